@@ -1,0 +1,1 @@
+//! Judges items against the code at the PR head.

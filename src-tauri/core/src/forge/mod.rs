@@ -1,0 +1,52 @@
+//! The forge: where pull requests are read and replies are sent. GitHub and the sample project both are one.
+
+use async_trait::async_trait;
+
+use crate::model::{Author, Comment, NodeId, Problem, Pull, PullKey, Result, Thread, Viewer};
+
+/// No method ever repeats a write. One whose answer was lost fails with `ProblemCode::OutcomeUnknown`,
+/// and any other code means that the write did not happen.
+#[async_trait]
+pub trait Forge: Send + Sync {
+    async fn viewer(&self) -> Result<Viewer>;
+
+    /// Hands each batch of the viewer's open pull requests to `found` as it arrives, whole at every level.
+    async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing>;
+
+    async fn pull(&self, key: &PullKey) -> Result<Pull>;
+
+    async fn thread(&self, id: &NodeId) -> Result<Thread>;
+
+    /// The open pull requests whose head is `branch` of `repo`, wherever they were opened.
+    async fn pulls_from(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>>;
+
+    /// The open pull requests in `repo` whose base is `branch`.
+    async fn pulls_onto(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>>;
+
+    /// The viewer's newest issues in `repo`, newest first.
+    async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>>;
+
+    /// The answer's `is_pending` says that a pending review swallowed the reply.
+    async fn reply(&self, thread: &NodeId, body: &str) -> Result<Comment>;
+
+    async fn comment(&self, pull: &NodeId, body: &str) -> Result<Comment>;
+
+    async fn resolve(&self, thread: &NodeId) -> Result<()>;
+
+    async fn create_issue(&self, repo: &str, title: &str, body: &str) -> Result<Issue>;
+
+    /// Adds to the requested reviewers, and removes none.
+    async fn request_review(&self, pull: &NodeId, reviewers: &[Author]) -> Result<()>;
+}
+
+#[derive(Debug, Default)]
+pub struct Listing {
+    /// Why some pull requests could not be read, such as an organisation's single sign-on.
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Issue {
+    pub url: String,
+    pub body: String,
+}

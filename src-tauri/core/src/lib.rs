@@ -1,0 +1,17 @@
+//! Everything that Redress does, with no window and no terminal.
+//!
+//! Imports point down this list only, and modules that share a paragraph never import each other.
+
+pub mod analysis;
+
+pub mod forge;
+pub mod git;
+pub mod store;
+
+pub mod process;
+
+pub mod rules;
+
+pub mod reading;
+
+pub mod model;

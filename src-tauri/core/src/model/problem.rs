@@ -1,0 +1,84 @@
+//! The one error type: a cause for people, a next step, and a code for programs.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub type Result<T, E = Problem> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS, thiserror::Error)]
+#[error("{cause} {next_step}")]
+pub struct Problem {
+    pub code: ProblemCode,
+    /// One or more whole sentences.
+    pub cause: String,
+    pub next_step: String,
+    /// When a rate limit ends.
+    #[ts(type = "string | null")]
+    pub retry_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ProblemCode {
+    /// The request itself is wrong.
+    Usage,
+    /// There is no account, or the forge rejects its token.
+    SignedOut,
+    Keyring,
+    /// The request never reached the host, or a read got no usable answer.
+    Unreachable,
+    RateLimited,
+    /// The forge or the remote answered, and did not do it.
+    Refused,
+    /// A write was sent and no clear answer came back, so it may have happened.
+    OutcomeUnknown,
+    NotFound,
+    GitMissing,
+    /// Git or another child program failed.
+    Program,
+    /// The branch is not where the preview showed it.
+    BranchMoved,
+    /// What would go out is not what the person saw.
+    PreviewChanged,
+    /// Not possible in this state.
+    Blocked,
+    Cancelled,
+    /// A file or the database cannot be read or written.
+    Storage,
+}
+
+impl Problem {
+    pub fn new(code: ProblemCode, cause: impl Into<String>, next_step: impl Into<String>) -> Self {
+        Self { code, cause: cause.into(), next_step: next_step.into(), retry_at: None }
+    }
+
+    pub fn usage(cause: impl Into<String>, next_step: impl Into<String>) -> Self {
+        Self::new(ProblemCode::Usage, cause, next_step)
+    }
+
+    pub fn blocked(cause: impl Into<String>, next_step: impl Into<String>) -> Self {
+        Self::new(ProblemCode::Blocked, cause, next_step)
+    }
+
+    /// `verb` completes "Could not … the path".
+    pub fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
+        let next_step = match error.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+                "Free some disk space and try again."
+            }
+            _ => "Check that path and its permissions, then try again.",
+        };
+        Self::new(ProblemCode::Storage, format!("Could not {verb} {}: {error}.", path.display()), next_step)
+    }
+
+    /// A file that was read and makes no sense.
+    pub fn malformed(path: &Path, reason: impl Display) -> Self {
+        let cause = format!("{} cannot be read: {reason}.", path.display());
+        Self::new(ProblemCode::Storage, cause, "Correct that file; Redress has left it as it is.")
+    }
+}

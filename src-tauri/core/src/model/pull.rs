@@ -1,0 +1,180 @@
+//! A pull request as the forge last told it. The cache stores these as JSON.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{CommitId, NodeId, PullKey};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Pull {
+    pub key: PullKey,
+    pub id: NodeId,
+    pub title: String,
+    pub body: String,
+    pub url: String,
+    pub state: PullState,
+    pub is_draft: bool,
+    pub author: Author,
+    /// The login of the account that read this.
+    pub viewer: String,
+    /// The forge's idea of the head, which can lag behind the branch.
+    pub head: CommitId,
+    pub head_branch: String,
+    /// Absent when the fork was deleted.
+    pub head_repo: Option<HeadRepo>,
+    pub base_branch: String,
+    /// The URL of the repository that the pull request is in.
+    pub repo_url: String,
+    pub auto_merge: bool,
+    /// Oldest first.
+    pub commits: Vec<CommitId>,
+    pub threads: Vec<Thread>,
+    /// Oldest first, the viewer's pending review included.
+    pub reviews: Vec<Review>,
+    /// The conversation, oldest first.
+    pub comments: Vec<Comment>,
+}
+
+impl Pull {
+    pub fn is_mine(&self) -> bool {
+        self.author.is(&self.viewer)
+    }
+
+    pub fn thread(&self, id: &NodeId) -> Option<&Thread> {
+        self.threads.iter().find(|thread| &thread.id == id)
+    }
+
+    pub fn has_my_pending_review(&self) -> bool {
+        self.reviews
+            .iter()
+            .any(|review| review.state == ReviewState::Pending && review.comment.author.is(&self.viewer))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum PullState {
+    #[default]
+    Open,
+    Closed,
+    Merged,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HeadRepo {
+    /// `owner/name`, which need not match the base repository's name.
+    pub name: String,
+    pub url: String,
+    pub can_push: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Author {
+    pub login: String,
+    pub is_bot: bool,
+    pub id: Option<NodeId>,
+    /// The numeric id, which a no-reply address starts with.
+    pub number: Option<String>,
+}
+
+impl Author {
+    pub fn is(&self, login: &str) -> bool {
+        !self.is_bot && self.login.eq_ignore_ascii_case(login)
+    }
+}
+
+/// A deleted account.
+impl Default for Author {
+    fn default() -> Self {
+        Self { login: "ghost".to_owned(), is_bot: false, id: None, number: None }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Thread {
+    pub id: NodeId,
+    pub place: Place,
+    pub is_resolved: bool,
+    pub can_reply: bool,
+    pub can_resolve: bool,
+    /// Oldest first.
+    pub comments: Vec<Comment>,
+}
+
+/// Where a comment points.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Place {
+    pub path: String,
+    /// The lines at the forge's head. Absent for a whole file, an outdated thread or a finding in a body.
+    pub lines: Option<LineRange>,
+    /// The lines as they were when the comment was written, in `original_commit` if that is known.
+    pub original_lines: Option<LineRange>,
+    pub original_commit: Option<CommitId>,
+    /// Either end of the range is a deleted line, so the numbers belong to the old file.
+    pub on_old_side: bool,
+    pub is_outdated: bool,
+    /// The diff up to the commented line. Empty where there is none.
+    pub diff_hunk: String,
+}
+
+impl Place {
+    /// The newest line numbers known without reading the code.
+    pub fn best_lines(&self) -> Option<LineRange> {
+        self.lines.or(self.original_lines)
+    }
+}
+
+/// Lines counted from 1, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+pub struct LineRange {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl LineRange {
+    pub fn overlaps(self, other: Self) -> bool {
+        self.start <= other.end && other.start <= self.end
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Comment {
+    pub id: NodeId,
+    /// The database id, which item ids are made from. It holds only `A-Za-z0-9_-`.
+    pub number: String,
+    pub author: Author,
+    pub body: String,
+    pub url: String,
+    pub created_at: Timestamp,
+    pub edited_at: Option<Timestamp>,
+    /// The reason, in lower case, if the comment is minimised.
+    pub minimized: Option<String>,
+    /// Part of a pending review, so nobody else can see it.
+    pub is_pending: bool,
+    /// The number of the review that a thread's comment came with.
+    pub review: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Review {
+    pub comment: Comment,
+    pub state: ReviewState,
+    pub commit: Option<CommitId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ReviewState {
+    Pending,
+    #[default]
+    Commented,
+    Approved,
+    ChangesRequested,
+    Dismissed,
+}

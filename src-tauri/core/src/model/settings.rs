@@ -1,0 +1,101 @@
+//! Settings as they apply to one repository, after defaults and overrides.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// Each field's name is its key in `config.toml`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Settings {
+    pub commit_style: CommitStyle,
+    /// The person's own clone. For one repository only.
+    pub clone: Option<PathBuf>,
+    pub setup: Option<String>,
+    pub check: Option<String>,
+    /// The time limit of `setup`, `check` and a commit's hooks.
+    pub check_seconds: u32,
+    /// Runs `setup`, `check` and hooks on code that the person has not seen. For one repository only.
+    pub trust_code: bool,
+    /// Credits the author of an applied suggestion.
+    pub co_author: bool,
+    /// False keeps replies as drafts.
+    pub reply: bool,
+    /// False never resolves, whatever the next three say.
+    pub resolve: bool,
+    pub resolve_fixed: bool,
+    pub resolve_declined_bots: bool,
+    pub resolve_declined_people: bool,
+    /// A line added to every reply.
+    pub footer: Option<String>,
+    pub saved_replies: Vec<String>,
+    pub nitpicks: Nitpicks,
+    pub agent: Option<String>,
+    /// The command line that opens a folder in the person's editor.
+    pub editor: Option<String>,
+    /// Global, as are the rest. At least 10.
+    pub poll_seconds: u32,
+    pub theme: Theme,
+    /// Where analysis files are kept, if not in `~/.sdlc`.
+    pub analysis_root: Option<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            commit_style: CommitStyle::Fixup,
+            clone: None,
+            setup: None,
+            check: None,
+            check_seconds: 600,
+            trust_code: false,
+            co_author: true,
+            reply: true,
+            resolve: true,
+            resolve_fixed: true,
+            resolve_declined_bots: true,
+            resolve_declined_people: false,
+            footer: None,
+            saved_replies: [
+                "This is intentional, so the code stays as it is.",
+                "This is outside the scope of this pull request.",
+                "This follows the convention of the surrounding code.",
+            ]
+            .map(String::from)
+            .into(),
+            nitpicks: Nitpicks::Triage,
+            agent: None,
+            editor: None,
+            poll_seconds: 120,
+            theme: Theme::System,
+            analysis_root: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CommitStyle {
+    Fixup,
+    Stacked,
+    Squash,
+    Commit,
+}
+
+/// What happens to a bot's nitpick. A person's is always triaged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Nitpicks {
+    Decline,
+    Triage,
+    Hide,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    System,
+    Light,
+    Dark,
+}

@@ -1,0 +1,1 @@
+//! Starts every child program.

@@ -1,0 +1,1 @@
+//! Reviewers' text to findings.

@@ -1,0 +1,1 @@
+//! Where a comment points today, and what its proposed change does there.

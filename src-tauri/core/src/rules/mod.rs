@@ -1,0 +1,4 @@
+//! Pure decisions about feedback and code. Nothing here reads a file or the network.
+
+pub mod code;
+pub mod queue;
