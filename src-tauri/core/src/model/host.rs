@@ -45,6 +45,10 @@ impl Host {
         format!("{}://{}", if self.plain { "http" } else { "https" }, self.name)
     }
 
+    pub fn is_loopback(&self) -> bool {
+        Url::parse(&self.web_url()).is_ok_and(|url| is_loopback(&url))
+    }
+
     pub fn graphql_url(&self) -> String {
         if self.name == GITHUB_COM || self.name.ends_with(".ghe.com") {
             format!("https://api.{}/graphql", self.name)
