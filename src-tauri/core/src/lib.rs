@@ -3,6 +3,7 @@
 //! Imports point down this list only, and modules that share a paragraph never import each other.
 
 pub mod analysis;
+pub mod prepare;
 
 pub mod forge;
 pub mod git;

@@ -1,0 +1,156 @@
+//! The live log of a round: its steps, their output, and the switch that cancels them.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+
+use super::{ItemId, Problem, Result};
+
+/// A step keeps its last lines only, so a flood cannot fill memory or the database.
+pub const KEPT_LINES: usize = 2000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Step {
+    /// Its place in the log.
+    pub index: u32,
+    pub phase: Phase,
+    pub title: String,
+    pub item: Option<ItemId>,
+    pub state: StepState,
+    pub millis: u32,
+    #[ts(as = "Vec<String>")]
+    pub output: VecDeque<String>,
+    pub problem: Option<Problem>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Prepare,
+    Fix,
+    Publish,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum StepState {
+    Running,
+    Done,
+    Failed,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum LogEvent {
+    /// A step began or ended. It replaces the step with its index, and any after it if it began.
+    Step {
+        step: Step,
+    },
+    Output {
+        index: u32,
+        line: String,
+    },
+}
+
+#[derive(Clone)]
+pub struct Log {
+    steps: Arc<Mutex<Vec<Step>>>,
+    listener: Arc<dyn Fn(LogEvent) + Send + Sync>,
+    pub cancel: CancellationToken,
+}
+
+impl Log {
+    /// Goes on after `earlier`.
+    pub fn new(earlier: Vec<Step>, listener: impl Fn(LogEvent) + Send + Sync + 'static) -> Self {
+        let steps = Arc::new(Mutex::new(earlier));
+        Self { steps, listener: Arc::new(listener), cancel: CancellationToken::new() }
+    }
+
+    pub fn unheard() -> Self {
+        Self::new(Vec::new(), |_| {})
+    }
+
+    pub fn steps(&self) -> Vec<Step> {
+        self.lock().clone()
+    }
+
+    pub fn begin(&self, phase: Phase, title: impl Into<String>, item: Option<&ItemId>) -> Running {
+        let mut steps = self.lock();
+        let step = Step {
+            index: steps.len() as u32,
+            phase,
+            title: title.into(),
+            item: item.cloned(),
+            state: StepState::Running,
+            millis: 0,
+            output: VecDeque::new(),
+            problem: None,
+        };
+        steps.push(step.clone());
+        drop(steps);
+        let running = Running { log: self.clone(), index: step.index, since: Instant::now() };
+        (self.listener)(LogEvent::Step { step });
+        running
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<Step>> {
+        self.steps.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A step that has begun. One that is dropped without `end` shows as failed.
+pub struct Running {
+    log: Log,
+    index: u32,
+    since: Instant,
+}
+
+impl Running {
+    pub fn cancel(&self) -> &CancellationToken {
+        &self.log.cancel
+    }
+
+    pub fn output(&self, line: impl Into<String>) {
+        let line = line.into();
+        if let Some(step) = self.log.lock().get_mut(self.index as usize) {
+            if step.output.len() == KEPT_LINES {
+                step.output.pop_front();
+            }
+            step.output.push_back(line.clone());
+        }
+        (self.log.listener)(LogEvent::Output { index: self.index, line });
+    }
+
+    /// Records how the step went, and hands the result on.
+    pub fn end<T>(self, result: Result<T>) -> Result<T> {
+        match &result {
+            Ok(_) => self.close(StepState::Done, None),
+            Err(problem) => self.close(StepState::Failed, Some(problem.clone())),
+        }
+        result
+    }
+
+    fn close(&self, state: StepState, problem: Option<Problem>) {
+        let mut steps = self.log.lock();
+        let Some(step) = steps.get_mut(self.index as usize).filter(|step| step.state == StepState::Running)
+        else {
+            return;
+        };
+        step.state = state;
+        step.problem = problem;
+        step.millis = u32::try_from(self.since.elapsed().as_millis()).unwrap_or(u32::MAX);
+        let step = step.clone();
+        drop(steps);
+        (self.log.listener)(LogEvent::Step { step });
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.close(StepState::Failed, None);
+    }
+}

@@ -1,0 +1,136 @@
+//! A Plan is a round as the person confirmed it. A Run is one attempt to carry it out.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Author, CommitId, Decision, ItemId, NodeId, Problem, PullKey, Step, TreeId};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    pub pull: PullKey,
+    pub push: Option<Push>,
+    pub items: Vec<PlannedItem>,
+    pub footer: Option<String>,
+    /// Who is asked to review again.
+    pub reviewers: Vec<Author>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Push {
+    pub branch: String,
+    /// The head that was shown, and so the lease.
+    pub head: CommitId,
+    /// Oldest first, unsigned.
+    pub commits: Vec<PlannedCommit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlannedCommit {
+    pub id: CommitId,
+    pub tree: TreeId,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlannedItem {
+    pub id: ItemId,
+    /// The key of its `Work`.
+    pub work: String,
+    pub title: String,
+    pub decision: Decision,
+    /// `Feedback::request`.
+    pub request: String,
+    pub thread: Option<NodeId>,
+    /// The digest of what others had written in the thread when the Plan was made.
+    pub seen: String,
+    /// The commit that holds the fix: one of the push, or one that is on the branch.
+    pub commit: Option<CommitId>,
+    /// `{commit}` and `{issue}` are filled in when it is sent, because signing changes hashes.
+    pub reply: Option<String>,
+    pub route: Route,
+    pub resolve: bool,
+    pub issue: Option<FollowUp>,
+}
+
+/// Where a reply goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Route {
+    Thread,
+    /// A part of the round's one comment on the pull request.
+    Conversation,
+    /// Posting is forbidden, so it is a draft to copy.
+    Draft,
+    /// Nothing is sent: a silent defer, a bot's finding in a body, or a reply that went out before.
+    Nowhere,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct FollowUp {
+    pub title: String,
+    pub body: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Run {
+    /// Given by the database.
+    pub id: u32,
+    pub title: String,
+    pub plan: Plan,
+    pub started_at: Timestamp,
+    /// Absent while it runs, and after an interruption.
+    pub finished_at: Option<Timestamp>,
+    /// Each step by name. A pending step is absent.
+    pub journal: BTreeMap<String, Progress>,
+    /// The commits as they are pushed, in the order of the Plan's.
+    pub signed: Vec<CommitId>,
+    pub outcomes: Vec<Outcome>,
+    /// Failures that belong to no item.
+    pub problems: Vec<Problem>,
+    pub log: Vec<Step>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Progress {
+    Started,
+    Done,
+}
+
+/// What became of one item.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Outcome {
+    pub id: ItemId,
+    pub title: String,
+    pub decision: Decision,
+    pub commit: Option<CommitId>,
+    pub reply_url: Option<String>,
+    /// A reply that may not be posted, to copy.
+    pub draft: Option<String>,
+    pub issue_url: Option<String>,
+    pub is_resolved: bool,
+    pub is_executed: bool,
+    pub problem: Option<Problem>,
+}
+
+impl Outcome {
+    pub fn new(id: &ItemId, title: &str, decision: Decision) -> Self {
+        Self {
+            id: id.clone(),
+            title: title.to_owned(),
+            decision,
+            commit: None,
+            reply_url: None,
+            draft: None,
+            issue_url: None,
+            is_resolved: false,
+            is_executed: false,
+            problem: None,
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Unpublished work: what Redress keeps beside the decisions in the analysis files.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Branch, Built, CommitId, Decision, ItemId, Marks, Patch, Suppression, TreeId};
+
+/// One item's work. It is keyed by the thread where there is one, so it follows a follow-up's new id.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Work {
+    /// The item that the person last decided here.
+    pub decided_as: Option<ItemId>,
+    /// Fixes are applied in the order in which they were first decided.
+    pub queued_at: Option<Timestamp>,
+    /// Absent where the fix is the reviewer's own proposal.
+    pub fix: Option<Fix>,
+    /// The commit that the person chose for the fix to join.
+    pub target: Option<CommitId>,
+    /// The digest of the patch that the person publishes although its check failed.
+    pub anyway: Option<String>,
+    /// The digest of the patch that the person has seen, and lets hooks and checks run on.
+    pub seen: Option<String>,
+    /// The tree that changes in the person's own editor count from, while that work tree is open.
+    pub work_tree: Option<TreeId>,
+    /// One for each decision, so that a reason for declining never goes out as the reply to a fix.
+    pub drafts: BTreeMap<Decision, String>,
+    pub choice: Option<Choice>,
+    /// Overrides the settings.
+    pub resolve: Option<bool>,
+    pub sent: Option<Sent>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Fix {
+    Edit {
+        patch: Patch,
+    },
+    /// A commit that is on the branch already.
+    Pushed {
+        commit: CommitId,
+    },
+    Reword {
+        commit: CommitId,
+        message: String,
+    },
+}
+
+/// What the person said about a reply in the preview.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Choice {
+    Accept,
+    Skip,
+}
+
+/// How far publishing got with an item that is not executed yet.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sent {
+    pub item: ItemId,
+    pub commit: Option<CommitId>,
+    pub issue_url: Option<String>,
+    pub reply_url: Option<String>,
+}
+
+/// The work on a pull request as a whole.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PullWork {
+    pub marks: Marks,
+    pub items: BTreeMap<String, Work>,
+    /// The person named it, so it stays although it is not among their own open pull requests.
+    pub is_added: bool,
+    /// The round also folds the branch's fixups into their commits.
+    pub fold: bool,
+    pub request_review: bool,
+    /// Rules that the round adds to the repository's suppressions file.
+    pub suppressions: Vec<Suppression>,
+    /// The head that the person last saw the round's commits on.
+    pub previewed_on: Option<CommitId>,
+}
+
+/// What can be worked out again, kept so that the window opens at once and offline.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Prepared {
+    pub branch: Option<Branch>,
+    /// The digest of all that `built` was made from.
+    pub inputs: String,
+    pub built: Option<Built>,
+}

@@ -1,0 +1,1 @@
+//! Preparing a round: fixes become checked, unsigned commits in the clone.
