@@ -2,6 +2,8 @@
 //!
 //! Imports point down this list only, and modules that share a paragraph never import each other.
 
+pub mod app;
+
 pub mod analysis;
 pub mod prepare;
 

@@ -1,0 +1,196 @@
+//! One item as it is shown: thread, code, analysis, fix and reply.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Row;
+use crate::model::{
+    Author, CommitId, CommitInfo, Confidence, Decision, FileDiff, Held, LineRange, Problem, PullKey, Route,
+    Suppression,
+};
+
+#[derive(Debug, Serialize, TS)]
+pub struct ItemView {
+    pub row: Row,
+    pub url: String,
+    pub category: Option<String>,
+    /// Says that a part of a body could not be read, or that counts differ.
+    pub reading_note: Option<String>,
+    /// The whole thread, or the one body or finding.
+    pub comments: Vec<CommentView>,
+    pub agent_prompt: Option<String>,
+    pub duplicates: Vec<Row>,
+    pub analysis: Option<AnalysisView>,
+    /// Why the analysis file cannot be read.
+    pub analysis_problem: Option<Problem>,
+    pub earlier: Option<Earlier>,
+    /// What each decision would send. An empty Implement draft means `FixView.reply`.
+    pub drafts: PerDecision<String>,
+    /// What a reply validator would say of each draft. They are only hints.
+    pub hints: PerDecision<Vec<String>>,
+    pub saved_replies: Vec<String>,
+    pub route: Route,
+    /// Why no reply is posted, if none is.
+    pub route_note: Option<String>,
+    /// Absent where there is no thread to resolve.
+    pub resolve: Option<PerDecision<bool>>,
+    #[ts(type = "string | null")]
+    pub until: Option<Date>,
+    pub follow_up: bool,
+    /// False with no decision, and once publishing has begun on it.
+    pub can_undo: bool,
+    /// The work tree that is open in the person's editor.
+    pub work_tree: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct PerDecision<T> {
+    pub implement: T,
+    pub decline: T,
+    pub defer: T,
+}
+
+impl<T> PerDecision<T> {
+    pub fn new(value: impl Fn(Decision) -> T) -> Self {
+        Self {
+            implement: value(Decision::Implement),
+            decline: value(Decision::Decline),
+            defer: value(Decision::Defer),
+        }
+    }
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct CommentView {
+    pub author: Author,
+    pub is_me: bool,
+    /// Sanitised.
+    pub html: String,
+    #[ts(type = "string")]
+    pub created_at: Timestamp,
+    pub is_edited: bool,
+    /// Why GitHub hides it.
+    pub minimized: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct AnalysisView {
+    pub path: String,
+    pub confidence: Option<Confidence>,
+    /// `suppressed`, `already-fixed`, `code-gone`, `withdrawn`, `suggestion-applies`, `nitpick`, or a foreign name.
+    pub rule: Option<String>,
+    /// Sanitised.
+    pub html: String,
+    /// Undecided, and made on an older head.
+    pub is_stale: bool,
+}
+
+/// What I decided about the same point before.
+#[derive(Debug, Serialize, TS)]
+pub struct Earlier {
+    pub decision: Decision,
+    pub reply: Option<String>,
+    /// Completes "You declined this …": "earlier in this thread", "in acme/shop#7".
+    pub when: String,
+}
+
+#[derive(Debug, Default, Serialize, TS)]
+pub struct CodeView {
+    /// Absent for an item with no place.
+    pub excerpt: Option<Excerpt>,
+    /// The analysis's citations, checked against the head.
+    pub evidence: Vec<Citation>,
+    /// Absent where nothing is proposed and nothing was edited.
+    pub fix: Option<FixView>,
+    /// Why the branch could not be read. The excerpt then comes from the comment.
+    pub problem: Option<Problem>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Excerpt {
+    /// The file's name at the head.
+    pub path: String,
+    /// The head that this shows, or absent for the code as it was when the comment was written.
+    pub commit: Option<CommitId>,
+    pub first_line: u32,
+    pub lines: Vec<String>,
+    pub marked: Option<LineRange>,
+    pub has_more: bool,
+    /// Says that the lines changed, moved or are gone.
+    pub note: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Citation {
+    pub path: String,
+    pub line: u32,
+    pub quote: String,
+    pub note: String,
+    pub is_verified: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct FixView {
+    pub source: FixSource,
+    pub diff: Vec<FileDiff>,
+    /// The commit that holds the fix already, or the one that is reworded.
+    pub commit: Option<CommitInfo>,
+    /// The new commit message.
+    pub message: Option<String>,
+    /// The commits that the prepared fix joins.
+    pub joins: Vec<CommitInfo>,
+    /// Why it does not apply, or is left out of the round.
+    pub held: Option<Held>,
+    /// Written from the diff. `{commit}` stands for the hash.
+    pub reply: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum FixSource {
+    /// The reviewer's suggestion or diff, or the analysis file's.
+    Proposal,
+    Edit,
+    Pushed,
+    Reword,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Browse {
+    pub paths: Vec<String>,
+    /// Oldest first.
+    pub commits: Vec<CommitInfo>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct EditorFile {
+    pub path: String,
+    /// With LF endings. The file's own are restored on saving.
+    pub text: String,
+    /// Opaque: what the edit counts from, so that a push meanwhile cannot turn into a revert.
+    pub base: String,
+    /// The commented lines, in the item's own file.
+    pub marked: Option<LineRange>,
+    pub is_new: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct WorkTree {
+    pub path: String,
+    /// Why no editor opened. The folder is there all the same.
+    pub problem: Option<Problem>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct SuppressionTrial {
+    pub rule: Suppression,
+    pub matches: Vec<Match>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Match {
+    pub pull: PullKey,
+    pub row: Row,
+}

@@ -1,0 +1,101 @@
+//! The wire between the core and the window: each command once, with its request and its answer.
+//!
+//! The dispatcher and the window's TypeScript are both generated from the one list below.
+
+mod item;
+mod requests;
+mod round;
+#[cfg(test)]
+mod typescript;
+mod views;
+
+pub use item::*;
+pub use requests::*;
+pub use round::*;
+pub use views::*;
+
+use crate::model::{PullKey, Step};
+
+macro_rules! commands {
+    ($($(#[doc = $doc:literal])* $owner:ident.$name:ident($($request:ty)?) -> $answer:ty;)*) => {
+        #[cfg(test)]
+        fn describe(out: &mut typescript::Bindings) {
+            $(out.command::<($($request)?), $answer>(stringify!($name), &[$($doc),*]);)*
+        }
+    };
+}
+
+commands! {
+    session.state() -> State;
+    session.sign_in(SignIn) -> ();
+    session.sign_out(SignOut) -> ();
+    /// Switches to the sample project, making it if need be.
+    session.open_sample() -> ();
+    session.reset_sample() -> ();
+    session.leave_sample() -> ();
+
+    /// Answers when the sync ends. Its failures are in `State.sync`.
+    app.sync_now() -> ();
+    /// Follows a pull request by URL or `owner/repo#7`.
+    app.add_pull(AddPull) -> PullKey;
+    /// Stops following an added, merged or closed pull request. Its decisions are kept.
+    app.remove_pull(OnPull) -> ();
+    /// From the cache, at once.
+    app.inbox() -> Inbox;
+    /// The items whose text, path or author holds every word.
+    app.search(Search) -> Vec<OnItem>;
+    /// From the cache, at once.
+    app.item(OnItem) -> ItemView;
+    /// Fetches the branch if it has to, so it can be slow.
+    app.item_code(ShowCode) -> CodeView;
+    app.analyze(Analyze) -> Analysed;
+
+    /// Decides the item and its duplicates, and prepares the round in the background.
+    app.decide(Decide) -> ();
+    /// Takes back the decision on the item and its duplicates. The patch and drafts are kept.
+    app.undo(OnItem) -> ();
+    app.save_draft(SaveDraft) -> ();
+    /// Changes how an item is published. Follow it with `preview`.
+    app.adjust(Adjust) -> ();
+    /// Takes the item out of its group.
+    app.split(OnItem) -> ();
+    /// Moves my own comment or a set-aside item into the queue.
+    app.treat_as_feedback(OnItem) -> ();
+    /// With no rule, proposes one. Answers with the current items that the rule matches.
+    app.try_suppression(TrySuppression) -> SuppressionTrial;
+    app.add_suppression(AddSuppression) -> ();
+    app.remove_suppression(RemoveSuppression) -> ();
+
+    /// Every path at the head, with the pull request's commits.
+    app.browse(OnPull) -> Browse;
+    /// The file with the round's earlier fixes and this item's own. A path that is not there is a new file.
+    app.read_file(ReadFile) -> EditorFile;
+    /// Stores the item's fix and decides Implement.
+    app.save_fix(SaveFix) -> ();
+    /// Makes a work tree for the item and opens it in the person's editor.
+    app.open_work_tree(OnItem) -> WorkTree;
+
+    /// Prepares the round, with live log events, and shows what would go out.
+    app.preview(Preview) -> RoundView;
+    /// Changes the round as a whole. Follow it with `preview`.
+    app.adjust_round(AdjustRound) -> ();
+    /// The one confirmation. Fails with `preview_changed` unless the fingerprint still holds.
+    app.publish(Publish) -> RunView;
+    /// Finishes an interrupted run, which was confirmed before.
+    app.resume(OnPull) -> RunView;
+    /// Stops the running check or publishing step.
+    app.cancel(OnPull) -> ();
+    /// Undoes every decision of the round that has not begun to go out.
+    app.abort(OnPull) -> ();
+    app.update_checkout(UpdateCheckout) -> CheckoutUpdate;
+    /// The steps so far. `log` events go on from here.
+    app.log(OnPull) -> Vec<Step>;
+    /// Newest first.
+    app.history(Search) -> Vec<RunSummary>;
+    app.run(OnRun) -> RunView;
+
+    app.settings(OnRepo) -> SettingsView;
+    app.set_setting(SetSetting) -> ();
+    /// Commands that suit the repository, for the person to confirm.
+    app.propose_checks(OnRepo) -> Option<CheckProposal>;
+}

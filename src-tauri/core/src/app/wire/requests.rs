@@ -1,0 +1,250 @@
+//! What a shell asks of the core.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::model::{Choice, CommitId, Decision, ItemId, PullKey, Suppression};
+
+#[derive(Deserialize, TS)]
+pub struct SignIn {
+    /// A name or a base URL.
+    pub host: String,
+    /// Absent to use the token of the person's `gh` login.
+    pub token: Option<String>,
+    /// Keeps the token until the app quits, for a desktop with no usable keyring.
+    pub in_memory: bool,
+}
+
+#[derive(Deserialize, TS)]
+pub struct SignOut {
+    pub host: String,
+}
+
+#[derive(Deserialize, TS)]
+pub struct AddPull {
+    pub text: String,
+}
+
+#[derive(Deserialize, TS)]
+pub struct OnPull {
+    pub pull: PullKey,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct OnItem {
+    pub pull: PullKey,
+    pub id: ItemId,
+}
+
+#[derive(Deserialize, TS)]
+pub struct OnRepo {
+    /// `owner/name`, or absent for the global settings.
+    pub repo: Option<String>,
+}
+
+#[derive(Deserialize, TS)]
+pub struct OnRun {
+    pub id: u32,
+}
+
+#[derive(Deserialize, TS)]
+pub struct Search {
+    pub text: String,
+}
+
+#[derive(Deserialize, TS)]
+pub struct ShowCode {
+    pub pull: PullKey,
+    pub id: ItemId,
+    /// Lines to show on each side of the commented ones.
+    pub context: u32,
+}
+
+#[derive(Deserialize, TS)]
+pub struct Analyze {
+    pub pull: PullKey,
+    /// Absent for every waiting item.
+    pub ids: Option<Vec<ItemId>>,
+    /// Also renews undecided analyses that exist.
+    pub again: bool,
+}
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Decide {
+    pub pull: PullKey,
+    pub id: ItemId,
+    pub decision: Decision,
+    /// Absent to use the saved draft. A defer with no reply is silent; with one it asks the reviewer.
+    pub reply: Option<String>,
+    /// The day on which a deferred item returns, as `2027-01-31`.
+    #[ts(optional, type = "string")]
+    pub until: Option<Date>,
+    /// A defer files a follow-up issue.
+    pub follow_up: Option<bool>,
+    /// Leaves its duplicates as they are.
+    pub alone: Option<bool>,
+}
+
+#[derive(Deserialize, TS)]
+pub struct SaveDraft {
+    pub pull: PullKey,
+    pub id: ItemId,
+    pub decision: Decision,
+    /// Absent to go back to the generated text.
+    pub text: Option<String>,
+}
+
+#[derive(Deserialize, TS)]
+pub struct Adjust {
+    pub pull: PullKey,
+    pub id: ItemId,
+    pub change: Adjustment,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Adjustment {
+    Choice {
+        choice: Choice,
+    },
+    Resolve {
+        resolve: bool,
+    },
+    /// Absent to let Redress aim it.
+    Target {
+        commit: Option<CommitId>,
+    },
+    /// Publishes the fix although its check failed.
+    Anyway,
+    /// The person has seen the diff, so hooks and checks may run on it.
+    Seen,
+}
+
+#[derive(Deserialize, TS)]
+pub struct TrySuppression {
+    pub pull: PullKey,
+    pub id: ItemId,
+    pub rule: Option<Suppression>,
+}
+
+#[derive(Deserialize, TS)]
+pub struct AddSuppression {
+    pub pull: PullKey,
+    pub rule: Suppression,
+    /// Adds it to the repository's file as a commit of the round, instead of keeping it privately.
+    pub shared: bool,
+}
+
+#[derive(Deserialize, TS)]
+pub struct RemoveSuppression {
+    pub repo: String,
+    pub rule: Suppression,
+}
+
+#[derive(Deserialize, TS)]
+pub struct ReadFile {
+    pub pull: PullKey,
+    pub id: ItemId,
+    pub path: String,
+}
+
+#[derive(Deserialize, TS)]
+pub struct SaveFix {
+    pub pull: PullKey,
+    pub id: ItemId,
+    pub fix: NewFix,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum NewFix {
+    /// The reviewer's own proposal, in place of any earlier edit.
+    Proposal,
+    /// Files that are left out keep what the item's fix does to them now.
+    Edit {
+        files: Vec<EditedFile>,
+    },
+    /// What changed in the work tree that `open_work_tree` made.
+    WorkTree,
+    /// A commit that the person pushed themselves.
+    Pushed {
+        commit: CommitId,
+    },
+    Reword {
+        commit: CommitId,
+        message: String,
+    },
+}
+
+#[derive(Deserialize, TS)]
+pub struct EditedFile {
+    pub path: String,
+    /// `EditorFile.base`, as it came.
+    pub base: String,
+    /// Absent to delete the file.
+    pub text: Option<String>,
+}
+
+#[derive(Deserialize, TS)]
+pub struct Preview {
+    pub pull: PullKey,
+    pub refresh: Refresh,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Refresh {
+    /// Uses what is cached. For after an adjustment.
+    No,
+    /// Reads the pull request and its branch first. For opening the preview.
+    Remote,
+    /// Also runs failed checks and hooks again.
+    Retry,
+}
+
+#[derive(Deserialize, TS)]
+pub struct AdjustRound {
+    pub pull: PullKey,
+    pub change: RoundAdjustment,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum RoundAdjustment {
+    Fold {
+        fold: bool,
+    },
+    RequestReview {
+        request: bool,
+    },
+    /// The head moved: keep the fixes, replayed on it.
+    Replay,
+    /// The head moved: undo the fixes, so that their items are decided again on today's code.
+    StartAfresh,
+    /// Takes the new suppression rules out of the round.
+    DropSuppressions,
+}
+
+#[derive(Deserialize, TS)]
+pub struct Publish {
+    pub pull: PullKey,
+    pub fingerprint: String,
+}
+
+#[derive(Deserialize, TS)]
+pub struct UpdateCheckout {
+    pub pull: PullKey,
+    /// Stashes uncommitted work first, and restores it afterwards.
+    pub stash: bool,
+}
+
+#[derive(Deserialize, TS)]
+pub struct SetSetting {
+    pub repo: Option<String>,
+    /// A field of `Settings`.
+    pub key: String,
+    /// As typed on a command line; a list is JSON. Absent to inherit.
+    pub value: Option<String>,
+}

@@ -1,0 +1,140 @@
+//! The preview of a round, and the report of a run.
+
+use jiff::Timestamp;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::model::{
+    Author, Choice, CommitId, CommitInfo, CommitStyle, Decision, FileDiff, FollowUp, Held, ItemId, Outcome,
+    Problem, PullKey, RoundCommit, Route, Step,
+};
+
+#[derive(Debug, Serialize, TS)]
+pub struct RoundView {
+    pub pull: PullKey,
+    pub title: String,
+    /// Names exactly this content. `publish` takes it.
+    pub fingerprint: String,
+    pub branch: String,
+    pub head: CommitId,
+    pub commit_style: CommitStyle,
+    /// The push replaces pushed commits, so it is a force-push.
+    pub is_rewrite: bool,
+    /// Oldest first.
+    pub commits: Vec<RoundCommit>,
+    /// The pull request's own commits, which a fix can join.
+    pub targets: Vec<CommitInfo>,
+    /// Every item that goes out, with or without a reply.
+    pub entries: Vec<Entry>,
+    pub left_out: Vec<LeftOut>,
+    /// Added to every reply.
+    pub footer: Option<String>,
+    pub counts: Counts,
+    pub warnings: Vec<String>,
+    /// Why replies are drafts to copy.
+    pub gate: Option<String>,
+    /// The head that the fixes were last shown on, if it has moved. Ask: replay, or start afresh?
+    pub moved_from: Option<CommitId>,
+    /// Whether the branch or the round holds fixups that could be folded.
+    pub can_fold: bool,
+    pub fold: bool,
+    /// Who could be asked to review again.
+    pub reviewers: Vec<Author>,
+    pub request_review: bool,
+    /// The round adds rules to the repository's suppressions file.
+    pub adds_suppressions: bool,
+    /// No `check` is set. `propose_checks` may have one.
+    pub is_unchecked: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
+pub struct Counts {
+    pub commits: u32,
+    pub replies: u32,
+    pub resolves: u32,
+    pub issues: u32,
+    pub review_requests: u32,
+    /// The items that would count as executed.
+    pub items: u32,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Entry {
+    pub id: ItemId,
+    pub title: String,
+    pub author: Author,
+    pub decision: Decision,
+    /// The first of its group, where that goes out too. Edits and choices apply to the whole group.
+    pub lead: Option<ItemId>,
+    /// What `{commit}` stands for. Signing gives it a new hash.
+    pub commit: Option<CommitId>,
+    /// `{issue}` stands for the follow-up issue's address. Empty where there is no reply.
+    pub reply: String,
+    pub route: Route,
+    /// Why nothing is sent.
+    pub route_note: Option<String>,
+    /// A reply is sent unless it is skipped.
+    pub choice: Option<Choice>,
+    pub hints: Vec<String>,
+    /// Absent where it cannot be resolved.
+    pub resolve: Option<bool>,
+    pub issue: Option<FollowUp>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct LeftOut {
+    pub id: ItemId,
+    pub title: String,
+    pub decision: Decision,
+    pub held: Held,
+    /// The fix that is held back.
+    pub diff: Vec<FileDiff>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct RunSummary {
+    pub id: u32,
+    pub pull: PullKey,
+    pub title: String,
+    #[ts(type = "string")]
+    pub started_at: Timestamp,
+    pub status: RunStatus,
+    /// "2 fixed, 1 declined, 1 failed".
+    pub summary: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RunStatus {
+    /// Running now, or cut off.
+    Unfinished,
+    Done,
+    Partial,
+    Failed,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct RunView {
+    #[serde(flatten)]
+    pub about: RunSummary,
+    /// The branch's new head.
+    pub pushed: Option<CommitId>,
+    /// Failures first. Retry is a new preview, which holds only what is left.
+    pub outcomes: Vec<Outcome>,
+    pub problems: Vec<Problem>,
+    pub log: Vec<Step>,
+    /// The report, to copy.
+    pub markdown: String,
+    /// It pushed, and a clone is linked.
+    pub can_update_checkout: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum CheckoutUpdate {
+    Done {
+        message: String,
+    },
+    /// Nothing changed, because there is uncommitted work. Offer to stash it.
+    NeedsStash,
+}

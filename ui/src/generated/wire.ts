@@ -1,0 +1,832 @@
+// Generated from src-tauri/core/src/app/wire by `make bindings`. Do not edit.
+
+export type Commands = {
+  state: { request: null; answer: State };
+  sign_in: { request: SignIn; answer: null };
+  sign_out: { request: SignOut; answer: null };
+  /** Switches to the sample project, making it if need be. */
+  open_sample: { request: null; answer: null };
+  reset_sample: { request: null; answer: null };
+  leave_sample: { request: null; answer: null };
+  /** Answers when the sync ends. Its failures are in `State.sync`. */
+  sync_now: { request: null; answer: null };
+  /** Follows a pull request by URL or `owner/repo#7`. */
+  add_pull: { request: AddPull; answer: PullKey };
+  /** Stops following an added, merged or closed pull request. Its decisions are kept. */
+  remove_pull: { request: OnPull; answer: null };
+  /** From the cache, at once. */
+  inbox: { request: null; answer: Inbox };
+  /** The items whose text, path or author holds every word. */
+  search: { request: Search; answer: Array<OnItem> };
+  /** From the cache, at once. */
+  item: { request: OnItem; answer: ItemView };
+  /** Fetches the branch if it has to, so it can be slow. */
+  item_code: { request: ShowCode; answer: CodeView };
+  analyze: { request: Analyze; answer: Analysed };
+  /** Decides the item and its duplicates, and prepares the round in the background. */
+  decide: { request: Decide; answer: null };
+  /** Takes back the decision on the item and its duplicates. The patch and drafts are kept. */
+  undo: { request: OnItem; answer: null };
+  save_draft: { request: SaveDraft; answer: null };
+  /** Changes how an item is published. Follow it with `preview`. */
+  adjust: { request: Adjust; answer: null };
+  /** Takes the item out of its group. */
+  split: { request: OnItem; answer: null };
+  /** Moves my own comment or a set-aside item into the queue. */
+  treat_as_feedback: { request: OnItem; answer: null };
+  /** With no rule, proposes one. Answers with the current items that the rule matches. */
+  try_suppression: { request: TrySuppression; answer: SuppressionTrial };
+  add_suppression: { request: AddSuppression; answer: null };
+  remove_suppression: { request: RemoveSuppression; answer: null };
+  /** Every path at the head, with the pull request's commits. */
+  browse: { request: OnPull; answer: Browse };
+  /** The file with the round's earlier fixes and this item's own. A path that is not there is a new file. */
+  read_file: { request: ReadFile; answer: EditorFile };
+  /** Stores the item's fix and decides Implement. */
+  save_fix: { request: SaveFix; answer: null };
+  /** Makes a work tree for the item and opens it in the person's editor. */
+  open_work_tree: { request: OnItem; answer: WorkTree };
+  /** Prepares the round, with live log events, and shows what would go out. */
+  preview: { request: Preview; answer: RoundView };
+  /** Changes the round as a whole. Follow it with `preview`. */
+  adjust_round: { request: AdjustRound; answer: null };
+  /** The one confirmation. Fails with `preview_changed` unless the fingerprint still holds. */
+  publish: { request: Publish; answer: RunView };
+  /** Finishes an interrupted run, which was confirmed before. */
+  resume: { request: OnPull; answer: RunView };
+  /** Stops the running check or publishing step. */
+  cancel: { request: OnPull; answer: null };
+  /** Undoes every decision of the round that has not begun to go out. */
+  abort: { request: OnPull; answer: null };
+  update_checkout: { request: UpdateCheckout; answer: CheckoutUpdate };
+  /** The steps so far. `log` events go on from here. */
+  log: { request: OnPull; answer: Array<Step> };
+  /** Newest first. */
+  history: { request: Search; answer: Array<RunSummary> };
+  run: { request: OnRun; answer: RunView };
+  settings: { request: OnRepo; answer: SettingsView };
+  set_setting: { request: SetSetting; answer: null };
+  /** Commands that suit the repository, for the person to confirm. */
+  propose_checks: { request: OnRepo; answer: CheckProposal | null };
+};
+
+export type AccountView = { host: string,
+/**
+ * Absent for a token from the environment until it has been used.
+ */
+login: string | null, source: TokenSource, };
+
+export type Activity = "preparing" | "publishing" | "interrupted";
+
+export type AddPull = { text: string, };
+
+export type AddSuppression = { pull: PullKey, rule: Suppression,
+/**
+ * Adds it to the repository's file as a commit of the round, instead of keeping it privately.
+ */
+shared: boolean, };
+
+export type Adjust = { pull: PullKey, id: ItemId, change: Adjustment, };
+
+export type AdjustRound = { pull: PullKey, change: RoundAdjustment, };
+
+export type Adjustment = { "kind": "choice", choice: Choice, } | { "kind": "resolve", resolve: boolean, } | { "kind": "target", commit: CommitId | null, } | { "kind": "anyway" } | { "kind": "seen" };
+
+/**
+ * The button that the analysis recommends.
+ */
+export type Advice = "implement" | "decline" | "already_fixed" | "defer" | "ask";
+
+export type Analysed = {
+/**
+ * The items whose file was written.
+ */
+written: Array<ItemId>,
+/**
+ * The items on which the rules have no proof.
+ */
+undetermined: Array<ItemId>, problems: Array<Problem>, };
+
+export type AnalysisView = { path: string, confidence: Confidence | null,
+/**
+ * `suppressed`, `already-fixed`, `code-gone`, `withdrawn`, `suggestion-applies`, `nitpick`, or a foreign name.
+ */
+rule: string | null,
+/**
+ * Sanitised.
+ */
+html: string,
+/**
+ * Undecided, and made on an older head.
+ */
+is_stale: boolean, };
+
+export type Analyze = { pull: PullKey,
+/**
+ * Absent for every waiting item.
+ */
+ids: Array<ItemId> | null,
+/**
+ * Also renews undecided analyses that exist.
+ */
+again: boolean, };
+
+export type Author = { login: string, is_bot: boolean, id: NodeId | null,
+/**
+ * The numeric id, which a no-reply address starts with.
+ */
+number: string | null, };
+
+export type Browse = { paths: Array<string>,
+/**
+ * Oldest first.
+ */
+commits: Array<CommitInfo>, };
+
+export type CheckProposal = { setup: string | null, check: string, why: string, };
+
+export type CheckResult = "passed" | "inconclusive" | "failed";
+
+export type CheckoutUpdate = { "kind": "done", message: string, } | { "kind": "needs_stash" };
+
+/**
+ * What the person said about a reply in the preview.
+ */
+export type Choice = "accept" | "skip";
+
+export type Citation = { path: string, line: number, quote: string, note: string, is_verified: boolean, };
+
+export type CodeView = {
+/**
+ * Absent for an item with no place.
+ */
+excerpt: Excerpt | null,
+/**
+ * The analysis's citations, checked against the head.
+ */
+evidence: Array<Citation>,
+/**
+ * Absent where nothing is proposed and nothing was edited.
+ */
+fix: FixView | null,
+/**
+ * Why the branch could not be read. The excerpt then comes from the comment.
+ */
+problem: Problem | null, };
+
+export type CommentView = { author: Author, is_me: boolean,
+/**
+ * Sanitised.
+ */
+html: string, created_at: string, is_edited: boolean,
+/**
+ * Why GitHub hides it.
+ */
+minimized: string | null, };
+
+/**
+ * A full commit hash.
+ */
+export type CommitId = string;
+
+/**
+ * One of a pull request's own commits.
+ */
+export type CommitInfo = { id: CommitId, subject: string, message: string,
+/**
+ * A `fixup!`, `squash!`, `amend!` or `reword!` commit.
+ */
+is_fixup: boolean, is_merge: boolean, };
+
+export type CommitRole = "fixup" | "amend" | "ordinary" | "folded" | "replayed";
+
+export type CommitStyle = "fixup" | "stacked" | "squash" | "commit";
+
+export type Confidence = "high" | "medium" | "low";
+
+export type Counts = { commits: number, replies: number, resolves: number, issues: number, review_requests: number,
+/**
+ * The items that would count as executed.
+ */
+items: number, };
+
+export type Decide = { pull: PullKey, id: ItemId, decision: Decision,
+/**
+ * Absent to use the saved draft. A defer with no reply is silent; with one it asks the reviewer.
+ */
+reply?: string,
+/**
+ * The day on which a deferred item returns, as `2027-01-31`.
+ */
+until?: string,
+/**
+ * A defer files a follow-up issue.
+ */
+follow_up?: boolean,
+/**
+ * Leaves its duplicates as they are.
+ */
+alone?: boolean, };
+
+export type Decision = "implement" | "decline" | "defer";
+
+export type DiffLine = {
+/**
+ * Absent for an added line, as `new` is for a removed one.
+ */
+old: number | null, new: number | null,
+/**
+ * Without its line ending.
+ */
+text: string,
+/**
+ * The words that changed, as start and end in UTF-16 units, which is how the window counts.
+ */
+marks: Array<[number, number]>, };
+
+/**
+ * What I decided about the same point before.
+ */
+export type Earlier = { decision: Decision, reply: string | null,
+/**
+ * Completes "You declined this …": "earlier in this thread", "in acme/shop#7".
+ */
+when: string, };
+
+export type EditedFile = { path: string,
+/**
+ * `EditorFile.base`, as it came.
+ */
+base: string,
+/**
+ * Absent to delete the file.
+ */
+text: string | null, };
+
+export type EditorFile = { path: string,
+/**
+ * With LF endings. The file's own are restored on saving.
+ */
+text: string,
+/**
+ * Opaque: what the edit counts from, so that a push meanwhile cannot turn into a revert.
+ */
+base: string,
+/**
+ * The commented lines, in the item's own file.
+ */
+marked: LineRange | null, is_new: boolean, };
+
+export type Entry = { id: ItemId, title: string, author: Author, decision: Decision,
+/**
+ * The first of its group, where that goes out too. Edits and choices apply to the whole group.
+ */
+lead: ItemId | null,
+/**
+ * What `{commit}` stands for. Signing gives it a new hash.
+ */
+commit: CommitId | null,
+/**
+ * `{issue}` stands for the follow-up issue's address. Empty where there is no reply.
+ */
+reply: string, route: Route,
+/**
+ * Why nothing is sent.
+ */
+route_note: string | null,
+/**
+ * A reply is sent unless it is skipped.
+ */
+choice: Choice | null, hints: Array<string>,
+/**
+ * Absent where it cannot be resolved.
+ */
+resolve: boolean | null, issue: FollowUp | null, };
+
+export type Event = { "kind": "changed" } | { "kind": "log", pull: PullKey, event: LogEvent, };
+
+export type Excerpt = {
+/**
+ * The file's name at the head.
+ */
+path: string,
+/**
+ * The head that this shows, or absent for the code as it was when the comment was written.
+ */
+commit: CommitId | null, first_line: number, lines: Array<string>, marked: LineRange | null, has_more: boolean,
+/**
+ * Says that the lines changed, moved or are gone.
+ */
+note: string | null, };
+
+export type FeedbackKind = "review-comment" | "review" | "issue-comment";
+
+export type FileDiff = { path: string, added: number, removed: number,
+/**
+ * What the lines do not show: a new, deleted or binary file, a mode, line endings, or lines left off.
+ */
+note: string | null, hunks: Array<Array<DiffLine>>, };
+
+export type FixSource = "proposal" | "edit" | "pushed" | "reword";
+
+export type FixState = "preparing" | "ready" | "needed" | "held";
+
+export type FixView = { source: FixSource, diff: Array<FileDiff>,
+/**
+ * The commit that holds the fix already, or the one that is reworded.
+ */
+commit: CommitInfo | null,
+/**
+ * The new commit message.
+ */
+message: string | null,
+/**
+ * The commits that the prepared fix joins.
+ */
+joins: Array<CommitInfo>,
+/**
+ * Why it does not apply, or is left out of the round.
+ */
+held: Held | null,
+/**
+ * Written from the diff. `{commit}` stands for the hash.
+ */
+reply: string, };
+
+export type FollowUp = { title: string, body: string, };
+
+/**
+ * Why an item is left out of the round.
+ */
+export type Held = { reason: HeldReason, problem: Problem,
+/**
+ * The last lines that a failing check or hook printed.
+ */
+output: Array<string>, };
+
+export type HeldReason = "no_fix" | "conflict" | "check_failed" | "hook_failed" | "unseen" | "no_reply" | "blocked";
+
+export type Inbox = {
+/**
+ * By repository, then newest first.
+ */
+pulls: Array<PullView>, };
+
+/**
+ * `comment-12`, `review-12`, `conversation-12`, or one of the last two plus `-<8 hex>`.
+ */
+export type ItemId = string;
+
+export type ItemView = { row: Row, url: string, category: string | null,
+/**
+ * Says that a part of a body could not be read, or that counts differ.
+ */
+reading_note: string | null,
+/**
+ * The whole thread, or the one body or finding.
+ */
+comments: Array<CommentView>, agent_prompt: string | null, duplicates: Array<Row>, analysis: AnalysisView | null,
+/**
+ * Why the analysis file cannot be read.
+ */
+analysis_problem: Problem | null, earlier: Earlier | null,
+/**
+ * What each decision would send. An empty Implement draft means `FixView.reply`.
+ */
+drafts: PerDecision<string>,
+/**
+ * What a reply validator would say of each draft. They are only hints.
+ */
+hints: PerDecision<Array<string>>, saved_replies: Array<string>, route: Route,
+/**
+ * Why no reply is posted, if none is.
+ */
+route_note: string | null,
+/**
+ * Absent where there is no thread to resolve.
+ */
+resolve: PerDecision<boolean> | null, until: string | null, follow_up: boolean,
+/**
+ * False with no decision, and once publishing has begun on it.
+ */
+can_undo: boolean,
+/**
+ * The work tree that is open in the person's editor.
+ */
+work_tree: string | null, };
+
+export type LeftOut = { id: ItemId, title: string, decision: Decision, held: Held,
+/**
+ * The fix that is held back.
+ */
+diff: Array<FileDiff>, };
+
+/**
+ * Lines counted from 1, both ends included.
+ */
+export type LineRange = { start: number, end: number, };
+
+export type LogEvent = { "kind": "step", step: Step, } | { "kind": "output", index: number, line: string, };
+
+export type Match = { pull: PullKey, row: Row, };
+
+export type NewFix = { "kind": "proposal" } | { "kind": "edit", files: Array<EditedFile>, } | { "kind": "work_tree" } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, };
+
+/**
+ * What happens to a bot's nitpick. A person's is always triaged.
+ */
+export type Nitpicks = "decline" | "triage" | "hide";
+
+/**
+ * GitHub's opaque id of a thread, comment, pull request or user.
+ */
+export type NodeId = string;
+
+export type OnItem = { pull: PullKey, id: ItemId, };
+
+export type OnPull = { pull: PullKey, };
+
+export type OnRepo = {
+/**
+ * `owner/name`, or absent for the global settings.
+ */
+repo: string | null, };
+
+export type OnRun = { id: number, };
+
+/**
+ * What became of one item.
+ */
+export type Outcome = { id: ItemId, title: string, decision: Decision, commit: CommitId | null, reply_url: string | null,
+/**
+ * A reply that may not be posted, to copy.
+ */
+draft: string | null, issue_url: string | null, is_resolved: boolean, is_executed: boolean, problem: Problem | null, };
+
+export type PerDecision<T> = { implement: T, decline: T, defer: T, };
+
+export type Phase = "prepare" | "fix" | "publish";
+
+export type Preview = { pull: PullKey, refresh: Refresh, };
+
+export type Problem = { code: ProblemCode,
+/**
+ * One or more whole sentences.
+ */
+cause: string, next_step: string,
+/**
+ * When a rate limit ends.
+ */
+retry_at: string | null, };
+
+export type ProblemCode = "usage" | "signed_out" | "keyring" | "unreachable" | "rate_limited" | "refused" | "outcome_unknown" | "not_found" | "git_missing" | "program" | "branch_moved" | "preview_changed" | "blocked" | "cancelled" | "storage";
+
+export type Publish = { pull: PullKey, fingerprint: string, };
+
+/**
+ * Names a pull request on any host. It is written `github.com/acme/shop#7`.
+ */
+export type PullKey = string;
+
+export type PullState = "open" | "closed" | "merged";
+
+export type PullView = { key: PullKey, repo: string, number: number, title: string, url: string, state: PullState, is_draft: boolean,
+/**
+ * The person added it by hand.
+ */
+is_added: boolean,
+/**
+ * False where only analysis files tell of it. `add_pull` syncs it.
+ */
+is_synced: boolean, activity: Activity | null,
+/**
+ * Whether there is anything to review and publish.
+ */
+has_round: boolean,
+/**
+ * Why its analysis files, its work or its branch could not be read.
+ */
+problem: Problem | null,
+/**
+ * In queue order.
+ */
+items: Array<Row>, };
+
+export type ReadFile = { pull: PullKey, id: ItemId, path: string, };
+
+export type Refresh = "no" | "remote" | "retry";
+
+export type RemoveSuppression = { repo: string, rule: Suppression, };
+
+export type RoundAdjustment = { "kind": "fold", fold: boolean, } | { "kind": "request_review", request: boolean, } | { "kind": "replay" } | { "kind": "start_afresh" } | { "kind": "drop_suppressions" };
+
+export type RoundCommit = { id: CommitId, tree: TreeId, message: string, role: CommitRole,
+/**
+ * The pull request's commit that this one joins or replaces.
+ */
+target: CommitId | null,
+/**
+ * Why it joins that commit, or why it is no fixup, as a sentence.
+ */
+why: string, items: Array<ItemId>,
+/**
+ * What the fixes change in it. Empty for a commit that is only replayed.
+ */
+diff: Array<FileDiff>,
+/**
+ * Absent where no check is set or nothing was fixed.
+ */
+check: CheckResult | null, };
+
+export type RoundView = { pull: PullKey, title: string,
+/**
+ * Names exactly this content. `publish` takes it.
+ */
+fingerprint: string, branch: string, head: CommitId, commit_style: CommitStyle,
+/**
+ * The push replaces pushed commits, so it is a force-push.
+ */
+is_rewrite: boolean,
+/**
+ * Oldest first.
+ */
+commits: Array<RoundCommit>,
+/**
+ * The pull request's own commits, which a fix can join.
+ */
+targets: Array<CommitInfo>,
+/**
+ * Every item that goes out, with or without a reply.
+ */
+entries: Array<Entry>, left_out: Array<LeftOut>,
+/**
+ * Added to every reply.
+ */
+footer: string | null, counts: Counts, warnings: Array<string>,
+/**
+ * Why replies are drafts to copy.
+ */
+gate: string | null,
+/**
+ * The head that the fixes were last shown on, if it has moved. Ask: replay, or start afresh?
+ */
+moved_from: CommitId | null,
+/**
+ * Whether the branch or the round holds fixups that could be folded.
+ */
+can_fold: boolean, fold: boolean,
+/**
+ * Who could be asked to review again.
+ */
+reviewers: Array<Author>, request_review: boolean,
+/**
+ * The round adds rules to the repository's suppressions file.
+ */
+adds_suppressions: boolean,
+/**
+ * No `check` is set. `propose_checks` may have one.
+ */
+is_unchecked: boolean, };
+
+/**
+ * Where a reply goes.
+ */
+export type Route = "thread" | "conversation" | "draft" | "nowhere";
+
+export type Row = { id: ItemId,
+/**
+ * Its place in the one queue across all pull requests.
+ */
+rank: number, view: View, kind: FeedbackKind, title: string, author: Author, path: string | null, line: number | null, severity: Severity | null, advice: Advice | null, decision: Decision | null,
+/**
+ * Decided and not yet published.
+ */
+in_round: boolean,
+/**
+ * For an Implement in the round.
+ */
+fix: FixState | null,
+/**
+ * Whether Implement has a change to try: a reviewer's proposal or an earlier edit.
+ */
+has_fix: boolean,
+/**
+ * The reason, for the set-aside view.
+ */
+set_aside: string | null,
+/**
+ * The first of its group. Lists show only the lead.
+ */
+lead: ItemId | null,
+/**
+ * The others of its group.
+ */
+duplicates: Array<ItemId>,
+/**
+ * Its analysis file cannot be read, so it cannot be decided.
+ */
+is_broken: boolean, };
+
+export type RunStatus = "unfinished" | "done" | "partial" | "failed";
+
+export type RunSummary = { id: number, pull: PullKey, title: string, started_at: string, status: RunStatus,
+/**
+ * "2 fixed, 1 declined, 1 failed".
+ */
+summary: string, };
+
+export type RunView = {
+/**
+ * The branch's new head.
+ */
+pushed: CommitId | null,
+/**
+ * Failures first. Retry is a new preview, which holds only what is left.
+ */
+outcomes: Array<Outcome>, problems: Array<Problem>, log: Array<Step>,
+/**
+ * The report, to copy.
+ */
+markdown: string,
+/**
+ * It pushed, and a clone is linked.
+ */
+can_update_checkout: boolean, id: number, pull: PullKey, title: string, started_at: string, status: RunStatus,
+/**
+ * "2 fixed, 1 declined, 1 failed".
+ */
+summary: string, };
+
+export type SaveDraft = { pull: PullKey, id: ItemId, decision: Decision,
+/**
+ * Absent to go back to the generated text.
+ */
+text: string | null, };
+
+export type SaveFix = { pull: PullKey, id: ItemId, fix: NewFix, };
+
+export type Search = { text: string, };
+
+export type SetSetting = { repo: string | null,
+/**
+ * A field of `Settings`.
+ */
+key: string,
+/**
+ * As typed on a command line; a list is JSON. Absent to inherit.
+ */
+value: string | null, };
+
+/**
+ * Each field's name is its key in `config.toml`.
+ */
+export type Settings = { commit_style: CommitStyle,
+/**
+ * The person's own clone. For one repository only.
+ */
+clone: string | null, setup: string | null, check: string | null,
+/**
+ * The time limit of `setup`, `check` and a commit's hooks.
+ */
+check_seconds: number,
+/**
+ * Runs `setup`, `check` and hooks on code that the person has not seen. For one repository only.
+ */
+trust_code: boolean,
+/**
+ * Credits the author of an applied suggestion.
+ */
+co_author: boolean,
+/**
+ * False keeps replies as drafts.
+ */
+reply: boolean,
+/**
+ * False never resolves, whatever the next three say.
+ */
+resolve: boolean, resolve_fixed: boolean, resolve_declined_bots: boolean, resolve_declined_people: boolean,
+/**
+ * A line added to every reply.
+ */
+footer: string | null, saved_replies: Array<string>, nitpicks: Nitpicks, agent: string | null,
+/**
+ * The command line that opens a folder in the person's editor.
+ */
+editor: string | null,
+/**
+ * Global, as are the rest. At least 10.
+ */
+poll_seconds: number, theme: Theme,
+/**
+ * Where analysis files are kept, if not in `~/.sdlc`.
+ */
+analysis_root: string | null, };
+
+export type SettingsView = {
+/**
+ * What applies at this level, inherited or not.
+ */
+values: Settings,
+/**
+ * The keys that are set at this level.
+ */
+overridden: Array<string>, path: string,
+/**
+ * The repository's private rules.
+ */
+suppressions: Array<Suppression>, };
+
+/**
+ * Ordered from the most to the least severe.
+ */
+export type Severity = "critical" | "major" | "moderate" | "minor" | "nitpick";
+
+export type ShowCode = { pull: PullKey, id: ItemId,
+/**
+ * Lines to show on each side of the commented ones.
+ */
+context: number, };
+
+export type SignIn = {
+/**
+ * A name or a base URL.
+ */
+host: string,
+/**
+ * Absent to use the token of the person's `gh` login.
+ */
+token: string | null,
+/**
+ * Keeps the token until the app quits, for a desktop with no usable keyring.
+ */
+in_memory: boolean, };
+
+export type SignOut = { host: string, };
+
+export type State = { is_sample: boolean,
+/**
+ * With none, the first screen shows.
+ */
+accounts: Array<AccountView>, sync: SyncState,
+/**
+ * What the person should know on every screen: no git, unreadable settings, a recovered database.
+ */
+notices: Array<Problem>, theme: Theme, };
+
+export type Step = {
+/**
+ * Its place in the log.
+ */
+index: number, phase: Phase, title: string, item: ItemId | null, state: StepState, millis: number, output: Array<string>, problem: Problem | null, };
+
+export type StepState = "running" | "done" | "failed";
+
+/**
+ * A rule that declines matching feedback. Every condition that is given must hold.
+ */
+export type Suppression = {
+/**
+ * A substring of the comment, in any letter case.
+ */
+pattern: string, category: string | null,
+/**
+ * A substring of the path.
+ */
+file: string | null, reason: string, };
+
+export type SuppressionTrial = { rule: Suppression, matches: Array<Match>, };
+
+export type SyncState = { is_running: boolean,
+/**
+ * Absent until a sync has succeeded, so an empty inbox does not yet mean that nothing waits.
+ */
+synced_at: string | null,
+/**
+ * Why the last sync failed, wholly or in part.
+ */
+problems: Array<Problem>, };
+
+export type Theme = "system" | "light" | "dark";
+
+export type TokenSource = "keyring" | "environment" | "memory" | "sample";
+
+/**
+ * A full tree hash.
+ */
+export type TreeId = string;
+
+export type TrySuppression = { pull: PullKey, id: ItemId, rule: Suppression | null, };
+
+export type UpdateCheckout = { pull: PullKey,
+/**
+ * Stashes uncommitted work first, and restores it afterwards.
+ */
+stash: boolean, };
+
+export type View = "waiting" | "decided" | "deferred" | "replied" | "set_aside" | "done";
+
+export type WorkTree = { path: string,
+/**
+ * Why no editor opened. The folder is there all the same.
+ */
+problem: Problem | null, };
