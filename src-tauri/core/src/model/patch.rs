@@ -54,4 +54,8 @@ pub trait History {
     fn file(&self, commit: &CommitId, path: &str) -> Option<Blob>;
     /// The name in `to` of the file that was `path` in `from`, if it was renamed.
     fn renamed(&self, from: &CommitId, to: &CommitId, path: &str) -> Option<String>;
+    /// The files of `to` that are new or differ since `from`, or nothing if that cannot be told.
+    fn changed(&self, _from: &CommitId, _to: &CommitId) -> Option<Vec<String>> {
+        None
+    }
 }
