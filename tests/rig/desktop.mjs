@@ -1,0 +1,87 @@
+// A private desktop for one home: an X server, a session bus and a real keyring.
+
+import { join } from "node:path";
+import { findProgram } from "./programs.mjs";
+import { waitFor } from "./wait.mjs";
+
+export const SCREEN = { width: 1440, height: 900 };
+
+// It names no service folder, so nothing starts on demand and an absent keyring stays absent.
+const busConfig = (socket) => `<busconfig>
+  <type>session</type>
+  <listen>unix:path=${socket}</listen>
+  <policy context="default">
+    <allow send_destination="*"/>
+    <allow receive_sender="*"/>
+    <allow own="*"/>
+  </policy>
+</busconfig>
+`;
+
+/** The first line that a server prints, which it does once it is ready. */
+async function announcement(name, child) {
+  await waitFor(() => child.stdout.includes("\n") || !child.isRunning, `${name} to start`);
+  if (!child.isRunning) throw new Error(`${name} ended at once:\n${child.stderr}`);
+  return child.stdout.trim();
+}
+
+export class Desktop {
+  static async start(home, { keyring = "unlocked" } = {}) {
+    const [xvfb, dbus] = ["Xvfb", "dbus-daemon"].map(findProgram);
+    const screen = ["-screen", "0", `${SCREEN.width}x${SCREEN.height}x24`];
+    // Xvfb removes its socket only when it is asked to stop.
+    const display = home.start(xvfb, ["-displayfd", "1", "-nolisten", "tcp", "-noreset", ...screen], { stopWith: "SIGTERM" });
+    const config = home.write("../bus.conf", busConfig(join(home.env.XDG_RUNTIME_DIR, "session-bus")));
+    const bus = home.start(dbus, [`--config-file=${config}`, "--nofork", "--print-address"]);
+    const desktop = new Desktop(home, {
+      DISPLAY: `:${await announcement("Xvfb", display)}`,
+      DBUS_SESSION_BUS_ADDRESS: await announcement("dbus-daemon", bus),
+      GDK_BACKEND: "x11",
+      GSETTINGS_BACKEND: "memory",
+      NO_AT_BRIDGE: "1",
+    });
+    if (!["unlocked", "locked", "absent"].includes(keyring)) throw new Error(`A keyring cannot be "${keyring}"`);
+    if (keyring !== "absent") await desktop.startKeyring();
+    if (keyring === "locked") await desktop.lockKeyring();
+    return desktop;
+  }
+
+  /** The home's variables gain the desktop's, so the command line shares the window's keyring. */
+  constructor(home, variables) {
+    this.home = home;
+    Object.assign(home.env, variables);
+  }
+
+  async startKeyring() {
+    const args = ["--foreground", "--unlock", "--components=secrets"];
+    this.home.start(findProgram("gnome-keyring-daemon"), args, { input: "password" });
+    await waitFor(async () => (await this.keyringState()) === "unlocked", "the keyring to unlock");
+  }
+
+  async lockKeyring() {
+    await this.#secrets("", "org.freedesktop.Secret.Service.Lock", "array:objpath:/org/freedesktop/secrets/collection/login");
+  }
+
+  async keyringState() {
+    const locked = await this.#property("Locked").catch(() => null);
+    if (locked === null) return "absent";
+    return locked.includes("true") ? "locked" : "unlocked";
+  }
+
+  /** How many secrets the keyring holds. */
+  async secretCount() {
+    return (await this.#property("Items")).match(/object path/g)?.length ?? 0;
+  }
+
+  #property(name) {
+    const args = ["string:org.freedesktop.Secret.Collection", `string:${name}`];
+    return this.#secrets("/collection/login", "org.freedesktop.DBus.Properties.Get", ...args);
+  }
+
+  async #secrets(path, ...call) {
+    const args = ["--session", "--print-reply", "--dest=org.freedesktop.secrets", `/org/freedesktop/secrets${path}`];
+    const { code, stdout, stderr } = await this.home.start(findProgram("dbus-send"), [...args, ...call]).done;
+    if (code !== 0) throw new Error(stderr);
+    return stdout;
+  }
+}

@@ -1,0 +1,65 @@
+// The desktop rig itself, tried on WebKit's own browser so that a failure here is not the app's.
+
+import assert from "node:assert/strict";
+import { existsSync, readdirSync } from "node:fs";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { Desktop } from "./desktop.mjs";
+import { makeHome, openWindow } from "./index.mjs";
+
+const PAGE = `<!DOCTYPE html>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'">
+<label>Reply <textarea>Draft</textarea></label>
+<div role="textbox" aria-label="Code" contenteditable>old</div>
+<section aria-label="First"><button>Send</button></section>
+<section aria-label="Second"><button>Send</button></section>
+<p hidden>Unseen</p>`;
+
+function miniBrowser() {
+  const paths = readdirSync("/usr/lib").map((folder) => `/usr/lib/${folder}/webkit2gtk-4.1/MiniBrowser`);
+  return paths.find(existsSync) ?? assert.fail("This test needs MiniBrowser: sudo apt-get install webkit2gtk-driver");
+}
+
+test("a window can be searched, clicked, typed in, pictured and restarted", async (t) => {
+  const home = makeHome(t);
+  const app = await openWindow(home, { binary: miniBrowser(), args: ["--automation"] });
+  const load = () => app.driver.send("POST", "/url", { url: pathToFileURL(home.write("page.html", PAGE)) });
+  await load();
+  await app.execute(() => {
+    window.seen = [];
+    addEventListener("click", ({ target }) => window.seen.push(target.parentElement.getAttribute("aria-label")));
+    addEventListener("keydown", ({ key, ctrlKey }) => window.seen.push(ctrlKey ? `^${key}` : key));
+  });
+
+  await app.click({ role: "button", name: /^se/i, within: { role: "region", name: "Second" } });
+  await app.keys("j", "?", "Escape", "Control+z");
+  const seen = await app.execute(() => window.seen.filter((key) => !/Control|Shift/.test(key)));
+  assert.deepEqual(seen, ["Second", "j", "?", "Escape", "^z"]);
+  assert.equal(await app.execute(() => document.hasFocus()), true);
+
+  await app.type({ label: "Reply" }, ' two:\nA "b" (é) + {c}_');
+  assert.equal(await app.text({ label: "Reply" }), 'Draft two:\nA "b" (é) + {c}_');
+  await app.type({ role: "textbox", name: "Code" }, "new", { replace: true });
+  assert.equal(await app.text({ role: "textbox", name: "Code" }), "new");
+
+  await app.gone({ text: "Unseen" });
+  await assert.rejects(app.click({ text: "Send" }, { timeout: 0 }), /2 elements match[\s\S]*The window shows/);
+  assert.equal((await app.screenshot()).readUInt32BE(16), 1440);
+
+  const first = app.driver.child;
+  await app.restart();
+  assert.equal(first.isRunning, false);
+  await load();
+  await app.shows("Reply");
+  assert.equal(await app.text({ label: "Reply" }), "Draft");
+});
+
+test("the keyring is absent until it is started, and can be locked", async (t) => {
+  const desktop = await Desktop.start(makeHome(t), { keyring: "absent" });
+  assert.equal(await desktop.keyringState(), "absent");
+  await desktop.startKeyring();
+  assert.equal(await desktop.secretCount(), 0);
+  await desktop.lockKeyring();
+  assert.equal(await desktop.keyringState(), "locked");
+});

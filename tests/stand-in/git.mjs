@@ -1,0 +1,127 @@
+// A real bare repository, written with plumbing so that set-up is quick and every byte is as given.
+
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+/** Nothing of the machine's own git configuration reaches the stand-in. */
+export const GIT_ENV = {
+  PATH: process.env.PATH,
+  GIT_CONFIG_GLOBAL: "/dev/null",
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_LITERAL_PATHSPECS: "1",
+  LC_ALL: "C",
+};
+
+// With no gc, refs stay loose files, which are read here without starting git.
+const CONFIG = `[core]
+  repositoryformatversion = 0
+  bare = true
+[gc]
+  auto = 0
+[receive]
+  autogc = false
+  fsckObjects = true
+  hideRefs = refs/pull
+[uploadpack]
+  allowAnySHA1InWant = true
+  allowFilter = true
+`;
+
+let commitTime = 1_750_000_000;
+
+const data = (bytes) => [`data ${Buffer.byteLength(bytes)}\n`, bytes, "\n"];
+const quote = (path) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+
+function change([path, file]) {
+  if (file === null) return [`D ${quote(path)}\n`];
+  const { content, mode = "100644" } = typeof file === "string" || Buffer.isBuffer(file) ? { content: file } : file;
+  return [`M ${mode} inline ${quote(path)}\n`, ...data(content)];
+}
+
+export class Git {
+  #remembered = new Map();
+
+  /** A fork shares its parent's objects, as on GitHub. */
+  constructor(directory, defaultBranch, parent) {
+    this.directory = directory;
+    mkdirSync(join(directory, "refs/heads"), { recursive: true });
+    if (parent) symlinkSync(join(parent.directory, "objects"), join(directory, "objects"));
+    else mkdirSync(join(directory, "objects/pack"), { recursive: true });
+    writeFileSync(join(directory, "HEAD"), `ref: refs/heads/${defaultBranch}\n`);
+    writeFileSync(join(directory, "config"), CONFIG);
+  }
+
+  bytes(args, input) {
+    const env = { ...GIT_ENV, GIT_DIR: this.directory };
+    return execFileSync("git", args, { env, input, maxBuffer: 1 << 30, stdio: "pipe" });
+  }
+
+  run(...args) {
+    return this.bytes(args).toString();
+  }
+
+  /** For commands that name only hashes, whose answer cannot change. */
+  #once(...args) {
+    const key = args.join("\0");
+    if (!this.#remembered.has(key)) this.#remembered.set(key, this.run(...args));
+    return this.#remembered.get(key);
+  }
+
+  ref(name) {
+    try {
+      return readFileSync(join(this.directory, name), "utf8").trim();
+    } catch (error) {
+      if (["ENOENT", "EISDIR", "ENOTDIR"].includes(error.code)) return null;
+      throw error;
+    }
+  }
+
+  setRef(name, oid) {
+    const file = join(this.directory, name);
+    if (oid === null) return rmSync(file, { force: true });
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, `${oid}\n`);
+  }
+
+  /** Writes a chain of commits on `parent` (null for a root), points `ref` at the last and returns their hashes. */
+  commit(ref, parent, commits) {
+    const stream = [`reset ${ref}\n`, parent ? `from ${parent}\n\n` : "\n"];
+    commits.forEach(({ message = "Change files", files = {}, author, merge }, index) => {
+      commitTime += 60;
+      const person = `${author} <${author}@example.com> ${commitTime} +0000`;
+      stream.push(`commit ${ref}\nmark :${index + 1}\nauthor ${person}\ncommitter ${person}\n`);
+      stream.push(...data(message.endsWith("\n") ? message : `${message}\n`), merge ? `merge ${merge}\n` : "");
+      stream.push(...Object.entries(files).flatMap(change), `\nget-mark :${index + 1}\n`);
+    });
+    const input = Buffer.concat(stream.map((part) => Buffer.from(part)));
+    return this.bytes(["fast-import", "--quiet", "--force"], input).toString().split("\n").filter(Boolean);
+  }
+
+  /** The commits that `head` has and `base` lacks, oldest first. */
+  log(head, base) {
+    const format = "--format=%H%x1f%T%x1f%P%x1f%an <%ae>%x1f%cI%x1f%s%x1f%B";
+    const text = this.#once("log", "-z", "--reverse", "--topo-order", format, head, ...(base ? [`^${base}`] : []));
+    return text
+      .split("\0")
+      .filter(Boolean)
+      .map((entry) => {
+        const [oid, tree, parents, author, date, subject, message] = entry.split("\x1f");
+        return { oid, tree, parents: parents.split(" ").filter(Boolean), author, date, subject, message };
+      });
+  }
+
+  mergeBase(a, b) {
+    return this.#once("merge-base", a, b).trim();
+  }
+
+  diff(from, to, path, context) {
+    return this.#once("diff", "--text", "--no-renames", `-U${context}`, from, to, "--", path);
+  }
+
+  /** `{ content, mode }`, or null if the commit has no such file. */
+  file(oid, path) {
+    const [mode, type, blob] = this.#once("ls-tree", oid, "--", path).split(/\s/);
+    return type === "blob" ? { mode, content: this.bytes(["cat-file", "blob", blob]) } : null;
+  }
+}

@@ -1,0 +1,78 @@
+// The mutations that the stand-in carries out.
+
+import { byId, own, taking } from "./fields.mjs";
+import { forbidden, notFound, Refusal, unmodelled } from "./refusal.mjs";
+
+const MAX_BODY = 65_536;
+
+function target(github, id, type) {
+  const node = byId(github, id);
+  if (node instanceof Error) throw node;
+  if (node.type !== type) throw notFound(`${type} node with the global id of '${id}'`);
+  return node;
+}
+
+function checked(body, { mayBeBlank = false } = {}) {
+  if (!mayBeBlank && body.trim() === "") throw new Refusal("UNPROCESSABLE", "Body can't be blank");
+  if ([...body].length <= MAX_BODY) return body;
+  throw new Refusal("UNPROCESSABLE", `Body is too long (maximum is ${MAX_BODY} characters)`);
+}
+
+/** `clientMutationId` is echoed and, as on GitHub, prevents no duplicate. */
+function mutation(inputs, perform) {
+  return taking(["input"], (_, { input: { clientMutationId, ...input } }, github) => {
+    const unknown = Object.keys(input).find((name) => input[name] !== null && !inputs.includes(name));
+    if (unknown) throw unmodelled(`the input ${unknown}`);
+    return { clientMutationId, ...perform(input, github) };
+  });
+}
+
+export const mutations = {
+  Mutation: {
+    addPullRequestReviewThreadReply: mutation(["pullRequestReviewThreadId", "body"], (input, github) => {
+      const thread = target(github, input.pullRequestReviewThreadId, "PullRequestReviewThread");
+      if (!thread.canReply) throw forbidden();
+      // The viewer's pending review swallows the reply, although it was not named.
+      const review = thread.pull.pendingReview;
+      return { comment: thread.reply({ author: github.viewer, body: checked(input.body), review }) };
+    }),
+
+    addComment: mutation(["subjectId", "body"], (input, github) => {
+      const subject = target(github, input.subjectId, "PullRequest");
+      return { subject, commentEdge: { node: subject.comment({ author: github.viewer, body: checked(input.body) }) } };
+    }),
+
+    resolveReviewThread: mutation(["threadId"], (input, github) => {
+      const thread = target(github, input.threadId, "PullRequestReviewThread");
+      if (!thread.canResolve) throw forbidden();
+      if (!thread.isResolved) thread.resolve(github.viewer);
+      return { thread };
+    }),
+
+    createIssue: mutation(["repositoryId", "title", "body"], (input, github) => {
+      const repository = target(github, input.repositoryId, "Repository");
+      if (!repository.hasIssues) throw forbidden("Issues has been disabled in this repository.");
+      if (input.title.trim() === "") throw new Refusal("UNPROCESSABLE", "Title can't be blank");
+      if ([...input.title].length > 256) {
+        throw new Refusal("UNPROCESSABLE", "Title is too long (maximum is 256 characters)");
+      }
+      return { issue: repository.issue({ title: input.title, body: checked(input.body ?? "", { mayBeBlank: true }) }) };
+    }),
+
+    requestReviews: mutation(["pullRequestId", "userIds", "botIds", "union"], (input, github) => {
+      const pull = target(github, input.pullRequestId, "PullRequest");
+      const users = (input.userIds ?? []).map((id) => target(github, id, "User"));
+      const bots = (input.botIds ?? []).map((id) => target(github, id, "Bot"));
+      if (users.includes(pull.author)) {
+        throw new Refusal("UNPROCESSABLE", "Review cannot be requested from pull request author.");
+      }
+      pull.requested = [...new Set([...(input.union ? pull.requested : []), ...users, ...bots])];
+      return { pullRequest: pull };
+    }),
+  },
+  AddPullRequestReviewThreadReplyPayload: own("clientMutationId", "comment"),
+  AddCommentPayload: own("clientMutationId", "commentEdge", "subject"),
+  ResolveReviewThreadPayload: own("clientMutationId", "thread"),
+  CreateIssuePayload: own("clientMutationId", "issue"),
+  RequestReviewsPayload: own("clientMutationId", "pullRequest"),
+};

@@ -1,0 +1,47 @@
+// Every operation that Redress sends is valid in both schemas and gets a whole answer from the stand-in.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import { getOperationAST, parse, print, separateOperations, validate } from "graphql";
+import { ask, tenLines } from "./client.mjs";
+import { startGitHub } from "./index.mjs";
+import { currentSchema, olderSchema } from "./schemas.mjs";
+
+const FORGE = new URL("../../src-tauri/core/src/forge/", import.meta.url);
+const files = readdirSync(FORGE, { recursive: true }).filter((name) => name.endsWith(".graphql"));
+const whole = parse(files.map((name) => readFileSync(new URL(name, FORGE), "utf8")).join("\n"));
+
+/** A value for each variable's name. An operation with a new variable needs one here. */
+function variablesFor(github, document) {
+  const { pull, thread } = tenLines(github);
+  const { repository } = pull;
+  pull.autoMerge = true;
+  pull.review({ author: "helper[bot]", body: "A review" });
+  pull.comment({ author: null, body: "A comment" });
+  repository.pull({ base: pull.branch });
+  repository.issue({ title: "An issue" });
+  const values = {
+    ...{ owner: "acme", name: "app", number: 1, login: "me", title: "A title", body: "A body" },
+    ...{ pulls: 10, size: 50, after: null, branch: pull.branch, ref: `refs/heads/${pull.branch}` },
+    ...{ pull: pull.id, thread: thread.id, repository: repository.id },
+    id: /on PullRequest\b/.test(print(document)) ? pull.id : thread.id,
+    input: { pullRequestId: pull.id, userIds: [github.actor("reviewer-a").id], union: true },
+  };
+  const names = getOperationAST(document).variableDefinitions.map(({ variable }) => variable.name.value);
+  return Object.fromEntries(names.map((name) => [name, values[name]]));
+}
+
+test("the operations are valid in today's schema and in that of 2024", () => {
+  for (const schema of [currentSchema(), olderSchema()]) assert.deepEqual(validate(schema, whole).map(String), []);
+});
+
+for (const [name, document] of Object.entries(separateOperations(whole))) {
+  test(`${name} is answered`, async (t) => {
+    const github = await startGitHub(t);
+    const { status, data, errors } = await ask(github, print(document), variablesFor(github, document));
+    assert.deepEqual([status, errors], [200, undefined]);
+    // An empty object or list would mean that part of the operation never ran.
+    assert.doesNotMatch(JSON.stringify(data), /:\{\}|:\[\]/);
+  });
+}
