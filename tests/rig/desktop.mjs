@@ -30,7 +30,9 @@ export class Desktop {
     const [xvfb, dbus] = ["Xvfb", "dbus-daemon"].map(findProgram);
     const screen = ["-screen", "0", `${SCREEN.width}x${SCREEN.height}x24`];
     // Xvfb removes its socket only when it is asked to stop.
-    const display = home.start(xvfb, ["-displayfd", "1", "-nolisten", "tcp", "-noreset", ...screen], { stopWith: "SIGTERM" });
+    const display = home.start(xvfb, ["-displayfd", "1", "-nolisten", "tcp", "-noreset", ...screen], {
+      stopWith: "SIGTERM",
+    });
     const config = home.write("../bus.conf", busConfig(join(home.env.XDG_RUNTIME_DIR, "session-bus")));
     const bus = home.start(dbus, [`--config-file=${config}`, "--nofork", "--print-address"]);
     const desktop = new Desktop(home, {
@@ -40,7 +42,8 @@ export class Desktop {
       GSETTINGS_BACKEND: "memory",
       NO_AT_BRIDGE: "1",
     });
-    if (!["unlocked", "locked", "absent"].includes(keyring)) throw new Error(`A keyring cannot be "${keyring}"`);
+    if (!["unlocked", "locked", "absent"].includes(keyring))
+      throw new Error(`A keyring cannot be "${keyring}"`);
     if (keyring !== "absent") await desktop.startKeyring();
     if (keyring === "locked") await desktop.lockKeyring();
     return desktop;
@@ -59,7 +62,11 @@ export class Desktop {
   }
 
   async lockKeyring() {
-    await this.#secrets("", "org.freedesktop.Secret.Service.Lock", "array:objpath:/org/freedesktop/secrets/collection/login");
+    await this.#secrets(
+      "",
+      "org.freedesktop.Secret.Service.Lock",
+      "array:objpath:/org/freedesktop/secrets/collection/login",
+    );
   }
 
   async keyringState() {
@@ -79,7 +86,12 @@ export class Desktop {
   }
 
   async #secrets(path, ...call) {
-    const args = ["--session", "--print-reply", "--dest=org.freedesktop.secrets", `/org/freedesktop/secrets${path}`];
+    const args = [
+      "--session",
+      "--print-reply",
+      "--dest=org.freedesktop.secrets",
+      `/org/freedesktop/secrets${path}`,
+    ];
     const { code, stdout, stderr } = await this.home.start(findProgram("dbus-send"), [...args, ...call]).done;
     if (code !== 0) throw new Error(stderr);
     return stdout;

@@ -1,9 +1,18 @@
 // A sealed account on this machine: its own HOME, XDG folders and PATH, and no variable but those set here.
 
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import YAML from "yaml";
+import { cleanUpAfter } from "./clean-up.mjs";
 import { builtProgram, Child, findProgram } from "./programs.mjs";
 
 const TOOLS = ["git", "sh", "cat", "env", "grep", "sed", "sleep", "touch", "true", "false"];
@@ -32,7 +41,10 @@ class Home {
     const account = github && { REDRESS_HOST: github.url, REDRESS_TOKEN: github.token };
     /** A value of `undefined` unsets a variable. */
     this.env = { ...folders, LANG: "C.UTF-8", TZ: "UTC", GIT_CONFIG_NOSYSTEM: "1", ...account, ...env };
-    this.write(".gitconfig", "[user]\n\tname = me\n\temail = me@example.com\n[init]\n\tdefaultBranch = main\n");
+    this.write(
+      ".gitconfig",
+      "[user]\n\tname = me\n\temail = me@example.com\n[init]\n\tdefaultBranch = main\n",
+    );
   }
 
   path(...parts) {
@@ -59,7 +71,7 @@ class Home {
     return path;
   }
 
-  /** Starts any program in this home. It is ended with the test, by `stopWith`. */
+  /** Starts any program in this home. If it outlasts the home, it gets the signal `stopWith`. */
   start(program, args, { env, cwd = this.directory, input, stopWith } = {}) {
     const child = new Child(program, args, { env: { ...this.env, ...env }, cwd, input });
     this.#cleanups.push(() => child.kill(stopWith));
@@ -77,7 +89,8 @@ class Home {
     const timer = setTimeout(() => child.kill(), timeout);
     const began = Date.now();
     const result = await child.done.finally(() => clearTimeout(timer));
-    if (result.signal && Date.now() - began >= timeout) throw new Error(`redress ${args.join(" ")} hung:\n${result.stderr}`);
+    if (result.signal && Date.now() - began >= timeout)
+      throw new Error(`redress ${args.join(" ")} hung:\n${result.stderr}`);
     return result;
   }
 
@@ -103,12 +116,28 @@ class Home {
   /** The person's own clone, able to fetch and push. Returns its path. */
   async clone(repository, { branch = repository.defaultBranch, into = repository.name } = {}) {
     const helper = `credential.helper=!f() { echo username=me; echo password=${repository.github.token}; }; f`;
-    await this.git(["clone", "--quiet", "--config", helper, "--branch", branch, `${repository.url}.git`, into]);
+    await this.git([
+      "clone",
+      "--quiet",
+      "--config",
+      helper,
+      "--branch",
+      branch,
+      `${repository.url}.git`,
+      into,
+    ]);
     return this.path(into);
   }
 
   #analysisFile(pull, id) {
-    return join(".sdlc", pull.repository.nameWithOwner, "pull-requests", String(pull.number), "feedback", `${id}.md`);
+    return join(
+      ".sdlc",
+      pull.repository.nameWithOwner,
+      "pull-requests",
+      String(pull.number),
+      "feedback",
+      `${id}.md`,
+    );
   }
 
   /** `{ keys, body, text, path }` of an item's analysis file, or null if it has none. */
@@ -126,8 +155,16 @@ class Home {
     const file = this.#analysisFile(pull, id);
     if (typeof keys === "string") return this.write(file, keys);
     const before = this.analysis(pull, id);
-    const origin = { feedback_id: id, repo: pull.repository.nameWithOwner, pr: pull.number, head_commit: pull.head };
-    return this.write(file, `---\n${YAML.stringify({ ...origin, ...before?.keys, ...keys })}---\n${body ?? before?.body ?? ""}`);
+    const origin = {
+      feedback_id: id,
+      repo: pull.repository.nameWithOwner,
+      pr: pull.number,
+      head_commit: pull.head,
+    };
+    return this.write(
+      file,
+      `---\n${YAML.stringify({ ...origin, ...before?.keys, ...keys })}---\n${body ?? before?.body ?? ""}`,
+    );
   }
 
   /** Ends what was started, last first, and removes every file. */
@@ -140,6 +177,6 @@ class Home {
 /** Makes a home, which is removed with the test `t` if one is given. */
 export function makeHome(t, options = {}) {
   const home = new Home(options);
-  t?.after(() => home.remove());
+  cleanUpAfter(t, () => home.remove());
   return home;
 }

@@ -51,5 +51,8 @@ test("analysis files are at the contract's path and keep their other keys", asyn
   home.writeAnalysis(pull, "comment-1", { decision: "decline" });
   const { keys, body, path } = home.analysis(pull, "comment-1");
   assert.equal(path, home.path(".sdlc/acme/app/pull-requests/7/feedback/comment-1.md"));
-  assert.deepEqual([keys.recommendation, keys.decision, keys.pr, body], ["reject", "decline", 7, "Why\n---\nnot\n"]);
+  assert.deepEqual(
+    [keys.recommendation, keys.decision, keys.pr, body],
+    ["reject", "decline", 7, "Why\n---\nnot\n"],
+  );
 });

@@ -27,16 +27,25 @@ function isProgram(path) {
 
 export function findProgram(name) {
   if (name === "node") return process.execPath;
-  const found = process.env.PATH.split(delimiter).map((folder) => resolve(folder, name)).find(isProgram);
+  const found = process.env.PATH.split(delimiter)
+    .map((folder) => resolve(folder, name))
+    .find(isProgram);
   if (found) return found;
-  throw new Error(`This test needs ${name}. On Debian or Ubuntu: sudo apt-get install ${PACKAGES[name] ?? name}`);
+  throw new Error(
+    `This test needs ${name}. On Debian or Ubuntu: sudo apt-get install ${PACKAGES[name] ?? name}`,
+  );
 }
 
 /** One of our own programs: where the variable says, or else in Cargo's debug folder. */
 export function builtProgram(variable, name) {
-  const path = resolve(ROOT, process.env[variable] || join(process.env.CARGO_TARGET_DIR || "target", "debug", name));
+  const path = resolve(
+    ROOT,
+    process.env[variable] || join(process.env.CARGO_TARGET_DIR || "target", "debug", name),
+  );
   if (isProgram(path)) return path;
-  throw new Error(`There is no program at ${path}. Build ${name} with cargo, or set ${variable} to its path.`);
+  throw new Error(
+    `There is no program at ${path}. Build ${name} with cargo, or set ${variable} to its path.`,
+  );
 }
 
 const running = new Set();

@@ -13,7 +13,8 @@ export async function waitFor(probe, what = String(probe), { timeout = 30_000 } 
     } catch (error) {
       cause = error;
     }
-    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}${cause ? `: ${cause.message}` : ""}`, { cause });
+    if (Date.now() > deadline)
+      throw new Error(`Gave up waiting for ${what}${cause ? `: ${cause.message}` : ""}`, { cause });
     await sleep(50);
   }
 }

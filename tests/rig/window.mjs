@@ -1,4 +1,5 @@
 // The real window, driven as a person would: things are found by role, label or text, then clicked and typed in.
+// biome-ignore-all lint/performance/useDomNodeTextContent: Tests read only what a person can see.
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
@@ -7,7 +8,10 @@ import { Driver } from "./driver.mjs";
 import { builtProgram } from "./programs.mjs";
 import { waitFor } from "./wait.mjs";
 
-const LIBRARY = new URL("../node_modules/@testing-library/dom/dist/@testing-library/dom.umd.min.js", import.meta.url);
+const LIBRARY = new URL(
+  "../node_modules/@testing-library/dom/dist/@testing-library/dom.umd.min.js",
+  import.meta.url,
+);
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
 const KEYS = {
@@ -32,13 +36,16 @@ const KEYS = {
 };
 
 const encode = (query) =>
-  JSON.stringify(query, (_, value) => (value instanceof RegExp ? { pattern: value.source, flags: value.flags } : value));
+  JSON.stringify(query, (_, value) =>
+    value instanceof RegExp ? { pattern: value.source, flags: value.flags } : value,
+  );
 
 /** Runs in the page. Null means that Testing Library is not loaded there yet. */
 function findInPage(encoded) {
   const library = window.TestingLibraryDom;
   if (!library) return null;
-  const isShown = (element) => element.getClientRects().length > 0 && getComputedStyle(element).visibility !== "hidden";
+  const isShown = (element) =>
+    element.getClientRects().length > 0 && getComputedStyle(element).visibility !== "hidden";
   const inside = (root, { role, label, text, placeholder, css, within: _, ...options }) => {
     if (role) return library.queryAllByRole(root, role, options);
     if (label) return library.queryAllByLabelText(root, label, options);
@@ -48,8 +55,12 @@ function findInPage(encoded) {
     throw new Error("A query needs a role, label, text, placeholder or css");
   };
   const find = (query) =>
-    (query.within ? find(query.within) : [document.body]).flatMap((root) => inside(root, query)).filter(isShown);
-  const query = JSON.parse(encoded, (_, value) => (value?.pattern ? new RegExp(value.pattern, value.flags) : value));
+    (query.within ? find(query.within) : [document.body])
+      .flatMap((root) => inside(root, query))
+      .filter(isShown);
+  const query = JSON.parse(encoded, (_, value) =>
+    value?.pattern ? new RegExp(value.pattern, value.flags) : value,
+  );
   return [...new Set(find(query))];
 }
 
@@ -103,7 +114,10 @@ class Window {
       return await waitFor(probe, what, options);
     } catch (cause) {
       const shown = await this.text().catch((error) => error.message);
-      throw new Error(`${cause.message}\n\nThe window shows:\n${shown.slice(0, 3000)}\n\n${this.log.slice(-2000)}`, { cause });
+      throw new Error(
+        `${cause.message}\n\nThe window shows:\n${shown.slice(0, 3000)}\n\n${this.log.slice(-2000)}`,
+        { cause },
+      );
     }
   }
 
@@ -122,7 +136,11 @@ class Window {
   }
 
   async gone(query, options) {
-    await this.waitFor(async () => (await this.findAll(query)).length === 0, `${encode(query)} to go`, options);
+    await this.waitFor(
+      async () => (await this.findAll(query)).length === 0,
+      `${encode(query)} to go`,
+      options,
+    );
   }
 
   /** Waits until the window's text holds this string or matches this pattern. */
@@ -140,7 +158,10 @@ class Window {
 
   async click(target, options) {
     await this.#withOne(target, options, async (element) => {
-      const isDisabled = await this.execute((each) => each.matches(':disabled, [aria-disabled="true"]'), element);
+      const isDisabled = await this.execute(
+        (each) => each.matches(':disabled, [aria-disabled="true"]'),
+        element,
+      );
       if (isDisabled) throw new Error("it is disabled");
       await this.driver.send("POST", `/element/${element[ELEMENT]}/click`, {});
     });

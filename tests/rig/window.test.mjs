@@ -18,7 +18,10 @@ const PAGE = `<!DOCTYPE html>
 
 function miniBrowser() {
   const paths = readdirSync("/usr/lib").map((folder) => `/usr/lib/${folder}/webkit2gtk-4.1/MiniBrowser`);
-  return paths.find(existsSync) ?? assert.fail("This test needs MiniBrowser: sudo apt-get install webkit2gtk-driver");
+  return (
+    paths.find(existsSync) ??
+    assert.fail("This test needs MiniBrowser: sudo apt-get install webkit2gtk-driver")
+  );
 }
 
 test("a window can be searched, clicked, typed in, pictured and restarted", async (t) => {
@@ -28,7 +31,9 @@ test("a window can be searched, clicked, typed in, pictured and restarted", asyn
   await load();
   await app.execute(() => {
     window.seen = [];
-    addEventListener("click", ({ target }) => window.seen.push(target.parentElement.getAttribute("aria-label")));
+    addEventListener("click", ({ target }) =>
+      window.seen.push(target.parentElement.getAttribute("aria-label")),
+    );
     addEventListener("keydown", ({ key, ctrlKey }) => window.seen.push(ctrlKey ? `^${key}` : key));
   });
 
@@ -43,9 +48,15 @@ test("a window can be searched, clicked, typed in, pictured and restarted", asyn
   await app.type({ role: "textbox", name: "Code" }, "new", { replace: true });
   assert.equal(await app.text({ role: "textbox", name: "Code" }), "new");
 
+  assert.equal(await app.execute(async (a, b) => a + b, 1, 2), 3);
   await app.gone({ text: "Unseen" });
-  await assert.rejects(app.click({ text: "Send" }, { timeout: 0 }), /2 elements match[\s\S]*The window shows/);
+  await assert.rejects(
+    app.click({ text: "Send" }, { timeout: 0 }),
+    /2 elements match[\s\S]*The window shows/,
+  );
   assert.equal((await app.screenshot()).readUInt32BE(16), 1440);
+
+  assert.deepEqual(await app.execute(() => [outerWidth, outerHeight]), [1440, 900]);
 
   const first = app.driver.child;
   await app.restart();

@@ -11,7 +11,8 @@ const typed = (type) => (status, body, headers) => ({
 
 export const text = typed("text/plain");
 
-export const json = (status, value, headers) => typed("application/json")(status, JSON.stringify(value), headers);
+export const json = (status, value, headers) =>
+  typed("application/json")(status, JSON.stringify(value), headers);
 
 export const errorPage = (status) =>
   typed("text/html")(status, `<!DOCTYPE html>\n<html><body><h1>Error ${status}</h1></body></html>\n`);

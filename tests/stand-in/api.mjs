@@ -20,7 +20,11 @@ const checked = new Map();
 function check(query) {
   if (!checked.has(query)) {
     const document = parse(query);
-    checked.set(query, { document, current: validate(currentSchema(), document), older: validate(olderSchema(), document) });
+    checked.set(query, {
+      document,
+      current: validate(currentSchema(), document),
+      older: validate(olderSchema(), document),
+    });
   }
   return checked.get(query);
 }
@@ -33,11 +37,16 @@ function shown(error) {
 
 /** Fills in the request's record and returns what `executeSync` needs. Throws the first reason to refuse. */
 function admit(github, request, { query, variables, operationName }) {
-  if (typeof query !== "string") throw new GraphQLError("A query attribute must be specified and must be a string.");
+  if (typeof query !== "string")
+    throw new GraphQLError("A query attribute must be specified and must be a string.");
   const { document, current, older } = check(query);
   const operation = getOperationAST(document, operationName);
   if (!operation) throw new GraphQLError("The request must name one of its document's operations.");
-  Object.assign(request, { kind: operation.operation, operation: operation.name?.value, variables: variables ?? {} });
+  Object.assign(request, {
+    kind: operation.operation,
+    operation: operation.name?.value,
+    variables: variables ?? {},
+  });
   if (current.length > 0) throw current[0];
 
   const coerce = (schema) => getVariableValues(schema, operation.variableDefinitions, request.variables);
@@ -67,12 +76,22 @@ function perform(github, request, execution) {
   }
   if (!github.budget.spend(request.points)) return github.budget.spent();
   const typeResolver = (node) => node.type;
-  const result = executeSync({ ...execution, rootValue: request, contextValue: github, fieldResolver, typeResolver });
+  const result = executeSync({
+    ...execution,
+    rootValue: request,
+    contextValue: github,
+    fieldResolver,
+    typeResolver,
+  });
   const errors = result.errors?.map(shown);
   request.errors = errors ?? [];
-  github.violations.push(...request.errors.filter(({ type }) => MISTAKES.includes(type)).map(({ message }) => message));
+  github.violations.push(
+    ...request.errors.filter(({ type }) => MISTAKES.includes(type)).map(({ message }) => message),
+  );
   const needsSso = errors?.some(({ extensions }) => extensions?.saml_failure);
-  const headers = needsSso ? { "x-github-sso": `required; url=${github.url}/orgs/sso?authorization_request=1` } : {};
+  const headers = needsSso
+    ? { "x-github-sso": `required; url=${github.url}/orgs/sso?authorization_request=1` }
+    : {};
   return json(200, { data: result.data, errors }, headers);
 }
 
@@ -83,18 +102,23 @@ export async function answerApi(github, request, headers, body) {
     return answer;
   };
   if (!headers["user-agent"]) {
-    const message = "Request forbidden by administrative rules. Please make sure your request has a User-Agent header.";
+    const message =
+      "Request forbidden by administrative rules. Please make sure your request has a User-Agent header.";
     return refuse(json(403, { message }), message);
   }
   if (/^(?:bearer|token) (.+)$/i.exec(headers.authorization ?? "")?.[1] !== github.token) {
-    return json(401, { message: headers.authorization ? "Bad credentials" : "Requires authentication", status: "401" });
+    return json(401, {
+      message: headers.authorization ? "Bad credentials" : "Requires authentication",
+      status: "401",
+    });
   }
 
   let execution;
   try {
     execution = admit(github, request, JSON.parse(body) ?? {});
   } catch (error) {
-    if (error instanceof SyntaxError) return refuse(json(400, { message: "Problems parsing JSON" }), error.message);
+    if (error instanceof SyntaxError)
+      return refuse(json(400, { message: "Problems parsing JSON" }), error.message);
     if (!(error instanceof GraphQLError || error instanceof Refusal)) throw error;
     request.errors = [shown(error)];
     return refuse(json(200, { errors: request.errors }, github.budget.headers()), error.message);

@@ -48,8 +48,16 @@ export class Budget {
     const message = "API rate limit already exceeded for user ID 1000.";
     const reset = resetIn === undefined ? this.reset : seconds() + resetIn;
     return spelling === "RATE_LIMIT"
-      ? json(200, { errors: [{ type: spelling, code: "graphql_rate_limit", message }] }, this.headers({ reset }))
-      : json(200, { data: null, errors: [{ type: spelling, message }] }, this.headers({ remaining: 0, reset }));
+      ? json(
+          200,
+          { errors: [{ type: spelling, code: "graphql_rate_limit", message }] },
+          this.headers({ reset }),
+        )
+      : json(
+          200,
+          { data: null, errors: [{ type: spelling, message }] },
+          this.headers({ remaining: 0, reset }),
+        );
   }
 }
 

@@ -32,6 +32,8 @@ export const reply = (github, thread, body = "Done.") => ask(github, REPLY, { id
 /** A pull request that adds the ten lines of `a.txt`, with a thread on the fifth. */
 export function tenLines(github, name = "acme/app") {
   const lines = Array.from({ length: 10 }, (_, index) => `line ${index + 1}\n`);
-  const pull = github.repository(name).pull({ commits: [{ message: "Add a", files: { "a.txt": lines.join("") } }] });
+  const pull = github
+    .repository(name)
+    .pull({ commits: [{ message: "Add a", files: { "a.txt": lines.join("") } }] });
   return { lines, pull, thread: pull.thread({ path: "a.txt", line: 5, body: "Why?" }) };
 }

@@ -8,7 +8,9 @@ const REPOSITORIES = ["corpus/first", "corpus/second", "corpus/third"];
 const KINDS = ["thread", "review", "conversation"];
 
 function readRecords(file) {
-  const lines = readFileSync(file, "utf8").replace(/^\uFEFF/, "").split("\n");
+  const lines = readFileSync(file, "utf8")
+    .replace(/^\uFEFF/, "")
+    .split("\n");
   return lines.flatMap((line, index) => {
     if (line.trim() === "") return [];
     try {
@@ -47,7 +49,14 @@ function placeOf(record) {
   const startLine = (record.original_line ? record.original_start_line : record.start_line) ?? null;
   const outdated = record.line == null && record.original_line != null;
   return {
-    thread: { path: pathOf(record), line, startLine, side, outdated, diffHunk: record.diff_hunk ?? undefined },
+    thread: {
+      path: pathOf(record),
+      line,
+      startLine,
+      side,
+      outdated,
+      diffHunk: record.diff_hunk ?? undefined,
+    },
     before: rebuild(rows, "LEFT", side === "LEFT" ? (line ?? 0) : 0),
     after: rebuild(rows, "RIGHT", side === "RIGHT" ? (line ?? 1) : 0),
   };
@@ -57,7 +66,8 @@ function placeOf(record) {
 function intoGroups(records) {
   const groups = [];
   for (const record of records) {
-    const clashes = (other) => record.kind === "thread" && other.kind === "thread" && pathOf(other) === pathOf(record);
+    const clashes = (other) =>
+      record.kind === "thread" && other.kind === "thread" && pathOf(other) === pathOf(record);
     const group = groups.find((each) => each.length < RECORDS_A_PULL && !each.some(clashes));
     if (group) group.push(record);
     else groups.push([record]);
@@ -86,7 +96,11 @@ export function loadCorpus(github, file) {
     const base = `base-${index + 1}`;
     repository.commit(base, { message: "Add the files as they were", files: files("before") });
     const title = `Recorded feedback, part ${index + 1}`;
-    const pull = repository.pull({ title, base, commits: [{ message: "Change the files", files: files("after") }] });
+    const pull = repository.pull({
+      title,
+      base,
+      commits: [{ message: "Change the files", files: files("after") }],
+    });
     return records.map((record, at) => ({ record, pull, comment: post(pull, record, places[at]) }));
   });
 }

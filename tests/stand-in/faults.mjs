@@ -16,7 +16,10 @@ const KINDS = {
   "stored-then-502": storedThen(() => errorPage(502)),
   "stored-then-dropped": storedThen(() => DROP),
   "stored-then-hang": storedThen(() => HANG),
-  "stored-then-cut": storedThen((answer) => ({ ...answer, body: answer.body.slice(0, answer.body.length / 2) })),
+  "stored-then-cut": storedThen((answer) => ({
+    ...answer,
+    body: answer.body.slice(0, answer.body.length / 2),
+  })),
   timeout: ({ github, request, fault }) => {
     request.penalty = fault.penalty ?? 100;
     github.budget.spend(request.penalty);
@@ -24,12 +27,16 @@ const KINDS = {
   },
   "primary-limit": ({ github, request, fault }) =>
     request.service ? text(429, "Too many requests\n") : github.budget.spent(fault),
-  "secondary-limit": ({ request, fault }) => secondaryLimit(request.service ? { ...fault, status: 429 } : fault),
+  "secondary-limit": ({ request, fault }) =>
+    secondaryLimit(request.service ? { ...fault, status: 429 } : fault),
   forbidden: ({ request, fault }) => {
     if (request.service) return text(403, `${fault.message ?? "Write access to repository not granted."}\n`);
     const { type, message, details } = forbidden(fault.message);
     const [field] = request.fields;
-    return json(200, { data: { [field]: null }, errors: [{ type, path: [field], extensions: details, message }] });
+    return json(200, {
+      data: { [field]: null },
+      errors: [{ type, path: [field], extensions: details, message }],
+    });
   },
   "pre-receive": ({ request, fault, perform }) => {
     if (request.kind !== "push") throw new Error('A "pre-receive" fault needs `on: "push"`');
@@ -43,7 +50,8 @@ export class Fault {
   #seen = 0;
 
   constructor({ kind = "none", skip = 0, times = 1, ...rest }) {
-    if (!KINDS[kind]) throw new Error(`No fault is called "${kind}". Choose from ${Object.keys(KINDS).join(", ")}`);
+    if (!KINDS[kind])
+      throw new Error(`No fault is called "${kind}". Choose from ${Object.keys(KINDS).join(", ")}`);
     if (!rest.on) throw new Error("A fault needs `on`, to say which requests it meets");
     Object.assign(this, { kind, skip, times }, rest);
   }
@@ -54,8 +62,14 @@ export class Fault {
 
   /** Counts the request, and says whether its turn has come. */
   isDue(request) {
-    const names = [request.service ? "git" : "graphql", request.kind, request.operation, ...(request.fields ?? [])];
-    const named = typeof this.on === "function" ? this.on(request) : [this.on].flat().some((on) => names.includes(on));
+    const names = [
+      request.service ? "git" : "graphql",
+      request.kind,
+      request.operation,
+      ...(request.fields ?? []),
+    ];
+    const named =
+      typeof this.on === "function" ? this.on(request) : [this.on].flat().some((on) => names.includes(on));
     if (!named || (this.overNodes !== undefined && !(request.nodes > this.overNodes))) return false;
     this.#seen += 1;
     return this.#seen > this.skip && this.hits < this.times;

@@ -52,8 +52,12 @@ test("a callback's error is thrown when the stand-in stops", async () => {
 test("only big queries time out, and they cost extra", async (t) => {
   const github = await startGitHub(t);
   github.fault({ on: "query", kind: "timeout", overNodes: 50, times: Infinity });
-  const status = async (size) => (await ask(github, `{ viewer { issues(first: ${size}) { nodes { id } } } }`)).status;
-  assert.deepEqual([await status(51), await status(50), await status(51), github.budget.used], [504, 200, 504, 201]);
+  const status = async (size) =>
+    (await ask(github, `{ viewer { issues(first: ${size}) { nodes { id } } } }`)).status;
+  assert.deepEqual(
+    [await status(51), await status(50), await status(51), github.budget.used],
+    [504, 200, 504, 201],
+  );
 });
 
 test("a hung request ends when the server goes offline, which refuses connections", async (t) => {
@@ -80,7 +84,10 @@ async function readyToPush(t) {
 
 test("git needs the token and the permission, and its pushes are recorded", async (t) => {
   const { github, pull, git, old, mine } = await readyToPush(t);
-  await assert.rejects(git("ls-remote", pull.repository.url.replace("//", "//me:wrong@")), /Authentication failed/);
+  await assert.rejects(
+    git("ls-remote", pull.repository.url.replace("//", "//me:wrong@")),
+    /Authentication failed/,
+  );
   pull.repository.permission = "READ";
   await assert.rejects(git("push"), /Permission to acme\/app.git denied/);
   pull.repository.permission = "WRITE";

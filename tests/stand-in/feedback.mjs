@@ -69,7 +69,14 @@ export class Thread {
   comments = [];
 
   constructor(pull, options) {
-    const { path, line = null, startLine = null, side = "RIGHT", startSide = side, commit = pull.head } = options;
+    const {
+      path,
+      line = null,
+      startLine = null,
+      side = "RIGHT",
+      startSide = side,
+      commit = pull.head,
+    } = options;
     const { outdated = false, resolved = false, canReply = true, canResolve = true } = options;
     Object.assign(this, { pull, path, side, startSide, commit, canReply, canResolve });
     this.repository = pull.repository;
@@ -94,7 +101,8 @@ export class Thread {
 
     const text = git.file(side === "LEFT" ? base : commit, path)?.content.toString();
     const lines = text?.replace(/\n$/, "").split("\n") ?? [];
-    if (line < 1 || line > lines.length) throw new Error(`${path} has no line ${line} on the ${side} at ${commit}`);
+    if (line < 1 || line > lines.length)
+      throw new Error(`${path} has no line ${line} on the ${side} at ${commit}`);
     const first = Math.max(1, line - 3);
     const span = `${first},${line - first + 1}`;
     return [`@@ -${span} +${span} @@`, ...lines.slice(first - 1, line).map((row) => ` ${row}`)].join("\n");
@@ -104,7 +112,11 @@ export class Thread {
   get place() {
     const shift = this.forcedOutdated ? null : this.#shift();
     const moved = (line) => (shift === null || line === null ? null : line + shift);
-    return { line: moved(this.originalLine), startLine: moved(this.originalStartLine), isOutdated: shift === null };
+    return {
+      line: moved(this.originalLine),
+      startLine: moved(this.originalStartLine),
+      isOutdated: shift === null,
+    };
   }
 
   #shift() {
@@ -150,7 +162,10 @@ export class Thread {
   /** The text of each of the viewer's replies that other people can see. */
   get replies() {
     const sent = (comment) => comment.isMine && comment.isVisible && !comment.isPending;
-    return this.comments.slice(1).filter(sent).map((comment) => comment.body);
+    return this.comments
+      .slice(1)
+      .filter(sent)
+      .map((comment) => comment.body);
   }
 }
 

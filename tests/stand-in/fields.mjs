@@ -3,7 +3,8 @@
 import { notFound, Refusal, samlFailure, unmodelled } from "./refusal.mjs";
 
 /** Fields that are properties of the same name. */
-export const own = (...names) => Object.fromEntries(names.map((name) => [name, (source) => source[name] ?? null]));
+export const own = (...names) =>
+  Object.fromEntries(names.map((name) => [name, (source) => source[name] ?? null]));
 
 /** Declares the arguments that a resolver honours. Any other is refused. */
 export const taking = (takes, resolver) => Object.assign(resolver, { takes });

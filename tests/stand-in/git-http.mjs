@@ -18,7 +18,9 @@ function updatesIn(body) {
   for (let at = 0; ; ) {
     const length = Number.parseInt(body.toString("latin1", at, at + 4), 16);
     if (!(length > 4)) return updates;
-    const update = /^([0-9a-f]{40}) ([0-9a-f]{40}) ([^\0\n]+)/.exec(body.toString("utf8", at + 4, at + length));
+    const update = /^([0-9a-f]{40}) ([0-9a-f]{40}) ([^\0\n]+)/.exec(
+      body.toString("utf8", at + 4, at + length),
+    );
     if (update) updates.push({ old: orNull(update[1]), new: orNull(update[2]), ref: update[3] });
     at += length;
   }
@@ -36,13 +38,24 @@ function kindOf(service, endpoint, body) {
 function refusing(github, message) {
   const hooks = join(github.directory, ".refusing-hooks");
   mkdirSync(hooks, { recursive: true });
-  writeFileSync(join(hooks, "pre-receive"), '#!/bin/sh\nprintf "%s\\n" "$REFUSAL" >&2\nexit 1\n', { mode: 0o755 });
-  return { REFUSAL: message, GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "core.hooksPath", GIT_CONFIG_VALUE_0: hooks };
+  writeFileSync(join(hooks, "pre-receive"), '#!/bin/sh\nprintf "%s\\n" "$REFUSAL" >&2\nexit 1\n', {
+    mode: 0o755,
+  });
+  return {
+    REFUSAL: message,
+    GIT_CONFIG_COUNT: "1",
+    GIT_CONFIG_KEY_0: "core.hooksPath",
+    GIT_CONFIG_VALUE_0: hooks,
+  };
 }
 
 async function backend(variables, body) {
   const env = { ...GIT_ENV, ...variables, GIT_HTTP_EXPORT_ALL: "1", CONTENT_LENGTH: String(body.length) };
-  const running = promisify(execFile)("git", ["http-backend"], { env, encoding: "buffer", maxBuffer: 1 << 30 });
+  const running = promisify(execFile)("git", ["http-backend"], {
+    env,
+    encoding: "buffer",
+    maxBuffer: 1 << 30,
+  });
   // The backend may answer without reading its input, and explains a failure in its output.
   running.child.stdin.on("error", () => {}).end(body);
   const { stdout, stderr } = await running.catch((failure) => failure);
@@ -58,14 +71,18 @@ export async function answerGit(github, request, headers, sent, url) {
   const service = endpoint === "info/refs" ? url.searchParams.get("service") : endpoint;
   Object.assign(request, { kind: "git", service: service ?? "dumb", repository: name });
 
-  const credentials = Buffer.from(/^basic (.+)$/i.exec(headers.authorization ?? "")?.[1] ?? "", "base64").toString();
+  const credentials = Buffer.from(
+    /^basic (.+)$/i.exec(headers.authorization ?? "")?.[1] ?? "",
+    "base64",
+  ).toString();
   if (/^[^:]*:(.*)$/.exec(credentials)?.[1] !== github.token) {
     return text(401, "Invalid username or token.\n", { "www-authenticate": 'Basic realm="GitHub"' });
   }
   const repository = github.find(name);
   if (!repository) return text(404, "Repository not found.\n");
   if (!service) return text(403, "Please upgrade your git client.\n");
-  if (repository.saml) return text(403, `The '${repository.owner}' organization has enabled or enforced SAML SSO.\n`);
+  if (repository.saml)
+    return text(403, `The '${repository.owner}' organization has enabled or enforced SAML SSO.\n`);
   if (service === "git-receive-pack" && !repository.canPush) {
     return text(403, `Permission to ${repository.nameWithOwner}.git denied to ${github.viewer.login}.\n`);
   }
@@ -73,7 +90,11 @@ export async function answerGit(github, request, headers, sent, url) {
   const body = headers["content-encoding"] === "gzip" ? gunzipSync(sent) : sent;
   request.kind = kindOf(service, endpoint, body);
   const updates = request.kind === "push" ? updatesIn(body) : [];
-  request.updates = updates.map((update) => ({ repository: repository.nameWithOwner, ...update, accepted: false }));
+  request.updates = updates.map((update) => ({
+    repository: repository.nameWithOwner,
+    ...update,
+    accepted: false,
+  }));
 
   return throughFaults(github, request, async ({ refusal } = {}) => {
     const applicable = request.updates.filter((update) => repository.git.ref(update.ref) === update.old);

@@ -35,7 +35,8 @@ const quote = (path) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n
 
 function change([path, file]) {
   if (file === null) return [`D ${quote(path)}\n`];
-  const { content, mode = "100644" } = typeof file === "string" || Buffer.isBuffer(file) ? { content: file } : file;
+  const { content, mode = "100644" } =
+    typeof file === "string" || Buffer.isBuffer(file) ? { content: file } : file;
   return [`M ${mode} inline ${quote(path)}\n`, ...data(content)];
 }
 
@@ -91,7 +92,10 @@ export class Git {
       commitTime += 60;
       const person = `${author} <${author}@example.com> ${commitTime} +0000`;
       stream.push(`commit ${ref}\nmark :${index + 1}\nauthor ${person}\ncommitter ${person}\n`);
-      stream.push(...data(message.endsWith("\n") ? message : `${message}\n`), merge ? `merge ${merge}\n` : "");
+      stream.push(
+        ...data(message.endsWith("\n") ? message : `${message}\n`),
+        merge ? `merge ${merge}\n` : "",
+      );
       stream.push(...Object.entries(files).flatMap(change), `\nget-mark :${index + 1}\n`);
     });
     const input = Buffer.concat(stream.map((part) => Buffer.from(part)));
@@ -101,7 +105,15 @@ export class Git {
   /** The commits that `head` has and `base` lacks, oldest first. */
   log(head, base) {
     const format = "--format=%H%x1f%T%x1f%P%x1f%an <%ae>%x1f%cI%x1f%s%x1f%B";
-    const text = this.#once("log", "-z", "--reverse", "--topo-order", format, head, ...(base ? [`^${base}`] : []));
+    const text = this.#once(
+      "log",
+      "-z",
+      "--reverse",
+      "--topo-order",
+      format,
+      head,
+      ...(base ? [`^${base}`] : []),
+    );
     return text
       .split("\0")
       .filter(Boolean)

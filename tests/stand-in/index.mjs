@@ -6,6 +6,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { cleanUpAfter } from "../rig/clean-up.mjs";
 import { DROP, HANG, json, text } from "./answers.mjs";
 import { answerApi } from "./api.mjs";
 import { Budget } from "./budget.mjs";
@@ -161,7 +162,8 @@ class GitHub {
   }
 
   async #route(request, headers, body, url) {
-    if (request.method === "POST" && request.path === "/api/graphql") return answerApi(this, request, headers, body);
+    if (request.method === "POST" && request.path === "/api/graphql")
+      return answerApi(this, request, headers, body);
     if (GIT_PATH.test(request.path)) return answerGit(this, request, headers, body, url);
     this.violations.push(`Nothing is served at ${request.method} ${request.path}`);
     return json(404, { message: "Not Found" });
@@ -172,6 +174,6 @@ class GitHub {
 export async function startGitHub(t, options) {
   const github = new GitHub(options);
   await github.online();
-  t?.after(() => github.stop());
+  cleanUpAfter(t, () => github.stop());
   return github;
 }

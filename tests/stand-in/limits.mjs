@@ -54,7 +54,8 @@ export function measure(schema, document, operation, variables) {
     return selectionSet.selections.flatMap((node) => {
       if (isLeftOut(node)) return [];
       if (node.kind === Kind.FIELD) return node.name.value.startsWith("__") ? [] : [{ type, node }];
-      const { typeCondition, selectionSet } = node.kind === Kind.FRAGMENT_SPREAD ? fragment(node.name.value) : node;
+      const { typeCondition, selectionSet } =
+        node.kind === Kind.FRAGMENT_SPREAD ? fragment(node.name.value) : node;
       return selected(typeCondition ? schema.getType(typeCondition.name.value) : type, selectionSet);
     });
   }
@@ -70,7 +71,10 @@ export function measure(schema, document, operation, variables) {
       const inner = getNamedType(field.type);
       const children = selected(inner, node.selectionSet);
       let each = 1;
-      if (inner.name.endsWith("Connection") && children.some((child) => child.node.name.value !== "totalCount")) {
+      if (
+        inner.name.endsWith("Connection") &&
+        children.some((child) => child.node.name.value !== "totalCount")
+      ) {
         each = pageSize(field.name, args);
         fetches += parents;
         nodes += parents * each;
@@ -89,7 +93,10 @@ export function measure(schema, document, operation, variables) {
     throw new Refusal("MAX_NODE_LIMIT_EXCEEDED", message);
   }
   if (operation.operation === "mutation" && roots.length > 1) {
-    throw new Refusal("RESOURCE_LIMITS_EXCEEDED", "Resource limits exceeded: send one mutation in each request.");
+    throw new Refusal(
+      "RESOURCE_LIMITS_EXCEEDED",
+      "Resource limits exceeded: send one mutation in each request.",
+    );
   }
   const fields = roots.map(({ node }) => node.name.value);
   return { fields, nodes, points: Math.max(1, Math.round(fetches / 100)) };

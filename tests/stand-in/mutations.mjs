@@ -39,7 +39,10 @@ export const mutations = {
 
     addComment: mutation(["subjectId", "body"], (input, github) => {
       const subject = target(github, input.subjectId, "PullRequest");
-      return { subject, commentEdge: { node: subject.comment({ author: github.viewer, body: checked(input.body) }) } };
+      return {
+        subject,
+        commentEdge: { node: subject.comment({ author: github.viewer, body: checked(input.body) }) },
+      };
     }),
 
     resolveReviewThread: mutation(["threadId"], (input, github) => {
@@ -56,7 +59,12 @@ export const mutations = {
       if ([...input.title].length > 256) {
         throw new Refusal("UNPROCESSABLE", "Title is too long (maximum is 256 characters)");
       }
-      return { issue: repository.issue({ title: input.title, body: checked(input.body ?? "", { mayBeBlank: true }) }) };
+      return {
+        issue: repository.issue({
+          title: input.title,
+          body: checked(input.body ?? "", { mayBeBlank: true }),
+        }),
+      };
     }),
 
     requestReviews: mutation(["pullRequestId", "userIds", "botIds", "union"], (input, github) => {

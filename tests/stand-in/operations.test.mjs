@@ -19,7 +19,7 @@ function variablesFor(github, document) {
   pull.autoMerge = true;
   pull.review({ author: "helper[bot]", body: "A review" });
   pull.comment({ author: null, body: "A comment" });
-  repository.pull({ base: pull.branch });
+  repository.pull({ base: pull.branch, author: "colleague" });
   repository.issue({ title: "An issue" });
   const values = {
     ...{ owner: "acme", name: "app", number: 1, login: "me", title: "A title", body: "A body" },
@@ -33,7 +33,8 @@ function variablesFor(github, document) {
 }
 
 test("the operations are valid in today's schema and in that of 2024", () => {
-  for (const schema of [currentSchema(), olderSchema()]) assert.deepEqual(validate(schema, whole).map(String), []);
+  for (const schema of [currentSchema(), olderSchema()])
+    assert.deepEqual(validate(schema, whole).map(String), []);
 });
 
 for (const [name, document] of Object.entries(separateOperations(whole))) {

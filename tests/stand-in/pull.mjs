@@ -30,7 +30,8 @@ export class Pull {
     this.createdAt = github.now();
 
     // A branch that exists is taken as it is, unless commits are given.
-    const commits = options.commits ?? (this.tip ? [] : [{ message: title, files: { [`${branch}.txt`]: "new\n" } }]);
+    const commits =
+      options.commits ?? (this.tip ? [] : [{ message: title, files: { [`${branch}.txt`]: "new\n" } }]);
     const onto = this.tip ?? repository.tip(base);
     if (commits.length > 0) from.commit(branch, commits, { onto, author: this.author?.login });
     this.follow();
@@ -139,7 +140,9 @@ export class Pull {
 
   /** The text of each of the viewer's comments in the conversation. */
   get replies() {
-    return this.comments.filter((comment) => comment.isMine && comment.isVisible).map((comment) => comment.body);
+    return this.comments
+      .filter((comment) => comment.isMine && comment.isVisible)
+      .map((comment) => comment.body);
   }
 
   get pendingReview() {

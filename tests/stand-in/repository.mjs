@@ -12,7 +12,8 @@ export class Repository {
 
   constructor(github, nameWithOwner, options = {}) {
     const { parent = null, permission = "WRITE", saml = false, hasIssues = true } = options;
-    const { files = { "README.md": "# A project\n" }, defaultBranch = parent?.defaultBranch ?? "main" } = options;
+    const { files = { "README.md": "# A project\n" }, defaultBranch = parent?.defaultBranch ?? "main" } =
+      options;
     Object.assign(this, { github, nameWithOwner, parent, permission, saml, hasIssues, defaultBranch });
     [this.owner, this.name] = nameWithOwner.split("/");
     this.repository = this;
@@ -44,7 +45,11 @@ export class Repository {
   }
 
   /** Points a branch at `onto` plus these commits, and returns its tip. A new branch starts at the default one. */
-  commit(branch, commits, { onto = this.tip(branch) ?? this.tip(this.defaultBranch), author = "colleague" } = {}) {
+  commit(
+    branch,
+    commits,
+    { onto = this.tip(branch) ?? this.tip(this.defaultBranch), author = "colleague" } = {},
+  ) {
     const list = [commits].flat().map((commit) => ({ author, ...commit }));
     if (list.length > 0) this.git.commit(`refs/heads/${branch}`, onto, list);
     else this.git.setRef(`refs/heads/${branch}`, onto);
@@ -61,7 +66,15 @@ export class Repository {
   issue({ title, body = "", author = this.github.viewer, state = "OPEN" }) {
     const { github } = this;
     const number = this.takeNumber();
-    const issue = { type: "Issue", repository: this, number, title, body, state, author: github.actor(author) };
+    const issue = {
+      type: "Issue",
+      repository: this,
+      number,
+      title,
+      body,
+      state,
+      author: github.actor(author),
+    };
     issue.id = github.register("I", issue);
     issue.url = `${this.url}/issues/${number}`;
     issue.createdAt = github.now();

@@ -16,7 +16,9 @@ const pulls = (list) =>
   connection(
     (source, { states, headRefName, baseRefName, orderBy }, github) => {
       const matches = (pull) =>
-        allows(states, pull.state) && allows(headRefName, pull.branch) && allows(baseRefName, pull.baseBranch);
+        allows(states, pull.state) &&
+        allows(headRefName, pull.branch) &&
+        allows(baseRefName, pull.baseBranch);
       return ordered(list(source, github).filter(matches), orderBy);
     },
     ["states", "headRefName", "baseRefName", "orderBy"],
@@ -43,11 +45,15 @@ const logged = ({ repository, oid }) => repository.git.log(oid).at(-1);
 
 function ref(repository, name) {
   const tip = repository?.tip(name);
-  return tip ? { id: `REF_${repository.id}_${name}`, name, repository, target: commit(repository, tip) } : null;
+  return tip
+    ? { id: `REF_${repository.id}_${name}`, name, repository, target: commit(repository, tip) }
+    : null;
 }
 
 const owner = (repository, github) =>
-  repository.owner === github.viewer.login ? github.viewer : { type: "Organization", login: repository.owner };
+  repository.owner === github.viewer.login
+    ? github.viewer
+    : { type: "Organization", login: repository.owner };
 
 const actor = {
   ...own("id", "login", "databaseId"),
@@ -92,7 +98,9 @@ export const resolvers = {
   User: {
     ...actor,
     ...own("name"),
-    pullRequests: pulls((user, github) => everywhere(github, "pulls").filter(({ author }) => author === user)),
+    pullRequests: pulls((user, github) =>
+      everywhere(github, "pulls").filter(({ author }) => author === user),
+    ),
     issues: issues((user, github) => everywhere(github, "issues").filter(({ author }) => author === user)),
   },
   Bot: actor,
@@ -119,7 +127,9 @@ export const resolvers = {
   Ref: {
     ...own("id", "name", "repository", "target"),
     associatedPullRequests: pulls(({ repository, name }, github) =>
-      everywhere(github, "pulls").filter((pull) => pull.headRepository === repository && pull.branch === name),
+      everywhere(github, "pulls").filter(
+        (pull) => pull.headRepository === repository && pull.branch === name,
+      ),
     ),
   },
   Commit: {
@@ -149,7 +159,8 @@ export const resolvers = {
     baseRef: ({ repository, baseBranch }) => ref(repository, baseBranch),
     baseRepository: ({ repository }) => repository,
     isCrossRepository: ({ repository, headRepository }) => repository !== headRepository,
-    autoMergeRequest: ({ autoMerge, createdAt }) => (autoMerge ? { enabledAt: createdAt, mergeMethod: "MERGE" } : null),
+    autoMergeRequest: ({ autoMerge, createdAt }) =>
+      autoMerge ? { enabledAt: createdAt, mergeMethod: "MERGE" } : null,
     commits: connection(({ repository, head, base }) =>
       repository.git.log(head, base).map(({ oid }) => ({ commit: commit(repository, oid) })),
     ),
@@ -160,7 +171,9 @@ export const resolvers = {
       ["states", "author"],
     ),
     comments: connection(({ comments }) => comments),
-    reviewRequests: connection(({ requested }) => requested.map((requestedReviewer) => ({ requestedReviewer }))),
+    reviewRequests: connection(({ requested }) =>
+      requested.map((requestedReviewer) => ({ requestedReviewer })),
+    ),
   },
   AutoMergeRequest: own("enabledAt", "mergeMethod"),
   PullRequestCommit: own("commit"),

@@ -8,7 +8,9 @@ function lazily(packageName) {
   return () => {
     if (!schema) {
       // The packages export no path, and importing them builds a second schema that nothing here needs.
-      const json = JSON.parse(readFileSync(new URL(`../node_modules/${packageName}/schema.json`, import.meta.url)));
+      const json = JSON.parse(
+        readFileSync(new URL(`../node_modules/${packageName}/schema.json`, import.meta.url)),
+      );
       schema = buildClientSchema(json.data ?? json, { assumeValid: true });
     }
     return schema;

@@ -6,8 +6,14 @@ import { startGitHub, suggestion } from "./index.mjs";
 
 function addExample(github) {
   const files = { "src/greet.js": 'export function greet(name) {\n  return "Helo, " + name;\n}\n' };
-  const pull = github.repository("acme/app").pull({ title: "Greet by name", commits: [{ message: "Add greet", files }] });
-  pull.thread({ path: "src/greet.js", line: 2, body: `A typo.\n\n${suggestion('  return "Hello, " + name;')}` });
+  const pull = github
+    .repository("acme/app")
+    .pull({ title: "Greet by name", commits: [{ message: "Add greet", files }] });
+  pull.thread({
+    path: "src/greet.js",
+    line: 2,
+    body: `A typo.\n\n${suggestion('  return "Hello, " + name;')}`,
+  });
   pull.thread({ path: "src/greet.js", line: 1, author: "reviewer-b", body: "What if the name is empty?" });
   pull.comment({ body: "Please mention this in the README." });
 }
@@ -18,7 +24,9 @@ try {
   github = await startGitHub(null, { port: Number(values.port ?? 0) });
   if (values.corpus) {
     const loaded = loadCorpus(github, values.corpus);
-    console.error(`Loaded ${loaded.length} records onto ${new Set(loaded.map(({ pull }) => pull)).size} pull requests.`);
+    console.error(
+      `Loaded ${loaded.length} records onto ${new Set(loaded.map(({ pull }) => pull)).size} pull requests.`,
+    );
   } else {
     addExample(github);
   }

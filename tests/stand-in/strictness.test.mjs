@@ -8,7 +8,10 @@ import { startGitHub } from "./index.mjs";
 const VIEWER = "{ viewer { login } }";
 const pulls = (args, fields = "id") => `{ viewer { pullRequests${args} { nodes { ${fields} } } } }`;
 const nested = (count, comments) =>
-  pulls(`(first: ${count})`, `reviewThreads(first: 100) { nodes { comments(first: ${comments}) { nodes { id } } } }`);
+  pulls(
+    `(first: ${count})`,
+    `reviewThreads(first: 100) { nodes { comments(first: ${comments}) { nodes { id } } } }`,
+  );
 
 test("a request needs the token and a User-Agent", async (t) => {
   const github = await startGitHub(t);
@@ -26,7 +29,11 @@ for (const [name, query, reason] of [
   ["a page of 101", pulls("(first: 101)"), /1 to 100/],
   ["a page of 0", pulls("(last: 0)"), /1 to 100/],
   ["both ends", pulls("(first: 1, last: 1)"), /both `first` and `last`/],
-  ["a large page in a fragment", `${pulls("(first: 1)", "...F")} fragment F on PullRequest { commits(first: 500) { nodes { __typename } } }`, /1 to 100/],
+  [
+    "a large page in a fragment",
+    `${pulls("(first: 1)", "...F")} fragment F on PullRequest { commits(first: 500) { nodes { __typename } } }`,
+    /1 to 100/,
+  ],
   ["too many nodes", nested(50, 100), /505,050 possible nodes/],
   ["an unknown field", "{ viewer { nickname } }", /Cannot query field "nickname"/],
   ["a field that older servers lack", pulls("(first: 1)", "repository { fullDatabaseId }"), /2024 schema/],
@@ -49,7 +56,13 @@ test("points follow the sizes asked for, until the budget is spent", async (t) =
   const github = await startGitHub(t, { points: 52 });
   assert.equal((await ask(github, nested(50, 20))).headers["x-ratelimit-remaining"], "1");
   await ask(github, nested(1, 100));
-  assert.deepEqual(github.requests.map(({ nodes, points }) => [nodes, points]), [[105_050, 51], [10_101, 1]]);
+  assert.deepEqual(
+    github.requests.map(({ nodes, points }) => [nodes, points]),
+    [
+      [105_050, 51],
+      [10_101, 1],
+    ],
+  );
   const { status, errors, headers } = await ask(github, VIEWER);
   assert.deepEqual([status, errors[0].type, headers["x-ratelimit-remaining"]], [200, "RATE_LIMITED", "0"]);
 });
@@ -76,12 +89,19 @@ test("mutations closer than the gap meet the secondary limit", async (t) => {
 });
 
 test("a newer input passes only where it is allowed", async (t) => {
-  const query = "mutation($input: RequestReviewsInput!) { requestReviews(input: $input) { clientMutationId } }";
-  for (const [options, expected] of [[{}, ["helper"]], [{ newerFields: [] }, []]]) {
+  const query =
+    "mutation($input: RequestReviewsInput!) { requestReviews(input: $input) { clientMutationId } }";
+  for (const [options, expected] of [
+    [{}, ["helper"]],
+    [{ newerFields: [] }, []],
+  ]) {
     const github = await startGitHub(t, options);
     const { pull } = tenLines(github);
     await ask(github, query, { input: { pullRequestId: pull.id, botIds: [github.actor("helper[bot]").id] } });
-    assert.deepEqual(pull.requested.map(({ login }) => login), expected);
+    assert.deepEqual(
+      pull.requested.map(({ login }) => login),
+      expected,
+    );
   }
 });
 
@@ -89,7 +109,8 @@ test("pages reach the end, and a cursor serves only its own list", async (t) => 
   const github = await startGitHub(t);
   const { pull } = tenLines(github);
   for (let count = 1; count <= 101; count++) pull.comment({ body: `${count}` });
-  const page = (list, after) => `${list}(first: 100, after: ${JSON.stringify(after)}) { nodes { body } pageInfo { hasNextPage endCursor } }`;
+  const page = (list, after) =>
+    `${list}(first: 100, after: ${JSON.stringify(after)}) { nodes { body } pageInfo { hasNextPage endCursor } }`;
   const first = (await read(github, pull, page("comments", null))).comments;
   const second = (await read(github, pull, page("comments", first.pageInfo.endCursor))).comments;
   assert.deepEqual([first.nodes.length, first.pageInfo.hasNextPage], [100, true]);
