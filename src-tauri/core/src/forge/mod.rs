@@ -1,7 +1,10 @@
 //! The forge: where pull requests are read and replies are sent. GitHub and the sample project both are one.
 
+mod github;
+
 use async_trait::async_trait;
 
+pub use self::github::GitHub;
 use crate::model::{Author, Comment, NodeId, Problem, Pull, PullKey, Result, Thread, Viewer};
 
 /// No method ever repeats a write. One whose answer was lost fails with `ProblemCode::OutcomeUnknown`,

@@ -1,0 +1,244 @@
+//! Reads one HTTP response: data, GraphQL errors, or the reason why it holds neither.
+
+use http::{HeaderMap, StatusCode};
+use jiff::fmt::rfc2822::DateTimeParser;
+use jiff::{SignedDuration, Timestamp};
+use serde_json::Value;
+
+use crate::model::{Host, Problem, ProblemCode, Token};
+
+const LONGEST_QUOTE: usize = 400;
+
+/// Fields that a pull request is still whole without.
+const DISPENSABLE: [&str; 3] = ["headRepository", "originalCommit", "autoMergeRequest"];
+
+#[derive(Debug)]
+pub struct Answer {
+    pub data: Value,
+    pub faults: Vec<Fault>,
+}
+
+/// One entry of a response's `errors`.
+#[derive(Debug)]
+pub struct Fault {
+    pub path: Vec<Value>,
+    pub problem: Problem,
+    /// GitHub named a reason for not doing it, as opposed to breaking on the way.
+    pub is_refusal: bool,
+}
+
+impl Fault {
+    pub fn loses_data(&self) -> bool {
+        !self.path.iter().filter_map(Value::as_str).any(|field| DISPENSABLE.contains(&field))
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// A rate limit, with its end if GitHub named one.
+    Limited(Option<Timestamp>),
+    /// The request went out and no usable answer came back. The text completes "The host …".
+    Lost(String),
+    /// A success status on something that is not GraphQL.
+    Foreign,
+    /// The request was certainly not carried out.
+    Rejected(Problem),
+}
+
+pub struct Response<'a> {
+    pub host: &'a Host,
+    pub token: &'a Token,
+    pub status: StatusCode,
+    pub headers: &'a HeaderMap,
+    pub body: &'a str,
+    pub now: Timestamp,
+}
+
+impl Response<'_> {
+    pub fn read(&self) -> Result<Answer, Failure> {
+        let parsed = serde_json::from_str::<Value>(self.body);
+        if !self.status.is_success() {
+            return Err(self.bad_status(&parsed.unwrap_or_default()));
+        }
+        let mut json = match parsed {
+            Ok(json) => json,
+            Err(error) if error.is_eof() => return Err(Failure::Lost("cut its answer short".to_owned())),
+            Err(_) => return Err(Failure::Foreign),
+        };
+        let data = json.get_mut("data").map(Value::take);
+        let errors = json["errors"].as_array().map(Vec::as_slice).unwrap_or_default();
+        if let Some(until) = errors.iter().chain([&json]).find_map(|error| self.limit(error)) {
+            return Err(Failure::Limited(until));
+        }
+        if errors.iter().any(is_overload) {
+            return Err(Failure::Lost("gave up on the request before it was finished".to_owned()));
+        }
+        if errors.is_empty() && !data.as_ref().is_some_and(Value::is_object) {
+            return Err(Failure::Foreign);
+        }
+        let faults = errors.iter().map(|error| self.fault(error)).collect();
+        Ok(Answer { data: data.unwrap_or_default(), faults })
+    }
+
+    /// When the hourly budget returns, if this response says that none is left.
+    pub fn spent_until(&self) -> Option<Timestamp> {
+        self.reset().filter(|_| self.is_spent())
+    }
+
+    fn bad_status(&self, json: &Value) -> Failure {
+        let (host, status) = (&self.host.name, self.status.as_u16());
+        let error = json.pointer("/errors/0").filter(|error| error["message"].is_string()).unwrap_or(json);
+        let rejected = |code, cause: String, next: &str| Failure::Rejected(Problem::new(code, cause, next));
+        match (status, self.limit(error).or_else(|| self.limit(json))) {
+            (401, _) => rejected(
+                ProblemCode::SignedOut,
+                format!("{host} rejected the token: it is wrong, expired or revoked."),
+                "Sign in again with a valid token.",
+            ),
+            (408 | 500.., _) => Failure::Lost(format!("answered with HTTP {status}")),
+            (_, Some(until)) => Failure::Limited(until),
+            (403 | 429, None) if status == 429 || self.is_spent() || self.retry_after().is_some() => {
+                Failure::Limited(self.retry_after().or_else(|| self.spent_until()))
+            }
+            (300..=399, None) => rejected(
+                ProblemCode::Unreachable,
+                format!("{host} redirected the request, and Redress does not send your token elsewhere."),
+                "If this network has a sign-in page, sign in there; otherwise check the host's name.",
+            ),
+            (407, None) => rejected(
+                ProblemCode::Unreachable,
+                format!("The proxy on the way to {host} asks for credentials."),
+                "Put them in your proxy settings (HTTPS_PROXY), then try again.",
+            ),
+            (404 | 405, None) => Failure::Rejected(not_github(self.host)),
+            (_, None) if error["message"].is_string() => Failure::Rejected(self.fault(error).problem),
+            (_, None) => rejected(
+                ProblemCode::Refused,
+                format!("{host} answered with HTTP {status} and gave no reason."),
+                "Check the host's name, and that no proxy or firewall blocks it.",
+            ),
+        }
+    }
+
+    /// `Some` if the error is a rate limit in any of its spellings, holding its end where that is known.
+    fn limit(&self, error: &Value) -> Option<Option<Timestamp>> {
+        let message = text(&error["message"]).to_lowercase();
+        let secondary =
+            ["secondary rate limit", "abuse detection", "submitted too quickly", "login attempts"]
+                .iter()
+                .any(|words| message.contains(words));
+        let primary = message.contains("api rate limit")
+            || labels(error).any(|label| label.to_lowercase().contains("rate_limit"));
+        // Every response carries a reset, but it ends only the hourly budget.
+        let reset = if secondary { self.spent_until() } else { self.reset() };
+        (primary || secondary).then(|| self.retry_after().or(reset))
+    }
+
+    fn fault(&self, error: &Value) -> Fault {
+        let host = &self.host.name;
+        let said = quote(text(&error["message"]), self.token);
+        let is = |wanted| labels(error).any(|label| label == wanted);
+        let needs_sso = error["extensions"]["saml_failure"] == true || said.contains("SAML");
+        let mut code = ProblemCode::Refused;
+        let next_step = if needs_sso {
+            let url = self.sso_url().unwrap_or_else(|| format!("{}/settings/tokens", self.host.web_url()));
+            format!(
+                "Authorise your token for that organisation's single sign-on (SSO) at {url} and try again."
+            )
+        } else if is("NOT_FOUND") {
+            code = ProblemCode::NotFound;
+            "Check that it still exists and that your token can see its repository.".to_owned()
+        } else if is("INSUFFICIENT_SCOPES") {
+            "Sign in again with a token that has the repo scope.".to_owned()
+        } else if is("FORBIDDEN") || self.status == StatusCode::FORBIDDEN {
+            permission_step(path(error).first().map(text).unwrap_or_default())
+        } else if is("undefinedField") {
+            "This server may be too old for Redress; ask its administrator to upgrade it.".to_owned()
+        } else {
+            "Look at it on GitHub, then try again.".to_owned()
+        };
+        let is_refusal =
+            labels(error).next().is_some() || path(error).is_empty() && error["locations"].is_array();
+        Fault {
+            path: path(error).to_vec(),
+            problem: Problem::new(code, format!("{host} answered: {said}."), next_step),
+            is_refusal: is_refusal && !is_breakdown(error),
+        }
+    }
+
+    fn sso_url(&self) -> Option<String> {
+        let (_, url) = self.header("x-github-sso")?.split_once("url=")?;
+        url.starts_with(&format!("{}/", self.host.web_url())).then(|| quote(url, self.token))
+    }
+
+    fn retry_after(&self) -> Option<Timestamp> {
+        let value = self.header("retry-after")?;
+        match value.parse() {
+            Ok(seconds) => self.now.checked_add(SignedDuration::from_secs(seconds)).ok(),
+            Err(_) => DateTimeParser::new().parse_timestamp(value).ok(),
+        }
+    }
+
+    fn reset(&self) -> Option<Timestamp> {
+        Timestamp::from_second(self.header("x-ratelimit-reset")?.parse().ok()?).ok()
+    }
+
+    fn is_spent(&self) -> bool {
+        self.header("x-ratelimit-remaining") == Some("0")
+    }
+
+    fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok().map(str::trim)
+    }
+}
+
+pub fn not_github(host: &Host) -> Problem {
+    Problem::new(
+        ProblemCode::Unreachable,
+        format!("{} answered, but not as GitHub does: {} is no GraphQL API.", host.name, host.graphql_url()),
+        "Check the host's name. If this network has a sign-in page, sign in there first.",
+    )
+}
+
+/// Another program's words as part of one sentence of ours: one line, bounded, and without the token.
+pub fn quote(words: &str, token: &Token) -> String {
+    let words = words.replace(token.expose(), "[token]").replace(char::is_control, " ");
+    let line = words.split_whitespace().collect::<Vec<_>>().join(" ");
+    line.trim_end_matches('.').chars().take(LONGEST_QUOTE).collect()
+}
+
+fn permission_step(field: &str) -> String {
+    let permission = match field {
+        "resolveReviewThread" => "Contents: write and Pull requests: write",
+        "createIssue" => "Issues: write",
+        "addComment" | "addPullRequestReviewThreadReply" | "requestReviews" => "Pull requests: write",
+        _ => "Contents: read and Pull requests: read",
+    };
+    format!("Use a token that the repository's owner allows, with the repo scope or with {permission}.")
+}
+
+fn is_overload(error: &Value) -> bool {
+    labels(error).any(|label| matches!(label, "RESOURCE_LIMITS_EXCEEDED" | "MAX_NODE_LIMIT_EXCEEDED"))
+        || is_breakdown(error) && path(error).is_empty()
+}
+
+fn is_breakdown(error: &Value) -> bool {
+    let message = text(&error["message"]).to_lowercase();
+    labels(error).any(|label| label.starts_with("INTERNAL") || label == "SERVICE_UNAVAILABLE")
+        || ["something went wrong", "timeout", "timedout", "in time"]
+            .iter()
+            .any(|words| message.contains(words))
+}
+
+/// GitHub puts an error's kind in any of three places.
+fn labels(error: &Value) -> impl Iterator<Item = &str> {
+    [&error["type"], &error["code"], &error["extensions"]["code"]].into_iter().filter_map(Value::as_str)
+}
+
+fn path(error: &Value) -> &[Value] {
+    error["path"].as_array().map(Vec::as_slice).unwrap_or_default()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}

@@ -1,0 +1,56 @@
+//! Cuts one operation, with the fragments that it uses, out of the `.graphql` files.
+
+const SOURCES: [&str; 3] = [
+    include_str!("graphql/queries.graphql"),
+    include_str!("graphql/mutations.graphql"),
+    include_str!("graphql/fragments.graphql"),
+];
+
+/// GitHub refuses a fragment that is not used, so a request cannot carry the files whole.
+pub fn document(operation: &str) -> String {
+    let mut text = String::new();
+    let mut names = vec![operation];
+    let mut done = 0;
+    while let Some(name) = names.get(done).copied() {
+        for line in definition(name) {
+            for fragment in line.split("...").skip(1).map(leading_name) {
+                if !fragment.is_empty() && !names.contains(&fragment) {
+                    names.push(fragment);
+                }
+            }
+            text.push_str(line);
+            text.push('\n');
+        }
+        done += 1;
+    }
+    text
+}
+
+/// A definition starts and ends at the left margin, and everything inside it is indented.
+fn definition(name: &str) -> impl Iterator<Item = &'static str> {
+    let starts = move |line: &str| {
+        line.split_once(' ').is_some_and(|(keyword, rest)| {
+            matches!(keyword, "query" | "mutation" | "fragment") && leading_name(rest) == name
+        })
+    };
+    let lines = SOURCES.into_iter().flat_map(str::lines);
+    lines.skip_while(move |line| !starts(line)).take_while(|line| *line != "}").chain(["}"])
+}
+
+fn leading_name(text: &str) -> &str {
+    text.split(|letter: char| !letter.is_ascii_alphanumeric()).next().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_operation_brings_each_fragment_that_it_uses_once() {
+        let text = document("OneThread");
+        let heads = text.lines().filter(|line| !line.starts_with([' ', '}']));
+        let names: Vec<_> = heads.map(|line| leading_name(line.split_once(' ').unwrap().1)).collect();
+        assert_eq!(names, ["OneThread", "WholeThread", "More", "ThreadComment", "Who"]);
+        assert_eq!(text.matches('{').count(), text.matches('}').count());
+    }
+}

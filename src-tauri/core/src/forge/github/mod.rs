@@ -1,0 +1,150 @@
+//! GitHub as a forge, through its GraphQL API.
+
+mod answer;
+mod client;
+mod document;
+mod pace;
+mod paging;
+#[cfg(test)]
+mod tests;
+mod transport;
+mod wire;
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+use self::client::Client;
+use super::{Forge, Issue, Listing};
+use crate::model::{
+    Author, Comment, Host, NodeId, Problem, ProblemCode, Pull, PullKey, Result, Thread, Token, Viewer,
+    is_repo_name,
+};
+
+/// GitHub's limit on a comment, in code points.
+const LONGEST_BODY: usize = 65_536;
+
+/// Pacing and rate limits are kept in this value, so a process should have one for each account.
+pub struct GitHub {
+    client: Client,
+}
+
+impl GitHub {
+    /// Sends nothing and needs no runtime.
+    pub fn new(host: Host, token: Token) -> Result<Self> {
+        if host.graphql_url().parse::<http::Uri>().is_err() {
+            let cause = format!("{:?} is not a host.", host.name);
+            return Err(Problem::usage(cause, "Give a name such as github.com."));
+        }
+        Ok(Self { client: Client::new(host, token) })
+    }
+}
+
+#[async_trait]
+impl Forge for GitHub {
+    async fn viewer(&self) -> Result<Viewer> {
+        let mut data = self.client.read("Viewer", json!({})).await?;
+        let viewer: Option<wire::Viewer> = self.client.take(&mut data, "/viewer")?;
+        viewer.map(Into::into).ok_or_else(|| answer::not_github(&self.client.host))
+    }
+
+    async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
+        paging::open_pulls(&self.client, found).await
+    }
+
+    async fn pull(&self, key: &PullKey) -> Result<Pull> {
+        paging::pull(&self.client, key).await
+    }
+
+    async fn thread(&self, id: &NodeId) -> Result<Thread> {
+        paging::thread(&self.client, id).await
+    }
+
+    async fn pulls_from(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>> {
+        let mut variables = repo_variables(repo)?;
+        variables["ref"] = format!("refs/heads/{branch}").into();
+        paging::keys(&self.client, "PullsFrom", variables, "/repository/ref/page").await
+    }
+
+    async fn pulls_onto(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>> {
+        let mut variables = repo_variables(repo)?;
+        variables["branch"] = branch.into();
+        paging::keys(&self.client, "PullsOnto", variables, "/repository/page").await
+    }
+
+    async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>> {
+        let mut variables = repo_variables(repo)?;
+        variables["login"] = self.viewer().await?.login.into();
+        let mut data = self.client.read("MyIssues", variables).await?;
+        let issues: Option<Vec<Option<Issue>>> = self.client.take(&mut data, "/repository/issues/nodes")?;
+        Ok(issues.ok_or_else(|| gone(repo))?.into_iter().flatten().collect())
+    }
+
+    async fn reply(&self, thread: &NodeId, body: &str) -> Result<Comment> {
+        let variables = json!({ "thread": thread, "body": sendable(body)? });
+        let pointer = "/addPullRequestReviewThreadReply/comment";
+        self.client.write::<wire::Comment>("Reply", variables, pointer).await.map(Into::into)
+    }
+
+    async fn comment(&self, pull: &NodeId, body: &str) -> Result<Comment> {
+        let variables = json!({ "pull": pull, "body": sendable(body)? });
+        let pointer = "/addComment/commentEdge/node";
+        self.client.write::<wire::Comment>("AddComment", variables, pointer).await.map(Into::into)
+    }
+
+    async fn resolve(&self, thread: &NodeId) -> Result<()> {
+        let pointer = "/resolveReviewThread/thread/isResolved";
+        if self.client.write("Resolve", json!({ "thread": thread }), pointer).await? {
+            return Ok(());
+        }
+        let cause = format!("{} left the thread unresolved.", self.client.host.name);
+        Err(Problem::new(ProblemCode::Refused, cause, "Resolve it on GitHub, or try again."))
+    }
+
+    async fn create_issue(&self, repo: &str, title: &str, body: &str) -> Result<Issue> {
+        let body = sendable(body)?;
+        let mut data = self.client.read("RepositoryId", repo_variables(repo)?).await?;
+        let id: NodeId = self.client.take(&mut data, "/repository/id")?.ok_or_else(|| gone(repo))?;
+        let variables = json!({ "repository": id, "title": title, "body": body });
+        self.client.write("CreateIssue", variables, "/createIssue/issue").await
+    }
+
+    async fn request_review(&self, pull: &NodeId, reviewers: &[Author]) -> Result<()> {
+        if let Some(reviewer) = reviewers.iter().find(|reviewer| reviewer.id.is_none()) {
+            let cause = format!("{} has no account that can be asked for a review.", reviewer.login);
+            return Err(Problem::blocked(cause, "Leave that reviewer out."));
+        }
+        if reviewers.is_empty() {
+            return Ok(());
+        }
+        let mut input = json!({ "pullRequestId": pull, "union": true });
+        for (field, is_bot) in [("userIds", false), ("botIds", true)] {
+            let ids: Vec<_> =
+                reviewers.iter().filter(|who| who.is_bot == is_bot).map(|who| &who.id).collect();
+            if !ids.is_empty() {
+                input[field] = json!(ids);
+            }
+        }
+        let pointer = "/requestReviews/pullRequest/id";
+        self.client.write::<NodeId>("RequestReview", json!({ "input": input }), pointer).await.map(drop)
+    }
+}
+
+fn repo_variables(repo: &str) -> Result<Value> {
+    let parts = repo.split_once('/').filter(|_| is_repo_name(repo));
+    let invalid = || Problem::usage(format!("{repo:?} is not a repository."), "Write it as owner/name.");
+    parts.map(|(owner, name)| json!({ "owner": owner, "name": name })).ok_or_else(invalid)
+}
+
+fn sendable(body: &str) -> Result<&str> {
+    let length = body.chars().count();
+    if length > LONGEST_BODY {
+        let cause = format!("The text has {length} characters, and GitHub takes at most {LONGEST_BODY}.");
+        return Err(Problem::new(ProblemCode::Refused, cause, "Shorten it, then try again."));
+    }
+    Ok(body)
+}
+
+fn gone(what: &str) -> Problem {
+    let next_step = "Check that it still exists and that your token can see its repository.";
+    Problem::new(ProblemCode::NotFound, format!("{what} was not found on GitHub."), next_step)
+}

@@ -1,0 +1,167 @@
+//! Follows every connection to its end, so that what is handed on is whole.
+
+use std::collections::HashSet;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::answer::{Answer, Fault};
+use super::client::Client;
+use super::wire::{self, Page, PageInfo};
+use super::{gone, repo_variables};
+use crate::forge::Listing;
+use crate::model::{NodeId, Problem, ProblemCode, Pull, PullKey, Result, Thread};
+
+/// The cursors followed so far in one connection.
+#[derive(Default)]
+struct Cursors(HashSet<String>);
+
+impl Cursors {
+    fn next(&mut self, client: &Client, info: PageInfo) -> Result<Option<String>> {
+        match info.end_cursor {
+            _ if !info.has_next_page => Ok(None),
+            Some(cursor) if self.0.insert(cursor.clone()) => Ok(Some(cursor)),
+            Some(_) | None => Err(client.senseless("a list whose pages never end")),
+        }
+    }
+}
+
+pub async fn open_pulls(client: &Client, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
+    let mut listing = Listing::default();
+    let mut cursors = Cursors::default();
+    let mut after = None;
+    loop {
+        let Answer { mut data, faults } = client.read_partial("OpenPulls", json!({ "after": after })).await?;
+        let faults: Vec<_> = faults.into_iter().filter(Fault::loses_data).collect();
+        let viewer: Option<String> = client.take(&mut data, "/viewer/login")?;
+        let page: Option<Page<Value>> = client.take(&mut data, "/viewer/pullRequests")?;
+        let (Some(viewer), Some(page)) = (viewer, page) else {
+            let fault = faults.into_iter().next();
+            return Err(
+                fault.map_or_else(|| client.senseless("no list of pull requests"), |fault| fault.problem)
+            );
+        };
+        // A fault that names no pull request may have taken something from any of them.
+        if let Some(fault) = faults.iter().find(|fault| pull_index(fault).is_none()) {
+            return Err(fault.problem.clone());
+        }
+
+        let mut batch = Vec::new();
+        let mut stop = None;
+        for (index, node) in page.nodes.into_iter().enumerate() {
+            let mut node = node.unwrap_or_default();
+            let label = label(&node);
+            let pull = match faults.iter().find(|fault| pull_index(fault) == Some(index)) {
+                Some(fault) => Err(fault.problem.clone()),
+                None => whole_pull(client, &mut node, "", &viewer).await,
+            };
+            match pull {
+                Ok(pull) => batch.extend(pull),
+                Err(problem) if matches!(problem.code, ProblemCode::Refused | ProblemCode::NotFound) => {
+                    let problem =
+                        Problem { cause: format!("{label} was not read. {}", problem.cause), ..problem };
+                    if !listing.problems.contains(&problem) {
+                        listing.problems.push(problem);
+                    }
+                }
+                Err(problem) => {
+                    stop = Some(problem);
+                    break;
+                }
+            }
+        }
+        if !batch.is_empty() {
+            found(batch);
+        }
+        after = stop.map_or_else(|| cursors.next(client, page.page_info), Err)?;
+        if after.is_none() {
+            return Ok(listing);
+        }
+    }
+}
+
+/// The path is `viewer.pullRequests.nodes[index]`, and perhaps more.
+fn pull_index(fault: &Fault) -> Option<usize> {
+    usize::try_from(fault.path.get(3)?.as_u64()?).ok()
+}
+
+fn label(node: &Value) -> String {
+    let key = <wire::Key as serde::Deserialize>::deserialize(node);
+    key.map_or_else(|_| "A pull request".to_owned(), |key| key.label())
+}
+
+pub async fn pull(client: &Client, key: &PullKey) -> Result<Pull> {
+    let mut variables = repo_variables(&key.repo)?;
+    // GraphQL's integers have 32 bits.
+    variables["number"] = i32::try_from(key.number).map_err(|_| gone(&key.label()))?.into();
+    let read = async {
+        let mut data = client.read("OnePull", variables).await?;
+        let viewer: String =
+            client.take(&mut data, "/viewer/login")?.ok_or_else(|| client.senseless("no viewer"))?;
+        whole_pull(client, &mut data, "/repository/pullRequest", &viewer).await
+    };
+    let named = |problem: Problem| Problem {
+        cause: format!("{} was not read. {}", key.label(), problem.cause),
+        ..problem
+    };
+    read.await.map_err(named)?.ok_or_else(|| gone(&key.label()))
+}
+
+pub async fn thread(client: &Client, id: &NodeId) -> Result<Thread> {
+    let mut data = client.read("OneThread", json!({ "id": id })).await?;
+    whole_thread(client, client.take(&mut data, "/node")?.ok_or_else(|| gone("That thread"))?).await
+}
+
+/// Every key of the connection at `pointer`. A branch that does not exist has none.
+pub async fn keys(client: &Client, operation: &str, variables: Value, pointer: &str) -> Result<Vec<PullKey>> {
+    let mut data = client.read(operation, variables.clone()).await?;
+    let Some(first) = client.take::<Page<wire::Key>>(&mut data, pointer)? else { return Ok(Vec::new()) };
+    let keys = follow(client, first, operation, variables, pointer).await?;
+    Ok(keys.into_iter().map(|key| key.on(&client.host)).collect())
+}
+
+async fn whole_pull(client: &Client, data: &mut Value, pointer: &str, viewer: &str) -> Result<Option<Pull>> {
+    let Some(node) = client.take::<wire::Pull>(data, pointer)? else { return Ok(None) };
+    let mut pull = node.facts.seen_by(viewer, &client.host);
+    let id = &pull.id;
+    pull.commits = all(client, node.commits, "MoreCommits", id).await?.map(|node| node.commit.oid).collect();
+    pull.reviews = all(client, node.reviews, "MoreReviews", id).await?.map(Into::into).collect();
+    pull.comments = all(client, node.comments, "MoreComments", id).await?.map(Into::into).collect();
+    for thread in all(client, node.review_threads, "MoreThreads", id).await? {
+        pull.threads.push(whole_thread(client, thread).await?);
+    }
+    Ok(Some(pull))
+}
+
+async fn whole_thread(client: &Client, thread: wire::Thread) -> Result<Thread> {
+    let comments = all(client, thread.comments, "MoreThreadComments", &thread.facts.id).await?;
+    Ok(thread.facts.with(comments.collect()))
+}
+
+/// The whole of a connection of the node `id`, given its first page.
+async fn all<T: DeserializeOwned>(
+    client: &Client,
+    first: Page<T>,
+    operation: &str,
+    id: &NodeId,
+) -> Result<std::vec::IntoIter<T>> {
+    follow(client, first, operation, json!({ "id": id }), "/node/page").await.map(Vec::into_iter)
+}
+
+async fn follow<T: DeserializeOwned>(
+    client: &Client,
+    mut page: Page<T>,
+    operation: &str,
+    mut variables: Value,
+    pointer: &str,
+) -> Result<Vec<T>> {
+    let mut cursors = Cursors::default();
+    let mut nodes = Vec::new();
+    loop {
+        nodes.extend(page.nodes.into_iter().flatten());
+        let Some(cursor) = cursors.next(client, page.page_info)? else { return Ok(nodes) };
+        variables["after"] = cursor.into();
+        let mut data = client.read(operation, variables.clone()).await?;
+        page = client.take(&mut data, pointer)?.ok_or_else(|| gone("The rest of a list"))?;
+    }
+}
