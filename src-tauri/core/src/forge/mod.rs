@@ -1,10 +1,12 @@
 //! The forge: where pull requests are read and replies are sent. GitHub and the sample project both are one.
 
 mod github;
+mod sample;
 
 use async_trait::async_trait;
 
 pub use self::github::GitHub;
+pub use self::sample::{SAMPLE_HOST, Sample};
 use crate::model::{Author, Comment, NodeId, Problem, Pull, PullKey, Result, Thread, Viewer};
 
 /// No method ever repeats a write. One whose answer was lost fails with `ProblemCode::OutcomeUnknown`,

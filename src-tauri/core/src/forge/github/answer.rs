@@ -223,11 +223,10 @@ fn is_overload(error: &Value) -> bool {
 }
 
 fn is_breakdown(error: &Value) -> bool {
-    let message = text(&error["message"]).to_lowercase();
-    labels(error).any(|label| label.starts_with("INTERNAL") || label == "SERVICE_UNAVAILABLE")
-        || ["something went wrong", "timeout", "timedout", "in time"]
-            .iter()
-            .any(|words| message.contains(words))
+    // The message of a labelled error can quote any name, so it counts only where there is no label.
+    let words = labels(error).next().unwrap_or(text(&error["message"])).to_lowercase();
+    let signs = ["internal", "unavailable", "something went wrong", "timeout", "timedout", "in time"];
+    signs.iter().any(|sign| words.contains(sign))
 }
 
 /// GitHub puts an error's kind in any of three places.

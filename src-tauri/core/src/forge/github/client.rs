@@ -157,8 +157,10 @@ impl Client {
 
     fn limited(&self, until: Timestamp) -> Problem {
         let cause = format!("The rate limit of {} is reached.", self.host.name);
-        let next_step =
-            format!("Try again after {}.", until.to_zoned_datetime(TimeZone::system()).strftime("%H:%M:%S %Z"));
+        let next_step = format!(
+            "Try again after {}.",
+            until.to_zoned_datetime(TimeZone::system()).strftime("%H:%M:%S %Z")
+        );
         Problem { retry_at: Some(until), ..Problem::new(ProblemCode::RateLimited, cause, next_step) }
     }
 }

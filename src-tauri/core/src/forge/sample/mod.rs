@@ -1,0 +1,228 @@
+//! The sample project as a forge: real bare repositories and one JSON file, with no network or account.
+
+mod history;
+mod script;
+mod seed;
+mod state;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use async_trait::async_trait;
+
+use self::state::State;
+use super::{Forge, Issue, Listing};
+use crate::model::{
+    Author, Comment, NodeId, Problem, ProblemCode, Pull, PullKey, PullState, Result, Review, ReviewState,
+    Thread, Viewer,
+};
+
+pub const SAMPLE_HOST: &str = "sample.invalid";
+const VIEWER: &str = "me";
+
+/// Every call reads the folder afresh under a lock, so several processes can share one sample.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    dir: PathBuf,
+}
+
+impl Sample {
+    /// Opens the sample project in `dir`, which is created if it is absent or empty. Delete it to reset.
+    pub fn open(dir: &Path) -> Result<Self> {
+        Self::open_or_create(dir, seed::project)
+    }
+
+    /// As `open`, but a new one has no repositories and no pull requests.
+    pub fn empty(dir: &Path) -> Result<Self> {
+        Self::open_or_create(dir, |_| Ok(State::default()))
+    }
+
+    /// Changes the pull requests, as other people would. They are given as a reader would see them.
+    /// While one is open and `head_repo` holds its branches, its head, commits and lines come from there.
+    pub fn edit<R>(&self, change: impl FnOnce(&mut Vec<Pull>) -> R) -> Result<R> {
+        State::update(&self.dir, |state| {
+            state.pulls.iter_mut().try_for_each(history::refresh)?;
+            Ok(change(&mut state.pulls))
+        })
+    }
+
+    fn open_or_create(dir: &Path, fill: fn(&Path) -> Result<State>) -> Result<Self> {
+        let failed = |error: io::Error| Problem::io("create the sample project in", dir, &error);
+        let dir = std::path::absolute(dir).map_err(failed)?;
+        if !State::exists(&dir) {
+            let parent = dir.parent().unwrap_or(&dir);
+            fs::create_dir_all(parent).map_err(failed)?;
+            // It is built aside and moved into place, so nobody ever sees half of it.
+            let draft = tempfile::Builder::new().prefix(".sample-").tempdir_in(parent).map_err(failed)?;
+            fill(draft.path())?.save(draft.path())?;
+            // Only an empty folder goes this way, and Windows cannot rename onto one.
+            let _ = fs::remove_dir(&dir);
+            // Another process may have been quicker, and its sample serves as well.
+            fs::rename(draft.path(), &dir)
+                .or_else(|error| if State::exists(&dir) { Ok(()) } else { Err(failed(error)) })?;
+        }
+        Ok(Self { dir })
+    }
+
+    fn pulls(&self, wanted: impl Fn(&Pull) -> bool) -> Result<Vec<Pull>> {
+        let mut pulls = State::read(&self.dir)?.pulls;
+        pulls.retain(wanted);
+        pulls.iter_mut().try_for_each(history::refresh)?;
+        Ok(pulls)
+    }
+
+    fn open_where(&self, wanted: impl Fn(&Pull) -> bool) -> Result<impl Iterator<Item = Pull>> {
+        Ok(self.pulls(wanted)?.into_iter().filter(|pull| pull.state == PullState::Open))
+    }
+}
+
+#[async_trait]
+impl Forge for Sample {
+    async fn viewer(&self) -> Result<Viewer> {
+        Ok(Viewer { login: VIEWER.to_owned(), name: None, number: None })
+    }
+
+    async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
+        found(self.open_where(|pull| pull.author.is(VIEWER))?.collect());
+        Ok(Listing::default())
+    }
+
+    async fn pull(&self, key: &PullKey) -> Result<Pull> {
+        self.pulls(|pull| pull.key.same_as(key))?.pop().ok_or_else(|| unknown(&key.label()))
+    }
+
+    async fn thread(&self, id: &NodeId) -> Result<Thread> {
+        let pull = self.pulls(|pull| pull.thread(id).is_some())?.pop();
+        pull.and_then(|pull| pull.thread(id).cloned()).ok_or_else(|| unknown("That thread"))
+    }
+
+    async fn pulls_from(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>> {
+        let is_from = |pull: &Pull| {
+            pull.head_branch == branch
+                && pull.head_repo.as_ref().is_some_and(|head| head.name.eq_ignore_ascii_case(repo))
+        };
+        Ok(self.open_where(is_from)?.map(|pull| pull.key).collect())
+    }
+
+    async fn pulls_onto(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>> {
+        let is_onto = |pull: &Pull| pull.base_branch == branch && pull.key.repo.eq_ignore_ascii_case(repo);
+        Ok(self.open_where(is_onto)?.map(|pull| pull.key).collect())
+    }
+
+    async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>> {
+        let mut issues = State::read(&self.dir)?.issues_mut(repo)?.clone();
+        issues.reverse();
+        Ok(issues)
+    }
+
+    async fn reply(&self, thread: &NodeId, body: &str) -> Result<Comment> {
+        State::update(&self.dir, |state| {
+            let (review_number, number) = (state.next_number(), state.next_number());
+            let pull = state.pulls.iter_mut().find(|pull| pull.thread(thread).is_some());
+            let pull = pull.ok_or_else(|| unknown("That thread"))?;
+            let mut reply = Kind::Thread.comment(pull, number, VIEWER, body);
+            let draft = pull
+                .reviews
+                .iter()
+                .find(|review| review.state == ReviewState::Pending && review.comment.author.is(VIEWER));
+            reply.is_pending = draft.is_some();
+            reply.review =
+                Some(draft.map_or(review_number.to_string(), |draft| draft.comment.number.clone()));
+            if !reply.is_pending {
+                // GitHub wraps each lone reply in a review with no text.
+                let comment = Kind::Review.comment(pull, review_number, VIEWER, "");
+                pull.reviews.push(Review { comment, ..Review::default() });
+            }
+            let thread = state.thread_mut(thread)?;
+            allowed(thread.can_reply, "reply to")?;
+            thread.comments.push(reply.clone());
+            Ok(reply)
+        })
+    }
+
+    async fn comment(&self, pull: &NodeId, body: &str) -> Result<Comment> {
+        State::update(&self.dir, |state| {
+            let number = state.next_number();
+            let pull = state.pull_mut(pull)?;
+            let comment = Kind::Conversation.comment(pull, number, VIEWER, body);
+            pull.comments.push(comment.clone());
+            Ok(comment)
+        })
+    }
+
+    async fn resolve(&self, thread: &NodeId) -> Result<()> {
+        State::update(&self.dir, |state| {
+            let thread = state.thread_mut(thread)?;
+            allowed(thread.is_resolved || thread.can_resolve, "resolve")?;
+            thread.is_resolved = true;
+            Ok(())
+        })
+    }
+
+    async fn create_issue(&self, repo: &str, _title: &str, body: &str) -> Result<Issue> {
+        State::update(&self.dir, |state| {
+            // Issues and pull requests draw their numbers from one sequence.
+            let pulls = state.pulls.iter().filter(|pull| pull.key.repo.eq_ignore_ascii_case(repo));
+            let last_pull = pulls.map(|pull| pull.key.number).max().unwrap_or_default();
+            let issues = state.issues_mut(repo)?;
+            let url = format!("https://{SAMPLE_HOST}/{repo}/issues/{}", last_pull + issues.len() as u64 + 1);
+            let issue = Issue { url, body: body.to_owned() };
+            issues.push(issue.clone());
+            Ok(issue)
+        })
+    }
+
+    /// The sample's reviewers never come back, so there is nothing to keep.
+    async fn request_review(&self, pull: &NodeId, _reviewers: &[Author]) -> Result<()> {
+        State::read(&self.dir)?.pull_mut(pull).map(drop)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Thread,
+    Review,
+    Conversation,
+}
+
+impl Kind {
+    /// A comment written now.
+    fn comment(self, pull: &Pull, number: u64, by: &str, body: &str) -> Comment {
+        let anchor = match self {
+            Self::Thread => "discussion_r",
+            Self::Review => "pullrequestreview-",
+            Self::Conversation => "issuecomment-",
+        };
+        Comment {
+            id: NodeId(format!("{anchor}{number}")),
+            number: number.to_string(),
+            author: author(by),
+            body: body.to_owned(),
+            url: format!("{}#{anchor}{number}", pull.url),
+            created_at: jiff::Timestamp::now(),
+            ..Comment::default()
+        }
+    }
+}
+
+fn author(login: &str) -> Author {
+    let is_bot = login != VIEWER && !login.starts_with("reviewer-");
+    Author { login: login.to_owned(), is_bot, id: Some(NodeId(format!("actor-{login}"))), number: None }
+}
+
+fn allowed(can: bool, verb: &str) -> Result<()> {
+    let cause = format!("You may not {verb} this thread of the sample project.");
+    if can { Ok(()) } else { Err(Problem::new(ProblemCode::Refused, cause, "Reset the sample project.")) }
+}
+
+fn unknown(what: &str) -> Problem {
+    let cause = format!("{what} is not in the sample project.");
+    Problem::new(ProblemCode::NotFound, cause, "Sync to see what it holds, or sign in to reach GitHub.")
+}
+
+fn damaged(reason: impl std::fmt::Display) -> Problem {
+    let cause = format!("The sample project cannot be used: {reason}.");
+    Problem::new(ProblemCode::Storage, cause, "Check that the disk has space, then reset the sample project.")
+}
