@@ -1,1 +1,30 @@
-//! Where a comment points today, and what its proposed change does there.
+//! Finds a comment's code again, and applies, replays and shows changes to it.
+//!
+//! Files are bytes. Whatever a change does not name stays as it was, and where the place of a change
+//! is in doubt the answer is a refusal with the reason.
+
+mod anchor;
+mod apply;
+mod diff_block;
+mod editor;
+mod fit;
+mod follow;
+mod hunk;
+#[cfg(test)]
+pub(crate) mod memory;
+mod removal;
+mod replay;
+mod show;
+mod suggestion;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use anchor::{Anchor, locate};
+pub use apply::{Applied, apply};
+pub use editor::{from_editor, to_editor};
+pub use hunk::hunk_excerpt;
+pub use removal::{Removal, removal};
+pub use replay::replay;
+pub use show::{diff, unified};
+pub use text::line_at;

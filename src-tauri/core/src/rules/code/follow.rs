@@ -1,0 +1,130 @@
+//! Follows a run of lines from one version of a file into another.
+//!
+//! A diff alone is not trusted, because it pairs equal lines wherever that makes it shortest. Where the
+//! text stands more than once, the lines around it have to agree too.
+
+use super::text::{Change, Span, bordering, carry, carry_gap, changes, collide, find, has_words};
+
+/// How far the lines above and below are compared.
+const REACH: usize = 50;
+/// This many equal lines beside a text are no accident.
+const CONVINCING: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Followed {
+    At(Span),
+    /// Holds what stands in its place, which is empty if it was removed.
+    Changed(Span),
+    Ambiguous(Vec<Span>),
+}
+
+/// How many lines agree above and below two places. Reaching the edge of both files is full agreement.
+#[derive(Clone, Copy)]
+struct Agreement {
+    above: usize,
+    below: usize,
+}
+
+impl Agreement {
+    fn of(old: &[&[u8]], from: &Span, new: &[&[u8]], to: &Span) -> Self {
+        Self {
+            above: agreeing(old[..from.start].iter().rev(), new[..to.start].iter().rev()),
+            below: agreeing(old[from.end..].iter(), new[to.end..].iter()),
+        }
+    }
+
+    fn total(self) -> usize {
+        self.above + self.below
+    }
+
+    fn rivals(self, other: Self) -> bool {
+        let wins = |mine: usize, theirs: usize| mine >= CONVINCING && mine > theirs;
+        self.total() >= other.total() || wins(self.above, other.above) || wins(self.below, other.below)
+    }
+}
+
+fn agreeing<T: Eq>(mut old: impl Iterator<Item = T>, mut new: impl Iterator<Item = T>) -> usize {
+    (0..REACH).find(|_| old.next() != new.next()).unwrap_or(REACH)
+}
+
+/// Follows `span` of a whole old file.
+pub fn follow(old: &[&[u8]], span: &Span, new: &[&[u8]]) -> Followed {
+    if old == new {
+        return Followed::At(span.clone());
+    }
+    let text = &old[span.clone()];
+    let forward = changes(old, new);
+    let backward: Vec<Change> =
+        forward.iter().map(|change| Change { old: change.new.clone(), new: change.old.clone() }).collect();
+    let agreement = |from: &Span, to: &Span| Agreement::of(old, from, new, to);
+    let (were, are) = (find(old, text), find(new, text));
+
+    // A copy that is at least as well explained by another old copy is not ours.
+    let is_free = |to: &&Span| {
+        carry(&backward, to).is_none_or(|from| agreement(&from, to).total() < agreement(span, to).total())
+    };
+    let mut free: Vec<Span> = are.iter().filter(is_free).cloned().collect();
+
+    if let Some(at) = carry(&forward, span) {
+        let ours = agreement(span, &at);
+        free.retain(|to| agreement(span, to).rivals(ours));
+        let is_claimed = were.iter().any(|from| {
+            let claim = agreement(from, &at);
+            let has_own =
+                carry(&forward, from).is_some_and(|to| agreement(from, &to).total() >= claim.total());
+            !has_own && claim.rivals(ours)
+        });
+        if free.is_empty() && !is_claimed {
+            return Followed::At(at);
+        }
+        free.push(at);
+        free.sort_by_key(|span| span.start);
+        return Followed::Ambiguous(free);
+    }
+
+    let hits: Vec<&Change> =
+        bordering(&forward, span).iter().filter(|change| collide(&change.old, span)).collect();
+    let is_inside = |change: &&Change| span.start <= change.old.start && change.old.end <= span.end;
+    let was_edited_in_place = hits.iter().all(is_inside) && hits.iter().any(|change| !change.new.is_empty());
+    if free.is_empty() || was_edited_in_place || !has_words(text) {
+        let start = match hits.first() {
+            Some(first) if first.old.start <= span.start => first.new.start,
+            _ => carry_gap(&forward, span.start),
+        };
+        let end = match hits.last() {
+            Some(last) if last.old.end >= span.end => last.new.end,
+            _ => carry_gap(&forward, span.end - 1) + 1,
+        };
+        return Followed::Changed(start..end);
+    }
+    match (were.as_slice(), are.as_slice()) {
+        ([_], [moved]) => Followed::At(moved.clone()),
+        _ => Followed::Ambiguous(free),
+    }
+}
+
+/// Follows the last lines of a fragment, which had `skipped` lines of its file above it.
+pub fn follow_fragment(old: &[&[u8]], span: &Span, skipped: usize, new: &[&[u8]]) -> Followed {
+    let (above, text) = (&old[..span.start], &old[span.clone()]);
+    let score = |to: &Span| {
+        let equal = above.iter().rev().zip(new[..to.start].iter().rev()).take(REACH);
+        let equal = equal.take_while(|(old, new)| old == new).count();
+        equal + usize::from(skipped == 0 && equal == above.len() && equal == to.start)
+    };
+    let lead = &above[above.len().saturating_sub(CONVINCING)..];
+    let leads = if has_words(lead) { find(new, lead) } else { Vec::new() };
+
+    let found = find(new, text);
+    let best = found.iter().map(score).max().unwrap_or(0);
+    let leaders: Vec<&Span> = found.iter().filter(|to| score(to) == best).collect();
+    // With its context standing elsewhere, a lone copy may be another line that looks the same.
+    let is_alone = found.len() == 1 && leads.is_empty() && has_words(text) && find(old, text).len() == 1;
+    match leaders.as_slice() {
+        [] => {
+            let start = if let [lead] = leads.as_slice() { lead.end } else { skipped + span.start };
+            Followed::Changed(start..start + text.len())
+        }
+        [only] if is_alone || best >= lead.len().max(1) => Followed::At((*only).clone()),
+        _ => Followed::Ambiguous(found),
+    }
+}

@@ -1,0 +1,125 @@
+//! Checks that a reply says something concrete, and words the reply to a fix.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::code::diff;
+use crate::model::{FileDiff, FileEdit};
+
+/// Stands for the commit's hash in a draft, until the commit is on the remote.
+pub const COMMIT: &str = "{commit}";
+
+const MIN_LENGTH: usize = 40;
+const MAX_NAMED_FILES: usize = 3;
+const MAX_NAMED_PLACES: usize = 3;
+const MAX_NAME_LENGTH: usize = 200;
+
+/// Whole words only, so that "Surely" and "Fairness" may open a reply.
+static PLEASANTRY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)^[\s*_]*(thanks|thank you|noted|good point|fair|will do|addressed|done|ok|okay|sure|got it)(\b|_)")
+        .expect("the pattern is valid")
+});
+
+/// A file, a line, a quotation, a hash or a verb that names a change. Apostrophes make no quotation.
+static CONCRETE: LazyLock<Regex> = LazyLock::new(|| {
+    let verbs = "changed|added|removed|renamed|refactored|fixed|scoped|extracted|inlined";
+    let pattern = format!(
+        r#"\w+\.\w{{1,4}}|:\d+|"[^"]+"|“[^”]+”|\B'[^']+'\B|\b[a-f0-9]{{7,}}\b|(?i:\blines? \d+|\b({verbs})\b)"#
+    );
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+/// A short hint for each fault of a reply. A good reply has none.
+pub fn validate(text: &str) -> Vec<String> {
+    let text = text.trim().replace(COMMIT, "abc1234");
+    let mut hints = Vec::new();
+    if let Some(opening) = PLEASANTRY.captures(&text).and_then(|found| found.get(1)) {
+        hints.push(format!("Open with the change or the reason, not with \"{}\".", opening.as_str()));
+    }
+    if text.chars().count() < MIN_LENGTH {
+        hints.push(format!("Say a little more: at least {MIN_LENGTH} characters."));
+    }
+    if !CONCRETE.is_match(&text) {
+        hints.push(
+            "Name something concrete: a file, a line, a commit, a quotation or what changed.".to_owned(),
+        );
+    }
+    hints
+}
+
+/// Says what a patch does, by file and line. It quotes no code.
+pub fn for_fix(patch: &[FileEdit]) -> String {
+    let edits: Vec<&FileEdit> = patch.iter().filter(|edit| edit.before != edit.after).collect();
+    if edits.is_empty() {
+        return for_pushed();
+    }
+    let named = if edits.len() > MAX_NAMED_FILES { MAX_NAMED_FILES - 1 } else { edits.len() };
+    let mut clauses: Vec<String> = edits.iter().take(named).map(|edit| clause(edit)).collect();
+    if named < edits.len() {
+        clauses.push(format!("touches {} other files", edits.len() - named));
+    }
+    format!("Fixed in {COMMIT}. The commit {}.", listed(&clauses))
+}
+
+pub fn for_reword() -> String {
+    format!("Fixed in {COMMIT}, which rewords the commit message.")
+}
+
+/// For a commit that the person pushed, whose diff is not known.
+pub fn for_pushed() -> String {
+    format!("Fixed in {COMMIT}, which is now on this branch.")
+}
+
+/// A file's name as inline code. Whatever could end the code span, start a line or be taken for a
+/// placeholder or a hidden marker is replaced.
+pub fn file_name(path: &str) -> String {
+    let is_safe = |c: char| c.is_alphanumeric() || (c.is_ascii_graphic() && !"`<>{}".contains(c)) || c == ' ';
+    let name: Vec<char> = path.chars().map(|c| if is_safe(c) { c } else { '?' }).collect();
+    let cut = name.len().saturating_sub(MAX_NAME_LENGTH);
+    let mark = if cut > 0 || name.is_empty() { "…" } else { "" };
+    format!("`{mark}{}`", String::from_iter(&name[cut..]))
+}
+
+fn clause(edit: &FileEdit) -> String {
+    let name = file_name(&edit.path);
+    let (before, after) = match (&edit.before, &edit.after) {
+        (None, _) => return format!("adds the file {name}"),
+        (_, None) => return format!("deletes the file {name}"),
+        (Some(before), Some(after)) => (before, after),
+    };
+    if before.bytes == after.bytes {
+        return format!("changes the mode of {name}");
+    }
+    let shown = diff(std::slice::from_ref(edit)).pop().unwrap_or_default();
+    let lines = |count: u32| if count == 1 { "a line".to_owned() } else { format!("{count} lines") };
+    match (shown.removed, shown.added, places(&shown)) {
+        (0, 0, _) => format!("changes the content of {name}"),
+        (removed, 0, _) => format!("removes {} from {name}", lines(removed)),
+        (0, _, Some(places)) => format!("adds {places} to {name}"),
+        (0, added, None) => format!("adds {} to {name}", lines(added)),
+        (_, _, Some(places)) => format!("changes {places} of {name}"),
+        (_, _, None) => format!("changes several parts of {name}"),
+    }
+}
+
+/// The new lines, as "line 4" or "lines 4–6 and 9", if they are few and all are shown.
+fn places(shown: &FileDiff) -> Option<String> {
+    let added = shown.hunks.iter().flatten().filter(|line| line.old.is_none());
+    let numbers: Vec<u32> = added.filter_map(|line| line.new).collect();
+    let run = |run: &[u32]| match run {
+        [first, .., last] => format!("{first}–{last}"),
+        _ => run.iter().map(u32::to_string).collect(),
+    };
+    let runs: Vec<String> = numbers.chunk_by(|a, b| a + 1 == *b).map(run).collect();
+    let noun = if numbers.len() == 1 { "line" } else { "lines" };
+    (numbers.len() == shown.added as usize && runs.len() <= MAX_NAMED_PLACES)
+        .then(|| format!("{noun} {}", listed(&runs)))
+}
+
+fn listed(parts: &[String]) -> String {
+    match parts {
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => parts.concat(),
+    }
+}
