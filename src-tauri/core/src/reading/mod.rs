@@ -1,1 +1,108 @@
 //! Reviewers' text to findings.
+//!
+//! A body is parsed once into a `Document`. Its reviewer's reader says which blocks are findings and what
+//! the rest is, and `finding` takes the same fields out of any run of blocks.
+
+mod document;
+mod fences;
+mod finding;
+mod header;
+mod html;
+mod limits;
+mod locator;
+mod noise;
+mod parse;
+mod reviewers;
+mod tags;
+mod terminal;
+mod vocabulary;
+
+#[cfg(test)]
+mod tests;
+
+pub use finding::Finding;
+pub use html::to_html;
+pub(crate) use reviewers::is_same_reviewer;
+pub use terminal::to_terminal;
+pub(crate) use vocabulary::Words;
+
+use crate::model::Author;
+use document::Document;
+use limits::{MAX_FINDINGS, Refusal};
+use reviewers::{Part, Rest, Reviewer, Split};
+
+/// Where a body was posted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Posted {
+    /// The first comment of a thread.
+    Thread,
+    /// A later comment of a thread.
+    Reply,
+    Review,
+    Conversation,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reading {
+    /// The body itself. Where `parts` were taken out and something still waits, it holds only that.
+    pub whole: Finding,
+    /// The findings inside a review or a conversation comment. A thread's comment has none.
+    pub parts: Vec<Finding>,
+    /// The author takes back what they asked earlier in the thread.
+    pub withdraws: bool,
+    /// The body is only a few words of approval, such as "LGTM".
+    pub is_bare_praise: bool,
+}
+
+pub fn read(body: &str, author: &Author, posted: Posted) -> Reading {
+    let body = body.trim_start_matches('\u{feff}');
+    try_read(body, author, posted)
+        .unwrap_or_else(|refusal| Reading { whole: Finding::unread(body, refusal), ..Reading::default() })
+}
+
+fn try_read(body: &str, author: &Author, posted: Posted) -> Result<Reading, Refusal> {
+    let reviewer = Reviewer::of(author);
+    let mut document = Document::parse(body)?;
+    let split = match posted {
+        Posted::Thread | Posted::Reply => {
+            let reason = author.is_bot.then(|| noise::in_thread(&document, posted)).flatten();
+            reason.map_or_else(Split::waits, Split::noise)
+        }
+        Posted::Review | Posted::Conversation => reviewer.split(&mut document, posted),
+    };
+    if split.parts.len() > MAX_FINDINGS {
+        return Err(Refusal::TooManyPieces);
+    }
+    let finding = |part: &Part| Finding::of(&document, part, reviewer);
+    let everything = Part::of(document.all());
+    let whole = match &split.rest {
+        Rest::Noise(reason) => Finding {
+            set_aside: Some((*reason).to_owned()),
+            severity: None,
+            change: None,
+            ..finding(&everything)
+        },
+        Rest::Waits if split.parts.is_empty() => finding(&everything),
+        Rest::Waits => Finding::rest(&document, &split.gaps(&document, document.all()), reviewer, None),
+        Rest::Unread { blocks, note } => Finding::rest(&document, blocks, reviewer, Some(note)),
+    };
+    Ok(Reading {
+        whole,
+        parts: split.parts.iter().map(finding).collect(),
+        withdraws: author.is_bot && noise::withdraws(&document, posted),
+        is_bare_praise: noise::is_bare_praise(&document),
+    })
+}
+
+/// Whether a comment only calls a bot, as `/review` does, and so answers nobody.
+pub(crate) fn is_command(body: &str) -> bool {
+    let mut words = body.split_whitespace();
+    let first = words.next().unwrap_or_default();
+    let calls_bot = first.strip_prefix('@').is_some_and(|name| Reviewer::named(name).is_some());
+    (calls_bot || first.starts_with('/')) && words.nth(3).is_none()
+}
+
+/// The opening sentences of a finding as plain text, without code blocks, labels and folded extras.
+pub(crate) fn prose(markdown: &str) -> String {
+    Document::parse(markdown).map(|document| document.prose(document.all())).unwrap_or_default()
+}

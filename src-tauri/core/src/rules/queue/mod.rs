@@ -1,1 +1,104 @@
-//! What waits on me, in which order, and which items make the same point.
+//! What waits on me: a pull request's comments as items, in order and in groups.
+
+mod bodies;
+mod groups;
+mod likeness;
+mod repeats;
+mod suppression;
+mod threads;
+
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Ordering;
+
+pub use groups::{groups, same_point};
+pub use suppression::proposed_suppression;
+
+use crate::model::{Author, Comment, Feedback, FeedbackKind, ItemId, Marks, Pull, Severity, Standing};
+use crate::reading::Finding;
+
+/// Every item of a pull request, whatever its standing, in queue order.
+pub fn items(pull: &Pull, marks: &Marks) -> Vec<Feedback> {
+    let queue = Queue { pull, marks };
+    let mut items: Vec<Feedback> =
+        pull.threads.iter().flat_map(|thread| threads::items(&queue, thread)).collect();
+    let mut in_bodies = bodies::items(&queue);
+    repeats::settle(&mut in_bodies, &items);
+    items.extend(in_bodies.into_iter().map(|found| found.item));
+    for item in &mut items {
+        if matches!(item.standing, Standing::SetAside(_)) && marks.as_feedback.contains(&item.id) {
+            item.standing = Standing::Waiting;
+        }
+    }
+    items.sort_by(order);
+    items
+}
+
+/// People before bots, then by severity, file, line and id. What has no severity follows the moderate.
+pub fn order(a: &Feedback, b: &Feedback) -> Ordering {
+    fn key(item: &Feedback) -> impl Ord {
+        let severity = (item.severity.unwrap_or(Severity::Moderate), item.severity.is_none());
+        let place = item.place.as_ref().map(|place| (&place.path, place.best_lines()));
+        // A shorter number is a smaller one.
+        (item.author.is_bot, severity, place, item.id.0.len(), &item.id)
+    }
+    key(a).cmp(&key(b))
+}
+
+struct Queue<'a> {
+    pull: &'a Pull,
+    marks: &'a Marks,
+}
+
+impl Queue<'_> {
+    /// Whether this is me or, on someone else's pull request, its author.
+    fn is_ours(&self, author: &Author) -> bool {
+        // Every deleted account has the same name.
+        let is_known = *author != Author::default();
+        let wrote_pull = author.is_bot == self.pull.author.is_bot
+            && author.login.eq_ignore_ascii_case(&self.pull.author.login);
+        author.is(&self.pull.viewer) || is_known && wrote_pull
+    }
+
+    fn is_marked(&self, id: &ItemId) -> bool {
+        self.marks.as_feedback.contains(id)
+    }
+}
+
+fn id_of(kind: FeedbackKind, comment: &Comment) -> ItemId {
+    let prefix = match kind {
+        FeedbackKind::ReviewComment => "comment",
+        FeedbackKind::Review => "review",
+        FeedbackKind::IssueComment => "conversation",
+    };
+    ItemId(format!("{prefix}-{}", comment.number))
+}
+
+/// A finding as an item that waits, unless the reader or the forge set it aside.
+fn item(kind: FeedbackKind, comment: &Comment, finding: Finding) -> Feedback {
+    let minimized = comment.minimized.as_ref().map(|reason| match reason.as_str() {
+        "" => "Minimised".to_owned(),
+        reason => format!("Minimised as {}", reason.replace('_', "-")),
+    });
+    Feedback {
+        id: id_of(kind, comment),
+        kind,
+        author: comment.author.clone(),
+        title: finding.title,
+        body: finding.body,
+        url: comment.url.clone(),
+        created_at: comment.created_at,
+        edited_at: comment.edited_at,
+        severity: finding.severity,
+        category: finding.category,
+        change_author: finding.change.as_ref().map(|_| comment.author.clone()),
+        change: finding.change,
+        agent_prompt: finding.agent_prompt,
+        review: comment.review.clone(),
+        standing: minimized.or(finding.set_aside).map_or(Standing::Waiting, Standing::SetAside),
+        request: finding.request,
+        reading_note: finding.note,
+        ..Feedback::default()
+    }
+}

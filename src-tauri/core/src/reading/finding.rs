@@ -1,0 +1,170 @@
+//! One finding, and how its fields are taken from a run of blocks.
+
+use super::document::{Block, Blocks, Document, Kind};
+use super::header::{Header, one_line};
+use super::limits::Refusal;
+use super::reviewers::{Part, Reviewer};
+use super::vocabulary::{self, Words};
+use crate::model::{LineRange, ProposedChange, Severity, digest};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Finding {
+    /// One line of plain text, never empty.
+    pub title: String,
+    /// Markdown. A bot's HTML comments are left out: they hold state, keys and notes aimed at agents.
+    pub body: String,
+    pub path: Option<String>,
+    pub lines: Option<LineRange>,
+    pub severity: Option<Severity>,
+    pub category: Option<String>,
+    pub change: Option<ProposedChange>,
+    pub agent_prompt: Option<String>,
+    /// 8 hex digits that change when the request does.
+    pub request: String,
+    /// Why this asks for nothing.
+    pub set_aside: Option<String>,
+    /// Why this could not be read.
+    pub note: Option<String>,
+    /// Its reviewer says that an earlier review raised it.
+    pub is_repeat: bool,
+}
+
+impl Finding {
+    pub(super) fn of(document: &Document, part: &Part, reviewer: Reviewer) -> Self {
+        let blocks = || part.blocks.clone();
+        let body =
+            part.text.clone().unwrap_or_else(|| document.markdown(blocks(), |block| reviewer.hides(block)));
+        // A part with its own text was cut out of a code block, so it has not been parsed yet.
+        let own = part
+            .text
+            .as_ref()
+            .map(|text| Document::parse(text).unwrap_or(Document { source: text, blocks: Vec::new() }));
+        let (document, blocks) = own.as_ref().map_or((document, blocks()), |own| (own, own.all()));
+        let header = Header::read(document, blocks.clone());
+        let change = suggestions(document, blocks.clone()).or_else(|| diff(document, blocks.clone()));
+        let untitled = || match change {
+            Some(_) => "Suggested change".to_owned(),
+            None => opening_line(&body),
+        };
+        Self {
+            title: header.title.unwrap_or_else(untitled),
+            path: part.place.as_ref().map(|place| place.path.clone()),
+            lines: part.place.as_ref().and_then(|place| place.lines),
+            severity: header.severity.or(part.severity),
+            category: header.category.or_else(|| part.category.clone()),
+            agent_prompt: agent_prompt(document, blocks.clone()),
+            request: if reviewer == Reviewer::Person { written(&body) } else { asked(document, blocks) },
+            set_aside: part.set_aside.map(str::to_owned),
+            note: None,
+            is_repeat: part.is_repeat,
+            change,
+            body,
+        }
+    }
+
+    /// What is left of a body beside its findings.
+    pub(super) fn rest(
+        document: &Document,
+        rest: &[Blocks],
+        reviewer: Reviewer,
+        note: Option<&String>,
+    ) -> Self {
+        let pieces =
+            rest.iter().map(|blocks| document.markdown(blocks.clone(), |block| reviewer.hides(block)));
+        let body = pieces.collect::<Vec<_>>().join("\n\n");
+        let opening = || Header::read(document, rest.first()?.clone()).title;
+        let title = match note {
+            Some(_) => "Part of this review could not be read".to_owned(),
+            None => opening().unwrap_or_else(|| "The rest of this review".to_owned()),
+        };
+        Self { title, request: written(&body), note: note.cloned(), body, ..Self::default() }
+    }
+
+    pub(super) fn unread(body: &str, refusal: Refusal) -> Self {
+        let note = Some(refusal.note());
+        Self {
+            title: opening_line(body),
+            request: written(body),
+            note,
+            body: body.to_owned(),
+            ..Self::default()
+        }
+    }
+}
+
+fn opening_line(body: &str) -> String {
+    body.lines()
+        .find(|line| line.contains(char::is_alphanumeric))
+        .or(Some(body))
+        .and_then(one_line)
+        .unwrap_or_else(|| "Comment with no text".to_owned())
+}
+
+/// Every edit by a person counts.
+fn written(body: &str) -> String {
+    digest(&[&body.trim().replace("\r\n", "\n")], 8)
+}
+
+/// A bot edits its comment to add trailers, prompts and state, none of which change what it asks.
+fn asked(document: &Document, blocks: Blocks) -> String {
+    let mut lines = Vec::new();
+    for (_, block) in document.walk(blocks, Block::is_extra) {
+        if block.is_prose() {
+            lines.extend(block.text.lines().map(str::trim).filter(|line| !is_trailer(line)));
+        } else if matches!(block.kind, Kind::Code(_)) {
+            lines.push(&block.text);
+        }
+    }
+    digest(&lines, 8)
+}
+
+fn is_trailer(line: &str) -> bool {
+    const TRAILERS: &[&str] =
+        &["addressed in", "confirmed as addressed", "resolved in", "fixed in", "marked as resolved"];
+    let line = line.trim_start_matches(":white_check_mark:");
+    line.is_empty() || Words::of(&line[..line.floor_char_boundary(32)]).starts(TRAILERS)
+}
+
+fn suggestions(document: &Document, blocks: Blocks) -> Option<ProposedChange> {
+    let all = || {
+        document
+            .walk(blocks.clone(), Block::is_extra)
+            .map(|(_, block)| block)
+            .filter(|block| block.is_code("suggestion"))
+    };
+    // A reply that quotes one suggestion and makes another proposes its own.
+    let quotes = all().map(|block| block.quotes).min()?;
+    let lines = |block: &Block| block.text.lines().map(str::to_owned).collect();
+    Some(ProposedChange::Suggestions(all().filter(|block| block.quotes == quotes).map(lines).collect()))
+}
+
+/// Several diffs are hunks of one change, up to the one that is offered as an alternative.
+fn diff(document: &Document, blocks: Blocks) -> Option<ProposedChange> {
+    const ALTERNATIVES: &[&str] = &["alternative", "alternatively", "option", "optional", "optionally"];
+    let mut diff = String::new();
+    for (_, block) in document.walk(blocks, Block::is_extra) {
+        if block.is_code("diff") && block.text.lines().any(|line| line.starts_with(['+', '-'])) {
+            if !diff.is_empty() && !["@@", "--- ", "diff "].iter().any(|start| block.text.starts_with(start))
+            {
+                diff.push_str("@@\n");
+            }
+            diff.extend(block.text.lines().flat_map(|line| [line, "\n"]));
+        } else if !diff.is_empty() && (block.is_prose() || block.kind == Kind::Fold) {
+            let words = block.words();
+            if words.has(ALTERNATIVES) || words.starts(&["or", "if"]) {
+                break;
+            }
+        }
+    }
+    (!diff.is_empty()).then_some(ProposedChange::Diff(diff))
+}
+
+fn agent_prompt(document: &Document, blocks: Blocks) -> Option<String> {
+    let (start, _) = document.each(blocks.clone()).find(|(_, block)| {
+        block.kind == Kind::Fold && vocabulary::names_prompt(&block.words())
+            || block.kind == Kind::Hidden && block.text.contains("agent-prompt:start")
+    })?;
+    let (_, code) =
+        document.each(start..blocks.end).find(|(_, block)| matches!(block.kind, Kind::Code(_)))?;
+    Some(code.text.trim().to_owned()).filter(|prompt| !prompt.is_empty())
+}

@@ -1,0 +1,261 @@
+//! Markdown to HTML that is safe in the window: no scripts, styles, forms or images.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use ammonia::{Builder, UrlRelative};
+use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
+use pulldown_cmark::{Event, Parser, html};
+
+use super::limits::{self, MAX_DEPTH, MAX_PIECES, Refusal};
+use super::tags::{self, Tag, Token};
+use super::terminal::to_terminal;
+use super::vocabulary::{self, Words};
+use super::{fences, parse};
+
+const TAGS: &[&str] = &[
+    "a",
+    "b",
+    "blockquote",
+    "br",
+    "code",
+    "dd",
+    "del",
+    "details",
+    "div",
+    "dl",
+    "dt",
+    "em",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "hr",
+    "i",
+    "ins",
+    "kbd",
+    "li",
+    "ol",
+    "p",
+    "pre",
+    "s",
+    "strong",
+    "sub",
+    "summary",
+    "sup",
+    "table",
+    "tbody",
+    "td",
+    "tfoot",
+    "th",
+    "thead",
+    "tr",
+    "ul",
+];
+const ATTRIBUTES: &[(&str, &[&str])] = &[
+    ("a", &["href"]),
+    ("code", &["class"]),
+    ("details", &["open"]),
+    ("ol", &["start"]),
+    ("td", &["colspan", "rowspan"]),
+    ("th", &["colspan", "rowspan"]),
+];
+
+static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
+    let mut builder = Builder::empty();
+    builder
+        .tags(TAGS.iter().copied().collect())
+        .generic_attributes(HashSet::new())
+        .tag_attributes(
+            ATTRIBUTES.iter().map(|(tag, names)| (*tag, names.iter().copied().collect())).collect(),
+        )
+        .url_schemes(["http", "https", "mailto"].into())
+        .url_relative(UrlRelative::Deny)
+        // Any other class could borrow the window's own styles.
+        .attribute_filter(|_, name, value| {
+            let is_language = value.starts_with("language-") && !value.contains(char::is_whitespace);
+            (name != "class" || is_language).then_some(value.into())
+        });
+    builder
+});
+
+pub fn to_html(markdown: &str) -> String {
+    let markdown = markdown.trim_start_matches('\u{feff}');
+    let html = match render(markdown).and_then(|html| simplify(&html)) {
+        Ok(html) => SANITISER.clean(&html).to_string(),
+        Err(_) => format!("<pre>{}</pre>", encode_text(markdown)),
+    };
+    // Marks that reorder text could make a suggestion read as other code than it is.
+    to_terminal(&html)
+}
+
+fn render(markdown: &str) -> Result<String, Refusal> {
+    limits::check(markdown)?;
+    let mended = fences::mend(markdown, |_| false);
+    let mut pieces = 0;
+    let events =
+        Parser::new_ext(&mended, parse::OPTIONS).into_offset_iter().map(|(event, span)| match event {
+            // In a comment, GitHub keeps line breaks.
+            Event::SoftBreak => Event::HardBreak,
+            Event::Text(text) if mended.get(span.clone()) == Some(&text) => {
+                Event::Text(markdown.get(span).map_or(text, Into::into))
+            }
+            Event::TaskListMarker(is_done) => Event::Text(if is_done { "☑ " } else { "☐ " }.into()),
+            event => event,
+        });
+    let mut page = String::new();
+    html::push_html(
+        &mut page,
+        events.take_while(|event| {
+            pieces += usize::from(matches!(event, Event::Start(_) | Event::Code(_) | Event::HardBreak));
+            pieces <= MAX_PIECES
+        }),
+    );
+    if pieces > MAX_PIECES { Err(Refusal::TooManyPieces) } else { Ok(page) }
+}
+
+/// Replaces images and hands on only balanced, shallow, known tags: the sanitiser's time grows with the
+/// square of the depth and of a tag's attributes.
+fn simplify(html: &str) -> Result<String, Refusal> {
+    let mut page = Page::default();
+    for (token, span) in tags::tokens(html) {
+        let written = html.get(span).unwrap_or_default();
+        match token {
+            Token::Comment(_) => {}
+            Token::Text(text) => page.text(text),
+            Token::Open(tag) if tag.name == "img" => page.image(&tag),
+            Token::Open(tag) | Token::Close(tag) if is_meant_as_text(&tag, written) => page.text(written),
+            Token::Open(tag) => page.open(&tag),
+            Token::Close(tag) => page.close(&tag.name),
+        }
+        if page.open.len() > 2 * MAX_DEPTH {
+            return Err(Refusal::TooDeep);
+        } else if page.pieces > MAX_PIECES {
+            return Err(Refusal::TooManyPieces);
+        }
+    }
+    Ok(page.html)
+}
+
+/// GitHub shows a script as text. `Vec<String>` outside backticks would otherwise lose its argument.
+fn is_meant_as_text(tag: &Tag, written: &str) -> bool {
+    let is_type =
+        written.chars().nth(1).is_some_and(|first| first.is_ascii_uppercase()) && !written.contains('=');
+    matches!(&*tag.name, "script" | "style" | "iframe" | "textarea" | "title")
+        || is_type && !TAGS.contains(&&*tag.name)
+}
+
+#[derive(Default)]
+struct Page {
+    html: String,
+    open: Vec<&'static str>,
+    pieces: usize,
+}
+
+impl Page {
+    fn is_in(&self, names: &[&str]) -> bool {
+        self.open.iter().any(|name| names.contains(name))
+    }
+
+    fn open(&mut self, tag: &Tag) {
+        let Some(&name) = TAGS.iter().find(|name| **name == tag.name) else { return };
+        self.pieces += 1;
+        if parse::is_block(name) || name == "details" {
+            self.close("p");
+        }
+        // These need no end tag, so a long run of them is not deep.
+        let siblings: &[&str] = match name {
+            "li" => &["li"],
+            "dd" | "dt" => &["dd", "dt"],
+            "td" | "th" => &["td", "th"],
+            "tr" => &["td", "th", "tr"],
+            _ => &[],
+        };
+        while let Some(&last) = self.open.last().filter(|last| siblings.contains(last)) {
+            self.close(last);
+        }
+        self.html.extend(["<", name]);
+        for key in ATTRIBUTES.iter().filter(|(own, _)| *own == name).flat_map(|(_, keys)| *keys) {
+            if let Some(value) = tag.attribute(key) {
+                self.html.extend([" ", key, "=\"", &attribute(&value), "\""]);
+            }
+        }
+        self.html.push('>');
+        if !matches!(name, "br" | "hr") {
+            self.open.push(name);
+        }
+        let class = tag.attribute("class").filter(|_| name == "blockquote").unwrap_or_default();
+        let alerts = ["Note", "Tip", "Important", "Warning", "Caution"];
+        if let Some(kind) = class.strip_prefix("markdown-alert-")
+            && let Some(label) = alerts.iter().find(|label| label.eq_ignore_ascii_case(kind))
+        {
+            self.html.extend(["<p><strong>", label, "</strong></p>"]);
+        }
+    }
+
+    fn close(&mut self, name: &str) {
+        if let Some(depth) = self.open.iter().rposition(|open| *open == name) {
+            self.html.extend(self.open.drain(depth..).rev().flat_map(|name| ["</", name, ">"]));
+        }
+    }
+
+    fn image(&mut self, tag: &Tag) {
+        let (alt, address) =
+            (tag.attribute("alt").unwrap_or_default(), tag.attribute("src").unwrap_or_default());
+        let words = Words::opening(&alt);
+        let is_small = |side| {
+            tag.attribute(side).and_then(|size| size.parse::<u32>().ok()).is_some_and(|size| size <= 32)
+        };
+        let is_badge = vocabulary::severity(&words).is_some()
+            || is_small("height")
+            || is_small("width")
+            || [".svg", "shields.io", "badge"].iter().any(|mark| address.contains(mark));
+        if is_badge && (alt.trim().is_empty() || words.has(&["divider", "logo", "icon", "spacer"])) {
+            return;
+        }
+        let text = encode_text(if alt.trim().is_empty() { "image" } else { alt.trim_end_matches(" Badge") });
+        if is_badge || self.is_in(&["a"]) || !is_web_address(&address) {
+            self.html.push_str(&text);
+        } else {
+            self.link(&attribute(&address), &text);
+        }
+    }
+
+    fn link(&mut self, address: &str, text: &str) {
+        self.pieces += 1;
+        self.html.extend(["<a href=\"", address, "\">", text, "</a>"]);
+    }
+
+    /// Adds text whose entities are already encoded, and links the addresses in it as GitHub does.
+    fn text(&mut self, text: &str) {
+        let text = text.replace('<', "&lt;");
+        if !text.contains("://") || self.is_in(&["a", "code", "pre"]) {
+            return self.html.push_str(&text);
+        }
+        for word in text.split_inclusive(|c: char| c.is_whitespace() || c == '"') {
+            let (before, rest) = word.split_at(word.find("http").unwrap_or(0));
+            let end = ["&lt;", "&gt;", "&quot;"]
+                .iter()
+                .filter_map(|mark| rest.find(mark))
+                .min()
+                .unwrap_or(rest.len());
+            let is_paired = rest.contains('(');
+            let address = rest[..end].trim_end_matches(|c: char| {
+                c.is_whitespace() || "\"'.,:;!?".contains(c) || c == ')' && !is_paired
+            });
+            if is_web_address(address) {
+                self.html.push_str(before);
+                self.link(address, address);
+                self.html.push_str(&rest[address.len()..]);
+            } else {
+                self.html.push_str(word);
+            }
+        }
+    }
+}
+
+fn is_web_address(address: &str) -> bool {
+    address.starts_with("https://") || address.starts_with("http://")
+}

@@ -1,0 +1,272 @@
+//! What bots write that asks for nothing, and the reason to give. A person's words never come here to
+//! be set aside.
+
+use super::Posted;
+use super::document::{Block, Document, Kind, Style};
+use super::locator::Locator;
+use super::vocabulary::Words;
+
+pub const WALKTHROUGH: &str = "A summary of the pull request";
+pub const REVIEW_SUMMARY: &str = "A review summary with no finding of its own";
+pub const LISTED: &str = "Its findings are listed one by one";
+pub const LIMIT: &str = "A notice about a rate limit or a plan";
+pub const STATUS: &str = "A status notice";
+pub const CARD: &str = "A coverage, quality or deployment card";
+pub const PRAISE: &str = "Praise from a bot";
+pub const ACKNOWLEDGEMENT: &str = "An acknowledgement from a bot";
+pub const AGENT: &str = "A coding agent's report on its own work";
+
+const LIMITS: &[&str] = &[
+    "rate limit exceeded",
+    "usage limit",
+    "usage limits",
+    "weekly rate limit",
+    "monthly quota",
+    "daily quota",
+    "quota limit",
+    "free trial",
+    "trial expires",
+    "trial has ended",
+    "account suspended",
+    "upgrade your plan",
+    "out of credits",
+    "spend limit",
+];
+const STATUSES: &[&str] = &[
+    "is reviewing your pr",
+    "finished reviewing your pr",
+    "review in progress",
+    "review skipped",
+    "review failed",
+    "unable to review",
+    "wasnt able to review",
+    "too many files",
+    "failed to generate",
+    "review triggered",
+    "is working",
+    "encountered an error",
+    "no issues found",
+    "no actionable comments",
+    "found no bugs",
+    "found no new issues",
+    "didnt find any major issues",
+    "automatically marked as stale",
+    "signed the cla",
+    "changeset detected",
+];
+const CARDS: &[&str] = &[
+    "coverage report",
+    "codecov report",
+    "test coverage report",
+    "quality gate",
+    "deploy preview",
+    "preview deployment",
+    "deployment complete",
+    "deployment successful",
+    "deploying",
+    "preview is ready",
+    "preview url",
+    "latest updates on your projects",
+    "bundle size",
+    "size limit report",
+    "up to standards",
+    "test results",
+    "benchmark results",
+];
+const AGENT_REPORTS: &[&str] = &[
+    "ive opened a new pull request",
+    "i have addressed",
+    "ive addressed",
+    "agent can help with",
+    "view task",
+];
+
+/// Words that show that a bot still wants something.
+const REQUESTS: &[&str] = &[
+    "however",
+    "but",
+    "still",
+    "please",
+    "could you",
+    "can you",
+    "you should",
+    "should be",
+    "recommend",
+    "suggest",
+    "consider",
+    "not yet",
+    "one more",
+    "remaining",
+    "needs to",
+    "need to",
+    "must",
+    "make sure",
+    "not addressed",
+    "not fixed",
+    "not resolved",
+    "unresolved",
+    "missing",
+    "disagree",
+    "although",
+    "though",
+];
+
+fn opening(document: &Document) -> Words {
+    let shown = document.unfolded(document.all()).filter(|block| !block.is_all(Style::Small));
+    Words::of(&shown.take(2).map(|block| block.words().as_str().to_owned()).collect::<Vec<_>>().join(" "))
+}
+
+fn has_change(document: &Document) -> bool {
+    let mut blocks = document.walk(document.all(), Block::is_extra);
+    blocks.any(|(_, block)| block.is_code("suggestion") || block.is_code("diff"))
+}
+
+/// Why a bot's review body or conversation comment asks for nothing, going by words that any bot uses.
+pub fn notice(document: &Document) -> Option<&'static str> {
+    let has_status_mark = |text: &str| !text.contains(' ') && text.ends_with("-status");
+    if document.hidden(document.all()).any(has_status_mark) {
+        return Some(STATUS);
+    }
+    let prose = document.prose(document.all());
+    let cites_code =
+        document.blocks.iter().take(40).any(|block| block.is_prose() && Locator::find(block).is_some());
+    if has_change(document) || cites_code {
+        return None;
+    }
+    // These words also occur in findings, so they count only in a short notice or in a card's heading.
+    let first = document.unfolded(document.all()).next().filter(|block| block.text.len() < 100);
+    let (opening, heading) = (opening(document), first.map_or_else(|| Words::of(""), Block::words));
+    let says = |phrases| prose.len() < 600 && opening.has(phrases);
+    if says(LIMITS) {
+        Some(LIMIT)
+    } else if heading.has(CARDS) {
+        Some(CARD)
+    } else if says(STATUSES) && !opening.has(&["but", "however"])
+        || document.blocks.iter().all(|block| block.kind == Kind::Hidden)
+    {
+        Some(STATUS)
+    } else if opening.has(AGENT_REPORTS) {
+        Some(AGENT)
+    } else if heading.is(&["walkthrough", "summary of changes", "pr summary", "reviewers guide"])
+        && !Words::of(&prose).has(&["issue", "issues", "bug", "should"])
+    {
+        Some(WALKTHROUGH)
+    } else {
+        is_bare_praise(document).then_some(PRAISE)
+    }
+}
+
+/// Why a bot's comment in a thread asks for nothing. In doubt it is a request.
+pub fn in_thread(document: &Document, posted: Posted) -> Option<&'static str> {
+    // A thread opens with a finding, unless it is addressed to someone and so answers them.
+    let is_answer =
+        posted == Posted::Reply || document.source.trim_start_matches(['`', ' ']).starts_with('@');
+    if is_bare_praise(document) {
+        Some(PRAISE)
+    } else {
+        (is_answer && acknowledges(document)).then_some(ACKNOWLEDGEMENT)
+    }
+}
+
+pub fn acknowledges(document: &Document) -> bool {
+    const AGREEMENTS: &[&str] = &[
+        "thanks",
+        "thank you",
+        "youre right",
+        "you are right",
+        "youre absolutely right",
+        "youre correct",
+        "understood",
+        "makes sense",
+        "got it",
+        "acknowledged",
+        "noted",
+        "agreed",
+        "confirmed",
+        "addressed",
+        "resolved",
+        "fixed",
+        "done",
+        "looks good",
+        "sounds good",
+        "fair enough",
+        "good point",
+        "skipped",
+        "claude finished",
+        "in commit",
+        "as an ai assistant",
+    ];
+    if has_withdrawal_mark(document) {
+        return true;
+    }
+    let words = answer(document);
+    let only_reports = document.blocks.iter().any(|block| {
+        block.kind == Kind::Fold && block.words().has(&["learnings added", "actions performed"])
+    });
+    let agrees = only_reports || words.has(AGREEMENTS) || takes_back(&words);
+    agrees && !words.has(REQUESTS) && !has_change(document)
+}
+
+/// What a reply itself says, without its folds and tips.
+fn answer(document: &Document) -> Words {
+    let own: Vec<&str> = document
+        .unfolded(document.all())
+        .filter(|block| block.quotes == 0 || block.words().starts(&["skipped"]))
+        .map(|block| block.text.as_str())
+        .collect();
+    Words::of(&own.join("\n").replace("lease disregard", " disregard").replace("lease ignore", " ignore"))
+}
+
+pub fn withdraws(document: &Document, posted: Posted) -> bool {
+    has_withdrawal_mark(document)
+        || posted == Posted::Reply && takes_back(&answer(document)) && acknowledges(document)
+}
+
+fn has_withdrawal_mark(document: &Document) -> bool {
+    document.hidden(document.all()).any(|text| text.contains("<review_comment_withdrawn"))
+}
+
+fn takes_back(words: &Words) -> bool {
+    const WITHDRAWALS: &[&str] = &[
+        "i withdraw",
+        "ill withdraw",
+        "withdrawing",
+        "i retract",
+        "retracting",
+        "false positive",
+        "i was wrong",
+        "my mistake",
+        "disregard my",
+        "disregard this",
+        "ignore my",
+        "ignore this comment",
+    ];
+    words.has(WITHDRAWALS)
+        && !words.has(&["not a false positive", "isnt a false positive", "not withdrawing"])
+}
+
+pub fn is_bare_praise(document: &Document) -> bool {
+    const PRAISE: &[&str] = &[
+        "lgtm",
+        "good",
+        "great",
+        "nice",
+        "approved",
+        "thanks",
+        "thank",
+        "ship",
+        "excellent",
+        "perfect",
+        "awesome",
+    ];
+    const PADDING: &[&str] =
+        &["looks", "to", "me", "work", "job", "you", "it", "very", "all", "now", "this", "1"];
+    let is_plain = |block: &Block| block.is_prose() || block.kind == Kind::Hidden;
+    if document.source.len() > 400 || document.source.contains('?') || !document.blocks.iter().all(is_plain) {
+        return false;
+    }
+    let prose = document.prose(document.all());
+    let words = Words::of(&prose);
+    (words.has(PRAISE) || prose.contains(['👍', '🚀']) || prose.contains("+1"))
+        && words.iter().all(|word| PRAISE.contains(&word) || PADDING.contains(&word))
+}

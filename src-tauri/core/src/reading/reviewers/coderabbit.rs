@@ -1,0 +1,230 @@
+//! CodeRabbit. A review nests sections, files and findings, and each finding opens with its lines.
+
+use super::{Part, Rest, Split, counted};
+use crate::model::{LineRange, Severity};
+use crate::reading::document::{Block, Blocks, Document, Kind, Style};
+use crate::reading::locator::{self, Locator};
+use crate::reading::vocabulary::{self, Words};
+use crate::reading::{Posted, noise};
+
+const WITH_PRAISE: &str = "A review summary, with remarks that are mostly praise";
+
+pub fn split(document: &mut Document, posted: Posted) -> Option<Split> {
+    let mut split = findings(document);
+    // A stray fence turns the findings after it into code.
+    if matches!(split.rest, Rest::Unread { .. })
+        && let Ok(mended) = Document::parse_mended(document.source, is_never_code)
+        && let again = findings(&mended)
+        && again.parts.len() > split.parts.len()
+    {
+        (*document, split) = (mended, again);
+    }
+    if !split.parts.is_empty() || matches!(split.rest, Rest::Unread { .. }) {
+        return Some(split);
+    }
+    let has_mark = |mark| document.hidden(document.all()).any(|text| Words::opening(text).has(mark));
+    let is_review =
+        document.unfolded(document.all()).take(3).any(|block| block.words().has(&["actionable comments"]));
+    if has_mark(&["comment rate limited"]) {
+        Some(Split::noise(noise::LIMIT))
+    } else if has_mark(&[
+        "comment skip review",
+        "comment failure",
+        "comment review paused",
+        "comment review in progress",
+    ]) {
+        Some(Split::noise(noise::STATUS))
+    } else if has_mark(&["comment summarize", "walkthrough start"]) {
+        Some(Split::noise(noise::WALKTHROUGH))
+    } else if is_review || posted == Posted::Review && has_mark(&["review status"]) {
+        Some(split)
+    } else {
+        noise::acknowledges(document).then(|| Split::noise(noise::ACKNOWLEDGEMENT))
+    }
+}
+
+fn is_never_code(line: &str) -> bool {
+    let opens_finding = line.strip_prefix('`').and_then(|rest| rest.split_once("`: "));
+    line == "</blockquote></details>"
+        || opens_finding.is_some_and(|(range, _)| locator::lines(range).is_some())
+}
+
+struct Section {
+    blocks: Blocks,
+    stated: Option<usize>,
+    severity: Option<Severity>,
+    is_praise: bool,
+    is_repeat: bool,
+}
+
+fn findings(document: &Document) -> Split {
+    let mut sections: Vec<Section> = Vec::new();
+    let mut parts: Vec<Part> = Vec::new();
+    let mut file: Option<(&str, Blocks)> = None;
+    for (index, block) in document.each(document.all()) {
+        let current = sections.last().filter(|section| section.blocks.contains(&index));
+        let mut found = None;
+        let mut opened = None;
+        if let Some(section) = section(document, index, block) {
+            opened = Some(section);
+        } else if let Some(path) = file_name(document, index, block, current) {
+            file = Some((path, index..block.end));
+        } else if let Some((path, lines)) = opening(document, index, block) {
+            let in_file = file
+                .as_ref()
+                .filter(|(_, blocks)| blocks.contains(&index))
+                .map(|(path, _)| (*path).to_owned());
+            let is_finding =
+                current.map_or(in_file.is_some() || path.is_none(), |section| !section.is_praise);
+            found = is_finding.then(|| Part {
+                place: path.or(in_file).map(|path| Locator { path, lines: Some(lines) }),
+                severity: current.and_then(|section| section.severity),
+                is_repeat: current.is_some_and(|section| section.is_repeat),
+                ..Part::of(index..document.fold_end(block))
+            });
+        } else {
+            continue;
+        }
+        if let Some(last) = parts.last_mut() {
+            last.blocks.end = last.blocks.end.min(index);
+        }
+        if let (Some(last), Some(_)) = (sections.last_mut(), &opened) {
+            last.blocks.end = last.blocks.end.min(index);
+        }
+        parts.extend(found);
+        sections.extend(opened);
+    }
+    for part in &mut parts {
+        complete(document, part);
+    }
+    let mut split = Split::listing(parts);
+    if split.parts.is_empty() && sections.iter().any(|section| section.is_praise) {
+        split.rest = Rest::Noise(WITH_PRAISE);
+    }
+    for section in sections.into_iter().filter(|section| !section.is_praise) {
+        // A section that states no count still holds at least one finding.
+        let stated = section.stated.unwrap_or(split.parts_in(&section.blocks).len().max(1));
+        split.expect(document, section.blocks, stated);
+    }
+    split
+}
+
+/// Trims a finding, and takes its path from its link where no file was named around it.
+fn complete(document: &Document, part: &mut Part) {
+    let is_frame =
+        |block: &Block| block.kind == Kind::Rule || block.kind == Kind::Fold && block.end > part.blocks.end;
+    let kept = document
+        .blocks
+        .get(part.blocks.clone())
+        .unwrap_or_default()
+        .iter()
+        .rposition(|block| !is_frame(block));
+    part.blocks.end = part.blocks.start + kept.unwrap_or(0) + 1;
+    if part.place.is_none() {
+        let blocks = || document.each(part.blocks.clone()).map(|(_, block)| block);
+        let linked = blocks().flat_map(|block| &block.links).find_map(|link| Locator::of_link(link));
+        let summary = blocks().next().and_then(|first| document.blocks.get(first.fold?));
+        part.place = linked.or_else(|| summary.and_then(Locator::find));
+    }
+}
+
+fn section(document: &Document, index: usize, block: &Block) -> Option<Section> {
+    let is_title = matches!(block.kind, Kind::Fold | Kind::Heading(_))
+        || block.kind == Kind::Paragraph && block.text.len() < 80 && block.is_all(Style::Bold);
+    if !is_title {
+        return None;
+    }
+    let (name, stated) =
+        counted(&block.text).map_or((block.text.trim(), None), |(name, count)| (name, Some(count)));
+    let words = Words::opening(name);
+    let is_named = match stated {
+        Some(_) => {
+            name.contains(' ')
+                && !name.contains('/')
+                && words.count() <= 7
+                && words.has(&["comments", "comment", "nitpicks", "findings"])
+                && !words.has(&["posted"])
+        }
+        None => words.is(&[
+            "follow up comments",
+            "outside diff range comments",
+            "nitpick comments",
+            "duplicate comments",
+        ]),
+    };
+    // A section under a name that is new is still known by its shape: it holds a file that holds a finding.
+    let holds_file = || {
+        document.next_shown(index + 1).is_some_and(|(next, inner)| {
+            inner.fold == Some(index) && file_name(document, next, inner, None).is_some()
+        })
+    };
+    let is_praise = words.starts(&["additional comments", "lgtm", "review comments lgtm"]);
+    (is_named || stated.is_some() && (is_praise || holds_file())).then(|| Section {
+        blocks: index..if block.kind == Kind::Fold {
+            block.end
+        } else {
+            plain_section_end(document, index, block)
+        },
+        severity: vocabulary::section_severity(&words),
+        is_repeat: words.has(&["duplicate"]),
+        is_praise,
+        stated,
+    })
+}
+
+/// A section that is no fold ends with its quote, or else at the review's own extras.
+fn plain_section_end(document: &Document, index: usize, title: &Block) -> usize {
+    let limit = document.fold_end(title);
+    let after = document.walk(index + 1..limit, |block| block.kind == Kind::Fold);
+    let ends = |block: &Block| {
+        block.quotes < title.quotes
+            || block.is_extra()
+            || block.is_prose() && counted(&block.text).is_some()
+            || matches!(block.kind, Kind::Heading(_))
+    };
+    after.take(1000).find(|(_, block)| ends(block)).map_or(limit, |(end, _)| end)
+}
+
+fn file_name<'a>(
+    document: &Document,
+    index: usize,
+    block: &'a Block,
+    section: Option<&Section>,
+) -> Option<&'a str> {
+    let (name, _) = counted(&block.text).filter(|_| block.kind == Kind::Fold)?;
+    let is_in_section = section.is_some_and(|section| block.fold == Some(section.blocks.start));
+    let holds_finding = || {
+        document.next_shown(index + 1).is_some_and(|(next, inner)| opening(document, next, inner).is_some())
+    };
+    (locator::stays_inside(name) && (is_in_section || holds_finding())).then_some(name)
+}
+
+/// The place that opens a finding: `36-41:` or `src/a.ts:36-41`.
+fn opening(document: &Document, index: usize, block: &Block) -> Option<(Option<String>, LineRange)> {
+    let line = block
+        .text
+        .trim_start()
+        .lines()
+        .next()
+        .filter(|_| block.kind == Kind::Paragraph && block.items == 0)?;
+    let before = document.blocks.get(..index)?.iter().rev().take(8).find(|block| block.kind != Kind::Hidden);
+    let is_first = before.is_some_and(|before| before.kind == Kind::Fold && before.end > index);
+    let follows_break = is_first || before.is_some_and(|before| before.kind == Kind::Rule);
+    let line = line.strip_prefix("Line range hint ").unwrap_or(line);
+    let (range, rest) = line.split_once(':')?;
+    let Some(lines) = locator::lines(range.trim_matches('`')) else {
+        let place =
+            Locator::parse(line).filter(|_| follows_break && block.lead(Style::Code) == Some(line.trim()))?;
+        return Some((Some(place.path), place.lines?));
+    };
+    let title_at = block.text.len() - block.text.trim_start().len() + line.len() - rest.trim_start().len();
+    let is_titled =
+        [Style::Bold, Style::Italic].iter().any(|style| block.run_end(*style, title_at).is_some());
+    let is_marked = range.starts_with('`') || block.styled(Style::Code).next() == Some(range);
+    // A linter's `21-21: message` has no backticks, and its fold has no count.
+    let in_file = block
+        .fold
+        .and_then(|fold| document.blocks.get(fold))
+        .is_some_and(|fold| counted(&fold.text).is_some());
+    (is_marked && (follows_break || is_titled) || in_file && follows_break).then_some((None, lines))
+}

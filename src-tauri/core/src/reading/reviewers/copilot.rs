@@ -1,0 +1,61 @@
+//! Copilot. Its review is an overview, apart from the comments that it held back and its verdict.
+
+use super::{Part, Split, counted, cut_at_places, section};
+use crate::reading::document::{Block, Document, Kind, Style};
+use crate::reading::{Posted, noise};
+
+const HELD_BACK: &[&str] =
+    &["comments suppressed", "suppressed comments", "previously missed", "low confidence"];
+
+pub fn split(document: &Document, posted: Posted) -> Option<Split> {
+    if posted == Posted::Conversation {
+        // In the conversation this login is the coding agent, which answers and never reviews.
+        return Some(Split::noise(noise::notice(document).unwrap_or(noise::AGENT)));
+    }
+    let mut parts = Vec::from_iter(concern(document));
+    let mut counts = Vec::new();
+    let mut next = parts.first().map_or(0, |part| part.blocks.end);
+    for (index, block) in document.each(document.all()) {
+        if index >= next && is_title(block) && block.words().has(HELD_BACK) {
+            let blocks = section(document, index);
+            let found = cut_at_places(document, blocks.clone());
+            next = blocks.end;
+            counts.push((blocks, counted(&block.text).map_or(found.len().max(1), |(_, count)| count)));
+            parts.extend(found);
+        }
+    }
+    let is_overview = document
+        .unfolded(document.all())
+        .take(3)
+        .any(|block| block.words().has(&["overview", "copilot reviewed"]));
+    if parts.is_empty() && counts.is_empty() && !is_overview {
+        return None;
+    }
+    let mut split = Split::listing(parts);
+    for (blocks, stated) in counts {
+        split.expect(document, blocks, stated);
+    }
+    Some(split)
+}
+
+fn is_title(block: &Block) -> bool {
+    matches!(block.kind, Kind::Fold | Kind::Heading(_)) || block.is_prose() && block.is_all(Style::Bold)
+}
+
+/// The reason under a verdict that is no approval, where no thread carries it.
+fn concern(document: &Document) -> Option<Part> {
+    let has_no_threads = document.unfolded(document.all()).any(|block| block.words().has(&["findings none"]));
+    let (verdict, _) = document.each(document.all()).find(|(_, block)| {
+        matches!(block.kind, Kind::Heading(_))
+            && block.words().has(&[
+                "closer look",
+                "changes recommended",
+                "changes requested",
+                "needs changes",
+                "not ready",
+            ])
+    })?;
+    let (index, reason) = document.next_shown(verdict + 1)?;
+    (has_no_threads && reason.kind == Kind::Paragraph && reason.lead(Style::Bold).is_none())
+        .then(|| Part::located(document, index..index + 1))
+}

@@ -1,0 +1,42 @@
+//! cubic. Its review lists every finding as a `<violation>` inside the prompt, posted as a thread or not.
+
+use super::{Part, Split};
+use crate::reading::document::{Document, Kind};
+use crate::reading::locator::Locator;
+use crate::reading::tags::{Token, tokens};
+
+pub fn split(document: &Document) -> Option<Split> {
+    let mut parts = Vec::new();
+    for (index, block) in
+        document.each(document.all()).filter(|(_, block)| matches!(block.kind, Kind::Code(_)))
+    {
+        let mut open = None;
+        for (token, span) in tokens(&block.text) {
+            match token {
+                Token::Open(tag) if tag.name == "violation" => {
+                    open =
+                        Some((span.end, tag.attribute("location").and_then(|place| Locator::parse(&place))));
+                }
+                Token::Close(tag) if tag.name == "violation" => {
+                    parts.extend(open.take().map(|(start, place)| Part {
+                        text: block.text.get(start..span.start).map(|text| text.trim().to_owned()),
+                        place,
+                        ..Part::of(index..index + 1)
+                    }))
+                }
+                Token::Open(_) | Token::Close(_) | Token::Comment(_) | Token::Text(_) => {}
+            }
+        }
+    }
+    let opening = document.unfolded(document.all()).next()?.words();
+    let stated = opening.number_before(&["issue", "issues"]);
+    if parts.is_empty() && stated.is_none() {
+        return None;
+    }
+    let mut split = Split::listing(parts);
+    // A later review counts only its new findings, and lists the unresolved ones as well.
+    if let Some(stated) = stated.filter(|&stated| stated > split.parts.len()) {
+        split.expect(document, document.all(), stated);
+    }
+    Some(split)
+}

@@ -1,0 +1,23 @@
+//! Gemini Code Assist. Its findings are threads, unless it could not post them.
+
+use super::{Split, cut_at_places, general};
+use crate::reading::document::Document;
+use crate::reading::{Posted, Words, noise};
+
+pub fn split(document: &Document, posted: Posted) -> Option<Split> {
+    let heading = document.unfolded(document.all()).next()?.words();
+    if heading.starts(&["summary of changes"]) {
+        return Some(Split::noise(noise::WALKTHROUGH));
+    }
+    let unposted = cut_at_places(document, document.all());
+    if !unposted.is_empty() {
+        Some(Split::listing(unposted))
+    } else if posted == Posted::Review && heading.starts(&["code review"]) {
+        Some(Split::listing(general::findings(document, true)))
+    } else {
+        let answer = Words::of(&document.prose(document.all()));
+        answer
+            .has(&["i will not be responding", "ive already provided", "i have already provided"])
+            .then(|| Split::noise(noise::ACKNOWLEDGEMENT))
+    }
+}

@@ -1,0 +1,46 @@
+//! Greptile. What it could not post inline is in a fold, and its overview can list issues.
+
+use super::{Part, Split, counted, cut_at_places, general, section};
+use crate::reading::document::{Document, Kind};
+use crate::reading::locator::{self, Locator};
+use crate::reading::noise;
+
+pub fn split(document: &Document) -> Option<Split> {
+    let unposted = document.each(document.all()).find_map(|(index, block)| {
+        let is_title = matches!(block.kind, Kind::Fold | Kind::Heading(_));
+        let is_named = is_title && block.words().has(&["additional comments", "comments outside diff"]);
+        is_named.then(|| (section(document, index), counted(&block.text)))
+    });
+    if let Some((blocks, count)) = unposted {
+        let mut parts = cut_at_places(document, blocks.clone());
+        if parts.is_empty() {
+            parts = general::list_items(document, blocks.start + 1..blocks.end);
+        }
+        for part in &mut parts {
+            part.place = prompted_place(document, part).or(part.place.take());
+        }
+        let mut split = Split::listing(parts);
+        split.expect(document, blocks, count.map_or(split.parts.len().max(1), |(_, count)| count));
+        return Some(split);
+    }
+    let opening = document.unfolded(document.all()).next()?.words();
+    if opening.starts(&["greptile overview", "greptile summary"]) {
+        let parts = general::findings(document, true);
+        Some(if parts.is_empty() { Split::noise(noise::WALKTHROUGH) } else { Split::listing(parts) })
+    } else if opening.has(&["file reviewed", "files reviewed"]) {
+        Some(Split::noise(noise::REVIEW_SUMMARY))
+    } else {
+        opening.starts(&["want your agent"]).then(|| Split::noise(noise::STATUS))
+    }
+}
+
+/// The prompt has the lines, as `Line: 12:15`, where the finding names only the file.
+fn prompted_place(document: &Document, part: &Part) -> Option<Locator> {
+    document.each(part.blocks.clone()).filter(|(_, block)| matches!(block.kind, Kind::Code(_))).find_map(
+        |(_, block)| {
+            let field = |name| block.text.lines().take(4).find_map(|line| line.strip_prefix(name));
+            let lines = locator::lines(&field("Line:")?.replace(':', "-"));
+            Some(Locator { lines, ..Locator::parse(field("Path:")?)? })
+        },
+    )
+}

@@ -1,0 +1,229 @@
+//! How alike two items are, going by the words that carry their meaning.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+use crate::model::{Feedback, LineRange};
+use crate::reading::{self, Words};
+
+/// Words that any review comment might hold.
+const COMMON: &[&str] = &[
+    "about",
+    "above",
+    "add",
+    "addressed",
+    "again",
+    "agent",
+    "all",
+    "also",
+    "and",
+    "any",
+    "applies",
+    "are",
+    "because",
+    "been",
+    "before",
+    "being",
+    "below",
+    "better",
+    "both",
+    "but",
+    "can",
+    "change",
+    "code",
+    "comment",
+    "commit",
+    "consider",
+    "could",
+    "critical",
+    "currently",
+    "ditto",
+    "does",
+    "dont",
+    "ensure",
+    "fix",
+    "for",
+    "from",
+    "has",
+    "have",
+    "here",
+    "high",
+    "how",
+    "instead",
+    "into",
+    "issue",
+    "its",
+    "just",
+    "like",
+    "line",
+    "lines",
+    "low",
+    "major",
+    "make",
+    "may",
+    "maybe",
+    "medium",
+    "might",
+    "minor",
+    "more",
+    "need",
+    "needs",
+    "nit",
+    "nitpick",
+    "not",
+    "now",
+    "one",
+    "only",
+    "other",
+    "please",
+    "potential",
+    "quick",
+    "react",
+    "same",
+    "see",
+    "severity",
+    "should",
+    "since",
+    "still",
+    "such",
+    "suggested",
+    "suggestion",
+    "than",
+    "that",
+    "the",
+    "then",
+    "there",
+    "these",
+    "they",
+    "think",
+    "this",
+    "those",
+    "too",
+    "use",
+    "used",
+    "useful",
+    "using",
+    "was",
+    "well",
+    "what",
+    "when",
+    "where",
+    "which",
+    "while",
+    "why",
+    "will",
+    "win",
+    "with",
+    "would",
+    "you",
+    "your",
+];
+
+const OPPOSITES: &[(&[&str], &[&str])] = &[
+    (&["add", "keep", "restore"], &["remove", "delete", "drop"]),
+    (&["enable"], &["disable"]),
+    (&["increase", "raise"], &["decrease", "reduce", "lower"]),
+    (&["public"], &["private"]),
+];
+
+type Terms = BTreeSet<String>;
+
+/// An item with its words, which are worked out only if it is compared.
+pub(super) struct Point<'a> {
+    pub item: &'a Feedback,
+    pub title: Words,
+    title_terms: OnceCell<Terms>,
+    terms: OnceCell<Terms>,
+}
+
+impl<'a> Point<'a> {
+    pub fn of(item: &'a Feedback) -> Self {
+        Self { item, title: Words::of(&item.title), title_terms: OnceCell::new(), terms: OnceCell::new() }
+    }
+
+    fn title_terms(&self) -> &Terms {
+        self.title_terms.get_or_init(|| terms(&self.title))
+    }
+
+    fn terms(&self) -> &Terms {
+        self.terms.get_or_init(|| {
+            let mut all = terms(&Words::of(&reading::prose(&self.item.body)));
+            all.extend(self.title_terms().iter().cloned());
+            all
+        })
+    }
+
+    /// "Same here" and "Why?" mean something different at each place.
+    pub fn stands_alone(&self) -> bool {
+        self.title_terms().len() >= 2
+    }
+
+    pub fn path(&self) -> Option<&'a str> {
+        self.item.place.as_ref().map(|place| place.path.as_str())
+    }
+
+    pub fn lines(&self) -> Option<LineRange> {
+        self.item.place.as_ref()?.best_lines()
+    }
+
+    /// Whether both have lines in one file, at most `slack` apart.
+    pub fn is_near(&self, other: &Self, slack: u32) -> bool {
+        let widened = |lines: LineRange| LineRange {
+            start: lines.start.saturating_sub(slack),
+            end: lines.end.saturating_add(slack),
+        };
+        self.path() == other.path()
+            && self.lines().zip(other.lines()).is_some_and(|(a, b)| widened(a).overlaps(b))
+    }
+
+    /// From 0 to 1.
+    pub fn title_likeness(&self, other: &Self) -> f32 {
+        likeness(self.title_terms(), other.title_terms(), 2)
+    }
+
+    /// From 0 to 1, and 0 unless they share `at_least` so many words.
+    pub fn text_likeness(&self, other: &Self, at_least: usize) -> f32 {
+        likeness(self.terms(), other.terms(), at_least)
+    }
+
+    /// "Add the retry" and "Remove the retry" share nearly every word.
+    pub fn opposes(&self, other: &Self) -> bool {
+        let only = |point: &Self, these, those| point.title.has(these) && !point.title.has(those);
+        let negates =
+            |point: &Self| point.title.starts(&["dont", "do not", "never", "please dont", "please do not"]);
+        negates(self) != negates(other)
+            || OPPOSITES
+                .iter()
+                .any(|&(a, b)| only(self, a, b) && only(other, b, a) || only(self, b, a) && only(other, a, b))
+    }
+}
+
+fn likeness(a: &Terms, b: &Terms, at_least: usize) -> f32 {
+    let shared = a.intersection(b).count();
+    if shared < at_least.max(1) { 0.0 } else { shared as f32 / ((a.len() * b.len()) as f32).sqrt() }
+}
+
+fn terms(words: &Words) -> Terms {
+    let mut terms = Terms::new();
+    for word in words.iter() {
+        if word.chars().any(|letter| letter >= '\u{2e80}') {
+            // Chinese and Japanese have no spaces, so pairs of characters stand in for words.
+            terms.extend(word.chars().zip(word.chars().skip(1)).map(|(a, b)| String::from_iter([a, b])));
+        } else if word.len() > 2
+            && !word.starts_with(|c: char| c.is_ascii_digit())
+            && COMMON.binary_search(&word).is_err()
+        {
+            let stem = ["ing", "ed", "es", "s", "e"].iter().find_map(|ending| word.strip_suffix(ending));
+            terms.insert(stem.filter(|stem| stem.len() > 2).unwrap_or(word).to_owned());
+        }
+    }
+    terms
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_common_words_are_sorted_for_searching() {
+        assert!(super::COMMON.is_sorted());
+    }
+}
