@@ -123,3 +123,82 @@ fn listed(parts: &[String]) -> String {
         _ => parts.concat(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use pulldown_cmark::{Event, Parser};
+
+    use super::*;
+    use crate::model::Blob;
+    use crate::rules::code::memory::seeded;
+
+    fn edit(path: &str, before: Option<&str>, after: Option<&str>) -> FileEdit {
+        FileEdit { path: path.to_owned(), before: before.map(Blob::file), after: after.map(Blob::file) }
+    }
+
+    #[test]
+    fn each_fault_has_its_hint() {
+        for (text, expected) in [
+            ("The caller checks this already, in cart.ts, so it stays.", &[][..]),
+            ("The caller checks this already, on line 12, so it stays.", &[]),
+            ("Our guide says 'no default exports', so this one stays.", &[]),
+            ("This went away with the rewrite of the cart in {commit}", &[]),
+            ("Surely not: the helper was extracted for just this reason", &[]),
+            ("  thanks, I renamed the helper and all of its callers", &["Open"]),
+            ("**Done**: I renamed the helper and all of its callers", &["Open"]),
+            ("I don't think that it's worth doing this at the moment", &["Name"]),
+            ("Fixed in {commit}.", &["Say"]),
+            ("OK", &["Open", "Say", "Name"]),
+        ] {
+            let hints = validate(text);
+            assert_eq!(
+                hints.iter().filter_map(|hint| hint.split(' ').next()).collect::<Vec<_>>(),
+                expected,
+                "{text}"
+            );
+        }
+        assert_eq!([validate(&for_reword()), validate(&for_pushed())].concat(), [""; 0]);
+    }
+
+    #[test]
+    fn a_fix_is_described_from_its_diff() {
+        let changed = |after| edit("a.rs", Some("1\n2\n3\n4\n5\n6\n7\n"), Some(after));
+        let (added, deleted) = (edit("b.rs", None, Some("x")), edit("c.rs", Some("x"), None));
+        for (patch, expected) in [
+            (vec![changed("1\nx\n3\n4\n5\n6\n7\n")], "changes line 2 of `a.rs`"),
+            (vec![changed("x\ny\nz\n3\n4\nw\n6\n7\n")], "changes lines 1–3 and 6 of `a.rs`"),
+            (vec![changed("x\n2\nx\n4\nx\n6\nx\n")], "changes several parts of `a.rs`"),
+            (vec![changed("1\nx\ny\n2\n3\n4\n5\n6\n7\n")], "adds lines 2–3 to `a.rs`"),
+            (vec![changed("1\n2\n3\n4\n5\n")], "removes 2 lines from `a.rs`"),
+            (vec![added.clone(), deleted.clone()], "adds the file `b.rs` and deletes the file `c.rs`"),
+            (
+                vec![added.clone(), deleted.clone(), added, deleted],
+                "adds the file `b.rs`, deletes the file `c.rs` and touches 2 other files",
+            ),
+        ] {
+            assert_eq!(for_fix(&patch), format!("Fixed in {{commit}}. The commit {expected}."));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_generated_reply_is_valid_and_keeps_names_in_code(
+            files in prop::collection::vec(
+                (r"(@me|`|\n|\\| |<!--|\{commit\}|\PC){0,6}", prop::option::of("[@`a\n\0]{0,9}"), prop::option::of("[@`a\n]{0,9}")),
+                0..6,
+            ),
+        ) {
+            let patch: Vec<_> = files.iter().map(|(path, before, after)| edit(path, before.as_deref(), after.as_deref())).collect();
+            let reply = for_fix(&patch);
+            prop_assert_eq!(validate(&reply), [""; 0]);
+            prop_assert_eq!(reply.matches(COMMIT).count(), 1);
+            prop_assert!(!reply.contains(['\n', '<']));
+            for event in Parser::new(&reply) {
+                prop_assert!(!matches!(event, Event::Text(text) if text.contains(['@', '`'])), "{}", reply);
+            }
+        }
+    }
+}

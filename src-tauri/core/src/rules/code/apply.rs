@@ -1,7 +1,7 @@
 //! Turns what a reviewer proposes into a patch, or says why it cannot.
 
 use super::anchor::{Site, is_safe_path};
-use super::{diff_block, fit, suggestion};
+use super::{by_content, diff_block, suggestion};
 use crate::model::{Blob, Branch, CommitId, FileEdit, History, Patch, Place, ProposedChange};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,9 +36,9 @@ fn apply_diff(
     history: &dyn History,
 ) -> Result<Applied, String> {
     let literal = diff_block::parse(text, false)?;
-    fit::apply(place, &literal, branch, history).or_else(|reason| {
+    by_content::apply(place, &literal, branch, history).or_else(|reason| {
         let elided = diff_block::parse(text, true)?;
-        if elided == literal { Err(reason) } else { fit::apply(place, &elided, branch, history) }
+        if elided == literal { Err(reason) } else { by_content::apply(place, &elided, branch, history) }
     })
 }
 

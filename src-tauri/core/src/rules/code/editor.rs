@@ -14,7 +14,9 @@ pub fn to_editor(blob: &Blob) -> Option<String> {
 
 /// Restores the BOM and the mode. Unchanged lines keep their endings, and new ones take their neighbour's.
 pub fn from_editor(original: Option<&Blob>, text: &str) -> Blob {
-    let old = Text::new(original.map_or(&[], |blob| &blob.bytes));
+    let mut old = Text::new(original.map_or(&[], |blob| &blob.bytes));
+    // The typed text alone decides about the final newline.
+    old.set_final_newline(true);
     let lines: Vec<&[u8]> = text.split_terminator('\n').map(str::as_bytes).collect();
     let edits: Vec<_> = changes(&old.lines, &lines)
         .into_iter()

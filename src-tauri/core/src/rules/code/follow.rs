@@ -18,7 +18,7 @@ pub enum Followed {
     Ambiguous(Vec<Span>),
 }
 
-/// How many lines agree above and below two places. Reaching the edge of both files is full agreement.
+/// How many lines agree above and below two places. Reaching the edge of both files counts too.
 #[derive(Clone, Copy)]
 struct Agreement {
     above: usize,
@@ -37,6 +37,11 @@ impl Agreement {
         self.above + self.below
     }
 
+    /// What stands above names a piece of code, so it counts on its own.
+    fn covers(self, other: Self) -> bool {
+        self.above >= other.above && self.total() >= other.total()
+    }
+
     fn rivals(self, other: Self) -> bool {
         let wins = |mine: usize, theirs: usize| mine >= CONVINCING && mine > theirs;
         self.total() >= other.total() || wins(self.above, other.above) || wins(self.below, other.below)
@@ -44,7 +49,14 @@ impl Agreement {
 }
 
 fn agreeing<T: Eq>(mut old: impl Iterator<Item = T>, mut new: impl Iterator<Item = T>) -> usize {
-    (0..REACH).find(|_| old.next() != new.next()).unwrap_or(REACH)
+    for count in 0..REACH {
+        match (old.next(), new.next()) {
+            (None, None) => return REACH.min(count + CONVINCING),
+            (old, new) if old != new => return count,
+            _ => {}
+        }
+    }
+    REACH
 }
 
 /// Follows `span` of a whole old file.
@@ -61,7 +73,7 @@ pub fn follow(old: &[&[u8]], span: &Span, new: &[&[u8]]) -> Followed {
 
     // A copy that is at least as well explained by another old copy is not ours.
     let is_free = |to: &&Span| {
-        carry(&backward, to).is_none_or(|from| agreement(&from, to).total() < agreement(span, to).total())
+        carry(&backward, to).is_none_or(|from| !agreement(&from, to).covers(agreement(span, to)))
     };
     let mut free: Vec<Span> = are.iter().filter(is_free).cloned().collect();
 
@@ -70,8 +82,7 @@ pub fn follow(old: &[&[u8]], span: &Span, new: &[&[u8]]) -> Followed {
         free.retain(|to| agreement(span, to).rivals(ours));
         let is_claimed = were.iter().any(|from| {
             let claim = agreement(from, &at);
-            let has_own =
-                carry(&forward, from).is_some_and(|to| agreement(from, &to).total() >= claim.total());
+            let has_own = carry(&forward, from).is_some_and(|to| agreement(from, &to).covers(claim));
             !has_own && claim.rivals(ours)
         });
         if free.is_empty() && !is_claimed {

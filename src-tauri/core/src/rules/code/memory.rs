@@ -1,11 +1,17 @@
-//! A branch held in memory, for tests of the rules.
+//! What tests of the rules share: a branch held in memory, and a seed.
 
 use std::collections::BTreeMap;
+
+use proptest::test_runner::{Config, RngSeed};
 
 use crate::model::{Blob, Branch, CommitId, History, LineRange, Place, digest};
 
 /// The file that most tests are about.
 pub const PATH: &str = "src/cart.js";
+
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
 
 #[derive(Debug)]
 pub struct Memory {

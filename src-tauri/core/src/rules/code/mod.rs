@@ -5,6 +5,7 @@
 
 mod anchor;
 mod apply;
+mod by_content;
 mod diff_block;
 mod editor;
 mod fit;

@@ -38,10 +38,11 @@ pub fn removal(place: &Place, branch: &Branch, history: &dyn History) -> Option<
         }
     }
 
-    // Moved code is often indented anew or touched up, so one of its lines turning up is reason for doubt.
-    let trimmed = text.iter().map(|line| line.trim_ascii());
-    let wanted: HashSet<&[u8]> = trimmed.filter(|line| has_words(&[line])).collect();
-    let count = |lines: &[&[u8]]| lines.iter().filter(|line| wanted.contains(line.trim_ascii())).count();
+    // Moved code is often touched up, so any new line that starts like one of these is reason for doubt.
+    let wanted: HashSet<_> = text.iter().filter_map(|line| opening(line)).collect();
+    let count = |lines: &[&[u8]]| {
+        lines.iter().filter_map(|line| opening(line)).filter(|words| wanted.contains(words)).count()
+    };
     let count_in = |commit, path: &str| {
         history.file(commit, path).map_or(0, |blob| count(&Text::new(&blob.bytes).lines))
     };
@@ -59,4 +60,11 @@ pub fn removal(place: &Place, branch: &Branch, history: &dyn History) -> Option<
     let left = now.as_ref().map_or(0, |(_, blob)| copies(blob));
     let commit = commit_since(own_path, branch, history, &|blob| blob.map_or(0, copies) <= left);
     Some(Removal { is_whole_file: now.is_none(), commit })
+}
+
+/// A line's first two words.
+fn opening(line: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
+    let is_separator = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && *byte != b'_';
+    let mut words = line.split(is_separator).filter(|word| !word.is_empty()).map(<[u8]>::to_vec);
+    Some((words.next()?, words.next().unwrap_or_default()))
 }

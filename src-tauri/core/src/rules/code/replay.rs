@@ -79,7 +79,8 @@ pub fn missing_edits<T: Eq + Hash>(base: &[T], ours: &[T], theirs: &[T]) -> Resu
         if is_made {
             continue;
         }
-        let conflict = || nearby.first().map_or(edit.old.start, |other| other.new.start);
+        let first = nearby.iter().find(|other| collide(&other.old, &edit.old));
+        let conflict = || first.map_or(edit.old.start, |other| other.new.start);
         let old = carry(&others, &edit.old).ok_or_else(conflict)?;
         missing.push(Change { old, new: edit.new });
     }

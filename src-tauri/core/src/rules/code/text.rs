@@ -58,12 +58,15 @@ impl<'a> Text<'a> {
         self.endings.last().is_some_and(|ending| ending.is_empty())
     }
 
-    /// A blank last line keeps its ending, since without one it would be no line at all.
+    /// A blank last line with no ending is no line at all, which is how a suggestion adds a final newline.
     pub fn set_final_newline(&mut self, wanted: bool) {
         let Some(last) = self.lines.len().checked_sub(1) else { return };
         if wanted {
             self.endings[last] = self.ending_near(last);
-        } else if !self.lines[last].is_empty() {
+        } else if self.lines[last].is_empty() {
+            self.lines.pop();
+            self.endings.pop();
+        } else {
             self.endings[last] = b"";
         }
     }
