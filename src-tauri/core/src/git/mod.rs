@@ -1,1 +1,35 @@
-//! Git.
+//! Redress's own clone of a repository, and the person's clone that is linked to it.
+//!
+//! The `git` program fetches, checks out, commits and pushes; git2 reads. Whatever changes the clone needs
+//! the caller to hold the clone's lock, and so may take any of git's lock files as left by a kill.
+
+mod command;
+mod commit;
+mod config;
+mod editing;
+mod failure;
+mod fetch;
+mod files;
+mod graph;
+mod history;
+mod hooks;
+mod lfs;
+mod linked;
+mod push;
+mod remote;
+mod repo;
+mod update;
+mod work_tree;
+
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(all(test, unix))]
+mod tests;
+
+pub use command::check;
+pub use history::Reader;
+pub use hooks::{Committed, Hooks};
+pub use linked::{Checkout, current_branch, verify_link};
+pub use remote::Remote;
+pub use repo::Repo;
+pub use update::Updated;

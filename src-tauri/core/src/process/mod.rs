@@ -1,1 +1,15 @@
-//! Starts every child program.
+//! Starts every child program: its environment, time limit, cancelling and output.
+
+mod environment;
+mod gh;
+mod group;
+mod output;
+mod program;
+#[cfg(all(test, unix))]
+mod tests;
+
+pub use environment::Environment;
+pub(crate) use environment::is_executable;
+pub use gh::gh_token;
+pub use output::{Output, clean_line};
+pub use program::Program;

@@ -1,0 +1,144 @@
+//! Writes commits under the person's name, and signs them as their settings ask.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use git2::Signature;
+
+use super::Repo;
+use super::command::{Git, hash, said};
+use super::graph::Graph;
+use super::repo::{oid, unreadable};
+use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, Running, TreeId};
+
+/// Time to type a passphrase or to touch a key.
+const SIGNING_LIMIT: Duration = Duration::from_secs(5 * 60);
+
+/// All that a signed copy of a commit keeps.
+struct Parts {
+    tree: String,
+    parents: Vec<String>,
+    message: Vec<u8>,
+    encoding: String,
+    variables: Vec<(String, String)>,
+}
+
+impl Repo {
+    /// From the linked clone's settings, then the global ones, then `fallback`.
+    pub async fn identity(&self, fallback: &Identity) -> Result<Identity> {
+        let config = self.config().await?;
+        let part = |name: &str, fallback: &str| {
+            let set = config.get(&format!("author.{name}")).or_else(|| config.get(&format!("user.{name}")));
+            set.unwrap_or(fallback).to_owned()
+        };
+        Ok(Identity { name: part("name", &fallback.name), email: part("email", &fallback.email) })
+    }
+
+    /// Unsigned, and with no hooks. A message that lacks its final newline gains one.
+    pub async fn commit_tree(
+        &self,
+        tree: &TreeId,
+        parent: &CommitId,
+        message: &str,
+        identity: &Identity,
+    ) -> Result<CommitId> {
+        let git = written_by(self.git(), identity, message);
+        let git =
+            git.args(["commit-tree", "--no-gpg-sign", "-p", hash(parent.as_str())?, hash(tree.as_str())?]);
+        git.text("make a commit").await.map(CommitId)
+    }
+
+    /// `commits` are oldest first. The ids come back as they are if the person does not sign. A message
+    /// changes only where it is a fixup that names one of these commits by hash.
+    pub async fn sign(&self, commits: &[CommitId], running: &Running) -> Result<Vec<CommitId>> {
+        let config = self.config().await?;
+        if !config.is_on("commit.gpgsign") {
+            return Ok(commits.to_vec());
+        }
+        let mut copies: HashMap<&str, String> = HashMap::new();
+        let mut signed = Vec::new();
+        for commit in commits {
+            running.output(format!("Signing {}", commit.short()));
+            let id = oid(commit.as_str())?;
+            let parts = self.read(move |repository| parts(repository, id)).await?;
+            // A relative path to the key counts from the person's clone.
+            let mut git = self.git().dir(self.linked.as_ref().unwrap_or(&self.dir));
+            git = git
+                .settings(config.lent(&["gpg.", "user."]))
+                .settings([("i18n.commitEncoding", parts.encoding)]);
+            git = git.args(["commit-tree", "--gpg-sign", &parts.tree]);
+            for parent in &parts.parents {
+                git = git.args(["-p", copies.get(parent.as_str()).unwrap_or(parent)]);
+            }
+            for (name, value) in &parts.variables {
+                git = git.env(name, value);
+            }
+            let output = git
+                .stdin(retarget(parts.message, &copies))
+                .limit(SIGNING_LIMIT)
+                .log(running)
+                .output()
+                .await?;
+            if !output.succeeded() {
+                let cause = format!(
+                    "Your git settings ask for signed commits, and signing failed: {}",
+                    said(&output)
+                );
+                let next_step = "Nothing was pushed. Unlock or plug in your key, then publish again.";
+                return Err(Problem::new(ProblemCode::Program, cause, next_step));
+            }
+            copies.insert(commit.as_str(), output.text());
+            signed.push(CommitId(output.text()));
+        }
+        Ok(signed)
+    }
+}
+
+/// Gives a committing command its author and, on standard input, its message.
+pub(super) fn written_by<'a>(mut git: Git<'a>, identity: &Identity, message: &str) -> Git<'a> {
+    for role in ["AUTHOR", "COMMITTER"] {
+        git = git
+            .env(&format!("GIT_{role}_NAME"), &identity.name)
+            .env(&format!("GIT_{role}_EMAIL"), &identity.email);
+    }
+    // Hooks that add a sign-off ask the settings.
+    let settings =
+        [("user.name", &*identity.name), ("user.email", &identity.email), ("i18n.commitEncoding", "UTF-8")];
+    git.settings(settings).stdin(format!("{}\n", message.strip_suffix('\n').unwrap_or(message)))
+}
+
+/// A fixup that names its target by hash must name the signed copy, or autosquash would not find it.
+fn retarget(mut message: Vec<u8>, copies: &HashMap<&str, String>) -> Vec<u8> {
+    let subject = message.split(|byte| *byte == b'\n').next().and_then(|line| str::from_utf8(line).ok());
+    if let Some((prefixes, target)) = subject.and_then(|subject| subject.rsplit_once("! "))
+        && let Some(copy) = copies.get(target)
+    {
+        let start = prefixes.len() + "! ".len();
+        message.splice(start..start + target.len(), copy.bytes());
+    }
+    message
+}
+
+fn parts(repository: &git2::Repository, id: git2::Oid) -> Result<Parts> {
+    let commit = repository.find_commit(id).map_err(unreadable)?;
+    let parents = Graph::new(repository)?.parents(id).unwrap_or_default();
+    let header = String::from_utf8_lossy(commit.raw_header_bytes());
+    let encoding = header.lines().find_map(|line| line.strip_prefix("encoding ")).unwrap_or("UTF-8");
+    Ok(Parts {
+        tree: commit.tree_id().to_string(),
+        parents: parents.iter().map(ToString::to_string).collect(),
+        message: commit.message_raw_bytes().to_vec(),
+        encoding: encoding.to_owned(),
+        variables: [variables("AUTHOR", &commit.author()), variables("COMMITTER", &commit.committer())]
+            .concat(),
+    })
+}
+
+fn variables(role: &str, person: &Signature) -> [(String, String); 3] {
+    let when = person.when();
+    let minutes = when.offset_minutes().abs();
+    let date = format!("@{} {}{:02}{:02}", when.seconds(), when.sign(), minutes / 60, minutes % 60);
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    [("NAME", text(person.name_bytes())), ("EMAIL", text(person.email_bytes())), ("DATE", date)]
+        .map(|(part, value)| (format!("GIT_{role}_{part}"), value))
+}

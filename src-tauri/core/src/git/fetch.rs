@@ -1,0 +1,221 @@
+//! Brings commits into the clone. Every fetch has a depth, because one without takes the whole history.
+
+use std::time::Duration;
+
+use git2::Oid;
+
+use super::command::Git;
+use super::graph::Graph;
+use super::remote::Route;
+use super::repo::{oid, unreadable};
+use super::{Remote, Repo, failure, files};
+use crate::model::{Branch, CommitId, HeadRepo, Problem, ProblemCode, Pull, Result, Running};
+
+/// How much further to look, each time that the history at hand does not answer a question.
+const DEEPER: [usize; 4] = [16, 128, 1024, 4096];
+const ASKING_LIMIT: Duration = Duration::from_secs(120);
+const FETCHED: &str = "refs/redress/fetched";
+
+impl Repo {
+    /// The branch as it really is. The forge's head and list of commits can lag behind a push.
+    pub async fn fetch(&self, remote: &Remote, pull: &Pull, running: &Running) -> Result<Branch> {
+        let route = self.route(remote, &self.config().await?, false).await;
+        let (head, commits) = self.fetch_own_commits(remote, &route, pull, running).await?;
+        let head = CommitId(head.to_string());
+        self.set_ref(&format!("{}/{head}", heads_of(remote)), &head).await?;
+        if pull.head != head {
+            self.fetch_commits(remote, std::slice::from_ref(&pull.head)).await?;
+        }
+        let oldest = commits.first().copied();
+        let base = self.graph(move |graph| graph.parents(oldest?)?.first().copied()).await?;
+        let id = |commit: Oid| CommitId(commit.to_string());
+        let commits = commits.into_iter().map(id).collect();
+        Ok(Branch { head, commits, base: base.map(id), forge_head: pull.head.clone() })
+    }
+
+    /// Fetches those that the remote still has. Only a fault in the clone itself is a problem.
+    pub async fn fetch_commits(&self, remote: &Remote, commits: &[CommitId]) -> Result<()> {
+        let mut wanted: Vec<Oid> = commits.iter().filter_map(|id| oid(id.as_str()).ok()).collect();
+        wanted.sort_unstable();
+        wanted.dedup();
+        let is_missing = |graph: &Graph, id: &Oid| graph.parents(*id).is_none();
+        let missing: Vec<String> = self
+            .graph(move |graph| {
+                let missing = wanted.iter().filter(|id| is_missing(graph, id));
+                missing.map(|id| format!("+{id}:refs/redress/commits/{id}")).collect()
+            })
+            .await?;
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let route = self.route(remote, &self.config().await?, false).await;
+        let mut batches: Vec<&[String]> = missing.chunks(100).collect();
+        while let Some(batch) = batches.pop() {
+            match self.download(remote, &route, batch, 1, self.git().limit(ASKING_LIMIT)).await {
+                Err(problem) if problem.code == ProblemCode::Storage => return Err(problem),
+                // One commit that is gone fails all that were asked for with it.
+                Err(problem) if problem.code == ProblemCode::Program => {
+                    batches.extend(
+                        batch.chunks(batch.len().div_ceil(2)).filter(|half| half.len() < batch.len()),
+                    );
+                }
+                Err(_) => break,
+                Ok(()) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` if the branch was deleted. It needs no lock.
+    pub async fn remote_head(&self, remote: &Remote) -> Result<Option<CommitId>> {
+        let route = self.route(remote, &self.config().await?, false).await;
+        let name = remote.branch_ref()?;
+        let git = route.apply(self.git()).args(["ls-remote", "--heads", "--", &route.url, &name]);
+        let output = git.limit(ASKING_LIMIT).output().await?;
+        if !output.succeeded() {
+            return Err(failure::of_read("read the remote's branch", remote, &route, &output));
+        }
+        // The pattern also matches longer names that end in it.
+        let text = output.text();
+        let found = text.lines().filter_map(|line| line.split_once('\t')).find(|(_, found)| *found == name);
+        Ok(found.map(|(id, _)| id.into()))
+    }
+
+    /// Whether the commit is now the branch's tip or an ancestor of it.
+    pub async fn remote_has(&self, remote: &Remote, commit: &CommitId, running: &Running) -> Result<bool> {
+        let id = oid(commit.as_str())?;
+        match self.remote_head(remote).await? {
+            None => return Ok(false),
+            Some(head) if head == *commit => return Ok(true),
+            Some(_) => self.fetch_commits(remote, std::slice::from_ref(commit)).await?,
+        }
+        let route = self.route(remote, &self.config().await?, false).await;
+        for depth in DEEPER {
+            let tip = self.fetch_tip(remote, &route, depth, running).await?;
+            if let Some(answer) = self.graph(move |graph| graph.reaches(tip, id)).await? {
+                return Ok(answer);
+            }
+        }
+        Ok(false)
+    }
+
+    async fn fetch_own_commits(
+        &self,
+        remote: &Remote,
+        route: &Route,
+        pull: &Pull,
+        running: &Running,
+    ) -> Result<(Oid, Vec<Oid>)> {
+        let listed: Vec<Oid> = pull.commits.iter().filter_map(|id| oid(id.as_str()).ok()).collect();
+        let mut tip = None;
+        for extra in [0].into_iter().chain(DEEPER) {
+            let depth = listed.len() + 1 + extra;
+            let head = *tip.insert(self.fetch_tip(remote, route, depth, running).await?);
+            let known = listed.clone();
+            if let Some(commits) = self.graph(move |graph| graph.listed_span(head, &known)).await? {
+                return Ok((head, commits));
+            }
+            if extra == 0 {
+                continue;
+            }
+            // After a rebase or a new merge, only the base branch tells its commits from ours.
+            let Some(base) = self.fetch_base(remote, pull, depth, running).await? else { break };
+            if let Some(commits) = self.graph(move |graph| span_above(graph, head, [base])).await? {
+                return Ok((head, commits));
+            }
+        }
+        // The base branch is gone or far ahead, so the place where the listed commits began must do.
+        let found = self.graph(move |graph| {
+            let parents = listed.iter().filter_map(|id| graph.parents(*id)).flatten();
+            let outside: Vec<Oid> = parents.filter(|parent| !listed.contains(parent)).collect();
+            Some((tip?, span_above(graph, tip?, outside.iter().copied()).filter(|_| !outside.is_empty())?))
+        });
+        found.await?.ok_or_else(|| {
+            let cause = format!(
+                "The branch {} was rewritten, and GitHub does not list its new commits yet.",
+                remote.branch
+            );
+            Problem::blocked(cause, "Wait a moment, sync, and try again.")
+        })
+    }
+
+    async fn fetch_base(
+        &self,
+        head: &Remote,
+        pull: &Pull,
+        depth: usize,
+        running: &Running,
+    ) -> Result<Option<Oid>> {
+        let repo = HeadRepo { name: pull.key.repo.clone(), url: pull.repo_url.clone(), can_push: false };
+        let base = Remote { repo, branch: pull.base_branch.clone(), token: head.token.clone() };
+        let route = self.route(&base, &self.config().await?, false).await;
+        match self.fetch_tip(&base, &route, depth, running).await {
+            Err(problem) if problem.code == ProblemCode::NotFound => Ok(None),
+            fetched => fetched.map(Some),
+        }
+    }
+
+    async fn fetch_tip(
+        &self,
+        remote: &Remote,
+        route: &Route,
+        depth: usize,
+        running: &Running,
+    ) -> Result<Oid> {
+        let name = format!("{FETCHED}/{}", branch_key(remote));
+        let refspec = format!("+{}:{name}", remote.branch_ref()?);
+        self.download(remote, route, &[refspec], depth, self.git().log(running)).await?;
+        self.read(move |repository| repository.refname_to_id(&name).map_err(unreadable)).await
+    }
+
+    async fn download(
+        &self,
+        remote: &Remote,
+        route: &Route,
+        refspecs: &[String],
+        depth: usize,
+        git: Git<'_>,
+    ) -> Result<()> {
+        self.clear_leftovers()?;
+        self.graph(|graph| graph.mend_boundary()).await??;
+        // A pack arrives whole or not at all, whereas loose objects can leave a commit without its files.
+        let git =
+            route.apply(git).settings([("fetch.unpackLimit", "1"), ("fetch.writeCommitGraph", "false")]);
+        let output = git
+            .args([
+                "fetch",
+                "--quiet",
+                "--no-tags",
+                "--no-prune",
+                "--no-recurse-submodules",
+                "--no-write-fetch-head",
+            ])
+            .args([&format!("--depth={depth}"), "--", &route.url])
+            .args(refspecs)
+            .output()
+            .await;
+        self.graph(|graph| graph.mend_boundary()).await??;
+        match output? {
+            output if output.succeeded() => Ok(()),
+            output => Err(failure::of_read("fetch the branch", remote, route, &output)),
+        }
+    }
+
+    async fn graph<T: Send + 'static>(&self, ask: impl FnOnce(&Graph) -> T + Send + 'static) -> Result<T> {
+        self.read(|repository| Ok(ask(&Graph::new(repository)?))).await
+    }
+}
+
+fn span_above(graph: &Graph, tip: Oid, others: impl IntoIterator<Item = Oid>) -> Option<Vec<Oid>> {
+    let outside = graph.ancestors(others);
+    graph.span(tip, |commit| !outside.contains(commit))
+}
+
+/// The folder of refs that names every head that Redress has seen on the branch.
+pub(super) fn heads_of(remote: &Remote) -> String {
+    format!("refs/redress/heads/{}", branch_key(remote))
+}
+
+fn branch_key(remote: &Remote) -> String {
+    files::safe_name(&format!("{} {}", remote.repo.name.to_lowercase(), remote.branch))
+}

@@ -1,0 +1,61 @@
+//! The few files that Redress writes in its clone without git.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use tempfile::{NamedTempFile, TempDir};
+
+use crate::model::{Problem, Result, digest};
+
+/// Replaces a file in one step, making its folder if need be.
+pub(super) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder)?;
+        let mut file = NamedTempFile::new_in(folder)?;
+        file.write_all(bytes.as_ref())?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| Problem::io("write", path, &error))
+}
+
+/// Removes a file or a folder, if it is there.
+pub(super) fn remove(path: &Path) -> Result<()> {
+    let removed = match path.symlink_metadata() {
+        Ok(metadata) if metadata.is_dir() => fs::remove_dir_all(path),
+        Ok(_) => fs::remove_file(path),
+        Err(_) => Ok(()),
+    };
+    removed.map_err(|error| Problem::io("remove", path, &error))
+}
+
+pub(super) fn scratch(parent: &Path) -> Result<TempDir> {
+    fs::create_dir_all(parent)
+        .and_then(|()| TempDir::with_prefix_in("scratch-", parent))
+        .map_err(|error| Problem::io("write in", parent, &error))
+}
+
+/// Removes the entries of `folder` whose names match, and those of its subfolders if `deep`.
+pub(super) fn sweep(folder: &Path, deep: bool, matches: fn(&str) -> bool) -> Result<()> {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if matches(&entry.file_name().to_string_lossy()) {
+            remove(&entry.path())?;
+        } else if deep && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            sweep(&entry.path(), deep, matches)?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn is_lock(name: &str) -> bool {
+    name.ends_with(".lock")
+}
+
+/// Any text as a name for a folder or a ref. Different texts get different names, in any letter case.
+pub(super) fn safe_name(text: &str) -> String {
+    let readable: String =
+        text.chars().take(60).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
+    format!("{readable}-{}", digest(&[text], 8))
+}

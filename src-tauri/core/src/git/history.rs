@@ -1,0 +1,94 @@
+//! Reads files and commits from the clone. Every call blocks.
+
+use std::path::Path;
+
+use git2::{Delta, DiffFindOptions, ObjectType, Repository, Tree, TreeWalkMode, TreeWalkResult};
+
+use super::Repo;
+use super::graph::Graph;
+use super::repo::{oid, open_bare};
+use crate::model::{Blob, Branch, CommitId, CommitInfo, History, Result};
+
+const FIXUP_PREFIXES: [&str; 4] = ["fixup! ", "squash! ", "amend! ", "reword! "];
+
+pub struct Reader(Repository);
+
+impl Repo {
+    pub fn history(&self) -> Result<Reader> {
+        open_bare(&self.bare).map(Reader)
+    }
+}
+
+impl Reader {
+    /// The path of every file, in git's order. Empty if the commit is missing.
+    pub fn files(&self, commit: &CommitId) -> Vec<String> {
+        let mut paths = Vec::new();
+        if let Some(tree) = self.tree(commit) {
+            // The walk stops at a folder whose name is not UTF-8, and what it found by then still serves.
+            let _ = tree.walk(TreeWalkMode::PreOrder, |folder, entry| match (entry.name(), entry.kind()) {
+                (Err(_), _) => TreeWalkResult::Skip,
+                (Ok(name), kind) => {
+                    paths.extend((kind == Some(ObjectType::Blob)).then(|| format!("{folder}{name}")));
+                    TreeWalkResult::Ok
+                }
+            });
+        }
+        paths
+    }
+
+    /// Oldest first.
+    pub fn commits(&self, branch: &Branch) -> Vec<CommitInfo> {
+        let Ok(graph) = Graph::new(&self.0) else { return Vec::new() };
+        let describe = |id: &CommitId| {
+            let commit = self.0.find_commit(oid(id.as_str()).ok()?).ok()?;
+            let subject = String::from_utf8_lossy(commit.summary_bytes().unwrap_or_default()).into_owned();
+            Some(CommitInfo {
+                id: id.clone(),
+                is_fixup: FIXUP_PREFIXES.iter().any(|prefix| subject.starts_with(prefix)),
+                is_merge: graph.parents(commit.id())?.len() > 1,
+                message: String::from_utf8_lossy(commit.message_bytes()).into_owned(),
+                subject,
+            })
+        };
+        branch.commits.iter().filter_map(describe).collect()
+    }
+
+    fn tree(&self, commit: &CommitId) -> Option<Tree<'_>> {
+        self.0.find_commit(oid(commit.as_str()).ok()?).ok()?.tree().ok()
+    }
+}
+
+impl History for Reader {
+    fn has(&self, commit: &CommitId) -> bool {
+        self.tree(commit).is_some()
+    }
+
+    fn file(&self, commit: &CommitId, path: &str) -> Option<Blob> {
+        blob_at(&self.0, &self.tree(commit)?, path)
+    }
+
+    fn changed(&self, from: &CommitId, to: &CommitId) -> Option<Vec<String>> {
+        let diff = self.0.diff_tree_to_tree(Some(&self.tree(from)?), Some(&self.tree(to)?), None).ok()?;
+        let kept = diff.deltas().filter(|delta| delta.status() != Delta::Deleted);
+        kept.map(|delta| Some(String::from_utf8_lossy(delta.new_file().path_bytes()?).into_owned())).collect()
+    }
+
+    fn renamed(&self, from: &CommitId, to: &CommitId, path: &str) -> Option<String> {
+        let (from, to) = (self.tree(from)?, self.tree(to)?);
+        if to.get_path(Path::new(path)).is_ok() {
+            return None;
+        }
+        let mut diff = self.0.diff_tree_to_tree(Some(&from), Some(&to), None).ok()?;
+        diff.find_similar(Some(DiffFindOptions::new().renames(true))).ok()?;
+        let mut renames = diff.deltas().filter(|delta| delta.status() == Delta::Renamed);
+        let rename = renames.find(|delta| delta.old_file().path_bytes() == Some(path.as_bytes()))?;
+        String::from_utf8(rename.new_file().path_bytes()?.to_vec()).ok()
+    }
+}
+
+/// `None` for a folder and a submodule too.
+pub(super) fn blob_at(repository: &Repository, tree: &Tree, path: &str) -> Option<Blob> {
+    let entry = tree.get_path(Path::new(path)).ok()?;
+    let bytes = repository.find_blob(entry.id()).ok()?.content().to_vec();
+    Some(Blob { bytes, mode: entry.filemode().cast_unsigned() })
+}

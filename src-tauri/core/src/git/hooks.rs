@@ -1,0 +1,224 @@
+//! Finds the person's hooks and runs them in the warm work tree. No hook ever runs beside a token.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::command::{Git, hash, said};
+use super::commit::written_by;
+use super::config::Config;
+use super::remote::Route;
+use super::repo::{oid, unreadable};
+use super::work_tree::inside_tree;
+use super::{Repo, lfs};
+use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, Running, TreeId};
+use crate::process::is_executable;
+
+const COMMIT_HOOKS: [&str; 4] = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
+const PRE_PUSH: &str = "pre-push";
+/// What a repository holds when it expects a tool to install its hooks.
+const MANAGERS: [&str; 4] = [".husky", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml"];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Hooks {
+    /// Whether a commit would run a hook.
+    pub any: bool,
+    /// Says that hooks are configured and absent.
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Committed {
+    Made(CommitId),
+    Rejected { output: Vec<String> },
+}
+
+/// Where hooks are looked for.
+struct Folder {
+    /// Absolute, or relative to the root of a work tree.
+    path: PathBuf,
+    /// Untracked files of a relative folder in the linked clone, such as husky's `_`: where each is, and
+    /// its path from the root.
+    borrowed: Vec<(PathBuf, PathBuf)>,
+    is_configured: bool,
+}
+
+impl Repo {
+    pub async fn hooks(&self, head: &CommitId) -> Result<Hooks> {
+        let folder = self.hooks_folder(&self.config().await?).await?;
+        let present = self.present_hooks(&folder, head).await?;
+        let id = oid(head.as_str())?;
+        let manager = self.read(move |repository| {
+            let tree = repository.find_commit(id).and_then(|commit| commit.tree()).map_err(unreadable)?;
+            Ok(MANAGERS.into_iter().find(|name| tree.get_name(name).is_some()))
+        });
+        let is_absent = present.is_empty() && (folder.path.is_relative() || !folder.path.is_dir());
+        let configured = match manager.await? {
+            _ if folder.is_configured && is_absent => Some(folder.path.display().to_string()),
+            manager => manager.filter(|_| present.is_empty()).map(str::to_owned),
+        };
+        let note = configured.map(|place| {
+            format!(
+                "Hooks are configured in {place} but are not installed, so none ran. Link a clone that has \
+                 them, or set a `setup` command that installs them."
+            )
+        });
+        Ok(Hooks { any: present.iter().any(|name| *name != PRE_PUSH), note })
+    }
+
+    /// A real, unsigned `git commit` of `tree` on `parent`. Hooks may change the tree and the message.
+    pub async fn commit_with_hooks(
+        &self,
+        parent: &CommitId,
+        tree: &TreeId,
+        message: &str,
+        identity: &Identity,
+        limit: Duration,
+        running: &Running,
+    ) -> Result<Committed> {
+        let folder = self.hooks_folder(&self.config().await?).await?;
+        let warm = self.fill_warm(parent, tree.as_str(), running).await?;
+        let hooks = folder.install(&warm.path)?;
+        let git = written_by(self.git_in(&warm.path), identity, message).hooks(&hooks);
+        let git = git.settings([("commit.gpgSign", "false")]).limit(limit).log(running);
+        let git = git.args([
+            "commit",
+            "--quiet",
+            "--allow-empty",
+            "--no-gpg-sign",
+            "--cleanup=verbatim",
+            "--file=-",
+        ]);
+        let output = git.output().await?;
+        if !output.succeeded() {
+            let stopped =
+                output.timed_out.then(|| format!("The hooks were stopped after {} s.", limit.as_secs()));
+            return Ok(Committed::Rejected { output: output.tail.into_iter().chain(stopped).collect() });
+        }
+        let made =
+            self.git_in(&warm.path).args(["rev-parse", "HEAD", "HEAD^@"]).text("read the commit").await?;
+        Ok(match made.lines().collect::<Vec<_>>()[..] {
+            [id, on] if on == parent.as_str() => Committed::Made(id.into()),
+            _ => Committed::Rejected {
+                output: vec!["A hook made commits of its own, or moved HEAD.".to_owned()],
+            },
+        })
+    }
+
+    /// Runs the hook as git would, but apart from the push, whose environment holds the token.
+    pub(super) async fn pre_push(
+        &self,
+        config: &Config,
+        route: &Route,
+        branch_ref: &str,
+        (tip, lease): (&CommitId, &CommitId),
+        running: &Running,
+    ) -> Result<()> {
+        let folder = self.hooks_folder(config).await?;
+        if !self.present_hooks(&folder, tip).await?.contains(&PRE_PUSH) {
+            return Ok(());
+        }
+        let tree = self.checkout(tip, running).await?;
+        let hooks = folder.install(&tree)?;
+        // An alias starts the hook with git's own shell and PATH, on Windows too.
+        let git = self.git_in(&tree).hooks(&hooks).settings([("alias.redress-hook", r#"!"$REDRESS_HOOK""#)]);
+        let git = git.env("REDRESS_HOOK", hooks.join(PRE_PUSH)).env("GIT_LFS_SKIP_PUSH", "1");
+        let git = git.args(["redress-hook", &route.real_url, &route.real_url]);
+        let output = git.stdin(format!("{tip} {tip} {branch_ref} {lease}\n")).log(running).output().await?;
+        if output.succeeded() {
+            return Ok(());
+        }
+        let cause = format!("Your pre-push hook stopped the push: {}", said(&output));
+        Err(Problem::new(
+            ProblemCode::Refused,
+            cause,
+            "Nothing was pushed. Correct what it names, then publish again.",
+        ))
+    }
+
+    async fn hooks_folder(&self, config: &Config) -> Result<Folder> {
+        let at = |path: PathBuf, is_configured| Folder { path, borrowed: Vec::new(), is_configured };
+        let configured = config.get("core.hookspath");
+        if configured.is_none()
+            && let Some(clone) = &self.linked
+        {
+            let path = self.locate(clone, "--git-common-dir").await?.join("hooks");
+            if hook_names().any(|name| is_hook(&path.join(name))) {
+                return Ok(at(path, false));
+            }
+        }
+        // With no hooks of the person's own, those that `setup` installed in our clone count.
+        let Some(setting) = configured.or(config.own_hooks_path.as_deref()) else {
+            return Ok(at(self.bare.join("hooks"), false));
+        };
+        if let (Some(rest), Some(home)) = (setting.strip_prefix("~/"), self.environment.get("HOME")) {
+            return Ok(at(Path::new(home).join(rest), true));
+        }
+        let root = match &self.linked {
+            Some(clone) => Some(self.locate(clone, "--show-toplevel").await?),
+            None => None,
+        };
+        let Ok(path) = inside_tree(setting.trim_start_matches("./")) else {
+            // Naming the null device is how people switch hooks off.
+            return Ok(at(root.as_ref().unwrap_or(&self.bare).join(setting), setting != "/dev/null"));
+        };
+        let Some(root) = root else { return Ok(at(path.to_owned(), true)) };
+        let git = Git::inside(&self.environment, &root).args([
+            "--literal-pathspecs",
+            "ls-files",
+            "-z",
+            "--others",
+            "--",
+        ]);
+        let untracked = git.args([path]).text("list your hooks").await?;
+        let borrowed = untracked.split_terminator('\0').map(|file| (root.join(file), file.into())).collect();
+        Ok(Folder { path: path.to_owned(), borrowed, is_configured: true })
+    }
+
+    /// The hooks that would run with `commit` checked out.
+    async fn present_hooks(&self, folder: &Folder, commit: &CommitId) -> Result<Vec<&'static str>> {
+        let mut tracked = String::new();
+        if folder.path.is_relative() {
+            let git = self.git().args(["--literal-pathspecs", "ls-tree", "-z", hash(commit.as_str())?, "--"]);
+            tracked =
+                git.args(hook_names().map(|name| folder.path.join(name))).text("list the hooks").await?;
+        }
+        let is_tracked = |name: &str| {
+            let runs = |entry: &str| entry.starts_with("100755") || entry.starts_with("120000");
+            tracked.split('\0').any(|entry| runs(entry) && entry.ends_with(&format!("/{name}")))
+        };
+        let is_present = |name: &&str| {
+            let path = folder.path.join(name);
+            let is_borrowed = folder.borrowed.iter().any(|(source, file)| *file == path && is_hook(source));
+            is_tracked(name) || is_borrowed || is_hook(&self.warm().path.join(&path))
+        };
+        Ok(hook_names().filter(is_present).collect())
+    }
+}
+
+impl Folder {
+    /// Completes a relative folder in the work tree, so that the hooks run the pull request's own scripts.
+    fn install(&self, tree: &Path) -> Result<PathBuf> {
+        for (source, relative) in self.borrowed.iter().filter(|(source, _)| source.is_file()) {
+            let target = tree.join(relative);
+            // A link in the pull request must not lead the copy out of the work tree.
+            if target.symlink_metadata().is_ok()
+                || relative.ancestors().any(|part| tree.join(part).is_symlink())
+            {
+                continue;
+            }
+            fs::create_dir_all(target.parent().unwrap_or(tree))
+                .and_then(|()| fs::copy(source, &target))
+                .map_err(|error| Problem::io("copy", source, &error))?;
+        }
+        Ok(tree.join(&self.path))
+    }
+}
+
+fn hook_names() -> impl Iterator<Item = &'static str> {
+    COMMIT_HOOKS.into_iter().chain([PRE_PUSH])
+}
+
+fn is_hook(path: &Path) -> bool {
+    is_executable(path) && !fs::read_to_string(path).is_ok_and(|script| lfs::is_stub(&script))
+}

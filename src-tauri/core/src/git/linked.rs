@@ -1,0 +1,169 @@
+//! Reads the person's own clone. Nothing here changes it.
+
+use std::path::{Path, PathBuf};
+
+use super::command::Git;
+use super::config::Config;
+use super::fetch::heads_of;
+use super::remote::Address;
+use super::{Remote, Repo};
+use crate::model::{CommitId, Problem, Result};
+use crate::process::Environment;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checkout {
+    /// The name of the branch on its remote, where it has one.
+    pub branch: String,
+    /// The host and the `owner/name` of each remote, the branch's own first.
+    pub remotes: Vec<(String, String)>,
+}
+
+/// The branch in the linked clone that a pull request is worked on in.
+pub(super) struct LocalBranch {
+    pub name: String,
+    pub tip: String,
+    /// The remote-tracking refs of the pull request's branch.
+    pub tracking: Vec<String>,
+}
+
+/// Checks that `path` is a clone with a remote that is one of these `owner/name`.
+pub async fn verify_link(
+    environment: &Environment,
+    path: impl AsRef<Path>,
+    repo_names: &[&str],
+) -> Result<()> {
+    let path = path.as_ref();
+    let mut found: Vec<String> = addresses(&Config::of_clone(environment, path).await?)
+        .into_iter()
+        .map(|(_, address)| address.repo)
+        .collect();
+    if found.iter().any(|name| repo_names.iter().any(|wanted| wanted.eq_ignore_ascii_case(name))) {
+        return Ok(());
+    }
+    found.dedup();
+    let has =
+        if found.is_empty() { "it has none".to_owned() } else { format!("it has {}", found.join(", ")) };
+    let cause = format!("{} has no remote for {}; {has}.", path.display(), repo_names.join(" or "));
+    Err(Problem::usage(cause, "Choose another clone, or add the remote with `git remote add`."))
+}
+
+pub async fn current_branch(environment: &Environment, dir: impl AsRef<Path>) -> Result<Checkout> {
+    let dir = dir.as_ref();
+    let symbolic =
+        |name: String| Git::inside(environment, dir).args(["symbolic-ref", "--quiet", "--", &name]).answer();
+    let head = symbolic("HEAD".to_owned()).await?;
+    let Some(local) = head.as_deref().and_then(|name| name.strip_prefix("refs/heads/")) else {
+        let cause = format!("{} is not a clone with a branch checked out.", dir.display());
+        return Err(Problem::usage(cause, "Name the pull request, as in owner/repo#7."));
+    };
+    let config = Config::of_clone(environment, dir).await?;
+    let remote = config.get(&format!("branch.{local}.remote")).unwrap_or(".");
+    let upstream =
+        config.get(&format!("branch.{local}.merge")).and_then(|name| name.strip_prefix("refs/heads/"));
+    // A branch that was started from the remote's default branch tracks it, and is not it.
+    let default = symbolic(format!("refs/remotes/{remote}/HEAD")).await?;
+    let is_default = |name: &str| default == Some(format!("refs/remotes/{remote}/{name}"));
+    let branch = upstream.filter(|name| remote != "." && !is_default(name)).unwrap_or(local).to_owned();
+
+    let mut all = addresses(&config);
+    all.extend(Address::parse(remote).map(|address| (remote, address)));
+    all.sort_by_key(|(name, _)| *name != remote);
+    let mut remotes = Vec::new();
+    for (_, address) in all {
+        let found = (address.real_host(environment).await, address.repo);
+        if !remotes.contains(&found) {
+            remotes.push(found);
+        }
+    }
+    Ok(Checkout { branch, remotes })
+}
+
+/// Each remote's name with each form of its URLs.
+fn addresses(config: &Config) -> Vec<(&str, Address)> {
+    let urls = config.named("remote", "url").into_iter().chain(config.named("remote", "pushurl"));
+    let forms = urls.flat_map(|(name, url)| [(name, config.rewrite(url, false)), (name, url.to_owned())]);
+    forms.filter_map(|(name, url)| Some((name, Address::parse(&url)?))).collect()
+}
+
+impl Repo {
+    /// How many commits of the pull request's local branch were never pushed. Zero with no such branch.
+    pub async fn unpushed(&self, remote: &Remote, head: &CommitId) -> Result<u32> {
+        let Some(clone) = &self.linked else { return Ok(0) };
+        let Some(local) = self.local_branch(clone, remote, &self.config().await?).await? else {
+            return Ok(0);
+        };
+        let own = self.only_local(clone, remote, &local, head.as_str(), &["--not", "--remotes"]).await?;
+        Ok(u32::try_from(own.len()).unwrap_or(u32::MAX))
+    }
+
+    pub(super) async fn local_branch(
+        &self,
+        clone: &Path,
+        remote: &Remote,
+        config: &Config,
+    ) -> Result<Option<LocalBranch>> {
+        let mut ours = Vec::new();
+        let urls = config.named("remote", "url").into_iter().chain(config.named("remote", "pushurl"));
+        // A branch can name its remote by URL.
+        for (name, url) in urls.chain(config.named("branch", "remote").into_iter().map(|(_, url)| (url, url)))
+        {
+            if !ours.contains(&name) && remote.is_at(url, config, &self.environment).await {
+                ours.push(name);
+            }
+        }
+        let branch_ref = remote.branch_ref()?;
+        let setting = |branch: &str, key: &str| config.get(&format!("branch.{branch}.{key}"));
+        let rank = |branch: &str| match setting(branch, "merge") == Some(&branch_ref) {
+            true => setting(branch, "remote").filter(|name| ours.contains(name)).map(|_| 0),
+            // It was pushed without `--set-upstream`.
+            false => (branch == remote.branch).then_some(1),
+        };
+
+        let git = Git::inside(&self.environment, clone);
+        let git =
+            git.args(["for-each-ref", "--format=%(objectname) %(refname:lstrip=2) %(HEAD)", "refs/heads"]);
+        let listed = git.text("list your branches").await?;
+        let candidates = listed.lines().filter_map(|line| {
+            let mut fields = line.split(' ');
+            let (tip, name) = (fields.next()?, fields.next()?);
+            Some((rank(name)?, fields.next() != Some("*"), name != remote.branch, name, tip))
+        });
+        let named = ours.iter().filter(|name| config.get(&format!("remote.{name}.url")).is_some());
+        let tracking = named.map(|name| format!("refs/remotes/{name}/{}", remote.branch)).collect();
+        Ok(candidates.min().map(|(.., name, tip)| LocalBranch {
+            name: name.to_owned(),
+            tip: tip.to_owned(),
+            tracking,
+        }))
+    }
+
+    /// The local branch's commits that the pull request's branch never held, newest first. What a rewrite
+    /// replaced was pushed once, so every head that either clone has seen counts.
+    pub(super) async fn only_local(
+        &self,
+        clone: &Path,
+        remote: &Remote,
+        local: &LocalBranch,
+        head: &str,
+        options: &[&str],
+    ) -> Result<Vec<String>> {
+        let git = self.git().args(["for-each-ref", "--format=%(objectname)", &heads_of(remote)]);
+        let mut pushed = vec![super::command::hash(head)?.to_owned(), git.text("list earlier heads").await?];
+        for name in &local.tracking {
+            let git = Git::inside(&self.environment, clone).args(["rev-list", "--walk-reflogs", name, "--"]);
+            pushed.extend(git.answer().await?.into_iter().chain([name.clone()]));
+        }
+        let excluded: String =
+            pushed.iter().flat_map(|ids| ids.lines()).map(|id| format!("^{id}\n")).collect();
+        let git = Git::inside(&self.environment, clone).stdin(excluded);
+        let git =
+            git.args(["rev-list", "--topo-order", "--ignore-missing", "--stdin", &local.tip]).args(options);
+        Ok(git.text("compare your branch").await?.lines().map(str::to_owned).collect())
+    }
+
+    /// One of the folders that `git rev-parse` can name.
+    pub(super) async fn locate(&self, clone: &Path, option: &str) -> Result<PathBuf> {
+        let git = Git::inside(&self.environment, clone).args(["rev-parse", "--path-format=absolute", option]);
+        git.text("read your clone").await.map(PathBuf::from)
+    }
+}

@@ -1,0 +1,118 @@
+//! Makes, finds and tidies the clone: bare, shallow and unfiltered.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::command::{Git, check, hash};
+use super::files;
+use crate::model::{CommitId, Problem, ProblemCode, Result};
+use crate::process::Environment;
+
+const BARE: &str = "clone.git";
+
+#[derive(Clone, Debug)]
+pub struct Repo {
+    pub(super) dir: PathBuf,
+    pub(super) bare: PathBuf,
+    pub(super) environment: Environment,
+    pub(super) linked: Option<PathBuf>,
+}
+
+impl Repo {
+    /// Makes the clone on first use. It needs no lock.
+    pub async fn open(dir: PathBuf, environment: Environment, linked: Option<PathBuf>) -> Result<Self> {
+        check(&environment).await?;
+        let dir = std::path::absolute(&dir).map_err(|error| Problem::io("open", &dir, &error))?;
+        let repo = Self { bare: dir.join(BARE), dir, environment, linked };
+        if !Self::is_at(&repo.dir) {
+            repo.create().await?;
+        }
+        Ok(repo)
+    }
+
+    pub fn is_at(dir: impl AsRef<Path>) -> bool {
+        ["HEAD", "objects", "refs"].iter().all(|part| dir.as_ref().join(BARE).join(part).exists())
+    }
+
+    /// The only folder that git2 may open, since it misreads shallow state through a work tree.
+    pub fn bare(&self) -> &Path {
+        &self.bare
+    }
+
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    /// Points a ref of our own at the commit.
+    pub async fn keep(&self, name: &str, commit: &CommitId) -> Result<()> {
+        self.set_ref(&format!("refs/redress/kept/{}", files::safe_name(name)), commit).await
+    }
+
+    pub(super) async fn set_ref(&self, name: &str, commit: &CommitId) -> Result<()> {
+        files::remove(&self.bare.join(format!("{name}.lock")))?;
+        self.git().args(["update-ref", name, hash(commit.as_str())?]).run("keep a commit").await.map(drop)
+    }
+
+    pub(super) fn git<'a>(&self) -> Git<'a> {
+        Git::inside(&self.environment, &self.dir).env("GIT_DIR", &self.bare)
+    }
+
+    /// Runs git2 off the async threads, on a fresh view of the clone.
+    pub(super) async fn read<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&git2::Repository) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let bare = self.bare.clone();
+        let task = tokio::task::spawn_blocking(move || read(&open_bare(&bare)?));
+        task.await.map_err(unreadable)?
+    }
+
+    /// Removes what a killed git leaves in the way of the next.
+    pub(super) fn clear_leftovers(&self) -> Result<()> {
+        files::sweep(&self.bare, false, |name| files::is_lock(name) || name.starts_with("shallow_"))?;
+        files::sweep(&self.bare.join("refs"), true, files::is_lock)?;
+        files::sweep(&self.bare.join("objects/pack"), false, |name| name.starts_with("tmp_"))
+    }
+
+    /// The clone appears whole or not at all, even when two processes make it at once.
+    async fn create(&self) -> Result<()> {
+        let scratch = files::scratch(&self.dir)?;
+        // A damaged clone is completed in place, which keeps its objects.
+        let target = if self.bare.exists() { self.bare.clone() } else { scratch.path().join(BARE) };
+        // These formats are the ones that git2 reads.
+        let git = Git::inside(&self.environment, &self.dir)
+            .env("GIT_DEFAULT_HASH", "sha1")
+            .env("GIT_DEFAULT_REF_FORMAT", "files");
+        git.args(["init", "--quiet", "--bare", "--template=", "--"])
+            .args([&target])
+            .run("make a clone")
+            .await?;
+        // It is stored, because checks and editors run git here too.
+        let git = Git::inside(&self.environment, &self.dir).env("GIT_DIR", &target);
+        git.args(["config", "gc.auto", "0"]).run("make a clone").await?;
+        match fs::rename(&target, &self.bare) {
+            Err(error) if !Self::is_at(&self.dir) => Err(Problem::io("create", &self.bare, &error)),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(super) fn open_bare(bare: &Path) -> Result<git2::Repository> {
+    git2::Repository::open_bare(bare).map_err(|error| {
+        let cause = format!("Redress's clone cannot be opened: {}.", error.message());
+        Problem::new(
+            ProblemCode::Storage,
+            cause,
+            format!("Delete {}; it will be fetched again.", bare.display()),
+        )
+    })
+}
+
+pub(super) fn unreadable(error: impl std::fmt::Display) -> Problem {
+    let cause = format!("Redress's clone cannot be read: {error}.");
+    Problem::new(ProblemCode::Storage, cause, "Sync the pull request and try again.")
+}
+
+pub(super) fn oid(id: &str) -> Result<git2::Oid> {
+    git2::Oid::from_str(hash(id)?).map_err(unreadable)
+}

@@ -1,0 +1,272 @@
+//! "Update my checkout": the one operation that changes the person's clone. It discards nothing.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::command::{Git, failed, said};
+use super::config::Config;
+use super::linked::LocalBranch;
+use super::work_tree::UNFINISHED;
+use super::{Remote, Repo, failure, files};
+use crate::model::{CommitId, Problem, Result, Running};
+
+const INCOMING: &str = "refs/redress/incoming";
+const REASON: &str = "Redress: update my checkout";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Updated {
+    /// What happened, in sentences.
+    Done(String),
+    /// There is uncommitted work, and nothing was changed.
+    NeedsStash,
+}
+
+impl Repo {
+    /// Brings the pull request's local branch up to date. Untracked files stay where they are.
+    ///
+    /// Only the fetch obeys cancelling, so the person's files are never left half changed.
+    pub async fn update_checkout(&self, remote: &Remote, stash: bool, running: &Running) -> Result<Updated> {
+        let Some(clone) = &self.linked else {
+            return Err(Problem::blocked(
+                "No clone is linked to this repository.",
+                "Link yours with the `clone` setting.",
+            ));
+        };
+        let config = self.config().await?;
+        let Some(local) = self.local_branch(clone, remote, &config).await? else {
+            let cause = format!("No branch in {} tracks {}.", clone.display(), remote.branch);
+            return Err(Problem::blocked(cause, "Check the pull request's branch out there first."));
+        };
+        let name = &local.name;
+        let git = self.in_clone(clone).args([
+            "for-each-ref",
+            "--format=%(worktreepath)",
+            &format!("refs/heads/{name}"),
+        ]);
+        let checkout = git.text("find your branch").await?;
+        let checkout = (!checkout.is_empty()).then(|| PathBuf::from(checkout));
+        self.require_idle(clone, checkout.as_deref(), name).await?;
+
+        let head = self.fetch_into(clone, remote, &config, running).await?;
+        let mut told = Vec::new();
+        if self.is_ancestor(clone, head.as_str(), &local.tip).await? {
+            told.push(format!("Your branch {name} has all of the pull request's commits already."));
+        } else {
+            let is_dirty = match &checkout {
+                Some(tree) => self.is_dirty(tree).await?,
+                None => false,
+            };
+            if is_dirty && !stash {
+                return Ok(Updated::NeedsStash);
+            }
+            told.push(format!("Your branch {name} is up to date with {}.", head.short()));
+            let mut target = head.to_string();
+            if !self.is_ancestor(clone, &local.tip, head.as_str()).await? {
+                target = self.replay(clone, remote, &local, &target, &mut told).await?;
+                let backup = format!("refs/redress/backup/{}", local.tip);
+                self.in_clone(clone).args(["update-ref", &backup, &local.tip]).run("keep a backup").await?;
+                told.push(format!("Its earlier commits are kept at {backup}."));
+            }
+            match &checkout {
+                Some(tree) => told.extend(self.switch(tree, &local, &target, is_dirty).await?),
+                None => {
+                    let git = self.in_clone(clone).args([
+                        "update-ref",
+                        "-m",
+                        REASON,
+                        &format!("refs/heads/{name}"),
+                    ]);
+                    git.args([&target, &local.tip]).run("move your branch").await?;
+                }
+            }
+        }
+        // These move last: moved earlier, they would let the person's own lease overwrite unseen commits.
+        for tracking in &local.tracking {
+            let git = self.in_clone(clone).args(["update-ref", "-m", REASON, tracking, head.as_str()]);
+            git.run("note the remote's head").await?;
+        }
+        Ok(Updated::Done(told.join(" ")))
+    }
+
+    fn in_clone<'a>(&self, dir: &Path) -> Git<'a> {
+        Git::inside(&self.environment, dir)
+    }
+
+    async fn require_idle(&self, clone: &Path, checkout: Option<&Path>, branch: &str) -> Result<()> {
+        let admin = self.locate(checkout.unwrap_or(clone), "--git-dir").await?;
+        let is_busy = UNFINISHED.iter().chain(&["BISECT_LOG"]).any(|name| admin.join(name).exists());
+        // A branch that is being rebased in another work tree does not show as checked out there.
+        let common = self.locate(clone, "--git-common-dir").await?;
+        let others =
+            fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_rebasing = |admin: PathBuf| {
+            let names = ["rebase-merge/head-name", "rebase-apply/head-name"]
+                .map(|file| fs::read_to_string(admin.join(file)));
+            names.iter().flatten().any(|name| name.trim().strip_prefix("refs/heads/") == Some(branch))
+        };
+        if is_busy || others.chain([common]).any(is_rebasing) {
+            let cause = "A rebase, merge, cherry-pick or bisect is in progress in your clone, so nothing was changed.";
+            return Err(Problem::blocked(cause, "Finish or abort it, then update again."));
+        }
+        Ok(())
+    }
+
+    async fn fetch_into(
+        &self,
+        clone: &Path,
+        remote: &Remote,
+        config: &Config,
+        running: &Running,
+    ) -> Result<CommitId> {
+        let route = self.route(remote, config, false).await;
+        let git = route.authorise(self.in_clone(clone)).log(running);
+        let git = git.args([
+            "fetch",
+            "--quiet",
+            "--no-tags",
+            "--no-prune",
+            "--no-recurse-submodules",
+            "--no-write-fetch-head",
+        ]);
+        let output =
+            git.args(["--", &route.url, &format!("+{}:{INCOMING}", remote.branch_ref()?)]).output().await?;
+        if !output.succeeded() {
+            return Err(failure::of_read("fetch into your clone", remote, &route, &output));
+        }
+        let head = self.in_clone(clone).args(["rev-parse", INCOMING]).text("read the fetched branch").await?;
+        self.in_clone(clone).args(["update-ref", "-d", INCOMING]).run("tidy up").await?;
+        Ok(CommitId(head))
+    }
+
+    async fn is_ancestor(&self, clone: &Path, older: &str, newer: &str) -> Result<bool> {
+        Ok(self.in_clone(clone).args(["merge-base", "--is-ancestor", older, newer]).answer().await?.is_some())
+    }
+
+    async fn is_dirty(&self, tree: &Path) -> Result<bool> {
+        let git = self.in_clone(tree).args(["--no-optional-locks", "status", "--porcelain"]);
+        let changed =
+            git.args(["--untracked-files=no", "--ignore-submodules=all"]).text("read your changes").await?;
+        Ok(!changed.is_empty())
+    }
+
+    /// Puts the unpushed commits on `head`, in a work tree of its own so that a conflict touches nothing.
+    async fn replay(
+        &self,
+        clone: &Path,
+        remote: &Remote,
+        local: &LocalBranch,
+        head: &str,
+        told: &mut Vec<String>,
+    ) -> Result<String> {
+        let own = self.only_local(clone, remote, local, head, &[]).await?;
+        let Some(oldest) = own.last() else { return Ok(head.to_owned()) };
+        let stop = |reason: String| {
+            let cause = format!(
+                "The unpushed commits on {} cannot be replayed, so nothing was changed: {reason}",
+                local.name
+            );
+            Problem::blocked(cause, "Run `git pull --rebase` in your clone, and settle it there.")
+        };
+        if own != self.only_local(clone, remote, local, head, &["--no-merges", "--not", "--remotes"]).await? {
+            return Err(stop("they hold a merge, or commits of another branch.".to_owned()));
+        }
+
+        let scratch = files::scratch(&self.dir)?;
+        let tree = scratch.path().join("redress-replay");
+        let git = |dir: &Path| self.in_clone(dir).env("GIT_LFS_SKIP_SMUDGE", "1");
+        let add = git(clone)
+            .args(["worktree", "add", "--quiet", "--detach", "--"])
+            .args([&tree])
+            .args([&local.tip]);
+        add.run("make a work tree").await?;
+        let replayed = async {
+            let rebase = git(&tree).settings([("rebase.updateRefs", "false"), ("rerere.enabled", "false")]);
+            let rebase =
+                rebase.args(["rebase", "--quiet", "--no-autosquash", "--no-autostash", "--onto", head]);
+            let output = rebase.args([format!("{oldest}^")]).output().await?;
+            if output.succeeded() {
+                return git(&tree).args(["rev-parse", "HEAD"]).text("read the replayed commits").await;
+            }
+            let conflicts =
+                git(&tree).args(["diff", "--name-only", "--diff-filter=U"]).text("list conflicts").await?;
+            Err(stop(match conflicts.as_str() {
+                "" => said(&output),
+                paths => format!("they conflict in {}.", paths.replace('\n', ", ")),
+            }))
+        }
+        .await;
+        git(clone)
+            .args(["worktree", "remove", "--force", "--"])
+            .args([&tree])
+            .run("remove a work tree")
+            .await?;
+        told.push(match own.len() {
+            1 => "Your unpushed commit was replayed on top.".to_owned(),
+            count => format!("Your {count} unpushed commits were replayed on top."),
+        });
+        replayed
+    }
+
+    /// Moves a branch that is checked out, and says what became of the uncommitted work.
+    async fn switch(
+        &self,
+        tree: &Path,
+        local: &LocalBranch,
+        target: &str,
+        is_dirty: bool,
+    ) -> Result<Option<String>> {
+        let git = || self.in_clone(tree);
+        let now = git()
+            .args(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"])
+            .text("read your branch")
+            .await?;
+        if now != format!("{}\nrefs/heads/{}", local.tip, local.name) {
+            return Err(Problem::blocked(
+                "Your clone changed meanwhile, so Redress left it alone.",
+                "Update again.",
+            ));
+        }
+        let mut stash = None;
+        if is_dirty {
+            let top = || git().args(["rev-parse", "--quiet", "--verify", "refs/stash"]).answer();
+            let earlier = top().await?;
+            git().args(["stash", "push", "--quiet", "--message", REASON]).run("stash your changes").await?;
+            stash = top().await?.filter(|id| Some(id) != earlier.as_ref());
+        }
+        let moved =
+            git().args(["checkout", "--quiet", "--no-overwrite-ignore", "-B", &local.name, target, "--"]);
+        let moved = moved.output().await?;
+        let restored = match stash {
+            Some(id) => Some(self.restore(tree, &id).await?),
+            None => None,
+        };
+        if moved.succeeded() {
+            return Ok(restored);
+        }
+        let mut problem = failed("update your files", &moved);
+        problem.cause.extend(restored.map(|sentence| format!(" {sentence}")));
+        Err(problem)
+    }
+
+    async fn restore(&self, tree: &Path, stash: &str) -> Result<String> {
+        let works = async |args: &[&str]| {
+            self.in_clone(tree).args(args).answer().await.map(|answer| answer.is_some())
+        };
+        if works(&["stash", "pop", "--quiet", "--index"]).await? {
+            return Ok("Your uncommitted changes are back in place.".to_owned());
+        }
+        // The failed attempt is undone. All that it wrote is still in the stash.
+        works(&["reset", "--quiet", "--merge"]).await?;
+        if works(&["stash", "apply", "--quiet", stash]).await? {
+            return Ok(
+                "Your uncommitted changes are back, but no longer staged; the stash keeps a copy.".to_owned()
+            );
+        }
+        works(&["reset", "--quiet", "--merge"]).await?;
+        Ok(format!(
+            "Your uncommitted changes conflict with the new commits, and are kept in the stash. Run `git stash \
+             apply {}` to get them back and settle the conflict.",
+            stash.get(..12).unwrap_or(stash)
+        ))
+    }
+}

@@ -1,0 +1,127 @@
+//! Work trees of the clone, and the one that is kept warm for checks and hooks.
+//!
+//! Redress writes the three files that tie a work tree to the clone itself. Unlike `git worktree add`, that
+//! can be repeated from any state that a kill leaves.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use super::command::{Git, hash};
+use super::{Repo, files};
+use crate::model::{CommitId, Problem, ProblemCode, Result, Running};
+
+/// Operations that a check or a hook may have left unfinished.
+pub(super) const UNFINISHED: [&str; 5] =
+    ["rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+
+pub(super) struct WorkTree {
+    pub path: PathBuf,
+    /// Its folder inside the clone, which holds its `HEAD` and its index.
+    pub admin: PathBuf,
+}
+
+impl WorkTree {
+    pub fn attach(&self) -> Result<()> {
+        let link = self.path.join(".git");
+        files::write(&self.admin.join("commondir"), "../..\n")?;
+        files::write(&self.admin.join("gitdir"), format!("{}\n", link.display()))?;
+        files::write(&link, format!("gitdir: {}\n", self.admin.display()))
+    }
+
+    pub fn set_head(&self, commit: &CommitId) -> Result<()> {
+        files::write(&self.admin.join("HEAD"), format!("{}\n", hash(commit.as_str())?))
+    }
+}
+
+impl Repo {
+    /// The warm work tree at the commit. Ignored files stay, so that builds are incremental.
+    pub async fn checkout(&self, commit: &CommitId, running: &Running) -> Result<PathBuf> {
+        Ok(self.fill_warm(commit, commit.as_str(), running).await?.path)
+    }
+
+    /// What `git add` would store for these bytes at `path`, under the attributes of `head`.
+    pub async fn clean_blob(&self, path: &str, bytes: impl AsRef<[u8]>, head: &CommitId) -> Result<Vec<u8>> {
+        let scratch = files::scratch(&self.dir)?;
+        let tree = scratch.path().join("tree");
+        files::write(&tree.join(inside_tree(path)?), bytes)?;
+        let git = || self.git_in(&tree).env("GIT_DIR", &self.bare).env("GIT_WORK_TREE", &tree);
+        let git = || git().env("GIT_INDEX_FILE", scratch.path().join("index"));
+        git().args(["read-tree", hash(head.as_str())?]).run("read the commit").await?;
+        self.require_lfs_for([path], git()).await?;
+        git().args(["update-index", "--add", "--replace", "--", path]).run("store the file").await?;
+        let stored = git().args(["cat-file", "blob", &format!(":0:{path}")]).run("store the file").await?;
+        if stored.truncated {
+            return Err(Problem::usage(format!("{path} is too large for GitHub."), "Track it with Git LFS."));
+        }
+        Ok(stored.stdout)
+    }
+
+    pub(super) fn warm(&self) -> WorkTree {
+        WorkTree { path: self.dir.join("tree"), admin: self.bare.join("worktrees/warm") }
+    }
+
+    /// The warm work tree with `HEAD` at `head`, and the files and index of `content`.
+    pub(super) async fn fill_warm(
+        &self,
+        head: &CommitId,
+        content: &str,
+        running: &Running,
+    ) -> Result<WorkTree> {
+        let tree = self.warm();
+        files::sweep(&tree.admin, false, |name| files::is_lock(name) || UNFINISHED.contains(&name))?;
+        match self.fill(&tree, head, content, Some(running)).await {
+            // The index can be damaged, and is made again. The ignored files are worth keeping.
+            Err(problem) if problem.code != ProblemCode::Cancelled => {
+                files::remove(&tree.admin)?;
+                files::remove(&tree.path.join(".git"))?;
+                self.fill(&tree, head, content, Some(running)).await?;
+            }
+            filled => filled?,
+        }
+        Ok(tree)
+    }
+
+    pub(super) async fn fill(
+        &self,
+        tree: &WorkTree,
+        head: &CommitId,
+        content: &str,
+        running: Option<&Running>,
+    ) -> Result<()> {
+        tree.set_head(head)?;
+        tree.attach()?;
+        let git = || running.into_iter().fold(self.git_in(&tree.path), Git::log);
+        git().args(["read-tree", "--reset", "-u", hash(content)?]).run("check out the commit").await?;
+        git().args(["clean", "-ffdq"]).run("clean its work tree").await.map(drop)
+    }
+
+    pub(super) fn git_in<'a>(&self, tree: &Path) -> Git<'a> {
+        let git = Git::inside(&self.environment, tree).env("GIT_CEILING_DIRECTORIES", &self.dir);
+        self.with_lfs(git).settings([
+            ("core.safecrlf", "false"),
+            ("core.sparseCheckout", "false"),
+            ("core.splitIndex", "false"),
+            ("core.ignoreStat", "false"),
+        ])
+    }
+}
+
+/// The path, if it is one that a commit can hold.
+pub(super) fn inside_tree(path: &str) -> Result<&Path> {
+    let is_name =
+        |part: Component| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
+    if !path.is_empty() && !path.contains('\0') && Path::new(path).components().all(is_name) {
+        return Ok(Path::new(path));
+    }
+    Err(Problem::usage(
+        format!("{path:?} is not a file in the repository."),
+        "Give a path from the repository's root.",
+    ))
+}
+
+/// Copies an index with its time, which git needs in order to notice an edit made in that same instant.
+pub(super) fn copy_index(from: &Path, to: &Path) -> std::io::Result<()> {
+    let modified = from.metadata()?.modified()?;
+    fs::copy(from, to)?;
+    fs::File::options().write(true).open(to)?.set_modified(modified)
+}
