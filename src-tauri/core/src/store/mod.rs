@@ -1,1 +1,23 @@
-//! The files and the database that Redress keeps.
+//! The files and the database that Redress keeps. Everything here blocks unless it is `async`.
+
+mod accounts;
+mod analyses;
+mod config;
+mod db;
+mod files;
+mod gate;
+pub mod keyring;
+mod lock;
+mod paths;
+mod suppressions;
+mod text;
+mod yaml;
+
+pub use accounts::{Account, Accounts};
+pub use analyses::{Analyses, Watcher};
+pub use config::Config;
+pub use db::Db;
+pub use gate::posting_gate;
+pub use lock::Lock;
+pub use paths::Paths;
+pub use suppressions::{parse_suppressions, with_suppressions};

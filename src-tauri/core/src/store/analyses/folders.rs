@@ -1,0 +1,116 @@
+//! Where analysis files are: `<owner>/<repo>/pull-requests/<n>/feedback/<id>.md`, in any letter case.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use crate::model::{ItemId, Problem, PullKey, Result, is_repo_name};
+
+const PULLS: &str = "pull-requests";
+const FEEDBACK: &str = "feedback";
+
+/// Whether the key and the id can become a path that stays under the root.
+pub fn check(key: &PullKey, id: &ItemId) -> Result<()> {
+    if is_repo_name(&key.repo) && is_id(id.as_str()) {
+        return Ok(());
+    }
+    let cause = format!("{:?} of {:?} does not name an item.", id.as_str(), key.label());
+    Err(Problem::usage(cause, "Use an id that `redress list` shows, such as comment-12."))
+}
+
+fn is_id(id: &str) -> bool {
+    (1..=200).contains(&id.len())
+        && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+}
+
+/// The item's file if it has one, or else where a new one goes.
+pub fn file(root: &Path, key: &PullKey, id: &ItemId) -> PathBuf {
+    if check(key, id).is_err() {
+        return root.join("invalid-id.md");
+    }
+    let name = format!("{id}.md");
+    let exact = feedback_folder(&root.join(&key.repo), key.number).join(&name);
+    if exact.exists() {
+        return exact;
+    }
+    let repos = repo_folders(root, &key.repo);
+    let files = || repos.iter().map(|repo| feedback_folder(repo, key.number).join(&name));
+    let found = files()
+        .find(|file| file.exists())
+        .or_else(|| files().find(|file| file.parent().is_some_and(Path::exists)))
+        .or_else(|| files().next());
+    found.unwrap_or_else(|| {
+        let (owner, repo) = key.repo.split_once('/').unwrap_or_default();
+        let owner = named(root, owner).into_iter().next().unwrap_or_else(|| root.join(owner));
+        feedback_folder(&owner.join(repo), key.number).join(&name)
+    })
+}
+
+/// Every file of a pull request. Of two with one id, the one that `file` gives comes first.
+pub fn files(root: &Path, key: &PullKey) -> Result<Vec<(ItemId, PathBuf)>> {
+    let mut files = Vec::new();
+    for repo in repo_folders(root, &key.repo) {
+        files.extend(files_in(&feedback_folder(&repo, key.number))?);
+    }
+    Ok(files)
+}
+
+fn files_in(folder: &Path) -> Result<Vec<(ItemId, PathBuf)>> {
+    let item = |(name, path): (String, PathBuf)| {
+        Some((name.strip_suffix(".md").filter(|id| is_id(id))?.into(), path))
+    };
+    Ok(entries(folder)?.into_iter().filter_map(item).collect())
+}
+
+/// The repository and number of each folder that holds analysis files, with those files.
+pub fn all(root: &Path) -> Vec<(String, u64, Vec<PathBuf>)> {
+    let listed = |folder: &Path| entries(folder).unwrap_or_default();
+    let mut pulls = Vec::new();
+    for (owner, folder) in listed(root) {
+        for (name, folder) in listed(&folder) {
+            let repo = format!("{owner}/{name}");
+            for number in listed(&folder.join(PULLS)).iter().filter_map(|(number, _)| number.parse().ok()) {
+                let files = files_in(&feedback_folder(&folder, number)).unwrap_or_default();
+                if is_repo_name(&repo) && !files.is_empty() {
+                    pulls.push((repo.clone(), number, files.into_iter().map(|(_, path)| path).collect()));
+                }
+            }
+        }
+    }
+    pulls
+}
+
+fn feedback_folder(repo: &Path, number: u64) -> PathBuf {
+    repo.join(PULLS).join(number.to_string()).join(FEEDBACK)
+}
+
+/// Tools keep the letter case of the URL that they were given, so there can be several.
+fn repo_folders(root: &Path, repo: &str) -> Vec<PathBuf> {
+    let (owner, name) = repo.split_once('/').unwrap_or_default();
+    named(root, owner).iter().flat_map(|owner| named(owner, name)).collect()
+}
+
+/// The folders with this name in any letter case, the exact one first.
+fn named(parent: &Path, name: &str) -> Vec<PathBuf> {
+    // A parent that cannot be listed is reported by whatever then uses the exact name.
+    let mut found = entries(parent).unwrap_or_else(|_| vec![(name.to_owned(), parent.join(name))]);
+    found.retain(|(other, _)| other.eq_ignore_ascii_case(name));
+    found.sort_by_key(|(other, _)| other != name);
+    found.into_iter().map(|(_, path)| path).collect()
+}
+
+fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let listing = match fs::read_dir(folder) {
+        Ok(listing) => listing,
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(Vec::new());
+        }
+        Err(error) => return Err(Problem::io("list", folder, &error)),
+    };
+    let mut entries: Vec<_> = listing
+        .flatten()
+        .filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path())))
+        .collect();
+    entries.sort();
+    Ok(entries)
+}

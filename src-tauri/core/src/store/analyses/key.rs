@@ -1,0 +1,43 @@
+//! The frontmatter's keys. Those that start with `redress_` are ours alone.
+
+pub const ID: &str = "feedback_id";
+pub const KIND: &str = "kind";
+pub const HOST: &str = "host";
+pub const REPO: &str = "repo";
+pub const PR: &str = "pr";
+pub const AUTHOR: &str = "author";
+pub const CREATED_AT: &str = "created_at";
+pub const HEAD: &str = "head_commit";
+pub const OF_ITEM: [&str; 8] = [ID, KIND, HOST, REPO, PR, AUTHOR, CREATED_AT, HEAD];
+
+pub const ANALYZED_AT: &str = "analyzed_at";
+pub const RECOMMENDATION: &str = "recommendation";
+pub const CONFIDENCE: &str = "confidence";
+pub const CLASSIFICATION: &str = "classification";
+pub const RULE: &str = "redress_rule";
+pub const EVIDENCE: &str = "redress_evidence";
+pub const EXACT_REPLY: &str = "redress_exact_reply";
+pub const EXACT_DIFF: &str = "redress_exact_diff";
+pub const ADVICE: &str = "redress_advice";
+pub const OF_ADVICE: [&str; 9] = [
+    ANALYZED_AT,
+    RECOMMENDATION,
+    CONFIDENCE,
+    CLASSIFICATION,
+    RULE,
+    EVIDENCE,
+    EXACT_REPLY,
+    EXACT_DIFF,
+    ADVICE,
+];
+
+pub const DECISION: &str = "decision";
+pub const DECIDED_AT: &str = "decided_at";
+pub const EXECUTED_AT: &str = "executed_at";
+pub const ECHO: &str = "redress_for";
+pub const REPLY: &str = "redress_reply";
+pub const UNTIL: &str = "redress_until";
+pub const FOLLOW_UP: &str = "redress_follow_up";
+pub const REQUEST: &str = "redress_request";
+pub const OF_DECISION: [&str; 8] =
+    [DECISION, DECIDED_AT, EXECUTED_AT, ECHO, REPLY, UNTIL, FOLLOW_UP, REQUEST];

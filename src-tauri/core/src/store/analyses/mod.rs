@@ -1,0 +1,217 @@
+//! Analysis files: the truth about advice, decisions and their execution, shared with other tools.
+
+mod body;
+mod folders;
+mod front;
+mod key;
+mod markdown;
+mod read;
+mod spellings;
+#[cfg(test)]
+mod tests;
+mod watch;
+mod write;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use self::front::Front;
+use self::read::Document;
+pub use self::watch::Watcher;
+use super::{Lock, files};
+use crate::model::{
+    Analysis, AnalysisFile, CommitId, Decided, Decision, Feedback, GITHUB_COM, ItemId, Problem, ProblemCode,
+    Pull, PullKey, Result, Timestamp, Verdict,
+};
+
+#[derive(Clone, Debug)]
+pub struct Analyses {
+    root: PathBuf,
+}
+
+impl Analyses {
+    pub fn new(root: PathBuf) -> Self {
+        Self { root }
+    }
+
+    /// The item's file, or where it would be made.
+    pub fn path(&self, pull: &PullKey, id: &ItemId) -> PathBuf {
+        folders::file(&self.root, pull, id)
+    }
+
+    pub fn read(&self, pull: &PullKey, id: &ItemId) -> Option<AnalysisFile> {
+        folders::check(pull, id).ok()?;
+        read_file(pull, id, self.path(pull, id))
+    }
+
+    pub fn read_all(&self, pull: &PullKey) -> Result<BTreeMap<ItemId, AnalysisFile>> {
+        let files = folders::files(&self.root, pull)?.into_iter().rev();
+        Ok(files
+            .filter_map(|(id, path)| read_file(pull, &id, path))
+            .map(|file| (file.id.clone(), file))
+            .collect())
+    }
+
+    /// Every pull request that has files. One whose files name no host is taken to be on github.com.
+    pub fn pulls(&self) -> Vec<PullKey> {
+        let host_of =
+            |path: &PathBuf| read::host(&Front::split(&files::read(path).ok()??).ok()?.0.keys().ok()?);
+        let mut found: BTreeMap<(String, u64), (String, BTreeSet<String>)> = BTreeMap::new();
+        for (repo, number, files) in folders::all(&self.root) {
+            let (_, hosts) = found.entry((repo.to_lowercase(), number)).or_insert((repo, BTreeSet::new()));
+            hosts.extend(files.iter().filter_map(host_of));
+        }
+        let mut pulls = Vec::new();
+        for ((_, number), (repo, mut hosts)) in found {
+            if hosts.is_empty() {
+                hosts.insert(GITHUB_COM.to_owned());
+            }
+            pulls.extend(hosts.into_iter().map(|host| PullKey { host, repo: repo.clone(), number }));
+        }
+        pulls
+    }
+
+    /// Creates the file or renews its advice. Any decision stays.
+    pub fn write_verdict(&self, pull: &Pull, item: &Feedback, verdict: &Verdict) -> Result<()> {
+        let mut file = self.open_or_create(pull, item)?;
+        file.document.set_verdict(item, verdict).map_err(|reason| Problem::malformed(&file.path, reason))?;
+        file.save()
+    }
+
+    /// Takes back advice that the rules gave and can no longer prove at `head`.
+    pub fn withdraw_verdict(&self, pull: &Pull, item: &Feedback, head: &CommitId) -> Result<()> {
+        let Some(mut file) = self.open(&pull.key, &item.id)?.filter(|file| file.analysis.by_rules) else {
+            return Ok(());
+        };
+        file.document.withdraw_verdict(head);
+        if file.document.is_bare() {
+            // Other tools analyse only the items that have no file.
+            return std::fs::remove_file(&file.path)
+                .map_err(|error| Problem::io("delete", &file.path, &error));
+        }
+        file.save()
+    }
+
+    /// A decision with no time is made now.
+    pub fn decide(&self, pull: &Pull, item: &Feedback, decided: &Decided) -> Result<()> {
+        let mut file = self.open_or_create(pull, item)?;
+        file.document.decide(decided);
+        file.save()
+    }
+
+    /// Changes the reply that is stored with a decision. Without a decision it does nothing.
+    pub fn set_reply(&self, pull: &PullKey, id: &ItemId, reply: Option<&str>) -> Result<()> {
+        let Some(mut file) = self.open(pull, id)? else { return Ok(()) };
+        let Some(decided) = file.analysis.decided.take() else { return Ok(()) };
+        file.document.set_details(&Decided { reply: reply.map(str::to_owned), ..decided });
+        file.save()
+    }
+
+    pub fn reset(&self, pull: &PullKey, id: &ItemId) -> Result<()> {
+        let Some(mut file) = self.open(pull, id)? else { return Ok(()) };
+        file.document.reset();
+        file.save()
+    }
+
+    /// Records that `decision` was carried out, if the file still holds it.
+    pub fn stamp_executed(
+        &self,
+        pull: &PullKey,
+        id: &ItemId,
+        decision: Decision,
+        at: Timestamp,
+    ) -> Result<()> {
+        let holds_it =
+            |file: &Open| file.analysis.decided.as_ref().is_some_and(|now| now.decision == decision);
+        let Some(mut file) = self.open(pull, id)?.filter(holds_it) else {
+            let cause = format!("The decision on {id} was changed while it was being carried out.");
+            return Err(Problem::new(ProblemCode::PreviewChanged, cause, "Look at the item again."));
+        };
+        file.document.stamp_executed(decision, at);
+        file.save()
+    }
+
+    /// Calls `on_change` on another thread soon after anything under the root changes, by any hand.
+    pub fn watch(&self, on_change: impl Fn() + Send + 'static) -> Result<Watcher> {
+        Watcher::start(self.root.clone(), on_change)
+    }
+
+    fn open(&self, pull: &PullKey, id: &ItemId) -> Result<Option<Open>> {
+        folders::check(pull, id)?;
+        if !self.root.try_exists().map_err(|error| Problem::io("open", &self.root, &error))? {
+            return Ok(None);
+        }
+        let lock = Lock::folder(&self.root)?;
+        let path = self.path(pull, id);
+        files::read(&path)?.map(|source| Open::new(lock, path, pull, source)).transpose()
+    }
+
+    fn open_or_create(&self, pull: &Pull, item: &Feedback) -> Result<Open> {
+        folders::check(&pull.key, &item.id)?;
+        let lock = Lock::folder(&self.root)?;
+        let path = self.path(&pull.key, &item.id);
+        let mut file = match files::read(&path)? {
+            Some(source) => Open::new(lock, path, &pull.key, source)?,
+            None => {
+                let (document, analysis) = (Document::new(pull, item), Analysis::default());
+                Open { _lock: lock, path, source: String::new(), document, analysis }
+            }
+        };
+        file.document.set_host(&pull.key);
+        Ok(file)
+    }
+}
+
+/// A file that was read under the lock.
+struct Open {
+    _lock: Lock,
+    path: PathBuf,
+    source: String,
+    document: Document,
+    analysis: Analysis,
+}
+
+impl Open {
+    fn new(lock: Lock, path: PathBuf, pull: &PullKey, source: String) -> Result<Self> {
+        let (document, analysis) = parse(&path, pull, &source)?;
+        Ok(Self { _lock: lock, path, source, document, analysis })
+    }
+
+    fn save(self) -> Result<()> {
+        let changed = self.document.join();
+        if changed == self.source {
+            return Ok(());
+        }
+        if self.document.front.keys().is_err() {
+            let cause = format!(
+                "The keys of {} are laid out in a way that Redress cannot change.",
+                self.path.display()
+            );
+            return Err(Problem::new(
+                ProblemCode::Storage,
+                cause,
+                "Start each key on a line of its own, unindented.",
+            ));
+        }
+        files::write(&self.path, &changed)
+    }
+}
+
+fn read_file(pull: &PullKey, id: &ItemId, path: PathBuf) -> Option<AnalysisFile> {
+    let content = files::read(&path).transpose()?.and_then(|source| Ok(parse(&path, pull, &source)?.1));
+    Some(AnalysisFile { id: id.clone(), path, content })
+}
+
+fn parse(path: &Path, pull: &PullKey, source: &str) -> Result<(Document, Analysis)> {
+    let malformed = |reason| Problem::malformed(path, reason);
+    let document = Document::parse(source).map_err(malformed)?;
+    let keys = document.front.keys().map_err(malformed)?;
+    if let Some(host) = read::host(&keys).filter(|host| !host.eq_ignore_ascii_case(&pull.host)) {
+        return Err(Problem::blocked(
+            format!("{} belongs to a pull request on {host:?}, not on {}.", path.display(), pull.host),
+            "Move that file away, or set another analysis_root.",
+        ));
+    }
+    let analysis = read::analysis(&keys, &document.body).map_err(malformed)?;
+    Ok((document, analysis))
+}

@@ -1,0 +1,105 @@
+//! Notices changes under the root of the analysis files, even one that does not exist yet.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::Duration;
+
+use notify::event::ModifyKind;
+use notify::{Event, EventKind, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use crate::model::{Problem, Result};
+
+/// The changes of this long are told as one.
+const DEBOUNCE: Duration = Duration::from_millis(100);
+/// How often a missing root is looked for, and a root that the system cannot watch is scanned.
+const POLL: Duration = Duration::from_millis(300);
+
+/// Watching stops when this is dropped.
+#[derive(Debug)]
+pub struct Watcher(Sender<Signal>);
+
+enum Signal {
+    Changed,
+    /// The root itself was removed or renamed, so its watch is dead.
+    RootGone,
+    Stop,
+}
+
+type Source = Box<dyn notify::Watcher + Send>;
+
+impl Watcher {
+    pub(super) fn start(root: PathBuf, on_change: impl Fn() + Send + 'static) -> Result<Self> {
+        let (sender, signals) = mpsc::channel();
+        // Attached before this returns, so that no later change is missed.
+        let source = attach(&root, &sender);
+        let (watched, own_sender) = (root.clone(), sender.clone());
+        thread::Builder::new()
+            .name("analysis files".to_owned())
+            .spawn(move || relay(&watched, source, &own_sender, &signals, on_change))
+            .map_err(|error| Problem::io("watch", &root, &error))?;
+        Ok(Self(sender))
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let _ = self.0.send(Signal::Stop);
+    }
+}
+
+fn relay(
+    root: &Path,
+    mut source: Option<Source>,
+    sender: &Sender<Signal>,
+    signals: &Receiver<Signal>,
+    on_change: impl Fn(),
+) {
+    loop {
+        let first = match signals.recv_timeout(POLL) {
+            Ok(signal) => Some(signal),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => return,
+        };
+        let mut has_changed = first.is_some();
+        if has_changed {
+            thread::sleep(DEBOUNCE);
+        }
+        for signal in first.into_iter().chain(signals.try_iter()) {
+            match signal {
+                Signal::Changed => has_changed = true,
+                Signal::RootGone => source = None,
+                Signal::Stop => return,
+            }
+        }
+        if source.is_none() || !root.is_dir() {
+            source = attach(root, sender);
+            has_changed |= source.is_some();
+        }
+        if has_changed {
+            on_change();
+        }
+    }
+}
+
+fn attach(root: &Path, sender: &Sender<Signal>) -> Option<Source> {
+    let root = root.canonicalize().ok().filter(|root| root.is_dir())?;
+    let handler = || {
+        let (root, sender) = (root.clone(), sender.clone());
+        move |event: notify::Result<Event>| {
+            let Ok(event) = event else { return };
+            let is_gone = matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
+            if is_gone && event.paths.contains(&root) {
+                let _ = sender.send(Signal::RootGone);
+            } else if !event.kind.is_access() {
+                let _ = sender.send(Signal::Changed);
+            }
+        }
+    };
+    let config = notify::Config::default().with_event_kinds(EventKindMask::CORE).with_poll_interval(POLL);
+    let watching = |mut source: Source| source.watch(&root, RecursiveMode::Recursive).ok().map(|()| source);
+    // The system's watches can run out, and scanning still works then.
+    let native =
+        RecommendedWatcher::new(handler(), config.clone()).ok().and_then(|source| watching(Box::new(source)));
+    native.or_else(|| watching(Box::new(PollWatcher::new(handler(), config).ok()?)))
+}

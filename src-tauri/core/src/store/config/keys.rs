@@ -1,0 +1,142 @@
+//! Each setting's key, the values that it takes, and where it may be set.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::model::{Problem, Result};
+use crate::store::{paths, text, yaml};
+
+#[derive(Clone, Copy)]
+pub struct Key {
+    pub name: &'static str,
+    kind: Kind,
+    scope: Scope,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Flag,
+    Seconds { least: u32 },
+    Choice(&'static [&'static str]),
+    Text,
+    Path,
+    Lines,
+}
+
+#[derive(Clone, Copy)]
+enum Scope {
+    Anywhere,
+    Repository,
+    Global,
+}
+
+const fn key(name: &'static str, kind: Kind, scope: Scope) -> Key {
+    Key { name, kind, scope }
+}
+
+pub const ALL: [Key; 20] = [
+    key("commit_style", Kind::Choice(&["fixup", "stacked", "squash", "commit"]), Scope::Anywhere),
+    key("clone", Kind::Path, Scope::Repository),
+    key("setup", Kind::Text, Scope::Anywhere),
+    key("check", Kind::Text, Scope::Anywhere),
+    key("check_seconds", Kind::Seconds { least: 1 }, Scope::Anywhere),
+    key("trust_code", Kind::Flag, Scope::Repository),
+    key("co_author", Kind::Flag, Scope::Anywhere),
+    key("reply", Kind::Flag, Scope::Anywhere),
+    key("resolve", Kind::Flag, Scope::Anywhere),
+    key("resolve_fixed", Kind::Flag, Scope::Anywhere),
+    key("resolve_declined_bots", Kind::Flag, Scope::Anywhere),
+    key("resolve_declined_people", Kind::Flag, Scope::Anywhere),
+    key("footer", Kind::Text, Scope::Anywhere),
+    key("saved_replies", Kind::Lines, Scope::Anywhere),
+    key("nitpicks", Kind::Choice(&["decline", "triage", "hide"]), Scope::Anywhere),
+    key("agent", Kind::Text, Scope::Anywhere),
+    key("editor", Kind::Text, Scope::Anywhere),
+    key("poll_seconds", Kind::Seconds { least: 10 }, Scope::Global),
+    key("theme", Kind::Choice(&["system", "light", "dark"]), Scope::Global),
+    key("analysis_root", Kind::Path, Scope::Global),
+];
+
+pub const NAMES: [&str; ALL.len()] = {
+    let mut names = [""; ALL.len()];
+    let mut index = 0;
+    while index < ALL.len() {
+        names[index] = ALL[index].name;
+        index += 1;
+    }
+    names
+};
+
+impl Key {
+    pub fn named(name: &str) -> Result<Self> {
+        ALL.into_iter().find(|key| key.is(name)).ok_or_else(|| {
+            Problem::usage(format!("{name:?} is not a setting."), format!("Use one of {}.", NAMES.join(", ")))
+        })
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        text::word(name) == text::word(self.name)
+    }
+
+    pub fn check_scope(&self, for_repo: bool) -> Result<()> {
+        let (cause, next_step) = match (self.scope, for_repo) {
+            (Scope::Repository, false) => ("is set for one repository", "Name it with --repo owner/name."),
+            (Scope::Global, true) => ("is the same for all repositories", "Set it without --repo."),
+            (Scope::Anywhere, _) | (Scope::Repository, true) | (Scope::Global, false) => return Ok(()),
+        };
+        Err(Problem::usage(format!("{} {cause}.", self.name), next_step))
+    }
+
+    /// Turns what was typed into what `Settings` takes. Null stands for an empty optional value.
+    pub fn read(&self, given: &Value, base: &Path) -> Result<Value> {
+        let typed = yaml::scalar_text(given);
+        let typed = typed.as_deref().map(str::trim);
+        let value = match self.kind {
+            Kind::Text | Kind::Path if typed == Some("") => Some(Value::Null),
+            Kind::Text => typed.map(Value::from),
+            Kind::Path => {
+                let path = typed.map(|typed| paths::absolute(typed, base)).transpose()?;
+                path.and_then(|path| path.to_str().map(Value::from))
+            }
+            Kind::Flag => typed.and_then(text::flag).map(Value::from),
+            Kind::Seconds { least } => {
+                let seconds = typed.and_then(|typed| typed.trim_end_matches(".0").parse::<u32>().ok());
+                seconds.filter(|seconds| *seconds >= least).map(Value::from)
+            }
+            Kind::Choice(choices) => {
+                let typed = typed.map(text::word).unwrap_or_default();
+                choices.iter().copied().find(|choice| *choice == typed).map(Value::from)
+            }
+            Kind::Lines => lines(given).map(Value::from),
+        };
+        value.ok_or_else(|| {
+            Problem::usage(format!("{} cannot be {given}.", self.name), format!("Give {}.", self.expected()))
+        })
+    }
+
+    fn expected(&self) -> String {
+        match self.kind {
+            Kind::Flag => "true or false".to_owned(),
+            Kind::Seconds { least } => format!("a whole number of seconds, {least} or more"),
+            Kind::Choice(choices) => format!("one of {}", choices.join(", ")),
+            Kind::Text => "a string".to_owned(),
+            Kind::Path => "a path".to_owned(),
+            Kind::Lines => "an array of strings, or one reply on each line".to_owned(),
+        }
+    }
+}
+
+fn lines(given: &Value) -> Option<Vec<String>> {
+    let lines: Vec<String> = match given.as_str().map(str::trim) {
+        // A reply may itself start with a bracket, as a link does.
+        Some(typed)
+            if typed.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['"', ']'])) =>
+        {
+            serde_json::from_str(typed).ok()?
+        }
+        Some(typed) => text::lines(typed).map(str::to_owned).collect(),
+        None => serde_json::from_value(given.clone()).ok()?,
+    };
+    Some(lines.iter().map(|line| line.trim().to_owned()).filter(|line| !line.is_empty()).collect())
+}

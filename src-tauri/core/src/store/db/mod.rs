@@ -1,0 +1,177 @@
+//! The database: the cache of the forge, unpublished work, and runs. Rows hold JSON.
+
+mod connection;
+mod recovery;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use rusqlite::{OptionalExtension, TransactionBehavior, params};
+
+use self::connection::{Fault, Session};
+use crate::model::{Prepared, Problem, Pull, PullKey, PullWork, Result, Run, Timestamp, digest};
+
+const KEPT_CHECKS: u32 = 500;
+
+/// Several processes may have one file open. A call that finds it damaged rebuilds it and goes on.
+#[derive(Debug)]
+pub struct Db {
+    session: Mutex<Session>,
+}
+
+impl Db {
+    pub fn open(path: impl Into<PathBuf>) -> Result<Self> {
+        let db = Self { session: Mutex::new(Session::new(path.into())) };
+        db.call(|_| Ok(()))?;
+        Ok(db)
+    }
+
+    /// Says once that the database was damaged, and where that file is kept.
+    pub fn take_notice(&self) -> Option<Problem> {
+        self.session.lock().unwrap_or_else(PoisonError::into_inner).notice.take()
+    }
+
+    /// Returns whether the cache changed.
+    pub fn put_pull(&self, pull: &Pull) -> Result<bool> {
+        let json = rows::encode(pull)?;
+        let version = digest(&[&json], 16);
+        let sql = "INSERT INTO pulls (pull, name, version, json) VALUES (?1, ?2, ?3, ?4)
+                   ON CONFLICT (pull) DO UPDATE SET name = ?2, version = ?3, json = ?4 WHERE version != ?3";
+        self.call(|db| {
+            Ok(db.execute(sql, params![rows::key(&pull.key), pull.key.to_string(), version, json])? > 0)
+        })
+    }
+
+    pub fn pull(&self, key: &PullKey) -> Result<Option<Pull>> {
+        self.call(|db| rows::one(db, "SELECT json FROM pulls WHERE pull = ?1", [rows::key(key)]))
+    }
+
+    /// Each cached pull request, with a text that changes whenever it does.
+    pub fn pull_versions(&self) -> Result<Vec<(PullKey, String)>> {
+        self.call(|db| {
+            let mut query = db.prepare_cached("SELECT name, version FROM pulls ORDER BY pull")?;
+            let found = query.query_map([], |row| Ok((row.get::<_, String>(0)?, row.get(1)?)))?;
+            found
+                .map(|row| {
+                    let (name, version) = row?;
+                    Ok((name.parse().map_err(Fault::Damaged)?, version))
+                })
+                .collect()
+        })
+    }
+
+    /// Drops what is cached. The work and the runs stay.
+    pub fn forget_pull(&self, key: &PullKey) -> Result<()> {
+        self.call(|db| {
+            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            transaction.execute("DELETE FROM pulls WHERE pull = ?1", [rows::key(key)])?;
+            transaction.execute("DELETE FROM prepared WHERE pull = ?1", [rows::key(key)])?;
+            Ok(transaction.commit()?)
+        })
+    }
+
+    pub fn prepared(&self, key: &PullKey) -> Result<Prepared> {
+        let found =
+            self.call(|db| rows::one(db, "SELECT json FROM prepared WHERE pull = ?1", [rows::key(key)]));
+        Ok(found?.unwrap_or_default())
+    }
+
+    pub fn put_prepared(&self, key: &PullKey, prepared: &Prepared) -> Result<()> {
+        self.put(
+            "REPLACE INTO prepared (pull, json) VALUES (?1, ?2)",
+            &rows::key(key),
+            &rows::encode(prepared)?,
+        )
+    }
+
+    pub fn check(&self, key: &str) -> Result<Option<String>> {
+        let sql = "SELECT value FROM checks WHERE key = ?1";
+        self.call(|db| Ok(db.query_row(sql, [key], |row| row.get(0)).optional()?))
+    }
+
+    pub fn put_check(&self, key: &str, value: &str) -> Result<()> {
+        self.call(|db| {
+            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            transaction.execute("REPLACE INTO checks (key, value) VALUES (?1, ?2)", [key, value])?;
+            transaction.execute(
+                "DELETE FROM checks WHERE id NOT IN (SELECT id FROM checks ORDER BY id DESC LIMIT ?1)",
+                [KEPT_CHECKS],
+            )?;
+            Ok(transaction.commit()?)
+        })
+    }
+
+    pub fn synced_at(&self, host_name: &str) -> Result<Option<Timestamp>> {
+        self.call(|db| rows::one(db, "SELECT json FROM synced WHERE host = ?1", [host_name.to_lowercase()]))
+    }
+
+    pub fn set_synced_at(&self, host_name: &str, at: Timestamp) -> Result<()> {
+        self.put(
+            "REPLACE INTO synced (host, json) VALUES (?1, ?2)",
+            &host_name.to_lowercase(),
+            &rows::encode(&at)?,
+        )
+    }
+
+    pub fn work(&self, key: &PullKey) -> Result<PullWork> {
+        self.call(|db| rows::work(db, &rows::key(key)))
+    }
+
+    /// Reads, changes and writes in one transaction, so `change` must not use the database itself.
+    pub fn update_work<R>(&self, key: &PullKey, change: impl FnOnce(&mut PullWork) -> R) -> Result<R> {
+        let key = rows::key(key);
+        let mut change = Some(change);
+        // If the write meets damage, the retry stores what `change` made the first time.
+        let mut changed = None;
+        self.call(|db| {
+            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let before = rows::work(&transaction, &key)?;
+            if let Some(change) = change.take() {
+                let mut work = before.clone();
+                changed = Some((change(&mut work), work));
+            }
+            if let Some((_, work)) = changed.as_ref().filter(|(_, work)| *work != before) {
+                rows::put_work(&transaction, &key, work)?;
+            }
+            transaction.commit()?;
+            let (result, _) = changed.take().ok_or_else(|| Fault::Damaged("a change was lost".to_owned()))?;
+            Ok(result)
+        })
+    }
+
+    /// Stores a new run and gives it its id.
+    pub fn add_run(&self, run: &mut Run) -> Result<()> {
+        run.id = self.call(|db| rows::put_run(db, None, run))?;
+        Ok(())
+    }
+
+    pub fn put_run(&self, run: &Run) -> Result<()> {
+        self.call(|db| rows::put_run(db, Some(run.id), run).map(drop))
+    }
+
+    pub fn run(&self, id: u32) -> Result<Option<Run>> {
+        self.call(|db| Ok(rows::runs(db, "id = ?1", [id])?.pop()))
+    }
+
+    pub fn unfinished_run(&self, key: &PullKey) -> Result<Option<Run>> {
+        let filter = "pull = ?1 AND is_finished = 0 ORDER BY id DESC LIMIT 1";
+        self.call(|db| Ok(rows::runs(db, filter, [rows::key(key)])?.pop()))
+    }
+
+    /// The newest runs that hold `search` as literal text, in any letter case.
+    pub fn runs(&self, search: &str, limit: u32) -> Result<Vec<Run>> {
+        let filter = "instr(search, ?1) > 0 ORDER BY id DESC LIMIT ?2";
+        self.call(|db| rows::runs(db, filter, params![search.trim().to_lowercase(), limit]))
+    }
+
+    fn put(&self, sql: &str, key: &str, json: &str) -> Result<()> {
+        self.call(|db| Ok(db.execute(sql, [key, json]).map(drop)?))
+    }
+
+    fn call<T>(&self, action: impl FnMut(&mut rusqlite::Connection) -> Result<T, Fault>) -> Result<T> {
+        self.session.lock().unwrap_or_else(PoisonError::into_inner).call(action)
+    }
+}

@@ -1,0 +1,76 @@
+//! Tokens in the system keyring, one for each host.
+
+use std::time::Duration;
+
+use keyring_core::api::CredentialStoreApi;
+use keyring_core::{Entry, Error};
+use tokio::sync::oneshot;
+
+#[cfg(target_os = "macos")]
+use apple_native_keyring_store::keychain::Store;
+#[cfg(windows)]
+use windows_native_keyring_store::Store;
+#[cfg(target_os = "linux")]
+use zbus_secret_service_keyring_store::Store;
+
+use crate::model::{Problem, ProblemCode, Result, Token};
+
+const SERVICE: &str = "redress";
+/// Long enough to type a password into the keyring's own prompt.
+const TIME_LIMIT: Duration = Duration::from_secs(20);
+
+pub async fn get(host_name: &str) -> Result<Option<Token>> {
+    let secret = with_entry(host_name, |entry| match entry.get_password() {
+        Err(Error::NoEntry) => Ok(None),
+        found => found.map(Some),
+    });
+    let unusable = |_| {
+        let cause = format!("The keyring's entry for {host_name} is not a token.");
+        Problem::new(ProblemCode::Keyring, cause, "Sign in again.")
+    };
+    secret.await?.map(|secret| Token::new(&secret).map_err(unusable)).transpose()
+}
+
+pub async fn set(host_name: &str, token: &Token) -> Result<()> {
+    let token = token.clone();
+    with_entry(host_name, move |entry| entry.set_password(token.expose())).await
+}
+
+pub async fn delete(host_name: &str) -> Result<()> {
+    with_entry(host_name, |entry| match entry.delete_credential() {
+        Err(Error::NoEntry) => Ok(()),
+        deleted => deleted,
+    })
+    .await
+}
+
+/// Uses a plain thread: the store can panic on one of Tokio's, and a locked keyring can block for ever,
+/// which would keep the runtime from shutting down.
+async fn with_entry<T: Send + 'static>(
+    host_name: &str,
+    action: impl FnOnce(&Entry) -> Result<T, Error> + Send + 'static,
+) -> Result<T> {
+    let user = host_name.to_lowercase();
+    let (sender, receiver) = oneshot::channel();
+    let work = move || {
+        // The store is started for each call, so a keyring that starts after Redress is found.
+        let entry = Store::new().and_then(|store| store.build(SERVICE, &user, None));
+        let _ = sender.send(entry.and_then(|entry| action(&entry)));
+    };
+    std::thread::Builder::new().name("keyring".to_owned()).spawn(work).map_err(unavailable)?;
+    match tokio::time::timeout(TIME_LIMIT, receiver).await {
+        Ok(Ok(result)) => result.map_err(unavailable),
+        Ok(Err(_)) => Err(unavailable("it stopped without an answer")),
+        Err(_) => {
+            Err(unavailable(format!("no answer in {} seconds, so it may be locked", TIME_LIMIT.as_secs())))
+        }
+    }
+}
+
+fn unavailable(reason: impl std::fmt::Display) -> Problem {
+    Problem::new(
+        ProblemCode::Keyring,
+        format!("The system keyring cannot be used ({reason})."),
+        "Start or unlock the keyring and try again, or set REDRESS_HOST and REDRESS_TOKEN.",
+    )
+}
