@@ -15,6 +15,7 @@ mod history;
 mod hooks;
 mod lfs;
 mod linked;
+pub mod objects;
 mod push;
 mod remote;
 mod repo;

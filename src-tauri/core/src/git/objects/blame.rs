@@ -1,0 +1,83 @@
+//! Which commit of a series wrote each line of a file, following renames.
+
+use super::hunks::{Hunk, hunks, lines};
+use super::{Objects, Read, Series};
+
+/// Commits are indexes into the series. `None` means before the pull request.
+#[derive(Debug, Default)]
+pub(super) struct Blame {
+    /// For each line at the tip.
+    pub written: Vec<Option<usize>>,
+    /// The last commit that deleted lines just above each line, and above the end of the file.
+    pub cut: Vec<Option<usize>>,
+    pub created: Option<usize>,
+    pub content_changed: Option<usize>,
+    pub mode_changed: Option<usize>,
+}
+
+impl Objects {
+    pub(super) fn blame(&self, series: &Series, path: &[u8]) -> Read<Blame> {
+        let Some(mut entry) = self.entry(series.tip().tree, path)? else { return Ok(Blame::default()) };
+        let mut bytes = self.blob(entry)?.bytes;
+        let count = lines(&bytes).len();
+        let mut blame = Blame { written: vec![None; count], cut: vec![None; count + 1], ..Blame::default() };
+        // Each unclaimed line's place at the tip and in the commit in hand. The end of the file is one of them.
+        let mut open: Vec<_> = (0..=count).map(|line| (line, line)).collect();
+        let mut path = path.to_vec();
+
+        for (index, node) in series.nodes.iter().enumerate().rev() {
+            let mut before = self.entry(node.parent_tree, &path)?;
+            if before.is_none()
+                && let Some(old_path) = self.renames(node.parent_tree, node.tree)?.remove(&path)
+            {
+                before = self.entry(node.parent_tree, &old_path)?;
+                path = old_path;
+            }
+            if before.is_none_or(|before| before.mode != entry.mode) {
+                blame.mode_changed.get_or_insert(index);
+            }
+            if before.is_none_or(|before| before.id != entry.id) {
+                blame.content_changed.get_or_insert(index);
+                let old = before.map(|it| self.blob(it)).transpose()?.map(|it| it.bytes).unwrap_or_default();
+                blame.claim(&mut open, &hunks(&old, &bytes)?, index);
+                bytes = old;
+            }
+            let Some(before) = before else {
+                blame.created = Some(index);
+                break;
+            };
+            entry = before;
+        }
+        Ok(blame)
+    }
+
+    /// The last commit that had a file at `path` and removed it.
+    pub(super) fn deleter(&self, series: &Series, path: &[u8]) -> Read<Option<usize>> {
+        for (index, node) in series.nodes.iter().enumerate().rev() {
+            if self.entry(node.parent_tree, path)?.is_some() {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Blame {
+    /// Gives `commit` the open lines that its hunks wrote, and moves the others to their place in its parent.
+    fn claim(&mut self, open: &mut Vec<(usize, usize)>, hunks: &[Hunk], commit: usize) {
+        open.retain_mut(|(at_tip, line)| {
+            let passed = hunks.partition_point(|hunk| hunk.new.end <= *line);
+            if hunks.get(passed).is_some_and(|hunk| hunk.new.contains(line)) {
+                self.written[*at_tip] = Some(commit);
+                return false;
+            }
+            if let Some(above) = hunks[..passed].last() {
+                if above.new.is_empty() && above.new.end == *line {
+                    self.cut[*at_tip].get_or_insert(commit);
+                }
+                *line = *line - above.new.end + above.old.end;
+            }
+            true
+        });
+    }
+}

@@ -1,0 +1,72 @@
+//! Plans commits with git2: who owns a line, whether a fixup squashes, and what a rewritten branch holds.
+//!
+//! Nothing here moves a ref or touches a work tree, and nothing walks history, because the clone is shallow.
+
+mod aim;
+mod blame;
+mod hunks;
+mod message;
+mod parts;
+mod pick;
+mod rewrite;
+mod series;
+mod trees;
+mod trial;
+
+use std::path::Path;
+
+pub use aim::{Piece, Split};
+pub use git2::Oid;
+use git2::Repository;
+pub use message::{FixupKind, with_trailer};
+pub use rewrite::{Layout, Rewritten};
+pub use series::{Node, Series};
+pub use trial::Obstacle;
+
+use crate::model::{CommitId, Problem, ProblemCode, TreeId};
+
+/// The object database of Redress's own bare clone.
+pub struct Objects {
+    repo: Repository,
+}
+
+impl Objects {
+    pub fn open(bare: &Path) -> Read<Self> {
+        Ok(Self { repo: Repository::open_bare(bare)? })
+    }
+
+    /// The same objects, with whatever is written kept in memory.
+    fn scratch(&self) -> Read<Self> {
+        const ABOVE_DISK: i32 = 1000;
+        let scratch = Self::open(self.repo.path())?;
+        scratch.repo.odb()?.add_new_mempack_backend(ABOVE_DISK)?;
+        Ok(scratch)
+    }
+}
+
+pub fn commit_id(id: Oid) -> CommitId {
+    CommitId(id.to_string())
+}
+
+pub fn tree_id(id: Oid) -> TreeId {
+    TreeId(id.to_string())
+}
+
+/// An object could not be read or written.
+#[derive(Debug)]
+pub struct Damaged(git2::Error);
+
+type Read<T> = Result<T, Damaged>;
+
+impl From<git2::Error> for Damaged {
+    fn from(error: git2::Error) -> Self {
+        Self(error)
+    }
+}
+
+impl From<Damaged> for Problem {
+    fn from(Damaged(error): Damaged) -> Self {
+        let cause = format!("Redress's own clone cannot be read or written: {}.", error.message());
+        Self::new(ProblemCode::Storage, cause, "Check that the disk has room, then sync and try again.")
+    }
+}

@@ -1,0 +1,205 @@
+//! Reads, compares and edits trees. The work grows with the change, not with the repository.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use git2::{Delta, DiffFindOptions, ErrorCode, Oid, Tree};
+
+use super::{Objects, Read};
+use crate::model::{Blob, FileEdit, Patch};
+
+const FOLDER: i32 = 0o040_000;
+const SUBMODULE: i32 = 0o160_000;
+
+/// Git's paths are bytes, and a branch may hold one that is not UTF-8.
+pub(super) type GitPath = Vec<u8>;
+
+/// What each path should hold, or `None` to remove it.
+pub(super) type Edits = BTreeMap<GitPath, Option<Entry>>;
+
+/// Each changed path, with what it held before and after.
+pub(super) type Changes = BTreeMap<GitPath, (Option<Entry>, Option<Entry>)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub id: Oid,
+    pub mode: i32,
+}
+
+impl Entry {
+    fn of(entry: &git2::TreeEntry<'_>) -> Self {
+        Self { id: entry.id(), mode: entry.filemode() }
+    }
+
+    fn is_folder(&self) -> bool {
+        self.mode == FOLDER
+    }
+}
+
+impl Objects {
+    /// A submodule reads as the hash that it points to.
+    pub fn file(&self, tree: Oid, path: &str) -> Read<Option<Blob>> {
+        self.entry(tree, path.as_bytes())?.map(|entry| self.blob(entry)).transpose()
+    }
+
+    pub fn has_path(&self, tree: Oid, path: &str) -> Read<bool> {
+        Ok(self.find(tree, path.as_bytes())?.is_some())
+    }
+
+    pub fn changed_paths(&self, from: Oid, to: Oid) -> Read<Vec<String>> {
+        Ok(self.changes(from, to)?.keys().map(|path| String::from_utf8_lossy(path).into_owned()).collect())
+    }
+
+    pub fn patch(&self, from: Oid, to: Oid) -> Read<Patch> {
+        let read = |entry: Option<Entry>| entry.map(|entry| self.blob(entry)).transpose();
+        let edit = |(path, (before, after)): (GitPath, _)| {
+            let path = String::from_utf8_lossy(&path).into_owned();
+            Ok(FileEdit { path, before: read(before)?, after: read(after)? })
+        };
+        self.changes(from, to)?.into_iter().map(edit).collect()
+    }
+
+    /// The tree with these files written or removed. `None` if git allows no such tree, as when a path
+    /// leads through a file, a link or a submodule, or names a folder.
+    pub fn with_files(&self, tree: Oid, files: &[(String, Option<Blob>)]) -> Read<Option<Oid>> {
+        let mut edits = Edits::new();
+        for (path, blob) in files {
+            let entry = match blob {
+                None => None,
+                Some(Blob { bytes, mode: 0o160_000 }) => match Oid::from_str(&String::from_utf8_lossy(bytes))
+                {
+                    Ok(id) => Some(Entry { id, mode: SUBMODULE }),
+                    Err(_) => return Ok(None),
+                },
+                Some(Blob { bytes, mode: mode @ (0o100_644 | 0o100_755 | 0o120_000) }) => {
+                    Some(Entry { id: self.repo.blob(bytes)?, mode: mode.cast_signed() })
+                }
+                Some(_) => return Ok(None),
+            };
+            edits.insert(path.clone().into_bytes(), entry);
+        }
+        self.edited(tree, &edits)
+    }
+
+    pub(super) fn empty_tree(&self) -> Read<Oid> {
+        Ok(self.repo.treebuilder(None)?.write()?)
+    }
+
+    pub(super) fn blob(&self, entry: Entry) -> Read<Blob> {
+        let bytes = match entry.mode {
+            SUBMODULE => entry.id.to_string().into_bytes(),
+            _ => self.repo.find_blob(entry.id)?.content().to_vec(),
+        };
+        Ok(Blob { bytes, mode: entry.mode.cast_unsigned() })
+    }
+
+    /// The file at `path`. A folder is none.
+    pub(super) fn entry(&self, tree: Oid, path: &[u8]) -> Read<Option<Entry>> {
+        Ok(self.find(tree, path)?.filter(|entry| !entry.is_folder()))
+    }
+
+    pub(super) fn has_folder(&self, tree: Oid, path: &[u8]) -> Read<bool> {
+        Ok(self.find(tree, path)?.is_some_and(|entry| entry.is_folder()))
+    }
+
+    fn find(&self, tree: Oid, path: &[u8]) -> Read<Option<Entry>> {
+        let mut found = Some(Entry { id: tree, mode: FOLDER });
+        for name in path.split(|&byte| byte == b'/') {
+            let Some(folder) = found.filter(Entry::is_folder) else { return Ok(None) };
+            found = self.repo.find_tree(folder.id)?.get_name_bytes(name).as_ref().map(Entry::of);
+        }
+        Ok(found)
+    }
+
+    pub(super) fn changes(&self, from: Oid, to: Oid) -> Read<Changes> {
+        let mut changes = Changes::new();
+        let mut folders = vec![(GitPath::new(), Some(from), Some(to))];
+        while let Some((prefix, from, to)) = folders.pop() {
+            if from == to {
+                continue;
+            }
+            let (old, new) = (self.list(from)?, self.list(to)?);
+            for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+                let pair = [old.get(name).copied(), new.get(name).copied()];
+                if pair[0] == pair[1] {
+                    continue;
+                }
+                let path = [&prefix[..], name].concat();
+                let [from, to] = pair.map(|entry| entry.filter(Entry::is_folder).map(|entry| entry.id));
+                folders.push(([&path[..], b"/"].concat(), from, to));
+                let [before, after] = pair.map(|entry| entry.filter(|entry| !entry.is_folder()));
+                if before != after {
+                    changes.insert(path, (before, after));
+                }
+            }
+        }
+        Ok(changes)
+    }
+
+    fn list(&self, tree: Option<Oid>) -> Read<BTreeMap<GitPath, Entry>> {
+        let Some(tree) = tree else { return Ok(BTreeMap::new()) };
+        let tree = self.repo.find_tree(tree)?;
+        Ok(tree.iter().map(|entry| (entry.name_bytes().to_vec(), Entry::of(&entry))).collect())
+    }
+
+    /// Each renamed file's old path, by its new one.
+    pub(super) fn renames(&self, from: Oid, to: Oid) -> Read<BTreeMap<GitPath, GitPath>> {
+        let mut changes = self.changes(from, to)?;
+        changes.retain(|_, (before, after)| before.is_none() || after.is_none());
+        let (old, new) = (self.excerpt(from, changes.keys())?, self.excerpt(to, changes.keys())?);
+        let mut diff = self.repo.diff_tree_to_tree(Some(&old), Some(&new), None)?;
+        diff.find_similar(Some(DiffFindOptions::new().renames(true)))?;
+        let renamed = diff.deltas().filter(|delta| delta.status() == Delta::Renamed);
+        Ok(renamed
+            .filter_map(|it| {
+                Some((it.new_file().path_bytes()?.to_vec(), it.old_file().path_bytes()?.to_vec()))
+            })
+            .collect())
+    }
+
+    /// A tree of these paths alone, since libgit2 diffs and merges by visiting every file.
+    pub(super) fn excerpt<'a>(&self, tree: Oid, paths: impl Iterator<Item = &'a GitPath>) -> Read<Tree<'_>> {
+        let edits = paths.map(|path| Ok((path.clone(), self.entry(tree, path)?))).collect::<Read<Edits>>()?;
+        let id = self.edited(self.empty_tree()?, &edits)?;
+        Ok(self.repo.find_tree(id.ok_or_else(|| git2::Error::from_str("a tree holds a forbidden path"))?)?)
+    }
+
+    /// `None` where a file and a folder would share a path, or git forbids a name.
+    pub(super) fn edited(&self, tree: Oid, edits: &Edits) -> Read<Option<Oid>> {
+        let edits: Vec<_> = edits.iter().map(|(path, entry)| (&path[..], *entry)).collect();
+        self.edit_folder(Some(tree), &edits)
+    }
+
+    fn edit_folder(&self, tree: Option<Oid>, edits: &[(&[u8], Option<Entry>)]) -> Read<Option<Oid>> {
+        let tree = tree.map(|id| self.repo.find_tree(id)).transpose()?;
+        let mut builder = self.repo.treebuilder(tree.as_ref())?;
+        let mut by_name = BTreeMap::<&[u8], (Option<Option<Entry>>, Vec<_>)>::new();
+        for &(path, entry) in edits {
+            match path.iter().position(|&byte| byte == b'/') {
+                Some(slash) => by_name.entry(&path[..slash]).or_default().1.push((&path[slash + 1..], entry)),
+                None => by_name.entry(path).or_default().0 = Some(entry),
+            }
+        }
+        for (name, (own, below)) in by_name {
+            let old = tree.as_ref().and_then(|tree| tree.get_name_bytes(name)).as_ref().map(Entry::of);
+            let file = own.unwrap_or(old.filter(|entry| !entry.is_folder()));
+            let mut folder = old.filter(Entry::is_folder);
+            if !below.is_empty() {
+                let Some(id) = self.edit_folder(folder.map(|it| it.id), &below)? else { return Ok(None) };
+                folder = (!self.repo.find_tree(id)?.is_empty()).then_some(Entry { id, mode: FOLDER });
+            }
+            match (file, folder) {
+                (Some(_), Some(_)) => return Ok(None),
+                (Some(entry), None) | (None, Some(entry)) => match builder.insert(name, entry.id, entry.mode)
+                {
+                    Ok(_) => {}
+                    // libgit2 knows every spelling of `.git`, and gives that refusal no code of its own.
+                    Err(error) if error.code() == ErrorCode::GenericError => return Ok(None),
+                    Err(error) => return Err(error.into()),
+                },
+                (None, None) if old.is_some() => builder.remove(name)?,
+                (None, None) => {}
+            }
+        }
+        Ok(Some(builder.write()?))
+    }
+}
