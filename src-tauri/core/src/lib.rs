@@ -6,6 +6,8 @@ pub mod app;
 
 pub mod analysis;
 pub mod prepare;
+pub mod publish;
+pub mod sync;
 
 pub mod forge;
 pub mod git;

@@ -1,3 +1,133 @@
 //! The one face for both shells: requests in, views and events out.
+//!
+//! It alone sequences workflows and takes the OS locks: a pull request's, then its clone's.
+//! Calls block on files, SQLite and git2 between their awaits, so shells run each on a thread of its own.
 
+mod accounts;
+mod analysing;
+mod board;
+mod clones;
+mod code;
+mod decisions;
+mod editing;
+mod inbox;
+mod item;
+mod listing;
+mod live;
+mod round;
+mod selector;
+mod session;
+mod settings;
+mod suppressions;
+mod syncing;
 pub mod wire;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use accounts::AccountStatus;
+pub use listing::{ListedItem, ListedPull};
+pub use selector::{Part, Selector};
+pub use session::Session;
+
+use crate::forge::Forge;
+use crate::model::{Problem, Result};
+use crate::process::Environment;
+use crate::store::{Analyses, Config, Db, Paths};
+use wire::{Event, SyncState};
+
+type Listener = Arc<dyn Fn(Event) + Send + Sync>;
+
+/// One set of files and accounts: the person's own, or the sample project's.
+pub struct App {
+    environment: Environment,
+    paths: Paths,
+    db: Db,
+    config: Config,
+    listener: Listener,
+    /// Stands in for every account in the sample project.
+    sample: Option<Arc<dyn Forge>>,
+    logins: Mutex<HashMap<String, accounts::Login>>,
+    readings: Mutex<board::Readings>,
+    live: Mutex<live::Lives>,
+    sync: Mutex<SyncState>,
+    syncing: tokio::sync::Mutex<()>,
+    notices: Mutex<Vec<Problem>>,
+    settings_changed: tokio::sync::Notify,
+    /// A window prepares and analyses in the background. A command does only what it is told.
+    background: std::sync::OnceLock<live::Background>,
+}
+
+impl App {
+    /// The person's own files and accounts.
+    pub fn open(
+        environment: Environment,
+        listener: impl Fn(Event) + Send + Sync + 'static,
+    ) -> Result<Arc<Self>> {
+        Self::new(environment, Paths::of_user()?, None, Arc::new(listener))
+    }
+
+    /// The sample project, made if need be. Its files stay apart from the person's.
+    pub fn open_sample(
+        environment: Environment,
+        listener: impl Fn(Event) + Send + Sync + 'static,
+    ) -> Result<Arc<Self>> {
+        let dir = sample_dir(&Paths::of_user()?);
+        let forge = crate::forge::Sample::open(&dir.join("forge"))?;
+        Self::new(environment, Paths::under(&dir), Some(Arc::new(forge)), Arc::new(listener))
+    }
+
+    fn new(
+        environment: Environment,
+        paths: Paths,
+        sample: Option<Arc<dyn Forge>>,
+        listener: Listener,
+    ) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            environment,
+            db: Db::open(&paths.data.join("redress.db"))?,
+            config: Config::new(paths.config.join("config.toml")),
+            paths,
+            listener,
+            sample,
+            logins: Mutex::default(),
+            readings: Mutex::default(),
+            live: Mutex::default(),
+            sync: Mutex::default(),
+            syncing: tokio::sync::Mutex::default(),
+            notices: Mutex::default(),
+            settings_changed: tokio::sync::Notify::new(),
+            background: std::sync::OnceLock::new(),
+        }))
+    }
+
+    /// What the person should know whatever they asked for, such as a database that was recovered.
+    pub fn notices(&self) -> Vec<Problem> {
+        let mut notices = locked(&self.notices);
+        notices.extend(self.db.take_notice());
+        notices.clone()
+    }
+
+    fn analyses(&self) -> Result<Analyses> {
+        let root = self.config.settings(None)?.analysis_root;
+        Ok(Analyses::new(root.unwrap_or_else(|| self.paths.sdlc.clone())))
+    }
+
+    fn changed(&self) {
+        (self.listener)(Event::Changed);
+    }
+}
+
+fn today() -> jiff::civil::Date {
+    jiff::ZonedDateTime::now().date()
+}
+
+fn sample_dir(paths: &Paths) -> PathBuf {
+    paths.data.join("sample")
+}
+
+/// What these locks guard stays whole if a holder panics, so poisoning is ignored.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

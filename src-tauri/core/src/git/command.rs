@@ -12,6 +12,13 @@ const OLDEST: (u32, u32) = (2, 31);
 const LIMIT: Duration = Duration::from_secs(30 * 60);
 const INSTALL: &str = "Install git 2.31 or newer from https://git-scm.com/downloads, then try again.";
 
+/// Looks for git without starting it.
+pub fn find(environment: &Environment) -> Result<()> {
+    let missing =
+        || Problem::new(ProblemCode::GitMissing, "Git is not installed, or is not on PATH.", INSTALL);
+    environment.which("git").map(drop).ok_or_else(missing)
+}
+
 pub async fn check(environment: &Environment) -> Result<()> {
     let output = Git::new(environment).args(["version"]).output().await?;
     let text = output.text();
@@ -96,13 +103,7 @@ impl<'a> Git<'a> {
 
     /// The output, whatever the status.
     pub async fn output(self) -> Result<Output> {
-        if self.environment.which("git").is_none() {
-            return Err(Problem::new(
-                ProblemCode::GitMissing,
-                "Git is not installed, or is not on PATH.",
-                INSTALL,
-            ));
-        }
+        find(&self.environment)?;
         let mut program = if self.runs_hooks { self.program } else { self.program.env("LC_ALL", "C") };
         let mut count: u64 = self
             .environment

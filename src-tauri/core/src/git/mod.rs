@@ -27,7 +27,7 @@ pub(crate) mod testing;
 #[cfg(all(test, unix))]
 mod tests;
 
-pub use command::check;
+pub use command::{check, find};
 pub use history::Reader;
 pub use hooks::{Committed, Hooks};
 pub use linked::{Checkout, current_branch, verify_link};

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{CommitId, FeedbackKind, ItemId, Problem};
+use super::{CommitId, FeedbackKind, ItemId, Problem, digest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -86,6 +86,14 @@ pub struct Decided {
     pub follow_up: bool,
     /// `Feedback::request` when it was decided. Other tools do not record it.
     pub request: Option<String>,
+}
+
+impl Decided {
+    /// Changes with anything that changes what goes out.
+    pub fn digest(&self) -> String {
+        let kind = format!("{:?} {}", self.decision, self.follow_up);
+        digest(&[&kind, self.reply.as_deref().unwrap_or_default()], 16)
+    }
 }
 
 /// What an analysis file says. Other tools write these too, so any part can be absent.

@@ -27,6 +27,16 @@ pub struct Step {
     pub problem: Option<Problem>,
 }
 
+impl Step {
+    /// For a step of a stored log, whose process is gone.
+    pub fn cut_off(&mut self) {
+        if self.state == StepState::Running {
+            self.state = StepState::Failed;
+            self.output.push_back("Interrupted.".to_owned());
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {

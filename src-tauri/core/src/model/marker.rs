@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Comment, ItemId};
+use super::{Comment, Decision, ItemId};
 
 const OPEN: &str = "<!-- redress:v1 ";
 const CLOSE: &str = " -->";
@@ -16,6 +16,16 @@ pub enum ReplyKind {
     Defer,
     /// The body of a follow-up issue.
     Issue,
+}
+
+impl From<Decision> for ReplyKind {
+    fn from(decision: Decision) -> Self {
+        match decision {
+            Decision::Implement => Self::Fix,
+            Decision::Decline => Self::Decline,
+            Decision::Defer => Self::Defer,
+        }
+    }
 }
 
 /// Says that one item got one kind of answer: `fix:comment-12@0a1b2c3d`.

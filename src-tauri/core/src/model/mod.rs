@@ -13,6 +13,7 @@ mod problem;
 mod pull;
 mod round;
 mod settings;
+mod words;
 mod work;
 
 pub use analysis::*;
@@ -29,4 +30,5 @@ pub use problem::*;
 pub use pull::*;
 pub use round::*;
 pub use settings::*;
+pub use words::*;
 pub use work::*;

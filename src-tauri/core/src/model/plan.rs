@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Author, CommitId, Decision, ItemId, NodeId, Problem, PullKey, Step, TreeId};
+use super::{Author, CommitId, Decision, ItemId, Mark, NodeId, Problem, PullKey, Step, TreeId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -28,6 +28,16 @@ pub struct Push {
     pub commits: Vec<PlannedCommit>,
 }
 
+impl Push {
+    pub fn tip(&self) -> Option<&CommitId> {
+        self.commits.last().map(|commit| &commit.id)
+    }
+
+    pub fn position(&self, commit: &CommitId) -> Option<usize> {
+        self.commits.iter().position(|planned| &planned.id == commit)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlannedCommit {
     pub id: CommitId,
@@ -42,11 +52,13 @@ pub struct PlannedItem {
     pub work: String,
     pub title: String,
     pub decision: Decision,
+    /// `Decided::digest`, to notice that the decision changed.
+    pub decided: String,
     /// `Feedback::request`.
     pub request: String,
     pub thread: Option<NodeId>,
-    /// The digest of what others had written in the thread when the Plan was made.
-    pub seen: String,
+    /// The thread's comments when the Plan was made.
+    pub seen: Vec<NodeId>,
     /// The commit that holds the fix: one of the push, or one that is on the branch.
     pub commit: Option<CommitId>,
     /// `{commit}` and `{issue}` are filled in when it is sent, because signing changes hashes.
@@ -54,6 +66,14 @@ pub struct PlannedItem {
     pub route: Route,
     pub resolve: bool,
     pub issue: Option<FollowUp>,
+    /// Why nothing but its commit may go out.
+    pub blocked: Option<Problem>,
+}
+
+impl PlannedItem {
+    pub fn mark(&self) -> Mark {
+        Mark::new(self.decision.into(), &self.id, &self.request)
+    }
 }
 
 /// Where a reply goes.
@@ -85,7 +105,7 @@ pub struct Run {
     pub started_at: Timestamp,
     /// Absent while it runs, and after an interruption.
     pub finished_at: Option<Timestamp>,
-    /// Each step by name. A pending step is absent.
+    /// Each `Action` by name. A pending one is absent.
     pub journal: BTreeMap<String, Progress>,
     /// The commits as they are pushed, in the order of the Plan's.
     pub signed: Vec<CommitId>,
@@ -93,6 +113,57 @@ pub struct Run {
     /// Failures that belong to no item.
     pub problems: Vec<Problem>,
     pub log: Vec<Step>,
+}
+
+impl Run {
+    pub fn progress(&self, action: Action<'_>) -> Option<Progress> {
+        self.journal.get(&action.name()).copied()
+    }
+
+    /// Whether anything of this item may have left the machine.
+    pub fn has_begun(&self, id: &ItemId) -> bool {
+        self.plan.items.iter().filter(|item| &item.id == id).any(|item| {
+            let push = self.is_in_push(item).then_some(Action::Push);
+            let mut actions =
+                [Action::Issue(id), Action::Reply(id), Action::Resolve(id)].into_iter().chain(push);
+            actions.any(|action| self.progress(action).is_some())
+        })
+    }
+
+    pub fn is_in_push(&self, item: &PlannedItem) -> bool {
+        self.plan
+            .push
+            .as_ref()
+            .zip(item.commit.as_ref())
+            .is_some_and(|(push, id)| push.position(id).is_some())
+    }
+
+    /// The branch's new head, once it is confirmed on the remote.
+    pub fn pushed(&self) -> Option<&CommitId> {
+        self.signed.last().filter(|_| self.progress(Action::Push) == Some(Progress::Done))
+    }
+}
+
+/// A step of the journal: one write to the remote or the forge.
+#[derive(Clone, Copy, Debug)]
+pub enum Action<'a> {
+    Push,
+    Issue(&'a ItemId),
+    Reply(&'a ItemId),
+    Resolve(&'a ItemId),
+    RequestReview,
+}
+
+impl Action<'_> {
+    pub fn name(self) -> String {
+        match self {
+            Self::Push => "push".to_owned(),
+            Self::Issue(id) => format!("issue:{id}"),
+            Self::Reply(id) => format!("reply:{id}"),
+            Self::Resolve(id) => format!("resolve:{id}"),
+            Self::RequestReview => "request-review".to_owned(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -65,6 +65,20 @@ impl Problem {
         Self::new(ProblemCode::Blocked, cause, next_step)
     }
 
+    pub fn pending_review() -> Self {
+        Self::blocked(
+            "You have a pending review on this pull request, which would swallow replies unseen.",
+            "Submit or discard that review on GitHub, then publish again.",
+        )
+    }
+
+    pub fn fork_gone() -> Self {
+        Self::blocked(
+            "The repository that this pull request comes from was deleted, so nothing can be pushed.",
+            "Open a new pull request from another fork.",
+        )
+    }
+
     /// `verb` completes "Could not … the path".
     pub fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
         let next_step = match error.kind() {

@@ -1,6 +1,7 @@
 //! Unpublished work: what Redress keeps beside the decisions in the analysis files.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -11,8 +12,6 @@ use super::{Branch, Built, CommitId, Decision, ItemId, Marks, Patch, Suppression
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Work {
-    /// The item that the person last decided here.
-    pub decided_as: Option<ItemId>,
     /// Fixes are applied in the order in which they were first decided.
     pub queued_at: Option<Timestamp>,
     /// Absent where the fix is the reviewer's own proposal.
@@ -23,14 +22,36 @@ pub struct Work {
     pub anyway: Option<String>,
     /// The digest of the patch that the person has seen, and lets hooks and checks run on.
     pub seen: Option<String>,
-    /// The tree that changes in the person's own editor count from, while that work tree is open.
-    pub work_tree: Option<TreeId>,
+    pub work_tree: Option<OpenTree>,
     /// One for each decision, so that a reason for declining never goes out as the reply to a fix.
     pub drafts: BTreeMap<Decision, String>,
     pub choice: Option<Choice>,
     /// Overrides the settings.
     pub resolve: Option<bool>,
     pub sent: Option<Sent>,
+}
+
+impl Work {
+    /// Hands the work on to `item`, the thread's newest id. What went out under an older id stays behind.
+    pub fn follow(&mut self, item: &ItemId) {
+        let Some(sent) = self.sent.take_if(|sent| &sent.item != item) else { return };
+        if sent.commit.is_some() {
+            self.finish(Decision::Implement);
+        }
+        if sent.reply_url.is_some() {
+            self.drafts.clear();
+        }
+    }
+
+    /// Drops what went out with `decision`. An unpublished patch and the other drafts stay for a later one.
+    pub fn finish(&mut self, decision: Decision) {
+        let mut drafts = std::mem::take(&mut self.drafts);
+        drafts.remove(&decision);
+        let is_fixed = decision == Decision::Implement;
+        let fix = self.fix.take().filter(|_| !is_fixed);
+        let work_tree = self.work_tree.take().filter(|_| !is_fixed);
+        *self = Self { fix, drafts, work_tree, ..Self::default() };
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,6 +68,14 @@ pub enum Fix {
         commit: CommitId,
         message: String,
     },
+}
+
+/// A work tree that was opened in the person's own editor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OpenTree {
+    pub path: PathBuf,
+    /// The tree that its changes count from.
+    pub from: TreeId,
 }
 
 /// What the person said about a reply in the preview.
@@ -75,6 +104,8 @@ pub struct PullWork {
     pub items: BTreeMap<String, Work>,
     /// The person named it, so it stays although it is not among their own open pull requests.
     pub is_added: bool,
+    /// The person took it out of the inbox.
+    pub is_removed: bool,
     /// The round also folds the branch's fixups into their commits.
     pub fold: bool,
     pub request_review: bool,

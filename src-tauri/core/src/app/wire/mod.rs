@@ -14,14 +14,38 @@ pub use requests::*;
 pub use round::*;
 pub use views::*;
 
-use crate::model::{PullKey, Step};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::Session;
+use crate::model::{Problem, PullKey, Result};
 
 macro_rules! commands {
     ($($(#[doc = $doc:literal])* $owner:ident.$name:ident($($request:ty)?) -> $answer:ty;)*) => {
+        pub(super) async fn dispatch(session: &Session, name: &str, request: Value) -> Result<Value> {
+            match name {
+                $(stringify!($name) => {
+                    answer::<$answer>(owner!($owner, session).$name($(read::<$request>(request)?)?).await?)
+                })*
+                _ => Err(mismatch(format!("no command is called {name}"))),
+            }
+        }
+
         #[cfg(test)]
+        #[allow(unused_parens)]
         fn describe(out: &mut typescript::Bindings) {
             $(out.command::<($($request)?), $answer>(stringify!($name), &[$($doc),*]);)*
         }
+    };
+}
+
+macro_rules! owner {
+    (session, $session:ident) => {
+        $session
+    };
+    (app, $session:ident) => {
+        $session.app()
     };
 }
 
@@ -89,7 +113,7 @@ commands! {
     app.abort(OnPull) -> ();
     app.update_checkout(UpdateCheckout) -> CheckoutUpdate;
     /// The steps so far. `log` events go on from here.
-    app.log(OnPull) -> Vec<Step>;
+    app.log(OnPull) -> Vec<crate::model::Step>;
     /// Newest first.
     app.history(Search) -> Vec<RunSummary>;
     app.run(OnRun) -> RunView;
@@ -98,4 +122,16 @@ commands! {
     app.set_setting(SetSetting) -> ();
     /// Commands that suit the repository, for the person to confirm.
     app.propose_checks(OnRepo) -> Option<CheckProposal>;
+}
+
+fn read<T: DeserializeOwned>(request: Value) -> Result<T> {
+    serde_json::from_value(request).map_err(mismatch)
+}
+
+fn answer<T: Serialize>(answer: T) -> Result<Value> {
+    serde_json::to_value(answer).map_err(mismatch)
+}
+
+fn mismatch(reason: impl std::fmt::Display) -> Problem {
+    Problem::usage(format!("The request cannot be read: {reason}."), "Check what you entered, and try again.")
 }

@@ -5,8 +5,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::model::{
-    Author, Decision, FeedbackKind, ItemId, LogEvent, Problem, PullKey, PullState, Settings,
-    Severity, Suppression, Theme,
+    Author, Decision, FeedbackKind, ItemId, LogEvent, Problem, PullKey, PullState, Settings, Severity,
+    Suppression, Theme,
 };
 
 #[derive(Clone, Debug, Serialize, TS)]

@@ -21,9 +21,9 @@ mod suggestion;
 mod tests;
 mod text;
 
-pub use anchor::{Anchor, locate};
+pub use anchor::{Anchor, is_safe_path, locate};
 pub use apply::{Applied, apply};
-pub use editor::{from_editor, to_editor};
+pub use editor::{carried, from_editor, to_editor};
 pub use hunk::hunk_excerpt;
 pub use removal::{Removal, removal};
 pub use replay::replay;

@@ -1,0 +1,180 @@
+//! Accounts: where each host's token comes from, and the forge that it opens.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::wire::{AccountView, SignIn, TokenSource};
+use super::{App, locked};
+use crate::forge::{Forge, GitHub, SAMPLE_HOST};
+use crate::model::{GITHUB_COM, Host, Problem, ProblemCode, Result, Token, Viewer};
+use crate::process;
+use crate::store::{Account, Accounts, keyring};
+
+/// An account that is ready for use. It is kept, because its forge remembers pacing and rate limits.
+#[derive(Clone)]
+pub(super) struct Login {
+    pub forge: Arc<dyn Forge>,
+    pub token: Option<Token>,
+    pub viewer: Option<Viewer>,
+    source: TokenSource,
+}
+
+#[derive(Debug, Serialize)]
+pub struct AccountStatus {
+    #[serde(flatten)]
+    pub account: AccountView,
+    /// Why its token does not work now.
+    pub problem: Option<Problem>,
+}
+
+impl App {
+    pub fn accounts(&self) -> Result<Vec<AccountView>> {
+        if self.sample.is_some() {
+            let login = Some("me".to_owned());
+            return Ok(vec![AccountView {
+                host: SAMPLE_HOST.to_owned(),
+                login,
+                source: TokenSource::Sample,
+            }]);
+        }
+        let mut accounts: Vec<AccountView> = locked(&self.logins)
+            .iter()
+            .map(|(host, login)| AccountView {
+                host: host.clone(),
+                login: login.viewer.as_ref().map(|viewer| viewer.login.clone()),
+                source: login.source,
+            })
+            .collect();
+        let given = self.token_from_environment()?.map(|(host, _)| (host, None, TokenSource::Environment));
+        let kept = self.kept_accounts().list()?.into_iter();
+        let kept = kept.map(|account| (account.host, Some(account.viewer.login), TokenSource::Keyring));
+        for (host, login, source) in given.into_iter().chain(kept) {
+            if !accounts.iter().any(|account| account.host == host.name) {
+                accounts.push(AccountView { host: host.name, login, source });
+            }
+        }
+        if let Some(only) =
+            self.host_from_environment()?.filter(|only| accounts.iter().any(|a| a.host == only.name))
+        {
+            accounts.retain(|account| account.host == only.name);
+        }
+        accounts.sort_by(|a, b| a.host.cmp(&b.host));
+        Ok(accounts)
+    }
+
+    /// Asks each host whether its token still works.
+    pub async fn check_accounts(&self) -> Result<Vec<AccountStatus>> {
+        let mut statuses = Vec::new();
+        for mut account in self.accounts()? {
+            let viewer = async { self.login(&account.host).await?.forge.viewer().await }.await;
+            account.login = viewer.as_ref().ok().map(|viewer| viewer.login.clone()).or(account.login);
+            statuses.push(AccountStatus { account, problem: viewer.err() });
+        }
+        Ok(statuses)
+    }
+
+    /// Keeps the token only once the host has accepted it.
+    pub async fn sign_in(&self, request: SignIn) -> Result<Viewer> {
+        let host = Host::parse(&request.host)?;
+        let token = match &request.token {
+            Some(text) => Token::new(text)?,
+            None => process::gh_token(&self.environment, &host).await?,
+        };
+        let forge = Arc::new(GitHub::new(host.clone(), token.clone())?);
+        let viewer = forge.viewer().await?;
+        let source = if request.in_memory { TokenSource::Memory } else { TokenSource::Keyring };
+        if !request.in_memory {
+            keyring::set(&host.name, &token).await?;
+            self.kept_accounts().put(&Account { host: host.clone(), viewer: viewer.clone() })?;
+        }
+        let login = Login { forge, token: Some(token), viewer: Some(viewer.clone()), source };
+        locked(&self.logins).insert(host.name, login);
+        locked(&self.sync).problems.clear();
+        self.changed();
+        Ok(viewer)
+    }
+
+    /// Forgets the token. Decisions and unpublished work stay.
+    pub async fn sign_out(&self, host: &str) -> Result<()> {
+        let name = Host::parse(host)?.name;
+        let is_kept = self.kept_accounts().list()?.iter().any(|account| account.host.name == name);
+        if is_kept {
+            keyring::delete(&name).await?;
+            self.kept_accounts().remove(&name)?;
+        }
+        let was_used = locked(&self.logins).remove(&name).is_some();
+        self.changed();
+        if !is_kept && self.token_from_environment()?.is_some_and(|(host, _)| host.name == name) {
+            let cause =
+                format!("The token for {name} comes from the environment, so Redress does not keep it.");
+            return Err(Problem::blocked(cause, "Unset REDRESS_TOKEN and GH_TOKEN."));
+        }
+        if is_kept || was_used { Ok(()) } else { Err(signed_out(&name)) }
+    }
+
+    /// The host that `owner/repo#7` and `auth` mean.
+    pub fn default_host(&self) -> Result<String> {
+        if let Some(host) = self.host_from_environment()?.filter(|_| self.sample.is_none()) {
+            return Ok(host.web_url());
+        }
+        Ok(match self.accounts()?.as_slice() {
+            [only] => only.host.clone(),
+            _ => GITHUB_COM.to_owned(),
+        })
+    }
+
+    pub(super) async fn login(&self, host: &str) -> Result<Login> {
+        if let Some(forge) = &self.sample {
+            return Ok(Login {
+                forge: forge.clone(),
+                token: None,
+                viewer: None,
+                source: TokenSource::Sample,
+            });
+        }
+        if let Some(login) = locked(&self.logins).get(host) {
+            return Ok(login.clone());
+        }
+        let (address, token, viewer, source) = match self.token_from_environment()? {
+            Some((given, token)) if given.name == host => (given, token, None, TokenSource::Environment),
+            Some(_) | None => {
+                let account =
+                    self.kept_accounts().list()?.into_iter().find(|account| account.host.name == host);
+                let account = account.ok_or_else(|| signed_out(host))?;
+                let token = keyring::get(host).await?.ok_or_else(|| signed_out(host))?;
+                (account.host, token, Some(account.viewer), TokenSource::Keyring)
+            }
+        };
+        let forge = Arc::new(GitHub::new(address, token.clone())?);
+        let login = Login { forge, token: Some(token), viewer, source };
+        Ok(locked(&self.logins).entry(host.to_owned()).or_insert(login).clone())
+    }
+
+    fn host_from_environment(&self) -> Result<Option<Host>> {
+        self.variable("REDRESS_HOST").map(Host::parse).transpose()
+    }
+
+    fn token_from_environment(&self) -> Result<Option<(Host, Token)>> {
+        let host = self.host_from_environment()?.map_or_else(|| Host::parse(GITHUB_COM), Ok)?;
+        let from_gh = self.variable("GH_TOKEN").filter(|_| host.name == GITHUB_COM);
+        let token = self.variable("REDRESS_TOKEN").or(from_gh).map(Token::new).transpose()?;
+        Ok(token.map(|token| (host, token)))
+    }
+
+    pub(super) fn variable(&self, name: &str) -> Option<&str> {
+        self.environment.get(name).filter(|value| !value.trim().is_empty())
+    }
+
+    fn kept_accounts(&self) -> Accounts {
+        Accounts::new(self.paths.data.join("accounts.json"))
+    }
+}
+
+pub(super) fn signed_out(host: &str) -> Problem {
+    Problem::new(
+        ProblemCode::SignedOut,
+        format!("You are not signed in to {host}."),
+        "Sign in from the window or with `redress auth login`, or set REDRESS_TOKEN.",
+    )
+}

@@ -1,0 +1,222 @@
+//! The board: one pull request's items with everything known about each.
+//!
+//! It is derived afresh from the cache, the analysis files and the stored work, so it can never disagree
+//! with what another tool or another Redress has written.
+
+mod item;
+mod orphans;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+pub(super) use item::Item;
+
+use super::wire::{Advice, View};
+use super::{App, locked};
+use crate::model::{
+    Feedback, ItemId, Marks, Problem, ProblemCode, Pull, PullKey, PullWork, Result, Run, Settings, Standing,
+};
+use crate::rules::queue;
+use crate::store::posting_gate;
+
+pub(super) struct Board {
+    pub pull: Arc<Pull>,
+    /// False where only analysis files tell of the pull request.
+    pub is_synced: bool,
+    /// In queue order.
+    pub items: Vec<Item>,
+    pub work: PullWork,
+    pub settings: Settings,
+    /// Why replies may not be posted.
+    pub gate: Option<String>,
+    /// A run that is under way or was cut off.
+    pub run: Option<Run>,
+}
+
+/// Reading every comment is the slow part, so it is kept until the pull request or its marks change.
+pub(super) type Readings = HashMap<String, Arc<Reading>>;
+
+pub(super) struct Reading {
+    version: String,
+    marks: Marks,
+    pull: Arc<Pull>,
+    items: Vec<Arc<Feedback>>,
+    groups: Vec<Vec<ItemId>>,
+}
+
+impl App {
+    pub(super) fn board(&self, key: &PullKey) -> Result<Board> {
+        let version = self.db.pull_versions()?.into_iter().find(|(cached, _)| cached.same_as(key));
+        let board = self.board_at(key, version.map(|(_, version)| version))?;
+        if !board.is_synced && board.items.is_empty() {
+            let cause = format!("{} has not been synced.", key.label());
+            let next_step = format!("Sync it first: `redress sync {}`.", key.label());
+            return Err(Problem::new(ProblemCode::NotFound, cause, next_step));
+        }
+        Ok(board)
+    }
+
+    /// Every pull request that is cached or has analysis files, by repository and then newest first.
+    pub(super) fn boards(&self) -> Result<Vec<(PullKey, Result<Board>)>> {
+        self.boards_where(|_| true)
+    }
+
+    pub(super) fn boards_where(
+        &self,
+        keep: impl Fn(&PullKey) -> bool,
+    ) -> Result<Vec<(PullKey, Result<Board>)>> {
+        let mut known = BTreeMap::new();
+        let cached = self.db.pull_versions()?;
+        // Files that name no host belong to the synced pull request of that name, on whichever host.
+        let name = |key: &PullKey| (key.repo.to_lowercase(), key.number);
+        let synced: HashSet<_> = cached.iter().map(|(key, _)| name(key)).collect();
+        let from_files = self.analyses()?.pulls().into_iter().filter(|key| !synced.contains(&name(key)));
+        let from_files = from_files.map(|key| (key, None));
+        let cached = cached.into_iter().map(|(key, version)| (key, Some(version)));
+        for (key, version) in from_files.chain(cached).filter(|(key, _)| keep(key)) {
+            known.insert(
+                (key.repo.to_lowercase(), std::cmp::Reverse(key.number), key.host.clone()),
+                (key, version),
+            );
+        }
+        Ok(known.into_values().map(|(key, version)| (key.clone(), self.board_at(&key, version))).collect())
+    }
+
+    fn board_at(&self, key: &PullKey, version: Option<String>) -> Result<Board> {
+        let work = self.db.work(key)?;
+        let reading = version.map(|version| self.reading(key, version, &work.marks)).transpose()?.flatten();
+        let pull =
+            reading.as_ref().map_or_else(|| Arc::new(orphans::unsynced(key)), |reading| reading.pull.clone());
+        let settings = self.config.settings(Some(&pull.key.repo))?;
+        let mut files = self.analyses()?.read_all(&pull.key)?;
+
+        let mut items = Vec::new();
+        let known = reading.as_ref().map(|reading| reading.items.as_slice()).unwrap_or_default();
+        for feedback in known {
+            let earlier = feedback.earlier_ids.iter().filter_map(|id| files.get(id)?.content.as_ref().ok());
+            let earlier = earlier.into_iter().find_map(|analysis| analysis.decided.clone());
+            items.push(Item::new(
+                feedback.clone(),
+                files.get(&feedback.id).cloned(),
+                earlier,
+                &work,
+                &settings,
+            ));
+        }
+        files.retain(|id, _| !known.iter().any(|feedback| &feedback.id == id));
+        let synced_at = reading.as_ref().map(|_| self.db.synced_at(&key.host)).transpose()?;
+        for file in files.into_values() {
+            if let Some(feedback) = orphans::feedback(&file, &pull, synced_at) {
+                items.push(Item::new(Arc::new(feedback), Some(file), None, &work, &settings));
+            }
+        }
+        for group in reading.iter().flat_map(|reading| &reading.groups) {
+            link_group(&mut items, group);
+        }
+
+        let gate = match settings.reply {
+            true => posting_gate(&self.paths.sdlc, &pull.key.repo, &pull.author.login),
+            false => Some("The `reply` setting is off.".to_owned()),
+        };
+        let run = self.db.unfinished_run(key)?;
+        Ok(Board { is_synced: reading.is_some(), pull, items, work, settings, gate, run })
+    }
+
+    fn reading(&self, key: &PullKey, version: String, marks: &Marks) -> Result<Option<Arc<Reading>>> {
+        let name = key.to_string().to_lowercase();
+        let kept = locked(&self.readings).get(&name).cloned();
+        if let Some(kept) = kept.filter(|kept| kept.version == version && &kept.marks == marks) {
+            return Ok(Some(kept));
+        }
+        let Some(pull) = self.db.pull(key)? else { return Ok(None) };
+        let items = queue::items(&pull, marks);
+        // Answered items keep their group, so that a retry shares a fix as the first attempt did.
+        let open = items.iter().filter(|item| matches!(item.standing, Standing::Waiting | Standing::Replied));
+        let groups = queue::groups(&open.collect::<Vec<_>>(), marks);
+        let items = items.into_iter().map(Arc::new).collect();
+        let reading =
+            Arc::new(Reading { version, marks: marks.clone(), pull: Arc::new(pull), items, groups });
+        locked(&self.readings).insert(name, reading.clone());
+        Ok(Some(reading))
+    }
+}
+
+impl Board {
+    pub fn key(&self) -> &PullKey {
+        &self.pull.key
+    }
+
+    pub fn item(&self, id: &ItemId) -> Result<&Item> {
+        self.items.iter().find(|item| item.id() == id).ok_or_else(|| {
+            let cause = format!("{} has no item {id}.", self.key().label());
+            Problem::new(
+                ProblemCode::NotFound,
+                cause,
+                "A follow-up gives a thread a new id, so list the items again.",
+            )
+        })
+    }
+
+    /// The item with its duplicates, in queue order.
+    pub fn group<'a>(&'a self, item: &'a Item) -> Vec<&'a Item> {
+        match item.duplicates.is_empty() {
+            true => vec![item],
+            false => {
+                let is_member =
+                    |other: &&Item| other.id() == item.id() || item.duplicates.contains(other.id());
+                self.items.iter().filter(is_member).collect()
+            }
+        }
+    }
+
+    /// Whether this is the id of a whole review body or conversation comment.
+    pub fn is_body(&self, id: &ItemId) -> bool {
+        matches!(orphans::source(id, &self.pull), orphans::Source::Body(..))
+    }
+
+    pub fn has_round(&self) -> bool {
+        let work = &self.work;
+        work.fold || !work.suppressions.is_empty() || self.items.iter().any(|item| item.in_round)
+    }
+
+    /// Whether the inbox shows this pull request. One that holds unpublished work never just vanishes.
+    pub fn is_followed(&self) -> bool {
+        let is_mine = self.pull.state == crate::model::PullState::Open && self.pull.is_mine();
+        let is_wanted = match self.is_synced {
+            true => is_mine || self.work.is_added || self.has_round(),
+            false => self.items.iter().any(|item| item.executed_at.is_none()),
+        };
+        self.run.is_some() || (is_wanted && !self.work.is_removed)
+    }
+
+    /// Why the decision on this item can no longer change.
+    pub fn frozen(&self, item: &Item) -> Option<Problem> {
+        let has_begun =
+            item.work.sent.is_some() || self.run.as_ref().is_some_and(|run| run.has_begun(item.id()));
+        (has_begun && item.in_round).then(|| {
+            let cause =
+                format!("Publishing has begun for “{}”, so its decision stands.", item.feedback.title);
+            Problem::blocked(cause, "Publish the rest of it, or skip its reply in the preview.")
+        })
+    }
+}
+
+/// Duplicates act as one only while they stand alike: one that was decided apart goes its own way.
+fn link_group(items: &mut [Item], group: &[ItemId]) {
+    let state = |item: &Item| {
+        let is_fixed = item.view == View::Waiting && item.advice() == Some(Advice::AlreadyFixed);
+        (item.view, item.in_round, item.decided.as_ref().map(|decided| decided.decision), is_fixed)
+    };
+    let can_join = |item: &Item| item.view != View::SetAside && item.broken().is_none();
+    let members: Vec<_> = items
+        .iter()
+        .enumerate()
+        .filter(|(_, item)| group.contains(item.id()) && can_join(item))
+        .map(|(index, item)| (index, item.id().clone(), state(item)))
+        .collect();
+    for (index, id, own) in &members {
+        let alike = || members.iter().filter(|(.., state)| state == own).map(|(_, id, _)| id);
+        items[*index].lead = alike().next().filter(|lead| *lead != id).cloned();
+        items[*index].duplicates = alike().filter(|other| *other != id).cloned().collect();
+    }
+}

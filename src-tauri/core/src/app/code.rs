@@ -1,0 +1,162 @@
+//! An item's code: the lines at the head, the analysis's citations, and the fix.
+
+use super::App;
+use super::board::{Board, Item};
+use super::round::{Derived, Fixes, fix_reply};
+use super::wire::{Citation, CodeView, Excerpt, FixView, ShowCode};
+use crate::git::Reader;
+use crate::model::{Branch, Built, CommitId, FixOutcome, History, LineRange, Log, Place, Result};
+use crate::rules::code::{self, Anchor};
+
+/// More than anyone reads in an excerpt. The editor shows the whole file.
+const MAX_LINES: u32 = 400;
+const MAX_LINE_CHARS: usize = 2000;
+
+impl App {
+    pub async fn item_code(&self, request: ShowCode) -> Result<CodeView> {
+        let board = self.board(&request.pull)?;
+        let item = board.item(&request.id)?;
+        let place = item.feedback.place.as_ref();
+        let evidence = item.analysis().map(|analysis| analysis.evidence.as_slice()).unwrap_or_default();
+        if place.is_none() && evidence.is_empty() && !board.has_fix(item) {
+            return Ok(CodeView::default());
+        }
+        let (repo, branch, problem) = match self.branch(&board, &Log::unheard()).await {
+            Ok((repo, branch)) => (repo, branch, None),
+            Err(problem) => match self.last_branch(&board).await {
+                Some((repo, branch)) => (repo, branch, Some(problem)),
+                None => {
+                    let excerpt = place.and_then(|place| as_written(place, None));
+                    return Ok(CodeView { excerpt, problem: Some(problem), ..CodeView::default() });
+                }
+            },
+        };
+        let history = repo.history()?;
+        let cite = |evidence: &crate::model::Evidence| Citation {
+            is_verified: lines_of(&history, &branch.head, &evidence.path)
+                .and_then(|lines| lines.into_iter().nth(evidence.line.checked_sub(1)? as usize))
+                .is_some_and(|line| line.contains(evidence.quote.trim())),
+            path: evidence.path.clone(),
+            line: evidence.line,
+            quote: evidence.quote.clone(),
+            note: evidence.note.clone(),
+        };
+        let built = self.settled_build(&board).filter(|built| built.head == branch.head && item.is_fix());
+        Ok(CodeView {
+            excerpt: place.and_then(|place| excerpt(place, &branch, &history, request.context)),
+            evidence: evidence.iter().map(cite).collect(),
+            fix: fix_view(&board, item, &branch, &history, built.as_ref()),
+            problem,
+        })
+    }
+}
+
+fn fix_view(
+    board: &Board,
+    item: &Item,
+    branch: &Branch,
+    history: &Reader,
+    built: Option<&Built>,
+) -> Option<FixView> {
+    if !board.has_fix(item) || item.executed_at.is_some() {
+        return None;
+    }
+    let fixes = Fixes::derive(board, &board.group(item), branch, history);
+    let (owner, fix) = fixes.of(item.id())?;
+    let commits = history.commits(branch);
+    let info = |id: &CommitId| commits.iter().find(|commit| &commit.id == id).cloned();
+    let mut view = FixView {
+        source: fix.source,
+        diff: Vec::new(),
+        commit: None,
+        message: None,
+        joins: Vec::new(),
+        held: None,
+        reply: fix_reply(&fix.change, None),
+    };
+    match &fix.change {
+        Derived::Patch(patch) => view.diff = code::diff(patch),
+        Derived::OnBranch(commit) => view.commit = info(commit),
+        Derived::Reword { commit, message } => {
+            (view.commit, view.message) = (info(commit), Some(message.clone()))
+        }
+        Derived::Held(held) => view.held = Some(held.clone()),
+        Derived::Shared(_) => {}
+    }
+    match built.and_then(|built| Some((built, built.outcomes.get(owner)?))) {
+        Some((built, FixOutcome::Committed { patch, .. })) => {
+            let own = built.commits.iter().filter(|commit| commit.items.contains(owner));
+            view.joins = own.filter_map(|commit| info(commit.target.as_ref()?)).collect();
+            view.reply = fix_reply(&fix.change, Some(patch));
+        }
+        Some((_, FixOutcome::Held(held))) => view.held = Some(held.clone()),
+        Some((_, FixOutcome::SameAs { .. } | FixOutcome::OnBranch)) | None => {}
+    }
+    Some(view)
+}
+
+fn excerpt(place: &Place, branch: &Branch, history: &Reader, context: u32) -> Option<Excerpt> {
+    let (path, marked, note) = match code::locate(place, branch, history) {
+        Anchor::At { path, lines } => {
+            let note = (path != place.path)
+                .then(|| format!("The file was {} when the comment was written.", place.path));
+            (path, lines, note)
+        }
+        Anchor::Changed { path, near } => {
+            let note = match place.on_old_side {
+                true => "The comment is on lines that this pull request removes.",
+                false => {
+                    "These lines have changed since. This is the code as it was when the comment was written."
+                }
+            };
+            if let Some(excerpt) = as_written(place, Some(note)) {
+                return Some(excerpt);
+            }
+            (path, Some(near), Some("These lines have changed since the comment was written.".to_owned()))
+        }
+        Anchor::Ambiguous { path, candidates } => {
+            let note =
+                format!("The commented text now stands in {} places. This is the first.", candidates.len());
+            (path, candidates.first().copied(), Some(note))
+        }
+        Anchor::FileGone => return as_written(place, Some("The file is gone. This is the code as it was.")),
+        Anchor::Unknown { path } => (
+            path,
+            place.best_lines(),
+            Some("The line numbers are the reviewer's, and may have moved.".to_owned()),
+        ),
+    };
+    let Some(lines) = lines_of(history, &branch.head, &path) else { return as_written(place, None) };
+    let total = lines.len() as u32;
+    let marked = marked.filter(|marked| marked.start <= total);
+    let around = marked.unwrap_or(LineRange { start: 1, end: context.max(1) });
+    let first_line = around.start.saturating_sub(context).max(1);
+    let last = around.end.saturating_add(context).min(total).min(first_line + MAX_LINES);
+    let shown = lines.into_iter().take(last as usize).skip(first_line as usize - 1);
+    Some(Excerpt {
+        path,
+        commit: Some(branch.head.clone()),
+        first_line,
+        lines: shown.map(|line| line.chars().take(MAX_LINE_CHARS).collect()).collect(),
+        marked,
+        has_more: (first_line > 1 || last < total) && last < first_line + MAX_LINES,
+        note,
+    })
+}
+
+fn as_written(place: &Place, note: Option<&str>) -> Option<Excerpt> {
+    let (first_line, lines, marked) = code::hunk_excerpt(place)?;
+    let (path, note) = (place.path.clone(), note.map(str::to_owned));
+    Some(Excerpt { path, commit: None, first_line, lines, marked: Some(marked), has_more: false, note })
+}
+
+fn lines_of(history: &Reader, commit: &CommitId, path: &str) -> Option<Vec<String>> {
+    let file = history.file(commit, path).filter(|file| file.is_text_file())?;
+    Some(
+        String::from_utf8_lossy(&file.bytes)
+            .trim_start_matches('\u{feff}')
+            .lines()
+            .map(str::to_owned)
+            .collect(),
+    )
+}

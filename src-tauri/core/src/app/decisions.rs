@@ -1,0 +1,223 @@
+//! Deciding, undoing, and the drafts and choices that go with a decision.
+
+use super::App;
+use super::board::{Board, Item};
+use super::wire::{Adjust, Adjustment, Decide, OnItem, OnPull, SaveDraft, View};
+use crate::model::{Decided, Decision, Problem, Result, Timestamp, Work};
+use crate::publish::MAX_REPLY_CHARS;
+
+impl App {
+    pub async fn decide(&self, request: Decide) -> Result<()> {
+        let board = self.board(&request.pull)?;
+        let item = board.item(&request.id)?;
+        let items = if request.alone == Some(true) { vec![item] } else { board.group(item) };
+        let decision = request.decision;
+        let is_defer = decision == Decision::Defer;
+        let typed = request.reply.as_deref().map(tidy).transpose()?.flatten();
+        if request.until.is_some_and(|day| day <= crate::app::today()) {
+            return Err(Problem::usage("That day has come already.", "Choose a day after today."));
+        }
+        items.iter().try_for_each(|item| check_decidable(&board, item, decision))?;
+
+        // The files come first: they are the truth, and the rest can be done without.
+        let now = Timestamp::now();
+        let analyses = self.analyses()?;
+        let saved = item.work.drafts.get(&decision).filter(|draft| !is_defer && !draft.trim().is_empty());
+        for member in &items {
+            let kept = member.decided.as_ref().filter(|it| it.decision == decision && !is_defer);
+            let decided = Decided {
+                decision,
+                at: Some(now),
+                reply: typed.clone().or_else(|| saved.cloned()).or_else(|| kept?.reply.clone()),
+                until: request.until.filter(|_| is_defer),
+                follow_up: is_defer && request.follow_up == Some(true),
+                request: Some(member.feedback.request.clone()),
+            };
+            analyses.decide(&board.pull, &member.feedback, &decided)?;
+        }
+        self.change_work(&board, &items, |item, work| {
+            if item.decision() != Some(decision) {
+                work.choice = None;
+                // A choice to resolve belongs to the decision that it was made for.
+                work.resolve = work.resolve.filter(|_| item.decision().is_none());
+            }
+            if item.executed_at.is_some() || item.decided.is_none() {
+                work.sent = None;
+            }
+            if decision == Decision::Implement {
+                work.queued_at.get_or_insert(now);
+            }
+            if let Some(typed) = &typed {
+                work.drafts.insert(decision, typed.clone());
+            }
+        })?;
+        if decision == Decision::Implement || items.iter().any(|item| item.is_fix()) {
+            self.prepare_in_background(board.key());
+        }
+        self.changed();
+        Ok(())
+    }
+
+    pub async fn undo(&self, request: OnItem) -> Result<()> {
+        let board = self.board(&request.pull)?;
+        self.reset(&board, &board.group(board.item(&request.id)?))
+    }
+
+    /// Takes back the decision on this item, and not on its duplicates.
+    pub async fn undo_alone(&self, request: OnItem) -> Result<()> {
+        let board = self.board(&request.pull)?;
+        self.reset(&board, &[board.item(&request.id)?])
+    }
+
+    pub async fn abort(&self, request: OnPull) -> Result<()> {
+        let key = request.pull.clone();
+        self.cancel(request).await?;
+        let board = self.board(&key)?;
+        let items: Vec<&Item> =
+            board.items.iter().filter(|it| it.in_round && board.frozen(it).is_none()).collect();
+        self.db.update_work(&key, |work| {
+            work.fold = false;
+            work.request_review = false;
+            work.suppressions.clear();
+            work.previewed_on = None;
+        })?;
+        self.reset(&board, &items)
+    }
+
+    pub async fn save_draft(&self, request: SaveDraft) -> Result<()> {
+        let board = self.board(&request.pull)?;
+        let items = board.group(board.item(&request.id)?);
+        let reply = request.text.as_deref().map(tidy).transpose()?.flatten();
+        for item in items.iter().filter(|item| item.in_round && item.decision() == Some(request.decision)) {
+            // Typing must not turn a silent defer into one that speaks.
+            if request.decision != Decision::Defer
+                || item.decided.as_ref().is_some_and(|it| it.reply.is_some())
+            {
+                self.analyses()?.set_reply(board.key(), item.id(), reply.as_deref())?;
+            }
+        }
+        self.change_work(&board, &items, |_, work| {
+            match &request.text {
+                Some(text) => work.drafts.insert(request.decision, text.clone()),
+                None => work.drafts.remove(&request.decision),
+            };
+        })
+    }
+
+    pub async fn adjust(&self, request: Adjust) -> Result<()> {
+        let board = self.board(&request.pull)?;
+        let item = board.item(&request.id)?;
+        let items = board.group(item);
+        let digests = match request.change {
+            Adjustment::Anyway | Adjustment::Seen => self.fix_digests(&board, &items).await?,
+            Adjustment::Choice { .. } | Adjustment::Resolve { .. } | Adjustment::Target { .. } => {
+                Default::default()
+            }
+        };
+        self.change_work(&board, &items, |item, work| match &request.change {
+            Adjustment::Choice { choice } => work.choice = Some(*choice),
+            Adjustment::Resolve { resolve } => work.resolve = Some(*resolve),
+            Adjustment::Target { commit } => work.target.clone_from(commit),
+            Adjustment::Anyway => work.anyway = digests.get(item.id()).cloned(),
+            Adjustment::Seen => work.seen = digests.get(item.id()).cloned(),
+        })?;
+        if item.is_fix() && !matches!(request.change, Adjustment::Choice { .. } | Adjustment::Resolve { .. })
+        {
+            self.prepare_in_background(board.key());
+        }
+        self.changed();
+        Ok(())
+    }
+
+    pub async fn split(&self, request: OnItem) -> Result<()> {
+        let board = self.board(&request.pull)?;
+        let is_fix = board.item(&request.id)?.is_fix();
+        self.db.update_work(board.key(), |work| work.marks.split.insert(request.id))?;
+        if is_fix {
+            self.prepare_in_background(board.key());
+        }
+        self.changed();
+        Ok(())
+    }
+
+    pub async fn treat_as_feedback(&self, request: OnItem) -> Result<()> {
+        let board = self.board(&request.pull)?;
+        board.item(&request.id)?;
+        self.db.update_work(board.key(), |work| work.marks.as_feedback.insert(request.id))?;
+        self.analyse_in_background();
+        self.changed();
+        Ok(())
+    }
+
+    pub(super) fn reset(&self, board: &Board, items: &[&Item]) -> Result<()> {
+        for item in items {
+            item.broken().cloned().or_else(|| board.frozen(item)).map_or(Ok(()), Err)?;
+            if item.executed_at.is_some() && !item.is_silent_defer() {
+                return Err(executed(item));
+            }
+        }
+        let analyses = self.analyses()?;
+        for item in items.iter().filter(|item| item.decided.is_some()) {
+            analyses.reset(board.key(), item.id())?;
+        }
+        self.change_work(board, items, |item, work| {
+            (work.choice, work.resolve) = (None, None);
+            if let Some(decided) = &item.decided {
+                work.drafts.extend(decided.reply.clone().map(|reply| (decided.decision, reply)));
+            }
+        })?;
+        if items.iter().any(|item| item.is_fix()) {
+            self.prepare_in_background(board.key());
+        }
+        self.changed();
+        Ok(())
+    }
+
+    pub(super) fn change_work(
+        &self,
+        board: &Board,
+        items: &[&Item],
+        change: impl Fn(&Item, &mut Work),
+    ) -> Result<()> {
+        self.db.update_work(board.key(), |all| {
+            for item in items {
+                let work = all.items.entry(item.work_key().to_owned()).or_default();
+                work.follow(item.id());
+                change(item, work);
+            }
+            all.is_removed = false;
+        })
+    }
+}
+
+pub(super) fn check_decidable(board: &Board, item: &Item, decision: Decision) -> Result<()> {
+    if let Some(problem) = item.broken() {
+        return Err(problem.clone());
+    }
+    if let Some(problem) = board.frozen(item).filter(|_| item.decision() != Some(decision)) {
+        return Err(problem);
+    }
+    // An answered thread that is still open can take another kind of answer, but not the same one again.
+    let is_repeat = item.decision() == Some(decision) && decision != Decision::Defer;
+    match item.executed_at.is_some() && (item.view == View::Done || is_repeat) {
+        true => Err(executed(item)),
+        false => Ok(()),
+    }
+}
+
+fn executed(item: &Item) -> Problem {
+    let cause = format!("The decision on “{}” has been published.", item.feedback.title);
+    Problem::blocked(
+        cause,
+        "Answer on GitHub if there is more to say. A reviewer's follow-up comes back as a new item.",
+    )
+}
+
+/// A blank reply is no reply.
+fn tidy(text: &str) -> Result<Option<String>> {
+    if text.chars().count() > MAX_REPLY_CHARS {
+        let cause = format!("A reply can hold {MAX_REPLY_CHARS} characters, and this one has more.");
+        return Err(Problem::usage(cause, "Shorten it."));
+    }
+    Ok(Some(text.replace("\r\n", "\n").trim_end().to_owned()).filter(|text| !text.is_empty()))
+}

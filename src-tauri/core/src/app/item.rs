@@ -1,0 +1,124 @@
+//! The item view: its thread, analysis and drafts. Its code comes apart, because that can need a fetch.
+
+use super::App;
+use super::board::{Board, Item};
+use super::wire::{AnalysisView, CommentView, Earlier, ItemView, OnItem, PerDecision};
+use crate::model::{Comment, Decision, Result};
+use crate::reading::to_html;
+use crate::rules::{queue, reply};
+
+impl App {
+    pub async fn item(&self, request: OnItem) -> Result<ItemView> {
+        let board = self.board(&request.pull)?;
+        let item = board.item(&request.id)?;
+        let (feedback, built) = (&item.feedback, self.settled_build(&board));
+        let draft = |decision| board.draft(item, decision).map(|draft| draft.text).unwrap_or_default();
+        let hints = |decision| {
+            Some(draft(decision)).filter(|text| !text.is_empty()).map(|text| reply::validate(&text))
+        };
+        let (route, route_note) = board.route(item);
+        let duplicates = board.group(item).into_iter().filter(|other| other.id() != item.id());
+        let can_undo = item.decided.is_some() && (item.executed_at.is_none() || item.is_silent_defer());
+        Ok(ItemView {
+            row: board.row(item, built.as_ref()),
+            url: feedback.url.clone(),
+            category: feedback.category.clone(),
+            reading_note: feedback.reading_note.clone(),
+            comments: comments(&board, item),
+            agent_prompt: feedback.agent_prompt.clone(),
+            duplicates: duplicates.map(|other| board.row(other, built.as_ref())).collect(),
+            analysis: self.analysis_view(&board, item),
+            analysis_problem: item.broken().cloned(),
+            earlier: self.earlier(&board, item)?,
+            drafts: PerDecision::new(draft),
+            hints: PerDecision::new(|decision| hints(decision).unwrap_or_default()),
+            saved_replies: board.settings.saved_replies.clone(),
+            route,
+            route_note,
+            resolve: board
+                .can_resolve(item)
+                .then(|| PerDecision::new(|decision| board.resolves(item, decision))),
+            until: item.decided.as_ref().and_then(|decided| decided.until),
+            follow_up: item.decided.as_ref().is_some_and(|decided| decided.follow_up),
+            can_undo: can_undo && board.frozen(item).is_none(),
+            work_tree: item.work.work_tree.as_ref().map(|open| open.path.display().to_string()),
+        })
+    }
+
+    /// Undecided, and analysed on neither the forge's head nor the newer one that was fetched.
+    pub(super) fn is_stale(&self, board: &Board, item: &Item) -> bool {
+        let analysed = item.analysis().and_then(|analysis| analysis.head.as_ref());
+        let Some(analysed) =
+            analysed.filter(|_| board.is_synced && item.decided.is_none() && item.advice().is_some())
+        else {
+            return false;
+        };
+        let fetched =
+            || self.db.prepared(board.key()).ok()?.branch.filter(|it| it.forge_head == board.pull.head);
+        let head = fetched().map_or_else(|| board.pull.head.clone(), |branch| branch.head);
+        !head.as_str().starts_with(analysed.as_str())
+    }
+
+    fn analysis_view(&self, board: &Board, item: &Item) -> Option<AnalysisView> {
+        let analysis =
+            item.analysis().filter(|it| it.recommendation.is_some() || !it.advice.trim().is_empty())?;
+        Some(AnalysisView {
+            path: item.file.as_ref()?.path.display().to_string(),
+            confidence: analysis.confidence,
+            rule: analysis.rule.clone(),
+            html: to_html(&analysis.advice),
+            is_stale: self.is_stale(board, item),
+        })
+    }
+
+    fn earlier(&self, board: &Board, item: &Item) -> Result<Option<Earlier>> {
+        if let Some((decided, when)) = &item.earlier {
+            let reply = decided.reply.clone().or_else(|| last_answer(board, item));
+            return Ok(Some(Earlier { decision: decided.decision, reply, when: (*when).to_owned() }));
+        }
+        if item.decided.is_some() {
+            return Ok(None);
+        }
+        for other_board in self.boards_of(&board.key().repo)? {
+            let declined =
+                other_board.items.iter().filter(|other| other.decision() == Some(Decision::Decline));
+            for other in declined.filter(|other| queue::same_point(&other.feedback, &item.feedback)) {
+                if let Some(draft) = other_board.draft(other, Decision::Decline) {
+                    let when = format!("in {}", other_board.key().label());
+                    return Ok(Some(Earlier { decision: Decision::Decline, reply: Some(draft.text), when }));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// What I last wrote in the item's thread, without its marker.
+fn last_answer(board: &Board, item: &Item) -> Option<String> {
+    let thread = board.pull.thread(item.feedback.thread.as_ref()?)?;
+    let mine = thread.comments.iter().rfind(|comment| comment.author.is(&board.pull.viewer))?;
+    let lines: Vec<&str> = mine.body.lines().filter(|line| !crate::model::has_marker(line)).collect();
+    Some(lines.join("\n").trim().to_owned())
+}
+
+fn comments(board: &Board, item: &Item) -> Vec<CommentView> {
+    let view = |comment: &Comment| CommentView {
+        author: comment.author.clone(),
+        is_me: comment.author.is(&board.pull.viewer),
+        html: to_html(&comment.body),
+        created_at: comment.created_at,
+        is_edited: comment.edited_at.is_some(),
+        minimized: comment.minimized.clone(),
+    };
+    let feedback = &item.feedback;
+    match feedback.thread.as_ref().and_then(|id| board.pull.thread(id)) {
+        Some(thread) => thread.comments.iter().filter(|comment| !comment.is_pending).map(view).collect(),
+        None => vec![view(&Comment {
+            author: feedback.author.clone(),
+            body: feedback.body.clone(),
+            created_at: feedback.created_at,
+            edited_at: feedback.edited_at,
+            ..Comment::default()
+        })],
+    }
+}

@@ -1,0 +1,115 @@
+//! What is happening to each pull request now: its log, its lock, and work in the background.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Weak};
+
+use tokio::runtime::Handle;
+use tokio_util::sync::CancellationToken;
+
+use super::wire::{Activity, Event, OnPull};
+use super::{App, locked};
+use crate::model::{Log, Problem, PullKey, Result, Step, digest};
+use crate::store::Lock;
+
+pub(super) type Lives = HashMap<String, Live>;
+
+#[derive(Default)]
+pub(super) struct Live {
+    log: Option<Log>,
+    pub activity: Option<Activity>,
+    /// A background preparation is waiting for its turn, and will see every decision made until then.
+    pub is_queued: bool,
+    /// Why the last background preparation or analysis failed.
+    pub problem: Option<Problem>,
+    /// The version of the pull request that the rules last went through.
+    pub analysed: Option<String>,
+}
+
+pub(super) struct Background {
+    pub app: Weak<App>,
+    pub runtime: Handle,
+    pub closed: CancellationToken,
+    /// Each task holds it for reading, so taking it for writing waits for them all.
+    pub tasks: Arc<tokio::sync::RwLock<()>>,
+}
+
+/// The right to prepare or publish one pull request, against every other task and process.
+pub(super) struct Turn<'a> {
+    app: &'a App,
+    key: PullKey,
+    _lock: Lock,
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        self.app.live(&self.key, |live| live.activity = None);
+        self.app.changed();
+    }
+}
+
+impl App {
+    pub async fn log(&self, request: OnPull) -> Result<Vec<Step>> {
+        Ok(self.steps(&request.pull))
+    }
+
+    pub async fn cancel(&self, request: OnPull) -> Result<()> {
+        self.live(&request.pull, |live| live.log.iter().for_each(|log| log.cancel.cancel()));
+        Ok(())
+    }
+
+    pub(super) fn live<R>(&self, key: &PullKey, change: impl FnOnce(&mut Live) -> R) -> R {
+        change(locked(&self.live).entry(key.to_string().to_lowercase()).or_default())
+    }
+
+    pub(super) fn steps(&self, key: &PullKey) -> Vec<Step> {
+        self.live(key, |live| live.log.as_ref().map(Log::steps)).unwrap_or_default()
+    }
+
+    /// Makes this the log that the window shows and that Cancel stops.
+    pub(super) fn start_log(&self, key: &PullKey, earlier: Vec<Step>) -> Log {
+        let (listener, pull) = (self.listener.clone(), key.clone());
+        let mut log = Log::new(earlier, move |event| listener(Event::Log { pull: pull.clone(), event }));
+        if let Some(background) = self.background.get() {
+            log.cancel = background.closed.child_token();
+        }
+        self.live(key, |live| live.log = Some(log.clone()));
+        log
+    }
+
+    pub(super) async fn take_turn(&self, key: &PullKey, activity: Activity) -> Result<Turn<'_>> {
+        let lock = Lock::take(&self.lock_path("pull", &key.to_string())).await?;
+        self.live(key, |live| live.activity = Some(activity));
+        self.changed();
+        Ok(Turn { app: self, key: key.clone(), _lock: lock })
+    }
+
+    /// An unfinished run is under way if some process holds the turn, and was cut off if none does.
+    pub(super) fn activity(&self, key: &PullKey, has_run: bool) -> Option<Activity> {
+        match self.live(key, |live| live.activity.or(live.is_queued.then_some(Activity::Preparing))) {
+            Some(Activity::Publishing) => Some(Activity::Publishing),
+            own if !has_run => own,
+            Some(_) => Some(Activity::Interrupted),
+            None => match Lock::try_take(&self.lock_path("pull", &key.to_string())) {
+                Ok(None) => Some(Activity::Publishing),
+                Ok(Some(_)) | Err(_) => Some(Activity::Interrupted),
+            },
+        }
+    }
+
+    pub(super) fn lock_path(&self, kind: &str, name: &str) -> PathBuf {
+        self.paths.data.join("locks").join(format!("{kind}-{}", digest(&[&name.to_lowercase()], 16)))
+    }
+
+    /// Runs `task` on a thread of its own, until the app is closed. Without a window it does nothing.
+    pub(super) fn in_background(&self, task: impl AsyncFnOnce(Arc<App>) + Send + 'static) {
+        let Some(background) = self.background.get() else { return };
+        let Some(app) = background.app.upgrade() else { return };
+        let (runtime, closed) = (background.runtime.clone(), background.closed.clone());
+        let Ok(running) = background.tasks.clone().try_read_owned() else { return };
+        std::thread::spawn(move || {
+            runtime.block_on(closed.run_until_cancelled(task(app)));
+            drop(running);
+        });
+    }
+}

@@ -1,0 +1,218 @@
+//! Building a round's commits, and building them again only when something that they rest on has changed.
+
+use std::collections::BTreeMap;
+
+use super::{Derived, Fixes};
+use crate::app::App;
+use crate::app::board::{Board, Item};
+use crate::app::clones::no_reply;
+use crate::app::wire::{Activity, FixSource};
+use crate::git::Repo;
+use crate::model::{
+    Blob, Branch, Built, Change, FileEdit, FixOutcome, History, ItemId, Log, ProblemCode, PullKey, Result,
+    SUPPRESSIONS_PATH, Wanted, digest,
+};
+use crate::prepare;
+use crate::store::with_suppressions;
+
+/// Stands for the suppressions commit among the round's items.
+pub(super) const SUPPRESSIONS: &str = "suppressions";
+
+/// The code side of a round.
+pub(super) struct Commits {
+    pub repo: Repo,
+    pub branch: Branch,
+    pub fixes: Fixes,
+    pub built: Built,
+}
+
+/// Which fixes to build, and on what.
+pub(super) struct Order<'a> {
+    pub board: &'a Board,
+    pub items: Vec<&'a Item>,
+    /// False where only one review or thread is published, which leaves folding and new rules for later.
+    pub is_whole: bool,
+    /// Runs failed checks and hooks again.
+    pub retry: bool,
+}
+
+impl App {
+    /// Starts on the round's commits now, so that they are ready when the person asks for the preview.
+    pub(in crate::app) fn prepare_in_background(&self, key: &PullKey) {
+        if self.background.get().is_none()
+            || self.live(key, |live| std::mem::replace(&mut live.is_queued, true))
+        {
+            return;
+        }
+        let key = key.clone();
+        self.in_background(async move |app| {
+            let turn = app.take_turn(&key, Activity::Preparing).await;
+            app.live(&key, |live| live.is_queued = false);
+            let prepared = async {
+                let board = app.board(&key)?;
+                let order = Order { board: &board, items: board.fix_queue(), is_whole: true, retry: false };
+                if board.run.is_some() || !order.needs_commits() {
+                    return Ok(());
+                }
+                let log = app.start_log(&key, Vec::new());
+                let (repo, branch) = app.branch(&board, &log).await?;
+                app.build(order, repo, branch, &log).await.map(drop)
+            };
+            let problem = match &turn {
+                Ok(_) => prepared.await.err(),
+                Err(problem) => Some(problem.clone()),
+            };
+            app.live(&key, |live| {
+                live.problem = problem.filter(|problem| problem.code != ProblemCode::Cancelled)
+            });
+        });
+    }
+
+    /// The caller holds the pull request's turn.
+    pub(super) async fn build(
+        &self,
+        order: Order<'_>,
+        repo: Repo,
+        branch: Branch,
+        log: &Log,
+    ) -> Result<Commits> {
+        let Order { board, items, is_whole, retry } = order;
+        let history = repo.history()?;
+        let fixes = Fixes::derive(board, &items, &branch, &history);
+        let mut wanted: Vec<Wanted> = items.iter().filter_map(|item| wanted(board, item, &fixes)).collect();
+        if is_whole {
+            wanted.extend(self.suppressions_commit(board, &branch, &history)?);
+        }
+        let fold = is_whole && board.work.fold;
+        let identity = self.identity(&board.pull, &repo).await?;
+        let settings = &board.settings;
+        let rests_on = (
+            &settings.commit_style,
+            &settings.clone,
+            &settings.setup,
+            &settings.check,
+            settings.check_seconds,
+        );
+        let inputs = serde_json::json!([&wanted, &branch.head, &branch.commits, fold, &identity, rests_on]);
+        let inputs = digest(&[&inputs.to_string()], 32);
+
+        let mut prepared = self.db.prepared(board.key())?;
+        let is_good = |built: &Built| {
+            let has_failure = built.outcomes.values().any(|outcome| matches!(outcome, FixOutcome::Held(_)));
+            prepared.inputs == inputs
+                && !(retry && has_failure)
+                && built.tip().is_none_or(|tip| history.has(tip))
+        };
+        if let Some(built) = prepared.built.clone().filter(is_good) {
+            return Ok(Commits { repo, branch, fixes, built });
+        }
+
+        let _lock = self.lock_clone("tree", &board.pull).await?;
+        let (db, wanted, identity) = (&self.db, &wanted, &identity);
+        let request = prepare::Request {
+            repo: &repo,
+            db,
+            branch: &branch,
+            settings,
+            identity,
+            wanted,
+            fold,
+            retry,
+            log,
+        };
+        let mut built = prepare::build(request).await?;
+        if let Some(tip) = built.tip() {
+            let _lock = self.lock_clone("fetch", &board.pull).await?;
+            repo.keep(&format!("round-{}", board.key().number), tip).await?;
+        }
+        for item in &items {
+            if let Some((_, super::fixes::ItemFix { change: Derived::Held(held), .. })) = fixes.of(item.id())
+            {
+                built.outcomes.insert(item.id().clone(), FixOutcome::Held(held.clone()));
+            }
+        }
+        prepared = self.db.prepared(board.key())?;
+        (prepared.inputs, prepared.built) = (inputs, Some(built.clone()));
+        self.db.put_prepared(board.key(), &prepared)?;
+        Ok(Commits { repo, branch, fixes, built })
+    }
+
+    /// What "seen" and "publish anyway" refer to, so that neither carries over to another change.
+    pub(in crate::app) async fn fix_digests(
+        &self,
+        board: &Board,
+        items: &[&Item],
+    ) -> Result<BTreeMap<ItemId, String>> {
+        let (repo, branch) = self.branch(board, &Log::unheard()).await?;
+        let fixes = Fixes::derive(board, items, &branch, &repo.history()?);
+        let digest = |item: &&Item| Some((item.id().clone(), fixes.of(item.id())?.1.change.digest()));
+        Ok(items.iter().filter_map(digest).collect())
+    }
+
+    fn suppressions_commit(
+        &self,
+        board: &Board,
+        branch: &Branch,
+        history: &dyn History,
+    ) -> Result<Option<Wanted>> {
+        if board.work.suppressions.is_empty() {
+            return Ok(None);
+        }
+        let before = history.file(&branch.head, SUPPRESSIONS_PATH);
+        let existing = before.as_ref().map(|file| file.bytes.as_slice());
+        let bytes = with_suppressions(existing, &board.work.suppressions, crate::app::today())?;
+        if existing == Some(&bytes) {
+            self.db.update_work(board.key(), |work| {
+                work.suppressions.retain(|it| !board.work.suppressions.contains(it))
+            })?;
+            return Ok(None);
+        }
+        let edit = FileEdit { path: SUPPRESSIONS_PATH.to_owned(), before, after: Some(Blob::file(bytes)) };
+        Ok(Some(Wanted {
+            id: SUPPRESSIONS.into(),
+            title: "Add review suppressions".to_owned(),
+            change: Change::Addition(vec![edit]),
+            target: None,
+            co_author: None,
+            anyway: false,
+            may_run: board.pull.is_mine() || board.settings.trust_code,
+        }))
+    }
+}
+
+impl Order<'_> {
+    pub fn needs_commits(&self) -> bool {
+        let work = &self.board.work;
+        !self.items.is_empty() || (self.is_whole && (work.fold || !work.suppressions.is_empty()))
+    }
+}
+
+fn wanted(board: &Board, item: &Item, fixes: &Fixes) -> Option<Wanted> {
+    let (_, fix) = fixes.of(item.id()).filter(|(owner, _)| *owner == item.id())?;
+    let change = match &fix.change {
+        Derived::Patch(patch) => Change::Fix(patch.clone()),
+        Derived::Reword { commit, message } => {
+            Change::Reword { commit: commit.clone(), message: message.clone() }
+        }
+        Derived::OnBranch(_) | Derived::Shared(_) | Derived::Held(_) => return None,
+    };
+    let (feedback, pull, digest) = (&item.feedback, &board.pull, Some(fix.change.digest()));
+    let is_suggestion = fix.source == FixSource::Proposal && feedback.change.is_some();
+    let is_agents = fix.source == FixSource::Proposal && !is_suggestion;
+    let credited = Some(feedback.change_author.as_ref().unwrap_or(&feedback.author)).filter(|author| {
+        is_suggestion && board.settings.co_author && !author.is(&pull.viewer) && author.login != "ghost"
+    });
+    let co_author = credited.map(|author| {
+        let login = if author.is_bot { format!("{}[bot]", author.login) } else { author.login.clone() };
+        no_reply(&pull.key.host, &login, author.number.as_deref())
+    });
+    Some(Wanted {
+        id: item.id().clone(),
+        title: feedback.title.clone(),
+        change,
+        target: item.work.target.clone(),
+        co_author,
+        anyway: item.work.anyway == digest,
+        may_run: board.settings.trust_code || item.work.seen == digest || (pull.is_mine() && !is_agents),
+    })
+}

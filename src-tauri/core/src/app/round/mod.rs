@@ -1,0 +1,12 @@
+//! A round, from decisions to a published run: fixes, replies, commits, the preview and the report.
+
+mod build;
+mod fixes;
+mod plan;
+mod preview;
+mod publishing;
+mod replies;
+mod report;
+
+pub(super) use fixes::{Derived, Fixes, Layers};
+pub(super) use replies::fix_reply;

@@ -1,0 +1,281 @@
+//! Turning a round into the Plan that would go out, and the entries that show it.
+
+use super::build::Commits;
+use super::{Derived, fix_reply};
+use crate::app::board::{Board, Item};
+use crate::app::wire::{Advice, Entry, LeftOut};
+use crate::model::{
+    Author, Choice, CommitId, CommitRole, Decided, Decision, FixOutcome, FollowUp, Held, HeldReason, ItemId,
+    Plan, PlannedCommit, PlannedItem, Problem, Push, Route,
+};
+use crate::publish::{ISSUE, quoted};
+use crate::rules::code;
+use crate::rules::reply::{self, COMMIT};
+
+#[derive(Default)]
+pub(super) struct Planned {
+    pub plan: Plan,
+    pub entries: Vec<Entry>,
+    pub left_out: Vec<LeftOut>,
+}
+
+/// `commits` holds the reason where the branch cannot take fixes, and is absent where none are wanted.
+pub(super) fn plan(board: &Board, items: &[&Item], commits: Option<&Result<Commits, Problem>>) -> Planned {
+    let mut planned = Planned::default();
+    let built = commits.and_then(|commits| commits.as_ref().ok()).map(|commits| &commits.built);
+    planned.plan.pull = board.key().clone();
+    planned.plan.footer.clone_from(&board.settings.footer);
+    planned.plan.push = built.filter(|built| !built.commits.is_empty()).map(|built| Push {
+        branch: board.pull.head_branch.clone(),
+        head: built.head.clone(),
+        commits: (built.commits.iter())
+            .map(|it| PlannedCommit { id: it.id.clone(), tree: it.tree.clone(), message: it.message.clone() })
+            .collect(),
+    });
+    if board.work.request_review {
+        planned.plan.reviewers = reviewers(board);
+    }
+    for item in items {
+        let Some(decided) = &item.decided else { continue };
+        let left_out = |held: Held| {
+            let fix = commits.and_then(|commits| commits.as_ref().ok()?.fixes.of(item.id()));
+            let diff = match fix.map(|(_, fix)| &fix.change) {
+                Some(Derived::Patch(patch)) => code::diff(patch),
+                Some(_) | None => Vec::new(),
+            };
+            LeftOut {
+                id: item.id().clone(),
+                title: item.feedback.title.clone(),
+                decision: decided.decision,
+                held,
+                diff,
+            }
+        };
+        match entry(board, item, decided, commits) {
+            Ok((item, entry)) => {
+                match &item.blocked {
+                    Some(problem) => {
+                        planned.left_out.push(left_out(Held::new(HeldReason::Blocked, problem.clone())))
+                    }
+                    None => planned.entries.push(entry),
+                }
+                planned.plan.items.push(item);
+            }
+            Err(held) => planned.left_out.push(left_out(*held)),
+        }
+    }
+    let shown: Vec<ItemId> = planned.entries.iter().map(|entry| entry.id.clone()).collect();
+    for entry in &mut planned.entries {
+        entry.lead.take_if(|lead| !shown.contains(lead));
+    }
+    planned
+}
+
+/// The people who reviewed. Bots review again by themselves.
+pub(super) fn reviewers(board: &Board) -> Vec<Author> {
+    let pull = &board.pull;
+    let mut reviewers: Vec<Author> = Vec::new();
+    for author in pull.reviews.iter().map(|review| &review.comment.author).filter(|_| board.gate.is_none()) {
+        let is_other = !author.is(&pull.viewer) && !author.is(&pull.author.login);
+        if is_other && !author.is_bot && author.id.is_some() && !reviewers.contains(author) {
+            reviewers.push(author.clone());
+        }
+    }
+    reviewers
+}
+
+fn entry(
+    board: &Board,
+    item: &Item,
+    decided: &Decided,
+    commits: Option<&Result<Commits, Problem>>,
+) -> Result<(PlannedItem, Entry), Box<Held>> {
+    let (feedback, decision) = (&item.feedback, decided.decision);
+    if item.is_orphan() && !board.is_body(item.id()) && !item.is_silent_defer() {
+        let cause = "The comment is not on the pull request.";
+        return Err(held(
+            HeldReason::Blocked,
+            Problem::blocked(cause, "Undo the decision, or delete its analysis file."),
+        ));
+    }
+    let issue = (decided.follow_up && board.gate.is_none()).then(|| follow_up(board, item));
+    let is_skipped = item.work.choice == Some(Choice::Skip);
+    let (mut route, mut route_note) = board.route(item);
+    if decision == Decision::Defer && decided.reply.is_none() {
+        (route, route_note) = (Route::Nowhere, Some("Deferred in silence.".to_owned()));
+    } else if route != Route::Nowhere && board.is_answered(item, decision) {
+        (route, route_note) = (Route::Nowhere, Some("The reply has been sent.".to_owned()));
+    }
+    let speaks = matches!(route, Route::Thread | Route::Conversation) && !is_skipped;
+
+    let draft =
+        board.draft(item, decision).filter(|_| decision != Decision::Defer || decided.reply.is_some());
+    let is_typed = draft.as_ref().is_some_and(|draft| draft.is_typed);
+    let mut text = draft.map(|draft| draft.text).unwrap_or_default();
+    let mut commit = None;
+    if decision == Decision::Implement {
+        let (fixed_in, generated) = fixed_in(item, ready(commits)?)?;
+        text = if text.is_empty() { generated } else { naming_its_commit(&text) };
+        commit = Some(fixed_in);
+    } else if let Some(hash) = claimed_commit(item, &text).filter(|_| speaks) {
+        commit = Some(still_there(&hash, ready(commits)?)?);
+        text = text.replace(&format!("`{hash}`"), COMMIT).replace(&hash, COMMIT);
+    }
+    if issue.is_some() && !text.is_empty() && !text.contains(ISSUE) {
+        text = format!("{text}\n\nTracked in {ISSUE}.");
+    }
+    let hints = if text.is_empty() { Vec::new() } else { reply::validate(&text) };
+    if speaks {
+        check_reply(&text, is_typed, &hints, commit.is_some(), issue.is_some())?;
+    }
+
+    let resolve = board.resolves(item, decision);
+    let thread = board.thread(item);
+    let is_swallowed = speaks && route == Route::Thread && board.pull.has_my_pending_review();
+    let planned = PlannedItem {
+        id: item.id().clone(),
+        work: item.work_key().to_owned(),
+        title: feedback.title.clone(),
+        decision,
+        decided: decided.digest(),
+        request: feedback.request.clone(),
+        thread: feedback.thread.clone(),
+        seen: thread
+            .iter()
+            .flat_map(|it| &it.comments)
+            .filter(|it| !it.is_pending)
+            .map(|it| it.id.clone())
+            .collect(),
+        commit: commit.clone(),
+        reply: Some(text.clone()).filter(|text| !text.is_empty() && !is_skipped && route != Route::Nowhere),
+        route: if is_skipped { Route::Nowhere } else { route },
+        resolve: resolve && !is_skipped,
+        issue: issue.clone(),
+        blocked: is_swallowed.then(Problem::pending_review),
+    };
+    let entry = Entry {
+        id: item.id().clone(),
+        title: feedback.title.clone(),
+        author: feedback.author.clone(),
+        decision,
+        lead: item.lead.clone(),
+        commit,
+        reply: if route == Route::Nowhere { String::new() } else { text },
+        route,
+        route_note,
+        choice: item.work.choice,
+        hints,
+        resolve: (board.can_resolve(item) && decision != Decision::Defer).then_some(resolve),
+        issue,
+    };
+    Ok((planned, entry))
+}
+
+/// The commit that holds the item's fix once the round is pushed, and the reply that its diff gives.
+fn fixed_in(item: &Item, commits: &Commits) -> Result<(CommitId, String), Box<Held>> {
+    let unprepared =
+        || held(HeldReason::NoFix, Problem::blocked("This fix has not been prepared.", "Retry."));
+    let (mut owner, fix) = commits.fixes.of(item.id()).ok_or_else(unprepared)?;
+    match &fix.change {
+        Derived::Held(held) => return Err(Box::new(held.clone())),
+        Derived::OnBranch(commit) => return Ok((after_round(commit, commits), fix_reply(&fix.change, None))),
+        Derived::Patch(_) | Derived::Reword { .. } | Derived::Shared(_) => {}
+    }
+    if let Some(FixOutcome::SameAs { item }) = commits.built.outcomes.get(owner) {
+        owner = item;
+    }
+    match commits.built.outcomes.get(owner) {
+        Some(FixOutcome::Committed { commits, patch }) => {
+            Ok((commits.last().ok_or_else(unprepared)?.clone(), fix_reply(&fix.change, Some(patch))))
+        }
+        Some(FixOutcome::OnBranch) => Ok((after_round(&commits.branch.head, commits), reply::for_pushed())),
+        Some(FixOutcome::Held(held)) => Err(Box::new(held.clone())),
+        Some(FixOutcome::SameAs { .. }) | None => Err(unprepared()),
+    }
+}
+
+/// What a pushed commit is called once the round is pushed, since a rewrite replaces it.
+fn after_round(commit: &CommitId, commits: &Commits) -> CommitId {
+    let Commits { branch, built, .. } = commits;
+    let position = |id: &CommitId| branch.commits.iter().position(|own| own == id);
+    let replacements =
+        built.commits.iter().filter(|it| matches!(it.role, CommitRole::Folded | CommitRole::Replayed));
+    let first_replaced = replacements.clone().filter_map(|it| position(it.target.as_ref()?)).min();
+    if !built.is_rewrite || first_replaced.is_some_and(|first| position(commit) < Some(first)) {
+        return commit.clone();
+    }
+    // A fixup that was folded away has no successor of its own, and the new head holds its change.
+    let successor = replacements.clone().find(|it| it.target.as_ref() == Some(commit)).map(|it| &it.id);
+    successor.or(built.tip()).unwrap_or(commit).clone()
+}
+
+/// A typed reply to a fix names its commit too, and never in backticks, where GitHub would not link it.
+fn naming_its_commit(text: &str) -> String {
+    match text.contains(COMMIT) {
+        true => text.replace(&format!("`{COMMIT}`"), COMMIT),
+        false => format!("{text}\n\nFixed in {COMMIT}."),
+    }
+}
+
+/// The hash in an "already fixed" reply, which has to be as true as the one in "fixed".
+pub(super) fn claimed_commit(item: &Item, text: &str) -> Option<String> {
+    let is_hash = |word: &&str| {
+        (7..=40).contains(&word.len()) && word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    };
+    let words: Vec<&str> =
+        text.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let named = words.windows(2).filter(|pair| matches!(pair[0], "in" | "by" | "commit")).map(|pair| pair[1]);
+    let is_claim = item.decision() == Some(Decision::Decline) && item.advice() == Some(Advice::AlreadyFixed);
+    named.filter(|_| is_claim).find(is_hash).map(str::to_owned)
+}
+
+fn still_there(hash: &str, commits: &Commits) -> Result<CommitId, Box<Held>> {
+    let commit = commits.branch.commits.iter().find(|commit| commit.as_str().starts_with(hash));
+    commit.map(|commit| after_round(commit, commits)).ok_or_else(|| {
+        let cause = format!("The reply names commit {hash}, which is not on the branch.");
+        held(
+            HeldReason::NoReply,
+            Problem::blocked(cause, "Edit the reply, or undo the decision and analyse again."),
+        )
+    })
+}
+
+fn check_reply(
+    text: &str,
+    is_typed: bool,
+    hints: &[String],
+    has_commit: bool,
+    has_issue: bool,
+) -> Result<(), Box<Held>> {
+    let cause = if text.is_empty() {
+        "A decline carries its reason, and this one has none.".to_owned()
+    } else if !is_typed && !hints.is_empty() {
+        format!("The suggested reply does not pass the validator: {}", hints.join(" "))
+    } else if let Some(word) =
+        [(COMMIT, has_commit), (ISSUE, has_issue)].iter().find(|(word, has)| !has && text.contains(word))
+    {
+        format!("The reply holds {}, and there is nothing to put in its place.", word.0)
+    } else {
+        return Ok(());
+    };
+    Err(held(HeldReason::NoReply, Problem::blocked(cause, "Write the reply, or give one with --reply.")))
+}
+
+fn follow_up(board: &Board, item: &Item) -> FollowUp {
+    let feedback = &item.feedback;
+    let body =
+        format!("Deferred from #{}:\n\n{}\n\n{}", board.key().number, quoted(&feedback.title), feedback.url);
+    FollowUp { title: feedback.title.chars().take(200).collect(), body }
+}
+
+fn ready(commits: Option<&Result<Commits, Problem>>) -> Result<&Commits, Box<Held>> {
+    match commits {
+        Some(Ok(commits)) => Ok(commits),
+        Some(Err(problem)) => Err(held(HeldReason::Blocked, problem.clone())),
+        None => Err(held(HeldReason::Blocked, Problem::blocked("The branch has not been read.", "Retry."))),
+    }
+}
+
+fn held(reason: HeldReason, problem: Problem) -> Box<Held> {
+    Box::new(Held::new(reason, problem))
+}

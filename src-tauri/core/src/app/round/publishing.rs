@@ -1,0 +1,159 @@
+//! Confirming a round, resuming a run, and bringing the person's clone up to date afterwards.
+
+use super::preview::fingerprint;
+use crate::app::board::{Board, Item};
+use crate::app::wire::{Activity, CheckoutUpdate, OnPull, Publish, RunView, UpdateCheckout};
+use crate::app::{App, Selector};
+use crate::git::Updated;
+use crate::model::{Log, Outcome, Phase, Problem, ProblemCode, Pull, PullKey, Result, Run, Timestamp};
+use crate::publish::{self, CrashPoint, Outside};
+
+impl App {
+    pub async fn publish(&self, request: Publish) -> Result<RunView> {
+        self.publish_selected(&request.pull.into(), &request.fingerprint).await
+    }
+
+    /// Works the round out again from the remote, and sends it only if it is what the person saw.
+    pub async fn publish_selected(&self, selector: &Selector, confirmed: &str) -> Result<RunView> {
+        let key = &selector.pull;
+        let _turn = self.take_turn(key, Activity::Publishing).await?;
+        if self.db.unfinished_run(key)?.is_some() {
+            return Err(Problem::blocked("An earlier run was interrupted.", "Resume it first."));
+        }
+        let log = self.start_log(key, self.steps(key));
+        let pull = self.read_again(key, &log).await?;
+        let round = self.work_out(selector, true, false, &log).await?;
+        if fingerprint(&round.planned.plan) != confirmed {
+            let cause =
+                "The branch, a thread or a decision has changed since the preview, so nothing was sent.";
+            return Err(Problem::new(
+                ProblemCode::PreviewChanged,
+                cause,
+                "Look at the new preview, and confirm it.",
+            ));
+        }
+
+        let failed = |left: &crate::app::wire::LeftOut| Outcome {
+            problem: Some(left.held.problem.clone()),
+            ..Outcome::new(&left.id, &left.title, left.decision)
+        };
+        let mut run = Run {
+            title: pull.title.clone(),
+            outcomes: round.planned.left_out.iter().map(failed).collect(),
+            plan: round.planned.plan,
+            started_at: Timestamp::now(),
+            log: log.steps(),
+            ..Run::default()
+        };
+        self.db.add_run(&mut run)?;
+        self.carry_out(run, &round.board, &pull, &log).await
+    }
+
+    pub fn is_interrupted(&self, key: &PullKey) -> Result<bool> {
+        Ok(self.db.unfinished_run(key)?.is_some())
+    }
+
+    pub async fn resume(&self, request: OnPull) -> Result<RunView> {
+        let key = &request.pull;
+        let asked_for = self.db.unfinished_run(key)?.map(|run| run.id);
+        let _turn = self.take_turn(key, Activity::Publishing).await?;
+        let Some(mut run) = self.db.unfinished_run(key)? else {
+            // Another process held the turn, and has finished it.
+            let finished = asked_for.map(|id| self.db.run(id)).transpose()?.flatten();
+            let nothing =
+                || Problem::blocked("No run is waiting to be resumed.", "See History for how it ended.");
+            return self.run_view(finished.ok_or_else(nothing)?);
+        };
+        let mut earlier = run.log.clone();
+        earlier.iter_mut().for_each(crate::model::Step::cut_off);
+        let log = self.start_log(key, earlier);
+        match self.read_again(key, &log).await {
+            Ok(pull) => self.carry_out(run, &self.board(key)?, &pull, &log).await,
+            // Nothing can be settled with a pull request that is gone, and the markers guard any later run.
+            Err(problem) if problem.code == ProblemCode::NotFound => {
+                run.problems.push(problem);
+                (run.finished_at, run.log) = (Some(Timestamp::now()), log.steps());
+                self.db.put_run(&run)?;
+                self.run_view(run)
+            }
+            Err(problem) => Err(problem),
+        }
+    }
+
+    pub async fn update_checkout(&self, request: UpdateCheckout) -> Result<CheckoutUpdate> {
+        let board = self.board(&request.pull)?;
+        if board.settings.clone.is_none() {
+            let cause = format!("No clone of {} is linked.", board.key().repo);
+            return Err(Problem::blocked(cause, "Set `clone` in that repository's settings."));
+        }
+        let (repo, remote) = (self.repo(&board).await?, self.remote(&board.pull).await?);
+        let _lock = self.lock_clone("fetch", &board.pull).await?;
+        let step = Log::unheard().begin(Phase::Publish, "Update my checkout", None);
+        Ok(match repo.update_checkout(&remote, request.stash, &step).await? {
+            Updated::Done(message) => CheckoutUpdate::Done { message },
+            Updated::NeedsStash => CheckoutUpdate::NeedsStash,
+        })
+    }
+
+    async fn read_again(&self, key: &PullKey, log: &Log) -> Result<Pull> {
+        let step = log.begin(Phase::Publish, "Read the pull request and the analysis files again", None);
+        let pull = self.refresh(key).await;
+        step.end(pull)
+    }
+
+    async fn carry_out(&self, mut run: Run, board: &Board, pull: &Pull, log: &Log) -> Result<RunView> {
+        let needs_git = run.plan.push.is_some() || run.plan.items.iter().any(|item| item.commit.is_some());
+        let git = match needs_git && pull.head_repo.is_some() {
+            true => Some((self.repo(board).await?, self.remote(pull).await?)),
+            false => None,
+        };
+        let locks = match git {
+            Some(_) => Some((self.lock_clone("tree", pull).await?, self.lock_clone("fetch", pull).await?)),
+            None => None,
+        };
+        let outside = Outside {
+            forge: &*self.login(&pull.key.host).await?.forge,
+            git: git.as_ref().map(|(repo, remote)| (repo, remote)),
+            db: &self.db,
+            analyses: &self.analyses()?,
+            log,
+            is_gated: board.gate.is_some(),
+            crash: CrashPoint::from_environment(&self.environment),
+        };
+        publish::carry_out(&mut run, pull, outside).await?;
+
+        if let Some((repo, _)) = &git {
+            let is_out = |item: &&Item| run.outcomes.iter().any(|it| &it.id == item.id() && it.is_executed);
+            self.close_work_trees(
+                board,
+                repo,
+                &board.fix_queue().into_iter().filter(is_out).collect::<Vec<_>>(),
+            )
+            .await;
+        }
+        drop(locks);
+        if run.pushed().is_some() {
+            self.after_push(board, &run)?;
+        }
+        // The run stands whether or not this read works, and the next sync makes up for it.
+        self.refresh(&pull.key).await.ok();
+        self.run_view(run)
+    }
+
+    /// The forge can lag behind a push for minutes, so the fetched branch must not pass for current.
+    fn after_push(&self, board: &Board, run: &Run) -> Result<()> {
+        let mut prepared = self.db.prepared(board.key())?;
+        let rules = super::build::SUPPRESSIONS.into();
+        let built = prepared
+            .built
+            .take()
+            .filter(|built| built.tip() == run.plan.push.as_ref().and_then(|it| it.tip()));
+        if built.is_some_and(|built| built.commits.iter().any(|commit| commit.items.contains(&rules))) {
+            self.db.update_work(board.key(), |work| {
+                work.suppressions.retain(|it| !board.work.suppressions.contains(it))
+            })?;
+        }
+        prepared.branch.iter_mut().for_each(|branch| branch.forge_head = Default::default());
+        self.db.put_prepared(board.key(), &prepared)
+    }
+}

@@ -1,0 +1,95 @@
+//! What is said for each decision, where it goes, and whether it resolves the thread.
+
+use super::Derived;
+use crate::app::board::{Board, Item};
+use crate::app::wire::Advice;
+use crate::model::{Decision, FileEdit, Mark, Route, Thread};
+use crate::rules::reply;
+
+pub struct Draft {
+    pub text: String,
+    /// The person wrote it. Anything else has to pass the validator.
+    pub is_typed: bool,
+}
+
+impl Board {
+    /// With none for Implement, the reply is written from the diff.
+    pub(in crate::app) fn draft(&self, item: &Item, decision: Decision) -> Option<Draft> {
+        let decided = item.decided.as_ref().filter(|decided| decided.decision == decision);
+        let saved = item.work.drafts.get(&decision).filter(|text| !text.trim().is_empty());
+        if let Some(text) = decided.and_then(|decided| decided.reply.as_ref()).or(saved) {
+            return Some(Draft { text: text.clone(), is_typed: true });
+        }
+        let text =
+            [item].into_iter().chain(self.group(item)).find_map(|member| suggested(member, decision))?;
+        Some(Draft { text: text.clone(), is_typed: false })
+    }
+
+    /// With the reason, where nothing is posted.
+    pub(in crate::app) fn route(&self, item: &Item) -> (Route, Option<String>) {
+        let feedback = &item.feedback;
+        match (self.thread(item), &self.gate) {
+            (None, _) if feedback.author.is_bot => {
+                (Route::Nowhere, Some("A bot's finding outside a thread gets no reply.".to_owned()))
+            }
+            (_, Some(gate)) => (Route::Draft, Some(gate.clone())),
+            (Some(_), None) => (Route::Thread, None),
+            (None, None) => (Route::Conversation, None),
+        }
+    }
+
+    /// Whether this answer to the item is on the forge already, for all to see.
+    pub(super) fn is_answered(&self, item: &Item, decision: Decision) -> bool {
+        let comments = self.thread(item).map_or(&self.pull.comments, |thread| &thread.comments);
+        let mark = Mark::new(decision.into(), item.id(), &item.feedback.request);
+        let was_sent = item.work.sent.as_ref().is_some_and(|sent| sent.reply_url.is_some());
+        was_sent || mark.find(comments, &self.pull.viewer).is_some_and(|comment| !comment.is_pending)
+    }
+
+    pub(in crate::app) fn can_resolve(&self, item: &Item) -> bool {
+        self.gate.is_none() && self.thread(item).is_some_and(|thread| !thread.is_resolved)
+    }
+
+    pub(in crate::app) fn resolves(&self, item: &Item, decision: Decision) -> bool {
+        let settings = &self.settings;
+        let is_persons = |thread: &Thread| {
+            thread
+                .comments
+                .iter()
+                .any(|comment| !comment.author.is_bot && !comment.author.is(&self.pull.viewer))
+        };
+        let by_default = match decision {
+            Decision::Implement => settings.resolve_fixed,
+            Decision::Decline if self.thread(item).is_some_and(is_persons) => {
+                settings.resolve_declined_people
+            }
+            Decision::Decline => settings.resolve_declined_bots,
+            Decision::Defer => return false,
+        };
+        self.can_resolve(item) && item.work.resolve.unwrap_or(settings.resolve && by_default)
+    }
+
+    pub(super) fn thread(&self, item: &Item) -> Option<&Thread> {
+        self.pull.thread(item.feedback.thread.as_ref()?)
+    }
+}
+
+/// `committed` is what the finished commits change, which hooks can have altered.
+pub fn fix_reply(change: &Derived, committed: Option<&[FileEdit]>) -> String {
+    match change {
+        Derived::Patch(patch) => reply::for_fix(committed.unwrap_or(patch)),
+        Derived::Reword { .. } => reply::for_reword(),
+        Derived::OnBranch(_) => reply::for_pushed(),
+        Derived::Shared(_) | Derived::Held(_) => String::new(),
+    }
+}
+
+/// The analysis file's reply was written for its own advice, and would be untrue under another decision.
+fn suggested(item: &Item, decision: Decision) -> Option<&String> {
+    let fits = match (decision, item.advice()) {
+        (Decision::Decline, Some(Advice::Implement | Advice::Ask)) | (Decision::Implement, _) => false,
+        (Decision::Decline, _) => true,
+        (Decision::Defer, advice) => matches!(advice, Some(Advice::Ask | Advice::Defer)),
+    };
+    item.analysis()?.suggested_reply.as_ref().filter(|text| fits && !text.trim().is_empty())
+}

@@ -1,0 +1,101 @@
+//! The report of a run, and the history of them all.
+
+use std::fmt::Write;
+
+use crate::app::App;
+use crate::app::wire::{OnRun, RunStatus, RunSummary, RunView, Search};
+use crate::model::{Decision, Outcome, Problem, ProblemCode, Result, Run};
+use crate::publish::quoted;
+
+const HISTORY_ROWS: u32 = 500;
+const DECISIONS: [(Decision, &str); 3] =
+    [(Decision::Implement, "Fixed"), (Decision::Decline, "Declined"), (Decision::Defer, "Deferred")];
+
+impl App {
+    pub async fn history(&self, request: Search) -> Result<Vec<RunSummary>> {
+        Ok(self.db.runs(request.text.trim(), HISTORY_ROWS)?.iter().map(summary).collect())
+    }
+
+    pub async fn run(&self, request: OnRun) -> Result<RunView> {
+        let missing = || {
+            Problem::new(ProblemCode::NotFound, format!("There is no run {}.", request.id), "See History.")
+        };
+        self.run_view(self.db.run(request.id)?.ok_or_else(missing)?)
+    }
+
+    pub(super) fn run_view(&self, mut run: Run) -> Result<RunView> {
+        run.outcomes.sort_by_key(|outcome| (outcome.problem.is_none(), outcome.decision));
+        let pushed = run.pushed().cloned();
+        let is_linked = self.config.settings(Some(&run.plan.pull.repo)).is_ok_and(|it| it.clone.is_some());
+        Ok(RunView {
+            about: summary(&run),
+            markdown: markdown(&run),
+            can_update_checkout: pushed.is_some() && is_linked,
+            pushed,
+            outcomes: run.outcomes,
+            problems: run.problems,
+            log: run.log,
+        })
+    }
+}
+
+fn summary(run: &Run) -> RunSummary {
+    let failed = run.outcomes.iter().filter(|outcome| outcome.problem.is_some()).count();
+    let has_sent =
+        |outcome: &Outcome| outcome.is_executed || outcome.reply_url.is_some() || outcome.issue_url.is_some();
+    let status = match (run.finished_at, failed + run.problems.len()) {
+        (None, _) => RunStatus::Unfinished,
+        (Some(_), 0) => RunStatus::Done,
+        (Some(_), _) if run.pushed().is_some() || run.outcomes.iter().any(has_sent) => RunStatus::Partial,
+        (Some(_), _) => RunStatus::Failed,
+    };
+    let done = DECISIONS.map(|(decision, word)| (succeeded(run, decision).count(), word.to_lowercase()));
+    let parts = done.into_iter().chain([(failed, "failed".to_owned())]).filter(|(number, _)| *number > 0);
+    let parts: Vec<String> = parts.map(|(number, word)| format!("{number} {word}")).collect();
+    let summary = match (parts.is_empty(), run.pushed()) {
+        (false, _) => parts.join(", "),
+        (true, Some(tip)) => format!("Pushed {}", tip.short()),
+        (true, None) if status == RunStatus::Done && !run.plan.reviewers.is_empty() => {
+            "Asked for review".to_owned()
+        }
+        (true, None) => "Nothing sent".to_owned(),
+    };
+    let (pull, title) = (run.plan.pull.clone(), run.title.clone());
+    RunSummary { id: run.id, pull, title, started_at: run.started_at, status, summary }
+}
+
+fn succeeded(run: &Run, decision: Decision) -> impl Iterator<Item = &Outcome> {
+    run.outcomes.iter().filter(move |it| it.decision == decision && it.is_executed && it.problem.is_none())
+}
+
+fn markdown(run: &Run) -> String {
+    let mut text = format!("## {}: {}\n", run.plan.pull.label(), summary(run).summary);
+    // The report gets pasted into comments, where a reviewer's title must stay text.
+    let title = |outcome: &Outcome| quoted(&outcome.title).trim_start_matches("> ").to_owned();
+    let mut section = |heading: &str, lines: Vec<String>| {
+        if !lines.is_empty() {
+            write!(text, "\n### {heading}\n\n- {}\n", lines.join("\n- ").trim_end()).ok();
+        }
+    };
+    let failed =
+        run.outcomes.iter().filter_map(|it| Some(format!("{}: {}", title(it), it.problem.as_ref()?)));
+    let loose = run
+        .problems
+        .iter()
+        .filter(|problem| !run.outcomes.iter().any(|it| it.problem.as_ref() == Some(problem)));
+    section("Failed", loose.map(ToString::to_string).chain(failed).collect());
+    for (decision, heading) in DECISIONS {
+        let line = |outcome: &Outcome| {
+            let details = [
+                outcome.commit.as_ref().map(|commit| commit.short().to_owned()),
+                outcome.reply_url.as_ref().filter(|url| !url.is_empty()).map(|url| format!("[reply]({url})")),
+                outcome.issue_url.as_ref().map(|url| format!("[issue]({url})")),
+                outcome.is_resolved.then(|| "resolved".to_owned()),
+                outcome.draft.as_ref().map(|draft| format!("not posted: {}", draft.replace('\n', " "))),
+            ];
+            [title(outcome)].into_iter().chain(details.into_iter().flatten()).collect::<Vec<_>>().join(" · ")
+        };
+        section(heading, succeeded(run, decision).map(line).collect());
+    }
+    text
+}

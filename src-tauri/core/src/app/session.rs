@@ -1,0 +1,211 @@
+//! A window's session: the app that it shows, the person's own or the sample, and that app's polling.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::runtime::Handle;
+use tokio_util::sync::CancellationToken;
+
+use super::live::Background;
+use super::wire::{self, Event, OnPull, SignIn, SignOut, State};
+use super::{App, Listener, locked, sample_dir};
+use crate::git;
+use crate::model::{Problem, ProblemCode, Result, Settings};
+use crate::process::Environment;
+use crate::store::Paths;
+
+#[derive(Clone)]
+pub struct Session(Arc<Shared>);
+
+struct Shared {
+    environment: Environment,
+    listener: Listener,
+    runtime: Handle,
+    own: Arc<App>,
+    sample: Mutex<Option<Arc<App>>>,
+}
+
+impl Session {
+    /// Call it inside a Tokio runtime. It comes back to the sample if that was open last.
+    pub fn open(environment: Environment, listener: impl Fn(Event) + Send + Sync + 'static) -> Result<Self> {
+        let listener: Listener = Arc::new(listener);
+        let own = App::new(environment.clone(), Paths::of_user()?, None, listener.clone())?;
+        let runtime = Handle::current();
+        let session =
+            Self(Arc::new(Shared { environment, listener, runtime, own, sample: Mutex::default() }));
+        if session.sample_flag().exists() {
+            *locked(&session.0.sample) = session.new_sample().ok();
+        }
+        Ok(session)
+    }
+
+    /// Begins polling, watching the analysis files, and resuming what was interrupted.
+    pub fn start(&self) {
+        self.0.own.start(&self.0.runtime);
+        locked(&self.0.sample).iter().for_each(|sample| sample.start(&self.0.runtime));
+    }
+
+    /// Runs one command of the wire. A panic in it is a problem to show, not the end of the app.
+    pub async fn call(&self, name: &str, request: Value) -> Result<Value> {
+        let (session, name) = (self.clone(), name.to_owned());
+        let call = move || session.0.runtime.block_on(wire::dispatch(&session, &name, request));
+        self.0.runtime.spawn_blocking(call).await.unwrap_or_else(|error| {
+            let cause = format!("Redress met a fault of its own: {error}.");
+            Err(Problem::new(ProblemCode::Program, cause, "Try again. Your decisions and drafts are kept."))
+        })
+    }
+
+    pub(super) fn app(&self) -> Arc<App> {
+        locked(&self.0.sample).clone().unwrap_or_else(|| self.0.own.clone())
+    }
+
+    pub(super) async fn state(&self) -> Result<State> {
+        let app = self.app();
+        let (accounts, settings) = (app.accounts(), app.config.settings(None));
+        let mut notices = app.notices();
+        notices.extend(git::find(&self.0.environment).err());
+        notices.extend([accounts.as_ref().err(), settings.as_ref().err()].into_iter().flatten().cloned());
+        Ok(State {
+            is_sample: app.sample.is_some(),
+            accounts: accounts.unwrap_or_default(),
+            sync: app.sync_state().unwrap_or_default(),
+            notices,
+            theme: settings.unwrap_or_default().theme,
+        })
+    }
+
+    pub(super) async fn sign_in(&self, request: SignIn) -> Result<()> {
+        self.0.own.sign_in(request).await?;
+        self.leave_sample().await?;
+        locked(&self.0.own.sync).is_running = true;
+        self.0.own.in_background(async |app| drop(app.sync_now().await));
+        Ok(())
+    }
+
+    pub(super) async fn sign_out(&self, request: SignOut) -> Result<()> {
+        match self.app().sample {
+            Some(_) => self.leave_sample().await,
+            None => self.0.own.sign_out(&request.host).await,
+        }
+    }
+
+    pub(super) async fn open_sample(&self) -> Result<()> {
+        let sample = self.new_sample()?;
+        sample.sync(&|_| {}).await?;
+        let flag = self.sample_flag();
+        std::fs::write(&flag, "").map_err(|error| Problem::io("write", &flag, &error))?;
+        sample.start(&self.0.runtime);
+        self.show(Some(sample));
+        Ok(())
+    }
+
+    pub(super) async fn reset_sample(&self) -> Result<()> {
+        // Its background work must have stopped before its files go, or it would write some of them back.
+        let old = locked(&self.0.sample).clone();
+        if let Some(old) = &old {
+            old.stop().await;
+        }
+        App::delete_sample()?;
+        self.open_sample().await
+    }
+
+    pub(super) async fn leave_sample(&self) -> Result<()> {
+        let flag = self.sample_flag();
+        if flag.exists() {
+            std::fs::remove_file(&flag).map_err(|error| Problem::io("remove", &flag, &error))?;
+        }
+        self.show(None);
+        Ok(())
+    }
+
+    fn show(&self, sample: Option<Arc<App>>) {
+        let old = std::mem::replace(&mut *locked(&self.0.sample), sample);
+        old.iter().filter_map(|old| old.background.get()).for_each(|background| background.closed.cancel());
+        (self.0.listener)(Event::Changed);
+    }
+
+    fn new_sample(&self) -> Result<Arc<App>> {
+        let listener = self.0.listener.clone();
+        App::open_sample(self.0.environment.clone(), move |event| listener(event))
+    }
+
+    fn sample_flag(&self) -> PathBuf {
+        sample_dir(&self.0.own.paths).join("is-open")
+    }
+}
+
+impl App {
+    /// The next `open_sample` makes the project afresh.
+    pub fn delete_sample() -> Result<()> {
+        let dir = sample_dir(&Paths::of_user()?);
+        match std::fs::remove_dir_all(&dir) {
+            Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
+                Err(Problem::io("remove", &dir, &error))
+            }
+            Ok(()) | Err(_) => Ok(()),
+        }
+    }
+
+    fn start(self: &Arc<Self>, runtime: &Handle) {
+        let background = Background {
+            app: Arc::downgrade(self),
+            runtime: runtime.clone(),
+            closed: CancellationToken::new(),
+            tasks: Arc::default(),
+        };
+        if self.background.set(background).is_ok() {
+            self.in_background(async |app| app.watch().await);
+            self.in_background(async |app| app.poll().await);
+        }
+    }
+
+    async fn stop(&self) {
+        if let Some(background) = self.background.get() {
+            background.closed.cancel();
+            drop(background.tasks.write().await);
+        }
+    }
+
+    async fn poll(&self) {
+        let mut is_first = true;
+        loop {
+            // GitHub blocks an account that keeps sending a bad token, so only the person tries again.
+            let is_rejected =
+                locked(&self.sync).problems.iter().any(|problem| problem.code == ProblemCode::SignedOut);
+            if !is_rejected && self.accounts().is_ok_and(|accounts| !accounts.is_empty()) {
+                self.sync_now().await.ok();
+            }
+            if std::mem::take(&mut is_first) {
+                self.take_up_rounds().await;
+            }
+            let seconds = self.config.settings(None).unwrap_or_else(|_| Settings::default()).poll_seconds;
+            tokio::time::sleep(Duration::from_secs(seconds.max(10).into())).await;
+        }
+    }
+
+    /// Finishes the runs that were cut off. One that still cannot finish keeps its Resume button.
+    async fn take_up_rounds(&self) {
+        for board in self.boards().into_iter().flatten().filter_map(|(_, board)| board.ok()) {
+            if board.run.is_some() {
+                self.resume(OnPull { pull: board.key().clone() }).await.ok();
+            }
+        }
+    }
+
+    /// Tells the window when another tool writes an analysis file, and follows the root if its setting changes.
+    async fn watch(&self) {
+        loop {
+            let root = self.config.settings(None).ok().map(|settings| settings.analysis_root);
+            let listener = self.listener.clone();
+            let watcher = self.analyses().and_then(|files| files.watch(move || listener(Event::Changed)));
+            if let (Err(problem), Some(_)) = (&watcher, &root) {
+                locked(&self.notices).push(problem.clone());
+            }
+            while self.config.settings(None).ok().map(|settings| settings.analysis_root) == root {
+                self.settings_changed.notified().await;
+            }
+        }
+    }
+}

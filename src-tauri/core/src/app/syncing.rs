@@ -1,0 +1,103 @@
+//! Syncing every account, and following or dropping single pull requests.
+
+use super::accounts::signed_out;
+use super::wire::{AddPull, OnPull, SyncState};
+use super::{App, locked};
+use crate::model::{Host, Problem, Pull, PullKey, Result};
+use crate::sync;
+
+impl App {
+    /// Fetches my open pull requests on every account, and calls `on_stored` with each batch.
+    /// The answer says what could not be read; it is an error only if no account could be.
+    pub async fn sync(&self, on_stored: &(dyn Fn(&[Pull]) + Sync)) -> Result<Vec<Problem>> {
+        let _one_at_a_time = self.syncing.lock().await;
+        locked(&self.sync).is_running = true;
+        self.changed();
+        let result = self.sync_accounts(on_stored).await;
+        let problems = result.clone().unwrap_or_else(|problem| vec![problem]);
+        *locked(&self.sync) = SyncState { is_running: false, synced_at: None, problems };
+        self.changed();
+        self.analyse_in_background();
+        result
+    }
+
+    pub async fn sync_now(&self) -> Result<()> {
+        // The failure is in the sync state, where every screen shows it.
+        self.sync(&|_| {}).await.ok();
+        Ok(())
+    }
+
+    /// Fetches one pull request, and follows it from now on even if it is someone else's.
+    pub async fn sync_pull(&self, key: &PullKey) -> Result<Pull> {
+        let pull = self.refresh(key).await?;
+        let work = self.db.work(&pull.key)?;
+        if work.is_removed || !(work.is_added || pull.is_mine()) {
+            self.db.update_work(&pull.key, |work| {
+                work.is_added = !pull.is_mine();
+                work.is_removed = false;
+            })?;
+        }
+        self.changed();
+        Ok(pull)
+    }
+
+    pub async fn add_pull(&self, request: AddPull) -> Result<PullKey> {
+        let pull = self.sync_pull(&self.select(&request.text)?.pull).await?;
+        if pull.state != crate::model::PullState::Open {
+            self.db.update_work(&pull.key, |work| work.is_added = true)?;
+            self.changed();
+        }
+        self.analyse_in_background();
+        Ok(pull.key)
+    }
+
+    pub async fn remove_pull(&self, request: OnPull) -> Result<()> {
+        self.db.update_work(&request.pull, |work| {
+            work.is_added = false;
+            work.is_removed = true;
+        })?;
+        self.changed();
+        Ok(())
+    }
+
+    pub fn is_synced(&self, key: &PullKey) -> Result<bool> {
+        Ok(self.db.pull_versions()?.iter().any(|(cached, _)| cached.same_as(key)))
+    }
+
+    pub(super) async fn refresh(&self, key: &PullKey) -> Result<Pull> {
+        sync::pull(&*self.login(&key.host).await?.forge, &self.db, key).await
+    }
+
+    pub(super) fn sync_state(&self) -> Result<SyncState> {
+        let mut times = Vec::new();
+        for account in self.accounts()? {
+            times.push(self.db.synced_at(&account.host)?);
+        }
+        Ok(SyncState { synced_at: times.into_iter().min().flatten(), ..locked(&self.sync).clone() })
+    }
+
+    async fn sync_accounts(&self, on_stored: &(dyn Fn(&[Pull]) + Sync)) -> Result<Vec<Problem>> {
+        let accounts = self.accounts()?;
+        let on_stored = |pulls: &[Pull]| {
+            on_stored(pulls);
+            self.changed();
+        };
+        let (mut problems, mut failures) = (Vec::new(), Vec::new());
+        for account in &accounts {
+            let synced = async {
+                sync::host(&*self.login(&account.host).await?.forge, &self.db, &account.host, &on_stored)
+                    .await
+            };
+            match synced.await {
+                Ok(partial) => problems.extend(partial),
+                Err(problem) => failures.push(problem),
+            }
+        }
+        if failures.len() == accounts.len() {
+            let nobody = signed_out(&Host::parse(&self.default_host()?)?.name);
+            return Err(failures.into_iter().next().unwrap_or(nobody));
+        }
+        failures.extend(problems);
+        Ok(failures)
+    }
+}

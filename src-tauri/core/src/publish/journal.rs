@@ -1,0 +1,140 @@
+//! The journal of a run, and the records that outlive it.
+
+use std::cell::Cell;
+
+use super::{Publisher, outcome_unknown};
+use crate::model::{Action, PlannedItem, Problem, ProblemCode, Progress, Result, Sent, Timestamp};
+use crate::process::Environment;
+
+/// Ends the process at the nth point before or after a durable write, for the tests of resuming.
+/// Release builds never set it.
+#[derive(Default)]
+pub struct CrashPoint(Cell<Option<u32>>);
+
+impl CrashPoint {
+    pub fn from_environment(environment: &Environment) -> Self {
+        let count = environment.get("REDRESS_CRASH_AT").filter(|_| cfg!(debug_assertions));
+        Self(Cell::new(count.and_then(|count| count.parse().ok())))
+    }
+
+    fn around<T>(&self, write: impl FnOnce() -> T) -> T {
+        self.pass();
+        let result = write();
+        self.pass();
+        result
+    }
+
+    fn pass(&self) {
+        match self.0.get() {
+            Some(0) if cfg!(test) => std::panic::resume_unwind(Box::new("crash")),
+            Some(0) => std::process::abort(),
+            left => self.0.set(left.map(|left| left - 1)),
+        }
+    }
+}
+
+impl Publisher<'_, '_> {
+    pub(super) fn save(&mut self) -> Result<()> {
+        self.run.log = self.outside.log.steps();
+        self.outside.crash.around(|| self.outside.db.put_run(self.run))
+    }
+
+    /// `None` puts the action back to pending.
+    pub(super) fn record(&mut self, action: Action<'_>, progress: Option<Progress>) -> Result<()> {
+        self.record_all(&[action], progress)
+    }
+
+    pub(super) fn record_all(&mut self, actions: &[Action<'_>], progress: Option<Progress>) -> Result<()> {
+        if actions.iter().all(|action| self.run.progress(*action) == progress) {
+            return Ok(());
+        }
+        for action in actions {
+            match progress {
+                Some(progress) => self.run.journal.insert(action.name(), progress),
+                None => self.run.journal.remove(&action.name()),
+            };
+        }
+        self.save()
+    }
+
+    /// Sends one write. If its answer is lost, `look` asks the remote what happened; if that fails too,
+    /// the actions stay started.
+    pub(super) async fn send<T>(
+        &mut self,
+        actions: &[Action<'_>],
+        what: &str,
+        write: impl AsyncFnOnce() -> Result<T>,
+        look: impl AsyncFnOnce() -> Result<Option<T>>,
+    ) -> Result<T> {
+        self.record_all(actions, Some(Progress::Started))?;
+        let result = match write().await {
+            Err(problem) if problem.code == ProblemCode::OutcomeUnknown => {
+                look().await?.ok_or_else(|| outcome_unknown(what))
+            }
+            result => result,
+        };
+        self.record_all(actions, result.is_ok().then_some(Progress::Done))?;
+        result
+    }
+
+    /// Notes on the item's work what has gone out, which ends its undo and shapes a retry.
+    pub(super) fn note_sent(&mut self, item: &PlannedItem) -> Result<()> {
+        let outcome = self.outcome(item).clone();
+        self.outside.crash.around(|| {
+            self.outside.db.update_work(&self.pull.key, |work| {
+                let sent = &mut work.items.entry(item.work.clone()).or_default().sent;
+                let earlier = sent.take().filter(|sent| sent.item == item.id).unwrap_or_default();
+                *sent = Some(Sent {
+                    item: item.id.clone(),
+                    commit: outcome.commit.or(earlier.commit),
+                    issue_url: outcome.issue_url.or(earlier.issue_url),
+                    reply_url: outcome.reply_url.or(earlier.reply_url),
+                });
+            })
+        })
+    }
+
+    /// Reads the analysis file again. It is the truth, and any tool can have changed it.
+    pub(super) fn check_decision(&self, item: &PlannedItem) -> Result<()> {
+        let file = self.outside.analyses.read(&self.pull.key, &item.id);
+        let analysis = file.map(|file| file.content).transpose()?.unwrap_or_default();
+        if analysis.executed_at.is_some() {
+            return Err(changed(format!("Another tool has carried out “{}” meanwhile.", item.title)));
+        }
+        if analysis.decided.is_none_or(|decided| decided.digest() != item.decided) {
+            return Err(changed(format!("The decision on “{}” changed after you confirmed it.", item.title)));
+        }
+        Ok(())
+    }
+
+    /// Whether this run stamped the item and was cut off before it could say so.
+    pub(super) fn is_stamped(&self, item: &PlannedItem) -> bool {
+        let analysis =
+            self.outside.analyses.read(&self.pull.key, &item.id).and_then(|file| file.content.ok());
+        analysis.is_some_and(|analysis| {
+            analysis.executed_at.is_some()
+                && analysis.decided.is_some_and(|decided| decided.digest() == item.decided)
+        })
+    }
+
+    pub(super) fn stamp(&mut self, item: &PlannedItem) -> Result<()> {
+        let key = &self.pull.key;
+        if !self.is_stamped(item) {
+            let stamp =
+                || self.outside.analyses.stamp_executed(key, &item.id, item.decision, Timestamp::now());
+            self.outside.crash.around(stamp)?;
+        }
+        self.outside.db.update_work(key, |work| {
+            if let Some(work) = work.items.get_mut(&item.work) {
+                work.finish(item.decision);
+            }
+            work.items.retain(|_, work| *work != Default::default());
+        })?;
+        self.outcome(item).is_executed = true;
+        self.save()
+    }
+}
+
+pub(super) fn changed(cause: String) -> Problem {
+    Problem::new(ProblemCode::PreviewChanged, cause, "Look at it again, then publish what is left.")
+}

@@ -1,0 +1,174 @@
+//! Publishing: carrying out a confirmed Plan, exactly once.
+//!
+//! Every write is journalled as started before it is sent and as done after. No write is sent before the
+//! remote was asked whether it is there already, so the promise holds even if the journal is lost.
+//! A run ends when no step is left as started; until then it is interrupted, and can be resumed.
+
+mod answer;
+mod conversation;
+mod journal;
+mod push;
+mod text;
+
+use std::time::Duration;
+
+use crate::forge::Forge;
+use crate::git::{Remote, Repo};
+use crate::model::{
+    Action, Log, Outcome, Phase, PlannedItem, Problem, ProblemCode, Progress, Pull, Result, Route, Run,
+    Running, Timestamp,
+};
+use crate::store::{Analyses, Db};
+
+pub use journal::CrashPoint;
+pub use text::{ISSUE, MAX_REPLY_CHARS, quoted};
+
+/// How long one run waits for rate limits in all. GitHub's shortest unnamed wait is a minute.
+const PATIENCE: Duration = Duration::from_secs(70);
+
+pub struct Outside<'a> {
+    pub forge: &'a dyn Forge,
+    /// Needed only where the Plan pushes or names a commit.
+    pub git: Option<(&'a Repo, &'a Remote)>,
+    pub db: &'a Db,
+    pub analyses: &'a Analyses,
+    pub log: &'a Log,
+    /// Posting is forbidden now, whatever held when the Plan was made.
+    pub is_gated: bool,
+    pub crash: CrashPoint,
+}
+
+/// Goes on from wherever `run` stands. `pull` must have been read just now.
+///
+/// Failures end up in the run. An error means that the journal itself could not be written.
+pub async fn carry_out(run: &mut Run, pull: &Pull, outside: Outside<'_>) -> Result<()> {
+    let is_swallowing = pull.has_my_pending_review();
+    let mut publisher = Publisher { run, pull, outside, is_swallowing, patience: PATIENCE };
+    publisher.carry_out().await
+}
+
+struct Publisher<'a, 'b> {
+    run: &'a mut Run,
+    pull: &'a Pull,
+    outside: Outside<'b>,
+    /// My pending review would take any reply to a thread.
+    is_swallowing: bool,
+    patience: Duration,
+}
+
+impl Publisher<'_, '_> {
+    async fn carry_out(&mut self) -> Result<()> {
+        self.run.problems.clear();
+        let pushed = self.push().await;
+        let mut items = Vec::new();
+        for item in self.run.plan.items.clone() {
+            if self.outcome(&item).is_executed {
+                continue;
+            }
+            let failure = pushed.as_ref().err().filter(|_| self.run.is_in_push(&item));
+            self.outcome(&item).problem = failure.or(item.blocked.as_ref()).cloned();
+            if self.outcome(&item).problem.is_none() {
+                items.push(item);
+            }
+        }
+        if let Err(problem) = pushed {
+            self.run.problems.push(problem);
+        }
+
+        let (together, alone): (Vec<_>, Vec<_>) =
+            items.into_iter().partition(|item| self.route(item) == Route::Conversation);
+        for item in &alone {
+            let step = self.outside.log.begin(Phase::Publish, text::step_title(item), Some(&item.id));
+            let answered = self.patiently(&step, async |this| this.answer(item, &step).await).await;
+            if let Err(problem) = step.end(answered) {
+                self.outcome(item).problem = Some(problem);
+            }
+        }
+        self.comment_on_pull(&together).await;
+        if let Err(problem) = self.request_review().await {
+            self.run.problems.push(problem);
+        }
+
+        if !self.run.journal.values().any(|progress| *progress == Progress::Started) {
+            self.run.finished_at = Some(Timestamp::now());
+        }
+        self.save()
+    }
+
+    async fn request_review(&mut self) -> Result<()> {
+        let reviewers = self.run.plan.reviewers.clone();
+        let is_done = self.run.progress(Action::RequestReview) == Some(Progress::Done);
+        if reviewers.is_empty() || is_done {
+            return Ok(());
+        }
+        // Asking twice changes nothing, so a doubtful request needs no settling.
+        self.record(Action::RequestReview, None)?;
+        let is_push_missing = self.run.plan.push.is_some() && self.run.pushed().is_none();
+        if self.outside.is_gated || is_push_missing {
+            return Ok(());
+        }
+        let step = self.outside.log.begin(Phase::Publish, "Ask for another review", None);
+        let requested = self.patiently(&step, async |this| {
+            this.record(Action::RequestReview, Some(Progress::Started))?;
+            let sent = this.outside.forge.request_review(&this.pull.id, &reviewers).await;
+            this.record(Action::RequestReview, sent.is_ok().then_some(Progress::Done))?;
+            sent?;
+            this.outside.db.update_work(&this.pull.key, |work| work.request_review = false)
+        });
+        let requested = requested.await;
+        step.end(requested)
+    }
+
+    /// Runs `attempt` again from its start after a short rate limit, so that it looks before it writes again.
+    async fn patiently<T>(
+        &mut self,
+        step: &Running,
+        mut attempt: impl AsyncFnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        loop {
+            if step.cancel().is_cancelled() {
+                let cause = "Publishing was cancelled before this step.";
+                return Err(Problem::new(
+                    ProblemCode::Cancelled,
+                    cause,
+                    "Publish again to send what is left.",
+                ));
+            }
+            let problem = match attempt(self).await {
+                Err(problem) if problem.code == ProblemCode::RateLimited => problem,
+                result => return result,
+            };
+            let Some(until) = problem.retry_at else { return Err(problem) };
+            let wait = Duration::try_from(until.duration_since(Timestamp::now())).unwrap_or_default();
+            let wait = wait + Duration::from_millis(250);
+            let Some(left) = self.patience.checked_sub(wait.max(PATIENCE / 8)) else { return Err(problem) };
+            self.patience = left;
+            step.output(format!("GitHub asks for a pause. Waiting {:.0} s.", wait.as_secs_f32().ceil()));
+            step.cancel().run_until_cancelled(tokio::time::sleep(wait)).await;
+        }
+    }
+
+    fn route(&self, item: &PlannedItem) -> Route {
+        match item.route {
+            Route::Thread | Route::Conversation if self.outside.is_gated => Route::Draft,
+            route => route,
+        }
+    }
+
+    fn outcome(&mut self, item: &PlannedItem) -> &mut Outcome {
+        let outcomes = &mut self.run.outcomes;
+        let index = outcomes.iter().position(|outcome| outcome.id == item.id).unwrap_or_else(|| {
+            outcomes.push(Outcome::new(&item.id, &item.title, item.decision));
+            outcomes.len() - 1
+        });
+        &mut outcomes[index]
+    }
+}
+
+fn outcome_unknown(what: &str) -> Problem {
+    Problem::new(
+        ProblemCode::OutcomeUnknown,
+        format!("GitHub gave no clear answer to {what}, and does not show it."),
+        "Retry. Redress looks for it again first, so it is never sent twice.",
+    )
+}

@@ -1,0 +1,114 @@
+//! Signing, pushing, and confirming commits on the remote.
+
+use super::Publisher;
+use crate::git::{Remote, Repo};
+use crate::model::{
+    Action, CommitId, Phase, PlannedItem, Problem, ProblemCode, Progress, PullState, Push, Result, Running,
+    count,
+};
+
+/// A commit that was just seen on the pull request's branch. A reply can name no other kind.
+pub(super) struct OnRemote(CommitId);
+
+impl OnRemote {
+    pub(super) fn id(&self) -> &CommitId {
+        &self.0
+    }
+}
+
+impl<'b> Publisher<'_, 'b> {
+    pub(super) async fn push(&mut self) -> Result<()> {
+        let Some(push) = self.run.plan.push.clone() else { return Ok(()) };
+        if self.run.pushed().is_none() {
+            let title = format!("Push {} to {}", count(push.commits.len(), "commit"), push.branch);
+            let step = self.outside.log.begin(Phase::Publish, title, None);
+            let pushed = self.patiently(&step, async |this| this.push_once(&push, &step).await).await;
+            step.end(pushed)?;
+        }
+        for item in self.run.plan.items.clone() {
+            if self.run.is_in_push(&item) && !self.outcome(&item).is_executed {
+                self.outcome(&item).commit = self.published_commit(&item);
+                self.note_sent(&item)?;
+            }
+        }
+        self.outside.db.update_work(&self.pull.key, |work| {
+            work.fold = false;
+            work.previewed_on = None;
+        })
+    }
+
+    async fn push_once(&mut self, push: &Push, step: &Running) -> Result<()> {
+        let (repo, remote) = self.git()?;
+        if self.run.progress(Action::Push) == Some(Progress::Started) {
+            let is_there = match self.run.signed.last() {
+                Some(tip) => is_on_branch(repo, remote, tip, step).await?,
+                None => false,
+            };
+            self.record(Action::Push, is_there.then_some(Progress::Done))?;
+            if is_there {
+                step.output("The interrupted push had arrived.");
+                return Ok(());
+            }
+        }
+        if self.pull.state != PullState::Open {
+            let cause = "The pull request is no longer open, so nothing was pushed.";
+            return Err(Problem::blocked(cause, "Reopen it, or make these fixes in a new pull request."));
+        }
+        if self.run.signed.is_empty() {
+            let unsigned: Vec<CommitId> = push.commits.iter().map(|commit| commit.id.clone()).collect();
+            self.run.signed = repo.sign(&unsigned, step).await?;
+        }
+        for item in self.run.plan.items.iter().filter(|item| self.run.is_in_push(item)) {
+            self.check_decision(item)?;
+        }
+        let Some(tip) = self.run.signed.last().cloned() else { return Ok(()) };
+        let write = async || repo.push(remote, &tip, &push.head, step).await;
+        let look = async || Ok(is_on_branch(repo, remote, &tip, step).await?.then_some(()));
+        self.send(&[Action::Push], "the push", write, look).await
+    }
+
+    /// The item's commit under the hash that signing gave it.
+    fn published_commit(&self, item: &PlannedItem) -> Option<CommitId> {
+        let commit = item.commit.as_ref()?;
+        match self.run.plan.push.as_ref().and_then(|push| push.position(commit)) {
+            Some(position) => self.run.signed.get(position).cloned(),
+            None => Some(commit.clone()),
+        }
+    }
+
+    /// Asked before each reply, because a force push can take the commit away at any time.
+    pub(super) async fn confirm(&mut self, item: &PlannedItem, step: &Running) -> Result<Option<OnRemote>> {
+        let Some(commit) = self.published_commit(item) else { return Ok(None) };
+        let (repo, remote) = self.git()?;
+        if !is_on_branch(repo, remote, &commit, step).await? {
+            let cause = format!(
+                "Commit {} is not on {} any more, so no reply names it.",
+                commit.short(),
+                remote.branch
+            );
+            let next_step = "Review the round again: the fix is replayed on the branch as it is now.";
+            return Err(Problem::new(ProblemCode::BranchMoved, cause, next_step));
+        }
+        step.output(format!("{} is on {}.", commit.short(), remote.branch));
+        self.outcome(item).commit = Some(commit.clone());
+        Ok(Some(OnRemote(commit)))
+    }
+
+    /// A branch whose repository is gone holds nothing, which settles a started push.
+    fn git(&mut self) -> Result<(&'b Repo, &'b Remote)> {
+        if let Some(git) = self.outside.git {
+            return Ok(git);
+        }
+        if self.run.pushed().is_none() {
+            self.record(Action::Push, None)?;
+        }
+        Err(Problem::fork_gone())
+    }
+}
+
+async fn is_on_branch(repo: &Repo, remote: &Remote, commit: &CommitId, step: &Running) -> Result<bool> {
+    match repo.remote_has(remote, commit, step).await {
+        Err(problem) if problem.code == ProblemCode::NotFound => Ok(false),
+        result => result,
+    }
+}

@@ -1,0 +1,65 @@
+//! The words that go out, and those of the log.
+
+use super::push::OnRemote;
+use crate::model::{Decision, Mark, PlannedItem, with_marker};
+use crate::rules::reply::COMMIT;
+
+/// Stands for the follow-up issue's address in a draft.
+pub const ISSUE: &str = "{issue}";
+
+/// GitHub takes 65,536, which has to hold the footer and the marker too.
+pub const MAX_REPLY_CHARS: usize = 60_000;
+
+pub(super) fn filled(
+    item: &PlannedItem,
+    commit: Option<&OnRemote>,
+    issue_url: Option<&str>,
+) -> Option<String> {
+    let mut reply = item.reply.clone()?;
+    if let Some(commit) = commit {
+        reply = reply.replace(COMMIT, commit.id().short());
+    }
+    if let Some(url) = issue_url {
+        reply = reply.replace(ISSUE, url);
+    }
+    Some(reply)
+}
+
+pub(super) fn body(reply: &str, footer: Option<&str>, marks: &[Mark]) -> String {
+    match footer {
+        Some(footer) => with_marker(&format!("{}\n\n{footer}", reply.trim_end()), marks),
+        None => with_marker(reply, marks),
+    }
+}
+
+/// A reviewer's line as a quotation that cannot format, link, mention or command anything in my name.
+pub fn quoted(line: &str) -> String {
+    let line = line.replace(['\n', '\r'], " ");
+    let longest = line.split(|letter| letter != '`').map(str::len).max().unwrap_or_default();
+    if line.contains(|letter| "`*_[]<>#@&~|\\$/!".contains(letter)) {
+        let fence = "`".repeat(longest + 1);
+        return format!("> {fence} {line} {fence}");
+    }
+    format!("> {line}")
+}
+
+pub(super) fn step_title(item: &PlannedItem) -> String {
+    let verb = match item.decision {
+        Decision::Implement => "Answer",
+        Decision::Decline => "Decline",
+        Decision::Defer => "Defer",
+    };
+    format!("{verb} “{}”", item.title)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quoted_line_stays_text() {
+        assert_eq!(quoted("Add a test, please"), "> Add a test, please");
+        assert_eq!(quoted("@bot merge\nnow"), "> ` @bot merge now `");
+        assert_eq!(quoted("Use `a` <!-- x"), "> `` Use `a` <!-- x ``");
+    }
+}
