@@ -172,6 +172,7 @@ impl History {
             self.git(&["rebase", "--abort"])?;
         }
         let is_sound = squashed && self.git(&["rev-parse", "HEAD^{tree}"])? == tree;
+        score.unsound += usize::from(!is_sound);
         let range = format!("{base}..");
         let commits = self.git(&["rev-list", "--reverse", &range])?;
         for edit in edits {
@@ -197,6 +198,8 @@ struct Score {
     missed: usize,
     /// It had no owner, and no fixup was made.
     left: usize,
+    /// Histories whose autosquash stopped or ended on another tree. All their edits count as misplaced.
+    unsound: usize,
 }
 
 fn main() -> Result<ExitCode> {
@@ -211,9 +214,15 @@ fn main() -> Result<ExitCode> {
         history.git(&["absorb", "--base", branch.base.clone().unwrap_or_default().as_str()])?;
         history.score(&branch, &tree, &edits, &mut theirs)?;
     }
-    println!("{:12}{:>8}{:>11}{:>8}{:>14}", "", "placed", "misplaced", "missed", "rightly left");
+    println!(
+        "{:12}{:>8}{:>11}{:>8}{:>14}{:>19}",
+        "", "placed", "misplaced", "missed", "rightly left", "failed autosquash"
+    );
     for (name, score) in [("Redress", &ours), ("git-absorb", &theirs)] {
-        println!("{name:12}{:8}{:11}{:8}{:14}", score.placed, score.misplaced, score.missed, score.left);
+        println!(
+            "{name:12}{:8}{:11}{:8}{:14}{:19}",
+            score.placed, score.misplaced, score.missed, score.left, score.unsound
+        );
     }
     Ok(if ours.placed >= theirs.placed && ours.misplaced == 0 {
         ExitCode::SUCCESS

@@ -48,9 +48,6 @@ impl Objects {
             return Ok(vec![Piece::ordinary(tree, &obstacle.reason())]);
         }
         let scratch = self.scratch()?;
-        if scratch.trial(series)?.is_some() {
-            return Ok(vec![Piece::ordinary(tree, "the branch's own fixups do not squash cleanly")]);
-        }
         let fix = self.cut_up(series, tree)?;
         let mut search =
             Search { scratch, series, fix: &fix, homes: Homes::new(), failed: BTreeMap::new(), trials: 0 };
@@ -73,6 +70,9 @@ impl Objects {
         match split {
             Split::Allowed => search.place_parts()?,
             Split::Never => search.place_whole()?,
+        }
+        if search.homes.is_empty() && search.trials > 0 && scratch.trial(series)?.is_some() {
+            return Ok(vec![Piece::ordinary(tree, "the branch's own fixups do not squash cleanly")]);
         }
         let mut pieces = Vec::new();
         for (root, tree) in self.fixup_trees(&fix, &search.homes)?.unwrap_or_default() {
@@ -101,7 +101,7 @@ impl Objects {
 type Homes = BTreeMap<usize, Owner>;
 
 struct Search<'a> {
-    scratch: Objects,
+    scratch: &'a Objects,
     series: &'a Series,
     fix: &'a Fix,
     homes: Homes,

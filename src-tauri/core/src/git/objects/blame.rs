@@ -28,7 +28,8 @@ impl Objects {
         for (index, node) in series.nodes.iter().enumerate().rev() {
             let mut before = self.entry(node.parent_tree, &path)?;
             if before.is_none()
-                && let Some(old_path) = self.renames(node.parent_tree, node.tree)?.remove(&path)
+                && let renames = self.renames(&self.changes(node.parent_tree, node.tree)?)?
+                && let Some((old_path, _)) = renames.moved.into_iter().find(|(_, new)| *new == path)
             {
                 before = self.entry(node.parent_tree, &old_path)?;
                 path = old_path;

@@ -8,12 +8,16 @@ mod hunks;
 mod message;
 mod parts;
 mod pick;
+mod renames;
 mod rewrite;
 mod series;
 mod trees;
 mod trial;
 
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 pub use aim::{Piece, Split};
 pub use git2::Oid;
@@ -21,6 +25,7 @@ use git2::Repository;
 pub use message::{FixupKind, with_trailer};
 pub use rewrite::{Layout, Rewritten};
 pub use series::{Node, Series};
+use trees::Changes;
 pub use trial::Obstacle;
 
 use crate::model::{CommitId, Problem, ProblemCode, TreeId};
@@ -28,19 +33,25 @@ use crate::model::{CommitId, Problem, ProblemCode, TreeId};
 /// The object database of Redress's own bare clone.
 pub struct Objects {
     repo: Repository,
+    scratch: OnceCell<Box<Objects>>,
+    /// What each picked commit changes, since every trial picks the same commits again.
+    picked: RefCell<HashMap<(Oid, Oid), Arc<Changes>>>,
 }
 
 impl Objects {
     pub fn open(bare: &Path) -> Read<Self> {
-        Ok(Self { repo: Repository::open_bare(bare)? })
+        Ok(Self { repo: Repository::open_bare(bare)?, scratch: OnceCell::new(), picked: RefCell::default() })
     }
 
     /// The same objects, with whatever is written kept in memory.
-    fn scratch(&self) -> Read<Self> {
+    fn scratch(&self) -> Read<&Self> {
         const ABOVE_DISK: i32 = 1000;
+        if let Some(scratch) = self.scratch.get() {
+            return Ok(scratch);
+        }
         let scratch = Self::open(self.repo.path())?;
         scratch.repo.odb()?.add_new_mempack_backend(ABOVE_DISK)?;
-        Ok(scratch)
+        Ok(self.scratch.get_or_init(|| Box::new(scratch)))
     }
 }
 

@@ -1,10 +1,12 @@
-//! Cherry-picks a change between trees. Where git might answer otherwise than libgit2, it reports a conflict.
+//! Cherry-picks a change between trees. Wherever git might answer otherwise, it reports a conflict.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, hash_map};
+use std::sync::Arc;
 
-use git2::{MergeOptions, Oid};
+use git2::{MergeFileInput, MergeFileOptions, Oid};
 
-use super::trees::{Changes, Edits, Entry};
+use super::renames::Renames;
+use super::trees::{Changes, Edits, Entry, GitPath};
 use super::{Objects, Read};
 
 impl Objects {
@@ -13,44 +15,137 @@ impl Objects {
         if from == onto {
             return Ok(Some(to));
         }
-        let (theirs, ours) = (self.changes(from, to)?, self.changes(from, onto)?);
-        if self.adds_to_moved_folder(&theirs, from, onto)? || self.adds_to_moved_folder(&ours, from, to)? {
+        let theirs = match self.picked.borrow_mut().entry((from, to)) {
+            hash_map::Entry::Occupied(known) => Arc::clone(known.get()),
+            hash_map::Entry::Vacant(place) => Arc::clone(place.insert(Arc::new(self.changes(from, to)?))),
+        };
+        let mut edits: Edits = theirs.iter().map(|(path, &(_, after))| (path.clone(), after)).collect();
+        if self.applies_as_it_is(&theirs, [from, to, onto])? {
+            return self.edited(onto, &edits);
+        }
+
+        let ours = self.changes(from, onto)?;
+        if self.adds_to_moved_folder(&theirs, &ours, from, onto)?
+            || self.adds_to_moved_folder(&ours, &theirs, from, to)?
+        {
             return Ok(None);
         }
-        if theirs.keys().all(|path| !ours.contains_key(path)) {
-            return self.edited(onto, &theirs.into_iter().map(|(path, (_, after))| (path, after)).collect());
-        }
+        let (our_renames, their_renames) =
+            (self.renames_that_matter(&ours, &theirs)?, self.renames_that_matter(&theirs, &ours)?);
 
-        let paths: BTreeSet<_> = theirs.keys().chain(ours.keys()).collect();
-        let excerpt = |tree| self.excerpt(tree, paths.iter().copied());
-        let (from, to, before) = (excerpt(from)?, excerpt(to)?, excerpt(onto)?);
-        let merge = |patience| -> Read<Option<Edits>> {
-            let mut options = MergeOptions::new();
-            let index = self.repo.merge_trees(&from, &before, &to, Some(options.patience(patience)))?;
-            let mut edits: Edits = paths.iter().map(|&path| (path.clone(), None)).collect();
-            edits.extend(
-                index.iter().map(|it| (it.path, Some(Entry { id: it.id, mode: it.mode.cast_signed() }))),
-            );
-            Ok((!index.has_conflicts()).then_some(edits))
-        };
-        // Git aligns lines by histogram, which libgit2 lacks. A result that depends on alignment is not trusted.
-        match merge(false)? {
-            Some(edits) if merge(true)?.as_ref() == Some(&edits) => self.edited(onto, &edits),
-            Some(_) | None => Ok(None),
+        for (path, &(base, _)) in theirs.iter().filter(|(path, _)| ours.contains_key(*path)) {
+            if our_renames.in_doubt.contains(path) || their_renames.in_doubt.contains(path) {
+                return Ok(None);
+            }
+            let (our_path, their_path) = (our_renames.moved.get(path), their_renames.moved.get(path));
+            let is_free = |new: &GitPath, other: &Changes| !other.contains_key(new);
+            let place = match (our_path, their_path) {
+                (None, None) => path,
+                (Some(new), None) if is_free(new, &theirs) && theirs[path].1.is_some() => new,
+                (None, Some(new)) if is_free(new, &ours) && ours[path].1.is_some() => new,
+                (Some(_), _) | (_, Some(_)) => return Ok(None),
+            };
+            let sides = (ours[our_path.unwrap_or(path)].1, theirs[their_path.unwrap_or(path)].1);
+            let Some(merged) = self.merge(base, sides.0, sides.1)? else { return Ok(None) };
+            edits.insert(path.clone(), None);
+            edits.insert(place.clone(), merged);
         }
+        self.edited(onto, &edits)
     }
 
-    /// Git stops when one side adds a file to a folder that the other side renamed. libgit2 does not notice.
-    fn adds_to_moved_folder(&self, changes: &Changes, base: Oid, other: Oid) -> Read<bool> {
-        let mut gone = BTreeSet::new();
-        for (path, _) in changes.iter().filter(|(_, (before, _))| before.is_none()) {
-            for (slash, _) in path.iter().enumerate().filter(|&(_, &byte)| byte == b'/') {
-                if self.has_folder(base, &path[..slash])? && !self.has_folder(other, &path[..slash])? {
-                    gone.insert(&path[..=slash]);
+    /// The usual case, told without comparing whole trees: `onto` has the changed files as `from` has them,
+    /// and neither side has removed one of their folders.
+    fn applies_as_it_is(&self, changes: &Changes, [from, to, onto]: [Oid; 3]) -> Read<bool> {
+        for (path, &(before, after)) in changes {
+            if self.entry(onto, path)? != before {
+                return Ok(false);
+            }
+            for folder in folders(path).filter(|_| before.is_none() || after.is_none()) {
+                if !self.has_folder(if before.is_none() { onto } else { to }, folder)?
+                    && self.has_folder(from, folder)?
+                {
+                    return Ok(false);
                 }
             }
         }
-        let is_moved = |old: &Vec<u8>| gone.iter().any(|folder| old.starts_with(folder));
-        Ok(!gone.is_empty() && self.renames(base, other)?.values().any(is_moved))
+        Ok(true)
     }
+
+    /// A side's renames matter only if it removes a file that the other side changes.
+    fn renames_that_matter(&self, side: &Changes, other: &Changes) -> Read<Renames> {
+        let matter = side.iter().any(|(path, (_, after))| after.is_none() && other.contains_key(path));
+        if matter { self.renames(side) } else { Ok(Renames::default()) }
+    }
+
+    /// The outer `None` is a conflict, and the inner one a removed file.
+    fn merge(
+        &self,
+        base: Option<Entry>,
+        ours: Option<Entry>,
+        theirs: Option<Entry>,
+    ) -> Read<Option<Option<Entry>>> {
+        if let Some(entry) = changed_side(base, ours, theirs) {
+            return Ok(Some(entry));
+        }
+        let (Some(base), Some(ours), Some(theirs)) = (base, ours, theirs) else { return Ok(None) };
+        let are_files = [base, ours, theirs].iter().all(|entry| entry.mode >> 12 == 0o10);
+        let Some(mode) = changed_side(base.mode, ours.mode, theirs.mode).filter(|_| are_files) else {
+            return Ok(None);
+        };
+        if let Some(id) = changed_side(base.id, ours.id, theirs.id) {
+            return Ok(Some(Some(Entry { id, mode })));
+        }
+
+        let blobs = [self.blob(base)?, self.blob(ours)?, self.blob(theirs)?];
+        if !blobs.iter().all(|blob| blob.is_text_file()) {
+            return Ok(None);
+        }
+        let [base, ours, theirs] = blobs.each_ref().map(|blob| {
+            let mut input = MergeFileInput::new();
+            input.content(&blob.bytes);
+            input
+        });
+        let merge = |patience| {
+            git2::merge_file(&base, &ours, &theirs, Some(MergeFileOptions::new().patience(patience)))
+        };
+        // Git aligns lines by histogram, which libgit2 lacks. A result that depends on alignment is not trusted.
+        let (one, other) = (merge(false)?, merge(true)?);
+        if !one.is_automergeable() || !other.is_automergeable() || one.content() != other.content() {
+            return Ok(None);
+        }
+        Ok(Some(Some(Entry { id: self.repo.blob(one.content())?, mode })))
+    }
+
+    /// Git stops when one side adds a file to a folder that the other side renamed.
+    fn adds_to_moved_folder(
+        &self,
+        side: &Changes,
+        other: &Changes,
+        base: Oid,
+        other_tree: Oid,
+    ) -> Read<bool> {
+        let added = side.iter().filter(|(_, (before, _))| before.is_none()).map(|(path, _)| path);
+        let mut gone = Vec::new();
+        for folder in added.flat_map(|path| folders(path)).collect::<BTreeSet<_>>() {
+            if self.has_folder(base, folder)? && !self.has_folder(other_tree, folder)? {
+                gone.push([folder, b"/"].concat());
+            }
+        }
+        if gone.is_empty() {
+            return Ok(false);
+        }
+        let renames = self.renames(other)?;
+        Ok(other
+            .keys()
+            .any(|path| gone.iter().any(|folder| path.starts_with(folder)) && renames.may_have_moved(path)))
+    }
+}
+
+fn folders(path: &[u8]) -> impl Iterator<Item = &[u8]> {
+    (0..path.len()).filter(|&at| path[at] == b'/').map(|slash| &path[..slash])
+}
+
+/// `None` if both sides changed, and differently.
+fn changed_side<T: PartialEq>(base: T, ours: T, theirs: T) -> Option<T> {
+    if base == ours || ours == theirs { Some(theirs) } else { (base == theirs).then_some(ours) }
 }

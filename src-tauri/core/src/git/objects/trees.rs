@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use git2::{Delta, DiffFindOptions, ErrorCode, Oid, Tree};
+use git2::{ErrorCode, Oid};
 
 use super::{Objects, Read};
 use crate::model::{Blob, FileEdit, Patch};
@@ -139,28 +139,6 @@ impl Objects {
         let Some(tree) = tree else { return Ok(BTreeMap::new()) };
         let tree = self.repo.find_tree(tree)?;
         Ok(tree.iter().map(|entry| (entry.name_bytes().to_vec(), Entry::of(&entry))).collect())
-    }
-
-    /// Each renamed file's old path, by its new one.
-    pub(super) fn renames(&self, from: Oid, to: Oid) -> Read<BTreeMap<GitPath, GitPath>> {
-        let mut changes = self.changes(from, to)?;
-        changes.retain(|_, (before, after)| before.is_none() || after.is_none());
-        let (old, new) = (self.excerpt(from, changes.keys())?, self.excerpt(to, changes.keys())?);
-        let mut diff = self.repo.diff_tree_to_tree(Some(&old), Some(&new), None)?;
-        diff.find_similar(Some(DiffFindOptions::new().renames(true)))?;
-        let renamed = diff.deltas().filter(|delta| delta.status() == Delta::Renamed);
-        Ok(renamed
-            .filter_map(|it| {
-                Some((it.new_file().path_bytes()?.to_vec(), it.old_file().path_bytes()?.to_vec()))
-            })
-            .collect())
-    }
-
-    /// A tree of these paths alone, since libgit2 diffs and merges by visiting every file.
-    pub(super) fn excerpt<'a>(&self, tree: Oid, paths: impl Iterator<Item = &'a GitPath>) -> Read<Tree<'_>> {
-        let edits = paths.map(|path| Ok((path.clone(), self.entry(tree, path)?))).collect::<Read<Edits>>()?;
-        let id = self.edited(self.empty_tree()?, &edits)?;
-        Ok(self.repo.find_tree(id.ok_or_else(|| git2::Error::from_str("a tree holds a forbidden path"))?)?)
     }
 
     /// `None` where a file and a folder would share a path, or git forbids a name.

@@ -84,6 +84,18 @@ async fn lines_are_followed_through_a_rename() {
 }
 
 #[tokio::test]
+async fn a_rename_counts_only_if_git_would_see_it() {
+    let rig = Rig::new(&[], &[("Add a", &[("a", &lines("a"))])]);
+    rig.git(&["mv", "a", "b"]);
+    rig.commit("Move a", &[]);
+    // Most lines are still the first commit's, and most bytes are not.
+    rig.commit("Grow b", &[("b", &format!("{}{}\n", lines("a"), "long ".repeat(12)))]);
+    let case = Case::of(rig).await;
+    let built = case.build(&[case.fix("x", &[("b", "a3", "new")])]).await;
+    assert_eq!(only(&built).role, CommitRole::Ordinary);
+}
+
+#[tokio::test]
 async fn lines_of_a_fixup_belong_to_its_original() {
     let rig = two_commits();
     rig.commit("fixup! fixup! Add a", &[("a", &lines("a").replace("a3", "second"))]);
