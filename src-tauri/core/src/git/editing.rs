@@ -1,16 +1,16 @@
 //! A work tree for one item, in which the person makes the fix with their own editor.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 
-use git2::{Oid, Repository};
-
 use super::command::hash;
-use super::history::blob_at;
+use super::objects::{Objects, Oid};
 use super::repo::{oid, unreadable};
-use super::work_tree::{WorkTree, copy_index, inside_tree};
+use super::work_tree::{WorkTree, copy_index};
 use super::{Repo, files};
-use crate::model::{CommitId, FileEdit, Identity, Patch, Problem, Result, TreeId};
+use crate::model::{CommitId, Identity, Patch, Problem, Result, TreeId};
+use crate::rules::code::replay;
 
 /// The file in a work tree's admin folder that names the tree which changes count from.
 const START: &str = "redress-start";
@@ -36,8 +36,9 @@ impl Repo {
         let (id, patches) = (oid(head.as_str())?, (base.clone(), own.clone()));
         let trees = self.read(move |repository| {
             let at_head = repository.find_commit(id).map_err(unreadable)?.tree_id();
-            let start = apply(repository, at_head, &patches.0)?;
-            Ok((TreeId(start.to_string()), apply(repository, start, &patches.1)?.to_string()))
+            let objects = Objects::open(repository.path())?;
+            let start = apply(&objects, at_head, &patches.0)?;
+            Ok((TreeId(start.to_string()), apply(&objects, start, &patches.1)?.to_string()))
         });
         let (start, content) = trees.await?;
         let mut commit = head.clone();
@@ -81,7 +82,12 @@ impl Repo {
         git().args(["add", "--all"]).run("read your changes").await?;
         let to = git().args(["write-tree"]).text("read your changes").await?;
         let (from, to) = (oid(from.as_str())?, oid(&to)?);
-        let patch = self.read(move |repository| changes(repository, from, to)).await?;
+        let patch =
+            self.read(move |repository| Ok(Objects::open(repository.path())?.patch(from, to)?)).await?;
+        if let Some(edit) = patch.iter().find(|edit| edit.path.contains(char::REPLACEMENT_CHARACTER)) {
+            let cause = format!("The name of {} is not UTF-8, so it cannot be part of a fix.", edit.path);
+            return Err(Problem::blocked(cause, "Rename the file, or push that change yourself."));
+        }
         let written: Vec<&str> =
             patch.iter().filter(|edit| edit.after.is_some()).map(|edit| &*edit.path).collect();
         self.require_lfs_for(written, git()).await?;
@@ -108,66 +114,16 @@ impl Repo {
     }
 }
 
-/// Replays each edit as a three-way merge, since the file may have changed since the edit was made.
-fn apply(repository: &Repository, tree: Oid, patch: &Patch) -> Result<Oid> {
-    patch.iter().try_fold(tree, |tree, edit| {
-        inside_tree(&edit.path)?;
-        let merge = || {
-            let ours = repository.find_tree(tree)?;
-            let side = |blob: &Option<crate::model::Blob>| {
-                let mut index = git2::Index::new()?;
-                if let Some(blob) = blob {
-                    index.add(&entry(&edit.path, repository.blob(&blob.bytes)?, blob.mode))?;
-                }
-                repository.find_tree(index.write_tree_to(repository)?)
-            };
-            let mut merged =
-                repository.merge_trees(&side(&edit.before)?, &ours, &side(&edit.after)?, None)?;
-            if merged.has_conflicts() { Ok(None) } else { merged.write_tree_to(repository).map(Some) }
-        };
-        merge().map_err(unreadable)?.ok_or_else(|| {
-            let cause = format!("A stored fix of {} no longer fits the branch.", edit.path);
-            Problem::blocked(cause, "Undo that fix, then open the editor again.")
-        })
-    })
-}
-
-fn entry(path: &str, id: Oid, mode: u32) -> git2::IndexEntry {
-    let time = git2::IndexTime::new(0, 0);
-    git2::IndexEntry {
-        ctime: time,
-        mtime: time,
-        dev: 0,
-        ino: 0,
-        mode,
-        uid: 0,
-        gid: 0,
-        file_size: 0,
-        id,
-        flags: 0,
-        flags_extended: 0,
-        path: path.into(),
+/// Replays the patch, since its files may have changed since it was made.
+fn apply(objects: &Objects, tree: Oid, patch: &Patch) -> Result<Oid> {
+    let misfit = |cause: String| Problem::blocked(cause, "Undo that fix, then open the editor again.");
+    let mut current = HashMap::new();
+    for edit in patch {
+        current.insert(edit.path.as_str(), objects.file(tree, &edit.path)?);
     }
-}
-
-fn changes(repository: &Repository, from: Oid, to: Oid) -> Result<Patch> {
-    let (from, to) =
-        (repository.find_tree(from).map_err(unreadable)?, repository.find_tree(to).map_err(unreadable)?);
-    let mut options = git2::DiffOptions::new();
-    let diff = repository.diff_tree_to_tree(Some(&from), Some(&to), Some(options.include_typechange(true)));
-    let edit = |delta: git2::DiffDelta| {
-        let bytes = delta.new_file().path_bytes().unwrap_or_default();
-        let is_submodule =
-            [delta.old_file(), delta.new_file()].iter().any(|file| file.mode() == git2::FileMode::Commit);
-        let Some(path) = str::from_utf8(bytes).ok().filter(|_| !is_submodule) else {
-            let name = String::from_utf8_lossy(bytes);
-            let cause = format!(
-                "{name} is a repository of its own, or its name is not UTF-8, so it cannot be part of a fix."
-            );
-            return Err(Problem::blocked(cause, "Undo that change in the work tree, and push it yourself."));
-        };
-        let (before, after) = (blob_at(repository, &from, path), blob_at(repository, &to, path));
-        Ok(FileEdit { path: path.to_owned(), before, after })
-    };
-    diff.map_err(unreadable)?.deltas().map(edit).collect()
+    let replayed = replay(patch, &|path| current.get(path).cloned().flatten()).map_err(misfit)?;
+    let written: Vec<_> = replayed.into_iter().map(|edit| (edit.path, edit.after)).collect();
+    objects
+        .with_files(tree, &written)?
+        .ok_or_else(|| misfit("A fix names a path that git does not allow.".to_owned()))
 }

@@ -19,6 +19,7 @@ const BAD_KEY: &[&str] = &["permission denied (", "host key verification failed"
 const FORBIDDEN: &[&str] = &["error: 403", "http 403", "denied to ", "saml sso", "marked as read only"];
 const NO_REPOSITORY: &[&str] =
     &["repository not found", "/' not found", "does not appear to be a git repository", "error: 301"];
+const NO_COMMIT: &[&str] = &["not our ref", "unadvertised object"];
 /// Git says "unable to access" only of its first request, which changes nothing.
 const NOT_REACHED: &[&str] =
     &["unable to access '", "ssh: connect to host", "ssh: could not resolve", "cannot run ssh"];
@@ -34,7 +35,7 @@ const DROPPED: &[&str] = &[
 /// A request that changes nothing on the branch. `what` completes "Git could not …".
 pub(super) fn of_read(what: &str, remote: &Remote, route: &Route, output: &Output) -> Problem {
     let problem = failed(what, output);
-    if problem.code == ProblemCode::Storage {
+    if problem.code == ProblemCode::Storage || mentions(output, NO_COMMIT) {
         problem
     } else if mentions(output, &["couldn't find remote ref"]) {
         let cause = format!("The branch {} is no longer in {}.", remote.branch, remote.repo.name);

@@ -3,10 +3,14 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use tempfile::{NamedTempFile, TempDir};
 
 use crate::model::{Problem, Result, digest};
+
+const SCRATCH: &str = "scratch-";
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Replaces a file in one step, making its folder if need be.
 pub(super) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -31,9 +35,16 @@ pub(super) fn remove(path: &Path) -> Result<()> {
     removed.map_err(|error| Problem::io("remove", path, &error))
 }
 
+/// A folder that is removed when dropped. Those that a kill left behind go once they are a day old.
 pub(super) fn scratch(parent: &Path) -> Result<TempDir> {
+    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+        let age = entry.metadata().and_then(|it| it.modified()).ok().and_then(|time| time.elapsed().ok());
+        if entry.file_name().to_string_lossy().starts_with(SCRATCH) && age > Some(DAY) {
+            remove(&entry.path())?;
+        }
+    }
     fs::create_dir_all(parent)
-        .and_then(|()| TempDir::with_prefix_in("scratch-", parent))
+        .and_then(|()| TempDir::with_prefix_in(SCRATCH, parent))
         .map_err(|error| Problem::io("write in", parent, &error))
 }
 

@@ -64,7 +64,9 @@ impl History for Reader {
     }
 
     fn file(&self, commit: &CommitId, path: &str) -> Option<Blob> {
-        blob_at(&self.0, &self.tree(commit)?, path)
+        let entry = self.tree(commit)?.get_path(Path::new(path)).ok()?;
+        let bytes = self.0.find_blob(entry.id()).ok()?.content().to_vec();
+        Some(Blob { bytes, mode: entry.filemode().cast_unsigned() })
     }
 
     fn changed(&self, from: &CommitId, to: &CommitId) -> Option<Vec<String>> {
@@ -84,11 +86,4 @@ impl History for Reader {
         let rename = renames.find(|delta| delta.old_file().path_bytes() == Some(path.as_bytes()))?;
         String::from_utf8(rename.new_file().path_bytes()?.to_vec()).ok()
     }
-}
-
-/// `None` for a folder and a submodule too.
-pub(super) fn blob_at(repository: &Repository, tree: &Tree, path: &str) -> Option<Blob> {
-    let entry = tree.get_path(Path::new(path)).ok()?;
-    let bytes = repository.find_blob(entry.id()).ok()?.content().to_vec();
-    Some(Blob { bytes, mode: entry.filemode().cast_unsigned() })
 }

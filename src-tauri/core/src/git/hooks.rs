@@ -10,12 +10,15 @@ use super::config::Config;
 use super::remote::Route;
 use super::repo::{oid, unreadable};
 use super::work_tree::inside_tree;
-use super::{Repo, lfs};
-use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, Running, TreeId};
+use super::{Repo, files, lfs};
+use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, Running, TreeId, digest};
 use crate::process::is_executable;
 
 const COMMIT_HOOKS: [&str; 4] = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
 const PRE_PUSH: &str = "pre-push";
+/// An alias starts a hook with git's own shell and PATH, on Windows too. The hook often runs tests, and the
+/// repositories that those make must not inherit our clone or our settings.
+const RUN_HOOK: &str = r#"!unset GIT_DIR GIT_CONFIG_COUNT; "$REDRESS_HOOK""#;
 /// What a repository holds when it expects a tool to install its hooks.
 const MANAGERS: [&str; 4] = [".husky", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml"];
 
@@ -25,6 +28,8 @@ pub struct Hooks {
     pub any: bool,
     /// Says that hooks are configured and absent.
     pub note: Option<String>,
+    /// Changes when the hooks that no commit holds do. Empty unless `any`.
+    pub fingerprint: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,7 +68,9 @@ impl Repo {
                  them, or set a `setup` command that installs them."
             )
         });
-        Ok(Hooks { any: present.iter().any(|name| *name != PRE_PUSH), note })
+        let any = present.iter().any(|name| *name != PRE_PUSH);
+        let fingerprint = if any { folder.fingerprint() } else { String::new() };
+        Ok(Hooks { any, note, fingerprint })
     }
 
     /// A real, unsigned `git commit` of `tree` on `parent`. Hooks may change the tree and the message.
@@ -78,7 +85,7 @@ impl Repo {
     ) -> Result<Committed> {
         let folder = self.hooks_folder(&self.config().await?).await?;
         let warm = self.fill_warm(parent, tree.as_str(), running).await?;
-        let hooks = folder.install(&warm.path)?;
+        let hooks = self.install(&folder, &warm.path).await?;
         let git = written_by(self.git_in(&warm.path), identity, message).hooks(&hooks);
         let git = git.settings([("commit.gpgSign", "false")]).limit(limit).log(running);
         let git = git.args([
@@ -119,9 +126,8 @@ impl Repo {
             return Ok(());
         }
         let tree = self.checkout(tip, running).await?;
-        let hooks = folder.install(&tree)?;
-        // An alias starts the hook with git's own shell and PATH, on Windows too.
-        let git = self.git_in(&tree).hooks(&hooks).settings([("alias.redress-hook", r#"!"$REDRESS_HOOK""#)]);
+        let hooks = self.install(&folder, &tree).await?;
+        let git = self.git_in(&tree).hooks(&hooks).settings([("alias.redress-hook", RUN_HOOK)]);
         let git = git.env("REDRESS_HOOK", hooks.join(PRE_PUSH)).env("GIT_LFS_SKIP_PUSH", "1");
         let git = git.args(["redress-hook", &route.real_url, &route.real_url]);
         let output = git.stdin(format!("{tip} {tip} {branch_ref} {lease}\n")).log(running).output().await?;
@@ -194,24 +200,43 @@ impl Repo {
         };
         Ok(hook_names().filter(is_present).collect())
     }
+
+    /// Completes a relative folder in the work tree, so that the hooks run the pull request's own scripts.
+    async fn install(&self, folder: &Folder, tree: &Path) -> Result<PathBuf> {
+        if !folder.borrowed.is_empty() {
+            let git = self.git_in(tree).args(["--literal-pathspecs", "ls-files", "-z", "--"]);
+            let tracked = git.args([&folder.path]).text("list the hooks").await?;
+            for (source, relative) in folder.borrowed.iter().filter(|(source, _)| source.is_file()) {
+                // A link in the pull request must not lead the copy out of the work tree.
+                let is_linked = relative
+                    .ancestors()
+                    .any(|part| part.file_name().is_some() && tree.join(part).is_symlink());
+                if is_linked || tracked.split('\0').any(|path| Path::new(path) == relative) {
+                    continue;
+                }
+                let target = tree.join(relative);
+                files::remove(&target)?;
+                fs::create_dir_all(target.parent().unwrap_or(tree))
+                    .and_then(|()| fs::copy(source, &target))
+                    .map_err(|error| Problem::io("copy", source, &error))?;
+            }
+        }
+        Ok(tree.join(&folder.path))
+    }
 }
 
 impl Folder {
-    /// Completes a relative folder in the work tree, so that the hooks run the pull request's own scripts.
-    fn install(&self, tree: &Path) -> Result<PathBuf> {
-        for (source, relative) in self.borrowed.iter().filter(|(source, _)| source.is_file()) {
-            let target = tree.join(relative);
-            // A link in the pull request must not lead the copy out of the work tree.
-            if target.symlink_metadata().is_ok()
-                || relative.ancestors().any(|part| tree.join(part).is_symlink())
-            {
-                continue;
-            }
-            fs::create_dir_all(target.parent().unwrap_or(tree))
-                .and_then(|()| fs::copy(source, &target))
-                .map_err(|error| Problem::io("copy", source, &error))?;
+    fn fingerprint(&self) -> String {
+        let mut files: Vec<PathBuf> = self.borrowed.iter().map(|(source, _)| source.clone()).collect();
+        if self.path.is_absolute() {
+            files.extend(fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path()));
         }
-        Ok(tree.join(&self.path))
+        files.sort();
+        let describe = |file: &PathBuf| {
+            let bytes = fs::read(file).unwrap_or_default();
+            format!("{} {} {}", file.display(), is_executable(file), String::from_utf8_lossy(&bytes))
+        };
+        digest(&[&self.path.to_string_lossy(), &files.iter().map(describe).collect::<String>()], 16)
     }
 }
 

@@ -24,7 +24,8 @@ mod work_tree;
 
 #[cfg(test)]
 pub(crate) mod testing;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 
 pub use command::{check, find};

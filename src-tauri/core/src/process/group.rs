@@ -29,8 +29,9 @@ impl Group {
         #[cfg(unix)]
         if let Some(id) = self.child.id() {
             use std::process::Stdio;
+            const WATCH: &str = r#"read -r _; kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0""#;
             let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", r#"read -r _; kill -s KILL -- "-$0""#, &id.to_string()]).env_clear();
+            shell.args(["-c", WATCH, &id.to_string()]).env_clear();
             shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
             self.watcher = shell.process_group(0).kill_on_drop(true).spawn().ok();
         }
@@ -62,5 +63,22 @@ impl Drop for Group {
     fn drop(&mut self) {
         self.watcher.take();
         self.kill();
+    }
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn the_group_ends_when_our_end_of_the_pipe_closes() {
+        let mut command = Command::new("sleep");
+        command.arg("600");
+        let mut group = Group::spawn(command).unwrap();
+        group.end_with_redress();
+        // The system does this when Redress is killed.
+        drop(group.watcher.as_mut().unwrap().stdin.take());
+        assert_eq!(group.wait().await.unwrap().code(), None);
     }
 }

@@ -5,7 +5,8 @@ mod gh;
 mod group;
 mod output;
 mod program;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 
 pub use environment::Environment;

@@ -70,7 +70,8 @@ async fn a_child_sees_no_token_no_repository_and_no_bundle() {
 #[tokio::test]
 async fn status_and_both_streams_come_back() {
     let input = "x".repeat(1 << 20);
-    let output = Program::shell(&plain(), "cat; echo no >&2; exit 3").stdin(input.clone()).run().await.unwrap();
+    let output =
+        Program::shell(&plain(), "cat; echo no >&2; exit 3").stdin(input.clone()).run().await.unwrap();
     assert_eq!((output.status, output.text() == input, output.tail), (Some(3), true, vec!["no".to_owned()]));
     assert!(Program::shell(&plain(), "true").stdin(input).run().await.unwrap().succeeded());
 }
@@ -136,7 +137,9 @@ async fn nor_does_a_daemon_that_left_the_group() {
 async fn a_flood_is_bounded_and_keeps_its_end() {
     let events = Arc::new(AtomicUsize::new(0));
     let counter = events.clone();
-    let log = Log::new(Vec::new(), move |_| { counter.fetch_add(1, Ordering::Relaxed); });
+    let log = Log::new(Vec::new(), move |_| {
+        counter.fetch_add(1, Ordering::Relaxed);
+    });
     let running = log.begin(Phase::Prepare, "Check", None);
     let line = r"seq 200000; head -c 50000 /dev/zero | tr '\0' x; printf '\n1%%\r100%%\r\nend'";
     let output = Program::shell(&plain(), line).log(&running).run().await.unwrap();
@@ -161,7 +164,10 @@ fn a_line_loses_all_that_a_terminal_would_obey() {
 #[tokio::test]
 async fn a_detached_program_runs_on() {
     let dir = TempDir::new().unwrap();
-    Program::shell(&plain(), "until [ -e go ]; do sleep 0.01; done; touch pid").dir(&dir).spawn_detached().unwrap();
+    Program::shell(&plain(), "until [ -e go ]; do sleep 0.01; done; touch pid")
+        .dir(&dir)
+        .spawn_detached()
+        .unwrap();
     fs::write(dir.path().join("go"), "").unwrap();
     started(dir.path()).await;
 }

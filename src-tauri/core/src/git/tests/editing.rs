@@ -61,7 +61,11 @@ async fn edits_outlive_the_clone_and_pass_through_gits_filters() {
 async fn a_patch_that_does_not_fit_opens_nothing() {
     let rig = rig();
     let (repo, branch) = rig.fetched(false).await;
-    for patch in [edit("a.txt", Some("other\n"), Some("A\n")), edit("../out", None, Some("")), edit(".git/config", None, Some(""))] {
+    for patch in [
+        edit("a.txt", Some("other\n"), Some("A\n")),
+        edit("../out", None, Some("")),
+        edit(".git/config", None, Some("")),
+    ] {
         let problem = repo.open_work_tree("item", &branch.head, &patch, &vec![]).await.unwrap_err();
         assert_eq!(problem.code, ProblemCode::Blocked, "{problem}");
     }

@@ -1,6 +1,6 @@
 //! The clone, what is fetched into it, and reading it.
 
-use super::{add_many, advance_main, rig};
+use super::{Change, add_many, advance_main, rig};
 use crate::git::testing::{Rig, running, script, write};
 use crate::git::{Remote, Repo, check};
 use crate::model::{Blob, CommitId, History, ProblemCode};
@@ -36,7 +36,8 @@ async fn a_missing_or_old_git_names_the_next_step() {
 #[tokio::test]
 async fn only_the_pull_request_and_its_base_are_fetched() {
     let rig = long_rig();
-    let settings = "[init]\ndefaultRefFormat=reftable\ndefaultObjectFormat=sha256\n[safe]\nbareRepository=explicit\n";
+    let settings =
+        "[init]\ndefaultRefFormat=reftable\ndefaultObjectFormat=sha256\n[safe]\nbareRepository=explicit\n";
     let (pull, remote) = (rig.pull(), rig.remote());
     write(&rig.home.join(".gitconfig"), settings);
     assert!(!Repo::is_at(rig.root.path().join("redress")));
@@ -53,7 +54,7 @@ async fn only_the_pull_request_and_its_base_are_fetched() {
 
 #[tokio::test]
 async fn the_real_commits_are_found_while_the_forge_lags() {
-    let changes: [(&str, fn(&Rig)); 7] = [
+    let changes: [(&str, Change); 7] = [
         ("a push", |rig| add_many(rig, 40)),
         ("a rewind", |rig| drop(rig.git(&["reset", "-q", "--hard", "HEAD^"]))),
         ("an amend", |rig| drop(rig.git(&["commit", "-q", "--amend", "-m", "Other"]))),
@@ -117,7 +118,15 @@ async fn the_history_reads_files_renames_and_merges() {
 
     let commits = history.commits(&branch);
     let shapes: Vec<_> = commits.iter().map(|it| (it.subject.as_str(), it.is_merge, it.is_fixup)).collect();
-    assert_eq!(shapes, [("Add a", false, false), ("Add b", false, false), ("Merge main", true, false), ("fixup! Add a", false, true)]);
+    assert_eq!(
+        shapes,
+        [
+            ("Add a", false, false),
+            ("Add b", false, false),
+            ("Merge main", true, false),
+            ("fixup! Add a", false, true)
+        ]
+    );
     assert_eq!(history.files(&branch.head), [".gitignore", "a.txt", "b.txt", "moved.txt", "src/c.txt"]);
     assert_eq!(history.file(&branch.head, "src/c.txt"), Some(Blob::file("c\r\n")));
     assert_eq!(history.renamed(&first, &branch.head, "base.txt").unwrap(), "moved.txt");
@@ -191,7 +200,9 @@ async fn what_a_kill_leaves_behind_is_no_obstacle() {
     for name in rig.git_in(repo.bare(), &["for-each-ref", "--format=%(refname)"]).lines() {
         write(&repo.bare().join(format!("{name}.lock")), "");
     }
-    for name in ["shallow.lock", "packed-refs.lock", "shallow", "worktrees/warm/index.lock", "worktrees/warm/index"] {
+    for name in
+        ["shallow.lock", "packed-refs.lock", "shallow", "worktrees/warm/index.lock", "worktrees/warm/index"]
+    {
         write(&repo.bare().join(name), "");
     }
     write(&tree.join(".git"), "");

@@ -53,7 +53,10 @@ async fn with_no_hooks_the_message_is_verbatim_and_unsigned() {
     let (repo, branch) = rig.fetched(true).await;
     assert_eq!(repo.hooks(&branch.head).await.unwrap(), Hooks::default());
     let tree = tree_with(&repo, &branch.head, "a.txt", b"fixed\n");
-    for id in [made(&repo, &branch.head).await, repo.commit_tree(&tree, &branch.head, MESSAGE, &me()).await.unwrap()] {
+    for id in [
+        made(&repo, &branch.head).await,
+        repo.commit_tree(&tree, &branch.head, MESSAGE, &me()).await.unwrap(),
+    ] {
         assert_eq!(message(&rig, &repo, &id), MESSAGE);
         let facts = rig.git_in(repo.bare(), &["log", "-1", "--format=%T %P %ae %ce", id.as_str()]);
         assert_eq!(facts, format!("{tree} {} me@example.com me@example.com", branch.head));
@@ -68,7 +71,7 @@ async fn each_commit_hook_runs_and_may_change_the_commit() {
     rig.hook("commit-msg", "echo \"By: $(git config user.name)\" >> \"$1\"");
     rig.hook("post-commit", "echo post >> ~/ran");
     let (repo, branch) = rig.fetched(true).await;
-    assert_eq!(repo.hooks(&branch.head).await.unwrap(), Hooks { any: true, note: None });
+    assert!(matches!(repo.hooks(&branch.head).await.unwrap(), Hooks { any: true, note: None, .. }));
     let id = made(&repo, &branch.head).await;
     assert_eq!(read(rig.home.join("ran")), "a.txt\nprepare\npost\n");
     assert_eq!(message(&rig, &repo, &id), format!("{MESSAGE}By: me\n"));
@@ -91,7 +94,10 @@ async fn a_hook_that_fails_hangs_or_commits_rejects_the_commit() {
     rig.hook("pre-commit", "true");
     made(&repo, &branch.head).await;
     rig.hook("post-commit", "git -c core.hooksPath=/dev/null commit -q --allow-empty -m Extra");
-    assert!(matches!(commit(&repo, &branch.head, Duration::from_secs(600)).await, Committed::Rejected { .. }));
+    assert!(matches!(
+        commit(&repo, &branch.head, Duration::from_secs(600)).await,
+        Committed::Rejected { .. }
+    ));
 }
 
 #[tokio::test]
@@ -102,7 +108,7 @@ async fn a_configured_folder_runs_or_is_reported_absent() {
     let absent = repo.hooks(&branch.head).await.unwrap();
     assert!(!absent.any && absent.note.unwrap().contains("home/hooks"));
     script(&rig.home.join("hooks/pre-commit"), "echo global > ~/ran");
-    assert_eq!(repo.hooks(&branch.head).await.unwrap(), Hooks { any: true, note: None });
+    assert!(matches!(repo.hooks(&branch.head).await.unwrap(), Hooks { any: true, note: None, .. }));
     made(&repo, &branch.head).await;
     assert_eq!(read(rig.home.join("ran")), "global\n");
 
@@ -112,7 +118,7 @@ async fn a_configured_folder_runs_or_is_reported_absent() {
     rig.git(&["checkout", "-q", "main"]);
     rig.git(&["config", "core.hooksPath", "./.githooks/"]);
     let (repo, branch) = rig.fetched(true).await;
-    assert_eq!(repo.hooks(&branch.head).await.unwrap(), Hooks { any: true, note: None });
+    assert!(matches!(repo.hooks(&branch.head).await.unwrap(), Hooks { any: true, note: None, .. }));
     made(&repo, &branch.head).await;
     assert_eq!(read(rig.home.join("ran")), "tracked\n");
 }
@@ -120,19 +126,24 @@ async fn a_configured_folder_runs_or_is_reported_absent() {
 #[tokio::test]
 async fn husky_comes_from_the_linked_clone_or_from_setup() {
     for is_linked in [true, false] {
-        let rig = Rig::new(&[("a.txt", "a\n")], &[("Add husky", &[(".husky/pre-commit", "echo ours > ~/ran")])]);
+        let rig =
+            Rig::new(&[("a.txt", "a\n")], &[("Add husky", &[(".husky/pre-commit", "echo ours > ~/ran")])]);
         let (repo, branch) = rig.fetched(is_linked).await;
         let absent = repo.hooks(&branch.head).await.unwrap();
         assert!(!absent.any && absent.note.unwrap().contains(".husky"));
 
-        let tree = if is_linked { rig.clone.clone() } else { repo.checkout(&branch.head, &running()).await.unwrap() };
+        let tree = if is_linked {
+            rig.clone.clone()
+        } else {
+            repo.checkout(&branch.head, &running()).await.unwrap()
+        };
         write(&tree.join(".husky/_/.gitignore"), "*");
         write(&tree.join(".husky/_/h"), r#"sh -e "$(dirname "$(dirname "$0")")/$(basename "$0")""#);
         script(&tree.join(".husky/_/pre-commit"), r#". "$(dirname "$0")/h""#);
         rig.git_in(&tree, &["config", "core.hooksPath", ".husky/_"]);
         write(&rig.clone.join(".husky/pre-commit"), "echo uncommitted > ~/ran");
 
-        assert_eq!(repo.hooks(&branch.head).await.unwrap(), Hooks { any: true, note: None });
+        assert!(matches!(repo.hooks(&branch.head).await.unwrap(), Hooks { any: true, note: None, .. }));
         let id = made(&repo, &branch.head).await;
         assert_eq!(read(rig.home.join("ran")), "ours\n");
         assert_eq!(repo.history().unwrap().files(&id), [".husky/pre-commit", "a.txt"]);
@@ -147,12 +158,37 @@ async fn pre_push_sees_the_new_tip_and_can_stop_the_push() {
     rig.hook("pre-push", "echo tests fail; exit 1");
     assert!(!repo.hooks(head).await.unwrap().any);
     let problem = repo.push(&rig.remote(), &tip, head, &running()).await.unwrap_err();
-    assert_eq!((problem.code, &*problem.cause), (ProblemCode::Refused, "Your pre-push hook stopped the push: tests fail."));
+    assert_eq!(
+        (problem.code, &*problem.cause),
+        (ProblemCode::Refused, "Your pre-push hook stopped the push: tests fail.")
+    );
     assert_eq!(rig.head(), *head);
 
-    rig.hook("pre-push", "{ echo \"$# $2\"; cat - a.txt; git rev-parse HEAD; } >> ~/ran");
+    rig.hook(
+        "pre-push",
+        "{ echo \"$# $2$GIT_DIR$GIT_CONFIG_COUNT\"; cat - a.txt; git rev-parse HEAD; } >> ~/ran",
+    );
     repo.push(&rig.remote(), &tip, head, &running()).await.unwrap();
     let url = rig.remote().repo.url;
     let expected = format!("2 {url}\n{tip} {tip} refs/heads/feature {head}\nfixed on {head}\n{tip}\n");
     assert_eq!(read(rig.home.join("ran")), expected);
+}
+
+#[tokio::test]
+async fn an_edited_hook_has_a_new_fingerprint_and_is_the_one_that_runs() {
+    for folder in [".git/hooks", "built/hooks"] {
+        let rig = rig();
+        rig.git(&["config", "core.hooksPath", folder]);
+        let (repo, branch) = rig.fetched(true).await;
+        let mut fingerprints = Vec::new();
+        for word in ["old", "new"] {
+            script(&rig.clone.join(folder).join("pre-commit"), &format!("echo {word} > ~/ran"));
+            let before = repo.hooks(&branch.head).await.unwrap();
+            made(&repo, &branch.head).await;
+            assert_eq!(read(rig.home.join("ran")).trim(), word);
+            assert_eq!(repo.hooks(&branch.head).await.unwrap(), before);
+            fingerprints.push(before.fingerprint);
+        }
+        assert_ne!(fingerprints[0], fingerprints[1]);
+    }
 }

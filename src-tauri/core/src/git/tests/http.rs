@@ -11,7 +11,7 @@ use super::push::lfs_rig;
 use super::{fix, read, rig, tree_with};
 use crate::git::Remote;
 use crate::git::testing::{Rig, me, running, script};
-use crate::model::{Log, Phase, ProblemCode, Token};
+use crate::model::{CommitId, History, Log, Phase, ProblemCode, Token};
 
 const TOKEN: &str = "ghp_secret";
 /// `x-access-token:ghp_secret`.
@@ -38,14 +38,16 @@ fn serve(rig: &Rig) -> (Remote, Arc<Mutex<State>>) {
     let mut remote = Remote { token: Some(Token::new(TOKEN).unwrap()), ..rig.remote() };
     remote.repo.url = format!("http://{}/acme/shop", listener.local_addr().unwrap());
     let state = Arc::new(Mutex::new(State::default()));
-    let (shared, root, git) = (state.clone(), rig.root.path().to_owned(), rig.environment.which("git").unwrap());
+    let (shared, root, git) =
+        (state.clone(), rig.root.path().to_owned(), rig.environment.which("git").unwrap());
     std::thread::spawn(move || listener.incoming().for_each(|it| answer(&it.unwrap(), &shared, &root, &git)));
     (remote, state)
 }
 
 fn answer(mut stream: &TcpStream, state: &Mutex<State>, root: &Path, git: &Path) {
     let mut reader = BufReader::new(stream);
-    let head: Vec<String> = reader.by_ref().lines().map(Result::unwrap).take_while(|it| !it.is_empty()).collect();
+    let head: Vec<String> =
+        reader.by_ref().lines().map(Result::unwrap).take_while(|it| !it.is_empty()).collect();
     let all = |name: &str| -> Vec<&str> { head.iter().filter_map(|line| line.strip_prefix(name)).collect() };
     let mut body = vec![0; all("Content-Length: ").concat().parse().unwrap_or(0)];
     reader.read_exact(&mut body).unwrap();
@@ -67,13 +69,16 @@ fn answer(mut stream: &TcpStream, state: &Mutex<State>, root: &Path, git: &Path)
             ("HTTP_CONTENT_ENCODING", &all("Content-Encoding: ").concat()),
             ("HTTP_GIT_PROTOCOL", &all("Git-Protocol: ").concat()),
         ]);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(&body).unwrap();
         child.wait_with_output().unwrap().stdout
     };
     let (status, rest) = match state.fault {
         _ if !has_token => (401, b"WWW-Authenticate: Basic realm=\"x\"\r\n\r\n".to_vec()),
-        Fault::Status(status) => (status, b"Location: /other/info/refs?service=git-receive-pack\r\n\r\n".to_vec()),
+        Fault::Status(status) => {
+            (status, b"Location: /other/info/refs?service=git-receive-pack\r\n\r\n".to_vec())
+        }
         _ if path.ends_with("/objects/batch") => {
             // An object that comes back with no action is one that the server has.
             (200, [b"Content-Type: application/vnd.git-lfs+json\r\n\r\n", &body[..]].concat())
@@ -85,7 +90,8 @@ fn answer(mut stream: &TcpStream, state: &Mutex<State>, root: &Path, git: &Path)
         }
         Fault::None | Fault::AfterStoring(_) => (200, backend()),
     };
-    let _ = stream.write_all(&[format!("HTTP/1.1 {status} -\r\nConnection: close\r\n").as_bytes(), &rest].concat());
+    let _ = stream
+        .write_all(&[format!("HTTP/1.1 {status} -\r\nConnection: close\r\n").as_bytes(), &rest].concat());
 }
 
 #[tokio::test]
@@ -102,13 +108,15 @@ async fn the_token_reaches_the_remote_and_nothing_else() {
     rig.git(&["remote", "set-url", "origin", &remote.repo.url.replace("//", &format!("//me:{TOKEN}@"))]);
     let path = format!("{}:{}", rig.home.join("bin").display(), rig.environment.get("PATH").unwrap());
     let environment = rig.environment.with("PATH", path).with("GH_TOKEN", TOKEN);
-    let rig = Rig { environment: environment.with("GIT_TRACE_CURL", "1").with("GIT_TRACE_REDACT", "0"), ..rig };
+    let rig =
+        Rig { environment: environment.with("GIT_TRACE_CURL", "1").with("GIT_TRACE_REDACT", "0"), ..rig };
 
     let (repo, log) = (rig.repo(true).await, Log::unheard());
     let running = log.begin(Phase::Publish, "Push", None);
     let head = repo.fetch(&remote, &rig.pull(), &running).await.unwrap().head;
     let pointer = repo.clean_blob("new.bin", "content", &head).await.unwrap();
-    let tip = repo.commit_tree(&tree_with(&repo, &head, "new.bin", &pointer), &head, "Add", &me()).await.unwrap();
+    let tip =
+        repo.commit_tree(&tree_with(&repo, &head, "new.bin", &pointer), &head, "Add", &me()).await.unwrap();
     repo.push(&remote, &tip, &head, &running).await.unwrap();
     assert_eq!(rig.head(), tip);
 
@@ -117,7 +125,12 @@ async fn the_token_reaches_the_remote_and_nothing_else() {
     assert!(place("/objects/batch") < place("/git-receive-pack"));
     assert!(requests.iter().all(|(_, has_token)| *has_token), "{requests:?}");
     let logged = format!("{:?}", log.steps());
-    for text in [read(rig.home.join("seen")), read(rig.home.join("arguments")), logged, read(repo.bare().join("config"))] {
+    for text in [
+        read(rig.home.join("seen")),
+        read(rig.home.join("arguments")),
+        logged,
+        read(repo.bare().join("config")),
+    ] {
         assert!(!text.contains(TOKEN) && !text.contains(ENCODED), "{text}");
     }
 }
@@ -128,7 +141,10 @@ async fn the_token_follows_no_rewritten_url() {
     let ((remote, _), (mirror, state)) = (serve(&rig), serve(&rig));
     rig.git(&["config", &format!("url.{}.insteadOf", mirror.repo.url), &remote.repo.url]);
     assert_eq!(rig.repo(true).await.remote_head(&remote).await.unwrap_err().code, ProblemCode::SignedOut);
-    assert_eq!(state.lock().unwrap().requests.iter().map(|(_, has_token)| *has_token).collect::<Vec<_>>(), [false]);
+    assert_eq!(
+        state.lock().unwrap().requests.iter().map(|(_, has_token)| *has_token).collect::<Vec<_>>(),
+        [false]
+    );
 }
 
 #[tokio::test]
@@ -172,4 +188,28 @@ async fn each_fault_has_its_code() {
     let mut offline = remote.clone();
     offline.repo.url = format!("http://{}/acme/shop", closed.local_addr().unwrap());
     assert_eq!([push(&offline).await.code, fetch(&offline).await.code], [ProblemCode::Unreachable; 2]);
+}
+
+#[tokio::test]
+async fn a_commit_that_is_gone_does_not_keep_the_others_away() {
+    let rig = rig();
+    let (remote, _) = serve(&rig);
+    let (repo, head) = (rig.repo(false).await, rig.head());
+    let wanted = [CommitId("0".repeat(39) + "1"), head.clone(), CommitId("f".repeat(40))];
+    repo.fetch_commits(&remote, &wanted).await.unwrap();
+    assert!(repo.history().unwrap().has(&head));
+}
+
+#[tokio::test]
+async fn the_persons_clone_is_updated_with_the_token_and_without_hooks() {
+    let rig = rig();
+    let (remote, _) = serve(&rig);
+    let (repo, branch) = rig.fetched(true).await;
+    let tip = fix(&repo, &branch.head).await;
+    rig.git(&["remote", "set-url", "origin", &format!("{}.git", remote.repo.url)]);
+    repo.push(&remote, &tip, &branch.head, &running()).await.unwrap();
+    rig.hook("reference-transaction", "touch ~/ran");
+    repo.update_checkout(&remote, false, &running()).await.unwrap();
+    assert_eq!(rig.git(&["rev-parse", "HEAD"]), tip.0);
+    assert!(!rig.home.join("ran").exists());
 }

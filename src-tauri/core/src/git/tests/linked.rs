@@ -19,7 +19,10 @@ fn every_spelling_of_a_remote_is_read() {
         let address = Address::parse(url).unwrap();
         assert_eq!((&*address.host, &*address.repo), (host, "acme/shop"), "{url}");
     }
-    assert_eq!(["origin", ".", "https://github.com/acme", "../shop"].map(Address::parse), [None, None, None, None]);
+    assert_eq!(
+        ["origin", ".", "https://github.com/acme", "../shop"].map(Address::parse),
+        [None, None, None, None]
+    );
 }
 
 #[tokio::test]
@@ -44,7 +47,10 @@ async fn the_current_branch_has_its_name_on_the_remote() {
     rig.git(&["config", "branch.local-name.remote", "fork"]);
     let checkout = current_branch(&rig.environment, &rig.clone).await.unwrap();
     assert_eq!(checkout.branch, "feature");
-    assert_eq!(checkout.remotes, ["me/shop-1", "acme/shop"].map(|name| ("github.com".to_owned(), name.to_owned())));
+    assert_eq!(
+        checkout.remotes,
+        ["me/shop-1", "acme/shop"].map(|name| ("github.com".to_owned(), name.to_owned()))
+    );
 
     rig.git(&["checkout", "-q", "-b", "new", "origin/main"]);
     assert_eq!(current_branch(&rig.environment, &rig.clone).await.unwrap().branch, "new");

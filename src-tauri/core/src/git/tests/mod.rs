@@ -16,6 +16,9 @@ use super::Repo;
 use super::testing::{Rig, me};
 use crate::model::{Blob, CommitId, FileEdit, Patch, TreeId};
 
+/// Something that happens behind Redress's back.
+type Change = fn(&Rig);
+
 const TEN: &str = "1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n";
 
 /// A pull request of two commits.
@@ -55,7 +58,14 @@ fn add_many(rig: &Rig, count: usize) {
     let stream = rig.root.path().join("stream");
     fs::write(&stream, format!("{commit}from {branch}^0\n{}", commit.repeat(count - 1))).unwrap();
     let mut import = rig.command("git", &rig.clone);
-    assert!(import.args(["fast-import", "--quiet"]).stdin(fs::File::open(stream).unwrap()).status().unwrap().success());
+    assert!(
+        import
+            .args(["fast-import", "--quiet"])
+            .stdin(fs::File::open(stream).unwrap())
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 /// Moves the remote's `main` on, and leaves the clone on `feature`.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{fix, read, rig, tree_with};
+use super::{Change, fix, read, rig, tree_with};
 use crate::git::testing::{Rig, me, running, script, write};
 use crate::model::{History, ProblemCode};
 
@@ -26,7 +26,7 @@ async fn one_hash_goes_to_one_ref_whatever_the_settings() {
 
 #[tokio::test]
 async fn the_lease_protects_whatever_happened_since_the_preview() {
-    let changes: [fn(&Rig); 3] = [
+    let changes: [Change; 3] = [
         |rig| {
             rig.commit("A colleague's", &[]);
             rig.push();
@@ -86,7 +86,8 @@ async fn a_fork_is_reached_by_the_linked_clones_ssh_remote() {
     rig.git(&["remote", "add", "mirror", "git@elsewhere.invalid:me/shop-1.git"]);
     rig.git(&["remote", "add", "mine", "unset"]);
     let path = format!("{}:{}", rig.home.join("bin").display(), rig.environment.get("PATH").unwrap());
-    let rig = Rig { environment: rig.environment.with("PATH", path).with("GIT_ALLOW_PROTOCOL", "ssh"), ..rig };
+    let rig =
+        Rig { environment: rig.environment.with("PATH", path).with("GIT_ALLOW_PROTOCOL", "ssh"), ..rig };
 
     let mut remote = rig.remote();
     remote.repo.name = "Me/Shop-1".to_owned();
@@ -104,7 +105,10 @@ async fn a_fork_is_reached_by_the_linked_clones_ssh_remote() {
         let tip = fix(&repo, &head).await;
         repo.push(&remote, &tip, &head, &running()).await.unwrap();
         assert_eq!(rig.git_in(&fork, &["rev-parse", "feature"]), tip.0);
-        assert!(read(&calls).lines().all(|call| call.starts_with("-i my-key") && call.contains(host)), "{url}");
+        assert!(
+            read(&calls).lines().all(|call| call.starts_with("-i my-key") && call.contains(host)),
+            "{url}"
+        );
     }
     assert_eq!(rig.head().0, rig.git(&["rev-parse", "HEAD"]));
 
@@ -113,7 +117,8 @@ async fn a_fork_is_reached_by_the_linked_clones_ssh_remote() {
 }
 
 pub(super) fn lfs_rig() -> Rig {
-    let absent = format!("version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 9\n", "a".repeat(64));
+    let absent =
+        format!("version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 9\n", "a".repeat(64));
     let base = [(".gitattributes", "*.bin filter=lfs -text\n*.txt text\n"), ("old.bin", &absent)];
     let rig = Rig::new(&base, &[("Add a", &[("a.txt", "a\n")])]);
     rig.git(&["lfs", "install", "--skip-smudge"]);

@@ -18,7 +18,9 @@ async fn assert_signs(rig: &Rig, repo: &Repo, head: &CommitId) {
     let second = repo.commit_tree(&tree, &first, &format!("fixup! {first}"), &me()).await.unwrap();
     let signed = repo.sign(&[first.clone(), second], &running()).await.unwrap();
 
-    let show = |format: &str, id: &CommitId| rig.git_in(repo.bare(), &["log", "-1", "--date=raw", format, id.as_str()]);
+    let show = |format: &str, id: &CommitId| {
+        rig.git_in(repo.bare(), &["log", "-1", "--date=raw", format, id.as_str()])
+    };
     let all = "--format=%T %P %an %ae %ad %cn %ce %cd %B.";
     assert_eq!(show(all, &signed[0]), show(all, &first));
     assert_eq!(show("--format=%P %s", &signed[1]), format!("{0} fixup! {0}", signed[0]));
@@ -70,7 +72,11 @@ async fn gpg_signing_follows_the_global_settings() {
     let rig = rig();
     let (repo, branch) = rig.fetched(false).await;
     // The agent that gpg starts ends by itself when this home is removed.
-    run(&rig, "gpg", &["--batch", "--passphrase", "", "--quick-generate-key", "me <me@example.com>", "ed25519"]);
+    run(
+        &rig,
+        "gpg",
+        &["--batch", "--passphrase", "", "--quick-generate-key", "me <me@example.com>", "ed25519"],
+    );
     write(&rig.home.join(".gitconfig"), "[commit]\ngpgSign\n[user]\nsigningKey = me@example.com\n");
     assert_signs(&rig, &repo, &branch.head).await;
 }

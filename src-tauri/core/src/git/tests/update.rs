@@ -32,8 +32,14 @@ async fn update(rig: &Rig, repo: &Repo, stash: bool) -> String {
 }
 
 fn snapshot(rig: &Rig) -> [String; 5] {
-    [&["for-each-ref"][..], &["status", "--porcelain", "--ignored"], &["diff"], &["diff", "--cached"], &["worktree", "list"]]
-        .map(|args| rig.git(args))
+    [
+        &["for-each-ref"][..],
+        &["status", "--porcelain", "--ignored"],
+        &["diff"],
+        &["diff", "--cached"],
+        &["worktree", "list"],
+    ]
+    .map(|args| rig.git(args))
 }
 
 /// The update must stop and leave the clone exactly as it was.
@@ -67,7 +73,10 @@ async fn the_branch_follows_whether_or_not_it_is_checked_out() {
                 assert_eq!(read(rig.root.path().join("elsewhere/b.txt")), "fixed\n");
             }
             let backup = rig.git(&["for-each-ref", "--format=%(objectname)", "refs/redress"]);
-            assert_eq!((backup == old, told.contains(&old)), (round == Round::Rewrite, round == Round::Rewrite));
+            assert_eq!(
+                (backup == old, told.contains(&old)),
+                (round == Round::Rewrite, round == Round::Rewrite)
+            );
             assert!(update(&rig, &repo, false).await.contains("already"));
         }
     }
