@@ -1,1 +1,70 @@
-fn main() {}
+//! The `redress` command: arguments in, text or JSON out.
+
+mod arguments;
+mod commands;
+mod context;
+mod output;
+mod page;
+mod progress;
+mod prompt;
+mod report;
+
+use std::pin::pin;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use redress_core::model::{Problem, ProblemCode, Result};
+
+use arguments::{Cli, Invocation};
+use commands::{Command, WithApp};
+use context::Context;
+use output::Output;
+use report::Report;
+
+/// How long cancelled work gets to end its children and record where it stopped.
+const GRACE: Duration = Duration::from_secs(3);
+
+fn main() -> ExitCode {
+    let Invocation { name, is_json, cli } = arguments::read(std::env::args_os().collect());
+    let output = Output { is_json };
+    let report = match cli {
+        Ok(cli) => start(cli, output).unwrap_or_else(Report::from),
+        Err(answer) => *answer,
+    };
+    output.finish(name.as_deref(), report)
+}
+
+fn start(cli: Cli, output: Output) -> Result<Report> {
+    let command = match cli.command {
+        Command::Completions(arguments) => return Ok(commands::completions::run(&arguments)),
+        Command::WithApp(command) => command,
+    };
+    let runtime = tokio::runtime::Runtime::new().map_err(|error| {
+        let cause = format!("Redress could not start its threads: {error}.");
+        Problem::new(ProblemCode::Program, cause, "Close other programs, and try again.")
+    })?;
+    let report = runtime.block_on(async {
+        let context = Context::open(cli.sample, output).await?;
+        let report = until_interrupted(command, &context).await;
+        context.close();
+        report
+    });
+    // A prompt may still be waiting for its line.
+    runtime.shutdown_background();
+    report
+}
+
+/// Work that outlasts the grace is dropped, which kills its children.
+async fn until_interrupted(command: WithApp, context: &Context) -> Result<Report> {
+    let mut work = pin!(command.run(context));
+    tokio::select! {
+        biased;
+        Ok(()) = tokio::signal::ctrl_c() => context.cancel().await,
+        report = &mut work => return report,
+    }
+    tokio::select! {
+        report = work => report,
+        () = tokio::time::sleep(GRACE) => Err(context::interrupted()),
+        Ok(()) = tokio::signal::ctrl_c() => Err(context::interrupted()),
+    }
+}

@@ -1,0 +1,94 @@
+//! Reading the command line, and the arguments that several commands share.
+
+use std::ffi::OsString;
+
+use clap::{Args, CommandFactory, Parser};
+use redress_core::model::{Problem, Result};
+
+use crate::commands::Command;
+use crate::page::Page;
+use crate::report::Report;
+
+const ABOUT_PR: &str = "PR is owner/repo#7, or the URL of a pull request, a review or a comment.\n\
+    With no PR inside a clone, it is the current branch's.";
+
+/// Work through the review feedback on your pull requests.
+#[derive(Parser)]
+#[command(name = "redress", version, after_help = ABOUT_PR, args_override_self = true)]
+pub struct Cli {
+    /// Print one JSON value
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+    /// Use the sample project, which needs no account
+    #[arg(long, global = true, display_order = 101)]
+    pub sample: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+pub struct Invocation {
+    /// Absent where the arguments name no command.
+    pub name: Option<String>,
+    pub is_json: bool,
+    /// Help, the version and wrong usage are answered without running anything.
+    pub cli: Result<Cli, Box<Report>>,
+}
+
+pub fn read(arguments: Vec<OsString>) -> Invocation {
+    let words = || arguments.iter().skip(1).take_while(|word| *word != "--");
+    let first = words().filter_map(|word| word.to_str()).find(|word| !word.starts_with('-'));
+    let name = first.filter(|word| Cli::command().find_subcommand(word).is_some()).map(str::to_owned);
+    match Cli::try_parse_from(&arguments) {
+        Ok(cli) => Invocation { name, is_json: cli.json, cli: Ok(cli) },
+        Err(error) => {
+            let answer = answer(&error, name.as_deref());
+            Invocation { name, is_json: words().any(|word| word == "--json"), cli: Err(Box::new(answer)) }
+        }
+    }
+}
+
+fn answer(error: &clap::Error, name: Option<&str>) -> Report {
+    let text = error.to_string();
+    if !error.use_stderr() {
+        return Report::new(Page::of(&text)).with("text", text);
+    }
+    let cause = text.split("For more information").next().unwrap_or_default();
+    let command = ["redress"].into_iter().chain(name).collect::<Vec<_>>().join(" ");
+    let cause = format!("{}\n", cause.trim_start_matches("error: ").trim_end());
+    Problem::usage(cause, format!("See `{command} --help`.")).into()
+}
+
+/// `[PR] ID`. Clap cannot leave out a first argument wherever the flags stand, so the words come as a list.
+#[derive(Args)]
+pub struct ItemName {
+    /// The pull request, and an item's id from `redress list`
+    #[arg(required = true, value_name = "[PR] ID")]
+    words: Vec<String>,
+}
+
+impl ItemName {
+    pub fn new(words: Vec<String>) -> Self {
+        Self { words }
+    }
+
+    pub fn parts(&self) -> Result<(Option<&str>, &str)> {
+        match self.words.as_slice() {
+            [id] if !id.contains('/') => Ok((None, id.trim())),
+            [pull, id] => Ok((Some(pull), id.trim())),
+            _ => Err(Problem::usage(
+                "The arguments do not name one item.",
+                "Give a pull request and an id from `redress list`, as in acme/shop#7 comment-12.",
+            )),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_definition_is_consistent() {
+        Cli::command().debug_assert();
+    }
+}

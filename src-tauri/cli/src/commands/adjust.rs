@@ -1,0 +1,60 @@
+//! `redress adjust`: the choices that the window's preview offers for one item.
+
+use clap::{ArgGroup, Args};
+use redress_core::app::wire::{Adjust, Adjustment, OnPull};
+use redress_core::model::{Choice, CommitId, Problem, PullKey, Result};
+
+use crate::arguments::ItemName;
+use crate::context::Context;
+use crate::page::Page;
+use crate::report::Report;
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("changes").required(true).multiple(true)))]
+pub struct Arguments {
+    #[command(flatten)]
+    item: ItemName,
+    /// Send no reply, and leave the thread open
+    #[arg(long, group = "changes", conflicts_with = "accept")]
+    skip: bool,
+    /// Send the reply after all
+    #[arg(long, group = "changes")]
+    accept: bool,
+    /// Whether to resolve the thread, whatever the settings say
+    #[arg(long, group = "changes", value_name = "true|false", hide_possible_values = true)]
+    resolve: Option<bool>,
+    /// The commit that the fix joins, or auto
+    #[arg(long, group = "changes", value_name = "HASH")]
+    target: Option<String>,
+}
+
+pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
+    let item = context.item(&arguments.item).await?;
+    let mut changes = Vec::new();
+    changes.extend(arguments.skip.then_some(Adjustment::Choice { choice: Choice::Skip }));
+    changes.extend(arguments.accept.then_some(Adjustment::Choice { choice: Choice::Accept }));
+    changes.extend(arguments.resolve.map(|resolve| Adjustment::Resolve { resolve }));
+    if let Some(hash) = &arguments.target {
+        changes.push(Adjustment::Target { commit: target(hash, &item.pull, context).await? });
+    }
+    for change in changes {
+        context.app.adjust(Adjust { pull: item.pull.clone(), id: item.id.clone(), change }).await?;
+    }
+    Ok(Report::new(Page::of(format!("{}: adjusted", item.id))).with("item", context.listed(&item)?))
+}
+
+async fn target(hash: &str, pull: &PullKey, context: &Context) -> Result<Option<CommitId>> {
+    let prefix = hash.trim().to_lowercase();
+    if prefix == "auto" {
+        return Ok(None);
+    }
+    let commits = context.app.browse(OnPull { pull: pull.clone() }).await?.commits;
+    let mut named = commits.into_iter().map(|commit| commit.id).filter(|id| id.as_str().starts_with(&prefix));
+    match (named.next(), named.next()) {
+        (Some(only), None) if prefix.len() >= 4 => Ok(Some(only)),
+        _ => Err(Problem::blocked(
+            format!("{hash} is not one commit of {}.", pull.label()),
+            "Give its hash, or auto.",
+        )),
+    }
+}

@@ -1,0 +1,40 @@
+//! `redress analyze`: runs the rules, and writes analysis files.
+
+use clap::Args;
+use redress_core::model::{Result, count};
+
+use crate::context::Context;
+use crate::page::{Page, word};
+use crate::report::Report;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[arg(value_name = "PR")]
+    pull: Option<String>,
+    /// Also renew the undecided analyses that exist
+    #[arg(long)]
+    reanalyze: bool,
+}
+
+pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
+    let (app, named) = (&context.app, arguments.pull.as_deref());
+    let pull = context.select(named).await?.pull;
+    context.refresh(&pull, app.is_synced(&pull)?).await?;
+    let selector = context.select(named).await?;
+    let analysed =
+        context.progress.during("Analyse", app.analyze_selected(&selector, arguments.reanalyze)).await?;
+
+    let mut page = Page::default();
+    let items = app.list(Some(&selector), true)?.into_iter().flat_map(|pull| pull.feedback);
+    for item in items.filter(|item| analysed.written.contains(&item.id)) {
+        page.line(format!("{}  {}: {}", item.id, word(item.recommendation), item.title));
+    }
+    page.line(format!("Wrote {}.", count(analysed.written.len(), "analysis file")));
+    if !analysed.undetermined.is_empty() {
+        page.line(format!("The rules have no verdict on {}.", count(analysed.undetermined.len(), "item")));
+    }
+    let did_part = !(analysed.written.is_empty() && analysed.undetermined.is_empty());
+    let report =
+        Report::new(page).with("written", analysed.written).with("undetermined", analysed.undetermined);
+    Ok(report.failing(analysed.problems, did_part))
+}

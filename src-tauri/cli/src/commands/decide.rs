@@ -1,0 +1,81 @@
+//! `redress decide`: records a decision in the item's analysis file, or takes it back.
+
+use clap::Args;
+use redress_core::app::wire::Decide;
+use redress_core::model::{Decision, Problem, Result};
+
+use crate::arguments::ItemName;
+use crate::context::Context;
+use crate::page::{Page, word};
+use crate::report::Report;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The pull request, an item's id from `redress list`, and implement, decline, defer or reset
+    #[arg(required = true, value_name = "[PR] ID DECISION")]
+    words: Vec<String>,
+    /// The reply to send. A defer without one is silent
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    reply: Option<String>,
+    /// Bring a deferred item back on this day, such as 2030-01-31
+    #[arg(long, value_name = "DATE")]
+    until: Option<String>,
+    /// File a follow-up issue for a deferred item
+    #[arg(long)]
+    follow_up: bool,
+    /// Leave the item's duplicates as they are
+    #[arg(long)]
+    only: bool,
+}
+
+pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
+    let Arguments { mut words, reply, until, follow_up, only } = arguments;
+    let decision = read_decision(&words.pop().unwrap_or_default())?;
+    if (until.is_some() || follow_up) && decision != Some(Decision::Defer) {
+        return Err(Problem::usage(
+            "--until and --follow-up go with defer only.",
+            "Leave them out, or defer the item.",
+        ));
+    }
+    if reply.is_some() && decision.is_none() {
+        return Err(Problem::usage("A reset sends no reply.", "Leave out --reply."));
+    }
+    let no_day = |text| {
+        Problem::usage(format!("{text:?} is not a day."), "Give year, month and day, as in 2030-01-31.")
+    };
+    let until = until
+        .map(|text| text.trim().replace(['/', '.'], "-").parse().map_err(|_| no_day(text)))
+        .transpose()?;
+
+    let target = context.item(&ItemName::new(words)).await?;
+    let mut ids = vec![target.id.clone()];
+    ids.extend(context.listed(&target)?.duplicates.into_iter().filter(|_| !only));
+    match decision {
+        Some(decision) => {
+            let (pull, id) = (target.pull.clone(), target.id.clone());
+            let (follow_up, alone) = (Some(follow_up), Some(only));
+            context.app.decide(Decide { pull, id, decision, reply, until, follow_up, alone }).await?;
+        }
+        None if only => context.app.undo_alone(target.clone()).await?,
+        None => context.app.undo(target.clone()).await?,
+    }
+
+    let mut page = Page::default();
+    let state = decision.map_or_else(|| "undecided".to_owned(), word);
+    ids.iter().for_each(|id| page.line(format!("{id}: {state}")));
+    Ok(Report::new(page).with("decision", decision).with("ids", ids).with("item", context.listed(&target)?))
+}
+
+/// Absent for a reset.
+fn read_decision(text: &str) -> Result<Option<Decision>> {
+    match text.trim().to_lowercase().as_str() {
+        "implement" => Ok(Some(Decision::Implement)),
+        "decline" => Ok(Some(Decision::Decline)),
+        "defer" => Ok(Some(Decision::Defer)),
+        "reset" => Ok(None),
+        _ => Err(Problem::usage(
+            format!("{text:?} is not a decision."),
+            "End with implement, decline, defer or reset.",
+        )),
+    }
+}

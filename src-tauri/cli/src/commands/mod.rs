@@ -1,0 +1,101 @@
+//! The commands. Each has a file with its arguments and its `run`.
+
+mod abort;
+mod adjust;
+mod analyze;
+mod auth;
+pub mod completions;
+mod config;
+mod decide;
+mod fix;
+mod history;
+mod list;
+mod run;
+mod show;
+mod split;
+mod suppress;
+mod sync;
+mod treat_as_feedback;
+mod update_checkout;
+
+use clap::Subcommand;
+use redress_core::model::Result;
+
+use crate::arguments::ItemName;
+use crate::context::Context;
+use crate::report::Report;
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(flatten)]
+    WithApp(WithApp),
+    /// Print a shell's completion script
+    Completions(completions::Arguments),
+}
+
+/// The commands that open the person's files.
+#[derive(Subcommand)]
+pub enum WithApp {
+    /// Fetch your open pull requests, or the ones named
+    Sync(sync::Arguments),
+    /// List feedback from the cache
+    List(list::Arguments),
+    /// Show an item with its code, analysis and fix
+    #[command(override_usage = "redress show [PR] ID")]
+    Show(ItemName),
+    /// Write analysis files where the rules have proof
+    Analyze(analyze::Arguments),
+    /// Implement, decline or defer an item, or take that back
+    #[command(override_usage = "redress decide [PR] ID implement|decline|defer|reset [OPTIONS]")]
+    Decide(decide::Arguments),
+    /// Give an item its fix, and decide to implement it
+    #[command(override_usage = "redress fix [PR] ID --open|--take|--suggestion|--commit HASH|--reword HASH")]
+    Fix(fix::Arguments),
+    /// Change how an item is published
+    #[command(override_usage = "redress adjust [PR] ID [OPTIONS]")]
+    Adjust(adjust::Arguments),
+    /// Prepare and publish what is decided
+    Run(run::Arguments),
+    /// Take back every decision that has not begun to go out
+    Abort(abort::Arguments),
+    /// List earlier runs, or show one with its log
+    History(history::Arguments),
+    /// Bring your linked clone up to date with the branch
+    UpdateCheckout(update_checkout::Arguments),
+    /// Take an item out of its group of duplicates
+    #[command(override_usage = "redress split [PR] ID")]
+    Split(ItemName),
+    /// Move your own comment or a set-aside item into the queue
+    #[command(override_usage = "redress treat-as-feedback [PR] ID")]
+    TreatAsFeedback(ItemName),
+    /// Always recommend declining feedback like this item
+    #[command(override_usage = "redress suppress [PR] ID [OPTIONS]")]
+    Suppress(suppress::Arguments),
+    /// Read and change settings
+    Config(config::Arguments),
+    /// Sign in, check your accounts, or sign out
+    Auth(auth::Arguments),
+}
+
+impl WithApp {
+    pub async fn run(self, context: &Context) -> Result<Report> {
+        match self {
+            Self::Sync(arguments) => sync::run(arguments, context).await,
+            Self::List(arguments) => list::run(arguments, context).await,
+            Self::Show(name) => show::run(name, context).await,
+            Self::Analyze(arguments) => analyze::run(arguments, context).await,
+            Self::Decide(arguments) => decide::run(arguments, context).await,
+            Self::Fix(arguments) => fix::run(arguments, context).await,
+            Self::Adjust(arguments) => adjust::run(arguments, context).await,
+            Self::Run(arguments) => run::run(arguments, context).await,
+            Self::Abort(arguments) => abort::run(arguments, context).await,
+            Self::History(arguments) => history::run(arguments, context).await,
+            Self::UpdateCheckout(arguments) => update_checkout::run(arguments, context).await,
+            Self::Split(name) => split::run(name, context).await,
+            Self::TreatAsFeedback(name) => treat_as_feedback::run(name, context).await,
+            Self::Suppress(arguments) => suppress::run(arguments, context).await,
+            Self::Config(arguments) => config::run(arguments, context).await,
+            Self::Auth(arguments) => auth::run(arguments, context).await,
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! `redress run`: finishes an interrupted run, then previews, confirms and publishes the round.
+
+mod questions;
+mod text;
+
+use clap::Args;
+use redress_core::app::Selector;
+use redress_core::app::wire::{
+    Adjust, AdjustRound, Adjustment, Counts, OnPull, Refresh, RoundAdjustment, RoundView, RunStatus, RunView,
+};
+use redress_core::model::{ItemId, Outcome, Problem, ProblemCode, Result};
+
+use crate::context::Context;
+use crate::output::tell;
+use crate::page::Page;
+use crate::prompt;
+use crate::report::Report;
+
+/// Under `--yes`, a round that changes before it goes out is previewed again this many times.
+const NEW_PREVIEWS: u32 = 3;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[arg(value_name = "PR")]
+    pull: Option<String>,
+    /// Show what would go out, and send nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Confirm whatever is decided
+    #[arg(long, short)]
+    yes: bool,
+    /// Fold the branch's fixups into their commits, with a force-push
+    #[arg(long)]
+    fold: bool,
+    /// Ask the people who reviewed to review again
+    #[arg(long)]
+    request_review: bool,
+    /// Publish this item's fix although its check fails
+    #[arg(long, value_name = "ID", conflicts_with = "dry_run")]
+    anyway: Vec<String>,
+}
+
+/// What has happened so far. It is reported however the command ends.
+struct Attempt<'a> {
+    arguments: &'a Arguments,
+    context: &'a Context,
+    selector: Selector,
+    resumed: Option<RunView>,
+    round: Option<RoundView>,
+    published: Option<RunView>,
+}
+
+pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
+    let named = arguments.pull.as_deref();
+    let mut selector = context.select(named).await?;
+    if selector.part.is_some() && (arguments.fold || arguments.request_review) {
+        let cause = "--fold and --request-review apply to a whole pull request.";
+        return Err(Problem::usage(cause, "Name it without the review or comment."));
+    }
+    if !context.app.is_synced(&selector.pull)? {
+        context.sync(&selector.pull).await?;
+        selector = context.select(named).await?;
+    }
+    let mut attempt =
+        Attempt { arguments: &arguments, context, selector, resumed: None, round: None, published: None };
+    let ending = attempt.go().await;
+    Ok(attempt.report(ending.err()))
+}
+
+impl Attempt<'_> {
+    async fn go(&mut self) -> Result<()> {
+        self.resume().await?;
+        if self.resumed.as_ref().is_some_and(|run| run.about.status == RunStatus::Unfinished) {
+            return Ok(());
+        }
+        self.set_flags(true).await?;
+        let published = self.publish().await;
+        // The flags hold for this command only, or a dry run would make the next run a force-push.
+        published.and(self.set_flags(false).await)
+    }
+
+    async fn resume(&mut self) -> Result<()> {
+        let (app, pull) = (&self.context.app, &self.selector.pull);
+        if !app.is_interrupted(pull)? {
+            return Ok(());
+        }
+        if self.arguments.dry_run {
+            tell(&Page::of(
+                "warning: A confirmed run is unfinished. Without --dry-run, Redress finishes it first.",
+            ));
+            return Ok(());
+        }
+        tell(&Page::of("Finishing the run that was confirmed earlier."));
+        match app.resume(OnPull { pull: pull.clone() }).await {
+            Ok(run) => self.context.output.show(&text::result(self.resumed.insert(run))),
+            // Another process has finished it meanwhile.
+            Err(problem) if problem.code == ProblemCode::Blocked && !app.is_interrupted(pull)? => {}
+            Err(problem) => return Err(problem),
+        }
+        Ok(())
+    }
+
+    async fn set_flags(&self, is_on: bool) -> Result<()> {
+        if self.arguments.fold {
+            self.adjust_round(RoundAdjustment::Fold { fold: is_on }).await?;
+        }
+        if self.arguments.request_review {
+            self.adjust_round(RoundAdjustment::RequestReview { request: is_on }).await?;
+        }
+        Ok(())
+    }
+
+    async fn publish(&mut self) -> Result<()> {
+        for id in &self.arguments.anyway {
+            self.adjust(id.trim().into(), Adjustment::Anyway).await?;
+        }
+        let mut changes = 0;
+        loop {
+            let mut round = self.preview(Refresh::Retry).await?;
+            if self.can_ask() {
+                round = questions::settle(self, round).await?;
+            }
+            let is_confirmed = self.confirm(&round).await;
+            let round = self.round.insert(round);
+            if !is_confirmed? {
+                return Ok(());
+            }
+            self.context.go_on()?;
+            match self.context.app.publish_selected(&self.selector, &round.fingerprint).await {
+                Ok(run) => {
+                    self.published = Some(run);
+                    return Ok(());
+                }
+                Err(problem) if problem.code == ProblemCode::PreviewChanged && changes < NEW_PREVIEWS => {
+                    changes += u32::from(self.arguments.yes);
+                    tell(&Page::of(&problem.cause));
+                }
+                Err(problem) => return Err(problem),
+            }
+        }
+    }
+
+    /// Shows the round, and says whether to send it.
+    async fn confirm(&self, round: &RoundView) -> Result<bool> {
+        match self.can_ask() {
+            true => self.show_for_question(&text::preview(round)),
+            false => self.context.output.show(&text::preview(round)),
+        }
+        if self.arguments.dry_run || round.counts == Counts::default() {
+            return Ok(false);
+        }
+        if self.arguments.yes {
+            if round.moved_from.is_some() {
+                self.adjust_round(RoundAdjustment::Replay).await?;
+            }
+            return Ok(true);
+        }
+        if !self.can_ask() {
+            let cause = "Publishing needs your confirmation, and there is no terminal to ask at.";
+            return Err(Problem::usage(cause, "Add --yes to confirm, or --dry-run to look only."));
+        }
+        match prompt::confirm("Publish this?").await? {
+            true => Ok(true),
+            false => Err(not_confirmed()),
+        }
+    }
+
+    fn can_ask(&self) -> bool {
+        !self.arguments.yes && !self.arguments.dry_run && prompt::is_possible()
+    }
+
+    /// The person must see what they are asked about, wherever standard output goes.
+    fn show_for_question(&self, page: &Page) {
+        match self.context.output.is_seen() {
+            true => self.context.output.show(page),
+            false => tell(page),
+        }
+    }
+
+    async fn preview(&self, refresh: Refresh) -> Result<RoundView> {
+        self.context.go_on()?;
+        let preview = self.context.app.preview_selected(&self.selector, refresh);
+        self.context.progress.during("Prepare the round", preview).await
+    }
+
+    async fn adjust(&self, id: ItemId, change: Adjustment) -> Result<()> {
+        self.context.app.adjust(Adjust { pull: self.selector.pull.clone(), id, change }).await
+    }
+
+    async fn adjust_round(&self, change: RoundAdjustment) -> Result<()> {
+        self.context.app.adjust_round(AdjustRound { pull: self.selector.pull.clone(), change }).await
+    }
+
+    fn report(self, stop: Option<Problem>) -> Report {
+        let runs = || self.resumed.iter().chain(&self.published);
+        let did_part = runs().any(|run| run.pushed.is_some() || run.outcomes.iter().any(has_gone_out));
+        // A later run holds all that a resumed one left undone, so its failures are the ones that stand.
+        let mut problems = runs().next_back().map(failures).unwrap_or_default();
+        if self.published.is_none() {
+            let left_out = self.round.iter().flat_map(|round| &round.left_out);
+            problems.extend(left_out.map(|left| about(&left.id, &left.held.problem)));
+        }
+        let page = self.published.as_ref().map(text::result).unwrap_or_default();
+        let report = Report::new(page)
+            .with("dry_run", self.arguments.dry_run)
+            .with("resumed", &self.resumed)
+            .with("round", &self.round)
+            .with("run", &self.published);
+        match stop {
+            Some(problem) => report.stopped_by(problem, did_part),
+            None => report.failing(problems, did_part),
+        }
+    }
+}
+
+fn has_gone_out(outcome: &Outcome) -> bool {
+    outcome.is_executed || outcome.reply_url.is_some() || outcome.issue_url.is_some()
+}
+
+fn failures(run: &RunView) -> Vec<Problem> {
+    let is_of_item =
+        |problem: &&Problem| run.outcomes.iter().any(|outcome| outcome.problem.as_ref() == Some(problem));
+    let of_items =
+        run.outcomes.iter().filter_map(|outcome| Some(about(&outcome.id, outcome.problem.as_ref()?)));
+    let mut problems: Vec<Problem> =
+        run.problems.iter().filter(|it| !is_of_item(it)).cloned().chain(of_items).collect();
+    if problems.is_empty() && run.about.status == RunStatus::Unfinished {
+        problems.push(Problem::blocked("The run stopped before its end.", "Run it again to finish it."));
+    }
+    problems
+}
+
+fn about(id: &ItemId, problem: &Problem) -> Problem {
+    Problem { cause: format!("{id}: {}", problem.cause), ..problem.clone() }
+}
+
+fn not_confirmed() -> Problem {
+    Problem::new(
+        ProblemCode::Cancelled,
+        "The round was not confirmed, so it was not sent.",
+        "Your decisions are kept.",
+    )
+}

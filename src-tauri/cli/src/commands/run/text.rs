@@ -1,0 +1,158 @@
+//! A round's preview and a run's result, as text.
+
+use redress_core::app::wire::{Counts, Entry, LeftOut, RoundView, RunView};
+use redress_core::model::{CheckResult, Choice, Decision, HeldReason, Outcome, RoundCommit, Route, count};
+use redress_core::rules::reply::COMMIT;
+
+use crate::page::{BOLD, DIM, PLAIN, Page, RED, YELLOW, joined, word};
+
+pub fn preview(round: &RoundView) -> Page {
+    let mut page = Page::default();
+    page.heading(format!("{}  {}", round.pull.label(), round.title));
+    if !round.commits.is_empty() {
+        let verb = if round.is_rewrite { "Force-push to" } else { "Push to" };
+        page.heading(format!("{verb} {}, now at {}", round.branch, round.head.short()));
+        round.commits.iter().for_each(|commit| add_commit(&mut page, commit));
+    }
+    let (fixes, others): (Vec<&Entry>, _) =
+        round.entries.iter().partition(|it| it.decision == Decision::Implement);
+    for (heading, entries) in [("Fixes", fixes), ("With no code change", others)] {
+        if !entries.is_empty() {
+            page.heading(heading);
+            entries.iter().for_each(|entry| add_entry(&mut page, entry, round.footer.as_deref()));
+        }
+    }
+    if !round.left_out.is_empty() {
+        page.heading("Left out");
+        round.left_out.iter().for_each(|left| add_left_out(&mut page, left));
+    }
+    page.gap();
+    if let Some(from) = &round.moved_from {
+        page.add(
+            YELLOW,
+            "",
+            format!("The branch has moved on from {}, and the fixes are replayed.", from.short()),
+        );
+    }
+    round.warnings.iter().for_each(|warning| page.add(YELLOW, "Warning: ", warning));
+    page.line(totals(round));
+    page
+}
+
+pub fn result(run: &RunView) -> Page {
+    let mut page = Page::default();
+    page.heading(format!("Run {}: {}", run.about.id, run.about.summary));
+    run.pushed.iter().for_each(|tip| page.add(PLAIN, "  ", format!("The branch is at {}.", tip.short())));
+    run.outcomes.iter().for_each(|outcome| add_outcome(&mut page, outcome));
+    if run.can_update_checkout {
+        page.line(format!(
+            "To bring your clone up to date: redress update-checkout {}",
+            run.about.pull.label()
+        ));
+    }
+    page
+}
+
+fn add_commit(page: &mut Page, commit: &RoundCommit) {
+    let (subject, body) = commit.message.split_once('\n').unwrap_or((&commit.message, ""));
+    page.add(BOLD, "  ", format!("{} {subject}", commit.id.short()));
+    if !body.trim().is_empty() {
+        page.quote(body.trim());
+    }
+    let check = match commit.check {
+        None => "",
+        Some(CheckResult::Passed) => "The check passed.",
+        Some(CheckResult::Inconclusive) => "The check is inconclusive: it fails without this fix too.",
+        Some(CheckResult::Failed) => "The check failed.",
+    };
+    [&commit.why, check].iter().filter(|note| !note.is_empty()).for_each(|note| page.add(DIM, "    ", note));
+    page.diff(&commit.diff);
+}
+
+fn add_entry(page: &mut Page, entry: &Entry, footer: Option<&str>) {
+    let is_skipped = entry.choice == Some(Choice::Skip);
+    let action = match entry.route {
+        _ if is_skipped => "reply skipped",
+        Route::Thread if entry.resolve == Some(true) => "reply and resolve",
+        Route::Thread => "reply, and leave open",
+        Route::Conversation => "reply in the conversation",
+        Route::Draft => "a draft to copy",
+        Route::Nowhere if entry.resolve == Some(true) => "resolve",
+        Route::Nowhere => "no reply",
+    };
+    page.add(BOLD, "  ", format!("{}  {}", entry.id, entry.title));
+    let details =
+        [entry.author.login.clone(), word(entry.decision), action.to_owned(), word(&entry.route_note)];
+    page.add(DIM, "    ", joined(details));
+    if !entry.reply.is_empty() && !is_skipped {
+        page.quote(
+            entry.commit.as_ref().map_or(entry.reply.clone(), |it| entry.reply.replace(COMMIT, it.short())),
+        );
+        footer.iter().for_each(|footer| page.quote(format!("\n{footer}")));
+        entry.hints.iter().for_each(|hint| page.add(YELLOW, "    Hint: ", hint));
+    }
+    if let Some(issue) = &entry.issue {
+        page.add(PLAIN, "    ", format!("New issue: {}", issue.title));
+        page.quote(&issue.body);
+    }
+}
+
+fn add_left_out(page: &mut Page, left: &LeftOut) {
+    page.add(BOLD, "  ", format!("{}  {}", left.id, left.title));
+    page.add(RED, "    ", &left.held.problem.cause);
+    left.held.output.iter().for_each(|line| page.quote(line));
+    page.diff(&left.diff);
+    let way_on = match left.held.reason {
+        HeldReason::CheckFailed => format!("To publish it all the same, add --anyway {}.", left.id),
+        HeldReason::NoFix | HeldReason::Conflict => {
+            "To make the change yourself, use `redress fix`.".to_owned()
+        }
+        HeldReason::Unseen => {
+            "To allow it, run this at a terminal without --yes, or set trust_code.".to_owned()
+        }
+        HeldReason::HookFailed | HeldReason::NoReply | HeldReason::Blocked => {
+            left.held.problem.next_step.clone()
+        }
+    };
+    page.add(DIM, "    ", way_on);
+}
+
+fn totals(round: &RoundView) -> String {
+    if round.counts == Counts::default() {
+        return "There is nothing to send.".to_owned();
+    }
+    let Counts { commits, replies, resolves, issues, review_requests, items } = round.counts;
+    let amounts = [(commits, "commit"), (replies, "reply"), (resolves, "resolve"), (issues, "issue")];
+    let mut parts: Vec<String> =
+        amounts.iter().filter(|it| it.0 > 0).map(|it| count(it.0 as usize, it.1)).collect();
+    if review_requests > 0 {
+        let logins: Vec<&str> = round.reviewers.iter().map(|reviewer| reviewer.login.as_str()).collect();
+        parts.push(format!("a review request to {}", logins.join(" and ")));
+    }
+    match parts.is_empty() {
+        true => format!("Nothing is posted, and {} will count as executed.", count(items as usize, "item")),
+        false => format!("To send: {}.", parts.join(", ")),
+    }
+}
+
+fn add_outcome(page: &mut Page, outcome: &Outcome) {
+    let (style, state) = match (&outcome.problem, outcome.decision) {
+        (Some(_), _) => (RED, "failed"),
+        (None, _) if !outcome.is_executed => (YELLOW, "unfinished"),
+        (None, Decision::Implement) => (PLAIN, "fixed"),
+        (None, Decision::Decline) => (PLAIN, "declined"),
+        (None, Decision::Defer) => (PLAIN, "deferred"),
+    };
+    page.add(style, "  ", format!("{}  {state}: {}", outcome.id, outcome.title));
+    let commit = outcome.commit.as_ref().map(|commit| commit.short().to_owned()).unwrap_or_default();
+    let resolved = if outcome.is_resolved { "resolved" } else { "" }.to_owned();
+    let details = joined([commit, word(&outcome.reply_url), word(&outcome.issue_url), resolved]);
+    if !details.is_empty() {
+        page.add(DIM, "    ", details);
+    }
+    if let Some(draft) = &outcome.draft {
+        page.add(DIM, "    ", "Not posted. The reply, to copy:");
+        // With no margin it can be copied as it is.
+        page.line(format!("\n{draft}\n\n"));
+    }
+}

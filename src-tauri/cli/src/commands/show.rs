@@ -1,0 +1,80 @@
+//! `redress show`: one item with its code, analysis, fix and replies.
+
+use redress_core::app::wire::{CodeView, Excerpt, ItemView, ShowCode};
+use redress_core::model::Result;
+
+use super::list;
+use crate::arguments::ItemName;
+use crate::context::Context;
+use crate::page::{BOLD, DIM, PLAIN, Page, YELLOW, joined, word};
+use crate::report::Report;
+
+const CONTEXT_LINES: u32 = 4;
+
+pub async fn run(name: ItemName, context: &Context) -> Result<Report> {
+    let target = context.item(&name).await?;
+    let request = ShowCode { pull: target.pull.clone(), id: target.id.clone(), context: CONTEXT_LINES };
+    let code = context.progress.during("Read the branch", context.app.item_code(request)).await?;
+    let item = context.listed(&target)?;
+    let view = context.app.item(target).await?;
+
+    let mut page = Page::default();
+    page.heading(format!("{}  {}", item.id, item.title));
+    list::add_details(&mut page, &item);
+    page.add(DIM, "    ", &item.url);
+    page.heading(match view.comments.len() {
+        0 | 1 => "Comment".to_owned(),
+        comments => format!("Comment, in a thread of {comments}"),
+    });
+    page.quote(&item.body);
+    code.excerpt.iter().for_each(|excerpt| add_excerpt(&mut page, excerpt));
+    code.problem.iter().for_each(|problem| page.add(YELLOW, "    ", problem.to_string()));
+    add_analysis(&mut page, &view, &code);
+    add_answers(&mut page, &view, &code);
+    Ok(Report::new(page).with("item", item).with("detail", view).with("source", code))
+}
+
+fn add_excerpt(page: &mut Page, excerpt: &Excerpt) {
+    let when = excerpt.commit.as_ref().map_or("the time of the comment", |commit| commit.short());
+    page.heading(format!("{} at {when}", excerpt.path));
+    excerpt.note.iter().for_each(|note| page.add(YELLOW, "    ", note));
+    for (number, line) in (excerpt.first_line..).zip(&excerpt.lines) {
+        let is_marked = excerpt.marked.is_some_and(|marked| (marked.start..=marked.end).contains(&number));
+        let (style, mark) = if is_marked { (BOLD, '>') } else { (PLAIN, ' ') };
+        page.add(style, &format!("  {mark}{number:>5}  "), line);
+    }
+}
+
+fn add_analysis(page: &mut Page, view: &ItemView, code: &CodeView) {
+    let Some(analysis) = &view.analysis else { return };
+    page.heading("Analysis");
+    page.add(PLAIN, "    ", joined([word(view.row.advice), word(&analysis.rule), word(analysis.confidence)]));
+    for citation in &code.evidence {
+        let doubt = if citation.is_verified { "" } else { " (not found there)" };
+        page.add(PLAIN, "    ", format!("{}:{}{doubt}  {}", citation.path, citation.line, citation.note));
+    }
+    page.add(DIM, "    ", &analysis.path);
+}
+
+fn add_answers(page: &mut Page, view: &ItemView, code: &CodeView) {
+    if let Some(fix) = &code.fix {
+        page.heading("Fix");
+        fix.commit.iter().for_each(|it| page.add(PLAIN, "    ", format!("{} {}", it.id.short(), it.subject)));
+        fix.message.iter().for_each(|message| page.quote(message));
+        page.diff(&fix.diff);
+        fix.held.iter().for_each(|held| page.add(YELLOW, "    ", held.problem.to_string()));
+    }
+    if let Some(earlier) = &view.earlier {
+        page.heading(format!("You chose to {} this {}", word(earlier.decision), earlier.when));
+        earlier.reply.iter().for_each(|reply| page.quote(reply));
+    }
+    let drafts = &view.drafts;
+    for (decision, draft) in
+        [("implement", &drafts.implement), ("decline", &drafts.decline), ("defer", &drafts.defer)]
+    {
+        if !draft.is_empty() {
+            page.heading(format!("Reply if you {decision}"));
+            page.quote(draft);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! `redress sync`: fetches pull requests into the cache.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use clap::Args;
+use redress_core::app::{ListedPull, Selector};
+use redress_core::model::{Problem, Pull, Result, count};
+
+use crate::context::Context;
+use crate::page::Page;
+use crate::report::Report;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// With none, all of your open pull requests
+    #[arg(value_name = "PR")]
+    pulls: Vec<String>,
+}
+
+pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
+    let named: Vec<Selector> =
+        arguments.pulls.iter().map(|text| context.app.select(text)).collect::<Result<_>>()?;
+    let (pulls, problems) =
+        if named.is_empty() { mine(context).await? } else { these(named, context).await? };
+
+    let mut page = Page::default();
+    for pull in &pulls {
+        let waiting = pull.new_feedback.len() + pull.pending_decision.len();
+        page.line(format!("{}#{}  {}  ({waiting} waiting)", pull.repo, pull.number, pull.title));
+    }
+    if problems.is_empty() {
+        page.line(format!("Synced {}.", count(pulls.len(), "pull request")));
+    }
+    Ok(Report::new(page).with("pulls", &pulls).failing(problems, !pulls.is_empty()))
+}
+
+async fn mine(context: &Context) -> Result<(Vec<ListedPull>, Vec<Problem>)> {
+    let (progress, stored) = (&context.progress, AtomicUsize::new(0));
+    let on_stored = |batch: &[Pull]| {
+        progress.detail(&format!("{} read", stored.fetch_add(batch.len(), Ordering::Relaxed) + batch.len()));
+    };
+    let problems = progress.during("Sync your pull requests", context.app.sync(&on_stored)).await?;
+    Ok((context.app.list(None, false)?, problems))
+}
+
+async fn these(named: Vec<Selector>, context: &Context) -> Result<(Vec<ListedPull>, Vec<Problem>)> {
+    let (mut pulls, mut problems) = (Vec::new(), Vec::new());
+    for selector in named {
+        context.go_on()?;
+        match context.sync(&selector.pull).await {
+            Ok(pull) => {
+                pulls.extend(context.app.list(Some(&Selector { pull: pull.key, ..selector }), false)?)
+            }
+            Err(problem) => problems.push(problem),
+        }
+    }
+    Ok((pulls, problems))
+}

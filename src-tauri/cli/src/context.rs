@@ -1,0 +1,125 @@
+//! What every command works with: the app, the output, and the pull request or item that was named.
+
+use std::cell::{Cell, RefCell};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use redress_core::app::wire::{OnItem, OnPull};
+use redress_core::app::{App, ListedItem, Selector};
+use redress_core::model::{Problem, ProblemCode, Pull, PullKey, Result};
+use redress_core::process::Environment;
+
+use crate::arguments::ItemName;
+use crate::output::{Output, tell_problem};
+use crate::progress::Progress;
+
+pub struct Context {
+    pub app: Arc<App>,
+    pub output: Output,
+    pub progress: Progress,
+    pub is_sample: bool,
+    /// The pull request whose work Ctrl-C cancels.
+    selected: RefCell<Option<PullKey>>,
+    is_cancelled: Cell<bool>,
+}
+
+impl Context {
+    pub async fn open(is_sample: bool, output: Output) -> Result<Self> {
+        let progress = Progress::on_stderr();
+        let listening = progress.clone();
+        let listener = move |event| listening.hear(event);
+        let app = match is_sample {
+            true => App::open_sample(Environment::current(), listener)?,
+            false => App::open(Environment::current(), listener)?,
+        };
+        if is_sample && app.list(None, false)?.is_empty() {
+            app.sync(&|_| {}).await?;
+        }
+        Ok(Self {
+            app,
+            output,
+            progress,
+            is_sample,
+            selected: RefCell::default(),
+            is_cancelled: Cell::default(),
+        })
+    }
+
+    pub fn close(&self) {
+        self.progress.clear();
+        self.app.notices().iter().for_each(|notice| tell_problem("notice", notice));
+    }
+
+    pub async fn cancel(&self) {
+        self.is_cancelled.set(true);
+        if let Some(pull) = self.selected.take() {
+            self.app.cancel(OnPull { pull }).await.ok();
+        }
+    }
+
+    /// For before a step that must not begin after Ctrl-C.
+    pub fn go_on(&self) -> Result<()> {
+        if self.is_cancelled.get() { Err(interrupted()) } else { Ok(()) }
+    }
+
+    /// With no text, the pull request of the branch that is checked out here.
+    pub async fn select(&self, text: Option<&str>) -> Result<Selector> {
+        let selector = match text {
+            Some(text) => self.app.select(text)?,
+            None => self.app.select_current(&here(), true).await?,
+        };
+        self.selected.replace(Some(selector.pull.clone()));
+        Ok(selector)
+    }
+
+    pub async fn sync(&self, pull: &PullKey) -> Result<Pull> {
+        self.progress.during(&format!("Sync {}", pull.label()), self.app.sync_pull(pull)).await
+    }
+
+    /// Syncs, and makes do with what is on this machine if `has_fallback` and the forge cannot be asked.
+    pub async fn refresh(&self, pull: &PullKey, has_fallback: bool) -> Result<()> {
+        let is_offline = |code| {
+            matches!(code, ProblemCode::Unreachable | ProblemCode::RateLimited | ProblemCode::SignedOut)
+        };
+        match self.sync(pull).await {
+            Err(problem) if has_fallback && is_offline(problem.code) => {
+                let cause = format!("{} Redress goes on with what it has.", problem.cause);
+                tell_problem("warning", &Problem { cause, ..problem });
+                Ok(())
+            }
+            result => result.map(drop),
+        }
+    }
+
+    /// Syncs first where the cache lacks the pull request or the item.
+    pub async fn item(&self, name: &ItemName) -> Result<OnItem> {
+        let (pull, id) = name.parts()?;
+        let item = OnItem { pull: self.select(pull).await?.pull, id: id.into() };
+        let is_known = self.listed(&item).is_ok();
+        if is_known && self.app.is_synced(&item.pull)? {
+            return Ok(item);
+        }
+        self.refresh(&item.pull, is_known).await?;
+        // The forge's spelling of the name counts from now on.
+        Ok(OnItem { pull: self.select(pull).await?.pull, ..item })
+    }
+
+    /// The item as `list` gives it.
+    pub fn listed(&self, item: &OnItem) -> Result<ListedItem> {
+        let pulls = self.app.list(Some(&item.pull.clone().into()), true)?;
+        pulls.into_iter().flat_map(|pull| pull.feedback).find(|listed| listed.id == item.id).ok_or_else(
+            || {
+                let cause = format!("{} has no item {}.", item.pull.label(), item.id);
+                Problem::new(ProblemCode::NotFound, cause, "See `redress list --all` for the ids.")
+            },
+        )
+    }
+}
+
+pub fn interrupted() -> Problem {
+    Problem::new(ProblemCode::Cancelled, "The command was interrupted.", "Run it again to go on.")
+}
+
+pub fn here() -> PathBuf {
+    std::env::current_dir().unwrap_or_else(|_| ".".into())
+}
