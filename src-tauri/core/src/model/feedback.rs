@@ -78,7 +78,8 @@ pub enum Standing {
     Resolved,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum ProposedChange {
     /// The `suggestion` blocks of one comment, each as lines without their endings. No lines means
     /// "delete"; one empty line means "leave a blank line".

@@ -3,6 +3,7 @@
 mod analysis;
 mod diff;
 mod feedback;
+mod finding;
 mod host;
 mod ids;
 mod log;
@@ -19,6 +20,7 @@ mod work;
 pub use analysis::*;
 pub use diff::*;
 pub use feedback::*;
+pub use finding::*;
 pub use host::*;
 pub use ids::*;
 pub use jiff::Timestamp;

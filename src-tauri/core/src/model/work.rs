@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Branch, Built, CommitId, Decision, ItemId, Marks, Patch, Suppression, TreeId};
+use super::{Branch, Built, CommitId, Decision, Finding, ItemId, Marks, Patch, Suppression, TreeId};
 
 /// One item's work. It is keyed by the thread where there is one, so it follows a follow-up's new id.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -102,6 +102,7 @@ pub struct Sent {
 pub struct PullWork {
     pub marks: Marks,
     pub items: BTreeMap<String, Work>,
+    pub findings: Vec<Finding>,
     /// The person named it, so it stays although it is not among their own open pull requests.
     pub is_added: bool,
     /// The person took it out of the inbox.

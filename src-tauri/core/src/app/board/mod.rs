@@ -14,7 +14,8 @@ pub(super) use item::Item;
 use super::wire::{Advice, View};
 use super::{App, locked};
 use crate::model::{
-    Feedback, ItemId, Marks, Problem, ProblemCode, Pull, PullKey, PullWork, Result, Run, Settings, Standing,
+    Feedback, Finding, ItemId, Marks, Problem, ProblemCode, Pull, PullKey, PullWork, Result, Run, Settings,
+    Standing,
 };
 use crate::rules::queue;
 use crate::store::posting_gate;
@@ -104,6 +105,18 @@ impl App {
             ));
         }
         files.retain(|id, _| !known.iter().any(|feedback| &feedback.id == id));
+        for finding in &work.findings {
+            items.push(Item::new(
+                Arc::new(finding.feedback()),
+                files.remove(&finding.id),
+                None,
+                &work,
+                &settings,
+            ));
+        }
+        if !work.findings.is_empty() {
+            items.sort_by(|a, b| queue::order(&a.feedback, &b.feedback));
+        }
         let synced_at = reading.as_ref().map(|_| self.db.synced_at(&key.host)).transpose()?;
         for file in files.into_values() {
             if let Some(feedback) = orphans::feedback(&file, &pull, synced_at) {
@@ -172,6 +185,11 @@ impl Board {
     /// Whether this is the id of a whole review body or conversation comment.
     pub fn is_body(&self, id: &ItemId) -> bool {
         matches!(orphans::source(id, &self.pull), orphans::Source::Body(..))
+    }
+
+    /// The note or imported finding that the item is.
+    pub fn finding(&self, item: &Item) -> Option<&Finding> {
+        self.work.findings.iter().find(|finding| &finding.id == item.id())
     }
 
     pub fn has_round(&self) -> bool {

@@ -197,10 +197,15 @@ fn wanted(board: &Board, item: &Item, fixes: &Fixes) -> Option<Wanted> {
         Derived::OnBranch(_) | Derived::Shared(_) | Derived::Held(_) => return None,
     };
     let (feedback, pull, digest) = (&item.feedback, &board.pull, Some(fix.change.digest()));
+    let finding = board.finding(item);
     let is_suggestion = fix.source == FixSource::Proposal && feedback.change.is_some();
     let is_agents = fix.source == FixSource::Proposal && !is_suggestion;
     let credited = Some(feedback.change_author.as_ref().unwrap_or(&feedback.author)).filter(|author| {
-        is_suggestion && board.settings.co_author && !author.is(&pull.viewer) && author.login != "ghost"
+        is_suggestion
+            && finding.is_none()
+            && board.settings.co_author
+            && !author.is(&pull.viewer)
+            && author.login != "ghost"
     });
     let co_author = credited.map(|author| {
         let login = if author.is_bot { format!("{}[bot]", author.login) } else { author.login.clone() };
@@ -210,7 +215,7 @@ fn wanted(board: &Board, item: &Item, fixes: &Fixes) -> Option<Wanted> {
         id: item.id().clone(),
         title: feedback.title.clone(),
         change,
-        target: item.work.target.clone(),
+        target: item.work.target.clone().or_else(|| finding?.target.clone()),
         co_author,
         anyway: item.work.anyway == digest,
         may_run: board.settings.trust_code || item.work.seen == digest || (pull.is_mine() && !is_agents),

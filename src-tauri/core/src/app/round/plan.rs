@@ -98,7 +98,8 @@ fn entry(
             Problem::blocked(cause, "Undo the decision, or delete its analysis file."),
         ));
     }
-    let issue = (decided.follow_up && board.gate.is_none()).then(|| follow_up(board, item));
+    let issue = (decided.follow_up && board.gate.is_none() && board.finding(item).is_none())
+        .then(|| follow_up(board, item));
     let is_skipped = item.work.choice == Some(Choice::Skip);
     let (mut route, mut route_note) = board.route(item);
     if decision == Decision::Defer && decided.reply.is_none() {

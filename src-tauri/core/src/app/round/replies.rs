@@ -29,6 +29,9 @@ impl Board {
     pub(in crate::app) fn route(&self, item: &Item) -> (Route, Option<String>) {
         let feedback = &item.feedback;
         match (self.thread(item), &self.gate) {
+            _ if self.finding(item).is_some() => {
+                (Route::Nowhere, Some("Notes and imported findings never post anything.".to_owned()))
+            }
             (None, _) if feedback.author.is_bot => {
                 (Route::Nowhere, Some("A bot's finding outside a thread gets no reply.".to_owned()))
             }
