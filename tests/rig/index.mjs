@@ -1,5 +1,6 @@
 // Everything that a test needs, from one import. tests/README.md describes it.
 
+export { scriptAgent } from "../agent/index.mjs";
 export { loadCorpus } from "../stand-in/corpus.mjs";
 export { startGitHub, suggestion } from "../stand-in/index.mjs";
 export { makeHome } from "./home.mjs";

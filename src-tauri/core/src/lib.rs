@@ -9,6 +9,7 @@ pub mod prepare;
 pub mod publish;
 pub mod sync;
 
+pub mod agent;
 pub mod forge;
 pub mod git;
 pub mod store;

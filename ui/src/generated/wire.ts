@@ -708,7 +708,27 @@ resolve: boolean, resolve_fixed: boolean, resolve_declined_bots: boolean, resolv
 /**
  * A line added to every reply.
  */
-footer: string | null, saved_replies: Array<string>, nitpicks: Nitpicks, agent: string | null,
+footer: string | null, saved_replies: Array<string>, nitpicks: Nitpicks,
+/**
+ * A profile's name or a command line. Set globally, it only names the default and switches nothing on.
+ */
+agent: string | null,
+/**
+ * The time limit of one run of the agent.
+ */
+agent_seconds: number,
+/**
+ * Has the agent judge feedback from collaborators and installed bots as it arrives.
+ */
+background_analysis: boolean,
+/**
+ * Has the agent review and simplify a round's diff.
+ */
+review_pass: boolean,
+/**
+ * How the agent's replies should sound.
+ */
+reply_tone: string | null,
 /**
  * The command line that opens a folder in the person's editor.
  */
@@ -716,7 +736,15 @@ editor: string | null,
 /**
  * Global, as are the rest. At least 10.
  */
-poll_seconds: number, theme: Theme,
+poll_seconds: number,
+/**
+ * How many agents run at once.
+ */
+agent_parallel: number,
+/**
+ * How many runs of an agent may start in one day.
+ */
+agent_daily_runs: number, theme: Theme,
 /**
  * Where analysis files are kept, if not in `~/.sdlc`.
  */

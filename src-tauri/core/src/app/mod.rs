@@ -4,6 +4,7 @@
 //! Calls block on files, SQLite and git2 between their awaits, so shells run each on a thread of its own.
 
 mod accounts;
+mod agents;
 mod analysing;
 mod board;
 mod clones;

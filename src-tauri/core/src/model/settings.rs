@@ -31,11 +31,24 @@ pub struct Settings {
     pub footer: Option<String>,
     pub saved_replies: Vec<String>,
     pub nitpicks: Nitpicks,
+    /// A profile's name or a command line. Set globally, it only names the default and switches nothing on.
     pub agent: Option<String>,
+    /// The time limit of one run of the agent.
+    pub agent_seconds: u32,
+    /// Has the agent judge feedback from collaborators and installed bots as it arrives.
+    pub background_analysis: bool,
+    /// Has the agent review and simplify a round's diff.
+    pub review_pass: bool,
+    /// How the agent's replies should sound.
+    pub reply_tone: Option<String>,
     /// The command line that opens a folder in the person's editor.
     pub editor: Option<String>,
     /// Global, as are the rest. At least 10.
     pub poll_seconds: u32,
+    /// How many agents run at once.
+    pub agent_parallel: u32,
+    /// How many runs of an agent may start in one day.
+    pub agent_daily_runs: u32,
     pub theme: Theme,
     /// Where analysis files are kept, if not in `~/.sdlc`.
     pub analysis_root: Option<PathBuf>,
@@ -66,8 +79,14 @@ impl Default for Settings {
             .into(),
             nitpicks: Nitpicks::Triage,
             agent: None,
+            agent_seconds: 900,
+            background_analysis: false,
+            review_pass: false,
+            reply_tone: None,
             editor: None,
             poll_seconds: 120,
+            agent_parallel: 2,
+            agent_daily_runs: 100,
             theme: Theme::System,
             analysis_root: None,
         }

@@ -18,6 +18,7 @@ pub struct Key {
 enum Kind {
     Flag,
     Seconds { least: u32 },
+    Count { least: u32 },
     Choice(&'static [&'static str]),
     Text,
     Path,
@@ -35,7 +36,7 @@ const fn key(name: &'static str, kind: Kind, scope: Scope) -> Key {
     Key { name, kind, scope }
 }
 
-pub const ALL: [Key; 20] = [
+pub const ALL: [Key; 26] = [
     key("commit_style", Kind::Choice(&["fixup", "stacked", "squash", "commit"]), Scope::Anywhere),
     key("clone", Kind::Path, Scope::Repository),
     key("setup", Kind::Text, Scope::Anywhere),
@@ -52,8 +53,14 @@ pub const ALL: [Key; 20] = [
     key("saved_replies", Kind::Lines, Scope::Anywhere),
     key("nitpicks", Kind::Choice(&["decline", "triage", "hide"]), Scope::Anywhere),
     key("agent", Kind::Text, Scope::Anywhere),
+    key("agent_seconds", Kind::Seconds { least: 1 }, Scope::Anywhere),
+    key("background_analysis", Kind::Flag, Scope::Anywhere),
+    key("review_pass", Kind::Flag, Scope::Anywhere),
+    key("reply_tone", Kind::Text, Scope::Anywhere),
     key("editor", Kind::Text, Scope::Anywhere),
     key("poll_seconds", Kind::Seconds { least: 10 }, Scope::Global),
+    key("agent_parallel", Kind::Count { least: 1 }, Scope::Global),
+    key("agent_daily_runs", Kind::Count { least: 0 }, Scope::Global),
     key("theme", Kind::Choice(&["system", "light", "dark"]), Scope::Global),
     key("analysis_root", Kind::Path, Scope::Global),
 ];
@@ -100,9 +107,9 @@ impl Key {
                 path.and_then(|path| path.to_str().map(Value::from))
             }
             Kind::Flag => typed.and_then(text::flag).map(Value::from),
-            Kind::Seconds { least } => {
-                let seconds = typed.and_then(|typed| typed.trim_end_matches(".0").parse::<u32>().ok());
-                seconds.filter(|seconds| *seconds >= least).map(Value::from)
+            Kind::Seconds { least } | Kind::Count { least } => {
+                let number = typed.and_then(|typed| typed.trim_end_matches(".0").parse::<u32>().ok());
+                number.filter(|number| *number >= least).map(Value::from)
             }
             Kind::Choice(choices) => {
                 let typed = typed.map(text::word).unwrap_or_default();
@@ -119,6 +126,7 @@ impl Key {
         match self.kind {
             Kind::Flag => "true or false".to_owned(),
             Kind::Seconds { least } => format!("a whole number of seconds, {least} or more"),
+            Kind::Count { least } => format!("a whole number, {least} or more"),
             Kind::Choice(choices) => format!("one of {}", choices.join(", ")),
             Kind::Text => "a string".to_owned(),
             Kind::Path => "a path".to_owned(),
