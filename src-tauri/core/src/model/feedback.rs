@@ -113,10 +113,12 @@ pub const SUPPRESSIONS_PATH: &str = ".claude/review-suppressions.yml";
 
 impl Suppression {
     pub fn matches(&self, item: &Feedback) -> bool {
-        let pattern = self.pattern.trim().to_lowercase();
+        // A pasted pattern can hold no-break spaces, and a comment can wrap in the middle of a phrase.
+        let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+        let pattern = plain(&self.pattern);
         let in_file = |file: &String| item.place.as_ref().is_some_and(|place| place.path.contains(file));
         !pattern.is_empty()
-            && item.body.to_lowercase().contains(&pattern)
+            && plain(&item.body).contains(&pattern)
             && self.file.as_ref().is_none_or(in_file)
             && self.category.as_ref().is_none_or(|category| item.category.as_ref() == Some(category))
     }

@@ -178,6 +178,16 @@ mod tests {
     }
 
     #[test]
+    fn a_pasted_pattern_matches_whatever_its_spaces() {
+        let rules = parse_suppressions("suppressions:\n- {pattern: magic\u{a0}number, reason: b}".as_bytes())
+            .unwrap();
+        assert!(
+            rules[0]
+                .matches(&crate::model::Feedback { body: "A Magic\nnumber.".into(), ..Default::default() })
+        );
+    }
+
+    #[test]
     fn any_text_reads_back() {
         let rules = [Suppression { file: Some("a: b/#".into()), ..rule("\"x\"\n- y\u{2028}\\ --- z") }];
         assert_eq!(parse_suppressions(&with_suppressions(None, &rules, TODAY).unwrap()).unwrap(), rules);
@@ -189,6 +199,7 @@ mod tests {
     #[test]
     fn a_file_that_makes_no_sense_is_never_added_to() {
         for (source, expected) in [
+            ("suppressions:\n  - pattern:\u{a0}a\n    reason: b\n", "line 2 holds a no-break space"),
             ("suppressions:\n  - reason: b\n", "rule 1 has no pattern"),
             ("supressions:\n  - pattern: a\n", "named \"supressions\""),
             ("suppressions:\n  - pattern: \"a\n", "YAML"),

@@ -87,6 +87,14 @@ pub fn end_line(text: &mut String, ending: &str) {
     }
 }
 
+/// Adds a likely cause to a parser's complaint, since a pasted no-break space looks like any other.
+pub fn with_hint(reason: String, source: &str) -> String {
+    match lines(source).position(|line| line.contains('\u{a0}')) {
+        Some(index) => format!("{reason}, and line {} holds a no-break space", index + 1),
+        None => reason,
+    }
+}
+
 /// A key or a word without its letter case and separators: `No Action` and `no_action` are `noaction`.
 pub fn word(text: &str) -> String {
     text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()

@@ -14,7 +14,8 @@ pub fn parse<T: DeserializeOwned>(source: &str, duplicates: DuplicateKeyPolicy) 
     options.strict_booleans = true;
     options.with_snippet = false;
     serde_saphyr::from_str_with_options(&text::with_lf(source), options).map_err(|error| {
-        format!("its YAML is wrong ({})", error.render_with_formatter(&UserMessageFormatter))
+        let reason = format!("its YAML is wrong ({})", error.render_with_formatter(&UserMessageFormatter));
+        text::with_hint(reason, source)
     })
 }
 

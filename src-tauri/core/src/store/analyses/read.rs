@@ -1,5 +1,9 @@
 //! What an analysis file says, read leniently because models write most of them.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::body::{Body, Part};
 use super::front::{Front, Keys};
 use super::{key, markdown, spellings};
@@ -154,7 +158,11 @@ fn advice(body: &Body) -> String {
 
 /// Models wrap a reply in a block quote, a code block or quotation marks, none of which should be posted.
 pub fn reply(section: &str) -> Option<String> {
-    let section = markdown::dedent(section);
+    // Captured terminal output leaves these, and they would be posted unseen.
+    static CONTROLS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\x1b\[[0-9;]*[A-Za-z]|[\p{Cc}&&[^\n\t]]").expect("the pattern is valid")
+    });
+    let section = markdown::dedent(&CONTROLS.replace_all(section, ""));
     let lines: Vec<&str> = section.lines().collect();
     let is_wrapper = |block: &markdown::Block| {
         (block.open, block.close + 1) == (0, lines.len())

@@ -99,7 +99,8 @@ impl Config {
         toml_edit::de::from_str(&source).map_err(|error| {
             let before = error.span().and_then(|span| source.get(..span.start)).unwrap_or_default();
             let line = before.matches('\n').count() + 1;
-            self.malformed(format!("line {line} is not valid TOML ({})", error.message().trim()))
+            let reason = format!("line {line} is not valid TOML ({})", error.message().trim());
+            self.malformed(text::with_hint(reason, &source))
         })
     }
 

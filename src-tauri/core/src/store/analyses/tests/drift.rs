@@ -42,6 +42,7 @@ fn drift_changes_nothing() {
         ("It now rounds once.", "> It now rounds once."),
         ("It now rounds once.", "\"It now rounds once.\""),
         ("It now rounds once.", "```text\nIt now rounds once.\n```"),
+        ("It now rounds once.", "\u{1b}[32mIt now rounds once.\u{1b}[0m\0"),
         ("## Suggested reply", "## Draft Reply:"),
         ("Location:", "**Location:**"),
     ] {
