@@ -110,13 +110,13 @@ pub struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(source: &'a str) -> Result<Self, Refusal> {
-        Self::parse_mended(source, |_| false)
+        Self::parse_mended(source, &fences::mend(source, |_| false))
     }
 
-    /// Parses with the knowledge that some lines cannot be inside a code block.
-    pub fn parse_mended(source: &'a str, is_never_code: fn(&str) -> bool) -> Result<Self, Refusal> {
+    /// Parses a copy of `source` in which broken markup was mended without moving any text.
+    pub fn parse_mended(source: &'a str, mended: &str) -> Result<Self, Refusal> {
         limits::check(source)?;
-        Ok(Self { source, blocks: parse::blocks(source, &fences::mend(source, is_never_code))? })
+        Ok(Self { source, blocks: parse::blocks(source, mended)? })
     }
 
     pub fn all(&self) -> Blocks {

@@ -62,6 +62,25 @@ impl Finding {
         }
     }
 
+    /// A body that asks for nothing itself. A card says what it is in its first line, even a quoted one.
+    pub(super) fn noise(document: &Document, reviewer: Reviewer, reason: &str) -> Self {
+        let body = document.markdown(document.all(), |block| reviewer.hides(block));
+        let first = document
+            .blocks
+            .iter()
+            .find(|block| block.kind != Kind::Hidden && block.text.contains(char::is_alphanumeric));
+        let title = first
+            .and_then(|block| one_line(block.text.trim_start().lines().next()?))
+            .unwrap_or_else(|| reason.to_owned());
+        Self {
+            title,
+            body,
+            request: asked(document, document.all()),
+            set_aside: Some(reason.to_owned()),
+            ..Self::default()
+        }
+    }
+
     /// What is left of a body beside its findings.
     pub(super) fn rest(
         document: &Document,

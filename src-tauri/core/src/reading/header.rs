@@ -17,6 +17,7 @@ pub struct Header {
     pub category: Option<String>,
     /// A line of labels was seen, after which the title is in bold.
     has_labels: bool,
+    lines_after_title: usize,
 }
 
 impl Header {
@@ -37,7 +38,7 @@ impl Header {
             let bold = anywhere().find(|block| header.has_labels && block.is_prose() && is_bold_title(block));
             let any = || anywhere().filter(|block| block.is_prose() || block.kind == Kind::Fold);
             let mut lines = bold.into_iter().chain(any().filter(|_| !header.has_labels)).flat_map(lines_of);
-            header.title = lines.find_map(|(_, _, line)| one_line(first_sentence(line)));
+            header.title = lines.find_map(|(block, at, line)| one_line(first_sentence(block, at, line)));
         }
         let badges = document.each(blocks.clone()).take(4).flat_map(|(_, block)| block.badges.iter().take(4));
         let hidden = document.hidden(blocks).take(4).filter(|text| text.len() < 40);
@@ -53,7 +54,11 @@ impl Header {
     /// `at` is where `line` starts in the block's text.
     fn line<'a>(&mut self, block: &Block, at: usize, line: &'a str) {
         let mut rest = without_number(without_locator(line.trim_start()));
-        if self.labels(rest) || self.title.is_some() {
+        self.lines_after_title += usize::from(self.title.is_some());
+        // Further down, a lone "Important" introduces a paragraph, and a table's "High" is about its row.
+        let is_named = || Words::opening(rest).starts(&["severity", "priority", "category"]);
+        let can_label = block.kind != Kind::Cell && (self.lines_after_title <= 1 || is_named());
+        if can_label && self.labels(rest) || self.title.is_some() {
             return;
         }
         while let Some(after) = self.prefix(rest) {
@@ -70,7 +75,8 @@ impl Header {
             self.severity = self.severity.or(Some(severity));
             rest = after.trim_start();
         }
-        if !rest.contains(is_letter) || is_place(block, rest) {
+        let is_mention = rest.starts_with('@') && !rest.trim().contains(' ');
+        if !rest.contains(is_letter) || is_mention || is_place(block, rest) {
             return;
         }
         let start = at + line.len() - rest.len();
@@ -81,9 +87,16 @@ impl Header {
             {
                 bold
             }
-            _ => first_sentence(self.without_tags(block, start, rest)),
+            _ => first_sentence(block, start, self.without_tags(block, start, rest)),
         };
         self.title = one_line(self.without_severity(title));
+        // A title can state it too, as in `CRITICAL race` or `High severity leak`.
+        let words = || title.split([' ', '-', '[', ']', ':']).filter(|word| !word.is_empty()).take(4);
+        let mut shouted = words()
+            .zip(words().skip(1))
+            .filter(|&(word, next)| word == "CRITICAL" || next.eq_ignore_ascii_case("severity"));
+        self.severity =
+            self.severity.or_else(|| shouted.find_map(|(word, _)| vocabulary::severity(&Words::of(word))));
     }
 
     /// Takes a line that is only labels, such as `Potential issue | Major` or `Severity: High`.
@@ -245,12 +258,15 @@ fn without_icon(text: &str) -> &str {
     shortcode.filter(|(name, _)| is_name(name)).map_or(text, |(_, rest)| rest.trim_start())
 }
 
-fn first_sentence(line: &str) -> &str {
+/// `at` is where `line` starts in the block's text.
+fn first_sentence<'a>(block: &Block, at: usize, line: &'a str) -> &'a str {
     let mut ends = line.match_indices(['.', '?', '!', '。']).map(|(at, mark)| (at + mark.len(), mark));
     let end = ends.find(|&(end, mark)| {
         let is_short_form =
             ["e.g.", "i.e.", "etc.", "vs.", ".."].iter().any(|form| line[..end].ends_with(form));
-        end > 16 && (mark == "。" || line[end..].starts_with(' ') && !is_short_form)
+        end > 16
+            && block.run_end(Style::Code, at + end - mark.len()).is_none()
+            && (mark == "。" || line[end..].starts_with(' ') && !is_short_form)
     });
     end.map_or(line, |(end, _)| &line[..end])
 }

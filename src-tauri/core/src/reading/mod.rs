@@ -22,6 +22,7 @@ mod tests;
 
 pub use finding::Finding;
 pub use html::to_html;
+pub(crate) use noise::LISTED;
 pub(crate) use reviewers::is_same_reviewer;
 pub use terminal::to_terminal;
 pub(crate) use vocabulary::Words;
@@ -74,15 +75,10 @@ fn try_read(body: &str, author: &Author, posted: Posted) -> Result<Reading, Refu
         return Err(Refusal::TooManyPieces);
     }
     let finding = |part: &Part| Finding::of(&document, part, reviewer);
-    let everything = Part::of(document.all());
+
     let whole = match &split.rest {
-        Rest::Noise(reason) => Finding {
-            set_aside: Some((*reason).to_owned()),
-            severity: None,
-            change: None,
-            ..finding(&everything)
-        },
-        Rest::Waits if split.parts.is_empty() => finding(&everything),
+        Rest::Noise(reason) => Finding::noise(&document, reviewer, reason),
+        Rest::Waits if split.parts.is_empty() => finding(&Part::of(document.all())),
         Rest::Waits => Finding::rest(&document, &split.gaps(&document, document.all()), reviewer, None),
         Rest::Unread { blocks, note } => Finding::rest(&document, blocks, reviewer, Some(note)),
     };

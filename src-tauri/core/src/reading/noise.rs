@@ -106,6 +106,16 @@ const REQUESTS: &[&str] = &[
     "not resolved",
     "unresolved",
     "missing",
+    "not done",
+    "isnt fixed",
+    "wasnt",
+    "hasnt",
+    "partially",
+    "partly",
+    "remains",
+    "yet",
+    "introduces",
+    "except",
     "disagree",
     "although",
     "though",
@@ -134,9 +144,12 @@ pub fn notice(document: &Document) -> Option<&'static str> {
         return None;
     }
     // These words also occur in findings, so they count only in a short notice or in a card's heading.
-    let first = document.unfolded(document.all()).next().filter(|block| block.text.len() < 100);
+    let first = document.unfolded(document.all()).next().filter(|block| {
+        block.text.len() < 100 && (block.kind != Kind::Paragraph || !block.text.trim_end().ends_with('.'))
+    });
     let (opening, heading) = (opening(document), first.map_or_else(|| Words::of(""), Block::words));
-    let says = |phrases| prose.len() < 600 && opening.has(phrases);
+    let advises = opening.has(&["should", "consider", "must"]);
+    let says = |phrases| prose.len() < 600 && !advises && opening.has(phrases);
     if says(LIMITS) {
         Some(LIMIT)
     } else if heading.has(CARDS) {
@@ -193,7 +206,6 @@ pub fn acknowledges(document: &Document) -> bool {
         "good point",
         "skipped",
         "claude finished",
-        "in commit",
         "as an ai assistant",
     ];
     if has_withdrawal_mark(document) {
@@ -203,8 +215,14 @@ pub fn acknowledges(document: &Document) -> bool {
     let only_reports = document.blocks.iter().any(|block| {
         block.kind == Kind::Fold && block.words().has(&["learnings added", "actions performed"])
     });
-    let agrees = only_reports || words.has(AGREEMENTS) || takes_back(&words);
-    agrees && !words.has(REQUESTS) && !has_change(document)
+    let is_hash = |word: &str| word.len() >= 7 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let names_commit =
+        words.iter().zip(words.iter().skip(1)).any(|(word, next)| word == "commit" && is_hash(next));
+    let agrees = only_reports || names_commit || words.has(AGREEMENTS) || takes_back(&words);
+    let asks = document
+        .unfolded(document.all())
+        .any(|block| block.quotes == 0 && block.text.trim_end().ends_with('?'));
+    agrees && !asks && !words.has(REQUESTS) && !has_change(document)
 }
 
 /// What a reply itself says, without its folds and tips.

@@ -123,6 +123,7 @@ impl Builder<'_> {
                 self.quotes += 1;
             }
             Tag::HtmlBlock => self.finish(),
+            Tag::Strong if self.is_file_name(&span) => self.text("__", &(span.start..span.start + 2)),
             Tag::Strong => self.open_style(Style::Bold, &span),
             Tag::Emphasis => self.open_style(Style::Italic, &span),
             Tag::Strikethrough => self.open_style(Style::Struck, &span),
@@ -137,6 +138,7 @@ impl Builder<'_> {
 
     fn end(&mut self, tag: TagEnd, span: Span) {
         match tag {
+            TagEnd::Strong if self.is_file_name(&span) => self.text("__", &span),
             TagEnd::Strong => self.close_style(Style::Bold, &span),
             TagEnd::Emphasis => self.close_style(Style::Italic, &span),
             TagEnd::Strikethrough => self.close_style(Style::Struck, &span),
@@ -226,6 +228,14 @@ impl Builder<'_> {
             }
             _ => self.reach(&span),
         }
+    }
+
+    /// Markdown reads the underscores of `__init__.py` as bold, which would change the path.
+    fn is_file_name(&self, span: &Span) -> bool {
+        let after = self.source.get(span.end..).unwrap_or_default();
+        let goes_on =
+            after.strip_prefix(['.', '/']).is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+        goes_on && self.source.get(span.clone()).is_some_and(|text| text.starts_with("__"))
     }
 
     fn in_summary(&self) -> bool {

@@ -143,8 +143,15 @@ pub fn is_effort(label: &Words) -> bool {
 }
 
 pub fn names_prompt(summary: &Words) -> bool {
-    summary.has(&["prompt for", "prompt to fix", "agent prompt", "ai prompt", "fix prompt", "with ai agents"])
-        && summary.count() <= 14
+    summary.has(&[
+        "prompt for",
+        "prompt to fix",
+        "prompt proposal",
+        "agent prompt",
+        "ai prompt",
+        "fix prompt",
+        "with ai agents",
+    ]) && summary.count() <= 14
 }
 
 pub fn names_extra(summary: &Words) -> bool {

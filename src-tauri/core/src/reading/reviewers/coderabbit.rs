@@ -5,7 +5,7 @@ use crate::model::{LineRange, Severity};
 use crate::reading::document::{Block, Blocks, Document, Kind, Style};
 use crate::reading::locator::{self, Locator};
 use crate::reading::vocabulary::{self, Words};
-use crate::reading::{Posted, noise};
+use crate::reading::{Posted, fences, noise};
 
 const WITH_PRAISE: &str = "A review summary, with remarks that are mostly praise";
 
@@ -13,7 +13,8 @@ pub fn split(document: &mut Document, posted: Posted) -> Option<Split> {
     let mut split = findings(document);
     // A stray fence turns the findings after it into code.
     if matches!(split.rest, Rest::Unread { .. })
-        && let Ok(mended) = Document::parse_mended(document.source, is_never_code)
+        && let Ok(mended) =
+            Document::parse_mended(document.source, &fences::mend(document.source, is_never_code))
         && let again = findings(&mended)
         && again.parts.len() > split.parts.len()
     {
@@ -70,10 +71,10 @@ fn findings(document: &Document) -> Split {
         } else if let Some(path) = file_name(document, index, block, current) {
             file = Some((path, index..block.end));
         } else if let Some((path, lines)) = opening(document, index, block) {
-            let in_file = file
-                .as_ref()
-                .filter(|(_, blocks)| blocks.contains(&index))
-                .map(|(path, _)| (*path).to_owned());
+            let in_file = file.as_ref().filter(|(_, blocks)| blocks.contains(&index)).map(|(name, _)| {
+                // Some sections write the lines after the file's name as well.
+                name.strip_suffix(&format!("-{}-{}", lines.start, lines.end)).unwrap_or(name).to_owned()
+            });
             let is_finding =
                 current.map_or(in_file.is_some() || path.is_none(), |section| !section.is_praise);
             found = is_finding.then(|| Part {

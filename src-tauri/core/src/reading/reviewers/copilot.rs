@@ -2,15 +2,19 @@
 
 use super::{Part, Split, counted, cut_at_places, section};
 use crate::reading::document::{Block, Document, Kind, Style};
+use crate::reading::locator::Locator;
 use crate::reading::{Posted, noise};
 
 const HELD_BACK: &[&str] =
     &["comments suppressed", "suppressed comments", "previously missed", "low confidence"];
 
-pub fn split(document: &Document, posted: Posted) -> Option<Split> {
+pub fn split(document: &mut Document, posted: Posted) -> Option<Split> {
     if posted == Posted::Conversation {
         // In the conversation this login is the coding agent, which answers and never reviews.
         return Some(Split::noise(noise::notice(document).unwrap_or(noise::AGENT)));
+    }
+    if let Some(mended) = with_places_as_headings(document.source) {
+        *document = Document::parse_mended(document.source, &mended).ok()?;
     }
     let mut parts = Vec::from_iter(concern(document));
     let mut counts = Vec::new();
@@ -36,6 +40,23 @@ pub fn split(document: &Document, posted: Posted) -> Option<Split> {
         split.expect(document, blocks, stated);
     }
     Some(split)
+}
+
+/// With no blank line before it, `**src/a.ts:3**` would continue the bullet above. A heading cannot.
+fn with_places_as_headings(source: &str) -> Option<String> {
+    let mut mended = None;
+    let (mut start, mut follows_text) = (0, false);
+    for line in source.split_inclusive('\n') {
+        let bold = line.trim_end().strip_prefix("**").and_then(|line| line.strip_suffix("**"));
+        if let Some(place) = bold.filter(|_| follows_text)
+            && Locator::parse(place.trim_matches('`')).is_some_and(|place| place.lines.is_some())
+        {
+            let mended: &mut String = mended.get_or_insert_with(|| source.to_owned());
+            mended.replace_range(start..start + place.len() + 4, &format!("# {place} #"));
+        }
+        (start, follows_text) = (start + line.len(), !line.trim().is_empty());
+    }
+    mended
 }
 
 fn is_title(block: &Block) -> bool {

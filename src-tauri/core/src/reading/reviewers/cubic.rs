@@ -29,14 +29,11 @@ pub fn split(document: &Document) -> Option<Split> {
         }
     }
     let opening = document.unfolded(document.all()).next()?.words();
-    let stated = opening.number_before(&["issue", "issues"]);
-    if parts.is_empty() && stated.is_none() {
+    if parts.is_empty() && opening.number_before(&["issue", "issues"]).is_none() {
         return None;
     }
+    // The count at the top is of threads, and includes resolved ones that the prompt leaves out.
     let mut split = Split::listing(parts);
-    // A later review counts only its new findings, and lists the unresolved ones as well.
-    if let Some(stated) = stated.filter(|&stated| stated > split.parts.len()) {
-        split.expect(document, document.all(), stated);
-    }
+    split.expect(document, document.all(), document.source.matches("<violation ").count());
     Some(split)
 }

@@ -32,6 +32,11 @@ const NO_FINDINGS: &[&str] = &[
     "changelog",
     "test plan",
     "no issues",
+    "diagram",
+    "confidence score",
+    "files changed",
+    "conclusion",
+    "verdict",
 ];
 const FINDINGS: &[&str] = &[
     "issue",
@@ -70,13 +75,28 @@ pub fn person(document: &Document) -> Split {
 pub fn bot(document: &Document) -> Split {
     let parts = findings(document, true);
     if parts.len() >= 2 || parts.iter().any(|part| part.place.is_some()) {
-        held_to_count(document, Split::listing(parts))
+        let mut split = Split::listing(parts);
+        if split.gaps(document, document.all()).into_iter().any(|gap| asks(document, gap)) {
+            split.rest = Rest::Waits;
+        }
+        held_to_count(document, split)
     } else {
         noise::notice(document).map_or_else(Split::waits, Split::noise)
     }
 }
 
-/// The cards of services that never review, known by their links and marks.
+/// Whether the text around a bot's findings holds a request of its own.
+fn asks(document: &Document, blocks: Blocks) -> bool {
+    document.walk(blocks, Block::is_extra).any(|(_, block)| {
+        block.is_code("suggestion")
+            || block.is_code("diff")
+            || block.is_prose()
+                && !block.is_all(Style::Small)
+                && Words::of(&block.text).has(&["should", "must", "please", "consider"])
+    })
+}
+
+/// The cards of services, known by their links and marks.
 pub fn service(document: &Document) -> Option<Split> {
     const SERVICES: &[&str] = &[
         "codecov.io",
@@ -91,6 +111,10 @@ pub fn service(document: &Document) -> Option<Split> {
     ];
     let links = || document.blocks.iter().flat_map(|block| &block.links);
     let is_card = links().take(3).any(|link| SERVICES.iter().any(|service| link.contains(service)));
+    if document.blocks.iter().take(8).any(|block| block.words().starts(&["skipped posting"])) {
+        // The findings that follow are drafts which the bot itself rejected.
+        return Some(Split::noise(noise::REVIEW_SUMMARY));
+    }
     let is_card = is_card
         && findings(document, true).is_empty()
         && !Words::of(&document.prose(document.all())).has(&["should", "consider", "bug"]);
@@ -189,6 +213,7 @@ fn finding_at(
             let own = context.under(block);
             let is_finding = if is_numbered {
                 !block.text.contains('✅')
+                    && !document.next_shown(index + 1).is_some_and(|(_, first)| first.text.starts_with('✅'))
             } else {
                 is_listed && !own.lists_findings && !own.lists_none
             };
@@ -213,18 +238,17 @@ fn finding_at(
             let blocks = index + 1..block.end;
             let (_, first) = document.each(blocks.clone()).find(|(_, inner)| inner.is_prose())?;
             let is_titled = first.lead(Style::Bold).is_some();
-            let is_numbered = document
-                .source
-                .get(block.span.clone())?
-                .trim_start()
-                .starts_with(|c: char| c.is_ascii_digit());
+            let written = document.source.get(block.span.clone())?.trim_start();
+            let is_numbered = written.starts_with(|c: char| c.is_ascii_digit());
+            let is_ticked =
+                written.split_whitespace().nth(1).is_some_and(|mark| mark.eq_ignore_ascii_case("[x]"));
             let is_placed = || Part::located(document, blocks.clone()).place.is_some();
             let is_good =
                 first.text.trim_start().starts_with('✅') || first.words().is(&["none", "none found", "n a"]);
             let is_finding = is_listed
                 || is_numbered
                     && (is_titled && context.lists_findings || (is_titled || is_bot) && is_placed());
-            (is_finding && !is_good).then_some(blocks)
+            (is_finding && !is_good && !is_ticked).then_some(blocks)
         }
         Kind::Paragraph | Kind::Code(_) | Kind::Rule | Kind::Cell | Kind::Hidden => None,
     }

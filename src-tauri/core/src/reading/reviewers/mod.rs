@@ -107,7 +107,8 @@ impl Part {
     fn located(document: &Document, mut blocks: Blocks) -> Self {
         let is_filler =
             |index: usize| document.blocks.get(index).is_some_and(|block| block.kind == Kind::Rule);
-        while blocks.len() > 1 && is_filler(blocks.end - 1) {
+        let first_end = document.blocks.get(blocks.start).map_or(blocks.end, |first| first.end);
+        while blocks.end > first_end && is_filler(blocks.end - 1) {
             blocks.end -= 1;
         }
         let shown = document.walk(blocks.clone(), Block::is_extra).map(|(_, block)| block);
@@ -216,6 +217,10 @@ fn section(document: &Document, index: usize) -> Blocks {
     }
     let limit = document.fold_end(opener);
     let ends = |block: &Block| match (&block.kind, &opener.kind) {
+        // A place that was mended into a heading opens a finding, not a section.
+        (Kind::Heading(1), _) if Locator::parse(&block.text).is_some_and(|place| place.lines.is_some()) => {
+            false
+        }
         (Kind::Heading(level), Kind::Heading(own)) => level <= own,
         (kind, _) => matches!(kind, Kind::Heading(_)),
     };
@@ -241,7 +246,8 @@ fn cut(document: &Document, within: Blocks, starts: impl Fn(&Block) -> bool) -> 
 /// Findings that each open with their place in bold, as `**src/a.ts:3**` or `**src/a.ts**, line 3`.
 fn cut_at_places(document: &Document, within: Blocks) -> Vec<Part> {
     let place = |block: &Block| {
-        let named = Locator::parse(block.lead(Style::Bold).filter(|_| block.is_prose())?)?;
+        let heading = matches!(block.kind, Kind::Heading(_)).then_some(block.text.as_str());
+        let named = Locator::parse(block.lead(Style::Bold).or(heading).filter(|_| block.is_prose())?)?;
         let line = block.text.lines().next()?.trim_end().trim_end_matches("(link)");
         Locator::parse(line).filter(|place| place.path == named.path).or(named.lines.map(|_| named))
     };

@@ -1,123 +1,24 @@
 //! How alike two items are, going by the words that carry their meaning.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::LazyLock;
 
 use crate::model::{Feedback, LineRange};
 use crate::reading::{self, Words};
 
 /// Words that any review comment might hold.
-const COMMON: &[&str] = &[
-    "about",
-    "above",
-    "add",
-    "addressed",
-    "again",
-    "agent",
-    "all",
-    "also",
-    "and",
-    "any",
-    "applies",
-    "are",
-    "because",
-    "been",
-    "before",
-    "being",
-    "below",
-    "better",
-    "both",
-    "but",
-    "can",
-    "change",
-    "code",
-    "comment",
-    "commit",
-    "consider",
-    "could",
-    "critical",
-    "currently",
-    "ditto",
-    "does",
-    "dont",
-    "ensure",
-    "fix",
-    "for",
-    "from",
-    "has",
-    "have",
-    "here",
-    "high",
-    "how",
-    "instead",
-    "into",
-    "issue",
-    "its",
-    "just",
-    "like",
-    "line",
-    "lines",
-    "low",
-    "major",
-    "make",
-    "may",
-    "maybe",
-    "medium",
-    "might",
-    "minor",
-    "more",
-    "need",
-    "needs",
-    "nit",
-    "nitpick",
-    "not",
-    "now",
-    "one",
-    "only",
-    "other",
-    "please",
-    "potential",
-    "quick",
-    "react",
-    "same",
-    "see",
-    "severity",
-    "should",
-    "since",
-    "still",
-    "such",
-    "suggested",
-    "suggestion",
-    "than",
-    "that",
-    "the",
-    "then",
-    "there",
-    "these",
-    "they",
-    "think",
-    "this",
-    "those",
-    "too",
-    "use",
-    "used",
-    "useful",
-    "using",
-    "was",
-    "well",
-    "what",
-    "when",
-    "where",
-    "which",
-    "while",
-    "why",
-    "will",
-    "win",
-    "with",
-    "would",
-    "you",
-    "your",
-];
+const COMMON: &str = "about above add addressed again agent all also an and any applies are as at be \
+    because been before being below better both but by can change code comment commit \
+    consider could critical currently ditto do does dont ensure fix for from has have \
+    here high how if in instead into is issue it its just like line lines low major make \
+    may maybe medium might minor more my need needs nit nitpick no not now of on one \
+    only or other please potential quick react same see severity should since so still \
+    such suggested suggestion than that the then there these they think this those to \
+    too up us use used useful using was we well what when where which while why will win \
+    with would you your";
+
+static IS_COMMON: LazyLock<HashSet<&str>> = LazyLock::new(|| COMMON.split(' ').collect());
 
 const OPPOSITES: &[(&[&str], &[&str])] = &[
     (&["add", "keep", "restore"], &["remove", "delete", "drop"]),
@@ -186,12 +87,16 @@ impl<'a> Point<'a> {
         likeness(self.terms(), other.terms(), at_least)
     }
 
-    /// "Add the retry" and "Remove the retry" share nearly every word.
+    /// "Add the retry" and "Remove the retry" share nearly every word, as do "Wait 3 s" and "Wait 9 s".
     pub fn opposes(&self, other: &Self) -> bool {
         let only = |point: &Self, these, those| point.title.has(these) && !point.title.has(those);
         let negates =
             |point: &Self| point.title.starts(&["dont", "do not", "never", "please dont", "please do not"]);
-        negates(self) != negates(other)
+        let numbers =
+            |point: &Self| point.title.iter().filter_map(|word| word.parse().ok()).collect::<Vec<u64>>();
+        let (own, others) = (numbers(self), numbers(other));
+        !own.is_empty() && !others.is_empty() && own != others
+            || negates(self) != negates(other)
             || OPPOSITES
                 .iter()
                 .any(|&(a, b)| only(self, a, b) && only(other, b, a) || only(self, b, a) && only(other, a, b))
@@ -209,21 +114,13 @@ fn terms(words: &Words) -> Terms {
         if word.chars().any(|letter| letter >= '\u{2e80}') {
             // Chinese and Japanese have no spaces, so pairs of characters stand in for words.
             terms.extend(word.chars().zip(word.chars().skip(1)).map(|(a, b)| String::from_iter([a, b])));
-        } else if word.len() > 2
+        } else if word.len() > 1
             && !word.starts_with(|c: char| c.is_ascii_digit())
-            && COMMON.binary_search(&word).is_err()
+            && !IS_COMMON.contains(word)
         {
             let stem = ["ing", "ed", "es", "s", "e"].iter().find_map(|ending| word.strip_suffix(ending));
             terms.insert(stem.filter(|stem| stem.len() > 2).unwrap_or(word).to_owned());
         }
     }
     terms
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_common_words_are_sorted_for_searching() {
-        assert!(super::COMMON.is_sorted());
-    }
 }

@@ -16,7 +16,7 @@ pub use groups::{groups, same_point};
 pub use suppression::proposed_suppression;
 
 use crate::model::{Author, Comment, Feedback, FeedbackKind, ItemId, Marks, Pull, Severity, Standing};
-use crate::reading::Finding;
+use crate::reading::{Finding, LISTED};
 
 /// Every item of a pull request, whatever its standing, in queue order.
 pub fn items(pull: &Pull, marks: &Marks) -> Vec<Feedback> {
@@ -27,7 +27,11 @@ pub fn items(pull: &Pull, marks: &Marks) -> Vec<Feedback> {
     repeats::settle(&mut in_bodies, &items);
     items.extend(in_bodies.into_iter().map(|found| found.item));
     for item in &mut items {
-        if matches!(item.standing, Standing::SetAside(_)) && marks.as_feedback.contains(&item.id) {
+        // Marking a report of my own brings its findings, so the report is not needed beside them.
+        if let Standing::SetAside(reason) = &item.standing
+            && queue.is_marked(&item.id)
+            && !(reason == LISTED && queue.is_ours(&item.author))
+        {
             item.standing = Standing::Waiting;
         }
     }

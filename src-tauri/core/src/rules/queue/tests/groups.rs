@@ -1,0 +1,103 @@
+//! Which items are the same point, and the rule that declines one.
+
+use super::*;
+use crate::rules::queue::{groups, proposed_suppression, same_point};
+
+const LEAK: &str = "**Close the database connection on errors.**\n\nIf `query` throws, the connection never returns to the pool.";
+
+fn threads(said: &[(&str, &str, u32, &str)]) -> Vec<Feedback> {
+    let threads = said
+        .iter()
+        .zip(1..)
+        .map(|(&(login, path, line, body), number)| thread(path, line, &[comment(number, login, body)]));
+    let mut items = items(&Pull { threads: threads.collect(), ..pull() }, &Marks::default());
+    items.sort_by(|a, b| a.id.cmp(&b.id));
+    items
+}
+
+fn grouped(said: &[(&str, &str, u32, &str)], marks: &Marks) -> Vec<String> {
+    let items = threads(said);
+    let numbers =
+        |ids: Vec<crate::model::ItemId>| ids.iter().map(|id| &id.as_str()["comment-".len()..]).collect();
+    groups(&items.iter().collect::<Vec<_>>(), marks).into_iter().map(numbers).collect()
+}
+
+#[test]
+fn one_point_from_several_reviewers_or_at_several_places_is_a_group_until_it_is_split() {
+    let said = [
+        (BOT, "db.js", 10, LEAK),
+        ("reviewer-a", "db.js", 10, "The connection leaks from the pool when the query throws an error."),
+        ("Copilot", "a.py", 1, "Import of 'os' is not used."),
+        ("Copilot", "b.py", 7, "Import of 'os' is not used."),
+        ("Copilot", "b.py", 8, "Import of 'json' is not used."),
+        ("Copilot", "c.py", 8, "Import of 'os' is not used."),
+    ];
+    assert_eq!(grouped(&said, &Marks::default()), ["21", "346"]);
+    let marks = Marks { split: ["comment-1".into(), "comment-3".into()].into(), ..Marks::default() };
+    assert_eq!(grouped(&said, &marks), ["46"]);
+}
+
+#[test]
+fn what_only_looks_alike_stays_apart() {
+    let pairs = [
+        [
+            (BOT, "db.js", 10, LEAK),
+            ("reviewer-a", "db.js", 10, "This `query` on the connection is open to SQL injection."),
+        ],
+        [("reviewer-a", "a.js", 1, "Same here."), ("reviewer-a", "b.js", 1, "Same here.")],
+        [
+            ("reviewer-a", "a.js", 1, "```suggestion\na\n```"),
+            ("reviewer-b", "a.js", 1, "```suggestion\nb\n```"),
+        ],
+        [
+            ("reviewer-a", "a.js", 1, "Add the retry loop around the payment request."),
+            (BOT, "a.js", 1, "Remove the retry loop around the payment request."),
+        ],
+        [
+            ("reviewer-a", "a.js", 1, "Raise the payment request timeout to 30 seconds."),
+            ("reviewer-b", "a.js", 1, "Raise the payment request timeout to 60 seconds."),
+        ],
+        [
+            (BOT, "a.js", 1, "**Missing error handling.**\n\nParsing bad JSON crashes."),
+            (BOT, "b.js", 1, "**Missing error handling.**\n\nA full disk loses the order."),
+        ],
+    ];
+    for pair in pairs {
+        assert_eq!(grouped(&pair, &Marks::default()), [""; 0], "{pair:?}");
+    }
+}
+
+#[test]
+fn a_declined_point_is_known_elsewhere() {
+    let reworded =
+        "**Close the database connection after an error.**\n\nThe pool runs dry when `query` throws.";
+    let items = threads(&[
+        (BOT, "db.js", 10, LEAK),
+        ("Copilot", "jobs.js", 99, reworded),
+        (BOT, "db.js", 10, "**Index the email column.**"),
+    ]);
+    assert!(same_point(&items[0], &items[1]) && same_point(&items[1], &items[0]));
+    assert!(!same_point(&items[0], &items[2]));
+}
+
+#[test]
+fn a_proposed_rule_matches_its_item_by_a_distinctive_phrase() {
+    for (body, pattern, file) in [
+        (
+            "_🟡 Minor_\n\n**Prefer `const` to `let` here.**\n\nIt is never set.",
+            "Prefer `const` to `let` here",
+            None,
+        ),
+        ("See [the guide](https://example.com) on naming private helpers", "on naming private helpers", None),
+        ("```suggestion\nconst total = price * count;\n```", "const total = price * count;", None),
+        ("Why?", "Why", Some("a.js")),
+    ] {
+        let item = &threads(&[(BOT, "a.js", 1, body)])[0];
+        let rule = proposed_suppression(item, " House style ");
+        assert_eq!(
+            (rule.pattern.as_str(), rule.file.as_deref(), rule.reason.as_str()),
+            (pattern, file, "House style")
+        );
+        assert!(rule.matches(item));
+    }
+}
