@@ -45,6 +45,7 @@ impl Header {
         let mut labels = badges.map(String::as_str).chain(hidden);
         header.severity =
             header.severity.or_else(|| labels.find_map(|label| vocabulary::severity(&Words::opening(label))));
+        header.severity = header.severity.or_else(|| severity_in(header.title.as_ref()?));
         let is_refactor =
             header.category.as_ref().is_some_and(|category| Words::of(category).starts(&["refactor"]));
         header.severity = header.severity.or(is_refactor.then_some(Severity::Minor));
@@ -90,13 +91,6 @@ impl Header {
             _ => first_sentence(block, start, self.without_tags(block, start, rest)),
         };
         self.title = one_line(self.without_severity(title));
-        // A title can state it too, as in `CRITICAL race` or `High severity leak`.
-        let words = || title.split([' ', '-', '[', ']', ':']).filter(|word| !word.is_empty()).take(4);
-        let mut shouted = words()
-            .zip(words().skip(1))
-            .filter(|&(word, next)| word == "CRITICAL" || next.eq_ignore_ascii_case("severity"));
-        self.severity =
-            self.severity.or_else(|| shouted.find_map(|(word, _)| vocabulary::severity(&Words::of(word))));
     }
 
     /// Takes a line that is only labels, such as `Potential issue | Major` or `Severity: High`.
@@ -192,6 +186,15 @@ impl Header {
         self.severity = self.severity.or(Some(severity));
         before
     }
+}
+
+/// A title can state it too, as in `CRITICAL race` or `High severity leak`.
+fn severity_in(title: &str) -> Option<Severity> {
+    let words = || title.split([' ', '-', '[', ']', ':']).filter(|word| !word.is_empty()).take(4);
+    let labels = words()
+        .zip(words().skip(1))
+        .filter(|&(word, next)| word == "CRITICAL" || next.eq_ignore_ascii_case("severity"));
+    labels.filter_map(|(word, _)| vocabulary::severity(&Words::of(word))).min()
 }
 
 /// Whether a line only says where the finding is.

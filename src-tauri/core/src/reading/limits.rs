@@ -4,7 +4,8 @@
 const MAX_BYTES: usize = 1024 * 1024;
 pub const MAX_DEPTH: usize = 64;
 /// Paragraphs, list items and the like in a document, or elements in a page.
-pub const MAX_PIECES: usize = 20_000;
+pub const MAX_PIECES: usize = 12_000;
+const MAX_LINES: usize = 30_000;
 pub const MAX_FINDINGS: usize = 1_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +30,8 @@ impl Refusal {
 pub fn check(text: &str) -> Result<(), Refusal> {
     if text.len() > MAX_BYTES {
         Err(Refusal::TooLong)
+    } else if text.bytes().filter(|&byte| byte == b'\n').count() > MAX_LINES {
+        Err(Refusal::TooManyPieces)
     } else if text.split(['\n', '\r']).any(opens_too_deep) {
         Err(Refusal::TooDeep)
     } else {

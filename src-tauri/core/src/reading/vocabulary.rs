@@ -43,18 +43,15 @@ impl Words {
     }
 
     pub fn has(&self, phrases: &[&str]) -> bool {
-        let is_space = |at: usize| self.0.as_bytes().get(at) == Some(&b' ');
-        // `contains` is far quicker than `match_indices` at saying no.
-        phrases.iter().filter(|phrase| self.0.contains(**phrase)).any(|phrase| {
-            self.0
-                .match_indices(phrase)
-                .any(|(at, _)| is_space(at.wrapping_sub(1)) && is_space(at + phrase.len()))
-        })
+        let bytes = self.0.as_bytes();
+        let word_starts = bytes.iter().enumerate().filter(|(_, byte)| **byte == b' ');
+        word_starts
+            .map(|(at, _)| &bytes[at + 1..])
+            .any(|rest| phrases.iter().any(|phrase| opens_with(rest, phrase)))
     }
 
     pub fn starts(&self, phrases: &[&str]) -> bool {
-        let text = self.0.trim_start();
-        phrases.iter().any(|phrase| text.strip_prefix(phrase).is_some_and(|rest| rest.starts_with(' ')))
+        phrases.iter().any(|phrase| opens_with(self.0.trim_start().as_bytes(), phrase))
     }
 
     pub fn is(&self, phrases: &[&str]) -> bool {
@@ -66,6 +63,11 @@ impl Words {
         let mut pairs = self.iter().zip(self.iter().skip(1));
         pairs.find_map(|(number, noun)| number.parse().ok().filter(|_| nouns.contains(&noun)))
     }
+}
+
+fn opens_with(words: &[u8], phrase: &str) -> bool {
+    let phrase = phrase.as_bytes();
+    words.first() == phrase.first() && words.get(phrase.len()) == Some(&b' ') && words.starts_with(phrase)
 }
 
 /// Unicode counts the information emoji as a letter.

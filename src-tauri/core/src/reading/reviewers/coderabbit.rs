@@ -1,5 +1,7 @@
 //! CodeRabbit. A review nests sections, files and findings, and each finding opens with its lines.
 
+use std::borrow::Cow;
+
 use super::{Part, Rest, Split, counted};
 use crate::model::{LineRange, Severity};
 use crate::reading::document::{Block, Blocks, Document, Kind, Style};
@@ -9,12 +11,16 @@ use crate::reading::{Posted, fences, noise};
 
 const WITH_PRAISE: &str = "A review summary, with remarks that are mostly praise";
 
+/// Sections that are known even where they state no count.
+const UNCOUNTED: &[&str] =
+    &["follow up comments", "outside diff range comments", "nitpick comments", "duplicate comments"];
+
 pub fn split(document: &mut Document, posted: Posted) -> Option<Split> {
     let mut split = findings(document);
     // A stray fence turns the findings after it into code.
     if matches!(split.rest, Rest::Unread { .. })
-        && let Ok(mended) =
-            Document::parse_mended(document.source, &fences::mend(document.source, is_never_code))
+        && let Cow::Owned(text) = fences::mend(document.source, is_never_code)
+        && let Ok(mended) = Document::parse_mended(document.source, &text)
         && let again = findings(&mended)
         && again.parts.len() > split.parts.len()
     {
@@ -146,12 +152,7 @@ fn section(document: &Document, index: usize, block: &Block) -> Option<Section> 
                 && words.has(&["comments", "comment", "nitpicks", "findings"])
                 && !words.has(&["posted"])
         }
-        None => words.is(&[
-            "follow up comments",
-            "outside diff range comments",
-            "nitpick comments",
-            "duplicate comments",
-        ]),
+        None => words.is(UNCOUNTED),
     };
     // A section under a name that is new is still known by its shape: it holds a file that holds a finding.
     let holds_file = || {
@@ -160,7 +161,10 @@ fn section(document: &Document, index: usize, block: &Block) -> Option<Section> 
         })
     };
     let is_praise = words.starts(&["additional comments", "lgtm", "review comments lgtm"]);
-    (is_named || stated.is_some() && (is_praise || holds_file())).then(|| Section {
+    (is_named
+        || (stated.is_some() || block.kind == Kind::Fold) && is_praise
+        || stated.is_some() && holds_file())
+    .then(|| Section {
         blocks: index..if block.kind == Kind::Fold {
             block.end
         } else {
@@ -176,14 +180,14 @@ fn section(document: &Document, index: usize, block: &Block) -> Option<Section> 
 /// A section that is no fold ends with its quote, or else at the review's own extras.
 fn plain_section_end(document: &Document, index: usize, title: &Block) -> usize {
     let limit = document.fold_end(title);
-    let after = document.walk(index + 1..limit, |block| block.kind == Kind::Fold);
+    let mut after = document.walk(index + 1..limit, |block| block.kind == Kind::Fold);
     let ends = |block: &Block| {
         block.quotes < title.quotes
             || block.is_extra()
-            || block.is_prose() && counted(&block.text).is_some()
+            || block.is_prose() && (counted(&block.text).is_some() || block.words().is(UNCOUNTED))
             || matches!(block.kind, Kind::Heading(_))
     };
-    after.take(1000).find(|(_, block)| ends(block)).map_or(limit, |(end, _)| end)
+    after.find(|(_, block)| ends(block)).map_or(limit, |(end, _)| end)
 }
 
 fn file_name<'a>(
@@ -192,7 +196,9 @@ fn file_name<'a>(
     block: &'a Block,
     section: Option<&Section>,
 ) -> Option<&'a str> {
-    let (name, _) = counted(&block.text).filter(|_| block.kind == Kind::Fold)?;
+    let summary = Some(block.text.trim()).filter(|_| block.kind == Kind::Fold)?;
+    let is_path = || Locator::parse(summary).is_some_and(|place| place.lines.is_none());
+    let name = counted(summary).map(|(name, _)| name).or_else(|| is_path().then_some(summary))?;
     let is_in_section = section.is_some_and(|section| block.fold == Some(section.blocks.start));
     let holds_finding = || {
         document.next_shown(index + 1).is_some_and(|(next, inner)| opening(document, next, inner).is_some())
@@ -207,7 +213,7 @@ fn opening(document: &Document, index: usize, block: &Block) -> Option<(Option<S
         .trim_start()
         .lines()
         .next()
-        .filter(|_| block.kind == Kind::Paragraph && block.items == 0)?;
+        .filter(|_| block.is_prose() && block.kind != Kind::Cell && block.items == 0)?;
     let before = document.blocks.get(..index)?.iter().rev().take(8).find(|block| block.kind != Kind::Hidden);
     let is_first = before.is_some_and(|before| before.kind == Kind::Fold && before.end > index);
     let follows_break = is_first || before.is_some_and(|before| before.kind == Kind::Rule);

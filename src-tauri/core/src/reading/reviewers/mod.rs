@@ -201,7 +201,7 @@ impl Split {
 
 /// Splits `name (3)` or `name: 3`.
 fn counted(text: &str) -> Option<(&str, usize)> {
-    let text = text.trim();
+    let text = Some(text).filter(|text| text.len() < 500)?.trim();
     let (name, count) = match text.strip_suffix(')') {
         Some(text) => text.rsplit_once('(')?,
         None => text.rsplit_once(':').filter(|(_, count)| count.starts_with(' '))?,
@@ -216,14 +216,20 @@ fn section(document: &Document, index: usize) -> Blocks {
         return index..opener.end;
     }
     let limit = document.fold_end(opener);
-    let ends = |block: &Block| match (&block.kind, &opener.kind) {
-        // A place that was mended into a heading opens a finding, not a section.
-        (Kind::Heading(1), _) if Locator::parse(&block.text).is_some_and(|place| place.lines.is_some()) => {
-            false
-        }
-        (Kind::Heading(level), Kind::Heading(own)) => level <= own,
-        (kind, _) => matches!(kind, Kind::Heading(_)),
+    // A place that was mended into a heading opens a finding, so it is below every other heading.
+    let level = |block: &Block| match block.kind {
+        Kind::Heading(1) if Locator::parse(&block.text).is_some_and(|place| place.lines.is_some()) => Some(7),
+        Kind::Heading(level) => Some(level),
+        Kind::Paragraph
+        | Kind::Code(_)
+        | Kind::Rule
+        | Kind::Cell
+        | Kind::Fold
+        | Kind::Item
+        | Kind::Hidden => None,
     };
+    let own = level(opener).unwrap_or(6);
+    let ends = |block: &Block| level(block).is_some_and(|level| level <= own);
     let mut after = document.walk(index + 1..limit, |block| matches!(block.kind, Kind::Fold | Kind::Item));
     index..after.find(|(_, block)| ends(block)).map_or(limit, |(end, _)| end)
 }

@@ -111,7 +111,8 @@ fn what_is_past_a_limit_waits_whole_with_the_cause() {
         ("- ".repeat(500) + "deep", "nested"),
         ("<details>".repeat(500), "nested"),
         ("a".repeat(1024 * 1024 + 1), "longer"),
-        ("a\n\n".repeat(20_001), "too many"),
+        ("a\n\n".repeat(12_001), "too many"),
+        ("a\n".repeat(30_001), "too many"),
     ] {
         let whole = reading("coderabbitai", Posted::Review, &body).whole;
         assert!(whole.body == body && whole.set_aside.is_none() && whole.note.unwrap().contains(cause));

@@ -61,9 +61,11 @@ fn agree_at_one_place(a: &Point, b: &Point) -> bool {
     }
     let proposes_the_same =
         a.item.change.is_some() && a.item.change == b.item.change && a.lines() == b.lines();
+    // Long texts on one point share a smaller part of their words, so their titles must agree too.
     proposes_the_same
         || a.text_likeness(b, 4) >= 0.5
         || a.title_likeness(b) >= 0.5 && a.text_likeness(b, 4) >= 0.35
+        || a.title_likeness(b) >= 0.35 && a.text_likeness(b, 6) >= 0.3
 }
 
 /// Whether my reason for declining one is worth offering for the other. It is only an offer, so it asks
