@@ -113,7 +113,7 @@ fn render(markdown: &str) -> Result<String, Refusal> {
             pieces <= MAX_PIECES
         }),
     );
-    if pieces > MAX_PIECES { Err(Refusal::TooManyPieces) } else { Ok(page) }
+    if pieces > MAX_PIECES { Err(Refusal::Pieces) } else { Ok(page) }
 }
 
 /// Replaces images and hands on only balanced, shallow, known tags: the sanitiser's time grows with the
@@ -131,9 +131,9 @@ fn simplify(html: &str) -> Result<String, Refusal> {
             Token::Close(tag) => page.close(&tag.name),
         }
         if page.open.len() > 2 * MAX_DEPTH {
-            return Err(Refusal::TooDeep);
+            return Err(Refusal::Depth);
         } else if page.pieces > MAX_PIECES {
-            return Err(Refusal::TooManyPieces);
+            return Err(Refusal::Pieces);
         }
     }
     Ok(page.html)

@@ -8,19 +8,20 @@ pub const MAX_PIECES: usize = 12_000;
 const MAX_LINES: usize = 30_000;
 pub const MAX_FINDINGS: usize = 1_000;
 
+/// The limit that a body is past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
-    TooLong,
-    TooDeep,
-    TooManyPieces,
+    Length,
+    Depth,
+    Pieces,
 }
 
 impl Refusal {
     pub fn note(self) -> String {
         let cause = match self {
-            Self::TooLong => "is longer than 1 MB",
-            Self::TooDeep => "is nested too deeply",
-            Self::TooManyPieces => "has too many parts",
+            Self::Length => "is longer than 1 MB",
+            Self::Depth => "is nested too deeply",
+            Self::Pieces => "has too many parts",
         };
         format!("This text {cause} to be read for findings, so it is shown whole.")
     }
@@ -29,11 +30,11 @@ impl Refusal {
 /// Runs before the Markdown parser, whose work on each line grows with the quotes and lists that are open.
 pub fn check(text: &str) -> Result<(), Refusal> {
     if text.len() > MAX_BYTES {
-        Err(Refusal::TooLong)
+        Err(Refusal::Length)
     } else if text.bytes().filter(|&byte| byte == b'\n').count() > MAX_LINES {
-        Err(Refusal::TooManyPieces)
+        Err(Refusal::Pieces)
     } else if text.split(['\n', '\r']).any(opens_too_deep) {
-        Err(Refusal::TooDeep)
+        Err(Refusal::Depth)
     } else {
         Ok(())
     }

@@ -72,7 +72,7 @@ fn try_read(body: &str, author: &Author, posted: Posted) -> Result<Reading, Refu
         Posted::Review | Posted::Conversation => reviewer.split(&mut document, posted),
     };
     if split.parts.len() > MAX_FINDINGS {
-        return Err(Refusal::TooManyPieces);
+        return Err(Refusal::Pieces);
     }
     let finding = |part: &Part| Finding::of(&document, part, reviewer);
 

@@ -55,9 +55,9 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn check(&self) -> Result<(), Refusal> {
         if self.folds.len() + self.items.len() + self.quotes > MAX_DEPTH {
-            Err(Refusal::TooDeep)
+            Err(Refusal::Depth)
         } else if self.blocks.len() > MAX_PIECES {
-            Err(Refusal::TooManyPieces)
+            Err(Refusal::Pieces)
         } else {
             Ok(())
         }

@@ -174,21 +174,27 @@ pub fn findings(document: &Document, is_bot: bool) -> Vec<Part> {
     let mut parts = Vec::new();
     // The sections around the current block, each with its end.
     let mut open: Vec<(usize, Context)> = Vec::new();
+    // What a line such as `**Bugs:**` says holds until the next such line or title.
+    let mut label = None;
     let mut next = 0;
     for (index, block) in document.each(document.all()) {
         if index < next {
             continue;
         }
         open.retain(|(end, _)| *end > index);
-        let context = open.last().map(|(_, context)| *context).unwrap_or_default();
+        let outer = open.last().map(|(_, context)| *context).unwrap_or_default();
         let is_title = matches!(block.kind, Kind::Heading(_) | Kind::Fold);
+        let context = label.filter(|_| !is_title).unwrap_or(outer);
         if block.is_extra() || block.quotes > 0 && !is_bot {
             next = block.end;
         } else if let Some(blocks) = finding_at(document, index, block, context, is_bot) {
             next = blocks.end;
             parts.push(Part { severity: context.severity, ..Part::located(document, blocks) });
         } else if is_title {
-            open.push((section(document, index).end, context.under(block)));
+            label = None;
+            open.push((section(document, index).end, outer.under(block)));
+        } else if is_label(block) {
+            label = Some(outer.under(block));
         } else if block.kind == Kind::Item {
             next = block.end;
         }
@@ -252,6 +258,16 @@ fn finding_at(
         }
         Kind::Paragraph | Kind::Code(_) | Kind::Rule | Kind::Cell | Kind::Hidden => None,
     }
+}
+
+/// A short line that stands for a heading.
+fn is_label(block: &Block) -> bool {
+    let text = block.text.trim();
+    let has_icon = || text.starts_with(|c: char| !c.is_ascii() && !c.is_alphanumeric());
+    block.kind == Kind::Paragraph
+        && text.len() < 48
+        && !text.contains('\n')
+        && (block.is_all(Style::Bold) || has_icon())
 }
 
 /// `**1. Title**`, or `L1: Title` with no markup at all.

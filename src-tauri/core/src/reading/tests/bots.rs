@@ -150,6 +150,12 @@ fn a_bots_request_outside_its_findings_still_waits() {
 }
 
 #[test]
+fn a_line_in_bold_labels_a_list_as_a_heading_does() {
+    let body = "**Strengths:**\n\n1. **Small** `a.js:1`\n\n**Major issues:**\n\n- The key is logged.\n- The lock leaks.";
+    check("claude", body, &["- Major The key is logged.", "- Major The lock leaks."]);
+}
+
+#[test]
 fn a_persons_plain_list_stays_one_item() {
     check(
         "reviewer-a",

@@ -11,8 +11,10 @@ pub fn proposed_suppression(item: &Feedback, reason: &str) -> Suppression {
     };
     let title = item.title.trim_end_matches(['…', '.', '!', '?', '。']);
     let lines = || item.body.lines().map(str::trim);
-    let phrase =
-        lines().find_map(|line| as_written(title, line)).or_else(|| longest_piece(title, &item.body));
+    let phrase = lines()
+        .find_map(|line| as_written(title, line))
+        .filter(|phrase| !phrase.trim().is_empty())
+        .or_else(|| longest_piece(title, &item.body));
     // A comment that is only a suggestion is known by its longest line.
     let longest = || {
         lines()

@@ -91,6 +91,7 @@ fn a_proposed_rule_matches_its_item_by_a_distinctive_phrase() {
         ("See [the guide](https://example.com) on naming private helpers", "on naming private helpers", None),
         ("```suggestion\nconst total = price * count;\n```", "const total = price * count;", None),
         ("Why?", "Why", Some("a.js")),
+        ("* *", "* *", Some("a.js")),
     ] {
         let item = &threads(&[(BOT, "a.js", 1, body)])[0];
         let rule = proposed_suppression(item, " House style ");
