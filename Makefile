@@ -1,0 +1,54 @@
+# Builds, runs and tests Redress. It needs Rust and Node, and installs the rest.
+
+# `make run PROFILE=release` builds slower and runs faster.
+PROFILE ?= dev
+PROGRAMS = $(abspath $(or $(CARGO_TARGET_DIR),target))/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
+UI_SOURCES = $(shell find ui \( -name node_modules -o -name dist \) -prune -o -type f -print)
+NODE_TEST = node --test --test-reporter=spec
+MODULES = node_modules/.package-lock.json
+
+.PHONY: run build test lint bindings corpus build-packages test-packages
+# Only one package manager can run at a time.
+.NOTPARALLEL:
+
+run: build
+	"$(PROGRAMS)/redress-desktop"
+
+build: build-packages ui/dist/index.html
+	cargo build --locked --workspace --profile $(PROFILE)
+
+# Building every target at once gives the programs the features of the tests, so dependencies build once.
+test: test-packages ui/dist/index.html tests/$(MODULES)
+	cargo build --locked --workspace --all-targets
+	cargo test --locked --workspace
+	$(NODE_TEST) $$(find tests -name node_modules -prune -o -path tests/window -prune -o -name '*.test.mjs' -print)
+	$(NODE_TEST) --test-concurrency=1 tests/window/*.test.mjs
+
+lint: build-packages ui/dist/index.html $(MODULES)
+	cargo fmt --all --check
+	npx --no-install biome ci --error-on-warnings
+	npm run check --prefix ui
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+
+# Writes the window's TypeScript from the core's types.
+bindings:
+	REDRESS_WRITE_BINDINGS=1 cargo test --lib generated_typescript
+
+# Opens the window on a JSON-lines file of reviews: make corpus FILE=reviews.jsonl
+corpus: build tests/$(MODULES)
+	REDRESS_DESKTOP="$(PROGRAMS)/redress-desktop" node scripts/corpus.mjs "$(FILE)"
+
+build-packages:
+	@scripts/packages.sh build
+
+test-packages:
+	@scripts/packages.sh test
+
+ui/dist/index.html: ui/$(MODULES) $(UI_SOURCES)
+	npm run build --prefix ui
+
+$(MODULES): package-lock.json
+	npm ci --no-audit --no-fund
+
+%/$(MODULES): %/package-lock.json
+	npm ci --no-audit --no-fund --prefix $*
