@@ -1,1 +1,7 @@
-fn main() {}
+//! Declares the shell's one command, so that the window may use it only through its capability.
+
+use tauri_build::{AppManifest, Attributes};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    Ok(tauri_build::try_build(Attributes::new().app_manifest(AppManifest::new().commands(&["call"])))?)
+}

@@ -1,0 +1,36 @@
+// A comment or an analysis, from HTML that the core has sanitised, with its code blocks coloured.
+
+import { type ReactNode, useLayoutEffect, useRef } from "react";
+import "./code.css";
+import "./prose.css";
+
+type Props = {
+  html: string;
+  /** The file that is being discussed, whose language a suggestion is in. */
+  path?: string | null;
+};
+
+export function Prose({ html, path }: Props): ReactNode {
+  const root = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (!root.current) return;
+    root.current.innerHTML = html;
+    for (const block of root.current.querySelectorAll("pre > code")) void colourBlock(block, path);
+  }, [html, path]);
+  return <div ref={root} className="prose" />;
+}
+
+async function colourBlock(block: Element, path: string | null | undefined): Promise<void> {
+  const fence = /language-(\S+)/.exec(block.className)?.[1];
+  const name = fence === "suggestion" ? path : fence;
+  if (!name) return;
+  const lines = await (await import("./syntax")).colour(block.textContent ?? "", name);
+  if (!lines) return;
+  block.replaceChildren();
+  lines.forEach((tokens, index) => {
+    if (index > 0) block.append("\n");
+    for (const { text, className } of tokens) {
+      block.append(Object.assign(document.createElement("span"), { className, textContent: text }));
+    }
+  });
+}

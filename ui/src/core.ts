@@ -1,0 +1,55 @@
+// The one file that talks to Tauri: commands out, events in, and links to the browser.
+
+import { invoke } from "@tauri-apps/api/core";
+import { listen } from "@tauri-apps/api/event";
+import { openUrl } from "@tauri-apps/plugin-opener";
+import type { Commands, Event, Problem } from "./generated/wire";
+
+export type Name = keyof Commands;
+export type Request<N extends Name> = Commands[N]["request"];
+export type Answer<N extends Name> = Commands[N]["answer"];
+
+const listeners = new Set<(event: Event) => void>();
+
+const listening = listen<Event>("redress", ({ payload }) => {
+  for (const listener of listeners) listener(payload);
+});
+
+/** Rejects with a `Problem`. */
+export async function call<N extends Name>(name: N, request: Request<N>): Promise<Answer<N>> {
+  try {
+    // No event may slip by between an answer and the start of listening.
+    await listening;
+    return await invoke<Answer<N>>("call", { name, request });
+  } catch (error) {
+    throw asProblem(error);
+  }
+}
+
+/** Returns the function that stops listening. */
+export function onEvent(listener: (event: Event) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Opens a web address in the person's browser, and ignores any other kind. */
+export async function openLink(url: string): Promise<void> {
+  if (!/^https?:\/\//i.test(url)) return;
+  await openUrl(url).catch((error: unknown) => {
+    throw {
+      ...asProblem(error),
+      cause: `No browser could be opened: ${error}.`,
+      next_step: `Open ${url} yourself.`,
+    } satisfies Problem;
+  });
+}
+
+export function asProblem(error: unknown): Problem {
+  if (typeof error === "object" && error !== null && "next_step" in error) return error as Problem;
+  return {
+    code: "program",
+    cause: `The window failed: ${error}.`,
+    next_step: "Try again. Your decisions and drafts are kept.",
+    retry_at: null,
+  };
+}

@@ -1,0 +1,50 @@
+// Opens a work tree in the person's own editor, and takes what they change there.
+
+import { FolderOpen } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, CopyButton } from "../parts/Button";
+import { ProblemNote } from "../parts/Note";
+import { Empty } from "../parts/States";
+import { useCommand } from "../queries";
+import type { WayProps } from "./FixDialog";
+
+export function OwnEditor({ at, item, isSaving, onSave, failure }: WayProps): ReactNode {
+  const open = useCommand("open_work_tree");
+  const path = open.data?.path ?? item.work_tree;
+  return (
+    <>
+      <Empty
+        icon={FolderOpen}
+        title={path ? "Make the change, and save it" : "Fix it in your own editor"}
+        text={
+          path
+            ? "Then take the changes. There is no need to commit them."
+            : "Redress makes a work tree for this item. Your own clone is not touched."
+        }
+      >
+        {path && (
+          <p className="row fix-tree">
+            <code>{path}</code>
+            <CopyButton text={path}>Copy path</CopyButton>
+          </p>
+        )}
+        <Button look={path ? "plain" : "primary"} isBusy={open.isPending} onClick={() => open.mutate(at)}>
+          {path ? "Open it again" : "Open in my editor"}
+        </Button>
+        <ProblemNote problem={open.error} />
+        <ProblemNote problem={open.data?.problem} tone="warn" />
+      </Empty>
+      {failure}
+      <footer className="pane-footer dialog-actions">
+        <Button
+          look={path ? "primary" : "plain"}
+          disabled={!path}
+          isBusy={isSaving}
+          onClick={() => onSave({ kind: "work_tree" })}
+        >
+          Take the changes
+        </Button>
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,161 @@
+// What a run did: failures first, then what was fixed, declined and deferred.
+
+import { ArrowDownToLine, RefreshCw } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Decision, Outcome, PullKey, RunStatus, RunView } from "../generated/wire";
+import { Button, CopyButton } from "../parts/Button";
+import { type Status, StatusMark } from "../parts/Marks";
+import { Note, ProblemNote } from "../parts/Note";
+import { Part } from "../parts/Part";
+import { useCommand } from "../queries";
+import { capital, moment, short } from "../words";
+import "./history.css";
+
+export const RUN_STATUS: Record<RunStatus, { status: Status; text: string }> = {
+  done: { status: "ok", text: "Published" },
+  partial: { status: "attention", text: "Published in part" },
+  failed: { status: "failed", text: "Publishing failed" },
+  unfinished: { status: "attention", text: "Not finished" },
+};
+
+const GROUPS: { decision: Decision; title: string; status: Status }[] = [
+  { decision: "implement", title: "Fixed", status: "ok" },
+  { decision: "decline", title: "Declined", status: "declined" },
+  { decision: "defer", title: "Deferred", status: "deferred" },
+];
+
+export function Report({ run, onRetry }: { run: RunView; onRetry: () => void }): ReactNode {
+  const { status, text } = RUN_STATUS[run.status];
+  const failures = run.outcomes.filter((outcome) => outcome.problem);
+  const isUnfinished = run.status === "unfinished";
+  const retry = (
+    <Button size="small" icon={RefreshCw} onClick={onRetry}>
+      {isUnfinished ? "Resume" : "Retry"}
+    </Button>
+  );
+  return (
+    <article className="stack loose" aria-label="Report">
+      <header className="stack">
+        <div className="row">
+          <StatusMark status={status} />
+          <h2 className="title grow">{text}</h2>
+          <CopyButton text={run.markdown}>Copy as Markdown</CopyButton>
+        </div>
+        <p className="dim">
+          {capital(run.summary)}
+          {run.pushed && (
+            <>
+              {" "}
+              · the branch is at <code>{short(run.pushed)}</code>
+            </>
+          )}{" "}
+          · {moment(run.started_at)}
+        </p>
+      </header>
+      {isUnfinished && run.problems.length + failures.length === 0 && (
+        <Note tone="warn" actions={retry}>
+          This run is still going, or was cut off.
+        </Note>
+      )}
+      {run.problems.map((problem) => (
+        <ProblemNote key={problem.cause} problem={problem}>
+          {retry}
+        </ProblemNote>
+      ))}
+      {failures.length > 0 && (
+        <Part title="Failed" count={failures.length}>
+          <ul className="card">
+            {failures.map((outcome) => (
+              <OutcomeRow key={outcome.id} outcome={outcome} status="failed">
+                {retry}
+              </OutcomeRow>
+            ))}
+          </ul>
+        </Part>
+      )}
+      {GROUPS.map((group) => {
+        const outcomes = run.outcomes.filter(
+          (outcome) => !outcome.problem && outcome.decision === group.decision,
+        );
+        return (
+          outcomes.length > 0 && (
+            <Part key={group.title} title={group.title} count={outcomes.length}>
+              <ul className="card">
+                {outcomes.map((outcome) => (
+                  <OutcomeRow key={outcome.id} outcome={outcome} status={group.status} />
+                ))}
+              </ul>
+            </Part>
+          )
+        );
+      })}
+      {run.can_update_checkout && <Checkout pull={run.pull} />}
+    </article>
+  );
+}
+
+function OutcomeRow({
+  outcome,
+  status,
+  children,
+}: {
+  outcome: Outcome;
+  status: Status;
+  children?: ReactNode;
+}): ReactNode {
+  const { problem, draft } = outcome;
+  return (
+    <li className="stack outcome">
+      <div className="row">
+        <StatusMark status={status} />
+        <span className="grow clip">{outcome.title}</span>
+        <span className="row meta outcome-facts">
+          {outcome.commit && <code>{short(outcome.commit)}</code>}
+          {outcome.issue_url && <a href={outcome.issue_url}>Issue filed</a>}
+          {outcome.reply_url && <a href={outcome.reply_url}>Replied</a>}
+          {outcome.is_resolved && <span>Resolved</span>}
+        </span>
+        {children}
+      </div>
+      {problem && (
+        <p className="outcome-more">
+          {problem.cause} <span className="note-next">{problem.next_step}</span>
+        </p>
+      )}
+      {draft && (
+        <div className="row outcome-more">
+          <p className="grow note-next">{draft}</p>
+          <CopyButton text={draft}>Copy draft</CopyButton>
+        </div>
+      )}
+    </li>
+  );
+}
+
+function Checkout({ pull }: { pull: PullKey }): ReactNode {
+  const update = useCommand("update_checkout");
+  const button = (label: string, stash: boolean): ReactNode => (
+    <Button
+      size="small"
+      icon={ArrowDownToLine}
+      isBusy={update.isPending}
+      onClick={() => update.mutate({ pull, stash })}
+    >
+      {label}
+    </Button>
+  );
+  if (update.data?.kind === "done") return <Note>{update.data.message}</Note>;
+  if (update.data?.kind === "needs_stash") {
+    return (
+      <Note tone="warn" actions={button("Stash, update and restore", true)}>
+        Your checkout has uncommitted work, so nothing was changed.
+      </Note>
+    );
+  }
+  return (
+    <>
+      <Note actions={button("Update my checkout", false)}>Your own clone changes only when you ask.</Note>
+      <ProblemNote problem={update.error} />
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+// One item in the queue: its severity and advice, or its decision and how that stands.
+
+import { Clock, type LucideIcon, MessageCircleQuestion, Wrench, X } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Advice, FeedbackKind, FixState, OnItem, Row } from "../generated/wire";
+import { SeverityMark, type Status, StatusMark } from "../parts/Marks";
+import { ADVICE, count, DECIDED, fileName } from "../words";
+import type { Item } from "./queue";
+
+const ADVICE_ICONS: Record<Advice, LucideIcon> = {
+  implement: Wrench,
+  decline: X,
+  already_fixed: X,
+  defer: Clock,
+  ask: MessageCircleQuestion,
+};
+const KINDS: Record<FeedbackKind, string> = {
+  "review-comment": "Thread",
+  review: "Review body",
+  "issue-comment": "Conversation",
+};
+
+type Standing = { status: Status; text: string; tone: string };
+
+const FIXES: Record<FixState, Standing> = {
+  preparing: { status: "running", text: "Preparing fix", tone: "accent" },
+  ready: { status: "ok", text: "Fix ready", tone: "ok" },
+  needed: { status: "attention", text: "Needs a fix", tone: "warn" },
+  held: { status: "attention", text: "Held back", tone: "warn" },
+};
+
+export function standingOf(row: Row): Standing | undefined {
+  if (row.decision === null || row.view === "waiting") {
+    return row.view === "done" ? { status: "ok", text: "Resolved", tone: "" } : undefined;
+  }
+  if (row.fix) return FIXES[row.fix];
+  const status = ({ implement: "ok", decline: "declined", defer: "deferred" } as const)[row.decision];
+  return { status, text: DECIDED[row.decision], tone: "" };
+}
+
+export function placeOf(row: Row): string {
+  if (!row.path) return KINDS[row.kind];
+  return row.line === null ? fileName(row.path) : `${fileName(row.path)}:${row.line}`;
+}
+
+type Props = { item: Item; isCurrent: boolean; namesPull: boolean; onShow: (at: OnItem) => void };
+
+export function QueueRow({ item: { at, row, pull }, isCurrent, namesPull, onShow }: Props): ReactNode {
+  const standing = standingOf(row);
+  function verdict(): ReactNode {
+    if (row.is_broken) return <span className="danger medium">Broken file</span>;
+    if (standing) return <span className={`medium ${standing.tone}`}>{standing.text}</span>;
+    if (row.set_aside)
+      return (
+        <span className="clip" title={row.set_aside}>
+          {row.set_aside}
+        </span>
+      );
+    if (!row.advice) return null;
+    const Icon = ADVICE_ICONS[row.advice];
+    return (
+      <>
+        <Icon />
+        {ADVICE[row.advice]}
+      </>
+    );
+  }
+  return (
+    <button
+      type="button"
+      className={`queue-row ${isCurrent ? "is-current" : ""}`}
+      aria-current={isCurrent}
+      tabIndex={isCurrent ? 0 : -1}
+      onClick={() => onShow(at)}
+    >
+      {standing ? <StatusMark status={standing.status} /> : <SeverityMark severity={row.severity} />}
+      <span className="row">
+        <span className={`grow clip ${standing ? "dim" : "medium"}`}>{row.title}</span>{" "}
+        {row.duplicates.length > 0 && (
+          <span className="badge">+{count(row.duplicates.length, "duplicate")}</span>
+        )}
+      </span>{" "}
+      <span className="row meta queue-detail">
+        <span className="grow clip">
+          {namesPull && `#${pull.number} · `}
+          {placeOf(row)}
+          <span className="wide-only"> · {row.author.login}</span>
+        </span>{" "}
+        <span className="queue-verdict">{verdict()}</span>
+      </span>
+    </button>
+  );
+}

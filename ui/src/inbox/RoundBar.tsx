@@ -1,0 +1,29 @@
+// The foot of the queue: how a round stands, and the way to its preview.
+
+import type { ReactNode } from "react";
+import type { PullView } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { useNavigation } from "../place";
+import { isReady, roundSummary } from "./queue";
+
+export function RoundBar({ pull }: { pull: PullView | undefined }): ReactNode {
+  const { go } = useNavigation();
+  if (!pull || !isReady(pull)) return <footer className="pane-footer meta">Nothing to publish yet.</footer>;
+  return (
+    <footer className="pane-footer">
+      <p className="grow clip round-summary">
+        <strong>#{pull.number}</strong> {roundSummary(pull)}
+      </p>
+      <Button
+        className="accent"
+        keys="P"
+        aria-label="Review and publish"
+        onClick={() => go({ screen: "publish", pull: pull.key })}
+      >
+        <span>
+          Review<span className="wide-only"> and publish</span>
+        </span>
+      </Button>
+    </footer>
+  );
+}

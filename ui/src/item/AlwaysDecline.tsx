@@ -1,0 +1,115 @@
+// Turns a decline into a rule, showing what the rule would match as it is typed.
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import type { OnItem, Suppression } from "../generated/wire";
+import { placeOf } from "../inbox/QueueRow";
+import { Button, type ButtonProps } from "../parts/Button";
+import { Dialog, DialogForm } from "../parts/Dialog";
+import { Field, Segments } from "../parts/Fields";
+import { ProblemNote } from "../parts/Note";
+import { Unanswered } from "../parts/States";
+import { ask, useCommand } from "../queries";
+import { count, pullLabel } from "../words";
+
+export function AlwaysDecline({ at, ...look }: ButtonProps & { at: OnItem }): ReactNode {
+  const [state, setState] = useState<"open" | "added">();
+  if (state === "added") return <span className="meta ok">Rule added</span>;
+  return (
+    <>
+      <Button {...look} onClick={() => setState("open")}>
+        Always decline this
+      </Button>
+      {state === "open" && (
+        <Dialog title="Always decline this" onClose={() => setState(undefined)}>
+          <RuleForm at={at} onAdded={() => setState("added")} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function RuleForm({ at, onAdded }: { at: OnItem; onAdded: () => void }): ReactNode {
+  const [edited, setEdited] = useState<Suppression | null>(null);
+  const [where, setWhere] = useState<"private" | "shared">("private");
+  const trial = useQuery({
+    ...ask("try_suppression", { ...at, rule: edited }),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const add = useCommand("add_suppression");
+  const rule = edited ?? trial.data?.rule;
+  if (!rule) return <Unanswered query={trial} loading="Proposing a rule…" />;
+
+  const change = (part: Partial<Suppression>): void => setEdited({ ...rule, ...part });
+  const matches = trial.data?.matches ?? [];
+  return (
+    <DialogForm
+      onSubmit={() => add.mutate({ pull: at.pull, rule, shared: where === "shared" }, { onSuccess: onAdded })}
+      actions={
+        <Button type="submit" look="primary" isBusy={add.isPending}>
+          Add rule
+        </Button>
+      }
+    >
+      <Field
+        label="The comment contains"
+        required
+        value={rule.pattern}
+        onChange={(pattern) => change({ pattern })}
+      />
+      <div className="rule-conditions">
+        <Field
+          label="The path contains"
+          placeholder="Any path"
+          value={rule.file ?? ""}
+          onChange={(file) => change({ file: file || null })}
+        />
+        <Field
+          label="Category"
+          placeholder="Any category"
+          value={rule.category ?? ""}
+          onChange={(category) => change({ category: category || null })}
+        />
+      </div>
+      <Field label="Reason" required value={rule.reason} onChange={(reason) => change({ reason })} />
+      <div className="labelled">
+        <p className="medium" role="status">
+          Matches {count(matches.length, "current item")}
+        </p>
+        {matches.length > 0 && (
+          <ul className="card rule-matches" aria-label="Matches">
+            {matches.map(({ pull, row }) => (
+              <li key={`${pull} ${row.id}`} className="row item-duplicate">
+                <span className="grow clip">{row.title}</span>
+                <span className="meta clip" title={pullLabel(pull)}>
+                  {placeOf(row)} · {row.author.login}
+                </span>
+              </li>
+            ))}
+          </ul>
+        )}
+        <p className="meta">A person's comment that matches is still shown to you.</p>
+      </div>
+      <div className="labelled">
+        <div>
+          <Segments
+            label="Where the rule is kept"
+            value={where}
+            onChange={setWhere}
+            options={[
+              { value: "private", label: "Keep it private" },
+              { value: "shared", label: "Share with the repository" },
+            ]}
+          />
+        </div>
+        <p className="meta">
+          {where === "shared"
+            ? "Added to .claude/review-suppressions.yml, as a commit of this round."
+            : "Kept on this machine. Remove it in the repository's settings."}
+        </p>
+      </div>
+      <ProblemNote problem={add.error ?? trial.error} />
+    </DialogForm>
+  );
+}

@@ -1,0 +1,72 @@
+// Defers an item until a date, or with a follow-up issue.
+
+import { type ReactNode, useState } from "react";
+import type { Decide, ItemView } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { Dialog, DialogForm } from "../parts/Dialog";
+import { Field } from "../parts/Fields";
+
+const SOON: Record<string, number> = { Tomorrow: 1, "In a week": 7, "In a month": 30 };
+const ISSUE_REPLY = "This is tracked in {issue}.";
+
+/** The local day, as `2027-01-31`. */
+function inDays(days: number): string {
+  const now = new Date();
+  return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate() + days))
+    .toISOString()
+    .slice(0, 10);
+}
+
+type Props = {
+  item: ItemView;
+  start: "date" | "issue";
+  onClose: () => void;
+  onDefer: (how: Partial<Decide>) => void;
+};
+
+export function DeferDialog({ item, start, onClose, onDefer }: Props): ReactNode {
+  const [until, setUntil] = useState(item.until ?? inDays(7));
+  const [reply, setReply] = useState(item.drafts.defer.includes("{issue}") ? item.drafts.defer : ISSUE_REPLY);
+  const actions = (
+    <Button type="submit" look="primary">
+      Defer
+    </Button>
+  );
+  if (start === "issue") {
+    return (
+      <Dialog title="Defer with a follow-up issue" detail={item.row.title} onClose={onClose}>
+        <DialogForm actions={actions} onSubmit={() => onDefer({ follow_up: true, reply })}>
+          <p>The issue is filed when you publish. The preview shows its title and text first.</p>
+          <Field
+            label="Reply"
+            value={reply}
+            onChange={setReply}
+            hint="{issue} stands for the issue's address."
+          />
+        </DialogForm>
+      </Dialog>
+    );
+  }
+  return (
+    <Dialog title="Defer until a date" detail={item.row.title} onClose={onClose}>
+      <DialogForm actions={actions} onSubmit={() => onDefer({ until })}>
+        <Field
+          label="Returns on"
+          type="date"
+          required
+          min={inDays(1)}
+          value={until}
+          onChange={setUntil}
+          hint="Nothing is sent. It returns sooner if the reviewer writes again."
+        />
+        <div className="row">
+          {Object.entries(SOON).map(([label, days]) => (
+            <Button key={label} size="small" onClick={() => setUntil(inDays(days))}>
+              {label}
+            </Button>
+          ))}
+        </div>
+      </DialogForm>
+    </Dialog>
+  );
+}

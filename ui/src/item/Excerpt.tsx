@@ -1,0 +1,87 @@
+// The code that an item is about.
+
+import type { UseQueryResult } from "@tanstack/react-query";
+import { UnfoldVertical } from "lucide-react";
+import type { ReactNode } from "react";
+import { CodeText, Path, useColours } from "../code/Code";
+import type { CodeView, Excerpt as Lines } from "../generated/wire";
+import { Button, IconButton } from "../parts/Button";
+import { ProblemNote } from "../parts/Note";
+import { Loading } from "../parts/States";
+import { short } from "../words";
+import { Section } from "./Section";
+
+export function Excerpt({
+  query,
+  hasPlace,
+  onMore,
+}: {
+  query: UseQueryResult<CodeView>;
+  hasPlace: boolean;
+  onMore: () => void;
+}): ReactNode {
+  const excerpt = query.data?.excerpt;
+  const problem = query.error ?? query.data?.problem;
+  if (!excerpt && !problem && !(hasPlace && query.isPending)) return null;
+  return (
+    <Section label="Code">
+      {query.isPending && (
+        <div className="card item-waiting">
+          <Loading>Fetching the branch…</Loading>
+        </div>
+      )}
+      {excerpt && (
+        <div className="card">
+          <header className="card-header">
+            <Path path={excerpt.path} />
+            <span className="meta push">
+              {excerpt.commit ? (
+                <>
+                  PR head <code>{short(excerpt.commit)}</code>
+                </>
+              ) : (
+                "As it was when commented on"
+              )}
+            </span>
+            {excerpt.has_more && (
+              <IconButton
+                label="Show more lines"
+                className="card-action"
+                icon={UnfoldVertical}
+                onClick={onMore}
+              />
+            )}
+          </header>
+          {excerpt.note && <p className="meta item-remark">{excerpt.note}</p>}
+          {excerpt.lines.length > 0 && <ExcerptLines excerpt={excerpt} />}
+        </div>
+      )}
+      <ProblemNote problem={problem} tone={excerpt ? "warn" : "danger"}>
+        <Button size="small" isBusy={query.isFetching} onClick={() => query.refetch()}>
+          Try again
+        </Button>
+      </ProblemNote>
+    </Section>
+  );
+}
+
+function ExcerptLines({ excerpt: { lines, path, first_line, marked } }: { excerpt: Lines }): ReactNode {
+  const colours = useColours(lines, path);
+  return (
+    <div className="code">
+      <div className="code-lines">
+        {lines.map((text, index) => {
+          const number = first_line + index;
+          const isMarked = marked && marked.start <= number && number <= marked.end;
+          return (
+            <div key={number} className={`code-line ${isMarked ? "is-marked" : ""}`}>
+              <span className="code-number">{number}</span>
+              <span className="code-sign" />
+              <CodeText text={text} tokens={colours?.[index]} />
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+// An item's title, its severity, its duplicates, and how it stands.
+
+import { Split } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { ItemView, OnItem } from "../generated/wire";
+import { placeOf, standingOf } from "../inbox/QueueRow";
+import { Button } from "../parts/Button";
+import { Avatar, SeverityMark, StatusMark } from "../parts/Marks";
+import { Note, ProblemNote } from "../parts/Note";
+import { useCommand } from "../queries";
+import { capital, count, listed } from "../words";
+import { AlwaysDecline } from "./AlwaysDecline";
+
+export function Heading({
+  at,
+  item,
+  onShow,
+}: {
+  at: OnItem;
+  item: ItemView;
+  onShow: (at: OnItem) => void;
+}): ReactNode {
+  const { row, duplicates } = item;
+  const [showsDuplicates, setShowsDuplicates] = useState(false);
+  const split = useCommand("split");
+  const treat = useCommand("treat_as_feedback");
+  const standing = standingOf(row);
+  const others = duplicates.map((other) => other.author.login).filter((login) => login !== row.author.login);
+  const treatButton = (
+    <Button size="small" isBusy={treat.isPending} onClick={() => treat.mutate(at)}>
+      Treat as feedback
+    </Button>
+  );
+  return (
+    <header className="stack">
+      <h2 className="title">{row.title}</h2>
+      <div className="row wrap meta item-facts">
+        {row.severity && (
+          <span
+            className={`row medium ${{ critical: "danger", major: "warn", moderate: "", minor: "", nitpick: "" }[row.severity]}`}
+          >
+            <SeverityMark severity={row.severity} />
+            {capital(row.severity)}
+          </span>
+        )}
+        {item.category && <span>{capital(item.category)}</span>}
+        <span>
+          {others.length > 0 ? `Also raised by ${listed(others)}` : `Raised by ${row.author.login}`}
+        </span>
+        {duplicates.length > 0 && (
+          <span>
+            <Button
+              look="link"
+              aria-expanded={showsDuplicates}
+              onClick={() => setShowsDuplicates(!showsDuplicates)}
+            >
+              {showsDuplicates ? "Hide" : "Show"} {count(duplicates.length, "duplicate")}
+            </Button>
+          </span>
+        )}
+      </div>
+      {showsDuplicates && duplicates.length > 0 && (
+        <ul className="card" aria-label="Duplicates">
+          {duplicates.map((other) => (
+            <li key={other.id} className="row item-duplicate">
+              <Avatar author={other.author} />
+              <button type="button" className="clip" onClick={() => onShow({ ...at, id: other.id })}>
+                {other.title}
+              </button>
+              <span className="meta clip">
+                {placeOf(other)} · {other.author.login}
+              </span>
+              <Button
+                look="quiet"
+                size="small"
+                className="push"
+                icon={Split}
+                title="Decide it by itself"
+                disabled={split.isPending}
+                onClick={() => split.mutate({ ...at, id: other.id })}
+              >
+                Split
+              </Button>
+            </li>
+          ))}
+        </ul>
+      )}
+      {standing && (
+        <div className="row wrap item-standing" role="status">
+          <StatusMark status={standing.status} />
+          <span className="medium">{standing.text}</span>
+          <span className="dim grow">
+            {item.until && `Returns on ${item.until}. `}
+            {item.follow_up && "With a follow-up issue. "}
+            {row.in_round && "Not published yet."}
+          </span>
+          {row.decision === "decline" && <AlwaysDecline at={at} size="small" />}
+        </div>
+      )}
+      {row.view === "set_aside" && <Note actions={treatButton}>Set aside: {row.set_aside}</Note>}
+      {row.view === "replied" && !standing && (
+        <Note actions={treatButton}>You wrote last here. You can still decide it.</Note>
+      )}
+      <ProblemNote problem={split.error ?? treat.error} />
+    </header>
+  );
+}

@@ -1,0 +1,209 @@
+// One item: thread, code, analysis, fix and reply, above the bar that decides it.
+
+import { ArrowUpRight, ChevronRight, GitPullRequest } from "lucide-react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { call } from "../core";
+import { saveDrafts } from "../drafts";
+import { FixDialog } from "../editor/FixDialog";
+import type { Decide, Decision, OnItem, PullView } from "../generated/wire";
+import type { Made } from "../inbox/useDecisions";
+import { useKeys } from "../keys";
+import { Key } from "../parts/Button";
+import { ProblemNote } from "../parts/Note";
+import { Unanswered } from "../parts/States";
+import { pullLabel } from "../words";
+import { ActionBar, type Verb } from "./ActionBar";
+import { Analysis } from "./Analysis";
+import { DeferDialog } from "./DeferDialog";
+import { Excerpt } from "./Excerpt";
+import { Fix } from "./Fix";
+import { Heading } from "./Heading";
+import { ReplyBox } from "./ReplyBox";
+import { Thread } from "./Thread";
+import { useItem } from "./useItem";
+import { useReply } from "./useReply";
+import "./item.css";
+
+type Props = {
+  at: OnItem;
+  pull: PullView | undefined;
+  position: string | undefined;
+  onShow: (at: OnItem) => void;
+  onDecide: (made: Made, send: () => Promise<unknown>) => void;
+  onUndo: (at: OnItem, title: string) => void;
+  onUndoLast: (() => void) | undefined;
+  /** Shown just above the action bar. */
+  children: ReactNode;
+};
+
+export function ItemPane({
+  at,
+  pull,
+  position,
+  onShow,
+  onDecide,
+  onUndo,
+  onUndoLast,
+  children,
+}: Props): ReactNode {
+  const { item: query, code, showMore } = useItem(at);
+  // The inbox's row is the fresher, as it shows a decision that is still on its way.
+  const row = pull?.items.find(({ id }) => id === at.id) ?? query.data?.row;
+  const item = query.data && row && { ...query.data, row };
+  const fix = code.data?.fix;
+  const reply = useReply(at, item, fix?.reply);
+  const link = useRef<HTMLAnchorElement>(null);
+  const [dialog, setDialog] = useState<"fix" | "date" | "issue">();
+  const [wanted, setWanted] = useState<Verb>();
+
+  const isPublished = row?.view === "done" && row.decision !== null;
+  const isLocked = !row || row.is_broken || isPublished;
+  const made = (decision: Decision): Made => ({ at, title: row?.title ?? "", decision });
+
+  function decide(decision: Decision, extra?: Partial<Decide>): void {
+    onDecide(made(decision), () =>
+      saveDrafts(at.pull).then(() => call("decide", { ...at, decision, ...extra })),
+    );
+  }
+
+  function act(verb: Verb): void {
+    if (isLocked) return;
+    // A key that comes before what it depends on is carried out once that has loaded.
+    const waits = !item || (verb === "implement" && row.has_fix && code.isPending);
+    setWanted(waits ? verb : undefined);
+    if (waits) return;
+    switch (verb) {
+      case "implement": {
+        const isUseless = fix?.held?.reason === "no_fix" || fix?.held?.reason === "conflict";
+        // With the branch out of reach, the proposal is tried when the round is prepared.
+        if (row.has_fix && (fix ? !isUseless : code.data?.problem)) decide("implement");
+        else setDialog("fix");
+        break;
+      }
+      case "decline":
+        if (reply.textOf("decline").trim() || item.route === "nowhere") decide("decline");
+        else reply.edit("decline");
+        break;
+      case "defer":
+        decide("defer");
+        break;
+      case "ask": {
+        const question = reply.textOf("defer").trim();
+        if (question && reply.shown === "defer") decide("defer", { reply: question });
+        else reply.edit("defer");
+        break;
+      }
+    }
+  }
+
+  const actNow = useEffectEvent(act);
+  const canAct = item !== undefined && (wanted !== "implement" || !code.isPending);
+  useEffect(() => {
+    if (wanted && canAct) actNow(wanted);
+  }, [wanted, canAct]);
+
+  const isUndoable = row?.decision && (item?.can_undo || query.data?.row.decision !== row.decision);
+  const undo = isUndoable ? () => onUndo(at, row.title) : onUndoLast;
+  const editFix = isLocked ? undefined : () => setDialog("fix");
+  useKeys({
+    i: () => act("implement"),
+    x: () => act("decline"),
+    d: () => act("defer"),
+    a: () => act("ask"),
+    u: undo,
+    e: () => reply.edit(reply.shown),
+    "shift+e": editFix,
+    o: () => link.current?.click(),
+  });
+
+  return (
+    <>
+      <header className="pane-header item-header">
+        <GitPullRequest className="dim" />
+        <span className="clip item-pull">{pullLabel(at.pull)}</span>
+        <ChevronRight className="dim" />
+        <span className="grow clip">{pull?.title}</span>
+        {position && (
+          <span className="row meta figure item-position">
+            {position}
+            <span className="row wide-only">
+              <Key>J</Key>
+              <Key>K</Key>
+            </span>
+          </span>
+        )}
+        {item?.url && (
+          <a ref={link} className="button is-quiet is-small" href={item.url}>
+            Open on GitHub
+            <ArrowUpRight />
+          </a>
+        )}
+      </header>
+      {item ? (
+        <article className="pane-body item" aria-label={item.row.title}>
+          <ProblemNote problem={query.error} tone="warn" about="This item is shown as it was." />
+          <Heading at={at} item={item} onShow={onShow} />
+          <Thread item={item} />
+          <Excerpt query={code} hasPlace={item.row.path !== null} onMore={showMore} />
+          <Analysis
+            at={at}
+            item={item}
+            evidence={code.data?.evidence ?? []}
+            onReason={
+              isLocked
+                ? undefined
+                : (text) => {
+                    reply.type("decline", text);
+                    reply.edit("decline");
+                  }
+            }
+          />
+          {!code.isPending && !isPublished && (
+            <Fix at={at} item={item} fix={fix} shownPath={code.data?.excerpt?.path} onEdit={editFix} />
+          )}
+          {!isLocked && (
+            <ReplyBox
+              at={at}
+              item={item}
+              reply={reply}
+              onAct={act}
+              onDecline={(text) => decide("decline", { reply: text })}
+            />
+          )}
+        </article>
+      ) : (
+        <Unanswered query={query} loading="Opening the item…" />
+      )}
+      {children}
+      <ActionBar
+        row={row}
+        isLocked={isLocked}
+        waiting={wanted}
+        onAct={act}
+        onDefer={(how) => (how === "reply" ? reply.edit("defer") : setDialog(how))}
+        onUndo={undo}
+      />
+      {dialog === "fix" && (
+        <FixDialog
+          at={at}
+          onClose={() => setDialog(undefined)}
+          onSaved={() => {
+            setDialog(undefined);
+            onDecide(made("implement"), () => saveDrafts(at.pull));
+          }}
+        />
+      )}
+      {(dialog === "date" || dialog === "issue") && item && (
+        <DeferDialog
+          item={item}
+          start={dialog}
+          onClose={() => setDialog(undefined)}
+          onDefer={(how) => {
+            setDialog(undefined);
+            decide("defer", how);
+          }}
+        />
+      )}
+    </>
+  );
+}

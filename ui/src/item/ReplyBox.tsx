@@ -1,0 +1,118 @@
+// The reply that each decision would send, saved as it is typed.
+
+import { CornerDownLeft, Ellipsis, Lightbulb, RotateCcw } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Decision, ItemView, OnItem } from "../generated/wire";
+import { MOD, useKeys } from "../keys";
+import { Button, IconButton, Key } from "../parts/Button";
+import { Segments, Toggle } from "../parts/Fields";
+import { Menu, MenuItem, MenuLabel } from "../parts/Menu";
+import { ProblemNote } from "../parts/Note";
+import { ReplyField } from "../parts/ReplyText";
+import { useCommand } from "../queries";
+import type { Verb } from "./ActionBar";
+import { Section } from "./Section";
+import type { Reply } from "./useReply";
+
+const DRAFTS: Record<Decision, { label: string; placeholder: string; verb: Verb }> = {
+  implement: {
+    label: "If implemented",
+    placeholder: "Written from the diff once there is a fix",
+    verb: "implement",
+  },
+  decline: { label: "If declined", placeholder: "Say why the code stays as it is", verb: "decline" },
+  defer: { label: "If asked", placeholder: "Ask the reviewer, or say why this can wait", verb: "ask" },
+};
+const OPTIONS = (Object.keys(DRAFTS) as Decision[]).map((value) => ({ value, label: DRAFTS[value].label }));
+
+type Props = {
+  at: OnItem;
+  item: ItemView;
+  reply: Reply;
+  onAct: (verb: Verb) => void;
+  onDecline: (reply: string) => void;
+};
+
+export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNode {
+  const { shown } = reply;
+  const { placeholder, verb } = DRAFTS[shown];
+  const text = reply.textOf(shown);
+  const adjust = useCommand("adjust");
+  const resolves = item.resolve?.[shown];
+  const toggleResolve =
+    resolves === undefined
+      ? undefined
+      : () => adjust.mutate({ ...at, change: { kind: "resolve", resolve: !resolves } });
+  useKeys({ r: toggleResolve });
+  const saved = shown === "decline" ? item.saved_replies : [];
+  return (
+    <Section label="Reply">
+      <div className="reply-box">
+        <div className="row">
+          <Segments className="tabs" label="Draft" value={shown} options={OPTIONS} onChange={reply.show} />
+          <Menu trigger={<IconButton className="push" label="Reply options" icon={Ellipsis} />}>
+            <MenuItem icon={RotateCcw} onSelect={() => reply.reset(shown)}>
+              Go back to the generated text
+            </MenuItem>
+            {saved.length > 0 && <MenuLabel>Replace with a saved reply</MenuLabel>}
+            {saved.map((one) => (
+              <MenuItem key={one} onSelect={() => reply.type(shown, one)}>
+                {one}
+              </MenuItem>
+            ))}
+          </Menu>
+        </div>
+        <ReplyField
+          ref={reply.field}
+          text={text}
+          placeholder={placeholder}
+          onChange={(typed) => reply.type(shown, typed)}
+          onBlur={reply.save}
+          onDone={() => onAct(verb)}
+        />
+        <div className="row meta">
+          <span className="row when-idle">
+            <Key>E</Key>
+          </span>
+          <span className="row when-typing">
+            <Key>{`${MOD} ↵`}</Key>to {verb}.
+          </span>
+          <span className="grow">
+            {item.route_note ?? (
+              <>
+                <span className="when-idle">Edit draft. </span>Nothing is sent until you publish.
+              </>
+            )}
+          </span>
+          {toggleResolve && <Toggle label="Resolve" isOn={resolves === true} onChange={toggleResolve} />}
+        </div>
+      </div>
+      {text.trim() === "" && saved.length > 0 && (
+        <fieldset className="saved-replies" aria-label="Saved replies">
+          <p className="meta">Or decline with a saved reply</p>
+          {saved.map((one) => (
+            <Button key={one} look="quiet" size="small" icon={CornerDownLeft} onClick={() => onDecline(one)}>
+              <span className="clip">{one}</span>
+            </Button>
+          ))}
+        </fieldset>
+      )}
+      {text.trim() !== "" && <Hints hints={item.hints[shown]} />}
+      <ProblemNote problem={reply.problem} about="This reply is kept in the window, and is not saved yet.">
+        <Button size="small" onClick={reply.save}>
+          Try again
+        </Button>
+      </ProblemNote>
+      <ProblemNote problem={adjust.error} />
+    </Section>
+  );
+}
+
+export function Hints({ hints }: { hints: string[] }): ReactNode {
+  return hints.map((hint) => (
+    <p key={hint} className="row meta">
+      <Lightbulb className="warn" />
+      {hint}
+    </p>
+  ));
+}

@@ -1,0 +1,67 @@
+// The live log: a pane beside the preview, or a drawer under it in a narrow window.
+
+import { CircleDashed, PanelRightClose, PanelRightOpen } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import type { Step } from "../generated/wire";
+import { useKeys } from "../keys";
+import { CopyButton, IconButton } from "../parts/Button";
+import { count } from "../words";
+import { logText, Steps } from "./Steps";
+
+/** `ahead` names the steps that publishing would take. */
+export function LogPane({ steps, ahead }: { steps: Step[]; ahead: string[] }): ReactNode {
+  const [isOpen, setIsOpen] = useState(() => window.innerWidth >= 1200);
+  const body = useRef<HTMLDivElement>(null);
+  const running = steps.find((step) => step.state === "running");
+  const failed = steps.filter((step) => step.state === "failed").length;
+  useKeys({ l: () => setIsOpen(!isOpen) });
+  useEffect(() => {
+    if (failed > 0) setIsOpen(true);
+  }, [failed]);
+  useEffect(() => {
+    if (running?.index !== undefined)
+      body.current?.querySelector(".steps > :last-child")?.scrollIntoView({ block: "nearest" });
+  }, [running?.index]);
+
+  const summary =
+    [running?.title, failed > 0 && `${failed} failed`].filter(Boolean).join(" · ") ||
+    count(steps.length, "step");
+  return (
+    <aside className={`pane log ${isOpen ? "is-open" : ""}`} aria-label="Log">
+      <header className="pane-header">
+        <h2>Log</h2>
+        <span className="grow clip meta">{summary}</span>
+        {isOpen && (
+          <CopyButton look="quiet" aria-label="Copy the log" title="Copy the log" text={logText(steps)} />
+        )}
+        <IconButton
+          label={isOpen ? "Hide the log" : "Show the log"}
+          icon={isOpen ? PanelRightClose : PanelRightOpen}
+          onClick={() => setIsOpen(!isOpen)}
+        />
+      </header>
+      {isOpen && (
+        <>
+          <div ref={body} className="pane-body">
+            {steps.length + ahead.length === 0 && <p className="empty dim">Nothing has run yet.</p>}
+            <Steps steps={steps} />
+            {ahead.length > 0 && (
+              <div className="steps">
+                <h3 className="rule">Publish, once you confirm</h3>
+                {ahead.map((title) => (
+                  <p key={title} className="row step dim">
+                    <CircleDashed />
+                    {title}
+                  </p>
+                ))}
+              </div>
+            )}
+          </div>
+          <footer className="pane-footer meta wide-only">
+            If interrupted, publishing resumes where it stopped.
+          </footer>
+        </>
+      )}
+    </aside>
+  );
+}

@@ -1,0 +1,77 @@
+// The steps of a log by phase, each with its output and its problem.
+
+import { Fragment, type ReactNode, useState } from "react";
+import { Output } from "../code/Code";
+import type { Phase, Step, StepState } from "../generated/wire";
+import { type Status, StatusMark } from "../parts/Marks";
+import { ProblemNote } from "../parts/Note";
+import { duration } from "../words";
+import "./log.css";
+
+const PHASES: Record<Phase, string> = { prepare: "Prepare", fix: "Fix and check", publish: "Publish" };
+const STATUS: Record<StepState, Status> = { running: "running", done: "ok", failed: "failed" };
+
+/** While a step runs only its last lines are drawn. */
+const LIVE_LINES = 100;
+
+export function logText(steps: Step[]): string {
+  return steps
+    .flatMap(({ title, state, output, problem }) => [
+      `[${state}] ${title}`,
+      ...output,
+      ...(problem ? [`${problem.cause} ${problem.next_step}`] : []),
+    ])
+    .join("\n");
+}
+
+export function Steps({ steps }: { steps: Step[] }): ReactNode {
+  return (
+    <div className="steps">
+      {steps.map((step, place) => (
+        <Fragment key={`${step.index} ${step.title}`}>
+          {step.phase !== steps[place - 1]?.phase && <h3 className="rule">{PHASES[step.phase]}</h3>}
+          <StepLine step={step} />
+        </Fragment>
+      ))}
+    </div>
+  );
+}
+
+function StepLine({ step }: { step: Step }): ReactNode {
+  const [chosen, setChosen] = useState<boolean>();
+  const hasDetail = step.output.length > 0 || step.problem !== null;
+  const isOpen = hasDetail && (chosen ?? step.state !== "done");
+  const line = (
+    <>
+      <StatusMark status={STATUS[step.state]} />
+      <span className={`grow clip ${step.state === "done" ? "" : "medium"}`} title={step.title}>
+        {step.title}
+      </span>{" "}
+      <span className="meta figure">
+        {step.state === "running"
+          ? "running"
+          : `${step.state === "failed" ? "failed · " : ""}${duration(step.millis)}`}
+      </span>
+    </>
+  );
+  return (
+    <div>
+      {hasDetail ? (
+        <button type="button" className="row step" aria-expanded={isOpen} onClick={() => setChosen(!isOpen)}>
+          {line}
+        </button>
+      ) : (
+        <p className="row step">{line}</p>
+      )}
+      {isOpen && (
+        <div className="stack step-detail">
+          <Output
+            lines={step.state === "running" ? step.output.slice(-LIVE_LINES) : step.output}
+            isFailure={step.state === "failed"}
+          />
+          <ProblemNote problem={step.problem} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+// A round's live log: the steps so far, carried on by events.
+
+import { useEffect, useState } from "react";
+import { call, onEvent } from "../core";
+import type { LogEvent, PullKey, Step } from "../generated/wire";
+
+/** As many lines as the core keeps of a step. */
+const KEPT_LINES = 2000;
+
+function replay(before: Step[], events: LogEvent[]): Step[] {
+  let steps = before.map((step) => ({ ...step, output: [...step.output] }));
+  for (const event of events) {
+    if (event.kind === "output") {
+      steps.find(({ index }) => index === event.index)?.output.push(event.line);
+      continue;
+    }
+    const { step } = event;
+    const later = step.state === "running" ? [] : steps.filter(({ index }) => index > step.index);
+    steps = [
+      ...steps.filter(({ index }) => index < step.index),
+      { ...step, output: [...step.output] },
+      ...later,
+    ];
+  }
+  return steps.map((step) => ({ ...step, output: step.output.slice(-KEPT_LINES) }));
+}
+
+export function useLog(pull: PullKey): Step[] {
+  const [steps, setSteps] = useState<Step[]>([]);
+  useEffect(() => {
+    let waiting: LogEvent[] = [];
+    let isLoaded = false;
+    const stop = onEvent((event) => {
+      if (event.kind === "log" && event.pull === pull) waiting.push(event.event);
+    });
+    // Events are drawn in batches, so a flood of output costs ten renders a second.
+    const timer = setInterval(() => {
+      if (!isLoaded || waiting.length === 0) return;
+      const events = waiting;
+      waiting = [];
+      setSteps((now) => replay(now, events));
+    }, 100);
+    // Without the earlier steps the log still shows the new ones, and the preview reports the cause.
+    void call("log", { pull })
+      .then(setSteps, () => {})
+      .then(() => {
+        isLoaded = true;
+      });
+    return () => {
+      stop();
+      clearInterval(timer);
+    };
+  }, [pull]);
+  return steps;
+}

@@ -1,0 +1,24 @@
+// Starts the window.
+
+import "@fontsource-variable/inter/wght.css";
+import "@fontsource-variable/jetbrains-mono/wght.css";
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./parts/parts.css";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { createRoot } from "react-dom/client";
+import { App } from "./App";
+import { Guard } from "./parts/Guard";
+import { client } from "./queries";
+import { load } from "./stored";
+
+// The last theme applies before the core has answered, so the first frame has the right colours.
+document.documentElement.dataset.theme = load<string>("theme") ?? "system";
+
+createRoot(document.getElementById("root") ?? document.body).render(
+  <QueryClientProvider client={client}>
+    <Guard>
+      <App />
+    </Guard>
+  </QueryClientProvider>,
+);

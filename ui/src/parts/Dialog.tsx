@@ -1,0 +1,52 @@
+// A modal sheet. It is open for as long as it is rendered.
+
+import * as Modal from "@radix-ui/react-dialog";
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { IconButton } from "./Button";
+
+type Props = { title: string; detail?: string; className?: string; onClose: () => void; children: ReactNode };
+
+export function Dialog({ title, detail, className = "", onClose, children }: Props): ReactNode {
+  // Escape first closes the editor's own search panel.
+  const onEscape = (event: KeyboardEvent): void => {
+    if (event.target instanceof Element && event.target.closest(".cm-panels")) event.preventDefault();
+  };
+  return (
+    <Modal.Root open onOpenChange={onClose}>
+      <Modal.Portal>
+        <Modal.Overlay className="overlay" />
+        <Modal.Content
+          className={`dialog ${className}`}
+          aria-describedby={undefined}
+          onEscapeKeyDown={onEscape}
+        >
+          <header className="pane-header">
+            <Modal.Title>{title}</Modal.Title>
+            <span className="dim clip">{detail}</span>
+          </header>
+          {children}
+          {/* Last, so that the first field gets the focus. */}
+          <IconButton className="dialog-close" label="Close" icon={X} onClick={onClose} />
+        </Modal.Content>
+      </Modal.Portal>
+    </Modal.Root>
+  );
+}
+
+type FormProps = { onSubmit: () => void; actions: ReactNode; children: ReactNode };
+
+export function DialogForm({ onSubmit, actions, children }: FormProps): ReactNode {
+  return (
+    <form
+      className="pane"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit();
+      }}
+    >
+      <div className="pane-body stack loose">{children}</div>
+      <footer className="pane-footer dialog-actions">{actions}</footer>
+    </form>
+  );
+}

@@ -1,0 +1,32 @@
+// Where in the window the person is, and the way to go somewhere else.
+
+import { createContext, useContext } from "react";
+import type { OnItem, PullKey, View } from "./generated/wire";
+
+export type QueueView = Exclude<View, "decided">;
+
+/** One view across all pull requests, or all of one pull request. */
+export type Scope = { view: QueueView } | { pull: PullKey };
+
+export type InboxPlace = { screen: "inbox"; scope: Scope; cursor?: OnItem };
+
+export type Place =
+  | InboxPlace
+  | { screen: "rounds" }
+  | { screen: "publish"; pull: PullKey }
+  | { screen: "history" }
+  | { screen: "settings"; page: "defaults" | "accounts" | { repo: string } };
+
+export const HOME: InboxPlace = { screen: "inbox", scope: { view: "waiting" } };
+
+export type Navigation = {
+  go: (place: Place) => void;
+  /** Returns to the inbox as it was left. */
+  back: () => void;
+};
+
+export const NavigationContext = createContext<Navigation>({ go: () => {}, back: () => {} });
+export const useNavigation = (): Navigation => useContext(NavigationContext);
+
+export const scopeKey = (scope: Scope): string => ("view" in scope ? scope.view : scope.pull);
+export const itemKey = ({ pull, id }: OnItem): string => `${pull} ${id}`;

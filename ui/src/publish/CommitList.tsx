@@ -1,0 +1,153 @@
+// The commits that would be pushed, and the items that are left out.
+
+import { ChevronDown, ChevronRight } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Diff, DiffSize } from "../code/Diff";
+import { call } from "../core";
+import type { CheckResult, CommitRole, RoundCommit } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { type Status, StatusMark } from "../parts/Marks";
+import { Menu, MenuChoice, MenuItem, MenuLabel } from "../parts/Menu";
+import { Part } from "../parts/Part";
+import { listed, short } from "../words";
+import { LeftOutRow } from "./LeftOutRow";
+import type { PreviewProps } from "./Preview";
+
+const CHECKS: Record<CheckResult, { status: Status; text: string; title?: string }> = {
+  passed: { status: "ok", text: "Check passed" },
+  inconclusive: {
+    status: "attention",
+    text: "Inconclusive",
+    title: "The check fails, as it did before this fix.",
+  },
+  failed: { status: "failed", text: "Check failed" },
+};
+
+const ROLES: Record<CommitRole, string> = {
+  fixup: "targets",
+  amend: "rewords",
+  ordinary: "",
+  folded: "folded into",
+  replayed: "replays",
+};
+
+/** In a longer round the diffs begin closed, so that the replies stay in reach. */
+const OPEN_UP_TO = 3;
+
+export function CommitList({ view, round }: PreviewProps): ReactNode {
+  const withDiff = view.commits.filter((commit) => commit.diff.length > 0 || commit.role === "amend");
+  const open = withDiff.slice(0, withDiff.length <= OPEN_UP_TO ? undefined : 1);
+  const remark = view.commits.length > 0 && (
+    <span className={view.is_rewrite ? "warn" : ""}>
+      {view.is_rewrite ? "Force-push" : "Fast-forward"} of <code>{view.branch}</code>{" "}
+      {view.is_rewrite ? "over" : "from"} <code>{short(view.head)}</code>
+    </span>
+  );
+  return (
+    <Part title="Commits" count={view.commits.length} remark={remark}>
+      <ul className="card">
+        {view.commits.map((commit) => (
+          <CommitRow
+            key={`${commit.items} ${commit.target ?? commit.id}`}
+            view={view}
+            round={round}
+            commit={commit}
+            startsOpen={open.includes(commit)}
+          />
+        ))}
+        {view.left_out.map((item) => (
+          <LeftOutRow key={item.id} pull={view.pull} item={item} round={round} />
+        ))}
+      </ul>
+    </Part>
+  );
+}
+
+function CommitRow({
+  view,
+  round,
+  commit,
+  startsOpen,
+}: PreviewProps & { commit: RoundCommit; startsOpen: boolean }): ReactNode {
+  const [isOpen, setIsOpen] = useState(startsOpen);
+  const [subject, ...rest] = commit.message.trim().split("\n");
+  const body = rest.join("\n").trim();
+  const check = commit.check && CHECKS[commit.check];
+  const entries = view.entries.filter((entry) => commit.items.includes(entry.id));
+  const canAim = entries.length > 0 && commit.role !== "amend" && view.commit_style !== "commit";
+  const aim = (target: string | null): void =>
+    round.change(async () => {
+      for (const { id } of entries)
+        await call("adjust", { pull: view.pull, id, change: { kind: "target", commit: target } });
+    });
+  const target =
+    commit.target && commit.role !== "ordinary" ? (
+      <>
+        {ROLES[commit.role]} <code>{short(commit.target)}</code>
+      </>
+    ) : (
+      "ordinary commit"
+    );
+  return (
+    <li>
+      <div className="row commit-row">
+        <button type="button" className="row grow" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
+          {isOpen ? <ChevronDown className="dim" /> : <ChevronRight className="dim" />}
+          <code className="dim">{short(commit.id)}</code>{" "}
+          <span className={`clip ${commit.role === "replayed" ? "dim" : "medium"}`}>{subject}</span>
+        </button>
+        {canAim ? (
+          <Menu
+            trigger={
+              <Button
+                look="quiet"
+                size="small"
+                className="commit-target"
+                title="Choose the commit that it joins"
+              >
+                {target}
+                <ChevronDown />
+              </Button>
+            }
+          >
+            <MenuLabel>Join this commit</MenuLabel>
+            <MenuChoice
+              value={commit.target ?? ""}
+              onChange={aim}
+              options={view.targets
+                .filter((one) => !one.is_fixup && !one.is_merge)
+                .map(({ id, subject }) => ({
+                  value: id,
+                  label: (
+                    <>
+                      <code className="dim">{short(id)}</code> <span className="clip">{subject}</span>
+                    </>
+                  ),
+                }))}
+            />
+            <MenuItem onSelect={() => aim(null)}>Let Redress choose</MenuItem>
+          </Menu>
+        ) : (
+          <span className="meta">{target}</span>
+        )}
+        <DiffSize files={commit.diff} />
+        {check && (
+          <span className="row commit-check" title={check.title}>
+            <StatusMark status={check.status} />
+            {check.text}
+          </span>
+        )}
+      </div>
+      {isOpen && (
+        <div className="commit-detail">
+          <p className="meta commit-why">
+            {entries.length > 0 && `For ${listed(entries.map((entry) => `“${entry.title}”`))}. `}
+            {commit.why}
+          </p>
+          {body && <pre className="commit-why dim">{body}</pre>}
+          <Diff files={commit.diff} />
+        </div>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,99 @@
+// An item that is held back, with the reason and the ways forward.
+
+import { RefreshCw } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Output } from "../code/Code";
+import { Diff } from "../code/Diff";
+import { call } from "../core";
+import { FixDialog } from "../editor/FixDialog";
+import type { HeldReason, LeftOut, PullKey } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { StatusMark } from "../parts/Marks";
+import { useNavigation } from "../place";
+import type { Round } from "./useRound";
+
+const REASONS: Record<HeldReason, string> = {
+  no_fix: "Needs a fix",
+  conflict: "Conflict",
+  check_failed: "Check failed",
+  hook_failed: "Hook failed",
+  unseen: "Not read yet",
+  no_reply: "Needs a reply",
+  blocked: "Blocked",
+};
+
+export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut; round: Round }): ReactNode {
+  const { go } = useNavigation();
+  const [isEditing, setIsEditing] = useState(false);
+  const { reason, problem, output } = item.held;
+  const at = { pull, id: item.id };
+  const hasFailed = reason === "check_failed" || reason === "hook_failed" || reason === "conflict";
+  const needsReply = reason === "no_reply" || item.decision !== "implement";
+  return (
+    <li className="left-out" aria-label={`Left out: ${item.title}`}>
+      <div className="row commit-row">
+        <span className="meta left-out-label">Left out</span>
+        <span className="grow clip">{item.title}</span>
+        <span className="meta wide-only">stays for the next round</span>
+        <span className={`row commit-check ${hasFailed ? "danger" : "warn"}`}>
+          <StatusMark status={hasFailed ? "failed" : "attention"} />
+          {REASONS[reason]}
+        </span>
+      </div>
+      <div className="stack left-out-detail">
+        <p>
+          {problem.cause} <span className="note-next">{problem.next_step}</span>
+        </p>
+        <Output lines={output} isFailure />
+        {item.diff.length > 0 && (
+          <div className="card">
+            <Diff files={item.diff} />
+          </div>
+        )}
+        <div className="row wrap">
+          {reason === "unseen" && (
+            <Button size="small" onClick={() => round.adjust(item.id, { kind: "seen" })}>
+              I have read it, run the checks
+            </Button>
+          )}
+          {(hasFailed || reason === "blocked") && (
+            <Button size="small" icon={RefreshCw} onClick={() => round.show("retry")}>
+              Retry
+            </Button>
+          )}
+          {needsReply ? (
+            <Button size="small" onClick={() => go({ screen: "inbox", scope: { pull }, cursor: at })}>
+              Edit reply
+            </Button>
+          ) : (
+            <Button size="small" onClick={() => setIsEditing(true)}>
+              Edit fix
+            </Button>
+          )}
+          <Button
+            size="small"
+            title="Undo the decision. The fix is kept."
+            onClick={() => round.change(() => call("undo", at))}
+          >
+            Drop
+          </Button>
+          {reason === "check_failed" && (
+            <Button size="small" onClick={() => round.adjust(item.id, { kind: "anyway" })}>
+              Publish anyway
+            </Button>
+          )}
+        </div>
+      </div>
+      {isEditing && (
+        <FixDialog
+          at={at}
+          onClose={() => setIsEditing(false)}
+          onSaved={() => {
+            setIsEditing(false);
+            round.show("no");
+          }}
+        />
+      )}
+    </li>
+  );
+}

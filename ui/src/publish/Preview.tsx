@@ -1,0 +1,126 @@
+// Everything that a round would send.
+
+import { Send } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ItemId, PullView, RoundView } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { Toggle } from "../parts/Fields";
+import { Note } from "../parts/Note";
+import { Part } from "../parts/Part";
+import { Empty } from "../parts/States";
+import { listed, short } from "../words";
+import { CommitList } from "./CommitList";
+import { ProposedChecks } from "./ProposedChecks";
+import { Replies } from "./Replies";
+import type { Round } from "./useRound";
+
+export type PreviewProps = { view: RoundView; round: Round };
+
+type Props = PreviewProps & {
+  pull: PullView | undefined;
+  editing: ItemId | undefined;
+  onEditing: (id: ItemId | undefined) => void;
+};
+
+export function Preview({ view, round, pull, editing, onEditing }: Props): ReactNode {
+  const isEmpty = view.commits.length + view.entries.length + view.left_out.length === 0;
+  const canFold = view.can_fold || view.fold;
+  return (
+    <div className="pane-body">
+      <fieldset className="preview" disabled={round.busy === "publishing" || round.isOutdated}>
+        <div className="stack">
+          {view.moved_from && (
+            <Note
+              tone="warn"
+              actions={
+                <>
+                  <Button size="small" onClick={() => round.adjustRound({ kind: "replay" })}>
+                    Replay my fixes
+                  </Button>
+                  <Button size="small" onClick={() => round.adjustRound({ kind: "start_afresh" })}>
+                    Start afresh
+                  </Button>
+                </>
+              }
+            >
+              <p className="medium">
+                The branch moved from <code>{short(view.moved_from)}</code> to <code>{short(view.head)}</code>
+                .
+              </p>
+              <p className="note-next">
+                Keep your fixes as they are replayed below, or undo them and decide again on today's code.
+              </p>
+            </Note>
+          )}
+          {view.warnings.map((warning) => (
+            <Note key={warning} tone="warn">
+              {warning}
+            </Note>
+          ))}
+          {view.gate && (
+            <Note>
+              <span className="medium">Replies stay drafts to copy.</span> {view.gate}
+            </Note>
+          )}
+          {view.is_unchecked && view.commits.length > 0 && pull && (
+            <ProposedChecks repo={pull.repo} round={round} />
+          )}
+          {view.adds_suppressions && (
+            <Note
+              actions={
+                <Button size="small" onClick={() => round.adjustRound({ kind: "drop_suppressions" })}>
+                  Leave the rules out
+                </Button>
+              }
+            >
+              This round adds rules to the repository's suppressions file.
+            </Note>
+          )}
+        </div>
+        {isEmpty && (
+          <Empty
+            icon={Send}
+            title="Nothing to publish"
+            text={
+              view.fold
+                ? "This branch has no fixups to fold."
+                : "Decide some of this pull request's feedback, and it appears here."
+            }
+          />
+        )}
+        {view.commits.length + view.left_out.length > 0 && <CommitList view={view} round={round} />}
+        <Replies view={view} round={round} editing={editing} onEditing={onEditing} />
+        {(canFold || view.reviewers.length > 0) && (
+          <Part title="Also">
+            <div className="card">
+              {canFold && (
+                <p className="row preview-option">
+                  <Toggle
+                    label="Fold fixups"
+                    isOn={view.fold}
+                    onChange={(fold) => round.adjustRound({ kind: "fold", fold })}
+                  />
+                  <span className="meta">
+                    Squashes every fixup into its commit, ready to merge. This is a force-push.
+                  </span>
+                </p>
+              )}
+              {view.reviewers.length > 0 && (
+                <p className="row preview-option">
+                  <Toggle
+                    label="Re-request review"
+                    isOn={view.request_review}
+                    onChange={(request) => round.adjustRound({ kind: "request_review", request })}
+                  />
+                  <span className="meta">
+                    From {listed(view.reviewers.map((reviewer) => reviewer.login))}.
+                  </span>
+                </p>
+              )}
+            </div>
+          </Part>
+        )}
+      </fieldset>
+    </div>
+  );
+}

@@ -1,0 +1,92 @@
+// The round's replies in their groups, and the keys that accept, edit, skip and resolve them.
+
+import { TriangleAlert } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Decision, ItemId } from "../generated/wire";
+import { moveKeys, useKeys } from "../keys";
+import { Part } from "../parts/Part";
+import type { PreviewProps } from "./Preview";
+import { hasReply, ReplyRow } from "./ReplyRow";
+
+type Group = { title: string; remark: string; decision: Decision };
+
+const GROUPS: Group[] = [
+  { title: "Replies to fixes", remark: "Sent once their commit is on the remote", decision: "implement" },
+  {
+    title: "Closes with no code change",
+    remark: "A thread stays open unless you resolve it",
+    decision: "decline",
+  },
+  { title: "Deferred and asked", remark: "They return when the reviewer writes again", decision: "defer" },
+];
+
+type Props = PreviewProps & { editing: ItemId | undefined; onEditing: (id: ItemId | undefined) => void };
+
+export function Replies({ view, round, editing, onEditing }: Props): ReactNode {
+  const leads = view.entries.filter((entry) => entry.lead === null || entry.lead === entry.id);
+  const ordered = GROUPS.flatMap((group) => leads.filter((entry) => entry.decision === group.decision));
+  const [cursor, setCursor] = useState<ItemId>();
+  const index = Math.max(
+    ordered.findIndex((entry) => entry.id === cursor),
+    0,
+  );
+  const current = round.busy === "publishing" || round.isOutdated ? undefined : ordered[index];
+
+  function move(by: number): void {
+    const next = ordered[index + by];
+    if (!next) return;
+    setCursor(next.id);
+    document.getElementById(`reply-${next.id}`)?.scrollIntoView({ block: "nearest" });
+  }
+
+  const choose = (choice: "accept" | "skip") => (): void => {
+    if (current && hasReply(current)) round.adjust(current.id, { kind: "choice", choice });
+    move(1);
+  };
+  useKeys({
+    ...moveKeys(move),
+    a: choose("accept"),
+    s: choose("skip"),
+    e: current && hasReply(current) ? () => onEditing(current.id) : undefined,
+    r:
+      current && current.resolve !== null
+        ? () => round.adjust(current.id, { kind: "resolve", resolve: !current.resolve })
+        : undefined,
+  });
+
+  return (
+    <>
+      {GROUPS.map(({ title, remark, decision }) => {
+        const entries = leads.filter((entry) => entry.decision === decision);
+        const isWarned = decision === "decline";
+        if (entries.length === 0) return null;
+        const skipped = entries.filter((entry) => entry.choice === "skip").length;
+        return (
+          <Part
+            key={title}
+            title={title}
+            remark={view.gate ? undefined : remark}
+            mark={isWarned && <TriangleAlert className="warn" />}
+            count={`${entries.length - skipped}${skipped > 0 ? `, and ${skipped} skipped` : ""}`}
+          >
+            <ul className={`card ${isWarned ? "is-warned" : ""}`}>
+              {entries.map((entry) => (
+                <ReplyRow
+                  key={entry.id}
+                  view={view}
+                  round={round}
+                  entry={entry}
+                  isCurrent={entry === current}
+                  isEditing={entry.id === editing}
+                  onPoint={() => setCursor(entry.id)}
+                  onEditing={onEditing}
+                />
+              ))}
+            </ul>
+          </Part>
+        );
+      })}
+      {view.footer && view.counts.replies > 0 && <p className="meta">Every reply ends with: {view.footer}</p>}
+    </>
+  );
+}

@@ -1,0 +1,161 @@
+// One reply of the preview, with whatever else goes out for its item.
+
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { call } from "../core";
+import { keepDraft, unsavedDraft } from "../drafts";
+import type { Entry, ItemId } from "../generated/wire";
+import { Hints } from "../item/ReplyBox";
+import { Button, CopyButton } from "../parts/Button";
+import { Toggle } from "../parts/Fields";
+import { Avatar } from "../parts/Marks";
+import { focusAtEnd, ReplyField, ReplyText } from "../parts/ReplyText";
+import { count, short } from "../words";
+import type { PreviewProps } from "./Preview";
+
+export const hasReply = (entry: Entry): boolean => entry.route !== "nowhere";
+
+type Props = PreviewProps & {
+  entry: Entry;
+  isCurrent: boolean;
+  isEditing: boolean;
+  onPoint: () => void;
+  onEditing: (id: ItemId | undefined) => void;
+};
+
+export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, onEditing }: Props): ReactNode {
+  const { id, decision } = entry;
+  const at = { pull: view.pull, id };
+  const field = useRef<HTMLTextAreaElement>(null);
+  const [typed, setTyped] = useState<string>();
+  const [showsDuplicates, setShowsDuplicates] = useState(false);
+  const duplicates = view.entries.filter((other) => other.lead === id && other !== entry);
+  // A duplicate that gets other words than its lead must be seen without asking.
+  const differing = duplicates.filter(
+    (other) => hasReply(other) && (!hasReply(entry) || other.reply !== entry.reply),
+  );
+  const isSkipped = entry.choice === "skip";
+  useEffect(() => {
+    if (isEditing) focusAtEnd(field.current);
+  }, [isEditing]);
+
+  function endEdit(): void {
+    onEditing(undefined);
+    if (typed === undefined) return;
+    setTyped(undefined);
+    // The preview saves the draft first. Whoever edits a skipped reply means to send it.
+    round.change(() => call("adjust", { ...at, change: { kind: "choice", choice: "accept" } }));
+  }
+
+  return (
+    <li
+      id={`reply-${id}`}
+      className={`reply-row ${isCurrent ? "is-current" : ""}`}
+      aria-label={entry.title}
+      onPointerDown={onPoint}
+      onFocus={onPoint}
+    >
+      <Avatar author={entry.author} />
+      <div className="reply-row-text">
+        <p className="meta">
+          <span className="medium">{entry.author.login}</span> · {entry.title}
+          {entry.route === "conversation" && " · in one comment on the pull request"}
+          {isSkipped && " · skipped, nothing is sent"}
+          {duplicates.length > 0 && (
+            <>
+              {" "}
+              ·{" "}
+              <Button
+                look="link"
+                aria-expanded={showsDuplicates}
+                onClick={() => setShowsDuplicates(!showsDuplicates)}
+              >
+                also for {count(duplicates.length, "duplicate")}
+              </Button>
+            </>
+          )}
+        </p>
+        {isEditing ? (
+          <div className="field">
+            <ReplyField
+              ref={field}
+              text={typed ?? unsavedDraft(at, decision) ?? entry.reply}
+              onBlur={endEdit}
+              onChange={(text) => {
+                setTyped(text);
+                keepDraft({ ...at, decision, text });
+              }}
+            />
+          </div>
+        ) : (
+          <Sent entry={entry} />
+        )}
+        {!isSkipped && <Hints hints={entry.hints} />}
+        {(showsDuplicates ? duplicates : differing).map((other) => (
+          <div key={other.id} className="reply-row-more">
+            <p className="meta">
+              <span className="medium">{other.author.login}</span> · {other.title}
+              {other.resolve && " · resolves its thread"}
+            </p>
+            <Sent entry={other} />
+          </div>
+        ))}
+        {[entry, ...duplicates].map(
+          ({ id, issue }) =>
+            issue && (
+              <div key={id} className="reply-row-more">
+                <p className="meta">Files an issue</p>
+                <p className="medium">{issue.title}</p>
+                <p className="reply-sent note-next">{issue.body}</p>
+              </div>
+            ),
+        )}
+      </div>
+      <div className="row reply-row-choices">
+        {entry.route === "draft" && (
+          <CopyButton text={entry.reply.replaceAll("{commit}", short(entry.commit ?? ""))}>
+            Copy draft
+          </CopyButton>
+        )}
+        {hasReply(entry) && (
+          <fieldset className="segments" aria-label="What to do with the reply">
+            <button
+              type="button"
+              aria-pressed={!isSkipped && !isEditing}
+              onClick={() => round.adjust(id, { kind: "choice", choice: "accept" })}
+            >
+              Accept
+            </button>
+            <button type="button" aria-pressed={isEditing} onClick={() => onEditing(id)}>
+              Edit
+            </button>
+            <button
+              type="button"
+              aria-pressed={isSkipped && !isEditing}
+              onClick={() => round.adjust(id, { kind: "choice", choice: "skip" })}
+            >
+              Skip
+            </button>
+          </fieldset>
+        )}
+        <span className="reply-row-resolve">
+          {entry.resolve !== null && (
+            <Toggle
+              label="Resolve"
+              isOn={entry.resolve}
+              onChange={(resolve) => round.adjust(id, { kind: "resolve", resolve })}
+            />
+          )}
+        </span>
+      </div>
+    </li>
+  );
+}
+
+function Sent({ entry }: { entry: Entry }): ReactNode {
+  if (!hasReply(entry)) return <p className="dim">{entry.route_note ?? "No reply is sent."}</p>;
+  return (
+    <p className={`reply-sent ${entry.choice === "skip" ? "is-skipped" : ""}`}>
+      <ReplyText text={entry.reply} commit={entry.commit} />
+    </p>
+  );
+}

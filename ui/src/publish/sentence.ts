@@ -1,0 +1,16 @@
+// Says exactly what publishing would do.
+
+import type { RoundView } from "../generated/wire";
+import { count } from "../words";
+
+export function actionsOf({ counts, is_rewrite }: RoundView): string[] {
+  const actions = [
+    (counts.commits > 0 || is_rewrite) &&
+      `${is_rewrite ? "force-push" : "push"} ${count(counts.commits, "commit")}`,
+    counts.issues > 0 && `file ${count(counts.issues, "issue")}`,
+    counts.replies > 0 && `post ${count(counts.replies, "reply", "replies")}`,
+    counts.resolves > 0 && `resolve ${count(counts.resolves, "thread")}`,
+    counts.review_requests > 0 && `re-request ${count(counts.review_requests, "review")}`,
+  ].filter((action) => action !== false);
+  return actions.length === 0 && counts.items > 0 ? [`mark ${count(counts.items, "item")} as done`] : actions;
+}

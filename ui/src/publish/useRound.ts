@@ -1,0 +1,136 @@
+// A round from preview to report. What is shown changes only when the person asks for it.
+
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { asProblem, call } from "../core";
+import { saveDrafts } from "../drafts";
+import type {
+  Adjustment,
+  ItemId,
+  Problem,
+  PullKey,
+  Refresh,
+  RoundAdjustment,
+  RoundView,
+  RunView,
+} from "../generated/wire";
+import { inOrder, refresh } from "../queries";
+
+export type Round = {
+  view: RoundView | undefined;
+  /** The round is no longer what `view` shows. */
+  isOutdated: boolean;
+  run: RunView | undefined;
+  problem: Problem | undefined;
+  busy: "preparing" | "publishing" | undefined;
+  /** Shows the round as it is now. */
+  show: (how: Refresh) => void;
+  /** Makes a change that the person asked for, and shows its result. */
+  change: (work: () => Promise<unknown>) => void;
+  adjust: (id: ItemId, change: Adjustment) => void;
+  adjustRound: (change: RoundAdjustment) => void;
+  publish: () => void;
+  resume: () => void;
+  cancel: () => void;
+};
+
+/** Whether `next` holds something that the person's own change to `shown` cannot account for. */
+function hasNews(shown: RoundView, next: RoundView): boolean {
+  const decisions = (view: RoundView): string[] =>
+    [...view.entries, ...view.left_out].map(({ id, decision }) => `${id} ${decision}`);
+  const known = new Set(decisions(shown));
+  return next.head !== shown.head || decisions(next).some((decision) => !known.has(decision));
+}
+
+/**
+ * `canPreview` is false while an earlier run is unfinished. `signs` changes whenever the round may have:
+ * after a sync, or a decision made elsewhere.
+ */
+export function useRound(pull: PullKey, canPreview: boolean, signs: string): Round {
+  const [queue] = useState(inOrder);
+  const shown = useRef<RoundView>(undefined);
+  const [view, setView] = useState<RoundView>();
+  const [isOutdated, setIsOutdated] = useState(false);
+  const [run, setRun] = useState<RunView>();
+  const [problem, setProblem] = useState<Problem>();
+  const [jobs, setJobs] = useState<("preparing" | "publishing")[]>([]);
+
+  function start(kind: "preparing" | "publishing", job: () => Promise<void>): void {
+    setJobs((now) => [...now, kind]);
+    setProblem(undefined);
+    void queue(job)
+      .catch((error) => setProblem(asProblem(error)))
+      .then(() => setJobs((now) => now.slice(1)))
+      .then(refresh);
+  }
+
+  function display(next: RoundView | undefined): void {
+    shown.current = next;
+    setView(next);
+    setIsOutdated(false);
+  }
+
+  async function preview(how: Refresh): Promise<RoundView> {
+    await saveDrafts(pull);
+    return call("preview", { pull, refresh: how });
+  }
+
+  function show(how: Refresh): void {
+    setRun(undefined);
+    start("preparing", async () => display(await preview(how)));
+  }
+
+  function change(work: () => Promise<unknown>): void {
+    start("preparing", async () => {
+      await work();
+      const next = await preview("no");
+      if (shown.current && hasNews(shown.current, next)) setIsOutdated(true);
+      else display(next);
+    });
+  }
+
+  function send(work: () => Promise<RunView>): void {
+    start("publishing", async () => {
+      try {
+        setRun(await work());
+        display(undefined);
+      } catch (error) {
+        const { code } = asProblem(error);
+        if (code === "preview_changed" || code === "branch_moved") setIsOutdated(true);
+        throw error;
+      }
+    });
+  }
+
+  const open = useEffectEvent(() => {
+    if (!view && !run && jobs.length === 0) show("remote");
+  });
+  useEffect(() => {
+    if (canPreview) open();
+  }, [canPreview]);
+
+  const compare = useEffectEvent((_signs: string) => {
+    if (!view || jobs.length > 0) return;
+    // A failure here needs no word, because `publish` makes the same comparison and reports it.
+    queue(async () => {
+      if (!shown.current) return;
+      const { fingerprint } = await call("preview", { pull, refresh: "no" });
+      if (fingerprint !== shown.current.fingerprint) setIsOutdated(true);
+    }).catch(() => {});
+  });
+  useEffect(() => compare(signs), [signs]);
+
+  return {
+    view,
+    isOutdated,
+    run,
+    problem,
+    busy: jobs[0],
+    show,
+    change,
+    adjust: (id, how) => change(() => call("adjust", { pull, id, change: how })),
+    adjustRound: (how) => change(() => call("adjust_round", { pull, change: how })),
+    publish: () => view && send(() => call("publish", { pull, fingerprint: view.fingerprint })),
+    resume: () => send(() => call("resume", { pull })),
+    cancel: () => void call("cancel", { pull }).catch((error) => setProblem(asProblem(error))),
+  };
+}

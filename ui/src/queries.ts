@@ -1,0 +1,68 @@
+// The core's answers, cached and renewed whenever it says that something changed.
+
+import { type Query, QueryClient, queryOptions, useMutation, useQuery } from "@tanstack/react-query";
+import { type Answer, call, type Name, onEvent, type Request } from "./core";
+import type { Problem } from "./generated/wire";
+
+declare module "@tanstack/react-query" {
+  interface Register {
+    defaultError: Problem;
+  }
+}
+
+// The core is local, so being offline must never pause a call.
+export const client = new QueryClient({
+  defaultOptions: {
+    queries: { networkMode: "always", retry: false, staleTime: Infinity, refetchOnWindowFocus: false },
+    mutations: { networkMode: "always" },
+  },
+});
+
+/** These may fetch a branch, so nothing waits for them and a first call is never started over. */
+const SLOW: ReadonlySet<unknown> = new Set<Name>(["item_code", "browse", "propose_checks"]);
+const isSlow = (query: Query): boolean => SLOW.has(query.queryKey[0]);
+
+/** Resolves once the quick views on screen are current. */
+export async function refresh(): Promise<void> {
+  const quick = { predicate: (query: Query) => !isSlow(query) };
+  void client.invalidateQueries({ predicate: isSlow });
+  await client.cancelQueries(quick);
+  await client.invalidateQueries(quick);
+}
+
+let isRefreshDue = false;
+onEvent((event) => {
+  if (event.kind !== "changed" || isRefreshDue) return;
+  isRefreshDue = true;
+  setTimeout(() => {
+    isRefreshDue = false;
+    void refresh();
+  }, 80);
+});
+
+export function ask<N extends Name>(name: N, request: Request<N>) {
+  return queryOptions<Answer<N>>({ queryKey: [name, request], queryFn: () => call(name, request) });
+}
+
+export function useAnswer<N extends Name>(name: N, request: Request<N>) {
+  return useQuery(ask(name, request));
+}
+
+/** Work that changes something. It stays pending until the screen shows the result. */
+export function useAction<Input = void, Output = unknown>(work: (input: Input) => Promise<Output>) {
+  return useMutation<Output, Problem, Input>({ mutationFn: work, onSettled: refresh });
+}
+
+export function useCommand<N extends Name>(name: N) {
+  return useAction((request: Request<N>) => call(name, request));
+}
+
+/** Runs jobs one after another, so that the core gets them in the order in which they were asked for. */
+export function inOrder(): <T>(job: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (job) => {
+    const next = last.then(job, job);
+    last = next;
+    return next;
+  };
+}

@@ -1,0 +1,151 @@
+// Every setting that the panels show: its words, its control, and the level at which it can be set.
+
+import type { Settings } from "../generated/wire";
+
+export type Control =
+  | { kind: "text"; placeholder: string; isCode?: boolean }
+  | { kind: "seconds" }
+  | { kind: "switch" }
+  | { kind: "lines" }
+  | { kind: "commit_style" }
+  | { kind: "choice"; options: Record<string, string> };
+
+export type Setting = {
+  key: keyof Settings;
+  label: string;
+  hint: string;
+  control: Control;
+  only?: "repo" | "global";
+};
+
+const code = (placeholder: string): Control => ({ kind: "text", placeholder, isCode: true });
+const SWITCH: Control = { kind: "switch" };
+
+export const GROUPS: Record<string, Setting[]> = {
+  Clone: [
+    {
+      key: "clone",
+      label: "Linked clone",
+      hint: "Lends its identity, signing, hooks and remote",
+      control: code("The folder of your own clone"),
+      only: "repo",
+    },
+  ],
+  Commits: [
+    {
+      key: "commit_style",
+      label: "Commit style",
+      hint: "How fixes join the pull request",
+      control: { kind: "commit_style" },
+    },
+    {
+      key: "co_author",
+      label: "Credit reviewers",
+      hint: "As co-author of an applied suggestion",
+      control: SWITCH,
+    },
+  ],
+  Fixes: [
+    {
+      key: "setup",
+      label: "Setup command",
+      hint: "Runs in the work tree before the check",
+      control: code("None"),
+    },
+    { key: "check", label: "Check command", hint: "Runs after every fix", control: code("None") },
+    {
+      key: "check_seconds",
+      label: "Time limit",
+      hint: "For setup, the check and hooks",
+      control: { kind: "seconds" },
+    },
+    {
+      key: "trust_code",
+      label: "Run unseen code",
+      hint: "Checks and hooks run before you have read a diff",
+      control: SWITCH,
+      only: "repo",
+    },
+    {
+      key: "editor",
+      label: "Editor",
+      hint: "The command that opens a folder",
+      control: code("Such as code or zed"),
+    },
+  ],
+  Replies: [
+    {
+      key: "reply",
+      label: "Reply",
+      hint: "With drafts, nothing is posted or resolved",
+      control: { kind: "choice", options: { true: "Post to GitHub", false: "Keep as drafts" } },
+    },
+    {
+      key: "footer",
+      label: "Footer",
+      hint: "A line added to every reply",
+      control: { kind: "text", placeholder: "None" },
+    },
+    {
+      key: "saved_replies",
+      label: "Saved replies",
+      hint: "For quick declines, one on each line",
+      control: { kind: "lines" },
+    },
+  ],
+  Resolving: [
+    {
+      key: "resolve",
+      label: "Resolve threads",
+      hint: "When off, no thread is ever resolved",
+      control: SWITCH,
+    },
+    { key: "resolve_fixed", label: "Fixed", hint: "Once the fix is on the branch", control: SWITCH },
+    {
+      key: "resolve_declined_bots",
+      label: "Declined, from a bot",
+      hint: "You can change each one in the preview",
+      control: SWITCH,
+    },
+    {
+      key: "resolve_declined_people",
+      label: "Declined, from a person",
+      hint: "When off, they get the last word",
+      control: SWITCH,
+    },
+  ],
+  Triage: [
+    {
+      key: "nitpicks",
+      label: "Bots' nitpicks",
+      hint: "A person's nitpick is always triaged",
+      control: {
+        kind: "choice",
+        options: { triage: "Triage", decline: "Recommend declining", hide: "Set aside" },
+      },
+    },
+  ],
+  App: [
+    {
+      key: "theme",
+      label: "Theme",
+      hint: "The window's colours",
+      control: { kind: "choice", options: { system: "System", light: "Light", dark: "Dark" } },
+      only: "global",
+    },
+    {
+      key: "poll_seconds",
+      label: "Sync every",
+      hint: "At least 10 seconds",
+      control: { kind: "seconds" },
+      only: "global",
+    },
+    {
+      key: "analysis_root",
+      label: "Analysis files",
+      hint: "The folder shared with other tools",
+      control: code("~/.sdlc"),
+      only: "global",
+    },
+  ],
+};

@@ -1,0 +1,40 @@
+// Follows a pull request that the sync does not find by itself.
+
+import { type ReactNode, useState } from "react";
+import { Button } from "../parts/Button";
+import { Dialog, DialogForm } from "../parts/Dialog";
+import { Field } from "../parts/Fields";
+import { ProblemNote } from "../parts/Note";
+import { useNavigation } from "../place";
+import { useCommand } from "../queries";
+
+export function AddPull({ onClose }: { onClose: () => void }): ReactNode {
+  const [text, setText] = useState("");
+  const add = useCommand("add_pull");
+  const { go } = useNavigation();
+  const show = (pull: string): void => {
+    onClose();
+    go({ screen: "inbox", scope: { pull } });
+  };
+  return (
+    <Dialog title="Add a pull request" onClose={onClose}>
+      <DialogForm
+        onSubmit={() => add.mutate({ text }, { onSuccess: show })}
+        actions={
+          <Button type="submit" look="primary" disabled={!text.trim()} isBusy={add.isPending}>
+            Add
+          </Button>
+        }
+      >
+        <Field
+          label="Pull request"
+          placeholder="A URL, or owner/repo#7"
+          value={text}
+          onChange={setText}
+          hint="Your own open pull requests are found by themselves. Anyone else's is triaged as its author would."
+        />
+        <ProblemNote problem={add.error} />
+      </DialogForm>
+    </Dialog>
+  );
+}

@@ -1,0 +1,54 @@
+// When the last sync was, and why it failed.
+
+import { CircleAlert, RefreshCw } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import type { SyncState } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { ProblemNote } from "../parts/Note";
+import { useNavigation } from "../place";
+import { useCommand } from "../queries";
+import { ago } from "../words";
+
+export function SyncButton({ sync }: { sync: SyncState }): ReactNode {
+  const syncNow = useCommand("sync_now");
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 30_000);
+    return () => clearInterval(timer);
+  }, []);
+
+  const problem = syncNow.error ?? sync.problems[0];
+  const isBusy = sync.is_running || syncNow.isPending;
+  const last = sync.synced_at ? `Synced ${ago(sync.synced_at, now)}` : "Not synced yet";
+  return (
+    <Button
+      look="quiet"
+      size="small"
+      className={`sync ${problem ? "has-failed" : ""}`}
+      icon={problem ? CircleAlert : RefreshCw}
+      isBusy={isBusy}
+      aria-label="Sync now"
+      title={problem ? `${problem.cause} ${problem.next_step} ${last}.` : `${last}. Sync now.`}
+      onClick={() => syncNow.mutate(null)}
+    >
+      <span className="wide-only">{isBusy ? "Syncing…" : problem ? "Sync failed" : last}</span>
+    </Button>
+  );
+}
+
+export function SyncProblems({ sync }: { sync: SyncState }): ReactNode {
+  const syncNow = useCommand("sync_now");
+  const { go } = useNavigation();
+  return sync.problems.map((problem) => (
+    <ProblemNote key={problem.cause} problem={problem}>
+      <Button size="small" isBusy={sync.is_running || syncNow.isPending} onClick={() => syncNow.mutate(null)}>
+        Try again
+      </Button>
+      {(problem.code === "signed_out" || problem.code === "keyring") && (
+        <Button size="small" onClick={() => go({ screen: "settings", page: "accounts" })}>
+          Sign in again
+        </Button>
+      )}
+    </ProblemNote>
+  ));
+}

@@ -1,0 +1,70 @@
+// Signs in to a host with the person's gh login or a pasted token.
+
+import { SquareTerminal } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { SignIn as Request } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { Field } from "../parts/Fields";
+import { ProblemNote } from "../parts/Note";
+import { useCommand } from "../queries";
+
+export function SignIn(): ReactNode {
+  const [host, setHost] = useState("github.com");
+  const [token, setToken] = useState("");
+  const signIn = useCommand("sign_in");
+  const tried = signIn.variables;
+  const send = (request: Request): void => signIn.mutate(request, { onSuccess: () => setToken("") });
+  const start = (pasted: string | null): void =>
+    send({ host: host.trim() || "github.com", token: pasted, in_memory: false });
+  const usesGh = tried?.token === null;
+
+  const problem = (
+    <ProblemNote problem={signIn.error}>
+      {signIn.error?.code === "keyring" && tried && (
+        <Button size="small" onClick={() => send({ ...tried, in_memory: true })}>
+          Keep the token until I quit
+        </Button>
+      )}
+    </ProblemNote>
+  );
+  return (
+    <form
+      className="stack loose"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (token.trim()) start(token.trim());
+      }}
+    >
+      <Field label="Host" value={host} placeholder="github.com, or your Enterprise host" onChange={setHost} />
+      <Button
+        look={token ? "plain" : "primary"}
+        size="large"
+        icon={SquareTerminal}
+        disabled={signIn.isPending}
+        isBusy={signIn.isPending && usesGh}
+        onClick={() => start(null)}
+      >
+        Use my gh login
+      </Button>
+      {usesGh && problem}
+      <p className="rule">or paste a token</p>
+      <Field
+        label="Token"
+        type="password"
+        value={token}
+        onChange={setToken}
+        hint="It needs the repo scope, and is kept in the system keyring."
+      />
+      <Button
+        type="submit"
+        look={token ? "primary" : "plain"}
+        size="large"
+        disabled={!token.trim() || signIn.isPending}
+        isBusy={signIn.isPending && !usesGh}
+      >
+        Sign in
+      </Button>
+      {!usesGh && problem}
+    </form>
+  );
+}

@@ -1,0 +1,45 @@
+// How numbers, times, hashes and decisions are worded.
+
+import type { Advice, Decision, PullKey } from "./generated/wire";
+
+export const count = (n: number, one: string, many = `${one}s`): string => `${n} ${n === 1 ? one : many}`;
+export const short = (commit: string): string => commit.slice(0, 7);
+export const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export const listed = (names: string[]): string => new Intl.ListFormat("en-GB").format(new Set(names));
+
+/** `acme/shop#7`: the key without its host. */
+export const pullLabel = (pull: PullKey): string => pull.slice(pull.indexOf("/") + 1);
+
+export const moment = (time: string): string =>
+  new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+export function ago(time: string, now: number = Date.now()): string {
+  const minutes = Math.floor((now - Date.parse(time)) / 60_000);
+  const days = Math.floor(minutes / 1440);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  if (days < 1) return `${count(Math.floor(minutes / 60), "hour")} ago`;
+  if (days < 30) return days === 1 ? "yesterday" : `${days} days ago`;
+  return new Date(time).toLocaleDateString("en-GB", { dateStyle: "medium" });
+}
+
+export function duration(millis: number): string {
+  const seconds = Math.round(millis / 1000);
+  if (seconds < 10) return `${(millis / 1000).toFixed(1)} s`;
+  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export const DECIDED: Record<Decision, string> = {
+  implement: "Implemented",
+  decline: "Declined",
+  defer: "Deferred",
+};
+
+export const ADVICE: Record<Advice, string> = {
+  implement: "Implement",
+  decline: "Decline",
+  already_fixed: "Already fixed",
+  defer: "Defer",
+  ask: "Ask",
+};
