@@ -47,7 +47,7 @@ export function App(): ReactNode {
         {state.notices.map((notice) => (
           <ProblemNote key={notice.cause} problem={notice} />
         ))}
-        <ProblemNote problem={linkProblem}>
+        <ProblemNote problem={linkProblem} tone={linkProblem?.code === "blocked" ? "info" : "danger"}>
           <Button size="small" onClick={() => setLinkProblem(undefined)}>
             Dismiss
           </Button>

@@ -35,6 +35,14 @@ export function onEvent(listener: (event: Event) => void): () => void {
 /** Opens a web address in the person's browser, and ignores any other kind. */
 export async function openLink(url: string): Promise<void> {
   if (!/^https?:\/\//i.test(url)) return;
+  if (url.startsWith("https://sample.invalid/")) {
+    throw {
+      code: "blocked",
+      cause: "The sample project is only on this machine.",
+      next_step: "With your own account, this opens GitHub.",
+      retry_at: null,
+    } satisfies Problem;
+  }
   await openUrl(url).catch((error: unknown) => {
     throw {
       ...asProblem(error),

@@ -21,8 +21,12 @@ export type Files = {
   forget: () => void;
 };
 
+const editsKey = (at: OnItem): string => `${itemKey(at)} edits`;
+
+export const hasUnsavedEdits = (at: OnItem): boolean => load(editsKey(at)) !== undefined;
+
 export function useFiles(at: OnItem, start: string[]): Files {
-  const key = `${itemKey(at)} edits`;
+  const key = editsKey(at);
   const [edits, setEdits] = useState(() => load<EditedFile[]>(key) ?? []);
   const [paths, setPaths] = useState(() => [...new Set([...start, ...edits.map((edit) => edit.path)])]);
   const [path, setPath] = useState(edits.at(-1)?.path ?? start[0]);

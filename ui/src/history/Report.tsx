@@ -113,6 +113,7 @@ function OutcomeRow({
           {outcome.commit && <code>{short(outcome.commit)}</code>}
           {outcome.issue_url && <a href={outcome.issue_url}>Issue filed</a>}
           {outcome.reply_url && <a href={outcome.reply_url}>Replied</a>}
+          {!outcome.reply_url && !draft && !problem && <span>No reply</span>}
           {outcome.is_resolved && <span>Resolved</span>}
         </span>
         {children}

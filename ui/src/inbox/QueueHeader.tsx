@@ -1,6 +1,6 @@
 // The top of the queue: what it lists, in which order, and its search and filter.
 
-import { ChevronDown, GitPullRequest, ListFilter } from "lucide-react";
+import { ArrowDownWideNarrow, GitPullRequest, ListFilter } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import type { PullView } from "../generated/wire";
 import { useKeys } from "../keys";
@@ -79,7 +79,7 @@ export function QueueHeader({
             trigger={
               <Button look="quiet" size="small" className="queue-order" aria-label="Order">
                 <span className="wide-only">{ORDERS[order]}</span>
-                <ChevronDown />
+                <ArrowDownWideNarrow />
               </Button>
             }
           >

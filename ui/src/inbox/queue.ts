@@ -53,6 +53,19 @@ function sectionOf(row: Row, scope: Scope): View | undefined {
   return scope.view === "waiting" && (row.view === "decided" || row.in_round) ? "decided" : undefined;
 }
 
+/** By each one's first item in the one queue. Decided items count, so that deciding never moves a group. */
+function byUrgency(pulls: PullView[]): PullView[] {
+  const counts = (row: Row): boolean =>
+    row.view !== "set_aside" && row.view !== "done" && row.view !== "replied";
+  const ranks = new Map(
+    pulls.map((pull) => [
+      pull,
+      pull.items.filter(counts).reduce((best, row) => Math.min(best, row.rank), Number.MAX_SAFE_INTEGER),
+    ]),
+  );
+  return pulls.toSorted((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
+}
+
 export type Listing = {
   scope: Scope;
   order: Order;
@@ -90,7 +103,7 @@ export function linesOf(pulls: PullView[], { scope, order, closed, passes }: Lis
       pulls.flatMap(itemsOf).sort((a, b) => a.row.rank - b.row.rank),
       "",
     );
-  return pulls.flatMap((pull): Line[] => {
+  return byUrgency(pulls).flatMap((pull): Line[] => {
     const items = itemsOf(pull);
     if (items.length === 0) return [];
     const isOpen = !closed.has(pull.key);

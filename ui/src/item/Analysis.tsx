@@ -1,7 +1,7 @@
 // The advice on an item with its evidence, and what the person decided about the same point before.
 
 import { Check, FileText, RefreshCw, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Prose } from "../code/Prose";
 import type { Citation, ItemView, OnItem } from "../generated/wire";
 import { Button, CopyButton } from "../parts/Button";
@@ -9,6 +9,7 @@ import { Note, ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
 import { ADVICE, capital, DECIDED, fileName } from "../words";
 import { Section } from "./Section";
+import { summaryOf } from "./summary";
 
 type Props = {
   at: OnItem;
@@ -20,6 +21,7 @@ type Props = {
 export function Analysis({ at, item, evidence, onReason }: Props): ReactNode {
   const { analysis, earlier, row } = item;
   const analyze = useCommand("analyze");
+  const [isWhole, setIsWhole] = useState(false);
   const isOpen = row.decision === null && !row.is_broken && row.view !== "done" && row.view !== "set_aside";
   if (!analysis && !item.analysis_problem && !earlier && !isOpen) return null;
 
@@ -55,25 +57,36 @@ export function Analysis({ at, item, evidence, onReason }: Props): ReactNode {
               <p className="row wrap grow item-facts">
                 <strong>{row.advice ? `Recommends ${ADVICE[row.advice]}` : "No recommendation"}</strong>
                 {analysis.confidence && <span>{capital(analysis.confidence)} confidence</span>}
-                {analysis.rule && <span>{capital(analysis.rule.replaceAll("-", " "))}</span>}
+                {analysis.rule && analysis.rule !== "already-fixed" && (
+                  <span>{capital(analysis.rule.replaceAll("-", " "))}</span>
+                )}
               </p>
-              <CopyButton
+              <Button
                 look="link"
                 icon={FileText}
                 className="analysis-file"
-                text={analysis.path}
-                title={`Copy the path ${analysis.path}`}
+                title={isWhole ? "Show only the reasoning" : "Show the whole analysis"}
+                aria-expanded={isWhole}
+                onClick={() => setIsWhole(!isWhole)}
               >
                 <span className="clip">{fileName(analysis.path)}</span>
-              </CopyButton>
+              </Button>
             </header>
-            <Prose html={analysis.html} path={row.path} />
+            <Prose html={isWhole ? analysis.html : summaryOf(analysis.html, evidence)} path={row.path} />
             {evidence.length > 0 && (
               <ul className="citations" aria-label="Evidence">
                 {evidence.map((citation) => (
                   <Evidence key={`${citation.path} ${citation.line} ${citation.note}`} citation={citation} />
                 ))}
               </ul>
+            )}
+            {isWhole && (
+              <p className="row meta">
+                <code className="clip">{analysis.path}</code>
+                <CopyButton look="quiet" text={analysis.path}>
+                  Copy path
+                </CopyButton>
+              </p>
             )}
           </div>
         </div>
@@ -121,7 +134,12 @@ function Evidence({ citation: { path, line, quote, note, is_verified } }: { cita
         {fileName(path)}:{line}
       </code>
       <span>
-        {quote && <code className="citation-quote">{quote.trim()}</code>} {note}
+        {note}
+        {quote.trim() && (
+          <code className="clip citation-quote" title={quote}>
+            {quote.trim()}
+          </code>
+        )}
       </span>
     </li>
   );

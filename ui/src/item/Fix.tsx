@@ -4,9 +4,10 @@ import { GitCommitHorizontal, Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { Output } from "../code/Code";
 import { Diff, DiffSize } from "../code/Diff";
+import { hasUnsavedEdits } from "../editor/useFiles";
 import type { FixSource, FixView, ItemView, OnItem } from "../generated/wire";
 import { Button } from "../parts/Button";
-import { ProblemNote } from "../parts/Note";
+import { Note, ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
 import { short } from "../words";
 import { Section } from "./Section";
@@ -18,6 +19,11 @@ const SOURCES: Record<FixSource, string> = {
   reword: "Rewords",
 };
 
+function label({ source, commit, joins }: FixView): string {
+  if (commit) return source === "pushed" || source === "reword" ? SOURCES[source] : "Already made by";
+  return joins.length > 0 ? "Fixup of" : SOURCES[source];
+}
+
 type Props = {
   at: OnItem;
   item: ItemView;
@@ -28,7 +34,20 @@ type Props = {
 
 export function Fix({ at, item, fix, shownPath, onEdit }: Props): ReactNode {
   const adjust = useCommand("adjust");
+  const unsaved = onEdit && hasUnsavedEdits(at) && (
+    <Note
+      tone="warn"
+      actions={
+        <Button size="small" onClick={onEdit}>
+          Go on editing
+        </Button>
+      }
+    >
+      You have edits that are not saved as the fix yet.
+    </Note>
+  );
   if (!fix) {
+    if (unsaved) return <Section label="Fix">{unsaved}</Section>;
     if (!onEdit || item.row.view === "set_aside") return null;
     return (
       <Section label="Fix">
@@ -44,10 +63,11 @@ export function Fix({ at, item, fix, shownPath, onEdit }: Props): ReactNode {
   const commit = fix.commit ?? fix.joins[0];
   return (
     <Section label="Fix">
+      {unsaved}
       <div className="card">
         <header className="card-header meta">
           <GitCommitHorizontal />
-          {commit && !fix.commit ? "Fixup of" : SOURCES[fix.source]}
+          {label(fix)}
           {commit && (
             <>
               <code>{short(commit.id)}</code>

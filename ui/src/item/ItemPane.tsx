@@ -5,6 +5,7 @@ import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "rea
 import { call } from "../core";
 import { saveDrafts } from "../drafts";
 import { FixDialog } from "../editor/FixDialog";
+import { hasUnsavedEdits } from "../editor/useFiles";
 import type { Decide, Decision, OnItem, PullView } from "../generated/wire";
 import type { Made } from "../inbox/useDecisions";
 import { useKeys } from "../keys";
@@ -76,7 +77,8 @@ export function ItemPane({
       case "implement": {
         const isUseless = fix?.held?.reason === "no_fix" || fix?.held?.reason === "conflict";
         // With the branch out of reach, the proposal is tried when the round is prepared.
-        if (row.has_fix && (fix ? !isUseless : code.data?.problem)) decide("implement");
+        const isReady = row.has_fix && (fix ? !isUseless : code.data?.problem);
+        if (isReady && !hasUnsavedEdits(at)) decide("implement");
         else setDialog("fix");
         break;
       }

@@ -44,6 +44,13 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
       ? undefined
       : () => adjust.mutate({ ...at, change: { kind: "resolve", resolve: !resolves } });
   useKeys({ r: toggleResolve });
+  if (item.route === "nowhere" && shown !== "defer") {
+    return (
+      <Section label="Reply">
+        <p className="row item-absent dim">{item.route_note ?? "No reply is sent."}</p>
+      </Section>
+    );
+  }
   const saved = shown === "decline" ? item.saved_replies : [];
   return (
     <Section label="Reply">

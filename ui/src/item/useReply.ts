@@ -6,7 +6,7 @@ import { asProblem } from "../core";
 import { keepDraft, saveDrafts, unsavedDraft } from "../drafts";
 import type { Advice, Decision, ItemView, OnItem, Problem } from "../generated/wire";
 import { focusAtEnd } from "../parts/ReplyText";
-import { refresh } from "../queries";
+import { ask, client, refresh } from "../queries";
 
 const ADVISED: Record<Advice, Decision> = {
   implement: "implement",
@@ -44,7 +44,11 @@ export function useReply(at: OnItem, item: ItemView | undefined, fixReply: strin
   function save(): Promise<void> {
     clearTimeout(timer.current);
     return saveDrafts(at.pull).then(
-      () => setProblem(undefined),
+      () => {
+        setProblem(undefined);
+        // The hints follow the saved text.
+        void client.invalidateQueries({ queryKey: ask("item", at).queryKey });
+      },
       (error) => setProblem(asProblem(error)),
     );
   }

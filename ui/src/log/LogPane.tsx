@@ -6,22 +6,24 @@ import type { Step } from "../generated/wire";
 import { useKeys } from "../keys";
 import { CopyButton, IconButton } from "../parts/Button";
 import { count } from "../words";
-import { logText, Steps } from "./Steps";
+import { latest, logText, Steps } from "./Steps";
 
 /** `ahead` names the steps that publishing would take. */
-export function LogPane({ steps, ahead }: { steps: Step[]; ahead: string[] }): ReactNode {
+export function LogPane({ steps: all, ahead }: { steps: Step[]; ahead: string[] }): ReactNode {
   const [isOpen, setIsOpen] = useState(() => window.innerWidth >= 1200);
   const body = useRef<HTMLDivElement>(null);
+  const steps = latest(all);
   const running = steps.find((step) => step.state === "running");
   const failed = steps.filter((step) => step.state === "failed").length;
   useKeys({ l: () => setIsOpen(!isOpen) });
   useEffect(() => {
     if (failed > 0) setIsOpen(true);
   }, [failed]);
+  const followed = running ?? steps.find((step) => step.state === "failed");
   useEffect(() => {
-    if (running?.index !== undefined)
-      body.current?.querySelector(".steps > :last-child")?.scrollIntoView({ block: "nearest" });
-  }, [running?.index]);
+    if (!isOpen || followed?.index === undefined) return;
+    body.current?.querySelector(`[data-state=${followed.state}]`)?.scrollIntoView({ block: "nearest" });
+  }, [isOpen, followed?.index, followed?.state]);
 
   const summary =
     [running?.title, failed > 0 && `${failed} failed`].filter(Boolean).join(" · ") ||
@@ -32,7 +34,7 @@ export function LogPane({ steps, ahead }: { steps: Step[]; ahead: string[] }): R
         <h2>Log</h2>
         <span className="grow clip meta">{summary}</span>
         {isOpen && (
-          <CopyButton look="quiet" aria-label="Copy the log" title="Copy the log" text={logText(steps)} />
+          <CopyButton look="quiet" aria-label="Copy the log" title="Copy the log" text={logText(all)} />
         )}
         <IconButton
           label={isOpen ? "Hide the log" : "Show the log"}

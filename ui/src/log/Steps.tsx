@@ -14,6 +14,15 @@ const STATUS: Record<StepState, Status> = { running: "running", done: "ok", fail
 /** While a step runs only its last lines are drawn. */
 const LIVE_LINES = 100;
 
+/** By phase, with only the last attempt at each step, as a round is prepared anew after every change. */
+export function latest(steps: Step[]): Step[] {
+  const name = ({ phase, title, item }: Step): string => `${phase} ${item} ${title}`;
+  const last = new Map(steps.map((step) => [name(step), step]));
+  return Object.keys(PHASES).flatMap((phase) =>
+    steps.filter((step) => step.phase === phase && last.get(name(step)) === step),
+  );
+}
+
 export function logText(steps: Step[]): string {
   return steps
     .flatMap(({ title, state, output, problem }) => [
@@ -55,7 +64,7 @@ function StepLine({ step }: { step: Step }): ReactNode {
     </>
   );
   return (
-    <div>
+    <div data-state={step.state}>
       {hasDetail ? (
         <button type="button" className="row step" aria-expanded={isOpen} onClick={() => setChosen(!isOpen)}>
           {line}

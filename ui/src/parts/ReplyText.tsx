@@ -5,13 +5,19 @@ import { short } from "../words";
 
 export function ReplyText({ text, commit }: { text: string; commit?: string | null }): ReactNode {
   let offset = 0;
-  return text.split(/(\{commit\}|\{issue\})/).map((part) => {
+  return text.split(/(\{commit\}|\{issue\}|`[^`\n{]+`)/).map((part) => {
     offset += part.length;
     if (part === "{issue}")
       return (
         <span key={offset} className="chip" title="The follow-up issue's address">
           issue
         </span>
+      );
+    if (/^`[^`\n{]+`$/.test(part))
+      return (
+        <code key={offset} className="inline-code">
+          {part.slice(1, -1)}
+        </code>
       );
     if (part !== "{commit}") return part;
     return (

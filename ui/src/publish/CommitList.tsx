@@ -31,12 +31,9 @@ const ROLES: Record<CommitRole, string> = {
   replayed: "replays",
 };
 
-/** In a longer round the diffs begin closed, so that the replies stay in reach. */
-const OPEN_UP_TO = 3;
-
 export function CommitList({ view, round }: PreviewProps): ReactNode {
-  const withDiff = view.commits.filter((commit) => commit.diff.length > 0 || commit.role === "amend");
-  const open = withDiff.slice(0, withDiff.length <= OPEN_UP_TO ? undefined : 1);
+  // Only one diff begins open, so that the replies stay in reach.
+  const first = view.commits.find((commit) => commit.items.length > 0);
   const remark = view.commits.length > 0 && (
     <span className={view.is_rewrite ? "warn" : ""}>
       {view.is_rewrite ? "Force-push" : "Fast-forward"} of <code>{view.branch}</code>{" "}
@@ -52,7 +49,7 @@ export function CommitList({ view, round }: PreviewProps): ReactNode {
             view={view}
             round={round}
             commit={commit}
-            startsOpen={open.includes(commit)}
+            startsOpen={commit === first}
           />
         ))}
         {view.left_out.map((item) => (
@@ -141,7 +138,9 @@ function CommitRow({
       {isOpen && (
         <div className="commit-detail">
           <p className="meta commit-why">
-            {entries.length > 0 && `For ${listed(entries.map((entry) => `“${entry.title}”`))}. `}
+            {entries.length > 0 && (
+              <span className="note-next">For {listed(entries.map((entry) => `“${entry.title}”`))} · </span>
+            )}
             {commit.why}
           </p>
           {body && <pre className="commit-why dim">{body}</pre>}

@@ -46,9 +46,12 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
         </p>
         <Output lines={output} isFailure />
         {item.diff.length > 0 && (
-          <div className="card">
-            <Diff files={item.diff} />
-          </div>
+          <details open={reason === "unseen"}>
+            <summary className="meta">The fix</summary>
+            <div className="card">
+              <Diff files={item.diff} />
+            </div>
+          </details>
         )}
         <div className="row wrap">
           {reason === "unseen" && (

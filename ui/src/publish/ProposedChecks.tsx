@@ -18,10 +18,10 @@ export function ProposalText({ proposal: { setup, check, why } }: { proposal: Ch
   return (
     <>
       <p>
-        Check each fix with <code className="command">{check}</code>
+        Check each fix with <code className="inline-code">{check}</code>
         {setup && (
           <>
-            , after <code className="command">{setup}</code>
+            , after <code className="inline-code">{setup}</code>
           </>
         )}
         ?

@@ -44,7 +44,12 @@ export function Publish({
   const busy = round.busy ?? (activity === "publishing" && !run ? activity : undefined);
   const isInterrupted = activity === "interrupted" && !busy;
   const actions = view && !isInterrupted ? actionsOf(view) : [];
-  const canPublish = actions.length > 0 && !busy && !isOutdated && !view?.moved_from && editing === undefined;
+  const canPublish =
+    actions.length > 0 &&
+    !busy &&
+    !isOutdated &&
+    !view?.moved_from &&
+    !view?.entries.some(({ id }) => id === editing);
   useKeys({ "mod+enter": canPublish ? round.publish : undefined });
 
   function body(): ReactNode {

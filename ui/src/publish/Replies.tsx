@@ -6,7 +6,7 @@ import type { Decision, ItemId } from "../generated/wire";
 import { moveKeys, useKeys } from "../keys";
 import { Part } from "../parts/Part";
 import type { PreviewProps } from "./Preview";
-import { hasReply, ReplyRow } from "./ReplyRow";
+import { canResolve, hasReply, ReplyRow } from "./ReplyRow";
 
 type Group = { title: string; remark: string; decision: Decision };
 
@@ -49,7 +49,7 @@ export function Replies({ view, round, editing, onEditing }: Props): ReactNode {
     s: choose("skip"),
     e: current && hasReply(current) ? () => onEditing(current.id) : undefined,
     r:
-      current && current.resolve !== null
+      current && canResolve(current)
         ? () => round.adjust(current.id, { kind: "resolve", resolve: !current.resolve })
         : undefined,
   });
@@ -60,14 +60,21 @@ export function Replies({ view, round, editing, onEditing }: Props): ReactNode {
         const entries = leads.filter((entry) => entry.decision === decision);
         const isWarned = decision === "decline";
         if (entries.length === 0) return null;
-        const skipped = entries.filter((entry) => entry.choice === "skip").length;
+        const skipped = entries.filter((entry) => hasReply(entry) && entry.choice === "skip").length;
+        const silent = entries.filter((entry) => !hasReply(entry)).length;
         return (
           <Part
             key={title}
             title={title}
             remark={view.gate ? undefined : remark}
             mark={isWarned && <TriangleAlert className="warn" />}
-            count={`${entries.length - skipped}${skipped > 0 ? `, and ${skipped} skipped` : ""}`}
+            count={[
+              entries.filter(hasReply).length - skipped,
+              skipped > 0 && `${skipped} skipped`,
+              silent > 0 && `${silent} with no reply`,
+            ]
+              .filter(Boolean)
+              .join(" · ")}
           >
             <ul className={`card ${isWarned ? "is-warned" : ""}`}>
               {entries.map((entry) => (

@@ -14,6 +14,9 @@ import type { PreviewProps } from "./Preview";
 
 export const hasReply = (entry: Entry): boolean => entry.route !== "nowhere";
 
+/** A skipped reply leaves its thread open. */
+export const canResolve = (entry: Entry): boolean => entry.resolve !== null && entry.choice !== "skip";
+
 type Props = PreviewProps & {
   entry: Entry;
   isCurrent: boolean;
@@ -138,10 +141,10 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
           </fieldset>
         )}
         <span className="reply-row-resolve">
-          {entry.resolve !== null && (
+          {canResolve(entry) && (
             <Toggle
               label="Resolve"
-              isOn={entry.resolve}
+              isOn={entry.resolve === true}
               onChange={(resolve) => round.adjust(id, { kind: "resolve", resolve })}
             />
           )}
