@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Author, CommitId, Decision, ItemId, Mark, NodeId, Problem, PullKey, Step, TreeId};
+use super::{Author, CommitId, Decision, ItemId, Mark, NodeId, Problem, PullKey, Spent, Step, TreeId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -50,6 +50,7 @@ pub struct PlannedItem {
     pub id: ItemId,
     /// The key of its `Work`.
     pub work: String,
+    pub spent: Spent,
     pub title: String,
     pub decision: Decision,
     /// `Decided::digest`, to notice that the decision changed.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Branch, Built, CommitId, Decision, Finding, ItemId, Marks, Patch, Suppression, TreeId};
+use super::{Branch, Built, CommitId, Decision, Finding, ItemId, Marks, Patch, Suppression, TreeId, digest};
 
 /// One item's work. It is keyed by the thread where there is one, so it follows a follow-up's new id.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,23 +35,38 @@ impl Work {
     /// Hands the work on to `item`, the thread's newest id. What went out under an older id stays behind.
     pub fn follow(&mut self, item: &ItemId) {
         let Some(sent) = self.sent.take_if(|sent| &sent.item != item) else { return };
-        if sent.commit.is_some() {
-            self.finish(Decision::Implement);
-        }
-        if sent.reply_url.is_some() {
-            self.drafts.clear();
+        let mut spent = sent.spent;
+        spent.draft.take_if(|_| sent.reply_url.is_none());
+        match (sent.decision, sent.commit) {
+            (Decision::Implement, Some(_)) => self.finish(Decision::Implement, &spent),
+            (decision, _) => self.drop_draft(decision, &spent),
         }
     }
 
-    /// Drops what went out with `decision`. An unpublished patch and the other drafts stay for a later one.
-    pub fn finish(&mut self, decision: Decision) {
-        let mut drafts = std::mem::take(&mut self.drafts);
-        drafts.remove(&decision);
-        let is_fixed = decision == Decision::Implement;
+    /// Drops what went out with `decision`. Any other patch or draft stays for a later one.
+    pub fn finish(&mut self, decision: Decision, spent: &Spent) {
+        self.drop_draft(decision, spent);
+        let is_fixed = decision == Decision::Implement && spent.fix == self.fix_digest();
         let fix = self.fix.take().filter(|_| !is_fixed);
         let work_tree = self.work_tree.take().filter(|_| !is_fixed);
-        *self = Self { fix, drafts, work_tree, ..Self::default() };
+        *self = Self { fix, drafts: std::mem::take(&mut self.drafts), work_tree, ..Self::default() };
     }
+
+    pub fn fix_digest(&self) -> Option<String> {
+        self.fix.as_ref().map(|fix| digest(&[&serde_json::json!(fix).to_string()], 16))
+    }
+
+    fn drop_draft(&mut self, decision: Decision, spent: &Spent) {
+        self.drafts.retain(|own, text| *own != decision || spent.draft.as_deref() != Some(text.trim()));
+    }
+}
+
+/// The part of an item's work that a Plan uses up. The person can go on working while a run is under way.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Spent {
+    /// `Work::fix_digest`.
+    pub fix: Option<String>,
+    pub draft: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,10 +102,11 @@ pub enum Choice {
 }
 
 /// How far publishing got with an item that is not executed yet.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sent {
     pub item: ItemId,
+    pub decision: Decision,
+    pub spent: Spent,
     pub commit: Option<CommitId>,
     pub issue_url: Option<String>,
     pub reply_url: Option<String>,

@@ -13,11 +13,11 @@ impl Publisher<'_, '_> {
         let route = self.route(item);
         let resolves = item.resolve && !self.outside.is_gated;
         let thread = item.thread.as_ref().filter(|_| item.route == Route::Thread || item.resolve);
+        let issue_url = self.settle_issue(item).await?;
         let before = match thread {
             Some(id) => Some(self.settle_thread(item, id).await?),
             None => None,
         };
-        let issue_url = self.settle_issue(item).await?;
         if self.is_stamped(item) {
             return self.stamp(item);
         }
@@ -31,8 +31,12 @@ impl Publisher<'_, '_> {
             if route == Route::Thread && self.is_swallowing {
                 return Err(Problem::pending_review());
             }
-            if issue_url.is_none() {
+            if item.issue.is_some() && issue_url.is_none() {
                 self.file_issue(item, step).await?;
+                // Filing takes a while, in which the reviewer can write.
+                if let Some(id) = thread {
+                    self.check_thread(item, &self.outside.forge.thread(id).await?)?;
+                }
             }
         }
         // Resolving also says "fixed", so it needs the commit as much as a reply does.
@@ -62,7 +66,7 @@ impl Publisher<'_, '_> {
             thread => thread?,
         };
         let [reply, resolve] = actions;
-        if self.run.progress(resolve).is_some() {
+        if self.run.progress(resolve) == Some(Progress::Started) {
             self.record(resolve, thread.is_resolved.then_some(Progress::Done))?;
         }
         match item.mark().find(&thread.comments, &self.pull.viewer) {
@@ -116,7 +120,7 @@ impl Publisher<'_, '_> {
         let body = text::body(reply, self.run.plan.footer.as_deref(), &[item.mark()]);
         let write = async || forge.reply(thread, &body).await;
         let look = async || Ok(item.mark().find(&forge.thread(thread).await?.comments, me).cloned());
-        let comment = self.send(&[Action::Reply(&item.id)], "the reply", write, look).await?;
+        let comment = self.send(&[item], &[Action::Reply(&item.id)], "the reply", write, look).await?;
         if comment.is_pending {
             self.is_swallowing = true;
             self.record(Action::Reply(&item.id), None)?;
@@ -134,6 +138,11 @@ impl Publisher<'_, '_> {
             true => Problem { cause: format!("Replied, not resolved. {}", problem.cause), ..problem },
             false => problem,
         };
+        // A thread that was resolved and is open again was reopened on purpose.
+        if self.run.progress(Action::Resolve(&item.id)) == Some(Progress::Done) {
+            self.outcome(item).is_resolved = true;
+            return Ok(());
+        }
         // Resolving has no "unless changed", so only a fresh look keeps it from burying a new comment.
         let thread = forge.thread(id).await.map_err(unresolved)?;
         if !thread.is_resolved {
@@ -144,7 +153,9 @@ impl Publisher<'_, '_> {
             }
             let write = async || forge.resolve(id).await;
             let look = async || Ok(forge.thread(id).await?.is_resolved.then_some(()));
-            self.send(&[Action::Resolve(&item.id)], "resolving", write, look).await.map_err(unresolved)?;
+            self.send(&[item], &[Action::Resolve(&item.id)], "resolving", write, look)
+                .await
+                .map_err(unresolved)?;
             step.output("Resolved the thread.");
         }
         self.outcome(item).is_resolved = true;
@@ -156,7 +167,10 @@ impl Publisher<'_, '_> {
         if item.issue.is_some() && self.outcome(item).issue_url.is_none() {
             let url = find_issue(self.outside.forge, self.pull, item).await?;
             self.outcome(item).issue_url.clone_from(&url);
-            self.record(Action::Issue(&item.id), url.map(|_| Progress::Done))?;
+            self.record(Action::Issue(&item.id), url.as_ref().map(|_| Progress::Done))?;
+            if url.is_some() {
+                self.note_sent(item)?;
+            }
         }
         Ok(self.outcome(item).issue_url.clone())
     }
@@ -167,7 +181,7 @@ impl Publisher<'_, '_> {
         let body = with_marker(&issue.body, &[issue_mark(item)]);
         let write = async || Ok(forge.create_issue(&pull.key.repo, &issue.title, &body).await?.url);
         let look = async || find_issue(forge, pull, item).await;
-        let url = self.send(&[Action::Issue(&item.id)], "the new issue", write, look).await?;
+        let url = self.send(&[item], &[Action::Issue(&item.id)], "the new issue", write, look).await?;
         step.output(format!("Filed {url}"));
         self.outcome(item).issue_url = Some(url);
         self.note_sent(item)

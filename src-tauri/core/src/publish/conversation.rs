@@ -24,13 +24,24 @@ impl Publisher<'_, '_> {
 
     async fn comment_once(&mut self, items: &[PlannedItem], step: &Running) -> Result<()> {
         let forge = self.outside.forge;
-        let pull = forge.pull(&self.pull.key).await?;
-        let mut parts = Vec::new();
+        let mut pull = forge.pull(&self.pull.key).await?;
+        let mut owed = Vec::new();
         for item in items {
             self.outcome(item).problem = None;
+            match self.settle_part(item, &pull, step).await {
+                Ok(true) => self.outcome(item).problem = self.stamp(item).err(),
+                Ok(false) => owed.push(item),
+                Err(problem) => self.outcome(item).problem = Some(problem),
+            }
+        }
+        // Issues take a while, so requests and commits are looked at after them, just before the comment.
+        if !owed.is_empty() && items.iter().any(|item| item.issue.is_some()) {
+            pull = forge.pull(&self.pull.key).await?;
+        }
+        let mut parts = Vec::new();
+        for item in owed {
             match self.part(item, &pull, step).await {
-                Ok(Some(part)) => parts.push((item, part)),
-                Ok(None) => self.stamp(item)?,
+                Ok(part) => parts.push((item, part)),
                 Err(problem) => self.outcome(item).problem = Some(problem),
             }
         }
@@ -43,38 +54,49 @@ impl Publisher<'_, '_> {
         let write = async || forge.comment(&pull.id, &body).await;
         let look =
             async || Ok(first.mark().find(&forge.pull(&pull.key).await?.comments, &pull.viewer).cloned());
-        let comment = self.send(&actions, "the comment", write, look).await?;
+        let answered: Vec<_> = parts.iter().map(|(item, _)| *item).collect();
+        let comment = self.send(&answered, &actions, "the comment", write, look).await?;
         step.output(format!("Commented: {}", comment.url));
         for (item, _) in parts {
             self.outcome(item).reply_url = Some(comment.url.clone());
             self.note_sent(item)?;
-            self.stamp(item)?;
+            self.outcome(item).problem = self.stamp(item).err();
         }
         Ok(())
     }
 
-    /// The item's part of the comment, or nothing if it has been answered.
-    async fn part(&mut self, item: &PlannedItem, pull: &Pull, step: &Running) -> Result<Option<String>> {
+    /// Whether the item has been answered. If it has not, its follow-up issue is filed.
+    async fn settle_part(&mut self, item: &PlannedItem, pull: &Pull, step: &Running) -> Result<bool> {
         let reply = Action::Reply(&item.id);
         if let Some(comment) = item.mark().find(&pull.comments, &pull.viewer) {
             self.outcome(item).reply_url = Some(comment.url.clone());
             self.record(reply, Some(Progress::Done))?;
         }
         let is_replied = self.run.progress(reply) == Some(Progress::Done);
-        if !is_replied {
-            self.record(reply, None)?;
+        match is_replied {
+            true => self.note_sent(item)?,
+            false => self.record(reply, None)?,
         }
         let issue_url = self.settle_issue(item).await?;
-        if is_replied || self.is_stamped(item) {
-            return Ok(None);
+        if self.is_stamped(item) {
+            return Ok(true);
         }
         self.check_decision(item)?;
+        if is_replied {
+            return Ok(true);
+        }
         check_request(item, pull)?;
         if issue_url.is_none() {
             self.file_issue(item, step).await?;
         }
+        Ok(false)
+    }
+
+    /// The item's part of the comment.
+    async fn part(&mut self, item: &PlannedItem, pull: &Pull, step: &Running) -> Result<String> {
+        check_request(item, pull)?;
         let commit = self.confirm(item, step).await?;
         let reply = text::filled(item, commit.as_ref(), self.outcome(item).issue_url.as_deref());
-        Ok(reply.map(|reply| format!("{}\n\n{reply}", text::quoted(&item.title))))
+        Ok(format!("{}\n\n{}", text::quoted(&item.title), reply.unwrap_or_default()))
     }
 }

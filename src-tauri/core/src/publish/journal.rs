@@ -3,7 +3,9 @@
 use std::cell::Cell;
 
 use super::{Publisher, outcome_unknown};
-use crate::model::{Action, PlannedItem, Problem, ProblemCode, Progress, Result, Sent, Timestamp};
+use crate::model::{
+    Action, Decision, PlannedItem, Problem, ProblemCode, Progress, Result, Sent, Timestamp, Work,
+};
 use crate::process::Environment;
 
 /// Ends the process at the nth point before or after a durable write, for the tests of resuming.
@@ -58,20 +60,25 @@ impl Publisher<'_, '_> {
     }
 
     /// Sends one write. If its answer is lost, `look` asks the remote what happened; if that fails too,
-    /// the actions stay started.
+    /// the actions stay started. `items` are those that the write speaks for.
     pub(super) async fn send<T>(
         &mut self,
+        items: &[&PlannedItem],
         actions: &[Action<'_>],
         what: &str,
         write: impl AsyncFnOnce() -> Result<T>,
         look: impl AsyncFnOnce() -> Result<Option<T>>,
     ) -> Result<T> {
         self.record_all(actions, Some(Progress::Started))?;
-        let result = match write().await {
-            Err(problem) if problem.code == ProblemCode::OutcomeUnknown => {
-                look().await?.ok_or_else(|| outcome_unknown(what))
-            }
-            result => result,
+        // Undo is refused from here on, so this look is the last that is needed.
+        let result = match items.iter().try_for_each(|item| self.check_decision(item)) {
+            Ok(()) => match write().await {
+                Err(problem) if problem.code == ProblemCode::OutcomeUnknown => {
+                    look().await?.ok_or_else(|| outcome_unknown(what))
+                }
+                result => result,
+            },
+            Err(problem) => Err(problem),
         };
         self.record_all(actions, result.is_ok().then_some(Progress::Done))?;
         result
@@ -79,16 +86,24 @@ impl Publisher<'_, '_> {
 
     /// Notes on the item's work what has gone out, which ends its undo and shapes a retry.
     pub(super) fn note_sent(&mut self, item: &PlannedItem) -> Result<()> {
+        if self.is_stamped(item) {
+            return Ok(());
+        }
         let outcome = self.outcome(item).clone();
         self.outside.crash.around(|| {
             self.outside.db.update_work(&self.pull.key, |work| {
                 let sent = &mut work.items.entry(item.work.clone()).or_default().sent;
-                let earlier = sent.take().filter(|sent| sent.item == item.id).unwrap_or_default();
+                let earlier =
+                    sent.take().filter(|sent| sent.item == item.id && sent.decision == item.decision);
+                let (commit, issue_url, reply_url) =
+                    earlier.map(|sent| (sent.commit, sent.issue_url, sent.reply_url)).unwrap_or_default();
                 *sent = Some(Sent {
                     item: item.id.clone(),
-                    commit: outcome.commit.or(earlier.commit),
-                    issue_url: outcome.issue_url.or(earlier.issue_url),
-                    reply_url: outcome.reply_url.or(earlier.reply_url),
+                    decision: item.decision,
+                    spent: item.spent.clone(),
+                    commit: outcome.commit.or(commit),
+                    issue_url: outcome.issue_url.or(issue_url),
+                    reply_url: outcome.reply_url.or(reply_url),
                 });
             })
         })
@@ -103,6 +118,11 @@ impl Publisher<'_, '_> {
         }
         if analysis.decided.is_none_or(|decided| decided.digest() != item.decided) {
             return Err(changed(format!("The decision on “{}” changed after you confirmed it.", item.title)));
+        }
+        let work = self.outside.db.work(&self.pull.key)?;
+        let fix = work.items.get(&item.work).and_then(Work::fix_digest);
+        if item.decision == Decision::Implement && fix.is_some() && fix != item.spent.fix {
+            return Err(changed(format!("The fix for “{}” changed after you confirmed it.", item.title)));
         }
         Ok(())
     }
@@ -126,7 +146,7 @@ impl Publisher<'_, '_> {
         }
         self.outside.db.update_work(key, |work| {
             if let Some(work) = work.items.get_mut(&item.work) {
-                work.finish(item.decision);
+                work.finish(item.decision, &item.spent);
             }
             work.items.retain(|_, work| *work != Default::default());
         })?;

@@ -77,6 +77,10 @@ impl Publisher<'_, '_> {
 
         let (together, alone): (Vec<_>, Vec<_>) =
             items.into_iter().partition(|item| self.route(item) == Route::Conversation);
+        // A comment that may no longer be posted is not tried again, so nothing waits on its outcome.
+        for item in alone.iter().filter(|item| item.route == Route::Conversation) {
+            self.record(Action::Reply(&item.id), None)?;
+        }
         for item in &alone {
             let step = self.outside.log.begin(Phase::Publish, text::step_title(item), Some(&item.id));
             let answered = self.patiently(&step, async |this| this.answer(item, &step).await).await;

@@ -58,13 +58,12 @@ impl<'b> Publisher<'_, 'b> {
             let unsigned: Vec<CommitId> = push.commits.iter().map(|commit| commit.id.clone()).collect();
             self.run.signed = repo.sign(&unsigned, step).await?;
         }
-        for item in self.run.plan.items.iter().filter(|item| self.run.is_in_push(item)) {
-            self.check_decision(item)?;
-        }
+        let planned = self.run.plan.items.clone();
+        let items: Vec<_> = planned.iter().filter(|item| self.run.is_in_push(item)).collect();
         let Some(tip) = self.run.signed.last().cloned() else { return Ok(()) };
         let write = async || repo.push(remote, &tip, &push.head, step).await;
         let look = async || Ok(is_on_branch(repo, remote, &tip, step).await?.then_some(()));
-        self.send(&[Action::Push], "the push", write, look).await
+        self.send(&items, &[Action::Push], "the push", write, look).await
     }
 
     /// The item's commit under the hash that signing gave it.

@@ -39,7 +39,9 @@ impl Fixes {
         let mut items = items.to_vec();
         items.sort_by_key(|item| (item.work.fix.is_none(), item.proposal().is_none()));
         for item in items {
-            let published = item.work.sent.as_ref().and_then(|sent| sent.commit.as_ref());
+            // A fix that was edited after its push has more to give.
+            let sent = item.work.sent.as_ref().filter(|sent| sent.spent.fix == item.work.fix_digest());
+            let published = sent.and_then(|sent| sent.commit.as_ref());
             let covers = |other: &&Item| fixes.0.get(other.id()).is_some_and(|fix| covers(other, fix, item));
             let owner = board.group(item).into_iter().find(covers).filter(|_| item.work.fix.is_none());
             let change = match (published.filter(|commit| branch.commits.contains(commit)), owner) {

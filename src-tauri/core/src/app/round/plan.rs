@@ -6,7 +6,7 @@ use crate::app::board::{Board, Item};
 use crate::app::wire::{Advice, Entry, LeftOut};
 use crate::model::{
     Author, Choice, CommitId, CommitRole, Decided, Decision, FixOutcome, FollowUp, Held, HeldReason, ItemId,
-    Plan, PlannedCommit, PlannedItem, Problem, Push, Route,
+    Plan, PlannedCommit, PlannedItem, Problem, Push, Route, Spent,
 };
 use crate::publish::{ISSUE, quoted};
 use crate::rules::code;
@@ -112,6 +112,11 @@ fn entry(
     let draft =
         board.draft(item, decision).filter(|_| decision != Decision::Defer || decided.reply.is_some());
     let is_typed = draft.as_ref().is_some_and(|draft| draft.is_typed);
+    let typed = draft.as_ref().filter(|draft| draft.is_typed && route != Route::Nowhere);
+    let spent = Spent {
+        fix: item.work.fix_digest().filter(|_| decision == Decision::Implement),
+        draft: typed.map(|draft| draft.text.replace("\r\n", "\n").trim().to_owned()),
+    };
     let mut text = draft.map(|draft| draft.text).unwrap_or_default();
     let mut commit = None;
     if decision == Decision::Implement {
@@ -136,6 +141,7 @@ fn entry(
     let planned = PlannedItem {
         id: item.id().clone(),
         work: item.work_key().to_owned(),
+        spent,
         title: feedback.title.clone(),
         decision,
         decided: decided.digest(),

@@ -45,7 +45,8 @@ impl Board {
     pub(super) fn is_answered(&self, item: &Item, decision: Decision) -> bool {
         let comments = self.thread(item).map_or(&self.pull.comments, |thread| &thread.comments);
         let mark = Mark::new(decision.into(), item.id(), &item.feedback.request);
-        let was_sent = item.work.sent.as_ref().is_some_and(|sent| sent.reply_url.is_some());
+        let was_sent =
+            item.work.sent.as_ref().is_some_and(|sent| sent.decision == decision && sent.reply_url.is_some());
         was_sent || mark.find(comments, &self.pull.viewer).is_some_and(|comment| !comment.is_pending)
     }
 
