@@ -21,6 +21,8 @@ mod session;
 mod settings;
 mod suppressions;
 mod syncing;
+#[cfg(test)]
+mod tests;
 pub mod wire;
 
 use std::collections::HashMap;

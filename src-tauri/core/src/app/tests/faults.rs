@@ -1,0 +1,203 @@
+//! What stands between the app and the forge: it shows each write to the oracle, and makes calls fail.
+
+use std::future::poll_fn;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Mutex};
+use std::task::Poll;
+
+use async_trait::async_trait;
+
+use super::world::World;
+use crate::app::locked;
+use crate::app::wire::Event;
+use crate::forge::{Forge, Issue, Listing, Sample};
+use crate::model::{
+    Author, Comment, LogEvent, NodeId, Problem, ProblemCode, Pull, PullKey, Result, StepState, Thread, Viewer,
+};
+
+/// What goes wrong during one action.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Trap {
+    /// One call in this many fails.
+    pub failures: Option<usize>,
+    /// Someone else acts before one call or step in this many.
+    pub meddling: Option<usize>,
+    /// A colleague acts after the last read of the branch, just before the push.
+    pub races_push: bool,
+    /// The calls and steps so far.
+    pub moments: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Failure {
+    Refused,
+    RateLimited,
+    NeverArrived,
+    AnswerLost,
+    CrashBefore,
+    CrashAfter,
+}
+
+#[derive(Clone)]
+pub struct Faulty {
+    pub world: Arc<Mutex<World>>,
+    pub forge: Sample,
+}
+
+impl Faulty {
+    /// The app's steps mark moments that no call to the forge does.
+    pub fn hear(&self, event: Event) {
+        if let Event::Log { event: LogEvent::Step { step }, .. } = event
+            && step.state == StepState::Running
+        {
+            let mut world = locked(&self.world);
+            if world.trap.races_push && step.title.starts_with("Push") {
+                world.happened("race with the push", "");
+                world.colleague_acts();
+            }
+            pass_moment(&mut world);
+        }
+    }
+
+    async fn read<T>(&self, name: &str, call: impl Future<Output = Result<T>>) -> Result<T> {
+        use Failure::*;
+        match self.draw(name, &[Refused, RateLimited, CrashBefore]) {
+            None => call.await,
+            Some(failure) => Err(fail(failure)),
+        }
+    }
+
+    /// `judge` sees the world as it is when the write leaves the app, since nothing can be done about what
+    /// happens on its way. The write counts once the forge has stored it.
+    async fn write<T>(
+        &self,
+        (name, body): (&'static str, &str),
+        judge: impl FnOnce(&mut World),
+        call: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        use Failure::*;
+        judge(&mut locked(&self.world));
+        let kinds =
+            [Refused, RateLimited, NeverArrived, AnswerLost, AnswerLost, CrashBefore, CrashAfter, CrashAfter];
+        let failure = self.draw(name, &kinds);
+        if let Some(failure) = failure.filter(|failure| ![AnswerLost, CrashAfter].contains(failure)) {
+            return Err(fail(failure));
+        }
+        let answer = call.await?;
+        locked(&self.world).stored(name, body);
+        tokio::task::yield_now().await;
+        failure.map_or(Ok(answer), |failure| Err(fail(failure)))
+    }
+
+    fn draw(&self, name: &str, kinds: &[Failure]) -> Option<Failure> {
+        let mut world = locked(&self.world);
+        pass_moment(&mut world);
+        // Writes are rarer than reads, and more is at stake.
+        let odds =
+            world.trap.failures.map(|odds| if kinds.contains(&Failure::AnswerLost) { 2 } else { odds });
+        let failure = odds.is_some_and(|odds| world.dice.one_in(odds)).then(|| world.dice.pick(kinds));
+        if let Some(failure) = failure {
+            let what = if failure == Failure::AnswerLost { "lost answer" } else { "failed call" };
+            world.happened(what, &format!("{name}, {failure:?}"));
+        }
+        failure
+    }
+}
+
+fn pass_moment(world: &mut World) {
+    world.observe();
+    world.trap.moments += 1;
+    if world.trap.meddling.is_some_and(|odds| world.dice.one_in(odds)) {
+        world.meddle();
+    }
+}
+
+fn fail(failure: Failure) -> Problem {
+    let code = match failure {
+        Failure::Refused => ProblemCode::Unreachable,
+        Failure::RateLimited => ProblemCode::RateLimited,
+        Failure::NeverArrived | Failure::AnswerLost => ProblemCode::OutcomeUnknown,
+        Failure::CrashBefore | Failure::CrashAfter => resume_unwind(Box::new("crash")),
+    };
+    Problem::new(code, format!("{failure:?}."), "Try again.")
+}
+
+/// Gives nothing if `future` crashed on purpose, and drops it where it stood.
+pub async fn crashing<T>(future: impl Future<Output = T>) -> Option<T> {
+    match caught(future).await {
+        Err(panic) if panic.downcast_ref() != Some(&"crash") => resume_unwind(panic),
+        result => result.ok(),
+    }
+}
+
+/// Gives nothing if `future` panicked for any reason.
+pub async fn surviving<T>(future: impl Future<Output = T>) -> Option<T> {
+    caught(future).await.ok()
+}
+
+async fn caught<T>(future: impl Future<Output = T>) -> std::thread::Result<T> {
+    let mut future = Box::pin(future);
+    poll_fn(move |context| match catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context))) {
+        Ok(poll) => poll.map(Ok),
+        Err(panic) => Poll::Ready(Err(panic)),
+    })
+    .await
+}
+
+#[async_trait]
+impl Forge for Faulty {
+    async fn viewer(&self) -> Result<Viewer> {
+        self.read("viewer", self.forge.viewer()).await
+    }
+
+    async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
+        self.read("open_pulls", self.forge.open_pulls(found)).await
+    }
+
+    async fn pull(&self, key: &PullKey) -> Result<Pull> {
+        self.read("pull", self.forge.pull(key)).await
+    }
+
+    async fn thread(&self, id: &NodeId) -> Result<Thread> {
+        self.read("thread", self.forge.thread(id)).await
+    }
+
+    async fn pulls_from(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>> {
+        self.read("pulls_from", self.forge.pulls_from(repo, branch)).await
+    }
+
+    async fn pulls_onto(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>> {
+        self.read("pulls_onto", self.forge.pulls_onto(repo, branch)).await
+    }
+
+    async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>> {
+        self.read("my_issues", self.forge.my_issues(repo)).await
+    }
+
+    async fn reply(&self, thread: &NodeId, body: &str) -> Result<Comment> {
+        let judge = |world: &mut World| world.judge_reply(Some(thread), body);
+        self.write(("reply", body), judge, self.forge.reply(thread, body)).await
+    }
+
+    async fn comment(&self, pull: &NodeId, body: &str) -> Result<Comment> {
+        let judge = |world: &mut World| world.judge_reply(None, body);
+        self.write(("comment", body), judge, self.forge.comment(pull, body)).await
+    }
+
+    async fn resolve(&self, thread: &NodeId) -> Result<()> {
+        let judge = |world: &mut World| world.judge_resolve(thread);
+        self.write(("resolve", thread.as_str()), judge, self.forge.resolve(thread)).await
+    }
+
+    async fn create_issue(&self, repo: &str, title: &str, body: &str) -> Result<Issue> {
+        let judge = |world: &mut World| world.judge_issue(title, body);
+        let call = self.forge.create_issue(repo, title, body);
+        self.write(("issue", body), judge, call).await
+    }
+
+    async fn request_review(&self, pull: &NodeId, reviewers: &[Author]) -> Result<()> {
+        let judge = |world: &mut World| world.judge_review_request();
+        let call = self.forge.request_review(pull, reviewers);
+        self.write(("review request", ""), judge, call).await
+    }
+}
