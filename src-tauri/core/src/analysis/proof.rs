@@ -51,6 +51,9 @@ fn dismissal(rule: &str, recommendation: Recommendation, context: &Context) -> V
         reply: None,
         change: None,
         evidence: Vec::new(),
+        judgement: None,
+        plan: None,
+        question: None,
     }
 }
 
@@ -170,6 +173,9 @@ fn suggestion_applies(patch: &Patch, is_follow_up: bool, context: &Context) -> V
         reply: None,
         change: Some(code::unified(patch)),
         evidence: patch.iter().flat_map(|edit| at_edit(edit, context)).take(MAX_EVIDENCE).collect(),
+        judgement: None,
+        plan: None,
+        question: None,
     }
 }
 

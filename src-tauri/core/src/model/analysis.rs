@@ -55,6 +55,53 @@ pub struct Evidence {
     pub note: String,
 }
 
+/// How an item would be fixed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct FixPlan {
+    pub steps: String,
+    /// The items whose fixes have to be made first.
+    pub depends_on: Vec<ItemId>,
+    pub kind: FixKind,
+    /// What to do and what to see, for a logic change.
+    pub test_scenario: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum FixKind {
+    /// Ordinary use shows no difference.
+    Hardening,
+    LogicChange,
+}
+
+/// What has to be known before an item can be decided.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Question {
+    pub text: String,
+    /// Each is worded as a conditional, so that none reads as work already done.
+    pub options: Vec<String>,
+}
+
+/// What an agent's verdict holds beyond one of the rules'. All of it was verified when it was given.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Judgement {
+    /// The code that the comment is about, as it is now.
+    pub points_at: String,
+    pub asks_for: String,
+    pub reason: String,
+    /// The repository's rule that the comment goes against.
+    pub repo_rule: Option<Evidence>,
+    /// The pull request's commit that fixed it already.
+    pub commit: Option<CommitId>,
+    /// Code that exists already and should be used instead.
+    pub reuse: Option<Evidence>,
+    /// Why a nitpick was judged in full.
+    pub promoted: Option<String>,
+    /// The item that makes the same point, and whose verdict this is.
+    pub duplicate_of: Option<ItemId>,
+}
+
 /// Advice that is ready to be written to an analysis file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
@@ -62,7 +109,7 @@ pub struct Verdict {
     pub recommendation: Recommendation,
     pub confidence: Confidence,
     /// What proved it: `suppressed`, `already-fixed`, `code-gone`, `withdrawn`, `suggestion-applies`
-    /// or `nitpick`.
+    /// or `nitpick`. An agent's verdict names its rule of the rubric, `R1` to `R9`.
     pub rule: String,
     pub head: CommitId,
     /// Markdown, as are the next three.
@@ -72,6 +119,10 @@ pub struct Verdict {
     /// A unified diff.
     pub change: Option<String>,
     pub evidence: Vec<Evidence>,
+    /// Present exactly where an agent gave the verdict.
+    pub judgement: Option<Judgement>,
+    pub plan: Option<FixPlan>,
+    pub question: Option<Question>,
 }
 
 /// A decision with all that is needed to carry it out, so that losing the database loses none of it.
@@ -111,7 +162,11 @@ pub struct Analysis {
     pub rule: Option<String>,
     /// Redress's rules wrote the advice, so they may also withdraw it.
     pub by_rules: bool,
+    /// This, `rule` and the next three count only while the advice is as Redress wrote it.
     pub evidence: Vec<Evidence>,
+    pub judgement: Option<Judgement>,
+    pub plan: Option<FixPlan>,
+    pub question: Option<Question>,
     pub decided: Option<Decided>,
     pub executed_at: Option<Timestamp>,
     /// The Comment section, unquoted, with the place and the link that it names.

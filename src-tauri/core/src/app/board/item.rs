@@ -119,7 +119,9 @@ impl Item {
             (Recommendation::Reject, _) => Advice::Decline,
             (Recommendation::Clarify, _) => Advice::Ask,
             (Recommendation::NoAction, Some(Classification::Defer)) => Advice::Defer,
-            (Recommendation::NoAction, _) if analysis.rule.as_deref() == Some("already-fixed") => {
+            (Recommendation::NoAction, _)
+                if matches!(analysis.rule.as_deref(), Some("already-fixed" | "R4")) =>
+            {
                 Advice::AlreadyFixed
             }
             (Recommendation::NoAction, Some(Classification::Dismiss)) if analysis.rule.is_none() => {

@@ -16,16 +16,22 @@ pub const CONFIDENCE: &str = "confidence";
 pub const CLASSIFICATION: &str = "classification";
 pub const RULE: &str = "redress_rule";
 pub const EVIDENCE: &str = "redress_evidence";
+pub const JUDGEMENT: &str = "redress_judgement";
+pub const PLAN: &str = "redress_plan";
+pub const QUESTION: &str = "redress_question";
 pub const EXACT_REPLY: &str = "redress_exact_reply";
 pub const EXACT_DIFF: &str = "redress_exact_diff";
 pub const ADVICE: &str = "redress_advice";
-pub const OF_ADVICE: [&str; 9] = [
+pub const OF_ADVICE: [&str; 12] = [
     ANALYZED_AT,
     RECOMMENDATION,
     CONFIDENCE,
     CLASSIFICATION,
     RULE,
     EVIDENCE,
+    JUDGEMENT,
+    PLAN,
+    QUESTION,
     EXACT_REPLY,
     EXACT_DIFF,
     ADVICE,

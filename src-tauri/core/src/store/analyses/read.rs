@@ -3,6 +3,8 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::body::{Body, Part};
 use super::front::{Front, Keys};
@@ -41,8 +43,8 @@ pub fn analysis(keys: &Keys, body: &Body) -> Result<Analysis, String> {
     let decided = decided(keys)?;
     // Another tool's reset leaves `executed_at` behind, and then it means nothing.
     let executed_at = if decided.is_some() { executed_at(keys)? } else { None };
-    let by_rules = keys.text(key::ADVICE).is_some_and(|stored| stored == advice_digest(keys, body));
-    let evidence = keys.value(key::EVIDENCE).filter(|_| by_rules).cloned();
+    let is_ours = keys.text(key::ADVICE).is_some_and(|stored| stored == advice_digest(keys, body));
+    let ours = |key| keys.value(key).filter(|_| is_ours);
     let (comment, location, url) = comment(&body.text(Part::Comment));
     // An exact copy counts only while its section is as Redress wrote it.
     let exact = |key, part, shown: fn(&str) -> String| {
@@ -58,9 +60,12 @@ pub fn analysis(keys: &Keys, body: &Body) -> Result<Analysis, String> {
         recommendation: keys.text(key::RECOMMENDATION).and_then(|text| spellings::recommendation(&text)),
         classification: keys.text(key::CLASSIFICATION).and_then(|text| spellings::classification(&text)),
         confidence: keys.text(key::CONFIDENCE).and_then(|text| spellings::confidence(&text)),
-        rule: keys.text(key::RULE).filter(|_| by_rules),
-        by_rules,
-        evidence: evidence.and_then(|evidence| serde_json::from_value(evidence).ok()).unwrap_or_default(),
+        rule: keys.text(key::RULE).filter(|_| is_ours),
+        by_rules: is_ours && keys.value(key::JUDGEMENT).is_none(),
+        evidence: typed(ours(key::EVIDENCE)).unwrap_or_default(),
+        judgement: typed(ours(key::JUDGEMENT)),
+        plan: typed(ours(key::PLAN)),
+        question: typed(ours(key::QUESTION)),
         decided,
         executed_at,
         comment,
@@ -74,13 +79,18 @@ pub fn analysis(keys: &Keys, body: &Body) -> Result<Analysis, String> {
     })
 }
 
-/// Changes when anyone rewrites the advice, which is then no longer the rules' to withdraw.
+fn typed<T: DeserializeOwned>(value: Option<&Value>) -> Option<T> {
+    T::deserialize(value?).ok()
+}
+
+/// Changes when anyone rewrites the advice, which is then no longer Redress's to vouch for or withdraw.
 pub fn advice_digest(keys: &Keys, body: &Body) -> String {
     let sections = [Part::Analysis, Part::Action, Part::Reply, Part::Change].map(|part| body.text(part));
     let recommendation = keys.text(key::RECOMMENDATION).unwrap_or_default().to_lowercase();
     let words: Vec<&str> =
         sections.iter().chain([&recommendation]).flat_map(|text| text.split_whitespace()).collect();
-    format!("rules-{}", digest(&words, 12))
+    let author = if keys.value(key::JUDGEMENT).is_some() { "agent" } else { "rules" };
+    format!("{author}-{}", digest(&words, 12))
 }
 
 /// Names a decision and its time. What Redress adds to a decision counts only while this still matches.

@@ -71,6 +71,13 @@ impl Document {
             key::EVIDENCE,
             (!evidence.is_empty()).then(|| yaml::inline(json!(verdict.evidence))),
         );
+        for (key, value) in [
+            (key::JUDGEMENT, json!(verdict.judgement)),
+            (key::PLAN, json!(verdict.plan)),
+            (key::QUESTION, json!(verdict.question)),
+        ] {
+            front.set_or_remove(key, (!value.is_null()).then(|| yaml::inline(value)));
+        }
         // The body cannot hold every text exactly, such as a diff of a file with CRLF endings.
         let exact =
             |given: &Option<String>, read| given.as_deref().filter(|_| *given != read).map(yaml::inline);

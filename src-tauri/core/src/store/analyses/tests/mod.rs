@@ -142,6 +142,9 @@ fn verdict() -> Verdict {
             quote: "round(x)".into(),
             note: "Once.".into(),
         }],
+        judgement: None,
+        plan: None,
+        question: None,
     }
 }
 
