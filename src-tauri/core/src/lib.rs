@@ -21,3 +21,6 @@ pub mod rules;
 pub mod reading;
 
 pub mod model;
+
+#[cfg(test)]
+mod layers;

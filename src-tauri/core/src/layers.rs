@@ -1,0 +1,143 @@
+//! The import rules, held against the source. The order of the layers is read from `lib.rs`.
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+const CORE: &str = "src-tauri/core/src/";
+const PURE: [&str; 3] = ["model", "reading", "rules"];
+const UI_DOOR: &str = "ui/src/core.ts";
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).unwrap()
+}
+
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*//.*$"));
+static INLINE_TESTS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?ms)^#\[cfg\(test\)\]\nmod \w+ \{.*?^\}"));
+static ROOT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:crate::|(?:super::)+)"));
+static IO: LazyLock<Regex> = LazyLock::new(|| {
+    let modules = r"\bstd::(?:\{[^;]*\b)?(?:fs|net|env|process|thread)\b|\bio::std(?:in|out|err)\b";
+    let crates = r"\b(?:tokio|git2|rusqlite|reqwest|octocrab|notify|tempfile)::";
+    pattern(&format!(r"{modules}|{crates}|\be?print(?:ln)?!|\.(?:exists|metadata|read_dir|canonicalize)\(\)"))
+});
+static SPAWN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\bprocess::(?:\{[^;]*\b)?Command\b|\bprocess_wrap\b"));
+static TAURI_CRATE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)(?:^|[."])(?:tauri|redress-desktop)"#));
+
+/// The paragraphs of `pub mod` lines, from the top.
+fn layers() -> Vec<Vec<&'static str>> {
+    let modules = |paragraph: &'static str| {
+        paragraph
+            .lines()
+            .filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'))
+            .collect::<Vec<_>>()
+    };
+    include_str!("lib.rs").split("\n\n").map(modules).filter(|layer| !layer.is_empty()).collect()
+}
+
+/// The first name of each path that starts at the crate's root, in a file that is `depth` modules below it.
+fn named_from_root(code: &str, depth: usize) -> Vec<String> {
+    let mut names = Vec::new();
+    for root in ROOT.find_iter(code) {
+        if root.as_str() != "crate::" && root.as_str().matches("super").count() < depth {
+            continue;
+        }
+        let (mut open, mut name, mut is_first) = (0, String::new(), true);
+        for letter in code[root.end()..].chars() {
+            if letter.is_alphanumeric() || letter == '_' {
+                name.extend(is_first.then_some(letter));
+                continue;
+            }
+            if !name.is_empty() {
+                names.push(std::mem::take(&mut name));
+                is_first = false;
+            }
+            match letter {
+                '{' if open > 0 || is_first => open += 1,
+                '}' if open > 0 => open -= 1,
+                ',' if open == 1 => is_first = true,
+                _ => {}
+            }
+            if open == 0 {
+                break;
+            }
+        }
+    }
+    names
+}
+
+/// The rules that one file breaks. `path` counts from the repository's root.
+fn breaches(path: &str, text: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    let mut forbid = |is_broken: bool, rule: &str| found.extend(is_broken.then(|| format!("{path} {rule}")));
+    if path.starts_with("ui/") {
+        forbid(
+            path != UI_DOOR && (text.contains("@tauri-apps/") || text.contains("__TAURI")),
+            "talks to Tauri",
+        );
+    } else if path.ends_with("Cargo.toml") {
+        forbid(TAURI_CRATE.is_match(text), "depends on Tauri");
+    } else if path.ends_with(".rs") {
+        let parts: Vec<&str> = path.trim_start_matches(CORE).trim_end_matches(".rs").split('/').collect();
+        if parts.iter().any(|part| matches!(*part, "tests" | "testing" | "layers")) {
+            return found;
+        }
+        let text = text.replace("\r\n", "\n");
+        let code = COMMENT.replace_all(&INLINE_TESTS.replace_all(&text, ""), "").into_owned();
+        let (own, layers) = (parts[0], layers());
+        forbid(own != "process" && SPAWN.is_match(&code), "starts a program");
+        forbid(PURE.contains(&own) && IO.is_match(&code), "does I/O");
+        let layer = |module: &str| layers.iter().position(|layer| layer.contains(&module));
+        let depth = parts.iter().filter(|part| **part != "mod").count();
+        for other in named_from_root(&code, depth).iter().filter(|other| *other != own) {
+            if let Some((ours, theirs)) = layer(own).zip(layer(other)) {
+                forbid(theirs < ours, &format!("imports {other}, which is above it"));
+                forbid(theirs == ours, &format!("imports {other}, which is its peer"));
+            }
+        }
+    }
+    found
+}
+
+fn files(root: &Path, path: &str) -> Vec<String> {
+    match root.join(path).is_dir() {
+        true => (fs::read_dir(root.join(path)).unwrap())
+            .flat_map(|entry| files(root, &format!("{path}/{}", entry.unwrap().file_name().display())))
+            .collect(),
+        false => vec![path.to_owned()],
+    }
+}
+
+#[test]
+fn the_source_keeps_the_import_rules() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let sources = ["src-tauri/core/src", "src-tauri/cli/src", "src-tauri/src", "ui/src"];
+    let manifests = ["src-tauri/core/Cargo.toml", "src-tauri/cli/Cargo.toml"];
+    let paths = sources.iter().chain(&manifests).flat_map(|path| files(&root, path));
+    let check =
+        |path: String| breaches(&path, &String::from_utf8_lossy(&fs::read(root.join(&path)).unwrap()));
+    assert_eq!(paths.flat_map(check).collect::<Vec<_>>(), Vec::<String>::new());
+}
+
+#[test]
+fn each_rule_can_be_broken() {
+    let core = |path: &str| format!("{CORE}{path}");
+    for (path, text, rule) in [
+        (core("store/db.rs"), "use crate::app::App;", "imports app, which is above it"),
+        (core("git/push.rs"), "use crate::{model::{A, B}, forge};", "imports forge, which is its peer"),
+        (core("sync/mod.rs"), "fn f() { super::publish::go() }", "imports publish, which is its peer"),
+        (core("model/ids.rs"), "use super::super::rules;", "imports rules, which is above it"),
+        (core("rules/reply.rs"), "use std::{fmt, fs};", "does I/O"),
+        (core("git/push.rs"), "use std::process::{Command, Stdio};", "starts a program"),
+        ("src-tauri/cli/src/main.rs".into(), "tokio::process::Command::new(x)", "starts a program"),
+        ("src-tauri/cli/Cargo.toml".into(), "[dependencies]\ntauri = \"2\"", "depends on Tauri"),
+        ("ui/src/App.tsx".into(), "import { invoke } from \"@tauri-apps/api/core\";", "talks to Tauri"),
+    ] {
+        assert_eq!(breaches(&path, text), [format!("{path} {rule}")]);
+    }
+    assert!(
+        breaches(&core("git/push.rs"), "use crate::{git, model::{app, sync}};\nuse super::store;").is_empty()
+    );
+}
