@@ -96,6 +96,8 @@ topic("analysis", () => {
     assert.equal(keys(second), undefined);
     await suppress();
     assert.equal(keys(second).recommendation, "reject");
+    await home.json(["config", "suppressions", "--repo", "acme/app", "--remove", "docstring"]);
+    assert.ok(!keys(second)?.recommendation);
     await suppress("--shared");
     await publish();
     assert.match(pull.text(RULES), /docstring/);

@@ -24,6 +24,15 @@ topic("checks", () => {
     assert.equal(pull.text("cart.txt"), lines("cart", { 2: "broken 2" }));
   });
 
+  test("a check is proposed from the repository, and not set", async (t) => {
+    const files = { "Cargo.toml": '[package]\nname = "app"\n' };
+    const { home, sync } = await scene(t, { repository: { files } });
+    const config = (...args) => home.json(["config", "--repo", "acme/app", ...args]);
+    await sync();
+    assert.match((await config("propose-checks")).proposal.check, /^cargo /);
+    assert.equal((await config("get", "check")).value, null);
+  });
+
   test("a check that fails at the head too is inconclusive", async (t) => {
     const { implement, set, preview } = await scene(t);
     await set("check", "echo an old failure; false");

@@ -172,6 +172,17 @@ topic("the main loop", () => {
     assert.ok(!keys(unfixed).executed_at);
   });
 
+  test("someone else's pull request is listed from its sync until it is unfollowed", async (t) => {
+    const { pull, home } = await scene(t, { author: "colleague" });
+    const listedAfter = async (...args) => {
+      await home.json(args);
+      return (await home.json(["list"])).pulls.length;
+    };
+    assert.equal(await listedAfter("sync"), 0);
+    assert.equal(await listedAfter("sync", pull.url), 1);
+    assert.equal(await listedAfter("unfollow", pull.key), 0);
+  });
+
   test("the sample project needs no account, and keeps its files apart", async (t) => {
     const { github, home } = await scene(t);
     const { pulls } = await home.json(["--sample", "list"]);

@@ -1,6 +1,7 @@
 // Accounts, and what is said when a token, the network or git is missing.
 
 import assert from "node:assert/strict";
+import { Desktop } from "../rig/desktop.mjs";
 import { makeHome } from "../rig/index.mjs";
 import { scene, strictGitHub, suggestion, test, topic } from "./scene.mjs";
 
@@ -24,6 +25,24 @@ topic("trouble", () => {
     const env = { REDRESS_TOKEN: undefined, GH_TOKEN: github.token };
     assert.equal((await home.json(["sync"], { code: 1, env })).code, "signed_out");
     assert.deepEqual(github.requests, []);
+  });
+
+  test("a login is kept in the keyring until logout", async (t) => {
+    const github = await strictGitHub(t);
+    const pull = github.repository("acme/app").pull({});
+    const home = makeHome(t);
+    const desktop = await Desktop.start(home);
+    await home.json(["auth", "login", "--host", github.url, "--with-token"], { input: `${github.token}\n` });
+    assert.equal(await desktop.secretCount(), 1);
+    assert.equal(
+      (await home.start("grep", ["-r", github.token, "."]).done).code,
+      1,
+      "a file holds the token",
+    );
+    assert.equal((await home.json(["sync", pull.key])).pulls.length, 1);
+    await home.json(["auth", "logout"]);
+    assert.equal(await desktop.secretCount(), 0);
+    assert.equal((await home.json(["sync"], { code: 1 })).code, "signed_out");
   });
 
   test("login checks the token, and keeps nothing where there is no keyring", async (t) => {

@@ -1,12 +1,12 @@
 //! `redress config`: reads and changes settings.
 
 use clap::{Args, Subcommand};
-use redress_core::app::wire::{OnRepo, SetSetting};
-use redress_core::model::Result;
+use redress_core::app::wire::{OnRepo, RemoveSuppression, SetSetting};
+use redress_core::model::{Problem, ProblemCode, Result, Suppression};
 use serde_json::Value;
 
 use crate::context::Context;
-use crate::page::{Page, word};
+use crate::page::{Page, joined, word};
 use crate::report::Report;
 
 #[derive(Args)]
@@ -26,6 +26,14 @@ enum Action {
     Set { key: String, value: String },
     /// Go back to the inherited value
     Unset { key: String },
+    /// Print the `setup` and `check` commands that suit a repository
+    ProposeChecks,
+    /// List a repository's private suppression rules
+    Suppressions {
+        /// Remove the rules that have this pattern
+        #[arg(long, value_name = "PATTERN")]
+        remove: Option<String>,
+    },
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
@@ -35,6 +43,8 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         Action::Get { key: Some(key) } => return one(repo.as_deref(), &key, context, word),
         Action::Set { key, value } => (key, Some(value)),
         Action::Unset { key } => (key, None),
+        Action::ProposeChecks => return propose_checks(required(repo)?, context).await,
+        Action::Suppressions { remove } => return suppressions(required(repo)?, remove, context).await,
     };
     context.app.set_setting(SetSetting { repo: repo.clone(), key: key.clone(), value }).await?;
     one(repo.as_deref(), &key, context, |value| format!("{key} = {value}"))
@@ -51,4 +61,45 @@ async fn all(repo: Option<String>, context: &Context) -> Result<Report> {
     let values = serde_json::to_value(&settings.values).unwrap_or_default();
     values.as_object().into_iter().flatten().for_each(|(key, value)| page.line(format!("{key} = {value}")));
     Ok(Report::new(page).with("repo", repo).with("path", settings.path).with("values", settings.values))
+}
+
+fn required(repo: Option<String>) -> Result<String> {
+    repo.ok_or_else(|| Problem::usage("This is about one repository.", "Name it with --repo owner/repo."))
+}
+
+async fn propose_checks(repo: String, context: &Context) -> Result<Report> {
+    let proposal = context.app.propose_checks(OnRepo { repo: Some(repo.clone()) }).await?;
+    let page = Page::of(match &proposal {
+        Some(found) => {
+            let setup = found.setup.as_ref().map(|setup| format!("setup: {setup}\n")).unwrap_or_default();
+            format!("{}\n{setup}check: {}", found.why, found.check)
+        }
+        None => format!("No synced pull request of {repo} shows a check that Redress knows."),
+    });
+    Ok(Report::new(page).with("repo", repo).with("proposal", proposal))
+}
+
+async fn suppressions(repo: String, remove: Option<String>, context: &Context) -> Result<Report> {
+    let rules = context.app.settings(OnRepo { repo: Some(repo.clone()) }).await?.suppressions;
+    let is_named = |rule: &Suppression| {
+        remove.as_ref().is_some_and(|pattern| pattern.trim().eq_ignore_ascii_case(rule.pattern.trim()))
+    };
+    let (removed, kept): (Vec<_>, Vec<_>) = rules.into_iter().partition(is_named);
+    if let Some(pattern) = remove.filter(|_| removed.is_empty()) {
+        let cause = format!("No private rule of {repo} has the pattern {pattern:?}.");
+        return Err(Problem::new(ProblemCode::NotFound, cause, "Leave out --remove to list them."));
+    }
+    for rule in removed {
+        context.app.remove_suppression(RemoveSuppression { repo: repo.clone(), rule }).await?;
+    }
+    let mut page = Page::default();
+    for rule in &kept {
+        page.line(joined([
+            rule.pattern.clone(),
+            word(&rule.file),
+            word(&rule.category),
+            rule.reason.clone(),
+        ]));
+    }
+    Ok(Report::new(page).with("repo", repo).with("rules", kept))
 }

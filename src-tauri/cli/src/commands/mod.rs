@@ -16,6 +16,7 @@ mod split;
 mod suppress;
 mod sync;
 mod treat_as_feedback;
+mod unfollow;
 mod update_checkout;
 
 use clap::Subcommand;
@@ -38,6 +39,8 @@ pub enum Command {
 pub enum WithApp {
     /// Fetch your open pull requests, or the ones named
     Sync(sync::Arguments),
+    /// Stop listing a pull request. Its decisions are kept
+    Unfollow(unfollow::Arguments),
     /// List feedback from the cache
     List(list::Arguments),
     /// Show an item with its code, analysis and fix
@@ -81,6 +84,7 @@ impl WithApp {
     pub async fn run(self, context: &Context) -> Result<Report> {
         match self {
             Self::Sync(arguments) => sync::run(arguments, context).await,
+            Self::Unfollow(arguments) => unfollow::run(arguments, context).await,
             Self::List(arguments) => list::run(arguments, context).await,
             Self::Show(name) => show::run(name, context).await,
             Self::Analyze(arguments) => analyze::run(arguments, context).await,
