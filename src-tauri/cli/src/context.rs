@@ -65,6 +65,7 @@ impl Context {
     /// With no text, the pull request of the branch that is checked out here.
     pub async fn select(&self, text: Option<&str>) -> Result<Selector> {
         let selector = match text {
+            Some("@") => self.app.open_branch(&here(), None).await?.into(),
             Some(text) => self.app.select(text)?,
             None => self.app.select_current(&here(), true).await?,
         };

@@ -21,7 +21,7 @@ pub struct Arguments {
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let selector = match &arguments.pull {
-        Some(text) => Some(context.app.select(text)?),
+        Some(text) => Some(context.select(Some(text)).await?),
         None => context.app.select_current(&here(), false).await.ok(),
     };
     let pulls = context.app.list(selector.as_ref(), arguments.all)?;
@@ -34,7 +34,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
 }
 
 fn add_pull(page: &mut Page, pull: &ListedPull) {
-    page.heading(format!("{}#{}  {}", pull.repo, pull.number, pull.title));
+    page.heading(format!("{}  {}", pull.name, pull.title));
     if pull.feedback.is_empty() {
         page.add(DIM, "  ", "Nothing waits on you.");
     }

@@ -26,7 +26,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let mut page = Page::default();
     for pull in &pulls {
         let waiting = pull.new_feedback.len() + pull.pending_decision.len();
-        page.line(format!("{}#{}  {}  ({waiting} waiting)", pull.repo, pull.number, pull.title));
+        page.line(format!("{}  {}  ({waiting} waiting)", pull.name, pull.title));
     }
     if problems.is_empty() {
         page.line(format!("Synced {}.", count(pulls.len(), "pull request")));

@@ -125,6 +125,14 @@ impl App {
     }
 
     pub(super) async fn login(&self, host: &str) -> Result<Login> {
+        if host == crate::model::LOCAL_HOST {
+            return Ok(Login {
+                forge: self.local_forge()?,
+                token: None,
+                viewer: None,
+                source: TokenSource::Memory,
+            });
+        }
         if let Some(forge) = &self.sample {
             return Ok(Login {
                 forge: forge.clone(),

@@ -83,6 +83,8 @@ impl App {
         let open = pull.threads.iter().filter(|thread| !thread.is_resolved);
         let old = open.filter_map(|thread| thread.place.original_commit.as_ref());
         let old = old.chain(pull.reviews.iter().filter_map(|review| review.commit.as_ref()));
+        let findings = self.db.work(&pull.key)?.findings;
+        let old = old.chain(findings.iter().filter_map(|it| it.place.as_ref()?.original_commit.as_ref()));
         let mut missing: Vec<CommitId> = old.filter(|commit| !history.has(commit)).cloned().collect();
         missing.sort();
         missing.dedup();

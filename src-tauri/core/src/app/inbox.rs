@@ -8,7 +8,8 @@ use crate::rules::queue;
 
 impl App {
     pub async fn inbox(&self) -> Result<Inbox> {
-        let hosts: Vec<String> = self.accounts()?.into_iter().map(|account| account.host).collect();
+        let mut hosts: Vec<String> = self.accounts()?.into_iter().map(|account| account.host).collect();
+        hosts.push(crate::model::LOCAL_HOST.to_owned());
         let mut pulls = Vec::new();
         let mut queue = Vec::new();
         for (key, board) in self.boards()? {

@@ -16,7 +16,10 @@ use crate::model::{
 pub struct ListedPull {
     pub host: String,
     pub repo: String,
-    pub number: u64,
+    /// Absent for a local branch.
+    pub number: Option<u64>,
+    /// How commands name it.
+    pub name: String,
     pub title: String,
     pub url: String,
     pub state: PullState,
@@ -117,7 +120,8 @@ impl App {
         Ok(ListedPull {
             host: pull.key.host.clone(),
             repo: pull.key.repo.clone(),
-            number: pull.key.number,
+            number: Some(pull.key.number).filter(|_| !pull.key.is_local()),
+            name: pull.label(),
             title: pull.title.clone(),
             url: pull.url.clone(),
             state: pull.state,

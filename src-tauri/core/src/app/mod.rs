@@ -7,6 +7,7 @@ mod accounts;
 mod agents;
 mod analysing;
 mod board;
+mod branches;
 mod clones;
 mod code;
 mod decisions;

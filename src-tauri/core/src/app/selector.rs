@@ -53,6 +53,9 @@ impl Selector {
 
 impl App {
     pub fn select(&self, text: &str) -> Result<Selector> {
+        if let Some(branch) = self.named_branch(text.trim()) {
+            return branch.map(Selector::from);
+        }
         let mut selector =
             parse(text.trim(), &Host::parse(&self.default_host()?)?.name).ok_or_else(|| {
                 Problem::usage(
@@ -72,8 +75,16 @@ impl App {
         Ok(selector)
     }
 
-    /// The pull request of the branch that is checked out in `dir`. `ask` also asks the forge.
+    /// The pull request of the branch that is checked out in `dir`, or else that branch if it was opened.
+    /// `ask` also asks the forge.
     pub async fn select_current(&self, dir: &Path, ask: bool) -> Result<Selector> {
+        match self.pull_of_branch(dir, ask).await {
+            Err(problem) => self.known_branch(dir).await?.map(Selector::from).ok_or(problem),
+            found => found,
+        }
+    }
+
+    async fn pull_of_branch(&self, dir: &Path, ask: bool) -> Result<Selector> {
         let checkout = git::current_branch(&self.environment, dir).await?;
         let is_remote = |host: &str, repo: &str| {
             let bare = |host: &str| host.split(':').next().unwrap_or(host).to_lowercase();
@@ -87,7 +98,7 @@ impl App {
                 continue;
             };
             let is_from_here = pull.head_repo.as_ref().is_some_and(|repo| is_remote(&key.host, &repo.name));
-            if is_from_here && pull.head_branch == checkout.branch {
+            if is_from_here && !key.is_local() && pull.head_branch == checkout.branch {
                 return Ok(key.into());
             }
         }

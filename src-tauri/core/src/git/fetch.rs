@@ -8,7 +8,7 @@ use super::command::Git;
 use super::graph::Graph;
 use super::remote::Route;
 use super::repo::{oid, unreadable};
-use super::{Remote, Repo, failure, files};
+use super::{LocalRepo, Remote, Repo, failure, files};
 use crate::model::{Branch, CommitId, HeadRepo, Problem, ProblemCode, Pull, Result, Running};
 
 /// How much further to look, each time that the history at hand does not answer a question.
@@ -20,7 +20,10 @@ impl Repo {
     /// The branch as it really is. The forge's head and list of commits can lag behind a push.
     pub async fn fetch(&self, remote: &Remote, pull: &Pull, running: &Running) -> Result<Branch> {
         let route = self.route(remote, &self.config().await?, false).await;
-        let (head, commits) = self.fetch_own_commits(remote, &route, pull, running).await?;
+        let (head, commits) = match pull.key.is_local() {
+            true => self.fetch_listed(remote, &route, pull, running).await?,
+            false => self.fetch_own_commits(remote, &route, pull, running).await?,
+        };
         let head = CommitId(head.to_string());
         self.set_ref(&format!("{}/{head}", heads_of(remote)), &head).await?;
         if pull.head != head {
@@ -97,6 +100,26 @@ impl Repo {
             }
         }
         Ok(false)
+    }
+
+    /// A local branch's list of commits never lags, and can be empty.
+    async fn fetch_listed(
+        &self,
+        remote: &Remote,
+        route: &Route,
+        pull: &Pull,
+        running: &Running,
+    ) -> Result<(Oid, Vec<Oid>)> {
+        let head = oid(pull.head.as_str())?;
+        let refspec = format!("+{head}:{FETCHED}/{}", branch_key(remote));
+        let git = self.git().settings([("protocol.version", "2")]).log(running);
+        if let Err(problem) = self.download(remote, route, &[refspec], pull.commits.len() + 1, git).await {
+            return Err(LocalRepo::open(&self.environment, remote.repo.url.as_ref())
+                .await?
+                .explain(problem)
+                .await);
+        }
+        Ok((head, pull.commits.iter().map(|id| oid(id.as_str())).collect::<Result<_>>()?))
     }
 
     async fn fetch_own_commits(

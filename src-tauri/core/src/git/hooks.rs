@@ -148,7 +148,8 @@ impl Repo {
         if configured.is_none()
             && let Some(clone) = &self.linked
         {
-            let path = self.locate(clone, "--git-common-dir").await?.join("hooks");
+            let path =
+                super::linked::locate(&self.environment, clone, "--git-common-dir").await?.join("hooks");
             if hook_names().any(|name| is_hook(&path.join(name))) {
                 return Ok(at(path, false));
             }
@@ -161,7 +162,7 @@ impl Repo {
             return Ok(at(Path::new(home).join(rest), true));
         }
         let root = match &self.linked {
-            Some(clone) => Some(self.locate(clone, "--show-toplevel").await?),
+            Some(clone) => Some(super::linked::locate(&self.environment, clone, "--show-toplevel").await?),
             None => None,
         };
         let Ok(path) = inside_tree(setting.trim_start_matches("./")) else {

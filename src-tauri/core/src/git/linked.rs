@@ -160,10 +160,10 @@ impl Repo {
             git.args(["rev-list", "--topo-order", "--ignore-missing", "--stdin", &local.tip]).args(options);
         Ok(git.text("compare your branch").await?.lines().map(str::to_owned).collect())
     }
+}
 
-    /// One of the folders that `git rev-parse` can name.
-    pub(super) async fn locate(&self, clone: &Path, option: &str) -> Result<PathBuf> {
-        let git = Git::inside(&self.environment, clone).args(["rev-parse", "--path-format=absolute", option]);
-        git.text("read your clone").await.map(PathBuf::from)
-    }
+/// One of the folders that `git rev-parse` can name.
+pub(super) async fn locate(environment: &Environment, clone: &Path, option: &str) -> Result<PathBuf> {
+    let git = Git::inside(environment, clone).args(["rev-parse", "--path-format=absolute", option]);
+    git.text("read your clone").await.map(PathBuf::from)
 }

@@ -1,14 +1,15 @@
-//! "Update my checkout": the one operation that changes the person's clone. It discards nothing.
+//! "Update my checkout": brings the person's clone up to date. It discards nothing.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::command::{Git, failed, said};
 use super::config::Config;
-use super::linked::LocalBranch;
+use super::linked::{LocalBranch, locate};
 use super::work_tree::UNFINISHED;
 use super::{Remote, Repo, failure, files};
 use crate::model::{CommitId, Problem, Result, Running};
+use crate::process::Environment;
 
 const INCOMING: &str = "refs/redress/incoming";
 const REASON: &str = "Redress: update my checkout";
@@ -45,7 +46,7 @@ impl Repo {
         ]);
         let checkout = git.text("find your branch").await?;
         let checkout = (!checkout.is_empty()).then(|| PathBuf::from(checkout));
-        self.require_idle(clone, checkout.as_deref(), name).await?;
+        require_idle(&self.environment, clone, checkout.as_deref(), name).await?;
 
         let head = self.fetch_into(clone, remote, &config, running).await?;
         let mut told = Vec::new();
@@ -90,25 +91,6 @@ impl Repo {
 
     fn in_clone<'a>(&self, dir: &Path) -> Git<'a> {
         Git::inside(&self.environment, dir)
-    }
-
-    async fn require_idle(&self, clone: &Path, checkout: Option<&Path>, branch: &str) -> Result<()> {
-        let admin = self.locate(checkout.unwrap_or(clone), "--git-dir").await?;
-        let is_busy = UNFINISHED.iter().chain(&["BISECT_LOG"]).any(|name| admin.join(name).exists());
-        // A branch that is being rebased in another work tree does not show as checked out there.
-        let common = self.locate(clone, "--git-common-dir").await?;
-        let others =
-            fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten().map(|entry| entry.path());
-        let is_rebasing = |admin: PathBuf| {
-            let names = ["rebase-merge/head-name", "rebase-apply/head-name"]
-                .map(|file| fs::read_to_string(admin.join(file)));
-            names.iter().flatten().any(|name| name.trim().strip_prefix("refs/heads/") == Some(branch))
-        };
-        if is_busy || others.chain([common]).any(is_rebasing) {
-            let cause = "A rebase, merge, cherry-pick or bisect is in progress in your clone, so nothing was changed.";
-            return Err(Problem::blocked(cause, "Finish or abort it, then update again."));
-        }
-        Ok(())
     }
 
     async fn fetch_into(
@@ -269,4 +251,29 @@ impl Repo {
             stash.get(..12).unwrap_or(stash)
         ))
     }
+}
+
+pub(super) async fn require_idle(
+    environment: &Environment,
+    clone: &Path,
+    checkout: Option<&Path>,
+    branch: &str,
+) -> Result<()> {
+    let admin = locate(environment, checkout.unwrap_or(clone), "--git-dir").await?;
+    let is_busy = UNFINISHED.iter().chain(&["BISECT_LOG"]).any(|name| admin.join(name).exists());
+    // A branch that is being rebased in another work tree does not show as checked out there.
+    let common = locate(environment, clone, "--git-common-dir").await?;
+    let others =
+        fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_rebasing = |admin: PathBuf| {
+        let names = ["rebase-merge/head-name", "rebase-apply/head-name"]
+            .map(|file| fs::read_to_string(admin.join(file)));
+        names.iter().flatten().any(|name| name.trim().strip_prefix("refs/heads/") == Some(branch))
+    };
+    if is_busy || others.chain([common]).any(is_rebasing) {
+        let cause =
+            "A rebase, merge, cherry-pick or bisect is in progress in your clone, so nothing was changed.";
+        return Err(Problem::blocked(cause, "Finish or abort it, then update again."));
+    }
+    Ok(())
 }

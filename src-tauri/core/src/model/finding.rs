@@ -23,6 +23,8 @@ pub struct Finding {
     pub change: Option<ProposedChange>,
     /// The commit that its fix should join, where the finding names one.
     pub target: Option<CommitId>,
+    /// Its fix is an ordinary commit, never a fixup.
+    pub is_ordinary: bool,
     pub created_at: Timestamp,
 }
 

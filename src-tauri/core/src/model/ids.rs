@@ -68,9 +68,16 @@ pub struct PullKey {
 }
 
 impl PullKey {
-    /// `acme/shop#7`, as people write it.
+    /// `acme/shop#7`, as people write it. A local branch's number means nothing to them.
     pub fn label(&self) -> String {
-        format!("{}#{}", self.repo, self.number)
+        match self.is_local() {
+            true => format!("{} (local branch)", self.repo),
+            false => format!("{}#{}", self.repo, self.number),
+        }
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.host == super::LOCAL_HOST
     }
 
     pub fn same_as(&self, other: &Self) -> bool {
@@ -82,7 +89,7 @@ impl PullKey {
 
 impl fmt::Display for PullKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.host, self.label())
+        write!(f, "{}/{}#{}", self.host, self.repo, self.number)
     }
 }
 

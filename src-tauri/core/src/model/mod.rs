@@ -14,6 +14,7 @@ mod problem;
 mod pull;
 mod round;
 mod settings;
+mod stack;
 mod words;
 mod work;
 
@@ -32,5 +33,6 @@ pub use problem::*;
 pub use pull::*;
 pub use round::*;
 pub use settings::*;
+pub use stack::*;
 pub use words::*;
 pub use work::*;

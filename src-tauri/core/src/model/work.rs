@@ -119,6 +119,8 @@ pub struct PullWork {
     pub marks: Marks,
     pub items: BTreeMap<String, Work>,
     pub findings: Vec<Finding>,
+    /// Present for a local branch.
+    pub branch: Option<super::LocalBranch>,
     /// The person named it, so it stays although it is not among their own open pull requests.
     pub is_added: bool,
     /// The person took it out of the inbox.

@@ -20,7 +20,10 @@ impl<'b> Publisher<'_, 'b> {
     pub(super) async fn push(&mut self) -> Result<()> {
         let Some(push) = self.run.plan.push.clone() else { return Ok(()) };
         if self.run.pushed().is_none() {
-            let title = format!("Push {} to {}", count(push.commits.len(), "commit"), push.branch);
+            let title = match self.pull.key.is_local() {
+                true => format!("Update the branch {}", push.branch),
+                false => format!("Push {} to {}", count(push.commits.len(), "commit"), push.branch),
+            };
             let step = self.outside.log.begin(Phase::Publish, title, None);
             let pushed = self.patiently(&step, async |this| this.push_once(&push, &step).await).await;
             step.end(pushed)?;
@@ -61,7 +64,11 @@ impl<'b> Publisher<'_, 'b> {
         let planned = self.run.plan.items.clone();
         let items: Vec<_> = planned.iter().filter(|item| self.run.is_in_push(item)).collect();
         let Some(tip) = self.run.signed.last().cloned() else { return Ok(()) };
-        let write = async || repo.push(remote, &tip, &push.head, step).await;
+        let is_local = self.pull.key.is_local();
+        let write = async || match is_local {
+            true => repo.update_branch(remote, &tip, &push.head, step).await,
+            false => repo.push(remote, &tip, &push.head, step).await,
+        };
         let look = async || Ok(is_on_branch(repo, remote, &tip, step).await?.then_some(()));
         self.send(&items, &[Action::Push], "the push", write, look).await
     }

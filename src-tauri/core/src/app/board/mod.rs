@@ -88,7 +88,11 @@ impl App {
         let reading = version.map(|version| self.reading(key, version, &work.marks)).transpose()?.flatten();
         let pull =
             reading.as_ref().map_or_else(|| Arc::new(orphans::unsynced(key)), |reading| reading.pull.clone());
-        let settings = self.config.settings(Some(&pull.key.repo))?;
+        let mut settings = self.config.settings(Some(&pull.key.repo))?;
+        if let Some(branch) = &work.branch {
+            settings.clone = Some(branch.dir.clone());
+            settings.commit_style = crate::model::CommitStyle::Stacked;
+        }
         let mut files = self.analyses()?.read_all(&pull.key)?;
 
         let mut items = Vec::new();
@@ -161,7 +165,7 @@ impl Board {
 
     pub fn item(&self, id: &ItemId) -> Result<&Item> {
         self.items.iter().find(|item| item.id() == id).ok_or_else(|| {
-            let cause = format!("{} has no item {id}.", self.key().label());
+            let cause = format!("{} has no item {id}.", self.pull.label());
             Problem::new(
                 ProblemCode::NotFound,
                 cause,

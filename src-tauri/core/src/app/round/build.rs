@@ -189,7 +189,11 @@ impl Order<'_> {
 
 fn wanted(board: &Board, item: &Item, fixes: &Fixes) -> Option<Wanted> {
     let (_, fix) = fixes.of(item.id()).filter(|(owner, _)| *owner == item.id())?;
+    let has_no_stacks = board.key().is_local() && board.pull.commits.is_empty();
+    let is_ordinary =
+        has_no_stacks || (board.finding(item).is_some_and(|it| it.is_ordinary) && item.work.target.is_none());
     let change = match &fix.change {
+        Derived::Patch(patch) if is_ordinary => Change::Addition(patch.clone()),
         Derived::Patch(patch) => Change::Fix(patch.clone()),
         Derived::Reword { commit, message } => {
             Change::Reword { commit: commit.clone(), message: message.clone() }

@@ -203,7 +203,7 @@ impl App {
     async fn push_warnings(&self, board: &Board, commits: &Commits) -> Vec<String> {
         let pull = &board.pull;
         let mut warnings = Vec::new();
-        let Ok(remote) = self.remote(pull).await else { return warnings };
+        let (Ok(remote), false) = (self.remote(pull).await, pull.key.is_local()) else { return warnings };
         if commits.built.is_rewrite {
             let onto = async {
                 self.login(&pull.key.host).await?.forge.pulls_onto(&remote.repo.name, &remote.branch).await
