@@ -42,12 +42,15 @@ export function saveDrafts(pull: PullKey): Promise<void> {
         if (asProblem(problem).code === "not_found") continue;
         throw problem;
       }
-      if (text !== null) {
+      const { queryKey } = ask("item", { pull, id });
+      // An answer that is on its way may be from before the save, and the hints follow the saved text.
+      await client.cancelQueries({ queryKey });
+      if (text !== null)
         client.setQueryData(
-          ask("item", { pull, id }).queryKey,
+          queryKey,
           (item) => item && { ...item, drafts: { ...item.drafts, [decision]: text } },
         );
-      }
+      void client.invalidateQueries({ queryKey });
       write(
         pull,
         read(pull).filter((other) => !(isSame(other, id, decision) && other.text === text)),

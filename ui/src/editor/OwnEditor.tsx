@@ -18,7 +18,7 @@ export function OwnEditor({ at, item, isSaving, onSave, failure }: WayProps): Re
         title={path ? "Make the change, and save it" : "Fix it in your own editor"}
         text={
           path
-            ? "Then take the changes. There is no need to commit them."
+            ? "Then take the changes. You need not commit."
             : "Redress makes a work tree for this item. Your own clone is not touched."
         }
       >

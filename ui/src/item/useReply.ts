@@ -6,7 +6,7 @@ import { asProblem } from "../core";
 import { keepDraft, saveDrafts, unsavedDraft } from "../drafts";
 import type { Advice, Decision, ItemView, OnItem, Problem } from "../generated/wire";
 import { focusAtEnd } from "../parts/ReplyText";
-import { ask, client, refresh } from "../queries";
+import { refresh } from "../queries";
 
 const ADVISED: Record<Advice, Decision> = {
   implement: "implement",
@@ -43,12 +43,9 @@ export function useReply(at: OnItem, item: ItemView | undefined, fixReply: strin
 
   function save(): Promise<void> {
     clearTimeout(timer.current);
+    timer.current = undefined;
     return saveDrafts(at.pull).then(
-      () => {
-        setProblem(undefined);
-        // The hints follow the saved text.
-        void client.invalidateQueries({ queryKey: ask("item", at).queryKey });
-      },
+      () => setProblem(undefined),
       (error) => setProblem(asProblem(error)),
     );
   }
@@ -73,8 +70,7 @@ export function useReply(at: OnItem, item: ItemView | undefined, fixReply: strin
       setChosen(decision);
       setTyped((now) => ({ ...now, [decision]: text }));
       keepDraft({ ...at, decision, text });
-      clearTimeout(timer.current);
-      timer.current = window.setTimeout(save, 400);
+      timer.current ??= window.setTimeout(save, 400);
     },
     reset(decision) {
       keepDraft({ ...at, decision, text: null });

@@ -4,6 +4,7 @@ import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Problem } from "../generated/wire";
 import { moment } from "../words";
+import { InlineCode } from "./InlineCode";
 
 type Tone = "info" | "warn" | "danger";
 const ICONS = { info: Info, warn: TriangleAlert, danger: CircleAlert };
@@ -43,9 +44,11 @@ export function ProblemNote({ problem, about, tone = "danger", children }: Props
   return (
     <Note tone={problem.code === "cancelled" ? "info" : tone} actions={children}>
       {about && <p className="medium">{about}</p>}
-      <p>{problem.cause}</p>
+      <p>
+        <InlineCode text={problem.cause} />
+      </p>
       <p className="note-next">
-        {problem.next_step}
+        <InlineCode text={problem.next_step} />
         {problem.retry_at && ` The limit ends on ${moment(problem.retry_at)}.`}
       </p>
     </Note>

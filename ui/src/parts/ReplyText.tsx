@@ -2,10 +2,11 @@
 
 import type { ReactNode, Ref } from "react";
 import { short } from "../words";
+import { InlineCode } from "./InlineCode";
 
 export function ReplyText({ text, commit }: { text: string; commit?: string | null }): ReactNode {
   let offset = 0;
-  return text.split(/(\{commit\}|\{issue\}|`[^`\n{]+`)/).map((part) => {
+  return text.split(/(\{commit\}|\{issue\})/).map((part) => {
     offset += part.length;
     if (part === "{issue}")
       return (
@@ -13,13 +14,7 @@ export function ReplyText({ text, commit }: { text: string; commit?: string | nu
           issue
         </span>
       );
-    if (/^`[^`\n{]+`$/.test(part))
-      return (
-        <code key={offset} className="inline-code">
-          {part.slice(1, -1)}
-        </code>
-      );
-    if (part !== "{commit}") return part;
+    if (part !== "{commit}") return <InlineCode key={`${offset} text`} text={part} />;
     return (
       <span
         key={offset}
