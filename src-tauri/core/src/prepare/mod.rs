@@ -10,7 +10,8 @@ mod finish;
 mod fix;
 mod message;
 mod propose;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 
 use std::collections::BTreeMap;
