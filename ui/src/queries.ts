@@ -18,16 +18,33 @@ export const client = new QueryClient({
   },
 });
 
-/** These may fetch a branch, so nothing waits for them and a first call is never started over. */
+/** These may fetch a branch, so nothing waits for them. */
 const SLOW: ReadonlySet<unknown> = new Set<Name>(["item_code", "browse", "propose_checks"]);
-const isSlow = (query: Query): boolean => SLOW.has(query.queryKey[0]);
+
+const renewals = new WeakMap<Query, Promise<void>>();
+
+/** Asks again once the call in hand has answered, so a burst of changes never piles calls on the core. */
+function renew(query: Query): Promise<void> {
+  const renewal =
+    renewals.get(query) ??
+    Promise.allSettled([query.promise]).then(async () => {
+      renewals.delete(query);
+      query.invalidate();
+      // A failure stays in the query, for its screen to show.
+      if (query.isActive()) await query.fetch(undefined, { cancelRefetch: true }).catch(() => {});
+    });
+  renewals.set(query, renewal);
+  return renewal;
+}
 
 /** Resolves once the quick views on screen are current. */
 export async function refresh(): Promise<void> {
-  const quick = { predicate: (query: Query) => !isSlow(query) };
-  void client.invalidateQueries({ predicate: isSlow });
-  await client.cancelQueries(quick);
-  await client.invalidateQueries(quick);
+  const quick: Promise<void>[] = [];
+  for (const query of client.getQueryCache().getAll()) {
+    const renewal = renew(query);
+    if (query.isActive() && !SLOW.has(query.queryKey[0])) quick.push(renewal);
+  }
+  await Promise.all(quick);
 }
 
 let isRefreshDue = false;

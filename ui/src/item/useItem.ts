@@ -3,7 +3,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import type { OnItem } from "../generated/wire";
-import { ask, client, useAnswer } from "../queries";
+import { ask, client } from "../queries";
 
 const CONTEXT = 2;
 
@@ -14,14 +14,15 @@ export function prefetchItem(at: OnItem): void {
 
 export function useItem(at: OnItem) {
   const [context, setContext] = useState(CONTEXT);
-  // Code can be slow to fetch, so an item that the cursor only passes over does not ask for it.
+  // An item that the cursor only passes over asks for no code, and for nothing while the core is behind.
+  const [isCalm] = useState(() => client.isFetching({ queryKey: ["item"] }) === 0);
   const [hasRested, setHasRested] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setHasRested(true), 60);
     return () => clearTimeout(timer);
   }, []);
   return {
-    item: useAnswer("item", at),
+    item: useQuery({ ...ask("item", at), enabled: isCalm || hasRested }),
     code: useQuery({
       ...ask("item_code", { ...at, context }),
       enabled: hasRested,
