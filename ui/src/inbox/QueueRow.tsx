@@ -50,12 +50,6 @@ export function QueueRow({ item: { at, row, pull }, isCurrent, namesPull, onShow
   function verdict(): ReactNode {
     if (row.is_broken) return <span className="danger medium">Broken file</span>;
     if (standing) return <span className={`medium ${standing.tone}`}>{standing.text}</span>;
-    if (row.set_aside)
-      return (
-        <span className="clip" title={row.set_aside}>
-          {row.set_aside}
-        </span>
-      );
     if (!row.advice) return null;
     const Icon = ADVICE_ICONS[row.advice];
     return (
@@ -83,7 +77,7 @@ export function QueueRow({ item: { at, row, pull }, isCurrent, namesPull, onShow
       <span className="row meta queue-detail">
         <span className="grow clip">
           {namesPull && `#${pull.number} · `}
-          {placeOf(row)}
+          {(row.view === "set_aside" && row.set_aside) || placeOf(row)}
           <span className="wide-only"> · {row.author.login}</span>
         </span>{" "}
         <span className="queue-verdict">{verdict()}</span>

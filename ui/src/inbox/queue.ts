@@ -1,6 +1,6 @@
 // Turns the inbox into the lines of the queue.
 
-import type { OnItem, PullKey, PullView, Row, View } from "../generated/wire";
+import type { OnItem, PullKey, PullView, Row, Severity, View } from "../generated/wire";
 import { itemKey, type QueueView, type Scope } from "../place";
 import { count } from "../words";
 
@@ -53,17 +53,17 @@ function sectionOf(row: Row, scope: Scope): View | undefined {
   return scope.view === "waiting" && (row.view === "decided" || row.in_round) ? "decided" : undefined;
 }
 
-/** By each one's first item in the one queue. Decided items count, so that deciding never moves a group. */
+const SEVERITIES: (Severity | null)[] = ["critical", "major", "moderate", null, "minor", "nitpick"];
+
+/** By each one's most severe item. Decided items count, so that deciding never moves a group. */
 function byUrgency(pulls: PullView[]): PullView[] {
   const counts = (row: Row): boolean =>
-    row.view !== "set_aside" && row.view !== "done" && row.view !== "replied";
-  const ranks = new Map(
-    pulls.map((pull) => [
-      pull,
-      pull.items.filter(counts).reduce((best, row) => Math.min(best, row.rank), Number.MAX_SAFE_INTEGER),
-    ]),
-  );
-  return pulls.toSorted((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
+    row.view === "waiting" || row.view === "decided" || row.view === "deferred";
+  const worst = (pull: PullView): number =>
+    pull.items
+      .filter(counts)
+      .reduce((least, row) => Math.min(least, SEVERITIES.indexOf(row.severity)), SEVERITIES.length);
+  return pulls.toSorted((a, b) => worst(a) - worst(b));
 }
 
 export type Listing = {
