@@ -30,10 +30,12 @@ export function useKeys(bindings: Bindings): void {
       target.blur();
       return;
     }
-    if (name === "enter" && target.matches("button, a, summary")) return;
+    if (name === "enter" && target.matches("button:not([aria-current=page]), a, summary")) return;
     const action = bindings[name];
     if (!action) return;
     event.preventDefault();
+    // A sidebar entry that was clicked would otherwise light up, as if the key were meant for it.
+    if (target.matches(".nav-entry")) target.blur();
     if (!event.repeat || REPEATS.has(name)) action();
   });
   useEffect(() => {

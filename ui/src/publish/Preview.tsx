@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import type { ItemId, PullView, RoundView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Toggle } from "../parts/Fields";
+import { InlineCode } from "../parts/InlineCode";
 import { Note } from "../parts/Note";
 import { Part } from "../parts/Part";
 import { Empty } from "../parts/States";
@@ -54,7 +55,7 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
           )}
           {view.warnings.map((warning) => (
             <Note key={warning} tone="warn">
-              {warning}
+              <InlineCode text={warning} />
             </Note>
           ))}
           {view.gate && (

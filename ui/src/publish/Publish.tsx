@@ -96,7 +96,7 @@ export function Publish({
         </>
       );
     if (run || isInterrupted) return run && <span className="clip">This report is kept in History.</span>;
-    const canAbort = view && view.entries.length + view.left_out.length > 0;
+    const canAbort = pull?.has_round;
     return (
       <>
         {canAbort && (

@@ -131,6 +131,12 @@ export function useRound(pull: PullKey, canPreview: boolean, signs: string): Rou
     adjustRound: (how) => change(() => call("adjust_round", { pull, change: how })),
     publish: () => view && send(() => call("publish", { pull, fingerprint: view.fingerprint })),
     resume: () => send(() => call("resume", { pull })),
-    cancel: () => void call("cancel", { pull }).catch((error) => setProblem(asProblem(error))),
+    cancel() {
+      const stop = (): void => void call("cancel", { pull }).catch((error) => setProblem(asProblem(error)));
+      // A preview that waited for the stopped work would begin it again, so this goes on until none is left.
+      const timer = setInterval(stop, 250);
+      void queue(async () => clearInterval(timer));
+      stop();
+    },
   };
 }
