@@ -96,7 +96,7 @@ impl Board {
             author: feedback.author.clone(),
             path: feedback.place.as_ref().map(|place| place.path.clone()),
             line: feedback.place.as_ref().and_then(|place| place.best_lines()).map(|lines| lines.end),
-            severity: feedback.severity,
+            severity: self.group(item).iter().filter_map(|member| member.feedback.severity).min(),
             advice: item.advice(),
             decision: item.decision(),
             in_round: item.in_round,

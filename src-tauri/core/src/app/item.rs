@@ -2,10 +2,11 @@
 
 use super::App;
 use super::board::{Board, Item};
+use super::round::hints;
 use super::wire::{AnalysisView, CommentView, Earlier, ItemView, OnItem, PerDecision};
 use crate::model::{Comment, Decision, Result};
 use crate::reading::to_html;
-use crate::rules::{queue, reply};
+use crate::rules::queue;
 
 impl App {
     pub async fn item(&self, request: OnItem) -> Result<ItemView> {
@@ -13,9 +14,6 @@ impl App {
         let item = board.item(&request.id)?;
         let (feedback, built) = (&item.feedback, self.settled_build(&board));
         let draft = |decision| board.draft(item, decision).map(|draft| draft.text).unwrap_or_default();
-        let hints = |decision| {
-            Some(draft(decision)).filter(|text| !text.is_empty()).map(|text| reply::validate(&text))
-        };
         let (route, route_note) = board.route(item);
         let duplicates = board.group(item).into_iter().filter(|other| other.id() != item.id());
         let can_undo = item.decided.is_some() && (item.executed_at.is_none() || item.is_silent_defer());
@@ -31,7 +29,7 @@ impl App {
             analysis_problem: item.broken().cloned(),
             earlier: self.earlier(&board, item)?,
             drafts: PerDecision::new(draft),
-            hints: PerDecision::new(|decision| hints(decision).unwrap_or_default()),
+            hints: PerDecision::new(|decision| hints(decision, &draft(decision))),
             saved_replies: board.settings.saved_replies.clone(),
             route,
             route_note,

@@ -97,7 +97,7 @@ impl App {
                 url: feedback.url.clone(),
                 path: row.path,
                 line: row.line,
-                severity: row.severity,
+                severity: feedback.severity,
                 category: feedback.category.clone(),
                 thread_id: feedback.thread.clone(),
                 has_suggestion: feedback.change.is_some(),

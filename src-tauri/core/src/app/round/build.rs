@@ -9,8 +9,8 @@ use crate::app::clones::no_reply;
 use crate::app::wire::{Activity, FixSource};
 use crate::git::Repo;
 use crate::model::{
-    Blob, Branch, Built, Change, FileEdit, FixOutcome, History, ItemId, Log, ProblemCode, PullKey, Result,
-    SUPPRESSIONS_PATH, Wanted, digest,
+    Blob, Branch, Built, Change, FileEdit, FixOutcome, History, ItemId, Log, Prepared, ProblemCode, PullKey,
+    Result, SUPPRESSIONS_PATH, Wanted, digest,
 };
 use crate::prepare;
 use crate::store::with_suppressions;
@@ -96,44 +96,51 @@ impl App {
         let inputs = serde_json::json!([&wanted, &branch.head, &branch.commits, fold, &identity, rests_on]);
         let inputs = digest(&[&inputs.to_string()], 32);
 
-        let mut prepared = self.db.prepared(board.key())?;
+        let prepared = self.db.prepared(board.key())?;
         let is_good = |built: &Built| {
             let has_failure = built.outcomes.values().any(|outcome| matches!(outcome, FixOutcome::Held(_)));
             prepared.inputs == inputs
                 && !(retry && has_failure)
                 && built.tip().is_none_or(|tip| history.has(tip))
         };
-        if let Some(built) = prepared.built.clone().filter(is_good) {
-            return Ok(Commits { repo, branch, fixes, built });
-        }
-
-        let _lock = self.lock_clone("tree", &board.pull).await?;
-        let (db, wanted, identity) = (&self.db, &wanted, &identity);
-        let request = prepare::Request {
-            repo: &repo,
-            db,
-            branch: &branch,
-            settings,
-            identity,
-            wanted,
-            fold,
-            retry,
-            log,
+        let mut built = match prepared.built.clone().filter(is_good) {
+            Some(built) => built,
+            None => {
+                let _lock = self.lock_clone("tree", &board.pull).await?;
+                let (db, wanted, identity) = (&self.db, &wanted, &identity);
+                let request = prepare::Request {
+                    repo: &repo,
+                    db,
+                    branch: &branch,
+                    settings,
+                    identity,
+                    wanted,
+                    fold,
+                    retry,
+                    log,
+                };
+                let built = prepare::build(request).await?;
+                if let Some(tip) = built.tip() {
+                    let _lock = self.lock_clone("fetch", &board.pull).await?;
+                    repo.keep(&format!("round-{}", board.key().number), tip).await?;
+                }
+                built
+            }
         };
-        let mut built = prepare::build(request).await?;
-        if let Some(tip) = built.tip() {
-            let _lock = self.lock_clone("fetch", &board.pull).await?;
-            repo.keep(&format!("round-{}", board.key().number), tip).await?;
-        }
+        // Rows read these outcomes, so an item with no commit of its own gets one too if it is held.
+        built.outcomes.retain(|id, _| wanted.iter().any(|wanted| &wanted.id == id));
         for item in &items {
-            if let Some((_, super::fixes::ItemFix { change: Derived::Held(held), .. })) = fixes.of(item.id())
+            let Some((owner, fix)) = fixes.of(item.id()) else { continue };
+            if let (Derived::Held(held), _) | (_, Some(FixOutcome::Held(held))) =
+                (&fix.change, built.outcomes.get(owner))
             {
                 built.outcomes.insert(item.id().clone(), FixOutcome::Held(held.clone()));
             }
         }
-        prepared = self.db.prepared(board.key())?;
-        (prepared.inputs, prepared.built) = (inputs, Some(built.clone()));
-        self.db.put_prepared(board.key(), &prepared)?;
+        if prepared.inputs != inputs || prepared.built.as_ref() != Some(&built) {
+            let (built, latest) = (Some(built.clone()), self.db.prepared(board.key())?);
+            self.db.put_prepared(board.key(), &Prepared { inputs, built, ..latest })?;
+        }
         Ok(Commits { repo, branch, fixes, built })
     }
 

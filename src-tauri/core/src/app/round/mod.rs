@@ -9,4 +9,4 @@ mod replies;
 mod report;
 
 pub(super) use fixes::{Derived, Fixes, Layers};
-pub(super) use replies::fix_reply;
+pub(super) use replies::{fix_reply, hints};

@@ -130,7 +130,7 @@ fn entry(
     if issue.is_some() && !text.is_empty() && !text.contains(ISSUE) {
         text = format!("{text}\n\nTracked in {ISSUE}.");
     }
-    let hints = if text.is_empty() { Vec::new() } else { reply::validate(&text) };
+    let hints = super::hints(decision, &text);
     if speaks {
         check_reply(&text, is_typed, &hints, commit.is_some(), issue.is_some())?;
     }

@@ -146,7 +146,7 @@ impl App {
         let rules = super::build::SUPPRESSIONS.into();
         let built = prepared
             .built
-            .take()
+            .as_ref()
             .filter(|built| built.tip() == run.plan.push.as_ref().and_then(|it| it.tip()));
         if built.is_some_and(|built| built.commits.iter().any(|commit| commit.items.contains(&rules))) {
             self.db.update_work(board.key(), |work| {

@@ -78,6 +78,11 @@ impl Board {
     }
 }
 
+/// The validator is for answers. A question or a "later" has nothing to cite.
+pub fn hints(decision: Decision, text: &str) -> Vec<String> {
+    if text.is_empty() || decision == Decision::Defer { Vec::new() } else { reply::validate(text) }
+}
+
 /// `committed` is what the finished commits change, which hooks can have altered.
 pub fn fix_reply(change: &Derived, committed: Option<&[FileEdit]>) -> String {
     match change {

@@ -11,6 +11,7 @@ use crate::model::{
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "an event is sent at once, never kept")]
 pub enum Event {
     /// Any view may be out of date.
     Changed,
