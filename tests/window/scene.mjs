@@ -1,0 +1,33 @@
+// What the window's tests share: short ways to open it, reach an item, and publish.
+
+import { openWindow } from "../rig/index.mjs";
+
+export const button = (name, within) => ({ role: "button", name, within });
+export const QUEUE = { role: "list", name: "Feedback" };
+export const DECIDE = { role: "toolbar", name: "Decide" };
+export const REPLY = { role: "textbox", name: "Reply" };
+
+export async function signIn(window, host, token) {
+  await window.type({ label: "Host" }, host, { replace: true });
+  await window.type({ label: "Token" }, token, { replace: true });
+  await window.click(button("Sign in"));
+}
+
+export async function openSample(home) {
+  const window = await openWindow(home);
+  await window.click(button("Try it with a sample project"));
+  await window.find(QUEUE);
+  return window;
+}
+
+/** `title` is a pattern for the item's title. */
+export async function openItem(window, title) {
+  await window.click(button(title, QUEUE));
+  await window.find({ role: "article", name: title });
+}
+
+/** Opens the preview, and returns the sentence on its Publish button. */
+export async function review(window) {
+  await window.click(button(/^Review and publish/));
+  return window.text(button(/^Publish:/));
+}
