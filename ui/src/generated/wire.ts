@@ -68,6 +68,13 @@ export type Commands = {
   set_setting: { request: SetSetting; answer: null };
   /** Commands that suit the repository, for the person to confirm. */
   propose_checks: { request: OnRepo; answer: CheckProposal | null };
+  /** Which agents are installed, and what they have used today. */
+  agents: { request: null; answer: AgentsView };
+  /** Starts the agent and has it answer once. It gets no repository's code. */
+  test_agent: { request: TestAgent; answer: AgentTrial };
+  /** What running agents want to be allowed, oldest first. */
+  agent_requests: { request: null; answer: Array<AgentRequest> };
+  answer_agent: { request: AnswerAgent; answer: null };
 };
 
 export type AccountView = { host: string,
@@ -96,6 +103,46 @@ export type Adjustment = { "kind": "choice", choice: Choice, } | { "kind": "reso
  * The button that the analysis recommends.
  */
 export type Advice = "implement" | "decline" | "already_fixed" | "defer" | "ask";
+
+export type AgentProfile = {
+/**
+ * The value of the setting `agent`.
+ */
+name: string, title: string, is_installed: boolean,
+/**
+ * The maker's own program is there, so at most the adapter is missing.
+ */
+has_client: boolean,
+/**
+ * The command that installs what is missing.
+ */
+install: string, };
+
+export type AgentRequest = { id: number, agent: string, pull: PullKey,
+/**
+ * The title of the item that the agent is working on.
+ */
+item: string | null,
+/**
+ * It completes "The agent wants to …".
+ */
+wish: string,
+/**
+ * The whole command, or else the paths or the tool's arguments.
+ */
+detail: string, };
+
+export type AgentTrial = {
+/**
+ * As the agent names itself, with its version.
+ */
+name: string, reply: string, };
+
+export type AgentsView = { profiles: Array<AgentProfile>, runs_today: number,
+/**
+ * Not every agent reports a cost.
+ */
+dollars_today: number, };
 
 export type Analysed = {
 /**
@@ -130,6 +177,8 @@ ids: Array<ItemId> | null,
  * Also renews undecided analyses that exist.
  */
 again: boolean, };
+
+export type AnswerAgent = { id: number, allow: boolean, };
 
 export type Author = { login: string, is_bot: boolean, id: NodeId | null,
 /**
@@ -833,6 +882,12 @@ synced_at: string | null,
  * Why the last sync failed, wholly or in part.
  */
 problems: Array<Problem>, };
+
+export type TestAgent = {
+/**
+ * A profile's name or a command line.
+ */
+agent: string, };
 
 export type Theme = "system" | "light" | "dark";
 

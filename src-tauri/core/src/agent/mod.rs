@@ -1,12 +1,22 @@
 //! The person's coding agent, driven over the Agent Client Protocol. It advises and edits, and nothing else.
 
+mod acp;
 mod answer;
+mod failure;
+mod hidden;
+mod profile;
 mod prompt;
+mod run;
+mod tool;
+mod transcript;
 
 use async_trait::async_trait;
 
 pub use answer::last_json;
+pub use hidden::is_hidden;
+pub use profile::{Launch, PROFILES, Profile};
 pub use prompt::{fill, quote};
+pub use run::Run;
 
 use crate::model::{Patch, Result};
 
@@ -24,4 +34,18 @@ pub trait Conversation {
     async fn ask(&mut self, prompt: &str) -> Result<String>;
     /// What differs from the tree that the job started on, as git sees it.
     async fn changes(&mut self) -> Result<Patch>;
+}
+
+/// Something that the agent may do only with the person's consent.
+pub struct Request {
+    /// It completes "The agent wants to …".
+    pub wish: &'static str,
+    /// The whole command, or else the paths or the tool's arguments.
+    pub detail: String,
+}
+
+#[async_trait(?Send)]
+pub trait Person {
+    /// Dropping the future withdraws the question.
+    async fn allows(&self, request: &Request) -> bool;
 }

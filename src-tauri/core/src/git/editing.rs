@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 
-use super::command::hash;
+use super::command::{Git, hash};
 use super::objects::{Objects, Oid};
 use super::repo::{oid, unreadable};
 use super::work_tree::{WorkTree, copy_index};
@@ -81,7 +81,11 @@ impl Repo {
         }
         git().args(["add", "--all"]).run("read your changes").await?;
         let to = git().args(["write-tree"]).text("read your changes").await?;
-        let (from, to) = (oid(from.as_str())?, oid(&to)?);
+        self.patch_between(oid(from.as_str())?, oid(&to)?, git()).await
+    }
+
+    /// The changes of a work tree as a fix. `git` runs in that work tree.
+    pub(super) async fn patch_between(&self, from: Oid, to: Oid, git: Git<'_>) -> Result<Patch> {
         let patch =
             self.read(move |repository| Ok(Objects::open(repository.path())?.patch(from, to)?)).await?;
         if let Some(edit) = patch.iter().find(|edit| edit.path.contains(char::REPLACEMENT_CHARACTER)) {
@@ -90,7 +94,7 @@ impl Repo {
         }
         let written: Vec<&str> =
             patch.iter().filter(|edit| edit.after.is_some()).map(|edit| &*edit.path).collect();
-        self.require_lfs_for(written, git()).await?;
+        self.require_lfs_for(written, git).await?;
         Ok(patch)
     }
 
@@ -115,7 +119,7 @@ impl Repo {
 }
 
 /// Replays the patch, since its files may have changed since it was made.
-fn apply(objects: &Objects, tree: Oid, patch: &Patch) -> Result<Oid> {
+pub(super) fn apply(objects: &Objects, tree: Oid, patch: &Patch) -> Result<Oid> {
     let misfit = |cause: String| Problem::blocked(cause, "Undo that fix, then open the editor again.");
     let mut current = HashMap::new();
     for edit in patch {

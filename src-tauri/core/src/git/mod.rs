@@ -20,6 +20,7 @@ pub mod objects;
 mod push;
 mod remote;
 mod repo;
+mod throwaway;
 mod update;
 mod work_tree;
 
@@ -36,4 +37,5 @@ pub use linked::{Checkout, current_branch, verify_link};
 pub use local::{ChangedFile, LocalCommit, LocalRepo, Range, Stat};
 pub use remote::Remote;
 pub use repo::Repo;
+pub use throwaway::Throwaway;
 pub use update::Updated;

@@ -124,6 +124,10 @@ impl Running {
         &self.log.cancel
     }
 
+    pub fn item(&self) -> Option<ItemId> {
+        self.log.lock().get(self.index as usize)?.item.clone()
+    }
+
     pub fn output(&self, line: impl Into<String>) {
         let line = line.into();
         if let Some(step) = self.log.lock().get_mut(self.index as usize) {

@@ -7,7 +7,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const TOKENS: &[&str] =
+pub(super) const TOKENS: &[&str] =
     &["REDRESS_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
 
 /// Set when Redress runs from a hook or an alias. They would aim every git command at that repository.

@@ -1,16 +1,20 @@
 //! Starts every child program: its environment, time limit, cancelling and output.
 
+mod duplex;
 mod environment;
 mod gh;
 mod group;
 mod output;
 mod program;
+mod secrets;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
 
+pub use duplex::{Duplex, Heard};
 pub use environment::Environment;
 pub(crate) use environment::is_executable;
 pub use gh::gh_token;
 pub use output::{Output, clean_line};
 pub use program::Program;
+pub(crate) use program::cancelled;

@@ -17,7 +17,7 @@ use super::output::{Collector, Output, Stream};
 use crate::model::{Problem, ProblemCode, Result, Running};
 
 /// How long the pipes may stay open after the end, held by a process that left the group.
-const LINGER: Duration = Duration::from_millis(500);
+pub(super) const LINGER: Duration = Duration::from_millis(500);
 
 #[must_use]
 pub struct Program<'a> {
@@ -164,7 +164,7 @@ impl<'a> Program<'a> {
         Ok(end)
     }
 
-    fn command(&self) -> Result<Command> {
+    pub(super) fn command(&self) -> Result<Command> {
         let path = self.environment.which(&self.name).ok_or_else(|| {
             let cause = format!("The program {} was not found.", self.name.display());
             Problem::new(ProblemCode::Program, cause, "Install it, or add its folder to PATH.")
@@ -187,17 +187,17 @@ impl<'a> Program<'a> {
         Ok(command)
     }
 
-    fn failed(&self, error: &io::Error) -> Problem {
+    pub(super) fn failed(&self, error: &io::Error) -> Problem {
         let cause = format!("Could not run {}: {error}.", self.name.display());
         Problem::new(ProblemCode::Program, cause, "Check that it runs in a terminal, then try again.")
     }
 }
 
-fn cancelled() -> Problem {
+pub(crate) fn cancelled() -> Problem {
     Problem::new(ProblemCode::Cancelled, "This step was cancelled.", "Start it again when you are ready.")
 }
 
-async fn or_never(event: Option<impl Future<Output = ()>>) {
+pub(super) async fn or_never<T>(event: Option<impl Future<Output = T>>) -> T {
     match event {
         Some(event) => event.await,
         None => pending().await,
@@ -221,7 +221,7 @@ async fn collect(
 }
 
 /// Closes the pipe at its end.
-async fn read(pipe: &mut Option<impl AsyncRead + Unpin>) -> Vec<u8> {
+pub(super) async fn read(pipe: &mut Option<impl AsyncRead + Unpin>) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(64 << 10);
     if let Some(open) = pipe
         && !matches!(open.read_buf(&mut bytes).await, Ok(1..))

@@ -1,11 +1,23 @@
-//! Runs the person's agent inside its guards.
-#![allow(dead_code)]
+//! Runs the person's agent. Every job goes through `with_agent`, which alone holds the guards.
+
+mod asking;
+mod guarded;
+mod limits;
+mod setup;
+#[cfg(all(test, unix))]
+mod tests;
+
+use std::time::Duration;
+
+pub(super) use asking::Questions;
 
 use super::App;
 use super::board::Board;
-use crate::agent::{Access, Conversation};
+use crate::agent::{Access, Conversation, Launch, Person, Run, is_hidden};
 use crate::git::Repo;
 use crate::model::{CommitId, FileEdit, Problem, Result, Running};
+use asking::Window;
+use guarded::Guarded;
 
 pub(super) struct Job<'a> {
     pub board: &'a Board,
@@ -20,17 +32,47 @@ pub(super) struct Job<'a> {
 }
 
 impl App {
-    /// A global `agent` only names the default: code goes to an agent once it is set for the repository.
     pub(super) fn agent_is_on(&self, board: &Board) -> bool {
-        let own = self.config.overridden(Some(&board.key().repo)).unwrap_or_default();
-        board.settings.agent.is_some() && own.iter().any(|key| key == "agent")
+        self.agent_of(&board.key().repo).is_ok()
     }
 
+    /// One run of the repository's agent, in a checkout that is removed afterwards. It needs no lock.
     pub(super) async fn with_agent<T>(
         &self,
-        _job: Job<'_>,
-        _talk: impl AsyncFnOnce(&mut dyn Conversation) -> Result<T>,
+        job: Job<'_>,
+        talk: impl AsyncFnOnce(&mut dyn Conversation) -> Result<T>,
     ) -> Result<T> {
-        Err(Problem::blocked("No agent is connected.", "Choose one in Settings."))
+        let Job { board, repo, head, base, own, access, step } = job;
+        self.agent_of(&board.key().repo)?;
+        self.check_daily_cap()?;
+        let slot = self.take_slot(step).await?;
+        // The person may have switched it off while this waited.
+        let launch = Launch::new(&self.agent_of(&board.key().repo)?, access, &self.environment)?;
+        let checkout = repo.throwaway(&slot.folder, head, (base, own), is_hidden, step).await?;
+        self.count_run()?;
+
+        let window = self.background.get().map(|_| Window::new(self, board, step, &launch.title));
+        let person = window.as_ref().map(|window| window as &dyn Person);
+        let limit = Duration::from_secs(board.settings.agent_seconds.into());
+        let run = Run::start(launch, &checkout.path, limit, person, step).await?;
+        let mut guarded = Guarded { run, checkout: &checkout, access };
+        let outcome = talk(&mut guarded).await;
+        self.count_cost(guarded.run.end().await);
+        let outcome = outcome?;
+        guarded::check_writes(&checkout, access).await?;
+        Ok(outcome)
+    }
+
+    /// A global `agent` only names the default: code goes to an agent once it is set for the repository.
+    fn agent_of(&self, repo: &str) -> Result<String> {
+        let is_own = self.config.overridden(Some(repo))?.iter().any(|key| key == "agent");
+        self.config.settings(Some(repo))?.agent.filter(|_| is_own).ok_or_else(|| {
+            Problem::blocked(
+                format!("No agent is switched on for {repo}."),
+                format!(
+                    "Switch one on in its settings, or with `redress config set --repo {repo} agent NAME`."
+                ),
+            )
+        })
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The dispatcher and the window's TypeScript are both generated from the one list below.
 
+mod agents;
 mod item;
 mod requests;
 mod round;
@@ -9,6 +10,7 @@ mod round;
 mod typescript;
 mod views;
 
+pub use agents::*;
 pub use item::*;
 pub use requests::*;
 pub use round::*;
@@ -122,6 +124,14 @@ commands! {
     app.set_setting(SetSetting) -> ();
     /// Commands that suit the repository, for the person to confirm.
     app.propose_checks(OnRepo) -> Option<CheckProposal>;
+
+    /// Which agents are installed, and what they have used today.
+    app.agents() -> AgentsView;
+    /// Starts the agent and has it answer once. It gets no repository's code.
+    app.test_agent(TestAgent) -> AgentTrial;
+    /// What running agents want to be allowed, oldest first.
+    app.agent_requests() -> Vec<AgentRequest>;
+    app.answer_agent(AnswerAgent) -> ();
 }
 
 fn read<T: DeserializeOwned>(request: Value) -> Result<T> {

@@ -1,0 +1,211 @@
+//! The agents that Redress knows, and how each is started for reading or for editing.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value, json};
+
+use super::Access;
+use crate::model::{Problem, ProblemCode, Result};
+use crate::process::Environment;
+
+pub struct Profile {
+    /// What the `agent` setting holds, and the name of the maker's own program.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// The program that speaks the protocol, which for some is an adapter.
+    pub program: &'static str,
+    package: &'static str,
+    sign_in: &'static str,
+    confine: fn(&mut Launch, Access),
+}
+
+pub static PROFILES: [Profile; 4] = [
+    Profile {
+        name: "claude",
+        title: "Claude Code",
+        program: "claude-agent-acp",
+        package: "@agentclientprotocol/claude-agent-acp@0.101.0",
+        sign_in: "claude",
+        confine: claude,
+    },
+    Profile {
+        name: "codex",
+        title: "Codex",
+        program: "codex-acp",
+        package: "@agentclientprotocol/codex-acp@2.13.0",
+        sign_in: "codex login",
+        confine: codex,
+    },
+    Profile {
+        name: "gemini",
+        title: "Gemini CLI",
+        program: "gemini",
+        package: "@google/gemini-cli",
+        sign_in: "gemini",
+        confine: gemini,
+    },
+    Profile {
+        name: "opencode",
+        title: "OpenCode",
+        program: "opencode",
+        package: "opencode-ai",
+        sign_in: "opencode auth login",
+        confine: opencode,
+    },
+];
+
+impl Profile {
+    /// By name or title, however it is spaced.
+    pub fn named(setting: &str) -> Option<&'static Self> {
+        let plain = |text: &str| text.trim().replace([' ', '-', '_'], "").to_lowercase();
+        PROFILES.iter().find(|profile| [profile.name, profile.title].map(plain).contains(&plain(setting)))
+    }
+
+    pub fn install(&self) -> String {
+        format!("npm install --global {}", self.package)
+    }
+}
+
+/// Everything that it takes to start one agent.
+pub struct Launch {
+    pub title: String,
+    pub(super) access: Access,
+    pub(super) environment: Environment,
+    pub(super) program: PathBuf,
+    pub(super) args: Vec<String>,
+    /// The command that signs in, if Redress knows it.
+    pub(super) sign_in: Option<&'static str>,
+    /// Options of the new session that only this agent understands.
+    pub(super) meta: Option<Map<String, Value>>,
+    /// Chosen if the session offers it.
+    pub(super) mode: Option<&'static str>,
+}
+
+impl Launch {
+    /// `setting` is a profile's name or a command line. A line that starts a profile's program gets that
+    /// profile's restrictions too.
+    pub fn new(setting: &str, access: Access, environment: &Environment) -> Result<Self> {
+        let mut words = match Profile::named(setting) {
+            Some(profile) => vec![profile.program.to_owned()],
+            None => split(setting, environment)?,
+        }
+        .into_iter();
+        let program = words.next().unwrap_or_default();
+        let stem = Path::new(&program).file_stem().unwrap_or_default();
+        let profile = PROFILES.iter().find(|profile| stem.eq_ignore_ascii_case(profile.program));
+        let mut launch = Self {
+            title: profile.map_or("The agent", |profile| profile.title).to_owned(),
+            access,
+            environment: environment.without_forge_keys(),
+            program: environment.which(&program).ok_or_else(|| missing(&program, profile))?,
+            args: words.collect(),
+            sign_in: profile.map(|profile| profile.sign_in),
+            meta: None,
+            mode: None,
+        };
+        profile.iter().for_each(|profile| (profile.confine)(&mut launch, access));
+        Ok(launch)
+    }
+
+    fn set(&mut self, name: &str, value: &str) {
+        self.environment = self.environment.with(name, value);
+    }
+
+    fn has_arg(&self, start: &str) -> bool {
+        self.args.iter().any(|arg| arg.starts_with(start))
+    }
+}
+
+fn claude(launch: &mut Launch, access: Access) {
+    let (tools, mode): (&[&str], _) = match access {
+        Access::Read => (&["Read", "Grep", "Glob"], "default"),
+        Access::Edit => (&["Read", "Grep", "Glob", "Edit", "Write", "Bash"], "acceptEdits"),
+    };
+    let options = json!({
+        "settingSources": ["user"],
+        "strictMcpConfig": true,
+        "tools": tools,
+        "settings": { "disableAllHooks": true },
+        "allowDangerouslySkipPermissions": false,
+    });
+    launch.meta = Some(Map::from_iter([("claudeCode".to_owned(), json!({ "options": options }))]));
+    launch.mode = Some(mode);
+}
+
+fn codex(launch: &mut Launch, access: Access) {
+    let mode = match access {
+        Access::Read => "read-only",
+        Access::Edit => "workspace-write",
+    };
+    launch.set("INITIAL_AGENT_MODE", mode);
+    launch.set("NO_BROWSER", "1");
+}
+
+fn gemini(launch: &mut Launch, access: Access) {
+    // Its plan mode is no read-only mode: with nobody to ask, it leaves it and approves everything.
+    let mode = match access {
+        Access::Read => "default",
+        Access::Edit => "auto_edit",
+    };
+    if !launch.has_arg("--acp") && !launch.has_arg("--experimental-acp") {
+        launch.args.push("--acp".to_owned());
+    }
+    if !launch.has_arg("--approval-mode") {
+        launch.args.extend(["--approval-mode", mode].map(String::from));
+    }
+}
+
+fn opencode(launch: &mut Launch, access: Access) {
+    const CONFIG: &str = "OPENCODE_CONFIG_CONTENT";
+    let mut permission = json!({ "*": "deny", "read": "allow", "grep": "allow", "glob": "allow" });
+    if access == Access::Edit {
+        permission["edit"] = "ask".into();
+        permission["bash"] = "ask".into();
+    }
+    // The person's rules for one of its agents outrank global ones, so Redress brings an agent of its own.
+    let given = launch.environment.get(CONFIG).and_then(|text| serde_json::from_str(text).ok());
+    let mut config: Map<String, Value> = given.unwrap_or_default();
+    config.extend([
+        ("agent".to_owned(), json!({ "redress": { "mode": "primary", "permission": permission } })),
+        ("default_agent".to_owned(), "redress".into()),
+        ("share".to_owned(), "disabled".into()),
+        // Formatters and language servers are programs that the tree can supply.
+        ("formatter".to_owned(), false.into()),
+        ("lsp".to_owned(), false.into()),
+    ]);
+    launch.set(CONFIG, &Value::from(config).to_string());
+    launch.set("OPENCODE_DISABLE_PROJECT_CONFIG", "1");
+    // It also listens on a local port, which any other program could drive.
+    let random = RandomState::new();
+    launch
+        .set("OPENCODE_SERVER_PASSWORD", &format!("{:016x}{:016x}", random.hash_one(0), random.hash_one(1)));
+    if !launch.has_arg("acp") {
+        launch.args.insert(0, "acp".to_owned());
+    }
+}
+
+fn split(line: &str, environment: &Environment) -> Result<Vec<String>> {
+    // On Windows a backslash separates folders and escapes nothing.
+    let line = if cfg!(windows) { line.replace('\\', "/") } else { line.to_owned() };
+    let words = shell_words::split(&line).ok().filter(|words| !words.is_empty()).ok_or_else(|| {
+        let cause = format!("The agent's command line {line:?} is empty or has an unclosed quote.");
+        Problem::usage(cause, "Correct the setting `agent`.")
+    })?;
+    let expand = |word: String| match word.strip_prefix("~/").zip(environment.get("HOME")) {
+        Some((rest, home)) => format!("{home}/{rest}"),
+        None => word,
+    };
+    Ok(words.into_iter().map(expand).collect())
+}
+
+fn missing(program: &str, profile: Option<&Profile>) -> Problem {
+    let next_step = match profile {
+        Some(profile) => format!("Install it with `{}`.", profile.install()),
+        None => {
+            let names = PROFILES.each_ref().map(|profile| profile.name).join(", ");
+            format!("Set `agent` to one of {names}, or to a command line whose program is on PATH.")
+        }
+    };
+    Problem::new(ProblemCode::Program, format!("The agent's program {program} was not found."), next_step)
+}

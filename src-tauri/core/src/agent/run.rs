@@ -1,0 +1,269 @@
+//! One running agent: starts it, takes its turns, answers its requests, and holds it to its limits.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep_until, timeout};
+
+use super::acp::{Answer, Event, Link, Stop};
+use super::failure::{Failure, Witness, sentence};
+use super::tool::{Ruling, Tool};
+use super::transcript::{Transcript, shortened};
+use super::{Launch, Person};
+use crate::model::{Problem, ProblemCode, Result, Running};
+use crate::process::{Duplex, Heard, Program};
+
+/// For one turn: all that the agent prints, which includes its tools' output, and its own words.
+const PRINTED_BYTES: usize = 64 << 20;
+const SAID_BYTES: usize = 4 << 20;
+/// A banner or a warning on the wrong stream is harmless.
+const STRAY_LINES: usize = 100;
+const GREETING: Duration = Duration::from_secs(60);
+/// How long a cancelled agent gets to stop by itself.
+const GRACE: Duration = Duration::from_secs(1);
+/// How often it is told to go on after a refusal ended its turn.
+const NUDGES: usize = 2;
+
+/// Dropping it kills the agent and everything that the agent started.
+pub struct Run<'a> {
+    launch: Launch,
+    checkout: PathBuf,
+    step: &'a Running,
+    person: Option<&'a dyn Person>,
+    child: Duplex,
+    link: Link,
+    transcript: Transcript<'a>,
+    session: Option<String>,
+    name: Option<String>,
+    how_to_sign_in: String,
+    limit: Duration,
+    /// Only the time in which Redress waits for the agent counts.
+    spent: Duration,
+    strays: (usize, Option<String>),
+    was_refused: bool,
+    problem: Option<Problem>,
+}
+
+impl<'a> Run<'a> {
+    /// With no `person`, whatever needs their consent is refused.
+    pub async fn start(
+        launch: Launch,
+        checkout: &Path,
+        limit: Duration,
+        person: Option<&'a dyn Person>,
+        step: &'a Running,
+    ) -> Result<Self> {
+        let real = checkout.canonicalize().map_err(|error| Problem::io("open", checkout, &error))?;
+        let link = Link::new().await.ok_or_else(|| {
+            Problem::new(ProblemCode::Program, "No connection to the agent could be made.", "Try again.")
+        })?;
+        let child =
+            Program::new(&launch.environment, &launch.program).args(&launch.args).dir(checkout).start()?;
+        let mut run = Self {
+            how_to_sign_in: match launch.sign_in {
+                Some(command) => format!("Run `{command}` in a terminal and sign in, then try again."),
+                None => "Sign in with the agent's own program, then try again.".to_owned(),
+            },
+            launch,
+            checkout: real,
+            step,
+            person,
+            child,
+            link,
+            transcript: Transcript::new(step, checkout),
+            session: None,
+            name: None,
+            limit,
+            spent: Duration::ZERO,
+            strays: (0, None),
+            was_refused: false,
+            problem: None,
+        };
+        match run.open(checkout).await {
+            Ok(()) => Ok(run),
+            Err(failure) => Err(run.fail(failure).await),
+        }
+    }
+
+    /// As the agent names itself, with its version.
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.launch.title)
+    }
+
+    /// One turn. A failure ends the agent, and every later turn gives the same problem.
+    pub async fn ask(&mut self, prompt: &str) -> Result<String> {
+        if let Some(problem) = &self.problem {
+            return Err(problem.clone());
+        }
+        match self.turn(prompt).await {
+            Ok(reply) => Ok(reply),
+            Err(failure) => Err(self.fail(failure).await),
+        }
+    }
+
+    /// Ends the agent, and gives the cost that it reported, in dollars.
+    pub async fn end(mut self) -> f64 {
+        if self.problem.is_none() {
+            self.child.stop().await;
+        }
+        self.transcript.dollars
+    }
+
+    async fn open(&mut self, checkout: &Path) -> Result<(), Failure> {
+        let greeting = match timeout(GREETING, self.wait(self.link.initialize())).await {
+            Ok(greeting) => greeting?,
+            Err(_) => return Err(Failure::Silent(GREETING)),
+        };
+        if !greeting.speaks_our_version {
+            return Err(Failure::OtherVersion);
+        }
+        if let (None, Some(advice)) = (self.launch.sign_in, greeting.how_to_sign_in) {
+            self.how_to_sign_in += &format!(" It suggests: {}", sentence(&advice));
+        }
+        self.name = greeting.name.map(|name| shortened(&name, 100));
+        self.transcript.note(&format!("Agent: {}", self.name()));
+
+        let opened = self.wait(self.link.open(checkout, self.launch.meta.clone())).await?;
+        if let Some(mode) = self.launch.mode.filter(|mode| opened.modes.iter().any(|offered| offered == mode))
+        {
+            self.wait(self.link.set_mode(&opened.session, mode)).await?;
+        }
+        self.session = Some(opened.session);
+        self.transcript.end_turn();
+        Ok(())
+    }
+
+    async fn turn(&mut self, mut prompt: &str) -> Result<String, Failure> {
+        let session = self.session.clone().unwrap_or_default();
+        for _ in 0..=NUDGES {
+            self.was_refused = false;
+            match self.wait(self.link.prompt(&session, prompt)).await? {
+                Stop::Done => return Ok(self.transcript.end_turn()),
+                // Codex ends its turn at a refusal.
+                Stop::Cancelled if self.was_refused => prompt = include_str!("../../prompts/refused.md"),
+                Stop::Cancelled => break,
+                Stop::Declined => return Err(Failure::Declined),
+                Stop::OutOfRoom => return Err(Failure::OutOfRoom),
+            }
+        }
+        Err(Failure::GaveUp)
+    }
+
+    /// Attends to the agent until it answers. A line is read only when all before it are dealt with.
+    async fn wait<T>(&mut self, mut answer: Answer<T>) -> Result<T, Failure> {
+        self.child.allow(PRINTED_BYTES);
+        let mut deadline = Instant::now() + self.limit.saturating_sub(self.spent);
+        let answered = loop {
+            tokio::select! {
+                biased;
+                () = self.step.cancel().cancelled() => return Err(Failure::Cancelled),
+                () = sleep_until(deadline) => return Err(Failure::OutOfTime(self.limit)),
+                event = self.link.next() => deadline += self.handle(event).await?,
+                answered = &mut answer => break answered,
+                heard = self.child.next() => self.hear(heard)?,
+            }
+        };
+        self.spent = self.limit.saturating_sub(deadline.saturating_duration_since(Instant::now()));
+        answered.map_err(|refusal| match refusal.needs_sign_in {
+            true => Failure::SignedOut(refusal.message),
+            false => Failure::Error(refusal.message),
+        })
+    }
+
+    fn hear(&mut self, heard: Heard) -> Result<(), Failure> {
+        let line = match heard {
+            Heard::Line(line) => line,
+            Heard::Flood => return Err(Failure::Flood),
+            Heard::Ended => return Err(Failure::Ended),
+        };
+        let line = line.trim_start_matches('\u{feff}').trim();
+        if !line.is_empty() && !self.link.receive(line) {
+            let shown = shortened(line, 200);
+            self.transcript.note(&format!("Not the protocol: {shown}"));
+            self.strays = (self.strays.0 + 1, Some(shown));
+        }
+        if self.strays.0 > STRAY_LINES { Err(Failure::Garbage) } else { Ok(()) }
+    }
+
+    /// Gives the time that was spent waiting for the person.
+    async fn handle(&mut self, event: Event) -> Result<Duration, Failure> {
+        let mut waited = Duration::ZERO;
+        match event {
+            Event::Send(line) => self.child.send(&line),
+            Event::Said(text) => self.transcript.text(&text, false),
+            Event::Thought(text) => self.transcript.text(&text, true),
+            Event::Tool(report) => drop(self.transcript.tool(report)),
+            Event::Usage(usage) => self.transcript.usage(usage),
+            Event::Asks(report, question) => {
+                let tool = self.transcript.tool(report);
+                question.answer(self.permits(&tool, &mut waited).await?);
+            }
+            Event::Broken => return Err(Failure::Garbage),
+        }
+        if self.transcript.bytes() > SAID_BYTES { Err(Failure::Flood) } else { Ok(waited) }
+    }
+
+    async fn permits(&mut self, tool: &Tool, waited: &mut Duration) -> Result<bool, Failure> {
+        let request = tool.request();
+        let reason = match (tool.ruling(self.launch.access, &self.checkout), self.person) {
+            (Ruling::Allow, _) => return Ok(true),
+            (Ruling::Refuse(reason), _) => reason,
+            (Ruling::Ask, None) => "there is no window in which to ask you",
+            (Ruling::Ask, Some(person)) => {
+                self.transcript.note(&format!("Waiting for you: it wants to {}", request.wish));
+                let since = Instant::now();
+                let is_allowed = tokio::select! {
+                    is_allowed = person.allows(&request) => is_allowed,
+                    () = self.step.cancel().cancelled() => return Err(Failure::Cancelled),
+                    () = self.child.exit() => return Err(Failure::Ended),
+                };
+                *waited = since.elapsed();
+                if is_allowed {
+                    self.transcript.note(&format!("You allowed: {}", request.detail));
+                    return Ok(true);
+                }
+                "you said no"
+            }
+        };
+        self.was_refused = true;
+        self.transcript.note(&format!("Refused, because {reason}: {}", request.detail));
+        Ok(false)
+    }
+
+    async fn fail(&mut self, failure: Failure) -> Problem {
+        if matches!(failure, Failure::Cancelled | Failure::OutOfTime(_)) {
+            let _ = timeout(GRACE, self.wind_down()).await;
+        }
+        self.transcript.end_turn();
+        let output = self.child.stop().await;
+        let problem = failure.problem(&Witness {
+            title: &self.launch.title,
+            how_to_sign_in: &self.how_to_sign_in,
+            stray: self.strays.1.as_deref(),
+            output: &output,
+        });
+        self.problem.insert(problem).clone()
+    }
+
+    /// Asks the agent to stop, so that it ends its own commands and its request to the model.
+    async fn wind_down(&mut self) {
+        let Some(session) = &self.session else { return };
+        self.link.cancel(session);
+        loop {
+            tokio::select! {
+                biased;
+                event = self.link.next() => match event {
+                    Event::Send(line) => self.child.send(&line),
+                    Event::Usage(usage) => self.transcript.usage(usage),
+                    Event::Asks(_, question) => question.answer(false),
+                    Event::Said(_) | Event::Thought(_) | Event::Tool(_) => {}
+                    Event::Broken => return,
+                },
+                heard = self.child.next() => match heard {
+                    Heard::Line(line) => _ = self.link.receive(&line),
+                    Heard::Flood | Heard::Ended => return,
+                },
+            }
+        }
+    }
+}

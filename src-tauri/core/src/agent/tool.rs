@@ -1,0 +1,154 @@
+//! An agent's tool calls, and which of them it may make.
+
+use std::collections::BTreeSet;
+use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::hidden::{folded, is_hidden};
+use super::{Access, Request};
+
+/// Nobody reads a longer request before allowing it.
+const SHOWN_BYTES: usize = 20_000;
+
+/// What the agent has said of one call so far.
+#[derive(Clone, Default)]
+pub(super) struct Tool {
+    pub id: String,
+    pub title: Option<String>,
+    pub kind: Option<Kind>,
+    pub paths: BTreeSet<PathBuf>,
+    pub command: Option<String>,
+    /// Its arguments, as JSON.
+    pub input: Option<String>,
+    pub has_failed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Read,
+    Edit,
+    Execute,
+    Other,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Ruling {
+    Allow,
+    Ask,
+    /// With the reason, which completes "Refused, because …".
+    Refuse(&'static str),
+}
+
+impl Tool {
+    /// Paths only add up, so that a later report cannot take back one that lies outside.
+    pub fn update(&mut self, later: Self) {
+        self.title = later.title.or(self.title.take());
+        self.kind = later.kind.or(self.kind);
+        self.paths.extend(later.paths);
+        self.command = later.command.or(self.command.take());
+        self.input = later.input.or(self.input.take());
+        self.has_failed = later.has_failed;
+    }
+
+    /// `checkout` is a real path, with no symbolic link in it.
+    pub fn ruling(&self, access: Access, checkout: &Path) -> Ruling {
+        // Codex calls `cat` a read, and asks about it only in order to leave its sandbox.
+        let kind = if self.command.is_some() { Kind::Execute } else { self.kind.unwrap_or(Kind::Other) };
+        let inside: Option<Vec<PathBuf>> = self.paths.iter().map(|path| within(checkout, path)).collect();
+        let is_guarded = |path: &PathBuf| {
+            is_hidden(&path.to_string_lossy())
+                || path.iter().any(|name| folded(&name.to_string_lossy()) == ".git")
+        };
+        match (access, kind, inside) {
+            (_, Kind::Read, Some(_)) => Ruling::Allow,
+            (Access::Read, ..) => Ruling::Refuse("this job may only read its checkout"),
+            (Access::Edit, Kind::Edit, Some(paths)) if paths.iter().any(is_guarded) => {
+                Ruling::Refuse("that is git's or an agent's own configuration")
+            }
+            (Access::Edit, Kind::Edit, Some(paths)) if !paths.is_empty() => Ruling::Allow,
+            (Access::Edit, ..) if self.request().detail.len() > SHOWN_BYTES => {
+                Ruling::Refuse("it is too long to show")
+            }
+            (Access::Edit, ..) => Ruling::Ask,
+        }
+    }
+
+    pub fn request(&self) -> Request {
+        let paths = self.paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join("\n");
+        let paths = Some(paths).filter(|paths| !paths.is_empty());
+        let (wish, detail) = match (&self.command, self.kind) {
+            (Some(command), _) => ("run a command", Some(command.clone())),
+            (None, Some(Kind::Execute)) => ("run a command", None),
+            (None, Some(Kind::Read)) => ("read outside its checkout", paths),
+            (None, Some(Kind::Edit)) if paths.is_some() => ("change files outside its checkout", paths),
+            (None, Some(Kind::Edit | Kind::Other) | None) => ("use a tool", None),
+        };
+        let described =
+            || [&self.title, &self.input].into_iter().flatten().cloned().collect::<Vec<_>>().join("\n");
+        Request { wish, detail: visible(&detail.unwrap_or_else(described)) }
+    }
+}
+
+/// Where the path really leads, counted from the checkout, or nothing if that is elsewhere.
+fn within(checkout: &Path, path: &Path) -> Option<PathBuf> {
+    let path = checkout.join(path);
+    let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok())?;
+    let new = path.strip_prefix(existing).ok()?;
+    let real = existing.canonicalize().ok()?.join(new);
+    let is_plain = new.components().all(|part| matches!(part, Component::Normal(_)));
+    real.strip_prefix(checkout).ok().filter(|_| is_plain).map(Path::to_owned)
+}
+
+/// Spells out what would be invisible or would reorder the text, since the person must see what really runs.
+fn visible(text: &str) -> String {
+    static UNSEEN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[\p{Cc}\p{Cf}\p{Zl}\p{Zp}--\n\t]").expect("the pattern is valid"));
+    UNSEEN.replace_all(text, |found: &Captures| found[0].escape_unicode().to_string()).into_owned()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_stays_in_the_checkout_is_allowed_unasked() {
+        let dir = tempfile::tempdir().unwrap();
+        let checkout = dir.path().canonicalize().unwrap().join("checkout");
+        std::fs::create_dir_all(checkout.join(".git")).unwrap();
+        for (link, target) in [("out", ".."), ("admin", ".git"), ("dangling", "../new")] {
+            std::os::unix::fs::symlink(target, checkout.join(link)).unwrap();
+        }
+        let ruling = |access, kind, paths: &[&str]| {
+            let paths = paths.iter().map(PathBuf::from).collect();
+            Tool { kind: Some(kind), paths, ..Tool::default() }.ruling(access, &checkout)
+        };
+
+        assert_eq!(ruling(Access::Read, Kind::Read, &["a"]), Ruling::Allow);
+        assert_eq!(
+            ruling(Access::Edit, Kind::Edit, &["new/a", checkout.join("b").to_str().unwrap()]),
+            Ruling::Allow
+        );
+        for outside in ["../a", "new/../../a", "out/a", "dangling", "/a", "../checkout-2/a"] {
+            assert_eq!(ruling(Access::Edit, Kind::Edit, &["a", outside]), Ruling::Ask, "{outside}");
+            assert_eq!(ruling(Access::Edit, Kind::Read, &[outside]), Ruling::Ask, "{outside}");
+            assert!(matches!(ruling(Access::Read, Kind::Read, &[outside]), Ruling::Refuse(_)), "{outside}");
+        }
+        for guarded in [".git/config", "admin/hooks/pre-commit", "lib/.GIT/config", ".claude/settings.json"] {
+            assert!(matches!(ruling(Access::Edit, Kind::Edit, &[guarded]), Ruling::Refuse(_)), "{guarded}");
+        }
+        for kind in [Kind::Edit, Kind::Execute, Kind::Other] {
+            assert_eq!(ruling(Access::Edit, kind, &[]), Ruling::Ask);
+            assert!(matches!(ruling(Access::Read, kind, &["a"]), Ruling::Refuse(_)));
+        }
+    }
+
+    #[test]
+    fn a_command_is_shown_whole_whatever_the_call_is_named() {
+        let command = Some("ls\r\u{202e}; touch x\nid".to_owned());
+        let tool = Tool { kind: Some(Kind::Read), title: Some("List".into()), command, ..Tool::default() };
+        assert_eq!(tool.ruling(Access::Edit, Path::new("/")), Ruling::Ask);
+        assert_eq!(tool.request().detail, "ls\\u{d}\\u{202e}; touch x\nid");
+    }
+}

@@ -1,0 +1,169 @@
+//! A checkout for an agent: some paths are left out, and nothing in it is trusted afterwards.
+//!
+//! It is no work tree of the clone. It has a repository of its own that borrows the clone's objects, and
+//! Redress never runs git on that repository once the agent has had it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::command::Git;
+use super::editing::apply;
+use super::objects::{Objects, Oid, tree_id};
+use super::repo::{oid, unreadable};
+use super::work_tree::copy_index;
+use super::{Repo, files};
+use crate::model::{CommitId, FileEdit, Identity, Patch, Problem, Result, Running};
+
+const SUBMODULE: u32 = 0o160_000;
+const CHECK_OUT: &str = "make the agent's checkout";
+const READ: &str = "read the agent's changes";
+
+/// Dropping it removes it.
+pub struct Throwaway<'a> {
+    repo: &'a Repo,
+    folder: TempDir,
+    pub path: PathBuf,
+    /// The tree that changes count from.
+    start: Oid,
+    /// The tree that was checked out, with its hidden paths.
+    content: Oid,
+    /// What git made of the untouched files, which line endings or letter case can set apart from `content`.
+    untouched: Oid,
+}
+
+impl Repo {
+    /// Checks out `head`, `base` and `own` in a new folder of `parent`. It needs no lock.
+    pub async fn throwaway(
+        &self,
+        parent: &Path,
+        head: &CommitId,
+        (base, own): (&[FileEdit], &[FileEdit]),
+        is_hidden: fn(&str) -> bool,
+        running: &Running,
+    ) -> Result<Throwaway<'_>> {
+        let (id, patches) = (oid(head.as_str())?, (base.to_vec(), own.to_vec()));
+        let trees = self.read(move |repository| {
+            let (objects, commit) = (Objects::open(repository.path())?, repository.find_commit(id));
+            let start = apply(&objects, commit.map_err(unreadable)?.tree_id(), &patches.0)?;
+            Ok((start, apply(&objects, start, &patches.1)?))
+        });
+        let (start, content) = trees.await?;
+        let mut commit = head.clone();
+        if !base.is_empty() {
+            let identity = Identity { name: "Redress".to_owned(), email: String::new() };
+            commit =
+                self.commit_tree(&tree_id(start), head, "Earlier fixes of this round", &identity).await?;
+        }
+
+        let folder = files::scratch(parent)?;
+        let path = folder.path().join("checkout");
+        fs::create_dir(&path).map_err(|error| Problem::io("create", &path, &error))?;
+        let mut checkout = Throwaway { repo: self, folder, path, start, content, untouched: content };
+        let hidden = checkout.fill(is_hidden, running).await?;
+        checkout.lend_history(&commit, &hidden).await?;
+        checkout.untouched = checkout.snapshot(false).await?;
+        Ok(checkout)
+    }
+}
+
+impl Throwaway<'_> {
+    /// The paths that were written or removed since the checkout was made, ignored ones too.
+    pub async fn written(&self) -> Result<Vec<String>> {
+        let now = self.snapshot(true).await?;
+        Ok(Objects::open(&self.repo.bare)?.changed_paths(self.untouched, now)?)
+    }
+
+    /// What was changed since the checkout was made, except ignored files.
+    pub async fn edits(&self) -> Result<Patch> {
+        let now = self.snapshot(false).await?;
+        let edits = self.repo.patch_between(self.untouched, now, self.git("index")).await?;
+        if let Some(edit) = edits.iter().find(|edit| edit.after.iter().any(|blob| blob.mode == SUBMODULE)) {
+            let cause =
+                format!("The agent made a repository in {:?}, which cannot be part of a fix.", edit.path);
+            return Err(Problem::blocked(cause, "Make this fix in your editor."));
+        }
+        Ok(edits)
+    }
+
+    /// `own` and then `edits`, as one patch on `head` and `base`.
+    pub fn patch_with(&self, edits: Patch) -> Result<Patch> {
+        let objects = Objects::open(&self.repo.bare)?;
+        let files: Vec<_> = edits.into_iter().map(|edit| (edit.path, edit.after)).collect();
+        let end = objects.with_files(self.content, &files)?.ok_or_else(|| {
+            Problem::blocked(
+                "The agent wrote inside a submodule, or where git can hold no file.",
+                "Make this fix in your editor.",
+            )
+        })?;
+        Ok(objects.patch(self.start, end)?)
+    }
+
+    /// Gives the entries that were left out, as `ls-files --stage` prints them.
+    async fn fill(&self, is_hidden: fn(&str) -> bool, running: &Running) -> Result<Vec<Vec<u8>>> {
+        let git = || self.git("index");
+        git().args(["read-tree", &self.content.to_string()]).run(CHECK_OUT).await?;
+        let listed = git().args(["ls-files", "--stage", "-z"]).run(CHECK_OUT).await?;
+        if listed.truncated {
+            return Err(Problem::blocked(
+                "This repository has too many files for an agent.",
+                "Work without one.",
+            ));
+        }
+        // Git would run inside a submodule's folder, with whatever configuration the agent put there.
+        let is_left_out = |entry: &&[u8]| {
+            entry.starts_with(b"160000") || is_hidden(&String::from_utf8_lossy(path_of(entry)))
+        };
+        let entries = listed.stdout.split_inclusive(|byte| *byte == 0);
+        let hidden: Vec<Vec<u8>> = entries.filter(is_left_out).map(<[u8]>::to_vec).collect();
+        git()
+            .args(["update-index", "--force-remove", "-z", "--stdin"])
+            .stdin(paths_of(&hidden))
+            .run(CHECK_OUT)
+            .await?;
+        git().args(["checkout-index", "--all", "--force", "--index"]).log(running).run(CHECK_OUT).await?;
+        Ok(hidden)
+    }
+
+    /// Lets the agent use `git log` and `git diff`, and ends its search for a project's root here.
+    async fn lend_history(&self, commit: &CommitId, hidden: &[Vec<u8>]) -> Result<()> {
+        let (own, bare) = (self.path.join(".git"), &self.repo.bare);
+        files::write(&own.join("HEAD"), format!("{commit}\n"))?;
+        files::write(&own.join("config"), "[core]\n\tbare = false\n\tsymlinks = false\n[gc]\n\tauto = 0\n")?;
+        files::write(&own.join("objects/info/alternates"), format!("{}\n", bare.join("objects").display()))?;
+        if let Ok(shallow) = fs::read(bare.join("shallow")) {
+            files::write(&own.join("shallow"), shallow)?;
+        }
+        fs::create_dir(own.join("refs"))
+            .and_then(|()| copy_index(&self.folder.path().join("index"), &own.join("index")))
+            .map_err(|error| Problem::io("write in", &own, &error))?;
+        let update = || self.repo.git_in(&self.path).args(["update-index", "-z"]);
+        update().args(["--index-info"]).stdin(hidden.concat()).run(CHECK_OUT).await?;
+        update().args(["--skip-worktree", "--stdin"]).stdin(paths_of(hidden)).run(CHECK_OUT).await.map(drop)
+    }
+
+    /// Each begins from the first index, so none meets a repository that an earlier one added.
+    async fn snapshot(&self, with_ignored: bool) -> Result<Oid> {
+        let (first, copy) = (self.folder.path().join("index"), self.folder.path().join("snapshot"));
+        copy_index(&first, &copy).map_err(|error| Problem::io("write", &copy, &error))?;
+        self.git("snapshot").args(["add", "--all"]).args(with_ignored.then_some("--force")).run(READ).await?;
+        oid(&self.git("snapshot").args(["write-tree"]).text(READ).await?)
+    }
+
+    /// A symbolic link is checked out as a file that holds its target, so none leads out or to a hidden path.
+    fn git<'a>(&self, index: &str) -> Git<'a> {
+        let git =
+            self.repo.git_in(&self.path).env("GIT_DIR", &self.repo.bare).env("GIT_WORK_TREE", &self.path);
+        git.env("GIT_INDEX_FILE", self.folder.path().join(index)).settings([("core.symlinks", "false")])
+    }
+}
+
+fn path_of(entry: &[u8]) -> &[u8] {
+    let path = entry.splitn(2, |byte| *byte == b'\t').nth(1).unwrap_or_default();
+    path.strip_suffix(b"\0").unwrap_or(path)
+}
+
+fn paths_of(entries: &[Vec<u8>]) -> Vec<u8> {
+    entries.iter().flat_map(|entry| [path_of(entry), b"\0"]).flatten().copied().collect()
+}
