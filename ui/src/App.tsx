@@ -1,6 +1,7 @@
 // Chooses between the first screen and the workspace, under the notices that concern both.
 
 import { type ReactNode, useEffect, useState } from "react";
+import { PermissionPrompt } from "./agent/PermissionPrompt";
 import { asProblem, openLink } from "./core";
 import type { Problem } from "./generated/wire";
 import { Button } from "./parts/Button";
@@ -53,6 +54,7 @@ export function App(): ReactNode {
           </Button>
         </ProblemNote>
       </div>
+      <PermissionPrompt />
       {state.accounts.length === 0 ? (
         <Welcome />
       ) : (

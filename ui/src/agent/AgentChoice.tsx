@@ -52,7 +52,9 @@ export function AgentChoice({ repo, view }: { repo: string | null; view: Setting
       <ProblemNote problem={agents.error} />
       <Row
         name={name}
-        hint={repo ? "Judges what rules cannot, and writes fixes" : "Off until you switch it on for a repository"}
+        hint={
+          repo ? "Judges what rules cannot, and writes fixes" : "Off until you switch it on for a repository"
+        }
       >
         <Menu
           align="start"
@@ -114,7 +116,8 @@ export function AgentChoice({ repo, view }: { repo: string | null; view: Setting
         <Row name="Used today" hint="In all repositories">
           <span className="dim">
             {agents.data.runs_today} of {count(view.values.agent_daily_runs, "run")}
-            {agents.data.dollars_today > 0 && `, $${agents.data.dollars_today.toFixed(2)} as the agent reports it`}
+            {agents.data.dollars_today > 0 &&
+              `, $${agents.data.dollars_today.toFixed(2)} as the agent reports it`}
           </span>
         </Row>
       )}
@@ -138,7 +141,11 @@ function Row({ name, hint, below, children }: RowProps): ReactNode {
 }
 
 function ProfileName({ profile }: { profile: AgentProfile }): ReactNode {
-  const state = profile.is_installed ? "Installed" : profile.has_client ? "Needs its adapter" : "Not installed";
+  const state = profile.is_installed
+    ? "Installed"
+    : profile.has_client
+      ? "Needs its adapter"
+      : "Not installed";
   return (
     <>
       <span className="grow">{profile.title}</span> <span className="meta">{state}</span>

@@ -14,7 +14,9 @@ const UNARMED_MILLISECONDS = 600;
 
 export function PermissionPrompt(): ReactNode {
   const [first, ...later] = useAnswer("agent_requests", null).data ?? [];
-  return <div aria-live="assertive">{first && <Card key={first.id} request={first} later={later.length} />}</div>;
+  return (
+    <div aria-live="assertive">{first && <Card key={first.id} request={first} later={later.length} />}</div>
+  );
 }
 
 // It never takes the focus, so a key that was meant for the queue or a reply cannot answer it.

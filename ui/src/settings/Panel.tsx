@@ -1,6 +1,7 @@
 // The defaults, or one repository's settings.
 
 import type { ReactNode } from "react";
+import { AgentChoice } from "../agent/AgentChoice";
 import { call } from "../core";
 import type { SettingsView } from "../generated/wire";
 import { Button, CopyButton } from "../parts/Button";
@@ -57,6 +58,7 @@ export function Panel({ repo }: { repo: string | null }): ReactNode {
             settings.length > 0 && (
               <Group key={title} title={title}>
                 {title === "Fixes" && repo && !view.values.check && <Proposal repo={repo} />}
+                {title === "Agent" && <AgentChoice repo={repo} view={view} />}
                 {settings.map((setting) => (
                   <SettingRow key={setting.key} repo={repo} setting={setting} view={view} />
                 ))}

@@ -75,11 +75,11 @@ export function SettingRow({
             placeholder={control.placeholder}
           />
         );
-      case "seconds":
+      case "number":
         return (
           <>
             <input {...line} className="field setting-number" inputMode="numeric" />
-            <span className="dim">seconds</span>
+            <span className="dim">{control.unit}</span>
           </>
         );
       case "lines":

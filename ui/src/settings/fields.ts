@@ -4,7 +4,7 @@ import type { Settings } from "../generated/wire";
 
 export type Control =
   | { kind: "text"; placeholder: string; isCode?: boolean }
-  | { kind: "seconds" }
+  | { kind: "number"; unit: string }
   | { kind: "switch" }
   | { kind: "lines" }
   | { kind: "commit_style" }
@@ -19,6 +19,7 @@ export type Setting = {
 };
 
 const code = (placeholder: string): Control => ({ kind: "text", placeholder, isCode: true });
+const SECONDS: Control = { kind: "number", unit: "seconds" };
 const SWITCH: Control = { kind: "switch" };
 
 export const GROUPS: Record<string, Setting[]> = {
@@ -57,7 +58,7 @@ export const GROUPS: Record<string, Setting[]> = {
       key: "check_seconds",
       label: "Time limit",
       hint: "For setup, the check and hooks",
-      control: { kind: "seconds" },
+      control: SECONDS,
     },
     {
       key: "trust_code",
@@ -71,6 +72,46 @@ export const GROUPS: Record<string, Setting[]> = {
       label: "Editor",
       hint: "The command that opens a folder",
       control: code("Such as code or zed"),
+    },
+  ],
+  Agent: [
+    {
+      key: "background_analysis",
+      label: "Analyse as feedback arrives",
+      hint: "From collaborators and installed bots only",
+      control: SWITCH,
+    },
+    {
+      key: "review_pass",
+      label: "Review each round",
+      hint: "One more run checks and simplifies the diff",
+      control: SWITCH,
+    },
+    {
+      key: "reply_tone",
+      label: "Reply tone",
+      hint: "How the agent's drafts should sound",
+      control: { kind: "text", placeholder: "Such as brief and friendly" },
+    },
+    {
+      key: "agent_seconds",
+      label: "Time limit of a run",
+      hint: "Waiting for your answer does not count",
+      control: SECONDS,
+    },
+    {
+      key: "agent_parallel",
+      label: "Runs at once",
+      hint: "Further ones wait their turn",
+      control: { kind: "number", unit: "runs" },
+      only: "global",
+    },
+    {
+      key: "agent_daily_runs",
+      label: "Daily cap",
+      hint: "The window and the command line share it",
+      control: { kind: "number", unit: "runs" },
+      only: "global",
     },
   ],
   Replies: [
@@ -137,7 +178,7 @@ export const GROUPS: Record<string, Setting[]> = {
       key: "poll_seconds",
       label: "Sync every",
       hint: "At least 10 seconds",
-      control: { kind: "seconds" },
+      control: SECONDS,
       only: "global",
     },
     {
