@@ -36,6 +36,8 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
   const differing = duplicates.filter(
     (other) => hasReply(other) && (!hasReply(entry) || other.reply !== entry.reply),
   );
+  // A hash that is not pushed yet may still change, and an issue that is not filed has no address.
+  const isFinal = entry.issue === null && !view.commits.some((commit) => commit.id === entry.commit);
   const isSkipped = entry.choice === "skip";
   useEffect(() => {
     if (isEditing) focusAtEnd(field.current);
@@ -62,6 +64,7 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
         <p className="meta">
           <span className="medium">{entry.author.login}</span> · {entry.title}
           {entry.route === "conversation" && " · in one comment on the pull request"}
+          {entry.route === "draft" && !isFinal && " · copy it from the report"}
           {isSkipped && " · skipped, nothing is sent"}
           {duplicates.length > 0 && (
             <>
@@ -114,7 +117,7 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
         )}
       </div>
       <div className="row reply-row-choices">
-        {entry.route === "draft" && (
+        {entry.route === "draft" && isFinal && (
           <CopyButton text={entry.reply.replaceAll("{commit}", short(entry.commit ?? ""))}>
             Copy draft
           </CopyButton>
