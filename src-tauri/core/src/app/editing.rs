@@ -64,6 +64,11 @@ impl App {
         let board = self.board(&request.pull)?;
         let item = board.item(&request.id)?;
         check_decidable(&board, item, Decision::Implement)?;
+        // The editor cannot know yet whether the branch holds the old fix, so a new one could clash with it.
+        if board.run.as_ref().is_some_and(|run| run.has_begun(item.id())) {
+            let cause = format!("Publishing has begun for “{}”, so its fix stands.", item.feedback.title);
+            return Err(Problem::blocked(cause, "Let that run finish, or resume it."));
+        }
         let (repo, branch) = self.branch(&board, &Log::unheard()).await?;
         let fix = match request.fix {
             NewFix::Proposal => None,
