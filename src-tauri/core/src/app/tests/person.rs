@@ -261,6 +261,7 @@ impl Person {
             let is_out = world.key(id, "executed_at").is_some() && (is_told || is_silent);
             world.require(is_out, format!("{id} is published"));
         }
+        let is_rewritten = ["force push", "deleted branch"].iter().any(|what| world.tally.contains_key(what));
         for topic in world.topics.clone() {
             let id = topic.id();
             let is_owed = world.key(&id, "decision").is_some() && world.key(&id, "executed_at").is_none();
@@ -271,10 +272,8 @@ impl Person {
                 Some(HeldReason::Blocked) => world.is_merged,
                 Some(HeldReason::NoReply) => is_foreign,
                 Some(HeldReason::NoFix) => is_foreign || self.has_lost_database.get(),
-                // An edit rests on what was on the branch, which a force push can take away.
-                Some(HeldReason::Conflict) => {
-                    world.tally.contains_key("force push") || topic.path == "cart.txt"
-                }
+                // An edit rests on the branch as it was known, and on a duplicate's fix.
+                Some(HeldReason::Conflict) => is_rewritten || topic.path == "cart.txt",
                 Some(HeldReason::CheckFailed | HeldReason::HookFailed | HeldReason::Unseen) => false,
             };
             world.require(!is_owed || is_excused, format!("{id} is not left behind ({held:?})"));
