@@ -44,7 +44,7 @@ export function NoItem({ scope, pulls, sync, round, hasProblem }: Props): ReactN
       />
     );
   }
-  if (view === "waiting" && round && isReady(round)) {
+  if (view === "waiting" && round && isReady(round) && round.activity !== "interrupted") {
     return (
       <Empty
         icon={Send}
