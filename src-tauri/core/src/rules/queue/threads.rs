@@ -64,6 +64,10 @@ fn read<'a>(queue: &Queue, thread: &Thread, index: usize, comment: &'a Comment) 
 
 /// A follow-up is about the same point as the comments before it.
 fn inherit(item: &mut Feedback, before: &[Said]) {
+    // "Only on retries" says nothing in a list. One that states its own severity is a finding in itself.
+    if let Some(first) = before.first().filter(|first| !first.is_ours && item.severity.is_none()) {
+        item.title.clone_from(&first.item.title);
+    }
     for (index, earlier) in before.iter().enumerate().rev() {
         if item.change.is_none() && earlier.comment.minimized.is_none() {
             item.change.clone_from(&earlier.item.change);

@@ -22,6 +22,7 @@ fn a_thread_keeps_its_id_across_my_reply_and_a_follow_up_is_new() {
         (Some(Severity::Major), &vec!["comment-1".into()])
     );
     assert_eq!(follow_up.change, Some(ProposedChange::Suggestions(vec![vec!["lock();".into()]])));
+    assert_eq!((follow_up.title.as_str(), follow_up.body.as_str()), ("Lock it.", "It races."));
     assert_eq!(follow_up.change_author.as_ref(), Some(&said[0].author));
 }
 
