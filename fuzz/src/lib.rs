@@ -1,0 +1,8 @@
+//! The pure layers of the core, under the core's name.
+
+#[path = "../../src-tauri/core/src/model/mod.rs"]
+pub mod model;
+#[path = "../../src-tauri/core/src/reading/mod.rs"]
+pub mod reading;
+#[path = "../../src-tauri/core/src/rules/mod.rs"]
+pub mod rules;
