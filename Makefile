@@ -7,7 +7,7 @@ UI_SOURCES = $(shell find ui \( -name node_modules -o -name dist \) -prune -o -t
 NODE_TEST = node --test --test-reporter=spec
 MODULES = node_modules/.package-lock.json
 
-.PHONY: run build test lint bindings corpus build-packages test-packages
+.PHONY: run build test lint bindings screenshots corpus build-packages test-packages
 # Only one package manager can run at a time.
 .NOTPARALLEL:
 
@@ -33,6 +33,9 @@ lint: build-packages ui/dist/index.html $(MODULES)
 # Writes the window's TypeScript from the core's types.
 bindings:
 	REDRESS_WRITE_BINDINGS=1 cargo test --lib generated_typescript
+
+screenshots: test-packages build tests/$(MODULES)
+	REDRESS_DESKTOP="$(PROGRAMS)/redress-desktop" node scripts/screenshots.mjs
 
 # Opens the window on a JSON-lines file of reviews: make corpus FILE=reviews.jsonl
 corpus: build tests/$(MODULES)
