@@ -55,7 +55,7 @@ export function App(): ReactNode {
         </ProblemNote>
       </div>
       <PermissionPrompt />
-      {state.accounts.length === 0 ? (
+      {state.accounts.length === 0 && !state.has_branches ? (
         <Welcome />
       ) : (
         <Workspace key={`${state.is_sample} ${resets}`} state={state} onReset={() => setResets(resets + 1)} />

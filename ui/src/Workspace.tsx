@@ -1,6 +1,7 @@
 // The signed-in window: the sidebar, and the screen that the person is on.
 
 import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { Branches } from "./branch/Branches";
 import { saveDrafts } from "./drafts";
 import type { PullView, State } from "./generated/wire";
 import { History } from "./history/History";
@@ -25,7 +26,10 @@ export function Workspace({ state, onReset }: { state: State; onReset: () => voi
   const inbox = useAnswer("inbox", null);
   const decisions = useDecisions(inbox.data?.pulls ?? NONE);
   const { pulls } = decisions;
-  const [{ place }, setPlaces] = useState<{ place: Place; inbox: InboxPlace }>({ place: HOME, inbox: HOME });
+  const [{ place }, setPlaces] = useState<{ place: Place; inbox: InboxPlace }>({
+    place: state.accounts.length > 0 ? HOME : { screen: "branches" },
+    inbox: HOME,
+  });
   const [showsKeys, setShowsKeys] = useState(false);
   const navigation = useMemo<Navigation>(
     () => ({
@@ -63,6 +67,8 @@ export function Workspace({ state, onReset }: { state: State; onReset: () => voi
             problem={inbox.error}
           />
         );
+      case "branches":
+        return <Branches pulls={pulls} />;
       case "rounds":
         return <Rounds pulls={pulls} />;
       case "publish": {

@@ -15,6 +15,7 @@ export type Place =
   | { screen: "rounds" }
   | { screen: "publish"; pull: PullKey }
   | { screen: "history" }
+  | { screen: "branches" }
   | { screen: "settings"; page: "defaults" | "accounts" | { repo: string } };
 
 export const HOME: InboxPlace = { screen: "inbox", scope: { view: "waiting" } };

@@ -1,6 +1,6 @@
 // How numbers, times, hashes and decisions are worded.
 
-import type { Advice, Decision, PullKey } from "./generated/wire";
+import type { Advice, Decision, PullKey, PullView } from "./generated/wire";
 
 export const count = (n: number, one: string, many = `${one}s`): string => `${n} ${n === 1 ? one : many}`;
 export const short = (commit: string): string => commit.slice(0, 7);
@@ -8,8 +8,15 @@ export const fileName = (path: string): string => path.slice(path.lastIndexOf("/
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 export const listed = (names: string[]): string => new Intl.ListFormat("en-GB").format(new Set(names));
 
+/** A local branch has its name for a title, and a number that means nothing to people. */
+export const isLocal = (pull: PullKey): boolean => pull.startsWith("local/");
+
 /** `acme/shop#7`: the key without its host. */
-export const pullLabel = (pull: PullKey): string => pull.slice(pull.indexOf("/") + 1);
+export const pullLabel = (pull: PullKey): string =>
+  pull.slice(pull.indexOf("/") + 1, isLocal(pull) ? pull.lastIndexOf("#") : undefined);
+
+/** `#7`, or a local branch's name. */
+export const pullName = (pull: PullView): string => (isLocal(pull.key) ? pull.title : `#${pull.number}`);
 
 export const moment = (time: string): string =>
   new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });

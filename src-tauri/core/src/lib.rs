@@ -7,6 +7,7 @@ pub mod app;
 pub mod analysis;
 pub mod prepare;
 pub mod publish;
+pub mod stacks;
 pub mod sync;
 
 pub mod agent;

@@ -64,6 +64,19 @@ export type Commands = {
   /** Newest first. */
   history: { request: Search; answer: Array<RunSummary> };
   run: { request: OnRun; answer: RunView };
+  /** Follows the branch that is checked out there. */
+  open_repository: { request: OpenRepository; answer: PullKey };
+  set_base: { request: SetBase; answer: null };
+  branch_view: { request: OnPull; answer: BranchView };
+  review_view: { request: ShowReview; answer: ReviewView };
+  start_review: { request: StartReview; answer: null };
+  edit_review: { request: EditReview; answer: null };
+  /** Answers with the outcome, which an untouched review does not have. */
+  finish_review: { request: OnPull; answer: StackState | null };
+  next_stack: { request: NextStack; answer: Next };
+  approve_stacks: { request: StackRange; answer: null };
+  /** Puts a local branch back where it was before the last round. */
+  undo_update: { request: OnPull; answer: null };
   settings: { request: OnRepo; answer: SettingsView };
   set_setting: { request: SetSetting; answer: null };
   /** Commands that suit the repository, for the person to confirm. */
@@ -82,6 +95,16 @@ export type AccountView = { host: string,
  * Absent for a token from the environment until it has been used.
  */
 login: string | null, source: TokenSource, };
+
+export type ActiveReview = { title: string,
+/**
+ * Absent for files, and for commits that the branch no longer has.
+ */
+stack: CommitId | null,
+/**
+ * No window has it open.
+ */
+is_interrupted: boolean, };
 
 export type Activity = "preparing" | "publishing" | "interrupted";
 
@@ -185,6 +208,28 @@ export type Author = { login: string, is_bot: boolean, id: NodeId | null,
  * The numeric id, which a no-reply address starts with.
  */
 number: string | null, };
+
+export type BranchView = { name: string, dir: string, base: string | null, is_base_picked: boolean,
+/**
+ * The branches that could be picked.
+ */
+bases: Array<string>,
+/**
+ * Why it has no stacks.
+ */
+problem: Problem | null,
+/**
+ * Oldest first.
+ */
+stacks: Array<StackRow>, summary: Array<StateCount>, active: ActiveReview | null,
+/**
+ * The reviews of files, and those with notes whose stack is gone. Newest first.
+ */
+other_reviews: Array<PastReview>,
+/**
+ * The head, if the last round left the branch there.
+ */
+undoable: CommitId | null, };
 
 export type Browse = { paths: Array<string>,
 /**
@@ -301,6 +346,8 @@ export type Earlier = { decision: Decision, reply: string | null,
  * Completes "You declined this …": "earlier in this thread", "in acme/shop#7".
  */
 when: string, };
+
+export type EditReview = { pull: PullKey, change: ReviewEdit, };
 
 export type EditedFile = { path: string,
 /**
@@ -481,6 +528,10 @@ export type Match = { pull: PullKey, row: Row, };
 
 export type NewFix = { "kind": "proposal" } | { "kind": "edit", files: Array<EditedFile>, } | { "kind": "work_tree" } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, };
 
+export type Next = { "kind": "stack", id: CommitId, } | { "kind": "range_complete" } | { "kind": "feedback" };
+
+export type NextStack = { pull: PullKey, after: CommitId | null, start: CommitId | null, end: CommitId | null, };
+
 /**
  * What happens to a bot's nitpick. A person's is always triaged.
  */
@@ -490,6 +541,26 @@ export type Nitpicks = "decline" | "triage" | "hide";
  * GitHub's opaque id of a thread, comment, pull request or user.
  */
 export type NodeId = string;
+
+export type Note = {
+/**
+ * Unique in its review.
+ */
+number: number,
+/**
+ * Absent for the whole, and empty for the commit message.
+ */
+path: string | null, lines: LineRange | null,
+/**
+ * The lines are deleted ones, so they count in the old file.
+ */
+on_old_side: boolean,
+/**
+ * Markdown.
+ */
+text: string, };
+
+export type NoteView = { note: Note, html: string, };
 
 export type OnItem = { pull: PullKey, id: ItemId, };
 
@@ -503,6 +574,12 @@ repo: string | null, };
 
 export type OnRun = { id: number, };
 
+export type OpenRepository = {
+/**
+ * Any folder of a checkout. It may start with `~`.
+ */
+dir: string, };
+
 /**
  * What became of one item.
  */
@@ -511,6 +588,8 @@ export type Outcome = { id: ItemId, title: string, decision: Decision, commit: C
  * A reply that may not be posted, to copy.
  */
 draft: string | null, issue_url: string | null, is_resolved: boolean, is_executed: boolean, problem: Problem | null, };
+
+export type PastReview = { id: string, title: string, status: StackState, started_at: string, notes: Array<NoteView>, };
 
 export type PerDecision<T> = { implement: T, decline: T, defer: T, };
 
@@ -566,6 +645,34 @@ export type ReadFile = { pull: PullKey, id: ItemId, path: string, };
 export type Refresh = "no" | "remote" | "retry";
 
 export type RemoveSuppression = { repo: string, rule: Suppression, };
+
+export type Restart = "recover" | "replace";
+
+export type ReviewEdit = { "kind": "mark", path: string, is_reviewed: boolean, } | { "kind": "note", note: Note, };
+
+export type ReviewView = { title: string, state: StackState,
+/**
+ * Empty for a review of files.
+ */
+commits: Array<CommitId>, message: string | null, files: Array<FileDiff>,
+/**
+ * Every path that there is to mark, where the commit message is an empty one.
+ */
+paths: Array<string>, reviewed: Array<string>, notes: Array<NoteView>,
+/**
+ * This window has the review open, so marks and notes go into it.
+ */
+is_open: boolean,
+/**
+ * An earlier version of the stack was reviewed.
+ */
+can_compare: boolean,
+/**
+ * The other reviews of this stack and its earlier versions, newest first.
+ */
+history: Array<PastReview>, };
+
+export type Reviewed = { "kind": "stack", tip: CommitId, } | { "kind": "files", path: string, untracked: boolean, } | { "kind": "interrupted" };
 
 export type RoundAdjustment = { "kind": "fold", fold: boolean, } | { "kind": "request_review", request: boolean, } | { "kind": "replay" } | { "kind": "start_afresh" } | { "kind": "drop_suppressions" };
 
@@ -716,6 +823,12 @@ export type SaveFix = { pull: PullKey, id: ItemId, fix: NewFix, };
 
 export type Search = { text: string, };
 
+export type SetBase = { pull: PullKey,
+/**
+ * Absent for the upstream.
+ */
+base: string | null, };
+
 export type SetSetting = { repo: string | null,
 /**
  * A field of `Settings`.
@@ -824,6 +937,16 @@ export type ShowCode = { pull: PullKey, id: ItemId,
  */
 context: number, };
 
+export type ShowReview = { pull: PullKey,
+/**
+ * Any commit of a stack. Absent for the review that is under way.
+ */
+stack: CommitId | null, ignores_whitespace: boolean, since_last_review: boolean,
+/**
+ * The files to show from top to bottom. A review of files shows no others.
+ */
+whole: Array<string>, };
+
 export type SignIn = {
 /**
  * A name or a base URL.
@@ -840,15 +963,48 @@ in_memory: boolean, };
 
 export type SignOut = { host: string, };
 
+/**
+ * Both ends are included.
+ */
+export type StackRange = { pull: PullKey, start: CommitId, end: CommitId, };
+
+export type StackRow = {
+/**
+ * The original commit.
+ */
+id: CommitId, tip: CommitId, subject: string,
+/**
+ * Each one's hash and subject.
+ */
+fixups: Array<[CommitId, string]>, state: StackState, files: number, notes: number,
+/**
+ * The commit message counts as one.
+ */
+reviewed: number, };
+
+export type StackState = "needs_review" | "reviewing" | "feedback" | "incomplete" | "approved";
+
+export type StartReview = { pull: PullKey, what: Reviewed,
+/**
+ * Needed where a review was interrupted, is incomplete or left feedback.
+ */
+choice: Restart | null, };
+
 export type State = { is_sample: boolean,
 /**
- * With none, the first screen shows.
+ * With none, and no local branch, the first screen shows.
  */
-accounts: Array<AccountView>, sync: SyncState,
+accounts: Array<AccountView>, has_branches: boolean, sync: SyncState,
 /**
  * What the person should know on every screen: no git, unreadable settings, a recovered database.
  */
 notices: Array<Problem>, theme: Theme, };
+
+export type StateCount = { state: StackState,
+/**
+ * Commits, fixups included.
+ */
+count: number, };
 
 export type Step = {
 /**

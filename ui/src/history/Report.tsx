@@ -2,13 +2,14 @@
 
 import { ArrowDownToLine, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
+import { UndoUpdate } from "../branch/UndoUpdate";
 import type { Decision, Outcome, PullKey, RunStatus, RunView } from "../generated/wire";
 import { Button, CopyButton } from "../parts/Button";
 import { type Status, StatusMark } from "../parts/Marks";
 import { Note, ProblemNote } from "../parts/Note";
 import { Part } from "../parts/Part";
 import { useCommand } from "../queries";
-import { capital, moment, short } from "../words";
+import { capital, isLocal, moment, short } from "../words";
 import "./history.css";
 
 export const RUN_STATUS: Record<RunStatus, { status: Status; text: string }> = {
@@ -52,6 +53,7 @@ export function Report({ run, onRetry }: { run: RunView; onRetry: () => void }):
           · {moment(run.started_at)}
         </p>
       </header>
+      {run.pushed && isLocal(run.pull) && <UndoUpdate pull={run.pull} pushed={run.pushed} />}
       {isUnfinished && run.problems.length + failures.length === 0 && (
         <Note tone="warn" actions={retry}>
           This run is still going, or was cut off.

@@ -6,7 +6,7 @@ import type { PullView, SyncState } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Empty, Loading } from "../parts/States";
 import { type QueueView, type Scope, useNavigation } from "../place";
-import { count } from "../words";
+import { count, isLocal, pullName } from "../words";
 import { countIn, isReady, roundSummary } from "./queue";
 
 const EMPTY: Record<QueueView, [string, string]> = {
@@ -57,7 +57,7 @@ export function NoItem({ scope, pulls, sync, round, hasProblem }: Props): ReactN
           keys="P"
           onClick={() => go({ screen: "publish", pull: round.key })}
         >
-          Review #{round.number}
+          Review {pullName(round)}
         </Button>
       </Empty>
     );
@@ -71,7 +71,8 @@ export function NoItem({ scope, pulls, sync, round, hasProblem }: Props): ReactN
       />
     );
   }
-  if (!sync.synced_at) {
+  const isOnlyLocal = pulls.length > 0 && pulls.every((pull) => isLocal(pull.key));
+  if (!sync.synced_at && !isOnlyLocal) {
     return sync.is_running ? (
       <Loading>Fetching your pull requests…</Loading>
     ) : (

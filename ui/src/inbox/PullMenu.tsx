@@ -42,9 +42,11 @@ export function PullMenu({ pull }: { pull: PullView }): ReactNode {
         <MenuItem icon={ScanSearch} onSelect={() => analyze.mutate({ ...on, ids: null, again: true })}>
           Re-analyse all
         </MenuItem>
-        <MenuItem icon={ArrowUpRight} onSelect={() => action.mutate(() => openLink(pull.url))}>
-          Open on GitHub
-        </MenuItem>
+        {pull.url && (
+          <MenuItem icon={ArrowUpRight} onSelect={() => action.mutate(() => openLink(pull.url))}>
+            Open on GitHub
+          </MenuItem>
+        )}
         <MenuItem icon={Settings} onSelect={() => go({ screen: "settings", page: { repo: pull.repo } })}>
           Repository settings
         </MenuItem>

@@ -4,7 +4,7 @@ import { Clock, type LucideIcon, MessageCircleQuestion, Wrench, X } from "lucide
 import type { ReactNode } from "react";
 import type { Advice, FeedbackKind, FixState, OnItem, Row } from "../generated/wire";
 import { SeverityMark, type Status, StatusMark } from "../parts/Marks";
-import { ADVICE, count, DECIDED, fileName } from "../words";
+import { ADVICE, count, DECIDED, fileName, pullName } from "../words";
 import type { Item } from "./queue";
 
 const ADVICE_ICONS: Record<Advice, LucideIcon> = {
@@ -76,7 +76,7 @@ export function QueueRow({ item: { at, row, pull }, isCurrent, namesPull, onShow
       </span>{" "}
       <span className="row meta queue-detail">
         <span className="grow clip">
-          {namesPull && `#${pull.number} · `}
+          {namesPull && `${pullName(pull)} · `}
           {(row.view === "set_aside" && row.set_aside) || placeOf(row)}
           <span className="wide-only"> · {row.author.login}</span>
         </span>{" "}

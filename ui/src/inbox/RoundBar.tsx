@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { PullView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { useNavigation } from "../place";
+import { pullName } from "../words";
 import { isReady, roundSummary } from "./queue";
 
 export function RoundBar({ pull }: { pull: PullView | undefined }): ReactNode {
@@ -12,7 +13,7 @@ export function RoundBar({ pull }: { pull: PullView | undefined }): ReactNode {
   return (
     <footer className="pane-footer">
       <p className="grow clip round-summary">
-        <strong>#{pull.number}</strong> {roundSummary(pull)}
+        <strong>{pullName(pull)}</strong> {roundSummary(pull)}
       </p>
       <Button
         className="accent"

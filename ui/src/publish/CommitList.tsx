@@ -9,7 +9,7 @@ import { Button } from "../parts/Button";
 import { type Status, StatusMark } from "../parts/Marks";
 import { Menu, MenuChoice, MenuItem, MenuLabel } from "../parts/Menu";
 import { Part } from "../parts/Part";
-import { listed, short } from "../words";
+import { isLocal, listed, short } from "../words";
 import { LeftOutRow } from "./LeftOutRow";
 import type { PreviewProps } from "./Preview";
 
@@ -34,10 +34,11 @@ const ROLES: Record<CommitRole, string> = {
 export function CommitList({ view, round }: PreviewProps): ReactNode {
   // Only one diff begins open, so that the replies stay in reach.
   const first = view.commits.find((commit) => commit.items.length > 0);
+  const isForced = view.is_rewrite && !isLocal(view.pull);
   const remark = view.commits.length > 0 && (
-    <span className={view.is_rewrite ? "warn" : ""}>
-      {view.is_rewrite ? "Force-push" : "Fast-forward"} of <code>{view.branch}</code>{" "}
-      {view.is_rewrite ? "over" : "from"} <code>{short(view.head)}</code>
+    <span className={isForced ? "warn" : ""}>
+      {isLocal(view.pull) ? "Update" : view.is_rewrite ? "Force-push" : "Fast-forward"} of{" "}
+      <code>{view.branch}</code> {isForced ? "over" : "from"} <code>{short(view.head)}</code>
     </span>
   );
   return (

@@ -9,7 +9,7 @@ import { InlineCode } from "../parts/InlineCode";
 import { Note } from "../parts/Note";
 import { Part } from "../parts/Part";
 import { Empty } from "../parts/States";
-import { listed, short } from "../words";
+import { isLocal, listed, short } from "../words";
 import { CommitList } from "./CommitList";
 import { ProposedChecks } from "./ProposedChecks";
 import { Replies } from "./Replies";
@@ -102,7 +102,8 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
                     onChange={(fold) => round.adjustRound({ kind: "fold", fold })}
                   />
                   <span className="meta">
-                    Squashes every fixup into its commit, ready to merge. This is a force-push.
+                    Squashes every fixup into its commit, ready to merge.
+                    {!isLocal(view.pull) && " This is a force-push."}
                   </span>
                 </p>
               )}

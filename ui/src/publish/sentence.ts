@@ -1,12 +1,14 @@
 // Says exactly what publishing would do.
 
 import type { RoundView } from "../generated/wire";
-import { count } from "../words";
+import { count, isLocal } from "../words";
 
-export function actionsOf({ counts, is_rewrite }: RoundView): string[] {
+export function actionsOf({ pull, counts, is_rewrite }: RoundView): string[] {
   const actions = [
     (counts.commits > 0 || is_rewrite) &&
-      `${is_rewrite ? "force-push" : "push"} ${count(counts.commits, "commit")}`,
+      (isLocal(pull)
+        ? "update the branch"
+        : `${is_rewrite ? "force-push" : "push"} ${count(counts.commits, "commit")}`),
     counts.issues > 0 && `file ${count(counts.issues, "issue")}`,
     counts.replies > 0 && `post ${count(counts.replies, "reply", "replies")}`,
     counts.resolves > 0 && `resolve ${count(counts.resolves, "thread")}`,

@@ -7,7 +7,7 @@ import { Dialog } from "../parts/Dialog";
 const KEYS: Record<string, Record<string, string[]>> = {
   Everywhere: {
     "Next, previous": ["J", "K"],
-    Views: ["1–7"],
+    Views: ["1–8"],
     Back: ["Esc"],
     Settings: [MOD, ","],
     "This sheet": ["?"],
@@ -28,6 +28,16 @@ const KEYS: Record<string, Record<string, string[]>> = {
     Search: ["/"],
     Filter: ["F"],
     "Review and publish": ["P"],
+  },
+  Branch: {
+    "Mark the file reviewed": ["V"],
+    "Note on the file": ["N"],
+    "Note on the whole": ["Shift", "N"],
+    "Previous, next file": ["[", "]"],
+    "Finish the review": [MOD, "Enter"],
+    "Next stack to review": ["."],
+    "Extend the range": ["Shift", "J", "K"],
+    "Only what needs review": ["F"],
   },
   Publish: {
     Accept: ["A"],

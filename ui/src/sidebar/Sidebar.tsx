@@ -1,11 +1,12 @@
 // The views, the pull requests by repository, and the state of the sync.
 
-import { ChevronDown, CircleAlert, Keyboard, Plus, Settings } from "lucide-react";
+import { ChevronDown, CircleAlert, GitBranch, Keyboard, Plus, Settings } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { PullView, SyncState } from "../generated/wire";
 import { countIn } from "../inbox/queue";
 import { IconButton } from "../parts/Button";
 import { type Place, scopeKey, useNavigation } from "../place";
+import { isLocal } from "../words";
 import { AddPull } from "./AddPull";
 import { DESTINATIONS } from "./destinations";
 import { SyncButton } from "./Sync";
@@ -63,7 +64,9 @@ export function Sidebar({ place, pulls, sync, onKeys }: Props): ReactNode {
                   aria-current={current(pull.key)}
                   onClick={() => go({ screen: "inbox", scope: { pull: pull.key } })}
                 >
-                  <span className="nav-number">#{pull.number}</span>{" "}
+                  <span className="nav-number">
+                    {isLocal(pull.key) ? <GitBranch aria-label="Branch" /> : `#${pull.number}`}
+                  </span>{" "}
                   <span className={`grow clip ${pull.state === "open" ? "" : "dim"}`}>{pull.title}</span>{" "}
                   {pull.problem && <CircleAlert className="danger" aria-label="Has a problem" />}
                   <span className="nav-count">{countIn([pull], "waiting") || ""}</span>

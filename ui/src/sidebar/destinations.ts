@@ -1,9 +1,20 @@
 // The views that the sidebar lists, in the order of their number keys.
 
-import { Archive, CircleCheck, Clock, History, Inbox, type LucideIcon, Reply, Send } from "lucide-react";
+import {
+  Archive,
+  CircleCheck,
+  Clock,
+  GitBranch,
+  History,
+  Inbox,
+  type LucideIcon,
+  Reply,
+  Send,
+} from "lucide-react";
 import type { PullView } from "../generated/wire";
 import { countIn, isReady, VIEW_NAMES } from "../inbox/queue";
 import type { Place, QueueView } from "../place";
+import { isLocal } from "../words";
 
 export type Destination = {
   name: string;
@@ -34,4 +45,10 @@ export const DESTINATIONS: Destination[] = [
   queue("set_aside", Archive),
   { ...queue("done", CircleCheck), count: undefined },
   { name: "History", icon: History, place: { screen: "history" } },
+  {
+    name: "Branches",
+    icon: GitBranch,
+    place: { screen: "branches" },
+    count: (pulls) => pulls.filter((pull) => isLocal(pull.key)).length,
+  },
 ];

@@ -1,8 +1,9 @@
-// The first screen: sign in, or try the sample project.
+// The first screen: sign in, try the sample project, or open a local repository.
 
-import { FlaskConical } from "lucide-react";
-import type { ReactNode } from "react";
+import { FlaskConical, FolderGit2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import icon from "../../../icons/icon.svg";
+import { OpenRepository } from "../branch/OpenRepository";
 import { Button } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
@@ -11,6 +12,7 @@ import "./welcome.css";
 
 export function Welcome(): ReactNode {
   const sample = useCommand("open_sample");
+  const [isOpening, setIsOpening] = useState(false);
   return (
     <main className="welcome">
       <div className="welcome-column">
@@ -33,8 +35,12 @@ export function Welcome(): ReactNode {
         >
           Try it with a sample project
         </Button>
+        <Button size="large" icon={FolderGit2} onClick={() => setIsOpening(true)}>
+          Open a local repository
+        </Button>
+        {isOpening && <OpenRepository onClose={() => setIsOpening(false)} />}
         <ProblemNote problem={sample.error} />
-        <p className="meta">The sample needs no account and no network.</p>
+        <p className="meta">Neither needs an account or a network.</p>
       </div>
     </main>
   );

@@ -24,6 +24,8 @@ pub(super) struct Live {
     pub problem: Option<Problem>,
     /// The version of the pull request that the rules last went through.
     pub analysed: Option<String>,
+    /// Held while a review of the local branch is open here.
+    pub review: Option<Lock>,
 }
 
 pub(super) struct Background {

@@ -31,6 +31,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use accounts::AccountStatus;
+pub use branches::BranchStatus;
 pub use listing::{ListedItem, ListedPull};
 pub use selector::{Part, Selector};
 pub use session::Session;

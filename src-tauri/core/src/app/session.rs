@@ -70,6 +70,7 @@ impl Session {
         Ok(State {
             is_sample: app.sample.is_some(),
             accounts: accounts.unwrap_or_default(),
+            has_branches: app.has_branches().unwrap_or_default(),
             sync: app.sync_state().unwrap_or_default(),
             notices,
             theme: settings.unwrap_or_default().theme,
@@ -94,6 +95,10 @@ impl Session {
     pub(super) async fn open_sample(&self) -> Result<()> {
         let sample = self.new_sample()?;
         sample.sync(&|_| {}).await?;
+        // With no git the rest of the sample still opens, under the notice that says so.
+        if git::find(&self.0.environment).is_ok() {
+            sample.open_sample_branch(&sample_dir(&self.0.own.paths).join("storefront")).await?;
+        }
         let flag = self.sample_flag();
         std::fs::write(&flag, "").map_err(|error| Problem::io("write", &flag, &error))?;
         sample.start(&self.0.runtime);

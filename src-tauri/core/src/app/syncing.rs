@@ -65,7 +65,9 @@ impl App {
     }
 
     pub(super) async fn refresh(&self, key: &PullKey) -> Result<Pull> {
-        sync::pull(&*self.login(&key.host).await?.forge, &self.db, key).await
+        let pull = sync::pull(&*self.login(&key.host).await?.forge, &self.db, key).await?;
+        self.retarget_notes(&pull).await?;
+        Ok(pull)
     }
 
     pub(super) fn sync_state(&self) -> Result<SyncState> {

@@ -34,7 +34,7 @@ pub use command::{check, find};
 pub use history::Reader;
 pub use hooks::{Committed, Hooks};
 pub use linked::{Checkout, current_branch, verify_link};
-pub use local::{ChangedFile, LocalCommit, LocalRepo, Range, Stat};
+pub use local::{ChangedFile, LocalCommit, LocalRepo, Range};
 pub use remote::Remote;
 pub use repo::Repo;
 pub use throwaway::Throwaway;

@@ -25,7 +25,8 @@ pub struct LocalBranch {
     pub base: Option<String>,
     /// Oldest first.
     pub attempts: Vec<Attempt>,
-    pub last_update: Option<BranchUpdate>,
+    /// The last run that set out to move the branch, after the last one that did.
+    pub updates: Vec<BranchUpdate>,
 }
 
 impl LocalBranch {
@@ -34,7 +35,7 @@ impl LocalBranch {
     }
 }
 
-/// A run that moved the branch, with the work that Undo gives back.
+/// A run, with the work that Undo gives back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BranchUpdate {
     pub run: u32,

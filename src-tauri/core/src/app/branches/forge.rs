@@ -11,7 +11,11 @@ use crate::model::{
 use crate::process::Environment;
 
 /// The author of a local branch and of its notes.
-pub(super) const ME: &str = "me";
+const ME: &str = "me";
+
+pub(super) fn me() -> Author {
+    Author { login: ME.to_owned(), ..Author::default() }
+}
 
 pub(super) struct LocalForge {
     pub environment: Environment,
@@ -25,7 +29,7 @@ pub(super) async fn read(repo: &LocalRepo, key: &PullKey, branch: &LocalBranch) 
         key: key.clone(),
         title: branch.name.clone(),
         state: PullState::Closed,
-        author: Author { login: ME.to_owned(), ..Author::default() },
+        author: me(),
         viewer: ME.to_owned(),
         head_branch: branch.name.clone(),
         head_repo: Some(HeadRepo { name: key.repo.clone(), url: url.clone(), can_push: true }),

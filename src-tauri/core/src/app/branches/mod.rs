@@ -1,14 +1,27 @@
 //! Local branches. Each is a pull request on the host `local`, and its notes are that one's findings.
 
 mod forge;
+mod reviewing;
+mod status;
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
+mod undo;
+mod views;
 
 use std::path::Path;
 use std::sync::Arc;
 
+pub use status::BranchStatus;
+
 use super::App;
+use super::wire::{OpenRepository, SetBase};
 use crate::forge::Forge;
 use crate::git::LocalRepo;
-use crate::model::{LOCAL_HOST, LocalBranch, Problem, ProblemCode, PullKey, Result, digest, is_repo_name};
+use crate::model::{
+    Attempt, Finding, LOCAL_HOST, LocalBranch, Problem, ProblemCode, PullKey, Result, Scope, StackState,
+    Timestamp, digest, is_repo_name,
+};
 
 /// Far above any pull request's number, and exact in JavaScript.
 const NUMBERS: std::ops::Range<u64> = 1 << 40..1 << 52;
@@ -28,6 +41,30 @@ impl App {
         let opened = self.branch_in(dir, base).await?;
         self.follow_branch(&opened).await?;
         Ok(opened.key)
+    }
+
+    pub async fn open_repository(&self, request: OpenRepository) -> Result<PullKey> {
+        let typed = Path::new(request.dir.trim().trim_matches(['"', '\'']));
+        let home = self.variable("HOME").or(self.variable("USERPROFILE")).map(Path::new);
+        let in_home = home.zip(typed.strip_prefix("~").ok()).map(|(home, rest)| home.join(rest));
+        self.open_branch(in_home.as_deref().unwrap_or(typed), None).await
+    }
+
+    pub async fn set_base(&self, request: SetBase) -> Result<()> {
+        let mut opened = self.opened(&request.pull).await?;
+        opened.set_base(request.base.as_deref().unwrap_or(UPSTREAM[0])).await?;
+        self.follow_branch(&opened).await
+    }
+
+    pub(super) async fn open_sample_branch(&self, dir: &Path) -> Result<PullKey> {
+        crate::stacks::make_sample(dir)?;
+        self.open_branch(dir, None).await
+    }
+
+    /// Whether there is anything to show without an account.
+    pub(super) fn has_branches(&self) -> Result<bool> {
+        let is_followed = |(key, _): &(PullKey, _)| self.db.work(key).is_ok_and(|work| !work.is_removed);
+        Ok(self.branches()?.iter().any(is_followed))
     }
 
     pub(super) fn local_forge(&self) -> Result<Arc<dyn Forge>> {
@@ -68,6 +105,24 @@ impl App {
         Ok(branches)
     }
 
+    async fn opened(&self, key: &PullKey) -> Result<Opened> {
+        let branch = self.db.work(key)?.branch.ok_or_else(not_open)?;
+        Ok(Opened { key: key.clone(), repo: LocalRepo::open(&self.environment, &branch.dir).await?, branch })
+    }
+
+    /// Changes the reviews and their items in one transaction.
+    fn change_branch<R>(
+        &self,
+        key: &PullKey,
+        change: impl FnOnce(&mut LocalBranch, &mut Vec<Finding>) -> Result<R>,
+    ) -> Result<R> {
+        let changed = self.db.update_work(key, |work| {
+            change(work.branch.as_mut().ok_or_else(not_open)?, &mut work.findings)
+        })?;
+        self.changed();
+        changed
+    }
+
     /// Stores nothing.
     async fn branch_in(&self, dir: &Path, base: Option<&str>) -> Result<Opened> {
         let repo = LocalRepo::open(&self.environment, dir).await?;
@@ -106,8 +161,15 @@ impl App {
         if self.db.put_pull(&pull)? || was_removed {
             self.changed();
         }
-        Ok(())
+        self.retarget_notes(&pull).await
     }
+}
+
+fn new_attempt(key: &PullKey, scope: Scope, paths: Vec<String>) -> Attempt {
+    let started_at = Timestamp::now();
+    let id = digest(&[&key.to_string(), &format!("{scope:?}"), &started_at.to_string()], 32);
+    let (reviewed, notes) = Default::default();
+    Attempt { id, status: StackState::Reviewing, started_at, scope, paths, reviewed, notes }
 }
 
 impl Opened {

@@ -102,6 +102,7 @@ impl App {
     }
 
     async fn carry_out(&self, mut run: Run, board: &Board, pull: &Pull, log: &Log) -> Result<RunView> {
+        self.keep_for_undo(board, &run)?;
         let needs_git = run.plan.push.is_some() || run.plan.items.iter().any(|item| item.commit.is_some());
         let git = match needs_git && pull.head_repo.is_some() {
             true => Some((self.repo(board).await?, self.remote(pull).await?)),

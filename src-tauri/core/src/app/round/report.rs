@@ -30,7 +30,7 @@ impl App {
         Ok(RunView {
             about: summary(&run),
             markdown: markdown(&run),
-            can_update_checkout: pushed.is_some() && is_linked,
+            can_update_checkout: pushed.is_some() && is_linked && !run.plan.pull.is_local(),
             pushed,
             outcomes: run.outcomes,
             problems: run.problems,

@@ -3,6 +3,7 @@
 //! The dispatcher and the window's TypeScript are both generated from the one list below.
 
 mod agents;
+mod branch;
 mod item;
 mod requests;
 mod round;
@@ -11,6 +12,7 @@ mod typescript;
 mod views;
 
 pub use agents::*;
+pub use branch::*;
 pub use item::*;
 pub use requests::*;
 pub use round::*;
@@ -119,6 +121,20 @@ commands! {
     /// Newest first.
     app.history(Search) -> Vec<RunSummary>;
     app.run(OnRun) -> RunView;
+
+    /// Follows the branch that is checked out there.
+    app.open_repository(OpenRepository) -> PullKey;
+    app.set_base(SetBase) -> ();
+    app.branch_view(OnPull) -> BranchView;
+    app.review_view(ShowReview) -> ReviewView;
+    app.start_review(StartReview) -> ();
+    app.edit_review(EditReview) -> ();
+    /// Answers with the outcome, which an untouched review does not have.
+    app.finish_review(OnPull) -> Option<crate::model::StackState>;
+    app.next_stack(NextStack) -> Next;
+    app.approve_stacks(StackRange) -> ();
+    /// Puts a local branch back where it was before the last round.
+    app.undo_update(OnPull) -> ();
 
     app.settings(OnRepo) -> SettingsView;
     app.set_setting(SetSetting) -> ();

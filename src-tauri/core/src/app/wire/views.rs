@@ -24,8 +24,9 @@ pub enum Event {
 #[derive(Debug, Serialize, TS)]
 pub struct State {
     pub is_sample: bool,
-    /// With none, the first screen shows.
+    /// With none, and no local branch, the first screen shows.
     pub accounts: Vec<AccountView>,
+    pub has_branches: bool,
     pub sync: SyncState,
     /// What the person should know on every screen: no git, unreadable settings, a recovered database.
     pub notices: Vec<Problem>,

@@ -17,13 +17,6 @@ const HASHED_DIFF: &str = "--patch --binary --full-index --no-renames --no-ext-d
     --no-relative --ignore-submodules=none --submodule=short --src-prefix=a/ --dst-prefix=b/ --unified=3 \
     --inter-hunk-context=0 --diff-algorithm=myers --no-indent-heuristic";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Stat {
-    pub files: u32,
-    pub added: u32,
-    pub removed: u32,
-}
-
 #[derive(Clone, Debug)]
 pub struct ChangedFile {
     pub path: String,
@@ -71,21 +64,17 @@ impl LocalRepo {
         Ok(pairs.map(|(id, tip)| (tip.into(), format!("v2:{id}"))).collect())
     }
 
-    /// The size of each `(base, tip)`, by its tip.
-    pub async fn stats(&self, spans: &[(&CommitId, &CommitId)]) -> Result<HashMap<CommitId, Stat>> {
-        let listed = self.whole_output(self.each_span(spans)?.args(["--numstat", "-M"])).await?;
-        let mut stats: Vec<(CommitId, Stat)> = Vec::new();
+    /// How many files each `(base, tip)` changes, by its tip.
+    pub async fn file_counts(&self, spans: &[(&CommitId, &CommitId)]) -> Result<HashMap<CommitId, u32>> {
+        let listed = self.whole_output(self.each_span(spans)?.args(["--raw", "-M"])).await?;
+        let mut counts: Vec<(CommitId, u32)> = Vec::new();
         for line in String::from_utf8_lossy(&listed).lines() {
-            match (line.split('\t').collect::<Vec<_>>().as_slice(), stats.last_mut()) {
-                ([added, removed, ..], Some((_, stat))) => {
-                    stat.files += 1;
-                    stat.added += added.parse().unwrap_or(0);
-                    stat.removed += removed.parse().unwrap_or(0);
-                }
-                _ => stats.push((line.into(), Stat::default())),
+            match counts.last_mut().filter(|_| line.starts_with(':')) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((line.into(), 0)),
             }
         }
-        Ok(stats.into_iter().collect())
+        Ok(counts.into_iter().collect())
     }
 
     pub async fn changed_paths(&self, base: &CommitId, tip: &CommitId) -> Result<Vec<String>> {

@@ -13,7 +13,7 @@ use super::remote::Address;
 use crate::model::{CommitId, Problem, ProblemCode, Result};
 use crate::process::Environment;
 
-pub use content::{ChangedFile, Stat};
+pub use content::ChangedFile;
 
 /// More than this many commits means that the base is wrong.
 const MAX_COMMITS: usize = 1000;

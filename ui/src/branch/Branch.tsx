@@ -1,0 +1,208 @@
+// One local branch: its stacks on the left, and the review of one of them on the right.
+
+import { useQuery } from "@tanstack/react-query";
+import { ArrowRight, CheckCheck, Ellipsis, Files, GitBranch, GitFork } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { BranchView, PullView, StackRow } from "../generated/wire";
+import { countIn } from "../inbox/queue";
+import { moveKeys, useKeys } from "../keys";
+import { Button, IconButton } from "../parts/Button";
+import { Toggle } from "../parts/Fields";
+import { Menu, MenuItem } from "../parts/Menu";
+import { ProblemNote } from "../parts/Note";
+import { Empty, Unanswered } from "../parts/States";
+import { useNavigation } from "../place";
+import { ask, useCommand } from "../queries";
+import { count } from "../words";
+import { PickBase, PickFiles } from "./dialogs";
+import { PastReviews } from "./Notes";
+import { Review } from "./Review";
+import { StackList } from "./StackList";
+import { STATES } from "./states";
+import { UndoUpdate } from "./UndoUpdate";
+import { useWalk } from "./useWalk";
+
+/** Nothing tells the core of a commit that is made elsewhere. */
+const LOOK_AGAIN_MILLIS = 5000;
+
+type Props = { pull: PullView; menu: ReactNode };
+
+export function Branch({ pull, menu }: Props): ReactNode {
+  const query = useQuery({
+    ...ask("branch_view", { pull: pull.key }),
+    refetchInterval: LOOK_AGAIN_MILLIS,
+    refetchOnMount: "always",
+  });
+  if (query.data && !query.error) return <Loaded pull={pull} menu={menu} view={query.data} />;
+  return (
+    <main className="pane">
+      <header className="pane-header">{menu}</header>
+      <Unanswered query={query} loading="Reading the branch…" />
+    </main>
+  );
+}
+
+function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
+  const { go } = useNavigation();
+  const on = { pull: pull.key };
+  const walk = useWalk(pull.key, view);
+  const [dialog, setDialog] = useState<"base" | "files">();
+  const [isFiltered, setIsFiltered] = useState(false);
+  const [fileList, setFileList] = useState<HTMLElement | null>(null);
+  const approve = useCommand("approve_stacks");
+
+  const { stacks } = view;
+  const { current, range } = walk;
+  const listed = stacks.filter((stack) => !isFiltered || stack.state !== "approved");
+  const approved = stacks.filter((stack) => stack.state === "approved").length;
+  const commits = view.summary.reduce((sum, state) => sum + state.count, 0);
+  const notes = countIn([pull], "waiting");
+  const approveAll = (chosen: StackRow[]): void => {
+    const [first, last] = [chosen[0], chosen.at(-1)];
+    if (first && last)
+      approve.mutate({ ...on, start: first.id, end: last.tip }, { onSuccess: walk.clearRange });
+  };
+  const move = (by: number, extendsRange = false): void => {
+    const to = listed[listed.findIndex(({ id }) => id === current?.id) + by];
+    if (to) walk.select(to, extendsRange);
+  };
+  useKeys({
+    ...moveKeys(move),
+    "shift+j": () => move(1, true),
+    "shift+k": () => move(-1, true),
+    f: () => setIsFiltered(!isFiltered),
+    ".": walk.next,
+  });
+  const pickBase = (
+    <Button size="small" icon={GitFork} onClick={() => setDialog("base")}>
+      Pick a base
+    </Button>
+  );
+
+  return (
+    <>
+      <section className="pane branch" aria-label="Branch">
+        <header className="pane-header">
+          {menu}
+          <span className="meta clip push" title={view.dir}>
+            <span className="wide-only">{pull.repo}</span>
+            {view.base && !view.problem && (
+              <>
+                <span className="wide-only"> · </span>
+                {count(commits, "commit")} ahead of {view.base}
+              </>
+            )}
+          </span>
+          <Menu trigger={<IconButton label="Branch actions" icon={Ellipsis} isBusy={approve.isPending} />}>
+            <MenuItem icon={Files} onSelect={() => setDialog("files")}>
+              Review files…
+            </MenuItem>
+            <MenuItem icon={GitFork} onSelect={() => setDialog("base")}>
+              Pick a base…
+            </MenuItem>
+            {current && (
+              <MenuItem icon={CheckCheck} onSelect={() => approveAll([current])}>
+                Approve this stack
+              </MenuItem>
+            )}
+            {approved < stacks.length && (
+              <MenuItem icon={CheckCheck} onSelect={() => approveAll(stacks)}>
+                Approve all {count(stacks.length, "stack")}
+              </MenuItem>
+            )}
+          </Menu>
+        </header>
+        <div className="stack branch-notes">
+          <ProblemNote problem={approve.error ?? walk.problem}>
+            {approve.error && (
+              <Button size="small" onClick={approve.reset}>
+                Dismiss
+              </Button>
+            )}
+          </ProblemNote>
+        </div>
+        <div className="branch-lists">
+          <header className="branch-heading">
+            <h2>Stacks</h2>
+            <span className="dim wide-only">oldest first</span>
+            <span className="dim figure push">
+              {stacks.length > 0 && `${approved} of ${stacks.length} approved`}
+            </span>
+          </header>
+          <StackList stacks={listed} current={current} range={range} onSelect={walk.select} />
+          {stacks.length > 0 && (
+            <div className="stack branch-tools meta">
+              <p>
+                Commits:{" "}
+                {view.summary
+                  .filter((state) => state.count > 0)
+                  .map((state) => `${state.count} ${STATES[state.state].word.toLowerCase()}`)
+                  .join(" · ")}
+              </p>
+              <div className="row wrap">
+                <Toggle label="Only what needs review" isOn={isFiltered} onChange={setIsFiltered} />
+                {range.length === 0 && <span className="push wide-only">Shift-click for a range</span>}
+              </div>
+              {range.length > 0 && (
+                <div className="row wrap">
+                  <Button size="small" icon={CheckCheck} onClick={() => approveAll(range)}>
+                    Approve {count(range.length, "stack")}
+                  </Button>
+                  <Button size="small" look="quiet" onClick={walk.clearRange}>
+                    Clear the range
+                  </Button>
+                  <span>Next stays inside it.</span>
+                </div>
+              )}
+            </div>
+          )}
+          <div ref={setFileList} />
+          {view.other_reviews.length > 0 && (
+            <div className="branch-tools">
+              <PastReviews title="Other reviews" reviews={view.other_reviews} />
+            </div>
+          )}
+        </div>
+        <div className="stack branch-notes">
+          <UndoUpdate pull={pull.key} />
+        </div>
+        <footer className="pane-footer">
+          <span className="grow clip meta">
+            {notes > 0 ? `${count(notes, "note")} to decide` : "No notes to decide"}
+          </span>
+          {pull.items.length > 0 && (
+            <Button className="accent" onClick={() => go({ screen: "inbox", scope: on })}>
+              Open as feedback <ArrowRight />
+            </Button>
+          )}
+        </footer>
+      </section>
+
+      {current || walk.showsActive ? (
+        <Review key={current?.tip} pull={pull.key} branch={view} walk={walk} fileList={fileList} />
+      ) : (
+        <main className="pane">
+          {view.problem ? (
+            <div className="empty">
+              <ProblemNote problem={view.problem} tone="warn" about="This branch cannot be shown as stacks.">
+                {pickBase}
+              </ProblemNote>
+            </div>
+          ) : (
+            <Empty
+              icon={GitBranch}
+              title={`No commits ahead of ${view.base}`}
+              text="If the branch tracks its own remote branch, pick the one that it will be merged into."
+            >
+              {pickBase}
+            </Empty>
+          )}
+        </main>
+      )}
+      {dialog === "base" && <PickBase {...on} view={view} onClose={() => setDialog(undefined)} />}
+      {dialog === "files" && (
+        <PickFiles {...on} view={view} onClose={() => setDialog(undefined)} onStarted={walk.showActive} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+// Switches between the local branches, opens another, or closes this one.
+
+import { ChevronsUpDown, EyeOff, FolderGit2, GitBranch } from "lucide-react";
+import type { ReactNode } from "react";
+import type { PullKey, PullView } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { Dialog } from "../parts/Dialog";
+import { Menu, MenuChoice, MenuItem } from "../parts/Menu";
+import { ProblemNote } from "../parts/Note";
+import { useCommand } from "../queries";
+
+type Props = { pull: PullView; branches: PullView[]; onChoose: (pull: PullKey) => void; onOpen: () => void };
+
+export function BranchMenu({ pull, branches, onChoose, onOpen }: Props): ReactNode {
+  const close = useCommand("remove_pull");
+  const options = branches.map(({ key, title, repo }) => ({
+    value: key,
+    label: (
+      <>
+        {title} <span className="meta">{repo}</span>
+      </>
+    ),
+  }));
+  return (
+    <>
+      <Menu
+        align="start"
+        trigger={
+          <Button look="quiet" className="branch-name" icon={GitBranch} aria-label="Switch branch">
+            <strong className="clip">{pull.title}</strong>
+            <ChevronsUpDown />
+          </Button>
+        }
+      >
+        <MenuChoice value={pull.key} options={options} onChange={onChoose} />
+        <MenuItem icon={FolderGit2} onSelect={onOpen}>
+          Open a local repository…
+        </MenuItem>
+        <MenuItem icon={EyeOff} onSelect={() => close.mutate({ pull: pull.key })}>
+          Close this branch, and keep its reviews
+        </MenuItem>
+      </Menu>
+      {close.error && (
+        <Dialog title={pull.title} onClose={close.reset}>
+          <div className="pane-body">
+            <ProblemNote problem={close.error} />
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+// Opens the branch that is checked out in a folder.
+
+import { type ReactNode, useState } from "react";
+import type { PullKey } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { Dialog, DialogForm } from "../parts/Dialog";
+import { Field } from "../parts/Fields";
+import { ProblemNote } from "../parts/Note";
+import { useCommand } from "../queries";
+import { useStored } from "../stored";
+
+type Props = { onOpened?: (pull: PullKey) => void; onClose: () => void };
+
+export function OpenRepository({ onOpened, onClose }: Props): ReactNode {
+  const [last, setLast] = useStored("repository", "");
+  const [dir, setDir] = useState(last);
+  const open = useCommand("open_repository");
+  const show = (pull: PullKey): void => {
+    onClose();
+    onOpened?.(pull);
+  };
+  const submit = (): void => {
+    setLast(dir);
+    open.mutate({ dir }, { onSuccess: show });
+  };
+  return (
+    <Dialog title="Open a local repository" onClose={onClose}>
+      <DialogForm
+        onSubmit={submit}
+        actions={
+          <Button type="submit" look="primary" disabled={!dir.trim()} isBusy={open.isPending}>
+            Open
+          </Button>
+        }
+      >
+        <Field
+          label="Folder"
+          placeholder="~/code/shop"
+          value={dir}
+          onChange={setDir}
+          hint="Redress shows the branch that is checked out there, and changes nothing until you publish."
+        />
+        <ProblemNote problem={open.error} />
+      </DialogForm>
+    </Dialog>
+  );
+}

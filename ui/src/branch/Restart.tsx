@@ -1,0 +1,63 @@
+// Says why the review cannot simply be written in, and offers recover, replace or cancel.
+
+import { type ReactNode, useState } from "react";
+import type { BranchView, Restart as Choice, ReviewView } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { Note } from "../parts/Note";
+import type { Reviewing } from "./useReview";
+import type { Walk } from "./useWalk";
+
+type Props = { branch: BranchView; view: ReviewView; review: Reviewing; walk: Walk };
+
+export function Restart({ branch: { active }, view, review, walk }: Props): ReactNode {
+  const [isCancelled, setIsCancelled] = useState(false);
+  if (review.canEdit || review.isBusy) return null;
+  if (active && !active.is_interrupted) {
+    if (view.state === "reviewing") return <Note>Another window has this review open.</Note>;
+    const back = (
+      <Button size="small" onClick={walk.showActive}>
+        Go to that review
+      </Button>
+    );
+    return <Note actions={back}>Finish the review of “{active.title}” before you start another.</Note>;
+  }
+  if (isCancelled) {
+    return (
+      <p className="row meta">
+        The earlier review stays as it is.
+        <Button look="link" size="small" onClick={() => setIsCancelled(false)}>
+          Review again
+        </Button>
+      </p>
+    );
+  }
+  const why = active
+    ? `The review of “${active.title}” was interrupted.`
+    : view.state === "feedback"
+      ? "Your last review of this stack left feedback."
+      : "Your last review of this stack is incomplete.";
+  const choose = (choice: Choice) => () => review.restart(choice, walk.showActive);
+  return (
+    <Note
+      tone={active ? "warn" : "info"}
+      actions={
+        <>
+          <Button size="small" onClick={choose("recover")}>
+            Recover
+          </Button>
+          <Button size="small" onClick={choose("replace")}>
+            Replace
+          </Button>
+          <Button size="small" look="quiet" onClick={() => setIsCancelled(true)}>
+            Cancel
+          </Button>
+        </>
+      }
+    >
+      <p className="medium">{why}</p>
+      <p className="note-next">
+        Recover goes on with its marks and notes. Replace starts afresh, and keeps it as history.
+      </p>
+    </Note>
+  );
+}

@@ -1,0 +1,274 @@
+// The review of one stack, or of files: what there is to read, and the bar that marks, notes and finishes.
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Check, ChevronRight, MessageSquarePlus } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { createPortal } from "react-dom";
+import { DiffSize } from "../code/Diff";
+import type { BranchView, PullKey, ReviewView } from "../generated/wire";
+import { MOD, useKeys } from "../keys";
+import { Button } from "../parts/Button";
+import { Segments, Toggle } from "../parts/Fields";
+import { ProblemNote } from "../parts/Note";
+import { Unanswered } from "../parts/States";
+import { ask } from "../queries";
+import { useStored } from "../stored";
+import { count, short } from "../words";
+import { FileCard } from "./FileCard";
+import { FileList } from "./FileList";
+import type { Layout } from "./Lines";
+import { Notes, PastReviews } from "./Notes";
+import { Restart } from "./Restart";
+import { StateMark, StateWord } from "./states";
+import { useReview } from "./useReview";
+import type { Walk } from "./useWalk";
+
+/** With more files than this, only the one under the cursor begins open. */
+const FEW_FILES = 20;
+const LAYOUTS = [
+  { value: "unified" as const, label: "Unified" },
+  { value: "split" as const, label: "Split" },
+];
+
+type Props = { pull: PullKey; branch: BranchView; walk: Walk; fileList: HTMLElement | null };
+
+export function Review(props: Props): ReactNode {
+  const { pull, branch, walk } = props;
+  const [layout, setLayout] = useStored<Layout>("diff layout", "unified");
+  const [ignoresWhitespace, setIgnoresWhitespace] = useState(false);
+  const [isComparison, setIsComparison] = useState(false);
+  const [whole, setWhole] = useState<string[]>([]);
+  const query = useQuery({
+    ...ask("review_view", {
+      pull,
+      stack: walk.current?.tip ?? null,
+      ignores_whitespace: ignoresWhitespace,
+      since_last_review: isComparison,
+      whole,
+    }),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const view = query.data;
+  const isOfFiles = view?.message === null;
+  const place = walk.current && `Stack ${branch.stacks.indexOf(walk.current) + 1} of ${branch.stacks.length}`;
+  const canSplit = matchMedia("(min-width: 1200px)").matches;
+  return (
+    <main className="pane">
+      <header className="pane-header review-header">
+        <span className="row wide-only">
+          <span className="clip">{branch.name}</span>
+          <ChevronRight className="dim" />
+        </span>
+        <span className="grow clip">{place ?? (isOfFiles ? "Files" : "An earlier version")}</span>
+        {(view?.can_compare || isComparison) && (
+          <Toggle label="Since my last review" isOn={isComparison} onChange={setIsComparison} />
+        )}
+        {!isOfFiles && (
+          <>
+            <Toggle label="Ignore whitespace" isOn={ignoresWhitespace} onChange={setIgnoresWhitespace} />
+            <Segments
+              label="Layout"
+              className="segments wide-only"
+              value={layout}
+              options={LAYOUTS}
+              onChange={setLayout}
+            />
+          </>
+        )}
+      </header>
+      {view ? (
+        <Body
+          {...props}
+          view={view}
+          layout={isOfFiles ? "plain" : canSplit ? layout : "unified"}
+          isComparison={isComparison}
+          whole={whole}
+          onWhole={(path) => setWhole((now) => (now.includes(path) ? now : [...now, path]))}
+        />
+      ) : (
+        <Unanswered query={query} loading="Reading the changes…" />
+      )}
+    </main>
+  );
+}
+
+type BodyProps = Props & {
+  view: ReviewView;
+  layout: Layout;
+  isComparison: boolean;
+  whole: string[];
+  onWhole: (path: string) => void;
+};
+
+function Body({
+  pull,
+  branch,
+  walk,
+  fileList,
+  view,
+  layout,
+  isComparison,
+  whole,
+  onWhole,
+}: BodyProps): ReactNode {
+  const review = useReview(pull, branch, walk.current, view);
+  const { paths } = view;
+  const [current, setCurrent] = useState(() => paths.find((path) => !review.isReviewed(path)) ?? paths[0]);
+  const [toggled, setToggled] = useState<Record<string, boolean | undefined>>({});
+  const isOfFiles = view.message === null;
+  const files = new Map(view.files.map((file) => [file.path, file]));
+  const marked = paths.filter(review.isReviewed).length;
+  const isOpen = (path: string): boolean =>
+    toggled[path] ??
+    (!review.isReviewed(path) && (path === current || (!isOfFiles && paths.length <= FEW_FILES)));
+  const unread = isOfFiles && paths.find((path) => isOpen(path) && !whole.includes(path));
+  useEffect(() => {
+    if (unread) onWhole(unread);
+  }, [unread, onWhole]);
+
+  function show(path: string | undefined, isShown = true): void {
+    if (path === undefined) return;
+    setCurrent(path);
+    setToggled({ ...toggled, [path]: isShown });
+  }
+  function mark(path: string, isReviewed: boolean): void {
+    review.mark(path, isReviewed);
+    setToggled({ ...toggled, [path]: undefined });
+    const place = paths.indexOf(path);
+    const others = [...paths.slice(place + 1), ...paths.slice(0, place)];
+    setCurrent((isReviewed ? others.find((other) => !review.isReviewed(other)) : undefined) ?? path);
+  }
+  const canAct = review.canEdit && current !== undefined;
+  const isBegun = view.is_open || (review.canEdit && marked + review.noteCount > 0);
+  const markCurrent = (): unknown => canAct && mark(current, !review.isReviewed(current));
+  const note = (path: string | null): unknown =>
+    review.canEdit && review.addNote({ path, lines: null, on_old_side: false });
+  const finish = (): unknown => isBegun && review.finish((outcome) => walk.finished(view.title, outcome));
+  const step = (by: number) => () => show(paths[paths.indexOf(current ?? "") + by]);
+  useKeys({
+    v: markCurrent,
+    n: () => note(current ?? null),
+    "shift+n": () => note(null),
+    "[": step(-1),
+    "]": step(1),
+    "mod+enter": finish,
+  });
+
+  const [first, ...fixups] = view.commits;
+  const isDone = marked === paths.length;
+  return (
+    <>
+      <article className="pane-body stack review" aria-label={view.title}>
+        <header className="stack">
+          <h1 className="title">{view.title}</h1>
+          <p className="row wrap meta">
+            <StateMark state={view.state} />
+            <StateWord state={view.state} />·
+            {first ? (
+              <span>
+                <code>{short(first)}</code>
+                {fixups.length > 0 && ` and ${count(fixups.length, "fixup")}, shown as one change`}
+              </span>
+            ) : (
+              `${count(paths.length, "file")}, as on disk`
+            )}
+            {first && "·"}
+            {first && <DiffSize files={view.files.filter((file) => file.path)} />}
+            {review.canEdit && (
+              <Button
+                look="quiet"
+                size="small"
+                className="push"
+                icon={MessageSquarePlus}
+                onClick={() => note(null)}
+              >
+                Note on the whole
+              </Button>
+            )}
+          </p>
+        </header>
+        <Restart branch={branch} view={view} review={review} walk={walk} />
+        {view.history.length > 0 && (
+          <PastReviews
+            title="Earlier reviews"
+            reviews={view.history}
+            isOpen={view.state === "feedback" && review.noteCount === 0}
+          />
+        )}
+        <Notes review={review} where={({ path }) => path === null} />
+        {[...new Set([...paths, ...files.keys()])].map((path) => (
+          <FileCard
+            key={path}
+            path={path}
+            file={files.get(path)}
+            message={view.message}
+            layout={layout}
+            review={review}
+            isComparison={isComparison}
+            isPart={paths.includes(path)}
+            isOpen={isOpen(path)}
+            isCurrent={path === current}
+            onToggle={() => show(path, !isOpen(path))}
+            onWhole={whole.includes(path) ? undefined : () => onWhole(path)}
+            onMark={(isReviewed) => mark(path, isReviewed)}
+          />
+        ))}
+      </article>
+      <div className="stack branch-notes">
+        <ProblemNote problem={review.problem} />
+      </div>
+      {walk.news && !isBegun && (
+        <p className="row meta branch-strip" role="status">
+          <span className="clip">{walk.news}</span>
+        </p>
+      )}
+      <footer className="pane-footer review-bar">
+        <Button
+          look={canAct && !isDone ? "primary" : "plain"}
+          size="large"
+          icon={Check}
+          keys="V"
+          disabled={!canAct}
+          onClick={markCurrent}
+        >
+          {canAct && review.isReviewed(current) ? "Unmark file" : "Mark file reviewed"}
+        </Button>
+        <Button
+          size="large"
+          icon={MessageSquarePlus}
+          keys="N"
+          disabled={!canAct}
+          onClick={() => note(current ?? null)}
+        >
+          Add note
+        </Button>
+        <span className="meta clip push wide-only">
+          {isBegun && ending(review.noteCount, marked, paths.length)}
+        </span>
+        {isBegun ? (
+          <Button look={isDone ? "primary" : "plain"} size="large" keys={`${MOD} ↵`} onClick={finish}>
+            Finish review
+          </Button>
+        ) : (
+          <Button size="large" keys="." onClick={walk.next}>
+            Next stack
+          </Button>
+        )}
+      </footer>
+      {fileList &&
+        createPortal(
+          <FileList view={view} review={review} current={current} onSelect={show} onMark={mark} />,
+          fileList,
+        )}
+    </>
+  );
+}
+
+function ending(notes: number, marked: number, all: number): string {
+  if (notes > 0) return `${count(notes, "note")}, so this ends as Feedback`;
+  if (marked === 0) return "Nothing is marked, so finishing cancels it";
+  return marked === all
+    ? "All reviewed, so this ends as Approved"
+    : `${all - marked} left, so this ends as Incomplete`;
+}
