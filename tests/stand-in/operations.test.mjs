@@ -20,7 +20,7 @@ function variablesFor(github, document) {
   pull.review({ author: "helper[bot]", body: "A review" });
   pull.comment({ author: null, body: "A comment" });
   repository.pull({ base: pull.branch, author: "colleague" });
-  repository.issue({ title: "An issue" });
+  pull.closes.push(repository.issue({ title: "An issue" }));
   const values = {
     ...{ owner: "acme", name: "app", number: 1, login: "me", title: "A title", body: "A body" },
     ...{ pulls: 10, size: 50, after: null, branch: pull.branch, ref: `refs/heads/${pull.branch}` },

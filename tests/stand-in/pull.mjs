@@ -10,6 +10,8 @@ export class Pull {
   comments = [];
   /** The actors whose review is requested. */
   requested = [];
+  /** The issues that merging it would close. */
+  closes = [];
   #lagging = false;
 
   constructor(repository, options) {

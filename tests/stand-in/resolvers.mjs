@@ -61,7 +61,7 @@ const actor = {
 };
 
 const comment = {
-  ...own("id", "author", "body", "url", "createdAt", "lastEditedAt", "repository"),
+  ...own("id", "author", "authorAssociation", "body", "url", "createdAt", "lastEditedAt", "repository"),
   // These ids do not fit GraphQL's Int, so asking for `databaseId` fails.
   databaseId: ({ number }) => number,
   fullDatabaseId: ({ number }) => String(number),
@@ -121,6 +121,12 @@ export const resolvers = {
         `a PullRequest with the number of ${number}`,
       ),
     ),
+    issueOrPullRequest: taking(["number"], (repository, { number }) =>
+      reveal(
+        [...repository.issues, ...repository.pulls].find((one) => one.number === number),
+        `an issue or pull request with the number of ${number}`,
+      ),
+    ),
     pullRequests: pulls((repository) => repository.pulls),
     issues: issues((repository) => repository.issues),
   },
@@ -164,6 +170,7 @@ export const resolvers = {
     commits: connection(({ repository, head, base }) =>
       repository.git.log(head, base).map(({ oid }) => ({ commit: commit(repository, oid) })),
     ),
+    closingIssuesReferences: connection(({ closes }) => closes),
     reviewThreads: connection(({ threads }) => threads),
     reviews: connection(
       ({ reviews }, { states, author }) =>

@@ -1,4 +1,4 @@
-//! `redress analyze`: runs the rules, and writes analysis files.
+//! `redress analyze`: runs the rules and then the agent, and writes analysis files.
 
 use clap::Args;
 use redress_core::model::{Result, count};
@@ -33,8 +33,14 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     if !analysed.undetermined.is_empty() {
         page.line(format!("The rules have no verdict on {}.", count(analysed.undetermined.len(), "item")));
     }
+    if !analysed.failed.is_empty() {
+        let ids: Vec<&str> = analysed.failed.iter().map(|id| id.as_str()).collect();
+        page.line(format!("The agent gave no verdict on {}.", ids.join(", ")));
+    }
     let did_part = !(analysed.written.is_empty() && analysed.undetermined.is_empty());
-    let report =
-        Report::new(page).with("written", analysed.written).with("undetermined", analysed.undetermined);
+    let report = Report::new(page)
+        .with("written", analysed.written)
+        .with("undetermined", analysed.undetermined)
+        .with("failed", analysed.failed);
     Ok(report.failing(analysed.problems, did_part))
 }

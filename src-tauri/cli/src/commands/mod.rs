@@ -9,6 +9,7 @@ mod config;
 mod decide;
 mod fix;
 mod history;
+mod intent;
 mod list;
 mod run;
 mod show;
@@ -46,8 +47,10 @@ pub enum WithApp {
     /// Show an item with its code, analysis and fix
     #[command(override_usage = "redress show [PR] ID")]
     Show(ItemName),
-    /// Write analysis files where the rules have proof
+    /// Write analysis files by the rules, and by the repository's agent if it has one
     Analyze(analyze::Arguments),
+    /// List a pull request's acceptance criteria, and how far its code covers each
+    Intent(intent::Arguments),
     /// Implement, decline or defer an item, or take that back
     #[command(override_usage = "redress decide [PR] ID implement|decline|defer|reset [OPTIONS]")]
     Decide(decide::Arguments),
@@ -88,6 +91,7 @@ impl WithApp {
             Self::List(arguments) => list::run(arguments, context).await,
             Self::Show(name) => show::run(name, context).await,
             Self::Analyze(arguments) => analyze::run(arguments, context).await,
+            Self::Intent(arguments) => intent::run(arguments, context).await,
             Self::Decide(arguments) => decide::run(arguments, context).await,
             Self::Fix(arguments) => fix::run(arguments, context).await,
             Self::Adjust(arguments) => adjust::run(arguments, context).await,

@@ -7,6 +7,9 @@ use crate::model::{
 use crate::rules::code::{self, Anchor, Applied};
 use crate::rules::reply::{COMMIT, file_name};
 
+/// The one rule that proves nothing about whether the comment is right.
+pub const SUGGESTION_APPLIES: &str = "suggestion-applies";
+
 const MAX_EVIDENCE: usize = 5;
 const MAX_QUOTE_LENGTH: usize = 200;
 
@@ -165,7 +168,7 @@ fn suggestion_applies(patch: &Patch, is_follow_up: bool, context: &Context) -> V
         classification: Classification::Fix,
         recommendation: Recommendation::Implement,
         confidence: Confidence::Medium,
-        rule: "suggestion-applies".to_owned(),
+        rule: SUGGESTION_APPLIES.to_owned(),
         head: context.branch.head.clone(),
         analysis,
         action: "Read the change, and implement it if you agree.".to_owned(),

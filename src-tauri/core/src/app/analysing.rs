@@ -1,21 +1,25 @@
-//! Running the rules over a pull request's items, and writing their verdicts as analysis files.
+//! Analysing a pull request's items: the rules first, then the agent for what they leave open.
 
 use super::board::{Board, Item};
+use super::judging::{Handover, Open};
 use super::wire::{Analysed, Analyze, View};
 use super::{App, Selector};
-use crate::analysis::{self, Context};
-use crate::model::{Branch, History, Log, Result, SUPPRESSIONS_PATH, Suppression, digest};
+use crate::analysis::{self, Context, SUGGESTION_APPLIES};
+use crate::model::{Analysis, Branch, History, Log, PullKey, Result, SUPPRESSIONS_PATH, Suppression, digest};
 use crate::store::parse_suppressions;
 
 impl App {
     pub async fn analyze(&self, request: Analyze) -> Result<Analysed> {
-        let is_wanted =
-            |_: &Board, item: &Item| request.ids.as_ref().is_none_or(|ids| ids.contains(item.id()));
-        self.analyse(&self.board(&request.pull)?, is_wanted, request.again).await
+        let is_wanted = |board: &Board, item: &Item| {
+            let is_named = |ids: &Vec<_>| board.group(item).iter().any(|member| ids.contains(member.id()));
+            request.ids.as_ref().is_none_or(is_named)
+        };
+        self.analyse_in_full(&self.board(&request.pull)?, is_wanted, request.again).await
     }
 
     pub async fn analyze_selected(&self, selector: &Selector, again: bool) -> Result<Analysed> {
-        self.analyse(&self.board(&selector.pull)?, |board, item| selector.holds(board, item), again).await
+        let is_wanted = |board: &Board, item: &Item| selector.holds(board, item);
+        self.analyse_in_full(&self.board(&selector.pull)?, is_wanted, again).await
     }
 
     /// Gives new items their first analysis. A stale one waits for the person to renew it.
@@ -23,15 +27,23 @@ impl App {
         self.in_background(async |app| {
             let Ok(boards) = app.boards() else { return };
             for board in boards.into_iter().filter_map(|(_, board)| board.ok()) {
-                let version = Some(waiting_digest(&board));
+                // The diff and the description of someone else's pull request are an outsider's words too.
+                let is_judged =
+                    board.settings.background_analysis && board.pull.is_mine() && app.agent_is_on(&board);
+                let version = Some(waiting_digest(&board, is_judged));
                 let is_new = app.live(board.key(), |live| {
                     std::mem::replace(&mut live.analysed, version.clone()) != version
                 });
                 if !(is_new && board.is_synced && board.is_followed()) {
                     continue;
                 }
-                let problem = match app.analyse(&board, |_, _| true, false).await {
-                    Ok(analysed) => analysed.problems.into_iter().next(),
+                let problem = match app.apply_rules(&board, |_, _| true, false, is_judged).await {
+                    Ok((analysed, handover)) => {
+                        if let Some(handover) = handover {
+                            app.judge_in_background(board.key().clone(), handover);
+                        }
+                        analysed.problems.into_iter().next()
+                    }
                     // Each item says why its code is missing, so it is enough to try again after the next sync.
                     Err(_) => app.live(board.key(), |live| live.analysed.take().and(None)),
                 };
@@ -40,19 +52,62 @@ impl App {
         });
     }
 
+    /// Apart from the rules' pass, so that a slow agent does not hold up the other pull requests.
+    fn judge_in_background(&self, key: PullKey, mut handover: Handover) {
+        self.in_background(async move |app| {
+            let Ok(board) = app.board(&key) else { return };
+            let is_due = |item: &Item| board.is_trusted(item) && board.analysing(item).is_none();
+            handover.open.retain(|open| board.item(&open.id).is_ok_and(is_due));
+            if let Err(problem) = app.judge(&board, &handover, true, &mut Analysed::default()).await {
+                app.live(&key, |live| live.problem = Some(problem));
+                app.changed();
+            }
+        });
+    }
+
+    async fn analyse_in_full(
+        &self,
+        board: &Board,
+        is_wanted: impl Fn(&Board, &Item) -> bool,
+        again: bool,
+    ) -> Result<Analysed> {
+        let (mut analysed, handover) =
+            self.apply_rules(board, is_wanted, again, self.agent_is_on(board)).await?;
+        if let Some(handover) = handover {
+            // The rules' verdicts can have split a group of duplicates.
+            self.judge(&self.board(board.key())?, &handover, false, &mut analysed).await?;
+        }
+        Ok(analysed)
+    }
+
+    /// By the rules alone.
     pub(super) async fn analyse(
         &self,
         board: &Board,
         is_wanted: impl Fn(&Board, &Item) -> bool,
         again: bool,
     ) -> Result<Analysed> {
+        Ok(self.apply_rules(board, is_wanted, again, false).await?.0)
+    }
+
+    /// With `has_judge`, what the rules cannot settle is handed over.
+    async fn apply_rules(
+        &self,
+        board: &Board,
+        is_wanted: impl Fn(&Board, &Item) -> bool,
+        again: bool,
+        has_judge: bool,
+    ) -> Result<(Analysed, Option<Handover>)> {
         let mut analysed = Analysed::default();
         let mut items: Vec<&Item> = board.items.iter().filter(|item| is_wanted(board, item)).collect();
         analysed.problems.extend(items.iter().filter_map(|item| item.broken().cloned()));
         items.retain(|item| item.view == View::Waiting && item.broken().is_none() && !item.is_orphan());
-        items.retain(|item| again || item.advice().is_none());
+        let only_applies = |file: &Analysis| file.rule.as_deref() == Some(SUGGESTION_APPLIES);
+        items.retain(|item| {
+            again || item.advice().is_none() || (has_judge && item.analysis().is_some_and(only_applies))
+        });
         if items.is_empty() {
-            return Ok(analysed);
+            return Ok((analysed, None));
         }
 
         let (repo, branch) = self.branch(board, &Log::unheard()).await?;
@@ -66,27 +121,48 @@ impl App {
         let nitpicks = board.settings.nitpicks;
         let context = Context { branch: &branch, history: &history, suppressions: &suppressions, nitpicks };
         let analyses = self.analyses()?;
+        let (mut open, mut settled) = (Vec::new(), Vec::new());
         for item in items {
             let id = item.id().clone();
             // Another tool may have written the file while the branch was being fetched.
             if !again && analyses.read(board.key(), &id) != item.file {
                 continue;
             }
-            let written = match analysis::verdict(&item.feedback, &context) {
-                Some(verdict) => analyses.write_verdict(&board.pull, &item.feedback, &verdict).map(|()| true),
+            let verdict = analysis::verdict(&item.feedback, &context);
+            let is_open = verdict.as_ref().is_none_or(|verdict| verdict.rule == SUGGESTION_APPLIES);
+            // That a suggestion applies says less than a judgement, which stays until there is a better one.
+            let is_outranked = is_open
+                && item.advice().is_some()
+                && item
+                    .analysis()
+                    .is_some_and(|file| !file.by_rules && (has_judge || file.judgement.is_some()));
+            let written = match &verdict {
+                _ if is_outranked => Ok(false),
+                Some(verdict) => analyses.write_verdict(&board.pull, &item.feedback, verdict).map(|()| true),
                 None if item.analysis().is_some_and(|analysis| analysis.by_rules) => {
                     analyses.withdraw_verdict(&board.pull, &item.feedback, &branch.head).map(|()| false)
                 }
                 None => Ok(false),
             };
+            if !is_open {
+                settled.push(id.clone());
+            } else if has_judge && written.is_ok() {
+                let change = verdict.and_then(|verdict| verdict.change);
+                open.push(Open { id: id.clone(), file: analyses.read(board.key(), &id), change });
+            }
             match written {
                 Ok(true) => analysed.written.push(id),
                 Ok(false) => analysed.undetermined.push(id),
                 Err(problem) => analysed.problems.push(problem),
             }
         }
+        if settled.iter().any(|id| board.work.failed_analyses.contains_key(id)) {
+            self.db.update_work(board.key(), |work| {
+                work.failed_analyses.retain(|id, _| !settled.contains(id))
+            })?;
+        }
         self.changed();
-        Ok(analysed)
+        Ok((analysed, (!open.is_empty()).then_some(Handover { repo, branch, suppressions, open })))
     }
 }
 
@@ -96,12 +172,12 @@ pub(super) fn shared_suppressions(history: &dyn History, branch: &Branch) -> Res
         .map_or(Ok(Vec::new()), |file| parse_suppressions(&file.bytes))
 }
 
-/// Changes when there is something new for the rules to look at.
-fn waiting_digest(board: &Board) -> String {
+/// Changes when there is something new to analyse.
+fn waiting_digest(board: &Board, is_judged: bool) -> String {
     let waiting = board.items.iter().filter(|item| item.view == View::Waiting);
     let mut parts: Vec<&str> =
         waiting.flat_map(|item| [item.id().as_str(), &item.feedback.request]).collect();
-    let nitpicks = format!("{:?}", board.settings.nitpicks);
-    parts.extend([board.pull.head.as_str(), &nitpicks]);
+    let settings = format!("{:?} {is_judged}", board.settings.nitpicks);
+    parts.extend([board.pull.head.as_str(), &settings]);
     digest(&parts, 16)
 }

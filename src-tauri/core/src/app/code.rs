@@ -126,7 +126,18 @@ fn excerpt(place: &Place, branch: &Branch, history: &Reader, context: u32) -> Op
             Some("The line numbers are the reviewer's, and may have moved.".to_owned()),
         ),
     };
-    let Some(lines) = lines_of(history, &branch.head, &path) else { return as_written(place, None) };
+    let shown = at_head(history, branch, path, marked, context);
+    shown.map(|shown| Excerpt { note, ..shown }).or_else(|| as_written(place, None))
+}
+
+pub(super) fn at_head(
+    history: &Reader,
+    branch: &Branch,
+    path: String,
+    marked: Option<LineRange>,
+    context: u32,
+) -> Option<Excerpt> {
+    let lines = lines_of(history, &branch.head, &path)?;
     let total = lines.len() as u32;
     let marked = marked.filter(|marked| marked.start <= total);
     let around = marked.unwrap_or(LineRange { start: 1, end: context.max(1) });
@@ -140,7 +151,7 @@ fn excerpt(place: &Place, branch: &Branch, history: &Reader, context: u32) -> Op
         lines: shown.map(|line| line.chars().take(MAX_LINE_CHARS).collect()).collect(),
         marked,
         has_more: (first_line > 1 || last < total) && last < first_line + MAX_LINES,
-        note,
+        note: None,
     })
 }
 

@@ -69,6 +69,8 @@ impl App {
             is_synced: board.is_synced,
             activity: self.activity(&pull.key, board.run.is_some()),
             has_round: board.has_round(),
+            worse_criteria: board.work.intent.criteria().filter(|criterion| criterion.got_worse).count()
+                as u32,
             problem: self.live(&pull.key, |live| live.problem.clone()),
             items: board.items.iter().map(|item| board.row(item, built.as_ref())).collect(),
         }
@@ -98,6 +100,7 @@ impl Board {
             line: feedback.place.as_ref().and_then(|place| place.best_lines()).map(|lines| lines.end),
             severity: self.group(item).iter().filter_map(|member| member.feedback.severity).min(),
             advice: item.advice(),
+            analysing: self.analysing(item),
             decision: item.decision(),
             in_round: item.in_round,
             fix,
@@ -123,6 +126,7 @@ fn unreadable(key: PullKey, problem: Problem) -> PullView {
         is_synced: true,
         activity: None,
         has_round: false,
+        worse_criteria: 0,
         problem: Some(problem),
         items: Vec::new(),
     }

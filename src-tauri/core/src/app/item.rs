@@ -26,7 +26,9 @@ impl App {
             agent_prompt: feedback.agent_prompt.clone(),
             duplicates: duplicates.map(|other| board.row(other, built.as_ref())).collect(),
             analysis: self.analysis_view(&board, item),
+            analysis_failure: board.failed_analysis(item).cloned(),
             analysis_problem: item.broken().cloned(),
+            has_agent: self.agent_is_on(&board),
             earlier: self.earlier(&board, item)?,
             drafts: PerDecision::new(draft),
             hints: PerDecision::new(|decision| hints(decision, &draft(decision))),
@@ -66,6 +68,9 @@ impl App {
             rule: analysis.rule.clone(),
             html: to_html(&analysis.advice),
             is_stale: self.is_stale(board, item),
+            judgement: analysis.judgement.clone(),
+            plan: analysis.plan.clone(),
+            question: analysis.question.clone(),
         })
     }
 

@@ -26,6 +26,7 @@ pub(super) struct Live {
     pub analysed: Option<String>,
     /// Held while a review of the local branch is open here.
     pub review: Option<Lock>,
+    pub runs: super::judging::Runs,
 }
 
 pub(super) struct Background {

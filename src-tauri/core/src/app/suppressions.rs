@@ -43,10 +43,10 @@ impl App {
         self.reanalyse_where(&request.repo, |item| request.rule.matches(&item.feedback)).await
     }
 
-    /// Renews the rules' own advice after what it rests on has changed. Another tool's is left alone.
+    /// Renews Redress's own advice, by the rules alone, after what it rests on has changed. Another tool's is left alone.
     pub(super) async fn reanalyse_where(&self, repo: &str, is_touched: impl Fn(&Item) -> bool) -> Result<()> {
         let is_ours =
-            |item: &Item| item.advice().is_none() || item.analysis().is_some_and(|file| file.by_rules);
+            |item: &Item| item.advice().is_none() || item.analysis().is_some_and(|file| file.rule.is_some());
         for board in self.boards_of(repo)? {
             // Without the branch the rule is kept all the same, and applies at the next analysis.
             self.analyse(&board, |_, item| is_ours(item) && is_touched(item), true).await.ok();

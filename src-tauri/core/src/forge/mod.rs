@@ -31,6 +31,12 @@ pub trait Forge: Send + Sync {
     /// The viewer's newest issues in `repo`, newest first.
     async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>>;
 
+    /// The issues that merging the pull request would close. They are named as pull requests are.
+    async fn closing_issues(&self, pull: &NodeId) -> Result<Vec<PullKey>>;
+
+    /// Nothing if the number is a pull request's.
+    async fn issue(&self, repo: &str, number: u64) -> Result<Option<LinkedIssue>>;
+
     /// The answer's `is_pending` says that a pending review swallowed the reply.
     async fn reply(&self, thread: &NodeId, body: &str) -> Result<Comment>;
 
@@ -52,6 +58,13 @@ pub struct Listing {
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Issue {
+    pub url: String,
+    pub body: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
+pub struct LinkedIssue {
+    pub title: String,
     pub url: String,
     pub body: String,
 }

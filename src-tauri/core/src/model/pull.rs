@@ -156,6 +156,8 @@ pub struct Comment {
     /// The database id, which item ids are made from. It holds only `A-Za-z0-9_-`.
     pub number: String,
     pub author: Author,
+    /// Its author owns the repository, is a member of its organisation, or was invited to it.
+    pub is_by_collaborator: bool,
     pub body: String,
     pub url: String,
     pub created_at: Timestamp,

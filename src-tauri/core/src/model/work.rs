@@ -6,7 +6,10 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Branch, Built, CommitId, Decision, Finding, ItemId, Marks, Patch, Suppression, TreeId, digest};
+use super::{
+    Branch, Built, CommitId, Decision, Finding, Intent, ItemId, Marks, Patch, Problem, Suppression, TreeId,
+    digest,
+};
 
 /// One item's work. It is keyed by the thread where there is one, so it follows a follow-up's new id.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -132,6 +135,9 @@ pub struct PullWork {
     pub suppressions: Vec<Suppression>,
     /// The head that the person last saw the round's commits on.
     pub previewed_on: Option<CommitId>,
+    /// Why the agent gave these items no verdict. Only the person starts their analysis again.
+    pub failed_analyses: BTreeMap<ItemId, Problem>,
+    pub intent: Intent,
 }
 
 /// What can be worked out again, kept so that the window opens at once and offline.

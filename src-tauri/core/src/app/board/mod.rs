@@ -6,11 +6,12 @@
 mod item;
 mod orphans;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 pub(super) use item::Item;
 
+use super::judging::Subject;
 use super::wire::{Advice, View};
 use super::{App, locked};
 use crate::model::{
@@ -32,6 +33,8 @@ pub(super) struct Board {
     pub gate: Option<String>,
     /// A run that is under way or was cut off.
     pub run: Option<Run>,
+    /// What an agent is analysing now.
+    pub analysing: BTreeSet<Subject>,
 }
 
 /// Reading every comment is the slow part, so it is kept until the pull request or its marks change.
@@ -136,7 +139,8 @@ impl App {
             false => Some("The `reply` setting is off.".to_owned()),
         };
         let run = self.db.unfinished_run(key)?;
-        Ok(Board { is_synced: reading.is_some(), pull, items, work, settings, gate, run })
+        let analysing = self.live(key, |live| live.runs.subjects.clone());
+        Ok(Board { analysing, is_synced: reading.is_some(), pull, items, work, settings, gate, run })
     }
 
     fn reading(&self, key: &PullKey, version: String, marks: &Marks) -> Result<Option<Arc<Reading>>> {

@@ -138,6 +138,9 @@ impl App {
         }
         // The run stands whether or not this read works, and the next sync makes up for it.
         self.refresh(&pull.key).await.ok();
+        if run.pushed().is_some() {
+            self.check_intent_after_push(board);
+        }
         self.run_view(run)
     }
 

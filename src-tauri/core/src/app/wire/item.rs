@@ -7,8 +7,8 @@ use ts_rs::TS;
 
 use super::Row;
 use crate::model::{
-    Author, CommitId, CommitInfo, Confidence, Decision, FileDiff, Held, LineRange, Problem, PullKey, Route,
-    Suppression,
+    Author, CommitId, CommitInfo, Confidence, Decision, FileDiff, FixPlan, Held, Judgement, LineRange,
+    Problem, PullKey, Question, Route, Suppression,
 };
 
 #[derive(Debug, Serialize, TS)]
@@ -25,6 +25,10 @@ pub struct ItemView {
     pub analysis: Option<AnalysisView>,
     /// Why the analysis file cannot be read.
     pub analysis_problem: Option<Problem>,
+    /// Why the agent's last analysis gave no verdict.
+    pub analysis_failure: Option<Problem>,
+    /// An agent is switched on for the repository.
+    pub has_agent: bool,
     pub earlier: Option<Earlier>,
     /// What each decision would send. An empty Implement draft means `FixView.reply`.
     pub drafts: PerDecision<String>,
@@ -85,6 +89,10 @@ pub struct AnalysisView {
     pub html: String,
     /// Undecided, and made on an older head.
     pub is_stale: bool,
+    /// This and the next two come with an agent's verdict. They are plain text.
+    pub judgement: Option<Judgement>,
+    pub plan: Option<FixPlan>,
+    pub question: Option<Question>,
 }
 
 /// What I decided about the same point before.

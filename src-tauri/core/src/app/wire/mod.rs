@@ -4,6 +4,7 @@
 
 mod agents;
 mod branch;
+mod analysis;
 mod item;
 mod requests;
 mod round;
@@ -13,6 +14,7 @@ mod views;
 
 pub use agents::*;
 pub use branch::*;
+pub use analysis::*;
 pub use item::*;
 pub use requests::*;
 pub use round::*;
@@ -76,7 +78,20 @@ commands! {
     app.item(OnItem) -> ItemView;
     /// Fetches the branch if it has to, so it can be slow.
     app.item_code(ShowCode) -> CodeView;
+    /// Runs the rules, then the repository's agent if it has one. Answers when both are done.
     app.analyze(Analyze) -> Analysed;
+    /// The steps of the agent's last analysis or intent check.
+    app.analysis_log(OnPull) -> Vec<crate::model::Step>;
+    /// Stops the pull request's analyses and its intent check.
+    app.cancel_analysis(OnPull) -> ();
+    /// Fetches the branch if it has to.
+    app.cited_code(CitedCode) -> Excerpt;
+    /// The criteria as they were last read, at once.
+    app.intent(OnPull) -> IntentView;
+    /// Reads the criteria again, with the linked issues.
+    app.read_intent(OnPull) -> IntentView;
+    /// Reads them and has the agent check them. Its failure is in `Intent.problem`.
+    app.check_intent(OnPull) -> IntentView;
 
     /// Decides the item and its duplicates, and prepares the round in the background.
     app.decide(Decide) -> ();

@@ -19,6 +19,11 @@ pub enum Event {
         pull: PullKey,
         event: LogEvent,
     },
+    /// As `Log`, for the log of analyses and intent checks.
+    AnalysisLog {
+        pull: PullKey,
+        event: LogEvent,
+    },
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -83,6 +88,8 @@ pub struct PullView {
     pub activity: Option<Activity>,
     /// Whether there is anything to review and publish.
     pub has_round: bool,
+    /// How many acceptance criteria the last check found less well covered than the one before.
+    pub worse_criteria: u32,
     /// Why its analysis files, its work or its branch could not be read.
     pub problem: Option<Problem>,
     /// In queue order.
@@ -111,6 +118,8 @@ pub struct Row {
     pub line: Option<u32>,
     pub severity: Option<Severity>,
     pub advice: Option<Advice>,
+    /// An analysis by the agent that is under way, or that ended with no verdict.
+    pub analysing: Option<super::Analysing>,
     pub decision: Option<Decision>,
     /// Decided and not yet published.
     pub in_round: bool,
@@ -169,8 +178,10 @@ pub enum FixState {
 pub struct Analysed {
     /// The items whose file was written.
     pub written: Vec<ItemId>,
-    /// The items on which the rules have no proof.
+    /// The items on which the rules have no proof, and that no agent was asked about.
     pub undetermined: Vec<ItemId>,
+    /// The items on which the agent gave no verdict that passed the checks.
+    pub failed: Vec<ItemId>,
     pub problems: Vec<Problem>,
 }
 

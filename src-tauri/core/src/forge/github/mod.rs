@@ -14,7 +14,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use self::client::Client;
-use super::{Forge, Issue, Listing};
+use super::{Forge, Issue, LinkedIssue, Listing};
 use crate::model::{
     Author, Comment, Host, NodeId, Problem, ProblemCode, Pull, PullKey, Result, Thread, Token, Viewer,
     is_repo_name,
@@ -77,6 +77,21 @@ impl Forge for GitHub {
         let mut data = self.client.read("MyIssues", variables).await?;
         let issues: Option<Vec<Option<Issue>>> = self.client.take(&mut data, "/repository/issues/nodes")?;
         Ok(issues.ok_or_else(|| gone(repo))?.into_iter().flatten().collect())
+    }
+
+    async fn closing_issues(&self, pull: &NodeId) -> Result<Vec<PullKey>> {
+        paging::keys(&self.client, "ClosingIssues", json!({ "id": pull }), "/node/page").await
+    }
+
+    async fn issue(&self, repo: &str, number: u64) -> Result<Option<LinkedIssue>> {
+        let mut variables = repo_variables(repo)?;
+        variables["number"] = number.into();
+        let mut data = self.client.read("OneIssue", variables).await?;
+        let pointer = "/repository/issueOrPullRequest";
+        if data.pointer(pointer).is_some_and(|found| found["__typename"] == "PullRequest") {
+            return Ok(None);
+        }
+        self.client.take(&mut data, pointer)?.map(Some).ok_or_else(|| gone(&format!("{repo}#{number}")))
     }
 
     async fn reply(&self, thread: &NodeId, body: &str) -> Result<Comment> {

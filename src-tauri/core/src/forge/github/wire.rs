@@ -86,6 +86,7 @@ pub struct Comment {
     #[serde(flatten)]
     ids: Ids,
     author: Option<Actor>,
+    author_association: Option<String>,
     body: String,
     url: String,
     created_at: Timestamp,
@@ -108,6 +109,10 @@ impl From<Comment> for model::Comment {
             number: comment.ids.number(),
             id: comment.ids.id,
             author: author(comment.author),
+            is_by_collaborator: matches!(
+                comment.author_association.as_deref(),
+                Some("OWNER" | "MEMBER" | "COLLABORATOR")
+            ),
             body: comment.body,
             url: comment.url,
             created_at: comment.submitted_at.unwrap_or(comment.created_at),

@@ -13,7 +13,7 @@ use std::{fs, io};
 use async_trait::async_trait;
 
 use self::state::State;
-use super::{Forge, Issue, Listing};
+use super::{Forge, Issue, LinkedIssue, Listing};
 use crate::model::{
     Author, Comment, NodeId, Problem, ProblemCode, Pull, PullKey, PullState, Result, Review, ReviewState,
     Thread, Viewer,
@@ -117,6 +117,22 @@ impl Forge for Sample {
         Ok(issues)
     }
 
+    /// The sample's descriptions name all their issues.
+    async fn closing_issues(&self, pull: &NodeId) -> Result<Vec<PullKey>> {
+        State::read(&self.dir)?.pull_mut(pull).map(|_| Vec::new())
+    }
+
+    async fn issue(&self, repo: &str, number: u64) -> Result<Option<LinkedIssue>> {
+        let key = PullKey { host: SAMPLE_HOST.to_owned(), repo: repo.to_owned(), number };
+        if State::read(&self.dir)?.pulls.iter().any(|pull| pull.key.same_as(&key)) {
+            return Ok(None);
+        }
+        let issues: Vec<script::Issue> = serde_saphyr::from_str(script::ISSUES).map_err(damaged)?;
+        let issue = issues.into_iter().find(|it| it.number == number && it.repo.eq_ignore_ascii_case(repo));
+        let script::Issue { title, body, .. } = issue.ok_or_else(|| unknown(&key.label()))?;
+        Ok(Some(LinkedIssue { title, body, url: format!("https://{SAMPLE_HOST}/{repo}/issues/{number}") }))
+    }
+
     async fn reply(&self, thread: &NodeId, body: &str) -> Result<Comment> {
         State::update(&self.dir, |state| {
             let (review_number, number) = (state.next_number(), state.next_number());
@@ -199,6 +215,7 @@ impl Kind {
             id: NodeId(format!("{anchor}{number}")),
             number: number.to_string(),
             author: author(by),
+            is_by_collaborator: !author(by).is_bot,
             body: body.to_owned(),
             url: format!("{}#{anchor}{number}", pull.url),
             created_at: jiff::Timestamp::now(),

@@ -26,6 +26,18 @@ pub const FILES: [(&str, &[&str]); 3] = [
     (include_str!("data/ui-kit.yml"), &[include_str!("data/ui-kit-57.yml")]),
 ];
 
+pub const ISSUES: &str = include_str!("data/issues.yml");
+
+/// An issue that a pull request's description refers to.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Issue {
+    pub repo: String,
+    pub number: u64,
+    pub title: String,
+    pub body: String,
+}
+
 /// A repository, and the one commit on its main branch.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -7,6 +7,13 @@ body: |
   - Retries a failed charge with exponential backoff
   - Settles the order from the gateway's webhook
 
+  Closes #471.
+
+  ## Acceptance criteria
+
+  - The wait between attempts grows, and has jitter
+  - A declined card is not tried again
+
 commits:
   - message: Add backoff helpers for payments
     ago: 31h

@@ -1,0 +1,276 @@
+//! Has the agent judge items, and keeps track of the read-only runs on each pull request.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::App;
+use super::agents::Job;
+use super::board::{Board, Item};
+use super::wire::{Analysed, Analysing, Event, OnPull, View};
+use crate::agent::Access;
+use crate::analysis::{self, Brief, Case, Code, Precedent};
+use crate::git::{Reader, Repo};
+use crate::model::{
+    AnalysisFile, Author, Branch, Feedback, ItemId, Log, Phase, Problem, ProblemCode, PullKey, Result, Step,
+    Suppression, Verdict, count,
+};
+use crate::rules::queue;
+
+/// An agent that fails this often in a row will fail on the remaining batches too.
+const MAX_FAILED_RUNS: usize = 2;
+
+/// The read-only runs on one pull request. They have a log of their own, since a round goes on beside them.
+#[derive(Default)]
+pub(super) struct Runs {
+    log: Option<Log>,
+    pub subjects: BTreeSet<Subject>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Subject {
+    Item(ItemId),
+    Intent,
+}
+
+/// Shows its subjects as being analysed, and keeps other runs off them, until it is dropped.
+pub(super) struct Claim<'a> {
+    app: &'a App,
+    key: &'a PullKey,
+    pub subjects: BTreeSet<Subject>,
+    pub log: Log,
+}
+
+impl Claim<'_> {
+    fn release(&mut self, done: impl Fn(&Subject) -> bool) {
+        let released: Vec<Subject> = self.subjects.extract_if(.., done).collect();
+        self.app.live(self.key, |live| live.runs.subjects.retain(|subject| !released.contains(subject)));
+        self.app.changed();
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.release(|_| true);
+    }
+}
+
+/// An item that the rules leave to the agent.
+pub(super) struct Open {
+    pub id: ItemId,
+    /// Its analysis file as the rules left it.
+    pub file: Option<AnalysisFile>,
+    /// The reviewer's change, if it applies.
+    pub change: Option<String>,
+}
+
+/// What the rules worked from, and what they left open.
+pub(super) struct Handover {
+    pub repo: Repo,
+    pub branch: Branch,
+    pub suppressions: Vec<Suppression>,
+    pub open: Vec<Open>,
+}
+
+impl App {
+    pub async fn analysis_log(&self, request: OnPull) -> Result<Vec<Step>> {
+        Ok(self.live(&request.pull, |live| live.runs.log.as_ref().map(Log::steps)).unwrap_or_default())
+    }
+
+    pub async fn cancel_analysis(&self, request: OnPull) -> Result<()> {
+        self.live(&request.pull, |live| live.runs.log.iter().for_each(|log| log.cancel.cancel()));
+        Ok(())
+    }
+
+    /// Takes those of `wanted` that no other run has. Runs that overlap share one log.
+    pub(super) fn claim<'a>(&'a self, key: &'a PullKey, wanted: impl Iterator<Item = Subject>) -> Claim<'a> {
+        let (listener, pull) = (self.listener.clone(), key.clone());
+        let mut fresh =
+            Log::new(Vec::new(), move |event| listener(Event::AnalysisLog { pull: pull.clone(), event }));
+        if let Some(background) = self.background.get() {
+            fresh.cancel = background.closed.child_token();
+        }
+        let (subjects, log) = self.live(key, |live| {
+            let runs = &mut live.runs;
+            let shared =
+                runs.log.take().filter(|log| !runs.subjects.is_empty() && !log.cancel.is_cancelled());
+            let log = runs.log.insert(shared.unwrap_or(fresh)).clone();
+            (wanted.filter(|subject| runs.subjects.insert(subject.clone())).collect(), log)
+        });
+        self.changed();
+        Claim { app: self, key, subjects, log }
+    }
+
+    /// `is_unattended` keeps outsiders' words out of the prompt altogether.
+    pub(super) async fn judge(
+        &self,
+        board: &Board,
+        handover: &Handover,
+        is_unattended: bool,
+        analysed: &mut Analysed,
+    ) -> Result<()> {
+        let Handover { repo, branch, suppressions, open } = handover;
+        if open.is_empty() {
+            return Ok(());
+        }
+        let mut claim = self.claim(board.key(), open.iter().map(|open| Subject::Item(open.id.clone())));
+        let is_claimed = |item: &&Item| claim.subjects.contains(&Subject::Item(item.id().clone()));
+        let cases = cases(board.items.iter().filter(is_claimed));
+        let history = repo.history()?;
+        let is_open = |item: &&Item| item.view == View::Waiting || item.is_fix();
+        let may_show = |item: &&Item| !is_unattended || board.is_trusted(item);
+        let brief = Brief {
+            pull: &board.pull,
+            code: &code(&history, branch),
+            suppressions,
+            precedents: self.precedents(board, &cases)?,
+            open: board.items.iter().filter(is_open).filter(may_show).map(|item| &*item.feedback).collect(),
+            tone: board.settings.reply_tone.as_deref(),
+        };
+
+        let batches = analysis::batches(&cases);
+        let (mut failed_runs, mut stopped_by) = (0, None::<Problem>);
+        for (number, batch) in (1..).zip(&batches) {
+            let judged = match &stopped_by {
+                Some(problem) => Err(problem.clone()),
+                None => {
+                    let step = claim.log.begin(Phase::Analyse, title(batch, number, batches.len()), None);
+                    let (head, access) = (&branch.head, Access::Read);
+                    let job = Job { board, repo, head, base: &[], own: &[], access, step: &step };
+                    let judged =
+                        self.with_agent(job, async |it| analysis::judge(it, &brief, batch).await).await;
+                    // The step has failed if any item has, although the other verdicts stand.
+                    let failure = judged
+                        .as_ref()
+                        .map_or_else(Some, |all| all.iter().find_map(|it| it.1.as_ref().err()));
+                    step.end(failure.cloned().map_or(Ok(()), Err)).ok();
+                    judged
+                }
+            };
+            failed_runs = if judged.is_ok() { 0 } else { failed_runs + 1 };
+            let outcomes = judged.unwrap_or_else(|problem| {
+                if problem.code != ProblemCode::Program || failed_runs >= MAX_FAILED_RUNS {
+                    stopped_by = Some(problem.clone());
+                }
+                let items = batch.iter().flat_map(Case::members);
+                items.map(|item| (item.id.clone(), Err(problem.clone()))).collect()
+            });
+            let done: Vec<Subject> = outcomes.iter().map(|(id, _)| Subject::Item(id.clone())).collect();
+            self.record(board, open, outcomes, analysed)?;
+            claim.release(|subject| done.contains(subject));
+        }
+        Ok(())
+    }
+
+    /// A verdict goes into the item's file. A failure is kept apart, so that no tool takes it for advice.
+    fn record(
+        &self,
+        board: &Board,
+        open: &[Open],
+        outcomes: Vec<(ItemId, Result<Verdict>)>,
+        analysed: &mut Analysed,
+    ) -> Result<()> {
+        let analyses = self.analyses()?;
+        let mut failures = BTreeMap::new();
+        for (id, outcome) in outcomes {
+            let Some(open) = open.iter().find(|open| open.id == id) else { continue };
+            let written = outcome.and_then(|mut verdict| {
+                // The person may have decided meanwhile, or another tool may have written the file.
+                if analyses.read(board.key(), &id) != open.file {
+                    return Ok(false);
+                }
+                verdict.change = open.change.clone().filter(|_| verdict.plan.is_some());
+                analyses.write_verdict(&board.pull, &board.item(&id)?.feedback, &verdict).map(|()| true)
+            });
+            analysed.undetermined.retain(|other| other != &id);
+            match &written {
+                Ok(true) if !analysed.written.contains(&id) => analysed.written.push(id.clone()),
+                Ok(_) => {}
+                Err(problem) => {
+                    analysed.failed.push(id.clone());
+                    if !analysed.problems.contains(problem) {
+                        analysed.problems.push(problem.clone());
+                    }
+                }
+            }
+            failures.insert(id, written.err());
+        }
+        self.db.update_work(board.key(), |work| {
+            work.failed_analyses.retain(|id, _| !failures.contains_key(id) && board.item(id).is_ok());
+            work.failed_analyses
+                .extend(failures.into_iter().filter_map(|(id, failure)| Some((id, failure?))));
+        })
+    }
+
+    /// Decisions on the same points come first, then this pull request's, then the newest.
+    fn precedents(&self, board: &Board, cases: &[Case]) -> Result<Vec<Precedent>> {
+        let mut found = Vec::new();
+        for other in self.boards_of(&board.key().repo)? {
+            for item in other.items.iter().filter(|item| item.lead.is_none() && other.is_trusted(item)) {
+                let earlier = item.earlier.as_ref().map(|(decided, _)| decided);
+                let Some(decided) = item.decided.as_ref().or(earlier) else { continue };
+                let is_same = cases.iter().any(|case| queue::same_point(case.item, &item.feedback));
+                let rank = (is_same, other.key().same_as(board.key()), decided.at);
+                let (title, decision) = (item.feedback.title.clone(), decided.decision);
+                let reply = decided.reply.clone().or_else(|| Some(other.draft(item, decision)?.text));
+                found.push((std::cmp::Reverse(rank), Precedent { title, decision, reply }));
+            }
+        }
+        found.sort_by_key(|(rank, _)| *rank);
+        Ok(found.into_iter().map(|(_, precedent)| precedent).collect())
+    }
+}
+
+impl Board {
+    /// Whether everyone who wrote in it is the person, a collaborator or an installed bot.
+    pub(super) fn is_trusted(&self, item: &Item) -> bool {
+        let pull = &self.pull;
+        let is_insider = |author: &Author| {
+            let in_threads = pull.threads.iter().flat_map(|thread| &thread.comments);
+            let mut all = in_threads.chain(pull.reviews.iter().map(|it| &it.comment)).chain(&pull.comments);
+            author.is_bot
+                || author.is(&pull.viewer)
+                || all.any(|comment| comment.is_by_collaborator && &comment.author == author)
+        };
+        let thread = item.feedback.thread.as_ref().and_then(|id| pull.thread(id));
+        let writers = thread.into_iter().flat_map(|thread| &thread.comments).map(|comment| &comment.author);
+        self.finding(item).is_some() || writers.chain([&item.feedback.author]).all(is_insider)
+    }
+
+    pub(super) fn analysing(&self, item: &Item) -> Option<Analysing> {
+        match self.failed_analysis(item) {
+            _ if self.analysing.contains(&Subject::Item(item.id().clone())) => Some(Analysing::Running),
+            Some(problem) if problem.code == ProblemCode::Cancelled => Some(Analysing::Cancelled),
+            Some(_) => Some(Analysing::Failed),
+            None => None,
+        }
+    }
+
+    /// Why the agent's last analysis of an item that still waits gave no verdict.
+    pub(super) fn failed_analysis(&self, item: &Item) -> Option<&Problem> {
+        self.work.failed_analyses.get(item.id()).filter(|_| item.view == View::Waiting)
+    }
+}
+
+pub(super) fn code<'a>(history: &'a Reader, branch: &'a Branch) -> Code<'a> {
+    Code { branch, history, commits: history.commits(branch), files: history.files(&branch.head) }
+}
+
+/// One case for each group of duplicates.
+fn cases<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<Case<'a>> {
+    let mut cases: Vec<Case> = Vec::new();
+    for item in items {
+        let feedback: &Feedback = &item.feedback;
+        match cases.iter_mut().find(|case| item.duplicates.contains(&case.item.id)) {
+            Some(case) => case.duplicates.push(feedback),
+            None => cases.push(Case { item: feedback, duplicates: Vec::new() }),
+        }
+    }
+    cases
+}
+
+fn title(batch: &[Case], number: usize, batches: usize) -> String {
+    match (batch, batches) {
+        ([only], 1) => format!("Judge “{}”", only.item.title),
+        (_, 1) => format!("Judge {}", count(batch.len(), "item")),
+        _ => format!("Judge {}, batch {number} of {batches}", count(batch.len(), "item")),
+    }
+}
