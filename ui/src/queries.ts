@@ -19,7 +19,7 @@ export const client = new QueryClient({
 });
 
 /** These may fetch a branch, so nothing waits for them. */
-const SLOW: ReadonlySet<unknown> = new Set<Name>(["item_code", "browse", "propose_checks"]);
+const SLOW: ReadonlySet<unknown> = new Set<Name>(["item_code", "cited_code", "browse", "propose_checks"]);
 
 const renewals = new WeakMap<Query, Promise<void>>();
 

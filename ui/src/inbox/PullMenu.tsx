@@ -1,16 +1,28 @@
 // What can be done to a pull request as a whole.
 
-import { ArrowUpRight, Combine, Ellipsis, EyeOff, ScanSearch, Send, Settings } from "lucide-react";
-import type { ReactNode } from "react";
+import {
+  ArrowUpRight,
+  Combine,
+  Ellipsis,
+  EyeOff,
+  ListChecks,
+  RefreshCw,
+  ScanSearch,
+  Send,
+  Settings,
+} from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { AnalyseDialog } from "../analysis/AnalyseDialog";
 import { call, openLink } from "../core";
 import type { PullView } from "../generated/wire";
+import { IntentPanel } from "../intent/IntentPanel";
 import { IconButton } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import { Menu, MenuItem } from "../parts/Menu";
 import { ProblemNote } from "../parts/Note";
 import { HOME, useNavigation } from "../place";
 import { useAction, useCommand } from "../queries";
-import { count, pullLabel } from "../words";
+import { pullLabel } from "../words";
 
 export function PullMenu({ pull }: { pull: PullView }): ReactNode {
   const { go } = useNavigation();
@@ -20,26 +32,21 @@ export function PullMenu({ pull }: { pull: PullView }): ReactNode {
   const review = (): void => go({ screen: "publish", ...on });
   const fold = () => call("adjust_round", { ...on, change: { kind: "fold", fold: true } }).then(review);
   const remove = () => call("remove_pull", on).then(() => go(HOME));
-  const problem = action.error ?? analyze.error;
-  const analysed = analyze.data;
+  const [showsIntent, setShowsIntent] = useState(false);
   return (
     <>
-      <Menu
-        trigger={
-          <IconButton
-            label="Pull request actions"
-            icon={Ellipsis}
-            isBusy={action.isPending || analyze.isPending}
-          />
-        }
-      >
+      <IconButton label="Intent check" icon={ListChecks} onClick={() => setShowsIntent(true)} />
+      <Menu trigger={<IconButton label="Pull request actions" icon={Ellipsis} isBusy={action.isPending} />}>
         <MenuItem icon={Send} onSelect={review}>
           Review and publish
         </MenuItem>
         <MenuItem icon={Combine} onSelect={() => action.mutate(fold)}>
           Fold fixups…
         </MenuItem>
-        <MenuItem icon={ScanSearch} onSelect={() => analyze.mutate({ ...on, ids: null, again: true })}>
+        <MenuItem icon={ScanSearch} onSelect={() => analyze.mutate({ ...on, ids: null, again: false })}>
+          Analyse new items
+        </MenuItem>
+        <MenuItem icon={RefreshCw} onSelect={() => analyze.mutate({ ...on, ids: null, again: true })}>
           Re-analyse all
         </MenuItem>
         {pull.url && (
@@ -56,26 +63,12 @@ export function PullMenu({ pull }: { pull: PullView }): ReactNode {
           </MenuItem>
         )}
       </Menu>
-      {(problem || analysed) && (
-        <Dialog
-          title={pullLabel(pull.key)}
-          detail={pull.title}
-          onClose={() => {
-            action.reset();
-            analyze.reset();
-          }}
-        >
-          <div className="pane-body stack">
-            {analysed && (
-              <p>
-                The rules analysed {count(analysed.written.length, "item")}, and had no proof for{" "}
-                {analysed.undetermined.length}.
-              </p>
-            )}
-            {analysed?.problems.map((one) => (
-              <ProblemNote key={one.cause} problem={one} />
-            ))}
-            <ProblemNote problem={problem} />
+      <AnalyseDialog pull={pull} analyze={analyze} />
+      {showsIntent && <IntentPanel pull={pull.key} onClose={() => setShowsIntent(false)} />}
+      {action.error && (
+        <Dialog title={pullLabel(pull.key)} detail={pull.title} onClose={action.reset}>
+          <div className="pane-body">
+            <ProblemNote problem={action.error} />
           </div>
         </Dialog>
       )}

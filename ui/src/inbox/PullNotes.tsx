@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import type { PullView } from "../generated/wire";
+import { WorseCriteria } from "../intent/IntentNotes";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
@@ -45,6 +46,7 @@ export function PullNotes({ pull, isAlone }: { pull: PullView; isAlone: boolean 
         </Note>
       )}
       <ProblemNote problem={add.error} />
+      <WorseCriteria pull={pull} />
     </>
   );
 }

@@ -50,6 +50,8 @@ export function QueueRow({ item: { at, row, pull }, isCurrent, namesPull, onShow
   function verdict(): ReactNode {
     if (row.is_broken) return <span className="danger medium">Broken file</span>;
     if (standing) return <span className={`medium ${standing.tone}`}>{standing.text}</span>;
+    if (row.analysing === "running") return "Analysing…";
+    if (row.analysing === "failed") return <span className="warn medium">Analysis failed</span>;
     if (!row.advice) return null;
     const Icon = ADVICE_ICONS[row.advice];
     return (

@@ -1,24 +1,28 @@
 // The advice on an item with its evidence, and what the person decided about the same point before.
 
-import { Check, FileText, RefreshCw, TriangleAlert } from "lucide-react";
+import { FileText, RefreshCw, ScanSearch } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { AtWork, NoAgent, PastLog } from "../analysis/AnalysisLog";
+import { Citations } from "../analysis/Citations";
+import { type Answers, Asked, Facts, QuotedRule, rubricName } from "../analysis/Judged";
 import { Prose } from "../code/Prose";
 import type { Citation, ItemView, OnItem } from "../generated/wire";
 import { Button, CopyButton } from "../parts/Button";
+import { InlineCode } from "../parts/InlineCode";
 import { Note, ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
 import { ADVICE, capital, DECIDED, fileName } from "../words";
 import { Section } from "./Section";
 import { summaryOf } from "./summary";
 
-type Props = {
+type Props = Answers & {
   at: OnItem;
   item: ItemView;
   evidence: Citation[];
   onReason: ((reply: string) => void) | undefined;
 };
 
-export function Analysis({ at, item, evidence, onReason }: Props): ReactNode {
+export function Analysis({ at, item, evidence, onReason, onAnswer, onAsk }: Props): ReactNode {
   const { analysis, earlier, row } = item;
   const analyze = useCommand("analyze");
   const [isWhole, setIsWhole] = useState(false);
@@ -29,7 +33,7 @@ export function Analysis({ at, item, evidence, onReason }: Props): ReactNode {
     <Button
       size="small"
       look={look}
-      icon={RefreshCw}
+      icon={label === "Analyse" ? ScanSearch : RefreshCw}
       isBusy={analyze.isPending}
       onClick={() => analyze.mutate({ pull: at.pull, ids: [at.id], again: true })}
     >
@@ -37,6 +41,10 @@ export function Analysis({ at, item, evidence, onReason }: Props): ReactNode {
     </Button>
   );
   const hasNoProof = analyze.data?.undetermined.includes(at.id);
+  const isRunning = row.analysing === "running";
+  const failure = isRunning ? null : item.analysis_failure;
+  const judgement = analysis?.judgement;
+  const isUnjudged = !analysis || analysis.rule === "suggestion-applies";
   const reason = earlier?.decision === "decline" ? earlier.reply : null;
   return (
     <Section label="Analysis">
@@ -44,7 +52,12 @@ export function Analysis({ at, item, evidence, onReason }: Props): ReactNode {
         problem={item.analysis_problem}
         about="Its analysis file is broken, so this item cannot be decided."
       />
-      {analysis?.is_stale && (
+      {isRunning && <AtWork pull={at.pull}>Analysing…</AtWork>}
+      <ProblemNote problem={failure} about="The agent gave no verdict.">
+        {again("Retry", "plain")}
+      </ProblemNote>
+      {failure && <PastLog pull={at.pull} />}
+      {analysis?.is_stale && !isRunning && !failure && (
         <Note tone="warn" actions={again("Re-analyse", "plain")}>
           <span className="medium">Stale.</span> This analysis was made on an older head.
           {hasNoProof && " The rules have no proof on today's code."}
@@ -58,7 +71,7 @@ export function Analysis({ at, item, evidence, onReason }: Props): ReactNode {
                 <strong>{row.advice ? `Recommends ${ADVICE[row.advice]}` : "No recommendation"}</strong>
                 {analysis.confidence && <span>{capital(analysis.confidence)} confidence</span>}
                 {analysis.rule && analysis.rule !== "already-fixed" && (
-                  <span>{capital(analysis.rule.replaceAll("-", " "))}</span>
+                  <span>{rubricName(analysis.rule) ?? capital(analysis.rule.replaceAll("-", " "))}</span>
                 )}
               </p>
               <Button
@@ -72,13 +85,18 @@ export function Analysis({ at, item, evidence, onReason }: Props): ReactNode {
                 <span className="clip">{fileName(analysis.path)}</span>
               </Button>
             </header>
-            <Prose html={isWhole ? analysis.html : summaryOf(analysis.html, evidence)} path={row.path} />
-            {evidence.length > 0 && (
-              <ul className="citations" aria-label="Evidence">
-                {evidence.map((citation) => (
-                  <Evidence key={`${citation.path} ${citation.line} ${citation.note}`} citation={citation} />
-                ))}
-              </ul>
+            {judgement && !isWhole ? (
+              <p className="judged-reason">
+                <InlineCode text={judgement.reason} />
+              </p>
+            ) : (
+              <Prose html={isWhole ? analysis.html : summaryOf(analysis.html, evidence)} path={row.path} />
+            )}
+            {judgement?.repo_rule && !isWhole && <QuotedRule pull={at.pull} rule={judgement.repo_rule} />}
+            <Citations pull={at.pull} citations={evidence} />
+            {judgement && !isWhole && <Facts pull={at.pull} judgement={judgement} plan={analysis.plan} />}
+            {analysis.question && !isWhole && (
+              <Asked question={analysis.question} {...(isOpen ? { onAnswer, onAsk } : {})} />
             )}
             {isWhole && (
               <p className="row meta">
@@ -86,22 +104,28 @@ export function Analysis({ at, item, evidence, onReason }: Props): ReactNode {
                 <CopyButton look="quiet" text={analysis.path}>
                   Copy path
                 </CopyButton>
+                {isOpen && !isRunning && again("Re-analyse", "quiet")}
               </p>
             )}
           </div>
         </div>
       )}
-      {!analysis && isOpen && (
-        <p className="row item-absent">
-          <span className="grow dim">
-            {hasNoProof
-              ? "The rules found no proof either way, so this is your call."
-              : "No advice on this one. It is your call."}
-          </span>
-          {again("Analyse", "quiet")}
-        </p>
+      {isUnjudged && isOpen && !isRunning && !failure && (!analysis || item.has_agent) && (
+        <div>
+          <p className="row item-absent">
+            <span className="grow dim">
+              {item.has_agent
+                ? "Your agent has not judged this yet."
+                : hasNoProof
+                  ? "The rules found no proof either way, so this is your call."
+                  : "No advice on this one. It is your call."}
+            </span>
+            {again("Analyse", item.has_agent ? "plain" : "quiet")}
+          </p>
+          {!item.has_agent && <NoAgent pull={at.pull}>A coding agent can judge it, with evidence.</NoAgent>}
+        </div>
       )}
-      <ProblemNote problem={analyze.error ?? analyze.data?.problems[0]} />
+      <ProblemNote problem={analyze.error ?? (analyze.data?.failed[0] ? null : analyze.data?.problems[0])} />
       {earlier && (
         <Note
           actions={
@@ -120,27 +144,5 @@ export function Analysis({ at, item, evidence, onReason }: Props): ReactNode {
         </Note>
       )}
     </Section>
-  );
-}
-
-function Evidence({ citation: { path, line, quote, note, is_verified } }: { citation: Citation }): ReactNode {
-  return (
-    <li>
-      <span className={`row citation-mark ${is_verified ? "ok" : "warn"}`}>
-        {is_verified ? <Check /> : <TriangleAlert />}
-        {is_verified ? "Verified" : "Not verified"}
-      </span>
-      <code className="clip" title={path}>
-        {fileName(path)}:{line}
-      </code>
-      <span>
-        {note}
-        {quote.trim() && (
-          <code className="clip citation-quote" title={quote}>
-            {quote.trim()}
-          </code>
-        )}
-      </span>
-    </li>
   );
 }

@@ -65,7 +65,11 @@ export function Excerpt({
   );
 }
 
-function ExcerptLines({ excerpt: { lines, path, first_line, marked } }: { excerpt: Lines }): ReactNode {
+export function ExcerptLines({
+  excerpt: { lines, path, first_line, marked },
+}: {
+  excerpt: Lines;
+}): ReactNode {
   const colours = useColours(lines, path);
   return (
     <div className="code">

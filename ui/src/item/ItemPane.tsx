@@ -151,6 +151,10 @@ export function ItemPane({
             at={at}
             item={item}
             evidence={code.data?.evidence ?? []}
+            onAsk={(text) => {
+              reply.type("defer", text);
+              reply.edit("defer");
+            }}
             onReason={
               isLocked
                 ? undefined

@@ -8,7 +8,12 @@ import { ProblemNote } from "../parts/Note";
 import { duration } from "../words";
 import "./log.css";
 
-const PHASES: Record<Phase, string> = { analyse: "Analyse", prepare: "Prepare", fix: "Fix and check", publish: "Publish" };
+const PHASES: Record<Phase, string> = {
+  analyse: "Analyse",
+  prepare: "Prepare",
+  fix: "Fix and check",
+  publish: "Publish",
+};
 const STATUS: Record<StepState, Status> = { running: "running", done: "ok", failed: "failed" };
 
 /** While a step runs only its last lines are drawn. */

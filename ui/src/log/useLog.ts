@@ -1,4 +1,4 @@
-// A round's live log: the steps so far, carried on by events.
+// The live log of a round or an analysis: the steps so far, carried on by events.
 
 import { useEffect, useState } from "react";
 import { call, onEvent } from "../core";
@@ -25,13 +25,13 @@ function replay(before: Step[], events: LogEvent[]): Step[] {
   return steps.map((step) => ({ ...step, output: step.output.slice(-KEPT_LINES) }));
 }
 
-export function useLog(pull: PullKey): Step[] {
+export function useLog(pull: PullKey, kind: "log" | "analysis_log" = "log"): Step[] {
   const [steps, setSteps] = useState<Step[]>([]);
   useEffect(() => {
     let waiting: LogEvent[] = [];
     let isLoaded = false;
     const stop = onEvent((event) => {
-      if (event.kind === "log" && event.pull === pull) waiting.push(event.event);
+      if (event.kind === kind && event.pull === pull) waiting.push(event.event);
     });
     // Events are drawn in batches, so a flood of output costs ten renders a second.
     const timer = setInterval(() => {
@@ -41,7 +41,7 @@ export function useLog(pull: PullKey): Step[] {
       setSteps((now) => replay(now, events));
     }, 100);
     // Without the earlier steps the log still shows the new ones, and the preview reports the cause.
-    void call("log", { pull })
+    void call(kind, { pull })
       .then(setSteps, () => {})
       .then(() => {
         isLoaded = true;
@@ -50,6 +50,6 @@ export function useLog(pull: PullKey): Step[] {
       stop();
       clearInterval(timer);
     };
-  }, [pull]);
+  }, [pull, kind]);
   return steps;
 }

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { call } from "../core";
 import type { PullKey, PullView, SyncState } from "../generated/wire";
 import { Report } from "../history/Report";
+import { IntentAfterRound } from "../intent/IntentNotes";
 import { MOD, useKeys } from "../keys";
 import { LogPane } from "../log/LogPane";
 import { useLog } from "../log/useLog";
@@ -55,7 +56,8 @@ export function Publish({
   function body(): ReactNode {
     if (run)
       return (
-        <div className="pane-body">
+        <div className="pane-body stack loose">
+          {run.pushed && <IntentAfterRound pull={run.pull} />}
           <Report
             run={run}
             onRetry={run.status === "unfinished" ? round.resume : () => round.show("retry")}

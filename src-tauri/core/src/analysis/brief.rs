@@ -1,6 +1,6 @@
 //! The prompt that asks an agent to judge a batch of items.
 
-use super::material::{Code, NONE, cut, goal, listed};
+use super::material::{Code, cut, goal, listed};
 use super::reuse;
 use crate::agent::{fill, quote};
 use crate::model::{Comment, Decision, Feedback, Pull, Severity, Suppression};
@@ -104,7 +104,7 @@ impl Brief<'_> {
                 ("map", &reuse::map(self.code, &commented)),
                 ("tone", self.tone.unwrap_or("plain and brief.")),
                 ("others", &listed("other items", others.take(MAX_LISTED))),
-                ("items", if items.is_empty() { NONE } else { &items.join("\n\n") }),
+                ("items", &items.join("\n\n")),
             ],
         )
     }
@@ -136,7 +136,8 @@ impl Brief<'_> {
             parts.push(quote("the code as the reviewer saw it", end));
         }
         let thread = self.thread(item);
-        let is_item = |comment: &Comment| item.id.as_str().strip_prefix("comment-") == Some(&comment.number);
+        let is_item =
+            |comment: &Comment| item.id.as_str().strip_prefix("comment-") == Some(comment.number.as_str());
         let earlier: Vec<_> = thread.into_iter().take_while(|comment| !is_item(comment)).collect();
         // The first comment says what the thread is about, and the last ones where it stands.
         let is_kept = |index: usize| index == 0 || index + MAX_EARLIER_COMMENTS > earlier.len();

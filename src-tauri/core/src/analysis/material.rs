@@ -14,7 +14,7 @@ const MAX_RULE_BYTES: usize = 80_000;
 const MAX_NAMED_FILES: usize = 200;
 const RULE_FILES: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
 
-pub const NONE: &str = "None.";
+const NONE: &str = "None.";
 
 /// A pull request's code at its head.
 pub struct Code<'a> {

@@ -32,10 +32,10 @@ const UNSHARED: [&str; 12] = [
     "test",
     "tests",
     "spec",
-    "fixtures",
+    "__tests__",
     "testdata",
     "vendor",
-    "modules",
+    "node_modules",
     "dist",
     "build",
     "generated",
@@ -79,9 +79,11 @@ pub fn is_raised(comment: &str) -> bool {
 /// Files with the names that they define. Shared folders come first, then the neighbours of `near`.
 pub fn map(code: &Code, near: &[&str]) -> String {
     let has = |path: &str, words: &[&str]| {
-        path.split(['/', '.', '_', '-']).any(|part| words.iter().any(|word| word.eq_ignore_ascii_case(part)))
+        path.split(['/', '.', '-']).any(|part| words.iter().any(|word| word.eq_ignore_ascii_case(part)))
     };
-    let is_source = |path: &str| path.rsplit_once('.').is_some_and(|(_, ending)| SOURCE.contains(&ending));
+    let is_source = |path: &str| {
+        !path.contains("_test.") && path.rsplit_once('.').is_some_and(|(_, ending)| SOURCE.contains(&ending))
+    };
     let closeness = |path: &str| {
         let shared = |other: &&str| path.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count();
         near.iter().map(shared).max()

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 
-use crate::forge::{Forge, Issue, Listing};
+use crate::forge::{Forge, Issue, LinkedIssue, Listing};
 use crate::git::LocalRepo;
 use crate::model::{
     Author, Comment, HeadRepo, LocalBranch, NodeId, Problem, ProblemCode, Pull, PullKey, PullState, Result,
@@ -85,6 +85,14 @@ impl Forge for LocalForge {
 
     async fn my_issues(&self, _: &str) -> Result<Vec<Issue>> {
         Ok(Vec::new())
+    }
+
+    async fn closing_issues(&self, _: &NodeId) -> Result<Vec<PullKey>> {
+        Ok(Vec::new())
+    }
+
+    async fn issue(&self, _: &str, _: u64) -> Result<Option<LinkedIssue>> {
+        Ok(None)
     }
 
     async fn reply(&self, _: &NodeId, _: &str) -> Result<Comment> {

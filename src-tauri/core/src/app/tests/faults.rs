@@ -10,7 +10,7 @@ use async_trait::async_trait;
 use super::world::World;
 use crate::app::locked;
 use crate::app::wire::Event;
-use crate::forge::{Forge, Issue, Listing, Sample};
+use crate::forge::{Forge, Issue, LinkedIssue, Listing, Sample};
 use crate::model::{
     Author, Comment, LogEvent, NodeId, Problem, ProblemCode, Pull, PullKey, Result, StepState, Thread, Viewer,
 };
@@ -172,6 +172,14 @@ impl Forge for Faulty {
 
     async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>> {
         self.read("my_issues", self.forge.my_issues(repo)).await
+    }
+
+    async fn closing_issues(&self, pull: &NodeId) -> Result<Vec<PullKey>> {
+        self.read("closing_issues", self.forge.closing_issues(pull)).await
+    }
+
+    async fn issue(&self, repo: &str, number: u64) -> Result<Option<LinkedIssue>> {
+        self.read("read_issue", self.forge.issue(repo, number)).await
     }
 
     async fn reply(&self, thread: &NodeId, body: &str) -> Result<Comment> {

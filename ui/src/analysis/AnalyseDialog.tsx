@@ -1,0 +1,44 @@
+// The analysis of a whole pull request: its log while it runs, then what came of it.
+
+import type { UseMutationResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { Analysed, Analyze, Problem, PullView } from "../generated/wire";
+import { Dialog } from "../parts/Dialog";
+import { ProblemNote } from "../parts/Note";
+import { count } from "../words";
+import { AtWork, NoAgent, PastLog } from "./AnalysisLog";
+
+type Props = { pull: PullView; analyze: UseMutationResult<Analysed, Problem, Analyze> };
+
+export function AnalyseDialog({ pull, analyze }: Props): ReactNode {
+  if (analyze.isIdle) return null;
+  const { data } = analyze;
+  return (
+    <Dialog title="Analysis" detail={pull.title} className="is-wide" onClose={analyze.reset}>
+      <div className="pane-body stack">
+        {analyze.isPending && (
+          <>
+            <AtWork pull={pull.key}>Analysing…</AtWork>
+            <p className="meta">It goes on if you close this.</p>
+          </>
+        )}
+        {data && <p>{summary(data)}</p>}
+        {data?.undetermined[0] && <NoAgent pull={pull.key}>A coding agent can judge the rest.</NoAgent>}
+        {data?.problems.map((problem) => (
+          <ProblemNote key={problem.cause} problem={problem} />
+        ))}
+        <ProblemNote problem={analyze.error} />
+        {data && <PastLog pull={pull.key} />}
+      </div>
+    </Dialog>
+  );
+}
+
+function summary({ written, undetermined, failed }: Analysed): string {
+  const parts = [
+    written.length > 0 && `Analysed ${count(written.length, "item")}.`,
+    undetermined.length > 0 && `The rules have no proof on ${count(undetermined.length, "item")}.`,
+    failed.length > 0 && `The agent gave no verdict on ${count(failed.length, "item")}.`,
+  ];
+  return parts.filter(Boolean).join(" ") || "No waiting item needs an analysis.";
+}

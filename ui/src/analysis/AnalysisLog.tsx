@@ -1,0 +1,71 @@
+// The agent at work on a pull request, and the way to switch one on where there is none.
+
+import { type ReactNode, useState } from "react";
+import type { PullKey, PullView } from "../generated/wire";
+import { Steps } from "../log/Steps";
+import { useLog } from "../log/useLog";
+import { Button, Spinner } from "../parts/Button";
+import { ProblemNote } from "../parts/Note";
+import { useNavigation } from "../place";
+import { useAnswer, useCommand } from "../queries";
+import "./analysis.css";
+
+export function AnalysisLog({ pull }: { pull: PullKey }): ReactNode {
+  const steps = useLog(pull, "analysis_log");
+  return (
+    <div className="analysis-log" role="log" aria-label="Analysis log" aria-live="off">
+      {steps.length === 0 ? <p className="meta">Nothing has been logged yet.</p> : <Steps steps={steps} />}
+    </div>
+  );
+}
+
+export function AtWork({ pull, children }: { pull: PullKey; children: string }): ReactNode {
+  const cancel = useCommand("cancel_analysis");
+  return (
+    <div className="card">
+      <div className="analysis">
+        <p className="row">
+          <span className="row grow accent medium" role="status">
+            <Spinner />
+            {children}
+          </span>
+          <Button size="small" isBusy={cancel.isPending} onClick={() => cancel.mutate({ pull })}>
+            Cancel
+          </Button>
+        </p>
+        <AnalysisLog pull={pull} />
+        <ProblemNote problem={cancel.error} />
+      </div>
+    </div>
+  );
+}
+
+/** The log of a run that has ended, on request. */
+export function PastLog({ pull }: { pull: PullKey }): ReactNode {
+  const [isOpen, setIsOpen] = useState(false);
+  if (!useAnswer("analysis_log", { pull }).data?.length) return null;
+  return (
+    <>
+      <p className="row meta">
+        <Button look="link" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
+          {isOpen ? "Hide the log" : "Show the log"}
+        </Button>
+      </p>
+      {isOpen && <AnalysisLog pull={pull} />}
+    </>
+  );
+}
+
+export function NoAgent({ pull, children }: { pull: PullKey; children: string }): ReactNode {
+  const { go } = useNavigation();
+  const repo = useAnswer("inbox", null).data?.pulls.find(({ key }: PullView) => key === pull)?.repo;
+  if (!repo) return null;
+  return (
+    <p className="meta">
+      {children}{" "}
+      <Button look="link" onClick={() => go({ screen: "settings", page: { repo } })}>
+        Switch one on for {repo}
+      </Button>
+    </p>
+  );
+}
