@@ -15,7 +15,7 @@ use async_trait::async_trait;
 pub use answer::last_json;
 pub use hidden::is_hidden;
 pub use profile::{Launch, PROFILES, Profile};
-pub use prompt::{fill, quote};
+pub use prompt::{cut, fill, quote};
 pub use run::Run;
 
 use crate::model::{Patch, Result};

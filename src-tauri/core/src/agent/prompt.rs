@@ -10,6 +10,14 @@ pub fn quote(label: &str, text: &str) -> String {
     format!("{fence}data {label}\n{}\n{fence}", text.strip_suffix('\n').unwrap_or(text))
 }
 
+/// At most `bytes` of `text`, saying so if that is not all.
+pub fn cut(text: &str, bytes: usize) -> String {
+    match text.split_at(text.floor_char_boundary(bytes)) {
+        (all, "") => all.to_owned(),
+        (start, rest) => format!("{start}\n[{} more bytes are left out]\n", rest.len()),
+    }
+}
+
 /// Replaces each `{{name}}` in one pass, so that a value cannot bring in a placeholder. Unknown names stay.
 pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
     let (mut filled, mut rest) = (String::new(), template);

@@ -1,8 +1,8 @@
 //! The prompt that asks an agent to judge a batch of items.
 
-use super::material::{Code, cut, goal, listed};
+use super::material::{Code, goal, listed};
 use super::reuse;
-use crate::agent::{fill, quote};
+use crate::agent::{cut, fill, quote};
 use crate::model::{Comment, Decision, Feedback, Pull, Severity, Suppression};
 use crate::rules::code::{self, Anchor};
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::agent::quote;
+use crate::agent::{cut, quote};
 use crate::model::{Branch, CommitInfo, FileEdit, History, Pull};
 use crate::rules::code;
 
@@ -74,7 +74,7 @@ impl Code<'_> {
     }
 
     /// The rule files that govern any of `paths`, the outermost first.
-    pub(super) fn rules(&self, paths: &[&str]) -> String {
+    pub fn rules(&self, paths: &[&str]) -> String {
         let applies = |file: &&String| {
             rule_folder(file).is_some_and(|at| at.is_empty() || paths.iter().any(|path| path.starts_with(at)))
         };
@@ -99,14 +99,6 @@ pub fn rule_folder(path: &str) -> Option<&str> {
 
 pub fn goal(pull: &Pull) -> String {
     quote("title and description", &format!("{}\n\n{}", pull.title, cut(&pull.body, MAX_DESCRIPTION_BYTES)))
-}
-
-/// At most `bytes` of `text`, saying so if that is not all.
-pub fn cut(text: &str, bytes: usize) -> String {
-    match text.split_at(text.floor_char_boundary(bytes)) {
-        (all, "") => all.to_owned(),
-        (start, rest) => format!("{start}\n[{} more bytes are left out]\n", rest.len()),
-    }
 }
 
 pub fn one_line(text: &str) -> String {

@@ -14,5 +14,5 @@ mod wording;
 
 pub use brief::{Brief, Case, Precedent, batches};
 pub use judge::judge;
-pub use material::Code;
+pub use material::{Code, goal};
 pub use proof::{Context, SUGGESTION_APPLIES, verdict};

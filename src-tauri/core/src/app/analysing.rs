@@ -57,7 +57,9 @@ impl App {
         self.in_background(async move |app| {
             let Ok(board) = app.board(&key) else { return };
             let is_due = |item: &Item| board.is_trusted(item) && board.analysing(item).is_none();
-            handover.open.retain(|open| board.item(&open.id).is_ok_and(is_due));
+            handover
+                .open
+                .retain(|open| board.item(&open.id).is_ok_and(|it| is_due(it) && it.file == open.file));
             if let Err(problem) = app.judge(&board, &handover, true, &mut Analysed::default()).await {
                 app.live(&key, |live| live.problem = Some(problem));
                 app.changed();
