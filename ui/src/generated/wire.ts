@@ -22,7 +22,20 @@ export type Commands = {
   item: { request: OnItem; answer: ItemView };
   /** Fetches the branch if it has to, so it can be slow. */
   item_code: { request: ShowCode; answer: CodeView };
+  /** Runs the rules, then the repository's agent if it has one. Answers when both are done. */
   analyze: { request: Analyze; answer: Analysed };
+  /** The steps of the agent's last analysis or intent check. */
+  analysis_log: { request: OnPull; answer: Array<Step> };
+  /** Stops the pull request's analyses and its intent check. */
+  cancel_analysis: { request: OnPull; answer: null };
+  /** Fetches the branch if it has to. */
+  cited_code: { request: CitedCode; answer: Excerpt };
+  /** The criteria as they were last read, at once. */
+  intent: { request: OnPull; answer: IntentView };
+  /** Reads the criteria again, with the linked issues. */
+  read_intent: { request: OnPull; answer: IntentView };
+  /** Reads them and has the agent check them. Its failure is in `Intent.problem`. */
+  check_intent: { request: OnPull; answer: IntentView };
   /** Decides the item and its duplicates, and prepares the round in the background. */
   decide: { request: Decide; answer: null };
   /** Takes back the decision on the item and its duplicates. The patch and drafts are kept. */
@@ -173,9 +186,15 @@ export type Analysed = {
  */
 written: Array<ItemId>,
 /**
- * The items on which the rules have no proof.
+ * The items on which the rules have no proof, and that no agent was asked about.
  */
-undetermined: Array<ItemId>, problems: Array<Problem>, };
+undetermined: Array<ItemId>,
+/**
+ * The items on which the agent gave no verdict that passed the checks.
+ */
+failed: Array<ItemId>, problems: Array<Problem>, };
+
+export type Analysing = "running" | "failed" | "cancelled";
 
 export type AnalysisView = { path: string, confidence: Confidence | null,
 /**
@@ -189,7 +208,11 @@ html: string,
 /**
  * Undecided, and made on an older head.
  */
-is_stale: boolean, };
+is_stale: boolean,
+/**
+ * This and the next two come with an agent's verdict. They are plain text.
+ */
+judgement: Judgement | null, plan: FixPlan | null, question: Question | null, };
 
 export type Analyze = { pull: PullKey,
 /**
@@ -250,6 +273,8 @@ export type Choice = "accept" | "skip";
 
 export type Citation = { path: string, line: number, quote: string, note: string, is_verified: boolean, };
 
+export type CitedCode = { pull: PullKey, path: string, line: number, };
+
 export type CodeView = {
 /**
  * Absent for an item with no place.
@@ -303,6 +328,25 @@ export type Counts = { commits: number, replies: number, resolves: number, issue
  * The items that would count as executed.
  */
 items: number, };
+
+/**
+ * Ordered from the least to the most covered.
+ */
+export type Coverage = "unaddressed" | "partially addressed" | "addressed";
+
+export type Criterion = {
+/**
+ * `AC 1`, counted within its source.
+ */
+key: string, text: string, verdict: Coverage,
+/**
+ * Absent until an agent's verdict is accepted. Until then `unaddressed` says nothing about the code.
+ */
+checked_on: CommitId | null, reason: string, evidence: Array<Evidence>,
+/**
+ * The last verdict on another head.
+ */
+before: Coverage | null, got_worse: boolean, };
 
 export type Decide = { pull: PullKey, id: ItemId, decision: Decision,
 /**
@@ -399,7 +443,20 @@ choice: Choice | null, hints: Array<string>,
  */
 resolve: boolean | null, issue: FollowUp | null, };
 
-export type Event = { "kind": "changed" } | { "kind": "log", pull: PullKey, event: LogEvent, };
+export type Event = { "kind": "changed" } | { "kind": "log", pull: PullKey, event: LogEvent, } | { "kind": "analysis_log", pull: PullKey, event: LogEvent, };
+
+/**
+ * A place in the code that a verdict rests on.
+ */
+export type Evidence = { path: string, line: number,
+/**
+ * Text that stands on that line at the analysed head.
+ */
+quote: string,
+/**
+ * What that shows.
+ */
+note: string, };
 
 export type Excerpt = {
 /**
@@ -422,6 +479,21 @@ export type FileDiff = { path: string, added: number, removed: number,
  * What the lines do not show: a new, deleted or binary file, a mode, line endings, or lines left off.
  */
 note: string | null, hunks: Array<Array<DiffLine>>, };
+
+export type FixKind = "hardening" | "logic-change";
+
+/**
+ * How an item would be fixed.
+ */
+export type FixPlan = { steps: string,
+/**
+ * The items whose fixes have to be made first.
+ */
+depends_on: Array<ItemId>, kind: FixKind,
+/**
+ * What to do and what to see, for a logic change.
+ */
+test_scenario: string | null, };
 
 export type FixSource = "proposal" | "edit" | "pushed" | "reword";
 
@@ -468,6 +540,48 @@ export type Inbox = {
  */
 pulls: Array<PullView>, };
 
+export type Intent = {
+/**
+ * The description, then the linked issues.
+ */
+sources: Array<IntentSource>,
+/**
+ * The head of the last check that gave an answer.
+ */
+checked_on: CommitId | null,
+/**
+ * What became of that answer.
+ */
+tally: Tally,
+/**
+ * Why the last check failed.
+ */
+problem: Problem | null, };
+
+export type IntentSource = {
+/**
+ * `description`, `acme/shop#12`, or the address of a ticket elsewhere.
+ */
+id: string, title: string, url: string | null,
+/**
+ * Why it could not be read. An agent is not asked about such a source, and cannot change it.
+ */
+note: string | null, criteria: Array<Criterion>, };
+
+export type IntentView = {
+/**
+ * It has no sources until they have been read once.
+ */
+intent: Intent,
+/**
+ * The branch has moved since the last check.
+ */
+is_stale: boolean, is_checking: boolean,
+/**
+ * There is a criterion that an agent could be asked about.
+ */
+can_check: boolean, has_agent: boolean, };
+
 /**
  * `comment-12`, `review-12`, `conversation-12`, or one of the last two plus `-<8 hex>`.
  */
@@ -485,7 +599,15 @@ comments: Array<CommentView>, agent_prompt: string | null, duplicates: Array<Row
 /**
  * Why the analysis file cannot be read.
  */
-analysis_problem: Problem | null, earlier: Earlier | null,
+analysis_problem: Problem | null,
+/**
+ * Why the agent's last analysis gave no verdict.
+ */
+analysis_failure: Problem | null,
+/**
+ * An agent is switched on for the repository.
+ */
+has_agent: boolean, earlier: Earlier | null,
 /**
  * What each decision would send. An empty Implement draft means `FixView.reply`.
  */
@@ -510,6 +632,35 @@ can_undo: boolean,
  * The work tree that is open in the person's editor.
  */
 work_tree: string | null, };
+
+/**
+ * What an agent's verdict holds beyond one of the rules'. All of it was verified when it was given.
+ */
+export type Judgement = {
+/**
+ * The code that the comment is about, as it is now.
+ */
+points_at: string, asks_for: string, reason: string,
+/**
+ * The repository's rule that the comment goes against.
+ */
+repo_rule: Evidence | null,
+/**
+ * The pull request's commit that fixed it already.
+ */
+commit: CommitId | null,
+/**
+ * Code that exists already and should be used instead.
+ */
+reuse: Evidence | null,
+/**
+ * Why a nitpick was judged in full.
+ */
+promoted: string | null,
+/**
+ * The item that makes the same point, and whose verdict this is.
+ */
+duplicate_of: ItemId | null, };
 
 export type LeftOut = { id: ItemId, title: string, decision: Decision, held: Held,
 /**
@@ -593,7 +744,7 @@ export type PastReview = { id: string, title: string, status: StackState, starte
 
 export type PerDecision<T> = { implement: T, decline: T, defer: T, };
 
-export type Phase = "prepare" | "fix" | "publish";
+export type Phase = "analyse" | "prepare" | "fix" | "publish";
 
 export type Preview = { pull: PullKey, refresh: Refresh, };
 
@@ -632,6 +783,10 @@ is_synced: boolean, activity: Activity | null,
  */
 has_round: boolean,
 /**
+ * How many acceptance criteria the last check found less well covered than the one before.
+ */
+worse_criteria: number,
+/**
  * Why its analysis files, its work or its branch could not be read.
  */
 problem: Problem | null,
@@ -639,6 +794,15 @@ problem: Problem | null,
  * In queue order.
  */
 items: Array<Row>, };
+
+/**
+ * What has to be known before an item can be decided.
+ */
+export type Question = { text: string,
+/**
+ * Each is worded as a conditional, so that none reads as work already done.
+ */
+options: Array<string>, };
 
 export type ReadFile = { pull: PullKey, id: ItemId, path: string, };
 
@@ -753,7 +917,11 @@ export type Row = { id: ItemId,
 /**
  * Its place in the one queue across all pull requests.
  */
-rank: number, view: View, kind: FeedbackKind, title: string, author: Author, path: string | null, line: number | null, severity: Severity | null, advice: Advice | null, decision: Decision | null,
+rank: number, view: View, kind: FeedbackKind, title: string, author: Author, path: string | null, line: number | null, severity: Severity | null, advice: Advice | null,
+/**
+ * An analysis by the agent that is under way, or that ended with no verdict.
+ */
+analysing: Analysing | null, decision: Decision | null,
 /**
  * Decided and not yet published.
  */
@@ -1038,6 +1206,28 @@ synced_at: string | null,
  * Why the last sync failed, wholly or in part.
  */
 problems: Array<Problem>, };
+
+export type Tally = {
+/**
+ * The entries of the answer.
+ */
+received: number,
+/**
+ * The verdicts that were used.
+ */
+applied: number,
+/**
+ * Entries with no id.
+ */
+dropped: number,
+/**
+ * Distinct ids that are no source's.
+ */
+unmatched: number,
+/**
+ * For each verdict on a real criterion that failed the checks, why.
+ */
+rejected: Array<string>, };
 
 export type TestAgent = {
 /**

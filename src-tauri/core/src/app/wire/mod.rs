@@ -3,8 +3,8 @@
 //! The dispatcher and the window's TypeScript are both generated from the one list below.
 
 mod agents;
-mod branch;
 mod analysis;
+mod branch;
 mod item;
 mod requests;
 mod round;
@@ -13,8 +13,8 @@ mod typescript;
 mod views;
 
 pub use agents::*;
-pub use branch::*;
 pub use analysis::*;
+pub use branch::*;
 pub use item::*;
 pub use requests::*;
 pub use round::*;
