@@ -59,6 +59,11 @@ export type Commands = {
   save_fix: { request: SaveFix; answer: null };
   /** Makes a work tree for the item and opens it in the person's editor. */
   open_work_tree: { request: OnItem; answer: WorkTree };
+  /** Keeps guidance or an edited plan, for the next time that the agent works on the fix. */
+  guide: { request: Guide; answer: null };
+  /** Answers at once. The agent works in the background. */
+  direct_agent: { request: DirectAgent; answer: null };
+  review_again: { request: OnPull; answer: null };
   /** Prepares the round, with live log events, and shows what would go out. */
   preview: { request: Preview; answer: RoundView };
   /** Changes the round as a whole. Follow it with `preview`. */
@@ -133,12 +138,34 @@ export type Adjust = { pull: PullKey, id: ItemId, change: Adjustment, };
 
 export type AdjustRound = { pull: PullKey, change: RoundAdjustment, };
 
-export type Adjustment = { "kind": "choice", choice: Choice, } | { "kind": "resolve", resolve: boolean, } | { "kind": "target", commit: CommitId | null, } | { "kind": "anyway" } | { "kind": "seen" };
+export type Adjustment = { "kind": "choice", choice: Choice, } | { "kind": "resolve", resolve: boolean, } | { "kind": "target", commit: CommitId | null, } | { "kind": "anyway" } | { "kind": "seen",
+/**
+ * That of the diff that was shown, since the agent can change a fix meanwhile. Absent for today's.
+ */
+digest: string | null, };
 
 /**
  * The button that the analysis recommends.
  */
 export type Advice = "implement" | "decline" | "already_fixed" | "defer" | "ask";
+
+export type AgentFixView = { guidance: string,
+/**
+ * The analysis's plan, and the person's edit of it.
+ */
+plan: string | null, edited_plan: string | null,
+/**
+ * What the agent is doing to the fix, or is about to.
+ */
+doing: string | null, failure: Problem | null,
+/**
+ * Present where the fix holds the agent's code.
+ */
+account: FixAccount | null,
+/**
+ * A failed check has gone back to the agent.
+ */
+has_mended: boolean, };
 
 export type AgentProfile = {
 /**
@@ -167,6 +194,24 @@ wish: string,
  * The whole command, or else the paths or the tool's arguments.
  */
 detail: string, };
+
+export type AgentRoundView = {
+/**
+ * The fixes that go out, where it is known what kind they are.
+ */
+changes: Array<ChangeToTest>,
+/**
+ * The review of exactly these fixes.
+ */
+review: RoundReview | null,
+/**
+ * What the agent has yet to do, which would change this preview.
+ */
+doing: Array<string>,
+/**
+ * `PullView.agent_progress` as of this preview.
+ */
+progress: number, };
 
 export type AgentTrial = {
 /**
@@ -259,6 +304,8 @@ export type Browse = { paths: Array<string>,
  * Oldest first.
  */
 commits: Array<CommitInfo>, };
+
+export type ChangeToTest = { id: ItemId, title: string, kind: FixKind, test_scenario: string | null, };
 
 export type CheckProposal = { setup: string | null, check: string, why: string, };
 
@@ -382,6 +429,10 @@ text: string,
  */
 marks: Array<[number, number]>, };
 
+export type DirectAgent = { pull: PullKey, id: ItemId, direction: Direction, };
+
+export type Direction = { "kind": "write" } | { "kind": "revise", remark: string, } | { "kind": "retry" } | { "kind": "stop" } | { "kind": "keep" };
+
 /**
  * What I decided about the same point before.
  */
@@ -480,6 +531,25 @@ export type FileDiff = { path: string, added: number, removed: number,
  */
 note: string | null, hunks: Array<Array<DiffLine>>, };
 
+export type FindingWeight = "serious" | "simplify" | "minor";
+
+/**
+ * What is known about an agent's patch beyond its diff.
+ */
+export type FixAccount = {
+/**
+ * The agent's own words, unverified.
+ */
+summary: string, kind: FixKind, test_scenario: string | null,
+/**
+ * A sentence for each file that deserves a second look. Redress works these out from the patch.
+ */
+flags: Array<string>,
+/**
+ * The person has edited the patch since.
+ */
+is_edited: boolean, };
+
 export type FixKind = "hardening" | "logic-change";
 
 /**
@@ -495,11 +565,15 @@ depends_on: Array<ItemId>, kind: FixKind,
  */
 test_scenario: string | null, };
 
-export type FixSource = "proposal" | "edit" | "pushed" | "reword";
+export type FixSource = "proposal" | "edit" | "agent" | "pushed" | "reword";
 
-export type FixState = "preparing" | "ready" | "needed" | "held";
+export type FixState = "writing" | "unread" | "preparing" | "ready" | "needed" | "held";
 
 export type FixView = { source: FixSource, diff: Array<FileDiff>,
+/**
+ * Names that diff.
+ */
+digest: string,
 /**
  * The commit that holds the fix already, or the one that is reworded.
  */
@@ -524,6 +598,11 @@ reply: string, };
 export type FollowUp = { title: string, body: string, };
 
 /**
+ * A text that is absent stays as it is, and a blank one is removed.
+ */
+export type Guide = { pull: PullKey, id: ItemId, guidance?: string, plan?: string, };
+
+/**
  * Why an item is left out of the round.
  */
 export type Held = { reason: HeldReason, problem: Problem,
@@ -532,7 +611,7 @@ export type Held = { reason: HeldReason, problem: Problem,
  */
 output: Array<string>, };
 
-export type HeldReason = "no_fix" | "conflict" | "check_failed" | "hook_failed" | "unseen" | "no_reply" | "blocked";
+export type HeldReason = "no_fix" | "conflict" | "check_failed" | "hook_failed" | "unseen" | "writing" | "agent_failed" | "no_reply" | "blocked";
 
 export type Inbox = {
 /**
@@ -631,7 +710,11 @@ can_undo: boolean,
 /**
  * The work tree that is open in the person's editor.
  */
-work_tree: string | null, };
+work_tree: string | null,
+/**
+ * Absent where no agent is switched on.
+ */
+agent: AgentFixView | null, };
 
 /**
  * What an agent's verdict holds beyond one of the rules'. All of it was verified when it was given.
@@ -666,7 +749,11 @@ export type LeftOut = { id: ItemId, title: string, decision: Decision, held: Hel
 /**
  * The fix that is held back.
  */
-diff: Array<FileDiff>, };
+diff: Array<FileDiff>,
+/**
+ * Names that diff.
+ */
+digest: string | null, };
 
 /**
  * Lines counted from 1, both ends included.
@@ -787,6 +874,10 @@ has_round: boolean,
  */
 worse_criteria: number,
 /**
+ * Grows whenever the agent's work on the round moves on.
+ */
+agent_progress: number,
+/**
  * Why its analysis files, its work or its branch could not be read.
  */
 problem: Problem | null,
@@ -813,6 +904,8 @@ export type RemoveSuppression = { repo: string, rule: Suppression, };
 export type Restart = "recover" | "replace";
 
 export type ReviewEdit = { "kind": "mark", path: string, is_reviewed: boolean, } | { "kind": "note", note: Note, };
+
+export type ReviewFinding = { item: ItemId, weight: FindingWeight, text: string, };
 
 export type ReviewView = { title: string, state: StackState,
 /**
@@ -857,6 +950,11 @@ diff: Array<FileDiff>,
  * Absent where no check is set or nothing was fixed.
  */
 check: CheckResult | null, };
+
+/**
+ * The last review of a round's diff.
+ */
+export type RoundReview = { findings: Array<ReviewFinding>, problem: Problem | null, };
 
 export type RoundView = { pull: PullKey, title: string,
 /**
@@ -906,7 +1004,7 @@ adds_suppressions: boolean,
 /**
  * No `check` is set. `propose_checks` may have one.
  */
-is_unchecked: boolean, };
+is_unchecked: boolean, agent: AgentRoundView, };
 
 /**
  * Where a reply goes.

@@ -23,6 +23,8 @@ const KINDS: Record<FeedbackKind, string> = {
 type Standing = { status: Status; text: string; tone: string };
 
 const FIXES: Record<FixState, Standing> = {
+  writing: { status: "running", text: "Writing fix", tone: "accent" },
+  unread: { status: "attention", text: "Read the fix", tone: "warn" },
   preparing: { status: "running", text: "Preparing fix", tone: "accent" },
   ready: { status: "ok", text: "Fix ready", tone: "ok" },
   needed: { status: "attention", text: "Needs a fix", tone: "warn" },

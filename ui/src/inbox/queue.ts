@@ -40,7 +40,7 @@ export function roundSummary(pull: PullView): string {
   if (pull.activity === "publishing") return "Publishing…";
   const rows = pull.items.filter((row) => row.in_round && isLead(row));
   const ready = rows.filter((row) => row.fix === "ready").length;
-  const stuck = rows.filter((row) => row.fix === "held" || row.fix === "needed").length;
+  const stuck = rows.filter((row) => ["held", "needed", "unread"].includes(row.fix ?? "")).length;
   if (rows.length === 0) return pull.has_round ? "Changes to publish" : "Nothing decided";
   const fixes =
     stuck > 0 ? ` · ${stuck} held back` : ready > 0 ? ` · ${count(ready, "fix", "fixes")} ready` : "";

@@ -1,11 +1,14 @@
 // The change that Implement would make, or has made.
 
-import { GitCommitHorizontal, Pencil } from "lucide-react";
-import type { ReactNode } from "react";
+import { Compass, GitCommitHorizontal, MessageSquare, Pencil } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { Output } from "../code/Code";
 import { Diff, DiffSize } from "../code/Diff";
 import { hasUnsavedEdits } from "../editor/useFiles";
-import type { FixSource, FixView, ItemView, OnItem } from "../generated/wire";
+import { Account, AgentAtWork, Flags } from "../fixing/AgentFix";
+import { GuidanceForm, ReviseForm } from "../fixing/Forms";
+import type { Guidance } from "../fixing/useGuidance";
+import type { AgentFixView, FixSource, FixView, Held, ItemView, OnItem } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
@@ -15,13 +18,23 @@ import { Section } from "./Section";
 const SOURCES: Record<FixSource, string> = {
   proposal: "Proposed change",
   edit: "Your edit",
+  agent: "Written by the agent",
   pushed: "Pushed by you in",
   reword: "Rewords",
 };
 
 function label({ source, commit, joins }: FixView): string {
   if (commit) return source === "pushed" || source === "reword" ? SOURCES[source] : "Already made by";
+  if (source === "agent" && joins.length > 0) return "The agent's fixup of";
   return joins.length > 0 ? "Fixup of" : SOURCES[source];
+}
+
+function mended(held: Held, agent: AgentFixView | null): string | undefined {
+  if (!agent) return undefined;
+  if (held.reason === "no_fix") return "Implement has the agent write the fix instead.";
+  return held.reason === "unseen" && agent.has_mended
+    ? "The agent changed this fix after a failed check."
+    : undefined;
 }
 
 type Props = {
@@ -29,11 +42,13 @@ type Props = {
   item: ItemView;
   fix: FixView | null | undefined;
   shownPath: string | undefined;
+  guidance: Guidance;
   onEdit: (() => void) | undefined;
 };
 
-export function Fix({ at, item, fix, shownPath, onEdit }: Props): ReactNode {
+export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): ReactNode {
   const adjust = useCommand("adjust");
+  const [isRevising, setIsRevising] = useState(false);
   const unsaved = onEdit && hasUnsavedEdits(at) && (
     <Note
       tone="warn"
@@ -46,13 +61,43 @@ export function Fix({ at, item, fix, shownPath, onEdit }: Props): ReactNode {
       You have edits that are not saved as the fix yet.
     </Note>
   );
-  if (!fix) {
-    if (unsaved) return <Section label="Fix">{unsaved}</Section>;
+  const agent = onEdit ? item.agent : null;
+  const isAgentsTurn = Boolean(agent?.doing || agent?.failure);
+  const working = agent && (
+    <>
+      <AgentAtWork
+        at={at}
+        item={item}
+        agent={agent}
+        canKeep={Boolean(fix?.diff.length)}
+        onGuide={guidance.open}
+      />
+      {guidance.isOpen && <GuidanceForm agent={agent} guidance={guidance} />}
+    </>
+  );
+  const guide = agent && !guidance.isOpen && (
+    <Button look="quiet" size="small" icon={Compass} keys="⇧I" onClick={() => guidance.open()}>
+      Guide the agent
+    </Button>
+  );
+  if (!fix || (isAgentsTurn && fix.diff.length === 0)) {
+    if (unsaved || isAgentsTurn || (agent && guidance.isOpen))
+      return (
+        <Section label="Fix">
+          {unsaved}
+          {working}
+        </Section>
+      );
     if (!onEdit || item.row.view === "set_aside") return null;
     return (
       <Section label="Fix">
         <p className="row item-absent">
-          <span className="grow dim">No change is proposed. Implement opens the editor.</span>
+          <span className="grow dim">
+            {agent
+              ? "Implement has the agent write the fix."
+              : "No change is proposed. Implement opens the editor."}
+          </span>
+          {guide}
           <Button look="quiet" size="small" icon={Pencil} onClick={onEdit}>
             Write the fix
           </Button>
@@ -61,9 +106,13 @@ export function Fix({ at, item, fix, shownPath, onEdit }: Props): ReactNode {
     );
   }
   const commit = fix.commit ?? fix.joins[0];
+  const held = isAgentsTurn ? null : fix.held;
+  const account = item.agent?.account;
   return (
     <Section label="Fix">
       {unsaved}
+      {working}
+      {account && <Flags flags={account.flags} />}
       <div className="card">
         <header className="card-header meta">
           <GitCommitHorizontal />
@@ -77,6 +126,11 @@ export function Fix({ at, item, fix, shownPath, onEdit }: Props): ReactNode {
           {fix.joins.length > 1 && `and ${fix.joins.length - 1} more`}
           <span className="push" />
           <DiffSize files={fix.diff} />
+          {agent && !isAgentsTurn && fix.diff.length > 0 && item.row.in_round && item.can_undo && (
+            <Button look="quiet" size="small" icon={MessageSquare} onClick={() => setIsRevising(true)}>
+              Revise…
+            </Button>
+          )}
           {onEdit && (
             <Button
               look="quiet"
@@ -91,22 +145,26 @@ export function Fix({ at, item, fix, shownPath, onEdit }: Props): ReactNode {
           )}
         </header>
         {fix.message !== null && <pre className="item-message">{fix.message}</pre>}
+        {account && <Account account={account} />}
         <Diff files={fix.diff} hidesOnlyPath={shownPath} />
       </div>
-      {fix.held && (
+      {isRevising && agent && <ReviseForm at={at} onClose={() => setIsRevising(false)} />}
+      {held && (
         <>
-          <ProblemNote problem={fix.held.problem} tone="warn">
-            {fix.held.reason === "unseen" && (
+          <ProblemNote problem={held.problem} tone="warn" about={mended(held, agent)}>
+            {agent && (held.reason === "conflict" || held.reason === "no_fix") && guide}
+            {held.reason === "unseen" && (
               <Button
+                look="primary"
                 size="small"
                 isBusy={adjust.isPending}
-                onClick={() => adjust.mutate({ ...at, change: { kind: "seen" } })}
+                onClick={() => adjust.mutate({ ...at, change: { kind: "seen", digest: fix.digest } })}
               >
                 I have read it, run the checks
               </Button>
             )}
           </ProblemNote>
-          <Output lines={fix.held.output} isFailure />
+          <Output lines={held.output} isFailure />
         </>
       )}
       <ProblemNote problem={adjust.error} />

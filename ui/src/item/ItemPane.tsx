@@ -6,6 +6,7 @@ import { call } from "../core";
 import { saveDrafts } from "../drafts";
 import { FixDialog } from "../editor/FixDialog";
 import { hasUnsavedEdits } from "../editor/useFiles";
+import { guidanceSaved, useGuidance } from "../fixing/useGuidance";
 import type { Decide, Decision, OnItem, PullView } from "../generated/wire";
 import type { Made } from "../inbox/useDecisions";
 import { useKeys } from "../keys";
@@ -63,9 +64,16 @@ export function ItemPane({
 
   function decide(decision: Decision, extra?: Partial<Decide>): void {
     onDecide(made(decision), () =>
-      saveDrafts(at.pull).then(() => call("decide", { ...at, decision, ...extra })),
+      Promise.all([saveDrafts(at.pull), guidanceSaved()]).then(() =>
+        call("decide", { ...at, decision, ...extra }),
+      ),
     );
   }
+
+  const guidance = useGuidance(at, item, (write) =>
+    onDecide(made("implement"), () => saveDrafts(at.pull).then(write)),
+  );
+  const guide = item?.agent && !isLocked ? guidance.open : undefined;
 
   function act(verb: Verb): void {
     if (isLocked) return;
@@ -78,7 +86,8 @@ export function ItemPane({
         const isUseless = fix?.held?.reason === "no_fix" || fix?.held?.reason === "conflict";
         // With the branch out of reach, the proposal is tried when the round is prepared.
         const isReady = row.has_fix && (fix ? !isUseless : code.data?.problem);
-        if (isReady && !hasUnsavedEdits(at)) decide("implement");
+        const isForAgent = item.agent && (!fix || fix.source === "proposal" || item.agent.doing);
+        if ((isReady || isForAgent) && !hasUnsavedEdits(at)) decide("implement");
         else setDialog("fix");
         break;
       }
@@ -109,6 +118,7 @@ export function ItemPane({
   const editFix = isLocked ? undefined : () => setDialog("fix");
   useKeys({
     i: () => act("implement"),
+    "shift+i": guide && (() => guide()),
     x: () => act("decline"),
     d: () => act("defer"),
     a: () => act("ask"),
@@ -151,6 +161,7 @@ export function ItemPane({
             at={at}
             item={item}
             evidence={code.data?.evidence ?? []}
+            onAnswer={guide}
             onAsk={(text) => {
               reply.type("defer", text);
               reply.edit("defer");
@@ -165,7 +176,14 @@ export function ItemPane({
             }
           />
           {!code.isPending && !isPublished && (
-            <Fix at={at} item={item} fix={fix} shownPath={code.data?.excerpt?.path} onEdit={editFix} />
+            <Fix
+              at={at}
+              item={item}
+              fix={fix}
+              shownPath={code.data?.excerpt?.path}
+              guidance={guidance}
+              onEdit={editFix}
+            />
           )}
           {!isLocked && (
             <ReplyBox

@@ -6,7 +6,7 @@ import { Output } from "../code/Code";
 import { Diff } from "../code/Diff";
 import { call } from "../core";
 import { FixDialog } from "../editor/FixDialog";
-import type { HeldReason, LeftOut, PullKey } from "../generated/wire";
+import type { Direction, HeldReason, LeftOut, PullKey } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { StatusMark } from "../parts/Marks";
 import { useNavigation } from "../place";
@@ -18,6 +18,8 @@ const REASONS: Record<HeldReason, string> = {
   check_failed: "Check failed",
   hook_failed: "Hook failed",
   unseen: "Not read yet",
+  writing: "Agent at work",
+  agent_failed: "Not written",
   no_reply: "Needs a reply",
   blocked: "Blocked",
 };
@@ -28,6 +30,8 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
   const { reason, problem, output } = item.held;
   const at = { pull, id: item.id };
   const hasFailed = reason === "check_failed" || reason === "hook_failed" || reason === "conflict";
+  const direct = (direction: Direction): void =>
+    round.change(() => call("direct_agent", { ...at, direction }));
   const needsReply = reason === "no_reply" || item.decision !== "implement";
   return (
     <li className="left-out" aria-label={`Left out: ${item.title}`}>
@@ -55,13 +59,23 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
         )}
         <div className="row wrap">
           {reason === "unseen" && (
-            <Button size="small" onClick={() => round.adjust(item.id, { kind: "seen" })}>
+            <Button size="small" onClick={() => round.adjust(item.id, { kind: "seen", digest: item.digest })}>
               I have read it, run the checks
             </Button>
           )}
           {(hasFailed || reason === "blocked") && (
             <Button size="small" icon={RefreshCw} onClick={() => round.show("retry")}>
               Retry
+            </Button>
+          )}
+          {reason === "agent_failed" && (
+            <Button size="small" icon={RefreshCw} onClick={() => direct({ kind: "retry" })}>
+              Retry
+            </Button>
+          )}
+          {reason === "writing" && (
+            <Button size="small" onClick={() => direct({ kind: "stop" })}>
+              Stop
             </Button>
           )}
           {needsReply ? (

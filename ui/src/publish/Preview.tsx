@@ -2,6 +2,7 @@
 
 import { Send } from "lucide-react";
 import type { ReactNode } from "react";
+import { AgentProgress, AgentReview, ToTest } from "../fixing/AgentRound";
 import type { ItemId, PullView, RoundView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Toggle } from "../parts/Fields";
@@ -53,6 +54,7 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
               </p>
             </Note>
           )}
+          <AgentProgress view={view} round={round} pull={pull} />
           {view.warnings.map((warning) => (
             <Note key={warning} tone="warn">
               <InlineCode text={warning} />
@@ -90,6 +92,8 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
           />
         )}
         {view.commits.length + view.left_out.length > 0 && <CommitList view={view} round={round} />}
+        <AgentReview view={view} round={round} />
+        <ToTest view={view} />
         <Replies view={view} round={round} editing={editing} onEditing={onEditing} />
         {(canFold || view.reviewers.length > 0) && (
           <Part title="Also">

@@ -14,6 +14,7 @@ const KEYS: Record<string, Record<string, string[]>> = {
   },
   Decide: {
     Implement: ["I"],
+    "Guide the agent": ["Shift", "I"],
     Decline: ["X"],
     Defer: ["D"],
     "Ask the reviewer": ["A"],

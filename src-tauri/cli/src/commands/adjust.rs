@@ -26,6 +26,9 @@ pub struct Arguments {
     /// The commit that the fix joins, or auto
     #[arg(long, group = "changes", value_name = "HASH")]
     target: Option<String>,
+    /// You have read the fix as it is now, so setup, checks and hooks may run on it
+    #[arg(long, group = "changes")]
+    seen: bool,
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
@@ -34,6 +37,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     changes.extend(arguments.skip.then_some(Adjustment::Choice { choice: Choice::Skip }));
     changes.extend(arguments.accept.then_some(Adjustment::Choice { choice: Choice::Accept }));
     changes.extend(arguments.resolve.map(|resolve| Adjustment::Resolve { resolve }));
+    changes.extend(arguments.seen.then_some(Adjustment::Seen { digest: None }));
     if let Some(hash) = &arguments.target {
         changes.push(Adjustment::Target { commit: target(hash, &item.pull, context).await? });
     }

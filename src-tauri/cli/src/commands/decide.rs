@@ -1,7 +1,7 @@
 //! `redress decide`: records a decision in the item's analysis file, or takes it back.
 
 use clap::Args;
-use redress_core::app::wire::Decide;
+use redress_core::app::wire::{Decide, DirectAgent, Direction, Guide, OnItem};
 use redress_core::model::{Decision, Problem, Result};
 
 use crate::arguments::ItemName;
@@ -26,10 +26,13 @@ pub struct Arguments {
     /// Leave the item's duplicates as they are
     #[arg(long)]
     only: bool,
+    /// Have the agent write the fix this way when the round is run
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    guidance: Option<String>,
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
-    let Arguments { mut words, reply, until, follow_up, only } = arguments;
+    let Arguments { mut words, reply, until, follow_up, only, guidance } = arguments;
     let decision = read_decision(&words.pop().unwrap_or_default())?;
     if (until.is_some() || follow_up) && decision != Some(Decision::Defer) {
         return Err(Problem::usage(
@@ -39,6 +42,9 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     }
     if reply.is_some() && decision.is_none() {
         return Err(Problem::usage("A reset sends no reply.", "Leave out --reply."));
+    }
+    if guidance.is_some() && decision != Some(Decision::Implement) {
+        return Err(Problem::usage("--guidance goes with implement only.", "Leave it out."));
     }
     let no_day = |text| {
         Problem::usage(format!("{text:?} is not a day."), "Give year, month and day, as in 2030-01-31.")
@@ -50,6 +56,13 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let target = context.item(&ItemName::new(words)).await?;
     let mut ids = vec![target.id.clone()];
     ids.extend(context.listed(&target)?.duplicates.into_iter().filter(|_| !only));
+    let is_guided = guidance.is_some();
+    if is_guided {
+        context
+            .app
+            .guide(Guide { pull: target.pull.clone(), id: target.id.clone(), guidance, plan: None })
+            .await?;
+    }
     match decision {
         Some(decision) => {
             let (pull, id) = (target.pull.clone(), target.id.clone());
@@ -58,6 +71,10 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         }
         None if only => context.app.undo_alone(target.clone()).await?,
         None => context.app.undo(target.clone()).await?,
+    }
+    if is_guided {
+        let OnItem { pull, id } = target.clone();
+        context.app.direct_agent(DirectAgent { pull, id, direction: Direction::Write }).await?;
     }
 
     let mut page = Page::default();

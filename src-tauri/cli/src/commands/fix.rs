@@ -1,14 +1,17 @@
-//! `redress fix`: gives an item a fix that the person made.
+//! `redress fix`: gives an item a fix that the person made, or has the agent write one.
 
 use clap::{ArgGroup, Args};
-use redress_core::app::wire::{NewFix, OnItem, SaveFix};
+use redress_core::app::wire::{DirectAgent, Direction, Guide, NewFix, OnItem, SaveFix, ShowCode};
 use redress_core::model::{CommitId, Result};
 
+use super::show::add_account;
 use crate::arguments::ItemName;
 use crate::context::Context;
 use crate::output::tell_problem;
-use crate::page::Page;
+use crate::page::{Page, word};
 use crate::report::Report;
+
+const BY_HAND: [&str; 6] = ["open", "take", "suggestion", "commit", "reword", "keep"];
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("way").required(true)))]
@@ -31,14 +34,41 @@ pub struct Arguments {
     #[arg(long, group = "way", value_name = "HASH", requires = "message")]
     reword: Option<String>,
     /// The new message
-    #[arg(long, value_name = "TEXT", conflicts_with_all = ["open", "take", "suggestion", "commit"])]
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["open", "take", "suggestion", "commit", "agent", "revise", "retry", "keep"])]
     message: Option<String>,
+    /// Have the agent write the fix now
+    #[arg(long, group = "way")]
+    agent: bool,
+    /// Have the agent change the fix as this remark says
+    #[arg(long, group = "way", value_name = "TEXT", allow_hyphen_values = true)]
+    revise: Option<String>,
+    /// Have the agent try again what it failed at
+    #[arg(long, group = "way")]
+    retry: bool,
+    /// Give up a revision, and keep the fix as it was
+    #[arg(long, group = "way")]
+    keep: bool,
+    /// What the agent should know. It is kept for the item, and "" removes it
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with_all = BY_HAND)]
+    guidance: Option<String>,
+    /// The steps that the agent should take, in place of the analysis's plan
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with_all = BY_HAND)]
+    plan: Option<String>,
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let target = context.item(&arguments.item).await?;
     if arguments.open {
         return open(target, context).await;
+    }
+    let direction = (arguments.revise.map(|remark| Direction::Revise { remark }))
+        .or(arguments.agent.then_some(Direction::Write))
+        .or(arguments.retry.then_some(Direction::Retry))
+        .or(arguments.keep.then_some(Direction::Keep));
+    if let Some(direction) = direction {
+        let OnItem { pull, id } = target.clone();
+        context.app.guide(Guide { pull, id, guidance: arguments.guidance, plan: arguments.plan }).await?;
+        return direct(target, direction, context).await;
     }
     let fix = match (arguments.commit, arguments.reword.zip(arguments.message)) {
         (Some(commit), _) => NewFix::Pushed { commit: CommitId(commit) },
@@ -53,6 +83,19 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let request = SaveFix { pull: target.pull.clone(), id: target.id.clone(), fix };
     context.progress.during("Keep the fix", context.app.save_fix(request)).await?;
     Ok(Report::new(Page::of(format!("{}: implement", target.id))).with("item", context.listed(&target)?))
+}
+
+async fn direct(target: OnItem, direction: Direction, context: &Context) -> Result<Report> {
+    let OnItem { pull, id } = target.clone();
+    context.app.direct_agent(DirectAgent { pull: pull.clone(), id: id.clone(), direction }).await?;
+    context.app.finish_errand(&target).await?;
+    let fix = context.app.item_code(ShowCode { pull, id, context: 0 }).await?.fix;
+    let view = context.app.item(target.clone()).await?;
+    let mut page =
+        Page::of(format!("{}: {}", target.id, view.row.decision.map_or("undecided".to_owned(), word)));
+    fix.iter().for_each(|fix| page.diff(&fix.diff));
+    add_account(&mut page, &view);
+    Ok(Report::new(page).with("item", context.listed(&target)?).with("fix", fix).with("agent", view.agent))
 }
 
 async fn open(target: OnItem, context: &Context) -> Result<Report> {

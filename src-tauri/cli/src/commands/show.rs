@@ -56,12 +56,19 @@ fn add_analysis(page: &mut Page, view: &ItemView, code: &CodeView) {
     page.add(DIM, "    ", &analysis.path);
 }
 
+pub fn add_account(page: &mut Page, view: &ItemView) {
+    let Some(account) = view.agent.as_ref().and_then(|agent| agent.account.as_ref()) else { return };
+    page.add(DIM, "    The agent says: ", &account.summary);
+    account.flags.iter().for_each(|flag| page.add(YELLOW, "    Flagged: ", flag));
+}
+
 fn add_answers(page: &mut Page, view: &ItemView, code: &CodeView) {
     if let Some(fix) = &code.fix {
         page.heading("Fix");
         fix.commit.iter().for_each(|it| page.add(PLAIN, "    ", format!("{} {}", it.id.short(), it.subject)));
         fix.message.iter().for_each(|message| page.quote(message));
         page.diff(&fix.diff);
+        add_account(page, view);
         fix.held.iter().for_each(|held| page.add(YELLOW, "    ", held.problem.to_string()));
     }
     if let Some(earlier) = &view.earlier {

@@ -2,6 +2,7 @@
 
 use super::App;
 use super::board::{Board, Item};
+use super::fixing::agents_reply;
 use super::round::{Derived, Fixes, fix_reply};
 use super::wire::{Citation, CodeView, Excerpt, FixView, ShowCode};
 use crate::git::Reader;
@@ -68,6 +69,7 @@ fn fix_view(
     let mut view = FixView {
         source: fix.source,
         diff: Vec::new(),
+        digest: fix.change.digest(),
         commit: None,
         message: None,
         joins: Vec::new(),
@@ -75,7 +77,10 @@ fn fix_view(
         reply: fix_reply(&fix.change, None),
     };
     match &fix.change {
-        Derived::Patch(patch) => view.diff = code::diff(patch),
+        Derived::Patch(patch) => {
+            view.diff = code::diff(patch);
+            view.reply = agents_reply(board, owner, patch).unwrap_or(view.reply);
+        }
         Derived::OnBranch(commit) => view.commit = info(commit),
         Derived::Reword { commit, message } => {
             (view.commit, view.message) = (info(commit), Some(message.clone()))
@@ -87,11 +92,13 @@ fn fix_view(
         Some((built, FixOutcome::Committed { patch, .. })) => {
             let own = built.commits.iter().filter(|commit| commit.items.contains(owner));
             view.joins = own.filter_map(|commit| info(commit.target.as_ref()?)).collect();
-            view.reply = fix_reply(&fix.change, Some(patch));
+            view.reply =
+                agents_reply(board, owner, patch).unwrap_or_else(|| fix_reply(&fix.change, Some(patch)));
         }
         Some((_, FixOutcome::Held(held))) => view.held = Some(held.clone()),
         Some((_, FixOutcome::SameAs { .. } | FixOutcome::OnBranch)) | None => {}
     }
+    view.held = board.agent_hold(item).or(view.held);
     Some(view)
 }
 

@@ -1,8 +1,8 @@
 //! Deciding, undoing, and the drafts and choices that go with a decision.
 
-use super::App;
 use super::board::{Board, Item};
 use super::wire::{Adjust, Adjustment, Decide, OnItem, OnPull, SaveDraft, View};
+use super::{App, fixing};
 use crate::model::{Decided, Decision, Problem, Result, Timestamp, Work};
 use crate::publish::MAX_REPLY_CHARS;
 
@@ -36,6 +36,7 @@ impl App {
             analyses.decide(&board.pull, &member.feedback, &decided)?;
         }
         self.change_work(&board, &items, |item, work| {
+            fixing::after_decision(item, decision, work);
             if item.decision() != Some(decision) {
                 work.choice = None;
                 // A choice to resolve belongs to the decision that it was made for.
@@ -109,7 +110,7 @@ impl App {
         let item = board.item(&request.id)?;
         let items = board.group(item);
         let digests = match request.change {
-            Adjustment::Anyway | Adjustment::Seen => self.fix_digests(&board, &items).await?,
+            Adjustment::Anyway | Adjustment::Seen { .. } => self.fix_digests(&board, &items).await?,
             Adjustment::Choice { .. } | Adjustment::Resolve { .. } | Adjustment::Target { .. } => {
                 Default::default()
             }
@@ -119,7 +120,7 @@ impl App {
             Adjustment::Resolve { resolve } => work.resolve = Some(*resolve),
             Adjustment::Target { commit } => work.target.clone_from(commit),
             Adjustment::Anyway => work.anyway = digests.get(item.id()).cloned(),
-            Adjustment::Seen => work.seen = digests.get(item.id()).cloned(),
+            Adjustment::Seen { digest } => work.seen = digest.as_ref().or(digests.get(item.id())).cloned(),
         })?;
         if item.is_fix() && !matches!(request.change, Adjustment::Choice { .. } | Adjustment::Resolve { .. })
         {
@@ -162,6 +163,7 @@ impl App {
         }
         self.change_work(board, items, |item, work| {
             (work.choice, work.resolve) = (None, None);
+            fixing::after_undo(work);
             if let Some(decided) = &item.decided {
                 work.drafts.extend(decided.reply.clone().map(|reply| (decided.decision, reply)));
             }

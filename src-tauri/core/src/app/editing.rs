@@ -96,6 +96,7 @@ impl App {
         let group = board.group(item);
         self.change_work(&board, &group, |member, work| {
             work.fix = fix.clone().filter(|_| member.id() == item.id());
+            super::fixing::after_edit(&group, work);
         })?;
         let (pull, id, decision) = (request.pull, request.id, Decision::Implement);
         self.decide(Decide { pull, id, decision, reply: None, until: None, follow_up: None, alone: None })

@@ -71,6 +71,7 @@ impl App {
             has_round: board.has_round(),
             worse_criteria: board.work.intent.criteria().filter(|criterion| criterion.got_worse).count()
                 as u32,
+            agent_progress: board.agent_progress(),
             problem: self.live(&pull.key, |live| live.problem.clone()),
             items: board.items.iter().map(|item| board.row(item, built.as_ref())).collect(),
         }
@@ -89,6 +90,7 @@ impl Board {
             Some(Some(FixOutcome::Held(_))) => FixState::Held,
             Some(_) => FixState::Ready,
         });
+        let fix = self.agent_state(item, built).or(fix);
         Row {
             id: feedback.id.clone(),
             rank: 0,
@@ -127,6 +129,7 @@ fn unreadable(key: PullKey, problem: Problem) -> PullView {
         activity: None,
         has_round: false,
         worse_criteria: 0,
+        agent_progress: 0,
         problem: Some(problem),
         items: Vec::new(),
     }

@@ -41,6 +41,7 @@ impl App {
             until: item.decided.as_ref().and_then(|decided| decided.until),
             follow_up: item.decided.as_ref().is_some_and(|decided| decided.follow_up),
             can_undo: can_undo && board.frozen(item).is_none(),
+            agent: super::fixing::agent_fix_view(&board, item),
             work_tree: item.work.work_tree.as_ref().map(|open| open.path.display().to_string()),
         })
     }

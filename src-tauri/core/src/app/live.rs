@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::wire::{Activity, Event, OnPull};
 use super::{App, locked};
-use crate::model::{Log, Problem, PullKey, Result, Step, digest};
+use crate::model::{Log, Phase, Problem, PullKey, Result, Step, digest};
 use crate::store::Lock;
 
 pub(super) type Lives = HashMap<String, Live>;
@@ -51,6 +51,11 @@ impl Drop for Turn<'_> {
     }
 }
 
+/// The log of a round that has been published.
+pub(super) fn is_spent(steps: &[Step]) -> bool {
+    steps.iter().any(|step| step.phase == Phase::Publish)
+}
+
 impl App {
     pub async fn log(&self, request: OnPull) -> Result<Vec<Step>> {
         Ok(self.steps(&request.pull))
@@ -58,7 +63,8 @@ impl App {
 
     pub async fn cancel(&self, request: OnPull) -> Result<()> {
         self.live(&request.pull, |live| live.log.iter().for_each(|log| log.cancel.cancel()));
-        Ok(())
+        // An interrupted command leaves its errands to the next one.
+        self.background.get().map_or(Ok(()), |_| self.stop_agent(&request.pull))
     }
 
     pub(super) fn live<R>(&self, key: &PullKey, change: impl FnOnce(&mut Live) -> R) -> R {
@@ -73,11 +79,25 @@ impl App {
     pub(super) fn start_log(&self, key: &PullKey, earlier: Vec<Step>) -> Log {
         let (listener, pull) = (self.listener.clone(), key.clone());
         let mut log = Log::new(earlier, move |event| listener(Event::Log { pull: pull.clone(), event }));
-        if let Some(background) = self.background.get() {
-            log.cancel = background.closed.child_token();
-        }
-        self.live(key, |live| live.log = Some(log.clone()));
+        self.live(key, |live| {
+            // An agent's step outlasts a preparation, and must keep its place in the log.
+            log = live.log.take().filter(Log::is_running).unwrap_or(log.clone());
+            log.cancel = self.new_switch();
+            live.log = Some(log.clone());
+        });
         log
+    }
+
+    /// The round's log so far, for work that runs beside its preparation and is stopped apart from it.
+    pub(super) fn join_log(&self, key: &PullKey) -> Log {
+        let current = self.live(key, |live| live.log.clone()).filter(|log| !is_spent(&log.steps()));
+        let mut log = current.unwrap_or_else(|| self.start_log(key, Vec::new()));
+        log.cancel = self.new_switch();
+        log
+    }
+
+    fn new_switch(&self) -> CancellationToken {
+        self.background.get().map(|background| background.closed.child_token()).unwrap_or_default()
     }
 
     pub(super) async fn take_turn(&self, key: &PullKey, activity: Activity) -> Result<Turn<'_>> {

@@ -12,6 +12,7 @@ mod clones;
 mod code;
 mod decisions;
 mod editing;
+mod fixing;
 mod inbox;
 mod intent;
 mod item;

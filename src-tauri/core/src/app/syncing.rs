@@ -18,6 +18,7 @@ impl App {
         *locked(&self.sync) = SyncState { is_running: false, synced_at: None, problems };
         self.changed();
         self.analyse_in_background();
+        self.resume_errands();
         result
     }
 

@@ -89,6 +89,10 @@ impl Log {
         self.lock().clone()
     }
 
+    pub fn is_running(&self) -> bool {
+        self.lock().iter().any(|step| step.state == StepState::Running)
+    }
+
     pub fn begin(&self, phase: Phase, title: impl Into<String>, item: Option<&ItemId>) -> Running {
         let mut steps = self.lock();
         let step = Step {

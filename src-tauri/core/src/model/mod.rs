@@ -1,5 +1,6 @@
 //! The words of Redress as types. Nothing here does I/O.
 
+mod agent_work;
 mod analysis;
 mod diff;
 mod feedback;
@@ -19,6 +20,7 @@ mod stack;
 mod words;
 mod work;
 
+pub use agent_work::*;
 pub use analysis::*;
 pub use diff::*;
 pub use feedback::*;

@@ -136,6 +136,10 @@ pub enum HeldReason {
     HookFailed,
     /// Hooks or checks would run on code that the person has not seen.
     Unseen,
+    /// The agent is at work on it.
+    Writing,
+    /// The agent did not deliver what the person asked for.
+    AgentFailed,
     /// It needs a reply, and has none that may be sent.
     NoReply,
     /// The pull request, its branch or the analysis file stands in the way.

@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Branch, Built, CommitId, Decision, Finding, Intent, ItemId, Marks, Patch, Problem, Suppression, TreeId,
-    digest,
+    AgentWork, Branch, Built, CommitId, Decision, Finding, Intent, ItemId, Marks, Patch, Problem,
+    RoundReview, Suppression, TreeId, digest,
 };
 
 /// One item's work. It is keyed by the thread where there is one, so it follows a follow-up's new id.
@@ -32,6 +32,7 @@ pub struct Work {
     /// Overrides the settings.
     pub resolve: Option<bool>,
     pub sent: Option<Sent>,
+    pub agent: AgentWork,
 }
 
 impl Work {
@@ -52,7 +53,8 @@ impl Work {
         let is_fixed = decision == Decision::Implement && spent.fix == self.fix_digest();
         let fix = self.fix.take().filter(|_| !is_fixed);
         let work_tree = self.work_tree.take().filter(|_| !is_fixed);
-        *self = Self { fix, drafts: std::mem::take(&mut self.drafts), work_tree, ..Self::default() };
+        let agent = if is_fixed { AgentWork::default() } else { std::mem::take(&mut self.agent) };
+        *self = Self { fix, drafts: std::mem::take(&mut self.drafts), work_tree, agent, ..Self::default() };
     }
 
     pub fn fix_digest(&self) -> Option<String> {
@@ -138,6 +140,7 @@ pub struct PullWork {
     /// Why the agent gave these items no verdict. Only the person starts their analysis again.
     pub failed_analyses: BTreeMap<ItemId, Problem>,
     pub intent: Intent,
+    pub review: Option<RoundReview>,
 }
 
 /// What can be worked out again, kept so that the window opens at once and offline.

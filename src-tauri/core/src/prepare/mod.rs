@@ -3,6 +3,7 @@
 //! Each fix is first committed on top of the branch, with hooks and checks. The styles that rewrite the
 //! branch then rearrange that result, and must end on its tree.
 
+pub mod agent;
 mod checks;
 mod commit;
 mod failure;

@@ -1,15 +1,21 @@
 //! What a person at a terminal is asked before the preview is final.
 
-use redress_core::app::wire::{Adjustment, Refresh, RoundAdjustment, RoundView};
-use redress_core::model::{HeldReason, Result};
+use redress_core::app::wire::{Adjustment, OnItem, Refresh, RoundAdjustment, RoundView};
+use redress_core::model::{HeldReason, ItemId, Result};
 
 use super::{Attempt, not_confirmed};
+use crate::commands::show::add_account;
 use crate::page::Page;
 use crate::prompt;
 
 pub async fn settle(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView> {
-    let round = moved_head(attempt, round).await?;
-    unseen_fixes(attempt, round).await
+    let mut round = moved_head(attempt, round).await?;
+    let mut refused = Vec::new();
+    // The agent mends a failed check, and its new patch has to be seen in turn.
+    while unseen_fixes(attempt, &round, &mut refused).await? {
+        round = attempt.preview(Refresh::No).await?;
+    }
+    Ok(round)
 }
 
 async fn moved_head(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView> {
@@ -28,18 +34,26 @@ async fn moved_head(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView
     attempt.preview(Refresh::No).await
 }
 
-async fn unseen_fixes(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView> {
+/// True if the person let any run.
+async fn unseen_fixes(attempt: &Attempt<'_>, round: &RoundView, refused: &mut Vec<ItemId>) -> Result<bool> {
     let mut has_changed = false;
     for left in round.left_out.iter().filter(|left| left.held.reason == HeldReason::Unseen) {
+        if refused.contains(&left.id) {
+            continue;
+        }
         let mut page = Page::default();
         page.heading(format!("{}  {}", left.id, left.title));
         page.diff(&left.diff);
+        let item = attempt.context.app.item(OnItem { pull: round.pull.clone(), id: left.id.clone() }).await?;
+        add_account(&mut page, &item);
         page.line(&left.held.problem.cause);
         attempt.show_for_question(&page);
         if prompt::confirm("Run setup, checks and hooks on this code?").await? {
-            attempt.adjust(left.id.clone(), Adjustment::Seen).await?;
+            attempt.adjust(left.id.clone(), Adjustment::Seen { digest: left.digest.clone() }).await?;
             has_changed = true;
+        } else {
+            refused.push(left.id.clone());
         }
     }
-    if has_changed { attempt.preview(Refresh::No).await } else { Ok(round) }
+    Ok(has_changed)
 }

@@ -1,7 +1,9 @@
 //! A round's preview and a run's result, as text.
 
-use redress_core::app::wire::{Counts, Entry, LeftOut, RoundView, RunView};
-use redress_core::model::{CheckResult, Choice, Decision, HeldReason, Outcome, RoundCommit, Route, count};
+use redress_core::app::wire::{AgentRoundView, Counts, Entry, LeftOut, RoundView, RunView};
+use redress_core::model::{
+    CheckResult, Choice, Decision, FixKind, HeldReason, Outcome, RoundCommit, Route, count,
+};
 use redress_core::rules::reply::COMMIT;
 
 use crate::page::{BOLD, DIM, PLAIN, Page, RED, YELLOW, joined, word};
@@ -22,6 +24,7 @@ pub fn preview(round: &RoundView) -> Page {
             entries.iter().for_each(|entry| add_entry(&mut page, entry, round.footer.as_deref()));
         }
     }
+    add_agent_notes(&mut page, &round.agent);
     if !round.left_out.is_empty() {
         page.heading("Left out");
         round.left_out.iter().for_each(|left| add_left_out(&mut page, left));
@@ -97,6 +100,31 @@ fn add_entry(page: &mut Page, entry: &Entry, footer: Option<&str>) {
     }
 }
 
+fn add_agent_notes(page: &mut Page, agent: &AgentRoundView) {
+    for (kind, heading) in [
+        (FixKind::LogicChange, "Logic changes: test each"),
+        (FixKind::Hardening, "Hardening: ordinary use should show no difference"),
+    ] {
+        for (index, change) in agent.changes.iter().filter(|change| change.kind == kind).enumerate() {
+            if index == 0 {
+                page.heading(heading);
+            }
+            page.add(BOLD, "  ", format!("{}  {}", change.id, change.title));
+            change.test_scenario.iter().for_each(|scenario| page.add(PLAIN, "    Test: ", scenario));
+        }
+    }
+    let Some(review) = &agent.review else { return };
+    page.heading("The agent's review");
+    match &review.problem {
+        Some(problem) => page.add(YELLOW, "  ", problem.to_string()),
+        None if review.findings.is_empty() => page.add(PLAIN, "  ", "It has nothing left to report."),
+        None => {}
+    }
+    for finding in &review.findings {
+        page.add(YELLOW, "  ", format!("{}  {}: {}", finding.item, word(finding.weight), finding.text));
+    }
+}
+
 fn add_left_out(page: &mut Page, left: &LeftOut) {
     page.add(BOLD, "  ", format!("{}  {}", left.id, left.title));
     page.add(RED, "    ", &left.held.problem.cause);
@@ -108,9 +136,15 @@ fn add_left_out(page: &mut Page, left: &LeftOut) {
             "To make the change yourself, use `redress fix`.".to_owned()
         }
         HeldReason::Unseen => {
-            "To allow it, run this at a terminal without --yes, or set trust_code.".to_owned()
+            format!(
+                "Once you have read it, allow that with `redress adjust {} --seen`. Or set trust_code.",
+                left.id
+            )
         }
-        HeldReason::HookFailed | HeldReason::NoReply | HeldReason::Blocked => {
+        HeldReason::AgentFailed => {
+            format!("{} To retry: `redress fix {} --retry`.", left.held.problem.next_step, left.id)
+        }
+        HeldReason::Writing | HeldReason::HookFailed | HeldReason::NoReply | HeldReason::Blocked => {
             left.held.problem.next_step.clone()
         }
     };

@@ -64,7 +64,7 @@ impl App {
     }
 
     /// A global `agent` only names the default: code goes to an agent once it is set for the repository.
-    fn agent_of(&self, repo: &str) -> Result<String> {
+    pub(super) fn agent_of(&self, repo: &str) -> Result<String> {
         let is_own = self.config.overridden(Some(repo))?.iter().any(|key| key == "agent");
         self.config.settings(Some(repo))?.agent.filter(|_| is_own).ok_or_else(|| {
             Problem::blocked(

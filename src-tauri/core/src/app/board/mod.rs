@@ -35,6 +35,8 @@ pub(super) struct Board {
     pub run: Option<Run>,
     /// What an agent is analysing now.
     pub analysing: BTreeSet<Subject>,
+    /// An agent is switched on, and the branch still takes fixes.
+    pub has_agent: bool,
 }
 
 /// Reading every comment is the slow part, so it is kept until the pull request or its marks change.
@@ -140,7 +142,19 @@ impl App {
         };
         let run = self.db.unfinished_run(key)?;
         let analysing = self.live(key, |live| live.runs.subjects.clone());
-        Ok(Board { analysing, is_synced: reading.is_some(), pull, items, work, settings, gate, run })
+        let is_open = reading.is_some() && pull.state == crate::model::PullState::Open;
+        let has_agent = is_open && settings.agent.is_some() && self.agent_of(&pull.key.repo).is_ok();
+        Ok(Board {
+            is_synced: reading.is_some(),
+            pull,
+            items,
+            work,
+            settings,
+            gate,
+            run,
+            analysing,
+            has_agent,
+        })
     }
 
     fn reading(&self, key: &PullKey, version: String, marks: &Marks) -> Result<Option<Arc<Reading>>> {

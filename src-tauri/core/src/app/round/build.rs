@@ -6,6 +6,7 @@ use super::{Derived, Fixes};
 use crate::app::App;
 use crate::app::board::{Board, Item};
 use crate::app::clones::no_reply;
+use crate::app::live::is_spent;
 use crate::app::wire::{Activity, FixSource};
 use crate::git::Repo;
 use crate::model::{
@@ -39,6 +40,7 @@ pub(super) struct Order<'a> {
 impl App {
     /// Starts on the round's commits now, so that they are ready when the person asks for the preview.
     pub(in crate::app) fn prepare_in_background(&self, key: &PullKey) {
+        self.start_errands(key, false);
         if self.background.get().is_none()
             || self.live(key, |live| std::mem::replace(&mut live.is_queued, true))
         {
@@ -54,7 +56,9 @@ impl App {
                 if board.run.is_some() || !order.needs_commits() {
                     return Ok(());
                 }
-                let log = app.start_log(&key, Vec::new());
+                // The agent's steps are how the fixes came about, and are not run again.
+                let earlier = Some(app.steps(&key)).filter(|steps| board.has_agent && !is_spent(steps));
+                let log = app.start_log(&key, earlier.unwrap_or_default());
                 let (repo, branch) = app.branch(&board, &log).await?;
                 app.build(order, repo, branch, &log).await.map(drop)
             };
@@ -78,7 +82,8 @@ impl App {
     ) -> Result<Commits> {
         let Order { board, items, is_whole, retry } = order;
         let history = repo.history()?;
-        let fixes = Fixes::derive(board, &items, &branch, &history);
+        let mut fixes = Fixes::derive(board, &items, &branch, &history);
+        fixes.hold_for_agent(board, &items);
         let mut wanted: Vec<Wanted> = items.iter().filter_map(|item| wanted(board, item, &fixes)).collect();
         if is_whole {
             wanted.extend(self.suppressions_commit(board, &branch, &history)?);
@@ -141,6 +146,7 @@ impl App {
             let (built, latest) = (Some(built.clone()), self.db.prepared(board.key())?);
             self.db.put_prepared(board.key(), &Prepared { inputs, built, ..latest })?;
         }
+        self.after_build(board, &built)?;
         Ok(Commits { repo, branch, fixes, built })
     }
 
@@ -210,7 +216,8 @@ fn wanted(board: &Board, item: &Item, fixes: &Fixes) -> Option<Wanted> {
     let (feedback, pull, digest) = (&item.feedback, &board.pull, Some(fix.change.digest()));
     let finding = board.finding(item);
     let is_suggestion = fix.source == FixSource::Proposal && feedback.change.is_some();
-    let is_agents = fix.source == FixSource::Proposal && !is_suggestion;
+    let is_agents =
+        item.work.agent.account.is_some() || (fix.source == FixSource::Proposal && !is_suggestion);
     let credited = Some(feedback.change_author.as_ref().unwrap_or(&feedback.author)).filter(|author| {
         is_suggestion
             && finding.is_none()

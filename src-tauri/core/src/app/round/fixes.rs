@@ -54,6 +54,15 @@ impl Fixes {
         fixes
     }
 
+    /// For building. An edit or a revision still starts from the fix that this hides.
+    pub fn hold_for_agent(&mut self, board: &Board, items: &[&Item]) {
+        for item in items {
+            if let Some((fix, held)) = self.0.get_mut(item.id()).zip(board.agent_hold(item)) {
+                fix.change = Derived::Held(held);
+            }
+        }
+    }
+
     /// The fix that answers the item, and whose it is.
     pub fn of(&self, id: &ItemId) -> Option<(&ItemId, &ItemFix)> {
         match self.0.get_key_value(id)? {
@@ -116,19 +125,31 @@ pub struct Layers<'a> {
 
 impl<'a> Layers<'a> {
     pub fn under(board: &Board, item: &Item, branch: &'a Branch, history: &'a dyn History) -> Self {
-        let mut layers = Self { head: &branch.head, history, earlier: BTreeMap::new(), own: Vec::new() };
         let group = board.group(item);
         let mut earlier = board.fix_queue();
         earlier.retain(|other| !group.iter().any(|member| member.id() == other.id()));
         earlier.retain(|other| item.work.queued_at.is_none_or(|at| other.work.queued_at < Some(at)));
-        let fixes = Fixes::derive(board, &earlier, branch, history);
+        let mut layers = Self::of(board, &earlier, branch, history);
+        layers.own =
+            layers.replayed(Fixes::derive(board, &group, branch, history).of(item.id()).map(|(_, fix)| fix));
+        layers
+    }
+
+    pub fn of(board: &Board, earlier: &[&Item], branch: &'a Branch, history: &'a dyn History) -> Self {
+        let mut layers = Self { head: &branch.head, history, earlier: BTreeMap::new(), own: Vec::new() };
+        let fixes = Fixes::derive(board, earlier, branch, history);
         for other in earlier {
             let replayed = layers.replayed(fixes.0.get(other.id()));
             layers.earlier.extend(replayed.into_iter().map(|edit| (edit.path, edit.after)));
         }
-        layers.own =
-            layers.replayed(Fixes::derive(board, &group, branch, history).of(item.id()).map(|(_, fix)| fix));
         layers
+    }
+
+    /// The earlier fixes and the item's own, as one change of the head.
+    pub fn all(&self) -> Patch {
+        let mut earlier = self.earlier.clone();
+        earlier.extend(self.own.iter().map(|edit| (edit.path.clone(), edit.after.clone())));
+        Self { earlier, own: Vec::new(), ..*self }.earlier()
     }
 
     pub fn base(&self, path: &str) -> Option<Blob> {
@@ -192,6 +213,7 @@ fn brought_by(patch: &Patch, branch: &Branch, history: &dyn History) -> Option<C
 fn source(item: &Item) -> FixSource {
     match item.work.fix {
         None => FixSource::Proposal,
+        Some(Fix::Edit { .. }) if item.work.agent.is_author() => FixSource::Agent,
         Some(Fix::Edit { .. }) => FixSource::Edit,
         Some(Fix::Pushed { .. }) => FixSource::Pushed,
         Some(Fix::Reword { .. }) => FixSource::Reword,

@@ -3,6 +3,7 @@
 use super::build::Commits;
 use super::{Derived, fix_reply};
 use crate::app::board::{Board, Item};
+use crate::app::fixing::agents_reply;
 use crate::app::wire::{Advice, Entry, LeftOut};
 use crate::model::{
     Author, Choice, CommitId, CommitRole, Decided, Decision, FixOutcome, FollowUp, Held, HeldReason, ItemId,
@@ -49,6 +50,7 @@ pub(super) fn plan(board: &Board, items: &[&Item], commits: Option<&Result<Commi
                 decision: decided.decision,
                 held,
                 diff,
+                digest: fix.map(|(_, fix)| fix.change.digest()),
             }
         };
         match entry(board, item, decided, commits) {
@@ -120,7 +122,7 @@ fn entry(
     let mut text = draft.map(|draft| draft.text).unwrap_or_default();
     let mut commit = None;
     if decision == Decision::Implement {
-        let (fixed_in, generated) = fixed_in(item, ready(commits)?)?;
+        let (fixed_in, generated) = fixed_in(board, item, ready(commits)?)?;
         text = if text.is_empty() { generated } else { naming_its_commit(&text) };
         commit = Some(fixed_in);
     } else if let Some(hash) = claimed_commit(item, &text).filter(|_| speaks) {
@@ -179,7 +181,7 @@ fn entry(
 }
 
 /// The commit that holds the item's fix once the round is pushed, and the reply that its diff gives.
-fn fixed_in(item: &Item, commits: &Commits) -> Result<(CommitId, String), Box<Held>> {
+fn fixed_in(board: &Board, item: &Item, commits: &Commits) -> Result<(CommitId, String), Box<Held>> {
     let unprepared =
         || held(HeldReason::NoFix, Problem::blocked("This fix has not been prepared.", "Retry."));
     let (mut owner, fix) = commits.fixes.of(item.id()).ok_or_else(unprepared)?;
@@ -193,7 +195,9 @@ fn fixed_in(item: &Item, commits: &Commits) -> Result<(CommitId, String), Box<He
     }
     match commits.built.outcomes.get(owner) {
         Some(FixOutcome::Committed { commits, patch }) => {
-            Ok((commits.last().ok_or_else(unprepared)?.clone(), fix_reply(&fix.change, Some(patch))))
+            let reply =
+                agents_reply(board, owner, patch).unwrap_or_else(|| fix_reply(&fix.change, Some(patch)));
+            Ok((commits.last().ok_or_else(unprepared)?.clone(), reply))
         }
         Some(FixOutcome::OnBranch) => Ok((after_round(&commits.branch.head, commits), reply::for_pushed())),
         Some(FixOutcome::Held(held)) => Err(Box::new(held.clone())),

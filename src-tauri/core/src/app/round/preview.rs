@@ -3,11 +3,13 @@
 use super::build::{Commits, Order, SUPPRESSIONS};
 use super::plan::{self, Planned, claimed_commit};
 use crate::app::board::{Board, Item};
+use crate::app::fixing::{agent_round_view, flag_warnings};
+use crate::app::live::is_spent;
 use crate::app::wire::{Activity, AdjustRound, Counts, Preview, Refresh, RoundAdjustment, RoundView};
 use crate::app::{App, Selector};
 use crate::model::{
-    CommitRole, Decision, FixOutcome, Log, Phase, Plan, Problem, ProblemCode, PullState, Result, Route,
-    count, digest,
+    CommitRole, Decision, FixOutcome, Log, Plan, Problem, ProblemCode, PullState, Result, Route, count,
+    digest,
 };
 
 /// A round worked out to the end.
@@ -28,7 +30,7 @@ impl App {
         let _turn = self.take_turn(key, Activity::Preparing).await?;
         // The steps of the background preparation stay, because they are how the commits came about.
         let earlier = self.steps(key);
-        let is_spent = refresh == Refresh::Retry || earlier.iter().any(|step| step.phase == Phase::Publish);
+        let is_spent = refresh == Refresh::Retry || is_spent(&earlier);
         let log = self.start_log(key, if is_spent { Vec::new() } else { earlier });
 
         let mut offline = None;
@@ -40,6 +42,9 @@ impl App {
         }
         let is_fresh = refresh != Refresh::No && offline.is_none();
         let mut round = self.work_out(selector, is_fresh, refresh == Refresh::Retry, &log).await?;
+        while round.board.has_agent && round.commits.is_some() && self.run_errands(selector, &log).await? {
+            round = self.work_out(selector, false, false, &log).await?;
+        }
         round
             .warnings
             .extend(offline.map(|problem| format!("This preview comes from the last sync. {problem}")));
@@ -98,6 +103,7 @@ impl App {
         for item in board.items.iter().filter(|item| selector.holds(&board, item)) {
             warnings.extend(item.broken().map(ToString::to_string));
         }
+        warnings.extend(flag_warnings(&items));
         // Asking for another review with nothing else to send is a round too, but only a whole one.
         planned.plan.reviewers.retain(|_| selector.part.is_none());
         Ok(Round { commits: commits.and_then(Result::ok), planned, warnings, board })
@@ -182,6 +188,7 @@ impl App {
             commit_style: board.settings.commit_style,
             is_rewrite: built.is_rewrite,
             commits: built.commits,
+            agent: agent_round_view(&board, &planned.entries),
             counts: counts(&planned.plan),
             entries: planned.entries,
             left_out: planned.left_out,

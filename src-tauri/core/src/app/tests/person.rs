@@ -275,6 +275,7 @@ impl Person {
                 // An edit rests on the branch as it was known, and on a duplicate's fix.
                 Some(HeldReason::Conflict) => is_rewritten || topic.path == "cart.txt",
                 Some(HeldReason::CheckFailed | HeldReason::HookFailed | HeldReason::Unseen) => false,
+                Some(HeldReason::Writing | HeldReason::AgentFailed) => false,
             };
             world.require(!is_owed || is_excused, format!("{id} is not left behind ({held:?})"));
         }

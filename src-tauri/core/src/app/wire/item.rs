@@ -47,6 +47,8 @@ pub struct ItemView {
     pub can_undo: bool,
     /// The work tree that is open in the person's editor.
     pub work_tree: Option<String>,
+    /// Absent where no agent is switched on.
+    pub agent: Option<super::AgentFixView>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -143,6 +145,8 @@ pub struct Citation {
 pub struct FixView {
     pub source: FixSource,
     pub diff: Vec<FileDiff>,
+    /// Names that diff.
+    pub digest: String,
     /// The commit that holds the fix already, or the one that is reworded.
     pub commit: Option<CommitInfo>,
     /// The new commit message.
@@ -161,6 +165,7 @@ pub enum FixSource {
     /// The reviewer's suggestion or diff, or the analysis file's.
     Proposal,
     Edit,
+    Agent,
     Pushed,
     Reword,
 }

@@ -5,6 +5,7 @@
 mod agents;
 mod analysis;
 mod branch;
+mod fixing;
 mod item;
 mod requests;
 mod round;
@@ -15,6 +16,7 @@ mod views;
 pub use agents::*;
 pub use analysis::*;
 pub use branch::*;
+pub use fixing::*;
 pub use item::*;
 pub use requests::*;
 pub use round::*;
@@ -117,6 +119,11 @@ commands! {
     app.save_fix(SaveFix) -> ();
     /// Makes a work tree for the item and opens it in the person's editor.
     app.open_work_tree(OnItem) -> WorkTree;
+    /// Keeps guidance or an edited plan, for the next time that the agent works on the fix.
+    app.guide(Guide) -> ();
+    /// Answers at once. The agent works in the background.
+    app.direct_agent(DirectAgent) -> ();
+    app.review_again(OnPull) -> ();
 
     /// Prepares the round, with live log events, and shows what would go out.
     app.preview(Preview) -> RoundView;

@@ -119,7 +119,10 @@ pub enum Adjustment {
     /// Publishes the fix although its check failed.
     Anyway,
     /// The person has seen the diff, so hooks and checks may run on it.
-    Seen,
+    Seen {
+        /// That of the diff that was shown, since the agent can change a fix meanwhile. Absent for today's.
+        digest: Option<String>,
+    },
 }
 
 #[derive(Deserialize, TS)]

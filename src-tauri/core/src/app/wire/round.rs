@@ -45,6 +45,7 @@ pub struct RoundView {
     pub adds_suppressions: bool,
     /// No `check` is set. `propose_checks` may have one.
     pub is_unchecked: bool,
+    pub agent: super::AgentRoundView,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
@@ -89,6 +90,8 @@ pub struct LeftOut {
     pub held: Held,
     /// The fix that is held back.
     pub diff: Vec<FileDiff>,
+    /// Names that diff.
+    pub digest: Option<String>,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -90,6 +90,8 @@ pub struct PullView {
     pub has_round: bool,
     /// How many acceptance criteria the last check found less well covered than the one before.
     pub worse_criteria: u32,
+    /// Grows whenever the agent's work on the round moves on.
+    pub agent_progress: u32,
     /// Why its analysis files, its work or its branch could not be read.
     pub problem: Option<Problem>,
     /// In queue order.
@@ -166,6 +168,10 @@ pub enum Advice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum FixState {
+    /// The agent is at work on it.
+    Writing,
+    /// The agent's patch waits to be seen.
+    Unread,
     Preparing,
     Ready,
     /// Nothing applies, so the person has to make the change.

@@ -1,0 +1,237 @@
+//! One run of the agent for an errand or a review, and keeping what came of it.
+
+use std::time::Duration;
+
+use super::views::doing;
+use crate::agent::{Access, Conversation, cut, quote};
+use crate::analysis::{Code, goal};
+use crate::app::App;
+use crate::app::agents::Job;
+use crate::app::board::{Board, Item};
+use crate::app::round::{Derived, Fixes, Layers};
+use crate::git::Reader;
+use crate::model::{
+    AgentReply, Branch, Errand, FindingWeight, Fix, FixAccount, History, ItemId, Log, MAX_TURNS, Patch,
+    Phase, Problem, ProblemCode, PullKey, Result, ReviewFinding, RoundReview, Running,
+};
+use crate::prepare::agent::{Setting, Wishes, flags, review, write_fix, write_reply};
+use crate::rules::code::unified;
+
+/// Errands are withdrawn in the database, which is how another process can stop a run too.
+const LOOK_EVERY: Duration = Duration::from_millis(400);
+const MAX_COMMENT_BYTES: usize = 20_000;
+const MAX_FEEDBACK_BYTES: usize = 100_000;
+
+pub(super) enum Task {
+    Errand(ItemId),
+    /// With the digest of the fixes.
+    Review(String),
+}
+
+struct Done {
+    fix: Option<(Patch, FixAccount)>,
+    reply: AgentReply,
+}
+
+impl App {
+    /// The caller holds the task's lock. The agent's failure is stored, and is no error here.
+    pub(super) async fn perform(&self, key: &PullKey, task: &Task, log: &Log) -> Result<()> {
+        // Whoever held the lock may have done it.
+        let board = self.board(key)?;
+        let mut own = log.clone();
+        own.cancel = log.cancel.child_token();
+        match task {
+            Task::Errand(id) => match board.item(id).ok().and_then(|it| Some((it, it.work.agent.pending()?)))
+            {
+                Some((item, errand)) => self.run_errand(&board, item, errand, &own).await?,
+                None => return Ok(()),
+            },
+            Task::Review(of) if board.review_due().as_ref() == Some(of) => {
+                self.run_review(&board, of, &own).await?
+            }
+            Task::Review(_) => return Ok(()),
+        }
+        match log.cancel.is_cancelled() {
+            true => {
+                Err(Problem::new(ProblemCode::Cancelled, "The agent was stopped.", "Run it again to go on."))
+            }
+            false => Ok(()),
+        }
+    }
+
+    async fn run_errand(&self, board: &Board, item: &Item, errand: &Errand, log: &Log) -> Result<()> {
+        let step =
+            log.begin(Phase::Fix, format!("{}: {}", doing(errand), item.feedback.title), Some(item.id()));
+        let serial = item.work.agent.serial;
+        let is_wanted = || {
+            let work = self.db.work(board.key())?;
+            let agent = work.items.get(item.work_key()).map(|work| &work.agent);
+            Ok(agent.is_some_and(|agent| agent.serial == serial && agent.pending().is_some()))
+        };
+        let done = while_wanted(log, is_wanted, self.talk(board, item, errand, &step)).await;
+        let done = step.end(done);
+        if log.cancel.is_cancelled() {
+            return Ok(());
+        }
+        self.change_work(board, &[item], |_, work| {
+            if work.agent.serial != serial || work.agent.pending().is_none() {
+                return;
+            }
+            let Done { fix, reply } = match &done {
+                Ok(done) => done,
+                Err(problem) => return work.agent.fail(problem.clone()),
+            };
+            if let Some((patch, account)) = fix {
+                (work.fix, work.seen, work.anyway) = (Some(Fix::Edit { patch: patch.clone() }), None, None);
+                (work.agent.account, work.agent.was_warned) = (Some(account.clone()), false);
+            }
+            work.agent.reply = Some(reply.clone());
+            work.agent.set_errand(None);
+        })
+    }
+
+    async fn talk(&self, board: &Board, item: &Item, errand: &Errand, step: &Running) -> Result<Done> {
+        let (repo, branch) = self.branch(board, &Log::unheard()).await?;
+        let history = repo.history()?;
+        let layers = Layers::under(board, item, &branch, &history);
+        let (base, agent, group) = (layers.earlier(), &item.work.agent, board.group(item));
+        // Writing afresh drops a proposal or the agent's own last try, and never the person's edit.
+        let is_afresh = *errand == Errand::Write && (item.work.fix.is_none() || agent.is_author());
+        let own = if is_afresh { &[] } else { layers.own.as_slice() };
+        let feedback = feedback(board, &group);
+        let reused = item.analysis().and_then(|it| it.judgement.as_ref()?.reuse.as_ref());
+        let reused = reused.map(|evidence| evidence.path.as_str());
+        let word = async |talk: &mut dyn Conversation, diff: &str| {
+            let text = write_reply(talk, &feedback, diff, board.settings.reply_tone.as_deref(), reused).await;
+            if !matches!(text, Ok(Some(_))) {
+                step.output("The agent gave no reply that may be sent, so Redress writes it from the diff.");
+            }
+            text
+        };
+        let job = |base, own, access| Job { board, repo: &repo, head: &branch.head, base, own, access, step };
+
+        if let Errand::Reply { of, diff } = errand {
+            let all = layers.all();
+            let text =
+                self.with_agent(job(&all, &[], Access::Read), async |talk| word(talk, diff).await).await?;
+            return Ok(Done { fix: None, reply: AgentReply { of: of.clone(), text } });
+        }
+        let commented: Vec<&str> =
+            group.iter().filter_map(|it| Some(it.feedback.place.as_ref()?.path.as_str())).collect();
+        let touched =
+            branch.base.as_ref().and_then(|base| history.changed(base, &branch.head)).unwrap_or_default();
+        let paths: Vec<&str> = commented.iter().copied().chain(touched.iter().map(String::as_str)).collect();
+        let setting = setting(board, &branch, &history, &paths);
+        let wishes = Wishes {
+            feedback: &feedback,
+            plan: group.iter().find_map(|member| member.analysis()?.plan.as_ref()),
+            edited_plan: agent.plan.as_deref(),
+            guidance: agent.guidance.as_deref(),
+        };
+        self.with_agent(job(&base, own, Access::Edit), async |talk| {
+            let (patch, mut account) = write_fix(talk, &setting, &wishes, errand, own).await?;
+            account.flags = flags(&patch, &commented, &touched);
+            account.flags.iter().for_each(|flag| step.output(format!("Flagged: {flag}")));
+            // The patch is taken, so nothing that goes wrong with its reply can cost it.
+            let text = word(talk, &unified(&patch)).await.ok().flatten();
+            let reply = AgentReply { of: board.reply_digest(&patch), text };
+            Ok(Done { fix: Some((patch, account)), reply })
+        })
+        .await
+    }
+
+    async fn run_review(&self, board: &Board, of: &String, log: &Log) -> Result<()> {
+        let step = log.begin(Phase::Fix, "The agent is reviewing the round", None);
+        let is_wanted = || Ok(self.board(board.key())?.review_due().as_ref() == Some(of));
+        let found = while_wanted(log, &is_wanted, self.read_round(board, &step)).await;
+        let found = step.end(found);
+        if log.cancel.is_cancelled() || !is_wanted()? {
+            return Ok(());
+        }
+        let problem = found.as_ref().err().cloned();
+        let findings = found.unwrap_or_default();
+        let mut own = board.fix_queue();
+        own.retain(|item| board.may_write(item) && item.work.agent.is_author());
+        self.change_work(board, &own, |item, work| {
+            let agent = &mut work.agent;
+            // Simplifying has no natural end, so it is asked for once.
+            let is_mended = |finding: &&ReviewFinding| match finding.weight {
+                FindingWeight::Serious => agent.review_turns < MAX_TURNS,
+                FindingWeight::Simplify => agent.review_turns == 0,
+                FindingWeight::Minor => false,
+            };
+            let mended = findings.iter().filter(|finding| &finding.item == item.id()).filter(is_mended);
+            let findings: String = mended.map(|finding| format!("- {}\n", finding.text)).collect();
+            if !findings.is_empty() && !agent.errand.as_ref().is_some_and(Errand::changes_code) {
+                agent.review_turns += 1;
+                agent.set_errand(Some(Errand::MendFindings { findings }));
+            }
+        })?;
+        let review = RoundReview { of: of.clone(), findings, problem };
+        self.db.update_work(board.key(), |work| work.review = Some(review))
+    }
+
+    async fn read_round(&self, board: &Board, step: &Running) -> Result<Vec<ReviewFinding>> {
+        let (repo, branch) = self.branch(board, &Log::unheard()).await?;
+        let history = repo.history()?;
+        let queue = board.fix_queue();
+        let fixes = Fixes::derive(board, &queue, &branch, &history);
+        let mut shown = Vec::new();
+        for item in &queue {
+            if let Some((_, fix)) = fixes.of(item.id()).filter(|(owner, _)| *owner == item.id())
+                && let Derived::Patch(patch) = &fix.change
+            {
+                shown.push((item.id(), item.feedback.title.as_str(), unified(patch)));
+            }
+        }
+        let base = &Layers::of(board, &queue, &branch, &history).earlier();
+        let paths: Vec<&str> = base.iter().map(|edit| edit.path.as_str()).collect();
+        let setting = setting(board, &branch, &history, &paths);
+        let job = Job { board, repo: &repo, head: &branch.head, base, own: &[], access: Access::Read, step };
+        self.with_agent(job, async |talk| review(talk, &setting, &shown).await).await
+    }
+}
+
+/// Cancels the log once the work is no longer wanted, and lets the work end its agent.
+async fn while_wanted<T>(
+    log: &Log,
+    is_wanted: impl Fn() -> Result<bool>,
+    work: impl Future<Output = T>,
+) -> T {
+    let mut work = Box::pin(work);
+    loop {
+        match tokio::time::timeout(LOOK_EVERY, &mut work).await {
+            Ok(done) => return done,
+            Err(_) if is_wanted() == Ok(false) => log.cancel.cancel(),
+            Err(_) => {}
+        }
+    }
+}
+
+fn setting(board: &Board, branch: &Branch, history: &Reader, paths: &[&str]) -> Setting {
+    let code = Code { branch, history, commits: Vec::new(), files: history.files(&branch.head) };
+    Setting { goal: goal(&board.pull), rules: code.rules(paths) }
+}
+
+/// Each member of a group, with its place and its whole thread.
+fn feedback(board: &Board, group: &[&Item]) -> String {
+    let member = |item: &&Item| {
+        let feedback = &item.feedback;
+        let place = feedback.place.as_ref().map(|place| match place.best_lines() {
+            Some(lines) => format!("On {}, lines {} to {}\n\n", place.path, lines.start, lines.end),
+            None => format!("On {}\n\n", place.path),
+        });
+        let comment =
+            |login: &str, body: &str| format!("{login} wrote:\n{}\n\n", cut(body, MAX_COMMENT_BYTES));
+        let comments: String = match feedback.thread.as_ref().and_then(|id| board.pull.thread(id)) {
+            Some(thread) => {
+                let posted = thread.comments.iter().filter(|it| !it.is_pending);
+                posted.map(|it| comment(&it.author.login, &it.body)).collect()
+            }
+            None => comment(&feedback.author.login, &feedback.body),
+        };
+        let text = cut(&(place.unwrap_or_default() + &comments), MAX_FEEDBACK_BYTES / group.len());
+        quote(item.id().as_str(), text.trim_end())
+    };
+    group.iter().map(member).collect::<Vec<_>>().join("\n\n")
+}

@@ -1,0 +1,134 @@
+// Where the person tells the agent how to write a fix, or how to change it.
+
+import { type ComponentProps, type ReactNode, useId, useState } from "react";
+import type { AgentFixView, OnItem } from "../generated/wire";
+import { keyName, MOD } from "../keys";
+import { Button } from "../parts/Button";
+import { ProblemNote } from "../parts/Note";
+import { itemKey } from "../place";
+import { useCommand } from "../queries";
+import { load, store } from "../stored";
+import type { Guidance } from "./useGuidance";
+import "./fixing.css";
+
+type TextProps = Omit<ComponentProps<"textarea">, "onChange"> & {
+  label: string;
+  value: string;
+  onChange: (text: string) => void;
+};
+
+function Text({ label, onChange, ...rest }: TextProps): ReactNode {
+  const id = useId();
+  return (
+    <div className="labelled">
+      <label className="medium" htmlFor={id}>
+        {label}
+      </label>
+      <textarea
+        id={id}
+        className="field agent-text"
+        rows={Math.min(Math.max(rest.value.split("\n").length, 2), 8)}
+        onChange={(event) => onChange(event.target.value)}
+        {...rest}
+      />
+    </div>
+  );
+}
+
+function Form({
+  label,
+  onSend,
+  children,
+}: {
+  label: string;
+  onSend: () => void;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <form
+      className="card stack agent-form"
+      aria-label={label}
+      onSubmit={(event) => event.preventDefault()}
+      onKeyDown={(event) => {
+        if (keyName(event) !== "mod+enter") return;
+        event.preventDefault();
+        onSend();
+      }}
+    >
+      {children}
+    </form>
+  );
+}
+
+export function GuidanceForm({ agent, guidance }: { agent: AgentFixView; guidance: Guidance }): ReactNode {
+  return (
+    <Form label="Guide the agent" onSend={guidance.send}>
+      {(agent.plan ?? agent.edited_plan) !== null && (
+        <Text label="Plan" value={guidance.plan} onChange={(plan) => guidance.type({ plan })} />
+      )}
+      <Text
+        ref={guidance.field}
+        label="Guidance"
+        placeholder="What should the agent know, use or leave alone?"
+        value={guidance.guidance}
+        onChange={(text) => guidance.type({ guidance: text })}
+      />
+      <ProblemNote problem={guidance.problem} about="This is not saved." />
+      <div className="row">
+        <Button look="quiet" size="small" className="push" onClick={guidance.close}>
+          Cancel
+        </Button>
+        <Button look="primary" size="small" keys={`${MOD} ↵`} onClick={guidance.send}>
+          Have the agent write it
+        </Button>
+      </div>
+    </Form>
+  );
+}
+
+export function ReviseForm({ at, onClose }: { at: OnItem; onClose: () => void }): ReactNode {
+  const name = `${itemKey(at)} remark`;
+  const [remark, setRemark] = useState(() => load<string>(name) ?? "");
+  const direct = useCommand("direct_agent");
+  async function send(): Promise<void> {
+    if (!remark.trim() || direct.isPending) return;
+    // The form may be gone by the time that the core answers, and the remark must not come back.
+    await direct.mutateAsync({ ...at, direction: { kind: "revise", remark } }).then(
+      () => {
+        store(name, undefined);
+        onClose();
+      },
+      () => {},
+    );
+  }
+  return (
+    <Form label="Revise the fix" onSend={send}>
+      <Text
+        autoFocus
+        label="Remark"
+        placeholder="What should be different?"
+        value={remark}
+        onChange={(text) => {
+          setRemark(text);
+          store(name, text || undefined);
+        }}
+      />
+      <ProblemNote problem={direct.error} />
+      <div className="row">
+        <Button look="quiet" size="small" className="push" onClick={onClose}>
+          Cancel
+        </Button>
+        <Button
+          look="primary"
+          size="small"
+          keys={`${MOD} ↵`}
+          disabled={!remark.trim()}
+          isBusy={direct.isPending}
+          onClick={send}
+        >
+          Send to the agent
+        </Button>
+      </div>
+    </Form>
+  );
+}
