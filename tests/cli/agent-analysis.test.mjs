@@ -115,7 +115,7 @@ topic("analysis by an agent", () => {
   });
 
   test("a retry names the fault, and a second failure loses no other verdict", async (t) => {
-    const { agent, comment, analyze, keys } = await judged(t);
+    const { agent, comment, analyze, keys, home, pull } = await judged(t);
     const [good, mended, bad] = ["Check the bounds", "Handle timeouts", "Close the socket"].map((it) =>
       comment(it),
     );
@@ -136,8 +136,12 @@ topic("analysis by an agent", () => {
       ["reject", "implement", undefined],
     );
 
+    const shown = async () => (await home.run(["show", pull.key, bad.itemId])).stdout;
+    assert.match(await shown(), /The agent gave no verdict/);
     agent.script([{ steps: [answer(entry(bad, "R6"))] }]);
     assert.deepEqual((await analyze()).written, [bad.itemId]);
+    assert.doesNotMatch(await shown(), /The agent gave no verdict/);
+    assert.ok((await shown()).includes(`hardening: ${PLAN.steps}`));
   });
 
   test("a crash in the retry keeps the first verdicts, and a written file discards them", async (t) => {

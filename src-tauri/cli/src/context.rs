@@ -53,6 +53,7 @@ impl Context {
     pub async fn cancel(&self) {
         self.is_cancelled.set(true);
         if let Some(pull) = self.selected.take() {
+            self.app.cancel_analysis(OnPull { pull: pull.clone() }).await.ok();
             self.app.cancel(OnPull { pull }).await.ok();
         }
     }

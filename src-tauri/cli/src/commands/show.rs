@@ -46,9 +46,25 @@ fn add_excerpt(page: &mut Page, excerpt: &Excerpt) {
 }
 
 fn add_analysis(page: &mut Page, view: &ItemView, code: &CodeView) {
+    if let Some(failure) = &view.analysis_failure {
+        page.heading("The agent gave no verdict");
+        page.add(YELLOW, "    ", failure.to_string());
+    }
     let Some(analysis) = &view.analysis else { return };
     page.heading("Analysis");
     page.add(PLAIN, "    ", joined([word(view.row.advice), word(&analysis.rule), word(analysis.confidence)]));
+    if let Some(judgement) = &analysis.judgement {
+        page.add(PLAIN, "    ", &judgement.reason);
+        judgement
+            .repo_rule
+            .iter()
+            .for_each(|it| page.add(YELLOW, "    ", format!("{}: {}", it.path, it.quote)));
+    }
+    analysis.plan.iter().for_each(|it| page.add(PLAIN, "    ", format!("{}: {}", word(it.kind), it.steps)));
+    if let Some(question) = &analysis.question {
+        page.add(BOLD, "    ", &question.text);
+        question.options.iter().for_each(|option| page.add(PLAIN, "    - ", option));
+    }
     for citation in &code.evidence {
         let doubt = if citation.is_verified { "" } else { " (not found there)" };
         page.add(PLAIN, "    ", format!("{}:{}{doubt}  {}", citation.path, citation.line, citation.note));
