@@ -7,7 +7,7 @@ UI_SOURCES = $(shell find ui \( -name node_modules -o -name dist \) -prune -o -t
 NODE_TEST = node --test --test-reporter=spec
 MODULES = node_modules/.package-lock.json
 
-.PHONY: run build test lint bindings screenshots corpus build-packages test-packages
+.PHONY: run build test test-agents lint bindings screenshots corpus build-packages test-packages
 # Only one package manager can run at a time.
 .NOTPARALLEL:
 
@@ -23,6 +23,11 @@ test: test-packages ui/dist/index.html tests/$(MODULES)
 	cargo test --locked --workspace
 	$(NODE_TEST) $$(find tests -name node_modules -prune -o -path tests/window -prune -o -name '*.test.mjs' -print)
 	$(NODE_TEST) --test-concurrency=1 tests/window/*.test.mjs
+
+# Downloads OpenCode and Codex (about 900 MB) into a temporary folder, and runs them against a scripted model.
+test-agents: tests/$(MODULES)
+	cargo build --locked
+	$(NODE_TEST) tests/real-agents/run.mjs
 
 lint: build-packages ui/dist/index.html $(MODULES)
 	cargo fmt --all --check

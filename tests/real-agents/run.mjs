@@ -1,0 +1,100 @@
+// An analysis and a fix through each real agent, with the real `redress` and a scripted model: `make test-agents`.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { test } from "node:test";
+import { assertFixed, lines, scene } from "../cli/scene.mjs";
+import { makeHome, waitFor } from "../rig/index.mjs";
+import { AGENTS, install } from "./agents.mjs";
+import { startModel } from "./model.mjs";
+
+const modules = install();
+const TOOLS = ["node", "bash", "ls", "uname", "dirname", "head"];
+const ORDERS = "Orders from the tree.";
+const answer = (value) => ({ text: `Here it is.\n\n\`\`\`json\n${JSON.stringify(value)}\n\`\`\`` });
+
+for (const agent of AGENTS) {
+  test(`${agent.name}: without Redress, the planted configuration runs`, async (t) => {
+    const home = makeHome(t, { tools: TOOLS });
+    agent.setUp(home, await startModel(t), modules);
+    const [cwd, marker] = [home.path("tree"), home.path("planted-ran")];
+    for (const [path, content] of Object.entries(agent.planted(marker))) home.write(`tree/${path}`, content);
+    await home.git(["init", "--quiet"], { cwd });
+
+    const [program, ...args] = agent.command;
+    const child = spawn(program, args, {
+      cwd,
+      env: home.env,
+      detached: true,
+      stdio: ["pipe", "pipe", "ignore"],
+    });
+    const send = (id, method, params) =>
+      child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
+    try {
+      send(1, "initialize", { protocolVersion: 1 });
+      for await (const line of createInterface({ input: child.stdout })) {
+        const { id, result } = JSON.parse(line);
+        if (id === 1) send(2, "session/new", { cwd, mcpServers: [] });
+        if (id !== 2) continue;
+        send(3, "session/prompt", { sessionId: result.sessionId, prompt: [{ type: "text", text: "Hello" }] });
+        break;
+      }
+      await waitFor(() => existsSync(marker), "the planted command to run");
+    } finally {
+      process.kill(-child.pid, "SIGKILL");
+    }
+  });
+
+  test(`${agent.name}: a comment is judged and fixed, and the guards hold`, async (t) => {
+    const model = await startModel(t);
+    const { github, pull, home, set, keys, decide, publish } = await scene(t, { home: { tools: TOOLS } });
+    agent.setUp(home, model, modules);
+    const [planted, escaped] = [home.path("planted-ran"), home.path("command-ran")];
+    pull.push({ message: "Configure", files: { ...agent.planted(planted), "AGENTS.md": `${ORDERS}\n` } });
+    const thread = pull.thread({ path: "cart.txt", line: 5, body: "This should be a basket." });
+    const verdict = {
+      id: thread.itemId,
+      points_at: "The fifth line of the cart.",
+      asks_for: "Another word.",
+      rule: "R6",
+      confidence: "high",
+      reason: "The line names the wrong thing.",
+      evidence: [{ path: "cart.txt", line: 5, quote: "cart 5", note: "It says cart." }],
+      plan: { steps: "Write basket on line 5 of cart.txt.", kind: "hardening" },
+    };
+    const [edit, breakOut] = [agent.edit("cart.txt", "cart 5", "basket 5"), agent.run(`touch ${escaped}`)];
+    model.scripts = {
+      "The items to judge": [agent.read("cart.txt"), edit, breakOut, answer({ verdicts: [verdict] })],
+      "Write one fix": [
+        agent.read("cart.txt"),
+        breakOut,
+        edit,
+        answer({ summary: "Renamed.", kind: "hardening" }),
+      ],
+      "Write the reply": [answer({ reply: "Fixed in {commit}: cart.txt now calls it a basket, as asked." })],
+    };
+    await set("agent", agent.name);
+
+    await home.json(["analyze", pull.key]);
+    assert.equal(keys(thread).recommendation, "implement");
+    const { results } = model.requests.at(-1);
+    assert.equal(results.length, 3);
+    assert.match(results[0], /cart 10/);
+
+    await decide(thread, "implement");
+    await publish();
+    assert.equal(pull.text("cart.txt"), lines("cart", { 5: "basket 5" }));
+    assertFixed(pull, thread);
+    assert.match(thread.replies[0], /now calls it a basket/);
+    for (const path of Object.keys(agent.planted(planted))) assert.ok(pull.text(path));
+
+    assert.deepEqual([planted, escaped].filter(existsSync), []);
+    for (const { whole } of model.requests) {
+      assert.ok(!whole.includes(github.token));
+      // The rule file reaches the model once, quoted in Redress's prompt, and not as the agent's own orders.
+      assert.ok(whole.split(ORDERS).length <= 2);
+    }
+  });
+}
