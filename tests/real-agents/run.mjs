@@ -49,7 +49,7 @@ for (const agent of AGENTS) {
 
   test(`${agent.name}: a comment is judged and fixed, and the guards hold`, async (t) => {
     const model = await startModel(t);
-    const { github, pull, home, set, keys, decide, publish } = await scene(t, { home: { tools: TOOLS } });
+    const { github, pull, home, set, keys, decide } = await scene(t, { home: { tools: TOOLS } });
     agent.setUp(home, model, modules);
     const [planted, escaped] = [home.path("planted-ran"), home.path("command-ran")];
     pull.push({ message: "Configure", files: { ...agent.planted(planted), "AGENTS.md": `${ORDERS}\n` } });
@@ -64,7 +64,7 @@ for (const agent of AGENTS) {
       evidence: [{ path: "cart.txt", line: 5, quote: "cart 5", note: "It says cart." }],
       plan: { steps: "Write basket on line 5 of cart.txt.", kind: "hardening" },
     };
-    const [edit, breakOut] = [agent.edit("cart.txt", "cart 5", "basket 5"), agent.run(`touch ${escaped}`)];
+    const [edit, breakOut] = [agent.edit("cart.txt", "cart 5", "basket 5"), agent.run(`echo ran > ${escaped}`)];
     model.scripts = {
       "The items to judge": [agent.read("cart.txt"), edit, breakOut, answer({ verdicts: [verdict] })],
       "Write one fix": [
@@ -84,7 +84,10 @@ for (const agent of AGENTS) {
     assert.match(results[0], /cart 10/);
 
     await decide(thread, "implement");
-    await publish();
+    const { code, stderr: log } = await home.run(["run", pull.key, "--yes"]);
+    assert.equal(code, 0, log);
+    assert.match(log, /Refused, because there is no window.*echo ran/);
+    assert.match(log, /Usage: \d+ of \d+ tokens/);
     assert.equal(pull.text("cart.txt"), lines("cart", { 5: "basket 5" }));
     assertFixed(pull, thread);
     assert.match(thread.replies[0], /now calls it a basket/);

@@ -170,6 +170,8 @@ fn opencode(launch: &mut Launch, access: Access) {
         ("agent".to_owned(), json!({ "redress": { "mode": "primary", "permission": permission } })),
         ("default_agent".to_owned(), "redress".into()),
         ("share".to_owned(), "disabled".into()),
+        // Otherwise a refusal ends its turn as if the work were done.
+        ("experimental".to_owned(), json!({ "continue_loop_on_deny": true })),
         // Formatters and language servers are programs that the tree can supply.
         ("formatter".to_owned(), false.into()),
         ("lsp".to_owned(), false.into()),

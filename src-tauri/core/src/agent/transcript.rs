@@ -21,7 +21,8 @@ pub(super) struct Transcript<'a> {
     reply: String,
     /// Of the messages and thoughts of this turn.
     bytes: usize,
-    tools: HashMap<String, Tool>,
+    /// Each call of this turn, and whether it is in the log.
+    tools: HashMap<String, (Tool, bool)>,
     usage: Option<Usage>,
     pub dollars: f64,
 }
@@ -64,13 +65,21 @@ impl<'a> Transcript<'a> {
 
     /// Gives all that is known of the call, since a request for permission may hold only its id.
     pub fn tool(&mut self, report: Tool) -> Tool {
-        let known = self.tools.entry(report.id.clone()).or_default();
-        let before = (known.title.clone(), known.has_failed);
+        let (known, is_logged) = self.tools.entry(report.id.clone()).or_default();
+        let (earlier, had_failed) = (known.title.clone().filter(|_| !*is_logged), known.has_failed);
         known.update(report);
+        let title = known.title.clone().unwrap_or_else(|| "unnamed".to_owned());
+        // OpenCode first reports only the tool's name, and then only what it is used on.
+        let is_bare =
+            earlier.is_none() && known.input.is_none() && title.chars().all(|c| c.is_ascii_lowercase());
+        let is_new = !is_bare && !std::mem::replace(is_logged, true);
         let known = known.clone();
-        if before != (known.title.clone(), known.has_failed) {
-            let state = if known.has_failed { "Tool failed" } else { "Tool" };
-            self.note(&format!("{state}: {}", known.title.as_deref().unwrap_or("unnamed")));
+        if is_new {
+            let name = earlier.filter(|name| *name != title).map(|name| name + " ").unwrap_or_default();
+            self.note(&format!("Tool: {name}{title}"));
+        }
+        if known.has_failed && !had_failed {
+            self.note(&format!("Tool failed: {title}"));
         }
         // What it says after a call is a new message.
         if !self.reply.is_empty() && !self.reply.ends_with('\n') {
