@@ -184,7 +184,9 @@ function Trial({ agent, children }: { agent: string; children: ReactNode }): Rea
     <Row
       name="Connection"
       hint="One short prompt, with none of your code"
-      below={children || <ProblemNote problem={test.error} />}
+      below={
+        children ? <div className="agent-install">{children}</div> : <ProblemNote problem={test.error} />
+      }
     >
       <Button
         icon={Play}
