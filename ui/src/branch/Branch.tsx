@@ -81,7 +81,7 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
 
   return (
     <>
-      <section className="pane branch" aria-label="Branch">
+      <section className="pane branch-pane" aria-label="Branch">
         <header className="pane-header">
           {menu}
           <span className="meta clip push" title={view.dir}>

@@ -51,7 +51,10 @@ export function Notes({ review, where }: Props): ReactNode {
 
 function Editor({ review, note }: { review: Reviewing; note: Note }): ReactNode {
   const field = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => field.current?.focus(), []);
+  useEffect(() => {
+    field.current?.focus();
+    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+  }, []);
   return (
     <div className="stack review-note is-editing">
       <header className="row">

@@ -23,7 +23,7 @@ const SHAPES = {
 export function StateMark({ state }: { state: StackState }): ReactNode {
   if (state === "approved") return <StatusMark status="ok" />;
   const Shape = SHAPES[state];
-  return <Shape className={STATES[state].tone} />;
+  return <Shape className={`state-mark is-${state} ${STATES[state].tone}`} />;
 }
 
 export function StateWord({ state }: { state: StackState }): ReactNode {

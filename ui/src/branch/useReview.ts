@@ -14,6 +14,7 @@ export function useReview(pull: PullKey, branch: BranchView, stack: StackRow | u
   const [draft, setDraft] = useState<Note>();
   const [marks, setMarks] = useState<Record<string, boolean>>({});
   const unsaved = useRef<Note>(undefined);
+  const lastSave = useRef(Promise.resolve(true));
   const lastNumber = useRef(0);
   const isStarted = useRef(false);
   const action = useAction((job: () => Promise<unknown>) => queue(job));
@@ -27,18 +28,27 @@ export function useReview(pull: PullKey, branch: BranchView, stack: StackRow | u
     isStarted.current = true;
   }
 
-  function edit(change: ReviewEdit, onError?: () => void): void {
+  /** Resolves to whether it worked, once the screen shows it. */
+  function edit(change: ReviewEdit): Promise<boolean> {
     const job = async (): Promise<void> => {
       if (!view.is_open && !isStarted.current) await start(null);
       await call("edit_review", { pull, change });
     };
-    action.mutate(job, { onError });
+    return action.mutateAsync(job).then(
+      () => true,
+      () => false,
+    );
   }
 
-  function save(): void {
+  function save(): Promise<boolean> {
     const note = unsaved.current;
     unsaved.current = undefined;
-    if (note) edit({ kind: "note", note }, () => setDraft((now) => now ?? note));
+    if (!note) return lastSave.current;
+    lastSave.current = edit({ kind: "note", note }).then((isSaved) => {
+      if (!isSaved) unsaved.current ??= note;
+      return isSaved;
+    });
+    return lastSave.current;
   }
   const saveLater = useEffectEvent(save);
   useEffect(() => {
@@ -46,7 +56,7 @@ export function useReview(pull: PullKey, branch: BranchView, stack: StackRow | u
     const timer = setTimeout(saveLater, SAVE_AFTER_MILLIS);
     return () => clearTimeout(timer);
   }, [draft]);
-  useEffect(() => () => saveLater(), []);
+  useEffect(() => () => void saveLater(), []);
 
   function write(note: Note): void {
     if (unsaved.current?.number !== note.number) save();
@@ -67,27 +77,27 @@ export function useReview(pull: PullKey, branch: BranchView, stack: StackRow | u
     write,
     mark(path: string, is_reviewed: boolean): void {
       setMarks((now) => ({ ...now, [path]: is_reviewed }));
-      edit({ kind: "mark", path, is_reviewed }, () => setMarks({}));
+      void edit({ kind: "mark", path, is_reviewed }).then((isSaved) => isSaved || setMarks({}));
     },
     addNote(place: NotePlace): void {
       lastNumber.current = Math.max(lastNumber.current, ...view.notes.map(({ note }) => note.number)) + 1;
       save();
       setDraft({ ...place, number: lastNumber.current, text: "" });
     },
-    closeNote(): void {
-      save();
-      setDraft(undefined);
+    async closeNote(): Promise<void> {
+      if (await save()) setDraft((now) => (now === draft ? undefined : now));
     },
     deleteNote(note: Note): void {
       if (draft?.number === note.number) {
         unsaved.current = undefined;
+        lastSave.current = Promise.resolve(true);
         setDraft(undefined);
       }
       if (view.is_open || isStarted.current) edit({ kind: "note", note: { ...note, text: "" } });
     },
     restart: (choice: Restart, onSuccess: () => void) => action.mutate(() => start(choice), { onSuccess }),
-    finish(onFinished: (outcome: ReviewView["state"] | null) => void): void {
-      save();
+    async finish(onFinished: (outcome: ReviewView["state"] | null) => void): Promise<void> {
+      if (!(await save())) return;
       action.mutate(async () => {
         const outcome = await call("finish_review", { pull });
         isStarted.current = false;

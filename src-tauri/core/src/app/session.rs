@@ -182,6 +182,7 @@ impl App {
             if !is_rejected && self.accounts().is_ok_and(|accounts| !accounts.is_empty()) {
                 self.sync_now().await.ok();
             }
+            self.read_branches_again().await;
             if std::mem::take(&mut is_first) {
                 self.take_up_rounds().await;
             }

@@ -61,6 +61,19 @@ impl App {
         self.open_branch(dir, None).await
     }
 
+    /// Brings the inbox up to date with commits that were made elsewhere. The Branches view shows any failure.
+    pub(super) async fn read_branches_again(&self) {
+        for (key, _) in self.branches().unwrap_or_default() {
+            let before = self.db.pull(&key).ok().flatten();
+            if self.db.work(&key).is_ok_and(|work| !work.is_removed)
+                && self.refresh(&key).await.is_ok_and(|now| Some(now) != before)
+            {
+                self.changed();
+                self.analyse_in_background();
+            }
+        }
+    }
+
     /// Whether there is anything to show without an account.
     pub(super) fn has_branches(&self) -> Result<bool> {
         let is_followed = |(key, _): &(PullKey, _)| self.db.work(key).is_ok_and(|work| !work.is_removed);

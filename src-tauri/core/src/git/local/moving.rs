@@ -1,12 +1,12 @@
 //! Moves a branch in the person's repository, and carries their uncommitted work along.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::LocalRepo;
 use super::content::{Difference, Entry};
 use crate::git::command::{failed, hash, said};
-use crate::git::{Remote, Repo, files};
+use crate::git::{Remote, Repo};
 use crate::model::{Blob, CommitId, FileEdit, Problem, ProblemCode, Result, Running};
 use crate::rules::code::replay;
 
@@ -116,7 +116,8 @@ impl LocalRepo {
     }
 
     async fn tree_with(&self, commit: &CommitId, entries: &str) -> Result<String> {
-        let scratch = files::scratch(&self.common.join("redress"))?;
+        let scratch =
+            tempfile::tempdir().map_err(|error| Problem::io("write in", &std::env::temp_dir(), &error))?;
         let git = || {
             let git = self.git().env("GIT_INDEX_FILE", scratch.path().join("index"));
             git.settings([("core.sparseCheckout", "false"), ("core.splitIndex", "false")])
@@ -129,6 +130,10 @@ impl LocalRepo {
     async fn overlaps(&self, differences: &[Difference]) -> Result<Vec<Overlap>> {
         let listed = self.git().args(["ls-files", "-z", "--stage"]).run("read the index").await?.stdout;
         let listed = String::from_utf8_lossy(&listed);
+        if listed.split('\0').any(|line| line.split_once('\t').is_some_and(|(head, _)| !head.ends_with(" 0")))
+        {
+            return Err(collision("it has a conflict that is not settled yet."));
+        }
         let index: HashMap<&str, Entry> = (listed.split('\0'))
             .filter_map(|line| {
                 let (head, path) = line.split_once('\t')?;
@@ -144,10 +149,8 @@ impl LocalRepo {
         for Difference { path, before, after, .. } in differences {
             let staged = index.get(path.as_str());
             let on_disk = self.dir.join(path).symlink_metadata().ok();
-            // Git would overwrite an ignored file without a word.
-            let is_stray = on_disk.as_ref().is_some_and(|it| !it.is_dir()) && staged.is_none();
-            if is_stray && after.is_some() {
-                return Err(collision(&format!("it would overwrite {path}, which git does not track.")));
+            if let Some(stray) = self.in_the_way(path, &index).filter(|_| after.is_some()) {
+                return Err(collision(&format!("it would overwrite {stray}, which git does not track.")));
             }
             let is_edited = edited.split('\0').any(|name| name == path);
             if staged == after.as_ref() || (staged == before.as_ref() && !is_edited) {
@@ -171,6 +174,17 @@ impl LocalRepo {
             overlaps.push(Overlap { path: path.clone(), staged, on_disk });
         }
         Ok(overlaps)
+    }
+
+    /// What is untracked where a file must go. Git would overwrite it without a word if it is ignored.
+    fn in_the_way<'a>(&self, path: &'a str, index: &HashMap<&str, Entry>) -> Option<&'a str> {
+        let is_stray = |name: &&str| match self.dir.join(name).symlink_metadata() {
+            Err(_) => false,
+            Ok(_) if index.contains_key(name) => false,
+            Ok(found) if !found.is_dir() => true,
+            Ok(_) => *name == path && !index.keys().any(|tracked| Path::new(tracked).starts_with(name)),
+        };
+        path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path]).find(is_stray)
     }
 
     /// The mode that git sees on disk, which depends on its settings.
