@@ -10,7 +10,8 @@ use crate::page::Page;
 use crate::report::Report;
 
 const ABOUT_PR: &str = "PR is owner/repo#7, or the URL of a pull request, a review or a comment.\n\
-    With no PR inside a clone, it is the current branch's.";
+    With no PR inside a clone, it is the current branch's.\n\
+    A local branch is @ inside its clone, and owner/repo@branch elsewhere.";
 
 /// Work through the review feedback on your pull requests.
 #[derive(Parser)]

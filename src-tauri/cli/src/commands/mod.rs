@@ -14,6 +14,7 @@ mod list;
 mod run;
 mod show;
 mod split;
+mod stacks;
 mod suppress;
 mod sync;
 mod treat_as_feedback;
@@ -77,6 +78,8 @@ pub enum WithApp {
     /// Always recommend declining feedback like this item
     #[command(override_usage = "redress suppress [PR] ID [OPTIONS]")]
     Suppress(suppress::Arguments),
+    /// Show and approve the commit stacks of the branch here, and read your notes on them
+    Stacks(stacks::Arguments),
     /// Read and change settings
     Config(config::Arguments),
     /// Sign in, check your accounts, or sign out
@@ -102,6 +105,7 @@ impl WithApp {
             Self::Split(name) => split::run(name, context).await,
             Self::TreatAsFeedback(name) => treat_as_feedback::run(name, context).await,
             Self::Suppress(arguments) => suppress::run(arguments, context).await,
+            Self::Stacks(arguments) => stacks::run(arguments, context).await,
             Self::Config(arguments) => config::run(arguments, context).await,
             Self::Auth(arguments) => auth::run(arguments, context).await,
         }

@@ -18,8 +18,10 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
-    let named: Vec<Selector> =
-        arguments.pulls.iter().map(|text| context.app.select(text)).collect::<Result<_>>()?;
+    let mut named = Vec::new();
+    for text in &arguments.pulls {
+        named.push(context.select(Some(text)).await?);
+    }
     let (pulls, problems) =
         if named.is_empty() { mine(context).await? } else { these(named, context).await? };
 

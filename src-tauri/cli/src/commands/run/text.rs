@@ -12,7 +12,11 @@ pub fn preview(round: &RoundView) -> Page {
     let mut page = Page::default();
     page.heading(format!("{}  {}", round.pull.label(), round.title));
     if !round.commits.is_empty() {
-        let verb = if round.is_rewrite { "Force-push to" } else { "Push to" };
+        let verb = match (round.pull.is_local(), round.is_rewrite) {
+            (true, _) => "Update the branch",
+            (false, true) => "Force-push to",
+            (false, false) => "Push to",
+        };
         page.heading(format!("{verb} {}, now at {}", round.branch, round.head.short()));
         round.commits.iter().for_each(|commit| add_commit(&mut page, commit));
     }
