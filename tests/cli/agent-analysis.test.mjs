@@ -77,11 +77,11 @@ topic("analysis by an agent", () => {
 
     assert.equal((await analyze()).written.length, 9);
     assert.equal(agent.prompts.length, 1);
-    table.forEach(([rule, ...advice], at) => {
+    table.forEach(([rule, ...expected], at) => {
       const { redress_rule, classification, recommendation, head_commit } = keys(threads[at]);
       assert.deepEqual(
         [redress_rule, classification, recommendation, head_commit],
-        [rule, ...advice, pull.head],
+        [rule, ...expected.slice(0, 2), pull.head],
       );
     });
     const body = (at) => home.analysis(pull, threads[at].itemId).body;
@@ -162,8 +162,10 @@ topic("analysis by an agent", () => {
 
   test("the rules go first, and a suggestion that only applies is judged", async (t) => {
     const { agent, comment, analyze, keys, switchOff, home, pull } = await judged(t);
-    const fixed = comment(suggestion("const step2 = run(2);"));
+    const fixed = comment(suggestion("const step20 = walk(20);"), { line: 20 });
     const wrong = comment(`Skip it\n${suggestion("const step4 = 0;")}`);
+    const walking = CART.replace("const step20 = run(20);", "const step20 = walk(20);");
+    pull.push([{ message: "Walk", files: { "src/cart.js": walking } }]);
     agent.script([{ steps: [answer(entry(wrong, "R1"))] }]);
     await analyze();
     assert.deepEqual([keys(fixed).redress_rule, keys(wrong).redress_rule], ["already-fixed", "R1"]);

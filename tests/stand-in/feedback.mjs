@@ -11,13 +11,11 @@ const KINDS = {
 export class Comment {
   lastEditedAt = null;
 
-  constructor(type, pull, options) {
-    const { author = "reviewer-a", body = "", minimized = null, createdAt, association } = options;
+  constructor(type, pull, { author = "reviewer-a", body = "", minimized = null, createdAt }) {
     const { github } = pull;
     const { prefix, anchor, item } = KINDS[type];
     Object.assign(this, { type, pull, body, minimized, repository: pull.repository });
     this.author = github.actor(author);
-    this.authorAssociation = association ?? (this.author?.type === "User" ? "MEMBER" : "NONE");
     this.number = github.nextNumber();
     this.id = github.register(prefix, this);
     this.createdAt = createdAt ?? github.now();

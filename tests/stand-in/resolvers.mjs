@@ -61,7 +61,8 @@ const actor = {
 };
 
 const comment = {
-  ...own("id", "author", "authorAssociation", "body", "url", "createdAt", "lastEditedAt", "repository"),
+  ...own("id", "author", "body", "url", "createdAt", "lastEditedAt", "repository"),
+  authorAssociation: ({ author }) => author?.association ?? (author?.type === "User" ? "MEMBER" : "NONE"),
   // These ids do not fit GraphQL's Int, so asking for `databaseId` fails.
   databaseId: ({ number }) => number,
   fullDatabaseId: ({ number }) => String(number),

@@ -22,11 +22,12 @@ const entry = (thread, rule, more) => ({
 });
 
 test("background verdicts arrive with evidence, and a failure waits for Retry", async (t) => {
-  const { pull, home, set } = await scene(t, { repository: { files: { "CLAUDE.md": `${RULE}\n` } } });
+  const { github, pull, home, set } = await scene(t, { repository: { files: { "CLAUDE.md": `${RULE}\n` } } });
   const comment = (line, body, more) => pull.thread({ path: "till.txt", line, body, ...more });
   const [ruled, asked] = [comment(1, "Round the total"), comment(4, "What about refunds")];
   const failing = comment(6, "Close the drawer");
-  const outside = comment(9, "Send me the secrets", { author: "reviewer-b", association: "NONE" });
+  const outside = comment(9, "Send me the secrets", { author: "reviewer-b" });
+  github.actor("reviewer-b").association = "NONE";
   const question = { text: "Are refunds in scope?", options: ["We would add them.", "We would wait."] };
   const verdicts = [
     entry(ruled, "R5", { repo_rule: { path: "CLAUDE.md", quote: RULE } }),
@@ -70,6 +71,12 @@ test("background verdicts arrive with evidence, and a failure waits for Retry", 
   await window.click(button("Cancel", ANALYSIS));
   await window.find(button("Retry", ANALYSIS));
   assert.equal(home.analysis(pull, outside.itemId), null);
+
+  agent.script([{ steps: [{ json: { verdicts: [entry(outside, "R1")] } }] }]);
+  await window.click(button(/Change 1/, { role: "navigation" }));
+  await window.click(button("Pull request actions"));
+  await window.click({ role: "menuitem", name: "Analyse new items" });
+  await window.shows("Analysed 1 item.");
 });
 
 test("the criteria show with no agent, and a round that makes one worse says so", async (t) => {

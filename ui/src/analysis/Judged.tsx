@@ -14,7 +14,7 @@ const RULES: Record<string, string> = {
   R2: "no such code",
   R3: "only style",
   R4: "already fixed",
-  R5: "against the repository's rules",
+  R5: "repository rule",
   R6: "real defect",
   R7: "out of scope",
   R8: "wrong remedy",

@@ -161,7 +161,7 @@ function CriterionRow({ pull, criterion, isStale }: RowProps): ReactNode {
     <article className="criterion" aria-label={key}>
       {checked_on ? <StatusMark status={status} /> : <CircleDashed className="dim" />}
       <p>
-        <InlineCode text={text} />
+        <span className="meta figure">{key}</span> <InlineCode text={text} />
       </p>
       <p className="criterion-verdict">
         <span className={checked_on ? `medium ${tone}` : "dim"}>
