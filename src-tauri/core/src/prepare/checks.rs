@@ -191,11 +191,11 @@ impl<'a> Checks<'a> {
     }
 
     // The database is only a cache here: if it fails, commands run again.
-    fn recall<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+    pub fn recall<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
         serde_json::from_str(&self.request.db.check(key).ok()??).ok()
     }
 
-    fn remember(&self, key: &str, value: &impl Serialize) {
+    pub fn remember(&self, key: &str, value: &impl Serialize) {
         if let Ok(text) = serde_json::to_string(value) {
             let _ = self.request.db.put_check(key, &text);
         }

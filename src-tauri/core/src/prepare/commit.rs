@@ -6,7 +6,7 @@ use super::failure::last_lines;
 use super::{Round, Stop, message};
 use crate::git::Committed;
 use crate::git::objects::{Oid, Piece, Series, Split, commit_id, tree_id};
-use crate::model::{Held, HeldReason, Problem, ProblemCode, Result, Running, Wanted};
+use crate::model::{CommitId, Held, HeldReason, Problem, ProblemCode, Result, Running, Wanted, digest};
 
 /// How a fix is committed. Each form is the fallback of the one before, for when hooks are in its way.
 #[derive(Clone, Copy)]
@@ -138,10 +138,23 @@ impl Round<'_> {
     ) -> Result<Series, Stop> {
         let (repo, identity) = (self.request.repo, self.request.identity);
         let (parent, tree) = (commit_id(series.tip().id), tree_id(tree));
+        let mut series = series.clone();
         let id = if self.hooks.any {
+            // The round is built again after every decision, and its earlier commits passed these hooks then.
+            let setup = self.request.settings.setup.as_deref().unwrap_or_default();
+            let (who, hooks) = (format!("{identity:?}"), self.hooks.fingerprint.as_str());
+            let key = digest(&["hooks", parent.as_str(), tree.as_str(), text, &who, hooks, setup], 64);
+            if let Some(id) = self.checks.recall::<CommitId>(&key).filter(|_| !self.request.retry)
+                && self.objects.extend(&mut series, &id).is_ok()
+            {
+                return Ok(series);
+            }
             let limit = Duration::from_secs(self.request.settings.check_seconds.into());
             match repo.commit_with_hooks(&parent, &tree, text, identity, limit, step).await? {
-                Committed::Made(id) => id,
+                Committed::Made(id) => {
+                    self.checks.remember(&key, &id);
+                    id
+                }
                 Committed::Rejected { output } => {
                     let problem = Problem::new(
                         ProblemCode::Program,
@@ -158,7 +171,6 @@ impl Round<'_> {
         } else {
             repo.commit_tree(&tree, &parent, text, identity).await?
         };
-        let mut series = series.clone();
         self.objects.extend(&mut series, &id)?;
         Ok(series)
     }

@@ -39,7 +39,7 @@ pub struct Request<'a> {
     pub wanted: &'a [Wanted],
     /// Squashes every fixup, the branch's own too.
     pub fold: bool,
-    /// Runs a check again although it is known to fail.
+    /// Runs hooks again, and a check that is known to fail.
     pub retry: bool,
     pub log: &'a Log,
 }

@@ -41,6 +41,19 @@ async fn a_rejecting_hook_holds_that_fix_back() {
 }
 
 #[tokio::test]
+async fn hooks_run_once_on_a_fix_until_they_change() {
+    let case = Case::of(two_commits()).await;
+    case.rig.hook("pre-commit", "echo hook >> ~/trace");
+    let fixes = [case.fix("x", &[("a", "a3", "A")]), case.fix("y", &[("b", "b3", "B")])];
+    let first = case.build(&fixes[..1]).await;
+    assert_eq!(case.build(&fixes).await.commits[0], first.commits[0]);
+    assert_eq!(case.take_trace(), "hook hook");
+
+    case.rig.hook("pre-commit", "false");
+    assert_eq!(held(&case.build(&fixes).await, "x").reason, HeldReason::HookFailed);
+}
+
+#[tokio::test]
 async fn the_preview_shows_what_a_formatter_made() {
     let case = Case::of(two_commits()).await;
     case.rig.hook("pre-commit", "for f in a b; do sed 's/ *$//' $f > t; mv t $f; done; git add a b");
