@@ -74,6 +74,14 @@ impl Context {
         Ok(selector)
     }
 
+    /// Selects, and syncs what was selected if the forge can be asked.
+    pub async fn select_synced(&self, text: Option<&str>) -> Result<Selector> {
+        let pull = self.select(text).await?.pull;
+        self.refresh(&pull, self.app.is_synced(&pull)?).await?;
+        // The forge's spelling of the name counts from now on.
+        self.select(text).await
+    }
+
     pub async fn sync(&self, pull: &PullKey) -> Result<Pull> {
         self.progress.during(&format!("Sync {}", pull.label()), self.app.sync_pull(pull)).await
     }

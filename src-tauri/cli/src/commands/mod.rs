@@ -3,12 +3,14 @@
 mod abort;
 mod adjust;
 mod analyze;
+mod approve;
 mod auth;
 pub mod completions;
 mod config;
 mod decide;
 mod fix;
 mod history;
+mod import;
 mod intent;
 mod list;
 mod run;
@@ -18,6 +20,7 @@ mod stacks;
 mod suppress;
 mod sync;
 mod treat_as_feedback;
+mod triage;
 mod unfollow;
 mod update_checkout;
 
@@ -55,6 +58,8 @@ pub enum WithApp {
     /// Implement, decline or defer an item, or take that back
     #[command(override_usage = "redress decide [PR] ID implement|decline|defer|reset [OPTIONS]")]
     Decide(decide::Arguments),
+    /// Decide item by item at a terminal
+    Triage(triage::Arguments),
     /// Give an item its fix, and decide to implement it
     #[command(override_usage = "redress fix [PR] ID --open|--take|--suggestion|--commit HASH|--reword HASH")]
     Fix(fix::Arguments),
@@ -63,6 +68,10 @@ pub enum WithApp {
     Adjust(adjust::Arguments),
     /// Prepare and publish what is decided
     Run(run::Arguments),
+    /// Add findings from a file to a pull request or the current branch
+    Import(import::Arguments),
+    /// Accept, edit or skip each finding of a file, and write out the approved ones
+    Approve(approve::Arguments),
     /// Take back every decision that has not begun to go out
     Abort(abort::Arguments),
     /// List earlier runs, or show one with its log
@@ -96,9 +105,12 @@ impl WithApp {
             Self::Analyze(arguments) => analyze::run(arguments, context).await,
             Self::Intent(arguments) => intent::run(arguments, context).await,
             Self::Decide(arguments) => decide::run(arguments, context).await,
+            Self::Triage(arguments) => triage::run(arguments, context).await,
             Self::Fix(arguments) => fix::run(arguments, context).await,
             Self::Adjust(arguments) => adjust::run(arguments, context).await,
             Self::Run(arguments) => run::run(arguments, context).await,
+            Self::Import(arguments) => import::run(arguments, context).await,
+            Self::Approve(arguments) => approve::run(arguments, context).await,
             Self::Abort(arguments) => abort::run(arguments, context).await,
             Self::History(arguments) => history::run(arguments, context).await,
             Self::UpdateCheckout(arguments) => update_checkout::run(arguments, context).await,

@@ -1,6 +1,6 @@
 //! `redress show`: one item with its code, analysis, fix and replies.
 
-use redress_core::app::wire::{CodeView, Excerpt, ItemView, ShowCode};
+use redress_core::app::wire::{CodeView, Excerpt, ItemView, OnItem, ShowCode};
 use redress_core::model::Result;
 
 use super::list;
@@ -12,7 +12,10 @@ use crate::report::Report;
 const CONTEXT_LINES: u32 = 4;
 
 pub async fn run(name: ItemName, context: &Context) -> Result<Report> {
-    let target = context.item(&name).await?;
+    describe(context.item(&name).await?, context).await
+}
+
+pub async fn describe(target: OnItem, context: &Context) -> Result<Report> {
     let request = ShowCode { pull: target.pull.clone(), id: target.id.clone(), context: CONTEXT_LINES };
     let code = context.progress.during("Read the branch", context.app.item_code(request)).await?;
     let item = context.listed(&target)?;

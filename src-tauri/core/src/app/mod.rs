@@ -12,6 +12,7 @@ mod clones;
 mod code;
 mod decisions;
 mod editing;
+mod findings;
 mod fixing;
 mod inbox;
 mod intent;
@@ -33,8 +34,10 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub use crate::store::FindingsFile;
 pub use accounts::AccountStatus;
 pub use branches::BranchStatus;
+pub use findings::{ApprovalLoop, Stale, Undecided};
 pub use listing::{ListedItem, ListedPull};
 pub use selector::{Part, Selector};
 pub use session::Session;

@@ -2,6 +2,7 @@
 
 mod agent_work;
 mod analysis;
+mod approval;
 mod diff;
 mod feedback;
 mod finding;
@@ -22,6 +23,7 @@ mod work;
 
 pub use agent_work::*;
 pub use analysis::*;
+pub use approval::*;
 pub use diff::*;
 pub use feedback::*;
 pub use finding::*;

@@ -124,6 +124,8 @@ pub struct PullWork {
     pub marks: Marks,
     pub items: BTreeMap<String, Work>,
     pub findings: Vec<Finding>,
+    /// What an unfinished `redress triage` has skipped.
+    pub skipped: Vec<ItemId>,
     /// Present for a local branch.
     pub branch: Option<super::LocalBranch>,
     /// The person named it, so it stays although it is not among their own open pull requests.

@@ -6,6 +6,7 @@
 mod document;
 mod fences;
 mod finding;
+pub mod findings;
 mod header;
 mod html;
 mod limits;

@@ -2,9 +2,11 @@
 
 mod accounts;
 mod analyses;
+mod approvals;
 mod config;
 mod db;
 mod files;
+mod findings;
 mod gate;
 pub mod keyring;
 mod lock;
@@ -16,8 +18,10 @@ mod yaml;
 
 pub use accounts::{Account, Accounts};
 pub use analyses::{Analyses, Watcher};
+pub use approvals::ApprovalFiles;
 pub use config::Config;
 pub use db::Db;
+pub use findings::FindingsFile;
 pub use gate::posting_gate;
 pub use lock::Lock;
 pub use paths::Paths;

@@ -5,6 +5,7 @@
 mod agents;
 mod analysis;
 mod branch;
+mod findings;
 mod fixing;
 mod item;
 mod requests;
@@ -16,6 +17,7 @@ mod views;
 pub use agents::*;
 pub use analysis::*;
 pub use branch::*;
+pub use findings::*;
 pub use fixing::*;
 pub use item::*;
 pub use requests::*;
@@ -72,6 +74,8 @@ commands! {
     app.add_pull(AddPull) -> PullKey;
     /// Stops following an added, merged or closed pull request. Its decisions are kept.
     app.remove_pull(OnPull) -> ();
+    /// Adds the findings that the pull request or branch does not have yet.
+    app.import_findings(ImportFindings) -> Imported;
     /// From the cache, at once.
     app.inbox() -> Inbox;
     /// The items whose text, path or author holds every word.

@@ -1,0 +1,51 @@
+//! `redress import`: attaches a file's findings to a pull request or to the current branch.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use redress_core::app::FindingsFile;
+use redress_core::model::{Result, count};
+
+use crate::context::{Context, interrupted};
+use crate::page::{DIM, PLAIN, Page, YELLOW, joined, place, word};
+use crate::report::Report;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Findings as Markdown or JSON, git-review's feedback, a tuicr review, or text. - is standard input
+    file: PathBuf,
+    /// The pull request. With none, the branch that is checked out here
+    #[arg(long = "pr", value_name = "PR")]
+    pull: Option<String>,
+}
+
+pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
+    let file = read(arguments.file).await?;
+    let selector = context.select_synced(Some(arguments.pull.as_deref().unwrap_or("@"))).await?;
+    let imported = context.progress.during("Import", context.app.import(&selector.pull, &file)).await?;
+    let name = context.app.list(Some(&selector), false)?.pop().map(|pull| pull.name).unwrap_or_default();
+
+    let mut page = Page::default();
+    for finding in &imported.findings {
+        page.add(if finding.is_new { PLAIN } else { DIM }, "", format!("{}  {}", finding.id, finding.title));
+        let known = if finding.is_new { "" } else { "imported before" }.to_owned();
+        let details = joined([word(finding.severity), place(finding.path.as_deref(), finding.line), known]);
+        if !details.is_empty() {
+            page.add(DIM, "    ", details);
+        }
+    }
+    imported.notes.iter().for_each(|note| page.add(YELLOW, "", note));
+    let added = imported.findings.iter().filter(|finding| finding.is_new).count();
+    page.line(format!("Found {}, and added {added} to {name}.", count(imported.findings.len(), "finding")));
+    let report = Report::new(page).with("pull", name).with("format", imported.format).with("added", added);
+    Ok(report.with("findings", imported.findings).with("notes", imported.notes))
+}
+
+/// A pipe can keep it waiting, so it reads on a thread of its own, where Ctrl-C need not wait for it.
+pub async fn read(path: PathBuf) -> Result<FindingsFile> {
+    let read = move || match path == Path::new("-") {
+        true => FindingsFile::read("Standard input", std::io::stdin()),
+        false => FindingsFile::open(&path),
+    };
+    tokio::task::spawn_blocking(read).await.map_err(|_| interrupted())?
+}

@@ -1,0 +1,151 @@
+//! `redress triage`: decides a pull request's waiting items one by one at a terminal.
+
+use clap::Args;
+use redress_core::app::Undecided;
+use redress_core::app::wire::{Decide, OnItem};
+use redress_core::model::{Decision, ItemId, Problem, Result, Route, count};
+use serde::Serialize;
+
+use super::show;
+use crate::context::Context;
+use crate::output::{tell, tell_problem};
+use crate::page::{BOLD, DIM, Page, word};
+use crate::prompt;
+use crate::report::Report;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[arg(value_name = "PR")]
+    pull: Option<String>,
+    /// Ask again about the items that an interrupted walk skipped. Decisions stay
+    #[arg(long)]
+    reset: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    Decide(Decision),
+    Skip,
+    Undo,
+    Quit,
+}
+
+/// The keys are the window's.
+const STEPS: [(&str, &str, Step); 6] = [
+    ("i", "implement", Step::Decide(Decision::Implement)),
+    ("x", "decline", Step::Decide(Decision::Decline)),
+    ("d", "defer", Step::Decide(Decision::Defer)),
+    ("s", "skip", Step::Skip),
+    ("u", "undo", Step::Undo),
+    ("q", "quit", Step::Quit),
+];
+
+#[derive(Serialize)]
+struct Answered {
+    id: ItemId,
+    /// Absent for a skip.
+    decision: Option<Decision>,
+}
+
+pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
+    if !prompt::is_possible() {
+        return Err(Problem::usage(
+            "Triage asks about each item, and there is no terminal to ask at.",
+            "Run it at a terminal, or use `redress list` and `redress decide`.",
+        ));
+    }
+    let app = &context.app;
+    let selector = context.select_synced(arguments.pull.as_deref()).await?;
+    if arguments.reset {
+        app.forget_skipped(&selector.pull)?;
+    }
+    // Items can be decided without advice.
+    match context.progress.during("Analyse", app.analyze_selected(&selector, false)).await {
+        Ok(analysed) => analysed.problems.iter().for_each(|problem| tell_problem("warning", problem)),
+        Err(problem) => tell_problem("warning", &problem),
+    }
+
+    let mut answered: Vec<Answered> = Vec::new();
+    loop {
+        context.go_on()?;
+        // It is read again each time, because a decision covers duplicates and other tools decide too.
+        let mut queue = app.undecided(&selector)?;
+        queue.retain(|next| !next.is_skipped && next.problem.is_none());
+        let Some(next) = queue.first() else {
+            app.forget_skipped(&selector.pull)?;
+            break;
+        };
+        present(next, answered.len() + 1, answered.len() + queue.len(), context).await?;
+        let id = next.item.id.clone();
+        match ask(&next.item, !answered.is_empty(), context).await? {
+            Step::Decide(decision) => answered.push(Answered { id, decision: Some(decision) }),
+            Step::Skip => {
+                app.set_skipped(&next.item, true)?;
+                answered.push(Answered { id, decision: None });
+            }
+            Step::Undo => {
+                let Some(last) = answered.pop() else { continue };
+                let item = OnItem { pull: next.item.pull.clone(), id: last.id };
+                match last.decision {
+                    Some(_) => app.undo(item).await?,
+                    None => app.set_skipped(&item, false)?,
+                }
+            }
+            Step::Quit => break,
+        }
+    }
+
+    let waiting: Vec<ItemId> = app.undecided(&selector)?.into_iter().map(|next| next.item.id).collect();
+    answered.retain(|answer| answer.decision.is_some());
+    let mut page = Page::of(format!("Decided {}; {} left.", count(answered.len(), "item"), waiting.len()));
+    for pull in app.list(Some(&selector), false)?.iter().filter(|pull| !pull.pending_execution.is_empty()) {
+        page.line(format!("Nothing has gone out. Publish with `redress run {}`.", pull.name));
+    }
+    Ok(Report::new(page).with("decided", answered).with("waiting", waiting))
+}
+
+async fn present(next: &Undecided, number: usize, total: usize, context: &Context) -> Result<()> {
+    let mut page = show::describe(next.item.clone(), context).await?.page;
+    match next.advice {
+        Some(advice) => page.heading(format!("Advice: {}", word(advice).replace('_', " "))),
+        None => page.heading("No advice"),
+    }
+    if !next.reasons.is_empty() {
+        page.quote(&next.reasons);
+    }
+    let mut rule = Page::of("");
+    rule.add(BOLD, "", format!("──── {number} of {total} ────"));
+    tell(&rule);
+    tell(&page);
+    Ok(())
+}
+
+/// A decision has been recorded by the time that it is returned. The end of input quits.
+async fn ask(item: &OnItem, can_undo: bool, context: &Context) -> Result<Step> {
+    let mut steps = STEPS.to_vec();
+    steps.retain(|(.., step)| can_undo || !matches!(step, Step::Undo));
+    let view = context.app.item(item.clone()).await?;
+    loop {
+        let step = prompt::choose("Decide:", &steps).await?.unwrap_or(Step::Quit);
+        let Step::Decide(decision) = step else { return Ok(step) };
+        let mut reply = None;
+        if decision == Decision::Decline && view.route != Route::Nowhere {
+            let has_draft = !view.drafts.decline.is_empty();
+            let empty = if has_draft { "keeps the one above" } else { "goes back" };
+            match prompt::text(&format!("Reply (nothing {empty}):")).await? {
+                None => return Ok(Step::Quit),
+                Some(text) if text.is_empty() && !has_draft => continue,
+                text => reply = text.filter(|text| !text.is_empty()),
+            }
+        }
+        let OnItem { pull, id } = item.clone();
+        let request = Decide { pull, id, decision, reply, until: None, follow_up: None, alone: None };
+        context.app.decide(request).await?;
+        if decision == Decision::Implement && !view.row.has_fix {
+            let mut page = Page::default();
+            page.add(DIM, "", "It has no fix yet. `redress fix` gives it one of your own.");
+            tell(&page);
+        }
+        return Ok(step);
+    }
+}

@@ -1,0 +1,209 @@
+//! Attaching a file's findings to a pull request or a branch.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::app::App;
+use crate::app::board::Board;
+use crate::app::wire::{ImportFindings, Imported, ImportedFinding};
+use crate::git::Reader;
+use crate::model::{
+    CommitId, Finding, History, ItemId, Log, Place, Problem, ProblemCode, ProposedChange, Pull, PullKey,
+    PullState, Result, Timestamp, digest,
+};
+use crate::reading::findings::{Contents, FindingsFormat, Found, SavedSession, replacement};
+use crate::rules::code::is_safe_path;
+use crate::store::FindingsFile;
+
+/// The branch's code, where a finding cannot be placed without it.
+struct Code {
+    history: Reader,
+    head: CommitId,
+}
+
+impl App {
+    pub async fn import_findings(&self, request: ImportFindings) -> Result<Imported> {
+        let bytes = BASE64_STANDARD.decode(&request.content).map_err(|error| {
+            Problem::usage(format!("{} did not arrive whole: {error}.", request.name), "Try again.")
+        })?;
+        self.import(&request.pull, &FindingsFile::read(&request.name, bytes.as_slice())?).await
+    }
+
+    pub async fn import(&self, key: &PullKey, file: &FindingsFile) -> Result<Imported> {
+        if key.is_local() {
+            // The findings are about the branch as it is now.
+            self.refresh(key).await?;
+        }
+        let board = self.board(key)?;
+        let pull = &board.pull;
+        let Contents { format, findings, mut notes, branch, .. } = contents_for(&board, file)?;
+        if let Some(branch) = branch.filter(|branch| *branch != pull.head_branch) {
+            notes.push(format!(
+                "The file was written for the branch {branch}, and this is {}.",
+                pull.head_branch
+            ));
+        }
+        let needs_code = |it: &Found| it.suggestion.is_some() || it.path.as_deref().is_some_and(is_absolute);
+        let code = match findings.iter().any(needs_code) {
+            true => self.code_of(&board, &mut notes).await,
+            false => None,
+        };
+
+        let now = Timestamp::now();
+        let mut seen = HashSet::new();
+        let findings = findings.iter().map(|found| finding(found, format, pull, code.as_ref(), now));
+        let findings: Vec<Finding> = findings.filter(|finding| seen.insert(finding.id.clone())).collect();
+        let findings = self.db.update_work(board.key(), |work| {
+            work.is_removed = false;
+            work.is_added |= pull.state != PullState::Open;
+            let add = |finding: Finding| {
+                let known = work.findings.iter().find(|known| known.id == finding.id);
+                let view = view(known.unwrap_or(&finding), known.is_none());
+                work.findings.extend(view.is_new.then_some(finding));
+                view
+            };
+            findings.into_iter().map(add).collect::<Vec<_>>()
+        })?;
+        self.analyse_in_background();
+        self.changed();
+        Ok(Imported { format, findings, notes })
+    }
+
+    async fn code_of(&self, board: &Board, notes: &mut Vec<String>) -> Option<Code> {
+        let code = self.branch(board, &Log::unheard()).await;
+        let code = code.and_then(|(repo, branch)| Ok(Code { history: repo.history()?, head: branch.head }));
+        code.map_err(|problem| notes.push(format!("{} Suggestions are kept as text.", problem.cause))).ok()
+    }
+}
+
+/// For tuicr's index, the sessions that are about this pull request or its branch.
+fn contents_for(board: &Board, file: &FindingsFile) -> Result<Contents> {
+    let mut contents = file.contents.clone();
+    let Some(mut sessions) = contents.sessions.take() else { return Ok(contents) };
+    sessions.retain(|session| is_about(session, board));
+    if sessions.is_empty() {
+        let cause = format!("tuicr's index lists no review of {}.", board.pull.label());
+        return Err(Problem::new(ProblemCode::NotFound, cause, "Import a file from its sessions folder."));
+    }
+    for session in &sessions {
+        contents.findings.extend(file.session(session)?.findings);
+    }
+    Ok(contents)
+}
+
+fn is_about(session: &SavedSession, board: &Board) -> bool {
+    let (key, slug) = (board.key(), session.slug.to_lowercase());
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let checkouts = session.checkout.as_deref().map(Path::new).zip(board.settings.clone.as_deref());
+    let is_here = checkouts.is_some_and(|(theirs, ours)| real(theirs) == real(ours));
+    slug == format!("gh:{}/pr/{}", key.repo.to_lowercase(), key.number)
+        || is_here && session.branch.as_ref() == Some(&board.pull.head_branch)
+}
+
+fn finding(
+    found: &Found,
+    format: FindingsFormat,
+    pull: &Pull,
+    code: Option<&Code>,
+    now: Timestamp,
+) -> Finding {
+    let head = code.map_or(&pull.head, |code| &code.head);
+    let commit = found.commit.clone().or_else(|| Some(head.clone()).filter(|head| !head.0.is_empty()));
+    let place = found.path.as_deref().and_then(|path| path_in_tree(path, code)).map(|path| Place {
+        path,
+        original_lines: found.lines,
+        original_commit: commit,
+        on_old_side: found.on_old_side,
+        ..Place::default()
+    });
+    let replacing = || {
+        let place = place.as_ref()?;
+        let file = code?.history.file(place.original_commit.as_ref()?, &place.path)?;
+        replacement(found.suggestion.as_ref()?, &String::from_utf8_lossy(&file.bytes), found.lines?)
+    };
+    let has_lines = place.is_some() && found.lines.is_some();
+    let can_apply = |change: &ProposedChange| has_lines || matches!(change, ProposedChange::Diff(_));
+    let replaced = replacing();
+
+    let title = found.short_title();
+    let mut body = found.body.clone();
+    if title != found.title && !body.contains(&found.title) {
+        body = format!("{}\n\n{body}", found.title);
+    }
+    if let Some(suggestion) = &found.suggestion {
+        body.push_str(&match suggestion.contains("```") {
+            true => format!("\n\n**Suggested fix:**\n\n{suggestion}"),
+            false => format!("\n\n**Suggested fix:**\n\n```\n{}\n```", suggestion.trim_matches('\n')),
+        });
+    }
+    if let (Some(path), None) = (&found.path, &place) {
+        body.push_str(&format!("\n\nIt names {path}, which is outside the repository."));
+    }
+    let (source, is_bot) = match format {
+        FindingsFormat::Markdown | FindingsFormat::Json => ("findings-file", true),
+        FindingsFormat::GitReview => ("git-review", false),
+        FindingsFormat::Tuicr => ("tuicr", false),
+        FindingsFormat::Text => ("review-text", false),
+    };
+    let aimed_at = |hash: &String| pull.commits.iter().find(|commit| commit.0.starts_with(hash)).cloned();
+    Finding {
+        id: id(found, &pull.key),
+        source: source.to_owned(),
+        is_bot,
+        title,
+        body,
+        severity: found.severity,
+        category: found.category.clone(),
+        change: replaced.or_else(|| found.change.clone().filter(can_apply)),
+        place,
+        target: found.target.as_ref().and_then(aimed_at),
+        is_ordinary: found.is_ordinary,
+        created_at: now,
+    }
+}
+
+/// It rests on the file's words alone, so a new head or another wrapping of lines makes nothing new.
+fn id(found: &Found, key: &PullKey) -> ItemId {
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let parts = [
+        key.to_string().to_lowercase(),
+        found.path.as_deref().map(tidy).unwrap_or_default(),
+        found.lines.map(|lines| format!("{}-{}", lines.start, lines.end)).unwrap_or_default(),
+        words(&found.title),
+        words(&found.body),
+        words(found.suggestion.as_deref().unwrap_or_default()),
+    ];
+    ItemId(format!("finding-{}", digest(&parts.each_ref().map(String::as_str), 12)))
+}
+
+fn tidy(path: &str) -> String {
+    path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
+}
+
+fn is_absolute(path: &str) -> bool {
+    path.starts_with(['/', '\\']) || path.get(1..3).is_some_and(|drive| matches!(drive, ":/" | ":\\"))
+}
+
+/// An absolute path is on the reviewer's machine, so its longest ending that the branch has counts.
+fn path_in_tree(written: &str, code: Option<&Code>) -> Option<String> {
+    let path = Some(tidy(written)).filter(|path| is_safe_path(path) && !path.contains(char::is_control))?;
+    let Some(code) = code.filter(|_| is_absolute(written)) else { return Some(path) };
+    let endings = std::iter::successors(Some(path.as_str()), |rest| Some(rest.split_once('/')?.1));
+    let known = endings.take(64).find(|ending| code.history.file(&code.head, ending).is_some());
+    Some(known.unwrap_or(&path).to_owned())
+}
+
+fn view(finding: &Finding, is_new: bool) -> ImportedFinding {
+    let place = finding.place.as_ref();
+    ImportedFinding {
+        id: finding.id.clone(),
+        title: finding.title.clone(),
+        path: place.map(|place| place.path.clone()),
+        line: place.and_then(Place::best_lines).map(|lines| lines.end),
+        severity: finding.severity,
+        has_suggestion: finding.change.is_some(),
+        is_new,
+    }
+}

@@ -1,0 +1,89 @@
+//! Review text in no known format. It is cut where it lists findings, and every word of it is kept.
+
+use super::lines::{self, Line};
+use super::{Contents, FindingsFormat, Found, Reason, within_limit};
+use crate::reading::document::{Document, Kind};
+use crate::reading::locator::Locator;
+use crate::reading::reviewers::Reviewer;
+use crate::reading::{Finding, Posted};
+
+pub fn read(text: &str) -> Result<Contents, Reason> {
+    let mut all = lines::split(text);
+    let length = all.len();
+    let mut is_rejected = false;
+    all.retain(|line| {
+        let is_section = line.heading().is_some_and(|(level, _)| level <= 2);
+        is_rejected = line.opens_rejected() || is_rejected && !is_section;
+        !is_rejected
+    });
+    let text = joined(&all);
+    let findings = match as_report(&text)? {
+        Some(findings) => findings,
+        None => at_places(&all)?,
+    };
+    let mut contents = Contents::of(FindingsFormat::Text, findings);
+    contents
+        .notes
+        .extend((all.len() < length).then(|| "Left out what stands under “Filtered out”.".to_owned()));
+    Ok(contents)
+}
+
+/// Numbered findings, or those under a heading that calls them so.
+fn as_report(text: &str) -> Result<Option<Vec<Found>>, Reason> {
+    let Ok(mut document) = Document::parse(text) else { return Ok(None) };
+    let split = Reviewer::OtherBot.split(&mut document, Posted::Review);
+    within_limit(split.parts.len())?;
+    if split.parts.is_empty() {
+        return Ok(None);
+    }
+    // A person's reader hides nothing.
+    let parts = split.parts.iter().map(|part| Finding::of(&document, part, Reviewer::Person));
+    let gaps = split.gaps(&document, document.all());
+    let mut around = gaps.iter().flat_map(|gap| document.each(gap.clone()));
+    let has_text = around.any(|(_, block)| !matches!(block.kind, Kind::Heading(_)));
+    let rest = has_text.then(|| Finding::rest(&document, &gaps, Reviewer::Person, None));
+    let found = |finding: Finding| Found {
+        title: finding.title,
+        body: finding.body,
+        path: finding.path,
+        lines: finding.lines,
+        severity: finding.severity,
+        category: finding.category,
+        change: finding.change,
+        ..Found::default()
+    };
+    Ok(Some(parts.chain(rest).map(found).collect()))
+}
+
+/// A finding from each line that opens with a place, as in `src/cart.ts:12: round once`.
+fn at_places(all: &[Line]) -> Result<Vec<Found>, Reason> {
+    let pieces: Vec<&[Line]> = all.chunk_by(|_, next| opening_place(next).is_none()).collect();
+    within_limit(pieces.len())?;
+    let found = |piece: &[Line]| {
+        let (first, more) = piece.split_first()?;
+        let (place, text) = match opening_place(first) {
+            Some((place, words)) => (Some(place), format!("{words}\n{}", joined(more))),
+            None => (None, joined(piece)),
+        };
+        let text = if text.trim().is_empty() { joined(piece) } else { text };
+        let place =
+            place.or_else(|| Document::parse(&text).ok()?.blocks.iter().take(8).find_map(Locator::find));
+        let (path, lines) = place.map_or((None, None), |place| (Some(place.path), place.lines));
+        (!text.trim().is_empty()).then(|| Found { path, lines, ..Found::of_text(&text) })
+    };
+    Ok(pieces.into_iter().filter_map(found).collect())
+}
+
+/// The place, and the words after it.
+fn opening_place<'a>(line: &Line<'a>) -> Option<(Locator, &'a str)> {
+    let content = line.heading().map_or(line.content(), |(_, title)| title);
+    let (word, rest) = content.split_once(char::is_whitespace).unwrap_or((content, ""));
+    let place = Locator::parse(&word.trim_matches(['`', '*', ':', ',']).replace('\\', "/"))?;
+    let rest = rest.trim_start();
+    let words = ["- ", "– ", "— "].iter().find_map(|dash| rest.strip_prefix(dash)).unwrap_or(rest);
+    (line.code.is_none() && place.lines.is_some()).then_some((place, words))
+}
+
+fn joined(lines: &[Line]) -> String {
+    lines.iter().flat_map(|line| [line.text, "\n"]).collect()
+}
