@@ -69,7 +69,9 @@ export class Child {
       });
     }
     // A program may exit without reading its input.
-    this.process.stdin.on("error", () => {}).end(input);
+    this.process.stdin.on("error", () => {});
+    // With null, the input stays open for the test to write to.
+    if (input !== null) this.process.stdin.end(input);
     /** Settles with `{ code, signal, stdout, stderr }`. */
     this.done = new Promise((resolve, reject) => {
       this.process.on("error", reject).on("close", (code, signal) => {

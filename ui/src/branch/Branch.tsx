@@ -1,9 +1,10 @@
 // One local branch: its stacks on the left, and the review of one of them on the right.
 
 import { useQuery } from "@tanstack/react-query";
-import { ArrowRight, CheckCheck, Ellipsis, Files, GitBranch, GitFork } from "lucide-react";
+import { ArrowRight, CheckCheck, Ellipsis, Files, FileUp, GitBranch, GitFork } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { BranchView, PullView, StackRow } from "../generated/wire";
+import { ImportFindings } from "../import/ImportFindings";
 import { countIn } from "../inbox/queue";
 import { moveKeys, useKeys } from "../keys";
 import { Button, IconButton } from "../parts/Button";
@@ -46,7 +47,7 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
   const { go } = useNavigation();
   const on = { pull: pull.key };
   const walk = useWalk(pull.key, view);
-  const [dialog, setDialog] = useState<"base" | "files">();
+  const [dialog, setDialog] = useState<"base" | "files" | "import">();
   const [isFiltered, setIsFiltered] = useState(false);
   const [fileList, setFileList] = useState<HTMLElement | null>(null);
   const approve = useCommand("approve_stacks");
@@ -96,6 +97,9 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
           <Menu trigger={<IconButton label="Branch actions" icon={Ellipsis} isBusy={approve.isPending} />}>
             <MenuItem icon={Files} onSelect={() => setDialog("files")}>
               Review files…
+            </MenuItem>
+            <MenuItem icon={FileUp} onSelect={() => setDialog("import")}>
+              Import findings…
             </MenuItem>
             <MenuItem icon={GitFork} onSelect={() => setDialog("base")}>
               Pick a base…
@@ -200,6 +204,9 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
         </main>
       )}
       {dialog === "base" && <PickBase {...on} view={view} onClose={() => setDialog(undefined)} />}
+      {dialog === "import" && (
+        <ImportFindings {...on} title={pull.title} onClose={() => setDialog(undefined)} />
+      )}
       {dialog === "files" && (
         <PickFiles {...on} view={view} onClose={() => setDialog(undefined)} onStarted={walk.showActive} />
       )}

@@ -5,6 +5,7 @@ import {
   Combine,
   Ellipsis,
   EyeOff,
+  FileUp,
   ListChecks,
   RefreshCw,
   ScanSearch,
@@ -15,6 +16,7 @@ import { type ReactNode, useState } from "react";
 import { AnalyseDialog } from "../analysis/AnalyseDialog";
 import { call, openLink } from "../core";
 import type { PullView } from "../generated/wire";
+import { ImportFindings } from "../import/ImportFindings";
 import { IntentPanel } from "../intent/IntentPanel";
 import { IconButton } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
@@ -28,6 +30,7 @@ export function PullMenu({ pull }: { pull: PullView }): ReactNode {
   const { go } = useNavigation();
   const analyze = useCommand("analyze");
   const action = useAction((work: () => Promise<unknown>) => work());
+  const [isImporting, setIsImporting] = useState(false);
   const on = { pull: pull.key };
   const review = (): void => go({ screen: "publish", ...on });
   const fold = () => call("adjust_round", { ...on, change: { kind: "fold", fold: true } }).then(review);
@@ -42,6 +45,9 @@ export function PullMenu({ pull }: { pull: PullView }): ReactNode {
         </MenuItem>
         <MenuItem icon={Combine} onSelect={() => action.mutate(fold)}>
           Fold fixups…
+        </MenuItem>
+        <MenuItem icon={FileUp} onSelect={() => setIsImporting(true)}>
+          Import findings…
         </MenuItem>
         <MenuItem icon={ScanSearch} onSelect={() => analyze.mutate({ ...on, ids: null, again: false })}>
           Analyse new items
@@ -63,6 +69,9 @@ export function PullMenu({ pull }: { pull: PullView }): ReactNode {
           </MenuItem>
         )}
       </Menu>
+      {isImporting && (
+        <ImportFindings pull={pull.key} title={pull.title} onClose={() => setIsImporting(false)} />
+      )}
       <AnalyseDialog pull={pull} analyze={analyze} />
       {showsIntent && <IntentPanel pull={pull.key} onClose={() => setShowsIntent(false)} />}
       {action.error && (
