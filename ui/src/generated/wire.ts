@@ -14,6 +14,8 @@ export type Commands = {
   add_pull: { request: AddPull; answer: PullKey };
   /** Stops following an added, merged or closed pull request. Its decisions are kept. */
   remove_pull: { request: OnPull; answer: null };
+  /** Adds the findings that the pull request or branch does not have yet. */
+  import_findings: { request: ImportFindings; answer: Imported };
   /** From the cache, at once. */
   inbox: { request: null; answer: Inbox };
   /** The items whose text, path or author holds every word. */
@@ -533,6 +535,8 @@ note: string | null, hunks: Array<Array<DiffLine>>, };
 
 export type FindingWeight = "serious" | "simplify" | "minor";
 
+export type FindingsFormat = "markdown" | "json" | "git_review" | "tuicr" | "text";
+
 /**
  * What is known about an agent's patch beyond its diff.
  */
@@ -612,6 +616,28 @@ export type Held = { reason: HeldReason, problem: Problem,
 output: Array<string>, };
 
 export type HeldReason = "no_fix" | "conflict" | "check_failed" | "hook_failed" | "unseen" | "writing" | "agent_failed" | "no_reply" | "blocked";
+
+export type ImportFindings = { pull: PullKey,
+/**
+ * What a message calls it.
+ */
+name: string,
+/**
+ * The bytes in base64, so that a file is decoded as it is on the command line.
+ */
+content: string, };
+
+export type Imported = { format: FindingsFormat, findings: Array<ImportedFinding>,
+/**
+ * What was left out, and what the person should check.
+ */
+notes: Array<string>, };
+
+export type ImportedFinding = { id: ItemId, title: string, path: string | null, line: number | null, severity: Severity | null, has_suggestion: boolean,
+/**
+ * False if it was imported before.
+ */
+is_new: boolean, };
 
 export type Inbox = {
 /**

@@ -2,7 +2,6 @@
 
 import type { ReactNode } from "react";
 import type { FindingsFormat } from "../generated/wire";
-import { InlineCode } from "../parts/InlineCode";
 import { SeverityMark } from "../parts/Marks";
 import { Note, ProblemNote } from "../parts/Note";
 import { count, fileName } from "../words";
@@ -38,7 +37,7 @@ export function OutcomeCard({ outcome: { name, imported, problem } }: { outcome:
               <li key={id} className="row import-finding">
                 <SeverityMark severity={severity} />
                 <span className={`grow clip ${is_new ? "" : "dim"}`} title={title}>
-                  <InlineCode text={title} />
+                  {title}
                 </span>
                 {path && (
                   <span className="meta clip import-place" title={path}>

@@ -129,7 +129,7 @@ fn finding(
 
     let title = found.short_title();
     let mut body = found.body.clone();
-    if title != found.title && !body.contains(&found.title) {
+    if title.ends_with('…') && !body.contains(&found.title) {
         body = format!("{}\n\n{body}", found.title);
     }
     if let Some(suggestion) = &found.suggestion {

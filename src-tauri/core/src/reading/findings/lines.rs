@@ -33,6 +33,11 @@ impl<'a> Line<'a> {
     /// Its level and its title.
     pub fn heading(&self) -> Option<(usize, &'a str)> {
         let text = self.text.trim();
+        // A report that is copied from a terminal has lost the marks of its headings.
+        let bare = text.trim_matches(|letter: char| letter.is_ascii_digit() || "*(): ".contains(letter));
+        if self.code.is_none() && matches!(bare, "Findings" | "Filtered out") {
+            return Some((2, text));
+        }
         let title = text.trim_start_matches('#');
         let level = text.len() - title.len();
         let is_spaced = title.starts_with(char::is_whitespace) || level > 1;

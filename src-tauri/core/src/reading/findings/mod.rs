@@ -88,8 +88,10 @@ impl Found {
         Self { title: read.title, severity: read.severity, change: read.change, body, ..Self::default() }
     }
 
+    /// One line of plain text.
     pub fn short_title(&self) -> String {
-        header::one_line(&self.title).unwrap_or_else(|| "Finding with no title".to_owned())
+        header::one_line(&self.title.replace('`', "").replace("**", ""))
+            .unwrap_or_else(|| "Finding with no title".to_owned())
     }
 }
 

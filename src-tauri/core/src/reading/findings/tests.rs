@@ -69,6 +69,7 @@ fn rejected_findings_stay_out_and_are_named() {
     let contents = read(&format!("{TWO}\n{rejected}")).unwrap();
     assert_eq!(contents.findings, findings(TWO));
     assert_eq!(contents.notes, ["Left out what stands under “Filtered out (1)”."]);
+    assert_eq!(findings(&format!("{TWO}\n{rejected}").replace("## ", "")), findings(TWO));
     assert_eq!(findings(&format!("## Findings (0)\n\nNone.\n\n{rejected}")), []);
     assert!(!findings(&format!("Round once.\n\n{rejected}"))[0].body.contains("Wrong"));
 }
