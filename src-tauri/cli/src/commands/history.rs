@@ -31,7 +31,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         page.line(format!(
             "{:>4}  {when}  {}  {}: {}",
             run.id,
-            run.pull.label(),
+            run.pull.label_for(&run.title),
             word(run.status),
             run.summary
         ));

@@ -76,6 +76,11 @@ impl PullKey {
         }
     }
 
+    /// As `label`, but `acme/shop@gift-cards` for a local branch, whose title is its name.
+    pub fn label_for(&self, title: &str) -> String {
+        if self.is_local() { format!("{}@{title}", self.repo) } else { self.label() }
+    }
+
     pub fn is_local(&self) -> bool {
         self.host == super::LOCAL_HOST
     }

@@ -40,10 +40,7 @@ pub struct Pull {
 impl Pull {
     /// `acme/shop#7`, or `acme/shop@gift-cards` for a local branch.
     pub fn label(&self) -> String {
-        match self.key.is_local() {
-            true => format!("{}@{}", self.key.repo, self.head_branch),
-            false => self.key.label(),
-        }
+        self.key.label_for(&self.title)
     }
 
     pub fn is_mine(&self) -> bool {

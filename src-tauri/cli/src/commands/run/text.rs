@@ -54,7 +54,7 @@ pub fn result(run: &RunView) -> Page {
     if run.can_update_checkout {
         page.line(format!(
             "To bring your clone up to date: redress update-checkout {}",
-            run.about.pull.label()
+            run.about.pull.label_for(&run.about.title)
         ));
     }
     page
@@ -168,6 +168,7 @@ fn totals(round: &RoundView) -> String {
         parts.push(format!("a review request to {}", logins.join(" and ")));
     }
     match parts.is_empty() {
+        false if round.pull.is_local() => format!("To do: update the branch with {}.", parts.join(", ")),
         true => format!("Nothing is posted, and {} will count as executed.", count(items as usize, "item")),
         false => format!("To send: {}.", parts.join(", ")),
     }

@@ -69,7 +69,7 @@ fn succeeded(run: &Run, decision: Decision) -> impl Iterator<Item = &Outcome> {
 }
 
 fn markdown(run: &Run) -> String {
-    let mut text = format!("## {}: {}\n", run.plan.pull.label(), summary(run).summary);
+    let mut text = format!("## {}: {}\n", run.plan.pull.label_for(&run.title), summary(run).summary);
     // The report gets pasted into comments, where a reviewer's title must stay text.
     let title = |outcome: &Outcome| quoted(&outcome.title).trim_start_matches("> ").to_owned();
     let mut section = |heading: &str, lines: Vec<String>| {
