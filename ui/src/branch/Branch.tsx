@@ -86,13 +86,7 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
         <header className="pane-header">
           {menu}
           <span className="meta clip push" title={view.dir}>
-            <span className="wide-only">{pull.repo}</span>
-            {view.base && !view.problem && (
-              <>
-                <span className="wide-only"> · </span>
-                {count(commits, "commit")} ahead of {view.base}
-              </>
-            )}
+            {view.base && !view.problem ? `${count(commits, "commit")} ahead of ${view.base}` : pull.repo}
           </span>
           <Menu trigger={<IconButton label="Branch actions" icon={Ellipsis} isBusy={approve.isPending} />}>
             <MenuItem icon={Files} onSelect={() => setDialog("files")}>
