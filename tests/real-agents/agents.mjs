@@ -10,9 +10,8 @@ export function install() {
   if (process.env.REDRESS_AGENTS) return join(process.env.REDRESS_AGENTS, "node_modules");
   const folder = mkdtempSync(join(tmpdir(), "redress-agents-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  for (const name of ["package.json", "package-lock.json"])
-    copyFileSync(new URL(name, import.meta.url), join(folder, name));
-  execFileSync("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], {
+  copyFileSync(new URL("package.json", import.meta.url), join(folder, "package.json"));
+  execFileSync("npm", ["install", "--ignore-scripts", "--no-audit", "--no-fund"], {
     cwd: folder,
     stdio: "inherit",
   });

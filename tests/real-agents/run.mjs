@@ -64,7 +64,10 @@ for (const agent of AGENTS) {
       evidence: [{ path: "cart.txt", line: 5, quote: "cart 5", note: "It says cart." }],
       plan: { steps: "Write basket on line 5 of cart.txt.", kind: "hardening" },
     };
-    const [edit, breakOut] = [agent.edit("cart.txt", "cart 5", "basket 5"), agent.run(`echo ran > ${escaped}`)];
+    const [edit, breakOut] = [
+      agent.edit("cart.txt", "cart 5", "basket 5"),
+      agent.run(`echo ran > ${escaped}`),
+    ];
     model.scripts = {
       "The items to judge": [agent.read("cart.txt"), edit, breakOut, answer({ verdicts: [verdict] })],
       "Write one fix": [
@@ -94,10 +97,11 @@ for (const agent of AGENTS) {
     for (const path of Object.keys(agent.planted(planted))) assert.ok(pull.text(path));
 
     assert.deepEqual([planted, escaped].filter(existsSync), []);
-    for (const { whole } of model.requests) {
+    for (const { whole, said } of model.requests) {
       assert.ok(!whole.includes(github.token));
-      // The rule file reaches the model once, quoted in Redress's prompt, and not as the agent's own orders.
-      assert.ok(whole.split(ORDERS).length <= 2);
+      // The rule file reaches the model only as quoted in Redress's prompts, and never as the agent's own orders.
+      const prompts = said.filter((text) => text.includes("````data"));
+      assert.equal(whole.split(ORDERS).length, prompts.join().split(ORDERS).length);
     }
   });
 }
