@@ -40,6 +40,42 @@ topic("checks", () => {
     assert.equal((await preview()).commits[0].check, "inconclusive");
   });
 
+  for (const [key, line] of [
+    ["setup", "exit 1"],
+    ["check", "no-such-program"],
+  ]) {
+    test(`a ${key} of "${line}" checks nothing, so the fix is held back`, async (t) => {
+      const { github, implement, set, publish } = await scene(t);
+      await set("check", "true");
+      await set(key, line);
+      await implement("cart.txt", 2, "basket 2");
+      assert.match((await publish(1)).round.left_out[0].held.problem.cause, /nothing was checked/);
+      assertNothingSent(github);
+    });
+  }
+
+  test("publishing one fix anyway does not release another that fails", async (t) => {
+    const { pull, implement, set, publish } = await scene(t);
+    await set("check", "! grep -q BAD cart.txt till.txt");
+    const forced = await implement("cart.txt", 2, "BAD");
+    const other = await implement("till.txt", 2, "BAD");
+    await publish(1, "--anyway", forced.itemId);
+    assertFixed(pull, forced);
+    assert.deepEqual([pull.text("till.txt"), other.replies], [lines("till"), []]);
+  });
+
+  test("fixes that pass only together go out together", async (t) => {
+    const { pull, implement, set, publish } = await scene(t);
+    await set("check", 'test "$(grep -c new cart.txt)" = "$(grep -c new till.txt)"');
+    const halves = [await implement("cart.txt", 2, "new"), await implement("till.txt", 2, "new")];
+    const { round } = await publish();
+    assert.deepEqual(
+      round.commits.map(({ check }) => check),
+      ["passed", "passed"],
+    );
+    for (const half of halves) assertFixed(pull, half);
+  });
+
   test("setup runs first, its output streams, and neither command gets a token", async (t) => {
     const { github, pull, home, implement, set } = await scene(t);
     const seen = home.path("seen");

@@ -140,7 +140,7 @@ export type Adjust = { pull: PullKey, id: ItemId, change: Adjustment, };
 
 export type AdjustRound = { pull: PullKey, change: RoundAdjustment, };
 
-export type Adjustment = { "kind": "choice", choice: Choice, } | { "kind": "resolve", resolve: boolean, } | { "kind": "target", commit: CommitId | null, } | { "kind": "anyway" } | { "kind": "seen",
+export type Adjustment = { "kind": "choice", choice: Choice, } | { "kind": "resolve", resolve: boolean, } | { "kind": "target", commit: CommitId | null, } | { "kind": "subject", text: string | null, } | { "kind": "anyway" } | { "kind": "seen",
 /**
  * That of the diff that was shown, since the agent can change a fix meanwhile. Absent for today's.
  */

@@ -12,6 +12,7 @@ import { Part } from "../parts/Part";
 import { isLocal, listed, short } from "../words";
 import { LeftOutRow } from "./LeftOutRow";
 import type { PreviewProps } from "./Preview";
+import { Subject } from "./Subject";
 
 const CHECKS: Record<CheckResult, { status: Status; text: string; title?: string }> = {
   passed: { status: "ok", text: "Check passed" },
@@ -145,6 +146,11 @@ function CommitRow({
             {commit.why}
           </p>
           {body && <pre className="commit-why dim">{body}</pre>}
+          {commit.role === "ordinary" && entries[0] && (
+            <div className="commit-why">
+              <Subject id={entries[0].id} subject={subject ?? ""} round={round} />
+            </div>
+          )}
           <Diff files={commit.diff} />
         </div>
       )}

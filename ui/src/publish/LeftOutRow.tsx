@@ -10,6 +10,7 @@ import type { Direction, HeldReason, LeftOut, PullKey } from "../generated/wire"
 import { Button } from "../parts/Button";
 import { StatusMark } from "../parts/Marks";
 import { useNavigation } from "../place";
+import { Subject } from "./Subject";
 import type { Round } from "./useRound";
 
 const REASONS: Record<HeldReason, string> = {
@@ -94,6 +95,7 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
           >
             Drop
           </Button>
+          {reason === "hook_failed" && <Subject id={item.id} subject={item.title} round={round} />}
           {reason === "check_failed" && (
             <Button size="small" onClick={() => round.adjust(item.id, { kind: "anyway" })}>
               Publish anyway

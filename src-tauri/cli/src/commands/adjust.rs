@@ -29,6 +29,9 @@ pub struct Arguments {
     /// You have read the fix as it is now, so setup, checks and hooks may run on it
     #[arg(long, group = "changes")]
     seen: bool,
+    /// The subject of the fix's commit, where that is no fixup. Empty for the item's title
+    #[arg(long, group = "changes", value_name = "TEXT")]
+    subject: Option<String>,
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
@@ -38,6 +41,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     changes.extend(arguments.accept.then_some(Adjustment::Choice { choice: Choice::Accept }));
     changes.extend(arguments.resolve.map(|resolve| Adjustment::Resolve { resolve }));
     changes.extend(arguments.seen.then_some(Adjustment::Seen { digest: None }));
+    changes.extend(arguments.subject.map(|text| Adjustment::Subject { text: Some(text) }));
     if let Some(hash) = &arguments.target {
         changes.push(Adjustment::Target { commit: target(hash, &item.pull, context).await? });
     }

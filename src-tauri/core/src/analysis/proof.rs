@@ -28,6 +28,7 @@ pub fn verdict(item: &Feedback, context: &Context) -> Option<Verdict> {
     let apply = |change| code::apply(item.place.as_ref(), change, context.branch, context.history);
     // After a follow-up, the thread's first suggestion is not all that is asked.
     let is_follow_up = item.thread.is_some() && !item.earlier_ids.is_empty();
+    let is_inherited = is_follow_up && !item.body.contains("```") && !item.body.contains("~~~");
     let patch = match item.change.as_ref().map(apply) {
         Some(Applied::Already { commit }) if !is_follow_up => {
             return Some(already_fixed(item, commit, context));
@@ -38,7 +39,7 @@ pub fn verdict(item: &Feedback, context: &Context) -> Option<Verdict> {
     let gone = if is_follow_up || patch.is_some() { None } else { code_gone(item, context) };
     gone.or_else(|| suppressed(item, context))
         .or_else(|| nitpick(item, context))
-        .or_else(|| Some(suggestion_applies(&patch?, is_follow_up, context)))
+        .or_else(|| Some(suggestion_applies(&patch.filter(|_| !is_inherited)?, is_follow_up, context)))
 }
 
 /// What the dismissals have in common.

@@ -19,7 +19,7 @@ impl App {
 
     pub async fn analyze_selected(&self, selector: &Selector, again: bool) -> Result<Analysed> {
         let is_wanted = |board: &Board, item: &Item| selector.holds(board, item);
-        self.analyse_in_full(&self.board(&selector.pull)?, is_wanted, again).await
+        self.analyse_in_full(&self.selected_board(selector)?, is_wanted, again).await
     }
 
     /// Gives new items their first analysis. A stale one waits for the person to renew it.
@@ -106,7 +106,11 @@ impl App {
         items.retain(|item| item.view == View::Waiting && item.broken().is_none() && !item.is_orphan());
         let only_applies = |file: &Analysis| file.rule.as_deref() == Some(SUGGESTION_APPLIES);
         items.retain(|item| {
-            again || item.advice().is_none() || (has_judge && item.analysis().is_some_and(only_applies))
+            let is_void = item.has_outdated_analysis() && item.analysis().is_some_and(|file| file.by_rules);
+            again
+                || is_void
+                || item.advice().is_none()
+                || (has_judge && item.analysis().is_some_and(only_applies))
         });
         if items.is_empty() {
             return Ok((analysed, None));

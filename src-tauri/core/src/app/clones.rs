@@ -10,7 +10,8 @@ use crate::store::Lock;
 
 impl App {
     pub(super) async fn repo(&self, board: &Board) -> Result<Repo> {
-        Repo::open(self.clone_dir(&board.pull), self.environment.clone(), board.settings.clone.clone()).await
+        let (dir, linked) = (self.clone_dir(&board.pull), board.settings.clone.clone());
+        Ok(Repo::open(dir, self.environment.clone(), linked).await?.on_branch(&board.pull.head_branch))
     }
 
     pub(super) async fn remote(&self, pull: &Pull) -> Result<Remote> {

@@ -62,7 +62,7 @@ fn fix_view(
     if !board.has_fix(item) || item.executed_at.is_some() {
         return None;
     }
-    let fixes = Fixes::derive(board, &board.group(item), branch, history);
+    let fixes = Fixes::derive(board, &board.fix_group(item), branch, history);
     let (owner, fix) = fixes.of(item.id())?;
     let commits = history.commits(branch);
     let info = |id: &CommitId| commits.iter().find(|commit| &commit.id == id).cloned();

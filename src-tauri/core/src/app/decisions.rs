@@ -1,5 +1,7 @@
 //! Deciding, undoing, and the drafts and choices that go with a decision.
 
+use jiff::SignedDuration;
+
 use super::board::{Board, Item};
 use super::wire::{Adjust, Adjustment, Decide, OnItem, OnPull, SaveDraft, View};
 use super::{App, fixing};
@@ -35,6 +37,8 @@ impl App {
             };
             analyses.decide(&board.pull, &member.feedback, &decided)?;
         }
+        // The item that the person chose goes just before its duplicates, so that its proposal is the one used.
+        let queued_at = items.iter().filter_map(|item| item.work.queued_at).min().unwrap_or(now);
         self.change_work(&board, &items, |item, work| {
             fixing::after_decision(item, decision, work);
             if item.decision() != Some(decision) {
@@ -43,10 +47,11 @@ impl App {
                 work.resolve = work.resolve.filter(|_| item.decision().is_none());
             }
             if item.executed_at.is_some() || item.decided.is_none() {
-                work.sent = None;
+                (work.sent, work.is_stranded) = (None, false);
             }
             if decision == Decision::Implement {
-                work.queued_at.get_or_insert(now);
+                let behind = SignedDuration::from_nanos(i64::from(item.id() != &request.id));
+                work.queued_at = Some(queued_at.checked_add(behind).unwrap_or(queued_at));
             }
             if let Some(typed) = &typed {
                 work.drafts.insert(decision, typed.clone());
@@ -108,17 +113,21 @@ impl App {
     pub async fn adjust(&self, request: Adjust) -> Result<()> {
         let board = self.board(&request.pull)?;
         let item = board.item(&request.id)?;
-        let items = board.group(item);
+        let items = board.fix_group(item);
         let digests = match request.change {
             Adjustment::Anyway | Adjustment::Seen { .. } => self.fix_digests(&board, &items).await?,
-            Adjustment::Choice { .. } | Adjustment::Resolve { .. } | Adjustment::Target { .. } => {
-                Default::default()
-            }
+            Adjustment::Choice { .. }
+            | Adjustment::Resolve { .. }
+            | Adjustment::Target { .. }
+            | Adjustment::Subject { .. } => Default::default(),
         };
         self.change_work(&board, &items, |item, work| match &request.change {
             Adjustment::Choice { choice } => work.choice = Some(*choice),
             Adjustment::Resolve { resolve } => work.resolve = Some(*resolve),
             Adjustment::Target { commit } => work.target.clone_from(commit),
+            Adjustment::Subject { text } => {
+                work.subject = text.clone().filter(|text| !text.trim().is_empty())
+            }
             Adjustment::Anyway => work.anyway = digests.get(item.id()).cloned(),
             Adjustment::Seen { digest } => work.seen = digest.as_ref().or(digests.get(item.id())).cloned(),
         })?;

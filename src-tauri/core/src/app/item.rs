@@ -57,7 +57,7 @@ impl App {
         let fetched =
             || self.db.prepared(board.key()).ok()?.branch.filter(|it| it.forge_head == board.pull.head);
         let head = fetched().map_or_else(|| board.pull.head.clone(), |branch| branch.head);
-        !head.as_str().starts_with(analysed.as_str())
+        item.has_outdated_analysis() || !head.as_str().starts_with(analysed.as_str())
     }
 
     fn analysis_view(&self, board: &Board, item: &Item) -> Option<AnalysisView> {

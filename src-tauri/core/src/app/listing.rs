@@ -65,7 +65,7 @@ impl App {
     /// From the cache. `all` adds what is set aside, replied to or executed.
     pub fn list(&self, selector: Option<&Selector>, all: bool) -> Result<Vec<ListedPull>> {
         if let Some(selector) = selector {
-            let board = self.board(&selector.pull)?;
+            let board = self.selected_board(selector)?;
             return Ok(vec![self.listed(&board, |item| selector.holds(&board, item), all)?]);
         }
         let mut pulls = Vec::new();

@@ -52,6 +52,25 @@ impl Selector {
 }
 
 impl App {
+    /// A URL of a comment that is not there must not read as "nothing waits".
+    pub(super) fn selected_board(&self, selector: &Selector) -> Result<Board> {
+        let board = self.board(&selector.pull)?;
+        let pull = &board.pull;
+        let is_there = match &selector.part {
+            None => true,
+            Some(Part::Review(number)) => pull.reviews.iter().any(|review| &review.comment.number == number),
+            Some(Part::Thread(number)) => {
+                pull.threads.iter().flat_map(|it| &it.comments).any(|it| &it.number == number)
+            }
+            Some(Part::Conversation(number)) => pull.comments.iter().any(|comment| &comment.number == number),
+        };
+        if is_there || board.items.iter().any(|item| selector.holds(&board, item)) {
+            return Ok(board);
+        }
+        let cause = format!("{} has no such review or comment.", pull.key.label());
+        Err(Problem::new(ProblemCode::NotFound, cause, "Check the URL, or sync if the comment is new."))
+    }
+
     pub fn select(&self, text: &str) -> Result<Selector> {
         if let Some(branch) = self.named_branch(text.trim()) {
             return branch.map(Selector::from);

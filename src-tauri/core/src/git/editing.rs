@@ -86,8 +86,9 @@ impl Repo {
 
     /// The changes of a work tree as a fix. `git` runs in that work tree.
     pub(super) async fn patch_between(&self, from: Oid, to: Oid, git: Git<'_>) -> Result<Patch> {
-        let patch =
+        let mut patch =
             self.read(move |repository| Ok(Objects::open(repository.path())?.patch(from, to)?)).await?;
+        patch.retain(|edit| edit.before.is_some() || !is_dropping(&edit.path));
         if let Some(edit) = patch.iter().find(|edit| edit.path.contains(char::REPLACEMENT_CHARACTER)) {
             let cause = format!("The name of {} is not UTF-8, so it cannot be part of a fix.", edit.path);
             return Err(Problem::blocked(cause, "Rename the file, or push that change yourself."));
@@ -130,4 +131,14 @@ pub(super) fn apply(objects: &Objects, tree: Oid, patch: &Patch) -> Result<Oid> 
     objects
         .with_files(tree, &written)?
         .ok_or_else(|| misfit("A fix names a path that git does not allow.".to_owned()))
+}
+
+/// What editors and file managers leave beside a person's work: swap, lock, backup and project files.
+fn is_dropping(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let is_swap =
+        name.starts_with('.') && [".swp", ".swo", ".swn", ".kate-swp"].iter().any(|end| name.ends_with(end));
+    let is_emacs = name.starts_with(".#") || (name.starts_with('#') && name.ends_with('#'));
+    let is_project = [".idea/", ".vscode/"].iter().any(|folder| path.starts_with(folder));
+    is_swap || is_emacs || is_project || name.ends_with('~') || matches!(name, ".DS_Store" | "Thumbs.db")
 }

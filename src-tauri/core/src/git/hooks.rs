@@ -86,30 +86,65 @@ impl Repo {
         let folder = self.hooks_folder(&self.config().await?).await?;
         let warm = self.fill_warm(parent, tree.as_str(), running).await?;
         let hooks = self.install(&folder, &warm.path).await?;
-        let git = written_by(self.git_in(&warm.path), identity, message).hooks(&hooks);
-        let git = git.settings([("commit.gpgSign", "false")]).limit(limit).log(running);
-        let git = git.args([
-            "commit",
-            "--quiet",
-            "--allow-empty",
-            "--no-gpg-sign",
-            "--cleanup=verbatim",
-            "--file=-",
-        ]);
-        let output = git.output().await?;
+        let commit = async || {
+            let git = written_by(self.git_in(&warm.path), identity, message).hooks(&hooks);
+            let git = git.settings([("commit.gpgSign", "false")]).limit(limit).log(running);
+            let flags = ["--quiet", "--allow-empty", "--no-gpg-sign", "--cleanup=verbatim", "--file=-"];
+            git.args(["commit"]).args(flags).output().await
+        };
+        let branch = self.name_head(&warm.path).await?;
+        let mut output = commit().await?;
+        if !output.succeeded() && !output.timed_out && self.stage_what_hooks_changed(&warm.path).await? {
+            running.output("A hook changed the fix's files, so it is committed again with those changes.");
+            output = commit().await?;
+        }
+        let made =
+            self.git_in(&warm.path).args(["rev-parse", "HEAD", "HEAD^@"]).text("read the commit").await?;
+        if let Some(branch) = branch {
+            warm.set_head(&made.lines().next().unwrap_or_default().into())?;
+            self.git().args(["update-ref", "-d", &branch]).run("tidy its clone").await?;
+        }
         if !output.succeeded() {
             let stopped =
                 output.timed_out.then(|| format!("The hooks were stopped after {} s.", limit.as_secs()));
             return Ok(Committed::Rejected { output: output.tail.into_iter().chain(stopped).collect() });
         }
-        let made =
-            self.git_in(&warm.path).args(["rev-parse", "HEAD", "HEAD^@"]).text("read the commit").await?;
         Ok(match made.lines().collect::<Vec<_>>()[..] {
             [id, on] if on == parent.as_str() => Committed::Made(id.into()),
             _ => Committed::Rejected {
                 output: vec!["A hook made commits of its own, or moved HEAD.".to_owned()],
             },
         })
+    }
+
+    /// Hooks read ticket numbers from the branch's name. Where git refuses the name, `HEAD` stays detached.
+    async fn name_head(&self, tree: &Path) -> Result<Option<String>> {
+        let Some(name) = &self.branch else { return Ok(None) };
+        let made =
+            self.git_in(tree).args(["branch", "--force", "--no-track", "--", name, "HEAD"]).output().await?;
+        if !made.succeeded() {
+            return Ok(None);
+        }
+        let branch = format!("refs/heads/{name}");
+        self.git_in(tree).args(["symbolic-ref", "HEAD", &branch]).run("name the branch").await?;
+        Ok(Some(branch))
+    }
+
+    /// Formatting hooks rewrite files and then fail, and expect the person to add them and commit again.
+    async fn stage_what_hooks_changed(&self, tree: &Path) -> Result<bool> {
+        let paths = async |flags: &[&str]| {
+            let diff = self.git_in(tree).args(["diff", "--name-only", "--no-renames", "-z"]).args(flags);
+            diff.run("read what hooks changed").await.map(|output| output.stdout)
+        };
+        let (staged, changed) = (paths(&["--cached"]).await?, paths(&[]).await?);
+        let staged: Vec<&[u8]> = staged.split_inclusive(|byte| *byte == 0).collect();
+        let both: Vec<&[u8]> =
+            changed.split_inclusive(|byte| *byte == 0).filter(|path| staged.contains(path)).collect();
+        if !both.is_empty() {
+            let add = self.git_in(tree).args(["update-index", "--remove", "-z", "--stdin"]);
+            add.stdin(both.concat()).run("add what hooks changed").await?;
+        }
+        Ok(!both.is_empty())
     }
 
     /// Runs the hook as git would, but apart from the push, whose environment holds the token.

@@ -16,6 +16,8 @@ pub struct Repo {
     pub(super) bare: PathBuf,
     pub(super) environment: Environment,
     pub(super) linked: Option<PathBuf>,
+    /// The name that commit hooks see as the current branch.
+    pub(super) branch: Option<String>,
 }
 
 impl Repo {
@@ -23,11 +25,15 @@ impl Repo {
     pub async fn open(dir: PathBuf, environment: Environment, linked: Option<PathBuf>) -> Result<Self> {
         check(&environment).await?;
         let dir = std::path::absolute(&dir).map_err(|error| Problem::io("open", &dir, &error))?;
-        let repo = Self { bare: dir.join(BARE), dir, environment, linked };
+        let repo = Self { bare: dir.join(BARE), dir, environment, linked, branch: None };
         if !Self::is_at(&repo.dir) {
             repo.create().await?;
         }
         Ok(repo)
+    }
+
+    pub fn on_branch(self, name: &str) -> Self {
+        Self { branch: Some(name.to_owned()), ..self }
     }
 
     pub fn is_at(dir: impl AsRef<Path>) -> bool {

@@ -160,6 +160,8 @@ pub struct Analysis {
     pub classification: Option<Classification>,
     pub confidence: Option<Confidence>,
     pub rule: Option<String>,
+    /// `Feedback::request` when Redress gave the advice.
+    pub judged: Option<String>,
     /// Redress's rules wrote the advice, so they may also withdraw it.
     pub by_rules: bool,
     /// This, `rule` and the next three count only while the advice is as Redress wrote it.

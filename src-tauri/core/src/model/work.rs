@@ -33,6 +33,10 @@ pub struct Work {
     pub resolve: Option<bool>,
     pub sent: Option<Sent>,
     pub agent: AgentWork,
+    /// Its fix was pushed and the branch has since lost it, so it may be decided again.
+    pub is_stranded: bool,
+    /// The subject of its ordinary commit, in place of the item's title.
+    pub subject: Option<String>,
 }
 
 impl Work {

@@ -69,12 +69,16 @@ impl<'a> Checks<'a> {
             return Ok(Some(CheckResult::Passed));
         };
         let baseline = self.failure(check, before, None).await?;
-        if baseline.as_ref().is_some_and(|baseline| failure.adds_nothing_to(baseline)) {
+        let is_old = baseline.as_ref().is_some_and(|baseline| failure.adds_nothing_to(baseline));
+        if is_old && failure.is_verdict() {
             step.output(format!("{}, as it does without this fix.", failure.summary()));
             return Ok(Some(CheckResult::Inconclusive));
         }
         let cause = match baseline {
             None => format!("{}, and passes without this fix.", failure.summary()),
+            Some(_) if is_old => {
+                format!("{}, as it does without this fix, so nothing was checked.", failure.summary())
+            }
             Some(_) => {
                 format!("{}. It fails without this fix too, but not in the same way.", failure.summary())
             }
@@ -86,6 +90,9 @@ impl<'a> Checks<'a> {
         let next_step = match failure.ending {
             Ending::TimedOut(_) => {
                 "Raise check_seconds, or retry, edit or drop the fix, or publish it anyway."
+            }
+            Ending::Status(_) | Ending::Killed if is_old => {
+                "Correct the command and retry, or publish anyway."
             }
             Ending::Status(_) | Ending::Killed => "Retry, edit or drop the fix, or publish it anyway.",
         };

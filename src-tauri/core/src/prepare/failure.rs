@@ -86,6 +86,12 @@ impl Failure {
         Self { command, ending, complaints, tally, last_lines: last_lines(tail) }
     }
 
+    /// Whether the check ran to its end. A shell says 126 or 127 of a program that it could not start.
+    pub fn is_verdict(&self) -> bool {
+        self.command == Command::Check
+            && matches!(self.ending, Ending::Status(status) if !matches!(status, 126 | 127))
+    }
+
     pub fn adds_nothing_to(&self, baseline: &Self) -> bool {
         let is_old = |(line, count)| baseline.complaints.get(line).is_some_and(|old| old >= count);
         (self.command, self.ending) == (baseline.command, baseline.ending)

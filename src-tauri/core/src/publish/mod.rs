@@ -108,7 +108,13 @@ impl Publisher<'_, '_> {
         // Asking twice changes nothing, so a doubtful request needs no settling.
         self.record(Action::RequestReview, None)?;
         let is_push_missing = self.run.plan.push.is_some() && self.run.pushed().is_none();
-        if self.outside.is_gated || is_push_missing {
+        // A reviewer is not called back to a thread that still lacks its answer.
+        let is_unanswered = self.run.outcomes.iter().any(|outcome| !outcome.is_executed);
+        if self.outside.is_gated || is_push_missing || is_unanswered {
+            self.outside
+                .log
+                .begin(Phase::Publish, "Leave the review request for a complete run", None)
+                .end(Ok(()))?;
             return Ok(());
         }
         let step = self.outside.log.begin(Phase::Publish, "Ask for another review", None);

@@ -43,7 +43,7 @@ impl Finding {
         let header = Header::read(document, blocks.clone());
         let change = suggestions(document, blocks.clone()).or_else(|| diff(document, blocks.clone()));
         let untitled = || match change {
-            Some(_) => "Suggested change".to_owned(),
+            Some(_) => super::BARE_SUGGESTION.to_owned(),
             None => opening_line(&body),
         };
         Self {

@@ -33,6 +33,9 @@ use document::Document;
 use limits::{MAX_FINDINGS, Refusal};
 use reviewers::{Part, Rest, Reviewer, Split};
 
+/// The title of a comment that holds a suggestion and no words.
+pub const BARE_SUGGESTION: &str = "Suggested change";
+
 /// Where a body was posted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Posted {

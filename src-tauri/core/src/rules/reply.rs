@@ -48,6 +48,11 @@ pub fn validate(text: &str) -> Vec<String> {
     hints
 }
 
+/// A pleasantry with too little behind it, such as "Thanks, will do". It is no reason, whoever wrote it.
+pub fn says_nothing(text: &str) -> bool {
+    PLEASANTRY.is_match(text) && validate(text).len() > 1
+}
+
 /// Says what a patch does, by file and line. It quotes no code.
 pub fn for_fix(patch: &[FileEdit]) -> String {
     let edits: Vec<&FileEdit> = patch.iter().filter(|edit| edit.before != edit.after).collect();

@@ -17,6 +17,8 @@ pub struct Item {
     pub executed_at: Option<Timestamp>,
     /// A decision on this point that no longer holds, with what ended it.
     pub earlier: Option<(Decided, &'static str)>,
+    /// The reviewer wrote again or edited before an earlier decision was published.
+    pub was_overtaken: bool,
     pub view: View,
     pub in_round: bool,
     pub set_aside: Option<String>,
@@ -28,16 +30,22 @@ impl Item {
     pub(super) fn new(
         feedback: Arc<Feedback>,
         file: Option<AnalysisFile>,
-        earlier: Option<Decided>,
+        earlier: Option<&Analysis>,
         work: &PullWork,
         settings: &Settings,
     ) -> Self {
         let analysis = file.as_ref().and_then(|file| file.content.as_ref().ok());
         let mut decided = analysis.and_then(|analysis| analysis.decided.clone());
         let when = if feedback.thread.is_some() { "earlier in this thread" } else { "in an earlier review" };
-        let mut earlier = earlier.map(|earlier| (earlier, when));
+        let is_unsent = |file: &Analysis| {
+            file.executed_at.is_none()
+                && file.decided.as_ref().is_some_and(|it| it.decision != Decision::Defer)
+        };
+        let mut was_overtaken = feedback.thread.is_some() && earlier.is_some_and(is_unsent);
+        let mut earlier = earlier.and_then(|earlier| Some((earlier.decided.clone()?, when)));
         let lapse = decided.as_ref().and_then(|decided| lapse(decided, &feedback));
         if let Some(when) = lapse {
+            was_overtaken = analysis.is_some_and(is_unsent);
             earlier = decided.take().map(|decided| (decided, when));
         }
         let executed_at = analysis.and_then(|analysis| analysis.executed_at).filter(|_| decided.is_some());
@@ -75,6 +83,7 @@ impl Item {
             decided,
             executed_at,
             earlier,
+            was_overtaken,
             view,
             in_round,
             set_aside,
@@ -108,6 +117,12 @@ impl Item {
         self.file.as_ref()?.content.as_ref().ok()
     }
 
+    /// The reviewer has edited the request since it was analysed, so the advice is about something else.
+    pub fn has_outdated_analysis(&self) -> bool {
+        let Some(analysis) = self.analysis().filter(|_| !self.is_orphan()) else { return false };
+        is_edited(&self.feedback, analysis.judged.as_deref(), analysis.analyzed_at)
+    }
+
     pub fn broken(&self) -> Option<&Problem> {
         self.file.as_ref()?.content.as_ref().err()
     }
@@ -133,7 +148,7 @@ impl Item {
 
     /// The reviewer's change, or else the one that another tool's analysis proposes.
     pub fn proposal(&self) -> Option<ProposedChange> {
-        let foreign = self.analysis().filter(|analysis| !analysis.by_rules);
+        let foreign = self.analysis().filter(|analysis| !analysis.by_rules && !self.has_outdated_analysis());
         let from_analysis = || foreign?.suggested_diff.clone().map(ProposedChange::Diff);
         self.feedback.change.clone().or_else(from_analysis)
     }
@@ -151,11 +166,7 @@ fn work_key(feedback: &Feedback) -> &str {
 
 /// What has brought a decided item back, if anything has.
 fn lapse(decided: &Decided, feedback: &Feedback) -> Option<&'static str> {
-    let is_edited = match &decided.request {
-        Some(request) => !request.is_empty() && !feedback.request.is_empty() && request != &feedback.request,
-        // Without our digest only the time tells, and a bot's edit is most likely its trailer.
-        None => !feedback.author.is_bot && decided.at.is_some() && feedback.edited_at > decided.at,
-    };
+    let is_edited = is_edited(feedback, decided.request.as_deref(), decided.at);
     let is_due =
         decided.decision == Decision::Defer && decided.until.is_some_and(|day| day <= crate::app::today());
     match (is_edited, is_due) {
@@ -172,5 +183,14 @@ fn is_owed(decided: &Decided, feedback: &Feedback) -> bool {
         Standing::Resolved => is_ours,
         Standing::Replied => is_ours || feedback.thread.is_none() || decided.at > feedback.answered_at,
         Standing::Waiting | Standing::SetAside(_) | Standing::Mine => true,
+    }
+}
+
+/// Whether the request has changed since it had the digest `request`, or else since `at`.
+fn is_edited(feedback: &Feedback, request: Option<&str>, at: Option<Timestamp>) -> bool {
+    match request {
+        Some(request) => !request.is_empty() && !feedback.request.is_empty() && request != feedback.request,
+        // Without our digest only the time tells, and a bot's edit is most likely its trailer.
+        None => !feedback.author.is_bot && at.is_some() && feedback.edited_at > at,
     }
 }

@@ -104,7 +104,7 @@ impl App {
         let known = reading.as_ref().map(|reading| reading.items.as_slice()).unwrap_or_default();
         for feedback in known {
             let earlier = feedback.earlier_ids.iter().filter_map(|id| files.get(id)?.content.as_ref().ok());
-            let earlier = earlier.into_iter().find_map(|analysis| analysis.decided.clone());
+            let earlier = earlier.into_iter().find(|analysis| analysis.decided.is_some());
             items.push(Item::new(
                 feedback.clone(),
                 files.get(&feedback.id).cloned(),
@@ -231,8 +231,9 @@ impl Board {
 
     /// Why the decision on this item can no longer change.
     pub fn frozen(&self, item: &Item) -> Option<Problem> {
-        let has_begun =
-            item.work.sent.is_some() || self.run.as_ref().is_some_and(|run| run.has_begun(item.id()));
+        let can_finish = !item.work.is_stranded && self.pull.state == crate::model::PullState::Open;
+        let has_begun = (item.work.sent.is_some() && can_finish)
+            || self.run.as_ref().is_some_and(|run| run.has_begun(item.id()));
         (has_begun && item.in_round).then(|| {
             let cause =
                 format!("Publishing has begun for “{}”, so its decision stands.", item.feedback.title);

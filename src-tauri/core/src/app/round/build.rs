@@ -14,6 +14,7 @@ use crate::model::{
     Result, SUPPRESSIONS_PATH, Wanted, digest,
 };
 use crate::prepare;
+use crate::reading::BARE_SUGGESTION;
 use crate::store::with_suppressions;
 
 /// Stands for the suppressions commit among the round's items.
@@ -85,6 +86,7 @@ impl App {
         let mut fixes = Fixes::derive(board, &items, &branch, &history);
         fixes.hold_for_agent(board, &items);
         let mut wanted: Vec<Wanted> = items.iter().filter_map(|item| wanted(board, item, &fixes)).collect();
+        let is_whole = is_whole && board.closed().is_none();
         if is_whole {
             wanted.extend(self.suppressions_commit(board, &branch, &history)?);
         }
@@ -98,7 +100,16 @@ impl App {
             &settings.check,
             settings.check_seconds,
         );
-        let inputs = serde_json::json!([&wanted, &branch.head, &branch.commits, fold, &identity, rests_on]);
+        let hooks = if wanted.is_empty() { Default::default() } else { repo.hooks(&branch.head).await? };
+        let inputs = serde_json::json!([
+            &wanted,
+            &branch.head,
+            &branch.commits,
+            fold,
+            &identity,
+            rests_on,
+            hooks.fingerprint
+        ]);
         let inputs = digest(&[&inputs.to_string()], 32);
 
         let prepared = self.db.prepared(board.key())?;
@@ -141,6 +152,12 @@ impl App {
             {
                 built.outcomes.insert(item.id().clone(), FixOutcome::Held(held.clone()));
             }
+        }
+        let is_stranded = |item: &Item| matches!(built.outcomes.get(item.id()), Some(FixOutcome::Held(_)));
+        let begun = items.iter().copied().filter(|item| item.work.sent.is_some());
+        let changed: Vec<&Item> = begun.filter(|item| item.work.is_stranded != is_stranded(item)).collect();
+        if !changed.is_empty() {
+            self.change_work(board, &changed, |item, work| work.is_stranded = is_stranded(item))?;
         }
         if prepared.inputs != inputs || prepared.built.as_ref() != Some(&built) {
             let (built, latest) = (Some(built.clone()), self.db.prepared(board.key())?);
@@ -231,11 +248,21 @@ fn wanted(board: &Board, item: &Item, fixes: &Fixes) -> Option<Wanted> {
     });
     Some(Wanted {
         id: item.id().clone(),
-        title: feedback.title.clone(),
+        title: item.work.subject.clone().unwrap_or_else(|| subject(item)),
         change,
         target: item.work.target.clone().or_else(|| finding?.target.clone()),
         co_author,
         anyway: item.work.anyway == digest,
         may_run: board.settings.trust_code || item.work.seen == digest || (pull.is_mine() && !is_agents),
     })
+}
+
+/// A comment that is only a suggestion has no words of its own to name a commit with.
+fn subject(item: &Item) -> String {
+    match &item.feedback.place {
+        Some(place) if item.feedback.title == BARE_SUGGESTION => {
+            format!("Apply a suggestion to {}", place.path)
+        }
+        Some(_) | None => item.feedback.title.clone(),
+    }
 }

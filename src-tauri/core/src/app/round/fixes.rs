@@ -6,7 +6,7 @@ use crate::app::board::{Board, Item};
 use crate::app::wire::FixSource;
 use crate::model::{
     Blob, Branch, CommitId, FileEdit, Fix, Held, HeldReason, History, ItemId, LineRange, Patch, Problem,
-    digest,
+    PullState, digest,
 };
 use crate::rules::code::{self, Applied};
 
@@ -35,7 +35,8 @@ pub enum Derived {
 impl Fixes {
     pub fn derive(board: &Board, items: &[&Item], branch: &Branch, history: &dyn History) -> Self {
         let mut fixes = Self(BTreeMap::new());
-        // A fix that the person made outranks a proposal, and a proposal outranks none.
+        // A fix that the person made outranks a proposal, and a proposal outranks none. Among equals the
+        // first wins, so callers put the item that was chosen before its duplicates.
         let mut items = items.to_vec();
         items.sort_by_key(|item| (item.work.fix.is_none(), item.proposal().is_none()));
         for item in items {
@@ -45,9 +46,21 @@ impl Fixes {
             let covers = |other: &&Item| fixes.0.get(other.id()).is_some_and(|fix| covers(other, fix, item));
             let owner = board.group(item).into_iter().find(covers).filter(|_| item.work.fix.is_none());
             let change = match (published.filter(|commit| branch.commits.contains(commit)), owner) {
+                (Some(commit), _) if is_reverted(item, branch, history) => {
+                    let cause =
+                        format!("The fix was pushed in {}, and has been reverted since.", commit.short());
+                    let problem = Problem::blocked(cause, "Undo the decision, and decide the item again.");
+                    Derived::Held(Held::new(HeldReason::Blocked, problem))
+                }
                 (Some(commit), _) => Derived::OnBranch(commit.clone()),
                 (None, Some(owner)) => Derived::Shared(owner.id().clone()),
                 (None, None) => own(item, branch, history),
+            };
+            let change = match (&change, board.closed()) {
+                (Derived::Patch(_) | Derived::Reword { .. }, Some(problem)) => {
+                    Derived::Held(Held::new(HeldReason::Blocked, problem))
+                }
+                _ => change,
             };
             fixes.0.insert(item.id().clone(), ItemFix { source: source(item), change });
         }
@@ -95,6 +108,17 @@ impl Derived {
 }
 
 impl Board {
+    /// Why the branch takes no more commits, if it does not.
+    pub(super) fn closed(&self) -> Option<Problem> {
+        let state = match self.pull.state {
+            PullState::Open => return None,
+            PullState::Merged => "merged",
+            PullState::Closed => "closed",
+        };
+        let cause = format!("The pull request is {state}, so its branch takes no more fixes.");
+        Some(Problem::blocked(cause, "Decline or defer the item, or make the fix in a new pull request."))
+    }
+
     /// Whether Implement has anything to try. Only reading the code tells if it applies.
     pub(in crate::app) fn has_fix(&self, item: &Item) -> bool {
         let is_published = item.work.sent.as_ref().is_some_and(|sent| sent.commit.is_some());
@@ -105,6 +129,15 @@ impl Board {
             }
         };
         is_published || self.group(item).into_iter().any(helps)
+    }
+
+    /// The item and its duplicates, led by the one whose proposal Implement takes.
+    pub(in crate::app) fn fix_group<'a>(&'a self, item: &'a Item) -> Vec<&'a Item> {
+        let mut group = self.group(item);
+        group.sort_by_key(|member| {
+            (member.work.queued_at.filter(|_| item.is_fix()), member.id() != item.id())
+        });
+        group
     }
 
     /// The round's fixes in the order in which they are applied.
@@ -125,7 +158,7 @@ pub struct Layers<'a> {
 
 impl<'a> Layers<'a> {
     pub fn under(board: &Board, item: &Item, branch: &'a Branch, history: &'a dyn History) -> Self {
-        let group = board.group(item);
+        let group = board.fix_group(item);
         let mut earlier = board.fix_queue();
         earlier.retain(|other| !group.iter().any(|member| member.id() == other.id()));
         earlier.retain(|other| item.work.queued_at.is_none_or(|at| other.work.queued_at < Some(at)));
@@ -200,6 +233,15 @@ fn own(item: &Item, branch: &Branch, history: &dyn History) -> Derived {
         },
         (None, None) => held("The comment proposes no change that can be applied.".to_owned()),
     }
+}
+
+/// Whether the item's fix, which its pushed commit holds, would apply to the head all over again.
+fn is_reverted(item: &Item, branch: &Branch, history: &dyn History) -> bool {
+    let Derived::Patch(patch) = own(item, branch, history) else { return false };
+    let pushed = item.work.sent.as_ref().and_then(|sent| sent.commit.as_ref());
+    let replayed_on = |commit: &CommitId| code::replay(&patch, &|path| history.file(commit, path)).ok();
+    let is_missing = |commit: &CommitId| replayed_on(commit).is_some_and(|left| !left.is_empty());
+    is_missing(&branch.head) && pushed.is_some_and(|commit| !is_missing(commit))
 }
 
 /// The commit since which the branch holds all of this patch, if it does.

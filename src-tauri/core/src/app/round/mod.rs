@@ -1,6 +1,7 @@
 //! A round, from decisions to a published run: fixes, replies, commits, the preview and the report.
 
 mod build;
+mod claims;
 mod fixes;
 mod plan;
 mod preview;

@@ -1,13 +1,13 @@
 //! Turning a round into the Plan that would go out, and the entries that show it.
 
 use super::build::Commits;
-use super::{Derived, fix_reply};
+use super::{Derived, claims, fix_reply};
 use crate::app::board::{Board, Item};
 use crate::app::fixing::agents_reply;
-use crate::app::wire::{Advice, Entry, LeftOut};
+use crate::app::wire::{Entry, LeftOut};
 use crate::model::{
-    Author, Choice, CommitId, CommitRole, Decided, Decision, FixOutcome, FollowUp, Held, HeldReason, ItemId,
-    Plan, PlannedCommit, PlannedItem, Problem, Push, Route, Spent,
+    Author, Choice, CommitId, Decided, Decision, FixOutcome, FollowUp, Held, HeldReason, ItemId, Plan,
+    PlannedCommit, PlannedItem, Problem, Push, Route, Spent,
 };
 use crate::publish::{ISSUE, quoted};
 use crate::rules::code;
@@ -121,18 +121,24 @@ fn entry(
     };
     let mut text = draft.map(|draft| draft.text).unwrap_or_default();
     let mut commit = None;
+    if speaks && claims::rests_on_code(item, &text) {
+        claims::check_proof(board, item, ready(commits)?)?;
+    }
     if decision == Decision::Implement {
         let (fixed_in, generated) = fixed_in(board, item, ready(commits)?)?;
-        text = if text.is_empty() { generated } else { naming_its_commit(&text) };
+        text = if text.is_empty() { generated } else { claims::naming_its_commit(&text) };
         commit = Some(fixed_in);
-    } else if let Some(hash) = claimed_commit(item, &text).filter(|_| speaks) {
-        commit = Some(still_there(&hash, ready(commits)?)?);
-        text = text.replace(&format!("`{hash}`"), COMMIT).replace(&hash, COMMIT);
+    } else if let Some(hash) = claims::claimed_commit(item, &text).filter(|_| speaks) {
+        commit = Some(claims::still_there(&hash, ready(commits)?)?);
+        text = claims::with_placeholder(&text, &hash);
     }
+    let built = commits.and_then(|commits| commits.as_ref().ok()).filter(|_| speaks);
+    let strange = claims::follow_rewrite(board, built, &mut text, &mut commit)?;
     if issue.is_some() && !text.is_empty() && !text.contains(ISSUE) {
         text = format!("{text}\n\nTracked in {ISSUE}.");
     }
-    let hints = super::hints(decision, &text);
+    let mut hints = super::hints(decision, &text);
+    hints.extend(strange.filter(|_| is_typed));
     if speaks {
         check_reply(&text, is_typed, &hints, commit.is_some(), issue.is_some())?;
     }
@@ -187,7 +193,9 @@ fn fixed_in(board: &Board, item: &Item, commits: &Commits) -> Result<(CommitId, 
     let (mut owner, fix) = commits.fixes.of(item.id()).ok_or_else(unprepared)?;
     match &fix.change {
         Derived::Held(held) => return Err(Box::new(held.clone())),
-        Derived::OnBranch(commit) => return Ok((after_round(commit, commits), fix_reply(&fix.change, None))),
+        Derived::OnBranch(commit) => {
+            return Ok((claims::after_round(commit, commits), fix_reply(&fix.change, None)));
+        }
         Derived::Patch(_) | Derived::Reword { .. } | Derived::Shared(_) => {}
     }
     if let Some(FixOutcome::SameAs { item }) = commits.built.outcomes.get(owner) {
@@ -199,56 +207,12 @@ fn fixed_in(board: &Board, item: &Item, commits: &Commits) -> Result<(CommitId, 
                 agents_reply(board, owner, patch).unwrap_or_else(|| fix_reply(&fix.change, Some(patch)));
             Ok((commits.last().ok_or_else(unprepared)?.clone(), reply))
         }
-        Some(FixOutcome::OnBranch) => Ok((after_round(&commits.branch.head, commits), reply::for_pushed())),
+        Some(FixOutcome::OnBranch) => {
+            Ok((claims::after_round(&commits.branch.head, commits), reply::for_pushed()))
+        }
         Some(FixOutcome::Held(held)) => Err(Box::new(held.clone())),
         Some(FixOutcome::SameAs { .. }) | None => Err(unprepared()),
     }
-}
-
-/// What a pushed commit is called once the round is pushed, since a rewrite replaces it.
-fn after_round(commit: &CommitId, commits: &Commits) -> CommitId {
-    let Commits { branch, built, .. } = commits;
-    let position = |id: &CommitId| branch.commits.iter().position(|own| own == id);
-    let replacements =
-        built.commits.iter().filter(|it| matches!(it.role, CommitRole::Folded | CommitRole::Replayed));
-    let first_replaced = replacements.clone().filter_map(|it| position(it.target.as_ref()?)).min();
-    if !built.is_rewrite || first_replaced.is_some_and(|first| position(commit) < Some(first)) {
-        return commit.clone();
-    }
-    // A fixup that was folded away has no successor of its own, and the new head holds its change.
-    let successor = replacements.clone().find(|it| it.target.as_ref() == Some(commit)).map(|it| &it.id);
-    successor.or(built.tip()).unwrap_or(commit).clone()
-}
-
-/// A typed reply to a fix names its commit too, and never in backticks, where GitHub would not link it.
-fn naming_its_commit(text: &str) -> String {
-    match text.contains(COMMIT) {
-        true => text.replace(&format!("`{COMMIT}`"), COMMIT),
-        false => format!("{text}\n\nFixed in {COMMIT}."),
-    }
-}
-
-/// The hash in an "already fixed" reply, which has to be as true as the one in "fixed".
-pub(super) fn claimed_commit(item: &Item, text: &str) -> Option<String> {
-    let is_hash = |word: &&str| {
-        (7..=40).contains(&word.len()) && word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
-    };
-    let words: Vec<&str> =
-        text.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
-    let named = words.windows(2).filter(|pair| matches!(pair[0], "in" | "by" | "commit")).map(|pair| pair[1]);
-    let is_claim = item.decision() == Some(Decision::Decline) && item.advice() == Some(Advice::AlreadyFixed);
-    named.filter(|_| is_claim).find(is_hash).map(str::to_owned)
-}
-
-fn still_there(hash: &str, commits: &Commits) -> Result<CommitId, Box<Held>> {
-    let commit = commits.branch.commits.iter().find(|commit| commit.as_str().starts_with(hash));
-    commit.map(|commit| after_round(commit, commits)).ok_or_else(|| {
-        let cause = format!("The reply names commit {hash}, which is not on the branch.");
-        held(
-            HeldReason::NoReply,
-            Problem::blocked(cause, "Edit the reply, or undo the decision and analyse again."),
-        )
-    })
 }
 
 fn check_reply(
@@ -260,7 +224,8 @@ fn check_reply(
 ) -> Result<(), Box<Held>> {
     let cause = if text.is_empty() {
         "A decline carries its reason, and this one has none.".to_owned()
-    } else if !is_typed && !hints.is_empty() {
+    } else if !is_typed && reply::says_nothing(text) {
+        // What Redress or its agent wrote passed the whole validator then. This is another tool's text.
         format!("The suggested reply does not pass the validator: {}", hints.join(" "))
     } else if let Some(word) =
         [(COMMIT, has_commit), (ISSUE, has_issue)].iter().find(|(word, has)| !has && text.contains(word))
@@ -287,6 +252,6 @@ fn ready(commits: Option<&Result<Commits, Problem>>) -> Result<&Commits, Box<Hel
     }
 }
 
-fn held(reason: HeldReason, problem: Problem) -> Box<Held> {
+pub(super) fn held(reason: HeldReason, problem: Problem) -> Box<Held> {
     Box::new(Held::new(reason, problem))
 }

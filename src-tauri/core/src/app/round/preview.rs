@@ -1,11 +1,12 @@
 //! The preview: exactly what would go out, and what the person should know first.
 
 use super::build::{Commits, Order, SUPPRESSIONS};
-use super::plan::{self, Planned, claimed_commit};
+use super::claims::{claimed_commit, rests_on_code};
+use super::plan::{self, Planned};
 use crate::app::board::{Board, Item};
 use crate::app::fixing::{agent_round_view, flag_warnings};
 use crate::app::live::is_spent;
-use crate::app::wire::{Activity, AdjustRound, Counts, Preview, Refresh, RoundAdjustment, RoundView};
+use crate::app::wire::{Activity, AdjustRound, Counts, Preview, Refresh, RoundAdjustment, RoundView, View};
 use crate::app::{App, Selector};
 use crate::model::{
     CommitRole, Decision, FixOutcome, Log, Plan, Problem, ProblemCode, PullState, Result, Route, count,
@@ -77,13 +78,15 @@ impl App {
         retry: bool,
         log: &Log,
     ) -> Result<Round> {
-        let board = self.board(&selector.pull)?;
+        let board = self.selected_board(selector)?;
         let is_wanted = |item: &&Item| item.in_round && selector.holds(&board, item);
         let items: Vec<&Item> = board.items.iter().filter(is_wanted).collect();
         let fixes = board.fix_queue().into_iter().filter(is_wanted).collect();
         let order = Order { board: &board, items: fixes, is_whole: selector.part.is_none(), retry };
         let claims = |item: &&Item| {
-            board.draft(item, Decision::Decline).is_some_and(|it| claimed_commit(item, &it.text).is_some())
+            board
+                .draft(item, Decision::Decline)
+                .is_some_and(|it| claimed_commit(item, &it.text).is_some() || rests_on_code(item, &it.text))
         };
 
         let mut warnings = Vec::new();
@@ -102,6 +105,7 @@ impl App {
         let mut planned = plan::plan(&board, &items, commits.as_ref());
         for item in board.items.iter().filter(|item| selector.holds(&board, item)) {
             warnings.extend(item.broken().map(ToString::to_string));
+            warnings.extend(unsent(&board, item));
         }
         warnings.extend(flag_warnings(&items));
         // Asking for another review with nothing else to send is a round too, but only a whole one.
@@ -111,18 +115,14 @@ impl App {
 
     async fn commits(&self, order: Order<'_>, fetch: bool, log: &Log) -> Result<Commits> {
         let pull = &order.board.pull;
-        if order.needs_commits() && pull.state != PullState::Open {
-            let state = if pull.state == PullState::Merged { "merged" } else { "closed" };
-            let cause = format!("The pull request is {state}, so its branch takes no more fixes.");
-            return Err(Problem::blocked(
-                cause,
-                "Decline or defer the item, or make the fix in a new pull request.",
-            ));
-        }
-        let (repo, branch) = match fetch {
-            true => self.fresh_branch(order.board, log).await?,
-            false => self.branch(order.board, log).await?,
+        let fetched = match fetch {
+            true => self.fresh_branch(order.board, log).await,
+            false => self.branch(order.board, log).await,
         };
+        let (repo, branch) = fetched.map_err(|problem| match problem.code {
+            ProblemCode::NotFound => order.board.closed().unwrap_or(problem),
+            _ => problem,
+        })?;
         let commits = self.build(order, repo, branch, log).await?;
         if let Some(head) =
             pull.head_repo.as_ref().filter(|head| !head.can_push && !commits.built.commits.is_empty())
@@ -236,6 +236,20 @@ impl App {
         }
         warnings
     }
+}
+
+/// What the person may expect to go out for this item, and will not.
+fn unsent(board: &Board, item: &Item) -> Option<String> {
+    let title = &item.feedback.title;
+    if item.was_overtaken && item.view == View::Waiting {
+        let id = item.id();
+        return Some(format!(
+            "The reviewer wrote again after you decided “{title}”. It waits for you as {id}."
+        ));
+    }
+    let wants_issue = item.in_round && item.decided.as_ref().is_some_and(|decided| decided.follow_up);
+    (wants_issue && board.gate.is_some())
+        .then(|| format!("Posting is forbidden, so no follow-up issue is filed for “{title}”."))
 }
 
 pub(super) fn fingerprint(plan: &Plan) -> String {

@@ -100,5 +100,8 @@ fn suggested(item: &Item, decision: Decision) -> Option<&String> {
         (Decision::Decline, _) => true,
         (Decision::Defer, advice) => matches!(advice, Some(Advice::Ask | Advice::Defer)),
     };
-    item.analysis()?.suggested_reply.as_ref().filter(|text| fits && !text.trim().is_empty())
+    item.analysis()?
+        .suggested_reply
+        .as_ref()
+        .filter(|text| fits && !item.has_outdated_analysis() && !text.trim().is_empty())
 }

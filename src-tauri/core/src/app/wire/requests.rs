@@ -116,6 +116,10 @@ pub enum Adjustment {
     Target {
         commit: Option<CommitId>,
     },
+    /// For an ordinary commit. Absent to use the item's title.
+    Subject {
+        text: Option<String>,
+    },
     /// Publishes the fix although its check failed.
     Anyway,
     /// The person has seen the diff, so hooks and checks may run on it.

@@ -157,7 +157,7 @@ async fn a_failed_fix_is_held_back_until_it_is_wanted_anyway() {
         assert_eq!(case.take_trace(), expected);
     }
     fixes[0].anyway = true;
-    assert_eq!(results(&case.build(&fixes).await), [Failed, Inconclusive]);
+    assert_eq!(results(&case.build(&fixes).await), [Passed, Failed]);
 }
 
 #[tokio::test]

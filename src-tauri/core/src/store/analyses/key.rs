@@ -21,9 +21,11 @@ pub const PLAN: &str = "redress_plan";
 pub const QUESTION: &str = "redress_question";
 pub const EXACT_REPLY: &str = "redress_exact_reply";
 pub const EXACT_DIFF: &str = "redress_exact_diff";
+pub const JUDGED: &str = "redress_judged";
 pub const ADVICE: &str = "redress_advice";
-pub const OF_ADVICE: [&str; 12] = [
+pub const OF_ADVICE: [&str; 13] = [
     ANALYZED_AT,
+    JUDGED,
     RECOMMENDATION,
     CONFIDENCE,
     CLASSIFICATION,

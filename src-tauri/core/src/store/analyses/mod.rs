@@ -5,6 +5,7 @@ mod folders;
 mod front;
 mod key;
 mod markdown;
+mod memo;
 mod read;
 mod spellings;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use self::front::Front;
+use self::memo::Memo;
 use self::read::Document;
 pub use self::watch::Watcher;
 use super::{Lock, files};
@@ -54,8 +56,11 @@ impl Analyses {
 
     /// Every pull request that has files. One whose files name no host is taken to be on github.com.
     pub fn pulls(&self) -> Vec<PullKey> {
-        let host_of =
-            |path: &PathBuf| read::host(&Front::split(&files::read(path).ok()??).ok()?.0.keys().ok()?);
+        static HOSTS: Memo<Option<String>> = Memo::new();
+        let host_of = |path: &PathBuf| {
+            let source = files::read(path).ok()??;
+            HOSTS.get(path, source.clone(), || read::host(&Front::split(&source).ok()?.0.keys().ok()?))
+        };
         let mut found: BTreeMap<(String, u64), (String, BTreeSet<String>)> = BTreeMap::new();
         for (repo, number, files) in folders::all(&self.root) {
             let (_, hosts) = found.entry((repo.to_lowercase(), number)).or_insert((repo, BTreeSet::new()));
@@ -198,7 +203,10 @@ impl Open {
 }
 
 fn read_file(pull: &PullKey, id: &ItemId, path: PathBuf) -> Option<AnalysisFile> {
-    let content = files::read(&path).transpose()?.and_then(|source| Ok(parse(&path, pull, &source)?.1));
+    static ANALYSES: Memo<Result<Analysis>> = Memo::new();
+    let content = files::read(&path).transpose()?.and_then(|source| {
+        ANALYSES.get(&path, format!("{}\n{source}", pull.host), || Ok(parse(&path, pull, &source)?.1))
+    });
     Some(AnalysisFile { id: id.clone(), path, content })
 }
 

@@ -61,6 +61,7 @@ pub fn analysis(keys: &Keys, body: &Body) -> Result<Analysis, String> {
         classification: keys.text(key::CLASSIFICATION).and_then(|text| spellings::classification(&text)),
         confidence: keys.text(key::CONFIDENCE).and_then(|text| spellings::confidence(&text)),
         rule: keys.text(key::RULE).filter(|_| is_ours),
+        judged: keys.text(key::JUDGED).filter(|_| is_ours),
         by_rules: is_ours && keys.value(key::JUDGEMENT).is_none(),
         evidence: typed(ours(key::EVIDENCE)).unwrap_or_default(),
         judgement: typed(ours(key::JUDGEMENT)),

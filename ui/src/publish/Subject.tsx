@@ -1,0 +1,43 @@
+// Changes the subject of a fix's ordinary commit, which a commit-msg hook may insist on.
+
+import { type ReactNode, useState } from "react";
+import type { ItemId } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { Dialog, DialogForm } from "../parts/Dialog";
+import { Field } from "../parts/Fields";
+import type { Round } from "./useRound";
+
+export function Subject({ id, subject, round }: { id: ItemId; subject: string; round: Round }): ReactNode {
+  const [text, setText] = useState<string>();
+  const close = (): void => setText(undefined);
+  const save = (): void => {
+    round.adjust(id, { kind: "subject", text: text ?? null });
+    close();
+  };
+  return (
+    <>
+      <Button size="small" onClick={() => setText(subject)}>
+        Edit subject
+      </Button>
+      {text !== undefined && (
+        <Dialog title="The commit's subject" onClose={close}>
+          <DialogForm
+            onSubmit={save}
+            actions={
+              <Button type="submit" look="primary">
+                Save
+              </Button>
+            }
+          >
+            <Field
+              label="Subject"
+              value={text}
+              onChange={setText}
+              hint="Leave it empty to use the item's title. A fixup keeps its target's subject."
+            />
+          </DialogForm>
+        </Dialog>
+      )}
+    </>
+  );
+}
