@@ -23,7 +23,9 @@ export function AgentAtWork({ at, item, agent, canKeep, onGuide }: Props): React
         <div className="card agent-run">
           <header className="card-header meta">
             <Spinner />
-            <span className="grow" role="status">{agent.doing}…</span>
+            <span className="grow" role="status">
+              {agent.doing}…
+            </span>
             <Button look="quiet" size="small" className="card-action" onClick={direct({ kind: "stop" })}>
               Stop
             </Button>
