@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::Reason;
+use super::{Reason, without_colour};
 use crate::model::{CommitId, LineRange};
 
 pub struct Fields<'a> {
@@ -34,9 +34,10 @@ impl<'a> Fields<'a> {
         self.map.iter()
     }
 
-    /// Trimmed, and absent if blank.
+    /// Trimmed, with no colour codes, and absent if blank.
     pub fn text(&self, names: &[&str]) -> Option<String> {
-        self.verbatim(names).map(|text| text.trim().to_owned())
+        let text = without_colour(&self.verbatim(names)?).replace('\0', "");
+        Some(text.trim().to_owned()).filter(|text| !text.is_empty())
     }
 
     /// With its indentation.

@@ -11,6 +11,10 @@ mod replacement;
 mod tests;
 mod tuicr;
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
@@ -100,9 +104,10 @@ pub fn read(text: &str) -> Result<Contents, Reason> {
     if text.trim().is_empty() {
         return Err("it is empty".to_owned());
     }
-    if text.contains('\0') {
-        return Err("it is not text".to_owned());
+    if let Some(index) = text.lines().position(|line| line.contains('\0')) {
+        return Err(format!("line {} holds a NUL byte, so it is not text", index + 1));
     }
+    let text = &*without_colour(text);
     let json = lines::fenced(text).map_or(text, |(_, inside)| inside);
     let contents = match is_json(json) {
         true => read_json(json)?,
@@ -113,6 +118,13 @@ pub fn read(text: &str) -> Result<Contents, Reason> {
     };
     within_limit(contents.findings.len())?;
     Ok(contents)
+}
+
+/// A review that was saved from a terminal keeps the codes that coloured it.
+fn without_colour(text: &str) -> Cow<'_, str> {
+    static COLOUR: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\x1b\[[0-9;:]*[mK]").expect("the pattern is valid"));
+    COLOUR.replace_all(text, "")
 }
 
 fn within_limit(findings: usize) -> Result<(), Reason> {

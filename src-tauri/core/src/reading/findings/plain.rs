@@ -80,7 +80,10 @@ fn opening_place<'a>(line: &Line<'a>) -> Option<(Locator, &'a str)> {
     let (word, rest) = content.split_once(char::is_whitespace).unwrap_or((content, ""));
     let place = Locator::parse(&word.trim_matches(['`', '*', ':', ',']).replace('\\', "/"))?;
     let rest = rest.trim_start();
-    let words = ["- ", "– ", "— "].iter().find_map(|dash| rest.strip_prefix(dash)).unwrap_or(rest);
+    let words = rest
+        .strip_prefix(['-', '–', '—'])
+        .and_then(|it| it.strip_prefix(char::is_whitespace))
+        .unwrap_or(rest);
     (line.code.is_none() && place.lines.is_some()).then_some((place, words))
 }
 

@@ -57,6 +57,7 @@ fn a_drifted_file_reads_like_a_clean_one() {
         TWO.replace("Serious", "🟠 serious").replace("## Findings", "# Review\n\nFine.\n\n## findings (2)"),
         TWO.replace("Severity: Serious", "### 🟠 Serious (1)").replace("Severity: Minor", "### Minor"),
         TWO.replace("## Findings", ""),
+        TWO.replace("Serious", "\u{1b}[1;31mSerious\u{1b}[0m").replace(": ", ":\u{a0}"),
         TWO.replace(":12-14", "\nLines: 12–14"),
     ] {
         assert_eq!(findings(&variant), findings(TWO), "{variant}");
@@ -87,7 +88,7 @@ fn code_and_nested_keys_are_no_labels() {
 fn a_list_prefers_the_edited_body_and_leaves_skips_out() {
     let contents = of_json(json!({ "headSha": "a".repeat(40), "findings": [
         { "confidence": 92, "filePath": "a.ts", "startLine": 3, "endLine": 4, "title": "T", "body": "Old", "editedBody": "New" },
-        { "Severity": "Important", "file_path": "b.ts", "start_line": "0", "title": "U", "confidence": 0.4 },
+        { "Severity": "Important", "file_path": "b.ts", "start_line": "0", "title": "\u{1b}[32mU\0", "confidence": 0.4 },
         { "title": "V", "decision": "skip" },
     ]}));
     let [first, second] = &contents.findings[..] else { panic!("{contents:?}") };
@@ -95,7 +96,7 @@ fn a_list_prefers_the_edited_body_and_leaves_skips_out() {
     assert_eq!(first.commit, Some(CommitId("a".repeat(40))));
     assert_eq!((second.severity, second.confidence), (Some(Severity::Major), Some(40)));
     assert_eq!(places(&contents.findings), [(Some("a.ts"), range(3, 4)), (Some("b.ts"), None)]);
-    assert_eq!(contents.notes.len(), 1);
+    assert_eq!((second.title.as_str(), contents.notes.len()), ("U", 1));
 }
 
 #[test]
@@ -154,6 +155,7 @@ fn plain_text_is_cut_at_its_findings_and_loses_nothing() {
         places(&listed),
         [(None, None), (Some("src/a.ts"), range(3, 3)), (Some("src/b.ts"), range(7, 8))]
     );
+    assert_eq!(findings("a.ts:1\u{a0}-\u{a0}name this")[0].body, "name this");
     assert_eq!(listed[1].body, "round once\n  and only once");
 
     let report = findings("Mostly fine.\n\n## Issues\n\n1. **Leak** in `a.ts:3`\n2. **Race** in `b.ts:9`\n");
