@@ -12,8 +12,6 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
         .title("Redress")
         .inner_size(1440.0, 900.0)
         .min_inner_size(900.0, 600.0)
-        // Otherwise the page never hears of a file that is dropped on it.
-        .disable_drag_drop_handler()
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
         // An empty web view is white, so it stays hidden until the page has its colours.

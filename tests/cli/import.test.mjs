@@ -89,6 +89,17 @@ topic("import", () => {
     assert.match((await json(["show", findings[3].id])).item.body, /\.\.\/secret/);
   });
 
+  test("lines are followed from a commit that was rewritten, and unknown files are named", async (t) => {
+    const { home, json, git, commits } = await localBranch(t);
+    home.write("shop/src/cart.js", `// The cart.\n${CART}`);
+    await git("commit", "--all", "--amend", "--no-edit");
+    const state = { headSha: commits[1], findings: [FINDINGS[1], { filePath: "new.js", title: "Look" }] };
+    const { findings, notes } = await json(["import", home.write("state.json", JSON.stringify(state))]);
+    assert.match(notes[0], /name new\.js, which/);
+    const { excerpt, fix } = (await json(["show", findings[0].id])).source;
+    assert.deepEqual([excerpt.marked.start, fix.held], [4, null]);
+  });
+
   test("a file that cannot be read names the cause, and opens no branch", async (t) => {
     const { home, json } = await localBranch(t);
     for (const [content, cause] of [

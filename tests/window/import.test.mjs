@@ -16,14 +16,17 @@ async function choose(window, path) {
   await window.driver.send("POST", `/element/${Object.values(input)[0]}/value`, { text: path });
 }
 
-/** Nor can it drag from another program, so the page gets the event that a drop ends in. */
-function drop(window, name, text) {
-  const dispatch = (name, text) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+/** Nor can it drag from another program, so the page's listeners get the event that the shell sends for a drop. */
+function drop(window, path) {
+  const send = (path) => {
+    const event = "tauri://drag-drop";
+    const ids = Object.getOwnPropertyNames(globalThis.__internal_unstable_listeners_object_id__[event]);
+    globalThis.__internal_unstable_listeners_function_id__(
+      { event, payload: { paths: [path] } },
+      ids.map(Number),
+    );
   };
-  return window.execute(dispatch, name, text);
+  return window.execute(send, path);
 }
 
 test("findings are chosen, dropped and pasted, and reach the queue once", async (t) => {
@@ -37,10 +40,10 @@ test("findings are chosen, dropped and pasted, and reach the queue once", async 
   await choose(window, home.write("findings.md", MARKDOWN));
   await window.shows(/2 findings, 2 new.*The discount is never taken off.*Filtered out/s);
   await window.click(button("Import more"));
-  await drop(window, "copy.md", MARKDOWN);
+  await drop(window, home.write("copy.md", MARKDOWN));
   await window.shows(/copy\.md.*2 findings, none new.*Imported before/s);
   await window.click(button("Import more"));
-  await drop(window, "cut.json", JSON.stringify(FINDINGS).slice(0, 30));
+  await drop(window, home.write("cut.json", JSON.stringify(FINDINGS).slice(0, 30)));
   assert.match(await window.text({ role: "alert", within: DIALOG }), /cut\.json cannot be read.*JSON/);
 
   await window.type({ label: "Review text" }, "till.txt:4: Count the change");

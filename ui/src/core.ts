@@ -32,6 +32,18 @@ export function onEvent(listener: (event: Event) => void): () => void {
   return () => listeners.delete(listener);
 }
 
+/** The shell reports drops, because WebKitGTK hides dropped files from the page. Returns the way to stop. */
+export function onDrag(listener: (isOver: boolean, dropped: string[]) => void): () => void {
+  const started = [
+    listen("tauri://drag-enter", () => listener(true, [])),
+    listen("tauri://drag-leave", () => listener(false, [])),
+    listen<{ paths: string[] }>("tauri://drag-drop", ({ payload }) => listener(false, payload.paths)),
+  ];
+  return () => {
+    for (const one of started) void one.then((stop) => stop());
+  };
+}
+
 /** Opens a web address in the person's browser, and ignores any other kind. */
 export async function openLink(url: string): Promise<void> {
   if (!/^https?:\/\//i.test(url)) return;

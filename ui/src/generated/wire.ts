@@ -538,6 +538,11 @@ export type FindingWeight = "serious" | "simplify" | "minor";
 export type FindingsFormat = "markdown" | "json" | "git_review" | "tuicr" | "text";
 
 /**
+ * Bytes come in base64, so that a file is decoded as it is on the command line.
+ */
+export type FindingsSource = { "kind": "path", path: string, } | { "kind": "bytes", name: string, content: string, };
+
+/**
  * What is known about an agent's patch beyond its diff.
  */
 export type FixAccount = {
@@ -617,15 +622,7 @@ output: Array<string>, };
 
 export type HeldReason = "no_fix" | "conflict" | "check_failed" | "hook_failed" | "unseen" | "writing" | "agent_failed" | "no_reply" | "blocked";
 
-export type ImportFindings = { pull: PullKey,
-/**
- * What a message calls it.
- */
-name: string,
-/**
- * The bytes in base64, so that a file is decoded as it is on the command line.
- */
-content: string, };
+export type ImportFindings = { pull: PullKey, source: FindingsSource, };
 
 export type Imported = { format: FindingsFormat, findings: Array<ImportedFinding>,
 /**

@@ -8,7 +8,7 @@ import { Dialog, DialogForm } from "../parts/Dialog";
 import { useNavigation } from "../place";
 import { useAction } from "../queries";
 import { OutcomeCard } from "./OutcomeCard";
-import { importAll, pasted } from "./sources";
+import { importAll, pasted, type Source } from "./sources";
 import { useDrop } from "./useDrop";
 import "./import.css";
 
@@ -19,8 +19,8 @@ export function ImportFindings({ pull, title, onClose }: Props): ReactNode {
   const [text, setText] = useState("");
   const picker = useRef<HTMLInputElement>(null);
   const textId = useId();
-  const run = useAction((files: File[]) => importAll(pull, files));
-  const take = (files: Iterable<File>): void => {
+  const run = useAction((files: Source[]) => importAll(pull, files));
+  const take = (files: Iterable<Source>): void => {
     const list = [...files];
     if (list.length > 0 && !run.isPending) run.mutate(list);
   };

@@ -1,8 +1,10 @@
-// Hands files to the core as bytes, so that it alone decides on their encoding and format.
+// Hands files to the core as paths or bytes, so that it alone decides on their encoding and format.
 
 import { asProblem, call } from "../core";
-import type { Imported, Problem, PullKey } from "../generated/wire";
+import type { FindingsSource, Imported, Problem, PullKey } from "../generated/wire";
 
+/** A dropped file comes as its path. */
+export type Source = File | string;
 export type Outcome = { name: string; imported?: Imported; problem?: Problem };
 
 /** The core refuses more than 8 MB, and one byte past that is enough for it to say so. */
@@ -11,13 +13,16 @@ const MOST_BYTES: number = (8 << 20) + 1;
 export const pasted = (text: string): File => new File([text], "The pasted text");
 
 /** A file that fails does not stop the others. */
-export async function importAll(pull: PullKey, files: File[]): Promise<Outcome[]> {
+export async function importAll(pull: PullKey, files: Source[]): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   for (const file of files) {
-    const { name } = file;
+    const name = typeof file === "string" ? file.replace(/^.*[/\\]/, "") : file.name;
     try {
-      const content = await base64(file);
-      outcomes.push({ name, imported: await call("import_findings", { pull, name, content }) });
+      const source: FindingsSource =
+        typeof file === "string"
+          ? { kind: "path", path: file }
+          : { kind: "bytes", name, content: await base64(file) };
+      outcomes.push({ name, imported: await call("import_findings", { pull, source }) });
     } catch (error) {
       outcomes.push({ name, problem: asProblem(error) });
     }

@@ -12,7 +12,7 @@ use crate::reading::findings::{self, Contents, SavedSession};
 
 pub struct FindingsFile {
     pub(crate) contents: Contents,
-    /// Absent for what was pasted, dropped or piped.
+    /// Absent for what was pasted, picked in the window or piped.
     pub(crate) path: Option<PathBuf>,
 }
 

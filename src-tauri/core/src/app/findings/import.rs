@@ -1,23 +1,23 @@
 //! Attaching a file's findings to a pull request or a branch.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::app::App;
 use crate::app::board::Board;
-use crate::app::wire::{ImportFindings, Imported, ImportedFinding};
+use crate::app::wire::{FindingsSource, ImportFindings, Imported, ImportedFinding};
 use crate::git::Reader;
 use crate::model::{
     CommitId, Finding, History, ItemId, Log, Place, Problem, ProblemCode, ProposedChange, Pull, PullKey,
-    PullState, Result, Timestamp, digest,
+    PullState, Result, Timestamp, count, digest,
 };
 use crate::reading::findings::{Contents, FindingsFormat, Found, SavedSession, replacement};
 use crate::rules::code::is_safe_path;
 use crate::store::FindingsFile;
 
-/// The branch's code, where a finding cannot be placed without it.
+/// The branch's code, which paths and suggestions are held against.
 struct Code {
     history: Reader,
     head: CommitId,
@@ -25,10 +25,16 @@ struct Code {
 
 impl App {
     pub async fn import_findings(&self, request: ImportFindings) -> Result<Imported> {
-        let bytes = BASE64_STANDARD.decode(&request.content).map_err(|error| {
-            Problem::usage(format!("{} did not arrive whole: {error}.", request.name), "Try again.")
-        })?;
-        self.import(&request.pull, &FindingsFile::read(&request.name, bytes.as_slice())?).await
+        let file = match request.source {
+            FindingsSource::Path { path } => FindingsFile::open(Path::new(&path))?,
+            FindingsSource::Bytes { name, content } => {
+                let bytes = BASE64_STANDARD.decode(content).map_err(|error| {
+                    Problem::usage(format!("{name} did not arrive whole: {error}."), "Try again.")
+                })?;
+                FindingsFile::read(&name, bytes.as_slice())?
+            }
+        };
+        self.import(&request.pull, &file).await
     }
 
     pub async fn import(&self, key: &PullKey, file: &FindingsFile) -> Result<Imported> {
@@ -45,16 +51,20 @@ impl App {
                 pull.head_branch
             ));
         }
-        let needs_code = |it: &Found| it.suggestion.is_some() || it.path.as_deref().is_some_and(is_absolute);
-        let code = match findings.iter().any(needs_code) {
-            true => self.code_of(&board, &mut notes).await,
-            false => None,
-        };
+        let mut code = None;
+        if findings.iter().any(|found| found.path.is_some()) {
+            match self.code_for(&board, &findings).await {
+                Ok(read) => code = Some(read),
+                Err(problem) => notes
+                    .push(format!("{} Paths were not checked, and suggestions stay text.", problem.cause)),
+            }
+        }
 
         let now = Timestamp::now();
         let mut seen = HashSet::new();
         let findings = findings.iter().map(|found| finding(found, format, pull, code.as_ref(), now));
         let findings: Vec<Finding> = findings.filter(|finding| seen.insert(finding.id.clone())).collect();
+        notes.extend(code.as_ref().and_then(|code| missing_files(&findings, code)));
         let findings = self.db.update_work(board.key(), |work| {
             work.is_removed = false;
             work.is_added |= pull.state != PullState::Open;
@@ -71,11 +81,37 @@ impl App {
         Ok(Imported { format, findings, notes })
     }
 
-    async fn code_of(&self, board: &Board, notes: &mut Vec<String>) -> Option<Code> {
-        let code = self.branch(board, &Log::unheard()).await;
-        let code = code.and_then(|(repo, branch)| Ok(Code { history: repo.history()?, head: branch.head }));
-        code.map_err(|problem| notes.push(format!("{} Suggestions are kept as text.", problem.cause))).ok()
+    /// With the commits that the findings name, as far as they can still be had after a rebase.
+    async fn code_for(&self, board: &Board, findings: &[Found]) -> Result<Code> {
+        let (repo, branch) = self.branch(board, &Log::unheard()).await?;
+        let history = repo.history()?;
+        let named: BTreeSet<&CommitId> = findings.iter().filter_map(|found| found.commit.as_ref()).collect();
+        let missing: Vec<CommitId> =
+            named.into_iter().filter(|commit| !history.has(commit)).cloned().collect();
+        if !missing.is_empty()
+            && let Ok(remote) = self.remote(&board.pull).await
+        {
+            let _lock = self.lock_clone("fetch", &board.pull).await?;
+            repo.fetch_commits(&remote, &missing).await.ok();
+        }
+        Ok(Code { history: repo.history()?, head: branch.head })
     }
+}
+
+/// A file that was meant for another branch, or for uncommitted work, shows in this way.
+fn missing_files(findings: &[Finding], code: &Code) -> Option<String> {
+    let paths: BTreeSet<&str> =
+        findings.iter().filter_map(|it| Some(it.place.as_ref()?.path.as_str())).collect();
+    let missing: Vec<&str> =
+        paths.into_iter().filter(|path| code.history.file(&code.head, path).is_none()).collect();
+    let more = match missing.len() {
+        0 | 1 => String::new(),
+        all => format!(" and {}", count(all - 1, "other file")),
+    };
+    Some(format!(
+        "The findings name {}{more}, which the branch's last commit does not have.",
+        missing.first()?
+    ))
 }
 
 /// For tuicr's index, the sessions that are about this pull request or its branch.

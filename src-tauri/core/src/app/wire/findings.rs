@@ -9,10 +9,15 @@ use crate::reading::findings::FindingsFormat;
 #[derive(Deserialize, TS)]
 pub struct ImportFindings {
     pub pull: PullKey,
-    /// What a message calls it.
-    pub name: String,
-    /// The bytes in base64, so that a file is decoded as it is on the command line.
-    pub content: String,
+    pub source: FindingsSource,
+}
+
+/// Bytes come in base64, so that a file is decoded as it is on the command line.
+#[derive(Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum FindingsSource {
+    Path { path: String },
+    Bytes { name: String, content: String },
 }
 
 #[derive(Debug, Serialize, TS)]
