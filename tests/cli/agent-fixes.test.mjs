@@ -55,7 +55,7 @@ async function fixing(t, rules, options) {
         confidence: "high",
         reason: "The code bears this out.",
         evidence: [{ path: "cart.txt", line: 2, quote: "cart 2", note: "No guard." }],
-        plan: { steps: "Add a guard to cart.txt.", kind: "hardening", ...plan },
+        plan: { steps: "Add a guard against an empty cart to cart.txt.", kind: "hardening", ...plan },
       }));
       agent.script([{ steps: [{ json: { verdicts } }] }]);
       await home.json(["analyze", pull.key]);

@@ -1,6 +1,7 @@
 // From a prose comment to a published fix, with the agent, in the window.
 
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { test } from "node:test";
 import { assertFixed, assertNothingSent, lines, scene, suggestion } from "../cli/scene.mjs";
 import { openWindow, scriptAgent, waitFor } from "../rig/index.mjs";
@@ -27,7 +28,11 @@ async function judged(t) {
     confidence: "high",
     reason: "Nothing checks the cart before it is paid for.",
     evidence: [{ path: "cart.txt", line: 2, quote: "cart 2", note: "No guard here." }],
-    plan: { steps: "Add a guard to cart.txt.", kind: "logic-change", test_scenario: SCENARIO },
+    plan: {
+      steps: "Add a guard against an empty cart to cart.txt.",
+      kind: "logic-change",
+      test_scenario: SCENARIO,
+    },
   };
   const agent = scriptAgent(all.home, [{ steps: [{ json: { verdicts: [verdict] } }] }]);
   await agent.switchOn("acme/app");
@@ -50,7 +55,10 @@ test("a prose comment goes to verdict, Implement, live log, preview and publish"
   await waitFor(async () => /Reading the cart/.test(await window.text({ label: "Log" })), "the live log");
   home.write("go", "");
 
-  await window.shows('"Makefile" is part of the build.');
+  await waitFor(
+    async () => /Look closely.*"Makefile" is part of the build/.test(await window.text()),
+    "the flag",
+  );
   await window.click(button("I have read it, run the checks"));
   assert.ok((await window.text({ role: "region", name: "Logic changes" })).includes(SCENARIO));
   await window.shows("now refuses an empty cart");
@@ -67,7 +75,7 @@ test("guidance survives a restart, and a run can be stopped, retried, revised an
   await set("check", "true");
   const window = await openWindow(home);
   await openItem(window, /An empty cart/);
-  await window.shows("Add a guard to cart.txt.");
+  await window.shows("Add a guard against an empty cart to cart.txt.");
   await window.keys("Shift+i");
   await window.type(PLAN, "Guard line two.", { replace: true });
   await window.type(GUIDANCE, "Use few words.");
@@ -83,9 +91,7 @@ test("guidance survives a restart, and a run can be stopped, retried, revised an
   );
 
   const hang = { steps: [{ say: "Thinking it over.\n" }, { hang: true }] };
-  const hasEnded = () =>
-    waitFor(() => agent.entries("cancel").length === agent.runs.length - 1 - finished, "the end");
-  let finished = 0;
+  const hasEnded = () => waitFor(() => !existsSync(`/proc/${agent.runs.at(-1).pid}`), "the agent to end");
   agent.script([hang]);
   await window.click(button(/^Have the agent write it/));
   await window.find(button(/An empty cart.*Writing fix/, QUEUE));
@@ -103,13 +109,13 @@ test("guidance survives a restart, and a run can be stopped, retried, revised an
   agent.script([reply, { steps: [{ write: cart("guarded") }, { json: { summary: "Adds the guard." } }] }]);
   await window.click(button("Retry", FIX));
   await window.find(button(/An empty cart.*Read the fix/, QUEUE));
-  finished += 1;
   await window.click(button("I have read it, run the checks", FIX));
   await window.find(button(/An empty cart.*Fix ready/, QUEUE));
 
   agent.script([hang]);
   await window.click(button("Revise…", FIX));
-  await window.type({ role: "textbox", name: "Remark" }, "Say why, too.");
+  await window.find({ role: "textbox", name: "Remark" });
+  await window.typeHere("Say why, too.");
   await window.keys("Control+Enter");
   await waitFor(() => agent.prompts.at(-1).includes("Say why, too."), "the remark");
   await window.click(button(/^Undo/, DECIDE));

@@ -84,7 +84,7 @@ export function AgentReview({ view, round }: PreviewProps): ReactNode {
         </Button>
       </ProblemNote>
       {review.findings.length > 0 && (
-        <ul className="card agent-list">
+        <ul className="card">
           {review.findings.map(({ item, weight, text }) => (
             <li key={`${item} ${text}`} className="agent-line">
               <p className="row">
@@ -108,7 +108,7 @@ export function ToTest({ view }: { view: RoundView }): ReactNode {
     if (changes.length === 0) return null;
     return (
       <Part key={kind} title={title} count={changes.length} remark={remark}>
-        <ul className="card agent-list">
+        <ul className="card">
           {changes.map((change) => (
             <li key={change.id} className="agent-line">
               <p className="clip medium">{change.title}</p>

@@ -112,6 +112,7 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
     <Section label="Fix">
       {unsaved}
       {working}
+      {isRevising && agent && <ReviseForm at={at} onClose={() => setIsRevising(false)} />}
       {account && <Flags flags={account.flags} />}
       <div className="card">
         <header className="card-header meta">
@@ -148,7 +149,6 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
         {account && <Account account={account} />}
         <Diff files={fix.diff} hidesOnlyPath={shownPath} />
       </div>
-      {isRevising && agent && <ReviseForm at={at} onClose={() => setIsRevising(false)} />}
       {held && (
         <>
           <ProblemNote problem={held.problem} tone="warn" about={mended(held, agent)}>

@@ -7,7 +7,7 @@ use crate::app::round::Derived;
 use crate::app::wire::{Decide, DirectAgent, Direction, Guide, OnPull};
 use crate::model::{
     AgentWork, Decision, Errand, Fix, FixAccount, MAX_TURNS, Problem, ProblemCode, PullKey, Result,
-    RoundReview, Work,
+    RoundReview, Timestamp, Work,
 };
 
 const MAX_CHARS: usize = 20_000;
@@ -56,6 +56,10 @@ impl App {
         }
         self.change_work(&board, &[item], |_, work| {
             let agent = &mut work.agent;
+            // Its dependencies no longer place it, so it goes after whatever the person settled first.
+            if agent.was_warned && agent.failure.is_some() && work.fix.is_none() {
+                work.queued_at = Some(Timestamp::now());
+            }
             match direction {
                 Direction::Write | Direction::Revise { .. } => {
                     agent.set_errand(errand.clone());

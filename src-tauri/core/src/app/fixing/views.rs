@@ -64,6 +64,6 @@ pub(in crate::app) fn agent_round_view(board: &Board, entries: &[Entry]) -> Agen
 pub(in crate::app) fn flag_warnings(items: &[&Item]) -> impl Iterator<Item = String> {
     items.iter().filter(|item| item.is_fix()).filter_map(|item| {
         let flags = &item.work.agent.account.as_ref().filter(|account| !account.flags.is_empty())?.flags;
-        Some(format!("Look closely at the agent's fix of “{}”. {}", item.feedback.title, flags.join(" ")))
+        Some(format!("Look closely at the agent's fix of “{}”: {}", item.feedback.title, flags.join(" ")))
     })
 }
