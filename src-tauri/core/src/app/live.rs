@@ -113,7 +113,7 @@ impl App {
             Some(Activity::Publishing) => Some(Activity::Publishing),
             own if !has_run => own,
             Some(_) => Some(Activity::Interrupted),
-            None => match Lock::try_take(&self.lock_path("pull", &key.to_string())) {
+            None => match Lock::try_take(self.lock_path("pull", &key.to_string())) {
                 Ok(None) => Some(Activity::Publishing),
                 Ok(Some(_)) | Err(_) => Some(Activity::Interrupted),
             },

@@ -98,7 +98,7 @@ impl App {
     ) -> Result<Arc<Self>> {
         Ok(Arc::new(Self {
             environment,
-            db: Db::open(&paths.data.join("redress.db"))?,
+            db: Db::open(paths.data.join("redress.db"))?,
             config: Config::new(paths.config.join("config.toml")),
             paths,
             listener,

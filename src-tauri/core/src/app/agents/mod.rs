@@ -4,7 +4,8 @@ mod asking;
 mod guarded;
 mod limits;
 mod setup;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 
 use std::time::Duration;
