@@ -37,6 +37,14 @@ pub enum Style {
     Small,
 }
 
+/// A position in one of a body's Markdown tables.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cell {
+    pub table: usize,
+    pub row: usize,
+    pub column: usize,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Block {
     pub kind: Kind,
@@ -55,6 +63,7 @@ pub struct Block {
     /// How many Markdown quotes and list items are around it.
     pub quotes: usize,
     pub items: usize,
+    pub cell: Option<Cell>,
 }
 
 impl Block {
@@ -64,6 +73,11 @@ impl Block {
 
     pub fn is_code(&self, language: &str) -> bool {
         matches!(&self.kind, Kind::Code(own) if own == language)
+    }
+
+    pub fn shares_row(&self, other: &Self) -> bool {
+        let row = |block: &Self| block.cell.map(|cell| (cell.table, cell.row));
+        row(self) == row(other)
     }
 
     pub fn words(&self) -> Words {
@@ -159,6 +173,12 @@ impl<'a> Document<'a> {
         block.fold.and_then(|fold| self.blocks.get(fold)).map_or(self.blocks.len(), |fold| fold.end)
     }
 
+    /// Whether this is a list item whose box is ticked.
+    pub fn is_ticked(&self, block: &Block) -> bool {
+        let mark = || self.source.get(block.span.clone())?.split_whitespace().nth(1);
+        block.kind == Kind::Item && mark().is_some_and(|mark| mark.eq_ignore_ascii_case("[x]"))
+    }
+
     pub fn hidden(&self, blocks: Blocks) -> impl Iterator<Item = &str> {
         self.each(blocks).filter(|(_, block)| block.kind == Kind::Hidden).map(|(_, block)| block.text.trim())
     }
@@ -198,12 +218,12 @@ impl<'a> Document<'a> {
         }
         let before = self.source.get(..span.start).unwrap_or_default();
         let margin = before.bytes().rev().take(16).take_while(|byte| !matches!(byte, b'\n' | b'>')).count();
+        let (mut is_in_item, mut follows_blank) = (first.items > 0, false);
         let lines = text.split_inclusive('\n').enumerate().map(|(number, line)| {
-            if number == 0 {
-                line
-            } else {
-                outdent(line, first.quotes, if first.items > 0 { margin } else { 0 })
-            }
+            // A finding can run on past its list item, and what follows there has no margin.
+            is_in_item &= !follows_blank || line.starts_with([' ', '\t', '\r', '\n', '>']);
+            follows_blank = line.trim().is_empty();
+            if number == 0 { line } else { outdent(line, first.quotes, if is_in_item { margin } else { 0 }) }
         });
         lines.collect::<String>().trim_end().to_owned()
     }

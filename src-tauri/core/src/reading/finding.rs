@@ -4,6 +4,7 @@ use super::document::{Block, Blocks, Document, Kind};
 use super::header::{Header, one_line};
 use super::limits::Refusal;
 use super::reviewers::{Part, Reviewer};
+use super::sentences;
 use super::vocabulary::{self, Words};
 use crate::model::{LineRange, ProposedChange, Severity, digest};
 
@@ -91,7 +92,11 @@ impl Finding {
         let pieces =
             rest.iter().map(|blocks| document.markdown(blocks.clone(), |block| reviewer.hides(block)));
         let body = pieces.collect::<Vec<_>>().join("\n\n");
-        let opening = || Header::read(document, rest.first()?.clone()).title;
+        let opening = || {
+            let mut titles =
+                rest.iter().take(4).filter_map(|blocks| Header::read(document, blocks.clone()).title);
+            titles.find(|title| !sentences::is_generic(title))
+        };
         let title = match note {
             Some(_) => "Part of this review could not be read".to_owned(),
             None => opening().unwrap_or_else(|| "The rest of this review".to_owned()),

@@ -4,6 +4,7 @@ use super::document::{Block, Blocks, Document, Kind, Style};
 use super::locator::{self, Locator};
 use super::terminal::to_terminal;
 use super::vocabulary::{self, Words, is_letter};
+use super::{emoji, sentences};
 use crate::model::Severity;
 
 const TITLE_CHARS: usize = 120;
@@ -18,6 +19,8 @@ pub struct Header {
     /// A line of labels was seen, after which the title is in bold.
     has_labels: bool,
     lines_after_title: usize,
+    /// A greeting or a generic heading was passed over.
+    has_skipped: bool,
 }
 
 impl Header {
@@ -75,6 +78,17 @@ impl Header {
         {
             self.severity = self.severity.or(Some(severity));
             rest = after.trim_start();
+        }
+        if matches!(block.kind, Kind::Heading(_)) && names_review(rest) {
+            rest = "";
+            self.has_skipped = true;
+        }
+        while let Some(generic) = sentences::of(rest).next().filter(|first| sentences::is_generic(first)) {
+            rest = rest[generic.len()..].trim_start();
+            self.has_skipped = true;
+        }
+        if self.has_skipped && block.kind == Kind::Cell {
+            return;
         }
         let is_mention = rest.starts_with('@') && !rest.trim().contains(' ');
         if !rest.contains(is_letter) || is_mention || is_place(block, rest) {
@@ -197,6 +211,12 @@ fn severity_in(title: &str) -> Option<Severity> {
     labels.filter_map(|(word, _)| vocabulary::severity(&Words::of(word))).min()
 }
 
+/// A heading such as `Acme Security Review`.
+fn names_review(heading: &str) -> bool {
+    let words = Words::opening(heading);
+    words.count() <= 3 && words.iter().last() == Some("review") && !words.has(&["needs", "missing", "no"])
+}
+
 /// Whether a line only says where the finding is.
 fn is_place(block: &Block, line: &str) -> bool {
     let place = Locator::parse(without_icon(line)).or_else(|| Locator::of_link(line.trim()));
@@ -255,10 +275,7 @@ fn without_icon(text: &str) -> &str {
         c.is_whitespace() || !c.is_ascii() && !is_letter(c) && !"“‘「«¿¡".contains(c)
     });
     let shortcode = text.strip_prefix(':').and_then(|rest| rest.split_once(':'));
-    let is_name = |name: &str| {
-        !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_+-".contains(&b))
-    };
-    shortcode.filter(|(name, _)| is_name(name)).map_or(text, |(_, rest)| rest.trim_start())
+    shortcode.filter(|(name, _)| emoji::is_name(name)).map_or(text, |(_, rest)| rest.trim_start())
 }
 
 /// `at` is where `line` starts in the block's text.
@@ -279,7 +296,10 @@ pub fn one_line(text: &str) -> Option<String> {
     let text = text.trim_start();
     let words: Vec<&str> = text[..text.floor_char_boundary(8 * TITLE_CHARS)].split_whitespace().collect();
     let line = to_terminal(&words.join(" "));
-    let line = line.trim().trim_end_matches(':').trim_end();
+    let mut line = line.trim();
+    while let Some(shorter) = line.strip_suffix(':').filter(|_| !emoji::ends_with_shortcode(line)) {
+        line = shorter.trim_end();
+    }
     match line.char_indices().nth(TITLE_CHARS) {
         None => Some(line.to_owned()).filter(|line| !line.is_empty()),
         Some((end, _)) => {

@@ -11,7 +11,7 @@ use super::limits::{self, MAX_DEPTH, MAX_PIECES, Refusal};
 use super::tags::{self, Tag, Token};
 use super::terminal::to_terminal;
 use super::vocabulary::{self, Words};
-use super::{fences, parse};
+use super::{emoji, fences, parse};
 
 const TAGS: &[&str] = &[
     "a",
@@ -152,11 +152,27 @@ struct Page {
     html: String,
     open: Vec<&'static str>,
     pieces: usize,
+    /// Where the text of the latest image ends, with the link around it.
+    image_end: Option<usize>,
 }
 
 impl Page {
     fn is_in(&self, names: &[&str]) -> bool {
         self.open.iter().any(|name| names.contains(name))
+    }
+
+    /// Where the latest image ends, if only spaces follow it.
+    fn take_image_end(&mut self) -> Option<usize> {
+        let is_blank = |text: &str| text.split("&nbsp;").all(|piece| piece.trim().is_empty());
+        self.image_end.take().filter(|&end| self.html.get(end..).is_some_and(is_blank))
+    }
+
+    /// Badges in a row have edges, which their texts lack.
+    fn part_from_image(&mut self) {
+        if let Some(end) = self.take_image_end() {
+            self.html.truncate(end);
+            self.html.push_str(" · ");
+        }
     }
 
     fn open(&mut self, tag: &Tag) {
@@ -175,6 +191,9 @@ impl Page {
         };
         while let Some(&last) = self.open.last().filter(|last| siblings.contains(last)) {
             self.close(last);
+        }
+        if name == "a" {
+            self.part_from_image();
         }
         self.html.extend(["<", name]);
         for key in ATTRIBUTES.iter().filter(|(own, _)| *own == name).flat_map(|(_, keys)| *keys) {
@@ -197,7 +216,9 @@ impl Page {
 
     fn close(&mut self, name: &str) {
         if let Some(depth) = self.open.iter().rposition(|open| *open == name) {
+            let ends_image = name == "a" && self.take_image_end().is_some();
             self.html.extend(self.open.drain(depth..).rev().flat_map(|name| ["</", name, ">"]));
+            self.image_end = ends_image.then_some(self.html.len());
         }
     }
 
@@ -216,11 +237,13 @@ impl Page {
             return;
         }
         let text = encode_text(if alt.trim().is_empty() { "image" } else { alt.trim_end_matches(" Badge") });
+        self.part_from_image();
         if is_badge || self.is_in(&["a"]) || !is_web_address(&address) {
             self.html.push_str(&text);
         } else {
             self.link(&attribute(&address), &text);
         }
+        self.image_end = Some(self.html.len());
     }
 
     fn link(&mut self, address: &str, text: &str) {
@@ -230,7 +253,10 @@ impl Page {
 
     /// Adds text whose entities are already encoded, and links the addresses in it as GitHub does.
     fn text(&mut self, text: &str) {
-        let text = text.replace('<', "&lt;");
+        let mut text = text.replace('<', "&lt;");
+        if text.contains(':') && !self.is_in(&["code", "pre"]) {
+            text = emoji::expand(&text);
+        }
         if !text.contains("://") || self.is_in(&["a", "code", "pre"]) {
             return self.html.push_str(&text);
         }

@@ -52,7 +52,9 @@ impl Locator {
         let candidates =
             styled.chain(words).filter(|text| text.ends_with(|c: char| c.is_ascii_digit() || c == ']'));
         let mut written = candidates.filter_map(Self::parse).filter(|place| place.lines.is_some());
-        let links = block.links.iter().map(String::as_str).chain(opening.split_whitespace().take(1));
+        let bare = block.text.split_whitespace().filter(|word| word.starts_with(['h', '(']));
+        let bare = bare.map(|word| word.trim_end_matches([')', ',', '.', ':', ';']));
+        let links = block.links.iter().map(String::as_str).chain(bare);
         let linked = links.filter_map(Self::of_link).next();
         // A link has the whole path where its text often has only the name.
         match (written.next(), linked) {

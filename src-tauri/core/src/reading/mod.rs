@@ -3,7 +3,9 @@
 //! A body is parsed once into a `Document`. Its reviewer's reader says which blocks are findings and what
 //! the rest is, and `finding` takes the same fields out of any run of blocks.
 
+mod concern;
 mod document;
+mod emoji;
 mod fences;
 mod finding;
 pub mod findings;
@@ -14,6 +16,7 @@ mod locator;
 mod noise;
 mod parse;
 mod reviewers;
+mod sentences;
 mod tags;
 mod terminal;
 mod vocabulary;
@@ -57,6 +60,8 @@ pub struct Reading {
     pub withdraws: bool,
     /// The body is only a few words of approval, such as "LGTM".
     pub is_bare_praise: bool,
+    /// What waits is the reviewer's account of its threads, if it opened any.
+    pub sums_up_threads: bool,
 }
 
 pub fn read(body: &str, author: &Author, posted: Posted) -> Reading {
@@ -80,8 +85,18 @@ fn try_read(body: &str, author: &Author, posted: Posted) -> Result<Reading, Refu
     }
     let finding = |part: &Part| Finding::of(&document, part, reviewer);
 
+    let mut sums_up_threads = false;
     let whole = match &split.rest {
-        Rest::Noise(reason) => Finding::noise(&document, reviewer, reason),
+        Rest::Noise(reason) => {
+            let rest = reviewer.judges_in(reason).then(|| split.gaps(&document, document.all()));
+            match rest.and_then(|rest| Some((concern::find(&document, &rest)?, rest))) {
+                Some((title, rest)) => {
+                    sums_up_threads = reviewer == Reviewer::Gemini;
+                    Finding { title, ..Finding::rest(&document, &rest, reviewer, None) }
+                }
+                None => Finding::noise(&document, reviewer, reason),
+            }
+        }
         Rest::Waits if split.parts.is_empty() => finding(&Part::of(document.all())),
         Rest::Waits => Finding::rest(&document, &split.gaps(&document, document.all()), reviewer, None),
         Rest::Unread { blocks, note } => Finding::rest(&document, blocks, reviewer, Some(note)),
@@ -89,7 +104,12 @@ fn try_read(body: &str, author: &Author, posted: Posted) -> Result<Reading, Refu
     Ok(Reading {
         whole,
         parts: split.parts.iter().map(finding).collect(),
-        withdraws: author.is_bot && noise::withdraws(&document, posted),
+        withdraws: if author.is_bot {
+            noise::withdraws(&document, posted)
+        } else {
+            posted == Posted::Reply && noise::person_withdraws(&document)
+        },
+        sums_up_threads,
         is_bare_praise: noise::is_bare_praise(&document),
     })
 }

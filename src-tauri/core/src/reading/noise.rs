@@ -4,6 +4,7 @@
 use super::Posted;
 use super::document::{Block, Document, Kind, Style};
 use super::locator::Locator;
+use super::sentences;
 use super::vocabulary::Words;
 
 pub const WALKTHROUGH: &str = "A summary of the pull request";
@@ -164,17 +165,49 @@ pub fn notice(document: &Document) -> Option<&'static str> {
         && !Words::of(&prose).has(&["issue", "issues", "bug", "should"])
     {
         Some(WALKTHROUGH)
+    } else if finds_nothing(document) {
+        Some(REVIEW_SUMMARY)
     } else {
         is_bare_praise(document).then_some(PRAISE)
+    }
+}
+
+/// Whether a review says that it found no fault, and otherwise only approves or describes.
+fn finds_nothing(document: &Document) -> bool {
+    let is_footer = |block: &Block| block.words().has(&["comment with", "reply with", "react with"]);
+    let mut own = document.blocks.as_slice();
+    if let [before @ .., rule, footer] = own
+        && rule.kind == Kind::Rule
+        && is_footer(footer)
+    {
+        own = before;
+    }
+    let said =
+        || own.iter().filter(|block| block.kind != Kind::Hidden).flat_map(|block| sentences::of(&block.text));
+    document.source.len() < 2000
+        && said().any(|sentence| sentences::denies_faults(&Words::of(sentence)))
+        && said().all(sentences::is_content)
+}
+
+/// Whether a comment is labelled `praise:` and keeps to that.
+fn is_labelled_praise(document: &Document) -> bool {
+    let first = document.unfolded(document.all()).next();
+    let label =
+        first.and_then(|block| block.text.split_once(':')).and_then(|(label, _)| label.split('(').next());
+    label.is_some_and(|label| Words::opening(label).is(&["praise", "kudos"])) && {
+        let prose = document.prose(document.all());
+        !wants_more(document, &Words::of(&prose)) && !sentences::of(&prose).any(sentences::raises_concern)
     }
 }
 
 /// Why a bot's comment in a thread asks for nothing. In doubt it is a request.
 pub fn in_thread(document: &Document, posted: Posted) -> Option<&'static str> {
     // A thread opens with a finding, unless it is addressed to someone and so answers them.
-    let is_answer =
-        posted == Posted::Reply || document.source.trim_start_matches(['`', ' ']).starts_with('@');
-    if is_bare_praise(document) {
+    let is_answer = posted == Posted::Reply
+        || document.source.trim_start_matches(['`', ' ']).starts_with('@')
+        || document.hidden(document.all()).any(|text| Words::opening(text).has(&["auto generated reply"]))
+            && opening(document).starts(&["skipped"]);
+    if is_bare_praise(document) || is_labelled_praise(document) {
         Some(PRAISE)
     } else {
         (is_answer && acknowledges(document)).then_some(ACKNOWLEDGEMENT)
@@ -219,16 +252,22 @@ pub fn acknowledges(document: &Document) -> bool {
     let names_commit =
         words.iter().zip(words.iter().skip(1)).any(|(word, next)| word == "commit" && is_hash(next));
     let agrees = only_reports || names_commit || words.has(AGREEMENTS) || takes_back(&words);
+    agrees && !wants_more(document, &words)
+}
+
+fn wants_more(document: &Document, words: &Words) -> bool {
     let asks = document
         .unfolded(document.all())
         .any(|block| block.quotes == 0 && block.text.trim_end().ends_with('?'));
-    agrees && !asks && !words.has(REQUESTS) && !has_change(document)
+    asks || words.has(REQUESTS) || has_change(document)
 }
 
-/// What a reply itself says, without its folds and tips.
+/// What a reply itself says, without its folds, tips and finished tasks.
 fn answer(document: &Document) -> Words {
     let own: Vec<&str> = document
-        .unfolded(document.all())
+        .walk(document.all(), |block| block.kind == Kind::Fold || document.is_ticked(block))
+        .map(|(_, block)| block)
+        .filter(|block| block.is_prose())
         .filter(|block| block.quotes == 0 || block.words().starts(&["skipped"]))
         .map(|block| block.text.as_str())
         .collect();
@@ -238,6 +277,13 @@ fn answer(document: &Document) -> Words {
 pub fn withdraws(document: &Document, posted: Posted) -> bool {
     has_withdrawal_mark(document)
         || posted == Posted::Reply && takes_back(&answer(document)) && acknowledges(document)
+}
+
+/// A person's reply still waits, so this only advises. It counts if it is all plain words.
+pub fn person_withdraws(document: &Document) -> bool {
+    let own = || document.blocks.iter().filter(|block| block.quotes == 0);
+    own().all(|block| block.kind == Kind::Paragraph)
+        && sentences::retracts(&own().map(|block| block.text.as_str()).collect::<Vec<_>>().join("\n"))
 }
 
 fn has_withdrawal_mark(document: &Document) -> bool {

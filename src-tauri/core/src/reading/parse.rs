@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::document::{Block, Kind, Style};
+use super::document::{Block, Cell, Kind, Style};
 use super::limits::{MAX_DEPTH, MAX_PIECES, Refusal};
 use super::tags::{self, Token};
 
@@ -47,6 +47,9 @@ struct Builder<'a> {
     quotes: usize,
     styles: Vec<(Style, usize)>,
     in_image: bool,
+    /// The latest cell of a Markdown table.
+    cell: Cell,
+    in_table: bool,
     /// The HTML block so far, and for each line its position there and in the source.
     html: String,
     html_lines: Vec<(usize, usize)>,
@@ -104,7 +107,14 @@ impl Builder<'_> {
         match tag {
             Tag::Paragraph => self.expect(Kind::Paragraph, span.start),
             Tag::Heading { level, .. } => self.expect(Kind::Heading(level as usize), span.start),
-            Tag::TableCell => self.expect(Kind::Cell, span.start),
+            Tag::Table(_) => {
+                (self.cell, self.in_table) = (Cell { table: self.cell.table + 1, row: 0, column: 0 }, true);
+            }
+            Tag::TableRow => (self.cell.row, self.cell.column) = (self.cell.row + 1, 0),
+            Tag::TableCell => {
+                self.cell.column += 1;
+                self.expect(Kind::Cell, span.start);
+            }
             Tag::CodeBlock(kind) => {
                 let language = match &kind {
                     CodeBlockKind::Fenced(info) => info.split_whitespace().next().unwrap_or_default(),
@@ -144,6 +154,7 @@ impl Builder<'_> {
             TagEnd::Strikethrough => self.close_style(Style::Struck, &span),
             TagEnd::Link => self.close_style(Style::Link, &span),
             TagEnd::Image => self.in_image = false,
+            TagEnd::Table => self.in_table = false,
             TagEnd::Item => {
                 self.finish();
                 let end = self.blocks.len();
@@ -245,7 +256,8 @@ impl Builder<'_> {
     fn push(&mut self, kind: Kind, span: Span) -> usize {
         let index = self.blocks.len();
         let (fold, quotes, items) = (self.folds.last().copied(), self.quotes, self.items.len());
-        self.blocks.push(Block { kind, span, end: index + 1, fold, quotes, items, ..Block::default() });
+        let cell = self.in_table.then_some(self.cell);
+        self.blocks.push(Block { kind, span, end: index + 1, fold, quotes, items, cell, ..Block::default() });
         index
     }
 

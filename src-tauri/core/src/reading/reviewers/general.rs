@@ -1,10 +1,11 @@
 //! People, Claude and bots with no reader of their own. A report is cut at its numbered findings, and
 //! anything else stays whole.
 
-use super::{Part, Rest, Split, section};
+use super::{Part, Rest, Split, section, table};
 use crate::model::Severity;
 use crate::reading::document::{Block, Blocks, Document, Kind, Style};
 use crate::reading::header::numbered;
+use crate::reading::locator::Locator;
 use crate::reading::noise;
 use crate::reading::vocabulary::{self, Words};
 
@@ -38,6 +39,8 @@ const NO_FINDINGS: &[&str] = &[
     "conclusion",
     "verdict",
 ];
+/// What stands in a list of findings that has none.
+pub const NONE: &[&str] = &["none", "none found", "n a"];
 const FINDINGS: &[&str] = &[
     "issue",
     "issues",
@@ -122,19 +125,23 @@ pub fn service(document: &Document) -> Option<Split> {
 }
 
 fn held_to_count(document: &Document, mut split: Split) -> Split {
-    if let Some(stated) = stated_count(document).filter(|&stated| stated > split.parts.len()) {
+    // A table of counts often leaves out the lesser findings, so only an announcement is exact.
+    let announced = document.unfolded(document.all()).take(4).find_map(announced_count);
+    let at_least = stated_count(document, &split).filter(|&stated| stated > split.parts.len());
+    if let Some(stated) = at_least.or(announced) {
         split.expect(document, document.all(), stated);
     }
     split
 }
 
 /// The sum of a table of severities and counts, or the number in "found 3 issues".
-fn stated_count(document: &Document) -> Option<usize> {
-    let rows = document
-        .blocks
-        .iter()
-        .zip(document.blocks.iter().skip(1))
-        .filter(|(label, _)| label.kind == Kind::Cell);
+fn stated_count(document: &Document, split: &Split) -> Option<usize> {
+    let gaps = split.gaps(document, document.all());
+    let pairs = gaps
+        .into_iter()
+        .filter_map(|gap| document.blocks.get(gap))
+        .flat_map(|gap| gap.iter().zip(gap.iter().skip(1)));
+    let rows = pairs.filter(|(label, count)| label.kind == Kind::Cell && label.shares_row(count));
     let counts = rows.filter_map(|(label, count)| {
         let count = count.text.trim().parse::<usize>().ok()?;
         vocabulary::severity(&label.words()).map(|_| count)
@@ -147,8 +154,17 @@ fn stated_count(document: &Document) -> Option<usize> {
     })
 }
 
+/// The number in a line such as "Found 2 issues:", which introduces them.
+fn announced_count(block: &Block) -> Option<usize> {
+    let is_lead_in = block.text.len() < 48 && block.text.trim_end().ends_with(':');
+    let words = is_lead_in.then(|| block.words()).filter(|words| words.has(&["found"]))?;
+    words.number_before(&["issue", "issues", "finding", "findings", "problem", "problems", "bug", "bugs"])
+}
+
 #[derive(Clone, Copy, Default)]
 struct Context {
+    /// The numbered list that follows was announced as findings.
+    is_announced: bool,
     lists_findings: bool,
     lists_none: bool,
     severity: Option<Severity>,
@@ -162,6 +178,7 @@ impl Context {
             || words.has(NO_FINDINGS) && !words.has(&["not", "be"]);
         let lists_findings = !is_good && words.count() <= 6 && (severity.is_some() || words.has(FINDINGS));
         Self {
+            is_announced: false,
             lists_findings,
             lists_none: is_good || self.lists_none && !lists_findings,
             severity: severity.or(self.severity),
@@ -171,7 +188,7 @@ impl Context {
 
 /// A bot's unnumbered headings and bullets count too, where a heading calls them findings.
 pub fn findings(document: &Document, is_bot: bool) -> Vec<Part> {
-    let mut parts = Vec::new();
+    let (mut parts, mut rows) = (Vec::new(), Vec::new());
     // The sections around the current block, each with its end.
     let mut open: Vec<(usize, Context)> = Vec::new();
     // What a line such as `**Bugs:**` says holds until the next such line or title.
@@ -187,6 +204,14 @@ pub fn findings(document: &Document, is_bot: bool) -> Vec<Part> {
         let context = label.filter(|_| !is_title).unwrap_or(outer);
         if block.is_extra() || block.quotes > 0 && !is_bot {
             next = block.end;
+        } else if block.cell.is_some() {
+            let (blocks, found) = table::findings(document, index);
+            next = blocks.end;
+            rows.extend(found.into_iter().filter(|_| is_bot && !context.lists_none));
+        } else if number_of(document, block).is_some() {
+            let list = numbered_list(document, index);
+            next = list.last().map_or(block.end, |last| last.end);
+            parts.extend(findings_in(document, list, context, is_bot));
         } else if let Some(blocks) = finding_at(document, index, block, context, is_bot) {
             next = blocks.end;
             parts.push(Part { severity: context.severity, ..Part::located(document, blocks) });
@@ -195,11 +220,95 @@ pub fn findings(document: &Document, is_bot: bool) -> Vec<Part> {
             open.push((section(document, index).end, outer.under(block)));
         } else if is_label(block) {
             label = Some(outer.under(block));
+        } else if announced_count(block).is_some() {
+            label = Some(Context { is_announced: true, ..context });
         } else if block.kind == Kind::Item {
             next = block.end;
         }
     }
+    // A table is only an index where as many findings are written out.
+    if rows.len() > parts.len() {
+        parts.append(&mut rows);
+        parts.sort_by_key(|part| part.blocks.start);
+    }
     parts
+}
+
+fn number_of(document: &Document, block: &Block) -> Option<usize> {
+    let written = document.source.get(block.span.clone()).filter(|_| block.kind == Kind::Item)?;
+    written.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+/// The contents of each item of the numbered list at `index`. An item runs to the next number, indented
+/// or not. The last takes only the code and the places that follow it.
+fn numbered_list(document: &Document, mut index: usize) -> Vec<Blocks> {
+    let mut list = Vec::new();
+    while let Some(item) = document.blocks.get(index) {
+        let is_beside = |block: &Block| (block.items, block.quotes) == (item.items, item.quotes);
+        let after = || {
+            let is_closed = |block: &Block| matches!(block.kind, Kind::Fold | Kind::Item);
+            document.walk(item.end..document.fold_end(item), is_closed)
+        };
+        let stop = after().find(|(_, block)| number_of(document, block).is_some() || opens_section(block));
+        let next = stop.filter(|&(at, block)| {
+            let (own, number) = (number_of(document, item), number_of(document, block));
+            is_beside(block) && number.is_some() && (at == item.end || number > own)
+        });
+        let Some((next, _)) = next else {
+            let trailing = after().take_while(|(_, block)| is_beside(block) && is_attachment(block));
+            list.push(index + 1..trailing.last().map_or(item.end, |(_, block)| block.end));
+            break;
+        };
+        list.push(index + 1..next);
+        index = next;
+    }
+    list
+}
+
+fn opens_section(block: &Block) -> bool {
+    let names_section = || {
+        let own = Context::default().under(block);
+        own.lists_findings || own.lists_none
+    };
+    matches!(block.kind, Kind::Heading(_) | Kind::Rule)
+        || is_numbered_line(block)
+        || (is_label(block) || block.kind == Kind::Fold) && names_section()
+}
+
+/// Code, or a line that is little more than a place.
+fn is_attachment(block: &Block) -> bool {
+    matches!(block.kind, Kind::Code(_))
+        || block.kind == Kind::Paragraph
+            && block.text.split_whitespace().nth(3).is_none()
+            && Locator::find(block).is_some()
+}
+
+/// The items of a numbered list that are findings. If most name a place, all are.
+fn findings_in(document: &Document, list: Vec<Blocks>, context: Context, is_bot: bool) -> Vec<Part> {
+    let open = list.into_iter().filter(|blocks| !context.lists_none && is_open(document, blocks));
+    let mut parts: Vec<Part> =
+        open.map(|blocks| Part { severity: context.severity, ..Part::located(document, blocks) }).collect();
+    let placed = parts.iter().filter(|part| part.place.is_some()).count();
+    let are_all =
+        context.is_announced || is_bot && context.lists_findings || placed >= 2 && 2 * placed > parts.len();
+    parts.retain(|part| {
+        let is_titled =
+            first_prose(document, &part.blocks).is_some_and(|first| first.lead(Style::Bold).is_some());
+        are_all || is_titled && context.lists_findings || (is_titled || is_bot) && part.place.is_some()
+    });
+    parts
+}
+
+fn first_prose<'a>(document: &'a Document, blocks: &Blocks) -> Option<&'a Block> {
+    document.each(blocks.clone()).map(|(_, block)| block).find(|block| block.is_prose())
+}
+
+/// Whether the contents of a list item say something, and not that it is done or good.
+fn is_open(document: &Document, contents: &Blocks) -> bool {
+    let item = contents.start.checked_sub(1).and_then(|index| document.blocks.get(index));
+    !item.is_some_and(|item| document.is_ticked(item))
+        && first_prose(document, contents)
+            .is_some_and(|first| !first.text.trim_start().starts_with('✅') && !first.words().is(NONE))
 }
 
 fn finding_at(
@@ -242,19 +351,7 @@ fn finding_at(
         }
         Kind::Item => {
             let blocks = index + 1..block.end;
-            let (_, first) = document.each(blocks.clone()).find(|(_, inner)| inner.is_prose())?;
-            let is_titled = first.lead(Style::Bold).is_some();
-            let written = document.source.get(block.span.clone())?.trim_start();
-            let is_numbered = written.starts_with(|c: char| c.is_ascii_digit());
-            let is_ticked =
-                written.split_whitespace().nth(1).is_some_and(|mark| mark.eq_ignore_ascii_case("[x]"));
-            let is_placed = || Part::located(document, blocks.clone()).place.is_some();
-            let is_good =
-                first.text.trim_start().starts_with('✅') || first.words().is(&["none", "none found", "n a"]);
-            let is_finding = is_listed
-                || is_numbered
-                    && (is_titled && context.lists_findings || (is_titled || is_bot) && is_placed());
-            (is_finding && !is_good && !is_ticked).then_some(blocks)
+            (is_listed && is_open(document, &blocks)).then_some(blocks)
         }
         Kind::Paragraph | Kind::Code(_) | Kind::Rule | Kind::Cell | Kind::Hidden => None,
     }

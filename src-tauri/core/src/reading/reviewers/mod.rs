@@ -10,6 +10,7 @@ mod general;
 mod greptile;
 mod qodo;
 mod sourcery;
+mod table;
 
 use super::document::{Block, Blocks, Document, Kind, Style};
 use super::locator::Locator;
@@ -68,6 +69,13 @@ impl Reviewer {
             Self::Person => Some(general::person(document)),
         };
         known.unwrap_or_else(|| general::bot(document))
+    }
+
+    /// Whether text that is set aside for this reason is where the reviewer also gives its own opinion.
+    pub fn judges_in(self, reason: &str) -> bool {
+        [noise::REVIEW_SUMMARY, noise::LISTED].contains(&reason)
+            && !matches!(self, Self::OtherBot | Self::Person)
+            || reason == noise::WALKTHROUGH && self == Self::Greptile
     }
 
     /// Whether a block is left out of a finding's text.

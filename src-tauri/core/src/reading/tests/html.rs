@@ -79,3 +79,25 @@ fn deep_nesting_is_shown_as_plain_text_and_a_long_list_is_not_deep() {
 fn a_terminal_gets_no_control_characters() {
     assert_eq!(to_terminal("a\u{1b}[2J\u{9b}\r\n\tb\u{202e}\u{2066}\u{7f}\0é"), "a[2J\n\tbé");
 }
+
+#[test]
+fn shortcodes_become_emoji_outside_code() {
+    assert_eq!(
+        page(":stop_sign::+1: a::x::b :unknown: `:x:` (:x:)"),
+        "<p>🛑👍 a::x::b :unknown: <code>:x:</code> (❌)</p>"
+    );
+}
+
+#[test]
+fn badges_in_a_row_are_kept_apart() {
+    let badge = |name| {
+        format!("<a href=\"https://a.example\"><picture><img alt=\"{name}\" src=\"a.svg\"></picture></a>")
+    };
+    for gap in ["", " ", "&nbsp;"] {
+        assert_eq!(
+            page(&format!("{}{gap}{} or {}", badge("A"), badge("B"), badge("C")))
+                .replace(" href=\"https://a.example\"", ""),
+            "<p><a>A</a> · <a>B</a> or <a>C</a></p>"
+        );
+    }
+}

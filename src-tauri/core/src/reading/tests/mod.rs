@@ -5,6 +5,8 @@ mod coderabbit;
 mod comments;
 mod html;
 mod properties;
+mod reports;
+mod wording;
 
 use super::{Posted, Reading, read};
 use crate::model::Author;

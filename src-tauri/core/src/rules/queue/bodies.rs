@@ -1,6 +1,6 @@
 //! Review bodies and conversation comments as items, with one more for each finding inside them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Queue, id_of, item};
 use crate::model::{
@@ -56,13 +56,18 @@ fn reviews(queue: &Queue) -> Vec<Found> {
     let approvals = reviews.iter().enumerate().filter(|(_, review)| review.state == ReviewState::Approved);
     let last_approval: HashMap<String, usize> =
         approvals.map(|(index, review)| (login(review), index)).collect();
+    let openers = queue.pull.threads.iter().filter_map(|thread| thread.comments.first());
+    let with_threads: HashSet<&String> = openers.filter_map(|opener| opener.review.as_ref()).collect();
     let mut all = Vec::new();
     for (index, review) in reviews.iter().enumerate() {
         let comment = &review.comment;
         if review.state == ReviewState::Pending || comment.is_pending || comment.body.trim().is_empty() {
             continue;
         }
-        let reading = reading::read(&comment.body, &comment.author, Posted::Review);
+        let mut reading = reading::read(&comment.body, &comment.author, Posted::Review);
+        if reading.sums_up_threads && (with_threads.contains(&comment.number) || !reading.parts.is_empty()) {
+            reading.whole.set_aside = Some("A summary of a review whose findings are listed".to_owned());
+        }
         let is_person = !comment.author.is_bot && comment.author != Default::default();
         let reason = if is_person && last_approval.get(&login(review)).is_some_and(|&last| last > index) {
             Some("Replaced by its author's later approval")

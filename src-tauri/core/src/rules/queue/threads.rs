@@ -24,10 +24,15 @@ pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
     let Some((before, [request, after @ ..])) = said.split_at_checked(at) else { return Vec::new() };
 
     let mut item = request.item.clone();
-    inherit(&mut item, before);
+    inherit(&mut item, before, request.withdraws);
     item.answered_at = said.iter().skip(1).rfind(|said| said.is_ours).map(|said| said.comment.created_at);
     let takes_back = |said: &Said| said.withdraws && is_same_reviewer(&said.comment.author, &item.author);
-    item.is_withdrawn = takes_back(request) || after.iter().any(takes_back);
+    // A follow-up stands for the whole thread, and nobody can take back what another asked.
+    let asked_alone = before
+        .iter()
+        .filter(|said| is_request(said))
+        .all(|said| is_same_reviewer(&said.comment.author, &item.author));
+    item.is_withdrawn = takes_back(request) && asked_alone || after.iter().any(takes_back);
     if thread.is_resolved {
         item.standing = Standing::Resolved;
     } else if request.is_ours {
@@ -63,13 +68,20 @@ fn read<'a>(queue: &Queue, thread: &Thread, index: usize, comment: &'a Comment) 
 }
 
 /// A follow-up is about the same point as the comments before it.
-fn inherit(item: &mut Feedback, before: &[Said]) {
+fn inherit(item: &mut Feedback, before: &[Said], withdraws: bool) {
     // "Only on retries" says nothing in a list. One that states its own severity is a finding in itself.
     if let Some(first) = before.first().filter(|first| !first.is_ours && item.severity.is_none()) {
         item.title.clone_from(&first.item.title);
     }
+    // The people who have since taken back what they suggested.
+    let mut retracted = Vec::from_iter(withdraws.then(|| item.author.clone()));
     for (index, earlier) in before.iter().enumerate().rev() {
-        if item.change.is_none() && earlier.comment.minimized.is_none() {
+        let author = &earlier.comment.author;
+        let is_retracted = retracted.iter().any(|person| is_same_reviewer(person, author));
+        if earlier.withdraws && !author.is_bot && !is_retracted {
+            retracted.push(author.clone());
+        }
+        if item.change.is_none() && earlier.comment.minimized.is_none() && !is_retracted {
             item.change.clone_from(&earlier.item.change);
             item.change_author.clone_from(&earlier.item.change_author);
         }

@@ -219,3 +219,28 @@ fn people_come_first_then_severity_file_and_line() {
     let titles: String = waiting(&Pull { threads, ..pull() }).into_iter().map(|item| item.title).collect();
     assert_eq!(titles, "abcdef");
 }
+
+#[test]
+fn a_persons_retraction_waits_without_their_suggestion() {
+    let request = comment(1, "reviewer-a", "Lock it.\n\n```suggestion\nlock();\n```");
+    for (login, is_withdrawn) in [("reviewer-a", true), ("reviewer-b", false)] {
+        let mut said =
+            vec![request.clone(), comment(2, "me", "It is locked."), comment(3, login, "Never mind.")];
+        let item = &check(&with_thread(&said), &["comment-3 Waiting"])[0];
+        assert_eq!((item.is_withdrawn, item.change.is_none()), (is_withdrawn, is_withdrawn));
+        said.push(comment(4, login, "Say so in a comment."));
+        let item = &check(&with_thread(&said), &["comment-4 Waiting"])[0];
+        assert_eq!((item.is_withdrawn, item.change.is_none()), (false, is_withdrawn));
+    }
+}
+
+#[test]
+fn a_summary_of_threads_waits_only_if_its_review_has_none() {
+    let login = "gemini-code-assist";
+    let mut pull = with_thread(&[comment(1, login, "Lock it.")]);
+    pull.reviews
+        .push(review(ReviewState::Commented, comment(2, login, "## Code Review\n\nThe row must be locked.")));
+    check(&pull, &["comment-1 Waiting", "review-2 Waiting"]);
+    pull.threads[0].comments[0].review = Some("2".into());
+    check(&pull, &["comment-1 Waiting", "review-2 A summary of a review whose findings are listed"]);
+}
