@@ -20,7 +20,9 @@ pub fn find(document: &Document, rest: &[Blocks]) -> Option<String> {
         if block.items == 0 {
             lists_changes = text.len() < 40 && block.words().has(&["changes", "highlights", "features"]);
         }
-        if !(lists_changes && block.items > 0)
+        // A heading such as "Critical issues" only names what follows.
+        let is_label = matches!(block.kind, Kind::Heading(_)) && !block.words().has(&["merge", "merging"]);
+        if !(is_label || lists_changes && block.items > 0)
             && let Some(sentence) = sentences::of(text).find(|sentence| sentences::raises_concern(sentence))
         {
             return one_line(sentence);

@@ -4,7 +4,7 @@ use super::document::{Block, Blocks, Document, Kind, Style};
 use super::locator::{self, Locator};
 use super::terminal::to_terminal;
 use super::vocabulary::{self, Words, is_letter};
-use super::{emoji, sentences};
+use super::{concern, emoji, sentences};
 use crate::model::Severity;
 
 const TITLE_CHARS: usize = 120;
@@ -40,8 +40,16 @@ impl Header {
             let anywhere = || document.each(inside.clone()).map(|(_, block)| block);
             let bold = anywhere().find(|block| header.has_labels && block.is_prose() && is_bold_title(block));
             let any = || anywhere().filter(|block| block.is_prose() || block.kind == Kind::Fold);
-            let mut lines = bold.into_iter().chain(any().filter(|_| !header.has_labels)).flat_map(lines_of);
-            header.title = lines.find_map(|(block, at, line)| one_line(first_sentence(block, at, line)));
+            let lines = bold.into_iter().chain(any().filter(|_| !header.has_labels)).flat_map(lines_of);
+            let titles = lines.filter_map(|(block, at, line)| {
+                let is_label = header.has_skipped && matches!(block.kind, Kind::Fold | Kind::Cell);
+                let title = one_line(first_sentence(block, at, line))?;
+                Some((is_label || block.is_all(Style::Small) || sentences::is_generic(&title), title))
+            });
+            let best = titles.take(LINES_READ).min_by_key(|(says_little, _)| *says_little);
+            header.title = best.map(|(_, title)| title);
+        } else if header.has_skipped && header.title.as_deref().is_some_and(sentences::is_content) {
+            header.title = concern::find(document, std::slice::from_ref(&inside)).or(header.title);
         }
         let badges = document.each(blocks.clone()).take(4).flat_map(|(_, block)| block.badges.iter().take(4));
         let hidden = document.hidden(blocks).take(4).filter(|text| text.len() < 40);
@@ -87,7 +95,7 @@ impl Header {
             rest = rest[generic.len()..].trim_start();
             self.has_skipped = true;
         }
-        if self.has_skipped && block.kind == Kind::Cell {
+        if self.has_skipped && (block.kind == Kind::Cell || block.is_all(Style::Small)) {
             return;
         }
         let is_mention = rest.starts_with('@') && !rest.trim().contains(' ');

@@ -121,9 +121,9 @@ fn describes(words: &Words) -> bool {
         "the changes",
         "these changes",
     ];
-    const VERBS: &str = "add adds added fix fixes fixed implements implemented introduces updates updated \
-        removes removed replaces refactors refactored prevent prevents ensures improves resolves addresses";
-    words.starts(SUBJECTS) || words.iter().take(2).any(|word| is_in(VERBS, word))
+    const VERBS: &str = "adds added fixes fixed implements implemented introduces updates updated \
+        removes removed replaces refactors refactored prevents ensures improves resolves addresses";
+    words.starts(SUBJECTS) || words.iter().next().is_some_and(|word| is_in(VERBS, word))
 }
 
 /// Whether a sentence of a bot's summary asks for something or warns of it.

@@ -1,6 +1,8 @@
 //! People, Claude and bots with no reader of their own. A report is cut at its numbered findings, and
 //! anything else stays whole.
 
+use std::collections::HashSet;
+
 use super::{Part, Rest, Split, section, table};
 use crate::model::Severity;
 use crate::reading::document::{Block, Blocks, Document, Kind, Style};
@@ -136,12 +138,15 @@ fn held_to_count(document: &Document, mut split: Split) -> Split {
 
 /// The sum of a table of severities and counts, or the number in "found 3 issues".
 fn stated_count(document: &Document, split: &Split) -> Option<usize> {
-    let gaps = split.gaps(document, document.all());
-    let pairs = gaps
-        .into_iter()
-        .filter_map(|gap| document.blocks.get(gap))
-        .flat_map(|gap| gap.iter().zip(gap.iter().skip(1)));
-    let rows = pairs.filter(|(label, count)| label.kind == Kind::Cell && label.shares_row(count));
+    // Beside a finding's severity, a number is its line.
+    let table = |block: &Block| block.cell.map(|cell| cell.table);
+    let of_findings: HashSet<usize> =
+        split.parts.iter().filter_map(|part| table(document.blocks.get(part.blocks.start)?)).collect();
+    let rows = document.blocks.iter().zip(document.blocks.iter().skip(1)).filter(|(label, count)| {
+        label.kind == Kind::Cell
+            && label.shares_row(count)
+            && table(label).is_none_or(|own| !of_findings.contains(&own))
+    });
     let counts = rows.filter_map(|(label, count)| {
         let count = count.text.trim().parse::<usize>().ok()?;
         vocabulary::severity(&label.words()).map(|_| count)

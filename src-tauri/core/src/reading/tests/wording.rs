@@ -51,6 +51,7 @@ fn praise_and_reports_are_set_aside_only_if_that_is_all() {
         (Posted::Reply, done, true),
         (Posted::Reply, &done.replace("[x]", "[ ]"), false),
         (Posted::Review, &format!("{clean}\n\n---\nComment with /go to start the agent."), true),
+        (Posted::Review, &format!("Add tests. {clean}"), false),
         (Posted::Review, &format!("{clean} The name is vague."), false),
         (Posted::Review, &format!("{clean}\n\n---\nThe name is vague."), false),
     ] {
@@ -93,6 +94,11 @@ fn a_title_passes_over_greetings_and_generic_headings() {
         assert_eq!(reading("reviewer-a", Posted::Review, &body).whole.title, "The lock is never released.");
     }
     for (body, title) in [
+        ("## Review\n\nThis PR adds refunds. Please test them.", "Please test them."),
+        (
+            "Review\n\n<details><summary>Notes</summary>\n\nIt hangs.\n\n</details>\n\n<sub>Rate us</sub>",
+            "It hangs.",
+        ),
         ("Thanks for the PR!", "Thanks for the PR!"),
         ("Thanks for this but it hangs.\n\nSee the log.", "Thanks for this but it hangs."),
         ("Review the lock order.\n\nIt hangs.", "Review the lock order."),
