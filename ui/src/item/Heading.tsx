@@ -2,6 +2,7 @@
 
 import { Split } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { Path } from "../code/Code";
 import type { ItemView, OnItem } from "../generated/wire";
 import { placeOf, standingOf } from "../inbox/QueueRow";
 import { Button } from "../parts/Button";
@@ -41,6 +42,11 @@ export function Heading({
           >
             <SeverityMark severity={row.severity} />
             {capital(row.severity)}
+          </span>
+        )}
+        {row.path && (
+          <span className="item-place">
+            <Path path={row.line === null ? row.path : `${row.path}:${row.line}`} />
           </span>
         )}
         {item.category && <span>{capital(item.category)}</span>}

@@ -1,20 +1,36 @@
 // Everything that was written on an item.
 
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import { Prose } from "../code/Prose";
-import type { ItemView } from "../generated/wire";
+import type { FeedbackKind, ItemView } from "../generated/wire";
 import { CopyButton } from "../parts/Button";
 import { Avatar } from "../parts/Marks";
 import { Note } from "../parts/Note";
 import { ago, moment } from "../words";
 import { Section } from "./Section";
 
+const LABELS: Record<FeedbackKind, string> = {
+  "review-comment": "Thread",
+  review: "Review",
+  "issue-comment": "Comment",
+};
+
+function showsPrompt({ agent_prompt, comments }: ItemView): boolean {
+  if (!agent_prompt) return false;
+  const squeezed = (text: string | null): string => (text ?? "").replace(/\s+/g, "");
+  return comments.some(({ html }) => {
+    const { body } = new DOMParser().parseFromString(html, "text/html");
+    return squeezed(body.textContent).includes(squeezed(agent_prompt));
+  });
+}
+
 export function Thread({ item }: { item: ItemView }): ReactNode {
+  const isPromptInBody = useMemo(() => showsPrompt(item), [item]);
   return (
-    <Section label="Thread">
+    <Section label={LABELS[item.row.kind]}>
       {item.reading_note && <Note tone="warn">{item.reading_note}</Note>}
       <Comments item={item} />
-      {item.agent_prompt && (
+      {item.agent_prompt && !isPromptInBody && (
         <details className="item-prompt">
           <summary className="meta">The reviewer's prompt for an agent</summary>
           <pre>{item.agent_prompt}</pre>
