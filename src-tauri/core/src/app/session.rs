@@ -145,12 +145,17 @@ impl App {
     /// The next `open_sample` makes the project afresh.
     pub fn delete_sample() -> Result<()> {
         let dir = sample_dir(&Paths::of_user()?);
-        match std::fs::remove_dir_all(&dir) {
+        let remove = |dir: &std::path::Path| match std::fs::remove_dir_all(dir) {
             Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
-                Err(Problem::io("remove", &dir, &error))
+                Err(Problem::io("remove", dir, &error))
             }
             Ok(()) | Err(_) => Ok(()),
-        }
+        };
+        // It is moved aside first, because a window that still shows it makes lock files as it reads.
+        let aside = dir.with_extension("old");
+        remove(&aside)?;
+        let is_moved = std::fs::rename(&dir, &aside).is_ok();
+        remove(if is_moved { &aside } else { &dir })
     }
 
     fn start(self: &Arc<Self>, runtime: &Handle) {
