@@ -66,7 +66,7 @@ topic("approve", () => {
       decidedAt: findings[1].decidedAt,
     });
     assert.deepEqual([findings[0].decision, findings[2].decision], ["accept", "pending"]);
-    assert.deepEqual(approved(), [findings[0], { ...findings[1], body: "Take It off before tax." }]);
+    assert.deepEqual(approved(), findings.slice(0, 2));
     assert.ok(!existsSync(home.path(folder)));
     assert.equal(home.read("shop/.redress/.gitignore"), "*\n");
 
@@ -152,5 +152,35 @@ topic("approve", () => {
     const { approved, key } = await home.json(["approve", file, "--yes", "--pr", pull.key]);
     assert.deepEqual([titles(approved), key], [titles(sorted), sha16(pull.url)]);
     assert.equal((await home.json(["approve", file, "--yes"])).accepted, 4);
+  });
+
+  test("a pasted or continued edit is taken whole, and a typed line leaves the next for its question", async (t) => {
+    const { walk, approved } = await loop(t);
+    const paste = "\u001b[200~One\ns\n\nTwo\u001b[201~\n";
+    const { code } = await walk([[/1\/3/, `e\n${paste}e\nThree\\\na\ne\nFour\n`]]);
+    assert.equal(code, 0);
+    assert.deepEqual(
+      approved().map(({ editedBody }) => editedBody),
+      ["One\ns\n\nTwo", "Three\na", "Four"],
+    );
+  });
+
+  test("importing an edit adds nothing, and rewords only an item with no decision", async (t) => {
+    const { json, file, walk } = await loop(t);
+    const { findings } = await json(["import", file]);
+    await json(["decide", findings[2].id, "decline"]);
+    await walk([[/1\/3/, "e\nToo late.\ns\ne\nSell first.\n"]]);
+    assert.equal((await json(["import", "approved.json"])).added, 0);
+    await json(["import", file]);
+    assert.equal((await json(["show", findings[0].id])).item.body, "Sell first.");
+    assert.match((await json(["show", findings[2].id])).item.body, /^Logs must hold/);
+  });
+
+  test("--yes says that it discards saved answers after a new commit", async (t) => {
+    const { json, file, skipOne, commit } = await loop(t);
+    await skipOne();
+    await commit("Go on", "a", "a\n");
+    const { accepted, notes } = await json(["approve", file, "--yes"]);
+    assert.deepEqual([accepted, notes], [3, ["Discarded 1 saved answer, because the code has changed."]]);
   });
 });

@@ -133,4 +133,68 @@ topic("import", () => {
     assert.equal(there.added, 2);
     assert.notEqual(there.findings[0].id, findings[0].id);
   });
+
+  test("ordinary headings drop no labelled finding, and a rejected section ends at its level", async (t) => {
+    const { home, json } = await localBranch(t);
+    const [a, b, no] = ["A", "B", "No"].map((it) => `Severity: Minor\nFile: README:1\nIssue: ${it}\n\n`);
+    for (const text of [
+      `${a}## src/till.js\n\n${b}`,
+      `## Critical\n\n${a}## Minor\n\n${b}## Filtered out\n\n### Minor\n\n${no}`,
+      `## Findings\n\n## Critical\n\n${a}## Minor\n\n${b}## Summary\n\n${no}`,
+      `## Findings\n\n${a}### Filtered out\n\n${no}### Minor\n\n${b}`,
+    ]) {
+      const { findings } = await json(["import", home.write("review.md", text)]);
+      assert.equal(findings.map(({ title }) => title).join(), "A,B", text);
+    }
+  });
+
+  test("a pasted list gives a finding for each entry", async (t) => {
+    const { home, json } = await localBranch(t);
+    for (const text of [
+      "- It is wrong in src/cart.js:3\n  - and slow\n- Add a test\n",
+      "## Review\n\n1. It is wrong in src/cart.js:3.\n- and slow\n2. Add a test\n",
+    ]) {
+      const { findings } = await json(["import", home.write("review.txt", text)]);
+      assert.equal(findings.map(({ path, line }) => `${path}:${line}`).join(), "src/cart.js:3,null:null");
+    }
+  });
+
+  test("notes with the same words stay apart by id, side and commit", async (t) => {
+    const { home, json, commits } = await localBranch(t);
+    const added = async (range, ...notes) => {
+      const line_comments = { 2: notes.map((note) => ({ content: "Why?", ...note })) };
+      const files = { "src/cart.js": { line_comments } };
+      const session = JSON.stringify({ diff_source: "commit_range", commit_range: range, files });
+      return (await json(["import", home.write("session.json", session)])).added;
+    };
+    assert.equal(await added(commits, { side: "old" }, { side: "new" }), 2);
+    assert.equal(await added([commits[0]], { side: "new" }), 1);
+    assert.equal(await added(commits, { id: "1" }, { id: "2" }), 2);
+    assert.equal(await added([commits[0]], { id: "1" }), 0);
+    await json(["approve", home.path("session.json"), "--yes"]);
+    assert.equal((await json(["import", "approved.json"])).added, 0);
+  });
+
+  test("with no upstream it says so, and --base makes the fix a fixup", async (t) => {
+    const { home, json, git } = await localBranch(t);
+    await git("branch", "--unset-upstream");
+    const file = home.write("findings.json", JSON.stringify([FINDINGS[1]]));
+    const { findings, notes } = await json(["import", file]);
+    assert.match(notes[0], /no upstream.*--base/);
+    await json(["decide", findings[0].id, "implement"]);
+    assert.match(JSON.stringify(await json(["run", "--dry-run"])), /because the branch has no base/);
+    assert.deepEqual((await json(["import", file, "--base", "main"])).notes, []);
+    await json(["run", "--yes"]);
+    assert.match(await git("log", "--format=%s"), /^fixup! Add the cart$/m);
+  });
+
+  test("an imported note on a stack is pending feedback until it is settled", async (t) => {
+    const { home, cwd, json, commits } = await localBranch(t);
+    const input = JSON.stringify(gitReviewFeedback(commits));
+    const [{ id }] = (await home.json(["import", "-"], { cwd, input })).findings;
+    const { outcome, imported } = await json(["stacks", "feedback"]);
+    assert.deepEqual([outcome, imported], ["pending", [id]]);
+    await json(["decide", id, "decline"]);
+    assert.equal((await json(["stacks", "feedback"])).outcome, "idle");
+  });
 });

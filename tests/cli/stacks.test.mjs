@@ -91,4 +91,24 @@ topic("stacks", () => {
       assert.doesNotMatch(stdout + stderr, /\d{13}/);
     }
   });
+
+  test("approval does not survive a change after a NUL in a file that git diffs as text", async (t) => {
+    const { stacks, states, git, commit } = await branchScene(t);
+    const addBig = (end) => commit("Add a big file", { big: `${"x\n".repeat(6000)}a\0b\0${end}\nlast\n` });
+    await addBig("one");
+    await stacks(["approve", "HEAD", "--yes"]);
+    await git("commit", "--amend", "--message", "Reword it");
+    assert.equal((await states()).at(-1), "approved");
+    await git("reset", "--hard", "HEAD~");
+    await addBig("two");
+    assert.equal((await states()).at(-1), "needs_review");
+  });
+
+  test("JSON names the subcommand, and idle feedback imports as nothing", async (t) => {
+    const { home, cwd, stacks } = await branchScene(t);
+    assert.equal((await stacks(["status"])).subcommand, "status");
+    const input = JSON.stringify(await stacks(["feedback"]));
+    const { format, findings } = await home.json(["import", "-"], { cwd, input });
+    assert.deepEqual([format, findings], ["git_review", []]);
+  });
 });

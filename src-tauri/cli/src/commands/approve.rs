@@ -50,6 +50,15 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     if let Some(stale) = walk.stale()
         && (yes || starts_afresh(stale).await?)
     {
+        let answered = walk.state().findings.len() - walk.state().count(Approved::Pending);
+        if yes && answered > 0 {
+            let changed = match stale {
+                Stale::Head => "the code has",
+                Stale::Findings => "the findings have",
+            };
+            walk.notes
+                .push(format!("Discarded {}, because {changed} changed.", count(answered, "saved answer")));
+        }
         walk.start_afresh();
     }
     walk.save()?;

@@ -6,7 +6,7 @@ use clap::Args;
 use redress_core::app::FindingsFile;
 use redress_core::model::{Result, count};
 
-use crate::context::{Context, interrupted};
+use crate::context::{Context, here, interrupted};
 use crate::page::{DIM, PLAIN, Page, YELLOW, joined, place, word};
 use crate::report::Report;
 
@@ -17,10 +17,16 @@ pub struct Arguments {
     /// The pull request. With none, the branch that is checked out here
     #[arg(long = "pr", value_name = "PR")]
     pull: Option<String>,
+    /// Count the branch's commits from this branch or commit from now on, in place of the upstream
+    #[arg(long, value_name = "REVISION", conflicts_with = "pull")]
+    base: Option<String>,
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let file = read(arguments.file).await?;
+    if let Some(base) = arguments.base.as_deref() {
+        context.app.open_branch(&here(), Some(base)).await?;
+    }
     let selector = context.select_synced(Some(arguments.pull.as_deref().unwrap_or("@"))).await?;
     let imported = context.progress.during("Import", context.app.import(&selector.pull, &file)).await?;
     let name = context.app.list(Some(&selector), false)?.pop().map(|pull| pull.name).unwrap_or_default();

@@ -54,7 +54,13 @@ enum Action {
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let base = arguments.base.as_deref();
     let status = context.app.status_in(&here(), base).await?;
-    match arguments.action {
+    let subcommand = match arguments.action {
+        Action::Status { .. } => "status",
+        Action::Feedback => "feedback",
+        Action::Approve { .. } => "approve",
+        Action::Undo => "undo",
+    };
+    let report = match arguments.action {
         Action::Status { is_reviewing: true, .. } => {
             let is_reviewing = context.app.is_reviewing(status.key())?;
             Ok(Report::new(Page::of(format!("Is reviewing: {is_reviewing}")))
@@ -75,7 +81,8 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
             let page = Page::of(format!("The branch is back at {}, and its notes wait again.", head.short()));
             Ok(Report::new(page).with("head", head))
         }
-    }
+    };
+    Ok(report?.with("subcommand", subcommand))
 }
 
 fn list(status: &BranchStatus, needs_review: bool, verbose: bool) -> Report {
@@ -99,7 +106,10 @@ fn list(status: &BranchStatus, needs_review: bool, verbose: bool) -> Report {
     if let Some(attempt) = status.branch().active() {
         page.add(YELLOW, "  ", format!("A review is under way: {}", about(attempt)));
     }
-    let is_pending = status.stacks.iter().any(|stack| is_open(&stack)) || !active(status).is_empty();
+    add_imported(&mut page, status);
+    let is_pending = status.stacks.iter().any(|stack| is_open(&stack))
+        || !active(status).is_empty()
+        || !status.imported.is_empty();
     let summary = summary.map(|(state, count)| json!({ "state": state, "count": count }));
     report(page, status, &shown, if is_pending { "pending" } else { "idle" }).with("summary", summary)
 }
@@ -128,6 +138,8 @@ fn feedback(status: BranchStatus) -> Result<Report> {
             Scope::Files { .. } => {}
         }
     }
+    add_imported(&mut page, &status);
+    is_pending |= !status.imported.is_empty();
     if !is_pending {
         page.gap();
         page.line("No feedback is pending.");
@@ -179,6 +191,13 @@ fn add_stack(page: &mut Page, stack: &Stack, state: StackState) {
     page.add(style, "  ", format!("{:12}  {:16}  {}", word(state), stack.range(), stack.subject));
 }
 
+fn add_imported(page: &mut Page, status: &BranchStatus) {
+    if !status.imported.is_empty() {
+        let open = count(status.imported.len(), "imported note");
+        page.add(YELLOW, "  ", format!("Still open: {open}. See `redress list @`."));
+    }
+}
+
 fn add_notes(page: &mut Page, attempt: &Attempt) {
     for note in notes(attempt) {
         let place = match note.path.as_deref() {
@@ -202,7 +221,8 @@ fn about(attempt: &Attempt) -> String {
     }
 }
 
-/// The fields are git-review's, so that programs written for it read these too.
+/// The records are git-review's, and the envelope is not: its `command` is `subcommand` here, and its
+/// `status` is `outcome`.
 fn report(page: Page, status: &BranchStatus, entries: &[&Stack], outcome: &str) -> Report {
     let entry = |stack: &&Stack| json!({ "status": status.reviews().state(stack), "stack": stack_json(status, stack) });
     let view = json!({
@@ -210,6 +230,7 @@ fn report(page: Page, status: &BranchStatus, entries: &[&Stack], outcome: &str) 
         "head": status.head, "stacks": Vec::from_iter(status.stacks.iter().map(|it| stack_json(status, it))),
     });
     let report = Report::new(page).with("outcome", outcome).with("view", view);
+    let report = report.with("imported", Vec::from_iter(status.imported.iter().map(|it| &it.id)));
     report.with("entries", Vec::from_iter(entries.iter().map(entry))).with("active", active(status))
 }
 

@@ -39,6 +39,9 @@ pub struct Candidate {
     pub suggestion: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub category: Option<String>,
+    /// Which comment of a review tool it is, so that an import knows it again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
     pub decision: Approved,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edited_body: Option<String>,
@@ -85,11 +88,10 @@ impl Approval {
         self.findings.iter().filter(|finding| finding.decision == decision).count()
     }
 
-    /// An edit stands in both `body` and `editedBody`, because readers differ in which they take.
+    /// `body` keeps the original text, and an edit is in `editedBody`.
     pub fn approved(&self) -> Vec<Candidate> {
         let kept = self.findings.iter().filter(|it| matches!(it.decision, Approved::Accept | Approved::Edit));
-        kept.map(|it| Candidate { body: it.edited_body.as_ref().unwrap_or(&it.body).clone(), ..it.clone() })
-            .collect()
+        kept.cloned().collect()
     }
 }
 

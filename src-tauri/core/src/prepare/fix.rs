@@ -17,6 +17,9 @@ impl Round<'_> {
     pub(super) async fn add(&mut self, wanted: &Wanted, step: &Running) -> Result<(), Stop> {
         let (patch, form) = match &wanted.change {
             Change::Reword { commit, message } => return self.reword(wanted, commit, message, step).await,
+            Change::Addition(patch) if self.request.branch.commits.is_empty() => {
+                (patch, Form::Ordinary("the branch has no base, or no commits since it"))
+            }
             Change::Addition(patch) => {
                 (patch, Form::Ordinary("it stands apart from the pull request's commits"))
             }

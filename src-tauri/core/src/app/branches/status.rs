@@ -8,8 +8,8 @@ use crate::app::App;
 use crate::app::wire::{Next, NextStack, StackRange};
 use crate::git::Range;
 use crate::model::{
-    Analysis, Attempt, CommitId, Decision, ItemId, LocalBranch, Problem, ProblemCode, Pull, PullKey, Result,
-    Scope, Stack, StackState,
+    Analysis, Attempt, CommitId, Decision, Finding, ItemId, LocalBranch, Problem, ProblemCode, Pull, PullKey,
+    Result, Scope, Stack, StackState,
 };
 use crate::stacks::{self, Reviews};
 
@@ -21,6 +21,8 @@ pub struct BranchStatus {
     pub stacks: Vec<Stack>,
     /// Why the commits are not there as stacks.
     pub problem: Option<Problem>,
+    /// The notes on stacks that were imported, and are neither declined nor published.
+    pub imported: Vec<Finding>,
     settled: HashSet<ItemId>,
 }
 
@@ -111,7 +113,7 @@ impl App {
         Ok(next)
     }
 
-    pub(super) async fn status_of(&self, key: &PullKey) -> Result<BranchStatus> {
+    pub(in crate::app) async fn status_of(&self, key: &PullKey) -> Result<BranchStatus> {
         self.status(self.opened(key).await?).await
     }
 
@@ -134,10 +136,21 @@ impl App {
             Some(Decision::Defer) | None => false,
         };
         let files = self.analyses()?.read_all(key)?.into_values();
-        let settled =
+        let settled: HashSet<ItemId> =
             files.filter(|file| file.content.as_ref().is_ok_and(is_settled)).map(|it| it.id).collect();
+        let mut imported = self.db.work(key)?.findings;
+        imported
+            .retain(|it| it.id.0.starts_with("finding-") && it.target.is_some() && !settled.contains(&it.id));
         let problem = found.as_ref().err().cloned();
-        Ok(BranchStatus { head, range, stacks: found.unwrap_or_default(), problem, settled, opened })
+        Ok(BranchStatus {
+            head,
+            range,
+            stacks: found.unwrap_or_default(),
+            problem,
+            imported,
+            settled,
+            opened,
+        })
     }
 
     /// Aims each note at its stack again, after the branch was rewritten.

@@ -152,6 +152,7 @@ fn candidate(found: &Found) -> Candidate {
         body: found.body.clone(),
         suggestion: found.suggestion.clone(),
         category: found.category.clone(),
+        origin: found.origin.clone(),
         ..Candidate::default()
     }
     .with_id()

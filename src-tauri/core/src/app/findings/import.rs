@@ -51,6 +51,12 @@ impl App {
                 pull.head_branch
             ));
         }
+        if key.is_local()
+            && pull.base_branch.is_empty()
+            && let Some(problem) = self.status_of(key).await?.problem
+        {
+            notes.push(format!("{problem} Until then, fixes are ordinary commits."));
+        }
         let mut code = None;
         if findings.iter().any(|found| found.path.is_some()) {
             match self.code_for(&board, &findings).await {
@@ -61,6 +67,12 @@ impl App {
         }
 
         let now = Timestamp::now();
+        let edits = findings.iter().filter(|found| found.original_body.is_some());
+        let mut edited: HashSet<ItemId> = edits.map(|found| id(found, &pull.key)).collect();
+        // A decision was made on the words that the item had then.
+        for item in board.items.iter().filter(|it| it.analysis().is_some_and(|it| it.decided.is_some())) {
+            edited.remove(item.id());
+        }
         let mut seen = HashSet::new();
         let findings = findings.iter().map(|found| finding(found, format, pull, code.as_ref(), now));
         let findings: Vec<Finding> = findings.filter(|finding| seen.insert(finding.id.clone())).collect();
@@ -69,10 +81,17 @@ impl App {
             work.is_removed = false;
             work.is_added |= pull.state != PullState::Open;
             let add = |finding: Finding| {
-                let known = work.findings.iter().find(|known| known.id == finding.id);
-                let view = view(known.unwrap_or(&finding), known.is_none());
-                work.findings.extend(view.is_new.then_some(finding));
-                view
+                let Some(known) = work.findings.iter_mut().find(|known| known.id == finding.id) else {
+                    let added = view(&finding, true);
+                    work.findings.push(finding);
+                    return added;
+                };
+                if edited.contains(&finding.id) && known.body != finding.body {
+                    (known.body, known.change) = (finding.body, finding.change);
+                }
+                // The commit can be told once the branch has a base, and is another after a rebase.
+                known.target = finding.target.or(known.target.take());
+                view(known, false)
             };
             findings.into_iter().map(add).collect::<Vec<_>>()
         })?;
@@ -200,7 +219,7 @@ fn finding(
     }
 }
 
-/// It rests on the file's words alone, so a new head or another wrapping of lines makes nothing new.
+/// It rests on the file alone, so a new head, an edit or another wrapping of lines makes nothing new.
 fn id(found: &Found, key: &PullKey) -> ItemId {
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let parts = [
@@ -208,7 +227,8 @@ fn id(found: &Found, key: &PullKey) -> ItemId {
         found.path.as_deref().map(tidy).unwrap_or_default(),
         found.lines.map(|lines| format!("{}-{}", lines.start, lines.end)).unwrap_or_default(),
         words(&found.title),
-        words(&found.body),
+        words(found.original_body.as_ref().unwrap_or(&found.body)),
+        found.origin.clone().unwrap_or_default(),
         words(found.suggestion.as_deref().unwrap_or_default()),
     ];
     ItemId(format!("finding-{}", digest(&parts.each_ref().map(String::as_str), 12)))

@@ -17,6 +17,19 @@ const HASHED_DIFF: &str = "--patch --binary --full-index --no-renames --no-ext-d
     --no-relative --ignore-submodules=none --submodule=short --src-prefix=a/ --dst-prefix=b/ --unified=3 \
     --inter-hunk-context=0 --diff-algorithm=myers --no-indent-heuristic";
 
+/// `patch-id` stops reading a line at a NUL, so what follows one goes on a line of its own. Git hashes a
+/// line of this form whole and does not count it in the hunk, and no file's content can give one.
+fn without_nul(patches: &[u8]) -> Vec<u8> {
+    let mut escaped = Vec::with_capacity(patches.len());
+    for (index, piece) in patches.split(|byte| *byte == 0).enumerate() {
+        if index > 0 {
+            escaped.extend_from_slice(b"\n\\ After a NUL:");
+        }
+        escaped.extend_from_slice(piece);
+    }
+    escaped
+}
+
 #[derive(Clone, Debug)]
 pub struct ChangedFile {
     pub path: String,
@@ -53,7 +66,7 @@ impl LocalRepo {
     pub async fn patch_hashes(&self, spans: &[(&CommitId, &CommitId)]) -> Result<HashMap<CommitId, String>> {
         let git = self.each_span(spans)?.args(HASHED_DIFF.split_whitespace()).env("GIT_DIFF_OPTS", "");
         let git = git.settings([("core.quotePath", "true"), ("diff.suppressBlankEmpty", "false")]);
-        let patches = self.whole_output(git).await?;
+        let patches = without_nul(&self.whole_output(git).await?);
         let output = self.git().args(["patch-id", "--verbatim"]).stdin(patches).output().await?;
         if !output.succeeded() {
             let cause = "This git has no `patch-id --verbatim`, which tells whether a stack has changed.";

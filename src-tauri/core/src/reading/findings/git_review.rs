@@ -63,7 +63,8 @@ fn of_attempt(record: &Fields, view: Option<&Fields>) -> Result<Vec<Found>, Reas
 }
 
 fn notes(review: &Fields, tip: Option<&CommitId>) -> Result<Vec<Found>, Reason> {
-    let mut found: Vec<Found> = review.text(&["sessionnotes"]).iter().map(|it| Found::of_text(it)).collect();
+    let mut found: Vec<Found> =
+        review.text(&["sessionnotes"]).iter().map(|it| Found::of_session(it, tip)).collect();
     for (comment, number) in review.list(&["comments"])?.iter().zip(1..) {
         within_limit(number)?;
         let comment = Fields::of(comment, format!("comment {number} in {}", review.name))?;

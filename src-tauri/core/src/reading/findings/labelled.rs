@@ -2,7 +2,7 @@
 //!
 //! A model writes it, so labels come padded, indented, in bold, in any order and with wrapped values.
 
-use super::lines::{self, Line};
+use super::lines::{self, Line, Rejected};
 use super::{Contents, FindingsFormat, Found, Reason, within_limit};
 use crate::model::Severity;
 use crate::reading::locator;
@@ -43,14 +43,20 @@ pub fn read(text: &str) -> Result<Option<Contents>, Reason> {
     let mut level = (!has_heading).then_some(2);
     let (mut entries, mut left_out) = (vec![Entry::default()], Vec::new());
     let mut follows_blank = false;
+    let mut rejected = Rejected::default();
     for line in &all {
-        // With no `## Findings`, the headings before the first finding are only titles.
-        let heading = line.heading().filter(|_| has_heading || entries.iter().any(Entry::is_finding));
-        if let Some(own) = findings_level(line) {
+        if rejected.covers(line) {
+            if let Some((own, title)) = line.heading().filter(|_| line.opens_rejected()) {
+                left_out.push(title);
+                level = level.filter(|level| !has_heading || own > *level);
+            }
+        } else if let Some(own) = findings_level(line) {
             level = Some(own.max(2));
             entries.push(Entry::default());
-        } else if let Some((own, title)) = heading
-            && (line.opens_rejected() || own <= level.unwrap_or(2))
+        } else if let Some((own, title)) = line.heading()
+            && has_heading
+            && own <= level.unwrap_or(2)
+            && (level.is_none() || heading_severity(title).is_none())
         {
             left_out.extend((own > 1 || level.is_some()).then_some(title));
             level = None;
@@ -80,13 +86,17 @@ fn findings_level(line: &Line) -> Option<usize> {
     words.iter().filter(|word| !is_count(word)).eq(["findings"]).then_some(level)
 }
 
+fn heading_severity(title: &str) -> Option<Severity> {
+    let words = Words::opening(title);
+    vocabulary::section_severity(&words).filter(|_| words.count() <= 3)
+}
+
 fn add(entries: &mut Vec<Entry>, line: &Line, follows_blank: bool) {
     let Some(entry) = entries.last_mut() else { return };
     let (severity, indent) = (entry.severity, lines::indentation(line.text).chars().count());
     let is_nested = entry.values.last().is_some_and(|(label, _)| *label == CLASS) && indent > entry.indent;
     if let Some((_, title)) = line.heading() {
-        let words = Words::opening(title);
-        entries.push(match vocabulary::section_severity(&words).filter(|_| words.count() <= 3) {
+        entries.push(match heading_severity(title) {
             Some(severity) => Entry { severity: Some(severity), ..Entry::default() },
             None => Entry { heading: Some(title.to_owned()), severity, ..Entry::default() },
         });

@@ -61,6 +61,22 @@ impl<'a> Line<'a> {
     }
 }
 
+/// Follows the sections of rejected findings. Each ends at the next heading of its own level or above.
+#[derive(Default)]
+pub struct Rejected {
+    level: Option<usize>,
+}
+
+impl Rejected {
+    /// Takes every line, in order.
+    pub fn covers(&mut self, line: &Line) -> bool {
+        if let Some((own, _)) = line.heading() {
+            self.level = self.level.filter(|level| own > *level).or(line.opens_rejected().then_some(own));
+        }
+        self.level.is_some()
+    }
+}
+
 pub fn indentation(line: &str) -> &str {
     &line[..line.len() - line.trim_start().len()]
 }

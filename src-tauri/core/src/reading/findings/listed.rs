@@ -29,13 +29,16 @@ pub fn read(entries: &[Value], commit: Option<CommitId>) -> Result<Contents, Rea
 }
 
 fn finding(fields: &Fields) -> Result<Found, Reason> {
-    // An approved file may keep the original text in `body`.
-    let body = fields.text(&["editedbody"]).or_else(|| fields.text(BODY));
+    let (body, edited) = (fields.text(BODY), fields.text(&["editedbody"]));
     let title = fields.text(TITLE);
-    let Some(text) = body.as_ref().or(title.as_ref()) else {
+    let Some(text) = body.as_ref().or(title.as_ref()).or(edited.as_ref()) else {
         return Err(format!("{} has neither a title nor a body", fields.name));
     };
-    let read = Found::of_text(text);
+    let mut read = Found::of_text(text);
+    if let Some(Found { body, change, .. }) = edited.as_deref().map(Found::of_text) {
+        read.original_body = Some(std::mem::replace(&mut read.body, body));
+        read.change = change;
+    }
     let (path, named) = match (fields.text(&["filepath"]), fields.text(&["path", "file"])) {
         (None, Some(place)) => lines::place(&place).map_or((None, None), |it| (Some(it.path), it.lines)),
         (path, _) => (path, None),
@@ -48,6 +51,7 @@ fn finding(fields: &Fields) -> Result<Found, Reason> {
         lines: fields.range(&["startline", "line"], &["endline"])?.or(named),
         severity: stated.or(confidence.map(by_confidence)).or(read.severity),
         confidence,
+        origin: fields.text(&["origin"]),
         category: fields.text(&["category"]),
         suggestion: fields.verbatim(&["suggestion", "suggestedfix"]),
         ..read

@@ -60,6 +60,10 @@ pub struct Found {
     pub title: String,
     /// Markdown.
     pub body: String,
+    /// What `body` was before a person edited it.
+    pub original_body: Option<String>,
+    /// Tells notes with the same words apart: the comment's own id, or else its side and what was reviewed.
+    pub origin: Option<String>,
     pub path: Option<String>,
     pub lines: Option<LineRange>,
     pub on_old_side: bool,
@@ -90,6 +94,11 @@ impl Found {
         let body = text.trim().replace("\r\n", "\n");
         let read = super::read(&body, &Author::default(), Posted::Thread).whole;
         Self { title: read.title, severity: read.severity, change: read.change, body, ..Self::default() }
+    }
+
+    /// The notes on a whole review, which have no id.
+    fn of_session(text: &str, reviewed: Option<&CommitId>) -> Self {
+        Self { origin: reviewed.map(|commit| commit.0.clone()), ..Self::of_text(text) }
     }
 
     /// One line of plain text.
@@ -159,7 +168,9 @@ fn read_json(text: &str) -> Result<Contents, Reason> {
         // One finding a line.
         entries => return listed::read(entries, None),
     };
-    if file.has(&["feedback", "filefeedback"]) || file.text(&["command"]).as_deref() == Some("feedback") {
+    // `redress stacks feedback` names itself in `subcommand`.
+    let command = file.text(&["subcommand", "command"]);
+    if file.has(&["feedback", "filefeedback"]) || command.as_deref() == Some("feedback") {
         git_review::read(&file)
     } else if file.has(&["findings"]) {
         listed::read(file.list(&["findings"])?, file.commit(&["headsha"]))

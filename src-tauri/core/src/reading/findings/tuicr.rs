@@ -41,7 +41,8 @@ pub fn read_index(file: &Fields) -> Result<Contents, Reason> {
 
 pub fn read_session(session: &Fields) -> Result<Contents, Reason> {
     let commit = reviewed_commit(session)?;
-    let mut found: Vec<Found> = session.text(&["sessionnotes"]).iter().map(|it| Found::of_text(it)).collect();
+    let mut found: Vec<Found> =
+        session.text(&["sessionnotes"]).iter().map(|it| Found::of_session(it, commit.as_ref())).collect();
     let mut add = |value: &serde_json::Value, path: Option<&str>, line: Option<LineRange>| {
         let fields = Fields::of(value, format!("a comment on {}", path.unwrap_or("the review")))?;
         found.extend(comment(&fields, path, line, commit.as_ref())?);
@@ -91,6 +92,11 @@ pub fn comment(
     }
     let Some(text) = fields.text(&["content"]) else { return Ok(None) };
     let mut found = Found::of_text(&text);
+    let on_old_side = fields.word(&["side"]).as_deref() == Some("old");
+    let commit = fields.commit(&["commitid"]).or_else(|| commit.cloned());
+    let side = if on_old_side { "old" } else { "new" };
+    let reviewed = commit.as_ref().map_or("", CommitId::as_str);
+    found.origin = Some(fields.text(&["id"]).unwrap_or_else(|| format!("{side}:{reviewed}")));
     found.category = fields.word(&["commenttype"]).filter(|kind| kind != "none");
     let by_type = found.category.as_ref().and_then(|kind| vocabulary::severity(&Words::opening(kind)));
     found.severity = by_type.or(found.severity);
@@ -102,8 +108,8 @@ pub fn comment(
     Ok(Some(Found {
         path: path.map(str::to_owned),
         lines: range.flatten().or(line),
-        on_old_side: fields.word(&["side"]).as_deref() == Some("old"),
-        commit: fields.commit(&["commitid"]).or_else(|| commit.cloned()),
+        on_old_side,
+        commit,
         ..found
     }))
 }
