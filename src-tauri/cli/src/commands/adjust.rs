@@ -1,7 +1,7 @@
 //! `redress adjust`: the choices that the window's preview offers for one item.
 
 use clap::{ArgGroup, Args};
-use redress_core::app::wire::{Adjust, Adjustment, OnPull};
+use redress_core::app::wire::{Adjust, Adjustment, OnPull, ShowCode};
 use redress_core::model::{Choice, CommitId, Problem, PullKey, Result};
 
 use crate::arguments::ItemName;
@@ -26,9 +26,9 @@ pub struct Arguments {
     /// The commit that the fix joins, or auto
     #[arg(long, group = "changes", value_name = "HASH")]
     target: Option<String>,
-    /// You have read the fix as it is now, so setup, checks and hooks may run on it
-    #[arg(long, group = "changes")]
-    seen: bool,
+    /// You have read the fix, so its code may run. With the digest that show or run printed, only that version
+    #[arg(long, group = "changes", value_name = "DIGEST", num_args = 0..=1, require_equals = true)]
+    seen: Option<Option<String>>,
     /// The subject of the fix's commit, where that is no fixup. Empty for the item's title
     #[arg(long, group = "changes", value_name = "TEXT")]
     subject: Option<String>,
@@ -40,7 +40,17 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     changes.extend(arguments.skip.then_some(Adjustment::Choice { choice: Choice::Skip }));
     changes.extend(arguments.accept.then_some(Adjustment::Choice { choice: Choice::Accept }));
     changes.extend(arguments.resolve.map(|resolve| Adjustment::Resolve { resolve }));
-    changes.extend(arguments.seen.then_some(Adjustment::Seen { digest: None }));
+    if let Some(digest) = arguments.seen {
+        let digest = digest.map(|digest| digest.trim().to_lowercase());
+        if digest.is_some() {
+            let request = ShowCode { pull: item.pull.clone(), id: item.id.clone(), context: 0 };
+            if context.app.item_code(request).await?.fix.map(|fix| fix.digest) != digest {
+                let cause = "That is not the digest of the fix as it is now.";
+                return Err(Problem::blocked(cause, "Read it again with `redress show`."));
+            }
+        }
+        changes.push(Adjustment::Seen { digest });
+    }
     changes.extend(arguments.subject.map(|text| Adjustment::Subject { text: Some(text) }));
     if let Some(hash) = &arguments.target {
         changes.push(Adjustment::Target { commit: target(hash, &item.pull, context).await? });

@@ -87,6 +87,9 @@ fn add_answers(page: &mut Page, view: &ItemView, code: &CodeView) {
         fix.commit.iter().for_each(|it| page.add(PLAIN, "    ", format!("{} {}", it.id.short(), it.subject)));
         fix.message.iter().for_each(|message| page.quote(message));
         page.diff(&fix.diff);
+        if !fix.diff.is_empty() {
+            page.add(DIM, "    Digest: ", &fix.digest);
+        }
         add_account(page, view);
         fix.held.iter().for_each(|held| page.add(YELLOW, "    ", held.problem.to_string()));
     }

@@ -263,7 +263,8 @@ fn tool(update: ToolCallUpdate) -> Tool {
         id: update.tool_call_id.to_string(),
         title: fields.title,
         kind: fields.kind.map(|kind| match kind {
-            ToolKind::Read | ToolKind::Search | ToolKind::Think => Kind::Read,
+            ToolKind::Read | ToolKind::Search => Kind::Read,
+            ToolKind::Think => Kind::Think,
             ToolKind::Edit | ToolKind::Delete | ToolKind::Move => Kind::Edit,
             ToolKind::Execute => Kind::Execute,
             _ => Kind::Other,

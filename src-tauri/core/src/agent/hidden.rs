@@ -29,6 +29,11 @@ pub fn is_hidden(path: &str) -> bool {
     })
 }
 
+/// Whether a hidden path must not be quoted to an agent either.
+pub fn may_hold_secrets(path: &str) -> bool {
+    path.split(['/', '\\']).any(|name| folded(name).starts_with(".env"))
+}
+
 /// The name as the most lenient file system compares it.
 pub(super) fn folded(name: &str) -> String {
     let is_ignored = |c| matches!(c, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');

@@ -13,7 +13,7 @@ mod transcript;
 use async_trait::async_trait;
 
 pub use answer::last_json;
-pub use hidden::is_hidden;
+pub use hidden::{is_hidden, may_hold_secrets};
 pub use profile::{Launch, PROFILES, Profile};
 pub use prompt::{cut, fill, quote};
 pub use run::Run;
@@ -34,6 +34,10 @@ pub trait Conversation {
     async fn ask(&mut self, prompt: &str) -> Result<String>;
     /// What differs from the tree that the job started on, as git sees it.
     async fn changes(&mut self) -> Result<Patch>;
+    /// The new files beside tracked ones that `changes` leaves out, because git ignores them.
+    async fn ignored(&mut self) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
 }
 
 /// Something that the agent may do only with the person's consent.

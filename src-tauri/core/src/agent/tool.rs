@@ -28,6 +28,7 @@ pub(super) struct Tool {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Read,
+    Think,
     Edit,
     Execute,
     Other,
@@ -62,7 +63,9 @@ impl Tool {
                 || path.iter().any(|name| folded(&name.to_string_lossy()) == ".git")
         };
         match (access, kind, inside) {
-            (_, Kind::Read, Some(_)) => Ruling::Allow,
+            (_, Kind::Think, Some(_)) => Ruling::Allow,
+            // A read that names no path could be of anything.
+            (_, Kind::Read, Some(paths)) if !paths.is_empty() => Ruling::Allow,
             (Access::Read, ..) => Ruling::Refuse("this job may only read its checkout"),
             (Access::Edit, Kind::Edit, Some(paths)) if paths.iter().any(is_guarded) => {
                 Ruling::Refuse("that is git's or an agent's own configuration")
@@ -81,9 +84,9 @@ impl Tool {
         let (wish, detail) = match (&self.command, self.kind) {
             (Some(command), _) => ("run a command", Some(command.clone())),
             (None, Some(Kind::Execute)) => ("run a command", None),
-            (None, Some(Kind::Read)) => ("read outside its checkout", paths),
+            (None, Some(Kind::Read)) if paths.is_some() => ("read outside its checkout", paths),
             (None, Some(Kind::Edit)) if paths.is_some() => ("change files outside its checkout", paths),
-            (None, Some(Kind::Edit | Kind::Other) | None) => ("use a tool", None),
+            (None, Some(Kind::Read | Kind::Think | Kind::Edit | Kind::Other) | None) => ("use a tool", None),
         };
         let described =
             || [&self.title, &self.input].into_iter().flatten().cloned().collect::<Vec<_>>().join("\n");

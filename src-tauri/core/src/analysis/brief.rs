@@ -91,7 +91,8 @@ impl Brief<'_> {
         let is_asked = |id| cases.iter().flat_map(Case::members).any(|item| &item.id == id);
         let others = self.open.iter().filter(|item| !is_asked(&item.id));
         let others = others.map(|item| format!("{}: {}", item.id, item.title));
-        let items: Vec<String> = cases.iter().map(|case| self.describe(case)).collect();
+        let items: Vec<String> =
+            cases.iter().map(|case| self.describe(case)).chain(self.code.hidden(&commented)).collect();
         fill(
             PROMPT,
             &[

@@ -93,6 +93,15 @@ impl Code<'_> {
         found.ok_or_else(|| format!("{} is not a commit of this pull request.", start(&hash, 64)))
     }
 
+    /// `path` is the file's name at the head.
+    pub(super) fn is_changed_by(&self, commit: &CommitId, path: &str) -> bool {
+        let earlier = self.branch.commits.iter().take_while(|id| *id != commit).last();
+        let renamed = self.history.renamed(&self.branch.head, commit, path);
+        let path = renamed.as_deref().unwrap_or(path);
+        let before = earlier.or(self.branch.base.as_ref()).and_then(|parent| self.history.file(parent, path));
+        before != self.history.file(commit, path)
+    }
+
     fn cited_file<'a>(&self, path: &'a str) -> Result<(&'a str, String), String> {
         let path = path.trim().trim_start_matches("./");
         let text = is_safe_path(path).then(|| self.text(path)).flatten();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::agent::{cut, quote};
+use crate::agent::{cut, is_hidden, may_hold_secrets, quote};
 use crate::model::{Branch, CommitInfo, FileEdit, History, Pull};
 use crate::rules::code;
 
@@ -71,6 +71,22 @@ impl Code<'_> {
             diff += &left_out.join("\n");
         }
         quote("diff", &diff)
+    }
+
+    /// Those of `paths` that the agent's checkout leaves out, with line numbers to cite.
+    pub(super) fn hidden(&self, paths: &[&str]) -> Vec<String> {
+        let paths =
+            BTreeSet::from_iter(paths.iter().filter(|path| is_hidden(path) && !may_hold_secrets(path)));
+        let quoted = paths.into_iter().filter_map(|path| {
+            let text = self.text(path)?;
+            let lines: Vec<String> =
+                (1..).zip(text.lines()).map(|(at, line)| format!("{at}: {line}")).collect();
+            Some(quote(
+                &format!("{path}, which is not in the checkout"),
+                &cut(&lines.join("\n"), MAX_FILE_DIFF_BYTES),
+            ))
+        });
+        quoted.take(MAX_RULE_BYTES / MAX_FILE_DIFF_BYTES).collect()
     }
 
     /// The rule files that govern any of `paths`, the outermost first.

@@ -26,6 +26,7 @@ impl App {
         let (repo, key) = (checked(request.repo.as_deref())?, request.key.as_str());
         let before = self.config.settings(repo)?;
         self.config.set(repo, key, request.value.as_deref())?;
+        self.bind_consent(repo, key)?;
         let after = self.config.settings(repo)?;
         if let Some((repo, clone)) = repo.zip(after.clone.as_ref().filter(|_| after.clone != before.clone)) {
             let boards = self.boards_of(repo)?;

@@ -3,8 +3,10 @@
 //! It is no work tree of the clone. It has a repository of its own that borrows the clone's objects, and
 //! Redress never runs git on that repository once the agent has had it.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use tempfile::TempDir;
 
@@ -19,6 +21,11 @@ use crate::model::{CommitId, FileEdit, Identity, Patch, Problem, Result, Running
 const SUBMODULE: u32 = 0o160_000;
 const CHECK_OUT: &str = "make the agent's checkout";
 const READ: &str = "read the agent's changes";
+/// What reading touches in `.git`: git refreshes its index, and OpenCode notes a project's id.
+const TOUCHED_BY_READING: [&str; 3] = ["index", "index.lock", "opencode"];
+
+/// A file's path, size and time of change.
+type Stamp = (String, u64, Option<SystemTime>);
 
 /// Dropping it removes it.
 pub struct Throwaway<'a> {
@@ -31,6 +38,8 @@ pub struct Throwaway<'a> {
     content: Oid,
     /// What git made of the untouched files, which line endings or letter case can set apart from `content`.
     untouched: Oid,
+    /// The files of its own `.git`, as they were made.
+    lent: BTreeSet<Stamp>,
 }
 
 impl Repo {
@@ -60,19 +69,49 @@ impl Repo {
         let folder = files::scratch(parent)?;
         let path = folder.path().join("checkout");
         fs::create_dir(&path).map_err(|error| Problem::io("create", &path, &error))?;
-        let mut checkout = Throwaway { repo: self, folder, path, start, content, untouched: content };
+        let mut checkout =
+            Throwaway { repo: self, folder, path, start, content, untouched: content, lent: BTreeSet::new() };
         let hidden = checkout.fill(is_hidden, running).await?;
         checkout.lend_history(&commit, &hidden).await?;
         checkout.untouched = checkout.snapshot(false).await?;
+        checkout.lent = checkout.git_files();
         Ok(checkout)
     }
 }
 
 impl Throwaway<'_> {
-    /// The paths that were written or removed since the checkout was made, ignored ones too.
+    /// The paths that were written or removed since the checkout was made, ignored ones and git's own too.
     pub async fn written(&self) -> Result<Vec<String>> {
         let now = self.snapshot(true).await?;
-        Ok(Objects::open(&self.repo.bare)?.changed_paths(self.untouched, now)?)
+        let mut paths = Objects::open(&self.repo.bare)?.changed_paths(self.untouched, now)?;
+        paths.extend(self.git_files().symmetric_difference(&self.lent).map(|stamp| stamp.0.clone()));
+        paths.dedup();
+        Ok(paths)
+    }
+
+    /// New files that git ignores. A whole ignored folder is taken for a build's output, and is not named.
+    pub async fn ignored(&self) -> Result<Vec<String>> {
+        let list = ["ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"];
+        let listed = self.git("index").args(list).run(READ).await?;
+        let paths = listed.stdout.split(|byte| *byte == 0);
+        let files = paths.filter(|path| !path.is_empty() && !path.ends_with(b"/"));
+        Ok(files.map(|path| String::from_utf8_lossy(path).into_owned()).collect())
+    }
+
+    /// Follows no link. What cannot be read counts as gone.
+    fn git_files(&self) -> BTreeSet<Stamp> {
+        let (mut stamps, mut left) = (BTreeSet::new(), vec![PathBuf::from(".git")]);
+        while let Some(path) = left.pop() {
+            let real = self.path.join(&path);
+            let Ok(about) = real.symlink_metadata() else { continue };
+            if about.is_dir() {
+                let entries = fs::read_dir(real).into_iter().flatten().flatten();
+                left.extend(entries.map(|entry| path.join(entry.file_name())));
+            } else if !TOUCHED_BY_READING.iter().any(|name| path == Path::new(".git").join(name)) {
+                stamps.insert((path.display().to_string(), about.len(), about.modified().ok()));
+            }
+        }
+        stamps
     }
 
     /// What was changed since the checkout was made, except ignored files.

@@ -19,6 +19,8 @@ pub struct AgentWork {
     pub failure: Option<Problem>,
     /// The person has been told that its dependencies cannot come first, so Retry goes ahead without them.
     pub was_warned: bool,
+    /// The fixes that its plan depends on, and that were there when the patch was written.
+    pub written_on: Vec<ItemId>,
     /// How often a failed check, and a review's findings, have gone back to the agent.
     pub check_turns: u32,
     pub review_turns: u32,

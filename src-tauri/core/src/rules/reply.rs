@@ -30,6 +30,36 @@ static CONCRETE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
+/// A hash that a text gives as a commit's.
+static NAMED_COMMIT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)\b(in|by|since|commit) `?([0-9a-f]{7,64})\b`?").expect("the pattern is valid")
+});
+static REACHES_OUT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)(^|[^\w`/])@\w|!\[|<img\b").expect("the pattern is valid"));
+static LINK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)://|\bwww\.|\]\(|\]:|<a\s").expect("the pattern is valid"));
+static CODE_SPAN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"`[^`\n]+`").expect("the pattern is valid"));
+
+/// Whether it holds a mention, or an image that would be fetched for whoever reads it.
+pub fn reaches_out(text: &str) -> bool {
+    REACHES_OUT.is_match(&CODE_SPAN.replace_all(text, "code"))
+}
+
+pub fn has_link(text: &str) -> bool {
+    LINK.is_match(&CODE_SPAN.replace_all(text, "code"))
+}
+
+/// The hashes that it gives as commits'. A word such as "defaced", or a number, is none.
+pub fn named_commits(text: &str) -> impl Iterator<Item = &str> {
+    let hashes = NAMED_COMMIT.captures_iter(text).filter_map(|found| Some(found.get(2)?.as_str()));
+    hashes.filter(|hash| hash.contains(|c: char| c.is_ascii_digit()) && hash.contains(char::is_alphabetic))
+}
+
+/// GitHub links a hash only outside backticks.
+pub fn with_plain_hashes(text: &str) -> String {
+    NAMED_COMMIT.replace_all(text, "$1 $2").into_owned()
+}
+
 /// A short hint for each fault of a reply. A good reply has none.
 pub fn validate(text: &str) -> Vec<String> {
     let text = text.trim().replace(COMMIT, "abc1234");

@@ -141,8 +141,9 @@ fn add_left_out(page: &mut Page, left: &LeftOut) {
         }
         HeldReason::Unseen => {
             format!(
-                "Once you have read it, allow that with `redress adjust {} --seen`. Or set trust_code.",
-                left.id
+                "Once you have read it, allow that with `redress adjust {} --seen{}`. Or set trust_code.",
+                left.id,
+                left.digest.as_ref().map(|digest| format!("={digest}")).unwrap_or_default()
             )
         }
         HeldReason::AgentFailed => {

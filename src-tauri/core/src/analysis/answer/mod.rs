@@ -23,16 +23,8 @@ const MAX_ENTRY_BYTES: usize = 20_000;
 const MIN_PLAN_CHARS: usize = 30;
 const MIN_SCENARIO_CHARS: usize = 30;
 
-/// A hash that a text gives as a commit's.
-static NAMED_COMMIT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\b(in|by|since|commit) `?([0-9a-f]{7,64})\b`?").expect("the pattern is valid")
-});
 static CONDITIONAL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)\bwould").expect("the pattern is valid"));
-/// A mention, or an image that would be fetched for whoever reads the reply.
-static REACHES_OUT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)(^|[^\w`/])@\w|!\[|<img\b").expect("the pattern is valid"));
-static CODE_SPAN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"`[^`\n]+`").expect("the pattern is valid"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 enum Rule {
@@ -111,7 +103,7 @@ impl Check<'_> {
             self.fault(format!("{rule:?} needs at least one citation in `evidence`."));
         }
 
-        let commit = (rule == Rule::R4).then(|| self.commit()).flatten();
+        let commit = (rule == Rule::R4).then(|| self.commit(&evidence)).flatten();
         let repo_rule = (rule == Rule::R5).then(|| self.repo_rule()).flatten();
         let plan = (rule == Rule::R6).then(|| self.plan()).flatten();
         let question = (rule == Rule::R9).then(|| self.question()).flatten();
@@ -144,9 +136,14 @@ impl Check<'_> {
         })
     }
 
-    fn commit(&mut self) -> Option<CommitId> {
+    fn commit(&mut self, evidence: &[Evidence]) -> Option<CommitId> {
         let hash: String = self.required("commit")?;
-        self.passing(self.brief.code.verify_commit(&hash))
+        let commit = self.passing(self.brief.code.verify_commit(&hash))?;
+        if !evidence.is_empty() && !evidence.iter().any(|it| self.brief.code.is_changed_by(&commit, &it.path))
+        {
+            self.fault(format!("{} changes no file that `evidence` cites.", commit.short()));
+        }
+        Some(commit)
     }
 
     fn repo_rule(&mut self) -> Option<Evidence> {
@@ -202,7 +199,7 @@ impl Check<'_> {
         if has_marker(&text) || text.contains("<!--") || text.contains(reply::COMMIT) {
             self.fault("`reply` must hold no hidden text and no placeholder.");
         }
-        if REACHES_OUT.is_match(&CODE_SPAN.replace_all(&text, "code")) {
+        if reply::reaches_out(&text) {
             self.fault("`reply` must mention nobody with @, and hold no image.");
         }
         match commit.map(CommitId::short).filter(|short| !text.contains(short)) {
@@ -214,16 +211,10 @@ impl Check<'_> {
 
     /// Checks each commit that `text` names. GitHub links a hash only outside backticks.
     fn with_plain_hashes(&mut self, text: &str) -> String {
-        let plain = NAMED_COMMIT.replace_all(text.trim(), |found: &regex::Captures| {
-            let hash = &found[2];
-            // A word such as "defaced", or a number, is no hash.
-            if hash.contains(|c: char| c.is_ascii_digit()) && hash.contains(|c: char| c.is_ascii_alphabetic())
-            {
-                self.passing(self.brief.code.verify_commit(hash));
-            }
-            format!("{} {hash}", &found[1])
-        });
-        plain.into_owned()
+        for hash in reply::named_commits(text) {
+            self.passing(self.brief.code.verify_commit(hash));
+        }
+        reply::with_plain_hashes(text.trim())
     }
 
     fn reuse(&mut self, rule: Rule) -> Option<Evidence> {

@@ -12,11 +12,14 @@ pub(super) struct Guarded<'a> {
     pub run: Run<'a>,
     pub checkout: &'a Throwaway<'a>,
     pub access: Access,
+    /// Fails once the person has switched the agent off.
+    pub consent: &'a dyn Fn() -> Result<()>,
 }
 
 #[async_trait(?Send)]
 impl Conversation for Guarded<'_> {
     async fn ask(&mut self, prompt: &str) -> Result<String> {
+        (self.consent)()?;
         let reply = self.run.ask(prompt).await?;
         check_writes(self.checkout, self.access).await?;
         Ok(reply)
@@ -31,7 +34,7 @@ impl Conversation for Guarded<'_> {
                 "The agent wrote {:?}, which configures agents, so its fix was discarded.",
                 edit.path
             );
-            return Err(Problem::blocked(cause, BY_HAND));
+            return Err(Problem::blocked(cause, "Edit this yourself."));
         }
         let bytes: usize = edits.iter().flat_map(|edit| &edit.after).map(|blob| blob.bytes.len()).sum();
         if bytes > PATCH_MEGABYTES << 20 {
@@ -39,6 +42,10 @@ impl Conversation for Guarded<'_> {
             return Err(Problem::blocked(cause, BY_HAND));
         }
         self.checkout.patch_with(edits)
+    }
+
+    async fn ignored(&mut self) -> Result<Vec<String>> {
+        self.checkout.ignored().await
     }
 }
 

@@ -1,6 +1,7 @@
 //! Runs the person's agent. Every job goes through `with_agent`, which alone holds the guards.
 
 mod asking;
+mod consent;
 mod guarded;
 mod limits;
 mod setup;
@@ -16,7 +17,7 @@ use super::App;
 use super::board::Board;
 use crate::agent::{Access, Conversation, Launch, Person, Run, is_hidden};
 use crate::git::Repo;
-use crate::model::{CommitId, FileEdit, Problem, Result, Running};
+use crate::model::{CommitId, FileEdit, Result, Running};
 use asking::Window;
 use guarded::Guarded;
 
@@ -34,7 +35,7 @@ pub(super) struct Job<'a> {
 
 impl App {
     pub(super) fn agent_is_on(&self, board: &Board) -> bool {
-        self.agent_of(&board.key().repo).is_ok()
+        self.agent_of(board.key()).is_ok()
     }
 
     /// One run of the repository's agent, in a checkout that is removed afterwards. It needs no lock.
@@ -44,11 +45,11 @@ impl App {
         talk: impl AsyncFnOnce(&mut dyn Conversation) -> Result<T>,
     ) -> Result<T> {
         let Job { board, repo, head, base, own, access, step } = job;
-        self.agent_of(&board.key().repo)?;
+        self.agent_of(board.key())?;
         self.check_daily_cap()?;
         let slot = self.take_slot(step).await?;
         // The person may have switched it off while this waited.
-        let launch = Launch::new(&self.agent_of(&board.key().repo)?, access, &self.environment)?;
+        let launch = Launch::new(&self.agent_of(board.key())?, access, &self.environment)?;
         let checkout = repo.throwaway(&slot.folder, head, (base, own), is_hidden, step).await?;
         self.count_run()?;
 
@@ -56,24 +57,12 @@ impl App {
         let person = window.as_ref().map(|window| window as &dyn Person);
         let limit = Duration::from_secs(board.settings.agent_seconds.into());
         let run = Run::start(launch, &checkout.path, limit, person, step).await?;
-        let mut guarded = Guarded { run, checkout: &checkout, access };
+        let consent = || self.agent_of(board.key()).map(drop);
+        let mut guarded = Guarded { run, checkout: &checkout, access, consent: &consent };
         let outcome = talk(&mut guarded).await;
         self.count_cost(guarded.run.end().await);
         let outcome = outcome?;
         guarded::check_writes(&checkout, access).await?;
         Ok(outcome)
-    }
-
-    /// A global `agent` only names the default: code goes to an agent once it is set for the repository.
-    pub(super) fn agent_of(&self, repo: &str) -> Result<String> {
-        let is_own = self.config.overridden(Some(repo))?.iter().any(|key| key == "agent");
-        self.config.settings(Some(repo))?.agent.filter(|_| is_own).ok_or_else(|| {
-            Problem::blocked(
-                format!("No agent is switched on for {repo}."),
-                format!(
-                    "Switch one on in its settings, or with `redress config set --repo {repo} agent NAME`."
-                ),
-            )
-        })
     }
 }

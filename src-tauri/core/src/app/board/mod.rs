@@ -94,6 +94,7 @@ impl App {
         let pull =
             reading.as_ref().map_or_else(|| Arc::new(orphans::unsynced(key)), |reading| reading.pull.clone());
         let mut settings = self.config.settings(Some(&pull.key.repo))?;
+        settings.trust_code = settings.trust_code && self.check_host(&pull.key, "trust_code").is_ok();
         if let Some(branch) = &work.branch {
             settings.clone = Some(branch.dir.clone());
             settings.commit_style = crate::model::CommitStyle::Stacked;
@@ -143,7 +144,7 @@ impl App {
         let run = self.db.unfinished_run(key)?;
         let analysing = self.live(key, |live| live.runs.subjects.clone());
         let is_open = reading.is_some() && pull.state == crate::model::PullState::Open;
-        let has_agent = is_open && settings.agent.is_some() && self.agent_of(&pull.key.repo).is_ok();
+        let has_agent = is_open && settings.agent.is_some() && self.agent_of(&pull.key).is_ok();
         Ok(Board {
             is_synced: reading.is_some(),
             pull,

@@ -3,11 +3,13 @@
 //! Whatever wants the agent stores an errand on the item. A window runs errands in the background and a
 //! command runs them in turn. A run needs none of the round's locks, and ends when its errand is withdrawn.
 
+mod holds;
 mod requests;
 mod runs;
 mod schedule;
 mod views;
 
+pub(super) use holds::{Holds, dependency_warnings};
 pub(super) use requests::{after_decision, after_edit, after_undo};
 pub(super) use views::{agent_fix_view, agent_round_view, agents_reply, flag_warnings};
 

@@ -15,7 +15,7 @@ const MAX_CHARS: usize = 20_000;
 impl App {
     pub async fn guide(&self, request: Guide) -> Result<()> {
         let board = self.board(&request.pull)?;
-        self.agent_of(&board.key().repo)?;
+        self.agent_of(board.key())?;
         let item = board.fix_holder(board.item(&request.id)?);
         let guidance = request.guidance.as_deref().map(tidy).transpose()?;
         let plan = request.plan.as_deref().map(tidy).transpose()?;
@@ -46,7 +46,7 @@ impl App {
             Direction::Retry | Direction::Stop | Direction::Keep => None,
         };
         if errand.is_some() {
-            self.agent_of(&board.key().repo)?;
+            self.agent_of(board.key())?;
             check_decidable(&board, item, Decision::Implement)?;
             board.frozen(item).map_or(Ok(()), Err)?;
             if !board.has_agent {

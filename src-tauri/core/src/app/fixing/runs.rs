@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use super::holds::present_dependencies;
 use super::views::doing;
-use crate::agent::{Access, Conversation, cut, quote};
+use crate::agent::{Access, Conversation, cut, is_hidden, quote};
 use crate::analysis::{Code, goal};
 use crate::app::App;
 use crate::app::agents::Job;
@@ -11,10 +12,10 @@ use crate::app::board::{Board, Item};
 use crate::app::round::{Derived, Fixes, Layers};
 use crate::git::Reader;
 use crate::model::{
-    AgentReply, Branch, Errand, FindingWeight, Fix, FixAccount, History, ItemId, Log, MAX_TURNS, Patch,
-    Phase, Problem, ProblemCode, PullKey, Result, ReviewFinding, RoundReview, Running,
+    AgentReply, Branch, Errand, FindingWeight, Fix, History, ItemId, Log, MAX_TURNS, Phase, Problem,
+    ProblemCode, PullKey, Result, ReviewFinding, RoundReview, Running,
 };
-use crate::prepare::agent::{Setting, Wishes, flags, review, write_fix, write_reply};
+use crate::prepare::agent::{IGNORED, Setting, Wishes, flags, ignored_flag, review, write_fix, write_reply};
 use crate::rules::code::unified;
 
 /// Errands are withdrawn in the database, which is how another process can stop a run too.
@@ -26,11 +27,6 @@ pub(super) enum Task {
     Errand(ItemId),
     /// With the digest of the fixes.
     Review(String),
-}
-
-struct Done {
-    fix: Option<(Patch, FixAccount)>,
-    reply: AgentReply,
 }
 
 impl App {
@@ -77,20 +73,15 @@ impl App {
             if work.agent.serial != serial || work.agent.pending().is_none() {
                 return;
             }
-            let Done { fix, reply } = match &done {
-                Ok(done) => done,
+            match &done {
+                Ok(reply) => work.agent.reply = Some(reply.clone()),
                 Err(problem) => return work.agent.fail(problem.clone()),
-            };
-            if let Some((patch, account)) = fix {
-                (work.fix, work.seen, work.anyway) = (Some(Fix::Edit { patch: patch.clone() }), None, None);
-                (work.agent.account, work.agent.was_warned) = (Some(account.clone()), false);
             }
-            work.agent.reply = Some(reply.clone());
             work.agent.set_errand(None);
         })
     }
 
-    async fn talk(&self, board: &Board, item: &Item, errand: &Errand, step: &Running) -> Result<Done> {
+    async fn talk(&self, board: &Board, item: &Item, errand: &Errand, step: &Running) -> Result<AgentReply> {
         let (repo, branch) = self.branch(board, &Log::unheard()).await?;
         let history = repo.history()?;
         let layers = Layers::under(board, item, &branch, &history);
@@ -114,10 +105,17 @@ impl App {
             let all = layers.all();
             let text =
                 self.with_agent(job(&all, &[], Access::Read), async |talk| word(talk, diff).await).await?;
-            return Ok(Done { fix: None, reply: AgentReply { of: of.clone(), text } });
+            return Ok(AgentReply { of: of.clone(), text });
         }
         let commented: Vec<&str> =
             group.iter().filter_map(|it| Some(it.feedback.place.as_ref()?.path.as_str())).collect();
+        if let Some(path) = commented.first().filter(|_| commented.iter().all(|path| is_hidden(path)))
+            && *errand == Errand::Write
+            && agent.guidance.is_none()
+        {
+            let cause = format!("{path:?} can configure agents, so the agent may not change it.");
+            return Err(Problem::blocked(cause, "Edit this yourself."));
+        }
         let touched =
             branch.base.as_ref().and_then(|base| history.changed(base, &branch.head)).unwrap_or_default();
         let paths: Vec<&str> = commented.iter().copied().chain(touched.iter().map(String::as_str)).collect();
@@ -130,12 +128,26 @@ impl App {
         };
         self.with_agent(job(&base, own, Access::Edit), async |talk| {
             let (patch, mut account) = write_fix(talk, &setting, &wishes, errand, own).await?;
+            let mut earlier = agent.account.iter().filter(|_| !is_afresh).flat_map(|it| &it.flags);
+            let ignored = ignored_flag(&talk.ignored().await?);
             account.flags = flags(&patch, &commented, &touched);
+            account.flags.extend(ignored.or_else(|| earlier.find(|it| it.starts_with(IGNORED)).cloned()));
             account.flags.iter().for_each(|flag| step.output(format!("Flagged: {flag}")));
-            // The patch is taken, so nothing that goes wrong with its reply can cost it.
-            let text = word(talk, &unified(&patch)).await.ok().flatten();
-            let reply = AgentReply { of: board.reply_digest(&patch), text };
-            Ok(Done { fix: Some((patch, account)), reply })
+            let (of, diff) = (board.reply_digest(&patch), unified(&patch));
+            // The patch is stored first, so nothing that goes wrong with its reply can cost it.
+            self.change_work(board, &[item], |_, work| {
+                if work.agent.serial != agent.serial || work.agent.pending().is_none() {
+                    return;
+                }
+                (work.fix, work.seen, work.anyway) = (Some(Fix::Edit { patch: patch.clone() }), None, None);
+                work.agent.account = Some(account.clone());
+                if is_afresh {
+                    work.agent.written_on = present_dependencies(board, item);
+                }
+                // The serial stays, since this same run goes on to the reply.
+                work.agent.errand = Some(Errand::Reply { of: of.clone(), diff: diff.clone() });
+            })?;
+            Ok(AgentReply { of, text: word(talk, &diff).await.ok().flatten() })
         })
         .await
     }
@@ -225,7 +237,7 @@ fn feedback(board: &Board, group: &[&Item]) -> String {
             |login: &str, body: &str| format!("{login} wrote:\n{}\n\n", cut(body, MAX_COMMENT_BYTES));
         let comments: String = match feedback.thread.as_ref().and_then(|id| board.pull.thread(id)) {
             Some(thread) => {
-                let posted = thread.comments.iter().filter(|it| !it.is_pending);
+                let posted = thread.comments.iter().filter(|it| !it.is_pending && it.minimized.is_none());
                 posted.map(|it| comment(&it.author.login, &it.body)).collect()
             }
             None => comment(&feedback.author.login, &feedback.body),

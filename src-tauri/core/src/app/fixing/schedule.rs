@@ -263,7 +263,7 @@ impl App {
 type Wanted<'a> = &'a dyn Fn(&Board, &Item) -> bool;
 
 /// A plan can name the other item by an id that it had before, or by a duplicate's.
-fn depends_on(item: &Item, other: &Item) -> bool {
+pub(super) fn depends_on(item: &Item, other: &Item) -> bool {
     let needed = item.analysis().and_then(|it| it.plan.as_ref()).map(|plan| plan.depends_on.as_slice());
     let names = |id: &ItemId| {
         id == other.id() || other.duplicates.contains(id) || other.feedback.earlier_ids.contains(id)

@@ -6,6 +6,7 @@ use super::{Derived, Fixes};
 use crate::app::App;
 use crate::app::board::{Board, Item};
 use crate::app::clones::no_reply;
+use crate::app::fixing::Holds;
 use crate::app::live::is_spent;
 use crate::app::wire::{Activity, FixSource};
 use crate::git::Repo;
@@ -101,8 +102,10 @@ impl App {
             settings.check_seconds,
         );
         let hooks = if wanted.is_empty() { Default::default() } else { repo.hooks(&branch.head).await? };
+        let holds = Holds::of(board, &wanted, &fixes);
         let inputs = serde_json::json!([
             &wanted,
+            &holds,
             &branch.head,
             &branch.commits,
             fold,
@@ -135,7 +138,7 @@ impl App {
                     retry,
                     log,
                 };
-                let built = prepare::build(request).await?;
+                let built = holds.build(request).await?;
                 if let Some(tip) = built.tip() {
                     let _lock = self.lock_clone("fetch", &board.pull).await?;
                     repo.keep(&format!("round-{}", board.key().number), tip).await?;

@@ -4,7 +4,7 @@ use super::build::{Commits, Order, SUPPRESSIONS};
 use super::claims::{claimed_commit, rests_on_code};
 use super::plan::{self, Planned};
 use crate::app::board::{Board, Item};
-use crate::app::fixing::{agent_round_view, flag_warnings};
+use crate::app::fixing::{agent_round_view, dependency_warnings, flag_warnings};
 use crate::app::live::is_spent;
 use crate::app::wire::{Activity, AdjustRound, Counts, Preview, Refresh, RoundAdjustment, RoundView, View};
 use crate::app::{App, Selector};
@@ -108,6 +108,7 @@ impl App {
             warnings.extend(unsent(&board, item));
         }
         warnings.extend(flag_warnings(&items));
+        warnings.extend(dependency_warnings(&board, &items));
         // Asking for another review with nothing else to send is a round too, but only a whole one.
         planned.plan.reviewers.retain(|_| selector.part.is_none());
         Ok(Round { commits: commits.and_then(Result::ok), planned, warnings, board })

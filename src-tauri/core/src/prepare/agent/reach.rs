@@ -7,6 +7,8 @@ use regex::Regex;
 use crate::model::{Blob, FileEdit};
 
 const MAX_FLAGS: usize = 20;
+/// How the flag for ignored files opens.
+pub const IGNORED: &str = "The fix may be incomplete, because git ignores what the agent wrote in";
 
 static SENSITIVE: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
     let ci = r"(\.github/(workflows|actions)|\.circleci|\.buildkite|\.woodpecker|\.gitea|\.forgejo|\.gitlab|\.?ci)/.*
@@ -52,6 +54,17 @@ pub fn flags(patch: &[FileEdit], commented: &[&str], touched: &[String]) -> Vec<
     let more = flags.len().checked_sub(MAX_FLAGS).filter(|more| *more > 0);
     let named = flags.into_iter().take(MAX_FLAGS).map(|(_, flag)| flag);
     named.chain(more.map(|more| format!("Flagged files that are not listed: {more}."))).collect()
+}
+
+/// Whether CI, a hook or a build may execute the file.
+pub fn runs_code(path: &str) -> bool {
+    SENSITIVE.iter().any(|(names, _)| names.is_match(path))
+}
+
+pub fn ignored_flag(paths: &[String]) -> Option<String> {
+    let named: Vec<String> = paths.iter().take(MAX_FLAGS).map(|path| format!("{path:?}")).collect();
+    let more = if paths.len() > MAX_FLAGS { " and more" } else { "" };
+    (!named.is_empty()).then(|| format!("{IGNORED} {}{more}.", named.join(", ")))
 }
 
 /// In the same folder, or a test that is named after the file.

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::quoted_diff;
 use crate::agent::{Conversation, fill, last_json};
 use crate::model::Result;
-use crate::rules::reply::{COMMIT, validate};
+use crate::rules::reply::{COMMIT, has_link, named_commits, reaches_out, validate};
 
 const REPLY: &str = include_str!("../../../prompts/reply.md");
 const AGAIN: &str = include_str!("../../../prompts/reply-again.md");
@@ -39,7 +39,11 @@ fn accept(answer: &str, reused: Option<&str>) -> Result<String, Vec<String>> {
     let text = reply.replace("\r\n", "\n").replace(&format!("`{COMMIT}`"), COMMIT).trim().to_owned();
     let mut faults = validate(&text);
     let mut require = |holds: bool, fault: String| faults.extend((!holds).then_some(fault));
-    require(text.contains(COMMIT), format!("Write {COMMIT} where the commit's hash belongs."));
+    require(
+        text.contains(COMMIT) && named_commits(&text).next().is_none(),
+        format!("Write {COMMIT} where the commit's hash belongs, and no hash yourself."),
+    );
+    require(!reaches_out(&text) && !has_link(&text), "Leave out @mentions, images and links.".to_owned());
     require(!text.contains("{issue}"), "Leave out {issue}.".to_owned());
     require(text.chars().count() <= MAX_CHARS, format!("Use at most {MAX_CHARS} characters."));
     // A comment would be posted unseen, and could pass for one of Redress's markers.

@@ -1,0 +1,34 @@
+//! The host for which each of a repository's consents was given, since settings go by `owner/name` alone.
+
+use std::path::PathBuf;
+
+use super::{files, text};
+use crate::model::{Result, digest};
+
+pub struct Consents {
+    folder: PathBuf,
+}
+
+impl Consents {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    pub fn host(&self, repo: &str, setting: &str) -> Result<Option<String>> {
+        let host = files::read(&self.path(repo, setting))?;
+        Ok(host.map(|host| host.trim().to_owned()).filter(|host| !host.is_empty()))
+    }
+
+    pub fn bind(&self, repo: &str, setting: &str, host: Option<&str>) -> Result<()> {
+        files::write(&self.path(repo, setting), host.unwrap_or_default())
+    }
+
+    /// Whether the key, in any spelling that the settings accept, is a consent.
+    pub fn covers(setting: &str) -> bool {
+        matches!(text::word(setting).as_str(), "agent" | "trustcode")
+    }
+
+    fn path(&self, repo: &str, setting: &str) -> PathBuf {
+        self.folder.join(digest(&[&repo.to_lowercase(), &text::word(setting)], 32))
+    }
+}
