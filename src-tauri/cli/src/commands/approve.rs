@@ -69,7 +69,11 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
             false => ask(finding, index + 1, walk.state().findings.len()).await?,
         };
         let Some((decision, edited_body)) = answer else { break };
-        walk.answer(decision, edited_body)?;
+        walk.answer(decision, edited_body);
+        // Answers that nobody typed are saved together, since each save writes every finding.
+        if !yes {
+            walk.save()?;
+        }
     }
     walk.finish()?;
     Ok(report(&walk, output))

@@ -126,16 +126,16 @@ impl ApprovalLoop {
     }
 
     /// Answers the finding that `pending` gives.
-    pub fn answer(&mut self, decision: Approved, edited_body: Option<String>) -> Result<()> {
+    pub fn answer(&mut self, decision: Approved, edited_body: Option<String>) {
         if let Some(finding) = self.state.findings.iter_mut().find(|it| it.decision == Approved::Pending) {
             (finding.decision, finding.edited_body) = (decision, edited_body);
             finding.decided_at = Some(Timestamp::now());
         }
-        self.save()
     }
 
     /// Writes what is approved so far. The state goes only once that is written and nothing is pending.
     pub fn finish(&self) -> Result<()> {
+        self.save()?;
         self.files.write_approved(&self.state, &self.output)?;
         if self.pending().is_none() { self.files.remove() } else { Ok(()) }
     }
