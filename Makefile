@@ -18,22 +18,25 @@ build: build-packages ui/dist/index.html
 	cargo build --locked --workspace --profile $(PROFILE)
 
 # Building every target at once gives the programs the features of the tests, so dependencies build once.
+# The tests of the command line mostly wait out the pause between mutations, so three files run at a time.
 test: test-packages ui/dist/index.html tests/$(MODULES)
 	cargo build --locked --workspace --all-targets
 	cargo test --locked --workspace
-	$(NODE_TEST) $$(find tests -name node_modules -prune -o -path tests/window -prune -o -name '*.test.mjs' -print)
+	$(NODE_TEST) --test-concurrency=3 $$(find tests -name node_modules -prune -o -path tests/window -prune -o -name '*.test.mjs' -print)
 	$(NODE_TEST) --test-concurrency=1 tests/window/*.test.mjs
 
 # Downloads OpenCode and Codex (about 900 MB) into a temporary folder, and runs them against a scripted model.
-test-agents: tests/$(MODULES)
-	cargo build --locked
+test-agents: build-packages ui/dist/index.html tests/$(MODULES)
+	cargo build --locked --workspace --all-targets
 	$(NODE_TEST) tests/real-agents/run.mjs
 
 lint: build-packages ui/dist/index.html $(MODULES)
 	cargo fmt --all --check
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	npx --no-install biome ci --error-on-warnings
 	npm run check --prefix ui
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked --manifest-path fuzz/Cargo.toml --bins -- -D warnings
 
 # Writes the window's TypeScript from the core's types.
 bindings:
