@@ -194,7 +194,15 @@ class Window {
 
   /** Returns the page as a PNG, and saves it if a path is given. */
   async screenshot(path) {
+    // WebKit answers at its next paint, which on a still page can be a minute away.
+    await this.execute(() => {
+      const { style } = document.documentElement;
+      window.repainting = setInterval(() => {
+        style.outline = style.outline ? "" : "1px solid transparent";
+      }, 100);
+    });
     const png = Buffer.from(await this.driver.send("GET", "/screenshot"), "base64");
+    await this.execute(() => clearInterval(window.repainting));
     if (path) {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, png);
