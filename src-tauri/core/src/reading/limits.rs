@@ -6,6 +6,7 @@ pub const MAX_DEPTH: usize = 64;
 /// Paragraphs, list items and the like in a document, or elements in a page.
 pub const MAX_PIECES: usize = 12_000;
 const MAX_LINES: usize = 30_000;
+const MAX_LINKS: usize = 20_000;
 pub const MAX_FINDINGS: usize = 1_000;
 
 /// The limit that a body is past.
@@ -31,7 +32,9 @@ impl Refusal {
 pub fn check(text: &str) -> Result<(), Refusal> {
     if text.len() > MAX_BYTES {
         Err(Refusal::Length)
-    } else if text.bytes().filter(|&byte| byte == b'\n').count() > MAX_LINES {
+    } else if text.bytes().filter(|&byte| byte == b'\n').count() > MAX_LINES
+        || text.matches("](").count() > MAX_LINKS
+    {
         Err(Refusal::Pieces)
     } else if text.split(['\n', '\r']).any(opens_too_deep) {
         Err(Refusal::Depth)
@@ -57,4 +60,11 @@ fn opens_too_deep(line: &str) -> bool {
         }
     }
     false
+}
+
+#[cfg(test)]
+#[test]
+fn a_flood_of_links_is_refused() {
+    assert_eq!(check(&"[a](".repeat(MAX_LINKS)), Ok(()));
+    assert_eq!(check(&"[a](".repeat(MAX_LINKS + 1)), Err(Refusal::Pieces));
 }
