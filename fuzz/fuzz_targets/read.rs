@@ -5,22 +5,8 @@
 use std::collections::BTreeSet;
 
 use redress_core::model::{Author, Comment, Marks, Pull, Review, Thread};
-use redress_core::reading::{to_html, to_terminal};
+use redress_core::reading::{LOGINS, to_html, to_terminal};
 use redress_core::rules::queue;
-
-const LOGINS: &[&str] = &[
-    "coderabbitai",
-    "Copilot",
-    "gemini",
-    "cursor",
-    "codex",
-    "greptile",
-    "sourcery",
-    "qodo",
-    "cubic",
-    "claude",
-    "reviewer-a",
-];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&choice, text)) = data.split_first() else { return };

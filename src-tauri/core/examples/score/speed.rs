@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use redress_core::model::{Author, Comment, Feedback, LineRange, Marks, Place, Pull, Review, Thread};
-use redress_core::reading::to_html;
+use redress_core::reading::{LOGINS, to_html};
 use redress_core::rules::queue;
 
 const KB: usize = 1024;
@@ -58,19 +58,6 @@ const SHAPES: &[(&str, &str, &str)] = &[
     ("backticks", "", "`a``b```c "),
     ("attributes", "<div", " a#=b"),
     ("link definitions", "", "[a#]: https://example.com\n[a#]\n\n"),
-];
-const LOGINS: &[&str] = &[
-    "coderabbitai",
-    "Copilot",
-    "gemini",
-    "cursor",
-    "codex",
-    "greptile",
-    "sourcery",
-    "qodo",
-    "cubic",
-    "claude",
-    "reviewer-a",
 ];
 
 pub fn run() -> bool {

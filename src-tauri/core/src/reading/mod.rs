@@ -27,6 +27,7 @@ mod tests;
 pub use finding::Finding;
 pub use html::to_html;
 pub(crate) use noise::LISTED;
+pub use reviewers::LOGINS;
 pub(crate) use reviewers::is_same_reviewer;
 pub use terminal::to_terminal;
 pub(crate) use vocabulary::Words;

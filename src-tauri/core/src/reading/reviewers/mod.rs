@@ -17,6 +17,21 @@ use super::locator::Locator;
 use super::{Posted, noise};
 use crate::model::{Author, Severity};
 
+/// A login for each reader, so that fuzzing and timing reach them all.
+pub const LOGINS: &[&str] = &[
+    "coderabbitai",
+    "Copilot",
+    "gemini",
+    "cursor",
+    "codex",
+    "greptile",
+    "sourcery",
+    "qodo",
+    "cubic",
+    "claude",
+    "reviewer-a",
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reviewer {
     Bugbot,

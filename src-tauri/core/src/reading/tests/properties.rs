@@ -7,21 +7,8 @@ use proptest::test_runner::RngSeed;
 use super::{Posted, reading};
 use crate::model::ProposedChange;
 use crate::reading::tags::{Token, tokens};
-use crate::reading::{to_html, to_terminal};
+use crate::reading::{LOGINS, to_html, to_terminal};
 
-const LOGINS: &[&str] = &[
-    "coderabbitai",
-    "Copilot",
-    "gemini",
-    "cursor",
-    "codex",
-    "greptile",
-    "sourcery",
-    "qodo",
-    "cubic",
-    "claude",
-    "reviewer-a",
-];
 const PIECES: &[&str] = &[
     "\n",
     "\n\n",

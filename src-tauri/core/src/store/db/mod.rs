@@ -63,16 +63,6 @@ impl Db {
         })
     }
 
-    /// Drops what is cached. The work and the runs stay.
-    pub fn forget_pull(&self, key: &PullKey) -> Result<()> {
-        self.call(|db| {
-            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            transaction.execute("DELETE FROM pulls WHERE pull = ?1", [rows::key(key)])?;
-            transaction.execute("DELETE FROM prepared WHERE pull = ?1", [rows::key(key)])?;
-            Ok(transaction.commit()?)
-        })
-    }
-
     pub fn prepared(&self, key: &PullKey) -> Result<Prepared> {
         let found =
             self.call(|db| rows::one(db, "SELECT json FROM prepared WHERE pull = ?1", [rows::key(key)]));

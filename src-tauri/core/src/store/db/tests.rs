@@ -73,8 +73,6 @@ fn the_cache_knows_what_changed_and_forgetting_it_keeps_the_work() {
     db.put_prepared(&key(7), &prepared).unwrap();
     assert_eq!(db.prepared(&lower), Ok(prepared));
     put_draft(&db, 7, "No.").unwrap();
-    db.forget_pull(&lower).unwrap();
-    assert_eq!((db.pull(&key(7)), db.prepared(&key(7))), (Ok(None), Ok(Prepared::default())));
     assert_eq!(db.work(&lower), Ok(draft("No.")));
 
     db.set_synced_at("GitHub.com", Timestamp::UNIX_EPOCH).unwrap();
