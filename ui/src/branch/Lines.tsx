@@ -1,10 +1,8 @@
 // A hunk whose line numbers take notes, unified or side by side.
 
 import { Fragment, type MouseEvent, type ReactNode, useState } from "react";
-import { CodeText, useColours } from "../code/Code";
+import { kindOf, MoreLines, useDiffText } from "../code/DiffParts";
 import type { DiffLine, Note } from "../generated/wire";
-import { Button } from "../parts/Button";
-import { count } from "../words";
 import { Notes } from "./Notes";
 import type { Reviewing } from "./useReview";
 
@@ -33,9 +31,7 @@ export function Lines({ path, hunk, layout, review, isComparison }: Props): Reac
   );
   const hasLateNote = notes.some((note) => hunk.slice(FIRST_LINES).some((line) => endsAt(note, line)));
   const lines = isWhole || hasLateNote ? hunk : hunk.slice(0, FIRST_LINES);
-  const side = (name: "old" | "new"): string[] => lines.map((line) => (line[name] === null ? "" : line.text));
-  const before = useColours(side("old"), path);
-  const after = useColours(side("new"), path);
+  const textOf = useDiffText(lines, path);
 
   function pick(event: MouseEvent, number: number, on_old_side: boolean): void {
     const from = event.shiftKey && draft?.path === path && draft.on_old_side === on_old_side && draft.lines;
@@ -52,13 +48,12 @@ export function Lines({ path, hunk, layout, review, isComparison }: Props): Reac
     if (!line || index === undefined) return <div className="code-line is-absent" />;
     const isOld = line.new === null;
     const number = line.new ?? line.old ?? 0;
-    const [kind, sign] = line.old === null ? ["is-added", "+"] : isOld ? ["is-removed", "-"] : ["", ""];
     const isNoted = notes.some((note) => {
       const at = numberOf(line, note);
       return at !== null && note.lines && note.lines.start <= at && at <= note.lines.end;
     });
     return (
-      <div className={`code-line ${kind}`}>
+      <div className={`code-line ${kindOf(line)}`}>
         <button
           type="button"
           className={`line-numbers ${isNoted ? "is-noted" : ""}`}
@@ -72,8 +67,7 @@ export function Lines({ path, hunk, layout, review, isComparison }: Props): Reac
             </span>
           ))}
         </button>
-        <span className="code-sign">{sign}</span>
-        <CodeText text={line.text} tokens={(isOld ? before : after)?.[index]} marks={line.marks} />
+        {textOf(line, index)}
       </div>
     );
   }
@@ -101,11 +95,7 @@ export function Lines({ path, hunk, layout, review, isComparison }: Props): Reac
           );
         })}
       </div>
-      {lines.length < hunk.length && (
-        <Button look="quiet" onClick={() => setIsWhole(true)}>
-          Show {count(hunk.length - lines.length, "more line")}
-        </Button>
-      )}
+      <MoreLines hidden={hunk.length - lines.length} onShow={() => setIsWhole(true)} />
     </div>
   );
 }

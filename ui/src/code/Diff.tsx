@@ -2,9 +2,8 @@
 
 import { type ReactNode, useState } from "react";
 import type { DiffLine, FileDiff } from "../generated/wire";
-import { Button } from "../parts/Button";
-import { count } from "../words";
-import { CodeText, Path, useColours } from "./Code";
+import { Path } from "./Code";
+import { kindOf, MoreLines, useDiffText } from "./DiffParts";
 
 /** A longer hunk waits for a click, so that a huge change does not stall the window. */
 const FIRST_LINES = 300;
@@ -28,40 +27,19 @@ export function Diff({ files, hidesOnlyPath }: { files: FileDiff[]; hidesOnlyPat
 function Hunk({ path, hunk }: { path: string; hunk: DiffLine[] }): ReactNode {
   const [isWhole, setIsWhole] = useState(false);
   const lines = isWhole ? hunk : hunk.slice(0, FIRST_LINES);
-  // Each side is parsed by itself, because the two interleaved are not a program.
-  const before = useColours(
-    lines.map((line) => (line.old === null ? "" : line.text)),
-    path,
-  );
-  const after = useColours(
-    lines.map((line) => (line.new === null ? "" : line.text)),
-    path,
-  );
+  const textOf = useDiffText(lines, path);
   return (
     <div className="code hunk">
       <div className="code-lines">
-        {lines.map((line, index) => {
-          const [kind, sign] =
-            line.old === null ? ["is-added", "+"] : line.new === null ? ["is-removed", "-"] : ["", ""];
-          return (
-            <div key={`${line.old} ${line.new}`} className={`code-line ${kind}`}>
-              <span className="code-number">{line.old}</span>
-              <span className="code-number">{line.new}</span>
-              <span className="code-sign">{sign}</span>
-              <CodeText
-                text={line.text}
-                tokens={(line.new === null ? before : after)?.[index]}
-                marks={line.marks}
-              />
-            </div>
-          );
-        })}
+        {lines.map((line, index) => (
+          <div key={`${line.old} ${line.new}`} className={`code-line ${kindOf(line)}`}>
+            <span className="code-number">{line.old}</span>
+            <span className="code-number">{line.new}</span>
+            {textOf(line, index)}
+          </div>
+        ))}
       </div>
-      {lines.length < hunk.length && (
-        <Button look="quiet" onClick={() => setIsWhole(true)}>
-          Show {count(hunk.length - lines.length, "more line")}
-        </Button>
-      )}
+      <MoreLines hidden={hunk.length - lines.length} onShow={() => setIsWhole(true)} />
     </div>
   );
 }
