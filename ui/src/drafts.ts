@@ -1,4 +1,4 @@
-// Replies as they are typed. Each keystroke is stored here until the core has saved it.
+// Replies as they are typed. Each keystroke is kept here until the core has saved it.
 
 import { asProblem, call } from "./core";
 import type { Decision, OnItem, PullKey, SaveDraft } from "./generated/wire";
@@ -12,8 +12,19 @@ const read = (pull: PullKey): SaveDraft[] => unsaved.get(pull) ?? load<SaveDraft
 
 function write(pull: PullKey, drafts: SaveDraft[]): void {
   unsaved.set(pull, drafts);
+  if (load(`${pull} drafts`)) persist(pull);
+}
+
+/**
+ * Only for what the core could not save. The web view writes its storage late, so after a crash a copy
+ * of every keystroke could be older than the saved reply, and would replace it.
+ */
+function persist(pull: PullKey): void {
+  const drafts = read(pull);
   store(`${pull} drafts`, drafts.length > 0 ? drafts : undefined);
 }
+
+window.addEventListener("pagehide", () => [...unsaved.keys()].forEach(persist));
 
 const isSame = (a: SaveDraft, id: string, decision: Decision): boolean =>
   a.id === id && a.decision === decision;
@@ -40,6 +51,7 @@ export function saveDrafts(pull: PullKey): Promise<void> {
       } catch (problem) {
         // An item that is gone must not hold up the others.
         if (asProblem(problem).code === "not_found") continue;
+        persist(pull);
         throw problem;
       }
       const { queryKey } = ask("item", { pull, id });
