@@ -6,6 +6,7 @@
 mod accounts;
 mod agents;
 mod analysing;
+pub mod attention;
 mod board;
 mod branches;
 mod clones;
@@ -14,12 +15,15 @@ mod decisions;
 mod editing;
 mod findings;
 mod fixing;
+mod health;
 mod inbox;
+mod insights;
 mod intent;
 mod item;
 mod judging;
 mod listing;
 mod live;
+mod overview;
 mod round;
 mod selector;
 mod session;
@@ -65,6 +69,10 @@ pub struct App {
     questions: Mutex<agents::Questions>,
     sync: Mutex<SyncState>,
     syncing: tokio::sync::Mutex<()>,
+    polling: syncing::Memory,
+    attention: attention::Memory,
+    health: health::Memory,
+    overviews: overview::Memory,
     notices: Mutex<Vec<Problem>>,
     settings_changed: tokio::sync::Notify,
     /// A window prepares and analyses in the background. A command does only what it is told.
@@ -109,6 +117,10 @@ impl App {
             questions: Mutex::default(),
             sync: Mutex::default(),
             syncing: tokio::sync::Mutex::default(),
+            polling: syncing::Memory::default(),
+            attention: attention::Memory::default(),
+            health: health::Memory::default(),
+            overviews: overview::Memory::default(),
             notices: Mutex::default(),
             settings_changed: tokio::sync::Notify::new(),
             background: std::sync::OnceLock::new(),

@@ -104,3 +104,6 @@ impl App {
         Ok(failures)
     }
 }
+
+#[derive(Default)]
+pub(super) struct Memory {}

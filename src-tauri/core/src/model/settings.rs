@@ -31,6 +31,11 @@ pub struct Settings {
     pub footer: Option<String>,
     pub saved_replies: Vec<String>,
     pub nitpicks: Nitpicks,
+    /// False keeps my draft pull requests out of the inbox.
+    pub drafts: bool,
+    /// Logins whose feedback is set aside.
+    pub ignored_reviewers: Vec<String>,
+    pub notifications: Notifications,
     /// A profile's name or a command line. Set globally, it only names the default and switches nothing on.
     pub agent: Option<String>,
     /// The time limit of one run of the agent.
@@ -49,6 +54,9 @@ pub struct Settings {
     pub agent_parallel: u32,
     /// How many runs of an agent may start in one day.
     pub agent_daily_runs: u32,
+    /// Local times between which no notification is shown, such as `22:00-07:00`.
+    pub quiet_hours: Option<String>,
+    pub start_at_login: bool,
     pub theme: Theme,
     /// Where analysis files are kept, if not in `~/.sdlc`.
     pub analysis_root: Option<PathBuf>,
@@ -78,6 +86,9 @@ impl Default for Settings {
             .map(String::from)
             .into(),
             nitpicks: Nitpicks::Triage,
+            drafts: true,
+            ignored_reviewers: Vec::new(),
+            notifications: Notifications::All,
             agent: None,
             agent_seconds: 900,
             background_analysis: false,
@@ -87,6 +98,8 @@ impl Default for Settings {
             poll_seconds: 120,
             agent_parallel: 2,
             agent_daily_runs: 100,
+            quiet_hours: None,
+            start_at_login: false,
             theme: Theme::System,
             analysis_root: None,
         }
@@ -117,4 +130,13 @@ pub enum Theme {
     System,
     Light,
     Dark,
+}
+
+/// Whose new feedback is announced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Notifications {
+    All,
+    People,
+    None,
 }

@@ -1,15 +1,22 @@
 //! The wire between the core and the window: each command once, with its request and its answer.
 //!
-//! The dispatcher and the window's TypeScript are both generated from the one list below.
+//! The dispatcher and the window's TypeScript are both generated from the list below and those of the areas.
+
+#[macro_use]
+mod commands;
 
 mod agents;
 mod analysis;
 mod branch;
+mod desktop;
 mod findings;
 mod fixing;
+mod health;
 mod item;
+mod overview;
 mod requests;
 mod round;
+mod triage;
 #[cfg(test)]
 mod typescript;
 mod views;
@@ -17,47 +24,41 @@ mod views;
 pub use agents::*;
 pub use analysis::*;
 pub use branch::*;
+pub use desktop::*;
 pub use findings::*;
 pub use fixing::*;
+pub use health::*;
 pub use item::*;
+pub use overview::*;
 pub use requests::*;
 pub use round::*;
+pub use triage::*;
 pub use views::*;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Session;
-use crate::model::{Problem, PullKey, Result};
+use crate::model::{PullKey, Result};
 
-macro_rules! commands {
-    ($($(#[doc = $doc:literal])* $owner:ident.$name:ident($($request:ty)?) -> $answer:ty;)*) => {
-        pub(super) async fn dispatch(session: &Session, name: &str, request: Value) -> Result<Value> {
-            match name {
-                $(stringify!($name) => {
-                    answer::<$answer>(owner!($owner, session).$name($(read::<$request>(request)?)?).await?)
-                })*
-                _ => Err(mismatch(format!("no command is called {name}"))),
-            }
+macro_rules! areas {
+    ($($area:ident),*) => {
+        pub(super) async fn dispatch(session: &Session, name: &str, mut request: Value) -> Result<Value> {
+            $(if let Some(answer) = $area::run_command(session, name, &mut request).await? {
+                return Ok(answer);
+            })*
+            let answer = run_command(session, name, &mut request).await?;
+            answer.ok_or_else(|| commands::mismatch(format!("no command is called {name}")))
         }
 
         #[cfg(test)]
-        #[allow(unused_parens)]
         fn describe(out: &mut typescript::Bindings) {
-            $(out.command::<($($request)?), $answer>(stringify!($name), &[$($doc),*]);)*
+            describe_commands(out);
+            $($area::describe_commands(out);)*
         }
     };
 }
 
-macro_rules! owner {
-    (session, $session:ident) => {
-        $session
-    };
-    (app, $session:ident) => {
-        $session.app()
-    };
-}
+areas!(desktop, health, overview, triage);
 
 commands! {
     session.state() -> State;
@@ -174,16 +175,4 @@ commands! {
     /// What running agents want to be allowed, oldest first.
     app.agent_requests() -> Vec<AgentRequest>;
     app.answer_agent(AnswerAgent) -> ();
-}
-
-fn read<T: DeserializeOwned>(request: Value) -> Result<T> {
-    serde_json::from_value(request).map_err(mismatch)
-}
-
-fn answer<T: Serialize>(answer: T) -> Result<Value> {
-    serde_json::to_value(answer).map_err(mismatch)
-}
-
-fn mismatch(reason: impl std::fmt::Display) -> Problem {
-    Problem::usage(format!("The request cannot be read: {reason}."), "Check what you entered, and try again.")
 }

@@ -36,7 +36,7 @@ const fn key(name: &'static str, kind: Kind, scope: Scope) -> Key {
     Key { name, kind, scope }
 }
 
-pub const ALL: [Key; 26] = [
+pub const ALL: [Key; 31] = [
     key("commit_style", Kind::Choice(&["fixup", "stacked", "squash", "commit"]), Scope::Anywhere),
     key("clone", Kind::Path, Scope::Repository),
     key("setup", Kind::Text, Scope::Anywhere),
@@ -52,6 +52,9 @@ pub const ALL: [Key; 26] = [
     key("footer", Kind::Text, Scope::Anywhere),
     key("saved_replies", Kind::Lines, Scope::Anywhere),
     key("nitpicks", Kind::Choice(&["decline", "triage", "hide"]), Scope::Anywhere),
+    key("drafts", Kind::Flag, Scope::Anywhere),
+    key("ignored_reviewers", Kind::Lines, Scope::Anywhere),
+    key("notifications", Kind::Choice(&["all", "people", "none"]), Scope::Anywhere),
     key("agent", Kind::Text, Scope::Anywhere),
     key("agent_seconds", Kind::Seconds { least: 1 }, Scope::Anywhere),
     key("background_analysis", Kind::Flag, Scope::Anywhere),
@@ -61,6 +64,8 @@ pub const ALL: [Key; 26] = [
     key("poll_seconds", Kind::Seconds { least: 10 }, Scope::Global),
     key("agent_parallel", Kind::Count { least: 1 }, Scope::Global),
     key("agent_daily_runs", Kind::Count { least: 0 }, Scope::Global),
+    key("quiet_hours", Kind::Text, Scope::Global),
+    key("start_at_login", Kind::Flag, Scope::Global),
     key("theme", Kind::Choice(&["system", "light", "dark"]), Scope::Global),
     key("analysis_root", Kind::Path, Scope::Global),
 ];

@@ -1,0 +1,1 @@
+//! What the person's decisions add up to.

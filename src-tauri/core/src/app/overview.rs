@@ -1,0 +1,4 @@
+//! Where a pull request stands.
+
+#[derive(Default)]
+pub(super) struct Memory {}

@@ -1,0 +1,3 @@
+//! What the tray and notifications ask of the window.
+
+commands! {}

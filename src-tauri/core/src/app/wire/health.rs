@@ -1,0 +1,3 @@
+//! Accounts, diagnostics and disk use.
+
+commands! {}

@@ -1,0 +1,3 @@
+//! A pull request's overview, and insights across them all.
+
+commands! {}

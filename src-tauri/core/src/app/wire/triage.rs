@@ -1,0 +1,3 @@
+//! Deciding many items at once, and finding an item by its address.
+
+commands! {}
