@@ -1,20 +1,14 @@
 // The signed-in window: the sidebar, and the screen that the person is on.
 
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { Branches } from "./branch/Branches";
 import { saveDrafts } from "./drafts";
 import type { PullView, State } from "./generated/wire";
-import { History } from "./history/History";
-import { Inbox } from "./inbox/Inbox";
 import { useDecisions } from "./inbox/useDecisions";
 import { useKeys } from "./keys";
 import { Guard } from "./parts/Guard";
-import { Unanswered } from "./parts/States";
-import { HOME, type InboxPlace, type Navigation, NavigationContext, type Place, scopeKey } from "./place";
-import { Publish } from "./publish/Publish";
-import { Rounds } from "./publish/Rounds";
+import { HOME, type InboxPlace, type Navigation, NavigationContext, type Place } from "./place";
 import { useAnswer } from "./queries";
-import { Settings } from "./settings/Settings";
+import { Screen } from "./Screen";
 import { DESTINATIONS } from "./sidebar/destinations";
 import { KeySheet } from "./sidebar/KeySheet";
 import { SampleBar } from "./sidebar/SampleBar";
@@ -52,39 +46,15 @@ export function Workspace({ state, onReset }: { state: State; onReset: () => voi
     escape: place.screen === "inbox" ? undefined : navigation.back,
   });
 
-  function screen(): ReactNode {
-    if (place.screen === "settings") return <Settings page={place.page} state={state} pulls={pulls} />;
-    if (place.screen === "history") return <History />;
-    if (!inbox.data) return <Unanswered query={inbox} loading="Opening the inbox…" />;
-    switch (place.screen) {
-      case "inbox":
-        return (
-          <Inbox
-            key={scopeKey(place.scope)}
-            place={place}
-            sync={state.sync}
-            decisions={decisions}
-            problem={inbox.error}
-          />
-        );
-      case "branches":
-        return <Branches pulls={pulls} />;
-      case "rounds":
-        return <Rounds pulls={pulls} />;
-      case "publish": {
-        const pull = pulls.find(({ key }) => key === place.pull);
-        return <Publish key={place.pull} pullKey={place.pull} pull={pull} sync={state.sync} />;
-      }
-    }
-  }
-
   return (
     <NavigationContext value={navigation}>
       <div className="workspace">
         {place.screen !== "settings" && (
           <Sidebar place={place} pulls={pulls} sync={state.sync} onKeys={() => setShowsKeys(true)} />
         )}
-        <Guard key={place.screen}>{screen()}</Guard>
+        <Guard key={place.screen}>
+          <Screen {...{ place, state, inbox, decisions }} />
+        </Guard>
       </div>
       {state.is_sample && <SampleBar pulls={pulls} onReset={onReset} />}
       {showsKeys && <KeySheet onClose={() => setShowsKeys(false)} />}

@@ -14,9 +14,11 @@ export type Place =
   | InboxPlace
   | { screen: "rounds" }
   | { screen: "publish"; pull: PullKey }
+  | { screen: "overview"; pull: PullKey }
+  | { screen: "insights" }
   | { screen: "history" }
   | { screen: "branches" }
-  | { screen: "settings"; page: "defaults" | "accounts" | { repo: string } };
+  | { screen: "settings"; page: "defaults" | "accounts" | "diagnostics" | { repo: string } };
 
 export const HOME: InboxPlace = { screen: "inbox", scope: { view: "waiting" } };
 

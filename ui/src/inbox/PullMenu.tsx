@@ -6,6 +6,7 @@ import {
   Ellipsis,
   EyeOff,
   FileUp,
+  LayoutList,
   ListChecks,
   RefreshCw,
   ScanSearch,
@@ -38,6 +39,7 @@ export function PullMenu({ pull }: { pull: PullView }): ReactNode {
   const [showsIntent, setShowsIntent] = useState(false);
   return (
     <>
+      <IconButton label="Overview" icon={LayoutList} onClick={() => go({ screen: "overview", ...on })} />
       <IconButton label="Intent check" icon={ListChecks} onClick={() => setShowsIntent(true)} />
       <Menu trigger={<IconButton label="Pull request actions" icon={Ellipsis} isBusy={action.isPending} />}>
         <MenuItem icon={Send} onSelect={review}>

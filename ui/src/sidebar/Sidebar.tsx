@@ -15,6 +15,7 @@ import "./sidebar.css";
 /** Names the entry that stands for a place. */
 function entryOf(place: Place): string {
   if (place.screen === "inbox") return scopeKey(place.scope);
+  if (place.screen === "overview") return place.pull;
   return place.screen === "publish" ? "rounds" : place.screen;
 }
 

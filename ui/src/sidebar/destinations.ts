@@ -2,6 +2,7 @@
 
 import {
   Archive,
+  ChartColumn,
   CircleCheck,
   Clock,
   GitBranch,
@@ -51,4 +52,5 @@ export const DESTINATIONS: Destination[] = [
     place: { screen: "branches" },
     count: (pulls) => pulls.filter((pull) => isLocal(pull.key)).length,
   },
+  { name: "Insights", icon: ChartColumn, place: { screen: "insights" } },
 ];

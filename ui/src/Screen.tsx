@@ -1,0 +1,43 @@
+// The screen that a place names.
+
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Branches } from "./branch/Branches";
+import type { State } from "./generated/wire";
+import { History } from "./history/History";
+import { Inbox } from "./inbox/Inbox";
+import type { Decisions } from "./inbox/useDecisions";
+import { Unanswered } from "./parts/States";
+import { type Place, scopeKey } from "./place";
+import { Publish } from "./publish/Publish";
+import { Rounds } from "./publish/Rounds";
+import { Settings } from "./settings/Settings";
+
+type Props = { place: Place; state: State; inbox: UseQueryResult<unknown>; decisions: Decisions };
+
+export function Screen({ place, state, inbox, decisions }: Props): ReactNode {
+  const { pulls } = decisions;
+  if (place.screen === "settings") return <Settings page={place.page} state={state} pulls={pulls} />;
+  if (place.screen === "history") return <History />;
+  if (!inbox.data) return <Unanswered query={inbox} loading="Opening the inbox…" />;
+  switch (place.screen) {
+    case "inbox":
+      return (
+        <Inbox
+          key={scopeKey(place.scope)}
+          place={place}
+          sync={state.sync}
+          decisions={decisions}
+          problem={inbox.error}
+        />
+      );
+    case "branches":
+      return <Branches pulls={pulls} />;
+    case "rounds":
+      return <Rounds pulls={pulls} />;
+    case "publish": {
+      const pull = pulls.find(({ key }) => key === place.pull);
+      return <Publish key={place.pull} pullKey={place.pull} pull={pull} sync={state.sync} />;
+    }
+  }
+}
