@@ -44,6 +44,21 @@ export function onDrag(listener: (isOver: boolean, dropped: string[]) => void): 
   };
 }
 
+/** The system's folder picker. Null if the person cancels it. */
+export async function pickFolder(title: string): Promise<string | null> {
+  try {
+    return await invoke<string | null>("pick_folder", { title });
+  } catch (error) {
+    throw asProblem(error);
+  }
+}
+
+/** What the shell asks of the page. Returns the way to stop. */
+export function onShell(name: "destination" | "closing", listener: () => void): () => void {
+  const started = listen(name, listener);
+  return () => void started.then((stop) => stop());
+}
+
 /** Opens a web address in the person's browser, and ignores any other kind. */
 export async function openLink(url: string): Promise<void> {
   if (!/^https?:\/\//i.test(url)) return;
