@@ -823,6 +823,11 @@ text: string, };
 
 export type NoteView = { note: Note, html: string, };
 
+/**
+ * Whose new feedback is announced.
+ */
+export type Notifications = "all" | "people" | "none";
+
 export type OnItem = { pull: PullKey, id: ItemId, };
 
 export type OnPull = { pull: PullKey, };
@@ -1161,6 +1166,14 @@ resolve: boolean, resolve_fixed: boolean, resolve_declined_bots: boolean, resolv
  */
 footer: string | null, saved_replies: Array<string>, nitpicks: Nitpicks,
 /**
+ * False keeps my draft pull requests out of the inbox.
+ */
+drafts: boolean,
+/**
+ * Logins whose feedback is set aside.
+ */
+ignored_reviewers: Array<string>, notifications: Notifications,
+/**
  * A profile's name or a command line. Set globally, it only names the default and switches nothing on.
  */
 agent: string | null,
@@ -1195,7 +1208,11 @@ agent_parallel: number,
 /**
  * How many runs of an agent may start in one day.
  */
-agent_daily_runs: number, theme: Theme,
+agent_daily_runs: number,
+/**
+ * Local times between which no notification is shown, such as `22:00-07:00`.
+ */
+quiet_hours: string | null, start_at_login: boolean, theme: Theme,
 /**
  * Where analysis files are kept, if not in `~/.sdlc`.
  */
