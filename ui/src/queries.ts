@@ -1,8 +1,15 @@
 // The core's answers, cached and renewed whenever it says that something changed.
 
-import { type Query, QueryClient, queryOptions, useMutation, useQuery } from "@tanstack/react-query";
+import {
+  keepPreviousData,
+  type Query,
+  QueryClient,
+  queryOptions,
+  useMutation,
+  useQuery,
+} from "@tanstack/react-query";
 import { type Answer, call, type Name, onEvent, type Request } from "./core";
-import type { Problem } from "./generated/wire";
+import type { ItemId, Problem, PullKey, PullView } from "./generated/wire";
 
 declare module "@tanstack/react-query" {
   interface Register {
@@ -63,6 +70,32 @@ export function ask<N extends Name>(name: N, request: Request<N>) {
 
 export function useAnswer<N extends Name>(name: N, request: Request<N>) {
   return useQuery(ask(name, request));
+}
+
+export type KnownInbox = { pulls: PullView[]; isPartial?: boolean };
+
+/** A pull request that has not changed keeps its identity from one answer to the next. */
+export function useInbox() {
+  return useQuery<KnownInbox>({ queryKey: ["inbox", null], queryFn: () => call("inbox", null) });
+}
+
+export type Matches = ReadonlyMap<PullKey, ReadonlySet<ItemId>>;
+
+/** The items that hold every word. With no words, `found` is undefined. */
+export function useSearch(text: string): { found: Matches | undefined; error: Problem | null } {
+  const isSearching = text.trim() !== "";
+  const { data, error } = useQuery({
+    queryKey: ["matches", text],
+    queryFn: async (): Promise<Matches> => {
+      const found = new Map<PullKey, Set<ItemId>>();
+      for (const { pull, id } of await call("search", { text }))
+        found.set(pull, (found.get(pull) ?? new Set()).add(id));
+      return found;
+    },
+    enabled: isSearching,
+    placeholderData: keepPreviousData,
+  });
+  return { found: isSearching ? data : undefined, error };
 }
 
 /** Work that changes something. It stays pending until the screen shows the result. */
