@@ -15,7 +15,8 @@ fn pattern(text: &str) -> Regex {
 }
 
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*//.*$"));
-static INLINE_TESTS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?ms)^#\[cfg\(test\)\]\nmod \w+ \{.*?^\}"));
+static INLINE_TESTS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?ms)^#\[cfg\(test\)\]\n(?:#\[cfg\(unix\)\]\n)?mod \w+(?:;| \{.*?^\})"));
 static ROOT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:crate::|(?:super::)+)"));
 static IO: LazyLock<Regex> = LazyLock::new(|| {
     let modules = r"\bstd::(?:\{[^;]*\b)?(?:fs|net|env|process|thread)\b|\bio::std(?:in|out|err)\b";
@@ -24,6 +25,12 @@ static IO: LazyLock<Regex> = LazyLock::new(|| {
 });
 static SPAWN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\bprocess::(?:\{[^;]*\b)?Command\b|\bprocess_wrap\b"));
+static PLATFORM: LazyLock<Regex> = LazyLock::new(|| {
+    let conditions = r"\bcfg(?:_attr)?!?\((?:[^\n]*[(, ])?(?:unix|windows|target_(?:os|family|vendor))\b";
+    let modules = r"\b(?:os|signal)::(?:unix|windows|linux|macos|fd)\b|\bconsts::(?:OS|FAMILY)\b";
+    let names = r#""(?:/(?:bin|usr|etc|tmp|proc)/|(?:HOME|USERPROFILE|sh|cmd|xdg-open)")"#;
+    pattern(&format!("{conditions}|{modules}|{names}"))
+});
 static TAURI_CRATE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)(?:^|[."])(?:tauri|redress-desktop)"#));
 
 /// The paragraphs of `pub mod` lines, from the top.
@@ -87,7 +94,11 @@ fn breaches(path: &str, text: &str) -> Vec<String> {
         let text = text.replace("\r\n", "\n");
         let code = COMMENT.replace_all(&INLINE_TESTS.replace_all(&text, ""), "").into_owned();
         let (own, layers) = (parts[0], layers());
-        forbid(own != "process" && SPAWN.is_match(&code), "starts a program");
+        let is_platform = parts.contains(&"platform");
+        forbid(!is_platform && PLATFORM.is_match(&code), "holds platform code");
+        // In the pure layers it is the word that diffs use on every system.
+        forbid(!is_platform && !PURE.contains(&own) && code.contains("/dev/null"), "holds platform code");
+        forbid(own != "process" && !is_platform && SPAWN.is_match(&code), "starts a program");
         forbid(PURE.contains(&own) && IO.is_match(&code), "does I/O");
         let layer = |module: &str| layers.iter().position(|layer| layer.contains(&module));
         let depth = parts.iter().filter(|part| **part != "mod").count();
@@ -132,6 +143,12 @@ fn each_rule_can_be_broken() {
         (core("rules/reply.rs"), "use std::{fmt, fs};", "does I/O"),
         (core("git/push.rs"), "use std::process::{Command, Stdio};", "starts a program"),
         ("src-tauri/cli/src/main.rs".into(), "tokio::process::Command::new(x)", "starts a program"),
+        (core("git/push.rs"), "#[cfg(not(windows))]\nfn f() {}", "holds platform code"),
+        (core("git/push.rs"), "use std::os::unix::fs::symlink;", "holds platform code"),
+        (core("git/push.rs"), "environment.get(\"HOME\")", "holds platform code"),
+        (core("git/push.rs"), "git.args([\"/dev/null\"])", "holds platform code"),
+        (core("process/gh.rs"), "Program::new(environment, \"/bin/sh\")", "holds platform code"),
+        ("src-tauri/src/tray.rs".into(), "if cfg!(target_os = \"macos\") {}", "holds platform code"),
         ("src-tauri/cli/Cargo.toml".into(), "[dependencies]\ntauri = \"2\"", "depends on Tauri"),
         ("ui/src/App.tsx".into(), "import { invoke } from \"@tauri-apps/api/core\";", "talks to Tauri"),
     ] {

@@ -17,6 +17,8 @@ pub mod store;
 
 pub mod process;
 
+pub mod platform;
+
 pub mod rules;
 
 pub mod reading;

@@ -188,17 +188,10 @@ fn opencode(launch: &mut Launch, access: Access) {
 }
 
 fn split(line: &str, environment: &Environment) -> Result<Vec<String>> {
-    // On Windows a backslash separates folders and escapes nothing.
-    let line = if cfg!(windows) { line.replace('\\', "/") } else { line.to_owned() };
-    let words = shell_words::split(&line).ok().filter(|words| !words.is_empty()).ok_or_else(|| {
+    environment.words(line).ok_or_else(|| {
         let cause = format!("The agent's command line {line:?} is empty or has an unclosed quote.");
         Problem::usage(cause, "Correct the setting `agent`.")
-    })?;
-    let expand = |word: String| match word.strip_prefix("~/").zip(environment.get("HOME")) {
-        Some((rest, home)) => format!("{home}/{rest}"),
-        None => word,
-    };
-    Ok(words.into_iter().map(expand).collect())
+    })
 }
 
 fn missing(program: &str, profile: Option<&Profile>) -> Problem {

@@ -11,6 +11,7 @@ use super::tool::{Ruling, Tool};
 use super::transcript::{Transcript, shortened};
 use super::{Launch, Person};
 use crate::model::{Problem, ProblemCode, Result, Running};
+use crate::platform;
 use crate::process::{Duplex, Heard, Program};
 
 /// For one turn: all that the agent prints, which includes its tools' output, and its own words.
@@ -53,7 +54,7 @@ impl<'a> Run<'a> {
         person: Option<&'a dyn Person>,
         step: &'a Running,
     ) -> Result<Self> {
-        let real = checkout.canonicalize().map_err(|error| Problem::io("open", checkout, &error))?;
+        let real = platform::real_path(checkout).map_err(|error| Problem::io("open", checkout, &error))?;
         let link = Link::new().await.ok_or_else(|| {
             Problem::new(ProblemCode::Program, "No connection to the agent could be made.", "Try again.")
         })?;

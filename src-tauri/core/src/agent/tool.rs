@@ -8,6 +8,7 @@ use regex::{Captures, Regex};
 
 use super::hidden::{folded, is_hidden};
 use super::{Access, Request};
+use crate::platform;
 
 /// Nobody reads a longer request before allowing it.
 const SHOWN_BYTES: usize = 20_000;
@@ -99,7 +100,7 @@ fn within(checkout: &Path, path: &Path) -> Option<PathBuf> {
     let path = checkout.join(path);
     let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok())?;
     let new = path.strip_prefix(existing).ok()?;
-    let real = existing.canonicalize().ok()?.join(new);
+    let real = platform::real_path(existing).ok()?.join(new);
     let is_plain = new.components().all(|part| matches!(part, Component::Normal(_)));
     real.strip_prefix(checkout).ok().filter(|_| is_plain).map(Path::to_owned)
 }
@@ -111,7 +112,8 @@ fn visible(text: &str) -> String {
     UNSEEN.replace_all(text, |found: &Captures| found[0].escape_unicode().to_string()).into_owned()
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use super::*;
 

@@ -10,12 +10,13 @@ use super::wire::{
 use crate::model::{
     Blob, Branch, CommitId, Decision, FileEdit, Fix, History, Log, OpenTree, Patch, Problem, Result,
 };
+use crate::platform;
 use crate::process::Program;
 use crate::rules::code::{self, Anchor};
 
 const MAX_EDITOR_BYTES: usize = 5 << 20;
-/// Tried in this order when no editor is set. The last three open the folder in the file manager.
-const EDITORS: [&str; 8] = ["code", "codium", "zed", "subl", "idea", "xdg-open", "open", "explorer"];
+/// Tried in this order when no editor is set. The last opens the folder in the file manager.
+const EDITORS: [&str; 6] = ["code", "codium", "zed", "subl", "idea", platform::FOLDER_OPENER];
 
 impl App {
     pub async fn browse(&self, request: OnPull) -> Result<Browse> {
@@ -145,7 +146,7 @@ impl App {
     fn start_editor(&self, line: Option<&str>, folder: &std::path::Path) -> Result<()> {
         let next_step = "Open the folder yourself, or set `editor` in the settings.";
         let words = match line {
-            Some(line) => shell_words::split(line).ok(),
+            Some(line) => self.environment.words(line),
             None => EDITORS
                 .iter()
                 .find(|name| self.environment.which(name).is_some())

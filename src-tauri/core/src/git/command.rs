@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::model::{Problem, ProblemCode, Result, Running};
+use crate::platform;
 use crate::process::{Environment, Output, Program};
 
 /// The first version that reads settings from the environment, which is how a token reaches it.
@@ -43,15 +44,15 @@ pub(super) struct Git<'a> {
 impl<'a> Git<'a> {
     pub fn new(environment: &Environment) -> Self {
         let program = Program::new(environment, "git").limit(LIMIT);
-        Self { environment: environment.clone(), program, settings: Vec::new(), runs_hooks: false }.settings(
-            [
-                ("core.hooksPath", "/dev/null"),
+        Self { environment: environment.clone(), program, settings: Vec::new(), runs_hooks: false }
+            .settings([
+                ("core.hooksPath", platform::NULL_DEVICE),
                 ("core.fsmonitor", ""),
                 ("gc.auto", "0"),
                 ("maintenance.auto", "false"),
                 ("submodule.recurse", "false"),
-            ],
-        )
+            ])
+            .settings(platform::GIT_SETTINGS)
     }
 
     /// In the repository that `dir` is part of.

@@ -12,7 +12,7 @@ use super::repo::{oid, unreadable};
 use super::work_tree::inside_tree;
 use super::{Repo, files, lfs};
 use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, Running, TreeId, digest};
-use crate::process::is_executable;
+use crate::platform::{self, is_executable};
 
 const COMMIT_HOOKS: [&str; 4] = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
 const PRE_PUSH: &str = "pre-push";
@@ -193,16 +193,19 @@ impl Repo {
         let Some(setting) = configured.or(config.own_hooks_path.as_deref()) else {
             return Ok(at(self.bare.join("hooks"), false));
         };
-        if let (Some(rest), Some(home)) = (setting.strip_prefix("~/"), self.environment.get("HOME")) {
-            return Ok(at(Path::new(home).join(rest), true));
+        // Naming the null device is how people switch hooks off.
+        if platform::is_null_device(setting) {
+            return Ok(at(self.bare.join(platform::NULL_DEVICE), false));
+        }
+        if let Some(path) = self.environment.in_home(setting) {
+            return Ok(at(path, true));
         }
         let root = match &self.linked {
             Some(clone) => Some(super::linked::locate(&self.environment, clone, "--show-toplevel").await?),
             None => None,
         };
         let Ok(path) = inside_tree(setting.trim_start_matches("./")) else {
-            // Naming the null device is how people switch hooks off.
-            return Ok(at(root.as_ref().unwrap_or(&self.bare).join(setting), setting != "/dev/null"));
+            return Ok(at(root.as_ref().unwrap_or(&self.bare).join(setting), true));
         };
         let Some(root) = root else { return Ok(at(path.to_owned(), true)) };
         let git = Git::inside(&self.environment, &root).args([

@@ -7,6 +7,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::platform::{PROGRAM_ENDINGS, is_executable, variable_key as key};
+
 pub(super) const TOKENS: &[&str] =
     &["REDRESS_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
 
@@ -58,9 +60,9 @@ impl Environment {
     /// Relative entries of `PATH` are skipped, so a work tree can never supply the program.
     pub fn which(&self, program: impl AsRef<OsStr>) -> Option<PathBuf> {
         let program = Path::new(program.as_ref());
-        let endings: &[&str] = if cfg!(windows) { &[".exe", ".cmd", ".bat", ""] } else { &[""] };
         let find = |path: PathBuf| {
-            let named = endings.iter().map(|ending| [path.as_os_str(), ending.as_ref()].join(OsStr::new("")));
+            let named =
+                PROGRAM_ENDINGS.iter().map(|ending| [path.as_os_str(), ending.as_ref()].join(OsStr::new("")));
             named.map(PathBuf::from).find(|path| is_executable(path))
         };
         if program.components().count() > 1 {
@@ -99,18 +101,4 @@ impl fmt::Debug for Environment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Environment({} variables)", self.0.len())
     }
-}
-
-fn key(name: impl Into<OsString>) -> OsString {
-    let name = name.into();
-    if cfg!(windows) { name.to_ascii_uppercase() } else { name }
-}
-
-pub(crate) fn is_executable(path: &Path) -> bool {
-    let Ok(metadata) = path.metadata() else { return false };
-    #[cfg(unix)]
-    if std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 == 0 {
-        return false;
-    }
-    metadata.is_file()
 }

@@ -2,9 +2,12 @@
 
 use std::io;
 use std::process::ExitStatus;
+use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::process::{Child, Command};
+
+use crate::platform;
 
 /// Dropping it kills every process that is left.
 pub(super) struct Group {
@@ -15,26 +18,13 @@ pub(super) struct Group {
 impl Group {
     pub fn spawn(command: Command) -> io::Result<Self> {
         let mut command = CommandWrap::from(command);
-        // A session of its own has no terminal, so nothing in it can wait at a prompt.
-        #[cfg(unix)]
-        command.wrap(process_wrap::tokio::ProcessSession);
-        #[cfg(windows)]
-        command.wrap(process_wrap::tokio::KillOnDrop).wrap(process_wrap::tokio::JobObject);
+        platform::group(&mut command);
         Ok(Self { child: command.spawn()?, watcher: None })
     }
 
-    /// Ends the group even if Redress is killed outright: a shell waits for our end of a pipe to close.
-    /// On Windows the job object does the same.
+    /// Ends the group even if Redress is killed outright.
     pub fn end_with_redress(&mut self) {
-        #[cfg(unix)]
-        if let Some(id) = self.child.id() {
-            use std::process::Stdio;
-            const WATCH: &str = r#"read -r _; kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0""#;
-            let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", WATCH, &id.to_string()]).env_clear();
-            shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-            self.watcher = shell.process_group(0).kill_on_drop(true).spawn().ok();
-        }
+        self.watcher = self.child.id().and_then(platform::watch_group);
     }
 
     /// Waits for the child alone, since what it left in the background may never end.
@@ -44,12 +34,8 @@ impl Group {
 
     /// Gives the child a moment to remove its lock files before the group is killed.
     pub async fn stop(&mut self) {
-        #[cfg(unix)]
-        {
-            const SIGTERM: i32 = 15;
-            if self.child.signal(SIGTERM).is_ok() {
-                let _ = tokio::time::timeout(std::time::Duration::from_secs(1), self.wait()).await;
-            }
+        if platform::ask_to_stop(self.child.as_ref()) {
+            let _ = tokio::time::timeout(Duration::from_secs(1), self.wait()).await;
         }
     }
 

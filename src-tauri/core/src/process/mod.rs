@@ -10,10 +10,10 @@ mod secrets;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
+mod typed;
 
 pub use duplex::{Duplex, Heard};
 pub use environment::Environment;
-pub(crate) use environment::is_executable;
 pub use gh::gh_token;
 pub use output::{Output, clean_line};
 pub use program::Program;

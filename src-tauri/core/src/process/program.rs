@@ -15,6 +15,7 @@ use super::Environment;
 use super::group::Group;
 use super::output::{Collector, Output, Stream};
 use crate::model::{Problem, ProblemCode, Result, Running};
+use crate::platform;
 
 /// How long the pipes may stay open after the end, held by a process that left the group.
 pub(super) const LINGER: Duration = Duration::from_millis(500);
@@ -24,7 +25,7 @@ pub struct Program<'a> {
     environment: Environment,
     name: OsString,
     args: Vec<OsString>,
-    /// The last argument, which `cmd` must get without quoting.
+    /// Apart from `args`, since each system's shell takes it in its own way.
     shell_line: Option<String>,
     dir: Option<PathBuf>,
     variables: Vec<(String, OsString)>,
@@ -56,8 +57,7 @@ impl<'a> Program<'a> {
 
     /// One line that the person wrote, for the system's shell.
     pub fn shell(environment: &Environment, line: &str) -> Self {
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
-        Self { shell_line: Some(line.to_owned()), ..Self::new(environment, shell).arg(flag) }
+        Self { shell_line: Some(line.to_owned()), ..Self::new(environment, platform::SHELL) }
     }
 
     pub fn arg(self, arg: impl AsRef<OsStr>) -> Self {
@@ -125,8 +125,7 @@ impl<'a> Program<'a> {
         let mut command = self.command()?;
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         let mut command = process_wrap::tokio::CommandWrap::from(command);
-        #[cfg(unix)]
-        command.wrap(process_wrap::tokio::ProcessSession);
+        platform::detach(&mut command);
         command.spawn().map(drop).map_err(|error| self.failed(&error))
     }
 
@@ -175,10 +174,7 @@ impl<'a> Program<'a> {
             .env("GIT_TERMINAL_PROMPT", "0")
             .envs(self.variables.iter().map(|(name, value)| (name, value)));
         if let Some(line) = &self.shell_line {
-            #[cfg(windows)]
-            command.raw_arg(line);
-            #[cfg(not(windows))]
-            command.arg(line);
+            platform::add_shell_line(&mut command, line);
         }
         if let Some(dir) = &self.dir {
             dir.metadata().map_err(|error| Problem::io("open", dir, &error))?;

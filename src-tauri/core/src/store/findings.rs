@@ -8,6 +8,7 @@ use etcetera::BaseStrategy;
 
 use super::{files, text};
 use crate::model::{Problem, ProblemCode, Result};
+use crate::platform;
 use crate::reading::findings::{self, Contents, SavedSession};
 
 pub struct FindingsFile {
@@ -48,5 +49,5 @@ impl FindingsFile {
 
 fn tuicr_folder() -> Option<PathBuf> {
     let data = etcetera::base_strategy::choose_native_strategy().ok()?.data_dir();
-    Some(data.join(if cfg!(windows) { "tuicr/data/reviews" } else { "tuicr/reviews" }))
+    Some(data.join(platform::TUICR_REVIEWS))
 }

@@ -6,14 +6,8 @@ use keyring_core::api::CredentialStoreApi;
 use keyring_core::{Entry, Error};
 use tokio::sync::oneshot;
 
-#[cfg(target_os = "macos")]
-use apple_native_keyring_store::keychain::Store;
-#[cfg(windows)]
-use windows_native_keyring_store::Store;
-#[cfg(target_os = "linux")]
-use zbus_secret_service_keyring_store::Store;
-
 use crate::model::{Problem, ProblemCode, Result, Token};
+use crate::platform::Keyring;
 
 const SERVICE: &str = "redress";
 /// Long enough to type a password into the keyring's own prompt.
@@ -54,7 +48,7 @@ async fn with_entry<T: Send + 'static>(
     let (sender, receiver) = oneshot::channel();
     let work = move || {
         // The store is started for each call, so a keyring that starts after Redress is found.
-        let entry = Store::new().and_then(|store| store.build(SERVICE, &user, None));
+        let entry = Keyring::new().and_then(|store| store.build(SERVICE, &user, None));
         let _ = sender.send(entry.and_then(|entry| action(&entry)));
     };
     std::thread::Builder::new().name("keyring".to_owned()).spawn(work).map_err(unavailable)?;

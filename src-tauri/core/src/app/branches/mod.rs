@@ -44,10 +44,8 @@ impl App {
     }
 
     pub async fn open_repository(&self, request: OpenRepository) -> Result<PullKey> {
-        let typed = Path::new(request.dir.trim().trim_matches(['"', '\'']));
-        let home = self.variable("HOME").or(self.variable("USERPROFILE")).map(Path::new);
-        let in_home = home.zip(typed.strip_prefix("~").ok()).map(|(home, rest)| home.join(rest));
-        self.open_branch(in_home.as_deref().unwrap_or(typed), None).await
+        let typed = request.dir.trim().trim_matches(['"', '\'']);
+        self.open_branch(&self.environment.in_home(typed).unwrap_or_else(|| typed.into()), None).await
     }
 
     pub async fn set_base(&self, request: SetBase) -> Result<()> {
