@@ -6,8 +6,10 @@ PROGRAMS = $(abspath $(or $(CARGO_TARGET_DIR),target))/$(if $(filter dev,$(PROFI
 UI_SOURCES = $(shell find ui \( -name node_modules -o -name dist \) -prune -o -type f -print)
 NODE_TEST = node --test --test-reporter=spec
 MODULES = node_modules/.package-lock.json
+DEB_FOLDER = $(PROGRAMS)/bundle/deb
+MOST_DEB_BYTES = 15000000
 
-.PHONY: run build test test-agents lint bindings screenshots corpus build-packages test-packages
+.PHONY: run build package bench test test-agents test-package test-install lint bindings screenshots corpus build-packages test-packages
 # Only one package manager can run at a time.
 .NOTPARALLEL:
 
@@ -16,6 +18,18 @@ run: build
 
 build: build-packages ui/dist/index.html
 	cargo build --locked --workspace --profile $(PROFILE)
+
+package bench test-package: PROFILE = release
+
+# Prints the path of a .deb with both programs. Only a release is held to the size.
+package: build
+	rm -f "$(DEB_FOLDER)"/*.deb
+	packaging/linux/deb.sh "$(PROGRAMS)" "$(DEB_FOLDER)" $(if $(filter release,$(PROFILE)),$(MOST_DEB_BYTES))
+
+# Measures a release. `ROWS` picks some of the measurements.
+bench: test-packages build tests/$(MODULES)
+	cargo build --locked --workspace --release --example empty-window
+	node tests/bench/run.mjs $(ROWS)
 
 # Building every target at once gives the programs the features of the tests, so dependencies build once.
 # The tests of the command line mostly wait out the pause between mutations, so three files run at a time.
@@ -29,6 +43,14 @@ test: test-packages ui/dist/index.html tests/$(MODULES)
 test-agents: build-packages ui/dist/index.html tests/$(MODULES)
 	cargo build --locked --workspace --all-targets
 	$(NODE_TEST) tests/real-agents/run.mjs
+
+# Installs the .deb on this machine, as root or through sudo, uses it, and removes it.
+test-package: test-packages package tests/$(MODULES)
+	REDRESS_DEB="$$(ls "$(DEB_FOLDER)"/*.deb)" $(NODE_TEST) tests/installed/deb.mjs
+
+# Installs the last commit's programs with Cargo into a temporary folder, and uses them.
+test-install: test-packages tests/$(MODULES)
+	$(NODE_TEST) tests/installed/cargo.mjs
 
 lint: build-packages ui/dist/index.html $(MODULES)
 	cargo fmt --all --check

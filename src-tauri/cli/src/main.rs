@@ -37,6 +37,7 @@ fn main() -> ExitCode {
 fn start(cli: Cli, output: Output) -> Result<Report> {
     let command = match cli.command {
         Command::Completions(arguments) => return Ok(commands::completions::run(&arguments)),
+        Command::Manual(arguments) => return commands::manual::run(&arguments),
         Command::WithApp(command) => command,
     };
     let runtime = tokio::runtime::Runtime::new().map_err(|error| {

@@ -13,6 +13,7 @@ mod history;
 mod import;
 mod intent;
 mod list;
+pub mod manual;
 mod run;
 mod show;
 mod split;
@@ -37,6 +38,8 @@ pub enum Command {
     WithApp(WithApp),
     /// Print a shell's completion script
     Completions(completions::Arguments),
+    /// Write the man pages into a folder
+    Manual(manual::Arguments),
 }
 
 /// The commands that open the person's files.
