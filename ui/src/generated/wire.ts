@@ -787,6 +787,8 @@ export type LogEvent = { "kind": "step", step: Step, } | { "kind": "output", ind
 
 export type Match = { pull: PullKey, row: Row, };
 
+export type Need = { "kind": "scope" } | { "kind": "sso", url: string, };
+
 export type NewFix = { "kind": "proposal" } | { "kind": "edit", files: Array<EditedFile>, } | { "kind": "work_tree" } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, };
 
 export type Next = { "kind": "stack", id: CommitId, } | { "kind": "range_complete" } | { "kind": "feedback" };
@@ -871,7 +873,11 @@ cause: string, next_step: string,
 /**
  * When a rate limit ends.
  */
-retry_at: string | null, };
+retry_at: string | null,
+/**
+ * What the token lacks, where the forge said.
+ */
+needs?: Need, };
 
 export type ProblemCode = "usage" | "signed_out" | "keyring" | "unreachable" | "rate_limited" | "refused" | "outcome_unknown" | "not_found" | "git_missing" | "program" | "branch_moved" | "preview_changed" | "blocked" | "cancelled" | "storage";
 

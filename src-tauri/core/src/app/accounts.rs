@@ -81,7 +81,7 @@ impl App {
             Some(text) => Token::new(text)?,
             None => process::gh_token(&self.environment, &host).await?,
         };
-        let forge = Arc::new(GitHub::new(host.clone(), token.clone())?);
+        let forge = Arc::new(GitHub::new(host.clone(), token.clone())?.through(&self.environment));
         let viewer = forge.viewer().await?;
         let source = if request.in_memory { TokenSource::Memory } else { TokenSource::Keyring };
         if !request.in_memory {
@@ -154,7 +154,7 @@ impl App {
                 (account.host, token, Some(account.viewer), TokenSource::Keyring)
             }
         };
-        let forge = Arc::new(GitHub::new(address, token.clone())?);
+        let forge = Arc::new(GitHub::new(address, token.clone())?.through(&self.environment));
         let login = Login { forge, token: Some(token), viewer, source };
         Ok(locked(&self.logins).entry(host.to_owned()).or_insert(login).clone())
     }

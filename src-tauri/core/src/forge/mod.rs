@@ -13,6 +13,11 @@ use crate::model::{Author, Comment, NodeId, Problem, Pull, PullKey, Result, Thre
 /// and any other code means that the write did not happen.
 #[async_trait]
 pub trait Forge: Send + Sync {
+    /// The token's scopes, if an answer has named them. It sends nothing.
+    fn scopes(&self) -> Option<Vec<String>> {
+        None
+    }
+
     async fn viewer(&self) -> Result<Viewer>;
 
     /// Hands each batch of the viewer's open pull requests to `found` as it arrives, whole at every level.

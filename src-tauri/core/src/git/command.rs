@@ -13,19 +13,27 @@ const OLDEST: (u32, u32) = (2, 31);
 const LIMIT: Duration = Duration::from_secs(30 * 60);
 const INSTALL: &str = "Install git 2.31 or newer from https://git-scm.com/downloads, then try again.";
 
-/// Looks for git without starting it.
+/// Looks for git without starting it, and without waiting for the login shell.
 pub fn find(environment: &Environment) -> Result<()> {
-    let missing =
-        || Problem::new(ProblemCode::GitMissing, "Git is not installed, or is not on PATH.", INSTALL);
-    environment.which("git").map(drop).ok_or_else(missing)
+    if environment.is_known_to_lack("git") { Err(missing()) } else { Ok(()) }
+}
+
+fn missing() -> Problem {
+    Problem::new(ProblemCode::GitMissing, "Git is not installed, or is not on PATH.", INSTALL)
 }
 
 pub async fn check(environment: &Environment) -> Result<()> {
+    version(environment).await.map(drop)
+}
+
+/// The version of a git that is new enough.
+pub async fn version(environment: &Environment) -> Result<String> {
     let output = Git::new(environment).args(["version"]).output().await?;
     let text = output.text();
-    let mut numbers = text.trim_start_matches("git version ").split('.').map(|part| part.parse::<u32>().ok());
+    let version = text.trim_start_matches("git version ");
+    let mut numbers = version.split('.').map(|part| part.parse::<u32>().ok());
     let cause = match (numbers.next().flatten(), numbers.next().flatten()) {
-        (Some(major), Some(minor)) if (major, minor) >= OLDEST => return Ok(()),
+        (Some(major), Some(minor)) if (major, minor) >= OLDEST => return Ok(version.to_owned()),
         (Some(major), Some(minor)) => format!("Git {major}.{minor} is too old for Redress."),
         _ => format!("The installed git does not work: {}", said(&output)),
     };
@@ -104,7 +112,7 @@ impl<'a> Git<'a> {
 
     /// The output, whatever the status.
     pub async fn output(self) -> Result<Output> {
-        find(&self.environment)?;
+        self.environment.which("git").ok_or_else(missing)?;
         let mut program = if self.runs_hooks { self.program } else { self.program.env("LC_ALL", "C") };
         let mut count: u64 = self
             .environment

@@ -30,7 +30,7 @@ pub(crate) mod testing;
 #[cfg(unix)]
 mod tests;
 
-pub use command::{check, find};
+pub use command::{check, find, version};
 pub use history::Reader;
 pub use hooks::{Committed, Hooks};
 pub use linked::{Checkout, current_branch, verify_link};

@@ -150,7 +150,13 @@ impl Repo {
         let origin = |url: &str| Url::parse(url).ok().filter(is_http).map(|url| url.origin());
         let is_forge = origin(&real_url).is_some() && origin(&real_url) == origin(&remote.repo.url);
         let token = remote.token.as_ref().filter(|_| is_forge);
-        let access = token.map(|token| access(&real_url, token, config)).unwrap_or_default();
+        let mut access = token.map(|token| access(&real_url, token, config)).unwrap_or_default();
+        // The API trusts these certificates, and most builds of git do not read the variables.
+        for (variable, key) in [("SSL_CERT_FILE", "http.sslcainfo"), ("SSL_CERT_DIR", "http.sslcapath")] {
+            let path = self.environment.get(variable).filter(|_| config.get(key).is_none());
+            let path = path.filter(|path| std::path::Path::new(path).exists());
+            access.extend(path.map(|path| (key.to_owned(), path.to_owned())));
+        }
         let real_url = without_login(&real_url);
         Route { url, real_url, has_token: token.is_some(), lent: config.lent(NETWORK), access }
     }
@@ -169,6 +175,10 @@ fn access(url: &str, token: &Token, config: &Config) -> Vec<Setting> {
     for url in [plain.to_owned(), format!("{plain}.git")] {
         // After a redirect, git would send the header to the new place too.
         settings.push((format!("http.{url}.followRedirects"), "false".to_owned()));
+        if url.starts_with("http:") {
+            // Plain http is for loopback, and a proxy could read the token.
+            settings.push((format!("http.{url}.proxy"), String::new()));
+        }
         if has_another {
             settings.push((format!("http.{url}.extraHeader"), String::new()));
         }

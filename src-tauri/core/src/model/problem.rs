@@ -20,6 +20,20 @@ pub struct Problem {
     /// When a rate limit ends.
     #[ts(type = "string | null")]
     pub retry_at: Option<Timestamp>,
+    /// What the token lacks, where the forge said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub needs: Option<Need>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Need {
+    Scope,
+    /// An organisation's single sign-on, which is authorised at `url` on the token's own host.
+    Sso {
+        url: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -54,7 +68,7 @@ pub enum ProblemCode {
 
 impl Problem {
     pub fn new(code: ProblemCode, cause: impl Into<String>, next_step: impl Into<String>) -> Self {
-        Self { code, cause: cause.into(), next_step: next_step.into(), retry_at: None }
+        Self { code, cause: cause.into(), next_step: next_step.into(), retry_at: None, needs: None }
     }
 
     pub fn usage(cause: impl Into<String>, next_step: impl Into<String>) -> Self {

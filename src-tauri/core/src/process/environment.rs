@@ -5,7 +5,9 @@ use std::env::{join_paths, split_paths};
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use super::login_shell::{self, Origin, TAKEN};
 
 use crate::platform::{PROGRAM_ENDINGS, is_executable, variable_key as key};
 
@@ -33,28 +35,80 @@ const REPOSITORY: &[&str] = &[
 
 const APP_IMAGE: &[&str] = &["APPDIR", "APPIMAGE", "ARGV0", "OWD"];
 
+type Variables = BTreeMap<OsString, OsString>;
+
 #[derive(Clone, Default)]
-pub struct Environment(Arc<BTreeMap<OsString, OsString>>);
+pub struct Environment {
+    given: Arc<Variables>,
+    /// `given` with the login shell's part, once that has answered.
+    completed: Option<Arc<OnceLock<(Variables, Origin)>>>,
+}
 
 impl Environment {
     pub fn current() -> Self {
         Self::from_pairs(std::env::vars_os())
     }
 
+    /// For a program that may have been started from a desktop icon. It returns at once, and only looking
+    /// for a program, starting one or reading a variable that the shell may give waits for the shell.
+    pub fn of_login_shell() -> Self {
+        Self::current().with_login_shell()
+    }
+
+    pub(super) fn with_login_shell(self) -> Self {
+        let Some(shell) = login_shell::to_ask(&self) else { return self };
+        let completed = Arc::new(OnceLock::new());
+        let (plain, answer) = (self.clone(), completed.clone());
+        let ask = move || {
+            let mut variables = Variables::clone(&plain.given);
+            let found = login_shell::ask(&plain, &shell);
+            let origin = if found.is_some() { Origin::LoginShell(shell) } else { Origin::SilentShell(shell) };
+            variables.extend(found.into_iter().flatten().map(|(name, value)| (key(name), value.into())));
+            answer.get_or_init(|| (variables, origin));
+        };
+        let is_asked = std::thread::Builder::new().name("login shell".to_owned()).spawn(ask).is_ok();
+        Self { completed: is_asked.then_some(completed), ..self }
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.completed.as_ref().map_or(Origin::Parent, |completed| completed.wait().1.clone())
+    }
+
+    /// False while the login shell may still bring the program, so this never waits.
+    pub fn is_known_to_lack(&self, program: &str) -> bool {
+        self.completed.as_ref().is_none_or(|completed| completed.get().is_some())
+            && self.which(program).is_none()
+    }
+
+    /// The proxy for https, chosen in the order in which git chooses it.
+    pub fn proxy(&self) -> Option<&str> {
+        ["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"].into_iter().find_map(|name| self.get(name))
+    }
+
+    pub fn proxy_exceptions(&self) -> Option<&str> {
+        self.get("no_proxy").or_else(|| self.get("NO_PROXY"))
+    }
+
+    fn variables(&self) -> &Variables {
+        self.completed.as_ref().map_or(&*self.given, |completed| &completed.wait().0)
+    }
+
     pub fn from_pairs(pairs: impl IntoIterator<Item = (impl Into<OsString>, impl Into<OsString>)>) -> Self {
-        Self(Arc::new(pairs.into_iter().map(|(name, value)| (key(name), value.into())).collect()))
+        let given = Arc::new(pairs.into_iter().map(|(name, value)| (key(name), value.into())).collect());
+        Self { given, completed: None }
     }
 
     /// A copy with one variable set.
     pub fn with(&self, name: &str, value: impl Into<OsString>) -> Self {
-        let mut copy = self.clone();
-        Arc::make_mut(&mut copy.0).insert(key(name), value.into());
-        copy
+        let mut variables = self.variables().clone();
+        variables.insert(key(name), value.into());
+        Self { given: Arc::new(variables), completed: None }
     }
 
     /// An empty variable counts as unset, as it does for most programs.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(&key(name))?.to_str().filter(|value| !value.is_empty())
+        let variables = if TAKEN.contains(&name) { self.variables() } else { &*self.given };
+        variables.get(&key(name))?.to_str().filter(|value| !value.is_empty())
     }
 
     /// Relative entries of `PATH` are skipped, so a work tree can never supply the program.
@@ -68,13 +122,13 @@ impl Environment {
         if program.components().count() > 1 {
             return find(std::path::absolute(program).ok()?);
         }
-        let path = self.outside_bundle(self.0.get(&key("PATH"))?)?;
+        let path = self.outside_bundle(self.variables().get(&key("PATH"))?)?;
         split_paths(&path).filter(|dir| dir.is_absolute()).find_map(|dir| find(dir.join(program)))
     }
 
     pub(super) fn for_child(&self) -> impl Iterator<Item = (&OsString, OsString)> {
         let bundled = if self.bundle().is_some() { APP_IMAGE } else { &[] };
-        self.0
+        self.variables()
             .iter()
             .filter(move |(name, _)| !TOKENS.iter().chain(REPOSITORY).chain(bundled).any(|it| name == it))
             .filter_map(|(name, value)| Some((name, self.outside_bundle(value)?)))
@@ -99,6 +153,6 @@ impl Environment {
 /// Values can be secrets, so only their number shows.
 impl fmt::Debug for Environment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Environment({} variables)", self.0.len())
+        write!(f, "Environment({} variables)", self.given.len())
     }
 }

@@ -45,6 +45,7 @@ pub(super) type Readings = HashMap<String, Arc<Reading>>;
 pub(super) struct Reading {
     version: String,
     marks: Marks,
+    ignored: Vec<String>,
     pull: Arc<Pull>,
     items: Vec<Arc<Feedback>>,
     groups: Vec<Vec<ItemId>>,
@@ -90,10 +91,11 @@ impl App {
 
     fn board_at(&self, key: &PullKey, version: Option<String>) -> Result<Board> {
         let work = self.db.work(key)?;
-        let reading = version.map(|version| self.reading(key, version, &work.marks)).transpose()?.flatten();
+        let mut settings = self.config.settings(Some(&key.repo))?;
+        let read = |version| self.reading(key, version, &work.marks, &settings.ignored_reviewers);
+        let reading = version.map(read).transpose()?.flatten();
         let pull =
             reading.as_ref().map_or_else(|| Arc::new(orphans::unsynced(key)), |reading| reading.pull.clone());
-        let mut settings = self.config.settings(Some(&pull.key.repo))?;
         settings.trust_code = settings.trust_code && self.check_host(&pull.key, "trust_code").is_ok();
         if let Some(branch) = &work.branch {
             settings.clone = Some(branch.dir.clone());
@@ -158,20 +160,34 @@ impl App {
         })
     }
 
-    fn reading(&self, key: &PullKey, version: String, marks: &Marks) -> Result<Option<Arc<Reading>>> {
+    fn reading(
+        &self,
+        key: &PullKey,
+        version: String,
+        marks: &Marks,
+        ignored: &[String],
+    ) -> Result<Option<Arc<Reading>>> {
         let name = key.to_string().to_lowercase();
         let kept = locked(&self.readings).get(&name).cloned();
-        if let Some(kept) = kept.filter(|kept| kept.version == version && &kept.marks == marks) {
+        if let Some(kept) =
+            kept.filter(|kept| kept.version == version && &kept.marks == marks && kept.ignored == ignored)
+        {
             return Ok(Some(kept));
         }
         let Some(pull) = self.db.pull(key)? else { return Ok(None) };
-        let items = queue::items(&pull, marks);
+        let items = queue::items_ignoring(&pull, marks, ignored);
         // Answered items keep their group, so that a retry shares a fix as the first attempt did.
         let open = items.iter().filter(|item| matches!(item.standing, Standing::Waiting | Standing::Replied));
         let groups = queue::groups(&open.collect::<Vec<_>>(), marks);
         let items = items.into_iter().map(Arc::new).collect();
-        let reading =
-            Arc::new(Reading { version, marks: marks.clone(), pull: Arc::new(pull), items, groups });
+        let reading = Arc::new(Reading {
+            version,
+            marks: marks.clone(),
+            ignored: ignored.to_vec(),
+            pull: Arc::new(pull),
+            items,
+            groups,
+        });
         locked(&self.readings).insert(name, reading.clone());
         Ok(Some(reading))
     }
@@ -223,8 +239,9 @@ impl Board {
     /// Whether the inbox shows this pull request. One that holds unpublished work never just vanishes.
     pub fn is_followed(&self) -> bool {
         let is_mine = self.pull.state == crate::model::PullState::Open && self.pull.is_mine();
+        let is_left_out = self.pull.is_draft && !self.settings.drafts;
         let is_wanted = match self.is_synced {
-            true => is_mine || self.work.is_added || self.has_round(),
+            true => (is_mine && !is_left_out) || self.work.is_added || self.has_round(),
             false => self.items.iter().any(|item| item.executed_at.is_none()),
         };
         self.run.is_some() || (is_wanted && !self.work.is_removed)

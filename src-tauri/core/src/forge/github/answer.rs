@@ -5,7 +5,7 @@ use jiff::fmt::rfc2822::DateTimeParser;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-use crate::model::{Host, Problem, ProblemCode, Token};
+use crate::model::{Host, Need, Problem, ProblemCode, Token};
 
 const LONGEST_QUOTE: usize = 400;
 
@@ -140,8 +140,10 @@ impl Response<'_> {
         let is = |wanted| labels(error).any(|label| label == wanted);
         let needs_sso = error["extensions"]["saml_failure"] == true || said.contains("SAML");
         let mut code = ProblemCode::Refused;
+        let mut needs = None;
         let next_step = if needs_sso {
             let url = self.sso_url().unwrap_or_else(|| format!("{}/settings/tokens", self.host.web_url()));
+            needs = Some(Need::Sso { url: url.clone() });
             format!(
                 "Authorise your token for that organisation's single sign-on (SSO) at {url} and try again."
             )
@@ -149,6 +151,7 @@ impl Response<'_> {
             code = ProblemCode::NotFound;
             "Check that it still exists and that your token can see its repository.".to_owned()
         } else if is("INSUFFICIENT_SCOPES") {
+            needs = Some(Need::Scope);
             "Sign in again with a token that has the repo scope.".to_owned()
         } else if is("FORBIDDEN") || self.status == StatusCode::FORBIDDEN {
             permission_step(path(error).first().map(text).unwrap_or_default())
@@ -161,7 +164,7 @@ impl Response<'_> {
             labels(error).next().is_some() || path(error).is_empty() && error["locations"].is_array();
         Fault {
             path: path(error).to_vec(),
-            problem: Problem::new(code, format!("{host} answered: {said}."), next_step),
+            problem: Problem { needs, ..Problem::new(code, format!("{host} answered: {said}."), next_step) },
             is_refusal: is_refusal && !is_breakdown(error),
         }
     }

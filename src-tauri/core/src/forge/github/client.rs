@@ -12,9 +12,14 @@ use super::document::document;
 use super::pace::Pace;
 use super::transport;
 use crate::model::{Host, Problem, ProblemCode, Result, Token};
+use crate::process::Environment;
 
 pub struct Client {
     pub host: Host,
+    /// Names the proxy and the certificates.
+    pub environment: Environment,
+    /// The last `X-OAuth-Scopes` header. A fine-grained token has none.
+    pub scopes: std::sync::Mutex<Option<String>>,
     token: Token,
     /// Made on first use, because loading certificates is slow and the inbox opens from the cache.
     octocrab: OnceCell<Octocrab>,
@@ -24,7 +29,14 @@ pub struct Client {
 
 impl Client {
     pub fn new(host: Host, token: Token) -> Self {
-        Self { host, token, octocrab: OnceCell::new(), pace: Mutex::default() }
+        Self {
+            host,
+            environment: Environment::default(),
+            scopes: Default::default(),
+            token,
+            octocrab: OnceCell::new(),
+            pace: Mutex::default(),
+        }
     }
 
     /// Reads data that may be partial: the caller must heed the faults.
@@ -129,12 +141,15 @@ impl Client {
         variables: &Value,
     ) -> Result<Answer, Failure> {
         let (host, token) = (&self.host, &self.token);
-        let connect = || async { transport::connect(host, token) };
+        let connect = || async { transport::connect(host, token, &self.environment) };
         let octocrab = self.octocrab.get_or_try_init(connect).await.map_err(Failure::Rejected)?;
         let failed = |error| transport::failure(&error, host, token);
         let request = json!({ "operationName": operation, "query": query, "variables": variables });
         let mut response = octocrab._post(host.graphql_url(), Some(&request)).await.map_err(failed)?;
         let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
+        if let Some((scopes, mut kept)) = headers.get("x-oauth-scopes").zip(self.scopes.lock().ok()) {
+            *kept = scopes.to_str().ok().map(str::to_owned);
+        }
         let body = match octocrab.body_to_string(response).await {
             Ok(body) => body,
             Err(error) if status.is_success() => return Err(failed(error)),

@@ -37,10 +37,21 @@ impl GitHub {
         }
         Ok(Self { client: Client::new(host, token) })
     }
+
+    /// Connects by way of this environment's proxy and certificates, as git does.
+    pub fn through(mut self, environment: &crate::process::Environment) -> Self {
+        self.client.environment = environment.clone();
+        self
+    }
 }
 
 #[async_trait]
 impl Forge for GitHub {
+    fn scopes(&self) -> Option<Vec<String>> {
+        let header = self.client.scopes.lock().ok()?.clone()?;
+        Some(header.split(',').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned).collect())
+    }
+
     async fn viewer(&self) -> Result<Viewer> {
         let mut data = self.client.read("Viewer", json!({})).await?;
         let viewer: Option<wire::Viewer> = self.client.take(&mut data, "/viewer")?;

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::io;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use octocrab::Octocrab;
@@ -9,6 +10,7 @@ use octocrab::service::middleware::retry::RetryConfig;
 
 use super::answer::{Failure, quote};
 use crate::model::{Host, Problem, ProblemCode, Result, Token};
+use crate::process::Environment;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// GitHub gives up after 10 seconds, so a longer silence is the network's.
@@ -18,7 +20,7 @@ const TOTAL_TIMEOUT: Duration = Duration::from_secs(120);
 const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 
 /// A client that never repeats a request and never follows a redirect. It needs a Tokio runtime.
-pub fn connect(host: &Host, token: &Token) -> Result<Octocrab> {
+pub fn connect(host: &Host, token: &Token, environment: &Environment) -> Result<Octocrab> {
     // This fails only if a provider is installed already, which serves as well.
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is small and builds everywhere")]
     let _ = rustls::crypto::ring::default_provider().install_default();
@@ -29,11 +31,16 @@ pub fn connect(host: &Host, token: &Token) -> Result<Octocrab> {
         .pool_idle_timeout(IDLE_TIMEOUT)
         .redirect(reqwest::redirect::Policy::none())
         .retry(reqwest::retry::never());
-    if host.is_loopback() {
-        http = http.no_proxy();
-    }
     if host.plain {
-        http = http.tls_certs_only([]);
+        // A proxy could read the token.
+        http = http.no_proxy().tls_certs_only([]);
+    } else {
+        http = http.tls_certs_merge(certificates(environment));
+        http = match proxy(environment)? {
+            Some(proxy) => http.proxy(proxy),
+            None if host.is_loopback() || environment.proxy().is_some() => http.no_proxy(),
+            None => http,
+        };
     }
     let failed = |error: &(dyn Error + 'static)| {
         Problem::new(
@@ -48,6 +55,38 @@ pub fn connect(host: &Host, token: &Token) -> Result<Octocrab> {
     // Octocrab sends the token to the base's authority alone.
     builder = builder.base_uri(host.graphql_url()).map_err(|error| failed(&error))?;
     builder.build_with_reqwest(http).map_err(|error| failed(&error))
+}
+
+/// The HTTP library reads only the process's own variables, which lack the login shell's.
+fn proxy(environment: &Environment) -> Result<Option<reqwest::Proxy>> {
+    let exceptions = environment.proxy_exceptions().unwrap_or_default();
+    let Some(address) = environment.proxy().filter(|_| exceptions.trim() != "*") else { return Ok(None) };
+    // The library's error would quote the address, with its password.
+    let proxy = reqwest::Proxy::https(address.trim()).map_err(|_| {
+        let next_step = "Set HTTPS_PROXY to an address such as http://proxy.example.com:8080.";
+        Problem::new(ProblemCode::Unreachable, "The proxy's address cannot be read.", next_step)
+    })?;
+    Ok(Some(proxy.no_proxy(reqwest::NoProxy::from_string(exceptions))))
+}
+
+/// Those of `SSL_CERT_FILE` and `SSL_CERT_DIR`. One that TLS cannot use is left out, so that it spoils no other.
+fn certificates(environment: &Environment) -> Vec<reqwest::Certificate> {
+    use rustls::pki_types::CertificateDer;
+    use rustls::pki_types::pem::PemObject;
+    let folders = environment.get("SSL_CERT_DIR").into_iter().flat_map(std::env::split_paths);
+    let listed = folders.filter_map(|folder| Path::read_dir(&folder).ok()).flatten().flatten();
+    let files = listed.map(|entry| entry.path()).chain(environment.get("SSL_CERT_FILE").map(PathBuf::from));
+    let mut found = Vec::new();
+    for bytes in files.filter(|file| file.is_file()).filter_map(|file| std::fs::read(file).ok()) {
+        for der in
+            CertificateDer::pem_slice_iter(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes)).flatten()
+        {
+            if rustls::RootCertStore::empty().add(der.clone()).is_ok() {
+                found.extend(reqwest::Certificate::from_der(&der).ok());
+            }
+        }
+    }
+    found
 }
 
 pub fn failure(error: &octocrab::Error, host: &Host, token: &Token) -> Failure {
@@ -78,7 +117,8 @@ pub fn unconnected(error: &(dyn Error + 'static), host: &Host, token: &Token) ->
     } else if causes(error).any(|cause| cause.is::<rustls::Error>()) {
         (
             format!("Could not make a secure (TLS) connection to {name}: {detail}."),
-            "Check the host's name. If your company has its own certificate authority, add it to the system's.",
+            "Check the host's name. If your company has its own certificate authority, add it to the system's \
+             or name its file in SSL_CERT_FILE.",
         )
     } else if has(io::ErrorKind::ConnectionRefused) {
         (

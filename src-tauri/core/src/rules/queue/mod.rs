@@ -2,6 +2,7 @@
 
 mod bodies;
 mod groups;
+mod ignored;
 mod likeness;
 mod repeats;
 mod suppression;
@@ -20,13 +21,19 @@ use crate::reading::{Finding, LISTED};
 
 /// Every item of a pull request, whatever its standing, in queue order.
 pub fn items(pull: &Pull, marks: &Marks) -> Vec<Feedback> {
-    let queue = Queue { pull, marks };
+    items_ignoring(pull, marks, &[])
+}
+
+/// As `items`, with what the `ignored` logins ask set aside.
+pub fn items_ignoring(pull: &Pull, marks: &Marks, ignored: &[String]) -> Vec<Feedback> {
+    let queue = Queue { pull, marks, ignored };
     let mut items: Vec<Feedback> =
         pull.threads.iter().flat_map(|thread| threads::items(&queue, thread)).collect();
     let mut in_bodies = bodies::items(&queue);
     repeats::settle(&mut in_bodies, &items);
     items.extend(in_bodies.into_iter().map(|found| found.item));
     for item in &mut items {
+        ignored::set_aside(item, ignored);
         // Marking a report of my own brings its findings, so the report is not needed beside them.
         if let Standing::SetAside(reason) = &item.standing
             && queue.is_marked(&item.id)
@@ -53,6 +60,7 @@ pub fn order(a: &Feedback, b: &Feedback) -> Ordering {
 struct Queue<'a> {
     pull: &'a Pull,
     marks: &'a Marks,
+    ignored: &'a [String],
 }
 
 impl Queue<'_> {

@@ -1,6 +1,6 @@
 //! A thread as an item: its last request, and whether I have answered it.
 
-use super::{Queue, id_of, item};
+use super::{Queue, id_of, ignored, item};
 use crate::model::{Comment, Feedback, FeedbackKind, Standing, Thread};
 use crate::reading::{self, Posted, is_same_reviewer};
 
@@ -53,6 +53,7 @@ fn read<'a>(queue: &Queue, thread: &Thread, index: usize, comment: &'a Comment) 
     let mut item = item(KIND, comment, reading.whole);
     item.place = Some(thread.place.clone());
     item.thread = Some(thread.id.clone());
+    ignored::set_aside(&mut item, queue.ignored);
     let is_marked = queue.is_marked(&item.id);
     if is_marked {
         item.standing = Standing::Waiting;

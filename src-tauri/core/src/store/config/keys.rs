@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::model::{Problem, Result};
+use crate::model::{Problem, QuietHours, Result};
 use crate::store::{paths, text, yaml};
 
 #[derive(Clone, Copy)]
@@ -23,6 +23,8 @@ enum Kind {
     Text,
     Path,
     Lines,
+    Logins,
+    Hours,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +55,7 @@ pub const ALL: [Key; 31] = [
     key("saved_replies", Kind::Lines, Scope::Anywhere),
     key("nitpicks", Kind::Choice(&["decline", "triage", "hide"]), Scope::Anywhere),
     key("drafts", Kind::Flag, Scope::Anywhere),
-    key("ignored_reviewers", Kind::Lines, Scope::Anywhere),
+    key("ignored_reviewers", Kind::Logins, Scope::Anywhere),
     key("notifications", Kind::Choice(&["all", "people", "none"]), Scope::Anywhere),
     key("agent", Kind::Text, Scope::Anywhere),
     key("agent_seconds", Kind::Seconds { least: 1 }, Scope::Anywhere),
@@ -64,7 +66,7 @@ pub const ALL: [Key; 31] = [
     key("poll_seconds", Kind::Seconds { least: 10 }, Scope::Global),
     key("agent_parallel", Kind::Count { least: 1 }, Scope::Global),
     key("agent_daily_runs", Kind::Count { least: 0 }, Scope::Global),
-    key("quiet_hours", Kind::Text, Scope::Global),
+    key("quiet_hours", Kind::Hours, Scope::Global),
     key("start_at_login", Kind::Flag, Scope::Global),
     key("theme", Kind::Choice(&["system", "light", "dark"]), Scope::Global),
     key("analysis_root", Kind::Path, Scope::Global),
@@ -105,7 +107,7 @@ impl Key {
         let typed = yaml::scalar_text(given);
         let typed = typed.as_deref().map(str::trim);
         let value = match self.kind {
-            Kind::Text | Kind::Path if typed == Some("") => Some(Value::Null),
+            Kind::Text | Kind::Path | Kind::Hours if typed == Some("") => Some(Value::Null),
             Kind::Text => typed.map(Value::from),
             Kind::Path => {
                 let path = typed.map(|typed| paths::absolute(typed, base)).transpose()?;
@@ -121,6 +123,8 @@ impl Key {
                 choices.iter().copied().find(|choice| *choice == typed).map(Value::from)
             }
             Kind::Lines => lines(given).map(Value::from),
+            Kind::Logins => lines(given).map(|lines| logins(&lines)).transpose()?.map(Value::from),
+            Kind::Hours => typed.map(QuietHours::parse).transpose()?.map(|hours| hours.to_string().into()),
         };
         value.ok_or_else(|| {
             Problem::usage(format!("{} cannot be {given}.", self.name), format!("Give {}.", self.expected()))
@@ -136,8 +140,29 @@ impl Key {
             Kind::Text => "a string".to_owned(),
             Kind::Path => "a path".to_owned(),
             Kind::Lines => "an array of strings, or one reply on each line".to_owned(),
+            Kind::Logins => "logins with commas between them".to_owned(),
+            Kind::Hours => "a start and an end, as in 22:00-07:00".to_owned(),
         }
     }
+}
+
+/// Each login once, without its `@`.
+fn logins(lines: &[String]) -> Result<Vec<String>> {
+    let words = lines.iter().flat_map(|line| line.split(|c: char| c == ',' || c.is_whitespace()));
+    let mut logins: Vec<String> = Vec::new();
+    for word in words.filter(|word| !word.is_empty()) {
+        let login = word.trim_start_matches('@');
+        let lower = login.to_lowercase();
+        let name = lower.strip_suffix("[bot]").unwrap_or(&lower);
+        if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
+            let next_step = "Give logins such as reviewer-a or dependabot[bot], with commas between them.";
+            return Err(Problem::usage(format!("{word:?} is not a login."), next_step));
+        }
+        if !logins.iter().any(|other| other.eq_ignore_ascii_case(login)) {
+            logins.push(login.to_owned());
+        }
+    }
+    Ok(logins)
 }
 
 fn lines(given: &Value) -> Option<Vec<String>> {

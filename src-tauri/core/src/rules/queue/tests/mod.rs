@@ -1,6 +1,7 @@
 //! Tests of the queue.
 
 mod groups;
+mod ignored;
 mod standing;
 
 use super::items;
