@@ -40,7 +40,33 @@ function change([path, file]) {
   return [`M ${mode} inline ${quote(path)}\n`, ...data(content)];
 }
 
+const reset = (ref, parent) => [`reset ${ref}\n`, parent ? `from ${parent}\n\n` : "\n"];
+
+function record(ref, { message = "Change files", files = {}, author, merge }) {
+  commitTime += 60;
+  const person = `${author} <${author}@example.com> ${commitTime} +0000`;
+  return [
+    `commit ${ref}\nmark :1\nauthor ${person}\ncommitter ${person}\n`,
+    ...data(message.endsWith("\n") ? message : `${message}\n`),
+    merge ? `merge ${merge}\n` : "",
+    ...Object.entries(files).flatMap(change),
+    "\nget-mark :1\n",
+  ];
+}
+
+const LOG_FORMAT = "--format=%H%x1f%T%x1f%P%x1f%an <%ae>%x1f%cI%x1f%s%x1f%B";
+
+const parseLog = (text) =>
+  text
+    .split("\0")
+    .filter(Boolean)
+    .map((entry) => {
+      const [oid, tree, parents, author, date, subject, message] = entry.split("\x1f");
+      return { oid, tree, parents: parents.split(" ").filter(Boolean), author, date, subject, message };
+    });
+
 export class Git {
+  #logs = new Map();
   #remembered = new Map();
 
   /** A fork shares its parent's objects, as on GitHub. */
@@ -87,40 +113,35 @@ export class Git {
 
   /** Writes a chain of commits on `parent` (null for a root), points `ref` at the last and returns their hashes. */
   commit(ref, parent, commits) {
-    const stream = [`reset ${ref}\n`, parent ? `from ${parent}\n\n` : "\n"];
-    commits.forEach(({ message = "Change files", files = {}, author, merge }, index) => {
-      commitTime += 60;
-      const person = `${author} <${author}@example.com> ${commitTime} +0000`;
-      stream.push(`commit ${ref}\nmark :${index + 1}\nauthor ${person}\ncommitter ${person}\n`);
-      stream.push(
-        ...data(message.endsWith("\n") ? message : `${message}\n`),
-        merge ? `merge ${merge}\n` : "",
-      );
-      stream.push(...Object.entries(files).flatMap(change), `\nget-mark :${index + 1}\n`);
-    });
+    return this.#import([...reset(ref, parent), ...commits.flatMap((commit) => record(ref, commit))]);
+  }
+
+  /** Gives each commit a `branch` of its own on `parent`. */
+  branchOff(parent, commits) {
+    const oids = this.#import(
+      commits.flatMap(({ branch, ...commit }) => [
+        ...reset(`refs/heads/${branch}`, parent),
+        ...record(`refs/heads/${branch}`, commit),
+      ]),
+    );
+    // Reading them now spares starting git for each when the API is asked.
+    for (const entry of parseLog(this.run("log", "-z", LOG_FORMAT, ...oids, `^${parent}`)))
+      this.#logs.set(`${parent}..${entry.oid}`, [entry]);
+  }
+
+  #import(stream) {
     const input = Buffer.concat(stream.map((part) => Buffer.from(part)));
     return this.bytes(["fast-import", "--quiet", "--force"], input).toString().split("\n").filter(Boolean);
   }
 
   /** The commits that `head` has and `base` lacks, oldest first. */
   log(head, base) {
-    const format = "--format=%H%x1f%T%x1f%P%x1f%an <%ae>%x1f%cI%x1f%s%x1f%B";
-    const text = this.#once(
-      "log",
-      "-z",
-      "--reverse",
-      "--topo-order",
-      format,
-      head,
-      ...(base ? [`^${base}`] : []),
-    );
-    return text
-      .split("\0")
-      .filter(Boolean)
-      .map((entry) => {
-        const [oid, tree, parents, author, date, subject, message] = entry.split("\x1f");
-        return { oid, tree, parents: parents.split(" ").filter(Boolean), author, date, subject, message };
-      });
+    const key = `${base}..${head}`;
+    if (!this.#logs.has(key)) {
+      const range = base ? [head, `^${base}`] : [head];
+      this.#logs.set(key, parseLog(this.run("log", "-z", "--reverse", "--topo-order", LOG_FORMAT, ...range)));
+    }
+    return structuredClone(this.#logs.get(key));
   }
 
   mergeBase(a, b) {

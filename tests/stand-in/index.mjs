@@ -15,6 +15,7 @@ import { answerGit, GIT_PATH } from "./git-http.mjs";
 import { Repository } from "./repository.mjs";
 
 export { suggestion } from "./feedback.mjs";
+export { seedPulls } from "./seed.mjs";
 
 const DEFAULTS = {
   login: "me",
@@ -26,6 +27,7 @@ const DEFAULTS = {
   nullEntries: [],
   newerFields: ["RequestReviewsInput.botIds"],
   mutationGap: 0,
+  countsComments: true,
 };
 
 class GitHub {

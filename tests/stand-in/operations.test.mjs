@@ -18,6 +18,10 @@ function variablesFor(github, document) {
   const { repository } = pull;
   pull.autoMerge = true;
   pull.review({ author: "helper[bot]", body: "A review" });
+  pull.review({ state: "APPROVED" });
+  pull.requested.push(github.actor("reviewer-b"));
+  pull.check({ name: "build" });
+  pull.check({ name: "coverage", isStatus: true });
   pull.comment({ author: null, body: "A comment" });
   repository.pull({ base: pull.branch, author: "colleague" });
   pull.closes.push(repository.issue({ title: "An issue" }));

@@ -12,6 +12,10 @@ export class Pull {
   requested = [];
   /** The issues that merging it would close. */
   closes = [];
+  checks = [];
+  mergeable = "MERGEABLE";
+  /** The base branch asks for an approval. */
+  needsReview = false;
   #lagging = false;
 
   constructor(repository, options) {
@@ -76,6 +80,17 @@ export class Pull {
     return comment;
   }
 
+  edit({ title = this.title, body = this.body }) {
+    Object.assign(this, { title, body, updatedAt: this.github.now() });
+  }
+
+  /** A check on today's head. `state` is SUCCESS, FAILURE, PENDING or, unless it `isStatus`, SKIPPED. */
+  check({ name, state = "SUCCESS", url = `${this.url}/checks`, isStatus = false }) {
+    const check = { type: isStatus ? "StatusContext" : "CheckRun", name, state, url, commit: this.head };
+    this.checks.push(check);
+    return check;
+  }
+
   /** A colleague adds one commit or several. Returns the new tip. */
   push(commits) {
     return this.headRepository.commit(this.branch, commits, { author: "colleague" });
@@ -113,6 +128,11 @@ export class Pull {
     this.#end("MERGED");
     this.repository.commit(this.baseBranch, [], { onto: merged.trim() });
     if (deleteBranch) this.deleteBranch();
+  }
+
+  reopen() {
+    Object.assign(this, { state: "OPEN", closedAt: null, updatedAt: this.github.now() });
+    this.follow();
   }
 
   #end(state) {

@@ -3,6 +3,7 @@
 import { byId, connection, ordered, own, reveal, taking } from "./fields.mjs";
 import { mutations } from "./mutations.mjs";
 import { unmodelled } from "./refusal.mjs";
+import { checkTypes, pullStatus, statusCheckRollup } from "./status.mjs";
 
 const allows = (wanted, value) => wanted == null || [wanted].flat().includes(value);
 const isViewers = (node, _, github) => node.author === github.viewer;
@@ -86,6 +87,7 @@ const ofThread = (fields) =>
 
 export const resolvers = {
   ...mutations,
+  ...checkTypes,
   Query: {
     viewer: (_, __, github) => github.viewer,
     node: taking(["id"], (_, { id }, github) => byId(github, id)),
@@ -141,6 +143,7 @@ export const resolvers = {
   },
   Commit: {
     ...own("oid"),
+    statusCheckRollup,
     message: (source) => logged(source).message.trimEnd(),
     messageHeadline: (source) => logged(source).subject,
     committedDate: (source) => logged(source).date,
@@ -152,6 +155,12 @@ export const resolvers = {
   PullRequest: {
     ...own("id", "number", "title", "body", "url", "state", "author", "repository", "headRepository"),
     ...own("createdAt", "updatedAt", "closedAt", "maintainerCanModify"),
+    ...pullStatus,
+    totalCommentsCount: ({ threads, comments }, _, github) =>
+      github.options.countsComments
+        ? [...threads.flatMap((thread) => thread.comments), ...comments].filter((each) => each.isVisible)
+            .length
+        : null,
     fullDatabaseId: ({ databaseNumber }) => String(databaseNumber),
     viewerDidAuthor: isViewers,
     isDraft: ({ draft }) => draft,
