@@ -7,7 +7,7 @@ use async_trait::async_trait;
 
 pub use self::github::GitHub;
 pub use self::sample::{SAMPLE_HOST, Sample};
-use crate::model::{Author, Comment, NodeId, Problem, Pull, PullKey, Result, Thread, Viewer};
+use crate::model::{Author, Comment, NodeId, Problem, Pull, PullKey, PullStatus, Result, Thread, Viewer};
 
 /// No method ever repeats a write. One whose answer was lost fails with `ProblemCode::OutcomeUnknown`,
 /// and any other code means that the write did not happen.
@@ -24,6 +24,11 @@ pub trait Forge: Send + Sync {
     async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing>;
 
     async fn pull(&self, key: &PullKey) -> Result<Pull>;
+
+    /// Checks, approvals and conflicts, as they are now. A forge that has no such things gives an empty one.
+    async fn status(&self, key: &PullKey) -> Result<PullStatus> {
+        Ok(PullStatus { head: self.pull(key).await?.head, ..PullStatus::default() })
+    }
 
     async fn thread(&self, id: &NodeId) -> Result<Thread>;
 

@@ -19,6 +19,7 @@ mod quiet_hours;
 mod round;
 mod settings;
 mod stack;
+mod status;
 mod words;
 mod work;
 
@@ -42,5 +43,6 @@ pub use quiet_hours::*;
 pub use round::*;
 pub use settings::*;
 pub use stack::*;
+pub use status::*;
 pub use words::*;
 pub use work::*;

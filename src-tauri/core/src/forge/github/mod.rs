@@ -5,6 +5,7 @@ mod client;
 mod document;
 mod pace;
 mod paging;
+mod status;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -16,8 +17,8 @@ use serde_json::{Value, json};
 use self::client::Client;
 use super::{Forge, Issue, LinkedIssue, Listing};
 use crate::model::{
-    Author, Comment, Host, NodeId, Problem, ProblemCode, Pull, PullKey, Result, Thread, Token, Viewer,
-    is_repo_name,
+    Author, Comment, Host, NodeId, Problem, ProblemCode, Pull, PullKey, PullStatus, Result, Thread, Token,
+    Viewer, is_repo_name,
 };
 
 /// GitHub's limit on a comment, in code points.
@@ -64,6 +65,10 @@ impl Forge for GitHub {
 
     async fn pull(&self, key: &PullKey) -> Result<Pull> {
         paging::pull(&self.client, key).await
+    }
+
+    async fn status(&self, key: &PullKey) -> Result<PullStatus> {
+        status::status(&self.client, key).await
     }
 
     async fn thread(&self, id: &NodeId) -> Result<Thread> {
@@ -159,6 +164,13 @@ fn repo_variables(repo: &str) -> Result<Value> {
     let parts = repo.split_once('/').filter(|_| is_repo_name(repo));
     let invalid = || Problem::usage(format!("{repo:?} is not a repository."), "Write it as owner/name.");
     parts.map(|(owner, name)| json!({ "owner": owner, "name": name })).ok_or_else(invalid)
+}
+
+fn pull_variables(key: &PullKey) -> Result<Value> {
+    let mut variables = repo_variables(&key.repo)?;
+    // GraphQL's integers have 32 bits.
+    variables["number"] = i32::try_from(key.number).map_err(|_| gone(&key.label()))?.into();
+    Ok(variables)
 }
 
 fn sendable(body: &str) -> Result<&str> {

@@ -8,16 +8,16 @@ use serde_json::{Value, json};
 use super::answer::{Answer, Fault};
 use super::client::Client;
 use super::wire::{self, Page, PageInfo};
-use super::{gone, repo_variables};
+use super::{gone, pull_variables};
 use crate::forge::Listing;
 use crate::model::{NodeId, Problem, ProblemCode, Pull, PullKey, Result, Thread};
 
 /// The cursors followed so far in one connection.
 #[derive(Default)]
-struct Cursors(HashSet<String>);
+pub struct Cursors(HashSet<String>);
 
 impl Cursors {
-    fn next(&mut self, client: &Client, info: PageInfo) -> Result<Option<String>> {
+    pub fn next(&mut self, client: &Client, info: PageInfo) -> Result<Option<String>> {
         match info.end_cursor {
             _ if !info.has_next_page => Ok(None),
             Some(cursor) if self.0.insert(cursor.clone()) => Ok(Some(cursor)),
@@ -91,9 +91,7 @@ fn label(node: &Value) -> String {
 }
 
 pub async fn pull(client: &Client, key: &PullKey) -> Result<Pull> {
-    let mut variables = repo_variables(&key.repo)?;
-    // GraphQL's integers have 32 bits.
-    variables["number"] = i32::try_from(key.number).map_err(|_| gone(&key.label()))?.into();
+    let variables = pull_variables(key)?;
     let read = async {
         let mut data = client.read("OnePull", variables).await?;
         let viewer: String =

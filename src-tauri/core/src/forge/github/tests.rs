@@ -285,6 +285,42 @@ async fn a_pull_whose_later_pages_fail_is_not_handed_on() {
 }
 
 #[tokio::test]
+async fn a_status_keeps_what_the_token_may_read() {
+    let by = |login: &str, state: &str| json!({ "author": { "__typename": "User", "login": login }, "state": state });
+    let answer = |contexts: Value, errors: Value| {
+        let pull = json!({
+            "headRefOid": "a", "mergeable": "CONFLICTING", "reviewDecision": "APPROVED",
+            "author": { "__typename": "User", "login": "me" },
+            "latestReviews": { "nodes": [by("me", "COMMENTED"), by("reviewer-a", "COMMENTED"), null] },
+            "latestOpinionatedReviews": { "nodes": [by("reviewer-a", "APPROVED")] },
+            "reviewRequests": { "nodes": [{ "requestedReviewer": { "login": "reviewer-b" } }, {}] },
+            "commits": { "nodes": [{ "commit": { "statusCheckRollup": { "state": "ERROR", "contexts": contexts } } }] },
+        });
+        http(200, "", json!({ "data": { "repository": { "pullRequest": pull } }, "errors": errors }))
+    };
+    let refused =
+        json!([{ "type": "FORBIDDEN", "path": ["repository", "pullRequest", "commits", "nodes", 0] }]);
+    let first = json!([{ "name": "build", "conclusion": null, "url": "https://ci.example/1" }, null]);
+    let second = json!([{ "name": "lint", "state": "ERROR", "url": "javascript:alert(1)" }]);
+    let server =
+        Server::start(&[answer(page(first, Some("more")), refused), answer(page(second, None), json!([]))]);
+    let status = server.github.status(&"github.com/acme/shop#1".parse().unwrap()).await.unwrap();
+    assert!(status.problems[0].cause.starts_with("Not every check"), "{:?}", status.problems);
+    assert_eq!(
+        json!(PullStatus { problems: Vec::new(), ..status }),
+        json!({
+            "head": "a", "ci": "failed", "decision": "approved", "mergeable": "conflicting", "problems": [],
+            "checks": [
+                { "name": "lint", "state": "failed", "url": null },
+                { "name": "build", "state": "pending", "url": "https://ci.example/1" },
+            ],
+            "reviews": [{ "author": { "login": "reviewer-a", "is_bot": false, "id": null, "number": null }, "state": "approved" }],
+            "requested": ["reviewer-b", "a team"],
+        })
+    );
+}
+
+#[tokio::test]
 async fn a_text_that_is_too_long_is_not_sent() {
     let server = Server::start(&[String::new()]);
     let problem = server.github.reply(&"T".into(), &"é".repeat(65_537)).await.unwrap_err();

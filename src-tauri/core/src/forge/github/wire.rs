@@ -36,7 +36,7 @@ impl From<Viewer> for model::Viewer {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Actor {
+pub struct Actor {
     #[serde(rename = "__typename")]
     kind: String,
     login: String,
@@ -44,7 +44,7 @@ struct Actor {
     database_id: Option<u64>,
 }
 
-fn author(actor: Option<Actor>) -> Author {
+pub fn author(actor: Option<Actor>) -> Author {
     actor.map_or_else(Author::default, |actor| Author {
         login: actor.login,
         is_bot: actor.kind == "Bot",
@@ -126,14 +126,18 @@ impl From<Comment> for model::Comment {
 
 impl From<Comment> for model::Review {
     fn from(mut review: Comment) -> Self {
-        let state = match review.state.as_deref() {
-            Some("PENDING") => ReviewState::Pending,
-            Some("APPROVED") => ReviewState::Approved,
-            Some("CHANGES_REQUESTED") => ReviewState::ChangesRequested,
-            Some("DISMISSED") => ReviewState::Dismissed,
-            _ => ReviewState::Commented,
-        };
+        let state = review_state(review.state.as_deref());
         Self { state, commit: review.commit.take().map(|commit| commit.oid), comment: review.into() }
+    }
+}
+
+pub fn review_state(state: Option<&str>) -> ReviewState {
+    match state {
+        Some("PENDING") => ReviewState::Pending,
+        Some("APPROVED") => ReviewState::Approved,
+        Some("CHANGES_REQUESTED") => ReviewState::ChangesRequested,
+        Some("DISMISSED") => ReviewState::Dismissed,
+        _ => ReviewState::Commented,
     }
 }
 

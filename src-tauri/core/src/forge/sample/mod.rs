@@ -4,6 +4,7 @@ mod history;
 mod script;
 mod seed;
 mod state;
+mod status;
 #[cfg(test)]
 mod tests;
 
@@ -15,8 +16,8 @@ use async_trait::async_trait;
 use self::state::State;
 use super::{Forge, Issue, LinkedIssue, Listing};
 use crate::model::{
-    Author, Comment, NodeId, Problem, ProblemCode, Pull, PullKey, PullState, Result, Review, ReviewState,
-    Thread, Viewer,
+    Author, Comment, NodeId, Problem, ProblemCode, Pull, PullKey, PullState, PullStatus, Result, Review,
+    ReviewState, Thread, Viewer,
 };
 
 pub const SAMPLE_HOST: &str = "sample.invalid";
@@ -91,6 +92,10 @@ impl Forge for Sample {
 
     async fn pull(&self, key: &PullKey) -> Result<Pull> {
         self.pulls(|pull| pull.key.same_as(key))?.pop().ok_or_else(|| unknown(&key.label()))
+    }
+
+    async fn status(&self, key: &PullKey) -> Result<PullStatus> {
+        status::of(&self.pull(key).await?)
     }
 
     async fn thread(&self, id: &NodeId) -> Result<Thread> {

@@ -1,0 +1,85 @@
+//! How near a pull request is to merging. It is read on demand and never cached with the feedback.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Author, CommitId, Problem, ReviewState};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
+pub struct PullStatus {
+    /// The commit that the checks ran on.
+    pub head: CommitId,
+    /// All checks together. Absent if there are none.
+    pub ci: Option<CiState>,
+    /// Failed ones first, then by state and name.
+    pub checks: Vec<CiCheck>,
+    /// Absent where the repository asks for no review.
+    pub decision: Option<ReviewDecision>,
+    /// One for each reviewer: their verdict if they gave one, else their latest review.
+    pub reviews: Vec<LatestReview>,
+    /// The logins of those whose review is awaited.
+    pub requested: Vec<String>,
+    pub mergeable: Mergeable,
+    /// Why a part is missing, such as checks that the token may not read.
+    pub problems: Vec<Problem>,
+}
+
+/// Ordered by how much each needs the author.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CiState {
+    Failed,
+    Pending,
+    Passed,
+    Skipped,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct CiCheck {
+    pub name: String,
+    pub state: CiState,
+    /// Always http or https.
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ReviewDecision {
+    Approved,
+    ChangesRequested,
+    ReviewRequired,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct LatestReview {
+    pub author: Author,
+    pub state: ReviewState,
+}
+
+impl LatestReview {
+    /// One for each reviewer, given reviews oldest first. A later comment does not withdraw a verdict.
+    pub fn each(reviews: impl IntoIterator<Item = Self>, pull_author: &Author) -> Vec<Self> {
+        let mut latest: Vec<Self> = Vec::new();
+        for review in reviews {
+            if review.state == ReviewState::Pending || review.author.is(&pull_author.login) {
+                continue;
+            }
+            match latest.iter_mut().find(|earlier| earlier.author == review.author) {
+                Some(_) if review.state == ReviewState::Commented => {}
+                Some(earlier) => *earlier = review,
+                None => latest.push(review),
+            }
+        }
+        latest
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Mergeable {
+    Clean,
+    Conflicting,
+    /// The forge has not worked it out yet.
+    #[default]
+    Unknown,
+}
