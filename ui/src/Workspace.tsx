@@ -7,7 +7,7 @@ import { useDecisions } from "./inbox/useDecisions";
 import { useKeys } from "./keys";
 import { Guard } from "./parts/Guard";
 import { HOME, type InboxPlace, type Navigation, NavigationContext, type Place } from "./place";
-import { useAnswer } from "./queries";
+import { useInbox } from "./queries";
 import { Screen } from "./Screen";
 import { DESTINATIONS } from "./sidebar/destinations";
 import { KeySheet } from "./sidebar/KeySheet";
@@ -17,7 +17,7 @@ import { Sidebar } from "./sidebar/Sidebar";
 const NONE: PullView[] = [];
 
 export function Workspace({ state, onReset }: { state: State; onReset: () => void }): ReactNode {
-  const inbox = useAnswer("inbox", null);
+  const inbox = useInbox();
   const decisions = useDecisions(inbox.data?.pulls ?? NONE);
   const { pulls } = decisions;
   const [{ place }, setPlaces] = useState<{ place: Place; inbox: InboxPlace }>({

@@ -8,8 +8,10 @@ import {
   useMutation,
   useQuery,
 } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { type Answer, call, type Name, onEvent, type Request } from "./core";
-import type { ItemId, Problem, PullKey, PullView } from "./generated/wire";
+import type { ItemId, Problem, PullKey } from "./generated/wire";
+import { type KnownInbox, readInbox } from "./pulls";
 
 declare module "@tanstack/react-query" {
   interface Register {
@@ -20,13 +22,27 @@ declare module "@tanstack/react-query" {
 // The core is local, so being offline must never pause a call.
 export const client = new QueryClient({
   defaultOptions: {
-    queries: { networkMode: "always", retry: false, staleTime: Infinity, refetchOnWindowFocus: false },
+    queries: {
+      networkMode: "always",
+      retry: false,
+      staleTime: Infinity,
+      gcTime: 60_000,
+      refetchOnWindowFocus: false,
+    },
     mutations: { networkMode: "always" },
   },
 });
 
 /** These may fetch a branch, so nothing waits for them. */
-const SLOW: ReadonlySet<unknown> = new Set<Name>(["item_code", "cited_code", "browse", "propose_checks"]);
+const SLOW: ReadonlySet<unknown> = new Set([
+  "item_code",
+  "cited_code",
+  "browse",
+  "propose_checks",
+  "insights",
+  "commit_diff",
+  "diff_lines",
+]);
 
 const renewals = new WeakMap<Query, Promise<void>>();
 
@@ -56,6 +72,8 @@ export async function refresh(): Promise<void> {
 
 let isRefreshDue = false;
 onEvent((event) => {
+  if (event.kind === "synced")
+    for (const query of client.getQueryCache().findAll({ queryKey: ["state"] })) void renew(query);
   if (event.kind !== "changed" || isRefreshDue) return;
   isRefreshDue = true;
   setTimeout(() => {
@@ -64,7 +82,16 @@ onEvent((event) => {
   }, 80);
 });
 
+const INBOX = queryOptions<KnownInbox>({
+  queryKey: ["inbox", null],
+  queryFn: readInbox,
+  // It keeps what has not changed by itself, and comparing 10,000 rows would cost a frame.
+  structuralSharing: false,
+  gcTime: Infinity,
+});
+
 export function ask<N extends Name>(name: N, request: Request<N>) {
+  if (name === "inbox") return INBOX as unknown as never;
   return queryOptions<Answer<N>>({ queryKey: [name, request], queryFn: () => call(name, request) });
 }
 
@@ -72,11 +99,24 @@ export function useAnswer<N extends Name>(name: N, request: Request<N>) {
   return useQuery(ask(name, request));
 }
 
-export type KnownInbox = { pulls: PullView[]; isPartial?: boolean };
+// The core works on these while the page is first drawn.
+void client.prefetchQuery(ask("state", null));
+void client.prefetchQuery(INBOX);
 
 /** A pull request that has not changed keeps its identity from one answer to the next. */
 export function useInbox() {
-  return useQuery<KnownInbox>({ queryKey: ["inbox", null], queryFn: () => call("inbox", null) });
+  const query = useQuery(INBOX);
+  const isPartial = query.data?.isPartial;
+  useEffect(() => {
+    if (isPartial) afterPaint(() => void client.invalidateQueries(INBOX, { cancelRefetch: false }));
+  }, [isPartial]);
+  return query;
+}
+
+function afterPaint(work: () => void): void {
+  // A hidden window paints nothing.
+  if (document.hidden) work();
+  else requestAnimationFrame(() => setTimeout(work));
 }
 
 export type Matches = ReadonlyMap<PullKey, ReadonlySet<ItemId>>;
@@ -86,14 +126,11 @@ export function useSearch(text: string): { found: Matches | undefined; error: Pr
   const isSearching = text.trim() !== "";
   const { data, error } = useQuery({
     queryKey: ["matches", text],
-    queryFn: async (): Promise<Matches> => {
-      const found = new Map<PullKey, Set<ItemId>>();
-      for (const { pull, id } of await call("search", { text }))
-        found.set(pull, (found.get(pull) ?? new Set()).add(id));
-      return found;
-    },
+    queryFn: async (): Promise<Matches> =>
+      new Map((await call("matches", { text })).map(({ pull, ids }) => [pull, new Set(ids)])),
     enabled: isSearching,
     placeholderData: keepPreviousData,
+    gcTime: 5000,
   });
   return { found: isSearching ? data : undefined, error };
 }

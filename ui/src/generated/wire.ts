@@ -18,8 +18,12 @@ export type Commands = {
   import_findings: { request: ImportFindings; answer: Imported };
   /** From the cache, at once. */
   inbox: { request: null; answer: Inbox };
+  /** As `inbox`, without the pull requests that the window has already. */
+  inbox_changes: { request: KnownPulls; answer: InboxChanges };
   /** The items whose text, path or author holds every word. */
   search: { request: Search; answer: Array<OnItem> };
+  /** As `search`, by pull request. */
+  matches: { request: Search; answer: Array<PullMatches> };
   /** From the cache, at once. */
   item: { request: OnItem; answer: ItemView };
   /** Fetches the branch if it has to, so it can be slow. */
@@ -309,6 +313,8 @@ commits: Array<CommitInfo>, };
 
 export type ChangeToTest = { id: ItemId, title: string, kind: FixKind, test_scenario: string | null, };
 
+export type ChangedPull = { version: string, pull: PullView, };
+
 export type CheckProposal = { setup: string | null, check: string, why: string, };
 
 export type CheckResult = "passed" | "inconclusive" | "failed";
@@ -496,7 +502,7 @@ choice: Choice | null, hints: Array<string>,
  */
 resolve: boolean | null, issue: FollowUp | null, };
 
-export type Event = { "kind": "changed" } | { "kind": "log", pull: PullKey, event: LogEvent, } | { "kind": "analysis_log", pull: PullKey, event: LogEvent, };
+export type Event = { "kind": "changed" } | { "kind": "synced" } | { "kind": "log", pull: PullKey, event: LogEvent, } | { "kind": "analysis_log", pull: PullKey, event: LogEvent, };
 
 /**
  * A place in the code that a verdict rests on.
@@ -642,6 +648,16 @@ export type Inbox = {
  */
 pulls: Array<PullView>, };
 
+export type InboxChanges = {
+/**
+ * The whole inbox, in order.
+ */
+versions: Array<string>,
+/**
+ * Views that were not known, the most urgent first.
+ */
+changed: Array<ChangedPull>, };
+
 export type Intent = {
 /**
  * The description, then the linked issues.
@@ -768,6 +784,16 @@ promoted: string | null,
  */
 duplicate_of: ItemId | null, };
 
+export type KnownPulls = {
+/**
+ * Of the views that the window has.
+ */
+versions: Array<string>,
+/**
+ * The answer ends with the pull request that brings its rows to this many.
+ */
+most_rows: number, };
+
 export type LeftOut = { id: ItemId, title: string, decision: Decision, held: Held,
 /**
  * The fix that is held back.
@@ -887,6 +913,8 @@ export type Publish = { pull: PullKey, fingerprint: string, };
  * Names a pull request on any host. It is written `github.com/acme/shop#7`.
  */
 export type PullKey = string;
+
+export type PullMatches = { pull: PullKey, ids: Array<ItemId>, };
 
 export type PullState = "open" | "closed" | "merged";
 
@@ -1047,7 +1075,7 @@ export type Route = "thread" | "conversation" | "draft" | "nowhere";
 
 export type Row = { id: ItemId,
 /**
- * Its place in the one queue across all pull requests.
+ * Lower comes first in the one queue across all pull requests. Equal ranks keep the inbox's order.
  */
 rank: number, view: View, kind: FeedbackKind, title: string, author: Author, path: string | null, line: number | null, severity: Severity | null, advice: Advice | null,
 /**

@@ -2,11 +2,15 @@
 
 import { CircleDashed, PanelRightClose, PanelRightOpen } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { declareActions, useActions } from "../actions";
 import type { Step } from "../generated/wire";
-import { useKeys } from "../keys";
 import { CopyButton, IconButton } from "../parts/Button";
 import { count } from "../words";
 import { latest, logText, Steps } from "./Steps";
+
+const ACTIONS = declareActions("Publish", {
+  log: { name: "Show or hide the log", keys: ["l"], icon: PanelRightOpen },
+});
 
 /** `ahead` names the steps that publishing would take. */
 export function LogPane({ steps: all, ahead }: { steps: Step[]; ahead: string[] }): ReactNode {
@@ -15,7 +19,7 @@ export function LogPane({ steps: all, ahead }: { steps: Step[]; ahead: string[] 
   const steps = latest(all);
   const running = steps.find((step) => step.state === "running");
   const failed = steps.filter((step) => step.state === "failed").length;
-  useKeys({ l: () => setIsOpen(!isOpen) });
+  useActions(ACTIONS, { log: () => setIsOpen(!isOpen) });
   useEffect(() => {
     if (failed > 0) setIsOpen(true);
   }, [failed]);

@@ -30,25 +30,33 @@ export function useLog(pull: PullKey, kind: "log" | "analysis_log" = "log"): Ste
   useEffect(() => {
     let waiting: LogEvent[] = [];
     let isLoaded = false;
-    const stop = onEvent((event) => {
-      if (event.kind === kind && event.pull === pull) waiting.push(event.event);
-    });
-    // Events are drawn in batches, so a flood of output costs ten renders a second.
-    const timer = setInterval(() => {
+    let timer: number | undefined;
+    // Events are drawn in batches, so a flood of output costs ten renders a second, and silence none.
+    function drawSoon(): void {
       if (!isLoaded || waiting.length === 0) return;
-      const events = waiting;
-      waiting = [];
-      setSteps((now) => replay(now, events));
-    }, 100);
+      timer ??= window.setTimeout(() => {
+        const events = waiting;
+        waiting = [];
+        timer = undefined;
+        setSteps((now) => replay(now, events));
+      }, 100);
+    }
+    const stop = onEvent((event) => {
+      if (event.kind !== kind || event.pull !== pull) return;
+      waiting.push(event.event);
+      drawSoon();
+    });
     // Without the earlier steps the log still shows the new ones, and the preview reports the cause.
     void call(kind, { pull })
       .then(setSteps, () => {})
       .then(() => {
         isLoaded = true;
+        drawSoon();
       });
     return () => {
       stop();
-      clearInterval(timer);
+      waiting = [];
+      clearTimeout(timer);
     };
   }, [pull, kind]);
   return steps;

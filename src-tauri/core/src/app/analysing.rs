@@ -25,18 +25,16 @@ impl App {
     /// Gives new items their first analysis. A stale one waits for the person to renew it.
     pub(super) fn analyse_in_background(&self) {
         self.in_background(async |app| {
-            let Ok(boards) = app.boards() else { return };
-            for board in boards.into_iter().filter_map(|(_, board)| board.ok()) {
-                // The diff and the description of someone else's pull request are an outsider's words too.
-                let is_judged =
-                    board.settings.background_analysis && board.pull.is_mine() && app.agent_is_on(&board);
-                let version = Some(waiting_digest(&board, is_judged));
-                let is_new = app.live(board.key(), |live| {
-                    std::mem::replace(&mut live.analysed, version.clone()) != version
-                });
-                if !(is_new && board.is_synced && board.is_followed()) {
+            let Ok(summaries) = app.summaries() else { return };
+            for summary in summaries {
+                let (key, version) = (&summary.view.key, Some(summary.to_analyse.clone()));
+                let is_new =
+                    app.live(key, |live| std::mem::replace(&mut live.analysed, version.clone()) != version);
+                if !(is_new && summary.view.is_synced && summary.is_followed) {
                     continue;
                 }
+                let Ok(board) = app.board(key) else { continue };
+                let is_judged = app.is_judged_unasked(&board);
                 let problem = match app.apply_rules(&board, |_, _| true, false, is_judged).await {
                     Ok((analysed, handover)) => {
                         if let Some(handover) = handover {
@@ -50,6 +48,21 @@ impl App {
                 app.live(board.key(), |live| live.problem = problem);
             }
         });
+    }
+
+    /// Changes when there is something new to analyse.
+    pub(super) fn to_analyse(&self, board: &Board) -> String {
+        let waiting = board.items.iter().filter(|item| item.view == View::Waiting);
+        let mut parts: Vec<&str> =
+            waiting.flat_map(|item| [item.id().as_str(), &item.feedback.request]).collect();
+        let settings = format!("{:?} {}", board.settings.nitpicks, self.is_judged_unasked(board));
+        parts.extend([board.pull.head.as_str(), &settings]);
+        digest(&parts, 16)
+    }
+
+    /// The diff and the description of someone else's pull request are an outsider's words too.
+    fn is_judged_unasked(&self, board: &Board) -> bool {
+        board.settings.background_analysis && board.pull.is_mine() && self.agent_is_on(board)
     }
 
     /// Apart from the rules' pass, so that a slow agent does not hold up the other pull requests.
@@ -176,14 +189,4 @@ pub(super) fn shared_suppressions(history: &dyn History, branch: &Branch) -> Res
     history
         .file(&branch.head, SUPPRESSIONS_PATH)
         .map_or(Ok(Vec::new()), |file| parse_suppressions(&file.bytes))
-}
-
-/// Changes when there is something new to analyse.
-fn waiting_digest(board: &Board, is_judged: bool) -> String {
-    let waiting = board.items.iter().filter(|item| item.view == View::Waiting);
-    let mut parts: Vec<&str> =
-        waiting.flat_map(|item| [item.id().as_str(), &item.feedback.request]).collect();
-    let settings = format!("{:?} {is_judged}", board.settings.nitpicks);
-    parts.extend([board.pull.head.as_str(), &settings]);
-    digest(&parts, 16)
 }

@@ -1,47 +1,55 @@
 //! The inbox: every followed pull request with its rows, and search.
 
+use std::collections::HashSet;
+
 use super::App;
 use super::board::{Board, Item};
-use super::wire::{Activity, FixState, Inbox, OnItem, PullView, Row, Search};
-use crate::model::{Built, FixOutcome, HeldReason, Problem, PullKey, PullState, Result};
-use crate::rules::queue;
+use super::wire::{
+    Activity, ChangedPull, FixState, Inbox, InboxChanges, KnownPulls, OnItem, PullMatches, PullView, Row,
+    Search, View,
+};
+use crate::model::{Built, Feedback, FixOutcome, HeldReason, Problem, PullKey, PullState, Result, Severity};
+
+/// How many ranks people's items have. Those of bots follow.
+const RANKS: u32 = 10;
 
 impl App {
     pub async fn inbox(&self) -> Result<Inbox> {
-        let mut hosts: Vec<String> = self.accounts()?.into_iter().map(|account| account.host).collect();
-        hosts.push(crate::model::LOCAL_HOST.to_owned());
-        let mut pulls = Vec::new();
-        let mut queue = Vec::new();
-        for (key, board) in self.boards()? {
-            match board {
-                Ok(board) if board.is_followed() && (!board.is_synced || hosts.contains(&key.host)) => {
-                    let places = board.items.iter().enumerate();
-                    queue.extend(places.map(|(index, item)| (item.feedback.clone(), pulls.len(), index)));
-                    pulls.push(self.pull_view(&board));
-                }
-                Ok(_) => {}
-                Err(problem) => pulls.push(unreadable(key, problem)),
+        Ok(Inbox { pulls: self.inbox_summaries()?.iter().map(|summary| summary.view.clone()).collect() })
+    }
+
+    pub async fn inbox_changes(&self, request: KnownPulls) -> Result<InboxChanges> {
+        let summaries = self.inbox_summaries()?;
+        let known: HashSet<&String> = request.versions.iter().collect();
+        let mut lacking: Vec<_> = summaries.iter().filter(|it| !known.contains(&it.version)).collect();
+        lacking.sort_by_cached_key(|summary| urgency(&summary.view));
+        let (mut changed, mut rows) = (Vec::new(), 0);
+        for summary in lacking {
+            changed.push(ChangedPull { version: summary.version.clone(), pull: summary.view.clone() });
+            rows += summary.view.items.len();
+            if rows >= request.most_rows as usize {
+                break;
             }
         }
-        queue.sort_by(|a, b| queue::order(&a.0, &b.0));
-        for (rank, (_, pull, index)) in (0..).zip(queue) {
-            pulls[pull].items[index].rank = rank;
-        }
-        Ok(Inbox { pulls })
+        Ok(InboxChanges { versions: summaries.iter().map(|it| it.version.clone()).collect(), changed })
     }
 
     pub async fn search(&self, request: Search) -> Result<Vec<OnItem>> {
+        let items =
+            |PullMatches { pull, ids }| ids.into_iter().map(move |id| OnItem { pull: pull.clone(), id });
+        Ok(self.matches(request).await?.into_iter().flat_map(items).collect())
+    }
+
+    pub async fn matches(&self, request: Search) -> Result<Vec<PullMatches>> {
         let text = request.text.to_lowercase();
+        let words: Vec<&str> = text.split_whitespace().collect();
         let mut found = Vec::new();
-        for board in self.boards()?.into_iter().filter_map(|(_, board)| board.ok()) {
-            for item in &board.items {
-                let feedback = &item.feedback;
-                let path = feedback.place.as_ref().map(|place| place.path.as_str()).unwrap_or_default();
-                let all =
-                    [&feedback.title, &feedback.body, &feedback.author.login, path].join("\n").to_lowercase();
-                if text.split_whitespace().all(|word| all.contains(word)) {
-                    found.push(OnItem { pull: board.key().clone(), id: item.id().clone() });
-                }
+        for summary in self.summaries()? {
+            let rows = summary.view.items.iter().zip(&summary.texts);
+            let rows = rows.filter(|(_, text)| words.iter().all(|word| text.contains(*word)));
+            let ids: Vec<_> = rows.map(|(row, _)| row.id.clone()).collect();
+            if !ids.is_empty() {
+                found.push(PullMatches { pull: summary.view.key.clone(), ids });
             }
         }
         Ok(found)
@@ -49,14 +57,20 @@ impl App {
 
     /// The round's commits, unless they are being made again.
     pub(super) fn settled_build(&self, board: &Board) -> Option<Built> {
-        let is_settled = self.activity(board.key(), false) != Some(Activity::Preparing);
+        self.build_during(board, self.activity(board.key(), false))
+    }
+
+    fn build_during(&self, board: &Board, activity: Option<Activity>) -> Option<Built> {
+        let is_settled = activity != Some(Activity::Preparing);
         let has_fixes = board.items.iter().any(Item::is_fix);
         (is_settled && has_fixes)
             .then(|| self.db.prepared(board.key()).ok().and_then(|it| it.built).unwrap_or_default())
     }
 
-    fn pull_view(&self, board: &Board) -> PullView {
-        let (pull, built) = (&board.pull, self.settled_build(board));
+    pub(super) fn pull_view(&self, board: &Board) -> PullView {
+        // Read once, so that a view with no activity never holds a fix that is being prepared.
+        let own = self.activity(board.key(), false);
+        let (pull, built) = (&board.pull, self.build_during(board, own));
         PullView {
             key: pull.key.clone(),
             repo: pull.key.repo.clone(),
@@ -67,7 +81,7 @@ impl App {
             is_draft: pull.is_draft,
             is_added: board.work.is_added,
             is_synced: board.is_synced,
-            activity: self.activity(&pull.key, board.run.is_some()),
+            activity: if board.run.is_some() { self.activity(&pull.key, true) } else { own },
             has_round: board.has_round(),
             worse_criteria: board.work.intent.criteria().filter(|criterion| criterion.got_worse).count()
                 as u32,
@@ -93,7 +107,7 @@ impl Board {
         let fix = self.agent_state(item, built).or(fix);
         Row {
             id: feedback.id.clone(),
-            rank: 0,
+            rank: rank(feedback),
             view: item.view,
             kind: feedback.kind,
             title: feedback.title.clone(),
@@ -115,7 +129,29 @@ impl Board {
     }
 }
 
-fn unreadable(key: PullKey, problem: Problem) -> PullView {
+/// As `queue::order` begins: people before bots, then by severity, with none after the moderate.
+fn rank(feedback: &Feedback) -> u32 {
+    u32::from(feedback.author.is_bot) * RANKS + gravity(feedback.severity)
+}
+
+fn gravity(severity: Option<Severity>) -> u32 {
+    severity.unwrap_or(Severity::Moderate) as u32 * 2 + u32::from(severity.is_none())
+}
+
+/// The window lists pull requests by their most severe open item.
+fn urgency(pull: &PullView) -> u32 {
+    let is_open = |row: &&Row| matches!(row.view, View::Waiting | View::Decided | View::Deferred);
+    let waits = pull.items.iter().any(|row| row.view == View::Waiting);
+    pull.items
+        .iter()
+        .filter(is_open)
+        .map(|row| gravity(row.severity))
+        .min()
+        .filter(|_| waits)
+        .unwrap_or(RANKS)
+}
+
+pub(super) fn unreadable(key: PullKey, problem: Problem) -> PullView {
     PullView {
         repo: key.repo.clone(),
         number: key.number,

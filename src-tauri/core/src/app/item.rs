@@ -4,7 +4,7 @@ use super::App;
 use super::board::{Board, Item};
 use super::round::hints;
 use super::wire::{AnalysisView, CommentView, Earlier, ItemView, OnItem, PerDecision};
-use crate::model::{Comment, Decision, Result};
+use crate::model::{Comment, Decision, Feedback, Result};
 use crate::reading::to_html;
 use crate::rules::queue;
 
@@ -83,13 +83,13 @@ impl App {
         if item.decided.is_some() {
             return Ok(None);
         }
-        for other_board in self.boards_of(&board.key().repo)? {
-            let declined =
-                other_board.items.iter().filter(|other| other.decision() == Some(Decision::Decline));
-            for other in declined.filter(|other| queue::same_point(&other.feedback, &item.feedback)) {
-                if let Some(draft) = other_board.draft(other, Decision::Decline) {
-                    let when = format!("in {}", other_board.key().label());
-                    return Ok(Some(Earlier { decision: Decision::Decline, reply: Some(draft.text), when }));
+        for other in self.summaries_where(|key| key.repo.eq_ignore_ascii_case(&board.key().repo))? {
+            for declined in &other.declined {
+                let (title, body) = (declined.title.clone(), declined.body.clone());
+                if queue::same_point(&Feedback { title, body, ..Feedback::default() }, &item.feedback) {
+                    let (reply, when) =
+                        (Some(declined.reply.clone()), format!("in {}", other.view.key.label()));
+                    return Ok(Some(Earlier { decision: Decision::Decline, reply, when }));
                 }
             }
         }

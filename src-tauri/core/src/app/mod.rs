@@ -28,6 +28,7 @@ mod round;
 mod selector;
 mod session;
 mod settings;
+mod summaries;
 mod suppressions;
 mod syncing;
 #[cfg(test)]
@@ -49,7 +50,7 @@ pub use session::Session;
 use crate::forge::Forge;
 use crate::model::{Problem, Result};
 use crate::process::Environment;
-use crate::store::{Analyses, Config, Db, Paths};
+use crate::store::{Analyses, Config, Db, Paths, Stamps};
 use wire::{Event, SyncState};
 
 type Listener = Arc<dyn Fn(Event) + Send + Sync>;
@@ -65,6 +66,8 @@ pub struct App {
     sample: Option<Arc<dyn Forge>>,
     logins: Mutex<HashMap<String, accounts::Login>>,
     readings: Mutex<board::Readings>,
+    summaries: summaries::Memory,
+    stamps: Arc<Stamps>,
     live: Mutex<live::Lives>,
     questions: Mutex<agents::Questions>,
     sync: Mutex<SyncState>,
@@ -113,6 +116,8 @@ impl App {
             sample,
             logins: Mutex::default(),
             readings: Mutex::default(),
+            summaries: summaries::Memory::default(),
+            stamps: Arc::default(),
             live: Mutex::default(),
             questions: Mutex::default(),
             sync: Mutex::default(),
@@ -136,7 +141,7 @@ impl App {
 
     fn analyses(&self) -> Result<Analyses> {
         let root = self.config.settings(None)?.analysis_root;
-        Ok(Analyses::new(root.unwrap_or_else(|| self.paths.sdlc.clone())))
+        Ok(Analyses::sharing(root.unwrap_or_else(|| self.paths.sdlc.clone()), self.stamps.clone()))
     }
 
     fn changed(&self) {

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::command::{Git, check, hash};
 use super::files;
@@ -23,7 +24,7 @@ pub struct Repo {
 impl Repo {
     /// Makes the clone on first use. It needs no lock.
     pub async fn open(dir: PathBuf, environment: Environment, linked: Option<PathBuf>) -> Result<Self> {
-        check(&environment).await?;
+        check_once(&environment).await?;
         let dir = std::path::absolute(&dir).map_err(|error| Problem::io("open", &dir, &error))?;
         let repo = Self { bare: dir.join(BARE), dir, environment, linked, branch: None };
         if !Self::is_at(&repo.dir) {
@@ -101,6 +102,19 @@ impl Repo {
             _ => Ok(()),
         }
     }
+}
+
+/// A clone is opened for every item that is shown, which is too often to start a program.
+async fn check_once(environment: &Environment) -> Result<()> {
+    static PASSED: OnceLock<PathBuf> = OnceLock::new();
+    let git = environment.which("git");
+    if git.is_none() || PASSED.get() != git.as_ref() {
+        check(environment).await?;
+        if let Some(git) = git {
+            PASSED.get_or_init(|| git);
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn open_bare(bare: &Path) -> Result<git2::Repository> {

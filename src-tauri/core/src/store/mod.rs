@@ -18,7 +18,7 @@ mod text;
 mod yaml;
 
 pub use accounts::{Account, Accounts};
-pub use analyses::{Analyses, Watcher};
+pub use analyses::{Analyses, Stamps, Watcher};
 pub use approvals::ApprovalFiles;
 pub use config::Config;
 pub use consents::Consents;

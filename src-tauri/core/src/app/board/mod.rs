@@ -6,7 +6,7 @@
 mod item;
 mod orphans;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::sync::Arc;
 
 pub(super) use item::Item;
@@ -40,7 +40,10 @@ pub(super) struct Board {
 }
 
 /// Reading every comment is the slow part, so it is kept until the pull request or its marks change.
-pub(super) type Readings = HashMap<String, Arc<Reading>>;
+/// The one that was used last comes first.
+pub(super) type Readings = VecDeque<Arc<Reading>>;
+
+const KEPT_READINGS: usize = 64;
 
 pub(super) struct Reading {
     version: String,
@@ -64,6 +67,7 @@ impl App {
     }
 
     /// Every pull request that is cached or has analysis files, by repository and then newest first.
+    /// With hundreds this takes seconds, so what runs at every poll or view uses `summaries`.
     pub(super) fn boards(&self) -> Result<Vec<(PullKey, Result<Board>)>> {
         self.boards_where(|_| true)
     }
@@ -72,13 +76,23 @@ impl App {
         &self,
         keep: impl Fn(&PullKey) -> bool,
     ) -> Result<Vec<(PullKey, Result<Board>)>> {
+        let known = self.known_pulls(keep)?.into_iter();
+        Ok(known.map(|(key, version)| (key.clone(), self.board_at(&key, version))).collect())
+    }
+
+    /// Each with its version in the cache, if it is there.
+    pub(super) fn known_pulls(
+        &self,
+        keep: impl Fn(&PullKey) -> bool,
+    ) -> Result<Vec<(PullKey, Option<String>)>> {
         let mut known = BTreeMap::new();
         let cached = self.db.pull_versions()?;
         // Files that name no host belong to the synced pull request of that name, on whichever host.
         let name = |key: &PullKey| (key.repo.to_lowercase(), key.number);
         let synced: HashSet<_> = cached.iter().map(|(key, _)| name(key)).collect();
-        let from_files = self.analyses()?.pulls().into_iter().filter(|key| !synced.contains(&name(key)));
-        let from_files = from_files.map(|key| (key, None));
+        let from_files =
+            self.analyses()?.pulls_where(|repo, number| !synced.contains(&(repo.to_owned(), number)));
+        let from_files = from_files.into_iter().map(|key| (key, None));
         let cached = cached.into_iter().map(|(key, version)| (key, Some(version)));
         for (key, version) in from_files.chain(cached).filter(|(key, _)| keep(key)) {
             known.insert(
@@ -86,17 +100,23 @@ impl App {
                 (key, version),
             );
         }
-        Ok(known.into_values().map(|(key, version)| (key.clone(), self.board_at(&key, version))).collect())
+        Ok(known.into_values().collect())
     }
 
-    fn board_at(&self, key: &PullKey, version: Option<String>) -> Result<Board> {
-        let work = self.db.work(key)?;
+    pub(super) fn settings_of(&self, key: &PullKey) -> Result<Settings> {
         let mut settings = self.config.settings(Some(&key.repo))?;
+        settings.trust_code = settings.trust_code && self.check_host(key, "trust_code").is_ok();
+        Ok(settings)
+    }
+
+    /// Whatever this reads must be in a summary's stamp too.
+    pub(super) fn board_at(&self, key: &PullKey, version: Option<String>) -> Result<Board> {
+        let work = self.db.work(key)?;
+        let mut settings = self.settings_of(key)?;
         let read = |version| self.reading(key, version, &work.marks, &settings.ignored_reviewers);
         let reading = version.map(read).transpose()?.flatten();
         let pull =
             reading.as_ref().map_or_else(|| Arc::new(orphans::unsynced(key)), |reading| reading.pull.clone());
-        settings.trust_code = settings.trust_code && self.check_host(&pull.key, "trust_code").is_ok();
         if let Some(branch) = &work.branch {
             settings.clone = Some(branch.dir.clone());
             settings.commit_style = crate::model::CommitStyle::Stacked;
@@ -167,12 +187,11 @@ impl App {
         marks: &Marks,
         ignored: &[String],
     ) -> Result<Option<Arc<Reading>>> {
-        let name = key.to_string().to_lowercase();
-        let kept = locked(&self.readings).get(&name).cloned();
+        let kept = locked(&self.readings).iter().find(|kept| kept.pull.key.same_as(key)).cloned();
         if let Some(kept) =
             kept.filter(|kept| kept.version == version && &kept.marks == marks && kept.ignored == ignored)
         {
-            return Ok(Some(kept));
+            return Ok(Some(self.keep_reading(kept)));
         }
         let Some(pull) = self.db.pull(key)? else { return Ok(None) };
         let items = queue::items_ignoring(&pull, marks, ignored);
@@ -188,8 +207,15 @@ impl App {
             items,
             groups,
         });
-        locked(&self.readings).insert(name, reading.clone());
-        Ok(Some(reading))
+        Ok(Some(self.keep_reading(reading)))
+    }
+
+    fn keep_reading(&self, reading: Arc<Reading>) -> Arc<Reading> {
+        let mut readings = locked(&self.readings);
+        readings.retain(|other| !other.pull.key.same_as(&reading.pull.key));
+        readings.push_front(reading.clone());
+        readings.truncate(KEPT_READINGS);
+        reading
     }
 }
 

@@ -37,9 +37,11 @@ impl App {
     /// Takes up what was left at the last exit, and what another tool has decided.
     pub(in crate::app) fn resume_errands(&self) {
         self.in_background(async |app| {
-            let boards = app.boards().unwrap_or_default().into_iter().filter_map(|(_, board)| board.ok());
-            for board in boards.filter(|board| board.has_agent && board.is_followed()) {
-                app.start_errands(board.key(), false);
+            let summaries = app.summaries().unwrap_or_default();
+            for summary in summaries.iter().filter(|it| it.has_agent && it.is_followed) {
+                if summary.view.has_round {
+                    app.start_errands(&summary.view.key, false);
+                }
             }
         });
     }

@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use crate::model::{Intent, PullKey};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Analysing {
     Running,

@@ -79,8 +79,12 @@ commands! {
     app.import_findings(ImportFindings) -> Imported;
     /// From the cache, at once.
     app.inbox() -> Inbox;
+    /// As `inbox`, without the pull requests that the window has already.
+    app.inbox_changes(KnownPulls) -> InboxChanges;
     /// The items whose text, path or author holds every word.
     app.search(Search) -> Vec<OnItem>;
+    /// As `search`, by pull request.
+    app.matches(Search) -> Vec<PullMatches>;
     /// From the cache, at once.
     app.item(OnItem) -> ItemView;
     /// Fetches the branch if it has to, so it can be slow.

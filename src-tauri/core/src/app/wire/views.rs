@@ -1,7 +1,7 @@
 //! The state of the app, the inbox and the settings, as shells show them.
 
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::model::{
@@ -15,6 +15,8 @@ use crate::model::{
 pub enum Event {
     /// Any view may be out of date.
     Changed,
+    /// Only `State.sync` is.
+    Synced,
     Log {
         pull: PullKey,
         event: LogEvent,
@@ -71,7 +73,35 @@ pub struct Inbox {
     pub pulls: Vec<PullView>,
 }
 
+#[derive(Deserialize, TS)]
+pub struct KnownPulls {
+    /// Of the views that the window has.
+    pub versions: Vec<String>,
+    /// The answer ends with the pull request that brings its rows to this many.
+    pub most_rows: u32,
+}
+
 #[derive(Debug, Serialize, TS)]
+pub struct InboxChanges {
+    /// The whole inbox, in order.
+    pub versions: Vec<String>,
+    /// Views that were not known, the most urgent first.
+    pub changed: Vec<ChangedPull>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ChangedPull {
+    pub version: String,
+    pub pull: PullView,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct PullMatches {
+    pub pull: PullKey,
+    pub ids: Vec<ItemId>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct PullView {
     pub key: PullKey,
     pub repo: String,
@@ -98,7 +128,7 @@ pub struct PullView {
     pub items: Vec<Row>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Activity {
     Preparing,
@@ -107,10 +137,10 @@ pub enum Activity {
     Interrupted,
 }
 
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Row {
     pub id: ItemId,
-    /// Its place in the one queue across all pull requests.
+    /// Lower comes first in the one queue across all pull requests. Equal ranks keep the inbox's order.
     pub rank: u32,
     pub view: View,
     pub kind: FeedbackKind,
@@ -139,7 +169,7 @@ pub struct Row {
     pub is_broken: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum View {
     Waiting,
@@ -154,7 +184,7 @@ pub enum View {
 }
 
 /// The button that the analysis recommends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Advice {
     Implement,
@@ -165,7 +195,7 @@ pub enum Advice {
     Ask,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum FixState {
     /// The agent is at work on it.

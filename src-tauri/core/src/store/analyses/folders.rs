@@ -47,10 +47,10 @@ pub fn file(root: &Path, key: &PullKey, id: &ItemId) -> PathBuf {
 }
 
 /// Every file of a pull request. Of two with one id, the one that `file` gives comes first.
-pub fn files(root: &Path, key: &PullKey) -> Result<Vec<(ItemId, PathBuf)>> {
+pub fn files(root: &Path, repo: &str, number: u64) -> Result<Vec<(ItemId, PathBuf)>> {
     let mut files = Vec::new();
-    for repo in repo_folders(root, &key.repo) {
-        files.extend(files_in(&feedback_folder(&repo, key.number))?);
+    for repo in repo_folders(root, repo) {
+        files.extend(files_in(&feedback_folder(&repo, number))?);
     }
     Ok(files)
 }
@@ -62,22 +62,27 @@ fn files_in(folder: &Path) -> Result<Vec<(ItemId, PathBuf)>> {
     Ok(entries(folder)?.into_iter().filter_map(item).collect())
 }
 
-/// The repository and number of each folder that holds analysis files, with those files.
-pub fn all(root: &Path) -> Vec<(String, u64, Vec<PathBuf>)> {
+/// The repository and number of each pull request's folder, which may be empty.
+pub fn all(root: &Path) -> Vec<(String, u64)> {
     let listed = |folder: &Path| entries(folder).unwrap_or_default();
     let mut pulls = Vec::new();
     for (owner, folder) in listed(root) {
         for (name, folder) in listed(&folder) {
             let repo = format!("{owner}/{name}");
-            for number in listed(&folder.join(PULLS)).iter().filter_map(|(number, _)| number.parse().ok()) {
-                let files = files_in(&feedback_folder(&folder, number)).unwrap_or_default();
-                if is_repo_name(&repo) && !files.is_empty() {
-                    pulls.push((repo.clone(), number, files.into_iter().map(|(_, path)| path).collect()));
-                }
+            if is_repo_name(&repo) {
+                let numbers = listed(&folder.join(PULLS)).into_iter().filter_map(|(it, _)| it.parse().ok());
+                pulls.extend(numbers.map(|number: u64| (repo.clone(), number)));
             }
         }
     }
     pulls
+}
+
+/// The repository and number of the pull request that a path, counted from the root, belongs to.
+pub fn pull_at(path: &Path) -> Option<(String, u64)> {
+    let mut parts = path.iter().map(|part| part.to_str());
+    let (owner, name) = (parts.next()??, parts.next()??);
+    Some((format!("{owner}/{name}"), parts.nth(1)??.parse().ok()?))
 }
 
 fn feedback_folder(repo: &Path, number: u64) -> PathBuf {

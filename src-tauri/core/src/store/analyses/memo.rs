@@ -1,11 +1,11 @@
-//! Remembers what a file's text was read as. Every view reads every file, and parsing is the slow part.
+//! Remembers what a file's text was read as. Every board reads its files, and parsing is the slow part.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-/// Past this many files it starts again, so that deleted ones cannot pile up.
-const MOST_FILES: usize = 50_000;
+/// Past this many files it starts again, so that memory holds only those in use.
+const MOST_FILES: usize = 1000;
 
 pub struct Memo<T>(Mutex<BTreeMap<PathBuf, (String, T)>>);
 

@@ -8,6 +8,7 @@ mod markdown;
 mod memo;
 mod read;
 mod spellings;
+mod stamps;
 #[cfg(test)]
 mod tests;
 mod watch;
@@ -15,10 +16,12 @@ mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use self::front::Front;
 use self::memo::Memo;
 use self::read::Document;
+pub use self::stamps::Stamps;
 pub use self::watch::Watcher;
 use super::{Lock, files};
 use crate::model::{
@@ -29,11 +32,22 @@ use crate::model::{
 #[derive(Clone, Debug)]
 pub struct Analyses {
     root: PathBuf,
+    stamps: Arc<Stamps>,
 }
 
 impl Analyses {
     pub fn new(root: PathBuf) -> Self {
-        Self { root }
+        Self::sharing(root, Arc::default())
+    }
+
+    /// While one of those that share `stamps` watches, the others need not look at unchanged files.
+    pub fn sharing(root: PathBuf, stamps: Arc<Stamps>) -> Self {
+        Self { root, stamps }
+    }
+
+    /// Changes when the pull request's files do. It means nothing to another build.
+    pub fn stamp(&self, pull: &PullKey) -> Result<u64> {
+        self.stamps.of(&self.root, &pull.repo, pull.number)
     }
 
     /// The item's file, or where it would be made.
@@ -47,7 +61,7 @@ impl Analyses {
     }
 
     pub fn read_all(&self, pull: &PullKey) -> Result<BTreeMap<ItemId, AnalysisFile>> {
-        let files = folders::files(&self.root, pull)?.into_iter().rev();
+        let files = folders::files(&self.root, &pull.repo, pull.number)?.into_iter().rev();
         Ok(files
             .filter_map(|(id, path)| read_file(pull, &id, path))
             .map(|file| (file.id.clone(), file))
@@ -56,24 +70,33 @@ impl Analyses {
 
     /// Every pull request that has files. One whose files name no host is taken to be on github.com.
     pub fn pulls(&self) -> Vec<PullKey> {
-        static HOSTS: Memo<Option<String>> = Memo::new();
-        let host_of = |path: &PathBuf| {
-            let source = files::read(path).ok()??;
-            HOSTS.get(path, source.clone(), || read::host(&Front::split(&source).ok()?.0.keys().ok()?))
+        self.pulls_where(|_, _| true)
+    }
+
+    /// `keep` gets each repository, in lower case, and number before any file is read.
+    pub fn pulls_where(&self, keep: impl Fn(&str, u64) -> bool) -> Vec<PullKey> {
+        let mut found = BTreeMap::new();
+        for (repo, number) in folders::all(&self.root) {
+            found.entry((repo.to_lowercase(), number)).or_insert(repo);
+        }
+        found.retain(|(repo, number), _| keep(repo, *number));
+        let named = |((_, number), repo): ((String, u64), String)| {
+            self.stamps.named(&self.root, &repo, number, || self.named_in(&repo, number))
         };
-        let mut found: BTreeMap<(String, u64), (String, BTreeSet<String>)> = BTreeMap::new();
-        for (repo, number, files) in folders::all(&self.root) {
-            let (_, hosts) = found.entry((repo.to_lowercase(), number)).or_insert((repo, BTreeSet::new()));
-            hosts.extend(files.iter().filter_map(host_of));
+        found.into_iter().flat_map(named).collect()
+    }
+
+    fn named_in(&self, repo: &str, number: u64) -> Vec<PullKey> {
+        let host_of = |path: &Path| {
+            let source = files::read(path).ok()??;
+            read::host(&Front::split(&source).ok()?.0.keys().ok()?)
+        };
+        let files = folders::files(&self.root, repo, number).unwrap_or_default();
+        let mut hosts: BTreeSet<String> = files.iter().filter_map(|(_, path)| host_of(path)).collect();
+        if hosts.is_empty() && !files.is_empty() {
+            hosts.insert(GITHUB_COM.to_owned());
         }
-        let mut pulls = Vec::new();
-        for ((_, number), (repo, mut hosts)) in found {
-            if hosts.is_empty() {
-                hosts.insert(GITHUB_COM.to_owned());
-            }
-            pulls.extend(hosts.into_iter().map(|host| PullKey { host, repo: repo.clone(), number }));
-        }
-        pulls
+        hosts.into_iter().map(|host| PullKey { host, repo: repo.to_owned(), number }).collect()
     }
 
     /// Creates the file or renews its advice. Any decision stays.
@@ -138,7 +161,11 @@ impl Analyses {
 
     /// Calls `on_change` on another thread soon after anything under the root changes, by any hand.
     pub fn watch(&self, on_change: impl Fn() + Send + 'static) -> Result<Watcher> {
-        Watcher::start(self.root.clone(), on_change)
+        Watcher::start(self.root.clone(), self.stamps.clone(), on_change)
+    }
+
+    fn lock(&self, pull: &PullKey) -> Result<Writing> {
+        Ok(Writing { _lock: Lock::folder(&self.root)?, stamps: self.stamps.clone(), pull: pull.clone() })
     }
 
     fn open(&self, pull: &PullKey, id: &ItemId) -> Result<Option<Open>> {
@@ -146,14 +173,14 @@ impl Analyses {
         if !self.root.try_exists().map_err(|error| Problem::io("open", &self.root, &error))? {
             return Ok(None);
         }
-        let lock = Lock::folder(&self.root)?;
+        let lock = self.lock(pull)?;
         let path = self.path(pull, id);
         files::read(&path)?.map(|source| Open::new(lock, path, pull, source)).transpose()
     }
 
     fn open_or_create(&self, pull: &Pull, item: &Feedback) -> Result<Open> {
         folders::check(&pull.key, &item.id)?;
-        let lock = Lock::folder(&self.root)?;
+        let lock = self.lock(&pull.key)?;
         let path = self.path(&pull.key, &item.id);
         let mut file = match files::read(&path)? {
             Some(source) => Open::new(lock, path, &pull.key, source)?,
@@ -167,9 +194,22 @@ impl Analyses {
     }
 }
 
+/// The right to write. Our own change must show at once, without waiting for the watcher.
+struct Writing {
+    _lock: Lock,
+    stamps: Arc<Stamps>,
+    pull: PullKey,
+}
+
+impl Drop for Writing {
+    fn drop(&mut self) {
+        self.stamps.forget(&self.pull.repo, self.pull.number);
+    }
+}
+
 /// A file that was read under the lock.
 struct Open {
-    _lock: Lock,
+    _lock: Writing,
     path: PathBuf,
     source: String,
     document: Document,
@@ -177,7 +217,7 @@ struct Open {
 }
 
 impl Open {
-    fn new(lock: Lock, path: PathBuf, pull: &PullKey, source: String) -> Result<Self> {
+    fn new(lock: Writing, path: PathBuf, pull: &PullKey, source: String) -> Result<Self> {
         let (document, analysis) = parse(&path, pull, &source)?;
         Ok(Self { _lock: lock, path, source, document, analysis })
     }

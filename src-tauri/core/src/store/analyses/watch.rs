@@ -1,6 +1,7 @@
 //! Notices changes under the root of the analysis files, even one that does not exist yet.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
@@ -8,19 +9,23 @@ use std::time::Duration;
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use super::{Stamps, folders};
 use crate::model::{Problem, Result};
 
 /// The changes of this long are told as one.
 const DEBOUNCE: Duration = Duration::from_millis(100);
 /// How often a missing root is looked for, and a root that the system cannot watch is scanned.
-const POLL: Duration = Duration::from_millis(300);
+const POLL: Duration = Duration::from_secs(1);
+/// How often a watched root is looked for, since nothing tells of a folder above it that moves.
+const RECHECK: Duration = Duration::from_secs(60);
 
 /// Watching stops when this is dropped.
 #[derive(Debug)]
 pub struct Watcher(Sender<Signal>);
 
 enum Signal {
-    Changed,
+    /// In the folder of this repository and number, or anywhere.
+    Changed(Option<(String, u64)>),
     /// The root itself was removed or renamed, so its watch is dead.
     RootGone,
     Stop,
@@ -29,14 +34,22 @@ enum Signal {
 type Source = Box<dyn notify::Watcher + Send>;
 
 impl Watcher {
-    pub(super) fn start(root: PathBuf, on_change: impl Fn() + Send + 'static) -> Result<Self> {
+    pub(super) fn start(
+        root: PathBuf,
+        stamps: Arc<Stamps>,
+        on_change: impl Fn() + Send + 'static,
+    ) -> Result<Self> {
         let (sender, signals) = mpsc::channel();
         // Attached before this returns, so that no later change is missed.
         let source = attach(&root, &sender);
+        stamps.set_watched(&root, source.is_some());
         let (watched, own_sender) = (root.clone(), sender.clone());
         thread::Builder::new()
             .name("analysis files".to_owned())
-            .spawn(move || relay(&watched, source, &own_sender, &signals, on_change))
+            .spawn(move || {
+                relay(&watched, source, &stamps, &own_sender, &signals, on_change);
+                stamps.set_watched(&watched, false);
+            })
             .map_err(|error| Problem::io("watch", &root, &error))?;
         Ok(Self(sender))
     }
@@ -51,12 +64,13 @@ impl Drop for Watcher {
 fn relay(
     root: &Path,
     mut source: Option<Source>,
+    stamps: &Stamps,
     sender: &Sender<Signal>,
     signals: &Receiver<Signal>,
     on_change: impl Fn(),
 ) {
     loop {
-        let first = match signals.recv_timeout(POLL) {
+        let first = match signals.recv_timeout(if source.is_some() { RECHECK } else { POLL }) {
             Ok(signal) => Some(signal),
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => return,
@@ -66,14 +80,17 @@ fn relay(
             thread::sleep(DEBOUNCE);
         }
         for signal in first.into_iter().chain(signals.try_iter()) {
+            has_changed = true;
             match signal {
-                Signal::Changed => has_changed = true,
+                Signal::Changed(Some((repo, number))) => stamps.forget(&repo, number),
+                Signal::Changed(None) => stamps.forget_all(),
                 Signal::RootGone => source = None,
                 Signal::Stop => return,
             }
         }
         if source.is_none() || !root.is_dir() {
             source = attach(root, sender);
+            stamps.set_watched(root, source.is_some());
             has_changed |= source.is_some();
         }
         if has_changed {
@@ -92,7 +109,12 @@ fn attach(root: &Path, sender: &Sender<Signal>) -> Option<Source> {
             if is_gone && event.paths.contains(&root) {
                 let _ = sender.send(Signal::RootGone);
             } else if !event.kind.is_access() {
-                let _ = sender.send(Signal::Changed);
+                let pull_at = |path: &PathBuf| folders::pull_at(path.strip_prefix(&root).ok()?);
+                // An event with no path says that others were lost.
+                let lost = event.paths.is_empty().then_some(None);
+                for pull in event.paths.iter().map(pull_at).chain(lost) {
+                    let _ = sender.send(Signal::Changed(pull));
+                }
             }
         }
     };

@@ -3,6 +3,7 @@
 mod connection;
 mod recovery;
 mod rows;
+mod stamps;
 #[cfg(test)]
 mod tests;
 

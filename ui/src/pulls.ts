@@ -1,0 +1,41 @@
+// The window's copy of the inbox, which asks the core only for the pull requests that have changed.
+
+import { call } from "./core";
+import type { PullView } from "./generated/wire";
+
+export type KnownInbox = {
+  pulls: PullView[];
+  /** It holds only the most urgent pull requests, and the next answer brings the rest. */
+  isPartial: boolean;
+};
+
+/** More than a screen shows, so that a large inbox opens as fast as a small one. */
+const FIRST_ROWS = 400;
+/** Few enough to be parsed between two frames. */
+const PAGE_ROWS = 1500;
+
+let views = new Map<string, PullView>();
+let last: KnownInbox | undefined;
+
+export async function readInbox(): Promise<KnownInbox> {
+  for (;;) {
+    const known = new Map(views);
+    const { versions, changed } = await call("inbox_changes", {
+      versions: [...known.keys()],
+      most_rows: last ? PAGE_ROWS : FIRST_ROWS,
+    });
+    for (const { version, pull } of changed) known.set(version, pull);
+    views = new Map();
+    for (const version of versions) {
+      const view = known.get(version);
+      if (view) views.set(version, view);
+    }
+    const isPartial = views.size < versions.length;
+    if (isPartial && last) continue;
+
+    const pulls = [...views.values()];
+    const isSame = last?.pulls.length === pulls.length && last.pulls.every((one, at) => one === pulls[at]);
+    if (!last || !isSame || last.isPartial) last = { pulls, isPartial };
+    return last;
+  }
+}
