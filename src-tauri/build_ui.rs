@@ -1,0 +1,95 @@
+//! Builds the UI when `make` has not, as under `cargo install`.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+use std::{env, fs, io};
+
+/// The folders that the UI is made from, under the repository's root.
+const SOURCES: [&str; 2] = ["ui", "icons"];
+const MADE: [&str; 2] = ["node_modules", "dist"];
+const PAGE: &str = "ui/dist/index.html";
+const NO_NODE: &str = "The window's UI is built with npm, which was not found. Install Node 20.19 or newer from \
+                       https://nodejs.org and try again. The command line, `redress`, needs no Node.";
+
+/// Ends the build if there is no UI and none can be made.
+pub fn ensure() {
+    if let Err(error) = find_or_build(Path::new("..")) {
+        println!("cargo::error={error}");
+        std::process::exit(1);
+    }
+}
+
+fn find_or_build(root: &Path) -> io::Result<()> {
+    let watch = |path: &Path| println!("cargo::rerun-if-changed={}", root.join(path).display());
+    let built = modified(&root.join(PAGE));
+    // Someone who edits the UI rebuilds it when they choose, but a release never holds an outdated one.
+    if built.is_some() && env::var("PROFILE").is_ok_and(|profile| profile != "release") {
+        watch(Path::new(PAGE));
+        return Ok(());
+    }
+    let mut sources = Vec::new();
+    for folder in SOURCES {
+        list(root, Path::new(folder), &mut sources)?;
+    }
+    sources.iter().for_each(|source| watch(source));
+    if built.is_some() {
+        watch(Path::new(PAGE));
+    }
+    if sources.iter().all(|source| modified(&root.join(source)) <= built) {
+        return Ok(());
+    }
+
+    // A copy is built, so that Cargo's checkout stays as git left it.
+    let copy = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("page");
+    if copy.exists() {
+        fs::remove_dir_all(&copy)?;
+    }
+    for source in &sources {
+        fs::create_dir_all(copy.join(source.parent().unwrap_or(source)))?;
+        fs::copy(root.join(source), copy.join(source))?;
+    }
+    let ui = copy.join("ui");
+    npm(&ui, &["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"])?;
+    npm(&ui, &["run", "build"])?;
+    fs::remove_dir_all(ui.join("node_modules"))?;
+
+    // Tauri would take `C:\…` for a URL, but not the canonical `\\?\C:\…`.
+    let dist =
+        ui.join("dist").canonicalize()?.display().to_string().replace('\\', r"\\").replace('"', "\\\"");
+    println!(r#"cargo::rustc-env=TAURI_CONFIG={{"build":{{"frontendDist":"{dist}"}}}}"#);
+    Ok(())
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
+}
+
+/// Adds the files under `folder`, each counted from `root`.
+fn list(root: &Path, folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    for entry in fs::read_dir(root.join(folder))? {
+        let path = folder.join(entry?.file_name());
+        if MADE.iter().any(|name| path.ends_with(name)) {
+            continue;
+        }
+        match root.join(&path).is_dir() {
+            true => list(root, &path, files)?,
+            false => files.push(path),
+        }
+    }
+    Ok(())
+}
+
+fn npm(folder: &Path, args: &[&str]) -> io::Result<()> {
+    // Cargo reads a build script's standard output as instructions.
+    let run = |program| Command::new(program).args(args).current_dir(folder).stdout(io::stderr()).status();
+    // The second name is npm's on Windows.
+    match ["npm", "npm.cmd"].into_iter().find_map(|program| run(program).ok()) {
+        Some(status) if status.success() => Ok(()),
+        Some(status) => Err(io::Error::other(format!(
+            "`npm {}` failed ({status}) while building the UI. It needs Node 20.19 or newer and the npm registry.",
+            args.join(" ")
+        ))),
+        None => Err(io::Error::other(NO_NODE)),
+    }
+}
