@@ -63,7 +63,8 @@ dpkg-gencontrol
 (cd "$tree" && find usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum >DEBIAN/md5sums)
 
 deb=$output/redress_${version}_$(dpkg --print-architecture).deb
-dpkg-deb --root-owner-group -Zxz --build "$tree" "$deb" >/dev/null
+# At level 9, xz looks back far enough to see that both programs hold the same core.
+dpkg-deb --root-owner-group -Zxz -z "${XZ_LEVEL:-9}" --build "$tree" "$deb" >/dev/null
 bytes=$(stat -c %s "$deb")
 echo "$deb"
 if [ "$bytes" -gt "${3:-$bytes}" ]; then
