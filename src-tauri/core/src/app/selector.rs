@@ -6,6 +6,7 @@ use url::Url;
 
 use super::App;
 use super::board::{Board, Item};
+use super::wire::{AddPull, Located};
 use crate::git;
 use crate::model::{FeedbackKind, Host, Problem, ProblemCode, PullKey, PullState, Result, is_repo_name};
 
@@ -69,6 +70,19 @@ impl App {
         }
         let cause = format!("{} has no such review or comment.", pull.key.label());
         Err(Problem::new(ProblemCode::NotFound, cause, "Check the URL, or sync if the comment is new."))
+    }
+
+    pub async fn locate(&self, request: AddPull) -> Result<Located> {
+        let mut selector = self.select(&request.text)?;
+        // A comment that is not in the cache may be newer than the last sync.
+        if !self.selected_board(&selector).is_ok_and(|board| board.is_synced && board.is_followed()) {
+            selector.pull = self.add_pull(request).await?;
+        }
+        let board = self.selected_board(&selector)?;
+        let named = board.items.iter().filter(|item| selector.part.is_some() && selector.holds(&board, item));
+        // A review's address means its body before its threads.
+        let item = named.min_by_key(|item| item.feedback.kind != FeedbackKind::Review);
+        Ok(Located { pull: board.key().clone(), id: item.map(|item| item.id().clone()) })
     }
 
     pub fn select(&self, text: &str) -> Result<Selector> {

@@ -1,5 +1,7 @@
 //! Deciding, undoing, and the drafts and choices that go with a decision.
 
+mod bulk;
+
 use jiff::SignedDuration;
 
 use super::board::{Board, Item};
@@ -11,15 +13,24 @@ use crate::publish::MAX_REPLY_CHARS;
 impl App {
     pub async fn decide(&self, request: Decide) -> Result<()> {
         let board = self.board(&request.pull)?;
+        if self.store_decision(&board, &request)? {
+            self.prepare_in_background(board.key());
+        }
+        self.changed();
+        Ok(())
+    }
+
+    /// Stores a decision, and says whether it changes the round's fixes.
+    fn store_decision(&self, board: &Board, request: &Decide) -> Result<bool> {
         let item = board.item(&request.id)?;
-        let items = if request.alone == Some(true) { vec![item] } else { board.group(item) };
+        let items = covered(board, request)?;
         let decision = request.decision;
         let is_defer = decision == Decision::Defer;
         let typed = request.reply.as_deref().map(tidy).transpose()?.flatten();
         if request.until.is_some_and(|day| day <= crate::app::today()) {
             return Err(Problem::usage("That day has come already.", "Choose a day after today."));
         }
-        items.iter().try_for_each(|item| check_decidable(&board, item, decision))?;
+        items.iter().try_for_each(|item| check_decidable(board, item, decision))?;
 
         // The files come first: they are the truth, and the rest can be done without.
         let now = Timestamp::now();
@@ -39,7 +50,7 @@ impl App {
         }
         // The item that the person chose goes just before its duplicates, so that its proposal is the one used.
         let queued_at = items.iter().filter_map(|item| item.work.queued_at).min().unwrap_or(now);
-        self.change_work(&board, &items, |item, work| {
+        self.change_work(board, &items, |item, work| {
             fixing::after_decision(item, decision, work);
             if item.decision() != Some(decision) {
                 work.choice = None;
@@ -57,11 +68,7 @@ impl App {
                 work.drafts.insert(decision, typed.clone());
             }
         })?;
-        if decision == Decision::Implement || items.iter().any(|item| item.is_fix()) {
-            self.prepare_in_background(board.key());
-        }
-        self.changed();
-        Ok(())
+        Ok(decision == Decision::Implement || items.iter().any(|item| item.is_fix()))
     }
 
     pub async fn undo(&self, request: OnItem) -> Result<()> {
@@ -160,12 +167,7 @@ impl App {
     }
 
     pub(super) fn reset(&self, board: &Board, items: &[&Item]) -> Result<()> {
-        for item in items {
-            item.broken().cloned().or_else(|| board.frozen(item)).map_or(Ok(()), Err)?;
-            if item.executed_at.is_some() && !item.is_silent_defer() {
-                return Err(executed(item));
-            }
-        }
+        items.iter().try_for_each(|item| check_undoable(board, item))?;
         let analyses = self.analyses()?;
         for item in items.iter().filter(|item| item.decided.is_some()) {
             analyses.reset(board.key(), item.id())?;
@@ -198,6 +200,20 @@ impl App {
             }
             all.is_removed = false;
         })
+    }
+}
+
+/// The items that one decision is for.
+fn covered<'a>(board: &'a Board, request: &Decide) -> Result<Vec<&'a Item>> {
+    let item = board.item(&request.id)?;
+    Ok(if request.alone == Some(true) { vec![item] } else { board.group(item) })
+}
+
+fn check_undoable(board: &Board, item: &Item) -> Result<()> {
+    item.broken().cloned().or_else(|| board.frozen(item)).map_or(Ok(()), Err)?;
+    match item.executed_at.is_some() && !item.is_silent_defer() {
+        true => Err(executed(item)),
+        false => Ok(()),
     }
 }
 

@@ -1,0 +1,198 @@
+//! Deciding many items together: what that would do, doing it, and taking it back.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{check_decidable, check_undoable};
+use crate::app::board::{Board, Item};
+use crate::app::wire::{
+    Advice, BeforeDeciding, Decide, DecideMany, DecidedMany, ItemFailure, OnItem, PlanDecisions,
+    PlannedDecision, PlannedOutcome, Replaced, RestoreDecisions, WhyLeft,
+};
+use crate::app::{App, fixing};
+use crate::model::{Decided, Decision, ItemId, Problem, PullKey, Result, Route};
+
+impl App {
+    pub async fn plan_decisions(&self, request: PlanDecisions) -> Result<Vec<PlannedDecision>> {
+        let mut planned = Vec::new();
+        for (key, items) in by_pull(request.items, |at| &at.pull) {
+            let board = self.board(&key);
+            for at in items {
+                let outcome = match &board {
+                    Ok(board) => self.plan_decision(board, &at.id, request.decision),
+                    Err(problem) => Err(problem.clone()),
+                };
+                let outcome = outcome.unwrap_or_else(|problem| PlannedOutcome::Refuse { problem });
+                planned.push(PlannedDecision { at, outcome });
+            }
+        }
+        Ok(planned)
+    }
+
+    pub async fn decide_many(&self, request: DecideMany) -> Result<DecidedMany> {
+        let mut result = DecidedMany::default();
+        for (key, items) in by_pull(request.items, |one| &one.pull) {
+            let board = self.board(&key);
+            let (mut done, mut changes_fixes) = (BTreeSet::new(), false);
+            for one in &items {
+                let mut decide = |board: &Board| -> Result<()> {
+                    // A duplicate of an item before it is decided already.
+                    if done.contains(&one.id) {
+                        return Ok(());
+                    }
+                    changes_fixes |= self.store_decision(board, one)?;
+                    for member in super::covered(board, one)? {
+                        done.insert(member.id().clone());
+                        result.replaced.push(replaced(member, one));
+                    }
+                    Ok(())
+                };
+                let outcome = match &board {
+                    Ok(board) => decide(board),
+                    Err(problem) => Err(problem.clone()),
+                };
+                if let Err(problem) = outcome {
+                    let at = OnItem { pull: key.clone(), id: one.id.clone() };
+                    result.failed.push(ItemFailure { at, problem });
+                }
+            }
+            if changes_fixes {
+                self.prepare_in_background(&key);
+            }
+        }
+        self.changed();
+        Ok(result)
+    }
+
+    pub async fn restore_decisions(&self, request: RestoreDecisions) -> Result<Vec<ItemFailure>> {
+        let mut failed = Vec::new();
+        for (key, items) in by_pull(request.items, |one| &one.at.pull) {
+            let board = self.board(&key);
+            let mut changes_fixes = false;
+            for one in items {
+                let outcome = match &board {
+                    Ok(board) => self.restore_decision(board, &one),
+                    Err(problem) => Err(problem.clone()),
+                };
+                match outcome {
+                    Ok(()) => {
+                        changes_fixes |=
+                            [Some(one.by), one.before.decision].contains(&Some(Decision::Implement))
+                    }
+                    Err(problem) => failed.push(ItemFailure { at: one.at, problem }),
+                }
+            }
+            if changes_fixes {
+                self.prepare_in_background(&key);
+            }
+        }
+        self.changed();
+        Ok(failed)
+    }
+
+    fn plan_decision(&self, board: &Board, id: &ItemId, chosen: Option<Decision>) -> Result<PlannedOutcome> {
+        let item = board.item(id)?;
+        let decision = match chosen.map_or_else(|| self.recommended(board, item), Ok) {
+            Ok(decision) => decision,
+            Err(why) => return Ok(PlannedOutcome::Leave { why }),
+        };
+        board.group(item).into_iter().try_for_each(|member| check_decidable(board, member, decision))?;
+        if decision != Decision::Decline || board.route(item).0 == Route::Nowhere {
+            return Ok(PlannedOutcome::Decide { decision, reply: None });
+        }
+        Ok(match board.draft(item, decision) {
+            Some(draft) => PlannedOutcome::Decide { decision, reply: Some(draft.text) },
+            None => PlannedOutcome::Leave { why: WhyLeft::NeedsReason },
+        })
+    }
+
+    fn recommended(&self, board: &Board, item: &Item) -> std::result::Result<Decision, WhyLeft> {
+        match item.advice() {
+            _ if item.decided.is_some() => Err(WhyLeft::Decided),
+            None => Err(WhyLeft::NoAdvice),
+            Some(Advice::Ask) => Err(WhyLeft::NeedsInput),
+            Some(_) if self.is_stale(board, item) => Err(WhyLeft::Stale),
+            Some(Advice::Implement) if board.has_fix(item) || board.has_agent => Ok(Decision::Implement),
+            Some(Advice::Implement) => Err(WhyLeft::NeedsFix),
+            Some(Advice::Decline | Advice::AlreadyFixed) => Ok(Decision::Decline),
+            Some(Advice::Defer) => Ok(Decision::Defer),
+        }
+    }
+
+    fn restore_decision(&self, board: &Board, Replaced { at, by, before }: &Replaced) -> Result<()> {
+        let item = board.item(&at.id)?;
+        if item.decision() != Some(*by) {
+            let cause = format!("The decision on “{}” has changed since.", item.feedback.title);
+            return Err(Problem::blocked(cause, "It was left as it is now. Open it to decide again."));
+        }
+        check_undoable(board, item)?;
+        let analyses = self.analyses()?;
+        match before.decision {
+            None => analyses.reset(board.key(), item.id())?,
+            Some(decision) => {
+                let decided = Decided {
+                    decision,
+                    at: before.at,
+                    reply: before.reply.clone(),
+                    until: before.until,
+                    follow_up: before.follow_up,
+                    request: before.request.clone(),
+                };
+                analyses.decide(&board.pull, &item.feedback, &decided)?;
+                // Without its stamp, what was published before would join the round again.
+                if let Some(at) = before.executed_at {
+                    analyses.stamp_executed(board.key(), item.id(), decision, at)?;
+                }
+            }
+        }
+        self.change_work(board, &[item], |item, work| {
+            match before.decision.filter(|_| before.executed_at.is_none()) {
+                Some(decision) => fixing::after_decision(item, decision, work),
+                None => fixing::after_undo(work),
+            }
+            (work.choice, work.resolve, work.queued_at) = (before.choice, before.resolve, before.queued_at);
+            (work.sent, work.is_stranded) = (before.sent.clone(), before.is_stranded);
+            for (decision, draft) in &before.drafts {
+                match draft {
+                    Some(text) => work.drafts.insert(*decision, text.clone()),
+                    None => work.drafts.remove(decision),
+                };
+            }
+        })
+    }
+}
+
+/// `item` is as it stood before `by` was recorded.
+fn replaced(item: &Item, by: &Decide) -> Replaced {
+    // The file's own decision, so that one which has lapsed comes back as it was too.
+    let decided = item.analysis().and_then(|analysis| analysis.decided.as_ref());
+    let work = &item.work;
+    let draft = by.reply.as_ref().map(|_| (by.decision, work.drafts.get(&by.decision).cloned()));
+    Replaced {
+        at: OnItem { pull: by.pull.clone(), id: item.id().clone() },
+        by: by.decision,
+        before: BeforeDeciding {
+            decision: decided.map(|it| it.decision),
+            at: decided.and_then(|it| it.at),
+            reply: decided.and_then(|it| it.reply.clone()),
+            until: decided.and_then(|it| it.until),
+            follow_up: decided.is_some_and(|it| it.follow_up),
+            request: decided.and_then(|it| it.request.clone()),
+            executed_at: item.analysis().and_then(|analysis| analysis.executed_at),
+            queued_at: work.queued_at,
+            choice: work.choice,
+            resolve: work.resolve,
+            sent: work.sent.clone(),
+            is_stranded: work.is_stranded,
+            drafts: draft.into_iter().collect(),
+        },
+    }
+}
+
+/// A board is worked out once for all of its items.
+fn by_pull<T>(items: Vec<T>, pull: impl Fn(&T) -> &PullKey) -> BTreeMap<PullKey, Vec<T>> {
+    let mut groups: BTreeMap<PullKey, Vec<T>> = BTreeMap::new();
+    for item in items {
+        groups.entry(pull(&item).clone()).or_default().push(item);
+    }
+    groups
+}
