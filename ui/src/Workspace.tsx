@@ -1,20 +1,28 @@
 // The signed-in window: the sidebar, and the screen that the person is on.
 
 import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { useActions, useEscape } from "./actions";
+import { useDestination } from "./desktop/useDestination";
 import { saveDrafts } from "./drafts";
 import type { PullView, State } from "./generated/wire";
 import { useDecisions } from "./inbox/useDecisions";
-import { useKeys } from "./keys";
+import { Jumps } from "./palette/Jumps";
+import { type Offer, Palette } from "./palette/Palette";
 import { Guard } from "./parts/Guard";
+import { Split, useWidth } from "./parts/Split";
 import { HOME, type InboxPlace, type Navigation, NavigationContext, type Place } from "./place";
 import { useInbox } from "./queries";
 import { Screen } from "./Screen";
+import { AddPull } from "./sidebar/AddPull";
+import { EVERYWHERE, VIEWS } from "./sidebar/actions";
 import { DESTINATIONS } from "./sidebar/destinations";
 import { KeySheet } from "./sidebar/KeySheet";
 import { SampleBar } from "./sidebar/SampleBar";
-import { Sidebar } from "./sidebar/Sidebar";
+import { entryOf, Sidebar } from "./sidebar/Sidebar";
 
 const NONE: PullView[] = [];
+const SIDEBAR = { name: "sidebar", initial: 240, min: 190, max: 380 };
+const RAIL = { name: "rail", initial: 47, min: 47, max: 47 };
 
 export function Workspace({ state, onReset }: { state: State; onReset: () => void }): ReactNode {
   const inbox = useInbox();
@@ -24,7 +32,8 @@ export function Workspace({ state, onReset }: { state: State; onReset: () => voi
     place: state.accounts.length > 0 ? HOME : { screen: "branches" },
     inbox: HOME,
   });
-  const [showsKeys, setShowsKeys] = useState(false);
+  const [opened, setOpened] = useState<Offer | "keys" | "add">();
+  const isRail = useWidth() !== "wide";
   const navigation = useMemo<Navigation>(
     () => ({
       go: (next) => setPlaces((now) => ({ place: next, inbox: next.screen === "inbox" ? next : now.inbox })),
@@ -33,31 +42,53 @@ export function Workspace({ state, onReset }: { state: State; onReset: () => voi
     [],
   );
 
+  useDestination(navigation.go);
+
   // Text that was typed just before a crash reaches the core now. A failure shows at the next edit or preview.
-  const pullKeys = pulls.map((pull) => pull.key).join(" ");
+  const pullKeys = useMemo(() => pulls.map((pull) => pull.key).join(" "), [pulls]);
   useEffect(() => {
     for (const pull of pullKeys.split(" ")) saveDrafts(pull).catch(() => {});
   }, [pullKeys]);
 
-  useKeys({
-    ...Object.fromEntries(DESTINATIONS.map((to, index) => [index + 1, () => navigation.go(to.place)])),
-    "mod+,": () => navigation.go({ screen: "settings", page: "defaults" }),
-    "?": () => setShowsKeys(true),
-    escape: place.screen === "inbox" ? undefined : navigation.back,
+  useActions(VIEWS, Object.fromEntries(DESTINATIONS.map((to) => [to.name, () => navigation.go(to.place)])));
+  useActions(EVERYWHERE, {
+    palette: () => setOpened("all"),
+    pulls: () => setOpened("pulls"),
+    add: () => setOpened("add"),
+    settings: () => navigation.go({ screen: "settings", page: "defaults" }),
+    help: () => setOpened("keys"),
   });
+  useEscape(place.screen !== "inbox" && navigation.back);
 
+  const close = (): void => setOpened(undefined);
+  const screen = (
+    <Guard key={place.screen}>
+      <Screen {...{ place, state, inbox, decisions }} />
+    </Guard>
+  );
   return (
     <NavigationContext value={navigation}>
-      <div className="workspace">
-        {place.screen !== "settings" && (
-          <Sidebar place={place} pulls={pulls} sync={state.sync} onKeys={() => setShowsKeys(true)} />
+      <Jumps>
+        <div className="workspace">
+          {place.screen === "settings" ? (
+            screen
+          ) : (
+            <Split
+              label="Width of the sidebar"
+              size={isRail ? RAIL : SIDEBAR}
+              side={<Sidebar entry={entryOf(place)} pulls={pulls} sync={state.sync} isRail={isRail} />}
+            >
+              {screen}
+            </Split>
+          )}
+        </div>
+        {state.is_sample && <SampleBar pulls={pulls} onReset={onReset} />}
+        {opened === "keys" && <KeySheet onClose={close} />}
+        {opened === "add" && <AddPull onClose={close} />}
+        {(opened === "all" || opened === "pulls") && (
+          <Palette key={opened} offer={opened} pulls={pulls} onClose={close} />
         )}
-        <Guard key={place.screen}>
-          <Screen {...{ place, state, inbox, decisions }} />
-        </Guard>
-      </div>
-      {state.is_sample && <SampleBar pulls={pulls} onReset={onReset} />}
-      {showsKeys && <KeySheet onClose={() => setShowsKeys(false)} />}
+      </Jumps>
     </NavigationContext>
   );
 }

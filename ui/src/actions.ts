@@ -1,7 +1,7 @@
 // What a person can do. One declaration gives an action its key, its palette entry and its line in the help.
 
 import type { LucideIcon } from "lucide-react";
-import { useLayoutEffect, useState } from "react";
+import { useEffectEvent, useLayoutEffect, useState } from "react";
 import { flushSync } from "react-dom";
 import { keyName } from "./keys";
 
@@ -40,6 +40,21 @@ export function declareActions<Id extends string>(title: string, actions: Record
 
 export const declaredActions = (): readonly Section[] => sections;
 
+const ORDER = [
+  "Decide",
+  "Many at once",
+  "Item",
+  "Queue",
+  "Pull request",
+  "…",
+  "Views",
+  "Everywhere",
+  "Display",
+];
+
+/** What is nearest to hand comes first. Other screens' sections go in the middle. */
+export const sectionOrder = (title: string): number => ORDER.indexOf(ORDER.includes(title) ? title : "…");
+
 /** Offers the actions while the component is shown. Of two with one key, the inner or later one has it. */
 export function useActions<Id extends string>(section: Section<Id>, handlers: Handlers<NoInfer<Id>>): void {
   const [order] = useState(() => ++mounts);
@@ -61,14 +76,29 @@ export function availableActions(): Available[] {
     );
 }
 
+export const isAvailable = (action: Action): boolean =>
+  availableActions().some((one) => one.action === action);
+
+/** Does what the action's key would. */
+export function perform(action: Action): void {
+  availableActions()
+    .find((one) => one.action === action)
+    ?.run();
+}
+
 const MOVES = declareActions("Everywhere", {
   next: { name: "Next", keys: ["j", "arrowdown"], isMove: true },
   previous: { name: "Previous", keys: ["k", "arrowup"], isMove: true },
+  back: { name: "Back, or clear", keys: ["escape"], isUnlisted: true },
 });
 
 /** Gives a list its keys. */
 export function useMoves(move: (by: number) => void): void {
   useActions(MOVES, { next: () => move(1), previous: () => move(-1) });
+}
+
+export function useEscape(back: (() => void) | false | undefined): void {
+  useActions(MOVES, { back });
 }
 
 export const isField = (target: unknown): boolean =>
@@ -80,33 +110,41 @@ export const isCovered = (): boolean => document.querySelector("[role=dialog], [
 const actionFor = (key: string): Available | undefined =>
   availableActions().find(({ action }) => action.keys?.includes(key));
 
-let isHeld = false;
+let holds = 0;
 let held: string[] = [];
 
-/** Keeps the keys that are pressed from now on, because the last one has not had its effect yet. */
-export function holdKeys(): void {
-  isHeld = true;
+function playHeld(): void {
+  while (holds === 0 && held.length > 0) {
+    // They were not meant as an answer to a question that has come up since.
+    if (isCovered() || isField(document.activeElement)) held = [];
+    const key = held.shift();
+    // Each key must meet the screen that the one before it left.
+    if (key) flushSync(() => void actionFor(key)?.run());
+  }
 }
 
-/** Plays the kept keys in order. They are dropped once the person is asked something, or if `play` is false. */
-export function releaseKeys(play: boolean): void {
-  if (!play) held = [];
-  queueMicrotask(() => {
-    isHeld = false;
-    while (!isHeld && held.length > 0) {
-      if (isCovered() || isField(document.activeElement)) held = [];
-      const key = held.shift();
-      // Each key must meet the screen that the one before it left.
-      if (key) flushSync(() => void actionFor(key)?.run());
-    }
-  });
+/**
+ * While a key has not had its effect yet, keeps the ones that follow it. They are then played in order if it
+ * `wasDone`, and otherwise dropped, because they would land on the wrong item.
+ */
+export function useHeldKeys(isWaiting: boolean, wasDone: () => boolean): void {
+  const plays = useEffectEvent(wasDone);
+  useLayoutEffect(() => {
+    if (!isWaiting) return;
+    holds++;
+    return () => {
+      holds--;
+      if (!plays()) held = [];
+      queueMicrotask(playHeld);
+    };
+  }, [isWaiting]);
 }
 
 /** Whether the focused control has a use of its own for the key. */
 function isOwnKey(target: HTMLElement, key: string): boolean {
   if (key === "enter") return target.matches("button:not([aria-current=page]), a, summary");
-  if (key === "space") return target.matches("button:not(.queue-row), input, summary, article");
-  return key.startsWith("arrow") && target.matches("[role=separator], article");
+  if (key === "space") return target.matches("button:not(.queue-row), input, summary");
+  return key.startsWith("arrow") && target.matches("[role=separator], .pane-body");
 }
 
 window.addEventListener("keydown", (event) => {
@@ -121,7 +159,7 @@ window.addEventListener("keydown", (event) => {
     return;
   }
   if (isOwnKey(target, key)) return;
-  if (isHeld && key !== "escape") {
+  if (holds > 0 && key !== "escape") {
     if (found) event.preventDefault();
     if (!event.repeat) held.push(key);
     return;

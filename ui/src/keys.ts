@@ -2,18 +2,23 @@
 
 export const MOD: string = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
 
-type Press = Pick<KeyboardEvent, "key" | "ctrlKey" | "metaKey" | "shiftKey" | "altKey">;
+type Press = Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "metaKey" | "shiftKey" | "altKey">;
 
 /** Keys are named like `j`, `shift+e`, `mod+enter`, `space` and `?`. */
 export function keyName(press: Press): string {
-  const shift = press.shiftKey && /^([a-z]|arrow\w+)$/i.test(press.key) ? "shift+" : "";
+  // With Option, a Mac types a symbol in place of the letter.
+  const letter = press.altKey && MOD === "⌘" ? /^Key([A-Z])$/.exec(press.code)?.[1] : undefined;
+  const key = letter ?? (press.key === " " ? "space" : press.key);
+  const shift = press.shiftKey && /^([a-z]|arrow\w+)$/i.test(key) ? "shift+" : "";
   const mod = press.ctrlKey || press.metaKey ? "mod+" : "";
-  return `${mod}${press.altKey ? "alt+" : ""}${shift}${press.key === " " ? "space" : press.key.toLowerCase()}`;
+  return `${mod}${press.altKey ? "alt+" : ""}${shift}${key.toLowerCase()}`;
 }
 
 const CAPS: Record<string, string> = {
   mod: MOD,
   escape: "Esc",
+  pagedown: "PgDn",
+  pageup: "PgUp",
   arrowdown: "↓",
   arrowup: "↑",
   arrowleft: "←",

@@ -1,13 +1,15 @@
 // What became of the items that the cursor has left behind: the last decision, and any that failed.
 
 import type { ReactNode } from "react";
-import type { OnItem } from "../generated/wire";
+import type { Decision, OnItem } from "../generated/wire";
 import { AlwaysDecline } from "../item/AlwaysDecline";
 import { Button } from "../parts/Button";
-import { ProblemNote } from "../parts/Note";
+import { Note, ProblemNote } from "../parts/Note";
 import { itemKey } from "../place";
-import { DECIDED } from "../words";
-import type { Decisions } from "./useDecisions";
+import { capital, count, DECIDED } from "../words";
+import type { Decisions, Made } from "./useDecisions";
+
+const SHOWN_FAILURES = 5;
 
 type Props = {
   decisions: Decisions;
@@ -16,6 +18,15 @@ type Props = {
   onUndo: (() => void) | undefined;
 };
 
+/** "Implemented 3, declined 2". */
+function totals(made: Made[]): string {
+  const parts = (Object.keys(DECIDED) as Decision[]).flatMap((decision) => {
+    const total = made.filter((one) => one.decision === decision).length;
+    return total > 0 ? [`${DECIDED[decision].toLowerCase()} ${total}`] : [];
+  });
+  return capital(parts.join(", "));
+}
+
 export function AfterDeciding({
   decisions: { last, failures, dismiss },
   cursor,
@@ -23,31 +34,45 @@ export function AfterDeciding({
   onUndo,
 }: Props): ReactNode {
   const isShown = (at: OnItem): boolean => cursor !== undefined && itemKey(at) === itemKey(cursor);
+  const one = last?.bulk ? undefined : last?.made[0];
   return (
     <>
       <div className="stack decision-failures">
-        {failures.map(({ at, about, problem }) => (
+        {failures.length > 1 && (
+          <Note
+            tone="warn"
+            actions={
+              <Button size="small" onClick={() => dismiss(failures.map(({ at }) => at))}>
+                Dismiss all
+              </Button>
+            }
+          >
+            {count(failures.length, "item")} could not be changed.
+          </Note>
+        )}
+        {failures.slice(0, SHOWN_FAILURES).map(({ at, about, problem }) => (
           <ProblemNote key={itemKey(at)} about={about} problem={problem}>
             {!isShown(at) && (
               <Button size="small" onClick={() => onShow(at)}>
                 Show it
               </Button>
             )}
-            <Button size="small" onClick={() => dismiss(at)}>
+            <Button size="small" onClick={() => dismiss([at])}>
               Dismiss
             </Button>
           </ProblemNote>
         ))}
       </div>
-      {last && !isShown(last.at) && (
+      {last && !(one && isShown(one.at)) && (
         <div className="row meta last-decision" role="status">
           <span className="grow clip">
-            <span className="medium">{DECIDED[last.decision]}</span> “{last.title}”
+            <span className="medium">{one ? DECIDED[one.decision] : totals(last.made)}</span>
+            {one && ` “${one.title}”`}
           </span>
-          {last.decision === "decline" && <AlwaysDecline key={itemKey(last.at)} at={last.at} look="link" />}
-          {!cursor && (
+          {one?.decision === "decline" && <AlwaysDecline key={itemKey(one.at)} at={one.at} look="link" />}
+          {(!cursor || !one) && (
             <Button look="quiet" size="small" keys="U" onClick={onUndo}>
-              Undo
+              {one ? "Undo" : "Undo all"}
             </Button>
           )}
         </div>

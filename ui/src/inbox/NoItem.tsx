@@ -29,9 +29,10 @@ type Props = {
   sync: SyncState;
   round: PullView | undefined;
   hasProblem: boolean;
+  onShowAll: () => void;
 };
 
-export function NoItem({ scope, pulls, sync, round, hasProblem }: Props): ReactNode {
+export function NoItem({ scope, pulls, sync, round, hasProblem, onShowAll }: Props): ReactNode {
   const { go } = useNavigation();
   const view = "view" in scope ? scope.view : "waiting";
   const hidden = countIn(pulls, view);
@@ -40,8 +41,10 @@ export function NoItem({ scope, pulls, sync, round, hasProblem }: Props): ReactN
       <Empty
         icon={ListFilter}
         title={`${count(hidden, "item is", "items are")} out of sight`}
-        text="Clear the search or the filter, or open a pull request's group."
-      />
+        text="The search, a filter or a closed group hides them."
+      >
+        <Button onClick={onShowAll}>Show everything</Button>
+      </Empty>
     );
   }
   if (view === "waiting" && round && isReady(round) && round.activity !== "interrupted") {
@@ -67,7 +70,7 @@ export function NoItem({ scope, pulls, sync, round, hasProblem }: Props): ReactN
       <Empty
         icon={CloudOff}
         title="There may be feedback that is not shown"
-        text="Redress could not read everything. The cause and the next step are above the queue."
+        text="Redress could not read everything. The cause and the next step are below the queue."
       />
     );
   }

@@ -1,16 +1,42 @@
-// What stands in the way of a pull request, shown above the queue.
+// What stands in the way of a pull request, shown below the queue, where it moves no row.
 
-import type { ReactNode } from "react";
-import type { PullView } from "../generated/wire";
+import { type ReactNode, useMemo } from "react";
+import type { Problem, PullView, SyncState } from "../generated/wire";
 import { WorseCriteria } from "../intent/IntentNotes";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
 import { useCommand } from "../queries";
-import { pullLabel } from "../words";
+import { SyncProblems } from "../sidebar/Sync";
+import { count, pullLabel } from "../words";
+
+const SHOWN = 10;
+
+type Props = { sync: SyncState; pulls: PullView[]; scoped: PullView | undefined; problem: Problem | null };
+
+export function QueueNotes({ sync, pulls, scoped, problem }: Props): ReactNode {
+  const troubled = useMemo(
+    () => pulls.filter((pull) => pull.problem || pull.activity === "interrupted" || pull.worse_criteria > 0),
+    [pulls],
+  );
+  return (
+    <div className="stack queue-notes">
+      <SyncProblems sync={sync} />
+      <ProblemNote problem={problem} />
+      {(scoped ? [scoped] : troubled.slice(0, SHOWN)).map((pull) => (
+        <PullNotes key={pull.key} pull={pull} isAlone={pull === scoped} />
+      ))}
+      {!scoped && troubled.length > SHOWN && (
+        <Note>
+          {count(troubled.length - SHOWN, "more pull request has a note", "more pull requests have notes")}.
+        </Note>
+      )}
+    </div>
+  );
+}
 
 /** `isAlone` says that the queue shows only this pull request, which makes room for lesser notes. */
-export function PullNotes({ pull, isAlone }: { pull: PullView; isAlone: boolean }): ReactNode {
+function PullNotes({ pull, isAlone }: { pull: PullView; isAlone: boolean }): ReactNode {
   const { go } = useNavigation();
   const add = useCommand("add_pull");
   const label = pullLabel(pull.key);

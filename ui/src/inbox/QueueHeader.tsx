@@ -1,118 +1,160 @@
-// The top of the queue: what it lists, in which order, and its search and filter.
+// The top of the queue: what it lists, in which order, and its search and filters.
 
-import { ArrowDownWideNarrow, GitPullRequest, ListFilter } from "lucide-react";
+import { CheckCheck, GitPullRequest, ListFilter, SlidersHorizontal, X } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
+import { declareActions, perform, useActions } from "../actions";
 import type { PullView } from "../generated/wire";
-import { useKeys } from "../keys";
+import { isAddress, useJump } from "../palette/useJump";
 import { Button, IconButton } from "../parts/Button";
 import { SearchField } from "../parts/Fields";
-import { Menu, MenuChoice, MenuItem, MenuLabel } from "../parts/Menu";
-import { type Scope, useNavigation } from "../place";
+import { ActionItem, Menu, MenuChoice, MenuLabel } from "../parts/Menu";
+import { EVERYWHERE } from "../sidebar/actions";
 import { pullLabel } from "../words";
+import { MANY, QUEUE } from "./actions";
+import { GROUPINGS, type Grouping, SORTINGS, type Sorting } from "./arrange";
+import { FilterPicker } from "./FilterPicker";
+import { FACETS, type Filter, labelOf, toggled } from "./filters";
 import { PullMenu } from "./PullMenu";
-import { countIn, type Order, VIEW_NAMES } from "./queue";
+import { countIn, mainView, VIEW_NAMES } from "./queue";
+import type { Arranged } from "./useQueue";
 
-export type From = "all" | "people" | "bots";
-
-const ORDERS: Record<Order, string> = { pull: "By pull request", rank: "By priority" };
-const FROM: Record<From, string> = { all: "Everyone", people: "People", bots: "Bots" };
 const options = <T extends string>(labels: Record<T, string>) =>
   (Object.keys(labels) as T[]).map((value) => ({ value, label: labels[value] }));
 
+const choices = (verb: string, labels: Record<string, string>) =>
+  declareActions(
+    "Display",
+    Object.fromEntries(
+      options(labels).map(({ value, label }) => [
+        value,
+        { name: value === "none" ? label : `${verb} by ${label.toLowerCase()}`, icon: SlidersHorizontal },
+      ]),
+    ),
+  );
+const GROUP_BY = choices("Group", GROUPINGS);
+const SORT_BY = choices("Sort", SORTINGS);
+
+const handlers = <T extends string>(labels: Record<T, string>, choose: (value: T) => void) =>
+  Object.fromEntries(options(labels).map(({ value }) => [value, () => choose(value)]));
+
 type Props = {
-  scope: Scope;
+  queue: Arranged;
   pulls: PullView[];
   /** The scope's pull request, if it has one. */
   pull: PullView | undefined;
-  order: Order;
-  from: From;
-  text: string;
-  onOrder: (order: Order) => void;
-  onFrom: (from: From) => void;
-  onText: (text: string) => void;
-  onSubmit: () => void;
+  onFilter: (filters: Filter[]) => void;
 };
 
-export function QueueHeader({
-  scope,
-  pulls,
-  pull,
-  order,
-  from,
-  text,
-  onOrder,
-  onFrom,
-  onText,
-  onSubmit,
-}: Props): ReactNode {
-  const { go } = useNavigation();
+export function QueueHeader({ queue, pulls, pull, onFilter }: Props): ReactNode {
+  const { scope, grouping, sorting, filters } = queue.listing;
+  const jump = useJump();
   const field = useRef<HTMLInputElement>(null);
-  const [isFiltering, setIsFiltering] = useState(false);
-  useKeys({
-    "/": () => field.current?.select(),
-    f: () => setIsFiltering(true),
-    escape: text ? () => onText("") : undefined,
+  const [opened, setOpened] = useState<"filter" | "display">();
+  const group = (value: Grouping): void => queue.display({ grouping: value });
+  const sort = (value: Sorting): void => queue.display({ sorting: value });
+  useActions(GROUP_BY, handlers(GROUPINGS, group));
+  useActions(SORT_BY, handlers(SORTINGS, sort));
+  useActions(QUEUE, {
+    search: () => {
+      field.current?.focus();
+      field.current?.select();
+    },
+    filter: () => setOpened("filter"),
+    clearFilters: filters.length > 0 && (() => onFilter([])),
+    display: () => setOpened("display"),
   });
-  const total = "view" in scope ? countIn(pulls, scope.view) : countIn(pull ? [pull] : [], "waiting");
+
+  const inScope = "view" in scope ? pulls : pull ? [pull] : [];
   return (
     <>
-      <header className="pane-header">
+      <header className="pane-header queue-header">
         <h1 className="clip">
           {"view" in scope ? VIEW_NAMES[scope.view] : (pull?.title ?? pullLabel(scope.pull))}
         </h1>
-        <span className="dim figure">{total || ""}</span>
-        <span className="push" />
-        <Menu trigger={<IconButton className="narrow-only" label="Pull requests" icon={GitPullRequest} />}>
-          <MenuLabel>Pull requests</MenuLabel>
-          {pulls.map((one) => (
-            <MenuItem key={one.key} onSelect={() => go({ screen: "inbox", scope: { pull: one.key } })}>
-              <span className="meta">{pullLabel(one.key)}</span>
-              <span className="grow clip">{one.title}</span>
-              <span className="meta">{countIn([one], "waiting") || ""}</span>
-            </MenuItem>
-          ))}
-        </Menu>
-        {pull ? (
-          <PullMenu pull={pull} />
-        ) : (
-          <Menu
-            trigger={
-              <Button look="quiet" size="small" className="queue-order" aria-label="Order">
-                <span className="wide-only">{ORDERS[order]}</span>
-                <ArrowDownWideNarrow />
-              </Button>
-            }
-          >
-            <MenuChoice value={order} options={options(ORDERS)} onChange={onOrder} />
+        <span className="dim figure">{countIn(inScope, mainView(scope)) || ""}</span>
+        <span className="row push queue-buttons">
+          <IconButton
+            className="narrow-only"
+            label="Pull requests"
+            icon={GitPullRequest}
+            onClick={() => perform(EVERYWHERE.actions.pulls)}
+          />
+          <Menu trigger={<IconButton label="Decide many" icon={CheckCheck} />}>
+            <ActionItem action={MANY.actions.acceptAll} />
+            <ActionItem action={MANY.actions.selectAll} />
+            <ActionItem action={MANY.actions.undoLast} />
           </Menu>
-        )}
+          <Menu
+            open={opened === "display"}
+            onOpenChange={(isOpen) => setOpened(isOpen ? "display" : undefined)}
+            trigger={<IconButton label="Group and sort" icon={SlidersHorizontal} />}
+          >
+            <MenuLabel>Group by</MenuLabel>
+            <MenuChoice label="Group by" value={grouping} options={options(GROUPINGS)} onChange={group} />
+            <MenuLabel>Sort by</MenuLabel>
+            <MenuChoice label="Sort by" value={sorting} options={options(SORTINGS)} onChange={sort} />
+            <ActionItem action={QUEUE.actions.foldAll} />
+          </Menu>
+          {pull && <PullMenu pull={pull} isScope />}
+        </span>
       </header>
       <div className="row queue-tools">
         <SearchField
           ref={field}
           label="Search feedback"
           keys="/"
-          value={text}
-          onChange={onText}
+          value={queue.text}
+          onChange={queue.setText}
+          data-jumps
           onKeyDown={(event) => {
-            if (event.key !== "Enter") return;
+            if (event.key !== "Enter" && event.key !== "ArrowDown") return;
+            event.preventDefault();
             event.currentTarget.blur();
-            onSubmit();
+            if (!isAddress(queue.text)) return perform(QUEUE.actions.first);
+            jump(queue.text);
+            queue.setText("");
           }}
         />
-        <Menu
-          open={isFiltering}
-          onOpenChange={setIsFiltering}
-          trigger={
-            <Button icon={ListFilter} keys="F" className={from === "all" ? "" : "accent"}>
-              {from === "all" ? "Filter" : FROM[from]}
-            </Button>
-          }
+        <Button
+          icon={ListFilter}
+          keys="F"
+          className={filters.length > 0 ? "accent" : ""}
+          onClick={() => setOpened("filter")}
         >
-          <MenuLabel>Feedback from</MenuLabel>
-          <MenuChoice value={from} options={options(FROM)} onChange={onFrom} />
-        </Menu>
+          Filter
+        </Button>
       </div>
+      {filters.length > 0 && (
+        <section className="row wrap queue-filters" aria-label="Filters">
+          {filters.map((filter) => (
+            <button
+              key={`${filter.facet} ${filter.value}`}
+              type="button"
+              className="row filter-chip"
+              aria-label={`Remove the filter ${labelOf(filter)}`}
+              title={`${FACETS[filter.facet].name}: ${labelOf(filter)}`}
+              onClick={() => onFilter(toggled(filters, filter))}
+            >
+              <span className="clip">{labelOf(filter)}</span>
+              <X />
+            </button>
+          ))}
+          <span className="row push meta">
+            <span role="status">{queue.hidden} hidden</span>
+            <Button look="link" aria-label="Clear the filters" onClick={() => onFilter([])}>
+              Clear
+            </Button>
+          </span>
+        </section>
+      )}
+      {opened === "filter" && (
+        <FilterPicker
+          pulls={inScope}
+          listing={queue.listing}
+          onFilter={onFilter}
+          onClose={() => setOpened(undefined)}
+        />
+      )}
     </>
   );
 }

@@ -1,83 +1,143 @@
 // The queue's lines. Only those in view are rendered.
 
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { ChevronDown, ChevronRight } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from "react";
-import type { OnItem, PullKey } from "../generated/wire";
-import { pullLabel } from "../words";
+import { ArrowUp, ChevronDown, ChevronRight } from "lucide-react";
+import { type MouseEvent, type ReactNode, useCallback, useLayoutEffect, useMemo, useRef } from "react";
+import type { OnItem } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { groupingIn, type Line } from "./arrange";
 import { QueueRow } from "./QueueRow";
-import { type Line, VIEW_NAMES } from "./queue";
+import { type Item, VIEW_NAMES } from "./queue";
+import { useAnchor } from "./useAnchor";
+import type { Made } from "./useDecisions";
+import type { Arranged } from "./useQueue";
+import type { Selection } from "./useSelection";
 
-const HEIGHTS: Record<Line["kind"], number> = { item: 52, pull: 32, section: 28 };
+const HEIGHTS: Record<Line["kind"], number> = { item: 52, group: 32, section: 28 };
 
 type Props = {
-  lines: Line[];
-  cursorKey: string | undefined;
-  /** Rows name their pull request, where no heading does. */
-  namesPull: boolean;
-  empty: string;
+  queue: Arranged;
+  selection: Selection;
+  /** The latest decision. */
+  latest: Made | undefined;
   onShow: (at: OnItem) => void;
-  onToggle: (pull: PullKey) => void;
+  onFold: (key: string) => void;
 };
 
-export function QueueList({ lines, cursorKey, namesPull, empty, onShow, onToggle }: Props): ReactNode {
+export function QueueList({ queue, selection, latest, onShow, onFold }: Props): ReactNode {
+  const { lines, listing, current, index } = queue;
   const scroller = useRef<HTMLDivElement>(null);
+  /** Where each item begins. */
+  const tops = useMemo(() => {
+    const all: number[] = [];
+    let top = 0;
+    for (const { kind } of lines) {
+      if (kind === "item") all.push(top);
+      top += HEIGHTS[kind];
+    }
+    return all;
+  }, [lines]);
+  const anchor = useAnchor(scroller, {
+    // Whatever changes these is the person's own doing.
+    causes: [current?.key, current?.row.decision, queue.arrangement, latest],
+    top: tops[index],
+    index,
+    height: HEIGHTS.item,
+    margin: HEIGHTS.group,
+  });
   const list = useVirtualizer({
     count: lines.length,
     getScrollElement: () => scroller.current,
-    estimateSize: (index) => HEIGHTS[lines[index]?.kind ?? "item"],
-    getItemKey: useCallback((index: number) => lines[index]?.key ?? index, [lines]),
-    overscan: 12,
-    scrollPaddingStart: HEIGHTS.pull,
-    scrollPaddingEnd: HEIGHTS.pull,
+    estimateSize: (place) => HEIGHTS[lines[place]?.kind ?? "item"],
+    getItemKey: useCallback((place: number) => lines[place]?.key ?? place, [lines]),
+    overscan: 8,
   });
 
-  const reveal = useEffectEvent((key: string | undefined) => {
-    const index = lines.findIndex((line) => line.key === key);
-    if (index >= 0) list.scrollToIndex(index);
+  // The focus follows the cursor, if it was on the cursor's row.
+  const hasFocus = useRef(false);
+  useLayoutEffect(() => {
+    const row = scroller.current?.querySelector<HTMLElement>(".queue-row.is-current");
+    const focused = document.activeElement;
+    if (hasFocus.current && (focused === document.body || focused?.matches(".queue-row")))
+      row?.focus({ preventScroll: true });
   });
-  useEffect(() => reveal(cursorKey), [cursorKey]);
 
+  function onClick(item: Item, event: MouseEvent, isBox: boolean): void {
+    if (event.shiftKey) selection.extend(current, item);
+    else if (isBox || event.ctrlKey || event.metaKey) selection.toggle(item);
+    else onShow(item.at);
+  }
+
+  const namesPull = groupingIn(listing) !== "pull" && "view" in listing.scope;
   function content(line: Line): ReactNode {
     switch (line.kind) {
       case "item":
         return (
-          <QueueRow item={line} isCurrent={line.key === cursorKey} namesPull={namesPull} onShow={onShow} />
+          <QueueRow
+            item={line}
+            isCurrent={line === current}
+            isSelected={selection.has(line)}
+            isTabStop={line === (index >= 0 ? current : queue.items[0])}
+            namesPull={namesPull}
+            onClick={(event, isBox) => onClick(line, event, isBox)}
+          />
         );
       case "section":
         return <h2 className="rule queue-section">{VIEW_NAMES[line.view]}</h2>;
-      case "pull":
+      case "group":
         return (
           <button
             type="button"
-            className="queue-pull"
+            className="queue-group"
             aria-expanded={line.isOpen}
-            onClick={() => onToggle(line.key)}
+            onClick={() => onFold(line.key)}
           >
             {line.isOpen ? <ChevronDown className="dim" /> : <ChevronRight className="dim" />}
-            <span className="medium clip">{line.pull.title}</span>{" "}
-            <span className="dim clip queue-pull-name">{pullLabel(line.key)}</span>{" "}
+            <span className="medium clip">{line.title}</span>{" "}
+            <span className="dim clip queue-group-detail">{line.detail}</span>{" "}
             <span className="dim figure push">{line.count || ""}</span>
           </button>
         );
     }
   }
 
+  const isNarrowed = queue.text.trim() !== "" || listing.filters.length > 0;
   return (
-    <div ref={scroller} className="queue-list">
-      {lines.length === 0 && <p className="empty dim">{empty}</p>}
-      <ul aria-label="Feedback" style={{ height: list.getTotalSize() }}>
-        {list.getVirtualItems().map(({ index, key, start, size }) => {
-          const line = lines[index];
-          return (
-            line && (
-              <li key={key} style={{ top: start, height: size }}>
-                {content(line)}
-              </li>
-            )
-          );
-        })}
-      </ul>
+    <div className="queue-frame">
+      <div ref={scroller} className={`queue-list ${selection.items.length > 0 ? "is-selecting" : ""}`}>
+        {lines.length === 0 && <p className="empty dim">{isNarrowed ? "Nothing matches." : "No items."}</p>}
+        <ul
+          aria-label="Feedback"
+          style={{ height: list.getTotalSize() }}
+          onFocus={(event) => {
+            hasFocus.current = event.target.matches(".queue-row");
+          }}
+          onBlur={() => {
+            hasFocus.current = false;
+          }}
+        >
+          {list.getVirtualItems().map(({ index: place, key, start, size }) => {
+            const line = lines[place];
+            return (
+              line && (
+                <li
+                  key={key}
+                  style={{ top: start, height: size }}
+                  aria-posinset={place + 1}
+                  aria-setsize={lines.length}
+                >
+                  {content(line)}
+                </li>
+              )
+            );
+          })}
+        </ul>
+      </div>
+      {anchor.arrived > 0 && (
+        <Button size="small" className="accent queue-arrived" icon={ArrowUp} onClick={anchor.showTop}>
+          {anchor.arrived} new above
+        </Button>
+      )}
     </div>
   );
 }

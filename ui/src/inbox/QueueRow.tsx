@@ -1,10 +1,12 @@
 // One item in the queue: its severity and advice, or its decision and how that stands.
 
-import { Clock, type LucideIcon, MessageCircleQuestion, Wrench, X } from "lucide-react";
-import type { ReactNode } from "react";
-import type { Advice, FeedbackKind, FixState, OnItem, Row } from "../generated/wire";
+import * as Checkbox from "@radix-ui/react-checkbox";
+import { Check, Clock, type LucideIcon, MessageCircleQuestion, Wrench, X } from "lucide-react";
+import type { MouseEvent, ReactNode } from "react";
+import type { Advice, FixState, Row } from "../generated/wire";
 import { SeverityMark, type Status, StatusMark } from "../parts/Marks";
 import { ADVICE, count, DECIDED, fileName, pullName } from "../words";
+import { KIND_NAMES } from "./filters";
 import type { Item } from "./queue";
 
 const ADVICE_ICONS: Record<Advice, LucideIcon> = {
@@ -13,11 +15,6 @@ const ADVICE_ICONS: Record<Advice, LucideIcon> = {
   already_fixed: X,
   defer: Clock,
   ask: MessageCircleQuestion,
-};
-const KINDS: Record<FeedbackKind, string> = {
-  "review-comment": "Thread",
-  review: "Review body",
-  "issue-comment": "Conversation",
 };
 
 type Standing = { status: Status; text: string; tone: string };
@@ -41,13 +38,28 @@ export function standingOf(row: Row): Standing | undefined {
 }
 
 export function placeOf(row: Row): string {
-  if (!row.path) return KINDS[row.kind];
+  if (!row.path) return KIND_NAMES[row.kind];
   return row.line === null ? fileName(row.path) : `${fileName(row.path)}:${row.line}`;
 }
 
-type Props = { item: Item; isCurrent: boolean; namesPull: boolean; onShow: (at: OnItem) => void };
+type Props = {
+  item: Item;
+  isCurrent: boolean;
+  isSelected: boolean;
+  isTabStop: boolean;
+  /** No heading names its pull request. */
+  namesPull: boolean;
+  onClick: (event: MouseEvent, isBox: boolean) => void;
+};
 
-export function QueueRow({ item: { at, row, pull }, isCurrent, namesPull, onShow }: Props): ReactNode {
+export function QueueRow({
+  item: { row, pull },
+  isCurrent,
+  isSelected,
+  isTabStop,
+  namesPull,
+  onClick,
+}: Props): ReactNode {
   const standing = standingOf(row);
   function verdict(): ReactNode {
     if (row.is_broken) return <span className="danger medium">Broken file</span>;
@@ -64,28 +76,41 @@ export function QueueRow({ item: { at, row, pull }, isCurrent, namesPull, onShow
     );
   }
   return (
-    <button
-      type="button"
-      className={`queue-row ${isCurrent ? "is-current" : ""}`}
-      aria-current={isCurrent}
-      tabIndex={isCurrent ? 0 : -1}
-      onClick={() => onShow(at)}
-    >
-      {standing ? <StatusMark status={standing.status} /> : <SeverityMark severity={row.severity} />}
-      <span className="row">
-        <span className={`grow clip ${standing ? "dim" : "medium"}`}>{row.title}</span>{" "}
-        {row.duplicates.length > 0 && (
-          <span className="badge">+{count(row.duplicates.length, "duplicate")}</span>
-        )}
-      </span>{" "}
-      <span className="row meta queue-detail">
-        <span className="grow clip">
-          {namesPull && `${pullName(pull)} · `}
-          {(row.view === "set_aside" && row.set_aside) || placeOf(row)}
-          <span className="wide-only"> · {row.author.login}</span>
+    <>
+      <button
+        type="button"
+        className={`queue-row ${isCurrent ? "is-current" : ""} ${isSelected ? "is-selected" : ""}`}
+        aria-current={isCurrent}
+        tabIndex={isTabStop ? 0 : -1}
+        onClick={(event) => onClick(event, false)}
+      >
+        {standing ? <StatusMark status={standing.status} /> : <SeverityMark severity={row.severity} />}
+        <span className="row">
+          <span className={`grow clip ${standing ? "dim" : "medium"}`}>{row.title}</span>{" "}
+          {row.duplicates.length > 0 && (
+            <span className="badge">+{count(row.duplicates.length, "duplicate")}</span>
+          )}
         </span>{" "}
-        <span className="queue-verdict">{verdict()}</span>
-      </span>
-    </button>
+        <span className="row meta queue-detail">
+          <span className="grow clip">
+            {namesPull && `${pullName(pull)} · `}
+            {(row.view === "set_aside" && row.set_aside) || placeOf(row)}
+            <span className="wide-only"> · {row.author.login}</span>
+          </span>{" "}
+          <span className="queue-verdict">{verdict()}</span>
+        </span>
+      </button>
+      <Checkbox.Root
+        className="queue-box"
+        aria-label={`Select ${row.title}`}
+        checked={isSelected}
+        tabIndex={-1}
+        // Space is for the cursor's item, so the box never takes the focus.
+        onMouseDown={(event) => event.preventDefault()}
+        onClick={(event) => onClick(event, true)}
+      >
+        <Check />
+      </Checkbox.Root>
+    </>
   );
 }

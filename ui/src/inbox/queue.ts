@@ -1,17 +1,11 @@
-// Turns the inbox into the lines of the queue.
+// What the queue knows of each pull request. It is worked out once for each `PullView`.
 
-import type { OnItem, PullKey, PullView, Row, Severity, View } from "../generated/wire";
+import type { ItemId, OnItem, PullView, Row, Severity, View } from "../generated/wire";
 import { itemKey, type QueueView, type Scope } from "../place";
 import { count } from "../words";
 
-export type Item = { kind: "item"; key: string; at: OnItem; pull: PullView; row: Row };
-
-export type Line =
-  | Item
-  | { kind: "pull"; key: string; pull: PullView; count: number; isOpen: boolean }
-  | { kind: "section"; key: string; view: View };
-
-export type Order = "pull" | "rank";
+/** A row with its duplicates, which `rows` holds too. */
+export type Item = { kind: "item"; key: string; at: OnItem; pull: PullView; row: Row; rows: Row[] };
 
 export const VIEW_NAMES: Record<View, string> = {
   waiting: "Waiting on me",
@@ -22,18 +16,53 @@ export const VIEW_NAMES: Record<View, string> = {
   done: "Done",
 };
 
-const SECTIONS = Object.keys(VIEW_NAMES) as View[];
+export const SEVERITIES: (Severity | null)[] = ["critical", "major", "moderate", null, "minor", "nitpick"];
+
+type Digest = {
+  items: Item[];
+  /** A duplicate's id gives its lead. */
+  byId: Map<ItemId, Item>;
+  counts: Partial<Record<View, number>>;
+  /** The place of its most severe item. Decided items count, so that deciding never moves a group. */
+  urgency: number;
+};
+
+const digests = new WeakMap<PullView, Digest>();
 
 const isLead = (row: Row): boolean => row.lead === null || row.lead === row.id;
 
+export function digestOf(pull: PullView): Digest {
+  const known = digests.get(pull);
+  if (known) return known;
+  const digest: Digest = { items: [], byId: new Map(), counts: {}, urgency: SEVERITIES.length };
+  for (const row of pull.items.filter(isLead)) {
+    const at = { pull: pull.key, id: row.id };
+    const item: Item = { kind: "item", key: itemKey(at), at, pull, row, rows: [row] };
+    digest.items.push(item);
+    digest.byId.set(row.id, item);
+    digest.counts[row.view] = (digest.counts[row.view] ?? 0) + 1;
+    if (row.view === "waiting" || row.view === "decided" || row.view === "deferred")
+      digest.urgency = Math.min(digest.urgency, SEVERITIES.indexOf(row.severity));
+  }
+  for (const row of pull.items) {
+    const lead = isLead(row) ? undefined : digest.byId.get(row.lead ?? "");
+    if (!lead) continue;
+    lead.rows.push(row);
+    digest.byId.set(row.id, lead);
+  }
+  digests.set(pull, digest);
+  return digest;
+}
+
+export function itemAt(pulls: PullView[], at: OnItem): Item | undefined {
+  const pull = pulls.find(({ key }) => key === at.pull);
+  return pull && digestOf(pull).byId.get(at.id);
+}
+
 export const isReady = (pull: PullView): boolean => pull.has_round || pull.activity === "interrupted";
 
-export function countIn(pulls: PullView[], view: QueueView): number {
-  return pulls.reduce(
-    (sum, pull) => sum + pull.items.filter((row) => row.view === view && isLead(row)).length,
-    0,
-  );
-}
+export const countIn = (pulls: PullView[], view: QueueView): number =>
+  pulls.reduce((sum, pull) => sum + (digestOf(pull).counts[view] ?? 0), 0);
 
 export function roundSummary(pull: PullView): string {
   if (pull.activity === "interrupted") return "Publishing was interrupted";
@@ -47,82 +76,23 @@ export function roundSummary(pull: PullView): string {
   return `${rows.length} decided${fixes}`;
 }
 
+export const mainView = (scope: Scope): QueueView => ("view" in scope ? scope.view : "waiting");
+
 /** The section in which a scope lists a row, if it does. */
-function sectionOf(row: Row, scope: Scope): View | undefined {
+export function sectionOf(row: Row, scope: Scope): View | undefined {
   if ("pull" in scope || row.view === scope.view) return row.view;
   return scope.view === "waiting" && (row.view === "decided" || row.in_round) ? "decided" : undefined;
 }
 
-const SEVERITIES: (Severity | null)[] = ["critical", "major", "moderate", null, "minor", "nitpick"];
-
-/** By each one's most severe item. Decided items count, so that deciding never moves a group. */
-function byUrgency(pulls: PullView[]): PullView[] {
-  const counts = (row: Row): boolean =>
-    row.view === "waiting" || row.view === "decided" || row.view === "deferred";
-  const worst = (pull: PullView): number =>
-    pull.items
-      .filter(counts)
-      .reduce((least, row) => Math.min(least, SEVERITIES.indexOf(row.severity)), SEVERITIES.length);
-  return pulls.toSorted((a, b) => worst(a) - worst(b));
-}
-
-export type Listing = {
-  scope: Scope;
-  order: Order;
-  closed: ReadonlySet<PullKey>;
-  /** The search and the filter. A group is listed if any of its items passes. */
-  passes: (pull: PullView, row: Row) => boolean;
-};
-
-export function linesOf(pulls: PullView[], { scope, order, closed, passes }: Listing): Line[] {
-  const main: View = "view" in scope ? scope.view : "waiting";
-
-  function itemsOf(pull: PullView): Item[] {
-    const passing = new Set(pull.items.filter((row) => passes(pull, row)).map((row) => row.lead ?? row.id));
-    return pull.items
-      .filter((row) => isLead(row) && passing.has(row.id) && sectionOf(row, scope))
-      .map((row) => {
-        const at = { pull: pull.key, id: row.id };
-        return { kind: "item", key: itemKey(at), at, pull, row };
-      });
-  }
-
-  function inSections(items: Item[], owner: string): Line[] {
-    return SECTIONS.flatMap((view): Line[] => {
-      const own = items.filter((item) => sectionOf(item.row, scope) === view);
-      return view === main || own.length === 0
-        ? own
-        : [{ kind: "section", key: `${owner} ${view}`, view }, ...own];
-    });
-  }
-
-  if ("pull" in scope)
-    return inSections(pulls.filter((pull) => pull.key === scope.pull).flatMap(itemsOf), "");
-  if (order === "rank")
-    return inSections(
-      pulls.flatMap(itemsOf).sort((a, b) => a.row.rank - b.row.rank),
-      "",
-    );
-  return byUrgency(pulls).flatMap((pull): Line[] => {
-    const items = itemsOf(pull);
-    if (items.length === 0) return [];
-    const isOpen = !closed.has(pull.key);
-    const own = items.filter((item) => item.row.view === main).length;
-    return [
-      { kind: "pull", key: pull.key, pull, count: own, isOpen },
-      ...(isOpen ? inSections(items, pull.key) : []),
-    ];
-  });
-}
-
 /** Whether the cursor stops at an item by itself: at the start, and after a decision. */
-export function isOpenIn(scope: Scope, { row }: Item): boolean {
-  return row.view === ("view" in scope ? scope.view : "waiting");
-}
+export const isOpenIn = (scope: Scope, { row }: Item): boolean => row.view === mainView(scope);
 
-/** The first open item after the one at `index`, going round to the top. */
-export function nextOpen(items: Item[], index: number, scope: Scope): Item | undefined {
-  return [...items.slice(index + 1), ...items.slice(0, Math.max(index, 0))].find((item) =>
-    isOpenIn(scope, item),
-  );
+/** The first item after the one at `index` that `fits`, going round to the top. */
+export function nextAfter(items: Item[], index: number, fits: (item: Item) => boolean): Item | undefined {
+  for (let step = 1; step <= items.length; step++) {
+    const place = (index + step) % items.length;
+    const item = items[place];
+    if (item && place !== index && fits(item)) return item;
+  }
+  return undefined;
 }

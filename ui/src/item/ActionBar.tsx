@@ -1,19 +1,11 @@
 // The four decisions, always in the same places, with the recommended one filled.
 
-import {
-  CalendarDays,
-  ChevronUp,
-  CircleDot,
-  Clock,
-  MessageCircleQuestion,
-  Reply,
-  Wrench,
-  X,
-} from "lucide-react";
+import { ChevronUp, Clock, MessageCircleQuestion, Reply, Wrench, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Row } from "../generated/wire";
 import { Button, type ButtonProps } from "../parts/Button";
-import { Menu, MenuItem } from "../parts/Menu";
+import { ActionItem, Menu, MenuItem } from "../parts/Menu";
+import { DECIDE } from "./actions";
 
 export type Verb = "implement" | "decline" | "defer" | "ask";
 
@@ -23,13 +15,17 @@ type Props = {
   /** The decision that waits for the item to load. */
   waiting: Verb | undefined;
   onAct: (verb: Verb) => void;
-  onDefer: (how: "reply" | "issue" | "date") => void;
+  onDeferWithReply: () => void;
   onUndo: (() => void) | undefined;
 };
 
-export function ActionBar({ row, isLocked, waiting, onAct, onDefer, onUndo }: Props): ReactNode {
-  const advice = row?.decision || isLocked ? undefined : row?.advice;
-  const advised = advice === "already_fixed" ? "decline" : advice;
+export function advisedVerb(row: Row | undefined, isLocked: boolean): Verb | undefined {
+  if (!row?.advice || row.decision || isLocked) return undefined;
+  return row.advice === "already_fixed" ? "decline" : row.advice;
+}
+
+export function ActionBar({ row, isLocked, waiting, onAct, onDeferWithReply, onUndo }: Props): ReactNode {
+  const advised = advisedVerb(row, isLocked);
   const look = (verb: Verb): ButtonProps => ({
     size: "large",
     look: verb === advised ? "primary" : "plain",
@@ -46,28 +42,30 @@ export function ActionBar({ row, isLocked, waiting, onAct, onDefer, onUndo }: Pr
         Implement
       </Button>
       <Button {...does("decline")} icon={X} keys="X">
-        {advice === "already_fixed" ? "Already fixed" : "Decline"}
+        {advised && row?.advice === "already_fixed" ? "Already fixed" : "Decline"}
       </Button>
       <span className="split-button">
         <Button {...does("defer")} icon={Clock} keys="D">
           Defer
         </Button>
         <Menu trigger={<Button {...look("defer")} icon={ChevronUp} aria-label="More ways to defer" />}>
-          <MenuItem icon={Reply} onSelect={() => onDefer("reply")}>
+          <MenuItem icon={Reply} onSelect={onDeferWithReply}>
             With a reply…
           </MenuItem>
-          <MenuItem icon={CircleDot} onSelect={() => onDefer("issue")}>
-            With a follow-up issue…
-          </MenuItem>
-          <MenuItem icon={CalendarDays} onSelect={() => onDefer("date")}>
-            Until a date…
-          </MenuItem>
+          <ActionItem action={DECIDE.actions.deferWithIssue}>With a follow-up issue…</ActionItem>
+          <ActionItem action={DECIDE.actions.deferUntil}>Until a date…</ActionItem>
         </Menu>
       </span>
       <Button {...does("ask")} icon={MessageCircleQuestion} keys="A">
         Ask
       </Button>
-      <Button look="quiet" size="small" className="push" keys="U" disabled={!onUndo} onClick={onUndo}>
+      <span className="push" />
+      {advised && (
+        <Button look="quiet" size="small" className="roomy-only" keys="Y" onClick={() => onAct(advised)}>
+          Accept advice
+        </Button>
+      )}
+      <Button look="quiet" size="small" keys="U" disabled={!onUndo} onClick={onUndo}>
         Undo
       </Button>
     </div>

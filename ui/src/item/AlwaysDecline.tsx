@@ -2,6 +2,7 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { useActions } from "../actions";
 import type { OnItem, Suppression } from "../generated/wire";
 import { placeOf } from "../inbox/QueueRow";
 import { Button, type ButtonProps } from "../parts/Button";
@@ -11,9 +12,11 @@ import { ProblemNote } from "../parts/Note";
 import { Unanswered } from "../parts/States";
 import { ask, useCommand } from "../queries";
 import { count, pullLabel } from "../words";
+import { DECIDE } from "./actions";
 
 export function AlwaysDecline({ at, ...look }: ButtonProps & { at: OnItem }): ReactNode {
   const [state, setState] = useState<"open" | "added">();
+  useActions(DECIDE, { alwaysDecline: !state && (() => setState("open")) });
   if (state === "added") return <span className="meta ok">Rule added</span>;
   return (
     <>

@@ -2,6 +2,7 @@
 
 import { FileText, RefreshCw, ScanSearch } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useActions } from "../actions";
 import { AtWork, NoAgent, PastLog } from "../analysis/AnalysisLog";
 import { Citations } from "../analysis/Citations";
 import { type Answers, Asked, Facts, QuotedRule, rubricName } from "../analysis/Judged";
@@ -12,6 +13,7 @@ import { InlineCode } from "../parts/InlineCode";
 import { Note, ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
 import { ADVICE, capital, DECIDED, fileName } from "../words";
+import { ITEM } from "./actions";
 import { Section } from "./Section";
 import { summaryOf } from "./summary";
 
@@ -27,6 +29,8 @@ export function Analysis({ at, item, evidence, onReason, onAnswer, onAsk }: Prop
   const analyze = useCommand("analyze");
   const [isWhole, setIsWhole] = useState(false);
   const isOpen = row.decision === null && !row.is_broken && row.view !== "done" && row.view !== "set_aside";
+  const run = (): void => analyze.mutate({ pull: at.pull, ids: [at.id], again: true });
+  useActions(ITEM, { analyse: isOpen && !analyze.isPending && row.analysing !== "running" && run });
   if (!analysis && !item.analysis_problem && !earlier && !isOpen) return null;
 
   const again = (label: string, look: "plain" | "quiet"): ReactNode => (
@@ -35,7 +39,7 @@ export function Analysis({ at, item, evidence, onReason, onAnswer, onAsk }: Prop
       look={look}
       icon={label === "Analyse" ? ScanSearch : RefreshCw}
       isBusy={analyze.isPending}
-      onClick={() => analyze.mutate({ pull: at.pull, ids: [at.id], again: true })}
+      onClick={run}
     >
       {label}
     </Button>

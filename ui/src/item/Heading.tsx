@@ -2,6 +2,7 @@
 
 import { Split } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useActions } from "../actions";
 import { Path } from "../code/Code";
 import type { ItemView, OnItem } from "../generated/wire";
 import { placeOf, standingOf } from "../inbox/QueueRow";
@@ -11,6 +12,7 @@ import { Note, ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
 import { capital, count, listed } from "../words";
 import { AlwaysDecline } from "./AlwaysDecline";
+import { ITEM } from "./actions";
 
 export function Heading({
   at,
@@ -27,6 +29,11 @@ export function Heading({
   const treat = useCommand("treat_as_feedback");
   const standing = standingOf(row);
   const others = duplicates.map((other) => other.author.login).filter((login) => login !== row.author.login);
+  const canTreat = row.view === "set_aside" || (row.view === "replied" && !standing);
+  useActions(ITEM, {
+    duplicates: duplicates.length > 0 && (() => setShowsDuplicates(!showsDuplicates)),
+    treat: canTreat && (() => treat.mutate(at)),
+  });
   const treatButton = (
     <Button size="small" isBusy={treat.isPending} onClick={() => treat.mutate(at)}>
       Treat as feedback

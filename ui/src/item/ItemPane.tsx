@@ -1,7 +1,8 @@
 // One item: thread, code, analysis, fix and reply, above the bar that decides it.
 
-import { ArrowUpRight, ChevronRight, GitPullRequest } from "lucide-react";
+import { ArrowLeft, ArrowUpRight, ChevronRight, GitPullRequest } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { useActions, useEscape, useHeldKeys } from "../actions";
 import { call } from "../core";
 import { saveDrafts } from "../drafts";
 import { FixDialog } from "../editor/FixDialog";
@@ -9,13 +10,14 @@ import { hasUnsavedEdits } from "../editor/useFiles";
 import { guidanceSaved, useGuidance } from "../fixing/useGuidance";
 import type { Decide, Decision, OnItem, PullView } from "../generated/wire";
 import type { Made } from "../inbox/useDecisions";
-import { useKeys } from "../keys";
-import { Key } from "../parts/Button";
+import { IconButton, Key } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
 import { Unanswered } from "../parts/States";
+import { useNavigation } from "../place";
 import { pullLabel } from "../words";
-import { ActionBar, type Verb } from "./ActionBar";
+import { ActionBar, advisedVerb, type Verb } from "./ActionBar";
 import { Analysis } from "./Analysis";
+import { DECIDE, ITEM } from "./actions";
 import { DeferDialog } from "./DeferDialog";
 import { Excerpt } from "./Excerpt";
 import { Fix } from "./Fix";
@@ -30,9 +32,15 @@ type Props = {
   at: OnItem;
   pull: PullView | undefined;
   position: string | undefined;
+  /** For the header. */
+  menu: ReactNode;
+  /** Takes the place of the action bar, and its keys. */
+  bar: ReactNode;
+  /** Present where the item covers the queue. */
+  onBack: (() => void) | undefined;
   onShow: (at: OnItem) => void;
   onDecide: (made: Made, send: () => Promise<unknown>) => void;
-  onUndo: (at: OnItem, title: string) => void;
+  onUndo: (at: OnItem) => void;
   onUndoLast: (() => void) | undefined;
   /** Shown just above the action bar. */
   children: ReactNode;
@@ -42,6 +50,9 @@ export function ItemPane({
   at,
   pull,
   position,
+  menu,
+  bar,
+  onBack,
   onShow,
   onDecide,
   onUndo,
@@ -54,15 +65,19 @@ export function ItemPane({
   const item = query.data && row && { ...query.data, row };
   const fix = code.data?.fix;
   const reply = useReply(at, item, fix?.reply);
+  const { go } = useNavigation();
+  const article = useRef<HTMLElement>(null);
   const link = useRef<HTMLAnchorElement>(null);
   const [dialog, setDialog] = useState<"fix" | "date" | "issue">();
   const [wanted, setWanted] = useState<Verb>();
+  const wasDecided = useRef(false);
 
   const isPublished = row?.view === "done" && row.decision !== null;
   const isLocked = !row || row.is_broken || isPublished;
   const made = (decision: Decision): Made => ({ at, title: row?.title ?? "", decision });
 
   function decide(decision: Decision, extra?: Partial<Decide>): void {
+    wasDecided.current = true;
     onDecide(made(decision), () =>
       Promise.all([saveDrafts(at.pull), guidanceSaved()]).then(() =>
         call("decide", { ...at, decision, ...extra }),
@@ -76,7 +91,8 @@ export function ItemPane({
   const guide = item?.agent && !isLocked ? guidance.open : undefined;
 
   function act(verb: Verb): void {
-    if (isLocked) return;
+    wasDecided.current = false;
+    if (isLocked) return setWanted(undefined);
     // A key that comes before what it depends on is carried out once that has loaded.
     const waits = !item || (verb === "implement" && row.has_fix && code.isPending);
     setWanted(waits ? verb : undefined);
@@ -112,29 +128,56 @@ export function ItemPane({
   useEffect(() => {
     if (wanted && canAct) actNow(wanted);
   }, [wanted, canAct]);
+  const isWaiting = wanted !== undefined && (item !== undefined || !query.error);
+  useHeldKeys(isWaiting, () => wasDecided.current);
+  useEscape(wanted && (() => setWanted(undefined)));
 
   const isUndoable = row?.decision && (item?.can_undo || query.data?.row.decision !== row.decision);
-  const undo = isUndoable ? () => onUndo(at, row.title) : onUndoLast;
+  const undo = isUndoable ? () => onUndo(at) : onUndoLast;
   const editFix = isLocked ? undefined : () => setDialog("fix");
-  useKeys({
-    i: () => act("implement"),
-    "shift+i": guide && (() => guide()),
-    x: () => act("decline"),
-    d: () => act("defer"),
-    a: () => act("ask"),
-    u: undo,
-    e: () => reply.edit(reply.shown),
-    "shift+e": editFix,
-    o: () => link.current?.click(),
+  const advised = advisedVerb(row, isLocked);
+  const canDecide = !isLocked && !bar;
+  useActions(DECIDE, {
+    accept: canDecide && advised && (() => act(advised)),
+    implement: canDecide && (() => act("implement")),
+    guide: canDecide && guide && (() => guide()),
+    decline: canDecide && (() => act("decline")),
+    defer: canDecide && (() => act("defer")),
+    deferUntil: canDecide && (() => setDialog("date")),
+    deferWithIssue: canDecide && (() => setDialog("issue")),
+    ask: canDecide && (() => act("ask")),
+    undo,
+  });
+  const scroll = (pages: number) => () => article.current?.scrollBy(0, pages * article.current.clientHeight);
+  useActions(ITEM, {
+    editReply: !isLocked && (() => reply.edit(reply.shown)),
+    editFix,
+    open: Boolean(item?.url) && (() => link.current?.click()),
+    scrollDown: scroll(0.8),
+    scrollUp: scroll(-0.8),
   });
 
   return (
     <>
       <header className="pane-header item-header">
-        <GitPullRequest className="dim" />
+        {onBack ? (
+          <IconButton label="Back to the queue" icon={ArrowLeft} onClick={onBack} />
+        ) : (
+          <GitPullRequest className="dim" />
+        )}
         <span className="clip item-pull">{pullLabel(at.pull)}</span>
         <ChevronRight className="dim" />
-        <span className="grow clip">{pull?.title}</span>
+        <span className="row grow">
+          <button
+            type="button"
+            className="clip item-overview"
+            title="Open the overview"
+            onClick={() => go({ screen: "overview", pull: at.pull })}
+          >
+            {pull?.title ?? "Overview"}
+          </button>
+          {menu}
+        </span>
         {position && (
           <span className="row meta figure item-position">
             {position}
@@ -145,14 +188,15 @@ export function ItemPane({
           </span>
         )}
         {item?.url && (
-          <a ref={link} className="button is-quiet is-small" href={item.url}>
-            Open on GitHub
+          <a ref={link} className="button is-quiet is-small" href={item.url} aria-label="Open on GitHub">
+            <span className="item-link">Open on GitHub</span>
             <ArrowUpRight />
           </a>
         )}
       </header>
       {item ? (
-        <article className="pane-body item" aria-label={item.row.title}>
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard has to be able to scroll it.
+        <article ref={article} className="pane-body item" aria-label={item.row.title} tabIndex={0}>
           <ProblemNote problem={query.error} tone="warn" about="This item is shown as it was." />
           <Heading at={at} item={item} onShow={onShow} />
           <Thread item={item} />
@@ -199,14 +243,16 @@ export function ItemPane({
         <Unanswered query={query} loading="Opening the item…" />
       )}
       {children}
-      <ActionBar
-        row={row}
-        isLocked={isLocked}
-        waiting={wanted}
-        onAct={act}
-        onDefer={(how) => (how === "reply" ? reply.edit("defer") : setDialog(how))}
-        onUndo={undo}
-      />
+      {bar || (
+        <ActionBar
+          row={row}
+          isLocked={isLocked}
+          waiting={wanted}
+          onAct={act}
+          onDeferWithReply={() => reply.edit("defer")}
+          onUndo={undo}
+        />
+      )}
       {dialog === "fix" && (
         <FixDialog
           at={at}

@@ -2,8 +2,9 @@
 
 import { CornerDownLeft, Ellipsis, Lightbulb, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
+import { useActions } from "../actions";
 import type { Decision, ItemView, OnItem } from "../generated/wire";
-import { MOD, useKeys } from "../keys";
+import { MOD } from "../keys";
 import { Button, IconButton, Key } from "../parts/Button";
 import { Segments, Toggle } from "../parts/Fields";
 import { Menu, MenuItem, MenuLabel } from "../parts/Menu";
@@ -11,6 +12,7 @@ import { ProblemNote } from "../parts/Note";
 import { ReplyField } from "../parts/ReplyText";
 import { useCommand } from "../queries";
 import type { Verb } from "./ActionBar";
+import { ITEM } from "./actions";
 import { Section } from "./Section";
 import type { Reply } from "./useReply";
 
@@ -43,7 +45,7 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
     resolves === undefined
       ? undefined
       : () => adjust.mutate({ ...at, change: { kind: "resolve", resolve: !resolves } });
-  useKeys({ r: toggleResolve });
+  useActions(ITEM, { resolve: toggleResolve });
   if (item.route === "nowhere" && shown !== "defer") {
     return (
       <Section label="Reply">

@@ -8,6 +8,9 @@ import type { Advice, Decision, ItemView, OnItem, Problem } from "../generated/w
 import { focusAtEnd } from "../parts/ReplyText";
 import { refresh } from "../queries";
 
+/** The most typing that a crash can lose, in milliseconds. */
+export const SAVE_AFTER = 250;
+
 const ADVISED: Record<Advice, Decision> = {
   implement: "implement",
   decline: "decline",
@@ -70,7 +73,7 @@ export function useReply(at: OnItem, item: ItemView | undefined, fixReply: strin
       setChosen(decision);
       setTyped((now) => ({ ...now, [decision]: text }));
       keepDraft({ ...at, decision, text });
-      timer.current ??= window.setTimeout(save, 400);
+      timer.current ??= window.setTimeout(save, SAVE_AFTER);
     },
     reset(decision) {
       keepDraft({ ...at, decision, text: null });

@@ -2,6 +2,7 @@
 
 import { Check, Copy, LoaderCircle, type LucideIcon } from "lucide-react";
 import { type ComponentProps, type ReactNode, useEffect, useState } from "react";
+import { capsOf } from "../keys";
 
 export type ButtonProps = ComponentProps<"button"> & {
   look?: "plain" | "primary" | "quiet" | "link";
@@ -55,6 +56,19 @@ export function Key({ children }: { children: string }): ReactNode {
     <kbd className="key" aria-hidden>
       {children}
     </kbd>
+  );
+}
+
+/** `keys` is named as in an action. Unless it `isRead`, a screen reader passes over it. */
+export function Caps({ keys, isRead }: { keys: string; isRead?: boolean }): ReactNode {
+  return (
+    <span className="caps" aria-hidden={!isRead}>
+      {capsOf(keys).map((cap) => (
+        <kbd key={cap} className="key">
+          {cap}
+        </kbd>
+      ))}
+    </span>
   );
 }
 

@@ -2,7 +2,7 @@
 
 import * as Modal from "@radix-ui/react-dialog";
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { IconButton } from "./Button";
 
 type Props = { title: string; detail?: string; className?: string; onClose: () => void; children: ReactNode };
@@ -12,6 +12,12 @@ export function Dialog({ title, detail, className = "", onClose, children }: Pro
   const onEscape = (event: KeyboardEvent): void => {
     if (event.target instanceof Element && event.target.closest(".cm-panels")) event.preventDefault();
   };
+  const [opener] = useState(document.activeElement);
+  const giveFocusBack = (event: Event): void => {
+    event.preventDefault();
+    if (document.activeElement === document.body && opener instanceof HTMLElement)
+      opener.focus({ preventScroll: true });
+  };
   return (
     <Modal.Root open onOpenChange={onClose}>
       <Modal.Portal>
@@ -20,11 +26,12 @@ export function Dialog({ title, detail, className = "", onClose, children }: Pro
           className={`dialog ${className}`}
           aria-describedby={undefined}
           onEscapeKeyDown={onEscape}
+          onCloseAutoFocus={giveFocusBack}
         >
-          <header className="pane-header">
+          <div className="pane-header">
             <Modal.Title>{title}</Modal.Title>
             <span className="dim clip">{detail}</span>
-          </header>
+          </div>
           {children}
           {/* Last, so that the first field gets the focus. */}
           <IconButton className="dialog-close" label="Close" icon={X} onClick={onClose} />
@@ -46,7 +53,7 @@ export function DialogForm({ onSubmit, actions, children }: FormProps): ReactNod
       }}
     >
       <div className="pane-body stack loose">{children}</div>
-      <footer className="pane-footer dialog-actions">{actions}</footer>
+      <div className="pane-footer dialog-actions">{actions}</div>
     </form>
   );
 }

@@ -3,6 +3,8 @@
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
 import { Check, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { type Action, isAvailable, perform } from "../actions";
+import { Caps } from "./Button";
 
 type Props = {
   trigger: ReactNode;
@@ -53,19 +55,37 @@ export function MenuItem({
   );
 }
 
+/** An action's entry, with its key. */
+export function ActionItem({ action, children }: { action: Action; children?: string }): ReactNode {
+  const { name, icon: Icon, keys } = action;
+  return (
+    <Dropdown.Item
+      className="menu-item"
+      disabled={!isAvailable(action)}
+      onSelect={() => setTimeout(perform, 0, action)}
+    >
+      {Icon && <Icon className="dim" />}
+      <span className="grow">{children ?? name}</span>
+      {keys?.[0] && <Caps keys={keys[0]} />}
+    </Dropdown.Item>
+  );
+}
+
 export type Option<T> = { value: T; label: ReactNode };
 
 export function MenuChoice<T extends string>({
+  label,
   value,
   options,
   onChange,
 }: {
+  label?: string;
   value: T;
   options: Option<T>[];
   onChange: (value: T) => void;
 }): ReactNode {
   return (
-    <Dropdown.RadioGroup value={value}>
+    <Dropdown.RadioGroup aria-label={label} value={value}>
       {options.map((option) => (
         <Dropdown.RadioItem
           key={option.value}

@@ -2,8 +2,9 @@
 
 import { Send } from "lucide-react";
 import type { ReactNode } from "react";
+import { useActions } from "../actions";
 import { AgentProgress, AgentReview, ToTest } from "../fixing/AgentRound";
-import type { ItemId, PullView, RoundView } from "../generated/wire";
+import type { ItemId, PullView, RoundAdjustment, RoundView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Toggle } from "../parts/Fields";
 import { InlineCode } from "../parts/InlineCode";
@@ -11,6 +12,7 @@ import { Note } from "../parts/Note";
 import { Part } from "../parts/Part";
 import { Empty } from "../parts/States";
 import { isLocal, listed, short } from "../words";
+import { PUBLISH } from "./actions";
 import { CommitList } from "./CommitList";
 import { ProposedChecks } from "./ProposedChecks";
 import { Replies } from "./Replies";
@@ -27,9 +29,17 @@ type Props = PreviewProps & {
 export function Preview({ view, round, pull, editing, onEditing }: Props): ReactNode {
   const isEmpty = view.commits.length + view.entries.length + view.left_out.length === 0;
   const canFold = view.can_fold || view.fold;
+  const isFixed = round.busy === "publishing" || round.isOutdated;
+  const adjust = (change: RoundAdjustment) => !isFixed && (() => round.adjustRound(change));
+  useActions(PUBLISH, {
+    replay: view.moved_from !== null && adjust({ kind: "replay" }),
+    afresh: view.moved_from !== null && adjust({ kind: "start_afresh" }),
+    fold: canFold && adjust({ kind: "fold", fold: !view.fold }),
+    request: view.reviewers.length > 0 && adjust({ kind: "request_review", request: !view.request_review }),
+  });
   return (
     <div className="pane-body">
-      <fieldset className="preview" disabled={round.busy === "publishing" || round.isOutdated}>
+      <fieldset className="preview" disabled={isFixed}>
         <div className="stack">
           {view.moved_from && (
             <Note

@@ -2,11 +2,12 @@
 
 import { ArrowLeft, CirclePause, Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useActions } from "../actions";
 import { call } from "../core";
 import type { PullKey, PullView, SyncState } from "../generated/wire";
 import { Report } from "../history/Report";
 import { IntentAfterRound } from "../intent/IntentNotes";
-import { MOD, useKeys } from "../keys";
+import { MOD } from "../keys";
 import { LogPane } from "../log/LogPane";
 import { useLog } from "../log/useLog";
 import { Button, IconButton, Key, Spinner } from "../parts/Button";
@@ -14,6 +15,7 @@ import { Note, ProblemNote } from "../parts/Note";
 import { Empty, Loading } from "../parts/States";
 import { useNavigation } from "../place";
 import { capital, pullLabel } from "../words";
+import { PUBLISH } from "./actions";
 import { Preview } from "./Preview";
 import { actionsOf } from "./sentence";
 import { useRound } from "./useRound";
@@ -33,14 +35,15 @@ export function Publish({
   const { back } = useNavigation();
   const activity = pull?.activity;
   const decided = pull?.items.filter((row) => row.in_round).map((row) => `${row.id} ${row.decision}`);
+  const [editing, setEditing] = useState<string>();
   const round = useRound(
     pullKey,
     activity !== "interrupted" && activity !== "publishing",
-    `${sync.synced_at} ${decided}`,
+    // A reply is saved as it is typed, which must not read as a change from elsewhere.
+    editing ? undefined : `${sync.synced_at} ${decided}`,
   );
   const { view, run, problem, isOutdated } = round;
   const steps = useLog(pullKey);
-  const [editing, setEditing] = useState<string>();
 
   const busy = round.busy ?? (activity === "publishing" && !run ? activity : undefined);
   const isInterrupted = activity === "interrupted" && !busy;
@@ -51,7 +54,14 @@ export function Publish({
     !isOutdated &&
     !view?.moved_from &&
     !view?.entries.some(({ id }) => id === editing);
-  useKeys({ "mod+enter": canPublish ? round.publish : undefined });
+  const abort = (): void => round.change(() => call("abort", { pull: pullKey }));
+  const canAbort = pull?.has_round && !busy && !run && !isInterrupted;
+  useActions(PUBLISH, {
+    publish: isInterrupted ? round.resume : canPublish && round.publish,
+    renew: (isOutdated || problem) && !busy && !isInterrupted && (() => round.show("remote")),
+    cancel: busy && round.cancel,
+    abort: canAbort && abort,
+  });
 
   function body(): ReactNode {
     if (run)
@@ -71,7 +81,7 @@ export function Publish({
           title="Publishing was interrupted"
           text="You confirmed this run before. Resuming asks GitHub what arrived, and sends only the rest."
         >
-          <Button look="primary" size="large" onClick={round.resume}>
+          <Button look="primary" size="large" keys={`${MOD} ↵`} onClick={round.resume}>
             Resume
           </Button>
         </Empty>
@@ -98,7 +108,6 @@ export function Publish({
         </>
       );
     if (run || isInterrupted) return run && <span className="clip">This report is kept in History.</span>;
-    const canAbort = pull?.has_round;
     return (
       <>
         {canAbort && (
@@ -107,7 +116,7 @@ export function Publish({
             size="small"
             className="publish-abort"
             title="Undo every decision of this round. Fixes and drafts are kept."
-            onClick={() => round.change(() => call("abort", { pull: pullKey }))}
+            onClick={abort}
           >
             Abort round
           </Button>
@@ -144,7 +153,12 @@ export function Publish({
             <Note
               tone="warn"
               actions={
-                <Button size="small" disabled={busy !== undefined} onClick={() => round.show("remote")}>
+                <Button
+                  size="small"
+                  keys="N"
+                  disabled={busy !== undefined}
+                  onClick={() => round.show("remote")}
+                >
                   Show the new preview
                 </Button>
               }

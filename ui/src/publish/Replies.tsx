@@ -2,9 +2,10 @@
 
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useActions, useMoves } from "../actions";
 import type { Decision, ItemId } from "../generated/wire";
-import { moveKeys, useKeys } from "../keys";
 import { Part } from "../parts/Part";
+import { PUBLISH } from "./actions";
 import type { PreviewProps } from "./Preview";
 import { canResolve, hasReply, ReplyRow } from "./ReplyRow";
 
@@ -43,15 +44,15 @@ export function Replies({ view, round, editing, onEditing }: Props): ReactNode {
     if (current && hasReply(current)) round.adjust(current.id, { kind: "choice", choice });
     move(1);
   };
-  useKeys({
-    ...moveKeys(move),
-    a: choose("accept"),
-    s: choose("skip"),
-    e: current && hasReply(current) ? () => onEditing(current.id) : undefined,
-    r:
-      current && canResolve(current)
-        ? () => round.adjust(current.id, { kind: "resolve", resolve: !current.resolve })
-        : undefined,
+  useMoves(move);
+  useActions(PUBLISH, {
+    accept: current && choose("accept"),
+    skip: current && choose("skip"),
+    edit: current && hasReply(current) && (() => onEditing(current.id)),
+    resolve:
+      current &&
+      canResolve(current) &&
+      (() => round.adjust(current.id, { kind: "resolve", resolve: !current.resolve })),
   });
 
   return (

@@ -2,9 +2,10 @@
 
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { call } from "../core";
-import { keepDraft, unsavedDraft } from "../drafts";
+import { keepDraft, saveDrafts, unsavedDraft } from "../drafts";
 import type { Entry, ItemId } from "../generated/wire";
 import { Hints } from "../item/ReplyBox";
+import { SAVE_AFTER } from "../item/useReply";
 import { Button, CopyButton } from "../parts/Button";
 import { Toggle } from "../parts/Fields";
 import { Avatar } from "../parts/Marks";
@@ -29,6 +30,7 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
   const { id, decision } = entry;
   const at = { pull: view.pull, id };
   const field = useRef<HTMLTextAreaElement>(null);
+  const timer = useRef<number>(undefined);
   const [typed, setTyped] = useState<string>();
   const [showsDuplicates, setShowsDuplicates] = useState(false);
   const duplicates = view.entries.filter((other) => other.lead === id && other !== entry);
@@ -42,6 +44,12 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
   useEffect(() => {
     if (isEditing) focusAtEnd(field.current);
   }, [isEditing]);
+
+  function save(): void {
+    timer.current = undefined;
+    // A failure shows when the edit ends, because the preview saves again.
+    saveDrafts(view.pull).catch(() => {});
+  }
 
   function endEdit(): void {
     onEditing(undefined);
@@ -89,6 +97,7 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
               onChange={(text) => {
                 setTyped(text);
                 keepDraft({ ...at, decision, text });
+                timer.current ??= window.setTimeout(save, SAVE_AFTER);
               }}
             />
           </div>

@@ -1,16 +1,18 @@
 // The pull requests that have something to publish.
 
 import { ChevronRight, GitPullRequest, Send } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
+import { useActions, useMoves } from "../actions";
 import type { PullView } from "../generated/wire";
 import { isReady, roundSummary } from "../inbox/queue";
-import { moveKeys, useKeys } from "../keys";
 import { Empty } from "../parts/States";
 import { useNavigation } from "../place";
 import { pullLabel } from "../words";
+import { PUBLISH } from "./actions";
 
 export function Rounds({ pulls }: { pulls: PullView[] }): ReactNode {
   const { go } = useNavigation();
+  const list = useRef<HTMLUListElement>(null);
   const ready = pulls.filter(isReady);
   const [cursor, setCursor] = useState(ready[0]?.key);
   const index = Math.max(
@@ -18,11 +20,11 @@ export function Rounds({ pulls }: { pulls: PullView[] }): ReactNode {
     0,
   );
   const review = (pull: PullView | undefined): void => pull && go({ screen: "publish", pull: pull.key });
-  useKeys({
-    ...moveKeys((by) => setCursor(ready[index + by]?.key ?? cursor)),
-    enter: () => review(ready[index]),
-    p: () => review(ready[index]),
+  useMoves((by) => {
+    setCursor(ready[index + by]?.key ?? cursor);
+    list.current?.children[index + by]?.scrollIntoView({ block: "nearest" });
   });
+  useActions(PUBLISH, { open: ready.length > 0 && (() => review(ready[index])) });
   return (
     <main className="pane">
       <header className="pane-header">
@@ -36,7 +38,7 @@ export function Rounds({ pulls }: { pulls: PullView[] }): ReactNode {
           text="What you decide gathers here, by pull request, until you publish it."
         />
       ) : (
-        <ul className="rounds" aria-label="Rounds">
+        <ul ref={list} className="rounds" aria-label="Rounds">
           {ready.map((pull, place) => (
             <li key={pull.key}>
               <button

@@ -13,6 +13,7 @@ import type {
   RoundView,
   RunView,
 } from "../generated/wire";
+import { decisionsSent } from "../inbox/useDecisions";
 import { inOrder, refresh } from "../queries";
 
 export type Round = {
@@ -43,9 +44,9 @@ function hasNews(shown: RoundView, next: RoundView): boolean {
 
 /**
  * `canPreview` is false while an earlier run is unfinished. `signs` changes whenever the round may have:
- * after a sync, or a decision made elsewhere.
+ * after a sync, or a decision made elsewhere. It is absent while no comparison should be made.
  */
-export function useRound(pull: PullKey, canPreview: boolean, signs: string): Round {
+export function useRound(pull: PullKey, canPreview: boolean, signs: string | undefined): Round {
   const [queue] = useState(inOrder);
   const shown = useRef<RoundView>(undefined);
   const [view, setView] = useState<RoundView>();
@@ -70,6 +71,7 @@ export function useRound(pull: PullKey, canPreview: boolean, signs: string): Rou
   }
 
   async function preview(how: Refresh): Promise<RoundView> {
+    await decisionsSent();
     await saveDrafts(pull);
     return call("preview", { pull, refresh: how });
   }
@@ -108,8 +110,8 @@ export function useRound(pull: PullKey, canPreview: boolean, signs: string): Rou
     if (canPreview) open();
   }, [canPreview]);
 
-  const compare = useEffectEvent((_signs: string) => {
-    if (!view || jobs.length > 0) return;
+  const compare = useEffectEvent((now: string | undefined) => {
+    if (now === undefined || !view || jobs.length > 0) return;
     // A failure here needs no word, because `publish` makes the same comparison and reports it.
     queue(async () => {
       if (!shown.current) return;

@@ -1,6 +1,7 @@
 // Follows a pull request that the sync does not find by itself.
 
 import { type ReactNode, useState } from "react";
+import type { Located } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Dialog, DialogForm } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
@@ -10,11 +11,11 @@ import { useCommand } from "../queries";
 
 export function AddPull({ onClose }: { onClose: () => void }): ReactNode {
   const [text, setText] = useState("");
-  const add = useCommand("add_pull");
+  const add = useCommand("locate");
   const { go } = useNavigation();
-  const show = (pull: string): void => {
+  const show = ({ pull, id }: Located): void => {
     onClose();
-    go({ screen: "inbox", scope: { pull } });
+    go({ screen: "inbox", scope: { pull }, cursor: id ? { pull, id } : undefined });
   };
   return (
     <Dialog title="Add a pull request" onClose={onClose}>

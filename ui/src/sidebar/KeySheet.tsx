@@ -1,54 +1,18 @@
-// The sheet that lists every key.
+// The sheet that lists every key, as the actions declare them.
 
 import type { ReactNode } from "react";
-import { MOD } from "../keys";
+import { type Action, declaredActions, sectionOrder } from "../actions";
+import { Caps } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 
-const KEYS: Record<string, Record<string, string[]>> = {
-  Everywhere: {
-    "Next, previous": ["J", "K"],
-    Views: ["1–8"],
-    Back: ["Esc"],
-    Settings: [MOD, ","],
-    "This sheet": ["?"],
-  },
-  Decide: {
-    Implement: ["I"],
-    "Guide the agent": ["Shift", "I"],
-    Decline: ["X"],
-    Defer: ["D"],
-    "Ask the reviewer": ["A"],
-    Undo: ["U"],
-    "Decide with the typed reply": [MOD, "Enter"],
-  },
-  Inbox: {
-    "Edit the reply": ["E"],
-    "Edit the fix": ["Shift", "E"],
-    Resolve: ["R"],
-    "Open on GitHub": ["O"],
-    Search: ["/"],
-    Filter: ["F"],
-    "Review and publish": ["P"],
-  },
-  Branch: {
-    "Mark the file reviewed": ["V"],
-    "Note on the file": ["N"],
-    "Note on the whole": ["Shift", "N"],
-    "Previous, next file": ["[", "]"],
-    "Finish the review": [MOD, "Enter"],
-    "Next stack to review": ["."],
-    "Extend the range": ["Shift", "J", "K"],
-    "Only what needs review": ["F"],
-  },
-  Publish: {
-    Accept: ["A"],
-    Edit: ["E"],
-    Skip: ["S"],
-    Resolve: ["R"],
-    "Show or hide the log": ["L"],
-    Publish: [MOD, "Enter"],
-  },
-};
+function sections(): [string, Action[]][] {
+  const byTitle = new Map<string, Action[]>();
+  for (const { title, actions } of declaredActions()) {
+    const keyed = Object.values(actions).filter(({ keys }) => keys);
+    if (keyed.length > 0) byTitle.set(title, [...(byTitle.get(title) ?? []), ...keyed]);
+  }
+  return [...byTitle].sort((a, b) => sectionOrder(a[0]) - sectionOrder(b[0]));
+}
 
 export function KeySheet({ onClose }: { onClose: () => void }): ReactNode {
   return (
@@ -58,25 +22,26 @@ export function KeySheet({ onClose }: { onClose: () => void }): ReactNode {
       className="key-sheet"
       onClose={onClose}
     >
-      <div className="pane-body">
-        {Object.entries(KEYS).map(([where, actions]) => (
-          <section key={where}>
-            <h3 className="rule">{where}</h3>
-            <dl>
-              {Object.entries(actions).map(([action, keys]) => (
-                <div key={action} className="row">
-                  <dt className="grow">{action}</dt>
-                  {keys.map((key) => (
-                    <dd key={key}>
-                      <kbd className="key">{key}</kbd>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard has to be able to scroll it. */}
+      <section className="pane-body" aria-label="Keys" tabIndex={0}>
+        <div className="key-columns">
+          {sections().map(([title, actions]) => (
+            <section key={title}>
+              <h3 className="rule">{title}</h3>
+              <dl>
+                {actions.map(({ name, keys: [key = ""] = [] }) => (
+                  <div key={name} className="row">
+                    <dt className="grow">{name.replace(/…$/, "")}</dt>
+                    <dd>
+                      <Caps keys={key} isRead />
                     </dd>
-                  ))}
-                </div>
-              ))}
-            </dl>
-          </section>
-        ))}
-      </div>
+                  </div>
+                ))}
+              </dl>
+            </section>
+          ))}
+        </div>
+      </section>
     </Dialog>
   );
 }

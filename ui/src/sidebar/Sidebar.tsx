@@ -1,46 +1,59 @@
 // The views, the pull requests by repository, and the state of the sync.
 
-import { ChevronDown, CircleAlert, GitBranch, Keyboard, Plus, Settings } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Command, Keyboard, Plus, Settings } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import { perform } from "../actions";
 import type { PullView, SyncState } from "../generated/wire";
-import { countIn } from "../inbox/queue";
+import { MOD } from "../keys";
 import { IconButton } from "../parts/Button";
 import { type Place, scopeKey, useNavigation } from "../place";
-import { isLocal } from "../words";
-import { AddPull } from "./AddPull";
+import { EVERYWHERE } from "./actions";
 import { DESTINATIONS } from "./destinations";
+import { PullList } from "./PullList";
 import { SyncButton } from "./Sync";
 import "./sidebar.css";
 
 /** Names the entry that stands for a place. */
-function entryOf(place: Place): string {
+export function entryOf(place: Place): string {
   if (place.screen === "inbox") return scopeKey(place.scope);
   if (place.screen === "overview") return place.pull;
   return place.screen === "publish" ? "rounds" : place.screen;
 }
 
-type Props = { place: Place; pulls: PullView[]; sync: SyncState; onKeys: () => void };
+type Props = { entry: string; pulls: PullView[]; sync: SyncState; isRail: boolean };
 
-export function Sidebar({ place, pulls, sync, onKeys }: Props): ReactNode {
+export const Sidebar = memo(function Sidebar({ entry, pulls, sync, isRail }: Props): ReactNode {
   const { go } = useNavigation();
-  const [isAdding, setIsAdding] = useState(false);
-  const current = (entry: string): "page" | undefined => (entry === entryOf(place) ? "page" : undefined);
+  const { palette, add, help, settings } = EVERYWHERE.actions;
   return (
     <nav className="sidebar can-shrink" aria-label="Views">
       <header className="sidebar-header">
         <strong className="grow wide-only">Redress</strong>
-        <IconButton label="Add a pull request" icon={Plus} onClick={() => setIsAdding(true)} />
-        <IconButton label="Keyboard shortcuts" className="wide-only" icon={Keyboard} onClick={onKeys} />
+        <IconButton
+          label="Add a pull request"
+          className="wide-only"
+          icon={Plus}
+          onClick={() => perform(add)}
+        />
+        <button
+          type="button"
+          className="button is-quiet is-small sidebar-commands"
+          aria-label="Commands"
+          title={`Commands and search (${MOD}+K)`}
+          onClick={() => perform(palette)}
+        >
+          {isRail ? <Command /> : <kbd className="key">{MOD} K</kbd>}
+        </button>
       </header>
-      <div className="sidebar-body">
-        {DESTINATIONS.map(({ name, icon: Icon, place: to, count }) => (
+      <div className="sidebar-body sidebar-views">
+        {DESTINATIONS.map(({ name, icon: Icon, place: to, count }, index) => (
           <button
             key={name}
             type="button"
             className="nav-entry"
-            title={name}
+            title={`${name} (${index + 1})`}
             aria-label={name}
-            aria-current={current(entryOf(to))}
+            aria-current={entryOf(to) === entry ? "page" : undefined}
             onClick={() => go(to)}
           >
             <Icon />
@@ -48,43 +61,18 @@ export function Sidebar({ place, pulls, sync, onKeys }: Props): ReactNode {
             <span className="nav-count">{count?.(pulls) || ""}</span>
           </button>
         ))}
-        {[...new Set(pulls.map((pull) => pull.repo))].map((repo) => (
-          <details key={repo} className="nav-group wide-only" open>
-            <summary className="nav-heading">
-              <span className="clip">{repo}</span>
-              <ChevronDown />
-            </summary>
-            {pulls
-              .filter((pull) => pull.repo === repo)
-              .map((pull) => (
-                <button
-                  key={pull.key}
-                  type="button"
-                  className="nav-entry"
-                  title={pull.title}
-                  aria-current={current(pull.key)}
-                  onClick={() => go({ screen: "inbox", scope: { pull: pull.key } })}
-                >
-                  <span className="nav-number">
-                    {isLocal(pull.key) ? <GitBranch aria-label="Branch" /> : `#${pull.number}`}
-                  </span>{" "}
-                  <span className={`grow clip ${pull.state === "open" ? "" : "dim"}`}>{pull.title}</span>{" "}
-                  {pull.problem && <CircleAlert className="danger" aria-label="Has a problem" />}
-                  <span className="nav-count">{countIn([pull], "waiting") || ""}</span>
-                </button>
-              ))}
-          </details>
-        ))}
       </div>
+      {!isRail && <PullList pulls={pulls} current={entry} />}
       <footer className="sidebar-footer">
         <SyncButton sync={sync} />
         <IconButton
-          label="Settings"
-          icon={Settings}
-          onClick={() => go({ screen: "settings", page: "defaults" })}
+          label="Keyboard shortcuts"
+          className="push wide-only"
+          icon={Keyboard}
+          onClick={() => perform(help)}
         />
+        <IconButton label="Settings" icon={Settings} onClick={() => perform(settings)} />
       </footer>
-      {isAdding && <AddPull onClose={() => setIsAdding(false)} />}
     </nav>
   );
-}
+});

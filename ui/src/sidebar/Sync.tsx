@@ -2,12 +2,14 @@
 
 import { CircleAlert, RefreshCw } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { useActions } from "../actions";
 import type { SyncState } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
 import { useCommand } from "../queries";
 import { ago } from "../words";
+import { EVERYWHERE } from "./actions";
 
 export function SyncButton({ sync }: { sync: SyncState }): ReactNode {
   const syncNow = useCommand("sync_now");
@@ -19,6 +21,7 @@ export function SyncButton({ sync }: { sync: SyncState }): ReactNode {
 
   const problem = syncNow.error ?? sync.problems[0];
   const isBusy = sync.is_running || syncNow.isPending;
+  useActions(EVERYWHERE, { sync: !isBusy && (() => syncNow.mutate(null)) });
   const last = sync.synced_at ? `Synced ${ago(sync.synced_at, now)}` : "Not synced yet";
   return (
     <Button
@@ -44,11 +47,9 @@ export function SyncProblems({ sync }: { sync: SyncState }): ReactNode {
       <Button size="small" isBusy={sync.is_running || syncNow.isPending} onClick={() => syncNow.mutate(null)}>
         Try again
       </Button>
-      {(problem.code === "signed_out" || problem.code === "keyring") && (
-        <Button size="small" onClick={() => go({ screen: "settings", page: "accounts" })}>
-          Sign in again
-        </Button>
-      )}
+      <Button size="small" onClick={() => go({ screen: "settings", page: "accounts" })}>
+        {problem.code === "signed_out" || problem.code === "keyring" ? "Sign in again" : "Accounts"}
+      </Button>
     </ProblemNote>
   ));
 }

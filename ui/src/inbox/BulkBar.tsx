@@ -1,0 +1,46 @@
+// Stands in for the action bar while items are selected.
+
+import { CheckCheck, Clock, Wrench, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { useActions } from "../actions";
+import type { Decision } from "../generated/wire";
+import { DECIDE } from "../item/actions";
+import { Button } from "../parts/Button";
+
+type Props = {
+  total: number;
+  onDecide: (decision: Decision) => void;
+  onAccept: (() => void) | undefined;
+  onClear: () => void;
+};
+
+export function BulkBar({ total, onDecide, onAccept, onClear }: Props): ReactNode {
+  useActions(DECIDE, {
+    accept: onAccept,
+    implement: () => onDecide("implement"),
+    decline: () => onDecide("decline"),
+    defer: () => onDecide("defer"),
+  });
+  return (
+    <div className="pane-footer action-bar is-bulk" role="toolbar" aria-label="Decide the selection">
+      <strong className="accent figure" role="status">
+        {total} selected
+      </strong>
+      <Button size="large" icon={Wrench} keys="I" onClick={() => onDecide("implement")}>
+        Implement
+      </Button>
+      <Button size="large" icon={X} keys="X" onClick={() => onDecide("decline")}>
+        Decline…
+      </Button>
+      <Button size="large" icon={Clock} keys="D" onClick={() => onDecide("defer")}>
+        Defer
+      </Button>
+      <Button size="large" icon={CheckCheck} keys="Y" onClick={onAccept}>
+        As advised…
+      </Button>
+      <Button look="quiet" size="small" className="push" keys="Esc" onClick={onClear}>
+        Clear
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,159 @@
+// Shows what deciding many items would do, and what it would leave, before it does so.
+
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { asProblem, call } from "../core";
+import { saveDrafts } from "../drafts";
+import type { Decision, PlannedOutcome, Problem, WhyLeft } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { Dialog, DialogForm } from "../parts/Dialog";
+import { Field } from "../parts/Fields";
+import { SeverityMark } from "../parts/Marks";
+import { ProblemNote } from "../parts/Note";
+import { Part } from "../parts/Part";
+import { Loading } from "../parts/States";
+import { itemKey } from "../place";
+import { ADVICE, count, pullName } from "../words";
+import { placeOf } from "./QueueRow";
+import type { Item } from "./queue";
+import { decisionsSent, type Made } from "./useDecisions";
+
+/** With no decision, each item gets its recommendation. */
+export type Bulk = { items: Item[]; decision?: Decision };
+
+type Planned = { item: Item; outcome: PlannedOutcome };
+type Entry = { item: Item; note: string | null; made?: Made };
+
+const PAGE = 50;
+const DECISIONS: Decision[] = ["implement", "decline", "defer"];
+
+const WHY: Record<WhyLeft, string> = {
+  decided: "Decided already",
+  no_advice: "No advice",
+  stale: "The advice is stale",
+  needs_input: "Needs your input",
+  needs_fix: "Needs a fix from you",
+  needs_reason: "Needs a reason",
+};
+
+/** Asked once, so that what is confirmed is what was read. */
+async function plan({ items, decision }: Bulk): Promise<Planned[]> {
+  await decisionsSent();
+  await Promise.all([...new Set(items.map(({ at }) => at.pull))].map(saveDrafts));
+  const answer = await call("plan_decisions", {
+    items: items.map(({ at }) => at),
+    decision: decision ?? null,
+  });
+  const outcomes = new Map(answer.map(({ at, outcome }) => [itemKey(at), outcome]));
+  return items.flatMap((item) => {
+    const outcome = outcomes.get(item.key);
+    return outcome ? [{ item, outcome }] : [];
+  });
+}
+
+const needsReason = ({ outcome }: Planned): boolean =>
+  outcome.kind === "leave" && outcome.why === "needs_reason";
+
+function entryOf(planned: Planned, reason: string): Entry {
+  const { item, outcome } = planned;
+  const on = { at: item.at, title: item.row.title };
+  if (outcome.kind === "decide")
+    return { item, note: outcome.reply, made: { ...on, decision: outcome.decision } };
+  if (outcome.kind === "refuse") return { item, note: outcome.problem.cause };
+  if (reason && needsReason(planned))
+    return { item, note: reason, made: { ...on, decision: "decline", reply: reason } };
+  return { item, note: WHY[outcome.why] };
+}
+
+type Props = { bulk: Bulk; onDecide: (made: Made[]) => void; onClose: () => void };
+
+export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
+  const [planned, setPlanned] = useState<Planned[]>();
+  const [problem, setProblem] = useState<Problem>();
+  const [reason, setReason] = useState("");
+  const field = useRef<HTMLInputElement>(null);
+  const confirm = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (!problem) plan(bulk).then(setPlanned, (error) => setProblem(asProblem(error)));
+  }, [bulk, problem]);
+  useEffect(() => {
+    if (planned) ((bulk.decision && field.current) || confirm.current)?.focus();
+  }, [planned, bulk]);
+
+  const entries = planned?.map((one) => entryOf(one, reason.trim())) ?? [];
+  const made = entries.flatMap((entry) => entry.made ?? []);
+  const unexplained = planned?.filter(needsReason).length ?? 0;
+  return (
+    <Dialog
+      title={bulk.decision ? "Decline together" : "Accept recommendations"}
+      detail={count(bulk.items.length, "item")}
+      className="bulk"
+      onClose={onClose}
+    >
+      <DialogForm
+        onSubmit={() => {
+          onClose();
+          onDecide(made);
+        }}
+        actions={
+          <>
+            <p className="grow meta clip">Nothing is sent until you publish. One Undo takes it all back.</p>
+            <Button ref={confirm} type="submit" look="primary" keys="↵" disabled={made.length === 0}>
+              {bulk.decision ? "Decline" : "Decide"} {count(made.length, "item")}
+            </Button>
+          </>
+        }
+      >
+        <ProblemNote problem={problem}>
+          <Button size="small" onClick={() => setProblem(undefined)}>
+            Try again
+          </Button>
+        </ProblemNote>
+        {!planned && !problem && <Loading>Reading the items…</Loading>}
+        {unexplained > 0 && (
+          <Field
+            ref={field}
+            label="Reason"
+            placeholder="Say why the code stays as it is"
+            hint={`For the ${count(unexplained, "item that has", "items that have")} no reply yet.`}
+            value={reason}
+            onChange={setReason}
+          />
+        )}
+        {DECISIONS.map((decision) => (
+          <Entries
+            key={decision}
+            title={ADVICE[decision]}
+            entries={entries.filter((entry) => entry.made?.decision === decision)}
+          />
+        ))}
+        <Entries title="Left for you" entries={entries.filter((entry) => !entry.made)} />
+      </DialogForm>
+    </Dialog>
+  );
+}
+
+function Entries({ title, entries }: { title: string; entries: Entry[] }): ReactNode {
+  const [limit, setLimit] = useState(PAGE);
+  if (entries.length === 0) return null;
+  return (
+    <Part title={title} count={entries.length}>
+      <ul className="card">
+        {entries.slice(0, limit).map(({ item: { key, row, pull }, note, made }) => (
+          <li key={key} className="bulk-entry">
+            <SeverityMark severity={row.severity} />
+            <span className="clip">{row.title}</span>
+            <span className="meta clip">
+              {pullName(pull)} · {placeOf(row)}
+            </span>
+            {note && <p className={made ? "bulk-reply" : "meta"}>{note}</p>}
+          </li>
+        ))}
+      </ul>
+      {entries.length > limit && (
+        <Button look="quiet" size="small" onClick={() => setLimit(limit + PAGE)}>
+          Show more of the other {entries.length - limit}
+        </Button>
+      )}
+    </Part>
+  );
+}

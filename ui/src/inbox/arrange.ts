@@ -1,0 +1,179 @@
+// Turns the inbox into the lines of the queue: filtered, sorted and grouped.
+
+import type { PullView, Row, View } from "../generated/wire";
+import type { Scope } from "../place";
+import type { Matches } from "../queries";
+import { ADVICE, fileName, pullLabel } from "../words";
+import { type Filter, SEVERITY_NAMES, sieve } from "./filters";
+import { digestOf, type Item, isOpenIn, mainView, SEVERITIES, sectionOf, VIEW_NAMES } from "./queue";
+
+export const GROUPINGS = {
+  pull: "Pull request",
+  file: "File",
+  reviewer: "Reviewer",
+  severity: "Severity",
+  none: "No grouping",
+};
+export const SORTINGS = {
+  priority: "Priority",
+  severity: "Severity",
+  file: "File and line",
+  reviewer: "Reviewer",
+  advice: "Advice",
+};
+export type Grouping = keyof typeof GROUPINGS;
+export type Sorting = keyof typeof SORTINGS;
+
+export type Group = {
+  kind: "group";
+  key: string;
+  title: string;
+  detail: string;
+  /** How many of its items are open. */
+  count: number;
+  isOpen: boolean;
+};
+export type Line = Item | Group | { kind: "section"; key: string; view: View };
+
+export type Listing = { scope: Scope; grouping: Grouping; sorting: Sorting; filters: Filter[] };
+
+/** An item that keeps its place although it no longer belongs there. */
+export type Pin = { item: Item; section: View };
+
+export type Queue = {
+  lines: Line[];
+  /** The items among the lines. */
+  items: Item[];
+  /** The open items that pass, in closed groups too. */
+  open: Item[];
+  /** How many open items the filters keep out. */
+  hidden: number;
+};
+
+const SECTIONS = Object.keys(VIEW_NAMES) as View[];
+const ADVICE_ORDER = [...Object.keys(ADVICE), null];
+
+const byText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+const severity = (row: Row): number => SEVERITIES.indexOf(row.severity);
+/** What has no file comes last. */
+const path = (row: Row): string => row.path ?? "\uffff";
+
+const ORDERS: Record<Sorting, (a: Row, b: Row) => number> = {
+  priority: () => 0,
+  severity: (a, b) => severity(a) - severity(b),
+  file: (a, b) => byText(path(a), path(b)) || (a.line ?? 0) - (b.line ?? 0),
+  reviewer: (a, b) => byText(a.author.login.toLowerCase(), b.author.login.toLowerCase()),
+  advice: (a, b) => ADVICE_ORDER.indexOf(a.advice) - ADVICE_ORDER.indexOf(b.advice),
+};
+
+type Grouper = {
+  key: (item: Item) => string;
+  heading: (item: Item) => [title: string, detail: string];
+  order: (a: Item, b: Item) => number;
+};
+
+const GROUPERS: Record<Exclude<Grouping, "none">, Grouper> = {
+  pull: {
+    key: ({ pull }) => pull.key,
+    heading: ({ pull }) => [pull.title, pullLabel(pull.key)],
+    order: (a, b) => digestOf(a.pull).urgency - digestOf(b.pull).urgency,
+  },
+  file: {
+    key: ({ pull, row }) => (row.path ? `${pull.repo} ${row.path}` : ""),
+    heading: ({ pull, row }) =>
+      row.path ? [fileName(row.path), `${pull.repo}/${row.path}`] : ["Not on a file", ""],
+    order: (a, b) => byText(path(a.row), path(b.row)) || byText(a.pull.repo, b.pull.repo),
+  },
+  reviewer: {
+    key: ({ row }) => row.author.login,
+    heading: ({ row }) => [row.author.login, row.author.is_bot ? "bot" : ""],
+    order: (a, b) =>
+      Number(a.row.author.is_bot) - Number(b.row.author.is_bot) || ORDERS.reviewer(a.row, b.row),
+  },
+  severity: {
+    key: ({ row }) => row.severity ?? "none",
+    heading: ({ row }) => [SEVERITY_NAMES[row.severity ?? "none"] ?? "", ""],
+    order: (a, b) => ORDERS.severity(a.row, b.row),
+  },
+};
+
+/** Within one pull request there is nothing to group by pull request. */
+export const groupingIn = ({ scope, grouping }: Listing): Grouping =>
+  "pull" in scope && grouping === "pull" ? "none" : grouping;
+
+export function groupKey(listing: Listing, item: Item): string | undefined {
+  const grouping = groupingIn(listing);
+  return grouping === "none" ? undefined : `${grouping} ${GROUPERS[grouping].key(item)}`;
+}
+
+export type Narrowing = { found: Matches | undefined; closed: ReadonlySet<string>; pin: Pin | undefined };
+
+/** Returns the function that makes the queue. It filters and sorts each `PullView` only once. */
+export function arranger(listing: Listing): (pulls: PullView[], narrowing: Narrowing) => Queue {
+  const { scope, sorting, filters } = listing;
+  const grouping = groupingIn(listing);
+  const main = mainView(scope);
+  const passes = sieve(filters);
+  const order = (a: Item, b: Item): number => ORDERS[sorting](a.row, b.row) || a.row.rank - b.row.rank;
+  const sifted = new WeakMap<PullView, { items: Item[]; hidden: number }>();
+
+  function sift(pull: PullView): { items: Item[]; hidden: number } {
+    let own = sifted.get(pull);
+    if (!own) {
+      const { items, counts } = digestOf(pull);
+      const kept = items.filter((item) => sectionOf(item.row, scope) && passes(item)).sort(order);
+      own = {
+        items: kept,
+        hidden: (counts[main] ?? 0) - kept.filter((item) => isOpenIn(scope, item)).length,
+      };
+      sifted.set(pull, own);
+    }
+    return own;
+  }
+
+  return (pulls, { found, closed, pin }) => {
+    const queue: Queue = { lines: [], items: [], open: [], hidden: 0 };
+    const buckets = new Map<string, Item[]>();
+    for (const pull of "pull" in scope ? pulls.filter(({ key }) => key === scope.pull) : pulls) {
+      let { items, hidden } = sift(pull);
+      queue.hidden += hidden;
+      if (pin?.item.at.pull === pull.key)
+        items = [...items.filter(({ key }) => key !== pin.item.key), pin.item].sort(order);
+      const ids = found?.get(pull.key);
+      if (found && !ids) continue;
+      for (const item of items) {
+        if (ids && !item.rows.some(({ id }) => ids.has(id))) continue;
+        const key = grouping === "none" ? "" : GROUPERS[grouping].key(item);
+        const bucket = buckets.get(key);
+        if (bucket) bucket.push(item);
+        else buckets.set(key, [item]);
+      }
+    }
+
+    const groups = [...buckets] as [string, [Item, ...Item[]]][];
+    if (grouping !== "none") groups.sort((a, b) => GROUPERS[grouping].order(a[1][0], b[1][0]));
+    for (const [name, items] of groups) {
+      if (grouping !== "pull") items.sort(order);
+      const key = `${grouping} ${name}`;
+      const before = queue.open.length;
+      for (const item of items) if (isOpenIn(scope, item)) queue.open.push(item);
+      if (grouping !== "none") {
+        const [title, detail] = GROUPERS[grouping].heading(items[0]);
+        const isOpen = !closed.has(key);
+        queue.lines.push({ kind: "group", key, title, detail, count: queue.open.length - before, isOpen });
+        if (!isOpen) continue;
+      }
+      for (const view of "pull" in scope ? SECTIONS : main === "waiting" ? SECTIONS.slice(0, 2) : [main]) {
+        let needsHeading = view !== main;
+        for (const item of items) {
+          if ((item === pin?.item ? pin.section : sectionOf(item.row, scope)) !== view) continue;
+          if (needsHeading) queue.lines.push({ kind: "section", key: `${key} ${view}`, view });
+          needsHeading = false;
+          queue.lines.push(item);
+          queue.items.push(item);
+        }
+      }
+    }
+    return queue;
+  };
+}

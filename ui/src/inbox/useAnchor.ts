@@ -1,0 +1,76 @@
+// Scrolls to the cursor's row when the person moves it, and holds it still when a sync changes the list.
+
+import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from "react";
+
+type Row = {
+  /** While these stay the same, the row must not move on the screen. */
+  causes: unknown[];
+  /** Absent while the row is not listed. */
+  top: number | undefined;
+  index: number;
+  height: number;
+  margin: number;
+};
+
+/** `arrived` counts the items that came in above the row, and were scrolled out of sight to hold it. */
+export function useAnchor(
+  scroller: RefObject<HTMLElement | null>,
+  row: Row,
+): { arrived: number; showTop: () => void } {
+  const [arrived, setArrived] = useState(0);
+  const before = useRef<Row>(undefined);
+  /** Blank space that holds the row where the list is too short to scroll. It lasts until the next move. */
+  const slack = useRef({ above: 0, below: 0 });
+  const scrolled = useRef(0);
+
+  function pad(above: number, below: number): void {
+    const list = scroller.current?.querySelector("ul");
+    if (!list || (above === slack.current.above && below === slack.current.below)) return;
+    slack.current = { above, below };
+    list.style.marginBlock = `${above - 1}px ${below}px`;
+  }
+
+  useLayoutEffect(() => {
+    const [box, last, { top }] = [scroller.current, before.current, row];
+    before.current = row;
+    if (!box) return;
+    const isOwn =
+      !last || last.top === undefined || row.causes.some((cause, at) => cause !== last.causes[at]);
+    if (isOwn || top === undefined) {
+      pad(0, 0);
+      if (top === undefined) return;
+      const [least, most] = [top + row.height + row.margin - box.clientHeight, top - row.margin];
+      box.scrollTop = Math.min(Math.max(box.scrollTop, least), most);
+    } else if (top !== last.top) {
+      // The browser has already cut the scroll position down if the list shrank.
+      const wanted = scrolled.current - slack.current.above + top - (last.top ?? top);
+      const length = box.querySelector("ul")?.offsetHeight ?? 0;
+      pad(Math.max(-wanted, 0), wanted > 0 ? Math.max(wanted + box.clientHeight - length + 1, 0) : 0);
+      box.scrollTop = Math.max(wanted, 0);
+      setArrived((now) => (wanted > 0 ? Math.max(now + row.index - last.index, 0) : 0));
+    }
+    scrolled.current = box.scrollTop;
+  });
+
+  useEffect(() => {
+    const box = scroller.current;
+    if (!box) return;
+    const onScroll = (): void => {
+      if (box.scrollTop < scrolled.current) setArrived(0);
+      scrolled.current = box.scrollTop;
+    };
+    box.addEventListener("scroll", onScroll);
+    return () => box.removeEventListener("scroll", onScroll);
+  }, [scroller]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: The count ends with the person's next move.
+  useEffect(() => setArrived(0), row.causes);
+
+  return {
+    arrived,
+    showTop() {
+      scroller.current?.scrollTo({ top: 0 });
+      setArrived(0);
+    },
+  };
+}

@@ -1,0 +1,48 @@
+// What can be done to an item. The decisions also serve a selection.
+
+import {
+  ArrowUpRight,
+  Ban,
+  CalendarDays,
+  Check,
+  CircleCheck,
+  CircleDot,
+  Clock,
+  Compass,
+  Copy,
+  Inbox,
+  MessageCircleQuestion,
+  Pencil,
+  Reply,
+  ScanSearch,
+  Undo2,
+  Wrench,
+  X,
+} from "lucide-react";
+import { declareActions } from "../actions";
+
+export const DECIDE = declareActions("Decide", {
+  accept: { name: "Accept the recommendation", keys: ["y"], icon: Check },
+  implement: { name: "Implement", keys: ["i"], icon: Wrench },
+  guide: { name: "Implement with guidance", keys: ["shift+i"], icon: Compass },
+  decline: { name: "Decline", keys: ["x"], icon: X },
+  alwaysDecline: { name: "Always decline this…", keys: ["shift+x"], icon: Ban },
+  defer: { name: "Defer", keys: ["d"], icon: Clock },
+  deferUntil: { name: "Defer until a date…", keys: ["shift+d"], icon: CalendarDays },
+  deferWithIssue: { name: "Defer with a follow-up issue…", keys: ["alt+d"], icon: CircleDot },
+  ask: { name: "Ask the reviewer", keys: ["a"], icon: MessageCircleQuestion },
+  withReply: { name: "Decide with the typed reply", keys: ["mod+enter"] },
+  undo: { name: "Undo", keys: ["u"], icon: Undo2 },
+});
+
+export const ITEM = declareActions("Item", {
+  editReply: { name: "Edit the reply", keys: ["e"], icon: Reply },
+  editFix: { name: "Edit the fix…", keys: ["shift+e"], icon: Pencil },
+  resolve: { name: "Resolve or leave open", keys: ["r"], icon: CircleCheck },
+  open: { name: "Open the comment on GitHub", keys: ["o"], icon: ArrowUpRight },
+  analyse: { name: "Analyse this item", keys: ["shift+a"], icon: ScanSearch },
+  duplicates: { name: "Show or hide duplicates", keys: ["shift+s"], icon: Copy },
+  treat: { name: "Treat as feedback", keys: ["alt+t"], icon: Inbox },
+  scrollDown: { name: "Scroll down", keys: ["pagedown"], isMove: true },
+  scrollUp: { name: "Scroll up", keys: ["pageup"], isMove: true },
+});
