@@ -25,7 +25,7 @@ const choices = (verb: string, labels: Record<string, string>) =>
   declareActions(
     "Display",
     Object.fromEntries(
-      options(labels).map(({ value, label }) => [
+      Object.entries(labels).map(([value, label]) => [
         value,
         { name: value === "none" ? label : `${verb} by ${label.toLowerCase()}`, icon: SlidersHorizontal },
       ]),

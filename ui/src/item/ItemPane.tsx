@@ -92,11 +92,10 @@ export function ItemPane({
 
   function act(verb: Verb): void {
     wasDecided.current = false;
-    if (isLocked) return setWanted(undefined);
     // A key that comes before what it depends on is carried out once that has loaded.
-    const waits = !item || (verb === "implement" && row.has_fix && code.isPending);
-    setWanted(waits ? verb : undefined);
-    if (waits) return;
+    const waits = !item || (verb === "implement" && item.row.has_fix && code.isPending);
+    setWanted(waits && !isLocked ? verb : undefined);
+    if (waits || isLocked) return;
     switch (verb) {
       case "implement": {
         const isUseless = fix?.held?.reason === "no_fix" || fix?.held?.reason === "conflict";

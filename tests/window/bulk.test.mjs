@@ -1,0 +1,74 @@
+// Deciding many items together, and taking that back.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertNothingSent, REASON } from "../cli/scene.mjs";
+import { openWindow } from "../rig/index.mjs";
+import { advised, becomes, item, reasonFor } from "./queue.mjs";
+import { button, QUEUE } from "./scene.mjs";
+
+const part = (name) => ({ role: "region", name, within: { role: "dialog" } });
+
+test("a bulk action shows itself first, reports what failed, and one undo restores what was there", async (t) => {
+  const advice = ["implement", "decline", "defer", "ask", undefined];
+  const { github, pull, home, threads, decisions } = await advised(
+    t,
+    advice.map((one) => ({ advice: one })),
+  );
+  const none = advice.map(() => undefined);
+  const window = await openWindow(home);
+  await window.find(item("Point 1"));
+
+  await window.keys("Shift+Y");
+  assert.match(await window.text(part("Implement")), /Point 1/);
+  assert.ok((await window.text(part("Decline"))).includes(reasonFor(threads[1].place)));
+  assert.match(await window.text(part("Left for you")), /Point 4.*Needs your input.*Point 5.*No advice/s);
+  assert.deepEqual(decisions(), none);
+  await window.keys("Enter");
+  await becomes(window, decisions, ["implement", "decline", "defer", undefined, undefined]);
+  await window.find(item("Point 4"));
+  await window.keys("u");
+  await becomes(window, decisions, none);
+
+  await home.json(["decide", pull.key, threads[1].itemId, "defer", "--reply", "Can this wait?"]);
+  await window.find(button(/Point 2.*Deferred/s, QUEUE));
+  const earlier = home.analysis(pull, threads[1].itemId).text;
+  await window.click({ css: '[aria-label="Select Point 3"]' });
+  const last = await window.find(button(/Point 2/, QUEUE));
+  await window.driver.send("POST", "/actions", shiftClick(last));
+  await window.shows("4 selected");
+  await window.keys("x");
+  await window.type({ label: "Reason" }, REASON);
+  // Another tool breaks a file between the preview and the confirmation.
+  home.writeAnalysis(pull, threads[3].itemId, "---\ndecision: perhaps\n---\n");
+  await window.click(button(/^Decline 4 items/));
+  await window.shows("“Point 4” was not decided.");
+  await becomes(window, decisions, [undefined, "decline", "decline", "perhaps", "decline"]);
+  assert.ok(home.analysis(pull, threads[4].itemId).text.includes(REASON));
+
+  await window.click(button(/^Undo all/));
+  await becomes(window, decisions, [undefined, "defer", undefined, "perhaps", undefined]);
+  assert.equal(home.analysis(pull, threads[1].itemId).text, earlier);
+
+  await window.keys("Control+a");
+  await window.shows("4 selected");
+  await window.keys("Escape", "Home", "Space", "Shift+J", "d");
+  await becomes(window, decisions, ["defer", "defer", "defer", "perhaps", undefined]);
+  assertNothingSent(github);
+});
+
+function shiftClick(origin) {
+  const pause = { type: "pause" };
+  const shift = (type) => ({ type, value: "\uE008" });
+  const pointer = [
+    { type: "pointerMove", origin, x: 0, y: 0 },
+    { type: "pointerDown", button: 0 },
+    { type: "pointerUp", button: 0 },
+  ];
+  return {
+    actions: [
+      { type: "key", id: "keyboard", actions: [shift("keyDown"), pause, pause, pause, shift("keyUp")] },
+      { type: "pointer", id: "mouse", actions: [pause, ...pointer, pause] },
+    ],
+  };
+}

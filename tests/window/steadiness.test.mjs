@@ -1,0 +1,105 @@
+// What stays as the person left it: through a sync, a restart and a crash.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { BOT } from "../cli/scene.mjs";
+import { openWindow } from "../rig/index.mjs";
+import { advised, becomes, item, listed } from "./queue.mjs";
+import { button, QUEUE, REPLY } from "./scene.mjs";
+
+test("a sync never moves the item under the cursor", async (t) => {
+  const { github, pull, home, threads } = await advised(t, [{}, {}, {}, {}]);
+  const window = await openWindow(home);
+  await window.find(item("Point 1"));
+  await window.keys("j", "j");
+  await window.find(item("Point 3"));
+  const cursor = () =>
+    window.execute(() => {
+      const row = document.querySelector(".queue-row.is-current");
+      return [row?.querySelector(".grow").textContent, row?.getBoundingClientRect().top];
+    });
+  const before = await cursor();
+  assert.equal(before[0], "Point 3");
+  async function staysAfterSync(arrived) {
+    await window.click(button("Sync now"));
+    await arrived();
+    assert.deepEqual(await cursor(), before);
+    await window.find(item("Point 3"));
+  }
+
+  const newer = pull.thread({ path: "part-01.txt", line: 1, body: "Sort the imports." });
+  await staysAfterSync(() => window.find(button("1 new above")));
+  for (const thread of [newer, threads[0], threads[1]]) thread.resolve();
+  await staysAfterSync(() => window.gone(button(/Point 1/, QUEUE)));
+  threads[2].resolve();
+  await staysAfterSync(() => window.find(button(/Point 3.*Resolved/s, QUEUE)));
+  await github.offline();
+  await staysAfterSync(() => window.shows("Sync failed"));
+
+  await window.keys("j");
+  await becomes(window, listed, ["Add the parts", "Point 4"]);
+});
+
+test("filters, grouping and panes survive a restart, and a half-typed reply a crash", async (t) => {
+  const { pull, home, threads } = await advised(t, [
+    {},
+    { author: BOT },
+    { author: "reviewer-b", advice: "decline" },
+  ]);
+  const window = await openWindow(home);
+  await window.find(item("Point 1"));
+  await window.keys("f");
+  await window.typeHere("people\n");
+  await window.click(button("Group and sort"));
+  await window.click({
+    role: "menuitemradio",
+    name: "Reviewer",
+    within: { role: "group", name: "Group by" },
+  });
+  const arranged = ["reviewer-a", "Point 1", "reviewer-b", "Point 3"];
+  await becomes(window, listed, arranged);
+
+  const width = () => window.execute(() => Math.round(document.querySelector(".queue").offsetWidth / 4));
+  const atFirst = await width();
+  await window.execute(
+    (divider) => divider.focus(),
+    await window.find({ role: "separator", name: "Width of the queue" }),
+  );
+  await window.keys("ArrowRight", "ArrowRight");
+  const widened = await width();
+  assert.ok(widened > atFirst);
+
+  await window.restart();
+  await becomes(window, listed, arranged);
+  await becomes(window, width, widened);
+  await window.shows("1 hidden");
+  await window.click(button("Clear the filters"));
+  await window.find(button(/Point 2/, QUEUE));
+
+  // The field keeps the focus, so only the saving that goes on during typing can have kept this.
+  await window.keys("e");
+  await window.typeHere("Half a thou");
+  const at = { pull: `${new URL(pull.url).host}/${pull.key}`, id: threads[0].itemId };
+  const saved = () =>
+    window.execute(
+      async (request) =>
+        (await window.__TAURI_INTERNALS__.invoke("call", { name: "item", request })).drafts.decline,
+      at,
+    );
+  await becomes(window, saved, "Half a thou");
+  await window.restart({ crash: true });
+  await becomes(window, () => window.text(REPLY), "Half a thou");
+
+  await window.keys("End", "k", "y", "p");
+  await window.find({ css: ".publish-button:enabled" });
+  await window.keys("e");
+  await window.typeHere(" And more");
+  await window.waitFor(
+    () => home.analysis(pull, threads[2].itemId).text.includes(" And more"),
+    "the reply in its file",
+  );
+  await window.restart({ crash: true });
+  await window.find(item("Point 1"));
+  await window.keys("p");
+  await window.shows(" And more");
+});
