@@ -66,7 +66,7 @@ test("a note on one of three stacks becomes a fixup directly after it", async (t
   assert.equal(await git("status", "--porcelain"), " M cart.txt");
   assert.equal((await stacks(["feedback"])).feedback[0].historical, true);
 
-  await window.click(button("Branches"));
+  await window.click(button(/^Branches/));
   await window.click({ role: "switch", name: "Since my last review" });
   await window.find(button("Note on deleted line 2"));
   await window.click(button("Undo the update"));

@@ -1,11 +1,18 @@
 // What stays as the person left it: through a sync, a restart and a crash.
 
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { BOT } from "../cli/scene.mjs";
 import { openWindow } from "../rig/index.mjs";
 import { advised, becomes, item, listed } from "./queue.mjs";
 import { button, QUEUE, REPLY } from "./scene.mjs";
+
+/** The web view writes its storage a moment late, and a restart here ends it without warning. */
+const isStored = (home, text) =>
+  readdirSync(home.path(), { recursive: true })
+    .filter((name) => /\.localstorage(-wal)?$/.test(name))
+    .some((name) => readFileSync(home.path(name)).includes(text, "utf16le"));
 
 test("a sync never moves the item under the cursor", async (t) => {
   const { github, pull, home, threads } = await advised(t, [{}, {}, {}, {}]);
@@ -59,7 +66,7 @@ test("filters, grouping and panes survive a restart, and a half-typed reply a cr
   const arranged = ["reviewer-a", "Point 1", "reviewer-b", "Point 3"];
   await becomes(window, listed, arranged);
 
-  const width = () => window.execute(() => Math.round(document.querySelector(".queue").offsetWidth / 4));
+  const width = () => window.execute(() => document.querySelector(".queue").offsetWidth);
   const atFirst = await width();
   await window.execute(
     (divider) => divider.focus(),
@@ -69,6 +76,7 @@ test("filters, grouping and panes survive a restart, and a half-typed reply a cr
   const widened = await width();
   assert.ok(widened > atFirst);
 
+  await window.waitFor(() => isStored(home, String(widened)), "the web view to write its storage");
   await window.restart();
   await becomes(window, listed, arranged);
   await becomes(window, width, widened);

@@ -23,7 +23,7 @@ export type Section<Id extends string = string> = { title: string; actions: Reco
 /** An action with no handler is not available now. */
 export type Handlers<Id extends string> = Partial<Record<Id, (() => unknown) | false | null>>;
 
-export type Available = { section: string; action: Action; run: () => unknown };
+type Available = { action: Action; run: () => unknown };
 
 type User = { order: number; section: Section; handlers: Handlers<string> };
 
@@ -65,15 +65,24 @@ export function useActions<Id extends string>(section: Section<Id>, handlers: Ha
   });
 }
 
-export function availableActions(): Available[] {
+function availableActions(): Available[] {
   return [...users]
     .sort((a, b) => b.order - a.order)
     .flatMap(({ section, handlers }) =>
       Object.entries(section.actions).flatMap(([id, action]) => {
         const run = handlers[id];
-        return run ? [{ section: section.title, action, run }] : [];
+        return run ? [{ action, run }] : [];
       }),
     );
+}
+
+/** Each action that can be done now, once, in the order of the help. */
+export function listedActions(): { section: string; action: Action }[] {
+  const available = new Set(availableActions().map(({ action }) => action));
+  return sections
+    .toSorted((a, b) => sectionOrder(a.title) - sectionOrder(b.title))
+    .flatMap(({ title, actions }) => Object.values(actions).map((action) => ({ section: title, action })))
+    .filter(({ action }) => available.has(action) && !action.isMove && !action.isUnlisted);
 }
 
 export const isAvailable = (action: Action): boolean =>

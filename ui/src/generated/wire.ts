@@ -112,6 +112,14 @@ export type Commands = {
   /** What running agents want to be allowed, oldest first. */
   agent_requests: { request: null; answer: Array<AgentRequest> };
   answer_agent: { request: AnswerAgent; answer: null };
+  /** What deciding these items together would do. It changes nothing. */
+  plan_decisions: { request: PlanDecisions; answer: Array<PlannedDecision> };
+  /** Decides each item and its duplicates. One that fails does not stop the others. */
+  decide_many: { request: DecideMany; answer: DecidedMany };
+  /** Puts back what `decide_many` replaced, and answers with the items where it could not. */
+  restore_decisions: { request: RestoreDecisions; answer: Array<ItemFailure> };
+  /** Finds what a URL or `owner/repo#7` names, fetching and following the pull request if need be. */
+  locate: { request: AddPull; answer: Located };
 };
 
 export type AccountView = { host: string,
@@ -421,6 +429,14 @@ follow_up?: boolean,
  */
 alone?: boolean, };
 
+export type DecideMany = { items: Array<Decide>, };
+
+export type DecidedMany = {
+/**
+ * One for each item that was decided, duplicates included.
+ */
+replaced: Array<Replaced>, failed: Array<ItemFailure>, };
+
 export type Decision = "implement" | "decline" | "defer";
 
 export type DiffLine = {
@@ -700,6 +716,8 @@ is_stale: boolean, is_checking: boolean,
  */
 can_check: boolean, has_agent: boolean, };
 
+export type ItemFailure = { at: OnItem, problem: Problem, };
+
 /**
  * `comment-12`, `review-12`, `conversation-12`, or one of the last two plus `-<8 hex>`.
  */
@@ -809,6 +827,12 @@ digest: string | null, };
  */
 export type LineRange = { start: number, end: number, };
 
+export type Located = { pull: PullKey,
+/**
+ * Absent where the text names the whole pull request, or a review that asks for nothing.
+ */
+id: ItemId | null, };
+
 export type LogEvent = { "kind": "step", step: Step, } | { "kind": "output", index: number, line: string, };
 
 export type Match = { pull: PullKey, row: Row, };
@@ -889,6 +913,20 @@ export type PerDecision<T> = { implement: T, decline: T, defer: T, };
 
 export type Phase = "analyse" | "prepare" | "fix" | "publish";
 
+export type PlanDecisions = { items: Array<OnItem>,
+/**
+ * Absent for each item's recommendation.
+ */
+decision: Decision | null, };
+
+export type PlannedDecision = { at: OnItem, outcome: PlannedOutcome, };
+
+export type PlannedOutcome = { "kind": "decide", decision: Decision,
+/**
+ * The reason that a decline would send.
+ */
+reply: string | null, } | { "kind": "leave", why: WhyLeft, } | { "kind": "refuse", problem: Problem, };
+
 export type Preview = { pull: PullKey, refresh: Refresh, };
 
 export type Problem = { code: ProblemCode,
@@ -963,7 +1001,15 @@ export type Refresh = "no" | "remote" | "retry";
 
 export type RemoveSuppression = { repo: string, rule: Suppression, };
 
+export type Replaced = { at: OnItem, by: Decision,
+/**
+ * Only the core reads this.
+ */
+before: unknown, };
+
 export type Restart = "recover" | "replace";
+
+export type RestoreDecisions = { items: Array<Replaced>, };
 
 export type ReviewEdit = { "kind": "mark", path: string, is_reviewed: boolean, } | { "kind": "note", note: Note, };
 
@@ -1425,6 +1471,11 @@ export type UpdateCheckout = { pull: PullKey,
 stash: boolean, };
 
 export type View = "waiting" | "decided" | "deferred" | "replied" | "set_aside" | "done";
+
+/**
+ * Why an item needs the person, and is not decided with the others.
+ */
+export type WhyLeft = "decided" | "no_advice" | "stale" | "needs_input" | "needs_fix" | "needs_reason";
 
 export type WorkTree = { path: string,
 /**

@@ -72,7 +72,8 @@ export function ExcerptLines({
 }): ReactNode {
   const colours = useColours(lines, path);
   return (
-    <div className="code">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard has to be able to scroll it.
+    <div className="code" tabIndex={0}>
       <div className="code-lines">
         {lines.map((text, index) => {
           const number = first_line + index;

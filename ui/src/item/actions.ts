@@ -31,7 +31,7 @@ export const DECIDE = declareActions("Decide", {
   deferUntil: { name: "Defer until a date…", keys: ["shift+d"], icon: CalendarDays },
   deferWithIssue: { name: "Defer with a follow-up issue…", keys: ["alt+d"], icon: CircleDot },
   ask: { name: "Ask the reviewer", keys: ["a"], icon: MessageCircleQuestion },
-  withReply: { name: "Decide with the typed reply", keys: ["mod+enter"] },
+  withReply: { name: "Decide while typing", keys: ["mod+enter"] },
   undo: { name: "Undo", keys: ["u"], icon: Undo2 },
 });
 

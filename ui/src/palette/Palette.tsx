@@ -2,7 +2,7 @@
 
 import { BookMarked, GitBranch, GitPullRequest, Link, MessageSquare, Settings } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { availableActions, perform, sectionOrder } from "../actions";
+import { listedActions, perform } from "../actions";
 import type { PullView } from "../generated/wire";
 import { placeOf } from "../inbox/QueueRow";
 import { countIn } from "../inbox/queue";
@@ -24,24 +24,19 @@ const PAGES = [
 
 function actionGroups(): Entries[] {
   const groups = new Map<string, Entry[]>();
-  for (const { section, action } of availableActions()) {
-    if (action.isMove || action.isUnlisted) continue;
-    const entries = groups.get(section) ?? [];
+  for (const { section, action } of listedActions()) {
     const { name, icon, keys } = action;
-    if (!entries.some(({ id }) => id === name))
-      entries.push({
-        id: name,
-        label: name,
-        words: section,
-        icon,
-        keys: keys?.[0],
-        run: () => perform(action),
-      });
-    groups.set(section, entries);
+    const entry = {
+      id: name,
+      label: name,
+      words: section,
+      icon,
+      keys: keys?.[0],
+      run: () => perform(action),
+    };
+    groups.set(section, [...(groups.get(section) ?? []), entry]);
   }
-  return [...groups]
-    .map(([title, entries]) => ({ title, entries }))
-    .sort((a, b) => sectionOrder(a.title) - sectionOrder(b.title));
+  return [...groups].map(([title, entries]) => ({ title, entries }));
 }
 
 function settingsEntries(pulls: PullView[], go: Navigation["go"]): Entry[] {

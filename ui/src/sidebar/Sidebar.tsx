@@ -38,7 +38,7 @@ export const Sidebar = memo(function Sidebar({ entry, pulls, sync, isRail }: Pro
         <button
           type="button"
           className="button is-quiet is-small sidebar-commands"
-          aria-label="Commands"
+          aria-label={`Commands, ${MOD} K`}
           title={`Commands and search (${MOD}+K)`}
           onClick={() => perform(palette)}
         >
@@ -52,12 +52,11 @@ export const Sidebar = memo(function Sidebar({ entry, pulls, sync, isRail }: Pro
             type="button"
             className="nav-entry"
             title={`${name} (${index + 1})`}
-            aria-label={name}
             aria-current={entryOf(to) === entry ? "page" : undefined}
             onClick={() => go(to)}
           >
             <Icon />
-            <span className="grow clip wide-only">{name}</span>
+            <span className={isRail ? "unseen" : "grow clip"}>{name}</span>{" "}
             <span className="nav-count">{count?.(pulls) || ""}</span>
           </button>
         ))}
