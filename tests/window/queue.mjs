@@ -28,6 +28,7 @@ export async function advised(t, points) {
     if (advice) home.writeAnalysis(pull, thread.itemId, ADVICE[advice], `# Point\n\n${reply}`);
     return thread;
   });
+  await home.json(["sync"]);
   const decisions = () => threads.map(({ itemId }) => home.analysis(pull, itemId)?.keys.decision);
   return { github, repository, pull, home, threads, decisions };
 }

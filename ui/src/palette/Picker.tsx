@@ -61,6 +61,10 @@ export function Picker({
 }: Props): ReactNode {
   const [opener] = useState(document.activeElement);
   const listed = groups.filter(({ entries }) => entries.length > 0);
+  // Entries come and go by themselves here, which cmdk's own marking does not follow.
+  const [marked, setMarked] = useState("");
+  const values = listed.flatMap((group) => group.entries.map(({ id }) => `${group.title} ${id}`));
+  const value = values.includes(marked) ? marked : (values[0] ?? "");
 
   // The picker is gone before an entry runs, because that may put the focus elsewhere.
   function close(): void {
@@ -83,7 +87,14 @@ export function Picker({
           }}
         >
           <Modal.Title className="unseen">{title}</Modal.Title>
-          <Command label={title} shouldFilter={false} vimBindings={false} loop>
+          <Command
+            label={title}
+            value={value}
+            onValueChange={setMarked}
+            shouldFilter={false}
+            vimBindings={false}
+            loop
+          >
             <div className="row picker-field">
               <Search className="dim" />
               <Command.Input autoFocus placeholder={placeholder} value={text} onValueChange={onText} />
