@@ -21,7 +21,7 @@ test("a bulk action shows itself first, reports what failed, and one undo restor
 
   await window.keys("Shift+Y");
   assert.match(await window.text(part("Implement")), /Point 1/);
-  assert.ok((await window.text(part("Decline"))).includes(reasonFor(threads[1].place)));
+  assert.ok((await window.text(part("Decline"))).includes(reasonFor(threads[1])));
   assert.match(await window.text(part("Left for you")), /Point 4.*Needs your input.*Point 5.*No advice/s);
   assert.deepEqual(decisions(), none);
   await window.keys("Enter");

@@ -30,7 +30,7 @@ test("30 items are triaged and published with one key for each", async (t) => {
 
   assert.equal(github.pushes.length, 1);
   for (const [index, thread] of threads.entries()) {
-    const { path } = thread.place;
+    const { path } = thread;
     const isFixed = kinds[index] === "implement";
     assert.equal(pull.text(path), isFixed ? `one\nfixed ${index + 1}\n` : "one\ntwo\n");
     assert.equal(thread.isResolved, isFixed);
