@@ -32,7 +32,7 @@ test("a bulk action shows itself first, reports what failed, and one undo restor
 
   await home.json(["decide", pull.key, threads[1].itemId, "defer", "--reply", "Can this wait?"]);
   await window.find(button(/Point 2.*Deferred/s, QUEUE));
-  const earlier = home.analysis(pull, threads[1].itemId).text;
+  const earlier = home.analysis(pull, threads[1].itemId);
   await window.click({ css: '[aria-label="Select Point 3"]' });
   const last = await window.find(button(/Point 2/, QUEUE));
   await window.driver.send("POST", "/actions", shiftClick(last));
@@ -48,7 +48,8 @@ test("a bulk action shows itself first, reports what failed, and one undo restor
 
   await window.click(button(/^Undo all/));
   await becomes(window, decisions, [undefined, "defer", undefined, "perhaps", undefined]);
-  assert.equal(home.analysis(pull, threads[1].itemId).text, earlier);
+  const restored = home.analysis(pull, threads[1].itemId);
+  assert.deepEqual([restored.keys, restored.body], [earlier.keys, earlier.body]);
 
   await window.keys("Control+a");
   await window.shows("4 selected");

@@ -58,6 +58,8 @@ const severity = (row: Row): number => SEVERITIES.indexOf(row.severity);
 /** What has no file comes last. */
 const path = (row: Row): string => row.path ?? "\uffff";
 
+const placeInPull = ({ pull, row }: Item): number => pull.items.indexOf(row);
+
 const ORDERS: Record<Sorting, (a: Row, b: Row) => number> = {
   priority: () => 0,
   severity: (a, b) => severity(a) - severity(b),
@@ -138,7 +140,9 @@ export function arranger(listing: Listing): (pulls: PullView[], narrowing: Narro
       let { items, hidden } = sift(pull);
       queue.hidden += hidden;
       if (pin?.item.at.pull === pull.key)
-        items = [...items.filter(({ key }) => key !== pin.item.key), pin.item].sort(order);
+        items = [pin.item, ...items.filter(({ key }) => key !== pin.item.key)].sort(
+          (a, b) => order(a, b) || placeInPull(a) - placeInPull(b),
+        );
       const ids = found?.get(pull.key);
       if (found && !ids) continue;
       for (const item of items) {
