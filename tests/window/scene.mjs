@@ -31,3 +31,9 @@ export async function review(window) {
   await window.click(button(/^Review and publish/));
   return window.text(button(/^Publish:/));
 }
+
+/** `page` is the name of an entry in the settings' sidebar. */
+export async function openSettings(window, page) {
+  await window.keys("Control+,");
+  await window.click(button(page, { role: "navigation", name: "Settings" }));
+}

@@ -112,6 +112,21 @@ export type Commands = {
   /** What running agents want to be allowed, oldest first. */
   agent_requests: { request: null; answer: Array<AgentRequest> };
   answer_agent: { request: AnswerAgent; answer: null };
+  /** Refuses what `set_setting` would refuse, and saves nothing. */
+  try_setting: { request: SetSetting; answer: SettingTrial };
+  /** The repositories that have settings of their own. */
+  configured_repos: { request: null; answer: Array<string> };
+  add_private_rule: { request: PrivateRule; answer: null };
+  /** As the last sync or check left them, at once. */
+  account_states: { request: null; answer: Array<AccountHealth> };
+  /** Asks the keyring and the host again, and syncs if they answer. */
+  recheck_account: { request: OnHost; answer: null };
+  /** Asks every host and starts git, so it can be slow. */
+  diagnose: { request: null; answer: Diagnosis };
+  /** Reads the size of every file, so it can be slow. */
+  disk_use: { request: null; answer: DiskUse };
+  /** With a repository, also removes a clone that its open pull requests would fetch again. */
+  clean: { request: OnRepo; answer: Cleaned };
   /** What deciding these items together would do. It changes nothing. */
   plan_decisions: { request: PlanDecisions; answer: Array<PlannedDecision> };
   /** Decides each item and its duplicates. One that fails does not stop the others. */
@@ -121,6 +136,16 @@ export type Commands = {
   /** Finds what a URL or `owner/repo#7` names, fetching and following the pull request if need be. */
   locate: { request: AddPull; answer: Located };
 };
+
+export type AccountHealth = { account: AccountView,
+/**
+ * The host's base URL.
+ */
+url: string,
+/**
+ * False until the host has been asked.
+ */
+is_checked: boolean, troubles: Array<Trouble>, };
 
 export type AccountView = { host: string,
 /**
@@ -338,6 +363,12 @@ export type Citation = { path: string, line: number, quote: string, note: string
 
 export type CitedCode = { pull: PullKey, path: string, line: number, };
 
+export type Cleaned = { freed: number, removed: Array<Removed>, kept: Array<Kept>,
+/**
+ * What should have gone and could not be removed.
+ */
+problems: Array<Problem>, };
+
 export type CodeView = {
 /**
  * Absent for an item with no place.
@@ -439,6 +470,22 @@ replaced: Array<Replaced>, failed: Array<ItemFailure>, };
 
 export type Decision = "implement" | "decline" | "defer";
 
+export type Diagnosis = { checks: Array<Diagnostic>,
+/**
+ * The checks as plain text, fit to paste in public.
+ */
+report: string, };
+
+export type Diagnostic = { area: DiagnosticArea, name: string, status: DiagnosticStatus, detail: string,
+/**
+ * Present for a warning or a failure.
+ */
+remedy: string | null, };
+
+export type DiagnosticArea = "accounts" | "network" | "programs" | "files";
+
+export type DiagnosticStatus = "ok" | "unused" | "warning" | "failed";
+
 export type DiffLine = {
 /**
  * Absent for an added line, as `new` is for a removed one.
@@ -456,6 +503,21 @@ marks: Array<[number, number]>, };
 export type DirectAgent = { pull: PullKey, id: ItemId, direction: Direction, };
 
 export type Direction = { "kind": "write" } | { "kind": "revise", remark: string, } | { "kind": "retry" } | { "kind": "stop" } | { "kind": "keep" };
+
+export type DiskPart = "clone" | "check_tree" | "leftovers";
+
+/**
+ * Sizes are in bytes.
+ */
+export type DiskUse = { path: string, total: number,
+/**
+ * Largest first.
+ */
+repos: Array<RepoUse>, database: number,
+/**
+ * Agents' checkouts, the sample project, and what a crash left behind.
+ */
+other: number, };
 
 /**
  * What I decided about the same point before.
@@ -802,6 +864,8 @@ promoted: string | null,
  */
 duplicate_of: ItemId | null, };
 
+export type Kept = { repo: string, reason: string, };
+
 export type KnownPulls = {
 /**
  * Of the views that the window has.
@@ -880,6 +944,8 @@ export type NoteView = { note: Note, html: string, };
  */
 export type Notifications = "all" | "people" | "none";
 
+export type OnHost = { host: string, };
+
 export type OnItem = { pull: PullKey, id: ItemId, };
 
 export type OnPull = { pull: PullKey, };
@@ -928,6 +994,8 @@ export type PlannedOutcome = { "kind": "decide", decision: Decision,
 reply: string | null, } | { "kind": "leave", why: WhyLeft, } | { "kind": "refuse", problem: Problem, };
 
 export type Preview = { pull: PullKey, refresh: Refresh, };
+
+export type PrivateRule = { repo: string, rule: Suppression, };
 
 export type Problem = { code: ProblemCode,
 /**
@@ -1000,6 +1068,22 @@ export type ReadFile = { pull: PullKey, id: ItemId, path: string, };
 export type Refresh = "no" | "remote" | "retry";
 
 export type RemoveSuppression = { repo: string, rule: Suppression, };
+
+export type Removed = {
+/**
+ * Absent for leftovers.
+ */
+repo: string | null, part: DiskPart, bytes: number, };
+
+export type RepoUse = { host: string, repo: string, clone: number,
+/**
+ * The work tree that checks run in, with what they built.
+ */
+check_tree: number,
+/**
+ * The work trees that were opened in the person's editor.
+ */
+editor_trees: number, };
 
 export type Replaced = { at: OnItem, by: Decision,
 /**
@@ -1213,6 +1297,16 @@ key: string,
  */
 value: string | null, };
 
+export type SettingTrial = {
+/**
+ * What Redress made of the value, in a few words.
+ */
+found: string | null,
+/**
+ * The value can be saved, but will not work as things stand.
+ */
+warning: string | null, };
+
 /**
  * Each field's name is its key in `config.toml`.
  */
@@ -1237,6 +1331,14 @@ co_author: boolean,
  * False keeps replies as drafts.
  */
 reply: boolean,
+/**
+ * False does the same only where a person wrote.
+ */
+reply_people: boolean,
+/**
+ * False does the same only where no person did.
+ */
+reply_bots: boolean,
 /**
  * False never resolves, whatever the next three say.
  */
@@ -1461,6 +1563,14 @@ export type TokenSource = "keyring" | "environment" | "memory" | "sample";
  * A full tree hash.
  */
 export type TreeId = string;
+
+export type Trouble = { kind: TroubleKind, problem: Problem,
+/**
+ * The page on the host where it is put right.
+ */
+link: string | null, };
+
+export type TroubleKind = "keyring" | "token_rejected" | "missing_scope" | "no_workflow_scope" | "sso" | "unreachable" | "rate_limited" | "other";
 
 export type TrySuppression = { pull: PullKey, id: ItemId, rule: Suppression | null, };
 

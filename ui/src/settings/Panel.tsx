@@ -3,21 +3,23 @@
 import type { ReactNode } from "react";
 import { AgentChoice } from "../agent/AgentChoice";
 import { call } from "../core";
-import type { SettingsView } from "../generated/wire";
 import { Button, CopyButton } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { Unanswered } from "../parts/States";
 import { useNavigation } from "../place";
 import { acceptChecks, ProposalText } from "../publish/ProposedChecks";
-import { useAction, useAnswer, useCommand } from "../queries";
+import { useAction, useAnswer } from "../queries";
 import { count } from "../words";
 import { GROUPS } from "./fields";
 import { Group } from "./Group";
+import { Page } from "./Page";
+import { PrivateRules } from "./PrivateRules";
 import { SettingRow } from "./SettingRow";
 
 export function Panel({ repo }: { repo: string | null }): ReactNode {
   const { go } = useNavigation();
   const query = useAnswer("settings", { repo });
+  const defaults = useAnswer("settings", { repo: null }).data?.values;
   const reset = useAction(async (keys: string[]) => {
     for (const key of keys) await call("set_setting", { repo, key, value: null });
   });
@@ -25,58 +27,58 @@ export function Panel({ repo }: { repo: string | null }): ReactNode {
   if (!view) return <Unanswered query={query} loading="Reading the settings…" />;
   const { overridden } = view;
   return (
-    <div className="pane-body">
-      <div className="settings">
-        <header className="row">
-          <div className="grow">
-            <h1 className="title">{repo ?? "Defaults"}</h1>
-            <p className="dim">
-              {repo ? (
-                <>
-                  Follows your{" "}
-                  <Button look="link" onClick={() => go({ screen: "settings", page: "defaults" })}>
-                    defaults
-                  </Button>{" "}
-                  except where overridden.
-                </>
-              ) : (
-                "These apply to every repository that does not override them."
-              )}{" "}
-              Changes are saved as you make them.
-            </p>
-          </div>
-          {repo && overridden.length > 0 && (
-            <Button isBusy={reset.isPending} onClick={() => reset.mutate(overridden)}>
-              Reset {count(overridden.length, "override")}
-            </Button>
-          )}
-        </header>
-        <ProblemNote problem={reset.error ?? query.error} />
-        {Object.entries(GROUPS).map(([title, all]) => {
-          const settings = all.filter(({ only }) => only !== (repo ? "global" : "repo"));
-          return (
-            settings.length > 0 && (
-              <Group key={title} title={title}>
-                {title === "Fixes" && repo && !view.values.check && <Proposal repo={repo} />}
-                {title === "Agent" && <AgentChoice repo={repo} view={view} />}
-                {settings.map((setting) => (
-                  <SettingRow key={setting.key} repo={repo} setting={setting} view={view} />
-                ))}
-              </Group>
-            )
-          );
-        })}
-        {repo && <Suppressions repo={repo} view={view} />}
-        <footer className="row meta">
-          <span className="clip">
-            Kept in <code>{view.path}</code>
-          </span>
-          <CopyButton look="quiet" text={view.path}>
-            Copy path
-          </CopyButton>
-        </footer>
-      </div>
-    </div>
+    <Page
+      title={repo ?? "Defaults"}
+      about={
+        <>
+          {repo ? (
+            <>
+              Follows your{" "}
+              <Button look="link" onClick={() => go({ screen: "settings", page: "defaults" })}>
+                defaults
+              </Button>{" "}
+              except where overridden.
+            </>
+          ) : (
+            "These apply to every repository that does not override them."
+          )}{" "}
+          Changes are saved as you make them.
+        </>
+      }
+      actions={
+        repo &&
+        overridden.length > 0 && (
+          <Button isBusy={reset.isPending} onClick={() => reset.mutate(overridden)}>
+            Reset {count(overridden.length, "override")}
+          </Button>
+        )
+      }
+    >
+      <ProblemNote problem={reset.error ?? query.error} />
+      {Object.entries(GROUPS).map(([title, all]) => {
+        const settings = all.filter(({ only }) => only !== (repo ? "global" : "repo"));
+        return (
+          settings.length > 0 && (
+            <Group key={title} title={title}>
+              {title === "Fixes" && repo && !view.values.check && <Proposal repo={repo} />}
+              {title === "Agent" && <AgentChoice repo={repo} view={view} />}
+              {settings.map((setting) => (
+                <SettingRow key={setting.key} repo={repo} setting={setting} view={view} defaults={defaults} />
+              ))}
+            </Group>
+          )
+        );
+      })}
+      {repo && <PrivateRules repo={repo} rules={view.suppressions} />}
+      <footer className="row meta">
+        <span className="clip">
+          Kept in <code>{view.path}</code>
+        </span>
+        <CopyButton look="quiet" text={view.path}>
+          Copy path
+        </CopyButton>
+      </footer>
+    </Page>
   );
 }
 
@@ -97,31 +99,5 @@ function Proposal({ repo }: { repo: string }): ReactNode {
       </Note>
       <ProblemNote problem={accept.error} />
     </>
-  );
-}
-
-function Suppressions({ repo, view }: { repo: string; view: SettingsView }): ReactNode {
-  const remove = useCommand("remove_suppression");
-  return (
-    <Group title="Private rules">
-      {view.suppressions.length === 0 && (
-        <p className="dim">None yet. After a decline, choose “Always decline this” to make one.</p>
-      )}
-      {view.suppressions.map((rule) => (
-        <div key={JSON.stringify(rule)} className="row">
-          <div className="grow">
-            <p className="medium">
-              “{rule.pattern}”{rule.file && ` in ${rule.file}`}
-              {rule.category && `, as ${rule.category}`}
-            </p>
-            <p className="meta">{rule.reason}</p>
-          </div>
-          <Button size="small" disabled={remove.isPending} onClick={() => remove.mutate({ repo, rule })}>
-            Remove
-          </Button>
-        </div>
-      ))}
-      <ProblemNote problem={remove.error} />
-    </Group>
   );
 }

@@ -1,62 +1,65 @@
-// One setting: its control, where its value comes from, and why a value was refused.
+// One setting: its control, where its value comes from, and why a value is refused.
 
-import { type ChangeEvent, type ReactNode, useState } from "react";
-import type { SettingsView } from "../generated/wire";
+import { Check, FolderOpen } from "lucide-react";
+import { type ChangeEvent, type ReactNode, useId, useState } from "react";
+import { pickFolder } from "../core";
+import type { Settings, SettingsView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Segments, Toggle } from "../parts/Fields";
-import { ProblemNote } from "../parts/Note";
-import { useCommand } from "../queries";
+import { InlineCode } from "../parts/InlineCode";
+import { Note, ProblemNote } from "../parts/Note";
+import { useAction, useCommand } from "../queries";
 import { CommitStyles } from "./CommitStyles";
-import type { Setting } from "./fields";
+import { asText, asValue, inWords, type Setting } from "./fields";
+import { useTrial } from "./useTrial";
 
-export function SettingRow({
-  repo,
-  setting,
-  view,
-}: {
+type Props = {
   repo: string | null;
   setting: Setting;
   view: SettingsView;
-}): ReactNode {
+  /** What a repository would inherit. */
+  defaults?: Settings;
+};
+
+export function SettingRow({ repo, setting, view, defaults }: Props): ReactNode {
   const { key, label, hint, control } = setting;
   const set = useCommand("set_setting");
   const [typed, setTyped] = useState<string>();
-  const stored = view.values[key];
-  const text = Array.isArray(stored) ? stored.join("\n") : String(stored ?? "");
+  const noteId = useId();
+  const text = asText(setting, view.values);
   const isSet = view.overridden.includes(key);
+  const isTried = typed !== undefined || (setting.dependsOnMachine && text !== "");
+  const trial = useTrial(repo, key, isTried ? asValue(setting, typed ?? text) : null);
+  const pick = useAction(async () => {
+    const folder = await pickFolder(label);
+    if (folder === null) return;
+    setTyped(folder);
+    save(folder, folder);
+  });
+  const problem = set.error ?? trial.problem ?? pick.error;
 
-  function save(value: string | null): void {
+  function save(value: string | null, from = typed): void {
     // Refused text stays in its field, and so does text that was typed while this was being saved.
     set.mutate(
       { repo, key, value },
-      { onSuccess: () => setTyped((now) => (now === typed ? undefined : now)) },
+      { onSuccess: () => setTyped((now) => (now === from ? undefined : now)) },
     );
   }
 
   function saveTyped(): void {
-    if (typed === undefined) return;
-    if (typed === text) {
-      setTyped(undefined);
-      set.reset();
-    } else if (control.kind === "lines") {
-      save(
-        JSON.stringify(
-          typed
-            .split("\n")
-            .map((line) => line.trim())
-            .filter(Boolean),
-        ),
-      );
-    } else {
-      save(typed.trim() || null);
-    }
+    if (typed === text) setTyped(undefined);
+    else if (typed !== undefined) save(asValue(setting, typed));
   }
 
   const field = {
     "aria-label": label,
-    "aria-invalid": set.isError,
+    "aria-invalid": Boolean(problem),
+    "aria-describedby": problem || trial.warning ? noteId : undefined,
     value: typed ?? text,
-    onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => setTyped(event.target.value),
+    onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => {
+      setTyped(event.target.value);
+      if (set.isError) set.reset();
+    },
     onBlur: saveTyped,
   };
   const line = {
@@ -68,12 +71,31 @@ export function SettingRow({
   function input(): ReactNode {
     switch (control.kind) {
       case "text":
+      case "logins":
+      case "folder":
         return (
-          <input
-            {...line}
-            className={`field ${control.isCode ? "mono" : ""}`}
-            placeholder={control.placeholder}
-          />
+          <>
+            <div className={`field setting-text ${problem ? "is-invalid" : ""}`}>
+              <input {...line} className={control.isCode ? "mono" : ""} placeholder={control.placeholder} />
+              <span className="row meta setting-found" role="status">
+                {trial.found && (
+                  <>
+                    <Check />
+                    <span className="clip">{trial.found}</span>
+                  </>
+                )}
+              </span>
+            </div>
+            {control.kind === "folder" && (
+              <Button
+                icon={FolderOpen}
+                aria-label={`Choose a folder for ${label}`}
+                onClick={() => pick.mutate()}
+              >
+                Choose…
+              </Button>
+            )}
+          </>
         );
       case "number":
         return (
@@ -89,7 +111,7 @@ export function SettingRow({
           <Toggle
             label={label}
             isLabelHidden
-            isOn={stored === true}
+            isOn={text === "true"}
             onChange={(isOn) => save(String(isOn))}
           />
         );
@@ -99,14 +121,16 @@ export function SettingRow({
             label={label}
             value={text}
             options={Object.entries(control.options).map(([value, name]) => ({ value, label: name }))}
-            onChange={save}
+            onChange={(value) => save(value)}
           />
         );
       case "commit_style":
-        return <CommitStyles value={view.values.commit_style} onChange={save} />;
+        return <CommitStyles value={view.values.commit_style} onChange={(value) => save(value)} />;
     }
   }
 
+  const inherits = repo !== null && !setting.only;
+  const fallback = inherits && defaults && `Default: ${inWords(setting, defaults)}`;
   return (
     <div className={`setting is-${control.kind}`}>
       <div className="setting-name">
@@ -117,16 +141,30 @@ export function SettingRow({
       <p className="meta setting-source">
         {isSet ? (
           <>
-            <span className="setting-overridden">{repo ? "Overridden" : "Changed"}</span> ·{" "}
+            <span className="setting-overridden">{inherits ? "Overridden" : "Changed"}</span> ·{" "}
             <Button look="link" aria-label={`Reset ${label}`} onClick={() => save(null)}>
               Reset
             </Button>
+            {fallback && (
+              <span className="clip setting-default" title={fallback}>
+                {fallback}
+              </span>
+            )}
           </>
         ) : (
-          repo && !setting.only && "Inherited"
+          inherits && "Inherited"
         )}
       </p>
-      <ProblemNote problem={set.error} />
+      {(problem || trial.warning) && (
+        <div id={noteId} className="setting-note">
+          <ProblemNote problem={problem} />
+          {!problem && trial.warning && (
+            <Note tone="warn">
+              <InlineCode text={trial.warning} />
+            </Note>
+          )}
+        </div>
+      )}
     </div>
   );
 }

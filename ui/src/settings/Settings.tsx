@@ -1,32 +1,68 @@
 // The settings screen and its own sidebar.
 
-import { ArrowLeft, BookMarked, CircleUser, SlidersHorizontal } from "lucide-react";
+import {
+  ArrowLeft,
+  BookMarked,
+  CircleUser,
+  HardDrive,
+  type LucideIcon,
+  SlidersHorizontal,
+  Stethoscope,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { PullView, State } from "../generated/wire";
 import { IconButton, Key } from "../parts/Button";
 import { type Place, useNavigation } from "../place";
 import { useAnswer } from "../queries";
 import { Accounts } from "./Accounts";
+import { Diagnostics } from "./Diagnostics";
 import { Panel } from "./Panel";
+import { Storage } from "./Storage";
 import "./settings.css";
 
 type Page = Extract<Place, { screen: "settings" }>["page"];
 
+const PAGES: [Extract<Page, string>, string, LucideIcon][] = [
+  ["defaults", "Defaults", SlidersHorizontal],
+  ["accounts", "Accounts", CircleUser],
+  ["storage", "Storage", HardDrive],
+  ["diagnostics", "Diagnostics", Stethoscope],
+];
+
+const nameOf = (page: Page): string => (typeof page === "object" ? page.repo.toLowerCase() : page);
+
 export function Settings({ page, state, pulls }: { page: Page; state: State; pulls: PullView[] }): ReactNode {
   const { go, back } = useNavigation();
-  const repo = typeof page === "object" ? page.repo : null;
-  const repos = [...new Set(pulls.map((pull) => pull.repo))];
-  const entry = (to: Page, isCurrent: boolean, content: ReactNode, key?: string): ReactNode => (
+  // A repository keeps its page when its own settings have emptied its inbox, or have just been reset.
+  const configured = useAnswer("configured_repos", null).data ?? [];
+  const named = [
+    ...configured,
+    ...(typeof page === "object" ? [page.repo] : []),
+    ...pulls.map((it) => it.repo),
+  ];
+  const repos = [...new Map(named.map((repo) => [repo.toLowerCase(), repo])).values()].sort((a, b) =>
+    a.localeCompare(b),
+  );
+  const entry = (to: Page, Icon: LucideIcon, content: ReactNode): ReactNode => (
     <button
-      key={key}
+      key={nameOf(to)}
       type="button"
       className="nav-entry"
-      aria-current={isCurrent ? "page" : undefined}
+      aria-current={nameOf(to) === nameOf(page) ? "page" : undefined}
       onClick={() => go({ screen: "settings", page: to })}
     >
+      <Icon />
       {content}
     </button>
   );
+
+  function content(): ReactNode {
+    if (page === "accounts") return <Accounts state={state} />;
+    if (page === "storage") return <Storage />;
+    if (page === "diagnostics") return <Diagnostics />;
+    return <Panel key={nameOf(page)} repo={page === "defaults" ? null : page.repo} />;
+  }
+
   return (
     <>
       <nav className="sidebar" aria-label="Settings">
@@ -36,43 +72,27 @@ export function Settings({ page, state, pulls }: { page: Page; state: State; pul
           <Key>Esc</Key>
         </header>
         <div className="sidebar-body">
-          {entry(
-            "defaults",
-            page === "defaults",
-            <>
-              <SlidersHorizontal />
-              Defaults
-            </>,
-          )}
-          {entry(
-            "accounts",
-            page === "accounts",
-            <>
-              <CircleUser />
-              Accounts
-            </>,
-          )}
+          {PAGES.map(([to, name, icon]) => entry(to, icon, name))}
           {repos.length > 0 && (
             <p className="nav-group nav-heading">
               <span className="grow">Repositories</span>Overrides
             </p>
           )}
-          {repos.map((one) =>
+          {repos.map((repo) =>
             entry(
-              { repo: one },
-              one === repo,
+              { repo },
+              BookMarked,
               <>
-                <BookMarked />
-                <span className="grow clip">{one}</span> <Overrides repo={one} />
+                <span className="grow clip">{repo}</span>{" "}
+                {configured.some((one) => one.toLowerCase() === repo.toLowerCase()) && (
+                  <Overrides repo={repo} />
+                )}
               </>,
-              one,
             ),
           )}
         </div>
       </nav>
-      <main className="pane">
-        {page === "accounts" ? <Accounts state={state} /> : <Panel key={repo} repo={repo} />}
-      </main>
+      <main className="pane">{content()}</main>
     </>
   );
 }

@@ -3,7 +3,7 @@
 import type { Settings } from "../generated/wire";
 
 export type Control =
-  | { kind: "text"; placeholder: string; isCode?: boolean }
+  | { kind: "text" | "logins" | "folder"; placeholder: string; isCode?: boolean }
   | { kind: "number"; unit: string }
   | { kind: "switch" }
   | { kind: "lines" }
@@ -16,9 +16,32 @@ export type Setting = {
   hint: string;
   control: Control;
   only?: "repo" | "global";
+  /** A saved value can stop working, so it is tried whenever it is shown. */
+  dependsOnMachine?: boolean;
 };
 
+/** The value as its field holds it. */
+export function asText({ key, control }: Setting, values: Settings): string {
+  const value = values[key];
+  return Array.isArray(value) ? value.join(control.kind === "logins" ? ", " : "\n") : String(value ?? "");
+}
+
+/** What was typed, as the core takes it. Null inherits, but an empty list is a value of its own. */
+export function asValue({ control }: Setting, typed: string): string | null {
+  const isList = control.kind === "lines" || control.kind === "logins";
+  return isList ? JSON.stringify(typed.split("\n")) : typed.trim() || null;
+}
+
+export function inWords(setting: Setting, values: Settings): string {
+  const { control } = setting;
+  const text = asText(setting, values);
+  if (control.kind === "switch") return text === "true" ? "on" : "off";
+  if (control.kind === "number") return `${text} ${control.unit}`;
+  return (control.kind === "choice" ? control.options[text] : text) || "none";
+}
+
 const code = (placeholder: string): Control => ({ kind: "text", placeholder, isCode: true });
+const folder = (placeholder: string): Control => ({ kind: "folder", placeholder, isCode: true });
 const SECONDS: Control = { kind: "number", unit: "seconds" };
 const SWITCH: Control = { kind: "switch" };
 
@@ -28,7 +51,8 @@ export const GROUPS: Record<string, Setting[]> = {
       key: "clone",
       label: "Linked clone",
       hint: "Lends its identity, signing, hooks and remote",
-      control: code("The folder of your own clone"),
+      control: folder("The folder of your own clone"),
+      dependsOnMachine: true,
       only: "repo",
     },
   ],
@@ -72,6 +96,7 @@ export const GROUPS: Record<string, Setting[]> = {
       label: "Editor",
       hint: "The command that opens a folder",
       control: code("Such as code or zed"),
+      dependsOnMachine: true,
     },
   ],
   Agent: [
@@ -122,6 +147,18 @@ export const GROUPS: Record<string, Setting[]> = {
       control: { kind: "choice", options: { true: "Post to GitHub", false: "Keep as drafts" } },
     },
     {
+      key: "reply_people",
+      label: "Reply to people",
+      hint: "When off, their replies stay drafts",
+      control: SWITCH,
+    },
+    {
+      key: "reply_bots",
+      label: "Reply to bots",
+      hint: "When off, their replies stay drafts",
+      control: SWITCH,
+    },
+    {
       key: "footer",
       label: "Footer",
       hint: "A line added to every reply",
@@ -165,8 +202,42 @@ export const GROUPS: Record<string, Setting[]> = {
         options: { triage: "Triage", decline: "Recommend declining", hide: "Set aside" },
       },
     },
+    {
+      key: "drafts",
+      label: "Draft pull requests",
+      hint: "When off, yours stay out of the inbox",
+      control: SWITCH,
+    },
+    {
+      key: "ignored_reviewers",
+      label: "Ignored reviewers",
+      hint: "What they write is set aside",
+      control: { kind: "logins", placeholder: "Such as reviewer-a, dependabot[bot]" },
+    },
+  ],
+  Notifications: [
+    {
+      key: "notifications",
+      label: "New feedback",
+      hint: "One notification for each batch",
+      control: { kind: "choice", options: { all: "From everyone", people: "People only", none: "None" } },
+    },
+    {
+      key: "quiet_hours",
+      label: "Quiet hours",
+      hint: "No notification between these local times",
+      control: { kind: "text", placeholder: "Such as 22:00-07:00" },
+      only: "global",
+    },
   ],
   App: [
+    {
+      key: "start_at_login",
+      label: "Start at login",
+      hint: "So that feedback is noticed all day",
+      control: SWITCH,
+      only: "global",
+    },
     {
       key: "theme",
       label: "Theme",
@@ -185,7 +256,7 @@ export const GROUPS: Record<string, Setting[]> = {
       key: "analysis_root",
       label: "Analysis files",
       hint: "The folder shared with other tools",
-      control: code("~/.sdlc"),
+      control: folder("~/.sdlc"),
       only: "global",
     },
   ],

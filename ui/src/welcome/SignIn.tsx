@@ -4,18 +4,30 @@ import { SquareTerminal } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { SignIn as Request } from "../generated/wire";
 import { Button } from "../parts/Button";
-import { Field } from "../parts/Fields";
+import { Field, Toggle } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
 
-export function SignIn(): ReactNode {
-  const [host, setHost] = useState("github.com");
+type Props = {
+  /** The host, where it is not the person's to choose. */
+  to?: string;
+  startsInMemory?: boolean;
+  onDone?: () => void;
+};
+
+export function SignIn({ to, startsInMemory = false, onDone }: Props): ReactNode {
+  const [host, setHost] = useState(to ?? "github.com");
+  const [inMemory, setInMemory] = useState(startsInMemory);
   const [token, setToken] = useState("");
   const signIn = useCommand("sign_in");
   const tried = signIn.variables;
-  const send = (request: Request): void => signIn.mutate(request, { onSuccess: () => setToken("") });
+  const onSuccess = (): void => {
+    setToken("");
+    onDone?.();
+  };
+  const send = (request: Request): void => signIn.mutate(request, { onSuccess });
   const start = (pasted: string | null): void =>
-    send({ host: host.trim() || "github.com", token: pasted, in_memory: false });
+    send({ host: host.trim() || "github.com", token: pasted, in_memory: inMemory });
   const usesGh = tried?.token === null;
 
   const problem = (
@@ -35,7 +47,14 @@ export function SignIn(): ReactNode {
         if (token.trim()) start(token.trim());
       }}
     >
-      <Field label="Host" value={host} placeholder="github.com, or your Enterprise host" onChange={setHost} />
+      {!to && (
+        <Field
+          label="Host"
+          value={host}
+          placeholder="github.com, or your Enterprise host"
+          onChange={setHost}
+        />
+      )}
       <Button
         look={token ? "plain" : "primary"}
         size="large"
@@ -53,8 +72,9 @@ export function SignIn(): ReactNode {
         type="password"
         value={token}
         onChange={setToken}
-        hint="It needs the repo scope, and is kept in the system keyring."
+        hint={`It needs the repo scope, and is kept ${inMemory ? "until Redress quits" : "in the system keyring"}.`}
       />
+      <Toggle label="Keep it in memory only" isOn={inMemory} onChange={setInMemory} />
       <Button
         type="submit"
         look={token ? "primary" : "plain"}

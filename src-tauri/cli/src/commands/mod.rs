@@ -5,9 +5,11 @@ mod adjust;
 mod analyze;
 mod approve;
 mod auth;
+mod clean;
 pub mod completions;
 mod config;
 mod decide;
+mod doctor;
 mod fix;
 mod history;
 mod import;
@@ -96,6 +98,10 @@ pub enum WithApp {
     Config(config::Arguments),
     /// Sign in, check your accounts, or sign out
     Auth(auth::Arguments),
+    /// Check accounts, the network, programs and files, and say how to put each right
+    Doctor,
+    /// Free the disk space of clones and work trees. Unpublished work is kept
+    Clean(clean::Arguments),
 }
 
 impl WithApp {
@@ -123,6 +129,8 @@ impl WithApp {
             Self::Stacks(arguments) => stacks::run(arguments, context).await,
             Self::Config(arguments) => config::run(arguments, context).await,
             Self::Auth(arguments) => auth::run(arguments, context).await,
+            Self::Doctor => doctor::run(context).await,
+            Self::Clean(arguments) => clean::run(arguments, context).await,
         }
     }
 }

@@ -17,7 +17,9 @@ pub(super) struct Login {
     pub forge: Arc<dyn Forge>,
     pub token: Option<Token>,
     pub viewer: Option<Viewer>,
-    source: TokenSource,
+    pub source: TokenSource,
+    /// Absent where no host is behind it.
+    host: Option<Host>,
 }
 
 #[derive(Debug, Serialize)]
@@ -88,7 +90,14 @@ impl App {
             keyring::set(&host.name, &token).await?;
             self.kept_accounts().put(&Account { host: host.clone(), viewer: viewer.clone() })?;
         }
-        let login = Login { forge, token: Some(token), viewer: Some(viewer.clone()), source };
+        let login = Login {
+            forge,
+            token: Some(token),
+            viewer: Some(viewer.clone()),
+            source,
+            host: Some(host.clone()),
+        };
+        self.forget_account_state(&host.name);
         locked(&self.logins).insert(host.name, login);
         locked(&self.sync).problems.clear();
         self.changed();
@@ -99,12 +108,13 @@ impl App {
     pub async fn sign_out(&self, host: &str) -> Result<()> {
         let name = Host::parse(host)?.name;
         let is_kept = self.kept_accounts().list()?.iter().any(|account| account.host.name == name);
-        if is_kept {
-            keyring::delete(&name).await?;
-            self.kept_accounts().remove(&name)?;
-        }
+        // A token in memory goes even if the keyring is locked.
         let was_used = locked(&self.logins).remove(&name).is_some();
+        self.forget_account_state(&name);
+        let deleted = if is_kept { keyring::delete(&name).await } else { Ok(()) };
+        let removed = deleted.and_then(|()| self.kept_accounts().remove(&name));
         self.changed();
+        removed?;
         if !is_kept && self.token_from_environment()?.is_some_and(|(host, _)| host.name == name) {
             let cause =
                 format!("The token for {name} comes from the environment, so Redress does not keep it.");
@@ -131,6 +141,7 @@ impl App {
                 token: None,
                 viewer: None,
                 source: TokenSource::Memory,
+                host: None,
             });
         }
         if let Some(forge) = &self.sample {
@@ -139,6 +150,7 @@ impl App {
                 token: None,
                 viewer: None,
                 source: TokenSource::Sample,
+                host: None,
             });
         }
         if let Some(login) = locked(&self.logins).get(host) {
@@ -150,13 +162,20 @@ impl App {
                 let account =
                     self.kept_accounts().list()?.into_iter().find(|account| account.host.name == host);
                 let account = account.ok_or_else(|| signed_out(host))?;
-                let token = keyring::get(host).await?.ok_or_else(|| signed_out(host))?;
+                let token = self.kept_token(host).await?.ok_or_else(|| signed_out(host))?;
                 (account.host, token, Some(account.viewer), TokenSource::Keyring)
             }
         };
-        let forge = Arc::new(GitHub::new(address, token.clone())?.through(&self.environment));
-        let login = Login { forge, token: Some(token), viewer, source };
+        let forge = Arc::new(GitHub::new(address.clone(), token.clone())?.through(&self.environment));
+        let login = Login { forge, token: Some(token), viewer, source, host: Some(address) };
         Ok(locked(&self.logins).entry(host.to_owned()).or_insert(login).clone())
+    }
+
+    pub(super) fn web_url(&self, name: &str) -> String {
+        let used = locked(&self.logins).get(name).and_then(|login| login.host.clone());
+        let kept = self.kept_accounts().list().unwrap_or_default().into_iter().map(|account| account.host);
+        let mut known = used.into_iter().chain(self.host_from_environment().ok().flatten()).chain(kept);
+        known.find(|host| host.name == name).map_or_else(|| format!("https://{name}"), |host| host.web_url())
     }
 
     fn host_from_environment(&self) -> Result<Option<Host>> {

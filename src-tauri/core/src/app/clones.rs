@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use super::App;
 use super::board::Board;
 use crate::git::{Remote, Repo};
-use crate::model::{Branch, CommitId, History, Identity, Log, Phase, Problem, Pull, Result, Viewer};
+use crate::model::{Branch, CommitId, History, Identity, Log, Phase, Problem, Pull, PullKey, Result, Viewer};
 use crate::store::Lock;
 
 impl App {
     pub(super) async fn repo(&self, board: &Board) -> Result<Repo> {
-        let (dir, linked) = (self.clone_dir(&board.pull), board.settings.clone.clone());
+        let (dir, linked) = (self.clone_dir(board.key()), board.settings.clone.clone());
         Ok(Repo::open(dir, self.environment.clone(), linked).await?.on_branch(&board.pull.head_branch))
     }
 
@@ -99,13 +99,13 @@ impl App {
         Ok(branch)
     }
 
-    fn clone_dir(&self, pull: &Pull) -> PathBuf {
+    pub(super) fn clones_dir(&self) -> PathBuf {
+        self.paths.data.join("clones")
+    }
+
+    pub(super) fn clone_dir(&self, key: &PullKey) -> PathBuf {
         // A port's colon is no part of a folder name on every system.
-        self.paths
-            .data
-            .join("clones")
-            .join(pull.key.host.replace(':', "_"))
-            .join(pull.key.repo.to_lowercase())
+        self.clones_dir().join(key.host.replace(':', "_")).join(key.repo.to_lowercase())
     }
 }
 

@@ -1,10 +1,13 @@
 //! Reading and changing settings, and proposing checks.
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use super::App;
-use super::wire::{CheckProposal, OnRepo, SetSetting, SettingsView};
+use super::wire::{CheckProposal, OnRepo, PrivateRule, SetSetting, SettingTrial, SettingsView};
 use crate::model::{Log, Problem, Result, Severity, is_repo_name};
+use crate::store::Config;
 use crate::{git, prepare};
 
 impl App {
@@ -25,19 +28,13 @@ impl App {
     pub async fn set_setting(&self, request: SetSetting) -> Result<()> {
         let (repo, key) = (checked(request.repo.as_deref())?, request.key.as_str());
         let before = self.config.settings(repo)?;
+        let (name, value) = Config::read(repo, key, request.value.as_deref())?;
+        if value.as_str().map(Path::new) != before.clone.as_deref() {
+            self.verify_path(repo, name, &value).await?;
+        }
         self.config.set(repo, key, request.value.as_deref())?;
         self.bind_consent(repo, key)?;
         let after = self.config.settings(repo)?;
-        if let Some((repo, clone)) = repo.zip(after.clone.as_ref().filter(|_| after.clone != before.clone)) {
-            let boards = self.boards_of(repo)?;
-            let forks = boards.iter().filter_map(|board| board.pull.head_repo.as_ref());
-            let names: Vec<&str> = forks.map(|fork| fork.name.as_str()).chain([repo]).collect();
-            if let Err(problem) = git::verify_link(&self.environment, clone, &names).await {
-                let earlier = before.clone.map(|path| path.display().to_string());
-                self.config.set(Some(repo), key, earlier.as_deref())?;
-                return Err(problem);
-            }
-        }
         if after.nitpicks != before.nitpicks {
             let repo = repo.map(str::to_owned);
             self.in_background(async move |app| {
@@ -59,6 +56,60 @@ impl App {
         Ok(())
     }
 
+    pub async fn try_setting(&self, request: SetSetting) -> Result<SettingTrial> {
+        let repo = checked(request.repo.as_deref())?;
+        let (key, value) = Config::read(repo, &request.key, request.value.as_deref())?;
+        self.verify_path(repo, key, &value).await?;
+        let found = |text: String| SettingTrial { found: Some(text), warning: None };
+        let warning = |text: String| SettingTrial { found: None, warning: Some(text) };
+        Ok(match (key, value.as_str()) {
+            ("clone", Some(path)) => match git::signing(&self.environment, Some(Path::new(path))).await {
+                Ok(Some(kind)) => found(format!("Signs with {kind}")),
+                Ok(None) => found(format!("A clone of {}", repo.unwrap_or_default())),
+                Err(problem) => warning(problem.to_string()),
+            },
+            ("editor", Some(line)) => match self.environment.words(line).as_deref() {
+                Some([program, ..]) if self.environment.which(program).is_some() => found("Found".to_owned()),
+                Some([program, ..]) => warning(format!("No program called {program} was found.")),
+                Some([]) | None => warning("This names no program, or has an unclosed quote.".to_owned()),
+            },
+            ("quiet_hours", Some(hours)) => found(hours.replace('-', " to ")),
+            _ => SettingTrial::default(),
+        })
+    }
+
+    pub async fn configured_repos(&self) -> Result<Vec<String>> {
+        self.config.repos()
+    }
+
+    pub async fn add_private_rule(&self, request: PrivateRule) -> Result<()> {
+        self.config.add_suppression(&request.repo, &request.rule)?;
+        self.reanalyse_where(&request.repo, |item| request.rule.matches(&item.feedback)).await
+    }
+
+    /// A clone of the fork that one of its pull requests comes from will do too.
+    pub(super) async fn verify_clone(&self, repo: &str, clone: &Path) -> Result<()> {
+        let mut names = vec![repo.to_owned()];
+        for (key, _) in self.db.pull_versions()?.iter().filter(|(key, _)| key.repo.eq_ignore_ascii_case(repo))
+        {
+            let fork = self.db.pull(key)?.and_then(|pull| pull.head_repo).map(|fork| fork.name);
+            let fork = fork.filter(|fork| !names.iter().any(|name| name.eq_ignore_ascii_case(fork)));
+            names.extend(fork);
+        }
+        git::verify_link(&self.environment, clone, &Vec::from_iter(names.iter().map(String::as_str))).await
+    }
+
+    async fn verify_path(&self, repo: Option<&str>, key: &str, value: &Value) -> Result<()> {
+        match (key, repo, value.as_str().map(Path::new)) {
+            ("clone", Some(repo), Some(path)) => self.verify_clone(repo, path).await,
+            ("analysis_root", _, Some(path)) if path.ancestors().any(Path::is_file) => Err(Problem::usage(
+                format!("{} is a file, or inside one.", path.display()),
+                "Choose a folder.",
+            )),
+            _ => Ok(()),
+        }
+    }
+
     pub async fn propose_checks(&self, request: OnRepo) -> Result<Option<CheckProposal>> {
         let Some(name) = checked(request.repo.as_deref())? else { return Ok(None) };
         let Some(board) =
@@ -76,7 +127,7 @@ impl App {
     }
 }
 
-fn checked(repo: Option<&str>) -> Result<Option<&str>> {
+pub(super) fn checked(repo: Option<&str>) -> Result<Option<&str>> {
     match repo.map(str::trim) {
         Some(name) if !is_repo_name(name) => {
             Err(Problem::usage(format!("{name:?} is not a repository."), "Give it as owner/repo."))

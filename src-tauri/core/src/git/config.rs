@@ -37,6 +37,13 @@ impl Config {
         Ok(Self { settings: settings.into_iter().map(|(_, setting)| setting).collect(), ..Self::default() })
     }
 
+    /// The settings that hold in every repository.
+    pub async fn global(environment: &Environment) -> Result<Self> {
+        let all = list(Git::new(environment)).await?.into_iter();
+        let shared = all.filter(|(scope, _)| !matches!(scope.as_str(), "local" | "worktree"));
+        Ok(Self { settings: shared.map(|(_, setting)| setting).collect(), ..Self::default() })
+    }
+
     pub fn get(&self, key: &str) -> Option<&str> {
         self.all(key).last().filter(|value| !value.is_empty())
     }

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::command::{Git, hash};
+use super::folder::EDITING;
 use super::objects::{Objects, Oid};
 use super::repo::{oid, unreadable};
 use super::work_tree::{WorkTree, copy_index};
@@ -115,7 +116,7 @@ impl Repo {
 
     fn editing_tree(&self, name: &str) -> WorkTree {
         let name = files::safe_name(name);
-        WorkTree { path: self.dir.join("edit").join(&name), admin: self.bare.join("worktrees").join(name) }
+        WorkTree { path: self.dir.join(EDITING).join(&name), admin: self.bare.join("worktrees").join(name) }
     }
 }
 

@@ -7,6 +7,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::command::{Git, hash};
+use super::folder::{WARM, WARM_ADMIN};
 use super::{Repo, files};
 use crate::model::{CommitId, Problem, ProblemCode, Result, Running};
 
@@ -57,7 +58,7 @@ impl Repo {
     }
 
     pub(super) fn warm(&self) -> WorkTree {
-        WorkTree { path: self.dir.join("tree"), admin: self.bare.join("worktrees/warm") }
+        WorkTree { path: self.dir.join(WARM), admin: self.bare.join(WARM_ADMIN) }
     }
 
     /// The warm work tree with `HEAD` at `head`, and the files and index of `content`.

@@ -22,6 +22,10 @@ pub struct Settings {
     pub co_author: bool,
     /// False keeps replies as drafts.
     pub reply: bool,
+    /// False does the same only where a person wrote.
+    pub reply_people: bool,
+    /// False does the same only where no person did.
+    pub reply_bots: bool,
     /// False never resolves, whatever the next three say.
     pub resolve: bool,
     pub resolve_fixed: bool,
@@ -73,6 +77,8 @@ impl Default for Settings {
             trust_code: false,
             co_author: true,
             reply: true,
+            reply_people: true,
+            reply_bots: true,
             resolve: true,
             resolve_fixed: true,
             resolve_declined_bots: true,

@@ -89,6 +89,22 @@ impl Environment {
         self.get("no_proxy").or_else(|| self.get("NO_PROXY"))
     }
 
+    /// The tokens and proxy passwords in it, for keeping them out of a text.
+    pub fn secrets(&self) -> Vec<String> {
+        let proxies = TAKEN.iter().filter(|name| name.to_lowercase().ends_with("_proxy"));
+        let passwords = proxies.filter_map(|name| {
+            let (login, _) = self.get(name)?.rsplit_once('@')?;
+            let login = login.split_once("://").map_or(login, |(_, rest)| rest);
+            Some(login.split_once(':').map_or(login, |(_, password)| password))
+        });
+        TOKENS
+            .iter()
+            .filter_map(|name| self.get(name))
+            .chain(passwords)
+            .map(|it| it.trim().to_owned())
+            .collect()
+    }
+
     fn variables(&self) -> &Variables {
         self.completed.as_ref().map_or(&*self.given, |completed| &completed.wait().0)
     }

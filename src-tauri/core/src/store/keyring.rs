@@ -53,18 +53,24 @@ async fn with_entry<T: Send + 'static>(
     };
     std::thread::Builder::new().name("keyring".to_owned()).spawn(work).map_err(unavailable)?;
     match tokio::time::timeout(TIME_LIMIT, receiver).await {
+        Ok(Ok(Err(Error::NoStorageAccess(_)))) => Err(locked("is locked")),
         Ok(Ok(result)) => result.map_err(unavailable),
         Ok(Err(_)) => Err(unavailable("it stopped without an answer")),
         Err(_) => {
-            Err(unavailable(format!("no answer in {} seconds, so it may be locked", TIME_LIMIT.as_secs())))
+            Err(locked(&format!("gave no answer in {} seconds, so it may be locked", TIME_LIMIT.as_secs())))
         }
     }
+}
+
+fn locked(state: &str) -> Problem {
+    let next_step = "Unlock it and try again, or give Redress a token to keep in memory (REDRESS_TOKEN).";
+    Problem::new(ProblemCode::Keyring, format!("The system keyring {state}."), next_step)
 }
 
 fn unavailable(reason: impl std::fmt::Display) -> Problem {
     Problem::new(
         ProblemCode::Keyring,
         format!("The system keyring cannot be used ({reason})."),
-        "Start or unlock the keyring and try again, or set REDRESS_HOST and REDRESS_TOKEN.",
+        "Start one and try again, or give Redress a token to keep in memory (REDRESS_TOKEN).",
     )
 }

@@ -59,7 +59,7 @@ impl App {
         Spending::new(self.agent_dir().join("today.json"))
     }
 
-    pub(super) fn agent_dir(&self) -> PathBuf {
+    pub(in crate::app) fn agent_dir(&self) -> PathBuf {
         self.paths.data.join("agent")
     }
 

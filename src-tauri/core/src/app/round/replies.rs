@@ -3,7 +3,7 @@
 use super::Derived;
 use crate::app::board::{Board, Item};
 use crate::app::wire::Advice;
-use crate::model::{Decision, FileEdit, Mark, Route, Thread};
+use crate::model::{Author, Decision, FileEdit, Mark, Route, Thread};
 use crate::rules::reply;
 
 pub struct Draft {
@@ -28,14 +28,14 @@ impl Board {
     /// With the reason, where nothing is posted.
     pub(in crate::app) fn route(&self, item: &Item) -> (Route, Option<String>) {
         let feedback = &item.feedback;
-        match (self.thread(item), &self.gate) {
+        match (self.thread(item), self.gate_of(item)) {
             _ if self.finding(item).is_some() => {
                 (Route::Nowhere, Some("Notes and imported findings never post anything.".to_owned()))
             }
             (None, _) if feedback.author.is_bot => {
                 (Route::Nowhere, Some("A bot's finding outside a thread gets no reply.".to_owned()))
             }
-            (_, Some(gate)) => (Route::Draft, Some(gate.clone())),
+            (_, Some(gate)) => (Route::Draft, Some(gate)),
             (Some(_), None) => (Route::Thread, None),
             (None, None) => (Route::Conversation, None),
         }
@@ -51,26 +51,36 @@ impl Board {
     }
 
     pub(in crate::app) fn can_resolve(&self, item: &Item) -> bool {
-        self.gate.is_none() && self.thread(item).is_some_and(|thread| !thread.is_resolved)
+        self.gate_of(item).is_none() && self.thread(item).is_some_and(|thread| !thread.is_resolved)
     }
 
     pub(in crate::app) fn resolves(&self, item: &Item, decision: Decision) -> bool {
         let settings = &self.settings;
-        let is_persons = |thread: &Thread| {
-            thread
-                .comments
-                .iter()
-                .any(|comment| !comment.author.is_bot && !comment.author.is(&self.pull.viewer))
-        };
         let by_default = match decision {
             Decision::Implement => settings.resolve_fixed,
-            Decision::Decline if self.thread(item).is_some_and(is_persons) => {
-                settings.resolve_declined_people
-            }
+            Decision::Decline if self.is_persons(item) => settings.resolve_declined_people,
             Decision::Decline => settings.resolve_declined_bots,
             Decision::Defer => return false,
         };
         self.can_resolve(item) && item.work.resolve.unwrap_or(settings.resolve && by_default)
+    }
+
+    /// Why the item's reply may not be posted.
+    fn gate_of(&self, item: &Item) -> Option<String> {
+        let (key, is_on) = match self.is_persons(item) {
+            true => ("reply_people", self.settings.reply_people),
+            false => ("reply_bots", self.settings.reply_bots),
+        };
+        self.gate.clone().or_else(|| (!is_on).then(|| format!("The `{key}` setting is off.")))
+    }
+
+    /// A bot's thread is a person's once one has written in it.
+    fn is_persons(&self, item: &Item) -> bool {
+        let is_person = |author: &Author| !author.is_bot && !author.is(&self.pull.viewer);
+        match self.thread(item) {
+            Some(thread) => thread.comments.iter().any(|comment| is_person(&comment.author)),
+            None => !item.feedback.author.is_bot,
+        }
     }
 
     pub(super) fn thread(&self, item: &Item) -> Option<&Thread> {

@@ -1,3 +1,175 @@
-//! Accounts, diagnostics and disk use.
+//! Trying settings, accounts, diagnostics and disk use.
 
-commands! {}
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{AccountView, OnRepo, SetSetting};
+use crate::model::{Problem, Suppression};
+
+commands! {
+    /// Refuses what `set_setting` would refuse, and saves nothing.
+    app.try_setting(SetSetting) -> SettingTrial;
+    /// The repositories that have settings of their own.
+    app.configured_repos() -> Vec<String>;
+    app.add_private_rule(PrivateRule) -> ();
+    /// As the last sync or check left them, at once.
+    app.account_states() -> Vec<AccountHealth>;
+    /// Asks the keyring and the host again, and syncs if they answer.
+    app.recheck_account(OnHost) -> ();
+    /// Asks every host and starts git, so it can be slow.
+    app.diagnose() -> Diagnosis;
+    /// Reads the size of every file, so it can be slow.
+    app.disk_use() -> DiskUse;
+    /// With a repository, also removes a clone that its open pull requests would fetch again.
+    app.clean(OnRepo) -> Cleaned;
+}
+
+#[derive(Debug, Default, Serialize, TS)]
+pub struct SettingTrial {
+    /// What Redress made of the value, in a few words.
+    pub found: Option<String>,
+    /// The value can be saved, but will not work as things stand.
+    pub warning: Option<String>,
+}
+
+#[derive(Deserialize, TS)]
+pub struct PrivateRule {
+    pub repo: String,
+    pub rule: Suppression,
+}
+
+#[derive(Deserialize, TS)]
+pub struct OnHost {
+    pub host: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct AccountHealth {
+    pub account: AccountView,
+    /// The host's base URL.
+    pub url: String,
+    /// False until the host has been asked.
+    pub is_checked: bool,
+    pub troubles: Vec<Trouble>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Trouble {
+    pub kind: TroubleKind,
+    pub problem: Problem,
+    /// The page on the host where it is put right.
+    pub link: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum TroubleKind {
+    Keyring,
+    TokenRejected,
+    MissingScope,
+    /// All works but pushing a change to a workflow file.
+    NoWorkflowScope,
+    Sso,
+    Unreachable,
+    RateLimited,
+    Other,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Diagnosis {
+    pub checks: Vec<Diagnostic>,
+    /// The checks as plain text, fit to paste in public.
+    pub report: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Diagnostic {
+    pub area: DiagnosticArea,
+    pub name: String,
+    pub status: DiagnosticStatus,
+    pub detail: String,
+    /// Present for a warning or a failure.
+    pub remedy: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum DiagnosticArea {
+    Accounts,
+    Network,
+    Programs,
+    Files,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum DiagnosticStatus {
+    Ok,
+    /// Something optional that is not in use.
+    Unused,
+    Warning,
+    Failed,
+}
+
+/// Sizes are in bytes.
+#[derive(Debug, Serialize, TS)]
+pub struct DiskUse {
+    pub path: String,
+    #[ts(type = "number")]
+    pub total: u64,
+    /// Largest first.
+    pub repos: Vec<RepoUse>,
+    #[ts(type = "number")]
+    pub database: u64,
+    /// Agents' checkouts, the sample project, and what a crash left behind.
+    #[ts(type = "number")]
+    pub other: u64,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct RepoUse {
+    pub host: String,
+    pub repo: String,
+    #[ts(type = "number")]
+    pub clone: u64,
+    /// The work tree that checks run in, with what they built.
+    #[ts(type = "number")]
+    pub check_tree: u64,
+    /// The work trees that were opened in the person's editor.
+    #[ts(type = "number")]
+    pub editor_trees: u64,
+}
+
+#[derive(Debug, Default, Serialize, TS)]
+pub struct Cleaned {
+    #[ts(type = "number")]
+    pub freed: u64,
+    pub removed: Vec<Removed>,
+    pub kept: Vec<Kept>,
+    /// What should have gone and could not be removed.
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Removed {
+    /// Absent for leftovers.
+    pub repo: Option<String>,
+    pub part: DiskPart,
+    #[ts(type = "number")]
+    pub bytes: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum DiskPart {
+    /// With its work tree.
+    Clone,
+    CheckTree,
+    Leftovers,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Kept {
+    pub repo: String,
+    pub reason: String,
+}

@@ -38,7 +38,7 @@ const fn key(name: &'static str, kind: Kind, scope: Scope) -> Key {
     Key { name, kind, scope }
 }
 
-pub const ALL: [Key; 31] = [
+pub const ALL: [Key; 33] = [
     key("commit_style", Kind::Choice(&["fixup", "stacked", "squash", "commit"]), Scope::Anywhere),
     key("clone", Kind::Path, Scope::Repository),
     key("setup", Kind::Text, Scope::Anywhere),
@@ -47,6 +47,8 @@ pub const ALL: [Key; 31] = [
     key("trust_code", Kind::Flag, Scope::Repository),
     key("co_author", Kind::Flag, Scope::Anywhere),
     key("reply", Kind::Flag, Scope::Anywhere),
+    key("reply_people", Kind::Flag, Scope::Anywhere),
+    key("reply_bots", Kind::Flag, Scope::Anywhere),
     key("resolve", Kind::Flag, Scope::Anywhere),
     key("resolve_fixed", Kind::Flag, Scope::Anywhere),
     key("resolve_declined_bots", Kind::Flag, Scope::Anywhere),

@@ -55,12 +55,28 @@ impl Config {
 
     /// Takes the value as it is typed on a command line. No value, or an empty optional one, unsets the key.
     pub fn set(&self, repo: Option<&str>, key: &str, value: Option<&str>) -> Result<()> {
+        let (name, value) = Self::read(repo, key, value)?;
+        let key = Key::named(name)?;
+        // Null has no TOML form, which is what unsets the key.
+        let value = value.serialize(toml_edit::ser::ValueSerializer::new()).ok();
+        self.update(repo, |level, _| Ok(edit::set(level, key, value)))
+    }
+
+    /// Refuses what `set` would refuse. It gives the key's own name, and the value as it would be kept.
+    pub fn read(repo: Option<&str>, key: &str, value: Option<&str>) -> Result<(&'static str, Value)> {
         let key = Key::named(key)?;
         let value = value.map(|typed| key.read(&json!(typed), Path::new("."))).transpose()?;
-        // Null has no TOML form, which is what unsets the key.
-        let value = value.and_then(|value| value.serialize(toml_edit::ser::ValueSerializer::new()).ok());
         key.check_scope(repo.is_some())?;
-        self.update(repo, |level, _| Ok(edit::set(level, key, value)))
+        Ok((key.name, value.unwrap_or_default()))
+    }
+
+    /// The repositories that have settings or rules of their own.
+    pub fn repos(&self) -> Result<Vec<String>> {
+        let top = self.load(&self.source()?)?;
+        let tables = top.iter().filter(|(name, _)| name.eq_ignore_ascii_case(REPOS));
+        let repos = tables.filter_map(|(_, repos)| repos.as_object()).flatten();
+        let in_use = repos.filter(|(name, level)| is_repo_name(name) && **level != json!({}));
+        Ok(in_use.map(|(name, _)| name.clone()).collect())
     }
 
     /// The keys that are set at this level itself.

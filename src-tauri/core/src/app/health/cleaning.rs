@@ -1,0 +1,207 @@
+//! Removing what can be fetched or built again: on request, and by itself once it has long been idle.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use super::disk::{StoredClone, entries, folders, name, size};
+use crate::app::App;
+use crate::app::settings::checked;
+use crate::app::wire::{Cleaned, DiskPart, Kept, OnRepo, Removed};
+use crate::model::{Problem, ProblemCode, PullKey, PullState, Result};
+use crate::store::Lock;
+
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+/// For a clone with no open pull request, and for a work tree that no check has used.
+const IDLE_DAYS: u32 = 30;
+/// For any clone, since the pull requests of a host that is no longer synced stay open for ever.
+const UNUSED_DAYS: u32 = 90;
+/// An empty file in a clone's folder, dated when its repository was first seen with no open pull request.
+const IDLE_SINCE: &str = "idle-since";
+
+impl App {
+    pub async fn clean(&self, request: OnRepo) -> Result<Cleaned> {
+        let only = checked(request.repo.as_deref())?;
+        let _one_at_a_time = Lock::take(self.lock_path("clean", "")).await?;
+        let mut clones = self.stored_clones();
+        clones.retain(|clone| only.is_none_or(|repo| repo.eq_ignore_ascii_case(&clone.repo)));
+        if let Some(repo) = only.filter(|_| clones.is_empty()) {
+            let cause = format!("Redress has no clone of {repo}.");
+            return Err(Problem::new(ProblemCode::NotFound, cause, "See `redress clean --dry-run`."));
+        }
+        let mut cleaned = Cleaned::default();
+        self.remove_leftovers(&mut cleaned);
+        for clone in &clones {
+            let is_wanted = only.is_none() && self.has_open_pull(clone)?;
+            let reason = is_wanted.then(|| "Its clone serves an open pull request.".to_owned());
+            if let Err(problem) = self.clean_clone(clone, reason, &mut cleaned) {
+                cleaned.problems.push(problem);
+            }
+        }
+        cleaned.freed = cleaned.removed.iter().map(|removed| removed.bytes).sum();
+        Ok(cleaned)
+    }
+
+    /// At most once a day, whichever process comes first.
+    pub(super) fn tidy_when_due(&self) {
+        let stamp = self.clones_dir().join(".tidied");
+        if modified(&stamp).is_some_and(|at| !is_older(at, 1)) || fs::write(&stamp, "\n").is_err() {
+            return;
+        }
+        // Nobody asked for this, so what fails only waits for tomorrow or for Clean up.
+        match self.background.get() {
+            Some(_) => self.in_background(async |app| drop(app.tidy())),
+            None => drop(self.tidy()),
+        }
+    }
+
+    fn tidy(&self) -> Result<()> {
+        let Some(_one_at_a_time) = Lock::try_take(self.lock_path("clean", ""))? else { return Ok(()) };
+        let mut cleaned = Cleaned::default();
+        self.remove_leftovers(&mut cleaned);
+        for clone in self.stored_clones() {
+            let (folder, marker) = (&clone.folder, clone.folder.0.join(IDLE_SINCE));
+            if self.has_open_pull(&clone)? {
+                fs::remove_file(&marker).ok();
+            } else if !marker.exists() {
+                fs::write(&marker, "").ok();
+            }
+            let is_past = |at: Option<SystemTime>, days| at.is_some_and(|at| is_older(at, days));
+            if is_past(modified(&marker), IDLE_DAYS) || is_past(folder.used_at(), UNUSED_DAYS) {
+                self.clean_clone(&clone, None, &mut cleaned).ok();
+            } else if folder.check_tree().exists() && is_past(folder.checked_out_at(), IDLE_DAYS) {
+                self.clean_clone(&clone, Some("Its clone is not idle.".to_owned()), &mut cleaned).ok();
+            }
+        }
+        Ok(())
+    }
+
+    /// With a reason to keep the clone, only its work tree for checks goes.
+    fn clean_clone(&self, clone: &StoredClone, reason: Option<String>, cleaned: &mut Cleaned) -> Result<()> {
+        let keep = |reason: String| Kept { repo: clone.repo.clone(), reason };
+        let Some(_locks) = self.try_lock_clone(clone)? else {
+            cleaned.kept.push(keep("Redress is working in it now.".to_owned()));
+            return Ok(());
+        };
+        if let Some(reason) = self.unpublished(clone)? {
+            cleaned.kept.push(keep(reason));
+            return Ok(());
+        }
+        let edited = folders(&clone.folder.editor_trees()).next();
+        let edited =
+            edited.map(|tree| format!("Its clone serves your editor's work tree {}.", tree.display()));
+        // An agent's checkout borrows a clone's objects without any lock, and does not say whose.
+        let has_agent = self.agent_slots().any(|(_, lock)| lock.is_none());
+        let reason =
+            edited.or(reason).or(has_agent.then(|| "A running agent may need its clone.".to_owned()));
+        let (path, part) = match reason {
+            Some(_) => (clone.folder.check_tree(), DiskPart::CheckTree),
+            None => (clone.folder.0.clone(), DiskPart::Clone),
+        };
+        cleaned.kept.extend(reason.map(keep));
+        if path.exists() {
+            let bytes = self.discard(&path)?;
+            cleaned.removed.push(Removed { repo: Some(clone.repo.clone()), part, bytes });
+        }
+        Ok(())
+    }
+
+    /// Every lock under which the clone is used, or nothing if one is held.
+    fn try_lock_clone(&self, clone: &StoredClone) -> Result<Option<Vec<Lock>>> {
+        let mut paths = Vec::new();
+        for key in self.pulls_of(clone)? {
+            // Each lock is an open file, and a repository can have hundreds of pull requests long merged.
+            let path = self.lock_path("pull", &key.to_string());
+            if self.is_open(&key)? {
+                paths.push(path);
+            } else if Lock::try_take(path)?.is_none() {
+                return Ok(None);
+            }
+            paths.extend(key.is_local().then(|| self.lock_path("review", &key.to_string())));
+        }
+        let name = format!("{}/{}", clone.host, clone.repo);
+        paths.extend(["tree", "fetch"].map(|part| self.lock_path(part, &name)));
+        paths.iter().map(Lock::try_take).collect()
+    }
+
+    fn unpublished(&self, clone: &StoredClone) -> Result<Option<String>> {
+        for (key, board) in self.boards_where(|key| self.clone_dir(key) == clone.folder.0)? {
+            let state = match board {
+                Ok(board) if board.has_round() || board.run.is_some() => "has unpublished work",
+                Ok(board) if !board.analysing.is_empty() => "is being analysed",
+                Ok(_) => continue,
+                Err(_) => "cannot be read, and may have unpublished work",
+            };
+            return Ok(Some(format!("{} {state}.", key.label())));
+        }
+        Ok(None)
+    }
+
+    fn has_open_pull(&self, clone: &StoredClone) -> Result<bool> {
+        for key in self.pulls_of(clone)? {
+            if self.is_open(&key)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_open(&self, key: &PullKey) -> Result<bool> {
+        Ok(!self.db.work(key)?.is_removed && self.db.pull(key)?.is_some_and(|it| it.state == PullState::Open))
+    }
+
+    fn pulls_of(&self, clone: &StoredClone) -> Result<Vec<PullKey>> {
+        let keys = self.db.pull_versions()?.into_iter().map(|(key, _)| key);
+        Ok(keys.filter(|key| self.clone_dir(key) == clone.folder.0).collect())
+    }
+
+    /// The folder of each agent that has run, with its lock unless the agent is running still.
+    fn agent_slots(&self) -> impl Iterator<Item = (PathBuf, Option<Lock>)> {
+        folders(&self.agent_dir()).filter(|dir| name(dir).parse::<u32>().is_ok()).map(move |dir| {
+            let lock = Lock::try_take(self.lock_path("agent", &name(&dir))).ok().flatten();
+            (dir, lock)
+        })
+    }
+
+    fn remove_leftovers(&self, cleaned: &mut Cleaned) {
+        let abandoned = self.agent_slots().filter(|(_, lock)| lock.is_some());
+        let mut bytes = 0;
+        for (path, _lock) in entries(&self.trash_dir()).map(|path| (path, None)).chain(abandoned) {
+            match remove(&path) {
+                Ok(freed) => bytes += freed,
+                Err(problem) => cleaned.problems.push(problem),
+            }
+        }
+        cleaned.removed.extend((bytes > 0).then_some(Removed {
+            repo: None,
+            part: DiskPart::Leftovers,
+            bytes,
+        }));
+    }
+
+    fn discard(&self, path: &Path) -> Result<u64> {
+        let trash = self.trash_dir();
+        let moved = fs::create_dir_all(&trash).and_then(|()| tempfile::tempdir_in(&trash)).and_then(|bin| {
+            fs::rename(path, bin.path().join("removed"))?;
+            Ok(bin.keep())
+        });
+        match moved {
+            Ok(bin) => remove(&bin),
+            // A full disk has no room even for a new folder.
+            Err(_) => remove(path),
+        }
+    }
+}
+
+fn remove(dir: &Path) -> Result<u64> {
+    let bytes = size(dir);
+    fs::remove_dir_all(dir).map(|()| bytes).map_err(|error| Problem::io("remove", dir, &error))
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
+}
+
+fn is_older(at: SystemTime, days: u32) -> bool {
+    at.elapsed().is_ok_and(|age| age > DAY * days)
+}

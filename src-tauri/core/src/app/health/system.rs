@@ -1,0 +1,184 @@
+//! The diagnosis of this machine: its way to the network, its programs, and Redress's files.
+
+use std::fs;
+use std::path::Path;
+
+use crate::agent::{Access, Launch, PROFILES, Profile};
+use crate::app::App;
+use crate::app::wire::{Diagnostic, DiagnosticArea as Area, DiagnosticStatus as Status};
+use crate::git;
+use crate::model::{Problem, Result};
+use crate::process::Origin;
+
+impl App {
+    pub(super) fn check_network(&self) -> Vec<Diagnostic> {
+        let unused = |name, detail| Diagnostic::new(Area::Network, name, Status::Unused, detail);
+        let mut checks = vec![match self.environment.proxy() {
+            Some(address) => Diagnostic::of(Area::Network, "Proxy", self.proxy_in_words(address)),
+            None => unused("Proxy", "HTTPS_PROXY is not set."),
+        }];
+        let names = ["SSL_CERT_FILE", "SSL_CERT_DIR"].into_iter();
+        let named: Vec<_> = names.filter_map(|name| Some((name, self.environment.get(name)?))).collect();
+        if named.is_empty() {
+            checks.push(unused("Certificates", "SSL_CERT_FILE is not set, so the system's are trusted."));
+        }
+        for (name, value) in named {
+            checks.push(Diagnostic::of(Area::Network, "Certificates", certificates(name, value)));
+        }
+        checks
+    }
+
+    /// Only the host and the port are shown, since the rest of the address can be a password.
+    fn proxy_in_words(&self, address: &str) -> Result<String> {
+        let address = address.trim();
+        let full = if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
+        let url = url::Url::parse(&full).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        // An unescaped slash in a password makes its start read as the host.
+        let url = url.filter(|url| !url[url::Position::BeforePath..].contains('@')).ok_or_else(|| {
+            Problem::usage(
+                "The proxy's address is not an http or https URL.",
+                "Set HTTPS_PROXY to one such as http://proxy.example.com:8080, with any password percent-encoded.",
+            )
+        })?;
+        let except = self.environment.proxy_exceptions().map(|hosts| format!(", except for {hosts}"));
+        let place = &url[url::Position::BeforeHost..url::Position::AfterPort];
+        Ok(format!("Requests go through {place}{}.", except.unwrap_or_default()))
+    }
+
+    pub(super) async fn check_programs(&self) -> Vec<Diagnostic> {
+        let at = |program: &str| self.environment.which(program).map(|path| path.display().to_string());
+        let git = git::version(&self.environment).await;
+        let has_git = git.is_ok();
+        let git = git.map(|version| format!("Version {version}, at {}.", at("git").unwrap_or_default()));
+        let mut checks = vec![self.check_shell(), Diagnostic::of(Area::Programs, "Git", git)];
+        checks.push(match at("gh") {
+            Some(path) => Diagnostic::of(Area::Programs, "GitHub CLI", Ok(format!("At {path}."))),
+            None => unused("GitHub CLI", "Not installed. It is only one way to sign in."),
+        });
+        let repos = self.config.repos().unwrap_or_default();
+        if has_git {
+            checks.push(self.check_signing("Signing", None).await);
+            for repo in &repos {
+                let Some(clone) = self.config.settings(Some(repo)).ok().and_then(|it| it.clone) else {
+                    continue;
+                };
+                let name = format!("Clone of {repo}");
+                checks.push(match self.verify_clone(repo, &clone).await {
+                    Ok(()) => self.check_signing(&name, Some(&clone)).await,
+                    Err(problem) => Diagnostic::of(Area::Programs, &name, Err(problem)),
+                });
+            }
+        }
+        let installed: Vec<&str> =
+            PROFILES.iter().filter(|it| at(it.program).is_some()).map(|it| it.title).collect();
+        checks.push(match installed.is_empty() {
+            true => unused("Agents", "None of the known ones is installed. Redress works without one."),
+            false => {
+                Diagnostic::of(Area::Programs, "Agents", Ok(format!("Installed: {}.", installed.join(", "))))
+            }
+        });
+        checks.extend(repos.iter().filter_map(|repo| self.check_agent(repo)));
+        checks
+    }
+
+    fn check_shell(&self) -> Diagnostic {
+        let name = "Environment";
+        let detail = match self.environment.origin() {
+            Origin::Parent => "PATH and the rest are those that Redress was started with.".to_owned(),
+            Origin::LoginShell(shell) => format!("PATH and the rest are those of {}.", shell.display()),
+            Origin::SilentShell(shell) => {
+                let problem = Problem::blocked(
+                    format!(
+                        "{} did not tell its PATH in time, so programs may not be found.",
+                        shell.display()
+                    ),
+                    "Have its start-up files skip slow work where REDRESS_READING_SHELL is set, and restart Redress.",
+                );
+                return Diagnostic::troubled(Area::Programs, name, Status::Warning, problem);
+            }
+        };
+        Diagnostic::of(Area::Programs, name, Ok(detail))
+    }
+
+    async fn check_signing(&self, name: &str, clone: Option<&Path>) -> Diagnostic {
+        let linked = clone.map(|clone| format!("Linked to {}. ", clone.display())).unwrap_or_default();
+        let detail = match git::signing(&self.environment, clone).await {
+            Ok(None) if clone.is_none() => {
+                return unused(name, "Your git settings do not ask for signed commits.");
+            }
+            Ok(None) => Ok(format!("{linked}Commits are not signed.")),
+            Ok(Some(kind)) => Ok(format!("{linked}Commits are signed with {kind}.")),
+            Err(problem) => Err(problem),
+        };
+        Diagnostic::of(Area::Programs, name, detail)
+    }
+
+    /// A command line is never quoted, since its arguments can hold a key.
+    fn check_agent(&self, repo: &str) -> Option<Diagnostic> {
+        self.config.overridden(Some(repo)).ok()?.iter().find(|key| *key == "agent")?;
+        let setting = self.config.settings(Some(repo)).ok()?.agent?;
+        let found = match Launch::new(&setting, Access::Read, &self.environment) {
+            Ok(launch) => Ok(format!("{} is installed.", launch.title)),
+            Err(problem) if Profile::named(&setting).is_some() => Err(problem),
+            Err(_) => Err(Problem::blocked(
+                "The `agent` setting does not start with a program that is installed.",
+                "Choose an agent in the repository's settings, or add the program's folder to PATH.",
+            )),
+        };
+        Some(Diagnostic::of(Area::Programs, &format!("Agent for {repo}"), found))
+    }
+
+    pub(super) fn check_files(&self) -> Vec<Diagnostic> {
+        let root = self.config.settings(None).ok().and_then(|settings| settings.analysis_root);
+        let root = root.unwrap_or_else(|| self.paths.sdlc.clone());
+        let mut checks = vec![
+            Diagnostic::of(Area::Files, "Settings", self.check_config()),
+            Diagnostic::of(Area::Files, "Database", self.check_database()),
+            Diagnostic::of(Area::Files, "Analysis files", writable(&root)),
+        ];
+        let notices = self.notices().into_iter();
+        checks.extend(
+            notices.map(|notice| Diagnostic::troubled(Area::Files, "Notice", Status::Warning, notice)),
+        );
+        checks
+    }
+
+    fn check_config(&self) -> Result<String> {
+        self.config.settings(None)?;
+        for repo in self.config.repos()? {
+            self.config.settings(Some(&repo))?;
+            self.config.suppressions(&repo)?;
+        }
+        let path = self.paths.config.join("config.toml");
+        Ok(format!("{} {}.", path.display(), if path.exists() { "is valid" } else { "is not made yet" }))
+    }
+
+    fn check_database(&self) -> Result<String> {
+        let pulls = self.db.pull_versions()?;
+        for (key, _) in &pulls {
+            self.db.work(key)?;
+        }
+        writable(&self.paths.data)?;
+        Ok(format!("It opens, in {}. Pull requests: {}.", self.paths.data.display(), pulls.len()))
+    }
+}
+
+fn unused(name: &str, detail: &str) -> Diagnostic {
+    Diagnostic::new(Area::Programs, name, Status::Unused, detail)
+}
+
+fn certificates(name: &str, value: &str) -> Result<String> {
+    let is_pem = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).contains("-----BEGIN CERTIFICATE-----");
+    if std::env::split_paths(value).any(|path| path.is_dir()) || fs::read(value).is_ok_and(is_pem) {
+        return Ok(format!("Those in {value} are trusted, as {name} says."));
+    }
+    let cause = format!("{name} names {value}, where no certificate can be read.");
+    Err(Problem::blocked(cause, "Point it at your company's certificate in PEM form, or unset it."))
+}
+
+/// A folder that is not there yet is made in the nearest one that is.
+fn writable(folder: &Path) -> Result<String> {
+    let nearest = folder.ancestors().find(|path| path.exists()).unwrap_or(folder);
+    tempfile::tempfile_in(nearest).map_err(|error| Problem::io("write in", nearest, &error))?;
+    Ok(format!("{} can be written.", folder.display()))
+}

@@ -1,0 +1,86 @@
+// The settings panels: what is typed is checked at once, and what is saved counts at once.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { BOT, scene, subjects, suggestion } from "../cli/scene.mjs";
+import { openWindow } from "../rig/index.mjs";
+import { findProgram } from "../rig/programs.mjs";
+import { button, DECIDE, openItem, openSettings, QUEUE, review } from "./scene.mjs";
+
+const field = (name) => ({ role: "textbox", name });
+
+test("a repository's settings are checked as they are typed, and change its next run", async (t) => {
+  const { github, repository, pull, home } = await scene(t);
+  const thread = pull.thread({
+    path: "cart.txt",
+    line: 2,
+    body: `Name it well.\n\n${suggestion("basket 2")}`,
+  });
+  pull.thread({ path: "till.txt", line: 5, body: "This can overflow.", author: BOT });
+  const [own, other] = [await home.clone(repository), await home.clone(github.repository("acme/other"))];
+  const window = await openWindow(home);
+  await window.find(button(/This can overflow/, QUEUE));
+  await openSettings(window, /^acme\/app/);
+
+  await window.type(field("Time limit"), " or so");
+  await window.shows("a whole number of seconds");
+  assert.equal(home.read(".config/redress/config.toml"), null);
+  await window.type(field("Time limit"), "600", { replace: true });
+  await window.type(field("Linked clone"), other.replace(home.directory, "~"));
+  await window.shows("has no remote for acme/app; it has acme/other");
+  await window.type(field("Linked clone"), `${own.replace(home.directory, "~")}\n`, { replace: true });
+  await window.shows("A clone of acme/app");
+  await window.click({ role: "radio", name: /^Commit An ordinary/ });
+  await window.type(field("Footer"), "Sent with care\n");
+  await window.type(field("Ignored reviewers"), "@CodeRabbit\n");
+  await window.find(button("Reset 4 overrides"));
+  await window.shows("Default: fixup");
+
+  await window.click(button("Back"));
+  await openItem(window, /Name it well/);
+  assert.deepEqual(await window.findAll(button(/This can overflow/, QUEUE)), []);
+  await window.click(button(/^Implement/, DECIDE));
+  await review(window);
+  await window.click(button(/^Publish:/));
+  await window.waitFor(() => thread.isResolved, "the thread to be resolved");
+  assert.equal(subjects(pull).length, 3);
+  assert.ok(subjects(pull).every((subject) => !subject.startsWith("fixup!")));
+  assert.match(thread.replies[0], /Sent with care/);
+
+  await openSettings(window, "Storage");
+  await window.waitFor(async () => {
+    await window.click(button("Remove the clone of acme/app"));
+    await window.shows(/Freed \d+ kB/, { timeout: 3000 });
+    return true;
+  }, "the run to end and its clone to go");
+  await window.shows("No clones.");
+});
+
+test("started from an icon, it finds git as the login shell does", async (t) => {
+  const { github, pull, home, sync } = await scene(t, { home: { without: ["git"] } });
+  pull.thread({ path: "cart.txt", line: 2, body: "Name this better." });
+  await sync();
+  home.write("tools/git", `#!/bin/sh\nexec ${findProgram("git")} "$@"\n`, { mode: 0o755 });
+  // The interactive shell hangs, so Redress has to give up on it.
+  const profile = "echo Hello; case $- in *i*) sleep 600;; esac";
+  home.write(".bash_profile", `PATH="$HOME/tools:${home.env.PATH}"; ${profile}\n`);
+  const window = await openWindow(home, { env: { SHELL: findProgram("bash") } });
+  await window.find(button(/Name this better/, QUEUE));
+  assert.doesNotMatch(await window.text(), /Git is not installed/);
+
+  await openSettings(window, "Diagnostics");
+  await window.shows(/Version 2.*, at ~\/tools\/git/);
+  await window.shows("No check failed.");
+  await window.execute(() => {
+    const write = navigator.clipboard.writeText.bind(navigator.clipboard);
+    navigator.clipboard.writeText = (text) => {
+      window.copied = text;
+      return write(text);
+    };
+  });
+  await window.click(button("Copy report"));
+  await window.find(button("Copied"));
+  const report = await window.execute(() => window.copied);
+  assert.match(report, /^Redress .*Signed in as me.*are those of \S*bash/s);
+  assert.ok(!report.includes(github.token));
+});

@@ -1,0 +1,76 @@
+// A repository's private suppression rules, and the form that adds one.
+
+import { Plus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Suppression } from "../generated/wire";
+import { Button } from "../parts/Button";
+import { Dialog, DialogForm } from "../parts/Dialog";
+import { Field } from "../parts/Fields";
+import { ProblemNote } from "../parts/Note";
+import { useCommand } from "../queries";
+import { Group } from "./Group";
+
+export function PrivateRules({ repo, rules }: { repo: string; rules: Suppression[] }): ReactNode {
+  const remove = useCommand("remove_suppression");
+  const [isAdding, setIsAdding] = useState(false);
+  return (
+    <Group title="Private rules">
+      <div className="row">
+        <p className="grow dim">
+          {rules.length === 0
+            ? "None yet. Add one here, or choose “Always decline this” after a decline."
+            : "Feedback that matches a rule is recommended for declining, with its reason."}
+        </p>
+        <Button icon={Plus} onClick={() => setIsAdding(true)}>
+          Add a rule
+        </Button>
+      </div>
+      {rules.map((rule) => (
+        <div key={JSON.stringify(rule)} className="row">
+          <div className="grow">
+            <p className="medium">
+              “{rule.pattern}”{rule.file && ` in ${rule.file}`}
+              {rule.category && `, as ${rule.category}`}
+            </p>
+            <p className="meta">{rule.reason}</p>
+          </div>
+          <Button size="small" disabled={remove.isPending} onClick={() => remove.mutate({ repo, rule })}>
+            Remove
+          </Button>
+        </div>
+      ))}
+      <ProblemNote problem={remove.error} />
+      {isAdding && <NewRule repo={repo} onClose={() => setIsAdding(false)} />}
+    </Group>
+  );
+}
+
+function NewRule({ repo, onClose }: { repo: string; onClose: () => void }): ReactNode {
+  const add = useCommand("add_private_rule");
+  const [pattern, setPattern] = useState("");
+  const [file, setFile] = useState("");
+  const [reason, setReason] = useState("");
+  const rule = { pattern, reason, file: file.trim() || null, category: null };
+  return (
+    <Dialog title="Add a rule" detail={repo} onClose={onClose}>
+      <DialogForm
+        onSubmit={() => add.mutate({ repo, rule }, { onSuccess: onClose })}
+        actions={
+          <Button
+            type="submit"
+            look="primary"
+            disabled={!pattern.trim() || !reason.trim()}
+            isBusy={add.isPending}
+          >
+            Add
+          </Button>
+        }
+      >
+        <Field label="The comment contains" value={pattern} onChange={setPattern} hint="In any letter case" />
+        <Field label="The path contains" value={file} onChange={setFile} placeholder="Any file" />
+        <Field label="Reason" value={reason} onChange={setReason} hint="It becomes the suggested reply" />
+        <ProblemNote problem={add.error} />
+      </DialogForm>
+    </Dialog>
+  );
+}
