@@ -15,6 +15,9 @@ pub struct Arguments {
     /// With none, all of your open pull requests
     #[arg(value_name = "PR")]
     pulls: Vec<String>,
+    /// Ask as little as the window's polls do: an edited comment may show up to 10 minutes late
+    #[arg(long, conflicts_with = "pulls")]
+    quick: bool,
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
@@ -23,7 +26,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         named.push(context.select(Some(text)).await?);
     }
     let (pulls, problems) =
-        if named.is_empty() { mine(context).await? } else { these(named, context).await? };
+        if named.is_empty() { mine(arguments.quick, context).await? } else { these(named, context).await? };
 
     let mut page = Page::default();
     for pull in &pulls {
@@ -36,12 +39,15 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     Ok(Report::new(page).with("pulls", &pulls).failing(problems, !pulls.is_empty()))
 }
 
-async fn mine(context: &Context) -> Result<(Vec<ListedPull>, Vec<Problem>)> {
+async fn mine(is_quick: bool, context: &Context) -> Result<(Vec<ListedPull>, Vec<Problem>)> {
     let (progress, stored) = (&context.progress, AtomicUsize::new(0));
     let on_stored = |batch: &[Pull]| {
         progress.detail(&format!("{} read", stored.fetch_add(batch.len(), Ordering::Relaxed) + batch.len()));
     };
-    let problems = progress.during("Sync your pull requests", context.app.sync(&on_stored)).await?;
+    let sync = async {
+        if is_quick { context.app.sync_quickly(&on_stored).await } else { context.app.sync(&on_stored).await }
+    };
+    let problems = progress.during("Sync your pull requests", sync).await?;
     Ok((context.app.list(None, false)?, problems))
 }
 

@@ -24,6 +24,7 @@ mod judging;
 mod listing;
 mod live;
 mod overview;
+mod polling;
 mod round;
 mod selector;
 mod session;
@@ -72,7 +73,7 @@ pub struct App {
     questions: Mutex<agents::Questions>,
     sync: Mutex<SyncState>,
     syncing: tokio::sync::Mutex<()>,
-    polling: syncing::Memory,
+    polling: polling::Memory,
     attention: attention::Memory,
     health: health::Memory,
     overviews: overview::Memory,
@@ -122,7 +123,7 @@ impl App {
             questions: Mutex::default(),
             sync: Mutex::default(),
             syncing: tokio::sync::Mutex::default(),
-            polling: syncing::Memory::default(),
+            polling: polling::Memory::default(),
             attention: attention::Memory::default(),
             health: health::Memory::default(),
             overviews: overview::Memory::default(),

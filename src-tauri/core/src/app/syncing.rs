@@ -4,22 +4,18 @@ use super::accounts::signed_out;
 use super::wire::{AddPull, OnPull, SyncState};
 use super::{App, locked};
 use crate::model::{Host, Problem, Pull, PullKey, Result};
-use crate::sync;
+use crate::sync::{self, Depth};
 
 impl App {
-    /// Fetches my open pull requests on every account, and calls `on_stored` with each batch.
+    /// Fetches my open pull requests on every account, and calls `on_stored` with each changed batch.
     /// The answer says what could not be read; it is an error only if no account could be.
     pub async fn sync(&self, on_stored: &(dyn Fn(&[Pull]) + Sync)) -> Result<Vec<Problem>> {
-        let _one_at_a_time = self.syncing.lock().await;
-        locked(&self.sync).is_running = true;
-        self.changed();
-        let result = self.sync_accounts(on_stored).await;
-        let problems = result.clone().unwrap_or_else(|problem| vec![problem]);
-        *locked(&self.sync) = SyncState { is_running: false, synced_at: None, problems };
-        self.changed();
-        self.analyse_in_background();
-        self.resume_errands();
-        result
+        self.sync_at(Depth::Thorough, on_stored).await
+    }
+
+    /// As `sync`, but as cheap as a poll: an edited comment may show only some minutes later.
+    pub async fn sync_quickly(&self, on_stored: &(dyn Fn(&[Pull]) + Sync)) -> Result<Vec<Problem>> {
+        self.sync_at(Depth::Quick, on_stored).await
     }
 
     pub async fn sync_now(&self) -> Result<()> {
@@ -79,19 +75,48 @@ impl App {
         Ok(SyncState { synced_at: times.into_iter().min().flatten(), ..locked(&self.sync).clone() })
     }
 
-    async fn sync_accounts(&self, on_stored: &(dyn Fn(&[Pull]) + Sync)) -> Result<Vec<Problem>> {
-        let accounts = self.accounts()?;
+    pub(super) async fn sync_host(
+        &self,
+        depth: Depth,
+        host: &str,
+        on_stored: &(dyn Fn(&[Pull]) + Sync),
+    ) -> Result<Vec<Problem>> {
         let on_stored = |pulls: &[Pull]| {
             on_stored(pulls);
             self.changed();
         };
+        sync::host_at(depth, &*self.login(host).await?.forge, &self.db, host, &on_stored).await
+    }
+
+    pub(super) fn after_sync(&self) {
+        self.changed();
+        self.analyse_in_background();
+        self.resume_errands();
+    }
+
+    async fn sync_at(&self, depth: Depth, on_stored: &(dyn Fn(&[Pull]) + Sync)) -> Result<Vec<Problem>> {
+        let _one_at_a_time = self.syncing.lock().await;
+        locked(&self.sync).is_running = true;
+        self.changed();
+        let result = self.sync_accounts(depth, on_stored).await;
+        let problems = result.clone().unwrap_or_else(|problem| vec![problem]);
+        *locked(&self.sync) = SyncState { is_running: false, synced_at: None, problems };
+        self.after_sync();
+        result
+    }
+
+    /// Side by side, so that a host that does not answer holds up no other.
+    async fn sync_accounts(
+        &self,
+        depth: Depth,
+        on_stored: &(dyn Fn(&[Pull]) + Sync),
+    ) -> Result<Vec<Problem>> {
+        let accounts = self.accounts()?;
+        let syncs: Vec<_> = accounts.iter().map(|it| self.sync_host(depth, &it.host, on_stored)).collect();
         let (mut problems, mut failures) = (Vec::new(), Vec::new());
-        for account in &accounts {
-            let synced = async {
-                sync::host(&*self.login(&account.host).await?.forge, &self.db, &account.host, &on_stored)
-                    .await
-            };
-            match synced.await {
+        for (account, synced) in accounts.iter().zip(futures::future::join_all(syncs).await) {
+            self.note_sync(&account.host, &synced);
+            match synced {
                 Ok(partial) => problems.extend(partial),
                 Err(problem) => failures.push(problem),
             }
@@ -104,6 +129,3 @@ impl App {
         Ok(failures)
     }
 }
-
-#[derive(Default)]
-pub(super) struct Memory {}

@@ -85,6 +85,13 @@ impl Response<'_> {
         self.reset().filter(|_| self.is_spent())
     }
 
+    /// The same, if no more than a twentieth is left.
+    pub fn low_until(&self) -> Option<Timestamp> {
+        let number = |name: &str| self.header(name)?.parse::<u64>().ok();
+        let is_low = number("x-ratelimit-remaining")? <= number("x-ratelimit-limit")? / 20;
+        self.reset().filter(|_| is_low).map(|reset| reset.min(self.now + SignedDuration::from_hours(1)))
+    }
+
     fn bad_status(&self, json: &Value) -> Failure {
         let (host, status) = (&self.host.name, self.status.as_u16());
         let error = json.pointer("/errors/0").filter(|error| error["message"].is_string()).unwrap_or(json);

@@ -1,18 +1,30 @@
 //! Sends operations one at a time: reads that shrink and try again, and writes that go once.
 
-use jiff::Timestamp;
+use std::path::{Path, PathBuf};
+
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 use octocrab::Octocrab;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tokio::sync::{Mutex, OnceCell};
+use tokio::sync::{Mutex, MutexGuard, OnceCell};
 
 use super::answer::{Answer, Failure, Fault, Response, not_github, quote};
 use super::document::document;
-use super::pace::Pace;
+use super::lessons::Lessons;
+use super::pace::{Pace, PageSize};
 use super::transport;
-use crate::model::{Host, Problem, ProblemCode, Result, Token};
+use crate::forge::Budget;
+use crate::model::{Host, Problem, ProblemCode, Result, Token, digest};
 use crate::process::Environment;
+
+/// A hold from another process that ends this soon is waited out, which spares a script an error.
+const SHORT_HOLD: SignedDuration = SignedDuration::from_secs(5);
+
+pub struct Request {
+    pub query: String,
+    pub variables: Value,
+}
 
 pub struct Client {
     pub host: Host,
@@ -25,6 +37,8 @@ pub struct Client {
     octocrab: OnceCell<Octocrab>,
     /// Held for the whole of a request, since GitHub asks for one at a time.
     pace: Mutex<Pace>,
+    /// Where the lessons of the pace are shared.
+    shared: Option<PathBuf>,
 }
 
 impl Client {
@@ -36,31 +50,57 @@ impl Client {
             token,
             octocrab: OnceCell::new(),
             pace: Mutex::default(),
+            shared: None,
         }
     }
 
+    /// Another token may be another person's, whose limits are their own.
+    pub fn share(&mut self, folder: &Path) {
+        self.shared = Some(folder.join(digest(&[&self.host.name, self.token.expose()], 12) + ".json"));
+    }
+
+    pub async fn budget(&self) -> Budget {
+        self.pace.lock().await.budget
+    }
+
     /// Reads data that may be partial: the caller must heed the faults.
-    pub async fn read_partial(&self, operation: &str, mut variables: Value) -> Result<Answer> {
-        let query = document(operation);
-        let mut pace = self.pace.lock().await;
-        let mut lost = None;
-        for page in pace.page_sizes(Timestamp::now()) {
-            let sizes = [("pulls", page.pulls), ("size", page.size)];
-            let mut is_paged = false;
-            for (name, size) in sizes.into_iter().filter(|(name, _)| query.contains(&format!("${name}:"))) {
-                variables[name] = size.into();
-                is_paged = true;
+    pub async fn read_partial(&self, operation: &str, variables: Value) -> Result<Answer> {
+        let shape = |page: PageSize| {
+            let (query, mut variables) = (document(operation), variables.clone());
+            for (name, size) in [("threads", page.size), ("size", page.size), ("wide", page.wide())] {
+                if query.contains(&format!("${name}:")) {
+                    variables[name] = size.into();
+                }
             }
+            Request { query, variables }
+        };
+        Ok(self.read_shaped(operation, &shape).await?.0)
+    }
+
+    /// As `read_partial`, for a request that depends on the page size. Also gives the size that was answered.
+    pub async fn read_shaped(
+        &self,
+        operation: &str,
+        shape: &(dyn Fn(PageSize) -> Request + Sync),
+    ) -> Result<(Answer, PageSize)> {
+        let mut pace = self.turn().await;
+        let (mut lost, mut too_large) = (None, None);
+        for &page in pace.page_sizes(operation, Timestamp::now()) {
+            let Request { query, variables } = shape(page);
             self.refuse_while_held(&pace)?;
             match self.send(&mut pace, operation, &query, &variables).await {
                 Ok(answer) => {
-                    if is_paged && lost.is_some() {
-                        pace.shrank_to(page, Timestamp::now());
+                    if too_large.is_some_and(|large: Value| large != variables) {
+                        pace.shrank_to(operation, page, Timestamp::now());
+                        self.tell_others(&pace);
                     }
-                    return Ok(answer);
+                    return Ok((answer, page));
                 }
-                Err(Failure::Lost(how)) => lost = Some(how),
-                Err(Failure::Limited(until)) => return Err(self.limited(pace.hold(until, Timestamp::now()))),
+                Err(Failure::Lost(how)) => {
+                    lost = Some(how);
+                    too_large.get_or_insert(variables);
+                }
+                Err(Failure::Limited(until)) => return Err(self.hold(&mut pace, until)),
                 Err(Failure::Foreign) => return Err(not_github(&self.host)),
                 Err(Failure::Rejected(problem)) => return Err(problem),
             }
@@ -85,7 +125,7 @@ impl Client {
         variables: Value,
         pointer: &str,
     ) -> Result<T> {
-        let mut pace = self.pace.lock().await;
+        let mut pace = self.turn().await;
         self.refuse_while_held(&pace)?;
         tokio::time::sleep(pace.write_pause(Timestamp::now()).map_err(|until| self.limited(until))?).await;
         pace.write_started(Timestamp::now());
@@ -105,7 +145,7 @@ impl Client {
             }
             Err(Failure::Lost(how)) => how,
             Err(Failure::Foreign) => "gave an answer that cannot be read".to_owned(),
-            Err(Failure::Limited(until)) => return Err(self.limited(pace.hold(until, Timestamp::now()))),
+            Err(Failure::Limited(until)) => return Err(self.hold(&mut pace, until)),
             Err(Failure::Rejected(problem)) => return Err(problem),
         };
         Err(Problem::new(
@@ -158,12 +198,43 @@ impl Client {
         };
         let response =
             Response { host, token, status, headers: &headers, body: &body, now: Timestamp::now() };
-        let answer = response.read()?;
+        let answer = response.read();
+        let cost = answer.as_ref().ok().and_then(|answer| answer.data.pointer("/rateLimit/cost")?.as_u64());
+        let spent = pace.budget.spent.saturating_add(cost.unwrap_or(1));
+        pace.budget = Budget { spent, low_until: response.low_until() };
+        let (answer, before) = (answer?, pace.lessons.clone());
         pace.answered();
         if let Some(until) = response.spent_until() {
             pace.hold(Some(until), response.now);
         }
+        if pace.lessons != before {
+            self.tell_others(pace);
+        }
         Ok(answer)
+    }
+
+    async fn turn(&self) -> MutexGuard<'_, Pace> {
+        let mut pace = self.pace.lock().await;
+        let now = Timestamp::now();
+        let held_until = self.shared.as_deref().and_then(|path| pace.lessons.learn(Lessons::load(path), now));
+        let left = held_until.map(|until| until.duration_since(now));
+        if let Some(left) = left.filter(|left| left.is_positive() && *left <= SHORT_HOLD) {
+            tokio::time::sleep(left.unsigned_abs()).await;
+        }
+        pace
+    }
+
+    fn hold(&self, pace: &mut Pace, named: Option<Timestamp>) -> Problem {
+        let until = pace.hold(named, Timestamp::now());
+        self.tell_others(pace);
+        self.limited(until)
+    }
+
+    /// If the file cannot be written, each process learns from GitHub for itself.
+    fn tell_others(&self, pace: &Pace) {
+        if let Some(path) = &self.shared {
+            pace.lessons.save(path).ok();
+        }
     }
 
     fn refuse_while_held(&self, pace: &Pace) -> Result<()> {

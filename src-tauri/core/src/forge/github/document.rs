@@ -26,6 +26,16 @@ pub fn document(operation: &str) -> String {
     text
 }
 
+/// An operation on `nodes(ids: $ids)`, with that field `times` over: `$ids0` is answered in `nodes0`, and so on.
+pub fn repeated(operation: &str, times: usize) -> String {
+    let each = |text: &str| (0..times).map(|nth| text.replace('#', &nth.to_string())).collect::<Vec<_>>();
+    let line = |line: &str| match line.contains("nodes(ids: $ids)") {
+        true => each(&line.replace("nodes(ids: $ids)", "nodes#: nodes(ids: $ids#)")).join("\n"),
+        false => line.replace("$ids: [ID!]!", &each("$ids#: [ID!]!").join(", ")),
+    };
+    document(operation).lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
 /// A definition starts and ends at the left margin, and everything inside it is indented.
 fn definition(name: &str) -> impl Iterator<Item = &'static str> {
     let starts = move |line: &str| {

@@ -3,9 +3,11 @@
 mod answer;
 mod client;
 mod document;
+mod lessons;
 mod pace;
 mod paging;
 mod status;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -15,7 +17,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use self::client::Client;
-use super::{Forge, Issue, LinkedIssue, Listing};
+use super::{Budget, Forge, Glance, Issue, LinkedIssue, Listing, Marked, Stamp, Survey};
 use crate::model::{
     Author, Comment, Host, NodeId, Problem, ProblemCode, Pull, PullKey, PullStatus, Result, Thread, Token,
     Viewer, is_repo_name,
@@ -30,6 +32,12 @@ pub struct GitHub {
 }
 
 impl GitHub {
+    /// Heeds the rate limits and timeouts that other processes met with this token, through a file in `folder`.
+    pub fn sharing(mut self, folder: &std::path::Path) -> Self {
+        self.client.share(folder);
+        self
+    }
+
     /// Sends nothing and needs no runtime.
     pub fn new(host: Host, token: Token) -> Result<Self> {
         if host.graphql_url().parse::<http::Uri>().is_err() {
@@ -60,7 +68,26 @@ impl Forge for GitHub {
     }
 
     async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
-        paging::open_pulls(&self.client, found).await
+        let Survey { mine, mut problems, .. } = self.survey(true, &[]).await?;
+        let unmarked = |batch: Vec<Marked>| found(batch.into_iter().map(|it| it.pull).collect());
+        problems.extend(self.read(&mine, &unmarked).await?.problems);
+        Ok(Listing { problems })
+    }
+
+    async fn survey(&self, with_mine: bool, others: &[(PullKey, NodeId)]) -> Result<Survey> {
+        survey::survey(&self.client, with_mine, others).await
+    }
+
+    async fn read(&self, wanted: &[Glance], found: &(dyn Fn(Vec<Marked>) + Sync)) -> Result<Listing> {
+        survey::read(&self.client, wanted, found).await
+    }
+
+    async fn outdated(&self, stamps: &[Stamp]) -> Result<Vec<NodeId>> {
+        survey::outdated(&self.client, stamps).await
+    }
+
+    async fn budget(&self) -> Budget {
+        self.client.budget().await
     }
 
     async fn pull(&self, key: &PullKey) -> Result<Pull> {

@@ -5,6 +5,9 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::lessons::{LONGEST_HOLD, Lessons};
+use crate::forge::Budget;
+
 /// This gap also keeps writes under GitHub's 80 a minute.
 const WRITE_GAP: SignedDuration = SignedDuration::from_secs(1);
 const WRITES_AN_HOUR: usize = 500;
@@ -13,45 +16,55 @@ const FIRST_WAIT: SignedDuration = SignedDuration::from_mins(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PageSize {
-    pub pulls: u32,
+    /// Pull requests to glance at.
+    pub glances: usize,
+    /// Comments to check for edits.
+    pub stamps: usize,
+    /// Pull requests to read whole.
+    pub pulls: usize,
     /// Of every other connection.
-    pub size: u32,
+    pub size: usize,
 }
 
-/// A query costs about `pulls * size / 100` points.
-const PAGE_SIZES: [PageSize; 4] = [
-    PageSize { pulls: 10, size: 50 },
-    PageSize { pulls: 5, size: 25 },
-    PageSize { pulls: 2, size: 10 },
-    PageSize { pulls: 1, size: 5 },
+impl PageSize {
+    /// Of a pull request's connections that hold no other, whose size costs no points.
+    pub fn wide(self) -> usize {
+        self.size * 2
+    }
+}
+
+/// Reading whole costs at most about `pulls * size / 100` points.
+static PAGE_SIZES: [PageSize; 4] = [
+    PageSize { glances: 100, stamps: 2500, pulls: 10, size: 50 },
+    PageSize { glances: 50, stamps: 1000, pulls: 5, size: 25 },
+    PageSize { glances: 15, stamps: 300, pulls: 2, size: 10 },
+    PageSize { glances: 4, stamps: 50, pulls: 1, size: 5 },
 ];
 
 #[derive(Debug, Default)]
 pub struct Pace {
-    held_until: Option<Timestamp>,
-    limits_in_a_row: u32,
+    pub lessons: Lessons,
+    pub budget: Budget,
     writes: VecDeque<Timestamp>,
-    /// The page size that worked after a larger one failed, and when.
-    shrunk: Option<(PageSize, Timestamp)>,
 }
 
 impl Pace {
     pub fn held_until(&self, now: Timestamp) -> Option<Timestamp> {
-        self.held_until.filter(|until| *until > now)
+        self.lessons.held_until.filter(|until| *until > now)
     }
 
     /// Holds every request back, until the time that GitHub named or else for a wait that doubles.
     pub fn hold(&mut self, named: Option<Timestamp>, now: Timestamp) -> Timestamp {
-        let growing = (FIRST_WAIT * 2_i32.pow(self.limits_in_a_row.min(6))).min(HOUR);
+        let growing = (FIRST_WAIT * 2_i32.pow(self.lessons.limits_in_a_row.min(6))).min(HOUR);
         // A wrong clock at either end must lead neither to hammering nor to days of silence.
-        let until = named.map_or(now + growing, |named| named.clamp(now + WRITE_GAP, now + HOUR * 2));
-        self.limits_in_a_row = self.limits_in_a_row.saturating_add(1);
-        self.held_until = Some(until);
+        let until = named.map_or(now + growing, |named| named.clamp(now + WRITE_GAP, now + LONGEST_HOLD));
+        self.lessons.limits_in_a_row = self.lessons.limits_in_a_row.saturating_add(1);
+        self.lessons.held_until = Some(until);
         until
     }
 
     pub fn answered(&mut self) {
-        self.limits_in_a_row = 0;
+        self.lessons.limits_in_a_row = 0;
     }
 
     /// The pause before the next write, or the time at which this hour's allowance returns.
@@ -78,13 +91,15 @@ impl Pace {
     }
 
     /// The sizes to try, largest first. A timeout costs extra points for an hour, so it is remembered as long.
-    pub fn page_sizes(&self, now: Timestamp) -> Vec<PageSize> {
-        let largest = self.shrunk.filter(|(_, when)| *when + HOUR > now).map(|(page, _)| page);
-        PAGE_SIZES.into_iter().skip_while(|page| largest.is_some_and(|largest| *page != largest)).collect()
+    pub fn page_sizes(&self, operation: &str, now: Timestamp) -> &'static [PageSize] {
+        let shrunk =
+            self.lessons.shrunk.get(operation).filter(|(when, _)| now.duration_since(*when).abs() < HOUR);
+        &PAGE_SIZES[shrunk.map_or(0, |(_, steps)| *steps).min(PAGE_SIZES.len() - 1)..]
     }
 
-    pub fn shrank_to(&mut self, page: PageSize, now: Timestamp) {
-        self.shrunk = Some((page, now));
+    pub fn shrank_to(&mut self, operation: &str, page: PageSize, now: Timestamp) {
+        let steps = PAGE_SIZES.iter().position(|each| *each == page).unwrap_or_default();
+        self.lessons.shrunk.insert(operation.to_owned(), (now, steps));
     }
 }
 
@@ -142,8 +157,9 @@ mod tests {
     #[test]
     fn pages_stay_small_for_an_hour() {
         let mut pace = Pace::default();
-        pace.shrank_to(PAGE_SIZES[2], at(0));
-        assert_eq!(pace.page_sizes(at(3599)), PAGE_SIZES[2..]);
-        assert_eq!(pace.page_sizes(at(3600)), PAGE_SIZES);
+        pace.shrank_to("Glances", PAGE_SIZES[2], at(0));
+        assert_eq!(pace.page_sizes("Glances", at(3599)), &PAGE_SIZES[2..]);
+        assert_eq!(pace.page_sizes("Stamps", at(0)), PAGE_SIZES);
+        assert_eq!(pace.page_sizes("Glances", at(3600)), PAGE_SIZES);
     }
 }

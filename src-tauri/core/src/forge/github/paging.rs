@@ -5,12 +5,10 @@ use std::collections::HashSet;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::answer::{Answer, Fault};
 use super::client::Client;
 use super::wire::{self, Page, PageInfo};
 use super::{gone, pull_variables};
-use crate::forge::Listing;
-use crate::model::{NodeId, Problem, ProblemCode, Pull, PullKey, Result, Thread};
+use crate::model::{NodeId, Problem, Pull, PullKey, Result, Thread};
 
 /// The cursors followed so far in one connection.
 #[derive(Default)]
@@ -24,70 +22,6 @@ impl Cursors {
             Some(_) | None => Err(client.senseless("a list whose pages never end")),
         }
     }
-}
-
-pub async fn open_pulls(client: &Client, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
-    let mut listing = Listing::default();
-    let mut cursors = Cursors::default();
-    let mut after = None;
-    loop {
-        let Answer { mut data, faults } = client.read_partial("OpenPulls", json!({ "after": after })).await?;
-        let faults: Vec<_> = faults.into_iter().filter(Fault::loses_data).collect();
-        let viewer: Option<String> = client.take(&mut data, "/viewer/login")?;
-        let page: Option<Page<Value>> = client.take(&mut data, "/viewer/pullRequests")?;
-        let (Some(viewer), Some(page)) = (viewer, page) else {
-            let fault = faults.into_iter().next();
-            return Err(
-                fault.map_or_else(|| client.senseless("no list of pull requests"), |fault| fault.problem)
-            );
-        };
-        // A fault that names no pull request may have taken something from any of them.
-        if let Some(fault) = faults.iter().find(|fault| pull_index(fault).is_none()) {
-            return Err(fault.problem.clone());
-        }
-
-        let mut batch = Vec::new();
-        let mut stop = None;
-        for (index, node) in page.nodes.into_iter().enumerate() {
-            let mut node = node.unwrap_or_default();
-            let label = label(&node);
-            let pull = match faults.iter().find(|fault| pull_index(fault) == Some(index)) {
-                Some(fault) => Err(fault.problem.clone()),
-                None => whole_pull(client, &mut node, "", &viewer).await,
-            };
-            match pull {
-                Ok(pull) => batch.extend(pull),
-                Err(problem) if matches!(problem.code, ProblemCode::Refused | ProblemCode::NotFound) => {
-                    let problem =
-                        Problem { cause: format!("{label} was not read. {}", problem.cause), ..problem };
-                    if !listing.problems.contains(&problem) {
-                        listing.problems.push(problem);
-                    }
-                }
-                Err(problem) => {
-                    stop = Some(problem);
-                    break;
-                }
-            }
-        }
-        if !batch.is_empty() {
-            found(batch);
-        }
-        after = stop.map_or_else(|| cursors.next(client, page.page_info), Err)?;
-        if after.is_none() {
-            return Ok(listing);
-        }
-    }
-}
-
-/// The path is `viewer.pullRequests.nodes[index]`, and perhaps more.
-fn pull_index(fault: &Fault) -> Option<usize> {
-    usize::try_from(fault.path.get(3)?.as_u64()?).ok()
-}
-
-fn label(node: &Value) -> String {
-    let key = <wire::Key as serde::Deserialize>::deserialize(node);
-    key.map_or_else(|_| "A pull request".to_owned(), |key| key.label())
 }
 
 pub async fn pull(client: &Client, key: &PullKey) -> Result<Pull> {
@@ -118,7 +52,12 @@ pub async fn keys(client: &Client, operation: &str, variables: Value, pointer: &
     Ok(keys.into_iter().map(|key| key.on(&client.host)).collect())
 }
 
-async fn whole_pull(client: &Client, data: &mut Value, pointer: &str, viewer: &str) -> Result<Option<Pull>> {
+pub async fn whole_pull(
+    client: &Client,
+    data: &mut Value,
+    pointer: &str,
+    viewer: &str,
+) -> Result<Option<Pull>> {
     let Some(node) = client.take::<wire::Pull>(data, pointer)? else { return Ok(None) };
     let mut pull = node.facts.seen_by(viewer, &client.host);
     let id = &pull.id;
@@ -137,7 +76,7 @@ async fn whole_thread(client: &Client, thread: wire::Thread) -> Result<Thread> {
 }
 
 /// The whole of a connection of the node `id`, given its first page.
-async fn all<T: DeserializeOwned>(
+pub async fn all<T: DeserializeOwned>(
     client: &Client,
     first: Page<T>,
     operation: &str,

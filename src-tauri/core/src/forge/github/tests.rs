@@ -41,9 +41,16 @@ impl Server {
         self.requests.lock().unwrap().len()
     }
 
-    async fn list(&self) -> (Vec<Pull>, Result<Listing>) {
-        let pulls = Mutex::new(Vec::new());
-        let listing = self.github.open_pulls(&|batch| pulls.lock().unwrap().extend(batch)).await;
+    /// Reads the pull requests numbered 1 to `count`.
+    async fn read(&self, count: u64) -> (Vec<Pull>, Result<Listing>) {
+        let glance = |number: u64| Glance {
+            key: PullKey { host: "github.com".into(), repo: "acme/shop".into(), number },
+            threads: 30,
+            ..Glance::default()
+        };
+        let (wanted, pulls): (Vec<_>, _) = ((1..=count).map(glance).collect(), Mutex::new(Vec::new()));
+        let found = |batch: Vec<Marked>| pulls.lock().unwrap().extend(batch.into_iter().map(|it| it.pull));
+        let listing = self.github.read(&wanted, &found).await;
         (pulls.into_inner().unwrap(), listing)
     }
 }
@@ -98,8 +105,7 @@ fn pull(number: u64) -> Value {
 }
 
 fn listed(pulls: Value, errors: Value) -> String {
-    let viewer = json!({ "login": "me", "pullRequests": page(pulls, None) });
-    http(200, "", json!({ "data": { "viewer": viewer }, "errors": errors }))
+    http(200, "", json!({ "data": { "viewer": { "login": "me" }, "nodes": pulls }, "errors": errors }))
 }
 
 fn more(page: Value) -> String {
@@ -204,29 +210,35 @@ fn no_network_and_a_failing_proxy_each_have_their_own_words() {
 async fn a_heavy_read_is_tried_smaller_and_stays_small() {
     let heavy = error(json!({ "type": "RESOURCE_LIMITS_EXCEEDED" }));
     let server = Server::start(&[http(504, "", ""), heavy, listed(json!([pull(1)]), json!([]))]);
-    assert_eq!((server.list().await.0.len(), server.list().await.0.len()), (1, 1));
-    assert_eq!(server.variables("pulls"), [10, 5, 2, 2]);
+    assert_eq!((server.read(1).await.0.len(), server.read(1).await.0.len()), (1, 1));
+    assert_eq!(server.variables("threads"), [30, 25, 10, 10]);
     assert_eq!(server.variables("size"), [50, 25, 10, 10]);
 }
 
 #[tokio::test]
 async fn a_hidden_or_damaged_pull_is_a_problem_and_leaves_the_others() {
-    let path = |rest: Value| {
-        [json!(["viewer", "pullRequests", "nodes"]), rest]
-            .map(|part| part.as_array().unwrap().clone())
-            .concat()
-    };
     let errors = json!([
-        { "type": "FORBIDDEN", "path": path(json!([1])), "extensions": { "saml_failure": true } },
-        { "type": "INTERNAL", "path": path(json!([2, "reviewThreads", "nodes", 0])) },
-        { "type": "FORBIDDEN", "path": path(json!([3, "headRepository"])) },
+        { "type": "FORBIDDEN", "path": ["nodes", 1], "extensions": { "saml_failure": true } },
+        { "type": "INTERNAL", "path": ["nodes", 2, "reviewThreads", "nodes", 0] },
+        { "type": "FORBIDDEN", "path": ["nodes", 3, "headRepository"] },
     ]);
     let server = Server::start(&[listed(json!([pull(1), null, pull(3), pull(4)]), errors)]);
-    let (pulls, listing) = server.list().await;
+    let (pulls, listing) = server.read(4).await;
     assert_eq!(pulls.iter().map(|pull| pull.key.number).collect::<Vec<_>>(), [1, 4]);
     let [hidden, damaged] = &listing.unwrap().problems[..] else { panic!("two problems") };
     assert!(hidden.next_step.contains("single sign-on"), "{hidden}");
     assert!(damaged.cause.starts_with("acme/shop#3 was not read."), "{damaged}");
+}
+
+#[tokio::test]
+async fn open_pulls_are_glanced_at_and_then_read() {
+    let viewer = json!({ "login": "me", "pullRequests": page(json!([null, pull(1)]), None) });
+    let glances = http(200, "", json!({ "data": { "viewer": viewer, "nodes": [] } }));
+    let server = Server::start(&[glances, listed(json!([pull(1)]), json!([]))]);
+    let pulls = Mutex::new(Vec::new());
+    let listing = server.github.open_pulls(&|batch| pulls.lock().unwrap().extend(batch)).await.unwrap();
+    assert_eq!((pulls.into_inner().unwrap().len(), listing.problems), (1, Vec::new()));
+    assert_eq!(server.variables("ids"), [json!([]), json!(["PR"])]);
 }
 
 #[tokio::test]
@@ -239,7 +251,7 @@ async fn names_that_would_mislead_git_or_a_path_do_not_pass() {
     ] {
         let mut bad = pull(1);
         *bad.pointer_mut(pointer).unwrap() = value.into();
-        let (pulls, listing) = Server::start(&[listed(json!([bad, pull(2)]), json!([]))]).list().await;
+        let (pulls, listing) = Server::start(&[listed(json!([bad, pull(2)]), json!([]))]).read(2).await;
         assert_eq!(pulls.iter().map(|pull| pull.key.number).collect::<Vec<_>>(), [2]);
         assert!(listing.unwrap().problems[0].cause.contains(value));
     }
@@ -259,7 +271,7 @@ async fn untidy_comments_are_read_to_their_last_page() {
         more(page(json!([thread(page(json!([bot, null]), Some("comments")))]), None)),
         more(page(json!([person, comment("C3")]), None)),
     ]);
-    let thread = &server.list().await.0[0].threads[0];
+    let thread = &server.read(1).await.0[0].threads[0];
     let seen: Vec<_> =
         thread.comments.iter().map(|it| (&*it.number, &*it.author.login, it.author.is_bot)).collect();
     assert_eq!(seen, [("4294967297", "coderabbitai", true), ("C2", "talbot", false), ("C3", "ghost", false)]);
@@ -276,10 +288,10 @@ async fn a_pull_whose_later_pages_fail_is_not_handed_on() {
     long["comments"] = page(json!([comment("C1")]), Some("again"));
     let first = listed(json!([pull(1), long]), json!([]));
 
-    let (pulls, listing) = Server::start(&[first.clone(), http(429, "", "")]).list().await;
+    let (pulls, listing) = Server::start(&[first.clone(), http(429, "", "")]).read(2).await;
     assert_eq!((pulls.len(), listing.unwrap_err().code), (1, RateLimited));
 
-    let (pulls, listing) = Server::start(&[first, more(page(json!([]), Some("again")))]).list().await;
+    let (pulls, listing) = Server::start(&[first, more(page(json!([]), Some("again")))]).read(2).await;
     assert_eq!(pulls.len(), 1);
     assert!(listing.unwrap().problems[0].cause.contains("never end"));
 }

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, de};
 
+use crate::forge;
 use crate::model::{self, Author, CommitId, Host, LineRange, NodeId, PullKey, PullState, ReviewState};
 
 #[derive(Deserialize)]
@@ -103,8 +104,6 @@ pub struct Comment {
 
 impl From<Comment> for model::Comment {
     fn from(comment: Comment) -> Self {
-        let reason = comment.minimized_reason.filter(|reason| !reason.is_empty());
-        let reason = reason.map_or_else(|| "hidden".to_owned(), |why| why.to_lowercase().replace('_', "-"));
         Self {
             number: comment.ids.number(),
             id: comment.ids.id,
@@ -117,9 +116,37 @@ impl From<Comment> for model::Comment {
             url: comment.url,
             created_at: comment.submitted_at.unwrap_or(comment.created_at),
             edited_at: comment.last_edited_at,
-            minimized: comment.is_minimized.then_some(reason),
+            minimized: minimized(comment.is_minimized, comment.minimized_reason),
             is_pending: comment.state.as_deref() == Some("PENDING"),
             review: comment.pull_request_review.as_ref().map(Ids::number),
+        }
+    }
+}
+
+fn minimized(is_minimized: bool, reason: Option<String>) -> Option<String> {
+    let reason = reason.filter(|reason| !reason.is_empty());
+    is_minimized
+        .then(|| reason.map_or_else(|| "hidden".to_owned(), |why| why.to_lowercase().replace('_', "-")))
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Stamp {
+    id: NodeId,
+    last_edited_at: Option<Timestamp>,
+    is_minimized: bool,
+    minimized_reason: Option<String>,
+    #[serde(alias = "commentState")]
+    state: Option<String>,
+}
+
+impl From<Stamp> for forge::Stamp {
+    fn from(stamp: Stamp) -> Self {
+        Self {
+            id: stamp.id,
+            edited_at: stamp.last_edited_at,
+            minimized: minimized(stamp.is_minimized, stamp.minimized_reason),
+            state: review_state(stamp.state.as_deref()),
         }
     }
 }
@@ -285,6 +312,22 @@ impl Repository {
     fn is_writable(&self) -> bool {
         !matches!(self.viewer_permission.as_deref(), Some("READ" | "TRIAGE"))
     }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Glance {
+    pub id: NodeId,
+    #[serde(flatten)]
+    pub key: Key,
+    pub review_threads: Page<ThreadState>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadState {
+    pub is_resolved: bool,
+    pub is_outdated: bool,
 }
 
 #[derive(Deserialize)]

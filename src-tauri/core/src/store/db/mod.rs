@@ -13,7 +13,7 @@ use std::sync::{Mutex, PoisonError};
 use rusqlite::{OptionalExtension, TransactionBehavior, params};
 
 use self::connection::{Fault, Session};
-use crate::model::{Prepared, Problem, Pull, PullKey, PullWork, Result, Run, Timestamp, digest};
+use crate::model::{Prepared, Problem, Pull, PullKey, PullWork, Result, Run, Sightings, Timestamp, digest};
 
 const KEPT_CHECKS: u32 = 500;
 
@@ -37,12 +37,25 @@ impl Db {
 
     /// Returns whether the cache changed.
     pub fn put_pull(&self, pull: &Pull) -> Result<bool> {
-        let json = rows::encode(pull)?;
-        let version = digest(&[&json], 16);
+        Ok(self.put_pulls(std::slice::from_ref(pull))?.iter().any(|(_, is_changed)| *is_changed))
+    }
+
+    /// Stores them in one transaction. Returns each one's version, and whether the cache had another.
+    pub fn put_pulls(&self, pulls: &[Pull]) -> Result<Vec<(String, bool)>> {
         let sql = "INSERT INTO pulls (pull, name, version, json) VALUES (?1, ?2, ?3, ?4)
                    ON CONFLICT (pull) DO UPDATE SET name = ?2, version = ?3, json = ?4 WHERE version != ?3";
         self.call(|db| {
-            Ok(db.execute(sql, params![rows::key(&pull.key), pull.key.to_string(), version, json])? > 0)
+            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let mut stored = Vec::new();
+            for pull in pulls {
+                let json = rows::encode(pull)?;
+                let version = digest(&[&json], 16);
+                let changed = transaction
+                    .execute(sql, params![rows::key(&pull.key), pull.key.to_string(), version, json])?;
+                stored.push((version, changed > 0));
+            }
+            transaction.commit()?;
+            Ok(stored)
         })
     }
 
@@ -105,6 +118,21 @@ impl Db {
             &host_name.to_lowercase(),
             &rows::encode(&at)?,
         )
+    }
+
+    pub fn sightings(&self, host_name: &str) -> Result<Sightings> {
+        let sql = "SELECT json FROM sightings WHERE host = ?1";
+        Ok(self.call(|db| rows::one(db, sql, [host_name.to_lowercase()]))?.unwrap_or_default())
+    }
+
+    pub fn put_sightings(&self, host_name: &str, sightings: &Sightings) -> Result<()> {
+        let sql = "REPLACE INTO sightings (host, json) VALUES (?1, ?2)";
+        self.put(sql, &host_name.to_lowercase(), &rows::encode(sightings)?)
+    }
+
+    /// A number that changes when another process writes.
+    pub fn outside_version(&self) -> Result<i64> {
+        self.call(|db| Ok(db.pragma_query_value(None, "data_version", |row| row.get(0))?))
     }
 
     pub fn work(&self, key: &PullKey) -> Result<PullWork> {

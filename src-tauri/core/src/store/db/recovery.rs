@@ -26,7 +26,7 @@ pub fn rebuild(path: &Path, reason: &str) -> Result<Problem, Fault> {
 
     let mut fresh = connect(&fresh_path)?;
     let transaction = fresh.transaction()?;
-    // The first page lists the tables. Every file of this version has the same, so ours can stand in.
+    // The first page lists the tables. Those that are carried over start on the same pages in every file.
     for (name, first_page) in [("mended", first_page.as_slice()), ("unchanged", &[])] {
         let copy = scratch.path().join(name);
         copy_with(first_page, path, &copy).map_err(failed)?;

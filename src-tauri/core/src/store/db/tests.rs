@@ -133,6 +133,55 @@ fn connections_that_start_together_lose_no_update() {
     assert_eq!(Db::open(&path).unwrap().work(&key(7)).unwrap().items.len(), 40);
 }
 
+/// The tables of the first release, with a row in each.
+fn first_release() -> (tempfile::TempDir, PathBuf, Run) {
+    let (dir, path, db) = fresh();
+    db.put_pull(&pull(7, &"cached".repeat(PAGE))).unwrap();
+    db.put_prepared(&key(7), &Prepared { inputs: "digest".into(), ..Prepared::default() }).unwrap();
+    db.put_check("tree", "passed").unwrap();
+    db.set_synced_at("github.com", Timestamp::UNIX_EPOCH).unwrap();
+    put_draft(&db, 7, "No.").unwrap();
+    let run = add_run(&db, "First");
+    drop(db);
+    let old_path = dir.path().join("old.db");
+    let old = rusqlite::Connection::open(&old_path).unwrap();
+    old.execute_batch(&format!("{} PRAGMA user_version = 1;", rows::MIGRATIONS[0])).unwrap();
+    old.execute("ATTACH ?1 AS filled", [path.to_str().unwrap()]).unwrap();
+    for table in ["work", "runs", "pulls", "prepared", "checks", "synced"] {
+        old.execute(&format!("INSERT INTO main.{table} SELECT * FROM filled.{table}"), []).unwrap();
+    }
+    drop(old);
+    (dir, old_path, run)
+}
+
+#[test]
+fn a_database_of_the_first_release_opens_whole() {
+    let (_dir, path, run) = first_release();
+    let db = Db::open(&path).unwrap();
+    assert_eq!(db.pull(&key(7)), Ok(Some(pull(7, &"cached".repeat(PAGE)))));
+    assert_eq!((db.work(&key(7)), db.run(1)), (Ok(draft("No.")), Ok(Some(run))));
+    assert_eq!(db.prepared(&key(7)).unwrap().inputs, "digest");
+    assert!(db.check("tree").unwrap().is_some() && db.synced_at("github.com").unwrap().is_some());
+    assert_eq!(db.sightings("github.com"), Ok(Sightings::default()));
+    let sightings = Sightings { checked_at: Timestamp::now(), ..Sightings::default() };
+    db.put_sightings("GitHub.com", &sightings).unwrap();
+    assert_eq!((db.sightings("github.com"), db.take_notice()), (Ok(sightings), None));
+}
+
+#[test]
+fn a_damaged_header_keeps_the_work_before_and_after_a_migration() {
+    for is_migrated in [false, true] {
+        let (_dir, path, run) = first_release();
+        if is_migrated {
+            drop(Db::open(&path).unwrap());
+        }
+        damage_page_with(&path, "SQLite format 3");
+        let db = Db::open(&path).unwrap();
+        assert!(db.take_notice().is_some());
+        assert_eq!((db.work(&key(7)), db.run(1)), (Ok(draft("No.")), Ok(Some(run))));
+    }
+}
+
 #[test]
 fn a_newer_database_is_refused_untouched() {
     let (_dir, path, db) = fresh();

@@ -1,0 +1,237 @@
+//! Many pull requests at once: a glance at each, the whole of those that changed, and a check for edits.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::answer::{Answer, Fault};
+use super::client::{Client, Request};
+use super::document::{document, repeated};
+use super::pace::PageSize;
+use super::paging::{self, Cursors};
+use super::wire::{self, Page, ThreadState};
+use crate::forge::survey::spares_the_others;
+use crate::forge::{Glance, Listing, Marked, Stamp, Survey};
+use crate::model::{NodeId, Problem, PullKey, Result, Thread, digest};
+
+/// The most that one `nodes` field takes.
+const IDS_A_FIELD: usize = 100;
+
+/// The fields of the fragment `Signs`. No one of them is known to move with every new comment, so three may.
+const SIGNS: [&str; 17] = [
+    "/updatedAt",
+    "/totalCommentsCount",
+    "/lastReview",
+    "/conversation",
+    "/number",
+    "/title",
+    "/state",
+    "/isDraft",
+    "/headRefOid",
+    "/headRefName",
+    "/baseRefName",
+    "/maintainerCanModify",
+    "/autoMergeRequest",
+    "/repository/nameWithOwner",
+    "/repository/viewerPermission",
+    "/headRepository/nameWithOwner",
+    "/headRepository/viewerPermission",
+];
+
+pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, NodeId)]) -> Result<Survey> {
+    let (mut survey, mut unread, mut cursors) = (Survey::default(), Unread::default(), Cursors::default());
+    let (mut has_more, mut after) = (with_mine, None::<String>);
+    while has_more || !others.is_empty() {
+        let shape = |page: PageSize| {
+            let ids: Vec<_> = others.iter().take(page.glances).map(|(_, id)| id).collect();
+            let variables = json!({ "mine": has_more, "pulls": page.glances, "after": after, "ids": ids });
+            Request { query: document("Glances"), variables }
+        };
+        let (answer, page) = client.read_shaped("Glances", &shape).await?;
+        let (mut data, faults, viewer) = open(client, answer)?;
+        let (asked, rest) = others.split_at(page.glances.min(others.len()));
+        others = rest;
+
+        if has_more {
+            let page: Option<Page<Value>> = client.take(&mut data, "/viewer/pullRequests")?;
+            let page = page.ok_or_else(|| client.senseless("no list of pull requests"))?;
+            for (index, node) in page.nodes.into_iter().enumerate() {
+                let node = node.unwrap_or_default();
+                let label = wire::Key::deserialize(&node).ok().map(|key| key.label());
+                let read = match fault_at(&faults, "viewer", index) {
+                    Some(problem) => Err(problem),
+                    None if node.is_null() => continue,
+                    None => glance(client, node, &viewer).await,
+                };
+                survey.mine.extend(unread.sift(read, label)?);
+            }
+            after = cursors.next(client, page.page_info)?;
+            has_more = after.is_some();
+        }
+        for (index, (key, _)) in asked.iter().enumerate() {
+            let read = async { glance(client, node_at(&mut data, &faults, index)?, &viewer).await }.await;
+            survey.others.extend(unread.sift(read, Some(key.label()))?);
+        }
+    }
+    Ok(Survey { problems: unread.problems(), ..survey })
+}
+
+pub async fn read(
+    client: &Client,
+    mut wanted: &[Glance],
+    found: &(dyn Fn(Vec<Marked>) + Sync),
+) -> Result<Listing> {
+    let mut unread = Unread::default();
+    while !wanted.is_empty() {
+        let shape = |page: PageSize| {
+            let batch = &wanted[..page.pulls.min(wanted.len())];
+            // Points go by the threads that are asked for, not by those that exist.
+            let threads = batch.iter().map(|it| it.threads).max().unwrap_or_default().clamp(1, page.size);
+            let ids: Vec<_> = batch.iter().map(|it| &it.id).collect();
+            let variables = json!({ "ids": ids, "threads": threads, "size": page.size, "wide": page.wide() });
+            Request { query: document("WholePulls"), variables }
+        };
+        let (answer, page) = client.read_shaped("WholePulls", &shape).await?;
+        let (mut data, faults, viewer) = open(client, answer)?;
+        let (asked, rest) = wanted.split_at(page.pulls.min(wanted.len()));
+        wanted = rest;
+
+        let (mut batch, mut stop) = (Vec::new(), Ok(()));
+        for (index, one) in asked.iter().enumerate() {
+            let read = async { marked(client, node_at(&mut data, &faults, index)?, &viewer).await }.await;
+            stop = unread.sift(read, Some(one.key.label())).map(|pull| batch.extend(pull));
+            if stop.is_err() {
+                break;
+            }
+        }
+        found(batch);
+        stop?;
+    }
+    Ok(Listing { problems: unread.problems() })
+}
+
+/// Asking by id involves no connection, so a request costs one point however many comments it names.
+pub async fn outdated(client: &Client, mut stamps: &[Stamp]) -> Result<Vec<NodeId>> {
+    let mut outdated = Vec::new();
+    while !stamps.is_empty() {
+        let shape = |page: PageSize| {
+            let fields = stamps[..page.stamps.min(stamps.len())].chunks(IDS_A_FIELD);
+            let query = repeated("Stamps", fields.len());
+            let variables = fields.enumerate().map(|(nth, field)| {
+                (format!("ids{nth}"), field.iter().map(|stamp| stamp.id.as_str()).collect::<Value>())
+            });
+            Request { query, variables: Value::Object(variables.collect()) }
+        };
+        let (Answer { mut data, faults }, page) = client.read_shaped("Stamps", &shape).await?;
+        let (asked, rest) = stamps.split_at(page.stamps.min(stamps.len()));
+        stamps = rest;
+        for (nth, field) in asked.chunks(IDS_A_FIELD).enumerate() {
+            let Some(now) = client.take::<Vec<Value>>(&mut data, &format!("/nodes{nth}"))? else {
+                return Err(failure(client, faults, "no comments"));
+            };
+            // One that is deleted or hidden is null. Reading its pull request tells which.
+            let now = |index: usize| wire::Stamp::deserialize(now.get(index)?).ok().map(Stamp::from);
+            let changed = field.iter().enumerate().filter(|(index, was)| now(*index).as_ref() != Some(*was));
+            outdated.extend(changed.map(|(_, stamp)| stamp.id.clone()));
+        }
+    }
+    Ok(outdated)
+}
+
+async fn glance(client: &Client, mut node: Value, viewer: &str) -> Result<Glance> {
+    let signs = signs(&node, viewer);
+    let node: wire::Glance =
+        client.take(&mut node, "")?.ok_or_else(|| client.senseless("no pull request"))?;
+    let threads: Vec<_> =
+        paging::all(client, node.review_threads, "MoreThreadStates", &node.id).await?.collect();
+    let mark = mark(&signs, &threads);
+    Ok(Glance { key: node.key.on(&client.host), id: node.id, mark, threads: threads.len() })
+}
+
+/// The mark comes from the same answer as the text, so nothing can slip in between the two.
+async fn marked(client: &Client, mut node: Value, viewer: &str) -> Result<Marked> {
+    let signs = signs(&node, viewer);
+    let pull = paging::whole_pull(client, &mut node, "", viewer).await?;
+    let pull = pull.ok_or_else(|| client.senseless("no pull request"))?;
+    let state = |it: &Thread| ThreadState { is_resolved: it.is_resolved, is_outdated: it.place.is_outdated };
+    let threads: Vec<_> = pull.threads.iter().map(state).collect();
+    Ok(Marked { mark: mark(&signs, &threads), pull })
+}
+
+fn signs(node: &Value, viewer: &str) -> String {
+    json!([viewer, SIGNS.map(|pointer| node.pointer(pointer))]).to_string()
+}
+
+fn mark(signs: &str, threads: &[ThreadState]) -> String {
+    let states: Vec<_> = threads.iter().map(|thread| [thread.is_resolved, thread.is_outdated]).collect();
+    digest(&[signs, &json!(states).to_string()], 16)
+}
+
+/// An answer's data, the faults that each spoil one pull request, and the viewer.
+fn open(client: &Client, Answer { mut data, mut faults }: Answer) -> Result<(Value, Vec<Fault>, String)> {
+    faults.retain(Fault::loses_data);
+    // A fault that names no pull request may have taken something from any of them.
+    if let Some(fault) = faults.iter().find(|fault| index_of(fault).is_none()) {
+        return Err(fault.problem.clone());
+    }
+    match client.take(&mut data, "/viewer/login")? {
+        Some(viewer) => Ok((data, faults, viewer)),
+        None => Err(failure(client, faults, "no viewer")),
+    }
+}
+
+fn failure(client: &Client, faults: Vec<Fault>, lack: &str) -> Problem {
+    faults.into_iter().next().map_or_else(|| client.senseless(lack), |fault| fault.problem)
+}
+
+/// The path is `viewer.pullRequests.nodes[index]` or `nodes[index]`, and perhaps more.
+fn index_of(fault: &Fault) -> Option<usize> {
+    usize::try_from(fault.path.iter().find_map(Value::as_u64)?).ok()
+}
+
+fn fault_at(faults: &[Fault], root: &str, index: usize) -> Option<Problem> {
+    let is_at = |fault: &&Fault| {
+        fault.path.first().and_then(Value::as_str) == Some(root) && index_of(fault) == Some(index)
+    };
+    faults.iter().find(is_at).map(|fault| fault.problem.clone())
+}
+
+fn node_at(data: &mut Value, faults: &[Fault], index: usize) -> Result<Value> {
+    if let Some(problem) = fault_at(faults, "nodes", index) {
+        return Err(problem);
+    }
+    let node = data.pointer_mut(&format!("/nodes/{index}")).map(Value::take);
+    node.filter(|node| !node.is_null()).ok_or_else(|| super::gone("It"))
+}
+
+/// The pull requests that could not be read, by reason, so that a hidden organisation is one problem.
+#[derive(Default)]
+struct Unread(Vec<(Problem, BTreeSet<String>)>);
+
+impl Unread {
+    fn sift<T>(&mut self, read: Result<T>, label: Option<String>) -> Result<Option<T>> {
+        match read {
+            Err(problem) if spares_the_others(&problem) => {
+                match self.0.iter_mut().find(|(known, _)| known.cause == problem.cause) {
+                    Some((_, labels)) => labels.extend(label),
+                    None => self.0.push((problem, label.into_iter().collect())),
+                }
+                Ok(None)
+            }
+            read => read.map(Some),
+        }
+    }
+
+    fn problems(self) -> Vec<Problem> {
+        let named = |(problem, labels): (Problem, BTreeSet<String>)| {
+            let which = match (labels.first(), labels.len()) {
+                (None, _) => "A pull request was".to_owned(),
+                (Some(label), 1) => format!("{label} was"),
+                (Some(label), count) => format!("{label} and {} more were", count - 1),
+            };
+            Problem { cause: format!("{which} not read. {}", problem.cause), ..problem }
+        };
+        self.0.into_iter().map(named).collect()
+    }
+}

@@ -1,0 +1,127 @@
+//! Telling what changed without reading everything, and the plain way to do it for a forge that is free to ask.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::{Forge, Listing};
+use crate::model::{
+    Comment, NodeId, Problem, ProblemCode, Pull, PullKey, Result, ReviewState, Timestamp, digest,
+};
+
+/// A pull request without its text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Glance {
+    pub key: PullKey,
+    pub id: NodeId,
+    /// Changes when the pull request does, except that it may miss what a `Stamp` holds.
+    pub mark: String,
+    pub threads: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Survey {
+    /// The viewer's open pull requests.
+    pub mine: Vec<Glance>,
+    pub others: Vec<Glance>,
+    /// Why some are missing.
+    pub problems: Vec<Problem>,
+}
+
+/// A whole pull request, and the mark that a glance at that moment would have shown.
+#[derive(Debug)]
+pub struct Marked {
+    pub pull: Pull,
+    pub mark: String,
+}
+
+/// What can change about a comment or a review and leave no sign on its pull request.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    pub id: NodeId,
+    pub edited_at: Option<Timestamp>,
+    pub minimized: Option<String>,
+    /// A comment is `Pending` or `Commented`.
+    pub state: ReviewState,
+}
+
+impl Stamp {
+    /// Leaves out the empty review that wraps each lone comment, which would double the number.
+    pub fn all(pull: &Pull) -> Vec<Self> {
+        let stamp = |comment: &Comment, state: ReviewState| Self {
+            id: comment.id.clone(),
+            edited_at: comment.edited_at,
+            minimized: comment.minimized.clone(),
+            state,
+        };
+        let comments = pull.threads.iter().flat_map(|thread| &thread.comments).chain(&pull.comments);
+        let comments = comments
+            .map(|it| stamp(it, if it.is_pending { ReviewState::Pending } else { ReviewState::Commented }));
+        let reviews = pull
+            .reviews
+            .iter()
+            .filter(|it| it.state != ReviewState::Commented || !it.comment.body.is_empty());
+        comments.chain(reviews.map(|it| stamp(&it.comment, it.state))).collect()
+    }
+}
+
+/// What an account has cost this process, in GitHub's points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Budget {
+    pub spent: u64,
+    /// When the hour's points return, if the last answer said that few are left.
+    pub low_until: Option<Timestamp>,
+}
+
+pub(super) async fn survey<F: Forge + ?Sized>(
+    forge: &F,
+    with_mine: bool,
+    others: &[(PullKey, NodeId)],
+) -> Result<Survey> {
+    let mut survey = Survey::default();
+    if with_mine {
+        let mine = Mutex::new(Vec::new());
+        let found = |pulls: Vec<Pull>| {
+            mine.lock().unwrap_or_else(PoisonError::into_inner).extend(pulls.iter().map(glance));
+        };
+        survey.problems = forge.open_pulls(&found).await?.problems;
+        survey.mine = mine.into_inner().unwrap_or_else(PoisonError::into_inner);
+    }
+    for (key, _) in others {
+        let pull = unless_hidden(forge.pull(key).await, &mut survey.problems)?;
+        survey.others.extend(pull.as_ref().map(glance));
+    }
+    Ok(survey)
+}
+
+pub(super) async fn read<F: Forge + ?Sized>(
+    forge: &F,
+    wanted: &[Glance],
+    found: &(dyn Fn(Vec<Marked>) + Sync),
+) -> Result<Listing> {
+    let (mut listing, mut batch) = (Listing::default(), Vec::new());
+    for one in wanted {
+        let pull = unless_hidden(forge.pull(&one.key).await, &mut listing.problems)?;
+        batch.extend(pull.map(|pull| Marked { mark: glance(&pull).mark, pull }));
+    }
+    found(batch);
+    Ok(listing)
+}
+
+/// Whether the problem is one pull request's alone, so that the others can still be read.
+pub(super) fn spares_the_others(problem: &Problem) -> bool {
+    matches!(problem.code, ProblemCode::NotFound | ProblemCode::Refused)
+}
+
+fn unless_hidden(pull: Result<Pull>, problems: &mut Vec<Problem>) -> Result<Option<Pull>> {
+    match pull {
+        Err(problem) if spares_the_others(&problem) => {
+            problems.push(problem);
+            Ok(None)
+        }
+        pull => pull.map(Some),
+    }
+}
+
+fn glance(pull: &Pull) -> Glance {
+    let mark = digest(&[&format!("{pull:?}")], 16);
+    Glance { key: pull.key.clone(), id: pull.id.clone(), mark, threads: pull.threads.len() }
+}

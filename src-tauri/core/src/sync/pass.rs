@@ -1,0 +1,171 @@
+//! One pass over a host: what it asks for, in which order, and what it remembers.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Mutex, PoisonError};
+
+use jiff::SignedDuration;
+
+use super::Depth;
+use crate::forge::{Forge, Glance, Marked, Stamp};
+use crate::model::{NodeId, Problem, Pull, PullKey, PullState, Result, Sighting, Sightings, Timestamp};
+use crate::store::Db;
+
+const CHECK_EDITS_AFTER: SignedDuration = SignedDuration::from_mins(10);
+/// The forge promises nothing about what moves a mark, so pull requests are also read again in turn.
+const TURN_AFTER: SignedDuration = SignedDuration::from_hours(1);
+const PULLS_A_TURN: usize = 6;
+const TRUSTED_FOR: SignedDuration = SignedDuration::from_hours(24);
+
+pub struct Pass<'a> {
+    forge: &'a dyn Forge,
+    db: &'a Db,
+    on_stored: &'a (dyn Fn(&[Pull]) + Sync),
+    now: Timestamp,
+    pub seen: Sightings,
+    pub problems: Vec<Problem>,
+}
+
+impl<'a> Pass<'a> {
+    /// A pull request that something else stored since the last pass has lost its mark.
+    pub fn new(
+        forge: &'a dyn Forge,
+        db: &'a Db,
+        host: &str,
+        before: &Sightings,
+        on_stored: &'a (dyn Fn(&[Pull]) + Sync),
+    ) -> Result<Self> {
+        let mut pulls = BTreeMap::new();
+        for (key, version) in db.pull_versions()?.into_iter().filter(|(key, _)| key.host == host) {
+            let seen = match before.pulls.get(&name(&key)).filter(|seen| seen.version == version) {
+                Some(seen) => Some(seen.clone()),
+                None => db.pull(&key)?.map(|pull| sighting(&pull, version)),
+            };
+            pulls.extend(seen.map(|seen| (name(&key), seen)));
+        }
+        let seen = Sightings { pulls, checked_at: before.checked_at };
+        Ok(Self { forge, db, on_stored, now: Timestamp::now(), seen, problems: Vec::new() })
+    }
+
+    pub async fn run(&mut self, depth: Depth) -> Result<()> {
+        let glances = self.survey().await?;
+        let (mut same, changed): (Vec<_>, Vec<_>) = glances.into_iter().partition(|glance| {
+            self.of(glance).is_some_and(|it| it.mark == glance.mark && !self.is_past(it.read_at, TRUSTED_FOR))
+        });
+        self.read(&changed).await?;
+
+        // A pass does one or the other, which keeps one with nothing new to two requests.
+        if depth == Depth::Thorough || self.is_past(self.seen.checked_at, CHECK_EDITS_AFTER) {
+            let edited = self.edited(same).await?;
+            self.seen.checked_at = self.now;
+            self.read(&edited).await
+        } else {
+            same.retain(|glance| self.of(glance).is_some_and(|it| self.is_past(it.read_at, TURN_AFTER)));
+            same.sort_by_cached_key(|glance| self.of(glance).map(|it| it.read_at));
+            same.truncate(PULLS_A_TURN);
+            self.read(&same).await
+        }
+    }
+
+    async fn survey(&mut self) -> Result<Vec<Glance>> {
+        let unlisted = self.followed(|seen| !seen.is_listed)?;
+        let mut survey = self.forge.survey(true, &unlisted).await?;
+        let listed: HashSet<NodeId> = survey.mine.iter().map(|glance| glance.id.clone()).collect();
+        // A pull request that left the list was merged, closed or is hidden from us. Only asking tells which.
+        let left = self.followed(|seen| seen.is_listed && !listed.contains(&seen.id))?;
+        let more = self.forge.survey(false, &left).await?;
+        for seen in self.seen.pulls.values_mut() {
+            seen.is_listed = listed.contains(&seen.id);
+        }
+        self.note(survey.problems);
+        self.note(more.problems);
+        let mut names = HashSet::new();
+        survey.mine.extend(survey.others.into_iter().chain(more.others));
+        survey.mine.retain(|glance| names.insert(name(&glance.key)));
+        Ok(survey.mine)
+    }
+
+    /// Those with a comment that was edited, hidden or deleted. They lose their marks until they are read.
+    async fn edited(&mut self, glances: Vec<Glance>) -> Result<Vec<Glance>> {
+        let (mut stamps, mut spans) = (Vec::new(), Vec::new());
+        for glance in &glances {
+            let start = stamps.len();
+            stamps.extend(self.db.pull(&glance.key)?.iter().flat_map(Stamp::all));
+            spans.push(start..stamps.len());
+        }
+        let outdated: HashSet<NodeId> = self.forge.outdated(&stamps).await?.into_iter().collect();
+        let mut edited = Vec::new();
+        for (glance, span) in glances.into_iter().zip(spans) {
+            if stamps[span].iter().any(|stamp| outdated.contains(&stamp.id)) {
+                self.seen.pulls.entry(name(&glance.key)).and_modify(|seen| seen.mark.clear());
+                edited.push(glance);
+            }
+        }
+        Ok(edited)
+    }
+
+    async fn read(&mut self, wanted: &[Glance]) -> Result<()> {
+        let batches = Mutex::new(Vec::new());
+        let found = |batch: Vec<Marked>| {
+            let stored = self.store(batch);
+            batches.lock().unwrap_or_else(PoisonError::into_inner).push(stored);
+        };
+        let listing = self.forge.read(wanted, &found).await;
+        for stored in batches.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            self.seen.pulls.extend(stored?.into_iter().map(|seen| (name(&seen.key), seen)));
+        }
+        self.note(listing?.problems);
+        Ok(())
+    }
+
+    fn store(&self, batch: Vec<Marked>) -> Result<Vec<Sighting>> {
+        let (pulls, marks): (Vec<Pull>, Vec<String>) = batch.into_iter().map(|it| (it.pull, it.mark)).unzip();
+        let versions = self.db.put_pulls(&pulls)?;
+        let (mut sightings, mut changed) = (Vec::new(), Vec::new());
+        for ((pull, mark), (version, is_changed)) in pulls.into_iter().zip(marks).zip(versions) {
+            sightings.push(Sighting { mark, read_at: self.now, ..sighting(&pull, version) });
+            changed.extend(is_changed.then_some(pull));
+        }
+        if !changed.is_empty() {
+            (self.on_stored)(&changed);
+        }
+        Ok(sightings)
+    }
+
+    fn followed(&self, is_wanted: impl Fn(&Sighting) -> bool) -> Result<Vec<(PullKey, NodeId)>> {
+        let mut followed = Vec::new();
+        for seen in self.seen.pulls.values().filter(|seen| seen.is_open && is_wanted(seen)) {
+            let work = self.db.work(&seen.key)?;
+            if !work.is_removed && (seen.is_mine || work.is_added) {
+                followed.push((seen.key.clone(), seen.id.clone()));
+            }
+        }
+        Ok(followed)
+    }
+
+    fn note(&mut self, problems: Vec<Problem>) {
+        for problem in problems {
+            if !self.problems.contains(&problem) {
+                self.problems.push(problem);
+            }
+        }
+    }
+
+    fn of(&self, glance: &Glance) -> Option<&Sighting> {
+        self.seen.pulls.get(&name(&glance.key))
+    }
+
+    /// A time far ahead was taken under a clock that has since been set back, and is no more to be trusted.
+    fn is_past(&self, time: Timestamp, limit: SignedDuration) -> bool {
+        self.now.duration_since(time).abs() >= limit
+    }
+}
+
+fn sighting(pull: &Pull, version: String) -> Sighting {
+    let (is_open, is_mine) = (pull.state == PullState::Open, pull.is_mine());
+    let (key, id) = (pull.key.clone(), pull.id.clone());
+    Sighting { key, id, version, is_open, is_mine, is_listed: is_open && is_mine, ..Sighting::default() }
+}
+
+fn name(key: &PullKey) -> String {
+    key.to_string().to_lowercase()
+}
