@@ -27,9 +27,19 @@ function variablesFor(github, document) {
   pull.closes.push(repository.issue({ title: "An issue" }));
   const values = {
     ...{ owner: "acme", name: "app", number: 1, login: "me", title: "A title", body: "A body" },
-    ...{ pulls: 10, size: 50, after: null, branch: pull.branch, ref: `refs/heads/${pull.branch}` },
+    ...{
+      pulls: 10,
+      threads: 20,
+      size: 50,
+      wide: 100,
+      mine: true,
+      after: null,
+      branch: pull.branch,
+      ref: `refs/heads/${pull.branch}`,
+    },
     ...{ pull: pull.id, thread: thread.id, repository: repository.id },
     id: /on PullRequest\b/.test(print(document)) ? pull.id : thread.id,
+    ids: /on Minimizable/.test(print(document)) ? [thread.comments[0].id] : [pull.id],
     input: { pullRequestId: pull.id, userIds: [github.actor("reviewer-a").id], union: true },
   };
   const names = getOperationAST(document).variableDefinitions.map(({ variable }) => variable.name.value);
