@@ -83,7 +83,11 @@ impl App {
             Some(text) => Token::new(text)?,
             None => process::gh_token(&self.environment, &host).await?,
         };
-        let forge = Arc::new(GitHub::new(host.clone(), token.clone())?.through(&self.environment).sharing(&self.paths.data.join("limits")));
+        let forge = Arc::new(
+            GitHub::new(host.clone(), token.clone())?
+                .through(&self.environment)
+                .sharing(&self.paths.data.join("limits")),
+        );
         let viewer = forge.viewer().await?;
         let source = if request.in_memory { TokenSource::Memory } else { TokenSource::Keyring };
         if !request.in_memory {
@@ -166,7 +170,11 @@ impl App {
                 (account.host, token, Some(account.viewer), TokenSource::Keyring)
             }
         };
-        let forge = Arc::new(GitHub::new(address.clone(), token.clone())?.through(&self.environment).sharing(&self.paths.data.join("limits")));
+        let forge = Arc::new(
+            GitHub::new(address.clone(), token.clone())?
+                .through(&self.environment)
+                .sharing(&self.paths.data.join("limits")),
+        );
         let login = Login { forge, token: Some(token), viewer, source, host: Some(address) };
         Ok(locked(&self.logins).entry(host.to_owned()).or_insert(login).clone())
     }
