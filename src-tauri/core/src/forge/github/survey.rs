@@ -213,7 +213,7 @@ impl Unread {
     fn sift<T>(&mut self, read: Result<T>, label: Option<String>) -> Result<Option<T>> {
         match read {
             Err(problem) if spares_the_others(&problem) => {
-                match self.0.iter_mut().find(|(known, _)| known.cause == problem.cause) {
+                match self.0.iter_mut().find(|(known, _)| *known == problem) {
                     Some((_, labels)) => labels.extend(label),
                     None => self.0.push((problem, label.into_iter().collect())),
                 }
