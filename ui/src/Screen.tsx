@@ -1,17 +1,21 @@
 // The screen that a place names.
 
 import type { UseQueryResult } from "@tanstack/react-query";
+import { GitMerge } from "lucide-react";
 import type { ReactNode } from "react";
 import { Branches } from "./branch/Branches";
 import type { State } from "./generated/wire";
 import { History } from "./history/History";
 import { Inbox } from "./inbox/Inbox";
 import type { Decisions } from "./inbox/useDecisions";
-import { Unanswered } from "./parts/States";
+import { Insights } from "./insights/Insights";
+import { Overview } from "./overview/Overview";
+import { Empty, Unanswered } from "./parts/States";
 import { type Place, scopeKey } from "./place";
 import { Publish } from "./publish/Publish";
 import { Rounds } from "./publish/Rounds";
 import { Settings } from "./settings/Settings";
+import { pullLabel } from "./words";
 
 type Props = { place: Place; state: State; inbox: UseQueryResult<unknown>; decisions: Decisions };
 
@@ -19,6 +23,7 @@ export function Screen({ place, state, inbox, decisions }: Props): ReactNode {
   const { pulls } = decisions;
   if (place.screen === "settings") return <Settings page={place.page} state={state} pulls={pulls} />;
   if (place.screen === "history") return <History />;
+  if (place.screen === "insights") return <Insights />;
   if (!inbox.data) return <Unanswered query={inbox} loading="Opening the inbox…" />;
   switch (place.screen) {
     case "inbox":
@@ -33,6 +38,19 @@ export function Screen({ place, state, inbox, decisions }: Props): ReactNode {
       );
     case "branches":
       return <Branches pulls={pulls} />;
+    case "overview": {
+      const pull = pulls.find(({ key }) => key === place.pull);
+      if (pull) return <Overview key={pull.key} pull={pull} />;
+      return (
+        <main className="pane">
+          <Empty
+            icon={GitMerge}
+            title={`${pullLabel(place.pull)} has left the inbox`}
+            text="It was merged, closed or removed."
+          />
+        </main>
+      );
+    }
     case "rounds":
       return <Rounds pulls={pulls} />;
     case "publish": {

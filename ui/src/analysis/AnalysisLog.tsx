@@ -1,6 +1,7 @@
 // The agent at work on a pull request, and the way to switch one on where there is none.
 
 import { type ReactNode, useState } from "react";
+import { declareActions, useActions } from "../actions";
 import type { PullKey, PullView } from "../generated/wire";
 import { Steps } from "../log/Steps";
 import { useLog } from "../log/useLog";
@@ -9,6 +10,11 @@ import { ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
 import { useAnswer, useCommand } from "../queries";
 import "./analysis.css";
+
+const ACTIONS = declareActions("Agent", {
+  cancel: { name: "Cancel the analysis", keys: ["alt+shift+x"] },
+  log: { name: "Show or hide the analysis log", keys: ["l"] },
+});
 
 export function AnalysisLog({ pull }: { pull: PullKey }): ReactNode {
   const steps = useLog(pull, "analysis_log");
@@ -21,6 +27,7 @@ export function AnalysisLog({ pull }: { pull: PullKey }): ReactNode {
 
 export function AtWork({ pull, children }: { pull: PullKey; children: string }): ReactNode {
   const cancel = useCommand("cancel_analysis");
+  useActions(ACTIONS, { cancel: () => cancel.mutate({ pull }) });
   return (
     <div className="card">
       <div className="analysis">
@@ -43,7 +50,9 @@ export function AtWork({ pull, children }: { pull: PullKey; children: string }):
 /** The log of a run that has ended, on request. */
 export function PastLog({ pull }: { pull: PullKey }): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
-  if (!useAnswer("analysis_log", { pull }).data?.length) return null;
+  const hasLog = Boolean(useAnswer("analysis_log", { pull }).data?.length);
+  useActions(ACTIONS, { log: hasLog && (() => setIsOpen(!isOpen)) });
+  if (!hasLog) return null;
   return (
     <>
       <p className="row meta">

@@ -2,6 +2,7 @@
 
 import { BookOpen } from "lucide-react";
 import type { ReactNode } from "react";
+import { declareActions, useActions } from "../actions";
 import type { Evidence, FixPlan, Judgement, PullKey, Question, Row } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { InlineCode } from "../parts/InlineCode";
@@ -103,9 +104,14 @@ export type Answers = {
   onAsk?: ((reply: string) => void) | undefined;
 };
 
+const ACTIONS = declareActions("Agent", {
+  ask: { name: "Put the agent's options to the reviewer…", keys: ["alt+shift+a"] },
+});
+
 export function Asked({ question, onAnswer, onAsk }: { question: Question } & Answers): ReactNode {
   const { text, options } = question;
   const asReply = [text, options.map((option, place) => `${place + 1}. ${option}`).join("\n")].join("\n\n");
+  useActions(ACTIONS, { ask: onAsk && (() => onAsk(asReply)) });
   return (
     <fieldset className="stack question" aria-label="Question">
       <p className="medium">

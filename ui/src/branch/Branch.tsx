@@ -1,12 +1,21 @@
 // One local branch: its stacks on the left, and the review of one of them on the right.
 
 import { useQuery } from "@tanstack/react-query";
-import { ArrowRight, CheckCheck, Ellipsis, Files, FileUp, GitBranch, GitFork } from "lucide-react";
+import {
+  ArrowRight,
+  CheckCheck,
+  Ellipsis,
+  Files,
+  FileUp,
+  GitBranch,
+  GitFork,
+  LayoutList,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { declareActions, useActions, useMoves } from "../actions";
 import type { BranchView, PullView, StackRow } from "../generated/wire";
 import { ImportFindings } from "../import/ImportFindings";
 import { countIn } from "../inbox/queue";
-import { moveKeys, useKeys } from "../keys";
 import { Button, IconButton } from "../parts/Button";
 import { Toggle } from "../parts/Fields";
 import { Menu, MenuItem } from "../parts/Menu";
@@ -25,6 +34,21 @@ import { useWalk } from "./useWalk";
 
 /** Nothing tells the core of a commit that is made elsewhere. */
 const LOOK_AGAIN_MILLIS = 5000;
+
+const ACTIONS = declareActions("Branch", {
+  extendDown: { name: "Extend the range down", keys: ["shift+j"], isMove: true },
+  extendUp: { name: "Extend the range up", keys: ["shift+k"], isMove: true },
+  clearRange: { name: "Clear the range", keys: ["escape"] },
+  next: { name: "Next stack to review", keys: ["."], icon: ArrowRight },
+  filter: { name: "Show only what needs review, or all", keys: ["f"] },
+  approve: { name: "Approve this stack, or the range", keys: ["shift+a"], icon: CheckCheck },
+  approveAll: { name: "Approve all stacks", keys: ["mod+shift+a"], icon: CheckCheck },
+  files: { name: "Review files…", keys: ["shift+f"], icon: Files },
+  import: { name: "Import findings…", keys: ["alt+i"], icon: FileUp },
+  base: { name: "Pick a base…", keys: ["b"], icon: GitFork },
+  feedback: { name: "Open the notes as feedback", keys: ["p"], icon: ArrowRight },
+  overview: { name: "Overview of the branch", keys: ["shift+o"], icon: LayoutList },
+});
 
 type Props = { pull: PullView; menu: ReactNode };
 
@@ -67,12 +91,23 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
     const to = listed[listed.findIndex(({ id }) => id === current?.id) + by];
     if (to) walk.select(to, extendsRange);
   };
-  useKeys({
-    ...moveKeys(move),
-    "shift+j": () => move(1, true),
-    "shift+k": () => move(-1, true),
-    f: () => setIsFiltered(!isFiltered),
-    ".": walk.next,
+  const toApprove = range.length > 0 ? range : current && [current];
+  const openFeedback = (): void => go({ screen: "inbox", scope: on });
+  const openOverview = (): void => go({ screen: "overview", ...on });
+  useMoves(move);
+  useActions(ACTIONS, {
+    extendDown: () => move(1, true),
+    extendUp: () => move(-1, true),
+    clearRange: range.length > 0 && walk.clearRange,
+    next: walk.next,
+    filter: () => setIsFiltered(!isFiltered),
+    approve: toApprove && (() => approveAll(toApprove)),
+    approveAll: approved < stacks.length && (() => approveAll(stacks)),
+    files: () => setDialog("files"),
+    import: () => setDialog("import"),
+    base: () => setDialog("base"),
+    feedback: pull.items.length > 0 && openFeedback,
+    overview: openOverview,
   });
   const pickBase = (
     <Button size="small" icon={GitFork} onClick={() => setDialog("base")}>
@@ -89,6 +124,9 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
             {view.base && !view.problem ? `${count(commits, "commit")} ahead of ${view.base}` : pull.repo}
           </span>
           <Menu trigger={<IconButton label="Branch actions" icon={Ellipsis} isBusy={approve.isPending} />}>
+            <MenuItem icon={LayoutList} onSelect={openOverview}>
+              Overview
+            </MenuItem>
             <MenuItem icon={Files} onSelect={() => setDialog("files")}>
               Review files…
             </MenuItem>
@@ -169,7 +207,7 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
             {notes > 0 ? `${count(notes, "note")} to decide` : "No notes to decide"}
           </span>
           {pull.items.length > 0 && (
-            <Button className="accent" onClick={() => go({ screen: "inbox", scope: on })}>
+            <Button className="accent" onClick={openFeedback}>
               Open as feedback <ArrowRight />
             </Button>
           )}

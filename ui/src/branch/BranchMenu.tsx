@@ -2,6 +2,7 @@
 
 import { ChevronsUpDown, EyeOff, FolderGit2, GitBranch } from "lucide-react";
 import type { ReactNode } from "react";
+import { declareActions, useActions } from "../actions";
 import type { PullKey, PullView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
@@ -9,10 +10,15 @@ import { Menu, MenuChoice, MenuItem } from "../parts/Menu";
 import { ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
 
+const ACTIONS = declareActions("Branch", {
+  close: { name: "Close this branch, and keep its reviews", keys: ["shift+x"], icon: EyeOff },
+});
+
 type Props = { pull: PullView; branches: PullView[]; onChoose: (pull: PullKey) => void; onOpen: () => void };
 
 export function BranchMenu({ pull, branches, onChoose, onOpen }: Props): ReactNode {
   const close = useCommand("remove_pull");
+  useActions(ACTIONS, { close: () => close.mutate({ pull: pull.key }) });
   const options = branches.map(({ key, title, repo }) => ({
     value: key,
     label: (

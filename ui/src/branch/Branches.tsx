@@ -2,6 +2,7 @@
 
 import { FolderGit2, GitBranch } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { declareActions, useActions } from "../actions";
 import type { PullKey, PullView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Empty } from "../parts/States";
@@ -12,12 +13,19 @@ import { BranchMenu } from "./BranchMenu";
 import { OpenRepository } from "./OpenRepository";
 import "./branch.css";
 
+const ACTIONS = declareActions("Branch", {
+  open: { name: "Open a local repository…", keys: ["shift+l"], icon: FolderGit2 },
+  next: { name: "Switch to the next branch", keys: ["shift+b"], icon: GitBranch },
+});
+
 export function Branches({ pulls }: { pulls: PullView[] }): ReactNode {
   const [chosen, choose] = useStored<PullKey>("branch", "");
   const [isOpening, setIsOpening] = useState(false);
   const branches = pulls.filter((pull) => isLocal(pull.key));
   const pull = branches.find(({ key }) => key === chosen) ?? branches[0];
   const open = (): void => setIsOpening(true);
+  const next = pull && branches[(branches.indexOf(pull) + 1) % branches.length];
+  useActions(ACTIONS, { open, next: next && next !== pull && (() => choose(next.key)) });
   return (
     <>
       {pull ? (

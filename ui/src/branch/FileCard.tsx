@@ -1,13 +1,15 @@
 // One file of a review, or its commit message, with its mark and its notes.
 
-import { ChevronDown, ChevronRight, MessageSquarePlus, UnfoldVertical } from "lucide-react";
-import { Fragment, type ReactNode, useEffect, useRef } from "react";
+import { ChevronDown, ChevronRight, MessageSquarePlus } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { Path } from "../code/Code";
 import { DiffSize } from "../code/Diff";
-import type { DiffLine, FileDiff, Note } from "../generated/wire";
+import { DiffLines } from "../code/DiffLines";
+import { isGap, type Layout } from "../code/rows";
+import { useFile } from "../code/useFile";
+import type { DiffSource, FileDiff, Note } from "../generated/wire";
 import { IconButton } from "../parts/Button";
-import { count } from "../words";
-import { endsAt, type Layout, Lines } from "./Lines";
+import { endsAt, marginOf } from "./margin";
 import { Notes } from "./Notes";
 import type { Reviewing } from "./useReview";
 
@@ -26,6 +28,7 @@ type Props = {
   file: FileDiff | undefined;
   message: string | null;
   layout: Layout;
+  source: DiffSource;
   review: Reviewing;
   isComparison: boolean;
   /** False for a file that only an earlier version of the stack changed. */
@@ -33,29 +36,20 @@ type Props = {
   isOpen: boolean;
   isCurrent: boolean;
   onToggle: () => void;
-  onWhole: (() => void) | undefined;
   onMark: (isReviewed: boolean) => void;
 };
 
 export function FileCard(props: Props): ReactNode {
-  const { path, file, message, layout, isComparison, isPart, isOpen, isCurrent, onWhole } = props;
+  const { path, file, message, layout, isComparison, isPart, isOpen, isCurrent } = props;
   const review = isPart ? props.review : { ...props.review, canEdit: false };
   const card = useRef<HTMLElement>(null);
   useEffect(() => {
     if (isCurrent) card.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
   }, [isCurrent]);
 
-  const hunks = file?.hunks ?? [];
+  const shown = useFile(file, props.source);
   const isInline = (note: Note): boolean =>
-    !(isComparison && note.on_old_side) && hunks.some((hunk) => hunk.some((line) => endsAt(note, line)));
-  const gap = (lines: number | undefined): ReactNode =>
-    onWhole &&
-    lines !== 0 && (
-      <button type="button" className="row meta review-gap" onClick={onWhole}>
-        <UnfoldVertical />
-        {lines ? count(lines, "unchanged line") : "Show the whole file"}
-      </button>
-    );
+    !(isComparison && note.on_old_side) && shown.lines.some((line) => !isGap(line) && endsAt(note, line));
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   return (
     <section
@@ -93,25 +87,13 @@ export function FileCard(props: Props): ReactNode {
       {isOpen && (
         <>
           {file?.note && <p className="meta review-remark">{file.note}</p>}
-          {path === "" && hunks.length === 0 && <pre className="review-message">{message}</pre>}
+          {path === "" && shown.lines.length === 0 && <pre className="review-message">{message}</pre>}
           {path !== "" && !file && <p className="meta review-remark">No change since your last review.</p>}
-          {hunks.map((hunk, index) => (
-            <Fragment key={`${hunk[0]?.old} ${hunk[0]?.new}`}>
-              {gap(skipped(hunks[index - 1], hunk))}
-              <Lines path={path} hunk={hunk} layout={layout} review={review} isComparison={isComparison} />
-            </Fragment>
-          ))}
-          {hunks
-            .at(-1)
-            ?.slice(-3)
-            .filter((line) => line.old && line.new).length === 3 && gap(undefined)}
+          {shown.lines.length > 0 && (
+            <DiffLines file={shown} layout={layout} margin={marginOf(path, review, isComparison)} />
+          )}
         </>
       )}
     </section>
   );
-}
-
-function skipped(above: DiffLine[] | undefined, hunk: DiffLine[]): number {
-  const last = Math.max(0, ...(above ?? []).slice(-3).map((line) => line.new ?? 0));
-  return (hunk.find((line) => line.new !== null)?.new ?? last + 1) - last - 1;
 }

@@ -1,17 +1,30 @@
 // Says why the review cannot simply be written in, and offers recover, replace or cancel.
 
 import { type ReactNode, useState } from "react";
+import { declareActions, useActions } from "../actions";
 import type { BranchView, Restart as Choice, ReviewView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Note } from "../parts/Note";
 import type { Reviewing } from "./useReview";
 import type { Walk } from "./useWalk";
 
+const ACTIONS = declareActions("Branch", {
+  recover: { name: "Go on with the earlier review", keys: ["r"] },
+  replace: { name: "Replace the earlier review", keys: ["alt+r"] },
+});
+
 type Props = { branch: BranchView; view: ReviewView; review: Reviewing; walk: Walk };
 
 export function Restart({ branch: { active }, view, review, walk }: Props): ReactNode {
   const [isCancelled, setIsCancelled] = useState(false);
-  if (review.canEdit || review.isBusy) return null;
+  const isSettled = review.canEdit || review.isBusy;
+  const isOpen = active !== null && !active.is_interrupted;
+  const choose = (choice: Choice) => () => review.restart(choice, walk.showActive);
+  useActions(ACTIONS, {
+    recover: !isSettled && (isOpen ? walk.showActive : choose("recover")),
+    replace: !isSettled && !isOpen && choose("replace"),
+  });
+  if (isSettled) return null;
   if (active && !active.is_interrupted) {
     if (view.state === "reviewing") return <Note>Another window has this review open.</Note>;
     const back = (
@@ -36,7 +49,6 @@ export function Restart({ branch: { active }, view, review, walk }: Props): Reac
     : view.state === "feedback"
       ? "Your last review of this stack left feedback."
       : "Your last review of this stack is incomplete.";
-  const choose = (choice: Choice) => () => review.restart(choice, walk.showActive);
   return (
     <Note
       tone={active ? "warn" : "info"}

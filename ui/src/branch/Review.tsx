@@ -4,19 +4,20 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Check, ChevronRight, MessageSquarePlus } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { createPortal } from "react-dom";
+import { declareActions, useActions } from "../actions";
 import { DiffSize } from "../code/Diff";
-import type { BranchView, PullKey, ReviewView } from "../generated/wire";
-import { MOD, useKeys } from "../keys";
+import { DiffTools, useLayout } from "../code/DiffTools";
+import type { Layout } from "../code/rows";
+import type { BranchView, DiffSource, PullKey, ReviewView } from "../generated/wire";
+import { MOD } from "../keys";
 import { Button } from "../parts/Button";
-import { Segments, Toggle } from "../parts/Fields";
+import { Toggle } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { Unanswered } from "../parts/States";
 import { ask } from "../queries";
-import { useStored } from "../stored";
 import { count, short } from "../words";
 import { FileCard } from "./FileCard";
 import { FileList } from "./FileList";
-import type { Layout } from "./Lines";
 import { Notes, PastReviews } from "./Notes";
 import { Restart } from "./Restart";
 import { StateMark, StateWord } from "./states";
@@ -25,34 +26,47 @@ import type { Walk } from "./useWalk";
 
 /** With more files than this, only the one under the cursor begins open. */
 const FEW_FILES = 20;
-const LAYOUTS = [
-  { value: "unified" as const, label: "Unified" },
-  { value: "split" as const, label: "Split" },
-];
+
+const ACTIONS = declareActions("Branch", {
+  mark: { name: "Mark the file reviewed, or unmark it", keys: ["v"], icon: Check },
+  note: { name: "Add a note on the file", keys: ["n"], icon: MessageSquarePlus },
+  noteOnAll: { name: "Add a note on the whole", keys: ["shift+n"], icon: MessageSquarePlus },
+  previousFile: { name: "Previous file", keys: ["["], isMove: true },
+  nextFile: { name: "Next file", keys: ["]"], isMove: true },
+  fold: { name: "Open or fold the file", keys: ["o"], icon: ChevronRight },
+  whitespace: { name: "Ignore whitespace, or show it", keys: ["shift+w"] },
+  compare: { name: "Show only what changed since my last review", keys: ["s"] },
+  finish: { name: "Finish the review", keys: ["mod+enter"], icon: Check },
+});
 
 type Props = { pull: PullKey; branch: BranchView; walk: Walk; fileList: HTMLElement | null };
 
 export function Review(props: Props): ReactNode {
   const { pull, branch, walk } = props;
-  const [layout, setLayout] = useStored<Layout>("diff layout", "unified");
+  const layout = useLayout();
   const [ignoresWhitespace, setIgnoresWhitespace] = useState(false);
   const [isComparison, setIsComparison] = useState(false);
   const [whole, setWhole] = useState<string[]>([]);
+  const request = {
+    pull,
+    stack: walk.current?.tip ?? null,
+    ignores_whitespace: ignoresWhitespace,
+    since_last_review: isComparison,
+    whole,
+  };
   const query = useQuery({
-    ...ask("review_view", {
-      pull,
-      stack: walk.current?.tip ?? null,
-      ignores_whitespace: ignoresWhitespace,
-      since_last_review: isComparison,
-      whole,
-    }),
+    ...ask("review_view", request),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
   const view = query.data;
   const isOfFiles = view?.message === null;
   const place = walk.current && `Stack ${branch.stacks.indexOf(walk.current) + 1} of ${branch.stacks.length}`;
-  const canSplit = matchMedia("(min-width: 1200px)").matches;
+  const canCompare = view?.can_compare || isComparison;
+  useActions(ACTIONS, {
+    whitespace: !isOfFiles && (() => setIgnoresWhitespace(!ignoresWhitespace)),
+    compare: canCompare && (() => setIsComparison(!isComparison)),
+  });
   return (
     <main className="pane">
       <header className="pane-header review-header">
@@ -61,19 +75,11 @@ export function Review(props: Props): ReactNode {
           <ChevronRight className="dim" />
         </span>
         <span className="grow clip">{place ?? (isOfFiles ? "Files" : "An earlier version")}</span>
-        {(view?.can_compare || isComparison) && (
-          <Toggle label="Since my last review" isOn={isComparison} onChange={setIsComparison} />
-        )}
+        {canCompare && <Toggle label="Since my last review" isOn={isComparison} onChange={setIsComparison} />}
         {!isOfFiles && (
           <>
             <Toggle label="Ignore whitespace" isOn={ignoresWhitespace} onChange={setIgnoresWhitespace} />
-            <Segments
-              label="Layout"
-              className="segments wide-only"
-              value={layout}
-              options={LAYOUTS}
-              onChange={setLayout}
-            />
+            <DiffTools />
           </>
         )}
       </header>
@@ -81,7 +87,8 @@ export function Review(props: Props): ReactNode {
         <Body
           {...props}
           view={view}
-          layout={isOfFiles ? "plain" : canSplit ? layout : "unified"}
+          layout={isOfFiles ? "plain" : layout}
+          source={{ review: request }}
           isComparison={isComparison}
           whole={whole}
           onWhole={(path) => setWhole((now) => (now.includes(path) ? now : [...now, path]))}
@@ -96,6 +103,7 @@ export function Review(props: Props): ReactNode {
 type BodyProps = Props & {
   view: ReviewView;
   layout: Layout;
+  source: DiffSource;
   isComparison: boolean;
   whole: string[];
   onWhole: (path: string) => void;
@@ -108,6 +116,7 @@ function Body({
   fileList,
   view,
   layout,
+  source,
   isComparison,
   whole,
   onWhole,
@@ -146,13 +155,14 @@ function Body({
     review.canEdit && review.addNote({ path, lines: null, on_old_side: false });
   const finish = (): unknown => isBegun && review.finish((outcome) => walk.finished(view.title, outcome));
   const step = (by: number) => () => show(paths[paths.indexOf(current ?? "") + by]);
-  useKeys({
-    v: markCurrent,
-    n: () => note(current ?? null),
-    "shift+n": () => note(null),
-    "[": step(-1),
-    "]": step(1),
-    "mod+enter": finish,
+  useActions(ACTIONS, {
+    mark: canAct && markCurrent,
+    note: review.canEdit && (() => note(current ?? null)),
+    noteOnAll: review.canEdit && (() => note(null)),
+    previousFile: step(-1),
+    nextFile: step(1),
+    fold: current !== undefined && (() => show(current, !isOpen(current))),
+    finish: isBegun && finish,
   });
 
   const [first, ...fixups] = view.commits;
@@ -204,13 +214,13 @@ function Body({
             file={files.get(path)}
             message={view.message}
             layout={layout}
+            source={source}
             review={review}
             isComparison={isComparison}
             isPart={paths.includes(path)}
             isOpen={isOpen(path)}
             isCurrent={path === current}
             onToggle={() => show(path, !isOpen(path))}
-            onWhole={whole.includes(path) ? undefined : () => onWhole(path)}
             onMark={(isReviewed) => mark(path, isReviewed)}
           />
         ))}

@@ -1,14 +1,18 @@
-// A change, file by file, as a unified diff.
+// A change, file by file.
 
-import { type ReactNode, useState } from "react";
-import type { DiffLine, FileDiff } from "../generated/wire";
+import type { ReactNode } from "react";
+import type { DiffSource, FileDiff, OnCommit } from "../generated/wire";
+import { ProblemNote } from "../parts/Note";
+import { Loading } from "../parts/States";
+import { useAnswer } from "../queries";
 import { Path } from "./Code";
-import { kindOf, MoreLines, useDiffText } from "./DiffParts";
+import { DiffLines } from "./DiffLines";
+import { useLayout } from "./DiffTools";
+import { useFile } from "./useFile";
 
-/** A longer hunk waits for a click, so that a huge change does not stall the window. */
-const FIRST_LINES = 300;
+type Props = { files: FileDiff[]; source: DiffSource; hidesOnlyPath?: string };
 
-export function Diff({ files, hidesOnlyPath }: { files: FileDiff[]; hidesOnlyPath?: string }): ReactNode {
+export function Diff({ files, source, hidesOnlyPath }: Props): ReactNode {
   return files.map((file) => (
     <figure key={file.path} className="diff" aria-label={`Changes to ${file.path}`}>
       {(files.length > 1 || file.path !== hidesOnlyPath || file.note) && (
@@ -17,31 +21,22 @@ export function Diff({ files, hidesOnlyPath }: { files: FileDiff[]; hidesOnlyPat
           {file.note && <span className="meta">{file.note}</span>}
         </figcaption>
       )}
-      {file.hunks.map((hunk) => (
-        <Hunk key={`${hunk[0]?.old} ${hunk[0]?.new}`} path={file.path} hunk={hunk} />
-      ))}
+      <File file={file} source={source} />
     </figure>
   ));
 }
 
-function Hunk({ path, hunk }: { path: string; hunk: DiffLine[] }): ReactNode {
-  const [isWhole, setIsWhole] = useState(false);
-  const lines = isWhole ? hunk : hunk.slice(0, FIRST_LINES);
-  const textOf = useDiffText(lines, path);
-  return (
-    <div className="code hunk">
-      <div className="code-lines">
-        {lines.map((line, index) => (
-          <div key={`${line.old} ${line.new}`} className={`code-line ${kindOf(line)}`}>
-            <span className="code-number">{line.old}</span>
-            <span className="code-number">{line.new}</span>
-            {textOf(line, index)}
-          </div>
-        ))}
-      </div>
-      <MoreLines hidden={hunk.length - lines.length} onShow={() => setIsWhole(true)} />
-    </div>
-  );
+function File({ file, source }: { file: FileDiff; source: DiffSource }): ReactNode {
+  return <DiffLines file={useFile(file, source)} layout={useLayout()} />;
+}
+
+/** What a commit in Redress's clone changes. */
+export function CommitDiff({ at }: { at: OnCommit }): ReactNode {
+  const { data, error } = useAnswer("commit_diff", at);
+  if (error) return <ProblemNote problem={error} tone="warn" />;
+  if (!data) return <Loading>Reading the commit…</Loading>;
+  if (data.length === 0) return <p className="meta diff-remark">This commit changes no file.</p>;
+  return <Diff files={data} source={{ commit: at }} />;
 }
 
 export function DiffSize({ files }: { files: FileDiff[] }): ReactNode {

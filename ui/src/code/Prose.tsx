@@ -15,6 +15,8 @@ export function Prose({ html, path }: Props): ReactNode {
   useLayoutEffect(() => {
     if (!root.current) return;
     root.current.innerHTML = html;
+    // They may scroll sideways, which the keyboard must be able to do.
+    for (const wide of root.current.querySelectorAll<HTMLElement>("pre, table")) wide.tabIndex = 0;
     for (const block of root.current.querySelectorAll("pre > code")) void colourBlock(block, path);
   }, [html, path]);
   return <div ref={root} className="prose" />;

@@ -1,6 +1,7 @@
 // The ways to make a fix by hand, beside the thread that asks for it.
 
 import { lazy, type ReactNode, Suspense, useState } from "react";
+import { declareActions } from "../actions";
 import type { ItemView, NewFix, OnItem } from "../generated/wire";
 import { Comments } from "../item/Thread";
 import { useItem } from "../item/useItem";
@@ -14,6 +15,9 @@ import { useCommand } from "../queries";
 import { Pushed, Reword } from "./Commits";
 import { OwnEditor } from "./OwnEditor";
 import "./editor.css";
+
+// For the help alone: the editor handles its own keys.
+declareActions("Editing a fix", { save: { name: "Save the fix", keys: ["mod+enter", "mod+s"] } });
 
 const EditHere = lazy(() => import("./EditHere"));
 

@@ -2,6 +2,7 @@
 
 import { RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
+import { declareActions, useActions } from "../actions";
 import { Output } from "../code/Code";
 import type { AgentFixView, Direction, FixAccount, ItemView, OnItem } from "../generated/wire";
 import { useLog } from "../log/useLog";
@@ -12,11 +13,22 @@ import "./fixing.css";
 
 const LIVE_LINES = 8;
 
+const ACTIONS = declareActions("Agent", {
+  stop: { name: "Stop writing this fix", keys: ["alt+shift+s"] },
+  retry: { name: "Try the fix again", keys: ["alt+shift+r"], icon: RefreshCw },
+  keep: { name: "Keep the earlier fix", keys: ["alt+shift+k"] },
+});
+
 type Props = { at: OnItem; item: ItemView; agent: AgentFixView; canKeep: boolean; onGuide: () => void };
 
 export function AgentAtWork({ at, item, agent, canKeep, onGuide }: Props): ReactNode {
   const command = useCommand("direct_agent");
   const direct = (direction: Direction) => () => command.mutate({ ...at, direction });
+  useActions(ACTIONS, {
+    stop: agent.doing !== null && direct({ kind: "stop" }),
+    retry: agent.failure && direct({ kind: "retry" }),
+    keep: agent.failure && canKeep && direct({ kind: "keep" }),
+  });
   return (
     <>
       {agent.doing && (

@@ -2,6 +2,7 @@
 
 import { RefreshCw } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
+import { declareActions, useActions } from "../actions";
 import { call } from "../core";
 import type { FindingWeight, FixKind, PullView, RoundView } from "../generated/wire";
 import { Button, Spinner } from "../parts/Button";
@@ -9,6 +10,12 @@ import { Note, ProblemNote } from "../parts/Note";
 import { Part } from "../parts/Part";
 import type { PreviewProps } from "../publish/Preview";
 import "./fixing.css";
+
+const ACTIONS = declareActions("Agent", {
+  preview: { name: "Show the preview with the agent's new work", keys: ["alt+shift+p"] },
+  stop: { name: "Stop the agent's work on the round", keys: ["alt+shift+s"] },
+  review: { name: "Have the agent review the round again", keys: ["alt+shift+r"], icon: RefreshCw },
+});
 
 const WEIGHTS: Record<FindingWeight, string> = {
   serious: "Serious",
@@ -32,7 +39,13 @@ export function AgentProgress({
   useEffect(() => {
     if (follows) show();
   }, [follows]);
-  if (hasMovedOn && !follows && !round.isOutdated) {
+  const isBehind = hasMovedOn && !follows && !round.isOutdated;
+  const stop = (): void => round.change(() => call("cancel", { pull: view.pull }));
+  useActions(ACTIONS, {
+    preview: isBehind && (() => round.show("no")),
+    stop: view.agent.doing.length > 0 && stop,
+  });
+  if (isBehind) {
     return (
       <Note
         actions={
@@ -53,7 +66,7 @@ export function AgentProgress({
           <Spinner />
           <span className="grow clip">{doing}</span>
           {place === 0 && (
-            <Button size="small" onClick={() => round.change(() => call("cancel", { pull: view.pull }))}>
+            <Button size="small" onClick={stop}>
               Stop the agent
             </Button>
           )}
@@ -65,6 +78,8 @@ export function AgentProgress({
 
 export function AgentReview({ view, round }: PreviewProps): ReactNode {
   const { review } = view.agent;
+  const reviewAgain = (): void => round.change(() => call("review_again", { pull: view.pull }));
+  useActions(ACTIONS, { review: review?.problem && reviewAgain });
   if (!review) return null;
   const titles = new Map([...view.entries, ...view.left_out].map(({ id, title }) => [id, title]));
   const isClean = !review.problem && review.findings.length === 0;
@@ -75,11 +90,7 @@ export function AgentReview({ view, round }: PreviewProps): ReactNode {
       remark={isClean && "Nothing left to report"}
     >
       <ProblemNote problem={review.problem} tone="warn" about="The round was not reviewed.">
-        <Button
-          size="small"
-          icon={RefreshCw}
-          onClick={() => round.change(() => call("review_again", { pull: view.pull }))}
-        >
+        <Button size="small" icon={RefreshCw} onClick={reviewAgain}>
           Review again
         </Button>
       </ProblemNote>

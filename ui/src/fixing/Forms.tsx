@@ -1,6 +1,7 @@
 // Where the person tells the agent how to write a fix, or how to change it.
 
 import { type ComponentProps, type ReactNode, useId, useState } from "react";
+import { declareActions } from "../actions";
 import type { AgentFixView, OnItem } from "../generated/wire";
 import { keyName, MOD } from "../keys";
 import { Button } from "../parts/Button";
@@ -10,6 +11,9 @@ import { useCommand } from "../queries";
 import { load, store } from "../stored";
 import type { Guidance } from "./useGuidance";
 import "./fixing.css";
+
+// For the help alone: the field handles its own key.
+declareActions("Agent", { send: { name: "Send the guidance, in its field", keys: ["mod+enter"] } });
 
 type TextProps = Omit<ComponentProps<"textarea">, "onChange"> & {
   label: string;

@@ -127,6 +127,16 @@ export type Commands = {
   disk_use: { request: null; answer: DiskUse };
   /** With a repository, also removes a clone that its open pull requests would fetch again. */
   clean: { request: OnRepo; answer: Cleaned };
+  /** From what is on this machine, at once. */
+  overview: { request: OnPull; answer: OverviewView };
+  /** Asks the forge for the status, and fetches the branch if it has to. Answers with what failed. */
+  read_overview: { request: ReadOverview; answer: Array<Problem> };
+  /** Reads every analysis file, so it can be slow. */
+  insights: { request: ShowInsights; answer: InsightsView };
+  /** What a commit in Redress's clone changes. */
+  commit_diff: { request: OnCommit; answer: Array<FileDiff> };
+  /** A file as a change leaves it, for the lines between the hunks. */
+  diff_lines: { request: ReadLines; answer: Array<string> };
   /** What deciding these items together would do. It changes nothing. */
   plan_decisions: { request: PlanDecisions; answer: Array<PlannedDecision> };
   /** Decides each item and its duplicates. One that fails does not stop the others. */
@@ -310,6 +320,22 @@ again: boolean, };
 
 export type AnswerAgent = { id: number, allow: boolean, };
 
+export type AnswerBar = {
+/**
+ * Absent for the last.
+ */
+under_seconds: number | null, answered: number, };
+
+export type AnswerTimes = { answered: number, median_seconds: number | null,
+/**
+ * Nine answers in ten took no longer.
+ */
+p90_seconds: number | null,
+/**
+ * The quickest first.
+ */
+bars: Array<AnswerBar>, };
+
 export type Author = { login: string, is_bot: boolean, id: NodeId | null,
 /**
  * The numeric id, which a no-reply address starts with.
@@ -358,6 +384,17 @@ export type CheckoutUpdate = { "kind": "done", message: string, } | { "kind": "n
  * What the person said about a reply in the preview.
  */
 export type Choice = "accept" | "skip";
+
+export type CiCheck = { name: string, state: CiState,
+/**
+ * Always http or https.
+ */
+url: string | null, };
+
+/**
+ * Ordered by how much each needs the author.
+ */
+export type CiState = "failed" | "pending" | "passed" | "skipped";
 
 export type Citation = { path: string, line: number, quote: string, note: string, is_verified: boolean, };
 
@@ -411,7 +448,15 @@ export type CommitInfo = { id: CommitId, subject: string, message: string,
  */
 is_fixup: boolean, is_merge: boolean, };
 
+export type CommitLine = { id: CommitId, subject: string, };
+
 export type CommitRole = "fixup" | "amend" | "ordinary" | "folded" | "replayed";
+
+export type CommitStack = { commit: CommitLine, fixups: Array<CommitLine>,
+/**
+ * The round's commits that join it.
+ */
+prepared: Array<RoundCommit>, };
 
 export type CommitStyle = "fixup" | "stacked" | "squash" | "commit";
 
@@ -470,6 +515,8 @@ replaced: Array<Replaced>, failed: Array<ItemFailure>, };
 
 export type Decision = "implement" | "decline" | "defer";
 
+export type Decisions = { implemented: number, declined: number, deferred: number, waiting: number, };
+
 export type Diagnosis = { checks: Array<Diagnostic>,
 /**
  * The checks as plain text, fit to paste in public.
@@ -499,6 +546,11 @@ text: string,
  * The words that changed, as start and end in UTF-16 units, which is how the window counts.
  */
 marks: Array<[number, number]>, };
+
+/**
+ * The change that a diff shows.
+ */
+export type DiffSource = { "fix": OnItem } | { "commit": OnCommit } | { "review": ShowReview };
 
 export type DirectAgent = { pull: PullKey, id: ItemId, direction: Direction, };
 
@@ -615,7 +667,11 @@ export type FileDiff = { path: string, added: number, removed: number,
 /**
  * What the lines do not show: a new, deleted or binary file, a mode, line endings, or lines left off.
  */
-note: string | null, hunks: Array<Array<DiffLine>>, };
+note: string | null, hunks: Array<Array<DiffLine>>,
+/**
+ * How many lines the file has after the change. 0 where what follows the hunks may not be unchanged.
+ */
+length: number, };
 
 export type FindingWeight = "serious" | "simplify" | "minor";
 
@@ -736,6 +792,32 @@ versions: Array<string>,
  */
 changed: Array<ChangedPull>, };
 
+export type InsightsView = {
+/**
+ * The most repeated first.
+ */
+repeats: Array<RepeatedDecline>,
+/**
+ * How many less repeated ones are left off.
+ */
+more_repeats: number,
+/**
+ * Every repository that has anything to count, whatever the filters.
+ */
+repos: Array<string>,
+/**
+ * What could not be read, and so is not counted.
+ */
+problems: Array<Problem>,
+/**
+ * How many pull requests the records are from.
+ */
+pulls: number, totals: Decisions,
+/**
+ * Those with the most items first.
+ */
+reviewers: Array<ReviewerFigures>, time_to_answer: AnswerTimes, };
+
 export type Intent = {
 /**
  * The description, then the linked issues.
@@ -784,6 +866,8 @@ export type ItemFailure = { at: OnItem, problem: Problem, };
  * `comment-12`, `review-12`, `conversation-12`, or one of the last two plus `-<8 hex>`.
  */
 export type ItemId = string;
+
+export type ItemProgress = { waiting: number, decided: number, deferred: number, replied: number, done: number, set_aside: number, };
 
 export type ItemView = { row: Row, url: string, category: string | null,
 /**
@@ -876,6 +960,8 @@ versions: Array<string>,
  */
 most_rows: number, };
 
+export type LatestReview = { author: Author, state: ReviewState, };
+
 export type LeftOut = { id: ItemId, title: string, decision: Decision, held: Held,
 /**
  * The fix that is held back.
@@ -900,6 +986,8 @@ id: ItemId | null, };
 export type LogEvent = { "kind": "step", step: Step, } | { "kind": "output", index: number, line: string, };
 
 export type Match = { pull: PullKey, row: Row, };
+
+export type Mergeable = "clean" | "conflicting" | "unknown";
 
 export type Need = { "kind": "scope" } | { "kind": "sso", url: string, };
 
@@ -944,6 +1032,8 @@ export type NoteView = { note: Note, html: string, };
  */
 export type Notifications = "all" | "people" | "none";
 
+export type OnCommit = { pull: PullKey, commit: CommitId, };
+
 export type OnHost = { host: string, };
 
 export type OnItem = { pull: PullKey, id: ItemId, };
@@ -972,6 +1062,32 @@ export type Outcome = { id: ItemId, title: string, decision: Decision, commit: C
  * A reply that may not be posted, to copy.
  */
 draft: string | null, issue_url: string | null, is_resolved: boolean, is_executed: boolean, problem: Problem | null, };
+
+export type OverviewView = { head: CommitId, head_branch: string, base_branch: string, auto_merge: boolean,
+/**
+ * As it was last read. A local branch has none.
+ */
+status: PullStatus | null, read_at: string | null,
+/**
+ * The branch has moved since the status was read.
+ */
+is_status_old: boolean,
+/**
+ * From the status or the cache, whichever is newer.
+ */
+reviews: Array<LatestReview>, round: ReviewRound, progress: ItemProgress,
+/**
+ * Oldest first. Absent until the branch has been fetched.
+ */
+stacks: Array<CommitStack> | null,
+/**
+ * The branch has moved since it was fetched.
+ */
+are_commits_old: boolean,
+/**
+ * The round's commits that join no stack.
+ */
+prepared: Array<RoundCommit>, };
 
 export type PastReview = { id: string, title: string, status: StackState, started_at: string, notes: Array<NoteView>, };
 
@@ -1024,6 +1140,36 @@ export type PullMatches = { pull: PullKey, ids: Array<ItemId>, };
 
 export type PullState = "open" | "closed" | "merged";
 
+export type PullStatus = {
+/**
+ * The commit that the checks ran on.
+ */
+head: CommitId,
+/**
+ * All checks together. Absent if there are none.
+ */
+ci: CiState | null,
+/**
+ * Failed ones first, then by state and name.
+ */
+checks: Array<CiCheck>,
+/**
+ * Absent where the repository asks for no review.
+ */
+decision: ReviewDecision | null,
+/**
+ * One for each reviewer: their verdict if they gave one, else their latest review.
+ */
+reviews: Array<LatestReview>,
+/**
+ * The logins of those whose review is awaited.
+ */
+requested: Array<string>, mergeable: Mergeable,
+/**
+ * Why a part is missing, such as checks that the token may not read.
+ */
+problems: Array<Problem>, };
+
 export type PullView = { key: PullKey, repo: string, number: number, title: string, url: string, state: PullState, is_draft: boolean,
 /**
  * The person added it by hand.
@@ -1065,6 +1211,14 @@ options: Array<string>, };
 
 export type ReadFile = { pull: PullKey, id: ItemId, path: string, };
 
+export type ReadLines = { source: DiffSource, path: string, };
+
+export type ReadOverview = { pull: PullKey,
+/**
+ * Asks even if the status was read a moment ago.
+ */
+again: boolean, };
+
 export type Refresh = "no" | "remote" | "retry";
 
 export type RemoveSuppression = { repo: string, rule: Suppression, };
@@ -1074,6 +1228,26 @@ export type Removed = {
  * Absent for leftovers.
  */
 repo: string | null, part: DiskPart, bytes: number, };
+
+export type RepeatedDecline = { repo: string, title: string, reviewers: Array<string>, declined: number, pulls: number,
+/**
+ * How many of the declines an existing rule matches.
+ */
+covered: number,
+/**
+ * The rule to offer. Absent where all are covered.
+ */
+rule: Suppression | null, example: OnItem,
+/**
+ * The example's pull request is open, so its round can carry a shared rule.
+ */
+can_share: boolean, };
+
+export type Replaced = { at: OnItem, by: Decision,
+/**
+ * Only the core reads this.
+ */
+before: unknown, };
 
 export type RepoUse = { host: string, repo: string, clone: number,
 /**
@@ -1085,19 +1259,27 @@ check_tree: number,
  */
 editor_trees: number, };
 
-export type Replaced = { at: OnItem, by: Decision,
-/**
- * Only the core reads this.
- */
-before: unknown, };
-
 export type Restart = "recover" | "replace";
 
 export type RestoreDecisions = { items: Array<Replaced>, };
 
+export type ReviewDecision = "approved" | "changes_requested" | "review_required";
+
 export type ReviewEdit = { "kind": "mark", path: string, is_reviewed: boolean, } | { "kind": "note", note: Note, };
 
 export type ReviewFinding = { item: ItemId, weight: FindingWeight, text: string, };
+
+export type ReviewRound = {
+/**
+ * How many versions of the branch have been reviewed. 0 before the first review.
+ */
+number: number,
+/**
+ * Commits after the newest reviewed one. Absent if the branch holds none that was reviewed.
+ */
+unreviewed_commits: number | null, };
+
+export type ReviewState = "pending" | "commented" | "approved" | "changes_requested" | "dismissed";
 
 export type ReviewView = { title: string, state: StackState,
 /**
@@ -1122,6 +1304,8 @@ can_compare: boolean,
 history: Array<PastReview>, };
 
 export type Reviewed = { "kind": "stack", tip: CommitId, } | { "kind": "files", path: string, untracked: boolean, } | { "kind": "interrupted" };
+
+export type ReviewerFigures = { author: Author, median_seconds: number | null, implemented: number, declined: number, deferred: number, waiting: number, };
 
 export type RoundAdjustment = { "kind": "fold", fold: boolean, } | { "kind": "request_review", request: boolean, } | { "kind": "replay" } | { "kind": "start_afresh" } | { "kind": "drop_suppressions" };
 
@@ -1424,6 +1608,12 @@ export type ShowCode = { pull: PullKey, id: ItemId,
  * Lines to show on each side of the commented ones.
  */
 context: number, };
+
+export type ShowInsights = {
+/**
+ * Only what was decided in this many days up to now. What waits counts in every period.
+ */
+days: number | null, repo: string | null, };
 
 export type ShowReview = { pull: PullKey,
 /**

@@ -1,9 +1,9 @@
 // Every run, searchable, each with its report and log.
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { History as HistoryIcon } from "lucide-react";
+import { Copy, History as HistoryIcon, Search } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { moveKeys, useKeys } from "../keys";
+import { declareActions, useActions, useMoves } from "../actions";
 import { logText, Steps } from "../log/Steps";
 import { CopyButton } from "../parts/Button";
 import { SearchField } from "../parts/Fields";
@@ -14,6 +14,11 @@ import { useNavigation } from "../place";
 import { ask, useAnswer } from "../queries";
 import { ago, pullLabel } from "../words";
 import { Report, RUN_STATUS } from "./Report";
+
+const ACTIONS = declareActions("History", {
+  search: { name: "Search the runs", keys: ["/"], icon: Search },
+  copyLog: { name: "Copy the run's log", keys: ["shift+y"], icon: Copy },
+});
 
 export function History(): ReactNode {
   const [text, setText] = useState("");
@@ -33,7 +38,8 @@ export function History(): ReactNode {
     setChosen(next.id);
     document.getElementById(`run-${next.id}`)?.scrollIntoView({ block: "nearest" });
   }
-  useKeys({ ...moveKeys(move), "/": () => field.current?.select() });
+  useMoves(move);
+  useActions(ACTIONS, { search: () => field.current?.select() });
 
   function detail(): ReactNode {
     if (!query.data) return <Unanswered query={query} loading="Reading the history…" />;
@@ -89,6 +95,7 @@ function Run({ id }: { id: number }): ReactNode {
   const { go } = useNavigation();
   const query = useAnswer("run", { id });
   const run = query.data;
+  useActions(ACTIONS, { copyLog: run && (() => document.getElementById("copy-run-log")?.click()) });
   if (!run) return <Unanswered query={query} loading="Reading the run…" />;
   return (
     <>
@@ -102,7 +109,7 @@ function Run({ id }: { id: number }): ReactNode {
         <Part
           title="Log"
           remark={
-            <CopyButton look="quiet" text={logText(run.log)}>
+            <CopyButton id="copy-run-log" look="quiet" text={logText(run.log)}>
               Copy the log
             </CopyButton>
           }

@@ -1,9 +1,12 @@
 // What a run did: failures first, then what was fixed, declined and deferred.
 
-import { ArrowDownToLine, RefreshCw } from "lucide-react";
-import type { ReactNode } from "react";
+import { ArrowDownToLine, Copy, FileDiff, RefreshCw } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { declareActions, useActions } from "../actions";
 import { UndoUpdate } from "../branch/UndoUpdate";
-import type { Decision, Outcome, PullKey, RunStatus, RunView } from "../generated/wire";
+import { CommitDiff } from "../code/Diff";
+import { DiffTools } from "../code/DiffTools";
+import type { CommitId, Decision, Outcome, PullKey, RunStatus, RunView } from "../generated/wire";
 import { Button, CopyButton } from "../parts/Button";
 import { type Status, StatusMark } from "../parts/Marks";
 import { Note, ProblemNote } from "../parts/Note";
@@ -19,6 +22,13 @@ export const RUN_STATUS: Record<RunStatus, { status: Status; text: string }> = {
   unfinished: { status: "attention", text: "Not finished" },
 };
 
+const ACTIONS = declareActions("Report", {
+  retry: { name: "Retry or resume the run", keys: ["r"], icon: RefreshCw },
+  changes: { name: "Show or hide the run's changes", keys: ["c"], icon: FileDiff },
+  copy: { name: "Copy the report as Markdown", keys: ["y"], icon: Copy },
+  checkout: { name: "Update my checkout", keys: ["shift+c"], icon: ArrowDownToLine },
+});
+
 const GROUPS: { decision: Decision; title: string; status: Status }[] = [
   { decision: "implement", title: "Fixed", status: "ok" },
   { decision: "decline", title: "Declined", status: "declined" },
@@ -29,6 +39,14 @@ export function Report({ run, onRetry }: { run: RunView; onRetry: () => void }):
   const { status, text } = RUN_STATUS[run.status];
   const failures = run.outcomes.filter((outcome) => outcome.problem);
   const isUnfinished = run.status === "unfinished";
+  const commits = [...new Set(run.outcomes.flatMap((it) => (it.problem ? [] : (it.commit ?? []))))];
+  const [showsChanges, setShowsChanges] = useState(false);
+  const toggleChanges = (): void => setShowsChanges(!showsChanges);
+  useActions(ACTIONS, {
+    retry: (isUnfinished || run.problems.length + failures.length > 0) && onRetry,
+    changes: commits.length > 0 && toggleChanges,
+    copy: () => document.getElementById("copy-report")?.click(),
+  });
   const retry = (
     <Button size="small" icon={RefreshCw} onClick={onRetry}>
       {isUnfinished ? "Resume" : "Retry"}
@@ -40,7 +58,9 @@ export function Report({ run, onRetry }: { run: RunView; onRetry: () => void }):
         <div className="row">
           <StatusMark status={status} />
           <h2 className="title grow">{text}</h2>
-          <CopyButton text={run.markdown}>Copy as Markdown</CopyButton>
+          <CopyButton id="copy-report" text={run.markdown}>
+            Copy as Markdown
+          </CopyButton>
         </div>
         <p className="dim">
           {capital(run.summary)}
@@ -91,8 +111,37 @@ export function Report({ run, onRetry }: { run: RunView; onRetry: () => void }):
           )
         );
       })}
+      {commits.length > 0 && (
+        <Changes pull={run.pull} commits={commits} isOpen={showsChanges} onToggle={toggleChanges} />
+      )}
       {run.can_update_checkout && <Checkout pull={run.pull} />}
     </article>
+  );
+}
+
+type ChangesProps = { pull: PullKey; commits: CommitId[]; isOpen: boolean; onToggle: () => void };
+
+function Changes({ pull, commits, isOpen, onToggle }: ChangesProps): ReactNode {
+  const tools = (
+    <span className="row">
+      {isOpen && <DiffTools />}
+      <Button look="quiet" size="small" icon={FileDiff} aria-expanded={isOpen} onClick={onToggle}>
+        {isOpen ? "Hide the changes" : "Show the changes"}
+      </Button>
+    </span>
+  );
+  return (
+    <Part title="Commits" count={commits.length} remark={tools}>
+      {isOpen &&
+        commits.map((commit) => (
+          <div key={commit} className="card">
+            <header className="card-header meta">
+              <code>{short(commit)}</code>
+            </header>
+            <CommitDiff at={{ pull, commit }} />
+          </div>
+        ))}
+    </Part>
   );
 }
 
@@ -137,6 +186,9 @@ function OutcomeRow({
 
 function Checkout({ pull }: { pull: PullKey }): ReactNode {
   const update = useCommand("update_checkout");
+  useActions(ACTIONS, {
+    checkout: !update.data && !update.isPending && (() => update.mutate({ pull, stash: false })),
+  });
   const button = (label: string, stash: boolean): ReactNode => (
     <Button
       size="small"

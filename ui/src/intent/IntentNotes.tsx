@@ -1,6 +1,7 @@
 // What the intent check has to say outside its panel.
 
 import { type ReactNode, useState } from "react";
+import { declareActions, useActions } from "../actions";
 import type { PullKey, PullView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Note } from "../parts/Note";
@@ -9,11 +10,16 @@ import { pullLabel } from "../words";
 import { comparison, gotWorse } from "./comparison";
 import { IntentPanel } from "./IntentPanel";
 
+const ACTIONS = declareActions("Agent", {
+  criteria: { name: "Show the criteria that changed", keys: ["alt+shift+c"] },
+});
+
 type Props = { pull: PullKey; said: { tone: "info" | "warn"; text: string } | null };
 
 /** The panel stays open when a new check takes the note away. */
 function IntentNote({ pull, said }: Props): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
+  useActions(ACTIONS, { criteria: said && (() => setIsOpen(true)) });
   const show = (
     <Button size="small" onClick={() => setIsOpen(true)}>
       Show criteria

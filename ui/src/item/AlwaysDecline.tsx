@@ -32,8 +32,17 @@ export function AlwaysDecline({ at, ...look }: ButtonProps & { at: OnItem }): Re
   );
 }
 
-function RuleForm({ at, onAdded }: { at: OnItem; onAdded: () => void }): ReactNode {
-  const [edited, setEdited] = useState<Suppression | null>(null);
+type FormProps = {
+  at: OnItem;
+  /** The rule to start from, in place of the one that the item suggests. */
+  proposed?: Suppression | null;
+  /** False where the item's pull request can no longer take a commit. */
+  canShare?: boolean;
+  onAdded: () => void;
+};
+
+export function RuleForm({ at, proposed = null, canShare = true, onAdded }: FormProps): ReactNode {
+  const [edited, setEdited] = useState(proposed);
   const [where, setWhere] = useState<"private" | "shared">("private");
   const trial = useQuery({
     ...ask("try_suppression", { ...at, rule: edited }),
@@ -95,7 +104,7 @@ function RuleForm({ at, onAdded }: { at: OnItem; onAdded: () => void }): ReactNo
         <p className="meta">A person's comment that matches is still shown to you.</p>
       </div>
       <div className="labelled">
-        <div>
+        <div hidden={!canShare}>
           <Segments
             label="Where the rule is kept"
             value={where}
@@ -108,7 +117,7 @@ function RuleForm({ at, onAdded }: { at: OnItem; onAdded: () => void }): ReactNo
         </div>
         <p className="meta">
           {where === "shared"
-            ? "Added to .claude/review-suppressions.yml, as a commit of this round."
+            ? `Added to .claude/review-suppressions.yml, as a commit of the round on ${pullLabel(at.pull)}.`
             : "Kept on this machine. Remove it in the repository's settings."}
         </p>
       </div>

@@ -4,6 +4,7 @@ import { Compass, GitCommitHorizontal, MessageSquare, Pencil } from "lucide-reac
 import { type ReactNode, useState } from "react";
 import { Output } from "../code/Code";
 import { Diff, DiffSize } from "../code/Diff";
+import { DiffTools } from "../code/DiffTools";
 import { hasUnsavedEdits } from "../editor/useFiles";
 import { Account, AgentAtWork, Flags } from "../fixing/AgentFix";
 import { GuidanceForm, ReviseForm } from "../fixing/Forms";
@@ -127,6 +128,7 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
           {fix.joins.length > 1 && `and ${fix.joins.length - 1} more`}
           <span className="push" />
           <DiffSize files={fix.diff} />
+          {fix.diff.length > 0 && <DiffTools />}
           {agent && !isAgentsTurn && fix.diff.length > 0 && item.row.in_round && item.can_undo && (
             <Button look="quiet" size="small" icon={MessageSquare} onClick={() => setIsRevising(true)}>
               Revise…
@@ -147,7 +149,7 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
         </header>
         {fix.message !== null && <pre className="item-message">{fix.message}</pre>}
         {account && <Account account={account} />}
-        <Diff files={fix.diff} hidesOnlyPath={shownPath} />
+        <Diff files={fix.diff} source={{ fix: at }} hidesOnlyPath={shownPath} />
       </div>
       {held && (
         <>

@@ -3,6 +3,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Diff, DiffSize } from "../code/Diff";
+import { DiffTools } from "../code/DiffTools";
 import { call } from "../core";
 import type { CheckResult, CommitRole, RoundCommit } from "../generated/wire";
 import { Button } from "../parts/Button";
@@ -42,8 +43,14 @@ export function CommitList({ view, round }: PreviewProps): ReactNode {
       <code>{view.branch}</code> {isForced ? "over" : "from"} <code>{short(view.head)}</code>
     </span>
   );
+  const tools = (
+    <span className="row">
+      <span className="clip">{remark}</span>
+      <DiffTools />
+    </span>
+  );
   return (
-    <Part title="Commits" count={view.commits.length} remark={remark}>
+    <Part title="Commits" count={view.commits.length} remark={tools}>
       <ul className="card">
         {view.commits.map((commit) => (
           <CommitRow
@@ -151,7 +158,7 @@ function CommitRow({
               <Subject id={entries[0].id} subject={subject ?? ""} round={round} />
             </div>
           )}
-          <Diff files={commit.diff} />
+          <Diff files={commit.diff} source={{ commit: { pull: view.pull, commit: commit.id } }} />
         </div>
       )}
     </li>

@@ -54,7 +54,7 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
           <details open={reason === "unseen"}>
             <summary className="meta">The fix</summary>
             <div className="card">
-              <Diff files={item.diff} />
+              <Diff files={item.diff} source={{ fix: { pull, id: item.id } }} />
             </div>
           </details>
         )}

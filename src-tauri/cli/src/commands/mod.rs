@@ -13,9 +13,11 @@ mod doctor;
 mod fix;
 mod history;
 mod import;
+mod insights;
 mod intent;
 mod list;
 pub mod manual;
+mod overview;
 mod run;
 mod show;
 mod split;
@@ -81,6 +83,10 @@ pub enum WithApp {
     Abort(abort::Arguments),
     /// List earlier runs, or show one with its log
     History(history::Arguments),
+    /// Show a pull request's checks, reviews, conflicts, progress and commits
+    Overview(overview::Arguments),
+    /// Count your decisions for each reviewer, your time to answer, and repeated declines
+    Insights(insights::Arguments),
     /// Bring your linked clone up to date with the branch
     UpdateCheckout(update_checkout::Arguments),
     /// Take an item out of its group of duplicates
@@ -122,6 +128,8 @@ impl WithApp {
             Self::Approve(arguments) => approve::run(arguments, context).await,
             Self::Abort(arguments) => abort::run(arguments, context).await,
             Self::History(arguments) => history::run(arguments, context).await,
+            Self::Overview(arguments) => overview::run(arguments, context).await,
+            Self::Insights(arguments) => insights::run(arguments, context).await,
             Self::UpdateCheckout(arguments) => update_checkout::run(arguments, context).await,
             Self::Split(name) => split::run(name, context).await,
             Self::TreatAsFeedback(name) => treat_as_feedback::run(name, context).await,

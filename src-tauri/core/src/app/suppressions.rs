@@ -8,10 +8,15 @@ use crate::rules::queue;
 
 impl App {
     pub async fn try_suppression(&self, request: TrySuppression) -> Result<SuppressionTrial> {
-        let board = self.board(&request.pull)?;
-        let item = board.item(&request.id)?;
-        let reason = || board.draft(item, Decision::Decline).map(|draft| draft.text).unwrap_or_default();
-        let rule = request.rule.unwrap_or_else(|| queue::proposed_suppression(&item.feedback, &reason()));
+        let rule = match request.rule {
+            Some(rule) => rule,
+            None => {
+                let board = self.board(&request.pull)?;
+                let item = board.item(&request.id)?;
+                let reason = board.draft(item, Decision::Decline).map(|draft| draft.text).unwrap_or_default();
+                queue::proposed_suppression(&item.feedback, &reason)
+            }
+        };
         let mut matches = Vec::new();
         for board in self.boards_of(&request.pull.repo)? {
             let open = board.items.iter().filter(|item| item.view == View::Waiting || item.in_round);

@@ -11,6 +11,9 @@ pub struct FileDiff {
     /// What the lines do not show: a new, deleted or binary file, a mode, line endings, or lines left off.
     pub note: Option<String>,
     pub hunks: Vec<Vec<DiffLine>>,
+    /// How many lines the file has after the change. 0 where what follows the hunks may not be unchanged.
+    #[serde(default)]
+    pub length: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use super::{Author, CommitId, Problem, ReviewState};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct PullStatus {
     /// The commit that the checks ran on.
     pub head: CommitId,
@@ -42,7 +42,7 @@ pub struct CiCheck {
     pub url: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ReviewDecision {
     Approved,
@@ -50,7 +50,7 @@ pub enum ReviewDecision {
     ReviewRequired,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct LatestReview {
     pub author: Author,
     pub state: ReviewState,

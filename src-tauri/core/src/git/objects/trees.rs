@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use git2::{ErrorCode, Oid};
 
 use super::{Objects, Read};
-use crate::model::{Blob, FileEdit, Patch};
+use crate::model::{Blob, CommitId, FileEdit, Patch};
 
 const FOLDER: i32 = 0o040_000;
 const SUBMODULE: i32 = 0o160_000;
@@ -56,6 +56,20 @@ impl Objects {
             Ok(FileEdit { path, before: read(before)?, after: read(after)? })
         };
         self.changes(from, to)?.into_iter().map(edit).collect()
+    }
+
+    /// What a commit changes since its first parent. `None` if the clone lacks either.
+    pub fn commit_patch(&self, id: &CommitId) -> Read<Option<Patch>> {
+        let find = |id: &str| Oid::from_str(id).and_then(|id| self.repo.find_commit(id)).ok();
+        let Some(commit) = find(id.as_str()) else { return Ok(None) };
+        // The header has the true parents, which libgit2 hides at the edge of a shallow clone.
+        let header = String::from_utf8_lossy(commit.raw_header_bytes());
+        let from = match header.lines().find_map(|line| line.strip_prefix("parent ")).map(find) {
+            None => self.empty_tree()?,
+            Some(Some(parent)) => parent.tree_id(),
+            Some(None) => return Ok(None),
+        };
+        self.patch(from, commit.tree_id()).map(Some)
     }
 
     /// The tree with these files written or removed. `None` if git allows no such tree, as when a path

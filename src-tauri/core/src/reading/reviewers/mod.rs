@@ -100,6 +100,13 @@ impl Reviewer {
     }
 }
 
+/// For a login that comes with nothing else, as in an analysis file.
+pub fn looks_like_bot(login: &str) -> bool {
+    let is_vendors = ["-ai", "-bot", "-apps", "-connector", "-reviewer", "-assist", "-pro"];
+    let is_plain = !login.contains('-') || is_vendors.iter().any(|ending| login.ends_with(ending));
+    login.ends_with("[bot]") || (is_plain && Reviewer::named(login).is_some())
+}
+
 /// One bot can write under several logins.
 pub fn is_same_reviewer(a: &Author, b: &Author) -> bool {
     let reviewer = Reviewer::of(a);

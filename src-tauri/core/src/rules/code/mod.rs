@@ -11,6 +11,7 @@ mod editor;
 mod fit;
 mod follow;
 mod hunk;
+mod marks;
 #[cfg(test)]
 pub(crate) mod memory;
 mod removal;

@@ -1,25 +1,22 @@
 //! Shows a patch: as lines for the window, and as a unified diff.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use super::marks::Marker;
 use super::text::{Change, Span, Text, changes, number};
 use crate::model::{Blob, DiffLine, FileDiff, FileEdit};
 
 const CONTEXT: usize = 3;
-/// For a whole patch.
-const MAX_SHOWN: usize = 20_000;
-/// Longer lines are generated ones, where marks help nobody.
-const MAX_MARKED_BYTES: usize = 1_000;
-
-type Marks = Vec<(u32, u32)>;
+/// For a whole patch. A file's note counts the lines beyond it.
+const MAX_SHOWN: usize = 100_000;
 
 /// A line of a hunk, by its index on each side.
 #[derive(Clone, Copy)]
 enum Row {
     Same(usize, usize),
-    /// Each of these two also names the line that it is compared with word by word.
+    /// It also names the added line that it is compared with word by word.
     Removed(usize, Option<usize>),
-    Added(usize, Option<usize>),
+    Added(usize),
 }
 
 /// A hunk's extent on both sides, and its rows.
@@ -38,7 +35,7 @@ fn hunks(changes: &[Change], old_length: usize) -> Vec<(Change, Vec<Row>)> {
         for Change { old, new } in group {
             rows.extend(same(at.0..old.start, at.1));
             rows.extend(old.clone().map(|line| Row::Removed(line, new.clone().nth(line - old.start))));
-            rows.extend(new.clone().map(|line| Row::Added(line, old.clone().nth(line - new.start))));
+            rows.extend(new.clone().map(Row::Added));
             at = (old.end, new.end);
         }
         rows.extend(same(at.0..extent.old.end, at.1));
@@ -56,11 +53,15 @@ fn is_binary(edit: &FileEdit) -> bool {
 }
 
 pub fn diff(patch: &[FileEdit]) -> Vec<FileDiff> {
-    let mut room = MAX_SHOWN;
-    patch.iter().filter(|edit| edit.before != edit.after).map(|edit| file_diff(edit, &mut room)).collect()
+    let (mut room, mut marker) = (MAX_SHOWN, Marker::default());
+    patch
+        .iter()
+        .filter(|edit| edit.before != edit.after)
+        .map(|edit| file_diff(edit, &mut room, &mut marker))
+        .collect()
 }
 
-fn file_diff(edit: &FileEdit, room: &mut usize) -> FileDiff {
+fn file_diff(edit: &FileEdit, room: &mut usize, marker: &mut Marker) -> FileDiff {
     let mut shown = FileDiff { path: edit.path.clone(), ..FileDiff::default() };
     let mut notes = file_notes(edit);
     if !is_binary(edit) {
@@ -77,11 +78,11 @@ fn file_diff(edit: &FileEdit, room: &mut usize) -> FileDiff {
             *room -= count;
             left_off += rows.len() - count;
             if count > 0 {
-                shown.hunks.push(rows[..count].iter().map(|&row| line(row, &old, &new)).collect());
+                shown.hunks.push(lines(&rows[..count], &old, &new, marker));
             }
         }
         match left_off {
-            0 => {}
+            0 => shown.length = number(new.lines.len()),
             1 => notes.push("1 more line is not shown.".to_owned()),
             _ => notes.push(format!("{left_off} more lines are not shown.")),
         }
@@ -132,56 +133,33 @@ fn unseen_changes(old: &Text, new: &Text, found: &[Change]) -> Vec<&'static str>
     notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
 }
 
-fn line(row: Row, old: &Text, new: &Text) -> DiffLine {
+fn lines(rows: &[Row], old: &Text, new: &Text, marker: &mut Marker) -> Vec<DiffLine> {
     let old_text = |index: usize| String::from_utf8_lossy(old.lines[index]);
     let new_text = |index: usize| String::from_utf8_lossy(new.lines[index]);
-    let marks = |from, to| word_marks(&old_text(from), &new_text(to));
-    let (old, new, text, marks) = match row {
-        Row::Same(from, to) => (Some(from), Some(to), new_text(to), None),
-        Row::Removed(from, to) => (Some(from), None, old_text(from), to.map(|to| marks(from, to).0)),
-        Row::Added(to, from) => (None, Some(to), new_text(to), from.map(|from| marks(from, to).1)),
-    };
     let counted = |index: Option<usize>| index.map(|index| number(index + 1));
-    DiffLine {
-        old: counted(old),
-        new: counted(new),
-        text: text.into_owned(),
-        marks: marks.unwrap_or_default(),
-    }
-}
-
-/// Lines that have little in common get no marks, which would cover nearly all of them.
-fn word_marks(old: &str, new: &str) -> (Marks, Marks) {
-    if old.len().max(new.len()) > MAX_MARKED_BYTES {
-        return Default::default();
-    }
-    let (old, new) = (words(old), words(new));
-    let found = changes(&old, &new);
-    let weight = |words: &[&str]| words.iter().map(|word| word.trim().len()).sum::<usize>();
-    let kept = weight(&old) - found.iter().map(|change| weight(&old[change.old.clone()])).sum::<usize>();
-    if 3 * kept < weight(&old).min(weight(&new)) {
-        return Default::default();
-    }
-    let mark = |words: &[&str], span: &Span| {
-        let offset = |end: usize| number(words[..end].iter().map(|word| word.encode_utf16().count()).sum());
-        (!span.is_empty()).then(|| (offset(span.start), offset(span.end)))
+    // A removed line comes before its partner, and leaves that line's marks here.
+    let mut partners = HashMap::new();
+    let line = |&row: &Row| {
+        let (old, new, text, marks) = match row {
+            Row::Same(from, to) => (Some(from), Some(to), new_text(to), None),
+            Row::Removed(from, to) => {
+                let marks = to.map(|to| {
+                    let (own, other) = marker.marks(&old_text(from), &new_text(to));
+                    partners.insert(to, other);
+                    own
+                });
+                (Some(from), None, old_text(from), marks)
+            }
+            Row::Added(to) => (None, Some(to), new_text(to), partners.remove(&to)),
+        };
+        DiffLine {
+            old: counted(old),
+            new: counted(new),
+            text: text.into_owned(),
+            marks: marks.unwrap_or_default(),
+        }
     };
-    (
-        found.iter().filter_map(|change| mark(&old, &change.old)).collect(),
-        found.iter().filter_map(|change| mark(&new, &change.new)).collect(),
-    )
-}
-
-/// Names and numbers stay whole, and every other character stands alone, as suits code.
-fn words(mut line: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    while let Some(first) = line.chars().next() {
-        let name = line.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(line.len());
-        let (word, rest) = line.split_at(name.max(first.len_utf8()));
-        words.push(word);
-        line = rest;
-    }
-    words
+    rows.iter().map(line).collect()
 }
 
 /// The patch as git writes it. Bytes that are not UTF-8 are replaced.
@@ -218,7 +196,7 @@ fn unified_file(edit: &FileEdit) -> String {
             let (sign, line) = match row {
                 Row::Same(index, _) => (' ', old[index]),
                 Row::Removed(index, _) => ('-', old[index]),
-                Row::Added(index, _) => ('+', new[index]),
+                Row::Added(index) => ('+', new[index]),
             };
             out.push(sign);
             out += &String::from_utf8_lossy(line);

@@ -69,12 +69,16 @@ fn notes_say_what_lines_cannot() {
 
 #[test]
 fn a_huge_patch_is_counted_whole_and_shown_in_part() {
-    let shown = diff(&[edit("", "x\n".repeat(20_005)), edit("a\n", "b\n")]);
+    let shown = diff(&[edit("", "x\n".repeat(100_005)), edit("a\n", "b\n")]);
+    assert_eq!((shown[0].length, shown[1].length), (0, 0), "what is left off must not pass for unchanged");
     let summary: Vec<_> =
         shown.iter().map(|file| (file.added, file.hunks.concat().len(), file.note.as_deref())).collect();
     assert_eq!(
         summary,
-        [(20_005, 20_000, Some("5 more lines are not shown.")), (1, 0, Some("2 more lines are not shown."))]
+        [
+            (100_005, 100_000, Some("5 more lines are not shown.")),
+            (1, 0, Some("2 more lines are not shown."))
+        ]
     );
 }
 

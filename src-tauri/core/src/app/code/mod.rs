@@ -1,12 +1,14 @@
 //! An item's code: the lines at the head, the analysis's citations, and the fix.
 
+mod diffs;
+
 use super::App;
 use super::board::{Board, Item};
 use super::fixing::agents_reply;
 use super::round::{Derived, Fixes, fix_reply};
 use super::wire::{Citation, CodeView, Excerpt, FixView, ShowCode};
 use crate::git::Reader;
-use crate::model::{Branch, Built, CommitId, FixOutcome, History, LineRange, Log, Place, Result};
+use crate::model::{Blob, Branch, Built, CommitId, FixOutcome, History, LineRange, Log, Place, Result};
 use crate::rules::code::{self, Anchor};
 
 /// More than anyone reads in an excerpt. The editor shows the whole file.
@@ -169,7 +171,11 @@ fn as_written(place: &Place, note: Option<&str>) -> Option<Excerpt> {
 }
 
 fn lines_of(history: &Reader, commit: &CommitId, path: &str) -> Option<Vec<String>> {
-    let file = history.file(commit, path).filter(|file| file.is_text_file())?;
+    text_lines(history.file(commit, path))
+}
+
+fn text_lines(file: Option<Blob>) -> Option<Vec<String>> {
+    let file = file.filter(Blob::is_text_file)?;
     Some(
         String::from_utf8_lossy(&file.bytes)
             .trim_start_matches('\u{feff}')

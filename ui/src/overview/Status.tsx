@@ -1,0 +1,176 @@
+// What GitHub says of a pull request: its checks, its reviews, and whether it merges.
+
+import { ArrowUpRight, CircleDashed, MessageSquare } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { CiState, OverviewView, PullView, ReviewState } from "../generated/wire";
+import { Tile } from "../insights/Tile";
+import { Button } from "../parts/Button";
+import { Avatar, StatusMark } from "../parts/Marks";
+import { Part } from "../parts/Part";
+import { count, short } from "../words";
+
+/** So many checks show at first, and every failed one. */
+const FIRST_CHECKS = 8;
+
+type Said = { mark: ReactNode; word: string; tone?: string };
+
+const OPEN = <CircleDashed className="dim" />;
+const CHECKS: Record<CiState, Said> = {
+  failed: { mark: <StatusMark status="failed" />, word: "Failed", tone: "danger" },
+  pending: { mark: <StatusMark status="attention" />, word: "Running", tone: "warn" },
+  passed: { mark: <StatusMark status="ok" />, word: "Passed" },
+  skipped: { mark: OPEN, word: "Skipped" },
+};
+const REVIEWS: Record<ReviewState, Said> = {
+  approved: { mark: <StatusMark status="ok" />, word: "Approved" },
+  changes_requested: { mark: <StatusMark status="failed" />, word: "Changes requested", tone: "danger" },
+  commented: { mark: <MessageSquare className="dim" />, word: "Commented" },
+  dismissed: { mark: <StatusMark status="declined" />, word: "Dismissed" },
+  pending: { mark: OPEN, word: "Review requested" },
+};
+
+type Props = { view: OverviewView; isReading: boolean };
+
+export function Headlines({ view, pull, isReading }: Props & { pull: PullView }): ReactNode {
+  const { status, round, reviews } = view;
+  const unknown = { mark: OPEN, word: isReading ? "Reading…" : "Not known" };
+  const tile = (label: string, { mark, word }: Said, detail: ReactNode): ReactNode => (
+    <Tile label={label} mark={mark} value={word} detail={detail} />
+  );
+
+  const tally = Object.entries(CHECKS).flatMap(([state, { word }]) => {
+    const number = status?.checks.filter((check) => check.state === state).length;
+    return number ? `${number} ${word.toLowerCase()}` : [];
+  });
+  const ci = status?.ci
+    ? CHECKS[status.ci]
+    : status?.problems.length === 0
+      ? { mark: OPEN, word: "No checks" }
+      : unknown;
+
+  const having = (state: ReviewState): number => reviews.filter((review) => review.state === state).length;
+  const verdict = status?.decision ?? (["changes_requested", "approved"] as const).find(having);
+  const decision =
+    verdict === "approved" || verdict === "changes_requested"
+      ? REVIEWS[verdict]
+      : { mark: OPEN, word: verdict ? "Review required" : "No verdict" };
+  const awaited = status?.requested.length ? `, ${status.requested.length} awaited` : "";
+
+  const merging: Said = {
+    clean: { mark: <StatusMark status="ok" />, word: "No conflicts" },
+    conflicting: { mark: <StatusMark status="failed" />, word: "Conflicts" },
+    unknown,
+  }[status?.mergeable ?? "unknown"];
+  const isWorking = status?.mergeable === "unknown";
+
+  const since = round.unreviewed_commits;
+  return (
+    <dl className="tiles">
+      {tile("Checks", ci, view.is_status_old ? "On an earlier commit" : tally.join(", "))}
+      {tile("Reviews", decision, `${count(having("approved"), "approval")}${awaited}`)}
+      {pull.state === "open"
+        ? tile(
+            "Merging",
+            merging,
+            isWorking
+              ? "GitHub is working it out"
+              : `With ${view.base_branch}${view.auto_merge ? ", auto-merge is on" : ""}`,
+          )
+        : tile(
+            "Merging",
+            pull.state === "merged" ? { ...CHECKS.passed, word: "Merged" } : { mark: OPEN, word: "Closed" },
+            "",
+          )}
+      <Tile
+        label="Review round"
+        value={round.number ? `Round ${round.number}` : "Not reviewed yet"}
+        detail={
+          since === 0
+            ? "The latest commit was reviewed"
+            : since && `${count(since, "commit")} since the last review`
+        }
+      />
+    </dl>
+  );
+}
+
+export function Checks({ view: { status, is_status_old }, isReading }: Props): ReactNode {
+  const [isWhole, setIsWhole] = useState(false);
+  const checks = status?.checks ?? [];
+  const shown = checks.filter(({ state }, index) => isWhole || index < FIRST_CHECKS || state === "failed");
+  const none =
+    status?.problems.length === 0
+      ? "No checks ran on this commit."
+      : isReading
+        ? "Reading the checks…"
+        : "The checks could not be read.";
+  const remark = status && (
+    <span className={is_status_old ? "warn" : ""}>
+      On <code>{short(status.head)}</code>
+      {is_status_old && ", an earlier commit"}
+    </span>
+  );
+  return (
+    <Part title="Checks" count={checks.length || null} remark={remark}>
+      <ul className="card">
+        {checks.length === 0 && <li className="row figures-row dim">{none}</li>}
+        {shown.map(({ name, state, url }, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: two workflows can give a check one name
+          <li key={index} className="row figures-row">
+            {CHECKS[state].mark}
+            {url ? (
+              <a className="row overview-check" href={url}>
+                <span className="clip">{name}</span>
+                <ArrowUpRight className="dim" />
+              </a>
+            ) : (
+              <span className="clip">{name}</span>
+            )}{" "}
+            <Word said={CHECKS[state]} />
+          </li>
+        ))}
+        {shown.length < checks.length && (
+          <li className="row figures-row">
+            <Button look="link" onClick={() => setIsWhole(true)}>
+              Show {count(checks.length - shown.length, "more check")}
+            </Button>
+          </li>
+        )}
+      </ul>
+    </Part>
+  );
+}
+
+export function Reviews({ view: { reviews, status } }: { view: OverviewView }): ReactNode {
+  const requested = status?.requested ?? [];
+  const silent = requested.filter((login) => !reviews.some(({ author }) => author.login === login));
+  const rows = [
+    ...reviews,
+    ...silent.map((login) => ({
+      author: { login, is_bot: false, id: null, number: null },
+      state: "pending" as const,
+    })),
+  ];
+  return (
+    <Part title="Reviewers" count={rows.length || null}>
+      <ul className="card">
+        {rows.length === 0 && <li className="row figures-row dim">Nobody has reviewed it yet.</li>}
+        {rows.map(({ author, state }) => (
+          <li key={`${author.login} ${author.is_bot}`} className="row figures-row">
+            <Avatar author={author} />
+            <span className="clip">{author.login}</span>{" "}
+            {state !== "pending" && requested.includes(author.login) && (
+              <span className="badge">Asked again</span>
+            )}{" "}
+            <Word said={REVIEWS[state]} />
+            {REVIEWS[state].mark}
+          </li>
+        ))}
+      </ul>
+    </Part>
+  );
+}
+
+function Word({ said }: { said: Said }): ReactNode {
+  return <span className={`meta push overview-word ${said.tone ?? ""}`}>{said.word}</span>;
+}
