@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { branchScene } from "../cli/branch-scene.mjs";
 import { scene } from "../cli/scene.mjs";
 import { openWindow } from "../rig/index.mjs";
-import { button, review } from "./scene.mjs";
+import { button, openItem, review } from "./scene.mjs";
 
 const numbered = (length, line) => Array.from({ length }, (_, index) => `${line(index + 1)}\n`).join("");
 
@@ -33,6 +33,7 @@ test("a fix is shown unified or split, with its context, from the item to the hi
   await implement("cart.txt", 40, "the basket line 40\nand one more");
   const window = await openWindow(home);
   await window.click(button(/^#1/));
+  await openItem(window, /Suggested change/);
 
   await draws(window, "40 + the basket line 40");
   const marked = () => [...document.querySelectorAll(".diff-lines .is-word")].map((it) => it.textContent);
