@@ -70,10 +70,7 @@ export function Inbox({ place: { scope, cursor }, sync, decisions, problem }: Pr
   const moveTo = (item: Item | undefined): void => item && show(item.at);
 
   const next = nextAfter(items, index >= 0 ? index : from + items.length, isOpen)?.at;
-  useEffect(() => {
-    const timer = setTimeout(() => next && prefetchItem(next), 150);
-    return () => clearTimeout(timer);
-  }, [next]);
+  useEffect(() => next && prefetchItem(next), [next]);
 
   const pull = pulls.find(({ key }) => key === cursor?.pull);
   const scoped = "pull" in scope ? pulls.find(({ key }) => key === scope.pull) : undefined;

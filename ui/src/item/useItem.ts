@@ -7,9 +7,13 @@ import { ask, client } from "../queries";
 
 const CONTEXT = 2;
 
-export function prefetchItem(at: OnItem): void {
-  void client.prefetchQuery(ask("item", at));
-  void client.prefetchQuery(ask("item_code", { ...at, context: CONTEXT }));
+/** Its text comes before the quickest next key, and its code once the cursor rests. Returns the way to stop. */
+export function prefetchItem(at: OnItem): () => void {
+  const timers = [
+    setTimeout(() => client.prefetchQuery(ask("item", at)), 20),
+    setTimeout(() => client.prefetchQuery(ask("item_code", { ...at, context: CONTEXT })), 150),
+  ];
+  return () => timers.forEach(clearTimeout);
 }
 
 export function useItem(at: OnItem) {

@@ -11,7 +11,7 @@ function replay(before: Step[], events: LogEvent[]): Step[] {
   let steps = before.map((step) => ({ ...step, output: [...step.output] }));
   for (const event of events) {
     if (event.kind === "output") {
-      steps.find(({ index }) => index === event.index)?.output.push(event.line);
+      steps.find(({ index }) => index === event.index)?.output.push(...event.line.split("\n"));
       continue;
     }
     const { step } = event;
