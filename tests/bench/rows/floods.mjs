@@ -1,0 +1,96 @@
+// Whether the window goes on painting, within bounded memory, under a long log and a long diff.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { suggestion } from "../../rig/index.mjs";
+import { mb, ms } from "../figures.mjs";
+import { pss } from "../processes.mjs";
+import { callCore, keyOf, ROW } from "../scenes.mjs";
+
+const LONGEST_STALL_MS = 200;
+const MOST_GROWTH = 100e6;
+
+/** Runs in the page. Keeps the longest time between two frames. */
+function watchFrames() {
+  let last = performance.now();
+  window.longestStall = 0;
+  const frame = () => {
+    window.longestStall = Math.max(window.longestStall, performance.now() - last);
+    last = performance.now();
+    requestAnimationFrame(frame);
+  };
+  requestAnimationFrame(frame);
+}
+
+/** Waits for text without asking for the layout, which would stall the page by itself. */
+const holds = (window, text) =>
+  window.waitFor(() => window.execute((it) => document.body.textContent.includes(it), text), text);
+
+async function under(window, work, flood) {
+  const before = pss(window.pid());
+  let peak = before;
+  await window.execute(watchFrames);
+  const timer = setInterval(() => {
+    peak = Math.max(peak, pss(window.pid()));
+  }, 250);
+  try {
+    await flood();
+    await sleep(500);
+  } finally {
+    clearInterval(timer);
+  }
+  const stall = await window.execute(() => window.longestStall);
+  return {
+    work,
+    goal: `no stall over ${ms(LONGEST_STALL_MS)}; at most ${mb(MOST_GROWTH)} more`,
+    figure: `longest stall ${ms(stall)}, ${mb(peak - before)} more`,
+    isMet: stall <= LONGEST_STALL_MS && peak - before <= MOST_GROWTH,
+  };
+}
+
+async function oneSuggestion(scenes) {
+  const { github, home } = await scenes.bare({ tools: ["seq"] });
+  const pull = github
+    .repository("acme/app")
+    .pull({ commits: [{ message: "Add a", files: { a: "helo\n" } }] });
+  const thread = pull.thread({ path: "a", line: 1, body: suggestion("hello") });
+  return { home, at: { pull: keyOf(pull), id: thread.itemId } };
+}
+
+export async function* log(scenes) {
+  const { home, at } = await oneSuggestion(scenes);
+  // It waits until the log is on screen, and fails on the fix alone, so that its output stays open.
+  const gate = `until [ -e '${home.path("go")}' ]; do sleep 0.05; done`;
+  const check = `${gate}; grep -q helo a && exit; seq -f 'line %.0f of a long and talkative test run' 100000; false`;
+  await home.json(["config", "set", "--repo", "acme/app", "check", check]);
+  const window = await scenes.window(home);
+  await window.find(ROW);
+  await callCore(window, ["decide", { ...at, decision: "implement" }]);
+  await window.click({ role: "button", name: /^Review and publish/ });
+  await window.find({ css: ".log [data-state=running]" });
+  yield await under(window, "A log of 100,000 lines", async () => {
+    home.write("go", "");
+    await holds(window, "line 100000 of");
+  });
+}
+
+export async function* diff(scenes) {
+  const { home, at } = await oneSuggestion(scenes);
+  const window = await scenes.window(home);
+  await window.find({ css: "article.item" });
+  const { answer } = await callCore(window, ["read_file", { ...at, path: "long.js" }]);
+  // The suggestion has the other two lines.
+  const text = Array.from({ length: 19_998 }, (_, line) => `export const value${line} = ${line};\n`).join("");
+  const fix = { kind: "edit", files: [{ path: "long.js", base: answer.base, text }] };
+  yield await under(window, "A diff of 20,000 lines, opened and scrolled", async () => {
+    await callCore(window, ["save_fix", { ...at, fix }]);
+    await holds(window, "value0");
+    for (let part = 1; part <= 20; part += 1) {
+      await window.execute((share) => {
+        const pane = document.querySelector("article.item");
+        pane.scrollTop = pane.scrollHeight * share;
+      }, part / 20);
+      await sleep(100);
+    }
+    await holds(window, "value19997");
+  });
+}
