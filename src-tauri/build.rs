@@ -1,4 +1,4 @@
-//! Declares the shell's one command, so that the window may use it only through its capability.
+//! Declares the shell's commands, so that the window may use them only through its capability.
 
 mod build_ui;
 
@@ -6,5 +6,6 @@ use tauri_build::{AppManifest, Attributes};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     build_ui::ensure();
-    Ok(tauri_build::try_build(Attributes::new().app_manifest(AppManifest::new().commands(&["call"])))?)
+    let manifest = AppManifest::new().commands(&["call", "pick_folder", "zoom", "closed"]);
+    Ok(tauri_build::try_build(Attributes::new().app_manifest(manifest))?)
 }

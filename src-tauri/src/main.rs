@@ -1,26 +1,33 @@
-//! The desktop shell: one window, and one command that forwards to the core.
+//! The desktop shell: a window, a tray icon and notifications, which only draw what the core decides.
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod commands;
+mod life;
+mod notifications;
+mod platform;
+mod tray;
 mod window;
 
 use redress_core::app::Session;
+use redress_core::app::attention::{Order, Tray};
 use redress_core::model::Problem;
 use redress_core::process::Environment;
-use serde_json::Value;
-use tauri::{AppHandle, Emitter, Manager, State};
+use tauri::{AppHandle, Emitter, Manager};
+
+/// Starts in the tray, with no window.
+const HIDDEN: &str = "--hidden";
 
 /// A session that could not be opened is kept as its problem, for the window to show.
 type Opened = Result<Session, Problem>;
 
-#[tauri::command]
-async fn call(opened: State<'_, Opened>, name: String, request: Value) -> Result<Value, Problem> {
-    opened.as_ref().map_err(Problem::clone)?.call(&name, request).await
+fn session(app: &AppHandle) -> Option<&Session> {
+    app.try_state::<Opened>()?.inner().as_ref().ok()
 }
 
 /// Async only so that the session's tasks find the runtime.
 async fn open(app: AppHandle) -> Opened {
-    let session = Session::open(Environment::current(), move |event| {
+    let session = Session::open(Environment::of_login_shell(), move |event| {
         // With no window to hear it, there is nothing to bring up to date.
         let _ = app.emit("redress", event);
     })?;
@@ -28,13 +35,63 @@ async fn open(app: AppHandle) -> Opened {
     Ok(session)
 }
 
+fn obey(app: &AppHandle, order: Order) -> Result<(), Problem> {
+    match order {
+        Order::Draw(view) => tray::draw(app, view),
+        Order::Notify(notification) => notifications::show(app, &notification),
+        Order::StartAtLogin(is_on) => return platform::start_at_login(app, is_on),
+    }
+    Ok(())
+}
+
+fn start(app: &AppHandle) -> tauri::Result<()> {
+    let opened = tauri::async_runtime::block_on(open(app.clone()));
+    app.manage(opened.clone());
+    notifications::follow_clicks(app);
+    life::quit_on_signal(app);
+    match std::env::args_os().any(|argument| argument == HIDDEN) {
+        true => life::start_hidden(app),
+        false => window::create(app)?,
+    }
+    let handle = app.clone();
+    match opened {
+        Ok(session) => session.attend(move |order| obey(&handle, order)),
+        Err(problem) => tray::draw(app, Tray::unopened(&problem)),
+    }
+    Ok(())
+}
+
 fn main() -> tauri::Result<()> {
-    tauri::Builder::default()
+    let only_one = tauri_plugin_single_instance::Builder::new()
+        .dbus_id(format!("app.redress.desktop.home_{}", Session::instance_name()))
+        .callback(|app, arguments, _| {
+            if !arguments.iter().any(|argument| argument == HIDDEN) {
+                window::raise(app);
+            }
+        });
+    let program = std::env::current_exe().ok();
+    let app = tauri::Builder::default()
+        .plugin(only_one.build())
         .plugin(tauri_plugin_opener::Builder::new().open_js_links_on_click(false).build())
-        .invoke_handler(tauri::generate_handler![call])
-        .setup(|app| {
-            app.manage(tauri::async_runtime::block_on(open(app.handle().clone())));
-            Ok(window::open(app.handle())?)
-        })
-        .run(tauri::generate_context!())
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
+        .plugin(window::remembering())
+        .manage(life::Life::default())
+        .manage(notifications::Shown::default())
+        .invoke_handler(tauri::generate_handler![
+            commands::call,
+            commands::pick_folder,
+            commands::zoom,
+            commands::closed
+        ])
+        .on_menu_event(|app, event| tray::choose(app, event.id().as_ref()))
+        .on_window_event(window::hear)
+        .setup(|app| Ok(start(app.handle())?))
+        .build(tauri::generate_context!())?;
+    let handle = app.handle().clone();
+    let code = app.run_return(life::hear);
+    if let Some(program) = program.filter(|_| life::is_starting_afresh(&handle)) {
+        platform::start_afresh(&program)?;
+    }
+    std::process::exit(code)
 }

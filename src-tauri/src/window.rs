@@ -1,14 +1,59 @@
 //! The window, which shows the bundled page and nothing else.
 
+use redress_core::app::wire::Destination;
+use tauri::plugin::TauriPlugin;
 use tauri::webview::{NewWindowResponse, PageLoadEvent};
 use tauri::window::Color;
-use tauri::{AppHandle, Theme, Url, WebviewUrl, WebviewWindowBuilder};
+use tauri::{
+    AppHandle, Emitter, Manager, Theme, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window,
+    WindowEvent, Wry,
+};
+use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 
+use crate::{life, platform, session};
+
+const LABEL: &str = "main";
 /// `--bg-surface` of the dark theme.
 const DARK: Color = Color(0x17, 0x18, 0x1b, 0xff);
+const REMEMBERED: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
 
-pub fn open(app: &AppHandle) -> tauri::Result<()> {
-    let window = WebviewWindowBuilder::new(app, "main", WebviewUrl::default())
+pub fn remembering() -> TauriPlugin<Wry> {
+    tauri_plugin_window_state::Builder::new().with_state_flags(REMEMBERED).build()
+}
+
+pub fn find(app: &AppHandle) -> Option<WebviewWindow> {
+    app.get_webview_window(LABEL)
+}
+
+/// Brings the window to the front, and opens it if it is closed.
+pub fn raise(app: &AppHandle) {
+    let app = app.clone();
+    // Making a window inside an event handler deadlocks on Windows.
+    tauri::async_runtime::spawn(async move {
+        static ONE_AT_A_TIME: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+        let _turn = ONE_AT_A_TIME.lock().await;
+        let raised = match find(&app) {
+            _ if !life::may_open_window(&app) => Ok(()),
+            Some(window) => window.unminimize().and_then(|()| window.set_focus()),
+            None => create(&app),
+        };
+        if let Err(error) = raised {
+            eprintln!("Could not open the window: {error}.");
+        }
+    });
+}
+
+pub fn go(app: &AppHandle, destination: Destination) {
+    if let Some(session) = session(app) {
+        session.head_for(destination);
+    }
+    // A page that is not there yet asks by itself.
+    let _ = app.emit("destination", ());
+    raise(app);
+}
+
+pub fn create(app: &AppHandle) -> tauri::Result<()> {
+    let window = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title("Redress")
         .inner_size(1440.0, 900.0)
         .min_inner_size(900.0, 600.0)
@@ -30,7 +75,35 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
     Ok(())
 }
 
+pub fn destroy(window: &WebviewWindow) {
+    let closing = window.clone();
+    // The plugin reads the window under a lock that the main thread's events take too.
+    let _ = window.run_on_main_thread(move || {
+        if let Err(error) = closing.app_handle().save_window_state(REMEMBERED) {
+            eprintln!("Could not remember the window's place: {error}.");
+        }
+        if let Err(error) = closing.destroy() {
+            eprintln!("Could not close the window: {error}.");
+        }
+    });
+}
+
+pub fn hear(window: &Window, event: &WindowEvent) {
+    let app = window.app_handle();
+    match event {
+        WindowEvent::CloseRequested { api, .. } => {
+            api.prevent_close();
+            life::close(app);
+        }
+        WindowEvent::Focused(_) | WindowEvent::Destroyed => {
+            let is_focused = matches!(event, WindowEvent::Focused(true));
+            session(app).into_iter().for_each(|session| session.set_focused(is_focused));
+        }
+        _ => {}
+    }
+}
+
 fn is_own_page(url: &Url) -> bool {
-    let origin = if cfg!(windows) { ("http", Some("tauri.localhost")) } else { ("tauri", Some("localhost")) };
-    (url.scheme(), url.host_str()) == origin && matches!(url.path(), "" | "/" | "/index.html")
+    let (scheme, host) = platform::ORIGIN;
+    url.scheme() == scheme && url.host_str() == Some(host) && matches!(url.path(), "" | "/" | "/index.html")
 }

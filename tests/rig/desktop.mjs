@@ -1,6 +1,7 @@
-// A private desktop for one home: an X server, a session bus and a real keyring.
+// A private desktop for one home: an X server, a session bus, a real keyring and, if asked for, a panel.
 
 import { join } from "node:path";
+import { Panel } from "./panel.mjs";
 import { findProgram } from "./programs.mjs";
 import { waitFor } from "./wait.mjs";
 
@@ -26,7 +27,7 @@ async function announcement(name, child) {
 }
 
 export class Desktop {
-  static async start(home, { keyring = "unlocked" } = {}) {
+  static async start(home, { keyring = "unlocked", tray = false, windowManager = tray } = {}) {
     const [xvfb, dbus] = ["Xvfb", "dbus-daemon"].map(findProgram);
     const screen = ["-screen", "0", `${SCREEN.width}x${SCREEN.height}x24`];
     // Xvfb removes its socket only when it is asked to stop.
@@ -46,12 +47,15 @@ export class Desktop {
       throw new Error(`A keyring cannot be "${keyring}"`);
     if (keyring !== "absent") await desktop.startKeyring();
     if (keyring === "locked") await desktop.lockKeyring();
+    if (windowManager) await desktop.panel.startWindowManager();
+    if (tray) await Promise.all([desktop.panel.startTray(), desktop.panel.startNotifications()]);
     return desktop;
   }
 
   /** The home's variables gain the desktop's, so the command line shares the window's keyring. */
   constructor(home, variables) {
     this.home = home;
+    this.panel = new Panel(this);
     Object.assign(home.env, variables);
   }
 
@@ -85,15 +89,19 @@ export class Desktop {
     return this.#secrets("/collection/login", "org.freedesktop.DBus.Properties.Get", ...args);
   }
 
-  async #secrets(path, ...call) {
-    const args = [
-      "--session",
-      "--print-reply",
-      "--dest=org.freedesktop.secrets",
-      `/org/freedesktop/secrets${path}`,
-    ];
-    const { code, stdout, stderr } = await this.home.start(findProgram("dbus-send"), [...args, ...call]).done;
-    if (code !== 0) throw new Error(stderr);
+  #secrets(path, ...call) {
+    return this.send("org.freedesktop.secrets", `/org/freedesktop/secrets${path}`, ...call);
+  }
+
+  /** Calls a method on this desktop's bus, and returns the answer as `dbus-send` prints it. */
+  send(name, path, ...call) {
+    return this.run("dbus-send", "--session", "--print-reply", `--dest=${name}`, path, ...call);
+  }
+
+  /** Runs a tool on this desktop to its end, and returns its output. */
+  async run(tool, ...args) {
+    const { code, stdout, stderr } = await this.home.start(findProgram(tool), args).done;
+    if (code !== 0) throw new Error(`${tool} failed: ${stderr}`);
     return stdout;
   }
 }

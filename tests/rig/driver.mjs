@@ -5,7 +5,9 @@ import { createServer } from "node:net";
 import { findProgram } from "./programs.mjs";
 import { waitFor } from "./wait.mjs";
 
-async function freePort() {
+export const AUTOMATION = { TAURI_WEBVIEW_AUTOMATION: "true", WEBKIT_DISABLE_COMPOSITING_MODE: "1" };
+
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();
@@ -14,11 +16,11 @@ async function freePort() {
 }
 
 export class Driver {
-  static async start(home, { binary, args, env }) {
+  /** Starts `binary`, or with `target` attaches to the app that listens at that address. */
+  static async start(home, { binary, args, env, target }) {
     const port = await freePort();
-    const child = home.start(findProgram("WebKitWebDriver"), [`--port=${port}`, "--host=127.0.0.1"], {
-      env: { TAURI_WEBVIEW_AUTOMATION: "true", WEBKIT_DISABLE_COMPOSITING_MODE: "1", ...env },
-    });
+    const flags = [`--port=${port}`, "--host=127.0.0.1", ...(target ? [`--target=${target}`] : [])];
+    const child = home.start(findProgram("WebKitWebDriver"), flags, { env: { ...AUTOMATION, ...env } });
     const driver = new Driver(child, `http://127.0.0.1:${port}`);
     await waitFor(() => driver.send("GET", "/status"), "WebKitWebDriver to start");
     const capabilities = { alwaysMatch: { "webkitgtk:browserOptions": { binary, args } } };

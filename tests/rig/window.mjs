@@ -64,7 +64,7 @@ function findInPage(encoded) {
   return [...new Set(find(query))];
 }
 
-class Window {
+export class Window {
   constructor(desktop, launch) {
     this.desktop = desktop;
     this.launch = launch;
@@ -83,6 +83,11 @@ class Window {
 
   async close({ crash = false } = {}) {
     await this.driver.stop({ crash });
+  }
+
+  /** Presses the window's close button. It needs `tray: true`, and the driver is of no use afterwards. */
+  closeToTray() {
+    return this.desktop.panel.closeWindow();
   }
 
   /** What the app has written to its standard error since it was opened. */
@@ -212,9 +217,9 @@ class Window {
 }
 
 /** Opens the app on a private desktop. All of it ends when the home is removed. */
-export async function openWindow(home, { keyring, binary, args = [], env } = {}) {
+export async function openWindow(home, { binary, args = [], env, ...desktop } = {}) {
   const launch = { binary: binary ?? builtProgram("REDRESS_DESKTOP", "redress-desktop"), args, env };
-  const window = new Window(await Desktop.start(home, { keyring }), launch);
+  const window = new Window(await Desktop.start(home, desktop), launch);
   await window.open();
   return window;
 }

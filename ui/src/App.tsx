@@ -3,6 +3,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { PermissionPrompt } from "./agent/PermissionPrompt";
 import { asProblem, openLink } from "./core";
+import { useZoom } from "./desktop/zoom";
 import type { Problem } from "./generated/wire";
 import { Button } from "./parts/Button";
 import { ProblemNote } from "./parts/Note";
@@ -17,6 +18,7 @@ export function App(): ReactNode {
   const state = query.data;
   const [linkProblem, setLinkProblem] = useState<Problem>();
   const [resets, setResets] = useState(0);
+  useZoom();
 
   useEffect(() => {
     if (!state?.theme) return;

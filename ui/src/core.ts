@@ -15,14 +15,21 @@ const listening = listen<Event>("redress", ({ payload }) => {
   for (const listener of listeners) listener(payload);
 });
 
+let unanswered = 0;
+
+export const isCalling = (): boolean => unanswered > 0;
+
 /** Rejects with a `Problem`. */
 export async function call<N extends Name>(name: N, request: Request<N>): Promise<Answer<N>> {
+  unanswered += 1;
   try {
     // No event may slip by between an answer and the start of listening.
     await listening;
     return await invoke<Answer<N>>("call", { name, request });
   } catch (error) {
     throw asProblem(error);
+  } finally {
+    unanswered -= 1;
   }
 }
 
@@ -53,11 +60,19 @@ export async function pickFolder(title: string): Promise<string | null> {
   }
 }
 
-/** What the shell asks of the page. Returns the way to stop. */
-export function onShell(name: "destination" | "closing", listener: () => void): () => void {
-  const started = listen(name, listener);
+/** Calls the listener once it is listening, too, for a click that came before. Returns the way to stop. */
+export function onDestination(listener: () => void): () => void {
+  const started = listen("destination", listener);
+  void started.then(listener);
   return () => void started.then((stop) => stop());
 }
+
+/** The window closes once `save` has ended. */
+export function onClosing(save: () => Promise<void>): void {
+  void listen("closing", () => save().finally(() => invoke("closed")));
+}
+
+export const setZoom = (factor: number): Promise<void> => invoke("zoom", { factor });
 
 /** Opens a web address in the person's browser, and ignores any other kind. */
 export async function openLink(url: string): Promise<void> {

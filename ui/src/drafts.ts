@@ -41,6 +41,11 @@ export function forgetDrafts(pull: PullKey): void {
   write(pull, []);
 }
 
+/** What cannot be saved is kept by the web view until the window opens again. */
+export async function saveAllDrafts(): Promise<void> {
+  await Promise.allSettled([...unsaved.keys()].map(saveDrafts));
+}
+
 /** Hands the pull request's unsaved replies to the core. One that fails stays here for the next try. */
 export function saveDrafts(pull: PullKey): Promise<void> {
   return queue(async () => {

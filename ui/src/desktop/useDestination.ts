@@ -1,9 +1,34 @@
 // Goes where a click on the tray's menu or on a notification leads.
 
 import { useEffect } from "react";
-import { onShell } from "../core";
+import { call, onDestination } from "../core";
+import type { Destination } from "../generated/wire";
 import { HOME, type Place } from "../place";
+import { ask, client } from "../queries";
+
+function placeOf(destination: Destination): Place {
+  switch (destination.kind) {
+    case "inbox":
+      return HOME;
+    case "queue":
+      return { screen: "inbox", scope: { pull: destination.pull } };
+    case "item": {
+      const { pull, id } = destination;
+      return { screen: "inbox", scope: { pull }, cursor: { pull, id } };
+    }
+    case "round":
+      return { screen: "publish", pull: destination.pull };
+    case "accounts":
+      return { screen: "settings", page: "accounts" };
+  }
+}
 
 export function useDestination(go: (place: Place) => void): void {
-  useEffect(() => onShell("destination", () => go(HOME)), [go]);
+  useEffect(() => {
+    const is_sample = client.getQueryData(ask("state", null).queryKey)?.is_sample ?? false;
+    return onDestination(async () => {
+      const destination = await call("take_destination", { is_sample });
+      if (destination) go(placeOf(destination));
+    });
+  }, [go]);
 }

@@ -145,6 +145,8 @@ export type Commands = {
   restore_decisions: { request: RestoreDecisions; answer: Array<ItemFailure> };
   /** Finds what a URL or `owner/repo#7` names, fetching and following the pull request if need be. */
   locate: { request: AddPull; answer: Located };
+  /** Where the last click on the tray or a notification leads, once. */
+  take_destination: { request: TakeDestination; answer: Destination | null };
 };
 
 export type AccountHealth = { account: AccountView,
@@ -532,6 +534,7 @@ remedy: string | null, };
 export type DiagnosticArea = "accounts" | "network" | "programs" | "files";
 
 export type DiagnosticStatus = "ok" | "unused" | "warning" | "failed";
+export type Destination = { "kind": "inbox" } | { "kind": "queue", pull: PullKey, } | { "kind": "item", pull: PullKey, id: ItemId, } | { "kind": "round", pull: PullKey, } | { "kind": "accounts" };
 
 export type DiffLine = {
 /**
@@ -1716,6 +1719,12 @@ synced_at: string | null,
  * Why the last sync failed, wholly or in part.
  */
 problems: Array<Problem>, };
+
+export type TakeDestination = {
+/**
+ * A screen that still shows the sample must leave the person's own destination to the next one.
+ */
+is_sample: boolean, };
 
 export type Tally = {
 /**

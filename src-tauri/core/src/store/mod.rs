@@ -2,6 +2,7 @@
 
 mod accounts;
 mod analyses;
+mod announced;
 mod approvals;
 mod config;
 mod consents;
@@ -19,6 +20,7 @@ mod yaml;
 
 pub use accounts::{Account, Accounts};
 pub use analyses::{Analyses, Stamps, Watcher};
+pub use announced::Announced;
 pub use approvals::ApprovalFiles;
 pub use config::Config;
 pub use consents::Consents;

@@ -1,4 +1,134 @@
 //! What needs the person while they look elsewhere: the tray and notifications.
+//!
+//! `facts` reads the inbox, `tray` and `news` decide from those facts alone, and the shell only draws.
+
+mod facts;
+mod news;
+#[cfg(test)]
+mod tests;
+mod tray;
+mod words;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+pub use news::Notification;
+pub use tray::{Action, Entry, Icon, Tray};
+
+use super::{App, locked};
+use crate::model::{Problem, Result};
+use crate::store::Announced;
+
+/// What the shell is to do.
+#[derive(Debug)]
+pub enum Order {
+    Draw(Tray),
+    Notify(Notification),
+    StartAtLogin(bool),
+}
 
 #[derive(Default)]
-pub(super) struct Memory {}
+pub(super) struct Memory {
+    announced: Mutex<Option<Announced>>,
+    /// Why a pull request's last run left something unsent.
+    failures: Mutex<BTreeMap<String, String>>,
+    /// The agents' questions that were announced or seen.
+    asked: Mutex<BTreeSet<u32>>,
+}
+
+/// The moment of a look.
+pub(super) struct Moment {
+    pub time: jiff::civil::Time,
+    pub is_looking: bool,
+}
+
+pub(super) struct Look {
+    pub tray: Tray,
+    pub due: Vec<Notification>,
+    /// Only quiet hours hold notifications back, and no change will tell of their end.
+    pub is_quiet: bool,
+}
+
+impl App {
+    /// `worked` names the pull requests on whose round something ran. Those that are dealt with leave it.
+    pub(super) async fn look(&self, moment: &Moment, worked: &Mutex<BTreeSet<String>>) -> Result<Look> {
+        let is_quiet = self.config.settings(None)?.is_quiet_at(moment.time);
+        // Work that begins during this look is left for the next.
+        let mut ended = locked(worked).clone();
+        let facts = self.facts(&ended).await?;
+        let is_paused = self.with_announced(|announced| announced.is_paused);
+        let is_held = is_quiet || is_paused;
+
+        let mut due = Vec::new();
+        // A batch is what a whole sync brings.
+        if !facts.is_syncing && self.sample.is_none() {
+            let (notification, is_changed) = self.with_announced(|it| news::feedback(&facts, it, is_held));
+            if is_changed {
+                self.keep_announced();
+            }
+            due.extend(notification);
+        }
+        if moment.is_looking || !is_held {
+            let is_working = |pull: &&facts::PullFacts| pull.round == Some(facts::Round::Working);
+            for pull in facts.pulls.iter().filter(is_working) {
+                ended.remove(&facts::name(&pull.key));
+            }
+            locked(worked).retain(|name| !ended.contains(name));
+            let rounds = news::rounds(&facts, &ended, &mut locked(&self.attention.asked));
+            due.extend(rounds.into_iter().filter(|_| !moment.is_looking && self.sample.is_none()));
+        }
+        Ok(Look { tray: tray::of(&facts, is_paused), due, is_quiet })
+    }
+
+    pub(super) fn pause_notifications(&self, is_paused: bool) {
+        self.with_announced(|announced| announced.is_paused = is_paused);
+        self.keep_announced();
+    }
+
+    /// What the tray shows when the settings or the database cannot be read.
+    pub(super) fn broken_tray(&self, problem: &Problem) -> Tray {
+        tray::broken(problem, self.with_announced(|announced| announced.is_paused))
+    }
+
+    /// Whether a restart would forget why a run failed.
+    pub(super) fn remembers_failure(&self) -> bool {
+        !locked(&self.attention.failures).is_empty()
+    }
+
+    pub(super) fn add_notice(&self, problem: Problem) {
+        let mut notices = locked(&self.notices);
+        if !notices.contains(&problem) {
+            notices.push(problem);
+            drop(notices);
+            self.changed();
+        }
+    }
+
+    fn with_announced<R>(&self, change: impl FnOnce(&mut Announced) -> R) -> R {
+        change(
+            locked(&self.attention.announced).get_or_insert_with(|| Announced::read(&self.announced_path())),
+        )
+    }
+
+    fn keep_announced(&self) {
+        if let Err(problem) = self.with_announced(|announced| announced.write(&self.announced_path())) {
+            self.add_notice(problem);
+        }
+    }
+
+    fn announced_path(&self) -> PathBuf {
+        self.paths.data.join("announced.json")
+    }
+}
+
+impl Tray {
+    /// What the tray shows when Redress could not open its files at all.
+    pub fn unopened(problem: &Problem) -> Self {
+        let mut tray = tray::broken(problem, false);
+        for section in &mut tray.sections {
+            section.retain(|entry| !matches!(entry.action, Some(Action::SyncNow | Action::Pause(_))));
+        }
+        tray
+    }
+}

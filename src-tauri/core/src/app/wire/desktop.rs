@@ -1,3 +1,27 @@
 //! What the tray and notifications ask of the window.
 
-commands! {}
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::model::{ItemId, PullKey};
+
+commands! {
+    /// Where the last click on the tray or a notification leads, once.
+    session.take_destination(TakeDestination) -> Option<Destination>;
+}
+
+#[derive(Deserialize, TS)]
+pub struct TakeDestination {
+    /// A screen that still shows the sample must leave the person's own destination to the next one.
+    pub is_sample: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Destination {
+    Inbox,
+    Queue { pull: PullKey },
+    Item { pull: PullKey, id: ItemId },
+    Round { pull: PullKey },
+    Accounts,
+}

@@ -1,20 +1,25 @@
 //! A window's session: the app that it shows, the person's own or the sample, and that app's polling.
 
+mod desktop;
+mod polling;
+
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use serde_json::Value;
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
 use super::live::Background;
-use super::wire::{self, Event, OnPull, SignIn, SignOut, State};
+use super::wire::{self, Event, SignIn, SignOut, State};
 use super::{App, Listener, locked, sample_dir};
 use crate::git;
-use crate::model::{Problem, ProblemCode, Result, Settings};
+use crate::model::{Problem, ProblemCode, Result};
 use crate::process::Environment;
 use crate::store::Paths;
+
+/// Watching and polling, which never end.
+const STANDING_TASKS: usize = 2;
 
 #[derive(Clone)]
 pub struct Session(Arc<Shared>);
@@ -25,16 +30,22 @@ struct Shared {
     runtime: Handle,
     own: Arc<App>,
     sample: Mutex<Option<Arc<App>>>,
+    desktop: Arc<desktop::Desktop>,
 }
 
 impl Session {
     /// Call it inside a Tokio runtime. It comes back to the sample if that was open last.
     pub fn open(environment: Environment, listener: impl Fn(Event) + Send + Sync + 'static) -> Result<Self> {
-        let listener: Listener = Arc::new(listener);
+        let desktop = Arc::new(desktop::Desktop::default());
+        let heard = desktop.clone();
+        let listener: Listener = Arc::new(move |event| {
+            heard.hear(&event);
+            listener(event);
+        });
         let own = App::new(environment.clone(), Paths::of_user()?, None, listener.clone())?;
         let runtime = Handle::current();
         let session =
-            Self(Arc::new(Shared { environment, listener, runtime, own, sample: Mutex::default() }));
+            Self(Arc::new(Shared { environment, listener, runtime, own, sample: Mutex::default(), desktop }));
         if session.sample_flag().exists() {
             *locked(&session.0.sample) = session.new_sample().ok();
         }
@@ -43,8 +54,8 @@ impl Session {
 
     /// Begins polling, watching the analysis files, and resuming what was interrupted.
     pub fn start(&self) {
-        self.0.own.start(&self.0.runtime);
-        locked(&self.0.sample).iter().for_each(|sample| sample.start(&self.0.runtime));
+        self.0.own.start(&self.0.runtime, self.0.desktop.clone());
+        locked(&self.0.sample).iter().for_each(|sample| sample.start(&self.0.runtime, Arc::default()));
     }
 
     /// Runs one command of the wire. A panic in it is a problem to show, not the end of the app.
@@ -101,7 +112,7 @@ impl Session {
         }
         let flag = self.sample_flag();
         std::fs::write(&flag, "").map_err(|error| Problem::io("write", &flag, &error))?;
-        sample.start(&self.0.runtime);
+        sample.start(&self.0.runtime, Arc::default());
         self.show(Some(sample));
         Ok(())
     }
@@ -117,6 +128,10 @@ impl Session {
     }
 
     pub(super) async fn leave_sample(&self) -> Result<()> {
+        self.leave_sample_now()
+    }
+
+    fn leave_sample_now(&self) -> Result<()> {
         let flag = self.sample_flag();
         if flag.exists() {
             std::fs::remove_file(&flag).map_err(|error| Problem::io("remove", &flag, &error))?;
@@ -158,7 +173,7 @@ impl App {
         remove(if is_moved { &aside } else { &dir })
     }
 
-    fn start(self: &Arc<Self>, runtime: &Handle) {
+    fn start(self: &Arc<Self>, runtime: &Handle, desktop: Arc<desktop::Desktop>) {
         let background = Background {
             app: Arc::downgrade(self),
             runtime: runtime.clone(),
@@ -166,8 +181,10 @@ impl App {
             tasks: Arc::default(),
         };
         if self.background.set(background).is_ok() {
+            // The inbox is worked out while the web view starts.
+            self.in_background(async |app| drop(app.summaries()));
             self.in_background(async |app| app.watch().await);
-            self.in_background(async |app| app.poll().await);
+            self.in_background(async move |app| app.keep_polling(&desktop.alarm, || desktop.tick()).await);
         }
     }
 
@@ -175,33 +192,6 @@ impl App {
         if let Some(background) = self.background.get() {
             background.closed.cancel();
             drop(background.tasks.write().await);
-        }
-    }
-
-    async fn poll(&self) {
-        let mut is_first = true;
-        loop {
-            // GitHub blocks an account that keeps sending a bad token, so only the person tries again.
-            let is_rejected =
-                locked(&self.sync).problems.iter().any(|problem| problem.code == ProblemCode::SignedOut);
-            if !is_rejected && self.accounts().is_ok_and(|accounts| !accounts.is_empty()) {
-                self.sync_now().await.ok();
-            }
-            self.read_branches_again().await;
-            if std::mem::take(&mut is_first) {
-                self.take_up_rounds().await;
-            }
-            let seconds = self.config.settings(None).unwrap_or_else(|_| Settings::default()).poll_seconds;
-            tokio::time::sleep(Duration::from_secs(seconds.max(10).into())).await;
-        }
-    }
-
-    /// Finishes the runs that were cut off. One that still cannot finish keeps its Resume button.
-    async fn take_up_rounds(&self) {
-        for board in self.boards().into_iter().flatten().filter_map(|(_, board)| board.ok()) {
-            if board.run.is_some() {
-                self.resume(OnPull { pull: board.key().clone() }).await.ok();
-            }
         }
     }
 

@@ -1,0 +1,174 @@
+//! The session's side of the desktop: keeping the tray current, following clicks, and ending.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use tokio::sync::Notify;
+
+use super::polling::Alarm;
+use super::{STANDING_TASKS, Session};
+use crate::app::attention::{Moment, Order};
+use crate::app::wire::{Activity, Destination, Event, TakeDestination, TokenSource};
+use crate::app::{App, locked};
+use crate::model::{LogEvent, Problem, Result, digest};
+use crate::store::Paths;
+
+/// A burst of changes is looked at once.
+const SETTLE: Duration = Duration::from_millis(500);
+/// How long quitting waits for publishing to end.
+const GRACE: Duration = Duration::from_secs(20);
+
+#[derive(Default)]
+pub struct Desktop {
+    pub alarm: Alarm,
+    stale: Notify,
+    is_quiet: AtomicBool,
+    is_focused: AtomicBool,
+    worked: Mutex<BTreeSet<String>>,
+    destination: Mutex<Option<Destination>>,
+}
+
+impl Desktop {
+    pub fn hear(&self, event: &Event) {
+        match event {
+            Event::Log { pull, event: LogEvent::Step { .. } } => {
+                locked(&self.worked).insert(pull.to_string().to_lowercase());
+            }
+            Event::Log { .. } | Event::AnalysisLog { .. } => {}
+            Event::Changed | Event::Synced => self.stale.notify_one(),
+        }
+    }
+
+    pub fn tick(&self) {
+        if self.is_quiet.load(Ordering::Relaxed) {
+            self.stale.notify_one();
+        }
+    }
+}
+
+impl Session {
+    /// The same for two launches only if they would use the same files.
+    pub fn instance_name() -> String {
+        let data = Paths::of_user().map(|paths| paths.data.display().to_string()).unwrap_or_default();
+        digest(&[&data], 16)
+    }
+
+    /// Tells the shell what to draw and announce, now and after each change. A failure becomes a notice.
+    pub fn attend(&self, obey: impl Fn(Order) -> Result<()> + Send + 'static) {
+        let session = self.clone();
+        let (mut drawn, mut starts_at_login) = (None, None);
+        std::thread::spawn(move || {
+            let (own, desktop) = (&session.0.own, &session.0.desktop);
+            let order = |order: Order| obey(order).unwrap_or_else(|problem| own.add_notice(problem));
+            loop {
+                std::thread::sleep(SETTLE);
+                // A change that came meanwhile is part of this look.
+                futures::FutureExt::now_or_never(desktop.stale.notified());
+                if let Ok(settings) = own.config.settings(None)
+                    && starts_at_login.replace(settings.start_at_login) != Some(settings.start_at_login)
+                {
+                    order(Order::StartAtLogin(settings.start_at_login));
+                }
+                let moment = Moment {
+                    time: jiff::ZonedDateTime::now().time(),
+                    is_looking: desktop.is_focused.load(Ordering::Relaxed),
+                };
+                let tray = match session.0.runtime.block_on(session.attended().look(&moment, &desktop.worked))
+                {
+                    Ok(look) => {
+                        desktop.is_quiet.store(look.is_quiet, Ordering::Relaxed);
+                        look.due.into_iter().map(Order::Notify).for_each(order);
+                        look.tray
+                    }
+                    Err(problem) => own.broken_tray(&problem),
+                };
+                if drawn.replace(tray.clone()).as_ref() != Some(&tray) {
+                    order(Order::Draw(tray));
+                }
+                desktop.alarm.ring.notify_one();
+                session.0.runtime.block_on(desktop.stale.notified());
+            }
+        });
+    }
+
+    pub fn set_focused(&self, is_focused: bool) {
+        let desktop = &self.0.desktop;
+        desktop.is_focused.store(is_focused, Ordering::Relaxed);
+        if is_focused {
+            desktop.alarm.was_focused.store(true, Ordering::Relaxed);
+            desktop.alarm.ring.notify_one();
+        }
+    }
+
+    /// Returns at once. A failure shows in the tray.
+    pub fn sync_in_background(&self) {
+        self.attended().in_background(async |app| drop(app.sync_now().await));
+    }
+
+    pub fn pause_notifications(&self, is_paused: bool) {
+        self.attended().pause_notifications(is_paused);
+        self.0.desktop.stale.notify_one();
+    }
+
+    /// Keeps the destination until the window takes it, which it may first have to open for.
+    pub fn head_for(&self, destination: Destination) {
+        *locked(&self.0.desktop.destination) = Some(destination);
+        if !Arc::ptr_eq(&self.attended(), &self.app()) {
+            self.leave_sample_now().unwrap_or_else(|problem| self.report(problem));
+        }
+    }
+
+    /// Shows a problem of the shell on every screen.
+    pub fn report(&self, problem: Problem) {
+        self.app().add_notice(problem);
+    }
+
+    /// Whether starting the program afresh would lose nothing: no work in hand, and nothing kept only in memory.
+    pub fn is_at_rest(&self) -> bool {
+        // Each call and each task holds the app, as does the session itself.
+        let is_idle = |app: &Arc<App>| Arc::strong_count(app) <= 1 + STANDING_TASKS;
+        let is_at_rest = |app: &Arc<App>| {
+            let is_in_memory = |accounts: Vec<crate::app::wire::AccountView>| {
+                accounts.iter().any(|account| account.source == TokenSource::Memory)
+            };
+            // A rejected token or a rate limit must not be tried again.
+            let sync = locked(&app.sync).clone();
+            let is_busy = locked(&app.live).values().any(|it| it.activity.is_some() || it.problem.is_some());
+            is_idle(app)
+                && !(is_busy || sync.is_running || app.remembers_failure())
+                && sync.problems.is_empty()
+                && !app.accounts().is_ok_and(is_in_memory)
+        };
+        locked(&self.0.desktop.worked).is_empty()
+            && is_at_rest(&self.0.own)
+            && locked(&self.0.sample).iter().all(is_at_rest)
+    }
+
+    /// Gives publishing time to end. Whatever is cut off, a run or an agent's fix, goes on at the next start.
+    pub async fn finish(&self) {
+        let is_publishing =
+            |app: &App| locked(&app.live).values().any(|live| live.activity == Some(Activity::Publishing));
+        let began = Instant::now();
+        while (is_publishing(&self.0.own) || is_publishing(&self.app())) && began.elapsed() < GRACE {
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    }
+
+    pub(in crate::app) async fn take_destination(
+        &self,
+        request: TakeDestination,
+    ) -> Result<Option<Destination>> {
+        let is_current = request.is_sample == self.app().sample.is_some();
+        Ok(locked(&self.0.desktop.destination).take_if(|_| is_current))
+    }
+
+    /// The person's own feedback, even behind the sample. Only someone with no account sees the sample's.
+    fn attended(&self) -> Arc<App> {
+        match self.0.own.accounts() {
+            Ok(accounts) if accounts.is_empty() => self.app(),
+            Ok(_) | Err(_) => self.0.own.clone(),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! What notifications have dealt with, so that a restart repeats none.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::files;
+use crate::model::Result;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Announced {
+    pub is_paused: bool,
+    /// The accounts whose first sync is behind them.
+    pub hosts: BTreeSet<String>,
+    /// For each pull request, the items that were announced or passed over.
+    pub pulls: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Announced {
+    /// A file that cannot be read counts as none, which makes the next sync a silent first one.
+    pub fn read(path: &Path) -> Self {
+        let source = files::read(path).ok().flatten();
+        source.and_then(|source| serde_json::from_str(&source).ok()).unwrap_or_default()
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        files::write(path, &format!("{}\n", serde_json::json!(self)))
+    }
+}

@@ -1,0 +1,34 @@
+//! All that the page may ask of the shell.
+
+use redress_core::model::Problem;
+use serde_json::Value;
+use tauri::{AppHandle, State, WebviewWindow};
+use tauri_plugin_dialog::DialogExt;
+
+use crate::{Opened, life};
+
+#[tauri::command]
+pub async fn call(opened: State<'_, Opened>, name: String, request: Value) -> Result<Value, Problem> {
+    opened.as_ref().map_err(Problem::clone)?.call(&name, request).await
+}
+
+#[tauri::command]
+pub async fn pick_folder(window: WebviewWindow, title: String) -> Option<String> {
+    let (answer, answered) = tokio::sync::oneshot::channel();
+    window.dialog().file().set_parent(&window).set_title(title).pick_folder(move |folder| {
+        // The window may have closed meanwhile.
+        let _ = answer.send(folder.and_then(|folder| folder.into_path().ok()));
+    });
+    Some(answered.await.ok()??.display().to_string())
+}
+
+#[tauri::command]
+pub fn zoom(window: WebviewWindow, factor: f64) -> tauri::Result<()> {
+    window.set_zoom(factor.clamp(0.5, 3.0))
+}
+
+/// The page has saved what was typed.
+#[tauri::command]
+pub fn closed(app: AppHandle) {
+    life::page_is_saved(&app);
+}

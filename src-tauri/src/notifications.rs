@@ -1,0 +1,61 @@
+//! Native notifications, and the clicks on them.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::time::Duration;
+
+use redress_core::app::attention::Notification;
+use tauri::{AppHandle, Manager};
+use tauri_plugin_notification::NotificationExt;
+
+use crate::{platform, window};
+
+const DESTINATION: &str = "destination";
+
+#[derive(Default)]
+pub struct Shown {
+    last_id: AtomicI32,
+    /// Each notification holds a copy until it is closed.
+    open: Arc<()>,
+}
+
+pub fn show(app: &AppHandle, notification: &Notification) {
+    let shown = app.state::<Shown>();
+    let open = shown.open.clone();
+    let (title, body) = platform::without_markup(&notification.title, &notification.body);
+    let result = platform::keep_until_closed(app.notification().builder(), open)
+        .id(shown.last_id.fetch_add(1, Ordering::Relaxed))
+        .title(title)
+        .body(body)
+        .extra(DESTINATION, &notification.destination)
+        .show();
+    if let Err(error) = result {
+        eprintln!("Could not show a notification: {error}.");
+    }
+}
+
+pub fn follow_clicks(app: &AppHandle) {
+    let handle = app.clone();
+    let result = app.notification().on_action(move |click| {
+        let destination = click.notification().and_then(|notification| notification.extra().get(DESTINATION));
+        match destination.and_then(|destination| serde_json::from_value(destination.clone()).ok()) {
+            Some(destination) => window::go(&handle, destination),
+            None => window::raise(&handle),
+        }
+    });
+    if let Err(error) = result {
+        eprintln!("Could not listen for clicks on notifications: {error}.");
+    }
+}
+
+pub fn any_is_shown(app: &AppHandle) -> bool {
+    Arc::strong_count(&app.state::<Shown>().open) > 1
+}
+
+/// Takes back those that are still in view.
+pub async fn withdraw(app: &AppHandle) {
+    let app = app.clone();
+    let removed = tauri::async_runtime::spawn_blocking(move || app.notification().remove_all_active());
+    // A notification server that hangs must not hold Redress up.
+    let _ = tokio::time::timeout(Duration::from_secs(1), removed).await;
+}

@@ -1,0 +1,124 @@
+//! Linux: finding a tray host, the autostart entry, and giving back WebKit's memory.
+
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+use redress_core::model::Problem;
+use rustix::process::{Pid, WaitOptions, waitpid};
+use tauri::{AppHandle, Manager, Wry};
+use tauri_plugin_notification::NotificationBuilder;
+use x11rb::protocol::xproto::ConnectionExt;
+
+/// Making the icon succeeds with or without a panel that shows it.
+pub fn has_tray_host() -> bool {
+    has_status_notifier().unwrap_or(false) || has_x11_tray().unwrap_or(false)
+}
+
+fn has_status_notifier() -> zbus::Result<bool> {
+    const WATCHER: &str = "org.kde.StatusNotifierWatcher";
+    let bus = zbus::blocking::Connection::session()?;
+    zbus::blocking::Proxy::new(&bus, WATCHER, "/StatusNotifierWatcher", WATCHER)?
+        .get_property("IsStatusNotifierHostRegistered")
+}
+
+fn has_x11_tray() -> Option<bool> {
+    // On Wayland GTK cannot dock in a tray of XWayland.
+    let is_x11 = env::var("GDK_BACKEND").is_ok_and(|backends| backends.starts_with("x11"));
+    if env::var_os("WAYLAND_DISPLAY").is_some() && !is_x11 {
+        return Some(false);
+    }
+    let (x11, screen) = x11rb::connect(None).ok()?;
+    let selection = format!("_NET_SYSTEM_TRAY_S{screen}");
+    let atom = x11.intern_atom(false, selection.as_bytes()).ok()?.reply().ok()?.atom;
+    let owner = x11.get_selection_owner(atom).ok()?.reply().ok()?.owner;
+    Some(owner != x11rb::NONE)
+}
+
+/// A body is markup. A title is not meant to be, so an escape in it would show.
+pub fn without_markup(title: &str, body: &str) -> (String, String) {
+    let body = body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    (title.replace('<', "‹").replace('>', "›"), body)
+}
+
+pub fn keep_until_closed(
+    builder: NotificationBuilder<Wry>,
+    kept: impl Send + 'static,
+) -> NotificationBuilder<Wry> {
+    builder.on_close(move || drop(kept))
+}
+
+/// Written here, because the autostart plugin ignores `XDG_CONFIG_HOME` and breaks on a space in the path.
+pub fn start_at_login(app: &AppHandle, is_on: bool) -> Result<(), Problem> {
+    let entry = Path::new("autostart/redress-desktop.desktop");
+    let folder =
+        app.path().config_dir().map_err(|error| Problem::io("find", entry, &io::Error::other(error)))?;
+    let path = folder.join(entry);
+    let before = fs::read_to_string(&path).unwrap_or_default();
+    if !is_on {
+        // One that the person made with another tool is theirs.
+        let removed = if before.contains(crate::HIDDEN) { fs::remove_file(&path) } else { Ok(()) };
+        return removed.map_err(|error| Problem::io("remove", &path, &error));
+    }
+    let write = || {
+        let program = app.env().appimage.map_or_else(env::current_exe, |path| Ok(PathBuf::from(path)))?;
+        let exec = format!("Exec={} {}\n", quoted(&program.to_string_lossy()), crate::HIDDEN);
+        // The desktop's own settings may have added to it.
+        if before.contains(&exec) {
+            return Ok(());
+        }
+        fs::create_dir_all(folder.join("autostart"))?;
+        fs::write(
+            &path,
+            format!("[Desktop Entry]\nType=Application\nName=Redress\nIcon=redress-desktop\n{exec}"),
+        )
+    };
+    write().map_err(|error: io::Error| Problem::io("write", &path, &error))
+}
+
+/// An argument of `Exec`, which is escaped once as an argument and once more as a value.
+fn quoted(argument: &str) -> String {
+    let escaped = argument.chars().map(|character| match character {
+        '\\' => r"\\\\".to_owned(),
+        '"' | '`' | '$' => format!(r"\\{character}"),
+        '%' => "%%".to_owned(),
+        '\n' => r"\n".to_owned(),
+        _ => character.to_string(),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// WebKitGTK keeps its network process and its memory for as long as the program runs.
+pub fn can_start_afresh() -> bool {
+    env::current_exe().is_ok_and(|program| program.exists())
+}
+
+/// Keeps the process id, so whatever started Redress does not see it end.
+pub fn start_afresh(program: &Path) -> io::Result<()> {
+    Err(Command::new(program).arg(crate::HIDDEN).exec())
+}
+
+/// WebKit's processes from before a fresh start are still children of this one, and would stay as zombies.
+pub fn reap_inherited() {
+    let own = std::process::id().to_string();
+    let inherited = |entry: fs::DirEntry| {
+        let stat = fs::read_to_string(entry.path().join("stat")).ok()?;
+        let (name, rest) = stat.rsplit_once(") ")?;
+        let is_inherited = name.contains("(WebKit") && rest.split(' ').nth(1) == Some(own.as_str());
+        Pid::from_raw(entry.file_name().to_str()?.parse().ok()?).filter(|_| is_inherited)
+    };
+    for pid in fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(inherited) {
+        std::thread::spawn(move || waitpid(Some(pid), WaitOptions::empty()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_stays_one_argument() {
+        assert_eq!(quoted(r#"/my apps/50%/$a"\b"#), r#""/my apps/50%%/\\$a\\"\\\\b""#);
+    }
+}

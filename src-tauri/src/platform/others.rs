@@ -1,0 +1,46 @@
+//! macOS and Windows, which always have a tray and free a web view with its window.
+
+use std::path::Path;
+
+use redress_core::model::{Problem, ProblemCode};
+use tauri::{AppHandle, Manager, Wry};
+use tauri_plugin_autostart::{AutoLaunchManager, ManagerExt};
+use tauri_plugin_notification::NotificationBuilder;
+
+pub fn has_tray_host() -> bool {
+    true
+}
+
+pub fn without_markup(title: &str, body: &str) -> (String, String) {
+    (title.to_owned(), body.to_owned())
+}
+
+pub fn keep_until_closed(
+    builder: NotificationBuilder<Wry>,
+    _kept: impl Send + 'static,
+) -> NotificationBuilder<Wry> {
+    builder
+}
+
+pub fn start_at_login(app: &AppHandle, is_on: bool) -> Result<(), Problem> {
+    let failed = |error: String| {
+        let cause = format!("Could not change whether Redress starts at login: {error}.");
+        Problem::new(ProblemCode::Program, cause, "Change it in the system's settings.")
+    };
+    if app.try_state::<AutoLaunchManager>().is_none() {
+        let plugin = tauri_plugin_autostart::Builder::new().arg(crate::HIDDEN).build();
+        app.plugin(plugin).map_err(|error| failed(error.to_string()))?;
+    }
+    let changed = if is_on { app.autolaunch().enable() } else { app.autolaunch().disable() };
+    changed.map_err(|error| failed(error.to_string()))
+}
+
+pub fn can_start_afresh() -> bool {
+    false
+}
+
+pub fn start_afresh(_program: &Path) -> std::io::Result<()> {
+    Ok(())
+}
+
+pub fn reap_inherited() {}

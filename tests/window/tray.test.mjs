@@ -1,0 +1,103 @@
+// The tray and notifications, on a desktop with a real tray host and notification server.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { BOT, scene, suggestion } from "../cli/scene.mjs";
+import { waitFor } from "../rig/index.mjs";
+import { startResident } from "../rig/resident.mjs";
+import { button, DECIDE, openItem } from "./scene.mjs";
+
+const HIDDEN = { args: ["--hidden"] };
+const titles = (notifications) => notifications.map(({ title }) => title);
+
+test("a batch is one notification, whose click opens the item, and a restart repeats nothing", async (t) => {
+  const { pull, home, set } = await scene(t, { title: "Q&A for snake_case" });
+  const comment = (line, body, author) => pull.thread({ path: "cart.txt", line, body, author });
+  const old = comment(1, "This was here before the first sync.");
+  const app = await startResident(home, HIDDEN);
+  const { panel } = app;
+  await panel.showsEntry("acme/app#1 Q&A for snake_case (1)");
+  await panel.showsIcon("waiting");
+  assert.equal(await panel.window(), undefined);
+
+  comment(3, "The total can overflow.", BOT);
+  comment(5, "Is `a <b>&</b> c` escaped here?");
+  old.reply({ author: "me", body: "Looking into it." });
+  pull.comment({
+    author: BOT,
+    body: "<!-- This is an auto-generated comment: summarize by coderabbit.ai -->\nWalkthrough",
+  });
+  await panel.choose("Sync now");
+  const [{ title, body }] = await panel.notified(1);
+  assert.equal(title, "reviewer-a and CodeRabbit: 2 comments on acme/app#1");
+  assert.match(body, /a &lt;b&gt;&amp;&lt;\/b&gt; c/);
+  await panel.clickNotification();
+  await (await app.window()).find({ role: "article", name: /escaped here/ });
+
+  await panel.choose("Pause notifications");
+  await panel.showsEntry("Resume notifications");
+  assert.equal(await app.quit(), 0);
+  await set("notifications", "people");
+  comment(7, "The discount is applied twice.", BOT);
+  comment(9, "Please add a test for refunds.", "reviewer-b");
+  await app.start(HIDDEN);
+  await panel.showsEntry("4 items wait on you");
+  assert.equal(panel.notifications.length, 1);
+  await panel.choose("Resume notifications");
+  assert.deepEqual(titles(await panel.notified(2)).slice(1), ["reviewer-b: 1 comment on acme/app#1"]);
+});
+
+test("the icon and the menu follow a round and a failing sync", async (t) => {
+  const { github, pull, home, set } = await scene(t);
+  await set("check", `until test -e ${home.path("go")}; do sleep 0.1; done`);
+  const app = await startResident(home, HIDDEN);
+  const { panel } = app;
+  await panel.showsEntry("Nothing waits on you");
+  await panel.showsIcon("clear");
+
+  await github.offline();
+  await panel.choose("Sync now");
+  await panel.showsIcon("sync-failing");
+  await github.online();
+  await set("notifications", "none");
+  pull.thread({ path: "cart.txt", line: 2, body: `Rename this.\n\n${suggestion("basket 2")}` });
+  await panel.choose("Sync now");
+  await panel.choose(`acme/app#1 ${pull.title} (1)`);
+  await set("notifications", "all");
+  const window = await app.window();
+  await openItem(window, /Rename this/);
+  await window.click(button(/^Implement/, DECIDE));
+
+  await panel.closeWindow();
+  home.write("go", "");
+  assert.deepEqual(titles(await panel.notified(1)), ["acme/app#1: ready to publish"]);
+  await panel.showsIcon("needs-me");
+  await panel.choose("acme/app#1: ready to publish");
+  await panel.shownWindow();
+});
+
+test("polling goes on with no window, and start at login follows its setting at once", async (t) => {
+  const { pull, home } = await scene(t);
+  const app = await startResident(home);
+  const window = await app.window();
+  await app.panel.showsEntry("Nothing waits on you");
+  const set = (key, value) =>
+    window.execute((request) => window.__TAURI_INTERNALS__.invoke("call", { name: "set_setting", request }), {
+      repo: null,
+      key,
+      value,
+    });
+  const entry = () => home.read(".config/autostart/redress-desktop.desktop");
+  await set("start_at_login", "true");
+  assert.ok((await waitFor(entry)).includes(`\nExec="${app.binary}" --hidden\n`));
+  await app.desktop.run("desktop-file-validate", home.path(".config/autostart/redress-desktop.desktop"));
+  await set("start_at_login", "false");
+  await waitFor(() => entry() === null, "the autostart entry to go");
+
+  await set("poll_seconds", "10");
+  await app.panel.closeWindow();
+  await app.freed();
+  await app.panel.showsEntry("Nothing waits on you");
+  pull.thread({ path: "cart.txt", line: 2, body: "Name this better." });
+  assert.deepEqual(titles(await app.panel.notified(1)), ["reviewer-a: 1 comment on acme/app#1"]);
+});
