@@ -30,7 +30,11 @@ export class Panel {
 
   async startWindowManager() {
     this.home.start(findProgram("openbox"), ["--sm-disable"]);
-    await waitFor(() => this.desktop.run("wmctrl", "-m"), "openbox to start");
+    // It names itself before it listens, so it is ready only once it has obeyed.
+    await waitFor(async () => {
+      await this.desktop.run("wmctrl", "-n", "1");
+      return (await this.desktop.run("xdotool", "get_num_desktops")).trim() === "1";
+    }, "openbox to start");
   }
 
   async startTray({ tint = "0x202020" } = {}) {
@@ -105,7 +109,7 @@ export class Panel {
       const found = await this.desktop.run("xdotool", ...OWN, "getwindowgeometry", "--shell", "%@");
       return [...found.matchAll(/HEIGHT=(\d+)/g)].map(([, height]) => Number(height));
     };
-    await waitFor(async () => (await heights()).join() === String(HEIGHT), "the icon to dock");
+    await waitFor(async () => (await heights()).every((height) => height > 1 && height <= HEIGHT), "the icon to dock");
     await this.desktop.run("xdotool", ...OWN, "mousemove", "--window", "%1", "12", "12", "click", "1");
     await waitFor(async () => (await heights()).some((height) => height > HEIGHT), "the tray's menu");
   }

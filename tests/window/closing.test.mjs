@@ -19,17 +19,18 @@ test("closing frees the web view, and a second launch brings back the draft, the
   await desktop.run("wmctrl", "-ir", id, "-e", "0,60,70,1210,700");
   const width = () => window.execute(() => window.innerWidth);
   await waitFor(async () => (await width()) === 1210, "the new size");
+  await openItem(window, /Name this better/);
+  await window.click(REPLY);
+  // The driver cannot aim its pointer at a zoomed page, so only keys follow.
   await window.keys("Control+=");
   await waitFor(async () => (await width()) < 1210, "the zoom");
   const [place, zoomed] = [await panel.window(), await width()];
-  await openItem(window, /Name this better/);
-  await window.type(REPLY, "Half a tho");
+  await window.typeHere("Half a tho");
   await panel.closeWindow();
   await app.freed();
 
   assert.equal((await app.launchAgain().done).code, 0);
   window = await app.window();
-  await openItem(window, /Name this better/);
   assert.equal(await window.text(REPLY), "Half a tho");
   assert.deepEqual({ ...(await panel.window()), id }, place);
   assert.equal(await width(), zoomed);
