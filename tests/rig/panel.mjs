@@ -109,9 +109,17 @@ export class Panel {
       const found = await this.desktop.run("xdotool", ...OWN, "getwindowgeometry", "--shell", "%@");
       return [...found.matchAll(/HEIGHT=(\d+)/g)].map(([, height]) => Number(height));
     };
-    await waitFor(async () => (await heights()).every((height) => height > 1 && height <= HEIGHT), "the icon to dock");
-    await this.desktop.run("xdotool", ...OWN, "mousemove", "--window", "%1", "12", "12", "click", "1");
-    await waitFor(async () => (await heights()).some((height) => height > HEIGHT), "the tray's menu");
+    await waitFor(
+      async () => (await heights()).every((height) => height > 1 && height <= HEIGHT),
+      "the icon to dock",
+    );
+    const isOpen = async () => (await heights()).some((height) => height > HEIGHT);
+    // A menu closes when the app replaces it.
+    await waitFor(async () => {
+      if (await isOpen()) return true;
+      await this.desktop.run("xdotool", ...OWN, "mousemove", "--window", "%1", "12", "12", "click", "1");
+      return waitFor(isOpen, "it to open", { timeout: 5000 });
+    }, "the tray's menu");
   }
 
   async choose(text) {

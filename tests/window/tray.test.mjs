@@ -1,6 +1,7 @@
 // The tray and notifications, on a desktop with a real tray host and notification server.
 
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import { test } from "node:test";
 import { BOT, scene, suggestion } from "../cli/scene.mjs";
 import { waitFor } from "../rig/index.mjs";
@@ -61,16 +62,25 @@ test("the icon and the menu follow a round and a failing sync", async (t) => {
   await github.online();
   await set("notifications", "none");
   pull.thread({ path: "cart.txt", line: 2, body: `Rename this.\n\n${suggestion("basket 2")}` });
+  pull.thread({ path: "till.txt", line: 8, body: `Fix the sum.\n\n${suggestion("sum 8")}` });
   await panel.choose("Sync now");
-  await panel.choose(`acme/app#1 ${pull.title} (1)`);
+  await panel.choose(`acme/app#1 ${pull.title} (2)`);
   await set("notifications", "all");
   const window = await app.window();
+  home.write("go", "");
   await openItem(window, /Rename this/);
   await window.click(button(/^Implement/, DECIDE));
+  await panel.showsEntry("acme/app#1: ready to publish");
+  assert.deepEqual(panel.notifications, [], "The person is looking at the window");
 
+  rmSync(home.path("go"));
+  await openItem(window, /Fix the sum/);
+  await window.click(button(/^Implement/, DECIDE));
   await panel.closeWindow();
   home.write("go", "");
-  assert.deepEqual(titles(await panel.notified(1)), ["acme/app#1: ready to publish"]);
+  assert.deepEqual(await panel.notified(1), [
+    { title: "acme/app#1: ready to publish", body: "2 fixes wait for your review." },
+  ]);
   await panel.showsIcon("needs-me");
   await panel.choose("acme/app#1: ready to publish");
   await panel.shownWindow();
