@@ -38,7 +38,7 @@ test("the overview shows checks, reviews, progress and stacks, and keeps them of
     "Checks Failed 1 failed, 1 passed",
     "Reviews Changes requested 1 approval, 1 awaited",
     "Merging Conflicts With main",
-    "Review round Round 2 The latest commit was reviewed",
+    "Review round Round 2 Reviewed up to the head",
   ]);
   assert.deepEqual(await texts(window, "[aria-label=Checks] li"), ["unit tests Failed", "build Passed"]);
   assert.deepEqual(await texts(window, "[aria-label=Checks] a[href='https://ci.example/7']"), ["unit tests"]);

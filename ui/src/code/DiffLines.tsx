@@ -33,7 +33,13 @@ const below = (gap: Gap): LineRange => ({ start: gap.start, end: Math.min(gap.en
 const above = (gap: Gap): LineRange => ({ start: Math.max(gap.start, gap.end - STEP + 1), end: gap.end });
 
 export function DiffLines(props: Props): ReactNode {
-  const { file, layout, margin } = props;
+  const { file, margin } = props;
+  // A file that is all new or all gone would leave one side empty.
+  const isOneSided = useMemo(
+    () => (["old", "new"] as const).some((side) => file.lines.every((line) => !isGap(line) && !line[side])),
+    [file.lines],
+  );
+  const layout = props.layout === "split" && isOneSided ? "unified" : props.layout;
   const pieces = useMemo(() => {
     const rows = toRows(file.lines, layout);
     const starts = Array.from({ length: Math.ceil(rows.length / PIECE_ROWS) }, (_, n) => n * PIECE_ROWS);
@@ -75,7 +81,7 @@ export function DiffLines(props: Props): ReactNode {
             {() =>
               runs(rows).map((run) =>
                 Array.isArray(run) ? (
-                  <Run key={keyOf(run[0])} pairs={run} {...props} />
+                  <Run key={keyOf(run[0])} pairs={run} {...props} layout={layout} />
                 ) : (
                   <GapRow key={`gap ${run.start}`} gap={run} onOpen={file.open} />
                 ),

@@ -22,7 +22,8 @@ export function Reviewers({ reviewers }: { reviewers: ReviewerFigures[] }): Reac
   if (!most) return null;
   return (
     <Part title="Reviewers" count={reviewers.length} remark="Most feedback first">
-      <div className="card reviewers">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it sideways */}
+      <div className="card reviewers" tabIndex={0}>
         <table className="figure">
           <thead className="meta">
             <tr>
@@ -46,7 +47,7 @@ export function Reviewers({ reviewers }: { reviewers: ReviewerFigures[] }): Reac
                   <span className="row">
                     <Avatar author={reviewer.author} />
                     <span className="clip medium">{reviewer.author.login}</span>{" "}
-                    {reviewer.author.is_bot && <span className="badge">Bot</span>}
+                    {reviewer.author.is_bot && <span className="badge">bot</span>}
                   </span>
                 </th>
                 <td className="reviewers-bar">

@@ -85,9 +85,7 @@ export function Headlines({ view, pull, isReading }: Props & { pull: PullView })
         label="Review round"
         value={round.number ? `Round ${round.number}` : "Not reviewed yet"}
         detail={
-          since === 0
-            ? "The latest commit was reviewed"
-            : since && `${count(since, "commit")} since the last review`
+          since === 0 ? "Reviewed up to the head" : since && `${count(since, "commit")} since the last review`
         }
       />
     </dl>

@@ -74,7 +74,7 @@ fn page(view: &InsightsView) -> Page {
 fn span(seconds: u32) -> String {
     match seconds / 60 {
         minutes @ ..60 => format!("{minutes} min"),
-        minutes @ ..2880 => format!("{:.1} h", f64::from(minutes) / 60.0),
+        minutes @ ..1440 => format!("{:.1} h", f64::from(minutes) / 60.0),
         minutes => format!("{:.1} days", f64::from(minutes) / 1440.0),
     }
 }
