@@ -32,7 +32,12 @@ export function BranchMenu({ pull, branches, onChoose, onOpen }: Props): ReactNo
       <Menu
         align="start"
         trigger={
-          <Button look="quiet" className="branch-name" icon={GitBranch} aria-label="Switch branch">
+          <Button
+            look="quiet"
+            className="branch-name"
+            icon={GitBranch}
+            aria-label={`${pull.title}: switch branch`}
+          >
             <strong className="clip">{pull.title}</strong>
             <ChevronsUpDown />
           </Button>

@@ -35,15 +35,15 @@ export function marginOf(path: string, review: Reviewing, isComparison: boolean)
         return at !== null && note.lines && note.lines.start <= at && at <= note.lines.end;
       });
       return (
-        <button
-          type="button"
-          className={`line-numbers ${isNoted ? "is-noted" : ""}`}
-          aria-label={`Note on ${isOld ? "deleted " : ""}line ${number}`}
-          disabled={!review.canEdit || path === "" || (isOld && isComparison)}
-          onClick={(event) => pick(event, number, isOld)}
-        >
+        <span className={`line-numbers ${isNoted ? "is-noted" : ""}`}>
           {cells}
-        </button>
+          <button
+            type="button"
+            aria-label={`Note on ${isOld ? "deleted " : ""}line ${number}`}
+            disabled={!review.canEdit || path === "" || (isOld && isComparison)}
+            onClick={(event) => pick(event, number, isOld)}
+          />
+        </span>
       );
     },
     hasNotes: (line) => notes.some((note) => endsAt(note, line)),
