@@ -73,6 +73,11 @@ test("the palette acts, goes to places and finds feedback, and so does a pasted 
   await command(threads[1].comments[0].url, /^Go to/);
   await window.find(item("Point 2"));
 
+  // The decision is for the match, however soon it follows the search.
+  await window.typeHere("/part-01\nd");
+  await becomes(window, decisions, ["defer", undefined, "defer"]);
+  await window.keys("Escape");
+
   async function paste(text) {
     await window.keys("/");
     await window.typeHere(text);

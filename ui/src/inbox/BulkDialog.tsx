@@ -119,14 +119,17 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
             onChange={setReason}
           />
         )}
-        {DECISIONS.map((decision) => (
-          <Entries
-            key={decision}
-            title={ADVICE[decision]}
-            entries={entries.filter((entry) => entry.made?.decision === decision)}
-          />
-        ))}
-        <Entries title="Left for you" entries={entries.filter((entry) => !entry.made)} />
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard has to be able to scroll it. */}
+        <div className="stack loose bulk-plan" tabIndex={0}>
+          {DECISIONS.map((decision) => (
+            <Entries
+              key={decision}
+              title={ADVICE[decision]}
+              entries={entries.filter((entry) => entry.made?.decision === decision)}
+            />
+          ))}
+          <Entries title="Left for you" entries={entries.filter((entry) => !entry.made)} />
+        </div>
       </DialogForm>
     </Dialog>
   );

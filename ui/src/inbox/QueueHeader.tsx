@@ -1,8 +1,8 @@
 // The top of the queue: what it lists, in which order, and its search and filters.
 
 import { CheckCheck, GitPullRequest, ListFilter, SlidersHorizontal, X } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
-import { declareActions, perform, useActions } from "../actions";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { declareActions, perform, useActions, useHeldKeys } from "../actions";
 import type { PullView } from "../generated/wire";
 import { isAddress, useJump } from "../palette/useJump";
 import { Button, IconButton } from "../parts/Button";
@@ -64,6 +64,15 @@ export function QueueHeader({ queue, pulls, pull, onFilter }: Props): ReactNode 
     display: () => setOpened("display"),
   });
 
+  // Enter goes to the first match of the whole text, and the keys that follow it are for that item.
+  const [isSubmitted, setIsSubmitted] = useState(false);
+  useHeldKeys(isSubmitted, () => queue.items.length > 0);
+  useEffect(() => {
+    if (!isSubmitted || queue.isSearching) return;
+    perform(QUEUE.actions.first);
+    setIsSubmitted(false);
+  }, [isSubmitted, queue.isSearching]);
+
   const inScope = "view" in scope ? pulls : pull ? [pull] : [];
   return (
     <>
@@ -110,7 +119,7 @@ export function QueueHeader({ queue, pulls, pull, onFilter }: Props): ReactNode 
             if (event.key !== "Enter" && event.key !== "ArrowDown") return;
             event.preventDefault();
             event.currentTarget.blur();
-            if (!isAddress(queue.text)) return perform(QUEUE.actions.first);
+            if (!isAddress(queue.text)) return setIsSubmitted(true);
             jump(queue.text);
             queue.setText("");
           }}

@@ -16,6 +16,8 @@ export type Arranged = Queue & {
   display: (change: Partial<Display>) => void;
   text: string;
   setText: (text: string) => void;
+  /** The lines are still those of an earlier text. */
+  isSearching: boolean;
   searchProblem: Problem | null;
   closed: ReadonlySet<string>;
   setClosed: (closed: ReadonlySet<string>) => void;
@@ -83,6 +85,7 @@ export function useQueue(pulls: PullView[], place: Scope, cursor: OnItem | undef
     },
     text,
     setText,
+    isSearching: text.trim() !== "" && searched !== text && !error,
     searchProblem: error,
     closed,
     setClosed,

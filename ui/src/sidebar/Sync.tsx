@@ -4,7 +4,7 @@ import { CircleAlert, RefreshCw } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { useActions } from "../actions";
 import type { SyncState } from "../generated/wire";
-import { Button } from "../parts/Button";
+import { Button, IconButton } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
 import { useCommand } from "../queries";
@@ -24,18 +24,16 @@ export function SyncButton({ sync }: { sync: SyncState }): ReactNode {
   useActions(EVERYWHERE, { sync: !isBusy && (() => syncNow.mutate(null)) });
   const last = sync.synced_at ? `Synced ${ago(sync.synced_at, now)}` : "Not synced yet";
   return (
-    <Button
-      look="quiet"
-      size="small"
-      className={`sync ${problem ? "has-failed" : ""}`}
-      icon={problem ? CircleAlert : RefreshCw}
-      isBusy={isBusy}
-      aria-label="Sync now"
-      title={problem ? `${problem.cause} ${problem.next_step} ${last}.` : `${last}. Sync now.`}
-      onClick={() => syncNow.mutate(null)}
-    >
-      <span className="wide-only">{isBusy ? "Syncing…" : problem ? "Sync failed" : last}</span>
-    </Button>
+    <span className={`row meta sync ${problem ? "has-failed" : ""}`}>
+      <IconButton
+        label="Sync now"
+        icon={problem ? CircleAlert : RefreshCw}
+        isBusy={isBusy}
+        title={problem ? `${problem.cause} ${problem.next_step} ${last}.` : `${last}. Sync now.`}
+        onClick={() => syncNow.mutate(null)}
+      />
+      <span className="clip wide-only">{isBusy ? "Syncing…" : problem ? "Sync failed" : last}</span>
+    </span>
   );
 }
 
