@@ -24,7 +24,7 @@ export function BulkBar({ total, onDecide, onAccept, onClear }: Props): ReactNod
   return (
     <div className="pane-footer action-bar is-bulk" role="toolbar" aria-label="Decide the selection">
       <strong className="accent figure" role="status">
-        {total} selected
+        {total} <span className="bulk-word">selected</span>
       </strong>
       <Button size="large" icon={Wrench} keys="I" onClick={() => onDecide("implement")}>
         Implement

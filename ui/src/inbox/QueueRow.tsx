@@ -88,7 +88,10 @@ export function QueueRow({
         <span className="row">
           <span className={`grow clip ${standing ? "dim" : "medium"}`}>{row.title}</span>{" "}
           {row.duplicates.length > 0 && (
-            <span className="badge">+{count(row.duplicates.length, "duplicate")}</span>
+            <span className="badge" title={count(row.duplicates.length, "duplicate")}>
+              +{row.duplicates.length}
+              <span className="wide-only"> duplicate{row.duplicates.length > 1 && "s"}</span>
+            </span>
           )}
         </span>{" "}
         <span className="row meta queue-detail">
