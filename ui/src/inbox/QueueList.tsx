@@ -62,11 +62,17 @@ export function QueueList({ queue, selection, latest, onShow, onFold }: Props): 
       row?.focus({ preventScroll: true });
   });
 
-  function onClick(item: Item, event: MouseEvent, isBox: boolean): void {
+  // One function for good, so that a move draws only the two rows that it concerns.
+  const now = useRef({ selection, current, onShow });
+  useLayoutEffect(() => {
+    now.current = { selection, current, onShow };
+  });
+  const onClick = useCallback((item: Item, event: MouseEvent, isBox: boolean): void => {
+    const { selection, current, onShow } = now.current;
     if (event.shiftKey) selection.extend(current, item);
     else if (isBox || event.ctrlKey || event.metaKey) selection.toggle(item);
     else onShow(item.at);
-  }
+  }, []);
 
   const namesPull = groupingIn(listing) !== "pull" && "view" in listing.scope;
   function content(line: Line): ReactNode {
@@ -79,7 +85,7 @@ export function QueueList({ queue, selection, latest, onShow, onFold }: Props): 
             isSelected={selection.has(line)}
             isTabStop={line === (index >= 0 ? current : queue.items[0])}
             namesPull={namesPull}
-            onClick={(event, isBox) => onClick(line, event, isBox)}
+            onClick={onClick}
           />
         );
       case "section":

@@ -2,7 +2,7 @@
 
 import * as Checkbox from "@radix-ui/react-checkbox";
 import { Check, Clock, type LucideIcon, MessageCircleQuestion, Wrench, X } from "lucide-react";
-import type { MouseEvent, ReactNode } from "react";
+import { type MouseEvent, memo, type ReactNode } from "react";
 import type { Advice, FixState, Row } from "../generated/wire";
 import { SeverityMark, type Status, StatusMark } from "../parts/Marks";
 import { ADVICE, count, DECIDED, fileName, pullName } from "../words";
@@ -49,17 +49,18 @@ type Props = {
   isTabStop: boolean;
   /** No heading names its pull request. */
   namesPull: boolean;
-  onClick: (event: MouseEvent, isBox: boolean) => void;
+  onClick: (item: Item, event: MouseEvent, isBox: boolean) => void;
 };
 
-export function QueueRow({
-  item: { row, pull },
+export const QueueRow = memo(function QueueRow({
+  item,
   isCurrent,
   isSelected,
   isTabStop,
   namesPull,
   onClick,
 }: Props): ReactNode {
+  const { row, pull } = item;
   const standing = standingOf(row);
   function verdict(): ReactNode {
     if (row.is_broken) return <span className="danger medium">Broken file</span>;
@@ -82,7 +83,7 @@ export function QueueRow({
         className={`queue-row ${isCurrent ? "is-current" : ""} ${isSelected ? "is-selected" : ""}`}
         aria-current={isCurrent}
         tabIndex={isTabStop ? 0 : -1}
-        onClick={(event) => onClick(event, false)}
+        onClick={(event) => onClick(item, event, false)}
       >
         {standing ? <StatusMark status={standing.status} /> : <SeverityMark severity={row.severity} />}
         <span className="row">
@@ -110,10 +111,10 @@ export function QueueRow({
         tabIndex={-1}
         // Space is for the cursor's item, so the box never takes the focus.
         onMouseDown={(event) => event.preventDefault()}
-        onClick={(event) => onClick(event, true)}
+        onClick={(event) => onClick(item, event, true)}
       >
         <Check />
       </Checkbox.Root>
     </>
   );
-}
+});

@@ -6,6 +6,7 @@ import type { Matches } from "../queries";
 import { ADVICE, fileName, pullLabel } from "../words";
 import { type Filter, SEVERITY_NAMES, sieve } from "./filters";
 import { digestOf, type Item, isOpenIn, mainView, SEVERITIES, sectionOf, VIEW_NAMES } from "./queue";
+import { sorter } from "./sorter";
 
 export const GROUPINGS = {
   pull: "Pull request",
@@ -117,6 +118,7 @@ export function arranger(listing: Listing): (pulls: PullView[], narrowing: Narro
   const main = mainView(scope);
   const passes = sieve(filters);
   const order = (a: Item, b: Item): number => ORDERS[sorting](a.row, b.row) || a.row.rank - b.row.rank;
+  const merge = sorter<Item>();
   const sifted = new WeakMap<PullView, { items: Item[]; hidden: number }>();
 
   function sift(pull: PullView): { items: Item[]; hidden: number } {
@@ -135,18 +137,23 @@ export function arranger(listing: Listing): (pulls: PullView[], narrowing: Narro
 
   return (pulls, { found, closed, pin }) => {
     const queue: Queue = { lines: [], items: [], open: [], hidden: 0 };
-    const buckets = new Map<string, Item[]>();
-    for (const pull of "pull" in scope ? pulls.filter(({ key }) => key === scope.pull) : pulls) {
-      let { items, hidden } = sift(pull);
+    const listed = "pull" in scope ? pulls.filter(({ key }) => key === scope.pull) : pulls;
+    const places = new Map(listed.map(({ key }, place) => [key, place]));
+    const placeOfPull = ({ at }: Item): number => places.get(at.pull) ?? 0;
+    const fully = (a: Item, b: Item): number =>
+      order(a, b) || placeOfPull(a) - placeOfPull(b) || placeInPull(a) - placeInPull(b);
+    const parts = listed.map((pull) => {
+      const { items, hidden } = sift(pull);
       queue.hidden += hidden;
-      if (pin?.item.at.pull === pull.key)
-        items = [pin.item, ...items.filter(({ key }) => key !== pin.item.key)].sort(
-          (a, b) => order(a, b) || placeInPull(a) - placeInPull(b),
-        );
-      const ids = found?.get(pull.key);
-      if (found && !ids) continue;
-      for (const item of items) {
-        if (ids && !item.rows.some(({ id }) => ids.has(id))) continue;
+      if (pin?.item.at.pull !== pull.key) return items;
+      return [pin.item, ...items.filter(({ key }) => key !== pin.item.key)].sort(fully);
+    });
+
+    const buckets = new Map<string, Item[]>();
+    for (const part of grouping === "pull" ? parts : [merge(parts, fully)]) {
+      for (const item of part) {
+        const ids = found?.get(item.at.pull);
+        if (found && !item.rows.some(({ id }) => ids?.has(id))) continue;
         const key = grouping === "none" ? "" : GROUPERS[grouping].key(item);
         const bucket = buckets.get(key);
         if (bucket) bucket.push(item);
@@ -157,7 +164,6 @@ export function arranger(listing: Listing): (pulls: PullView[], narrowing: Narro
     const groups = [...buckets] as [string, [Item, ...Item[]]][];
     if (grouping !== "none") groups.sort((a, b) => GROUPERS[grouping].order(a[1][0], b[1][0]));
     for (const [name, items] of groups) {
-      if (grouping !== "pull") items.sort(order);
       const key = `${grouping} ${name}`;
       const before = queue.open.length;
       for (const item of items) if (isOpenIn(scope, item)) queue.open.push(item);
