@@ -180,21 +180,3 @@ window.addEventListener("keydown", (event) => {
   // Holding a key down may move the cursor, and must never decide a whole queue.
   if (!event.repeat || found.action.isMove) found.run();
 });
-
-type Bindings = Record<string, (() => void) | undefined>;
-
-/** Keys with no name, which neither the palette nor the help shows. */
-export function useKeys(bindings: Bindings): void {
-  const unnamed = (key: string): Action => ({
-    name: key,
-    keys: [key],
-    isUnlisted: true,
-    isMove: key in moveKeys(() => {}),
-  });
-  const actions = Object.fromEntries(Object.keys(bindings).map((key) => [key, unnamed(key)]));
-  useActions({ title: "", actions }, bindings);
-}
-
-export function moveKeys(move: (by: number) => void): Bindings {
-  return { j: () => move(1), arrowdown: () => move(1), k: () => move(-1), arrowup: () => move(-1) };
-}

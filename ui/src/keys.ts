@@ -29,5 +29,3 @@ const CAPS: Record<string, string> = {
 export function capsOf(key: string): string[] {
   return key.split(/\+(?=.)/).map((part) => CAPS[part] ?? part.charAt(0).toUpperCase() + part.slice(1));
 }
-
-export { moveKeys, useKeys } from "./actions";
