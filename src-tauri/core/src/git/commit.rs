@@ -26,7 +26,7 @@ struct Parts {
 impl Repo {
     /// From the linked clone's settings, then the global ones, then `fallback`.
     pub async fn identity(&self, fallback: &Identity) -> Result<Identity> {
-        let config = self.config().await?;
+        let config = self.pinned_config().await?;
         let part = |name: &str, fallback: &str| {
             let set = config.get(&format!("author.{name}")).or_else(|| config.get(&format!("user.{name}")));
             set.unwrap_or(fallback).to_owned()

@@ -50,7 +50,7 @@ struct Folder {
 
 impl Repo {
     pub async fn hooks(&self, head: &CommitId) -> Result<Hooks> {
-        let folder = self.hooks_folder(&self.config().await?).await?;
+        let folder = self.hooks_folder(&self.pinned_config().await?).await?;
         let present = self.present_hooks(&folder, head).await?;
         let id = oid(head.as_str())?;
         let manager = self.read(move |repository| {

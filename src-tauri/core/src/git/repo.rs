@@ -1,10 +1,12 @@
 //! Makes, finds and tidies the clone: bare, shallow and unfiltered.
 
+use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::command::{Git, check, hash};
+use super::config::Config;
 use super::files;
 use crate::model::{CommitId, Problem, ProblemCode, Result};
 use crate::process::Environment;
@@ -19,6 +21,17 @@ pub struct Repo {
     pub(super) linked: Option<PathBuf>,
     /// The name that commit hooks see as the current branch.
     pub(super) branch: Option<String>,
+    pinned: Option<Pinned>,
+}
+
+#[derive(Clone)]
+struct Pinned(Config);
+
+/// Git settings can hold credentials.
+impl fmt::Debug for Pinned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Pinned")
+    }
 }
 
 impl Repo {
@@ -26,7 +39,7 @@ impl Repo {
     pub async fn open(dir: PathBuf, environment: Environment, linked: Option<PathBuf>) -> Result<Self> {
         check_once(&environment).await?;
         let dir = std::path::absolute(&dir).map_err(|error| Problem::io("open", &dir, &error))?;
-        let repo = Self { bare: dir.join(BARE), dir, environment, linked, branch: None };
+        let repo = Self { bare: dir.join(BARE), dir, environment, linked, branch: None, pinned: None };
         if !Self::is_at(&repo.dir) {
             repo.create().await?;
         }
@@ -35,6 +48,22 @@ impl Repo {
 
     pub fn on_branch(self, name: &str) -> Self {
         Self { branch: Some(name.to_owned()), ..self }
+    }
+
+    /// A copy whose `identity` and `hooks` go by the git settings of this moment, and start no git to read them.
+    pub async fn pinned(&self) -> Result<Self> {
+        Ok(Self { pinned: Some(Pinned(self.config().await?)), ..self.clone() })
+    }
+
+    pub fn unpinned(&self) -> Self {
+        Self { pinned: None, ..self.clone() }
+    }
+
+    pub(super) async fn pinned_config(&self) -> Result<Config> {
+        match &self.pinned {
+            Some(Pinned(config)) => Ok(config.clone()),
+            None => self.config().await,
+        }
     }
 
     pub fn is_at(dir: impl AsRef<Path>) -> bool {
@@ -52,7 +81,15 @@ impl Repo {
 
     /// Points a ref of our own at the commit.
     pub async fn keep(&self, name: &str, commit: &CommitId) -> Result<()> {
-        self.set_ref(&format!("refs/redress/kept/{}", files::safe_name(name)), commit).await
+        let (name, id) = (format!("refs/redress/kept/{}", files::safe_name(name)), oid(commit.as_str())?);
+        files::remove(&self.bare.join(format!("{name}.lock")))?;
+        self.read(move |repository| {
+            repository.reference(&name, id, true, "").map(drop).map_err(|error| {
+                let cause = format!("Redress could not keep a commit in its clone: {}.", error.message());
+                Problem::new(ProblemCode::Storage, cause, "Check the free disk space, then try again.")
+            })
+        })
+        .await
     }
 
     pub(super) async fn set_ref(&self, name: &str, commit: &CommitId) -> Result<()> {

@@ -124,7 +124,8 @@ impl Round<'_> {
             let commit =
                 request.repo.commit_tree(&tree_id(tree), &parent, "Set up\n", request.identity).await?;
             self.checks.set_up_at(&commit, tree, step).await?;
-            self.hooks = request.repo.hooks(&request.branch.head).await?;
+            // `setup` may have changed the git settings.
+            self.hooks = request.repo.unpinned().hooks(&request.branch.head).await?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::files;
 use crate::model::{Problem, Result};
@@ -25,11 +25,14 @@ impl Lock {
 
     /// Waits for the lock. It polls, so that dropping the future leaves no thread waiting.
     pub async fn take(path: impl AsRef<Path>) -> Result<Self> {
+        let began = Instant::now();
         loop {
             if let Some(lock) = Self::try_take(&path)? {
                 return Ok(lock);
             }
-            tokio::time::sleep(Duration::from_millis(25)).await;
+            // A short wait ends promptly, and a long one costs little.
+            let pause = (began.elapsed() / 10).clamp(Duration::from_millis(1), Duration::from_millis(25));
+            tokio::time::sleep(pause).await;
         }
     }
 

@@ -92,7 +92,8 @@ impl App {
             wanted.extend(self.suppressions_commit(board, &branch, &history)?);
         }
         let fold = is_whole && board.work.fold;
-        let identity = self.identity(&board.pull, &repo).await?;
+        let pinned = repo.pinned().await?;
+        let identity = self.identity(&board.pull, &pinned).await?;
         let settings = &board.settings;
         let rests_on = (
             &settings.commit_style,
@@ -101,7 +102,7 @@ impl App {
             &settings.check,
             settings.check_seconds,
         );
-        let hooks = if wanted.is_empty() { Default::default() } else { repo.hooks(&branch.head).await? };
+        let hooks = if wanted.is_empty() { Default::default() } else { pinned.hooks(&branch.head).await? };
         let holds = Holds::of(board, &wanted, &fixes);
         let inputs = serde_json::json!([
             &wanted,
@@ -128,7 +129,7 @@ impl App {
                 let _lock = self.lock_clone("tree", &board.pull).await?;
                 let (db, wanted, identity) = (&self.db, &wanted, &identity);
                 let request = prepare::Request {
-                    repo: &repo,
+                    repo: &pinned,
                     db,
                     branch: &branch,
                     settings,
