@@ -84,7 +84,7 @@ impl App {
     pub(super) fn claim<'a>(&'a self, key: &'a PullKey, wanted: impl Iterator<Item = Subject>) -> Claim<'a> {
         let (listener, pull) = (self.listener.clone(), key.clone());
         let mut fresh =
-            Log::new(Vec::new(), move |event| listener(Event::AnalysisLog { pull: pull.clone(), event }));
+            self.new_log(Vec::new(), move |event| listener(Event::AnalysisLog { pull: pull.clone(), event }));
         if let Some(background) = self.background.get() {
             fresh.cancel = background.closed.child_token();
         }

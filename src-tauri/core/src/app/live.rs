@@ -7,9 +7,10 @@ use std::sync::{Arc, Weak};
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
+use super::batches::batched;
 use super::wire::{Activity, Event, OnPull};
 use super::{App, locked};
-use crate::model::{Log, Phase, Problem, PullKey, Result, Step, digest};
+use crate::model::{Log, LogEvent, Phase, Problem, PullKey, Result, Step, digest};
 use crate::store::Lock;
 
 pub(super) type Lives = HashMap<String, Live>;
@@ -78,7 +79,7 @@ impl App {
     /// Makes this the log that the window shows and that Cancel stops.
     pub(super) fn start_log(&self, key: &PullKey, earlier: Vec<Step>) -> Log {
         let (listener, pull) = (self.listener.clone(), key.clone());
-        let mut log = Log::new(earlier, move |event| listener(Event::Log { pull: pull.clone(), event }));
+        let mut log = self.new_log(earlier, move |event| listener(Event::Log { pull: pull.clone(), event }));
         self.live(key, |live| {
             // An agent's step outlasts a preparation, and must keep its place in the log.
             log = live.log.take().filter(Log::is_running).unwrap_or(log.clone());
@@ -86,6 +87,14 @@ impl App {
             live.log = Some(log.clone());
         });
         log
+    }
+
+    /// A command prints each line as it comes, and a window gets them in batches.
+    pub(super) fn new_log(&self, earlier: Vec<Step>, tell: impl Fn(LogEvent) + Send + Sync + 'static) -> Log {
+        match self.background.get() {
+            Some(background) => Log::new(earlier, batched(background.runtime.clone(), tell)),
+            None => Log::new(earlier, tell),
+        }
     }
 
     /// The round's log so far, for work that runs beside its preparation and is stopped apart from it.

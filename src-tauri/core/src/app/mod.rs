@@ -7,6 +7,7 @@ mod accounts;
 mod agents;
 mod analysing;
 pub mod attention;
+mod batches;
 mod board;
 mod branches;
 mod clones;
