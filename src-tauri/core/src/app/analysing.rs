@@ -33,6 +33,10 @@ impl App {
                 if !(is_new && summary.view.is_synced && summary.is_followed) {
                     continue;
                 }
+                if !summary.has_unanalysed {
+                    app.live(key, |live| live.problem = None);
+                    continue;
+                }
                 let Ok(board) = app.board(key) else { continue };
                 let is_judged = app.is_judged_unasked(&board);
                 let problem = match app.apply_rules(&board, |_, _| true, false, is_judged).await {
@@ -58,6 +62,12 @@ impl App {
         let settings = format!("{:?} {}", board.settings.nitpicks, self.is_judged_unasked(board));
         parts.extend([board.pull.head.as_str(), &settings]);
         digest(&parts, 16)
+    }
+
+    /// Whether the rules would find anything to do, or to complain of.
+    pub(super) fn has_unanalysed(&self, board: &Board) -> bool {
+        let is_judged = self.is_judged_unasked(board);
+        board.items.iter().any(|item| item.broken().is_some() || is_for_rules(item, false, is_judged))
     }
 
     /// The diff and the description of someone else's pull request are an outsider's words too.
@@ -116,15 +126,7 @@ impl App {
         let mut analysed = Analysed::default();
         let mut items: Vec<&Item> = board.items.iter().filter(|item| is_wanted(board, item)).collect();
         analysed.problems.extend(items.iter().filter_map(|item| item.broken().cloned()));
-        items.retain(|item| item.view == View::Waiting && item.broken().is_none() && !item.is_orphan());
-        let only_applies = |file: &Analysis| file.rule.as_deref() == Some(SUGGESTION_APPLIES);
-        items.retain(|item| {
-            let is_void = item.has_outdated_analysis() && item.analysis().is_some_and(|file| file.by_rules);
-            again
-                || is_void
-                || item.advice().is_none()
-                || (has_judge && item.analysis().is_some_and(only_applies))
-        });
+        items.retain(|item| is_for_rules(item, again, has_judge));
         if items.is_empty() {
             return Ok((analysed, None));
         }
@@ -183,6 +185,14 @@ impl App {
         self.changed();
         Ok((analysed, (!open.is_empty()).then_some(Handover { repo, branch, suppressions, open })))
     }
+}
+
+fn is_for_rules(item: &Item, again: bool, has_judge: bool) -> bool {
+    let only_applies = |file: &Analysis| file.rule.as_deref() == Some(SUGGESTION_APPLIES);
+    let is_void = item.has_outdated_analysis() && item.analysis().is_some_and(|file| file.by_rules);
+    let lacks_advice =
+        is_void || item.advice().is_none() || (has_judge && item.analysis().is_some_and(only_applies));
+    item.view == View::Waiting && item.broken().is_none() && !item.is_orphan() && (again || lacks_advice)
 }
 
 pub(super) fn shared_suppressions(history: &dyn History, branch: &Branch) -> Result<Vec<Suppression>> {

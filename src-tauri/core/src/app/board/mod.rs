@@ -68,8 +68,10 @@ impl App {
 
     /// Every pull request that is cached or has analysis files, by repository and then newest first.
     /// With hundreds this takes seconds, so what runs at every poll or view uses `summaries`.
-    pub(super) fn boards(&self) -> Result<Vec<(PullKey, Result<Board>)>> {
-        self.boards_where(|_| true)
+    pub(super) fn boards(&self) -> Result<impl Iterator<Item = (PullKey, Result<Board>)>> {
+        // One at a time, because all at once take tens of megabytes that the allocator never gives back.
+        let known = self.known_pulls(|_| true)?.into_iter();
+        Ok(known.map(move |(key, version)| (key.clone(), self.board_at(&key, version))))
     }
 
     pub(super) fn boards_where(

@@ -31,6 +31,7 @@ pub(super) struct Summary {
     pub has_agent: bool,
     /// Changes when there is something new to analyse.
     pub to_analyse: String,
+    pub has_unanalysed: bool,
     /// What search looks through, in lower case, for each of the view's rows.
     pub texts: Vec<String>,
     pub declined: Vec<Declined>,
@@ -140,6 +141,7 @@ impl App {
             has_run: board.run.is_some(),
             has_agent: board.has_agent,
             to_analyse: self.to_analyse(board),
+            has_unanalysed: self.has_unanalysed(board),
             texts: board.items.iter().map(searchable).collect(),
             declined: board.items.iter().filter_map(|item| declined(board, item)).collect(),
             due: board.items.iter().filter_map(returns_on).min(),
@@ -173,6 +175,7 @@ impl Summary {
             has_run: false,
             has_agent: false,
             to_analyse: String::new(),
+            has_unanalysed: false,
             texts: Vec::new(),
             declined: Vec::new(),
             due: None,
