@@ -36,9 +36,8 @@ export async function* tray(scenes) {
   const peer = await emptyPss(scenes);
   const { window } = await scenes.openLarge();
   const pid = window.pid();
-  const whileOpen = family(pid).length;
   await window.closeToTray();
-  await window.waitFor(() => family(pid).length < whileOpen, "the web view to end");
+  await window.waitFor(() => family(pid).length === 1, "the web view to end");
   await calm(pid);
   yield ratio({ work: "PSS in the tray, 10,000 items", most: 0.45, own: pss(pid), ...peer });
   yield await idle("Idle in the tray", pid);

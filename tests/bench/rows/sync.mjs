@@ -96,13 +96,16 @@ async function firstSync(home, count) {
 }
 
 export async function* scale(scenes) {
-  const measure = async ({ github }, count) => {
-    const runs = await repeat(3, () => firstSync(scenes.home({ github }), count));
-    return { time: median(runs.map((run) => run.time)), peak: median(runs.map((run) => run.peak)) };
-  };
-  const small = await measure(await scenes.seeded(50), 50);
-  const scene = await scenes.seeded(500);
-  const large = await measure(scene, 500);
+  const [few, scene] = [await scenes.seeded(50), await scenes.seeded(500)];
+  // They take turns, so that both meet the same load.
+  const runs = await repeat(3, async () => [
+    await firstSync(scenes.home({ github: few.github }), 50),
+    await firstSync(scenes.home({ github: scene.github }), 500),
+  ]);
+  const [small, large] = [0, 1].map((size) => ({
+    time: median(runs.map((run) => run[size].time)),
+    peak: median(runs.map((run) => run[size].peak)),
+  }));
   const against = { most: 12, peerName: "50 PRs" };
   yield ratio({
     work: "Sync and list 500 PRs: time",
