@@ -127,7 +127,8 @@ topic("the budget", () => {
     hidden.repository.saml = true;
     hidden.threads[0].resolve();
     open.threads[0].resolve();
-    assert.equal(items(await poll(1)), 79);
+    const first = await poll(1);
+    assert.deepEqual([items(first), first.problems.length], [79, 1]);
     const { status, problems, cost, pulls: kept } = await poll(1);
     assert.deepEqual([status, kept.length, problems.length, cost], ["partial", 40, 1, [1, 2]]);
     assert.match(problems[0].cause, /^acme\/project-1#1 and 19 more were not read/);

@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 
 use super::Depth;
 use crate::forge::{Forge, Glance, Marked, Stamp};
-use crate::model::{NodeId, Problem, Pull, PullKey, PullState, Result, Sighting, Sightings, Timestamp};
+use crate::model::{Need, NodeId, Problem, Pull, PullKey, PullState, Result, Sighting, Sightings, Timestamp};
 use crate::store::Db;
 
 const CHECK_EDITS_AFTER: SignedDuration = SignedDuration::from_mins(10);
@@ -75,6 +75,11 @@ impl<'a> Pass<'a> {
         let more = self.forge.survey(false, &left).await?;
         for seen in self.seen.pulls.values_mut() {
             seen.is_listed = listed.contains(&seen.id);
+        }
+        // The list cannot name what single sign-on hides, so the answer that does takes its place.
+        let is_sso = |problem: &Problem| matches!(problem.needs, Some(Need::Sso { .. }));
+        if more.problems.iter().any(is_sso) {
+            survey.problems.retain(|problem| !is_sso(problem));
         }
         self.note(survey.problems);
         self.note(more.problems);
