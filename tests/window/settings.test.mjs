@@ -31,10 +31,10 @@ test("a repository's settings are checked as they are typed, and change its next
   await window.type(field("Linked clone"), `${own.replace(home.directory, "~")}\n`, { replace: true });
   await window.shows("A clone of acme/app");
   await window.click({ role: "radio", name: /^Commit An ordinary/ });
+  await window.shows("Default: fixup");
   await window.type(field("Footer"), "Sent with care\n");
   await window.type(field("Ignored reviewers"), "@CodeRabbit\n");
   await window.find(button("Reset 4 overrides"));
-  await window.shows("Default: fixup");
 
   await window.click(button("Back"));
   await openItem(window, /Name it well/);

@@ -62,13 +62,15 @@ export function Account({ health }: { health: AccountHealth }): ReactNode {
       <div className="row wrap">
         <CircleUser className="dim" />
         <div className="grow account-name">
-          <p className="medium">{login ? `${login} on ${host}` : host}</p>
+          <div className="row wrap">
+            <p className="medium">{login ? `${login} on ${host}` : host}</p>
+            <p className="row account-state" role="status">
+              <StatusMark status={status} />
+              {state}
+            </p>
+          </div>
           <p className="meta">{SOURCES[source]}</p>
         </div>
-        <p className="row account-state" role="status">
-          <StatusMark status={status} />
-          {state}
-        </p>
         <Button icon={RefreshCw} isBusy={recheck.isPending} onClick={() => recheck.mutate({ host })}>
           Check again
         </Button>

@@ -157,7 +157,11 @@ export function SettingRow({ repo, setting, view, defaults }: Props): ReactNode 
       </p>
       {(problem || trial.warning) && (
         <div id={noteId} className="setting-note">
-          <ProblemNote problem={problem} />
+          <ProblemNote
+            problem={
+              problem && { ...problem, cause: problem.cause.replace(new RegExp(`^${key} `), `${label} `) }
+            }
+          />
           {!problem && trial.warning && (
             <Note tone="warn">
               <InlineCode text={trial.warning} />
