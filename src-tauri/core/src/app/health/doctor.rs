@@ -1,7 +1,5 @@
 //! The diagnosis as a whole, and its checks of accounts: the keyring, the API and git's way to each host.
 
-use std::time::Duration;
-
 use super::report;
 use crate::app::wire::{
     AccountView, Diagnosis, Diagnostic, DiagnosticArea as Area, DiagnosticStatus as Status, TokenSource,
@@ -11,9 +9,6 @@ use crate::app::{App, locked};
 use crate::git::Repo;
 use crate::model::{Problem, ProblemCode, PullState, Result};
 use crate::store::keyring;
-
-/// Listing many pull requests can take longer, and by then it has shown that the host answers.
-const LISTING_LIMIT: Duration = Duration::from_secs(20);
 
 impl Diagnostic {
     pub(super) fn new(area: Area, name: &str, status: Status, detail: impl Into<String>) -> Self {
@@ -113,11 +108,7 @@ impl App {
 
     /// Single sign-on shows only when an organisation's pull request is asked for.
     async fn listing_problems(&self, host: &str) -> Result<Vec<Problem>> {
-        let forge = self.login(host).await?.forge;
-        match tokio::time::timeout(LISTING_LIMIT, forge.open_pulls(&|_| {})).await {
-            Ok(listing) => Ok(listing?.problems),
-            Err(_) => Ok(Vec::new()),
-        }
+        Ok(self.login(host).await?.forge.survey(true, &[]).await?.problems)
     }
 
     /// Git has its own proxy, certificates and SSH keys, so the API's answer says nothing about it.
