@@ -86,7 +86,8 @@ test("with a locked keyring the inbox opens, and a token in memory lets it sync"
   pull.thread({ path: "till.txt", line: 5, body: "This can overflow." });
   await window.click(button("Use a token until I quit"));
   await signInAgain(window, github.token);
-  await hasState(window, github, /Connected.*until Redress quits/s);
+  await hasState(window, github, /Connected/);
+  await window.shows("kept until Redress quits");
   await window.click(button("Back"));
   await window.find(button(/This can overflow/, QUEUE));
   assert.equal(await window.desktop.keyringState(), "locked");

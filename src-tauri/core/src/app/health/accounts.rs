@@ -84,7 +84,8 @@ fn troubles(problems: &[Problem], scopes: Option<&[String]>, url: &str) -> Vec<T
             (None, ProblemCode::RateLimited) => (TroubleKind::RateLimited, None),
             (None, _) => (TroubleKind::Other, None),
         };
-        if !found.iter().any(|other| other.problem == *problem) {
+        // Every pull request of an organisation meets the same refusal, which one visit puts right.
+        if !found.iter().any(|other| other.problem == *problem || link.is_some() && other.link == link) {
             found.push(Trouble { kind, problem: problem.clone(), link });
         }
     }
