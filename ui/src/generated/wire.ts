@@ -112,6 +112,8 @@ export type Commands = {
   /** What running agents want to be allowed, oldest first. */
   agent_requests: { request: null; answer: Array<AgentRequest> };
   answer_agent: { request: AnswerAgent; answer: null };
+  /** Where the last click on the tray or a notification leads, once. */
+  take_destination: { request: TakeDestination; answer: Destination | null };
   /** Refuses what `set_setting` would refuse, and saves nothing. */
   try_setting: { request: SetSetting; answer: SettingTrial };
   /** The repositories that have settings of their own. */
@@ -145,8 +147,6 @@ export type Commands = {
   restore_decisions: { request: RestoreDecisions; answer: Array<ItemFailure> };
   /** Finds what a URL or `owner/repo#7` names, fetching and following the pull request if need be. */
   locate: { request: AddPull; answer: Located };
-  /** Where the last click on the tray or a notification leads, once. */
-  take_destination: { request: TakeDestination; answer: Destination | null };
 };
 
 export type AccountHealth = { account: AccountView,
@@ -519,6 +519,8 @@ export type Decision = "implement" | "decline" | "defer";
 
 export type Decisions = { implemented: number, declined: number, deferred: number, waiting: number, };
 
+export type Destination = { "kind": "inbox" } | { "kind": "queue", pull: PullKey, } | { "kind": "item", pull: PullKey, id: ItemId, } | { "kind": "round", pull: PullKey, } | { "kind": "accounts" };
+
 export type Diagnosis = { checks: Array<Diagnostic>,
 /**
  * The checks as plain text, fit to paste in public.
@@ -534,7 +536,6 @@ remedy: string | null, };
 export type DiagnosticArea = "accounts" | "network" | "programs" | "files";
 
 export type DiagnosticStatus = "ok" | "unused" | "warning" | "failed";
-export type Destination = { "kind": "inbox" } | { "kind": "queue", pull: PullKey, } | { "kind": "item", pull: PullKey, id: ItemId, } | { "kind": "round", pull: PullKey, } | { "kind": "accounts" };
 
 export type DiffLine = {
 /**
