@@ -70,7 +70,7 @@ test("started from an icon, it finds git as the login shell does", async (t) => 
 
   await openSettings(window, "Diagnostics");
   await window.shows(/Version 2.*, at ~\/tools\/git/);
-  await window.shows("No check failed.");
+  await window.shows("All is in order.");
   await window.execute(() => {
     const write = navigator.clipboard.writeText.bind(navigator.clipboard);
     navigator.clipboard.writeText = (text) => {
