@@ -75,7 +75,7 @@ test("Quit lets publishing finish, and ends an agent whose fix goes on at the ne
   await window.click(button(/^Implement/, DECIDE));
   await waitFor(() => agent.prompts.length === 1, "the agent to start");
 
-  await app.panel.showsEntry("Nothing waits on you");
+  await app.panel.showsEntry("No feedback waits");
   await app.panel.choose("acme/app#1: ready to publish");
   const quitting = async () => {
     const isPublishing = async () => !(await app.panel.menu()).includes("acme/app#1: ready to publish");

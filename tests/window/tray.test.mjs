@@ -53,7 +53,7 @@ test("the icon and the menu follow a round and a failing sync", async (t) => {
   await set("check", `until test -e ${home.path("go")}; do sleep 0.1; done`);
   const app = await startResident(home, HIDDEN);
   const { panel } = app;
-  await panel.showsEntry("Nothing waits on you");
+  await panel.showsEntry("No feedback waits");
   await panel.showsIcon("clear");
 
   await github.offline();
@@ -90,7 +90,7 @@ test("polling goes on with no window, and start at login follows its setting at 
   const { pull, home } = await scene(t);
   const app = await startResident(home);
   const window = await app.window();
-  await app.panel.showsEntry("Nothing waits on you");
+  await app.panel.showsEntry("No feedback waits");
   const set = (key, value) =>
     window.execute((request) => window.__TAURI_INTERNALS__.invoke("call", { name: "set_setting", request }), {
       repo: null,
@@ -107,7 +107,7 @@ test("polling goes on with no window, and start at login follows its setting at 
   await set("poll_seconds", "10");
   await app.panel.closeWindow();
   await app.freed();
-  await app.panel.showsEntry("Nothing waits on you");
+  await app.panel.showsEntry("No feedback waits");
   pull.thread({ path: "cart.txt", line: 2, body: "Name this better." });
   assert.deepEqual(titles(await app.panel.notified(1)), ["reviewer-a: 1 comment on acme/app#1"]);
 });

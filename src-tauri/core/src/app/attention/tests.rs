@@ -214,7 +214,7 @@ fn the_menu_never_says_that_nothing_waits_before_it_knows() {
     assert_eq!(texts(&tray::of(&facts, false))[0], "Not signed in");
     facts.hosts.push("github.com".to_owned());
     assert_eq!(texts(&tray::of(&facts, false))[0], "Not synced yet");
-    assert_eq!(texts(&tray::of(&synced(vec![]), false))[0], "Nothing waits on you");
+    assert_eq!(texts(&tray::of(&synced(vec![]), false))[0], "No feedback waits");
 }
 
 /// An app with one synced account, on which a comment arrives after the first look.

@@ -52,7 +52,7 @@ pub fn of(facts: &Facts, is_paused: bool) -> Tray {
     let heading = match total {
         0 if facts.hosts.is_empty() => "Not signed in".to_owned(),
         0 if facts.synced.len() < facts.hosts.len() => "Not synced yet".to_owned(),
-        0 => "Nothing waits on you".to_owned(),
+        0 => "No feedback waits".to_owned(),
         _ => format!("{} on you", count(total, "item waits", "items wait")),
     };
     let heading = if facts.is_sample { format!("Sample project: {heading}") } else { heading };

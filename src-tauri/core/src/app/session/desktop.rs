@@ -12,7 +12,7 @@ use super::{STANDING_TASKS, Session};
 use crate::app::attention::{Moment, Order};
 use crate::app::wire::{Activity, Destination, Event, TakeDestination, TokenSource};
 use crate::app::{App, locked};
-use crate::model::{LogEvent, Problem, Result, digest};
+use crate::model::{LogEvent, Problem, ProblemCode, Result, digest};
 use crate::store::Paths;
 
 /// A burst of changes is looked at once.
@@ -134,11 +134,12 @@ impl Session {
                 accounts.iter().any(|account| account.source == TokenSource::Memory)
             };
             // A rejected token or a rate limit must not be tried again.
+            let is_stop = |it: &Problem| it.code == ProblemCode::SignedOut || it.retry_at.is_some();
             let sync = locked(&app.sync).clone();
             let is_busy = locked(&app.live).values().any(|it| it.activity.is_some() || it.problem.is_some());
             is_idle(app)
                 && !(is_busy || sync.is_running || app.remembers_failure())
-                && sync.problems.is_empty()
+                && !sync.problems.iter().any(is_stop)
                 && !app.accounts().is_ok_and(is_in_memory)
         };
         locked(&self.0.desktop.worked).is_empty()

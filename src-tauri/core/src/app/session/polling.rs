@@ -51,7 +51,7 @@ impl App {
         let mut settings = self.config.settings(None).ok();
         let (mut misses, mut is_first) = (0u32, true);
         loop {
-            self.poll_accounts().await;
+            self.poll_once().await;
             let is_offline = locked(&self.sync).problems.iter().any(|it| it.code == ProblemCode::Unreachable);
             misses = if is_offline { misses.saturating_add(1) } else { 0 };
             self.read_branches_again().await;
@@ -76,14 +76,6 @@ impl App {
                 }
                 let _ = tokio::time::timeout(left.min(NAP), alarm.ring.notified()).await;
             }
-        }
-    }
-
-    async fn poll_accounts(&self) {
-        // GitHub blocks an account that keeps sending a bad token, so only the person tries again.
-        let is_rejected = locked(&self.sync).problems.iter().any(|it| it.code == ProblemCode::SignedOut);
-        if !is_rejected && self.accounts().is_ok_and(|accounts| !accounts.is_empty()) {
-            self.sync_now().await.ok();
         }
     }
 
