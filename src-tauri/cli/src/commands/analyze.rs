@@ -17,10 +17,8 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
-    let (app, named) = (&context.app, arguments.pull.as_deref());
-    let pull = context.select(named).await?.pull;
-    context.refresh(&pull, app.is_synced(&pull)?).await?;
-    let selector = context.select(named).await?;
+    let app = &context.app;
+    let selector = context.select_synced(arguments.pull.as_deref()).await?;
     let analysed =
         context.progress.during("Analyse", app.analyze_selected(&selector, arguments.reanalyze)).await?;
 

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 
 use super::hidden::{folded, is_hidden};
 use super::{Access, Request};
@@ -107,9 +106,8 @@ fn within(checkout: &Path, path: &Path) -> Option<PathBuf> {
 
 /// Spells out what would be invisible or would reorder the text, since the person must see what really runs.
 fn visible(text: &str) -> String {
-    static UNSEEN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"[\p{Cc}\p{Cf}\p{Zl}\p{Zp}--\n\t]").expect("the pattern is valid"));
-    UNSEEN.replace_all(text, |found: &Captures| found[0].escape_unicode().to_string()).into_owned()
+    let unseen = regex!(r"[\p{Cc}\p{Cf}\p{Zl}\p{Zp}--\n\t]");
+    unseen.replace_all(text, |found: &Captures| found[0].escape_unicode().to_string()).into_owned()
 }
 
 #[cfg(test)]

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::material::{Code, one_line, rule_folder};
-use crate::model::{CommitId, Evidence, count};
+use super::material::{Code, rule_folder};
+use crate::model::{CommitId, Evidence, count, first_chars, one_line};
 use crate::rules::code::is_safe_path;
 
 const MAX_CITATIONS: usize = 12;
@@ -57,12 +57,12 @@ impl Code<'_> {
         if span.find(&quote).is_none_or(|at| at >= one_line(own).len()) {
             let elsewhere = lines.iter().position(|other| one_line(other).contains(&quote));
             let hint = elsewhere.map(|at| format!(" That text is on line {}.", at + 1)).unwrap_or_default();
-            return Err(format!("{path}:{line} does not hold \"{}\".{hint}", start(&quote, 80)));
+            return Err(format!("{path}:{line} does not hold \"{}\".{hint}", first_chars(&quote, 80)));
         }
         // What is kept is the file's own text, so that it can be checked again on a later head.
         let exact = Some(cited.quote.trim()).filter(|quote| own.contains(quote)).unwrap_or(own.trim());
-        let note = start(&one_line(cited.note.as_deref().unwrap_or_default()), MAX_NOTE_CHARS);
-        Ok(Evidence { path: path.to_owned(), line, quote: start(exact, MAX_QUOTE_CHARS), note })
+        let note = first_chars(&one_line(cited.note.as_deref().unwrap_or_default()), MAX_NOTE_CHARS);
+        Ok(Evidence { path: path.to_owned(), line, quote: first_chars(exact, MAX_QUOTE_CHARS), note })
     }
 
     /// `about` holds the commented files, which the rule file has to govern.
@@ -76,7 +76,7 @@ impl Code<'_> {
         if !(MIN_RULE_CHARS..=MAX_RULE_CHARS).contains(&quote.chars().count()) {
             return Err(format!("Quote one whole rule, of {MIN_RULE_CHARS} to {MAX_RULE_CHARS} characters."));
         }
-        let missing = || format!("{path} does not hold the rule \"{}\".", start(&quote, 80));
+        let missing = || format!("{path} does not hold the rule \"{}\".", first_chars(&quote, 80));
         let at = one_line(&text).find(&quote).ok_or_else(missing)?;
         let mut end = 0;
         let before = text.lines().map(one_line).take_while(|line| {
@@ -90,7 +90,7 @@ impl Code<'_> {
         let hash = hash.trim().to_lowercase();
         let is_meant = |id: &&CommitId| hash.len() >= MIN_HASH_CHARS && id.as_str().starts_with(&hash);
         let found = self.branch.commits.iter().find(is_meant).cloned();
-        found.ok_or_else(|| format!("{} is not a commit of this pull request.", start(&hash, 64)))
+        found.ok_or_else(|| format!("{} is not a commit of this pull request.", first_chars(&hash, 64)))
     }
 
     /// `path` is the file's name at the head.
@@ -105,10 +105,9 @@ impl Code<'_> {
     fn cited_file<'a>(&self, path: &'a str) -> Result<(&'a str, String), String> {
         let path = path.trim().trim_start_matches("./");
         let text = is_safe_path(path).then(|| self.text(path)).flatten();
-        Ok((path, text.ok_or_else(|| format!("There is no text file {} at the head.", start(path, 200)))?))
+        Ok((
+            path,
+            text.ok_or_else(|| format!("There is no text file {} at the head.", first_chars(path, 200)))?,
+        ))
     }
-}
-
-pub fn start(text: &str, chars: usize) -> String {
-    text.chars().take(chars).collect()
 }

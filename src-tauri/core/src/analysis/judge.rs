@@ -3,10 +3,9 @@
 use serde_json::Value;
 
 use super::brief::{Brief, Case};
-use super::citation::start;
 use super::{answer, wording};
 use crate::agent::{Conversation, fill, last_json, quote};
-use crate::model::{ItemId, Problem, ProblemCode, Result, Verdict};
+use crate::model::{ItemId, Problem, ProblemCode, Result, Verdict, first_chars};
 
 const RETRY: &str = include_str!("../../prompts/analysis-retry.md");
 const MAX_FAULT_CHARS: usize = 1500;
@@ -55,7 +54,7 @@ fn entries(reply: &str) -> Result<Vec<Value>, String> {
 fn check(entries: &Result<Vec<Value>, String>, case: &Case, brief: &Brief) -> Result<Verdict, String> {
     let is_own = |entry: &&Value| entry["id"].as_str().map(str::trim) == Some(case.item.id.as_str());
     let entry = entries.as_ref()?.iter().rfind(is_own).ok_or("The answer has no entry for this item.")?;
-    answer::verdict(entry, case, brief).map_err(|faults| start(&faults, MAX_FAULT_CHARS))
+    answer::verdict(entry, case, brief).map_err(|faults| first_chars(&faults, MAX_FAULT_CHARS))
 }
 
 fn for_duplicate(mut verdict: Verdict, lead: &ItemId) -> Verdict {

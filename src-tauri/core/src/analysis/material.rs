@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::agent::{cut, is_hidden, may_hold_secrets, quote};
-use crate::model::{Branch, CommitInfo, FileEdit, History, Pull};
+use crate::model::{Branch, CommitInfo, FileEdit, History, Pull, one_line};
 use crate::rules::code;
 
 const MAX_DESCRIPTION_BYTES: usize = 12_000;
@@ -29,7 +29,7 @@ pub struct Code<'a> {
 impl Code<'_> {
     pub(super) fn text(&self, path: &str) -> Option<String> {
         let blob = self.history.file(&self.branch.head, path).filter(|blob| blob.is_text_file())?;
-        Some(String::from_utf8_lossy(&blob.bytes).trim_start_matches('\u{feff}').to_owned())
+        Some(blob.lossy_text())
     }
 
     /// The paths that the pull request adds, changes or deletes.
@@ -115,10 +115,6 @@ pub fn rule_folder(path: &str) -> Option<&str> {
 
 pub fn goal(pull: &Pull) -> String {
     quote("title and description", &format!("{}\n\n{}", pull.title, cut(&pull.body, MAX_DESCRIPTION_BYTES)))
-}
-
-pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Lines of other people's text, as data.

@@ -2,7 +2,7 @@
 
 use crate::model::{
     Branch, Classification, CommitId, Confidence, Evidence, Feedback, FileEdit, History, Nitpicks, Patch,
-    Recommendation, Severity, Suppression, Verdict,
+    Recommendation, Severity, Suppression, Verdict, first_chars,
 };
 use crate::rules::code::{self, Anchor, Applied};
 use crate::rules::reply::{COMMIT, file_name};
@@ -219,7 +219,7 @@ fn cite(path: &str, lines: impl Iterator<Item = u32>, note: &str, context: &Cont
     let blob = context.history.file(&context.branch.head, path)?;
     lines.take(10).find_map(|line| {
         let text = code::line_at(&blob, line)?.trim();
-        let quote: String = text.chars().take(MAX_QUOTE_LENGTH).collect();
+        let quote = first_chars(text, MAX_QUOTE_LENGTH);
         (!quote.is_empty()).then(|| Evidence { path: path.to_owned(), line, quote, note: note.to_owned() })
     })
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::material::{Code, listed};
+use crate::model::pattern;
 
 const MAX_READ_FILES: usize = 400;
 const MAX_MAPPED_FILES: usize = 150;
@@ -59,17 +60,14 @@ static ABOUT_REUSE: LazyLock<Regex> = LazyLock::new(|| {
         r"do this elsewhere",
         r"(?-i:DRY)",
     ];
-    Regex::new(&format!(r"(?i)\b({})\b", phrases.join("|"))).expect("the pattern is valid")
+    pattern(&format!(r"(?i)\b({})\b", phrases.join("|")))
 });
 
 /// What a file offers to others: what is marked as exported, or stands at the margin where nothing marks that.
 static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
     let kinds = "function|const|class|type|interface|enum|fn|struct|trait|record";
     let marked = format!(r"[ \t]*(?:export|pub(?:\(crate\))?|public) (?:[a-z]+ )*?(?:{kinds})");
-    Regex::new(&format!(
-        r"(?m)^(?:{marked}|(?:async )?def|class|module|func|fun|type) ([A-Za-z][A-Za-z0-9_]*)"
-    ))
-    .expect("the pattern is valid")
+    pattern(&format!(r"(?m)^(?:{marked}|(?:async )?def|class|module|func|fun|type) ([A-Za-z][A-Za-z0-9_]*)"))
 });
 
 pub fn is_raised(comment: &str) -> bool {

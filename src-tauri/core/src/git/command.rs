@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::model::{Problem, ProblemCode, Result, Running};
+use crate::model::{Problem, ProblemCode, Result, Running, is_full_hash};
 use crate::platform;
 use crate::process::{Environment, Output, Program};
 
@@ -172,7 +172,7 @@ pub(super) fn sentence<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 
 /// Only a full hash is ever passed as an id, so none can be read as an option or a revision expression.
 pub(super) fn hash(id: &str) -> Result<&str> {
-    if id.len() == 40 && id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+    if is_full_hash(id) {
         return Ok(id);
     }
     Err(Problem::usage(format!("{id:?} is not a full git hash."), "Give all 40 digits of the hash."))

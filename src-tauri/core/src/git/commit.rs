@@ -8,6 +8,7 @@ use git2::Signature;
 use super::Repo;
 use super::command::{Git, hash, said};
 use super::graph::Graph;
+use super::objects::raw_date;
 use super::repo::{oid, unreadable};
 use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, Running, TreeId};
 
@@ -135,9 +136,7 @@ fn parts(repository: &git2::Repository, id: git2::Oid) -> Result<Parts> {
 }
 
 fn variables(role: &str, person: &Signature) -> [(String, String); 3] {
-    let when = person.when();
-    let minutes = when.offset_minutes().abs();
-    let date = format!("@{} {}{:02}{:02}", when.seconds(), when.sign(), minutes / 60, minutes % 60);
+    let date = format!("@{}", raw_date(person.when()));
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     [("NAME", text(person.name_bytes())), ("EMAIL", text(person.email_bytes())), ("DATE", date)]
         .map(|(part, value)| (format!("GIT_{role}_{part}"), value))

@@ -1,17 +1,16 @@
 //! A work tree for one item, in which the person makes the fix with their own editor.
 
-use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 
 use super::command::{Git, hash};
 use super::folder::EDITING;
-use super::objects::{Objects, Oid};
+use super::layered::Layered;
+use super::objects::{Objects, Oid, tree_id};
 use super::repo::{oid, unreadable};
 use super::work_tree::{WorkTree, copy_index};
 use super::{Repo, files};
-use crate::model::{CommitId, Identity, Patch, Problem, Result, TreeId};
-use crate::rules::code::replay;
+use crate::model::{CommitId, Patch, Problem, Result, TreeId};
 
 /// The file in a work tree's admin folder that names the tree which changes count from.
 const START: &str = "redress-start";
@@ -34,20 +33,8 @@ impl Repo {
             return Ok((tree.path, TreeId(start)));
         }
 
-        let (id, patches) = (oid(head.as_str())?, (base.clone(), own.clone()));
-        let trees = self.read(move |repository| {
-            let at_head = repository.find_commit(id).map_err(unreadable)?.tree_id();
-            let objects = Objects::open(repository.path())?;
-            let start = apply(&objects, at_head, &patches.0)?;
-            Ok((TreeId(start.to_string()), apply(&objects, start, &patches.1)?.to_string()))
-        });
-        let (start, content) = trees.await?;
-        let mut commit = head.clone();
-        if !base.is_empty() {
-            let identity = Identity { name: "Redress".to_owned(), email: String::new() };
-            commit = self.commit_tree(&start, head, "Earlier fixes of this round", &identity).await?;
-        }
-
+        let Layered { commit, start, content } = self.layered(head, base, own).await?;
+        let (start, content) = (tree_id(start), content.to_string());
         files::remove(&tree.admin)?;
         // A folder under the final name is always complete, so one that lost its admin folder holds edits.
         if !tree.path.is_dir() {
@@ -118,20 +105,6 @@ impl Repo {
         let name = files::safe_name(name);
         WorkTree { path: self.dir.join(EDITING).join(&name), admin: self.bare.join("worktrees").join(name) }
     }
-}
-
-/// Replays the patch, since its files may have changed since it was made.
-pub(super) fn apply(objects: &Objects, tree: Oid, patch: &Patch) -> Result<Oid> {
-    let misfit = |cause: String| Problem::blocked(cause, "Undo that fix, then open the editor again.");
-    let mut current = HashMap::new();
-    for edit in patch {
-        current.insert(edit.path.as_str(), objects.file(tree, &edit.path)?);
-    }
-    let replayed = replay(patch, &|path| current.get(path).cloned().flatten()).map_err(misfit)?;
-    let written: Vec<_> = replayed.into_iter().map(|edit| (edit.path, edit.after)).collect();
-    objects
-        .with_files(tree, &written)?
-        .ok_or_else(|| misfit("A fix names a path that git does not allow.".to_owned()))
 }
 
 /// What editors and file managers leave beside a person's work: swap, lock, backup and project files.

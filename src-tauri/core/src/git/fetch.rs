@@ -6,6 +6,7 @@ use git2::Oid;
 
 use super::command::Git;
 use super::graph::Graph;
+use super::objects::commit_id;
 use super::remote::Route;
 use super::repo::{oid, unreadable};
 use super::{LocalRepo, Remote, Repo, failure, files};
@@ -15,25 +16,28 @@ use crate::model::{Branch, CommitId, HeadRepo, Problem, ProblemCode, Pull, Resul
 const DEEPER: [usize; 4] = [16, 128, 1024, 4096];
 const ASKING_LIMIT: Duration = Duration::from_secs(120);
 const FETCHED: &str = "refs/redress/fetched";
+/// A fetch that writes no ref but those that it names.
+pub(super) const FETCH: [&str; 6] =
+    ["fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
 
 impl Repo {
     /// The branch as it really is. The forge's head and list of commits can lag behind a push.
     pub async fn fetch(&self, remote: &Remote, pull: &Pull, running: &Running) -> Result<Branch> {
-        let route = self.route(remote, &self.config().await?, false).await;
+        let route = self.read_route(remote).await?;
         let (head, commits) = match pull.key.is_local() {
             true => self.fetch_listed(remote, &route, pull, running).await?,
             false => self.fetch_own_commits(remote, &route, pull, running).await?,
         };
-        let head = CommitId(head.to_string());
+        let head = commit_id(head);
         self.set_ref(&format!("{}/{head}", heads_of(remote)), &head).await?;
         if pull.head != head {
             self.fetch_commits(remote, std::slice::from_ref(&pull.head)).await?;
         }
         let oldest = commits.first().copied();
         let base = self.graph(move |graph| graph.parents(oldest?)?.first().copied()).await?;
-        let id = |commit: Oid| CommitId(commit.to_string());
-        let commits = commits.into_iter().map(id).collect();
-        Ok(Branch { head, commits, base: base.map(id), forge_head: pull.head.clone() })
+
+        let commits = commits.into_iter().map(commit_id).collect();
+        Ok(Branch { head, commits, base: base.map(commit_id), forge_head: pull.head.clone() })
     }
 
     /// Fetches those that the remote still has. Only a fault in the clone itself is a problem.
@@ -51,7 +55,7 @@ impl Repo {
         if missing.is_empty() {
             return Ok(());
         }
-        let route = self.route(remote, &self.config().await?, false).await;
+        let route = self.read_route(remote).await?;
         let mut batches: Vec<&[String]> = missing.chunks(100).collect();
         while let Some(batch) = batches.pop() {
             match self.download(remote, &route, batch, 1, self.git().limit(ASKING_LIMIT)).await {
@@ -71,7 +75,7 @@ impl Repo {
 
     /// `None` if the branch was deleted. It needs no lock.
     pub async fn remote_head(&self, remote: &Remote) -> Result<Option<CommitId>> {
-        let route = self.route(remote, &self.config().await?, false).await;
+        let route = self.read_route(remote).await?;
         let name = remote.branch_ref()?;
         let git = route.apply(self.git()).args(["ls-remote", "--heads", "--", &route.url, &name]);
         let output = git.limit(ASKING_LIMIT).output().await?;
@@ -92,7 +96,7 @@ impl Repo {
             Some(head) if head == *commit => return Ok(true),
             Some(_) => self.fetch_commits(remote, std::slice::from_ref(commit)).await?,
         }
-        let route = self.route(remote, &self.config().await?, false).await;
+        let route = self.read_route(remote).await?;
         for depth in DEEPER {
             let tip = self.fetch_tip(remote, &route, depth, running).await?;
             if let Some(answer) = self.graph(move |graph| graph.reaches(tip, id)).await? {
@@ -171,7 +175,7 @@ impl Repo {
     ) -> Result<Option<Oid>> {
         let repo = HeadRepo { name: pull.key.repo.clone(), url: pull.repo_url.clone(), can_push: false };
         let base = Remote { repo, branch: pull.base_branch.clone(), token: head.token.clone() };
-        let route = self.route(&base, &self.config().await?, false).await;
+        let route = self.read_route(&base).await?;
         match self.fetch_tip(&base, &route, depth, running).await {
             Err(problem) if problem.code == ProblemCode::NotFound => Ok(None),
             fetched => fetched.map(Some),
@@ -205,14 +209,7 @@ impl Repo {
         let git =
             route.apply(git).settings([("fetch.unpackLimit", "1"), ("fetch.writeCommitGraph", "false")]);
         let output = git
-            .args([
-                "fetch",
-                "--quiet",
-                "--no-tags",
-                "--no-prune",
-                "--no-recurse-submodules",
-                "--no-write-fetch-head",
-            ])
+            .args(FETCH)
             .args([&format!("--depth={depth}"), "--", &route.url])
             .args(refspecs)
             .output()
@@ -222,6 +219,10 @@ impl Repo {
             output if output.succeeded() => Ok(()),
             output => Err(failure::of_read("fetch the branch", remote, route, &output)),
         }
+    }
+
+    async fn read_route(&self, remote: &Remote) -> Result<Route> {
+        Ok(self.route(remote, &self.config().await?, false).await)
     }
 
     async fn graph<T: Send + 'static>(&self, ask: impl FnOnce(&Graph) -> T + Send + 'static) -> Result<T> {

@@ -1,21 +1,17 @@
-//! Finds the person's hooks and runs them in the warm work tree. No hook ever runs beside a token.
+//! Runs the person's hooks in the warm work tree. No hook ever runs beside a token.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use super::command::{Git, hash, said};
+use super::Repo;
+use super::command::said;
 use super::commit::written_by;
 use super::config::Config;
+use super::hook_folder::PRE_PUSH;
 use super::remote::Route;
 use super::repo::{oid, unreadable};
-use super::work_tree::inside_tree;
-use super::{Repo, files, lfs};
-use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, Running, TreeId, digest};
-use crate::platform::{self, is_executable};
+use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, Running, TreeId};
 
-const COMMIT_HOOKS: [&str; 4] = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
-const PRE_PUSH: &str = "pre-push";
 /// An alias starts a hook with git's own shell and PATH, on Windows too. The hook often runs tests, and the
 /// repositories that those make must not inherit our clone or our settings.
 const RUN_HOOK: &str = r#"!unset GIT_DIR GIT_CONFIG_COUNT; "$REDRESS_HOOK""#;
@@ -36,16 +32,6 @@ pub struct Hooks {
 pub enum Committed {
     Made(CommitId),
     Rejected { output: Vec<String> },
-}
-
-/// Where hooks are looked for.
-struct Folder {
-    /// Absolute, or relative to the root of a work tree.
-    path: PathBuf,
-    /// Untracked files of a relative folder in the linked clone, such as husky's `_`: where each is, and
-    /// its path from the root.
-    borrowed: Vec<(PathBuf, PathBuf)>,
-    is_configured: bool,
 }
 
 impl Repo {
@@ -176,113 +162,4 @@ impl Repo {
             "Nothing was pushed. Correct what it names, then publish again.",
         ))
     }
-
-    async fn hooks_folder(&self, config: &Config) -> Result<Folder> {
-        let at = |path: PathBuf, is_configured| Folder { path, borrowed: Vec::new(), is_configured };
-        let configured = config.get("core.hookspath");
-        if configured.is_none()
-            && let Some(clone) = &self.linked
-        {
-            let path =
-                super::linked::locate(&self.environment, clone, "--git-common-dir").await?.join("hooks");
-            if hook_names().any(|name| is_hook(&path.join(name))) {
-                return Ok(at(path, false));
-            }
-        }
-        // With no hooks of the person's own, those that `setup` installed in our clone count.
-        let Some(setting) = configured.or(config.own_hooks_path.as_deref()) else {
-            return Ok(at(self.bare.join("hooks"), false));
-        };
-        // Naming the null device is how people switch hooks off.
-        if platform::is_null_device(setting) {
-            return Ok(at(self.bare.join(platform::NULL_DEVICE), false));
-        }
-        if let Some(path) = self.environment.in_home(setting) {
-            return Ok(at(path, true));
-        }
-        let root = match &self.linked {
-            Some(clone) => Some(super::linked::locate(&self.environment, clone, "--show-toplevel").await?),
-            None => None,
-        };
-        let Ok(path) = inside_tree(setting.trim_start_matches("./")) else {
-            return Ok(at(root.as_ref().unwrap_or(&self.bare).join(setting), true));
-        };
-        let Some(root) = root else { return Ok(at(path.to_owned(), true)) };
-        let git = Git::inside(&self.environment, &root).args([
-            "--literal-pathspecs",
-            "ls-files",
-            "-z",
-            "--others",
-            "--",
-        ]);
-        let untracked = git.args([path]).text("list your hooks").await?;
-        let borrowed = untracked.split_terminator('\0').map(|file| (root.join(file), file.into())).collect();
-        Ok(Folder { path: path.to_owned(), borrowed, is_configured: true })
-    }
-
-    /// The hooks that would run with `commit` checked out.
-    async fn present_hooks(&self, folder: &Folder, commit: &CommitId) -> Result<Vec<&'static str>> {
-        let mut tracked = String::new();
-        if folder.path.is_relative() {
-            let git = self.git().args(["--literal-pathspecs", "ls-tree", "-z", hash(commit.as_str())?, "--"]);
-            tracked =
-                git.args(hook_names().map(|name| folder.path.join(name))).text("list the hooks").await?;
-        }
-        let is_tracked = |name: &str| {
-            let runs = |entry: &str| entry.starts_with("100755") || entry.starts_with("120000");
-            tracked.split('\0').any(|entry| runs(entry) && entry.ends_with(&format!("/{name}")))
-        };
-        let is_present = |name: &&str| {
-            let path = folder.path.join(name);
-            let is_borrowed = folder.borrowed.iter().any(|(source, file)| *file == path && is_hook(source));
-            is_tracked(name) || is_borrowed || is_hook(&self.warm().path.join(&path))
-        };
-        Ok(hook_names().filter(is_present).collect())
-    }
-
-    /// Completes a relative folder in the work tree, so that the hooks run the pull request's own scripts.
-    async fn install(&self, folder: &Folder, tree: &Path) -> Result<PathBuf> {
-        if !folder.borrowed.is_empty() {
-            let git = self.git_in(tree).args(["--literal-pathspecs", "ls-files", "-z", "--"]);
-            let tracked = git.args([&folder.path]).text("list the hooks").await?;
-            for (source, relative) in folder.borrowed.iter().filter(|(source, _)| source.is_file()) {
-                // A link in the pull request must not lead the copy out of the work tree.
-                let is_linked = relative
-                    .ancestors()
-                    .any(|part| part.file_name().is_some() && tree.join(part).is_symlink());
-                if is_linked || tracked.split('\0').any(|path| Path::new(path) == relative) {
-                    continue;
-                }
-                let target = tree.join(relative);
-                files::remove(&target)?;
-                fs::create_dir_all(target.parent().unwrap_or(tree))
-                    .and_then(|()| fs::copy(source, &target))
-                    .map_err(|error| Problem::io("copy", source, &error))?;
-            }
-        }
-        Ok(tree.join(&folder.path))
-    }
-}
-
-impl Folder {
-    fn fingerprint(&self) -> String {
-        let mut files: Vec<PathBuf> = self.borrowed.iter().map(|(source, _)| source.clone()).collect();
-        if self.path.is_absolute() {
-            files.extend(fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path()));
-        }
-        files.sort();
-        let describe = |file: &PathBuf| {
-            let bytes = fs::read(file).unwrap_or_default();
-            format!("{} {} {}", file.display(), is_executable(file), String::from_utf8_lossy(&bytes))
-        };
-        digest(&[&self.path.to_string_lossy(), &files.iter().map(describe).collect::<String>()], 16)
-    }
-}
-
-fn hook_names() -> impl Iterator<Item = &'static str> {
-    COMMIT_HOOKS.into_iter().chain([PRE_PUSH])
-}
-
-fn is_hook(path: &Path) -> bool {
-    is_executable(path) && !fs::read_to_string(path).is_ok_and(|script| lfs::is_stub(&script))
 }

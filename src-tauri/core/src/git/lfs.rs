@@ -8,7 +8,7 @@ use super::command::Git;
 use super::remote::Route;
 use super::repo::unreadable;
 use super::{Remote, Repo, failure};
-use crate::model::{CommitId, Problem, ProblemCode, Result, Running};
+use crate::model::{CommitId, Problem, ProblemCode, Result, Running, is_hex};
 
 const POINTER_START: &str = "version https://git-lfs.github.com/spec/";
 const POINTER_BYTES: usize = 1024;
@@ -101,7 +101,7 @@ fn pointed_at(objects: &git2::Odb, id: Oid) -> Option<String> {
     let object = objects.read(id).ok()?;
     let text = str::from_utf8(object.data()).ok().filter(|text| text.starts_with(POINTER_START))?;
     let content = text.lines().find_map(|line| line.strip_prefix("oid sha256:"))?;
-    (content.len() == 64 && content.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| content.to_owned())
+    (content.len() == 64 && is_hex(content)).then(|| content.to_owned())
 }
 
 /// Whether a hook is only the stub that LFS installs, which executes nothing of the tree.

@@ -1,11 +1,13 @@
 //! Reads the person's own clone. Nothing here changes it.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::command::Git;
 use super::config::Config;
 use super::fetch::heads_of;
 use super::remote::Address;
+use super::work_tree::UNFINISHED;
 use super::{Remote, Repo};
 use crate::model::{CommitId, Problem, Result};
 use crate::process::Environment;
@@ -166,4 +168,42 @@ impl Repo {
 pub(super) async fn locate(environment: &Environment, clone: &Path, option: &str) -> Result<PathBuf> {
     let git = Git::inside(environment, clone).args(["rev-parse", "--path-format=absolute", option]);
     git.text("read your clone").await.map(PathBuf::from)
+}
+
+/// The work tree that has the branch checked out, if any. It fails while git is busy with the branch.
+pub(super) async fn idle_checkout(
+    environment: &Environment,
+    clone: &Path,
+    branch: &str,
+) -> Result<Option<PathBuf>> {
+    let git = Git::inside(environment, clone).args(["for-each-ref", "--format=%(worktreepath)"]);
+    let found = git.args([format!("refs/heads/{branch}")]).text("find your branch").await?;
+    let checkout = (!found.is_empty()).then(|| PathBuf::from(found));
+    require_idle(environment, clone, checkout.as_deref(), branch).await?;
+    Ok(checkout)
+}
+
+async fn require_idle(
+    environment: &Environment,
+    clone: &Path,
+    checkout: Option<&Path>,
+    branch: &str,
+) -> Result<()> {
+    let admin = locate(environment, checkout.unwrap_or(clone), "--git-dir").await?;
+    let is_busy = UNFINISHED.iter().chain(&["BISECT_LOG"]).any(|name| admin.join(name).exists());
+    // A branch that is being rebased in another work tree does not show as checked out there.
+    let common = locate(environment, clone, "--git-common-dir").await?;
+    let others =
+        fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_rebasing = |admin: PathBuf| {
+        let names = ["rebase-merge/head-name", "rebase-apply/head-name"]
+            .map(|file| fs::read_to_string(admin.join(file)));
+        names.iter().flatten().any(|name| name.trim().strip_prefix("refs/heads/") == Some(branch))
+    };
+    if is_busy || others.chain([common]).any(is_rebasing) {
+        let cause =
+            "A rebase, merge, cherry-pick or bisect is in progress in your clone, so nothing was changed.";
+        return Err(Problem::blocked(cause, "Finish or abort it, then update again."));
+    }
+    Ok(())
 }

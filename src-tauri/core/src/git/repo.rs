@@ -8,10 +8,9 @@ use std::sync::OnceLock;
 use super::command::{Git, check, hash};
 use super::config::Config;
 use super::files;
+use super::folder::BARE;
 use crate::model::{CommitId, Problem, ProblemCode, Result};
 use crate::process::Environment;
-
-const BARE: &str = "clone.git";
 
 #[derive(Clone, Debug)]
 pub struct Repo {

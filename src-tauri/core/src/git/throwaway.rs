@@ -11,14 +11,13 @@ use std::time::SystemTime;
 use tempfile::TempDir;
 
 use super::command::Git;
-use super::editing::apply;
-use super::objects::{Objects, Oid, tree_id};
-use super::repo::{oid, unreadable};
+use super::layered::Layered;
+use super::objects::{Objects, Oid};
+use super::repo::oid;
 use super::work_tree::copy_index;
 use super::{Repo, files};
-use crate::model::{CommitId, FileEdit, Identity, Patch, Problem, Result, Running};
+use crate::model::{CommitId, FileEdit, Patch, Problem, Result, Running, SUBMODULE_MODE};
 
-const SUBMODULE: u32 = 0o160_000;
 const CHECK_OUT: &str = "make the agent's checkout";
 const READ: &str = "read the agent's changes";
 /// What reading touches in `.git`: git refreshes its index, and OpenCode notes a project's id.
@@ -52,20 +51,7 @@ impl Repo {
         is_hidden: fn(&str) -> bool,
         running: &Running,
     ) -> Result<Throwaway<'_>> {
-        let (id, patches) = (oid(head.as_str())?, (base.to_vec(), own.to_vec()));
-        let trees = self.read(move |repository| {
-            let (objects, commit) = (Objects::open(repository.path())?, repository.find_commit(id));
-            let start = apply(&objects, commit.map_err(unreadable)?.tree_id(), &patches.0)?;
-            Ok((start, apply(&objects, start, &patches.1)?))
-        });
-        let (start, content) = trees.await?;
-        let mut commit = head.clone();
-        if !base.is_empty() {
-            let identity = Identity { name: "Redress".to_owned(), email: String::new() };
-            commit =
-                self.commit_tree(&tree_id(start), head, "Earlier fixes of this round", &identity).await?;
-        }
-
+        let Layered { commit, start, content } = self.layered(head, base, own).await?;
         let folder = files::scratch(parent)?;
         let path = folder.path().join("checkout");
         fs::create_dir(&path).map_err(|error| Problem::io("create", &path, &error))?;
@@ -118,7 +104,9 @@ impl Throwaway<'_> {
     pub async fn edits(&self) -> Result<Patch> {
         let now = self.snapshot(false).await?;
         let edits = self.repo.patch_between(self.untouched, now, self.git("index")).await?;
-        if let Some(edit) = edits.iter().find(|edit| edit.after.iter().any(|blob| blob.mode == SUBMODULE)) {
+        if let Some(edit) =
+            edits.iter().find(|edit| edit.after.iter().any(|blob| blob.mode == SUBMODULE_MODE))
+        {
             let cause =
                 format!("The agent made a repository in {:?}, which cannot be part of a fix.", edit.path);
             return Err(Problem::blocked(cause, "Make this fix in your editor."));
@@ -129,8 +117,7 @@ impl Throwaway<'_> {
     /// `own` and then `edits`, as one patch on `head` and `base`.
     pub fn patch_with(&self, edits: Patch) -> Result<Patch> {
         let objects = Objects::open(&self.repo.bare)?;
-        let files: Vec<_> = edits.into_iter().map(|edit| (edit.path, edit.after)).collect();
-        let end = objects.with_files(self.content, &files)?.ok_or_else(|| {
+        let end = objects.with_patch(self.content, edits)?.ok_or_else(|| {
             Problem::blocked(
                 "The agent wrote inside a submodule, or where git can hold no file.",
                 "Make this fix in your editor.",

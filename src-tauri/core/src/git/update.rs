@@ -1,15 +1,13 @@
 //! "Update my checkout": brings the person's clone up to date. It discards nothing.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::command::{Git, failed, said};
 use super::config::Config;
-use super::linked::{LocalBranch, locate};
-use super::work_tree::UNFINISHED;
+use super::fetch::FETCH;
+use super::linked::{LocalBranch, idle_checkout};
 use super::{Remote, Repo, failure, files};
 use crate::model::{CommitId, Problem, Result, Running};
-use crate::process::Environment;
 
 const INCOMING: &str = "refs/redress/incoming";
 const REASON: &str = "Redress: update my checkout";
@@ -39,14 +37,7 @@ impl Repo {
             return Err(Problem::blocked(cause, "Check the pull request's branch out there first."));
         };
         let name = &local.name;
-        let git = self.in_clone(clone).args([
-            "for-each-ref",
-            "--format=%(worktreepath)",
-            &format!("refs/heads/{name}"),
-        ]);
-        let checkout = git.text("find your branch").await?;
-        let checkout = (!checkout.is_empty()).then(|| PathBuf::from(checkout));
-        require_idle(&self.environment, clone, checkout.as_deref(), name).await?;
+        let checkout = idle_checkout(&self.environment, clone, name).await?;
 
         let head = self.fetch_into(clone, remote, &config, running).await?;
         let mut told = Vec::new();
@@ -102,14 +93,7 @@ impl Repo {
     ) -> Result<CommitId> {
         let route = self.route(remote, config, false).await;
         let git = route.authorise(self.in_clone(clone)).log(running);
-        let git = git.args([
-            "fetch",
-            "--quiet",
-            "--no-tags",
-            "--no-prune",
-            "--no-recurse-submodules",
-            "--no-write-fetch-head",
-        ]);
+        let git = git.args(FETCH);
         let output =
             git.args(["--", &route.url, &format!("+{}:{INCOMING}", remote.branch_ref()?)]).output().await?;
         if !output.succeeded() {
@@ -251,29 +235,4 @@ impl Repo {
             stash.get(..12).unwrap_or(stash)
         ))
     }
-}
-
-pub(super) async fn require_idle(
-    environment: &Environment,
-    clone: &Path,
-    checkout: Option<&Path>,
-    branch: &str,
-) -> Result<()> {
-    let admin = locate(environment, checkout.unwrap_or(clone), "--git-dir").await?;
-    let is_busy = UNFINISHED.iter().chain(&["BISECT_LOG"]).any(|name| admin.join(name).exists());
-    // A branch that is being rebased in another work tree does not show as checked out there.
-    let common = locate(environment, clone, "--git-common-dir").await?;
-    let others =
-        fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_rebasing = |admin: PathBuf| {
-        let names = ["rebase-merge/head-name", "rebase-apply/head-name"]
-            .map(|file| fs::read_to_string(admin.join(file)));
-        names.iter().flatten().any(|name| name.trim().strip_prefix("refs/heads/") == Some(branch))
-    };
-    if is_busy || others.chain([common]).any(is_rebasing) {
-        let cause =
-            "A rebase, merge, cherry-pick or bisect is in progress in your clone, so nothing was changed.";
-        return Err(Problem::blocked(cause, "Finish or abort it, then update again."));
-    }
-    Ok(())
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Author, ItemId, NodeId, Place};
+use super::{Author, ItemId, NodeId, Place, one_line};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Feedback {
@@ -114,7 +114,7 @@ pub const SUPPRESSIONS_PATH: &str = ".claude/review-suppressions.yml";
 impl Suppression {
     pub fn matches(&self, item: &Feedback) -> bool {
         // A pasted pattern can hold no-break spaces, and a comment can wrap in the middle of a phrase.
-        let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+        let plain = |text: &str| one_line(text).to_lowercase();
         let pattern = plain(&self.pattern);
         let in_file = |file: &String| item.place.as_ref().is_some_and(|place| place.path.contains(file));
         !pattern.is_empty()

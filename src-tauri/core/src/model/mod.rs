@@ -21,6 +21,7 @@ mod settings;
 mod sightings;
 mod stack;
 mod status;
+mod text;
 mod words;
 mod work;
 
@@ -46,5 +47,6 @@ pub use settings::*;
 pub use sightings::*;
 pub use stack::*;
 pub use status::*;
+pub(crate) use text::*;
 pub use words::*;
 pub use work::*;

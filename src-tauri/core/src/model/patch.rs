@@ -5,6 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::CommitId;
 
 pub const FILE_MODE: u32 = 0o100_644;
+pub(crate) const EXECUTABLE_MODE: u32 = 0o100_755;
+pub(crate) const LINK_MODE: u32 = 0o120_000;
+pub(crate) const SUBMODULE_MODE: u32 = 0o160_000;
+
+/// False for a symbolic link, a submodule and a folder.
+pub(crate) fn is_file_mode(mode: u32) -> bool {
+    mode & 0o170_000 == 0o100_000
+}
 
 /// A file's bytes and git mode.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +29,12 @@ impl Blob {
 
     /// False for a symbolic link, a submodule and binary content.
     pub fn is_text_file(&self) -> bool {
-        self.mode & 0o170_000 == 0o100_000 && !self.bytes.contains(&0)
+        is_file_mode(self.mode) && !self.bytes.contains(&0)
+    }
+
+    /// For reading only: it has no byte-order mark, and bytes that are not UTF-8 are replaced.
+    pub(crate) fn lossy_text(&self) -> String {
+        String::from_utf8_lossy(&self.bytes).trim_start_matches('\u{feff}').to_owned()
     }
 }
 

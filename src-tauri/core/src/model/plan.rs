@@ -205,4 +205,9 @@ impl Outcome {
             problem: None,
         }
     }
+
+    /// Whether anything for this item was posted, or it is done with.
+    pub fn has_gone_out(&self) -> bool {
+        self.is_executed || self.reply_url.is_some() || self.issue_url.is_some()
+    }
 }

@@ -111,6 +111,16 @@ impl Attempt {
         }
     }
 
+    /// A deleted note stays as an empty one until its review ends, and is not among these.
+    pub fn written_notes(&self) -> impl Iterator<Item = &Note> {
+        self.notes.iter().filter(|note| !note.text.trim().is_empty())
+    }
+
+    /// Those of deleted notes too.
+    pub(crate) fn item_ids(&self) -> Vec<ItemId> {
+        self.notes.iter().map(|note| self.item_id(note)).collect()
+    }
+
     /// The id that a note has in the inbox.
     pub fn item_id(&self, note: &Note) -> ItemId {
         ItemId(format!("note-{}", digest(&[&self.id, &note.number.to_string()], 12)))

@@ -6,31 +6,29 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::model::digest;
+use crate::model::{digest, pattern};
 
 const SHOWN_LINES: usize = 40;
 
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
-
 static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?i)error|fail|panic|fatal|exception|not ok|not found|undefined|cannot|[✗✘✕✖×●]|^\S+\.\w+[:(]\d+")
+    pattern(
+        r"(?i)error|fail|panic|fatal|exception|not ok|not found|undefined|cannot|[✗✘✕✖×●]|^\S+\.\w+[:(]\d+",
+    )
 });
 /// A test that passed may well have "error" in its name.
 static PROGRESS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
+    pattern(
         r"^(ok\b|[✓✔√]|PASS\b|--- PASS|=== |\(pass\)|# Subtest|(Compiling|Checking|Downloaded) )|\.\.\. ok$| PASSED\b",
     )
 });
 static TALLY: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
+    pattern(
         r"(?i)(?:^|[ (])(\d+) (?:previous |tests? )?(?:fail\w*|errors?|problems?)\b|\b(?:fail|failures|errors)[ =](\d+)\b",
     )
 });
 /// Timings, line numbers, addresses and temporary names. `E0308` and `test_2` stay.
 static PASSING_DETAIL: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
+    pattern(
         r"\S*/(tmp|Temp|var/folders)/[^/\s]+|\b0x[0-9a-fA-F]+|\b\d[\d.T:_-]*(?: ?(?:[nµum]?s|m|Z)\b|\b)|\s+",
     )
 });

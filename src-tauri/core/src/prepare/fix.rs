@@ -1,15 +1,12 @@
 //! Adds one fix to a round: replays it on the fixes before it, commits it and checks it.
 
-use std::collections::HashMap;
-
 use super::commit::{Commits, Form};
 use super::{Made, Round, Stop, message};
-use crate::git::objects::{FixupKind, Oid, commit_id};
+use crate::git::objects::{FixupKind, commit_id};
 use crate::model::{
     Change, CheckResult, CommitId, CommitStyle, FixOutcome, Held, HeldReason, Patch, ProblemCode, Result,
-    Running, Wanted,
+    Running, Wanted, is_file_mode,
 };
-use crate::rules::code::replay;
 
 const MAKE_AGAIN: &str = "Make the fix again, or drop it.";
 
@@ -33,15 +30,14 @@ impl Round<'_> {
         let patch = self.as_stored(patch).await?;
         let before = self.series.tip().clone();
         let replayed =
-            self.replay_on(&patch, before.tree)?.map_err(|reason| self.conflict(&patch, &reason))?;
+            self.objects.replay(before.tree, &patch)?.map_err(|reason| self.conflict(&patch, &reason))?;
         if replayed.is_empty() {
             let outcome = self.who_made(&patch)?;
             self.outcomes.insert(wanted.id.clone(), outcome);
             return Ok(());
         }
         let paths = replayed.iter().map(|edit| format!("{:?}", edit.path)).collect::<Vec<_>>().join(", ");
-        let files: Vec<_> = replayed.into_iter().map(|edit| (edit.path, edit.after)).collect();
-        let tree = self.objects.with_files(before.tree, &files)?.ok_or_else(|| {
+        let tree = self.objects.with_patch(before.tree, replayed)?.ok_or_else(|| {
             let cause = format!(
                 "Git cannot hold this change to {paths}: a path leads through a symbolic link, a submodule or a \
                  file, names a folder, or has a name or mode that git forbids."
@@ -75,7 +71,7 @@ impl Round<'_> {
                     format!("The fix changes {:?}, which is not a file of the repository.", edit.path);
                 return Err(Stop::held(HeldReason::NoFix, cause, MAKE_AGAIN));
             }
-            if let Some(blob) = edit.after.as_mut().filter(|blob| blob.mode >> 12 == 0o10)
+            if let Some(blob) = edit.after.as_mut().filter(|blob| is_file_mode(blob.mode))
                 && self.may_be_filtered(&edit.path)?
             {
                 let bytes = std::mem::take(&mut blob.bytes);
@@ -102,17 +98,9 @@ impl Round<'_> {
         Ok(false)
     }
 
-    fn replay_on(&self, patch: &Patch, tree: Oid) -> Result<Result<Patch, String>> {
-        let mut files = HashMap::new();
-        for edit in patch {
-            files.insert(edit.path.as_str(), self.objects.file(tree, &edit.path)?);
-        }
-        Ok(replay(patch, &|path| files.get(path).cloned().flatten()))
-    }
-
     fn conflict(&self, patch: &Patch, reason: &str) -> Stop {
-        let guess = match self.replay_on(patch, self.series.head().tree) {
-            Err(problem) => return problem.into(),
+        let guess = match self.objects.replay(self.series.head().tree, patch) {
+            Err(damaged) => return damaged.into(),
             Ok(Ok(_)) => "An earlier fix of this round changes the same place.",
             Ok(Err(_)) => {
                 "It may have depended on a fix that was undone or held back, or the branch has moved."
@@ -125,7 +113,7 @@ impl Round<'_> {
     fn who_made(&self, patch: &Patch) -> Result<FixOutcome> {
         for made in self.made.iter().rev() {
             let before = self.series.nodes()[made.commits.start].parent_tree;
-            if !self.replay_on(patch, before)?.is_ok_and(|left| left.is_empty()) {
+            if !self.objects.replay(before, patch)?.is_ok_and(|left| left.is_empty()) {
                 return Ok(FixOutcome::SameAs { item: made.item.clone() });
             }
         }

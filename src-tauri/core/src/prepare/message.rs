@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::git::objects::with_trailer;
-use crate::model::Identity;
+use crate::model::{Identity, first_chars, pattern};
 
 const LONGEST_SUBJECT: usize = 72;
 const FALLBACK: &str = "Address review feedback";
@@ -26,13 +26,12 @@ static DEFUSED: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
             "$1 issue $2",
         ),
     ];
-    rules.map(|(pattern, with)| (Regex::new(pattern).expect("the pattern is valid"), with)).into()
+    rules.map(|(source, with)| (pattern(source), with)).into()
 });
 
 /// The subject of an ordinary commit.
 pub fn subject(title: &str) -> String {
-    let defuse =
-        |text: String, (pattern, with): &(Regex, &str)| pattern.replace_all(&text, *with).into_owned();
+    let defuse = |text: String, (rule, with): &(Regex, &str)| rule.replace_all(&text, *with).into_owned();
     let text = DEFUSED.iter().fold(title.to_owned(), defuse);
     let text = text.trim();
     if text.is_empty() {
@@ -41,7 +40,7 @@ pub fn subject(title: &str) -> String {
     if text.chars().count() <= LONGEST_SUBJECT {
         return text.into();
     }
-    let start: String = text.chars().take(LONGEST_SUBJECT - 1).collect();
+    let start = first_chars(text, LONGEST_SUBJECT - 1);
     let words = start.rsplit_once(' ').map(|(words, _)| words).filter(|words| words.len() > start.len() / 2);
     format!("{}…", words.unwrap_or(&start))
 }

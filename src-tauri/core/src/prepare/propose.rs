@@ -25,8 +25,7 @@ struct Root<'a> {
 
 impl Root<'_> {
     fn text(&self, path: &str) -> Option<String> {
-        let blob = self.history.file(self.head, path)?;
-        Some(String::from_utf8_lossy(&blob.bytes).trim_start_matches('\u{feff}').to_owned())
+        Some(self.history.file(self.head, path)?.lossy_text())
     }
 
     fn has(&self, path: &str) -> bool {

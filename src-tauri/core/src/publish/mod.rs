@@ -18,10 +18,11 @@ use crate::model::{
     Action, Log, Outcome, Phase, PlannedItem, Problem, ProblemCode, Progress, Pull, Result, Route, Run,
     Running, Timestamp,
 };
+pub use crate::rules::reply::ISSUE;
 use crate::store::{Analyses, Db};
 
 pub use journal::CrashPoint;
-pub use text::{ISSUE, MAX_REPLY_CHARS, quoted};
+pub use text::{MAX_REPLY_CHARS, quoted};
 
 /// How long one run waits for rate limits in all. GitHub's shortest unnamed wait is a minute.
 const PATIENCE: Duration = Duration::from_secs(70);

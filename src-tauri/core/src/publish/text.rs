@@ -2,10 +2,7 @@
 
 use super::push::OnRemote;
 use crate::model::{Decision, Mark, PlannedItem, with_marker};
-use crate::rules::reply::COMMIT;
-
-/// Stands for the follow-up issue's address in a draft.
-pub const ISSUE: &str = "{issue}";
+use crate::rules::reply::{COMMIT, ISSUE};
 
 /// GitHub takes 65,536, which has to hold the footer and the marker too.
 pub const MAX_REPLY_CHARS: usize = 60_000;

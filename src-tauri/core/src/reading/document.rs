@@ -75,6 +75,11 @@ impl Block {
         matches!(&self.kind, Kind::Code(own) if own == language)
     }
 
+    /// A block of code that proposes a change.
+    pub fn is_change(&self) -> bool {
+        self.is_code("suggestion") || self.is_code("diff")
+    }
+
     pub fn shares_row(&self, other: &Self) -> bool {
         let row = |block: &Self| block.cell.map(|cell| (cell.table, cell.row));
         row(self) == row(other)

@@ -6,6 +6,7 @@ use super::document::{Block, Document, Kind, Style};
 use super::locator::Locator;
 use super::sentences;
 use super::vocabulary::Words;
+use crate::model::is_hex;
 
 pub const WALKTHROUGH: &str = "A summary of the pull request";
 pub const REVIEW_SUMMARY: &str = "A review summary with no finding of its own";
@@ -129,7 +130,7 @@ fn opening(document: &Document) -> Words {
 
 fn has_change(document: &Document) -> bool {
     let mut blocks = document.walk(document.all(), Block::is_extra);
-    blocks.any(|(_, block)| block.is_code("suggestion") || block.is_code("diff"))
+    blocks.any(|(_, block)| block.is_change())
 }
 
 /// Why a bot's review body or conversation comment asks for nothing, going by words that any bot uses.
@@ -248,7 +249,7 @@ pub fn acknowledges(document: &Document) -> bool {
     let only_reports = document.blocks.iter().any(|block| {
         block.kind == Kind::Fold && block.words().has(&["learnings added", "actions performed"])
     });
-    let is_hash = |word: &str| word.len() >= 7 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_hash = |word: &str| word.len() >= 7 && is_hex(word);
     let names_commit =
         words.iter().zip(words.iter().skip(1)).any(|(word, next)| word == "commit" && is_hash(next));
     let agrees = only_reports || names_commit || words.has(AGREEMENTS) || takes_back(&words);

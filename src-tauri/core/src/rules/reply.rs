@@ -1,14 +1,17 @@
 //! Checks that a reply says something concrete, and words the reply to a fix.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::code::diff;
-use crate::model::{FileDiff, FileEdit};
+use crate::model::{FileDiff, FileEdit, and_list, pattern};
 
 /// Stands for the commit's hash in a draft, until the commit is on the remote.
 pub const COMMIT: &str = "{commit}";
+/// Stands for the follow-up issue's address in a draft.
+pub const ISSUE: &str = "{issue}";
 
 const MIN_LENGTH: usize = 40;
 const MAX_NAMED_FILES: usize = 3;
@@ -17,36 +20,35 @@ const MAX_NAME_LENGTH: usize = 200;
 
 /// Whole words only, so that "Surely" and "Fairness" may open a reply.
 static PLEASANTRY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)^[\s*_]*(thanks|thank you|noted|good point|fair|will do|addressed|done|ok|okay|sure|got it)(\b|_)")
-        .expect("the pattern is valid")
+    pattern(
+        r"(?i)^[\s*_]*(thanks|thank you|noted|good point|fair|will do|addressed|done|ok|okay|sure|got it)(\b|_)",
+    )
 });
 
 /// A file, a line, a quotation, a hash or a verb that names a change. Apostrophes make no quotation.
 static CONCRETE: LazyLock<Regex> = LazyLock::new(|| {
     let verbs = "changed|added|removed|renamed|refactored|fixed|scoped|extracted|inlined";
-    let pattern = format!(
+    let source = format!(
         r#"\w+\.\w{{1,4}}|:\d+|"[^"]+"|“[^”]+”|\B'[^']+'\B|\b[a-f0-9]{{7,}}\b|(?i:\blines? \d+|\b({verbs})\b)"#
     );
-    Regex::new(&pattern).expect("the pattern is valid")
+    pattern(&source)
 });
 
 /// A hash that a text gives as a commit's.
-static NAMED_COMMIT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\b(in|by|since|commit) `?([0-9a-f]{7,64})\b`?").expect("the pattern is valid")
-});
-static REACHES_OUT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)(^|[^\w`/])@\w|!\[|<img\b").expect("the pattern is valid"));
-static LINK: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)://|\bwww\.|\]\(|\]:|<a\s").expect("the pattern is valid"));
-static CODE_SPAN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"`[^`\n]+`").expect("the pattern is valid"));
+static NAMED_COMMIT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(in|by|since|commit) `?([0-9a-f]{7,64})\b`?"));
 
 /// Whether it holds a mention, or an image that would be fetched for whoever reads it.
 pub fn reaches_out(text: &str) -> bool {
-    REACHES_OUT.is_match(&CODE_SPAN.replace_all(text, "code"))
+    regex!(r"(?i)(^|[^\w`/])@\w|!\[|<img\b").is_match(&without_code(text))
 }
 
 pub fn has_link(text: &str) -> bool {
-    LINK.is_match(&CODE_SPAN.replace_all(text, "code"))
+    regex!(r"(?i)://|\bwww\.|\]\(|\]:|<a\s").is_match(&without_code(text))
+}
+
+fn without_code(text: &str) -> Cow<'_, str> {
+    regex!(r"`[^`\n]+`").replace_all(text, "code")
 }
 
 /// The hashes that it gives as commits'. A word such as "defaced", or a number, is none.
@@ -94,7 +96,7 @@ pub fn for_fix(patch: &[FileEdit]) -> String {
     if named < edits.len() {
         clauses.push(format!("touches {} other files", edits.len() - named));
     }
-    format!("Fixed in {COMMIT}. The commit {}.", listed(&clauses))
+    format!("Fixed in {COMMIT}. The commit {}.", and_list(&clauses))
 }
 
 pub fn for_reword() -> String {
@@ -149,14 +151,7 @@ fn places(shown: &FileDiff) -> Option<String> {
     let runs: Vec<String> = numbers.chunk_by(|a, b| a + 1 == *b).map(run).collect();
     let noun = if numbers.len() == 1 { "line" } else { "lines" };
     (numbers.len() == shown.added as usize && runs.len() <= MAX_NAMED_PLACES)
-        .then(|| format!("{noun} {}", listed(&runs)))
-}
-
-fn listed(parts: &[String]) -> String {
-    match parts {
-        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => parts.concat(),
-    }
+        .then(|| format!("{noun} {}", and_list(&runs)))
 }
 
 #[cfg(test)]

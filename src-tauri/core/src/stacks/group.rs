@@ -2,7 +2,7 @@
 
 use crate::git::LocalCommit;
 use crate::git::objects::subject;
-use crate::model::{CommitId, Problem, Result, Stack};
+use crate::model::{CommitId, Problem, Result, Stack, is_full_hash, is_hex};
 
 const FIXUP: &str = "fixup! ";
 const PREFIXES: [&str; 3] = [FIXUP, "amend! ", "reword! "];
@@ -55,7 +55,7 @@ fn join(stack: &mut Stack, commit: &LocalCommit, is_amend: bool) {
 
 /// `earlier` holds each commit before this one, with its subject and the place of its stack.
 fn check_place(fixup: &LocalCommit, named: &str, earlier: &[(&CommitId, String, usize)]) -> Result<()> {
-    let is_hash = named.len() >= 7 && named.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_hash = named.len() >= 7 && is_hex(named);
     let is_named = |(id, subject, _): &&(&CommitId, String, usize)| {
         subject == named || (is_hash && id.as_str().starts_with(named))
     };
@@ -65,7 +65,7 @@ fn check_place(fixup: &LocalCommit, named: &str, earlier: &[(&CommitId, String, 
     let (reason, next_step) = match homes[..] {
         [home] if Some(home) == latest => return Ok(()),
         // A rebase changes the hash that a fixup names, and leaves the fixup in its place.
-        [] if is_hash && named.len() == 40 && latest.is_some() => return Ok(()),
+        [] if is_full_hash(named) && latest.is_some() => return Ok(()),
         [] => (
             "names no earlier commit of the branch",
             "Reword it to name its commit, or make it an ordinary one.",
@@ -83,10 +83,7 @@ fn change_id(commit: &LocalCommit, earlier: &[Stack]) -> Result<Option<String>> 
     let ids = trailers.lines().filter_map(|line| line.split_once(':'));
     let ids: Vec<&str> =
         ids.filter(|(key, _)| key.eq_ignore_ascii_case("Change-Id")).map(|(_, id)| id.trim()).collect();
-    let is_valid = |id: &str| {
-        id.strip_prefix('I')
-            .is_some_and(|hex| hex.len() == 40 && hex.bytes().all(|it| it.is_ascii_hexdigit()))
-    };
+    let is_valid = |id: &str| id.strip_prefix('I').is_some_and(is_full_hash);
     let reason = match ids[..] {
         [] => return Ok(None),
         [id] if !is_valid(id) => "a Change-Id that is not `I` and 40 hex digits",

@@ -83,9 +83,8 @@ fn squeezed(line: &[u8]) -> impl Iterator<Item = u8> {
 }
 
 fn lines(blob: &Option<Blob>) -> Vec<String> {
-    let text =
-        blob.as_ref().filter(|blob| !blob.bytes.contains(&0)).map(|it| String::from_utf8_lossy(&it.bytes));
-    text.unwrap_or_default().trim_start_matches('\u{feff}').lines().map(str::to_owned).collect()
+    let text = blob.as_ref().filter(|blob| !blob.bytes.contains(&0)).map(Blob::lossy_text);
+    text.unwrap_or_default().lines().map(str::to_owned).collect()
 }
 
 fn with_unchanged(shown: Vec<DiffLine>, after: &[String]) -> Vec<DiffLine> {

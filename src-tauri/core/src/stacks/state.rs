@@ -92,7 +92,7 @@ pub fn successor<'a>(seen: &Stack, stacks: &'a [Stack]) -> Option<&'a Stack> {
 
 /// How a review ends. An untouched one has no outcome, and is discarded.
 pub fn outcome(attempt: &Attempt) -> Option<StackState> {
-    if attempt.notes.iter().any(|note| !note.text.trim().is_empty()) {
+    if attempt.written_notes().next().is_some() {
         Some(StackState::Feedback)
     } else if attempt.reviewed.is_empty() {
         None

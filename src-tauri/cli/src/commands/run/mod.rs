@@ -193,7 +193,8 @@ impl Attempt<'_> {
 
     fn report(self, stop: Option<Problem>) -> Report {
         let runs = || self.resumed.iter().chain(&self.published);
-        let did_part = runs().any(|run| run.pushed.is_some() || run.outcomes.iter().any(has_gone_out));
+        let did_part =
+            runs().any(|run| run.pushed.is_some() || run.outcomes.iter().any(Outcome::has_gone_out));
         // A later run holds all that a resumed one left undone, so its failures are the ones that stand.
         let mut problems = runs().next_back().map(failures).unwrap_or_default();
         if self.published.is_none() {
@@ -211,10 +212,6 @@ impl Attempt<'_> {
             None => report.failing(problems, did_part),
         }
     }
-}
-
-fn has_gone_out(outcome: &Outcome) -> bool {
-    outcome.is_executed || outcome.reply_url.is_some() || outcome.issue_url.is_some()
 }
 
 fn failures(run: &RunView) -> Vec<Problem> {

@@ -3,28 +3,22 @@
 #[cfg(test)]
 mod tests;
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::brief::{Brief, Case};
 use super::citation::{Cited, CitedRule};
-use super::material::one_line;
 use super::wording;
 use crate::model::{
     Classification, CommitId, Confidence, Evidence, FixKind, FixPlan, ItemId, Judgement, Question,
-    Recommendation, Verdict, has_marker,
+    Recommendation, Verdict, has_marker, one_line,
 };
 use crate::rules::reply;
 
 const MAX_ENTRY_BYTES: usize = 20_000;
 const MIN_PLAN_CHARS: usize = 30;
 const MIN_SCENARIO_CHARS: usize = 30;
-
-static CONDITIONAL: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)\bwould").expect("the pattern is valid"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 enum Rule {
@@ -176,7 +170,7 @@ impl Check<'_> {
         if text.trim().is_empty() || !(2..=4).contains(&options.len()) {
             self.fault("`question` needs a `text` and two to four `options`.");
         }
-        if !options.iter().all(|option| CONDITIONAL.is_match(option)) {
+        if !options.iter().all(|option| regex!(r"(?i)\bwould").is_match(option)) {
             self.fault("Word each option as a conditional: \"If chosen, we would …\".");
         }
         Some(Question { text: one_line(&text), options: options.iter().map(|it| one_line(it)).collect() })

@@ -5,14 +5,10 @@ use std::sync::LazyLock;
 use pulldown_cmark::{Event, Parser, Tag};
 use regex::Regex;
 
-use crate::analysis::material::one_line;
+use crate::model::{one_line, pattern};
 
 /// A longer line that holds the words is a sentence about criteria, not their label.
 const MAX_LABEL_CHARS: usize = 80;
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 static HIDDEN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)<!--.*?(-->|\z)"));
 static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ {0,3}(#{1,6})\s"));

@@ -6,19 +6,16 @@ use regex::Regex;
 use url::Url;
 
 use super::criteria::visible;
-use crate::model::{Pull, PullKey, is_repo_name};
+use crate::model::{Pull, PullKey, is_repo_name, pattern};
 
 /// Code and addresses are matched whole, so that a `#1` inside them is no reference.
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
+    pattern(
         r#"`[^`\n]*`|(?<url>https?://[^\s<>()\[\]"'`]+)|(?<before>[\w./&-]*)#(?<number>[1-9][0-9]{0,8})\b"#,
     )
-    .expect("the pattern is valid")
 });
-static TICKET_PATH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"/(issues/\d+|(browse|issue)/[A-Z][A-Z0-9]*-\d+|_workitems/edit/\d+)\b")
-        .expect("the pattern is valid")
-});
+static TICKET_PATH: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"/(issues/\d+|(browse|issue)/[A-Z][A-Z0-9]*-\d+|_workitems/edit/\d+)\b"));
 
 #[derive(Debug, PartialEq)]
 pub enum Link {

@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::is_open;
-use crate::analysis::citation::{Cited, start};
-use crate::analysis::material::{Code, one_line};
-use crate::model::{Coverage, Criterion, Evidence, Intent, IntentSource, Tally};
+use crate::analysis::citation::Cited;
+use crate::analysis::material::Code;
+use crate::model::{Coverage, Criterion, Evidence, Intent, IntentSource, Tally, first_chars, one_line};
 
 const MAX_REASON_CHARS: usize = 600;
 
@@ -54,13 +54,13 @@ pub fn name(source: &IntentSource, criterion: &Criterion) -> String {
 fn verify(given: &Value, code: &Code) -> Result<(Coverage, String, Vec<Evidence>), String> {
     let word = given.get("verdict").unwrap_or(given);
     let verdict = Coverage::deserialize(word)
-        .map_err(|_| format!("{} is not one of the three verdicts.", start(&word.to_string(), 60)))?;
+        .map_err(|_| format!("{} is not one of the three verdicts.", first_chars(&word.to_string(), 60)))?;
     let cited = Option::<Vec<Cited>>::deserialize(&given["evidence"])
-        .map_err(|error| format!("`evidence` cannot be read: {}.", start(&error.to_string(), 200)))?;
+        .map_err(|error| format!("`evidence` cannot be read: {}.", first_chars(&error.to_string(), 200)))?;
     let evidence = code.verify_all(&cited.unwrap_or_default())?;
     if evidence.is_empty() && verdict != Coverage::Unaddressed {
         return Err(format!("{word} needs evidence."));
     }
     let reason = one_line(given["reason"].as_str().unwrap_or_default());
-    Ok((verdict, start(&reason, MAX_REASON_CHARS), evidence))
+    Ok((verdict, first_chars(&reason, MAX_REASON_CHARS), evidence))
 }

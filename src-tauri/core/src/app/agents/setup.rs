@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::agent::{Access, Launch, PROFILES, Profile, Run};
 use crate::app::wire::{AgentProfile, AgentTrial, AgentsView, TestAgent};
 use crate::app::{App, today};
-use crate::model::{Log, Phase, Problem, ProblemCode, Result};
+use crate::model::{Log, Phase, Problem, ProblemCode, Result, first_chars};
 
 const TRIAL: Duration = Duration::from_secs(120);
 
@@ -48,7 +48,7 @@ impl App {
                 format!("{name} started, but its reply was empty."),
                 "Check in a terminal that it is signed in and has a model, then try again.",
             )),
-            reply => Ok(AgentTrial { name, reply: reply.chars().take(300).collect() }),
+            reply => Ok(AgentTrial { name, reply: first_chars(reply, 300) }),
         }
     }
 }

@@ -97,14 +97,14 @@ impl App {
             (_, _) => other.scope == active.scope,
         };
         let replaced = branch.attempts.iter().filter(|other| is_same_patch(other));
-        let mut withdrawn: Vec<ItemId> = replaced.flat_map(item_ids).collect();
+        let mut withdrawn: Vec<ItemId> = replaced.flat_map(Attempt::item_ids).collect();
 
         let outcome = self.change_branch(key, |branch, findings: &mut Vec<Finding>| {
             let attempt = self.open_attempt(key, branch)?;
             let outcome = stacks::outcome(attempt);
             let Some(state) = outcome else {
                 let id = attempt.id.clone();
-                withdrawn = item_ids(attempt);
+                withdrawn = attempt.item_ids();
                 branch.attempts.retain(|attempt| attempt.id != id);
                 findings.retain(|it| !withdrawn.contains(&it.id) || analysed.contains_key(&it.id));
                 return Ok(None);
@@ -189,10 +189,6 @@ fn put_note(notes: &mut Vec<Note>, note: Note) -> Result<()> {
         None => notes.push(note),
     }
     Ok(())
-}
-
-fn item_ids(attempt: &Attempt) -> Vec<ItemId> {
-    attempt.notes.iter().map(|note| attempt.item_id(note)).collect()
 }
 
 /// A file that can no longer be read costs its note only the excerpt.

@@ -168,7 +168,7 @@ impl App {
                 else {
                     continue;
                 };
-                let ids: Vec<ItemId> = attempt.notes.iter().map(|note| attempt.item_id(note)).collect();
+                let ids = attempt.item_ids();
                 for finding in work.findings.iter_mut().filter(|it| ids.contains(&it.id)) {
                     finding.target = Some(stack.original().clone());
                 }

@@ -33,12 +33,14 @@ impl App {
                 fixups: fixups.map(|commit| (commit.id.clone(), subject(&commit.message))).collect(),
                 state: reviews.state(stack),
                 files: counts.get(&stack.tip).copied().unwrap_or_default(),
-                notes: standing.map_or(0, |attempt| written(attempt) as u32),
+                notes: standing.map_or(0, |attempt| attempt.written_notes().count() as u32),
                 reviewed: standing.map_or(0, |attempt| attempt.reviewed.len() as u32),
             }
         };
         let is_other = |attempt: &&Attempt| {
-            let is_adrift = |seen| written(attempt) > 0 && stacks::successor(seen, &status.stacks).is_none();
+            let is_adrift = |seen| {
+                attempt.written_notes().next().is_some() && stacks::successor(seen, &status.stacks).is_none()
+            };
             attempt.status != StackState::Reviewing && attempt.stack().is_none_or(is_adrift)
         };
         let updated_to = self.last_update(branch)?.and_then(|(_, run)| run.pushed().cloned());
@@ -169,10 +171,6 @@ fn title(scope: &Scope) -> String {
         Scope::Files { path, .. } if path.is_empty() => "All files".to_owned(),
         Scope::Files { path, .. } => path.clone(),
     }
-}
-
-fn written(attempt: &Attempt) -> usize {
-    attempt.notes.iter().filter(|note| !note.text.trim().is_empty()).count()
 }
 
 /// Deleted notes come too, with no text, because their numbers are taken.

@@ -11,7 +11,7 @@ use crate::app::wire::{FindingsSource, ImportFindings, Imported, ImportedFinding
 use crate::git::Reader;
 use crate::model::{
     CommitId, Finding, History, ItemId, Log, Place, Problem, ProblemCode, ProposedChange, Pull, PullKey,
-    PullState, Result, Timestamp, count, digest,
+    PullState, Result, Timestamp, count, digest, one_line,
 };
 use crate::reading::findings::{Contents, FindingsFormat, Found, SavedSession, replacement};
 use crate::rules::code::is_safe_path;
@@ -221,15 +221,14 @@ fn finding(
 
 /// It rests on the file alone, so a new head, an edit or another wrapping of lines makes nothing new.
 fn id(found: &Found, key: &PullKey) -> ItemId {
-    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let parts = [
         key.to_string().to_lowercase(),
         found.path.as_deref().map(tidy).unwrap_or_default(),
         found.lines.map(|lines| format!("{}-{}", lines.start, lines.end)).unwrap_or_default(),
-        words(&found.title),
-        words(found.original_body.as_ref().unwrap_or(&found.body)),
+        one_line(&found.title),
+        one_line(found.original_body.as_ref().unwrap_or(&found.body)),
         found.origin.clone().unwrap_or_default(),
-        words(found.suggestion.as_deref().unwrap_or_default()),
+        one_line(found.suggestion.as_deref().unwrap_or_default()),
     ];
     ItemId(format!("finding-{}", digest(&parts.each_ref().map(String::as_str), 12)))
 }

@@ -3,11 +3,13 @@
 mod build;
 mod claims;
 mod fixes;
+mod layers;
 mod plan;
 mod preview;
 mod publishing;
 mod replies;
 mod report;
 
-pub(super) use fixes::{Derived, Fixes, Layers};
+pub(super) use fixes::{Derived, Fixes};
+pub(super) use layers::Layers;
 pub(super) use replies::{fix_reply, hints};

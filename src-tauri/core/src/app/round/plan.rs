@@ -7,7 +7,7 @@ use crate::app::fixing::agents_reply;
 use crate::app::wire::{Entry, LeftOut};
 use crate::model::{
     Author, Choice, CommitId, Decided, Decision, FixOutcome, FollowUp, Held, HeldReason, ItemId, Plan,
-    PlannedCommit, PlannedItem, Problem, Push, Route, Spent,
+    PlannedCommit, PlannedItem, Problem, Push, Route, Spent, first_chars,
 };
 use crate::publish::{ISSUE, quoted};
 use crate::rules::code;
@@ -241,7 +241,7 @@ fn follow_up(board: &Board, item: &Item) -> FollowUp {
     let feedback = &item.feedback;
     let body =
         format!("Deferred from #{}:\n\n{}\n\n{}", board.key().number, quoted(&feedback.title), feedback.url);
-    FollowUp { title: feedback.title.chars().take(200).collect(), body }
+    FollowUp { title: first_chars(&feedback.title, 200), body }
 }
 
 fn ready(commits: Option<&Result<Commits, Problem>>) -> Result<&Commits, Box<Held>> {

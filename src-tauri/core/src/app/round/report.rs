@@ -41,12 +41,12 @@ impl App {
 
 fn summary(run: &Run) -> RunSummary {
     let failed = run.outcomes.iter().filter(|outcome| outcome.problem.is_some()).count();
-    let has_sent =
-        |outcome: &Outcome| outcome.is_executed || outcome.reply_url.is_some() || outcome.issue_url.is_some();
     let status = match (run.finished_at, failed + run.problems.len()) {
         (None, _) => RunStatus::Unfinished,
         (Some(_), 0) => RunStatus::Done,
-        (Some(_), _) if run.pushed().is_some() || run.outcomes.iter().any(has_sent) => RunStatus::Partial,
+        (Some(_), _) if run.pushed().is_some() || run.outcomes.iter().any(Outcome::has_gone_out) => {
+            RunStatus::Partial
+        }
         (Some(_), _) => RunStatus::Failed,
     };
     let done = DECISIONS.map(|(decision, word)| (succeeded(run, decision).count(), word.to_lowercase()));

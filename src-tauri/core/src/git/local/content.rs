@@ -6,11 +6,10 @@ use std::io::Read;
 
 use super::LocalRepo;
 use crate::git::command::{Git, hash};
-use crate::model::{Blob, CommitId, Problem, Result};
+use crate::model::{Blob, CommitId, LINK_MODE, Problem, Result, SUBMODULE_MODE};
 
 /// A larger file is listed, and its lines are not shown.
 const MAX_SHOWN_BYTES: u64 = 4 << 20;
-const SUBMODULE: u32 = 0o160_000;
 
 /// The options that make a patch hash the same on every machine, and the same as git-review's.
 const HASHED_DIFF: &str = "--patch --binary --full-index --no-renames --no-ext-diff --no-textconv --no-color \
@@ -129,7 +128,7 @@ impl LocalRepo {
         let read = || -> std::io::Result<Blob> {
             if full.is_symlink() {
                 let bytes = fs::read_link(&full)?.into_os_string().into_encoded_bytes();
-                return Ok(Blob { bytes, mode: 0o120_000 });
+                return Ok(Blob { bytes, mode: LINK_MODE });
             }
             let mut bytes = Vec::new();
             fs::File::open(&full)?.take(MAX_SHOWN_BYTES + 1).read_to_end(&mut bytes)?;
@@ -163,7 +162,8 @@ impl LocalRepo {
         entries: impl Iterator<Item = &Entry>,
         limit: u64,
     ) -> Result<HashMap<String, Vec<u8>>> {
-        let (submodules, files): (Vec<&Entry>, Vec<&Entry>) = entries.partition(|it| it.mode == SUBMODULE);
+        let (submodules, files): (Vec<&Entry>, Vec<&Entry>) =
+            entries.partition(|it| it.mode == SUBMODULE_MODE);
         let mut blobs: HashMap<String, Vec<u8>> =
             submodules.iter().map(|it| (it.id.clone(), format!("{}\n", it.id).into_bytes())).collect();
         let ids: String = files.iter().map(|entry| format!("{}\n", entry.id)).collect();

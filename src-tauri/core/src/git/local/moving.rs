@@ -1,11 +1,12 @@
 //! Moves a branch in the person's repository, and carries their uncommitted work along.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::LocalRepo;
 use super::content::{Difference, Entry};
 use crate::git::command::{failed, hash, said};
+use crate::git::linked::idle_checkout;
 use crate::git::{Remote, Repo};
 use crate::model::{Blob, CommitId, FileEdit, Problem, ProblemCode, Result, Running};
 use crate::rules::code::replay;
@@ -55,12 +56,8 @@ impl LocalRepo {
             Some(head) if head == *from => {}
             Some(_) | None => return Err(moved()),
         }
-        let git = self.git().args(["for-each-ref", "--format=%(worktreepath)", &name]);
-        let tree = Some(git.text("find your branch").await?).filter(|dir| !dir.is_empty());
-        let tree = tree.map(|dir| Self { dir: PathBuf::from(dir), ..self.clone() });
-        let checkout = tree.as_ref().map(|tree| tree.dir.as_path());
-        crate::git::update::require_idle(&self.environment, &self.dir, checkout, branch).await?;
-
+        let checkout = idle_checkout(&self.environment, &self.dir, branch).await?;
+        let tree = checkout.map(|dir| Self { dir, ..self.clone() });
         if let Some(tree) = &tree {
             tree.carry(from, to).await?;
         }

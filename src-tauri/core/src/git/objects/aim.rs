@@ -6,7 +6,7 @@ use git2::Oid;
 
 use super::parts::{Fix, Owner, Part, Tie};
 use super::{Objects, Obstacle, Read, Series};
-use crate::model::CommitId;
+use crate::model::{CommitId, and_list};
 
 /// Past this many trials of one fix, the parts that have no place yet become an ordinary commit.
 const MOST_TRIALS: usize = 200;
@@ -249,6 +249,5 @@ fn list<'a>(parts: impl Iterator<Item = &'a Part>) -> Option<String> {
         let more = names.split_off(NAMED_PARTS).len();
         names.push(format!("{more} more places"));
     }
-    let last = names.pop()?;
-    Some(if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) })
+    (!names.is_empty()).then(|| and_list(&names))
 }

@@ -63,6 +63,18 @@ pub fn tree_id(id: Oid) -> TreeId {
     TreeId(id.to_string())
 }
 
+/// As a commit's header has it: `1700000000 +0100`.
+pub(super) fn raw_date(when: git2::Time) -> String {
+    let minutes = when.offset_minutes().abs();
+    format!("{} {}{:02}{:02}", when.seconds(), when.sign(), minutes / 60, minutes % 60)
+}
+
+/// Read from the header, because libgit2 hides parents at the edge of a shallow clone.
+fn recorded_parents(commit: &git2::Commit<'_>) -> Vec<String> {
+    let header = String::from_utf8_lossy(commit.raw_header_bytes());
+    header.lines().filter_map(|line| line.strip_prefix("parent ")).map(str::to_owned).collect()
+}
+
 /// An object could not be read or written.
 #[derive(Debug)]
 pub struct Damaged(git2::Error);

@@ -8,6 +8,8 @@ use git2::{MergeFileInput, MergeFileOptions, Oid};
 use super::renames::Renames;
 use super::trees::{Changes, Edits, Entry, GitPath};
 use super::{Objects, Read};
+use crate::model::is_file_mode;
+use crate::rules::code::changed_side;
 
 impl Objects {
     /// `onto` with the change from `from` to `to`, or `None` for a conflict.
@@ -88,7 +90,7 @@ impl Objects {
             return Ok(Some(entry));
         }
         let (Some(base), Some(ours), Some(theirs)) = (base, ours, theirs) else { return Ok(None) };
-        let are_files = [base, ours, theirs].iter().all(|entry| entry.mode >> 12 == 0o10);
+        let are_files = [base, ours, theirs].iter().all(|entry| is_file_mode(entry.mode.cast_unsigned()));
         let Some(mode) = changed_side(base.mode, ours.mode, theirs.mode).filter(|_| are_files) else {
             return Ok(None);
         };
@@ -143,9 +145,4 @@ impl Objects {
 
 fn folders(path: &[u8]) -> impl Iterator<Item = &[u8]> {
     (0..path.len()).filter(|&at| path[at] == b'/').map(|slash| &path[..slash])
-}
-
-/// `None` if both sides changed, and differently.
-fn changed_side<T: PartialEq>(base: T, ours: T, theirs: T) -> Option<T> {
-    if base == ours || ours == theirs { Some(theirs) } else { (base == theirs).then_some(ours) }
 }

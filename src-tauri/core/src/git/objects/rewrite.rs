@@ -2,10 +2,9 @@
 
 use git2::{ObjectType, Oid, Signature};
 
-use super::message;
 use super::series::{name, targets};
 use super::trial::Applied;
-use super::{Node, Objects, Obstacle, Read, Series};
+use super::{Node, Objects, Obstacle, Read, Series, message, raw_date};
 use crate::model::Identity;
 
 pub enum Layout {
@@ -98,9 +97,7 @@ impl Objects {
             lines.find(|line| line.starts_with(field.as_bytes())).unwrap_or_default()
         };
         let committer = Signature::now(&committer.name, &committer.email)?;
-        let (when, zone) = (committer.when(), committer.when().offset_minutes().abs());
-        let date = format!("{} {}{:02}{:02}", when.seconds(), when.sign(), zone / 60, zone % 60);
-
+        let date = raw_date(committer.when());
         let mut bytes = format!("tree {}\n", new.tree).into_bytes();
         bytes.extend(parent.map(|id| format!("parent {id}\n")).unwrap_or_default().bytes());
         bytes.extend(header("author "));

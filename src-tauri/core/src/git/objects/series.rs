@@ -3,7 +3,7 @@
 use git2::Oid;
 
 use super::message::{self, FixupKind, fixup_kind, named_by, subject};
-use super::{Objects, Read, commit_id};
+use super::{Objects, Read, commit_id, recorded_parents};
 use crate::model::{Branch, CommitId};
 
 #[derive(Clone, Debug)]
@@ -52,9 +52,7 @@ impl Objects {
         let mut parent_tree = base.map_or_else(|| self.empty_tree(), |base| Ok(base.tree_id()))?;
         let mut nodes = Vec::new();
         for commit in commits {
-            // The header has the true parents, which libgit2 hides at the edge of a shallow clone.
-            let header = String::from_utf8_lossy(commit.raw_header_bytes());
-            let parents: Vec<_> = header.lines().filter_map(|line| line.strip_prefix("parent ")).collect();
+            let parents = recorded_parents(&commit);
             is_linear &= parents.iter().map(|id| Oid::from_str(id).ok()).eq(parent.map(Some));
             let message = String::from_utf8_lossy(commit.message_bytes()).into_owned();
             let (id, tree) = (commit.id(), commit.tree_id());

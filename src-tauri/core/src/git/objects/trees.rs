@@ -1,14 +1,15 @@
 //! Reads, compares and edits trees. The work grows with the change, not with the repository.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use git2::{ErrorCode, Oid};
 
-use super::{Objects, Read};
-use crate::model::{Blob, CommitId, FileEdit, Patch};
+use super::{Objects, Read, recorded_parents};
+use crate::model::{Blob, CommitId, EXECUTABLE_MODE, FILE_MODE, FileEdit, LINK_MODE, Patch, SUBMODULE_MODE};
+use crate::rules::code;
 
 const FOLDER: i32 = 0o040_000;
-const SUBMODULE: i32 = 0o160_000;
+const SUBMODULE: i32 = SUBMODULE_MODE.cast_signed();
 
 /// Git's paths are bytes, and a branch may hold one that is not UTF-8.
 pub(super) type GitPath = Vec<u8>;
@@ -62,9 +63,7 @@ impl Objects {
     pub fn commit_patch(&self, id: &CommitId) -> Read<Option<Patch>> {
         let find = |id: &str| Oid::from_str(id).and_then(|id| self.repo.find_commit(id)).ok();
         let Some(commit) = find(id.as_str()) else { return Ok(None) };
-        // The header has the true parents, which libgit2 hides at the edge of a shallow clone.
-        let header = String::from_utf8_lossy(commit.raw_header_bytes());
-        let from = match header.lines().find_map(|line| line.strip_prefix("parent ")).map(find) {
+        let from = match recorded_parents(&commit).first().map(|id| find(id)) {
             None => self.empty_tree()?,
             Some(Some(parent)) => parent.tree_id(),
             Some(None) => return Ok(None),
@@ -79,12 +78,13 @@ impl Objects {
         for (path, blob) in files {
             let entry = match blob {
                 None => None,
-                Some(Blob { bytes, mode: 0o160_000 }) => match Oid::from_str(&String::from_utf8_lossy(bytes))
-                {
-                    Ok(id) => Some(Entry { id, mode: SUBMODULE }),
-                    Err(_) => return Ok(None),
-                },
-                Some(Blob { bytes, mode: mode @ (0o100_644 | 0o100_755 | 0o120_000) }) => {
+                Some(Blob { bytes, mode: SUBMODULE_MODE }) => {
+                    match Oid::from_str(&String::from_utf8_lossy(bytes)) {
+                        Ok(id) => Some(Entry { id, mode: SUBMODULE }),
+                        Err(_) => return Ok(None),
+                    }
+                }
+                Some(Blob { bytes, mode: mode @ (FILE_MODE | EXECUTABLE_MODE | LINK_MODE) }) => {
                     Some(Entry { id: self.repo.blob(bytes)?, mode: mode.cast_signed() })
                 }
                 Some(_) => return Ok(None),
@@ -92,6 +92,20 @@ impl Objects {
             edits.insert(path.clone().into_bytes(), entry);
         }
         self.edited(tree, &edits)
+    }
+
+    /// The patch as it applies to the files of `tree`, or the reason why it does not.
+    pub(crate) fn replay(&self, tree: Oid, patch: &Patch) -> Read<Result<Patch, String>> {
+        let mut files = HashMap::new();
+        for edit in patch {
+            files.insert(edit.path.as_str(), self.file(tree, &edit.path)?);
+        }
+        Ok(code::replay(patch, &|path| files.get(path).cloned().flatten()))
+    }
+
+    /// As `with_files`, with each file as the patch leaves it.
+    pub(crate) fn with_patch(&self, tree: Oid, patch: Patch) -> Read<Option<Oid>> {
+        self.with_files(tree, &Vec::from_iter(patch.into_iter().map(|edit| (edit.path, edit.after))))
     }
 
     pub(super) fn empty_tree(&self) -> Read<Oid> {

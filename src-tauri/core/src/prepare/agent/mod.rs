@@ -13,6 +13,7 @@ pub use review::review;
 pub use write::{Wishes, write_fix};
 
 use crate::agent::{cut, quote};
+use crate::model::one_line;
 
 const MAX_DIFF_BYTES: usize = 60_000;
 /// The most that is kept of any one thing that the agent says.
@@ -29,5 +30,5 @@ fn quoted_diff(label: &str, diff: &str) -> String {
 }
 
 fn said(text: &str) -> String {
-    cut(text.trim(), MAX_SAID_BYTES).split_whitespace().collect::<Vec<_>>().join(" ")
+    one_line(&cut(text.trim(), MAX_SAID_BYTES))
 }

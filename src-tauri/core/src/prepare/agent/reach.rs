@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{Blob, FileEdit};
+use crate::model::{Blob, FileEdit, pattern};
 
 const MAX_FLAGS: usize = 20;
 /// How the flag for ignored files opens.
@@ -23,9 +23,8 @@ static SENSITIVE: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
         | setup\.(py|cfg) | pyproject\.toml | (conftest|noxfile)\.py | tox\.ini | requirements[^/]*\.txt
         | cmakelists\.txt | meson\.build | configure(\.ac)? | (docker-)?compose\.ya?ml | (gulp|grunt)file\.\w+
         | [^/]*\.(mk|cmake|gradle|gradle\.kts|bazel|bzl|nix|csproj|gemspec|lock|sh|bash|ps1|bat|cmd|config\.[cm]?[jt]s)";
-    [(ci, "is part of CI"), (hooks, "sets what git runs"), (build, "is part of the build")].map(
-        |(names, what)| (Regex::new(&format!("(?ix)(^|/)({names})$")).expect("the pattern is valid"), what),
-    )
+    [(ci, "is part of CI"), (hooks, "sets what git runs"), (build, "is part of the build")]
+        .map(|(names, what)| (pattern(&format!("(?ix)(^|/)({names})$")), what))
 });
 
 /// `commented` holds the files that the feedback is on. Where it is on none, `touched` is what counts as near.

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::quoted_diff;
 use crate::agent::{Conversation, fill, last_json};
 use crate::model::Result;
-use crate::rules::reply::{COMMIT, has_link, named_commits, reaches_out, validate};
+use crate::rules::reply::{COMMIT, ISSUE, has_link, named_commits, reaches_out, validate};
 
 const REPLY: &str = include_str!("../../../prompts/reply.md");
 const AGAIN: &str = include_str!("../../../prompts/reply-again.md");
@@ -44,7 +44,7 @@ fn accept(answer: &str, reused: Option<&str>) -> Result<String, Vec<String>> {
         format!("Write {COMMIT} where the commit's hash belongs, and no hash yourself."),
     );
     require(!reaches_out(&text) && !has_link(&text), "Leave out @mentions, images and links.".to_owned());
-    require(!text.contains("{issue}"), "Leave out {issue}.".to_owned());
+    require(!text.contains(ISSUE), format!("Leave out {ISSUE}."));
     require(text.chars().count() <= MAX_CHARS, format!("Use at most {MAX_CHARS} characters."));
     // A comment would be posted unseen, and could pass for one of Redress's markers.
     require(!text.contains("<!--"), "Leave out HTML comments.".to_owned());

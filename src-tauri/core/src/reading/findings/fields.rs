@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{Reason, without_colour};
-use crate::model::{CommitId, LineRange};
+use crate::model::{CommitId, LineRange, is_full_hash};
 
 pub struct Fields<'a> {
     map: &'a Map<String, Value>,
@@ -102,7 +102,7 @@ impl<'a> Fields<'a> {
 /// Only a full hash passes, because it is later handed to git.
 pub fn commit(value: &Value) -> Option<CommitId> {
     let hash = value.as_str()?.trim().to_lowercase();
-    (hash.len() == 40 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(CommitId(hash))
+    is_full_hash(&hash).then_some(CommitId(hash))
 }
 
 fn is_named(key: &str, name: &str) -> bool {

@@ -12,9 +12,8 @@ mod tests;
 mod tuicr;
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
@@ -131,9 +130,7 @@ pub fn read(text: &str) -> Result<Contents, Reason> {
 
 /// A review that was saved from a terminal keeps the codes that coloured it.
 fn without_colour(text: &str) -> Cow<'_, str> {
-    static COLOUR: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\x1b\[[0-9;:]*[mK]").expect("the pattern is valid"));
-    COLOUR.replace_all(text, "")
+    regex!(r"\x1b\[[0-9;:]*[mK]").replace_all(text, "")
 }
 
 fn within_limit(findings: usize) -> Result<(), Reason> {

@@ -2,7 +2,7 @@
 
 use super::lines::{self, Line, Rejected};
 use super::{Contents, FindingsFormat, Found, Reason, within_limit};
-use crate::reading::document::{Document, Kind};
+use crate::reading::document::Document;
 use crate::reading::locator::Locator;
 use crate::reading::reviewers::Reviewer;
 use crate::reading::{Finding, Posted};
@@ -34,10 +34,8 @@ fn as_report(text: &str) -> Result<Option<Vec<Found>>, Reason> {
     }
     // A person's reader hides nothing.
     let parts = split.parts.iter().map(|part| Finding::of(&document, part, Reviewer::Person));
-    let gaps = split.gaps(&document, document.all());
-    let mut around = gaps.iter().flat_map(|gap| document.each(gap.clone()));
-    let has_text = around.any(|(_, block)| !matches!(block.kind, Kind::Heading(_)));
-    let rest = has_text.then(|| Finding::rest(&document, &gaps, Reviewer::Person, None));
+    let rest = || Finding::rest(&document, &split.gaps(&document, document.all()), Reviewer::Person, None);
+    let rest = split.leaves_text(&document).then(rest);
     let found = |finding: Finding| Found {
         title: finding.title,
         body: finding.body,

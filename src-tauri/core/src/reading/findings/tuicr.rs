@@ -2,7 +2,7 @@
 
 use super::fields::{self, Fields};
 use super::{Contents, FindingsFormat, Found, Reason, within_limit};
-use crate::model::{CommitId, LineRange};
+use crate::model::{CommitId, LineRange, is_hex};
 use crate::reading::locator;
 use crate::reading::vocabulary::{self, Words};
 
@@ -118,5 +118,5 @@ pub fn comment(
 fn commit_of_message(path: &str) -> Option<String> {
     let path = path.to_lowercase();
     let hash = path.strip_prefix("commit message (")?.strip_suffix(')')?;
-    (hash.len() >= 4 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| hash.to_owned())
+    (hash.len() >= 4 && is_hex(hash)).then(|| hash.to_owned())
 }

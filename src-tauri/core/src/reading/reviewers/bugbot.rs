@@ -1,6 +1,7 @@
 //! Cursor Bugbot. Its findings are threads, or headed sections with their place in an HTML comment.
 
-use super::{Split, cut};
+use super::Split;
+use super::cutting::cut;
 use crate::reading::document::{Block, Document, Kind, Style};
 use crate::reading::locator::Locator;
 use crate::reading::noise;

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{Part, Rest, Split, counted};
+use super::cutting::counted;
+use super::{Part, Rest, Split};
 use crate::model::{LineRange, Severity};
 use crate::reading::document::{Block, Blocks, Document, Kind, Style};
 use crate::reading::locator::{self, Locator};

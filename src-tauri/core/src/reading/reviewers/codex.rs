@@ -1,6 +1,7 @@
 //! Codex. A finding in its review is a link to the lines, then a title with a priority badge.
 
-use super::{Split, cut};
+use super::Split;
+use super::cutting::cut;
 use crate::reading::document::{Block, Document};
 use crate::reading::locator::Locator;
 use crate::reading::noise;

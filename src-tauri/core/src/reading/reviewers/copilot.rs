@@ -1,6 +1,7 @@
 //! Copilot. Its review is an overview, apart from the comments that it held back and its verdict.
 
-use super::{Part, Split, counted, cut_at_places, section};
+use super::cutting::{counted, cut_at_places, section};
+use super::{Part, Split};
 use crate::reading::document::{Block, Document, Kind, Style};
 use crate::reading::locator::Locator;
 use crate::reading::{Posted, noise};

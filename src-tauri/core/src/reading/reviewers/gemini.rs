@@ -1,6 +1,7 @@
 //! Gemini Code Assist. Its findings are threads, unless it could not post them.
 
-use super::{Split, cut_at_places, general};
+use super::cutting::cut_at_places;
+use super::{Split, report};
 use crate::reading::document::Document;
 use crate::reading::{Posted, Words, noise};
 
@@ -13,7 +14,7 @@ pub fn split(document: &Document, posted: Posted) -> Option<Split> {
     if !unposted.is_empty() {
         Some(Split::listing(unposted))
     } else if posted == Posted::Review && heading.starts(&["code review"]) {
-        Some(Split::listing(general::findings(document, true)))
+        Some(Split::listing(report::findings(document, true)))
     } else {
         let answer = Words::of(&document.prose(document.all()));
         answer

@@ -1,6 +1,7 @@
 //! Greptile. What it could not post inline is in a fold, and its overview can list issues.
 
-use super::{Part, Split, counted, cut_at_places, general, section};
+use super::cutting::{counted, cut_at_places, section};
+use super::{Part, Split, report};
 use crate::reading::document::{Document, Kind};
 use crate::reading::locator::{self, Locator};
 use crate::reading::noise;
@@ -14,7 +15,7 @@ pub fn split(document: &Document) -> Option<Split> {
     if let Some((blocks, count)) = unposted {
         let mut parts = cut_at_places(document, blocks.clone());
         if parts.is_empty() {
-            parts = general::list_items(document, blocks.start + 1..blocks.end);
+            parts = report::list_items(document, blocks.start + 1..blocks.end);
         }
         for part in &mut parts {
             part.place = prompted_place(document, part).or(part.place.take());
@@ -25,7 +26,7 @@ pub fn split(document: &Document) -> Option<Split> {
     }
     let opening = document.unfolded(document.all()).next()?.words();
     if opening.starts(&["greptile overview", "greptile summary"]) {
-        let parts = general::findings(document, true);
+        let parts = report::findings(document, true);
         Some(if parts.is_empty() { Split::noise(noise::WALKTHROUGH) } else { Split::listing(parts) })
     } else if opening.has(&["file reviewed", "files reviewed"]) {
         Some(Split::noise(noise::REVIEW_SUMMARY))

@@ -5,17 +5,21 @@ mod coderabbit;
 mod codex;
 mod copilot;
 mod cubic;
+mod cutting;
 mod gemini;
 mod general;
 mod greptile;
 mod qodo;
+mod report;
 mod sourcery;
+mod split;
 mod table;
 
-use super::document::{Block, Blocks, Document, Kind, Style};
-use super::locator::Locator;
+pub use split::{Part, Rest, Split};
+
+use super::document::{Block, Document, Kind};
 use super::{Posted, noise};
-use crate::model::{Author, Severity};
+use crate::model::Author;
 
 /// A login for each reader, so that fuzzing and timing reach them all.
 pub const LOGINS: &[&str] = &[
@@ -113,183 +117,4 @@ pub fn is_same_reviewer(a: &Author, b: &Author) -> bool {
     let name = |author: &Author| author.login.trim_end_matches("[bot]").to_ascii_lowercase();
     reviewer == Reviewer::of(b)
         && (!matches!(reviewer, Reviewer::OtherBot | Reviewer::Person) || name(a) == name(b))
-}
-
-/// The blocks of one finding, with what their surroundings say about it.
-#[derive(Clone, Debug, Default)]
-pub struct Part {
-    pub blocks: Blocks,
-    /// The finding's Markdown, where it is only a piece of a block.
-    pub text: Option<String>,
-    pub place: Option<Locator>,
-    pub severity: Option<Severity>,
-    pub category: Option<String>,
-    pub set_aside: Option<&'static str>,
-    pub is_repeat: bool,
-}
-
-impl Part {
-    pub fn of(blocks: Blocks) -> Self {
-        Self { blocks, ..Self::default() }
-    }
-
-    /// A finding without the rules that follow it, at the first place that it names.
-    fn located(document: &Document, mut blocks: Blocks) -> Self {
-        let is_filler =
-            |index: usize| document.blocks.get(index).is_some_and(|block| block.kind == Kind::Rule);
-        let first_end = document.blocks.get(blocks.start).map_or(blocks.end, |first| first.end);
-        while blocks.end > first_end && is_filler(blocks.end - 1) {
-            blocks.end -= 1;
-        }
-        let shown = document.walk(blocks.clone(), Block::is_extra).map(|(_, block)| block);
-        let place = shown
-            .filter(|block| block.is_prose() || block.kind == Kind::Fold)
-            .take(8)
-            .find_map(Locator::find);
-        Self { place, ..Self::of(blocks) }
-    }
-}
-
-pub struct Split {
-    /// In order, and never overlapping, except where several are cut from one block.
-    pub parts: Vec<Part>,
-    pub rest: Rest,
-}
-
-pub enum Rest {
-    Noise(&'static str),
-    Waits,
-    Unread { blocks: Vec<Blocks>, note: String },
-}
-
-impl Split {
-    pub fn waits() -> Self {
-        Self { parts: Vec::new(), rest: Rest::Waits }
-    }
-
-    pub fn noise(reason: &'static str) -> Self {
-        Self { parts: Vec::new(), rest: Rest::Noise(reason) }
-    }
-
-    /// Findings in a body whose other text is a summary.
-    fn listing(parts: Vec<Part>) -> Self {
-        let reason = if parts.is_empty() { noise::REVIEW_SUMMARY } else { noise::LISTED };
-        Self { parts, rest: Rest::Noise(reason) }
-    }
-
-    /// The runs of blocks in `within` that belong to no finding and show something.
-    pub fn gaps(&self, document: &Document, within: Blocks) -> Vec<Blocks> {
-        let mut gaps: Vec<Blocks> = Vec::new();
-        let mut start = within.start;
-        let parts = self.parts_in(&within).iter().map(|part| (part.blocks.start, part.blocks.end));
-        for (end, next) in parts.chain([(within.end, within.end)]) {
-            // A fold or a list item that reaches past the gap is only the frame of a finding.
-            let fits = |block: &Block| block.end <= end;
-            for (index, block) in document.walk(start..end, fits).filter(|(_, block)| fits(block)) {
-                match gaps.last_mut() {
-                    _ if matches!(block.kind, Kind::Rule | Kind::Hidden) => {}
-                    Some(gap) if gap.end == index && document.blocks[gap.start].fold == block.fold => {
-                        gap.end = block.end
-                    }
-                    _ => gaps.push(index..block.end),
-                }
-            }
-            start = start.max(next);
-        }
-        gaps
-    }
-
-    fn parts_in(&self, blocks: &Blocks) -> &[Part] {
-        let from = |index| self.parts.partition_point(|part| part.blocks.start < index);
-        self.parts.get(from(blocks.start)..from(blocks.end)).unwrap_or_default()
-    }
-
-    /// Holds the findings in `section` to the count that the body states. Where they differ, the text
-    /// that no finding covers waits, or the whole section if there is no such text.
-    fn expect(&mut self, document: &Document, section: Blocks, stated: usize) {
-        let found = self.parts_in(&section).len();
-        if found == stated {
-            return;
-        }
-        let mut unread = self.gaps(document, section.clone());
-        if found == 0 || found > stated || unread.is_empty() {
-            unread = vec![section];
-        }
-        let noun = if stated == 1 { "finding" } else { "findings" };
-        let sentence = format!("The review states {stated} {noun} here, and Redress read {found}.");
-        match &mut self.rest {
-            Rest::Unread { blocks, note } => {
-                blocks.append(&mut unread);
-                if note.len() < 400 {
-                    note.extend([" ", &sentence]);
-                }
-            }
-            Rest::Noise(_) | Rest::Waits => self.rest = Rest::Unread { blocks: unread, note: sentence },
-        }
-    }
-}
-
-/// Splits `name (3)` or `name: 3`.
-fn counted(text: &str) -> Option<(&str, usize)> {
-    let text = Some(text).filter(|text| text.len() < 500)?.trim();
-    let (name, count) = match text.strip_suffix(')') {
-        Some(text) => text.rsplit_once('(')?,
-        None => text.rsplit_once(':').filter(|(_, count)| count.starts_with(' '))?,
-    };
-    Some((name.trim(), count.trim().parse().ok()?))
-}
-
-/// The blocks from a fold, a heading or a line in bold to the end of what it introduces.
-fn section(document: &Document, index: usize) -> Blocks {
-    let Some(opener) = document.blocks.get(index) else { return index..index };
-    if matches!(opener.kind, Kind::Fold | Kind::Item) {
-        return index..opener.end;
-    }
-    let limit = document.fold_end(opener);
-    // A place that was mended into a heading opens a finding, so it is below every other heading.
-    let level = |block: &Block| match block.kind {
-        Kind::Heading(1) if Locator::parse(&block.text).is_some_and(|place| place.lines.is_some()) => Some(7),
-        Kind::Heading(level) => Some(level),
-        Kind::Paragraph
-        | Kind::Code(_)
-        | Kind::Rule
-        | Kind::Cell
-        | Kind::Fold
-        | Kind::Item
-        | Kind::Hidden => None,
-    };
-    let own = level(opener).unwrap_or(6);
-    let ends = |block: &Block| level(block).is_some_and(|level| level <= own);
-    let mut after = document.walk(index + 1..limit, |block| matches!(block.kind, Kind::Fold | Kind::Item));
-    index..after.find(|(_, block)| ends(block)).map_or(limit, |(end, _)| end)
-}
-
-/// Cuts `within` into findings, each from a block that `starts` one up to the next.
-fn cut(document: &Document, within: Blocks, starts: impl Fn(&Block) -> bool) -> Vec<Part> {
-    let starts: Vec<(usize, &Block)> =
-        document.walk(within.clone(), Block::is_extra).filter(|(_, block)| starts(block)).collect();
-    let ends = starts.iter().skip(1).map(|(index, _)| *index).chain([within.end]);
-    let parts = starts.iter().zip(ends).map(|(&(start, block), next)| {
-        // The list item that holds the next finding is not a part of this one.
-        let end = next.min(document.fold_end(block));
-        let end =
-            document.each(start + 1..end).find(|(_, inner)| inner.end > end).map_or(end, |(index, _)| index);
-        Part::located(document, start..end.max(start + 1))
-    });
-    parts.collect()
-}
-
-/// Findings that each open with their place in bold, as `**src/a.ts:3**` or `**src/a.ts**, line 3`.
-fn cut_at_places(document: &Document, within: Blocks) -> Vec<Part> {
-    let place = |block: &Block| {
-        let heading = matches!(block.kind, Kind::Heading(_)).then_some(block.text.as_str());
-        let named = Locator::parse(block.lead(Style::Bold).or(heading).filter(|_| block.is_prose())?)?;
-        let line = block.text.lines().next()?.trim_end().trim_end_matches("(link)");
-        Locator::parse(line).filter(|place| place.path == named.path).or(named.lines.map(|_| named))
-    };
-    let mut parts = cut(document, within, |block| place(block).is_some());
-    for part in &mut parts {
-        part.place = document.blocks.get(part.blocks.start).and_then(place);
-    }
-    parts
 }

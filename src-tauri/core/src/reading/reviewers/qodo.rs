@@ -1,6 +1,7 @@
 //! Qodo. Its conversation comments hold findings as folds, in a list or in the cells of a table.
 
-use super::{Part, Split, counted};
+use super::cutting::counted;
+use super::{Part, Split};
 use crate::reading::document::{Block, Document, Kind, Style};
 use crate::reading::header::{numbered, one_line};
 use crate::reading::noise;

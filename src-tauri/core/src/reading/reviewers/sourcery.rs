@@ -1,6 +1,6 @@
 //! Sourcery. The bullets that open its review are findings that no thread repeats.
 
-use super::{Split, general};
+use super::{Split, report};
 use crate::reading::document::{Document, Kind};
 use crate::reading::noise;
 
@@ -14,6 +14,6 @@ pub fn split(document: &Document) -> Option<Split> {
     }
     let end = document.blocks.iter().position(|block| matches!(block.kind, Kind::Fold | Kind::Rule));
     let blocks = 0..end.unwrap_or(document.blocks.len());
-    let parts = general::list_items(document, blocks);
+    let parts = report::list_items(document, blocks);
     (!parts.is_empty() || !greeting.has(&["high level feedback"])).then(|| Split::listing(parts))
 }

@@ -74,7 +74,7 @@ impl<'a> Columns<'a> {
             words.is(&["fixed", "resolved", "addressed", "done", "passed"])
                 || words.count() == 0 && status.text.contains('✅')
         });
-        if is_done || !text.text.contains(char::is_alphabetic) || text.words().is(super::general::NONE) {
+        if is_done || !text.text.contains(char::is_alphabetic) || text.words().is(super::report::NONE) {
             return None;
         }
         let written = |block: &Block| document.source.get(block.span.clone()).unwrap_or_default().trim();

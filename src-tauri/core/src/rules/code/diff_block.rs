@@ -5,18 +5,16 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::hunk::starts;
+use crate::model::pattern;
 
 const MAX_LINES: usize = 20_000;
 const MAX_HUNKS: usize = 500;
 
 /// Three dots, alone or opening a remark, with or without the marks of a comment around them.
-static ELISION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^\s*(//|#|--|;|\{?/\*|<!--)?\s*[(\[]?(\.\.\.|…)([\s)\]*].*)?$")
-        .expect("the pattern is valid")
-});
-static LEFT_OUT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\b(existing|rest of|unchanged|remaining|same as)\b").expect("the pattern is valid")
-});
+static ELISION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\s*(//|#|--|;|\{?/\*|<!--)?\s*[(\[]?(\.\.\.|…)([\s)\]*].*)?$"));
+static LEFT_OUT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(existing|rest of|unchanged|remaining|same as)\b"));
 
 /// The hunks for one file.
 #[derive(Debug, Default, PartialEq)]

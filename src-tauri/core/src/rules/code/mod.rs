@@ -27,6 +27,7 @@ pub use apply::{Applied, apply};
 pub use editor::{carried, from_editor, to_editor};
 pub use hunk::hunk_excerpt;
 pub use removal::{Removal, removal};
+pub(crate) use replay::changed_side;
 pub use replay::replay;
 pub use show::{diff, unified};
 pub use text::line_at;

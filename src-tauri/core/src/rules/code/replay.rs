@@ -19,13 +19,13 @@ pub fn replay(patch: &Patch, current: &dyn Fn(&str) -> Option<Blob>) -> Result<P
 }
 
 /// The side that changed, or nothing if both did and they differ.
-fn pick<T: PartialEq>(base: T, ours: T, theirs: T) -> Option<T> {
+pub fn changed_side<T: PartialEq>(base: T, ours: T, theirs: T) -> Option<T> {
     if base == ours || ours == theirs { Some(theirs) } else { (base == theirs).then_some(ours) }
 }
 
 fn merge(edit: &FileEdit, current: Option<&Blob>) -> Result<Option<Blob>, String> {
     let (path, before, after) = (&edit.path, edit.before.as_ref(), edit.after.as_ref());
-    if let Some(whole) = pick(before, after, current) {
+    if let Some(whole) = changed_side(before, after, current) {
         return Ok(whole.cloned());
     }
     let before =
@@ -33,10 +33,11 @@ fn merge(edit: &FileEdit, current: Option<&Blob>) -> Result<Option<Blob>, String
     let after = after.ok_or_else(|| format!("The fix deletes {path}, which has changed since."))?;
     let current = current.ok_or_else(|| format!("The fix changes {path}, which is no longer there."))?;
     let is_same_kind = [after, current].iter().all(|blob| blob.mode >> 12 == before.mode >> 12);
-    let mode = pick(before.mode, after.mode, current.mode).filter(|_| is_same_kind).ok_or_else(|| {
-        format!("The type or mode of {path} has changed in a way that conflicts with the fix.")
-    })?;
-    if let Some(bytes) = pick(&before.bytes, &after.bytes, &current.bytes) {
+    let mode =
+        changed_side(before.mode, after.mode, current.mode).filter(|_| is_same_kind).ok_or_else(|| {
+            format!("The type or mode of {path} has changed in a way that conflicts with the fix.")
+        })?;
+    if let Some(bytes) = changed_side(&before.bytes, &after.bytes, &current.bytes) {
         return Ok(Some(Blob { bytes: bytes.clone(), mode }));
     }
     if ![before, after, current].iter().all(|blob| blob.is_text_file()) {

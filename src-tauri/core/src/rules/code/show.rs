@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::marks::Marker;
 use super::text::{Change, Span, Text, changes, number};
-use crate::model::{Blob, DiffLine, FileDiff, FileEdit};
+use crate::model::{Blob, DiffLine, EXECUTABLE_MODE, FileDiff, FileEdit, LINK_MODE, SUBMODULE_MODE};
 
 const CONTEXT: usize = 3;
 /// For a whole patch. A file's note counts the lines beyond it.
@@ -93,9 +93,9 @@ fn file_diff(edit: &FileEdit, room: &mut usize, marker: &mut Marker) -> FileDiff
 
 fn file_notes(edit: &FileEdit) -> Vec<String> {
     let kind = |blob: &Blob| match blob.mode {
-        0o120_000 => "symbolic link",
-        0o160_000 => "submodule",
-        0o100_755 => "executable file",
+        LINK_MODE => "symbolic link",
+        SUBMODULE_MODE => "submodule",
+        EXECUTABLE_MODE => "executable file",
         _ => "file",
     };
     let mut notes = match (&edit.before, &edit.after) {

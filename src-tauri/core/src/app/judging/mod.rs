@@ -1,57 +1,26 @@
-//! Has the agent judge items, and keeps track of the read-only runs on each pull request.
+//! Has the agent judge items.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod runs;
+
+use std::collections::BTreeMap;
+
+pub(super) use runs::{Runs, Subject};
 
 use super::App;
 use super::agents::Job;
 use super::board::{Board, Item};
-use super::wire::{Analysed, Analysing, Event, OnPull, View};
+use super::wire::{Analysed, Analysing, View};
 use crate::agent::Access;
 use crate::analysis::{self, Brief, Case, Code, Precedent};
 use crate::git::{Reader, Repo};
 use crate::model::{
-    AnalysisFile, Author, Branch, Feedback, ItemId, Log, Phase, Problem, ProblemCode, PullKey, Result, Step,
-    Suppression, Verdict, count,
+    AnalysisFile, Author, Branch, Feedback, ItemId, Phase, Problem, ProblemCode, Result, Suppression,
+    Verdict, count,
 };
 use crate::rules::queue;
 
 /// An agent that fails this often in a row will fail on the remaining batches too.
 const MAX_FAILED_RUNS: usize = 2;
-
-/// The read-only runs on one pull request. They have a log of their own, since a round goes on beside them.
-#[derive(Default)]
-pub(super) struct Runs {
-    log: Option<Log>,
-    pub subjects: BTreeSet<Subject>,
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Subject {
-    Item(ItemId),
-    Intent,
-}
-
-/// Shows its subjects as being analysed, and keeps other runs off them, until it is dropped.
-pub(super) struct Claim<'a> {
-    app: &'a App,
-    key: &'a PullKey,
-    pub subjects: BTreeSet<Subject>,
-    pub log: Log,
-}
-
-impl Claim<'_> {
-    fn release(&mut self, done: impl Fn(&Subject) -> bool) {
-        let released: Vec<Subject> = self.subjects.extract_if(.., done).collect();
-        self.app.live(self.key, |live| live.runs.subjects.retain(|subject| !released.contains(subject)));
-        self.app.changed();
-    }
-}
-
-impl Drop for Claim<'_> {
-    fn drop(&mut self) {
-        self.release(|_| true);
-    }
-}
 
 /// An item that the rules leave to the agent.
 pub(super) struct Open {
@@ -71,34 +40,6 @@ pub(super) struct Handover {
 }
 
 impl App {
-    pub async fn analysis_log(&self, request: OnPull) -> Result<Vec<Step>> {
-        Ok(self.live(&request.pull, |live| live.runs.log.as_ref().map(Log::steps)).unwrap_or_default())
-    }
-
-    pub async fn cancel_analysis(&self, request: OnPull) -> Result<()> {
-        self.live(&request.pull, |live| live.runs.log.iter().for_each(|log| log.cancel.cancel()));
-        Ok(())
-    }
-
-    /// Takes those of `wanted` that no other run has. Runs that overlap share one log.
-    pub(super) fn claim<'a>(&'a self, key: &'a PullKey, wanted: impl Iterator<Item = Subject>) -> Claim<'a> {
-        let (listener, pull) = (self.listener.clone(), key.clone());
-        let mut fresh =
-            self.new_log(Vec::new(), move |event| listener(Event::AnalysisLog { pull: pull.clone(), event }));
-        if let Some(background) = self.background.get() {
-            fresh.cancel = background.closed.child_token();
-        }
-        let (subjects, log) = self.live(key, |live| {
-            let runs = &mut live.runs;
-            let shared =
-                runs.log.take().filter(|log| !runs.subjects.is_empty() && !log.cancel.is_cancelled());
-            let log = runs.log.insert(shared.unwrap_or(fresh)).clone();
-            (wanted.filter(|subject| runs.subjects.insert(subject.clone())).collect(), log)
-        });
-        self.changed();
-        Claim { app: self, key, subjects, log }
-    }
-
     /// `is_unattended` keeps outsiders' words out of the prompt altogether.
     pub(super) async fn judge(
         &self,

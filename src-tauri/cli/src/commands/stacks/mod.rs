@@ -1,10 +1,13 @@
 //! `redress stacks`: the commits of the branch here, the person's notes on them, and approving them.
 
+mod records;
+
 use clap::{Args, Subcommand};
+use records::{active, attempt_json, report, review_json, stack_json};
 use redress_core::app::BranchStatus;
 use redress_core::app::wire::{OnPull, StackRange};
-use redress_core::model::{Attempt, MESSAGE_PATH, Note, Problem, Result, Scope, Stack, StackState, count};
-use serde_json::{Value, json};
+use redress_core::model::{Attempt, MESSAGE_PATH, Problem, Result, Scope, Stack, StackState, count};
+use serde_json::json;
 
 use crate::context::{Context, here, interrupted};
 use crate::output;
@@ -115,7 +118,7 @@ fn list(status: &BranchStatus, needs_review: bool, verbose: bool) -> Report {
 }
 
 fn feedback(status: BranchStatus) -> Result<Report> {
-    let has_notes = |it: &&Attempt| it.status != StackState::Reviewing && notes(it).next().is_some();
+    let has_notes = |it: &&Attempt| it.status != StackState::Reviewing && it.written_notes().next().is_some();
     // Without the stacks, nothing tells which of their notes are still current.
     let needs_stacks = status.branch().attempts.iter().filter(has_notes).any(|it| it.stack().is_some());
     let status = if needs_stacks { status.require_stacks()? } else { status };
@@ -199,7 +202,7 @@ fn add_imported(page: &mut Page, status: &BranchStatus) {
 }
 
 fn add_notes(page: &mut Page, attempt: &Attempt) {
-    for note in notes(attempt) {
+    for note in attempt.written_notes() {
         let place = match note.path.as_deref() {
             None => "the whole".to_owned(),
             Some(MESSAGE_PATH) => "the commit message".to_owned(),
@@ -210,73 +213,9 @@ fn add_notes(page: &mut Page, attempt: &Attempt) {
     }
 }
 
-fn notes(attempt: &Attempt) -> impl Iterator<Item = &Note> {
-    attempt.notes.iter().filter(|note| !note.text.trim().is_empty())
-}
-
 fn about(attempt: &Attempt) -> String {
     match &attempt.scope {
         Scope::Stack(stack) => format!("{}  {}", stack.range(), stack.subject),
         Scope::Files { path, .. } => format!("The files in ./{path}"),
     }
-}
-
-/// The records are git-review's, and the envelope is not: its `command` is `subcommand` here, and its
-/// `status` is `outcome`.
-fn report(page: Page, status: &BranchStatus, entries: &[&Stack], outcome: &str) -> Report {
-    let entry = |stack: &&Stack| json!({ "status": status.reviews().state(stack), "stack": stack_json(status, stack) });
-    let view = json!({
-        "branch": status.branch().name, "target": status.range.target, "base": status.range.merge_base,
-        "head": status.head, "stacks": Vec::from_iter(status.stacks.iter().map(|it| stack_json(status, it))),
-    });
-    let report = Report::new(page).with("outcome", outcome).with("view", view);
-    let report = report.with("imported", Vec::from_iter(status.imported.iter().map(|it| &it.id)));
-    report.with("entries", Vec::from_iter(entries.iter().map(entry))).with("active", active(status))
-}
-
-fn active(status: &BranchStatus) -> Vec<Value> {
-    let of_stack = status.branch().active().filter(|attempt| attempt.stack().is_some());
-    of_stack.iter().map(|attempt| attempt_json(status, attempt)).collect()
-}
-
-fn stack_json(status: &BranchStatus, stack: &Stack) -> Value {
-    let key = if stack.commits.len() > 1 {
-        format!("{}..{}", stack.original(), stack.tip)
-    } else {
-        stack.tip.to_string()
-    };
-    json!({
-        "repo": status.branch().dir.to_string_lossy(), "commits": stack.commits, "base": stack.base,
-        "tip": stack.tip, "subject": stack.subject, "key": key, "patchHash": stack.patch_hash,
-        "changeId": stack.change_id, "amendCount": stack.amend_count,
-    })
-}
-
-fn attempt_json(status: &BranchStatus, attempt: &Attempt) -> Value {
-    json!({
-        "id": attempt.id, "status": attempt.status, "startedAt": attempt.started_at,
-        "stack": attempt.stack().map(|stack| stack_json(status, stack)), "review": review_json(attempt),
-    })
-}
-
-fn review_json(attempt: &Attempt) -> Value {
-    let comment = |note: &Note| {
-        let location = match (&note.path, note.lines) {
-            (None, _) => "review",
-            (Some(_), None) => "file",
-            (Some(_), Some(_)) => "line",
-        };
-        let message = attempt.stack().filter(|_| note.path.as_deref() == Some(MESSAGE_PATH));
-        let message = message.map(|stack| format!("Commit Message ({})", stack.original().short()));
-        json!({
-            "id": attempt.item_id(note), "content": note.text, "location": location,
-            "path": message.or_else(|| note.path.clone()), "line_range": note.lines,
-            "stored_line": note.lines.map(|lines| lines.end.to_string()),
-            "side": note.lines.map(|_| if note.on_old_side { "old" } else { "new" }),
-        })
-    };
-    json!({
-        "reviewed": attempt.reviewed.len(), "files": attempt.paths.len(),
-        "complete": attempt.reviewed.len() == attempt.paths.len(), "comments": Vec::from_iter(notes(attempt).map(comment)),
-    })
 }
