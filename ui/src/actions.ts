@@ -16,12 +16,14 @@ export type Action = {
   isUnlisted?: boolean;
   /** Its key also works while a field has the focus. */
   inFields?: boolean;
+  /** Its key also works under a dialog, and in its fields. */
+  inDialogs?: boolean;
 };
 
 export type Section<Id extends string = string> = { title: string; actions: Record<Id, Action> };
 
 /** An action with no handler is not available now. */
-export type Handlers<Id extends string> = Partial<Record<Id, (() => unknown) | false | null>>;
+type Handlers<Id extends string> = Partial<Record<Id, (() => unknown) | false | null>>;
 
 type Available = { action: Action; run: () => unknown };
 
@@ -49,6 +51,9 @@ const ORDER = [
   "…",
   "Views",
   "Everywhere",
+  "Dialogs and forms",
+  "Tiny windows",
+  "Sample project",
   "Display",
 ];
 
@@ -100,6 +105,12 @@ const MOVES = declareActions("Everywhere", {
   previous: { name: "Previous", keys: ["k", "arrowup"], isMove: true },
   back: { name: "Back, or clear", keys: ["escape"], isUnlisted: true },
 });
+
+/** Up to nine actions with the keys `mod+1` and so on, and their indexes as ids. They share a name, and so a line in the help. */
+export function numbered(total: number, action: Action): Record<string, Action> {
+  const nth = (number: number): Action => ({ ...action, keys: [`mod+${number}`], isUnlisted: true });
+  return Object.fromEntries(Array.from({ length: total }, (_, index) => [index, nth(index + 1)]));
+}
 
 /** Gives a list its keys. */
 export function useMoves(move: (by: number) => void): void {
@@ -157,8 +168,15 @@ function isOwnKey(target: HTMLElement, key: string): boolean {
 }
 
 window.addEventListener("keydown", (event) => {
-  if (event.defaultPrevented || event.isComposing || isCovered()) return;
+  if (event.defaultPrevented || event.isComposing) return;
   const key = keyName(event);
+  if (isCovered()) {
+    const found = availableActions().find(({ action }) => action.inDialogs && action.keys?.includes(key));
+    if (!found) return;
+    event.preventDefault();
+    if (!event.repeat) found.run();
+    return;
+  }
   const target = event.target instanceof HTMLElement ? event.target : document.body;
   const found = actionFor(key);
   if (isField(target) && !found?.action.inFields) {

@@ -2,6 +2,9 @@
 
 export const MOD: string = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
 
+/** The cap on a button that `mod+enter` presses. */
+export const MOD_ENTER: string = `${MOD} ↵`;
+
 type Press = Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "metaKey" | "shiftKey" | "altKey">;
 
 /** Keys are named like `j`, `shift+e`, `mod+enter`, `space` and `?`. */

@@ -18,9 +18,10 @@ import { ImportFindings } from "../import/ImportFindings";
 import { countIn } from "../inbox/queue";
 import { Button, IconButton } from "../parts/Button";
 import { Toggle } from "../parts/Fields";
-import { Menu, MenuItem } from "../parts/Menu";
+import { ActionItem, Menu } from "../parts/Menu";
 import { ProblemNote } from "../parts/Note";
 import { Empty, Unanswered } from "../parts/States";
+import { useOnePane } from "../parts/useOnePane";
 import { useNavigation } from "../place";
 import { ask, useCommand } from "../queries";
 import { count } from "../words";
@@ -82,6 +83,7 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
   const approved = stacks.filter((stack) => stack.state === "approved").length;
   const commits = view.summary.reduce((sum, state) => sum + state.count, 0);
   const notes = countIn([pull], "waiting");
+  const { listClass, backButton, open } = useOnePane(!current);
   const approveAll = (chosen: StackRow[]): void => {
     const [first, last] = [chosen[0], chosen.at(-1)];
     if (first && last)
@@ -93,7 +95,6 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
   };
   const toApprove = range.length > 0 ? range : current && [current];
   const openFeedback = (): void => go({ screen: "inbox", scope: on });
-  const openOverview = (): void => go({ screen: "overview", ...on });
   useMoves(move);
   useActions(ACTIONS, {
     extendDown: () => move(1, true),
@@ -107,8 +108,9 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
     import: () => setDialog("import"),
     base: () => setDialog("base"),
     feedback: pull.items.length > 0 && openFeedback,
-    overview: openOverview,
+    overview: () => go({ screen: "overview", ...on }),
   });
+  const { actions } = ACTIONS;
   const pickBase = (
     <Button size="small" icon={GitFork} onClick={() => setDialog("base")}>
       Pick a base
@@ -117,35 +119,21 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
 
   return (
     <>
-      <section className="pane branch-pane" aria-label="Branch">
+      <section className={`pane branch-pane ${listClass}`} aria-label="Branch">
         <header className="pane-header">
           {menu}
           <span className="meta clip push" title={view.dir}>
             {view.base && !view.problem ? `${count(commits, "commit")} ahead of ${view.base}` : pull.repo}
           </span>
           <Menu trigger={<IconButton label="Branch actions" icon={Ellipsis} isBusy={approve.isPending} />}>
-            <MenuItem icon={LayoutList} onSelect={openOverview}>
-              Overview
-            </MenuItem>
-            <MenuItem icon={Files} onSelect={() => setDialog("files")}>
-              Review files…
-            </MenuItem>
-            <MenuItem icon={FileUp} onSelect={() => setDialog("import")}>
-              Import findings…
-            </MenuItem>
-            <MenuItem icon={GitFork} onSelect={() => setDialog("base")}>
-              Pick a base…
-            </MenuItem>
-            {current && (
-              <MenuItem icon={CheckCheck} onSelect={() => approveAll([current])}>
-                Approve this stack
-              </MenuItem>
-            )}
-            {approved < stacks.length && (
-              <MenuItem icon={CheckCheck} onSelect={() => approveAll(stacks)}>
-                Approve all {count(stacks.length, "stack")}
-              </MenuItem>
-            )}
+            <ActionItem action={actions.overview}>Overview</ActionItem>
+            <ActionItem action={actions.files} />
+            <ActionItem action={actions.import} />
+            <ActionItem action={actions.base} />
+            <ActionItem action={actions.approve}>
+              {range.length > 0 ? "Approve the range" : "Approve this stack"}
+            </ActionItem>
+            <ActionItem action={actions.approveAll} />
           </Menu>
         </header>
         <div className="stack branch-notes">
@@ -165,7 +153,15 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
               {stacks.length > 0 && `${approved} of ${stacks.length} approved`}
             </span>
           </header>
-          <StackList stacks={listed} current={current} range={range} onSelect={walk.select} />
+          <StackList
+            stacks={listed}
+            current={current}
+            range={range}
+            onSelect={(stack, extendsRange) => {
+              walk.select(stack, extendsRange);
+              if (!extendsRange) open();
+            }}
+          />
           {stacks.length > 0 && (
             <div className="stack branch-tools meta">
               <p>
@@ -215,9 +211,16 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
       </section>
 
       {current || walk.showsActive ? (
-        <Review key={current?.tip} pull={pull.key} branch={view} walk={walk} fileList={fileList} />
+        <Review
+          key={current?.tip}
+          pull={pull.key}
+          branch={view}
+          {...{ walk, fileList, backButton }}
+          onShowFile={open}
+        />
       ) : (
         <main className="pane">
+          {backButton && <header className="pane-header">{backButton}</header>}
           {view.problem ? (
             <div className="empty">
               <ProblemNote problem={view.problem} tone="warn" about="This branch cannot be shown as stacks.">
@@ -240,7 +243,15 @@ function Loaded({ pull, menu, view }: Props & { view: BranchView }): ReactNode {
         <ImportFindings {...on} title={pull.title} onClose={() => setDialog(undefined)} />
       )}
       {dialog === "files" && (
-        <PickFiles {...on} view={view} onClose={() => setDialog(undefined)} onStarted={walk.showActive} />
+        <PickFiles
+          {...on}
+          view={view}
+          onClose={() => setDialog(undefined)}
+          onStarted={() => {
+            walk.showActive();
+            open();
+          }}
+        />
       )}
     </>
   );

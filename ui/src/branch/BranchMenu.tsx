@@ -5,9 +5,8 @@ import type { ReactNode } from "react";
 import { declareActions, useActions } from "../actions";
 import type { PullKey, PullView } from "../generated/wire";
 import { Button } from "../parts/Button";
-import { Dialog } from "../parts/Dialog";
-import { Menu, MenuChoice, MenuItem } from "../parts/Menu";
-import { ProblemNote } from "../parts/Note";
+import { ProblemDialog } from "../parts/Dialog";
+import { ActionItem, Menu, MenuChoice, MenuItem } from "../parts/Menu";
 import { useCommand } from "../queries";
 
 const ACTIONS = declareActions("Branch", {
@@ -47,17 +46,9 @@ export function BranchMenu({ pull, branches, onChoose, onOpen }: Props): ReactNo
         <MenuItem icon={FolderGit2} onSelect={onOpen}>
           Open a local repository…
         </MenuItem>
-        <MenuItem icon={EyeOff} onSelect={() => close.mutate({ pull: pull.key })}>
-          Close this branch, and keep its reviews
-        </MenuItem>
+        <ActionItem action={ACTIONS.actions.close} />
       </Menu>
-      {close.error && (
-        <Dialog title={pull.title} onClose={close.reset}>
-          <div className="pane-body">
-            <ProblemNote problem={close.error} />
-          </div>
-        </Dialog>
-      )}
+      <ProblemDialog problem={close.error} title={pull.title} onClose={close.reset} />
     </>
   );
 }

@@ -3,7 +3,7 @@
 import { Fragment, type ReactNode, useEffect, useRef } from "react";
 import { Prose } from "../code/Prose";
 import type { Note, NoteView, PastReview } from "../generated/wire";
-import { keyName, MOD } from "../keys";
+import { keyName, MOD_ENTER } from "../keys";
 import { Button } from "../parts/Button";
 import { ago, count } from "../words";
 import { StateWord } from "./states";
@@ -79,7 +79,7 @@ function Editor({ review, note }: { review: Reviewing; note: Note }): ReactNode 
         <Button look="quiet" size="small" className="push" onClick={() => review.deleteNote(note)}>
           Delete
         </Button>
-        <Button size="small" keys={`${MOD} ↵`} onClick={review.closeNote}>
+        <Button size="small" keys={MOD_ENTER} onClick={review.closeNote}>
           Save note
         </Button>
       </div>

@@ -2,8 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import type { PullKey } from "../generated/wire";
-import { Button } from "../parts/Button";
-import { Dialog, DialogForm } from "../parts/Dialog";
+import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
@@ -28,9 +27,9 @@ export function OpenRepository({ onOpened, onClose }: Props): ReactNode {
       <DialogForm
         onSubmit={submit}
         actions={
-          <Button type="submit" look="primary" disabled={!dir.trim()} isBusy={open.isPending}>
+          <MainButton disabled={!dir.trim()} isBusy={open.isPending}>
             Open
-          </Button>
+          </MainButton>
         }
       >
         <Field

@@ -9,7 +9,7 @@ import { DiffSize } from "../code/Diff";
 import { DiffTools, useLayout } from "../code/DiffTools";
 import type { Layout } from "../code/rows";
 import type { BranchView, DiffSource, PullKey, ReviewView } from "../generated/wire";
-import { MOD } from "../keys";
+import { MOD_ENTER } from "../keys";
 import { Button } from "../parts/Button";
 import { Toggle } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
@@ -39,7 +39,14 @@ const ACTIONS = declareActions("Branch", {
   finish: { name: "Finish the review", keys: ["mod+enter"], icon: Check },
 });
 
-type Props = { pull: PullKey; branch: BranchView; walk: Walk; fileList: HTMLElement | null };
+type Props = {
+  pull: PullKey;
+  branch: BranchView;
+  walk: Walk;
+  fileList: HTMLElement | null;
+  backButton: ReactNode;
+  onShowFile: () => void;
+};
 
 export function Review(props: Props): ReactNode {
   const { pull, branch, walk } = props;
@@ -70,6 +77,7 @@ export function Review(props: Props): ReactNode {
   return (
     <main className="pane">
       <header className="pane-header review-header">
+        {props.backButton}
         <span className="row wide-only">
           <span className="clip">{branch.name}</span>
           <ChevronRight className="dim" />
@@ -114,6 +122,7 @@ function Body({
   branch,
   walk,
   fileList,
+  onShowFile,
   view,
   layout,
   source,
@@ -257,7 +266,7 @@ function Body({
           {isBegun && ending(review.noteCount, marked, paths.length)}
         </span>
         {isBegun ? (
-          <Button look={isDone ? "primary" : "plain"} size="large" keys={`${MOD} ↵`} onClick={finish}>
+          <Button look={isDone ? "primary" : "plain"} size="large" keys={MOD_ENTER} onClick={finish}>
             Finish review
           </Button>
         ) : (
@@ -268,7 +277,16 @@ function Body({
       </footer>
       {fileList &&
         createPortal(
-          <FileList view={view} review={review} current={current} onSelect={show} onMark={mark} />,
+          <FileList
+            view={view}
+            review={review}
+            current={current}
+            onSelect={(path) => {
+              show(path);
+              onShowFile();
+            }}
+            onMark={mark}
+          />,
           fileList,
         )}
     </>

@@ -3,7 +3,7 @@
 import { type ReactNode, useState } from "react";
 import type { BranchView, PullKey } from "../generated/wire";
 import { Button } from "../parts/Button";
-import { Dialog, DialogForm } from "../parts/Dialog";
+import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field, Toggle } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
@@ -20,9 +20,7 @@ export function PickBase({ pull, view, onClose }: Props): ReactNode {
       <DialogForm
         onSubmit={() => pick(base)}
         actions={
-          <Button type="submit" look="primary" isBusy={set.isPending}>
-            {base.trim() ? "Use this base" : "Use the upstream"}
-          </Button>
+          <MainButton isBusy={set.isPending}>{base.trim() ? "Use this base" : "Use the upstream"}</MainButton>
         }
       >
         <Field
@@ -62,11 +60,7 @@ export function PickFiles({ pull, view, onClose, onStarted }: Props & { onStarte
         onSubmit={() =>
           start.mutate({ pull, what: { kind: "files", path, untracked }, choice: null }, { onSuccess })
         }
-        actions={
-          <Button type="submit" look="primary" isBusy={start.isPending}>
-            Start the review
-          </Button>
-        }
+        actions={<MainButton isBusy={start.isPending}>Start the review</MainButton>}
       >
         <Field
           label="File or folder"

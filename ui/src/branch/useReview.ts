@@ -8,7 +8,7 @@ import { inOrder, useAction } from "../queries";
 const SAVE_AFTER_MILLIS = 400;
 const queue = inOrder();
 
-export type NotePlace = Pick<Note, "path" | "lines" | "on_old_side">;
+type NotePlace = Pick<Note, "path" | "lines" | "on_old_side">;
 
 export function useReview(pull: PullKey, branch: BranchView, stack: StackRow | undefined, view: ReviewView) {
   const [draft, setDraft] = useState<Note>();

@@ -15,7 +15,6 @@ type Props = {
   text: string;
   marked: LineRange | null;
   onChange: (text: string) => void;
-  onSave: () => void;
 };
 
 /** Marks lines, and follows them through edits. */
@@ -28,10 +27,9 @@ function marking(starts: number[]): Extension {
   });
 }
 
-export function CodeEditor({ path, text, marked, onChange, onSave }: Props): ReactNode {
+export function CodeEditor({ path, text, marked, onChange }: Props): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const changed = useEffectEvent(onChange);
-  const save = useEffectEvent(onSave);
 
   const create = useEffectEvent((into: HTMLElement): EditorView => {
     const doc = Text.of(text.split("\n"));
@@ -42,10 +40,6 @@ export function CodeEditor({ path, text, marked, onChange, onSave }: Props): Rea
     }
     const first = doc.lineAt(starts[0] ?? 0);
     const anchor = first.from + Math.max(first.text.search(/\S/), 0);
-    const run = (): boolean => {
-      save();
-      return true;
-    };
     const view = new EditorView({
       parent: into,
       doc,
@@ -64,9 +58,8 @@ export function CodeEditor({ path, text, marked, onChange, onSave }: Props): Rea
         syntaxHighlighting(highlighter),
         marking(starts),
         keymap.of([
-          { key: "Mod-Enter", run },
-          { key: "Mod-s", run },
-          ...defaultKeymap,
+          // That key is the dialog's.
+          ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
           ...historyKeymap,
           ...searchKeymap,
           indentWithTab,

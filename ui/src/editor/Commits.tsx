@@ -4,6 +4,7 @@ import { RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { CommitId, CommitInfo, FixView } from "../generated/wire";
 import { Button } from "../parts/Button";
+import { MainButton } from "../parts/Dialog";
 import { Segments } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { Unanswered } from "../parts/States";
@@ -63,14 +64,13 @@ export function Pushed({ at, fix, isSaving, onSave, failure }: Props): ReactNode
       </div>
       {failure}
       <footer className="pane-footer dialog-actions">
-        <Button
-          look="primary"
+        <MainButton
           disabled={!commit}
           isBusy={isSaving}
           onClick={() => commit && onSave({ kind: "pushed", commit })}
         >
           Use this commit
-        </Button>
+        </MainButton>
       </footer>
     </>
   );
@@ -103,8 +103,7 @@ export function Reword({ at, fix, isSaving, onSave, failure }: Props): ReactNode
       </div>
       {failure}
       <footer className="pane-footer dialog-actions">
-        <Button
-          look="primary"
+        <MainButton
           disabled={!isChanged}
           isBusy={isSaving}
           onClick={() =>
@@ -112,7 +111,7 @@ export function Reword({ at, fix, isSaving, onSave, failure }: Props): ReactNode
           }
         >
           Save message
-        </Button>
+        </MainButton>
       </footer>
     </>
   );

@@ -2,12 +2,14 @@
 
 import { FileSearch, FileX, RotateCcw, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { MOD } from "../keys";
+import { useActions } from "../actions";
 import { Button, IconButton } from "../parts/Button";
+import { MainButton } from "../parts/Dialog";
 import { Segments } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { Empty, Loading } from "../parts/States";
 import { count, fileName } from "../words";
+import { EDITING } from "./actions";
 import { CodeEditor } from "./CodeEditor";
 import type { WayProps } from "./FixDialog";
 import { PathSearch } from "./PathSearch";
@@ -33,6 +35,8 @@ export default function EditHere({
     files.edit(undefined);
     setDiscards(discards + 1);
   };
+
+  useActions(EDITING, { save });
 
   function content(): ReactNode {
     if (path === undefined)
@@ -64,7 +68,6 @@ export default function EditHere({
         text={edit?.text ?? file.text}
         marked={file.marked}
         onChange={files.edit}
-        onSave={save}
       />
     );
   }
@@ -113,9 +116,9 @@ export default function EditHere({
               ? `${count(edits.length, "file")} edited. Your edits are kept if you close this.`
               : path}
         </span>
-        <Button look="primary" keys={`${MOD} ↵`} disabled={!canSave} isBusy={isSaving} onClick={save}>
+        <MainButton disabled={!canSave} isBusy={isSaving} onClick={save}>
           Save fix
-        </Button>
+        </MainButton>
       </footer>
     </>
   );

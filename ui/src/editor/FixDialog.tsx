@@ -1,7 +1,7 @@
 // The ways to make a fix by hand, beside the thread that asks for it.
 
 import { lazy, type ReactNode, Suspense, useState } from "react";
-import { declareActions } from "../actions";
+import { useActions } from "../actions";
 import type { ItemView, NewFix, OnItem } from "../generated/wire";
 import { Comments } from "../item/Thread";
 import { useItem } from "../item/useItem";
@@ -12,12 +12,10 @@ import type { Option } from "../parts/Menu";
 import { ProblemNote } from "../parts/Note";
 import { Loading, Unanswered } from "../parts/States";
 import { useCommand } from "../queries";
+import { CHOOSE_WAY } from "./actions";
 import { Pushed, Reword } from "./Commits";
 import { OwnEditor } from "./OwnEditor";
 import "./editor.css";
-
-// For the help alone: the editor handles its own keys.
-declareActions("Editing a fix", { save: { name: "Save the fix", keys: ["mod+enter", "mod+s"] } });
 
 const EditHere = lazy(() => import("./EditHere"));
 
@@ -54,6 +52,12 @@ export function FixDialog({
   const fix = code.data?.fix;
   const [chosen, setChosen] = useState<Way>();
   const save = useCommand("save_fix");
+
+  function choose(way: Way): void {
+    save.reset();
+    setChosen(way);
+  }
+  useActions(CHOOSE_WAY, Object.fromEntries(WAYS.map(({ value }, index) => [index, () => choose(value)])));
 
   function onSave(newFix: NewFix, onStored?: () => void): void {
     if (save.isPending) return;
@@ -96,16 +100,7 @@ export function FixDialog({
         </aside>
         <div className="pane">
           <div className="fix-ways">
-            <Segments
-              className="tabs"
-              label="Way to fix"
-              value={way}
-              options={WAYS}
-              onChange={(next) => {
-                save.reset();
-                setChosen(next);
-              }}
-            />
+            <Segments className="tabs" label="Way to fix" value={way} options={WAYS} onChange={choose} />
           </div>
           {way === "here" && (
             <Suspense fallback={<Loading>Opening the editor…</Loading>}>

@@ -2,6 +2,7 @@
 
 import { FolderOpen } from "lucide-react";
 import type { ReactNode } from "react";
+import { MOD_ENTER } from "../keys";
 import { Button, CopyButton } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
 import { Empty } from "../parts/States";
@@ -28,7 +29,12 @@ export function OwnEditor({ at, item, isSaving, onSave, failure }: WayProps): Re
             <CopyButton text={path}>Copy path</CopyButton>
           </p>
         )}
-        <Button look={path ? "plain" : "primary"} isBusy={open.isPending} onClick={() => open.mutate(at)}>
+        <Button
+          look={path ? "plain" : "primary"}
+          keys={path ? undefined : MOD_ENTER}
+          isBusy={open.isPending}
+          onClick={() => open.mutate(at)}
+        >
           {path ? "Open it again" : "Open in my editor"}
         </Button>
         <ProblemNote problem={open.error} />
@@ -38,6 +44,7 @@ export function OwnEditor({ at, item, isSaving, onSave, failure }: WayProps): Re
       <footer className="pane-footer dialog-actions">
         <Button
           look={path ? "primary" : "plain"}
+          keys={path ? MOD_ENTER : undefined}
           disabled={!path}
           isBusy={isSaving}
           onClick={() => onSave({ kind: "work_tree" })}

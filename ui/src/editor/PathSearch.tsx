@@ -2,12 +2,14 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { FilePlus } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from "react";
+import { useActions } from "../actions";
 import { Path } from "../code/Code";
 import type { PullKey } from "../generated/wire";
 import { SearchField } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { ask } from "../queries";
+import { EDITING } from "./actions";
 
 const SHOWN = 30;
 
@@ -15,6 +17,8 @@ export function PathSearch({ pull, onOpen }: { pull: PullKey; onOpen: (path: str
   const [text, setText] = useState("");
   const [index, setIndex] = useState(0);
   const id = useId();
+  const field = useRef<HTMLInputElement>(null);
+  useActions(EDITING, { open: () => field.current?.select() });
   const typed = text.trim();
   const browse = useQuery({ ...ask("browse", { pull }), enabled: typed !== "" });
   const known = browse.data?.paths ?? [];
@@ -41,6 +45,7 @@ export function PathSearch({ pull, onOpen }: { pull: PullKey; onOpen: (path: str
   return (
     <div className="path-search push">
       <SearchField
+        ref={field}
         label="Open or create a file"
         role="combobox"
         aria-expanded={typed !== ""}

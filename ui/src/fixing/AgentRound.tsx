@@ -11,7 +11,7 @@ import { Part } from "../parts/Part";
 import type { PreviewProps } from "../publish/Preview";
 import "./fixing.css";
 
-const ACTIONS = declareActions("Agent", {
+const ACTIONS = declareActions("Publish", {
   preview: { name: "Show the preview with the agent's new work", keys: ["alt+shift+p"] },
   stop: { name: "Stop the agent's work on the round", keys: ["alt+shift+s"] },
   review: { name: "Have the agent review the round again", keys: ["alt+shift+r"], icon: RefreshCw },

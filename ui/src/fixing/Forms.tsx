@@ -1,10 +1,10 @@
 // Where the person tells the agent how to write a fix, or how to change it.
 
-import { type ComponentProps, type ReactNode, useId, useState } from "react";
-import { declareActions } from "../actions";
+import { type ComponentProps, type ReactNode, useState } from "react";
 import type { AgentFixView, OnItem } from "../generated/wire";
-import { keyName, MOD } from "../keys";
+import { keyName, MOD_ENTER } from "../keys";
 import { Button } from "../parts/Button";
+import { TextArea } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { itemKey } from "../place";
 import { useCommand } from "../queries";
@@ -12,31 +12,9 @@ import { load, store } from "../stored";
 import type { Guidance } from "./useGuidance";
 import "./fixing.css";
 
-// For the help alone: the field handles its own key.
-declareActions("Agent", { send: { name: "Send the guidance, in its field", keys: ["mod+enter"] } });
-
-type TextProps = Omit<ComponentProps<"textarea">, "onChange"> & {
-  label: string;
-  value: string;
-  onChange: (text: string) => void;
-};
-
-function Text({ label, onChange, ...rest }: TextProps): ReactNode {
-  const id = useId();
-  return (
-    <div className="labelled">
-      <label className="medium" htmlFor={id}>
-        {label}
-      </label>
-      <textarea
-        id={id}
-        className="field agent-text"
-        rows={Math.min(Math.max(rest.value.split("\n").length, 2), 8)}
-        onChange={(event) => onChange(event.target.value)}
-        {...rest}
-      />
-    </div>
-  );
+function Text(props: ComponentProps<typeof TextArea> & { value: string }): ReactNode {
+  const rows = Math.min(Math.max(props.value.split("\n").length, 2), 8);
+  return <TextArea className="agent-text" rows={rows} {...props} />;
 }
 
 function Form({
@@ -82,7 +60,7 @@ export function GuidanceForm({ agent, guidance }: { agent: AgentFixView; guidanc
         <Button look="quiet" size="small" className="push" onClick={guidance.close}>
           Cancel
         </Button>
-        <Button look="primary" size="small" keys={`${MOD} ↵`} onClick={guidance.send}>
+        <Button look="primary" size="small" keys={MOD_ENTER} onClick={guidance.send}>
           Have the agent write it
         </Button>
       </div>
@@ -125,7 +103,7 @@ export function ReviseForm({ at, onClose }: { at: OnItem; onClose: () => void })
         <Button
           look="primary"
           size="small"
-          keys={`${MOD} ↵`}
+          keys={MOD_ENTER}
           disabled={!remark.trim()}
           isBusy={direct.isPending}
           onClick={send}

@@ -10,6 +10,7 @@ import { SearchField } from "../parts/Fields";
 import { StatusMark } from "../parts/Marks";
 import { Part } from "../parts/Part";
 import { Empty, Unanswered } from "../parts/States";
+import { useOnePane } from "../parts/useOnePane";
 import { useNavigation } from "../place";
 import { ask, useAnswer } from "../queries";
 import { ago, pullLabel } from "../words";
@@ -32,6 +33,8 @@ export function History(): ReactNode {
   );
   const current = runs[index];
 
+  const { listClass, backButton, open } = useOnePane(query.data?.length === 0 && text === "");
+
   function move(by: number): void {
     const next = runs[index + by];
     if (!next) return;
@@ -43,7 +46,7 @@ export function History(): ReactNode {
 
   function detail(): ReactNode {
     if (!query.data) return <Unanswered query={query} loading="Reading the history…" />;
-    if (current) return <Run key={current.id} id={current.id} />;
+    if (current) return <Run key={current.id} id={current.id} backButton={backButton} />;
     if (text.trim()) return <Empty icon={HistoryIcon} title="No run matches" text="Try fewer words." />;
     return (
       <Empty
@@ -56,7 +59,7 @@ export function History(): ReactNode {
 
   return (
     <>
-      <section className="pane queue" aria-label="History">
+      <section className={`pane queue ${listClass}`} aria-label="History">
         <header className="pane-header">
           <h1>History</h1>
           <span className="dim figure">{runs.length || ""}</span>
@@ -71,7 +74,10 @@ export function History(): ReactNode {
                 type="button"
                 className={`queue-row ${run === current ? "is-current" : ""}`}
                 aria-current={run === current}
-                onClick={() => setChosen(run.id)}
+                onClick={() => {
+                  setChosen(run.id);
+                  open();
+                }}
               >
                 <StatusMark status={RUN_STATUS[run.status].status} />
                 <span className="row">
@@ -91,7 +97,7 @@ export function History(): ReactNode {
   );
 }
 
-function Run({ id }: { id: number }): ReactNode {
+function Run({ id, backButton }: { id: number; backButton: ReactNode }): ReactNode {
   const { go } = useNavigation();
   const query = useAnswer("run", { id });
   const run = query.data;
@@ -100,6 +106,7 @@ function Run({ id }: { id: number }): ReactNode {
   return (
     <>
       <header className="pane-header dim">
+        {backButton}
         <span className="clip">
           {pullLabel(run.pull)} · {run.title}
         </span>

@@ -1,10 +1,11 @@
 // Imports findings into a pull request or a branch, from files that are chosen or dropped, or from pasted text.
 
 import { FileUp } from "lucide-react";
-import { type ReactNode, useId, useRef, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import type { PullKey } from "../generated/wire";
 import { Button } from "../parts/Button";
-import { Dialog, DialogForm } from "../parts/Dialog";
+import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
+import { TextArea } from "../parts/Fields";
 import { useNavigation } from "../place";
 import { useAction } from "../queries";
 import { OutcomeCard } from "./OutcomeCard";
@@ -18,7 +19,6 @@ export function ImportFindings({ pull, title, onClose }: Props): ReactNode {
   const { go } = useNavigation();
   const [text, setText] = useState("");
   const picker = useRef<HTMLInputElement>(null);
-  const textId = useId();
   const run = useAction((files: Source[]) => importAll(pull, files));
   const take = (files: Iterable<Source>): void => {
     const list = [...files];
@@ -43,9 +43,7 @@ export function ImportFindings({ pull, title, onClose }: Props): ReactNode {
           actions={
             <>
               <Button onClick={() => run.reset()}>Import more</Button>
-              <Button type="submit" look="primary" autoFocus>
-                Show in the inbox
-              </Button>
+              <MainButton autoFocus>Show in the inbox</MainButton>
             </>
           }
         >
@@ -69,26 +67,21 @@ export function ImportFindings({ pull, title, onClose }: Props): ReactNode {
       <DialogForm
         onSubmit={submit}
         actions={
-          <Button type="submit" look="primary" disabled={!text.trim()} isBusy={run.isPending}>
+          <MainButton disabled={!text.trim()} isBusy={run.isPending}>
             Import
-          </Button>
+          </MainButton>
         }
       >
-        <div className="labelled">
-          <label className="medium" htmlFor={textId}>
-            Review text
-          </label>
-          <textarea
-            id={textId}
-            className="field mono"
-            rows={7}
-            spellCheck={false}
-            placeholder="Paste a review, or any of the formats below"
-            value={text}
-            onChange={(event) => setText(event.target.value)}
-            onPaste={(event) => take(event.clipboardData.files)}
-          />
-        </div>
+        <TextArea
+          label="Review text"
+          className="mono"
+          rows={7}
+          spellCheck={false}
+          placeholder="Paste a review, or any of the formats below"
+          value={text}
+          onChange={setText}
+          onPaste={(event) => take(event.clipboardData.files)}
+        />
         <div className={`import-drop ${isOver ? "is-over" : ""}`}>
           <div className="row">
             <span className="dim">Drop files here, or</span>

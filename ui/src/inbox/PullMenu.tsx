@@ -22,9 +22,8 @@ import type { PullView } from "../generated/wire";
 import { ImportFindings } from "../import/ImportFindings";
 import { IntentPanel } from "../intent/IntentPanel";
 import { IconButton } from "../parts/Button";
-import { Dialog } from "../parts/Dialog";
+import { ProblemDialog } from "../parts/Dialog";
 import { ActionItem, Menu, MenuItem } from "../parts/Menu";
-import { ProblemNote } from "../parts/Note";
 import { HOME, useNavigation } from "../place";
 import { useAction, useCommand } from "../queries";
 import { pullLabel } from "../words";
@@ -100,13 +99,12 @@ export function PullMenu({ pull, isScope }: { pull: PullView; isScope?: boolean 
       {opened === "import" && <ImportFindings pull={pull.key} title={pull.title} onClose={close} />}
       <AnalyseDialog pull={pull} analyze={analyze} />
       {opened === "intent" && <IntentPanel pull={pull.key} onClose={close} />}
-      {action.error && (
-        <Dialog title={pullLabel(pull.key)} detail={pull.title} onClose={action.reset}>
-          <div className="pane-body">
-            <ProblemNote problem={action.error} />
-          </div>
-        </Dialog>
-      )}
+      <ProblemDialog
+        problem={action.error}
+        title={pullLabel(pull.key)}
+        detail={pull.title}
+        onClose={action.reset}
+      />
     </>
   );
 }

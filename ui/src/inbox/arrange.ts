@@ -109,7 +109,7 @@ export function groupKey(listing: Listing, item: Item): string | undefined {
   return grouping === "none" ? undefined : `${grouping} ${GROUPERS[grouping].key(item)}`;
 }
 
-export type Narrowing = { found: Matches | undefined; closed: ReadonlySet<string>; pin: Pin | undefined };
+type Narrowing = { found: Matches | undefined; closed: ReadonlySet<string>; pin: Pin | undefined };
 
 /** Returns the function that makes the queue. It filters and sorts each `PullView` only once. */
 export function arranger(listing: Listing): (pulls: PullView[], narrowing: Narrowing) => Queue {

@@ -9,7 +9,7 @@ import { inOrder, refresh } from "../queries";
 import { itemAt } from "./queue";
 
 export type Made = { at: OnItem; title: string; decision: Decision; reply?: string };
-export type Failure = { at: OnItem; about: string; problem: Problem };
+type Failure = { at: OnItem; about: string; problem: Problem };
 
 /** What one Undo takes back. */
 export type Step = {

@@ -10,7 +10,7 @@ import { pullLabel } from "../words";
 import { comparison, gotWorse } from "./comparison";
 import { IntentPanel } from "./IntentPanel";
 
-const ACTIONS = declareActions("Agent", {
+const ACTIONS = declareActions("Report", {
   criteria: { name: "Show the criteria that changed", keys: ["alt+shift+c"] },
 });
 

@@ -5,8 +5,7 @@ import { type ReactNode, useEffect } from "react";
 import { AtWork, NoAgent, PastLog } from "../analysis/AnalysisLog";
 import { Citations } from "../analysis/Citations";
 import type { Coverage, Criterion, IntentSource, IntentView, PullKey, Tally } from "../generated/wire";
-import { Button } from "../parts/Button";
-import { Dialog } from "../parts/Dialog";
+import { Dialog, MainButton } from "../parts/Dialog";
 import { InlineCode } from "../parts/InlineCode";
 import { type Status, StatusMark } from "../parts/Marks";
 import { Note, ProblemNote } from "../parts/Note";
@@ -60,14 +59,13 @@ export function IntentPanel({ pull, onClose }: { pull: PullKey; onClose: () => v
             )}
           </div>
           {view.has_agent && (
-            <Button
-              look="primary"
+            <MainButton
               icon={ScanSearch}
               disabled={view.is_checking || check.isPending}
               onClick={() => check.mutate({ pull })}
             >
               {view.intent.checked_on ? "Check again" : "Check"}
-            </Button>
+            </MainButton>
           )}
         </footer>
       )}

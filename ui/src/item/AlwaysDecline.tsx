@@ -6,7 +6,7 @@ import { useActions } from "../actions";
 import type { OnItem, Suppression } from "../generated/wire";
 import { placeOf } from "../inbox/QueueRow";
 import { Button, type ButtonProps } from "../parts/Button";
-import { Dialog, DialogForm } from "../parts/Dialog";
+import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field, Segments } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { Unanswered } from "../parts/States";
@@ -58,11 +58,7 @@ export function RuleForm({ at, proposed = null, canShare = true, onAdded }: Form
   return (
     <DialogForm
       onSubmit={() => add.mutate({ pull: at.pull, rule, shared: where === "shared" }, { onSuccess: onAdded })}
-      actions={
-        <Button type="submit" look="primary" isBusy={add.isPending}>
-          Add rule
-        </Button>
-      }
+      actions={<MainButton isBusy={add.isPending}>Add rule</MainButton>}
     >
       <Field
         label="The comment contains"

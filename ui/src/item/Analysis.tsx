@@ -30,7 +30,12 @@ export function Analysis({ at, item, evidence, onReason, onAnswer, onAsk }: Prop
   const [isWhole, setIsWhole] = useState(false);
   const isOpen = row.decision === null && !row.is_broken && row.view !== "done" && row.view !== "set_aside";
   const run = (): void => analyze.mutate({ pull: at.pull, ids: [at.id], again: true });
-  useActions(ITEM, { analyse: isOpen && !analyze.isPending && row.analysing !== "running" && run });
+  const reason = earlier?.decision === "decline" ? earlier.reply : null;
+  useActions(ITEM, {
+    analyse: isOpen && !analyze.isPending && row.analysing !== "running" && run,
+    wholeAnalysis: analysis && (() => setIsWhole(!isWhole)),
+    earlierReason: reason ? onReason && (() => onReason(reason)) : undefined,
+  });
   if (!analysis && !item.analysis_problem && !earlier && !isOpen) return null;
 
   const again = (label: string, look: "plain" | "quiet"): ReactNode => (
@@ -49,7 +54,6 @@ export function Analysis({ at, item, evidence, onReason, onAnswer, onAsk }: Prop
   const failure = isRunning ? null : item.analysis_failure;
   const judgement = analysis?.judgement;
   const isUnjudged = !analysis || analysis.rule === "suggestion-applies";
-  const reason = earlier?.decision === "decline" ? earlier.reply : null;
   return (
     <Section label="Analysis">
       <ProblemNote

@@ -3,7 +3,7 @@
 import { type ReactNode, useState } from "react";
 import type { Decide, ItemView } from "../generated/wire";
 import { Button } from "../parts/Button";
-import { Dialog, DialogForm } from "../parts/Dialog";
+import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
 
 const SOON: Record<string, number> = { Tomorrow: 1, "In a week": 7, "In a month": 30 };
@@ -27,11 +27,7 @@ type Props = {
 export function DeferDialog({ item, start, onClose, onDefer }: Props): ReactNode {
   const [until, setUntil] = useState(item.until ?? inDays(7));
   const [reply, setReply] = useState(item.drafts.defer.includes("{issue}") ? item.drafts.defer : ISSUE_REPLY);
-  const actions = (
-    <Button type="submit" look="primary">
-      Defer
-    </Button>
-  );
+  const actions = <MainButton>Defer</MainButton>;
   if (start === "issue") {
     return (
       <Dialog title="Defer with a follow-up issue" detail={item.row.title} onClose={onClose}>

@@ -3,12 +3,14 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { UnfoldVertical } from "lucide-react";
 import type { ReactNode } from "react";
+import { useActions } from "../actions";
 import { CodeText, Path, useColours } from "../code/Code";
 import type { CodeView, Excerpt as Lines } from "../generated/wire";
 import { Button, IconButton } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
 import { Loading } from "../parts/States";
 import { short } from "../words";
+import { ITEM } from "./actions";
 import { Section } from "./Section";
 
 export function Excerpt({
@@ -22,6 +24,7 @@ export function Excerpt({
 }): ReactNode {
   const excerpt = query.data?.excerpt;
   const problem = query.error ?? query.data?.problem;
+  useActions(ITEM, { moreCode: excerpt?.has_more && onMore });
   if (!excerpt && !problem && !(hasPlace && query.isPending)) return null;
   return (
     <Section label="Code">

@@ -2,6 +2,7 @@
 
 import { Compass, GitCommitHorizontal, MessageSquare, Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { declareActions, useActions } from "../actions";
 import { Output } from "../code/Code";
 import { Diff, DiffSize } from "../code/Diff";
 import { DiffTools } from "../code/DiffTools";
@@ -15,6 +16,11 @@ import { Note, ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
 import { short } from "../words";
 import { Section } from "./Section";
+
+const ACTIONS = declareActions("Agent", {
+  revise: { name: "Revise the fix…", keys: ["alt+shift+v"], icon: MessageSquare },
+  seen: { name: "I have read the fix, run the checks", keys: ["alt+shift+y"] },
+});
 
 const SOURCES: Record<FixSource, string> = {
   proposal: "Proposed change",
@@ -64,6 +70,14 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
   );
   const agent = onEdit ? item.agent : null;
   const isAgentsTurn = Boolean(agent?.doing || agent?.failure);
+  const held = isAgentsTurn ? null : fix?.held;
+  const canRevise = agent && !isAgentsTurn && Boolean(fix?.diff.length) && item.row.in_round && item.can_undo;
+  const markSeen = (): unknown =>
+    fix && adjust.mutate({ ...at, change: { kind: "seen", digest: fix.digest } });
+  useActions(ACTIONS, {
+    revise: canRevise && (() => setIsRevising(true)),
+    seen: held?.reason === "unseen" && !adjust.isPending && markSeen,
+  });
   const working = agent && (
     <>
       <AgentAtWork
@@ -107,7 +121,6 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
     );
   }
   const commit = fix.commit ?? fix.joins[0];
-  const held = isAgentsTurn ? null : fix.held;
   const account = item.agent?.account;
   return (
     <Section label="Fix">
@@ -129,7 +142,7 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
           <span className="push" />
           <DiffSize files={fix.diff} />
           {fix.diff.length > 0 && <DiffTools />}
-          {agent && !isAgentsTurn && fix.diff.length > 0 && item.row.in_round && item.can_undo && (
+          {canRevise && (
             <Button look="quiet" size="small" icon={MessageSquare} onClick={() => setIsRevising(true)}>
               Revise…
             </Button>
@@ -156,12 +169,7 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
           <ProblemNote problem={held.problem} tone="warn" about={mended(held, agent)}>
             {agent && (held.reason === "conflict" || held.reason === "no_fix") && guide}
             {held.reason === "unseen" && (
-              <Button
-                look="primary"
-                size="small"
-                isBusy={adjust.isPending}
-                onClick={() => adjust.mutate({ ...at, change: { kind: "seen", digest: fix.digest } })}
-              >
+              <Button look="primary" size="small" isBusy={adjust.isPending} onClick={markSeen}>
                 I have read it, run the checks
               </Button>
             )}

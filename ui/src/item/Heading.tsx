@@ -30,8 +30,10 @@ export function Heading({
   const standing = standingOf(row);
   const others = duplicates.map((other) => other.author.login).filter((login) => login !== row.author.login);
   const canTreat = row.view === "set_aside" || (row.view === "replied" && !standing);
+  const [first] = duplicates;
   useActions(ITEM, {
     duplicates: duplicates.length > 0 && (() => setShowsDuplicates(!showsDuplicates)),
+    split: first && !split.isPending && (() => split.mutate({ ...at, id: first.id })),
     treat: canTreat && (() => treat.mutate(at)),
   });
   const treatButton = (

@@ -1,29 +1,40 @@
 // The reply that each decision would send, saved as it is typed.
 
-import { CornerDownLeft, Ellipsis, Lightbulb, RotateCcw } from "lucide-react";
+import { CornerDownLeft, Ellipsis, Lightbulb } from "lucide-react";
 import type { ReactNode } from "react";
 import { useActions } from "../actions";
 import type { Decision, ItemView, OnItem } from "../generated/wire";
-import { MOD } from "../keys";
+import { MOD, MOD_ENTER } from "../keys";
 import { Button, IconButton, Key } from "../parts/Button";
 import { Segments, Toggle } from "../parts/Fields";
-import { Menu, MenuItem, MenuLabel } from "../parts/Menu";
+import { ActionItem, Menu, MenuItem, MenuLabel } from "../parts/Menu";
 import { ProblemNote } from "../parts/Note";
 import { ReplyField } from "../parts/ReplyText";
 import { useCommand } from "../queries";
 import type { Verb } from "./ActionBar";
-import { ITEM } from "./actions";
+import { ITEM, SAVED_REPLIES } from "./actions";
 import { Section } from "./Section";
 import type { Reply } from "./useReply";
 
-const DRAFTS: Record<Decision, { label: string; placeholder: string; verb: Verb }> = {
+const DRAFTS: Record<Decision, { label: string; placeholder: string; verb: Verb; next: Decision }> = {
   implement: {
     label: "If implemented",
     placeholder: "Written from the diff once there is a fix",
     verb: "implement",
+    next: "decline",
   },
-  decline: { label: "If declined", placeholder: "Say why the code stays as it is", verb: "decline" },
-  defer: { label: "If asked", placeholder: "Ask the reviewer, or say why this can wait", verb: "ask" },
+  decline: {
+    label: "If declined",
+    placeholder: "Say why the code stays as it is",
+    verb: "decline",
+    next: "defer",
+  },
+  defer: {
+    label: "If asked",
+    placeholder: "Ask the reviewer, or say why this can wait",
+    verb: "ask",
+    next: "implement",
+  },
 };
 const OPTIONS = (Object.keys(DRAFTS) as Decision[]).map((value) => ({ value, label: DRAFTS[value].label }));
 
@@ -45,24 +56,29 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
     resolves === undefined
       ? undefined
       : () => adjust.mutate({ ...at, change: { kind: "resolve", resolve: !resolves } });
-  useActions(ITEM, { resolve: toggleResolve });
-  if (item.route === "nowhere" && shown !== "defer") {
+  const hasReply = item.route !== "nowhere" || shown === "defer";
+  const saved = hasReply && shown === "decline" ? item.saved_replies : [];
+  const offered = text.trim() === "" ? saved : [];
+  useActions(ITEM, {
+    resolve: toggleResolve,
+    nextDraft: () => reply.show(DRAFTS[shown].next),
+    resetReply: hasReply && (() => reply.reset(shown)),
+  });
+  useActions(SAVED_REPLIES, Object.fromEntries(offered.map((one, index) => [index, () => onDecline(one)])));
+  if (!hasReply) {
     return (
       <Section label="Reply">
         <p className="row item-absent dim">{item.route_note ?? "No reply is sent."}</p>
       </Section>
     );
   }
-  const saved = shown === "decline" ? item.saved_replies : [];
   return (
     <Section label="Reply">
       <div className="reply-box">
         <div className="row">
           <Segments className="tabs" label="Draft" value={shown} options={OPTIONS} onChange={reply.show} />
           <Menu trigger={<IconButton className="push" label="Reply options" icon={Ellipsis} />}>
-            <MenuItem icon={RotateCcw} onSelect={() => reply.reset(shown)}>
-              Go back to the generated text
-            </MenuItem>
+            <ActionItem action={ITEM.actions.resetReply} />
             {saved.length > 0 && <MenuLabel>Replace with a saved reply</MenuLabel>}
             {saved.map((one) => (
               <MenuItem key={one} onSelect={() => reply.type(shown, one)}>
@@ -84,7 +100,7 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
             <Key>E</Key>
           </span>
           <span className="row when-typing">
-            <Key>{`${MOD} ↵`}</Key>to {verb}.
+            <Key>{MOD_ENTER}</Key>to {verb}.
           </span>
           <span className="grow">
             {item.route_note ?? (
@@ -96,11 +112,18 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
           {toggleResolve && <Toggle label="Resolve" isOn={resolves === true} onChange={toggleResolve} />}
         </div>
       </div>
-      {text.trim() === "" && saved.length > 0 && (
+      {offered.length > 0 && (
         <fieldset className="saved-replies" aria-label="Saved replies">
           <p className="meta">Or decline with a saved reply</p>
-          {saved.map((one) => (
-            <Button key={one} look="quiet" size="small" icon={CornerDownLeft} onClick={() => onDecline(one)}>
+          {offered.map((one, index) => (
+            <Button
+              key={one}
+              look="quiet"
+              size="small"
+              icon={CornerDownLeft}
+              keys={index < 9 ? `${MOD} ${index + 1}` : undefined}
+              onClick={() => onDecline(one)}
+            >
               <span className="clip">{one}</span>
             </Button>
           ))}

@@ -2,8 +2,16 @@
 
 import * as Modal from "@radix-ui/react-dialog";
 import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { IconButton } from "./Button";
+import { type ReactNode, useRef, useState } from "react";
+import { declareActions, useActions } from "../actions";
+import type { Problem } from "../generated/wire";
+import { MOD_ENTER } from "../keys";
+import { Button, type ButtonProps, IconButton } from "./Button";
+import { ProblemNote } from "./Note";
+
+const ACTIONS = declareActions("Dialogs and forms", {
+  main: { name: "Press the filled button", keys: ["mod+enter"], inDialogs: true, isUnlisted: true },
+});
 
 type Props = { title: string; detail?: string; className?: string; onClose: () => void; children: ReactNode };
 
@@ -12,6 +20,8 @@ export function Dialog({ title, detail, className = "", onClose, children }: Pro
   const onEscape = (event: KeyboardEvent): void => {
     if (event.target instanceof Element && event.target.closest(".cm-panels")) event.preventDefault();
   };
+  const content = useRef<HTMLDivElement>(null);
+  useActions(ACTIONS, { main: () => content.current?.querySelector<HTMLElement>(".is-primary")?.click() });
   const [opener] = useState(document.activeElement);
   const giveFocusBack = (event: Event): void => {
     event.preventDefault();
@@ -23,6 +33,7 @@ export function Dialog({ title, detail, className = "", onClose, children }: Pro
       <Modal.Portal>
         <Modal.Overlay className="overlay" />
         <Modal.Content
+          ref={content}
           className={`dialog ${className}`}
           aria-describedby={undefined}
           onEscapeKeyDown={onEscape}
@@ -39,6 +50,26 @@ export function Dialog({ title, detail, className = "", onClose, children }: Pro
       </Modal.Portal>
     </Modal.Root>
   );
+}
+
+/** For the failure of a menu's entry, which has no place of its own to show it. */
+export function ProblemDialog({
+  problem,
+  ...dialog
+}: Omit<Props, "children"> & { problem: Problem | null }): ReactNode {
+  if (!problem) return null;
+  return (
+    <Dialog {...dialog}>
+      <div className="pane-body">
+        <ProblemNote problem={problem} />
+      </div>
+    </Dialog>
+  );
+}
+
+/** A dialog's filled button, with its key. In a form it submits. */
+export function MainButton(props: ButtonProps): ReactNode {
+  return <Button type="submit" look="primary" keys={MOD_ENTER} {...props} />;
 }
 
 type FormProps = { onSubmit: () => void; actions: ReactNode; children: ReactNode };

@@ -12,6 +12,21 @@ type InputProps = Omit<ComponentProps<"input">, "onChange"> & {
   onChange: (text: string) => void;
 };
 
+type LabelledProps = { label: string; hint?: ReactNode; children: (id: string) => ReactNode };
+
+function Labelled({ label, hint, children }: LabelledProps): ReactNode {
+  const id = useId();
+  return (
+    <div className="labelled">
+      <label className="medium" htmlFor={id}>
+        {label}
+      </label>
+      {children(id)}
+      {hint && <p className="meta">{hint}</p>}
+    </div>
+  );
+}
+
 export function Field({
   label,
   hint,
@@ -19,22 +34,36 @@ export function Field({
   className = "",
   ...rest
 }: InputProps & { hint?: ReactNode }): ReactNode {
-  const id = useId();
   return (
-    <div className="labelled">
-      <label className="medium" htmlFor={id}>
-        {label}
-      </label>
-      <input
-        id={id}
-        className={`field ${className}`}
-        spellCheck={false}
-        autoComplete="off"
-        onChange={(event) => onChange(event.target.value)}
-        {...rest}
-      />
-      {hint && <p className="meta">{hint}</p>}
-    </div>
+    <Labelled label={label} hint={hint}>
+      {(id) => (
+        <input
+          id={id}
+          className={`field ${className}`}
+          spellCheck={false}
+          autoComplete="off"
+          onChange={(event) => onChange(event.target.value)}
+          {...rest}
+        />
+      )}
+    </Labelled>
+  );
+}
+
+type AreaProps = Omit<ComponentProps<"textarea">, "onChange"> & Pick<InputProps, "label" | "onChange">;
+
+export function TextArea({ label, onChange, className = "", ...rest }: AreaProps): ReactNode {
+  return (
+    <Labelled label={label}>
+      {(id) => (
+        <textarea
+          id={id}
+          className={`field ${className}`}
+          onChange={(event) => onChange(event.target.value)}
+          {...rest}
+        />
+      )}
+    </Labelled>
   );
 }
 

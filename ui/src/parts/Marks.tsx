@@ -20,13 +20,13 @@ const BARS: Record<Severity, number> = { critical: 3, major: 3, moderate: 2, min
 export function SeverityMark({ severity }: { severity: Severity | null }): ReactNode {
   function shape(): ReactNode {
     if (severity === null)
-      return <circle cx="7" cy="7" r="4.5" fill="none" stroke="var(--border-control)" strokeWidth="1.5" />;
+      return <circle cx="7" cy="7" r="4.5" fill="none" stroke="var(--border-control)" strokeWidth="10.7%" />;
     if (severity === "nitpick") return [2, 7, 12].map((x) => <circle key={x} cx={x} cy="7" r="1.25" />);
     if (severity === "critical") {
       return (
         <>
           <rect width="14" height="14" rx="3.5" />
-          <path d="M7 3.6v4M7 10.4v.1" stroke="var(--bg-surface)" strokeWidth="2" strokeLinecap="round" />
+          <path d="M7 3.6v4M7 10.4v.1" stroke="var(--bg-surface)" strokeWidth="14.3%" strokeLinecap="round" />
         </>
       );
     }

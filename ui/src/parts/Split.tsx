@@ -29,7 +29,7 @@ export const useWidth = (): Width =>
   useSyncExternalStore(onResize, () => STEPS.find(({ query }) => query.matches)?.name ?? "tiny");
 
 /** In pixels. `name` is what the size is remembered under. */
-export type Size = { name: string; initial: number; min: number; max: number | string };
+type Size = { name: string; initial: number; min: number; max: number | string };
 
 function remembered({ name, initial }: Size): number {
   const width = load(`width of ${name}`);

@@ -7,7 +7,7 @@ import { call } from "../core";
 import type { PullKey, PullView, SyncState } from "../generated/wire";
 import { Report } from "../history/Report";
 import { IntentAfterRound } from "../intent/IntentNotes";
-import { MOD } from "../keys";
+import { MOD_ENTER } from "../keys";
 import { LogPane } from "../log/LogPane";
 import { useLog } from "../log/useLog";
 import { Button, IconButton, Key, Spinner } from "../parts/Button";
@@ -81,7 +81,7 @@ export function Publish({
           title="Publishing was interrupted"
           text="You confirmed this run before. Resuming asks GitHub what arrived, and sends only the rest."
         >
-          <Button look="primary" size="large" keys={`${MOD} ↵`} onClick={round.resume}>
+          <Button look="primary" size="large" keys={MOD_ENTER} onClick={round.resume}>
             Resume
           </Button>
         </Empty>
@@ -195,7 +195,7 @@ export function Publish({
               size="large"
               className="publish-button"
               icon={Send}
-              keys={`${MOD} ↵`}
+              keys={MOD_ENTER}
               disabled={!canPublish}
               onClick={round.publish}
             >

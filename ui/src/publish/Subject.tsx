@@ -3,7 +3,7 @@
 import { type ReactNode, useState } from "react";
 import type { ItemId } from "../generated/wire";
 import { Button } from "../parts/Button";
-import { Dialog, DialogForm } from "../parts/Dialog";
+import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
 import type { Round } from "./useRound";
 
@@ -21,14 +21,7 @@ export function Subject({ id, subject, round }: { id: ItemId; subject: string; r
       </Button>
       {text !== undefined && (
         <Dialog title="The commit's subject" onClose={close}>
-          <DialogForm
-            onSubmit={save}
-            actions={
-              <Button type="submit" look="primary">
-                Save
-              </Button>
-            }
-          >
+          <DialogForm onSubmit={save} actions={<MainButton>Save</MainButton>}>
             <Field
               label="Subject"
               value={text}

@@ -22,6 +22,7 @@ export const PUBLISH = declareActions("Publish", {
   resolve: { name: "Resolve or leave open", keys: ["r"], icon: CircleCheck },
   fold: { name: "Fold fixups, or keep them", keys: ["alt+f"], icon: Combine },
   request: { name: "Re-request review, or not", keys: ["alt+r"], icon: UserCheck },
+  check: { name: "Use the proposed check", keys: ["alt+c"], icon: Check },
   renew: { name: "Show the new preview", keys: ["n"], icon: RefreshCw },
   replay: { name: "Replay my fixes", keys: ["y"], icon: RefreshCw },
   afresh: { name: "Start afresh", keys: ["alt+y"], icon: Undo2 },

@@ -4,7 +4,7 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Suppression } from "../generated/wire";
 import { Button } from "../parts/Button";
-import { Dialog, DialogForm } from "../parts/Dialog";
+import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
@@ -56,14 +56,9 @@ function NewRule({ repo, onClose }: { repo: string; onClose: () => void }): Reac
       <DialogForm
         onSubmit={() => add.mutate({ repo, rule }, { onSuccess: onClose })}
         actions={
-          <Button
-            type="submit"
-            look="primary"
-            disabled={!pattern.trim() || !reason.trim()}
-            isBusy={add.isPending}
-          >
+          <MainButton disabled={!pattern.trim() || !reason.trim()} isBusy={add.isPending}>
             Add
-          </Button>
+          </MainButton>
         }
       >
         <Field label="The comment contains" value={pattern} onChange={setPattern} hint="In any letter case" />

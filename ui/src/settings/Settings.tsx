@@ -10,8 +10,10 @@ import {
   Stethoscope,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import { useMoves } from "../actions";
 import type { PullView, State } from "../generated/wire";
 import { IconButton, Key } from "../parts/Button";
+import { useOnePane } from "../parts/useOnePane";
 import { type Place, useNavigation } from "../place";
 import { useAnswer } from "../queries";
 import { Accounts } from "./Accounts";
@@ -43,13 +45,22 @@ export function Settings({ page, state, pulls }: { page: Page; state: State; pul
   const repos = [...new Map(named.map((repo) => [repo.toLowerCase(), repo])).values()].sort((a, b) =>
     a.localeCompare(b),
   );
+  const { listClass, backButton, open } = useOnePane(true);
+  const pages: Page[] = [...PAGES.map(([to]) => to), ...repos.map((repo) => ({ repo }))];
+  useMoves((by) => {
+    const to = pages[pages.findIndex((one) => nameOf(one) === nameOf(page)) + by];
+    if (to) go({ screen: "settings", page: to });
+  });
   const entry = (to: Page, Icon: LucideIcon, content: ReactNode): ReactNode => (
     <button
       key={nameOf(to)}
       type="button"
       className="nav-entry"
       aria-current={nameOf(to) === nameOf(page) ? "page" : undefined}
-      onClick={() => go({ screen: "settings", page: to })}
+      onClick={() => {
+        go({ screen: "settings", page: to });
+        open();
+      }}
     >
       <Icon />
       {content}
@@ -65,7 +76,7 @@ export function Settings({ page, state, pulls }: { page: Page; state: State; pul
 
   return (
     <>
-      <nav className="sidebar" aria-label="Settings">
+      <nav className={`sidebar ${listClass}`} aria-label="Settings">
         <header className="sidebar-header settings-header">
           <IconButton label="Back" icon={ArrowLeft} onClick={back} />
           <strong className="grow">Settings</strong>
@@ -92,7 +103,10 @@ export function Settings({ page, state, pulls }: { page: Page; state: State; pul
           )}
         </div>
       </nav>
-      <main className="pane">{content()}</main>
+      <main className="pane">
+        {backButton && <header className="pane-header">{backButton} Settings</header>}
+        {content()}
+      </main>
     </>
   );
 }

@@ -2,8 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import type { Located } from "../generated/wire";
-import { Button } from "../parts/Button";
-import { Dialog, DialogForm } from "../parts/Dialog";
+import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
@@ -22,9 +21,9 @@ export function AddPull({ onClose }: { onClose: () => void }): ReactNode {
       <DialogForm
         onSubmit={() => add.mutate({ text }, { onSuccess: show })}
         actions={
-          <Button type="submit" look="primary" disabled={!text.trim()} isBusy={add.isPending}>
+          <MainButton disabled={!text.trim()} isBusy={add.isPending}>
             Add
-          </Button>
+          </MainButton>
         }
       >
         <Field

@@ -2,6 +2,7 @@
 
 import { FlaskConical } from "lucide-react";
 import type { ReactNode } from "react";
+import { declareActions, useActions } from "../actions";
 import { call } from "../core";
 import { forgetDrafts } from "../drafts";
 import type { PullView } from "../generated/wire";
@@ -9,6 +10,11 @@ import { Button } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
 import { client, useAction, useCommand } from "../queries";
 import { forget } from "../stored";
+
+const ACTIONS = declareActions("Sample project", {
+  reset: { name: "Reset the sample", keys: ["alt+shift+z"], icon: FlaskConical },
+  leave: { name: "Leave the sample", keys: ["alt+shift+q"], icon: FlaskConical },
+});
 
 export function SampleBar({ pulls, onReset }: { pulls: PullView[]; onReset: () => void }): ReactNode {
   const leave = useCommand("leave_sample");
@@ -20,6 +26,8 @@ export function SampleBar({ pulls, onReset }: { pulls: PullView[]; onReset: () =
     }
     client.removeQueries({ type: "inactive" });
   });
+  const startOver = (): void => reset.mutate(undefined, { onSuccess: onReset });
+  useActions(ACTIONS, { reset: !reset.isPending && startOver, leave: () => leave.mutate(null) });
   return (
     <aside aria-label="Sample project">
       <div className="notices">
@@ -29,12 +37,7 @@ export function SampleBar({ pulls, onReset }: { pulls: PullView[]; onReset: () =
         <FlaskConical className="accent" />
         <strong className="accent">Sample project</strong>
         <span className="grow clip">Try anything, even Publish. Nothing leaves this machine.</span>
-        <Button
-          look="quiet"
-          size="small"
-          isBusy={reset.isPending}
-          onClick={() => reset.mutate(undefined, { onSuccess: onReset })}
-        >
+        <Button look="quiet" size="small" isBusy={reset.isPending} onClick={startOver}>
           Reset sample
         </Button>
         <Button look="quiet" size="small" isBusy={leave.isPending} onClick={() => leave.mutate(null)}>
