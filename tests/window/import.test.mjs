@@ -47,7 +47,7 @@ test("findings are chosen, dropped and pasted, and reach the queue once", async 
   assert.match(await window.text({ role: "alert", within: DIALOG }), /cut\.json cannot be read.*JSON/);
 
   await window.type({ label: "Review text" }, "till.txt:4: Count the change");
-  await window.click(button("Import", DIALOG));
+  await window.keys("Control+Enter");
   await window.shows("1 finding, 1 new");
   await window.click(button("Show in the inbox"));
   await window.gone(DIALOG);

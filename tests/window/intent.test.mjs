@@ -100,7 +100,8 @@ test("the criteria show with no agent, and a round that makes one worse says so"
   const agent = scriptAgent(home, saying({ verdict: "addressed", evidence }));
   await agent.switchOn("acme/app");
   await openPanel();
-  await window.click(button("Check"));
+  await window.find(button("Check"));
+  await window.keys("Control+Enter");
   await window.shows("1 of 2 addressed");
   await window.shows("Rejected 1 verdict.");
   await window.keys("Escape");

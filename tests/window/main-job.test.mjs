@@ -40,7 +40,7 @@ test("sign in, implement, fix by hand, decline, defer and publish", async (t) =>
   await window.find({ css: ".cm-content" });
   await window.keys("End");
   await window.typeHere(" checked");
-  await window.click(button(/^Save fix/));
+  await window.keys("Control+Enter");
   await window.gone({ role: "dialog" });
 
   await openItem(window, /Round every amount/);

@@ -1,0 +1,158 @@
+// Walks through every screen of the window, and calls `visit` with the name of each.
+
+import { scene, suggestion } from "../cli/scene.mjs";
+import { openWindow, scriptAgent } from "../rig/index.mjs";
+import { button, DECIDE, openItem, QUEUE } from "./scene.mjs";
+
+const DIALOG = { css: "[role=dialog]" };
+const MENU = { css: "[role=menu]" };
+const LOADING = { css: ".is-loading" };
+
+function guide(window, visit) {
+  /** `sign` is a query or a text that only the finished screen has. */
+  async function see(name, sign) {
+    await (typeof sign === "string" ? window.shows(sign) : window.find(sign));
+    await window.gone(LOADING);
+    await visit(name, window);
+  }
+  /** Opens a dialog or a menu with a key or a click, and closes it again. */
+  async function peek(name, opener, sign = DIALOG) {
+    await (typeof opener === "string" ? window.keys(opener) : window.click(opener));
+    await see(name, sign);
+    await window.keys("Escape");
+    await window.gone({ css: "[role=dialog], [role=menu]" });
+  }
+  async function go(name, key, sign) {
+    await window.keys(key);
+    await see(name, sign);
+  }
+  return { see, peek, go };
+}
+
+/** The screens that the sample project has. */
+export async function tourSample(window, visit) {
+  const { see, peek, go } = guide(window, visit);
+  const view = (name) => ({ css: `.nav-entry[aria-current][title^="${name}"]` });
+  await see("welcome", "Welcome to Redress");
+  await peek("open a repository", button("Open a local repository"));
+  await window.click(button("Try it with a sample project"));
+  await openItem(window, /Cap the backoff delay/);
+  await see("an item with advice", "Recommends");
+  await go("a split diff", "w", { css: ".diff-lines.is-split" });
+  await window.keys("w");
+  await peek("palette", "Control+k");
+  await peek("help", "?");
+  await peek("filters", "f");
+  await peek("group and sort", "v", MENU);
+  await peek("pull request menu", ".", MENU);
+  await peek("add a pull request", "+");
+  await peek("defer until", "Shift+D");
+  await peek("defer with an issue", "Alt+d");
+  await peek("import", "Alt+i");
+  await peek("intent", "Shift+V");
+  await peek("accept recommendations", "Shift+Y");
+  await go("fix editor", "Shift+E", { css: ".cm-content" });
+  await window.keys("Control+p");
+  await window.typeHere("src");
+  await see("file search", "Create");
+  await go("own editor", "Control+2", "Fix it in your own editor");
+  await go("pushed commit", "Control+3", "Choose the commit that holds");
+  await peek("reword", "Control+4", "whose message should change");
+  await go("selection", "s", "1 selected");
+  await peek("decline many", "x");
+  await window.keys("Escape");
+
+  await openItem(window, /each attempt gets a new/);
+  await go("duplicates", "Shift+S", { label: "Duplicates" });
+  await window.keys("Alt+p");
+  await window.gone({ label: "Duplicates" });
+  await openItem(window, /Webhook signature/);
+  await see("saved replies", { label: "Saved replies" });
+  await window.keys("Control+1");
+  await window.find(button(/Webhook signature.*Declined/s, QUEUE));
+  await openItem(window, /Webhook signature/);
+  await see("a decided item", button("Always decline this"));
+  await peek("always decline", "Shift+X", "The comment contains");
+  await openItem(window, /Should a declined card/);
+  await window.keys("d");
+  await openItem(window, /Shorten the timeout/);
+  await window.keys("i");
+  await window.shows("1 fix ready");
+  await openItem(window, /Cap the backoff delay/);
+  await go("overview", "Shift+O", "Review round");
+  for (const [key, name] of [
+    [3, "Deferred"],
+    [4, "Replied"],
+    [5, "Set aside"],
+    [6, "Done"],
+    [2, "Ready"],
+  ])
+    await go(name, `${key}`, view(name));
+  await go("preview", "Enter", button(/^Publish:/));
+  await peek("a commit's subject", button("Edit subject"));
+  await go("report and log", "Control+Enter", button(/^Back to the inbox/));
+  await go("history", "7", "Copy the log");
+  await go("insights", "9", { css: ".reviewers" });
+
+  await go("branch", "8", { css: "article.review" });
+  await peek("pick a base", "b");
+  await peek("review files", "Shift+F");
+  await go("a note", "n", { role: "textbox", name: "Note" });
+  await window.keys("Escape");
+
+  await go("default settings", "Control+,", "Time limit");
+  const page = (name) => window.click(button(name, { role: "navigation", name: "Settings" }));
+  await page(/^acme\/shop/);
+  await see("a repository's settings", "Linked clone");
+  await peek("add a rule", button(/^Add a rule/));
+  await page("Storage");
+  await see("storage", "Clean up");
+}
+
+/** The screens that need an account, an agent or a failure. */
+export async function tourAccount(t, visit) {
+  const { github, pull, home, set } = await scene(t);
+  const thread = pull.thread({ path: "cart.txt", line: 2, body: "An empty cart slips through." });
+  pull.thread({ path: "till.txt", line: 2, body: `Name the till.\n\n${suggestion("one")}` });
+  const verdict = {
+    id: thread.itemId,
+    points_at: "The cart.",
+    asks_for: "A guard.",
+    rule: "R9",
+    confidence: "high",
+    reason: "Nothing checks the cart.",
+    evidence: [{ path: "cart.txt", line: 2, quote: "cart 2", note: "No guard here." }],
+    question: { text: "Is it in scope?", options: ["We would add it.", "We would wait."] },
+  };
+  const agent = scriptAgent(home, [{ steps: [{ json: { verdicts: [verdict] } }] }]);
+  await agent.switchOn("acme/app");
+  await set("check", "grep 'till 2' till.txt");
+  const window = await openWindow(home);
+  const { see, peek, go } = guide(window, visit);
+
+  await openItem(window, /An empty cart/);
+  await peek("analysis", "Alt+a", "Analysed ");
+  await see("a verdict with a question", "Is it in scope?");
+  await peek("evidence", button("cart.txt:2", { role: "region", name: "Analysis" }));
+  await go("guidance", "Shift+I", { role: "textbox", name: "Guidance" });
+  agent.script([{ steps: [{ say: "Reading.\n" }, { ask: { kind: "execute", command: "make clean" } }] }]);
+  await window.keys("Control+Enter");
+  await see("a permission request", { label: "Permission request" });
+  await window.click(button("Refuse"));
+  await openItem(window, /Name the till/);
+  await window.click(button(/^Implement/, DECIDE));
+  await window.click(button(/^Review and publish/));
+  await see("a failed check", button("Publish anyway"));
+
+  github.token = "a-newer-token-1234";
+  await window.resize({ width: 900, height: 600 });
+  await window.keys("1", "Shift+R");
+  await see("a failed sync, in the smallest window", button("Sign in again"));
+  await window.keys("Control+,");
+  const page = (name) => window.click(button(name, { role: "navigation", name: "Settings" }));
+  await page("Accounts");
+  await see("accounts", "Token expired");
+  await peek("signing in again", button("Sign in again"));
+  await page("Diagnostics");
+  await see("diagnostics", "Version 2");
+}
