@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{check_decidable, check_undoable};
+use super::{check_decidable, check_undoable, tidy};
 use crate::app::board::{Board, Item};
 use crate::app::wire::{
     Advice, BeforeDeciding, Decide, DecideMany, DecidedMany, ItemFailure, OnItem, PlanDecisions,
@@ -126,13 +126,19 @@ impl App {
         }
         check_undoable(board, item)?;
         let analyses = self.analyses()?;
+        // Only what the bulk action wrote is taken back. A reply that came later stays, as with any undo.
+        let reply = item.decided.as_ref().and_then(|decided| decided.reply.clone());
+        let later = reply.filter(|reply| ![&before.written, &before.reply].contains(&&Some(reply.clone())));
         match before.decision {
             None => analyses.reset(board.key(), item.id())?,
             Some(decision) => {
                 let decided = Decided {
                     decision,
                     at: before.at,
-                    reply: before.reply.clone(),
+                    reply: later
+                        .clone()
+                        .filter(|_| decision == *by && before.executed_at.is_none())
+                        .or_else(|| before.reply.clone()),
                     until: before.until,
                     follow_up: before.follow_up,
                     request: before.request.clone(),
@@ -151,7 +157,11 @@ impl App {
             }
             (work.choice, work.resolve, work.queued_at) = (before.choice, before.resolve, before.queued_at);
             (work.sent, work.is_stranded) = (before.sent.clone(), before.is_stranded);
+            work.drafts.extend(later.clone().map(|reply| (*by, reply)));
             for (decision, draft) in &before.drafts {
+                if work.drafts.get(decision) != before.written.as_ref() {
+                    continue;
+                }
                 match draft {
                     Some(text) => work.drafts.insert(*decision, text.clone()),
                     None => work.drafts.remove(decision),
@@ -166,7 +176,8 @@ fn replaced(item: &Item, by: &Decide) -> Replaced {
     // The file's own decision, so that one which has lapsed comes back as it was too.
     let decided = item.analysis().and_then(|analysis| analysis.decided.as_ref());
     let work = &item.work;
-    let draft = by.reply.as_ref().map(|_| (by.decision, work.drafts.get(&by.decision).cloned()));
+    let written = by.reply.as_deref().and_then(|reply| tidy(reply).ok().flatten());
+    let draft = written.as_ref().map(|_| (by.decision, work.drafts.get(&by.decision).cloned()));
     Replaced {
         at: OnItem { pull: by.pull.clone(), id: item.id().clone() },
         by: by.decision,
@@ -184,6 +195,7 @@ fn replaced(item: &Item, by: &Decide) -> Replaced {
             sent: work.sent.clone(),
             is_stranded: work.is_stranded,
             drafts: draft.into_iter().collect(),
+            written,
         },
     }
 }

@@ -1,6 +1,8 @@
 //! Deciding, undoing, and the drafts and choices that go with a decision.
 
 mod bulk;
+#[cfg(test)]
+mod tests;
 
 use jiff::SignedDuration;
 

@@ -107,6 +107,8 @@ pub struct BeforeDeciding {
     pub is_stranded: bool,
     /// The drafts that the decision's own reply replaced.
     pub drafts: BTreeMap<Decision, Option<String>>,
+    /// That reply, to tell it from one that was typed later.
+    pub written: Option<String>,
 }
 
 #[derive(Deserialize, TS)]
