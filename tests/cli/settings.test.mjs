@@ -19,6 +19,25 @@ topic("settings", () => {
     assert.deepEqual((await list()).new_feedback, [mine.itemId, bots.itemId]);
   });
 
+  test("a thread is in the round once, whoever in it is ignored", async (t) => {
+    const { pull, home, set, sync, list, decline, publish } = await scene(t);
+    const [early, late] = ["cart.txt", "till.txt"].map((path) => {
+      const thread = pull.thread({ path, line: 2, body: `Something is wrong in ${path}.` });
+      const first = thread.itemId;
+      thread.reply({ author: BOT, body: `Also guard against overflow in ${path}.` });
+      return { thread, first, followUp: thread.itemId };
+    });
+    await sync();
+    await decline({ id: early.followUp });
+    await set("ignored_reviewers", "coderabbitai");
+    assert.deepEqual((await list()).new_feedback, [late.first]);
+    await home.json(["decide", pull.key, early.first, "decline", "--reply", "Another."], { code: 1 });
+    await decline({ id: late.first });
+    assert.deepEqual((await list()).pending_execution.toSorted(), [early.followUp, late.first].toSorted());
+    await publish();
+    assert.deepEqual([early.thread.replies.length, late.thread.replies.length], [1, 1]);
+  });
+
   test("a draft pull request stays out of the list, unless it has unpublished work", async (t) => {
     const { pull, home, set, decline } = await scene(t, { draft: true });
     const thread = pull.thread({ path: "cart.txt", line: 2, body: "Name this better." });

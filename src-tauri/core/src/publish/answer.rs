@@ -3,7 +3,7 @@
 use super::journal::changed;
 use super::{Publisher, text};
 use crate::model::{
-    Action, Mark, Marks, NodeId, PlannedItem, Problem, ProblemCode, Progress, Pull, ReplyKind, Result, Route,
+    Action, Mark, NodeId, PlannedItem, Problem, ProblemCode, Progress, Pull, ReplyKind, Result, Route,
     Running, Thread, has_marker, with_marker,
 };
 use crate::rules::queue;
@@ -190,9 +190,8 @@ impl Publisher<'_, '_> {
 
 /// The reviewer must still ask what the person answered.
 pub(super) fn check_request(item: &PlannedItem, pull: &Pull) -> Result<()> {
-    let now = queue::items(pull, &Marks::default());
-    match now.iter().find(|now| now.id == item.id) {
-        Some(now) if now.request == item.request => Ok(()),
+    match queue::request_of(pull, &item.id) {
+        Some(request) if request == item.request => Ok(()),
         Some(_) => Err(changed("The reviewer edited this comment after you confirmed.".to_owned())),
         None if item.request.is_empty() => Ok(()),
         None => Err(changed("The comment was deleted or rewritten after you confirmed.".to_owned())),

@@ -54,6 +54,27 @@ pub(super) struct Reading {
     groups: Vec<Vec<ItemId>>,
 }
 
+impl Reading {
+    fn new(version: String, pull: Arc<Pull>, marks: Marks, ignored: Vec<String>) -> Self {
+        let items = queue::items_ignoring(&pull, &marks, &ignored);
+        // Answered items keep their group, so that a retry shares a fix as the first attempt did.
+        let open = items.iter().filter(|item| matches!(item.standing, Standing::Waiting | Standing::Replied));
+        let groups = queue::groups(&open.collect::<Vec<_>>(), &marks);
+        Self { version, marks, ignored, pull, items: items.into_iter().map(Arc::new).collect(), groups }
+    }
+
+    /// Reads again in the rare case that a decision stands on a follow-up that is set aside.
+    fn keeping_decided(self: Arc<Self>, is_decided: impl Fn(&ItemId) -> bool) -> Arc<Self> {
+        let decided = queue::decided_follow_ups(&self.pull, self.items.iter().map(|it| &it.id), is_decided);
+        if decided.is_empty() {
+            return self;
+        }
+        let mut marks = self.marks.clone();
+        marks.as_feedback.extend(decided);
+        Arc::new(Self::new(self.version.clone(), self.pull.clone(), marks, self.ignored.clone()))
+    }
+}
+
 impl App {
     pub(super) fn board(&self, key: &PullKey) -> Result<Board> {
         let version = self.db.pull_versions()?.into_iter().find(|(cached, _)| cached.same_as(key));
@@ -124,6 +145,12 @@ impl App {
             settings.commit_style = crate::model::CommitStyle::Stacked;
         }
         let mut files = self.analyses()?.read_all(&pull.key)?;
+        let reading = reading.map(|reading| {
+            reading.keeping_decided(|id| {
+                let analysis = files.get(id).and_then(|file| file.content.as_ref().ok());
+                analysis.is_some_and(|it| it.decided.is_some() && it.executed_at.is_none())
+            })
+        });
 
         let mut items = Vec::new();
         let known = reading.as_ref().map(|reading| reading.items.as_slice()).unwrap_or_default();
@@ -196,20 +223,8 @@ impl App {
             return Ok(Some(self.keep_reading(kept)));
         }
         let Some(pull) = self.db.pull(key)? else { return Ok(None) };
-        let items = queue::items_ignoring(&pull, marks, ignored);
-        // Answered items keep their group, so that a retry shares a fix as the first attempt did.
-        let open = items.iter().filter(|item| matches!(item.standing, Standing::Waiting | Standing::Replied));
-        let groups = queue::groups(&open.collect::<Vec<_>>(), marks);
-        let items = items.into_iter().map(Arc::new).collect();
-        let reading = Arc::new(Reading {
-            version,
-            marks: marks.clone(),
-            ignored: ignored.to_vec(),
-            pull: Arc::new(pull),
-            items,
-            groups,
-        });
-        Ok(Some(self.keep_reading(reading)))
+        let reading = Reading::new(version, Arc::new(pull), marks.clone(), ignored.to_vec());
+        Ok(Some(self.keep_reading(Arc::new(reading))))
     }
 
     fn keep_reading(&self, reading: Arc<Reading>) -> Arc<Reading> {

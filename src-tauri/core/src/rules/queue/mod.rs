@@ -15,6 +15,7 @@ use std::cmp::Ordering;
 
 pub use groups::{groups, same_point};
 pub use suppression::proposed_suppression;
+pub use threads::decided_follow_ups;
 
 use crate::model::{Author, Comment, Feedback, FeedbackKind, ItemId, Marks, Pull, Severity, Standing};
 use crate::reading::{Finding, LISTED};
@@ -44,6 +45,14 @@ pub fn items_ignoring(pull: &Pull, marks: &Marks, ignored: &[String]) -> Vec<Fee
     }
     items.sort_by(order);
     items
+}
+
+/// What the item asks now. Any comment of a thread can be its item, as settings and marks have it.
+pub fn request_of(pull: &Pull, id: &ItemId) -> Option<String> {
+    let queue = Queue { pull, marks: &Marks::default(), ignored: &[] };
+    let in_thread = pull.threads.iter().find_map(|thread| threads::comment(&queue, thread, id));
+    let item = in_thread.or_else(|| items(pull, queue.marks).into_iter().find(|item| &item.id == id));
+    item.map(|item| item.request)
 }
 
 /// People before bots, then by severity, file, line and id. What has no severity follows the moderate.

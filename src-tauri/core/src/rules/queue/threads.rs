@@ -1,7 +1,9 @@
 //! A thread as an item: its last request, and whether I have answered it.
 
+use std::collections::BTreeSet;
+
 use super::{Queue, id_of, ignored, item};
-use crate::model::{Comment, Feedback, FeedbackKind, Standing, Thread};
+use crate::model::{Comment, Feedback, FeedbackKind, ItemId, Marks, Pull, Standing, Thread};
 use crate::reading::{self, Posted, is_same_reviewer};
 
 const KIND: FeedbackKind = FeedbackKind::ReviewComment;
@@ -42,6 +44,31 @@ pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
     }
     let last_word = after.last().filter(|last| !last.is_ours && !thread.is_resolved);
     std::iter::once(item).chain(last_word.map(|last| last.item.clone())).collect()
+}
+
+/// The follow-ups that are set aside and yet hold a decision, as when their author was ignored after it.
+/// A thread has one fix and one reply, so each must be treated as feedback, and be its thread's item.
+pub fn decided_follow_ups<'a>(
+    pull: &Pull,
+    items: impl IntoIterator<Item = &'a ItemId>,
+    is_decided: impl Fn(&ItemId) -> bool,
+) -> Vec<ItemId> {
+    let queue = Queue { pull, marks: &Marks::default(), ignored: &[] };
+    let items: BTreeSet<&ItemId> = items.into_iter().collect();
+    let mut found = Vec::new();
+    for thread in pull.threads.iter().filter(|thread| thread.comments.len() > 1) {
+        let from_item = thread.comments.iter().skip_while(|comment| !items.contains(&id_of(KIND, comment)));
+        let later = from_item.skip(1).filter(|comment| !queue.is_ours(&comment.author));
+        found.extend(later.map(|comment| id_of(KIND, comment)).filter(&is_decided));
+    }
+    found
+}
+
+/// One comment of the thread, read by itself.
+pub(super) fn comment(queue: &Queue, thread: &Thread, id: &ItemId) -> Option<Feedback> {
+    let mut written = thread.comments.iter().filter(|comment| !comment.is_pending).enumerate();
+    let (index, comment) = written.find(|(_, comment)| id_of(KIND, comment) == *id)?;
+    Some(read(queue, thread, index, comment).item)
 }
 
 fn read<'a>(queue: &Queue, thread: &Thread, index: usize, comment: &'a Comment) -> Said<'a> {
