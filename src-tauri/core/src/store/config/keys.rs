@@ -133,6 +133,23 @@ impl Key {
         })
     }
 
+    /// As `read`, for a value in the file. Text there may hold a secret, and the reason ends up in reports,
+    /// so it quotes none.
+    pub fn read_kept(&self, given: &Value, base: &Path) -> Result<Value, String> {
+        self.read(given, base).map_err(|problem| {
+            let shown = match given {
+                Value::String(_) if matches!(self.kind, Kind::Path) => {
+                    return problem.to_string().trim_end_matches('.').to_owned();
+                }
+                Value::Null | Value::Bool(_) | Value::Number(_) => given.to_string(),
+                Value::String(_) => "that text".to_owned(),
+                Value::Array(_) => "that array".to_owned(),
+                Value::Object(_) => "a table".to_owned(),
+            };
+            format!("{} cannot be {shown}. Give {}", self.name, self.expected())
+        })
+    }
+
     fn expected(&self) -> String {
         match self.kind {
             Kind::Flag => "true or false".to_owned(),

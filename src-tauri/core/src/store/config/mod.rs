@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use toml_edit::{DocumentMut, Item};
+use toml_edit::{DocumentMut, Item, TomlError};
 
 use self::keys::Key;
 use super::suppressions::{self, Entry};
@@ -37,9 +37,9 @@ impl Config {
 
     pub fn settings(&self, repo: Option<&str>) -> Result<Settings> {
         let top = self.load(&self.source()?)?;
-        let mut values = self.values(&top, false)?;
+        let mut values = self.values(&top, None)?;
         if repo.is_some() {
-            values.extend(self.values(&self.level(&top, repo)?, true)?);
+            values.extend(self.values(&self.level(&top, repo)?, repo)?);
         }
         serde_json::from_value(values.into()).map_err(|error| self.malformed(error))
     }
@@ -135,11 +135,12 @@ impl Config {
         repo.map_or_else(|| Ok(top.clone()), |repo| table(&table(top, REPOS)?, repo))
     }
 
-    fn values(&self, level: &Level, for_repo: bool) -> Result<Level> {
-        given(level, for_repo)
-            .map(|(key, value)| match key.read(value, files::folder_of(&self.path)) {
+    fn values(&self, level: &Level, repo: Option<&str>) -> Result<Level> {
+        let place = repo.map(|repo| format!("for {repo}, ")).unwrap_or_default();
+        given(level, repo.is_some())
+            .map(|(key, value)| match key.read_kept(value, files::folder_of(&self.path)) {
                 Ok(value) => Ok((key.name.to_owned(), value)),
-                Err(problem) => Err(self.malformed(problem.to_string().trim_end_matches('.'))),
+                Err(reason) => Err(self.malformed(format!("{place}{reason}"))),
             })
             .collect()
     }
@@ -147,7 +148,10 @@ impl Config {
     fn rules(&self, level: &Level) -> Result<Vec<Suppression>> {
         let listed = level.get(SUPPRESSIONS).cloned().unwrap_or(json!([]));
         let entries: Vec<Entry> = serde_json::from_value(listed)
-            .map_err(|error| self.malformed(format!("{SUPPRESSIONS} is not a list of rules ({error})")))?;
+            // The parser's own words would quote the value.
+            .map_err(|_| {
+                self.malformed(format!("{SUPPRESSIONS} is not a list of rules, each a table of strings"))
+            })?;
         let lacking = |key| self.malformed(format!("one of its {SUPPRESSIONS} has no {key}"));
         entries.into_iter().map(|entry| entry.into_rule().map_err(lacking)).collect()
     }
@@ -163,7 +167,7 @@ impl Config {
         let source = self.source()?;
         let before = self.level(&self.load(&source)?, repo)?;
         let mut document: DocumentMut =
-            text::with_lf(&source).parse().map_err(|error| self.malformed(error))?;
+            text::with_lf(&source).parse().map_err(|error: TomlError| self.malformed(error.message()))?;
         let misshapen = || self.malformed(format!("its {REPOS} are not laid out as tables"));
         change(edit::level(&mut document, repo).ok_or_else(misshapen)?, &before)?.ok_or_else(misshapen)?;
         let mut changed = edit::finish(&document);

@@ -129,3 +129,24 @@ fn private_suppressions_belong_to_one_repository() {
         assert_eq!(config.get(SHOP, "check").unwrap(), "make");
     }
 }
+
+#[test]
+fn a_fault_in_the_file_is_named_without_its_text() {
+    for (line, named) in [
+        (r#"agent = ["my-agent", "--api-key", "SECRET"]"#, "for acme/app, agent cannot be that array"),
+        (r#"check = { key = "SECRET" }"#, "check cannot be a table"),
+        (r#"commit_style = "SECRET""#, "commit_style cannot be that text. Give one of fixup"),
+        (r#"ignored_reviewers = "key=SECRET""#, "ignored_reviewers"),
+        (r#"suppressions = "SECRET""#, "suppressions"),
+        (r#"agent = "my-agent SECRET"#, "line 2"),
+        (r#"agent = "my-agent \SECRET""#, "line 2"),
+        (r#"agent = "my-agent" SECRET"#, "line 2"),
+        ("agent = SECRET", "line 2"),
+        ("SECRET", "line 2"),
+    ] {
+        let (_dir, config) = holding(&format!("[repos.\"acme/app\"]\n{line}\n"));
+        let read = config.settings(Some("acme/app")).and_then(|_| config.suppressions("acme/app"));
+        let said = read.unwrap_err().to_string();
+        assert!(said.contains(named) && !said.contains("SECRET"), "{line}: {said}");
+    }
+}
