@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { scene, strictGitHub } from "../cli/scene.mjs";
+import { COMMITS, scene, strictGitHub } from "../cli/scene.mjs";
 import { openWindow } from "../rig/index.mjs";
 import { button, openSettings, QUEUE, signIn } from "./scene.mjs";
 
@@ -27,6 +27,7 @@ const hasState = (window, github, pattern) =>
 test("two accounts keep their own states, each with its remedy", async (t) => {
   const { github, repository, home } = await signedOut(t);
   const other = await strictGitHub(t, { login: "me-at-work" });
+  other.repository("work/app").pull({ commits: COMMITS });
   home.program("xdg-open", 'echo "$1" > "$HOME/opened"');
   const window = await openWindow(home);
   await signIn(window, github.url, github.token);
@@ -42,6 +43,30 @@ test("two accounts keep their own states, each with its remedy", async (t) => {
 
   github.token = "renewed-token-1234";
   await becomes(/Token expired/);
+
+  // The window's own polls go on for the other account, and with nothing new they only glance.
+  const pollEvery = (value) =>
+    window.execute((request) => window.__TAURI_INTERNALS__.invoke("call", { name: "set_setting", request }), {
+      repo: null,
+      key: "poll_seconds",
+      value,
+    });
+  const isSyncing = () =>
+    window.execute(
+      async () =>
+        (await window.__TAURI_INTERNALS__.invoke("call", { name: "state", request: null })).sync.is_running,
+    );
+  await window.waitFor(async () => !(await isSyncing()), "the sync to end");
+  const [rejected, healthy] = [github.requests.length, other.requests.length];
+  await pollEvery("10");
+  await window.waitFor(() => other.requests.length >= healthy + 2, "two polls", SLOW);
+  await pollEvery("3600");
+  assert.deepEqual(
+    other.requests.slice(healthy).map(({ operation }) => operation),
+    ["Glances", "Glances"],
+  );
+  assert.equal(github.requests.length, rejected + 1, "Only the first poll tries the rejected token");
+
   github.options.scopes = "public_repo";
   await window.click(button("Sign in again", card(github)));
   await signInAgain(window, github.token);

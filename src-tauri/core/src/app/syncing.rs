@@ -96,6 +96,7 @@ impl App {
 
     async fn sync_at(&self, depth: Depth, on_stored: &(dyn Fn(&[Pull]) + Sync)) -> Result<Vec<Problem>> {
         let _one_at_a_time = self.syncing.lock().await;
+        self.wake_keyring();
         locked(&self.sync).is_running = true;
         self.changed();
         let result = self.sync_accounts(depth, on_stored).await;

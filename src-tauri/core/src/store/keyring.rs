@@ -7,11 +7,13 @@ use keyring_core::{Entry, Error};
 use tokio::sync::oneshot;
 
 use crate::model::{Problem, ProblemCode, Result, Token};
-use crate::platform::Keyring;
+use crate::platform::{Keyring, is_keyring_open};
 
 const SERVICE: &str = "redress";
 /// Long enough to type a password into the keyring's own prompt.
 const TIME_LIMIT: Duration = Duration::from_secs(20);
+/// For a question that needs no prompt.
+const GLANCE: Duration = Duration::from_secs(2);
 
 pub async fn get(host_name: &str) -> Result<Option<Token>> {
     let secret = with_entry(host_name, |entry| match entry.get_password() {
@@ -36,6 +38,14 @@ pub async fn delete(host_name: &str) -> Result<()> {
         deleted => deleted,
     })
     .await
+}
+
+/// Whether a token can be read with no prompt. False where that cannot be told.
+pub async fn is_open() -> bool {
+    let (sender, receiver) = oneshot::channel();
+    let work = move || sender.send(is_keyring_open(SERVICE));
+    let is_asked = std::thread::Builder::new().name("keyring".to_owned()).spawn(work).is_ok();
+    is_asked && matches!(tokio::time::timeout(GLANCE, receiver).await, Ok(Ok(true)))
 }
 
 /// Uses a plain thread: the store can panic on one of Tokio's, and a locked keyring can block for ever,

@@ -1,16 +1,9 @@
 //! Each account's state, and the page on its host that puts it right.
 
-use std::time::{Duration, Instant};
-
 use crate::app::wire::{AccountHealth, AccountView, OnHost, TokenSource, Trouble, TroubleKind};
 use crate::app::{App, locked};
 use crate::model::{Need, Problem, ProblemCode, Result, Timestamp, Token};
 use crate::store::keyring;
-
-/// A keyring that took longer than this to fail was showing a prompt, or hanging.
-const SLOW: Duration = Duration::from_secs(2);
-/// How long such a keyring is left alone, so that its wait is not paid for each account and each item.
-const KEYRING_REST: Duration = Duration::from_secs(60);
 
 impl App {
     pub async fn account_states(&self) -> Result<Vec<AccountHealth>> {
@@ -38,19 +31,12 @@ impl App {
     }
 
     pub(in crate::app) async fn kept_token(&self, host: &str) -> Result<Option<Token>> {
-        let last_wait = locked(&self.health.keyring_wait).clone();
-        if let Some((_, problem)) = last_wait.filter(|(at, _)| at.elapsed() < KEYRING_REST) {
-            return Err(problem);
-        }
-        let began = Instant::now();
-        let token = keyring::get(host).await;
-        let slow_failure = token.as_ref().err().filter(|_| began.elapsed() > SLOW);
-        *locked(&self.health.keyring_wait) = slow_failure.map(|problem| (Instant::now(), problem.clone()));
-        token
+        self.health.keyring.unless_refused(keyring::is_open(), keyring::get(host)).await
     }
 
-    pub(super) fn wake_keyring(&self) {
-        locked(&self.health.keyring_wait).take();
+    /// The person has acted, so the keyring may ask for its password again.
+    pub(in crate::app) fn wake_keyring(&self) {
+        self.health.keyring.forget();
     }
 
     /// A rejected token is read from the keyring again, where `redress auth login` may have replaced it.

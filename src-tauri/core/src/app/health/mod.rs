@@ -4,12 +4,12 @@ mod accounts;
 mod cleaning;
 mod disk;
 mod doctor;
+mod refusal;
 mod report;
 mod system;
 
 use std::collections::HashMap;
 use std::sync::Mutex;
-use std::time::Instant;
 
 use crate::model::Problem;
 
@@ -17,6 +17,5 @@ use crate::model::Problem;
 pub(super) struct Memory {
     /// What each host's last sync or check met. A host that has had neither is absent.
     problems: Mutex<HashMap<String, Vec<Problem>>>,
-    /// When the keyring last kept us waiting in vain.
-    keyring_wait: Mutex<Option<(Instant, Problem)>>,
+    keyring: refusal::Refusal,
 }
