@@ -1,7 +1,8 @@
 //! Starting hidden, closing to the tray and quitting. Redress never runs where nothing shows that it does.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use tauri::async_runtime::{spawn, spawn_blocking};
 use tauri::{AppHandle, Emitter, Manager, RunEvent};
@@ -19,9 +20,22 @@ const PANEL_SECONDS: u32 = 5;
 pub struct Life {
     saved: Notify,
     has_started: AtomicBool,
-    is_closing: AtomicBool,
-    is_quitting: AtomicBool,
+    leaving: Mutex<Leaving>,
     is_starting_afresh: AtomicBool,
+}
+
+#[derive(Default)]
+struct Leaving {
+    is_closing: bool,
+    is_quitting: bool,
+    /// The person asked for the window meanwhile, which calls closing and quitting off.
+    is_called_back: bool,
+    /// Nothing calls this off.
+    is_ending: bool,
+}
+
+fn leaving(app: &AppHandle) -> MutexGuard<'_, Leaving> {
+    life(app).leaving.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn life(app: &AppHandle) -> &Life {
@@ -54,32 +68,68 @@ pub fn start_hidden(app: &AppHandle) {
 
 /// Closes the window, and quits unless the tray stays in view.
 pub fn close(app: &AppHandle) {
-    if life(app).is_closing.swap(true, Ordering::Relaxed) {
+    if std::mem::replace(&mut leaving(app).is_closing, true) {
         return;
     }
     let app = app.clone();
     spawn(async move {
         let stays = has_tray().await;
         destroy_window(&app).await;
-        life(&app).is_closing.store(false, Ordering::Relaxed);
-        match stays {
-            true => free_web_view(&app).await,
-            false => quit(&app),
+        if !stays {
+            quit(&app);
+        }
+        let is_called_back = {
+            let mut leaving = leaving(&app);
+            leaving.is_closing = false;
+            stays && std::mem::take(&mut leaving.is_called_back)
+        };
+        if is_called_back {
+            window::raise(&app);
+        } else if stays {
+            free_web_view(&app).await;
         }
     });
 }
 
+/// Closes the window, and ends once what the person confirmed is published.
 pub fn quit(app: &AppHandle) {
-    if life(app).is_quitting.swap(true, Ordering::Relaxed) {
+    if std::mem::replace(&mut leaving(app).is_quitting, true) {
         return;
     }
     let app = app.clone();
     spawn(async move {
         destroy_window(&app).await;
-        // Publishing may take a while yet, and a launch meanwhile must get a window of its own.
-        let handle = app.clone();
-        let _ = spawn_blocking(move || tauri_plugin_single_instance::destroy(&handle)).await;
-        notifications::withdraw(&app).await;
+        let began = Instant::now();
+        let is_held_up = || {
+            let is_publishing = session(&app).is_some_and(|session| session.is_publishing(began));
+            let leaving = leaving(&app);
+            leaving.is_closing || (is_publishing && !leaving.is_called_back)
+        };
+        while is_held_up() {
+            sleep(Duration::from_millis(50)).await;
+        }
+        let is_called_back = {
+            let mut leaving = leaving(&app);
+            let is_called_back = std::mem::take(&mut leaving.is_called_back);
+            leaving.is_quitting = !is_called_back;
+            is_called_back
+        };
+        if is_called_back {
+            window::raise(&app);
+        } else {
+            make_way(&app).await;
+            app.exit(0);
+        }
+    });
+}
+
+/// The system will not wait long, so neither does this.
+pub fn quit_on_signal(app: &AppHandle) {
+    let app = app.clone();
+    spawn(async move {
+        platform::asked_to_end().await;
+        make_way(&app).await;
+        destroy_window(&app).await;
         if let Some(session) = session(&app) {
             session.finish().await;
         }
@@ -87,25 +137,29 @@ pub fn quit(app: &AppHandle) {
     });
 }
 
-pub fn quit_on_signal(app: &AppHandle) {
+/// From here on a launch starts a program of its own.
+async fn make_way(app: &AppHandle) {
+    leaving(app).is_ending = true;
     let app = app.clone();
-    spawn(async move {
-        platform::asked_to_end().await;
-        quit(&app);
-    });
+    let _ = spawn_blocking(move || tauri_plugin_single_instance::destroy(&app)).await;
 }
 
 pub fn page_is_saved(app: &AppHandle) {
     life(app).saved.notify_waiters();
 }
 
-/// A second launch can come while the first window is still being made.
+/// A second launch can come while the first window is still being made, or while the last one goes.
+/// In that case the window opens once it has gone.
 pub fn may_open_window(app: &AppHandle) -> bool {
-    life(app).has_started.load(Ordering::Relaxed) && !is_quitting(app)
+    let mut leaving = leaving(app);
+    let is_leaving = leaving.is_closing || leaving.is_quitting;
+    leaving.is_called_back |= is_leaving;
+    life(app).has_started.load(Ordering::Relaxed) && !is_leaving && !leaving.is_ending
 }
 
 fn is_quitting(app: &AppHandle) -> bool {
-    life(app).is_quitting.load(Ordering::Relaxed)
+    let leaving = leaving(app);
+    leaving.is_quitting || leaving.is_ending
 }
 
 pub fn is_starting_afresh(app: &AppHandle) -> bool {
@@ -135,7 +189,6 @@ async fn destroy_window(app: &AppHandle) {
 /// Where the web view's memory outlives its window, only a fresh start of the program gives it back.
 async fn free_web_view(app: &AppHandle) {
     let Some(session) = session(app).filter(|_| platform::can_start_afresh()) else { return };
-    notifications::withdraw(app).await;
     let mut wait = Duration::from_secs(1);
     loop {
         sleep(wait).await;
@@ -147,6 +200,6 @@ async fn free_web_view(app: &AppHandle) {
             life(app).is_starting_afresh.store(true, Ordering::Relaxed);
             return app.exit(0);
         }
-        wait = (wait * 2).min(Duration::from_secs(600));
+        wait = (wait * 2).min(Duration::from_secs(60));
     }
 }

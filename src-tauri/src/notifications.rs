@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering};
-use std::time::Duration;
 
 use redress_core::app::attention::Notification;
 use tauri::{AppHandle, Manager};
@@ -50,12 +49,4 @@ pub fn follow_clicks(app: &AppHandle) {
 
 pub fn any_is_shown(app: &AppHandle) -> bool {
     Arc::strong_count(&app.state::<Shown>().open) > 1
-}
-
-/// Takes back those that are still in view.
-pub async fn withdraw(app: &AppHandle) {
-    let app = app.clone();
-    let removed = tauri::async_runtime::spawn_blocking(move || app.notification().remove_all_active());
-    // A notification server that hangs must not hold Redress up.
-    let _ = tokio::time::timeout(Duration::from_secs(1), removed).await;
 }

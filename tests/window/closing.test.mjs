@@ -3,10 +3,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { REASON, scene } from "../cli/scene.mjs";
 import { scriptAgent, waitFor } from "../rig/index.mjs";
 import { startResident } from "../rig/resident.mjs";
-import { button, DECIDE, openItem, REPLY } from "./scene.mjs";
+import { button, DECIDE, openItem, REPLY, review } from "./scene.mjs";
 
 test("closing frees the web view, and a second launch brings back the draft, the size and the zoom", async (t) => {
   const { pull, home } = await scene(t);
@@ -41,11 +42,39 @@ test("closing frees the web view, and a second launch brings back the draft, the
   await waitFor(async () => (await active()) === "Redress\n", "the window to be raised");
 });
 
-test("with no tray host, a hidden start shows the window and closing it quits", async (t) => {
-  const { home } = await scene(t);
+test("with no tray host, a hidden start shows the window, and closing it quits once all is published", async (t) => {
+  const { github, pull, home, sync, decline } = await scene(t);
+  const threads = [2, 5, 8].map((line) => pull.thread({ path: "cart.txt", line, body: `Point ${line}` }));
+  await sync();
+  for (const thread of threads) await decline(thread);
   const app = await startResident(home, { tray: false, args: ["--hidden"] });
-  await app.panel.closeWindow();
+  const window = await app.window();
+  let cameBack;
+  const comeBack = async () => {
+    await app.panel.closeWindow();
+    assert.equal((await app.launchAgain().done).code, 0);
+    await app.panel.shownWindow();
+    await app.panel.closeWindow();
+  };
+  // Together the replies take longer than a signal would allow.
+  let held = 0;
+  const before = async () => {
+    if (held++ === 0) cameBack = comeBack();
+    await cameBack.catch(() => {});
+    await setTimeout(7000);
+  };
+  github.fault({ on: "addPullRequestReviewThreadReply", times: 3, before });
+  await review(window);
+  await window.click(button(/^Publish:/));
+  await waitFor(() => held > 0, "the first reply");
+  await cameBack;
+  await waitFor(() => !app.child.isRunning, "the app to end", { timeout: 90_000 });
   assert.equal(await app.ended(), 0);
+  assert.deepEqual(
+    threads.map(({ replies }) => replies.length),
+    [1, 1, 1],
+  );
+  assert.ok(threads.every(({ itemId }) => home.analysis(pull, itemId).keys.executed_at));
 });
 
 test("with no appindicator library, the window works and closing it quits", async (t) => {

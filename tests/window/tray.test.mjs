@@ -46,6 +46,12 @@ test("a batch is one notification, whose click opens the item, and a restart rep
   assert.equal(panel.notifications.length, 1);
   await panel.choose("Resume notifications");
   assert.deepEqual(titles(await panel.notified(2)).slice(1), ["reviewer-b: 1 comment on acme/app#1"]);
+
+  // Closing the window leaves an unread notification in view.
+  await panel.choose("Open Redress");
+  await panel.closeWindow();
+  await panel.clickNotification();
+  await panel.shownWindow();
 });
 
 test("the icon and the menu follow a round and a failing sync", async (t) => {

@@ -28,7 +28,7 @@ pub use finding::Finding;
 pub use html::to_html;
 pub(crate) use noise::LISTED;
 pub use reviewers::LOGINS;
-pub(crate) use reviewers::{is_same_reviewer, looks_like_bot};
+pub(crate) use reviewers::{is_same_reviewer, looks_like_bot, spoken_name};
 pub use terminal::to_terminal;
 pub(crate) use vocabulary::Words;
 

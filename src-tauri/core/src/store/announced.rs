@@ -16,6 +16,8 @@ pub struct Announced {
     pub hosts: BTreeSet<String>,
     /// For each pull request, the items that were announced or passed over.
     pub pulls: BTreeMap<String, BTreeSet<String>>,
+    /// The pull requests on whose round work ended while notifications were held back.
+    pub held_rounds: BTreeSet<String>,
 }
 
 impl Announced {

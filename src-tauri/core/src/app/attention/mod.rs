@@ -51,7 +51,7 @@ pub(super) struct Look {
 }
 
 impl App {
-    /// `worked` names the pull requests on whose round something ran. Those that are dealt with leave it.
+    /// `worked` names the pull requests on whose round something ran. Those whose work has ended leave it.
     pub(super) async fn look(&self, moment: &Moment, worked: &Mutex<BTreeSet<String>>) -> Result<Look> {
         let is_quiet = self.config.settings(None)?.is_quiet_at(moment.time);
         // Work that begins during this look is left for the next.
@@ -69,13 +69,23 @@ impl App {
             }
             due.extend(notification);
         }
-        if moment.is_looking || !is_held {
-            let is_working = |pull: &&facts::PullFacts| pull.round == Some(facts::Round::Working);
-            for pull in facts.pulls.iter().filter(is_working) {
-                ended.remove(&facts::name(&pull.key));
-            }
-            locked(worked).retain(|name| !ended.contains(name));
-            let rounds = news::rounds(&facts, &ended, &mut locked(&self.attention.asked));
+        let working = facts.pulls.iter().filter(|pull| pull.round == Some(facts::Round::Working));
+        let working: BTreeSet<String> = working.map(|pull| facts::name(&pull.key)).collect();
+        ended.retain(|name| !working.contains(name));
+        let is_told = moment.is_looking || !is_held;
+        let (told, is_changed) = self.with_announced(|announced| {
+            let before = announced.held_rounds.clone();
+            let (told, held): (BTreeSet<String>, BTreeSet<String>) =
+                before.union(&ended).cloned().partition(|name| is_told && !working.contains(name));
+            announced.held_rounds = held;
+            (told, announced.held_rounds != before)
+        });
+        if is_changed {
+            self.keep_announced();
+        }
+        locked(worked).retain(|name| !ended.contains(name));
+        if is_told {
+            let rounds = news::rounds(&facts, &told, &mut locked(&self.attention.asked));
             due.extend(rounds.into_iter().filter(|_| !moment.is_looking && self.sample.is_none()));
         }
         Ok(Look { tray: tray::of(&facts, is_paused), due, is_quiet })

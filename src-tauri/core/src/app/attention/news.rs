@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::facts::{Facts, ItemFacts, PullFacts, Round, name};
-use super::words::{count, line, listed, reviewer};
+use super::words::{count, line, listed};
 use crate::app::wire::{Destination, View};
 use crate::model::{Notifications, digest};
+use crate::reading::spoken_name;
 use crate::store::Announced;
 
 const TITLE: usize = 120;
@@ -73,7 +74,7 @@ fn about(mut batch: Vec<(&PullFacts, &ItemFacts)>) -> Option<Notification> {
     batch.sort_by_key(|(_, item)| item.author.is_bot);
     let &(pull, first) = batch.first()?;
     let mut names = Vec::new();
-    for login in batch.iter().map(|(_, item)| reviewer(&item.author)) {
+    for login in batch.iter().map(|(_, item)| spoken_name(&item.author)) {
         if !names.contains(&login) {
             names.push(login);
         }

@@ -253,4 +253,18 @@ fn quiet_hours_and_a_pause_hold_notifications_until_they_end() {
     assert_eq!(due(12), 0);
     app.pause_notifications(false);
     assert_eq!([due(12), due(12)], [1, 0]);
+
+    // A round that ends meanwhile leaves nothing in memory, and is announced by the next start.
+    let request = serde_json::json!({ "pull": key(42), "id": "conversation-1", "decision": "implement" });
+    runtime.block_on(app.decide(serde_json::from_value(request).unwrap())).unwrap();
+    let worked = Mutex::new(BTreeSet::from([facts::name(&key(42))]));
+    let told = |app: &App, hour| {
+        let moment = Moment { time: jiff::civil::time(hour, 0, 0, 0), is_looking: false };
+        runtime.block_on(app.look(&moment, &worked)).unwrap().due.len()
+    };
+    assert_eq!(told(&app, 23), 0);
+    assert!(locked(&worked).is_empty());
+    let paths = crate::store::Paths::under(dir.path());
+    let restarted = App::new(app.environment.clone(), paths, None, Arc::new(|_| {})).unwrap();
+    assert_eq!([told(&restarted, 3), told(&restarted, 7), told(&restarted, 8)], [0, 1, 0]);
 }

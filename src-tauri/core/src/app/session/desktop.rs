@@ -1,6 +1,6 @@
 //! The session's side of the desktop: keeping the tray current, following clicks, and ending.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -17,8 +17,10 @@ use crate::store::Paths;
 
 /// A burst of changes is looked at once.
 const SETTLE: Duration = Duration::from_millis(500);
-/// How long quitting waits for publishing to end.
+/// How long publishing may go on once the system has asked Redress to end.
 const GRACE: Duration = Duration::from_secs(20);
+/// Publishing that logs nothing for this long no longer holds up quitting.
+const STALL: Duration = Duration::from_secs(300);
 
 #[derive(Default)]
 pub struct Desktop {
@@ -27,16 +29,22 @@ pub struct Desktop {
     is_quiet: AtomicBool,
     is_focused: AtomicBool,
     worked: Mutex<BTreeSet<String>>,
+    /// When each pull request's log last grew.
+    logged: Mutex<BTreeMap<String, Instant>>,
     destination: Mutex<Option<Destination>>,
 }
 
 impl Desktop {
     pub fn hear(&self, event: &Event) {
         match event {
-            Event::Log { pull, event: LogEvent::Step { .. } } => {
-                locked(&self.worked).insert(pull.to_string().to_lowercase());
+            Event::Log { pull, event } => {
+                let name = pull.to_string().to_lowercase();
+                if matches!(event, LogEvent::Step { .. }) {
+                    locked(&self.worked).insert(name.clone());
+                }
+                locked(&self.logged).insert(name, Instant::now());
             }
-            Event::Log { .. } | Event::AnalysisLog { .. } => {}
+            Event::AnalysisLog { .. } => {}
             Event::Changed | Event::Synced => self.stale.notify_one(),
         }
     }
@@ -133,8 +141,10 @@ impl Session {
             let is_in_memory = |accounts: Vec<crate::app::wire::AccountView>| {
                 accounts.iter().any(|account| account.source == TokenSource::Memory)
             };
-            // A rejected token or a rate limit must not be tried again.
-            let is_stop = |it: &Problem| it.code == ProblemCode::SignedOut || it.retry_at.is_some();
+            // A rejected token, a locked keyring or a rate limit must not be tried again.
+            let is_stop = |it: &Problem| {
+                matches!(it.code, ProblemCode::SignedOut | ProblemCode::Keyring) || it.retry_at.is_some()
+            };
             let sync = locked(&app.sync).clone();
             let is_busy = locked(&app.live).values().any(|it| it.activity.is_some() || it.problem.is_some());
             is_idle(app)
@@ -147,14 +157,29 @@ impl Session {
             && locked(&self.0.sample).iter().all(is_at_rest)
     }
 
-    /// Gives publishing time to end. Whatever is cut off, a run or an agent's fix, goes on at the next start.
+    /// Whether a run is under way that has not stalled, counting its silence from `since` at the earliest.
+    pub fn is_publishing(&self, since: Instant) -> bool {
+        let names = self.publishing();
+        let logged = locked(&self.0.desktop.logged);
+        names.iter().any(|name| logged.get(name).map_or(since, |at| since.max(*at)).elapsed() < STALL)
+    }
+
+    /// Gives publishing a short time to end. Whatever is cut off, a run or an agent's fix, goes on at the next start.
     pub async fn finish(&self) {
-        let is_publishing =
-            |app: &App| locked(&app.live).values().any(|live| live.activity == Some(Activity::Publishing));
         let began = Instant::now();
-        while (is_publishing(&self.0.own) || is_publishing(&self.app())) && began.elapsed() < GRACE {
+        while !self.publishing().is_empty() && began.elapsed() < GRACE {
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
+    }
+
+    fn publishing(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for app in [self.0.own.clone(), self.app()] {
+            let lives = locked(&app.live);
+            let publishing = lives.iter().filter(|(_, live)| live.activity == Some(Activity::Publishing));
+            names.extend(publishing.map(|(name, _)| name.clone()));
+        }
+        names
     }
 
     pub(in crate::app) async fn take_destination(

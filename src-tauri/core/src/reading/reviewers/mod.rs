@@ -104,6 +104,22 @@ impl Reviewer {
     }
 }
 
+/// A known bot's name as people say it, and anyone else's login.
+pub fn spoken_name(author: &Author) -> &str {
+    match Reviewer::of(author) {
+        Reviewer::Bugbot => "Cursor",
+        Reviewer::CodeRabbit => "CodeRabbit",
+        Reviewer::Codex => "Codex",
+        Reviewer::Copilot => "Copilot",
+        Reviewer::Cubic => "cubic",
+        Reviewer::Gemini => "Gemini",
+        Reviewer::Greptile => "Greptile",
+        Reviewer::Qodo => "Qodo",
+        Reviewer::Sourcery => "Sourcery",
+        Reviewer::OtherBot | Reviewer::Person => &author.login,
+    }
+}
+
 /// For a login that comes with nothing else, as in an analysis file.
 pub fn looks_like_bot(login: &str) -> bool {
     let is_vendors = ["-ai", "-bot", "-apps", "-connector", "-reviewer", "-assist", "-pro"];
