@@ -5,8 +5,9 @@ import { test } from "node:test";
 import { assertNothingSent, REASON } from "../cli/scene.mjs";
 import { openWindow } from "../rig/index.mjs";
 import { advised, becomes, item, reasonFor } from "./queue.mjs";
-import { button, QUEUE } from "./scene.mjs";
+import { button, openItem, QUEUE } from "./scene.mjs";
 
+const DIALOG = { role: "dialog" };
 const part = (name) => ({ role: "region", name, within: { role: "dialog" } });
 
 test("a bulk action shows itself first, reports what failed, and one undo restores what was there", async (t) => {
@@ -39,6 +40,10 @@ test("a bulk action shows itself first, reports what failed, and one undo restor
   await window.shows("4 selected");
   await window.keys("x");
   await window.type({ label: "Reason" }, REASON);
+  await window.keys("Escape");
+  await window.gone(DIALOG);
+  await window.keys("x");
+  assert.equal(await window.text({ label: "Reason" }), REASON);
   // Another tool breaks a file between the preview and the confirmation.
   home.writeAnalysis(pull, threads[3].itemId, "---\ndecision: perhaps\n---\n");
   await window.click(button(/^Decline 4 items/));
@@ -55,6 +60,37 @@ test("a bulk action shows itself first, reports what failed, and one undo restor
   await window.shows("4 selected");
   await window.keys("Escape", "Home", "Space", "Shift+J", "d");
   await becomes(window, decisions, ["defer", "defer", "defer", "perhaps", undefined]);
+
+  // An edit that is not saved yet keeps its item out of a bulk Implement.
+  await window.keys("u");
+  await becomes(window, decisions, [undefined, "defer", undefined, "perhaps", undefined]);
+  await openItem(window, /Point 1/);
+  await window.keys("Shift+E");
+  await window.find({ css: ".cm-content" });
+  await window.typeHere("mine");
+  await window.click(button(/^(Close|Cancel)/, DIALOG));
+  await window.gone(DIALOG);
+  await window.keys("s", "i");
+  await window.shows("You have edited its fix");
+  assert.equal(decisions()[0], undefined);
+
+  // Stale advice is not accepted by a key, and a dialog's text outlasts the dialog.
+  home.writeAnalysis(
+    pull,
+    threads[4].itemId,
+    { recommendation: "no-action", classification: "defer", head_commit: "0123abc" },
+    "# Point\n",
+  );
+  await openItem(window, /Point 5/);
+  await window.shows("Stale.");
+  await window.keys("y", "Alt+d");
+  const reply = { label: "Reply", within: DIALOG };
+  await window.type(reply, "Later, in {issue}.", { replace: true });
+  await window.keys("Escape");
+  await window.gone(DIALOG);
+  await window.keys("Alt+d");
+  assert.equal(await window.text(reply), "Later, in {issue}.");
+  assert.equal(decisions()[4], undefined);
   assertNothingSent(github);
 });
 

@@ -3,6 +3,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { asProblem, call } from "../core";
 import { saveDrafts } from "../drafts";
+import { hasUnsavedEdits } from "../editor/useFiles";
 import type { Decision, PlannedOutcome, Problem, WhyLeft } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Dialog, DialogForm } from "../parts/Dialog";
@@ -12,6 +13,7 @@ import { ProblemNote } from "../parts/Note";
 import { Part } from "../parts/Part";
 import { Loading } from "../parts/States";
 import { itemKey } from "../place";
+import { useTyped } from "../stored";
 import { ADVICE, count, pullName } from "../words";
 import { placeOf } from "./QueueRow";
 import type { Item } from "./queue";
@@ -56,6 +58,8 @@ const needsReason = ({ outcome }: Planned): boolean =>
 function entryOf(planned: Planned, reason: string): Entry {
   const { item, outcome } = planned;
   const on = { at: item.at, title: item.row.title };
+  if (outcome.kind === "decide" && outcome.decision === "implement" && hasUnsavedEdits(item.at))
+    return { item, note: "Has an edit of yours that is not saved" };
   if (outcome.kind === "decide")
     return { item, note: outcome.reply, made: { ...on, decision: outcome.decision } };
   if (outcome.kind === "refuse") return { item, note: outcome.problem.cause };
@@ -69,7 +73,10 @@ type Props = { bulk: Bulk; onDecide: (made: Made[]) => void; onClose: () => void
 export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
   const [planned, setPlanned] = useState<Planned[]>();
   const [problem, setProblem] = useState<Problem>();
-  const [reason, setReason] = useState("");
+  // It comes back only with an item that it was typed for.
+  const [typed, setTyped] = useTyped<{ keys: string[]; text: string }>("bulk reason");
+  const keys = planned?.filter(needsReason).map(({ item }) => item.key) ?? [];
+  const reason = typed && keys.some((key) => typed.keys.includes(key)) ? typed.text : "";
   const field = useRef<HTMLInputElement>(null);
   const confirm = useRef<HTMLButtonElement>(null);
   useEffect(() => {
@@ -81,7 +88,7 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
 
   const entries = planned?.map((one) => entryOf(one, reason.trim())) ?? [];
   const made = entries.flatMap((entry) => entry.made ?? []);
-  const unexplained = planned?.filter(needsReason).length ?? 0;
+  const unexplained = keys.length;
   return (
     <Dialog
       title={bulk.decision ? "Decline together" : "Accept recommendations"}
@@ -93,6 +100,7 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
         onSubmit={() => {
           onClose();
           onDecide(made);
+          if (reason) setTyped(undefined);
         }}
         actions={
           <>
@@ -116,7 +124,7 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
             placeholder="Say why the code stays as it is"
             hint={`For the ${count(unexplained, "item that has", "items that have")} no reply yet.`}
             value={reason}
-            onChange={setReason}
+            onChange={(text) => setTyped({ keys, text })}
           />
         )}
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard has to be able to scroll it. */}

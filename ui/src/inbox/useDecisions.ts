@@ -3,6 +3,7 @@
 import { useMemo, useState } from "react";
 import { asProblem, call } from "../core";
 import { saveDrafts } from "../drafts";
+import { hasUnsavedEdits } from "../editor/useFiles";
 import type { Decision, ItemFailure, OnItem, Problem, PullView, Replaced, Row } from "../generated/wire";
 import { itemKey } from "../place";
 import { inOrder, refresh } from "../queries";
@@ -35,6 +36,13 @@ type Standing = Pick<Row, "decision" | "view" | "in_round" | "fix">;
 type Change = { at: OnItem; standing: Standing };
 
 const UNDECIDED: Standing = { decision: null, view: "waiting", in_round: false, fix: null };
+
+const UNSAVED: Problem = {
+  code: "blocked",
+  cause: "You have edited its fix, and not saved that.",
+  next_step: "Open the item and press Implement to see your edit.",
+  retry_at: null,
+};
 
 const queue = inOrder();
 
@@ -127,8 +135,12 @@ export function useDecisions(known: PullView[]): Decisions {
       setHistory((now) => [...now, { made, bulk }]);
       void attempt(made.map(changeOf), "decided", async () => {
         await Promise.all([...new Set(made.map(({ at }) => at.pull))].map(saveDrafts));
-        const items = made.map(({ at, decision, reply }) => ({ ...at, decision, reply }));
+        const edited = made.filter(({ at, decision }) => decision === "implement" && hasUnsavedEdits(at));
+        const items = made
+          .filter((one) => !edited.includes(one))
+          .map(({ at, decision, reply }) => ({ ...at, decision, reply }));
         const { replaced, failed } = await call("decide_many", { items });
+        failed.push(...edited.map(({ at }) => ({ at, problem: UNSAVED })));
         bulk.replaced = replaced;
         const missed = new Set(failed.map(({ at }) => itemKey(at)));
         const [one, ...more] = made.filter(({ at }) => !missed.has(itemKey(at)));

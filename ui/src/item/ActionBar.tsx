@@ -12,9 +12,11 @@ export type Verb = "implement" | "decline" | "defer" | "ask";
 type Props = {
   row: Row | undefined;
   isLocked: boolean;
+  advised: Verb | undefined;
   /** The decision that waits for the item to load. */
   waiting: Verb | undefined;
   onAct: (verb: Verb) => void;
+  onAccept: () => void;
   onDeferWithReply: () => void;
   onUndo: (() => void) | undefined;
 };
@@ -24,8 +26,16 @@ export function advisedVerb(row: Row | undefined, isLocked: boolean): Verb | und
   return row.advice === "already_fixed" ? "decline" : row.advice;
 }
 
-export function ActionBar({ row, isLocked, waiting, onAct, onDeferWithReply, onUndo }: Props): ReactNode {
-  const advised = advisedVerb(row, isLocked);
+export function ActionBar({
+  row,
+  isLocked,
+  advised,
+  waiting,
+  onAct,
+  onAccept,
+  onDeferWithReply,
+  onUndo,
+}: Props): ReactNode {
   const look = (verb: Verb): ButtonProps => ({
     size: "large",
     look: verb === advised ? "primary" : "plain",
@@ -61,7 +71,7 @@ export function ActionBar({ row, isLocked, waiting, onAct, onDeferWithReply, onU
       </Button>
       <span className="push" />
       {advised && (
-        <Button look="quiet" size="small" className="roomy-only" keys="Y" onClick={() => onAct(advised)}>
+        <Button look="quiet" size="small" className="roomy-only" keys="Y" onClick={onAccept}>
           Accept advice
         </Button>
       )}

@@ -10,7 +10,9 @@ import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field, Segments } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { Unanswered } from "../parts/States";
+import { itemKey } from "../place";
 import { ask, useCommand } from "../queries";
+import { store, useTyped } from "../stored";
 import { count, pullLabel } from "../words";
 import { DECIDE } from "./actions";
 
@@ -42,7 +44,8 @@ type FormProps = {
 };
 
 export function RuleForm({ at, proposed = null, canShare = true, onAdded }: FormProps): ReactNode {
-  const [edited, setEdited] = useState(proposed);
+  const [typed, setEdited] = useTyped<Suppression>(`${itemKey(at)} rule`);
+  const edited = typed ?? proposed;
   const [where, setWhere] = useState<"private" | "shared">("private");
   const trial = useQuery({
     ...ask("try_suppression", { ...at, rule: edited }),
@@ -54,10 +57,14 @@ export function RuleForm({ at, proposed = null, canShare = true, onAdded }: Form
   if (!rule) return <Unanswered query={trial} loading="Proposing a rule…" />;
 
   const change = (part: Partial<Suppression>): void => setEdited({ ...rule, ...part });
+  const onSuccess = (): void => {
+    store(`${itemKey(at)} rule`, undefined);
+    onAdded();
+  };
   const matches = trial.data?.matches ?? [];
   return (
     <DialogForm
-      onSubmit={() => add.mutate({ pull: at.pull, rule, shared: where === "shared" }, { onSuccess: onAdded })}
+      onSubmit={() => add.mutate({ pull: at.pull, rule, shared: where === "shared" }, { onSuccess })}
       actions={<MainButton isBusy={add.isPending}>Add rule</MainButton>}
     >
       <Field

@@ -1,10 +1,12 @@
 // Defers an item until a date, or with a follow-up issue.
 
 import { type ReactNode, useState } from "react";
-import type { Decide, ItemView } from "../generated/wire";
+import type { Decide, ItemView, OnItem } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
+import { itemKey } from "../place";
+import { useTyped } from "../stored";
 
 const SOON: Record<string, number> = { Tomorrow: 1, "In a week": 7, "In a month": 30 };
 const ISSUE_REPLY = "This is tracked in {issue}.";
@@ -18,15 +20,19 @@ function inDays(days: number): string {
 }
 
 type Props = {
+  at: OnItem;
   item: ItemView;
   start: "date" | "issue";
   onClose: () => void;
   onDefer: (how: Partial<Decide>) => void;
 };
 
-export function DeferDialog({ item, start, onClose, onDefer }: Props): ReactNode {
+export function DeferDialog({ at, item, start, onClose, onDefer }: Props): ReactNode {
   const [until, setUntil] = useState(item.until ?? inDays(7));
-  const [reply, setReply] = useState(item.drafts.defer.includes("{issue}") ? item.drafts.defer : ISSUE_REPLY);
+  const draft = item.drafts.defer.includes("{issue}") ? item.drafts.defer : ISSUE_REPLY;
+  // It counts until the core has it, or another draft, so a decision that fails loses nothing.
+  const [typed, setTyped] = useTyped<{ text: string; over: string }>(`${itemKey(at)} issue reply`);
+  const reply = typed?.over === draft ? typed.text : draft;
   const actions = <MainButton>Defer</MainButton>;
   if (start === "issue") {
     return (
@@ -36,7 +42,7 @@ export function DeferDialog({ item, start, onClose, onDefer }: Props): ReactNode
           <Field
             label="Reply"
             value={reply}
-            onChange={setReply}
+            onChange={(text) => setTyped({ text, over: draft })}
             hint="{issue} stands for the issue's address."
           />
         </DialogForm>

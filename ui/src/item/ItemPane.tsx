@@ -69,7 +69,7 @@ export function ItemPane({
   const article = useRef<HTMLElement>(null);
   const link = useRef<HTMLAnchorElement>(null);
   const [dialog, setDialog] = useState<"fix" | "date" | "issue">();
-  const [wanted, setWanted] = useState<Verb>();
+  const [wanted, setWanted] = useState<Verb | "accept">();
   const wasDecided = useRef(false);
 
   const isPublished = row?.view === "done" && row.decision !== null;
@@ -89,6 +89,15 @@ export function ItemPane({
     onDecide(made("implement"), () => saveDrafts(at.pull).then(write)),
   );
   const guide = item?.agent && !isLocked ? guidance.open : undefined;
+
+  const advised = item?.analysis?.is_stale ? undefined : advisedVerb(row, isLocked);
+
+  /** Only the loaded item tells whether its advice is stale. */
+  function accept(): void {
+    wasDecided.current = false;
+    setWanted(item ? undefined : "accept");
+    if (item && advised) act(advised);
+  }
 
   function act(verb: Verb): void {
     wasDecided.current = false;
@@ -122,7 +131,7 @@ export function ItemPane({
     }
   }
 
-  const actNow = useEffectEvent(act);
+  const actNow = useEffectEvent((verb: Verb | "accept") => (verb === "accept" ? accept() : act(verb)));
   const canAct = item !== undefined && (wanted !== "implement" || !code.isPending);
   useEffect(() => {
     if (wanted && canAct) actNow(wanted);
@@ -134,10 +143,9 @@ export function ItemPane({
   const isUndoable = row?.decision && (item?.can_undo || query.data?.row.decision !== row.decision);
   const undo = isUndoable ? () => onUndo(at) : onUndoLast;
   const editFix = isLocked ? undefined : () => setDialog("fix");
-  const advised = advisedVerb(row, isLocked);
   const canDecide = !isLocked && !bar;
   useActions(DECIDE, {
-    accept: canDecide && advised && (() => act(advised)),
+    accept: canDecide && advised && accept,
     implement: canDecide && (() => act("implement")),
     guide: canDecide && guide && (() => guide()),
     decline: canDecide && (() => act("decline")),
@@ -246,7 +254,9 @@ export function ItemPane({
         <ActionBar
           row={row}
           isLocked={isLocked}
-          waiting={wanted}
+          advised={advised}
+          waiting={wanted === "accept" ? advised : wanted}
+          onAccept={accept}
           onAct={act}
           onDeferWithReply={() => reply.edit("defer")}
           onUndo={undo}
@@ -264,6 +274,7 @@ export function ItemPane({
       )}
       {(dialog === "date" || dialog === "issue") && item && (
         <DeferDialog
+          at={at}
           item={item}
           start={dialog}
           onClose={() => setDialog(undefined)}

@@ -5,21 +5,24 @@ import type { ItemId } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
+import { useTyped } from "../stored";
 import type { Round } from "./useRound";
 
 export function Subject({ id, subject, round }: { id: ItemId; subject: string; round: Round }): ReactNode {
-  const [text, setText] = useState<string>();
-  const close = (): void => setText(undefined);
+  const [isOpen, setIsOpen] = useState(false);
+  const [text = subject, setText] = useTyped<string>(`subject of ${id} ${subject}`);
+  const close = (): void => setIsOpen(false);
   const save = (): void => {
-    round.adjust(id, { kind: "subject", text: text ?? null });
+    round.adjust(id, { kind: "subject", text });
+    setText(undefined);
     close();
   };
   return (
     <>
-      <Button size="small" onClick={() => setText(subject)}>
+      <Button size="small" onClick={() => setIsOpen(true)}>
         Edit subject
       </Button>
-      {text !== undefined && (
+      {isOpen && (
         <Dialog title="The commit's subject" onClose={close}>
           <DialogForm onSubmit={save} actions={<MainButton>Save</MainButton>}>
             <Field

@@ -8,6 +8,7 @@ import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
+import { useTyped } from "../stored";
 import { Group } from "./Group";
 
 export function PrivateRules({ repo, rules }: { repo: string; rules: Suppression[] }): ReactNode {
@@ -47,14 +48,18 @@ export function PrivateRules({ repo, rules }: { repo: string; rules: Suppression
 
 function NewRule({ repo, onClose }: { repo: string; onClose: () => void }): ReactNode {
   const add = useCommand("add_private_rule");
-  const [pattern, setPattern] = useState("");
-  const [file, setFile] = useState("");
-  const [reason, setReason] = useState("");
+  const [pattern = "", setPattern] = useTyped<string>(`new rule of ${repo} pattern`);
+  const [file = "", setFile] = useTyped<string>(`new rule of ${repo} file`);
+  const [reason = "", setReason] = useTyped<string>(`new rule of ${repo} reason`);
+  const onSuccess = (): void => {
+    for (const set of [setPattern, setFile, setReason]) set(undefined);
+    onClose();
+  };
   const rule = { pattern, reason, file: file.trim() || null, category: null };
   return (
     <Dialog title="Add a rule" detail={repo} onClose={onClose}>
       <DialogForm
-        onSubmit={() => add.mutate({ repo, rule }, { onSuccess: onClose })}
+        onSubmit={() => add.mutate({ repo, rule }, { onSuccess })}
         actions={
           <MainButton disabled={!pattern.trim() || !reason.trim()} isBusy={add.isPending}>
             Add
