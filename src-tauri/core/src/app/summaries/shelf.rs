@@ -24,7 +24,11 @@ impl Shelf {
     }
 
     pub fn get(&self, name: &str) -> Option<Summary> {
-        serde_json::from_str(&fs::read_to_string(self.path(name)).ok()?).ok()
+        let mut summary: Summary = serde_json::from_str(&fs::read_to_string(self.path(name)).ok()?).ok()?;
+        // Parsing leaves room for up to twice the rows, and a summary stays as long as the program runs.
+        summary.view.items.shrink_to_fit();
+        summary.texts.shrink_to_fit();
+        Some(summary)
     }
 
     /// A write that is cut off leaves no valid JSON, so it need not be atomic.
