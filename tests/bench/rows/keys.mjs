@@ -2,7 +2,8 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { median, ms, percentile, repeat } from "../figures.mjs";
-import { ROW } from "../scenes.mjs";
+import { calm } from "../processes.mjs";
+import { PATIENT, ROW } from "../scenes.mjs";
 
 const PRESSES = 60;
 /** A quick typist's pause between keys. */
@@ -32,8 +33,14 @@ function awaitPaint(kind, selector) {
   });
 }
 
+/** As the command line reads them from the analysis files. */
+async function deferred(home) {
+  const { pulls } = await home.json(["list", "--all"], PATIENT);
+  return pulls.flatMap((pull) => pull.feedback).filter((item) => item.decision === "defer").length;
+}
+
 export async function* keys(scenes) {
-  const { window } = await scenes.openLarge();
+  const { window, home } = await scenes.openLarge();
   const measure = async (work, kind, sequence) => {
     const times = await repeat(PRESSES, async (press) => {
       await sleep(PAUSE_MS);
@@ -47,7 +54,13 @@ export async function* keys(scenes) {
   };
   await window.find({ css: "article.item" });
   yield await measure("Next item, 10,000 items", "item", ["j"]);
-  yield await measure("A decision", "item", ["d"]);
+  const before = await deferred(home);
+  const decision = await measure("A decision", "item", ["d"]);
+  // The window shows a decision before the core has it.
+  const stored = async () => (await deferred(home)) - before === PRESSES;
+  await window.waitFor(stored, `${PRESSES} decisions to be stored`, PATIENT);
+  await calm(window.pid());
+  yield decision;
   await window.keys("/");
   yield await measure("A search keystroke", "list", SEARCH_KEYS);
 }

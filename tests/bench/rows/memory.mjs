@@ -1,13 +1,14 @@
 // Memory beside an empty Tauri window's, over many polls, and processor time while nothing happens.
 
 import assert from "node:assert/strict";
-import { mb, ratio, repeat } from "../figures.mjs";
+import { mb, ms, ratio, repeat } from "../figures.mjs";
 import { calm, family, load, pss } from "../processes.mjs";
 import { callCore, ROW } from "../scenes.mjs";
 
-const IDLE_SECONDS = 10;
+/** The poll loop wakes every 20 s, so this spans two of its looks at the clock. */
+const IDLE_SECONDS = 45;
 /** Two ticks of the clock that counts it. */
-const IDLE_LOAD = 0.002;
+const IDLE_LOAD = 0.02 / IDLE_SECONDS;
 const FLAT = 1.05;
 
 /** Measured with no other window open, since PSS divides shared libraries among their users. */
@@ -21,7 +22,7 @@ async function emptyPss(scenes) {
 
 async function idle(work, pid) {
   const share = await load(pid, IDLE_SECONDS);
-  const figure = `${(share * 100).toFixed(1)}% of a core over ${IDLE_SECONDS} s`;
+  const figure = `${ms(share * IDLE_SECONDS * 1000)} of processor time in ${IDLE_SECONDS} s`;
   return { work, goal: "no CPU", figure, isMet: share <= IDLE_LOAD };
 }
 
