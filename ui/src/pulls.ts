@@ -11,8 +11,8 @@ export type KnownInbox = {
 
 /** More than a screen shows, so that a large inbox opens as fast as a small one. */
 const FIRST_ROWS = 400;
-/** Few enough to be parsed between two frames. */
-const PAGE_ROWS = 1500;
+/** Few enough to be parsed between two frames. Each thread of the core also keeps the memory of its largest answer. */
+const PAGE_ROWS = 500;
 
 let views = new Map<string, PullView>();
 let last: KnownInbox | undefined;

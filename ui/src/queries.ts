@@ -70,16 +70,42 @@ export async function refresh(): Promise<void> {
   await Promise.all(quick);
 }
 
-let isRefreshDue = false;
+/** Keys that follow each other sooner than this are one burst, in milliseconds. */
+const PAUSE = 300;
+/** How long a burst may keep the screen from being renewed. */
+const LONGEST_WAIT = 2000;
+
+let lastKeyAt = -Infinity;
+window.addEventListener(
+  "keydown",
+  () => {
+    lastKeyAt = performance.now();
+  },
+  true,
+);
+
+async function keysPause(): Promise<void> {
+  const deadline = performance.now() + LONGEST_WAIT;
+  do await new Promise((resolve) => setTimeout(resolve, 80));
+  while (performance.now() < Math.min(lastKeyAt + PAUSE, deadline));
+}
+
+let dueRefresh: Promise<void> | undefined;
+
+/** One refresh for a burst of changes, which waits for the keys. A view that opens meanwhile asks anew. */
+export function refreshSoon(): Promise<void> {
+  for (const query of client.getQueryCache().findAll({ type: "inactive" })) query.invalidate();
+  dueRefresh ??= keysPause().then(() => {
+    dueRefresh = undefined;
+    return refresh();
+  });
+  return dueRefresh;
+}
+
 onEvent((event) => {
   if (event.kind === "synced")
     for (const query of client.getQueryCache().findAll({ queryKey: ["state"] })) void renew(query);
-  if (event.kind !== "changed" || isRefreshDue) return;
-  isRefreshDue = true;
-  setTimeout(() => {
-    isRefreshDue = false;
-    void refresh();
-  }, 80);
+  if (event.kind === "changed") void refreshSoon();
 });
 
 const INBOX = queryOptions<KnownInbox>({

@@ -18,8 +18,13 @@ export const pullLabel = (pull: PullKey): string =>
 /** `#7`, or a local branch's name. */
 export const pullName = (pull: PullView): string => (isLocal(pull.key) ? pull.title : `#${pull.number}`);
 
-export const moment = (time: string): string =>
-  new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+// Making a formatter takes far longer than using one.
+let momentFormat: Intl.DateTimeFormat | undefined;
+
+export function moment(time: string): string {
+  momentFormat ??= new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+  return momentFormat.format(new Date(time));
+}
 
 export function ago(time: string, now: number = Date.now()): string {
   const minutes = Math.floor((now - Date.parse(time)) / 60_000);

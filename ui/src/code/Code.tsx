@@ -1,6 +1,6 @@
 // Lines of code: coloured, with the words that changed marked.
 
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, startTransition, useEffect, useState } from "react";
 import { fileName } from "../words";
 import type { Token } from "./syntax";
 import "./code.css";
@@ -12,8 +12,9 @@ export function useColours(lines: string[], path: string): Token[][] | undefined
   useEffect(() => {
     let isWanted = true;
     void import("./syntax")
-      .then((syntax) => syntax.colour(text, path))
-      .then((tokens) => isWanted && setColoured({ text, lines: tokens }));
+      .then((syntax) => (isWanted ? syntax.colour(text, path) : undefined))
+      // Colours can wait for a key or a frame.
+      .then((tokens) => isWanted && startTransition(() => setColoured({ text, lines: tokens })));
     return () => {
       isWanted = false;
     };
@@ -32,10 +33,16 @@ export function CodeText({ text, tokens = [{ text, className: "" }], marks = [] 
     for (const cut of [...edges.filter((edge) => edge > start && edge < end), end]) {
       if (cut === start) continue;
       const isMarked = marks.some(([from, to]) => from <= start && start < to);
+      const className = `${token.className}${isMarked ? " is-word" : ""}`;
+      const piece = text.slice(start, cut);
       pieces.push(
-        <span key={start} className={`${token.className}${isMarked ? " is-word" : ""}`}>
-          {text.slice(start, cut)}
-        </span>,
+        className ? (
+          <span key={start} className={className}>
+            {piece}
+          </span>
+        ) : (
+          piece
+        ),
       );
       start = cut;
     }

@@ -3,7 +3,7 @@
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 
 /** How far beyond the pane's edges pieces are drawn, in pixels. */
-const MARGIN = 1000;
+const MARGIN = 500;
 
 type Props = {
   /** Its height until it has been measured. */

@@ -50,7 +50,7 @@ export function QueueList({ queue, selection, latest, onShow, onFold }: Props): 
     getScrollElement: () => scroller.current,
     estimateSize: (place) => HEIGHTS[lines[place]?.kind ?? "item"],
     getItemKey: useCallback((place: number) => lines[place]?.key ?? place, [lines]),
-    overscan: 8,
+    overscan: 3,
   });
 
   // The focus follows the cursor, if it was on the cursor's row.

@@ -1,6 +1,5 @@
 // One item in the queue: its severity and advice, or its decision and how that stands.
 
-import * as Checkbox from "@radix-ui/react-checkbox";
 import { Check, Clock, type LucideIcon, MessageCircleQuestion, Wrench, X } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode } from "react";
 import type { Advice, FixState, Row } from "../generated/wire";
@@ -104,17 +103,20 @@ export const QueueRow = memo(function QueueRow({
           <span className="queue-verdict">{verdict()}</span>
         </span>
       </button>
-      <Checkbox.Root
+      {/* biome-ignore lint/a11y/useSemanticElements: It is as high as the row, and draws its own box. */}
+      <button
+        type="button"
+        role="checkbox"
         className="queue-box"
         aria-label={`Select ${row.title}`}
-        checked={isSelected}
+        aria-checked={isSelected}
         tabIndex={-1}
         // Space is for the cursor's item, so the box never takes the focus.
         onMouseDown={(event) => event.preventDefault()}
         onClick={(event) => onClick(item, event, true)}
       >
         <Check />
-      </Checkbox.Root>
+      </button>
     </>
   );
 });

@@ -111,6 +111,11 @@ export function groupKey(listing: Listing, item: Item): string | undefined {
 
 type Narrowing = { found: Matches | undefined; closed: ReadonlySet<string>; pin: Pin | undefined };
 
+function isFound({ at, rows }: Item, found: Matches): boolean {
+  const ids = found.get(at.pull);
+  return ids !== undefined && (ids.has(at.id) || (rows.length > 1 && rows.some(({ id }) => ids.has(id))));
+}
+
 /** Returns the function that makes the queue. It filters and sorts each `PullView` only once. */
 export function arranger(listing: Listing): (pulls: PullView[], narrowing: Narrowing) => Queue {
   const { scope, sorting, filters } = listing;
@@ -152,8 +157,7 @@ export function arranger(listing: Listing): (pulls: PullView[], narrowing: Narro
     const buckets = new Map<string, Item[]>();
     for (const part of grouping === "pull" ? parts : [merge(parts, fully)]) {
       for (const item of part) {
-        const ids = found?.get(item.at.pull);
-        if (found && !item.rows.some(({ id }) => ids?.has(id))) continue;
+        if (found && !isFound(item, found)) continue;
         const key = grouping === "none" ? "" : GROUPERS[grouping].key(item);
         const bucket = buckets.get(key);
         if (bucket) bucket.push(item);

@@ -1,12 +1,12 @@
 // Sends decisions in order, shows them before the core has answered, and remembers them for Undo.
 
-import { useMemo, useState } from "react";
+import { startTransition, useMemo, useState } from "react";
 import { asProblem, call } from "../core";
 import { saveDrafts } from "../drafts";
 import { hasUnsavedEdits } from "../editor/useFiles";
 import type { Decision, ItemFailure, OnItem, Problem, PullView, Replaced, Row } from "../generated/wire";
 import { itemKey } from "../place";
-import { inOrder, refresh } from "../queries";
+import { inOrder, refresh, refreshSoon } from "../queries";
 import { itemAt } from "./queue";
 
 export type Made = { at: OnItem; title: string; decision: Decision; reply?: string };
@@ -101,8 +101,10 @@ export function useDecisions(known: PullView[]): Decisions {
     const titleOf = (at: OnItem): string => itemAt(pulls, at)?.row.title ?? at.id;
     const notes = failed.map((one) => ({ ...one, about: `“${titleOf(one.at)}” was not ${verb}.` }));
     if (notes.length > 0) setFailures((now) => [...now, ...notes]);
-    await refresh();
-    setSending((now) => now.filter((other) => other !== changes));
+    // What failed must stop looking decided at once.
+    await (failed.length > 0 ? refresh() : refreshSoon());
+    // The screen already shows the result, so the next key may go first.
+    startTransition(() => setSending((now) => now.filter((other) => other !== changes)));
   }
 
   const forget = (at: OnItem): void =>

@@ -68,7 +68,6 @@ export function useQueue(pulls: PullView[], place: Scope, cursor: OnItem | undef
   const live = cursor && itemAt(pulls, cursor);
   const pin = usePin(live, cursor, listing);
   const queue = useMemo(() => arrange(pulls, { found, closed, pin }), [arrange, pulls, found, closed, pin]);
-  const places = useMemo(() => new Map(queue.items.map((item, index) => [item, index])), [queue]);
   const current = pin?.item ?? live;
 
   // The answer to a search comes after its text, and comes again with every sync.
@@ -90,7 +89,7 @@ export function useQueue(pulls: PullView[], place: Scope, cursor: OnItem | undef
     closed,
     setClosed,
     current,
-    index: (current && places.get(current)) ?? -1,
+    index: current ? queue.items.indexOf(current) : -1,
     arrangement: useMemo(() => ({ listing, searched, closed }), [listing, searched, closed]),
   };
 }

@@ -59,11 +59,14 @@ export function Excerpt({
           {excerpt.lines.length > 0 && <ExcerptLines excerpt={excerpt} />}
         </div>
       )}
-      <ProblemNote problem={problem} tone={excerpt ? "warn" : "danger"}>
-        <Button size="small" isBusy={query.isFetching} onClick={() => query.refetch()}>
-          Try again
-        </Button>
-      </ProblemNote>
+      {/* Reading `isFetching` has the item drawn again around every call. */}
+      {problem && (
+        <ProblemNote problem={problem} tone={excerpt ? "warn" : "danger"}>
+          <Button size="small" isBusy={query.isFetching} onClick={() => query.refetch()}>
+            Try again
+          </Button>
+        </ProblemNote>
+      )}
     </Section>
   );
 }

@@ -1,9 +1,7 @@
-// Text fields, switches and segmented choices.
+// Text fields, switches and segmented choices. They are plain elements, since each item draws them anew.
 
-import * as Radio from "@radix-ui/react-radio-group";
-import * as Switch from "@radix-ui/react-switch";
 import { Search } from "lucide-react";
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useId } from "react";
 import { Key } from "./Button";
 import type { Option } from "./Menu";
 
@@ -94,18 +92,20 @@ type ToggleProps = {
 
 export function Toggle({ label, isLabelHidden, isOn, disabled, onChange }: ToggleProps): ReactNode {
   return (
-    <Switch.Root
+    <button
+      type="button"
+      role="switch"
       className="toggle"
       aria-label={label}
-      checked={isOn}
+      aria-checked={isOn}
       disabled={disabled}
-      onCheckedChange={onChange}
+      onClick={() => onChange(!isOn)}
     >
       <span className="toggle-track">
-        <Switch.Thumb className="toggle-thumb" />
+        <span className="toggle-thumb" />
       </span>
       {!isLabelHidden && label}
-    </Switch.Root>
+    </button>
   );
 }
 
@@ -124,19 +124,36 @@ export function Segments<T extends string>({
   className = "segments",
   onChange,
 }: SegmentsProps<T>): ReactNode {
+  const chosen = options.findIndex((option) => option.value === value);
+  function choose(place: number): void {
+    const option = options[place];
+    if (option && place !== chosen) onChange(option.value);
+  }
+  function move(event: KeyboardEvent<HTMLElement>, from: number): void {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const place = { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: -1 }[event.key];
+    if (place === undefined) return;
+    event.preventDefault();
+    const to = (place + options.length) % options.length;
+    event.currentTarget.parentElement?.querySelectorAll("button")[to]?.focus();
+    choose(to);
+  }
   return (
-    <Radio.Root
-      className={className}
-      aria-label={label}
-      value={value}
-      orientation="horizontal"
-      onValueChange={(next) => onChange(next as T)}
-    >
-      {options.map((option) => (
-        <Radio.Item key={option.value} value={option.value}>
+    <div className={className} role="radiogroup" aria-label={label}>
+      {options.map((option, place) => (
+        // biome-ignore lint/a11y/useSemanticElements: A segment is drawn as a button.
+        <button
+          key={option.value}
+          type="button"
+          role="radio"
+          aria-checked={place === chosen}
+          tabIndex={place === Math.max(chosen, 0) ? 0 : -1}
+          onClick={() => choose(place)}
+          onKeyDown={(event) => move(event, place)}
+        >
           {option.label}
-        </Radio.Item>
+        </button>
       ))}
-    </Radio.Root>
+    </div>
   );
 }

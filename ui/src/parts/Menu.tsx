@@ -2,25 +2,67 @@
 
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
 import { Check, type LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import {
+  type ComponentProps,
+  cloneElement,
+  type FocusEvent,
+  type ReactElement,
+  type ReactNode,
+  useRef,
+  useState,
+} from "react";
 import { type Action, isAvailable, perform } from "../actions";
 import { Caps } from "./Button";
 
 type Props = {
-  trigger: ReactNode;
+  trigger: ReactElement<ComponentProps<"button">>;
   align?: "start" | "end";
   open?: boolean;
   onOpenChange?: (open: boolean) => void;
   children: ReactNode;
 };
 
-export function Menu({ trigger, align = "end", children, ...root }: Props): ReactNode {
+/** Until it is first opened it is only its button, because a closed menu costs as much to draw as an item. */
+export function Menu({ trigger, align = "end", open, onOpenChange, children }: Props): ReactNode {
+  const [isOpenByItself, setIsOpenByItself] = useState(false);
+  const isOpen = open ?? isOpenByItself;
+  const [wasOpened, setWasOpened] = useState(false);
+  if (isOpen && !wasOpened) setWasOpened(true);
+  const awaitsEntry = useRef(true);
+  function setIsOpen(next: boolean): void {
+    setIsOpenByItself(next);
+    onOpenChange?.(next);
+  }
+
+  if (!wasOpened) {
+    return cloneElement(trigger, {
+      "aria-haspopup": "menu",
+      "aria-expanded": false,
+      onClick(event) {
+        // A click that a key made has no count.
+        awaitsEntry.current = event.detail === 0;
+        setIsOpen(true);
+      },
+      onKeyDown(event) {
+        if (event.key !== "ArrowDown") return;
+        event.preventDefault();
+        setIsOpen(true);
+      },
+    });
+  }
+
+  // The menu was not there to hear the key that first opened it, so it does not go to its first entry itself.
+  function enter({ currentTarget }: FocusEvent<HTMLElement>): void {
+    if (!awaitsEntry.current) return;
+    awaitsEntry.current = false;
+    currentTarget.querySelector<HTMLElement>(".menu-item:not([data-disabled])")?.focus();
+  }
   // An entry may put the focus in a field or a dialog, and closing must not take it back.
   const keepFocus = (event: Event): void => {
     if (document.activeElement !== document.body) event.preventDefault();
   };
   return (
-    <Dropdown.Root modal={false} {...root}>
+    <Dropdown.Root modal={false} open={isOpen} onOpenChange={setIsOpen}>
       <Dropdown.Trigger asChild>{trigger}</Dropdown.Trigger>
       <Dropdown.Portal>
         <Dropdown.Content
@@ -28,6 +70,7 @@ export function Menu({ trigger, align = "end", children, ...root }: Props): Reac
           align={align}
           sideOffset={4}
           collisionPadding={8}
+          onFocus={enter}
           onCloseAutoFocus={keepFocus}
         >
           {children}
