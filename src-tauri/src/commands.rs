@@ -2,14 +2,15 @@
 
 use redress_core::model::Problem;
 use serde_json::Value;
+use tauri::ipc::Response;
 use tauri::{AppHandle, State, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
 
 use crate::{Opened, life};
 
 #[tauri::command]
-pub async fn call(opened: State<'_, Opened>, name: String, request: Value) -> Result<Value, Problem> {
-    opened.as_ref().map_err(Problem::clone)?.call(&name, request).await
+pub async fn call(opened: State<'_, Opened>, name: String, request: Value) -> Result<Response, Problem> {
+    opened.as_ref().map_err(Problem::clone)?.call_for_json(&name, request).await.map(Response::new)
 }
 
 #[tauri::command]

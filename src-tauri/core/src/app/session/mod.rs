@@ -60,6 +60,11 @@ impl Session {
 
     /// Runs one command of the wire. A panic in it is a problem to show, not the end of the app.
     pub async fn call(&self, name: &str, request: Value) -> Result<Value> {
+        serde_json::from_str(&self.call_for_json(name, request).await?).map_err(wire::mismatch)
+    }
+
+    /// As `call`, with the answer as JSON text.
+    pub async fn call_for_json(&self, name: &str, request: Value) -> Result<String> {
         let (session, name) = (self.clone(), name.to_owned());
         let call = move || session.0.runtime.block_on(wire::dispatch(&session, &name, request));
         self.0.runtime.spawn_blocking(call).await.unwrap_or_else(|error| {

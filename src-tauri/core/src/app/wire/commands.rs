@@ -14,7 +14,7 @@ macro_rules! commands {
             session: &crate::app::Session,
             name: &str,
             request: &mut serde_json::Value,
-        ) -> crate::model::Result<Option<serde_json::Value>> {
+        ) -> crate::model::Result<Option<String>> {
             $(if name == stringify!($name) {
                 let answer = owner!($owner, session)
                     .$name($(crate::app::wire::commands::read::<$request>(request.take())?)?)
@@ -45,8 +45,9 @@ pub fn read<T: DeserializeOwned>(request: Value) -> Result<T> {
     serde_json::from_value(request).map_err(mismatch)
 }
 
-pub fn answer<T: Serialize>(answer: T) -> Result<Value> {
-    serde_json::to_value(answer).map_err(mismatch)
+/// Straight to text, because a tree of values takes ten times the memory.
+pub fn answer<T: Serialize>(answer: T) -> Result<String> {
+    serde_json::to_string(&answer).map_err(mismatch)
 }
 
 pub fn mismatch(reason: impl std::fmt::Display) -> Problem {

@@ -42,7 +42,7 @@ use crate::model::{PullKey, Result};
 
 macro_rules! areas {
     ($($area:ident),*) => {
-        pub(super) async fn dispatch(session: &Session, name: &str, mut request: Value) -> Result<Value> {
+        pub(super) async fn dispatch(session: &Session, name: &str, mut request: Value) -> Result<String> {
             $(if let Some(answer) = $area::run_command(session, name, &mut request).await? {
                 return Ok(answer);
             })*
@@ -57,6 +57,8 @@ macro_rules! areas {
         }
     };
 }
+
+pub(super) use commands::mismatch;
 
 areas!(desktop, health, overview, triage);
 
