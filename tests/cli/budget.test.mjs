@@ -94,6 +94,26 @@ topic("the budget", () => {
     assert.ok((await poll()).item(comment));
   });
 
+  test("an outage does not make later polls smaller", async (t) => {
+    const { github, sync, poll } = await seeded(t, { pulls: 50, threads: 1 });
+    await sync();
+    github.fault({ on: "Glances", kind: "html-5xx", times: 2 });
+    await poll();
+    assert.deepEqual((await poll()).cost, [1, 2]);
+  });
+
+  test("a review that gains a body, and a base that takes in a commit, are noticed", async (t) => {
+    const { pulls, sync, poll } = await seeded(t, { pulls: 1, threads: 1 });
+    const commits = ["a", "b"].map((name) => ({ message: `Add ${name}`, files: { [name]: "x\n" } }));
+    const pull = pulls[0].repository.pull({ commits });
+    const review = pull.review({ state: "COMMENTED", body: "" });
+    await sync();
+    review.edit("Please add a test for the empty cart.");
+    assert.equal((await sync()).of(pull).feedback.length, 1);
+    pull.base = pull.log().find(({ subject }) => subject === "Add a").oid;
+    assert.equal(tally(await poll(), "WholePulls")[0], 1);
+  });
+
   test("a thread resolved beyond the first page is noticed", async (t) => {
     const { pulls, sync, poll } = await seeded(t, { pulls: 1, threads: 130 });
     assert.equal(items(await sync()), 130);

@@ -16,11 +16,14 @@ test("a whole run leaves the token in no file, output or child", async (t) => {
     traces.push(traceFile(t));
     const program = traced(home, builtProgram("REDRESS_CLI", "redress"), traces.at(-1));
     const { code, stdout, stderr } = await home.start(program, args, { env }).done;
-    assert.equal(code, 0, stdout + stderr);
+    // The doctor may find fault with this home, and must still report.
+    if (args[0] === "doctor") assert.match(stdout, /git/i, stderr);
+    else assert.equal(code, 0, stdout + stderr);
     assert.ok(!holds(stdout + stderr, TOKEN), `redress ${args[0]} printed the token`);
   };
 
   await redress("auth", "status");
+  await redress("doctor");
   await redress("sync");
   await redress("analyze", pull.key);
   await redress("decide", pull.key, thread.itemId, "implement");

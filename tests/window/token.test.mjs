@@ -54,7 +54,7 @@ test("the token is in no file, log, child or message, and a planted one is found
   await call("sync_now", null);
   await call("open_work_tree", { pull: key, id: later.itemId });
   await waitFor(() => home.read("editor-ran") !== null, "the editor");
-  for (const name of ["state", "agents"]) await call(name, null);
+  for (const name of ["state", "agents", "diagnose"]) await call(name, null);
   await call("settings", { repo: "acme/app" });
 
   const { sent, received } = await messages();

@@ -1,5 +1,6 @@
 //! Telling what changed without reading everything, and the plain way to do it for a forge that is free to ask.
 
+use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
 use super::{Forge, Listing};
@@ -55,10 +56,13 @@ impl Stamp {
         let comments = pull.threads.iter().flat_map(|thread| &thread.comments).chain(&pull.comments);
         let comments = comments
             .map(|it| stamp(it, if it.is_pending { ReviewState::Pending } else { ReviewState::Commented }));
-        let reviews = pull
-            .reviews
-            .iter()
-            .filter(|it| it.state != ReviewState::Commented || !it.comment.body.is_empty());
+        let wrappers: HashSet<&String> =
+            pull.threads.iter().flat_map(|it| &it.comments).filter_map(|it| it.review.as_ref()).collect();
+        let reviews = pull.reviews.iter().filter(|it| {
+            it.state != ReviewState::Commented
+                || !it.comment.body.is_empty()
+                || !wrappers.contains(&it.comment.number)
+        });
         comments.chain(reviews.map(|it| stamp(&it.comment, it.state))).collect()
     }
 }

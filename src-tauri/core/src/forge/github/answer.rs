@@ -39,6 +39,8 @@ pub enum Failure {
     Limited(Option<Timestamp>),
     /// The request went out and no usable answer came back. The text completes "The host …".
     Lost(String),
+    /// Lost too, but in an outage, which says nothing about the request's size.
+    Unavailable,
     /// A success status on something that is not GraphQL.
     Foreign,
     /// The request was certainly not carried out.
@@ -102,6 +104,7 @@ impl Response<'_> {
                 format!("{host} rejected the token: it is wrong, expired or revoked."),
                 "Sign in again with a valid token.",
             ),
+            (503, _) => Failure::Unavailable,
             (408 | 500.., _) => Failure::Lost(format!("answered with HTTP {status}")),
             (_, Some(until)) => Failure::Limited(until),
             (403 | 429, None) if status == 429 || self.is_spent() || self.retry_after().is_some() => {

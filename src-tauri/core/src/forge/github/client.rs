@@ -18,6 +18,7 @@ use crate::forge::Budget;
 use crate::model::{Host, Problem, ProblemCode, Result, Token, digest};
 use crate::process::Environment;
 
+const UNAVAILABLE: &str = "answered with HTTP 503";
 /// A hold from another process that ends this soon is waited out, which spares a script an error.
 const SHORT_HOLD: SignedDuration = SignedDuration::from_secs(5);
 
@@ -100,6 +101,7 @@ impl Client {
                     lost = Some(how);
                     too_large.get_or_insert(variables);
                 }
+                Err(Failure::Unavailable) => lost = Some(UNAVAILABLE.to_owned()),
                 Err(Failure::Limited(until)) => return Err(self.hold(&mut pace, until)),
                 Err(Failure::Foreign) => return Err(not_github(&self.host)),
                 Err(Failure::Rejected(problem)) => return Err(problem),
@@ -144,6 +146,7 @@ impl Client {
                 }
             }
             Err(Failure::Lost(how)) => how,
+            Err(Failure::Unavailable) => UNAVAILABLE.to_owned(),
             Err(Failure::Foreign) => "gave an answer that cannot be read".to_owned(),
             Err(Failure::Limited(until)) => return Err(self.hold(&mut pace, until)),
             Err(Failure::Rejected(problem)) => return Err(problem),

@@ -19,11 +19,12 @@ use crate::model::{NodeId, Problem, PullKey, Result, Thread, digest};
 const IDS_A_FIELD: usize = 100;
 
 /// The fields of the fragment `Signs`. No one of them is known to move with every new comment, so three may.
-const SIGNS: [&str; 17] = [
+const SIGNS: [&str; 18] = [
     "/updatedAt",
     "/totalCommentsCount",
     "/lastReview",
     "/conversation",
+    "/commitCount",
     "/number",
     "/title",
     "/state",

@@ -10,7 +10,7 @@ use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, Error, ErrorCode, TransactionBehavior};
 
 use super::recovery;
-use super::rows::MIGRATIONS;
+use super::rows::{CACHES, MIGRATIONS};
 use crate::model::{Problem, ProblemCode, Result};
 use crate::store::Lock;
 
@@ -149,6 +149,7 @@ pub fn connect(path: &Path) -> Result<Connection, Fault> {
         transaction.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
         transaction.commit()?;
     }
+    connection.execute_batch(CACHES)?;
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
     Ok(connection)
 }

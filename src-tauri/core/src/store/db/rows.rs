@@ -8,8 +8,7 @@ use super::connection::Fault;
 use crate::model::{Problem, ProblemCode, PullKey, PullWork, Result, Run};
 
 /// `user_version` counts how many of these have run. Add to the end, and never change one.
-pub const MIGRATIONS: &[&str] = &[
-    "
+pub const MIGRATIONS: &[&str] = &["
     CREATE TABLE work (id INTEGER PRIMARY KEY, pull TEXT NOT NULL UNIQUE, json TEXT NOT NULL);
     CREATE TABLE runs (
         id INTEGER PRIMARY KEY, pull TEXT NOT NULL, is_finished INTEGER NOT NULL,
@@ -20,9 +19,11 @@ pub const MIGRATIONS: &[&str] = &[
     CREATE TABLE prepared (pull TEXT PRIMARY KEY, json TEXT NOT NULL);
     CREATE TABLE checks (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, value TEXT NOT NULL);
     CREATE TABLE synced (host TEXT PRIMARY KEY, json TEXT NOT NULL);
-",
-    "CREATE TABLE sightings (host TEXT PRIMARY KEY, json TEXT NOT NULL);",
-];
+"];
+
+/// Caches that an older release can do without. As migrations they would lock it out of the file, and the window and
+/// the command line are installed apart.
+pub const CACHES: &str = "CREATE TABLE IF NOT EXISTS sightings (host TEXT PRIMARY KEY, json TEXT NOT NULL);";
 
 pub fn key(key: &PullKey) -> String {
     key.to_string().to_lowercase()
