@@ -27,7 +27,7 @@ package: build
 	packaging/linux/deb.sh "$(PROGRAMS)" "$(DEB_FOLDER)" $(if $(filter release,$(PROFILE)),$(MOST_DEB_BYTES))
 
 # Measures a release. `ROWS` picks some of the measurements.
-bench: test-packages build tests/$(MODULES)
+bench: test-packages package tests/$(MODULES)
 	cargo build --locked --workspace --release --example empty-window
 	node tests/bench/run.mjs $(ROWS)
 

@@ -1,5 +1,6 @@
 // The size of the package that `make package` left.
 
+import assert from "node:assert/strict";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { mb } from "../figures.mjs";
@@ -8,11 +9,7 @@ import { RELEASE } from "../programs.mjs";
 export function* deb() {
   const folder = join(RELEASE, "bundle", "deb");
   const name = existsSync(folder) && readdirSync(folder).find((file) => file.endsWith(".deb"));
-  const row = { work: "The .deb", goal: "at most 15 MB" };
-  if (name) {
-    const { size } = statSync(join(folder, name));
-    yield { ...row, figure: mb(size), isMet: size <= 15e6 };
-  } else {
-    yield { ...row, figure: "absent: run `make package` first" };
-  }
+  assert.ok(name, `There is no package in ${folder}. Run \`make package\` first.`);
+  const { size } = statSync(join(folder, name));
+  yield { work: "The .deb", goal: "at most 15 MB", figure: mb(size), isMet: size <= 15e6 };
 }
