@@ -174,6 +174,7 @@ impl Round<'_> {
     }
 }
 
+#[allow(clippy::result_large_err, reason = "a fix is held at most once, so the size costs nothing")]
 fn permit(wanted: &Wanted, has_something_to_run: bool) -> Result<(), Stop> {
     if has_something_to_run && !wanted.may_run {
         let cause = "Hooks or the check would run code that you have not seen.";

@@ -147,10 +147,12 @@ impl Session {
             };
             let sync = locked(&app.sync).clone();
             let is_busy = locked(&app.live).values().any(|it| it.activity.is_some() || it.problem.is_some());
-            is_idle(app)
-                && !(is_busy || sync.is_running || app.remembers_failure())
-                && !sync.problems.iter().any(is_stop)
-                && !app.accounts().is_ok_and(is_in_memory)
+            let would_lose = is_busy
+                || sync.is_running
+                || app.remembers_failure()
+                || sync.problems.iter().any(is_stop)
+                || app.accounts().is_ok_and(is_in_memory);
+            is_idle(app) && !would_lose
         };
         locked(&self.0.desktop.worked).is_empty()
             && is_at_rest(&self.0.own)
