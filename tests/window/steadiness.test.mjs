@@ -98,7 +98,9 @@ test("filters, grouping and panes survive a restart, and a half-typed reply a cr
   await window.restart({ crash: true });
   await becomes(window, () => window.text(REPLY), "Half a thou");
 
-  await window.keys("End", "k", "y", "p");
+  // The crash may have come before the web view stored the cleared filter, so the rows can be either set.
+  await window.click(button(/Point 3/, QUEUE));
+  await window.keys("y", "p");
   await window.find({ css: ".publish-button:enabled" });
   await window.keys("e");
   await window.typeHere(" And more");
