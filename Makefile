@@ -33,11 +33,12 @@ bench: test-packages package tests/$(MODULES)
 
 # Building every target at once gives the programs the features of the tests, so dependencies build once.
 # The tests of the command line mostly wait out the pause between mutations, so three files run at a time.
+# Each test of the window has a desktop of its own, so two of those do.
 test: test-packages ui/dist/index.html tests/$(MODULES)
 	cargo build --locked --workspace --all-targets
 	cargo test --locked --workspace
 	$(NODE_TEST) --test-concurrency=3 $$(find tests -name node_modules -prune -o -path tests/window -prune -o -name '*.test.mjs' -print)
-	$(NODE_TEST) --test-concurrency=1 tests/window/*.test.mjs
+	$(NODE_TEST) --test-concurrency=2 tests/window/*.test.mjs
 
 # Downloads OpenCode and Codex (about 900 MB) into a temporary folder, and runs them against a scripted model.
 test-agents: build-packages ui/dist/index.html tests/$(MODULES)
