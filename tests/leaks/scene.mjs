@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { emptyCartVerdict } from "../agent/verdicts.mjs";
 import { lines, scene } from "../cli/scene.mjs";
 import { scriptAgent } from "../rig/index.mjs";
 import { childrenHolding, readChildren } from "./scan.mjs";
@@ -41,20 +42,7 @@ export async function busyScene(t) {
   }
   await set("trust_code", "true");
 
-  const verdict = {
-    id: thread.itemId,
-    points_at: "The second line of the cart.",
-    asks_for: "A guard against an empty cart.",
-    rule: "R6",
-    confidence: "high",
-    reason: "Nothing checks the cart before it is paid for.",
-    evidence: [{ path: "cart.txt", line: 2, quote: "cart 2", note: "No guard here." }],
-    plan: {
-      steps: "Add a guard against an empty cart to cart.txt.",
-      kind: "logic-change",
-      test_scenario: "Pay for an empty cart, and see it refused.",
-    },
-  };
+  const verdict = emptyCartVerdict(thread);
   const fix = [
     { write: { "cart.txt": lines("cart", { 2: "guarded" }) } },
     { json: { summary: "Guards it." } },

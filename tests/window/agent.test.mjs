@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
+import { emptyCartVerdict } from "../agent/verdicts.mjs";
 import { assertFixed, assertNothingSent, lines, scene, suggestion } from "../cli/scene.mjs";
 import { openWindow, scriptAgent, waitFor } from "../rig/index.mjs";
 import { button, DECIDE, openItem, QUEUE } from "./scene.mjs";
@@ -20,20 +21,7 @@ const cart = (text) => ({ "cart.txt": lines("cart", { 2: text }) });
 async function judged(t) {
   const all = await scene(t);
   const thread = all.pull.thread({ path: "cart.txt", line: 2, body: "An empty cart slips through." });
-  const verdict = {
-    id: thread.itemId,
-    points_at: "The second line of the cart.",
-    asks_for: "A guard against an empty cart.",
-    rule: "R6",
-    confidence: "high",
-    reason: "Nothing checks the cart before it is paid for.",
-    evidence: [{ path: "cart.txt", line: 2, quote: "cart 2", note: "No guard here." }],
-    plan: {
-      steps: "Add a guard against an empty cart to cart.txt.",
-      kind: "logic-change",
-      test_scenario: SCENARIO,
-    },
-  };
+  const verdict = emptyCartVerdict(thread);
   const agent = scriptAgent(all.home, [{ steps: [{ json: { verdicts: [verdict] } }] }]);
   await agent.switchOn("acme/app");
   await all.set("background_analysis", "true");

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { AgentChoice } from "../agent/AgentChoice";
 import { call } from "../core";
-import { Button, CopyButton } from "../parts/Button";
+import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { Unanswered } from "../parts/States";
 import { useNavigation } from "../place";
@@ -12,6 +12,7 @@ import { useAction, useAnswer } from "../queries";
 import { count } from "../words";
 import { GROUPS } from "./fields";
 import { Group } from "./Group";
+import { KeptIn } from "./KeptIn";
 import { Page } from "./Page";
 import { PrivateRules } from "./PrivateRules";
 import { SettingRow } from "./SettingRow";
@@ -70,14 +71,7 @@ export function Panel({ repo }: { repo: string | null }): ReactNode {
         );
       })}
       {repo && <PrivateRules repo={repo} rules={view.suppressions} />}
-      <footer className="row meta">
-        <span className="clip">
-          Kept in <code>{view.path}</code>
-        </span>
-        <CopyButton look="quiet" text={view.path}>
-          Copy path
-        </CopyButton>
-      </footer>
+      <KeptIn path={view.path} />
     </Page>
   );
 }

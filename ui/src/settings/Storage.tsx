@@ -4,11 +4,12 @@ import { BrushCleaning, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { declareActions, useActions } from "../actions";
 import type { Cleaned, RepoUse } from "../generated/wire";
-import { Button, CopyButton, IconButton } from "../parts/Button";
+import { Button, IconButton } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { Loading } from "../parts/States";
 import { useCommand } from "../queries";
 import { Group } from "./Group";
+import { KeptIn } from "./KeptIn";
 import { Page } from "./Page";
 import { useAsked } from "./useAsked";
 
@@ -56,14 +57,7 @@ export function Storage(): ReactNode {
             <Amount name="Database" hint="Synced feedback, fixes, drafts and history" size={disk.database} />
             <Amount name="The rest" hint="Agents' checkouts and the sample project" size={disk.other} />
           </Group>
-          <footer className="row meta">
-            <span className="clip">
-              Kept in <code>{disk.path}</code>
-            </span>
-            <CopyButton look="quiet" text={disk.path}>
-              Copy path
-            </CopyButton>
-          </footer>
+          <KeptIn path={disk.path} />
         </>
       )}
     </Page>
