@@ -5,6 +5,7 @@ import { useActions } from "../actions";
 import type { ItemView, NewFix, OnItem } from "../generated/wire";
 import { Comments } from "../item/Thread";
 import { useItem } from "../item/useItem";
+import { Waiting } from "../log/Waiting";
 import { Button } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import { Segments } from "../parts/Fields";
@@ -74,7 +75,13 @@ export function FixDialog({
 
   function body(): ReactNode {
     if (!item) return <Unanswered query={query} loading="Opening the item…" />;
-    if (code.isPending) return <Loading>Fetching the branch…</Loading>;
+    if (code.isPending)
+      return (
+        <>
+          <Waiting pull={at.pull} />
+          <Loading>Fetching the branch…</Loading>
+        </>
+      );
     const way =
       chosen ??
       (item.work_tree ? "own" : fix?.source === "pushed" || fix?.source === "reword" ? fix.source : "here");

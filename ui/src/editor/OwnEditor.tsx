@@ -3,6 +3,7 @@
 import { FolderOpen } from "lucide-react";
 import type { ReactNode } from "react";
 import { MOD_ENTER } from "../keys";
+import { Waiting } from "../log/Waiting";
 import { Button, CopyButton } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
 import { Empty } from "../parts/States";
@@ -37,6 +38,7 @@ export function OwnEditor({ at, item, isSaving, onSave, failure }: WayProps): Re
         >
           {path ? "Open it again" : "Open in my editor"}
         </Button>
+        {open.isPending && <Waiting pull={at.pull} />}
         <ProblemNote problem={open.error} />
         <ProblemNote problem={open.data?.problem} tone="warn" />
       </Empty>

@@ -1097,7 +1097,7 @@ export type PastReview = { id: string, title: string, status: StackState, starte
 
 export type PerDecision<T> = { implement: T, decline: T, defer: T, };
 
-export type Phase = "analyse" | "prepare" | "fix" | "publish";
+export type Phase = "wait" | "analyse" | "prepare" | "fix" | "publish";
 
 export type PlanDecisions = { items: Array<OnItem>,
 /**

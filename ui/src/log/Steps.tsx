@@ -9,6 +9,7 @@ import { duration } from "../words";
 import "./log.css";
 
 const PHASES: Record<Phase, string> = {
+  wait: "Wait",
   analyse: "Analyse",
   prepare: "Prepare",
   fix: "Fix and check",
@@ -23,8 +24,11 @@ const LIVE_LINES = 100;
 export function latest(steps: Step[]): Step[] {
   const name = ({ phase, title, item }: Step): string => `${phase} ${item} ${title}`;
   const last = new Map(steps.map((step) => [name(step), step]));
+  // A wait that was cancelled may never be tried again, so any later step takes its place.
+  const isOver = (step: Step): boolean =>
+    step.phase === "wait" && step.state === "failed" && step !== steps.at(-1);
   return Object.keys(PHASES).flatMap((phase) =>
-    steps.filter((step) => step.phase === phase && last.get(name(step)) === step),
+    steps.filter((step) => step.phase === phase && last.get(name(step)) === step && !isOver(step)),
   );
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::App;
 use super::board::Board;
+use super::waiting::Guard;
 use crate::git::{Remote, Repo};
 use crate::model::{Branch, CommitId, History, Identity, Log, Phase, Problem, Pull, PullKey, Result, Viewer};
 use crate::store::Lock;
@@ -19,9 +20,17 @@ impl App {
         Ok(Remote { repo, branch: pull.head_branch.clone(), token: self.login(&pull.key.host).await?.token })
     }
 
-    /// The clone has two locks, `tree` and then `fetch`, so that a long check does not hold up reading code.
-    pub(super) async fn lock_clone(&self, part: &str, pull: &Pull) -> Result<Lock> {
-        Lock::take(&self.lock_path(part, &format!("{}/{}", pull.key.host, pull.key.repo))).await
+    /// The clone has two locks, this and then `lock_fetch`, so that a long check does not hold up reading code.
+    pub(super) async fn lock_tree(&self, key: &PullKey, log: &Log) -> Result<Lock> {
+        self.wait_for(Guard::Tree, &self.clone_lock("tree", key), key, log).await
+    }
+
+    pub(super) async fn lock_fetch(&self, key: &PullKey, log: &Log) -> Result<Lock> {
+        self.wait_for(Guard::Fetch, &self.clone_lock("fetch", key), key, log).await
+    }
+
+    fn clone_lock(&self, part: &str, key: &PullKey) -> PathBuf {
+        self.lock_path(part, &format!("{}/{}", key.host, key.repo))
     }
 
     /// The branch as of the last sync, fetched only if the clone lacks it.
@@ -34,7 +43,7 @@ impl App {
         if let Some(branch) = self.fetched(&board.pull, &repo)? {
             return Ok((repo, branch));
         }
-        let _lock = self.lock_clone("fetch", &board.pull).await?;
+        let _lock = self.lock_fetch(board.key(), log).await?;
         // Whoever held the lock may have fetched the same branch.
         let branch = match self.fetched(&board.pull, &repo)? {
             Some(branch) => branch,
@@ -46,7 +55,7 @@ impl App {
     /// The branch as it is on the remote now.
     pub(super) async fn fresh_branch(&self, board: &Board, log: &Log) -> Result<(Repo, Branch)> {
         let repo = self.repo(board).await?;
-        let _lock = self.lock_clone("fetch", &board.pull).await?;
+        let _lock = self.lock_fetch(board.key(), log).await?;
         let branch = self.fetch(&board.pull, &repo, log).await?;
         Ok((repo, branch))
     }

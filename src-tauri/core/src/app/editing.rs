@@ -121,7 +121,7 @@ impl App {
         let (repo, branch) = self.branch(&board, &Log::unheard()).await?;
         let history = repo.history()?;
         let layers = Layers::under(&board, item, &branch, &history);
-        let _lock = self.lock_clone("fetch", &board.pull).await?;
+        let _lock = self.lock_fetch(board.key(), &Log::unheard()).await?;
         let name = tree_name(&board, item);
         let (path, from) = repo.open_work_tree(&name, &branch.head, &layers.earlier(), &layers.own).await?;
         let open = OpenTree { path: path.clone(), from };

@@ -8,6 +8,7 @@ use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
 use super::batches::batched;
+use super::waiting::Guard;
 use super::wire::{Activity, Event, OnPull};
 use super::{App, locked};
 use crate::model::{Log, LogEvent, Phase, Problem, PullKey, Result, Step, digest};
@@ -17,7 +18,9 @@ pub(super) type Lives = HashMap<String, Live>;
 
 #[derive(Default)]
 pub(super) struct Live {
-    log: Option<Log>,
+    pub log: Option<Log>,
+    /// Ends the waits of work that has no log of its own.
+    pub waits: CancellationToken,
     pub activity: Option<Activity>,
     /// A background preparation is waiting for its turn, and will see every decision made until then.
     pub is_queued: bool,
@@ -63,7 +66,10 @@ impl App {
     }
 
     pub async fn cancel(&self, request: OnPull) -> Result<()> {
-        self.live(&request.pull, |live| live.log.iter().for_each(|log| log.cancel.cancel()));
+        self.live(&request.pull, |live| {
+            live.log.iter().for_each(|log| log.cancel.cancel());
+            std::mem::take(&mut live.waits).cancel();
+        });
         // An interrupted command leaves its errands to the next one.
         self.background.get().map_or(Ok(()), |_| self.stop_agent(&request.pull))
     }
@@ -110,7 +116,8 @@ impl App {
     }
 
     pub(super) async fn take_turn(&self, key: &PullKey, activity: Activity) -> Result<Turn<'_>> {
-        let lock = Lock::take(&self.lock_path("pull", &key.to_string())).await?;
+        let path = self.lock_path("pull", &key.to_string());
+        let lock = self.wait_for(Guard::Pull, &path, key, &Log::unheard()).await?;
         self.live(key, |live| live.activity = Some(activity));
         self.changed();
         Ok(Turn { app: self, key: key.clone(), _lock: lock })

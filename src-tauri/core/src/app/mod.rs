@@ -35,6 +35,7 @@ mod suppressions;
 mod syncing;
 #[cfg(test)]
 mod tests;
+mod waiting;
 pub mod wire;
 
 use std::collections::HashMap;

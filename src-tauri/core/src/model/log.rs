@@ -40,6 +40,8 @@ impl Step {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
+    /// For a lock that other work holds.
+    Wait,
     Analyse,
     Prepare,
     Fix,
@@ -71,6 +73,7 @@ pub enum LogEvent {
 pub struct Log {
     steps: Arc<Mutex<Vec<Step>>>,
     listener: Arc<dyn Fn(LogEvent) + Send + Sync>,
+    is_heard: bool,
     pub cancel: CancellationToken,
 }
 
@@ -78,11 +81,15 @@ impl Log {
     /// Goes on after `earlier`.
     pub fn new(earlier: Vec<Step>, listener: impl Fn(LogEvent) + Send + Sync + 'static) -> Self {
         let steps = Arc::new(Mutex::new(earlier));
-        Self { steps, listener: Arc::new(listener), cancel: CancellationToken::new() }
+        Self { steps, listener: Arc::new(listener), is_heard: true, cancel: CancellationToken::new() }
     }
 
     pub fn unheard() -> Self {
-        Self::new(Vec::new(), |_| {})
+        Self { is_heard: false, ..Self::new(Vec::new(), |_| {}) }
+    }
+
+    pub fn is_heard(&self) -> bool {
+        self.is_heard
     }
 
     pub fn steps(&self) -> Vec<Step> {
@@ -125,6 +132,10 @@ pub struct Running {
 }
 
 impl Running {
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
     pub fn cancel(&self) -> &CancellationToken {
         &self.log.cancel
     }

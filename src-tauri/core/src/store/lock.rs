@@ -1,7 +1,7 @@
 //! Locks between Redress's processes. The system releases one when its process dies.
 
 use std::fs::{File, TryLockError};
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -17,7 +17,11 @@ impl Lock {
         let path = path.as_ref();
         let file = open(path)?;
         match file.try_lock() {
-            Ok(()) => Ok(Some(Self(file))),
+            Ok(()) => {
+                // The last holder's name must not pass for this one's.
+                let _ = file.set_len(0);
+                Ok(Some(Self(file)))
+            }
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(Problem::io("lock", path, &error)),
         }
@@ -34,6 +38,16 @@ impl Lock {
             let pause = (began.elapsed() / 10).clamp(Duration::from_millis(1), Duration::from_millis(25));
             tokio::time::sleep(pause).await;
         }
+    }
+
+    /// Tells those who wait whose the lock is. The name is a courtesy, so the lock holds even on a full disk.
+    pub fn sign(&self, name: &str) {
+        let _ = (&self.0).write_all(name.as_bytes());
+    }
+
+    /// The name that the holder signed with, on systems that let a locked file be read.
+    pub fn holder(path: &Path) -> Option<String> {
+        std::fs::read_to_string(path).ok().filter(|name| !name.is_empty())
     }
 
     pub(super) fn exclusive(path: &Path) -> Result<Self> {
@@ -86,12 +100,16 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("locks/pull");
         let first = Lock::try_take(&path).unwrap().unwrap();
+        first.sign("acme/app#1");
         assert!(Lock::try_take(&path).unwrap().is_none());
+        #[cfg(unix)]
+        assert_eq!(Lock::holder(&path).as_deref(), Some("acme/app#1"));
         let waiting = tokio::spawn(Lock::take(path.clone()));
         tokio::task::yield_now().await;
         assert!(!waiting.is_finished());
         drop(first);
         let _second = waiting.await.unwrap().unwrap();
+        assert_eq!(Lock::holder(&path), None);
         assert!(Lock::try_take(&path).unwrap().is_none());
     }
 }

@@ -110,7 +110,7 @@ impl App {
         if !missing.is_empty()
             && let Ok(remote) = self.remote(&board.pull).await
         {
-            let _lock = self.lock_clone("fetch", &board.pull).await?;
+            let _lock = self.lock_fetch(board.key(), &Log::unheard()).await?;
             repo.fetch_commits(&remote, &missing).await.ok();
         }
         Ok(Code { history: repo.history()?, head: branch.head })

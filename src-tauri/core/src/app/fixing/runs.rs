@@ -82,7 +82,7 @@ impl App {
     }
 
     async fn talk(&self, board: &Board, item: &Item, errand: &Errand, step: &Running) -> Result<AgentReply> {
-        let (repo, branch) = self.branch(board, &Log::unheard()).await?;
+        let (repo, branch) = self.branch(board, step.log()).await?;
         let history = repo.history()?;
         let layers = Layers::under(board, item, &branch, &history);
         let (base, agent, group) = (layers.earlier(), &item.work.agent, board.group(item));
@@ -184,7 +184,7 @@ impl App {
     }
 
     async fn read_round(&self, board: &Board, step: &Running) -> Result<Vec<ReviewFinding>> {
-        let (repo, branch) = self.branch(board, &Log::unheard()).await?;
+        let (repo, branch) = self.branch(board, step.log()).await?;
         let history = repo.history()?;
         let queue = board.fix_queue();
         let fixes = Fixes::derive(board, &queue, &branch, &history);

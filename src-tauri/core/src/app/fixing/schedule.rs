@@ -5,6 +5,7 @@ use jiff::SignedDuration;
 use super::runs::Task;
 use crate::app::board::{Board, Item};
 use crate::app::round::{Derived, Fixes};
+use crate::app::waiting::Guard;
 use crate::app::wire::OnItem;
 use crate::app::{App, Selector};
 use crate::model::{
@@ -122,7 +123,7 @@ impl App {
         let before = self.db.work(key)?;
         let mut has_run = false;
         while let Some(task) = self.ready(key, is_wanted, review && !has_run).await?.first() {
-            let _lock = Lock::take(self.task_lock(key, task)).await?;
+            let _lock = self.wait_for(Guard::Errand, &self.task_lock(key, task), key, log).await?;
             self.perform(key, task, log).await?;
             has_run = true;
         }

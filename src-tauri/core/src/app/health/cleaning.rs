@@ -18,11 +18,15 @@ const IDLE_DAYS: u32 = 30;
 const UNUSED_DAYS: u32 = 90;
 /// An empty file in a clone's folder, dated when its repository was first seen with no open pull request.
 const IDLE_SINCE: &str = "idle-since";
+/// Cleaning has no log to wait in, so it waits only as long as the daily tidying usually takes.
+const LOCK_WAIT: Duration = Duration::from_secs(3);
 
 impl App {
     pub async fn clean(&self, request: OnRepo) -> Result<Cleaned> {
         let only = checked(request.repo.as_deref())?;
-        let _one_at_a_time = Lock::take(self.lock_path("clean", "")).await?;
+        let busy = |_| Problem::blocked("Another clean-up is under way.", "Try again when it has ended.");
+        let lock = tokio::time::timeout(LOCK_WAIT, Lock::take(self.lock_path("clean", "")));
+        let _one_at_a_time = lock.await.map_err(busy)??;
         let mut clones = self.stored_clones();
         clones.retain(|clone| only.is_none_or(|repo| repo.eq_ignore_ascii_case(&clone.repo)));
         if let Some(repo) = only.filter(|_| clones.is_empty()) {

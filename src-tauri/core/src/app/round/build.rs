@@ -126,7 +126,7 @@ impl App {
         let mut built = match prepared.built.clone().filter(is_good) {
             Some(built) => built,
             None => {
-                let _lock = self.lock_clone("tree", &board.pull).await?;
+                let _lock = self.lock_tree(board.key(), log).await?;
                 let (db, wanted, identity) = (&self.db, &wanted, &identity);
                 let request = prepare::Request {
                     repo: &pinned,
@@ -141,7 +141,7 @@ impl App {
                 };
                 let built = holds.build(request).await?;
                 if let Some(tip) = built.tip() {
-                    let _lock = self.lock_clone("fetch", &board.pull).await?;
+                    let _lock = self.lock_fetch(board.key(), log).await?;
                     repo.keep(&format!("round-{}", board.key().number), tip).await?;
                 }
                 built

@@ -5,8 +5,9 @@ use crate::app::board::{Board, Item};
 use crate::app::wire::{Activity, CheckoutUpdate, OnPull, Publish, RunView, UpdateCheckout};
 use crate::app::{App, Selector};
 use crate::git::Updated;
-use crate::model::{Log, Outcome, Phase, Problem, ProblemCode, Pull, PullKey, Result, Run, Timestamp};
+use crate::model::{Log, Outcome, Phase, Plan, Problem, ProblemCode, Pull, PullKey, Result, Run, Timestamp};
 use crate::publish::{self, CrashPoint, Outside};
+use crate::store::Lock;
 
 impl App {
     pub async fn publish(&self, request: Publish) -> Result<RunView> {
@@ -33,6 +34,8 @@ impl App {
             ));
         }
 
+        // The run is recorded only after the wait, so that cancelling the wait leaves nothing to resume.
+        let locks = self.lock_for(&round.planned.plan, &pull, &log).await?;
         let failed = |left: &crate::app::wire::LeftOut| Outcome {
             problem: Some(left.held.problem.clone()),
             ..Outcome::new(&left.id, &left.title, left.decision)
@@ -46,7 +49,7 @@ impl App {
             ..Run::default()
         };
         self.db.add_run(&mut run)?;
-        self.carry_out(run, &round.board, &pull, &log).await
+        self.carry_out(run, &round.board, &pull, locks, &log).await
     }
 
     pub fn is_interrupted(&self, key: &PullKey) -> Result<bool> {
@@ -68,7 +71,10 @@ impl App {
         earlier.iter_mut().for_each(crate::model::Step::cut_off);
         let log = self.start_log(key, earlier);
         match self.read_again(key, &log).await {
-            Ok(pull) => self.carry_out(run, &self.board(key)?, &pull, &log).await,
+            Ok(pull) => {
+                let locks = self.lock_for(&run.plan, &pull, &log).await?;
+                self.carry_out(run, &self.board(key)?, &pull, locks, &log).await
+            }
             // Nothing can be settled with a pull request that is gone, and the markers guard any later run.
             Err(problem) if problem.code == ProblemCode::NotFound => {
                 run.problems.push(problem);
@@ -87,7 +93,7 @@ impl App {
             return Err(Problem::blocked(cause, "Set `clone` in that repository's settings."));
         }
         let (repo, remote) = (self.repo(&board).await?, self.remote(&board.pull).await?);
-        let _lock = self.lock_clone("fetch", &board.pull).await?;
+        let _lock = self.lock_fetch(board.key(), &Log::unheard()).await?;
         let step = Log::unheard().begin(Phase::Publish, "Update my checkout", None);
         Ok(match repo.update_checkout(&remote, request.stash, &step).await? {
             Updated::Done(message) => CheckoutUpdate::Done { message },
@@ -101,15 +107,26 @@ impl App {
         step.end(pull)
     }
 
-    async fn carry_out(&self, mut run: Run, board: &Board, pull: &Pull, log: &Log) -> Result<RunView> {
+    /// The clone's locks, if carrying out the plan needs git.
+    async fn lock_for(&self, plan: &Plan, pull: &Pull, log: &Log) -> Result<Option<[Lock; 2]>> {
+        let needs_git = plan.push.is_some() || plan.items.iter().any(|item| item.commit.is_some());
+        if !needs_git || pull.head_repo.is_none() {
+            return Ok(None);
+        }
+        Ok(Some([self.lock_tree(&pull.key, log).await?, self.lock_fetch(&pull.key, log).await?]))
+    }
+
+    async fn carry_out(
+        &self,
+        mut run: Run,
+        board: &Board,
+        pull: &Pull,
+        locks: Option<[Lock; 2]>,
+        log: &Log,
+    ) -> Result<RunView> {
         self.keep_for_undo(board, &run)?;
-        let needs_git = run.plan.push.is_some() || run.plan.items.iter().any(|item| item.commit.is_some());
-        let git = match needs_git && pull.head_repo.is_some() {
-            true => Some((self.repo(board).await?, self.remote(pull).await?)),
-            false => None,
-        };
-        let locks = match git {
-            Some(_) => Some((self.lock_clone("tree", pull).await?, self.lock_clone("fetch", pull).await?)),
+        let git = match locks {
+            Some(_) => Some((self.repo(board).await?, self.remote(pull).await?)),
             None => None,
         };
         let outside = Outside {
