@@ -54,12 +54,13 @@ function admit(github, request, { query, variables, operationName }) {
   if (errors) throw errors[0];
   const tooNew = [...older, ...(coerce(olderSchema()).errors ?? [])].find(({ message }) => {
     const [, field, type] = UNKNOWN_FIELD.exec(message) ?? [];
-    return !github.options.newerFields.includes(`${type}.${field}`);
+    return github.options.isOld || !github.options.newerFields.includes(`${type}.${field}`);
   });
   if (tooNew) throw new GraphQLError(`${tooNew.message} (in the 2024 schema)`);
 
   Object.assign(request, measure(currentSchema(), document, operation, coerced));
-  return { schema: currentSchema(), document, operationName, variableValues: variables };
+  const schema = github.options.isOld ? olderSchema() : currentSchema();
+  return { schema, document, operationName, variableValues: variables };
 }
 
 function isTooFast(github, request) {

@@ -13,15 +13,18 @@ export class Comment {
 
   constructor(type, pull, { author = "reviewer-a", body = "", minimized = null, createdAt }) {
     const { github } = pull;
-    const { prefix, anchor, item } = KINDS[type];
+    const { prefix, item } = KINDS[type];
     Object.assign(this, { type, pull, body, minimized, repository: pull.repository });
     this.author = github.actor(author);
     this.number = github.nextNumber();
     this.id = github.register(prefix, this);
     this.createdAt = createdAt ?? github.now();
-    this.url = `${pull.url}#${anchor}${this.number}`;
     /** The id that Redress gives this as an item. */
     this.itemId = `${item}-${this.number}`;
+  }
+
+  get url() {
+    return `${this.pull.url}#${KINDS[this.type].anchor}${this.number}`;
   }
 
   get isMine() {

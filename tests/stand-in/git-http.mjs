@@ -80,6 +80,10 @@ export async function answerGit(github, request, headers, sent, url) {
   }
   const repository = github.find(name);
   if (!repository) return text(404, "Repository not found.\n");
+  if (repository.formerNames.has(name.toLowerCase()))
+    return text(301, "Moved Permanently\n", { location: `${repository.url}.git/${endpoint}${url.search}` });
+  if (service === "git-receive-pack" && repository.archived)
+    return text(403, "This repository was archived so it is read-only.\n");
   if (!service) return text(403, "Please upgrade your git client.\n");
   if (repository.saml)
     return text(403, `The '${repository.owner}' organization has enabled or enforced SAML SSO.\n`);
@@ -100,7 +104,7 @@ export async function answerGit(github, request, headers, sent, url) {
     const applicable = request.updates.filter((update) => repository.git.ref(update.ref) === update.old);
     const variables = {
       GIT_PROJECT_ROOT: github.directory,
-      PATH_INFO: `/${repository.nameWithOwner}.git/${endpoint}`,
+      PATH_INFO: `/${repository.folder}/${endpoint}`,
       QUERY_STRING: url.search.slice(1),
       REQUEST_METHOD: request.method,
       CONTENT_TYPE: headers["content-type"] ?? "",

@@ -25,7 +25,8 @@ const DEFAULTS = {
   scopes: "repo, workflow",
   pageSize: 100,
   nullEntries: [],
-  newerFields: ["RequestReviewsInput.botIds"],
+  newerFields: ["RequestReviewsInput.botIds", "Mutation.requestCopilotCodeReview"],
+  isOld: false,
   mutationGap: 0,
   countsComments: true,
 };
@@ -63,15 +64,24 @@ class GitHub {
   }
 
   repository(nameWithOwner, options) {
-    if (this.find(nameWithOwner)) throw new Error(`${nameWithOwner} exists already`);
+    this.takeName(nameWithOwner);
     const repository = new Repository(this, nameWithOwner, options);
     this.repositories.push(repository);
     return repository;
   }
 
+  /** A former name leads to its repository until another one takes it. */
   find(nameWithOwner) {
     const wanted = nameWithOwner.toLowerCase();
-    return this.repositories.find((each) => each.isVisible && each.nameWithOwner.toLowerCase() === wanted);
+    return this.repositories.find(
+      (each) =>
+        each.isVisible && (each.nameWithOwner.toLowerCase() === wanted || each.formerNames.has(wanted)),
+    );
+  }
+
+  takeName(nameWithOwner) {
+    this.find(nameWithOwner)?.formerNames.delete(nameWithOwner.toLowerCase());
+    if (this.find(nameWithOwner)) throw new Error(`${nameWithOwner} exists already`);
   }
 
   fault(options) {

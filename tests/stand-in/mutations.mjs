@@ -9,7 +9,19 @@ function target(github, id, type) {
   const node = byId(github, id);
   if (node instanceof Error) throw node;
   if (node.type !== type) throw notFound(`${type} node with the global id of '${id}'`);
+  if (node.repository?.archived) throw forbidden("Repository was archived so is read-only.");
   return node;
+}
+
+function requireUnlocked(pull) {
+  if (!pull.takesComments)
+    throw new Refusal("UNPROCESSABLE", "Unable to create comment because issue is locked.");
+}
+
+function reviewable(github, id) {
+  const pull = target(github, id, "PullRequest");
+  if (pull.repository.permission !== "READ") return pull;
+  throw forbidden(`${github.viewer.login} does not have the correct permissions to request reviews`);
 }
 
 function checked(body, { mayBeBlank = false } = {}) {
@@ -32,6 +44,7 @@ export const mutations = {
     addPullRequestReviewThreadReply: mutation(["pullRequestReviewThreadId", "body"], (input, github) => {
       const thread = target(github, input.pullRequestReviewThreadId, "PullRequestReviewThread");
       if (!thread.canReply) throw forbidden();
+      requireUnlocked(thread.pull);
       // The viewer's pending review swallows the reply, although it was not named.
       const review = thread.pull.pendingReview;
       return { comment: thread.reply({ author: github.viewer, body: checked(input.body), review }) };
@@ -39,6 +52,7 @@ export const mutations = {
 
     addComment: mutation(["subjectId", "body"], (input, github) => {
       const subject = target(github, input.subjectId, "PullRequest");
+      requireUnlocked(subject);
       return {
         subject,
         commentEdge: { node: subject.comment({ author: github.viewer, body: checked(input.body) }) },
@@ -68,7 +82,7 @@ export const mutations = {
     }),
 
     requestReviews: mutation(["pullRequestId", "userIds", "botIds", "union"], (input, github) => {
-      const pull = target(github, input.pullRequestId, "PullRequest");
+      const pull = reviewable(github, input.pullRequestId);
       const users = (input.userIds ?? []).map((id) => target(github, id, "User"));
       const bots = (input.botIds ?? []).map((id) => target(github, id, "Bot"));
       if (users.includes(pull.author)) {
@@ -77,10 +91,19 @@ export const mutations = {
       pull.requested = [...new Set([...(input.union ? pull.requested : []), ...users, ...bots])];
       return { pullRequest: pull };
     }),
+
+    requestCopilotCodeReview: mutation(["pullRequestId"], (input, github) => {
+      const pull = reviewable(github, input.pullRequestId);
+      const copilot = github.actor("copilot-pull-request-reviewer[bot]");
+      const failureReason = pull.requested.includes(copilot) ? "REQUEST_CONFLICT" : pull.copilotRefusal;
+      if (!failureReason) pull.requested.push(copilot);
+      return { success: !failureReason, failureReason };
+    }),
   },
   AddPullRequestReviewThreadReplyPayload: own("clientMutationId", "comment"),
   AddCommentPayload: own("clientMutationId", "commentEdge", "subject"),
   ResolveReviewThreadPayload: own("clientMutationId", "thread"),
   CreateIssuePayload: own("clientMutationId", "issue"),
+  RequestCopilotCodeReviewPayload: own("clientMutationId", "success", "failureReason"),
   RequestReviewsPayload: own("clientMutationId", "pullRequest"),
 };

@@ -23,7 +23,8 @@ function variablesFor(github, document) {
   pull.check({ name: "build" });
   pull.check({ name: "coverage", isStatus: true });
   pull.comment({ author: null, body: "A comment" });
-  repository.pull({ base: pull.branch, author: "colleague" });
+  repository.pull({ base: pull.branch, author: "colleague", assignees: ["me"] });
+  pull.assignees.push("me");
   pull.closes.push(repository.issue({ title: "An issue" }));
   const values = {
     ...{ owner: "acme", name: "app", number: 1, login: "me", title: "A title", body: "A body" },
@@ -33,6 +34,8 @@ function variablesFor(github, document) {
       size: 50,
       wide: 100,
       mine: true,
+      assigned: true,
+      afterAssigned: null,
       after: null,
       branch: pull.branch,
       ref: `refs/heads/${pull.branch}`,
@@ -47,8 +50,12 @@ function variablesFor(github, document) {
 }
 
 test("the operations are valid in today's schema and in that of 2024", () => {
-  for (const schema of [currentSchema(), olderSchema()])
-    assert.deepEqual(validate(schema, whole).map(String), []);
+  assert.deepEqual(validate(currentSchema(), whole).map(String), []);
+  // Redress asks whether the server has this one before it offers it.
+  assert.deepEqual(
+    validate(olderSchema(), whole).map(({ message }) => /field "(\w+)"/.exec(message)?.[1]),
+    ["requestCopilotCodeReview"],
+  );
 });
 
 for (const [name, document] of Object.entries(separateOperations(whole))) {

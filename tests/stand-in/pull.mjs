@@ -13,6 +13,8 @@ export class Pull {
   /** The issues that merging it would close. */
   closes = [];
   checks = [];
+  /** The `failureReason` with which a request for Copilot's review is turned down. */
+  copilotRefusal = null;
   mergeable = "MERGEABLE";
   /** The base branch asks for an approval. */
   needsReview = false;
@@ -26,13 +28,12 @@ export class Pull {
     const { draft = false, autoMerge = false, maintainerCanModify = false } = options;
     Object.assign(this, { github, repository, branch, title, body, draft, autoMerge, maintainerCanModify });
     this.author = github.actor(author);
+    this.assignees = options.assignees ?? [];
+    this.locked = options.locked ?? false;
     this.headRepository = from;
     this.baseBranch = base;
     this.id = github.register("PR", this);
     this.databaseNumber = github.nextNumber();
-    this.url = `${repository.url}/pull/${this.number}`;
-    /** What the command line calls it. */
-    this.key = `${repository.nameWithOwner}#${this.number}`;
     this.createdAt = github.now();
 
     // A branch that exists is taken as it is, unless commits are given.
@@ -41,6 +42,19 @@ export class Pull {
     const onto = this.tip ?? repository.tip(base);
     if (commits.length > 0) from.commit(branch, commits, { onto, author: this.author?.login });
     this.follow();
+  }
+
+  get url() {
+    return `${this.repository.url}/pull/${this.number}`;
+  }
+
+  /** What the command line calls it. */
+  get key() {
+    return `${this.repository.nameWithOwner}#${this.number}`;
+  }
+
+  get takesComments() {
+    return !this.repository.archived && (!this.locked || this.repository.canPush);
   }
 
   /** Brings the reported head and `refs/pull/N/head` up to the branch, as GitHub does after a push. */

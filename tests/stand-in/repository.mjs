@@ -8,6 +8,8 @@ export class Repository {
   type = "Repository";
   pulls = [];
   issues = [];
+  /** In lower case. */
+  formerNames = new Set();
   #lastNumber = 0;
 
   constructor(github, nameWithOwner, options = {}) {
@@ -15,13 +17,34 @@ export class Repository {
     const { files = { "README.md": "# A project\n" }, defaultBranch = parent?.defaultBranch ?? "main" } =
       options;
     Object.assign(this, { github, nameWithOwner, parent, permission, saml, hasIssues, defaultBranch });
-    [this.owner, this.name] = nameWithOwner.split("/");
+    const { archived = false, requiresSignOff = false } = options;
+    Object.assign(this, { archived, requiresSignOff });
     this.repository = this;
     this.id = github.register("R", this);
-    this.url = `${github.url}/${nameWithOwner}`;
-    this.git = new Git(join(github.directory, `${nameWithOwner}.git`), defaultBranch, parent?.git);
+    /** Where git keeps it, whatever it is called. */
+    this.folder = `${this.id}/${nameWithOwner}.git`;
+    this.git = new Git(join(github.directory, this.folder), defaultBranch, parent?.git);
     if (parent) this.commit(defaultBranch, [], { onto: parent.tip(parent.defaultBranch) });
     else this.commit(defaultBranch, options.commits ?? { message: "Start the project", files });
+  }
+
+  get owner() {
+    return this.nameWithOwner.split("/")[0];
+  }
+
+  get name() {
+    return this.nameWithOwner.split("/")[1];
+  }
+
+  get url() {
+    return `${this.github.url}/${this.nameWithOwner}`;
+  }
+
+  /** Another owner makes it a transfer. */
+  rename(nameWithOwner) {
+    this.github.takeName(nameWithOwner);
+    this.formerNames.add(this.nameWithOwner.toLowerCase());
+    this.nameWithOwner = nameWithOwner;
   }
 
   get canPush() {

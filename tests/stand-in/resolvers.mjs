@@ -2,7 +2,7 @@
 
 import { byId, connection, ordered, own, reveal, taking } from "./fields.mjs";
 import { mutations } from "./mutations.mjs";
-import { unmodelled } from "./refusal.mjs";
+import { Refusal, unmodelled } from "./refusal.mjs";
 import { checkTypes, pullStatus, statusCheckRollup } from "./status.mjs";
 
 const allows = (wanted, value) => wanted == null || [wanted].flat().includes(value);
@@ -40,6 +40,20 @@ const issues = (list) =>
     },
     ["states", "filterBy", "orderBy"],
   );
+
+function search(_, { type, query }, github) {
+  if (github.isSearchDown) throw new Refusal("SERVICE_UNAVAILABLE", "Search is unavailable.");
+  const terms = {
+    "is:pr": () => true,
+    "is:open": ({ state }) => state === "OPEN",
+    "assignee:@me": ({ assignees }) => assignees.includes(github.viewer.login),
+    "-author:@me": ({ author }) => author !== github.viewer,
+  };
+  const words = query.split(" ");
+  if (type !== "ISSUE" || !words.includes("is:pr") || !words.every((word) => word in terms))
+    throw unmodelled(`the search ${query}`);
+  return everywhere(github, "pulls").filter((pull) => words.every((word) => terms[word](pull)));
+}
 
 const commit = (repository, oid) => ({ type: "Commit", repository, oid });
 const logged = ({ repository, oid }) => repository.git.log(oid).at(-1);
@@ -95,6 +109,7 @@ export const resolvers = {
     repository: taking(["owner", "name"], (_, { owner, name }, github) =>
       reveal(github.find(`${owner}/${name}`), `a Repository with the name '${owner}/${name}'`),
     ),
+    search: connection(search, ["type", "query"]),
     rateLimit: (request, _, github) => github.budget.field(request),
   },
   RateLimit: own("cost", "limit", "nodeCount", "remaining", "resetAt", "used"),
@@ -113,6 +128,8 @@ export const resolvers = {
     owner: (repository, _, github) => owner(repository, github),
     isFork: ({ parent }) => parent !== null,
     hasIssuesEnabled: ({ hasIssues }) => hasIssues,
+    isArchived: ({ archived }) => archived,
+    webCommitSignoffRequired: ({ requiresSignOff }) => requiresSignOff,
     viewerPermission: ({ permission }) => permission,
     defaultBranchRef: (repository) => ref(repository, repository.defaultBranch),
     ref: taking(["qualifiedName"], (repository, { qualifiedName }) =>
@@ -154,7 +171,8 @@ export const resolvers = {
   },
   PullRequest: {
     ...own("id", "number", "title", "body", "url", "state", "author", "repository", "headRepository"),
-    ...own("createdAt", "updatedAt", "closedAt", "maintainerCanModify"),
+    ...own("createdAt", "updatedAt", "closedAt", "maintainerCanModify", "locked"),
+    assignees: connection(({ assignees }, _, github) => assignees.map((login) => github.actor(login))),
     ...pullStatus,
     totalCommentsCount: ({ threads, comments }, _, github) =>
       github.options.countsComments
@@ -202,8 +220,9 @@ export const resolvers = {
     isOutdated: (thread) => thread.place.isOutdated,
     diffSide: ({ side }) => side,
     startDiffSide: ({ originalStartLine, startSide }) => (originalStartLine === null ? null : startSide),
-    viewerCanReply: ({ canReply }) => canReply,
-    viewerCanResolve: ({ canResolve, isResolved }) => canResolve && !isResolved,
+    viewerCanReply: ({ canReply, pull }) => canReply && pull.takesComments,
+    viewerCanResolve: ({ canResolve, isResolved, repository }) =>
+      canResolve && !isResolved && !repository.archived,
     viewerCanUnresolve: ({ canResolve, isResolved }) => canResolve && isResolved,
     comments: connection(({ comments }) => comments),
   },

@@ -13,9 +13,19 @@ use crate::model::{
 pub struct Glance {
     pub key: PullKey,
     pub id: NodeId,
+    /// Empty on a forge whose repositories have no ids.
+    pub repo_id: NodeId,
     /// Changes when the pull request does, except that it may miss what a `Stamp` holds.
     pub mark: String,
     pub threads: usize,
+}
+
+impl Glance {
+    /// Its mark is a digest of everything, which only a forge with no marks of its own goes by.
+    pub fn of(pull: &Pull) -> Self {
+        let (key, id, repo_id) = (pull.key.clone(), pull.id.clone(), pull.repo_id.clone());
+        Self { key, id, repo_id, mark: digest(&[&format!("{pull:?}")], 16), threads: pull.threads.len() }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -23,6 +33,8 @@ pub struct Survey {
     /// The viewer's open pull requests.
     pub mine: Vec<Glance>,
     pub others: Vec<Glance>,
+    /// Other people's open pull requests that are assigned to the viewer, by a search that can lag.
+    pub assigned: Vec<(PullKey, NodeId)>,
     /// Why some are missing.
     pub problems: Vec<Problem>,
 }
@@ -84,14 +96,14 @@ pub(super) async fn survey<F: Forge + ?Sized>(
     if with_mine {
         let mine = Mutex::new(Vec::new());
         let found = |pulls: Vec<Pull>| {
-            mine.lock().unwrap_or_else(PoisonError::into_inner).extend(pulls.iter().map(glance));
+            mine.lock().unwrap_or_else(PoisonError::into_inner).extend(pulls.iter().map(Glance::of));
         };
         survey.problems = forge.open_pulls(&found).await?.problems;
         survey.mine = mine.into_inner().unwrap_or_else(PoisonError::into_inner);
     }
     for (key, _) in others {
         let pull = unless_hidden(forge.pull(key).await, &mut survey.problems)?;
-        survey.others.extend(pull.as_ref().map(glance));
+        survey.others.extend(pull.as_ref().map(Glance::of));
     }
     Ok(survey)
 }
@@ -104,7 +116,7 @@ pub(super) async fn read<F: Forge + ?Sized>(
     let (mut listing, mut batch) = (Listing::default(), Vec::new());
     for one in wanted {
         let pull = unless_hidden(forge.pull(&one.key).await, &mut listing.problems)?;
-        batch.extend(pull.map(|pull| Marked { mark: glance(&pull).mark, pull }));
+        batch.extend(pull.map(|pull| Marked { mark: Glance::of(&pull).mark, pull }));
     }
     found(batch);
     Ok(listing)
@@ -123,9 +135,4 @@ fn unless_hidden(pull: Result<Pull>, problems: &mut Vec<Problem>) -> Result<Opti
         }
         pull => pull.map(Some),
     }
-}
-
-fn glance(pull: &Pull) -> Glance {
-    let mark = digest(&[&format!("{pull:?}")], 16);
-    Glance { key: pull.key.clone(), id: pull.id.clone(), mark, threads: pull.threads.len() }
 }

@@ -81,6 +81,11 @@ pub struct Viewer {
 pub struct Token(String);
 
 impl Token {
+    /// What GitHub does not tell the owner of a fine-grained token until a write fails.
+    pub const FINE_GRAINED_LIMITS: &str = "A fine-grained token covers the repositories of one owner, and cannot \
+        write to other people's public repositories. It needs write access to Contents and Pull requests, to Issues \
+        for follow-up issues, and to Workflows for fixes to workflow files.";
+
     pub fn new(text: &str) -> Result<Self> {
         let text = text.trim().trim_start_matches('\u{feff}');
         if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_graphic()) {
@@ -88,6 +93,10 @@ impl Token {
             return Err(Problem::usage(cause, "Copy the token again and paste it whole."));
         }
         Ok(Self(text.to_owned()))
+    }
+
+    pub fn is_fine_grained(&self) -> bool {
+        self.0.starts_with("github_pat_")
     }
 
     pub fn expose(&self) -> &str {

@@ -1,5 +1,6 @@
 //! The words of Redress as types. Nothing here does I/O.
 
+mod access;
 mod agent_work;
 mod analysis;
 mod approval;
@@ -25,6 +26,7 @@ mod text;
 mod words;
 mod work;
 
+pub use access::*;
 pub use agent_work::*;
 pub use analysis::*;
 pub use approval::*;

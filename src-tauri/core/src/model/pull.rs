@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{CommitId, NodeId, PullKey};
+use super::{Access, CommitId, NodeId, PullKey};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,6 +19,8 @@ pub struct Pull {
     pub author: Author,
     /// The login of the account that read this.
     pub viewer: String,
+    /// It is assigned to the viewer, which is also how an agent such as Copilot says whom it works for.
+    pub is_assigned: bool,
     /// The forge's idea of the head, which can lag behind the branch.
     pub head: CommitId,
     pub head_branch: String,
@@ -27,6 +29,13 @@ pub struct Pull {
     pub base_branch: String,
     /// The URL of the repository that the pull request is in.
     pub repo_url: String,
+    /// That repository's id, which outlasts a rename. Empty where it is not known.
+    pub repo_id: NodeId,
+    /// That repository wants a `Signed-off-by` line on commits.
+    pub requires_sign_off: bool,
+    pub access: Access,
+    /// The server can ask Copilot for another review.
+    pub can_ask_copilot: bool,
     pub auto_merge: bool,
     /// Oldest first.
     pub commits: Vec<CommitId>,
@@ -43,8 +52,14 @@ impl Pull {
         self.key.label_for(&self.title)
     }
 
+    /// The viewer opened it, so its code is their own. Only this is a reason to trust the code.
     pub fn is_mine(&self) -> bool {
         self.author.is(&self.viewer)
+    }
+
+    /// Its feedback is the viewer's to answer, whoever wrote its code.
+    pub fn is_my_task(&self) -> bool {
+        self.is_mine() || self.is_assigned
     }
 
     pub fn thread(&self, id: &NodeId) -> Option<&Thread> {
@@ -87,6 +102,11 @@ pub struct Author {
 impl Author {
     pub fn is(&self, login: &str) -> bool {
         !self.is_bot && self.login.eq_ignore_ascii_case(login)
+    }
+
+    /// Copilot's reviewer, which is another account than its coding agent.
+    pub fn is_copilot(&self) -> bool {
+        self.is_bot && self.login.eq_ignore_ascii_case("copilot-pull-request-reviewer")
     }
 }
 

@@ -14,6 +14,8 @@ pub struct Sightings {
     pub pulls: BTreeMap<String, Sighting>,
     /// When every comment was last checked for edits.
     pub checked_at: Timestamp,
+    /// The repositories that were cached without their ids have been asked for them.
+    pub has_repo_ids: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,13 +23,15 @@ pub struct Sightings {
 pub struct Sighting {
     pub key: PullKey,
     pub id: NodeId,
+    pub repo_id: NodeId,
     /// The version in the cache that all this is true of.
     pub version: String,
     /// The forge's mark for that version. Empty if it is unknown, which has the pull request read again.
     pub mark: String,
     pub read_at: Timestamp,
     pub is_open: bool,
+    /// The viewer opened it or is assigned to it.
     pub is_mine: bool,
-    /// It was among the viewer's open pull requests, so it need not be asked for by name.
+    /// It was among the open pull requests that the viewer opened, so it need not be asked for by name.
     pub is_listed: bool,
 }

@@ -42,7 +42,7 @@ impl<'a> Pass<'a> {
             };
             pulls.extend(seen.map(|seen| (name(&key), seen)));
         }
-        let seen = Sightings { pulls, checked_at: before.checked_at };
+        let seen = Sightings { pulls, checked_at: before.checked_at, has_repo_ids: before.has_repo_ids };
         Ok(Self { forge, db, on_stored, now: Timestamp::now(), seen, problems: Vec::new() })
     }
 
@@ -71,7 +71,14 @@ impl<'a> Pass<'a> {
         let mut survey = self.forge.survey(true, &unlisted).await?;
         let listed: HashSet<NodeId> = survey.mine.iter().map(|glance| glance.id.clone()).collect();
         // A pull request that left the list was merged, closed or is hidden from us. Only asking tells which.
-        let left = self.followed(|seen| seen.is_listed && !listed.contains(&seen.id))?;
+        let mut left = self.followed(|seen| seen.is_listed && !listed.contains(&seen.id))?;
+        // One that was newly assigned is asked for by id now, and from then on with the other unlisted ones.
+        for (key, id) in std::mem::take(&mut survey.assigned) {
+            let is_asked = listed.contains(&id) || unlisted.iter().chain(&left).any(|(_, it)| *it == id);
+            if !is_asked && !self.db.work(&key)?.is_removed {
+                left.push((key, id));
+            }
+        }
         let more = self.forge.survey(false, &left).await?;
         for seen in self.seen.pulls.values_mut() {
             seen.is_listed = listed.contains(&seen.id);
@@ -166,9 +173,10 @@ impl<'a> Pass<'a> {
 }
 
 fn sighting(pull: &Pull, version: String) -> Sighting {
-    let (is_open, is_mine) = (pull.state == PullState::Open, pull.is_mine());
-    let (key, id) = (pull.key.clone(), pull.id.clone());
-    Sighting { key, id, version, is_open, is_mine, is_listed: is_open && is_mine, ..Sighting::default() }
+    let (is_open, is_mine) = (pull.state == PullState::Open, pull.is_my_task());
+    let (key, id, repo_id) = (pull.key.clone(), pull.id.clone(), pull.repo_id.clone());
+    let is_listed = is_open && pull.is_mine();
+    Sighting { key, id, repo_id, version, is_open, is_mine, is_listed, ..Sighting::default() }
 }
 
 fn name(key: &PullKey) -> String {

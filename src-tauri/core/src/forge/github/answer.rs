@@ -164,7 +164,7 @@ impl Response<'_> {
             needs = Some(Need::Scope);
             "Sign in again with a token that has the repo scope.".to_owned()
         } else if is("FORBIDDEN") || self.status == StatusCode::FORBIDDEN {
-            permission_step(path(error).first().map(text).unwrap_or_default())
+            permission_step(path(error).first().map(text).unwrap_or_default(), self.token)
         } else if is("undefinedField") {
             "This server may be too old for Redress; ask its administrator to upgrade it.".to_owned()
         } else {
@@ -220,14 +220,28 @@ pub fn quote(words: &str, token: &Token) -> String {
     line.trim_end_matches('.').chars().take(LONGEST_QUOTE).collect()
 }
 
-fn permission_step(field: &str) -> String {
+fn permission_step(field: &str, token: &Token) -> String {
+    let role = match field {
+        "requestReviews" => {
+            "Requesting a review takes triage or write access to the repository. If you have that: "
+        }
+        _ => "",
+    };
+    if token.is_fine_grained() {
+        return format!(
+            "{role}Widen your token, or sign in with a classic one. {}",
+            Token::FINE_GRAINED_LIMITS
+        );
+    }
     let permission = match field {
         "resolveReviewThread" => "Contents: write and Pull requests: write",
         "createIssue" => "Issues: write",
-        "addComment" | "addPullRequestReviewThreadReply" | "requestReviews" => "Pull requests: write",
+        "addComment" | "addPullRequestReviewThreadReply" | "requestReviews" | "requestCopilotCodeReview" => {
+            "Pull requests: write"
+        }
         _ => "Contents: read and Pull requests: read",
     };
-    format!("Use a token that the repository's owner allows, with the repo scope or with {permission}.")
+    format!("{role}Use a token that the repository's owner allows, with the repo scope or with {permission}.")
 }
 
 fn is_overload(error: &Value) -> bool {

@@ -171,9 +171,37 @@ impl Forge for GitHub {
             let cause = format!("{} has no account that can be asked for a review.", reviewer.login);
             return Err(Problem::blocked(cause, "Leave that reviewer out."));
         }
-        if reviewers.is_empty() {
+        let (copilot, others): (Vec<_>, Vec<_>) = reviewers.iter().partition(|who| who.is_copilot());
+        if !others.is_empty() {
+            self.ask_reviewers(pull, &others).await?;
+        }
+        if copilot.is_empty() {
             return Ok(());
         }
+        let before = if others.is_empty() { "" } else { "The others were asked. " };
+        let asked = self.ask_copilot(pull).await;
+        asked.map_err(|problem| Problem { cause: format!("{before}{}", problem.cause), ..problem })
+    }
+}
+
+impl GitHub {
+    async fn ask_copilot(&self, pull: &NodeId) -> Result<()> {
+        let answer: wire::CopilotRequest =
+            self.client.write("RequestCopilot", json!({ "pull": pull }), "/requestCopilotCodeReview").await?;
+        let reason = match answer.failure_reason.as_deref() {
+            _ if answer.success == Some(true) => return Ok(()),
+            // A request is waiting already, which is all that was wanted.
+            Some("REQUEST_CONFLICT") => return Ok(()),
+            Some("NO_QUOTA_REMAINING") => "your quota of Copilot reviews is used up",
+            Some("ACTOR_INELIGIBLE") => "your account may not ask for Copilot's reviews",
+            Some("REPOSITORY_INELIGIBLE" | "APP_NOT_INSTALLED") => "Copilot does not review this repository",
+            Some(_) | None => "GitHub turned the request down",
+        };
+        let cause = format!("Copilot was not asked to review again, because {reason}.");
+        Err(Problem::new(ProblemCode::Refused, cause, "Look at your Copilot settings on GitHub."))
+    }
+
+    async fn ask_reviewers(&self, pull: &NodeId, reviewers: &[&Author]) -> Result<()> {
         let mut input = json!({ "pullRequestId": pull, "union": true });
         for (field, is_bot) in [("userIds", false), ("botIds", true)] {
             let ids: Vec<_> =

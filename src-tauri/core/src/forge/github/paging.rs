@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::client::Client;
-use super::wire::{self, Page, PageInfo};
+use super::wire::{self, Page, PageInfo, Reader};
 use super::{gone, pull_variables};
 use crate::model::{NodeId, Problem, Pull, PullKey, Result, Thread};
 
@@ -28,9 +28,8 @@ pub async fn pull(client: &Client, key: &PullKey) -> Result<Pull> {
     let variables = pull_variables(key)?;
     let read = async {
         let mut data = client.read("OnePull", variables).await?;
-        let viewer: String =
-            client.take(&mut data, "/viewer/login")?.ok_or_else(|| client.senseless("no viewer"))?;
-        whole_pull(client, &mut data, "/repository/pullRequest", &viewer).await
+        let reader = Reader::of(&data).ok_or_else(|| client.senseless("no viewer"))?;
+        whole_pull(client, &mut data, "/repository/pullRequest", &reader).await
     };
     let named = |problem: Problem| Problem {
         cause: format!("{} was not read. {}", key.label(), problem.cause),
@@ -56,10 +55,10 @@ pub async fn whole_pull(
     client: &Client,
     data: &mut Value,
     pointer: &str,
-    viewer: &str,
+    reader: &Reader,
 ) -> Result<Option<Pull>> {
     let Some(node) = client.take::<wire::Pull>(data, pointer)? else { return Ok(None) };
-    let mut pull = node.facts.seen_by(viewer, &client.host);
+    let mut pull = node.facts.seen_by(reader, &client.host);
     let id = &pull.id;
     pull.commits = all(client, node.commits, "MoreCommits", id).await?.map(|node| node.commit.oid).collect();
     pull.reviews = all(client, node.reviews, "MoreReviews", id).await?.map(Into::into).collect();

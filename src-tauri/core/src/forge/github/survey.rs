@@ -10,7 +10,7 @@ use super::client::{Client, Request};
 use super::document::{document, repeated};
 use super::pace::PageSize;
 use super::paging::{self, Cursors};
-use super::wire::{self, Page, ThreadState};
+use super::wire::{self, Page, Reader, ThreadState};
 use crate::forge::survey::spares_the_others;
 use crate::forge::{Glance, Listing, Marked, Stamp, Survey};
 use crate::model::{NodeId, Problem, PullKey, Result, Thread, digest};
@@ -19,7 +19,7 @@ use crate::model::{NodeId, Problem, PullKey, Result, Thread, digest};
 const IDS_A_FIELD: usize = 100;
 
 /// The fields of the fragment `Signs`. No one of them is known to move with every new comment, so three may.
-const SIGNS: [&str; 18] = [
+const SIGNS: [&str; 24] = [
     "/updatedAt",
     "/totalCommentsCount",
     "/lastReview",
@@ -34,6 +34,12 @@ const SIGNS: [&str; 18] = [
     "/baseRefName",
     "/maintainerCanModify",
     "/autoMergeRequest",
+    "/locked",
+    "/assigneeCount",
+    "/repository/isArchived",
+    "/repository/hasIssuesEnabled",
+    "/repository/webCommitSignoffRequired",
+    "/headRepository/isArchived",
     "/repository/nameWithOwner",
     "/repository/viewerPermission",
     "/headRepository/nameWithOwner",
@@ -43,13 +49,27 @@ const SIGNS: [&str; 18] = [
 pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, NodeId)]) -> Result<Survey> {
     let (mut survey, mut unread, mut cursors) = (Survey::default(), Unread::default(), Cursors::default());
     let (mut has_more, mut after) = (with_mine, None::<String>);
-    while has_more || !others.is_empty() {
+    let (mut is_searching, mut found_until, mut searched) = (with_mine, None::<String>, Cursors::default());
+    while has_more || is_searching || !others.is_empty() {
         let shape = |page: PageSize| {
             let ids: Vec<_> = others.iter().take(page.glances).map(|(_, id)| id).collect();
-            let variables = json!({ "mine": has_more, "pulls": page.glances, "after": after, "ids": ids });
+            let variables = json!({
+                "mine": has_more, "pulls": page.glances, "after": after, "ids": ids,
+                "assigned": is_searching, "afterAssigned": found_until,
+            });
             Request { query: document("Glances"), variables }
         };
         let (answer, page) = client.read_shaped("Glances", &shape).await?;
+        // A search that fails takes the whole answer with it, so the rest is asked for again without it.
+        if let Some(fault) = answer.faults.iter().find(|fault| is_searching && fault.path == ["assigned"]) {
+            let cause = format!(
+                "Pull requests that are assigned to you were not looked for. {}",
+                fault.problem.cause
+            );
+            survey.problems.push(Problem { cause, ..fault.problem.clone() });
+            is_searching = false;
+            continue;
+        }
         let (mut data, faults, viewer) = open(client, answer)?;
         let (asked, rest) = others.split_at(page.glances.min(others.len()));
         others = rest;
@@ -70,12 +90,24 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
             after = cursors.next(client, page.page_info)?;
             has_more = after.is_some();
         }
+        if is_searching {
+            let page: Option<Page<wire::Found>> = client.take(&mut data, "/assigned")?;
+            let page = page.ok_or_else(|| client.senseless("no list of assigned pull requests"))?;
+            for (index, node) in page.nodes.into_iter().enumerate() {
+                let found = fault_at(&faults, "assigned", index).map_or(Ok(node), Err);
+                let found = unread.sift(found, None)?.flatten();
+                survey.assigned.extend(found.map(|it| (it.key.on(&client.host), it.id)));
+            }
+            found_until = searched.next(client, page.page_info)?;
+            is_searching = found_until.is_some();
+        }
         for (index, (key, _)) in asked.iter().enumerate() {
             let read = async { glance(client, node_at(&mut data, &faults, index)?, &viewer).await }.await;
             survey.others.extend(unread.sift(read, Some(key.label()))?);
         }
     }
-    Ok(Survey { problems: unread.problems(), ..survey })
+    survey.problems.extend(unread.problems());
+    Ok(survey)
 }
 
 pub async fn read(
@@ -140,18 +172,19 @@ pub async fn outdated(client: &Client, mut stamps: &[Stamp]) -> Result<Vec<NodeI
     Ok(outdated)
 }
 
-async fn glance(client: &Client, mut node: Value, viewer: &str) -> Result<Glance> {
+async fn glance(client: &Client, mut node: Value, viewer: &Reader) -> Result<Glance> {
     let signs = signs(&node, viewer);
     let node: wire::Glance =
         client.take(&mut node, "")?.ok_or_else(|| client.senseless("no pull request"))?;
     let threads: Vec<_> =
         paging::all(client, node.review_threads, "MoreThreadStates", &node.id).await?.collect();
     let mark = mark(&signs, &threads);
-    Ok(Glance { key: node.key.on(&client.host), id: node.id, mark, threads: threads.len() })
+    let repo_id = node.key.repo_id();
+    Ok(Glance { key: node.key.on(&client.host), id: node.id, repo_id, mark, threads: threads.len() })
 }
 
 /// The mark comes from the same answer as the text, so nothing can slip in between the two.
-async fn marked(client: &Client, mut node: Value, viewer: &str) -> Result<Marked> {
+async fn marked(client: &Client, mut node: Value, viewer: &Reader) -> Result<Marked> {
     let signs = signs(&node, viewer);
     let pull = paging::whole_pull(client, &mut node, "", viewer).await?;
     let pull = pull.ok_or_else(|| client.senseless("no pull request"))?;
@@ -160,8 +193,8 @@ async fn marked(client: &Client, mut node: Value, viewer: &str) -> Result<Marked
     Ok(Marked { mark: mark(&signs, &threads), pull })
 }
 
-fn signs(node: &Value, viewer: &str) -> String {
-    json!([viewer, SIGNS.map(|pointer| node.pointer(pointer))]).to_string()
+fn signs(node: &Value, viewer: &Reader) -> String {
+    json!([viewer.login, SIGNS.map(|pointer| node.pointer(pointer))]).to_string()
 }
 
 fn mark(signs: &str, threads: &[ThreadState]) -> String {
@@ -170,13 +203,13 @@ fn mark(signs: &str, threads: &[ThreadState]) -> String {
 }
 
 /// An answer's data, the faults that each spoil one pull request, and the viewer.
-fn open(client: &Client, Answer { mut data, mut faults }: Answer) -> Result<(Value, Vec<Fault>, String)> {
+fn open(client: &Client, Answer { data, mut faults }: Answer) -> Result<(Value, Vec<Fault>, Reader)> {
     faults.retain(Fault::loses_data);
     // A fault that names no pull request may have taken something from any of them.
     if let Some(fault) = faults.iter().find(|fault| index_of(fault).is_none()) {
         return Err(fault.problem.clone());
     }
-    match client.take(&mut data, "/viewer/login")? {
+    match Reader::of(&data) {
         Some(viewer) => Ok((data, faults, viewer)),
         None => Err(failure(client, faults, "no viewer")),
     }
@@ -186,7 +219,7 @@ fn failure(client: &Client, faults: Vec<Fault>, lack: &str) -> Problem {
     faults.into_iter().next().map_or_else(|| client.senseless(lack), |fault| fault.problem)
 }
 
-/// The path is `viewer.pullRequests.nodes[index]` or `nodes[index]`, and perhaps more.
+/// The path is `viewer.pullRequests.nodes[index]`, `assigned.nodes[index]` or `nodes[index]`, and perhaps more.
 fn index_of(fault: &Fault) -> Option<usize> {
     usize::try_from(fault.path.iter().find_map(Value::as_u64)?).ok()
 }

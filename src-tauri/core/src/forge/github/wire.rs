@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, de};
 
 use crate::forge;
-use crate::model::{self, Author, CommitId, Host, LineRange, NodeId, PullKey, PullState, ReviewState};
+use crate::model::{self, Author, CommitId, Host, LineRange, NodeId, PullKey, PullState, ReviewState, Role};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -258,12 +258,46 @@ pub struct PullFacts {
     #[serde(deserialize_with = "branch")]
     base_ref_name: String,
     auto_merge_request: Option<de::IgnoredAny>,
+    #[serde(default)]
+    locked: bool,
+    assignees: Option<Assignees>,
+}
+
+#[derive(Deserialize)]
+struct Assignees {
+    nodes: Vec<Option<Login>>,
+}
+
+#[derive(Deserialize)]
+struct Login {
+    login: String,
+}
+
+/// What an answer says beside its pull requests.
+pub struct Reader {
+    pub login: String,
+    pub can_ask_copilot: bool,
+}
+
+impl Reader {
+    pub fn of(data: &serde_json::Value) -> Option<Self> {
+        let login = data["viewer"]["login"].as_str()?.to_owned();
+        Some(Self { login, can_ask_copilot: data["copilot"].is_object() })
+    }
 }
 
 impl PullFacts {
     /// The pull request without its commits and feedback.
-    pub fn seen_by(self, viewer: &str, host: &Host) -> model::Pull {
-        let as_maintainer = self.maintainer_can_modify && self.repository.is_writable();
+    pub fn seen_by(self, reader: &Reader, host: &Host) -> model::Pull {
+        let access = model::Access {
+            role: self.repository.role(),
+            is_archived: self.repository.is_archived,
+            is_head_archived: self.head_repository.as_ref().is_some_and(|repo| repo.is_archived),
+            is_locked: self.locked,
+            has_no_issues: self.repository.has_issues_enabled == Some(false),
+        };
+        let as_maintainer = self.maintainer_can_modify && access.role == Role::Write;
+        let mut assignees = self.assignees.into_iter().flat_map(|page| page.nodes).flatten();
         model::Pull {
             key: PullKey {
                 host: host.name.clone(),
@@ -281,16 +315,21 @@ impl PullFacts {
             },
             is_draft: self.is_draft,
             author: author(self.author),
-            viewer: viewer.to_owned(),
+            viewer: reader.login.clone(),
+            is_assigned: assignees.any(|it| it.login.eq_ignore_ascii_case(&reader.login)),
             head: self.head_ref_oid,
             head_branch: self.head_ref_name,
             head_repo: self.head_repository.map(|repo| model::HeadRepo {
-                can_push: as_maintainer || repo.is_writable(),
+                can_push: as_maintainer || repo.role() == Role::Write,
                 name: repo.name_with_owner,
                 url: repo.url,
             }),
             base_branch: self.base_ref_name,
             repo_url: self.repository.url,
+            repo_id: self.repository.id,
+            requires_sign_off: self.repository.web_commit_signoff_required,
+            access,
+            can_ask_copilot: reader.can_ask_copilot,
             auto_merge: self.auto_merge_request.is_some(),
             ..model::Pull::default()
         }
@@ -300,17 +339,29 @@ impl PullFacts {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Repository {
+    #[serde(default)]
+    id: NodeId,
     #[serde(deserialize_with = "repo_name")]
     name_with_owner: String,
     #[serde(deserialize_with = "git_url")]
     url: String,
     viewer_permission: Option<String>,
+    #[serde(default)]
+    is_archived: bool,
+    has_issues_enabled: Option<bool>,
+    #[serde(default)]
+    web_commit_signoff_required: bool,
 }
 
 impl Repository {
-    /// An app's token has no permission to show, and then only the push can tell.
-    fn is_writable(&self) -> bool {
-        !matches!(self.viewer_permission.as_deref(), Some("READ" | "TRIAGE"))
+    fn role(&self) -> Role {
+        match self.viewer_permission.as_deref() {
+            // An app's token has no permission to show, and then only the write can tell.
+            None | Some("WRITE" | "MAINTAIN" | "ADMIN") => Role::Write,
+            Some("READ") => Role::Read,
+            // TRIAGE, TRIAGE_PLUS and MODERATE, and whichever role GitHub adds next.
+            Some(_) => Role::Triage,
+        }
     }
 }
 
@@ -321,6 +372,20 @@ pub struct Glance {
     #[serde(flatten)]
     pub key: Key,
     pub review_threads: Page<ThreadState>,
+}
+
+#[derive(Deserialize)]
+pub struct Found {
+    pub id: NodeId,
+    #[serde(flatten)]
+    pub key: Key,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CopilotRequest {
+    pub success: Option<bool>,
+    pub failure_reason: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -339,11 +404,17 @@ pub struct Key {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct RepositoryName {
+    #[serde(default)]
+    id: NodeId,
     #[serde(deserialize_with = "repo_name")]
     name_with_owner: String,
 }
 
 impl Key {
+    pub fn repo_id(&self) -> NodeId {
+        self.repository.id.clone()
+    }
+
     pub fn label(&self) -> String {
         format!("{}#{}", self.repository.name_with_owner, self.number)
     }
