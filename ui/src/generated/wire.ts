@@ -143,6 +143,8 @@ export type Commands = {
   plan_decisions: { request: PlanDecisions; answer: Array<PlannedDecision> };
   /** Decides each item and its duplicates. One that fails does not stop the others. */
   decide_many: { request: DecideMany; answer: DecidedMany };
+  /** What this decision would replace, for `restore_decisions`. It changes nothing. */
+  replaced_by: { request: Decide; answer: Array<Replaced> };
   /** Puts back what `decide_many` replaced, and answers with the items where it could not. */
   restore_decisions: { request: RestoreDecisions; answer: Array<ItemFailure> };
   /** Finds what a URL or `owner/repo#7` names, fetching and following the pull request if need be. */
@@ -720,7 +722,7 @@ test_scenario: string | null, };
 
 export type FixSource = "proposal" | "edit" | "agent" | "pushed" | "reword";
 
-export type FixState = "writing" | "unread" | "preparing" | "ready" | "needed" | "held";
+export type FixState = "writing" | "unread" | "preparing" | "unprepared" | "ready" | "needed" | "held";
 
 export type FixView = { source: FixSource, diff: Array<FileDiff>,
 /**
@@ -898,6 +900,10 @@ has_agent: boolean, earlier: Earlier | null,
  * What each decision would send. An empty Implement draft means `FixView.reply`.
  */
 drafts: PerDecision<string>,
+/**
+ * Which drafts the person wrote, as opposed to an analysis.
+ */
+is_typed: PerDecision<boolean>,
 /**
  * What a reply validator would say of each draft. They are only hints.
  */
@@ -1392,6 +1398,14 @@ is_unchecked: boolean, agent: AgentRoundView, };
 export type Route = "thread" | "conversation" | "draft" | "nowhere";
 
 export type Row = { id: ItemId,
+/**
+ * The ids that its thread had before a follow-up, newest first.
+ */
+earlier_ids: Array<ItemId>,
+/**
+ * Changes when the reviewer edits what they ask.
+ */
+request: string,
 /**
  * Lower comes first in the one queue across all pull requests. Equal ranks keep the inbox's order.
  */

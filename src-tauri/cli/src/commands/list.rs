@@ -3,7 +3,7 @@
 use clap::Args;
 use redress_core::app::wire::View;
 use redress_core::app::{ListedItem, ListedPull};
-use redress_core::model::Result;
+use redress_core::model::{PullState, Result};
 
 use crate::context::{Context, here};
 use crate::page::{DIM, PLAIN, Page, RED, YELLOW, joined, place, word};
@@ -34,7 +34,9 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
 }
 
 fn add_pull(page: &mut Page, pull: &ListedPull) {
-    page.heading(format!("{}  {}", pull.name, pull.title));
+    let state =
+        if pull.state == PullState::Open { String::new() } else { format!(" ({})", word(pull.state)) };
+    page.heading(format!("{}  {}{state}", pull.name, pull.title));
     if pull.feedback.is_empty() {
         page.add(DIM, "  ", "Nothing waits on you.");
     }

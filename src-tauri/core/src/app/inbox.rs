@@ -8,7 +8,9 @@ use super::wire::{
     Activity, ChangedPull, FixState, Inbox, InboxChanges, KnownPulls, OnItem, PullMatches, PullView, Row,
     Search, View,
 };
-use crate::model::{Built, Feedback, FixOutcome, HeldReason, Problem, PullKey, PullState, Result, Severity};
+use crate::model::{
+    Built, Feedback, FixOutcome, HeldReason, Prepared, Problem, Pull, PullKey, PullState, Result, Severity,
+};
 
 /// How many ranks people's items have. Those of bots follow.
 const RANKS: u32 = 10;
@@ -64,7 +66,22 @@ impl App {
         let is_settled = activity != Some(Activity::Preparing);
         let has_fixes = board.items.iter().any(Item::is_fix);
         (is_settled && has_fixes)
-            .then(|| self.db.prepared(board.key()).ok().and_then(|it| it.built).unwrap_or_default())
+            .then(|| current_build(self.db.prepared(board.key()).unwrap_or_default(), &board.pull))
+    }
+
+    /// Makes a round's commits again after a sync has moved its branch, since a fix may no longer fit.
+    pub(super) fn prepare_moved_rounds(&self) {
+        self.in_background(async |app| {
+            for summary in app.inbox_summaries().unwrap_or_default() {
+                let pull = &summary.view;
+                let is_behind = pull.items.iter().any(|row| row.fix == Some(FixState::Unprepared));
+                // A round that nobody has prepared here runs no hook or check until the person asks for it.
+                let was_built = || app.db.prepared(&pull.key).is_ok_and(|it| it.built.is_some());
+                if is_behind && pull.activity.is_none() && was_built() {
+                    app.prepare_in_background(&pull.key);
+                }
+            }
+        });
     }
 
     pub(super) fn pull_view(&self, board: &Board) -> PullView {
@@ -97,16 +114,25 @@ impl Board {
     pub(super) fn row(&self, item: &Item, built: Option<&Built>) -> Row {
         let feedback = &item.feedback;
         let has_fix = self.has_fix(item);
+        let is_pushed = item.work.sent.as_ref().is_some_and(|sent| sent.commit.is_some());
+        let is_built = built.is_some_and(|built| built.head != Default::default());
+        let is_over = self.pull.state != PullState::Open;
         let fix = item.is_fix().then(|| match built.map(|built| built.outcomes.get(item.id())) {
             _ if !has_fix => FixState::Needed,
             None => FixState::Preparing,
             Some(Some(FixOutcome::Held(held))) if held.reason == HeldReason::NoFix => FixState::Needed,
             Some(Some(FixOutcome::Held(_))) => FixState::Held,
+            Some(_) if is_pushed => FixState::Ready,
+            Some(Some(_)) if is_over => FixState::Held,
+            Some(_) if !is_built && is_over => FixState::Held,
+            Some(_) if !is_built => FixState::Unprepared,
             Some(_) => FixState::Ready,
         });
         let fix = self.agent_state(item, built).or(fix);
         Row {
             id: feedback.id.clone(),
+            earlier_ids: if feedback.thread.is_some() { feedback.earlier_ids.clone() } else { Vec::new() },
+            request: feedback.request.clone(),
             rank: rank(feedback),
             view: item.view,
             kind: feedback.kind,
@@ -127,6 +153,19 @@ impl Board {
             is_broken: item.broken().is_some(),
         }
     }
+}
+
+/// A build for an earlier head says nothing of whether a fix fits now. What it held back stays held back,
+/// and the rest is dropped along with the head.
+fn current_build(prepared: Prepared, pull: &Pull) -> Built {
+    let fetched = prepared.branch.filter(|branch| branch.forge_head == pull.head);
+    let head = fetched.as_ref().map_or(&pull.head, |branch| &branch.head);
+    let mut built = prepared.built.unwrap_or_default();
+    if built.head == *head {
+        return built;
+    }
+    built.outcomes.retain(|_, outcome| matches!(outcome, FixOutcome::Held(_)));
+    Built { outcomes: built.outcomes, ..Built::default() }
 }
 
 /// As `queue::order` begins: people before bots, then by severity, with none after the moderate.

@@ -7,10 +7,10 @@ use super::analysing::shared_suppressions;
 use super::board::Board;
 use super::wire::{InsightsView, OnItem, RepeatedDecline, ShowInsights, View};
 use crate::model::{
-    Analysis, Author, Decision, Feedback, ItemId, Place, Problem, PullState, Result, Suppression, Timestamp,
+    Analysis, Author, Feedback, ItemId, Place, Problem, PullState, Result, Suppression, Timestamp,
 };
 use crate::reading::looks_like_bot;
-use crate::rules::insights::{self, Record, Repeat};
+use crate::rules::insights::{self, Posted, Record, Repeat};
 
 const MOST_REPEATS: usize = 20;
 /// The rules of an analysis that say that the comment no longer applies.
@@ -19,10 +19,11 @@ const MOOT: [&str; 4] = ["already-fixed", "R4", "code-gone", "withdrawn"];
 impl App {
     pub async fn insights(&self, request: ShowInsights) -> Result<InsightsView> {
         let (mut boards, mut records, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+        let posted = Posted::of(&self.db.runs("", u32::MAX)?);
         for (_, board) in self.boards()? {
             match board {
                 Ok(board) => {
-                    records.extend(self.records(&board, &mut problems)?);
+                    records.extend(self.records(&board, &posted, &mut problems)?);
                     boards.push(board);
                 }
                 Err(problem) => problems.push(problem),
@@ -56,7 +57,7 @@ impl App {
         })
     }
 
-    fn records(&self, board: &Board, problems: &mut Vec<Problem>) -> Result<Vec<Record>> {
+    fn records(&self, board: &Board, posted: &Posted, problems: &mut Vec<Problem>) -> Result<Vec<Record>> {
         let mut files = BTreeMap::new();
         for (id, file) in self.analyses()?.read_all(board.key())? {
             match file.content {
@@ -72,7 +73,10 @@ impl App {
             // A decision that has lapsed still counts, and its item waits again besides.
             let analysis = files.remove(item.id());
             let is_waiting = can_wait && item.view == View::Waiting;
-            let answered_at = item.feedback.answered_at.filter(|_| item.view != View::SetAside);
+            let on_body = item.feedback.answered_at.filter(|_| item.feedback.thread.is_none());
+            let answered_at =
+                on_body.or_else(|| posted.answered_at(&board.pull, item.id(), analysis.as_ref()));
+            let answered_at = answered_at.filter(|_| analysis.is_some() || item.view != View::SetAside);
             if analysis.is_some() || is_waiting || answered_at.is_some() {
                 let known = Record { is_waiting, answered_at, ..record(Feedback::clone(&item.feedback)) };
                 records.push(match &analysis {
@@ -82,7 +86,10 @@ impl App {
             }
         }
         // What is left was followed up, was deleted, or is on a pull request that is not cached.
-        records.extend(files.iter().map(|(id, analysis)| decided(record(as_filed(id, analysis)), analysis)));
+        for (id, analysis) in &files {
+            let answered_at = posted.answered_at(&board.pull, id, Some(analysis));
+            records.push(decided(Record { answered_at, ..record(as_filed(id, analysis)) }, analysis));
+        }
         Ok(records)
     }
 
@@ -109,11 +116,9 @@ impl App {
 
 fn decided(record: Record, analysis: &Analysis) -> Record {
     let Some(decided) = &analysis.decided else { return record };
-    let is_silent = decided.decision == Decision::Defer && decided.reply.is_none() && !decided.follow_up;
     Record {
         decision: Some(decided.decision),
         decided_at: decided.at,
-        answered_at: record.answered_at.into_iter().chain(analysis.executed_at.filter(|_| !is_silent)).min(),
         reply: decided.reply.clone().or_else(|| analysis.suggested_reply.clone()),
         was_moot: analysis.rule.as_deref().is_some_and(|rule| MOOT.contains(&rule)),
         ..record

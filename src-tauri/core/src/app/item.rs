@@ -31,6 +31,7 @@ impl App {
             has_agent: self.agent_is_on(&board),
             earlier: self.earlier(&board, item)?,
             drafts: PerDecision::new(draft),
+            is_typed: PerDecision::new(|decision| board.draft(item, decision).is_some_and(|it| it.is_typed)),
             hints: PerDecision::new(|decision| hints(decision, &draft(decision))),
             saved_replies: board.settings.saved_replies.clone(),
             route,

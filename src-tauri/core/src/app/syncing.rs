@@ -91,6 +91,7 @@ impl App {
     pub(super) fn after_sync(&self) {
         self.changed();
         self.analyse_in_background();
+        self.prepare_moved_rounds();
         self.resume_errands();
     }
 

@@ -101,8 +101,9 @@ impl Attempt<'_> {
     }
 
     async fn set_flags(&self, is_on: bool) -> Result<()> {
-        if self.arguments.fold {
-            self.adjust_round(RoundAdjustment::Fold { fold: is_on }).await?;
+        // A crash can leave folding switched on, and only a command that asks for it may force-push.
+        if is_on || self.arguments.fold {
+            self.adjust_round(RoundAdjustment::Fold { fold: is_on && self.arguments.fold }).await?;
         }
         if self.arguments.request_review {
             self.adjust_round(RoundAdjustment::RequestReview { request: is_on }).await?;

@@ -184,6 +184,13 @@ impl App {
                 items.push(Item::new(Arc::new(feedback), Some(file), None, &work, &settings));
             }
         }
+        if let Some(reason) = ending(&pull) {
+            let waits =
+                |item: &&mut Item| item.view == View::Waiting && !work.marks.as_feedback.contains(item.id());
+            for item in items.iter_mut().filter(waits) {
+                (item.view, item.set_aside) = (View::SetAside, Some(reason.to_owned()));
+            }
+        }
         for group in reading.iter().flat_map(|reading| &reading.groups) {
             link_group(&mut items, group);
         }
@@ -300,6 +307,15 @@ impl Board {
                 format!("Publishing has begun for “{}”, so its decision stands.", item.feedback.title);
             Problem::blocked(cause, "Publish the rest of it, or skip its reply in the preview.")
         })
+    }
+}
+
+/// Why nothing on this pull request waits any longer.
+fn ending(pull: &Pull) -> Option<&'static str> {
+    match pull.state {
+        crate::model::PullState::Merged => Some("The pull request is merged."),
+        crate::model::PullState::Closed if !pull.key.is_local() => Some("The pull request is closed."),
+        crate::model::PullState::Closed | crate::model::PullState::Open => None,
     }
 }
 

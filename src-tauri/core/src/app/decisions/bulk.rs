@@ -63,6 +63,11 @@ impl App {
         Ok(result)
     }
 
+    pub async fn replaced_by(&self, request: Decide) -> Result<Vec<Replaced>> {
+        let board = self.board(&request.pull)?;
+        Ok(super::covered(&board, &request)?.into_iter().map(|item| replaced(item, &request)).collect())
+    }
+
     pub async fn restore_decisions(&self, request: RestoreDecisions) -> Result<Vec<ItemFailure>> {
         let mut failed = Vec::new();
         for (key, items) in by_pull(request.items, |one| &one.at.pull) {

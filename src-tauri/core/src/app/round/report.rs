@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use crate::app::App;
-use crate::app::wire::{OnRun, RunStatus, RunSummary, RunView, Search};
-use crate::model::{Decision, Outcome, Problem, ProblemCode, Result, Run};
+use crate::app::wire::{Activity, OnRun, RunStatus, RunSummary, RunView, Search};
+use crate::model::{Decision, Outcome, Problem, ProblemCode, Result, Run, Step};
 use crate::publish::quoted;
 
 const HISTORY_ROWS: u32 = 500;
@@ -13,17 +13,23 @@ const DECISIONS: [(Decision, &str); 3] =
 
 impl App {
     pub async fn history(&self, request: Search) -> Result<Vec<RunSummary>> {
-        Ok(self.db.runs(request.text.trim(), HISTORY_ROWS)?.iter().map(summary).collect())
+        let runs = self.db.runs(request.text.trim(), HISTORY_ROWS)?;
+        Ok(runs.into_iter().map(|run| summary(&with_every_item(run))).collect())
     }
 
     pub async fn run(&self, request: OnRun) -> Result<RunView> {
         let missing = || {
             Problem::new(ProblemCode::NotFound, format!("There is no run {}.", request.id), "See History.")
         };
-        self.run_view(self.db.run(request.id)?.ok_or_else(missing)?)
+        let mut run = self.db.run(request.id)?.ok_or_else(missing)?;
+        if run.finished_at.is_some() || self.activity(&run.plan.pull, true) == Some(Activity::Interrupted) {
+            run.log.iter_mut().for_each(Step::cut_off);
+        }
+        self.run_view(run)
     }
 
-    pub(super) fn run_view(&self, mut run: Run) -> Result<RunView> {
+    pub(super) fn run_view(&self, run: Run) -> Result<RunView> {
+        let mut run = with_every_item(run);
         run.outcomes.sort_by_key(|outcome| (outcome.problem.is_none(), outcome.decision));
         let pushed = run.pushed().cloned();
         let is_linked = self.config.settings(Some(&run.plan.pull.repo)).is_ok_and(|it| it.clone.is_some());
@@ -39,6 +45,16 @@ impl App {
     }
 }
 
+/// A run that was cut off has no outcome yet for the items that it did not reach.
+fn with_every_item(mut run: Run) -> Run {
+    for item in &run.plan.items {
+        if !run.outcomes.iter().any(|outcome| outcome.id == item.id) {
+            run.outcomes.push(Outcome::new(&item.id, &item.title, item.decision));
+        }
+    }
+    run
+}
+
 fn summary(run: &Run) -> RunSummary {
     let failed = run.outcomes.iter().filter(|outcome| outcome.problem.is_some()).count();
     let status = match (run.finished_at, failed + run.problems.len()) {
@@ -50,7 +66,8 @@ fn summary(run: &Run) -> RunSummary {
         (Some(_), _) => RunStatus::Failed,
     };
     let done = DECISIONS.map(|(decision, word)| (succeeded(run, decision).count(), word.to_lowercase()));
-    let parts = done.into_iter().chain([(failed, "failed".to_owned())]).filter(|(number, _)| *number > 0);
+    let rest = [(failed, "failed".to_owned()), (unfinished(run).count(), "unfinished".to_owned())];
+    let parts = done.into_iter().chain(rest).filter(|(number, _)| *number > 0);
     let parts: Vec<String> = parts.map(|(number, word)| format!("{number} {word}")).collect();
     let summary = match (parts.is_empty(), run.pushed()) {
         (false, _) => parts.join(", "),
@@ -66,6 +83,10 @@ fn summary(run: &Run) -> RunSummary {
 
 fn succeeded(run: &Run, decision: Decision) -> impl Iterator<Item = &Outcome> {
     run.outcomes.iter().filter(move |it| it.decision == decision && it.is_executed && it.problem.is_none())
+}
+
+fn unfinished(run: &Run) -> impl Iterator<Item = &Outcome> {
+    run.outcomes.iter().filter(|it| !it.is_executed && it.problem.is_none())
 }
 
 fn markdown(run: &Run) -> String {
@@ -84,17 +105,18 @@ fn markdown(run: &Run) -> String {
         .iter()
         .filter(|problem| !run.outcomes.iter().any(|it| it.problem.as_ref() == Some(problem)));
     section("Failed", loose.map(ToString::to_string).chain(failed).collect());
+    let line = |outcome: &Outcome| {
+        let details = [
+            outcome.commit.as_ref().map(|commit| commit.short().to_owned()),
+            outcome.reply_url.as_ref().filter(|url| !url.is_empty()).map(|url| format!("[reply]({url})")),
+            outcome.issue_url.as_ref().map(|url| format!("[issue]({url})")),
+            outcome.is_resolved.then(|| "resolved".to_owned()),
+            outcome.draft.as_ref().map(|draft| format!("not posted: {}", draft.replace('\n', " "))),
+        ];
+        [title(outcome)].into_iter().chain(details.into_iter().flatten()).collect::<Vec<_>>().join(" · ")
+    };
+    section("Unfinished", unfinished(run).map(line).collect());
     for (decision, heading) in DECISIONS {
-        let line = |outcome: &Outcome| {
-            let details = [
-                outcome.commit.as_ref().map(|commit| commit.short().to_owned()),
-                outcome.reply_url.as_ref().filter(|url| !url.is_empty()).map(|url| format!("[reply]({url})")),
-                outcome.issue_url.as_ref().map(|url| format!("[issue]({url})")),
-                outcome.is_resolved.then(|| "resolved".to_owned()),
-                outcome.draft.as_ref().map(|draft| format!("not posted: {}", draft.replace('\n', " "))),
-            ];
-            [title(outcome)].into_iter().chain(details.into_iter().flatten()).collect::<Vec<_>>().join(" · ")
-        };
         section(heading, succeeded(run, decision).map(line).collect());
     }
     text

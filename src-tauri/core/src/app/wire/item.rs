@@ -32,6 +32,8 @@ pub struct ItemView {
     pub earlier: Option<Earlier>,
     /// What each decision would send. An empty Implement draft means `FixView.reply`.
     pub drafts: PerDecision<String>,
+    /// Which drafts the person wrote, as opposed to an analysis.
+    pub is_typed: PerDecision<bool>,
     /// What a reply validator would say of each draft. They are only hints.
     pub hints: PerDecision<Vec<String>>,
     pub saved_replies: Vec<String>,

@@ -15,6 +15,8 @@ commands! {
     app.plan_decisions(PlanDecisions) -> Vec<PlannedDecision>;
     /// Decides each item and its duplicates. One that fails does not stop the others.
     app.decide_many(DecideMany) -> DecidedMany;
+    /// What this decision would replace, for `restore_decisions`. It changes nothing.
+    app.replaced_by(Decide) -> Vec<Replaced>;
     /// Puts back what `decide_many` replaced, and answers with the items where it could not.
     app.restore_decisions(RestoreDecisions) -> Vec<ItemFailure>;
     /// Finds what a URL or `owner/repo#7` names, fetching and following the pull request if need be.

@@ -140,6 +140,10 @@ pub enum Activity {
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Row {
     pub id: ItemId,
+    /// The ids that its thread had before a follow-up, newest first.
+    pub earlier_ids: Vec<ItemId>,
+    /// Changes when the reviewer edits what they ask.
+    pub request: String,
     /// Lower comes first in the one queue across all pull requests. Equal ranks keep the inbox's order.
     pub rank: u32,
     pub view: View,
@@ -203,6 +207,8 @@ pub enum FixState {
     /// The agent's patch waits to be seen.
     Unread,
     Preparing,
+    /// No commit has been made for it on the branch as it is now.
+    Unprepared,
     Ready,
     /// Nothing applies, so the person has to make the change.
     Needed,

@@ -1,5 +1,6 @@
 //! What decisions add up to: for each reviewer, in time to answer, and in declines that repeat.
 
+mod answers;
 mod repeats;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use answers::Posted;
 pub use repeats::{Repeat, repeats};
 
 use crate::model::{Author, Decision, Feedback, PullKey, Timestamp};
