@@ -35,6 +35,7 @@ bench: test-packages package tests/$(MODULES)
 # The tests of the command line mostly wait out the pause between mutations, so three files run at a time.
 # Each test of the window has a desktop of its own, so two of those do.
 test: test-packages ui/dist/index.html tests/$(MODULES)
+	npm test --prefix ui
 	cargo build --locked --workspace --all-targets
 	cargo test --locked --workspace
 	$(NODE_TEST) --test-concurrency=3 $$(find tests -name node_modules -prune -o -path tests/window -prune -o -name '*.test.mjs' -print)

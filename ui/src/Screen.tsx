@@ -55,7 +55,9 @@ export function Screen({ place, state, inbox, decisions }: Props): ReactNode {
       return <Rounds pulls={pulls} />;
     case "publish": {
       const pull = pulls.find(({ key }) => key === place.pull);
-      return <Publish key={place.pull} pullKey={place.pull} pull={pull} sync={state.sync} />;
+      return (
+        <Publish key={place.pull} pullKey={place.pull} pull={pull} sync={state.sync} fold={place.fold} />
+      );
     }
   }
 }

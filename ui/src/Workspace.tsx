@@ -47,7 +47,7 @@ export function Workspace({ state, onReset }: { state: State; onReset: () => voi
   // Text that was typed just before a crash reaches the core now. A failure shows at the next edit or preview.
   const pullKeys = useMemo(() => pulls.map((pull) => pull.key).join(" "), [pulls]);
   useEffect(() => {
-    for (const pull of pullKeys.split(" ")) saveDrafts(pull).catch(() => {});
+    for (const pull of pullKeys.split(" ")) void saveDrafts(pull);
   }, [pullKeys]);
 
   useActions(VIEWS, Object.fromEntries(DESTINATIONS.map((to) => [to.name, () => navigation.go(to.place)])));

@@ -1,77 +1,72 @@
-// Replies as they are typed. Each keystroke is kept here until the core has saved it.
+// Connects the drafts to the core, the web view's storage and the fields that show them.
 
-import { asProblem, call } from "./core";
+import { useEffect, useSyncExternalStore } from "react";
+import { call } from "./core";
+import { type Draft, DraftStore, isFor } from "./draftStore";
 import type { Decision, OnItem, PullKey, SaveDraft } from "./generated/wire";
-import { ask, client, inOrder } from "./queries";
+import { ask, client } from "./queries";
 import { load, store } from "./stored";
 
-const queue = inOrder();
-const unsaved = new Map<PullKey, SaveDraft[]>();
+/** The most typing that a crash can lose, in milliseconds. */
+const SAVE_AFTER = 250;
 
-const read = (pull: PullKey): SaveDraft[] => unsaved.get(pull) ?? load<SaveDraft[]>(`${pull} drafts`) ?? [];
+const drafts = new DraftStore({
+  load: (pull) => load(`${pull} drafts`),
+  keep: (pull, unsaved) => store(`${pull} drafts`, unsaved),
+  async save(draft) {
+    const { pull, id, decision, text } = draft;
+    await call("save_draft", draft);
+    const { queryKey } = ask("item", { pull, id });
+    // An answer that is on its way may be from before the save, and the hints follow the saved text.
+    await client.cancelQueries({ queryKey });
+    client.setQueryData(
+      queryKey,
+      (item) =>
+        item && {
+          ...item,
+          drafts: { ...item.drafts, [decision]: text ?? "" },
+          is_typed: { ...item.is_typed, [decision]: Boolean(text?.trim()) },
+        },
+    );
+    void client.invalidateQueries({ queryKey });
+  },
+});
 
-function write(pull: PullKey, drafts: SaveDraft[]): void {
-  unsaved.set(pull, drafts);
-  if (load(`${pull} drafts`)) persist(pull);
+window.addEventListener("pagehide", () => {
+  for (const pull of drafts.pulls()) drafts.persist(pull);
+});
+
+const due = new Set<PullKey>();
+
+export function typeDraft(draft: SaveDraft): void {
+  drafts.type(draft);
+  if (due.has(draft.pull)) return;
+  due.add(draft.pull);
+  setTimeout(() => {
+    due.delete(draft.pull);
+    void drafts.save(draft.pull);
+  }, SAVE_AFTER);
 }
 
-/**
- * Only for what the core could not save. The web view writes its storage late, so after a crash a copy
- * of every keystroke could be older than the saved reply, and would replace it.
- */
-function persist(pull: PullKey): void {
-  const drafts = read(pull);
-  store(`${pull} drafts`, drafts.length > 0 ? drafts : undefined);
+/** What has been typed on the item. `isShown` says that a field holds it now. */
+export function useDrafts({ pull, id }: OnItem, isShown = true): Partial<Record<Decision, Draft>> {
+  useEffect(() => (isShown ? drafts.hold({ pull, id }) : undefined), [pull, id, isShown]);
+  const all = useSyncExternalStore(drafts.subscribe, () => drafts.of(pull));
+  return Object.fromEntries(all.filter((one) => isFor(one, { pull, id })).map((one) => [one.decision, one]));
 }
 
-window.addEventListener("pagehide", () => [...unsaved.keys()].forEach(persist));
+/** Resolves to the drafts that the core refused. They stay in the window for the next try. */
+export const saveDrafts = (pull: PullKey): Promise<Draft[]> => drafts.save(pull);
 
-const isSame = (a: SaveDraft, id: string, decision: Decision): boolean =>
-  a.id === id && a.decision === decision;
-
-export function unsavedDraft({ pull, id }: OnItem, decision: Decision): string | undefined {
-  return read(pull).find((draft) => isSame(draft, id, decision))?.text ?? undefined;
-}
-
-export function keepDraft(draft: SaveDraft): void {
-  write(draft.pull, [...read(draft.pull).filter((other) => !isSame(other, draft.id, draft.decision)), draft]);
-}
-
-export function forgetDrafts(pull: PullKey): void {
-  write(pull, []);
+/** Rejects only if the reply that this decision would send cannot be saved. */
+export async function saveDraftFor(at: OnItem, decision: Decision): Promise<void> {
+  const refused = (await drafts.save(at.pull)).find((draft) => isFor(draft, at, decision));
+  if (refused) throw refused.problem;
 }
 
 /** What cannot be saved is kept by the web view until the window opens again. */
 export async function saveAllDrafts(): Promise<void> {
-  await Promise.allSettled([...unsaved.keys()].map(saveDrafts));
+  await Promise.all(drafts.pulls().map(saveDrafts));
 }
 
-/** Hands the pull request's unsaved replies to the core. One that fails stays here for the next try. */
-export function saveDrafts(pull: PullKey): Promise<void> {
-  return queue(async () => {
-    for (const draft of read(pull)) {
-      const { id, decision, text } = draft;
-      try {
-        await call("save_draft", draft);
-      } catch (problem) {
-        // An item that is gone must not hold up the others.
-        if (asProblem(problem).code === "not_found") continue;
-        persist(pull);
-        throw problem;
-      }
-      const { queryKey } = ask("item", { pull, id });
-      // An answer that is on its way may be from before the save, and the hints follow the saved text.
-      await client.cancelQueries({ queryKey });
-      if (text !== null)
-        client.setQueryData(
-          queryKey,
-          (item) => item && { ...item, drafts: { ...item.drafts, [decision]: text } },
-        );
-      void client.invalidateQueries({ queryKey });
-      write(
-        pull,
-        read(pull).filter((other) => !(isSame(other, id, decision) && other.text === text)),
-      );
-    }
-  });
-}
+export const forgetDrafts = (pull: PullKey): void => drafts.forget(pull);

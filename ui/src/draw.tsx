@@ -3,6 +3,7 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { App } from "./App";
+import "./clicks";
 import { saveOnClosing } from "./desktop/closing";
 import { restoreZoom } from "./desktop/zoom";
 import { Guard } from "./parts/Guard";

@@ -13,7 +13,7 @@ export type InboxPlace = { screen: "inbox"; scope: Scope; cursor?: OnItem };
 export type Place =
   | InboxPlace
   | { screen: "rounds" }
-  | { screen: "publish"; pull: PullKey }
+  | { screen: "publish"; pull: PullKey; fold?: boolean }
   | { screen: "overview"; pull: PullKey }
   | { screen: "insights" }
   | { screen: "history" }

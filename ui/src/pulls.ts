@@ -1,7 +1,9 @@
 // The window's copy of the inbox, which asks the core only for the pull requests that have changed.
 
 import { call } from "./core";
+import { noteRows } from "./followUps";
 import type { PullView } from "./generated/wire";
+import { moveStored } from "./stored";
 
 export type KnownInbox = {
   pulls: PullView[];
@@ -24,7 +26,12 @@ export async function readInbox(): Promise<KnownInbox> {
       versions: [...known.keys()],
       most_rows: last ? PAGE_ROWS : FIRST_ROWS,
     });
-    for (const { version, pull } of changed) known.set(version, pull);
+    for (const { version, pull } of changed) {
+      known.set(version, pull);
+      const before = last?.pulls.find(({ key }) => key === pull.key)?.items ?? [];
+      for (const [from, to] of noteRows(pull.key, before, pull.items))
+        moveStored(`${pull.key} ${from} `, `${pull.key} ${to} `);
+    }
     views = new Map();
     for (const version of versions) {
       const view = known.get(version);

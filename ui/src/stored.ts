@@ -26,6 +26,14 @@ export function forget(pull: string): void {
   for (const key of Object.keys(localStorage)) if (key.startsWith(`${pull} `)) localStorage.removeItem(key);
 }
 
+/** Gives every key that begins with `from` the beginning `to`. What is under the new key already is newer. */
+export function moveStored(from: string, to: string): void {
+  for (const key of Object.keys(localStorage).filter((one) => one.startsWith(from))) {
+    const moved = to + key.slice(from.length);
+    if (load(moved) !== undefined || store(moved, load(key))) store(key, undefined);
+  }
+}
+
 export function useStored<T>(key: string, initial: T): [T, (value: T) => void] {
   const [value, setValue] = useState<T>(() => load<T>(key) ?? initial);
   return [

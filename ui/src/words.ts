@@ -55,3 +55,7 @@ export const ADVICE: Record<Advice, string> = {
   defer: "Defer",
   ask: "Ask",
 };
+
+/** "Merged" or "Closed", for a pull request that is. */
+export const endingOf = (pull: PullView): string | undefined =>
+  pull.state === "open" || isLocal(pull.key) ? undefined : capital(pull.state);

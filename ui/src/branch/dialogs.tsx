@@ -7,6 +7,7 @@ import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field, Toggle } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
+import { useTyped } from "../stored";
 
 type Props = { pull: PullKey; view: BranchView; onClose: () => void };
 
@@ -47,10 +48,11 @@ export function PickBase({ pull, view, onClose }: Props): ReactNode {
 }
 
 export function PickFiles({ pull, view, onClose, onStarted }: Props & { onStarted: () => void }): ReactNode {
-  const [path, setPath] = useState("");
+  const [path = "", setPath] = useTyped<string>(`${pull} path to review`);
   const [untracked, setUntracked] = useState(true);
   const start = useCommand("start_review");
   const onSuccess = (): void => {
+    setPath(undefined);
     onClose();
     onStarted();
   };

@@ -1,6 +1,6 @@
 // An item's guidance and plan as they are typed, and their saving.
 
-import { type RefObject, useRef, useState } from "react";
+import { type RefObject, useEffect, useEffectEvent, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { asProblem, call } from "../core";
 import type { ItemView, OnItem, Problem } from "../generated/wire";
@@ -25,11 +25,11 @@ const queue = inOrder();
 /** Resolves once the core has all that was typed. */
 export const guidanceSaved = (): Promise<void> => queue(async () => {});
 
-/** `implement` shows the decision at once, and is given the call that makes it. */
+/** `implement` shows the decision at once, and is given the call that makes it. False if it may not be made yet. */
 export function useGuidance(
   at: OnItem,
   item: ItemView | undefined,
-  implement: (write: () => Promise<unknown>) => void,
+  implement: (write: () => Promise<unknown>) => boolean,
 ): Guidance {
   const field = useRef<HTMLTextAreaElement>(null);
   const unsaved = useRef<Partial<Texts>>({});
@@ -54,6 +54,10 @@ export function useGuidance(
     }).catch((error) => setProblem(asProblem(error)));
   }
 
+  const saveAgain = useEffectEvent(() => problem && type(typed));
+  // biome-ignore lint/correctness/useExhaustiveDependencies: What a follow-up kept from being saved goes to its new id.
+  useEffect(() => void saveAgain(), [at.id]);
+
   return {
     field,
     guidance,
@@ -75,12 +79,12 @@ export function useGuidance(
       setChosen(false);
     },
     send() {
-      setChosen(false);
-      implement(async () => {
+      const isDecided = implement(async () => {
         // This repeats a save that failed, so the agent never starts without what was typed.
         await queue(() => call("guide", { ...at, ...typed }));
         await call("direct_agent", { ...at, direction: { kind: "write" } });
       });
+      if (isDecided) setChosen(false);
     },
   };
 }

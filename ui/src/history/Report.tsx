@@ -38,6 +38,7 @@ const GROUPS: { decision: Decision; title: string; status: Status }[] = [
 export function Report({ run, onRetry }: { run: RunView; onRetry: () => void }): ReactNode {
   const { status, text } = RUN_STATUS[run.status];
   const failures = run.outcomes.filter((outcome) => outcome.problem);
+  const unfinished = run.outcomes.filter((outcome) => !outcome.problem && !outcome.is_executed);
   const isUnfinished = run.status === "unfinished";
   const commits = [...new Set(run.outcomes.flatMap((it) => (it.problem ? [] : (it.commit ?? []))))];
   const [showsChanges, setShowsChanges] = useState(false);
@@ -95,9 +96,18 @@ export function Report({ run, onRetry }: { run: RunView; onRetry: () => void }):
           </ul>
         </Part>
       )}
+      {unfinished.length > 0 && (
+        <Part title="Unfinished" count={unfinished.length}>
+          <ul className="card">
+            {unfinished.map((outcome) => (
+              <OutcomeRow key={outcome.id} outcome={outcome} status="attention" />
+            ))}
+          </ul>
+        </Part>
+      )}
       {GROUPS.map((group) => {
         const outcomes = run.outcomes.filter(
-          (outcome) => !outcome.problem && outcome.decision === group.decision,
+          (outcome) => !outcome.problem && outcome.is_executed && outcome.decision === group.decision,
         );
         return (
           outcomes.length > 0 && (
@@ -164,7 +174,9 @@ function OutcomeRow({
           {outcome.commit && <code>{short(outcome.commit)}</code>}
           {outcome.issue_url && <a href={outcome.issue_url}>Issue filed</a>}
           {outcome.reply_url && <a href={outcome.reply_url}>Replied</a>}
-          {!outcome.reply_url && !draft && !problem && <span>No reply</span>}
+          {!outcome.reply_url && !draft && !problem && (
+            <span>{outcome.is_executed ? "No reply" : "No reply confirmed"}</span>
+          )}
           {outcome.is_resolved && <span>Resolved</span>}
         </span>
         {children}

@@ -1,13 +1,14 @@
 // Imports findings into a pull request or a branch, from files that are chosen or dropped, or from pasted text.
 
 import { FileUp } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef } from "react";
 import type { PullKey } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { TextArea } from "../parts/Fields";
 import { useNavigation } from "../place";
 import { useAction } from "../queries";
+import { useTyped } from "../stored";
 import { OutcomeCard } from "./OutcomeCard";
 import { importAll, pasted, type Source } from "./sources";
 import { useDrop } from "./useDrop";
@@ -17,7 +18,7 @@ type Props = { pull: PullKey; title: string; onClose: () => void };
 
 export function ImportFindings({ pull, title, onClose }: Props): ReactNode {
   const { go } = useNavigation();
-  const [text, setText] = useState("");
+  const [text = "", setText] = useTyped<string>(`${pull} import`);
   const picker = useRef<HTMLInputElement>(null);
   const run = useAction((files: Source[]) => importAll(pull, files));
   const take = (files: Iterable<Source>): void => {
@@ -56,12 +57,10 @@ export function ImportFindings({ pull, title, onClose }: Props): ReactNode {
   }
 
   // Text that could not be read stays in its field, to be corrected.
-  const submit = (): void =>
-    run.mutate([pasted(text)], {
-      onSuccess: (done) => {
-        if (done.some((outcome) => outcome.imported?.findings.length)) setText("");
-      },
-    });
+  async function submit(): Promise<void> {
+    const done = await run.mutateAsync([pasted(text)]);
+    if (done.some((outcome) => outcome.imported?.findings.length)) setText(undefined);
+  }
   return (
     <Dialog title="Import findings" detail={title} className="import" onClose={onClose}>
       <DialogForm

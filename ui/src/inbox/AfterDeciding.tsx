@@ -34,7 +34,7 @@ export function AfterDeciding({
   onUndo,
 }: Props): ReactNode {
   const isShown = (at: OnItem): boolean => cursor !== undefined && itemKey(at) === itemKey(cursor);
-  const one = last?.bulk ? undefined : last?.made[0];
+  const one = last?.isBulk ? undefined : last?.made[0];
   return (
     <>
       <div className="stack decision-failures">
@@ -64,7 +64,7 @@ export function AfterDeciding({
         ))}
       </div>
       {last && !(one && isShown(one.at)) && (
-        <div className="row meta last-decision" role="status">
+        <div className="row meta last-decision" role="status" data-one-click>
           <span className="grow clip">
             <span className="medium">{one ? DECIDED[one.decision] : totals(last.made)}</span>
             {one && ` “${one.title}”`}

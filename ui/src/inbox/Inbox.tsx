@@ -1,6 +1,6 @@
 // The inbox: the queue, the item under the cursor, and the keys that move between items.
 
-import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useActions, useEscape, useMoves } from "../actions";
 import type { Decision, OnItem, Problem, SyncState } from "../generated/wire";
 import { DECIDE } from "../item/actions";
@@ -20,7 +20,7 @@ import { PullMenu } from "./PullMenu";
 import { QueueNotes } from "./PullNotes";
 import { QueueHeader } from "./QueueHeader";
 import { QueueList } from "./QueueList";
-import { type Item, isOpenIn, isReady, nextAfter } from "./queue";
+import { followed, type Item, isOpenIn, isReady, nextAfter } from "./queue";
 import { RoundBar } from "./RoundBar";
 import type { Decisions, Made } from "./useDecisions";
 import { useQueue } from "./useQueue";
@@ -35,9 +35,10 @@ const QUEUE_SIZES = {
 
 type Props = { place: InboxPlace; sync: SyncState; decisions: Decisions; problem: Problem | null };
 
-export function Inbox({ place: { scope, cursor }, sync, decisions, problem }: Props): ReactNode {
+export function Inbox({ place: { scope, cursor: opened }, sync, decisions, problem }: Props): ReactNode {
   const { pulls, last } = decisions;
   const { go } = useNavigation();
+  const cursor = useMemo(() => opened && followed(pulls, opened), [pulls, opened]);
   const queue = useQueue(pulls, scope, cursor);
   const { items, current, index, listing, closed } = queue;
   const selection = useSelection(items);
@@ -83,7 +84,8 @@ export function Inbox({ place: { scope, cursor }, sync, decisions, problem }: Pr
       decisions.undoStep(last);
       show(last.made[0].at);
     });
-  const isInLast = last?.bulk && last.made.some(({ at }) => at.id === cursor?.id && at.pull === cursor.pull);
+  const isInLast =
+    last?.isBulk && last.made.some(({ at }) => at.id === cursor?.id && at.pull === cursor.pull);
 
   function decideMany(made: Made[]): void {
     const keys = new Set(made.map(({ at }) => itemKey(at)));
@@ -181,7 +183,8 @@ export function Inbox({ place: { scope, cursor }, sync, decisions, problem }: Pr
   const itemPane = (
     <main className="pane">
       {cursor ? (
-        <Guard key={itemKey(cursor)}>
+        // A follow-up changes the item's id and not this key, so the fields keep their text and the focus.
+        <Guard key={itemKey(opened ?? cursor)}>
           <ItemPane
             at={cursor}
             pull={pull}
@@ -190,10 +193,11 @@ export function Inbox({ place: { scope, cursor }, sync, decisions, problem }: Pr
             bar={bulkBar}
             onBack={isTiny ? () => setIsOpened(false) : undefined}
             onShow={show}
-            onDecide={(made, send) => {
-              decisions.decide(made, send);
+            onDecide={(made, send, replacing) => {
+              decisions.decide(made, send, replacing);
               show(next);
             }}
+            replacing={decisions.replacing}
             onUndo={isInLast && undoLast ? undoLast : decisions.undo}
             onUndoLast={undoLast}
           >

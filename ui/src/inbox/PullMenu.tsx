@@ -52,13 +52,12 @@ export function PullMenu({ pull, isScope }: { pull: PullView; isScope?: boolean 
   const on = { pull: pull.key };
   const review = (): void => go({ screen: "publish", ...on });
   const overview = (): void => go({ screen: "overview", ...on });
-  const fold = () => call("adjust_round", { ...on, change: { kind: "fold", fold: true } }).then(review);
   const remove = () => call("remove_pull", on).then(() => go(HOME));
   const handlers = {
     overview,
     queue: !isScope && (() => go({ screen: "inbox", scope: on })),
     intent: () => setOpened("intent"),
-    fold: () => action.mutate(fold),
+    fold: () => go({ screen: "publish", ...on, fold: true }),
     import: () => setOpened("import"),
     analyse: () => analyze.mutate({ ...on, ids: null, again: false }),
     reanalyse: () => analyze.mutate({ ...on, ids: null, again: true }),

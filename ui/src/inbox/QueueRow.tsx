@@ -22,6 +22,7 @@ const FIXES: Record<FixState, Standing> = {
   writing: { status: "running", text: "Writing fix", tone: "accent" },
   unread: { status: "attention", text: "Read the fix", tone: "warn" },
   preparing: { status: "running", text: "Preparing fix", tone: "accent" },
+  unprepared: { status: "attention", text: "Not prepared yet", tone: "" },
   ready: { status: "ok", text: "Fix ready", tone: "ok" },
   needed: { status: "attention", text: "Needs a fix", tone: "warn" },
   held: { status: "attention", text: "Held back", tone: "warn" },

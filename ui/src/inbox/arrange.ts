@@ -3,7 +3,7 @@
 import type { PullView, Row, View } from "../generated/wire";
 import type { Scope } from "../place";
 import type { Matches } from "../queries";
-import { ADVICE, fileName, pullLabel } from "../words";
+import { ADVICE, endingOf, fileName, pullLabel } from "../words";
 import { type Filter, SEVERITY_NAMES, sieve } from "./filters";
 import { digestOf, type Item, isOpenIn, mainView, SEVERITIES, sectionOf, VIEW_NAMES } from "./queue";
 import { sorter } from "./sorter";
@@ -78,7 +78,7 @@ type Grouper = {
 const GROUPERS: Record<Exclude<Grouping, "none">, Grouper> = {
   pull: {
     key: ({ pull }) => pull.key,
-    heading: ({ pull }) => [pull.title, pullLabel(pull.key)],
+    heading: ({ pull }) => [pull.title, [endingOf(pull), pullLabel(pull.key)].filter(Boolean).join(" · ")],
     order: (a, b) => digestOf(a.pull).urgency - digestOf(b.pull).urgency,
   },
   file: {

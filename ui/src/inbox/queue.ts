@@ -1,5 +1,6 @@
 // What the queue knows of each pull request. It is worked out once for each `PullView`.
 
+import { latestId } from "../followUps";
 import type { ItemId, OnItem, PullView, Row, Severity, View } from "../generated/wire";
 import { itemKey, type QueueView, type Scope } from "../place";
 import { count } from "../words";
@@ -57,6 +58,12 @@ export function digestOf(pull: PullView): Digest {
 export function itemAt(pulls: PullView[], at: OnItem): Item | undefined {
   const pull = pulls.find(({ key }) => key === at.pull);
   return pull && digestOf(pull).byId.get(at.id);
+}
+
+/** Where the cursor is, once a follow-up has given its item a new id. */
+export function followed(pulls: PullView[], at: OnItem): OnItem {
+  const latest = { ...at, id: latestId(at) };
+  return !itemAt(pulls, at) && itemAt(pulls, latest) ? latest : at;
 }
 
 export const isReady = (pull: PullView): boolean => pull.has_round || pull.activity === "interrupted";

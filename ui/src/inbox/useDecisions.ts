@@ -2,22 +2,27 @@
 
 import { startTransition, useMemo, useState } from "react";
 import { asProblem, call } from "../core";
+import { isFor } from "../draftStore";
 import { saveDrafts } from "../drafts";
 import { hasUnsavedEdits } from "../editor/useFiles";
-import type { Decision, ItemFailure, OnItem, Problem, PullView, Replaced, Row } from "../generated/wire";
+import type { ItemFailure, OnItem, Problem, PullView, Replaced } from "../generated/wire";
 import { itemKey } from "../place";
 import { inOrder, refresh, refreshSoon } from "../queries";
 import { itemAt } from "./queue";
+import {
+  type Change,
+  lastStep,
+  type Made,
+  type Replacing,
+  type Standing,
+  type Step,
+  stepFor,
+  stepsOn,
+} from "./undo";
 
-export type Made = { at: OnItem; title: string; decision: Decision; reply?: string };
+export type { Made, Replacing };
+
 type Failure = { at: OnItem; about: string; problem: Problem };
-
-/** What one Undo takes back. */
-export type Step = {
-  made: [Made, ...Made[]];
-  /** For a bulk action: its rows as they were, and what the core needs to put them back. */
-  bulk?: { before: Change[]; replaced: Replaced[] };
-};
 
 export type Decisions = {
   /** The inbox, with the decisions that are on their way. */
@@ -25,15 +30,15 @@ export type Decisions = {
   /** The latest step that can be undone. */
   last: Step | undefined;
   failures: Failure[];
-  decide: (made: Made, send: () => Promise<unknown>) => void;
+  /** Reads the decision that this one would replace, if there is one. */
+  replacing: (made: Made) => Replacing | undefined;
+  /** `replaced` is for a decision that the core has stored already. */
+  decide: (made: Made, send: () => Promise<unknown>, replaced?: Replacing) => void;
   decideMany: (made: Made[]) => void;
   undo: (at: OnItem) => void;
   undoStep: (step: Step) => void;
   dismiss: (items: OnItem[]) => void;
 };
-
-type Standing = Pick<Row, "decision" | "view" | "in_round" | "fix">;
-type Change = { at: OnItem; standing: Standing };
 
 const UNDECIDED: Standing = { decision: null, view: "waiting", in_round: false, fix: null };
 
@@ -41,6 +46,13 @@ const UNSAVED: Problem = {
   code: "blocked",
   cause: "You have edited its fix, and not saved that.",
   next_step: "Open the item and press Implement to see your edit.",
+  retry_at: null,
+};
+
+const OVERTAKEN: Problem = {
+  code: "not_found",
+  cause: "The reviewer has written again or removed the comment.",
+  next_step: "Read the item as it is now, and decide again. What you typed is kept.",
   retry_at: null,
 };
 
@@ -78,13 +90,7 @@ export function useDecisions(known: PullView[]): Decisions {
   const [failures, setFailures] = useState<Failure[]>([]);
   const pulls = useMemo(() => withChanges(known, sending.flat()), [known, sending]);
 
-  const last = useMemo(() => {
-    const stands = ({ at, decision }: Made): boolean => {
-      const row = itemAt(pulls, at)?.row;
-      return row?.decision === decision && (row.in_round || row.view === "deferred");
-    };
-    return history.findLast(({ made }) => made.some(stands));
-  }, [pulls, history]);
+  const last = useMemo(() => lastStep(history, pulls), [pulls, history]);
 
   function dismiss(items: OnItem[]): void {
     const keys = new Set(items.map(itemKey));
@@ -99,7 +105,11 @@ export function useDecisions(known: PullView[]): Decisions {
       changes.map(({ at }) => ({ at, problem: asProblem(error) })),
     );
     const titleOf = (at: OnItem): string => itemAt(pulls, at)?.row.title ?? at.id;
-    const notes = failed.map((one) => ({ ...one, about: `“${titleOf(one.at)}” was not ${verb}.` }));
+    const notes = failed.map((one) => ({
+      at: one.at,
+      problem: one.problem.code === "not_found" ? OVERTAKEN : one.problem,
+      about: `“${titleOf(one.at)}” was not ${verb}.`,
+    }));
     if (notes.length > 0) setFailures((now) => [...now, ...notes]);
     // What failed must stop looking decided at once.
     await (failed.length > 0 ? refresh() : refreshSoon());
@@ -107,12 +117,46 @@ export function useDecisions(known: PullView[]): Decisions {
     startTransition(() => setSending((now) => now.filter((other) => other !== changes)));
   }
 
-  const forget = (at: OnItem): void =>
-    setHistory((now) => now.filter(({ made, bulk }) => bulk || itemKey(made[0].at) !== itemKey(at)));
+  const forget = (steps: Step[]): void => setHistory((now) => now.filter((step) => !steps.includes(step)));
+
+  function asItStands({ at }: Made): Change {
+    const { decision, view, in_round, fix } = itemAt(pulls, at)?.row ?? UNDECIDED;
+    return { at, standing: { decision, view, in_round, fix } };
+  }
+
+  function replacing(made: Made): Replacing | undefined {
+    const { at, decision, reply } = made;
+    const before = asItStands(made);
+    // Implement again changes only the fix, which the core's own undo knows about.
+    if (
+      before.standing.decision === null ||
+      (before.standing.decision === decision && decision === "implement")
+    )
+      return undefined;
+    const found: Replacing = { before: [before], replaced: [] };
+    // If the item cannot be read, the decision that follows fails too, and says why.
+    queue(async () => {
+      found.replaced = await call("replaced_by", { ...at, decision, reply });
+    }).catch(() => {});
+    return found;
+  }
+
+  function restore(before: Change[], replaced: () => Replaced[]): void {
+    // It runs after the action that it reverses, so the core has said by then what that replaced.
+    void attempt(before, "undone", () => call("restore_decisions", { items: replaced() }));
+  }
 
   function undo(at: OnItem): void {
-    forget(at);
-    void attempt([{ at, standing: UNDECIDED }], "undone", () => call("undo", at).then(() => []));
+    const step = stepFor(history, pulls, at);
+    const earlier = step?.replacing;
+    if (step && !step.isBulk) forget([step]);
+    if (!earlier) {
+      void attempt([{ at, standing: UNDECIDED }], "undone", () => call("undo", at).then(() => []));
+      return;
+    }
+    const isOwn = (one: { at: OnItem }): boolean =>
+      !step.isBulk || itemAt(pulls, one.at) === itemAt(pulls, at);
+    restore(earlier.before.filter(isOwn), () => earlier.replaced.filter(isOwn));
   }
 
   return {
@@ -121,44 +165,57 @@ export function useDecisions(known: PullView[]): Decisions {
     failures,
     dismiss,
     undo,
-    decide(made, send) {
-      forget(made.at);
-      setHistory((now) => [...now, { made: [made] }]);
-      void attempt([changeOf(made)], "decided", () => send().then(() => []));
+    replacing,
+    decide(made, send, replaced = replacing(made)) {
+      const step: Step = { made: [made], replacing: replaced };
+      if (!itemAt(pulls, made.at)?.row.decision) forget(stepsOn(history, pulls, made.at));
+      setHistory((now) => [...now, step]);
+      void attempt([changeOf(made)], "decided", async () => {
+        await send().catch((problem) => {
+          forget([step]);
+          throw problem;
+        });
+        return [];
+      });
     },
     decideMany([first, ...rest]) {
       if (!first) return;
       const made: Step["made"] = [first, ...rest];
-      const before = made.map(({ at }): Change => {
-        const { decision, view, in_round, fix } = itemAt(pulls, at)?.row ?? UNDECIDED;
-        return { at, standing: { decision, view, in_round, fix } };
-      });
-      const bulk: Step["bulk"] = { before, replaced: [] };
-      setHistory((now) => [...now, { made, bulk }]);
+      const bulk: Replacing = { before: made.map(asItStands), replaced: [] };
+      setHistory((now) => [...now, { made, isBulk: true, replacing: bulk }]);
       void attempt(made.map(changeOf), "decided", async () => {
-        await Promise.all([...new Set(made.map(({ at }) => at.pull))].map(saveDrafts));
-        const edited = made.filter(({ at, decision }) => decision === "implement" && hasUnsavedEdits(at));
+        const refused = (
+          await Promise.all([...new Set(made.map(({ at }) => at.pull))].map(saveDrafts))
+        ).flat();
+        const obstacle = ({ at, decision, reply }: Made): Problem | undefined => {
+          if (decision === "implement" && hasUnsavedEdits(at)) return UNSAVED;
+          if (decision === "defer" || reply) return undefined;
+          return refused.find((draft) => isFor(draft, at, decision))?.problem;
+        };
+        const left = made.flatMap((one) => {
+          const problem = obstacle(one);
+          return problem ? [{ at: one.at, problem }] : [];
+        });
         const items = made
-          .filter((one) => !edited.includes(one))
+          .filter((one) => !left.some(({ at }) => at === one.at))
           .map(({ at, decision, reply }) => ({ ...at, decision, reply }));
         const { replaced, failed } = await call("decide_many", { items });
-        failed.push(...edited.map(({ at }) => ({ at, problem: UNSAVED })));
+        failed.push(...left);
         bulk.replaced = replaced;
         const missed = new Set(failed.map(({ at }) => itemKey(at)));
         const [one, ...more] = made.filter(({ at }) => !missed.has(itemKey(at)));
         setHistory((now) =>
           now.flatMap((step): Step[] =>
-            step.bulk !== bulk ? [step] : one ? [{ made: [one, ...more], bulk }] : [],
+            step.replacing !== bulk ? [step] : one ? [{ ...step, made: [one, ...more] }] : [],
           ),
         );
         return failed;
       });
     },
-    undoStep({ made, bulk }) {
-      if (!bulk) return undo(made[0].at);
-      setHistory((now) => now.filter((step) => step.bulk !== bulk));
-      // It runs after the action that it reverses, so `replaced` is filled in by then.
-      void attempt(bulk.before, "undone", () => call("restore_decisions", { items: bulk.replaced }));
+    undoStep({ made, isBulk, replacing: bulk }) {
+      if (!isBulk || !bulk) return undo(made[0].at);
+      setHistory((now) => now.filter((step) => step.replacing !== bulk));
+      restore(bulk.before, () => bulk.replaced);
     },
   };
 }

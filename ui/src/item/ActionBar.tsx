@@ -47,7 +47,7 @@ export function ActionBar({
     onClick: () => onAct(verb),
   });
   return (
-    <div className="pane-footer action-bar" role="toolbar" aria-label="Decide">
+    <div className="pane-footer action-bar" role="toolbar" aria-label="Decide" data-one-click>
       <Button {...does("implement")} icon={Wrench} keys="I">
         Implement
       </Button>

@@ -1,12 +1,12 @@
 // Defers an item until a date, or with a follow-up issue.
 
 import { type ReactNode, useState } from "react";
-import type { Decide, ItemView, OnItem } from "../generated/wire";
+import type { Decide, ItemView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
-import { Field } from "../parts/Fields";
-import { itemKey } from "../place";
-import { useTyped } from "../stored";
+import { Field, TextArea } from "../parts/Fields";
+import { deferral } from "./deferral";
+import type { Reply } from "./useReply";
 
 const SOON: Record<string, number> = { Tomorrow: 1, "In a week": 7, "In a month": 30 };
 const ISSUE_REPLY = "This is tracked in {issue}.";
@@ -20,38 +20,50 @@ function inDays(days: number): string {
 }
 
 type Props = {
-  at: OnItem;
   item: ItemView;
+  reply: Reply;
+  /** Shown above the form. */
+  news: ReactNode;
   start: "date" | "issue";
   onClose: () => void;
   onDefer: (how: Partial<Decide>) => void;
 };
 
-export function DeferDialog({ at, item, start, onClose, onDefer }: Props): ReactNode {
+export function DeferDialog({ item, reply, news, start, onClose, onDefer }: Props): ReactNode {
   const [until, setUntil] = useState(item.until ?? inDays(7));
-  const draft = item.drafts.defer.includes("{issue}") ? item.drafts.defer : ISSUE_REPLY;
-  // It counts until the core has it, or another draft, so a decision that fails loses nothing.
-  const [typed, setTyped] = useTyped<{ text: string; over: string }>(`${itemKey(at)} issue reply`);
-  const reply = typed?.over === draft ? typed.text : draft;
+  const [isEdited, setIsEdited] = useState(false);
   const actions = <MainButton>Defer</MainButton>;
   if (start === "issue") {
+    const draft = reply.textOf("defer");
+    const isMeant = draft.includes("{issue}") || (reply.deferring ?? reply.typedOf("defer"))?.trim();
+    const text = isEdited || isMeant ? draft : ISSUE_REPLY;
     return (
       <Dialog title="Defer with a follow-up issue" detail={item.row.title} onClose={onClose}>
-        <DialogForm actions={actions} onSubmit={() => onDefer({ follow_up: true, reply })}>
+        {news}
+        <DialogForm actions={actions} onSubmit={() => onDefer(deferral(item, text, { follow_up: true }))}>
           <p>The issue is filed when you publish. The preview shows its title and text first.</p>
-          <Field
+          <TextArea
             label="Reply"
-            value={reply}
-            onChange={(text) => setTyped({ text, over: draft })}
-            hint="{issue} stands for the issue's address."
+            rows={3}
+            value={text}
+            onChange={(typed) => {
+              setIsEdited(true);
+              reply.type("defer", typed);
+            }}
           />
+          <p className="meta">
+            {"{issue}"} stands for the issue's address, which is added if you leave it out.
+          </p>
         </DialogForm>
       </Dialog>
     );
   }
+  const how = deferral(item, reply.deferring, { until });
+  const sent = how.reply ? "Your reply is sent when you publish." : how.follow_up ? "" : "Nothing is sent.";
   return (
     <Dialog title="Defer until a date" detail={item.row.title} onClose={onClose}>
-      <DialogForm actions={actions} onSubmit={() => onDefer({ until })}>
+      {news}
+      <DialogForm actions={actions} onSubmit={() => onDefer(how)}>
         <Field
           label="Returns on"
           type="date"
@@ -59,7 +71,7 @@ export function DeferDialog({ at, item, start, onClose, onDefer }: Props): React
           min={inDays(1)}
           value={until}
           onChange={setUntil}
-          hint="Nothing is sent. It returns sooner if the reviewer writes again."
+          hint={`${sent} It returns sooner if the reviewer writes again.`}
         />
         <div className="row">
           {Object.entries(SOON).map(([label, days]) => (

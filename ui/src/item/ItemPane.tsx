@@ -4,13 +4,14 @@ import { ArrowLeft, ArrowUpRight, ChevronRight, GitPullRequest } from "lucide-re
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useActions, useEscape, useHeldKeys } from "../actions";
 import { call } from "../core";
-import { saveDrafts } from "../drafts";
+import { saveDraftFor, saveDrafts } from "../drafts";
 import { FixDialog } from "../editor/FixDialog";
 import { hasUnsavedEdits } from "../editor/useFiles";
 import { guidanceSaved, useGuidance } from "../fixing/useGuidance";
 import type { Decide, Decision, OnItem, PullView } from "../generated/wire";
-import type { Made } from "../inbox/useDecisions";
+import type { Decisions, Made, Replacing } from "../inbox/useDecisions";
 import { IconButton, Key } from "../parts/Button";
+import { EndedBadge } from "../parts/Marks";
 import { ProblemNote } from "../parts/Note";
 import { Unanswered } from "../parts/States";
 import { useNavigation } from "../place";
@@ -19,12 +20,14 @@ import { ActionBar, advisedVerb, type Verb } from "./ActionBar";
 import { Analysis } from "./Analysis";
 import { DECIDE, ITEM } from "./actions";
 import { DeferDialog } from "./DeferDialog";
+import { deferral } from "./deferral";
 import { Excerpt } from "./Excerpt";
 import { Fix } from "./Fix";
 import { Heading } from "./Heading";
 import { ReplyBox } from "./ReplyBox";
 import { Thread } from "./Thread";
 import { useItem } from "./useItem";
+import { useNews } from "./useNews";
 import { useReply } from "./useReply";
 import "./item.css";
 
@@ -39,7 +42,8 @@ type Props = {
   /** Present where the item covers the queue. */
   onBack: (() => void) | undefined;
   onShow: (at: OnItem) => void;
-  onDecide: (made: Made, send: () => Promise<unknown>) => void;
+  onDecide: Decisions["decide"];
+  replacing: Decisions["replacing"];
   onUndo: (at: OnItem) => void;
   onUndoLast: (() => void) | undefined;
   /** Shown just above the action bar. */
@@ -55,6 +59,7 @@ export function ItemPane({
   onBack,
   onShow,
   onDecide,
+  replacing,
   onUndo,
   onUndoLast,
   children,
@@ -71,23 +76,34 @@ export function ItemPane({
   const [dialog, setDialog] = useState<"fix" | "date" | "issue">();
   const [wanted, setWanted] = useState<Verb | "accept">();
   const wasDecided = useRef(false);
+  const news = useNews(at, query.data);
+  const beforeEditor = useRef<Replacing>(undefined);
 
   const isPublished = row?.view === "done" && row.decision !== null;
   const isLocked = !row || row.is_broken || isPublished;
   const made = (decision: Decision): Made => ({ at, title: row?.title ?? "", decision });
 
   function decide(decision: Decision, extra?: Partial<Decide>): void {
+    if (!news.mayDecide()) return;
     wasDecided.current = true;
-    onDecide(made(decision), () =>
-      Promise.all([saveDrafts(at.pull), guidanceSaved()]).then(() =>
-        call("decide", { ...at, decision, ...extra }),
-      ),
-    );
+    setDialog(undefined);
+    onDecide({ ...made(decision), reply: extra?.reply }, async () => {
+      await Promise.all([extra ? saveDrafts(at.pull) : saveDraftFor(at, decision), guidanceSaved()]);
+      await call("decide", { ...at, decision, ...extra });
+    });
   }
 
-  const guidance = useGuidance(at, item, (write) =>
-    onDecide(made("implement"), () => saveDrafts(at.pull).then(write)),
-  );
+  /** Saving in the editor decides the item, so what Undo would bring back has to be read first. */
+  function openEditor(): void {
+    beforeEditor.current = replacing(made("implement"));
+    setDialog("fix");
+  }
+
+  const guidance = useGuidance(at, item, (write) => {
+    const mayDecide = news.mayDecide();
+    if (mayDecide) onDecide(made("implement"), () => saveDraftFor(at, "implement").then(write));
+    return mayDecide;
+  });
   const guide = item?.agent && !isLocked ? guidance.open : undefined;
 
   const advised = item?.analysis?.is_stale ? undefined : advisedVerb(row, isLocked);
@@ -112,7 +128,7 @@ export function ItemPane({
         const isReady = row.has_fix && (fix ? !isUseless : code.data?.problem);
         const isForAgent = item.agent && (!fix || fix.source === "proposal" || item.agent.doing);
         if ((isReady || isForAgent) && !hasUnsavedEdits(at)) decide("implement");
-        else setDialog("fix");
+        else openEditor();
         break;
       }
       case "decline":
@@ -120,12 +136,12 @@ export function ItemPane({
         else reply.edit("decline");
         break;
       case "defer":
-        decide("defer");
+        decide("defer", deferral(item, reply.deferring));
         break;
       case "ask": {
         const question = reply.textOf("defer").trim();
-        if (question && reply.shown === "defer") decide("defer", { reply: question });
-        else reply.edit("defer");
+        if (question && reply.shown === "defer") decide("defer", deferral(item, question));
+        else reply.editDeferring();
         break;
       }
     }
@@ -142,7 +158,7 @@ export function ItemPane({
 
   const isUndoable = row?.decision && (item?.can_undo || query.data?.row.decision !== row.decision);
   const undo = isUndoable ? () => onUndo(at) : onUndoLast;
-  const editFix = isLocked ? undefined : () => setDialog("fix");
+  const editFix = isLocked ? undefined : openEditor;
   const canDecide = !isLocked && !bar;
   useActions(DECIDE, {
     accept: canDecide && advised && accept,
@@ -183,6 +199,7 @@ export function ItemPane({
           >
             {pull?.title ?? "Overview"}
           </button>
+          {pull && <EndedBadge pull={pull} />}
           {menu}
         </span>
         {position && (
@@ -249,6 +266,7 @@ export function ItemPane({
       ) : (
         <Unanswered query={query} loading="Opening the item…" />
       )}
+      {!dialog && news.note}
       {children}
       {bar || (
         <ActionBar
@@ -258,7 +276,7 @@ export function ItemPane({
           waiting={wanted === "accept" ? advised : wanted}
           onAccept={accept}
           onAct={act}
-          onDeferWithReply={() => reply.edit("defer")}
+          onDeferWithReply={reply.editDeferring}
           onUndo={undo}
         />
       )}
@@ -268,20 +286,23 @@ export function ItemPane({
           onClose={() => setDialog(undefined)}
           onSaved={() => {
             setDialog(undefined);
-            onDecide(made("implement"), () => saveDrafts(at.pull));
+            const isSameItem = beforeEditor.current?.before[0]?.at.id === at.id;
+            onDecide(
+              made("implement"),
+              () => saveDrafts(at.pull),
+              isSameItem ? beforeEditor.current : undefined,
+            );
           }}
         />
       )}
       {(dialog === "date" || dialog === "issue") && item && (
         <DeferDialog
-          at={at}
           item={item}
+          reply={reply}
+          news={news.note}
           start={dialog}
           onClose={() => setDialog(undefined)}
-          onDefer={(how) => {
-            setDialog(undefined);
-            decide("defer", how);
-          }}
+          onDefer={(how) => decide("defer", how)}
         />
       )}
     </>

@@ -105,7 +105,9 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
           <span className="grow">
             {item.route_note ?? (
               <>
-                <span className="when-idle">Edit draft. </span>Nothing is sent until you publish.
+                <span className="when-idle">Edit draft. </span>
+                {reply.deferring?.trim() && "Ask and Defer both take this reply. "}Nothing is sent until you
+                publish.
               </>
             )}
           </span>

@@ -26,7 +26,8 @@ export function useItem(at: OnItem) {
     return () => clearTimeout(timer);
   }, []);
   return {
-    item: useQuery({ ...ask("item", at), enabled: isCalm || hasRested }),
+    // The id changes only when a follow-up comes, and the fields must stay as they are meanwhile.
+    item: useQuery({ ...ask("item", at), enabled: isCalm || hasRested, placeholderData: keepPreviousData }),
     code: useQuery({
       ...ask("item_code", { ...at, context }),
       enabled: hasRested,

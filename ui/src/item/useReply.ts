@@ -1,15 +1,12 @@
-// An item's three draft replies, which of them is shown, and their saving.
+// An item's three draft replies, and which of them is shown.
 
-import { type RefObject, useRef, useState } from "react";
+import { type RefObject, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { asProblem } from "../core";
-import { keepDraft, saveDrafts, unsavedDraft } from "../drafts";
+import { saveDrafts, typeDraft, useDrafts } from "../drafts";
 import type { Advice, Decision, ItemView, OnItem, Problem } from "../generated/wire";
 import { focusAtEnd } from "../parts/ReplyText";
-import { refresh } from "../queries";
 
-/** The most typing that a crash can lose, in milliseconds. */
-export const SAVE_AFTER = 250;
+const DECISIONS: Decision[] = ["implement", "decline", "defer"];
 
 const ADVISED: Record<Advice, Decision> = {
   implement: "implement",
@@ -26,60 +23,67 @@ export type Reply = {
   show: (decision: Decision) => void;
   edit: (decision: Decision) => void;
   textOf: (decision: Decision) => string;
+  /** Absent where the draft is not the person's own. */
+  typedOf: (decision: Decision) => string | undefined;
+  /** The reply that goes with a deferral: one that is in view, and that the person wrote or asked for. */
+  deferring: string | undefined;
+  /** Opens the deferral's reply, and takes a generated one as meant. */
+  editDeferring: () => void;
   type: (decision: Decision, text: string) => void;
-  save: () => Promise<void>;
+  save: () => void;
   /** Goes back to the generated text. */
   reset: (decision: Decision) => void;
+  /** Why the shown draft is not saved. */
   problem: Problem | undefined;
 };
 
 export function useReply(at: OnItem, item: ItemView | undefined, fixReply: string | undefined): Reply {
   const field = useRef<HTMLTextAreaElement>(null);
-  const timer = useRef<number>(undefined);
   const [chosen, setChosen] = useState<Decision>();
-  const [typed, setTyped] = useState<Partial<Record<Decision, string>>>({});
-  const [problem, setProblem] = useState<Problem>();
+  const [wantsReply, setWantsReply] = useState(false);
+  const drafts = useDrafts(at);
+  const save = (): void => void saveDrafts(at.pull);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: What a follow-up kept from being saved goes to its new id.
+  useEffect(save, [at.id]);
+
+  const typedOf = (decision: Decision): string | undefined =>
+    drafts[decision]?.text ?? (item?.is_typed[decision] ? item.drafts[decision] : undefined);
+  const textOf = (decision: Decision): string =>
+    typedOf(decision) ?? (item?.drafts[decision] || (decision === "implement" && fixReply) || "");
 
   const row = item?.row;
-  const shown =
-    chosen ?? row?.decision ?? (row?.advice ? ADVISED[row.advice] : row?.has_fix ? "implement" : "decline");
+  const likely = row?.advice ? ADVISED[row.advice] : row?.has_fix ? "implement" : "decline";
+  const shown = chosen ?? row?.decision ?? [likely, ...DECISIONS].find((one) => typedOf(one)) ?? likely;
 
-  function save(): Promise<void> {
-    clearTimeout(timer.current);
-    timer.current = undefined;
-    return saveDrafts(at.pull).then(
-      () => setProblem(undefined),
-      (error) => setProblem(asProblem(error)),
-    );
+  function edit(decision: Decision): void {
+    flushSync(() => setChosen(decision));
+    focusAtEnd(field.current);
+    field.current?.closest("section")?.scrollIntoView({ block: "nearest" });
   }
 
   return {
     field,
     shown,
-    problem,
+    problem: drafts[shown]?.problem,
     save,
     show: setChosen,
-    edit(decision) {
-      flushSync(() => setChosen(decision));
-      focusAtEnd(field.current);
-      field.current?.closest("section")?.scrollIntoView({ block: "nearest" });
+    edit,
+    textOf,
+    typedOf,
+    deferring: shown !== "defer" ? undefined : wantsReply ? textOf("defer") : typedOf("defer"),
+    editDeferring() {
+      setWantsReply(true);
+      edit("defer");
     },
-    textOf: (decision) =>
-      typed[decision] ??
-      unsavedDraft(at, decision) ??
-      (item?.drafts[decision] || (decision === "implement" && fixReply) || ""),
     type(decision, text) {
       // Advice that arrives meanwhile must not swap the draft under the person's hands.
       setChosen(decision);
-      setTyped((now) => ({ ...now, [decision]: text }));
-      keepDraft({ ...at, decision, text });
-      timer.current ??= window.setTimeout(save, SAVE_AFTER);
+      typeDraft({ ...at, decision, text });
     },
     reset(decision) {
-      keepDraft({ ...at, decision, text: null });
-      void save()
-        .then(refresh)
-        .then(() => setTyped((now) => ({ ...now, [decision]: undefined })));
+      setChosen(decision);
+      typeDraft({ ...at, decision, text: null });
+      save();
     },
   };
 }

@@ -2,7 +2,8 @@
 
 import { Check, Clock, Minus, X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Author, Severity } from "../generated/wire";
+import type { Author, PullView, Severity } from "../generated/wire";
+import { endingOf } from "../words";
 import { Spinner } from "./Button";
 
 export function Avatar({ author, isMe }: { author: Author; isMe?: boolean }): ReactNode {
@@ -52,6 +53,12 @@ export function SeverityMark({ severity }: { severity: Severity | null }): React
       {shape()}
     </svg>
   );
+}
+
+/** Nothing for a pull request that is open, or for a local branch. */
+export function EndedBadge({ pull }: { pull: PullView }): ReactNode {
+  const ending = endingOf(pull);
+  return ending && <span className="badge">{ending}</span>;
 }
 
 export type Status = "running" | "ok" | "failed" | "attention" | "declined" | "deferred";

@@ -27,10 +27,13 @@ export function Publish({
   pullKey,
   pull,
   sync,
+  fold = false,
 }: {
   pullKey: PullKey;
   pull: PullView | undefined;
   sync: SyncState;
+  /** The preview opens with Fold fixups switched on. */
+  fold?: boolean;
 }): ReactNode {
   const { back } = useNavigation();
   const activity = pull?.activity;
@@ -38,6 +41,7 @@ export function Publish({
   const [editing, setEditing] = useState<string>();
   const round = useRound(
     pullKey,
+    fold,
     activity !== "interrupted" && activity !== "publishing",
     // A reply is saved as it is typed, which must not read as a change from elsewhere.
     editing ? undefined : `${sync.synced_at} ${decided}`,

@@ -2,10 +2,9 @@
 
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { call } from "../core";
-import { keepDraft, saveDrafts, unsavedDraft } from "../drafts";
+import { typeDraft, useDrafts } from "../drafts";
 import type { Entry, ItemId } from "../generated/wire";
 import { Hints } from "../item/ReplyBox";
-import { SAVE_AFTER } from "../item/useReply";
 import { Button, CopyButton } from "../parts/Button";
 import { Toggle } from "../parts/Fields";
 import { Avatar } from "../parts/Marks";
@@ -30,8 +29,8 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
   const { id, decision } = entry;
   const at = { pull: view.pull, id };
   const field = useRef<HTMLTextAreaElement>(null);
-  const timer = useRef<number>(undefined);
-  const [typed, setTyped] = useState<string>();
+  const hasTyped = useRef(false);
+  const draft = useDrafts(at, isEditing)[decision];
   const [showsDuplicates, setShowsDuplicates] = useState(false);
   const duplicates = view.entries.filter((other) => other.lead === id && other !== entry);
   // A duplicate that gets other words than its lead must be seen without asking.
@@ -45,16 +44,10 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
     if (isEditing) focusAtEnd(field.current);
   }, [isEditing]);
 
-  function save(): void {
-    timer.current = undefined;
-    // A failure shows when the edit ends, because the preview saves again.
-    saveDrafts(view.pull).catch(() => {});
-  }
-
   function endEdit(): void {
     onEditing(undefined);
-    if (typed === undefined) return;
-    setTyped(undefined);
+    if (!hasTyped.current) return;
+    hasTyped.current = false;
     // The preview saves the draft first. Whoever edits a skipped reply means to send it.
     round.change(() => call("adjust", { ...at, change: { kind: "choice", choice: "accept" } }));
   }
@@ -92,12 +85,11 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
           <div className="field">
             <ReplyField
               ref={field}
-              text={typed ?? unsavedDraft(at, decision) ?? entry.reply}
+              text={draft?.text ?? entry.reply}
               onBlur={endEdit}
               onChange={(text) => {
-                setTyped(text);
-                keepDraft({ ...at, decision, text });
-                timer.current ??= window.setTimeout(save, SAVE_AFTER);
+                hasTyped.current = true;
+                typeDraft({ ...at, decision, text });
               }}
             />
           </div>

@@ -2,6 +2,7 @@
 
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { asProblem, call } from "../core";
+import { isFor } from "../draftStore";
 import { saveDrafts } from "../drafts";
 import type {
   Adjustment,
@@ -34,6 +35,9 @@ export type Round = {
   cancel: () => void;
 };
 
+/** One line for all previews, so that leaving one cannot undo what the next has chosen. */
+const foldChanges = inOrder();
+
 /** Whether `next` holds something that the person's own change to `shown` cannot account for. */
 function hasNews(shown: RoundView, next: RoundView): boolean {
   const decisions = (view: RoundView): string[] =>
@@ -43,10 +47,15 @@ function hasNews(shown: RoundView, next: RoundView): boolean {
 }
 
 /**
- * `canPreview` is false while an earlier run is unfinished. `signs` changes whenever the round may have:
+ * `fold` is how the preview opens. `canPreview` is false while an earlier run is unfinished. `signs` changes whenever the round may have:
  * after a sync, or a decision made elsewhere. It is absent while no comparison should be made.
  */
-export function useRound(pull: PullKey, canPreview: boolean, signs: string | undefined): Round {
+export function useRound(
+  pull: PullKey,
+  fold: boolean,
+  canPreview: boolean,
+  signs: string | undefined,
+): Round {
   const [queue] = useState(inOrder);
   const shown = useRef<RoundView>(undefined);
   const [view, setView] = useState<RoundView>();
@@ -54,6 +63,22 @@ export function useRound(pull: PullKey, canPreview: boolean, signs: string | und
   const [run, setRun] = useState<RunView>();
   const [problem, setProblem] = useState<Problem>();
   const [jobs, setJobs] = useState<("preparing" | "publishing")[]>([]);
+  const hasLeft = useRef(false);
+  const wantsFold = useRef(false);
+
+  /** Folding is a force-push, so it holds only while its preview is on the screen. */
+  function setFold(isOn: boolean): Promise<unknown> {
+    if (isOn && hasLeft.current) return Promise.resolve();
+    wantsFold.current = isOn;
+    return foldChanges(() => call("adjust_round", { pull, change: { kind: "fold", fold: isOn } }));
+  }
+  const leave = useEffectEvent(() => {
+    hasLeft.current = true;
+    if (!wantsFold.current) return;
+    // A confirmed run must still find the round as it was shown. A failure is mended by the next preview.
+    (jobs.includes("publishing") ? queue(() => setFold(false)) : setFold(false)).catch(() => {});
+  });
+  useEffect(() => () => leave(), []);
 
   function start(kind: "preparing" | "publishing", job: () => Promise<void>): void {
     setJobs((now) => [...now, kind]);
@@ -72,8 +97,15 @@ export function useRound(pull: PullKey, canPreview: boolean, signs: string | und
 
   async function preview(how: Refresh): Promise<RoundView> {
     await decisionsSent();
-    await saveDrafts(pull);
-    return call("preview", { pull, refresh: how });
+    const refused = await saveDrafts(pull);
+    const next = await call("preview", { pull, refresh: how });
+    // Only a reply of this round stands in its way, because the core would send an older text.
+    for (const { id, decision, title, route } of next.entries) {
+      const problem = refused.find((draft) => isFor(draft, { pull, id }, decision))?.problem;
+      if (problem && route !== "nowhere")
+        throw { ...problem, cause: `The reply to “${title}” is not saved. ${problem.cause}` };
+    }
+    return next;
   }
 
   function show(how: Refresh): void {
@@ -104,7 +136,11 @@ export function useRound(pull: PullKey, canPreview: boolean, signs: string | und
   }
 
   const open = useEffectEvent(() => {
-    if (!view && !run && jobs.length === 0) show("remote");
+    if (view || run || jobs.length > 0) return;
+    start("preparing", async () => {
+      await setFold(fold);
+      display(await preview("remote"));
+    });
   });
   useEffect(() => {
     if (canPreview) open();
@@ -130,7 +166,8 @@ export function useRound(pull: PullKey, canPreview: boolean, signs: string | und
     show,
     change,
     adjust: (id, how) => change(() => call("adjust", { pull, id, change: how })),
-    adjustRound: (how) => change(() => call("adjust_round", { pull, change: how })),
+    adjustRound: (how) =>
+      change(() => (how.kind === "fold" ? setFold(how.fold) : call("adjust_round", { pull, change: how }))),
     publish: () => view && send(() => call("publish", { pull, fingerprint: view.fingerprint })),
     resume: () => send(() => call("resume", { pull })),
     cancel() {

@@ -1,18 +1,20 @@
 // Follows a pull request that the sync does not find by itself.
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { Located } from "../generated/wire";
 import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
 import { useCommand } from "../queries";
+import { useTyped } from "../stored";
 
 export function AddPull({ onClose }: { onClose: () => void }): ReactNode {
-  const [text, setText] = useState("");
+  const [text = "", setText] = useTyped<string>("pull request to add");
   const add = useCommand("locate");
   const { go } = useNavigation();
   const show = ({ pull, id }: Located): void => {
+    setText(undefined);
     onClose();
     go({ screen: "inbox", scope: { pull }, cursor: id ? { pull, id } : undefined });
   };

@@ -5,6 +5,7 @@ import { ChevronDown, CircleAlert, GitBranch } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import type { PullView } from "../generated/wire";
 import { countIn } from "../inbox/queue";
+import { EndedBadge } from "../parts/Marks";
 import { useNavigation } from "../place";
 import { useStored } from "../stored";
 import { isLocal } from "../words";
@@ -67,6 +68,7 @@ export function PullList({ pulls, current }: { pulls: PullView[]; current: strin
           {isLocal(pull.key) ? <GitBranch role="img" aria-label="Branch" /> : `#${pull.number}`}
         </span>{" "}
         <span className={`grow clip ${pull.state === "open" ? "" : "dim"}`}>{pull.title}</span>{" "}
+        <EndedBadge pull={pull} />
         {pull.problem && <CircleAlert className="danger" role="img" aria-label="Has a problem" />}
         <span className="nav-count">{countIn([pull], "waiting") || ""}</span>
       </button>

@@ -1,0 +1,27 @@
+// A follow-up gives a thread's item a new id. This leads from an id that the window holds to today's.
+
+import type { ItemId, OnItem, PullKey, Row } from "./generated/wire";
+
+type Ids = Pick<Row, "id" | "earlier_ids">;
+
+const successors = new Map<PullKey, Map<ItemId, ItemId>>();
+
+/** Takes note of a pull request's rows as they are `now`, and returns each id that changed with its new one. */
+export function noteRows(pull: PullKey, before: Ids[], now: Ids[]): [from: ItemId, to: ItemId][] {
+  const changed = now.flatMap(({ id, earlier_ids }) => earlier_ids.map((old): [ItemId, ItemId] => [old, id]));
+  if (changed.length === 0 && !successors.has(pull)) return [];
+  const listed = new Set(now.map(({ id }) => id));
+  // A follow-up that is deleted hands the thread back to the comment before it.
+  for (const { id, earlier_ids } of before) {
+    const back = listed.has(id) ? undefined : earlier_ids.find((old) => listed.has(old));
+    if (back) changed.push([id, back]);
+  }
+  const next = new Map(changed);
+  for (const [from, to] of successors.get(pull) ?? [])
+    if (!next.has(from)) next.set(from, next.get(to) ?? to);
+  for (const id of listed) next.delete(id);
+  successors.set(pull, next);
+  return changed.filter(([from]) => !listed.has(from));
+}
+
+export const latestId = ({ pull, id }: OnItem): ItemId => successors.get(pull)?.get(id) ?? id;
