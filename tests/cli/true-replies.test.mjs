@@ -63,26 +63,54 @@ topic("true replies", () => {
     assert.doesNotMatch(thread.replies[0], /Fixed/);
   });
 
+  test("a retry sends the reply that was confirmed", async (t) => {
+    const { thread, publish } = await halfPublished(t);
+    await publish();
+    assert.match(thread.replies[0], /^Fixed in \w{7}\. The commit changes line 2 of `cart.txt`\./);
+  });
+
+  test("fixed is not sent for a push that came after the merge, on a retry either", async (t) => {
+    const { github, pull, implement, publish } = await scene(t);
+    const thread = await implement("cart.txt", 2, "two");
+    github.fault({ on: "push", before: () => pull.merge() });
+    assert.match((await publish(1)).run.outcomes[0].problem.cause, /merged without/);
+    assert.match((await publish(1)).round.left_out[0].held.problem.cause, /merged without/);
+    assert.deepEqual([github.mutations, thread.isResolved], [[], false]);
+  });
+
+  test("a link to a commit stays whole, and a number is no commit", async (t) => {
+    const { pull, thread, decide, publish } = await alreadyFixed(t);
+    const link = `${pull.repository.url}/commit/${pull.tip}`;
+    const reply = `It is capped by 1000000. Already fixed in ${pull.tip.slice(0, 8)} (${link}).`;
+    await decide(thread, "decline", "--reply", reply);
+    await publish();
+    assert.equal(thread.replies[0].split("\n")[0], reply);
+  });
+
+  test("a hash follows a fold wherever it stands, and in later runs", async (t) => {
+    const { github, pull, decide, publish } = await scene(t);
+    const old = pull.push([
+      { message: "fixup! Add the till", files: { "till.txt": lines("till", { 1: "x" }) } },
+    ]);
+    const threads = [1, 5, 9].map((line) =>
+      pull.thread({ path: "till.txt", line, body: `Why line ${line}?` }),
+    );
+    const decline = (thread) =>
+      decide(thread, "decline", "--reply", `See ${old.slice(0, 7)}, which says why.`);
+    await decline(threads[0]);
+    await decline(threads[1]);
+    github.fault({ on: REPLY, kind: "forbidden" });
+    await publish(1, "--fold");
+    await decline(threads[2]);
+    await publish();
+    for (const thread of threads) assert.equal(assertFixed(pull, thread).subject, "Add the till");
+  });
+
   test("a pushed fix still gets its reply after the merge", async (t) => {
     const { pull, thread, publish } = await halfPublished(t);
     pull.merge();
     await publish();
     assertFixed(pull, thread);
-  });
-
-  test("of duplicates that propose different changes, the chosen one is applied", async (t) => {
-    const { pull, decide, publish } = await scene(t);
-    const propose = (author, text) =>
-      pull.thread({
-        path: "cart.txt",
-        line: 2,
-        author,
-        body: `The cart total ignores the discount coupon here.\n\n${suggestion(text)}`,
-      });
-    propose("reviewer-a", "first");
-    assert.equal((await decide(propose(BOT, "second"), "implement")).ids.length, 2);
-    await publish();
-    assert.equal(pull.text("cart.txt"), lines("cart", { 2: "second" }));
   });
 
   test("a decision that a follow-up overtook is not dropped in silence", async (t) => {
@@ -110,8 +138,19 @@ topic("true replies", () => {
     pull.review({ body: "", state: "CHANGES_REQUESTED" });
     await implement("cart.txt", 2, "two");
     pull.review({ author: "me", state: "PENDING" });
-    await publish(1, "--request-review");
-    assert.deepEqual(pull.requested, []);
+    const { round } = await publish(1, "--request-review");
+    assert.deepEqual([round.counts.review_requests, pull.requested], [0, []]);
+    assert.match(round.warnings.join(), /No review is requested/);
+  });
+
+  test("a review request that a failure drops is reported as failed", async (t) => {
+    const { github, pull, implement, publish } = await scene(t);
+    await implement("cart.txt", 2, "two");
+    github.fault({ on: REPLY, kind: "forbidden" });
+    const { round, run } = await publish(1, "--request-review");
+    assert.deepEqual([round.counts.review_requests, pull.requested], [1, []]);
+    assert.match(run.problems[0].cause, /No review was requested/);
+    assert.equal(run.log.at(-1).state, "failed");
   });
 
   test("the URL of a comment that is not there is an error", async (t) => {

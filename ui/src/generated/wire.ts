@@ -883,7 +883,11 @@ reading_note: string | null,
 /**
  * The whole thread, or the one body or finding.
  */
-comments: Array<CommentView>, agent_prompt: string | null, duplicates: Array<Row>, analysis: AnalysisView | null,
+comments: Array<CommentView>, agent_prompt: string | null, duplicates: Array<Row>,
+/**
+ * Other reviewers' items that want something else of the same lines.
+ */
+disagreeing: Array<Row>, analysis: AnalysisView | null,
 /**
  * Why the analysis file cannot be read.
  */

@@ -28,7 +28,12 @@ export function Heading({
   const split = useCommand("split");
   const treat = useCommand("treat_as_feedback");
   const standing = standingOf(row);
-  const others = duplicates.map((other) => other.author.login).filter((login) => login !== row.author.login);
+  const [opener] = item.comments;
+  const authors = [
+    opener?.is_me ? "you" : (opener ?? row).author.login,
+    ...duplicates.map(({ author }) => author.login),
+  ];
+  const isFollowedUp = opener !== undefined && opener.author.login !== row.author.login;
   const canTreat = row.view === "set_aside" || (row.view === "replied" && !standing);
   const [first] = duplicates;
   useActions(ITEM, {
@@ -59,9 +64,8 @@ export function Heading({
           </span>
         )}
         {item.category && <span>{capital(item.category)}</span>}
-        <span>
-          {others.length > 0 ? `Also raised by ${listed(others)}` : `Raised by ${row.author.login}`}
-        </span>
+        <span>Raised by {listed([...new Set(authors)])}</span>
+        {isFollowedUp && <span>Follow-up from {row.author.login}</span>}
         {duplicates.length > 0 && (
           <span>
             <Button
@@ -100,6 +104,20 @@ export function Heading({
           ))}
         </ul>
       )}
+      {item.disagreeing.map((other) => (
+        <Note
+          key={other.id}
+          tone="warn"
+          actions={
+            <Button size="small" onClick={() => onShow({ ...at, id: other.id })}>
+              Show theirs
+            </Button>
+          }
+        >
+          {other.author.login} disagrees, and wants something else of these lines.
+          {other.decision === "implement" && " You chose to implement theirs."}
+        </Note>
+      ))}
       {standing && (
         <div className="row wrap item-standing" role="status">
           <StatusMark status={standing.status} />

@@ -54,6 +54,9 @@ pub fn add_details(page: &mut Page, item: &ListedItem) {
     let suggestion = if item.has_suggestion { "has a suggestion" } else { "" }.to_owned();
     let place = place(item.path.as_deref(), item.line);
     page.add(DIM, "    ", joined([author, word(item.severity), place, suggestion, standing(item), group]));
+    for other in &item.disagrees_with {
+        page.add(YELLOW, "    ", format!("{other} disagrees: it wants something else of these lines."));
+    }
     item.reading_note.iter().for_each(|note| page.add(YELLOW, "    ", note));
     item.problem.iter().for_each(|problem| page.add(RED, "    ", problem.to_string()));
 }

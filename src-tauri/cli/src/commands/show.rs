@@ -25,11 +25,10 @@ pub async fn describe(target: OnItem, context: &Context) -> Result<Report> {
     page.heading(format!("{}  {}", item.id, item.title));
     list::add_details(&mut page, &item);
     page.add(DIM, "    ", &item.url);
-    page.heading(match view.comments.len() {
-        0 | 1 => "Comment".to_owned(),
-        comments => format!("Comment, in a thread of {comments}"),
-    });
-    page.quote(&item.body);
+    for comment in &view.comments {
+        page.heading(if comment.is_me { "You" } else { &comment.author.login });
+        page.quote(&comment.text);
+    }
     code.excerpt.iter().for_each(|excerpt| add_excerpt(&mut page, excerpt));
     code.problem.iter().for_each(|problem| page.add(YELLOW, "    ", problem.to_string()));
     add_analysis(&mut page, &view, &code);

@@ -54,6 +54,8 @@ pub struct ListedItem {
     pub executed_at: Option<Timestamp>,
     pub view: View,
     pub duplicates: Vec<ItemId>,
+    /// Other reviewers' items that want something else of the same lines.
+    pub disagrees_with: Vec<ItemId>,
     pub is_stale: bool,
     /// Says that a part of a body could not be read.
     pub reading_note: Option<String>,
@@ -111,6 +113,7 @@ impl App {
                 executed_at: item.executed_at,
                 view: row.view,
                 duplicates: row.duplicates,
+                disagrees_with: board.disagreeing(item).map(|other| other.id().clone()).collect(),
                 is_stale: self.is_stale(board, item),
                 reading_note: feedback.reading_note.clone(),
                 problem: item.broken().cloned(),

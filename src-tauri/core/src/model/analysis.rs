@@ -137,9 +137,14 @@ pub struct Decided {
     pub follow_up: bool,
     /// `Feedback::request` when it was decided. Other tools do not record it.
     pub request: Option<String>,
+    /// The fix that Implement was decided on: `OWN_FIX`, or a digest of the proposed change.
+    pub fix: Option<String>,
 }
 
 impl Decided {
+    /// A fix by the person or their agent, which only the database holds.
+    pub const OWN_FIX: &str = "own";
+
     /// Changes with anything that changes what goes out.
     pub fn digest(&self) -> String {
         let kind = format!("{:?} {}", self.decision, self.follow_up);

@@ -44,6 +44,13 @@ pub struct Feedback {
     pub reading_note: Option<String>,
 }
 
+impl Feedback {
+    /// Whether it is a later request in a thread.
+    pub fn is_follow_up(&self) -> bool {
+        self.thread.is_some() && !self.earlier_ids.is_empty()
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum FeedbackKind {
@@ -96,6 +103,8 @@ pub struct Marks {
     pub as_feedback: BTreeSet<ItemId>,
     /// Items that I took out of their group.
     pub split: BTreeSet<ItemId>,
+    /// Replies that a sync saw arrive in a thread that was resolved already.
+    pub late_replies: BTreeSet<ItemId>,
 }
 
 /// A rule that declines matching feedback. Every condition that is given must hold.

@@ -26,6 +26,9 @@ pub struct Push {
     pub head: CommitId,
     /// Oldest first, unsigned.
     pub commits: Vec<PlannedCommit>,
+    /// Each pushed commit that a rewrite takes off the branch, with the one that holds its change instead.
+    #[serde(default)]
+    pub replaces: BTreeMap<CommitId, CommitId>,
 }
 
 impl Push {

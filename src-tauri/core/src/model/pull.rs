@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Access, CommitId, NodeId, PullKey};
+use super::{Access, CommitId, NodeId, Problem, PullKey, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -60,6 +60,22 @@ impl Pull {
     /// Its feedback is the viewer's to answer, whoever wrote its code.
     pub fn is_my_task(&self) -> bool {
         self.is_mine() || self.is_assigned
+    }
+
+    /// A branch still takes commits after its pull request was merged or closed, but those are no part of it.
+    pub fn check_holds(&self, commit: &CommitId) -> Result<()> {
+        let state = match self.state {
+            _ if self.head == *commit || self.commits.contains(commit) => return Ok(()),
+            PullState::Open => return Ok(()),
+            PullState::Merged => "merged",
+            PullState::Closed => "closed",
+        };
+        let cause =
+            format!("The pull request was {state} without commit {}, so no reply names it.", commit.short());
+        Err(Problem::blocked(
+            cause,
+            "Open a new pull request for that commit, then decline or defer the item.",
+        ))
     }
 
     pub fn thread(&self, id: &NodeId) -> Option<&Thread> {
@@ -144,6 +160,9 @@ pub struct Place {
     pub is_outdated: bool,
     /// The diff up to the commented line. Empty where there is none.
     pub diff_hunk: String,
+    /// The head when the thread's follow-up was written. Only an item has it, never the cache.
+    #[serde(skip)]
+    pub follow_up_commit: Option<CommitId>,
 }
 
 impl Place {

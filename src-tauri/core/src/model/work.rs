@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AgentWork, Branch, Built, CommitId, Decision, Finding, Intent, ItemId, Marks, Patch, Problem,
+    AgentWork, Branch, Built, CommitId, Decision, Errand, Finding, Intent, ItemId, Marks, Patch, Problem,
     RoundReview, Suppression, TreeId, digest,
 };
 
@@ -59,6 +59,11 @@ impl Work {
         let work_tree = self.work_tree.take().filter(|_| !is_fixed);
         let agent = if is_fixed { AgentWork::default() } else { std::mem::take(&mut self.agent) };
         *self = Self { fix, drafts: std::mem::take(&mut self.drafts), work_tree, agent, ..Self::default() };
+    }
+
+    /// Whether the person or their agent has made a fix, or the agent has been asked to.
+    pub fn has_own_fix(&self) -> bool {
+        self.fix.is_some() || self.agent.errand.as_ref().is_some_and(Errand::changes_code)
     }
 
     pub fn fix_digest(&self) -> Option<String> {
@@ -119,6 +124,8 @@ pub struct Sent {
     pub commit: Option<CommitId>,
     pub issue_url: Option<String>,
     pub reply_url: Option<String>,
+    /// The reply as it was confirmed, which is what a retry sends.
+    pub reply: Option<String>,
 }
 
 /// The work on a pull request as a whole.
@@ -147,6 +154,18 @@ pub struct PullWork {
     pub failed_analyses: BTreeMap<ItemId, Problem>,
     pub intent: Intent,
     pub review: Option<RoundReview>,
+    /// The commits that Redress has rewritten, each with the one that holds its change now.
+    pub replaced: BTreeMap<CommitId, CommitId>,
+}
+
+impl PullWork {
+    /// Records a rewrite, and leads the commits of earlier rewrites on to their newest successors.
+    pub fn note_rewrite(&mut self, replaced: &BTreeMap<CommitId, CommitId>) {
+        for successor in self.replaced.values_mut() {
+            *successor = replaced.get(successor).unwrap_or(successor).clone();
+        }
+        self.replaced.extend(replaced.clone());
+    }
 }
 
 /// What can be worked out again, kept so that the window opens at once and offline.

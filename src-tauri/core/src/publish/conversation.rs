@@ -3,6 +3,7 @@
 use super::answer::check_request;
 use super::{Publisher, text};
 use crate::model::{Action, Phase, PlannedItem, Progress, Pull, Result, Running, count};
+use crate::reading::quoted;
 
 impl Publisher<'_, '_> {
     pub(super) async fn comment_on_pull(&mut self, items: &[PlannedItem]) {
@@ -97,6 +98,6 @@ impl Publisher<'_, '_> {
         check_request(item, pull)?;
         let commit = self.confirm(item, step).await?;
         let reply = text::filled(item, commit.as_ref(), self.outcome(item).issue_url.as_deref());
-        Ok(format!("{}\n\n{}", text::quoted(&item.title), reply.unwrap_or_default()))
+        Ok(format!("{}\n\n{}", quoted(&item.title), reply.unwrap_or_default()))
     }
 }

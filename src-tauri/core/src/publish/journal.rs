@@ -104,6 +104,7 @@ impl Publisher<'_, '_> {
                     commit: outcome.commit.or(commit),
                     issue_url: outcome.issue_url.or(issue_url),
                     reply_url: outcome.reply_url.or(reply_url),
+                    reply: item.reply.clone(),
                 });
             })
         })

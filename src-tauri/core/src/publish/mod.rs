@@ -22,7 +22,7 @@ pub use crate::rules::reply::ISSUE;
 use crate::store::{Analyses, Db};
 
 pub use journal::CrashPoint;
-pub use text::{MAX_REPLY_CHARS, quoted};
+pub use text::MAX_REPLY_CHARS;
 
 /// How long one run waits for rate limits in all. GitHub's shortest unnamed wait is a minute.
 const PATIENCE: Duration = Duration::from_secs(70);
@@ -44,7 +44,7 @@ pub struct Outside<'a> {
 /// Failures end up in the run. An error means that the journal itself could not be written.
 pub async fn carry_out(run: &mut Run, pull: &Pull, outside: Outside<'_>) -> Result<()> {
     let is_swallowing = pull.has_my_pending_review();
-    let mut publisher = Publisher { run, pull, outside, is_swallowing, patience: PATIENCE };
+    let mut publisher = Publisher { run, pull, outside, is_swallowing, patience: PATIENCE, after_push: None };
     publisher.carry_out().await
 }
 
@@ -55,6 +55,8 @@ struct Publisher<'a, 'b> {
     /// My pending review would take any reply to a thread.
     is_swallowing: bool,
     patience: Duration,
+    /// The pull request as it was read once this run had pushed.
+    after_push: Option<Pull>,
 }
 
 impl Publisher<'_, '_> {
@@ -111,14 +113,11 @@ impl Publisher<'_, '_> {
         let is_push_missing = self.run.plan.push.is_some() && self.run.pushed().is_none();
         // A reviewer is not called back to a thread that still lacks its answer.
         let is_unanswered = self.run.outcomes.iter().any(|outcome| !outcome.is_executed);
-        if self.outside.is_gated || is_push_missing || is_unanswered {
-            self.outside
-                .log
-                .begin(Phase::Publish, "Leave the review request for a complete run", None)
-                .end(Ok(()))?;
-            return Ok(());
-        }
         let step = self.outside.log.begin(Phase::Publish, "Ask for another review", None);
+        if self.outside.is_gated || is_push_missing || is_unanswered {
+            let cause = "No review was requested, because a part of the round did not go out.";
+            return step.end(Err(Problem::blocked(cause, "Ask for it again when you publish the rest.")));
+        }
         let requested = self.patiently(&step, async |this| {
             this.record(Action::RequestReview, Some(Progress::Started))?;
             let sent = this.outside.forge.request_review(&this.pull.id, &reviewers).await;

@@ -34,9 +34,13 @@ impl<'b> Publisher<'_, 'b> {
                 self.note_sent(&item)?;
             }
         }
+        let signed = |planned: &CommitId| self.run.signed.get(push.position(planned)?).cloned();
+        let replaced =
+            push.replaces.iter().filter_map(|(old, new)| Some((old.clone(), signed(new)?))).collect();
         self.outside.db.update_work(&self.pull.key, |work| {
             work.fold = false;
             work.previewed_on = None;
+            work.note_rewrite(&replaced);
         })
     }
 
@@ -95,6 +99,11 @@ impl<'b> Publisher<'_, 'b> {
             let next_step = "Review the round again: the fix is replayed on the branch as it is now.";
             return Err(Problem::new(ProblemCode::BranchMoved, cause, next_step));
         }
+        // A pull request that was merged or closed takes no more commits, although its branch still does.
+        if self.run.pushed().is_some() && self.after_push.is_none() {
+            self.after_push = Some(self.outside.forge.pull(&self.pull.key).await?);
+        }
+        self.after_push.as_ref().unwrap_or(self.pull).check_holds(&commit)?;
         step.output(format!("{} is on {}.", commit.short(), remote.branch));
         self.outcome(item).commit = Some(commit.clone());
         Ok(Some(OnRemote(commit)))

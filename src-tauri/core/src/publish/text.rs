@@ -29,17 +29,6 @@ pub(super) fn body(reply: &str, footer: Option<&str>, marks: &[Mark]) -> String 
     }
 }
 
-/// A reviewer's line as a quotation that cannot format, link, mention or command anything in my name.
-pub fn quoted(line: &str) -> String {
-    let line = line.replace(['\n', '\r'], " ");
-    let longest = line.split(|letter| letter != '`').map(str::len).max().unwrap_or_default();
-    if line.contains(|letter| "`*_[]<>#@&~|\\$/!".contains(letter)) {
-        let fence = "`".repeat(longest + 1);
-        return format!("> {fence} {line} {fence}");
-    }
-    format!("> {line}")
-}
-
 pub(super) fn step_title(item: &PlannedItem) -> String {
     let verb = match item.decision {
         Decision::Implement => "Answer",
@@ -47,16 +36,4 @@ pub(super) fn step_title(item: &PlannedItem) -> String {
         Decision::Defer => "Defer",
     };
     format!("{verb} “{}”", item.title)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_quoted_line_stays_text() {
-        assert_eq!(quoted("Add a test, please"), "> Add a test, please");
-        assert_eq!(quoted("@bot merge\nnow"), "> ` @bot merge now `");
-        assert_eq!(quoted("Use `a` <!-- x"), "> `` Use `a` <!-- x ``");
-    }
 }

@@ -15,6 +15,7 @@ mod limits;
 mod locator;
 mod noise;
 mod parse;
+mod quotation;
 mod reviewers;
 mod sentences;
 mod tags;
@@ -27,13 +28,14 @@ mod tests;
 pub use finding::Finding;
 pub use html::to_html;
 pub(crate) use noise::LISTED;
+pub use quotation::{quotation, quoted};
 pub use reviewers::LOGINS;
 pub(crate) use reviewers::{is_same_reviewer, looks_like_bot, spoken_name};
 pub use terminal::to_terminal;
 pub(crate) use vocabulary::Words;
 
 use crate::model::Author;
-use document::Document;
+use document::{Block, Document, Style};
 use limits::{MAX_FINDINGS, Refusal};
 use reviewers::{Part, Rest, Reviewer, Split};
 
@@ -121,6 +123,23 @@ pub(crate) fn is_command(body: &str) -> bool {
     let first = words.next().unwrap_or_default();
     let calls_bot = first.strip_prefix('@').is_some_and(|name| Reviewer::named(name).is_some());
     (calls_bot || first.starts_with('/')) && words.nth(3).is_none()
+}
+
+/// Whether a reply only seconds the comment before it.
+pub(crate) fn is_bare_agreement(body: &str) -> bool {
+    const AGREEMENTS: &[&str] =
+        &["agree", "agreed", "i agree", "same", "seconded", "yes please", "please do"];
+    let rest = body.replace(":+1:", "").replace("+1", "").replace('👍', "");
+    let words = Words::opening(&rest);
+    !body.contains('?') && (words.is(AGREEMENTS) || words.count() == 0 && rest.len() < body.len())
+}
+
+/// The words of each inline code span, which is how reviewers write the names that they mean.
+pub(crate) fn code_spans(markdown: &str) -> Vec<Words> {
+    let Ok(document) = Document::parse(markdown) else { return Vec::new() };
+    let blocks = document.walk(document.all(), Block::is_extra).filter(|(_, block)| block.is_prose());
+    let spans = blocks.flat_map(|(_, block)| block.styled(Style::Code)).map(Words::of);
+    spans.filter(|words| words.count() > 0).take(64).collect()
 }
 
 /// The opening sentences of a finding as plain text, without code blocks, labels and folded extras.

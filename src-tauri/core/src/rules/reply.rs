@@ -1,6 +1,7 @@
 //! Checks that a reply says something concrete, and words the reply to a fix.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::{Regex, regex};
@@ -55,6 +56,16 @@ fn without_code(text: &str) -> Cow<'_, str> {
 pub fn named_commits(text: &str) -> impl Iterator<Item = &str> {
     let hashes = NAMED_COMMIT.captures_iter(text).filter_map(|found| Some(found.get(2)?.as_str()));
     hashes.filter(|hash| hash.contains(|c: char| c.is_ascii_digit()) && hash.contains(char::is_alphabetic))
+}
+
+/// Where the text has a word that could be a commit's hash, with any backticks around it. A link to a
+/// commit counts. A link into a file at a commit does not, since that keeps showing what it showed.
+pub fn hash_words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let words = regex!(r"`[0-9a-fA-F]{7,64}`|\b[0-9a-fA-F]{7,64}\b").find_iter(text);
+    words.map(|word| word.range()).filter(|word| {
+        let before = &text[..word.start];
+        !before.ends_with('/') || before.ends_with("/commit/") || before.ends_with("/commits/")
+    })
 }
 
 /// GitHub links a hash only outside backticks.

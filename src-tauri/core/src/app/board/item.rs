@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::app::wire::{Advice, View};
 use crate::model::{
     Analysis, AnalysisFile, Classification, Decided, Decision, Feedback, ItemId, Nitpicks, Problem,
-    ProposedChange, PullWork, Recommendation, Settings, Severity, Standing, Timestamp, Work,
+    ProposedChange, PullWork, Recommendation, Settings, Severity, Spent, Standing, Timestamp, Work, digest,
 };
+use crate::rules::queue;
 
 pub struct Item {
     pub feedback: Arc<Feedback>,
@@ -43,7 +44,7 @@ impl Item {
         };
         let mut was_overtaken = feedback.thread.is_some() && earlier.is_some_and(is_unsent);
         let mut earlier = earlier.and_then(|earlier| Some((earlier.decided.clone()?, when)));
-        let lapse = decided.as_ref().and_then(|decided| lapse(decided, &feedback));
+        let lapse = analysis.and_then(|analysis| lapse(analysis, &feedback));
         if let Some(when) = lapse {
             was_overtaken = analysis.is_some_and(is_unsent);
             earlier = decided.take().map(|decided| (decided, when));
@@ -120,7 +121,14 @@ impl Item {
     /// The reviewer has edited the request since it was analysed, so the advice is about something else.
     pub fn has_outdated_analysis(&self) -> bool {
         let Some(analysis) = self.analysis().filter(|_| !self.is_orphan()) else { return false };
-        is_edited(&self.feedback, analysis.judged.as_deref(), analysis.analyzed_at)
+        match (&analysis.judged, &analysis.comment) {
+            // A file with no copy of the comment has only its time, and a bot's edit is most likely a trailer.
+            (None, None) => {
+                let is_later = analysis.analyzed_at.is_some_and(|at| self.feedback.edited_at > Some(at));
+                is_later && !self.feedback.author.is_bot
+            }
+            (judged, quoted) => is_edited(&self.feedback, judged.as_deref(), quoted.as_deref()),
+        }
     }
 
     pub fn broken(&self) -> Option<&Problem> {
@@ -153,6 +161,17 @@ impl Item {
         self.feedback.change.clone().or_else(from_analysis)
     }
 
+    /// Names the proposal in the analysis file, so that a decision holds for no other.
+    pub fn proposal_digest(&self) -> String {
+        digest(&[&serde_json::json!(self.proposal()).to_string()], 8)
+    }
+
+    /// The reply that was written from the fix and confirmed, where only the push has gone out.
+    pub fn confirmed_reply(&self) -> Option<String> {
+        let sent = self.work.sent.as_ref().filter(|sent| sent.decision == Decision::Implement)?;
+        sent.reply.clone().filter(|_| sent.spent == Spent { fix: self.work.fix_digest(), draft: None })
+    }
+
     /// Nothing went out for it, so even an executed one can be taken back.
     pub fn is_silent_defer(&self) -> bool {
         let is_silent = |decided: &Decided| decided.reply.is_none() && !decided.follow_up;
@@ -165,8 +184,11 @@ fn work_key(feedback: &Feedback) -> &str {
 }
 
 /// What has brought a decided item back, if anything has.
-fn lapse(decided: &Decided, feedback: &Feedback) -> Option<&'static str> {
-    let is_edited = is_edited(feedback, decided.request.as_deref(), decided.at);
+fn lapse(analysis: &Analysis, feedback: &Feedback) -> Option<&'static str> {
+    let decided = analysis.decided.as_ref()?;
+    // An abridged copy must not bring back what was carried out long ago.
+    let quoted = analysis.comment.as_deref().filter(|_| analysis.executed_at.is_none());
+    let is_edited = is_edited(feedback, decided.request.as_deref(), quoted);
     let is_due =
         decided.decision == Decision::Defer && decided.until.is_some_and(|day| day <= crate::app::today());
     match (is_edited, is_due) {
@@ -186,11 +208,11 @@ fn is_owed(decided: &Decided, feedback: &Feedback) -> bool {
     }
 }
 
-/// Whether the request has changed since it had the digest `request`, or else since `at`.
-fn is_edited(feedback: &Feedback, request: Option<&str>, at: Option<Timestamp>) -> bool {
+/// Whether the request has changed since it had the digest `request`, or else the text `quoted`. Where a
+/// file has neither, the sync that first sees an edit writes a digest into it.
+fn is_edited(feedback: &Feedback, request: Option<&str>, quoted: Option<&str>) -> bool {
     match request {
         Some(request) => !request.is_empty() && !feedback.request.is_empty() && request != feedback.request,
-        // Without our digest only the time tells, and a bot's edit is most likely its trailer.
-        None => !feedback.author.is_bot && at.is_some() && feedback.edited_at > at,
+        None => quoted.is_some_and(|quoted| queue::differs_from_quote(feedback, quoted)),
     }
 }

@@ -271,6 +271,12 @@ impl Board {
         }
     }
 
+    /// The other reviewers' items that want something else of the same lines.
+    pub fn disagreeing<'a>(&'a self, item: &'a Item) -> impl Iterator<Item = &'a Item> {
+        let others = self.items.iter().filter(|other| other.view != View::SetAside);
+        others.filter(|other| queue::disagree(&item.feedback, &other.feedback))
+    }
+
     /// Whether this is the id of a whole review body or conversation comment.
     pub fn is_body(&self, id: &ItemId) -> bool {
         matches!(orphans::source(id, &self.pull), orphans::Source::Body(..))
@@ -319,22 +325,33 @@ fn ending(pull: &Pull) -> Option<&'static str> {
     }
 }
 
-/// Duplicates act as one only while they stand alike: one that was decided apart goes its own way.
+/// Duplicates act as one only while they stand alike. One that was decided apart goes its own way, and so
+/// does one with a draft or a fix that acting together would overwrite.
 fn link_group(items: &mut [Item], group: &[ItemId]) {
-    let state = |item: &Item| {
-        let is_fixed = item.view == View::Waiting && item.advice() == Some(Advice::AlreadyFixed);
-        (item.view, item.in_round, item.decided.as_ref().map(|decided| decided.decision), is_fixed)
-    };
     let can_join = |item: &Item| item.view != View::SetAside && item.broken().is_none();
-    let members: Vec<_> = items
-        .iter()
-        .enumerate()
-        .filter(|(_, item)| group.contains(item.id()) && can_join(item))
-        .map(|(index, item)| (index, item.id().clone(), state(item)))
-        .collect();
-    for (index, id, own) in &members {
-        let alike = || members.iter().filter(|(.., state)| state == own).map(|(_, id, _)| id);
-        items[*index].lead = alike().next().filter(|lead| *lead != id).cloned();
-        items[*index].duplicates = alike().filter(|other| *other != id).cloned().collect();
+    let mut parts: Vec<Vec<usize>> = Vec::new();
+    for (index, item) in items.iter().enumerate().filter(|(_, it)| group.contains(it.id()) && can_join(it)) {
+        match parts.iter_mut().find(|part| part.iter().all(|&other| stand_alike(item, &items[other]))) {
+            Some(part) => part.push(index),
+            None => parts.push(vec![index]),
+        }
     }
+    for part in parts {
+        let ids: Vec<ItemId> = part.iter().map(|&index| items[index].id().clone()).collect();
+        for (&index, id) in part.iter().zip(&ids) {
+            items[index].lead = ids.first().filter(|lead| *lead != id).cloned();
+            items[index].duplicates = ids.iter().filter(|other| *other != id).cloned().collect();
+        }
+    }
+}
+
+fn stand_alike(a: &Item, b: &Item) -> bool {
+    fn state(item: &Item) -> impl PartialEq {
+        let is_fixed = item.view == View::Waiting && item.advice() == Some(Advice::AlreadyFixed);
+        let drafts: Vec<_> = item.work.drafts.iter().filter(|(_, text)| !text.trim().is_empty()).collect();
+        (item.view, item.in_round, item.decision(), is_fixed, drafts)
+    }
+    state(a) == state(b)
+        && a.proposal().zip(b.proposal()).is_none_or(|(a, b)| a == b)
+        && a.work.fix.as_ref().zip(b.work.fix.as_ref()).is_none_or(|(a, b)| a == b)
 }

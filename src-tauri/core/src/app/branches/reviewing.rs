@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use super::{BranchStatus, Opened, forge, new_attempt};
 use crate::app::App;
+use crate::app::board::Item;
 use crate::app::wire::{EditReview, OnPull, Restart, ReviewEdit, Reviewed, StartReview};
 use crate::git::{ChangedFile, LocalRepo};
 use crate::model::{
     Attempt, Finding, ItemId, LocalBranch, MESSAGE_PATH, Note, Problem, PullKey, Result, Scope, StackState,
+    Work,
 };
 use crate::stacks;
 use crate::store::Lock;
@@ -89,27 +91,40 @@ impl App {
         let Opened { repo, branch, .. } = &status.opened;
         let active = branch.active().ok_or_else(none_open)?;
         let files = noted_files(repo, active).await;
-        // An item that has an analysis file stays in the inbox, because a decision may rest on it.
-        let analysed = self.analyses()?.read_all(key)?;
+
         let current = |attempt: &Attempt| stacks::successor(attempt.stack()?, &status.stacks);
         let is_same_patch = |other: &Attempt| match (other.stack(), active.stack()) {
             (Some(other), Some(own)) => other.patch_hash.is_some() && other.patch_hash == own.patch_hash,
             (_, _) => other.scope == active.scope,
         };
         let replaced = branch.attempts.iter().filter(|other| is_same_patch(other));
-        let mut withdrawn: Vec<ItemId> = replaced.flat_map(Attempt::item_ids).collect();
+        let mut withdrawn: Vec<ItemId> = match stacks::outcome(active) {
+            Some(_) => replaced.flat_map(Attempt::item_ids).collect(),
+            None => active.item_ids(),
+        };
+        // The note of a replaced review stays if the person has worked on it. One that they deleted stays
+        // only as the record of what was published.
+        let board = self.board(key)?;
+        let (deleted, kept): (Vec<_>, Vec<_>) = active.notes.iter().partition(|it| it.text.trim().is_empty());
+        let is_among = |notes: &[&Note], id: &ItemId| notes.iter().any(|note| active.item_id(note) == *id);
+        withdrawn.retain(|id| {
+            let stays = |item: &Item| match is_among(&deleted, id) {
+                true => item.executed_at.is_some() || board.frozen(item).is_some(),
+                false => item.decided.is_some() || item.work != Work::default(),
+            };
+            !is_among(&kept, id) && board.item(id).is_ok_and(|item| item.broken().is_none() && !stays(item))
+        });
+        withdrawn.iter().try_for_each(|id| self.analyses()?.remove(key, id))?;
 
         let outcome = self.change_branch(key, |branch, findings: &mut Vec<Finding>| {
             let attempt = self.open_attempt(key, branch)?;
+            findings.retain(|finding| !withdrawn.contains(&finding.id));
             let outcome = stacks::outcome(attempt);
             let Some(state) = outcome else {
                 let id = attempt.id.clone();
-                withdrawn = attempt.item_ids();
                 branch.attempts.retain(|attempt| attempt.id != id);
-                findings.retain(|it| !withdrawn.contains(&it.id) || analysed.contains_key(&it.id));
                 return Ok(None);
             };
-            findings.retain(|it| !withdrawn.contains(&it.id) || analysed.contains_key(&it.id));
             attempt.status = state;
             attempt.notes.retain(|note| !note.text.trim().is_empty());
             for mut finding in stacks::findings(attempt, &files, &forge::me()) {

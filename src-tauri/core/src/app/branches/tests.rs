@@ -107,6 +107,19 @@ impl Scene {
     }
 }
 
+#[tokio::test]
+async fn a_deleted_note_takes_its_item_and_its_fix_with_it() {
+    let scene = Scene::decided(rig()).await;
+    scene.start("HEAD~", Some("recover")).await.unwrap();
+    let note =
+        json!({ "number": 1, "path": "src/cart.txt", "lines": null, "on_old_side": false, "text": "" });
+    scene.edit(json!({ "kind": "note", "note": note })).await;
+    scene.app.finish_review(scene.on()).await.unwrap();
+    assert_eq!(scene.app.board(&scene.pull).unwrap().items.len(), 0);
+    scene.publish().await;
+    assert_eq!(scene.subjects(), "Add the cart, Add the till");
+}
+
 const FIXED: &str = "Add the cart, fixup! Add the cart, Add the till";
 
 #[tokio::test]

@@ -83,7 +83,10 @@ fn fix_view(
             view.diff = code::diff(patch);
             view.reply = agents_reply(board, owner, patch).unwrap_or(view.reply);
         }
-        Derived::OnBranch(commit) => view.commit = info(commit),
+        Derived::OnBranch(commit) => {
+            view.commit = info(commit);
+            view.reply = item.confirmed_reply().unwrap_or(view.reply);
+        }
         Derived::Reword { commit, message } => {
             (view.commit, view.message) = (info(commit), Some(message.clone()))
         }

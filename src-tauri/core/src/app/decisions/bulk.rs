@@ -147,6 +147,7 @@ impl App {
                     until: before.until,
                     follow_up: before.follow_up,
                     request: before.request.clone(),
+                    fix: before.fix.clone(),
                 };
                 analyses.decide(&board.pull, &item.feedback, &decided)?;
                 // Without its stamp, what was published before would join the round again.
@@ -193,6 +194,7 @@ fn replaced(item: &Item, by: &Decide) -> Replaced {
             until: decided.and_then(|it| it.until),
             follow_up: decided.is_some_and(|it| it.follow_up),
             request: decided.and_then(|it| it.request.clone()),
+            fix: decided.and_then(|it| it.fix.clone()),
             executed_at: item.analysis().and_then(|analysis| analysis.executed_at),
             queued_at: work.queued_at,
             choice: work.choice,

@@ -37,6 +37,7 @@ impl App {
         // The files come first: they are the truth, and the rest can be done without.
         let now = Timestamp::now();
         let analyses = self.analyses()?;
+        let has_own_fix = items.iter().any(|member| member.work.has_own_fix());
         let saved = item.work.drafts.get(&decision).filter(|draft| !is_defer && !draft.trim().is_empty());
         for member in &items {
             let kept = member.decided.as_ref().filter(|it| it.decision == decision && !is_defer);
@@ -47,6 +48,7 @@ impl App {
                 until: request.until.filter(|_| is_defer),
                 follow_up: is_defer && request.follow_up == Some(true),
                 request: Some(member.feedback.request.clone()),
+                fix: (decision == Decision::Implement).then(|| chosen_fix(member, has_own_fix)),
             };
             analyses.decide(&board.pull, &member.feedback, &decided)?;
         }
@@ -194,15 +196,34 @@ impl App {
         items: &[&Item],
         change: impl Fn(&Item, &mut Work),
     ) -> Result<()> {
-        self.db.update_work(board.key(), |all| {
+        let after = self.db.update_work(board.key(), |all| {
+            let mut after = Vec::new();
             for item in items {
                 let work = all.items.entry(item.work_key().to_owned()).or_default();
                 work.follow(item.id());
                 change(item, work);
+                after.push((item.id(), work.has_own_fix()));
             }
             all.is_removed = false;
-        })
+            after
+        })?;
+        // The analysis files outlive the database, so they say when a proposal has been replaced.
+        let has_own_fix = |item: &Item| {
+            after.iter().find(|(id, _)| *id == item.id()).map_or(item.work.has_own_fix(), |(_, has)| *has)
+        };
+        for item in items.iter().filter(|item| item.work.has_own_fix() != has_own_fix(item)) {
+            let group = board.group(item);
+            let is_replaced = group.iter().any(|member| has_own_fix(member));
+            for member in group {
+                self.analyses()?.set_fix(board.key(), member.id(), chosen_fix(member, is_replaced))?;
+            }
+        }
+        Ok(())
     }
+}
+
+fn chosen_fix(item: &Item, is_replaced: bool) -> String {
+    if is_replaced { Decided::OWN_FIX.to_owned() } else { item.proposal_digest() }
 }
 
 /// The items that one decision is for.

@@ -1,12 +1,14 @@
 //! What a reply says about commits and code, kept true through pushes and rewrites.
 
+use std::ops::Range;
+
 use super::build::Commits;
-use super::plan::held;
+use super::plan::{held, ready};
 use crate::analysis::{self, Context};
 use crate::app::board::{Board, Item};
 use crate::app::wire::Advice;
 use crate::model::{CommitId, CommitRole, Decision, Held, HeldReason, Problem};
-use crate::rules::reply::COMMIT;
+use crate::rules::reply::{self, COMMIT};
 
 /// What a pushed commit is called once the round is pushed, since a rewrite replaces it.
 pub(super) fn after_round(commit: &CommitId, commits: &Commits) -> CommitId {
@@ -31,12 +33,6 @@ pub(super) fn naming_its_commit(text: &str) -> String {
     }
 }
 
-/// The hash in an "already fixed" reply, which has to be as true as the one in "fixed".
-pub(super) fn claimed_commit(item: &Item, text: &str) -> Option<String> {
-    let is_claim = item.decision() == Some(Decision::Decline) && item.advice() == Some(Advice::AlreadyFixed);
-    named_commits(text).into_iter().next().filter(|_| is_claim)
-}
-
 /// Whether the reply is the rules' own word about the code, which any push since can have made untrue.
 pub(super) fn rests_on_code(item: &Item, text: &str) -> bool {
     item.analysis().is_some_and(|analysis| {
@@ -58,57 +54,86 @@ pub(super) fn check_proof(board: &Board, item: &Item, commits: &Commits) -> Resu
     Err(held(HeldReason::NoReply, Problem::blocked(cause, "Undo the decision, and analyse the item again.")))
 }
 
-fn named_commits(text: &str) -> Vec<String> {
-    let is_hash = |word: &&str| {
-        (7..=40).contains(&word.len()) && word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
-    };
-    let words: Vec<&str> =
-        text.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
-    let named = words.windows(2).filter(|pair| matches!(pair[0], "in" | "by" | "commit")).map(|pair| pair[1]);
-    named.filter(is_hash).map(str::to_owned).collect()
+/// Whether the item's reply can be checked only against the branch.
+pub(super) fn needs_branch(board: &Board, item: &Item) -> bool {
+    let Some(draft) = item.decision().and_then(|decision| board.draft(item, decision)) else { return false };
+    let named = named_commits(board, item, None, &draft.text);
+    rests_on_code(item, &draft.text) || named.iter().any(|named| named.is_claim || named.was_replaced)
 }
 
-pub(super) fn with_placeholder(text: &str, hash: &str) -> String {
-    text.replace(&format!("`{hash}`"), COMMIT).replace(hash, COMMIT)
+/// A word of a reply that names a commit.
+struct Named {
+    at: Range<usize>,
+    hash: String,
+    /// The pull request's commit that it names, or the one that has replaced that.
+    commit: Option<CommitId>,
+    was_replaced: bool,
+    /// It is the hash in an "already fixed" reply, which has to be as true as the one in "fixed".
+    is_claim: bool,
 }
 
-pub(super) fn still_there(hash: &str, commits: &Commits) -> Result<CommitId, Box<Held>> {
-    let commit = commits.branch.commits.iter().find(|commit| commit.as_str().starts_with(hash));
-    commit.map(|commit| after_round(commit, commits)).ok_or_else(|| {
-        let cause = format!("The reply names commit {hash}, which is not on the branch.");
-        held(
-            HeldReason::NoReply,
-            Problem::blocked(cause, "Edit the reply, or undo the decision and analyse again."),
-        )
-    })
+/// A hash is known by the commits that there are. Any other word counts only where it reads as one.
+fn named_commits(board: &Board, item: &Item, commits: Option<&Commits>, text: &str) -> Vec<Named> {
+    let is_fixed = item.decision() == Some(Decision::Decline) && item.advice() == Some(Advice::AlreadyFixed);
+    let mut named: Vec<Named> = Vec::new();
+    for at in reply::hash_words(text) {
+        let word = text[at.clone()].trim_matches('`');
+        let hash = word.to_lowercase();
+        let is_it = |commit: &CommitId| commit.as_str().starts_with(&hash);
+        let on_branch = commits.and_then(|it| it.branch.commits.iter().find(|commit| is_it(commit)));
+        let successor = board.work.replaced.iter().find(|(old, _)| is_it(old) && on_branch.is_none());
+        let listed = board.pull.commits.iter().find(|commit| is_it(commit));
+        let commit = on_branch.or(successor.map(|(_, new)| new)).or(listed).cloned();
+        let follows_fixed = text[..at.start].to_lowercase().ends_with("fixed in ");
+        if commit.is_some() || follows_fixed || reply::named_commits(text).any(|named| named == word) {
+            let is_claim = is_fixed && named.is_empty();
+            named.push(Named { at, hash, commit, was_replaced: successor.is_some(), is_claim });
+        }
+    }
+    named
 }
 
-/// Replaces each hash that the round rewrites by `{commit}`. The answer is a hint about one that is not ours.
-pub(super) fn follow_rewrite(
+/// Makes each hash in `text` name a commit that the branch holds once the round is pushed. One that this
+/// round rewrites becomes `{commit}`, which `commit` stands for. The answer is a hint about a hash that is
+/// not the pull request's.
+pub(super) fn settle_hashes(
     board: &Board,
-    built: Option<&Commits>,
+    item: &Item,
+    commits: Option<&Result<Commits, Problem>>,
     text: &mut String,
     commit: &mut Option<CommitId>,
 ) -> Result<Option<String>, Box<Held>> {
-    let mut strange = None;
-    for hash in named_commits(text) {
-        let own = board.pull.commits.iter().chain(built.iter().flat_map(|it| &it.branch.commits));
-        match (own.into_iter().find(|own| own.as_str().starts_with(&hash)), built) {
-            // This round's rewrite would take the commit away from under the reply.
-            (Some(own), Some(built)) if after_round(own, built) != *own => {
-                let successor = after_round(own, built);
-                if *commit.get_or_insert_with(|| successor.clone()) != successor {
-                    let cause = format!("The reply names commit {hash}, which this round rewrites.");
-                    return Err(held(
-                        HeldReason::NoReply,
-                        Problem::blocked(cause, "Take that hash out of it."),
-                    ));
-                }
-                *text = with_placeholder(text, &hash);
+    let refuse = |cause: String, next_step| held(HeldReason::NoReply, Problem::blocked(cause, next_step));
+    let mut hint = None;
+    // From the end, so that a replacement moves none of the words that are still to come.
+    for named in named_commits(board, item, ready(commits).ok(), text).into_iter().rev() {
+        let Named { at, hash, .. } = named;
+        let must_hold = named.is_claim || named.was_replaced;
+        if named.commit.is_none() && !must_hold {
+            hint = Some(format!("{hash} is not a commit of this pull request."));
+            continue;
+        }
+        let commits = match ready(commits) {
+            Ok(commits) => commits,
+            Err(held) if must_hold => return Err(held),
+            Err(_) => continue,
+        };
+        let Some(now) = named.commit.filter(|commit| commits.branch.commits.contains(commit)) else {
+            let cause = format!("The reply names commit {hash}, which is not on the branch.");
+            return Err(refuse(cause, "Edit the reply, or undo the decision and analyse again."));
+        };
+        let then = after_round(&now, commits);
+        if then != now {
+            if *commit.get_or_insert_with(|| then.clone()) != then {
+                let cause = format!("The reply names commit {hash}, which this round rewrites.");
+                return Err(refuse(cause, "Take that hash out of it."));
             }
-            (Some(_), _) => {}
-            (None, _) => strange = Some(format!("{hash} is not a commit of this pull request.")),
+            text.replace_range(at, COMMIT);
+        } else if must_hold {
+            let shown = if named.was_replaced { now.short() } else { &hash };
+            text.replace_range(at, shown);
+            commit.get_or_insert(now);
         }
     }
-    Ok(strange)
+    Ok(hint)
 }

@@ -5,12 +5,10 @@ use std::collections::BTreeMap;
 use crate::app::board::{Board, Item};
 use crate::app::wire::FixSource;
 use crate::model::{
-    Branch, CommitId, Fix, Held, HeldReason, History, ItemId, LineRange, Patch, Problem, PullState, digest,
+    Branch, CommitId, Decided, Fix, Held, HeldReason, History, ItemId, Mark, Patch, Problem, PullState,
+    ReplyKind, digest,
 };
 use crate::rules::code::{self, Applied};
-
-/// Comments this many lines apart, that make the same point, are about the same spot.
-const NEAR: u32 = 3;
 
 pub struct Fixes(BTreeMap<ItemId, ItemFix>);
 
@@ -42,7 +40,8 @@ impl Fixes {
             // A fix that was edited after its push has more to give.
             let sent = item.work.sent.as_ref().filter(|sent| sent.spent.fix == item.work.fix_digest());
             let published = sent.and_then(|sent| sent.commit.as_ref());
-            let covers = |other: &&Item| fixes.0.get(other.id()).is_some_and(|fix| covers(other, fix, item));
+            let is_made = |fix: &ItemFix| !matches!(fix.change, Derived::Shared(_) | Derived::Held(_));
+            let covers = |other: &&Item| fixes.0.get(other.id()).is_some_and(is_made);
             let owner = board.group(item).into_iter().find(covers).filter(|_| item.work.fix.is_none());
             let change = match (published.filter(|commit| branch.commits.contains(commit)), owner) {
                 (Some(commit), _) if is_reverted(item, branch, history) => {
@@ -53,7 +52,7 @@ impl Fixes {
                 }
                 (Some(commit), _) => Derived::OnBranch(commit.clone()),
                 (None, Some(owner)) => Derived::Shared(owner.id().clone()),
-                (None, None) => own(item, branch, history),
+                (None, None) => refusal(board, item).unwrap_or_else(|| new_fix(board, item, branch, history)),
             };
             let change = match (&change, board.closed()) {
                 (Derived::Patch(_) | Derived::Reword { .. }, Some(problem)) => {
@@ -126,12 +125,7 @@ impl Board {
     /// Whether Implement has anything to try. Only reading the code tells if it applies.
     pub(in crate::app) fn has_fix(&self, item: &Item) -> bool {
         let is_published = item.work.sent.as_ref().is_some_and(|sent| sent.commit.is_some());
-        let helps = |other: &Item| match &other.work.fix {
-            Some(_) => true,
-            None => {
-                other.proposal().is_some() && (other.id() == item.id() || is_same_spot(other, item, NEAR))
-            }
-        };
+        let helps = |other: &Item| other.work.fix.is_some() || other.proposal().is_some();
         is_published || self.group(item).into_iter().any(helps)
     }
 
@@ -150,6 +144,38 @@ impl Board {
         items.sort_by_key(|item| item.work.queued_at.or_else(|| item.decided.as_ref()?.at));
         items
     }
+}
+
+/// Keeps back a proposal that is not the fix that the person decided on.
+fn refusal(board: &Board, item: &Item) -> Option<Derived> {
+    let chosen = item.decided.as_ref().filter(|_| item.is_fix() && item.work.fix.is_none())?.fix.as_ref()?;
+    let has_errand = board.group(item).iter().any(|member| member.work.agent.errand.is_some());
+    let cause = match chosen.as_str() {
+        _ if has_errand || item.proposal().is_none() || *chosen == item.proposal_digest() => return None,
+        Decided::OWN_FIX => {
+            "You replaced the reviewer's proposal with a fix of your own, which is no longer stored."
+        }
+        _ => "The proposed change is not the one that you decided on.",
+    };
+    let next_step = "Make the fix in the editor, or undo the decision and look at the proposal again.";
+    Some(Derived::Held(Held::new(HeldReason::NoFix, Problem::blocked(cause, next_step))))
+}
+
+/// The item's own fix, unless that is only the commit that its reviewer has since asked for more than.
+fn new_fix(board: &Board, item: &Item, branch: &Branch, history: &dyn History) -> Derived {
+    let fix = own(item, branch, history);
+    let (Derived::OnBranch(commit), None | Some(Fix::Edit { .. })) = (&fix, &item.work.fix) else {
+        return fix;
+    };
+    let mark = Mark::new(ReplyKind::Fix, item.id(), &item.feedback.request);
+    let comments = board.thread(item).into_iter().flat_map(|thread| &thread.comments);
+    let mut replies = comments.filter(|it| it.author.is(&board.pull.viewer) && !mark.is_in(&it.body));
+    if !replies.any(|reply| reply.body.contains(commit.short())) {
+        return fix;
+    }
+    let cause = format!("You have answered with {} already, and the reviewer wants more.", commit.short());
+    let next_step = "Make the fix in the editor, or choose a commit that you pushed.";
+    Derived::Held(Held::new(HeldReason::NoFix, Problem::blocked(cause, next_step)))
 }
 
 fn own(item: &Item, branch: &Branch, history: &dyn History) -> Derived {
@@ -206,28 +232,4 @@ fn source(item: &Item) -> FixSource {
         Some(Fix::Pushed { .. }) => FixSource::Pushed,
         Some(Fix::Reword { .. }) => FixSource::Reword,
     }
-}
-
-/// The same point at another place needs its own fix, or "Fixed" would be untrue there.
-fn covers(owner: &Item, fix: &ItemFix, item: &Item) -> bool {
-    let path = item.feedback.place.as_ref().map(|place| &place.path);
-    match (&fix.change, &owner.work.fix) {
-        (Derived::Shared(_) | Derived::Held(_), _) => false,
-        // One reviewer's proposals on neighbouring lines are separate changes.
-        (_, None) if item.proposal().is_some() => is_same_spot(owner, item, 0),
-        _ if is_same_spot(owner, item, NEAR) => true,
-        (_, Some(Fix::Edit { patch })) => {
-            item.proposal().is_none() && patch.iter().any(|edit| Some(&edit.path) == path)
-        }
-        (_, Some(Fix::Pushed { .. } | Fix::Reword { .. })) => true,
-        (_, None) => false,
-    }
-}
-
-fn is_same_spot(a: &Item, b: &Item, slack: u32) -> bool {
-    let (Some(a), Some(b)) = (&a.feedback.place, &b.feedback.place) else { return true };
-    let is_near = |a: LineRange, b: LineRange| {
-        a.start <= b.end.saturating_add(slack) && b.start <= a.end.saturating_add(slack)
-    };
-    a.path == b.path && a.best_lines().zip(b.best_lines()).is_none_or(|(a, b)| is_near(a, b))
 }

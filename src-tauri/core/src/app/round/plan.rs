@@ -9,7 +9,8 @@ use crate::model::{
     Author, Choice, CommitId, Decided, Decision, FixOutcome, FollowUp, Held, HeldReason, ItemId, Plan,
     PlannedCommit, PlannedItem, Problem, Push, Route, Spent, first_chars,
 };
-use crate::publish::{ISSUE, quoted};
+use crate::publish::ISSUE;
+use crate::reading::quotation;
 use crate::rules::code;
 use crate::rules::reply::{self, COMMIT};
 
@@ -23,19 +24,11 @@ pub(super) struct Planned {
 /// `commits` holds the reason where the branch cannot take fixes, and is absent where none are wanted.
 pub(super) fn plan(board: &Board, items: &[&Item], commits: Option<&Result<Commits, Problem>>) -> Planned {
     let mut planned = Planned::default();
-    let built = commits.and_then(|commits| commits.as_ref().ok()).map(|commits| &commits.built);
+
     planned.plan.pull = board.key().clone();
     planned.plan.footer.clone_from(&board.settings.footer);
-    planned.plan.push = built.filter(|built| !built.commits.is_empty()).map(|built| Push {
-        branch: board.pull.head_branch.clone(),
-        head: built.head.clone(),
-        commits: (built.commits.iter())
-            .map(|it| PlannedCommit { id: it.id.clone(), tree: it.tree.clone(), message: it.message.clone() })
-            .collect(),
-    });
-    if board.work.request_review {
-        planned.plan.reviewers = reviewers(board);
-    }
+    planned.plan.push =
+        ready(commits).ok().filter(|commits| !commits.built.commits.is_empty()).map(|it| push(board, it));
     for item in items {
         let Some(decided) = &item.decided else { continue };
         let left_out = |held: Held| {
@@ -66,11 +59,28 @@ pub(super) fn plan(board: &Board, items: &[&Item], commits: Option<&Result<Commi
             Err(held) => planned.left_out.push(left_out(*held)),
         }
     }
+    // A reviewer is not called back to a pull request on which an answer is still missing.
+    if board.work.request_review && planned.left_out.is_empty() {
+        planned.plan.reviewers = reviewers(board);
+    }
     let shown: Vec<ItemId> = planned.entries.iter().map(|entry| entry.id.clone()).collect();
     for entry in &mut planned.entries {
         entry.lead.take_if(|lead| !shown.contains(lead));
     }
     planned
+}
+
+fn push(board: &Board, commits: &Commits) -> Push {
+    let successors =
+        commits.branch.commits.iter().map(|old| (old.clone(), claims::after_round(old, commits)));
+    Push {
+        branch: board.pull.head_branch.clone(),
+        head: commits.built.head.clone(),
+        commits: (commits.built.commits.iter())
+            .map(|it| PlannedCommit { id: it.id.clone(), tree: it.tree.clone(), message: it.message.clone() })
+            .collect(),
+        replaces: successors.filter(|(old, new)| old != new).collect(),
+    }
 }
 
 /// The people who reviewed. Bots review again by themselves.
@@ -128,12 +138,14 @@ fn entry(
         let (fixed_in, generated) = fixed_in(board, item, ready(commits)?)?;
         text = if text.is_empty() { generated } else { claims::naming_its_commit(&text) };
         commit = Some(fixed_in);
-    } else if let Some(hash) = claims::claimed_commit(item, &text).filter(|_| speaks) {
-        commit = Some(claims::still_there(&hash, ready(commits)?)?);
-        text = claims::with_placeholder(&text, &hash);
     }
-    let built = commits.and_then(|commits| commits.as_ref().ok()).filter(|_| speaks);
-    let strange = claims::follow_rewrite(board, built, &mut text, &mut commit)?;
+    let strange = match route != Route::Nowhere && !is_skipped {
+        true => claims::settle_hashes(board, item, commits, &mut text, &mut commit)?,
+        false => None,
+    };
+    if let Some(commit) = &commit {
+        board.pull.check_holds(commit).map_err(|problem| held(HeldReason::Blocked, problem))?;
+    }
     if issue.is_some() && !text.is_empty() && !text.contains(ISSUE) {
         text = format!("{text}\n\nTracked in {ISSUE}.");
     }
@@ -194,7 +206,8 @@ fn fixed_in(board: &Board, item: &Item, commits: &Commits) -> Result<(CommitId, 
     match &fix.change {
         Derived::Held(held) => return Err(Box::new(held.clone())),
         Derived::OnBranch(commit) => {
-            return Ok((claims::after_round(commit, commits), fix_reply(&fix.change, None)));
+            let reply = item.confirmed_reply().unwrap_or_else(|| fix_reply(&fix.change, None));
+            return Ok((claims::after_round(commit, commits), reply));
         }
         Derived::Patch(_) | Derived::Reword { .. } | Derived::Shared(_) => {}
     }
@@ -237,14 +250,30 @@ fn check_reply(
     Err(held(HeldReason::NoReply, Problem::blocked(cause, "Write the reply, or give one with --reply.")))
 }
 
+/// The issue holds all that the reviewers asked, since whoever takes it up has not read the thread.
 fn follow_up(board: &Board, item: &Item) -> FollowUp {
+    const MAX_QUOTED_CHARS: usize = 20_000;
     let feedback = &item.feedback;
-    let body =
-        format!("Deferred from #{}:\n\n{}\n\n{}", board.key().number, quoted(&feedback.title), feedback.url);
+    let comments = board.thread(item).into_iter().flat_map(|thread| &thread.comments);
+    let earlier = comments.take_while(|comment| comment.url != feedback.url);
+    let earlier = earlier.filter(|it| !it.author.is(&board.pull.viewer) && it.minimized.is_none());
+    let bodies = earlier.map(|comment| &comment.body).chain([&feedback.body]);
+    let quotes: Vec<String> = bodies.map(|body| quotation(body)).collect();
+    let mut quotes = quotes.join("\n\n");
+    // Cutting inside a line could leave a code span open, and so let the text after it act.
+    while quotes.len() > MAX_QUOTED_CHARS {
+        quotes.truncate(quotes[..quotes.floor_char_boundary(MAX_QUOTED_CHARS)].rfind('\n').unwrap_or(0));
+    }
+    let place = feedback.place.as_ref().map(|place| match place.best_lines() {
+        Some(lines) => format!(", at line {} of {}", lines.end, reply::file_name(&place.path)),
+        None => format!(", in {}", reply::file_name(&place.path)),
+    });
+    let (number, place) = (board.key().number, place.unwrap_or_default());
+    let body = format!("Deferred from #{number}{place}:\n\n{quotes}\n\n{}", feedback.url);
     FollowUp { title: first_chars(&feedback.title, 200), body }
 }
 
-fn ready(commits: Option<&Result<Commits, Problem>>) -> Result<&Commits, Box<Held>> {
+pub(super) fn ready(commits: Option<&Result<Commits, Problem>>) -> Result<&Commits, Box<Held>> {
     match commits {
         Some(Ok(commits)) => Ok(commits),
         Some(Err(problem)) => Err(held(HeldReason::Blocked, problem.clone())),

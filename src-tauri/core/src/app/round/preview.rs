@@ -1,7 +1,7 @@
 //! The preview: exactly what would go out, and what the person should know first.
 
 use super::build::{Commits, Order, SUPPRESSIONS};
-use super::claims::{claimed_commit, rests_on_code};
+use super::claims;
 use super::plan::{self, Planned};
 use crate::app::board::{Board, Item};
 use crate::app::fixing::{agent_round_view, dependency_warnings, flag_warnings};
@@ -9,8 +9,7 @@ use crate::app::live::is_spent;
 use crate::app::wire::{Activity, AdjustRound, Counts, Preview, Refresh, RoundAdjustment, RoundView, View};
 use crate::app::{App, Selector};
 use crate::model::{
-    CommitRole, Decision, FixOutcome, Log, Plan, Problem, ProblemCode, PullState, Result, Route, count,
-    digest,
+    CommitRole, FixOutcome, Log, Plan, Problem, ProblemCode, PullState, Result, Route, count, digest,
 };
 
 /// A round worked out to the end.
@@ -83,15 +82,10 @@ impl App {
         let items: Vec<&Item> = board.items.iter().filter(is_wanted).collect();
         let fixes = board.fix_queue().into_iter().filter(is_wanted).collect();
         let order = Order { board: &board, items: fixes, is_whole: selector.part.is_none(), retry };
-        let claims = |item: &&Item| {
-            board
-                .draft(item, Decision::Decline)
-                .is_some_and(|it| claimed_commit(item, &it.text).is_some() || rests_on_code(item, &it.text))
-        };
 
         let mut warnings = Vec::new();
         let wants_commits = order.needs_commits();
-        let commits = match wants_commits || items.iter().any(claims) {
+        let commits = match wants_commits || items.iter().any(|item| claims::needs_branch(&board, item)) {
             true => Some(self.commits(order, fetch, log).await),
             false => None,
         };
@@ -106,6 +100,9 @@ impl App {
         for item in board.items.iter().filter(|item| selector.holds(&board, item)) {
             warnings.extend(item.broken().map(ToString::to_string));
             warnings.extend(unsent(&board, item));
+        }
+        if board.work.request_review && selector.part.is_none() && !planned.left_out.is_empty() {
+            warnings.push("No review is requested while an item is left out.".to_owned());
         }
         warnings.extend(flag_warnings(&items));
         warnings.extend(dependency_warnings(&board, &items));

@@ -83,7 +83,7 @@ impl Board {
         }
     }
 
-    pub(super) fn thread(&self, item: &Item) -> Option<&Thread> {
+    pub(in crate::app) fn thread(&self, item: &Item) -> Option<&Thread> {
         self.pull.thread(item.feedback.thread.as_ref()?)
     }
 }

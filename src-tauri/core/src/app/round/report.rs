@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::app::App;
 use crate::app::wire::{Activity, OnRun, RunStatus, RunSummary, RunView, Search};
 use crate::model::{Decision, Outcome, Problem, ProblemCode, Result, Run, Step};
-use crate::publish::quoted;
+use crate::reading::quoted;
 
 const HISTORY_ROWS: u32 = 500;
 const DECISIONS: [(Decision, &str); 3] =

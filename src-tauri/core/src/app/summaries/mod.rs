@@ -142,7 +142,7 @@ impl App {
             has_agent: board.has_agent,
             to_analyse: self.to_analyse(board),
             has_unanalysed: self.has_unanalysed(board),
-            texts: board.items.iter().map(searchable).collect(),
+            texts: board.items.iter().map(|item| searchable(board, item)).collect(),
             declined: board.items.iter().filter_map(|item| declined(board, item)).collect(),
             due: board.items.iter().filter_map(returns_on).min(),
             stamp: stamp.filter(|_| !is_passing),
@@ -184,10 +184,14 @@ impl Summary {
     }
 }
 
-fn searchable(item: &Item) -> String {
+fn searchable(board: &Board, item: &Item) -> String {
     let feedback = &item.feedback;
     let path = feedback.place.as_ref().map(|place| place.path.as_str()).unwrap_or_default();
-    [&feedback.title, &feedback.author.login, path, &feedback.body].join("\n").to_lowercase()
+    let comments = board.thread(item).into_iter().flat_map(|thread| &thread.comments);
+    let others = comments.filter(|comment| comment.url != feedback.url && !comment.is_pending);
+    let mut parts = vec![&feedback.title, &feedback.author.login, path, &feedback.body];
+    parts.extend(others.flat_map(|comment| [comment.author.login.as_str(), &comment.body]));
+    parts.join("\n").to_lowercase()
 }
 
 fn declined(board: &Board, item: &Item) -> Option<Declined> {

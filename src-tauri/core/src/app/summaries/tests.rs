@@ -99,6 +99,7 @@ impl Scene {
         let Ok(board) = app.board(&key(number)) else { return };
         let Ok(item) = board.item(&format!("comment-{item}").as_str().into()) else { return };
         let decided = Decided {
+            fix: None,
             decision,
             at: None,
             reply: Some("The caller applies it.".to_owned()),

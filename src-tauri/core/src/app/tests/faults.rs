@@ -53,7 +53,7 @@ impl Faulty {
             let mut world = locked(&self.world);
             if world.trap.races_push && step.title.starts_with("Push") {
                 world.happened("race with the push", "");
-                world.colleague_acts();
+                if world.dice.one_in(3) { world.merge() } else { world.colleague_acts() }
             }
             pass_moment(&mut world);
         }

@@ -9,9 +9,9 @@ use crate::model::Decision;
 pub struct Ledger {
     /// By item.
     pub decisions: BTreeMap<String, Option<String>>,
-    /// A word from the latest edit of each file.
+    /// A word from the latest edit for each point.
     pub patches: BTreeMap<String, String>,
-    /// A word from the latest text for each file's feedback.
+    /// A word from the latest text for each point.
     pub drafts: BTreeMap<(String, Decision), String>,
     /// The items whose decision another tool has written.
     pub foreign: BTreeSet<String>,

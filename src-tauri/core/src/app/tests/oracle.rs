@@ -81,14 +81,30 @@ impl World {
             self.require(topic.thread.as_ref() == thread, format!("The reply to {id} goes to its thread"));
             self.judge_answer(&topic, "reply", |entry| entry.id.as_str() == id && says_it(entry));
             if kind == "fix" {
-                let is_hash = |word: &&str| word.len() == 7 && word.chars().all(|it| it.is_ascii_hexdigit());
-                let hash = part.split([' ', '.', ':', ',']).find(is_hash);
-                let commit = hash.and_then(|hash| self.on_branch(hash));
+                let commit = self.named_commit(part);
                 self.require(commit.is_some(), format!("The commit that {id} is told of is on the branch"));
-                let is_changed = |commit| self.text(commit, &topic.path).contains("mended");
-                self.require(commit.is_none_or(is_changed), format!("The commit holds a fix for {id}"));
+                commit.into_iter().for_each(|commit| self.judge_fix(&topic, id, commit));
             }
         }
+    }
+
+    /// "Fixed" needs a commit that is in the pull request, and that changes what this item asked about.
+    fn judge_fix(&mut self, topic: &Topic, id: &str, commit: Oid) {
+        let is_in_pull = self.pull(|pull| pull.commits.iter().any(|it| it.as_str() == commit.to_string()));
+        self.require(is_in_pull, format!("The commit that {id} is told of is in the pull request"));
+
+        let edits = self.edits_saved.iter().filter(|(point, _)| *point == topic.point).map(|(_, word)| word);
+        let mut fixes = edits.chain(topic.suggestion.iter().filter(|_| topic.ids[0] == id));
+        // A follow-up asks for more than the commit that its thread was told of.
+        let history = self.history(commit);
+        let rejected = self
+            .told
+            .iter()
+            .filter(|(to, told)| to != id && topic.ids.contains(to) && history.contains(told));
+        let rejected: String = rejected.map(|(_, told)| self.text(*told, &topic.path)).collect();
+        let text = self.text(commit, &topic.path);
+        let is_fixed = fixes.any(|fix| text.contains(fix) && !rejected.contains(fix));
+        self.require(is_fixed, format!("The commit holds a fix for what {id} asked"));
     }
 
     pub fn judge_resolve(&mut self, thread: &NodeId) {
@@ -129,6 +145,9 @@ impl World {
         for mark in split_marker(body).1 {
             let (kind, id, _) = mark.clone();
             let is_new = self.marks.insert(mark);
+            // A comment with several answers names several commits, and gets no follow-up.
+            self.told
+                .extend(self.named_commit(body).filter(|_| kind == "fix").map(|commit| (id.clone(), commit)));
             // An edited request is a new question, and may get an answer of its own.
             let answers = self.marks.iter().filter(|it| it.0 == kind && it.1 == id).count();
             let is_once = is_new && answers <= 1 + self.edits.get(&id).unwrap_or(&0);
@@ -136,7 +155,10 @@ impl World {
         }
     }
 
-    fn on_branch(&self, hash: &str) -> Option<Oid> {
+    /// The commit of the branch that the first hash in `text` names.
+    fn named_commit(&self, text: &str) -> Option<Oid> {
+        let is_hash = |word: &&str| word.len() == 7 && word.chars().all(|it| it.is_ascii_hexdigit());
+        let hash = text.split([' ', '.', ':', ',']).find(is_hash)?;
         self.history(self.tip?).into_iter().find(|commit| commit.to_string().starts_with(hash))
     }
 

@@ -80,7 +80,9 @@ impl Person {
         let (app, topic) = (self.app(), self.world().topic());
         let (pull, id) = (key(), topic.id().as_str().into());
         match self.roll(20) {
-            0..=4 if topic.has_suggestion => self.decide(&topic, Decision::Implement, false, false).await,
+            0..=4 if topic.suggestion.is_some() => {
+                self.decide(&topic, Decision::Implement, false, false).await
+            }
             0..=7 => self.edit(&topic).await,
             8..=10 => self.decide(&topic, Decision::Decline, true, false).await,
             11..=13 => self.decide(&topic, Decision::Defer, self.roll(3) > 0, self.roll(2) == 0).await,
@@ -100,7 +102,7 @@ impl Person {
                 let saved =
                     app.save_draft(SaveDraft { pull, id, decision, text: Some(sentence(&word)) }).await;
                 if self.note("draft", &format!("{} {decision:?} {word}", topic.id()), saved).is_some() {
-                    self.world().ledger.drafts.insert((topic.path, decision), word);
+                    self.world().ledger.drafts.insert((topic.point, decision), word);
                 }
             }
             18 => {
@@ -129,7 +131,7 @@ impl Person {
             format!("{} {decision:?} {word:?}, issue {files_issue}, alone {:?}", topic.id(), request.alone);
         if self.note("decide", &detail, self.app().decide(request).await).is_some() {
             self.decided(topic, decision);
-            self.world().ledger.drafts.extend(word.map(|word| ((topic.path.clone(), decision), word)));
+            self.world().ledger.drafts.extend(word.map(|word| ((topic.point.clone(), decision), word)));
         }
     }
 
@@ -144,7 +146,8 @@ impl Person {
         };
         if self.note("edit", &format!("{} {word}", topic.id()), saved.await).is_some() {
             self.decided(topic, Decision::Implement);
-            self.world().ledger.patches.insert(topic.path.clone(), word);
+            self.world().edits_saved.push((topic.point.clone(), word.clone()));
+            self.world().ledger.patches.insert(topic.point.clone(), word);
         }
     }
 
@@ -271,9 +274,17 @@ impl Person {
                 None => is_foreign || world.edits.contains_key(&id),
                 Some(HeldReason::Blocked) => world.is_merged,
                 Some(HeldReason::NoReply) => is_foreign,
-                Some(HeldReason::NoFix) => is_foreign || self.has_lost_database.get(),
-                // An edit rests on the branch as it was known, and on a duplicate's fix.
-                Some(HeldReason::Conflict) => is_rewritten || topic.path == "cart.txt",
+                // A follow-up suggests nothing, and of two suggestions for one line only the first applies.
+                Some(HeldReason::NoFix) => {
+                    is_foreign
+                        || self.has_lost_database.get()
+                        || topic.ids.len() > 1
+                        || topic.path == "price.txt"
+                }
+                // An edit rests on the branch as it was known, and on the other fixes in its file.
+                Some(HeldReason::Conflict) => {
+                    is_rewritten || ["cart.txt", "price.txt"].contains(&&*topic.path)
+                }
                 Some(HeldReason::CheckFailed | HeldReason::HookFailed | HeldReason::Unseen) => false,
                 Some(HeldReason::Writing | HeldReason::AgentFailed) => false,
             };

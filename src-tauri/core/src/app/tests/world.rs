@@ -25,14 +25,17 @@ const REQUESTS: [&str; 5] = [
     "Nobody is told when sending fails.",
 ];
 
-/// A thread or a conversation comment. Those about one file are duplicates.
+/// A thread or a conversation comment.
 #[derive(Clone)]
 pub struct Topic {
     /// The ids of its reviewers' comments as items. The last is the current one.
     pub ids: Vec<String>,
     pub thread: Option<NodeId>,
     pub path: String,
-    pub has_suggestion: bool,
+    /// Topics with the same point are duplicates, and no others are.
+    pub point: String,
+    /// The line that its first comment suggests.
+    pub suggestion: Option<String>,
 }
 
 impl Topic {
@@ -59,6 +62,10 @@ pub struct World {
     pub sent: Vec<String>,
     pub marks: BTreeSet<(String, String, String)>,
     pub ledger: Ledger,
+    /// The point and the word of every edit that the person has saved.
+    pub edits_saved: Vec<(String, String)>,
+    /// Each item that was told "Fixed", with the commit that it was told of.
+    pub told: Vec<(String, Oid)>,
     pub story: Vec<String>,
     pub broken: Vec<String>,
     pub tally: Tally,
@@ -90,6 +97,8 @@ impl World {
             sent: Vec::new(),
             marks: BTreeSet::new(),
             ledger: Ledger::default(),
+            edits_saved: Vec::new(),
+            told: Vec::new(),
             story: Vec::new(),
             broken: Vec::new(),
             tally: Tally::new(),
@@ -124,20 +133,30 @@ impl World {
             repo_url: url,
             ..Pull::default()
         };
-        let threads = [(0, "reviewer-a"), (0, "reviewer-b"), (1, "lint"), (2, "reviewer-b"), (3, "lint")];
-        for (number, (about, by)) in (1..).zip(threads) {
-            let (noun, has_suggestion) = (NOUNS[about], about != 2);
-            let suggestion = format!("\n\n```suggestion\n{noun} step 6, mended\n```");
-            let body = format!("{}{}", REQUESTS[about], if has_suggestion { &suggestion } else { "" });
+        // After two duplicates come their words at another line, and two reviewers who disagree.
+        let threads = [
+            (0, "reviewer-a", 6, "mended"),
+            (0, "reviewer-b", 6, "mended"),
+            (0, "lint", 2, "mended"),
+            (1, "lint", 6, "mended"),
+            (1, "reviewer-b", 6, "redone"),
+            (2, "reviewer-b", 6, ""),
+        ];
+        for (number, (about, by, line, word)) in (1..).zip(threads) {
+            let noun = NOUNS[about];
+            let suggestion = Some(format!("{noun} step {line}, {word}")).filter(|_| !word.is_empty());
+            let block = suggestion.as_ref().map(|text| format!("\n\n```suggestion\n{text}\n```"));
+            let body = format!("{}{}", REQUESTS[about], block.unwrap_or_default());
             let place = Place {
                 path: format!("{noun}.txt"),
-                original_lines: Some(LineRange { start: 6, end: 6 }),
+                original_lines: Some(LineRange { start: line, end: line }),
                 original_commit: Some(head.to_string().as_str().into()),
                 ..Place::default()
             };
             let id = NodeId(format!("thread-{number}"));
             let (ids, path) = (vec![format!("comment-{number}")], place.path.clone());
-            self.topics.push(Topic { ids, thread: Some(id.clone()), path, has_suggestion });
+            let point = format!("{noun} {line} {word}");
+            self.topics.push(Topic { ids, thread: Some(id.clone()), path, point, suggestion });
             let comments = vec![comment(number, by, &body)];
             pull.threads.push(Thread {
                 id,
@@ -154,7 +173,8 @@ impl World {
         {
             pull.comments.push(comment(number, "reviewer-a", body));
             let ids = vec![format!("conversation-{number}")];
-            self.topics.push(Topic { ids, thread: None, path: path.to_owned(), has_suggestion: false });
+            let (path, point) = (path.to_owned(), path.to_owned());
+            self.topics.push(Topic { ids, thread: None, path, point, suggestion: None });
         }
         self.forge.edit(|pulls| pulls.push(pull)).unwrap();
     }
@@ -188,13 +208,15 @@ impl World {
             8..=12 => self.follow_up(),
             13..=14 => self.edit_request(),
             15..=18 => self.other_tool_writes(),
-            _ if self.dice.one_in(2) => {
-                self.happened("merge", "");
-                self.is_merged = true;
-                self.pull(|pull| pull.state = PullState::Merged);
-            }
+            _ if self.dice.one_in(2) => self.merge(),
             _ => {}
         }
+    }
+
+    pub fn merge(&mut self) {
+        self.happened("merge", "");
+        self.is_merged = true;
+        self.pull(|pull| pull.state = PullState::Merged);
     }
 
     pub fn colleague_acts(&mut self) {

@@ -22,6 +22,8 @@ pub struct ItemView {
     pub comments: Vec<CommentView>,
     pub agent_prompt: Option<String>,
     pub duplicates: Vec<Row>,
+    /// Other reviewers' items that want something else of the same lines.
+    pub disagreeing: Vec<Row>,
     pub analysis: Option<AnalysisView>,
     /// Why the analysis file cannot be read.
     pub analysis_problem: Option<Problem>,
@@ -76,6 +78,9 @@ pub struct CommentView {
     pub is_me: bool,
     /// Sanitised.
     pub html: String,
+    /// Markdown, for the terminal.
+    #[serde(skip)]
+    pub text: String,
     #[ts(type = "string")]
     pub created_at: Timestamp,
     pub is_edited: bool,

@@ -101,6 +101,7 @@ pub struct BeforeDeciding {
     pub until: Option<Date>,
     pub follow_up: bool,
     pub request: Option<String>,
+    pub fix: Option<String>,
     pub executed_at: Option<Timestamp>,
     pub queued_at: Option<Timestamp>,
     pub choice: Option<Choice>,

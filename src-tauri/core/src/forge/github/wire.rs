@@ -207,6 +207,7 @@ impl ThreadFacts {
                 && [self.diff_side, self.start_diff_side].contains(&Some("LEFT".to_owned())),
             is_outdated: self.is_outdated,
             diff_hunk: diff_hunk.flatten().unwrap_or_default(),
+            follow_up_commit: None,
         };
         model::Thread {
             id: self.id,

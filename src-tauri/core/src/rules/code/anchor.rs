@@ -1,6 +1,6 @@
 //! Finds where a comment's lines stand at the head of the branch.
 
-use super::follow::{Followed, follow, follow_fragment};
+use super::follow::{Followed, follow, follow_fragment, replacement};
 use super::hunk::Hunk;
 use super::text::{Span, Text, to_range, to_span};
 use crate::model::{Blob, Branch, CommitId, History, LineRange, Place};
@@ -78,6 +78,16 @@ impl<'a> Site<'a> {
         let original = place.original_commit.as_ref().zip(place.original_lines);
         site.original = original.and_then(|(commit, range)| read(commit, range));
         site.hunk = Hunk::of(place).filter(|hunk| hunk.is_sure && place.best_lines().is_some());
+
+        // A follow-up is about the lines as its writer saw them, which a fix may have replaced by then.
+        let seen =
+            place.follow_up_commit.as_ref().and_then(|it| file_before(&place.path, it, branch, history));
+        if let Some(((blob, span), seen)) = site.original.as_ref().zip(seen)
+            && let Some(span) =
+                replacement(&Text::new(&blob.bytes).lines, span, &Text::new(&seen.bytes).lines)
+        {
+            (site.original, site.hunk) = (Some((seen, span)), None);
+        }
 
         let head = Text::new(&site.blob.bytes).lines;
         let follow_file = |(blob, span): &(Blob, Span)| follow(&Text::new(&blob.bytes).lines, span, &head);

@@ -114,6 +114,21 @@ pub fn follow(old: &[&[u8]], span: &Span, new: &[&[u8]]) -> Followed {
     }
 }
 
+/// The lines that took the place of `span`, where the diff leaves no doubt about them.
+pub fn replacement(old: &[&[u8]], span: &Span, new: &[&[u8]]) -> Option<Span> {
+    let Followed::Changed(mut now) = follow(old, span, new) else { return None };
+    for change in changes(old, new).iter().filter(|change| collide(&change.old, span)) {
+        let (above, below) =
+            (span.start.saturating_sub(change.old.start), change.old.end.saturating_sub(span.end));
+        // A change that reaches past the span can be divided only if it replaced line for line.
+        if above + below > 0 && change.old.len() != change.new.len() {
+            return None;
+        }
+        now = now.start + above..now.end - below;
+    }
+    Some(now).filter(|now| !now.is_empty())
+}
+
 /// Follows the last lines of a fragment, which had `skipped` lines of its file above it.
 pub fn follow_fragment(old: &[&[u8]], span: &Span, skipped: usize, new: &[&[u8]]) -> Followed {
     let (above, text) = (&old[..span.start], &old[span.clone()]);

@@ -35,11 +35,18 @@ pub(super) struct Point<'a> {
     pub title: Words,
     title_terms: OnceCell<Terms>,
     terms: OnceCell<Terms>,
+    prose: OnceCell<Words>,
+    names: OnceCell<Vec<Words>>,
 }
 
 impl<'a> Point<'a> {
     pub fn of(item: &'a Feedback) -> Self {
-        Self { item, title: Words::of(&item.title), title_terms: OnceCell::new(), terms: OnceCell::new() }
+        let (title_terms, terms, prose, names) = Default::default();
+        Self { item, title: Words::of(&item.title), title_terms, terms, prose, names }
+    }
+
+    fn prose(&self) -> &Words {
+        self.prose.get_or_init(|| Words::of(&reading::prose(&self.item.body)))
     }
 
     fn title_terms(&self) -> &Terms {
@@ -48,7 +55,7 @@ impl<'a> Point<'a> {
 
     fn terms(&self) -> &Terms {
         self.terms.get_or_init(|| {
-            let mut all = terms(&Words::of(&reading::prose(&self.item.body)));
+            let mut all = terms(self.prose());
             all.extend(self.title_terms().iter().cloned());
             all
         })
@@ -87,6 +94,18 @@ impl<'a> Point<'a> {
         likeness(self.terms(), other.terms(), at_least)
     }
 
+    /// Whether each is about a name that the other does not mention, as in "Missing null check on `user`"
+    /// and "Missing null check on `order`". Outside code spans, a name shows as one word swapped for another.
+    pub fn names_something_else(&self, other: &Self) -> bool {
+        let has_own_name = |point: &Self, other: &Self| {
+            let names = point.names.get_or_init(|| reading::code_spans(&point.item.body));
+            names.iter().any(|name| !other.prose().has(&[name.as_str()]))
+        };
+        has_own_name(self, other) && has_own_name(other, self)
+            || swaps_a_word(&self.title, &other.title)
+            || swaps_a_word(self.prose(), other.prose())
+    }
+
     /// "Add the retry" and "Remove the retry" share nearly every word, as do "Wait 3 s" and "Wait 9 s".
     pub fn opposes(&self, other: &Self) -> bool {
         let only = |point: &Self, these, those| point.title.has(these) && !point.title.has(those);
@@ -101,6 +120,16 @@ impl<'a> Point<'a> {
                 .iter()
                 .any(|&(a, b)| only(self, a, b) && only(other, b, a) || only(self, b, a) && only(other, a, b))
     }
+}
+
+/// Whether two texts are the same but for a few words of substance on each side.
+fn swaps_a_word(a: &Words, b: &Words) -> bool {
+    const FEW: usize = 3;
+    let [a, b] =
+        [a, b].map(|words| words.iter().filter(|it| !IS_COMMON.contains(it)).collect::<BTreeSet<_>>());
+    let (only_a, only_b) = (a.difference(&b).count(), b.difference(&a).count());
+    let shared = a.len() - only_a;
+    [only_a, only_b].iter().all(|own| (1..=FEW.min(shared)).contains(own))
 }
 
 fn likeness(a: &Terms, b: &Terms, at_least: usize) -> f32 {

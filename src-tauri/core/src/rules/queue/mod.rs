@@ -13,12 +13,12 @@ mod tests;
 
 use std::cmp::Ordering;
 
-pub use groups::{groups, same_point};
+pub use groups::{disagree, groups, same_point};
 pub use suppression::proposed_suppression;
-pub use threads::decided_follow_ups;
+pub use threads::{decided_follow_ups, late_replies};
 
 use crate::model::{Author, Comment, Feedback, FeedbackKind, ItemId, Marks, Pull, Severity, Standing};
-use crate::reading::{Finding, LISTED};
+use crate::reading::{self, Finding, LISTED, Posted};
 
 /// Every item of a pull request, whatever its standing, in queue order.
 pub fn items(pull: &Pull, marks: &Marks) -> Vec<Feedback> {
@@ -53,6 +53,16 @@ pub fn request_of(pull: &Pull, id: &ItemId) -> Option<String> {
     let in_thread = pull.threads.iter().find_map(|thread| threads::comment(&queue, thread, id));
     let item = in_thread.or_else(|| items(pull, queue.marks).into_iter().find(|item| &item.id == id));
     item.map(|item| item.request)
+}
+
+/// Whether `quoted`, an analysis file's copy of the comment, asks for something else than the item does now.
+/// Tools abridge what they quote, so only a comment that was edited can differ.
+pub fn differs_from_quote(item: &Feedback, quoted: &str) -> bool {
+    let request = |body: &str| {
+        let lines: Vec<&str> = body.trim().lines().map(str::trim_end).collect();
+        reading::read(&lines.join("\n"), &item.author, Posted::Thread).whole.request
+    };
+    item.edited_at.is_some() && request(quoted) != request(&item.body)
 }
 
 /// People before bots, then by severity, file, line and id. What has no severity follows the moderate.

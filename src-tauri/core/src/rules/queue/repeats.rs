@@ -104,6 +104,9 @@ fn is_copy(found: &Found, point: &Point, earlier: &Point) -> bool {
         // A person who writes the same again means it again.
         return point.item.author.is_bot && point.item.request == earlier.item.request;
     }
+    if !found.is_repeat && point.names_something_else(earlier) {
+        return false;
+    }
     let is_here = point.is_near(earlier, 10) || point.lines().is_none() || earlier.lines().is_none();
     if point.title == earlier.title {
         found.is_repeat

@@ -13,6 +13,9 @@ struct Said<'a> {
     item: Feedback,
     is_ours: bool,
     withdraws: bool,
+    /// It only thanks or agrees.
+    is_bare_praise: bool,
+    is_bare_agreement: bool,
 }
 
 /// The thread's item. If the thread is open and ends in something that is set aside, that follows as a
@@ -26,7 +29,20 @@ pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
     let Some((before, [request, after @ ..])) = said.split_at_checked(at) else { return Vec::new() };
 
     let mut item = request.item.clone();
-    inherit(&mut item, before, request.withdraws);
+    inherit(&mut item, before);
+    match agreed_change(request, before) {
+        Some(proposer) => {
+            (item.change, item.change_author) = (proposer.change.clone(), Some(proposer.author.clone()))
+        }
+        None if at > 0 => {
+            let review =
+                queue.pull.reviews.iter().find(|it| Some(&it.comment.number) == item.review.as_ref());
+            item.place
+                .iter_mut()
+                .for_each(|place| place.follow_up_commit = review.and_then(|it| it.commit.clone()));
+        }
+        None => {}
+    }
     item.answered_at = said.iter().skip(1).rfind(|said| said.is_ours).map(|said| said.comment.created_at);
     let takes_back = |said: &Said| said.withdraws && is_same_reviewer(&said.comment.author, &item.author);
     // A follow-up stands for the whole thread, and nobody can take back what another asked.
@@ -35,7 +51,7 @@ pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
         .filter(|said| is_request(said))
         .all(|said| is_same_reviewer(&said.comment.author, &item.author));
     item.is_withdrawn = takes_back(request) && asked_alone || after.iter().any(takes_back);
-    if thread.is_resolved {
+    if thread.is_resolved && !reopens(queue, &said) {
         item.standing = Standing::Resolved;
     } else if request.is_ours {
         item.standing = Standing::Mine;
@@ -44,6 +60,27 @@ pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
     }
     let last_word = after.last().filter(|last| !last.is_ours && !thread.is_resolved);
     std::iter::once(item).chain(last_word.map(|last| last.item.clone())).collect()
+}
+
+/// Whether a person has said something in a resolved thread that I have not seen. The forge does not tell
+/// when a thread was resolved, so that is a reply after my last one, or one that `late_replies` has found.
+fn reopens(queue: &Queue, said: &[Said]) -> bool {
+    let last_word = said.iter().rposition(|said| said.is_ours);
+    said.iter().skip(last_word.unwrap_or(0) + 1).any(|said| {
+        let is_new = last_word.is_some() || queue.marks.late_replies.contains(&said.item.id);
+        let asks_nothing = said.is_bare_praise || said.withdraws;
+        is_new && !said.comment.author.is_bot && said.item.standing == Standing::Waiting && !asks_nothing
+    })
+}
+
+/// The replies of `now` that came to a thread which was resolved in `before` already.
+pub fn late_replies(before: &Pull, now: &Pull) -> Vec<ItemId> {
+    let resolved = before.threads.iter().filter(|thread| thread.is_resolved);
+    let pairs = resolved.filter_map(|old| Some((old, now.thread(&old.id)?)));
+    let late = pairs.flat_map(|(old, new)| {
+        new.comments.iter().filter(|comment| !old.comments.iter().any(|known| known.id == comment.id))
+    });
+    late.map(|comment| id_of(KIND, comment)).collect()
 }
 
 /// The follow-ups that are set aside and yet hold a decision, as when their author was ignored after it.
@@ -92,27 +129,24 @@ fn read<'a>(queue: &Queue, thread: &Thread, index: usize, comment: &'a Comment) 
         item,
         is_ours: queue.is_ours(&comment.author) && !is_marked,
         withdraws: reading.withdraws,
+        is_bare_praise: reading.is_bare_praise,
+        is_bare_agreement: index > 0 && reading::is_bare_agreement(&comment.body),
     }
 }
 
+/// A follow-up's own words decide what it asks. Only a bare "+1" asks for the change that it comes after.
+fn agreed_change<'a>(request: &Said, before: &'a [Said]) -> Option<&'a Feedback> {
+    let agreed = before.iter().rfind(|said| !said.is_bare_agreement).filter(|_| request.is_bare_agreement)?;
+    Some(&agreed.item).filter(|item| item.change.is_some() && agreed.comment.minimized.is_none())
+}
+
 /// A follow-up is about the same point as the comments before it.
-fn inherit(item: &mut Feedback, before: &[Said], withdraws: bool) {
+fn inherit(item: &mut Feedback, before: &[Said]) {
     // "Only on retries" says nothing in a list. One that states its own severity is a finding in itself.
     if let Some(first) = before.first().filter(|first| !first.is_ours && item.severity.is_none()) {
         item.title.clone_from(&first.item.title);
     }
-    // The people who have since taken back what they suggested.
-    let mut retracted = Vec::from_iter(withdraws.then(|| item.author.clone()));
     for (index, earlier) in before.iter().enumerate().rev() {
-        let author = &earlier.comment.author;
-        let is_retracted = retracted.iter().any(|person| is_same_reviewer(person, author));
-        if earlier.withdraws && !author.is_bot && !is_retracted {
-            retracted.push(author.clone());
-        }
-        if item.change.is_none() && earlier.comment.minimized.is_none() && !is_retracted {
-            item.change.clone_from(&earlier.item.change);
-            item.change_author.clone_from(&earlier.item.change_author);
-        }
         if index == 0 || !earlier.is_ours {
             item.severity = item.severity.or(earlier.item.severity);
             item.category = item.category.take().or_else(|| earlier.item.category.clone());

@@ -47,5 +47,6 @@ pub const REPLY: &str = "redress_reply";
 pub const UNTIL: &str = "redress_until";
 pub const FOLLOW_UP: &str = "redress_follow_up";
 pub const REQUEST: &str = "redress_request";
-pub const OF_DECISION: [&str; 8] =
-    [DECISION, DECIDED_AT, EXECUTED_AT, ECHO, REPLY, UNTIL, FOLLOW_UP, REQUEST];
+pub const FIX: &str = "redress_fix";
+pub const OF_DECISION: [&str; 9] =
+    [DECISION, DECIDED_AT, EXECUTED_AT, ECHO, REPLY, UNTIL, FOLLOW_UP, REQUEST, FIX];

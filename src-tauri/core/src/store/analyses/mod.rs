@@ -28,6 +28,10 @@ use crate::model::{
     Analysis, AnalysisFile, CommitId, Decided, Decision, Feedback, GITHUB_COM, ItemId, Problem, ProblemCode,
     Pull, PullKey, Result, Timestamp, Verdict,
 };
+use crate::rules::queue::differs_from_quote;
+
+/// Stands in `redress_request` for a request whose digest nobody recorded, and so matches no request.
+const EARLIER_REQUEST: &str = "earlier";
 
 #[derive(Clone, Debug)]
 pub struct Analyses {
@@ -102,6 +106,11 @@ impl Analyses {
     /// Creates the file or renews its advice. Any decision stays.
     pub fn write_verdict(&self, pull: &Pull, item: &Feedback, verdict: &Verdict) -> Result<()> {
         let mut file = self.open_or_create(pull, item)?;
+        // The verdict renews the file's copy of the comment, which told what another tool decided on.
+        let is_edited = file.analysis.comment.as_ref().is_some_and(|quoted| differs_from_quote(item, quoted));
+        if let Some(decided) = file.analysis.decided.take().filter(|it| it.request.is_none() && is_edited) {
+            file.document.set_details(&Decided { request: Some(EARLIER_REQUEST.to_owned()), ..decided });
+        }
         file.document.set_verdict(item, verdict).map_err(|reason| Problem::malformed(&file.path, reason))?;
         file.save()
     }
@@ -114,8 +123,7 @@ impl Analyses {
         file.document.withdraw_verdict(head);
         if file.document.is_bare() {
             // Other tools analyse only the items that have no file.
-            return std::fs::remove_file(&file.path)
-                .map_err(|error| Problem::io("delete", &file.path, &error));
+            return file.remove();
         }
         file.save()
     }
@@ -129,10 +137,34 @@ impl Analyses {
 
     /// Changes the reply that is stored with a decision. Without a decision it does nothing.
     pub fn set_reply(&self, pull: &PullKey, id: &ItemId, reply: Option<&str>) -> Result<()> {
+        self.change_details(pull, id, |decided| decided.reply = reply.map(str::to_owned))
+    }
+
+    /// Changes which fix a decision to implement stands for.
+    pub fn set_fix(&self, pull: &PullKey, id: &ItemId, fix: String) -> Result<()> {
+        self.change_details(pull, id, |decided| {
+            decided.fix = Some(fix).filter(|_| decided.decision == Decision::Implement)
+        })
+    }
+
+    /// Records that another tool's decision was made before the reviewer edited the request.
+    pub fn outdate_decision(&self, pull: &PullKey, id: &ItemId) -> Result<()> {
+        self.change_details(pull, id, |decided| {
+            decided.request.get_or_insert_with(|| EARLIER_REQUEST.to_owned());
+        })
+    }
+
+    fn change_details(&self, pull: &PullKey, id: &ItemId, change: impl FnOnce(&mut Decided)) -> Result<()> {
         let Some(mut file) = self.open(pull, id)? else { return Ok(()) };
-        let Some(decided) = file.analysis.decided.take() else { return Ok(()) };
-        file.document.set_details(&Decided { reply: reply.map(str::to_owned), ..decided });
+        let Some(mut decided) = file.analysis.decided.take() else { return Ok(()) };
+        change(&mut decided);
+        file.document.set_details(&decided);
         file.save()
+    }
+
+    /// For an item that the person has deleted.
+    pub fn remove(&self, pull: &PullKey, id: &ItemId) -> Result<()> {
+        self.open(pull, id)?.map_or(Ok(()), Open::remove)
     }
 
     pub fn reset(&self, pull: &PullKey, id: &ItemId) -> Result<()> {
@@ -220,6 +252,10 @@ impl Open {
     fn new(lock: Writing, path: PathBuf, pull: &PullKey, source: String) -> Result<Self> {
         let (document, analysis) = parse(&path, pull, &source)?;
         Ok(Self { _lock: lock, path, source, document, analysis })
+    }
+
+    fn remove(self) -> Result<()> {
+        std::fs::remove_file(&self.path).map_err(|error| Problem::io("delete", &self.path, &error))
     }
 
     fn save(self) -> Result<()> {

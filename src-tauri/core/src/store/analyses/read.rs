@@ -116,6 +116,7 @@ fn decided(keys: &Keys) -> Result<Option<Decided>, String> {
         until: until.map(|time| jiff::tz::Offset::UTC.to_datetime(time).date()),
         follow_up: ours(key::FOLLOW_UP).and_then(|text| text::flag(&text)).unwrap_or(false),
         request: ours(key::REQUEST),
+        fix: ours(key::FIX),
     }))
 }
 

@@ -122,6 +122,7 @@ impl Document {
             (key::UNTIL, decided.until.map(|day| day.to_string())),
             (key::FOLLOW_UP, decided.follow_up.then(|| true.to_string())),
             (key::REQUEST, decided.request.as_deref().map(yaml::inline)),
+            (key::FIX, decided.fix.as_deref().map(yaml::inline)),
         ];
         let has_any = details.iter().any(|(_, value)| value.is_some());
         self.front.set_or_remove(key::ECHO, has_any.then(|| read::echo(decided.decision, decided.at)));

@@ -1,7 +1,7 @@
 //! Which items are the same point, and the rule that declines one.
 
 use super::*;
-use crate::rules::queue::{groups, proposed_suppression, same_point};
+use crate::rules::queue::{disagree, groups, proposed_suppression, same_point};
 
 const LEAK: &str = "**Close the database connection on errors.**\n\nIf `query` throws, the connection never returns to the pool.";
 
@@ -23,23 +23,69 @@ fn grouped(said: &[(&str, &str, u32, &str)], marks: &Marks) -> Vec<String> {
 }
 
 #[test]
-fn one_point_from_several_reviewers_or_at_several_places_is_a_group_until_it_is_split() {
+fn one_point_at_one_place_is_a_group_until_it_is_split() {
     let said = [
         (BOT, "db.js", 10, LEAK),
         ("reviewer-a", "db.js", 10, "The connection leaks from the pool when the query throws an error."),
         ("Copilot", "a.py", 1, "Import of 'os' is not used."),
-        ("Copilot", "b.py", 7, "Import of 'os' is not used."),
-        ("Copilot", "b.py", 8, "Import of 'json' is not used."),
-        ("Copilot", "c.py", 8, "Import of 'os' is not used."),
+        ("Copilot", "a.py", 1, "Import of 'os' is not used."),
+        ("reviewer-b", "a.py", 1, "Import of `os` is not used."),
+        ("Copilot", "c.py", 1, "Import of 'os' is not used."),
     ];
-    assert_eq!(grouped(&said, &Marks::default()), ["21", "346"]);
+    assert_eq!(grouped(&said, &Marks::default()), ["534", "21"]);
     let marks = Marks { split: ["comment-1".into(), "comment-3".into()].into(), ..Marks::default() };
-    assert_eq!(grouped(&said, &marks), ["46"]);
+    assert_eq!(grouped(&said, &marks), ["54"]);
+}
+
+#[test]
+fn a_comment_with_no_suggestion_never_joins_two_that_disagree() {
+    let said = [
+        ("reviewer-a", "a.js", 1, "Wrong timeout value"),
+        ("reviewer-b", "a.js", 1, "Wrong timeout value\n\n```suggestion\n30\n```"),
+        ("reviewer-c", "a.js", 1, "Wrong timeout value\n\n```suggestion\n3000\n```"),
+        ("reviewer-d", "a.js", 2, "Wrong timeout value\n\n```suggestion\n9\n```"),
+    ];
+    assert_eq!(grouped(&said, &Marks::default()), ["12"]);
+    let items = threads(&said);
+    assert_eq!(
+        items.iter().map(|item| disagree(&items[1], item)).collect::<Vec<_>>(),
+        [false, false, true, false]
+    );
 }
 
 #[test]
 fn what_only_looks_alike_stays_apart() {
     let pairs = [
+        [
+            ("reviewer-a", "a.js", 21, "Missing error handling"),
+            ("reviewer-b", "a.js", 22, "Missing error handling"),
+        ],
+        [
+            (BOT, "a.js", 2, "Missing null check on `user`."),
+            ("Copilot", "a.js", 2, "Missing null check on `order`."),
+        ],
+        [
+            ("reviewer-a", "a.js", 2, "Missing null check on user"),
+            (BOT, "a.js", 2, "Missing null check for order"),
+        ],
+        [
+            ("reviewer-a", "a.js", 2, "Wrong timeout value. Use 30."),
+            (BOT, "a.js", 2, "Wrong timeout value. Use 3000."),
+        ],
+        [
+            (
+                BOT,
+                "a.js",
+                2,
+                "**Lint rule broken.**\n\nThis line breaks the style guide.\n\n<sub>no-shadow</sub>",
+            ),
+            (
+                BOT,
+                "a.js",
+                2,
+                "**Lint rule broken.**\n\nThis line breaks the style guide.\n\n<sub>no-var</sub>",
+            ),
+        ],
         [
             (BOT, "db.js", 10, LEAK),
             ("reviewer-a", "db.js", 10, "This `query` on the connection is open to SQL injection."),

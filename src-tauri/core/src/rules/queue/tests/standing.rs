@@ -21,9 +21,49 @@ fn a_thread_keeps_its_id_across_my_reply_and_a_follow_up_is_new() {
         (follow_up.severity, &follow_up.earlier_ids),
         (Some(Severity::Major), &vec!["comment-1".into()])
     );
-    assert_eq!(follow_up.change, Some(ProposedChange::Suggestions(vec![vec!["lock();".into()]])));
+    assert_eq!(follow_up.change, None);
     assert_eq!((follow_up.title.as_str(), follow_up.body.as_str()), ("Lock it.", "It races."));
-    assert_eq!(follow_up.change_author.as_ref(), Some(&said[0].author));
+}
+
+#[test]
+fn only_a_bare_agreement_asks_for_the_suggestion_before_it() {
+    let request = comment(1, "reviewer-a", "Lock it.\n\n```suggestion\nlock();\n```");
+    let lock = Some(ProposedChange::Suggestions(vec![vec!["lock();".into()]]));
+    for (text, change) in [("+1", &lock), ("Agreed!", &lock), ("+1, and unlock it too", &None), ("!", &None)]
+    {
+        let said = [request.clone(), comment(2, "reviewer-b", text)];
+        let item = &check(&with_thread(&said), &["comment-2 Waiting"])[0];
+        assert_eq!((&item.change, item.change_author.is_some()), (change, change.is_some()), "{text}");
+    }
+    let said = [request, comment(2, "me", "It is locked above."), comment(3, "reviewer-b", "+1")];
+    assert_eq!(check(&with_thread(&said), &["comment-3 Waiting"])[0].change, None);
+}
+
+#[test]
+fn a_persons_reply_after_my_last_word_waits_in_a_resolved_thread() {
+    let (request, mine) = (comment(1, "reviewer-a", "Lock it."), comment(2, "me", "Locked."));
+    for (login, text, expected) in [
+        ("reviewer-b", "This broke it", "comment-3 Waiting"),
+        ("reviewer-a", "Thanks!", "comment-3 Resolved"),
+        (BOT, "Also lock the other one.", "comment-3 Resolved"),
+    ] {
+        let mut pull = with_thread(&[request.clone(), mine.clone(), comment(3, login, text)]);
+        pull.threads[0].is_resolved = true;
+        check(&pull, &[expected]);
+        pull.threads[0].comments.push(comment(4, "me", "Looking."));
+        check(&pull, &["comment-3 Resolved"]);
+    }
+}
+
+#[test]
+fn a_finding_about_another_name_is_no_copy_of_a_thread() {
+    let mut pull = with_thread(&[comment(1, BOT, "**Missing null check.**\n\n`user` can be null here.")]);
+    pull.reviews.push(bot_review(
+        2,
+        "Nitpick",
+        &[(5, "**Missing null check.**\n\n`order` can be null here.")],
+    ));
+    assert_eq!(waiting(&pull).len(), 2);
 }
 
 #[test]
@@ -227,10 +267,10 @@ fn a_persons_retraction_waits_without_their_suggestion() {
         let mut said =
             vec![request.clone(), comment(2, "me", "It is locked."), comment(3, login, "Never mind.")];
         let item = &check(&with_thread(&said), &["comment-3 Waiting"])[0];
-        assert_eq!((item.is_withdrawn, item.change.is_none()), (is_withdrawn, is_withdrawn));
+        assert_eq!((item.is_withdrawn, &item.change), (is_withdrawn, &None));
         said.push(comment(4, login, "Say so in a comment."));
         let item = &check(&with_thread(&said), &["comment-4 Waiting"])[0];
-        assert_eq!((item.is_withdrawn, item.change.is_none()), (false, is_withdrawn));
+        assert_eq!((item.is_withdrawn, &item.change), (false, &None));
     }
 }
 

@@ -122,7 +122,15 @@ fn noon() -> Timestamp {
 }
 
 fn decided(decision: Decision) -> Decided {
-    Decided { decision, at: Some(noon()), reply: None, until: None, follow_up: false, request: None }
+    Decided {
+        decision,
+        at: Some(noon()),
+        reply: None,
+        until: None,
+        follow_up: false,
+        request: None,
+        fix: None,
+    }
 }
 
 fn verdict() -> Verdict {
