@@ -57,6 +57,8 @@ test("History gives no tick to what an interrupted run did not send", async (t) 
   assert.match(run.markdown, /### Unfinished\n\n- [^\n]+\n\n### Fixed\n\n- [^\n]+resolved\n$/);
   assert.equal(run.log.at(-1).state, "failed");
 
+  // The window would resume the run by itself.
+  await github.offline();
   const window = await openWindow(home);
   await window.click(button("History"));
   await window.shows("Not finished");
