@@ -45,8 +45,14 @@ impl<'a> Point<'a> {
         Self { item, title: Words::of(&item.title), title_terms, terms, prose, names }
     }
 
+    /// The body without the line numbers that open a finding in a review, which move with every push.
+    fn text(&self) -> &'a str {
+        let body = &self.item.body;
+        regex::regex!(r"^`[\d-]+`:").find(body).map_or(body, |lines| &body[lines.end()..])
+    }
+
     fn prose(&self) -> &Words {
-        self.prose.get_or_init(|| Words::of(&reading::prose(&self.item.body)))
+        self.prose.get_or_init(|| Words::of(&reading::prose(self.text())))
     }
 
     fn title_terms(&self) -> &Terms {
@@ -98,7 +104,7 @@ impl<'a> Point<'a> {
     /// and "Missing null check on `order`". Outside code spans, a name shows as one word swapped for another.
     pub fn names_something_else(&self, other: &Self) -> bool {
         let has_own_name = |point: &Self, other: &Self| {
-            let names = point.names.get_or_init(|| reading::code_spans(&point.item.body));
+            let names = point.names.get_or_init(|| reading::code_spans(point.text()));
             names.iter().any(|name| !other.prose().has(&[name.as_str()]))
         };
         has_own_name(self, other) && has_own_name(other, self)
