@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::io;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
@@ -36,6 +37,19 @@ pub(crate) fn is_null_device(path: &str) -> bool {
 
 pub(crate) fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+/// Leaves only the owner's permissions.
+pub(crate) fn make_private(path: &Path) -> io::Result<()> {
+    match path.metadata()?.permissions().mode() {
+        mode if mode & 0o077 == 0 => Ok(()),
+        mode => std::fs::set_permissions(path, PermissionsExt::from_mode(mode & !0o077)),
+    }
+}
+
+/// Runs the command in place of this process, under the same id. It returns only if that fails.
+pub(crate) fn replace_process(command: &mut std::process::Command) -> io::Error {
+    command.exec()
 }
 
 /// The path with its links followed, spelled as other programs spell it.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::text;
 use crate::model::{Problem, ProblemCode, Result};
+use crate::platform;
 
 /// The file's text with its own line endings, or nothing if there is no such file.
 pub fn read(path: &Path) -> Result<Option<String>> {
@@ -33,7 +34,7 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
     replace(path, text.as_bytes()).map_err(|error| Problem::io("write", path, &error))
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let target = link_target(path)?;
     let folder = folder_of(&target);
     fs::create_dir_all(folder)?;
@@ -75,6 +76,22 @@ pub fn folder_of(path: &Path) -> &Path {
 
 pub fn create_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).map_err(|error| Problem::io("create", folder, &error))
+}
+
+/// Takes away what other users may do with a file or folder, if it is there.
+pub fn make_private(path: &Path) -> Result<()> {
+    match platform::make_private(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(Problem::io("keep other users out of", path, &error))
+        }
+        Ok(()) | Err(_) => Ok(()),
+    }
+}
+
+/// Makes the folder if need be, and closes it to other users.
+pub fn private_folder(folder: &Path) -> Result<()> {
+    create_folder(folder)?;
+    make_private(folder)
 }
 
 #[cfg(test)]

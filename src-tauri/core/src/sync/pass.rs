@@ -101,13 +101,15 @@ impl<'a> Pass<'a> {
         let (mut stamps, mut spans) = (Vec::new(), Vec::new());
         for glance in &glances {
             let start = stamps.len();
-            stamps.extend(self.db.pull(&glance.key)?.iter().flat_map(Stamp::all));
-            spans.push(start..stamps.len());
+            let pull = self.db.pull(&glance.key)?;
+            stamps.extend(pull.iter().flat_map(Stamp::all));
+            spans.push(pull.map(|_| start..stamps.len()));
         }
         let outdated: HashSet<NodeId> = self.forge.outdated(&stamps).await?.into_iter().collect();
         let mut edited = Vec::new();
         for (glance, span) in glances.into_iter().zip(spans) {
-            if stamps[span].iter().any(|stamp| outdated.contains(&stamp.id)) {
+            // With no span, the cache holds what another build wrote and this one cannot decode.
+            if span.is_none_or(|span| stamps[span].iter().any(|stamp| outdated.contains(&stamp.id))) {
                 self.seen.pulls.entry(name(&glance.key)).and_modify(|seen| seen.mark.clear());
                 edited.push(glance);
             }
@@ -146,8 +148,9 @@ impl<'a> Pass<'a> {
     fn followed(&self, is_wanted: impl Fn(&Sighting) -> bool) -> Result<Vec<(PullKey, NodeId)>> {
         let mut followed = Vec::new();
         for seen in self.seen.pulls.values().filter(|seen| seen.is_open && is_wanted(seen)) {
-            let work = self.db.work(&seen.key)?;
-            if !work.is_removed && (seen.is_mine || work.is_added) {
+            // Work that cannot be read is reported with its own pull request, and must not stop the others' sync.
+            let work = self.db.work(&seen.key).ok();
+            if work.is_none_or(|work| !work.is_removed && (seen.is_mine || work.is_added)) {
                 followed.push((seen.key.clone(), seen.id.clone()));
             }
         }

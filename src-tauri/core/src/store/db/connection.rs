@@ -1,7 +1,8 @@
 //! One process's connection, and how it keeps step with others when the file is replaced.
 //!
 //! Every call holds a shared lock on a file beside the database; opening and rebuilding hold it alone.
-//! That file's length counts the rebuilds, so no process goes on writing to a file that was moved aside.
+//! That file's length counts the rebuilds and upgrades, so no process goes on using a file that was moved aside,
+//! or whose tables have become too new for it.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,9 +11,9 @@ use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, Error, ErrorCode, TransactionBehavior};
 
 use super::recovery;
-use super::rows::{CACHES, MIGRATIONS};
+use super::rows::MIGRATIONS;
 use crate::model::{Problem, ProblemCode, Result};
-use crate::store::Lock;
+use crate::store::{Lock, files};
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -20,6 +21,8 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 pub enum Fault {
     /// Holds the reason.
     Damaged(String),
+    /// A sound row that this build cannot decode. Holds the reason.
+    Unknown(String),
     Sqlite(Error),
     Other(Problem),
 }
@@ -44,6 +47,11 @@ impl Fault {
     fn into_problem(self, path: &Path) -> Problem {
         let (reason, next_step) = match self {
             Self::Other(problem) => return problem,
+            Self::Unknown(reason) => {
+                let cause = format!("In {}, {reason}.", path.display());
+                let next_step = "Update Redress. That value is kept as it is.";
+                return Problem::new(ProblemCode::Storage, cause, next_step);
+            }
             Self::Damaged(reason) => (reason, "Check the disk, then move that file away and try again."),
             Self::Sqlite(error) => {
                 let next_step = match error.sqlite_error_code() {
@@ -64,7 +72,7 @@ impl Fault {
 pub struct Session {
     path: PathBuf,
     connection: Option<Connection>,
-    /// How many rebuilds there had been when `connection` was opened.
+    /// How many rebuilds and upgrades there had been when `connection` was opened.
     generation: u64,
     pub notice: Option<Problem>,
 }
@@ -76,6 +84,10 @@ impl Session {
 
     pub fn call<T>(&mut self, mut action: impl FnMut(&mut Connection) -> Result<T, Fault>) -> Result<T> {
         self.call_or_rebuild(&mut action).map_err(|fault| fault.into_problem(&self.path))
+    }
+
+    pub fn tell_of(&mut self, fault: Fault) {
+        self.notice.get_or_insert(fault.into_problem(&self.path));
     }
 
     fn call_or_rebuild<T>(
@@ -92,15 +104,20 @@ impl Session {
         // Another process may have rebuilt it while this one waited, so look again first.
         let alone = Lock::exclusive(&lock_path)?;
         self.close_if_replaced(&alone)?;
-        let reason = match self.connected().and_then(&mut *action) {
+        let reason = match self.connected(&alone).and_then(&mut *action) {
             Err(Fault::Damaged(reason)) => reason,
             result => return result,
         };
         self.close();
-        self.generation += 1;
-        alone.file().set_len(self.generation).map_err(|error| Problem::io("write", &lock_path, &error))?;
+        self.make_others_reopen(&alone)?;
         self.notice = Some(recovery::rebuild(&self.path, &reason)?);
-        self.connected().and_then(action)
+        self.connected(&alone).and_then(action)
+    }
+
+    fn make_others_reopen(&mut self, alone: &Lock) -> Result<()> {
+        self.generation += 1;
+        let failed = |error| Problem::io("write", &beside(&self.path, ".lock"), &error);
+        alone.file().set_len(self.generation).map_err(failed)
     }
 
     fn close_if_replaced(&mut self, lock: &Lock) -> Result<()> {
@@ -120,15 +137,22 @@ impl Session {
         }
     }
 
-    fn connected(&mut self) -> Result<&mut Connection, Fault> {
-        let connection = self.connection.take().map_or_else(|| connect(&self.path), Ok)?;
+    fn connected(&mut self, alone: &Lock) -> Result<&mut Connection, Fault> {
+        let connection = match self.connection.take() {
+            Some(connection) => connection,
+            None => connect(&self.path.clone(), || self.make_others_reopen(alone))?,
+        };
         Ok(self.connection.insert(connection))
     }
 }
 
 /// Opens the file and brings its tables up to date.
-pub fn connect(path: &Path) -> Result<Connection, Fault> {
+pub fn connect(path: &Path, before_upgrade: impl FnOnce() -> Result<()>) -> Result<Connection, Fault> {
     let mut connection = Connection::open(path)?;
+    // SQLite gives a new log the permissions of its database. Where the file system has none, the folder's notice says so.
+    for suffix in ["", "-wal", "-shm"] {
+        let _ = files::make_private(&beside(path, suffix));
+    }
     // Until the file is known to be sound and ours, closing must leave it untouched.
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
@@ -144,12 +168,12 @@ pub fn connect(path: &Path) -> Result<Connection, Fault> {
     // The journal of a run must be on disk before its step starts.
     connection.pragma_update(None, "synchronous", "FULL")?;
     if !pending.is_empty() {
+        before_upgrade()?;
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         transaction.execute_batch(&pending.concat())?;
         transaction.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
         transaction.commit()?;
     }
-    connection.execute_batch(CACHES)?;
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
     Ok(connection)
 }

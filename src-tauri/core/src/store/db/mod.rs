@@ -1,11 +1,14 @@
 //! The database: the cache of the forge, unpublished work, and runs. Rows hold JSON.
 
 mod connection;
+#[cfg(test)]
+mod other_builds;
 mod recovery;
 mod rows;
 mod stamps;
 #[cfg(test)]
 mod tests;
+mod unknown;
 
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
@@ -13,24 +16,31 @@ use std::sync::{Mutex, PoisonError};
 use rusqlite::{OptionalExtension, TransactionBehavior, params};
 
 use self::connection::{Fault, Session};
+use super::files;
 use crate::model::{Prepared, Problem, Pull, PullKey, PullWork, Result, Run, Sightings, Timestamp, digest};
 
 const KEPT_CHECKS: u32 = 500;
 
 /// Several processes may have one file open. A call that finds it damaged rebuilds it and goes on.
+/// A value that this build does not know is no damage: it is kept, and never written over.
 #[derive(Debug)]
 pub struct Db {
     session: Mutex<Session>,
 }
 
 impl Db {
+    /// Closes the file and its folder to other users.
     pub fn open(path: impl Into<PathBuf>) -> Result<Self> {
-        let db = Self { session: Mutex::new(Session::new(path.into())) };
+        let path = path.into();
+        let exposed = files::private_folder(files::folder_of(&path)).err();
+        let mut session = Session::new(path);
+        session.notice = exposed;
+        let db = Self { session: Mutex::new(session) };
         db.call(|_| Ok(()))?;
         Ok(db)
     }
 
-    /// Says once that the database was damaged, and where that file is kept.
+    /// Says once that the database was damaged, that its folder is not private, or that a list left a run out.
     pub fn take_notice(&self) -> Option<Problem> {
         self.session.lock().unwrap_or_else(PoisonError::into_inner).notice.take()
     }
@@ -60,7 +70,7 @@ impl Db {
     }
 
     pub fn pull(&self, key: &PullKey) -> Result<Option<Pull>> {
-        self.call(|db| rows::one(db, "SELECT json FROM pulls WHERE pull = ?1", [rows::key(key)]))
+        self.call(|db| rows::cached(db, "SELECT json FROM pulls WHERE pull = ?1", [rows::key(key)]))
     }
 
     /// Each cached pull request, with a text that changes whenever it does.
@@ -68,18 +78,15 @@ impl Db {
         self.call(|db| {
             let mut query = db.prepare_cached("SELECT name, version FROM pulls ORDER BY pull")?;
             let found = query.query_map([], |row| Ok((row.get::<_, String>(0)?, row.get(1)?)))?;
-            found
-                .map(|row| {
-                    let (name, version) = row?;
-                    Ok((name.parse().map_err(Fault::Damaged)?, version))
-                })
-                .collect()
+            let found: Vec<(String, String)> = found.collect::<Result<_, _>>()?;
+            // A name that only another build can read is that build's to list.
+            Ok(found.into_iter().filter_map(|(name, version)| Some((name.parse().ok()?, version))).collect())
         })
     }
 
     pub fn prepared(&self, key: &PullKey) -> Result<Prepared> {
         let found =
-            self.call(|db| rows::one(db, "SELECT json FROM prepared WHERE pull = ?1", [rows::key(key)]));
+            self.call(|db| rows::cached(db, "SELECT json FROM prepared WHERE pull = ?1", [rows::key(key)]));
         Ok(found?.unwrap_or_default())
     }
 
@@ -109,7 +116,9 @@ impl Db {
     }
 
     pub fn synced_at(&self, host_name: &str) -> Result<Option<Timestamp>> {
-        self.call(|db| rows::one(db, "SELECT json FROM synced WHERE host = ?1", [host_name.to_lowercase()]))
+        self.call(|db| {
+            rows::cached(db, "SELECT json FROM synced WHERE host = ?1", [host_name.to_lowercase()])
+        })
     }
 
     pub fn set_synced_at(&self, host_name: &str, at: Timestamp) -> Result<()> {
@@ -122,7 +131,7 @@ impl Db {
 
     pub fn sightings(&self, host_name: &str) -> Result<Sightings> {
         let sql = "SELECT json FROM sightings WHERE host = ?1";
-        Ok(self.call(|db| rows::one(db, sql, [host_name.to_lowercase()]))?.unwrap_or_default())
+        Ok(self.call(|db| rows::cached(db, sql, [host_name.to_lowercase()]))?.unwrap_or_default())
     }
 
     pub fn put_sightings(&self, host_name: &str, sightings: &Sightings) -> Result<()> {
@@ -172,18 +181,32 @@ impl Db {
     }
 
     pub fn run(&self, id: u32) -> Result<Option<Run>> {
-        self.call(|db| Ok(rows::runs(db, "id = ?1", [id])?.pop()))
+        self.call(|db| rows::runs(db, "id = ?1", [id])?.pop().transpose())
     }
 
     pub fn unfinished_run(&self, key: &PullKey) -> Result<Option<Run>> {
         let filter = "pull = ?1 AND is_finished = 0 ORDER BY id DESC LIMIT 1";
-        self.call(|db| Ok(rows::runs(db, filter, [rows::key(key)])?.pop()))
+        self.call(|db| rows::runs(db, filter, [rows::key(key)])?.pop().transpose())
     }
 
     /// The newest runs that hold `search` as literal text, in any letter case.
     pub fn runs(&self, search: &str, limit: u32) -> Result<Vec<Run>> {
         let filter = "instr(search, ?1) > 0 ORDER BY id DESC LIMIT ?2";
-        self.call(|db| rows::runs(db, filter, params![search.trim().to_lowercase(), limit]))
+        let mut unknown = None;
+        let runs = self.call(|db| {
+            let mut runs = Vec::new();
+            for run in rows::runs(db, filter, params![search.trim().to_lowercase(), limit])? {
+                match run {
+                    Err(fault @ Fault::Unknown(_)) => unknown = Some(fault),
+                    run => runs.push(run?),
+                }
+            }
+            Ok(runs)
+        })?;
+        if let Some(fault) = unknown {
+            self.session.lock().unwrap_or_else(PoisonError::into_inner).tell_of(fault);
+        }
+        Ok(runs)
     }
 
     fn put(&self, sql: &str, key: &str, json: &str) -> Result<()> {

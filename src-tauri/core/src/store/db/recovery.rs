@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use rusqlite::Connection;
+use rusqlite::types::Value;
+use rusqlite::{Connection, params_from_iter};
 
 use super::connection::{Fault, beside, connect};
 use super::rows;
@@ -21,10 +22,10 @@ pub fn rebuild(path: &Path, reason: &str) -> Result<Problem, Fault> {
     let folder = files::folder_of(path);
     let scratch = tempfile::Builder::new().prefix(".rebuild-").tempdir_in(folder).map_err(failed)?;
     let fresh_path = scratch.path().join("fresh");
-    close(connect(&fresh_path)?)?;
+    close(connect(&fresh_path, || Ok(()))?)?;
     let first_page = first_page(&fresh_path).map_err(failed)?;
 
-    let mut fresh = connect(&fresh_path)?;
+    let mut fresh = connect(&fresh_path, || Ok(()))?;
     let transaction = fresh.transaction()?;
     // The first page lists the tables. Those that are carried over start on the same pages in every file.
     for (name, first_page) in [("mended", first_page.as_slice()), ("unchanged", &[])] {
@@ -82,31 +83,36 @@ fn copy_with(first_page: &[u8], from: &Path, to: &Path) -> io::Result<()> {
     File::options().write(true).open(to)?.write_all(first_page)
 }
 
-/// Asks for each row by its id, because a scan would stop at the first bad page.
+/// Rows are copied as they are, so those that only another build can decode come along too.
 fn carry_over(damaged: &Connection, fresh: &Connection) -> Result<(), Fault> {
     // This makes SQLite put up with a file that is shorter than its header says.
     let _ = damaged.pragma_update(None, "writable_schema", true);
-    for (_, key, json) in readable(damaged, "work") {
-        if let Ok(work) = rows::decode(&json) {
-            rows::put_work(fresh, &key, &work)?;
-        }
-    }
-    for (id, _, json) in readable(damaged, "runs") {
-        if let Ok(run) = rows::decode(&json) {
-            rows::put_run(fresh, Some(id), &run)?;
+    for (table, columns) in [("work", "json, id, pull"), ("runs", "json, id, pull, is_finished, search")] {
+        for row in readable(damaged, table, columns) {
+            let sql =
+                format!("REPLACE INTO {table} ({columns}) VALUES ({})", vec!["?"; row.len()].join(", "));
+            fresh.execute(&sql, params_from_iter(row))?;
         }
     }
     Ok(())
 }
 
-fn readable(damaged: &Connection, table: &str) -> Vec<(u32, String, String)> {
-    let Ok(mut query) = damaged.prepare(&format!("SELECT id, pull, json FROM {table} WHERE id = ?1")) else {
+/// Asks for each row by its id, because a scan would stop at the first bad page. The first column is the JSON.
+fn readable(damaged: &Connection, table: &str, columns: &str) -> Vec<Vec<Value>> {
+    let Ok(mut query) = damaged.prepare(&format!("SELECT {columns} FROM {table} WHERE id = ?1")) else {
         return Vec::new();
     };
+    let width = query.column_count();
     let last = damaged.query_row(&format!("SELECT coalesce(max(id), 0) FROM {table}"), [], |row| row.get(0));
     (1..=last.ok().filter(|last| *last < 100 * LAST_ID).unwrap_or(LAST_ID))
-        .filter_map(|id| query.query_row([id], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?))).ok())
+        .filter_map(|id| query.query_row([id], |row| (0..width).map(|at| column(row, at)).collect()).ok())
+        .filter(|row: &Vec<Value>| matches!(row.first(), Some(Value::Text(json)) if rows::is_json(json)))
         .collect()
+}
+
+/// Text is read as a string, which fails where damage has left bytes that are not UTF-8.
+fn column(row: &rusqlite::Row<'_>, at: usize) -> rusqlite::Result<Value> {
+    row.get(at).map(Value::Integer).or_else(|_| row.get(at).map(Value::Text))
 }
 
 fn unused_name(path: &Path) -> PathBuf {

@@ -2,13 +2,17 @@
 
 use rusqlite::{Connection, OptionalExtension, Params, params};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value, json};
 
 use super::connection::Fault;
-use crate::model::{Problem, ProblemCode, PullKey, PullWork, Result, Run};
+use super::unknown;
+use crate::model::{Problem, ProblemCode, PullKey, PullWork, Result, Run, Work};
 
 /// `user_version` counts how many of these have run. Add to the end, and never change one.
-pub const MIGRATIONS: &[&str] = &["
+/// A release that stores new values adds one too, even an empty one, so that older releases refuse the file.
+pub const MIGRATIONS: &[&str] = &[
+    "
     CREATE TABLE work (id INTEGER PRIMARY KEY, pull TEXT NOT NULL UNIQUE, json TEXT NOT NULL);
     CREATE TABLE runs (
         id INTEGER PRIMARY KEY, pull TEXT NOT NULL, is_finished INTEGER NOT NULL,
@@ -19,11 +23,11 @@ pub const MIGRATIONS: &[&str] = &["
     CREATE TABLE prepared (pull TEXT PRIMARY KEY, json TEXT NOT NULL);
     CREATE TABLE checks (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, value TEXT NOT NULL);
     CREATE TABLE synced (host TEXT PRIMARY KEY, json TEXT NOT NULL);
-"];
-
-/// Caches that an older release can do without. As migrations they would lock it out of the file, and the window and
-/// the command line are installed apart.
-pub const CACHES: &str = "CREATE TABLE IF NOT EXISTS sightings (host TEXT PRIMARY KEY, json TEXT NOT NULL);";
+",
+    "
+    CREATE TABLE IF NOT EXISTS sightings (host TEXT PRIMARY KEY, json TEXT NOT NULL);
+",
+];
 
 pub fn key(key: &PullKey) -> String {
     key.to_string().to_lowercase()
@@ -39,43 +43,86 @@ pub fn encode(value: &impl Serialize) -> Result<String> {
     })
 }
 
-/// SQLite does not notice damage inside a long value, so it shows here first.
-pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T, Fault> {
-    serde_json::from_str(json).map_err(|error| Fault::Damaged(format!("a row makes no sense: {error}")))
+pub fn is_json(text: &str) -> bool {
+    serde_json::from_str::<IgnoredAny>(text).is_ok()
 }
 
-pub fn one<T: DeserializeOwned>(db: &Connection, sql: &str, params: impl Params) -> Result<Option<T>, Fault> {
-    let json: Option<String> = db.prepare_cached(sql)?.query_row(params, |row| row.get(0)).optional()?;
-    json.as_deref().map(decode).transpose()
+/// SQLite does not notice damage inside a long value, so it shows here first, as text that is not JSON.
+/// Sound JSON that this build cannot decode was written by another build.
+fn decode<T: DeserializeOwned>(json: &str, what: &str) -> Result<T, Fault> {
+    serde_json::from_str(json).map_err(|error| match is_json(json) {
+        true => Fault::Unknown(format!("{what} holds a value that this Redress does not know ({error})")),
+        false => Fault::Damaged(format!("a row makes no sense: {error}")),
+    })
 }
+
+pub fn text(db: &Connection, sql: &str, params: impl Params) -> Result<Option<String>, Fault> {
+    Ok(db.prepare_cached(sql)?.query_row(params, |row| row.get(0)).optional()?)
+}
+
+/// A value that can be fetched or worked out again, so one that cannot be decoded counts as absent.
+pub fn cached<T: DeserializeOwned>(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+) -> Result<Option<T>, Fault> {
+    match text(db, sql, params)?.map(|json| decode(&json, "the cache")).transpose() {
+        Err(Fault::Unknown(_)) => Ok(None),
+        found => found,
+    }
+}
+
+const WORK: &str = "SELECT json FROM work WHERE pull = ?1";
 
 pub fn work(db: &Connection, key: &str) -> Result<PullWork, Fault> {
-    Ok(one(db, "SELECT json FROM work WHERE pull = ?1", [key])?.unwrap_or_default())
+    let what = format!("the unpublished work on {key}");
+    text(db, WORK, [key])?.map_or_else(|| Ok(PullWork::default()), |json| decode(&json, &what))
 }
 
 pub fn put_work(db: &Connection, key: &str, work: &PullWork) -> Result<(), Fault> {
+    let json = match text(db, WORK, [key])? {
+        None => encode(work)?,
+        Some(json) => {
+            let what = format!("the unpublished work on {key}");
+            let (stored, before): (Value, PullWork) = (decode(&json, &what)?, decode(&json, &what)?);
+            let (mut work, empty) = (work.clone(), json!(Work::default()));
+            // An item whose work is all unknown looks empty, and empty ones get tidied away.
+            for (name, _) in before.items.iter().filter(|(_, item)| **item == Work::default()) {
+                let mut fields = stored["items"][name].as_object().into_iter().flatten();
+                if fields.any(|(field, _)| empty.get(field).is_none()) {
+                    work.items.entry(name.clone()).or_default();
+                }
+            }
+            unknown::kept(&stored, &before, &work).to_string()
+        }
+    };
     // An update keeps the row's id, so ids stay dense and recovery can try each one.
     let sql = "INSERT INTO work (pull, json) VALUES (?1, ?2) ON CONFLICT (pull) DO UPDATE SET json = ?2";
-    db.execute(sql, [key, &encode(work)?])?;
+    db.execute(sql, [key, &json])?;
     Ok(())
 }
 
-pub fn runs(db: &Connection, filter: &str, params: impl Params) -> Result<Vec<Run>, Fault> {
+/// Each run is decoded apart, so that one from another build hides no other.
+pub fn runs(db: &Connection, filter: &str, params: impl Params) -> Result<Vec<Result<Run, Fault>>, Fault> {
     let mut query = db.prepare_cached(&format!("SELECT id, json FROM runs WHERE {filter}"))?;
     let found = query.query_map(params, |row| Ok((row.get(0)?, row.get::<_, String>(1)?)))?;
     found
         .map(|row| {
             let (id, json) = row?;
-            Ok(Run { id, ..decode(&json)? })
+            Ok(decode(&json, &format!("run {id}")).map(|run| Run { id, ..run }))
         })
         .collect()
 }
 
 /// Returns the run's id, which is a new one if none is given.
 pub fn put_run(db: &Connection, id: Option<u32>, run: &Run) -> Result<u32, Fault> {
+    let json = match text(db, "SELECT json FROM runs WHERE id = ?1", [id])? {
+        Some(json) => unknown::kept(&decode(&json, "a run")?, &decode(&json, "a run")?, run).to_string(),
+        None => encode(run)?,
+    };
     db.execute(
         "REPLACE INTO runs (id, pull, is_finished, search, json) VALUES (?1, ?2, ?3, ?4, ?5)",
-        params![id, key(&run.plan.pull), run.finished_at.is_some(), searchable(run), encode(run)?],
+        params![id, key(&run.plan.pull), run.finished_at.is_some(), searchable(run), json],
     )?;
     u32::try_from(db.last_insert_rowid()).map_err(|_| Fault::Damaged("a run's id is out of range".to_owned()))
 }

@@ -164,7 +164,7 @@ fn a_database_of_the_first_release_opens_whole() {
     assert!(db.check("tree").unwrap().is_some() && db.synced_at("github.com").unwrap().is_some());
     assert_eq!(db.sightings("github.com"), Ok(Sightings::default()));
     let version = db.call(|db| Ok(db.pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0))?));
-    assert_eq!(version, Ok(1), "the first release could no longer open it");
+    assert_eq!(version, Ok(2), "the first release would rebuild it at the first value that it does not know");
     let sightings = Sightings { checked_at: Timestamp::now(), ..Sightings::default() };
     db.put_sightings("GitHub.com", &sightings).unwrap();
     assert_eq!((db.sightings("github.com"), db.take_notice()), (Ok(sightings), None));
