@@ -12,7 +12,7 @@ mod window;
 use redress_core::app::Session;
 use redress_core::app::attention::{Order, Tray};
 use redress_core::model::Problem;
-use redress_core::process::Environment;
+use redress_core::process::{Environment, Withheld};
 use tauri::{AppHandle, Emitter, Manager};
 
 /// Starts in the tray, with no window.
@@ -26,8 +26,8 @@ fn session(app: &AppHandle) -> Option<&Session> {
 }
 
 /// Async only so that the session's tasks find the runtime.
-async fn open(app: AppHandle) -> Opened {
-    let session = Session::open(Environment::of_login_shell(), move |event| {
+async fn open(app: AppHandle, environment: Environment) -> Opened {
+    let session = Session::open(environment, move |event| {
         // With no window to hear it, there is nothing to bring up to date.
         let _ = app.emit("redress", event);
     })?;
@@ -44,8 +44,12 @@ fn obey(app: &AppHandle, order: Order) -> Result<(), Problem> {
     Ok(())
 }
 
-fn start(app: &AppHandle) -> tauri::Result<()> {
-    let opened = tauri::async_runtime::block_on(open(app.clone()));
+fn start(app: &AppHandle, environment: Environment) -> tauri::Result<()> {
+    let opened = tauri::async_runtime::block_on(open(app.clone(), environment));
+    // The web view keeps its own storage, in a folder apart from the core's.
+    if let (Ok(session), Ok(folder)) = (&opened, app.path().app_local_data_dir()) {
+        session.keep_private(&folder);
+    }
     app.manage(opened.clone());
     notifications::follow_clicks(app);
     life::quit_on_signal(app);
@@ -62,6 +66,8 @@ fn start(app: &AppHandle) -> tauri::Result<()> {
 }
 
 fn main() -> tauri::Result<()> {
+    let withheld = Withheld::take()?;
+    let for_setup = withheld.clone();
     let only_one = tauri_plugin_single_instance::Builder::new()
         .dbus_id(format!("app.redress.desktop.home_{}", Session::instance_name()))
         .callback(|app, arguments, _| {
@@ -86,12 +92,12 @@ fn main() -> tauri::Result<()> {
         ])
         .on_menu_event(|app, event| tray::choose(app, event.id().as_ref()))
         .on_window_event(window::hear)
-        .setup(|app| Ok(start(app.handle())?))
+        .setup(move |app| Ok(start(app.handle(), for_setup.environment())?))
         .build(tauri::generate_context!())?;
     let handle = app.handle().clone();
     let code = app.run_return(life::hear);
     if let Some(program) = program.filter(|_| life::is_starting_afresh(&handle)) {
-        platform::start_afresh(&program)?;
+        return Err(withheld.start_afresh(&program, [HIDDEN.into()]).into());
     }
     std::process::exit(code)
 }

@@ -1,8 +1,6 @@
 //! Linux: finding a tray host, the autostart entry, and giving back WebKit's memory.
 
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs, io};
 
 use redress_core::model::Problem;
@@ -92,11 +90,6 @@ fn quoted(argument: &str) -> String {
 /// WebKitGTK keeps its network process and its memory for as long as the program runs.
 pub fn can_start_afresh() -> bool {
     env::current_exe().is_ok_and(|program| program.exists())
-}
-
-/// Keeps the process id, so whatever started Redress does not see it end.
-pub fn start_afresh(program: &Path) -> io::Result<()> {
-    Err(Command::new(program).arg(crate::HIDDEN).exec())
 }
 
 /// WebKit's processes from before a fresh start are still children of this one, and would stay as zombies.

@@ -1,7 +1,5 @@
 //! macOS and Windows, which always have a tray and free a web view with its window.
 
-use std::path::Path;
-
 use redress_core::model::{Problem, ProblemCode};
 use tauri::{AppHandle, Manager, Wry};
 use tauri_plugin_autostart::{AutoLaunchManager, ManagerExt};
@@ -37,10 +35,6 @@ pub fn start_at_login(app: &AppHandle, is_on: bool) -> Result<(), Problem> {
 
 pub fn can_start_afresh() -> bool {
     false
-}
-
-pub fn start_afresh(_program: &Path) -> std::io::Result<()> {
-    Ok(())
 }
 
 pub fn reap_inherited() {}

@@ -51,10 +51,6 @@ impl Environment {
 
     /// For a program that may have been started from a desktop icon. It returns at once, and only looking
     /// for a program, starting one or reading a variable that the shell may give waits for the shell.
-    pub fn of_login_shell() -> Self {
-        Self::current().with_login_shell()
-    }
-
     pub(super) fn with_login_shell(self) -> Self {
         let Some(shell) = login_shell::to_ask(&self) else { return self };
         let completed = Arc::new(OnceLock::new());
@@ -97,12 +93,12 @@ impl Environment {
             let login = login.split_once("://").map_or(login, |(_, rest)| rest);
             Some(login.split_once(':').map_or(login, |(_, password)| password))
         });
-        TOKENS
-            .iter()
-            .filter_map(|name| self.get(name))
-            .chain(passwords)
-            .map(|it| it.trim().to_owned())
-            .collect()
+        self.tokens().chain(passwords).map(|it| it.trim().to_owned()).collect()
+    }
+
+    /// The values of the variables that give a token for the forge.
+    pub fn tokens(&self) -> impl Iterator<Item = &str> {
+        TOKENS.iter().filter_map(|name| self.get(name)).map(str::trim)
     }
 
     fn variables(&self) -> &Variables {

@@ -12,6 +12,7 @@ mod secrets;
 #[cfg(unix)]
 mod tests;
 mod typed;
+mod withheld;
 
 pub use duplex::{Duplex, Heard};
 pub use environment::Environment;
@@ -20,3 +21,4 @@ pub use login_shell::Origin;
 pub use output::{Output, clean_line};
 pub use program::Program;
 pub(crate) use program::cancelled;
+pub use withheld::Withheld;

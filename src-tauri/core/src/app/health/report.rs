@@ -8,8 +8,7 @@ use regex::Regex;
 
 use crate::app::wire::{Diagnosis, Diagnostic, DiagnosticStatus};
 use crate::process::clean_line;
-
-const HIDDEN: &str = "[hidden]";
+use crate::rules::credentials::{self, HIDDEN, Known};
 
 /// No check sets out to show a secret, but other programs' messages are quoted.
 pub(super) fn finish(
@@ -42,11 +41,11 @@ fn scrubbed(text: &str, secrets: &[String], home: Option<&Path>) -> String {
     static SECRET: LazyLock<Regex> = LazyLock::new(|| {
         let login_in_url = r"(?<start>://)[^\s/]+(?<end>@)";
         let assignment = r"(?<name>(?i:key|token|secret|password)\w*=)\S+";
-        Regex::new(&format!(r"{login_in_url}|{assignment}|(?:gh[pousr]|github_pat)_\w{{20,}}"))
-            .expect("the pattern is valid")
+        Regex::new(&format!(r"{login_in_url}|{assignment}")).expect("the pattern is valid")
     });
     let text =
         secrets.iter().fold(text.replace(['\n', '\r'], " "), |text, it| text.replace(it.as_str(), HIDDEN));
+    let text = credentials::mask(&text, &Known::default());
     let text = clean_line(&SECRET.replace_all(&text, format!("${{start}}${{name}}{HIDDEN}${{end}}")));
     // The home folder's name is usually the person's.
     match home.filter(|home| home.parent().is_some()) {

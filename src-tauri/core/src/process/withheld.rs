@@ -1,0 +1,80 @@
+//! Keeps tokens out of the window's own environment, which the web view's processes and a browser inherit.
+//!
+//! No safe call removes a variable from a running program. So the program starts itself afresh without them,
+//! and hands them over on standard input.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsString;
+use std::io::{self, Read};
+use std::path::Path;
+use std::process::Command;
+
+use super::Environment;
+use super::environment::TOKENS;
+use crate::platform::{replace_process, variable_key};
+
+const ON_STDIN: &str = "--tokens-on-stdin";
+/// The smallest that a system makes a pipe. Nothing reads it before the fresh start, so more could block for ever.
+const PIPE_BYTES: usize = 4096;
+
+/// The variables that hold a token.
+#[derive(Clone)]
+pub struct Withheld(Vec<(String, String)>);
+
+impl Withheld {
+    /// Call it first of all. If the environment holds a token, the program starts again from the top.
+    pub fn take() -> io::Result<Self> {
+        if env::args_os().any(|argument| argument == ON_STDIN) {
+            let mut handed = Vec::new();
+            io::stdin().read_to_end(&mut handed)?;
+            return Ok(Self(serde_json::from_slice(&handed)?));
+        }
+        let holds_token = Environment::current().token_test();
+        let mut found = BTreeMap::new();
+        for (name, value) in env::vars_os() {
+            let is_own = TOKENS.iter().any(|token| variable_key(&name) == *token);
+            if is_own || holds_token(&value) {
+                // Redress's own come first, so that they are the last to be left out of a full pipe.
+                found.insert(
+                    (!is_own, name.to_string_lossy().into_owned()),
+                    value.to_string_lossy().into_owned(),
+                );
+            }
+        }
+        let withheld = Self(found.into_iter().map(|((_, name), value)| (name, value)).collect());
+        if withheld.0.is_empty() {
+            return Ok(withheld);
+        }
+        Err(withheld.start_afresh(&env::current_exe()?, env::args_os().skip(1)))
+    }
+
+    /// The environment as it was given, completed by the login shell's.
+    pub fn environment(&self) -> Environment {
+        let withheld = self.0.iter().map(|(name, value)| (name.into(), value.into()));
+        Environment::from_pairs(env::vars_os().chain(withheld)).with_login_shell()
+    }
+
+    /// Runs `program` in place of this process, and hands the tokens on. It returns only if that fails.
+    pub fn start_afresh(&self, program: &Path, arguments: impl IntoIterator<Item = OsString>) -> io::Error {
+        let mut command = Command::new(program);
+        command.args(arguments).arg(ON_STDIN);
+        for (name, _) in &self.0 {
+            command.env_remove(name);
+        }
+        match self.piped() {
+            Ok(pipe) => replace_process(command.stdin(pipe)),
+            Err(error) => error,
+        }
+    }
+
+    fn piped(&self) -> io::Result<io::PipeReader> {
+        let mut handed = self.0.clone();
+        while serde_json::to_vec(&handed)?.len() > PIPE_BYTES {
+            handed.pop();
+        }
+        let (reader, writer) = io::pipe()?;
+        serde_json::to_writer(writer, &handed)?;
+        Ok(reader)
+    }
+}

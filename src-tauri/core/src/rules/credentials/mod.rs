@@ -1,0 +1,128 @@
+//! Finds secrets in text: the tokens that Redress knows, and whatever has the form of a credential.
+
+mod known;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+pub use known::Known;
+
+use crate::model::pattern;
+
+/// What stands in a masked text in place of a secret.
+pub const HIDDEN: &str = "[hidden]";
+
+const GITHUB: &str = "a GitHub token";
+
+/// Forms that an issuer has made recognisable on purpose, each with the words for it.
+const ISSUED: [(&str, &str); 13] = [
+    (GITHUB, r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_[A-Za-z0-9_]{22,}"),
+    ("a GitLab token", r"glpat-[A-Za-z0-9_-]{20,}"),
+    ("an AWS access key", r"(?:AKIA|ASIA)[A-Z0-9]{16}(?-u:\b)"),
+    ("a Slack token", r"xox[abeprs]-[0-9]+-[A-Za-z0-9-]{10,}"),
+    ("a Slack webhook", r"hooks\.slack\.com/services/T[A-Z0-9]+/B[A-Z0-9]+/[A-Za-z0-9]{20,}"),
+    ("a Stripe key", r"[rs]k_live_[A-Za-z0-9]{20,}"),
+    ("a Google API key", r"AIza[A-Za-z0-9_-]{35}"),
+    ("an npm token", r"npm_[A-Za-z0-9]{36}"),
+    ("a PyPI token", r"pypi-AgE[A-Za-z0-9_-]{50,}"),
+    ("a SendGrid key", r"SG\.[A-Za-z0-9_-]{22}\.[A-Za-z0-9_-]{43}"),
+    ("an API key", r"sk-(?:ant|proj|svcacct)-[A-Za-z0-9_-]{32,}|sk-[A-Za-z0-9]{40,}"),
+    ("a signed web token", r"eyJ[A-Za-z0-9_-]{10,}\.eyJ[A-Za-z0-9_-]{10,}\.[A-Za-z0-9_-]{20,}"),
+    // Code that only names the first line has no key after it. The line breaks may be escaped, as in JSON.
+    (
+        "a private key",
+        r#"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:[\s"'+,>]|\\[nr])*(?:[A-Za-z-]+: [^\n\\]*))*(?:(?:[\s"'+,>]|\\[nr])*[A-Za-z0-9+/=]{16,})+(?:(?:[\s"'+,>]|\\[nr])*[A-Za-z0-9+/=\s]{0,24}(?:\\[nr])*-----END [A-Z ]*-----)?"#,
+    ),
+];
+
+/// Places where a secret goes. What stands there counts only if it looks random.
+const PLACED: [(&str, &str); 3] = [
+    ("a password in a URL", r#"://[^\s/:@"']*:([^\s/@"']{8,})@"#),
+    (
+        "an authorisation header",
+        r#"(?i-u:bearer|authorization["']?[:=] *["']?(?:basic|token)) +([A-Za-z0-9+/_.=~-]{20,})"#,
+    ),
+    (
+        "a password or key",
+        r#"(?i-u:secret|token|passw(?:or)?d|(?:api|access|secret|private|account)[_-]?key)["']? *(?::=|=>|[:=]) *["'`]?([A-Za-z0-9+/_=!@#%^&*~-]{16,})(?:["'`\s,;]|$)"#,
+    ),
+];
+
+/// A stretch of text that looks like a credential.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    pub range: Range<usize>,
+    /// Such as "a GitHub token".
+    pub kind: &'static str,
+}
+
+/// In the order of the text, with no overlaps.
+pub fn find(text: &str) -> Vec<Found> {
+    static FORMS: LazyLock<Vec<(&str, Regex, bool)>> = LazyLock::new(|| {
+        // In a log or in JSON, a colour code or an escaped line break can stand directly before a key.
+        let start = r"(?:^|[^A-Za-z0-9]|\\[nrt]|\x1b\[[0-9;]*m)";
+        let issued = ISSUED.iter().map(|(kind, form)| (*kind, pattern(&format!("{start}({form})")), true));
+        issued.chain(PLACED.iter().map(|(kind, form)| (*kind, pattern(form), false))).collect()
+    });
+    let mut found: Vec<Found> = Vec::new();
+    for (kind, form, is_issued) in FORMS.iter() {
+        let matches = form.captures_iter(text).filter_map(|captures| captures.get(1));
+        let real =
+            matches.filter(|it| !is_placeholder(it.as_str()) && (*is_issued || looks_random(it.as_str())));
+        found.extend(real.map(|it| Found { range: it.range(), kind }));
+    }
+    found.sort_by_key(|it| it.range.start);
+    found.dedup_by(|later, earlier| {
+        let overlaps = later.range.start < earlier.range.end;
+        if overlaps {
+            earlier.range.end = earlier.range.end.max(later.range.end);
+        }
+        overlaps
+    });
+    found
+}
+
+pub fn has_github_token(text: &str) -> bool {
+    ["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"].iter().any(|start| text.contains(start))
+        && find(text).iter().any(|found| found.kind == GITHUB)
+}
+
+/// The text with `HIDDEN` in place of every known token and all that looks like a credential.
+pub fn mask(text: &str, known: &Known) -> String {
+    let mut text = known.mask(text);
+    for found in find(&text).into_iter().rev() {
+        text.replace_range(found.range, HIDDEN);
+    }
+    text
+}
+
+/// What documentation writes where a real value would go.
+fn is_placeholder(value: &str) -> bool {
+    const WORDS: [&str; 8] =
+        ["example", "xxxxxxxx", "********", "placeholder", "redacted", "changeme", "your_", "your-"];
+    let lower = value.to_lowercase();
+    value.starts_with(['$', '{', '<'])
+        || value.contains("${")
+        || WORDS.iter().any(|word| lower.contains(word))
+}
+
+/// Names and words keep to one kind of character for long stretches, and generated values do not.
+fn looks_random(value: &str) -> bool {
+    let kinds: Vec<(bool, bool)> = value
+        .bytes()
+        .filter(u8::is_ascii_alphanumeric)
+        .map(|it| (it.is_ascii_digit(), it.is_ascii_uppercase()))
+        .collect();
+    // A capital that starts a word is no change.
+    let is_change =
+        |pair: &&[(bool, bool)]| pair[0] != pair[1] && (pair[0], pair[1]) != ((false, true), (false, false));
+    let changes = kinds.windows(2).filter(is_change).count();
+    let has_digit = kinds.iter().any(|(is_digit, _)| *is_digit);
+    let variety = value.bytes().collect::<HashSet<u8>>().len();
+    has_digit && changes * 10 >= kinds.len() * 3 && variety >= 8
+}
