@@ -9,6 +9,7 @@ import { Button } from "./parts/Button";
 import { ProblemNote } from "./parts/Note";
 import { Unanswered } from "./parts/States";
 import { useAnswer } from "./queries";
+import { LeftBehind } from "./settings/LeftBehind";
 import { store } from "./stored";
 import { Workspace } from "./Workspace";
 import { Welcome } from "./welcome/Welcome";
@@ -50,6 +51,7 @@ export function App(): ReactNode {
         {state.notices.map((notice) => (
           <ProblemNote key={notice.cause} problem={notice} />
         ))}
+        <LeftBehind />
         <ProblemNote problem={linkProblem} tone={linkProblem?.code === "blocked" ? "info" : "danger"}>
           <Button size="small" onClick={() => setLinkProblem(undefined)}>
             Dismiss

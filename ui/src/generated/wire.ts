@@ -118,6 +118,9 @@ export type Commands = {
   try_setting: { request: SetSetting; answer: SettingTrial };
   /** The repositories that have settings of their own. */
   configured_repos: { request: null; answer: Array<string> };
+  /** The analysis files that are still in an earlier folder. */
+  left_behind: { request: null; answer: LeftBehind | null };
+  settle_left_behind: { request: SettleLeftBehind; answer: null };
   add_private_rule: { request: PrivateRule; answer: null };
   /** As the last sync or check left them, at once. */
   account_states: { request: null; answer: Array<AccountHealth> };
@@ -976,6 +979,16 @@ most_rows: number, };
 
 export type LatestReview = { author: Author, state: ReviewState, };
 
+export type LeftBehind = { from: string, to: string, files: number,
+/**
+ * How many of the files hold a decision.
+ */
+decisions: number,
+/**
+ * All of that, as sentences.
+ */
+summary: string, };
+
 export type LeftOut = { id: ItemId, title: string, decision: Decision, held: Held,
 /**
  * The fix that is held back.
@@ -1619,6 +1632,16 @@ overridden: Array<string>, path: string,
  * The repository's private rules.
  */
 suppressions: Array<Suppression>, };
+
+export type SettleLeftBehind = {
+/**
+ * `LeftBehind.from`, as it was shown.
+ */
+from: string,
+/**
+ * False leaves the files where they are, and ends the offer.
+ */
+is_moved: boolean, };
 
 /**
  * Ordered from the most to the least severe.

@@ -1,12 +1,14 @@
 //! `redress config`: reads and changes settings.
 
 use clap::{Args, Subcommand};
-use redress_core::app::wire::{OnRepo, RemoveSuppression, SetSetting};
-use redress_core::model::{Problem, ProblemCode, Result, Suppression};
+use redress_core::app::wire::{OnRepo, RemoveSuppression, SetSetting, SettleLeftBehind};
+use redress_core::model::{Problem, ProblemCode, Result, Suppression, count};
 use serde_json::Value;
 
 use crate::context::Context;
+use crate::output::tell;
 use crate::page::{Page, joined, word};
+use crate::prompt;
 use crate::report::Report;
 
 #[derive(Args)]
@@ -26,6 +28,12 @@ enum Action {
     Set { key: String, value: String },
     /// Go back to the inherited value
     Unset { key: String },
+    /// After a change of analysis_root, move the analysis files from the earlier folder
+    MoveAnalyses {
+        /// Leave them where they are, and stop offering
+        #[arg(long)]
+        leave: bool,
+    },
     /// Print the `setup` and `check` commands that suit a repository
     ProposeChecks,
     /// List a repository's private suppression rules
@@ -43,11 +51,34 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         Action::Get { key: Some(key) } => return one(repo.as_deref(), &key, context, word),
         Action::Set { key, value } => (key, Some(value)),
         Action::Unset { key } => (key, None),
+        Action::MoveAnalyses { leave } => return move_analyses(!leave, context).await,
         Action::ProposeChecks => return propose_checks(required(repo)?, context).await,
         Action::Suppressions { remove } => return suppressions(required(repo)?, remove, context).await,
     };
     context.app.set_setting(SetSetting { repo: repo.clone(), key: key.clone(), value }).await?;
-    one(repo.as_deref(), &key, context, |value| format!("{key} = {value}"))
+    let report = one(repo.as_deref(), &key, context, |value| format!("{key} = {value}"))?;
+    let is_root = key.to_lowercase().starts_with("analysis");
+    let Some(left) = context.app.left_behind().await?.filter(|_| is_root) else { return Ok(report) };
+    tell(&Page::of(&left.summary));
+    if prompt::is_possible() && prompt::confirm("Move them there?").await? {
+        tell(&move_analyses(true, context).await?.page);
+        return Ok(report);
+    }
+    tell(&Page::of("To move them, run `redress config move-analyses`. Add --leave to leave them."));
+    Ok(report.with("left_behind", left))
+}
+
+async fn move_analyses(is_moved: bool, context: &Context) -> Result<Report> {
+    let Some(left) = context.app.left_behind().await? else {
+        return Ok(Report::new(Page::of("No earlier folder holds analysis files.")).with("moved", 0));
+    };
+    context.app.settle_left_behind(SettleLeftBehind { from: left.from.clone(), is_moved }).await?;
+    let files = count(left.files as usize, "file");
+    let page = Page::of(match is_moved {
+        true => format!("Moved {files} from {} to {}.", left.from, left.to),
+        false => format!("Left {files} in {}.", left.from),
+    });
+    Ok(Report::new(page).with("moved", if is_moved { left.files } else { 0 }))
 }
 
 fn one(repo: Option<&str>, key: &str, context: &Context, text: impl Fn(Value) -> String) -> Result<Report> {

@@ -1,6 +1,7 @@
 //! Accounts: where each host's token comes from, and the forge that it opens.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, MutexGuard};
 
 use serde::Serialize;
 
@@ -9,7 +10,8 @@ use super::{App, locked};
 use crate::forge::{Forge, GitHub, SAMPLE_HOST};
 use crate::model::{GITHUB_COM, Host, Problem, ProblemCode, Result, Token, Viewer};
 use crate::process;
-use crate::store::{Account, Accounts, keyring};
+use crate::rules::credentials::Known;
+use crate::store::{Account, Accounts, SignIns, keyring};
 
 /// An account that is ready for use. It is kept, because its forge remembers pacing and rate limits.
 #[derive(Clone)]
@@ -20,6 +22,8 @@ pub(super) struct Login {
     pub source: TokenSource,
     /// Absent where no host is behind it.
     host: Option<Host>,
+    /// `SignIns::last` from before its token was read.
+    since: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -40,7 +44,8 @@ impl App {
                 source: TokenSource::Sample,
             }]);
         }
-        let mut accounts: Vec<AccountView> = locked(&self.logins)
+        let mut accounts: Vec<AccountView> = self
+            .current_logins()?
             .iter()
             .map(|(host, login)| AccountView {
                 host: host.clone(),
@@ -93,6 +98,7 @@ impl App {
         if !request.in_memory {
             keyring::set(&host.name, &token).await?;
             self.kept_accounts().put(&Account { host: host.clone(), viewer: viewer.clone() })?;
+            self.sign_ins().record(&host.name)?;
         }
         let login = Login {
             forge,
@@ -100,6 +106,7 @@ impl App {
             viewer: Some(viewer.clone()),
             source,
             host: Some(host.clone()),
+            since: self.sign_ins().last(&host.name)?,
         };
         self.forget_account_state(&host.name);
         locked(&self.logins).insert(host.name, login);
@@ -117,8 +124,10 @@ impl App {
         self.forget_account_state(&name);
         let deleted = if is_kept { keyring::delete(&name).await } else { Ok(()) };
         let removed = deleted.and_then(|()| self.kept_accounts().remove(&name));
+        // A window may hold a token that was never kept, and lets go of that too.
+        let recorded = self.sign_ins().record(&name);
         self.changed();
-        removed?;
+        removed.and(recorded)?;
         if !is_kept && self.token_from_environment()?.is_some_and(|(host, _)| host.name == name) {
             let cause =
                 format!("The token for {name} comes from the environment, so Redress does not keep it.");
@@ -146,6 +155,7 @@ impl App {
                 viewer: None,
                 source: TokenSource::Memory,
                 host: None,
+                since: None,
             });
         }
         if let Some(forge) = &self.sample {
@@ -155,11 +165,13 @@ impl App {
                 viewer: None,
                 source: TokenSource::Sample,
                 host: None,
+                since: None,
             });
         }
-        if let Some(login) = locked(&self.logins).get(host) {
+        if let Some(login) = self.current_logins()?.get(host) {
             return Ok(login.clone());
         }
+        let since = self.sign_ins().last(host)?;
         let (address, token, viewer, source) = match self.token_from_environment()? {
             Some((given, token)) if given.name == host => (given, token, None, TokenSource::Environment),
             Some(_) | None => {
@@ -175,8 +187,55 @@ impl App {
                 .through(&self.environment)
                 .sharing(&self.paths.data.join("limits")),
         );
-        let login = Login { forge, token: Some(token), viewer, source, host: Some(address) };
+        let login = Login { forge, token: Some(token), viewer, source, host: Some(address), since };
         Ok(locked(&self.logins).entry(host.to_owned()).or_insert(login).clone())
+    }
+
+    /// The logins, without those whose host another process has signed in to or out of since.
+    fn current_logins(&self) -> Result<MutexGuard<'_, HashMap<String, Login>>> {
+        let mut logins = locked(&self.logins);
+        for host in Vec::from_iter(logins.keys().cloned()) {
+            let last = self.sign_ins().last(&host)?;
+            if logins.get(&host).is_some_and(|it| it.source != TokenSource::Environment && it.since != last) {
+                logins.remove(&host);
+                self.forget_account_state(&host);
+            }
+        }
+        Ok(logins)
+    }
+
+    /// Shows the window at once that another process signed in or out.
+    pub(super) async fn follow_sign_ins(&self) {
+        let woken = Arc::new(tokio::sync::Notify::new());
+        let wake = woken.clone();
+        let _watcher = match self.sign_ins().watch(move || wake.notify_one()) {
+            Ok(watcher) => watcher,
+            Err(problem) => return self.add_notice(problem),
+        };
+        loop {
+            woken.notified().await;
+            locked(&self.sync).problems.clear();
+            self.changed();
+            if self.accounts().is_ok_and(|accounts| !accounts.is_empty()) {
+                self.in_background(async |app| drop(app.sync_now().await));
+            }
+        }
+    }
+
+    /// Every token in use or in the environment, and those of the keyring if it gives them with no prompt.
+    pub async fn known_tokens(&self) -> Result<Known> {
+        let logins = self.current_logins()?.clone();
+        let mut tokens: Vec<Token> = logins.values().filter_map(|login| login.token.clone()).collect();
+        let mut unread = self.kept_accounts().list()?;
+        unread
+            .retain(|it| logins.get(&it.host.name).is_none_or(|login| login.source != TokenSource::Keyring));
+        if !unread.is_empty() && keyring::is_open().await {
+            for account in unread {
+                // Another account's trouble is shown with that account, and must not stop this one's work.
+                tokens.extend(keyring::get(&account.host.name).await.ok().flatten());
+            }
+        }
+        Ok(Known::new(tokens.iter().map(Token::expose).chain(self.environment.tokens())))
     }
 
     pub(super) fn web_url(&self, name: &str) -> String {
@@ -199,6 +258,10 @@ impl App {
 
     pub(super) fn variable(&self, name: &str) -> Option<&str> {
         self.environment.get(name).filter(|value| !value.trim().is_empty())
+    }
+
+    fn sign_ins(&self) -> SignIns {
+        SignIns::new(self.paths.data.join("sign-ins"))
     }
 
     fn kept_accounts(&self) -> Accounts {

@@ -6,6 +6,7 @@
 mod accounts;
 mod agents;
 mod analysing;
+mod analysis_root;
 pub mod attention;
 mod batches;
 mod board;
@@ -99,7 +100,10 @@ impl App {
         environment: Environment,
         listener: impl Fn(Event) + Send + Sync + 'static,
     ) -> Result<Arc<Self>> {
-        let dir = sample_dir(&Paths::of_user()?);
+        let own = Paths::of_user()?;
+        // The sample may be the first to use the data folder. Opening the person's own files reports a failure.
+        crate::store::private_folder(&own.data).ok();
+        let dir = sample_dir(&own);
         let forge = crate::forge::Sample::open(&dir.join("forge"))?;
         Self::new(environment, Paths::under(&dir), Some(Arc::new(forge)), Arc::new(listener))
     }
@@ -110,7 +114,7 @@ impl App {
         sample: Option<Arc<dyn Forge>>,
         listener: Listener,
     ) -> Result<Arc<Self>> {
-        Ok(Arc::new(Self {
+        let app = Self {
             environment,
             db: Db::open(paths.data.join("redress.db"))?,
             config: Config::new(paths.config.join("config.toml")),
@@ -132,7 +136,9 @@ impl App {
             notices: Mutex::default(),
             settings_changed: tokio::sync::Notify::new(),
             background: std::sync::OnceLock::new(),
-        }))
+        };
+        app.note_analysis_root();
+        Ok(Arc::new(app))
     }
 
     /// What the person should know whatever they asked for, such as a database that was recovered.
@@ -143,8 +149,7 @@ impl App {
     }
 
     fn analyses(&self) -> Result<Analyses> {
-        let root = self.config.settings(None)?.analysis_root;
-        Ok(Analyses::sharing(root.unwrap_or_else(|| self.paths.sdlc.clone()), self.stamps.clone()))
+        Ok(Analyses::sharing(self.analysis_root()?, self.stamps.clone()))
     }
 
     fn changed(&self) {

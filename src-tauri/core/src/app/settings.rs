@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::App;
 use super::wire::{CheckProposal, OnRepo, PrivateRule, SetSetting, SettingTrial, SettingsView};
-use crate::model::{Log, Problem, Result, Severity, is_repo_name};
-use crate::store::Config;
+use crate::model::{Log, Problem, Pull, Result, Settings, Severity, is_repo_name};
+use crate::store::{Config, Gate};
 use crate::{git, prepare};
 
 impl App {
@@ -34,6 +34,7 @@ impl App {
         }
         self.config.set(repo, key, request.value.as_deref())?;
         self.bind_consent(repo, key)?;
+        self.note_analysis_root();
         let after = self.config.settings(repo)?;
         if after.nitpicks != before.nitpicks {
             let repo = repo.map(str::to_owned);
@@ -75,6 +76,27 @@ impl App {
             },
             ("quiet_hours", Some(hours)) => found(hours.replace('-', " to ")),
             _ => SettingTrial::default(),
+        })
+    }
+
+    /// Other tools look for the gate in `~/.sdlc`, and a person may well put it beside the analysis files.
+    pub(super) fn gate(&self) -> Result<Gate> {
+        let root = self.analysis_root().ok().filter(|root| *root != self.paths.sdlc);
+        Gate::read([&self.paths.sdlc].into_iter().chain(&root))
+    }
+
+    /// Why nothing may be posted on this pull request, as sentences.
+    pub fn why_not_post(&self, pull: &Pull, settings: &Settings) -> Option<String> {
+        if !settings.reply {
+            return Some("The `reply` setting is off.".to_owned());
+        }
+        let refusal = self
+            .config
+            .refusal(&pull.key.repo)
+            .and_then(|doubt| Ok(doubt.or(self.gate()?.refusal(&pull.key.repo, &pull.author.login))));
+        // A file that cannot be read may be one that forbids.
+        refusal.unwrap_or_else(|problem| {
+            Some(format!("{} Nothing is posted until that is put right.", problem.cause))
         })
     }
 

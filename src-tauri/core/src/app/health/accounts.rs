@@ -39,7 +39,7 @@ impl App {
         self.health.keyring.forget();
     }
 
-    /// A rejected token is read from the keyring again, where `redress auth login` may have replaced it.
+    /// A rejected token is read from the keyring again, where another program may have replaced it.
     pub(super) async fn ask_viewer(&self, host: &str) -> Result<String> {
         let noted = locked(&self.health.problems).get(host).cloned().unwrap_or_default();
         if noted.iter().any(|problem| problem.code == ProblemCode::SignedOut) {

@@ -9,6 +9,7 @@ use crate::app::wire::{Diagnostic, DiagnosticArea as Area, DiagnosticStatus as S
 use crate::git;
 use crate::model::{Problem, Result};
 use crate::process::Origin;
+use crate::store::Doubt;
 
 impl App {
     pub(super) fn check_network(&self) -> Vec<Diagnostic> {
@@ -129,18 +130,28 @@ impl App {
     }
 
     pub(super) fn check_files(&self) -> Vec<Diagnostic> {
-        let root = self.config.settings(None).ok().and_then(|settings| settings.analysis_root);
-        let root = root.unwrap_or_else(|| self.paths.sdlc.clone());
-        let mut checks = vec![
-            Diagnostic::of(Area::Files, "Settings", self.check_config()),
+        let root = self.analysis_root().unwrap_or_else(|_| self.paths.sdlc.clone());
+        let mut checks = self.check_settings();
+        checks.extend([
             Diagnostic::of(Area::Files, "Database", self.check_database()),
             Diagnostic::of(Area::Files, "Analysis files", writable(&root)),
-        ];
-        let notices = self.notices().into_iter();
+        ]);
+        checks.extend(self.check_gate());
+        let notices = self.notices().into_iter().chain(self.left_behind_notice());
         checks.extend(
             notices.map(|notice| Diagnostic::troubled(Area::Files, "Notice", Status::Warning, notice)),
         );
         checks
+    }
+
+    fn check_settings(&self) -> Vec<Diagnostic> {
+        let doubts = self.check_config().and_then(|valid| Ok((valid, self.config.doubts()?)));
+        with_doubts("Settings", doubts)
+    }
+
+    fn check_gate(&self) -> Vec<Diagnostic> {
+        let read = self.gate().map(|gate| (gate.summary(), gate.doubts()));
+        with_doubts("Posting gate", read)
     }
 
     fn check_config(&self) -> Result<String> {
@@ -160,6 +171,18 @@ impl App {
         }
         writable(&self.paths.data)?;
         Ok(format!("It opens, in {}. Pull requests: {}.", self.paths.data.display(), pulls.len()))
+    }
+}
+
+/// A file is called sound only if none of its lines is in doubt.
+fn with_doubts(name: &str, read: Result<(String, Vec<Doubt>)>) -> Vec<Diagnostic> {
+    let check = |doubt: Doubt| {
+        let status = if doubt.holds_replies { Status::Failed } else { Status::Warning };
+        Diagnostic::troubled(Area::Files, name, status, doubt.problem)
+    };
+    match read {
+        Ok((_, doubts)) if !doubts.is_empty() => doubts.into_iter().map(check).collect(),
+        read => vec![Diagnostic::of(Area::Files, name, read.map(|(sound, _)| sound))],
     }
 }
 

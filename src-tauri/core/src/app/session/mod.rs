@@ -16,7 +16,7 @@ use super::{App, Listener, locked, sample_dir};
 use crate::git;
 use crate::model::{Problem, ProblemCode, Result};
 use crate::process::Environment;
-use crate::store::Paths;
+use crate::store::{Paths, private_folder};
 
 /// Watching and polling, which never end.
 const STANDING_TASKS: usize = 2;
@@ -71,6 +71,11 @@ impl Session {
             let cause = format!("Redress met a fault of its own: {error}.");
             Err(Problem::new(ProblemCode::Program, cause, "Try again. Your decisions and drafts are kept."))
         })
+    }
+
+    /// Closes a folder of the shell's to other users. A failure becomes a notice.
+    pub fn keep_private(&self, folder: &std::path::Path) {
+        private_folder(folder).unwrap_or_else(|problem| self.0.own.add_notice(problem));
     }
 
     pub(super) fn app(&self) -> Arc<App> {
@@ -188,7 +193,9 @@ impl App {
         if self.background.set(background).is_ok() {
             // The inbox is worked out while the web view starts.
             self.in_background(async |app| drop(app.summaries()));
-            self.in_background(async |app| app.watch().await);
+            self.in_background(async |app| {
+                tokio::join!(app.watch(), app.follow_sign_ins());
+            });
             self.in_background(async move |app| app.keep_polling(&desktop.alarm, || desktop.tick()).await);
         }
     }
@@ -204,6 +211,7 @@ impl App {
     async fn watch(&self) {
         loop {
             let root = self.config.settings(None).ok().map(|settings| settings.analysis_root);
+            self.note_analysis_root();
             let listener = self.listener.clone();
             let watcher = self.analyses().and_then(|files| files.watch(move || listener(Event::Changed)));
             if let (Err(problem), Some(_)) = (&watcher, &root) {

@@ -11,6 +11,9 @@ commands! {
     app.try_setting(SetSetting) -> SettingTrial;
     /// The repositories that have settings of their own.
     app.configured_repos() -> Vec<String>;
+    /// The analysis files that are still in an earlier folder.
+    app.left_behind() -> Option<LeftBehind>;
+    app.settle_left_behind(SettleLeftBehind) -> ();
     app.add_private_rule(PrivateRule) -> ();
     /// As the last sync or check left them, at once.
     app.account_states() -> Vec<AccountHealth>;
@@ -30,6 +33,25 @@ pub struct SettingTrial {
     pub found: Option<String>,
     /// The value can be saved, but will not work as things stand.
     pub warning: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct LeftBehind {
+    pub from: String,
+    pub to: String,
+    pub files: u32,
+    /// How many of the files hold a decision.
+    pub decisions: u32,
+    /// All of that, as sentences.
+    pub summary: String,
+}
+
+#[derive(Deserialize, TS)]
+pub struct SettleLeftBehind {
+    /// `LeftBehind.from`, as it was shown.
+    pub from: String,
+    /// False leaves the files where they are, and ends the offer.
+    pub is_moved: bool,
 }
 
 #[derive(Deserialize, TS)]

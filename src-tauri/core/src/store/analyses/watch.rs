@@ -34,7 +34,7 @@ enum Signal {
 type Source = Box<dyn notify::Watcher + Send>;
 
 impl Watcher {
-    pub(super) fn start(
+    pub(in crate::store) fn start(
         root: PathBuf,
         stamps: Arc<Stamps>,
         on_change: impl Fn() + Send + 'static,

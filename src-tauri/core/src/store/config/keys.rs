@@ -95,6 +95,12 @@ impl Key {
         text::word(name) == text::word(self.name)
     }
 
+    /// Whether it is a switch that can keep replies or resolves from going out.
+    pub fn restricts(&self) -> bool {
+        matches!(self.kind, Kind::Flag)
+            && (self.name.starts_with("reply") || self.name.starts_with("resolve"))
+    }
+
     pub fn check_scope(&self, for_repo: bool) -> Result<()> {
         let (cause, next_step) = match (self.scope, for_repo) {
             (Scope::Repository, false) => ("is set for one repository", "Name it with --repo owner/name."),

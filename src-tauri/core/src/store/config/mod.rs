@@ -2,6 +2,7 @@
 
 mod edit;
 mod keys;
+mod strays;
 #[cfg(test)]
 mod tests;
 

@@ -1,0 +1,59 @@
+//! When each host was last signed in to or out of, so that a running process lets go of an older token.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::{Watcher, files};
+use crate::model::{Result, Timestamp, digest};
+
+#[derive(Clone)]
+pub struct SignIns {
+    folder: PathBuf,
+}
+
+impl SignIns {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    /// A text that changes with every `record`.
+    pub fn last(&self, host_name: &str) -> Result<Option<String>> {
+        files::read(&self.path(host_name))
+    }
+
+    pub fn record(&self, host_name: &str) -> Result<()> {
+        files::write(&self.path(host_name), &format!("{}{}", own_mark(), Timestamp::now()))
+    }
+
+    /// Calls `on_change` on another thread soon after another process has recorded one.
+    pub fn watch(&self, on_change: impl Fn() + Send + 'static) -> Result<Watcher> {
+        files::create_folder(&self.folder)?;
+        let (this, seen) = (self.clone(), Mutex::new(self.of_others()));
+        Watcher::start(self.folder.clone(), Arc::default(), move || {
+            let now = this.of_others();
+            let mut seen = seen.lock().unwrap_or_else(PoisonError::into_inner);
+            if !now.is_subset(&seen) {
+                on_change();
+            }
+            *seen = now;
+        })
+    }
+
+    fn of_others(&self) -> BTreeSet<String> {
+        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        // A file with an ending is one that is still being written.
+        let texts =
+            paths.filter(|path| path.extension().is_none()).filter_map(|path| files::read(&path).ok()?);
+        texts.filter(|text| !text.starts_with(&own_mark())).collect()
+    }
+
+    fn path(&self, host_name: &str) -> PathBuf {
+        self.folder.join(digest(&[&host_name.to_lowercase()], 16))
+    }
+}
+
+fn own_mark() -> String {
+    format!("{} ", std::process::id())
+}
