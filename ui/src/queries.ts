@@ -38,6 +38,7 @@ const SLOW: ReadonlySet<unknown> = new Set([
   "item_code",
   "cited_code",
   "browse",
+  "fix_conflicts",
   "propose_checks",
   "insights",
   "commit_diff",

@@ -50,6 +50,7 @@ export const DECIDED: Record<Decision, string> = {
 
 export const ADVICE: Record<Advice, string> = {
   implement: "Implement",
+  applies: "Applies, not judged",
   decline: "Decline",
   already_fixed: "Already fixed",
   defer: "Defer",

@@ -1,8 +1,11 @@
 // The ways to make a fix by hand, beside the thread that asks for it.
 
+import { useQuery } from "@tanstack/react-query";
+import { Undo2 } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useActions } from "../actions";
 import type { ItemView, NewFix, OnItem } from "../generated/wire";
+import type { Made } from "../inbox/undo";
 import { Comments } from "../item/Thread";
 import { useItem } from "../item/useItem";
 import { Waiting } from "../log/Waiting";
@@ -10,9 +13,10 @@ import { Button } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import { Segments } from "../parts/Fields";
 import type { Option } from "../parts/Menu";
-import { ProblemNote } from "../parts/Note";
+import { Note, ProblemNote } from "../parts/Note";
 import { Loading, Unanswered } from "../parts/States";
-import { useCommand } from "../queries";
+import { ask, useCommand } from "../queries";
+import { listed } from "../words";
 import { CHOOSE_WAY } from "./actions";
 import { Pushed, Reword } from "./Commits";
 import { OwnEditor } from "./OwnEditor";
@@ -46,11 +50,12 @@ export function FixDialog({
 }: {
   at: OnItem;
   onClose: () => void;
-  onSaved: () => void;
+  onSaved: (replacedFix: Made["replacedFix"]) => void;
 }): ReactNode {
   const { item: query, code } = useItem(at);
   const item = query.data;
   const fix = code.data?.fix;
+  const conflicts = useQuery({ ...ask("fix_conflicts", at), gcTime: 0 });
   const [chosen, setChosen] = useState<Way>();
   const save = useCommand("save_fix");
 
@@ -62,12 +67,15 @@ export function FixDialog({
 
   function onSave(newFix: NewFix, onStored?: () => void): void {
     if (save.isPending) return;
+    // Undoing the decision that an edit of the proposal makes keeps that edit, since it cost no other work.
+    const wasDecided = item?.row.decision === "implement";
+    const isAtStake = wasDecided || fix?.source !== "proposal";
     save.mutate(
       { ...at, fix: newFix },
       {
-        onSuccess: () => {
+        onSuccess: (hasReplaced) => {
           onStored?.();
-          onSaved();
+          onSaved(hasReplaced && isAtStake ? { wasDecided } : undefined);
         },
       },
     );
@@ -75,7 +83,7 @@ export function FixDialog({
 
   function body(): ReactNode {
     if (!item) return <Unanswered query={query} loading="Opening the item…" />;
-    if (code.isPending)
+    if (code.isPending || conflicts.isPending)
       return (
         <>
           <Waiting pull={at.pull} />
@@ -91,17 +99,44 @@ export function FixDialog({
       </div>
     );
     const props: WayProps = { at, item, isSaving: save.isPending, onSave, failure };
+    const marked = conflicts.data ?? [];
     const paths = [
-      ...new Set([code.data?.excerpt?.path ?? item.row.path, ...(fix?.diff.map((file) => file.path) ?? [])]),
+      ...new Set([
+        ...marked,
+        code.data?.excerpt?.path ?? item.row.path,
+        ...(fix?.diff.map((file) => file.path) ?? []),
+      ]),
     ].filter((path) => path !== null);
     return (
       <div className="fix-panes">
         <aside className="stack loose fix-thread" aria-label="Thread">
           <Comments item={item} />
-          <ProblemNote problem={fix?.held?.problem} tone="warn" />
-          {fix && fix.source !== "proposal" && (
+          {marked.length > 0 ? (
+            <Note tone="warn">
+              <p className="medium">The fix conflicts in {listed(marked)}.</p>
+              <p className="note-next">
+                {way === "own" &&
+                  item.work_tree &&
+                  "Open the work tree again to bring it onto the new head. "}
+                The rest of the fix is in place. Keep what is right between the markers, and remove them.
+              </p>
+            </Note>
+          ) : (
+            <ProblemNote problem={fix?.held?.problem} tone="warn" />
+          )}
+          {fix?.has_proposal && fix.source !== "proposal" && (
             <Button size="small" disabled={save.isPending} onClick={() => onSave({ kind: "proposal" })}>
               Use the reviewer's proposal instead
+            </Button>
+          )}
+          {fix?.has_previous && (
+            <Button
+              size="small"
+              icon={Undo2}
+              disabled={save.isPending}
+              onClick={() => onSave({ kind: "previous" })}
+            >
+              Bring back the previous fix
             </Button>
           )}
         </aside>

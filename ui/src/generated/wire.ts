@@ -61,8 +61,10 @@ export type Commands = {
   browse: { request: OnPull; answer: Browse };
   /** The file with the round's earlier fixes and this item's own. A path that is not there is a new file. */
   read_file: { request: ReadFile; answer: EditorFile };
-  /** Stores the item's fix and decides Implement. */
-  save_fix: { request: SaveFix; answer: null };
+  /** The files in which the fix conflicts with today's branch. The editors show them with markers. */
+  fix_conflicts: { request: OnItem; answer: Array<string> };
+  /** Stores the item's fix and decides Implement. True if it replaced another, which `Previous` brings back. */
+  save_fix: { request: SaveFix; answer: boolean };
   /** Makes a work tree for the item and opens it in the person's editor. */
   open_work_tree: { request: OnItem; answer: WorkTree };
   /** Keeps guidance or an edited plan, for the next time that the agent works on the fix. */
@@ -203,7 +205,7 @@ digest: string | null, };
 /**
  * The button that the analysis recommends.
  */
-export type Advice = "implement" | "decline" | "already_fixed" | "defer" | "ask";
+export type Advice = "implement" | "applies" | "decline" | "already_fixed" | "defer" | "ask";
 
 export type AgentFixView = { guidance: string,
 /**
@@ -512,7 +514,11 @@ follow_up?: boolean,
  */
 alone?: boolean, };
 
-export type DecideMany = { items: Array<Decide>, };
+export type DecideMany = { items: Array<Decide>,
+/**
+ * The digests of the `Read` diffs that the person ticked.
+ */
+ticked?: Array<string>, };
 
 export type DecidedMany = {
 /**
@@ -611,7 +617,7 @@ text: string,
  */
 base: string,
 /**
- * The commented lines, in the item's own file.
+ * The file's first conflict, or else the commented lines in the item's own file.
  */
 marked: LineRange | null, is_new: boolean, };
 
@@ -727,7 +733,15 @@ export type FixSource = "proposal" | "edit" | "agent" | "pushed" | "reword";
 
 export type FixState = "writing" | "unread" | "preparing" | "unprepared" | "ready" | "needed" | "held";
 
-export type FixView = { source: FixSource, diff: Array<FileDiff>,
+export type FixView = { source: FixSource,
+/**
+ * The reviewer proposes a change that could take its place.
+ */
+has_proposal: boolean,
+/**
+ * It replaced a fix that can be brought back.
+ */
+has_previous: boolean, diff: Array<FileDiff>,
 /**
  * Names that diff.
  */
@@ -1018,7 +1032,7 @@ export type Mergeable = "clean" | "conflicting" | "unknown";
 
 export type Need = { "kind": "scope" } | { "kind": "sso", url: string, };
 
-export type NewFix = { "kind": "proposal" } | { "kind": "edit", files: Array<EditedFile>, } | { "kind": "work_tree" } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, };
+export type NewFix = { "kind": "previous" } | { "kind": "proposal" } | { "kind": "edit", files: Array<EditedFile>, } | { "kind": "work_tree" } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, };
 
 export type Next = { "kind": "stack", id: CommitId, } | { "kind": "range_complete" } | { "kind": "feedback" };
 
@@ -1134,7 +1148,7 @@ export type PlannedOutcome = { "kind": "decide", decision: Decision,
 /**
  * The reason that a decline would send.
  */
-reply: string | null, } | { "kind": "leave", why: WhyLeft, } | { "kind": "refuse", problem: Problem, };
+reply: string | null, } | { "kind": "read", diff: Array<FileDiff>, digest: string, } | { "kind": "leave", why: WhyLeft, } | { "kind": "refuse", problem: Problem, };
 
 export type Preview = { pull: PullKey, refresh: Refresh, };
 
@@ -1830,6 +1844,10 @@ export type WhyLeft = "decided" | "no_advice" | "stale" | "needs_input" | "needs
 
 export type WorkTree = { path: string,
 /**
- * Why no editor opened. The folder is there all the same.
+ * The files that hold a conflict to settle.
+ */
+conflicts: Array<string>,
+/**
+ * Why no editor opened, or the folder is not on the newest head. It is there all the same.
  */
 problem: Problem | null, };

@@ -1,10 +1,11 @@
 // Shows what deciding many items would do, and what it would leave, before it does so.
 
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { Diff } from "../code/Diff";
 import { asProblem, call } from "../core";
 import { saveDrafts } from "../drafts";
 import { hasUnsavedEdits } from "../editor/useFiles";
-import type { Decision, PlannedOutcome, Problem, WhyLeft } from "../generated/wire";
+import type { Decision, FileDiff, PlannedOutcome, Problem, WhyLeft } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Dialog, DialogForm } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
@@ -23,7 +24,8 @@ import { decisionsSent, type Made } from "./useDecisions";
 export type Bulk = { items: Item[]; decision?: Decision };
 
 type Planned = { item: Item; outcome: PlannedOutcome };
-type Entry = { item: Item; note: string | null; made?: Made };
+/** One with a `diff` is decided only once that is ticked. */
+type Entry = { item: Item; note: string | null; made?: Made; diff?: FileDiff[] };
 
 const PAGE = 50;
 const DECISIONS: Decision[] = ["implement", "decline", "defer"];
@@ -55,11 +57,15 @@ async function plan({ items, decision }: Bulk): Promise<Planned[]> {
 const needsReason = ({ outcome }: Planned): boolean =>
   outcome.kind === "leave" && outcome.why === "needs_reason";
 
-function entryOf(planned: Planned, reason: string): Entry {
+function entryOf(planned: Planned, reason: string, ticked: ReadonlySet<string>): Entry {
   const { item, outcome } = planned;
   const on = { at: item.at, title: item.row.title };
-  if (outcome.kind === "decide" && outcome.decision === "implement" && hasUnsavedEdits(item.at))
-    return { item, note: "Has an edit of yours that is not saved" };
+  const isFix = outcome.kind === "read" || (outcome.kind === "decide" && outcome.decision === "implement");
+  if (isFix && hasUnsavedEdits(item.at)) return { item, note: "Has an edit of yours that is not saved" };
+  if (outcome.kind === "read") {
+    const made: Made = { ...on, decision: "implement", ticked: outcome.digest };
+    return { item, note: null, diff: outcome.diff, made: ticked.has(item.key) ? made : undefined };
+  }
   if (outcome.kind === "decide")
     return { item, note: outcome.reply, made: { ...on, decision: outcome.decision } };
   if (outcome.kind === "refuse") return { item, note: outcome.problem.cause };
@@ -77,6 +83,9 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
   const [typed, setTyped] = useTyped<{ keys: string[]; text: string }>("bulk reason");
   const keys = planned?.filter(needsReason).map(({ item }) => item.key) ?? [];
   const reason = typed && keys.some((key) => typed.keys.includes(key)) ? typed.text : "";
+  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
+  const tick = (key: string, isOn: boolean): void =>
+    setTicked((now) => new Set(isOn ? [...now, key] : [...now].filter((other) => other !== key)));
   const field = useRef<HTMLInputElement>(null);
   const confirm = useRef<HTMLButtonElement>(null);
   useEffect(() => {
@@ -86,12 +95,12 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
     if (planned) ((bulk.decision && field.current) || confirm.current)?.focus();
   }, [planned, bulk]);
 
-  const entries = planned?.map((one) => entryOf(one, reason.trim())) ?? [];
+  const entries = planned?.map((one) => entryOf(one, reason.trim(), ticked)) ?? [];
   const made = entries.flatMap((entry) => entry.made ?? []);
   const unexplained = keys.length;
   return (
     <Dialog
-      title={bulk.decision ? "Decline together" : "Accept recommendations"}
+      title={bulk.decision ? `${ADVICE[bulk.decision]} together` : "Accept recommendations"}
       detail={count(bulk.items.length, "item")}
       className="bulk"
       onClose={onClose}
@@ -106,7 +115,7 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
           <>
             <p className="grow meta clip">Nothing is sent until you publish. One Undo takes it all back.</p>
             <Button ref={confirm} type="submit" look="primary" keys="↵" disabled={made.length === 0}>
-              {bulk.decision ? "Decline" : "Decide"} {count(made.length, "item")}
+              {bulk.decision ? ADVICE[bulk.decision] : "Decide"} {count(made.length, "item")}
             </Button>
           </>
         }
@@ -133,30 +142,58 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
             <Entries
               key={decision}
               title={ADVICE[decision]}
-              entries={entries.filter((entry) => entry.made?.decision === decision)}
+              entries={entries.filter((entry) => !entry.diff && entry.made?.decision === decision)}
             />
           ))}
-          <Entries title="Left for you" entries={entries.filter((entry) => !entry.made)} />
+          <Entries title={ADVICE.applies} entries={entries.filter((entry) => entry.diff)} onTick={tick} />
+          <Entries title="Left for you" entries={entries.filter((entry) => !entry.made && !entry.diff)} />
         </div>
       </DialogForm>
     </Dialog>
   );
 }
 
-function Entries({ title, entries }: { title: string; entries: Entry[] }): ReactNode {
+type EntriesProps = { title: string; entries: Entry[]; onTick?: (key: string, isOn: boolean) => void };
+
+function Entries({ title, entries, onTick }: EntriesProps): ReactNode {
   const [limit, setLimit] = useState(PAGE);
   if (entries.length === 0) return null;
   return (
-    <Part title={title} count={entries.length}>
+    <Part
+      title={title}
+      count={entries.length}
+      remark={onTick && "Read each change, and tick those to implement."}
+    >
       <ul className="card">
-        {entries.slice(0, limit).map(({ item: { key, row, pull }, note, made }) => (
+        {entries.slice(0, limit).map(({ item: { key, at, row, pull }, note, made, diff }) => (
           <li key={key} className="bulk-entry">
-            <SeverityMark severity={row.severity} />
-            <span className="clip">{row.title}</span>
+            {onTick ? (
+              <>
+                <input
+                  id={`tick ${key}`}
+                  type="checkbox"
+                  checked={made !== undefined}
+                  onChange={(event) => onTick(key, event.target.checked)}
+                />
+                <label htmlFor={`tick ${key}`} className="clip">
+                  {row.title}
+                </label>
+              </>
+            ) : (
+              <>
+                <SeverityMark severity={row.severity} />
+                <span className="clip">{row.title}</span>
+              </>
+            )}
             <span className="meta clip">
               {pullName(pull)} · {placeOf(row)}
             </span>
             {note && <p className={made ? "bulk-reply" : "meta"}>{note}</p>}
+            {diff && (
+              <div className="card bulk-diff">
+                <Diff files={diff} source={{ fix: at }} hidesOnlyPath={row.path ?? undefined} />
+              </div>
+            )}
           </li>
         ))}
       </ul>

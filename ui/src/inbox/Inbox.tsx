@@ -98,7 +98,10 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
   const isSelecting = selection.items.length > 0;
   function decideSelected(decision: Decision): void {
     // A decline speaks in the person's name, so its reasons are shown first.
-    if (decision === "decline") setBulk({ items: selection.items, decision });
+    // So is a reviewer's change that nobody has judged.
+    const isUnjudged = ({ row }: Item): boolean => row.has_fix && row.advice !== "implement";
+    if (decision === "decline" || (decision === "implement" && selection.items.some(isUnjudged)))
+      setBulk({ items: selection.items, decision });
     else decideMany(selection.items.map(({ at, row }) => ({ at, title: row.title, decision })));
   }
   const candidates = isSelecting ? selection.items : queue.open;

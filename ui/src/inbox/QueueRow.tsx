@@ -1,6 +1,6 @@
 // One item in the queue: its severity and advice, or its decision and how that stands.
 
-import { Check, Clock, type LucideIcon, MessageCircleQuestion, Wrench, X } from "lucide-react";
+import { Check, CircleDashed, Clock, type LucideIcon, MessageCircleQuestion, Wrench, X } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode } from "react";
 import type { Advice, FixState, Row } from "../generated/wire";
 import { SeverityMark, type Status, StatusMark } from "../parts/Marks";
@@ -10,6 +10,7 @@ import type { Item } from "./queue";
 
 const ADVICE_ICONS: Record<Advice, LucideIcon> = {
   implement: Wrench,
+  applies: CircleDashed,
   decline: X,
   already_fixed: X,
   defer: Clock,

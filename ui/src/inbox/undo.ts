@@ -3,7 +3,16 @@
 import type { Decision, OnItem, PullView, Replaced, Row } from "../generated/wire";
 import { itemAt } from "./queue";
 
-export type Made = { at: OnItem; title: string; decision: Decision; reply?: string };
+export type Made = {
+  at: OnItem;
+  title: string;
+  decision: Decision;
+  reply?: string;
+  /** It replaced a fix, which Undo brings back. `wasDecided` leaves the decision standing. */
+  replacedFix?: { wasDecided: boolean };
+  /** The digest of the diff that was ticked for it. */
+  ticked?: string;
+};
 export type Standing = Pick<Row, "decision" | "view" | "in_round" | "fix">;
 export type Change = { at: OnItem; standing: Standing };
 

@@ -150,6 +150,14 @@ export function useDecisions(known: PullView[]): Decisions {
     const step = stepFor(history, pulls, at);
     const earlier = step?.replacing;
     if (step && !step.isBulk) forget([step]);
+    const replacedFix = step?.made[0].replacedFix;
+    if (replacedFix) {
+      const change = asItStands(step.made[0]);
+      void attempt([change], "undone", () =>
+        call("save_fix", { ...at, fix: { kind: "previous" } }).then(() => []),
+      );
+      if (replacedFix.wasDecided) return;
+    }
     if (!earlier) {
       void attempt([{ at, standing: UNDECIDED }], "undone", () => call("undo", at).then(() => []));
       return;
@@ -199,7 +207,10 @@ export function useDecisions(known: PullView[]): Decisions {
         const items = made
           .filter((one) => !left.some(({ at }) => at === one.at))
           .map(({ at, decision, reply }) => ({ ...at, decision, reply }));
-        const { replaced, failed } = await call("decide_many", { items });
+        const { replaced, failed } = await call("decide_many", {
+          items,
+          ticked: made.flatMap(({ ticked }) => ticked ?? []),
+        });
         failed.push(...left);
         bulk.replaced = replaced;
         const missed = new Set(failed.map(({ at }) => itemKey(at)));

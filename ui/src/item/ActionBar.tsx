@@ -23,6 +23,7 @@ type Props = {
 
 export function advisedVerb(row: Row | undefined, isLocked: boolean): Verb | undefined {
   if (!row?.advice || row.decision || isLocked) return undefined;
+  if (row.advice === "applies") return "implement";
   return row.advice === "already_fixed" ? "decline" : row.advice;
 }
 

@@ -53,7 +53,10 @@ export function Analysis({ at, item, evidence, onReason, onAnswer, onAsk }: Prop
   const isRunning = row.analysing === "running";
   const failure = isRunning ? null : item.analysis_failure;
   const judgement = analysis?.judgement;
-  const isUnjudged = !analysis || analysis.rule === "suggestion-applies";
+  const isUnjudged = !analysis || row.advice === "applies";
+  const headline = row.advice
+    ? `${row.advice === "applies" ? "" : "Recommends "}${ADVICE[row.advice]}`
+    : "No recommendation";
   return (
     <Section label="Analysis">
       <ProblemNote
@@ -76,9 +79,9 @@ export function Analysis({ at, item, evidence, onReason, onAnswer, onAsk }: Prop
           <div className="analysis">
             <header className="row">
               <p className="row wrap grow item-facts">
-                <strong>{row.advice ? `Recommends ${ADVICE[row.advice]}` : "No recommendation"}</strong>
+                <strong>{headline}</strong>
                 {analysis.confidence && <span>{capital(analysis.confidence)} confidence</span>}
-                {analysis.rule && analysis.rule !== "already-fixed" && (
+                {analysis.rule && analysis.rule !== "already-fixed" && !isUnjudged && (
                   <span>{rubricName(analysis.rule) ?? capital(analysis.rule.replaceAll("-", " "))}</span>
                 )}
               </p>

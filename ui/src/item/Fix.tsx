@@ -1,6 +1,6 @@
 // The change that Implement would make, or has made.
 
-import { Compass, GitCommitHorizontal, MessageSquare, Pencil } from "lucide-react";
+import { Compass, GitCommitHorizontal, MessageSquare, Pencil, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { declareActions, useActions } from "../actions";
 import { Output } from "../code/Code";
@@ -20,6 +20,10 @@ import { Section } from "./Section";
 const ACTIONS = declareActions("Agent", {
   revise: { name: "Revise the fix…", keys: ["alt+shift+v"], icon: MessageSquare },
   seen: { name: "I have read the fix, run the checks", keys: ["alt+shift+y"] },
+});
+
+const OWN_ACTIONS = declareActions("Item", {
+  previous: { name: "Bring back the previous fix", keys: ["shift+u"], icon: Undo2 },
 });
 
 const SOURCES: Record<FixSource, string> = {
@@ -78,6 +82,10 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
     revise: canRevise && (() => setIsRevising(true)),
     seen: held?.reason === "unseen" && !adjust.isPending && markSeen,
   });
+  const save = useCommand("save_fix");
+  const undoFix =
+    onEdit && fix?.has_previous && !isAgentsTurn && (() => save.mutate({ ...at, fix: { kind: "previous" } }));
+  useActions(OWN_ACTIONS, { previous: !save.isPending && undoFix });
   const working = agent && (
     <>
       <AgentAtWork
@@ -142,6 +150,18 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
           <span className="push" />
           <DiffSize files={fix.diff} />
           {fix.diff.length > 0 && <DiffTools />}
+          {undoFix && (
+            <Button
+              look="quiet"
+              size="small"
+              icon={Undo2}
+              title="Bring back the previous fix"
+              isBusy={save.isPending}
+              onClick={undoFix}
+            >
+              Undo fix
+            </Button>
+          )}
           {canRevise && (
             <Button look="quiet" size="small" icon={MessageSquare} onClick={() => setIsRevising(true)}>
               Revise…
@@ -177,7 +197,7 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
           <Output lines={held.output} isFailure />
         </>
       )}
-      <ProblemNote problem={adjust.error} />
+      <ProblemNote problem={adjust.error ?? save.error} />
     </Section>
   );
 }

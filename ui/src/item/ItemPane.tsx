@@ -284,11 +284,11 @@ export function ItemPane({
         <FixDialog
           at={at}
           onClose={() => setDialog(undefined)}
-          onSaved={() => {
+          onSaved={(replacedFix) => {
             setDialog(undefined);
             const isSameItem = beforeEditor.current?.before[0]?.at.id === at.id;
             onDecide(
-              made("implement"),
+              { ...made("implement"), replacedFix },
               () => saveDrafts(at.pull),
               isSameItem ? beforeEditor.current : undefined,
             );

@@ -10,6 +10,7 @@ const DECISIONS: Decision[] = ["implement", "decline", "defer"];
 
 const ADVISED: Record<Advice, Decision> = {
   implement: "implement",
+  applies: "implement",
   decline: "decline",
   already_fixed: "decline",
   defer: "defer",

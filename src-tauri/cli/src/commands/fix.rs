@@ -7,11 +7,11 @@ use redress_core::model::{CommitId, Result};
 use super::show::add_account;
 use crate::arguments::ItemName;
 use crate::context::Context;
-use crate::output::tell_problem;
+use crate::output::{tell, tell_problem};
 use crate::page::{Page, word};
 use crate::report::Report;
 
-const BY_HAND: [&str; 6] = ["open", "take", "suggestion", "commit", "reword", "keep"];
+const BY_HAND: [&str; 7] = ["undo", "open", "take", "suggestion", "commit", "reword", "keep"];
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("way").required(true)))]
@@ -27,6 +27,9 @@ pub struct Arguments {
     /// Go back to the reviewer's suggestion
     #[arg(long, group = "way")]
     suggestion: bool,
+    /// Bring back the fix that the current one replaced
+    #[arg(long, group = "way")]
+    undo: bool,
     /// A commit that you pushed holds the fix
     #[arg(long, group = "way", value_name = "HASH")]
     commit: Option<String>,
@@ -34,7 +37,7 @@ pub struct Arguments {
     #[arg(long, group = "way", value_name = "HASH", requires = "message")]
     reword: Option<String>,
     /// The new message
-    #[arg(long, value_name = "TEXT", conflicts_with_all = ["open", "take", "suggestion", "commit", "agent", "revise", "retry", "keep"])]
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["undo", "open", "take", "suggestion", "commit", "agent", "revise", "retry", "keep"])]
     message: Option<String>,
     /// Have the agent write the fix now
     #[arg(long, group = "way")]
@@ -74,6 +77,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         (Some(commit), _) => NewFix::Pushed { commit: CommitId(commit) },
         (None, Some((commit, message))) => NewFix::Reword { commit: CommitId(commit), message },
         (None, None) if arguments.take => NewFix::WorkTree,
+        (None, None) if arguments.undo => NewFix::Previous,
         (None, None) => NewFix::Proposal,
     };
     if matches!(fix, NewFix::Pushed { .. } | NewFix::Reword { .. }) {
@@ -82,13 +86,21 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     }
     let request = SaveFix { pull: target.pull.clone(), id: target.id.clone(), fix };
     context.progress.during("Keep the fix", context.app.save_fix(request)).await?;
+    if arguments.undo {
+        return show_fix(target, context).await;
+    }
     Ok(Report::new(Page::of(format!("{}: implement", target.id))).with("item", context.listed(&target)?))
 }
 
 async fn direct(target: OnItem, direction: Direction, context: &Context) -> Result<Report> {
     let OnItem { pull, id } = target.clone();
-    context.app.direct_agent(DirectAgent { pull: pull.clone(), id: id.clone(), direction }).await?;
+    context.app.direct_agent(DirectAgent { pull, id, direction }).await?;
     context.app.finish_errand(&target).await?;
+    show_fix(target, context).await
+}
+
+async fn show_fix(target: OnItem, context: &Context) -> Result<Report> {
+    let OnItem { pull, id } = target.clone();
     let fix = context.app.item_code(ShowCode { pull, id, context: 0 }).await?.fix;
     let view = context.app.item(target.clone()).await?;
     let mut page =
@@ -101,5 +113,6 @@ async fn direct(target: OnItem, direction: Direction, context: &Context) -> Resu
 async fn open(target: OnItem, context: &Context) -> Result<Report> {
     let tree = context.progress.during("Make the work tree", context.app.open_work_tree(target)).await?;
     tree.problem.iter().for_each(|problem| tell_problem("warning", problem));
-    Ok(Report::new(Page::of(&tree.path)).with("path", tree.path))
+    tree.conflicts.iter().for_each(|path| tell(&Page::of(format!("Conflict to settle: {path}"))));
+    Ok(Report::new(Page::of(&tree.path)).with("path", tree.path).with("conflicts", tree.conflicts))
 }

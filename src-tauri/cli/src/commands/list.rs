@@ -1,7 +1,7 @@
 //! `redress list`: the feedback in the cache.
 
 use clap::Args;
-use redress_core::app::wire::View;
+use redress_core::app::wire::{Advice, View};
 use redress_core::app::{ListedItem, ListedPull};
 use redress_core::model::{PullState, Result};
 
@@ -61,8 +61,16 @@ pub fn add_details(page: &mut Page, item: &ListedItem) {
     item.problem.iter().for_each(|problem| page.add(RED, "    ", problem.to_string()));
 }
 
+pub fn advice_words(advice: Option<Advice>) -> String {
+    match advice {
+        Some(Advice::Applies) => "applies, not judged".to_owned(),
+        advice => word(advice).replace('_', " "),
+    }
+}
+
 fn standing(item: &ListedItem) -> String {
     let (decision, advice) = (word(item.decision), word(item.recommendation));
+    let advice = if item.advice == Some(Advice::Applies) { advice_words(item.advice) } else { advice };
     match item.view {
         _ if item.executed_at.is_some() => format!("executed: {decision}"),
         View::Waiting if advice.is_empty() => String::new(),

@@ -54,7 +54,11 @@ fn add_analysis(page: &mut Page, view: &ItemView, code: &CodeView) {
     }
     let Some(analysis) = &view.analysis else { return };
     page.heading("Analysis");
-    page.add(PLAIN, "    ", joined([word(view.row.advice), word(&analysis.rule), word(analysis.confidence)]));
+    page.add(
+        PLAIN,
+        "    ",
+        joined([list::advice_words(view.row.advice), word(&analysis.rule), word(analysis.confidence)]),
+    );
     if let Some(judgement) = &analysis.judgement {
         page.add(PLAIN, "    ", &judgement.reason);
         judgement

@@ -6,10 +6,10 @@ use redress_core::app::wire::{Decide, OnItem};
 use redress_core::model::{Decision, ItemId, Problem, Result, Route, count};
 use serde::Serialize;
 
-use super::show;
+use super::{list, show};
 use crate::context::Context;
 use crate::output::{tell, tell_problem};
-use crate::page::{BOLD, DIM, Page, word};
+use crate::page::{BOLD, DIM, Page};
 use crate::prompt;
 use crate::report::Report;
 
@@ -107,7 +107,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
 async fn present(next: &Undecided, number: usize, total: usize, context: &Context) -> Result<()> {
     let mut page = show::describe(next.item.clone(), context).await?.page;
     match next.advice {
-        Some(advice) => page.heading(format!("Advice: {}", word(advice).replace('_', " "))),
+        Some(_) => page.heading(format!("Advice: {}", list::advice_words(next.advice))),
         None => page.heading("No advice"),
     }
     if !next.reasons.is_empty() {

@@ -15,4 +15,4 @@ mod wording;
 pub use brief::{Brief, Case, Precedent, batches};
 pub use judge::judge;
 pub use material::{Code, goal};
-pub use proof::{Context, SUGGESTION_APPLIES, verdict};
+pub use proof::{Context, verdict};

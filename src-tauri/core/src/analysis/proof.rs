@@ -1,16 +1,12 @@
 //! Verdicts that need no judgement. With no proof there is no verdict.
 
 use crate::model::{
-    Branch, Classification, CommitId, Confidence, Evidence, Feedback, FileEdit, History, Nitpicks, Patch,
-    Recommendation, Severity, Suppression, Verdict, first_chars,
+    Branch, Classification, CommitId, Confidence, Evidence, Feedback, History, Nitpicks, Patch,
+    Recommendation, SUGGESTION_APPLIES, Severity, Suppression, Verdict, first_chars,
 };
 use crate::rules::code::{self, Anchor, Applied};
 use crate::rules::reply::{COMMIT, file_name};
 
-/// The one rule that proves nothing about whether the comment is right.
-pub const SUGGESTION_APPLIES: &str = "suggestion-applies";
-
-const MAX_EVIDENCE: usize = 5;
 const MAX_QUOTE_LENGTH: usize = 200;
 
 pub struct Context<'a> {
@@ -168,7 +164,7 @@ fn suggestion_applies(patch: &Patch, is_follow_up: bool, context: &Context) -> V
     Verdict {
         classification: Classification::Fix,
         recommendation: Recommendation::Implement,
-        confidence: Confidence::Medium,
+        confidence: Confidence::Low,
         rule: SUGGESTION_APPLIES.to_owned(),
         head: context.branch.head.clone(),
         analysis,
@@ -176,26 +172,12 @@ fn suggestion_applies(patch: &Patch, is_follow_up: bool, context: &Context) -> V
         // The reply to a fix is written from the commit that is finally made.
         reply: None,
         change: Some(code::unified(patch)),
-        evidence: patch.iter().flat_map(|edit| at_edit(edit, context)).take(MAX_EVIDENCE).collect(),
+        // Nothing was judged, so there is nothing to cite.
+        evidence: Vec::new(),
         judgement: None,
         plan: None,
         question: None,
     }
-}
-
-/// For each hunk, the first line that it replaces, or else a line beside what it adds.
-fn at_edit(edit: &FileEdit, context: &Context) -> Vec<Evidence> {
-    let hunks = code::diff(std::slice::from_ref(edit)).into_iter().flat_map(|file| file.hunks);
-    let cited = hunks.filter_map(|hunk| {
-        let removed = hunk.iter().filter(|line| line.new.is_none()).filter_map(|line| line.old);
-        cite(&edit.path, removed, "The change replaces this line.", context).or_else(|| {
-            let (above, below) =
-                hunk.split_at(hunk.iter().position(|line| line.old.is_none() || line.new.is_none())?);
-            let beside = above.iter().rev().chain(below).filter_map(|line| line.old);
-            cite(&edit.path, beside, "The change is made beside this line.", context)
-        })
-    });
-    cited.take(MAX_EVIDENCE).collect()
 }
 
 fn at_comment(item: &Feedback, note: &str, context: &Context) -> Vec<Evidence> {

@@ -64,14 +64,12 @@ fn a_withdrawn_comment_needs_no_action() {
 }
 
 #[test]
-fn a_suggestion_that_applies_is_recommended_with_care() {
+fn a_suggestion_that_applies_has_low_confidence_and_no_evidence() {
     let memory = Memory::of(&[CODE, &format!("top\n{CODE}")]);
     let verdict = judge(&item(&memory, Some("  check(sum)")), &memory).unwrap();
-    assert_eq!((verdict.recommendation, verdict.confidence), (Recommendation::Implement, Confidence::Medium));
+    assert_eq!((verdict.recommendation, verdict.confidence), (Recommendation::Implement, Confidence::Low));
     assert!(verdict.change.as_ref().unwrap().contains("\n-  check(total)\n+  check(sum)\n"));
-    assert_eq!(cited(&verdict), [(3, "check(total)")]);
-    let addition = judge(&item(&memory, Some("  check(total)\n  log()")), &memory).unwrap();
-    assert_eq!(cited(&addition), [(3, "check(total)")]);
+    assert_eq!(cited(&verdict), []);
 }
 
 #[test]

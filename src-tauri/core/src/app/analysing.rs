@@ -4,8 +4,11 @@ use super::board::{Board, Item};
 use super::judging::{Handover, Open};
 use super::wire::{Analysed, Analyze, View};
 use super::{App, Selector};
-use crate::analysis::{self, Context, SUGGESTION_APPLIES};
-use crate::model::{Analysis, Branch, History, Log, PullKey, Result, SUPPRESSIONS_PATH, Suppression, digest};
+use crate::analysis::{self, Context};
+use crate::model::{
+    Analysis, Branch, History, Log, PullKey, Result, SUGGESTION_APPLIES, SUPPRESSIONS_PATH, Suppression,
+    digest,
+};
 use crate::store::parse_suppressions;
 
 impl App {

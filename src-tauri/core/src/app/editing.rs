@@ -8,11 +8,12 @@ use super::wire::{
     Browse, Decide, EditedFile, EditorFile, NewFix, OnItem, OnPull, ReadFile, SaveFix, WorkTree,
 };
 use crate::model::{
-    Blob, Branch, CommitId, Decision, FileEdit, Fix, History, Log, OpenTree, Patch, Problem, Result,
+    Blob, Branch, CommitId, Decision, FileEdit, Fix, History, Log, OpenTree, Patch, Problem, ProblemCode,
+    Result,
 };
 use crate::platform;
 use crate::process::Program;
-use crate::rules::code::{self, Anchor};
+use crate::rules::code::{self, Anchor, OnConflict};
 
 const MAX_EDITOR_BYTES: usize = 5 << 20;
 /// Tried in this order when no editor is set. The last opens the folder in the file manager.
@@ -33,8 +34,7 @@ impl App {
         let path = checked_path(&request.path)?;
         let layers = Layers::under(&board, item, &branch, &history);
         let base = layers.base(&path);
-        let file =
-            layers.own.iter().find(|edit| edit.path == path).map_or(base.clone(), |edit| edit.after.clone());
+        let file = layers.file(&path);
         let text = match &file {
             Some(file) => {
                 code::to_editor(file).filter(|_| file.bytes.len() <= MAX_EDITOR_BYTES).ok_or_else(|| {
@@ -57,11 +57,19 @@ impl App {
             history.file(&branch.head, &path).as_ref().and_then(code::to_editor).unwrap_or_default();
         let marked =
             anchored.filter(|(own, _)| *own == path).map(|(_, lines)| code::carried(&at_head, &text, lines));
+        let marked = file.as_ref().and_then(code::first_conflict).or(marked);
         let base = serde_json::to_string(&base).unwrap_or_default();
         Ok(EditorFile { path, text, base, marked, is_new: file.is_none() })
     }
 
-    pub async fn save_fix(&self, request: SaveFix) -> Result<()> {
+    pub async fn fix_conflicts(&self, request: OnItem) -> Result<Vec<String>> {
+        let board = self.board(&request.pull)?;
+        let (repo, branch) = self.branch(&board, &Log::unheard()).await?;
+        let own = Layers::under(&board, board.item(&request.id)?, &branch, &repo.history()?).own;
+        Ok(code::unsettled(&own).into_iter().map(str::to_owned).collect())
+    }
+
+    pub async fn save_fix(&self, request: SaveFix) -> Result<bool> {
         let board = self.board(&request.pull)?;
         let item = board.item(&request.id)?;
         check_decidable(&board, item, Decision::Implement)?;
@@ -71,7 +79,13 @@ impl App {
             return Err(Problem::blocked(cause, "Let that run finish, or resume it."));
         }
         let (repo, branch) = self.branch(&board, &Log::unheard()).await?;
+        let mut taken = None;
         let fix = match request.fix {
+            NewFix::Previous => return self.undo_fix(&board, item).await.map(|()| false),
+            NewFix::Proposal if !board.has_proposal(item) => {
+                let cause = "The comment proposes no change, so the fix stays as it is.";
+                return Err(Problem::blocked(cause, "Edit the fix, or decline the item."));
+            }
             NewFix::Proposal => None,
             NewFix::Edit { files } => {
                 let own = Layers::under(&board, item, &branch, &repo.history()?).own;
@@ -81,9 +95,9 @@ impl App {
                 let open = item.work.work_tree.as_ref().ok_or_else(|| {
                     Problem::blocked("No work tree is open for this item.", "Open it in your editor first.")
                 })?;
-                Some(Fix::Edit {
-                    patch: changing(repo.work_tree_changes(&tree_name(&board, item), &open.from).await?)?,
-                })
+                let patch = changing(repo.work_tree_changes(&tree_name(&board, item), &open.from).await?)?;
+                taken = Some(OpenTree { agreed: Some(patch.clone()), ..open.clone() });
+                Some(Fix::Edit { patch })
             }
             NewFix::Pushed { commit } => Some(Fix::Pushed { commit: on_branch(&branch, &commit)? }),
             NewFix::Reword { message, .. } if message.trim().is_empty() => {
@@ -95,39 +109,93 @@ impl App {
         };
         // The group shares one fix, so this one takes the place of any that a duplicate holds.
         let group = board.group(item);
+        let others: Vec<&&Item> =
+            group.iter().filter(|it| it.id() != item.id() && it.work.fix.is_some()).collect();
         self.change_work(&board, &group, |member, work| {
-            work.fix = fix.clone().filter(|_| member.id() == item.id());
+            if member.id() == item.id() {
+                work.replace_fix(fix.clone(), board.has_proposal(item));
+                others.iter().for_each(|other| work.keep_former(other.work.current_fix()));
+                work.work_tree = taken.clone().or(work.work_tree.take());
+            } else {
+                work.fix = None;
+            }
             super::fixing::after_edit(&group, work);
         })?;
-        let (pull, id, decision) = (request.pull, request.id, Decision::Implement);
+        self.implement(&board, item).await?;
+        Ok(!others.is_empty() || (item.work.fix != fix && board.has_fix(item)))
+    }
+
+    /// Brings back the fix that was replaced last. It makes no decision where there is none.
+    async fn undo_fix(&self, board: &Board, item: &Item) -> Result<()> {
+        let holder = board.holder_of_previous(item).ok_or_else(|| {
+            Problem::blocked("This item has had no other fix.", "Edit the fix, or take back the decision.")
+        })?;
+        self.change_work(board, &[holder], |_, work| work.undo_fix())?;
+        if item.is_fix() {
+            return self.implement(board, item).await;
+        }
+        self.changed();
+        Ok(())
+    }
+
+    async fn implement(&self, board: &Board, item: &Item) -> Result<()> {
+        let (pull, id, decision) = (board.key().clone(), item.id().clone(), Decision::Implement);
         self.decide(Decide { pull, id, decision, reply: None, until: None, follow_up: None, alone: None })
             .await
     }
 
     pub async fn open_work_tree(&self, request: OnItem) -> Result<WorkTree> {
-        let path = self.make_work_tree(&request).await?;
-        let editor = self.config.settings(Some(&request.pull.repo))?.editor;
-        let problem = self.start_editor(editor.as_deref(), &path).err();
-        Ok(WorkTree { path: path.display().to_string(), problem })
-    }
-
-    /// A folder that holds the head, the round's earlier fixes and this item's own. An open one is kept as it is.
-    pub async fn make_work_tree(&self, request: &OnItem) -> Result<std::path::PathBuf> {
         let board = self.board(&request.pull)?;
         let item = board.item(&request.id)?;
-        if let Some(open) = item.work.work_tree.as_ref().filter(|open| open.path.is_dir()) {
-            return Ok(open.path.clone());
-        }
-        let (repo, branch) = self.branch(&board, &Log::unheard()).await?;
+        let open = item.work.work_tree.as_ref().filter(|open| open.path.is_dir());
+        let (path, conflicts, outdated) = match (self.make_work_tree(&board, item, open).await, open) {
+            (Ok((path, own)), _) => {
+                (path, code::unsettled(&own).into_iter().map(str::to_owned).collect(), None)
+            }
+            // The person's edits stay within reach when the branch does not.
+            (Err(problem), Some(open)) if problem.code != ProblemCode::Cancelled => {
+                let cause = format!("The work tree was left as it is. {}", problem.cause);
+                (open.path.clone(), Vec::new(), Some(Problem { cause, ..problem }))
+            }
+            (Err(problem), _) => return Err(problem),
+        };
+        let editor = self.config.settings(Some(&request.pull.repo))?.editor;
+        let problem = outdated.or(self.start_editor(editor.as_deref(), &path).err());
+        Ok(WorkTree { path: path.display().to_string(), conflicts, problem })
+    }
+
+    /// A folder that holds the head, the round's earlier fixes and this item's own. One that is open moves
+    /// onto them, and keeps the edits that were not taken yet. It comes with the changes that it holds.
+    async fn make_work_tree(
+        &self,
+        board: &Board,
+        item: &Item,
+        open: Option<&OpenTree>,
+    ) -> Result<(std::path::PathBuf, Patch)> {
+        let (repo, branch) = self.branch(board, &Log::unheard()).await?;
         let history = repo.history()?;
-        let layers = Layers::under(&board, item, &branch, &history);
+        let layers = Layers::under(board, item, &branch, &history);
+        let (name, earlier) = (tree_name(board, item), layers.earlier());
         let _lock = self.lock_fetch(board.key(), &Log::unheard()).await?;
-        let name = tree_name(&board, item);
-        let (path, from) = repo.open_work_tree(&name, &branch.head, &layers.earlier(), &layers.own).await?;
-        let open = OpenTree { path: path.clone(), from };
-        self.change_work(&board, &[item], |_, work| work.work_tree = Some(open.clone()))?;
+        let open = match open {
+            Some(open) => open.clone(),
+            None => {
+                let (path, from) = repo.open_work_tree(&name, &branch.head, &earlier, &layers.own).await?;
+                OpenTree { path, from, agreed: None }
+            }
+        };
+        let changes = repo.work_tree_changes(&name, &open.from).await?;
+        let own = match &open.agreed {
+            Some(agreed) => layers.own_with(&code::between(agreed, &changes)),
+            None if changes.is_empty() => layers.own.clone(),
+            // Nothing tells which of its changes were taken, so they all stay.
+            None => code::replay_parts(&changes, &|path| layers.base(path), OnConflict::Mark),
+        };
+        let from = repo.move_work_tree(&name, (&open.from, &changes), &branch.head, (&earlier, &own)).await?;
+        let open = OpenTree { path: open.path, from, agreed: Some(layers.own.clone()) };
+        self.change_work(board, &[item], |_, work| work.work_tree = Some(open.clone()))?;
         self.changed();
-        Ok(path)
+        Ok((open.path, own))
     }
 
     /// Removes the work trees of published fixes, unless they were edited after their changes were taken.
@@ -137,7 +205,8 @@ impl App {
                 continue;
             };
             let name = tree_name(board, item);
-            if repo.work_tree_changes(&name, &open.from).await.is_ok_and(|now| &now == patch) {
+            let is_taken = |now: Patch| &now == patch || open.agreed.as_ref() == Some(&now);
+            if repo.work_tree_changes(&name, &open.from).await.is_ok_and(is_taken) {
                 repo.remove_work_tree(&name).await.ok();
             }
         }
@@ -156,6 +225,19 @@ impl App {
             return Err(Problem::blocked("No editor was found.", next_step));
         };
         Program::new(&self.environment, program).args(arguments).arg(folder).spawn_detached()
+    }
+}
+
+impl Board {
+    pub(super) fn has_proposal(&self, item: &Item) -> bool {
+        self.group(item).iter().any(|member| member.proposal().is_some())
+    }
+
+    /// The member of the item's group that keeps the fix which Undo brings back.
+    pub(super) fn holder_of_previous<'a>(&'a self, item: &'a Item) -> Option<&'a Item> {
+        let mut group = self.group(item);
+        group.sort_by_key(|member| (member.work.fix.is_none(), member.id() != item.id()));
+        group.into_iter().find(|member| member.work.previous_fix().is_some())
     }
 }
 
@@ -182,6 +264,12 @@ fn edited(mut patch: Patch, files: Vec<EditedFile>) -> Result<Patch> {
 }
 
 fn changing(patch: Patch) -> Result<Patch> {
+    if let Some(cause) = code::unsettled_cause(&patch) {
+        return Err(Problem::blocked(
+            cause,
+            "Keep what is right of both sides, remove the rest, and save again.",
+        ));
+    }
     match patch.is_empty() {
         true => Err(Problem::usage(
             "Nothing has changed, so there is no fix to keep.",

@@ -50,6 +50,8 @@ pub struct ListedItem {
     pub set_aside: Option<String>,
     pub analysis_path: PathBuf,
     pub recommendation: Option<Recommendation>,
+    /// As the window words the recommendation, which tells a suggestion that merely applies from a judged one.
+    pub advice: Option<super::wire::Advice>,
     pub decision: Option<Decision>,
     pub executed_at: Option<Timestamp>,
     pub view: View,
@@ -108,6 +110,7 @@ impl App {
                     .file
                     .as_ref()
                     .map_or_else(|| analyses.path(&pull.key, &row.id), |file| file.path.clone()),
+                advice: item.advice(),
                 recommendation: item.analysis().and_then(|analysis| analysis.recommendation),
                 decision: row.decision,
                 executed_at: item.executed_at,

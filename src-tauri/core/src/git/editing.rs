@@ -1,11 +1,11 @@
 //! A work tree for one item, in which the person makes the fix with their own editor.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::command::{Git, hash};
 use super::folder::EDITING;
-use super::layered::Layered;
+use super::layered::{Layered, apply};
 use super::objects::{Objects, Oid, tree_id};
 use super::repo::{oid, unreadable};
 use super::work_tree::{WorkTree, copy_index};
@@ -43,13 +43,7 @@ impl Repo {
             fs::rename(&unfinished.path, &tree.path)
                 .map_err(|error| Problem::io("create", &tree.path, &error))?;
         }
-        tree.set_head(&commit)?;
-        tree.attach()?;
-        self.git_in(&tree.path)
-            .args(["read-tree", "--reset", start.as_str()])
-            .run("open a work tree")
-            .await?;
-        files::write(&tree.admin.join(START), start.as_str())?;
+        self.start_from(&tree, &commit, &start).await?;
         Ok((tree.path, start))
     }
 
@@ -63,13 +57,58 @@ impl Repo {
         tree.attach()?;
         let scratch = files::scratch(&self.dir)?;
         let index = scratch.path().join("index");
-        let git = || self.git_in(&tree.path).env("GIT_INDEX_FILE", &index);
-        if copy_index(&tree.admin.join("index"), &index).is_err() {
+        let to = self.stage_all(&tree, &index, from).await?;
+        let git = self.git_in(&tree.path).env("GIT_INDEX_FILE", &index);
+        self.patch_between(oid(from.as_str())?, to, git).await
+    }
+
+    /// Makes an open work tree, which holds `from` and `changes`, hold `head`, `base` and `own` instead.
+    /// Ignored files stay, and git refuses to overwrite a file that was edited since `changes` were read.
+    pub async fn move_work_tree(
+        &self,
+        name: &str,
+        (from, changes): (&TreeId, &Patch),
+        head: &CommitId,
+        (base, own): (&Patch, &Patch),
+    ) -> Result<TreeId> {
+        let tree = self.editing_tree(name);
+        let Layered { commit, start, content } = self.layered(head, base, own).await?;
+        let (old_start, changes) = (oid(from.as_str())?, changes.clone());
+        let old = self
+            .read(move |repository| apply(&Objects::open(repository.path())?, old_start, &changes))
+            .await?;
+        if old != content {
+            let scratch = files::scratch(&self.dir)?;
+            let index = scratch.path().join("index");
+            self.stage_all(&tree, &index, from).await?;
+            let (old, content) = (old.to_string(), content.to_string());
+            let git = self.git_in(&tree.path).env("GIT_INDEX_FILE", &index);
+            git.args(["read-tree", "-m", "-u", &old, &content]).run("update your work tree").await?;
+        }
+        if start != old_start {
+            self.start_from(&tree, &commit, &tree_id(start)).await?;
+        }
+        Ok(tree_id(start))
+    }
+
+    async fn start_from(&self, tree: &WorkTree, commit: &CommitId, start: &TreeId) -> Result<()> {
+        tree.set_head(commit)?;
+        tree.attach()?;
+        self.git_in(&tree.path)
+            .args(["read-tree", "--reset", start.as_str()])
+            .run("open a work tree")
+            .await?;
+        files::write(&tree.admin.join(START), start.as_str())
+    }
+
+    /// Puts the work tree's files in an index of its own, and gives their tree.
+    async fn stage_all(&self, tree: &WorkTree, index: &Path, from: &TreeId) -> Result<Oid> {
+        let git = || self.git_in(&tree.path).env("GIT_INDEX_FILE", index);
+        if copy_index(&tree.admin.join("index"), index).is_err() {
             git().args(["read-tree", hash(from.as_str())?]).run("read your changes").await?;
         }
         git().args(["add", "--all"]).run("read your changes").await?;
-        let to = git().args(["write-tree"]).text("read your changes").await?;
-        self.patch_between(oid(from.as_str())?, oid(&to)?, git()).await
+        oid(&git().args(["write-tree"]).text("read your changes").await?)
     }
 
     /// The changes of a work tree as a fix. `git` runs in that work tree.

@@ -40,7 +40,7 @@ impl Repo {
 }
 
 /// Replays the patch, since its files may have changed since it was made.
-fn apply(objects: &Objects, tree: Oid, patch: &Patch) -> Result<Oid> {
+pub(super) fn apply(objects: &Objects, tree: Oid, patch: &Patch) -> Result<Oid> {
     let misfit = |cause: String| Problem::blocked(cause, "Undo that fix, then open the editor again.");
     let replayed = objects.replay(tree, patch)?.map_err(misfit)?;
     objects

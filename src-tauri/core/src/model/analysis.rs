@@ -102,6 +102,9 @@ pub struct Judgement {
     pub duplicate_of: Option<ItemId>,
 }
 
+/// The one rule that proves nothing about whether the comment is right.
+pub const SUGGESTION_APPLIES: &str = "suggestion-applies";
+
 /// Advice that is ready to be written to an analysis file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {

@@ -19,6 +19,8 @@ pub struct Work {
     pub queued_at: Option<Timestamp>,
     /// Absent where the fix is the reviewer's own proposal.
     pub fix: Option<Fix>,
+    /// The fixes that it replaced, oldest first.
+    pub former_fixes: Vec<super::FormerFix>,
     /// The commit that the person chose for the fix to join.
     pub target: Option<CommitId>,
     /// The digest of the patch that the person publishes although its check failed.
@@ -58,7 +60,15 @@ impl Work {
         let fix = self.fix.take().filter(|_| !is_fixed);
         let work_tree = self.work_tree.take().filter(|_| !is_fixed);
         let agent = if is_fixed { AgentWork::default() } else { std::mem::take(&mut self.agent) };
-        *self = Self { fix, drafts: std::mem::take(&mut self.drafts), work_tree, agent, ..Self::default() };
+        let former_fixes = if is_fixed { Vec::new() } else { std::mem::take(&mut self.former_fixes) };
+        *self = Self {
+            fix,
+            former_fixes,
+            drafts: std::mem::take(&mut self.drafts),
+            work_tree,
+            agent,
+            ..Self::default()
+        };
     }
 
     /// Whether the person or their agent has made a fix, or the agent has been asked to.
@@ -105,6 +115,9 @@ pub struct OpenTree {
     pub path: PathBuf,
     /// The tree that its changes count from.
     pub from: TreeId,
+    /// Its changes when it last agreed with the item's fix. Whatever differs from them has not been taken yet.
+    #[serde(default)]
+    pub agreed: Option<Patch>,
 }
 
 /// What the person said about a reply in the preview.

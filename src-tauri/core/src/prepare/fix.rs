@@ -9,6 +9,7 @@ use crate::model::{
 };
 
 const MAKE_AGAIN: &str = "Make the fix again, or drop it.";
+const SETTLE: &str = "Edit the fix to settle the conflict, or drop it.";
 
 impl Round<'_> {
     pub(super) async fn add(&mut self, wanted: &Wanted, step: &Running) -> Result<(), Stop> {
@@ -65,6 +66,9 @@ impl Round<'_> {
         if patch.is_empty() {
             return Err(Stop::held(HeldReason::NoFix, "The fix changes nothing.", MAKE_AGAIN));
         }
+        if let Some(cause) = crate::rules::code::unsettled_cause(&patch) {
+            return Err(Stop::held(HeldReason::NoFix, cause, SETTLE));
+        }
         for edit in &mut patch {
             if !is_inside(&edit.path) {
                 let cause =
@@ -106,7 +110,7 @@ impl Round<'_> {
                 "It may have depended on a fix that was undone or held back, or the branch has moved."
             }
         };
-        Stop::held(HeldReason::Conflict, format!("{reason} {guess}"), MAKE_AGAIN)
+        Stop::held(HeldReason::Conflict, format!("{reason} {guess}"), SETTLE)
     }
 
     /// For a patch that the tip holds already: the fix from which on that is so, or else the branch.

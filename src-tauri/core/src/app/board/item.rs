@@ -5,7 +5,8 @@ use std::sync::Arc;
 use crate::app::wire::{Advice, View};
 use crate::model::{
     Analysis, AnalysisFile, Classification, Decided, Decision, Feedback, ItemId, Nitpicks, Problem,
-    ProposedChange, PullWork, Recommendation, Settings, Severity, Spent, Standing, Timestamp, Work, digest,
+    ProposedChange, PullWork, Recommendation, SUGGESTION_APPLIES, Settings, Severity, Spent, Standing,
+    Timestamp, Work, digest,
 };
 use crate::rules::queue;
 
@@ -138,6 +139,9 @@ impl Item {
     pub fn advice(&self) -> Option<Advice> {
         let analysis = self.analysis()?;
         Some(match (analysis.recommendation?, analysis.classification) {
+            (Recommendation::Implement, _) if analysis.rule.as_deref() == Some(SUGGESTION_APPLIES) => {
+                Advice::Applies
+            }
             (Recommendation::Implement, _) => Advice::Implement,
             (Recommendation::Reject, _) => Advice::Decline,
             (Recommendation::Clarify, _) => Advice::Ask,

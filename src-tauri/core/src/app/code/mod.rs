@@ -70,6 +70,8 @@ fn fix_view(
     let info = |id: &CommitId| commits.iter().find(|commit| &commit.id == id).cloned();
     let mut view = FixView {
         source: fix.source,
+        has_proposal: board.has_proposal(item),
+        has_previous: board.holder_of_previous(item).is_some(),
         diff: Vec::new(),
         digest: fix.change.digest(),
         commit: None,

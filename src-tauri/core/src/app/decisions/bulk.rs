@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{check_decidable, check_undoable, tidy};
 use crate::app::board::{Board, Item};
+use crate::app::round::{Derived, Fixes};
 use crate::app::wire::{
     Advice, BeforeDeciding, Decide, DecideMany, DecidedMany, ItemFailure, OnItem, PlanDecisions,
     PlannedDecision, PlannedOutcome, Replaced, RestoreDecisions, WhyLeft,
 };
 use crate::app::{App, fixing};
-use crate::model::{Decided, Decision, ItemId, Problem, PullKey, Result, Route};
+use crate::model::{Decided, Decision, ItemId, Log, Problem, PullKey, Result, Route};
+use crate::rules::code;
 
 impl App {
     pub async fn plan_decisions(&self, request: PlanDecisions) -> Result<Vec<PlannedDecision>> {
@@ -18,7 +20,7 @@ impl App {
             let board = self.board(&key);
             for at in items {
                 let outcome = match &board {
-                    Ok(board) => self.plan_decision(board, &at.id, request.decision),
+                    Ok(board) => self.plan_decision(board, &at.id, request.decision).await,
                     Err(problem) => Err(problem.clone()),
                 };
                 let outcome = outcome.unwrap_or_else(|problem| PlannedOutcome::Refuse { problem });
@@ -30,6 +32,7 @@ impl App {
 
     pub async fn decide_many(&self, request: DecideMany) -> Result<DecidedMany> {
         let mut result = DecidedMany::default();
+        let ticked = request.ticked.or_else(|| (request.items.len() > 1).then(Vec::new));
         for (key, items) in by_pull(request.items, |one| &one.pull) {
             let board = self.board(&key);
             let (mut done, mut changes_fixes) = (BTreeSet::new(), false);
@@ -47,7 +50,9 @@ impl App {
                     Ok(())
                 };
                 let outcome = match &board {
-                    Ok(board) => decide(board),
+                    Ok(board) => {
+                        self.check_ticked(board, one, ticked.as_deref()).await.and_then(|()| decide(board))
+                    }
                     Err(problem) => Err(problem.clone()),
                 };
                 if let Err(problem) = outcome {
@@ -94,13 +99,24 @@ impl App {
         Ok(failed)
     }
 
-    fn plan_decision(&self, board: &Board, id: &ItemId, chosen: Option<Decision>) -> Result<PlannedOutcome> {
+    async fn plan_decision(
+        &self,
+        board: &Board,
+        id: &ItemId,
+        chosen: Option<Decision>,
+    ) -> Result<PlannedOutcome> {
         let item = board.item(id)?;
         let decision = match chosen.map_or_else(|| self.recommended(board, item), Ok) {
             Ok(decision) => decision,
             Err(why) => return Ok(PlannedOutcome::Leave { why }),
         };
         board.group(item).into_iter().try_for_each(|member| check_decidable(board, member, decision))?;
+        if let Some(Derived::Patch(patch)) = self.unjudged(board, item, decision).await? {
+            return Ok(PlannedOutcome::Read {
+                diff: code::diff(&patch),
+                digest: Derived::Patch(patch).digest(),
+            });
+        }
         if decision != Decision::Decline || board.route(item).0 == Route::Nowhere {
             return Ok(PlannedOutcome::Decide { decision, reply: None });
         }
@@ -110,14 +126,45 @@ impl App {
         })
     }
 
+    /// The reviewer's change that this decision would take, if neither an analysis nor the person is for it yet.
+    async fn unjudged(&self, board: &Board, item: &Item, decision: Decision) -> Result<Option<Derived>> {
+        let group = board.fix_group(item);
+        let is_judged = item.is_fix()
+            || item.advice() == Some(Advice::Implement)
+            || group.iter().any(|member| member.work.fix.is_some());
+        if decision != Decision::Implement || is_judged || !board.has_fix(item) {
+            return Ok(None);
+        }
+        let (repo, branch) = self.branch(board, &Log::unheard()).await?;
+        let fixes = Fixes::derive(board, &group, &branch, &repo.history()?);
+        Ok(match fixes.of(item.id()).map(|(_, fix)| &fix.change) {
+            Some(Derived::Patch(patch)) => Some(Derived::Patch(patch.clone())),
+            Some(_) | None => None,
+        })
+    }
+
+    /// `ticked` is absent for a decision on one item, whose diff is on screen.
+    async fn check_ticked(&self, board: &Board, one: &Decide, ticked: Option<&[String]>) -> Result<()> {
+        let (item, Some(ticked)) = (board.item(&one.id)?, ticked) else { return Ok(()) };
+        match self.unjudged(board, item, one.decision).await? {
+            Some(change) if !ticked.contains(&change.digest()) => Err(Problem::blocked(
+                "Its suggestion has not been judged, and you have not ticked it as it is now.",
+                "Open the item, and read the change.",
+            )),
+            Some(_) | None => Ok(()),
+        }
+    }
+
     fn recommended(&self, board: &Board, item: &Item) -> std::result::Result<Decision, WhyLeft> {
         match item.advice() {
             _ if item.decided.is_some() => Err(WhyLeft::Decided),
             None => Err(WhyLeft::NoAdvice),
             Some(Advice::Ask) => Err(WhyLeft::NeedsInput),
             Some(_) if self.is_stale(board, item) => Err(WhyLeft::Stale),
-            Some(Advice::Implement) if board.has_fix(item) || board.has_agent => Ok(Decision::Implement),
-            Some(Advice::Implement) => Err(WhyLeft::NeedsFix),
+            Some(Advice::Implement | Advice::Applies) if board.has_fix(item) || board.has_agent => {
+                Ok(Decision::Implement)
+            }
+            Some(Advice::Implement | Advice::Applies) => Err(WhyLeft::NeedsFix),
             Some(Advice::Decline | Advice::AlreadyFixed) => Ok(Decision::Decline),
             Some(Advice::Defer) => Ok(Decision::Defer),
         }

@@ -50,7 +50,7 @@ fn a_bulk_undo_takes_back_only_the_reply_that_it_wrote() {
         app.save_draft(draft(2, "An old draft.")).await.unwrap();
         app.decide(decline(4, "An old reason.")).await.unwrap();
         let items = (1..=5).map(|number| decline(number, SHARED)).collect();
-        let items = app.decide_many(DecideMany { items }).await.unwrap().replaced;
+        let items = app.decide_many(DecideMany { items, ticked: None }).await.unwrap().replaced;
         app.save_draft(draft(3, OWN)).await.unwrap();
         app.save_draft(draft(4, OWN)).await.unwrap();
         // Another tool edits the file.

@@ -139,7 +139,8 @@ impl App {
                 if work.agent.serial != agent.serial || work.agent.pending().is_none() {
                     return;
                 }
-                (work.fix, work.seen, work.anyway) = (Some(Fix::Edit { patch: patch.clone() }), None, None);
+                work.replace_fix(Some(Fix::Edit { patch: patch.clone() }), !layers.own.is_empty());
+                (work.seen, work.anyway) = (None, None);
                 work.agent.account = Some(account.clone());
                 if is_afresh {
                     work.agent.written_on = present_dependencies(board, item);

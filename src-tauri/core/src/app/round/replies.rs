@@ -106,7 +106,8 @@ pub fn fix_reply(change: &Derived, committed: Option<&[FileEdit]>) -> String {
 /// The analysis file's reply was written for its own advice, and would be untrue under another decision.
 fn suggested(item: &Item, decision: Decision) -> Option<&String> {
     let fits = match (decision, item.advice()) {
-        (Decision::Decline, Some(Advice::Implement | Advice::Ask)) | (Decision::Implement, _) => false,
+        (Decision::Decline, Some(Advice::Implement | Advice::Applies | Advice::Ask))
+        | (Decision::Implement, _) => false,
         (Decision::Decline, _) => true,
         (Decision::Defer, advice) => matches!(advice, Some(Advice::Ask | Advice::Defer)),
     };

@@ -151,6 +151,10 @@ pub struct Citation {
 #[derive(Debug, Serialize, TS)]
 pub struct FixView {
     pub source: FixSource,
+    /// The reviewer proposes a change that could take its place.
+    pub has_proposal: bool,
+    /// It replaced a fix that can be brought back.
+    pub has_previous: bool,
     pub diff: Vec<FileDiff>,
     /// Names that diff.
     pub digest: String,
@@ -191,7 +195,7 @@ pub struct EditorFile {
     pub text: String,
     /// Opaque: what the edit counts from, so that a push meanwhile cannot turn into a revert.
     pub base: String,
-    /// The commented lines, in the item's own file.
+    /// The file's first conflict, or else the commented lines in the item's own file.
     pub marked: Option<LineRange>,
     pub is_new: bool,
 }
@@ -199,7 +203,9 @@ pub struct EditorFile {
 #[derive(Debug, Serialize, TS)]
 pub struct WorkTree {
     pub path: String,
-    /// Why no editor opened. The folder is there all the same.
+    /// The files that hold a conflict to settle.
+    pub conflicts: Vec<String>,
+    /// Why no editor opened, or the folder is not on the newest head. It is there all the same.
     pub problem: Option<Problem>,
 }
 

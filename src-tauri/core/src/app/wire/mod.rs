@@ -126,8 +126,10 @@ commands! {
     app.browse(OnPull) -> Browse;
     /// The file with the round's earlier fixes and this item's own. A path that is not there is a new file.
     app.read_file(ReadFile) -> EditorFile;
-    /// Stores the item's fix and decides Implement.
-    app.save_fix(SaveFix) -> ();
+    /// The files in which the fix conflicts with today's branch. The editors show them with markers.
+    app.fix_conflicts(OnItem) -> Vec<String>;
+    /// Stores the item's fix and decides Implement. True if it replaced another, which `Previous` brings back.
+    app.save_fix(SaveFix) -> bool;
     /// Makes a work tree for the item and opens it in the person's editor.
     app.open_work_tree(OnItem) -> WorkTree;
     /// Keeps guidance or an edited plan, for the next time that the agent works on the fix.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{AddPull, Decide, OnItem};
-use crate::model::{Choice, Decision, ItemId, Problem, PullKey, Sent};
+use crate::model::{Choice, Decision, FileDiff, ItemId, Problem, PullKey, Sent};
 
 commands! {
     /// What deciding these items together would do. It changes nothing.
@@ -44,6 +44,11 @@ pub enum PlannedOutcome {
         /// The reason that a decline would send.
         reply: Option<String>,
     },
+    /// A reviewer's change that nobody has judged. It is implemented only if the person ticks this diff.
+    Read {
+        diff: Vec<FileDiff>,
+        digest: String,
+    },
     Leave {
         why: WhyLeft,
     },
@@ -68,6 +73,9 @@ pub enum WhyLeft {
 #[derive(Deserialize, TS)]
 pub struct DecideMany {
     pub items: Vec<Decide>,
+    /// The digests of the `Read` diffs that the person ticked.
+    #[ts(optional)]
+    pub ticked: Option<Vec<String>>,
 }
 
 #[derive(Debug, Default, Serialize, TS)]

@@ -192,6 +192,8 @@ pub enum View {
 #[serde(rename_all = "snake_case")]
 pub enum Advice {
     Implement,
+    /// The reviewer's change applies, and nobody has judged it.
+    Applies,
     Decline,
     /// Decline, worded "Already fixed".
     AlreadyFixed,

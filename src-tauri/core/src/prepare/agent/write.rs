@@ -5,10 +5,11 @@ use serde::Deserialize;
 use super::{Setting, quoted_diff, said};
 use crate::agent::{Conversation, cut, fill, last_json, quote};
 use crate::model::{Errand, FileEdit, FixAccount, FixKind, FixPlan, Patch, Problem, Result};
-use crate::rules::code::unified;
+use crate::rules::code::{unified, unsettled_cause};
 
 const FIX: &str = include_str!("../../../prompts/fix.md");
 const REVISE: &str = include_str!("../../../prompts/fix-revise.md");
+const CONFLICT: &str = include_str!("../../../prompts/fix-conflict.md");
 const CHECK: &str = include_str!("../../../prompts/fix-check.md");
 const FINDINGS: &str = include_str!("../../../prompts/fix-findings.md");
 const MAX_OUTPUT_BYTES: usize = 30_000;
@@ -57,6 +58,12 @@ pub async fn write_fix(
             "Retry with guidance, make the fix yourself, or decline the item.",
         ));
     }
+    if let Some(cause) = unsettled_cause(&patch) {
+        return Err(Problem::blocked(
+            format!("The agent left a conflict unsettled, so the fix stays as it was. {cause}"),
+            "Retry with guidance, or edit the fix yourself.",
+        ));
+    }
     let claimed = answer.kind.map(|kind| match kind.trim().eq_ignore_ascii_case("hardening") {
         true => FixKind::Hardening,
         false => FixKind::LogicChange,
@@ -91,12 +98,16 @@ impl Wishes<'_> {
 fn task(errand: &Errand, own: &[FileEdit]) -> String {
     let diff = quoted_diff("diff", &unified(own));
     let with = |template, name, value: &str| fill(template, &[("diff", &diff), (name, value)]);
-    match errand {
+    let task = match errand {
         Errand::Write | Errand::Reply { .. } => String::new(),
         Errand::Revise { remark } => with(REVISE, "remark", remark),
         Errand::MendCheck { output } => {
             with(CHECK, "output", &quote("output", &cut(output, MAX_OUTPUT_BYTES)))
         }
         Errand::MendFindings { findings } => with(FINDINGS, "findings", &quote("findings", findings)),
+    };
+    match unsettled_cause(own) {
+        Some(cause) => format!("{}\n\n{task}", fill(CONFLICT, &[("conflicts", &quote("conflicts", &cause))])),
+        None => task,
     }
 }

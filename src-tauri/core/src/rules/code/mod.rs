@@ -6,6 +6,7 @@
 mod anchor;
 mod apply;
 mod by_content;
+mod conflict;
 mod diff_block;
 mod editor;
 mod fit;
@@ -24,10 +25,11 @@ mod text;
 
 pub use anchor::{Anchor, is_safe_path, locate};
 pub use apply::{Applied, apply};
+pub use conflict::{OnConflict, first_conflict, replay_parts, unsettled, unsettled_cause};
 pub use editor::{carried, from_editor, to_editor};
 pub use hunk::hunk_excerpt;
 pub use removal::{Removal, removal};
 pub(crate) use replay::changed_side;
-pub use replay::replay;
+pub use replay::{between, replay};
 pub use show::{diff, unified};
 pub use text::line_at;

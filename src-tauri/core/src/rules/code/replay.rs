@@ -18,12 +18,27 @@ pub fn replay(patch: &Patch, current: &dyn Fn(&str) -> Option<Blob>) -> Result<P
     Ok(replayed)
 }
 
+/// What turns the result of `old` into that of `new`, where both are changes of one tree.
+pub fn between(old: &Patch, new: &Patch) -> Patch {
+    let is_in = |patch: &Patch, edit: &FileEdit| patch.iter().any(|it| it.path == edit.path);
+    let made = new.iter().map(|edit| {
+        let before = old.iter().find(|it| it.path == edit.path).map_or(&edit.before, |it| &it.after);
+        FileEdit { before: before.clone(), ..edit.clone() }
+    });
+    let undone = old.iter().filter(|edit| !is_in(new, edit)).map(|edit| FileEdit {
+        path: edit.path.clone(),
+        before: edit.after.clone(),
+        after: edit.before.clone(),
+    });
+    made.chain(undone).filter(|edit| edit.before != edit.after).collect()
+}
+
 /// The side that changed, or nothing if both did and they differ.
 pub fn changed_side<T: PartialEq>(base: T, ours: T, theirs: T) -> Option<T> {
     if base == ours || ours == theirs { Some(theirs) } else { (base == theirs).then_some(ours) }
 }
 
-fn merge(edit: &FileEdit, current: Option<&Blob>) -> Result<Option<Blob>, String> {
+pub(super) fn merge(edit: &FileEdit, current: Option<&Blob>) -> Result<Option<Blob>, String> {
     let (path, before, after) = (&edit.path, edit.before.as_ref(), edit.after.as_ref());
     if let Some(whole) = changed_side(before, after, current) {
         return Ok(whole.cloned());

@@ -9,7 +9,9 @@ use serde_json::Value;
 use super::body::{Body, Part};
 use super::front::{Front, Keys};
 use super::{key, markdown, spellings};
-use crate::model::{Analysis, CommitId, Decided, Decision, Host, Timestamp, digest};
+use crate::model::{
+    Analysis, CommitId, Confidence, Decided, Decision, Host, SUGGESTION_APPLIES, Timestamp, digest,
+};
 use crate::store::text;
 
 /// Fills a section that the other readers expect and that has nothing to say.
@@ -50,6 +52,10 @@ pub fn analysis(keys: &Keys, body: &Body) -> Result<Analysis, String> {
     let exact = |key, part, shown: fn(&str) -> String| {
         keys.exact(key).filter(|exact| shown(exact) == body.text(part))
     };
+    let rule = keys.text(key::RULE).filter(|_| is_ours);
+    // Older files give a suggestion that merely applies medium confidence and evidence.
+    let is_judged = rule.as_deref() != Some(SUGGESTION_APPLIES);
+    let confidence = keys.text(key::CONFIDENCE).and_then(|text| spellings::confidence(&text));
     Ok(Analysis {
         title: body.get(Part::Title).map(|title| title.name().to_owned()).filter(|title| !title.is_empty()),
         kind: keys.text(key::KIND).and_then(|text| spellings::kind(&text)),
@@ -59,11 +65,11 @@ pub fn analysis(keys: &Keys, body: &Body) -> Result<Analysis, String> {
         analyzed_at: time(key::ANALYZED_AT).or_else(|| time("analysed_at")),
         recommendation: keys.text(key::RECOMMENDATION).and_then(|text| spellings::recommendation(&text)),
         classification: keys.text(key::CLASSIFICATION).and_then(|text| spellings::classification(&text)),
-        confidence: keys.text(key::CONFIDENCE).and_then(|text| spellings::confidence(&text)),
-        rule: keys.text(key::RULE).filter(|_| is_ours),
+        confidence: if is_judged { confidence } else { Some(Confidence::Low) },
+        rule,
         judged: keys.text(key::JUDGED).filter(|_| is_ours),
         by_rules: is_ours && keys.value(key::JUDGEMENT).is_none(),
-        evidence: typed(ours(key::EVIDENCE)).unwrap_or_default(),
+        evidence: typed(ours(key::EVIDENCE)).filter(|_| is_judged).unwrap_or_default(),
         judgement: typed(ours(key::JUDGEMENT)),
         plan: typed(ours(key::PLAN)),
         question: typed(ours(key::QUESTION)),
