@@ -62,7 +62,7 @@ impl App {
     }
 
     pub(super) async fn refresh(&self, key: &PullKey) -> Result<Pull> {
-        let pull = sync::pull(&*self.login(&key.host).await?.forge, &self.db, key).await?;
+        let pull = sync::pull(&*self.login(&key.host).await?.forge, &self.db, &self.analyses()?, key).await?;
         self.retarget_notes(&pull).await?;
         Ok(pull)
     }
@@ -85,7 +85,8 @@ impl App {
             on_stored(pulls);
             self.changed();
         };
-        sync::host_at(depth, &*self.login(host).await?.forge, &self.db, host, &on_stored).await
+        sync::host_at(depth, &*self.login(host).await?.forge, &self.db, &self.analyses()?, host, &on_stored)
+            .await
     }
 
     pub(super) fn after_sync(&self) {

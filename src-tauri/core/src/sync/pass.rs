@@ -8,7 +8,7 @@ use jiff::SignedDuration;
 use super::Depth;
 use crate::forge::{Forge, Glance, Marked, Stamp};
 use crate::model::{Need, NodeId, Problem, Pull, PullKey, PullState, Result, Sighting, Sightings, Timestamp};
-use crate::store::Db;
+use crate::store::{Analyses, Db};
 
 const CHECK_EDITS_AFTER: SignedDuration = SignedDuration::from_mins(10);
 /// The forge promises nothing about what moves a mark, so pull requests are also read again in turn.
@@ -19,6 +19,7 @@ const TRUSTED_FOR: SignedDuration = SignedDuration::from_hours(24);
 pub struct Pass<'a> {
     forge: &'a dyn Forge,
     db: &'a Db,
+    analyses: &'a Analyses,
     on_stored: &'a (dyn Fn(&[Pull]) + Sync),
     now: Timestamp,
     pub seen: Sightings,
@@ -30,6 +31,7 @@ impl<'a> Pass<'a> {
     pub fn new(
         forge: &'a dyn Forge,
         db: &'a Db,
+        analyses: &'a Analyses,
         host: &str,
         before: &Sightings,
         on_stored: &'a (dyn Fn(&[Pull]) + Sync),
@@ -43,7 +45,7 @@ impl<'a> Pass<'a> {
             pulls.extend(seen.map(|seen| (name(&key), seen)));
         }
         let seen = Sightings { pulls, checked_at: before.checked_at, has_repo_ids: before.has_repo_ids };
-        Ok(Self { forge, db, on_stored, now: Timestamp::now(), seen, problems: Vec::new() })
+        Ok(Self { forge, db, analyses, on_stored, now: Timestamp::now(), seen, problems: Vec::new() })
     }
 
     pub async fn run(&mut self, depth: Depth) -> Result<()> {
@@ -133,6 +135,7 @@ impl<'a> Pass<'a> {
 
     fn store(&self, batch: Vec<Marked>) -> Result<Vec<Sighting>> {
         let (pulls, marks): (Vec<Pull>, Vec<String>) = batch.into_iter().map(|it| (it.pull, it.mark)).unzip();
+        pulls.iter().try_for_each(|pull| super::changes::note(self.db, self.analyses, pull))?;
         let versions = self.db.put_pulls(&pulls)?;
         let (mut sightings, mut changed) = (Vec::new(), Vec::new());
         for ((pull, mark), (version, is_changed)) in pulls.into_iter().zip(marks).zip(versions) {

@@ -48,7 +48,9 @@ impl App {
                 until: request.until.filter(|_| is_defer),
                 follow_up: is_defer && request.follow_up == Some(true),
                 request: Some(member.feedback.request.clone()),
-                fix: (decision == Decision::Implement).then(|| chosen_fix(member, has_own_fix)),
+                // Before the first sync the reviewer's proposal is not known, and only the file's copy was shown.
+                fix: (decision == Decision::Implement && (has_own_fix || !member.is_orphan()))
+                    .then(|| chosen_fix(member, has_own_fix)),
             };
             analyses.decide(&board.pull, &member.feedback, &decided)?;
         }

@@ -150,7 +150,9 @@ impl Analyses {
     /// Records that another tool's decision was made before the reviewer edited the request.
     pub fn outdate_decision(&self, pull: &PullKey, id: &ItemId) -> Result<()> {
         self.change_details(pull, id, |decided| {
-            decided.request.get_or_insert_with(|| EARLIER_REQUEST.to_owned());
+            if decided.request.as_deref().is_none_or(str::is_empty) {
+                decided.request = Some(EARLIER_REQUEST.to_owned());
+            }
         })
     }
 

@@ -1,0 +1,46 @@
+//! What only the moment of a sync can tell: that a change on the forge came after something that is known here.
+
+use crate::model::{Feedback, Marks, Pull, Result};
+use crate::rules::queue;
+use crate::store::{Analyses, Db};
+
+/// Runs before `pull` is stored, so that a crash in between has the next sync find the same changes.
+pub(super) fn note(db: &Db, analyses: &Analyses, pull: &Pull) -> Result<()> {
+    let before = db.pull(&pull.key)?.unwrap_or_default();
+    if before == *pull {
+        return Ok(());
+    }
+    let late = queue::late_replies(&before, pull);
+    if !late.is_empty() {
+        db.update_work(&pull.key, |work| work.marks.late_replies.extend(late))?;
+    }
+    outdate_decisions(analyses, &before, pull)
+}
+
+/// Another tool does not record which request it decided on, nor can Redress before the first sync. A clock need not agree with the forge's.
+/// A decision that is there when an edit is first seen was therefore made before it, unless it quotes the edit.
+fn outdate_decisions(analyses: &Analyses, before: &Pull, pull: &Pull) -> Result<()> {
+    let files = analyses.read_all(&pull.key)?.into_values();
+    let mut foreign: Vec<_> = files.filter_map(|file| Some((file.id, file.content.ok()?))).collect();
+    foreign.retain(|(_, file)| {
+        file.decided.as_ref().is_some_and(|decided| decided.request.as_deref().is_none_or(str::is_empty))
+    });
+    if foreign.is_empty() {
+        return Ok(());
+    }
+    let [old, new] = [before, pull].map(|pull| queue::items(pull, &Marks::default()));
+    for (id, file) in foreign {
+        let is_it = |item: &&Feedback| item.id == id;
+        let Some(item) = new.iter().find(is_it) else { continue };
+        let is_quoted = file.comment.is_some_and(|quoted| !queue::differs_from_quote(item, &quoted));
+        let is_outdated = match old.iter().find(is_it) {
+            Some(old) if old.request == item.request => old.change != item.change,
+            Some(_) => !is_quoted,
+            None => !is_quoted && item.edited_at.is_some() && file.executed_at.is_none(),
+        };
+        if is_outdated {
+            analyses.outdate_decision(&pull.key, &id)?;
+        }
+    }
+    Ok(())
+}
