@@ -779,11 +779,11 @@ export type Guide = { pull: PullKey, id: ItemId, guidance?: string, plan?: strin
  */
 export type Held = { reason: HeldReason, problem: Problem,
 /**
- * The last lines that a failing check or hook printed.
+ * The last lines that a failing check or hook printed, or the text that holds a credential.
  */
 output: Array<string>, };
 
-export type HeldReason = "no_fix" | "conflict" | "check_failed" | "hook_failed" | "unseen" | "writing" | "agent_failed" | "no_reply" | "blocked";
+export type HeldReason = "no_fix" | "conflict" | "check_failed" | "hook_failed" | "unseen" | "token" | "credential" | "writing" | "agent_failed" | "no_reply" | "blocked";
 
 export type ImportFindings = { pull: PullKey, source: FindingsSource, };
 

@@ -19,6 +19,8 @@ const REASONS: Record<HeldReason, string> = {
   check_failed: "Check failed",
   hook_failed: "Hook failed",
   unseen: "Not read yet",
+  token: "Holds your token",
+  credential: "May hold a secret",
   writing: "Agent at work",
   agent_failed: "Not written",
   no_reply: "Needs a reply",

@@ -223,7 +223,7 @@ impl App {
     }
 
     /// Every token in use or in the environment, and those of the keyring if it gives them with no prompt.
-    pub async fn known_tokens(&self) -> Result<Known> {
+    pub(super) async fn known_tokens(&self) -> Result<Known> {
         let logins = self.current_logins()?.clone();
         let mut tokens: Vec<Token> = logins.values().filter_map(|login| login.token.clone()).collect();
         let mut unread = self.kept_accounts().list()?;

@@ -86,7 +86,7 @@ impl App {
     }
 
     /// Why nothing may be posted on this pull request, as sentences.
-    pub fn why_not_post(&self, pull: &Pull, settings: &Settings) -> Option<String> {
+    pub(super) fn why_not_post(&self, pull: &Pull, settings: &Settings) -> Option<String> {
         if !settings.reply {
             return Some("The `reply` setting is off.".to_owned());
         }

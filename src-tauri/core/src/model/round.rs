@@ -121,7 +121,7 @@ pub enum FixOutcome {
 pub struct Held {
     pub reason: HeldReason,
     pub problem: Problem,
-    /// The last lines that a failing check or hook printed.
+    /// The last lines that a failing check or hook printed, or the text that holds a credential.
     pub output: Vec<String>,
 }
 
@@ -136,6 +136,10 @@ pub enum HeldReason {
     HookFailed,
     /// Hooks or checks would run on code that the person has not seen.
     Unseen,
+    /// It holds a token that Redress knows, which never goes out.
+    Token,
+    /// It adds what looks like a credential, and the person has not released that text.
+    Credential,
     /// The agent is at work on it.
     Writing,
     /// The agent did not deliver what the person asked for.

@@ -118,6 +118,7 @@ impl Publisher<'_, '_> {
     ) -> Result<()> {
         let (forge, me) = (self.outside.forge, &self.pull.viewer);
         let body = text::body(reply, self.run.plan.footer.as_deref(), &[item.mark()]);
+        self.outside.known.refuse("The reply", &body)?;
         let write = async || forge.reply(thread, &body).await;
         let look = async || Ok(item.mark().find(&forge.thread(thread).await?.comments, me).cloned());
         let comment = self.send(&[item], &[Action::Reply(&item.id)], "the reply", write, look).await?;
@@ -179,6 +180,7 @@ impl Publisher<'_, '_> {
         let Some(issue) = item.issue.as_ref().filter(|_| !self.outside.is_gated) else { return Ok(()) };
         let (forge, pull) = (self.outside.forge, self.pull);
         let body = with_marker(&issue.body, &[issue_mark(item)]);
+        self.outside.known.refuse("The follow-up issue", &format!("{}\n{body}", issue.title))?;
         let write = async || Ok(forge.create_issue(&pull.key.repo, &issue.title, &body).await?.url);
         let look = async || find_issue(forge, pull, item).await;
         let url = self.send(&[item], &[Action::Issue(&item.id)], "the new issue", write, look).await?;

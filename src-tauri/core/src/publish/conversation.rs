@@ -52,6 +52,7 @@ impl Publisher<'_, '_> {
         let marks: Vec<_> = parts.iter().map(|(item, _)| item.mark()).collect();
         let actions: Vec<_> = parts.iter().map(|(item, _)| Action::Reply(&item.id)).collect();
         let body = text::body(&text.join("\n\n"), self.run.plan.footer.as_deref(), &marks);
+        self.outside.known.refuse("The comment", &body)?;
         let write = async || forge.comment(&pull.id, &body).await;
         let look =
             async || Ok(first.mark().find(&forge.pull(&pull.key).await?.comments, &pull.viewer).cloned());

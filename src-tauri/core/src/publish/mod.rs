@@ -18,6 +18,7 @@ use crate::model::{
     Action, Log, Outcome, Phase, PlannedItem, Problem, ProblemCode, Progress, Pull, Result, Route, Run,
     Running, Timestamp,
 };
+use crate::rules::credentials::Known;
 pub use crate::rules::reply::ISSUE;
 use crate::store::{Analyses, Db};
 
@@ -36,6 +37,8 @@ pub struct Outside<'a> {
     pub log: &'a Log,
     /// Posting is forbidden now, whatever held when the Plan was made.
     pub is_gated: bool,
+    /// No write may hold one of these, whatever was known when the Plan was made.
+    pub known: Known,
     pub crash: CrashPoint,
 }
 

@@ -1,6 +1,7 @@
 //! Signing, pushing, and confirming commits on the remote.
 
 use super::Publisher;
+use crate::git::objects::Objects;
 use crate::git::{Remote, Repo};
 use crate::model::{
     Action, CommitId, Phase, PlannedItem, Problem, ProblemCode, Progress, PullState, Push, Result, Running,
@@ -61,6 +62,7 @@ impl<'b> Publisher<'_, 'b> {
             let cause = "The pull request is no longer open, so nothing was pushed.";
             return Err(Problem::blocked(cause, "Reopen it, or make these fixes in a new pull request."));
         }
+        self.refuse_tokens(repo, push)?;
         if self.run.signed.is_empty() {
             let unsigned: Vec<CommitId> = push.commits.iter().map(|commit| commit.id.clone()).collect();
             self.run.signed = repo.sign(&unsigned, step).await?;
@@ -75,6 +77,20 @@ impl<'b> Publisher<'_, 'b> {
         };
         let look = async || Ok(is_on_branch(repo, remote, &tip, step).await?.then_some(()));
         self.send(&items, &[Action::Push], "the push", write, look).await
+    }
+
+    /// Looks at each commit, since one that a later commit undoes is published all the same.
+    fn refuse_tokens(&self, repo: &Repo, push: &Push) -> Result<()> {
+        let (known, objects) = (&self.outside.known, Objects::open(repo.bare())?);
+        for commit in &push.commits {
+            known.refuse(&format!("The message of commit {}", commit.id.short()), &commit.message)?;
+            let unread = || {
+                let cause = format!("Commit {} is missing from Redress's clone.", commit.id.short());
+                Problem::blocked(cause, "Review the round again, which makes its commits afresh.")
+            };
+            known.refuse_in_patch(&objects.commit_patch(&commit.id)?.ok_or_else(unread)?)?;
+        }
+        Ok(())
     }
 
     /// The item's commit under the hash that signing gave it.

@@ -15,13 +15,6 @@ const SWITCH: &str = "postgithubcomments";
 const KEYS: &str =
     "Use post_github_comments, excluded_owners, excluded_repos or excluded_authors, or remove the line.";
 
-/// The reason, as sentences, if posting on this pull request is forbidden.
-pub fn posting_gate(sdlc: &Path, repo: &str, pr_author: &str) -> Option<String> {
-    let held =
-        |problem: Problem| Some(format!("{} Nothing is posted until that is put right.", problem.cause));
-    Gate::read([sdlc]).map_or_else(held, |gate| gate.refusal(repo, pr_author))
-}
-
 #[derive(Default)]
 pub struct Gate {
     rules: Vec<Rule>,

@@ -33,7 +33,7 @@ pub use consents::Consents;
 pub use db::Db;
 pub use files::private_folder;
 pub use findings::FindingsFile;
-pub use gate::{Gate, posting_gate};
+pub use gate::Gate;
 pub use lock::Lock;
 pub use near::Doubt;
 pub use paths::Paths;

@@ -146,6 +146,11 @@ fn add_left_out(page: &mut Page, left: &LeftOut) {
                 left.digest.as_ref().map(|digest| format!("={digest}")).unwrap_or_default()
             )
         }
+        HeldReason::Credential => format!(
+            "Take it out. If it is no secret, add --release {}.",
+            left.digest.as_deref().unwrap_or_default()
+        ),
+        HeldReason::Token => left.held.problem.next_step.clone(),
         HeldReason::AgentFailed => {
             format!("{} To retry: `redress fix {} --retry`.", left.held.problem.next_step, left.id)
         }

@@ -19,7 +19,6 @@ use crate::model::{
     Standing,
 };
 use crate::rules::queue;
-use crate::store::posting_gate;
 
 pub(super) struct Board {
     pub pull: Arc<Pull>,
@@ -195,10 +194,7 @@ impl App {
             link_group(&mut items, group);
         }
 
-        let gate = match settings.reply {
-            true => posting_gate(&self.paths.sdlc, &pull.key.repo, &pull.author.login),
-            false => Some("The `reply` setting is off.".to_owned()),
-        };
+        let gate = self.why_not_post(&pull, &settings);
         let run = self.db.unfinished_run(key)?;
         let analysing = self.live(key, |live| live.runs.subjects.clone());
         let is_open = reading.is_some() && pull.state == crate::model::PullState::Open;

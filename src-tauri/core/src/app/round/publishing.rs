@@ -136,6 +136,7 @@ impl App {
             analyses: &self.analyses()?,
             log,
             is_gated: board.gate.is_some(),
+            known: self.known_tokens().await?,
             crash: CrashPoint::from_environment(&self.environment),
         };
         publish::carry_out(&mut run, pull, outside).await?;

@@ -287,6 +287,7 @@ impl Person {
                 }
                 Some(HeldReason::CheckFailed | HeldReason::HookFailed | HeldReason::Unseen) => false,
                 Some(HeldReason::Writing | HeldReason::AgentFailed) => false,
+                Some(HeldReason::Token | HeldReason::Credential) => false,
             };
             world.require(!is_owed || is_excused, format!("{id} is not left behind ({held:?})"));
         }

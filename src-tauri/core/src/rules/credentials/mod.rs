@@ -1,6 +1,7 @@
 //! Finds secrets in text: the tokens that Redress knows, and whatever has the form of a credential.
 
 mod known;
+mod screen;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 pub use known::Known;
+pub use screen::{Screen, release_digest};
 
 use crate::model::pattern;
 

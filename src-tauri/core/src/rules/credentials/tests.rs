@@ -1,12 +1,19 @@
 //! Every secret here is made up, and is put together from parts so that no scanner reports this file.
 
+use std::collections::BTreeSet;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::*;
+use crate::model::{Blob, FileEdit, HeldReason};
 
 fn random(length: usize) -> String {
     "q7Lm2Xv9Rt4Bz8Kc1Nw6Hd3Fy5Gp0Js".chars().cycle().take(length).collect()
+}
+
+fn edit(before: &str, after: impl Into<Vec<u8>>) -> [FileEdit; 1] {
+    [FileEdit { path: "a.env".into(), before: Some(Blob::file(before)), after: Some(Blob::file(after)) }]
 }
 
 #[test]
@@ -64,4 +71,26 @@ fn a_known_token_is_found_in_each_spelling() {
         assert!(said.starts_with("The reply holds one of your GitHub tokens"), "{said}");
     }
     assert_eq!(mask(&format!("x {token}."), &known), "x [hidden].");
+}
+
+#[test]
+fn only_what_a_change_adds_is_held_and_no_release_covers_a_known_token() {
+    let (token, key) = ("my-own-token", format!("key = ghp_{}\n", random(36)));
+    let (known, mut released) = (Known::new([token]), BTreeSet::new());
+    let screen = Screen { known: &known, released: &released };
+    let old = format!("{key}{token}\n");
+    assert_eq!(screen.patch(&edit(&old, format!("first\n{old}"))), None);
+    assert_eq!(screen.patch(&edit(&old, "")), None);
+
+    let wide: Vec<u8> = token.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let held = screen.patch(&edit("", wide)).unwrap();
+    assert_eq!((held.reason, release_digest(&held)), (HeldReason::Token, None));
+
+    let held = screen.patch(&edit("a\n", format!("a\n{key}"))).unwrap();
+    assert_eq!(held.problem.cause, "Line 2 of a.env holds what looks like a GitHub token.");
+    released.extend(release_digest(&held));
+    let screen = Screen { known: &known, released: &released };
+    assert_eq!(screen.patch(&edit("a\nb\n", format!("a\nb\n{key}"))), None);
+    assert!(screen.patch(&edit("a\n", format!("a\n{key}ghp_{}", random(37)))).is_some());
+    assert!(screen.text("The reply", &key, "").is_some());
 }
