@@ -60,6 +60,24 @@ test("a follow-up or an edit keeps what I type, and is shown before my decision 
   await becomes(window, () => home.analysis(pull, threads[1].itemId)?.keys.decision, "defer");
 });
 
+test("a follow-up keeps an edit of the fix, and is shown before that is saved", async (t) => {
+  const { pull, home, threads } = await advised(t, [{}]);
+  const window = await openWindow(home);
+  await window.find(item("Point 1"));
+  await window.keys("Shift+E");
+  await window.type({ css: ".cm-content" }, "three");
+  const followUp = threads[0].reply({ body: "Add a fourth line too." });
+  await poll(window);
+  await window.find({ ...NEWS, within: DIALOG });
+  await window.typeHere("\nfour");
+  await window.keys("Control+s");
+  await window.shows("Nothing was decided.");
+  await window.keys("Control+s");
+  await becomes(window, () => home.analysis(pull, followUp.itemId)?.keys.decision, "implement");
+  await home.json(["run", pull.key, "--yes"]);
+  assert.equal(pull.text("part-01.txt"), "one\ntwo\nthree\nfour");
+});
+
 test("a deferral keeps its reply, and Undo brings back the decision before", async (t) => {
   const { pull, home, threads, decisions } = await advised(t, [{}, {}, { advice: "decline" }, {}]);
   const analysis = (index) => home.analysis(pull, threads[index].itemId);

@@ -24,7 +24,7 @@ test("leaving Fold fixups switches the force-push off", async (t) => {
 });
 
 test("a fix is not ready after a conflicting push, and nothing waits on a merged pull request", async (t) => {
-  const { home, pull, sync } = await scene(t, { title: "Add a shop" });
+  const { home, pull, sync, implement } = await scene(t, { title: "Add a shop" });
   pull.thread({ path: "cart.txt", line: 2, body: `Name the cart.\n\n${suggestion("basket")}` });
   pull.thread({ path: "till.txt", line: 2, body: "Name the till." });
   await sync();
@@ -32,6 +32,9 @@ test("a fix is not ready after a conflicting push, and nothing waits on a merged
   await window.find({ role: "article", name: /Name the cart/ });
   await window.keys("i");
   await window.find(button(/Name the cart.*Fix ready/s, QUEUE));
+  const elsewhere = await implement("till.txt", 8, "drawer");
+  await window.find(button(/till.txt:8.*Fix not prepared/s, QUEUE));
+  await home.json(["decide", pull.key, elsewhere.itemId, "defer"]);
   pull.push([{ message: "Rename the cart", files: { "cart.txt": lines("cart", { 2: "trolley" }) } }]);
   await window.click(button("Sync now"));
   await window.find(button(/Name the cart.*(Held back|Needs a fix)/s, QUEUE));

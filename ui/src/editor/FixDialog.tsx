@@ -1,6 +1,6 @@
 // The ways to make a fix by hand, beside the thread that asks for it.
 
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Undo2 } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useActions } from "../actions";
@@ -8,6 +8,7 @@ import type { ItemView, NewFix, OnItem } from "../generated/wire";
 import type { Made } from "../inbox/undo";
 import { Comments } from "../item/Thread";
 import { useItem } from "../item/useItem";
+import type { News } from "../item/useNews";
 import { Waiting } from "../log/Waiting";
 import { Button } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
@@ -45,17 +46,20 @@ export type WayProps = {
 
 export function FixDialog({
   at,
+  news,
   onClose,
   onSaved,
 }: {
   at: OnItem;
+  /** Absent where the editor stays with one id, so that the core refuses a save after a follow-up. */
+  news?: News;
   onClose: () => void;
   onSaved: (replacedFix: Made["replacedFix"]) => void;
 }): ReactNode {
   const { item: query, code } = useItem(at);
   const item = query.data;
   const fix = code.data?.fix;
-  const conflicts = useQuery({ ...ask("fix_conflicts", at), gcTime: 0 });
+  const conflicts = useQuery({ ...ask("fix_conflicts", at), gcTime: 0, placeholderData: keepPreviousData });
   const [chosen, setChosen] = useState<Way>();
   const save = useCommand("save_fix");
 
@@ -66,7 +70,7 @@ export function FixDialog({
   useActions(CHOOSE_WAY, Object.fromEntries(WAYS.map(({ value }, index) => [index, () => choose(value)])));
 
   function onSave(newFix: NewFix, onStored?: () => void): void {
-    if (save.isPending) return;
+    if (save.isPending || news?.mayDecide() === false) return;
     // Undoing the decision that an edit of the proposal makes keeps that edit, since it cost no other work.
     const wasDecided = item?.row.decision === "implement";
     const isAtStake = wasDecided || fix?.source !== "proposal";
@@ -159,6 +163,7 @@ export function FixDialog({
 
   return (
     <Dialog title="Fix" detail={item?.row.title} className="fix-dialog" onClose={onClose}>
+      {news?.note}
       {body()}
     </Dialog>
   );

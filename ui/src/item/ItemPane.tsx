@@ -283,6 +283,7 @@ export function ItemPane({
       {dialog === "fix" && (
         <FixDialog
           at={at}
+          news={news}
           onClose={() => setDialog(undefined)}
           onSaved={(replacedFix) => {
             setDialog(undefined);

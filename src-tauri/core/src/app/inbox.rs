@@ -74,10 +74,13 @@ impl App {
         self.in_background(async |app| {
             for summary in app.inbox_summaries().unwrap_or_default() {
                 let pull = &summary.view;
-                let is_behind = pull.items.iter().any(|row| row.fix == Some(FixState::Unprepared));
-                // A round that nobody has prepared here runs no hook or check until the person asks for it.
-                let was_built = || app.db.prepared(&pull.key).is_ok_and(|it| it.built.is_some());
-                if is_behind && pull.activity.is_none() && was_built() {
+                let is_unprepared = pull.items.iter().any(|row| row.fix == Some(FixState::Unprepared));
+                // A decision from outside the window runs no hook or check until the person asks for it.
+                let has_moved = || match (app.db.prepared(&pull.key), app.db.pull(&pull.key)) {
+                    (Ok(prepared), Ok(Some(synced))) => is_outdated(&prepared, &synced),
+                    _ => false,
+                };
+                if is_unprepared && pull.activity.is_none() && has_moved() {
                     app.prepare_in_background(&pull.key);
                 }
             }
@@ -115,7 +118,6 @@ impl Board {
         let feedback = &item.feedback;
         let has_fix = self.has_fix(item);
         let is_pushed = item.work.sent.as_ref().is_some_and(|sent| sent.commit.is_some());
-        let is_built = built.is_some_and(|built| built.head != Default::default());
         let is_over = self.pull.state != PullState::Open;
         let fix = item.is_fix().then(|| match built.map(|built| built.outcomes.get(item.id())) {
             _ if !has_fix => FixState::Needed,
@@ -123,9 +125,9 @@ impl Board {
             Some(Some(FixOutcome::Held(held))) if held.reason == HeldReason::NoFix => FixState::Needed,
             Some(Some(FixOutcome::Held(_))) => FixState::Held,
             Some(_) if is_pushed => FixState::Ready,
-            Some(Some(_)) if is_over => FixState::Held,
-            Some(_) if !is_built && is_over => FixState::Held,
-            Some(_) if !is_built => FixState::Unprepared,
+            Some(Some(FixOutcome::OnBranch)) => FixState::Ready,
+            Some(_) if is_over => FixState::Held,
+            Some(None) => FixState::Unprepared,
             Some(_) => FixState::Ready,
         });
         let fix = self.agent_state(item, built).or(fix);
@@ -155,17 +157,19 @@ impl Board {
     }
 }
 
-/// A build for an earlier head says nothing of whether a fix fits now. What it held back stays held back,
-/// and the rest is dropped along with the head.
+/// Whether the round's commits were made for an earlier head than the newest that is known.
+fn is_outdated(prepared: &Prepared, pull: &Pull) -> bool {
+    let fetched = prepared.branch.as_ref().filter(|branch| branch.forge_head == pull.head);
+    let head = fetched.map_or(&pull.head, |branch| &branch.head);
+    prepared.built.as_ref().is_some_and(|built| built.head != *head)
+}
+
+/// An outdated build does not show that a fix still fits, so only what it held back counts.
 fn current_build(prepared: Prepared, pull: &Pull) -> Built {
-    let fetched = prepared.branch.filter(|branch| branch.forge_head == pull.head);
-    let head = fetched.as_ref().map_or(&pull.head, |branch| &branch.head);
+    let is_outdated = is_outdated(&prepared, pull);
     let mut built = prepared.built.unwrap_or_default();
-    if built.head == *head {
-        return built;
-    }
-    built.outcomes.retain(|_, outcome| matches!(outcome, FixOutcome::Held(_)));
-    Built { outcomes: built.outcomes, ..Built::default() }
+    built.outcomes.retain(|_, outcome| !is_outdated || matches!(outcome, FixOutcome::Held(_)));
+    built
 }
 
 /// As `queue::order` begins: people before bots, then by severity, with none after the moderate.

@@ -147,7 +147,7 @@ impl App {
                 built
             }
         };
-        // Rows read these outcomes, so an item with no commit of its own gets one too if it is held.
+        // Rows read these outcomes, so an item with no commit of its own gets one too.
         built.outcomes.retain(|id, _| wanted.iter().any(|wanted| &wanted.id == id));
         for item in &items {
             let Some((owner, fix)) = fixes.of(item.id()) else { continue };
@@ -155,6 +155,10 @@ impl App {
                 (&fix.change, built.outcomes.get(owner))
             {
                 built.outcomes.insert(item.id().clone(), FixOutcome::Held(held.clone()));
+            } else if owner != item.id() {
+                built.outcomes.insert(item.id().clone(), FixOutcome::SameAs { item: owner.clone() });
+            } else if matches!(fix.change, Derived::OnBranch(_)) {
+                built.outcomes.insert(item.id().clone(), FixOutcome::OnBranch);
             }
         }
         let is_stranded = |item: &Item| matches!(built.outcomes.get(item.id()), Some(FixOutcome::Held(_)));
