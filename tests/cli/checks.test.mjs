@@ -33,13 +33,6 @@ topic("checks", () => {
     assert.equal((await config("get", "check")).value, null);
   });
 
-  test("a check that fails at the head too is inconclusive", async (t) => {
-    const { implement, set, preview } = await scene(t);
-    await set("check", "echo an old failure; false");
-    await implement("cart.txt", 2, "basket 2");
-    assert.equal((await preview()).commits[0].check, "inconclusive");
-  });
-
   for (const [key, line] of [
     ["setup", "exit 1"],
     ["check", "no-such-program"],

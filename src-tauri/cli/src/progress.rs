@@ -56,6 +56,8 @@ impl Progress {
             (StepState::Running, false) => (DIM, ""),
             (StepState::Done, true) => (DIM, "✓ "),
             (StepState::Done, false) => return,
+            (StepState::Untested, true) => (DIM, "○ Not tested: "),
+            (StepState::Untested, false) => (DIM, "Not tested: "),
             (StepState::Failed, true) => (RED, "✗ "),
             (StepState::Failed, false) => (RED, "Failed: "),
         };

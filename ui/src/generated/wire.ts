@@ -1749,7 +1749,7 @@ export type Step = {
  */
 index: number, phase: Phase, title: string, item: ItemId | null, state: StepState, millis: number, output: Array<string>, problem: Problem | null, };
 
-export type StepState = "running" | "done" | "failed";
+export type StepState = "running" | "done" | "untested" | "failed";
 
 /**
  * A rule that declines matching feedback. Every condition that is given must hold.

@@ -24,7 +24,8 @@ const FIXES: Record<FixState, Standing> = {
   unread: { status: "attention", text: "Read the fix", tone: "warn" },
   preparing: { status: "running", text: "Preparing fix", tone: "accent" },
   unprepared: { status: "attention", text: "Not prepared yet", tone: "" },
-  ready: { status: "ok", text: "Fix ready", tone: "ok" },
+  // Only the preview knows whether a check has passed, so a prepared fix gets no green tick here.
+  ready: { status: "prepared", text: "Fix ready", tone: "" },
   needed: { status: "attention", text: "Needs a fix", tone: "warn" },
   held: { status: "attention", text: "Held back", tone: "warn" },
 };

@@ -15,7 +15,13 @@ const PHASES: Record<Phase, string> = {
   fix: "Fix and check",
   publish: "Publish",
 };
-const STATUS: Record<StepState, Status> = { running: "running", done: "ok", failed: "failed" };
+const STATUS: Record<StepState, Status> = {
+  running: "running",
+  done: "ok",
+  untested: "untested",
+  failed: "failed",
+};
+const REMARKS: Partial<Record<StepState, string>> = { untested: "not tested · ", failed: "failed · " };
 
 /** While a step runs only its last lines are drawn. */
 const LIVE_LINES = 100;
@@ -58,17 +64,16 @@ export function Steps({ steps }: { steps: Step[] }): ReactNode {
 function StepLine({ step }: { step: Step }): ReactNode {
   const [chosen, setChosen] = useState<boolean>();
   const hasDetail = step.output.length > 0 || step.problem !== null;
-  const isOpen = hasDetail && (chosen ?? step.state !== "done");
+  const isCalm = step.state === "done" || step.state === "untested";
+  const isOpen = hasDetail && (chosen ?? !isCalm);
   const line = (
     <>
       <StatusMark status={STATUS[step.state]} />
-      <span className={`grow clip ${step.state === "done" ? "" : "medium"}`} title={step.title}>
+      <span className={`grow clip ${isCalm ? "" : "medium"}`} title={step.title}>
         {step.title}
       </span>{" "}
       <span className="meta figure">
-        {step.state === "running"
-          ? "running"
-          : `${step.state === "failed" ? "failed · " : ""}${duration(step.millis)}`}
+        {step.state === "running" ? "running" : `${REMARKS[step.state] ?? ""}${duration(step.millis)}`}
       </span>
     </>
   );

@@ -1,6 +1,6 @@
 // Small marks: a reviewer's initials, an item's severity, and how something went.
 
-import { Check, Clock, Minus, X } from "lucide-react";
+import { Check, CircleDashed, Clock, GitCommitHorizontal, Minus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Author, PullView, Severity } from "../generated/wire";
 import { endingOf } from "../words";
@@ -61,7 +61,8 @@ export function EndedBadge({ pull }: { pull: PullView }): ReactNode {
   return ending && <span className="badge">{ending}</span>;
 }
 
-export type Status = "running" | "ok" | "failed" | "attention" | "declined" | "deferred";
+export type Status =
+  "running" | "ok" | "failed" | "attention" | "declined" | "deferred" | "untested" | "prepared";
 const GLYPHS = { ok: Check, failed: X, attention: Minus, declined: X };
 
 export function StatusMark({ status }: { status: Status }): ReactNode {
@@ -72,6 +73,8 @@ export function StatusMark({ status }: { status: Status }): ReactNode {
       </span>
     );
   if (status === "deferred") return <Clock className="dim" />;
+  if (status === "untested") return <CircleDashed className="dim" />;
+  if (status === "prepared") return <GitCommitHorizontal className="dim" />;
   const Glyph = GLYPHS[status];
   return (
     <span className={`status is-filled is-${status}`}>

@@ -53,6 +53,8 @@ pub enum Phase {
 pub enum StepState {
     Running,
     Done,
+    /// A fix was made, and no check has passed on it.
+    Untested,
     Failed,
 }
 
@@ -162,6 +164,11 @@ impl Running {
             Err(problem) => self.close(StepState::Failed, Some(problem.clone())),
         }
         result
+    }
+
+    /// Ends a step whose verdict is no error for its caller.
+    pub fn end_as(self, state: StepState) {
+        self.close(state, None);
     }
 
     fn close(&self, state: StepState, problem: Option<Problem>) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{CommitId, FileDiff, ItemId, Patch, Problem, TreeId};
+use super::{CommitId, FileDiff, ItemId, Patch, Problem, ProblemCode, TreeId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
@@ -94,8 +94,9 @@ pub enum CommitRole {
 #[serde(rename_all = "snake_case")]
 pub enum CheckResult {
     Passed,
-    /// It fails, and it failed in the same way at the pull request's head.
+    /// It fails without the fix too, and the person publishes it anyway.
     Inconclusive,
+    /// It passes without the fix, and the person publishes it anyway.
     Failed,
 }
 
@@ -153,6 +154,11 @@ pub enum HeldReason {
 impl Held {
     pub fn new(reason: HeldReason, problem: Problem) -> Self {
         Self { reason, problem, output: Vec::new() }
+    }
+
+    /// The check fails without the fix too, so something other than the fix stands in the way.
+    pub fn is_untested(&self) -> bool {
+        self.reason == HeldReason::CheckFailed && self.problem.code == ProblemCode::Blocked
     }
 }
 

@@ -7,13 +7,13 @@ use std::time::{Duration, SystemTime};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::failure::{Command, Ending, Failure};
+use super::failure::{Command, Ending, Failure, last_lines};
 use super::{Request, Stop};
 use crate::git::objects::{Node, Objects, Oid, commit_id};
 use crate::model::{
-    CheckResult, CommitId, Held, HeldReason, Phase, Problem, ProblemCode, Result, Running, digest,
+    CheckResult, CommitId, Held, HeldReason, Phase, Problem, ProblemCode, Result, Running, StepState, digest,
 };
-use crate::process::{Program, clean_line};
+use crate::process::Program;
 
 pub struct Checks<'a> {
     request: Request<'a>,
@@ -68,36 +68,31 @@ impl<'a> Checks<'a> {
         let Some(failure) = self.failure(check, after, Some(step)).await? else {
             return Ok(Some(CheckResult::Passed));
         };
-        let baseline = self.failure(check, before, None).await?;
-        let is_old = baseline.as_ref().is_some_and(|baseline| failure.adds_nothing_to(baseline));
-        if is_old && failure.is_verdict() {
-            step.output(format!("{}, as it does without this fix.", failure.summary()));
-            return Ok(Some(CheckResult::Inconclusive));
-        }
-        let cause = match baseline {
-            None => format!("{}, and passes without this fix.", failure.summary()),
-            Some(_) if is_old => {
-                format!("{}, as it does without this fix, so nothing was checked.", failure.summary())
-            }
-            Some(_) => {
-                format!("{}. It fails without this fix too, but not in the same way.", failure.summary())
-            }
+        // One failure can hide another, so two failures are never compared. They say nothing about the fix.
+        let (result, cause, code) = match self.failure(check, before, None).await? {
+            None => (CheckResult::Failed, "and passes without this fix", ProblemCode::Program),
+            Some(_) => (
+                CheckResult::Inconclusive,
+                "and fails without this fix too, so nothing was checked",
+                ProblemCode::Blocked,
+            ),
         };
+        let cause = format!("{}, {cause}.", failure.summary());
         if anyway {
             step.output(format!("{cause} It is committed anyway, as you asked."));
-            return Ok(Some(CheckResult::Failed));
+            return Ok(Some(result));
         }
         let next_step = match failure.ending {
             Ending::TimedOut(_) => {
                 "Raise check_seconds, or retry, edit or drop the fix, or publish it anyway."
             }
-            Ending::Status(_) | Ending::Killed if is_old => {
-                "Correct the command and retry, or publish anyway."
+            Ending::Status(_) | Ending::Killed if result == CheckResult::Inconclusive => {
+                "Mend the branch or the command and retry, or publish anyway."
             }
             Ending::Status(_) | Ending::Killed => "Retry, edit or drop the fix, or publish it anyway.",
         };
-        let problem = Problem::new(ProblemCode::Program, cause, next_step);
-        Err(Stop::Fix(Held { reason: HeldReason::CheckFailed, problem, output: failure.last_lines }))
+        let problem = Problem::new(code, cause, next_step);
+        Err(Stop::Fix(Held { output: failure.last_lines, ..Held::new(HeldReason::CheckFailed, problem) }))
     }
 
     /// How the check fails at a commit, if it does. With no `step`, it is the baseline and gets its own.
@@ -116,8 +111,13 @@ impl<'a> Checks<'a> {
                 (None, None) => {
                     let step =
                         self.request.log.begin(Phase::Prepare, "Check the branch without the fix", None);
-                    let result = self.run_check(check, node, &key, &step).await;
-                    step.end(result)?
+                    match self.run_check(check, node, &key, &step).await {
+                        Ok(Some(failure)) => {
+                            step.end_as(StepState::Failed);
+                            Some(failure)
+                        }
+                        result => step.end(result)?,
+                    }
                 }
             };
         self.known.insert(node.tree, result.clone());
@@ -226,9 +226,7 @@ async fn run(
         None if output.timed_out => Ending::TimedOut(seconds),
         None => Ending::Killed,
     };
-    let printed = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes)).join("\n");
-    let lines: Vec<_> = printed.lines().map(clean_line).collect();
-    Ok(Some(Failure::new(command, ending, &lines, &output.tail)))
+    Ok(Some(Failure { command, ending, last_lines: last_lines(&output.tail) }))
 }
 
 /// Whether a change to this file can change what `setup` installs.

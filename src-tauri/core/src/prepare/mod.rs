@@ -24,13 +24,13 @@ use crate::git::objects::{Damaged, Objects, Series};
 use crate::git::{Hooks, Repo};
 use crate::model::{
     Branch, Built, CheckResult, FixOutcome, Held, HeldReason, Identity, ItemId, Log, Phase, Problem,
-    ProblemCode, Result, Settings, Wanted,
+    ProblemCode, Result, Settings, StepState, Wanted,
 };
 use crate::store::Db;
 use checks::Checks;
 
-const INCONCLUSIVE: &str =
-    "The check fails in the same way without these fixes, so it proves nothing about them.";
+/// Changes whenever the same fixes would be judged differently, so that a stored round is built again.
+pub const RULES_VERSION: u32 = 2;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -49,29 +49,40 @@ pub struct Request<'a> {
 
 /// Only cancelling or a broken clone is an error. A fix that fails is held back, and the others go on.
 pub async fn build(request: Request<'_>) -> Result<Built> {
-    let round = add_all(request).await?;
-    let failed: Vec<&ItemId> = round.held_for(HeldReason::CheckFailed).collect();
-    if failed.len() < 2 {
+    let mut round = add_all(request).await?;
+    let failed = round.held(|held| held.reason == HeldReason::CheckFailed);
+    // A fix that was made on top of a failed one does not fit without it.
+    let stranded = round.held(|held| held.reason == HeldReason::Conflict);
+    if failed.is_empty() || failed.len() + stranded.len() < 2 {
         return round.finish();
     }
 
     // Fixes such as the two halves of a rename fail one by one and pass together.
     let mut wanted = request.wanted.to_vec();
-    wanted.iter_mut().for_each(|wanted| wanted.anyway |= failed.contains(&&wanted.id));
+    wanted.iter_mut().for_each(|it| it.anyway |= failed.contains(&it.id) || stranded.contains(&it.id));
     let step = request.log.begin(Phase::Prepare, "Check the failed fixes together", None);
     let mut quiet = Log::unheard();
     quiet.cancel = request.log.cancel.clone();
     let mut together = add_all(Request { wanted: &wanted, log: &quiet, ..request }).await?;
-    let passes = together.made.iter().rev().find_map(|made| made.check) == Some(CheckResult::Passed);
-    step.output(if passes { "Together they pass." } else { "Together they fail too." });
-    step.end(Ok(()))?;
-    if !passes {
-        return round.finish();
+    if together.made.iter().rev().find_map(|made| made.check) == Some(CheckResult::Passed) {
+        step.output("Together they pass.");
+        step.end_as(StepState::Done);
+        together.made.iter_mut().for_each(|made| made.check = made.check.map(|_| CheckResult::Passed));
+        together.notes.push("Some fixes fail the check alone. The round passes it as a whole.".to_owned());
+        return together.finish();
     }
-    together.made.iter_mut().for_each(|made| made.check = made.check.map(|_| CheckResult::Passed));
-    together.notes.retain(|note| note != INCONCLUSIVE);
-    together.notes.push("Some fixes fail the check alone. The round passes it as a whole.".to_owned());
-    together.finish()
+    step.output("Together they fail too.");
+    step.end_as(StepState::Failed);
+    // Only the check keeps these out, so the same "publish anyway" releases them.
+    for made in together.made.iter().filter(|made| stranded.contains(&made.item)) {
+        let problem = Problem::blocked(
+            "This fix builds on one that the check holds back, so nothing was checked.",
+            "Settle that one, or publish both anyway.",
+        );
+        let held = Held::new(HeldReason::CheckFailed, problem);
+        round.outcomes.insert(made.item.clone(), FixOutcome::Held(held));
+    }
+    round.finish()
 }
 
 async fn add_all(request: Request<'_>) -> Result<Round<'_>> {
@@ -94,16 +105,19 @@ async fn add_all(request: Request<'_>) -> Result<Round<'_>> {
     };
     // A fix that is known to fail goes last, or it would pass for the old failure of every fix after it.
     let (failing, sound): (Vec<_>, Vec<_>) = request.wanted.iter().partition(|wanted| wanted.anyway);
-    for wanted in sound.iter().chain(&failing) {
+    for wanted in &sound {
         round.try_to_add(wanted).await?;
     }
-    let stranded: Vec<ItemId> = round.held_for(HeldReason::Conflict).cloned().collect();
-    for wanted in sound.iter().filter(|wanted| !failing.is_empty() && stranded.contains(&wanted.id)) {
-        round.outcomes.remove(&wanted.id);
+    // A fix that passes has mended the old failure, so those that it hid can be checked now.
+    let is_mended = round.made.iter().any(|made| made.check == Some(CheckResult::Passed));
+    if is_mended && !round.held(Held::is_untested).is_empty() {
+        round.try_again(&sound, |held| held.is_untested() || held.reason == HeldReason::Conflict).await?;
+    }
+    for wanted in &failing {
         round.try_to_add(wanted).await?;
     }
-    if round.made.iter().any(|made| made.check == Some(CheckResult::Inconclusive)) {
-        round.notes.push(INCONCLUSIVE.to_owned());
+    if !failing.is_empty() {
+        round.try_again(&sound, |held| held.reason == HeldReason::Conflict).await?;
     }
     Ok(round)
 }
@@ -117,7 +131,15 @@ impl Round<'_> {
         }
         let step = log.begin(Phase::Fix, &wanted.title, Some(&wanted.id));
         match self.add(wanted, &step).await {
-            Ok(()) => step.end(Ok(())),
+            Ok(()) => {
+                let made = self.made.last().filter(|made| made.item == wanted.id);
+                step.end_as(match made.and_then(|made| made.check) {
+                    Some(CheckResult::Passed) => StepState::Done,
+                    Some(CheckResult::Failed) => StepState::Failed,
+                    Some(CheckResult::Inconclusive) | None => StepState::Untested,
+                });
+                Ok(())
+            }
             Err(Stop::Round(problem)) => step.end(Err(problem)),
             Err(Stop::Fix(held)) => {
                 let _ = step.end::<()>(Err(held.problem.clone()));
@@ -127,10 +149,18 @@ impl Round<'_> {
         }
     }
 
-    fn held_for(&self, reason: HeldReason) -> impl Iterator<Item = &ItemId> {
-        let is_held =
-            move |outcome: &FixOutcome| matches!(outcome, FixOutcome::Held(held) if held.reason == reason);
-        self.outcomes.iter().filter(move |(_, outcome)| is_held(outcome)).map(|(id, _)| id)
+    async fn try_again(&mut self, fixes: &[&Wanted], is_due: impl Fn(&Held) -> bool) -> Result<()> {
+        let due = self.held(is_due);
+        for wanted in fixes.iter().filter(|wanted| due.contains(&wanted.id)) {
+            self.outcomes.remove(&wanted.id);
+            self.try_to_add(wanted).await?;
+        }
+        Ok(())
+    }
+
+    fn held(&self, is_wanted: impl Fn(&Held) -> bool) -> Vec<ItemId> {
+        let is_held = |outcome: &FixOutcome| matches!(outcome, FixOutcome::Held(held) if is_wanted(held));
+        self.outcomes.iter().filter(|(_, outcome)| is_held(outcome)).map(|(id, _)| id.clone()).collect()
     }
 }
 

@@ -67,9 +67,10 @@ fn add_commit(page: &mut Page, commit: &RoundCommit) {
         page.quote(body.trim());
     }
     let check = match commit.check {
-        None => "",
+        None if commit.items.is_empty() || commit.diff.is_empty() => "",
+        None => "Not tested: no check is set.",
         Some(CheckResult::Passed) => "The check passed.",
-        Some(CheckResult::Inconclusive) => "The check is inconclusive: it fails without this fix too.",
+        Some(CheckResult::Inconclusive) => "Not tested: the check fails without this fix too.",
         Some(CheckResult::Failed) => "The check failed.",
     };
     [&commit.why, check].iter().filter(|note| !note.is_empty()).for_each(|note| page.add(DIM, "    ", note));
@@ -129,16 +130,22 @@ fn add_agent_notes(page: &mut Page, agent: &AgentRoundView) {
     }
 }
 
-fn add_left_out(page: &mut Page, left: &LeftOut) {
+pub fn add_held(page: &mut Page, left: &LeftOut) {
     page.add(BOLD, "  ", format!("{}  {}", left.id, left.title));
     page.add(RED, "    ", &left.held.problem.cause);
     left.held.output.iter().for_each(|line| page.quote(line));
     page.diff(&left.diff);
+}
+
+fn add_left_out(page: &mut Page, left: &LeftOut) {
+    add_held(page, left);
     let way_on = match left.held.reason {
-        HeldReason::CheckFailed => format!("To publish it all the same, add --anyway {}.", left.id),
-        HeldReason::NoFix | HeldReason::Conflict => {
-            "To make the change yourself, use `redress fix`.".to_owned()
-        }
+        HeldReason::CheckFailed => format!(
+            "To publish it all the same, add --anyway {}, or --anyway alone for every such fix.",
+            left.id
+        ),
+        HeldReason::NoFix => "To make the change yourself, use `redress fix`.".to_owned(),
+        HeldReason::Conflict => format!("To settle it in your editor: `redress fix {} --open`.", left.id),
         HeldReason::Unseen => {
             format!(
                 "Once you have read it, allow that with `redress adjust {} --seen{}`. Or set trust_code.",

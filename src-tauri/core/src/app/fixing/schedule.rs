@@ -93,6 +93,8 @@ impl App {
                     agent.set_errand(Some(Errand::Write));
                 }
                 _ if !agent.is_author() => {}
+                // A failure that is there without the fix is not the agent's to mend.
+                Some(FixOutcome::Held(held)) if held.is_untested() => {}
                 Some(FixOutcome::Held(held))
                     if held.reason == HeldReason::CheckFailed && agent.check_turns < MAX_TURNS =>
                 {

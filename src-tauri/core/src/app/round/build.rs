@@ -105,6 +105,7 @@ impl App {
         let hooks = if wanted.is_empty() { Default::default() } else { pinned.hooks(&branch.head).await? };
         let holds = Holds::of(board, &wanted, &fixes);
         let inputs = serde_json::json!([
+            prepare::RULES_VERSION,
             &wanted,
             &holds,
             &branch.head,

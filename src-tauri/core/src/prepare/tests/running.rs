@@ -37,7 +37,7 @@ async fn a_rejecting_hook_holds_that_fix_back() {
         (vec!["fixup! Add b", "amend! Add a"], "hook hook hook")
     );
     let states: Vec<_> = case.log.steps().iter().map(|step| step.state).collect();
-    assert_eq!(states, [StepState::Failed, StepState::Done, StepState::Done]);
+    assert_eq!(states, [StepState::Failed, StepState::Untested, StepState::Untested]);
 }
 
 #[tokio::test]
@@ -161,18 +161,26 @@ async fn a_failed_fix_is_held_back_until_it_is_wanted_anyway() {
 }
 
 #[tokio::test]
-async fn an_old_failure_is_told_from_a_new_one() {
+async fn an_old_failure_holds_every_fix_until_one_mends_it() {
     let rig = two_commits();
     rig.commit("Break a", &[("a", &lines("a").replace("a9", "BAD"))]);
     let case = checked(rig).await;
-    let fixes = [
+    let mut fixes = [
         case.fix("shift", &[("a", "a3", "one\ntwo")]),
         case.fix("new", &[("b", "b3", "BAD")]),
         case.fix("mend", &[("a", "BAD", "ok")]),
     ];
+    let built = case.build(&fixes[..2]).await;
+    assert!(
+        built.commits.is_empty() && held(&built, "shift").is_untested() && held(&built, "new").is_untested()
+    );
+
     let built = case.build(&fixes).await;
-    assert_eq!(results(&built), [Inconclusive, Passed]);
-    assert_says(&held(&built, "new").problem.cause, "not in the same way");
+    assert_eq!(results(&built), [Passed, Passed]);
+    assert_says(&held(&built, "new").problem.cause, "passes without this fix");
+
+    fixes[0].anyway = true;
+    assert_eq!(results(&case.build(&fixes[..1]).await), [Inconclusive]);
 }
 
 #[tokio::test]
