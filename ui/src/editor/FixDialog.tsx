@@ -133,6 +133,15 @@ export function FixDialog({
               Use the reviewer's proposal instead
             </Button>
           )}
+          {code.data?.has_earlier_suggestion && !fix && (
+            <Button
+              size="small"
+              disabled={save.isPending}
+              onClick={() => onSave({ kind: "earlier_suggestion" })}
+            >
+              Use the earlier suggestion
+            </Button>
+          )}
           {fix?.has_previous && (
             <Button
               size="small"

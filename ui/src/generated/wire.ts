@@ -429,6 +429,10 @@ evidence: Array<Citation>,
  */
 fix: FixView | null,
 /**
+ * The item is a follow-up, and a suggestion from earlier in its thread still applies.
+ */
+has_earlier_suggestion: boolean,
+/**
  * Why the branch could not be read. The excerpt then comes from the comment.
  */
 problem: Problem | null, };
@@ -1032,7 +1036,7 @@ export type Mergeable = "clean" | "conflicting" | "unknown";
 
 export type Need = { "kind": "scope" } | { "kind": "sso", url: string, };
 
-export type NewFix = { "kind": "previous" } | { "kind": "proposal" } | { "kind": "edit", files: Array<EditedFile>, } | { "kind": "work_tree" } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, };
+export type NewFix = { "kind": "earlier_suggestion" } | { "kind": "previous" } | { "kind": "proposal" } | { "kind": "edit", files: Array<EditedFile>, } | { "kind": "work_tree" } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, };
 
 export type Next = { "kind": "stack", id: CommitId, } | { "kind": "range_complete" } | { "kind": "feedback" };
 

@@ -87,6 +87,13 @@ impl App {
                 return Err(Problem::blocked(cause, "Edit the fix, or decline the item."));
             }
             NewFix::Proposal => None,
+            NewFix::EarlierSuggestion => {
+                let cause = "No earlier suggestion of this thread applies to the branch.";
+                let patch = board.earlier_suggestion(item, &branch, &repo.history()?);
+                Some(Fix::Edit {
+                    patch: patch.ok_or_else(|| Problem::blocked(cause, "Make the fix in the editor."))?,
+                })
+            }
             NewFix::Edit { files } => {
                 let own = Layers::under(&board, item, &branch, &repo.history()?).own;
                 Some(Fix::Edit { patch: changing(edited(own, files)?)? })
@@ -231,6 +238,20 @@ impl App {
 impl Board {
     pub(super) fn has_proposal(&self, item: &Item) -> bool {
         self.group(item).iter().any(|member| member.proposal().is_some())
+    }
+
+    /// What the thread proposed before its follow-up, if that would still change the branch.
+    pub(super) fn earlier_suggestion(
+        &self,
+        item: &Item,
+        branch: &Branch,
+        history: &dyn History,
+    ) -> Option<Patch> {
+        let (place, change) = (&self.thread(item)?.place, item.feedback.earlier_change.as_ref()?);
+        match code::apply(Some(place), change, branch, history) {
+            code::Applied::Patch(patch) => Some(patch),
+            code::Applied::Already { .. } | code::Applied::Refused(_) => None,
+        }
     }
 
     /// The member of the item's group that keeps the fix which Undo brings back.

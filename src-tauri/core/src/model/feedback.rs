@@ -26,6 +26,8 @@ pub struct Feedback {
     pub change: Option<ProposedChange>,
     /// Who wrote `change`, which for a follow-up can be an earlier commenter.
     pub change_author: Option<Author>,
+    /// For a follow-up that proposes nothing, the last change that its thread did. It is only offered.
+    pub earlier_change: Option<ProposedChange>,
     pub agent_prompt: Option<String>,
     pub thread: Option<NodeId>,
     /// The number of the review that this came with or stands in.

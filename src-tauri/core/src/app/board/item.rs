@@ -215,8 +215,8 @@ fn is_owed(decided: &Decided, feedback: &Feedback) -> bool {
 /// Whether the request has changed since it had the digest `request`, or else the text `quoted`. Where a
 /// file has neither, the sync that first sees an edit writes a digest into it.
 fn is_edited(feedback: &Feedback, request: Option<&str>, quoted: Option<&str>) -> bool {
-    match request {
-        Some(request) => !request.is_empty() && !feedback.request.is_empty() && request != feedback.request,
+    match request.filter(|request| !request.is_empty()) {
+        Some(request) => !feedback.request.is_empty() && request != feedback.request,
         None => quoted.is_some_and(|quoted| queue::differs_from_quote(feedback, quoted)),
     }
 }

@@ -48,6 +48,7 @@ impl App {
         Ok(CodeView {
             excerpt: place.and_then(|place| excerpt(place, &branch, &history, request.context)),
             evidence: evidence.iter().map(cite).collect(),
+            has_earlier_suggestion: board.earlier_suggestion(item, &branch, &history).is_some(),
             fix: fix_view(&board, item, &branch, &history, built.as_ref()),
             problem,
         })

@@ -40,8 +40,8 @@ impl Fixes {
             // A fix that was edited after its push has more to give.
             let sent = item.work.sent.as_ref().filter(|sent| sent.spent.fix == item.work.fix_digest());
             let published = sent.and_then(|sent| sent.commit.as_ref());
-            let is_made = |fix: &ItemFix| !matches!(fix.change, Derived::Shared(_) | Derived::Held(_));
-            let covers = |other: &&Item| fixes.0.get(other.id()).is_some_and(is_made);
+            let is_own = |fix: &ItemFix| !matches!(fix.change, Derived::Shared(_));
+            let covers = |other: &&Item| fixes.0.get(other.id()).is_some_and(is_own);
             let owner = board.group(item).into_iter().find(covers).filter(|_| item.work.fix.is_none());
             let change = match (published.filter(|commit| branch.commits.contains(commit)), owner) {
                 (Some(commit), _) if is_reverted(item, branch, history) => {
@@ -153,7 +153,7 @@ fn refusal(board: &Board, item: &Item) -> Option<Derived> {
     let cause = match chosen.as_str() {
         _ if has_errand || item.proposal().is_none() || *chosen == item.proposal_digest() => return None,
         Decided::OWN_FIX => {
-            "You replaced the reviewer's proposal with a fix of your own, which is no longer stored."
+            "You replaced the reviewer's proposal with a fix that is no longer stored with this item."
         }
         _ => "The proposed change is not the one that you decided on.",
     };

@@ -121,6 +121,8 @@ pub struct CodeView {
     pub evidence: Vec<Citation>,
     /// Absent where nothing is proposed and nothing was edited.
     pub fix: Option<FixView>,
+    /// The item is a follow-up, and a suggestion from earlier in its thread still applies.
+    pub has_earlier_suggestion: bool,
     /// Why the branch could not be read. The excerpt then comes from the comment.
     pub problem: Option<Problem>,
 }

@@ -167,6 +167,8 @@ pub struct SaveFix {
 #[derive(Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum NewFix {
+    /// What the item's thread suggested before its follow-up.
+    EarlierSuggestion,
     /// The fix that the current one replaced.
     Previous,
     /// The reviewer's own proposal, in place of any earlier edit.

@@ -35,6 +35,9 @@ pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
             (item.change, item.change_author) = (proposer.change.clone(), Some(proposer.author.clone()))
         }
         None if at > 0 => {
+            let shown =
+                before.iter().rev().filter(|said| said.comment.minimized.is_none() && item.change.is_none());
+            item.earlier_change = shown.into_iter().find_map(|said| said.item.change.clone());
             let review =
                 queue.pull.reviews.iter().find(|it| Some(&it.comment.number) == item.review.as_ref());
             item.place
