@@ -23,7 +23,7 @@ const FIXES: Record<FixState, Standing> = {
   writing: { status: "running", text: "Writing fix", tone: "accent" },
   unread: { status: "attention", text: "Read the fix", tone: "warn" },
   preparing: { status: "running", text: "Preparing fix", tone: "accent" },
-  unprepared: { status: "attention", text: "Not prepared yet", tone: "" },
+  unprepared: { status: "attention", text: "Fix not prepared", tone: "" },
   // Only the preview knows whether a check has passed, so a prepared fix gets no green tick here.
   ready: { status: "prepared", text: "Fix ready", tone: "" },
   needed: { status: "attention", text: "Needs a fix", tone: "warn" },
