@@ -21,7 +21,7 @@ topic("triage", () => {
   test("each item comes with its code and advice, and nothing goes out before `run`", async (t) => {
     const { github, pull, threads, walk, decisions, publish } = await threeThreads(t);
     const { code, stdout } = await walk([
-      [/1 of 3.*> +2 +cart 2.*\+basket 2.*Advice: implement/s, "i\n"],
+      [/1 of 3.*> +2 +cart 2.*\+basket 2.*Advice: applies, not judged/s, "i\n"],
       [/2 of 3.*Guard against null.*No advice/s, "d\n"],
       [/3 of 3/, "u\n"],
       [/2 of 3/, "x\n"],

@@ -122,7 +122,10 @@ export function FixDialog({
                 {way === "own" &&
                   item.work_tree &&
                   "Open the work tree again to bring it onto the new head. "}
-                The rest of the fix is in place. Keep what is right between the markers, and remove them.
+                The rest of the fix is in place.{" "}
+                {marked.some((path) => path.endsWith(".conflicting-fix"))
+                  ? "A .conflicting-fix file is the fix's version of one that cannot be merged. Keep one of the two in your own editor."
+                  : "Keep what is right between the markers, and remove them."}
               </p>
             </Note>
           ) : (

@@ -78,7 +78,7 @@ function StepLine({ step }: { step: Step }): ReactNode {
     </>
   );
   return (
-    <div data-state={step.state}>
+    <div data-state={step.state} data-phase={step.phase}>
       {hasDetail ? (
         <button type="button" className="row step" aria-expanded={isOpen} onClick={() => setChosen(!isOpen)}>
           {line}
