@@ -37,7 +37,7 @@ topic("the database", () => {
 
     const other = repository.pull({ commits: COMMITS, branch: "other" });
     const waiting = other.thread({ path: "till.txt", line: 1, body: "Spell it out." });
-    await home.json(["sync"]);
+    assert.match((await home.json(["sync"], { code: 1 })).error, /acme\/app#1 holds a value/);
     assert.ok(await driver(home, other).item(waiting));
     const { code, stderr } = await home.run(["decide", pull.key, thread.itemId, "defer"]);
     assert.equal(code, 1);

@@ -103,3 +103,18 @@ test("a change of the analysis folder offers to move the decisions until that is
   await window.gone(button("Leave them"));
   assert.equal((await item(thread)).decision, "decline");
 });
+
+test("a reply that looks like a credential waits in the preview until it is released", async (t) => {
+  const { github, pull, home, decide, implement } = await scene(t);
+  const thread = pull.thread({ path: "cart.txt", line: 2, body: "Name this better." });
+  await decide(thread, "decline", "--reply", `The fixture uses ${["AKIA", "Q7LM2XV9RT4BZ8KC"].join("")}.`);
+  await implement("till.txt", 2, `key ${github.token}`);
+  const window = await openWindow(home);
+  await window.click(button(/^Review and publish/));
+  await window.shows("The reply holds what looks like an AWS access key.");
+  await window.shows("The change to till.txt holds one of your GitHub tokens");
+  await window.click(button("It is no secret, release it"));
+  await window.click(button(/^Publish:.*1 reply/));
+  await window.shows("1 declined");
+  assert.deepEqual([thread.replies.length, github.pushes], [1, []]);
+});

@@ -1352,7 +1352,11 @@ export type Reviewed = { "kind": "stack", tip: CommitId, } | { "kind": "files", 
 
 export type ReviewerFigures = { author: Author, median_seconds: number | null, implemented: number, declined: number, deferred: number, waiting: number, };
 
-export type RoundAdjustment = { "kind": "fold", fold: boolean, } | { "kind": "request_review", request: boolean, } | { "kind": "replay" } | { "kind": "start_afresh" } | { "kind": "drop_suppressions" };
+export type RoundAdjustment = { "kind": "fold", fold: boolean, } | { "kind": "request_review", request: boolean, } | { "kind": "replay" } | { "kind": "start_afresh" } | { "kind": "drop_suppressions" } | { "kind": "release",
+/**
+ * `LeftOut.digest`, which names that text and no other.
+ */
+digest: string, };
 
 export type RoundCommit = { id: CommitId, tree: TreeId, message: string, role: CommitRole,
 /**

@@ -35,7 +35,11 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
   const hasFailed = reason === "check_failed" || reason === "hook_failed" || reason === "conflict";
   const direct = (direction: Direction): void =>
     round.change(() => call("direct_agent", { ...at, direction }));
-  const needsReply = reason === "no_reply" || item.decision !== "implement";
+  const hasSecret = reason === "token" || reason === "credential";
+  // A secret in what is said about a fix holds no diff back.
+  const needsReply =
+    reason === "no_reply" || item.decision !== "implement" || (hasSecret && item.diff.length === 0);
+  const { digest } = item;
   return (
     <li className="left-out" aria-label={`Left out: ${item.title}`}>
       <div className="row commit-row">
@@ -51,7 +55,7 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
         <p>
           {problem.cause} <span className="note-next">{problem.next_step}</span>
         </p>
-        <Output lines={output} isFailure />
+        <Output lines={output} isFailure={!hasSecret} />
         {item.diff.length > 0 && (
           <details open={reason === "unseen"}>
             <summary className="meta">The fix</summary>
@@ -101,6 +105,18 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
           {reason === "check_failed" && (
             <Button size="small" onClick={() => round.adjust(item.id, { kind: "anyway" })}>
               Publish anyway
+            </Button>
+          )}
+          {hasSecret && problem.cause.startsWith("The commit message") && (
+            <Subject id={item.id} subject={item.title} round={round} />
+          )}
+          {reason === "credential" && digest && (
+            <Button
+              size="small"
+              title="Lets exactly this text go out when you publish."
+              onClick={() => round.adjustRound({ kind: "release", digest })}
+            >
+              It is no secret, release it
             </Button>
           )}
         </div>

@@ -1,6 +1,6 @@
 //! Unpublished work: what Redress keeps beside the decisions in the analysis files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use jiff::Timestamp;
@@ -161,6 +161,8 @@ pub struct PullWork {
     pub request_review: bool,
     /// Rules that the round adds to the repository's suppressions file.
     pub suppressions: Vec<Suppression>,
+    /// The digests of texts that look like credentials, and that the person lets go out.
+    pub released: BTreeSet<String>,
     /// The head that the person last saw the round's commits on.
     pub previewed_on: Option<CommitId>,
     /// Why the agent gave these items no verdict. Only the person starts their analysis again.

@@ -38,6 +38,9 @@ pub struct Arguments {
     /// Publish this item's fix although its check fails
     #[arg(long, value_name = "ID", conflicts_with = "dry_run")]
     anyway: Vec<String>,
+    /// Let a text that looks like a credential go out. The preview gives its digest
+    #[arg(long, value_name = "DIGEST", conflicts_with = "dry_run")]
+    release: Vec<String>,
 }
 
 /// What has happened so far. It is reported however the command ends.
@@ -114,6 +117,9 @@ impl Attempt<'_> {
     async fn publish(&mut self) -> Result<()> {
         for id in &self.arguments.anyway {
             self.adjust(id.trim().into(), Adjustment::Anyway).await?;
+        }
+        for digest in &self.arguments.release {
+            self.adjust_round(RoundAdjustment::Release { digest: digest.trim().to_lowercase() }).await?;
         }
         let mut changes = 0;
         loop {

@@ -11,8 +11,11 @@ use crate::prompt;
 pub async fn settle(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView> {
     let mut round = moved_head(attempt, round).await?;
     let mut refused = Vec::new();
+    let mut unreleased = Vec::new();
     // The agent mends a failed check, and its new patch has to be seen in turn.
-    while unseen_fixes(attempt, &round, &mut refused).await? {
+    while unseen_fixes(attempt, &round, &mut refused).await?
+        || credentials(attempt, &round, &mut unreleased).await?
+    {
         round = attempt.preview(Refresh::No).await?;
     }
     Ok(round)
@@ -56,4 +59,24 @@ async fn unseen_fixes(attempt: &Attempt<'_>, round: &RoundView, refused: &mut Ve
         }
     }
     Ok(has_changed)
+}
+
+/// True if the person released a text. Several items can wait for one, such as the footer.
+async fn credentials(attempt: &Attempt<'_>, round: &RoundView, unreleased: &mut Vec<String>) -> Result<bool> {
+    for left in round.left_out.iter().filter(|left| left.held.reason == HeldReason::Credential) {
+        let Some(digest) = left.digest.clone().filter(|digest| !unreleased.contains(digest)) else {
+            continue;
+        };
+        let mut page = Page::default();
+        page.heading(format!("{}  {}", left.id, left.title));
+        page.line(&left.held.problem.cause);
+        left.held.output.iter().for_each(|line| page.quote(line));
+        attempt.show_for_question(&page);
+        if prompt::confirm("Release it? Everyone who can read the repository will see it.").await? {
+            attempt.adjust_round(RoundAdjustment::Release { digest }).await?;
+            return Ok(true);
+        }
+        unreleased.push(digest);
+    }
+    Ok(false)
 }

@@ -9,6 +9,7 @@ mod preview;
 mod publishing;
 mod replies;
 mod report;
+mod secrets;
 
 pub(super) use fixes::{Derived, Fixes};
 pub(super) use layers::Layers;

@@ -1,8 +1,8 @@
 //! The preview: exactly what would go out, and what the person should know first.
 
 use super::build::{Commits, Order, SUPPRESSIONS};
-use super::claims;
 use super::plan::{self, Planned};
+use super::{claims, secrets};
 use crate::app::board::{Board, Item};
 use crate::app::fixing::{agent_round_view, dependency_warnings, flag_warnings};
 use crate::app::live::is_spent;
@@ -11,6 +11,7 @@ use crate::app::{App, Selector};
 use crate::model::{
     CommitRole, FixOutcome, Log, Plan, Problem, ProblemCode, PullState, Result, Route, count, digest,
 };
+use crate::rules::credentials::Screen;
 
 /// A round worked out to the end.
 pub(super) struct Round {
@@ -64,6 +65,7 @@ impl App {
             RoundAdjustment::RequestReview { request } => work.request_review = request,
             RoundAdjustment::Replay | RoundAdjustment::StartAfresh => work.previewed_on = None,
             RoundAdjustment::DropSuppressions => work.suppressions.clear(),
+            RoundAdjustment::Release { digest } => drop(work.released.insert(digest)),
         })?;
         self.changed();
         Ok(())
@@ -97,6 +99,8 @@ impl App {
             Some(_) | None => {}
         }
         let mut planned = plan::plan(&board, &items, commits.as_ref());
+        let known = self.known_tokens().await?;
+        secrets::hold_words(&Screen { known: &known, released: &board.work.released }, &mut planned);
         for item in board.items.iter().filter(|item| selector.holds(&board, item)) {
             warnings.extend(item.broken().map(ToString::to_string));
             warnings.extend(unsent(&board, item));

@@ -236,6 +236,11 @@ pub enum RoundAdjustment {
     StartAfresh,
     /// Takes the new suppression rules out of the round.
     DropSuppressions,
+    /// Lets a text that looks like a credential go out.
+    Release {
+        /// `LeftOut.digest`, which names that text and no other.
+        digest: String,
+    },
 }
 
 #[derive(Deserialize, TS)]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::known::sides;
 use super::{Found, Known, find};
-use crate::model::{FileEdit, Held, HeldReason, Problem, digest};
+use crate::model::{Built, Change, FileEdit, FixOutcome, Held, HeldReason, ItemId, Problem, Wanted, digest};
 
 /// How much of a long line is shown on each side of a credential.
 const CONTEXT_CHARS: usize = 80;
@@ -50,6 +50,27 @@ impl Screen<'_> {
         }
         let (what, found) = first?;
         self.unless_released(&what, &found, shown)
+    }
+
+    /// Looked at before anything is committed, so that no hook or check runs for a fix that cannot go out.
+    pub fn wanted(&self, wanted: &[Wanted]) -> Vec<(ItemId, Held)> {
+        let held = |fix: &Wanted| match &fix.change {
+            Change::Fix(patch) | Change::Addition(patch) => Some((fix.id.clone(), self.patch(patch)?)),
+            Change::Reword { .. } => None,
+        };
+        wanted.iter().filter_map(held).collect()
+    }
+
+    /// Hooks can add to a commit and to its message. `pushed` holds the messages that the branch has already.
+    pub fn built(&self, built: &Built, pushed: &str) -> Vec<(ItemId, Held)> {
+        let held = |(id, outcome): (&ItemId, &FixOutcome)| {
+            let FixOutcome::Committed { patch, .. } = outcome else { return None };
+            let mut own = built.commits.iter().filter(|commit| commit.items.contains(id));
+            let in_message =
+                || own.find_map(|commit| self.text("The commit message", &commit.message, pushed));
+            Some((id.clone(), self.patch(patch).or_else(in_message)?))
+        };
+        built.outcomes.iter().filter_map(held).collect()
     }
 
     fn unless_released(&self, what: &str, found: &Found, output: Vec<String>) -> Option<Held> {

@@ -53,7 +53,7 @@ impl Db {
     /// Stores them in one transaction. Returns each one's version, and whether the cache had another.
     pub fn put_pulls(&self, pulls: &[Pull]) -> Result<Vec<(String, bool)>> {
         let sql = "INSERT INTO pulls (pull, name, version, json) VALUES (?1, ?2, ?3, ?4)
-                   ON CONFLICT (pull) DO UPDATE SET name = ?2, version = ?3, json = ?4 WHERE version != ?3";
+                   ON CONFLICT (pull) DO UPDATE SET name = ?2, version = ?3, json = ?4 WHERE json != ?4";
         self.call(|db| {
             let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let mut stored = Vec::new();
