@@ -8,6 +8,10 @@ import { Field, Toggle } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
 
+const FINE_GRAINED =
+  "A fine-grained token covers one owner, and cannot write to other people’s public repositories. " +
+  "It needs write access to Contents and Pull requests, to Issues for follow-ups, and to Workflows for workflow files.";
+
 type Props = {
   /** The host, where it is not the person's to choose. */
   to?: string;
@@ -28,6 +32,7 @@ export function SignIn({ to, startsInMemory = false, onDone }: Props): ReactNode
   const send = (request: Request): void => signIn.mutate(request, { onSuccess });
   const start = (pasted: string | null): void =>
     send({ host: host.trim() || "github.com", token: pasted, in_memory: inMemory });
+  const kept = inMemory ? "until Redress quits" : "in the system keyring";
   const usesGh = tried?.token === null;
 
   const problem = (
@@ -72,7 +77,11 @@ export function SignIn({ to, startsInMemory = false, onDone }: Props): ReactNode
         type="password"
         value={token}
         onChange={setToken}
-        hint={`It needs the repo scope, and is kept ${inMemory ? "until Redress quits" : "in the system keyring"}.`}
+        hint={
+          token.trim().startsWith("github_pat_")
+            ? `${FINE_GRAINED} It is kept ${kept}.`
+            : `It needs the repo scope, and is kept ${kept}.`
+        }
       />
       <Toggle label="Keep it in memory only" isOn={inMemory} onChange={setInMemory} />
       <Button

@@ -58,8 +58,10 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
             let token = if gh { None } else { Some(read_token(&name, with_token).await?) };
             let signing_in = app.sign_in(SignIn { host, token, in_memory: false });
             let login = context.progress.during("Sign in", signing_in).await?.login;
-            let page = Page::of(format!("Signed in to {name} as {login}."));
-            Ok(Report::new(page).with("host", name).with("login", login))
+            let mut page = Page::of(format!("Signed in to {name} as {login}."));
+            let limits = app.token_limits(&name);
+            limits.into_iter().for_each(|limits| page.line(limits));
+            Ok(Report::new(page).with("host", name).with("login", login).with("limits", limits))
         }
         Action::Logout { host } => {
             let name = Host::parse(&or_default(host)?)?.name;

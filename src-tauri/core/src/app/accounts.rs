@@ -238,6 +238,16 @@ impl App {
         Ok(Known::new(tokens.iter().map(Token::expose).chain(self.environment.tokens())))
     }
 
+    /// The host's login if a request has needed it. Asking never makes the keyring prompt.
+    pub(super) fn login_in_use(&self, host: &str) -> Option<Login> {
+        locked(&self.logins).get(host).cloned()
+    }
+
+    /// What the person should know of the token that they have just signed in with.
+    pub fn token_limits(&self, host: &str) -> Option<&'static str> {
+        self.login_in_use(host)?.token?.is_fine_grained().then_some(Token::FINE_GRAINED_LIMITS)
+    }
+
     pub(super) fn web_url(&self, name: &str) -> String {
         let used = locked(&self.logins).get(name).and_then(|login| login.host.clone());
         let kept = self.kept_accounts().list().unwrap_or_default().into_iter().map(|account| account.host);

@@ -84,7 +84,8 @@ impl Token {
     /// What GitHub does not tell the owner of a fine-grained token until a write fails.
     pub const FINE_GRAINED_LIMITS: &str = "A fine-grained token covers the repositories of one owner, and cannot \
         write to other people's public repositories. It needs write access to Contents and Pull requests, to Issues \
-        for follow-up issues, and to Workflows for fixes to workflow files.";
+        for follow-up issues, and to Workflows for fixes to workflow files. Where that is not enough, \
+        sign in with a classic token.";
 
     pub fn new(text: &str) -> Result<Self> {
         let text = text.trim().trim_start_matches('\u{feff}');

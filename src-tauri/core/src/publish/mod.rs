@@ -106,12 +106,18 @@ impl Publisher<'_, '_> {
     }
 
     async fn request_review(&mut self) -> Result<()> {
-        let reviewers = self.run.plan.reviewers.clone();
+        let mut reviewers = self.run.plan.reviewers.clone();
         let is_done = self.run.progress(Action::RequestReview) == Some(Progress::Done);
         if reviewers.is_empty() || is_done {
             return Ok(());
         }
-        // Asking twice changes nothing, so a doubtful request needs no settling.
+        // Asking twice changes nothing, unless Copilot has answered in between: it would review once more.
+        if self.run.progress(Action::RequestReview) == Some(Progress::Started) {
+            let mut reviews = self.pull.reviews.iter().map(|review| &review.comment);
+            let has_answered =
+                reviews.any(|it| it.author.is_copilot() && it.created_at >= self.run.started_at);
+            reviewers.retain(|reviewer| !(has_answered && reviewer.is_copilot()));
+        }
         self.record(Action::RequestReview, None)?;
         let is_push_missing = self.run.plan.push.is_some() && self.run.pushed().is_none();
         // A reviewer is not called back to a thread that still lacks its answer.

@@ -83,13 +83,15 @@ fn push(board: &Board, commits: &Commits) -> Push {
     }
 }
 
-/// The people who reviewed. Bots review again by themselves.
+/// Those who reviewed and can be asked again. Bots review again by themselves, except for Copilot.
 pub(super) fn reviewers(board: &Board) -> Vec<Author> {
     let pull = &board.pull;
     let mut reviewers: Vec<Author> = Vec::new();
-    for author in pull.reviews.iter().map(|review| &review.comment.author).filter(|_| board.gate.is_none()) {
+    let may_ask = board.gate.is_none() && pull.refuses_review_request().is_none();
+    for author in pull.reviews.iter().map(|review| &review.comment.author).filter(|_| may_ask) {
+        let needs_asking = !author.is_bot || author.is_copilot() && pull.can_ask_copilot;
         let is_other = !author.is(&pull.viewer) && !author.is(&pull.author.login);
-        if is_other && !author.is_bot && author.id.is_some() && !reviewers.contains(author) {
+        if is_other && needs_asking && author.id.is_some() && !reviewers.contains(author) {
             reviewers.push(author.clone());
         }
     }
@@ -112,6 +114,9 @@ fn entry(
     }
     let issue = (decided.follow_up && board.gate.is_none() && board.finding(item).is_none())
         .then(|| follow_up(board, item));
+    if let Some(problem) = issue.as_ref().and_then(|_| board.pull.refuses_issue()) {
+        return Err(held(HeldReason::Blocked, problem));
+    }
     let is_skipped = item.work.choice == Some(Choice::Skip);
     let (mut route, mut route_note) = board.route(item);
     if decision == Decision::Defer && decided.reply.is_none() {

@@ -51,7 +51,8 @@ impl Board {
     }
 
     pub(in crate::app) fn can_resolve(&self, item: &Item) -> bool {
-        self.gate_of(item).is_none() && self.thread(item).is_some_and(|thread| !thread.is_resolved)
+        self.gate_of(item).is_none()
+            && self.thread(item).is_some_and(|thread| !thread.is_resolved && thread.can_resolve)
     }
 
     pub(in crate::app) fn resolves(&self, item: &Item, decision: Decision) -> bool {
@@ -71,7 +72,8 @@ impl Board {
             true => ("reply_people", self.settings.reply_people),
             false => ("reply_bots", self.settings.reply_bots),
         };
-        self.gate.clone().or_else(|| (!is_on).then(|| format!("The `{key}` setting is off.")))
+        let refusal = self.gate.clone().or_else(|| self.pull.refuses_reply(self.thread(item)));
+        refusal.or_else(|| (!is_on).then(|| format!("The `{key}` setting is off.")))
     }
 
     /// A bot's thread is a person's once one has written in it.

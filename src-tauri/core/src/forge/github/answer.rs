@@ -223,15 +223,12 @@ pub fn quote(words: &str, token: &Token) -> String {
 fn permission_step(field: &str, token: &Token) -> String {
     let role = match field {
         "requestReviews" => {
-            "Requesting a review takes triage or write access to the repository. If you have that: "
+            "Requesting a review takes triage or write access to the repository. If you have that, the cause is your token. "
         }
         _ => "",
     };
     if token.is_fine_grained() {
-        return format!(
-            "{role}Widen your token, or sign in with a classic one. {}",
-            Token::FINE_GRAINED_LIMITS
-        );
+        return format!("{role}{}", Token::FINE_GRAINED_LIMITS);
     }
     let permission = match field {
         "resolveReviewThread" => "Contents: write and Pull requests: write",

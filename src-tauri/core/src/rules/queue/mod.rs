@@ -17,7 +17,9 @@ pub use groups::{disagree, groups, same_point};
 pub use suppression::proposed_suppression;
 pub use threads::{decided_follow_ups, late_replies};
 
-use crate::model::{Author, Comment, Feedback, FeedbackKind, ItemId, Marks, Pull, Severity, Standing};
+use crate::model::{
+    Author, Comment, Feedback, FeedbackKind, ItemId, Marks, Pull, Severity, Standing, Thread,
+};
 use crate::reading::{self, Finding, LISTED, Posted};
 
 /// Every item of a pull request, whatever its standing, in queue order.
@@ -83,13 +85,23 @@ struct Queue<'a> {
 }
 
 impl Queue<'_> {
-    /// Whether this is me or, on someone else's pull request, its author.
+    /// Whether this is me or the person whose pull request I am helping with. What the author raises is feedback
+    /// where that is a bot, which also reviews, or where the pull request was handed to me.
     fn is_ours(&self, author: &Author) -> bool {
+        author.is(&self.pull.viewer) || self.wrote_pull(author) && !author.is_bot && !self.pull.is_assigned
+    }
+
+    /// The pull request's author answers for our side in any thread that somebody else began.
+    fn is_ours_in(&self, thread: &Thread, author: &Author) -> bool {
+        let is_theirs = thread.comments.first().is_some_and(|first| self.wrote_pull(&first.author));
+        self.is_ours(author) || self.wrote_pull(author) && !is_theirs
+    }
+
+    fn wrote_pull(&self, author: &Author) -> bool {
         // Every deleted account has the same name.
-        let is_known = *author != Author::default();
-        let wrote_pull = author.is_bot == self.pull.author.is_bot
-            && author.login.eq_ignore_ascii_case(&self.pull.author.login);
-        author.is(&self.pull.viewer) || is_known && wrote_pull
+        *author != Author::default()
+            && author.is_bot == self.pull.author.is_bot
+            && author.login.eq_ignore_ascii_case(&self.pull.author.login)
     }
 
     fn is_marked(&self, id: &ItemId) -> bool {

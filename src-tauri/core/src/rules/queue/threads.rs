@@ -98,7 +98,7 @@ pub fn decided_follow_ups<'a>(
     let mut found = Vec::new();
     for thread in pull.threads.iter().filter(|thread| thread.comments.len() > 1) {
         let from_item = thread.comments.iter().skip_while(|comment| !items.contains(&id_of(KIND, comment)));
-        let later = from_item.skip(1).filter(|comment| !queue.is_ours(&comment.author));
+        let later = from_item.skip(1).filter(|comment| !queue.is_ours_in(thread, &comment.author));
         found.extend(later.map(|comment| id_of(KIND, comment)).filter(&is_decided));
     }
     found
@@ -130,7 +130,7 @@ fn read<'a>(queue: &Queue, thread: &Thread, index: usize, comment: &'a Comment) 
     Said {
         comment,
         item,
-        is_ours: queue.is_ours(&comment.author) && !is_marked,
+        is_ours: queue.is_ours_in(thread, &comment.author) && !is_marked,
         withdraws: reading.withdraws,
         is_bare_praise: reading.is_bare_praise,
         is_bare_agreement: index > 0 && reading::is_bare_agreement(&comment.body),
