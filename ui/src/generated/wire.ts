@@ -196,7 +196,11 @@ export type Adjust = { pull: PullKey, id: ItemId, change: Adjustment, };
 
 export type AdjustRound = { pull: PullKey, change: RoundAdjustment, };
 
-export type Adjustment = { "kind": "choice", choice: Choice, } | { "kind": "resolve", resolve: boolean, } | { "kind": "target", commit: CommitId | null, } | { "kind": "subject", text: string | null, } | { "kind": "anyway" } | { "kind": "seen",
+export type Adjustment = { "kind": "choice", choice: Choice, } | { "kind": "resolve", resolve: boolean, } | { "kind": "target", commit: CommitId | null, } | { "kind": "subject", text: string | null, } | { "kind": "anyway",
+/**
+ * That of the diff that was shown. A fix that has changed since stays held. Absent for today's.
+ */
+digest: string | null, } | { "kind": "seen",
 /**
  * That of the diff that was shown, since the agent can change a fix meanwhile. Absent for today's.
  */

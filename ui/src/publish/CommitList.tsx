@@ -9,20 +9,18 @@ import type { CheckResult, CommitRole, RoundCommit } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { type Status, StatusMark } from "../parts/Marks";
 import { Menu, MenuChoice, MenuItem, MenuLabel } from "../parts/Menu";
+import { Note } from "../parts/Note";
 import { Part } from "../parts/Part";
 import { isLocal, listed, short } from "../words";
-import { LeftOutRow } from "./LeftOutRow";
+import { isUntested, LeftOutRow } from "./LeftOutRow";
 import type { PreviewProps } from "./Preview";
 import { Subject } from "./Subject";
 
-const CHECKS: Record<CheckResult, { status: Status; text: string; title?: string }> = {
+const CHECKS: Record<CheckResult | "none", { status: Status; text: string; title?: string }> = {
   passed: { status: "ok", text: "Check passed" },
-  inconclusive: {
-    status: "attention",
-    text: "Inconclusive",
-    title: "The check fails, as it did before this fix.",
-  },
+  inconclusive: { status: "attention", text: "Not tested", title: "The check fails without this fix too." },
   failed: { status: "failed", text: "Check failed" },
+  none: { status: "untested", text: "Not tested", title: "No check is set for this repository." },
 };
 
 const ROLES: Record<CommitRole, string> = {
@@ -51,6 +49,7 @@ export function CommitList({ view, round }: PreviewProps): ReactNode {
   );
   return (
     <Part title="Commits" count={view.commits.length} remark={tools}>
+      <HeldByCheck view={view} round={round} />
       <ul className="card">
         {view.commits.map((commit) => (
           <CommitRow
@@ -69,6 +68,33 @@ export function CommitList({ view, round }: PreviewProps): ReactNode {
   );
 }
 
+/** One action for all that the check holds back. A single fix has the button in its own row. */
+function HeldByCheck({ view, round }: PreviewProps): ReactNode {
+  const held = view.left_out.filter((item) => item.held.reason === "check_failed");
+  if (held.length < 2) return null;
+  const release = (): void =>
+    round.change(async () => {
+      for (const { id, digest } of held)
+        await call("adjust", { pull: view.pull, id, change: { kind: "anyway", digest } });
+    });
+  return (
+    <div className="held-by-check">
+      <Note
+        tone="warn"
+        actions={
+          <Button size="small" onClick={release}>
+            Publish all {held.length} anyway
+          </Button>
+        }
+      >
+        {held.every(isUntested)
+          ? `The check fails without these ${held.length} fixes too, so they are not tested.`
+          : `The check holds back ${held.length} fixes.`}
+      </Note>
+    </div>
+  );
+}
+
 function CommitRow({
   view,
   round,
@@ -78,7 +104,8 @@ function CommitRow({
   const [isOpen, setIsOpen] = useState(startsOpen);
   const [subject, ...rest] = commit.message.trim().split("\n");
   const body = rest.join("\n").trim();
-  const check = commit.check && CHECKS[commit.check];
+  const isFix = commit.items.length > 0 && commit.diff.length > 0;
+  const check = (commit.check || isFix) && CHECKS[commit.check ?? "none"];
   const entries = view.entries.filter((entry) => commit.items.includes(entry.id));
   const canAim = entries.length > 0 && commit.role !== "amend" && view.commit_style !== "commit";
   const aim = (target: string | null): void =>

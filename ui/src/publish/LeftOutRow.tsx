@@ -27,12 +27,17 @@ const REASONS: Record<HeldReason, string> = {
   blocked: "Blocked",
 };
 
+/** The check fails without the fix too, so it says nothing about the fix. */
+export const isUntested = ({ held }: LeftOut): boolean =>
+  held.reason === "check_failed" && held.problem.code === "blocked";
+
 export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut; round: Round }): ReactNode {
   const { go } = useNavigation();
   const [isEditing, setIsEditing] = useState(false);
   const { reason, problem, output } = item.held;
   const at = { pull, id: item.id };
   const hasFailed = reason === "check_failed" || reason === "hook_failed" || reason === "conflict";
+  const isAtFault = hasFailed && !isUntested(item);
   const direct = (direction: Direction): void =>
     round.change(() => call("direct_agent", { ...at, direction }));
   const hasSecret = reason === "token" || reason === "credential";
@@ -46,9 +51,9 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
         <span className="meta left-out-label">Left out</span>
         <span className="grow clip">{item.title}</span>
         <span className="meta wide-only">stays for the next round</span>
-        <span className={`row commit-check ${hasFailed ? "danger" : "warn"}`}>
-          <StatusMark status={hasFailed ? "failed" : "attention"} />
-          {REASONS[reason]}
+        <span className={`row commit-check ${isAtFault ? "danger" : "warn"}`}>
+          <StatusMark status={isAtFault ? "failed" : "attention"} />
+          {isUntested(item) ? "Not tested" : REASONS[reason]}
         </span>
       </div>
       <div className="stack left-out-detail">
@@ -103,7 +108,10 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
           </Button>
           {reason === "hook_failed" && <Subject id={item.id} subject={item.title} round={round} />}
           {reason === "check_failed" && (
-            <Button size="small" onClick={() => round.adjust(item.id, { kind: "anyway" })}>
+            <Button
+              size="small"
+              onClick={() => round.adjust(item.id, { kind: "anyway", digest: item.digest })}
+            >
               Publish anyway
             </Button>
           )}

@@ -6,9 +6,10 @@ mod text;
 use clap::Args;
 use redress_core::app::Selector;
 use redress_core::app::wire::{
-    Adjust, AdjustRound, Adjustment, Counts, OnPull, Refresh, RoundAdjustment, RoundView, RunStatus, RunView,
+    Adjust, AdjustRound, Adjustment, Counts, LeftOut, OnPull, Refresh, RoundAdjustment, RoundView, RunStatus,
+    RunView,
 };
-use redress_core::model::{ItemId, Outcome, Problem, ProblemCode, Result};
+use redress_core::model::{HeldReason, ItemId, Outcome, Problem, ProblemCode, Result};
 
 use crate::context::Context;
 use crate::output::tell;
@@ -18,6 +19,8 @@ use crate::report::Report;
 
 /// Under `--yes`, a round that changes before it goes out is previewed again this many times.
 const NEW_PREVIEWS: u32 = 3;
+/// What `--anyway` with no id stands for.
+const ALL: &str = "all";
 
 #[derive(Args)]
 pub struct Arguments {
@@ -35,8 +38,8 @@ pub struct Arguments {
     /// Ask the people who reviewed to review again
     #[arg(long)]
     request_review: bool,
-    /// Publish this item's fix although its check fails
-    #[arg(long, value_name = "ID", conflicts_with = "dry_run")]
+    /// Publish the fixes that the check holds back, or only this item's
+    #[arg(long, value_name = "ID", num_args = 0..=1, default_missing_value = ALL, conflicts_with = "dry_run")]
     anyway: Vec<String>,
     /// Let a text that looks like a credential go out. The preview gives its digest
     #[arg(long, value_name = "DIGEST", conflicts_with = "dry_run")]
@@ -53,7 +56,12 @@ struct Attempt<'a> {
     published: Option<RunView>,
 }
 
-pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
+pub async fn run(mut arguments: Arguments, context: &Context) -> Result<Report> {
+    // In `run --anyway acme/app#7` the word after the flag is the pull request, since no id looks like that.
+    let misplaced = arguments.anyway.iter_mut().find(|word| word.contains(['/', '@']));
+    if let Some(word) = misplaced.filter(|_| arguments.pull.is_none()) {
+        arguments.pull = Some(std::mem::replace(word, ALL.to_owned()));
+    }
     let named = arguments.pull.as_deref();
     let mut selector = context.select(named).await?;
     if selector.part.is_some() && (arguments.fold || arguments.request_review) {
@@ -115,15 +123,20 @@ impl Attempt<'_> {
     }
 
     async fn publish(&mut self) -> Result<()> {
-        for id in &self.arguments.anyway {
-            self.adjust(id.trim().into(), Adjustment::Anyway).await?;
+        for id in self.arguments.anyway.iter().filter(|id| *id != ALL) {
+            self.adjust(id.trim().into(), Adjustment::Anyway { digest: None }).await?;
         }
+        let mut releases_all = self.arguments.anyway.iter().any(|id| id == ALL);
         for digest in &self.arguments.release {
             self.adjust_round(RoundAdjustment::Release { digest: digest.trim().to_lowercase() }).await?;
         }
         let mut changes = 0;
         loop {
             let mut round = self.preview(Refresh::Retry).await?;
+            // Only the first round is meant, and not a fix that joins a later preview.
+            if std::mem::take(&mut releases_all) {
+                round = self.publish_anyway(round).await?;
+            }
             if self.can_ask() {
                 round = questions::settle(self, round).await?;
             }
@@ -145,6 +158,18 @@ impl Attempt<'_> {
                 Err(problem) => return Err(problem),
             }
         }
+    }
+
+    /// Releases the fixes that the check holds back, exactly as `round` has them.
+    async fn publish_anyway(&self, round: RoundView) -> Result<RoundView> {
+        let held = held_by_check(&round);
+        if held.is_empty() {
+            return Ok(round);
+        }
+        for left in held {
+            self.adjust(left.id.clone(), Adjustment::Anyway { digest: left.digest.clone() }).await?;
+        }
+        self.preview(Refresh::No).await
     }
 
     /// Shows the round, and says whether to send it.
@@ -219,6 +244,10 @@ impl Attempt<'_> {
             None => report.failing(problems, did_part),
         }
     }
+}
+
+fn held_by_check(round: &RoundView) -> Vec<&LeftOut> {
+    round.left_out.iter().filter(|left| left.held.reason == HeldReason::CheckFailed).collect()
 }
 
 fn failures(run: &RunView) -> Vec<Problem> {

@@ -3,7 +3,7 @@
 use redress_core::app::wire::{Adjustment, OnItem, Refresh, RoundAdjustment, RoundView};
 use redress_core::model::{HeldReason, ItemId, Result};
 
-use super::{Attempt, not_confirmed};
+use super::{Attempt, held_by_check, not_confirmed, text};
 use crate::commands::show::add_account;
 use crate::page::Page;
 use crate::prompt;
@@ -18,7 +18,23 @@ pub async fn settle(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView
     {
         round = attempt.preview(Refresh::No).await?;
     }
-    Ok(round)
+    failed_checks(attempt, round).await
+}
+
+async fn failed_checks(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView> {
+    let held = held_by_check(&round);
+    if held.is_empty() {
+        return Ok(round);
+    }
+    let mut page = Page::default();
+    page.heading("Held back by the check");
+    held.iter().for_each(|left| text::add_held(&mut page, left));
+    attempt.show_for_question(&page);
+    let fixes = if held.len() == 1 { "this fix".to_owned() } else { format!("all {} fixes", held.len()) };
+    match prompt::confirm(&format!("Publish {fixes} anyway?")).await? {
+        true => attempt.publish_anyway(round).await,
+        false => Ok(round),
+    }
 }
 
 async fn moved_head(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView> {

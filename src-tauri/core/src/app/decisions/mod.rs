@@ -128,7 +128,7 @@ impl App {
         let item = board.item(&request.id)?;
         let items = board.fix_group(item);
         let digests = match request.change {
-            Adjustment::Anyway | Adjustment::Seen { .. } => self.fix_digests(&board, &items).await?,
+            Adjustment::Anyway { .. } | Adjustment::Seen { .. } => self.fix_digests(&board, &items).await?,
             Adjustment::Choice { .. }
             | Adjustment::Resolve { .. }
             | Adjustment::Target { .. }
@@ -141,7 +141,10 @@ impl App {
             Adjustment::Subject { text } => {
                 work.subject = text.clone().filter(|text| !text.trim().is_empty())
             }
-            Adjustment::Anyway => work.anyway = digests.get(item.id()).cloned(),
+            Adjustment::Anyway { digest } => {
+                let shown = digests.get(item.id()).filter(|now| digest.as_ref().is_none_or(|it| it == *now));
+                work.anyway = shown.cloned().or(work.anyway.take());
+            }
             Adjustment::Seen { digest } => work.seen = digest.as_ref().or(digests.get(item.id())).cloned(),
         })?;
         if item.is_fix() && !matches!(request.change, Adjustment::Choice { .. } | Adjustment::Resolve { .. })

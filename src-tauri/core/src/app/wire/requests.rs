@@ -121,7 +121,10 @@ pub enum Adjustment {
         text: Option<String>,
     },
     /// Publishes the fix although its check failed.
-    Anyway,
+    Anyway {
+        /// That of the diff that was shown. A fix that has changed since stays held. Absent for today's.
+        digest: Option<String>,
+    },
     /// The person has seen the diff, so hooks and checks may run on it.
     Seen {
         /// That of the diff that was shown, since the agent can change a fix meanwhile. Absent for today's.
