@@ -90,9 +90,9 @@ topic("cleaning", () => {
     const { pull, has, later, implement, publish } = await cloned(t);
     await implement("cart.txt", 2, "basket 2");
     await publish();
-    await later(29, "clone.git/worktrees/warm/HEAD");
+    await later(29, "tree/.git");
     assert.ok(has("tree"));
-    await later(31, "clone.git/worktrees/warm/HEAD", "clone.git");
+    await later(31, "tree/.git", "clone.git");
     assert.deepEqual([has("tree"), has("clone.git")], [false, true]);
     pull.merge();
     await later(2);

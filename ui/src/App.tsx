@@ -5,6 +5,7 @@ import { PermissionPrompt } from "./agent/PermissionPrompt";
 import { asProblem, openLink } from "./core";
 import { useZoom } from "./desktop/zoom";
 import type { Problem } from "./generated/wire";
+import { StashedWork } from "./history/StashedWork";
 import { Button } from "./parts/Button";
 import { ProblemNote } from "./parts/Note";
 import { Unanswered } from "./parts/States";
@@ -57,6 +58,7 @@ export function App(): ReactNode {
             Dismiss
           </Button>
         </ProblemNote>
+        <StashedWork />
       </div>
       <PermissionPrompt />
       {state.accounts.length === 0 && !state.has_branches ? (

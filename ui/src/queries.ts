@@ -33,7 +33,7 @@ export const client = new QueryClient({
   },
 });
 
-/** These may fetch a branch, so nothing waits for them. */
+/** These may fetch a branch or start git, so nothing waits for them. */
 const SLOW: ReadonlySet<unknown> = new Set([
   "item_code",
   "cited_code",
@@ -43,6 +43,7 @@ const SLOW: ReadonlySet<unknown> = new Set([
   "insights",
   "commit_diff",
   "diff_lines",
+  "stashed_work",
 ]);
 
 const renewals = new WeakMap<Query, Promise<void>>();

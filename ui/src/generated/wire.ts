@@ -114,6 +114,10 @@ export type Commands = {
   /** What running agents want to be allowed, oldest first. */
   agent_requests: { request: null; answer: Array<AgentRequest> };
   answer_agent: { request: AnswerAgent; answer: null };
+  /** What is still in the stash of a linked clone, until it is restored or dropped. */
+  stashed_work: { request: null; answer: Array<StashedWork> };
+  /** Applies it, with markers where it conflicts, and says what happened. */
+  restore_stash: { request: RestoreStash; answer: string };
   /** Where the last click on the tray or a notification leads, once. */
   take_destination: { request: TakeDestination; answer: Destination | null };
   /** Refuses what `set_setting` would refuse, and saves nothing. */
@@ -391,7 +395,7 @@ export type CheckProposal = { setup: string | null, check: string, why: string, 
 
 export type CheckResult = "passed" | "inconclusive" | "failed";
 
-export type CheckoutUpdate = { "kind": "done", message: string, } | { "kind": "needs_stash" };
+export type CheckoutUpdate = { "kind": "done", message: string, } | { "kind": "needs_stash" } | { "kind": "not_restored", message: string, };
 
 /**
  * What the person said about a reply in the preview.
@@ -1312,6 +1316,8 @@ export type Restart = "recover" | "replace";
 
 export type RestoreDecisions = { items: Array<Replaced>, };
 
+export type RestoreStash = { id: CommitId, };
+
 export type ReviewDecision = "approved" | "changes_requested" | "review_required";
 
 export type ReviewEdit = { "kind": "mark", path: string, is_reviewed: boolean, } | { "kind": "note", note: Note, };
@@ -1738,6 +1744,12 @@ export type StartReview = { pull: PullKey, what: Reviewed,
  * Needed where a review was interrupted, is incomplete or left feedback.
  */
 choice: Restart | null, };
+
+export type StashedWork = { repo: string, clone: string, branch: string, id: CommitId,
+/**
+ * Git's name for the entry, such as `stash@{0}`.
+ */
+name: string, };
 
 export type State = { is_sample: boolean,
 /**

@@ -212,6 +212,14 @@ function Checkout({ pull }: { pull: PullKey }): ReactNode {
     </Button>
   );
   if (update.data?.kind === "done") return <Note>{update.data.message}</Note>;
+  if (update.data?.kind === "not_restored") {
+    return (
+      <Note tone="warn">
+        The update conflicts with your work, so your uncommitted changes were not restored.{" "}
+        {update.data.message}
+      </Note>
+    );
+  }
   if (update.data?.kind === "needs_stash") {
     return (
       <Note tone="warn" actions={button("Stash, update and restore", true)}>

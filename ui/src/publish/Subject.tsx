@@ -29,7 +29,7 @@ export function Subject({ id, subject, round }: { id: ItemId; subject: string; r
               label="Subject"
               value={text}
               onChange={setText}
-              hint="Leave it empty to use the item's title. A fixup keeps its target's subject."
+              hint="Leave it empty to use the item's title. A fixup takes it only if a hook refuses its own message."
             />
           </DialogForm>
         </Dialog>

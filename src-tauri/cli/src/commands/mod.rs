@@ -112,6 +112,12 @@ pub enum WithApp {
 
 impl WithApp {
     pub async fn run(self, context: &Context) -> Result<Report> {
+        let reminds = matches!(self, Self::Sync(_) | Self::List(_) | Self::Run(_) | Self::Doctor);
+        let report = self.answer(context).await?;
+        Ok(if reminds { update_checkout::remind(report, context).await } else { report })
+    }
+
+    async fn answer(self, context: &Context) -> Result<Report> {
         match self {
             Self::Sync(arguments) => sync::run(arguments, context).await,
             Self::Unfollow(arguments) => unfollow::run(arguments, context).await,

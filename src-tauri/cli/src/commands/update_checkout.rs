@@ -1,10 +1,11 @@
 //! `redress update-checkout`: brings the linked clone up to date with the branch.
 
 use clap::Args;
-use redress_core::app::wire::{CheckoutUpdate, UpdateCheckout};
+use redress_core::app::wire::{CheckoutUpdate, RestoreStash, StashedWork, UpdateCheckout};
 use redress_core::model::{Problem, Result};
 
 use crate::context::Context;
+use crate::output::tell_problem;
 use crate::page::Page;
 use crate::prompt;
 use crate::report::Report;
@@ -16,10 +17,24 @@ pub struct Arguments {
     /// Stash uncommitted work first, and restore it afterwards
     #[arg(long)]
     stash: bool,
+    /// Restore work that an update left in the stash, with markers where it conflicts
+    #[arg(long, conflicts_with = "stash")]
+    restore: bool,
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let pull = context.select(arguments.pull.as_deref()).await?.pull;
+    let stashed = async || {
+        let mut all = context.app.stashed_work().await?;
+        all.retain(|work| work.repo.eq_ignore_ascii_case(&pull.repo));
+        Result::<_>::Ok(all)
+    };
+    if arguments.restore {
+        let nothing = || Problem::blocked("No update has left work in the stash.", "Leave out --restore.");
+        let id = stashed().await?.into_iter().next().ok_or_else(nothing)?.id;
+        let message = context.app.restore_stash(RestoreStash { id }).await?;
+        return Ok(Report::new(Page::of(&message)).with("message", message));
+    }
     let update = |stash| {
         let request = UpdateCheckout { pull: pull.clone(), stash };
         context.progress.during("Update your checkout", context.app.update_checkout(request))
@@ -32,10 +47,34 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         result = update(true).await?;
     }
     match result {
-        CheckoutUpdate::Done { message } => Ok(Report::new(Page::of(&message)).with("message", message)),
+        CheckoutUpdate::Done { message } | CheckoutUpdate::NotRestored { message } => {
+            let report = Report::new(Page::of(&message)).with("message", message);
+            Ok(report.failing(stashed().await?.iter().map(left_behind), true))
+        }
         CheckoutUpdate::NeedsStash => Err(Problem::blocked(
             "Your clone has uncommitted work, so it was left as it is.",
             "Commit it, or add --stash.",
         )),
     }
+}
+
+/// Adds a warning to another command's report for as long as work is left in a stash.
+pub async fn remind(report: Report, context: &Context) -> Report {
+    // The command has done its work by now, and settings that cannot be read have their own report.
+    let stashed = context.app.stashed_work().await.unwrap_or_default();
+    stashed.iter().for_each(|work| tell_problem("warning", &left_behind(work)));
+    if stashed.is_empty() { report } else { report.with("stashed", stashed) }
+}
+
+fn left_behind(work: &StashedWork) -> Problem {
+    let StashedWork { clone, branch, name, .. } = work;
+    Problem::blocked(
+        format!(
+            "Your uncommitted changes on {branch} were not restored, and are still in the stash of {clone}."
+        ),
+        format!(
+            "In that clone, `redress update-checkout --restore` brings them back with conflict markers, and \
+             `git stash drop {name}` discards them."
+        ),
+    )
 }

@@ -12,7 +12,7 @@ use crate::store::Lock;
 impl App {
     pub(super) async fn repo(&self, board: &Board) -> Result<Repo> {
         let (dir, linked) = (self.clone_dir(board.key()), board.settings.clone.clone());
-        Ok(Repo::open(dir, self.environment.clone(), linked).await?.on_branch(&board.pull.head_branch))
+        Ok(Repo::open(dir, self.environment.clone(), linked).await?.for_pull(&board.pull))
     }
 
     pub(super) async fn remote(&self, pull: &Pull) -> Result<Remote> {
@@ -64,8 +64,22 @@ impl App {
     pub(super) async fn last_branch(&self, board: &Board) -> Option<(Repo, Branch)> {
         let branch = self.db.prepared(board.key()).ok()?.branch?;
         let repo = self.repo(board).await.ok()?;
-        let is_there = repo.history().ok()?.has(&branch.head);
-        is_there.then_some((repo, branch))
+        repo.holds([&branch.head]).then_some((repo, branch))
+    }
+
+    /// Brings in the branches that hooks and checks may compare with.
+    pub(super) async fn fetch_base(
+        &self,
+        pull: &Pull,
+        repo: &Repo,
+        branch: &Branch,
+        log: &Log,
+    ) -> Result<()> {
+        let remote = self.remote(pull).await?;
+        let _lock = self.lock_fetch(&pull.key, log).await?;
+        let step = log.begin(Phase::Prepare, "Fetch the base branch", None);
+        let fetched = repo.fetch_tracking(&remote, &branch.head, &step).await;
+        step.end(repo.explain(fetched).await)
     }
 
     pub(super) async fn identity(&self, pull: &Pull, repo: &Repo) -> Result<Identity> {
@@ -79,7 +93,8 @@ impl App {
 
     fn fetched(&self, pull: &Pull, repo: &Repo) -> Result<Option<Branch>> {
         let Some(branch) = self.db.prepared(&pull.key)?.branch else { return Ok(None) };
-        Ok((branch.forge_head == pull.head && repo.history()?.has(&branch.head)).then_some(branch))
+        let is_whole = || repo.holds(branch.commits.iter().chain([&branch.head]));
+        Ok((branch.forge_head == pull.head && is_whole()).then_some(branch))
     }
 
     async fn fetch(&self, pull: &Pull, repo: &Repo, log: &Log) -> Result<Branch> {

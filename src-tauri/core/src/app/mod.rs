@@ -11,6 +11,7 @@ pub mod attention;
 mod batches;
 mod board;
 mod branches;
+mod checkout;
 mod clones;
 mod code;
 mod decisions;

@@ -1,7 +1,9 @@
 //! The one place that starts git.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use crate::model::{Problem, ProblemCode, Result, Running, is_full_hash};
@@ -10,6 +12,11 @@ use crate::process::{Environment, Output, Program};
 
 /// The first version that reads settings from the environment, which is how a token reaches it.
 const OLDEST: (u32, u32) = (2, 31);
+/// The first version that runs hooks which are defined in its settings, whatever `core.hooksPath` says.
+pub(super) const CONFIGURED_HOOKS: (u32, u32) = (2, 54);
+/// Commands that write no ref and no index, and so start no hook.
+const READERS: &str = "cat-file commit-tree config for-each-ref fsck hash-object ls-files ls-remote ls-tree \
+    merge-base pack-objects rev-list rev-parse";
 const LIMIT: Duration = Duration::from_secs(30 * 60);
 const INSTALL: &str = "Install git 2.31 or newer from https://git-scm.com/downloads, then try again.";
 
@@ -28,12 +35,31 @@ pub async fn check(environment: &Environment) -> Result<()> {
 
 /// The version of a git that is new enough.
 pub async fn version(environment: &Environment) -> Result<String> {
-    let output = Git::new(environment).args(["version"]).output().await?;
+    Ok(read_version(environment).await?.0)
+}
+
+/// The major and minor version. It is remembered, because a clone is opened for every item that is shown.
+pub(super) async fn release(environment: &Environment) -> Result<(u32, u32)> {
+    static KNOWN: Mutex<BTreeMap<PathBuf, (u32, u32)>> = Mutex::new(BTreeMap::new());
+    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let git = environment.which("git").ok_or_else(missing)?;
+    if let Some(&release) = known().get(&git) {
+        return Ok(release);
+    }
+    let (_, release) = read_version(environment).await?;
+    known().insert(git, release);
+    Ok(release)
+}
+
+async fn read_version(environment: &Environment) -> Result<(String, (u32, u32))> {
+    let output = Git::new(environment).args(["version"]).start().await?;
     let text = output.text();
     let version = text.trim_start_matches("git version ");
     let mut numbers = version.split('.').map(|part| part.parse::<u32>().ok());
     let cause = match (numbers.next().flatten(), numbers.next().flatten()) {
-        (Some(major), Some(minor)) if (major, minor) >= OLDEST => return Ok(version.to_owned()),
+        (Some(major), Some(minor)) if (major, minor) >= OLDEST => {
+            return Ok((version.to_owned(), (major, minor)));
+        }
         (Some(major), Some(minor)) => format!("Git {major}.{minor} is too old for Redress."),
         _ => format!("The installed git does not work: {}", said(&output)),
     };
@@ -47,12 +73,15 @@ pub(super) struct Git<'a> {
     program: Program<'a>,
     settings: Vec<(String, String)>,
     runs_hooks: bool,
+    /// Its first argument, its folder and its `GIT_DIR`, which tell what hooks it could start.
+    name: Option<String>,
+    dir: Option<PathBuf>,
+    git_dir: Option<PathBuf>,
 }
 
 impl<'a> Git<'a> {
     pub fn new(environment: &Environment) -> Self {
-        let program = Program::new(environment, "git").limit(LIMIT);
-        Self { environment: environment.clone(), program, settings: Vec::new(), runs_hooks: false }
+        Self { runs_hooks: false, ..Self::plain(environment) }
             .settings([
                 ("core.hooksPath", platform::NULL_DEVICE),
                 ("core.fsmonitor", ""),
@@ -63,21 +92,43 @@ impl<'a> Git<'a> {
             .settings(platform::GIT_SETTINGS)
     }
 
+    /// Git as the person would run it: with hooks, in their language, and with no setting of ours.
+    pub fn plain(environment: &Environment) -> Self {
+        Self {
+            environment: environment.clone(),
+            program: Program::new(environment, "git").limit(LIMIT),
+            settings: Vec::new(),
+            runs_hooks: true,
+            name: None,
+            dir: None,
+            git_dir: None,
+        }
+    }
+
+    /// `git init`, in the formats that git2 reads.
+    pub fn init(environment: &Environment, dir: &Path) -> Self {
+        let git = Self::inside(environment, dir).env("GIT_DEFAULT_HASH", "sha1");
+        git.env("GIT_DEFAULT_REF_FORMAT", "files").args(["init", "--quiet", "--template="])
+    }
+
     /// In the repository that `dir` is part of.
     pub fn inside(environment: &Environment, dir: &Path) -> Self {
         Self::new(environment).dir(dir)
     }
 
     pub fn args(self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
-        Self { program: self.program.args(args), ..self }
+        let mut args = args.into_iter().peekable();
+        let name = self.name.or_else(|| Some(args.peek()?.as_ref().to_string_lossy().into_owned()));
+        Self { program: self.program.args(args), name, ..self }
     }
 
     pub fn dir(self, dir: &Path) -> Self {
-        Self { program: self.program.dir(dir), ..self }
+        Self { program: self.program.dir(dir), dir: Some(dir.to_owned()), ..self }
     }
 
     pub fn env(self, name: &str, value: impl AsRef<OsStr>) -> Self {
-        Self { program: self.program.env(name, value), ..self }
+        let git_dir = if name == "GIT_DIR" { Some(value.as_ref().into()) } else { self.git_dir };
+        Self { program: self.program.env(name, value), git_dir, ..self }
     }
 
     pub fn stdin(self, bytes: impl Into<Vec<u8>>) -> Self {
@@ -105,13 +156,35 @@ impl<'a> Git<'a> {
         Self { settings: Vec::new(), ..self }
     }
 
-    /// Hooks keep the person's locale.
-    pub fn hooks(self, folder: &Path) -> Self {
-        Self { runs_hooks: true, ..self.settings([("core.hooksPath", folder.to_string_lossy())]) }
+    /// The output, whatever the status.
+    pub async fn output(mut self) -> Result<Output> {
+        let hooks = self.configured_hooks().await?;
+        self.settings(hooks.into_iter().map(|name| (format!("{name}.enabled"), "false"))).start().await
     }
 
-    /// The output, whatever the status.
-    pub async fn output(self) -> Result<Output> {
+    /// Each `hook.<name>` that this command must not run. Git 2.54 switches them off only by name.
+    async fn configured_hooks(&mut self) -> Result<Vec<String>> {
+        let only_reads = READERS.split(' ').any(|name| self.name.as_deref() == Some(name));
+        if self.runs_hooks || only_reads || release(&self.environment).await? < CONFIGURED_HOOKS {
+            return Ok(Vec::new());
+        }
+        let mut git = Git::new(&self.environment).args(["config", "-z", "--name-only", "--list"]);
+        if let Some(dir) = &self.dir {
+            git = git.dir(dir);
+        }
+        if let Some(dir) = &self.git_dir {
+            git = git.env("GIT_DIR", dir);
+        }
+        let output = git.start().await?;
+        if !output.succeeded() {
+            return Err(failed("read its settings", &output));
+        }
+        let text = String::from_utf8_lossy(&output.stdout);
+        let names = text.split('\0').filter_map(|key| key.strip_suffix(".event"));
+        Ok(names.filter(|name| name.starts_with("hook.")).map(str::to_owned).collect())
+    }
+
+    async fn start(self) -> Result<Output> {
         self.environment.which("git").ok_or_else(missing)?;
         let mut program = if self.runs_hooks { self.program } else { self.program.env("LC_ALL", "C") };
         let mut count: u64 = self
@@ -123,8 +196,9 @@ impl<'a> Git<'a> {
             program = program.env(&format!("GIT_CONFIG_KEY_{count}"), key);
             program = program.env(&format!("GIT_CONFIG_VALUE_{count}"), value);
             count += 1;
+            program = program.env("GIT_CONFIG_COUNT", count.to_string());
         }
-        program.env("GIT_CONFIG_COUNT", count.to_string()).run().await
+        program.run().await
     }
 
     /// `what` completes "Git could not …".

@@ -43,7 +43,8 @@ impl Repo {
         message: &str,
         identity: &Identity,
     ) -> Result<CommitId> {
-        let git = written_by(self.git(), identity, message);
+        let git = written_by(self.git(), &["AUTHOR", "COMMITTER"], identity, message);
+        let git = git.settings([("i18n.commitEncoding", "UTF-8")]);
         let git =
             git.args(["commit-tree", "--no-gpg-sign", "-p", hash(parent.as_str())?, hash(tree.as_str())?]);
         git.text("make a commit").await.map(CommitId)
@@ -52,6 +53,7 @@ impl Repo {
     /// `commits` are oldest first. The ids come back as they are if the person does not sign. A message
     /// changes only where it is a fixup that names one of these commits by hash.
     pub async fn sign(&self, commits: &[CommitId], running: &Running) -> Result<Vec<CommitId>> {
+        self.require(commits)?;
         let config = self.config().await?;
         if !config.is_on("commit.gpgsign") {
             return Ok(commits.to_vec());
@@ -95,17 +97,19 @@ impl Repo {
     }
 }
 
-/// Gives a committing command its author and, on standard input, its message.
-pub(super) fn written_by<'a>(mut git: Git<'a>, identity: &Identity, message: &str) -> Git<'a> {
-    for role in ["AUTHOR", "COMMITTER"] {
+/// Names the person in each of these roles, and gives the message on standard input.
+pub(super) fn written_by<'a>(
+    mut git: Git<'a>,
+    roles: &[&str],
+    identity: &Identity,
+    message: &str,
+) -> Git<'a> {
+    for role in roles {
         git = git
             .env(&format!("GIT_{role}_NAME"), &identity.name)
             .env(&format!("GIT_{role}_EMAIL"), &identity.email);
     }
-    // Hooks that add a sign-off ask the settings.
-    let settings =
-        [("user.name", &*identity.name), ("user.email", &identity.email), ("i18n.commitEncoding", "UTF-8")];
-    git.settings(settings).stdin(format!("{}\n", message.strip_suffix('\n').unwrap_or(message)))
+    git.stdin(format!("{}\n", message.strip_suffix('\n').unwrap_or(message)))
 }
 
 /// A fixup that names its target by hash must name the signed copy, or autosquash would not find it.

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::Repo;
 use super::command::{Git, said};
+use super::remotes::PullBranch;
+use super::{Repo, files, lending};
 use crate::model::{Problem, Result};
 use crate::process::Environment;
 
@@ -16,8 +17,6 @@ pub(super) struct Config {
     settings: Vec<Setting>,
     /// Those that git reads in Redress's clone anyway.
     shared: Vec<Setting>,
-    /// What a `setup` command stored in Redress's clone.
-    pub own_hooks_path: Option<String>,
 }
 
 impl Config {
@@ -39,9 +38,12 @@ impl Config {
 
     /// The settings that hold in every repository.
     pub async fn global(environment: &Environment) -> Result<Self> {
-        let all = list(Git::new(environment)).await?.into_iter();
-        let shared = all.filter(|(scope, _)| !matches!(scope.as_str(), "local" | "worktree"));
-        Ok(Self { settings: shared.map(|(_, setting)| setting).collect(), ..Self::default() })
+        Ok(Self { settings: not_local(Git::new(environment)).await?, ..Self::default() })
+    }
+
+    /// These settings, and after them `more`.
+    pub fn and(&self, more: Vec<Setting>) -> Self {
+        Self { settings: [self.settings.clone(), more].concat(), shared: self.shared.clone() }
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
@@ -73,6 +75,12 @@ impl Config {
                 lent.remove(index);
             }
         }
+        // A lent value is read last, and must not win over a shared one that follows it.
+        for (key, _) in lent.clone() {
+            let last = |all: &[Setting]| all.iter().rfind(|(name, _)| *name == key).cloned();
+            let winner = last(&self.settings).filter(|winner| last(&lent).as_ref() != Some(winner));
+            lent.extend(winner);
+        }
         lent.retain(|(key, _)| prefixes.iter().any(|prefix| key.starts_with(prefix)));
         lent
     }
@@ -90,19 +98,32 @@ impl Config {
 }
 
 impl Repo {
-    /// The linked clone's settings, or else the global ones. A check can write to our clone's own, so those
-    /// never count as the person's.
+    /// The linked clone's settings, or else the global ones as they apply to a plain clone of the pull request.
     pub(super) async fn config(&self) -> Result<Config> {
-        let (own, shared): (Vec<_>, Vec<_>) =
-            list(self.git()).await?.into_iter().partition(|(scope, _)| scope == "local");
-        let shared: Vec<Setting> = shared.into_iter().map(|(_, setting)| setting).collect();
-        let settings = match &self.linked {
-            Some(clone) => Config::of_clone(&self.environment, clone).await?.settings,
-            None => shared.clone(),
+        let shared = not_local(self.git()).await?;
+        let has_conditions = shared.iter().any(|(key, _)| key.starts_with("includeif."));
+        let settings = match (&self.linked, &self.pull) {
+            (Some(clone), _) => Config::of_clone(&self.environment, clone).await?.settings,
+            (None, Some(pull)) if has_conditions => self.in_plain_clone(pull).await?,
+            (None, _) => shared.clone(),
         };
-        let own_hooks_path = own.into_iter().rfind(|(_, (key, _))| key == "core.hookspath");
-        Ok(Config { settings, shared, own_hooks_path: own_hooks_path.map(|(_, (_, path))| path) })
+        Ok(Config { settings, shared })
     }
+
+    /// Asks git in an empty repository that has the remotes and the branch which `includeIf` may look for.
+    async fn in_plain_clone(&self, pull: &PullBranch) -> Result<Vec<Setting>> {
+        let scratch = files::scratch(&self.dir)?;
+        let own = scratch.path().join(".git");
+        ["objects", "refs"].iter().try_for_each(|name| files::create_folder(&own.join(name)))?;
+        files::write(&own.join("HEAD"), format!("ref: refs/heads/{}\n", pull.name))?;
+        files::write(&own.join("config"), lending::to_text(&pull.spellings()))?;
+        not_local(self.git().env("GIT_DIR", &own)).await
+    }
+}
+
+async fn not_local(git: Git<'_>) -> Result<Vec<Setting>> {
+    let all = list(git).await?.into_iter();
+    Ok(all.filter(|(scope, _)| !matches!(scope.as_str(), "local" | "worktree")).map(|(_, it)| it).collect())
 }
 
 /// Each setting with its scope.

@@ -13,7 +13,7 @@ use super::{Repo, files};
 use crate::model::{CommitId, Patch, Problem, Result, TreeId};
 
 /// The file in a work tree's admin folder that names the tree which changes count from.
-const START: &str = "redress-start";
+pub(super) const START: &str = "redress-start";
 
 impl Repo {
     /// A work tree that holds `head`, then `base`, then `own` uncommitted. The tree id is that of `head` and
@@ -43,7 +43,7 @@ impl Repo {
             fs::rename(&unfinished.path, &tree.path)
                 .map_err(|error| Problem::io("create", &tree.path, &error))?;
         }
-        self.start_from(&tree, &commit, &start).await?;
+        self.start_from(&tree, head, &commit, &start).await?;
         Ok((tree.path, start))
     }
 
@@ -86,18 +86,25 @@ impl Repo {
             git.args(["read-tree", "-m", "-u", &old, &content]).run("update your work tree").await?;
         }
         if start != old_start {
-            self.start_from(&tree, &commit, &tree_id(start)).await?;
+            self.start_from(&tree, head, &commit, &tree_id(start)).await?;
         }
         Ok(tree_id(start))
     }
 
-    async fn start_from(&self, tree: &WorkTree, commit: &CommitId, start: &TreeId) -> Result<()> {
+    async fn start_from(
+        &self,
+        tree: &WorkTree,
+        head: &CommitId,
+        commit: &CommitId,
+        start: &TreeId,
+    ) -> Result<()> {
         tree.set_head(commit)?;
         tree.attach()?;
         self.git_in(&tree.path)
             .args(["read-tree", "--reset", start.as_str()])
             .run("open a work tree")
             .await?;
+        self.back_up_start(&tree.admin, start, head).await?;
         files::write(&tree.admin.join(START), start.as_str())
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use git2::Oid;
 
 use super::command::Git;
+use super::damage::{LOST_HEADS, entries};
 use super::graph::Graph;
 use super::objects::commit_id;
 use super::remote::Route;
@@ -16,6 +17,7 @@ use crate::model::{Branch, CommitId, HeadRepo, Problem, ProblemCode, Pull, Resul
 const DEEPER: [usize; 4] = [16, 128, 1024, 4096];
 const ASKING_LIMIT: Duration = Duration::from_secs(120);
 const FETCHED: &str = "refs/redress/fetched";
+pub(super) const HEADS: &str = "refs/redress/heads";
 /// A fetch that writes no ref but those that it names.
 pub(super) const FETCH: [&str; 6] =
     ["fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
@@ -23,6 +25,18 @@ pub(super) const FETCH: [&str; 6] =
 impl Repo {
     /// The branch as it really is. The forge's head and list of commits can lag behind a push.
     pub async fn fetch(&self, remote: &Remote, pull: &Pull, running: &Running) -> Result<Branch> {
+        match self.fetch_branch(remote, pull, running).await {
+            Err(problem) if self.is_to_blame_for(&problem).await => {
+                self.fetch_branch(remote, pull, running).await
+            }
+            fetched => fetched,
+        }
+    }
+
+    async fn fetch_branch(&self, remote: &Remote, pull: &Pull, running: &Running) -> Result<Branch> {
+        if self.drop_if_damaged()? {
+            running.output("Redress's clone was damaged, so it is fetched again.");
+        }
         let route = self.read_route(remote).await?;
         let (head, commits) = match pull.key.is_local() {
             true => self.fetch_listed(remote, &route, pull, running).await?,
@@ -33,6 +47,7 @@ impl Repo {
         if pull.head != head {
             self.fetch_commits(remote, std::slice::from_ref(&pull.head)).await?;
         }
+        self.recover_work_trees(remote, &head).await?;
         let oldest = commits.first().copied();
         let base = self.graph(move |graph| graph.parents(oldest?)?.first().copied()).await?;
 
@@ -91,6 +106,7 @@ impl Repo {
     /// Whether the commit is now the branch's tip or an ancestor of it.
     pub async fn remote_has(&self, remote: &Remote, commit: &CommitId, running: &Running) -> Result<bool> {
         let id = oid(commit.as_str())?;
+        self.drop_if_damaged()?;
         match self.remote_head(remote).await? {
             None => return Ok(false),
             Some(head) if head == *commit => return Ok(true),
@@ -104,6 +120,25 @@ impl Repo {
             }
         }
         Ok(false)
+    }
+
+    /// Every head that Redress has seen on the branch. The clone need not hold them any more.
+    pub(super) fn seen_heads(&self, remote: &Remote) -> Vec<CommitId> {
+        let folders = [HEADS, LOST_HEADS].map(|folder| self.bare.join(folder).join(branch_key(remote)));
+        let files = folders.iter().flat_map(|folder| entries(folder));
+        files.filter_map(|file| oid(file.file_name()?.to_str()?).ok()).map(commit_id).collect()
+    }
+
+    pub(super) async fn fetch_commit(
+        &self,
+        remote: &Remote,
+        commit: Oid,
+        depth: usize,
+        running: &Running,
+    ) -> Result<()> {
+        let route = self.read_route(remote).await?;
+        let git = self.git().settings([("protocol.version", "2")]).log(running);
+        self.download(remote, &route, &[format!("+{commit}:refs/redress/commits/{commit}")], depth, git).await
     }
 
     /// A local branch's list of commits never lags, and can be empty.
@@ -182,7 +217,7 @@ impl Repo {
         }
     }
 
-    async fn fetch_tip(
+    pub(super) async fn fetch_tip(
         &self,
         remote: &Remote,
         route: &Route,
@@ -221,11 +256,14 @@ impl Repo {
         }
     }
 
-    async fn read_route(&self, remote: &Remote) -> Result<Route> {
+    pub(super) async fn read_route(&self, remote: &Remote) -> Result<Route> {
         Ok(self.route(remote, &self.config().await?, false).await)
     }
 
-    async fn graph<T: Send + 'static>(&self, ask: impl FnOnce(&Graph) -> T + Send + 'static) -> Result<T> {
+    pub(super) async fn graph<T: Send + 'static>(
+        &self,
+        ask: impl FnOnce(&Graph) -> T + Send + 'static,
+    ) -> Result<T> {
         self.read(|repository| Ok(ask(&Graph::new(repository)?))).await
     }
 }
@@ -237,7 +275,7 @@ fn span_above(graph: &Graph, tip: Oid, others: impl IntoIterator<Item = Oid>) ->
 
 /// The folder of refs that names every head that Redress has seen on the branch.
 pub(super) fn heads_of(remote: &Remote) -> String {
-    format!("refs/redress/heads/{}", branch_key(remote))
+    format!("{HEADS}/{}", branch_key(remote))
 }
 
 fn branch_key(remote: &Remote) -> String {

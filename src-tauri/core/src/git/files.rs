@@ -25,6 +25,10 @@ pub(super) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     write().map_err(|error| Problem::io("write", path, &error))
 }
 
+pub(super) fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|error| Problem::io("create", path, &error))
+}
+
 /// Removes a file or a folder, if it is there.
 pub(super) fn remove(path: &Path) -> Result<()> {
     let removed = match path.symlink_metadata() {

@@ -5,7 +5,9 @@ use std::time::SystemTime;
 
 pub(super) const BARE: &str = "clone.git";
 pub(super) const WARM: &str = "tree";
-pub(super) const WARM_ADMIN: &str = "worktrees/warm";
+/// Where the first release tied the work tree for checks to the clone.
+pub(super) const OLD_CHECK_ADMIN: &str = "worktrees/warm";
+pub(super) const TRACKING: &str = "redress-tracking";
 pub(super) const EDITING: &str = "edit";
 
 #[derive(Clone, Debug)]
@@ -22,8 +24,9 @@ impl CloneFolder {
         self.0.join(EDITING)
     }
 
+    /// A checkout replaces files at the top of `.git`, which dates that folder.
     pub fn checked_out_at(&self) -> Option<SystemTime> {
-        modified(&self.0.join(BARE).join(WARM_ADMIN).join("HEAD"))
+        modified(&self.check_tree().join(".git"))
     }
 
     /// The last fetch or checkout. A fetch replaces files at the top of the clone, which dates that folder.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
+use std::path::Path;
 
 use git2::{ObjectType, Odb, Oid, Repository};
 
@@ -79,7 +80,7 @@ impl<'r> Graph<'r> {
         }
         // Nothing leads to the commit from its own ancestors, or from long before it was made.
         let before = self.ancestors([commit]);
-        let time = |id: Oid| self.repository.find_commit(id).ok().map(|found| found.time().seconds());
+        let time = |id: Oid| self.time(id);
         let earliest = time(commit).map(|time| time.saturating_sub(SKEW_SECONDS));
         let may_lead_there = |id: &&Oid| !before.contains(id) && time(**id) >= earliest;
         let is_open = |parent: &Oid| !before.contains(parent) && !self.objects.exists(*parent);
@@ -87,23 +88,68 @@ impl<'r> Graph<'r> {
         (!parents.any(|parent| is_open(&parent))).then_some(false)
     }
 
+    /// The newest commit of the base branch that these commits, oldest first, are built on.
+    pub fn start_of(&self, commits: &[Oid]) -> Option<Oid> {
+        let mut parents = commits.iter().rev().filter_map(|id| self.parents(*id)).flatten();
+        parents.find(|parent| !commits.contains(parent) && self.objects.exists(*parent))
+    }
+
+    /// When the newest commit that both lead to was made, if the clone has one.
+    pub fn newest_shared(&self, one: Oid, other: Oid) -> Option<i64> {
+        self.ancestors([one]).intersection(&self.ancestors([other])).filter_map(|id| self.time(*id)).max()
+    }
+
+    /// Which of the two has a history that is cut off above their merge base. `None` once that is known.
+    pub fn side_to_deepen(&self, tips: [Oid; 2]) -> Option<usize> {
+        let sides = tips.map(|tip| self.ancestors([tip]));
+        let shared = self.newest_shared(tips[0], tips[1]);
+        let newest_cut = |side: usize| {
+            let own = sides[side].difference(&sides[1 - side]);
+            own.filter(|id| self.is_cut(**id))
+                .filter_map(|id| self.time(*id))
+                .max()
+                .filter(|at| Some(*at) > shared)
+        };
+        match (newest_cut(0), newest_cut(1)) {
+            (None, None) => None,
+            (first, second) => Some(usize::from(second > first)),
+        }
+    }
+
     /// Makes the shallow boundary the commits whose parents are really missing. A fetch moves it up to its
     /// own depth, which would cut the history of another pull request, and a kill can leave it half moved.
     pub fn mend_boundary(&self) -> Result<()> {
-        let path = self.repository.path().join("shallow");
-        let old = fs::read_to_string(&path).unwrap_or_default();
-        let mut tips: Vec<Oid> = old.lines().filter_map(|line| Oid::from_str(line).ok()).collect();
+        let mut tips = boundary_of(self.repository.path());
         let references = self.repository.references().map_err(unreadable)?;
         tips.extend(references.flatten().filter_map(|reference| reference.target()));
+        self.set_boundary(self.ancestors(tips))
+    }
 
-        let is_cut = |commit: &Oid| {
-            self.parents(*commit).is_some_and(|parents| parents.iter().any(|id| !self.objects.exists(*id)))
-        };
-        let boundary: BTreeSet<Oid> = self.ancestors(tips).into_iter().filter(is_cut).collect();
+    /// The same for a repository that borrows the objects of `lender`, with no walk through its history.
+    pub fn share_boundary(&self, lender: &Path) -> Result<()> {
+        self.set_boundary([self.repository.path(), lender].into_iter().flat_map(boundary_of))
+    }
+
+    fn set_boundary(&self, candidates: impl IntoIterator<Item = Oid>) -> Result<()> {
+        let path = self.repository.path().join("shallow");
+        let boundary: BTreeSet<Oid> = candidates.into_iter().filter(|commit| self.is_cut(*commit)).collect();
         match boundary.iter().map(|commit| format!("{commit}\n")).collect::<String>() {
             new if new.is_empty() => files::remove(&path),
-            new if new == old => Ok(()),
+            new if fs::read_to_string(&path).is_ok_and(|old| old == new) => Ok(()),
             new => files::write(&path, new),
         }
     }
+
+    fn is_cut(&self, commit: Oid) -> bool {
+        self.parents(commit).is_some_and(|parents| parents.iter().any(|id| !self.objects.exists(*id)))
+    }
+
+    fn time(&self, commit: Oid) -> Option<i64> {
+        self.repository.find_commit(commit).ok().map(|found| found.time().seconds())
+    }
+}
+
+fn boundary_of(repository: &Path) -> Vec<Oid> {
+    let text = fs::read_to_string(repository.join("shallow")).unwrap_or_default();
+    text.lines().filter_map(|line| Oid::from_str(line).ok()).collect()
 }

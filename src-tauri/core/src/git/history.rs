@@ -4,9 +4,9 @@ use std::path::Path;
 
 use git2::{Delta, DiffFindOptions, ObjectType, Repository, Tree, TreeWalkMode, TreeWalkResult};
 
-use super::Repo;
 use super::graph::Graph;
 use super::repo::{oid, open_bare};
+use super::{Repo, damage};
 use crate::model::{Blob, Branch, CommitId, CommitInfo, History, Result};
 
 const FIXUP_PREFIXES: [&str; 4] = ["fixup! ", "squash! ", "amend! ", "reword! "];
@@ -65,7 +65,11 @@ impl History for Reader {
 
     fn file(&self, commit: &CommitId, path: &str) -> Option<Blob> {
         let entry = self.tree(commit)?.get_path(Path::new(path)).ok()?;
-        let bytes = self.0.find_blob(entry.id()).ok()?.content().to_vec();
+        let blob = self.0.find_blob(entry.id());
+        if blob.is_err() && entry.kind() == Some(ObjectType::Blob) {
+            damage::mark(self.0.path());
+        }
+        let bytes = blob.ok()?.content().to_vec();
         Some(Blob { bytes, mode: entry.filemode().cast_unsigned() })
     }
 

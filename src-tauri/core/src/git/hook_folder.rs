@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::command::{Git, hash};
-use super::config::Config;
+use super::command::{CONFIGURED_HOOKS, Git, hash, release};
+use super::config::{Config, Setting};
 use super::linked::locate;
 use super::work_tree::inside_tree;
-use super::{Repo, files, lfs};
+use super::{Repo, files, lending, lfs};
 use crate::model::{CommitId, Problem, Result, digest};
 use crate::platform::{self, is_executable};
 
@@ -36,9 +36,11 @@ impl Repo {
                 return Ok(at(path, false));
             }
         }
-        // With no hooks of the person's own, those that `setup` installed in our clone count.
-        let Some(setting) = configured.or(config.own_hooks_path.as_deref()) else {
-            return Ok(at(self.bare.join("hooks"), false));
+        // With no hooks of the person's own, those that `setup` installed in the work tree count.
+        let own = self.check_tree().join(".git");
+        let installed = Config::default().and(lending::stored_by_scripts(&own));
+        let Some(setting) = configured.or(installed.get("core.hookspath")) else {
+            return Ok(at(own.join("hooks"), false));
         };
         // Naming the null device is how people switch hooks off.
         if platform::is_null_device(setting) {
@@ -86,13 +88,28 @@ impl Repo {
         let is_present = |name: &&str| {
             let path = folder.path.join(name);
             let is_borrowed = folder.borrowed.iter().any(|(source, file)| *file == path && is_hook(source));
-            is_tracked(name) || is_borrowed || is_hook(&self.warm().path.join(&path))
+            is_tracked(name) || is_borrowed || is_hook(&self.check_tree().join(&path))
         };
         Ok(hook_names().filter(is_present).collect())
     }
 
+    /// The event and the command of each hook that the person's settings, or `setup`, define and leave on.
+    pub(super) async fn configured_hooks(&self, config: &Config) -> Result<Vec<(String, String)>> {
+        if release(&self.environment).await? < CONFIGURED_HOOKS {
+            return Ok(Vec::new());
+        }
+        let config = config.and(lending::stored_by_scripts(&self.check_tree().join(".git")));
+        let events = config.named("hook", "event").into_iter().filter(|(name, event)| {
+            let switch = format!("hook.{name}.enabled");
+            hook_names().any(|known| known == *event)
+                && (config.get(&switch).is_none() || config.is_on(&switch))
+        });
+        let command = |name: &str| config.get(&format!("hook.{name}.command")).unwrap_or_default().to_owned();
+        Ok(events.map(|(name, event)| (event.to_owned(), command(name))).collect())
+    }
+
     /// Completes a relative folder in the work tree, so that the hooks run the pull request's own scripts.
-    pub(super) async fn install(&self, folder: &Folder, tree: &Path) -> Result<PathBuf> {
+    pub(super) async fn install(&self, folder: &Folder, tree: &Path) -> Result<()> {
         if !folder.borrowed.is_empty() {
             let git = self.git_in(tree).args(["--literal-pathspecs", "ls-files", "-z", "--"]);
             let tracked = git.args([&folder.path]).text("list the hooks").await?;
@@ -111,11 +128,17 @@ impl Repo {
                     .map_err(|error| Problem::io("copy", source, &error))?;
             }
         }
-        Ok(tree.join(&folder.path))
+        Ok(())
     }
 }
 
 impl Folder {
+    /// What makes git look here from the work tree `tree`, unless it would anyway.
+    pub fn setting(&self, tree: &Path) -> Option<Setting> {
+        let path = self.path.to_string_lossy().into_owned();
+        (self.path != tree.join(".git/hooks")).then(|| ("core.hookspath".to_owned(), path))
+    }
+
     pub fn fingerprint(&self) -> String {
         let mut files: Vec<PathBuf> = self.borrowed.iter().map(|(source, _)| source.clone()).collect();
         if self.path.is_absolute() {

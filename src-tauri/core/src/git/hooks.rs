@@ -1,20 +1,22 @@
-//! Runs the person's hooks in the warm work tree. No hook ever runs beside a token.
+//! Runs the person's hooks in the work tree for checks. No hook ever runs beside a token.
 
 use std::path::Path;
 use std::time::Duration;
 
-use super::Repo;
-use super::command::said;
+use super::check_tree::Purpose;
+use super::command::{Git, release, said};
 use super::commit::written_by;
 use super::config::Config;
 use super::hook_folder::PRE_PUSH;
-use super::remote::Route;
+use super::remote::{Route, without_login};
 use super::repo::{oid, unreadable};
-use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, Running, TreeId};
+use super::{Remote, Repo, files};
+use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, Running, TreeId, digest};
 
-/// An alias starts a hook with git's own shell and PATH, on Windows too. The hook often runs tests, and the
-/// repositories that those make must not inherit our clone or our settings.
-const RUN_HOOK: &str = r#"!unset GIT_DIR GIT_CONFIG_COUNT; "$REDRESS_HOOK""#;
+/// The first version whose `git hook run` gives a hook its standard input.
+const HOOK_RUN: (u32, u32) = (2, 40);
+/// Before that, an alias starts a hook with git's own shell and PATH, on Windows too.
+const ALIAS: &str = r#"alias.run-hook=!unset GIT_CONFIG_PARAMETERS; "$REDRESS_HOOK""#;
 /// What a repository holds when it expects a tool to install its hooks.
 const MANAGERS: [&str; 4] = [".husky", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml"];
 
@@ -31,13 +33,22 @@ pub struct Hooks {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Committed {
     Made(CommitId),
-    Rejected { output: Vec<String> },
+    Rejected {
+        output: Vec<String>,
+    },
+    /// The files passed, and a hook refused the message.
+    MessageRefused {
+        output: Vec<String>,
+    },
 }
 
 impl Repo {
     pub async fn hooks(&self, head: &CommitId) -> Result<Hooks> {
-        let folder = self.hooks_folder(&self.pinned_config().await?).await?;
-        let present = self.present_hooks(&folder, head).await?;
+        let config = self.pinned_config().await?;
+        let folder = self.hooks_folder(&config).await?;
+        let defined = self.configured_hooks(&config).await?;
+        let mut present: Vec<&str> = self.present_hooks(&folder, head).await?;
+        present.extend(defined.iter().map(|(event, _)| event.as_str()));
         let id = oid(head.as_str())?;
         let manager = self.read(move |repository| {
             let tree = repository.find_commit(id).and_then(|commit| commit.tree()).map_err(unreadable)?;
@@ -55,7 +66,8 @@ impl Repo {
             )
         });
         let any = present.iter().any(|name| *name != PRE_PUSH);
-        let fingerprint = if any { folder.fingerprint() } else { String::new() };
+        let fingerprint =
+            if any { digest(&[&folder.fingerprint(), &format!("{defined:?}")], 16) } else { String::new() };
         Ok(Hooks { any, note, fingerprint })
     }
 
@@ -69,51 +81,48 @@ impl Repo {
         limit: Duration,
         running: &Running,
     ) -> Result<Committed> {
-        let folder = self.hooks_folder(&self.config().await?).await?;
-        let warm = self.fill_warm(parent, tree.as_str(), running).await?;
-        let hooks = self.install(&folder, &warm.path).await?;
+        let config = self.config().await?;
+        let folder = self.hooks_folder(&config).await?;
+        // Hooks that add a sign-off ask the settings who commits.
+        let (name, email) = (identity.name.as_str(), identity.email.as_str());
+        let settings = [("user.name", name), ("user.email", email), ("i18n.commitencoding", "UTF-8")];
+        let settings = settings.into_iter().chain([("core.safecrlf", "false")]).chain(self.lfs_settings());
+        let settings = settings.map(|(key, value)| (key.to_owned(), value.to_owned()));
+        let purpose = Purpose::Commit(settings.chain(folder.setting(&self.check_tree())).collect());
+        let root = self.fill_check_tree(parent, tree.as_str(), &config, &purpose, running).await?;
+        self.install(&folder, &root).await?;
+
+        // Git writes this file only once pre-commit has passed.
+        let draft = root.join(".git/COMMIT_EDITMSG");
         let commit = async || {
-            let git = written_by(self.git_in(&warm.path), identity, message).hooks(&hooks);
-            let git = git.settings([("commit.gpgSign", "false")]).limit(limit).log(running);
+            files::remove(&draft)?;
+            let git = written_by(Git::plain(&self.environment).dir(&root), &["AUTHOR"], identity, message);
             let flags = ["--quiet", "--allow-empty", "--no-gpg-sign", "--cleanup=verbatim", "--file=-"];
-            git.args(["commit"]).args(flags).output().await
+            git.limit(limit).log(running).args(["commit"]).args(flags).output().await
         };
-        let branch = self.name_head(&warm.path).await?;
         let mut output = commit().await?;
-        if !output.succeeded() && !output.timed_out && self.stage_what_hooks_changed(&warm.path).await? {
+        if !output.succeeded() && !output.timed_out && self.stage_what_hooks_changed(&root).await? {
             running.output("A hook changed the fix's files, so it is committed again with those changes.");
             output = commit().await?;
         }
-        let made =
-            self.git_in(&warm.path).args(["rev-parse", "HEAD", "HEAD^@"]).text("read the commit").await?;
-        if let Some(branch) = branch {
-            warm.set_head(&made.lines().next().unwrap_or_default().into())?;
-            self.git().args(["update-ref", "-d", &branch]).run("tidy its clone").await?;
+        if !output.succeeded() && !output.timed_out && draft.exists() {
+            return Ok(Committed::MessageRefused { output: output.tail });
         }
         if !output.succeeded() {
             let stopped =
                 output.timed_out.then(|| format!("The hooks were stopped after {} s.", limit.as_secs()));
             return Ok(Committed::Rejected { output: output.tail.into_iter().chain(stopped).collect() });
         }
+        let made = self.git_in(&root).args(["rev-parse", "HEAD", "HEAD^@"]).text("read the commit").await?;
         Ok(match made.lines().collect::<Vec<_>>()[..] {
-            [id, on] if on == parent.as_str() => Committed::Made(id.into()),
+            [id, on] if on == parent.as_str() => {
+                self.take_commit(id, parent).await?;
+                Committed::Made(id.into())
+            }
             _ => Committed::Rejected {
                 output: vec!["A hook made commits of its own, or moved HEAD.".to_owned()],
             },
         })
-    }
-
-    /// Hooks read ticket numbers from the branch's name. Where git refuses the name, `HEAD` stays detached.
-    async fn name_head(&self, tree: &Path) -> Result<Option<String>> {
-        let Some(name) = &self.branch else { return Ok(None) };
-        let made =
-            self.git_in(tree).args(["branch", "--force", "--no-track", "--", name, "HEAD"]).output().await?;
-        if !made.succeeded() {
-            return Ok(None);
-        }
-        let branch = format!("refs/heads/{name}");
-        self.git_in(tree).args(["symbolic-ref", "HEAD", &branch]).run("name the branch").await?;
-        Ok(Some(branch))
     }
 
     /// Formatting hooks rewrite files and then fail, and expect the person to add them and commit again.
@@ -137,21 +146,36 @@ impl Repo {
     pub(super) async fn pre_push(
         &self,
         config: &Config,
-        route: &Route,
-        branch_ref: &str,
+        (remote, route): (&Remote, &Route),
         (tip, lease): (&CommitId, &CommitId),
         running: &Running,
     ) -> Result<()> {
         let folder = self.hooks_folder(config).await?;
-        if !self.present_hooks(&folder, tip).await?.contains(&PRE_PUSH) {
+        let is_defined = self.configured_hooks(config).await?.iter().any(|(event, _)| event == PRE_PUSH);
+        if !is_defined && !self.present_hooks(&folder, tip).await?.contains(&PRE_PUSH) {
             return Ok(());
         }
-        let tree = self.checkout(tip, running).await?;
-        let hooks = self.install(&folder, &tree).await?;
-        let git = self.git_in(&tree).hooks(&hooks).settings([("alias.redress-hook", RUN_HOOK)]);
-        let git = git.env("REDRESS_HOOK", hooks.join(PRE_PUSH)).env("GIT_LFS_SKIP_PUSH", "1");
-        let git = git.args(["redress-hook", &route.real_url, &route.real_url]);
-        let output = git.stdin(format!("{tip} {tip} {branch_ref} {lease}\n")).log(running).output().await?;
+        self.fetch_tracking(remote, lease, running).await?;
+        let purpose = Purpose::Push(folder.setting(&self.check_tree()).into_iter().collect());
+        let root = self.fill_check_tree(tip, tip.as_str(), config, &purpose, running).await?;
+        self.install(&folder, &root).await?;
+
+        let branch = remote.branch_ref()?;
+        let update = format!("{branch} {tip} {branch} {lease}\n");
+        let git = Git::plain(&self.environment).dir(&root).env("GIT_LFS_SKIP_PUSH", "1").log(running);
+        let git = if release(&self.environment).await? >= HOOK_RUN {
+            files::write(&root.join(".git/redress-push"), update)?;
+            git.args(["hook", "run", "--ignore-missing", "--to-stdin=.git/redress-push", PRE_PUSH, "--"])
+        } else {
+            let git = git.env("REDRESS_HOOK", root.join(&folder.path).join(PRE_PUSH));
+            git.args(["-c", ALIAS, "run-hook"]).stdin(update)
+        };
+        let arguments = match self.remotes(config).await.into_iter().next() {
+            Some(named) if self.linked.is_some() => [named.name, route.real_url.clone()],
+            Some(named) => [named.name, without_login(&config.rewrite(&named.url, true))],
+            None => [route.real_url.clone(), route.real_url.clone()],
+        };
+        let output = git.args(arguments).output().await?;
         if output.succeeded() {
             return Ok(());
         }

@@ -14,16 +14,21 @@ const POINTER_START: &str = "version https://git-lfs.github.com/spec/";
 const POINTER_BYTES: usize = 1024;
 
 impl Repo {
-    /// Sets the filter whether or not the person has, and never downloads: a checkout has no token.
+    /// It never downloads, since a checkout has no token.
     pub(super) fn with_lfs<'a>(&self, git: Git<'a>) -> Git<'a> {
+        git.env("GIT_LFS_SKIP_SMUDGE", "1").settings(self.lfs_settings())
+    }
+
+    /// Sets the filter whether or not the person has.
+    pub(super) fn lfs_settings(&self) -> [(&str, &str); 4] {
         let (process, required) =
             if self.has_lfs() { ("git-lfs filter-process", "true") } else { ("", "false") };
-        git.env("GIT_LFS_SKIP_SMUDGE", "1").settings([
+        [
             ("filter.lfs.process", process),
             ("filter.lfs.required", required),
             ("filter.lfs.clean", ""),
             ("filter.lfs.smudge", ""),
-        ])
+        ]
     }
 
     /// Without the program, git would store the content itself where a pointer belongs.

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use super::command::Git;
 use super::config::Config;
-use super::fetch::heads_of;
 use super::remote::Address;
 use super::work_tree::UNFINISHED;
 use super::{Remote, Repo};
@@ -149,8 +148,8 @@ impl Repo {
         head: &str,
         options: &[&str],
     ) -> Result<Vec<String>> {
-        let git = self.git().args(["for-each-ref", "--format=%(objectname)", &heads_of(remote)]);
-        let mut pushed = vec![super::command::hash(head)?.to_owned(), git.text("list earlier heads").await?];
+        let mut pushed = vec![super::command::hash(head)?.to_owned()];
+        pushed.extend(self.seen_heads(remote).into_iter().map(|id| id.0));
         for name in &local.tracking {
             let git = Git::inside(&self.environment, clone).args(["rev-list", "--walk-reflogs", name, "--"]);
             pushed.extend(git.answer().await?.into_iter().chain([name.clone()]));
@@ -203,7 +202,7 @@ async fn require_idle(
     if is_busy || others.chain([common]).any(is_rebasing) {
         let cause =
             "A rebase, merge, cherry-pick or bisect is in progress in your clone, so nothing was changed.";
-        return Err(Problem::blocked(cause, "Finish or abort it, then update again."));
+        return Err(Problem::blocked(cause, "Finish or abort it, then try again."));
     }
     Ok(())
 }

@@ -3,9 +3,11 @@
 //! The `git` program fetches, checks out, commits and pushes; git2 reads. Whatever changes the clone needs
 //! the caller to hold the clone's lock, and so may take any of git's lock files as left by a kill.
 
+mod check_tree;
 mod command;
 mod commit;
 mod config;
+mod damage;
 mod editing;
 mod failure;
 mod fetch;
@@ -16,15 +18,19 @@ mod history;
 mod hook_folder;
 mod hooks;
 mod layered;
+mod lending;
 mod lfs;
 mod linked;
 mod local;
 pub mod objects;
 mod push;
 mod remote;
+mod remotes;
 mod repo;
 mod signing;
+mod stash;
 mod throwaway;
+mod tracking;
 mod update;
 mod work_tree;
 
@@ -43,5 +49,6 @@ pub use local::{ChangedFile, LocalCommit, LocalRepo, Range};
 pub use remote::Remote;
 pub use repo::Repo;
 pub use signing::signing;
+pub use stash::{Stashed, restore_stashed, stashed};
 pub use throwaway::Throwaway;
 pub use update::Updated;

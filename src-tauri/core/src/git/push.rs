@@ -18,9 +18,10 @@ impl Repo {
         let name = remote.branch_ref()?;
         let lease_option = format!("--force-with-lease={name}:{}", hash(lease.as_str())?);
         let refspec = format!("{}:{name}", hash(tip.as_str())?);
+        self.require([tip])?;
         let config = self.config().await?;
         let route = self.route(remote, &config, true).await;
-        self.pre_push(&config, &route, &name, (tip, lease), running).await?;
+        self.pre_push(&config, (remote, &route), (tip, lease), running).await?;
         self.push_lfs(remote, &route, (tip, lease), running).await?;
 
         let git = route.apply(self.git()).settings([("push.pushOption", ""), ("push.negotiate", "false")]);

@@ -192,7 +192,7 @@ fn is_http(url: &Url) -> bool {
 }
 
 /// Some people keep a token in a remote's URL. It must not reach an argument, a hook or the log.
-fn without_login(text: &str) -> String {
+pub(super) fn without_login(text: &str) -> String {
     match Url::parse(text).ok().filter(|url| is_http(url) && url.authority().contains('@')) {
         Some(mut url) => {
             // Both calls fail only for a URL with no host.

@@ -3,13 +3,14 @@
 use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use super::command::{Git, check, hash};
+use super::command::{Git, hash, release};
 use super::config::Config;
 use super::files;
 use super::folder::BARE;
-use crate::model::{CommitId, Problem, ProblemCode, Result};
+use super::remotes::PullBranch;
+use crate::model::{CommitId, Problem, ProblemCode, Pull, Result};
 use crate::process::Environment;
 
 #[derive(Clone, Debug)]
@@ -18,8 +19,8 @@ pub struct Repo {
     pub(super) bare: PathBuf,
     pub(super) environment: Environment,
     pub(super) linked: Option<PathBuf>,
-    /// The name that commit hooks see as the current branch.
-    pub(super) branch: Option<String>,
+    /// What hooks and checks see as the current branch and its remotes.
+    pub(super) pull: Option<Arc<PullBranch>>,
     pinned: Option<Pinned>,
 }
 
@@ -36,17 +37,17 @@ impl fmt::Debug for Pinned {
 impl Repo {
     /// Makes the clone on first use. It needs no lock.
     pub async fn open(dir: PathBuf, environment: Environment, linked: Option<PathBuf>) -> Result<Self> {
-        check_once(&environment).await?;
+        release(&environment).await?;
         let dir = std::path::absolute(&dir).map_err(|error| Problem::io("open", &dir, &error))?;
-        let repo = Self { bare: dir.join(BARE), dir, environment, linked, branch: None, pinned: None };
+        let repo = Self { bare: dir.join(BARE), dir, environment, linked, pull: None, pinned: None };
         if !Self::is_at(&repo.dir) {
             repo.create().await?;
         }
         Ok(repo)
     }
 
-    pub fn on_branch(self, name: &str) -> Self {
-        Self { branch: Some(name.to_owned()), ..self }
+    pub fn for_pull(self, pull: &Pull) -> Self {
+        Self { pull: Some(Arc::new(PullBranch::of(pull))), ..self }
     }
 
     /// A copy whose `identity` and `hooks` go by the git settings of this moment, and start no git to read them.
@@ -66,7 +67,9 @@ impl Repo {
     }
 
     pub fn is_at(dir: impl AsRef<Path>) -> bool {
-        ["HEAD", "objects", "refs"].iter().all(|part| dir.as_ref().join(BARE).join(part).exists())
+        let bare = dir.as_ref().join(BARE);
+        ["objects", "refs"].iter().all(|part| bare.join(part).is_dir())
+            && unsound_files(&bare).next().is_none()
     }
 
     /// The only folder that git2 may open, since it misreads shallow state through a work tree.
@@ -120,17 +123,15 @@ impl Repo {
     /// The clone appears whole or not at all, even when two processes make it at once.
     async fn create(&self) -> Result<()> {
         let scratch = files::scratch(&self.dir)?;
-        // A damaged clone is completed in place, which keeps its objects.
+        // A clone that lacks a part is completed in place, which keeps its objects.
         let target = if self.bare.exists() { self.bare.clone() } else { scratch.path().join(BARE) };
-        // These formats are the ones that git2 reads.
-        let git = Git::inside(&self.environment, &self.dir)
-            .env("GIT_DEFAULT_HASH", "sha1")
-            .env("GIT_DEFAULT_REF_FORMAT", "files");
-        git.args(["init", "--quiet", "--bare", "--template=", "--"])
+        unsound_files(&target).try_for_each(|file| files::remove(&file))?;
+        Git::init(&self.environment, &self.dir)
+            .args(["--bare", "--"])
             .args([&target])
             .run("make a clone")
             .await?;
-        // It is stored, because checks and editors run git here too.
+        // It is stored, because editors run git here too.
         let git = Git::inside(&self.environment, &self.dir).env("GIT_DIR", &target);
         git.args(["config", "gc.auto", "0"]).run("make a clone").await?;
         match fs::rename(&target, &self.bare) {
@@ -140,27 +141,18 @@ impl Repo {
     }
 }
 
-/// A clone is opened for every item that is shown, which is too often to start a program.
-async fn check_once(environment: &Environment) -> Result<()> {
-    static PASSED: OnceLock<PathBuf> = OnceLock::new();
-    let git = environment.which("git");
-    if git.is_none() || PASSED.get() != git.as_ref() {
-        check(environment).await?;
-        if let Some(git) = git {
-            PASSED.get_or_init(|| git);
-        }
-    }
-    Ok(())
+/// Those of the two files that `git init` writes which are missing, empty or garbled.
+fn unsound_files(bare: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let (head, config) = (bare.join("HEAD"), bare.join("config"));
+    let has_head = fs::read_to_string(&head).is_ok_and(|text| text.starts_with("ref: refs/"));
+    let has_config = git2::Config::open(&config).is_ok_and(|config| config.get_bool("core.bare").is_ok());
+    (!has_head).then_some(head).into_iter().chain((!has_config).then_some(config))
 }
 
 pub(super) fn open_bare(bare: &Path) -> Result<git2::Repository> {
     git2::Repository::open_bare(bare).map_err(|error| {
         let cause = format!("Redress's clone cannot be opened: {}.", error.message());
-        Problem::new(
-            ProblemCode::Storage,
-            cause,
-            format!("Delete {}; it will be fetched again.", bare.display()),
-        )
+        Problem::new(ProblemCode::Storage, cause, "Try again; a damaged clone is fetched afresh.")
     })
 }
 

@@ -118,8 +118,9 @@ impl Rig {
 
     /// Redress's clone with the pull request fetched into it.
     pub async fn fetched(&self, linked: bool) -> (Repo, Branch) {
-        let repo = self.repo(linked).await;
-        let branch = repo.fetch(&self.remote(), &self.pull(), &running()).await.unwrap();
+        let pull = self.pull();
+        let repo = self.repo(linked).await.for_pull(&pull);
+        let branch = repo.fetch(&self.remote(), &pull, &running()).await.unwrap();
         (repo, branch)
     }
 

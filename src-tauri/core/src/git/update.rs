@@ -6,7 +6,7 @@ use super::command::{Git, failed, said};
 use super::config::Config;
 use super::fetch::FETCH;
 use super::linked::{LocalBranch, idle_checkout};
-use super::{Remote, Repo, failure, files};
+use super::{Remote, Repo, failure, files, stash};
 use crate::model::{CommitId, Problem, Result, Running};
 
 const INCOMING: &str = "refs/redress/incoming";
@@ -18,6 +18,8 @@ pub enum Updated {
     Done(String),
     /// There is uncommitted work, and nothing was changed.
     NeedsStash,
+    /// The branch was updated, and the uncommitted work is left in the stash because it conflicts.
+    NotRestored(String),
 }
 
 impl Repo {
@@ -40,7 +42,7 @@ impl Repo {
         let checkout = idle_checkout(&self.environment, clone, name).await?;
 
         let head = self.fetch_into(clone, remote, &config, running).await?;
-        let mut told = Vec::new();
+        let (mut told, mut is_restored) = (Vec::new(), true);
         if self.is_ancestor(clone, head.as_str(), &local.tip).await? {
             told.push(format!("Your branch {name} has all of the pull request's commits already."));
         } else {
@@ -60,7 +62,7 @@ impl Repo {
                 told.push(format!("Its earlier commits are kept at {backup}."));
             }
             match &checkout {
-                Some(tree) => told.extend(self.switch(tree, &local, &target, is_dirty).await?),
+                Some(tree) => is_restored = self.switch(tree, &local, &target, is_dirty, &mut told).await?,
                 None => {
                     let git = self.in_clone(clone).args([
                         "update-ref",
@@ -77,7 +79,7 @@ impl Repo {
             let git = self.in_clone(clone).args(["update-ref", "-m", REASON, tracking, head.as_str()]);
             git.run("note the remote's head").await?;
         }
-        Ok(Updated::Done(told.join(" ")))
+        Ok(if is_restored { Updated::Done(told.join(" ")) } else { Updated::NotRestored(told.join(" ")) })
     }
 
     fn in_clone<'a>(&self, dir: &Path) -> Git<'a> {
@@ -173,14 +175,15 @@ impl Repo {
         replayed
     }
 
-    /// Moves a branch that is checked out, and says what became of the uncommitted work.
+    /// Moves a branch that is checked out, and says whether its uncommitted work is in place again.
     async fn switch(
         &self,
         tree: &Path,
         local: &LocalBranch,
         target: &str,
         is_dirty: bool,
-    ) -> Result<Option<String>> {
+        told: &mut Vec<String>,
+    ) -> Result<bool> {
         let git = || self.in_clone(tree);
         let now = git()
             .args(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"])
@@ -192,47 +195,20 @@ impl Repo {
                 "Update again.",
             ));
         }
-        let mut stash = None;
-        if is_dirty {
-            let top = || git().args(["rev-parse", "--quiet", "--verify", "refs/stash"]).answer();
-            let earlier = top().await?;
-            git().args(["stash", "push", "--quiet", "--message", REASON]).run("stash your changes").await?;
-            stash = top().await?.filter(|id| Some(id) != earlier.as_ref());
-        }
+        let work = if is_dirty { stash::set_aside(&self.environment, tree).await? } else { None };
         let moved =
             git().args(["checkout", "--quiet", "--no-overwrite-ignore", "-B", &local.name, target, "--"]);
         let moved = moved.output().await?;
-        let restored = match stash {
-            Some(id) => Some(self.restore(tree, &id).await?),
+        let restored = match &work {
+            Some(work) => stash::bring_back(&self.environment, tree, work).await?,
             None => None,
         };
         if moved.succeeded() {
-            return Ok(restored);
+            told.extend(restored.map(str::to_owned));
+            return Ok(work.is_none() || restored.is_some());
         }
         let mut problem = failed("update your files", &moved);
         problem.cause.extend(restored.map(|sentence| format!(" {sentence}")));
         Err(problem)
-    }
-
-    async fn restore(&self, tree: &Path, stash: &str) -> Result<String> {
-        let works = async |args: &[&str]| {
-            self.in_clone(tree).args(args).answer().await.map(|answer| answer.is_some())
-        };
-        if works(&["stash", "pop", "--quiet", "--index"]).await? {
-            return Ok("Your uncommitted changes are back in place.".to_owned());
-        }
-        // The failed attempt is undone. All that it wrote is still in the stash.
-        works(&["reset", "--quiet", "--merge"]).await?;
-        if works(&["stash", "apply", "--quiet", stash]).await? {
-            return Ok(
-                "Your uncommitted changes are back, but no longer staged; the stash keeps a copy.".to_owned()
-            );
-        }
-        works(&["reset", "--quiet", "--merge"]).await?;
-        Ok(format!(
-            "Your uncommitted changes conflict with the new commits, and are kept in the stash. Run `git stash \
-             apply {}` to get them back and settle the conflict.",
-            stash.get(..12).unwrap_or(stash)
-        ))
     }
 }

@@ -1,4 +1,4 @@
-//! Work trees of the clone, and the one that is kept warm for checks and hooks.
+//! Work trees of the clone.
 //!
 //! Redress writes the three files that tie a work tree to the clone itself. Unlike `git worktree add`, that
 //! can be repeated from any state that a kill leaves.
@@ -7,9 +7,8 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::command::{Git, hash};
-use super::folder::{WARM, WARM_ADMIN};
 use super::{Repo, files};
-use crate::model::{CommitId, Problem, ProblemCode, Result, Running};
+use crate::model::{CommitId, Problem, Result, Running};
 
 /// Operations that a check or a hook may have left unfinished.
 pub(super) const UNFINISHED: [&str; 5] =
@@ -35,11 +34,6 @@ impl WorkTree {
 }
 
 impl Repo {
-    /// The warm work tree at the commit. Ignored files stay, so that builds are incremental.
-    pub async fn checkout(&self, commit: &CommitId, running: &Running) -> Result<PathBuf> {
-        Ok(self.fill_warm(commit, commit.as_str(), running).await?.path)
-    }
-
     /// What `git add` would store for these bytes at `path`, under the attributes of `head`.
     pub async fn clean_blob(&self, path: &str, bytes: impl AsRef<[u8]>, head: &CommitId) -> Result<Vec<u8>> {
         let scratch = files::scratch(&self.dir)?;
@@ -55,31 +49,6 @@ impl Repo {
             return Err(Problem::usage(format!("{path} is too large for GitHub."), "Track it with Git LFS."));
         }
         Ok(stored.stdout)
-    }
-
-    pub(super) fn warm(&self) -> WorkTree {
-        WorkTree { path: self.dir.join(WARM), admin: self.bare.join(WARM_ADMIN) }
-    }
-
-    /// The warm work tree with `HEAD` at `head`, and the files and index of `content`.
-    pub(super) async fn fill_warm(
-        &self,
-        head: &CommitId,
-        content: &str,
-        running: &Running,
-    ) -> Result<WorkTree> {
-        let tree = self.warm();
-        files::sweep(&tree.admin, false, |name| files::is_lock(name) || UNFINISHED.contains(&name))?;
-        match self.fill(&tree, head, content, Some(running)).await {
-            // The index can be damaged, and is made again. The ignored files are worth keeping.
-            Err(problem) if problem.code != ProblemCode::Cancelled => {
-                files::remove(&tree.admin)?;
-                files::remove(&tree.path.join(".git"))?;
-                self.fill(&tree, head, content, Some(running)).await?;
-            }
-            filled => filled?,
-        }
-        Ok(tree)
     }
 
     pub(super) async fn fill(

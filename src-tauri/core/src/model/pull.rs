@@ -27,6 +27,8 @@ pub struct Pull {
     /// Absent when the fork was deleted.
     pub head_repo: Option<HeadRepo>,
     pub base_branch: String,
+    /// Of the repository that the pull request is in. Empty where it is not known.
+    pub default_branch: String,
     /// The URL of the repository that the pull request is in.
     pub repo_url: String,
     /// That repository's id, which outlasts a rename. Empty where it is not known.

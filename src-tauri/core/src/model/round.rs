@@ -19,10 +19,13 @@ pub struct Wanted {
     pub id: ItemId,
     /// One line, from a reviewer's text. It names the log's step and an ordinary commit.
     pub title: String,
+    /// The person gave the title as a subject, so the fix may become an ordinary commit.
+    pub has_subject: bool,
     pub change: Change,
     /// The commit that the person chose for it to join.
     pub target: Option<CommitId>,
     pub co_author: Option<Identity>,
+    pub sign_off: bool,
     /// Commit it although its check fails.
     pub anyway: bool,
     /// Whether `setup`, `check` and hooks may run on it. If not, and there is one to run, it is held back.

@@ -29,7 +29,7 @@ pub struct Checks<'a> {
 struct SetUp {
     line: String,
     tree: String,
-    /// When the work tree was made, on file systems that record it.
+    /// When the work tree's `.git` was made, on file systems that record it.
     born: Option<SystemTime>,
     /// The untracked names that it left at the root. Cleaning removes those that git does not ignore.
     left: Vec<String>,
@@ -100,7 +100,9 @@ impl<'a> Checks<'a> {
         if let Some(known) = self.known.get(&node.tree) {
             return Ok(known.clone());
         }
-        let key = digest(&["check", &node.tree.to_string(), self.setup.unwrap_or_default(), check], 64);
+        // A check can compare with the base branch, so the same files may fare otherwise on another base.
+        let base = self.request.branch.base.as_ref().map_or("", CommitId::as_str);
+        let key = digest(&["check", &node.tree.to_string(), base, self.setup.unwrap_or_default(), check], 64);
         let result =
             match (self.recall::<Option<Failure>>(&key).filter(|it| self.still_holds(it.as_ref())), step) {
                 (Some(stored), step) => {
@@ -155,8 +157,8 @@ impl<'a> Checks<'a> {
 
     async fn set_up(&mut self, root: &Path, tree: Oid) -> Result<Option<Failure>> {
         let Some(line) = self.setup else { return Ok(None) };
-        let key = digest(&["setup", &root.to_string_lossy()], 64);
-        let born = root.metadata().and_then(|folder| folder.created()).ok();
+        let key = digest(&["set up", &root.to_string_lossy()], 64);
+        let born = root.join(".git").metadata().and_then(|folder| folder.created()).ok();
         if let Some(last) = self.recall::<SetUp>(&key)
             && (last.line.as_str(), last.born) == (line, born)
             && last.left.iter().all(|name| root.join(name).symlink_metadata().is_ok())

@@ -139,6 +139,7 @@ impl Round<'_> {
                 "Write a message, or drop the fix.",
             ));
         }
+        let text = self.signed_off(wanted, text);
         let roots = self.series.roots();
         let root = self.series.position(commit).map(|index| roots[index]).ok_or_else(|| {
             let cause = format!("The commit {} is no longer on the branch.", commit.short());

@@ -6,3 +6,4 @@ pub mod insights;
 pub mod queue;
 pub mod reply;
 pub mod review_round;
+pub mod sign_off;

@@ -161,7 +161,11 @@ fn add_left_out(page: &mut Page, left: &LeftOut) {
         HeldReason::AgentFailed => {
             format!("{} To retry: `redress fix {} --retry`.", left.held.problem.next_step, left.id)
         }
-        HeldReason::Writing | HeldReason::HookFailed | HeldReason::NoReply | HeldReason::Blocked => {
+        HeldReason::HookFailed => {
+            let next_step = &left.held.problem.next_step;
+            format!("{next_step} To set a subject: `redress adjust {} --subject TEXT`.", left.id)
+        }
+        HeldReason::Writing | HeldReason::NoReply | HeldReason::Blocked => {
             left.held.problem.next_step.clone()
         }
     };

@@ -87,11 +87,18 @@ impl App {
             cleaned.kept.push(keep("Redress is working in it now.".to_owned()));
             return Ok(());
         };
-        if let Some(reason) = self.unpublished(clone)? {
+        let edited = folders(&clone.folder.editor_trees()).next();
+        // A damaged clone serves nothing, and a round is built again from what the database holds.
+        let is_damaged = clone.folder.is_damaged();
+        let reason = reason.filter(|_| !is_damaged);
+        if is_damaged {
+            if edited.is_some() {
+                clone.folder.drop_damaged()?;
+            }
+        } else if let Some(reason) = self.unpublished(clone)? {
             cleaned.kept.push(keep(reason));
             return Ok(());
         }
-        let edited = folders(&clone.folder.editor_trees()).next();
         let edited =
             edited.map(|tree| format!("Its clone serves your editor's work tree {}.", tree.display()));
         // An agent's checkout borrows a clone's objects without any lock, and does not say whose.

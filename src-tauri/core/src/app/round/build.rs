@@ -16,6 +16,7 @@ use crate::model::{
 };
 use crate::prepare;
 use crate::reading::BARE_SUGGESTION;
+use crate::rules::sign_off;
 use crate::store::with_suppressions;
 
 /// Stands for the suppressions commit among the round's items.
@@ -94,6 +95,10 @@ impl App {
         let fold = is_whole && board.work.fold;
         let pinned = repo.pinned().await?;
         let identity = self.identity(&board.pull, &pinned).await?;
+        let signs_off = board.pull.requires_sign_off
+            || sign_off::has_dco(&history, &branch.head)
+            || sign_off::is_signed_off_by(&identity, &history.commits(&branch));
+        wanted.iter_mut().for_each(|fix| fix.sign_off = signs_off);
         let settings = &board.settings;
         let rests_on = (
             &settings.commit_style,
@@ -128,6 +133,9 @@ impl App {
             Some(built) => built,
             None => {
                 let _lock = self.lock_tree(board.key(), log).await?;
+                if !wanted.is_empty() && (hooks.any || settings.setup.is_some() || settings.check.is_some()) {
+                    self.fetch_base(&board.pull, &pinned, &branch, log).await?;
+                }
                 let (db, wanted, identity) = (&self.db, &wanted, &identity);
                 let request = prepare::Request {
                     repo: &pinned,
@@ -140,7 +148,7 @@ impl App {
                     retry,
                     log,
                 };
-                let built = holds.build(request).await?;
+                let built = repo.explain(holds.build(request).await).await?;
                 if let Some(tip) = built.tip() {
                     let _lock = self.lock_fetch(board.key(), log).await?;
                     repo.keep(&format!("round-{}", board.key().number), tip).await?;
@@ -213,6 +221,8 @@ impl App {
             change: Change::Addition(vec![edit]),
             target: None,
             co_author: None,
+            has_subject: false,
+            sign_off: false,
             anyway: false,
             may_run: board.pull.is_mine() || board.settings.trust_code,
         }))
@@ -261,6 +271,8 @@ fn wanted(board: &Board, item: &Item, fixes: &Fixes) -> Option<Wanted> {
         change,
         target: item.work.target.clone().or_else(|| finding?.target.clone()),
         co_author,
+        has_subject: item.work.subject.is_some(),
+        sign_off: false,
         anyway: item.work.anyway == digest,
         may_run: board.settings.trust_code || item.work.seen == digest || (pull.is_mine() && !is_agents),
     })

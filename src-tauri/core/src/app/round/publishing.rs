@@ -1,10 +1,9 @@
-//! Confirming a round, resuming a run, and bringing the person's clone up to date afterwards.
+//! Confirming a round, and resuming a run.
 
 use super::preview::fingerprint;
 use crate::app::board::{Board, Item};
-use crate::app::wire::{Activity, CheckoutUpdate, OnPull, Publish, RunView, UpdateCheckout};
+use crate::app::wire::{Activity, OnPull, Publish, RunView};
 use crate::app::{App, Selector};
-use crate::git::Updated;
 use crate::model::{Log, Outcome, Phase, Plan, Problem, ProblemCode, Pull, PullKey, Result, Run, Timestamp};
 use crate::publish::{self, CrashPoint, Outside};
 use crate::store::Lock;
@@ -84,21 +83,6 @@ impl App {
             }
             Err(problem) => Err(problem),
         }
-    }
-
-    pub async fn update_checkout(&self, request: UpdateCheckout) -> Result<CheckoutUpdate> {
-        let board = self.board(&request.pull)?;
-        if board.settings.clone.is_none() {
-            let cause = format!("No clone of {} is linked.", board.key().repo);
-            return Err(Problem::blocked(cause, "Set `clone` in that repository's settings."));
-        }
-        let (repo, remote) = (self.repo(&board).await?, self.remote(&board.pull).await?);
-        let _lock = self.lock_fetch(board.key(), &Log::unheard()).await?;
-        let step = Log::unheard().begin(Phase::Publish, "Update my checkout", None);
-        Ok(match repo.update_checkout(&remote, request.stash, &step).await? {
-            Updated::Done(message) => CheckoutUpdate::Done { message },
-            Updated::NeedsStash => CheckoutUpdate::NeedsStash,
-        })
     }
 
     async fn read_again(&self, key: &PullKey, log: &Log) -> Result<Pull> {

@@ -8,6 +8,7 @@ mod commands;
 mod agents;
 mod analysis;
 mod branch;
+mod checkout;
 mod desktop;
 mod findings;
 mod fixing;
@@ -24,6 +25,7 @@ mod views;
 pub use agents::*;
 pub use analysis::*;
 pub use branch::*;
+pub use checkout::*;
 pub use desktop::*;
 pub use findings::*;
 pub use fixing::*;
@@ -60,7 +62,7 @@ macro_rules! areas {
 
 pub(super) use commands::mismatch;
 
-areas!(desktop, health, overview, triage);
+areas!(checkout, desktop, health, overview, triage);
 
 commands! {
     session.state() -> State;

@@ -140,4 +140,8 @@ pub enum CheckoutUpdate {
     },
     /// Nothing changed, because there is uncommitted work. Offer to stash it.
     NeedsStash,
+    /// The branch was updated, and the uncommitted work is left in the stash. `stashed_work` lists it.
+    NotRestored {
+        message: String,
+    },
 }

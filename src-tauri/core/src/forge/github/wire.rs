@@ -326,6 +326,7 @@ impl PullFacts {
                 url: repo.url,
             }),
             base_branch: self.base_ref_name,
+            default_branch: self.repository.default_branch_ref.map(|it| it.name).unwrap_or_default(),
             repo_url: self.repository.url,
             repo_id: self.repository.id,
             requires_sign_off: self.repository.web_commit_signoff_required,
@@ -347,11 +348,18 @@ struct Repository {
     #[serde(deserialize_with = "git_url")]
     url: String,
     viewer_permission: Option<String>,
+    default_branch_ref: Option<BranchRef>,
     #[serde(default)]
     is_archived: bool,
     has_issues_enabled: Option<bool>,
     #[serde(default)]
     web_commit_signoff_required: bool,
+}
+
+#[derive(Deserialize)]
+struct BranchRef {
+    #[serde(deserialize_with = "branch")]
+    name: String,
 }
 
 impl Repository {

@@ -19,7 +19,7 @@ impl FixupKind {
     }
 }
 
-const CO_AUTHOR: &str = "co-authored-by:";
+const CREDITS: [&str; 2] = ["co-authored-by:", "signed-off-by:"];
 
 pub fn fixup_kind(subject: &str) -> Option<FixupKind> {
     FixupKind::ALL.into_iter().find(|kind| subject.starts_with(kind.prefix()))
@@ -69,7 +69,7 @@ pub fn with_trailer(message: &str, trailer: &str) -> String {
     }
 }
 
-/// The message of `original` once `fixups` are folded in. Unlike git, it keeps their co-authors.
+/// The message of `original` once `fixups` are folded in. Unlike git, it keeps their co-authors and sign-offs.
 pub(super) fn folded<'a>(original: &str, fixups: impl Iterator<Item = &'a str>) -> String {
     let mut message = original.to_owned();
     let mut credits = Vec::new();
@@ -80,7 +80,8 @@ pub(super) fn folded<'a>(original: &str, fixups: impl Iterator<Item = &'a str>) 
             Some(FixupKind::Amend) => message = body,
             Some(FixupKind::Squash) => message = paragraphs(&message, &body),
             Some(FixupKind::Fixup) | None => {
-                let is_credit = |line: &&str| line.to_ascii_lowercase().starts_with(CO_AUTHOR);
+                let is_credit =
+                    |line: &&str| CREDITS.iter().any(|key| line.to_ascii_lowercase().starts_with(key));
                 credits.extend(body.lines().filter(is_credit).map(|line| line.trim().to_owned()));
             }
         }

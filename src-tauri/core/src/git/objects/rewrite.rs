@@ -4,7 +4,7 @@ use git2::{ObjectType, Oid, Signature};
 
 use super::series::{name, targets};
 use super::trial::Applied;
-use super::{Node, Objects, Obstacle, Read, Series, message, raw_date};
+use super::{FixupKind, Node, Objects, Obstacle, Read, Series, message, raw_date};
 use crate::model::Identity;
 
 pub enum Layout {
@@ -60,7 +60,9 @@ impl Objects {
             let tree = fixups.last().map_or(unfolded_tree, |fixup| fixup.after);
             // A reply would name this commit for fixes that it does not show.
             let is_ours = folded.iter().any(|&index| index >= series.pushed);
-            if is_ours && tree == unfolded_tree && message == old.message {
+            let only_fixups =
+                folded.iter().all(|&index| series.nodes[index].kind() == Some(FixupKind::Fixup));
+            if is_ours && tree == unfolded_tree && (only_fixups || message == old.message) {
                 return Ok(Err(Obstacle::CancelOut));
             }
             let parent = nodes.last().map(|node| node.id).or(series.base);

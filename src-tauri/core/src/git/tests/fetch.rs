@@ -200,12 +200,12 @@ async fn what_a_kill_leaves_behind_is_no_obstacle() {
     for name in rig.git_in(repo.bare(), &["for-each-ref", "--format=%(refname)"]).lines() {
         write(&repo.bare().join(format!("{name}.lock")), "");
     }
-    for name in
-        ["shallow.lock", "packed-refs.lock", "shallow", "worktrees/warm/index.lock", "worktrees/warm/index"]
-    {
+    for name in ["shallow.lock", "packed-refs.lock", "shallow"] {
         write(&repo.bare().join(name), "");
     }
-    write(&tree.join(".git"), "");
+    for name in ["index.lock", "index", "HEAD", "config", "refs/heads/feature.lock"] {
+        write(&tree.join(".git").join(name), "");
+    }
     repo.keep("acme/shop#7", &branch.commits[0]).await.unwrap();
 
     let head = rig.commit("Add c", &[("c.txt", "c\n")]);

@@ -17,7 +17,7 @@ async fn commit(repo: &Repo, head: &CommitId, limit: Duration) -> Committed {
 async fn made(repo: &Repo, head: &CommitId) -> CommitId {
     match commit(repo, head, Duration::from_secs(600)).await {
         Committed::Made(id) => id,
-        Committed::Rejected { output } => panic!("{output:?}"),
+        refused => panic!("{refused:?}"),
     }
 }
 
@@ -166,11 +166,11 @@ async fn pre_push_sees_the_new_tip_and_can_stop_the_push() {
 
     rig.hook(
         "pre-push",
-        "{ echo \"$# $2$GIT_DIR$GIT_CONFIG_COUNT\"; cat - a.txt; git rev-parse HEAD; } >> ~/ran",
+        "{ echo \"$*$GIT_DIR$GIT_CONFIG_COUNT\"; cat - a.txt; git rev-parse HEAD; } >> ~/ran",
     );
     repo.push(&rig.remote(), &tip, head, &running()).await.unwrap();
-    let url = rig.remote().repo.url;
-    let expected = format!("2 {url}\n{tip} {tip} refs/heads/feature {head}\nfixed on {head}\n{tip}\n");
+    let (url, name) = (rig.remote().repo.url, "refs/heads/feature");
+    let expected = format!("origin {url}\n{name} {tip} {name} {head}\nfixed on {head}\n{tip}\n");
     assert_eq!(read(rig.home.join("ran")), expected);
 }
 

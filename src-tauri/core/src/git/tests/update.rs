@@ -2,7 +2,7 @@
 
 use super::{TEN, read, rig, tree_with};
 use crate::git::testing::{Rig, me, running, write};
-use crate::git::{Repo, Updated};
+use crate::git::{Repo, Updated, stashed};
 use crate::model::{CommitId, Problem, ProblemCode};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +27,7 @@ async fn published(round: Round, file: &str, fixed: &str) -> (Rig, Repo, CommitI
 async fn update(rig: &Rig, repo: &Repo, stash: bool) -> String {
     match repo.update_checkout(&rig.remote(), stash, &running()).await.unwrap() {
         Updated::Done(told) => told,
-        Updated::NeedsStash => panic!("it asked to stash"),
+        other => panic!("{other:?}"),
     }
 }
 
@@ -136,9 +136,13 @@ async fn a_stash_that_conflicts_is_kept_and_named() {
     let (rig, repo, _) = published(Round::OnTop, "b.txt", "fixed\n").await;
     write(&rig.clone.join("a.txt"), "fits\n");
     write(&rig.clone.join("b.txt"), "mine\n");
-    let told = update(&rig, &repo, true).await;
-    let stash = rig.git(&["rev-parse", "--short=12", "stash"]);
-    assert!(told.contains(&format!("`git stash apply {stash}`")), "{told}");
+    let updated = repo.update_checkout(&rig.remote(), true, &running()).await;
+    assert!(matches!(updated, Ok(Updated::NotRestored(_))), "{updated:?}");
+    let left = stashed(&rig.environment, &rig.clone).await.unwrap();
+    assert_eq!(
+        (left.len(), &left[0].id.0, &*left[0].branch),
+        (1, &rig.git(&["rev-parse", "stash"]), "feature")
+    );
     assert_eq!(rig.git(&["show", "stash:a.txt", "stash:b.txt"]), "fits\nmine");
     assert_eq!(rig.git(&["status", "--porcelain"]), "");
 }
@@ -151,6 +155,8 @@ async fn staged_work_beside_a_fix_comes_back_unstaged() {
     rig.git(&["add", "--all"]);
     assert!(update(&rig, &repo, true).await.contains("no longer staged"));
     assert_eq!(read(rig.clone.join("base.txt")), fixed.replace("5\n", "five\n"));
+    assert_eq!(stashed(&rig.environment, &rig.clone).await, Ok(vec![]));
+    assert_eq!(rig.git(&["stash", "list"]).lines().count(), 1);
 }
 
 #[tokio::test]

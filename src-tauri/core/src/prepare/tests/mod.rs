@@ -39,6 +39,8 @@ fn wanted(id: &str, change: Change) -> Wanted {
         change,
         target: None,
         co_author: None,
+        has_subject: false,
+        sign_off: false,
         anyway: false,
         may_run: true,
     }

@@ -1,0 +1,28 @@
+//! The uncommitted work that "Update my checkout" could not bring back.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::model::CommitId;
+
+commands! {
+    /// What is still in the stash of a linked clone, until it is restored or dropped.
+    app.stashed_work() -> Vec<StashedWork>;
+    /// Applies it, with markers where it conflicts, and says what happened.
+    app.restore_stash(RestoreStash) -> String;
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct StashedWork {
+    pub repo: String,
+    pub clone: String,
+    pub branch: String,
+    pub id: CommitId,
+    /// Git's name for the entry, such as `stash@{0}`.
+    pub name: String,
+}
+
+#[derive(Deserialize, TS)]
+pub struct RestoreStash {
+    pub id: CommitId,
+}

@@ -1,0 +1,167 @@
+//! The work tree that is kept warm for hooks, `setup` and `check`, and answers them as a plain clone would.
+//!
+//! It is a repository of its own that borrows the clone's objects. So `.git` is a folder, its remotes are
+//! the pull request's, and nothing that a check stores there is read by a command that holds a token.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::command::{Git, hash};
+use super::config::{Config, Setting};
+use super::folder::{OLD_CHECK_ADMIN, WARM};
+use super::graph::Graph;
+use super::remote::without_login;
+use super::repo::open_bare;
+use super::work_tree::UNFINISHED;
+use super::{Repo, damage, files, lending};
+use crate::model::{CommitId, ProblemCode, Result, Running};
+use crate::platform;
+
+/// Git names this when a script tries to push.
+const NO_PUSH: &str = "Redress pushes only what you have confirmed";
+
+/// What the work tree is made ready for.
+pub(super) enum Purpose {
+    Check,
+    /// Each of these holds the settings that its hooks need.
+    Commit(Vec<Setting>),
+    Push(Vec<Setting>),
+}
+
+impl Repo {
+    /// The work tree at the commit. Ignored files stay, so that builds are incremental.
+    pub async fn checkout(&self, commit: &CommitId, running: &Running) -> Result<PathBuf> {
+        let config = self.pinned_config().await?;
+        self.fill_check_tree(commit, commit.as_str(), &config, &Purpose::Check, running).await
+    }
+
+    pub(super) fn check_tree(&self) -> PathBuf {
+        self.dir.join(WARM)
+    }
+
+    /// The work tree with the branch at `head`, and the files and index of `content`.
+    pub(super) async fn fill_check_tree(
+        &self,
+        head: &CommitId,
+        content: &str,
+        config: &Config,
+        purpose: &Purpose,
+        running: &Running,
+    ) -> Result<PathBuf> {
+        let tree = self.check_tree();
+        let own = tree.join(".git");
+        let fill = async || {
+            if !own.join("config").is_file() || damage::has_broken_files(&own.join("objects")) {
+                self.init_check_tree(&tree).await?;
+            }
+            files::sweep(&own, false, |name| files::is_lock(name) || UNFINISHED.contains(&name))?;
+            self.lend_objects(&own)?;
+            let has_new_remotes = lending::store(&own, self.plain_settings(config, purpose).await)?;
+            self.write_refs(&own, head, has_new_remotes)?;
+            let git = || self.git_in(&tree).log(running);
+            git().args(["read-tree", "--reset", "-u", hash(content)?]).run("check out the commit").await?;
+            git().args(["clean", "-ffdq"]).run("clean its work tree").await
+        };
+        match fill().await {
+            // A kill or a script can leave anything in `.git`. The ignored files beside it are worth keeping.
+            Err(problem) if problem.code != ProblemCode::Cancelled => {
+                files::remove(&own)?;
+                fill().await?
+            }
+            filled => filled?,
+        };
+        Ok(tree)
+    }
+
+    /// Brings a commit that was made in the work tree into the clone.
+    pub(super) async fn take_commit(&self, commit: &str, parent: &CommitId) -> Result<()> {
+        let git = self.git_in(&self.check_tree()).stdin(format!("{commit}\n^{parent}\n"));
+        let git = git.args(["pack-objects", "--quiet", "--revs", "--local", "--non-empty"]);
+        git.args([self.bare.join("objects/pack/pack")]).run("keep the commit").await.map(drop)
+    }
+
+    /// It also takes over a work tree of an earlier release, whose `.git` was a link to the clone.
+    async fn init_check_tree(&self, tree: &Path) -> Result<()> {
+        files::remove(&tree.join(".git"))?;
+        files::remove(&self.bare.join(OLD_CHECK_ADMIN))?;
+        Git::init(&self.environment, &self.dir).args(["--"]).args([tree]).run("make a work tree").await?;
+        // Installers of hooks expect these folders, which only a template would bring.
+        ["hooks", "info"].iter().try_for_each(|name| files::create_folder(&tree.join(".git").join(name)))
+    }
+
+    /// History that a script has fetched for itself stays within reach.
+    fn lend_objects(&self, own: &Path) -> Result<()> {
+        let objects = format!("{}\n", self.bare.join("objects").display());
+        files::write(&own.join("objects/info/alternates"), objects)?;
+        Graph::new(&open_bare(own)?)?.share_boundary(&self.bare)
+    }
+
+    async fn plain_settings(&self, config: &Config, purpose: &Purpose) -> Vec<Setting> {
+        let mut settings = lending::lendable(config);
+        let mut set = |key: String, value: &str| settings.push((key, value.to_owned()));
+        // Nothing may go on running in the work tree, and LFS content must be where the push finds it.
+        for (key, value) in [("gc.auto", "0"), ("maintenance.auto", "false"), ("core.fsmonitor", "")] {
+            set(key.to_owned(), value);
+        }
+        platform::GIT_SETTINGS.iter().for_each(|(key, value)| set((*key).to_owned(), value));
+        set("lfs.storage".to_owned(), &self.bare.join("lfs").to_string_lossy());
+
+        let remotes = self.remotes(config).await;
+        for remote in &remotes {
+            let name = &remote.name;
+            set(format!("remote.{name}.url"), &remote.url);
+            set(format!("remote.{name}.fetch"), &format!("+refs/heads/*:refs/remotes/{name}/*"));
+            // A post-commit hook that pushes would publish a fix that nobody has seen.
+            if !matches!(purpose, Purpose::Push(_)) {
+                set(format!("remote.{name}.pushurl"), NO_PUSH);
+            }
+        }
+        if let Some(pull) = &self.pull {
+            let (remote, merge) =
+                (format!("branch.{}.remote", pull.name), format!("branch.{}.merge", pull.name));
+            let own = format!("refs/heads/{}", pull.name);
+            let upstream = match pull.key.is_local() {
+                true => config.get(&remote).zip(config.get(&merge)),
+                false => remotes.first().map(|first| (first.name.as_str(), own.as_str())),
+            };
+            if let Some((name, branch)) = upstream {
+                set(remote, &without_login(name));
+                set(merge, branch);
+            }
+        }
+        if let Purpose::Commit(more) | Purpose::Push(more) = purpose {
+            settings.extend(more.iter().cloned());
+        }
+        settings
+    }
+
+    /// Where git refuses the branch's name, `HEAD` is detached.
+    fn write_refs(&self, own: &Path, head: &CommitId, has_new_remotes: bool) -> Result<()> {
+        let stale = ["refs/heads", "logs"].into_iter().chain(has_new_remotes.then_some("refs/remotes"));
+        stale.into_iter().try_for_each(|folder| files::remove(&own.join(folder)))?;
+        files::sweep(&own.join("refs"), true, files::is_lock)?;
+
+        let head = hash(head.as_str())?.to_owned();
+        let mut refs = self.pull.as_ref().map(|pull| self.tracking(pull)).unwrap_or_default();
+        let branch =
+            self.pull.as_ref().map(|pull| format!("refs/heads/{}", pull.name)).filter(|it| is_ref(it));
+        if let Some(branch) = &branch {
+            refs.remove(branch);
+        }
+        // The branch comes last, since `fix` and `fix/typo` cannot both be there.
+        for (name, value) in refs.into_iter().chain(branch.clone().map(|name| (name, head.clone()))) {
+            if !is_ref(&name) {
+                continue;
+            }
+            let path = own.join(&name);
+            let in_the_way = path.ancestors().find(|it| fs::metadata(it).is_ok_and(|found| found.is_file()));
+            files::remove(in_the_way.unwrap_or(&path))?;
+            files::write(&path, format!("{value}\n"))?;
+        }
+        files::write(&own.join("HEAD"), format!("{}\n", branch.map_or(head, |name| format!("ref: {name}"))))
+    }
+}
+
+fn is_ref(name: &str) -> bool {
+    name.starts_with("refs/") && !name.contains('\0') && git2::Reference::is_valid_name(name)
+}
