@@ -9,7 +9,7 @@ MODULES = node_modules/.package-lock.json
 DEB_FOLDER = $(PROGRAMS)/bundle/deb
 MOST_DEB_BYTES = 15000000
 
-.PHONY: run build package bench test test-agents test-package test-install lint bindings screenshots corpus build-packages test-packages
+.PHONY: run build package bench test test-agents test-new-git test-package test-install lint bindings screenshots corpus build-packages test-packages
 # Only one package manager can run at a time.
 .NOTPARALLEL:
 
@@ -45,6 +45,11 @@ test: test-packages ui/dist/index.html tests/$(MODULES)
 test-agents: build-packages ui/dist/index.html tests/$(MODULES)
 	cargo build --locked --workspace --all-targets
 	$(NODE_TEST) tests/real-agents/run.mjs
+
+# Tests hooks that are defined in git's settings. It needs git 2.54 or newer on PATH.
+test-new-git: build-packages ui/dist/index.html tests/$(MODULES)
+	cargo build --locked --workspace --all-targets
+	$(NODE_TEST) tests/new-git/run.mjs
 
 # Installs the .deb on this machine, as root or through sudo, uses it, and removes it.
 test-package: test-packages package tests/$(MODULES)
