@@ -49,7 +49,16 @@ topic("the doctor", () => {
     const found = await failures(home);
     assert.deepEqual(
       found.split("\n").map((line) => line.split(":")[0]),
-      ["Accounts", "Proxy", "Certificates", "Git", "Agent for acme/app", "Settings", "Analysis files"],
+      [
+        "Accounts",
+        "Proxy",
+        "Certificates",
+        "Git",
+        "Agent for acme/app",
+        "Settings",
+        "Analysis files",
+        "Posting gate",
+      ],
     );
     assert.doesNotMatch(found, /b-word|agent-word/);
   });

@@ -59,8 +59,17 @@ impl Holds {
         holds
     }
 
-    /// Builds again without each fix whose dependency turned out to be held.
-    pub async fn build(&self, request: prepare::Request<'_>) -> Result<Built> {
+    pub fn and(mut self, held: Vec<(ItemId, Held)>) -> Self {
+        self.held.extend(held);
+        self
+    }
+
+    /// Builds again without each fix that `refused` names, or whose dependency turned out to be held.
+    pub async fn build(
+        &self,
+        request: prepare::Request<'_>,
+        refused: impl Fn(&Built) -> Vec<(ItemId, Held)>,
+    ) -> Result<Built> {
         let mut held = self.held.clone();
         loop {
             let mut wanted = request.wanted.to_vec();
@@ -71,6 +80,7 @@ impl Holds {
             let before = held.len();
             let unmet = self.needs.iter().filter(|(id, need, _)| is_held(need) && !is_held(id));
             held.extend(unmet.map(|(id, _, held)| (id.clone(), held.clone())));
+            held.extend(refused(&built));
             if held.len() == before {
                 return Ok(built);
             }

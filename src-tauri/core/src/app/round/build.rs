@@ -16,6 +16,7 @@ use crate::model::{
 };
 use crate::prepare;
 use crate::reading::BARE_SUGGESTION;
+use crate::rules::credentials::Screen;
 use crate::rules::sign_off;
 use crate::store::with_suppressions;
 
@@ -108,11 +109,16 @@ impl App {
             settings.check_seconds,
         );
         let hooks = if wanted.is_empty() { Default::default() } else { pinned.hooks(&branch.head).await? };
-        let holds = Holds::of(board, &wanted, &fixes);
+        let known = self.known_tokens().await?;
+        let screen = Screen { known: &known, released: &board.work.released };
+        let messages = String::from_iter(history.commits(&branch).into_iter().map(|commit| commit.message));
+        let with_secrets = |built: &Built| screen.built(built, &messages);
+        let holds = Holds::of(board, &wanted, &fixes).and(screen.wanted(&wanted));
         let inputs = serde_json::json!([
             prepare::RULES_VERSION,
             &wanted,
             &holds,
+            &board.work.released,
             &branch.head,
             &branch.commits,
             fold,
@@ -127,6 +133,7 @@ impl App {
             let has_failure = built.outcomes.values().any(|outcome| matches!(outcome, FixOutcome::Held(_)));
             prepared.inputs == inputs
                 && !(retry && has_failure)
+                && with_secrets(built).is_empty()
                 && built.tip().is_none_or(|tip| history.has(tip))
         };
         let mut built = match prepared.built.clone().filter(is_good) {
@@ -148,7 +155,7 @@ impl App {
                     retry,
                     log,
                 };
-                let built = repo.explain(holds.build(request).await).await?;
+                let built = repo.explain(holds.build(request, with_secrets).await).await?;
                 if let Some(tip) = built.tip() {
                     let _lock = self.lock_fetch(board.key(), log).await?;
                     repo.keep(&format!("round-{}", board.key().number), tip).await?;
