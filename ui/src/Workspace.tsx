@@ -10,7 +10,7 @@ import { Jumps } from "./palette/Jumps";
 import { type Offer, Palette } from "./palette/Palette";
 import { Guard } from "./parts/Guard";
 import { Split, useWidth } from "./parts/Split";
-import { HOME, type InboxPlace, type Navigation, NavigationContext, type Place } from "./place";
+import { HOME, type Navigation, NavigationContext } from "./place";
 import { useInbox } from "./queries";
 import { Screen } from "./Screen";
 import { AddPull } from "./sidebar/AddPull";
@@ -19,6 +19,7 @@ import { DESTINATIONS } from "./sidebar/destinations";
 import { KeySheet } from "./sidebar/KeySheet";
 import { SampleBar } from "./sidebar/SampleBar";
 import { entryOf, Sidebar } from "./sidebar/Sidebar";
+import { type Places, useRenames } from "./useRenames";
 
 const NONE: PullView[] = [];
 const SIDEBAR = { name: "sidebar", initial: 240, min: 190, max: 380 };
@@ -28,7 +29,7 @@ export function Workspace({ state, onReset }: { state: State; onReset: () => voi
   const inbox = useInbox();
   const decisions = useDecisions(inbox.data?.pulls ?? NONE);
   const { pulls } = decisions;
-  const [{ place }, setPlaces] = useState<{ place: Place; inbox: InboxPlace }>({
+  const [{ place }, setPlaces] = useState<Places>({
     place: state.accounts.length > 0 ? HOME : { screen: "branches" },
     inbox: HOME,
   });
@@ -43,6 +44,7 @@ export function Workspace({ state, onReset }: { state: State; onReset: () => voi
   );
 
   useDestination(navigation.go);
+  useRenames(pulls, setPlaces);
 
   // Text that was typed just before a crash reaches the core now. A failure shows at the next edit or preview.
   const pullKeys = useMemo(() => pulls.map((pull) => pull.key).join(" "), [pulls]);

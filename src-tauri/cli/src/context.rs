@@ -74,6 +74,11 @@ impl Context {
         Ok(selector)
     }
 
+    /// The repository that `--repo` names, under today's name.
+    pub fn repo(&self, typed: Option<String>) -> Result<Option<String>> {
+        typed.map(|typed| self.app.current_repo(&typed)).transpose()
+    }
+
     /// Selects, and syncs what was selected if the forge can be asked.
     pub async fn select_synced(&self, text: Option<&str>) -> Result<Selector> {
         let pull = self.select(text).await?.pull;

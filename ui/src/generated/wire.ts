@@ -1223,7 +1223,11 @@ requested: Array<string>, mergeable: Mergeable,
  */
 problems: Array<Problem>, };
 
-export type PullView = { key: PullKey, repo: string, number: number, title: string, url: string, state: PullState, is_draft: boolean,
+export type PullView = { key: PullKey,
+/**
+ * Stays the same when a rename changes the key. Empty until it is synced.
+ */
+id: NodeId, repo: string, number: number, title: string, url: string, state: PullState, is_draft: boolean,
 /**
  * The person added it by hand.
  */

@@ -18,7 +18,8 @@ pub struct Arguments {
     dry_run: bool,
 }
 
-pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
+pub async fn run(mut arguments: Arguments, context: &Context) -> Result<Report> {
+    arguments.repo = context.repo(arguments.repo)?;
     let app = &context.app;
     if arguments.dry_run {
         let mut disk = app.disk_use().await?;

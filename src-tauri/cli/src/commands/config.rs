@@ -46,6 +46,7 @@ enum Action {
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let Arguments { repo, action } = arguments;
+    let repo = context.repo(repo)?;
     let (key, value) = match action {
         Action::Get { key: None } => return all(repo, context).await,
         Action::Get { key: Some(key) } => return one(repo.as_deref(), &key, context, word),

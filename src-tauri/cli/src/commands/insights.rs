@@ -26,7 +26,7 @@ pub async fn run(Arguments { days, repo }: Arguments, context: &Context) -> Resu
             "Write it as owner/repo.",
         ));
     }
-    let view = context.app.insights(ShowInsights { days, repo }).await?;
+    let view = context.app.insights(ShowInsights { days, repo: context.repo(repo)? }).await?;
     let report = Report::new(page(&view))
         .with("pulls", view.figures.pulls)
         .with("totals", view.figures.totals)

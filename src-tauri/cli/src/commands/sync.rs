@@ -23,7 +23,10 @@ pub struct Arguments {
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let mut named = Vec::new();
     for text in &arguments.pulls {
-        named.push(context.select(Some(text)).await?);
+        named.push(match text.as_str() {
+            "@" => context.select(Some(text)).await?,
+            text => context.app.select_as_typed(text)?,
+        });
     }
     let (pulls, problems) =
         if named.is_empty() { mine(arguments.quick, context).await? } else { these(named, context).await? };

@@ -12,7 +12,10 @@ use crate::store::Lock;
 impl App {
     pub(super) async fn repo(&self, board: &Board) -> Result<Repo> {
         let (dir, linked) = (self.clone_dir(board.key()), board.settings.clone.clone());
-        Ok(Repo::open(dir, self.environment.clone(), linked).await?.for_pull(&board.pull))
+        Ok(Repo::open(dir, self.environment.clone(), linked)
+            .await?
+            .for_pull(&board.pull)
+            .once_called(self.former_names(&board.pull)?))
     }
 
     pub(super) async fn remote(&self, pull: &Pull) -> Result<Remote> {

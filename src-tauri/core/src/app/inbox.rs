@@ -93,6 +93,7 @@ impl App {
         let (pull, built) = (&board.pull, self.build_during(board, own));
         PullView {
             key: pull.key.clone(),
+            id: pull.id.clone(),
             repo: pull.key.repo.clone(),
             number: pull.key.number,
             title: pull.title.clone(),
@@ -196,6 +197,7 @@ fn urgency(pull: &PullView) -> u32 {
 
 pub(super) fn unreadable(key: PullKey, problem: Problem) -> PullView {
     PullView {
+        id: Default::default(),
         repo: key.repo.clone(),
         number: key.number,
         title: "Cannot be read".to_owned(),

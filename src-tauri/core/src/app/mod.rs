@@ -28,6 +28,7 @@ mod listing;
 mod live;
 mod overview;
 mod polling;
+mod renaming;
 mod round;
 mod selector;
 mod session;
@@ -139,6 +140,10 @@ impl App {
             background: std::sync::OnceLock::new(),
         };
         app.note_analysis_root();
+        // After a crash, nothing may be read while it is half under one name and half under the other.
+        if let Err(problem) = app.move_renames() {
+            app.add_notice(problem);
+        }
         Ok(Arc::new(app))
     }
 

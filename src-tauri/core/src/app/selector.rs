@@ -85,7 +85,17 @@ impl App {
         Ok(Located { pull: board.key().clone(), id: item.map(|item| item.id().clone()) })
     }
 
+    /// A repository's former name stands for its new one.
     pub fn select(&self, text: &str) -> Result<Selector> {
+        self.current_selector(&self.select_as_typed(text)?)
+    }
+
+    pub(super) fn current_selector(&self, selector: &Selector) -> Result<Selector> {
+        Ok(Selector { pull: self.current_key(&selector.pull)?, part: selector.part.clone() })
+    }
+
+    /// For asking the forge, which alone knows whether another repository has taken a former name.
+    pub fn select_as_typed(&self, text: &str) -> Result<Selector> {
         if let Some(branch) = self.named_branch(text.trim()) {
             return branch.map(Selector::from);
         }
@@ -96,7 +106,8 @@ impl App {
                     "Give owner/repo#7, or the URL of a pull request, a review or a comment.",
                 )
             })?;
-        let cached: Vec<PullKey> = self.db.pull_versions()?.into_iter().map(|(key, _)| key).collect();
+        let mut cached: Vec<PullKey> = self.db.pull_versions()?.into_iter().map(|(key, _)| key).collect();
+        cached.extend(self.former_keys()?.into_iter().map(|(old, _)| old));
         let wanted = &selector.pull;
         let elsewhere = |key: &&PullKey| PullKey { host: key.host.clone(), ..wanted.clone() }.same_as(key);
         // With no host named anywhere, the cache knows which one is meant.
@@ -126,14 +137,23 @@ impl App {
                 .iter()
                 .any(|remote| bare(&remote.0) == bare(host) && remote.1.eq_ignore_ascii_case(repo))
         };
+        let names = self.renames().read()?;
+        let mut under_former_name = None;
         for (key, _) in self.db.pull_versions()? {
             let Some(pull) = self.db.pull(&key)?.filter(|pull| pull.state == PullState::Open) else {
                 continue;
             };
-            let is_from_here = pull.head_repo.as_ref().is_some_and(|repo| is_remote(&key.host, &repo.name));
-            if is_from_here && !key.is_local() && pull.head_branch == checkout.branch {
+            let is_on_branch = !key.is_local() && pull.head_branch == checkout.branch;
+            let Some(head) = pull.head_repo.filter(|_| is_on_branch) else { continue };
+            if is_remote(&key.host, &head.name) {
                 return Ok(key.into());
             }
+            if names.before(&key.host, &head.name).iter().any(|old| is_remote(&key.host, old)) {
+                under_former_name = Some(key);
+            }
+        }
+        if let Some(key) = under_former_name {
+            return Ok(key.into());
         }
         for account in self.accounts()?.iter().filter(|_| ask) {
             for (_, repo) in checkout.remotes.iter().filter(|(_, repo)| is_remote(&account.host, repo)) {

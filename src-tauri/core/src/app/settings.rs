@@ -90,10 +90,12 @@ impl App {
         if !settings.reply {
             return Some("The `reply` setting is off.".to_owned());
         }
-        let refusal = self
-            .config
-            .refusal(&pull.key.repo)
-            .and_then(|doubt| Ok(doubt.or(self.gate()?.refusal(&pull.key.repo, &pull.author.login))));
+        let refusal = self.config.refusal(&pull.key.repo).and_then(|doubt| {
+            let (gate, former) =
+                (self.gate()?, self.renames().read()?.before(&pull.key.host, &pull.key.repo));
+            let mut names = [&pull.key.repo].into_iter().chain(&former);
+            Ok(doubt.or_else(|| names.find_map(|repo| gate.refusal(repo, &pull.author.login))))
+        });
         // A file that cannot be read may be one that forbids.
         refusal.unwrap_or_else(|problem| {
             Some(format!("{} Nothing is posted until that is put right.", problem.cause))
@@ -111,13 +113,16 @@ impl App {
 
     /// A clone of the fork that one of its pull requests comes from will do too.
     pub(super) async fn verify_clone(&self, repo: &str, clone: &Path) -> Result<()> {
-        let mut names = vec![repo.to_owned()];
+        let (mut names, renames) = (vec![repo.to_owned()], self.renames().read()?);
+        let mut former = std::collections::BTreeSet::new();
         for (key, _) in self.db.pull_versions()?.iter().filter(|(key, _)| key.repo.eq_ignore_ascii_case(repo))
         {
             let fork = self.db.pull(key)?.and_then(|pull| pull.head_repo).map(|fork| fork.name);
             let fork = fork.filter(|fork| !names.iter().any(|name| name.eq_ignore_ascii_case(fork)));
             names.extend(fork);
+            former.extend(names.iter().flat_map(|name| renames.before(&key.host, name)));
         }
+        names.extend(former);
         git::verify_link(&self.environment, clone, &Vec::from_iter(names.iter().map(String::as_str))).await
     }
 

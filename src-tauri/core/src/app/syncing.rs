@@ -4,7 +4,7 @@ use super::accounts::signed_out;
 use super::wire::{AddPull, OnPull, SyncState};
 use super::{App, locked};
 use crate::model::{Host, Problem, Pull, PullKey, Result};
-use crate::sync::{self, Depth};
+use crate::sync::{self, Depth, Stores};
 
 impl App {
     /// Fetches my open pull requests on every account, and calls `on_stored` with each changed batch.
@@ -26,11 +26,11 @@ impl App {
 
     /// Fetches one pull request, and follows it from now on even if it is someone else's.
     pub async fn sync_pull(&self, key: &PullKey) -> Result<Pull> {
-        let pull = self.refresh(key).await?;
+        let pull = self.across_renames(key, async || self.refresh(key).await).await?;
         let work = self.db.work(&pull.key)?;
-        if work.is_removed || !(work.is_added || pull.is_mine()) {
+        if work.is_removed || !(work.is_added || pull.is_my_task()) {
             self.db.update_work(&pull.key, |work| {
-                work.is_added = !pull.is_mine();
+                work.is_added = !pull.is_my_task();
                 work.is_removed = false;
             })?;
         }
@@ -39,7 +39,7 @@ impl App {
     }
 
     pub async fn add_pull(&self, request: AddPull) -> Result<PullKey> {
-        let pull = self.sync_pull(&self.select(&request.text)?.pull).await?;
+        let pull = self.sync_pull(&self.select_as_typed(&request.text)?.pull).await?;
         if pull.state != crate::model::PullState::Open {
             self.db.update_work(&pull.key, |work| work.is_added = true)?;
             self.changed();
@@ -62,7 +62,13 @@ impl App {
     }
 
     pub(super) async fn refresh(&self, key: &PullKey) -> Result<Pull> {
-        let pull = sync::pull(&*self.login(&key.host).await?.forge, &self.db, &self.analyses()?, key).await?;
+        let forge = self.login(&key.host).await?.forge;
+        let read = forge.pull(key).await;
+        if !key.is_local() {
+            self.check_name(&*forge, key, &read).await?;
+        }
+        let pull = read?;
+        sync::keep(Stores { db: &self.db, analyses: &self.analyses()?, renames: &self.renames() }, &pull)?;
         self.retarget_notes(&pull).await?;
         Ok(pull)
     }
@@ -85,8 +91,26 @@ impl App {
             on_stored(pulls);
             self.changed();
         };
-        sync::host_at(depth, &*self.login(host).await?.forge, &self.db, &self.analyses()?, host, &on_stored)
-            .await
+        let forge = self.login(host).await?.forge;
+        let stores = Stores { db: &self.db, analyses: &self.analyses()?, renames: &self.renames() };
+        // A move that cannot be finished is reported below, and holds up no other repository.
+        self.move_renames().ok();
+        let mut synced = sync::host_at(depth, &*forge, stores, host, &on_stored).await?;
+        let strays = self.strays(host)?;
+        if synced.doubted.is_empty() && strays.is_empty() {
+            return Ok(synced.problems);
+        }
+        self.note_renames(&*forge, host, &synced.doubted, None).await?;
+        for key in &strays {
+            // Only the forge's redirect matters here, and that is noted whatever the answer.
+            self.check_name(&*forge, key, &forge.pull(key).await).await.ok();
+        }
+        match self.finish_renames().await {
+            Ok(()) if synced.doubted.is_empty() => {}
+            Ok(()) => synced = sync::host_at(depth, &*forge, stores, host, &on_stored).await?,
+            Err(problem) => synced.problems.push(problem),
+        }
+        Ok(synced.problems)
     }
 
     pub(super) fn after_sync(&self) {

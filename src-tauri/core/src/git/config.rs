@@ -107,7 +107,15 @@ impl Repo {
             (None, Some(pull)) if has_conditions => self.in_plain_clone(pull).await?,
             (None, _) => shared.clone(),
         };
-        Ok(Config { settings, shared })
+        let mut config = Config { settings, shared };
+        // The old address redirects, and git must follow no redirect while it carries the token.
+        for (key, url) in &mut config.settings {
+            let is_url = key.starts_with("remote.") && key.ends_with("url") || key.ends_with(".remote");
+            if is_url && let Some(current) = super::renaming::current_url(url, &self.former_names) {
+                *url = current;
+            }
+        }
+        Ok(config)
     }
 
     /// Asks git in an empty repository that has the remotes and the branch which `includeIf` may look for.

@@ -124,8 +124,11 @@ impl Repo {
 
     /// Every head that Redress has seen on the branch. The clone need not hold them any more.
     pub(super) fn seen_heads(&self, remote: &Remote) -> Vec<CommitId> {
-        let folders = [HEADS, LOST_HEADS].map(|folder| self.bare.join(folder).join(branch_key(remote)));
-        let files = folders.iter().flat_map(|folder| entries(folder));
+        let former = self.former_names.iter().filter(|(_, now)| *now == remote.repo.name).map(|(old, _)| old);
+        let keys = former.chain([&remote.repo.name]).map(|name| key_of(name, &remote.branch));
+        let folders =
+            keys.flat_map(|key| [HEADS, LOST_HEADS].map(|folder| self.bare.join(folder).join(&key)));
+        let files = folders.flat_map(|folder| entries(&folder));
         files.filter_map(|file| oid(file.file_name()?.to_str()?).ok()).map(commit_id).collect()
     }
 
@@ -279,5 +282,9 @@ pub(super) fn heads_of(remote: &Remote) -> String {
 }
 
 fn branch_key(remote: &Remote) -> String {
-    files::safe_name(&format!("{} {}", remote.repo.name.to_lowercase(), remote.branch))
+    key_of(&remote.repo.name, &remote.branch)
+}
+
+fn key_of(repo: &str, branch: &str) -> String {
+    files::safe_name(&format!("{} {branch}", repo.to_lowercase()))
 }

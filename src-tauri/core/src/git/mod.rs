@@ -26,6 +26,7 @@ pub mod objects;
 mod push;
 mod remote;
 mod remotes;
+mod renaming;
 mod repo;
 mod signing;
 mod stash;

@@ -21,6 +21,8 @@ pub struct Repo {
     pub(super) linked: Option<PathBuf>,
     /// What hooks and checks see as the current branch and its remotes.
     pub(super) pull: Option<Arc<PullBranch>>,
+    /// Each former name of the pull request's repositories, in lower case, with today's.
+    pub(super) former_names: Vec<(String, String)>,
     pinned: Option<Pinned>,
 }
 
@@ -39,7 +41,15 @@ impl Repo {
     pub async fn open(dir: PathBuf, environment: Environment, linked: Option<PathBuf>) -> Result<Self> {
         release(&environment).await?;
         let dir = std::path::absolute(&dir).map_err(|error| Problem::io("open", &dir, &error))?;
-        let repo = Self { bare: dir.join(BARE), dir, environment, linked, pull: None, pinned: None };
+        let repo = Self {
+            bare: dir.join(BARE),
+            dir,
+            environment,
+            linked,
+            pull: None,
+            former_names: Vec::new(),
+            pinned: None,
+        };
         if !Self::is_at(&repo.dir) {
             repo.create().await?;
         }
@@ -48,6 +58,10 @@ impl Repo {
 
     pub fn for_pull(self, pull: &Pull) -> Self {
         Self { pull: Some(Arc::new(PullBranch::of(pull))), ..self }
+    }
+
+    pub fn once_called(self, former_names: Vec<(String, String)>) -> Self {
+        Self { former_names, ..self }
     }
 
     /// A copy whose `identity` and `hooks` go by the git settings of this moment, and start no git to read them.

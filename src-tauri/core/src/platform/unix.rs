@@ -57,6 +57,10 @@ pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize()
 }
 
+pub(crate) fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
 /// Nothing if a quote is left open.
 pub(crate) fn split_words(line: &str) -> Option<Vec<String>> {
     shell_words::split(line).ok()

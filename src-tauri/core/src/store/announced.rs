@@ -27,6 +27,16 @@ impl Announced {
         source.and_then(|source| serde_json::from_str(&source).ok()).unwrap_or_default()
     }
 
+    /// What was announced under a pull request's former name is no news under its new one.
+    /// The items are copied, because another repository may have that name by now.
+    pub fn follow(&mut self, old: &str, new: &str) {
+        let Some(seen) = self.pulls.get(old).cloned() else { return };
+        if !self.pulls.contains_key(new) && self.held_rounds.remove(old) {
+            self.held_rounds.insert(new.to_owned());
+        }
+        self.pulls.entry(new.to_owned()).or_default().extend(seen);
+    }
+
     pub fn write(&self, path: &Path) -> Result<()> {
         files::write(path, &format!("{}\n", serde_json::json!(self)))
     }

@@ -10,6 +10,8 @@ pub struct Consents {
 }
 
 impl Consents {
+    pub const SETTINGS: [&str; 2] = ["agent", "trust_code"];
+
     pub fn new(folder: PathBuf) -> Self {
         Self { folder }
     }
@@ -23,9 +25,17 @@ impl Consents {
         files::write(&self.path(repo, setting), host.unwrap_or_default())
     }
 
+    /// A consent that follows a rename holds on the host that it was given for.
+    pub fn copy(&self, from: &str, to: &str, setting: &str) -> Result<()> {
+        match (self.host(from, setting)?, self.host(to, setting)?) {
+            (Some(host), None) => self.bind(to, setting, Some(&host)),
+            _ => Ok(()),
+        }
+    }
+
     /// Whether the key, in any spelling that the settings accept, is a consent.
     pub fn covers(setting: &str) -> bool {
-        matches!(text::word(setting).as_str(), "agent" | "trustcode")
+        Self::SETTINGS.iter().any(|it| text::word(it) == text::word(setting))
     }
 
     fn path(&self, repo: &str, setting: &str) -> PathBuf {

@@ -1,14 +1,21 @@
 //! What only the moment of a sync can tell: that a change on the forge came after something that is known here.
 
+use super::Stores;
 use crate::model::{Feedback, Marks, Pull, Result};
 use crate::rules::queue;
-use crate::store::{Analyses, Db};
+use crate::store::Analyses;
 
 /// Runs before `pull` is stored, so that a crash in between has the next sync find the same changes.
-pub(super) fn note(db: &Db, analyses: &Analyses, pull: &Pull) -> Result<()> {
+pub(super) fn note(Stores { db, analyses, renames }: Stores<'_>, pull: &Pull) -> Result<()> {
     let before = db.pull(&pull.key)?.unwrap_or_default();
     if before == *pull {
         return Ok(());
+    }
+    // Nothing is kept under a fork's name, but the person's clone may still have it as a remote.
+    if let Some((old, new)) = before.head_repo.as_ref().zip(pull.head_repo.as_ref())
+        && !old.name.eq_ignore_ascii_case(&new.name)
+    {
+        renames.update(|names| names.add(&pull.key.host, &old.name, &new.name))?;
     }
     let late = queue::late_replies(&before, pull);
     if !late.is_empty() {

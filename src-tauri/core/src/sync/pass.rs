@@ -5,10 +5,11 @@ use std::sync::{Mutex, PoisonError};
 
 use jiff::SignedDuration;
 
-use super::Depth;
+use super::renames::doubted;
+use super::{Depth, Stores};
 use crate::forge::{Forge, Glance, Marked, Stamp};
 use crate::model::{Need, NodeId, Problem, Pull, PullKey, PullState, Result, Sighting, Sightings, Timestamp};
-use crate::store::{Analyses, Db};
+use crate::store::Db;
 
 const CHECK_EDITS_AFTER: SignedDuration = SignedDuration::from_mins(10);
 /// The forge promises nothing about what moves a mark, so pull requests are also read again in turn.
@@ -18,38 +19,41 @@ const TRUSTED_FOR: SignedDuration = SignedDuration::from_hours(24);
 
 pub struct Pass<'a> {
     forge: &'a dyn Forge,
-    db: &'a Db,
-    analyses: &'a Analyses,
+    stores: Stores<'a>,
     on_stored: &'a (dyn Fn(&[Pull]) + Sync),
     now: Timestamp,
     pub seen: Sightings,
     pub problems: Vec<Problem>,
+    pub doubted: Vec<Glance>,
 }
 
 impl<'a> Pass<'a> {
-    /// A pull request that something else stored since the last pass has lost its mark.
     pub fn new(
         forge: &'a dyn Forge,
-        db: &'a Db,
-        analyses: &'a Analyses,
+        stores: Stores<'a>,
         host: &str,
         before: &Sightings,
         on_stored: &'a (dyn Fn(&[Pull]) + Sync),
     ) -> Result<Self> {
-        let mut pulls = BTreeMap::new();
-        for (key, version) in db.pull_versions()?.into_iter().filter(|(key, _)| key.host == host) {
-            let seen = match before.pulls.get(&name(&key)).filter(|seen| seen.version == version) {
-                Some(seen) => Some(seen.clone()),
-                None => db.pull(&key)?.map(|pull| sighting(&pull, version)),
-            };
-            pulls.extend(seen.map(|seen| (name(&key), seen)));
-        }
+        let pulls = cached(stores.db, host, before)?;
         let seen = Sightings { pulls, checked_at: before.checked_at, has_repo_ids: before.has_repo_ids };
-        Ok(Self { forge, db, analyses, on_stored, now: Timestamp::now(), seen, problems: Vec::new() })
+        Ok(Self {
+            forge,
+            stores,
+            on_stored,
+            now: Timestamp::now(),
+            seen,
+            problems: Vec::new(),
+            doubted: Vec::new(),
+        })
     }
 
     pub async fn run(&mut self, depth: Depth) -> Result<()> {
-        let glances = self.survey().await?;
+        let mut glances = self.survey().await?;
+        if !self.seen.has_repo_ids {
+            glances.extend(self.unidentified(&glances).await?);
+        }
+        self.set_doubted_aside(&mut glances);
         let (mut same, changed): (Vec<_>, Vec<_>) = glances.into_iter().partition(|glance| {
             self.of(glance).is_some_and(|it| it.mark == glance.mark && !self.is_past(it.read_at, TRUSTED_FOR))
         });
@@ -77,7 +81,7 @@ impl<'a> Pass<'a> {
         // One that was newly assigned is asked for by id now, and from then on with the other unlisted ones.
         for (key, id) in std::mem::take(&mut survey.assigned) {
             let is_asked = listed.contains(&id) || unlisted.iter().chain(&left).any(|(_, it)| *it == id);
-            if !is_asked && !self.db.work(&key)?.is_removed {
+            if !is_asked && !self.stores.db.work(&key).is_ok_and(|work| work.is_removed) {
                 left.push((key, id));
             }
         }
@@ -98,12 +102,35 @@ impl<'a> Pass<'a> {
         Ok(survey.mine)
     }
 
+    /// A glance at one pull request of each repository that was cached without its id, and is not among `glances`.
+    async fn unidentified(&self, glances: &[Glance]) -> Result<Vec<Glance>> {
+        let known = self.seen.pulls.values();
+        let with_id = known.clone().filter(|seen| !seen.repo_id.as_str().is_empty()).map(|seen| &seen.key);
+        let mut repos: HashSet<String> =
+            with_id.chain(glances.iter().map(|it| &it.key)).map(|key| key.repo.to_lowercase()).collect();
+        let wanted = known.filter(|seen| repos.insert(seen.key.repo.to_lowercase()));
+        let wanted: Vec<_> = wanted.map(|seen| (seen.key.clone(), seen.id.clone())).collect();
+        // Nothing waits on these, so it is no problem if one is gone.
+        Ok(if wanted.is_empty() { Vec::new() } else { self.forge.survey(false, &wanted).await?.others })
+    }
+
+    fn set_doubted_aside(&mut self, glances: &mut Vec<Glance>) {
+        let mut names = HashSet::new();
+        for glance in glances.iter() {
+            let others = doubted(self.seen.pulls.values(), glance);
+            if !others.is_empty() {
+                names.extend(others.into_iter().chain([glance.key.repo.to_lowercase()]));
+            }
+        }
+        self.doubted = glances.extract_if(.., |it| names.contains(&it.key.repo.to_lowercase())).collect();
+    }
+
     /// Those with a comment that was edited, hidden or deleted. They lose their marks until they are read.
     async fn edited(&mut self, glances: Vec<Glance>) -> Result<Vec<Glance>> {
         let (mut stamps, mut spans) = (Vec::new(), Vec::new());
         for glance in &glances {
             let start = stamps.len();
-            let pull = self.db.pull(&glance.key)?;
+            let pull = self.stores.db.pull(&glance.key)?;
             stamps.extend(pull.iter().flat_map(Stamp::all));
             spans.push(pull.map(|_| start..stamps.len()));
         }
@@ -135,8 +162,8 @@ impl<'a> Pass<'a> {
 
     fn store(&self, batch: Vec<Marked>) -> Result<Vec<Sighting>> {
         let (pulls, marks): (Vec<Pull>, Vec<String>) = batch.into_iter().map(|it| (it.pull, it.mark)).unzip();
-        pulls.iter().try_for_each(|pull| super::changes::note(self.db, self.analyses, pull))?;
-        let versions = self.db.put_pulls(&pulls)?;
+        pulls.iter().try_for_each(|pull| super::changes::note(self.stores, pull))?;
+        let versions = self.stores.db.put_pulls(&pulls)?;
         let (mut sightings, mut changed) = (Vec::new(), Vec::new());
         for ((pull, mark), (version, is_changed)) in pulls.into_iter().zip(marks).zip(versions) {
             sightings.push(Sighting { mark, read_at: self.now, ..sighting(&pull, version) });
@@ -152,7 +179,7 @@ impl<'a> Pass<'a> {
         let mut followed = Vec::new();
         for seen in self.seen.pulls.values().filter(|seen| seen.is_open && is_wanted(seen)) {
             // Work that cannot be read is reported with its own pull request, and must not stop the others' sync.
-            let work = self.db.work(&seen.key).ok();
+            let work = self.stores.db.work(&seen.key).ok();
             if work.is_none_or(|work| !work.is_removed && (seen.is_mine || work.is_added)) {
                 followed.push((seen.key.clone(), seen.id.clone()));
             }
@@ -176,6 +203,19 @@ impl<'a> Pass<'a> {
     fn is_past(&self, time: Timestamp, limit: SignedDuration) -> bool {
         self.now.duration_since(time).abs() >= limit
     }
+}
+
+/// The host's cached pull requests. One that something else stored since the last pass has lost its mark.
+pub fn cached(db: &Db, host: &str, before: &Sightings) -> Result<BTreeMap<String, Sighting>> {
+    let mut pulls = BTreeMap::new();
+    for (key, version) in db.pull_versions()?.into_iter().filter(|(key, _)| key.host == host) {
+        let seen = match before.pulls.get(&name(&key)).filter(|seen| seen.version == version) {
+            Some(seen) => Some(seen.clone()),
+            None => db.pull(&key)?.map(|pull| sighting(&pull, version)),
+        };
+        pulls.extend(seen.map(|seen| (name(&key), seen)));
+    }
+    Ok(pulls)
 }
 
 fn sighting(pull: &Pull, version: String) -> Sighting {

@@ -61,7 +61,7 @@ impl App {
             .collect())
     }
 
-    fn consents(&self) -> Consents {
+    pub(in crate::app) fn consents(&self) -> Consents {
         Consents::new(self.paths.data.join("consents"))
     }
 }

@@ -57,6 +57,14 @@ impl App {
         // Work that begins during this look is left for the next.
         let mut ended = locked(worked).clone();
         let facts = self.facts(&ended).await?;
+        let names = self.renames().read()?;
+        for pull in &facts.pulls {
+            for old in names.keys_before(&pull.key) {
+                self.with_announced(|announced| {
+                    announced.follow(&facts::name(&old), &facts::name(&pull.key))
+                });
+            }
+        }
         let is_paused = self.with_announced(|announced| announced.is_paused);
         let is_held = is_quiet || is_paused;
 

@@ -77,6 +77,12 @@ impl Reading {
 impl App {
     pub(super) fn board(&self, key: &PullKey) -> Result<Board> {
         let version = self.db.pull_versions()?.into_iter().find(|(cached, _)| cached.same_as(key));
+        // A request can have been on its way while its repository was renamed.
+        if version.is_none()
+            && let Some(renamed) = Some(self.current_key(key)?).filter(|now| now != key)
+        {
+            return self.board(&renamed);
+        }
         let board = self.board_at(key, version.map(|(_, version)| version))?;
         if !board.is_synced && board.items.is_empty() {
             let cause = format!("{} has not been synced.", key.label());
@@ -194,7 +200,7 @@ impl App {
             link_group(&mut items, group);
         }
 
-        let gate = self.why_not_post(&pull, &settings);
+        let gate = pull.refuses_writes().or_else(|| self.why_not_post(&pull, &settings));
         let run = self.db.unfinished_run(key)?;
         let analysing = self.live(key, |live| live.runs.subjects.clone());
         let is_open = reading.is_some() && pull.state == crate::model::PullState::Open;
@@ -290,7 +296,7 @@ impl Board {
 
     /// Whether the inbox shows this pull request. One that holds unpublished work never just vanishes.
     pub fn is_followed(&self) -> bool {
-        let is_mine = self.pull.state == crate::model::PullState::Open && self.pull.is_mine();
+        let is_mine = self.pull.state == crate::model::PullState::Open && self.pull.is_my_task();
         let is_left_out = self.pull.is_draft && !self.settings.drafts;
         let is_wanted = match self.is_synced {
             true => (is_mine && !is_left_out) || self.work.is_added || self.has_round(),

@@ -96,6 +96,7 @@ impl App {
     pub(super) fn named_branch(&self, text: &str) -> Option<Result<PullKey>> {
         let (repo, name) = text.split_once('@').filter(|(repo, _)| is_repo_name(repo))?;
         Some(self.branches().and_then(|mut branches| {
+            let repo = &self.current_repo(repo)?;
             branches.retain(|(key, branch)| key.repo.eq_ignore_ascii_case(repo) && branch.name == name);
             match &branches[..] {
                 [(key, _)] => Ok(key.clone()),
@@ -150,6 +151,7 @@ impl App {
             Some(key) => key,
             None => {
                 let repo = repo.remote_name(&name).await?.unwrap_or_else(|| folder_name(&repo));
+                let repo = self.current_repo(&repo)?;
                 PullKey { host: LOCAL_HOST.to_owned(), repo, number }
             }
         };

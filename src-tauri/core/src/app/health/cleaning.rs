@@ -117,6 +117,14 @@ impl App {
         Ok(())
     }
 
+    /// The locks under which nothing uses the clone of this pull request's repository, if all are free.
+    pub(in crate::app) fn try_lock_repo(&self, key: &PullKey) -> Result<Option<Vec<Lock>>> {
+        let (host, repo) = (key.host.clone(), key.repo.to_lowercase());
+        let clone = StoredClone { host, repo, folder: crate::git::CloneFolder(self.clone_dir(key)) };
+        let has_agent = self.agent_slots().any(|(_, lock)| lock.is_none());
+        if has_agent { Ok(None) } else { self.try_lock_clone(&clone) }
+    }
+
     /// Every lock under which the clone is used, or nothing if one is held.
     fn try_lock_clone(&self, clone: &StoredClone) -> Result<Option<Vec<Lock>>> {
         let mut paths = Vec::new();

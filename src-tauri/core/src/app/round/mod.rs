@@ -7,6 +7,7 @@ mod layers;
 mod plan;
 mod preview;
 mod publishing;
+mod refusals;
 mod replies;
 mod report;
 mod secrets;

@@ -2,6 +2,7 @@
 
 use super::build::{Commits, Order, SUPPRESSIONS};
 use super::plan::{self, Planned};
+use super::refusals;
 use super::{claims, secrets};
 use crate::app::board::{Board, Item};
 use crate::app::fixing::{agent_round_view, dependency_warnings, flag_warnings};
@@ -27,6 +28,11 @@ impl App {
     }
 
     pub async fn preview_selected(&self, selector: &Selector, refresh: Refresh) -> Result<RoundView> {
+        let attempt = async || self.preview_once(&self.current_selector(selector)?, refresh).await;
+        self.across_renames(&self.current_key(&selector.pull)?, attempt).await
+    }
+
+    async fn preview_once(&self, selector: &Selector, refresh: Refresh) -> Result<RoundView> {
         let key = &selector.pull;
         let _turn = self.take_turn(key, Activity::Preparing).await?;
         // The steps of the background preparation stay, because they are how the commits came about.
@@ -108,6 +114,7 @@ impl App {
         if board.work.request_review && selector.part.is_none() && !planned.left_out.is_empty() {
             warnings.push("No review is requested while an item is left out.".to_owned());
         }
+        warnings.extend(refusals::of_round(&board, &planned.plan));
         warnings.extend(flag_warnings(&items));
         warnings.extend(dependency_warnings(&board, &items));
         // Asking for another review with nothing else to send is a round too, but only a whole one.
@@ -126,16 +133,7 @@ impl App {
             _ => problem,
         })?;
         let commits = self.build(order, repo, branch, log).await?;
-        if let Some(head) =
-            pull.head_repo.as_ref().filter(|head| !head.can_push && !commits.built.commits.is_empty())
-        {
-            let cause = format!("You may not push to {}.", head.name);
-            return Err(Problem::blocked(
-                cause,
-                "Ask for write access, or sign in with a token that has it.",
-            ));
-        }
-        Ok(commits)
+        pull.refuses_push().filter(|_| !commits.built.commits.is_empty()).map_or(Ok(commits), Err)
     }
 
     async fn view(&self, round: Round) -> Result<RoundView> {
@@ -171,6 +169,10 @@ impl App {
         }
         if let Some(commits) = commits.as_ref().filter(|commits| !commits.built.commits.is_empty()) {
             warnings.extend(self.push_warnings(&board, commits).await);
+        }
+
+        if let Some(login) = self.login_in_use(&pull.key.host) {
+            warnings.extend(refusals::of_token(pull, &planned.plan, &built, &login));
         }
 
         let has_commits =

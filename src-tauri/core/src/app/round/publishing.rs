@@ -15,6 +15,11 @@ impl App {
 
     /// Works the round out again from the remote, and sends it only if it is what the person saw.
     pub async fn publish_selected(&self, selector: &Selector, confirmed: &str) -> Result<RunView> {
+        let attempt = async || self.publish_once(&self.current_selector(selector)?, confirmed).await;
+        self.across_renames(&self.current_key(&selector.pull)?, attempt).await
+    }
+
+    async fn publish_once(&self, selector: &Selector, confirmed: &str) -> Result<RunView> {
         let key = &selector.pull;
         let _turn = self.take_turn(key, Activity::Publishing).await?;
         if self.db.unfinished_run(key)?.is_some() {
@@ -56,7 +61,11 @@ impl App {
     }
 
     pub async fn resume(&self, request: OnPull) -> Result<RunView> {
-        let key = &request.pull;
+        let key = self.current_key(&request.pull)?;
+        self.across_renames(&key, async || self.resume_once(&self.current_key(&key)?).await).await
+    }
+
+    async fn resume_once(&self, key: &PullKey) -> Result<RunView> {
         let asked_for = self.db.unfinished_run(key)?.map(|run| run.id);
         let _turn = self.take_turn(key, Activity::Publishing).await?;
         let Some(mut run) = self.db.unfinished_run(key)? else {

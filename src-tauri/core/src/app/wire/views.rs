@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::model::{
-    Author, Decision, FeedbackKind, ItemId, LogEvent, Problem, PullKey, PullState, Settings, Severity,
-    Suppression, Theme,
+    Author, Decision, FeedbackKind, ItemId, LogEvent, NodeId, Problem, PullKey, PullState, Settings,
+    Severity, Suppression, Theme,
 };
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -104,6 +104,8 @@ pub struct PullMatches {
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct PullView {
     pub key: PullKey,
+    /// Stays the same when a rename changes the key. Empty until it is synced.
+    pub id: NodeId,
     pub repo: String,
     #[ts(type = "number")]
     pub number: u64,

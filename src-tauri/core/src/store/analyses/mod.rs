@@ -7,6 +7,7 @@ mod key;
 mod markdown;
 mod memo;
 mod read;
+mod rename;
 mod spellings;
 mod stamps;
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod edit;
 mod keys;
+mod rename;
 mod strays;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@ mod connection;
 #[cfg(test)]
 mod other_builds;
 mod recovery;
+mod rename;
 mod rows;
 mod stamps;
 #[cfg(test)]

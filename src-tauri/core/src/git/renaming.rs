@@ -1,0 +1,106 @@
+//! Moves a clone's folder to its repository's new name. Every step can be repeated after a crash.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::folder::BARE;
+use super::remote::Address;
+use super::work_tree::WorkTree;
+use super::{CloneFolder, files};
+use crate::model::{Problem, Result};
+use crate::platform;
+
+const ADMIN: &str = "worktrees";
+
+impl CloneFolder {
+    /// A clone that is at `to` already takes in this one's commits. The work trees of `staying` are left.
+    pub fn move_to(&self, to: &Self, staying: &[u64]) -> Result<()> {
+        // What a build leaves in it can hold the folder's own path, so it is made afresh.
+        files::remove(&self.check_tree())?;
+        let (old, new) = (self.0.join(BARE), to.0.join(BARE));
+        if old.exists() && new.exists() {
+            join_shallow(&old.join("shallow"), &new.join("shallow"))?;
+            for part in ["objects", "lfs", "refs/redress"] {
+                add_missing(&old.join(part), &new.join(part))?;
+            }
+        } else if old.exists() {
+            move_to(&old, &new)?;
+        }
+        for tree in folders(&self.editor_trees()) {
+            let name = tree.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            if staying.iter().any(|number| name.starts_with(&format!("{number}-"))) {
+                continue;
+            }
+            let mut target = to.editor_trees().join(&name);
+            if target.exists() {
+                target = target.with_extension("earlier");
+            } else if old.join(ADMIN).join(&name).exists() {
+                files::remove(&new.join(ADMIN).join(&name))?;
+                move_to(&old.join(ADMIN).join(&name), &new.join(ADMIN).join(&name))?;
+            }
+            move_to(&tree, &target)?;
+            // An editor that has the folder open goes on saving to the old path. Not every system allows a link.
+            platform::link_folder(&target, &tree).ok();
+        }
+        for path in folders(&to.editor_trees()) {
+            let admin = new.join(ADMIN).join(path.file_name().unwrap_or_default());
+            if admin.exists() {
+                WorkTree { path, admin }.attach()?;
+            }
+        }
+        for leftover in entries(&self.0).into_iter().filter(|path| *path != self.editor_trees()) {
+            files::remove(&leftover)?;
+        }
+        // Each of these goes only if it is empty.
+        for folder in self.editor_trees().ancestors().take(3) {
+            fs::remove_dir(folder).ok();
+        }
+        Ok(())
+    }
+}
+
+/// The URL with its repository's new name, if it ends in a former one.
+pub(super) fn current_url(url: &str, former_names: &[(String, String)]) -> Option<String> {
+    let typed = Address::parse(url)?.repo;
+    let (_, now) = former_names.iter().find(|(old, _)| old.eq_ignore_ascii_case(&typed))?;
+    let (before, after) = url.rsplit_once(&typed)?;
+    Some(format!("{before}{now}{after}"))
+}
+
+/// A commit whose parents either clone lacks must stay marked, or git would look for them.
+fn join_shallow(from: &Path, to: &Path) -> Result<()> {
+    let mut commits = BTreeSet::new();
+    for path in [from, to].into_iter().filter(|path| path.exists()) {
+        let text = fs::read_to_string(path).map_err(|error| Problem::io("read", path, &error))?;
+        commits.extend(text.lines().map(|line| format!("{line}\n")));
+    }
+    if commits.is_empty() { Ok(()) } else { files::write(to, String::from_iter(commits)) }
+}
+
+fn add_missing(from: &Path, to: &Path) -> Result<()> {
+    // In reverse, a pack arrives before the index that announces it.
+    for path in entries(from).into_iter().rev() {
+        let target = to.join(path.file_name().unwrap_or_default());
+        if !target.exists() {
+            move_to(&path, &target)?;
+        } else if path.is_dir() {
+            add_missing(&path, &target)?;
+        }
+    }
+    Ok(())
+}
+
+fn move_to(from: &Path, to: &Path) -> Result<()> {
+    let folder = to.parent().unwrap_or(to);
+    fs::create_dir_all(folder).map_err(|error| Problem::io("create", folder, &error))?;
+    fs::rename(from, to).map_err(|error| Problem::io("move", from, &error))
+}
+
+fn entries(folder: &Path) -> BTreeSet<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+fn folders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    entries(folder).into_iter().filter(|path| path.is_dir() && !path.is_symlink())
+}
