@@ -60,6 +60,19 @@ test("a follow-up or an edit keeps what I type, and is shown before my decision 
   await becomes(window, () => home.analysis(pull, threads[1].itemId)?.keys.decision, "defer");
 });
 
+test("deciding together leaves an item that was edited after the list was shown", async (t) => {
+  const { home, threads, decisions } = await advised(t, [{ advice: "decline" }, { advice: "decline" }]);
+  const window = await openWindow(home);
+  await window.find(item("Point 1"));
+  await window.keys("Shift+Y");
+  await window.find(button("Decide 2 items"));
+  threads[1].comments[0].edit("Point 2\n\nThis leaks the password.");
+  await poll(window);
+  await window.click(button("Decide 2 items"));
+  await window.shows("The reviewer has edited the comment since you read it.");
+  assert.deepEqual(decisions(), ["decline", undefined]);
+});
+
 test("a follow-up keeps an edit of the fix, and is shown before that is saved", async (t) => {
   const { pull, home, threads } = await advised(t, [{}]);
   const window = await openWindow(home);

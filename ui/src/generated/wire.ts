@@ -524,7 +524,11 @@ follow_up?: boolean,
 /**
  * Leaves its duplicates as they are.
  */
-alone?: boolean, };
+alone?: boolean,
+/**
+ * The `Row::request` that the person read. If the reviewer has edited it since, nothing is decided.
+ */
+read?: string, };
 
 export type DecideMany = { items: Array<Decide>,
 /**

@@ -59,7 +59,7 @@ const needsReason = ({ outcome }: Planned): boolean =>
 
 function entryOf(planned: Planned, reason: string, ticked: ReadonlySet<string>): Entry {
   const { item, outcome } = planned;
-  const on = { at: item.at, title: item.row.title };
+  const on = { at: item.at, title: item.row.title, read: item.row.request };
   const isFix = outcome.kind === "read" || (outcome.kind === "decide" && outcome.decision === "implement");
   if (isFix && hasUnsavedEdits(item.at)) return { item, note: "Has an edit of yours that is not saved" };
   if (outcome.kind === "read") {

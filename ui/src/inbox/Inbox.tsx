@@ -102,7 +102,10 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
     const isUnjudged = ({ row }: Item): boolean => row.has_fix && row.advice !== "implement";
     if (decision === "decline" || (decision === "implement" && selection.items.some(isUnjudged)))
       setBulk({ items: selection.items, decision });
-    else decideMany(selection.items.map(({ at, row }) => ({ at, title: row.title, decision })));
+    else
+      decideMany(
+        selection.items.map(({ at, row }) => ({ at, title: row.title, read: row.request, decision })),
+      );
   }
   const candidates = isSelecting ? selection.items : queue.open;
   const acceptAll = candidates.length > 0 ? () => setBulk({ items: candidates }) : undefined;

@@ -8,6 +8,8 @@ export type Made = {
   title: string;
   decision: Decision;
   reply?: string;
+  /** The request of its row, as the person saw it. */
+  read?: string;
   /** It replaced a fix, which Undo brings back. `wasDecided` leaves the decision standing. */
   replacedFix?: { wasDecided: boolean };
   /** The digest of the diff that was ticked for it. */

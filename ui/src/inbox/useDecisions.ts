@@ -206,7 +206,7 @@ export function useDecisions(known: PullView[]): Decisions {
         });
         const items = made
           .filter((one) => !left.some(({ at }) => at === one.at))
-          .map(({ at, decision, reply }) => ({ ...at, decision, reply }));
+          .map(({ at, decision, reply, read }) => ({ ...at, decision, reply, read }));
         const { replaced, failed } = await call("decide_many", {
           items,
           ticked: made.flatMap(({ ticked }) => ticked ?? []),

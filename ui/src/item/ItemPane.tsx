@@ -89,7 +89,7 @@ export function ItemPane({
     setDialog(undefined);
     onDecide({ ...made(decision), reply: extra?.reply }, async () => {
       await Promise.all([extra ? saveDrafts(at.pull) : saveDraftFor(at, decision), guidanceSaved()]);
-      await call("decide", { ...at, decision, ...extra });
+      await call("decide", { ...at, decision, read: query.data?.row.request, ...extra });
     });
   }
 

@@ -67,7 +67,10 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         Some(decision) => {
             let (pull, id) = (target.pull.clone(), target.id.clone());
             let (follow_up, alone) = (Some(follow_up), Some(only));
-            context.app.decide(Decide { pull, id, decision, reply, until, follow_up, alone }).await?;
+            context
+                .app
+                .decide(Decide { pull, id, decision, reply, until, follow_up, alone, read: None })
+                .await?;
         }
         None if only => context.app.undo_alone(target.clone()).await?,
         None => context.app.undo(target.clone()).await?,

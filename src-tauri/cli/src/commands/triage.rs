@@ -139,7 +139,8 @@ async fn ask(item: &OnItem, can_undo: bool, context: &Context) -> Result<Step> {
             }
         }
         let OnItem { pull, id } = item.clone();
-        let request = Decide { pull, id, decision, reply, until: None, follow_up: None, alone: None };
+        let request =
+            Decide { pull, id, decision, reply, until: None, follow_up: None, alone: None, read: None };
         context.app.decide(request).await?;
         if decision == Decision::Implement && !view.row.has_fix {
             let mut page = Page::default();

@@ -147,8 +147,17 @@ impl App {
 
     async fn implement(&self, board: &Board, item: &Item) -> Result<()> {
         let (pull, id, decision) = (board.key().clone(), item.id().clone(), Decision::Implement);
-        self.decide(Decide { pull, id, decision, reply: None, until: None, follow_up: None, alone: None })
-            .await
+        self.decide(Decide {
+            pull,
+            id,
+            decision,
+            reply: None,
+            until: None,
+            follow_up: None,
+            alone: None,
+            read: None,
+        })
+        .await
     }
 
     pub async fn open_work_tree(&self, request: OnItem) -> Result<WorkTree> {

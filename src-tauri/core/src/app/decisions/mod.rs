@@ -25,6 +25,10 @@ impl App {
     /// Stores a decision, and says whether it changes the round's fixes.
     fn store_decision(&self, board: &Board, request: &Decide) -> Result<bool> {
         let item = board.item(&request.id)?;
+        if request.read.as_ref().is_some_and(|read| *read != item.feedback.request) {
+            let cause = "The reviewer has edited the comment since you read it.";
+            return Err(Problem::blocked(cause, "Read it as it is now, and decide again."));
+        }
         let items = covered(board, request)?;
         let decision = request.decision;
         let is_defer = decision == Decision::Defer;

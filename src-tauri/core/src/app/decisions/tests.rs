@@ -35,6 +35,7 @@ fn a_bulk_undo_takes_back_only_the_reply_that_it_wrote() {
         until: None,
         follow_up: None,
         alone: Some(true),
+        read: None,
     };
     let draft = |number: u32, text: &str| SaveDraft {
         pull: key.clone(),

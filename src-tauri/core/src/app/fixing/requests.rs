@@ -77,7 +77,9 @@ impl App {
         if errand.is_some() && !item.is_fix() {
             let decision = Decision::Implement;
             let (reply, until, follow_up, alone) = (None, None, None, None);
-            return self.decide(Decide { pull, id, decision, reply, until, follow_up, alone }).await;
+            return self
+                .decide(Decide { pull, id, decision, reply, until, follow_up, alone, read: None })
+                .await;
         }
         self.prepare_in_background(board.key());
         self.changed();

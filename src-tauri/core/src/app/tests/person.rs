@@ -126,6 +126,7 @@ impl Person {
             until: None,
             follow_up: Some(files_issue),
             alone: Some(self.roll(4) == 0),
+            read: None,
         };
         let detail =
             format!("{} {decision:?} {word:?}, issue {files_issue}, alone {:?}", topic.id(), request.alone);

@@ -85,6 +85,8 @@ pub struct Decide {
     pub follow_up: Option<bool>,
     /// Leaves its duplicates as they are.
     pub alone: Option<bool>,
+    /// The `Row::request` that the person read. If the reviewer has edited it since, nothing is decided.
+    pub read: Option<String>,
 }
 
 #[derive(Deserialize, TS)]
