@@ -44,7 +44,7 @@ test("a fix is not ready after a conflicting push, and nothing waits on a merged
   await window.find(button(/Add a shop Merged$/, { role: "list", name: "Pull requests" }));
   await window.shows("Set aside: The pull request is merged.");
   await window.click(button(/Name the cart/, QUEUE));
-  await becomes(window, listed, ["Add a shop", "Name the cart."]);
+  await becomes(window, listed, ["Add a shop", "Name the cart.", "Suggested change"]);
 });
 
 test("History gives no tick to what an interrupted run did not send", async (t) => {
