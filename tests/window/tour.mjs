@@ -37,7 +37,7 @@ export async function tourSample(window, visit) {
   await peek("open a repository", button("Open a local repository"));
   await window.click(button("Try it with a sample project"));
   await openItem(window, /Cap the backoff delay/);
-  await see("an item with advice", "Recommends");
+  await see("an item with advice", "Low confidence");
   await go("a split diff", "w", { css: ".diff-lines.is-split" });
   await window.keys("w");
   await peek("palette", "Control+k");

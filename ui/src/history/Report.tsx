@@ -7,6 +7,7 @@ import { UndoUpdate } from "../branch/UndoUpdate";
 import { CommitDiff } from "../code/Diff";
 import { DiffTools } from "../code/DiffTools";
 import type { CommitId, Decision, Outcome, PullKey, RunStatus, RunView } from "../generated/wire";
+import { Waiting } from "../log/Waiting";
 import { Button, CopyButton } from "../parts/Button";
 import { type Status, StatusMark } from "../parts/Marks";
 import { Note, ProblemNote } from "../parts/Note";
@@ -230,6 +231,7 @@ function Checkout({ pull }: { pull: PullKey }): ReactNode {
   return (
     <>
       <Note actions={button("Update my checkout", false)}>Your own clone changes only when you ask.</Note>
+      {update.isPending && <Waiting pull={pull} />}
       <ProblemNote problem={update.error} />
     </>
   );
