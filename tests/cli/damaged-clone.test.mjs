@@ -23,6 +23,7 @@ const DAMAGES = {
   "emptied objects": (bare) => spoil(join(bare, "objects"), /./, () => ""),
   "removed objects": (bare) => spoil(join(bare, "objects"), /./, () => null),
   "a cut pack": (bare) => spoil(join(bare, "objects"), /\.pack$/, half),
+  "cut objects": (bare) => spoil(join(bare, "objects"), /\/\w{38}$/, half),
   "a garbled pack": (bare) => spoil(join(bare, "objects"), /\.pack$/, (it) => it.fill(7, 12, it.length - 20)),
   "emptied refs": (bare) => spoil(join(bare, "refs"), /./, () => ""),
   "an empty HEAD": (bare) => writeFileSync(join(bare, "HEAD"), ""),

@@ -78,7 +78,10 @@ impl App {
         branch: &Branch,
         log: &Log,
     ) -> Result<()> {
-        let remote = self.remote(pull).await?;
+        // A round can be prepared while signed out, from the branches as they were last seen.
+        let token = self.login(&pull.key.host).await.ok().and_then(|login| login.token);
+        let Some(head_repo) = pull.head_repo.clone() else { return Ok(()) };
+        let remote = Remote { repo: head_repo, branch: pull.head_branch.clone(), token };
         let _lock = self.lock_fetch(&pull.key, log).await?;
         let step = log.begin(Phase::Prepare, "Fetch the base branch", None);
         let fetched = repo.fetch_tracking(&remote, &branch.head, &step).await;
