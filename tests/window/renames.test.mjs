@@ -15,8 +15,7 @@ test("a preview that is open during a rename stays on its pull request, and publ
   await review(window);
   repository.rename("acme/shop");
   await window.click(button(/^Sync/));
-  await window.shows(/acme\/app is now called acme\/shop/);
-  await window.shows(/shop ?#1/);
+  await window.shows(/acme\/shop#1/);
   await window.click(button(/^Publish:/));
   await window.shows("1 fixed");
   assertFixed(pull, thread);

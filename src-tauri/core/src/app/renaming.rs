@@ -176,6 +176,10 @@ impl App {
             if !self.move_work(&rename).map_err(failed)? {
                 return Ok(Some(rename));
             }
+            // The window shows the new name by itself, and its notices are for what needs the person.
+            if self.background.get().is_some() && !rename.is_gone {
+                continue;
+            }
             self.add_notice(Problem::new(
                 ProblemCode::Storage,
                 format!("{} Its decisions, work and settings have moved there.", rename.sentence()),

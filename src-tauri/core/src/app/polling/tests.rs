@@ -91,8 +91,8 @@ impl Host {
         self.requests.fetch_add(1, Ordering::SeqCst);
         let none = json!({ "nodes": [], "pageInfo": { "hasNextPage": false } });
         let limit = json!({ "cost": self.cost.load(Ordering::SeqCst) });
-        let body =
-            json!({ "data": { "viewer": { "login": "me", "pullRequests": none }, "rateLimit": limit } });
+        let viewer = json!({ "login": "me", "pullRequests": none });
+        let body = json!({ "data": { "viewer": viewer, "assigned": none, "rateLimit": limit } });
         let (body, head) = (body.to_string(), locked(&self.head).clone());
         let head = if head.is_empty() { "200 OK" } else { head.as_str() };
         write!(

@@ -233,7 +233,8 @@ async fn a_hidden_or_damaged_pull_is_a_problem_and_leaves_the_others() {
 #[tokio::test]
 async fn open_pulls_are_glanced_at_and_then_read() {
     let viewer = json!({ "login": "me", "pullRequests": page(json!([null, pull(1)]), None) });
-    let glances = http(200, "", json!({ "data": { "viewer": viewer, "nodes": [] } }));
+    let data = json!({ "viewer": viewer, "nodes": [], "assigned": page(json!([]), None) });
+    let glances = http(200, "", json!({ "data": data }));
     let server = Server::start(&[glances, listed(json!([pull(1)]), json!([]))]);
     let pulls = Mutex::new(Vec::new());
     let listing = server.github.open_pulls(&|batch| pulls.lock().unwrap().extend(batch)).await.unwrap();
