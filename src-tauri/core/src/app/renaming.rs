@@ -62,6 +62,8 @@ impl App {
         key: &PullKey,
         attempt: impl AsyncFn() -> Result<T>,
     ) -> Result<T> {
+        // A whole round's future is large, and each copy of it would otherwise take room on the stack.
+        let attempt = || Box::pin(attempt());
         match attempt().await {
             Err(_) if self.renames().read()?.pending.iter().any(|rename| rename.touches(key)) => {
                 self.finish_renames().await?;
