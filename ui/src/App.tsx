@@ -8,7 +8,7 @@ import type { Problem } from "./generated/wire";
 import { StashedWork } from "./history/StashedWork";
 import { Button } from "./parts/Button";
 import { ProblemNote } from "./parts/Note";
-import { Unanswered } from "./parts/States";
+import { QueryFallback } from "./parts/States";
 import { useAnswer } from "./queries";
 import { LeftBehind } from "./settings/LeftBehind";
 import { store } from "./stored";
@@ -45,7 +45,7 @@ export function App(): ReactNode {
     };
   }, []);
 
-  if (!state) return <Unanswered query={query} loading="Opening Redress…" />;
+  if (!state) return <QueryFallback query={query} loading="Opening Redress…" />;
   return (
     <>
       <div className="notices">

@@ -10,7 +10,7 @@ import { Inbox } from "./inbox/Inbox";
 import type { Decisions } from "./inbox/useDecisions";
 import { Insights } from "./insights/Insights";
 import { Overview } from "./overview/Overview";
-import { Empty, Unanswered } from "./parts/States";
+import { Empty, QueryFallback } from "./parts/States";
 import { type Place, scopeKey } from "./place";
 import { Publish } from "./publish/Publish";
 import { Rounds } from "./publish/Rounds";
@@ -24,7 +24,7 @@ export function Screen({ place, state, inbox, decisions }: Props): ReactNode {
   if (place.screen === "settings") return <Settings page={place.page} state={state} pulls={pulls} />;
   if (place.screen === "history") return <History />;
   if (place.screen === "insights") return <Insights />;
-  if (!inbox.data) return <Unanswered query={inbox} loading="Opening the inbox…" />;
+  if (!inbox.data) return <QueryFallback query={inbox} loading="Opening the inbox…" />;
   switch (place.screen) {
     case "inbox":
       return (

@@ -7,8 +7,8 @@ import { saveDrafts } from "./drafts";
 import type { PullView, State } from "./generated/wire";
 import { useDecisions } from "./inbox/useDecisions";
 import { Jumps } from "./palette/Jumps";
-import { type Offer, Palette } from "./palette/Palette";
-import { Guard } from "./parts/Guard";
+import { Palette, type PaletteMode } from "./palette/Palette";
+import { ErrorBoundary } from "./parts/ErrorBoundary";
 import { Split, useWidth } from "./parts/Split";
 import { HOME, type Navigation, NavigationContext } from "./place";
 import { useInbox } from "./queries";
@@ -33,7 +33,7 @@ export function Workspace({ state, onReset }: { state: State; onReset: () => voi
     place: state.accounts.length > 0 ? HOME : { screen: "branches" },
     inbox: HOME,
   });
-  const [opened, setOpened] = useState<Offer | "keys" | "add">();
+  const [opened, setOpened] = useState<PaletteMode | "keys" | "add">();
   const isRail = useWidth() !== "wide";
   const navigation = useMemo<Navigation>(
     () => ({
@@ -64,9 +64,9 @@ export function Workspace({ state, onReset }: { state: State; onReset: () => voi
 
   const close = (): void => setOpened(undefined);
   const screen = (
-    <Guard key={place.screen}>
+    <ErrorBoundary key={place.screen}>
       <Screen {...{ place, state, inbox, decisions }} />
-    </Guard>
+    </ErrorBoundary>
   );
   return (
     <NavigationContext value={navigation}>
@@ -88,7 +88,7 @@ export function Workspace({ state, onReset }: { state: State; onReset: () => voi
         {opened === "keys" && <KeySheet onClose={close} />}
         {opened === "add" && <AddPull onClose={close} />}
         {(opened === "all" || opened === "pulls") && (
-          <Palette key={opened} offer={opened} pulls={pulls} onClose={close} />
+          <Palette key={opened} mode={opened} pulls={pulls} onClose={close} />
         )}
       </Jumps>
     </NavigationContext>

@@ -27,11 +27,12 @@ type Handlers<Id extends string> = Partial<Record<Id, (() => unknown) | false | 
 
 type Available = { action: Action; run: () => unknown };
 
-type User = { order: number; section: Section; handlers: Handlers<string> };
+/** One mounted component's handlers for a section. The highest `order` was mounted last, and wins a shared key. */
+type Registration = { order: number; section: Section; handlers: Handlers<string> };
 
 const sections: Section[] = [];
-const users = new Set<User>();
-let mounts = 0;
+const registrations = new Set<Registration>();
+let mountCount = 0;
 
 /** Call it at the top of a module, so that the help lists the actions on every screen. */
 export function declareActions<Id extends string>(title: string, actions: Record<Id, Action>): Section<Id> {
@@ -57,21 +58,21 @@ const ORDER = [
   "Display",
 ];
 
-/** What is nearest to hand comes first. Other screens' sections go in the middle. */
+/** A section's place in the help and the palette. One that `ORDER` does not name goes where the "…" is. */
 export const sectionOrder = (title: string): number => ORDER.indexOf(ORDER.includes(title) ? title : "…");
 
-/** Offers the actions while the component is shown. Of two with one key, the inner or later one has it. */
+/** Offers the actions while the component is shown. If two share a key, the inner or later component wins. */
 export function useActions<Id extends string>(section: Section<Id>, handlers: Handlers<NoInfer<Id>>): void {
-  const [order] = useState(() => ++mounts);
+  const [order] = useState(() => ++mountCount);
   useLayoutEffect(() => {
-    const user = { order, section, handlers };
-    users.add(user);
-    return () => void users.delete(user);
+    const registration = { order, section, handlers };
+    registrations.add(registration);
+    return () => void registrations.delete(registration);
   });
 }
 
 function availableActions(): Available[] {
-  return [...users]
+  return [...registrations]
     .sort((a, b) => b.order - a.order)
     .flatMap(({ section, handlers }) =>
       Object.entries(section.actions).flatMap(([id, action]) => {
@@ -130,32 +131,33 @@ export const isCovered = (): boolean => document.querySelector("[role=dialog], [
 const actionFor = (key: string): Available | undefined =>
   availableActions().find(({ action }) => action.keys?.includes(key));
 
-let holds = 0;
-let held: string[] = [];
+/** How many `useHeldKeys` are waiting now. While any is, key presses are kept in `heldKeys` and not run. */
+let activeHolds = 0;
+let heldKeys: string[] = [];
 
-function playHeld(): void {
-  while (holds === 0 && held.length > 0) {
-    // They were not meant as an answer to a question that has come up since.
-    if (isCovered() || isField(document.activeElement)) held = [];
-    const key = held.shift();
-    // Each key must meet the screen that the one before it left.
+function replayHeldKeys(): void {
+  while (activeHolds === 0 && heldKeys.length > 0) {
+    // The held keys were not meant for a dialog or a field that has opened since.
+    if (isCovered() || isField(document.activeElement)) heldKeys = [];
+    const key = heldKeys.shift();
+    // Rendering after each key lets the next one act on the item that the cursor has moved to.
     if (key) flushSync(() => void actionFor(key)?.run());
   }
 }
 
 /**
- * While a key has not had its effect yet, keeps the ones that follow it. They are then played in order if it
- * `wasDone`, and otherwise dropped, because they would land on the wrong item.
+ * Holds back key presses while an earlier key `isWaiting` for data. When the wait ends, they are replayed in
+ * order if that key `wasDone`. Otherwise they are dropped, because they would act on the wrong item.
  */
 export function useHeldKeys(isWaiting: boolean, wasDone: () => boolean): void {
-  const plays = useEffectEvent(wasDone);
+  const shouldReplay = useEffectEvent(wasDone);
   useLayoutEffect(() => {
     if (!isWaiting) return;
-    holds++;
+    activeHolds++;
     return () => {
-      holds--;
-      if (!plays()) held = [];
-      queueMicrotask(playHeld);
+      activeHolds--;
+      if (!shouldReplay()) heldKeys = [];
+      queueMicrotask(replayHeldKeys);
     };
   }, [isWaiting]);
 }
@@ -186,9 +188,9 @@ window.addEventListener("keydown", (event) => {
     return;
   }
   if (isOwnKey(target, key)) return;
-  if (holds > 0 && key !== "escape") {
+  if (activeHolds > 0 && key !== "escape") {
     if (found) event.preventDefault();
-    if (!event.repeat) held.push(key);
+    if (!event.repeat) heldKeys.push(key);
     return;
   }
   if (!found) return;

@@ -15,13 +15,13 @@ const listening = listen<Event>("redress", ({ payload }) => {
   for (const listener of listeners) listener(payload);
 });
 
-let unanswered = 0;
+let pendingCalls = 0;
 
-export const isCalling = (): boolean => unanswered > 0;
+export const isCalling = (): boolean => pendingCalls > 0;
 
 /** Rejects with a `Problem`. */
 export async function call<N extends Name>(name: N, request: Request<N>): Promise<Answer<N>> {
-  unanswered += 1;
+  pendingCalls += 1;
   try {
     // No event may slip by between an answer and the start of listening.
     await listening;
@@ -29,7 +29,7 @@ export async function call<N extends Name>(name: N, request: Request<N>): Promis
   } catch (error) {
     throw asProblem(error);
   } finally {
-    unanswered -= 1;
+    pendingCalls -= 1;
   }
 }
 

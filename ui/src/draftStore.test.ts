@@ -1,15 +1,14 @@
 import { expect, test } from "vitest";
 import { DraftStore } from "./draftStore";
-import { noteRows } from "./followUps";
-import type { SaveDraft } from "./generated/wire";
+import { recordIdChanges } from "./followUps";
 
 const TOO_LONG = { code: "usage", cause: "Too long.", next_step: "Shorten it.", retry_at: null };
 
 /** A store whose core knows the items in `ids`, and takes replies of up to 20 characters. */
-function scene(pull: string, ids: string[]) {
-  const saved: Record<string, string | null> = {};
-  const storage = new Map<string, SaveDraft[] | undefined>();
-  const open = (): DraftStore =>
+function scene(pull, ids) {
+  const saved = {};
+  const storage = new Map();
+  const open = () =>
     new DraftStore({
       load: (key) => storage.get(key),
       keep: (key, drafts) => storage.set(key, drafts),
@@ -19,7 +18,7 @@ function scene(pull: string, ids: string[]) {
         saved[id] = text;
       },
     });
-  const draft = (id: string, text: string): SaveDraft => ({ pull, id, decision: "decline", text });
+  const draft = (id, text) => ({ pull, id, decision: "decline", text });
   return { store: open(), open, saved, draft, pull };
 }
 
@@ -44,7 +43,7 @@ test("what was typed under a thread's old id is saved under its new one", async 
   store.type(draft("first", "Half a thought"));
   await store.save(pull);
   expect(saved).toEqual({});
-  noteRows(pull, [], [{ id: "follow-up", earlier_ids: ["first"] }]);
+  recordIdChanges(pull, [], [{ id: "follow-up", earlier_ids: ["first"] }]);
   await store.save(pull);
   expect(saved).toEqual({ "follow-up": "Half a thought" });
 });

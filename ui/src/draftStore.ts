@@ -6,7 +6,7 @@ import type { Decision, OnItem, Problem, PullKey, SaveDraft } from "./generated/
 /** `problem` says why the last attempt to save it failed. */
 export type Draft = SaveDraft & { isSaved?: boolean; problem?: Problem };
 
-export type Outside = {
+export type DraftBackend = {
   /** Hands a draft to the core, and rejects with a `Problem`. */
   save: (draft: SaveDraft) => Promise<void>;
   /** The web view's storage, which outlasts the window. */
@@ -17,17 +17,17 @@ export type Outside = {
 export const isFor = (draft: SaveDraft, at: OnItem, decision: Decision = draft.decision): boolean =>
   draft.pull === at.pull && latestId(draft) === latestId(at) && draft.decision === decision;
 
-const bare = ({ pull, id, decision, text }: Draft): SaveDraft => ({ pull, id, decision, text });
+const withoutStatus = ({ pull, id, decision, text }: Draft): SaveDraft => ({ pull, id, decision, text });
 
 export class DraftStore {
-  readonly #outside: Outside;
+  readonly #backend: DraftBackend;
   readonly #drafts = new Map<PullKey, Draft[]>();
   readonly #fields = new Set<OnItem>();
   readonly #listeners = new Set<() => void>();
   #saving: Promise<unknown> = Promise.resolve();
 
-  constructor(outside: Outside) {
-    this.#outside = outside;
+  constructor(backend: DraftBackend) {
+    this.#backend = backend;
   }
 
   readonly subscribe = (listener: () => void): (() => void) => {
@@ -40,7 +40,7 @@ export class DraftStore {
   }
 
   of(pull: PullKey): Draft[] {
-    const drafts = this.#drafts.get(pull) ?? this.#outside.load(pull) ?? [];
+    const drafts = this.#drafts.get(pull) ?? this.#backend.load(pull) ?? [];
     this.#drafts.set(pull, drafts);
     return drafts;
   }
@@ -54,7 +54,7 @@ export class DraftStore {
 
   /**
    * Keeps the item's drafts here after they are saved, until the returned function is called. The core
-   * trims a reply and fills in an empty one, which must not happen under the person's hands.
+   * trims a reply and fills in an empty one, which must not change a field while the person types in it.
    */
   hold(at: OnItem): () => void {
     const field = { ...at };
@@ -80,20 +80,20 @@ export class DraftStore {
   }
 
   /**
-   * Only for what the core could not save. The web view writes its storage late, so after a crash a copy
-   * of every keystroke could be older than the saved reply, and would replace it.
+   * Copies the unsaved drafts to the web view's storage. This is not done for each keystroke, because the web
+   * view writes its storage late: after a crash the copy could be older than the saved reply, and replace it.
    */
   persist(pull: PullKey): void {
     const unsaved = this.of(pull).filter((draft) => !draft.isSaved);
-    this.#outside.keep(pull, unsaved.length > 0 ? unsaved.map(bare) : undefined);
+    this.#backend.keep(pull, unsaved.length > 0 ? unsaved.map(withoutStatus) : undefined);
   }
 
   async #saveOne(draft: Draft): Promise<void> {
-    const failure = await this.#outside.save({ ...bare(draft), id: latestId(draft) }).then(
+    const failure = await this.#backend.save({ ...withoutStatus(draft), id: latestId(draft) }).then(
       () => undefined,
       (problem: Problem) => problem,
     );
-    // Most likely a follow-up has come that the window has not heard of. The next try uses its id.
+    // Most likely a follow-up has given the item a new id, which the next try will use.
     const problem = failure?.code === "not_found" ? undefined : failure;
     const after = (now: Draft): Draft =>
       isFor(now, draft, draft.decision)
@@ -109,7 +109,7 @@ export class DraftStore {
     const kept = drafts.filter((draft) => !draft.isSaved || isShown(draft));
     if (kept.length === 0 && this.of(pull).length === 0) return;
     this.#drafts.set(pull, kept);
-    if (this.#outside.load(pull)) this.persist(pull);
+    if (this.#backend.load(pull)) this.persist(pull);
     for (const listener of this.#listeners) listener();
   }
 }

@@ -4,7 +4,7 @@ import { useEffect, useSyncExternalStore } from "react";
 import { call } from "./core";
 import { type Draft, DraftStore, isFor } from "./draftStore";
 import type { Decision, OnItem, PullKey, SaveDraft } from "./generated/wire";
-import { ask, client } from "./queries";
+import { client, queryFor } from "./queries";
 import { load, store } from "./stored";
 
 /** The most typing that a crash can lose, in milliseconds. */
@@ -16,7 +16,7 @@ const drafts = new DraftStore({
   async save(draft) {
     const { pull, id, decision, text } = draft;
     await call("save_draft", draft);
-    const { queryKey } = ask("item", { pull, id });
+    const { queryKey } = queryFor("item", { pull, id });
     // An answer that is on its way may be from before the save, and the hints follow the saved text.
     await client.cancelQueries({ queryKey });
     client.setQueryData(

@@ -6,7 +6,7 @@ import { App } from "./App";
 import "./clicks";
 import { saveOnClosing } from "./desktop/closing";
 import { restoreZoom } from "./desktop/zoom";
-import { Guard } from "./parts/Guard";
+import { ErrorBoundary } from "./parts/ErrorBoundary";
 import { client } from "./queries";
 
 const root = createRoot(document.getElementById("root") ?? document.body);
@@ -14,8 +14,8 @@ saveOnClosing(root);
 restoreZoom();
 root.render(
   <QueryClientProvider client={client}>
-    <Guard>
+    <ErrorBoundary>
       <App />
-    </Guard>
+    </ErrorBoundary>
   </QueryClientProvider>,
 );

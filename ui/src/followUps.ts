@@ -1,4 +1,4 @@
-// A follow-up gives a thread's item a new id. This leads from an id that the window holds to today's.
+// A follow-up gives a thread's item a new id. This maps an id that the window holds to the current one.
 
 import type { ItemId, OnItem, PullKey, Row } from "./generated/wire";
 
@@ -6,8 +6,8 @@ type Ids = Pick<Row, "id" | "earlier_ids">;
 
 const successors = new Map<PullKey, Map<ItemId, ItemId>>();
 
-/** Takes note of a pull request's rows as they are `now`, and returns each id that changed with its new one. */
-export function noteRows(pull: PullKey, before: Ids[], now: Ids[]): [from: ItemId, to: ItemId][] {
+/** Records which ids a pull request's rows have `now`, and returns each id that changed with its new one. */
+export function recordIdChanges(pull: PullKey, before: Ids[], now: Ids[]): [from: ItemId, to: ItemId][] {
   const changed = now.flatMap(({ id, earlier_ids }) => earlier_ids.map((old): [ItemId, ItemId] => [old, id]));
   if (changed.length === 0 && !successors.has(pull)) return [];
   const listed = new Set(now.map(({ id }) => id));

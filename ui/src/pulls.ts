@@ -1,13 +1,13 @@
 // The window's copy of the inbox, which asks the core only for the pull requests that have changed.
 
 import { call } from "./core";
-import { noteRows } from "./followUps";
+import { recordIdChanges } from "./followUps";
 import type { PullView } from "./generated/wire";
 import { moveStored } from "./stored";
 
 export type KnownInbox = {
   pulls: PullView[];
-  /** It holds only the most urgent pull requests, and the next answer brings the rest. */
+  /** `pulls` holds only the most urgent pull requests, and the next answer brings the rest. */
   isPartial: boolean;
 };
 
@@ -29,7 +29,7 @@ export async function readInbox(): Promise<KnownInbox> {
     for (const { version, pull } of changed) {
       known.set(version, pull);
       const before = last?.pulls.find(({ key }) => key === pull.key)?.items ?? [];
-      for (const [from, to] of noteRows(pull.key, before, pull.items))
+      for (const [from, to] of recordIdChanges(pull.key, before, pull.items))
         moveStored(`${pull.key} ${from} `, `${pull.key} ${to} `);
     }
     views = new Map();

@@ -1,4 +1,4 @@
-// The core's answers, cached and renewed whenever it says that something changed.
+// The core's answers, cached. When the core reports a change, the answers that it may affect are fetched again.
 
 import {
   keepPreviousData,
@@ -62,10 +62,33 @@ function renew(query: Query): Promise<void> {
   return renewal;
 }
 
-/** Resolves once the quick views on screen are current. */
-export async function refresh(): Promise<void> {
+/** The pull requests that have changed. `all` is for a change that is not limited to any, such as a setting. */
+type Changed = readonly PullKey[] | "all";
+
+/** The pull request that a request names, either itself or in its `DiffSource`. */
+function pullOf(request: unknown): PullKey | undefined {
+  if (typeof request !== "object" || request === null) return undefined;
+  if ("pull" in request && typeof request.pull === "string") return request.pull;
+  return Object.values(request).map(pullOf).find(Boolean);
+}
+
+/** A query that names no pull request may span them all, as the inbox and the history do. */
+function isAffected({ queryKey: [name, request] }: Query, changed: Changed): boolean {
+  const own = pullOf(request);
+  if (changed === "all" || own === undefined) return true;
+  // An item shows the reason with which the same point was declined elsewhere in its repository.
+  const scopeOf = (pull: PullKey): string =>
+    (name === "item" ? pull.replace(/#\d+$/, "") : pull).toLowerCase();
+  return changed.some((pull) => scopeOf(pull) === scopeOf(own));
+}
+
+const affectedBy = (changed: Changed): Query[] =>
+  client.getQueryCache().findAll({ predicate: (query) => isAffected(query, changed) });
+
+/** Resolves once the affected queries on the screen are current, apart from the `SLOW` ones. */
+export async function refresh(changed: Changed = "all"): Promise<void> {
   const quick: Promise<void>[] = [];
-  for (const query of client.getQueryCache().getAll()) {
+  for (const query of affectedBy(changed)) {
     const renewal = renew(query);
     if (query.isActive() && !SLOW.has(query.queryKey[0])) quick.push(renewal);
   }
@@ -73,7 +96,7 @@ export async function refresh(): Promise<void> {
 }
 
 /** Keys that follow each other sooner than this are one burst, in milliseconds. */
-const PAUSE = 300;
+const KEY_PAUSE = 300;
 /** How long a burst may keep the screen from being renewed. */
 const LONGEST_WAIT = 2000;
 
@@ -86,49 +109,55 @@ window.addEventListener(
   true,
 );
 
-async function keysPause(): Promise<void> {
+async function waitForKeyPause(): Promise<void> {
   const deadline = performance.now() + LONGEST_WAIT;
   do await new Promise((resolve) => setTimeout(resolve, 80));
-  while (performance.now() < Math.min(lastKeyAt + PAUSE, deadline));
+  while (performance.now() < Math.min(lastKeyAt + KEY_PAUSE, deadline));
 }
 
-let dueRefresh: Promise<void> | undefined;
+let due: { changed: Changed; done: Promise<void> } | undefined;
 
-/** One refresh for a burst of changes, which waits for the keys. A view that opens meanwhile asks anew. */
-export function refreshSoon(): Promise<void> {
-  for (const query of client.getQueryCache().findAll({ type: "inactive" })) query.invalidate();
-  dueRefresh ??= keysPause().then(() => {
-    dueRefresh = undefined;
-    return refresh();
-  });
-  return dueRefresh;
+/** Makes one refresh of a burst of changes, once the keys pause. A view that opens meanwhile fetches anew. */
+export function refreshSoon(changed: Changed): Promise<void> {
+  for (const query of affectedBy(changed)) if (!query.isActive()) query.invalidate();
+  due ??= {
+    changed: [],
+    done: waitForKeyPause().then(() => {
+      const gathered = due?.changed;
+      due = undefined;
+      return refresh(gathered);
+    }),
+  };
+  due.changed =
+    due.changed === "all" || changed === "all" ? "all" : [...new Set([...due.changed, ...changed])];
+  return due.done;
 }
 
 onEvent((event) => {
   if (event.kind === "synced")
     for (const query of client.getQueryCache().findAll({ queryKey: ["state"] })) void renew(query);
-  if (event.kind === "changed") void refreshSoon();
+  if (event.kind === "changed")
+    void refreshSoon("pull" in event && event.pull ? [event.pull as PullKey] : "all");
 });
 
 const INBOX = queryOptions<KnownInbox>({
   queryKey: ["inbox", null],
   queryFn: readInbox,
-  // It keeps what has not changed by itself, and comparing 10,000 rows would cost a frame.
+  // `readInbox` already reuses what has not changed, and comparing 10,000 rows would cost a frame.
   structuralSharing: false,
   gcTime: Infinity,
 });
 
-export function ask<N extends Name>(name: N, request: Request<N>) {
-  if (name === "inbox") return INBOX as unknown as never;
+export function queryFor<N extends Name>(name: N, request: Request<N>) {
   return queryOptions<Answer<N>>({ queryKey: [name, request], queryFn: () => call(name, request) });
 }
 
 export function useAnswer<N extends Name>(name: N, request: Request<N>) {
-  return useQuery(ask(name, request));
+  return useQuery(queryFor(name, request));
 }
 
 // The core works on these while the page is first drawn.
-void client.prefetchQuery(ask("state", null));
+void client.prefetchQuery(queryFor("state", null));
 void client.prefetchQuery(INBOX);
 
 /** A pull request that has not changed keeps its identity from one answer to the next. */
@@ -165,7 +194,7 @@ export function useSearch(text: string): { found: Matches | undefined; error: Pr
 
 /** Work that changes something. It stays pending until the screen shows the result. */
 export function useAction<Input = void, Output = unknown>(work: (input: Input) => Promise<Output>) {
-  return useMutation<Output, Problem, Input>({ mutationFn: work, onSettled: refresh });
+  return useMutation<Output, Problem, Input>({ mutationFn: work, onSettled: () => refresh() });
 }
 
 export function useCommand<N extends Name>(name: N) {
@@ -173,7 +202,7 @@ export function useCommand<N extends Name>(name: N) {
 }
 
 /** Runs jobs one after another, so that the core gets them in the order in which they were asked for. */
-export function inOrder(): <T>(job: () => Promise<T>) => Promise<T> {
+export function serialQueue(): <T>(job: () => Promise<T>) => Promise<T> {
   let last: Promise<unknown> = Promise.resolve();
   return (job) => {
     const next = last.then(job, job);

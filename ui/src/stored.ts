@@ -46,5 +46,5 @@ export function useStored<T>(key: string, initial: T): [T, (value: T) => void] {
 }
 
 /** What is typed in a dialog, kept across closing it and a crash. Setting `undefined` forgets it. */
-export const useTyped = <T>(key: string): [T | undefined, (value: T | undefined) => void] =>
+export const useTypedText = <T>(key: string): [T | undefined, (value: T | undefined) => void] =>
   useStored<T | undefined>(key, undefined);

@@ -6,7 +6,7 @@ import type { Analysed, Analyze, Problem, PullView } from "../generated/wire";
 import { Dialog } from "../parts/Dialog";
 import { ProblemNote } from "../parts/Note";
 import { count } from "../words";
-import { AtWork, NoAgent, PastLog } from "./AnalysisLog";
+import { AnalysisProgress, NoAgent, PastLog } from "./AnalysisLog";
 
 type Props = { pull: PullView; analyze: UseMutationResult<Analysed, Problem, Analyze> };
 
@@ -18,7 +18,7 @@ export function AnalyseDialog({ pull, analyze }: Props): ReactNode {
       <div className="pane-body stack">
         {analyze.isPending && (
           <>
-            <AtWork pull={pull.key}>Analysing…</AtWork>
+            <AnalysisProgress pull={pull.key}>Analysing…</AnalysisProgress>
             <p className="meta">It goes on if you close this.</p>
           </>
         )}

@@ -2,13 +2,13 @@
 
 import { type ReactNode, useState } from "react";
 import { declareActions, useActions } from "../actions";
-import type { PullKey, PullView } from "../generated/wire";
+import type { PullKey } from "../generated/wire";
 import { Steps } from "../log/Steps";
 import { useLog } from "../log/useLog";
 import { Button, Spinner } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
-import { useAnswer, useCommand } from "../queries";
+import { useAnswer, useCommand, useInbox } from "../queries";
 import "./analysis.css";
 
 const ACTIONS = declareActions("Agent", {
@@ -25,7 +25,7 @@ export function AnalysisLog({ pull }: { pull: PullKey }): ReactNode {
   );
 }
 
-export function AtWork({ pull, children }: { pull: PullKey; children: string }): ReactNode {
+export function AnalysisProgress({ pull, children }: { pull: PullKey; children: string }): ReactNode {
   const cancel = useCommand("cancel_analysis");
   useActions(ACTIONS, { cancel: () => cancel.mutate({ pull }) });
   return (
@@ -67,7 +67,7 @@ export function PastLog({ pull }: { pull: PullKey }): ReactNode {
 
 export function NoAgent({ pull, children }: { pull: PullKey; children: string }): ReactNode {
   const { go } = useNavigation();
-  const repo = useAnswer("inbox", null).data?.pulls.find(({ key }: PullView) => key === pull)?.repo;
+  const repo = useInbox().data?.pulls.find(({ key }) => key === pull)?.repo;
   if (!repo) return null;
   return (
     <p className="meta">

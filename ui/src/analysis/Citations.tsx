@@ -7,7 +7,7 @@ import { ExcerptLines } from "../item/Excerpt";
 import { Button } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import { InlineCode } from "../parts/InlineCode";
-import { Unanswered } from "../parts/States";
+import { QueryFallback } from "../parts/States";
 import { useAnswer } from "../queries";
 import { fileName, short } from "../words";
 import "./analysis.css";
@@ -74,7 +74,7 @@ function CitedCode({ onClose, ...place }: Place & { onClose: () => void }): Reac
           <ExcerptLines excerpt={query.data} />
         </div>
       ) : (
-        <Unanswered query={query} loading="Reading the file…" />
+        <QueryFallback query={query} loading="Reading the file…" />
       )}
     </Dialog>
   );

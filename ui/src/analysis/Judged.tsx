@@ -7,7 +7,7 @@ import type { Evidence, FixPlan, Judgement, PullKey, Question, Row } from "../ge
 import { Button } from "../parts/Button";
 import { InlineCode } from "../parts/InlineCode";
 import { useNavigation } from "../place";
-import { useAnswer } from "../queries";
+import { useInbox } from "../queries";
 import { CodeLink } from "./Citations";
 
 const RULES: Record<string, string> = {
@@ -45,7 +45,7 @@ type Props = { pull: PullKey; judgement: Judgement; plan: FixPlan | null };
 
 export function Facts({ pull, judgement, plan }: Props): ReactNode {
   const { reuse, promoted, duplicate_of, commit } = judgement;
-  const rows = useAnswer("inbox", null).data?.pulls.find(({ key }) => key === pull)?.items ?? [];
+  const rows = useInbox().data?.pulls.find(({ key }) => key === pull)?.items ?? [];
   const link = (id: string): ReactNode => (
     <ItemLink key={id} pull={pull} id={id} row={rows.find((row) => row.id === id)} />
   );
@@ -108,7 +108,7 @@ const ACTIONS = declareActions("Agent", {
   ask: { name: "Put the agent's options to the reviewer…", keys: ["alt+shift+a"] },
 });
 
-export function Asked({ question, onAnswer, onAsk }: { question: Question } & Answers): ReactNode {
+export function OpenQuestion({ question, onAnswer, onAsk }: { question: Question } & Answers): ReactNode {
   const { text, options } = question;
   const asReply = [text, options.map((option, place) => `${place + 1}. ${option}`).join("\n")].join("\n\n");
   useActions(ACTIONS, { ask: onAsk && (() => onAsk(asReply)) });

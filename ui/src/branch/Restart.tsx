@@ -6,29 +6,29 @@ import type { BranchView, Restart as Choice, ReviewView } from "../generated/wir
 import { Button } from "../parts/Button";
 import { Note } from "../parts/Note";
 import type { Reviewing } from "./useReview";
-import type { Walk } from "./useWalk";
+import type { StackCursor } from "./useStackCursor";
 
 const ACTIONS = declareActions("Branch", {
   recover: { name: "Go on with the earlier review", keys: ["r"] },
   replace: { name: "Replace the earlier review", keys: ["alt+r"] },
 });
 
-type Props = { branch: BranchView; view: ReviewView; review: Reviewing; walk: Walk };
+type Props = { branch: BranchView; view: ReviewView; review: Reviewing; stackCursor: StackCursor };
 
-export function Restart({ branch: { active }, view, review, walk }: Props): ReactNode {
+export function Restart({ branch: { active }, view, review, stackCursor }: Props): ReactNode {
   const [isCancelled, setIsCancelled] = useState(false);
   const isSettled = review.canEdit || review.isBusy;
   const isOpen = active !== null && !active.is_interrupted;
-  const choose = (choice: Choice) => () => review.restart(choice, walk.showActive);
+  const choose = (choice: Choice) => () => review.restart(choice, stackCursor.showActive);
   useActions(ACTIONS, {
-    recover: !isSettled && (isOpen ? walk.showActive : choose("recover")),
+    recover: !isSettled && (isOpen ? stackCursor.showActive : choose("recover")),
     replace: !isSettled && !isOpen && choose("replace"),
   });
   if (isSettled) return null;
   if (active && !active.is_interrupted) {
     if (view.state === "reviewing") return <Note>Another window has this review open.</Note>;
     const back = (
-      <Button size="small" onClick={walk.showActive}>
+      <Button size="small" onClick={stackCursor.showActive}>
         Go to that review
       </Button>
     );

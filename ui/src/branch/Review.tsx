@@ -13,8 +13,8 @@ import { MOD_ENTER } from "../keys";
 import { Button } from "../parts/Button";
 import { Toggle } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
-import { Unanswered } from "../parts/States";
-import { ask } from "../queries";
+import { QueryFallback } from "../parts/States";
+import { queryFor } from "../queries";
 import { count, short } from "../words";
 import { FileCard } from "./FileCard";
 import { FileList } from "./FileList";
@@ -22,7 +22,7 @@ import { Notes, PastReviews } from "./Notes";
 import { Restart } from "./Restart";
 import { StateMark, StateWord } from "./states";
 import { useReview } from "./useReview";
-import type { Walk } from "./useWalk";
+import type { StackCursor } from "./useStackCursor";
 
 /** With more files than this, only the one under the cursor begins open. */
 const FEW_FILES = 20;
@@ -42,33 +42,35 @@ const ACTIONS = declareActions("Branch", {
 type Props = {
   pull: PullKey;
   branch: BranchView;
-  walk: Walk;
+  stackCursor: StackCursor;
   fileList: HTMLElement | null;
   backButton: ReactNode;
   onShowFile: () => void;
 };
 
 export function Review(props: Props): ReactNode {
-  const { pull, branch, walk } = props;
+  const { pull, branch, stackCursor } = props;
   const layout = useLayout();
   const [ignoresWhitespace, setIgnoresWhitespace] = useState(false);
   const [isComparison, setIsComparison] = useState(false);
   const [whole, setWhole] = useState<string[]>([]);
   const request = {
     pull,
-    stack: walk.current?.tip ?? null,
+    stack: stackCursor.current?.tip ?? null,
     ignores_whitespace: ignoresWhitespace,
     since_last_review: isComparison,
     whole,
   };
   const query = useQuery({
-    ...ask("review_view", request),
+    ...queryFor("review_view", request),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
   const view = query.data;
   const isOfFiles = view?.message === null;
-  const place = walk.current && `Stack ${branch.stacks.indexOf(walk.current) + 1} of ${branch.stacks.length}`;
+  const place =
+    stackCursor.current &&
+    `Stack ${branch.stacks.indexOf(stackCursor.current) + 1} of ${branch.stacks.length}`;
   const canCompare = view?.can_compare || isComparison;
   useActions(ACTIONS, {
     whitespace: !isOfFiles && (() => setIgnoresWhitespace(!ignoresWhitespace)),
@@ -102,7 +104,7 @@ export function Review(props: Props): ReactNode {
           onWhole={(path) => setWhole((now) => (now.includes(path) ? now : [...now, path]))}
         />
       ) : (
-        <Unanswered query={query} loading="Reading the changes…" />
+        <QueryFallback query={query} loading="Reading the changes…" />
       )}
     </main>
   );
@@ -120,7 +122,7 @@ type BodyProps = Props & {
 function Body({
   pull,
   branch,
-  walk,
+  stackCursor,
   fileList,
   onShowFile,
   view,
@@ -130,7 +132,7 @@ function Body({
   whole,
   onWhole,
 }: BodyProps): ReactNode {
-  const review = useReview(pull, branch, walk.current, view);
+  const review = useReview(pull, branch, stackCursor.current, view);
   const { paths } = view;
   const [current, setCurrent] = useState(() => paths.find((path) => !review.isReviewed(path)) ?? paths[0]);
   const [toggled, setToggled] = useState<Record<string, boolean | undefined>>({});
@@ -162,7 +164,8 @@ function Body({
   const markCurrent = (): unknown => canAct && mark(current, !review.isReviewed(current));
   const note = (path: string | null): unknown =>
     review.canEdit && review.addNote({ path, lines: null, on_old_side: false });
-  const finish = (): unknown => isBegun && review.finish((outcome) => walk.finished(view.title, outcome));
+  const finish = (): unknown =>
+    isBegun && review.finish((outcome) => stackCursor.finished(view.title, outcome));
   const step = (by: number) => () => show(paths[paths.indexOf(current ?? "") + by]);
   useActions(ACTIONS, {
     mark: canAct && markCurrent,
@@ -207,7 +210,7 @@ function Body({
             )}
           </p>
         </header>
-        <Restart branch={branch} view={view} review={review} walk={walk} />
+        <Restart branch={branch} view={view} review={review} stackCursor={stackCursor} />
         {view.history.length > 0 && (
           <PastReviews
             title="Earlier reviews"
@@ -237,9 +240,9 @@ function Body({
       <div className="stack branch-notes">
         <ProblemNote problem={review.problem} />
       </div>
-      {walk.news && !isBegun && (
+      {stackCursor.message && !isBegun && (
         <p className="row meta branch-strip" role="status">
-          <span className="clip">{walk.news}</span>
+          <span className="clip">{stackCursor.message}</span>
         </p>
       )}
       <footer className="pane-footer review-bar">
@@ -263,14 +266,14 @@ function Body({
           Add note
         </Button>
         <span className="meta clip push wide-only">
-          {isBegun && ending(review.noteCount, marked, paths.length)}
+          {isBegun && outcomeText(review.noteCount, marked, paths.length)}
         </span>
         {isBegun ? (
           <Button look={isDone ? "primary" : "plain"} size="large" keys={MOD_ENTER} onClick={finish}>
             Finish review
           </Button>
         ) : (
-          <Button size="large" keys="." onClick={walk.next}>
+          <Button size="large" keys="." onClick={stackCursor.next}>
             Next stack
           </Button>
         )}
@@ -293,7 +296,7 @@ function Body({
   );
 }
 
-function ending(notes: number, marked: number, all: number): string {
+function outcomeText(notes: number, marked: number, all: number): string {
   if (notes > 0) return `${count(notes, "note")}, so this ends as Feedback`;
   if (marked === 0) return "Nothing is marked, so finishing cancels it";
   return marked === all

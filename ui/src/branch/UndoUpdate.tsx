@@ -7,14 +7,14 @@ import { declareActions, useActions } from "../actions";
 import type { CommitId, PullKey } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
-import { ask, useCommand } from "../queries";
+import { queryFor, useCommand } from "../queries";
 
 const ACTIONS = declareActions("Branch", {
   undo: { name: "Undo the update of the branch", keys: ["shift+u"], icon: Undo2 },
 });
 
 export function UndoUpdate({ pull, pushed }: { pull: PullKey; pushed?: CommitId }): ReactNode {
-  const branch = useQuery(ask("branch_view", { pull })).data;
+  const branch = useQuery(queryFor("branch_view", { pull })).data;
   const undo = useCommand("undo_update");
   const isUndoable = branch?.undoable && branch.undoable === (pushed ?? branch.undoable);
   useActions(ACTIONS, { undo: Boolean(isUndoable) && !undo.isPending && (() => undo.mutate({ pull })) });

@@ -7,7 +7,9 @@ import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field, Toggle } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
-import { useTyped } from "../stored";
+import { useTypedText } from "../stored";
+
+export type BranchDialogName = "base" | "files" | "import";
 
 type Props = { pull: PullKey; view: BranchView; onClose: () => void };
 
@@ -48,7 +50,7 @@ export function PickBase({ pull, view, onClose }: Props): ReactNode {
 }
 
 export function PickFiles({ pull, view, onClose, onStarted }: Props & { onStarted: () => void }): ReactNode {
-  const [path = "", setPath] = useTyped<string>(`${pull} path to review`);
+  const [path = "", setPath] = useTypedText<string>(`${pull} path to review`);
   const [untracked, setUntracked] = useState(true);
   const start = useCommand("start_review");
   const onSuccess = (): void => {

@@ -3,10 +3,10 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { call } from "../core";
 import type { BranchView, Note, PullKey, Restart, ReviewEdit, ReviewView, StackRow } from "../generated/wire";
-import { inOrder, useAction } from "../queries";
+import { serialQueue, useAction } from "../queries";
 
 const SAVE_AFTER_MILLIS = 400;
-const queue = inOrder();
+const queue = serialQueue();
 
 type NotePlace = Pick<Note, "path" | "lines" | "on_old_side">;
 

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import type { DiffLine, DiffSource, FileDiff, LineRange, Problem } from "../generated/wire";
-import { ask } from "../queries";
+import { queryFor } from "../queries";
 import { type Gap, withGaps } from "./rows";
 
 export type ShownFile = {
@@ -16,7 +16,11 @@ export type ShownFile = {
 export function useFile(file: FileDiff | undefined, source: DiffSource): ShownFile {
   const path = file?.path ?? "";
   const [opened, setOpened] = useState<LineRange[]>([]);
-  const query = useQuery({ ...ask("diff_lines", { source, path }), enabled: opened.length > 0, gcTime: 0 });
+  const query = useQuery({
+    ...queryFor("diff_lines", { source, path }),
+    enabled: opened.length > 0,
+    gcTime: 0,
+  });
   const lines = useMemo(() => (file ? withGaps(file, opened, query.data) : []), [file, opened, query.data]);
   return {
     path,

@@ -5,7 +5,7 @@ import { isCalling, onClosing } from "../core";
 import { saveAllDrafts } from "../drafts";
 
 /** A long call, such as publishing, goes on without the window. */
-const PATIENCE_MILLIS = 2000;
+const MAX_WAIT_MILLIS = 2000;
 
 export function saveOnClosing(root: Root): void {
   onClosing(async () => {
@@ -14,7 +14,7 @@ export function saveOnClosing(root: Root): void {
     root.unmount();
     await saveAllDrafts();
     // Each answer can release a call that was queued behind it.
-    const deadline = performance.now() + PATIENCE_MILLIS;
+    const deadline = performance.now() + MAX_WAIT_MILLIS;
     do await new Promise((resolve) => setTimeout(resolve, 20));
     while (isCalling() && performance.now() < deadline);
   });

@@ -4,7 +4,7 @@ import { useEffect } from "react";
 import { call, onDestination } from "../core";
 import type { Destination } from "../generated/wire";
 import { HOME, type Place } from "../place";
-import { ask, client } from "../queries";
+import { client, queryFor } from "../queries";
 
 function placeOf(destination: Destination): Place {
   switch (destination.kind) {
@@ -25,7 +25,7 @@ function placeOf(destination: Destination): Place {
 
 export function useDestination(go: (place: Place) => void): void {
   useEffect(() => {
-    const is_sample = client.getQueryData(ask("state", null).queryKey)?.is_sample ?? false;
+    const is_sample = client.getQueryData(queryFor("state", null).queryKey)?.is_sample ?? false;
     return onDestination(async () => {
       const destination = await call("take_destination", { is_sample });
       if (destination) go(placeOf(destination));

@@ -18,7 +18,7 @@ type Props = {
 };
 
 /** Marks lines, and follows them through edits. */
-function marking(starts: number[]): Extension {
+function lineHighlights(starts: number[]): Extension {
   const mark = Decoration.line({ class: "is-marked" });
   return StateField.define({
     create: () => Decoration.set(starts.map((start) => mark.range(start))),
@@ -56,7 +56,7 @@ export function CodeEditor({ path, text, marked, onChange }: Props): ReactNode {
         bracketMatching(),
         search({ top: true }),
         syntaxHighlighting(highlighter),
-        marking(starts),
+        lineHighlights(starts),
         keymap.of([
           // That key is the dialog's.
           ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),

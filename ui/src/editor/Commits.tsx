@@ -7,14 +7,14 @@ import { Button } from "../parts/Button";
 import { MainButton } from "../parts/Dialog";
 import { Segments } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
-import { Unanswered } from "../parts/States";
+import { QueryFallback } from "../parts/States";
 import { itemKey } from "../place";
 import { useAnswer, useCommand } from "../queries";
 import { useStored } from "../stored";
 import { short } from "../words";
-import type { WayProps } from "./FixDialog";
+import type { FixMethodProps } from "./FixDialog";
 
-type Props = WayProps & { fix: FixView | null | undefined };
+type Props = FixMethodProps & { fix: FixView | null | undefined };
 
 function CommitList({
   commits,
@@ -49,7 +49,7 @@ export function Pushed({ at, fix, isSaving, onSave, failure }: Props): ReactNode
   const state = useAnswer("state", null);
   const sync = useCommand("sync_now");
   const [commit, setCommit] = useState(fix?.commit?.id);
-  if (!browse.data) return <Unanswered query={browse} loading="Reading the commits…" />;
+  if (!browse.data) return <QueryFallback query={browse} loading="Reading the commits…" />;
   return (
     <>
       <div className="pane-body stack">
@@ -80,7 +80,7 @@ export function Reword({ at, fix, isSaving, onSave, failure }: Props): ReactNode
   const browse = useAnswer("browse", { pull: at.pull });
   const [typed, setTyped] = useStored<Record<CommitId, string>>(`${itemKey(at)} messages`, {});
   const [chosen, setChosen] = useState<CommitId | undefined>(Object.keys(typed).at(-1) ?? fix?.commit?.id);
-  if (!browse.data) return <Unanswered query={browse} loading="Reading the commits…" />;
+  if (!browse.data) return <QueryFallback query={browse} loading="Reading the commits…" />;
   const commits = browse.data.commits.filter((one) => !one.is_merge && !one.is_fixup);
   const commit = commits.find(({ id }) => id === chosen);
   const message =

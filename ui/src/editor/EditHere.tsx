@@ -11,7 +11,7 @@ import { Empty, Loading } from "../parts/States";
 import { count, fileName } from "../words";
 import { EDITING } from "./actions";
 import { CodeEditor } from "./CodeEditor";
-import type { WayProps } from "./FixDialog";
+import type { FixMethodProps } from "./FixDialog";
 import { PathSearch } from "./PathSearch";
 import { useFiles } from "./useFiles";
 
@@ -22,7 +22,7 @@ export default function EditHere({
   isSaving,
   onSave,
   failure,
-}: WayProps & { paths: string[]; hasFix: boolean }): ReactNode {
+}: FixMethodProps & { paths: string[]; hasFix: boolean }): ReactNode {
   const files = useFiles(at, paths);
   const { path, file, edits } = files;
   const [discards, setDiscards] = useState(0);

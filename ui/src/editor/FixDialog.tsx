@@ -5,36 +5,36 @@ import { Undo2 } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useActions } from "../actions";
 import type { ItemView, NewFix, OnItem } from "../generated/wire";
-import type { Made } from "../inbox/undo";
+import type { ItemDecision } from "../inbox/undo";
 import { Comments } from "../item/Thread";
 import { useItem } from "../item/useItem";
-import type { News } from "../item/useNews";
+import type { ReviewerUpdate } from "../item/useReviewerUpdate";
 import { Waiting } from "../log/Waiting";
 import { Button } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import { Segments } from "../parts/Fields";
 import type { Option } from "../parts/Menu";
 import { Note, ProblemNote } from "../parts/Note";
-import { Loading, Unanswered } from "../parts/States";
-import { ask, useCommand } from "../queries";
+import { Loading, QueryFallback } from "../parts/States";
+import { queryFor, useCommand } from "../queries";
 import { listed } from "../words";
-import { CHOOSE_WAY } from "./actions";
+import { CHOOSE_METHOD } from "./actions";
 import { Pushed, Reword } from "./Commits";
 import { OwnEditor } from "./OwnEditor";
 import "./editor.css";
 
 const EditHere = lazy(() => import("./EditHere"));
 
-type Way = "here" | "own" | "pushed" | "reword";
+type FixMethod = "here" | "own" | "pushed" | "reword";
 
-const WAYS: Option<Way>[] = [
+const METHODS: Option<FixMethod>[] = [
   { value: "here", label: "Edit here" },
   { value: "own", label: "Use my editor" },
   { value: "pushed", label: "I pushed a commit" },
   { value: "reword", label: "Reword a commit" },
 ];
 
-export type WayProps = {
+export type FixMethodProps = {
   at: OnItem;
   item: ItemView;
   isSaving: boolean;
@@ -46,31 +46,38 @@ export type WayProps = {
 
 export function FixDialog({
   at,
-  news,
+  update,
   onClose,
   onSaved,
 }: {
   at: OnItem;
   /** Absent where the editor stays with one id, so that the core refuses a save after a follow-up. */
-  news?: News;
+  update?: ReviewerUpdate;
   onClose: () => void;
-  onSaved: (replacedFix: Made["replacedFix"]) => void;
+  onSaved: (replacedFix: ItemDecision["replacedFix"]) => void;
 }): ReactNode {
-  const { item: query, code } = useItem(at);
+  const { query, code } = useItem(at);
   const item = query.data;
   const fix = code.data?.fix;
-  const conflicts = useQuery({ ...ask("fix_conflicts", at), gcTime: 0, placeholderData: keepPreviousData });
-  const [chosen, setChosen] = useState<Way>();
+  const conflicts = useQuery({
+    ...queryFor("fix_conflicts", at),
+    gcTime: 0,
+    placeholderData: keepPreviousData,
+  });
+  const [chosen, setChosen] = useState<FixMethod>();
   const save = useCommand("save_fix");
 
-  function choose(way: Way): void {
+  function choose(method: FixMethod): void {
     save.reset();
-    setChosen(way);
+    setChosen(method);
   }
-  useActions(CHOOSE_WAY, Object.fromEntries(WAYS.map(({ value }, index) => [index, () => choose(value)])));
+  useActions(
+    CHOOSE_METHOD,
+    Object.fromEntries(METHODS.map(({ value }, index) => [index, () => choose(value)])),
+  );
 
   function onSave(newFix: NewFix, onStored?: () => void): void {
-    if (save.isPending || news?.mayDecide() === false) return;
+    if (save.isPending || update?.mayDecide() === false) return;
     // Undoing the decision that an edit of the proposal makes keeps that edit, since it cost no other work.
     const wasDecided = item?.row.decision === "implement";
     const isAtStake = wasDecided || fix?.source !== "proposal";
@@ -86,7 +93,7 @@ export function FixDialog({
   }
 
   function body(): ReactNode {
-    if (!item) return <Unanswered query={query} loading="Opening the item…" />;
+    if (!item) return <QueryFallback query={query} loading="Opening the item…" />;
     if (code.isPending || conflicts.isPending)
       return (
         <>
@@ -94,7 +101,7 @@ export function FixDialog({
           <Loading>Fetching the branch…</Loading>
         </>
       );
-    const way =
+    const method =
       chosen ??
       (item.work_tree ? "own" : fix?.source === "pushed" || fix?.source === "reword" ? fix.source : "here");
     const failure = save.error && (
@@ -102,7 +109,7 @@ export function FixDialog({
         <ProblemNote problem={save.error} />
       </div>
     );
-    const props: WayProps = { at, item, isSaving: save.isPending, onSave, failure };
+    const props: FixMethodProps = { at, item, isSaving: save.isPending, onSave, failure };
     const marked = conflicts.data ?? [];
     const paths = [
       ...new Set([
@@ -119,7 +126,7 @@ export function FixDialog({
             <Note tone="warn">
               <p className="medium">The fix conflicts in {listed(marked)}.</p>
               <p className="note-next">
-                {way === "own" &&
+                {method === "own" &&
                   item.work_tree &&
                   "Open the work tree again to bring it onto the new head. "}
                 The rest of the fix is in place.{" "}
@@ -158,16 +165,22 @@ export function FixDialog({
         </aside>
         <div className="pane">
           <div className="fix-ways">
-            <Segments className="tabs" label="Way to fix" value={way} options={WAYS} onChange={choose} />
+            <Segments
+              className="tabs"
+              label="Way to fix"
+              value={method}
+              options={METHODS}
+              onChange={choose}
+            />
           </div>
-          {way === "here" && (
+          {method === "here" && (
             <Suspense fallback={<Loading>Opening the editor…</Loading>}>
               <EditHere {...props} paths={paths} hasFix={Boolean(fix?.diff.length) && !fix?.held} />
             </Suspense>
           )}
-          {way === "own" && <OwnEditor {...props} />}
-          {way === "pushed" && <Pushed {...props} fix={fix} />}
-          {way === "reword" && <Reword {...props} fix={fix} />}
+          {method === "own" && <OwnEditor {...props} />}
+          {method === "pushed" && <Pushed {...props} fix={fix} />}
+          {method === "reword" && <Reword {...props} fix={fix} />}
         </div>
       </div>
     );
@@ -175,7 +188,7 @@ export function FixDialog({
 
   return (
     <Dialog title="Fix" detail={item?.row.title} className="fix-dialog" onClose={onClose}>
-      {news?.note}
+      {update?.note}
       {body()}
     </Dialog>
   );

@@ -8,9 +8,9 @@ import { Button, CopyButton } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
 import { Empty } from "../parts/States";
 import { useCommand } from "../queries";
-import type { WayProps } from "./FixDialog";
+import type { FixMethodProps } from "./FixDialog";
 
-export function OwnEditor({ at, item, isSaving, onSave, failure }: WayProps): ReactNode {
+export function OwnEditor({ at, item, isSaving, onSave, failure }: FixMethodProps): ReactNode {
   const open = useCommand("open_work_tree");
   const path = open.data?.path ?? item.work_tree;
   return (

@@ -8,7 +8,7 @@ import { Path } from "../code/Code";
 import type { PullKey } from "../generated/wire";
 import { SearchField } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
-import { ask } from "../queries";
+import { queryFor } from "../queries";
 import { EDITING } from "./actions";
 
 const SHOWN = 30;
@@ -20,7 +20,7 @@ export function PathSearch({ pull, onOpen }: { pull: PullKey; onOpen: (path: str
   const field = useRef<HTMLInputElement>(null);
   useActions(EDITING, { open: () => field.current?.select() });
   const typed = text.trim();
-  const browse = useQuery({ ...ask("browse", { pull }), enabled: typed !== "" });
+  const browse = useQuery({ ...queryFor("browse", { pull }), enabled: typed !== "" });
   const known = browse.data?.paths ?? [];
 
   const words = typed.toLowerCase().split(/\s+/);

@@ -2,7 +2,7 @@
 
 import { declareActions, numbered } from "../actions";
 
-export const CHOOSE_WAY = declareActions(
+export const CHOOSE_METHOD = declareActions(
   "Editing a fix",
   numbered(4, { name: "Choose a way to fix", inDialogs: true }),
 );

@@ -5,7 +5,7 @@ import { flushSync } from "react-dom";
 import { asProblem, call } from "../core";
 import type { ItemView, OnItem, Problem } from "../generated/wire";
 import { focusAtEnd } from "../parts/ReplyText";
-import { ask, client, inOrder } from "../queries";
+import { client, queryFor, serialQueue } from "../queries";
 
 type Texts = { guidance: string; plan: string };
 
@@ -20,12 +20,15 @@ export type Guidance = Texts & {
   problem: Problem | undefined;
 };
 
-const queue = inOrder();
+const queue = serialQueue();
 
 /** Resolves once the core has all that was typed. */
 export const guidanceSaved = (): Promise<void> => queue(async () => {});
 
-/** `implement` shows the decision at once, and is given the call that makes it. False if it may not be made yet. */
+/**
+ * `implement` shows the decision at once, and is given the call that starts the agent. It returns false if
+ * the item may not be decided yet.
+ */
 export function useGuidance(
   at: OnItem,
   item: ItemView | undefined,
@@ -50,7 +53,7 @@ export function useGuidance(
       if (Object.keys(latest).length === 0) return;
       await call("guide", { ...at, ...latest });
       setProblem(undefined);
-      void client.invalidateQueries({ queryKey: ask("item", at).queryKey });
+      void client.invalidateQueries({ queryKey: queryFor("item", at).queryKey });
     }).catch((error) => setProblem(asProblem(error)));
   }
 

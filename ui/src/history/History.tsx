@@ -9,10 +9,10 @@ import { CopyButton } from "../parts/Button";
 import { SearchField } from "../parts/Fields";
 import { StatusMark } from "../parts/Marks";
 import { Part } from "../parts/Part";
-import { Empty, Unanswered } from "../parts/States";
+import { Empty, QueryFallback } from "../parts/States";
 import { useOnePane } from "../parts/useOnePane";
 import { useNavigation } from "../place";
-import { ask, useAnswer } from "../queries";
+import { queryFor, useAnswer } from "../queries";
 import { ago, pullLabel } from "../words";
 import { Report, RUN_STATUS } from "./Report";
 
@@ -25,7 +25,7 @@ export function History(): ReactNode {
   const [text, setText] = useState("");
   const [chosen, setChosen] = useState<number>();
   const field = useRef<HTMLInputElement>(null);
-  const query = useQuery({ ...ask("history", { text }), placeholderData: keepPreviousData });
+  const query = useQuery({ ...queryFor("history", { text }), placeholderData: keepPreviousData });
   const runs = query.data ?? [];
   const index = Math.max(
     runs.findIndex(({ id }) => id === chosen),
@@ -45,7 +45,7 @@ export function History(): ReactNode {
   useActions(ACTIONS, { search: () => field.current?.select() });
 
   function detail(): ReactNode {
-    if (!query.data) return <Unanswered query={query} loading="Reading the history…" />;
+    if (!query.data) return <QueryFallback query={query} loading="Reading the history…" />;
     if (current) return <Run key={current.id} id={current.id} backButton={backButton} />;
     if (text.trim()) return <Empty icon={HistoryIcon} title="No run matches" text="Try fewer words." />;
     return (
@@ -102,7 +102,7 @@ function Run({ id, backButton }: { id: number; backButton: ReactNode }): ReactNo
   const query = useAnswer("run", { id });
   const run = query.data;
   useActions(ACTIONS, { copyLog: run && (() => document.getElementById("copy-run-log")?.click()) });
-  if (!run) return <Unanswered query={query} loading="Reading the run…" />;
+  if (!run) return <QueryFallback query={query} loading="Reading the run…" />;
   return (
     <>
       <header className="pane-header dim">

@@ -5,14 +5,14 @@ import { ArchiveRestore } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
-import { ask, useCommand } from "../queries";
+import { queryFor, useCommand } from "../queries";
 
 /** The person may settle it with git, which tells Redress nothing. In milliseconds. */
 const LOOK_AGAIN = 3000;
 
 export function StashedWork(): ReactNode {
   const { data = [] } = useQuery({
-    ...ask("stashed_work", null),
+    ...queryFor("stashed_work", null),
     refetchInterval: (query) => (query.state.data?.length ? LOOK_AGAIN : false),
   });
   const restore = useCommand("restore_stash");

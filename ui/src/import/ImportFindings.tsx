@@ -8,7 +8,7 @@ import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { TextArea } from "../parts/Fields";
 import { useNavigation } from "../place";
 import { useAction } from "../queries";
-import { useTyped } from "../stored";
+import { useTypedText } from "../stored";
 import { OutcomeCard } from "./OutcomeCard";
 import { importAll, pasted, type Source } from "./sources";
 import { useDrop } from "./useDrop";
@@ -18,7 +18,7 @@ type Props = { pull: PullKey; title: string; onClose: () => void };
 
 export function ImportFindings({ pull, title, onClose }: Props): ReactNode {
   const { go } = useNavigation();
-  const [text = "", setText] = useTyped<string>(`${pull} import`);
+  const [text = "", setText] = useTypedText<string>(`${pull} import`);
   const picker = useRef<HTMLInputElement>(null);
   const run = useAction((files: Source[]) => importAll(pull, files));
   const take = (files: Iterable<Source>): void => {

@@ -7,7 +7,8 @@ import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { itemKey } from "../place";
 import { capital, count, DECIDED } from "../words";
-import type { Decisions, Made } from "./useDecisions";
+import type { ItemDecision } from "./undo";
+import type { Decisions } from "./useDecisions";
 
 const SHOWN_FAILURES = 5;
 
@@ -19,9 +20,9 @@ type Props = {
 };
 
 /** "Implemented 3, declined 2". */
-function totals(made: Made[]): string {
+function totals(decided: ItemDecision[]): string {
   const parts = (Object.keys(DECIDED) as Decision[]).flatMap((decision) => {
-    const total = made.filter((one) => one.decision === decision).length;
+    const total = decided.filter((one) => one.decision === decision).length;
     return total > 0 ? [`${DECIDED[decision].toLowerCase()} ${total}`] : [];
   });
   return capital(parts.join(", "));
@@ -34,7 +35,7 @@ export function AfterDeciding({
   onUndo,
 }: Props): ReactNode {
   const isShown = (at: OnItem): boolean => cursor !== undefined && itemKey(at) === itemKey(cursor);
-  const one = last?.isBulk ? undefined : last?.made[0];
+  const one = last?.isBulk ? undefined : last?.decided[0];
   return (
     <>
       <div className="stack decision-failures">
@@ -66,7 +67,7 @@ export function AfterDeciding({
       {last && !(one && isShown(one.at)) && (
         <div className="row meta last-decision" role="status" data-one-click>
           <span className="grow clip">
-            <span className="medium">{one ? DECIDED[one.decision] : totals(last.made)}</span>
+            <span className="medium">{one ? DECIDED[one.decision] : totals(last.decided)}</span>
             {one && ` “${one.title}”`}
           </span>
           {one?.decision === "decline" && <AlwaysDecline key={itemKey(one.at)} at={one.at} look="link" />}

@@ -14,18 +14,19 @@ import { ProblemNote } from "../parts/Note";
 import { Part } from "../parts/Part";
 import { Loading } from "../parts/States";
 import { itemKey } from "../place";
-import { useTyped } from "../stored";
+import { useTypedText } from "../stored";
 import { ADVICE, count, pullName } from "../words";
 import { placeOf } from "./QueueRow";
 import type { Item } from "./queue";
-import { decisionsSent, type Made } from "./useDecisions";
+import type { ItemDecision } from "./undo";
+import { decisionsSent } from "./useDecisions";
 
 /** With no decision, each item gets its recommendation. */
 export type Bulk = { items: Item[]; decision?: Decision };
 
 type Planned = { item: Item; outcome: PlannedOutcome };
 /** One with a `diff` is decided only once that is ticked. */
-type Entry = { item: Item; note: string | null; made?: Made; diff?: FileDiff[] };
+type Entry = { item: Item; note: string | null; decided?: ItemDecision; diff?: FileDiff[] };
 
 const PAGE = 50;
 const DECISIONS: Decision[] = ["implement", "decline", "defer"];
@@ -63,24 +64,24 @@ function entryOf(planned: Planned, reason: string, ticked: ReadonlySet<string>):
   const isFix = outcome.kind === "read" || (outcome.kind === "decide" && outcome.decision === "implement");
   if (isFix && hasUnsavedEdits(item.at)) return { item, note: "Has an edit of yours that is not saved" };
   if (outcome.kind === "read") {
-    const made: Made = { ...on, decision: "implement", ticked: outcome.digest };
-    return { item, note: null, diff: outcome.diff, made: ticked.has(item.key) ? made : undefined };
+    const decided: ItemDecision = { ...on, decision: "implement", ticked: outcome.digest };
+    return { item, note: null, diff: outcome.diff, decided: ticked.has(item.key) ? decided : undefined };
   }
   if (outcome.kind === "decide")
-    return { item, note: outcome.reply, made: { ...on, decision: outcome.decision } };
+    return { item, note: outcome.reply, decided: { ...on, decision: outcome.decision } };
   if (outcome.kind === "refuse") return { item, note: outcome.problem.cause };
   if (reason && needsReason(planned))
-    return { item, note: reason, made: { ...on, decision: "decline", reply: reason } };
+    return { item, note: reason, decided: { ...on, decision: "decline", reply: reason } };
   return { item, note: WHY[outcome.why] };
 }
 
-type Props = { bulk: Bulk; onDecide: (made: Made[]) => void; onClose: () => void };
+type Props = { bulk: Bulk; onDecide: (decided: ItemDecision[]) => void; onClose: () => void };
 
 export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
   const [planned, setPlanned] = useState<Planned[]>();
   const [problem, setProblem] = useState<Problem>();
   // It comes back only with an item that it was typed for.
-  const [typed, setTyped] = useTyped<{ keys: string[]; text: string }>("bulk reason");
+  const [typed, setTyped] = useTypedText<{ keys: string[]; text: string }>("bulk reason");
   const keys = planned?.filter(needsReason).map(({ item }) => item.key) ?? [];
   const reason = typed && keys.some((key) => typed.keys.includes(key)) ? typed.text : "";
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
@@ -96,7 +97,7 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
   }, [planned, bulk]);
 
   const entries = planned?.map((one) => entryOf(one, reason.trim(), ticked)) ?? [];
-  const made = entries.flatMap((entry) => entry.made ?? []);
+  const decided = entries.flatMap((entry) => entry.decided ?? []);
   const unexplained = keys.length;
   return (
     <Dialog
@@ -108,14 +109,14 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
       <DialogForm
         onSubmit={() => {
           onClose();
-          onDecide(made);
+          onDecide(decided);
           if (reason) setTyped(undefined);
         }}
         actions={
           <>
             <p className="grow meta clip">Nothing is sent until you publish. One Undo takes it all back.</p>
-            <Button ref={confirm} type="submit" look="primary" keys="↵" disabled={made.length === 0}>
-              {bulk.decision ? ADVICE[bulk.decision] : "Decide"} {count(made.length, "item")}
+            <Button ref={confirm} type="submit" look="primary" keys="↵" disabled={decided.length === 0}>
+              {bulk.decision ? ADVICE[bulk.decision] : "Decide"} {count(decided.length, "item")}
             </Button>
           </>
         }
@@ -142,11 +143,11 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
             <Entries
               key={decision}
               title={ADVICE[decision]}
-              entries={entries.filter((entry) => !entry.diff && entry.made?.decision === decision)}
+              entries={entries.filter((entry) => !entry.diff && entry.decided?.decision === decision)}
             />
           ))}
           <Entries title={ADVICE.applies} entries={entries.filter((entry) => entry.diff)} onTick={tick} />
-          <Entries title="Left for you" entries={entries.filter((entry) => !entry.made && !entry.diff)} />
+          <Entries title="Left for you" entries={entries.filter((entry) => !entry.decided && !entry.diff)} />
         </div>
       </DialogForm>
     </Dialog>
@@ -165,14 +166,14 @@ function Entries({ title, entries, onTick }: EntriesProps): ReactNode {
       remark={onTick && "Read each change, and tick those to implement."}
     >
       <ul className="card">
-        {entries.slice(0, limit).map(({ item: { key, at, row, pull }, note, made, diff }) => (
+        {entries.slice(0, limit).map(({ item: { key, at, row, pull }, note, decided, diff }) => (
           <li key={key} className="bulk-entry">
             {onTick ? (
               <>
                 <input
                   id={`tick ${key}`}
                   type="checkbox"
-                  checked={made !== undefined}
+                  checked={decided !== undefined}
                   onChange={(event) => onTick(key, event.target.checked)}
                 />
                 <label htmlFor={`tick ${key}`} className="clip">
@@ -188,7 +189,7 @@ function Entries({ title, entries, onTick }: EntriesProps): ReactNode {
             <span className="meta clip">
               {pullName(pull)} · {placeOf(row)}
             </span>
-            {note && <p className={made ? "bulk-reply" : "meta"}>{note}</p>}
+            {note && <p className={decided ? "bulk-reply" : "meta"}>{note}</p>}
             {diff && (
               <div className="card bulk-diff">
                 <Diff files={diff} source={{ fix: at }} hidesOnlyPath={row.path ?? undefined} />

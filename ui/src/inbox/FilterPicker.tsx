@@ -2,10 +2,10 @@
 
 import { type ReactNode, useMemo, useState } from "react";
 import type { PullView } from "../generated/wire";
-import { best, type Entry, Picker } from "../palette/Picker";
+import { bestMatches, type Entry, Picker } from "../palette/Picker";
 import type { Listing } from "./arrange";
 import { FACETS, type Facet, type Filter, isSame, labelOf, tally, toggled } from "./filters";
-import { digestOf, isOpenIn } from "./queue";
+import { isOpenIn, pullIndex } from "./queue";
 
 type Props = {
   pulls: PullView[];
@@ -17,7 +17,7 @@ type Props = {
 export function FilterPicker({ pulls, listing: { scope, filters }, onFilter, onClose }: Props): ReactNode {
   const [text, setText] = useState("");
   const tallies = useMemo(() => {
-    const items = pulls.flatMap((pull) => digestOf(pull).items.filter((item) => isOpenIn(scope, item)));
+    const items = pulls.flatMap((pull) => pullIndex(pull).items.filter((item) => isOpenIn(scope, item)));
     return (Object.keys(FACETS) as Facet[]).map((facet) => ({ facet, values: tally(facet, items, filters) }));
   }, [pulls, scope, filters]);
 
@@ -31,7 +31,7 @@ export function FilterPicker({ pulls, listing: { scope, filters }, onFilter, onC
         ? [{ id: value, label: labelOf(filter), words, total, isChecked, run }]
         : [];
     });
-    return { title: FACETS[facet].name, entries: best(entries, text, 12) };
+    return { title: FACETS[facet].name, entries: bestMatches(entries, text, 12) };
   });
   return (
     <Picker

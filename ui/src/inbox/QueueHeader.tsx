@@ -16,7 +16,7 @@ import { FilterPicker } from "./FilterPicker";
 import { FACETS, type Filter, labelOf, toggled } from "./filters";
 import { PullMenu } from "./PullMenu";
 import { countIn, mainView, VIEW_NAMES } from "./queue";
-import type { Arranged } from "./useQueue";
+import type { ArrangedQueue } from "./useQueue";
 
 const options = <T extends string>(labels: Record<T, string>) =>
   (Object.keys(labels) as T[]).map((value) => ({ value, label: labels[value] }));
@@ -38,7 +38,7 @@ const handlers = <T extends string>(labels: Record<T, string>, choose: (value: T
   Object.fromEntries(options(labels).map(({ value }) => [value, () => choose(value)]));
 
 type Props = {
-  queue: Arranged;
+  queue: ArrangedQueue;
   pulls: PullView[];
   /** The scope's pull request, if it has one. */
   pull: PullView | undefined;

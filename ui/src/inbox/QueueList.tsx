@@ -8,18 +8,18 @@ import { Button } from "../parts/Button";
 import { groupingIn, type Line } from "./arrange";
 import { QueueRow } from "./QueueRow";
 import { type Item, VIEW_NAMES } from "./queue";
+import type { ItemDecision } from "./undo";
 import { useAnchor } from "./useAnchor";
-import type { Made } from "./useDecisions";
-import type { Arranged } from "./useQueue";
+import type { ArrangedQueue } from "./useQueue";
 import type { Selection } from "./useSelection";
 
 const HEIGHTS: Record<Line["kind"], number> = { item: 52, group: 32, section: 28 };
 
 type Props = {
-  queue: Arranged;
+  queue: ArrangedQueue;
   selection: Selection;
   /** The latest decision. */
-  latest: Made | undefined;
+  latest: ItemDecision | undefined;
   onShow: (at: OnItem) => void;
   onFold: (key: string) => void;
 };

@@ -17,9 +17,9 @@ const ADVICE_ICONS: Record<Advice, LucideIcon> = {
   ask: MessageCircleQuestion,
 };
 
-type Standing = { status: Status; text: string; tone: string };
+type RowStatus = { status: Status; text: string; tone: string };
 
-const FIXES: Record<FixState, Standing> = {
+const FIXES: Record<FixState, RowStatus> = {
   writing: { status: "running", text: "Writing fix", tone: "accent" },
   unread: { status: "attention", text: "Read the fix", tone: "warn" },
   preparing: { status: "running", text: "Preparing fix", tone: "accent" },
@@ -30,7 +30,7 @@ const FIXES: Record<FixState, Standing> = {
   held: { status: "attention", text: "Held back", tone: "warn" },
 };
 
-export function standingOf(row: Row): Standing | undefined {
+export function statusOf(row: Row): RowStatus | undefined {
   if (row.decision === null || row.view === "waiting") {
     return row.view === "done" ? { status: "ok", text: "Resolved", tone: "" } : undefined;
   }
@@ -63,10 +63,10 @@ export const QueueRow = memo(function QueueRow({
   onClick,
 }: Props): ReactNode {
   const { row, pull } = item;
-  const standing = standingOf(row);
+  const status = statusOf(row);
   function verdict(): ReactNode {
     if (row.is_broken) return <span className="danger medium">Broken file</span>;
-    if (standing) return <span className={`medium ${standing.tone}`}>{standing.text}</span>;
+    if (status) return <span className={`medium ${status.tone}`}>{status.text}</span>;
     if (row.analysing === "running") return "Analysing…";
     if (row.analysing === "failed") return <span className="warn medium">Analysis failed</span>;
     if (!row.advice) return null;
@@ -87,9 +87,9 @@ export const QueueRow = memo(function QueueRow({
         tabIndex={isTabStop ? 0 : -1}
         onClick={(event) => onClick(item, event, false)}
       >
-        {standing ? <StatusMark status={standing.status} /> : <SeverityMark severity={row.severity} />}
+        {status ? <StatusMark status={status.status} /> : <SeverityMark severity={row.severity} />}
         <span className="row">
-          <span className={`grow clip ${standing ? "dim" : "medium"}`}>{row.title}</span>{" "}
+          <span className={`grow clip ${status ? "dim" : "medium"}`}>{row.title}</span>{" "}
           {row.duplicates.length > 0 && (
             <span className="badge" title={count(row.duplicates.length, "duplicate")}>
               +{row.duplicates.length}

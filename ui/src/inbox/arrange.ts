@@ -4,8 +4,8 @@ import type { PullView, Row, View } from "../generated/wire";
 import type { Scope } from "../place";
 import type { Matches } from "../queries";
 import { ADVICE, endingOf, fileName, pullLabel } from "../words";
-import { type Filter, SEVERITY_NAMES, sieve } from "./filters";
-import { digestOf, type Item, isOpenIn, mainView, SEVERITIES, sectionOf, VIEW_NAMES } from "./queue";
+import { type Filter, matchesFilters, SEVERITY_NAMES } from "./filters";
+import { type Item, isOpenIn, mainView, pullIndex, SEVERITIES, sectionOf, VIEW_NAMES } from "./queue";
 import { sorter } from "./sorter";
 
 export const GROUPINGS = {
@@ -38,14 +38,14 @@ export type Line = Item | Group | { kind: "section"; key: string; view: View };
 
 export type Listing = { scope: Scope; grouping: Grouping; sorting: Sorting; filters: Filter[] };
 
-/** An item that keeps its place although it no longer belongs there. */
+/** The cursor's item, which keeps its place in `section` although a sync or a filter would move or hide it. */
 export type Pin = { item: Item; section: View };
 
 export type Queue = {
   lines: Line[];
   /** The items among the lines. */
   items: Item[];
-  /** The open items that pass, in closed groups too. */
+  /** The open items that match the filters and the search, including those in folded groups. */
   open: Item[];
   /** How many open items the filters keep out. */
   hidden: number;
@@ -79,7 +79,7 @@ const GROUPERS: Record<Exclude<Grouping, "none">, Grouper> = {
   pull: {
     key: ({ pull }) => pull.key,
     heading: ({ pull }) => [pull.title, [endingOf(pull), pullLabel(pull.key)].filter(Boolean).join(" · ")],
-    order: (a, b) => digestOf(a.pull).urgency - digestOf(b.pull).urgency,
+    order: (a, b) => pullIndex(a.pull).urgency - pullIndex(b.pull).urgency,
   },
   file: {
     key: ({ pull, row }) => (row.path ? `${pull.repo} ${row.path}` : ""),
@@ -109,7 +109,7 @@ export function groupKey(listing: Listing, item: Item): string | undefined {
   return grouping === "none" ? undefined : `${grouping} ${GROUPERS[grouping].key(item)}`;
 }
 
-type Narrowing = { found: Matches | undefined; closed: ReadonlySet<string>; pin: Pin | undefined };
+type QueueState = { found: Matches | undefined; closed: ReadonlySet<string>; pin: Pin | undefined };
 
 function isFound({ at, rows }: Item, found: Matches): boolean {
   const ids = found.get(at.pull);
@@ -117,25 +117,25 @@ function isFound({ at, rows }: Item, found: Matches): boolean {
 }
 
 /** Returns the function that makes the queue. It filters and sorts each `PullView` only once. */
-export function arranger(listing: Listing): (pulls: PullView[], narrowing: Narrowing) => Queue {
+export function arranger(listing: Listing): (pulls: PullView[], narrowing: QueueState) => Queue {
   const { scope, sorting, filters } = listing;
   const grouping = groupingIn(listing);
   const main = mainView(scope);
-  const passes = sieve(filters);
+  const passes = matchesFilters(filters);
   const order = (a: Item, b: Item): number => ORDERS[sorting](a.row, b.row) || a.row.rank - b.row.rank;
   const merge = sorter<Item>();
-  const sifted = new WeakMap<PullView, { items: Item[]; hidden: number }>();
+  const byPull = new WeakMap<PullView, { items: Item[]; hidden: number }>();
 
-  function sift(pull: PullView): { items: Item[]; hidden: number } {
-    let own = sifted.get(pull);
+  function filterAndSort(pull: PullView): { items: Item[]; hidden: number } {
+    let own = byPull.get(pull);
     if (!own) {
-      const { items, counts } = digestOf(pull);
+      const { items, counts } = pullIndex(pull);
       const kept = items.filter((item) => sectionOf(item.row, scope) && passes(item)).sort(order);
       own = {
         items: kept,
         hidden: (counts[main] ?? 0) - kept.filter((item) => isOpenIn(scope, item)).length,
       };
-      sifted.set(pull, own);
+      byPull.set(pull, own);
     }
     return own;
   }
@@ -145,17 +145,17 @@ export function arranger(listing: Listing): (pulls: PullView[], narrowing: Narro
     const listed = "pull" in scope ? pulls.filter(({ key }) => key === scope.pull) : pulls;
     const places = new Map(listed.map(({ key }, place) => [key, place]));
     const placeOfPull = ({ at }: Item): number => places.get(at.pull) ?? 0;
-    const fully = (a: Item, b: Item): number =>
+    const totalOrder = (a: Item, b: Item): number =>
       order(a, b) || placeOfPull(a) - placeOfPull(b) || placeInPull(a) - placeInPull(b);
     const parts = listed.map((pull) => {
-      const { items, hidden } = sift(pull);
+      const { items, hidden } = filterAndSort(pull);
       queue.hidden += hidden;
       if (pin?.item.at.pull !== pull.key) return items;
-      return [pin.item, ...items.filter(({ key }) => key !== pin.item.key)].sort(fully);
+      return [pin.item, ...items.filter(({ key }) => key !== pin.item.key)].sort(totalOrder);
     });
 
     const buckets = new Map<string, Item[]>();
-    for (const part of grouping === "pull" ? parts : [merge(parts, fully)]) {
+    for (const part of grouping === "pull" ? parts : [merge(parts, totalOrder)]) {
       for (const item of part) {
         if (found && !isFound(item, found)) continue;
         const key = grouping === "none" ? "" : GROUPERS[grouping].key(item);

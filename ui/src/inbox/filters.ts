@@ -65,7 +65,7 @@ export function readFilters(stored: unknown): Filter[] {
 }
 
 /** An item passes if it or one of its duplicates does. */
-export function sieve(filters: Filter[]): (item: Item) => boolean {
+export function matchesFilters(filters: Filter[]): (item: Item) => boolean {
   const tests = [...new Set(filters.map(({ facet }) => facet))].map((facet) => {
     const values = new Set(filters.filter((one) => one.facet === facet).map(({ value }) => value));
     return (row: Row, pull: PullView) => values.has(FACETS[facet].of(row, pull));

@@ -1,7 +1,7 @@
 // What the queue knows of each pull request. It is worked out once for each `PullView`.
 
 import { latestId } from "../followUps";
-import type { ItemId, OnItem, PullView, Row, Severity, View } from "../generated/wire";
+import type { Decision, ItemId, OnItem, PullKey, PullView, Row, Severity, View } from "../generated/wire";
 import { itemKey, type QueueView, type Scope } from "../place";
 import { count } from "../words";
 
@@ -19,57 +19,71 @@ export const VIEW_NAMES: Record<View, string> = {
 
 export const SEVERITIES: (Severity | null)[] = ["critical", "major", "moderate", null, "minor", "nitpick"];
 
-type Digest = {
+type PullIndex = {
   items: Item[];
-  /** A duplicate's id gives its lead. */
+  /** The id of a duplicate maps to the item that leads its group. */
   byId: Map<ItemId, Item>;
   counts: Partial<Record<View, number>>;
-  /** The place of its most severe item. Decided items count, so that deciding never moves a group. */
+  /** The place in `SEVERITIES` of the most severe item. Decided items count, so that deciding never moves a group. */
   urgency: number;
 };
 
-const digests = new WeakMap<PullView, Digest>();
+const indexes = new WeakMap<PullView, PullIndex>();
 
 const isLead = (row: Row): boolean => row.lead === null || row.lead === row.id;
 
-export function digestOf(pull: PullView): Digest {
-  const known = digests.get(pull);
+export function pullIndex(pull: PullView): PullIndex {
+  const known = indexes.get(pull);
   if (known) return known;
-  const digest: Digest = { items: [], byId: new Map(), counts: {}, urgency: SEVERITIES.length };
+  const index: PullIndex = { items: [], byId: new Map(), counts: {}, urgency: SEVERITIES.length };
   for (const row of pull.items.filter(isLead)) {
     const at = { pull: pull.key, id: row.id };
     const item: Item = { kind: "item", key: itemKey(at), at, pull, row, rows: [row] };
-    digest.items.push(item);
-    digest.byId.set(row.id, item);
-    digest.counts[row.view] = (digest.counts[row.view] ?? 0) + 1;
+    index.items.push(item);
+    index.byId.set(row.id, item);
+    index.counts[row.view] = (index.counts[row.view] ?? 0) + 1;
     if (row.view === "waiting" || row.view === "decided" || row.view === "deferred")
-      digest.urgency = Math.min(digest.urgency, SEVERITIES.indexOf(row.severity));
+      index.urgency = Math.min(index.urgency, SEVERITIES.indexOf(row.severity));
   }
   for (const row of pull.items) {
-    const lead = isLead(row) ? undefined : digest.byId.get(row.lead ?? "");
+    const lead = isLead(row) ? undefined : index.byId.get(row.lead ?? "");
     if (!lead) continue;
     lead.rows.push(row);
-    digest.byId.set(row.id, lead);
+    index.byId.set(row.id, lead);
   }
-  digests.set(pull, digest);
-  return digest;
+  indexes.set(pull, index);
+  return index;
 }
 
 export function itemAt(pulls: PullView[], at: OnItem): Item | undefined {
   const pull = pulls.find(({ key }) => key === at.pull);
-  return pull && digestOf(pull).byId.get(at.id);
+  return pull && pullIndex(pull).byId.get(at.id);
 }
 
-/** Where the cursor is, once a follow-up has given its item a new id. */
-export function followed(pulls: PullView[], at: OnItem): OnItem {
+/** `at`, or the same item under the new id that a follow-up has given it. */
+export function withLatestId(pulls: PullView[], at: OnItem): OnItem {
   const latest = { ...at, id: latestId(at) };
   return !itemAt(pulls, at) && itemAt(pulls, latest) ? latest : at;
 }
 
 export const isReady = (pull: PullView): boolean => pull.has_round || pull.activity === "interrupted";
 
+/** The pull request whose round the inbox offers to publish: the first ready one of `preferred`, or else any. */
+export function roundToOffer(pulls: PullView[], preferred: (PullKey | undefined)[]): PullView | undefined {
+  const ready = pulls.filter(isReady);
+  return preferred.map((pull) => ready.find(({ key }) => key === pull)).find(Boolean) ?? ready[0];
+}
+
+/**
+ * Whether a bulk decision is shown before it is made. A decline is, because its reasons are posted in the
+ * person's name. So is implementing a reviewer's change that no analysis has recommended.
+ */
+export const needsConfirming = (decision: Decision, items: Item[]): boolean =>
+  decision === "decline" ||
+  (decision === "implement" && items.some(({ row }) => row.has_fix && row.advice !== "implement"));
+
 export const countIn = (pulls: PullView[], view: QueueView): number =>
-  pulls.reduce((sum, pull) => sum + (digestOf(pull).counts[view] ?? 0), 0);
+  pulls.reduce((sum, pull) => sum + (pullIndex(pull).counts[view] ?? 0), 0);
 
 export function roundSummary(pull: PullView): string {
   if (pull.activity === "interrupted") return "Publishing was interrupted";
@@ -93,13 +107,3 @@ export function sectionOf(row: Row, scope: Scope): View | undefined {
 
 /** Whether the cursor stops at an item by itself: at the start, and after a decision. */
 export const isOpenIn = (scope: Scope, { row }: Item): boolean => row.view === mainView(scope);
-
-/** The first item after the one at `index` that `fits`, going round to the top. */
-export function nextAfter(items: Item[], index: number, fits: (item: Item) => boolean): Item | undefined {
-  for (let step = 1; step <= items.length; step++) {
-    const place = (index + step) % items.length;
-    const item = items[place];
-    if (item && place !== index && fits(item)) return item;
-  }
-  return undefined;
-}

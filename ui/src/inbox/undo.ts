@@ -1,46 +1,66 @@
-// The steps that Undo can take back, oldest first.
+// The history of decisions, oldest first, and which of its steps Undo takes back.
 
-import type { Decision, OnItem, PullView, Replaced, Row } from "../generated/wire";
+import type { Decision, OnItem, PullView, Replaced } from "../generated/wire";
+import { itemKey } from "../place";
+import type { RowChange } from "./optimistic";
 import { itemAt } from "./queue";
 
-export type Made = {
+/** A decision that the person has made on one item. */
+export type ItemDecision = {
   at: OnItem;
   title: string;
   decision: Decision;
   reply?: string;
-  /** The request of its row, as the person saw it. */
+  /** The row's `request` as the person saw it, so that the core can refuse if the comment has changed. */
   read?: string;
-  /** It replaced a fix, which Undo brings back. `wasDecided` leaves the decision standing. */
+  /** The decision replaced a fix, which Undo brings back. If the item `wasDecided` before, it stays decided. */
   replacedFix?: { wasDecided: boolean };
-  /** The digest of the diff that was ticked for it. */
+  /** The digest of the diff that the person ticked in the bulk dialog. */
   ticked?: string;
 };
-export type Standing = Pick<Row, "decision" | "view" | "in_round" | "fix">;
-export type Change = { at: OnItem; standing: Standing };
 
-/** The rows as they were, and what the core needs to put them back, which is filled in when it answers. */
-export type Replacing = { before: Change[]; replaced: Replaced[] };
+export type UndoSnapshot = {
+  /** How the rows looked before the decision. */
+  before: RowChange[];
+  /** What the core needs to restore them. It is filled in when the core answers. */
+  replaced: Replaced[];
+};
 
-/** What one Undo takes back. With no `replacing`, its item was undecided. */
-export type Step = { made: [Made, ...Made[]]; isBulk?: boolean; replacing?: Replacing };
+/** What one Undo takes back. A step with no `snapshot` decided an item that was undecided. */
+export type UndoStep = {
+  decided: [ItemDecision, ...ItemDecision[]];
+  isBulk?: boolean;
+  snapshot?: UndoSnapshot;
+};
 
-function stands(pulls: PullView[], { at, decision }: Made): boolean {
+/** False once the decision has been published, undone or replaced. */
+function isInEffect(pulls: PullView[], { at, decision }: ItemDecision): boolean {
   const row = itemAt(pulls, at)?.row;
   return row?.decision === decision && (row.in_round || row.view === "deferred");
 }
 
-export const lastStep = (steps: Step[], pulls: PullView[]): Step | undefined =>
-  steps.findLast(({ made }) => made.some((one) => stands(pulls, one)));
+export const lastStep = (steps: UndoStep[], pulls: PullView[]): UndoStep | undefined =>
+  steps.findLast(({ decided }) => decided.some((one) => isInEffect(pulls, one)));
 
 /** The single decisions that were made on this item or on one of its duplicates. */
-export function stepsOn(steps: Step[], pulls: PullView[], at: OnItem): Step[] {
+export function stepsOn(steps: UndoStep[], pulls: PullView[], at: OnItem): UndoStep[] {
   const item = itemAt(pulls, at);
-  return steps.filter(({ made, isBulk }) => !isBulk && item && itemAt(pulls, made[0].at) === item);
+  return steps.filter(({ decided, isBulk }) => !isBulk && item && itemAt(pulls, decided[0].at) === item);
 }
 
 /** The step that takes back this item's decision alone, even where a bulk action made it. */
-export function stepFor(steps: Step[], pulls: PullView[], at: OnItem): Step | undefined {
+export function stepFor(steps: UndoStep[], pulls: PullView[], at: OnItem): UndoStep | undefined {
   const item = itemAt(pulls, at);
-  const isOwn = (one: Made): boolean => itemAt(pulls, one.at) === item && stands(pulls, one);
-  return steps.findLast(({ made }) => made.some(isOwn));
+  const isOwn = (one: ItemDecision): boolean => itemAt(pulls, one.at) === item && isInEffect(pulls, one);
+  return steps.findLast(({ decided }) => decided.some(isOwn));
+}
+
+/** Removes the items that `failed` from a bulk step, and drops the step if none is left. */
+export function withoutFailed(steps: UndoStep[], snapshot: UndoSnapshot, failed: OnItem[]): UndoStep[] {
+  const keys = new Set(failed.map(itemKey));
+  return steps.flatMap((step): UndoStep[] => {
+    if (step.snapshot !== snapshot) return [step];
+    const [first, ...rest] = step.decided.filter(({ at }) => !keys.has(itemKey(at)));
+    return first ? [{ ...step, decided: [first, ...rest] }] : [];
+  });
 }

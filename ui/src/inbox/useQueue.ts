@@ -6,24 +6,28 @@ import { type Scope, scopeKey } from "../place";
 import { useSearch } from "../queries";
 import { load, store } from "../stored";
 import { arranger, GROUPINGS, type Listing, type Pin, type Queue, SORTINGS } from "./arrange";
-import { readFilters, sieve } from "./filters";
+import { matchesFilters, readFilters } from "./filters";
 import { type Item, itemAt, sectionOf } from "./queue";
 
 export type Display = Omit<Listing, "scope">;
 
-export type Arranged = Queue & {
+export type ArrangedQueue = Queue & {
   listing: Listing;
   display: (change: Partial<Display>) => void;
   text: string;
   setText: (text: string) => void;
-  /** The lines are still those of an earlier text. */
+  /** The search has not answered yet, so the lines still match an earlier text. */
   isSearching: boolean;
   searchProblem: Problem | null;
+  /** The keys of the groups that are folded. */
   closed: ReadonlySet<string>;
   setClosed: (closed: ReadonlySet<string>) => void;
+  toggleGroup: (key: string) => void;
+  /** Closes every group if all are open, and otherwise opens them all. */
+  toggleAllGroups: () => void;
   /** The line of the cursor's item, or of its lead. */
   current: Item | undefined;
-  /** Its place among `items`, or -1. */
+  /** The place of `current` among `items`, or -1. */
   index: number;
   /** Changes when the person rearranges the queue, and never by a sync. */
   arrangement: object;
@@ -44,19 +48,23 @@ function readDisplay(): Display {
  * removes it. There is a pin only in those cases, so that moving the cursor arranges nothing.
  */
 function usePin(live: Item | undefined, cursor: OnItem | undefined, listing: Listing): Pin | undefined {
-  const [met, setMet] = useState<Pin>();
+  const [visited, setVisited] = useState<Pin>();
   const section = live && sectionOf(live.row, listing.scope);
-  const isSame = live ? met?.item.key === live.key && met.item.row.decision === live.row.decision : true;
-  if (!isSame && (section || met)) setMet(live && section ? { item: live, section } : undefined);
+  const isSame = live
+    ? visited?.item.key === live.key && visited.item.row.decision === live.row.decision
+    : true;
+  if (!isSame && (section || visited)) setVisited(live && section ? { item: live, section } : undefined);
 
   const isKept =
-    isSame && met && (live || (met.item.at.pull === cursor?.pull && met.item.at.id === cursor.id));
-  const isInPlace = live && section === met?.section && sieve(listing.filters)(live);
-  const item = isKept && !isInPlace ? (live ?? met.item) : undefined;
-  return useMemo(() => item && met && { item, section: met.section }, [item, met]);
+    isSame &&
+    visited &&
+    (live || (visited.item.at.pull === cursor?.pull && visited.item.at.id === cursor.id));
+  const isInPlace = live && section === visited?.section && matchesFilters(listing.filters)(live);
+  const item = isKept && !isInPlace ? (live ?? visited.item) : undefined;
+  return useMemo(() => item && visited && { item, section: visited.section }, [item, visited]);
 }
 
-export function useQueue(pulls: PullView[], place: Scope, cursor: OnItem | undefined): Arranged {
+export function useQueue(pulls: PullView[], place: Scope, cursor: OnItem | undefined): ArrangedQueue {
   const [shown, setShown] = useState(readDisplay);
   const [text, setText] = useState("");
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set());
@@ -88,6 +96,14 @@ export function useQueue(pulls: PullView[], place: Scope, cursor: OnItem | undef
     searchProblem: error,
     closed,
     setClosed,
+    toggleGroup(key) {
+      const others = [...closed].filter((other) => other !== key);
+      setClosed(new Set(closed.has(key) ? others : [...others, key]));
+    },
+    toggleAllGroups() {
+      const groups = queue.lines.filter((line) => line.kind === "group");
+      setClosed(new Set(groups.every(({ isOpen }) => isOpen) ? groups.map(({ key }) => key) : []));
+    },
     current,
     index: current ? queue.items.indexOf(current) : -1,
     arrangement: useMemo(() => ({ listing, searched, closed }), [listing, searched, closed]),

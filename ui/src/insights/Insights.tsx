@@ -9,9 +9,9 @@ import { Button, IconButton } from "../parts/Button";
 import { Segments } from "../parts/Fields";
 import { Menu, MenuChoice } from "../parts/Menu";
 import { ProblemNote } from "../parts/Note";
-import { Empty, Unanswered } from "../parts/States";
+import { Empty, QueryFallback } from "../parts/States";
 import { HOME, useNavigation } from "../place";
-import { ask, client } from "../queries";
+import { client, queryFor } from "../queries";
 import { useStored } from "../stored";
 import { count } from "../words";
 import { AnswerChart, span } from "./AnswerChart";
@@ -44,7 +44,7 @@ export function Insights(): ReactNode {
   const [isChoosing, setIsChoosing] = useState(false);
   const request = { days: Number(period) || null, repo: repo || null };
   const query = useQuery(
-    { ...ask("insights", request), placeholderData: keepPreviousData, gcTime: 0 },
+    { ...queryFor("insights", request), placeholderData: keepPreviousData, gcTime: 0 },
     counts,
   );
   const view = query.data;
@@ -57,7 +57,7 @@ export function Insights(): ReactNode {
   });
 
   function body(): ReactNode {
-    if (!view || query.error) return <Unanswered query={query} loading="Counting your decisions…" />;
+    if (!view || query.error) return <QueryFallback query={query} loading="Counting your decisions…" />;
     if (view.reviewers.length + view.problems.length > 0) return <Figures view={view} onChanged={recount} />;
     if (view.repos.length === 0) {
       return (

@@ -14,12 +14,12 @@ const ACTIONS = declareActions("Report", {
   criteria: { name: "Show the criteria that changed", keys: ["alt+shift+c"] },
 });
 
-type Props = { pull: PullKey; said: { tone: "info" | "warn"; text: string } | null };
+type Props = { pull: PullKey; message: { tone: "info" | "warn"; text: string } | null };
 
 /** The panel stays open when a new check takes the note away. */
-function IntentNote({ pull, said }: Props): ReactNode {
+function IntentNote({ pull, message }: Props): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
-  useActions(ACTIONS, { criteria: said && (() => setIsOpen(true)) });
+  useActions(ACTIONS, { criteria: message && (() => setIsOpen(true)) });
   const show = (
     <Button size="small" onClick={() => setIsOpen(true)}>
       Show criteria
@@ -27,9 +27,9 @@ function IntentNote({ pull, said }: Props): ReactNode {
   );
   return (
     <>
-      {said && (
-        <Note tone={said.tone} actions={show}>
-          {said.text}
+      {message && (
+        <Note tone={message.tone} actions={show}>
+          {message.text}
         </Note>
       )}
       {isOpen && <IntentPanel pull={pull} onClose={() => setIsOpen(false)} />}
@@ -39,12 +39,12 @@ function IntentNote({ pull, said }: Props): ReactNode {
 
 export function WorseCriteria({ pull: { key, worse_criteria } }: { pull: PullView }): ReactNode {
   const text = `${gotWorse(worse_criteria)} in ${pullLabel(key)}.`;
-  return <IntentNote pull={key} said={worse_criteria > 0 ? { tone: "warn", text } : null} />;
+  return <IntentNote pull={key} message={worse_criteria > 0 ? { tone: "warn", text } : null} />;
 }
 
 export function IntentAfterRound({ pull }: { pull: PullKey }): ReactNode {
   const view = useAnswer("intent", { pull }).data;
   if (!view?.intent.checked_on) return null;
   const checking = { tone: "info", text: "Checking the acceptance criteria again…" } as const;
-  return <IntentNote pull={pull} said={view.is_checking ? checking : comparison(view)} />;
+  return <IntentNote pull={pull} message={view.is_checking ? checking : comparison(view)} />;
 }

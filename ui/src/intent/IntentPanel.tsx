@@ -2,14 +2,14 @@
 
 import { CircleDashed, ListChecks, ScanSearch } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { AtWork, NoAgent, PastLog } from "../analysis/AnalysisLog";
+import { AnalysisProgress, NoAgent, PastLog } from "../analysis/AnalysisLog";
 import { Citations } from "../analysis/Citations";
 import type { Coverage, Criterion, IntentSource, IntentView, PullKey, Tally } from "../generated/wire";
 import { Dialog, MainButton } from "../parts/Dialog";
 import { InlineCode } from "../parts/InlineCode";
 import { type Status, StatusMark } from "../parts/Marks";
 import { Note, ProblemNote } from "../parts/Note";
-import { Empty, Loading, Unanswered } from "../parts/States";
+import { Empty, Loading, QueryFallback } from "../parts/States";
 import { useAnswer, useCommand } from "../queries";
 import { capital, count, pullLabel, short } from "../words";
 import { comparison, criteriaOf } from "./comparison";
@@ -31,7 +31,7 @@ export function IntentPanel({ pull, onClose }: { pull: PullKey; onClose: () => v
   const view = query.data;
   const sources = view?.intent.sources.filter((it) => it.id !== "description" || it.criteria[0]) ?? [];
   function body(): ReactNode {
-    if (!view) return <Unanswered query={query} loading="Reading the criteria…" />;
+    if (!view) return <QueryFallback query={query} loading="Reading the criteria…" />;
     if (sources.length > 0) return <Findings pull={pull} view={view} sources={sources} />;
     if (read.isError) return null;
     if (!read.isSuccess) return <Loading>Reading the description and its issues…</Loading>;
@@ -53,7 +53,7 @@ export function IntentPanel({ pull, onClose }: { pull: PullKey; onClose: () => v
         <footer className="pane-footer">
           <div className="grow clip">
             {view.has_agent ? (
-              <p className="meta">{standing(view)}</p>
+              <p className="meta">{progressText(view)}</p>
             ) : (
               <NoAgent pull={pull}>A coding agent can check these against the code.</NoAgent>
             )}
@@ -73,7 +73,7 @@ export function IntentPanel({ pull, onClose }: { pull: PullKey; onClose: () => v
   );
 }
 
-function standing({ intent }: IntentView): string {
+function progressText({ intent }: IntentView): string {
   if (!intent.checked_on) return "Not checked yet. Check before a round, to see what it changes.";
   const all = criteriaOf(intent);
   const addressed = all.filter(({ verdict }) => verdict === "addressed");
@@ -88,7 +88,7 @@ function Findings({ pull, view, sources }: Props): ReactNode {
   return (
     <>
       {is_checking ? (
-        <AtWork pull={pull}>Checking…</AtWork>
+        <AnalysisProgress pull={pull}>Checking…</AnalysisProgress>
       ) : (
         <div className="stack">
           <ProblemNote problem={intent.problem} about="The last check gave no result." />

@@ -6,41 +6,23 @@ import type { Row } from "../generated/wire";
 import { Button, type ButtonProps } from "../parts/Button";
 import { ActionItem, Menu, MenuItem } from "../parts/Menu";
 import { DECIDE } from "./actions";
-
-export type Verb = "implement" | "decline" | "defer" | "ask";
+import { type Command, isLocked, type Verb } from "./nextStep";
 
 type Props = {
   row: Row | undefined;
-  isLocked: boolean;
   advised: Verb | undefined;
   /** The decision that waits for the item to load. */
   waiting: Verb | undefined;
-  onAct: (verb: Verb) => void;
-  onAccept: () => void;
+  onAct: (command: Command) => void;
   onDeferWithReply: () => void;
   onUndo: (() => void) | undefined;
 };
 
-export function advisedVerb(row: Row | undefined, isLocked: boolean): Verb | undefined {
-  if (!row?.advice || row.decision || isLocked) return undefined;
-  if (row.advice === "applies") return "implement";
-  return row.advice === "already_fixed" ? "decline" : row.advice;
-}
-
-export function ActionBar({
-  row,
-  isLocked,
-  advised,
-  waiting,
-  onAct,
-  onAccept,
-  onDeferWithReply,
-  onUndo,
-}: Props): ReactNode {
+export function ActionBar({ row, advised, waiting, onAct, onDeferWithReply, onUndo }: Props): ReactNode {
   const look = (verb: Verb): ButtonProps => ({
     size: "large",
     look: verb === advised ? "primary" : "plain",
-    disabled: isLocked,
+    disabled: isLocked(row),
   });
   const does = (verb: Verb): ButtonProps => ({
     ...look(verb),
@@ -72,7 +54,7 @@ export function ActionBar({
       </Button>
       <span className="push" />
       {advised && (
-        <Button look="quiet" size="small" className="roomy-only" keys="Y" onClick={onAccept}>
+        <Button look="quiet" size="small" className="roomy-only" keys="Y" onClick={() => onAct("accept")}>
           Accept advice
         </Button>
       )}

@@ -9,10 +9,10 @@ import { Button, type ButtonProps } from "../parts/Button";
 import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field, Segments } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
-import { Unanswered } from "../parts/States";
+import { QueryFallback } from "../parts/States";
 import { itemKey } from "../place";
-import { ask, useCommand } from "../queries";
-import { store, useTyped } from "../stored";
+import { queryFor, useCommand } from "../queries";
+import { store, useTypedText } from "../stored";
 import { count, pullLabel } from "../words";
 import { DECIDE } from "./actions";
 
@@ -44,17 +44,17 @@ type FormProps = {
 };
 
 export function RuleForm({ at, proposed = null, canShare = true, onAdded }: FormProps): ReactNode {
-  const [typed, setEdited] = useTyped<Suppression>(`${itemKey(at)} rule`);
+  const [typed, setEdited] = useTypedText<Suppression>(`${itemKey(at)} rule`);
   const edited = typed ?? proposed;
   const [where, setWhere] = useState<"private" | "shared">("private");
   const trial = useQuery({
-    ...ask("try_suppression", { ...at, rule: edited }),
+    ...queryFor("try_suppression", { ...at, rule: edited }),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
   const add = useCommand("add_suppression");
   const rule = edited ?? trial.data?.rule;
-  if (!rule) return <Unanswered query={trial} loading="Proposing a rule…" />;
+  if (!rule) return <QueryFallback query={trial} loading="Proposing a rule…" />;
 
   const change = (part: Partial<Suppression>): void => setEdited({ ...rule, ...part });
   const onSuccess = (): void => {

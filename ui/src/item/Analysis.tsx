@@ -3,9 +3,9 @@
 import { FileText, RefreshCw, ScanSearch } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useActions } from "../actions";
-import { AtWork, NoAgent, PastLog } from "../analysis/AnalysisLog";
+import { AnalysisProgress, NoAgent, PastLog } from "../analysis/AnalysisLog";
 import { Citations } from "../analysis/Citations";
-import { type Answers, Asked, Facts, QuotedRule, rubricName } from "../analysis/Judged";
+import { type Answers, Facts, OpenQuestion, QuotedRule, rubricName } from "../analysis/Judged";
 import { Prose } from "../code/Prose";
 import type { Citation, ItemView, OnItem } from "../generated/wire";
 import { Button, CopyButton } from "../parts/Button";
@@ -63,7 +63,7 @@ export function Analysis({ at, item, evidence, onReason, onAnswer, onAsk }: Prop
         problem={item.analysis_problem}
         about="Its analysis file is broken, so this item cannot be decided."
       />
-      {isRunning && <AtWork pull={at.pull}>Analysing…</AtWork>}
+      {isRunning && <AnalysisProgress pull={at.pull}>Analysing…</AnalysisProgress>}
       <ProblemNote problem={failure} about="The agent gave no verdict.">
         {again("Retry", "plain")}
       </ProblemNote>
@@ -107,7 +107,7 @@ export function Analysis({ at, item, evidence, onReason, onAnswer, onAsk }: Prop
             <Citations pull={at.pull} citations={evidence} />
             {judgement && !isWhole && <Facts pull={at.pull} judgement={judgement} plan={analysis.plan} />}
             {analysis.question && !isWhole && (
-              <Asked question={analysis.question} {...(isOpen ? { onAnswer, onAsk } : {})} />
+              <OpenQuestion question={analysis.question} {...(isOpen ? { onAnswer, onAsk } : {})} />
             )}
             {isWhole && (
               <p className="row meta">

@@ -23,13 +23,13 @@ type Props = {
   item: ItemView;
   reply: Reply;
   /** Shown above the form. */
-  news: ReactNode;
+  updateNote: ReactNode;
   start: "date" | "issue";
   onClose: () => void;
   onDefer: (how: Partial<Decide>) => void;
 };
 
-export function DeferDialog({ item, reply, news, start, onClose, onDefer }: Props): ReactNode {
+export function DeferDialog({ item, reply, updateNote, start, onClose, onDefer }: Props): ReactNode {
   const [until, setUntil] = useState(item.until ?? inDays(7));
   const [isEdited, setIsEdited] = useState(false);
   const actions = <MainButton>Defer</MainButton>;
@@ -39,7 +39,7 @@ export function DeferDialog({ item, reply, news, start, onClose, onDefer }: Prop
     const text = isEdited || isMeant ? draft : ISSUE_REPLY;
     return (
       <Dialog title="Defer with a follow-up issue" detail={item.row.title} onClose={onClose}>
-        {news}
+        {updateNote}
         <DialogForm actions={actions} onSubmit={() => onDefer(deferral(item, text, { follow_up: true }))}>
           <p>The issue is filed when you publish. The preview shows its title and text first.</p>
           <TextArea
@@ -62,7 +62,7 @@ export function DeferDialog({ item, reply, news, start, onClose, onDefer }: Prop
   const sent = how.reply ? "Your reply is sent when you publish." : how.follow_up ? "" : "Nothing is sent.";
   return (
     <Dialog title="Defer until a date" detail={item.row.title} onClose={onClose}>
-      {news}
+      {updateNote}
       <DialogForm actions={actions} onSubmit={() => onDefer(how)}>
         <Field
           label="Returns on"

@@ -40,7 +40,7 @@ function label({ source, commit, joins }: FixView): string {
   return joins.length > 0 ? "Fixup of" : SOURCES[source];
 }
 
-function mended(held: Held, agent: AgentFixView | null): string | undefined {
+function agentHint(held: Held, agent: AgentFixView | null): string | undefined {
   if (!agent) return undefined;
   if (held.reason === "no_fix") return "Implement has the agent write the fix instead.";
   return held.reason === "unseen" && agent.has_mended
@@ -186,7 +186,7 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
       </div>
       {held && (
         <>
-          <ProblemNote problem={held.problem} tone="warn" about={mended(held, agent)}>
+          <ProblemNote problem={held.problem} tone="warn" about={agentHint(held, agent)}>
             {agent && (held.reason === "conflict" || held.reason === "no_fix") && guide}
             {held.reason === "unseen" && (
               <Button look="primary" size="small" isBusy={adjust.isPending} onClick={markSeen}>

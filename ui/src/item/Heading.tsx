@@ -5,7 +5,7 @@ import { type ReactNode, useState } from "react";
 import { useActions } from "../actions";
 import { Path } from "../code/Code";
 import type { ItemView, OnItem } from "../generated/wire";
-import { placeOf, standingOf } from "../inbox/QueueRow";
+import { placeOf, statusOf } from "../inbox/QueueRow";
 import { Button } from "../parts/Button";
 import { Avatar, SeverityMark, StatusMark } from "../parts/Marks";
 import { Note, ProblemNote } from "../parts/Note";
@@ -27,14 +27,14 @@ export function Heading({
   const [showsDuplicates, setShowsDuplicates] = useState(false);
   const split = useCommand("split");
   const treat = useCommand("treat_as_feedback");
-  const standing = standingOf(row);
+  const status = statusOf(row);
   const [opener] = item.comments;
   const authors = [
     opener?.is_me ? "you" : (opener ?? row).author.login,
     ...duplicates.map(({ author }) => author.login),
   ];
   const isFollowedUp = opener !== undefined && opener.author.login !== row.author.login;
-  const canTreat = row.view === "set_aside" || (row.view === "replied" && !standing);
+  const canTreat = row.view === "set_aside" || (row.view === "replied" && !status);
   const [first] = duplicates;
   useActions(ITEM, {
     duplicates: duplicates.length > 0 && (() => setShowsDuplicates(!showsDuplicates)),
@@ -118,10 +118,10 @@ export function Heading({
           {other.decision === "implement" && " You chose to implement theirs."}
         </Note>
       ))}
-      {standing && (
+      {status && (
         <div className="row wrap item-standing" role="status">
-          <StatusMark status={standing.status} />
-          <span className="medium">{standing.text}</span>
+          <StatusMark status={status.status} />
+          <span className="medium">{status.text}</span>
           <span className="dim grow">
             {item.until && `Returns on ${item.until}. `}
             {item.follow_up && "With a follow-up issue. "}
@@ -131,7 +131,7 @@ export function Heading({
         </div>
       )}
       {row.view === "set_aside" && <Note actions={treatButton}>Set aside: {row.set_aside}</Note>}
-      {row.view === "replied" && !standing && (
+      {row.view === "replied" && !status && (
         <Note actions={treatButton}>You wrote last here. You can still decide it.</Note>
       )}
       <ProblemNote problem={split.error ?? treat.error} />

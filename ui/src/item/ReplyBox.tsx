@@ -11,8 +11,8 @@ import { ActionItem, Menu, MenuItem, MenuLabel } from "../parts/Menu";
 import { ProblemNote } from "../parts/Note";
 import { ReplyField } from "../parts/ReplyText";
 import { useCommand } from "../queries";
-import type { Verb } from "./ActionBar";
 import { ITEM, SAVED_REPLIES } from "./actions";
+import type { Verb } from "./nextStep";
 import { Section } from "./Section";
 import type { Reply } from "./useReply";
 

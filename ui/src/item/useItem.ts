@@ -2,37 +2,50 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import type { OnItem } from "../generated/wire";
-import { ask, client } from "../queries";
+import type { OnItem, PullView } from "../generated/wire";
+import { client, queryFor } from "../queries";
 
-const CONTEXT = 2;
+const CONTEXT_LINES = 2;
 
-/** Its text comes before the quickest next key, and its code once the cursor rests. Returns the way to stop. */
+/** Loads an item's text before the next key can come, and its code a little later. Returns a function that cancels. */
 export function prefetchItem(at: OnItem): () => void {
   const timers = [
-    setTimeout(() => client.prefetchQuery(ask("item", at)), 20),
-    setTimeout(() => client.prefetchQuery(ask("item_code", { ...at, context: CONTEXT })), 150),
+    setTimeout(() => client.prefetchQuery(queryFor("item", at)), 20),
+    setTimeout(() => client.prefetchQuery(queryFor("item_code", { ...at, context: CONTEXT_LINES })), 150),
   ];
   return () => timers.forEach(clearTimeout);
 }
 
-export function useItem(at: OnItem) {
-  const [context, setContext] = useState(CONTEXT);
-  // An item that the cursor only passes over asks for no code, and for nothing while the core is behind.
-  const [isCalm] = useState(() => client.isFetching({ queryKey: ["item"] }) === 0);
+export type OpenItem = ReturnType<typeof useItem>;
+
+export function useItem(at: OnItem, pull?: PullView) {
+  const [context, setContext] = useState(CONTEXT_LINES);
+  // While the cursor only passes over an item, its code is not loaded. Neither is its text, if the core is
+  // still busy with another item's.
+  const [isCoreIdle] = useState(() => client.isFetching({ queryKey: ["item"] }) === 0);
   const [hasRested, setHasRested] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setHasRested(true), 60);
     return () => clearTimeout(timer);
   }, []);
+  // The id changes only when a follow-up comes, and the previous data keeps the fields mounted meanwhile.
+  const query = useQuery({
+    ...queryFor("item", at),
+    enabled: isCoreIdle || hasRested,
+    placeholderData: keepPreviousData,
+  });
+  const code = useQuery({
+    ...queryFor("item_code", { ...at, context }),
+    enabled: hasRested,
+    placeholderData: keepPreviousData,
+  });
+  // The inbox's row is preferred, because it already shows a decision that the core has not confirmed.
+  const row = pull?.items.find(({ id }) => id === at.id) ?? query.data?.row;
   return {
-    // The id changes only when a follow-up comes, and the fields must stay as they are meanwhile.
-    item: useQuery({ ...ask("item", at), enabled: isCalm || hasRested, placeholderData: keepPreviousData }),
-    code: useQuery({
-      ...ask("item_code", { ...at, context }),
-      enabled: hasRested,
-      placeholderData: keepPreviousData,
-    }),
+    query,
+    row,
+    item: query.data && row && { ...query.data, row },
+    code,
     showMore: () => setContext(context * 2 + 10),
   };
 }

@@ -23,11 +23,11 @@ export function LogPane({ steps: all, ahead }: { steps: Step[]; ahead: string[] 
   useEffect(() => {
     if (failed > 0) setIsOpen(true);
   }, [failed]);
-  const followed = running ?? steps.find((step) => step.state === "failed");
+  const withLatestId = running ?? steps.find((step) => step.state === "failed");
   useEffect(() => {
-    if (!isOpen || followed?.index === undefined) return;
-    body.current?.querySelector(`[data-state=${followed.state}]`)?.scrollIntoView({ block: "nearest" });
-  }, [isOpen, followed?.index, followed?.state]);
+    if (!isOpen || withLatestId?.index === undefined) return;
+    body.current?.querySelector(`[data-state=${withLatestId.state}]`)?.scrollIntoView({ block: "nearest" });
+  }, [isOpen, withLatestId?.index, withLatestId?.state]);
 
   const summary =
     [running?.title, failed > 0 && `${failed} failed`].filter(Boolean).join(" · ") ||

@@ -8,7 +8,7 @@ import { Bar, Legend, type Share } from "../insights/Bar";
 import { Button, IconButton } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
 import { Part } from "../parts/Part";
-import { Unanswered } from "../parts/States";
+import { QueryFallback } from "../parts/States";
 import { useNavigation } from "../place";
 import { useAnswer, useCommand } from "../queries";
 import { ago, capital, count, isLocal, pullLabel, short } from "../words";
@@ -124,7 +124,7 @@ export function Overview({ pull }: { pull: PullView }): ReactNode {
           </div>
         </article>
       ) : (
-        <Unanswered query={query} loading="Reading the pull request…" />
+        <QueryFallback query={query} loading="Reading the pull request…" />
       )}
     </main>
   );

@@ -12,16 +12,16 @@ import { count, short } from "../words";
 /** So many checks show at first, and every failed one. */
 const FIRST_CHECKS = 8;
 
-type Said = { mark: ReactNode; word: string; tone?: string };
+type StatusLabel = { mark: ReactNode; word: string; tone?: string };
 
 const OPEN = <CircleDashed className="dim" />;
-const CHECKS: Record<CiState, Said> = {
+const CHECKS: Record<CiState, StatusLabel> = {
   failed: { mark: <StatusMark status="failed" />, word: "Failed", tone: "danger" },
   pending: { mark: <StatusMark status="attention" />, word: "Running", tone: "warn" },
   passed: { mark: <StatusMark status="ok" />, word: "Passed" },
   skipped: { mark: OPEN, word: "Skipped" },
 };
-const REVIEWS: Record<ReviewState, Said> = {
+const REVIEWS: Record<ReviewState, StatusLabel> = {
   approved: { mark: <StatusMark status="ok" />, word: "Approved" },
   changes_requested: { mark: <StatusMark status="failed" />, word: "Changes requested", tone: "danger" },
   commented: { mark: <MessageSquare className="dim" />, word: "Commented" },
@@ -34,7 +34,7 @@ type Props = { view: OverviewView; isReading: boolean };
 export function Headlines({ view, pull, isReading }: Props & { pull: PullView }): ReactNode {
   const { status, round, reviews } = view;
   const unknown = { mark: OPEN, word: isReading ? "Reading…" : "Not known" };
-  const tile = (label: string, { mark, word }: Said, detail: ReactNode): ReactNode => (
+  const tile = (label: string, { mark, word }: StatusLabel, detail: ReactNode): ReactNode => (
     <Tile label={label} mark={mark} value={word} detail={detail} />
   );
 
@@ -56,7 +56,7 @@ export function Headlines({ view, pull, isReading }: Props & { pull: PullView })
       : { mark: OPEN, word: verdict ? "Review required" : "No verdict" };
   const awaited = status?.requested.length ? `, ${status.requested.length} awaited` : "";
 
-  const merging: Said = {
+  const merging: StatusLabel = {
     clean: { mark: <StatusMark status="ok" />, word: "No conflicts" },
     conflicting: { mark: <StatusMark status="failed" />, word: "Conflicts" },
     unknown,
@@ -124,7 +124,7 @@ export function Checks({ view: { status, is_status_old }, isReading }: Props): R
             ) : (
               <span className="clip">{name}</span>
             )}{" "}
-            <Word said={CHECKS[state]} />
+            <StatusText label={CHECKS[state]} />
           </li>
         ))}
         {shown.length < checks.length && (
@@ -160,7 +160,7 @@ export function Reviews({ view: { reviews, status } }: { view: OverviewView }): 
             {state !== "pending" && requested.includes(author.login) && (
               <span className="badge">Asked again</span>
             )}{" "}
-            <Word said={REVIEWS[state]} />
+            <StatusText label={REVIEWS[state]} />
             {REVIEWS[state].mark}
           </li>
         ))}
@@ -169,6 +169,6 @@ export function Reviews({ view: { reviews, status } }: { view: OverviewView }): 
   );
 }
 
-function Word({ said }: { said: Said }): ReactNode {
-  return <span className={`meta push overview-word ${said.tone ?? ""}`}>{said.word}</span>;
+function StatusText({ label }: { label: StatusLabel }): ReactNode {
+  return <span className={`meta push overview-word ${label.tone ?? ""}`}>{label.word}</span>;
 }

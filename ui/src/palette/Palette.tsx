@@ -10,7 +10,7 @@ import { ProblemNote } from "../parts/Note";
 import { type Navigation, useNavigation } from "../place";
 import { type Matches, useSearch } from "../queries";
 import { isLocal, pullLabel } from "../words";
-import { begins, best, type Entries, type Entry, Picker } from "./Picker";
+import { bestMatches, type Entries, type Entry, labelStartsWith, Picker } from "./Picker";
 import { isAddress, useJump } from "./useJump";
 
 const HITS = 12;
@@ -74,16 +74,16 @@ function hitEntries(pulls: PullView[], found: Matches, go: Navigation["go"]): En
   return hits;
 }
 
-export type Offer = "all" | "pulls";
+export type PaletteMode = "all" | "pulls";
 
-type Props = { offer: Offer; pulls: PullView[]; onClose: () => void };
+type Props = { mode: PaletteMode; pulls: PullView[]; onClose: () => void };
 
-export function Palette({ offer, pulls, onClose }: Props): ReactNode {
+export function Palette({ mode, pulls, onClose }: Props): ReactNode {
   const { go } = useNavigation();
   const jump = useJump();
   const [text, setText] = useState("");
   const [actions] = useState(actionGroups);
-  const searches = offer === "all" && text.trim().length > 1 && !isAddress(text);
+  const searches = mode === "all" && text.trim().length > 1 && !isAddress(text);
   const { found, error } = useSearch(searches ? text : "");
 
   const settings = useMemo(() => settingsEntries(pulls, go), [pulls, go]);
@@ -107,21 +107,26 @@ export function Palette({ offer, pulls, onClose }: Props): ReactNode {
       const open = { id: "address", label: "Go to", detail: text.trim(), icon: Link, run: () => jump(text) };
       return [{ title: "Address", entries: [open] }];
     }
-    if (offer === "pulls") return [{ title: "Pull requests", entries: best(pullEntries, text, 50) }];
+    if (mode === "pulls") return [{ title: "Pull requests", entries: bestMatches(pullEntries, text, 50) }];
     const named = [
-      ...actions.map(({ title, entries }) => ({ title, entries: best(entries, text, entries.length) })),
-      { title: "Pull requests", entries: best(pullEntries, text, 8) },
-      { title: "Settings", entries: best(settings, text, 8) },
-    ].sort((a, b) => Number(begins(b.entries[0], text)) - Number(begins(a.entries[0], text)));
+      ...actions.map(({ title, entries }) => ({
+        title,
+        entries: bestMatches(entries, text, entries.length),
+      })),
+      { title: "Pull requests", entries: bestMatches(pullEntries, text, 8) },
+      { title: "Settings", entries: bestMatches(settings, text, 8) },
+    ].sort(
+      (a, b) => Number(labelStartsWith(b.entries[0], text)) - Number(labelStartsWith(a.entries[0], text)),
+    );
     // Hits arrive late, so they go last, where they cannot take the place of the marked entry.
     return [...named, { title: "Feedback", entries: found ? hitEntries(pulls, found, go) : [] }];
   }
 
   return (
     <Picker
-      title={offer === "all" ? "Commands" : "Go to a pull request"}
+      title={mode === "all" ? "Commands" : "Go to a pull request"}
       placeholder={
-        offer === "all" ? "Type a command, search feedback, or paste a URL" : "Title, number or URL"
+        mode === "all" ? "Type a command, search feedback, or paste a URL" : "Title, number or URL"
       }
       empty={searches && !found && !error ? "Searching…" : "Nothing matches."}
       groups={groups()}

@@ -25,16 +25,18 @@ export type Entry = {
 export type Entries = { title: string; entries: Entry[] };
 
 /** The entries that hold every word of the text. One whose label begins with the text comes first. */
-export function best(entries: Entry[], text: string, limit: number): Entry[] {
+export function bestMatches(entries: Entry[], text: string, limit: number): Entry[] {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   const found = entries.filter((entry) => {
     const all = `${entry.label} ${entry.detail ?? ""} ${entry.words ?? ""}`.toLowerCase();
     return words.every((word) => all.includes(word));
   });
-  return found.sort((a, b) => Number(begins(b, text)) - Number(begins(a, text))).slice(0, limit);
+  return found
+    .sort((a, b) => Number(labelStartsWith(b, text)) - Number(labelStartsWith(a, text)))
+    .slice(0, limit);
 }
 
-export const begins = (entry: Entry | undefined, text: string): boolean =>
+export const labelStartsWith = (entry: Entry | undefined, text: string): boolean =>
   entry?.label.toLowerCase().startsWith(text.trim().toLowerCase()) ?? false;
 
 type Props = {

@@ -40,8 +40,8 @@ export function Loading({ children }: { children: string }): ReactNode {
   );
 }
 
-/** Stands in for an answer that has not come. */
-export function Unanswered({
+/** Shown while a query has no data: its error, or else that it is loading. */
+export function QueryFallback({
   query,
   loading,
 }: {

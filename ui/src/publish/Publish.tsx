@@ -1,138 +1,53 @@
 // Review and publish: the preview, its log, the one confirmation, and then the report.
 
-import { ArrowLeft, CirclePause, Send } from "lucide-react";
+import { ArrowLeft } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useActions } from "../actions";
-import { call } from "../core";
-import type { PullKey, PullView, SyncState } from "../generated/wire";
-import { Report } from "../history/Report";
-import { IntentAfterRound } from "../intent/IntentNotes";
-import { MOD_ENTER } from "../keys";
+import type { ItemId, PullKey, PullView, SyncState } from "../generated/wire";
 import { LogPane } from "../log/LogPane";
 import { useLog } from "../log/useLog";
-import { Button, IconButton, Key, Spinner } from "../parts/Button";
-import { Note, ProblemNote } from "../parts/Note";
-import { Empty, Loading } from "../parts/States";
+import { IconButton, Key } from "../parts/Button";
 import { useNavigation } from "../place";
 import { capital, pullLabel } from "../words";
 import { PUBLISH } from "./actions";
-import { Preview } from "./Preview";
-import { actionsOf } from "./sentence";
+import { PublishBody } from "./PublishBody";
+import { PublishFooter } from "./PublishFooter";
+import { PublishNotes } from "./PublishNotes";
+import { controlsOf } from "./roundState";
 import { useRound } from "./useRound";
 import "./publish.css";
 
 const HINTS = { Accept: "A", Edit: "E", Skip: "S", Resolve: "R" };
 
-export function Publish({
-  pullKey,
-  pull,
-  sync,
-  fold = false,
-}: {
+type Props = {
   pullKey: PullKey;
   pull: PullView | undefined;
   sync: SyncState;
   /** The preview opens with Fold fixups switched on. */
   fold?: boolean;
-}): ReactNode {
+};
+
+export function Publish({ pullKey, pull, sync, fold = false }: Props): ReactNode {
   const { back } = useNavigation();
-  const activity = pull?.activity;
+  const [editing, setEditing] = useState<ItemId>();
   const decided = pull?.items.filter((row) => row.in_round).map((row) => `${row.id} ${row.decision}`);
-  const [editing, setEditing] = useState<string>();
-  const round = useRound(
-    pullKey,
+  const round = useRound(pullKey, {
     fold,
-    activity !== "interrupted" && activity !== "publishing",
-    // A reply is saved as it is typed, which must not read as a change from elsewhere.
-    editing ? undefined : `${sync.synced_at} ${decided}`,
-  );
-  const { view, run, problem, isOutdated } = round;
+    canPreview: pull?.activity !== "interrupted" && pull?.activity !== "publishing",
+    // A reply is saved as it is typed, which must not be taken for a change from elsewhere.
+    changeToken: editing ? undefined : `${sync.synced_at} ${decided}`,
+  });
+  const { view, run } = round;
   const steps = useLog(pullKey);
 
-  const busy = round.busy ?? (activity === "publishing" && !run ? activity : undefined);
-  const isInterrupted = activity === "interrupted" && !busy;
-  const actions = view && !isInterrupted ? actionsOf(view) : [];
-  const canPublish =
-    actions.length > 0 &&
-    !busy &&
-    !isOutdated &&
-    !view?.moved_from &&
-    !view?.entries.some(({ id }) => id === editing);
-  const abort = (): void => round.change(() => call("abort", { pull: pullKey }));
-  const canAbort = pull?.has_round && !busy && !run && !isInterrupted;
+  const controls = controlsOf(round, pull, editing);
+  const { busy, actions } = controls;
   useActions(PUBLISH, {
-    publish: isInterrupted ? round.resume : canPublish && round.publish,
-    renew: (isOutdated || problem) && !busy && !isInterrupted && (() => round.show("remote")),
+    publish: controls.isInterrupted ? round.resume : controls.canPublish && round.publish,
+    renew: controls.canRenew && (() => round.show("remote")),
     cancel: busy && round.cancel,
-    abort: canAbort && abort,
+    abort: controls.canAbort && round.abort,
   });
-
-  function body(): ReactNode {
-    if (run)
-      return (
-        <div className="pane-body stack loose">
-          {run.pushed && <IntentAfterRound pull={run.pull} />}
-          <Report
-            run={run}
-            onRetry={run.status === "unfinished" ? round.resume : () => round.show("retry")}
-          />
-        </div>
-      );
-    if (isInterrupted) {
-      return (
-        <Empty
-          icon={CirclePause}
-          title="Publishing was interrupted"
-          text="You confirmed this run before. Resuming asks GitHub what arrived, and sends only the rest."
-        >
-          <Button look="primary" size="large" keys={MOD_ENTER} onClick={round.resume}>
-            Resume
-          </Button>
-        </Empty>
-      );
-    }
-    if (view)
-      return <Preview view={view} round={round} pull={pull} editing={editing} onEditing={setEditing} />;
-    return problem && !busy ? (
-      <div className="grow" />
-    ) : (
-      <Loading>{busy === "publishing" ? "Publishing…" : "Preparing the round…"}</Loading>
-    );
-  }
-
-  function status(): ReactNode {
-    if (busy)
-      return (
-        <>
-          <Spinner />
-          <span className="clip">{capital(busy)}…</span>
-          <Button size="small" onClick={round.cancel}>
-            Cancel
-          </Button>
-        </>
-      );
-    if (run || isInterrupted) return run && <span className="clip">This report is kept in History.</span>;
-    return (
-      <>
-        {canAbort && (
-          <Button
-            look="quiet"
-            size="small"
-            className="publish-abort"
-            title="Undo every decision of this round. Fixes and drafts are kept."
-            onClick={abort}
-          >
-            Abort round
-          </Button>
-        )}
-        {!problem && (
-          <span className="clip">
-            {view?.moved_from ? "Choose replay or start afresh first." : "Nothing has been sent yet."}
-          </span>
-        )}
-      </>
-    );
-  }
 
   return (
     <div className="publish">
@@ -152,62 +67,11 @@ export function Publish({
               </span>
             ))}
         </header>
-        <div className="stack publish-notes">
-          {isOutdated && (
-            <Note
-              tone="warn"
-              actions={
-                <Button
-                  size="small"
-                  keys="N"
-                  disabled={busy !== undefined}
-                  onClick={() => round.show("remote")}
-                >
-                  Show the new preview
-                </Button>
-              }
-            >
-              <p className="medium">The round has changed since this preview.</p>
-              <p className="note-next">{problem?.cause ?? "Nothing goes out until you have seen it."}</p>
-            </Note>
-          )}
-          {!isOutdated && (
-            <ProblemNote problem={problem}>
-              {!isInterrupted && (
-                <Button size="small" onClick={() => round.show("remote")}>
-                  Try again
-                </Button>
-              )}
-            </ProblemNote>
-          )}
-        </div>
-        {body()}
+        <PublishNotes round={round} controls={controls} />
+        <PublishBody {...{ round, controls, pull, editing }} onEditing={setEditing} />
       </main>
       <LogPane steps={run?.log ?? steps} ahead={busy === "publishing" ? [] : actions.map(capital)} />
-      <footer className="pane-footer publish-footer">
-        <div className="row grow meta" role="status">
-          {status()}
-        </div>
-        {run ? (
-          <Button size="large" keys="Esc" onClick={back}>
-            Back to the inbox
-          </Button>
-        ) : (
-          actions.length > 0 && (
-            <Button
-              look="primary"
-              size="large"
-              className="publish-button"
-              icon={Send}
-              keys={MOD_ENTER}
-              disabled={!canPublish}
-              onClick={round.publish}
-            >
-              Publish: {actions.join(", ")}
-            </Button>
-          )
-        )}
-      </footer>
+      <PublishFooter round={round} controls={controls} />
     </div>
   );
 }

@@ -5,12 +5,12 @@ import type { ItemId } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
-import { useTyped } from "../stored";
+import { useTypedText } from "../stored";
 import type { Round } from "./useRound";
 
 export function Subject({ id, subject, round }: { id: ItemId; subject: string; round: Round }): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
-  const [text = subject, setText] = useTyped<string>(`subject of ${id} ${subject}`);
+  const [text = subject, setText] = useTypedText<string>(`subject of ${id} ${subject}`);
   const close = (): void => setIsOpen(false);
   const save = (): void => {
     round.adjust(id, { kind: "subject", text });

@@ -3,7 +3,7 @@
 import type { RoundView } from "../generated/wire";
 import { count, isLocal } from "../words";
 
-export function actionsOf({ pull, counts, is_rewrite }: RoundView): string[] {
+export function publishActions({ pull, counts, is_rewrite }: RoundView): string[] {
   const actions = [
     (counts.commits > 0 || is_rewrite) &&
       (isLocal(pull)

@@ -1,13 +1,12 @@
 // A round from preview to report. What is shown changes only when the person asks for it.
 
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useReducer, useRef, useState } from "react";
 import { asProblem, call } from "../core";
 import { isFor } from "../draftStore";
 import { saveDrafts } from "../drafts";
 import type {
   Adjustment,
   ItemId,
-  Problem,
   PullKey,
   Refresh,
   RoundAdjustment,
@@ -15,15 +14,12 @@ import type {
   RunView,
 } from "../generated/wire";
 import { decisionsSent } from "../inbox/useDecisions";
-import { inOrder, refresh } from "../queries";
+import { refresh, serialQueue } from "../queries";
+import { hasOutsideChanges, type Job, NO_PREVIEW, nextState, type RoundState } from "./roundState";
 
-export type Round = {
-  view: RoundView | undefined;
-  /** The round is no longer what `view` shows. */
-  isOutdated: boolean;
-  run: RunView | undefined;
-  problem: Problem | undefined;
-  busy: "preparing" | "publishing" | undefined;
+export type Round = RoundState & {
+  /** The job of this screen that is running. */
+  busy: Job | undefined;
   /** Shows the round as it is now. */
   show: (how: Refresh) => void;
   /** Makes a change that the person asked for, and shows its result. */
@@ -33,36 +29,30 @@ export type Round = {
   publish: () => void;
   resume: () => void;
   cancel: () => void;
+  abort: () => void;
 };
 
-/** One line for all previews, so that leaving one cannot undo what the next has chosen. */
-const foldChanges = inOrder();
+/** All previews share this queue, so that leaving one cannot switch off the fold that the next has chosen. */
+const foldChanges = serialQueue();
 
-/** Whether `next` holds something that the person's own change to `shown` cannot account for. */
-function hasNews(shown: RoundView, next: RoundView): boolean {
-  const decisions = (view: RoundView): string[] =>
-    [...view.entries, ...view.left_out].map(({ id, decision }) => `${id} ${decision}`);
-  const known = new Set(decisions(shown));
-  return next.head !== shown.head || decisions(next).some((decision) => !known.has(decision));
-}
+type Options = {
+  /** The preview opens with Fold fixups switched on. */
+  fold: boolean;
+  /** False while an earlier run is unfinished. */
+  canPreview: boolean;
+  /**
+   * Changes whenever the round may have changed: after a sync, or a decision that was made elsewhere. The
+   * preview is then compared with a fresh one. While it is undefined, no comparison is made.
+   */
+  changeToken: string | undefined;
+};
 
-/**
- * `fold` is how the preview opens. `canPreview` is false while an earlier run is unfinished. `signs` changes whenever the round may have:
- * after a sync, or a decision made elsewhere. It is absent while no comparison should be made.
- */
-export function useRound(
-  pull: PullKey,
-  fold: boolean,
-  canPreview: boolean,
-  signs: string | undefined,
-): Round {
-  const [queue] = useState(inOrder);
+export function useRound(pull: PullKey, { fold, canPreview, changeToken }: Options): Round {
+  const [queue] = useState(serialQueue);
+  const [state, dispatch] = useReducer(nextState, NO_PREVIEW);
+  const { view, run, jobs } = state;
+  // A queued job needs the preview as it is when the job runs, which `view` would give it too late.
   const shown = useRef<RoundView>(undefined);
-  const [view, setView] = useState<RoundView>();
-  const [isOutdated, setIsOutdated] = useState(false);
-  const [run, setRun] = useState<RunView>();
-  const [problem, setProblem] = useState<Problem>();
-  const [jobs, setJobs] = useState<("preparing" | "publishing")[]>([]);
   const hasLeft = useRef(false);
   const wantsFold = useRef(false);
 
@@ -75,31 +65,30 @@ export function useRound(
   const leave = useEffectEvent(() => {
     hasLeft.current = true;
     if (!wantsFold.current) return;
-    // A confirmed run must still find the round as it was shown. A failure is mended by the next preview.
+    // A confirmed run goes first, since it must find the round as it was shown. If switching the fold off
+    // fails, the next preview sets it again.
     (jobs.includes("publishing") ? queue(() => setFold(false)) : setFold(false)).catch(() => {});
   });
   useEffect(() => () => leave(), []);
 
-  function start(kind: "preparing" | "publishing", job: () => Promise<void>): void {
-    setJobs((now) => [...now, kind]);
-    setProblem(undefined);
-    void queue(job)
-      .catch((error) => setProblem(asProblem(error)))
-      .then(() => setJobs((now) => now.slice(1)))
-      .then(refresh);
+  function start(job: Job, work: () => Promise<void>): void {
+    dispatch({ kind: "queued", job });
+    void queue(work)
+      .catch((error) => dispatch({ kind: "failed", problem: asProblem(error) }))
+      .then(() => dispatch({ kind: "ended" }))
+      .then(() => refresh());
   }
 
-  function display(next: RoundView | undefined): void {
+  function display(next: RoundView): void {
     shown.current = next;
-    setView(next);
-    setIsOutdated(false);
+    dispatch({ kind: "previewed", view: next });
   }
 
   async function preview(how: Refresh): Promise<RoundView> {
     await decisionsSent();
     const refused = await saveDrafts(pull);
     const next = await call("preview", { pull, refresh: how });
-    // Only a reply of this round stands in its way, because the core would send an older text.
+    // An unsaved reply of this round blocks the preview, because the core would send an older text.
     for (const { id, decision, title, route } of next.entries) {
       const problem = refused.find((draft) => isFor(draft, { pull, id }, decision))?.problem;
       if (problem && route !== "nowhere")
@@ -109,7 +98,7 @@ export function useRound(
   }
 
   function show(how: Refresh): void {
-    setRun(undefined);
+    dispatch({ kind: "report_closed" });
     start("preparing", async () => display(await preview(how)));
   }
 
@@ -117,21 +106,15 @@ export function useRound(
     start("preparing", async () => {
       await work();
       const next = await preview("no");
-      if (shown.current && hasNews(shown.current, next)) setIsOutdated(true);
+      if (shown.current && hasOutsideChanges(shown.current, next)) dispatch({ kind: "outdated" });
       else display(next);
     });
   }
 
   function send(work: () => Promise<RunView>): void {
     start("publishing", async () => {
-      try {
-        setRun(await work());
-        display(undefined);
-      } catch (error) {
-        const { code } = asProblem(error);
-        if (code === "preview_changed" || code === "branch_moved") setIsOutdated(true);
-        throw error;
-      }
+      dispatch({ kind: "published", run: await work() });
+      shown.current = undefined;
     });
   }
 
@@ -148,20 +131,17 @@ export function useRound(
 
   const compare = useEffectEvent((now: string | undefined) => {
     if (now === undefined || !view || jobs.length > 0) return;
-    // A failure here needs no word, because `publish` makes the same comparison and reports it.
+    // A failure is not shown here, because `publish` makes the same comparison and reports it.
     queue(async () => {
       if (!shown.current) return;
       const { fingerprint } = await call("preview", { pull, refresh: "no" });
-      if (fingerprint !== shown.current.fingerprint) setIsOutdated(true);
+      if (fingerprint !== shown.current.fingerprint) dispatch({ kind: "outdated" });
     }).catch(() => {});
   });
-  useEffect(() => compare(signs), [signs]);
+  useEffect(() => compare(changeToken), [changeToken]);
 
   return {
-    view,
-    isOutdated,
-    run,
-    problem,
+    ...state,
     busy: jobs[0],
     show,
     change,
@@ -170,9 +150,13 @@ export function useRound(
       change(() => (how.kind === "fold" ? setFold(how.fold) : call("adjust_round", { pull, change: how }))),
     publish: () => view && send(() => call("publish", { pull, fingerprint: view.fingerprint })),
     resume: () => send(() => call("resume", { pull })),
+    abort: () => change(() => call("abort", { pull })),
     cancel() {
-      const stop = (): void => void call("cancel", { pull }).catch((error) => setProblem(asProblem(error)));
-      // A preview that waited for the stopped work would begin it again, so this goes on until none is left.
+      const stop = (): void =>
+        void call("cancel", { pull }).catch((error) =>
+          dispatch({ kind: "failed", problem: asProblem(error) }),
+        );
+      // A queued preview would start the cancelled work again, so Cancel is repeated until the queue is empty.
       const timer = setInterval(stop, 250);
       void queue(async () => clearInterval(timer));
       stop();

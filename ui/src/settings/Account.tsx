@@ -18,9 +18,9 @@ const SOURCES: Record<TokenSource, string> = {
   sample: "The sample project's account.",
 };
 
-type Look = { title: string; isFailure: boolean; link?: string; signIn?: string };
+type TroubleDisplay = { title: string; isFailure: boolean; link?: string; signIn?: string };
 
-const TROUBLES: Record<TroubleKind, Look> = {
+const TROUBLES: Record<TroubleKind, TroubleDisplay> = {
   keyring: { title: "Keyring unavailable", isFailure: true, signIn: "Use a token until I quit" },
   token_rejected: {
     title: "Token expired or revoked",

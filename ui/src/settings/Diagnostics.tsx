@@ -12,7 +12,7 @@ import { Loading } from "../parts/States";
 import { count } from "../words";
 import { Group } from "./Group";
 import { Page } from "./Page";
-import { useAsked } from "./useAsked";
+import { useOnDemand } from "./useOnDemand";
 
 const ACTIONS = declareActions("Settings", {
   check: { name: "Run the checks again", keys: ["r"], icon: RefreshCw },
@@ -41,7 +41,7 @@ function summary(checks: Diagnostic[]): string {
 }
 
 export function Diagnostics(): ReactNode {
-  const { answer, problem, isAsking, ask } = useAsked("diagnose");
+  const { answer, problem, isAsking, ask } = useOnDemand("diagnose");
   useActions(ACTIONS, { check: !isAsking && ask });
   return (
     <Page

@@ -5,7 +5,7 @@ import { AgentChoice } from "../agent/AgentChoice";
 import { call } from "../core";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
-import { Unanswered } from "../parts/States";
+import { QueryFallback } from "../parts/States";
 import { useNavigation } from "../place";
 import { acceptChecks, ProposalText } from "../publish/ProposedChecks";
 import { useAction, useAnswer } from "../queries";
@@ -25,7 +25,7 @@ export function Panel({ repo }: { repo: string | null }): ReactNode {
     for (const key of keys) await call("set_setting", { repo, key, value: null });
   });
   const view = query.data;
-  if (!view) return <Unanswered query={query} loading="Reading the settings…" />;
+  if (!view) return <QueryFallback query={query} loading="Reading the settings…" />;
   const { overridden } = view;
   return (
     <Page

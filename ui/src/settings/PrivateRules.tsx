@@ -8,7 +8,7 @@ import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
-import { useTyped } from "../stored";
+import { useTypedText } from "../stored";
 import { Group } from "./Group";
 
 export function PrivateRules({ repo, rules }: { repo: string; rules: Suppression[] }): ReactNode {
@@ -48,9 +48,9 @@ export function PrivateRules({ repo, rules }: { repo: string; rules: Suppression
 
 function NewRule({ repo, onClose }: { repo: string; onClose: () => void }): ReactNode {
   const add = useCommand("add_private_rule");
-  const [pattern = "", setPattern] = useTyped<string>(`new rule of ${repo} pattern`);
-  const [file = "", setFile] = useTyped<string>(`new rule of ${repo} file`);
-  const [reason = "", setReason] = useTyped<string>(`new rule of ${repo} reason`);
+  const [pattern = "", setPattern] = useTypedText<string>(`new rule of ${repo} pattern`);
+  const [file = "", setFile] = useTypedText<string>(`new rule of ${repo} file`);
+  const [reason = "", setReason] = useTypedText<string>(`new rule of ${repo} reason`);
   const onSuccess = (): void => {
     for (const set of [setPattern, setFile, setReason]) set(undefined);
     onClose();

@@ -11,7 +11,7 @@ import { useCommand } from "../queries";
 import { Group } from "./Group";
 import { KeptIn } from "./KeptIn";
 import { Page } from "./Page";
-import { useAsked } from "./useAsked";
+import { useOnDemand } from "./useOnDemand";
 
 const ACTIONS = declareActions("Settings", {
   clean: { name: "Clean up clones and work trees", keys: ["shift+c"], icon: BrushCleaning },
@@ -23,7 +23,7 @@ function bytes(size: number): string {
 }
 
 export function Storage(): ReactNode {
-  const { answer: disk, problem, ask } = useAsked("disk_use");
+  const { answer: disk, problem, ask } = useOnDemand("disk_use");
   const cleaning = useCommand("clean");
   const clean = (repo: string | null): void => cleaning.mutate({ repo }, { onSettled: ask });
   useActions(ACTIONS, { clean: !cleaning.isPending && (() => clean(null)) });

@@ -9,7 +9,7 @@ const PAUSE = 300;
 
 type Verdict = Partial<SettingTrial> & { problem?: Problem };
 
-/** Says nothing about a null value, nor about one that has since been changed. */
+/** The verdict is empty for a null `value`, and until the core has answered for this very value. */
 export function useTrial(repo: string | null, key: string, value: string | null): Verdict {
   const [last, setLast] = useState<{ value: string; verdict: Verdict }>();
   useEffect(() => {

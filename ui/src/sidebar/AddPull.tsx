@@ -7,10 +7,10 @@ import { Field } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
 import { useCommand } from "../queries";
-import { useTyped } from "../stored";
+import { useTypedText } from "../stored";
 
 export function AddPull({ onClose }: { onClose: () => void }): ReactNode {
-  const [text = "", setText] = useTyped<string>("pull request to add");
+  const [text = "", setText] = useTypedText<string>("pull request to add");
   const add = useCommand("locate");
   const { go } = useNavigation();
   const show = ({ pull, id }: Located): void => {

@@ -5,10 +5,10 @@ import { useEffect, useState } from "react";
 import { type Answer, call } from "../core";
 import type { Problem } from "../generated/wire";
 
-type Asked<T> = { answer: T | undefined; problem: Problem | null; isAsking: boolean; ask: () => void };
+type OnDemand<T> = { answer: T | undefined; problem: Problem | null; isAsking: boolean; ask: () => void };
 
 /** Asks when the page opens and whenever `ask` is called. The last answer stays until the next one comes. */
-export function useAsked<N extends "diagnose" | "disk_use">(name: N): Asked<Answer<N>> {
+export function useOnDemand<N extends "diagnose" | "disk_use">(name: N): OnDemand<Answer<N>> {
   const [answer, setAnswer] = useState<Answer<N>>();
   const { mutate, error, isPending } = useMutation({
     mutationFn: () => call(name, null),

@@ -8,16 +8,16 @@ import { Note } from "../parts/Note";
 
 type Request = Pick<Row, "id" | "request">;
 
-export type News = {
+export type ReviewerUpdate = {
   note: ReactNode;
-  /** False once after there is news: the press that it stops only draws the person's eye to the note. */
+  /** False for the first attempt after an update, so that this key press only draws attention to the note. */
   mayDecide: () => boolean;
 };
 
 const isSame = (a: Request, b: Request): boolean => a.id === b.id && a.request === b.request;
 
 /** `item` is what the pane shows, which lags behind `at` while a follow-up loads. */
-export function useNews(at: OnItem, item: ItemView | undefined): News {
+export function useReviewerUpdate(at: OnItem, item: ItemView | undefined): ReviewerUpdate {
   const [read, setRead] = useState<Request>();
   const [stopped, setStopped] = useState<Request>();
   if (item && !read) setRead(item.row);

@@ -6,12 +6,12 @@ import type { Problem } from "../generated/wire";
 import { Button } from "./Button";
 import { ProblemNote } from "./Note";
 
-type Caught = { problem?: Problem };
+type State = { problem?: Problem };
 
-export class Guard extends Component<{ children: ReactNode }, Caught> {
-  state: Caught = {};
+export class ErrorBoundary extends Component<{ children: ReactNode }, State> {
+  state: State = {};
 
-  static getDerivedStateFromError(error: unknown): Caught {
+  static getDerivedStateFromError(error: unknown): State {
     return { problem: asProblem(error) };
   }
 

@@ -1,0 +1,71 @@
+// Deciding many items at once: the selection and its keys, its bar, and the dialog that confirms.
+
+import { type ReactNode, useState } from "react";
+import { useActions } from "../actions";
+import type { Decision } from "../generated/wire";
+import { itemKey } from "../place";
+import { MANY } from "./actions";
+import { BulkBar } from "./BulkBar";
+import { type Bulk, BulkDialog } from "./BulkDialog";
+import { neighbour, nextFitting } from "./cursor";
+import { type Item, isOpenIn, needsConfirming } from "./queue";
+import type { ItemDecision } from "./undo";
+import type { Cursor } from "./useCursor";
+import type { ArrangedQueue } from "./useQueue";
+import { type Selection, useSelection } from "./useSelection";
+
+export function useBulk(
+  queue: ArrangedQueue,
+  cursor: Cursor,
+  onDecide: (decided: ItemDecision[]) => void,
+): { selection: Selection; bar: ReactNode; dialog: ReactNode } {
+  const { items, current } = queue;
+  const selection = useSelection(items);
+  const [bulk, setBulk] = useState<Bulk>();
+  const isOpen = (item: Item): boolean => isOpenIn(queue.listing.scope, item);
+
+  function decide(decided: ItemDecision[]): void {
+    const keys = new Set(decided.map(({ at }) => itemKey(at)));
+    onDecide(decided);
+    selection.set([]);
+    if (current && keys.has(current.key))
+      cursor.show(nextFitting(cursor.position, (item) => isOpen(item) && !keys.has(item.key))?.at);
+  }
+
+  function decideSelected(decision: Decision): void {
+    if (needsConfirming(decision, selection.items)) setBulk({ items: selection.items, decision });
+    else
+      decide(selection.items.map(({ at, row }) => ({ at, title: row.title, read: row.request, decision })));
+  }
+
+  function extend(by: number): void {
+    const to = neighbour(cursor.position, by);
+    if (!to) return;
+    if (current) selection.step(current, to);
+    cursor.show(to.at);
+  }
+
+  const isSelecting = selection.items.length > 0;
+  const candidates = isSelecting ? selection.items : queue.open;
+  const acceptAll = candidates.length > 0 ? () => setBulk({ items: candidates }) : undefined;
+  useActions(MANY, {
+    select: current && (() => selection.toggle(current)),
+    extendDown: () => extend(1),
+    extendUp: () => extend(-1),
+    selectAll: items.length > 0 && (() => selection.set(items.filter(isOpen))),
+    acceptAll,
+  });
+
+  return {
+    selection,
+    bar: isSelecting && (
+      <BulkBar
+        total={selection.items.length}
+        onDecide={decideSelected}
+        onAccept={acceptAll}
+        onClear={() => selection.set([])}
+      />
+    ),
+    dialog: bulk && <BulkDialog bulk={bulk} onDecide={decide} onClose={() => setBulk(undefined)} />,
+  };
+}

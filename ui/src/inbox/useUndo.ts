@@ -1,0 +1,29 @@
+// Undo in the inbox: what its keys take back, and where the cursor goes then.
+
+import { useActions } from "../actions";
+import type { OnItem } from "../generated/wire";
+import { DECIDE } from "../item/actions";
+import { itemKey } from "../place";
+import { MANY } from "./actions";
+import type { Decisions } from "./useDecisions";
+
+type Undo = {
+  /** Takes back the latest step, and shows its item. Absent if there is none. */
+  last: (() => void) | undefined;
+  /** Takes back the open item's decision, or the whole bulk action if that was the latest step. */
+  item: (at: OnItem) => void;
+};
+
+export function useUndo(decisions: Decisions, at: OnItem | undefined, show: (at: OnItem) => void): Undo {
+  const step = decisions.last;
+  const last =
+    step &&
+    ((): void => {
+      decisions.undoStep(step);
+      show(step.decided[0].at);
+    });
+  useActions(MANY, { undoLast: last });
+  useActions(DECIDE, { undo: last });
+  const isInBulk = at && step?.isBulk && step.decided.some((one) => itemKey(one.at) === itemKey(at));
+  return { last, item: isInBulk && last ? last : decisions.undo };
+}

@@ -1,0 +1,76 @@
+// The part of an item that scrolls: its thread, code, analysis, fix and reply.
+
+import { type ReactNode, useRef } from "react";
+import { useActions } from "../actions";
+import type { Decision, OnItem } from "../generated/wire";
+import { ProblemNote } from "../parts/Note";
+import { QueryFallback } from "../parts/States";
+import { Analysis } from "./Analysis";
+import { ITEM } from "./actions";
+import { Excerpt } from "./Excerpt";
+import { Fix } from "./Fix";
+import { Heading } from "./Heading";
+import { isLocked, isPublished } from "./nextStep";
+import { ReplyBox } from "./ReplyBox";
+import { Thread } from "./Thread";
+import type { Decider } from "./useDecide";
+import type { OpenItem } from "./useItem";
+import type { Reply } from "./useReply";
+
+type Props = { at: OnItem; open: OpenItem; reply: Reply; decider: Decider; onShow: (at: OnItem) => void };
+
+export function ItemBody({ at, open, reply, decider, onShow }: Props): ReactNode {
+  const { query, row, item, code } = open;
+  const article = useRef<HTMLElement>(null);
+  const canEdit = !isLocked(row);
+  const editFix = canEdit ? decider.openEditor : undefined;
+  const scroll = (pages: number) => () => article.current?.scrollBy(0, pages * article.current.clientHeight);
+  useActions(ITEM, {
+    editReply: canEdit && (() => reply.edit(reply.shown)),
+    editFix,
+    scrollDown: scroll(0.8),
+    scrollUp: scroll(-0.8),
+  });
+  if (!item) return <QueryFallback query={query} loading="Opening the item…" />;
+
+  const startReply = (decision: Decision) => (text: string) => {
+    reply.type(decision, text);
+    reply.edit(decision);
+  };
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard has to be able to scroll it.
+    <article ref={article} className="pane-body item" aria-label={item.row.title} tabIndex={0}>
+      <ProblemNote problem={query.error} tone="warn" about="This item is shown as it was." />
+      <Heading at={at} item={item} onShow={onShow} />
+      <Thread item={item} />
+      <Excerpt query={code} hasPlace={item.row.path !== null} onMore={open.showMore} />
+      <Analysis
+        at={at}
+        item={item}
+        evidence={code.data?.evidence ?? []}
+        onAnswer={item.agent && canEdit ? decider.guidance.open : undefined}
+        onAsk={startReply("defer")}
+        onReason={canEdit ? startReply("decline") : undefined}
+      />
+      {!code.isPending && !isPublished(row) && (
+        <Fix
+          at={at}
+          item={item}
+          fix={code.data?.fix}
+          shownPath={code.data?.excerpt?.path}
+          guidance={decider.guidance}
+          onEdit={editFix}
+        />
+      )}
+      {canEdit && (
+        <ReplyBox
+          at={at}
+          item={item}
+          reply={reply}
+          onAct={decider.run}
+          onDecline={(text) => decider.decide("decline", { reply: text })}
+        />
+      )}
+    </article>
+  );
+}

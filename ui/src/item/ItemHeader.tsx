@@ -1,0 +1,72 @@
+// The bar above an item: its pull request, its place in the queue, and its link to GitHub.
+
+import { ArrowLeft, ArrowUpRight, ChevronRight, GitPullRequest } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import { useActions } from "../actions";
+import type { OnItem, PullView } from "../generated/wire";
+import { IconButton, Key } from "../parts/Button";
+import { EndedBadge } from "../parts/Marks";
+import { useNavigation } from "../place";
+import { pullLabel } from "../words";
+import { ITEM } from "./actions";
+
+export type HeaderProps = {
+  at: OnItem;
+  pull: PullView | undefined;
+  /** The item's place in the queue, such as "3 of 12". */
+  position: string | undefined;
+  menu: ReactNode;
+  /** Given only in a tiny window, where the item covers the queue. */
+  onBack: (() => void) | undefined;
+};
+
+export function ItemHeader({
+  at,
+  pull,
+  position,
+  menu,
+  onBack,
+  url,
+}: HeaderProps & { url: string | null | undefined }): ReactNode {
+  const { go } = useNavigation();
+  const link = useRef<HTMLAnchorElement>(null);
+  useActions(ITEM, { open: Boolean(url) && (() => link.current?.click()) });
+  return (
+    <header className="pane-header item-header">
+      {onBack ? (
+        <IconButton label="Back to the queue" icon={ArrowLeft} onClick={onBack} />
+      ) : (
+        <GitPullRequest className="dim" />
+      )}
+      <span className="clip item-pull">{pullLabel(at.pull)}</span>
+      <ChevronRight className="dim" />
+      <span className="row grow">
+        <button
+          type="button"
+          className="clip item-overview"
+          title="Open the overview"
+          onClick={() => go({ screen: "overview", pull: at.pull })}
+        >
+          {pull?.title ?? "Overview"}
+        </button>
+        {pull && <EndedBadge pull={pull} />}
+        {menu}
+      </span>
+      {position && (
+        <span className="row meta figure item-position">
+          {position}
+          <span className="row wide-only">
+            <Key>J</Key>
+            <Key>K</Key>
+          </span>
+        </span>
+      )}
+      {url && (
+        <a ref={link} className="button is-quiet is-small" href={url} aria-label="Open on GitHub">
+          <span className="item-link">Open on GitHub</span>
+          <ArrowUpRight />
+        </a>
+      )}
+    </header>
+  );
+}

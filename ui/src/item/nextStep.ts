@@ -1,0 +1,79 @@
+// What pressing a decision's key or button leads to. `useDecide` carries the step out.
+
+import type { CodeView, Decide, Decision, ItemView, Row } from "../generated/wire";
+import { deferral } from "./deferral";
+import type { Reply } from "./useReply";
+
+export type Verb = "implement" | "decline" | "defer" | "ask";
+
+/** `accept` stands for the verb that the analysis advises. */
+export type Command = Verb | "accept";
+
+export type ItemState = {
+  /** The inbox has the row before `item` has loaded. */
+  row: Row | undefined;
+  item: ItemView | undefined;
+  code: { isPending: boolean; data: CodeView | undefined };
+  reply: Pick<Reply, "shown" | "textOf" | "deferring">;
+  hasUnsavedEdits: boolean;
+};
+
+export type NextStep =
+  | { kind: "nothing" }
+  /** What the command depends on is still loading, so it is to be tried again afterwards. */
+  | { kind: "wait"; command: Command }
+  | { kind: "decide"; decision: Decision; extra?: Partial<Decide> }
+  | { kind: "edit_fix" }
+  | { kind: "write_reason" }
+  | { kind: "write_question" };
+
+export const isPublished = (row: Row | undefined): boolean => row?.view === "done" && row.decision !== null;
+
+/** A locked item cannot be decided or edited. */
+export const isLocked = (row: Row | undefined): boolean => !row || row.is_broken || isPublished(row);
+
+export function advisedVerb({ row, item }: Pick<ItemState, "row" | "item">): Verb | undefined {
+  if (!row?.advice || row.decision || isLocked(row) || item?.analysis?.is_stale) return undefined;
+  if (row.advice === "applies") return "implement";
+  return row.advice === "already_fixed" ? "decline" : row.advice;
+}
+
+/** Whether Implement can go ahead without the person writing a fix first. */
+function canImplement(item: ItemView, code: CodeView | undefined): boolean {
+  const fix = code?.fix;
+  const isUnusable = fix?.held?.reason === "no_fix" || fix?.held?.reason === "conflict";
+  // If the branch could not be fetched, the reviewer's proposal is tried when the round is prepared.
+  const hasUsableFix = item.row.has_fix && (fix ? !isUnusable : code?.problem);
+  const isForAgent = item.agent && (!fix || fix.source === "proposal" || item.agent.doing);
+  return Boolean(hasUsableFix || isForAgent);
+}
+
+export function nextStep(command: Command, state: ItemState): NextStep {
+  const { row, item, code, reply } = state;
+  if (isLocked(row)) return { kind: "nothing" };
+  if (!item) return { kind: "wait", command };
+  switch (command) {
+    case "accept": {
+      const verb = advisedVerb(state);
+      return verb ? nextStep(verb, state) : { kind: "nothing" };
+    }
+    case "implement":
+      if (item.row.has_fix && code.isPending) return { kind: "wait", command };
+      return canImplement(item, code.data) && !state.hasUnsavedEdits
+        ? { kind: "decide", decision: "implement" }
+        : { kind: "edit_fix" };
+    case "decline":
+      return reply.textOf("decline").trim() || item.route === "nowhere"
+        ? { kind: "decide", decision: "decline" }
+        : { kind: "write_reason" };
+    case "defer":
+      return { kind: "decide", decision: "defer", extra: deferral(item, reply.deferring) };
+    case "ask": {
+      // A question is sent only if the person has it in view.
+      const question = reply.textOf("defer").trim();
+      return question && reply.shown === "defer"
+        ? { kind: "decide", decision: "defer", extra: deferral(item, question) }
+        : { kind: "write_question" };
+    }
+  }
+}
