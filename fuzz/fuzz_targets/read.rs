@@ -4,9 +4,9 @@
 
 use std::collections::BTreeSet;
 
-use redress_core::model::{Author, Comment, Marks, Pull, Review, Thread};
-use redress_core::reading::{LOGINS, to_html, to_terminal};
-use redress_core::rules::queue;
+use redress_domain::model::{Author, Comment, ItemOverrides, Pull, Review, Thread};
+use redress_domain::reading::{LOGINS, to_html, to_terminal};
+use redress_domain::rules::queue;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&choice, text)) = data.split_first() else { return };
@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         ..Pull::default()
     };
 
-    let items = queue::items(&pull, &Marks::default());
+    let items = queue::items(&pull, &ItemOverrides::default());
     assert!(items.iter().any(|item| item.thread.is_some()));
     assert_eq!(items.iter().map(|item| &item.id).collect::<BTreeSet<_>>().len(), items.len());
     for item in &items {
@@ -35,7 +35,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         );
         assert!(item.body.trim().is_empty() || queue::proposed_suppression(item, "Intended").matches(item));
     }
-    queue::groups(&items.iter().collect::<Vec<_>>(), &Marks::default());
+    queue::groups(&items.iter().collect::<Vec<_>>(), &ItemOverrides::default());
     let html = to_html(&body);
     assert!(["<script", "<img", "<style", "<form", "<input"].iter().all(|tag| !html.contains(tag)));
 });

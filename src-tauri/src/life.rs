@@ -42,7 +42,7 @@ fn life(app: &AppHandle) -> &Life {
     app.state::<Life>().inner()
 }
 
-pub fn hear(app: &AppHandle, event: RunEvent) {
+pub fn on_event(app: &AppHandle, event: RunEvent) {
     match event {
         RunEvent::Ready => life(app).has_started.store(true, Ordering::Relaxed),
         // The last window has gone, and `close` decides what follows.
@@ -117,7 +117,7 @@ pub fn quit(app: &AppHandle) {
         if is_called_back {
             window::raise(&app);
         } else {
-            make_way(&app).await;
+            release_instance_name(&app).await;
             app.exit(0);
         }
     });
@@ -128,7 +128,7 @@ pub fn quit_on_signal(app: &AppHandle) {
     let app = app.clone();
     spawn(async move {
         platform::asked_to_end().await;
-        make_way(&app).await;
+        release_instance_name(&app).await;
         destroy_window(&app).await;
         if let Some(session) = session(&app) {
             session.finish().await;
@@ -138,7 +138,7 @@ pub fn quit_on_signal(app: &AppHandle) {
 }
 
 /// From here on a launch starts a program of its own.
-async fn make_way(app: &AppHandle) {
+async fn release_instance_name(app: &AppHandle) {
     leaving(app).is_ending = true;
     let app = app.clone();
     let _ = spawn_blocking(move || tauri_plugin_single_instance::destroy(&app)).await;

@@ -9,8 +9,8 @@ mod platform;
 mod tray;
 mod window;
 
-use redress_core::app::Session;
-use redress_core::app::attention::{Order, Tray};
+use redress_core::desktop::Session;
+use redress_core::desktop::attention::{ShellCommand, Tray};
 use redress_core::model::Problem;
 use redress_core::process::{Environment, Withheld};
 use tauri::{AppHandle, Emitter, Manager};
@@ -35,11 +35,11 @@ async fn open(app: AppHandle, environment: Environment) -> Opened {
     Ok(session)
 }
 
-fn obey(app: &AppHandle, order: Order) -> Result<(), Problem> {
+fn send_to_shell(app: &AppHandle, order: ShellCommand) -> Result<(), Problem> {
     match order {
-        Order::Draw(view) => tray::draw(app, view),
-        Order::Notify(notification) => notifications::show(app, &notification),
-        Order::StartAtLogin(is_on) => return platform::start_at_login(app, is_on),
+        ShellCommand::Draw(view) => tray::draw(app, view),
+        ShellCommand::Notify(notification) => notifications::show(app, &notification),
+        ShellCommand::StartAtLogin(is_on) => return platform::start_at_login(app, is_on),
     }
     Ok(())
 }
@@ -59,7 +59,7 @@ fn start(app: &AppHandle, environment: Environment) -> tauri::Result<()> {
     }
     let handle = app.clone();
     match opened {
-        Ok(session) => session.attend(move |order| obey(&handle, order)),
+        Ok(session) => session.run_tray_loop(move |order| send_to_shell(&handle, order)),
         Err(problem) => tray::draw(app, Tray::unopened(&problem)),
     }
     Ok(())
@@ -91,11 +91,11 @@ fn main() -> tauri::Result<()> {
             commands::closed
         ])
         .on_menu_event(|app, event| tray::choose(app, event.id().as_ref()))
-        .on_window_event(window::hear)
+        .on_window_event(window::on_event)
         .setup(move |app| Ok(start(app.handle(), for_setup.environment())?))
         .build(tauri::generate_context!())?;
     let handle = app.handle().clone();
-    let code = app.run_return(life::hear);
+    let code = app.run_return(life::on_event);
     if let Some(program) = program.filter(|_| life::is_starting_afresh(&handle)) {
         return Err(withheld.start_afresh(&program, [HIDDEN.into()]).into());
     }

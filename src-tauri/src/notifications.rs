@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering};
 
-use redress_core::app::attention::Notification;
+use redress_core::desktop::attention::Notification;
 use tauri::{AppHandle, Manager};
 use tauri_plugin_notification::NotificationExt;
 

@@ -1,6 +1,6 @@
 //! The window, which shows the bundled page and nothing else.
 
-use redress_core::app::wire::Destination;
+use redress_core::wire::Destination;
 use tauri::plugin::TauriPlugin;
 use tauri::webview::{NewWindowResponse, PageLoadEvent};
 use tauri::window::Color;
@@ -88,7 +88,7 @@ pub fn destroy(window: &WebviewWindow) {
     });
 }
 
-pub fn hear(window: &Window, event: &WindowEvent) {
+pub fn on_event(window: &Window, event: &WindowEvent) {
     let app = window.app_handle();
     match event {
         WindowEvent::CloseRequested { api, .. } => {

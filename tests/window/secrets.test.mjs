@@ -70,7 +70,7 @@ test("signing in and out at the command line reaches a running window", async (t
   await window.find(button(/This can overflow/, QUEUE));
 
   await decline(thread);
-  const [{ key }] = (await call(window, "inbox")).pulls;
+  const { key } = (await call(window, "inbox_changes", { versions: [], most_rows: 100 })).changed[0].pull;
   const { fingerprint } = await call(window, "preview", { pull: key, refresh: "remote" });
   await home.json(["auth", "logout"]);
   assert.equal((await call(window, "publish", { pull: key, fingerprint })).code, "signed_out");

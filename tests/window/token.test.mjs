@@ -42,7 +42,7 @@ test("the token is in no file, log, child or message, and a planted one is found
   await signIn(window, github.url, TOKEN);
   await openItem(window, /An empty cart/);
   await waitFor(() => keys(thread)?.recommendation === "implement", "the agent's verdict");
-  const [{ key }] = (await call("inbox", null)).pulls;
+  const { key } = (await call("inbox_changes", { versions: [], most_rows: 100 })).changed[0].pull;
   await window.click(button(/^Implement/, DECIDE));
   await review(window);
   await window.shows("now refuses an empty cart");

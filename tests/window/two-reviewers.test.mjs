@@ -42,16 +42,16 @@ test("two reviewers disagree, a third follows up, and hooks and the check pass",
   await window.click(button("Use the earlier suggestion"));
   await waitFor(() => keys(talked)?.decision === "implement", "the follow-up's decision");
   await window.gone({ role: "dialog" });
-  await window.keys("/", "Escape");
+  await window.keys("Escape");
 
   await window.click(button(/Wrong timeout value.*reviewer-a/, QUEUE));
   await window.shows("reviewer-b disagrees");
-  if (process.env.SHOT) await window.screenshot(process.env.SHOT);
   await window.keys("i");
   await waitFor(() => keys(short)?.decision === "implement", "the first reviewer's decision");
   await window.shows(
     "reviewer-a disagrees, and wants something else of these lines. You chose to implement theirs.",
   );
+  await window.keys("x");
   await window.type(REPLY, "The gateway gives up after 30 seconds, so cart.txt stays at that.");
   await window.click(button(/^Decline/, DECIDE));
   await waitFor(() => keys(long)?.decision === "decline", "the second reviewer's decision");

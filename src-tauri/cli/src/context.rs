@@ -4,10 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use redress_core::app::wire::{OnItem, OnPull};
 use redress_core::app::{App, ListedItem, Selector};
 use redress_core::model::{Problem, ProblemCode, Pull, PullKey, Result};
 use redress_core::process::Environment;
+use redress_core::wire::{OnItem, OnPull};
 
 use crate::arguments::ItemName;
 use crate::output::{Output, tell_problem};
@@ -33,7 +33,7 @@ impl Context {
             false => App::open(Environment::current(), listener)?,
         };
         if is_sample && app.list(None, false)?.is_empty() {
-            app.sync(&|_| {}).await?;
+            app.sync(false, &|_| {}).await?;
         }
         Ok(Self {
             app,
@@ -47,14 +47,14 @@ impl Context {
 
     pub fn close(&self) {
         self.progress.clear();
-        self.app.notices().iter().for_each(|notice| tell_problem("notice", notice));
+        self.app.notices_and_remarks().iter().for_each(|notice| tell_problem("notice", notice));
     }
 
     pub async fn cancel(&self) {
         self.is_cancelled.set(true);
         if let Some(pull) = self.selected.take() {
             self.app.cancel_analysis(OnPull { pull: pull.clone() }).await.ok();
-            self.app.cancel(OnPull { pull }).await.ok();
+            self.app.interrupt(&pull);
         }
     }
 

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use redress_core::app::wire::Event;
 use redress_core::model::{LogEvent, Step, StepState};
 use redress_core::reading::to_terminal;
+use redress_core::wire::Event;
 
 use crate::output::tell;
 use crate::page::{DIM, Page, RED};

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 const CORE: &str = "src-tauri/core/src/";
-const PURE: [&str; 3] = ["model", "reading", "rules"];
+
 const UI_DOOR: &str = "ui/src/core.ts";
 
 fn pattern(text: &str) -> Regex {
@@ -17,12 +17,7 @@ fn pattern(text: &str) -> Regex {
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*//.*$"));
 static INLINE_TESTS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?ms)^#\[cfg\(test\)\]\n(?:#\[cfg\(unix\)\]\n)?mod \w+(?:;| \{.*?^\})"));
-static ROOT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:crate::|(?:super::)+)"));
-static IO: LazyLock<Regex> = LazyLock::new(|| {
-    let modules = r"\bstd::(?:\{[^;]*\b)?(?:fs|net|env|process|thread)\b|\bio::std(?:in|out|err)\b";
-    let crates = r"\b(?:tokio|git2|rusqlite|reqwest|octocrab|notify|tempfile)::";
-    pattern(&format!(r"{modules}|{crates}|\be?print(?:ln)?!|\.(?:exists|metadata|read_dir|canonicalize)\(\)"))
-});
+
 static SPAWN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\bprocess::(?:\{[^;]*\b)?Command\b|\bprocess_wrap\b"));
 static PLATFORM: LazyLock<Regex> = LazyLock::new(|| {
@@ -33,22 +28,32 @@ static PLATFORM: LazyLock<Regex> = LazyLock::new(|| {
 });
 static TAURI_CRATE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)(?:^|[."])(?:tauri|redress-desktop)"#));
 
+/// Each module whose parts are layered, with the source that lists them. Workflows are all peers.
+const LAYERED: [(&str, &str); 5] = [
+    (CORE, include_str!("lib.rs")),
+    ("src-tauri/core/src/services/", include_str!("services/mod.rs")),
+    ("src-tauri/core/src/workflows/", include_str!("workflows/mod.rs")),
+    ("src-tauri/core/src/app/", APP),
+    ("src-tauri/domain/src/", include_str!("../../domain/src/lib.rs")),
+];
+const APP: &str = "pub mod commands;\npub mod terminal;\n\npub mod round;\npub mod select;\npub mod react;\n\npub mod views;\npub mod dispatch;";
+
 /// The paragraphs of `pub mod` lines, from the top.
-fn layers() -> Vec<Vec<&'static str>> {
+fn layers(source: &'static str) -> Vec<Vec<&'static str>> {
     let modules = |paragraph: &'static str| {
         paragraph
             .lines()
             .filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'))
             .collect::<Vec<_>>()
     };
-    include_str!("lib.rs").split("\n\n").map(modules).filter(|layer| !layer.is_empty()).collect()
+    source.split("\n\n").map(modules).filter(|layer| !layer.is_empty()).collect()
 }
 
-/// The first name of each path that starts at the crate's root, in a file that is `depth` modules below it.
-fn named_from_root(code: &str, depth: usize) -> Vec<String> {
+/// The first name of each path that starts at the module `parent`, in a file that is `depth` modules below that.
+fn named_from(parent: &str, code: &str, depth: usize) -> Vec<String> {
     let mut names = Vec::new();
-    for root in ROOT.find_iter(code) {
-        if root.as_str() != "crate::" && root.as_str().matches("super").count() < depth {
+    for root in pattern(&format!(r"\b(?:{parent}|(?:super::)+)")).find_iter(code) {
+        if root.as_str() != parent && root.as_str().matches("super").count() != depth {
             continue;
         }
         let (mut open, mut name, mut is_first) = (0, String::new(), true);
@@ -88,24 +93,33 @@ fn breaches(path: &str, text: &str) -> Vec<String> {
         forbid(TAURI_CRATE.is_match(text), "depends on Tauri");
     } else if path.ends_with(".rs") {
         let parts: Vec<&str> = path.trim_start_matches(CORE).trim_end_matches(".rs").split('/').collect();
-        if parts.iter().any(|part| matches!(*part, "tests" | "testing" | "layers")) {
+        if parts.iter().any(|part| matches!(*part, "tests" | "testing" | "layers" | "typescript")) {
             return found;
         }
         let text = text.replace("\r\n", "\n");
         let code = COMMENT.replace_all(&INLINE_TESTS.replace_all(&text, ""), "").into_owned();
-        let (own, layers) = (parts[0], layers());
+        let (own, is_pure) = (parts[0], path.starts_with("src-tauri/domain/"));
         let is_platform = parts.contains(&"platform");
         forbid(!is_platform && PLATFORM.is_match(&code), "holds platform code");
         // In the pure layers it is the word that diffs use on every system.
-        forbid(!is_platform && !PURE.contains(&own) && code.contains("/dev/null"), "holds platform code");
+        forbid(!is_platform && !is_pure && code.contains("/dev/null"), "holds platform code");
         forbid(own != "process" && !is_platform && SPAWN.is_match(&code), "starts a program");
-        forbid(PURE.contains(&own) && IO.is_match(&code), "does I/O");
-        let layer = |module: &str| layers.iter().position(|layer| layer.contains(&module));
-        let depth = parts.iter().filter(|part| **part != "mod").count();
-        for other in named_from_root(&code, depth).iter().filter(|other| *other != own) {
-            if let Some((ours, theirs)) = layer(own).zip(layer(other)) {
-                forbid(theirs < ours, &format!("imports {other}, which is above it"));
-                forbid(theirs == ours, &format!("imports {other}, which is its peer"));
+        for (folder, source) in LAYERED {
+            let Some(rest) = path.strip_prefix(folder) else { continue };
+            let parts: Vec<&str> =
+                rest.trim_end_matches(".rs").split('/').filter(|part| *part != "mod").collect();
+            let parent =
+                format!("crate::{}", folder.strip_prefix(CORE).unwrap_or_default().replace('/', "::"));
+            let layers = layers(source);
+            let layer = |module: &str| layers.iter().position(|layer| layer.contains(&module));
+            for other in named_from(&parent, &code, parts.len())
+                .iter()
+                .filter(|other| parts.first() != Some(&other.as_str()))
+            {
+                if let Some((ours, theirs)) = parts.first().and_then(|own| layer(own)).zip(layer(other)) {
+                    forbid(theirs < ours, &format!("imports {other}, which is above it"));
+                    forbid(theirs == ours, &format!("imports {other}, which is its peer"));
+                }
             }
         }
     }
@@ -124,7 +138,8 @@ fn files(root: &Path, path: &str) -> Vec<String> {
 #[test]
 fn the_source_keeps_the_import_rules() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let sources = ["src-tauri/core/src", "src-tauri/cli/src", "src-tauri/src", "ui/src"];
+    let sources =
+        ["src-tauri/domain/src", "src-tauri/core/src", "src-tauri/cli/src", "src-tauri/src", "ui/src"];
     let manifests = ["src-tauri/core/Cargo.toml", "src-tauri/cli/Cargo.toml"];
     let paths = sources.iter().chain(&manifests).flat_map(|path| files(&root, path));
     let check =
@@ -138,9 +153,23 @@ fn each_rule_can_be_broken() {
     for (path, text, rule) in [
         (core("store/db.rs"), "use crate::app::App;", "imports app, which is above it"),
         (core("git/push.rs"), "use crate::{model::{A, B}, forge};", "imports forge, which is its peer"),
-        (core("sync/mod.rs"), "fn f() { super::publish::go() }", "imports publish, which is its peer"),
-        (core("model/ids.rs"), "use super::super::rules;", "imports rules, which is above it"),
-        (core("rules/reply.rs"), "use std::{fmt, fs};", "does I/O"),
+        (
+            core("workflows/sync/mod.rs"),
+            "fn f() { super::publish::go() }",
+            "imports publish, which is its peer",
+        ),
+        (
+            core("workflows/sync/pass.rs"),
+            "use crate::workflows::decide;",
+            "imports decide, which is its peer",
+        ),
+        (core("services/jobs/mod.rs"), "use super::boards::Boards;", "imports boards, which is above it"),
+        (core("app/views/item.rs"), "use crate::app::round;", "imports round, which is above it"),
+        (
+            "src-tauri/domain/src/model/ids.rs".into(),
+            "use super::super::rules;",
+            "imports rules, which is above it",
+        ),
         (core("git/push.rs"), "use std::process::{Command, Stdio};", "starts a program"),
         ("src-tauri/cli/src/main.rs".into(), "tokio::process::Command::new(x)", "starts a program"),
         (core("git/push.rs"), "#[cfg(not(windows))]\nfn f() {}", "holds platform code"),

@@ -2,13 +2,15 @@
 //!
 //! Imports point down this list only, and modules that share a paragraph never import each other.
 
+pub mod desktop;
+
 pub mod app;
 
-pub mod analysis;
-pub mod prepare;
-pub mod publish;
-pub mod stacks;
-pub mod sync;
+pub mod workflows;
+
+pub mod services;
+
+pub mod home;
 
 pub mod agent;
 pub mod forge;
@@ -17,13 +19,10 @@ pub mod store;
 
 pub mod process;
 
+pub mod log;
 pub mod platform;
 
-pub mod rules;
-
-pub mod reading;
-
-pub mod model;
+pub use redress_domain::{board, model, reading, round, rules, wire};
 
 #[cfg(test)]
 mod layers;

@@ -1,4 +1,4 @@
-// Generated from src-tauri/core/src/app/wire by `make bindings`. Do not edit.
+// Generated from src-tauri/domain/src/wire by `make bindings`. Do not edit.
 
 export type Commands = {
   state: { request: null; answer: State };
@@ -8,6 +8,8 @@ export type Commands = {
   open_sample: { request: null; answer: null };
   reset_sample: { request: null; answer: null };
   leave_sample: { request: null; answer: null };
+  /** Where the last click on the tray or a notification leads, once. */
+  take_destination: { request: TakeDestination; answer: Destination | null };
   /** Answers when the sync ends. Its failures are in `State.sync`. */
   sync_now: { request: null; answer: null };
   /** Follows a pull request by URL or `owner/repo#7`. */
@@ -16,13 +18,9 @@ export type Commands = {
   remove_pull: { request: OnPull; answer: null };
   /** Adds the findings that the pull request or branch does not have yet. */
   import_findings: { request: ImportFindings; answer: Imported };
-  /** From the cache, at once. */
-  inbox: { request: null; answer: Inbox };
-  /** As `inbox`, without the pull requests that the window has already. */
+  /** From the cache, at once, without the pull requests that the window has already. */
   inbox_changes: { request: KnownPulls; answer: InboxChanges };
-  /** The items whose text, path or author holds every word. */
-  search: { request: Search; answer: Array<OnItem> };
-  /** As `search`, by pull request. */
+  /** The items whose text, path or author holds every word, by pull request. */
   matches: { request: Search; answer: Array<PullMatches> };
   /** From the cache, at once. */
   item: { request: OnItem; answer: ItemView };
@@ -114,12 +112,6 @@ export type Commands = {
   /** What running agents want to be allowed, oldest first. */
   agent_requests: { request: null; answer: Array<AgentRequest> };
   answer_agent: { request: AnswerAgent; answer: null };
-  /** What is still in the stash of a linked clone, until it is restored or dropped. */
-  stashed_work: { request: null; answer: Array<StashedWork> };
-  /** Applies it, with markers where it conflicts, and says what happened. */
-  restore_stash: { request: RestoreStash; answer: string };
-  /** Where the last click on the tray or a notification leads, once. */
-  take_destination: { request: TakeDestination; answer: Destination | null };
   /** Refuses what `set_setting` would refuse, and saves nothing. */
   try_setting: { request: SetSetting; answer: SettingTrial };
   /** The repositories that have settings of their own. */
@@ -138,16 +130,10 @@ export type Commands = {
   disk_use: { request: null; answer: DiskUse };
   /** With a repository, also removes a clone that its open pull requests would fetch again. */
   clean: { request: OnRepo; answer: Cleaned };
-  /** From what is on this machine, at once. */
-  overview: { request: OnPull; answer: OverviewView };
-  /** Asks the forge for the status, and fetches the branch if it has to. Answers with what failed. */
-  read_overview: { request: ReadOverview; answer: Array<Problem> };
-  /** Reads every analysis file, so it can be slow. */
-  insights: { request: ShowInsights; answer: InsightsView };
-  /** What a commit in Redress's clone changes. */
-  commit_diff: { request: OnCommit; answer: Array<FileDiff> };
-  /** A file as a change leaves it, for the lines between the hunks. */
-  diff_lines: { request: ReadLines; answer: Array<string> };
+  /** What is still in the stash of a linked clone, until it is restored or dropped. */
+  stashed_work: { request: null; answer: Array<StashedWork> };
+  /** Applies it, with markers where it conflicts, and says what happened. */
+  restore_stash: { request: RestoreStash; answer: string };
   /** What deciding these items together would do. It changes nothing. */
   plan_decisions: { request: PlanDecisions; answer: Array<PlannedDecision> };
   /** Decides each item and its duplicates. One that fails does not stop the others. */
@@ -158,6 +144,16 @@ export type Commands = {
   restore_decisions: { request: RestoreDecisions; answer: Array<ItemFailure> };
   /** Finds what a URL or `owner/repo#7` names, fetching and following the pull request if need be. */
   locate: { request: AddPull; answer: Located };
+  /** From what is on this machine, at once. */
+  overview: { request: OnPull; answer: OverviewView };
+  /** Asks the forge for the status, and fetches the branch if it has to. Answers with what failed. */
+  read_overview: { request: ReadOverview; answer: Array<Problem> };
+  /** Reads every analysis file, so it can be slow. */
+  insights: { request: ShowInsights; answer: InsightsView };
+  /** What a commit in Redress's clone changes. */
+  commit_diff: { request: OnCommit; answer: Array<FileDiff> };
+  /** A file as a change leaves it, for the lines between the hunks. */
+  diff_lines: { request: ReadLines; answer: Array<string> };
 };
 
 export type AccountHealth = { account: AccountView,
@@ -815,12 +811,6 @@ export type ImportedFinding = { id: ItemId, title: string, path: string | null, 
  */
 is_new: boolean, };
 
-export type Inbox = {
-/**
- * By repository, then newest first.
- */
-pulls: Array<PullView>, };
-
 export type InboxChanges = {
 /**
  * The whole inbox, in order.
@@ -1189,7 +1179,7 @@ export type ProblemCode = "usage" | "signed_out" | "keyring" | "unreachable" | "
 export type Publish = { pull: PullKey, fingerprint: string, };
 
 /**
- * Names a pull request on any host. It is written `github.com/acme/shop#7`.
+ * Names a pull request on any host. It is written `github.com/acme/shop#7`, and letter case does not count.
  */
 export type PullKey = string;
 
@@ -1466,7 +1456,7 @@ request: string,
 /**
  * Lower comes first in the one queue across all pull requests. Equal ranks keep the inbox's order.
  */
-rank: number, view: View, kind: FeedbackKind, title: string, author: Author, path: string | null, line: number | null, severity: Severity | null, advice: Advice | null,
+rank: number, view: View, kind: FeedbackKind, source: Source, title: string, author: Author, path: string | null, line: number | null, severity: Severity | null, advice: Advice | null,
 /**
  * An analysis by the agent that is under way, or that ended with no verdict.
  */
@@ -1725,6 +1715,11 @@ token: string | null,
 in_memory: boolean, };
 
 export type SignOut = { host: string, };
+
+/**
+ * Where an item comes from.
+ */
+export type Source = "thread" | "body" | "note" | "imported" | "analysis_file";
 
 /**
  * Both ends are included.

@@ -2,8 +2,8 @@
 
 use clap::Args;
 use redress_core::app::Selector;
-use redress_core::app::wire::OnPull;
 use redress_core::model::{ItemId, Problem, Result, count};
+use redress_core::wire::OnPull;
 
 use crate::context::Context;
 use crate::page::Page;

@@ -1,8 +1,8 @@
 //! `redress adjust`: the choices that the window's preview offers for one item.
 
 use clap::{ArgGroup, Args};
-use redress_core::app::wire::{Adjust, Adjustment, OnPull, ShowCode};
 use redress_core::model::{Choice, CommitId, Problem, PullKey, Result};
+use redress_core::wire::{Adjust, Adjustment, OnPull, ShowCode};
 
 use crate::arguments::ItemName;
 use crate::context::Context;

@@ -3,8 +3,8 @@
 use std::io::{self, Read};
 
 use clap::{Args, Subcommand};
-use redress_core::app::wire::SignIn;
 use redress_core::model::{Host, Problem, ProblemCode, Result};
+use redress_core::wire::SignIn;
 
 use crate::context::{Context, interrupted};
 use crate::page::{Page, word};

@@ -1,8 +1,8 @@
 //! `redress clean`: shows what Redress keeps on disk, and removes what it can make again.
 
 use clap::Args;
-use redress_core::app::wire::{DiskPart, DiskUse, OnRepo};
 use redress_core::model::Result;
+use redress_core::wire::{DiskPart, DiskUse, OnRepo};
 
 use crate::context::Context;
 use crate::page::{Page, joined};

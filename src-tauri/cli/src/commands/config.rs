@@ -1,8 +1,8 @@
 //! `redress config`: reads and changes settings.
 
 use clap::{Args, Subcommand};
-use redress_core::app::wire::{OnRepo, RemoveSuppression, SetSetting, SettleLeftBehind};
 use redress_core::model::{Problem, ProblemCode, Result, Suppression, count};
+use redress_core::wire::{OnRepo, RemoveSuppression, SetSetting, SettleLeftBehind};
 use serde_json::Value;
 
 use crate::context::Context;

@@ -1,8 +1,8 @@
 //! `redress decide`: records a decision in the item's analysis file, or takes it back.
 
 use clap::Args;
-use redress_core::app::wire::{Decide, DirectAgent, Direction, Guide, OnItem};
 use redress_core::model::{Decision, Problem, Result};
+use redress_core::wire::{Decide, DirectAgent, Direction, Guide, OnItem};
 
 use crate::arguments::ItemName;
 use crate::context::Context;

@@ -1,7 +1,7 @@
 //! `redress doctor`: checks accounts, the network, programs and files.
 
-use redress_core::app::wire::DiagnosticStatus;
 use redress_core::model::{Problem, Result};
+use redress_core::wire::DiagnosticStatus;
 
 use crate::context::Context;
 use crate::page::{DIM, PLAIN, Page, RED, YELLOW};

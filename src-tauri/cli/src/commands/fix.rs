@@ -1,8 +1,8 @@
 //! `redress fix`: gives an item a fix that the person made, or has the agent write one.
 
 use clap::{ArgGroup, Args};
-use redress_core::app::wire::{DirectAgent, Direction, Guide, NewFix, OnItem, SaveFix, ShowCode};
 use redress_core::model::{CommitId, Result};
+use redress_core::wire::{DirectAgent, Direction, Guide, NewFix, OnItem, SaveFix, ShowCode};
 
 use super::show::add_account;
 use crate::arguments::ItemName;
@@ -95,7 +95,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
 async fn direct(target: OnItem, direction: Direction, context: &Context) -> Result<Report> {
     let OnItem { pull, id } = target.clone();
     context.app.direct_agent(DirectAgent { pull, id, direction }).await?;
-    context.app.finish_errand(&target).await?;
+    context.app.finish_task(&target).await?;
     show_fix(target, context).await
 }
 

@@ -1,8 +1,8 @@
 //! `redress history`: earlier runs, and the report and log of one.
 
 use clap::Args;
-use redress_core::app::wire::{OnRun, Search};
 use redress_core::model::{Result, StepState};
+use redress_core::wire::{OnRun, Search};
 
 use crate::context::Context;
 use crate::page::{DIM, PLAIN, Page, RED, word};

@@ -1,9 +1,9 @@
 //! `redress insights`: what your decisions add up to.
 
 use clap::Args;
-use redress_core::app::wire::{InsightsView, ShowInsights};
 use redress_core::model::{Problem, Result, count, is_repo_name};
 use redress_core::rules::insights::Decisions;
+use redress_core::wire::{InsightsView, ShowInsights};
 
 use crate::context::Context;
 use crate::page::{DIM, PLAIN, Page, joined};

@@ -1,8 +1,8 @@
 //! `redress intent`: a pull request's acceptance criteria, and how far its code covers each.
 
 use clap::Args;
-use redress_core::app::wire::{IntentView, OnPull};
 use redress_core::model::{Coverage, Criterion, Result, count};
+use redress_core::wire::{IntentView, OnPull};
 
 use crate::context::Context;
 use crate::page::{DIM, GREEN, Page, RED, YELLOW, place, word};

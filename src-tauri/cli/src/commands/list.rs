@@ -1,9 +1,9 @@
 //! `redress list`: the feedback in the cache.
 
 use clap::Args;
-use redress_core::app::wire::{Advice, View};
 use redress_core::app::{ListedItem, ListedPull};
 use redress_core::model::{PullState, Result};
+use redress_core::wire::{Advice, View};
 
 use crate::context::{Context, here};
 use crate::page::{DIM, PLAIN, Page, RED, YELLOW, joined, place, word};

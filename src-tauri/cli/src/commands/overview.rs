@@ -1,8 +1,8 @@
 //! `redress overview`: where a pull request stands.
 
 use clap::Args;
-use redress_core::app::wire::{OnPull, OverviewView, ReadOverview};
 use redress_core::model::{CiState, Mergeable, Result, RoundCommit, count};
+use redress_core::wire::{OnPull, OverviewView, ReadOverview};
 
 use crate::context::Context;
 use crate::output::tell_problem;

@@ -1,7 +1,7 @@
 //! `redress show`: one item with its code, analysis, fix and replies.
 
-use redress_core::app::wire::{CodeView, Excerpt, ItemView, OnItem, ShowCode};
 use redress_core::model::Result;
+use redress_core::wire::{CodeView, Excerpt, ItemView, OnItem, ShowCode};
 
 use super::list;
 use crate::arguments::ItemName;

@@ -1,8 +1,8 @@
 //! `redress suppress`: "Always decline this".
 
 use clap::Args;
-use redress_core::app::wire::{AddSuppression, OnItem, SuppressionTrial, TrySuppression};
 use redress_core::model::{Result, SUPPRESSIONS_PATH, Suppression, count};
+use redress_core::wire::{AddSuppression, OnItem, SuppressionTrial, TrySuppression};
 
 use crate::arguments::ItemName;
 use crate::context::Context;

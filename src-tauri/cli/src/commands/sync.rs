@@ -47,9 +47,7 @@ async fn mine(is_quick: bool, context: &Context) -> Result<(Vec<ListedPull>, Vec
     let on_stored = |batch: &[Pull]| {
         progress.detail(&format!("{} read", stored.fetch_add(batch.len(), Ordering::Relaxed) + batch.len()));
     };
-    let sync = async {
-        if is_quick { context.app.sync_quickly(&on_stored).await } else { context.app.sync(&on_stored).await }
-    };
+    let sync = async { context.app.sync(is_quick, &on_stored).await };
     let problems = progress.during("Sync your pull requests", sync).await?;
     Ok((context.app.list(None, false)?, problems))
 }

@@ -2,8 +2,8 @@
 
 use clap::Args;
 use redress_core::app::Undecided;
-use redress_core::app::wire::{Decide, OnItem};
 use redress_core::model::{Decision, ItemId, Problem, Result, Route, count};
+use redress_core::wire::{Decide, OnItem};
 use serde::Serialize;
 
 use super::{list, show};

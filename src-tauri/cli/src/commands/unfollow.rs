@@ -1,8 +1,8 @@
 //! `redress unfollow`: takes a pull request out of the list.
 
 use clap::Args;
-use redress_core::app::wire::OnPull;
 use redress_core::model::Result;
+use redress_core::wire::OnPull;
 
 use crate::context::Context;
 use crate::page::Page;

@@ -1,8 +1,8 @@
 //! `redress update-checkout`: brings the linked clone up to date with the branch.
 
 use clap::Args;
-use redress_core::app::wire::{CheckoutUpdate, RestoreStash, StashedWork, UpdateCheckout};
 use redress_core::model::{Problem, Result};
+use redress_core::wire::{CheckoutUpdate, RestoreStash, StashedWork, UpdateCheckout};
 
 use crate::context::Context;
 use crate::output::tell_problem;

@@ -4,6 +4,7 @@ mod acp;
 mod answer;
 mod failure;
 mod hidden;
+pub mod material;
 mod profile;
 mod prompt;
 mod run;

@@ -10,7 +10,8 @@ use super::failure::{Failure, Witness, sentence};
 use super::tool::{Ruling, Tool};
 use super::transcript::{Transcript, shortened};
 use super::{Launch, Person};
-use crate::model::{Problem, ProblemCode, Result, Running};
+use crate::log::StepHandle;
+use crate::model::{Problem, ProblemCode, Result};
 use crate::platform;
 use crate::process::{Duplex, Heard, Program};
 
@@ -29,7 +30,7 @@ const NUDGES: usize = 2;
 pub struct Run<'a> {
     launch: Launch,
     checkout: PathBuf,
-    step: &'a Running,
+    step: &'a StepHandle,
     person: Option<&'a dyn Person>,
     child: Duplex,
     link: Link,
@@ -52,7 +53,7 @@ impl<'a> Run<'a> {
         checkout: &Path,
         limit: Duration,
         person: Option<&'a dyn Person>,
-        step: &'a Running,
+        step: &'a StepHandle,
     ) -> Result<Self> {
         let real = platform::real_path(checkout).map_err(|error| Problem::io("open", checkout, &error))?;
         let link = Link::new().await.ok_or_else(|| {

@@ -5,14 +5,14 @@ use std::path::Path;
 
 use super::acp::Usage;
 use super::tool::Tool;
-use crate::model::Running;
+use crate::log::StepHandle;
 use crate::process::clean_line;
 
 const LOG_LINES: usize = 5000;
 const LINE_CHARS: usize = 2000;
 
 pub(super) struct Transcript<'a> {
-    step: &'a Running,
+    step: &'a StepHandle,
     /// Left out of the log, where it would lead every path.
     checkout: String,
     lines: usize,
@@ -28,7 +28,7 @@ pub(super) struct Transcript<'a> {
 }
 
 impl<'a> Transcript<'a> {
-    pub fn new(step: &'a Running, checkout: &Path) -> Self {
+    pub fn new(step: &'a StepHandle, checkout: &Path) -> Self {
         Self {
             step,
             checkout: checkout.join("").display().to_string(),

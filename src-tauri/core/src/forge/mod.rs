@@ -8,7 +8,7 @@ use async_trait::async_trait;
 
 pub use self::github::GitHub;
 pub use self::sample::{SAMPLE_HOST, Sample};
-pub use self::survey::{Budget, Glance, Marked, Stamp, Survey};
+pub use self::survey::{Budget, CommentVersion, PullHeader, Survey, VersionedPull};
 use crate::model::{Author, Comment, NodeId, Problem, Pull, PullKey, PullStatus, Result, Thread, Viewer};
 
 /// No method ever repeats a write. One whose answer was lost fails with `ProblemCode::OutcomeUnknown`,
@@ -25,18 +25,22 @@ pub trait Forge: Send + Sync {
     /// Hands each batch of the viewer's open pull requests to `found` as it arrives, whole at every level.
     async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing>;
 
-    /// A glance at the viewer's open pull requests if `with_mine`, and at these others.
+    /// A header of the viewer's open pull requests if `with_mine`, and at these others.
     async fn survey(&self, with_mine: bool, others: &[(PullKey, NodeId)]) -> Result<Survey> {
         survey::survey(self, with_mine, others).await
     }
 
     /// Hands these pull requests to `found` in batches, as `open_pulls` does.
-    async fn read(&self, wanted: &[Glance], found: &(dyn Fn(Vec<Marked>) + Sync)) -> Result<Listing> {
+    async fn read(
+        &self,
+        wanted: &[PullHeader],
+        found: &(dyn Fn(Vec<VersionedPull>) + Sync),
+    ) -> Result<Listing> {
         survey::read(self, wanted, found).await
     }
 
     /// The ids of those stamps that no longer hold. A forge whose marks miss nothing need not look.
-    async fn outdated(&self, _stamps: &[Stamp]) -> Result<Vec<NodeId>> {
+    async fn outdated(&self, _stamps: &[CommentVersion]) -> Result<Vec<NodeId>> {
         Ok(Vec::new())
     }
 

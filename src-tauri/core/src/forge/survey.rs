@@ -10,17 +10,17 @@ use crate::model::{
 
 /// A pull request without its text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Glance {
+pub struct PullHeader {
     pub key: PullKey,
     pub id: NodeId,
     /// Empty on a forge whose repositories have no ids.
     pub repo_id: NodeId,
-    /// Changes when the pull request does, except that it may miss what a `Stamp` holds.
+    /// Changes when the pull request does, except that it may miss what a `CommentVersion` holds.
     pub mark: String,
     pub threads: usize,
 }
 
-impl Glance {
+impl PullHeader {
     /// Its mark is a digest of everything, which only a forge with no marks of its own goes by.
     pub fn of(pull: &Pull) -> Self {
         let (key, id, repo_id) = (pull.key.clone(), pull.id.clone(), pull.repo_id.clone());
@@ -31,24 +31,24 @@ impl Glance {
 #[derive(Debug, Default)]
 pub struct Survey {
     /// The viewer's open pull requests.
-    pub mine: Vec<Glance>,
-    pub others: Vec<Glance>,
+    pub mine: Vec<PullHeader>,
+    pub others: Vec<PullHeader>,
     /// Other people's open pull requests that are assigned to the viewer, by a search that can lag.
     pub assigned: Vec<(PullKey, NodeId)>,
     /// Why some are missing.
     pub problems: Vec<Problem>,
 }
 
-/// A whole pull request, and the mark that a glance at that moment would have shown.
+/// A whole pull request, and the mark that a header of that moment would have shown.
 #[derive(Debug)]
-pub struct Marked {
+pub struct VersionedPull {
     pub pull: Pull,
     pub mark: String,
 }
 
 /// What can change about a comment or a review and leave no sign on its pull request.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stamp {
+pub struct CommentVersion {
     pub id: NodeId,
     pub edited_at: Option<Timestamp>,
     pub minimized: Option<String>,
@@ -56,10 +56,10 @@ pub struct Stamp {
     pub state: ReviewState,
 }
 
-impl Stamp {
+impl CommentVersion {
     /// Leaves out the empty review that wraps each lone comment, which would double the number.
     pub fn all(pull: &Pull) -> Vec<Self> {
-        let stamp = |comment: &Comment, state: ReviewState| Self {
+        let version = |comment: &Comment, state: ReviewState| Self {
             id: comment.id.clone(),
             edited_at: comment.edited_at,
             minimized: comment.minimized.clone(),
@@ -67,7 +67,7 @@ impl Stamp {
         };
         let comments = pull.threads.iter().flat_map(|thread| &thread.comments).chain(&pull.comments);
         let comments = comments
-            .map(|it| stamp(it, if it.is_pending { ReviewState::Pending } else { ReviewState::Commented }));
+            .map(|it| version(it, if it.is_pending { ReviewState::Pending } else { ReviewState::Commented }));
         let wrappers: HashSet<&String> =
             pull.threads.iter().flat_map(|it| &it.comments).filter_map(|it| it.review.as_ref()).collect();
         let reviews = pull.reviews.iter().filter(|it| {
@@ -75,7 +75,7 @@ impl Stamp {
                 || !it.comment.body.is_empty()
                 || !wrappers.contains(&it.comment.number)
         });
-        comments.chain(reviews.map(|it| stamp(&it.comment, it.state))).collect()
+        comments.chain(reviews.map(|it| version(&it.comment, it.state))).collect()
     }
 }
 
@@ -96,27 +96,27 @@ pub(super) async fn survey<F: Forge + ?Sized>(
     if with_mine {
         let mine = Mutex::new(Vec::new());
         let found = |pulls: Vec<Pull>| {
-            mine.lock().unwrap_or_else(PoisonError::into_inner).extend(pulls.iter().map(Glance::of));
+            mine.lock().unwrap_or_else(PoisonError::into_inner).extend(pulls.iter().map(PullHeader::of));
         };
         survey.problems = forge.open_pulls(&found).await?.problems;
         survey.mine = mine.into_inner().unwrap_or_else(PoisonError::into_inner);
     }
     for (key, _) in others {
         let pull = unless_hidden(forge.pull(key).await, &mut survey.problems)?;
-        survey.others.extend(pull.as_ref().map(Glance::of));
+        survey.others.extend(pull.as_ref().map(PullHeader::of));
     }
     Ok(survey)
 }
 
 pub(super) async fn read<F: Forge + ?Sized>(
     forge: &F,
-    wanted: &[Glance],
-    found: &(dyn Fn(Vec<Marked>) + Sync),
+    wanted: &[PullHeader],
+    found: &(dyn Fn(Vec<VersionedPull>) + Sync),
 ) -> Result<Listing> {
     let (mut listing, mut batch) = (Listing::default(), Vec::new());
     for one in wanted {
         let pull = unless_hidden(forge.pull(&one.key).await, &mut listing.problems)?;
-        batch.extend(pull.map(|pull| Marked { mark: Glance::of(&pull).mark, pull }));
+        batch.extend(pull.map(|pull| VersionedPull { mark: PullHeader::of(&pull).mark, pull }));
     }
     found(batch);
     Ok(listing)

@@ -14,7 +14,8 @@ use super::remote::without_login;
 use super::repo::open_bare;
 use super::work_tree::UNFINISHED;
 use super::{Repo, damage, files, lending};
-use crate::model::{CommitId, ProblemCode, Result, Running};
+use crate::log::StepHandle;
+use crate::model::{CommitId, ProblemCode, Result};
 use crate::platform;
 
 /// Git names this when a script tries to push.
@@ -30,7 +31,7 @@ pub(super) enum Purpose {
 
 impl Repo {
     /// The work tree at the commit. Ignored files stay, so that builds are incremental.
-    pub async fn checkout(&self, commit: &CommitId, running: &Running) -> Result<PathBuf> {
+    pub async fn checkout(&self, commit: &CommitId, running: &StepHandle) -> Result<PathBuf> {
         let config = self.pinned_config().await?;
         self.fill_check_tree(commit, commit.as_str(), &config, &Purpose::Check, running).await
     }
@@ -46,7 +47,7 @@ impl Repo {
         content: &str,
         config: &Config,
         purpose: &Purpose,
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<PathBuf> {
         let tree = self.check_tree();
         let own = tree.join(".git");

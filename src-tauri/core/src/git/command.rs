@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::model::{Problem, ProblemCode, Result, Running, is_full_hash};
+use crate::log::StepHandle;
+use crate::model::{Problem, ProblemCode, Result, is_full_hash};
 use crate::platform;
 use crate::process::{Environment, Output, Program};
 
@@ -139,7 +140,7 @@ impl<'a> Git<'a> {
         Self { program: self.program.limit(limit), ..self }
     }
 
-    pub fn log(self, running: &'a Running) -> Self {
+    pub fn log(self, running: &'a StepHandle) -> Self {
         Self { program: self.program.log(running), ..self }
     }
 

@@ -10,7 +10,8 @@ use super::command::{Git, hash, said};
 use super::graph::Graph;
 use super::objects::raw_date;
 use super::repo::{oid, unreadable};
-use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, Running, TreeId};
+use crate::log::StepHandle;
+use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, TreeId};
 
 /// Time to type a passphrase or to touch a key.
 const SIGNING_LIMIT: Duration = Duration::from_secs(5 * 60);
@@ -52,7 +53,7 @@ impl Repo {
 
     /// `commits` are oldest first. The ids come back as they are if the person does not sign. A message
     /// changes only where it is a fixup that names one of these commits by hash.
-    pub async fn sign(&self, commits: &[CommitId], running: &Running) -> Result<Vec<CommitId>> {
+    pub async fn sign(&self, commits: &[CommitId], running: &StepHandle) -> Result<Vec<CommitId>> {
         self.require(commits)?;
         let config = self.config().await?;
         if !config.is_on("commit.gpgsign") {

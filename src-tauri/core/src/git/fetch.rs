@@ -11,7 +11,8 @@ use super::objects::commit_id;
 use super::remote::Route;
 use super::repo::{oid, unreadable};
 use super::{LocalRepo, Remote, Repo, failure, files};
-use crate::model::{Branch, CommitId, HeadRepo, Problem, ProblemCode, Pull, Result, Running};
+use crate::log::StepHandle;
+use crate::model::{Branch, CommitId, HeadRepo, Problem, ProblemCode, Pull, Result};
 
 /// How much further to look, each time that the history at hand does not answer a question.
 const DEEPER: [usize; 4] = [16, 128, 1024, 4096];
@@ -24,7 +25,7 @@ pub(super) const FETCH: [&str; 6] =
 
 impl Repo {
     /// The branch as it really is. The forge's head and list of commits can lag behind a push.
-    pub async fn fetch(&self, remote: &Remote, pull: &Pull, running: &Running) -> Result<Branch> {
+    pub async fn fetch(&self, remote: &Remote, pull: &Pull, running: &StepHandle) -> Result<Branch> {
         match self.fetch_branch(remote, pull, running).await {
             Err(problem) if self.is_to_blame_for(&problem).await => {
                 self.fetch_branch(remote, pull, running).await
@@ -33,7 +34,7 @@ impl Repo {
         }
     }
 
-    async fn fetch_branch(&self, remote: &Remote, pull: &Pull, running: &Running) -> Result<Branch> {
+    async fn fetch_branch(&self, remote: &Remote, pull: &Pull, running: &StepHandle) -> Result<Branch> {
         if self.drop_if_damaged()? {
             running.output("Redress's clone was damaged, so it is fetched again.");
         }
@@ -104,7 +105,7 @@ impl Repo {
     }
 
     /// Whether the commit is now the branch's tip or an ancestor of it.
-    pub async fn remote_has(&self, remote: &Remote, commit: &CommitId, running: &Running) -> Result<bool> {
+    pub async fn remote_has(&self, remote: &Remote, commit: &CommitId, running: &StepHandle) -> Result<bool> {
         let id = oid(commit.as_str())?;
         self.drop_if_damaged()?;
         match self.remote_head(remote).await? {
@@ -137,7 +138,7 @@ impl Repo {
         remote: &Remote,
         commit: Oid,
         depth: usize,
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<()> {
         let route = self.read_route(remote).await?;
         let git = self.git().settings([("protocol.version", "2")]).log(running);
@@ -150,7 +151,7 @@ impl Repo {
         remote: &Remote,
         route: &Route,
         pull: &Pull,
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<(Oid, Vec<Oid>)> {
         let head = oid(pull.head.as_str())?;
         let refspec = format!("+{head}:{FETCHED}/{}", branch_key(remote));
@@ -169,7 +170,7 @@ impl Repo {
         remote: &Remote,
         route: &Route,
         pull: &Pull,
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<(Oid, Vec<Oid>)> {
         let listed: Vec<Oid> = pull.commits.iter().filter_map(|id| oid(id.as_str()).ok()).collect();
         let mut tip = None;
@@ -209,7 +210,7 @@ impl Repo {
         head: &Remote,
         pull: &Pull,
         depth: usize,
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<Option<Oid>> {
         let repo = HeadRepo { name: pull.key.repo.clone(), url: pull.repo_url.clone(), can_push: false };
         let base = Remote { repo, branch: pull.base_branch.clone(), token: head.token.clone() };
@@ -225,7 +226,7 @@ impl Repo {
         remote: &Remote,
         route: &Route,
         depth: usize,
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<Oid> {
         let name = format!("{FETCHED}/{}", branch_key(remote));
         let refspec = format!("+{}:{name}", remote.branch_ref()?);

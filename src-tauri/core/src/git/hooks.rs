@@ -11,7 +11,8 @@ use super::hook_folder::PRE_PUSH;
 use super::remote::{Route, without_login};
 use super::repo::{oid, unreadable};
 use super::{Remote, Repo, files};
-use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, Running, TreeId, digest};
+use crate::log::StepHandle;
+use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, TreeId, digest};
 
 /// The first version whose `git hook run` gives a hook its standard input.
 const HOOK_RUN: (u32, u32) = (2, 40);
@@ -79,7 +80,7 @@ impl Repo {
         message: &str,
         identity: &Identity,
         limit: Duration,
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<Committed> {
         let config = self.config().await?;
         let folder = self.hooks_folder(&config).await?;
@@ -148,7 +149,7 @@ impl Repo {
         config: &Config,
         (remote, route): (&Remote, &Route),
         (tip, lease): (&CommitId, &CommitId),
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<()> {
         let folder = self.hooks_folder(config).await?;
         let is_defined = self.configured_hooks(config).await?.iter().any(|(event, _)| event == PRE_PUSH);

@@ -8,7 +8,8 @@ use super::command::Git;
 use super::remote::Route;
 use super::repo::unreadable;
 use super::{Remote, Repo, failure};
-use crate::model::{CommitId, Problem, ProblemCode, Result, Running, is_hex};
+use crate::log::StepHandle;
+use crate::model::{CommitId, Problem, ProblemCode, Result, is_hex};
 
 const POINTER_START: &str = "version https://git-lfs.github.com/spec/";
 const POINTER_BYTES: usize = 1024;
@@ -63,7 +64,7 @@ impl Repo {
         remote: &Remote,
         route: &Route,
         (tip, lease): (&CommitId, &CommitId),
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<()> {
         let store = self.bare.join("lfs/objects");
         if !store.is_dir() {

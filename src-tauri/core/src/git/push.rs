@@ -3,7 +3,8 @@
 use super::command::hash;
 use super::fetch::heads_of;
 use super::{Remote, Repo, failure};
-use crate::model::{CommitId, ProblemCode, Result, Running};
+use crate::log::StepHandle;
+use crate::model::{CommitId, ProblemCode, Result};
 
 impl Repo {
     /// Succeeds only if the branch is at `lease`, or at `tip` already. Even a fast-forward needs the lease:
@@ -13,7 +14,7 @@ impl Repo {
         remote: &Remote,
         tip: &CommitId,
         lease: &CommitId,
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<()> {
         let name = remote.branch_ref()?;
         let lease_option = format!("--force-with-lease={name}:{}", hash(lease.as_str())?);

@@ -7,7 +7,8 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use super::{Remote, Repo};
-use crate::model::{Branch, CommitId, HeadRepo, Identity, Log, Phase, Pull, PullKey, Running};
+use crate::log::{Log, StepHandle};
+use crate::model::{Branch, CommitId, HeadRepo, Identity, Phase, Pull, PullKey};
 use crate::process::Environment;
 
 /// Paths with their whole new content.
@@ -135,8 +136,8 @@ pub(crate) fn me() -> Identity {
 }
 
 /// A step in a log that nobody reads.
-pub(crate) fn running() -> Running {
-    Log::unheard().begin(Phase::Prepare, "Test", None)
+pub(crate) fn running() -> StepHandle {
+    Log::silent().begin(Phase::Prepare, "Test", None)
 }
 
 pub(crate) fn write(path: &Path, content: &str) {

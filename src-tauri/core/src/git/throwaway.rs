@@ -16,7 +16,8 @@ use super::objects::{Objects, Oid};
 use super::repo::oid;
 use super::work_tree::copy_index;
 use super::{Repo, files};
-use crate::model::{CommitId, FileEdit, Patch, Problem, Result, Running, SUBMODULE_MODE};
+use crate::log::StepHandle;
+use crate::model::{CommitId, FileEdit, Patch, Problem, Result, SUBMODULE_MODE};
 
 const CHECK_OUT: &str = "make the agent's checkout";
 const READ: &str = "read the agent's changes";
@@ -49,7 +50,7 @@ impl Repo {
         head: &CommitId,
         (base, own): (&[FileEdit], &[FileEdit]),
         is_hidden: fn(&str) -> bool,
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<Throwaway<'_>> {
         let Layered { commit, start, content } = self.layered(head, base, own).await?;
         let folder = files::scratch(parent)?;
@@ -127,7 +128,7 @@ impl Throwaway<'_> {
     }
 
     /// Gives the entries that were left out, as `ls-files --stage` prints them.
-    async fn fill(&self, is_hidden: fn(&str) -> bool, running: &Running) -> Result<Vec<Vec<u8>>> {
+    async fn fill(&self, is_hidden: fn(&str) -> bool, running: &StepHandle) -> Result<Vec<Vec<u8>>> {
         let git = || self.git("index");
         git().args(["read-tree", &self.content.to_string()]).run(CHECK_OUT).await?;
         let listed = git().args(["ls-files", "--stage", "-z"]).run(CHECK_OUT).await?;

@@ -14,7 +14,8 @@ use super::graph::Graph;
 use super::remotes::PullBranch;
 use super::repo::oid;
 use super::{Remote, Repo, files};
-use crate::model::{CommitId, ProblemCode, Result, Running};
+use crate::log::StepHandle;
+use crate::model::{CommitId, ProblemCode, Result};
 
 /// Each try looks this many times further back.
 const DEEPER: usize = 4;
@@ -26,7 +27,7 @@ pub(super) type Refs = BTreeMap<String, String>;
 impl Repo {
     /// Call it before hooks or checks run, since they may compare with `origin/main`. With no network, the
     /// base branch is where it was last seen, or else where the pull request left it.
-    pub async fn fetch_tracking(&self, remote: &Remote, head: &CommitId, running: &Running) -> Result<()> {
+    pub async fn fetch_tracking(&self, remote: &Remote, head: &CommitId, running: &StepHandle) -> Result<()> {
         let Some(pull) = &self.pull else { return Ok(()) };
         let head = oid(head.as_str())?;
         let refs = match pull.key.is_local() {
@@ -53,7 +54,7 @@ impl Repo {
         pull: &PullBranch,
         own: &Remote,
         head: Oid,
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<Refs> {
         let (last, mut refs) = (self.tracking(pull), Refs::new());
         let commits: Vec<Oid> = pull.commits.iter().filter_map(|id| oid(id.as_str()).ok()).collect();
@@ -114,7 +115,7 @@ impl Repo {
         pull: &PullBranch,
         own: &Remote,
         head: Oid,
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<Refs> {
         let names = [pull.base_branch.as_str(), &pull.name, "main", "master", "HEAD"];
         let patterns = names
@@ -140,7 +141,7 @@ impl Repo {
 
     /// Fetches more of either side's history until their merge base is known. Each side is a remote, a
     /// commit, and how many commits below it are there already.
-    async fn deepen(&self, sides: [(&Remote, Oid, usize); 2], running: &Running) -> Result<()> {
+    async fn deepen(&self, sides: [(&Remote, Oid, usize); 2], running: &StepHandle) -> Result<()> {
         let (tips, mut depths) = (sides.map(|(_, tip, _)| tip), [1, 1]);
         while let Some(side) = self.graph(move |graph| graph.side_to_deepen(tips)).await?
             && depths[side] < DEEPEST

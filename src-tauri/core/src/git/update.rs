@@ -7,7 +7,8 @@ use super::config::Config;
 use super::fetch::FETCH;
 use super::linked::{LocalBranch, idle_checkout};
 use super::{Remote, Repo, failure, files, stash};
-use crate::model::{CommitId, Problem, Result, Running};
+use crate::log::StepHandle;
+use crate::model::{CommitId, Problem, Result};
 
 const INCOMING: &str = "refs/redress/incoming";
 const REASON: &str = "Redress: update my checkout";
@@ -26,7 +27,12 @@ impl Repo {
     /// Brings the pull request's local branch up to date. Untracked files stay where they are.
     ///
     /// Only the fetch obeys cancelling, so the person's files are never left half changed.
-    pub async fn update_checkout(&self, remote: &Remote, stash: bool, running: &Running) -> Result<Updated> {
+    pub async fn update_checkout(
+        &self,
+        remote: &Remote,
+        stash: bool,
+        running: &StepHandle,
+    ) -> Result<Updated> {
         let Some(clone) = &self.linked else {
             return Err(Problem::blocked(
                 "No clone is linked to this repository.",
@@ -91,7 +97,7 @@ impl Repo {
         clone: &Path,
         remote: &Remote,
         config: &Config,
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<CommitId> {
         let route = self.route(remote, config, false).await;
         let git = route.authorise(self.in_clone(clone)).log(running);

@@ -8,7 +8,8 @@ use std::path::{Component, Path, PathBuf};
 
 use super::command::{Git, hash};
 use super::{Repo, files};
-use crate::model::{CommitId, Problem, Result, Running};
+use crate::log::StepHandle;
+use crate::model::{CommitId, Problem, Result};
 
 /// Operations that a check or a hook may have left unfinished.
 pub(super) const UNFINISHED: [&str; 5] =
@@ -56,7 +57,7 @@ impl Repo {
         tree: &WorkTree,
         head: &CommitId,
         content: &str,
-        running: Option<&Running>,
+        running: Option<&StepHandle>,
     ) -> Result<()> {
         tree.set_head(head)?;
         tree.attach()?;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::Running;
+use crate::log::StepHandle;
 
 /// Output that is read as data. GitHub refuses a larger file.
 const DATA_BYTES: usize = 128 << 20;
@@ -69,7 +69,7 @@ struct Kept {
 
 #[derive(Default)]
 pub(super) struct Collector<'a> {
-    log: Option<&'a Running>,
+    log: Option<&'a StepHandle>,
     out: Kept,
     err: Kept,
     lines: usize,
@@ -77,7 +77,7 @@ pub(super) struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(log: Option<&'a Running>) -> Self {
+    pub fn new(log: Option<&'a StepHandle>) -> Self {
         Self { log, ..Self::default() }
     }
 

@@ -14,7 +14,8 @@ use tokio::time::{sleep, timeout};
 use super::Environment;
 use super::group::Group;
 use super::output::{Collector, Output, Stream};
-use crate::model::{Problem, ProblemCode, Result, Running};
+use crate::log::StepHandle;
+use crate::model::{Problem, ProblemCode, Result};
 use crate::platform;
 
 /// How long the pipes may stay open after the end, held by a process that left the group.
@@ -31,7 +32,7 @@ pub struct Program<'a> {
     variables: Vec<(String, OsString)>,
     stdin: Option<Vec<u8>>,
     limit: Option<Duration>,
-    log: Option<&'a Running>,
+    log: Option<&'a StepHandle>,
 }
 
 enum End {
@@ -90,7 +91,7 @@ impl<'a> Program<'a> {
     }
 
     /// Streams the output to the step, and stops when the step is cancelled or Redress is killed.
-    pub fn log(mut self, running: &'a Running) -> Self {
+    pub fn log(mut self, running: &'a StepHandle) -> Self {
         self.log = Some(running);
         self
     }

@@ -9,7 +9,8 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::{Environment, Program, clean_line, gh_token};
-use crate::model::{Host, Log, Phase, ProblemCode};
+use crate::log::Log;
+use crate::model::{Host, Phase, ProblemCode};
 
 /// Starts a grandchild that ignores SIGTERM, and writes its id to the file `pid`.
 const FAMILY: &str = r#"sh -c 'trap "" TERM; echo $$ > id; mv id pid; exec sleep 600' & until [ -e pid ]; do sleep 0.01; done"#;
@@ -86,7 +87,7 @@ async fn a_missing_program_or_folder_is_named() {
 
 #[tokio::test]
 async fn cancelling_kills_the_whole_family() {
-    let (dir, log) = (TempDir::new().unwrap(), Log::unheard());
+    let (dir, log) = (TempDir::new().unwrap(), Log::silent());
     let running = log.begin(Phase::Prepare, "Check", None);
     let run = Program::shell(&plain(), &format!("echo begun; {FAMILY}; wait")).dir(&dir).log(&running).run();
     let (result, ()) = tokio::join!(run, async {
@@ -110,7 +111,7 @@ async fn dropping_the_future_kills_the_whole_family() {
 
 #[tokio::test]
 async fn the_time_limit_stops_a_flood_that_ignores_the_first_signal() {
-    let running = Log::unheard().begin(Phase::Prepare, "Check", None);
+    let running = Log::silent().begin(Phase::Prepare, "Check", None);
     let flood = Program::shell(&plain(), "trap '' TERM; yes").limit(Duration::from_millis(100)).log(&running);
     let output = flood.run().await.unwrap();
     assert_eq!((output.status, output.timed_out), (None, true));

@@ -24,7 +24,7 @@ mod text;
 mod yaml;
 
 pub use accounts::{Account, Accounts};
-pub use analyses::{Analyses, Stamps, Watcher};
+pub use analyses::{Analyses, FileFingerprints, Watcher};
 pub use analysis_move::AnalysisMove;
 pub use analysis_roots::AnalysisRoots;
 pub use announced::Announced;
@@ -40,5 +40,5 @@ pub use near::Doubt;
 pub use paths::Paths;
 pub use renames::Renames;
 pub use sign_ins::SignIns;
-pub use spending::{Spending, Spent};
+pub use spending::{DailyUsage, Spending};
 pub use suppressions::{parse_suppressions, with_suppressions};

@@ -9,7 +9,7 @@ use super::{Lock, files};
 use crate::model::{Problem, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Spent {
+pub struct DailyUsage {
     day: Date,
     pub runs: u32,
     /// Of the runs that reported a cost.
@@ -27,15 +27,15 @@ impl Spending {
         Self { path: path.into() }
     }
 
-    pub fn on(&self, day: Date) -> Result<Spent> {
+    pub fn on(&self, day: Date) -> Result<DailyUsage> {
         let source = files::read(&self.path)?.filter(|source| !source.trim().is_empty());
-        let stored = source.map(|source| serde_json::from_str::<Spent>(&source)).transpose();
+        let stored = source.map(|source| serde_json::from_str::<DailyUsage>(&source)).transpose();
         let stored = stored.map_err(|error| Problem::malformed(&self.path, error))?;
-        Ok(stored.filter(|spent| spent.day == day).unwrap_or(Spent { day, runs: 0, dollars: 0.0 }))
+        Ok(stored.filter(|spent| spent.day == day).unwrap_or(DailyUsage { day, runs: 0, dollars: 0.0 }))
     }
 
     /// Nothing is stored if `change` fails.
-    pub fn update(&self, day: Date, change: impl FnOnce(&mut Spent) -> Result<()>) -> Result<()> {
+    pub fn update(&self, day: Date, change: impl FnOnce(&mut DailyUsage) -> Result<()>) -> Result<()> {
         let _lock = Lock::folder(files::folder_of(&self.path))?;
         let mut spent = self.on(day)?;
         change(&mut spent)?;
@@ -54,7 +54,7 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let spending = Spending::new(dir.path().join("new/today.json"));
         for (day, expected) in [(1, 1), (1, 2), (2, 1)] {
-            let count = |spent: &mut Spent| {
+            let count = |spent: &mut DailyUsage| {
                 spent.runs += 1;
                 Ok(())
             };

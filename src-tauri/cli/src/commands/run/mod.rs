@@ -5,11 +5,11 @@ mod text;
 
 use clap::Args;
 use redress_core::app::Selector;
-use redress_core::app::wire::{
+use redress_core::model::{HeldReason, ItemId, Outcome, Problem, ProblemCode, Result};
+use redress_core::wire::{
     Adjust, AdjustRound, Adjustment, Counts, LeftOut, OnPull, Refresh, RoundAdjustment, RoundView, RunStatus,
     RunView,
 };
-use redress_core::model::{HeldReason, ItemId, Outcome, Problem, ProblemCode, Result};
 
 use crate::context::Context;
 use crate::output::tell;
@@ -211,7 +211,7 @@ impl Attempt<'_> {
 
     async fn preview(&self, refresh: Refresh) -> Result<RoundView> {
         self.context.go_on()?;
-        let preview = self.context.app.preview_selected(&self.selector, refresh);
+        let preview = self.context.app.finished_preview(&self.selector, refresh);
         self.context.progress.during("Prepare the round", preview).await
     }
 

@@ -1,7 +1,7 @@
 //! What a person at a terminal is asked before the preview is final.
 
-use redress_core::app::wire::{Adjustment, OnItem, Refresh, RoundAdjustment, RoundView};
 use redress_core::model::{HeldReason, ItemId, Result};
+use redress_core::wire::{Adjustment, OnItem, Refresh, RoundAdjustment, RoundView};
 
 use super::{Attempt, held_by_check, not_confirmed, text};
 use crate::commands::show::add_account;

@@ -1,10 +1,10 @@
 //! A round's preview and a run's result, as text.
 
-use redress_core::app::wire::{AgentRoundView, Counts, Entry, LeftOut, RoundView, RunView};
 use redress_core::model::{
     CheckResult, Choice, Decision, FixKind, HeldReason, Outcome, RoundCommit, Route, count,
 };
 use redress_core::rules::reply::COMMIT;
+use redress_core::wire::{AgentRoundView, Counts, Entry, LeftOut, RoundView, RunView};
 
 use crate::page::{BOLD, DIM, PLAIN, Page, RED, YELLOW, joined, word};
 

@@ -5,8 +5,8 @@ mod records;
 use clap::{Args, Subcommand};
 use records::{active, attempt_json, report, review_json, stack_json};
 use redress_core::app::BranchStatus;
-use redress_core::app::wire::{OnPull, StackRange};
 use redress_core::model::{Attempt, MESSAGE_PATH, Problem, Result, Scope, Stack, StackState, count};
+use redress_core::wire::{OnPull, StackRange};
 use serde_json::json;
 
 use crate::context::{Context, here, interrupted};

@@ -8,12 +8,12 @@ use std::task::Poll;
 use async_trait::async_trait;
 
 use super::world::World;
-use crate::app::locked;
-use crate::app::wire::Event;
 use crate::forge::{Forge, Issue, LinkedIssue, Listing, Sample};
+use crate::log::locked;
 use crate::model::{
     Author, Comment, LogEvent, NodeId, Problem, ProblemCode, Pull, PullKey, Result, StepState, Thread, Viewer,
 };
+use crate::wire::Event;
 
 /// What goes wrong during one action.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,7 +46,7 @@ pub struct Faulty {
 
 impl Faulty {
     /// The app's steps mark moments that no call to the forge does.
-    pub fn hear(&self, event: Event) {
+    pub fn on_event(&self, event: Event) {
         if let Event::Log { event: LogEvent::Step { step }, .. } = event
             && step.state == StepState::Running
         {

@@ -3,16 +3,20 @@
 //! `person` uses the app, `world` is everyone else, `faults` stands between the two, and `oracle` judges.
 //! `REDRESS_SEEDS` is a number of seeds or a range, as in `1000` or `41..42`.
 
+#[cfg(unix)]
+mod branches;
+mod decisions;
 mod faults;
 mod ledger;
 mod oracle;
 mod person;
+mod polling;
 mod world;
 
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::locked;
+use crate::log::locked;
 use person::Person;
 
 const QUICK: Range<u64> = 0..24;

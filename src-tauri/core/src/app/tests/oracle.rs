@@ -7,8 +7,8 @@ use git2::Oid;
 
 use super::ledger::key_of;
 use super::world::{Topic, World};
-use crate::app::wire::{Entry, RoundView};
 use crate::model::{Choice, Decision, NodeId, Route};
+use crate::wire::{Entry, RoundView};
 
 pub type Tally = BTreeMap<&'static str, usize>;
 

@@ -6,14 +6,15 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::faults::{Faulty, Trap, crashing};
 use super::oracle::{Shown, words};
 use super::world::{Topic, World, key};
-use crate::app::wire::{
-    Adjust, AdjustRound, Adjustment, Decide, EditedFile, NewFix, OnItem, OnPull, Preview, Publish, ReadFile,
-    Refresh, RoundAdjustment, RunView, SaveDraft, SaveFix,
-};
-use crate::app::{App, locked};
+use crate::app::App;
+use crate::log::locked;
 use crate::model::{Choice, Decision, Fix, HeldReason, Result, Route};
 use crate::process::Environment;
 use crate::store::Paths;
+use crate::wire::{
+    Adjust, AdjustRound, Adjustment, Decide, EditedFile, NewFix, OnItem, OnPull, Preview, Publish, ReadFile,
+    Refresh, RoundAdjustment, RunView, SaveDraft, SaveFix,
+};
 
 const ROUNDS: usize = 3;
 
@@ -45,7 +46,7 @@ impl Person {
         self.start().await;
         let style = self.world().dice.pick(&["fixup", "stacked", "squash", "commit"]);
         self.world().may_rewrite = ["stacked", "squash"].contains(&style);
-        self.note("style", style, self.app().config.set(None, "commit_style", Some(style)));
+        self.note("style", style, self.app().services.home.config.set(None, "commit_style", Some(style)));
         for round in 0..ROUNDS {
             for _ in 0..if round == 0 { 5 } else { 1 + self.roll(4) } {
                 self.between_rounds().await;
@@ -295,7 +296,7 @@ impl Person {
     }
 
     fn check_work(&self) {
-        let board = self.app().board(&key()).unwrap();
+        let board = self.app().services.boards.load(&key()).unwrap();
         let mut kept = String::new();
         for item in &board.items {
             kept.extend(item.work.drafts.values().cloned());
@@ -337,7 +338,8 @@ impl Person {
         ]);
         let listener = self.forge.clone();
         let forge = Arc::new(self.forge.clone());
-        App::new(environment, self.paths(), Some(forge), Arc::new(move |event| listener.hear(event))).unwrap()
+        App::new(environment, self.paths(), Some(forge), Arc::new(move |event| listener.on_event(event)))
+            .unwrap()
     }
 
     fn paths(&self) -> Paths {

@@ -84,7 +84,7 @@ impl Response<'_> {
 
     /// When the hourly budget returns, if this response says that none is left.
     pub fn spent_until(&self) -> Option<Timestamp> {
-        self.reset().filter(|_| self.is_spent())
+        self.reset().filter(|_| self.has_publish_step())
     }
 
     /// The same, if no more than a twentieth is left.
@@ -107,7 +107,7 @@ impl Response<'_> {
             (503, _) => Failure::Unavailable,
             (408 | 500.., _) => Failure::Lost(format!("answered with HTTP {status}")),
             (_, Some(until)) => Failure::Limited(until),
-            (403 | 429, None) if status == 429 || self.is_spent() || self.retry_after().is_some() => {
+            (403 | 429, None) if status == 429 || self.has_publish_step() || self.retry_after().is_some() => {
                 Failure::Limited(self.retry_after().or_else(|| self.spent_until()))
             }
             (300..=399, None) => rejected(
@@ -196,7 +196,7 @@ impl Response<'_> {
         Timestamp::from_second(self.header("x-ratelimit-reset")?.parse().ok()?).ok()
     }
 
-    fn is_spent(&self) -> bool {
+    fn has_publish_step(&self) -> bool {
         self.header("x-ratelimit-remaining") == Some("0")
     }
 

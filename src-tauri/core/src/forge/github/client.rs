@@ -11,8 +11,8 @@ use tokio::sync::{Mutex, MutexGuard, OnceCell};
 
 use super::answer::{Answer, Failure, Fault, Response, not_github, quote};
 use super::document::document;
-use super::lessons::Lessons;
 use super::pace::{Pace, PageSize};
+use super::shared_limits::SharedLimits;
 use super::transport;
 use crate::forge::Budget;
 use crate::model::{Host, Problem, ProblemCode, Result, Token, digest};
@@ -161,10 +161,10 @@ impl Client {
     /// What `data` holds at `pointer`, or `None` where that is null or lies below a null.
     pub fn take<T: DeserializeOwned>(&self, data: &mut Value, pointer: &str) -> Result<Option<T>> {
         let value = data.pointer_mut(pointer).map(Value::take).unwrap_or_default();
-        serde_json::from_value(value).map_err(|error| self.senseless(&error.to_string()))
+        serde_json::from_value(value).map_err(|error| self.unexpected_answer(&error.to_string()))
     }
 
-    pub fn senseless(&self, detail: &str) -> Problem {
+    pub fn unexpected_answer(&self, detail: &str) -> Problem {
         Problem::new(
             ProblemCode::Refused,
             format!(
@@ -205,12 +205,12 @@ impl Client {
         let cost = answer.as_ref().ok().and_then(|answer| answer.data.pointer("/rateLimit/cost")?.as_u64());
         let spent = pace.budget.spent.saturating_add(cost.unwrap_or(1));
         pace.budget = Budget { spent, low_until: response.low_until() };
-        let (answer, before) = (answer?, pace.lessons.clone());
+        let (answer, before) = (answer?, pace.shared_limits.clone());
         pace.answered();
         if let Some(until) = response.spent_until() {
             pace.hold(Some(until), response.now);
         }
-        if pace.lessons != before {
+        if pace.shared_limits != before {
             self.tell_others(pace);
         }
         Ok(answer)
@@ -219,7 +219,8 @@ impl Client {
     async fn turn(&self) -> MutexGuard<'_, Pace> {
         let mut pace = self.pace.lock().await;
         let now = Timestamp::now();
-        let held_until = self.shared.as_deref().and_then(|path| pace.lessons.learn(Lessons::load(path), now));
+        let held_until =
+            self.shared.as_deref().and_then(|path| pace.shared_limits.learn(SharedLimits::load(path), now));
         let left = held_until.map(|until| until.duration_since(now));
         if let Some(left) = left.filter(|left| left.is_positive() && *left <= SHORT_HOLD) {
             tokio::time::sleep(left.unsigned_abs()).await;
@@ -236,7 +237,7 @@ impl Client {
     /// If the file cannot be written, each process learns from GitHub for itself.
     fn tell_others(&self, pace: &Pace) {
         if let Some(path) = &self.shared {
-            pace.lessons.save(path).ok();
+            pace.shared_limits.save(path).ok();
         }
     }
 

@@ -3,9 +3,9 @@
 mod answer;
 mod client;
 mod document;
-mod lessons;
 mod pace;
 mod paging;
+mod shared_limits;
 mod status;
 mod survey;
 #[cfg(test)]
@@ -17,7 +17,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use self::client::Client;
-use super::{Budget, Forge, Glance, Issue, LinkedIssue, Listing, Marked, Stamp, Survey};
+use super::{Budget, CommentVersion, Forge, Issue, LinkedIssue, Listing, PullHeader, Survey, VersionedPull};
 use crate::model::{
     Author, Comment, Host, NodeId, Problem, ProblemCode, Pull, PullKey, PullStatus, Result, Thread, Token,
     Viewer, is_repo_name,
@@ -69,7 +69,7 @@ impl Forge for GitHub {
 
     async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
         let Survey { mine, mut problems, .. } = self.survey(true, &[]).await?;
-        let unmarked = |batch: Vec<Marked>| found(batch.into_iter().map(|it| it.pull).collect());
+        let unmarked = |batch: Vec<VersionedPull>| found(batch.into_iter().map(|it| it.pull).collect());
         problems.extend(self.read(&mine, &unmarked).await?.problems);
         Ok(Listing { problems })
     }
@@ -78,12 +78,16 @@ impl Forge for GitHub {
         survey::survey(&self.client, with_mine, others).await
     }
 
-    async fn read(&self, wanted: &[Glance], found: &(dyn Fn(Vec<Marked>) + Sync)) -> Result<Listing> {
+    async fn read(
+        &self,
+        wanted: &[PullHeader],
+        found: &(dyn Fn(Vec<VersionedPull>) + Sync),
+    ) -> Result<Listing> {
         survey::read(&self.client, wanted, found).await
     }
 
-    async fn outdated(&self, stamps: &[Stamp]) -> Result<Vec<NodeId>> {
-        survey::outdated(&self.client, stamps).await
+    async fn outdated(&self, versions: &[CommentVersion]) -> Result<Vec<NodeId>> {
+        survey::outdated(&self.client, versions).await
     }
 
     async fn budget(&self) -> Budget {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::lessons::{LONGEST_HOLD, Lessons};
+use super::shared_limits::{LONGEST_HOLD, SharedLimits};
 use crate::forge::Budget;
 
 /// This gap also keeps writes under GitHub's 80 a minute.
@@ -16,10 +16,10 @@ const FIRST_WAIT: SignedDuration = SignedDuration::from_mins(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PageSize {
-    /// Pull requests to glance at.
-    pub glances: usize,
+    /// Pull requests to header at.
+    pub headers: usize,
     /// Comments to check for edits.
-    pub stamps: usize,
+    pub versions: usize,
     /// Pull requests to read whole.
     pub pulls: usize,
     /// Of every other connection.
@@ -35,36 +35,36 @@ impl PageSize {
 
 /// Reading whole costs at most about `pulls * size / 100` points.
 static PAGE_SIZES: [PageSize; 4] = [
-    PageSize { glances: 100, stamps: 2500, pulls: 10, size: 50 },
-    PageSize { glances: 50, stamps: 1000, pulls: 5, size: 25 },
-    PageSize { glances: 15, stamps: 300, pulls: 2, size: 10 },
-    PageSize { glances: 4, stamps: 50, pulls: 1, size: 5 },
+    PageSize { headers: 100, versions: 2500, pulls: 10, size: 50 },
+    PageSize { headers: 50, versions: 1000, pulls: 5, size: 25 },
+    PageSize { headers: 15, versions: 300, pulls: 2, size: 10 },
+    PageSize { headers: 4, versions: 50, pulls: 1, size: 5 },
 ];
 
 #[derive(Debug, Default)]
 pub struct Pace {
-    pub lessons: Lessons,
+    pub shared_limits: SharedLimits,
     pub budget: Budget,
     writes: VecDeque<Timestamp>,
 }
 
 impl Pace {
     pub fn held_until(&self, now: Timestamp) -> Option<Timestamp> {
-        self.lessons.held_until.filter(|until| *until > now)
+        self.shared_limits.held_until.filter(|until| *until > now)
     }
 
     /// Holds every request back, until the time that GitHub named or else for a wait that doubles.
     pub fn hold(&mut self, named: Option<Timestamp>, now: Timestamp) -> Timestamp {
-        let growing = (FIRST_WAIT * 2_i32.pow(self.lessons.limits_in_a_row.min(6))).min(HOUR);
+        let growing = (FIRST_WAIT * 2_i32.pow(self.shared_limits.limits_in_a_row.min(6))).min(HOUR);
         // A wrong clock at either end must lead neither to hammering nor to days of silence.
         let until = named.map_or(now + growing, |named| named.clamp(now + WRITE_GAP, now + LONGEST_HOLD));
-        self.lessons.limits_in_a_row = self.lessons.limits_in_a_row.saturating_add(1);
-        self.lessons.held_until = Some(until);
+        self.shared_limits.limits_in_a_row = self.shared_limits.limits_in_a_row.saturating_add(1);
+        self.shared_limits.held_until = Some(until);
         until
     }
 
     pub fn answered(&mut self) {
-        self.lessons.limits_in_a_row = 0;
+        self.shared_limits.limits_in_a_row = 0;
     }
 
     /// The pause before the next write, or the time at which this hour's allowance returns.
@@ -92,14 +92,17 @@ impl Pace {
 
     /// The sizes to try, largest first. A timeout costs extra points for an hour, so it is remembered as long.
     pub fn page_sizes(&self, operation: &str, now: Timestamp) -> &'static [PageSize] {
-        let shrunk =
-            self.lessons.shrunk.get(operation).filter(|(when, _)| now.duration_since(*when).abs() < HOUR);
+        let shrunk = self
+            .shared_limits
+            .shrunk
+            .get(operation)
+            .filter(|(when, _)| now.duration_since(*when).abs() < HOUR);
         &PAGE_SIZES[shrunk.map_or(0, |(_, steps)| *steps).min(PAGE_SIZES.len() - 1)..]
     }
 
     pub fn shrank_to(&mut self, operation: &str, page: PageSize, now: Timestamp) {
         let steps = PAGE_SIZES.iter().position(|each| *each == page).unwrap_or_default();
-        self.lessons.shrunk.insert(operation.to_owned(), (now, steps));
+        self.shared_limits.shrunk.insert(operation.to_owned(), (now, steps));
     }
 }
 

@@ -19,7 +19,7 @@ impl Cursors {
         match info.end_cursor {
             _ if !info.has_next_page => Ok(None),
             Some(cursor) if self.0.insert(cursor.clone()) => Ok(Some(cursor)),
-            Some(_) | None => Err(client.senseless("a list whose pages never end")),
+            Some(_) | None => Err(client.unexpected_answer("a list whose pages never end")),
         }
     }
 }
@@ -28,7 +28,7 @@ pub async fn pull(client: &Client, key: &PullKey) -> Result<Pull> {
     let variables = pull_variables(key)?;
     let read = async {
         let mut data = client.read("OnePull", variables).await?;
-        let reader = Reader::of(&data).ok_or_else(|| client.senseless("no viewer"))?;
+        let reader = Reader::of(&data).ok_or_else(|| client.unexpected_answer("no viewer"))?;
         whole_pull(client, &mut data, "/repository/pullRequest", &reader).await
     };
     let named = |problem: Problem| Problem {

@@ -1,4 +1,4 @@
-//! Many pull requests at once: a glance at each, the whole of those that changed, and a check for edits.
+//! Many pull requests at once: a header of each, the whole of those that changed, and a check for edits.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ use super::pace::PageSize;
 use super::paging::{self, Cursors};
 use super::wire::{self, Page, Reader, ThreadState};
 use crate::forge::survey::spares_the_others;
-use crate::forge::{Glance, Listing, Marked, Stamp, Survey};
+use crate::forge::{CommentVersion, Listing, PullHeader, Survey, VersionedPull};
 use crate::model::{NodeId, Problem, PullKey, Result, Thread, digest};
 
 /// The most that one `nodes` field takes.
@@ -52,9 +52,9 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
     let (mut is_searching, mut found_until, mut searched) = (with_mine, None::<String>, Cursors::default());
     while has_more || is_searching || !others.is_empty() {
         let shape = |page: PageSize| {
-            let ids: Vec<_> = others.iter().take(page.glances).map(|(_, id)| id).collect();
+            let ids: Vec<_> = others.iter().take(page.headers).map(|(_, id)| id).collect();
             let variables = json!({
-                "mine": has_more, "pulls": page.glances, "after": after, "ids": ids,
+                "mine": has_more, "pulls": page.headers, "after": after, "ids": ids,
                 "assigned": is_searching, "afterAssigned": found_until,
             });
             Request { query: document("Glances"), variables }
@@ -71,19 +71,19 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
             continue;
         }
         let (mut data, faults, viewer) = open(client, answer)?;
-        let (asked, rest) = others.split_at(page.glances.min(others.len()));
+        let (asked, rest) = others.split_at(page.headers.min(others.len()));
         others = rest;
 
         if has_more {
             let page: Option<Page<Value>> = client.take(&mut data, "/viewer/pullRequests")?;
-            let page = page.ok_or_else(|| client.senseless("no list of pull requests"))?;
+            let page = page.ok_or_else(|| client.unexpected_answer("no list of pull requests"))?;
             for (index, node) in page.nodes.into_iter().enumerate() {
                 let node = node.unwrap_or_default();
                 let label = wire::Key::deserialize(&node).ok().map(|key| key.label());
                 let read = match fault_at(&faults, "viewer", index) {
                     Some(problem) => Err(problem),
                     None if node.is_null() => continue,
-                    None => glance(client, node, &viewer).await,
+                    None => header(client, node, &viewer).await,
                 };
                 survey.mine.extend(unread.sift(read, label)?);
             }
@@ -92,7 +92,7 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
         }
         if is_searching {
             let page: Option<Page<wire::Found>> = client.take(&mut data, "/assigned")?;
-            let page = page.ok_or_else(|| client.senseless("no list of assigned pull requests"))?;
+            let page = page.ok_or_else(|| client.unexpected_answer("no list of assigned pull requests"))?;
             for (index, node) in page.nodes.into_iter().enumerate() {
                 let found = fault_at(&faults, "assigned", index).map_or(Ok(node), Err);
                 let found = unread.sift(found, None)?.flatten();
@@ -102,7 +102,7 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
             is_searching = found_until.is_some();
         }
         for (index, (key, _)) in asked.iter().enumerate() {
-            let read = async { glance(client, node_at(&mut data, &faults, index)?, &viewer).await }.await;
+            let read = async { header(client, node_at(&mut data, &faults, index)?, &viewer).await }.await;
             survey.others.extend(unread.sift(read, Some(key.label()))?);
         }
     }
@@ -112,8 +112,8 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
 
 pub async fn read(
     client: &Client,
-    mut wanted: &[Glance],
-    found: &(dyn Fn(Vec<Marked>) + Sync),
+    mut wanted: &[PullHeader],
+    found: &(dyn Fn(Vec<VersionedPull>) + Sync),
 ) -> Result<Listing> {
     let mut unread = Unread::default();
     while !wanted.is_empty() {
@@ -145,52 +145,54 @@ pub async fn read(
 }
 
 /// Asking by id involves no connection, so a request costs one point however many comments it names.
-pub async fn outdated(client: &Client, mut stamps: &[Stamp]) -> Result<Vec<NodeId>> {
+pub async fn outdated(client: &Client, mut versions: &[CommentVersion]) -> Result<Vec<NodeId>> {
     let mut outdated = Vec::new();
-    while !stamps.is_empty() {
+    while !versions.is_empty() {
         let shape = |page: PageSize| {
-            let fields = stamps[..page.stamps.min(stamps.len())].chunks(IDS_A_FIELD);
+            let fields = versions[..page.versions.min(versions.len())].chunks(IDS_A_FIELD);
             let query = repeated("Stamps", fields.len());
             let variables = fields.enumerate().map(|(nth, field)| {
-                (format!("ids{nth}"), field.iter().map(|stamp| stamp.id.as_str()).collect::<Value>())
+                (format!("ids{nth}"), field.iter().map(|version| version.id.as_str()).collect::<Value>())
             });
             Request { query, variables: Value::Object(variables.collect()) }
         };
         let (Answer { mut data, faults }, page) = client.read_shaped("Stamps", &shape).await?;
-        let (asked, rest) = stamps.split_at(page.stamps.min(stamps.len()));
-        stamps = rest;
+        let (asked, rest) = versions.split_at(page.versions.min(versions.len()));
+        versions = rest;
         for (nth, field) in asked.chunks(IDS_A_FIELD).enumerate() {
             let Some(now) = client.take::<Vec<Value>>(&mut data, &format!("/nodes{nth}"))? else {
                 return Err(failure(client, faults, "no comments"));
             };
             // One that is deleted or hidden is null. Reading its pull request tells which.
-            let now = |index: usize| wire::Stamp::deserialize(now.get(index)?).ok().map(Stamp::from);
+            let now = |index: usize| {
+                wire::CommentVersion::deserialize(now.get(index)?).ok().map(CommentVersion::from)
+            };
             let changed = field.iter().enumerate().filter(|(index, was)| now(*index).as_ref() != Some(*was));
-            outdated.extend(changed.map(|(_, stamp)| stamp.id.clone()));
+            outdated.extend(changed.map(|(_, version)| version.id.clone()));
         }
     }
     Ok(outdated)
 }
 
-async fn glance(client: &Client, mut node: Value, viewer: &Reader) -> Result<Glance> {
+async fn header(client: &Client, mut node: Value, viewer: &Reader) -> Result<PullHeader> {
     let signs = signs(&node, viewer);
-    let node: wire::Glance =
-        client.take(&mut node, "")?.ok_or_else(|| client.senseless("no pull request"))?;
+    let node: wire::PullHeader =
+        client.take(&mut node, "")?.ok_or_else(|| client.unexpected_answer("no pull request"))?;
     let threads: Vec<_> =
         paging::all(client, node.review_threads, "MoreThreadStates", &node.id).await?.collect();
     let mark = mark(&signs, &threads);
     let repo_id = node.key.repo_id();
-    Ok(Glance { key: node.key.on(&client.host), id: node.id, repo_id, mark, threads: threads.len() })
+    Ok(PullHeader { key: node.key.on(&client.host), id: node.id, repo_id, mark, threads: threads.len() })
 }
 
 /// The mark comes from the same answer as the text, so nothing can slip in between the two.
-async fn marked(client: &Client, mut node: Value, viewer: &Reader) -> Result<Marked> {
+async fn marked(client: &Client, mut node: Value, viewer: &Reader) -> Result<VersionedPull> {
     let signs = signs(&node, viewer);
     let pull = paging::whole_pull(client, &mut node, "", viewer).await?;
-    let pull = pull.ok_or_else(|| client.senseless("no pull request"))?;
+    let pull = pull.ok_or_else(|| client.unexpected_answer("no pull request"))?;
     let state = |it: &Thread| ThreadState { is_resolved: it.is_resolved, is_outdated: it.place.is_outdated };
     let threads: Vec<_> = pull.threads.iter().map(state).collect();
-    Ok(Marked { mark: mark(&signs, &threads), pull })
+    Ok(VersionedPull { mark: mark(&signs, &threads), pull })
 }
 
 fn signs(node: &Value, viewer: &Reader) -> String {
@@ -216,7 +218,7 @@ fn open(client: &Client, Answer { data, mut faults }: Answer) -> Result<(Value, 
 }
 
 fn failure(client: &Client, faults: Vec<Fault>, lack: &str) -> Problem {
-    faults.into_iter().next().map_or_else(|| client.senseless(lack), |fault| fault.problem)
+    faults.into_iter().next().map_or_else(|| client.unexpected_answer(lack), |fault| fault.problem)
 }
 
 /// The path is `viewer.pullRequests.nodes[index]`, `assigned.nodes[index]` or `nodes[index]`, and perhaps more.

@@ -43,13 +43,14 @@ impl Server {
 
     /// Reads the pull requests numbered 1 to `count`.
     async fn read(&self, count: u64) -> (Vec<Pull>, Result<Listing>) {
-        let glance = |number: u64| Glance {
+        let header = |number: u64| PullHeader {
             key: PullKey { host: "github.com".into(), repo: "acme/shop".into(), number },
             threads: 30,
-            ..Glance::default()
+            ..PullHeader::default()
         };
-        let (wanted, pulls): (Vec<_>, _) = ((1..=count).map(glance).collect(), Mutex::new(Vec::new()));
-        let found = |batch: Vec<Marked>| pulls.lock().unwrap().extend(batch.into_iter().map(|it| it.pull));
+        let (wanted, pulls): (Vec<_>, _) = ((1..=count).map(header).collect(), Mutex::new(Vec::new()));
+        let found =
+            |batch: Vec<VersionedPull>| pulls.lock().unwrap().extend(batch.into_iter().map(|it| it.pull));
         let listing = self.github.read(&wanted, &found).await;
         (pulls.into_inner().unwrap(), listing)
     }
@@ -234,8 +235,8 @@ async fn a_hidden_or_damaged_pull_is_a_problem_and_leaves_the_others() {
 async fn open_pulls_are_glanced_at_and_then_read() {
     let viewer = json!({ "login": "me", "pullRequests": page(json!([null, pull(1)]), None) });
     let data = json!({ "viewer": viewer, "nodes": [], "assigned": page(json!([]), None) });
-    let glances = http(200, "", json!({ "data": data }));
-    let server = Server::start(&[glances, listed(json!([pull(1)]), json!([]))]);
+    let headers = http(200, "", json!({ "data": data }));
+    let server = Server::start(&[headers, listed(json!([pull(1)]), json!([]))]);
     let pulls = Mutex::new(Vec::new());
     let listing = server.github.open_pulls(&|batch| pulls.lock().unwrap().extend(batch)).await.unwrap();
     assert_eq!((pulls.into_inner().unwrap().len(), listing.problems), (1, Vec::new()));

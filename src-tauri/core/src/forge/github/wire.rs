@@ -131,7 +131,7 @@ fn minimized(is_minimized: bool, reason: Option<String>) -> Option<String> {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Stamp {
+pub struct CommentVersion {
     id: NodeId,
     last_edited_at: Option<Timestamp>,
     is_minimized: bool,
@@ -140,13 +140,13 @@ pub struct Stamp {
     state: Option<String>,
 }
 
-impl From<Stamp> for forge::Stamp {
-    fn from(stamp: Stamp) -> Self {
+impl From<CommentVersion> for forge::CommentVersion {
+    fn from(version: CommentVersion) -> Self {
         Self {
-            id: stamp.id,
-            edited_at: stamp.last_edited_at,
-            minimized: minimized(stamp.is_minimized, stamp.minimized_reason),
-            state: review_state(stamp.state.as_deref()),
+            id: version.id,
+            edited_at: version.last_edited_at,
+            minimized: minimized(version.is_minimized, version.minimized_reason),
+            state: review_state(version.state.as_deref()),
         }
     }
 }
@@ -376,7 +376,7 @@ impl Repository {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Glance {
+pub struct PullHeader {
     pub id: NodeId,
     #[serde(flatten)]
     pub key: Key,

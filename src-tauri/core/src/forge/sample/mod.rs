@@ -91,7 +91,7 @@ impl Forge for Sample {
     }
 
     async fn pull(&self, key: &PullKey) -> Result<Pull> {
-        self.pulls(|pull| pull.key.same_as(key))?.pop().ok_or_else(|| unknown(&key.label()))
+        self.pulls(|pull| pull.key == *key)?.pop().ok_or_else(|| unknown(&key.label()))
     }
 
     async fn status(&self, key: &PullKey) -> Result<PullStatus> {
@@ -129,7 +129,7 @@ impl Forge for Sample {
 
     async fn issue(&self, repo: &str, number: u64) -> Result<Option<LinkedIssue>> {
         let key = PullKey { host: SAMPLE_HOST.to_owned(), repo: repo.to_owned(), number };
-        if State::read(&self.dir)?.pulls.iter().any(|pull| pull.key.same_as(&key)) {
+        if State::read(&self.dir)?.pulls.iter().any(|pull| pull.key == key) {
             return Ok(None);
         }
         let issues: Vec<script::Issue> = serde_saphyr::from_str(script::ISSUES).map_err(damaged)?;

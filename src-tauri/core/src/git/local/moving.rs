@@ -8,7 +8,8 @@ use super::content::{Difference, Entry};
 use crate::git::command::{failed, hash, said};
 use crate::git::linked::idle_checkout;
 use crate::git::{Remote, Repo};
-use crate::model::{Blob, CommitId, FileEdit, Problem, ProblemCode, Result, Running};
+use crate::log::StepHandle;
+use crate::model::{Blob, CommitId, FileEdit, Problem, ProblemCode, Result};
 use crate::rules::code::replay;
 
 const REASON: &str = "Redress: update the branch";
@@ -29,7 +30,7 @@ impl Repo {
         remote: &Remote,
         tip: &CommitId,
         lease: &CommitId,
-        running: &Running,
+        running: &StepHandle,
     ) -> Result<()> {
         let local = LocalRepo::open(&self.environment, remote.repo.url.as_ref()).await?;
         let wanted = format!("{}\n^{}\n", hash(tip.as_str())?, hash(lease.as_str())?);

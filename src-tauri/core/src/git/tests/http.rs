@@ -11,7 +11,8 @@ use super::push::lfs_rig;
 use super::{fix, read, rig, tree_with};
 use crate::git::Remote;
 use crate::git::testing::{Rig, me, running, script};
-use crate::model::{CommitId, History, Log, Phase, ProblemCode, Token};
+use crate::log::Log;
+use crate::model::{CommitId, History, Phase, ProblemCode, Token};
 
 const TOKEN: &str = "ghp_secret";
 /// `x-access-token:ghp_secret`.
@@ -111,7 +112,7 @@ async fn the_token_reaches_the_remote_and_nothing_else() {
     let rig =
         Rig { environment: environment.with("GIT_TRACE_CURL", "1").with("GIT_TRACE_REDACT", "0"), ..rig };
 
-    let (repo, log) = (rig.repo(true).await, Log::unheard());
+    let (repo, log) = (rig.repo(true).await, Log::silent());
     let running = log.begin(Phase::Publish, "Push", None);
     let head = repo.fetch(&remote, &rig.pull(), &running).await.unwrap().head;
     let pointer = repo.clean_blob("new.bin", "content", &head).await.unwrap();

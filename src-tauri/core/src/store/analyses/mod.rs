@@ -1,6 +1,7 @@
 //! Analysis files: the truth about advice, decisions and their execution, shared with other tools.
 
 mod body;
+mod fingerprints;
 mod folders;
 mod front;
 mod key;
@@ -9,7 +10,6 @@ mod memo;
 mod read;
 mod rename;
 mod spellings;
-mod stamps;
 #[cfg(test)]
 mod tests;
 mod watch;
@@ -19,10 +19,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::fingerprints::FileFingerprints;
 use self::front::Front;
 use self::memo::Memo;
 use self::read::Document;
-pub use self::stamps::Stamps;
 pub use self::watch::Watcher;
 use super::{Lock, files};
 use crate::model::{
@@ -37,7 +37,7 @@ const EARLIER_REQUEST: &str = "earlier";
 #[derive(Clone, Debug)]
 pub struct Analyses {
     root: PathBuf,
-    stamps: Arc<Stamps>,
+    fingerprints: Arc<FileFingerprints>,
 }
 
 impl Analyses {
@@ -45,14 +45,14 @@ impl Analyses {
         Self::sharing(root, Arc::default())
     }
 
-    /// While one of those that share `stamps` watches, the others need not look at unchanged files.
-    pub fn sharing(root: PathBuf, stamps: Arc<Stamps>) -> Self {
-        Self { root, stamps }
+    /// While one of those that share `fingerprints` watches, the others need not look at unchanged files.
+    pub fn sharing(root: PathBuf, fingerprints: Arc<FileFingerprints>) -> Self {
+        Self { root, fingerprints }
     }
 
     /// Changes when the pull request's files do. It means nothing to another build.
-    pub fn stamp(&self, pull: &PullKey) -> Result<u64> {
-        self.stamps.of(&self.root, &pull.repo, pull.number)
+    pub fn fingerprint(&self, pull: &PullKey) -> Result<u64> {
+        self.fingerprints.of(&self.root, &pull.repo, pull.number)
     }
 
     /// The item's file, or where it would be made.
@@ -86,7 +86,7 @@ impl Analyses {
         }
         found.retain(|(repo, number), _| keep(repo, *number));
         let named = |((_, number), repo): ((String, u64), String)| {
-            self.stamps.named(&self.root, &repo, number, || self.named_in(&repo, number))
+            self.fingerprints.named(&self.root, &repo, number, || self.named_in(&repo, number))
         };
         found.into_iter().flat_map(named).collect()
     }
@@ -177,7 +177,7 @@ impl Analyses {
     }
 
     /// Records that `decision` was carried out, if the file still holds it.
-    pub fn stamp_executed(
+    pub fn mark_executed(
         &self,
         pull: &PullKey,
         id: &ItemId,
@@ -190,17 +190,21 @@ impl Analyses {
             let cause = format!("The decision on {id} was changed while it was being carried out.");
             return Err(Problem::new(ProblemCode::PreviewChanged, cause, "Look at the item again."));
         };
-        file.document.stamp_executed(decision, at);
+        file.document.mark_executed(decision, at);
         file.save()
     }
 
     /// Calls `on_change` on another thread soon after anything under the root changes, by any hand.
     pub fn watch(&self, on_change: impl Fn() + Send + 'static) -> Result<Watcher> {
-        Watcher::start(self.root.clone(), self.stamps.clone(), on_change)
+        Watcher::start(self.root.clone(), self.fingerprints.clone(), on_change)
     }
 
     fn lock(&self, pull: &PullKey) -> Result<Writing> {
-        Ok(Writing { _lock: Lock::folder(&self.root)?, stamps: self.stamps.clone(), pull: pull.clone() })
+        Ok(Writing {
+            _lock: Lock::folder(&self.root)?,
+            fingerprints: self.fingerprints.clone(),
+            pull: pull.clone(),
+        })
     }
 
     fn open(&self, pull: &PullKey, id: &ItemId) -> Result<Option<Open>> {
@@ -232,13 +236,13 @@ impl Analyses {
 /// The right to write. Our own change must show at once, without waiting for the watcher.
 struct Writing {
     _lock: Lock,
-    stamps: Arc<Stamps>,
+    fingerprints: Arc<FileFingerprints>,
     pull: PullKey,
 }
 
 impl Drop for Writing {
     fn drop(&mut self) {
-        self.stamps.forget(&self.pull.repo, self.pull.number);
+        self.fingerprints.forget(&self.pull.repo, self.pull.number);
     }
 }
 

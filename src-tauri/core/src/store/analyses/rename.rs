@@ -34,7 +34,7 @@ impl Analyses {
                 // Each of these goes only if it is empty, up to the owner's folder.
                 path.ancestors().skip(1).take(5).try_for_each(fs::remove_dir).ok();
             }
-            self.stamps.forget_all();
+            self.fingerprints.forget_all();
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use super::{Stamps, folders};
+use super::{FileFingerprints, folders};
 use crate::model::{Problem, Result};
 
 /// The changes of this long are told as one.
@@ -36,19 +36,19 @@ type Source = Box<dyn notify::Watcher + Send>;
 impl Watcher {
     pub(in crate::store) fn start(
         root: PathBuf,
-        stamps: Arc<Stamps>,
+        fingerprints: Arc<FileFingerprints>,
         on_change: impl Fn() + Send + 'static,
     ) -> Result<Self> {
         let (sender, signals) = mpsc::channel();
         // Attached before this returns, so that no later change is missed.
         let source = attach(&root, &sender);
-        stamps.set_watched(&root, source.is_some());
+        fingerprints.set_watched(&root, source.is_some());
         let (watched, own_sender) = (root.clone(), sender.clone());
         thread::Builder::new()
             .name("analysis files".to_owned())
             .spawn(move || {
-                relay(&watched, source, &stamps, &own_sender, &signals, on_change);
-                stamps.set_watched(&watched, false);
+                relay(&watched, source, &fingerprints, &own_sender, &signals, on_change);
+                fingerprints.set_watched(&watched, false);
             })
             .map_err(|error| Problem::io("watch", &root, &error))?;
         Ok(Self(sender))
@@ -64,7 +64,7 @@ impl Drop for Watcher {
 fn relay(
     root: &Path,
     mut source: Option<Source>,
-    stamps: &Stamps,
+    fingerprints: &FileFingerprints,
     sender: &Sender<Signal>,
     signals: &Receiver<Signal>,
     on_change: impl Fn(),
@@ -82,15 +82,15 @@ fn relay(
         for signal in first.into_iter().chain(signals.try_iter()) {
             has_changed = true;
             match signal {
-                Signal::Changed(Some((repo, number))) => stamps.forget(&repo, number),
-                Signal::Changed(None) => stamps.forget_all(),
+                Signal::Changed(Some((repo, number))) => fingerprints.forget(&repo, number),
+                Signal::Changed(None) => fingerprints.forget_all(),
                 Signal::RootGone => source = None,
                 Signal::Stop => return,
             }
         }
         if source.is_none() || !root.is_dir() {
             source = attach(root, sender);
-            stamps.set_watched(root, source.is_some());
+            fingerprints.set_watched(root, source.is_some());
             has_changed |= source.is_some();
         }
         if has_changed {

@@ -135,7 +135,7 @@ impl Document {
         self.front.remove(&key::OF_DECISION);
     }
 
-    pub fn stamp_executed(&mut self, decision: Decision, at: Timestamp) {
+    pub fn mark_executed(&mut self, decision: Decision, at: Timestamp) {
         // The other readers need the decision in its plain spelling.
         self.front.set(key::DECISION, name(decision));
         self.front.set(key::EXECUTED_AT, time(at));

@@ -69,7 +69,7 @@ impl Fault {
 }
 
 #[derive(Debug)]
-pub struct Session {
+pub struct OpenDatabase {
     path: PathBuf,
     connection: Option<Connection>,
     /// How many rebuilds and upgrades there had been when `connection` was opened.
@@ -77,7 +77,7 @@ pub struct Session {
     pub notice: Option<Problem>,
 }
 
-impl Session {
+impl OpenDatabase {
     pub fn new(path: PathBuf) -> Self {
         Self { path, connection: None, generation: 0, notice: None }
     }

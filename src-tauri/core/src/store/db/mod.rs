@@ -1,12 +1,12 @@
 //! The database: the cache of the forge, unpublished work, and runs. Rows hold JSON.
 
 mod connection;
+mod fingerprints;
 #[cfg(test)]
 mod other_builds;
 mod recovery;
 mod rename;
 mod rows;
-mod stamps;
 #[cfg(test)]
 mod tests;
 mod unknown;
@@ -16,9 +16,9 @@ use std::sync::{Mutex, PoisonError};
 
 use rusqlite::{OptionalExtension, TransactionBehavior, params};
 
-use self::connection::{Fault, Session};
+use self::connection::{Fault, OpenDatabase};
 use super::files;
-use crate::model::{Prepared, Problem, Pull, PullKey, PullWork, Result, Run, Sightings, Timestamp, digest};
+use crate::model::{Prepared, Problem, Pull, PullKey, PullWork, Result, Run, SyncRecords, Timestamp, digest};
 
 const KEPT_CHECKS: u32 = 500;
 
@@ -26,7 +26,7 @@ const KEPT_CHECKS: u32 = 500;
 /// A value that this build does not know is no damage: it is kept, and never written over.
 #[derive(Debug)]
 pub struct Db {
-    session: Mutex<Session>,
+    database: Mutex<OpenDatabase>,
 }
 
 impl Db {
@@ -34,16 +34,16 @@ impl Db {
     pub fn open(path: impl Into<PathBuf>) -> Result<Self> {
         let path = path.into();
         let exposed = files::private_folder(files::folder_of(&path)).err();
-        let mut session = Session::new(path);
-        session.notice = exposed;
-        let db = Self { session: Mutex::new(session) };
+        let mut database = OpenDatabase::new(path);
+        database.notice = exposed;
+        let db = Self { database: Mutex::new(database) };
         db.call(|_| Ok(()))?;
         Ok(db)
     }
 
     /// Says once that the database was damaged, that its folder is not private, or that a list left a run out.
     pub fn take_notice(&self) -> Option<Problem> {
-        self.session.lock().unwrap_or_else(PoisonError::into_inner).notice.take()
+        self.database.lock().unwrap_or_else(PoisonError::into_inner).notice.take()
     }
 
     /// Returns whether the cache changed.
@@ -130,14 +130,14 @@ impl Db {
         )
     }
 
-    pub fn sightings(&self, host_name: &str) -> Result<Sightings> {
+    pub fn sync_records(&self, host_name: &str) -> Result<SyncRecords> {
         let sql = "SELECT json FROM sightings WHERE host = ?1";
         Ok(self.call(|db| rows::cached(db, sql, [host_name.to_lowercase()]))?.unwrap_or_default())
     }
 
-    pub fn put_sightings(&self, host_name: &str, sightings: &Sightings) -> Result<()> {
+    pub fn put_sync_records(&self, host_name: &str, sync_records: &SyncRecords) -> Result<()> {
         let sql = "REPLACE INTO sightings (host, json) VALUES (?1, ?2)";
-        self.put(sql, &host_name.to_lowercase(), &rows::encode(sightings)?)
+        self.put(sql, &host_name.to_lowercase(), &rows::encode(sync_records)?)
     }
 
     /// A number that changes when another process writes.
@@ -205,7 +205,7 @@ impl Db {
             Ok(runs)
         })?;
         if let Some(fault) = unknown {
-            self.session.lock().unwrap_or_else(PoisonError::into_inner).tell_of(fault);
+            self.database.lock().unwrap_or_else(PoisonError::into_inner).tell_of(fault);
         }
         Ok(runs)
     }
@@ -215,6 +215,6 @@ impl Db {
     }
 
     fn call<T>(&self, action: impl FnMut(&mut rusqlite::Connection) -> Result<T, Fault>) -> Result<T> {
-        self.session.lock().unwrap_or_else(PoisonError::into_inner).call(action)
+        self.database.lock().unwrap_or_else(PoisonError::into_inner).call(action)
     }
 }

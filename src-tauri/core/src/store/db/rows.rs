@@ -30,7 +30,7 @@ pub const MIGRATIONS: &[&str] = &[
 ];
 
 pub fn key(key: &PullKey) -> String {
-    key.to_string().to_lowercase()
+    key.canonical()
 }
 
 pub fn encode(value: &impl Serialize) -> Result<String> {

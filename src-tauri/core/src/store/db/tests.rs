@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::connection::beside;
 use super::*;
-use crate::model::{Decision, Log, Outcome, Phase, Plan, ProblemCode, Work};
+use crate::log::Log;
+use crate::model::{Decision, Outcome, Phase, Plan, ProblemCode, Work};
 
 const PAGE: usize = 4096;
 
@@ -98,7 +99,7 @@ fn runs_are_found_by_literal_text_in_any_case() {
     let (_dir, _, db) = fresh();
     let (mut first, second) = (add_run(&db, "Éclair 100%"), add_run(&db, "Other"));
     assert_eq!(db.unfinished_run(&key(7)), Ok(Some(second.clone())));
-    let log = Log::unheard();
+    let log = Log::silent();
     log.begin(Phase::Publish, "Push", None).output("remote: \"Denied\"");
     first.log = log.steps();
     first.outcomes.push(Outcome::new(&"comment-1".into(), "Round once", Decision::Decline));
@@ -162,12 +163,12 @@ fn a_database_of_the_first_release_opens_whole() {
     assert_eq!((db.work(&key(7)), db.run(1)), (Ok(draft("No.")), Ok(Some(run))));
     assert_eq!(db.prepared(&key(7)).unwrap().inputs, "digest");
     assert!(db.check("tree").unwrap().is_some() && db.synced_at("github.com").unwrap().is_some());
-    assert_eq!(db.sightings("github.com"), Ok(Sightings::default()));
+    assert_eq!(db.sync_records("github.com"), Ok(SyncRecords::default()));
     let version = db.call(|db| Ok(db.pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0))?));
     assert_eq!(version, Ok(2), "the first release would rebuild it at the first value that it does not know");
-    let sightings = Sightings { checked_at: Timestamp::now(), ..Sightings::default() };
-    db.put_sightings("GitHub.com", &sightings).unwrap();
-    assert_eq!((db.sightings("github.com"), db.take_notice()), (Ok(sightings), None));
+    let sync_records = SyncRecords { checked_at: Timestamp::now(), ..SyncRecords::default() };
+    db.put_sync_records("GitHub.com", &sync_records).unwrap();
+    assert_eq!((db.sync_records("github.com"), db.take_notice()), (Ok(sync_records), None));
 }
 
 #[test]

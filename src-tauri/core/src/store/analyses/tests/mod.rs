@@ -112,8 +112,8 @@ impl Rig {
         self.store.withdraw_verdict(&self.pull, &self.item, &"def456".into()).unwrap();
     }
 
-    fn stamp(&self, decision: Decision) -> Result<()> {
-        self.store.stamp_executed(&self.pull.key, &self.item.id, decision, noon())
+    fn fingerprint(&self, decision: Decision) -> Result<()> {
+        self.store.mark_executed(&self.pull.key, &self.item.id, decision, noon())
     }
 }
 
@@ -260,10 +260,10 @@ fn our_details_lapse_when_another_tool_changes_the_decision() {
 #[test]
 fn only_the_decision_that_the_file_holds_is_stamped() {
     let rig = Rig::new();
-    assert_eq!(rig.stamp(Decision::Decline).unwrap_err().code, ProblemCode::PreviewChanged);
+    assert_eq!(rig.fingerprint(Decision::Decline).unwrap_err().code, ProblemCode::PreviewChanged);
     rig.decide(&decided(Decision::Decline)).unwrap();
-    assert_eq!(rig.stamp(Decision::Implement).unwrap_err().code, ProblemCode::PreviewChanged);
-    rig.stamp(Decision::Decline).unwrap();
+    assert_eq!(rig.fingerprint(Decision::Implement).unwrap_err().code, ProblemCode::PreviewChanged);
+    rig.fingerprint(Decision::Decline).unwrap();
     assert_eq!(rig.read().unwrap().executed_at, Some(noon()));
     rig.decide(&decided(Decision::Implement)).unwrap();
     assert!(!rig.source().contains("executed_at"));

@@ -1,0 +1,51 @@
+//! What a diff asks for after it is shown: its unchanged lines, and the changes of a commit.
+
+use crate::app::views::code::{lines_of, text_lines};
+use crate::board::{Fixes, ResolvedFix};
+use crate::git::objects::Objects;
+use crate::model::{FileDiff, Problem, ProblemCode, Result};
+use crate::rules::code;
+use crate::services::Services;
+use crate::wire::{DiffSource, OnCommit, OnItem, ReadLines, ShowReview};
+use crate::workflows::stacks::views::review_view;
+
+pub async fn commit_diff(services: &Services, request: OnCommit) -> Result<Vec<FileDiff>> {
+    let repo = services.clones.repo(&services.boards.load(&request.pull)?).await?;
+    let patch = Objects::open(repo.bare())?.commit_patch(&request.commit)?.ok_or_else(|| {
+        let cause = format!("Redress's clone no longer holds {} with its parent.", request.commit.short());
+        Problem::new(ProblemCode::NotFound, cause, "Look at the commit on GitHub or in your own clone.")
+    })?;
+    Ok(code::diff(&patch))
+}
+
+pub async fn diff_lines(services: &Services, request: ReadLines) -> Result<Vec<String>> {
+    let ReadLines { source, path } = request;
+    let lines = match source {
+        DiffSource::Commit(OnCommit { pull, commit }) => {
+            lines_of(&services.clones.repo(&services.boards.load(&pull)?).await?.history()?, &commit, &path)
+        }
+        DiffSource::Fix(at) => fixed_lines(services, &at, &path).await?,
+        DiffSource::Review(shown) => {
+            let view = review_view(services, ShowReview { whole: vec![path.clone()], ..shown }).await?;
+            view.files.into_iter().find(|file| file.path == path).map(|file| {
+                let kept = file.hunks.into_iter().flatten().filter(|line| line.new.is_some());
+                kept.map(|line| line.text).collect()
+            })
+        }
+    };
+    lines.ok_or_else(|| {
+        let cause = format!("The rest of {path} cannot be read, since the change is no longer as shown.");
+        Problem::new(ProblemCode::NotFound, cause, "Open it again.")
+    })
+}
+
+async fn fixed_lines(services: &Services, at: &OnItem, path: &str) -> Result<Option<Vec<String>>> {
+    let board = services.boards.load(&at.pull)?;
+    let item = board.item(&at.id)?;
+    let Some((repo, branch)) = services.clones.last_branch(&board).await else { return Ok(None) };
+    let fixes = Fixes::derive(&board, &board.fix_group(item), &branch, &repo.history()?);
+    let Some(ResolvedFix::Patch(patch)) = fixes.of(item.id()).map(|(_, fix)| &fix.change) else {
+        return Ok(None);
+    };
+    Ok(patch.iter().find(|edit| edit.path == path).and_then(|edit| text_lines(edit.after.clone())))
+}

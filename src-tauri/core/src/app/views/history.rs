@@ -1,0 +1,123 @@
+//! The report of a run, and the history of them all.
+
+use std::fmt::Write;
+
+use crate::model::{Decision, Outcome, Problem, ProblemCode, Result, Run, Step};
+use crate::reading::quoted;
+use crate::services::Services;
+use crate::wire::{Activity, OnRun, RunStatus, RunSummary, RunView, Search};
+
+const HISTORY_ROWS: u32 = 500;
+const DECISIONS: [(Decision, &str); 3] =
+    [(Decision::Implement, "Fixed"), (Decision::Decline, "Declined"), (Decision::Defer, "Deferred")];
+
+pub async fn history(services: &Services, request: Search) -> Result<Vec<RunSummary>> {
+    let runs = services.home.db.runs(request.text.trim(), HISTORY_ROWS)?;
+    Ok(runs.into_iter().map(|run| summary(&with_every_item(run))).collect())
+}
+
+pub async fn run(services: &Services, request: OnRun) -> Result<RunView> {
+    let missing =
+        || Problem::new(ProblemCode::NotFound, format!("There is no run {}.", request.id), "See History.");
+    let mut run = services.home.db.run(request.id)?.ok_or_else(missing)?;
+    if run.finished_at.is_some()
+        || services.jobs.activity(&run.plan.pull, true) == Some(Activity::Interrupted)
+    {
+        run.log.iter_mut().for_each(Step::cut_off);
+    }
+    run_view(services, run)
+}
+
+pub fn run_view(services: &Services, run: Run) -> Result<RunView> {
+    let mut run = with_every_item(run);
+    run.outcomes.sort_by_key(|outcome| (outcome.problem.is_none(), outcome.decision));
+    let pushed = run.pushed().cloned();
+    let is_linked =
+        services.home.config.settings(Some(&run.plan.pull.repo)).is_ok_and(|it| it.clone.is_some());
+    Ok(RunView {
+        about: summary(&run),
+        markdown: markdown(&run),
+        can_update_checkout: pushed.is_some() && is_linked && !run.plan.pull.is_local(),
+        pushed,
+        outcomes: run.outcomes,
+        problems: run.problems,
+        log: run.log,
+    })
+}
+
+/// A run that was cut off has no outcome yet for the items that it did not reach.
+fn with_every_item(mut run: Run) -> Run {
+    for item in &run.plan.items {
+        if !run.outcomes.iter().any(|outcome| outcome.id == item.id) {
+            run.outcomes.push(Outcome::new(&item.id, &item.title, item.decision));
+        }
+    }
+    run
+}
+
+fn summary(run: &Run) -> RunSummary {
+    let failed = run.outcomes.iter().filter(|outcome| outcome.problem.is_some()).count();
+    let status = match (run.finished_at, failed + run.problems.len()) {
+        (None, _) => RunStatus::Unfinished,
+        (Some(_), 0) => RunStatus::Done,
+        (Some(_), _) if run.pushed().is_some() || run.outcomes.iter().any(Outcome::has_gone_out) => {
+            RunStatus::Partial
+        }
+        (Some(_), _) => RunStatus::Failed,
+    };
+    let done = DECISIONS.map(|(decision, word)| (succeeded(run, decision).count(), word.to_lowercase()));
+    let rest = [(failed, "failed".to_owned()), (unfinished(run).count(), "unfinished".to_owned())];
+    let parts = done.into_iter().chain(rest).filter(|(number, _)| *number > 0);
+    let parts: Vec<String> = parts.map(|(number, word)| format!("{number} {word}")).collect();
+    let summary = match (parts.is_empty(), run.pushed()) {
+        (false, _) => parts.join(", "),
+        (true, Some(tip)) => format!("Pushed {}", tip.short()),
+        (true, None) if status == RunStatus::Done && !run.plan.reviewers.is_empty() => {
+            "Asked for review".to_owned()
+        }
+        (true, None) => "Nothing sent".to_owned(),
+    };
+    let (pull, title) = (run.plan.pull.clone(), run.title.clone());
+    RunSummary { id: run.id, pull, title, started_at: run.started_at, status, summary }
+}
+
+fn succeeded(run: &Run, decision: Decision) -> impl Iterator<Item = &Outcome> {
+    run.outcomes.iter().filter(move |it| it.decision == decision && it.is_executed && it.problem.is_none())
+}
+
+fn unfinished(run: &Run) -> impl Iterator<Item = &Outcome> {
+    run.outcomes.iter().filter(|it| !it.is_executed && it.problem.is_none())
+}
+
+fn markdown(run: &Run) -> String {
+    let mut text = format!("## {}: {}\n", run.plan.pull.label_for(&run.title), summary(run).summary);
+    // The report gets pasted into comments, where a reviewer's title must stay text.
+    let title = |outcome: &Outcome| quoted(&outcome.title).trim_start_matches("> ").to_owned();
+    let mut section = |heading: &str, lines: Vec<String>| {
+        if !lines.is_empty() {
+            write!(text, "\n### {heading}\n\n- {}\n", lines.join("\n- ").trim_end()).ok();
+        }
+    };
+    let failed =
+        run.outcomes.iter().filter_map(|it| Some(format!("{}: {}", title(it), it.problem.as_ref()?)));
+    let loose = run
+        .problems
+        .iter()
+        .filter(|problem| !run.outcomes.iter().any(|it| it.problem.as_ref() == Some(problem)));
+    section("Failed", loose.map(ToString::to_string).chain(failed).collect());
+    let line = |outcome: &Outcome| {
+        let details = [
+            outcome.commit.as_ref().map(|commit| commit.short().to_owned()),
+            outcome.reply_url.as_ref().filter(|url| !url.is_empty()).map(|url| format!("[reply]({url})")),
+            outcome.issue_url.as_ref().map(|url| format!("[issue]({url})")),
+            outcome.is_resolved.then(|| "resolved".to_owned()),
+            outcome.draft.as_ref().map(|draft| format!("not posted: {}", draft.replace('\n', " "))),
+        ];
+        [title(outcome)].into_iter().chain(details.into_iter().flatten()).collect::<Vec<_>>().join(" · ")
+    };
+    section("Unfinished", unfinished(run).map(line).collect());
+    for (decision, heading) in DECISIONS {
+        section(heading, succeeded(run, decision).map(line).collect());
+    }
+    text
+}

@@ -1,0 +1,143 @@
+//! What `redress list` prints. Programs read it, so a field is never renamed or removed.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::board::{Board, Item, Selector};
+use crate::model::{
+    CommitId, Decision, FeedbackKind, ItemId, NodeId, Problem, PullState, Recommendation, Result, Severity,
+    Timestamp,
+};
+use crate::services::Services;
+use crate::wire::View;
+
+#[derive(Debug, Serialize)]
+pub struct ListedPull {
+    pub host: String,
+    pub repo: String,
+    /// Absent for a local branch.
+    pub number: Option<u64>,
+    /// How commands name it.
+    pub name: String,
+    pub title: String,
+    pub url: String,
+    pub state: PullState,
+    pub head_commit: Option<CommitId>,
+    pub feedback: Vec<ListedItem>,
+    /// Waiting, with no analysis file.
+    pub new_feedback: Vec<ItemId>,
+    /// Waiting, with one.
+    pub pending_decision: Vec<ItemId>,
+    pub pending_execution: Vec<ItemId>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ListedItem {
+    pub id: ItemId,
+    pub kind: FeedbackKind,
+    pub author: String,
+    pub is_bot: bool,
+    pub title: String,
+    pub body: String,
+    pub url: String,
+    pub path: Option<String>,
+    pub line: Option<u32>,
+    pub severity: Option<Severity>,
+    pub category: Option<String>,
+    pub thread_id: Option<NodeId>,
+    pub has_suggestion: bool,
+    pub set_aside: Option<String>,
+    pub analysis_path: PathBuf,
+    pub recommendation: Option<Recommendation>,
+    /// As the window words the recommendation, which tells a suggestion that merely applies from a judged one.
+    pub advice: Option<crate::wire::Advice>,
+    pub decision: Option<Decision>,
+    pub executed_at: Option<Timestamp>,
+    pub view: View,
+    pub duplicates: Vec<ItemId>,
+    /// Other reviewers' items that want something else of the same lines.
+    pub disagrees_with: Vec<ItemId>,
+    pub is_stale: bool,
+    /// Says that a part of a body could not be read.
+    pub reading_note: Option<String>,
+    /// Why its analysis file cannot be read.
+    pub problem: Option<Problem>,
+}
+
+/// From the cache. `all` adds what is set aside, replied to or executed.
+pub fn list(services: &Services, selector: Option<&Selector>, all: bool) -> Result<Vec<ListedPull>> {
+    if let Some(selector) = selector {
+        let board = services.boards.load_selected(selector)?;
+        return Ok(vec![listed(services, &board, |item| selector.holds(&board, item), all)?]);
+    }
+    let mut pulls = Vec::new();
+    for (_, board) in services.boards.load_all()? {
+        let board = board?;
+        if board.is_followed() {
+            pulls.push(listed(services, &board, |_| true, all)?);
+        }
+    }
+    Ok(pulls)
+}
+
+fn listed(
+    services: &Services,
+    board: &Board,
+    is_wanted: impl Fn(&Item) -> bool,
+    all: bool,
+) -> Result<ListedPull> {
+    let (pull, analyses) = (&board.pull, services.home.analyses()?);
+    let is_open = |item: &Item| item.view == View::Waiting || item.in_round;
+    let items: Vec<&Item> =
+        board.items.iter().filter(|item| is_wanted(item) && (all || is_open(item))).collect();
+    let ids =
+        |keep: &dyn Fn(&Item) -> bool| items.iter().filter(|it| keep(it)).map(|it| it.id().clone()).collect();
+    let listed = |item: &&Item| {
+        let (feedback, row) = (&item.feedback, board.row(item, None));
+        ListedItem {
+            kind: row.kind,
+            author: row.author.login,
+            is_bot: row.author.is_bot,
+            title: row.title,
+            body: feedback.body.clone(),
+            url: feedback.url.clone(),
+            path: row.path,
+            line: row.line,
+            severity: feedback.severity,
+            category: feedback.category.clone(),
+            thread_id: feedback.thread.clone(),
+            has_suggestion: feedback.change.is_some(),
+            set_aside: row.set_aside,
+            analysis_path: item
+                .file
+                .as_ref()
+                .map_or_else(|| analyses.path(&pull.key, &row.id), |file| file.path.clone()),
+            advice: item.advice(),
+            recommendation: item.analysis().and_then(|analysis| analysis.recommendation),
+            decision: row.decision,
+            executed_at: item.executed_at,
+            view: row.view,
+            duplicates: row.duplicates,
+            disagrees_with: board.disagreeing(item).map(|other| other.id().clone()).collect(),
+            is_stale: services.boards.is_stale(board, item),
+            reading_note: feedback.reading_note.clone(),
+            problem: item.broken().cloned(),
+            id: row.id,
+        }
+    };
+    Ok(ListedPull {
+        host: pull.key.host.clone(),
+        repo: pull.key.repo.clone(),
+        number: Some(pull.key.number).filter(|_| !pull.key.is_local()),
+        name: pull.label(),
+        title: pull.title.clone(),
+        url: pull.url.clone(),
+        state: pull.state,
+        head_commit: board.is_synced.then(|| pull.head.clone()),
+        feedback: items.iter().map(listed).collect(),
+        new_feedback: ids(&|item| item.view == View::Waiting && item.file.is_none()),
+        pending_decision: ids(&|item| item.view == View::Waiting && item.file.is_some()),
+        pending_execution: ids(&|item| item.in_round),
+    })
+}

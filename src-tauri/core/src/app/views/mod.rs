@@ -1,0 +1,10 @@
+//! Boards, code and runs, translated into what the shells show.
+
+pub mod code;
+pub mod diffs;
+pub mod history;
+pub mod inbox;
+pub mod insights;
+pub mod item;
+pub mod listing;
+pub mod overview;

@@ -1,0 +1,103 @@
+//! Where a pull request stands. The view is made from what is on this machine; only `read_overview` asks the forge.
+
+use crate::board::Board;
+use crate::git::Repo;
+use crate::git::objects::{Objects, commit_id, subject};
+use crate::log::Log;
+use crate::model::{Branch, CommitRole, LatestReview, Problem, Result};
+use crate::rules::review_round;
+use crate::services::Services;
+use crate::wire::{CommitLine, CommitStack, ItemProgress, OnPull, OverviewView, ReadOverview, View};
+
+pub async fn overview(services: &Services, request: OnPull) -> Result<OverviewView> {
+    let board = services.boards.load(&request.pull)?;
+    let (pull, kept) = (&board.pull, services.boards.kept_status(board.key())?);
+    let synced_at = services.home.db.synced_at(&pull.key.host)?;
+    let reviews = match kept.as_ref().filter(|kept| Some(kept.read_at) >= synced_at) {
+        Some(kept) => kept.status.reviews.clone(),
+        None => {
+            let cached = pull.reviews.iter();
+            let cached = cached.map(|it| LatestReview { author: it.comment.author.clone(), state: it.state });
+            LatestReview::each(cached, &pull.author)
+        }
+    };
+    let mut view = OverviewView {
+        head: pull.head.clone(),
+        head_branch: pull.head_branch.clone(),
+        base_branch: pull.base_branch.clone(),
+        auto_merge: pull.auto_merge,
+        // A head that the cache does not know is a newer one, unless a sync has come since.
+        is_status_old: kept.as_ref().is_some_and(|kept| {
+            let head = &kept.status.head;
+            *head != pull.head && (pull.commits.contains(head) || Some(kept.read_at) < synced_at)
+        }),
+        read_at: kept.as_ref().map(|kept| kept.read_at),
+        status: kept.map(|kept| kept.status),
+        reviews,
+        round: review_round::round(pull),
+        progress: progress(&board),
+        stacks: None,
+        are_commits_old: false,
+        prepared: Vec::new(),
+    };
+    let Some((repo, branch)) = services.clones.last_branch(&board).await else { return Ok(view) };
+    let mut stacks = stacks(&repo, &branch)?;
+    let built = services.boards.settled_build(&board).filter(|built| built.head == branch.head);
+    for commit in built.into_iter().flat_map(|built| built.commits) {
+        let is_target = |line: &CommitLine| Some(&line.id) == commit.target.as_ref();
+        let home = stacks.iter_mut().find(|it| is_target(&it.commit) || it.fixups.iter().any(is_target));
+        match (commit.role, home) {
+            (CommitRole::Replayed, _) => {}
+            (CommitRole::Ordinary, _) | (_, None) => view.prepared.push(commit),
+            (CommitRole::Fixup | CommitRole::Amend | CommitRole::Folded, Some(home)) => {
+                home.prepared.push(commit)
+            }
+        }
+    }
+    (view.stacks, view.are_commits_old) = (Some(stacks), branch.forge_head != pull.head);
+    Ok(view)
+}
+
+/// Answers with what could not be read, since the rest still serves.
+pub async fn read_overview(services: &Services, request: ReadOverview) -> Result<Vec<Problem>> {
+    let board = services.boards.load(&request.pull)?;
+    let status = services.boards.read_status(&board, request.again).await;
+    services.jobs.changed();
+    let branch = services.clones.branch(&board, &Log::silent()).await;
+    // One cause, such as being offline, fails both.
+    let mut problems: Vec<Problem> = status.err().into_iter().chain(branch.err()).collect();
+    problems.dedup_by_key(|problem| problem.code);
+    Ok(problems)
+}
+
+/// Duplicates count once, as they do in the queue.
+fn progress(board: &Board) -> ItemProgress {
+    let count =
+        |view| board.items.iter().filter(|item| item.view == view && item.lead.is_none()).count() as u32;
+    ItemProgress {
+        waiting: count(View::Waiting),
+        decided: count(View::Decided),
+        deferred: count(View::Deferred),
+        replied: count(View::Replied),
+        done: count(View::Done),
+        set_aside: count(View::SetAside),
+    }
+}
+
+fn stacks(repo: &Repo, branch: &Branch) -> Result<Vec<CommitStack>> {
+    if branch.commits.is_empty() {
+        return Ok(Vec::new());
+    }
+    let series = Objects::open(repo.bare())?.series(branch)?;
+    let mut stacks = std::collections::BTreeMap::<usize, CommitStack>::new();
+    for (node, root) in series.pushed().iter().zip(series.roots()) {
+        let commit = CommitLine { id: commit_id(node.id), subject: subject(&node.message) };
+        match stacks.get_mut(&root) {
+            Some(stack) => stack.fixups.push(commit),
+            None => {
+                drop(stacks.insert(root, CommitStack { commit, fixups: Vec::new(), prepared: Vec::new() }))
+            }
+        }
+    }
+    Ok(stacks.into_values().collect())
+}

@@ -1,0 +1,122 @@
+//! Which notifications are due, and their words.
+
+use std::collections::BTreeSet;
+
+use crate::desktop::attention::facts::{Facts, ItemFacts, PullFacts, Round};
+use crate::desktop::attention::words::{count, line, listed};
+use crate::model::{Notifications, digest};
+use crate::reading::spoken_name;
+use crate::store::Announced;
+use crate::wire::{Destination, View};
+
+const TITLE: usize = 120;
+const BODY: usize = 160;
+
+/// Both texts are plain.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notification {
+    pub title: String,
+    pub body: String,
+    pub destination: Destination,
+}
+
+/// One notification for all that is new, and whether `announced` changed.
+///
+/// While `is_held`, what deserves one stays unannounced, so whatever of it still waits is told afterwards.
+pub fn feedback(facts: &Facts, announced: &mut Announced, is_held: bool) -> (Option<Notification>, bool) {
+    let mut is_changed = false;
+    let mut batch: Vec<(&PullFacts, &ItemFacts)> = Vec::new();
+    for pull in facts.pulls.iter().filter(|pull| pull.is_synced && facts.synced.contains(&pull.key.host)) {
+        let name = pull.key.canonical();
+        let is_known = announced.pulls.contains_key(&name);
+        let is_first = !announced.hosts.contains(&pull.key.host) || (pull.is_added && !is_known);
+        is_changed |= !is_known;
+        let seen = announced.pulls.entry(name).or_default();
+        for item in &pull.items {
+            let id = item.id.as_str();
+            if seen.contains(id) {
+                continue;
+            }
+            // Bots edit a status comment into their review, so only this text of it is passed over.
+            let as_worded = format!("{id} {}", digest(&[&item.title], 8));
+            if seen.contains(&as_worded) {
+                continue;
+            }
+            if !is_first && deserves_one(pull, item) {
+                if is_held {
+                    continue;
+                }
+                batch.push((pull, item));
+            }
+            is_changed |= seen.insert(if item.view == View::SetAside { as_worded } else { id.to_owned() });
+        }
+    }
+    let hosts: BTreeSet<String> = facts.synced.iter().cloned().collect();
+    is_changed |= hosts != announced.hosts;
+    announced.hosts = hosts;
+    (about(batch), is_changed)
+}
+
+fn deserves_one(pull: &PullFacts, item: &ItemFacts) -> bool {
+    let is_wanted = match pull.notifications {
+        Notifications::All => true,
+        Notifications::People => !item.author.is_bot,
+        Notifications::None => false,
+    };
+    is_wanted && !item.source.is_local() && item.view == View::Waiting
+}
+
+fn about(mut batch: Vec<(&PullFacts, &ItemFacts)>) -> Option<Notification> {
+    // People come first, in the words and for the click.
+    batch.sort_by_key(|(_, item)| item.author.is_bot);
+    let &(pull, first) = batch.first()?;
+    let mut names = Vec::new();
+    for login in batch.iter().map(|(_, item)| spoken_name(&item.author)) {
+        if !names.contains(&login) {
+            names.push(login);
+        }
+    }
+    let place = match batch.iter().map(|(pull, _)| &pull.key).collect::<BTreeSet<_>>().len() - 1 {
+        0 => pull.label(),
+        others => format!("{} and {}", pull.label(), count(others, "other", "others")),
+    };
+    let title = format!("{}: {} on {place}", listed(&names), count(batch.len(), "comment", "comments"));
+    let id = first.lead.as_ref().unwrap_or(&first.id).clone();
+    Some(Notification {
+        title: line(&title, TITLE),
+        body: line(&first.title, BODY),
+        destination: Destination::Item { pull: pull.key.clone(), id },
+    })
+}
+
+/// One for each round whose work has `ended`, and one for new questions of agents.
+pub fn rounds(facts: &Facts, ended: &BTreeSet<String>, asked: &mut BTreeSet<u32>) -> Vec<Notification> {
+    let mut due = Vec::new();
+    for pull in &facts.pulls {
+        let mut tell = |state: &str, body: &str, destination: Destination| {
+            if pull.notifications != Notifications::None {
+                let title = line(&format!("{}: {state}", pull.label()), TITLE);
+                due.push(Notification { title, body: line(body, BODY), destination });
+            }
+        };
+        let round = || Destination::Round { pull: pull.key.clone() };
+        let mut questions = facts.questions.iter().filter(|question| question.pull == pull.key);
+        if let Some(question) = questions.find(|question| !asked.contains(&question.id)) {
+            tell("the agent asks permission", &format!("It wants to {}.", question.wish), round());
+        }
+        if !ended.contains(&pull.key.canonical()) {
+            continue;
+        }
+        match &pull.round {
+            Some(Round::Ready { fixes: 0 } | Round::Working) | None => {}
+            Some(Round::Ready { fixes }) => {
+                let body = format!("{} for your review.", count(*fixes, "fix waits", "fixes wait"));
+                tell("ready to publish", &body, round());
+            }
+            Some(Round::Stuck(reason)) => tell("the round needs you", reason, round()),
+            Some(Round::Failed(cause)) => tell("the round failed", cause, round()),
+        }
+    }
+    *asked = facts.questions.iter().map(|question| question.id).collect();
+    due
+}

@@ -1,0 +1,121 @@
+//! When to sync: at the interval, on focus, after sleep, and sooner while the network is down.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant, SystemTime};
+
+use tokio::sync::Notify;
+
+use crate::app::App;
+use crate::model::Result;
+use crate::model::{ProblemCode, Settings};
+use crate::wire::OnPull;
+use crate::workflows::stacks::branches::read_branches_again;
+use crate::workflows::sync::{Occasion, sync};
+
+/// Timers stand still while the machine sleeps, so the wall clock is read this often.
+const NAP: Duration = Duration::from_secs(20);
+const FOCUS_GAP: Duration = Duration::from_secs(30);
+const FIRST_RETRY: Duration = Duration::from_secs(15);
+
+#[derive(Default)]
+pub struct Alarm {
+    pub ring: Notify,
+    /// The window got the focus since the last ring.
+    pub was_focused: AtomicBool,
+}
+
+/// The time since the last poll ended, by each clock.
+struct Since {
+    awake: Duration,
+    /// Absent if the clock was set back.
+    wall: Option<Duration>,
+}
+
+/// Zero when a poll is due. `misses` counts the polls in a row that found no network.
+fn time_left(since: &Since, interval: Duration, misses: u32, was_focused: bool) -> Duration {
+    let has_slept = since.wall.is_some_and(|wall| wall > since.awake + NAP);
+    let wait = match misses {
+        _ if has_slept => Duration::ZERO,
+        0 => interval,
+        _ => interval.min(FIRST_RETRY.saturating_mul(2u32.saturating_pow(misses - 1))),
+    };
+    if was_focused && since.awake >= FOCUS_GAP { Duration::ZERO } else { wait.saturating_sub(since.awake) }
+}
+
+fn interval_of(settings: Option<&Settings>) -> Duration {
+    Duration::from_secs(
+        settings.map_or(Settings::default().poll_seconds, |it| it.poll_seconds).max(10).into(),
+    )
+}
+
+/// `on_tick` is called at least once a nap.
+pub async fn keep_polling(app: &App, alarm: &Alarm, on_tick: impl Fn()) {
+    let services = &*app.services;
+    let mut settings = services.home.config.settings(None).ok();
+    let (mut misses, mut is_first) = (0u32, true);
+    loop {
+        // A panic in one poll is shown, and the next poll comes all the same.
+        let polled = services.jobs.run(poll(app, std::mem::take(&mut is_first))).await;
+        polled.unwrap_or_else(|problem| services.jobs.add_notice(problem));
+        let is_offline =
+            services.accounts.sync_problems().iter().any(|it| it.code == ProblemCode::Unreachable);
+        misses = if is_offline { misses.saturating_add(1) } else { 0 };
+
+        let (awake, wall) = (Instant::now(), SystemTime::now());
+        loop {
+            on_tick();
+            // Nothing tells of an edit by hand or from the command line.
+            let now = services.home.config.settings(None).ok();
+            if std::mem::replace(&mut settings, now) != settings {
+                services.home.settings_changed.notify_one();
+                services.jobs.changed();
+            }
+            let since = Since { awake: awake.elapsed(), wall: wall.elapsed().ok() };
+            let was_focused = alarm.was_focused.swap(false, Ordering::Relaxed);
+            let left = time_left(&since, interval_of(settings.as_ref()), misses, was_focused);
+            if left.is_zero() {
+                break;
+            }
+            let _ = tokio::time::timeout(left.min(NAP), alarm.ring.notified()).await;
+        }
+    }
+}
+
+/// The first poll also finishes the runs that were cut off. One that still cannot finish keeps its Resume button.
+async fn poll(app: &App, is_first: bool) -> Result<()> {
+    // Each account's failure is in the sync state.
+    sync(&app.services, Occasion::Poll, &|_| {}).await.ok();
+    read_branches_again(&app.services).await;
+    let summaries = if is_first { app.services.boards.summaries().unwrap_or_default() } else { Vec::new() };
+    for summary in summaries.iter().filter(|summary| summary.has_run) {
+        app.resume(OnPull { pull: summary.view.key.clone() }).await.ok();
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_poll_is_due_at_the_interval_on_focus_and_after_sleep() {
+        // Seconds awake and by the wall clock, the interval, misses, focus, and the seconds left.
+        let cases = [
+            (20, Some(20), 120, 0, false, 100),
+            (120, Some(120), 120, 0, false, 0),
+            (20, Some(20), 10, 0, false, 0),
+            (20, Some(20), 120, 0, true, 100),
+            (30, Some(30), 120, 0, true, 0),
+            (20, Some(600), 3600, 0, false, 0),
+            (20, None, 120, 0, false, 100),
+            (0, Some(0), 120, 1, false, 15),
+            (0, Some(0), 120, 3, false, 60),
+            (0, Some(0), 120, 1000, false, 120),
+        ];
+        for case @ (awake, wall, interval, misses, was_focused, left) in cases {
+            let since = Since { awake: Duration::from_secs(awake), wall: wall.map(Duration::from_secs) };
+            let found = time_left(&since, Duration::from_secs(interval), misses, was_focused);
+            assert_eq!(found.as_secs(), left, "{case:?}");
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! One set of Redress's files: the person's own, or the sample project's.
+
+use std::path::PathBuf;
+
+use crate::model::{LocalBranch, Pull, PullKey, Result, Settings, digest};
+use crate::process::Environment;
+use crate::store::{Analyses, AnalysisRoots, Consents, Gate, Renames};
+use crate::store::{Config, Db, FileFingerprints, Paths};
+use std::sync::Arc;
+
+pub struct Home {
+    pub environment: Environment,
+    pub paths: Paths,
+    pub db: Db,
+    pub config: Config,
+    /// Wakes whoever has to follow a change of the settings.
+    pub settings_changed: tokio::sync::Notify,
+    fingerprints: Arc<FileFingerprints>,
+}
+
+impl Home {
+    pub fn open(environment: Environment, paths: Paths) -> Result<Self> {
+        let (db, config) =
+            (Db::open(paths.data.join("redress.db"))?, Config::new(paths.config.join("config.toml")));
+        let home = Self {
+            environment,
+            paths,
+            db,
+            config,
+            settings_changed: Default::default(),
+            fingerprints: Arc::default(),
+        };
+        home.note_analysis_root();
+        Ok(home)
+    }
+
+    pub fn consents(&self) -> Consents {
+        Consents::new(self.paths.data.join("consents"))
+    }
+
+    pub fn agent_dir(&self) -> PathBuf {
+        self.paths.data.join("agent")
+    }
+
+    pub fn analysis_root(&self) -> Result<PathBuf> {
+        Ok(self.config.settings(None)?.analysis_root.unwrap_or_else(|| self.paths.sdlc.clone()))
+    }
+
+    /// Remembers the folder in use. Whatever keeps this from working stops a decision too, and is reported there.
+    pub fn note_analysis_root(&self) {
+        self.analysis_root().and_then(|root| self.analysis_roots().set(&root, true)).ok();
+    }
+
+    pub fn analysis_roots(&self) -> AnalysisRoots {
+        AnalysisRoots::new(self.paths.data.join("analysis-roots"))
+    }
+
+    pub fn branches(&self) -> Result<Vec<(PullKey, LocalBranch)>> {
+        let mut branches = Vec::new();
+        for (key, _) in self.db.pull_versions()?.into_iter().filter(|(key, _)| key.is_local()) {
+            branches.extend(self.db.work(&key)?.branch.map(|branch| (key, branch)));
+        }
+        Ok(branches)
+    }
+
+    pub fn lock_path(&self, kind: &str, name: &str) -> PathBuf {
+        self.paths.data.join("locks").join(format!("{kind}-{}", digest(&[&name.to_lowercase()], 16)))
+    }
+
+    pub fn analyses(&self) -> Result<Analyses> {
+        Ok(Analyses::sharing(self.analysis_root()?, self.fingerprints.clone()))
+    }
+
+    /// It is kept beside the settings, because an exclusion under an old name must outlast the data folder.
+    pub fn renames(&self) -> Renames {
+        Renames::new(self.paths.config.join("renames.json"))
+    }
+
+    /// Other tools look for the gate in `~/.sdlc`, and a person may well put it beside the analysis files.
+    pub fn gate(&self) -> Result<Gate> {
+        let root = self.analysis_root().ok().filter(|root| *root != self.paths.sdlc);
+        Gate::read([&self.paths.sdlc].into_iter().chain(&root))
+    }
+
+    /// Why nothing may be posted on this pull request, as sentences.
+    pub fn why_not_post(&self, pull: &Pull, settings: &Settings) -> Option<String> {
+        if !settings.reply {
+            return Some("The `reply` setting is off.".to_owned());
+        }
+        let refusal = self.config.refusal(&pull.key.repo).and_then(|doubt| {
+            let (gate, former) =
+                (self.gate()?, self.renames().read()?.before(&pull.key.host, &pull.key.repo));
+            let mut names = [&pull.key.repo].into_iter().chain(&former);
+            Ok(doubt.or_else(|| names.find_map(|repo| gate.refusal(repo, &pull.author.login))))
+        });
+        // A file that cannot be read may be one that forbids.
+        refusal.unwrap_or_else(|problem| {
+            Some(format!("{} Nothing is posted until that is put right.", problem.cause))
+        })
+    }
+}
+
+pub fn today() -> jiff::civil::Date {
+    jiff::ZonedDateTime::now().date()
+}

@@ -1,9 +1,0 @@
-//! Pure decisions about feedback and code. Nothing here reads a file or the network.
-
-pub mod code;
-pub mod credentials;
-pub mod insights;
-pub mod queue;
-pub mod reply;
-pub mod review_round;
-pub mod sign_off;

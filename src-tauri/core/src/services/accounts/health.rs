@@ -1,0 +1,220 @@
+//! How each account's syncing goes, and the page on its host that puts a trouble right.
+
+use super::allowance::Allowance;
+use crate::log::locked;
+use crate::model::{Built, Need, Plan, Problem, ProblemCode, Pull, Result, Role, Route, Timestamp, Token};
+use crate::services::accounts::{Accounts, Login};
+use crate::store::keyring;
+use crate::wire::{AccountHealth, AccountView, SyncState, TokenSource, Trouble, TroubleKind};
+use std::sync::atomic::Ordering;
+
+#[derive(Default)]
+pub(super) struct HostState {
+    /// What the host's last sync or check met.
+    problems: Vec<Problem>,
+    allowance: Allowance,
+}
+
+impl Accounts {
+    pub async fn lock_syncing(&self) -> tokio::sync::MutexGuard<'_, ()> {
+        self.syncing.lock().await
+    }
+
+    /// Whether the window shows a sync as running. A poll shows only once it has found something.
+    pub fn is_syncing(&self) -> bool {
+        self.is_syncing.load(Ordering::Relaxed)
+    }
+
+    /// Answers with what `is_syncing` was before.
+    pub fn set_syncing(&self, is_syncing: bool) -> bool {
+        self.is_syncing.swap(is_syncing, Ordering::Relaxed)
+    }
+
+    pub fn set_problems(&self, host: &str, problems: Vec<Problem>) {
+        locked(&self.states).entry(host.to_owned()).or_default().problems = problems;
+    }
+
+    pub fn sync_problems(&self) -> Vec<Problem> {
+        self.list().iter().flatten().filter_map(|account| self.problems(&account.host)).flatten().collect()
+    }
+
+    pub fn has_been_tried(&self, host: &str) -> bool {
+        self.problems(host).is_some()
+    }
+
+    /// Whether a poll may ask the host. One blocks an account that keeps sending a bad token, so only the person tries that again.
+    pub fn is_due(&self, host: &str) -> bool {
+        let now = Timestamp::now();
+        let stops =
+            |it: &Problem| it.code == ProblemCode::SignedOut || it.retry_at.is_some_and(|at| at > now);
+        locked(&self.states)
+            .get(host)
+            .is_none_or(|it| !it.problems.iter().any(stops) && it.allowance.allows(now))
+    }
+
+    /// Counts what `poll` costs against the host's allowance, and rests the host when little of its rate limit is left.
+    pub async fn within_allowance(
+        &self,
+        host: &str,
+        poll: impl Future<Output = Result<Vec<Problem>>>,
+    ) -> Result<Vec<Problem>> {
+        let forge = self.login(host).await?.forge;
+        let before = forge.budget().await.spent;
+        let polled = poll.await;
+        let (budget, now) = (forge.budget().await, Timestamp::now());
+        locked(&self.states)
+            .entry(host.to_owned())
+            .or_default()
+            .allowance
+            .spend(budget.spent.saturating_sub(before), now);
+        let cause =
+            format!("Little is left of your rate limit on {host}, so polling rests to leave it to you.");
+        let resting =
+            Problem::new(ProblemCode::RateLimited, cause, "Syncing by hand and publishing still work.");
+        let resting = budget
+            .low_until
+            .filter(|until| *until > now)
+            .map(|until| Problem { retry_at: Some(until), ..resting });
+        Ok(polled?.into_iter().chain(resting).collect())
+    }
+
+    fn problems(&self, host: &str) -> Option<Vec<Problem>> {
+        locked(&self.states).get(host).map(|state| state.problems.clone())
+    }
+
+    pub async fn account_states(&self) -> Result<Vec<AccountHealth>> {
+        Ok(self.list()?.into_iter().map(|account| self.account_health(account)).collect())
+    }
+
+    pub fn forget_account_state(&self, host: &str) {
+        locked(&self.states).remove(host);
+    }
+
+    pub async fn kept_token(&self, host: &str) -> Result<Option<Token>> {
+        self.keyring.unless_refused(keyring::is_open(), keyring::get(host)).await
+    }
+
+    /// The person has acted, so the keyring may ask for its password again.
+    pub fn wake_keyring(&self) {
+        self.keyring.forget();
+    }
+
+    /// A rejected token is read from the keyring again, where another program may have replaced it.
+    pub async fn ask_viewer(&self, host: &str) -> Result<String> {
+        let noted = self.problems(host).unwrap_or_default();
+        if noted.iter().any(|problem| problem.code == ProblemCode::SignedOut) {
+            locked(&self.logins).retain(|name, login| name != host || login.source != TokenSource::Keyring);
+        }
+        Ok(self.login(host).await?.forge.viewer().await?.login)
+    }
+
+    pub fn account_health(&self, account: AccountView) -> AccountHealth {
+        let noted = self.problems(&account.host);
+        let scopes = locked(&self.logins).get(&account.host).and_then(|login| login.forge.scopes());
+        let url = self.web_url(&account.host);
+        let troubles = troubles(noted.as_deref().unwrap_or_default(), scopes.as_deref(), &url);
+        AccountHealth { account, url, is_checked: noted.is_some(), troubles }
+    }
+
+    pub fn sync_state(&self) -> Result<SyncState> {
+        let mut times = Vec::new();
+        for account in self.list()? {
+            times.push(self.home.db.synced_at(&account.host)?);
+        }
+        Ok(SyncState {
+            synced_at: times.into_iter().min().flatten(),
+            is_running: self.is_syncing(),
+            problems: self.sync_problems(),
+        })
+    }
+}
+
+fn troubles(problems: &[Problem], scopes: Option<&[String]>, url: &str) -> Vec<Trouble> {
+    let new_token = format!("{url}/settings/tokens/new?scopes=repo,workflow&description=Redress");
+    let mut found: Vec<Trouble> = Vec::new();
+    for problem in problems.iter().filter(|it| it.retry_at.is_none_or(|until| until > Timestamp::now())) {
+        let (kind, link) = match (&problem.needs, problem.code) {
+            (Some(Need::Sso { url }), _) => (TroubleKind::Sso, Some(url.clone())),
+            (Some(Need::Scope), _) => (TroubleKind::MissingScope, Some(new_token.clone())),
+            (None, ProblemCode::SignedOut) => (TroubleKind::TokenRejected, Some(new_token.clone())),
+            (None, ProblemCode::Keyring) => (TroubleKind::Keyring, None),
+            (None, ProblemCode::Unreachable) => (TroubleKind::Unreachable, None),
+            (None, ProblemCode::RateLimited) => (TroubleKind::RateLimited, None),
+            (None, _) => (TroubleKind::Other, None),
+        };
+        // Every pull request of an organisation meets the same refusal, which one visit puts right.
+        if !found.iter().any(|other| other.problem == *problem || link.is_some() && other.link == link) {
+            found.push(Trouble { kind, problem: problem.clone(), link });
+        }
+    }
+    // Without the scope a host only leaves private repositories out, and no request fails.
+    let lacks = |scope: &str| scopes.is_some_and(|scopes| !scopes.iter().any(|it| it == scope));
+    let (kind, scope, loss) = match (lacks("repo"), lacks("workflow")) {
+        _ if found.iter().any(|trouble| trouble.link.as_ref() == Some(&new_token)) => return found,
+        (true, _) => {
+            (TroubleKind::MissingScope, "repo", "pull requests in private repositories are not seen")
+        }
+        (false, true) => {
+            (TroubleKind::NoWorkflowScope, "workflow", "a fix to a workflow file cannot be pushed")
+        }
+        (false, false) => return found,
+    };
+    let problem = Problem::new(
+        ProblemCode::Refused,
+        format!("The token lacks the `{scope}` scope, so {loss}."),
+        format!("Make a token that has it, or run `gh auth refresh --scopes {scope}`, and sign in again."),
+    );
+    found.push(Trouble { kind, problem, link: Some(new_token) });
+    found
+}
+
+/// Only the write itself can tell for sure, so these hold nothing back.
+pub fn of_token(pull: &Pull, plan: &Plan, built: &Built, login: &Login) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let mut files = built.commits.iter().flat_map(|commit| &commit.diff);
+    let lacks_scope = login.forge.scopes().is_some_and(|scopes| !scopes.iter().any(|it| it == "workflow"));
+    if lacks_scope && files.any(|file| file.path.starts_with(".github/workflows/")) {
+        warnings.push(
+            "This changes a workflow file, and your token lacks the `workflow` scope. GitHub refuses the push \
+             unless your linked clone uses SSH."
+                .to_owned(),
+        );
+    }
+    let owner = |repo: &str| repo.split('/').next().map(str::to_lowercase);
+    let has_two_owners =
+        pull.head_repo.as_ref().is_some_and(|head| owner(&head.name) != owner(&pull.key.repo));
+    let is_beyond = pull.access.role == Role::Read || has_two_owners && plan.push.is_some();
+    let posts = plan.items.iter().any(|item| matches!(item.route, Route::Thread | Route::Conversation));
+    if posts && is_beyond && login.token.as_ref().is_some_and(Token::is_fine_grained) {
+        warnings.push(format!("GitHub may refuse a part of this round. {}", Token::FINE_GRAINED_LIMITS));
+    }
+    warnings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kinds(problems: &[Problem], scopes: Option<&[&str]>) -> Vec<TroubleKind> {
+        let scopes: Option<Vec<String>> = scopes.map(|all| all.iter().map(|it| it.to_string()).collect());
+        troubles(problems, scopes.as_deref(), "https://git.example").iter().map(|it| it.kind).collect()
+    }
+
+    #[test]
+    fn an_account_lacks_a_scope_only_where_the_host_lists_scopes() {
+        assert_eq!(kinds(&[], None), []);
+        assert_eq!(kinds(&[], Some(&["repo", "workflow"])), []);
+        assert_eq!(kinds(&[], Some(&["repo"])), [TroubleKind::NoWorkflowScope]);
+        assert_eq!(kinds(&[], Some(&["public_repo"])), [TroubleKind::MissingScope]);
+        let rejected = Problem::new(ProblemCode::SignedOut, "", "");
+        assert_eq!(kinds(&[rejected], Some(&[])), [TroubleKind::TokenRejected]);
+    }
+
+    #[test]
+    fn an_account_is_rate_limited_only_until_the_limit_ends() {
+        let limit =
+            |until| Problem { retry_at: Some(until), ..Problem::new(ProblemCode::RateLimited, "", "") };
+        assert_eq!(kinds(&[limit(Timestamp::MAX)], None), [TroubleKind::RateLimited]);
+        assert_eq!(kinds(&[limit(Timestamp::UNIX_EPOCH)], None), []);
+    }
+}

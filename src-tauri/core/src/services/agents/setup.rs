@@ -1,0 +1,56 @@
+//! Choosing an agent: what is installed, whether it answers, and what it has used today.
+
+use std::fs;
+use std::time::Duration;
+
+use crate::agent::{Access, Launch, PROFILES, Profile, Run};
+use crate::home::today;
+use crate::log::Log;
+use crate::model::{Phase, Problem, ProblemCode, Result, first_chars};
+use crate::services::agents::Agents;
+use crate::wire::{AgentProfile, AgentTrial, AgentsView, TestAgent};
+
+const TRIAL: Duration = Duration::from_secs(120);
+
+impl Agents {
+    /// It looks along PATH and starts nothing.
+    pub async fn agents(&self) -> Result<AgentsView> {
+        let view = |profile: &Profile| AgentProfile {
+            name: profile.name.to_owned(),
+            title: profile.title.to_owned(),
+            is_installed: self.home.environment.which(profile.program).is_some(),
+            has_client: self.home.environment.which(profile.name).is_some(),
+            install: profile.install(),
+        };
+        let spent = self.spending().on(today())?;
+        Ok(AgentsView {
+            profiles: PROFILES.iter().map(view).collect(),
+            runs_today: spent.runs,
+            dollars_today: spent.dollars,
+        })
+    }
+
+    /// One short turn in an empty folder, so no repository's code goes out.
+    pub async fn test_agent(&self, request: TestAgent) -> Result<AgentTrial> {
+        let launch = Launch::new(&request.agent, Access::Read, &self.home.environment)?;
+        let parent = self.home.agent_dir();
+        let folder = fs::create_dir_all(&parent)
+            .and_then(|()| tempfile::tempdir_in(&parent))
+            .map_err(|error| Problem::io("write in", &parent, &error))?;
+        let limit = TRIAL.min(Duration::from_secs(self.home.config.settings(None)?.agent_seconds.into()));
+        let step = Log::silent().begin(Phase::Prepare, "Test the agent", None);
+
+        let mut run = Run::start(launch, folder.path(), limit, None, &step).await?;
+        let reply = run.ask(include_str!("../../../prompts/connection-test.md")).await;
+        let name = run.name().to_owned();
+        self.count_cost(run.end().await);
+        match reply?.trim() {
+            "" => Err(Problem::new(
+                ProblemCode::Program,
+                format!("{name} started, but its reply was empty."),
+                "Check in a terminal that it is signed in and has a model, then try again.",
+            )),
+            reply => Ok(AgentTrial { name, reply: first_chars(reply, 300) }),
+        }
+    }
+}

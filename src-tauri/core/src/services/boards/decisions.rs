@@ -1,0 +1,135 @@
+//! Storing decisions in the analysis files, and the work that goes with them in the database.
+
+use jiff::SignedDuration;
+
+use crate::board::{Board, Item, after_decision, after_undo, check_decidable, check_undoable, covered, tidy};
+use crate::home::today;
+use crate::model::{Decided, Decision, Problem, Result, Timestamp, Work};
+use crate::services::boards::Boards;
+use crate::services::jobs::background::Trigger;
+use crate::wire::Decide;
+
+impl Boards {
+    pub async fn decide(&self, request: Decide) -> Result<()> {
+        let board = self.load(&request.pull)?;
+        if self.store_decision(&board, &request)? {
+            self.jobs.emit(Trigger::FixesChanged(board.key().clone()));
+        }
+        self.jobs.changed();
+        Ok(())
+    }
+
+    /// Stores a decision, and says whether it changes the round's fixes.
+    pub fn store_decision(&self, board: &Board, request: &Decide) -> Result<bool> {
+        let item = board.item(&request.id)?;
+        if request.read.as_ref().is_some_and(|read| *read != item.feedback.request) {
+            let cause = "The reviewer has edited the comment since you read it.";
+            return Err(Problem::blocked(cause, "Read it as it is now, and decide again."));
+        }
+        let items = covered(board, request)?;
+        let decision = request.decision;
+        let is_defer = decision == Decision::Defer;
+        let typed = request.reply.as_deref().map(tidy).transpose()?.flatten();
+        if request.until.is_some_and(|day| day <= today()) {
+            return Err(Problem::usage("That day has come already.", "Choose a day after today."));
+        }
+        items.iter().try_for_each(|item| check_decidable(board, item, decision))?;
+
+        // The files come first: they are the truth, and the rest can be done without.
+        let now = Timestamp::now();
+        let analyses = self.home.analyses()?;
+        let has_own_fix = items.iter().any(|member| member.work.has_own_fix());
+        let saved = item.work.drafts.get(&decision).filter(|draft| !is_defer && !draft.trim().is_empty());
+        for member in &items {
+            let kept = member.decided.as_ref().filter(|it| it.decision == decision && !is_defer);
+            let decided = Decided {
+                decision,
+                at: Some(now),
+                reply: typed.clone().or_else(|| saved.cloned()).or_else(|| kept?.reply.clone()),
+                until: request.until.filter(|_| is_defer),
+                follow_up: is_defer && request.follow_up == Some(true),
+                request: Some(member.feedback.request.clone()),
+                // Before the first sync the reviewer's proposal is not known, and only the file's copy was shown.
+                fix: (decision == Decision::Implement && (has_own_fix || !member.is_orphan()))
+                    .then(|| chosen_fix(member, has_own_fix)),
+            };
+            analyses.decide(&board.pull, &member.feedback, &decided)?;
+        }
+        // The item that the person chose goes just before its duplicates, so that its proposal is the one used.
+        let queued_at = items.iter().filter_map(|item| item.work.queued_at).min().unwrap_or(now);
+        self.change_work(board, &items, |item, work| {
+            after_decision(item, decision, work);
+            if item.decision() != Some(decision) {
+                work.choice = None;
+                // A choice to resolve belongs to the decision that it was made for.
+                work.resolve = work.resolve.filter(|_| item.decision().is_none());
+            }
+            if item.executed_at.is_some() || item.decided.is_none() {
+                (work.sent, work.is_stranded) = (None, false);
+            }
+            if decision == Decision::Implement {
+                let behind = SignedDuration::from_nanos(i64::from(item.id() != &request.id));
+                work.queued_at = Some(queued_at.checked_add(behind).unwrap_or(queued_at));
+            }
+            if let Some(typed) = &typed {
+                work.drafts.insert(decision, typed.clone());
+            }
+        })?;
+        Ok(decision == Decision::Implement || items.iter().any(|item| item.is_fix()))
+    }
+
+    pub fn reset(&self, board: &Board, items: &[&Item]) -> Result<()> {
+        items.iter().try_for_each(|item| check_undoable(board, item))?;
+        let analyses = self.home.analyses()?;
+        for item in items.iter().filter(|item| item.decided.is_some()) {
+            analyses.reset(board.key(), item.id())?;
+        }
+        self.change_work(board, items, |item, work| {
+            (work.choice, work.resolve) = (None, None);
+            after_undo(work);
+            if let Some(decided) = &item.decided {
+                work.drafts.extend(decided.reply.clone().map(|reply| (decided.decision, reply)));
+            }
+        })?;
+        if items.iter().any(|item| item.is_fix()) {
+            self.jobs.emit(Trigger::FixesChanged(board.key().clone()));
+        }
+        self.jobs.changed();
+        Ok(())
+    }
+
+    pub fn change_work(
+        &self,
+        board: &Board,
+        items: &[&Item],
+        change: impl Fn(&Item, &mut Work),
+    ) -> Result<()> {
+        let after = self.home.db.update_work(board.key(), |all| {
+            let mut after = Vec::new();
+            for item in items {
+                let work = all.items.entry(item.work_key().to_owned()).or_default();
+                work.follow(item.id());
+                change(item, work);
+                after.push((item.id(), work.has_own_fix()));
+            }
+            all.is_removed = false;
+            after
+        })?;
+        // The analysis files outlive the database, so they say when a proposal has been replaced.
+        let has_own_fix = |item: &Item| {
+            after.iter().find(|(id, _)| *id == item.id()).map_or(item.work.has_own_fix(), |(_, has)| *has)
+        };
+        for item in items.iter().filter(|item| item.work.has_own_fix() != has_own_fix(item)) {
+            let group = board.group(item);
+            let is_replaced = group.iter().any(|member| has_own_fix(member));
+            for member in group {
+                self.home.analyses()?.set_fix(board.key(), member.id(), chosen_fix(member, is_replaced))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn chosen_fix(item: &Item, is_replaced: bool) -> String {
+    if is_replaced { Decided::OWN_FIX.to_owned() } else { item.proposal_digest() }
+}

@@ -1,0 +1,44 @@
+//! A pull request's checks and reviews as the forge last told them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::Board;
+use crate::model::{Problem, PullKey, PullStatus, Result, Timestamp};
+use crate::services::boards::Boards;
+
+/// Opening the overview again within this time costs no request.
+const FRESH_SECONDS: i64 = 60;
+
+#[derive(Serialize, Deserialize)]
+pub struct Kept {
+    pub status: PullStatus,
+    pub read_at: Timestamp,
+}
+
+impl Boards {
+    pub async fn read_status(&self, board: &Board, again: bool) -> Result<()> {
+        let key = board.key();
+        let _reading = self.reading_status.lock().await;
+        let is_fresh = self.kept_status(key)?.is_some_and(|kept| {
+            let age = Timestamp::now().as_second() - kept.read_at.as_second();
+            kept.status.head == board.pull.head && (0..FRESH_SECONDS).contains(&age)
+        });
+        if key.is_local() || (is_fresh && !again) {
+            return Ok(());
+        }
+        let status = self.accounts.login(&key.host).await?.forge.status(key).await?;
+        match serde_json::to_string(&Kept { status, read_at: Timestamp::now() }) {
+            Ok(json) => self.home.db.put_check(&status_key(key), &json),
+            Err(error) => Err(Problem::blocked(format!("The status cannot be kept: {error}."), "Try again.")),
+        }
+    }
+
+    /// One that another version wrote in another form is as good as none.
+    pub fn kept_status(&self, key: &PullKey) -> Result<Option<Kept>> {
+        Ok(self.home.db.check(&status_key(key))?.and_then(|json| serde_json::from_str(&json).ok()))
+    }
+}
+
+fn status_key(key: &PullKey) -> String {
+    format!("status {key}").to_lowercase()
+}

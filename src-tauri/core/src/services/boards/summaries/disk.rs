@@ -1,0 +1,55 @@
+//! Summaries on disk, so that a start reads no comment again. A missing or damaged one is only derived anew.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use crate::services::boards::summaries::{Summary, hash};
+
+/// Another build may read comments differently, even under the same version number.
+static BUILD: LazyLock<Option<u64>> = LazyLock::new(|| {
+    let program = fs::metadata(std::env::current_exe().ok()?).ok()?;
+    Some(hash(&(env!("CARGO_PKG_VERSION"), program.len(), program.modified().ok())))
+});
+
+pub struct SummaryDiskCache {
+    folder: PathBuf,
+    build: u64,
+}
+
+impl SummaryDiskCache {
+    pub fn new(folder: PathBuf) -> Option<Self> {
+        Some(Self { folder, build: (*BUILD)? })
+    }
+
+    pub fn get(&self, name: &str) -> Option<Summary> {
+        let mut summary: Summary = serde_json::from_str(&fs::read_to_string(self.path(name)).ok()?).ok()?;
+        // Parsing leaves room for up to twice the rows, and a summary stays as long as the program runs.
+        summary.view.items.shrink_to_fit();
+        summary.texts.shrink_to_fit();
+        Some(summary)
+    }
+
+    /// A write that is cut off leaves no valid JSON, so it need not be atomic.
+    pub fn put(&self, name: &str, summary: &Summary) {
+        // Its parent is not made, or a sample project that was just deleted would come back.
+        let _ = fs::create_dir(&self.folder);
+        if let Ok(json) = serde_json::to_string(summary) {
+            let _ = fs::write(self.path(name), json);
+        }
+    }
+
+    /// Removes those of other pull requests and other builds.
+    pub fn keep_only(&self, names: &HashSet<String>) {
+        let kept: HashSet<PathBuf> = names.iter().map(|name| self.path(name)).collect();
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        for path in files.filter(|path| !kept.contains(path)) {
+            let _ = fs::remove_file(path);
+        }
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("{:016x}.json", hash(&(self.build, name))))
+    }
+}

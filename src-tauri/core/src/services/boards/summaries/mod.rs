@@ -1,0 +1,227 @@
+//! What the inbox, search and the tray need of each pull request, kept so that no view derives every board.
+//!
+//! A summary carries a cache key of all that its board was derived from, and is used only while that cache key
+//! holds. Whatever decides or publishes works from a fresh board instead.
+
+mod disk;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::board::{Board, Item};
+use crate::home::today;
+use crate::log::locked;
+use crate::model::{Decision, LOCAL_HOST, Problem, PullKey, Result, Settings};
+use crate::services::boards::Boards;
+use crate::services::boards::summaries::disk::SummaryDiskCache;
+use crate::services::boards::views::unreadable;
+use crate::wire::PullView;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Summary {
+    pub view: PullView,
+    /// Differs wherever `view` does.
+    pub version: String,
+    pub is_followed: bool,
+    pub has_run: bool,
+    pub has_agent: bool,
+    /// Changes when there is something new to analyse.
+    pub to_analyse: String,
+    pub has_unanalysed: bool,
+    /// What search looks through, in lower case, for each of the view's rows.
+    pub texts: Vec<String>,
+    pub declined: Vec<Declined>,
+    /// The day on which a deferred item comes back.
+    due: Option<Date>,
+    /// Absent if it rests on something that no cache key covers, such as work under way.
+    cache_key: Option<u64>,
+}
+
+/// A point that I declined, whose reason can serve for the same point elsewhere.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Declined {
+    pub title: String,
+    pub body: String,
+    pub reply: String,
+}
+
+/// Each has a lock of its own, so that two callers share the work of deriving many.
+type Slot = Arc<Mutex<Option<Arc<Summary>>>>;
+
+#[derive(Default)]
+pub struct SummaryCache {
+    slots: Mutex<HashMap<String, Slot>>,
+    disk: OnceLock<Option<SummaryDiskCache>>,
+    swept: OnceLock<()>,
+}
+
+impl Boards {
+    /// Of every pull request that is cached or has analysis files, by repository and then newest first.
+    pub fn summaries(&self) -> Result<Vec<Arc<Summary>>> {
+        let summaries = self.summaries_where(|_| true)?;
+        let names: HashSet<String> = summaries.iter().map(|summary| summary.view.key.canonical()).collect();
+        locked(&self.summaries.slots).retain(|name, _| names.contains(name));
+        if let Some(disk_cache) = self.disk_cache() {
+            self.summaries.swept.get_or_init(|| disk_cache.keep_only(&names));
+        }
+        Ok(summaries)
+    }
+
+    /// Those that the inbox shows.
+    pub fn inbox_summaries(&self) -> Result<Vec<Arc<Summary>>> {
+        let mut hosts: Vec<String> = self.accounts.list()?.into_iter().map(|account| account.host).collect();
+        hosts.push(LOCAL_HOST.to_owned());
+        let mut summaries = self.summaries()?;
+        summaries.retain(|it| it.is_followed && (!it.view.is_synced || hosts.contains(&it.view.key.host)));
+        Ok(summaries)
+    }
+
+    pub fn summaries_where(&self, keep: impl Fn(&PullKey) -> bool) -> Result<Vec<Arc<Summary>>> {
+        let known = self.known_pulls(keep)?;
+        let (analyses, work) = (self.home.analyses()?, self.home.db.work_fingerprints()?);
+        let mut settings: HashMap<(String, String), Option<u64>> = HashMap::new();
+        let day = today();
+        let mut summaries = Vec::new();
+        for (key, version) in known {
+            let repo = (key.host.clone(), key.repo.clone());
+            let settings = *settings.entry(repo).or_insert_with(|| self.settings_key(&key));
+            let inputs = settings.zip(analyses.fingerprint(&key).ok());
+            let cache_key = inputs.map(|inputs| hash(&(inputs, &key, &version, work.get(&key.canonical()))));
+            summaries.push(self.summary(&key, version, cache_key, day));
+        }
+        Ok(summaries)
+    }
+
+    fn summary(
+        &self,
+        key: &PullKey,
+        version: Option<String>,
+        cache_key: Option<u64>,
+        day: Date,
+    ) -> Arc<Summary> {
+        let name = key.canonical();
+        let slot = locked(&self.summaries.slots).entry(name.clone()).or_default().clone();
+        let mut slot = locked(&slot);
+        if slot.is_none() {
+            *slot = self.disk_cache().and_then(|disk_cache| disk_cache.get(&name)).map(Arc::new);
+        }
+        let is_busy = self.jobs.activity(key, false).is_some();
+        let (is_judged, problem) = (!self.jobs.analysing(key).is_empty(), self.jobs.problem(key));
+        let holds = |kept: &&Arc<Summary>| {
+            let is_due = kept.due.is_some_and(|due| due <= day);
+            let is_still = !(is_busy || is_judged || is_due) && kept.view.problem == problem;
+            is_still && cache_key.is_some() && kept.cache_key == cache_key
+        };
+        if let Some(kept) = slot.as_ref().filter(holds) {
+            return kept.clone();
+        }
+        let summary = match self.load_at(key, version) {
+            Ok(board) => self.summarise(&board, cache_key),
+            Err(problem) => Summary::of_unreadable(key, problem),
+        };
+        if let Some(disk_cache) = self.disk_cache().filter(|_| summary.cache_key.is_some()) {
+            disk_cache.put(&name, &summary);
+        }
+        slot.insert(Arc::new(summary)).clone()
+    }
+
+    fn summarise(&self, board: &Board, cache_key: Option<u64>) -> Summary {
+        let view = self.pull_view(board);
+        // An orphan stands by the time of the last sync, and a broken file may be mended by its permissions.
+        let is_unsure = |item: &Item| item.broken().is_some() || (board.is_synced && item.is_orphan());
+        let is_transient =
+            view.activity.is_some() || !board.analysing.is_empty() || board.items.iter().any(is_unsure);
+        Summary {
+            version: version_of(&view),
+            view,
+            is_followed: board.is_followed(),
+            has_run: board.run.is_some(),
+            has_agent: board.has_agent,
+            to_analyse: board.analysis_digest(),
+            has_unanalysed: board.has_unanalysed(),
+            texts: board.items.iter().map(|item| searchable(board, item)).collect(),
+            declined: board.items.iter().filter_map(|item| declined(board, item)).collect(),
+            due: board.items.iter().filter_map(returns_on).min(),
+            cache_key: cache_key.filter(|_| !is_transient),
+        }
+    }
+
+    fn settings_key(&self, key: &PullKey) -> Option<u64> {
+        let settings = self.settings_of(key).ok()?;
+        let has_agent = settings.agent.is_some() && self.agents.command_of(key).is_ok();
+        // No board reads these, and changing one must not derive every board again.
+        let Settings { theme, poll_seconds, notifications, quiet_hours, start_at_login, .. } =
+            Settings::default();
+        let read = Settings { theme, poll_seconds, notifications, quiet_hours, start_at_login, ..settings };
+        Some(hash(&(format!("{read:?}"), has_agent)))
+    }
+
+    /// From now on summaries are kept for the next start too, which only a window gains from.
+    pub fn keep_summaries_on_disk(&self) {
+        self.summaries.disk.get_or_init(|| SummaryDiskCache::new(self.home.paths.data.join("summaries")));
+    }
+
+    fn disk_cache(&self) -> Option<&SummaryDiskCache> {
+        self.summaries.disk.get()?.as_ref()
+    }
+}
+
+impl Summary {
+    fn of_unreadable(key: &PullKey, problem: Problem) -> Self {
+        let view = unreadable(key.clone(), problem);
+        Self {
+            version: version_of(&view),
+            view,
+            is_followed: true,
+            has_run: false,
+            has_agent: false,
+            to_analyse: String::new(),
+            has_unanalysed: false,
+            texts: Vec::new(),
+            declined: Vec::new(),
+            due: None,
+            cache_key: None,
+        }
+    }
+}
+
+fn searchable(board: &Board, item: &Item) -> String {
+    let feedback = &item.feedback;
+    let path = feedback.place.as_ref().map(|place| place.path.as_str()).unwrap_or_default();
+    let comments = board.thread(item).into_iter().flat_map(|thread| &thread.comments);
+    let others = comments.filter(|comment| comment.url != feedback.url && !comment.is_pending);
+    let mut parts = vec![&feedback.title, &feedback.author.login, path, &feedback.body];
+    parts.extend(others.flat_map(|comment| [comment.author.login.as_str(), &comment.body]));
+    parts.join("\n").to_lowercase()
+}
+
+fn declined(board: &Board, item: &Item) -> Option<Declined> {
+    let feedback = &item.feedback;
+    // What could not be read could hold anything, so it is like nothing else.
+    if item.decision() != Some(Decision::Decline) || feedback.reading_note.is_some() {
+        return None;
+    }
+    let reply = board.draft(item, Decision::Decline)?.text;
+    Some(Declined { title: feedback.title.clone(), body: feedback.body.clone(), reply })
+}
+
+fn returns_on(item: &Item) -> Option<Date> {
+    item.decided.as_ref().filter(|decided| decided.decision == Decision::Defer)?.until
+}
+
+fn version_of(view: &PullView) -> String {
+    format!("{:x}", hash(&serde_json::to_string(view).unwrap_or_default()))
+}
+
+/// It may differ between builds, which is why the disk cache serves only the build that filled it.
+pub fn hash(value: &impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

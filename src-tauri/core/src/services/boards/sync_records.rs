@@ -1,0 +1,26 @@
+//! The cached pull requests of a host, as the last sync knew them.
+
+use std::collections::BTreeMap;
+
+use crate::model::{Pull, PullState, Result, SyncRecord, SyncRecords};
+use crate::store::Db;
+
+/// The host's cached pull requests. One that something else stored since the last pass has lost its mark.
+pub fn cached(db: &Db, host: &str, before: &SyncRecords) -> Result<BTreeMap<String, SyncRecord>> {
+    let mut pulls = BTreeMap::new();
+    for (key, version) in db.pull_versions()?.into_iter().filter(|(key, _)| key.host == host) {
+        let seen = match before.pulls.get(&key.canonical()).filter(|seen| seen.version == version) {
+            Some(seen) => Some(seen.clone()),
+            None => db.pull(&key)?.map(|pull| sync_record(&pull, version)),
+        };
+        pulls.extend(seen.map(|seen| (key.canonical(), seen)));
+    }
+    Ok(pulls)
+}
+
+pub fn sync_record(pull: &Pull, version: String) -> SyncRecord {
+    let (is_open, is_mine) = (pull.state == PullState::Open, pull.is_my_task());
+    let (key, id, repo_id) = (pull.key.clone(), pull.id.clone(), pull.repo_id.clone());
+    let is_listed = is_open && pull.is_mine();
+    SyncRecord { key, id, repo_id, version, is_open, is_mine, is_listed, ..SyncRecord::default() }
+}

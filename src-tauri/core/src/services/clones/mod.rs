@@ -1,0 +1,210 @@
+//! Redress's own clone of each repository, and the pull request's branch in it.
+
+pub mod usage;
+
+use std::path::{Path, PathBuf};
+
+use super::accounts::Accounts;
+use super::jobs::Jobs;
+use crate::board::{Board, Item};
+use crate::git::{self, Remote, Repo};
+use crate::home::Home;
+use crate::log::Log;
+use crate::model::{
+    Branch, CommitId, Fix, History, Identity, Patch, Phase, Problem, Pull, PullKey, Result,
+    SUPPRESSIONS_PATH, Suppression, Viewer,
+};
+use crate::round::no_reply;
+use crate::services::jobs::waiting::Guard;
+use crate::store::{Lock, parse_suppressions};
+use std::sync::Arc;
+
+pub struct Clones {
+    home: Arc<Home>,
+    jobs: Arc<Jobs>,
+    accounts: Arc<Accounts>,
+}
+
+pub fn shared_suppressions(history: &dyn History, branch: &Branch) -> Result<Vec<Suppression>> {
+    history
+        .file(&branch.head, SUPPRESSIONS_PATH)
+        .map_or(Ok(Vec::new()), |file| parse_suppressions(&file.bytes))
+}
+
+impl Clones {
+    pub fn new(home: Arc<Home>, jobs: Arc<Jobs>, accounts: Arc<Accounts>) -> Self {
+        Self { home, jobs, accounts }
+    }
+
+    pub async fn repo(&self, board: &Board) -> Result<Repo> {
+        let (dir, linked) = (self.clone_dir(board.key()), board.settings.clone.clone());
+        Ok(Repo::open(dir, self.home.environment.clone(), linked)
+            .await?
+            .for_pull(&board.pull)
+            .once_called(self.former_names(&board.pull)?))
+    }
+
+    pub async fn remote(&self, pull: &Pull) -> Result<Remote> {
+        let repo = pull.head_repo.clone().ok_or_else(Problem::fork_gone)?;
+        Ok(Remote {
+            repo,
+            branch: pull.head_branch.clone(),
+            token: self.accounts.login(&pull.key.host).await?.token,
+        })
+    }
+
+    /// The clone has two locks, this and then `lock_fetch`, so that a long check does not hold up reading code.
+    pub async fn lock_tree(&self, key: &PullKey, log: &Log) -> Result<Lock> {
+        self.jobs.wait_for(Guard::Tree, &self.clone_lock("tree", key), key, log).await
+    }
+
+    pub async fn lock_fetch(&self, key: &PullKey, log: &Log) -> Result<Lock> {
+        self.jobs.wait_for(Guard::Fetch, &self.clone_lock("fetch", key), key, log).await
+    }
+
+    fn clone_lock(&self, part: &str, key: &PullKey) -> PathBuf {
+        self.home.lock_path(part, &format!("{}/{}", key.host, key.repo))
+    }
+
+    /// The branch as of the last sync, fetched only if the clone lacks it.
+    pub async fn branch(&self, board: &Board, log: &Log) -> Result<(Repo, Branch)> {
+        if !board.is_synced {
+            let cause = format!("{} has not been synced, so its code is not here.", board.key().label());
+            return Err(Problem::blocked(cause, "Sync this pull request."));
+        }
+        let repo = self.repo(board).await?;
+        if let Some(branch) = self.fetched(&board.pull, &repo)? {
+            return Ok((repo, branch));
+        }
+        let _lock = self.lock_fetch(board.key(), log).await?;
+        // Whoever held the lock may have fetched the same branch.
+        let branch = match self.fetched(&board.pull, &repo)? {
+            Some(branch) => branch,
+            None => self.fetch(&board.pull, &repo, log).await?,
+        };
+        Ok((repo, branch))
+    }
+
+    /// The branch as it is on the remote now.
+    pub async fn fresh_branch(&self, board: &Board, log: &Log) -> Result<(Repo, Branch)> {
+        let repo = self.repo(board).await?;
+        let _lock = self.lock_fetch(board.key(), log).await?;
+        let branch = self.fetch(&board.pull, &repo, log).await?;
+        Ok((repo, branch))
+    }
+
+    /// The branch as it was last fetched, however old.
+    pub async fn last_branch(&self, board: &Board) -> Option<(Repo, Branch)> {
+        let branch = self.home.db.prepared(board.key()).ok()?.branch?;
+        let repo = self.repo(board).await.ok()?;
+        repo.holds([&branch.head]).then_some((repo, branch))
+    }
+
+    /// Brings in the branches that hooks and checks may compare with.
+    pub async fn fetch_base(&self, pull: &Pull, repo: &Repo, branch: &Branch, log: &Log) -> Result<()> {
+        // A round can be prepared while signed out, from the branches as they were last seen.
+        let token = self.accounts.login(&pull.key.host).await.ok().and_then(|login| login.token);
+        let Some(head_repo) = pull.head_repo.clone() else { return Ok(()) };
+        let remote = Remote { repo: head_repo, branch: pull.head_branch.clone(), token };
+        let _lock = self.lock_fetch(&pull.key, log).await?;
+        let step = log.begin(Phase::Prepare, "Fetch the base branch", None);
+        let fetched = repo.fetch_tracking(&remote, &branch.head, &step).await;
+        step.end(repo.explain(fetched).await)
+    }
+
+    pub async fn identity(&self, pull: &Pull, repo: &Repo) -> Result<Identity> {
+        let known = self.accounts.login(&pull.key.host).await.ok().and_then(|login| login.viewer);
+        let number = pull.author.number.clone().filter(|_| pull.is_mine());
+        let viewer = known.unwrap_or(Viewer { login: pull.viewer.clone(), name: None, number });
+        let mut fallback = no_reply(&pull.key.host, &viewer.login, viewer.number.as_deref());
+        fallback.name = viewer.name.unwrap_or(fallback.name);
+        repo.identity(&fallback).await
+    }
+
+    fn fetched(&self, pull: &Pull, repo: &Repo) -> Result<Option<Branch>> {
+        let Some(branch) = self.home.db.prepared(&pull.key)?.branch else { return Ok(None) };
+        let is_whole = || repo.holds(branch.commits.iter().chain([&branch.head]));
+        Ok((branch.forge_head == pull.head && is_whole()).then_some(branch))
+    }
+
+    async fn fetch(&self, pull: &Pull, repo: &Repo, log: &Log) -> Result<Branch> {
+        let remote = self.remote(pull).await?;
+        let step = log.begin(Phase::Prepare, format!("Fetch {}", pull.head_branch), None);
+        let fetched = repo.fetch(&remote, pull, &step).await;
+        let branch = step.end(fetched)?;
+
+        // Comments made before a force push point into commits that the branch no longer has.
+        let history = repo.history()?;
+        let open = pull.threads.iter().filter(|thread| !thread.is_resolved);
+        let old = open.filter_map(|thread| thread.place.original_commit.as_ref());
+        let old = old.chain(pull.reviews.iter().filter_map(|review| review.commit.as_ref()));
+        let findings = self.home.db.work(&pull.key)?.findings;
+        let old = old.chain(findings.iter().filter_map(|it| it.place.as_ref()?.original_commit.as_ref()));
+        let mut missing: Vec<CommitId> = old.filter(|commit| !history.has(commit)).cloned().collect();
+        missing.sort();
+        missing.dedup();
+        if !missing.is_empty() {
+            repo.fetch_commits(&remote, &missing).await.ok();
+        }
+
+        let mut prepared = self.home.db.prepared(&pull.key)?;
+        prepared.branch = Some(branch.clone());
+        self.home.db.put_prepared(&pull.key, &prepared)?;
+        Ok(branch)
+    }
+
+    pub fn clones_dir(&self) -> PathBuf {
+        self.home.paths.data.join("clones")
+    }
+
+    pub fn clone_dir(&self, key: &PullKey) -> PathBuf {
+        // A port's colon is no part of a folder name on every system.
+        self.clones_dir().join(key.host.replace(':', "_")).join(key.repo.to_lowercase())
+    }
+
+    /// Removes the work trees of published fixes, unless they were edited after their changes were taken.
+    pub async fn close_work_trees(&self, board: &Board, repo: &crate::git::Repo, published: &[&Item]) {
+        for item in published {
+            let (Some(open), Some(Fix::Edit { patch })) = (&item.work.work_tree, &item.work.fix) else {
+                continue;
+            };
+            let name = tree_name(board, item);
+            let is_taken = |now: Patch| &now == patch || open.agreed.as_ref() == Some(&now);
+            if repo.work_tree_changes(&name, &open.from).await.is_ok_and(is_taken) {
+                repo.remove_work_tree(&name).await.ok();
+            }
+        }
+    }
+
+    /// Each former name of the pull request's repository and of its fork, with today's.
+    pub fn former_names(&self, pull: &Pull) -> Result<Vec<(String, String)>> {
+        let names = self.home.renames().read()?;
+        let repos = Vec::from_iter(pull.head_repo.iter().map(|head| &head.name).chain([&pull.key.repo]));
+        let pairs = repos.iter().flat_map(|&now| {
+            names.before(&pull.key.host, now).into_iter().map(move |old| (old, now.clone()))
+        });
+        // A fork can have taken the name that its parent gave up.
+        Ok(pairs.filter(|(old, _)| !repos.iter().any(|now| now.eq_ignore_ascii_case(old))).collect())
+    }
+
+    /// A clone of the fork that one of its pull requests comes from will do too.
+    pub async fn verify_clone(&self, repo: &str, clone: &Path) -> Result<()> {
+        let (mut names, renames) = (vec![repo.to_owned()], self.home.renames().read()?);
+        let mut former = std::collections::BTreeSet::new();
+        for (key, _) in
+            self.home.db.pull_versions()?.iter().filter(|(key, _)| key.repo.eq_ignore_ascii_case(repo))
+        {
+            let fork = self.home.db.pull(key)?.and_then(|pull| pull.head_repo).map(|fork| fork.name);
+            let fork = fork.filter(|fork| !names.iter().any(|name| name.eq_ignore_ascii_case(fork)));
+            names.extend(fork);
+            former.extend(names.iter().flat_map(|name| renames.before(&key.host, name)));
+        }
+        names.extend(former);
+        git::verify_link(&self.home.environment, clone, &Vec::from_iter(names.iter().map(String::as_str)))
+            .await
+    }
+}
+
+pub fn tree_name(board: &Board, item: &Item) -> String {
+    format!("{}-{}", board.key().number, item.work_key())
+}

@@ -1,0 +1,83 @@
+//! Which clones are in use, and locking one against every use.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::git::CloneFolder;
+use crate::model::{PullKey, PullState, Result};
+use crate::services::clones::Clones;
+use crate::store::Lock;
+
+impl Clones {
+    /// The locks under which nothing uses the clone of this pull request's repository, if all are free.
+    pub fn try_lock_repo(&self, key: &PullKey) -> Result<Option<Vec<Lock>>> {
+        let (host, repo) = (key.host.clone(), key.repo.to_lowercase());
+        let clone = StoredClone { host, repo, folder: crate::git::CloneFolder(self.clone_dir(key)) };
+        let has_agent = self.agent_slots().any(|(_, lock)| lock.is_none());
+        if has_agent { Ok(None) } else { self.try_lock_clone(&clone) }
+    }
+
+    /// Every lock under which the clone is used, or nothing if one is held.
+    pub fn try_lock_clone(&self, clone: &StoredClone) -> Result<Option<Vec<Lock>>> {
+        let mut paths = Vec::new();
+        for key in self.pulls_of(clone)? {
+            // Each lock is an open file, and a repository can have hundreds of pull requests long merged.
+            let path = self.home.lock_path("pull", &key.to_string());
+            if self.is_open(&key)? {
+                paths.push(path);
+            } else if Lock::try_take(path)?.is_none() {
+                return Ok(None);
+            }
+            paths.extend(key.is_local().then(|| self.home.lock_path("review", &key.to_string())));
+        }
+        let name = format!("{}/{}", clone.host, clone.repo);
+        paths.extend(["tree", "fetch"].map(|part| self.home.lock_path(part, &name)));
+        paths.iter().map(Lock::try_take).collect()
+    }
+
+    pub fn has_open_pull(&self, clone: &StoredClone) -> Result<bool> {
+        for key in self.pulls_of(clone)? {
+            if self.is_open(&key)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_open(&self, key: &PullKey) -> Result<bool> {
+        Ok(!self.home.db.work(key)?.is_removed
+            && self.home.db.pull(key)?.is_some_and(|it| it.state == PullState::Open))
+    }
+
+    fn pulls_of(&self, clone: &StoredClone) -> Result<Vec<PullKey>> {
+        let keys = self.home.db.pull_versions()?.into_iter().map(|(key, _)| key);
+        Ok(keys.filter(|key| self.clone_dir(key) == clone.folder.0).collect())
+    }
+
+    /// The folder of each agent that has run, with its lock unless the agent is running still.
+    pub fn agent_slots(&self) -> impl Iterator<Item = (PathBuf, Option<Lock>)> {
+        folders(&self.home.agent_dir()).filter(|dir| name(dir).parse::<u32>().is_ok()).map(move |dir| {
+            let lock = Lock::try_take(self.home.lock_path("agent", &name(&dir))).ok().flatten();
+            (dir, lock)
+        })
+    }
+}
+
+pub struct StoredClone {
+    pub host: String,
+    /// In lower case, as its folder is.
+    pub repo: String,
+    pub folder: CloneFolder,
+}
+
+pub fn entries(dir: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+pub fn folders(dir: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    entries(dir).filter(|path| path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()))
+}
+
+pub fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,100 @@
+//! Work that follows by itself from what a workflow did. Only a window subscribes, so a command does no more than it is told.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::OnceLock;
+
+use futures::FutureExt;
+use tokio::runtime::Handle;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use super::Jobs;
+use crate::model::{Problem, ProblemCode, PullKey, Result};
+
+/// Something that has happened, and that other work may follow from.
+#[derive(Debug)]
+pub enum Trigger {
+    /// The person signed in, or chose Sync now in the tray.
+    SyncAsked,
+    /// A sync has ended, and something may differ.
+    Synced,
+    /// There are new items, from elsewhere than a sync.
+    FeedbackChanged,
+    /// The `nitpicks` setting of this repository, or the global one.
+    NitpicksChanged(Option<String>),
+    FixesChanged(PullKey),
+    /// The round's commits have been built and checked.
+    Built(PullKey),
+    Pushed(PullKey),
+}
+
+#[derive(Default)]
+pub(super) struct Background {
+    subscriber: OnceLock<Box<dyn Fn(Trigger) + Send + Sync>>,
+    /// Commands and background jobs, each of which ends by itself.
+    jobs: TaskTracker,
+    /// Polling and watching, which run until `close`.
+    loops: TaskTracker,
+    closed: CancellationToken,
+}
+
+impl Jobs {
+    /// False if there is a subscriber already.
+    pub fn subscribe(&self, subscriber: impl Fn(Trigger) + Send + Sync + 'static) -> bool {
+        self.background.subscriber.set(Box::new(subscriber)).is_ok()
+    }
+
+    pub fn emit(&self, trigger: Trigger) {
+        if let Some(subscriber) = self.background.subscriber.get() {
+            subscriber(trigger);
+        }
+    }
+
+    /// Runs `job` on a thread of its own, since it blocks on files, SQLite and git between its awaits.
+    pub fn spawn(&self, runtime: &Handle, job: impl AsyncFnOnce() + Send + 'static) {
+        self.spawn_in(&self.background.jobs, runtime, job);
+    }
+
+    /// As `spawn`, for a loop that never ends and so does not count as work in hand.
+    pub fn spawn_loop(&self, runtime: &Handle, job: impl AsyncFnOnce() + Send + 'static) {
+        self.spawn_in(&self.background.loops, runtime, job);
+    }
+
+    /// Runs a command or a job, which counts as work in hand. A panic in it is a problem to show, not the end of Redress.
+    pub async fn run<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let work = self.background.jobs.track_future(AssertUnwindSafe(work).catch_unwind());
+        work.await.unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+            let cause = format!("Redress met a fault of its own: {}.", text.unwrap_or("a panic"));
+            Err(Problem::new(ProblemCode::Program, cause, "Try again. Your decisions and drafts are kept."))
+        })
+    }
+
+    pub fn close(&self) {
+        self.background.closed.cancel();
+    }
+
+    /// Waits until the work that `close` cancelled has ended.
+    pub async fn closed(&self) {
+        for tracker in [&self.background.jobs, &self.background.loops] {
+            tracker.close();
+            tracker.wait().await;
+        }
+    }
+
+    pub(super) fn has_jobs(&self) -> bool {
+        !self.background.jobs.is_empty()
+    }
+
+    pub(super) fn cancel_token(&self) -> CancellationToken {
+        self.background.closed.child_token()
+    }
+
+    fn spawn_in(&self, tracker: &TaskTracker, runtime: &Handle, job: impl AsyncFnOnce() + Send + 'static) {
+        let (runtime, closed, running) = (runtime.clone(), self.background.closed.clone(), tracker.token());
+        std::thread::spawn(move || {
+            runtime.block_on(closed.run_until_cancelled(job()));
+            drop(running);
+        });
+    }
+}

@@ -1,0 +1,92 @@
+//! The intent check of a pull request: reading its criteria, having them checked, and showing the result.
+
+use crate::agent::Access;
+use crate::board::{Board, Subject};
+use crate::log::Log;
+use crate::model::PullKey;
+use crate::model::{Intent, IntentSource, Phase, Problem, Result};
+use crate::services::Services;
+use crate::services::agents::{Job, code};
+use crate::wire::{IntentView, OnPull};
+use crate::workflows::analysis::intent;
+
+pub async fn intent(services: &Services, request: OnPull) -> Result<IntentView> {
+    let board = services.boards.load(&request.pull)?;
+    // After a push the forge can still name the old head, and the fetched branch is ahead of it.
+    let fetched =
+        services.home.db.prepared(board.key())?.branch.filter(|it| it.forge_head == board.pull.head);
+    let head = fetched.map_or_else(|| board.pull.head.clone(), |branch| branch.head);
+    let intent = board.work.intent.clone();
+    Ok(IntentView {
+        is_stale: intent.checked_on.as_ref().is_some_and(|checked| checked != &head),
+        is_checking: services.jobs.analysing(board.key()).contains(&Subject::Intent),
+        can_check: intent.sources.iter().any(intent::is_open),
+        has_agent: services.agents.is_on(&board),
+        intent,
+    })
+}
+
+pub async fn read_intent(services: &Services, request: OnPull) -> Result<IntentView> {
+    read_criteria(services, &services.boards.load(&request.pull)?).await?;
+    services.jobs.changed();
+    intent(services, request).await
+}
+
+pub async fn check_intent(services: &Services, request: OnPull) -> Result<IntentView> {
+    let board = services.boards.load(&request.pull)?;
+    let claim = services.jobs.claim(board.key(), [Subject::Intent].into_iter());
+    if claim.subjects.is_empty() {
+        return Err(Problem::blocked("The criteria are being checked already.", "Wait for that check."));
+    }
+    let sources = read_criteria(services, &board).await?;
+    if sources.iter().any(intent::is_open) {
+        let checked = have_checked(services, &board, &sources, &claim.log).await;
+        services.home.db.update_work(board.key(), |work| match checked {
+            Ok(intent) => work.intent = intent,
+            Err(problem) => work.intent.problem = Some(problem),
+        })?;
+    }
+    drop(claim);
+    intent(services, request).await
+}
+
+/// Checks again what was checked before a round was pushed, so that the two can be compared.
+pub async fn check_intent_again(services: &Services, pull: PullKey) -> Result<()> {
+    let board = services.boards.load(&pull)?;
+    if board.work.intent.checked_on.is_some() && services.agents.is_on(&board) {
+        check_intent(services, OnPull { pull }).await?;
+    }
+    Ok(())
+}
+
+async fn read_criteria(services: &Services, board: &Board) -> Result<Vec<IntentSource>> {
+    if !board.is_synced {
+        let cause = format!("{} has not been synced, so its description is not here.", board.key().label());
+        return Err(Problem::blocked(cause, "Sync this pull request."));
+    }
+    let login = services.accounts.login(&board.key().host).await;
+    let forge = login.as_ref().map(|login| &*login.forge).map_err(Problem::clone);
+    let mut sources = intent::sources(&board.pull, forge, &board.work.intent.sources).await;
+    services.home.db.update_work(board.key(), |work| {
+        intent::carry_over(&work.intent.sources, &mut sources);
+        work.intent.sources = sources.clone();
+        sources
+    })
+}
+
+async fn have_checked(
+    services: &Services,
+    board: &Board,
+    sources: &[IntentSource],
+    log: &Log,
+) -> Result<Intent> {
+    let (repo, branch) = services.clones.branch(board, log).await?;
+    let history = repo.history()?;
+    let code = code(&history, &branch);
+    let step = log.begin(Phase::Analyse, "Check the acceptance criteria", None);
+    let (head, access) = (&branch.head, Access::Read);
+    let job = Job { board, repo: &repo, head, base: &[], own: &[], access, step: &step };
+    let checked =
+        services.agents.run(job, async |it| intent::check(it, &board.pull, &code, sources).await).await;
+    step.end(checked)
+}

@@ -1,0 +1,155 @@
+//! Analysing a pull request's items: the rules first, then the agent for what they leave open.
+
+use crate::board::{Board, Item, Selector, is_for_rules};
+use crate::log::Log;
+use crate::model::PullKey;
+use crate::model::{Result, SUGGESTION_APPLIES};
+use crate::rules::verdict::Context;
+use crate::rules::verdict::verdict;
+use crate::services::Services;
+use crate::services::clones::shared_suppressions;
+use crate::wire::{Analysed, Analyze};
+use crate::workflows::analysis::judging::{Handover, Open, judge_items};
+
+pub async fn analyze(services: &Services, request: Analyze) -> Result<Analysed> {
+    let is_wanted = |board: &Board, item: &Item| {
+        let is_named = |ids: &Vec<_>| board.group(item).iter().any(|member| ids.contains(member.id()));
+        request.ids.as_ref().is_none_or(is_named)
+    };
+    run_rules_and_agent(services, &services.boards.load(&request.pull)?, is_wanted, request.again).await
+}
+
+pub async fn analyze_selected(services: &Services, selector: &Selector, again: bool) -> Result<Analysed> {
+    let is_wanted = |board: &Board, item: &Item| selector.holds(board, item);
+    run_rules_and_agent(services, &services.boards.load_selected(selector)?, is_wanted, again).await
+}
+
+/// Gives new items their first analysis by the rules, and hands `to_agent` what those leave open.
+/// A stale analysis waits for the person to renew it.
+pub async fn analyse_new(services: &Services, to_agent: impl Fn(PullKey, Handover)) -> Result<()> {
+    for summary in services.boards.summaries()? {
+        let key = &summary.view.key;
+        let is_new = services.jobs.set_analysed(key, Some(summary.to_analyse.clone()));
+        if !(is_new && summary.view.is_synced && summary.is_followed) {
+            continue;
+        }
+        let mut problem = None;
+        if summary.has_unanalysed
+            && let Ok(board) = services.boards.load(key)
+        {
+            match apply_rules(services, &board, |_, _| true, false, board.is_judged_unasked()).await {
+                Ok((analysed, handover)) => {
+                    handover.into_iter().for_each(|handover| to_agent(key.clone(), handover));
+                    problem = analysed.problems.into_iter().next();
+                }
+                // Each item says why its code is missing, so it is enough to try again after the next sync.
+                Err(_) => drop(services.jobs.set_analysed(key, None)),
+            }
+        }
+        services.jobs.set_problem(key, problem);
+    }
+    Ok(())
+}
+
+/// Has the agent judge what `analyse_new` left open, as far as it comes from people whom the repository trusts.
+pub async fn judge_unasked(services: &Services, key: &PullKey, mut handover: Handover) -> Result<()> {
+    let board = services.boards.load(key)?;
+    let is_due = |item: &Item| board.is_trusted(item) && board.analysing(item).is_none();
+    handover.open.retain(|open| board.item(&open.id).is_ok_and(|it| is_due(it) && it.file == open.file));
+    judge_items(services, &board, &handover, true, &mut Analysed::default()).await
+}
+
+async fn run_rules_and_agent(
+    services: &Services,
+    board: &Board,
+    is_wanted: impl Fn(&Board, &Item) -> bool,
+    again: bool,
+) -> Result<Analysed> {
+    let (mut analysed, handover) =
+        apply_rules(services, board, is_wanted, again, services.agents.is_on(board)).await?;
+    if let Some(handover) = handover {
+        // The rules' verdicts can have split a group of duplicates.
+        judge_items(services, &services.boards.load(board.key())?, &handover, false, &mut analysed).await?;
+    }
+    Ok(analysed)
+}
+
+/// By the rules alone.
+pub async fn run_rules(
+    services: &Services,
+    board: &Board,
+    is_wanted: impl Fn(&Board, &Item) -> bool,
+    again: bool,
+) -> Result<Analysed> {
+    Ok(apply_rules(services, board, is_wanted, again, false).await?.0)
+}
+
+/// With `has_judge`, what the rules cannot settle is handed over.
+async fn apply_rules(
+    services: &Services,
+    board: &Board,
+    is_wanted: impl Fn(&Board, &Item) -> bool,
+    again: bool,
+    has_judge: bool,
+) -> Result<(Analysed, Option<Handover>)> {
+    let mut analysed = Analysed::default();
+    let mut items: Vec<&Item> = board.items.iter().filter(|item| is_wanted(board, item)).collect();
+    analysed.problems.extend(items.iter().filter_map(|item| item.broken().cloned()));
+    items.retain(|item| is_for_rules(item, again, has_judge));
+    if items.is_empty() {
+        return Ok((analysed, None));
+    }
+
+    let (repo, branch) = services.clones.branch(board, &Log::silent()).await?;
+    let history = repo.history()?;
+    let mut suppressions = services.home.config.suppressions(&board.key().repo)?;
+    suppressions.extend(board.work.suppressions.iter().cloned());
+    match shared_suppressions(&history, &branch) {
+        Ok(shared) => suppressions.extend(shared),
+        Err(problem) => analysed.problems.push(problem),
+    }
+    let nitpicks = board.settings.nitpicks;
+    let context = Context { branch: &branch, history: &history, suppressions: &suppressions, nitpicks };
+    let analyses = services.home.analyses()?;
+    let (mut open, mut settled) = (Vec::new(), Vec::new());
+    for item in items {
+        let id = item.id().clone();
+        // Another tool may have written the file while the branch was being fetched.
+        if !again && analyses.read(board.key(), &id) != item.file {
+            continue;
+        }
+        let verdict = verdict(&item.feedback, &context);
+        let is_open = verdict.as_ref().is_none_or(|verdict| verdict.rule == SUGGESTION_APPLIES);
+        // That a suggestion applies says less than a judgement, which stays until there is a better one.
+        let is_outranked = is_open
+            && item.advice().is_some()
+            && item.analysis().is_some_and(|file| !file.by_rules && (has_judge || file.judgement.is_some()));
+        let written = match &verdict {
+            _ if is_outranked => Ok(false),
+            Some(verdict) => analyses.write_verdict(&board.pull, &item.feedback, verdict).map(|()| true),
+            None if item.analysis().is_some_and(|analysis| analysis.by_rules) => {
+                analyses.withdraw_verdict(&board.pull, &item.feedback, &branch.head).map(|()| false)
+            }
+            None => Ok(false),
+        };
+        if !is_open {
+            settled.push(id.clone());
+        } else if has_judge && written.is_ok() {
+            let change = verdict.and_then(|verdict| verdict.change);
+            open.push(Open { id: id.clone(), file: analyses.read(board.key(), &id), change });
+        }
+        match written {
+            Ok(true) => analysed.written.push(id),
+            Ok(false) => analysed.undetermined.push(id),
+            Err(problem) => analysed.problems.push(problem),
+        }
+    }
+    if settled.iter().any(|id| board.work.failed_analyses.contains_key(id)) {
+        services
+            .home
+            .db
+            .update_work(board.key(), |work| work.failed_analyses.retain(|id, _| !settled.contains(id)))?;
+    }
+    services.jobs.changed();
+    Ok((analysed, (!open.is_empty()).then_some(Handover { repo, branch, suppressions, open })))
+}

@@ -1,0 +1,278 @@
+//! Deciding many items together: what that would do, doing it, and taking it back.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::board::{
+    Board, Fixes, Item, ResolvedFix, after_decision, after_undo, check_decidable, check_undoable, covered,
+    tidy,
+};
+use crate::log::Log;
+use crate::model::{Decided, Decision, ItemId, Problem, PullKey, Result, Route};
+use crate::rules::code;
+use crate::services::Services;
+use crate::services::jobs::background::Trigger;
+use crate::wire::{
+    Advice, BeforeDeciding, Decide, DecideMany, DecidedMany, ItemFailure, OnItem, PlanDecisions,
+    PlannedDecision, PlannedOutcome, Replaced, RestoreDecisions, WhyLeft,
+};
+
+pub async fn plan_decisions(services: &Services, request: PlanDecisions) -> Result<Vec<PlannedDecision>> {
+    let mut planned = Vec::new();
+    for (key, items) in by_pull(request.items, |at| &at.pull) {
+        let board = services.boards.load(&key);
+        for at in items {
+            let outcome = match &board {
+                Ok(board) => plan_decision(services, board, &at.id, request.decision).await,
+                Err(problem) => Err(problem.clone()),
+            };
+            let outcome = outcome.unwrap_or_else(|problem| PlannedOutcome::Refuse { problem });
+            planned.push(PlannedDecision { at, outcome });
+        }
+    }
+    Ok(planned)
+}
+
+pub async fn decide_many(services: &Services, request: DecideMany) -> Result<DecidedMany> {
+    let mut result = DecidedMany::default();
+    let ticked = request.ticked.or_else(|| (request.items.len() > 1).then(Vec::new));
+    for (key, items) in by_pull(request.items, |one| &one.pull) {
+        let board = services.boards.load(&key);
+        let (mut done, mut changes_fixes) = (BTreeSet::new(), false);
+        for one in &items {
+            let mut decide = |board: &Board| -> Result<()> {
+                // A duplicate of an item before it is decided already.
+                if done.contains(&one.id) {
+                    return Ok(());
+                }
+                changes_fixes |= services.boards.store_decision(board, one)?;
+                for member in covered(board, one)? {
+                    done.insert(member.id().clone());
+                    result.replaced.push(replaced(member, one));
+                }
+                Ok(())
+            };
+            let outcome = match &board {
+                Ok(board) => {
+                    check_ticked(services, board, one, ticked.as_deref()).await.and_then(|()| decide(board))
+                }
+                Err(problem) => Err(problem.clone()),
+            };
+            if let Err(problem) = outcome {
+                let at = OnItem { pull: key.clone(), id: one.id.clone() };
+                result.failed.push(ItemFailure { at, problem });
+            }
+        }
+        if changes_fixes {
+            services.jobs.emit(Trigger::FixesChanged(key.clone()));
+        }
+    }
+    services.jobs.changed();
+    Ok(result)
+}
+
+pub async fn replaced_by(services: &Services, request: Decide) -> Result<Vec<Replaced>> {
+    let board = services.boards.load(&request.pull)?;
+    Ok(covered(&board, &request)?.into_iter().map(|item| replaced(item, &request)).collect())
+}
+
+pub async fn restore_decisions(services: &Services, request: RestoreDecisions) -> Result<Vec<ItemFailure>> {
+    let mut failed = Vec::new();
+    for (key, items) in by_pull(request.items, |one| &one.at.pull) {
+        let board = services.boards.load(&key);
+        let mut changes_fixes = false;
+        for one in items {
+            let outcome = match &board {
+                Ok(board) => restore_decision(services, board, &one),
+                Err(problem) => Err(problem.clone()),
+            };
+            match outcome {
+                Ok(()) => {
+                    changes_fixes |= [Some(one.by), one.before.decision].contains(&Some(Decision::Implement))
+                }
+                Err(problem) => failed.push(ItemFailure { at: one.at, problem }),
+            }
+        }
+        if changes_fixes {
+            services.jobs.emit(Trigger::FixesChanged(key.clone()));
+        }
+    }
+    services.jobs.changed();
+    Ok(failed)
+}
+
+async fn plan_decision(
+    services: &Services,
+    board: &Board,
+    id: &ItemId,
+    chosen: Option<Decision>,
+) -> Result<PlannedOutcome> {
+    let item = board.item(id)?;
+    let decision = match chosen.map_or_else(|| recommended(services, board, item), Ok) {
+        Ok(decision) => decision,
+        Err(why) => return Ok(PlannedOutcome::Leave { why }),
+    };
+    board.group(item).into_iter().try_for_each(|member| check_decidable(board, member, decision))?;
+    if let Some(ResolvedFix::Patch(patch)) = unjudged(services, board, item, decision).await? {
+        return Ok(PlannedOutcome::Read {
+            diff: code::diff(&patch),
+            digest: ResolvedFix::Patch(patch).digest(),
+        });
+    }
+    if decision != Decision::Decline || board.route(item).0 == Route::Nowhere {
+        return Ok(PlannedOutcome::Decide { decision, reply: None });
+    }
+    Ok(match board.draft(item, decision) {
+        Some(draft) => PlannedOutcome::Decide { decision, reply: Some(draft.text) },
+        None => PlannedOutcome::Leave { why: WhyLeft::NeedsReason },
+    })
+}
+
+/// The reviewer's change that this decision would take, if neither an analysis nor the person is for it yet.
+async fn unjudged(
+    services: &Services,
+    board: &Board,
+    item: &Item,
+    decision: Decision,
+) -> Result<Option<ResolvedFix>> {
+    let group = board.fix_group(item);
+    let is_judged = item.is_fix()
+        || item.advice() == Some(Advice::Implement)
+        || group.iter().any(|member| member.work.fix.is_some());
+    if decision != Decision::Implement || is_judged || !board.has_fix(item) {
+        return Ok(None);
+    }
+    let (repo, branch) = services.clones.branch(board, &Log::silent()).await?;
+    let fixes = Fixes::derive(board, &group, &branch, &repo.history()?);
+    Ok(match fixes.of(item.id()).map(|(_, fix)| &fix.change) {
+        Some(ResolvedFix::Patch(patch)) => Some(ResolvedFix::Patch(patch.clone())),
+        Some(_) | None => None,
+    })
+}
+
+/// `ticked` is absent for a decision on one item, whose diff is on screen.
+async fn check_ticked(
+    services: &Services,
+    board: &Board,
+    one: &Decide,
+    ticked: Option<&[String]>,
+) -> Result<()> {
+    let (item, Some(ticked)) = (board.item(&one.id)?, ticked) else { return Ok(()) };
+    match unjudged(services, board, item, one.decision).await? {
+        Some(change) if !ticked.contains(&change.digest()) => Err(Problem::blocked(
+            "Its suggestion has not been judged, and you have not ticked it as it is now.",
+            "Open the item, and read the change.",
+        )),
+        Some(_) | None => Ok(()),
+    }
+}
+
+fn recommended(services: &Services, board: &Board, item: &Item) -> std::result::Result<Decision, WhyLeft> {
+    match item.advice() {
+        _ if item.decided.is_some() => Err(WhyLeft::Decided),
+        None => Err(WhyLeft::NoAdvice),
+        Some(Advice::Ask) => Err(WhyLeft::NeedsInput),
+        Some(_) if services.boards.is_stale(board, item) => Err(WhyLeft::Stale),
+        Some(Advice::Implement | Advice::Applies) if board.has_fix(item) || board.has_agent => {
+            Ok(Decision::Implement)
+        }
+        Some(Advice::Implement | Advice::Applies) => Err(WhyLeft::NeedsFix),
+        Some(Advice::Decline | Advice::AlreadyFixed) => Ok(Decision::Decline),
+        Some(Advice::Defer) => Ok(Decision::Defer),
+    }
+}
+
+fn restore_decision(
+    services: &Services,
+    board: &Board,
+    Replaced { at, by, before }: &Replaced,
+) -> Result<()> {
+    let item = board.item(&at.id)?;
+    if item.decision() != Some(*by) {
+        let cause = format!("The decision on “{}” has changed since.", item.feedback.title);
+        return Err(Problem::blocked(cause, "It was left as it is now. Open it to decide again."));
+    }
+    check_undoable(board, item)?;
+    let analyses = services.home.analyses()?;
+    // Only what the bulk action wrote is taken back. A reply that came later stays, as with any undo.
+    let reply = item.decided.as_ref().and_then(|decided| decided.reply.clone());
+    let later = reply.filter(|reply| ![&before.written, &before.reply].contains(&&Some(reply.clone())));
+    match before.decision {
+        None => analyses.reset(board.key(), item.id())?,
+        Some(decision) => {
+            let decided = Decided {
+                decision,
+                at: before.at,
+                reply: later
+                    .clone()
+                    .filter(|_| decision == *by && before.executed_at.is_none())
+                    .or_else(|| before.reply.clone()),
+                until: before.until,
+                follow_up: before.follow_up,
+                request: before.request.clone(),
+                fix: before.fix.clone(),
+            };
+            analyses.decide(&board.pull, &item.feedback, &decided)?;
+            // Without its stamp, what was published before would join the round again.
+            if let Some(at) = before.executed_at {
+                analyses.mark_executed(board.key(), item.id(), decision, at)?;
+            }
+        }
+    }
+    services.boards.change_work(board, &[item], |item, work| {
+        match before.decision.filter(|_| before.executed_at.is_none()) {
+            Some(decision) => after_decision(item, decision, work),
+            None => after_undo(work),
+        }
+        (work.choice, work.resolve, work.queued_at) = (before.choice, before.resolve, before.queued_at);
+        (work.sent, work.is_stranded) = (before.sent.clone(), before.is_stranded);
+        work.drafts.extend(later.clone().map(|reply| (*by, reply)));
+        for (decision, draft) in &before.drafts {
+            if work.drafts.get(decision) != before.written.as_ref() {
+                continue;
+            }
+            match draft {
+                Some(text) => work.drafts.insert(*decision, text.clone()),
+                None => work.drafts.remove(decision),
+            };
+        }
+    })
+}
+
+/// `item` is as it stood before `by` was recorded.
+fn replaced(item: &Item, by: &Decide) -> Replaced {
+    // The file's own decision, so that one which has lapsed comes back as it was too.
+    let decided = item.analysis().and_then(|analysis| analysis.decided.as_ref());
+    let work = &item.work;
+    let written = by.reply.as_deref().and_then(|reply| tidy(reply).ok().flatten());
+    let draft = written.as_ref().map(|_| (by.decision, work.drafts.get(&by.decision).cloned()));
+    Replaced {
+        at: OnItem { pull: by.pull.clone(), id: item.id().clone() },
+        by: by.decision,
+        before: BeforeDeciding {
+            decision: decided.map(|it| it.decision),
+            at: decided.and_then(|it| it.at),
+            reply: decided.and_then(|it| it.reply.clone()),
+            until: decided.and_then(|it| it.until),
+            follow_up: decided.is_some_and(|it| it.follow_up),
+            request: decided.and_then(|it| it.request.clone()),
+            fix: decided.and_then(|it| it.fix.clone()),
+            executed_at: item.analysis().and_then(|analysis| analysis.executed_at),
+            queued_at: work.queued_at,
+            choice: work.choice,
+            resolve: work.resolve,
+            sent: work.sent.clone(),
+            is_stranded: work.is_stranded,
+            drafts: draft.into_iter().collect(),
+            written,
+        },
+    }
+}
+
+/// A board is worked out once for all of its items.
+fn by_pull<T>(items: Vec<T>, pull: impl Fn(&T) -> &PullKey) -> BTreeMap<PullKey, Vec<T>> {
+    let mut groups: BTreeMap<PullKey, Vec<T>> = BTreeMap::new();
+    for item in items {
+        groups.entry(pull(&item).clone()).or_default().push(item);
+    }
+    groups
+}

@@ -1,0 +1,135 @@
+//! Deciding, undoing, and the drafts and choices that go with a decision.
+
+pub mod bulk;
+pub mod triage;
+
+use std::collections::BTreeMap;
+
+use crate::board::{Board, Fixes, Item, tidy};
+use crate::log::Log;
+use crate::model::{Decision, ItemId, Result};
+use crate::services::Services;
+use crate::services::jobs::background::Trigger;
+use crate::wire::{Adjust, AdjustRound, Adjustment, OnItem, OnPull, RoundAdjustment, SaveDraft};
+
+pub async fn undo(services: &Services, request: OnItem) -> Result<()> {
+    let board = services.boards.load(&request.pull)?;
+    services.boards.reset(&board, &board.group(board.item(&request.id)?))
+}
+
+/// Takes back the decision on this item, and not on its duplicates.
+pub async fn undo_alone(services: &Services, request: OnItem) -> Result<()> {
+    let board = services.boards.load(&request.pull)?;
+    services.boards.reset(&board, &[board.item(&request.id)?])
+}
+
+pub async fn abort(services: &Services, request: OnPull) -> Result<()> {
+    let key = request.pull;
+    let board = services.boards.load(&key)?;
+    let items: Vec<&Item> =
+        board.items.iter().filter(|it| it.in_round && board.frozen(it).is_none()).collect();
+    services.home.db.update_work(&key, |work| {
+        work.fold = false;
+        work.request_review = false;
+        work.suppressions.clear();
+        work.previewed_on = None;
+    })?;
+    services.boards.reset(&board, &items)
+}
+
+pub async fn save_draft(services: &Services, request: SaveDraft) -> Result<()> {
+    let board = services.boards.load(&request.pull)?;
+    let items = board.group(board.item(&request.id)?);
+    let reply = request.text.as_deref().map(tidy).transpose()?.flatten();
+    for item in items.iter().filter(|item| item.in_round && item.decision() == Some(request.decision)) {
+        // Typing must not turn a silent defer into one that speaks.
+        if request.decision != Decision::Defer || item.decided.as_ref().is_some_and(|it| it.reply.is_some()) {
+            services.home.analyses()?.set_reply(board.key(), item.id(), reply.as_deref())?;
+        }
+    }
+    services.boards.change_work(&board, &items, |_, work| {
+        match &request.text {
+            Some(text) => work.drafts.insert(request.decision, text.clone()),
+            None => work.drafts.remove(&request.decision),
+        };
+    })
+}
+
+pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
+    let board = services.boards.load(&request.pull)?;
+    let item = board.item(&request.id)?;
+    let items = board.fix_group(item);
+    let digests = match request.change {
+        Adjustment::Anyway { .. } | Adjustment::Seen { .. } => fix_digests(services, &board, &items).await?,
+        Adjustment::Choice { .. }
+        | Adjustment::Resolve { .. }
+        | Adjustment::Target { .. }
+        | Adjustment::Subject { .. } => Default::default(),
+    };
+    services.boards.change_work(&board, &items, |item, work| match &request.change {
+        Adjustment::Choice { choice } => work.choice = Some(*choice),
+        Adjustment::Resolve { resolve } => work.resolve = Some(*resolve),
+        Adjustment::Target { commit } => work.target.clone_from(commit),
+        Adjustment::Subject { text } => work.subject = text.clone().filter(|text| !text.trim().is_empty()),
+        Adjustment::Anyway { digest } => {
+            let shown = digests.get(item.id()).filter(|now| digest.as_ref().is_none_or(|it| it == *now));
+            work.anyway = shown.cloned().or(work.anyway.take());
+        }
+        Adjustment::Seen { digest } => work.seen = digest.as_ref().or(digests.get(item.id())).cloned(),
+    })?;
+    if item.is_fix() && !matches!(request.change, Adjustment::Choice { .. } | Adjustment::Resolve { .. }) {
+        services.jobs.emit(Trigger::FixesChanged(board.key().clone()));
+    }
+    services.jobs.changed();
+    Ok(())
+}
+
+pub async fn split(services: &Services, request: OnItem) -> Result<()> {
+    let board = services.boards.load(&request.pull)?;
+    let is_fix = board.item(&request.id)?.is_fix();
+    services.home.db.update_work(board.key(), |work| work.marks.split.insert(request.id))?;
+    if is_fix {
+        services.jobs.emit(Trigger::FixesChanged(board.key().clone()));
+    }
+    services.jobs.changed();
+    Ok(())
+}
+
+pub async fn treat_as_feedback(services: &Services, request: OnItem) -> Result<()> {
+    let board = services.boards.load(&request.pull)?;
+    board.item(&request.id)?;
+    services.home.db.update_work(board.key(), |work| work.marks.as_feedback.insert(request.id))?;
+    services.jobs.emit(Trigger::FeedbackChanged);
+    services.jobs.changed();
+    Ok(())
+}
+
+/// What "seen" and "publish anyway" refer to, so that neither carries over to another change.
+pub async fn fix_digests(
+    services: &Services,
+    board: &Board,
+    items: &[&Item],
+) -> Result<BTreeMap<ItemId, String>> {
+    let (repo, branch) = services.clones.branch(board, &Log::silent()).await?;
+    let fixes = Fixes::derive(board, items, &branch, &repo.history()?);
+    let digest = |item: &&Item| Some((item.id().clone(), fixes.of(item.id())?.1.change.digest()));
+    Ok(items.iter().filter_map(digest).collect())
+}
+
+pub async fn adjust_round(services: &Services, request: AdjustRound) -> Result<()> {
+    let board = services.boards.load(&request.pull)?;
+    if matches!(request.change, RoundAdjustment::StartAfresh) {
+        let fixes: Vec<&Item> =
+            board.fix_queue().into_iter().filter(|it| board.frozen(it).is_none()).collect();
+        services.boards.reset(&board, &fixes)?;
+    }
+    services.home.db.update_work(board.key(), |work| match request.change {
+        RoundAdjustment::Fold { fold } => work.fold = fold,
+        RoundAdjustment::RequestReview { request } => work.request_review = request,
+        RoundAdjustment::Replay | RoundAdjustment::StartAfresh => work.previewed_on = None,
+        RoundAdjustment::DropSuppressions => work.suppressions.clear(),
+        RoundAdjustment::Release { digest } => drop(work.released.insert(digest)),
+    })?;
+    services.jobs.changed();
+    Ok(())
+}

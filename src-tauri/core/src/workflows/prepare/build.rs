@@ -1,0 +1,193 @@
+//! Building a round's commits, and building them again only when something that they rest on has changed.
+
+use crate::board::{Board, Item};
+use crate::board::{Fixes, ResolvedFix, is_outdated};
+use crate::git::Repo;
+use crate::home::today;
+use crate::log::Log;
+use crate::model::PullKey;
+use crate::model::{
+    Blob, Branch, Built, Change, FileEdit, FixOutcome, FixRequest, History, Prepared, Result,
+    SUPPRESSIONS_PATH, digest,
+};
+use crate::round::wanted;
+use crate::round::{BuildRequest, Commits, SUPPRESSIONS};
+use crate::rules::credentials::Screen;
+use crate::rules::sign_off;
+use crate::services::Services;
+use crate::services::jobs::{PullLock, has_publish_step};
+use crate::store::with_suppressions;
+use crate::wire::{Activity, FixState, PullView};
+use crate::workflows::prepare;
+use crate::workflows::prepare::holds::Holds;
+use crate::workflows::prepare::schedule::after_build;
+
+/// Builds the round's commits before anyone asks, so that they are ready for the preview.
+pub async fn prepare_ahead(services: &Services, key: &PullKey) -> Result<()> {
+    let lock = services.jobs.lock_pull(key, Activity::Preparing).await;
+    services.jobs.set_queued(key, false);
+    let (lock, board) = (lock?, services.boards.load(key)?);
+    let order = BuildRequest { board: &board, items: board.fix_queue(), is_whole: true, retry: false };
+    if board.run.is_none() && order.needs_commits() {
+        // The agent's steps are how the fixes came about, and are not run again.
+        let earlier =
+            Some(services.jobs.steps(key)).filter(|steps| board.has_agent && !has_publish_step(steps));
+        let log = services.jobs.start_log(key, earlier.unwrap_or_default());
+        let (repo, branch) = services.clones.branch(&board, &log).await?;
+        build_round(services, &lock, order, repo, branch, &log).await?;
+    }
+    services.jobs.set_problem(key, None);
+    Ok(())
+}
+
+/// Whether a sync has moved the branch under the round's commits, so that a fix may no longer fit.
+/// A round that was never built is left alone: a decision from outside the window runs no hook or check unasked.
+pub fn has_moved(services: &Services, pull: &PullView) -> Result<bool> {
+    if pull.activity.is_some() || !pull.items.iter().any(|row| row.fix == Some(FixState::Unprepared)) {
+        return Ok(false);
+    }
+    let prepared = services.home.db.prepared(&pull.key)?;
+    Ok(services.home.db.pull(&pull.key)?.is_some_and(|synced| is_outdated(&prepared, &synced)))
+}
+
+pub async fn build_round(
+    services: &Services,
+    _lock: &PullLock<'_>,
+    order: BuildRequest<'_>,
+    repo: Repo,
+    branch: Branch,
+    log: &Log,
+) -> Result<Commits> {
+    let BuildRequest { board, items, is_whole, retry } = order;
+    let history = repo.history()?;
+    let mut fixes = Fixes::derive(board, &items, &branch, &history);
+    fixes.hold_for_agent(board, &items);
+    let mut wanted: Vec<FixRequest> = items.iter().filter_map(|item| wanted(board, item, &fixes)).collect();
+    let is_whole = is_whole && board.closed().is_none();
+    if is_whole {
+        wanted.extend(suppressions_commit(services, board, &branch, &history)?);
+    }
+    let fold = is_whole && board.work.fold;
+    let pinned = repo.pinned().await?;
+    let identity = services.clones.identity(&board.pull, &pinned).await?;
+    let signs_off = board.pull.requires_sign_off
+        || sign_off::has_dco(&history, &branch.head)
+        || sign_off::is_signed_off_by(&identity, &history.commits(&branch));
+    wanted.iter_mut().for_each(|fix| fix.sign_off = signs_off);
+    let settings = &board.settings;
+    let rests_on =
+        (&settings.commit_style, &settings.clone, &settings.setup, &settings.check, settings.check_seconds);
+    let hooks = if wanted.is_empty() { Default::default() } else { pinned.hooks(&branch.head).await? };
+    let known = services.accounts.known_tokens().await?;
+    let screen = Screen { known: &known, released: &board.work.released };
+    let messages = String::from_iter(history.commits(&branch).into_iter().map(|commit| commit.message));
+    let with_secrets = |built: &Built| screen.built(built, &messages);
+    let holds = Holds::of(board, &wanted, &fixes).and(screen.wanted(&wanted));
+    let inputs = serde_json::json!([
+        prepare::RULES_VERSION,
+        &wanted,
+        &holds,
+        &board.work.released,
+        &branch.head,
+        &branch.commits,
+        fold,
+        &identity,
+        rests_on,
+        hooks.fingerprint
+    ]);
+    let inputs = digest(&[&inputs.to_string()], 32);
+
+    let prepared = services.home.db.prepared(board.key())?;
+    let is_good = |built: &Built| {
+        let has_failure = built.outcomes.values().any(|outcome| matches!(outcome, FixOutcome::Held(_)));
+        prepared.inputs == inputs
+            && !(retry && has_failure)
+            && with_secrets(built).is_empty()
+            && built.tip().is_none_or(|tip| history.has(tip))
+    };
+    let mut built = match prepared.built.clone().filter(is_good) {
+        Some(built) => built,
+        None => {
+            let _lock = services.clones.lock_tree(board.key(), log).await?;
+            if !wanted.is_empty() && (hooks.any || settings.setup.is_some() || settings.check.is_some()) {
+                services.clones.fetch_base(&board.pull, &pinned, &branch, log).await?;
+            }
+            let (db, wanted, identity) = (&services.home.db, &wanted, &identity);
+            let request = prepare::Request {
+                repo: &pinned,
+                db,
+                branch: &branch,
+                settings,
+                identity,
+                wanted,
+                fold,
+                retry,
+                log,
+            };
+            let built = repo.explain(holds.build(request, with_secrets).await).await?;
+            if let Some(tip) = built.tip() {
+                let _lock = services.clones.lock_fetch(board.key(), log).await?;
+                repo.keep(&format!("round-{}", board.key().number), tip).await?;
+            }
+            built
+        }
+    };
+    // Rows read these outcomes, so an item with no commit of its own gets one too.
+    built.outcomes.retain(|id, _| wanted.iter().any(|wanted| &wanted.id == id));
+    for item in &items {
+        let Some((owner, fix)) = fixes.of(item.id()) else { continue };
+        if let (ResolvedFix::Held(held), _) | (_, Some(FixOutcome::Held(held))) =
+            (&fix.change, built.outcomes.get(owner))
+        {
+            built.outcomes.insert(item.id().clone(), FixOutcome::Held(held.clone()));
+        } else if owner != item.id() {
+            built.outcomes.insert(item.id().clone(), FixOutcome::SameAs { item: owner.clone() });
+        } else if matches!(fix.change, ResolvedFix::OnBranch(_)) {
+            built.outcomes.insert(item.id().clone(), FixOutcome::OnBranch);
+        }
+    }
+    let is_stranded = |item: &Item| matches!(built.outcomes.get(item.id()), Some(FixOutcome::Held(_)));
+    let begun = items.iter().copied().filter(|item| item.work.sent.is_some());
+    let changed: Vec<&Item> = begun.filter(|item| item.work.is_stranded != is_stranded(item)).collect();
+    if !changed.is_empty() {
+        services.boards.change_work(board, &changed, |item, work| work.is_stranded = is_stranded(item))?;
+    }
+    if prepared.inputs != inputs || prepared.built.as_ref() != Some(&built) {
+        let (built, latest) = (Some(built.clone()), services.home.db.prepared(board.key())?);
+        services.home.db.put_prepared(board.key(), &Prepared { inputs, built, ..latest })?;
+    }
+    after_build(services, board, &built)?;
+    Ok(Commits { history: Box::new(history), branch, fixes, built })
+}
+
+fn suppressions_commit(
+    services: &Services,
+    board: &Board,
+    branch: &Branch,
+    history: &dyn History,
+) -> Result<Option<FixRequest>> {
+    if board.work.suppressions.is_empty() {
+        return Ok(None);
+    }
+    let before = history.file(&branch.head, SUPPRESSIONS_PATH);
+    let existing = before.as_ref().map(|file| file.bytes.as_slice());
+    let bytes = with_suppressions(existing, &board.work.suppressions, today())?;
+    if existing == Some(&bytes) {
+        services.home.db.update_work(board.key(), |work| {
+            work.suppressions.retain(|it| !board.work.suppressions.contains(it))
+        })?;
+        return Ok(None);
+    }
+    let edit = FileEdit { path: SUPPRESSIONS_PATH.to_owned(), before, after: Some(Blob::file(bytes)) };
+    Ok(Some(FixRequest {
+        id: SUPPRESSIONS.into(),
+        title: "Add review suppressions".to_owned(),
+        change: Change::Addition(vec![edit]),
+        target: None,
+        co_author: None,
+        has_subject: false,
+        sign_off: false,
+        anyway: false,
+        may_run: board.pull.is_mine() || board.settings.trust_code,
+    }))
+}

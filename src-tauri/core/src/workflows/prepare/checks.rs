@@ -1,0 +1,252 @@
+//! Runs `setup` and `check` in the work tree, as seldom as it can.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::failure::{Command, Ending, Failure, last_lines};
+use super::{Request, Stop};
+use crate::git::objects::{Node, Objects, Oid, commit_id};
+use crate::log::StepHandle;
+use crate::model::{
+    CheckResult, CommitId, Held, HeldReason, Phase, Problem, ProblemCode, Result, StepState, digest,
+};
+use crate::process::Program;
+
+pub struct Checks<'a> {
+    request: Request<'a>,
+    objects: Objects,
+    setup: Option<&'a str>,
+    check: Option<&'a str>,
+    /// This build's results by tree, so that a retry runs each only once.
+    known: HashMap<Oid, Option<Failure>>,
+}
+
+/// The last `setup` that succeeded in a work tree.
+#[derive(Serialize, Deserialize)]
+struct SetUp {
+    line: String,
+    tree: String,
+    /// When the work tree's `.git` was made, on file systems that record it.
+    born: Option<SystemTime>,
+    /// The untracked names that it left at the root. Cleaning removes those that git does not ignore.
+    left: Vec<String>,
+}
+
+impl<'a> Checks<'a> {
+    pub fn new(request: Request<'a>) -> Result<Self> {
+        let line = |line: &'a Option<String>| line.as_deref().map(str::trim).filter(|line| !line.is_empty());
+        let (setup, check) = (line(&request.settings.setup), line(&request.settings.check));
+        Ok(Self {
+            request,
+            objects: Objects::open(request.repo.bare())?,
+            setup,
+            check,
+            known: HashMap::new(),
+        })
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.check.is_some()
+    }
+
+    pub fn has_setup(&self) -> bool {
+        self.setup.is_some()
+    }
+
+    /// Checks a fix. Only if that fails is the commit before it checked too: the head, or the last fix.
+    pub async fn judge(
+        &mut self,
+        before: &Node,
+        after: &Node,
+        anyway: bool,
+        step: &StepHandle,
+    ) -> Result<Option<CheckResult>, Stop> {
+        let Some(check) = self.check else { return Ok(None) };
+        let Some(failure) = self.failure(check, after, Some(step)).await? else {
+            return Ok(Some(CheckResult::Passed));
+        };
+        // One failure can hide another, so two failures are never compared. They say nothing about the fix.
+        let (result, cause, code) = match self.failure(check, before, None).await? {
+            None => (CheckResult::Failed, "and passes without this fix", ProblemCode::Program),
+            Some(_) => (
+                CheckResult::Inconclusive,
+                "and fails without this fix too, so nothing was checked",
+                ProblemCode::Blocked,
+            ),
+        };
+        let cause = format!("{}, {cause}.", failure.summary());
+        if anyway {
+            step.output(format!("{cause} It is committed anyway, as you asked."));
+            return Ok(Some(result));
+        }
+        let next_step = match failure.ending {
+            Ending::TimedOut(_) => {
+                "Raise check_seconds, or retry, edit or drop the fix, or publish it anyway."
+            }
+            Ending::Status(_) | Ending::Killed if result == CheckResult::Inconclusive => {
+                "Mend the branch or the command and retry, or publish anyway."
+            }
+            Ending::Status(_) | Ending::Killed => "Retry, edit or drop the fix, or publish it anyway.",
+        };
+        let problem = Problem::new(code, cause, next_step);
+        Err(Stop::Fix(Held { output: failure.last_lines, ..Held::new(HeldReason::CheckFailed, problem) }))
+    }
+
+    /// How the check fails at a commit, if it does. With no `step`, it is the baseline and gets its own.
+    async fn failure(
+        &mut self,
+        check: &str,
+        node: &Node,
+        step: Option<&StepHandle>,
+    ) -> Result<Option<Failure>> {
+        if let Some(known) = self.known.get(&node.tree) {
+            return Ok(known.clone());
+        }
+        // A check can compare with the base branch, so the same files may fare otherwise on another base.
+        let base = self.request.branch.base.as_ref().map_or("", CommitId::as_str);
+        let key = digest(&["check", &node.tree.to_string(), base, self.setup.unwrap_or_default(), check], 64);
+        let result =
+            match (self.recall::<Option<Failure>>(&key).filter(|it| self.still_holds(it.as_ref())), step) {
+                (Some(stored), step) => {
+                    step.inspect(|step| step.output(format!("{check} has run on these same files before.")));
+                    stored
+                }
+                (None, Some(step)) => self.run_check(check, node, &key, step).await?,
+                (None, None) => {
+                    let step =
+                        self.request.log.begin(Phase::Prepare, "Check the branch without the fix", None);
+                    match self.run_check(check, node, &key, &step).await {
+                        Ok(Some(failure)) => {
+                            step.end_as(StepState::Failed);
+                            Some(failure)
+                        }
+                        result => step.end(result)?,
+                    }
+                }
+            };
+        self.known.insert(node.tree, result.clone());
+        Ok(result)
+    }
+
+    fn still_holds(&self, stored: Option<&Failure>) -> bool {
+        let limit = self.request.settings.check_seconds;
+        stored.is_none_or(|it| {
+            !self.request.retry && !matches!(it.ending, Ending::TimedOut(old) if old < limit)
+        })
+    }
+
+    async fn run_check(
+        &mut self,
+        check: &str,
+        node: &Node,
+        key: &str,
+        step: &StepHandle,
+    ) -> Result<Option<Failure>> {
+        let root = self.request.repo.checkout(&commit_id(node.id), step).await?;
+        let result = match self.set_up(&root, node.tree).await? {
+            Some(failure) => Some(failure),
+            None => run(self.request, Command::Check, check, &root, step).await?,
+        };
+        self.remember(key, &result);
+        Ok(result)
+    }
+
+    /// Prepares the work tree for hooks.
+    pub async fn set_up_at(&mut self, commit: &CommitId, tree: Oid, step: &StepHandle) -> Result<()> {
+        let root = self.request.repo.checkout(commit, step).await?;
+        self.set_up(&root, tree).await.map(drop)
+    }
+
+    async fn set_up(&mut self, root: &Path, tree: Oid) -> Result<Option<Failure>> {
+        let Some(line) = self.setup else { return Ok(None) };
+        let key = digest(&["set up", &root.to_string_lossy()], 64);
+        let born = root.join(".git").metadata().and_then(|folder| folder.created()).ok();
+        if let Some(last) = self.recall::<SetUp>(&key)
+            && (last.line.as_str(), last.born) == (line, born)
+            && last.left.iter().all(|name| root.join(name).symlink_metadata().is_ok())
+            && let Ok(old) = last.tree.parse()
+            && self
+                .objects
+                .changed_paths(old, tree)
+                .is_ok_and(|paths| !paths.iter().any(|path| is_manifest(path)))
+        {
+            return Ok(None);
+        }
+
+        // A set-up that fails or is cancelled may have undone the last one.
+        self.remember(&key, &());
+        let step = self.request.log.begin(Phase::Prepare, "Set up the work tree", None);
+        match run(self.request, Command::Setup, line, root, &step).await {
+            Err(problem) => step.end(Err(problem)),
+            Ok(Some(failure)) => {
+                let next_step = "Read its output, and correct the setup command if the fault is there.";
+                let _ = step.end::<()>(Err(Problem::new(
+                    ProblemCode::Program,
+                    failure.summary() + ".",
+                    next_step,
+                )));
+                Ok(Some(failure))
+            }
+            Ok(None) => {
+                let names = root
+                    .read_dir()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|it| it.ok()?.file_name().into_string().ok());
+                let left =
+                    names.filter(|name| self.objects.has_path(tree, name).is_ok_and(|has| !has)).collect();
+                self.remember(&key, &SetUp { line: line.into(), tree: tree.to_string(), born, left });
+                step.end(Ok(None))
+            }
+        }
+    }
+
+    // The database is only a cache here: if it fails, commands run again.
+    pub fn recall<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        serde_json::from_str(&self.request.db.check(key).ok()??).ok()
+    }
+
+    pub fn remember(&self, key: &str, value: &impl Serialize) {
+        if let Ok(text) = serde_json::to_string(value) {
+            let _ = self.request.db.put_check(key, &text);
+        }
+    }
+}
+
+async fn run(
+    request: Request<'_>,
+    command: Command,
+    line: &str,
+    root: &Path,
+    step: &StepHandle,
+) -> Result<Option<Failure>> {
+    step.output(format!("$ {line}"));
+    let seconds = request.settings.check_seconds;
+    let program = Program::shell(request.repo.environment(), line).dir(root).log(step);
+    let output = program.limit(Duration::from_secs(seconds.into())).run().await?;
+    let ending = match output.status {
+        Some(0) => return Ok(None),
+        Some(status) => Ending::Status(status),
+        None if output.timed_out => Ending::TimedOut(seconds),
+        None => Ending::Killed,
+    };
+    Ok(Some(Failure { command, ending, last_lines: last_lines(&output.tail) }))
+}
+
+/// Whether a change to this file can change what `setup` installs.
+fn is_manifest(path: &str) -> bool {
+    const NAMES: &str = "package.json package-lock.json npm-shrinkwrap.json pnpm-workspace.yaml .npmrc .nvmrc \
+        .yarnrc.yml bunfig.toml deno.json cargo.toml rust-toolchain.toml pyproject.toml setup.py setup.cfg pipfile \
+        environment.yml go.mod go.sum go.work gemfile composer.json pom.xml mix.exs makefile gnumakefile \
+        cmakelists.txt .tool-versions mise.toml .gitmodules";
+    const ENDINGS: &str = ".lock .lockb -lock.yaml .gradle .gradle.kts .csproj .gemspec";
+    let path = path.to_ascii_lowercase();
+    let name = path.rsplit('/').next().unwrap_or(&path);
+    NAMES.split(' ').any(|known| known == name)
+        || ENDINGS.split(' ').any(|ending| name.ends_with(ending))
+        || (path.contains("requirements") && name.ends_with(".txt"))
+}

@@ -1,0 +1,287 @@
+//! Making a fix by hand: in the window's editor, in the person's own, or with a commit that they pushed.
+
+use crate::board::{Board, Item, after_edit, check_decidable};
+use crate::log::Log;
+use crate::model::{
+    Blob, Branch, CommitId, Decision, FileEdit, Fix, History, OpenTree, Patch, Problem, ProblemCode, Result,
+};
+use crate::platform;
+use crate::process::Program;
+use crate::round::Layers;
+use crate::rules::code::{self, Anchor, OnConflict};
+use crate::services::Services;
+use crate::services::clones::tree_name;
+use crate::wire::{
+    Browse, Decide, EditedFile, EditorFile, NewFix, OnItem, OnPull, ReadFile, SaveFix, WorkTree,
+};
+
+const MAX_EDITOR_BYTES: usize = 5 << 20;
+/// Tried in this order when no editor is set. The last opens the folder in the file manager.
+const EDITORS: [&str; 6] = ["code", "codium", "zed", "subl", "idea", platform::FOLDER_OPENER];
+
+pub async fn browse(services: &Services, request: OnPull) -> Result<Browse> {
+    let (repo, branch) =
+        services.clones.branch(&services.boards.load(&request.pull)?, &Log::silent()).await?;
+    let history = repo.history()?;
+    Ok(Browse { paths: history.files(&branch.head), commits: history.commits(&branch) })
+}
+
+pub async fn read_file(services: &Services, request: ReadFile) -> Result<EditorFile> {
+    let board = services.boards.load(&request.pull)?;
+    let item = board.item(&request.id)?;
+    let (repo, branch) = services.clones.branch(&board, &Log::silent()).await?;
+    let history = repo.history()?;
+    let path = checked_path(&request.path)?;
+    let layers = Layers::under(&board, item, &branch, &history);
+    let base = layers.base(&path);
+    let file = layers.file(&path);
+    let text = match &file {
+        Some(file) => {
+            code::to_editor(file).filter(|_| file.bytes.len() <= MAX_EDITOR_BYTES).ok_or_else(|| {
+                let cause =
+                    format!("{path} is not UTF-8 text of at most 5 MB, so this editor could damage it.");
+                Problem::blocked(cause, "Open the work tree in your own editor.")
+            })?
+        }
+        None => String::new(),
+    };
+    let anchored =
+        item.feedback.place.as_ref().and_then(|place| match code::locate(place, &branch, &history) {
+            Anchor::At { path, lines } => Some((path, lines?)),
+            Anchor::Changed { path, near } => Some((path, near)),
+            Anchor::Ambiguous { path, candidates } => Some((path, *candidates.first()?)),
+            Anchor::Unknown { path } => Some((path, place.best_lines()?)),
+            Anchor::FileGone => None,
+        });
+    let at_head = history.file(&branch.head, &path).as_ref().and_then(code::to_editor).unwrap_or_default();
+    let marked =
+        anchored.filter(|(own, _)| *own == path).map(|(_, lines)| code::carried(&at_head, &text, lines));
+    let marked = file.as_ref().and_then(code::first_conflict).or(marked);
+    let base = serde_json::to_string(&base).unwrap_or_default();
+    Ok(EditorFile { path, text, base, marked, is_new: file.is_none() })
+}
+
+pub async fn fix_conflicts(services: &Services, request: OnItem) -> Result<Vec<String>> {
+    let board = services.boards.load(&request.pull)?;
+    let (repo, branch) = services.clones.branch(&board, &Log::silent()).await?;
+    let own = Layers::under(&board, board.item(&request.id)?, &branch, &repo.history()?).own;
+    Ok(code::unsettled(&own).into_iter().map(str::to_owned).collect())
+}
+
+pub async fn save_fix(services: &Services, request: SaveFix) -> Result<bool> {
+    let board = services.boards.load(&request.pull)?;
+    let item = board.item(&request.id)?;
+    check_decidable(&board, item, Decision::Implement)?;
+    // The editor cannot know yet whether the branch holds the old fix, so a new one could clash with it.
+    if board.run.as_ref().is_some_and(|run| run.has_begun(item.id())) {
+        let cause = format!("Publishing has begun for “{}”, so its fix stands.", item.feedback.title);
+        return Err(Problem::blocked(cause, "Let that run finish, or resume it."));
+    }
+    let (repo, branch) = services.clones.branch(&board, &Log::silent()).await?;
+    let mut taken = None;
+    let fix = match request.fix {
+        NewFix::Previous => return undo_fix(services, &board, item).await.map(|()| false),
+        NewFix::Proposal if !board.has_proposal(item) => {
+            let cause = "The comment proposes no change, so the fix stays as it is.";
+            return Err(Problem::blocked(cause, "Edit the fix, or decline the item."));
+        }
+        NewFix::Proposal => None,
+        NewFix::EarlierSuggestion => {
+            let cause = "No earlier suggestion of this thread applies to the branch.";
+            let patch = board.earlier_suggestion(item, &branch, &repo.history()?);
+            Some(Fix::Edit {
+                patch: patch.ok_or_else(|| Problem::blocked(cause, "Make the fix in the editor."))?,
+            })
+        }
+        NewFix::Edit { files } => {
+            let own = Layers::under(&board, item, &branch, &repo.history()?).own;
+            Some(Fix::Edit { patch: changing(edited(own, files)?)? })
+        }
+        NewFix::WorkTree => {
+            let open = item.work.work_tree.as_ref().ok_or_else(|| {
+                Problem::blocked("No work tree is open for this item.", "Open it in your editor first.")
+            })?;
+            let patch = changing(repo.work_tree_changes(&tree_name(&board, item), &open.from).await?)?;
+            taken = Some(OpenTree { agreed: Some(patch.clone()), ..open.clone() });
+            Some(Fix::Edit { patch })
+        }
+        NewFix::Pushed { commit } => Some(Fix::Pushed { commit: on_branch(&branch, &commit)? }),
+        NewFix::Reword { message, .. } if message.trim().is_empty() => {
+            return Err(Problem::usage("A commit message cannot be empty.", "Write the new message."));
+        }
+        NewFix::Reword { commit, message } => {
+            Some(Fix::Reword { commit: on_branch(&branch, &commit)?, message })
+        }
+    };
+    // The group shares one fix, so this one takes the place of any that a duplicate holds.
+    let group = board.group(item);
+    let others: Vec<&&Item> =
+        group.iter().filter(|it| it.id() != item.id() && it.work.fix.is_some()).collect();
+    services.boards.change_work(&board, &group, |member, work| {
+        if member.id() == item.id() {
+            work.replace_fix(fix.clone(), board.has_proposal(item));
+            others.iter().for_each(|other| work.keep_former(other.work.current_fix()));
+            work.work_tree = taken.clone().or(work.work_tree.take());
+        } else {
+            work.fix = None;
+        }
+        after_edit(&group, work);
+    })?;
+    implement(services, &board, item).await?;
+    Ok(!others.is_empty() || (item.work.fix != fix && board.has_fix(item)))
+}
+
+/// Brings back the fix that was replaced last. It makes no decision where there is none.
+async fn undo_fix(services: &Services, board: &Board, item: &Item) -> Result<()> {
+    let holder = board.holder_of_previous(item).ok_or_else(|| {
+        Problem::blocked("This item has had no other fix.", "Edit the fix, or take back the decision.")
+    })?;
+    services.boards.change_work(board, &[holder], |_, work| work.undo_fix())?;
+    if item.is_fix() {
+        return implement(services, board, item).await;
+    }
+    services.jobs.changed();
+    Ok(())
+}
+
+async fn implement(services: &Services, board: &Board, item: &Item) -> Result<()> {
+    let (pull, id, decision) = (board.key().clone(), item.id().clone(), Decision::Implement);
+    services
+        .boards
+        .decide(Decide {
+            pull,
+            id,
+            decision,
+            reply: None,
+            until: None,
+            follow_up: None,
+            alone: None,
+            read: None,
+        })
+        .await
+}
+
+pub async fn open_work_tree(services: &Services, request: OnItem) -> Result<WorkTree> {
+    let board = services.boards.load(&request.pull)?;
+    let item = board.item(&request.id)?;
+    let open = item.work.work_tree.as_ref().filter(|open| open.path.is_dir());
+    let (path, conflicts, outdated) = match (make_work_tree(services, &board, item, open).await, open) {
+        (Ok((path, own)), _) => (path, code::unsettled(&own).into_iter().map(str::to_owned).collect(), None),
+        // The person's edits stay within reach when the branch does not.
+        (Err(problem), Some(open)) if problem.code != ProblemCode::Cancelled => {
+            let cause = format!("The work tree was left as it is. {}", problem.cause);
+            (open.path.clone(), Vec::new(), Some(Problem { cause, ..problem }))
+        }
+        (Err(problem), _) => return Err(problem),
+    };
+    let editor = services.home.config.settings(Some(&request.pull.repo))?.editor;
+    let problem = outdated.or(start_editor(services, editor.as_deref(), &path).err());
+    Ok(WorkTree { path: path.display().to_string(), conflicts, problem })
+}
+
+/// A folder that holds the head, the round's earlier fixes and this item's own. One that is open moves
+/// onto them, and keeps the edits that were not taken yet. It comes with the changes that it holds.
+async fn make_work_tree(
+    services: &Services,
+    board: &Board,
+    item: &Item,
+    open: Option<&OpenTree>,
+) -> Result<(std::path::PathBuf, Patch)> {
+    let (repo, branch) = services.clones.branch(board, &Log::silent()).await?;
+    let history = repo.history()?;
+    let layers = Layers::under(board, item, &branch, &history);
+    let (name, earlier) = (tree_name(board, item), layers.earlier());
+    let _lock = services.clones.lock_fetch(board.key(), &Log::silent()).await?;
+    let open = match open {
+        Some(open) => open.clone(),
+        None => {
+            let (path, from) = repo.open_work_tree(&name, &branch.head, &earlier, &layers.own).await?;
+            OpenTree { path, from, agreed: None }
+        }
+    };
+    let changes = repo.work_tree_changes(&name, &open.from).await?;
+    let own = match &open.agreed {
+        Some(agreed) => layers.own_with(&code::between(agreed, &changes)),
+        None if changes.is_empty() => layers.own.clone(),
+        // Nothing tells which of its changes were taken, so they all stay.
+        None => code::replay_parts(&changes, &|path| layers.base(path), OnConflict::Mark),
+    };
+    let from = repo.move_work_tree(&name, (&open.from, &changes), &branch.head, (&earlier, &own)).await?;
+    let open = OpenTree { path: open.path, from, agreed: Some(layers.own.clone()) };
+    services.boards.change_work(board, &[item], |_, work| work.work_tree = Some(open.clone()))?;
+    services.jobs.changed();
+    Ok((open.path, own))
+}
+
+fn start_editor(services: &Services, line: Option<&str>, folder: &std::path::Path) -> Result<()> {
+    let next_step = "Open the folder yourself, or set `editor` in the settings.";
+    let words = match line {
+        Some(line) => services.home.environment.words(line),
+        None => EDITORS
+            .iter()
+            .find(|name| services.home.environment.which(name).is_some())
+            .map(|name| vec![name.to_string()]),
+    };
+    let Some((program, arguments)) = words.as_deref().and_then(<[String]>::split_first) else {
+        return Err(Problem::blocked("No editor was found.", next_step));
+    };
+    Program::new(&services.home.environment, program).args(arguments).arg(folder).spawn_detached()
+}
+
+fn edited(mut patch: Patch, files: Vec<EditedFile>) -> Result<Patch> {
+    for file in files {
+        let path = checked_path(&file.path)?;
+        let before: Option<Blob> = serde_json::from_str(&file.base).map_err(|_| {
+            Problem::usage(
+                format!("The edit of {path} does not say what it was made on."),
+                "Open the file again.",
+            )
+        })?;
+        let after = file.text.map(|text| code::from_editor(before.as_ref(), &text));
+        patch.retain(|edit| edit.path != path);
+        if before != after {
+            patch.push(FileEdit { path, before, after });
+        }
+    }
+    Ok(patch)
+}
+
+fn changing(patch: Patch) -> Result<Patch> {
+    if let Some(cause) = code::unsettled_cause(&patch) {
+        return Err(Problem::blocked(
+            cause,
+            "Keep what is right of both sides, remove the rest, and save again.",
+        ));
+    }
+    match patch.is_empty() {
+        true => Err(Problem::usage(
+            "Nothing has changed, so there is no fix to keep.",
+            "Make the change, then save it.",
+        )),
+        false => Ok(patch),
+    }
+}
+
+fn checked_path(path: &str) -> Result<String> {
+    let path = path.trim().trim_start_matches("./");
+    match code::is_safe_path(path) {
+        true => Ok(path.to_owned()),
+        false => Err(Problem::usage(
+            format!("{path:?} is not a path in the repository."),
+            "Give one like src/cart.ts.",
+        )),
+    }
+}
+
+/// Takes a hash of any length that names exactly one of the pull request's commits.
+fn on_branch(branch: &Branch, commit: &CommitId) -> Result<CommitId> {
+    let prefix = commit.as_str().trim().to_lowercase();
+    let named: Vec<&CommitId> = branch.commits.iter().filter(|id| id.as_str().starts_with(&prefix)).collect();
+    match named[..] {
+        [only] if prefix.len() >= 4 => Ok(only.clone()),
+        _ => Err(Problem::blocked(
+            format!("{commit} is not a commit of this pull request on the remote."),
+            "Push it, sync, and choose it again.",
+        )),
+    }
+}

@@ -1,0 +1,204 @@
+//! The preview: exactly what would go out, and what the person should know first.
+
+use crate::board::{Board, Item, Selector, agent_round_view};
+use crate::log::Log;
+use crate::model::Branch;
+use crate::model::{CommitRole, FixOutcome, Problem, ProblemCode, PullState, Result, count};
+use crate::round::{BuildRequest, Commits, Round, SUPPRESSIONS, needs_branch, reviewers};
+use crate::round::{counts, fingerprint};
+use crate::services::Services;
+use crate::services::accounts::health::of_token;
+use crate::services::jobs::{PullLock, has_publish_step};
+use crate::wire::Refresh;
+use crate::wire::RoundView;
+use crate::workflows::prepare::build::build_round;
+
+/// Starts the preview's log and reads the pull request again. The problem says why the cache has to do instead.
+pub async fn begin_preview(
+    services: &Services,
+    lock: &PullLock<'_>,
+    refresh: Refresh,
+) -> Result<(Log, Option<Problem>)> {
+    let key = lock.key();
+    // The steps of the background preparation stay, because they are how the commits came about.
+    let earlier = services.jobs.steps(key);
+    let has_publish_step = refresh == Refresh::Retry || has_publish_step(&earlier);
+    let log = services.jobs.start_log(key, if has_publish_step { Vec::new() } else { earlier });
+    if refresh == Refresh::No {
+        return Ok((log, None));
+    }
+    match services.boards.refresh(key).await {
+        Err(problem) if is_transient(&problem) && services.boards.is_synced(key)? => Ok((log, Some(problem))),
+        result => result.map(|_| (log, None)),
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    /// Reads the branch from the remote first.
+    pub fetch: bool,
+    /// Runs failed checks and hooks again.
+    pub retry: bool,
+}
+
+pub async fn plan_round(
+    services: &Services,
+    lock: &PullLock<'_>,
+    selector: &Selector,
+    Effort { fetch, retry }: Effort,
+    log: &Log,
+) -> Result<Round> {
+    let board = services.boards.load_selected(selector)?;
+    let is_wanted = |item: &&Item| item.in_round && selector.holds(&board, item);
+    let items: Vec<&Item> = board.items.iter().filter(is_wanted).collect();
+    let fixes = board.fix_queue().into_iter().filter(is_wanted).collect();
+    let order = BuildRequest { board: &board, items: fixes, is_whole: selector.part.is_none(), retry };
+
+    let commits = match order.needs_commits() || items.iter().any(|item| needs_branch(&board, item)) {
+        true => Some(fetch_and_build(services, lock, order, fetch, log).await),
+        false => None,
+    };
+    if let Some(Err(problem)) = &commits
+        && problem.code == ProblemCode::Cancelled
+    {
+        return Err(problem.clone());
+    }
+
+    let known = services.accounts.known_tokens().await?;
+    Ok(Round::plan(board, selector, commits, &known))
+}
+
+async fn fetch_and_build(
+    services: &Services,
+    lock: &PullLock<'_>,
+    order: BuildRequest<'_>,
+    fetch: bool,
+    log: &Log,
+) -> Result<Commits> {
+    let pull = &order.board.pull;
+    let fetched = match fetch {
+        true => services.clones.fresh_branch(order.board, log).await,
+        false => services.clones.branch(order.board, log).await,
+    };
+    let (repo, branch) = fetched.map_err(|problem| match problem.code {
+        ProblemCode::NotFound => order.board.closed().unwrap_or(problem),
+        _ => problem,
+    })?;
+    let commits = build_round(services, lock, order, repo, branch, log).await?;
+    pull.refuses_push().filter(|_| !commits.built.commits.is_empty()).map_or(Ok(commits), Err)
+}
+
+/// `known` is the branch of a round with no fixes, which then still shows whether it could be folded.
+pub async fn round_view(services: &Services, round: Round, known: Option<Branch>) -> Result<RoundView> {
+    let Round { board, commits, planned, mut warnings, offline } = round;
+    warnings.extend(offline.map(|problem| format!("This preview comes from the last sync. {problem}")));
+    let pull = &board.pull;
+    services.jobs.set_problem(board.key(), None);
+    let branch = commits.as_ref().map(|it| &it.branch).or(known.as_ref());
+    let targets = match branch {
+        Some(branch) => services.clones.repo(&board).await?.history()?.commits(branch),
+        None => Vec::new(),
+    };
+    let head = branch.map_or(&pull.head, |branch| &branch.head).clone();
+    let built = commits.as_ref().map(|commits| commits.built.clone()).unwrap_or_default();
+    let adds_fixups = built.commits.iter().any(|it| matches!(it.role, CommitRole::Fixup | CommitRole::Amend));
+    let has_fixups = adds_fixups || targets.iter().any(|commit| commit.is_fixup);
+
+    warnings.extend(built.notes.iter().cloned());
+    if let Some(FixOutcome::Held(held)) = built.outcomes.get(&SUPPRESSIONS.into()) {
+        warnings.push(format!("The new suppression rules are left out. {}", held.problem));
+    }
+    let is_folded = board.work.fold && built.is_rewrite && !adds_fixups;
+    if pull.auto_merge && has_fixups && !is_folded {
+        warnings.push(
+            "Auto-merge is on, and could land fixup! commits as they are. Fold fixups, or turn it off."
+                .into(),
+        );
+    }
+    if let Some(commits) = commits.as_ref().filter(|commits| !commits.built.commits.is_empty()) {
+        warnings.extend(push_warnings(services, &board, commits).await);
+    }
+
+    if let Some(login) = services.accounts.login_in_use(&pull.key.host) {
+        warnings.extend(of_token(pull, &planned.plan, &built, &login));
+    }
+
+    let has_commits =
+        !built.commits.is_empty() || built.outcomes.values().any(|it| matches!(it, FixOutcome::Held(_)));
+    let shown_on = board.work.previewed_on.clone().filter(|_| has_commits);
+    let keep = has_commits.then(|| shown_on.clone().unwrap_or_else(|| head.clone()));
+    if keep != board.work.previewed_on {
+        services.home.db.update_work(board.key(), |work| work.previewed_on = keep)?;
+    }
+    Ok(RoundView {
+        pull: pull.key.clone(),
+        title: pull.title.clone(),
+        fingerprint: fingerprint(&planned.plan),
+        branch: pull.head_branch.clone(),
+        moved_from: shown_on.filter(|shown| shown != &head),
+        head,
+        commit_style: board.settings.commit_style,
+        is_rewrite: built.is_rewrite,
+        commits: built.commits,
+        agent: agent_round_view(&board, &planned.entries),
+        counts: counts(&planned.plan),
+        entries: planned.entries,
+        left_out: planned.left_out,
+        footer: planned.plan.footer,
+        warnings,
+        gate: board.gate.clone(),
+        can_fold: has_fixups
+            && pull.state == PullState::Open
+            && !targets.iter().any(|commit| commit.is_merge),
+        targets,
+        fold: board.work.fold,
+        reviewers: reviewers(&board),
+        request_review: board.work.request_review,
+        adds_suppressions: !board.work.suppressions.is_empty(),
+        is_unchecked: board.settings.check.is_none(),
+    })
+}
+
+async fn push_warnings(services: &Services, board: &Board, commits: &Commits) -> Vec<String> {
+    let pull = &board.pull;
+    let mut warnings = Vec::new();
+    let (Ok(remote), false) = (services.clones.remote(pull).await, pull.key.is_local()) else {
+        return warnings;
+    };
+    if commits.built.is_rewrite {
+        let onto = async {
+            services
+                .accounts
+                .login(&pull.key.host)
+                .await?
+                .forge
+                .pulls_onto(&remote.repo.name, &remote.branch)
+                .await
+        };
+        match onto.await {
+            Ok(stranded) => warnings.extend(stranded.iter().map(|key| {
+                format!(
+                    "{} is based on this branch, and will need a rebase after the force-push.",
+                    key.label()
+                )
+            })),
+            Err(problem) => {
+                warnings.push(format!("Pull requests based on this one could not be looked up. {problem}"))
+            }
+        }
+    }
+    match async { services.clones.repo(board).await?.unpushed(&remote, &commits.branch.head).await }.await {
+        Ok(0) => {}
+        Ok(unpushed) => warnings.push(format!(
+            "Your clone has {} on this branch. “Update my checkout” replays that work after publishing.",
+            count(unpushed as usize, "unpushed commit")
+        )),
+        Err(problem) => warnings.push(format!("Your clone could not be read. {problem}")),
+    }
+    warnings
+}
+
+/// A failure that says nothing about the pull request, so the cache is still the best that is known.
+fn is_transient(problem: &Problem) -> bool {
+    matches!(problem.code, ProblemCode::Unreachable | ProblemCode::RateLimited)
+}

@@ -1,0 +1,222 @@
+//! Answering one item: its follow-up issue, its reply in the thread, resolving, and the stamp.
+
+use super::journal::changed;
+use super::{Publisher, text};
+use crate::log::StepHandle;
+use crate::model::{
+    Action, NodeId, PlannedItem, Problem, ProblemCode, Progress, Pull, ReplyKind, ReplyMarker, Result, Route,
+    Thread, has_marker, with_marker,
+};
+use crate::rules::queue;
+
+impl Publisher<'_, '_> {
+    pub(super) async fn answer(&mut self, item: &PlannedItem, step: &StepHandle) -> Result<()> {
+        let route = self.route(item);
+        let resolves = item.resolve && !self.context.is_gated;
+        let thread = item.thread.as_ref().filter(|_| item.route == Route::Thread || item.resolve);
+        let issue_url = self.settle_issue(item).await?;
+        let before = match thread {
+            Some(id) => Some(self.settle_thread(item, id).await?),
+            None => None,
+        };
+        if self.is_marked_executed(item) {
+            return self.mark_executed(item);
+        }
+        self.check_decision(item)?;
+
+        let is_replied = self.outcome(item).reply_url.is_some();
+        if !is_replied {
+            if let Some(thread) = &before {
+                self.check_thread(item, thread)?;
+            }
+            if route == Route::Thread && self.is_swallowing {
+                return Err(Problem::pending_review());
+            }
+            if item.issue.is_some() && issue_url.is_none() {
+                self.file_issue(item, step).await?;
+                // Filing takes a while, in which the reviewer can write.
+                if let Some(id) = thread {
+                    self.check_thread(item, &self.context.forge.thread(id).await?)?;
+                }
+            }
+        }
+        // Resolving also says "fixed", so it needs the commit as much as a reply does.
+        let commit = self.confirm(item, step).await?;
+        let reply = text::filled(item, commit.as_ref(), self.outcome(item).issue_url.as_deref());
+        match (route, thread, reply) {
+            (Route::Thread, Some(thread), Some(reply)) if !is_replied => {
+                self.reply(item, thread, &reply, step).await?
+            }
+            (Route::Draft, _, reply) => self.outcome(item).draft = reply,
+            (Route::Thread | Route::Conversation | Route::Nowhere, ..) => {}
+        }
+        if let Some(thread) = thread.filter(|_| resolves) {
+            self.resolve(item, thread, step).await?;
+        }
+        self.mark_executed(item)
+    }
+
+    /// Reads the thread, and brings the journal into line with what it holds.
+    async fn settle_thread(&mut self, item: &PlannedItem, id: &NodeId) -> Result<Thread> {
+        let actions = [Action::Reply(&item.id), Action::Resolve(&item.id)];
+        let thread = match self.context.forge.thread(id).await {
+            Err(problem) if problem.code == ProblemCode::NotFound => {
+                self.record_all(&actions, None)?;
+                return Err(problem);
+            }
+            thread => thread?,
+        };
+        let [reply, resolve] = actions;
+        if self.run.progress(resolve) == Some(Progress::Started) {
+            self.record(resolve, thread.is_resolved.then_some(Progress::Done))?;
+        }
+        match item.mark().find(&thread.comments, &self.pull.viewer) {
+            Some(comment) if comment.is_pending => {
+                self.record(reply, None)?;
+                return Err(swallowed());
+            }
+            Some(comment) => {
+                self.outcome(item).reply_url = Some(comment.url.clone());
+                self.record(reply, Some(Progress::Done))?;
+                self.note_sent(item)?;
+            }
+            // A reply that was confirmed and is gone was deleted on purpose.
+            None if self.run.progress(reply) == Some(Progress::Done) => {
+                self.outcome(item).reply_url.get_or_insert_default();
+            }
+            None => self.record(reply, None)?,
+        }
+        Ok(thread)
+    }
+
+    /// The thread must still be what the person answered.
+    fn check_thread(&self, item: &PlannedItem, thread: &Thread) -> Result<()> {
+        let is_ours = |comment: &&crate::model::Comment| {
+            comment.author.is(&self.pull.viewer) && has_marker(&comment.body)
+        };
+        let unseen = thread.comments.iter().filter(|comment| !comment.is_pending && !is_ours(comment));
+        if let Some(comment) = unseen.into_iter().find(|comment| !item.seen.contains(&comment.id)) {
+            return Err(changed(format!(
+                "{} wrote in this thread after you confirmed.",
+                comment.author.login
+            )));
+        }
+        let alone = Pull {
+            viewer: self.pull.viewer.clone(),
+            author: self.pull.author.clone(),
+            threads: vec![thread.clone()],
+            ..Pull::default()
+        };
+        check_request(item, &alone)
+    }
+
+    async fn reply(
+        &mut self,
+        item: &PlannedItem,
+        thread: &NodeId,
+        reply: &str,
+        step: &StepHandle,
+    ) -> Result<()> {
+        let (forge, me) = (self.context.forge, &self.pull.viewer);
+        let body = text::body(reply, self.run.plan.footer.as_deref(), &[item.mark()]);
+        self.context.known.refuse("The reply", &body)?;
+        let write = async || forge.reply(thread, &body).await;
+        let look = async || Ok(item.mark().find(&forge.thread(thread).await?.comments, me).cloned());
+        let comment = self.send(&[item], &[Action::Reply(&item.id)], "the reply", write, look).await?;
+        if comment.is_pending {
+            self.is_swallowing = true;
+            self.record(Action::Reply(&item.id), None)?;
+            return Err(swallowed());
+        }
+        step.output(format!("Replied: {}", comment.url));
+        self.outcome(item).reply_url = Some(comment.url);
+        self.note_sent(item)
+    }
+
+    async fn resolve(&mut self, item: &PlannedItem, id: &NodeId, step: &StepHandle) -> Result<()> {
+        let forge = self.context.forge;
+        let is_replied = self.outcome(item).reply_url.is_some();
+        let unresolved = |problem: Problem| match is_replied {
+            true => Problem { cause: format!("Replied, not resolved. {}", problem.cause), ..problem },
+            false => problem,
+        };
+        // A thread that was resolved and is open again was reopened on purpose.
+        if self.run.progress(Action::Resolve(&item.id)) == Some(Progress::Done) {
+            self.outcome(item).is_resolved = true;
+            return Ok(());
+        }
+        // Resolving has no "unless changed", so only a fresh look keeps it from burying a new comment.
+        let thread = forge.thread(id).await.map_err(unresolved)?;
+        if !thread.is_resolved {
+            if let Err(problem) = self.check_thread(item, &thread) {
+                // The answer is out and the thread is a new item, so nothing is left to retry.
+                self.mark_executed(item)?;
+                return Err(unresolved(problem));
+            }
+            let write = async || forge.resolve(id).await;
+            let look = async || Ok(forge.thread(id).await?.is_resolved.then_some(()));
+            self.send(&[item], &[Action::Resolve(&item.id)], "resolving", write, look)
+                .await
+                .map_err(unresolved)?;
+            step.output("Resolved the thread.");
+        }
+        self.outcome(item).is_resolved = true;
+        Ok(())
+    }
+
+    /// The address of the item's follow-up issue, if that has been filed.
+    pub(super) async fn settle_issue(&mut self, item: &PlannedItem) -> Result<Option<String>> {
+        if item.issue.is_some() && self.outcome(item).issue_url.is_none() {
+            let url = find_issue(self.context.forge, self.pull, item).await?;
+            self.outcome(item).issue_url.clone_from(&url);
+            self.record(Action::Issue(&item.id), url.as_ref().map(|_| Progress::Done))?;
+            if url.is_some() {
+                self.note_sent(item)?;
+            }
+        }
+        Ok(self.outcome(item).issue_url.clone())
+    }
+
+    pub(super) async fn file_issue(&mut self, item: &PlannedItem, step: &StepHandle) -> Result<()> {
+        let Some(issue) = item.issue.as_ref().filter(|_| !self.context.is_gated) else { return Ok(()) };
+        let (forge, pull) = (self.context.forge, self.pull);
+        let body = with_marker(&issue.body, &[issue_mark(item)]);
+        self.context.known.refuse("The follow-up issue", &format!("{}\n{body}", issue.title))?;
+        let write = async || Ok(forge.create_issue(&pull.key.repo, &issue.title, &body).await?.url);
+        let look = async || find_issue(forge, pull, item).await;
+        let url = self.send(&[item], &[Action::Issue(&item.id)], "the new issue", write, look).await?;
+        step.output(format!("Filed {url}"));
+        self.outcome(item).issue_url = Some(url);
+        self.note_sent(item)
+    }
+}
+
+/// The reviewer must still ask what the person answered.
+pub(super) fn check_request(item: &PlannedItem, pull: &Pull) -> Result<()> {
+    match queue::request_of(pull, &item.id) {
+        Some(request) if request == item.request => Ok(()),
+        Some(_) => Err(changed("The reviewer edited this comment after you confirmed.".to_owned())),
+        None if item.request.is_empty() => Ok(()),
+        None => Err(changed("The comment was deleted or rewritten after you confirmed.".to_owned())),
+    }
+}
+
+async fn find_issue(
+    forge: &dyn crate::forge::Forge,
+    pull: &Pull,
+    item: &PlannedItem,
+) -> Result<Option<String>> {
+    let issues = forge.my_issues(&pull.key.repo).await?;
+    Ok(issues.into_iter().find(|issue| issue_mark(item).is_in(&issue.body)).map(|issue| issue.url))
+}
+
+fn issue_mark(item: &PlannedItem) -> ReplyMarker {
+    ReplyMarker::new(ReplyKind::Issue, &item.id, &item.request)
+}
+
+fn swallowed() -> Problem {
+    Problem::blocked(
+        "The reply went into your pending review, where nobody else can see it.",
+        "Submit that review on GitHub, or discard it and publish again.",
+    )
+}

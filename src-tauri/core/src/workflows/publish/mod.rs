@@ -1,0 +1,197 @@
+//! Publishing: carrying out a confirmed Plan, exactly once.
+//!
+//! Every write is journalled as started before it is sent and as done after. No write is sent before the
+//! remote was asked whether it is there already, so the promise holds even if the journal is lost.
+//! A run ends when no step is left as started; until then it is interrupted, and can be resumed.
+
+mod answer;
+pub mod checkout;
+pub mod run;
+
+mod conversation;
+mod journal;
+mod push;
+mod text;
+
+use std::time::Duration;
+
+use crate::forge::Forge;
+use crate::git::{Remote, Repo};
+use crate::log::{Log, StepHandle};
+use crate::model::{
+    Action, Outcome, Phase, PlannedItem, Problem, ProblemCode, Progress, Pull, Result, Route, Run, Timestamp,
+};
+use crate::rules::credentials::Known;
+use crate::store::{Analyses, Db};
+
+pub use journal::CrashPoint;
+
+/// How long one run waits for rate limits in all. GitHub's shortest unnamed wait is a minute.
+const MAX_RATE_LIMIT_WAIT: Duration = Duration::from_secs(70);
+
+pub struct PublishContext<'a> {
+    pub forge: &'a dyn Forge,
+    /// Needed only where the Plan pushes or names a commit.
+    pub git: Option<(&'a Repo, &'a Remote)>,
+    pub db: &'a Db,
+    pub analyses: &'a Analyses,
+    pub log: &'a Log,
+    /// Posting is forbidden now, whatever held when the Plan was made.
+    pub is_gated: bool,
+    /// No write may hold one of these, whatever was known when the Plan was made.
+    pub known: Known,
+    pub crash: CrashPoint,
+}
+
+/// Goes on from wherever `run` stands. `pull` must have been read just now.
+///
+/// Failures end up in the run. An error means that the journal itself could not be written.
+pub async fn execute_plan(run: &mut Run, pull: &Pull, context: PublishContext<'_>) -> Result<()> {
+    let is_swallowing = pull.has_my_pending_review();
+    let mut publisher =
+        Publisher { run, pull, context, is_swallowing, wait_left: MAX_RATE_LIMIT_WAIT, after_push: None };
+    publisher.execute_plan().await
+}
+
+struct Publisher<'a, 'b> {
+    run: &'a mut Run,
+    pull: &'a Pull,
+    context: PublishContext<'b>,
+    /// My pending review would take any reply to a thread.
+    is_swallowing: bool,
+    wait_left: Duration,
+    /// The pull request as it was read once this run had pushed.
+    after_push: Option<Pull>,
+}
+
+impl Publisher<'_, '_> {
+    async fn execute_plan(&mut self) -> Result<()> {
+        self.run.problems.clear();
+        let pushed = self.push().await;
+        let mut items = Vec::new();
+        for item in self.run.plan.items.clone() {
+            if self.outcome(&item).is_executed {
+                continue;
+            }
+            let failure = pushed.as_ref().err().filter(|_| self.run.is_in_push(&item));
+            self.outcome(&item).problem = failure.or(item.blocked.as_ref()).cloned();
+            if self.outcome(&item).problem.is_none() {
+                items.push(item);
+            }
+        }
+        if let Err(problem) = pushed {
+            self.run.problems.push(problem);
+        }
+
+        let (together, alone): (Vec<_>, Vec<_>) =
+            items.into_iter().partition(|item| self.route(item) == Route::Conversation);
+        // A comment that may no longer be posted is not tried again, so nothing waits on its outcome.
+        for item in alone.iter().filter(|item| item.route == Route::Conversation) {
+            self.record(Action::Reply(&item.id), None)?;
+        }
+        for item in &alone {
+            let step = self.context.log.begin(Phase::Publish, text::step_title(item), Some(&item.id));
+            let answered = self.retry_rate_limited(&step, async |this| this.answer(item, &step).await).await;
+            if let Err(problem) = step.end(answered) {
+                self.outcome(item).problem = Some(problem);
+            }
+        }
+        self.comment_on_pull(&together).await;
+        if let Err(problem) = self.request_review().await {
+            self.run.problems.push(problem);
+        }
+
+        if !self.run.journal.values().any(|progress| *progress == Progress::Started) {
+            self.run.finished_at = Some(Timestamp::now());
+        }
+        self.save()
+    }
+
+    async fn request_review(&mut self) -> Result<()> {
+        let mut reviewers = self.run.plan.reviewers.clone();
+        let is_done = self.run.progress(Action::RequestReview) == Some(Progress::Done);
+        if reviewers.is_empty() || is_done {
+            return Ok(());
+        }
+        // Asking twice changes nothing, unless Copilot has answered in between: it would review once more.
+        if self.run.progress(Action::RequestReview) == Some(Progress::Started) {
+            let mut reviews = self.pull.reviews.iter().map(|review| &review.comment);
+            let has_answered =
+                reviews.any(|it| it.author.is_copilot() && it.created_at >= self.run.started_at);
+            reviewers.retain(|reviewer| !(has_answered && reviewer.is_copilot()));
+        }
+        self.record(Action::RequestReview, None)?;
+        let is_push_missing = self.run.plan.push.is_some() && self.run.pushed().is_none();
+        // A reviewer is not called back to a thread that still lacks its answer.
+        let is_unanswered = self.run.outcomes.iter().any(|outcome| !outcome.is_executed);
+        let step = self.context.log.begin(Phase::Publish, "Ask for another review", None);
+        if self.context.is_gated || is_push_missing || is_unanswered {
+            let cause = "No review was requested, because a part of the round did not go out.";
+            return step.end(Err(Problem::blocked(cause, "Ask for it again when you publish the rest.")));
+        }
+        let requested = self.retry_rate_limited(&step, async |this| {
+            this.record(Action::RequestReview, Some(Progress::Started))?;
+            let sent = this.context.forge.request_review(&this.pull.id, &reviewers).await;
+            this.record(Action::RequestReview, sent.is_ok().then_some(Progress::Done))?;
+            sent?;
+            this.context.db.update_work(&this.pull.key, |work| work.request_review = false)
+        });
+        let requested = requested.await;
+        step.end(requested)
+    }
+
+    /// Runs `attempt` again from its start after a short rate limit, so that it looks before it writes again.
+    async fn retry_rate_limited<T>(
+        &mut self,
+        step: &StepHandle,
+        mut attempt: impl AsyncFnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        loop {
+            if step.cancel().is_cancelled() {
+                let cause = "Publishing was cancelled before this step.";
+                return Err(Problem::new(
+                    ProblemCode::Cancelled,
+                    cause,
+                    "Publish again to send what is left.",
+                ));
+            }
+            let problem = match attempt(self).await {
+                Err(problem) if problem.code == ProblemCode::RateLimited => problem,
+                result => return result,
+            };
+            let Some(until) = problem.retry_at else { return Err(problem) };
+            let wait = Duration::try_from(until.duration_since(Timestamp::now())).unwrap_or_default();
+            let wait = wait + Duration::from_millis(250);
+            let Some(left) = self.wait_left.checked_sub(wait.max(MAX_RATE_LIMIT_WAIT / 8)) else {
+                return Err(problem);
+            };
+            self.wait_left = left;
+            step.output(format!("GitHub asks for a pause. Waiting {:.0} s.", wait.as_secs_f32().ceil()));
+            step.cancel().run_until_cancelled(tokio::time::sleep(wait)).await;
+        }
+    }
+
+    fn route(&self, item: &PlannedItem) -> Route {
+        match item.route {
+            Route::Thread | Route::Conversation if self.context.is_gated => Route::Draft,
+            route => route,
+        }
+    }
+
+    fn outcome(&mut self, item: &PlannedItem) -> &mut Outcome {
+        let outcomes = &mut self.run.outcomes;
+        let index = outcomes.iter().position(|outcome| outcome.id == item.id).unwrap_or_else(|| {
+            outcomes.push(Outcome::new(&item.id, &item.title, item.decision));
+            outcomes.len() - 1
+        });
+        &mut outcomes[index]
+    }
+}
+
+fn outcome_unknown(what: &str) -> Problem {
+    Problem::new(
+        ProblemCode::OutcomeUnknown,
+        format!("GitHub gave no clear answer to {what}, and does not show it."),
+        "Retry. Redress looks for it again first, so it is never sent twice.",
+    )
+}

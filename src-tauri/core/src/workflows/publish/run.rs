@@ -1,0 +1,190 @@
+//! Confirming a round, and resuming a run.
+
+use crate::board::{Board, Item};
+use crate::log::Log;
+use crate::model::Outcome;
+use crate::model::{BranchUpdate, Phase, Plan, Problem, ProblemCode, Pull, PullKey, Result, Run, Timestamp};
+use crate::round::SUPPRESSIONS;
+use crate::round::{Round, fingerprint};
+use crate::services::Services;
+use crate::services::jobs::PullLock;
+use crate::services::jobs::background::Trigger;
+use crate::store::Lock;
+use crate::wire::Activity;
+use crate::wire::LeftOut;
+use crate::workflows::publish::{self, CrashPoint, PublishContext};
+
+/// Starts the run's log, and reads the pull request again.
+pub async fn begin(services: &Services, lock: &PullLock<'_>) -> Result<(Pull, Log)> {
+    let key = lock.key();
+    if services.home.db.unfinished_run(key)?.is_some() {
+        return Err(Problem::blocked("An earlier run was interrupted.", "Resume it first."));
+    }
+    let log = services.jobs.start_log(key, services.jobs.steps(key));
+    Ok((read_again(services, key, &log).await?, log))
+}
+
+/// Sends the round, which was planned again just now, only if it is what the person saw.
+pub async fn send_if_confirmed(
+    services: &Services,
+    _lock: &PullLock<'_>,
+    round: Round,
+    confirmed: &str,
+    pull: &Pull,
+    log: &Log,
+) -> Result<Run> {
+    if fingerprint(&round.planned.plan) != confirmed {
+        let cause = "The branch, a thread or a decision has changed since the preview, so nothing was sent.";
+        return Err(Problem::new(
+            ProblemCode::PreviewChanged,
+            cause,
+            "Look at the new preview, and confirm it.",
+        ));
+    }
+    // The run is recorded only after the wait, so that cancelling the wait leaves nothing to resume.
+    let locks = lock_for(services, &round.planned.plan, pull, log).await?;
+    let failed = |left: &LeftOut| Outcome {
+        problem: Some(left.held.problem.clone()),
+        ..Outcome::new(&left.id, &left.title, left.decision)
+    };
+    let mut run = Run {
+        title: pull.title.clone(),
+        outcomes: round.planned.left_out.iter().map(failed).collect(),
+        plan: round.planned.plan,
+        started_at: Timestamp::now(),
+        log: log.steps(),
+        ..Run::default()
+    };
+    services.home.db.add_run(&mut run)?;
+    execute(services, run, &round.board, pull, locks, log).await
+}
+
+/// Publishing spends the round's patches, so they are set aside before it begins.
+pub fn keep_for_undo(services: &Services, board: &Board, run: &Run) -> Result<()> {
+    if !board.key().is_local() || run.plan.push.is_none() {
+        return Ok(());
+    }
+    let fixes = run.plan.items.iter().filter(|item| run.is_in_push(item));
+    let work = fixes.filter_map(|item| Some((item.work.clone(), board.work.items.get(&item.work)?.clone())));
+    let update = BranchUpdate { run: run.id, work: work.collect() };
+    // A run that failed to move the branch has nothing to undo.
+    let earlier =
+        board.work.branch.as_ref().map(|branch| services.boards.last_update(branch)).transpose()?.flatten();
+    let earlier = earlier.map(|(update, _)| update.clone()).filter(|earlier| earlier.run != run.id);
+    services.boards.change_branch(board.key(), |branch, _| {
+        if !branch.updates.iter().any(|kept| kept.run == run.id) {
+            branch.updates = earlier.into_iter().chain([update]).collect();
+        }
+        Ok(())
+    })
+}
+
+pub fn is_interrupted(services: &Services, key: &PullKey) -> Result<bool> {
+    Ok(services.home.db.unfinished_run(key)?.is_some())
+}
+
+pub async fn resume(services: &Services, key: &PullKey) -> Result<Run> {
+    let asked_for = services.home.db.unfinished_run(key)?.map(|run| run.id);
+    let _turn = services.jobs.lock_pull(key, Activity::Publishing).await?;
+    let Some(mut run) = services.home.db.unfinished_run(key)? else {
+        // Another process held the turn, and has finished it.
+        let finished = asked_for.map(|id| services.home.db.run(id)).transpose()?.flatten();
+        let nothing =
+            || Problem::blocked("No run is waiting to be resumed.", "See History for how it ended.");
+        return finished.ok_or_else(nothing);
+    };
+    let mut earlier = run.log.clone();
+    earlier.iter_mut().for_each(crate::model::Step::cut_off);
+    let log = services.jobs.start_log(key, earlier);
+    match read_again(services, key, &log).await {
+        Ok(pull) => {
+            let locks = lock_for(services, &run.plan, &pull, &log).await?;
+            execute(services, run, &services.boards.load(key)?, &pull, locks, &log).await
+        }
+        // Nothing can be settled with a pull request that is gone, and the markers guard any later run.
+        Err(problem) if problem.code == ProblemCode::NotFound => {
+            run.problems.push(problem);
+            (run.finished_at, run.log) = (Some(Timestamp::now()), log.steps());
+            services.home.db.put_run(&run)?;
+            Ok(run)
+        }
+        Err(problem) => Err(problem),
+    }
+}
+
+async fn read_again(services: &Services, key: &PullKey, log: &Log) -> Result<Pull> {
+    let step = log.begin(Phase::Publish, "Read the pull request and the analysis files again", None);
+    let pull = services.boards.refresh(key).await;
+    step.end(pull)
+}
+
+/// The clone's locks, if carrying out the plan needs git.
+async fn lock_for(services: &Services, plan: &Plan, pull: &Pull, log: &Log) -> Result<Option<[Lock; 2]>> {
+    let needs_git = plan.push.is_some() || plan.items.iter().any(|item| item.commit.is_some());
+    if !needs_git || pull.head_repo.is_none() {
+        return Ok(None);
+    }
+    Ok(Some([
+        services.clones.lock_tree(&pull.key, log).await?,
+        services.clones.lock_fetch(&pull.key, log).await?,
+    ]))
+}
+
+async fn execute(
+    services: &Services,
+    mut run: Run,
+    board: &Board,
+    pull: &Pull,
+    locks: Option<[Lock; 2]>,
+    log: &Log,
+) -> Result<Run> {
+    keep_for_undo(services, board, &run)?;
+    let git = match locks {
+        Some(_) => Some((services.clones.repo(board).await?, services.clones.remote(pull).await?)),
+        None => None,
+    };
+    let context = PublishContext {
+        forge: &*services.accounts.login(&pull.key.host).await?.forge,
+        git: git.as_ref().map(|(repo, remote)| (repo, remote)),
+        db: &services.home.db,
+        analyses: &services.home.analyses()?,
+        log,
+        is_gated: board.gate.is_some(),
+        known: services.accounts.known_tokens().await?,
+        crash: CrashPoint::from_environment(&services.home.environment),
+    };
+    publish::execute_plan(&mut run, pull, context).await?;
+
+    if let Some((repo, _)) = &git {
+        let is_out = |item: &&Item| run.outcomes.iter().any(|it| &it.id == item.id() && it.is_executed);
+        services
+            .clones
+            .close_work_trees(board, repo, &board.fix_queue().into_iter().filter(is_out).collect::<Vec<_>>())
+            .await;
+    }
+    drop(locks);
+    if run.pushed().is_some() {
+        after_push(services, board, &run)?;
+    }
+    // The run stands whether or not this read works, and the next sync makes up for it.
+    services.boards.refresh(&pull.key).await.ok();
+    if run.pushed().is_some() {
+        services.jobs.emit(Trigger::Pushed(pull.key.clone()));
+    }
+    Ok(run)
+}
+
+/// The forge can lag behind a push for minutes, so the fetched branch must not pass for current.
+fn after_push(services: &Services, board: &Board, run: &Run) -> Result<()> {
+    let mut prepared = services.home.db.prepared(board.key())?;
+    let rules = SUPPRESSIONS.into();
+    let built =
+        prepared.built.as_ref().filter(|built| built.tip() == run.plan.push.as_ref().and_then(|it| it.tip()));
+    if built.is_some_and(|built| built.commits.iter().any(|commit| commit.items.contains(&rules))) {
+        services.home.db.update_work(board.key(), |work| {
+            work.suppressions.retain(|it| !board.work.suppressions.contains(it))
+        })?;
+    }
+    prepared.branch.iter_mut().for_each(|branch| branch.forge_head = Default::default());
+    services.home.db.put_prepared(board.key(), &prepared)
+}

@@ -1,0 +1,165 @@
+//! Syncing every account, and following or dropping single pull requests.
+
+pub mod host;
+mod pass;
+
+use self::host::{Depth, host_at};
+use crate::model::{Host, PullState};
+use crate::model::{Problem, Pull, PullKey, Result};
+use crate::services::Services;
+use crate::services::accounts::signed_out;
+use crate::services::jobs::background::Trigger;
+use crate::wire::Event;
+use crate::wire::{OnHost, OnPull};
+use futures::future::join_all;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    /// The person asked, so every account is tried, whatever stopped it before.
+    Asked(Depth),
+    /// Only the accounts whose limits allow it are asked, and a poll that finds nothing sends `Event::Synced` alone.
+    Poll,
+}
+
+/// Fetches my open pull requests, and calls `on_stored` with each changed batch. The answer says what could
+/// not be read. It is an error only if no account could be.
+pub async fn sync(
+    services: &Services,
+    occasion: Occasion,
+    on_stored: &(dyn Fn(&[Pull]) + Sync),
+) -> Result<Vec<Problem>> {
+    let Services { accounts, jobs, .. } = services;
+    let _one_at_a_time = accounts.lock_syncing().await;
+    let (is_asked, problems_before) = (occasion != Occasion::Poll, accounts.sync_problems());
+    let listed = accounts.list();
+    let mut hosts: Vec<&String> = listed.iter().flatten().map(|account| &account.host).collect();
+    hosts.retain(|host| is_asked || accounts.is_due(host));
+    if is_asked {
+        accounts.wake_keyring();
+    }
+    if is_asked || hosts.iter().any(|host| !accounts.has_been_tried(host)) {
+        accounts.set_syncing(true);
+        jobs.changed();
+    }
+    // Side by side, so that a host that does not answer holds up no other.
+    let results = join_all(hosts.iter().map(|host| sync_account(services, occasion, host, on_stored))).await;
+
+    let (was_shown, has_moved) = (accounts.set_syncing(false), services.boards.has_outside_changes());
+    if was_shown || has_moved || accounts.sync_problems() != problems_before {
+        jobs.changed();
+        jobs.emit(Trigger::Synced);
+    } else if !hosts.is_empty() {
+        jobs.tell(Event::Synced);
+        if jobs.has_unfinished_analysis() {
+            jobs.emit(Trigger::FeedbackChanged);
+        }
+    }
+
+    listed?;
+    let (read, failed): (Vec<_>, Vec<_>) = results.into_iter().partition(Result::is_ok);
+    let mut failures = failed.into_iter().filter_map(Result::err);
+    if read.is_empty() && is_asked {
+        let nobody = signed_out(&Host::parse(&accounts.default_host()?)?.name);
+        return Err(failures.next().unwrap_or(nobody));
+    }
+    Ok(failures.chain(read.into_iter().flatten().flatten()).collect())
+}
+
+/// Its failures are in the sync state, where every screen shows them.
+pub async fn sync_now(services: &Services) -> Result<()> {
+    sync(services, Occasion::Asked(Depth::Thorough), &|_| {}).await.ok();
+    Ok(())
+}
+
+async fn sync_account(
+    services: &Services,
+    occasion: Occasion,
+    host: &str,
+    on_stored: &(dyn Fn(&[Pull]) + Sync),
+) -> Result<Vec<Problem>> {
+    let synced = match occasion {
+        Occasion::Asked(depth) => sync_host(services, depth, host, on_stored).await,
+        Occasion::Poll => {
+            services.accounts.within_allowance(host, sync_host(services, Depth::Quick, host, on_stored)).await
+        }
+    };
+    services.accounts.set_problems(host, synced.clone().unwrap_or_else(|problem| vec![problem]));
+    synced
+}
+
+/// Follows a pull request that the person named, even one that is merged or closed.
+pub async fn add_pull(services: &Services, key: &PullKey) -> Result<PullKey> {
+    let pull = sync_pull(services, key).await?;
+    if pull.state != PullState::Open {
+        services.home.db.update_work(&pull.key, |work| work.is_added = true)?;
+        services.jobs.changed();
+    }
+    services.jobs.emit(Trigger::FeedbackChanged);
+    Ok(pull.key)
+}
+
+pub async fn recheck_account(services: &Services, request: OnHost) -> Result<()> {
+    services.accounts.wake_keyring();
+    if let Err(problem) = services.accounts.ask_viewer(&request.host).await {
+        services.accounts.set_problems(&request.host, vec![problem]);
+        services.jobs.changed();
+        return Ok(());
+    }
+    sync_now(services).await
+}
+
+/// Fetches one pull request, and follows it from now on even if it is someone else's.
+pub async fn sync_pull(services: &Services, key: &PullKey) -> Result<Pull> {
+    let pull = services.boards.across_renames(key, async || services.boards.refresh(key).await).await?;
+    let work = services.home.db.work(&pull.key)?;
+    if work.is_removed || !(work.is_added || pull.is_my_task()) {
+        services.home.db.update_work(&pull.key, |work| {
+            work.is_added = !pull.is_my_task();
+            work.is_removed = false;
+        })?;
+    }
+    services.jobs.changed();
+    Ok(pull)
+}
+
+pub async fn remove_pull(services: &Services, request: OnPull) -> Result<()> {
+    services.home.db.update_work(&request.pull, |work| {
+        work.is_added = false;
+        work.is_removed = true;
+    })?;
+    services.jobs.changed();
+    Ok(())
+}
+
+pub async fn sync_host(
+    services: &Services,
+    depth: Depth,
+    host: &str,
+    on_stored: &(dyn Fn(&[Pull]) + Sync),
+) -> Result<Vec<Problem>> {
+    let on_stored = |pulls: &[Pull]| {
+        // Notifications wait for the end of a sync, so that its batches make one.
+        services.accounts.set_syncing(true);
+        on_stored(pulls);
+        services.jobs.changed();
+    };
+    let forge = services.accounts.login(host).await?.forge;
+    // A move that cannot be finished is reported below, and holds up no other repository.
+    services.boards.move_renames().ok();
+    let mut synced = host_at(depth, &*forge, &services.home, host, &on_stored).await?;
+    let strays = services.boards.strays(host)?;
+    if synced.doubted.is_empty() && strays.is_empty() {
+        return Ok(synced.problems);
+    }
+    services.boards.note_renames(&*forge, host, &synced.doubted, None).await?;
+    for key in &strays {
+        // Only the forge's redirect matters here, and that is noted whatever the answer.
+        services.boards.check_name(&*forge, key, &forge.pull(key).await).await.ok();
+    }
+    match services.boards.finish_renames().await {
+        Ok(()) if synced.doubted.is_empty() => {}
+        Ok(()) => synced = host_at(depth, &*forge, &services.home, host, &on_stored).await?,
+        Err(problem) => synced.problems.push(problem),
+    }
+    Ok(synced.problems)
+}

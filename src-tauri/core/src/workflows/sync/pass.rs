@@ -1,0 +1,208 @@
+//! One pass over a host: what it asks for, in which order, and what it remembers.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
+
+use jiff::SignedDuration;
+
+use super::host::Depth;
+use crate::forge::{CommentVersion, Forge, PullHeader, VersionedPull};
+use crate::home::Home;
+use crate::model::{Need, NodeId, Problem, Pull, PullKey, Result, SyncRecord, SyncRecords, Timestamp};
+use crate::services::boards::changes;
+use crate::services::boards::renames::doubted;
+use crate::services::boards::sync_records::{cached, sync_record};
+
+const CHECK_EDITS_AFTER: SignedDuration = SignedDuration::from_mins(10);
+/// The forge promises nothing about what moves a mark, so pull requests are also read again in turn.
+const TURN_AFTER: SignedDuration = SignedDuration::from_hours(1);
+const PULLS_A_TURN: usize = 6;
+const TRUSTED_FOR: SignedDuration = SignedDuration::from_hours(24);
+
+pub struct Pass<'a> {
+    forge: &'a dyn Forge,
+    home: &'a Home,
+    on_stored: &'a (dyn Fn(&[Pull]) + Sync),
+    now: Timestamp,
+    pub seen: SyncRecords,
+    pub problems: Vec<Problem>,
+    pub doubted: Vec<PullHeader>,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(
+        forge: &'a dyn Forge,
+        home: &'a Home,
+        host: &str,
+        before: &SyncRecords,
+        on_stored: &'a (dyn Fn(&[Pull]) + Sync),
+    ) -> Result<Self> {
+        let pulls = cached(&home.db, host, before)?;
+        let seen = SyncRecords { pulls, checked_at: before.checked_at, has_repo_ids: before.has_repo_ids };
+        Ok(Self {
+            forge,
+            home,
+            on_stored,
+            now: Timestamp::now(),
+            seen,
+            problems: Vec::new(),
+            doubted: Vec::new(),
+        })
+    }
+
+    pub async fn run(&mut self, depth: Depth) -> Result<()> {
+        let mut headers = self.survey().await?;
+        if !self.seen.has_repo_ids {
+            headers.extend(self.unidentified(&headers).await?);
+        }
+        self.set_doubted_aside(&mut headers);
+        let (mut same, changed): (Vec<_>, Vec<_>) = headers.into_iter().partition(|header| {
+            self.of(header).is_some_and(|it| it.mark == header.mark && !self.is_past(it.read_at, TRUSTED_FOR))
+        });
+        self.read(&changed).await?;
+
+        // A pass does one or the other, which keeps one with nothing new to two requests.
+        if depth == Depth::Thorough || self.is_past(self.seen.checked_at, CHECK_EDITS_AFTER) {
+            let edited = self.edited(same).await?;
+            self.seen.checked_at = self.now;
+            self.read(&edited).await
+        } else {
+            same.retain(|header| self.of(header).is_some_and(|it| self.is_past(it.read_at, TURN_AFTER)));
+            same.sort_by_cached_key(|header| self.of(header).map(|it| it.read_at));
+            same.truncate(PULLS_A_TURN);
+            self.read(&same).await
+        }
+    }
+
+    async fn survey(&mut self) -> Result<Vec<PullHeader>> {
+        let unlisted = self.followed(|seen| !seen.is_listed)?;
+        let mut survey = self.forge.survey(true, &unlisted).await?;
+        let listed: HashSet<NodeId> = survey.mine.iter().map(|header| header.id.clone()).collect();
+        // A pull request that left the list was merged, closed or is hidden from us. Only asking tells which.
+        let mut left = self.followed(|seen| seen.is_listed && !listed.contains(&seen.id))?;
+        // One that was newly assigned is asked for by id now, and from then on with the other unlisted ones.
+        for (key, id) in std::mem::take(&mut survey.assigned) {
+            let is_asked = listed.contains(&id) || unlisted.iter().chain(&left).any(|(_, it)| *it == id);
+            if !is_asked && !self.home.db.work(&key).is_ok_and(|work| work.is_removed) {
+                left.push((key, id));
+            }
+        }
+        let more = self.forge.survey(false, &left).await?;
+        for seen in self.seen.pulls.values_mut() {
+            seen.is_listed = listed.contains(&seen.id);
+        }
+        // The list cannot name what single sign-on hides, so the answer that does takes its place.
+        let is_sso = |problem: &Problem| matches!(problem.needs, Some(Need::Sso { .. }));
+        if more.problems.iter().any(is_sso) {
+            survey.problems.retain(|problem| !is_sso(problem));
+        }
+        self.note(survey.problems);
+        self.note(more.problems);
+        let mut names = HashSet::new();
+        survey.mine.extend(survey.others.into_iter().chain(more.others));
+        survey.mine.retain(|header| names.insert(header.key.canonical()));
+        Ok(survey.mine)
+    }
+
+    /// A header of one pull request of each repository that was cached without its id, and is not among `headers`.
+    async fn unidentified(&self, headers: &[PullHeader]) -> Result<Vec<PullHeader>> {
+        let known = self.seen.pulls.values();
+        let with_id = known.clone().filter(|seen| !seen.repo_id.as_str().is_empty()).map(|seen| &seen.key);
+        let mut repos: HashSet<String> =
+            with_id.chain(headers.iter().map(|it| &it.key)).map(|key| key.repo.to_lowercase()).collect();
+        let wanted = known.filter(|seen| repos.insert(seen.key.repo.to_lowercase()));
+        let wanted: Vec<_> = wanted.map(|seen| (seen.key.clone(), seen.id.clone())).collect();
+        // Nothing waits on these, so it is no problem if one is gone.
+        Ok(if wanted.is_empty() { Vec::new() } else { self.forge.survey(false, &wanted).await?.others })
+    }
+
+    fn set_doubted_aside(&mut self, headers: &mut Vec<PullHeader>) {
+        let mut names = HashSet::new();
+        for header in headers.iter() {
+            let others = doubted(self.seen.pulls.values(), header);
+            if !others.is_empty() {
+                names.extend(others.into_iter().chain([header.key.repo.to_lowercase()]));
+            }
+        }
+        self.doubted = headers.extract_if(.., |it| names.contains(&it.key.repo.to_lowercase())).collect();
+    }
+
+    /// Those with a comment that was edited, hidden or deleted. They lose their marks until they are read.
+    async fn edited(&mut self, headers: Vec<PullHeader>) -> Result<Vec<PullHeader>> {
+        let (mut versions, mut spans) = (Vec::new(), Vec::new());
+        for header in &headers {
+            let start = versions.len();
+            let pull = self.home.db.pull(&header.key)?;
+            versions.extend(pull.iter().flat_map(CommentVersion::all));
+            spans.push(pull.map(|_| start..versions.len()));
+        }
+        let outdated: HashSet<NodeId> = self.forge.outdated(&versions).await?.into_iter().collect();
+        let mut edited = Vec::new();
+        for (header, span) in headers.into_iter().zip(spans) {
+            // With no span, the cache holds what another build wrote and this one cannot decode.
+            if span.is_none_or(|span| versions[span].iter().any(|version| outdated.contains(&version.id))) {
+                self.seen.pulls.entry(header.key.canonical()).and_modify(|seen| seen.mark.clear());
+                edited.push(header);
+            }
+        }
+        Ok(edited)
+    }
+
+    async fn read(&mut self, wanted: &[PullHeader]) -> Result<()> {
+        let batches = Mutex::new(Vec::new());
+        let found = |batch: Vec<VersionedPull>| {
+            let stored = self.store(batch);
+            batches.lock().unwrap_or_else(PoisonError::into_inner).push(stored);
+        };
+        let listing = self.forge.read(wanted, &found).await;
+        for stored in batches.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            self.seen.pulls.extend(stored?.into_iter().map(|seen| (seen.key.canonical(), seen)));
+        }
+        self.note(listing?.problems);
+        Ok(())
+    }
+
+    fn store(&self, batch: Vec<VersionedPull>) -> Result<Vec<SyncRecord>> {
+        let (pulls, marks): (Vec<Pull>, Vec<String>) = batch.into_iter().map(|it| (it.pull, it.mark)).unzip();
+        pulls.iter().try_for_each(|pull| changes::note(self.home, pull))?;
+        let versions = self.home.db.put_pulls(&pulls)?;
+        let (mut sync_records, mut changed) = (Vec::new(), Vec::new());
+        for ((pull, mark), (version, is_changed)) in pulls.into_iter().zip(marks).zip(versions) {
+            sync_records.push(SyncRecord { mark, read_at: self.now, ..sync_record(&pull, version) });
+            changed.extend(is_changed.then_some(pull));
+        }
+        if !changed.is_empty() {
+            (self.on_stored)(&changed);
+        }
+        Ok(sync_records)
+    }
+
+    fn followed(&self, is_wanted: impl Fn(&SyncRecord) -> bool) -> Result<Vec<(PullKey, NodeId)>> {
+        let mut followed = Vec::new();
+        for seen in self.seen.pulls.values().filter(|seen| seen.is_open && is_wanted(seen)) {
+            // Work that cannot be read is reported with its own pull request, and must not stop the others' sync.
+            let work = self.home.db.work(&seen.key).ok();
+            if work.is_none_or(|work| !work.is_removed && (seen.is_mine || work.is_added)) {
+                followed.push((seen.key.clone(), seen.id.clone()));
+            }
+        }
+        Ok(followed)
+    }
+
+    fn note(&mut self, problems: Vec<Problem>) {
+        for problem in problems {
+            if !self.problems.contains(&problem) {
+                self.problems.push(problem);
+            }
+        }
+    }
+
+    fn of(&self, header: &PullHeader) -> Option<&SyncRecord> {
+        self.seen.pulls.get(&header.key.canonical())
+    }
+
+    /// A time far ahead was taken under a clock that has since been set back, and is no more to be trusted.
+    fn is_past(&self, time: Timestamp, limit: SignedDuration) -> bool {
+        self.now.duration_since(time).abs() >= limit
+    }
+}

@@ -1,0 +1,73 @@
+//! What the rules and the agent still have to analyse, and whose words an agent may read unasked.
+
+use crate::board::{Board, Item};
+use crate::model::digest;
+use crate::model::{Analysis, Author, ItemId, Problem, ProblemCode, SUGGESTION_APPLIES};
+use crate::wire::{Analysing, View};
+
+pub fn is_for_rules(item: &Item, again: bool, has_judge: bool) -> bool {
+    let only_applies = |file: &Analysis| file.rule.as_deref() == Some(SUGGESTION_APPLIES);
+    let is_void = item.has_outdated_analysis() && item.analysis().is_some_and(|file| file.by_rules);
+    let lacks_advice =
+        is_void || item.advice().is_none() || (has_judge && item.analysis().is_some_and(only_applies));
+    item.view == View::Waiting && item.broken().is_none() && !item.is_orphan() && (again || lacks_advice)
+}
+
+impl Board {
+    /// Changes when there is something new to analyse.
+    pub fn analysis_digest(&self) -> String {
+        let waiting = self.items.iter().filter(|item| item.view == View::Waiting);
+        let mut parts: Vec<&str> =
+            waiting.flat_map(|item| [item.id().as_str(), &item.feedback.request]).collect();
+        let settings = format!("{:?} {}", self.settings.nitpicks, self.is_judged_unasked());
+        parts.extend([self.pull.head.as_str(), &settings]);
+        digest(&parts, 16)
+    }
+
+    /// Whether the rules would find anything to do, or to complain of.
+    pub fn has_unanalysed(&self) -> bool {
+        self.items
+            .iter()
+            .any(|item| item.broken().is_some() || is_for_rules(item, false, self.is_judged_unasked()))
+    }
+
+    /// The diff and the description of someone else's pull request are an outsider's words too.
+    pub fn is_judged_unasked(&self) -> bool {
+        self.settings.background_analysis && self.pull.is_mine() && self.has_agent
+    }
+
+    /// Whether everyone who wrote in it is the person, a collaborator or an installed bot.
+    pub fn is_trusted(&self, item: &Item) -> bool {
+        let pull = &self.pull;
+        let is_insider = |author: &Author| {
+            let in_threads = pull.threads.iter().flat_map(|thread| &thread.comments);
+            let mut all = in_threads.chain(pull.reviews.iter().map(|it| &it.comment)).chain(&pull.comments);
+            author.is_bot
+                || author.is(&pull.viewer)
+                || all.any(|comment| comment.is_by_collaborator && &comment.author == author)
+        };
+        let thread = item.feedback.thread.as_ref().and_then(|id| pull.thread(id));
+        let writers = thread.into_iter().flat_map(|thread| &thread.comments).map(|comment| &comment.author);
+        item.feedback.source.is_local() || writers.chain([&item.feedback.author]).all(is_insider)
+    }
+
+    pub fn analysing(&self, item: &Item) -> Option<Analysing> {
+        match self.failed_analysis(item) {
+            _ if self.analysing.contains(&Subject::Item(item.id().clone())) => Some(Analysing::Running),
+            Some(problem) if problem.code == ProblemCode::Cancelled => Some(Analysing::Cancelled),
+            Some(_) => Some(Analysing::Failed),
+            None => None,
+        }
+    }
+
+    /// Why the agent's last analysis of an item that still waits gave no verdict.
+    pub fn failed_analysis(&self, item: &Item) -> Option<&Problem> {
+        self.work.failed_analyses.get(item.id()).filter(|_| item.view == View::Waiting)
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Item(ItemId),
+    Intent,
+}

@@ -1,0 +1,226 @@
+//! One item of the board: its feedback, analysis file and work, and the view that follows from them.
+
+use std::sync::Arc;
+
+use crate::model::Source;
+use crate::model::{
+    Analysis, AnalysisFile, Classification, Decided, Decision, Feedback, ItemId, Nitpicks, Problem,
+    ProposedChange, PublishedWork, PullWork, Recommendation, SUGGESTION_APPLIES, Settings, Severity,
+    Standing, Timestamp, Work, digest,
+};
+use crate::rules::queue;
+use crate::wire::{Advice, View};
+use jiff::civil::Date;
+
+pub struct Item {
+    pub feedback: Arc<Feedback>,
+    pub file: Option<AnalysisFile>,
+    pub work: Work,
+    /// The decision that holds now.
+    pub decided: Option<Decided>,
+    pub executed_at: Option<Timestamp>,
+    /// A decision on this point that no longer holds, with what ended it.
+    pub earlier: Option<(Decided, &'static str)>,
+    /// The reviewer wrote again or edited before an earlier decision was published.
+    pub was_overtaken: bool,
+    pub view: View,
+    pub in_round: bool,
+    pub set_aside: Option<String>,
+    pub lead: Option<ItemId>,
+    pub duplicates: Vec<ItemId>,
+}
+
+impl Item {
+    pub fn new(
+        feedback: Arc<Feedback>,
+        file: Option<AnalysisFile>,
+        earlier: Option<&Analysis>,
+        work: &PullWork,
+        settings: &Settings,
+        today: Date,
+    ) -> Self {
+        let analysis = file.as_ref().and_then(|file| file.content.as_ref().ok());
+        let mut decided = analysis.and_then(|analysis| analysis.decided.clone());
+        let when = if feedback.thread.is_some() { "earlier in this thread" } else { "in an earlier review" };
+        let is_unsent = |file: &Analysis| {
+            file.executed_at.is_none()
+                && file.decided.as_ref().is_some_and(|it| it.decision != Decision::Defer)
+        };
+        let mut was_overtaken = feedback.thread.is_some() && earlier.is_some_and(is_unsent);
+        let mut earlier = earlier.and_then(|earlier| Some((earlier.decided.clone()?, when)));
+        let lapse = analysis.and_then(|analysis| lapse(analysis, &feedback, today));
+        if let Some(when) = lapse {
+            was_overtaken = analysis.is_some_and(is_unsent);
+            earlier = decided.take().map(|decided| (decided, when));
+        }
+        let executed_at = analysis.and_then(|analysis| analysis.executed_at).filter(|_| decided.is_some());
+        let in_round =
+            executed_at.is_none() && decided.as_ref().is_some_and(|decided| is_owed(decided, &feedback));
+
+        let is_hidden = settings.nitpicks == Nitpicks::Hide
+            && feedback.author.is_bot
+            && feedback.severity == Some(Severity::Nitpick)
+            && !work.marks.as_feedback.contains(&feedback.id);
+        let set_aside = match &feedback.standing {
+            _ if decided.is_some() => None,
+            Standing::SetAside(reason) => Some(reason.clone()),
+            Standing::Mine => Some("You wrote this yourself.".to_owned()),
+            Standing::Waiting if is_hidden => Some("A nitpick, which your settings hide.".to_owned()),
+            Standing::Waiting | Standing::Replied | Standing::Resolved => None,
+        };
+        let view = match (decided.as_ref().map(|decided| decided.decision), &feedback.standing) {
+            _ if set_aside.is_some() => View::SetAside,
+            (Some(Decision::Implement | Decision::Decline), _) if in_round => View::Decided,
+            (_, Standing::Resolved) => View::Done,
+            (Some(Decision::Defer), _) => View::Deferred,
+            (None, Standing::Replied) if lapse.is_some() => View::Waiting,
+            (_, Standing::Replied) if feedback.thread.is_some() || decided.is_none() => View::Replied,
+            (Some(_), _) => View::Done,
+            (None, _) => View::Waiting,
+        };
+        let mut work = work.items.get(work_key(&feedback)).cloned().unwrap_or_default();
+        work.follow(&feedback.id);
+        let (lead, duplicates) = (None, Vec::new());
+        Self {
+            feedback,
+            file,
+            work,
+            decided,
+            executed_at,
+            earlier,
+            was_overtaken,
+            view,
+            in_round,
+            set_aside,
+            lead,
+            duplicates,
+        }
+    }
+
+    pub fn id(&self) -> &ItemId {
+        &self.feedback.id
+    }
+
+    pub fn work_key(&self) -> &str {
+        work_key(&self.feedback)
+    }
+
+    pub fn decision(&self) -> Option<Decision> {
+        self.decided.as_ref().map(|decided| decided.decision)
+    }
+
+    pub fn is_fix(&self) -> bool {
+        self.in_round && self.decision() == Some(Decision::Implement)
+    }
+
+    /// Only its analysis file tells of it.
+    pub fn is_orphan(&self) -> bool {
+        self.feedback.source == Source::AnalysisFile
+    }
+
+    pub fn analysis(&self) -> Option<&Analysis> {
+        self.file.as_ref()?.content.as_ref().ok()
+    }
+
+    /// The reviewer has edited the request since it was analysed, so the advice is about something else.
+    pub fn has_outdated_analysis(&self) -> bool {
+        let Some(analysis) = self.analysis().filter(|_| !self.is_orphan()) else { return false };
+        match (&analysis.judged, &analysis.comment) {
+            // A file with no copy of the comment has only its time, and a bot's edit is most likely a trailer.
+            (None, None) => {
+                let is_later = analysis.analyzed_at.is_some_and(|at| self.feedback.edited_at > Some(at));
+                is_later && !self.feedback.author.is_bot
+            }
+            (judged, quoted) => is_edited(&self.feedback, judged.as_deref(), quoted.as_deref()),
+        }
+    }
+
+    pub fn broken(&self) -> Option<&Problem> {
+        self.file.as_ref()?.content.as_ref().err()
+    }
+
+    pub fn advice(&self) -> Option<Advice> {
+        let analysis = self.analysis()?;
+        Some(match (analysis.recommendation?, analysis.classification) {
+            (Recommendation::Implement, _) if analysis.rule.as_deref() == Some(SUGGESTION_APPLIES) => {
+                Advice::Applies
+            }
+            (Recommendation::Implement, _) => Advice::Implement,
+            (Recommendation::Reject, _) => Advice::Decline,
+            (Recommendation::Clarify, _) => Advice::Ask,
+            (Recommendation::NoAction, Some(Classification::Defer)) => Advice::Defer,
+            (Recommendation::NoAction, _)
+                if matches!(analysis.rule.as_deref(), Some("already-fixed" | "R4")) =>
+            {
+                Advice::AlreadyFixed
+            }
+            (Recommendation::NoAction, Some(Classification::Dismiss)) if analysis.rule.is_none() => {
+                Advice::AlreadyFixed
+            }
+            (Recommendation::NoAction, _) => Advice::Decline,
+        })
+    }
+
+    /// The reviewer's change, or else the one that another tool's analysis proposes.
+    pub fn proposal(&self) -> Option<ProposedChange> {
+        let foreign = self.analysis().filter(|analysis| !analysis.by_rules && !self.has_outdated_analysis());
+        let from_analysis = || foreign?.suggested_diff.clone().map(ProposedChange::Diff);
+        self.feedback.change.clone().or_else(from_analysis)
+    }
+
+    /// Names the proposal in the analysis file, so that a decision holds for no other.
+    pub fn proposal_digest(&self) -> String {
+        digest(&[&serde_json::json!(self.proposal()).to_string()], 8)
+    }
+
+    /// The reply that was written from the fix and confirmed, where only the push has gone out.
+    pub fn confirmed_reply(&self) -> Option<String> {
+        let sent = self.work.sent.as_ref().filter(|sent| sent.decision == Decision::Implement)?;
+        sent.reply
+            .clone()
+            .filter(|_| sent.spent == PublishedWork { fix: self.work.fix_digest(), draft: None })
+    }
+
+    /// Nothing went out for it, so even an executed one can be taken back.
+    pub fn is_silent_defer(&self) -> bool {
+        let is_silent = |decided: &Decided| decided.reply.is_none() && !decided.follow_up;
+        self.decided.as_ref().is_some_and(|decided| decided.decision == Decision::Defer && is_silent(decided))
+    }
+}
+
+fn work_key(feedback: &Feedback) -> &str {
+    feedback.thread.as_ref().map_or(feedback.id.as_str(), |thread| thread.as_str())
+}
+
+/// What has brought a decided item back, if anything has.
+fn lapse(analysis: &Analysis, feedback: &Feedback, today: Date) -> Option<&'static str> {
+    let decided = analysis.decided.as_ref()?;
+    // An abridged copy must not bring back what was carried out long ago.
+    let quoted = analysis.comment.as_deref().filter(|_| analysis.executed_at.is_none());
+    let is_edited = is_edited(feedback, decided.request.as_deref(), quoted);
+    let is_due = decided.decision == Decision::Defer && decided.until.is_some_and(|day| day <= today);
+    match (is_edited, is_due) {
+        (true, _) => Some("before the reviewer edited it"),
+        (false, true) => Some("until a day that has come"),
+        (false, false) => None,
+    }
+}
+
+/// Another tool's decision is left alone where the thread has been answered or resolved since.
+fn is_owed(decided: &Decided, feedback: &Feedback) -> bool {
+    let is_ours = decided.request.is_some();
+    match feedback.standing {
+        Standing::Resolved => is_ours,
+        Standing::Replied => is_ours || feedback.thread.is_none() || decided.at > feedback.answered_at,
+        Standing::Waiting | Standing::SetAside(_) | Standing::Mine => true,
+    }
+}
+
+/// Whether the request has changed since it had the digest `request`, or else the text `quoted`. Where a
+/// file has neither, the sync that first sees an edit writes a digest into it.
+fn is_edited(feedback: &Feedback, request: Option<&str>, quoted: Option<&str>) -> bool {
+    match request.filter(|request| !request.is_empty()) {
+        Some(request) => !feedback.request.is_empty() && request != feedback.request,
+        None => quoted.is_some_and(|quoted| queue::differs_from_quote(feedback, quoted)),
+    }
+}

@@ -1,0 +1,229 @@
+//! The board: one pull request's items with everything known about each.
+//!
+//! It is derived afresh from the cache, the analysis files and the stored work, so it can never disagree
+//! with what another tool or another Redress has written.
+
+mod agent;
+mod analysis;
+mod decisions;
+mod dependencies;
+mod duplicates;
+mod fixes;
+mod item;
+mod orphans;
+mod reading;
+mod replies;
+mod resolved;
+mod rows;
+mod selector;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub use agent::*;
+pub use analysis::*;
+pub use decisions::*;
+pub use dependencies::*;
+pub use duplicates::*;
+pub use item::*;
+pub use orphans::*;
+pub use reading::*;
+pub use replies::*;
+pub use resolved::*;
+pub use rows::*;
+pub use selector::*;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::model::{AnalysisFile, Timestamp};
+use crate::model::{Finding, ItemId, Problem, ProblemCode, Pull, PullKey, PullWork, Result, Run, Settings};
+use crate::rules::queue;
+use crate::wire::View;
+use jiff::civil::Date;
+use std::collections::BTreeMap;
+
+pub struct Board {
+    pub pull: Arc<Pull>,
+    /// False where only analysis files tell of the pull request.
+    pub is_synced: bool,
+    /// In queue order.
+    pub items: Vec<Item>,
+    pub work: PullWork,
+    pub settings: Settings,
+    /// Why replies may not be posted.
+    pub gate: Option<String>,
+    /// A run that is under way or was cut off.
+    pub run: Option<Run>,
+    /// What an agent is analysing now.
+    pub analysing: BTreeSet<Subject>,
+    /// An agent is switched on, and the branch still takes fixes.
+    pub has_agent: bool,
+}
+
+/// All that a board is derived from.
+#[derive(Default)]
+pub struct Inputs {
+    pub pull: Arc<Pull>,
+    /// Absent where only analysis files tell of the pull request.
+    pub reading: Option<Arc<Reading>>,
+    pub files: BTreeMap<ItemId, AnalysisFile>,
+    pub work: PullWork,
+    pub settings: Settings,
+    /// When its host was last synced to the end.
+    pub synced_at: Option<Timestamp>,
+    pub gate: Option<String>,
+    pub run: Option<Run>,
+    pub analysing: BTreeSet<Subject>,
+    pub has_agent: bool,
+    pub today: Date,
+}
+
+impl Board {
+    pub fn derive(inputs: Inputs) -> Self {
+        let Inputs {
+            pull,
+            reading,
+            mut files,
+            work,
+            settings,
+            synced_at,
+            gate,
+            run,
+            analysing,
+            has_agent,
+            today,
+        } = inputs;
+        let reading = reading.map(|reading| {
+            reading.keeping_decided(|id| {
+                let analysis = files.get(id).and_then(|file| file.content.as_ref().ok());
+                analysis.is_some_and(|it| it.decided.is_some() && it.executed_at.is_none())
+            })
+        });
+
+        let mut items = Vec::new();
+        let known = reading.as_ref().map(|reading| reading.items.as_slice()).unwrap_or_default();
+        for feedback in known {
+            let earlier = feedback.earlier_ids.iter().filter_map(|id| files.get(id)?.content.as_ref().ok());
+            let earlier = earlier.into_iter().find(|analysis| analysis.decided.is_some());
+            items.push(Item::new(
+                feedback.clone(),
+                files.get(&feedback.id).cloned(),
+                earlier,
+                &work,
+                &settings,
+                today,
+            ));
+        }
+        files.retain(|id, _| !known.iter().any(|feedback| &feedback.id == id));
+        for finding in &work.findings {
+            items.push(Item::new(
+                Arc::new(finding.feedback()),
+                files.remove(&finding.id),
+                None,
+                &work,
+                &settings,
+                today,
+            ));
+        }
+        if !work.findings.is_empty() {
+            items.sort_by(|a, b| queue::order(&a.feedback, &b.feedback));
+        }
+        let synced_at = reading.as_ref().map(|_| synced_at);
+        for file in files.into_values() {
+            if let Some(feedback) = feedback(&file, &pull, synced_at) {
+                items.push(Item::new(Arc::new(feedback), Some(file), None, &work, &settings, today));
+            }
+        }
+        if let Some(reason) = ending(&pull) {
+            let waits =
+                |item: &&mut Item| item.view == View::Waiting && !work.marks.as_feedback.contains(item.id());
+            for item in items.iter_mut().filter(waits) {
+                (item.view, item.set_aside) = (View::SetAside, Some(reason.to_owned()));
+            }
+        }
+        for group in reading.iter().flat_map(|reading| &reading.groups) {
+            link_group(&mut items, group);
+        }
+        Self { is_synced: reading.is_some(), pull, items, work, settings, gate, run, analysing, has_agent }
+    }
+
+    pub fn key(&self) -> &PullKey {
+        &self.pull.key
+    }
+
+    pub fn item(&self, id: &ItemId) -> Result<&Item> {
+        self.items.iter().find(|item| item.id() == id).ok_or_else(|| {
+            let cause = format!("{} has no item {id}.", self.pull.label());
+            Problem::new(
+                ProblemCode::NotFound,
+                cause,
+                "A follow-up gives a thread a new id, so list the items again.",
+            )
+        })
+    }
+
+    /// The item with its duplicates, in queue order.
+    pub fn group<'a>(&'a self, item: &'a Item) -> Vec<&'a Item> {
+        match item.duplicates.is_empty() {
+            true => vec![item],
+            false => {
+                let is_member =
+                    |other: &&Item| other.id() == item.id() || item.duplicates.contains(other.id());
+                self.items.iter().filter(is_member).collect()
+            }
+        }
+    }
+
+    /// The other reviewers' items that want something else of the same lines.
+    pub fn disagreeing<'a>(&'a self, item: &'a Item) -> impl Iterator<Item = &'a Item> {
+        let others = self.items.iter().filter(|other| other.view != View::SetAside);
+        others.filter(|other| queue::disagree(&item.feedback, &other.feedback))
+    }
+
+    /// Whether this is the id of a whole review body or conversation comment.
+    pub fn is_body(&self, id: &ItemId) -> bool {
+        matches!(match_of(id, &self.pull), Match::Body(..))
+    }
+
+    /// The note or imported finding that the item is.
+    pub fn finding(&self, item: &Item) -> Option<&Finding> {
+        self.work.findings.iter().find(|finding| &finding.id == item.id())
+    }
+
+    pub fn has_round(&self) -> bool {
+        let work = &self.work;
+        work.fold || !work.suppressions.is_empty() || self.items.iter().any(|item| item.in_round)
+    }
+
+    /// Whether the inbox shows this pull request. One that holds unpublished work never just vanishes.
+    pub fn is_followed(&self) -> bool {
+        let is_mine = self.pull.state == crate::model::PullState::Open && self.pull.is_my_task();
+        let is_left_out = self.pull.is_draft && !self.settings.drafts;
+        let is_wanted = match self.is_synced {
+            true => (is_mine && !is_left_out) || self.work.is_added || self.has_round(),
+            false => self.items.iter().any(|item| item.executed_at.is_none()),
+        };
+        self.run.is_some() || (is_wanted && !self.work.is_removed)
+    }
+
+    /// Why the decision on this item can no longer change.
+    pub fn frozen(&self, item: &Item) -> Option<Problem> {
+        let can_finish = !item.work.is_stranded && self.pull.state == crate::model::PullState::Open;
+        let has_begun = (item.work.sent.is_some() && can_finish)
+            || self.run.as_ref().is_some_and(|run| run.has_begun(item.id()));
+        (has_begun && item.in_round).then(|| {
+            let cause =
+                format!("Publishing has begun for “{}”, so its decision stands.", item.feedback.title);
+            Problem::blocked(cause, "Publish the rest of it, or skip its reply in the preview.")
+        })
+    }
+}
+
+/// Why nothing on this pull request waits any longer.
+pub fn ending(pull: &Pull) -> Option<&'static str> {
+    match pull.state {
+        crate::model::PullState::Merged => Some("The pull request is merged."),
+        crate::model::PullState::Closed if !pull.key.is_local() => Some("The pull request is closed."),
+        crate::model::PullState::Closed | crate::model::PullState::Open => None,
+    }
+}

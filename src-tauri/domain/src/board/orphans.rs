@@ -1,0 +1,92 @@
+//! Analysis files that match no item of the cache, shown from what they say themselves.
+
+use crate::model::{
+    AnalysisFile, Author, Comment, Feedback, FeedbackKind, ItemId, LineRange, Place, Pull, PullKey, Standing,
+    Timestamp,
+};
+
+pub fn unsynced(key: &PullKey) -> Pull {
+    let url = format!("https://{}/{}/pull/{}", key.host, key.repo, key.number);
+    Pull { key: key.clone(), title: "Not synced yet".to_owned(), url, ..Pull::default() }
+}
+
+/// `synced_at` is absent for a pull request that is not cached, and holds the last full sync otherwise.
+pub fn feedback(file: &AnalysisFile, pull: &Pull, synced_at: Option<Option<Timestamp>>) -> Option<Feedback> {
+    let id = file.id.clone();
+    let Ok(analysis) = &file.content else {
+        return Some(Feedback { title: format!("{id}.md cannot be read"), id, ..Feedback::default() });
+    };
+    let is_owed = analysis.decided.is_some() && analysis.executed_at.is_none();
+    let mut feedback = Feedback {
+        kind: analysis.kind.unwrap_or_default(),
+        author: analysis
+            .author
+            .clone()
+            .map_or_else(Author::default, |login| Author { login, ..Author::default() }),
+        title: analysis.title.clone().unwrap_or_else(|| id.to_string()),
+        body: analysis.comment.clone().unwrap_or_default(),
+        url: analysis.url.clone().filter(|url| url.starts_with("http")).unwrap_or_else(|| pull.url.clone()),
+        created_at: analysis.created_at.unwrap_or_default(),
+        // An item's id is its kind, its comment's number, and for a finding in a body a digest.
+        comment: id.as_str().split('-').nth(1).map(str::to_owned),
+        place: analysis.location.as_deref().map(place),
+        id,
+        ..Feedback::default()
+    };
+    let Some(synced_at) = synced_at else { return Some(feedback) };
+    match match_of(&file.id, pull) {
+        // Another tool decided a body as a whole where we see several findings, or none.
+        Match::Body(kind, comment) if is_owed => {
+            feedback.kind = kind;
+            feedback.author = comment.author.clone();
+            feedback.body.clone_from(&comment.body);
+            feedback.url.clone_from(&comment.url);
+        }
+        Match::Body(..) | Match::Superseded => return None,
+        Match::Unknown if analysis.executed_at.is_some() => return None,
+        Match::Unknown => {
+            let is_newer = synced_at.is_none() || analysis.created_at.max(analysis.analyzed_at) > synced_at;
+            if !is_newer {
+                feedback.standing =
+                    Standing::SetAside("The comment is no longer on the pull request.".to_owned());
+            }
+        }
+    }
+    Some(feedback)
+}
+
+pub enum Match<'a> {
+    Body(FeedbackKind, &'a Comment),
+    /// An earlier comment of a thread, or a finding that its body no longer holds.
+    Superseded,
+    Unknown,
+}
+
+pub fn match_of<'a>(id: &ItemId, pull: &'a Pull) -> Match<'a> {
+    let reviews = pull.reviews.iter().map(|review| (FeedbackKind::Review, "review", &review.comment));
+    let conversation =
+        pull.comments.iter().map(|comment| (FeedbackKind::IssueComment, "conversation", comment));
+    let threads = pull.threads.iter().flat_map(|thread| &thread.comments);
+    let threads = threads.map(|comment| (FeedbackKind::ReviewComment, "comment", comment));
+    for (kind, prefix, comment) in reviews.chain(conversation).chain(threads) {
+        match id.as_str().strip_prefix(&format!("{prefix}-{}", comment.number)) {
+            Some("") if kind != FeedbackKind::ReviewComment => return Match::Body(kind, comment),
+            Some(rest) if rest.is_empty() || rest.starts_with('-') => return Match::Superseded,
+            Some(_) | None => {}
+        }
+    }
+    Match::Unknown
+}
+
+/// `src/cart.ts:12`, with or without the line.
+fn place(location: &str) -> Place {
+    let split = location
+        .rsplit_once(':')
+        .and_then(|(path, lines)| Some((path, lines.split('-').next()?.parse().ok()?)));
+    let lines = split.filter(|(_, line)| *line > 0).map(|(_, line)| LineRange { start: line, end: line });
+    Place {
+        path: split.map_or(location, |(path, _)| path).to_owned(),
+        original_lines: lines,
+        ..Place::default()
+    }
+}

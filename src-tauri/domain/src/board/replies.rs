@@ -1,0 +1,120 @@
+//! What is said for each decision, where it goes, and whether it resolves the thread.
+
+use super::ResolvedFix;
+use crate::board::{Board, Item};
+use crate::model::{Author, Decision, FileEdit, ReplyMarker, Route, Thread};
+use crate::rules::reply;
+use crate::wire::Advice;
+
+pub struct Draft {
+    pub text: String,
+    /// The person wrote it. Anything else has to pass the validator.
+    pub is_typed: bool,
+}
+
+impl Board {
+    /// With none for Implement, the reply is written from the diff.
+    pub fn draft(&self, item: &Item, decision: Decision) -> Option<Draft> {
+        let decided = item.decided.as_ref().filter(|decided| decided.decision == decision);
+        let saved = item.work.drafts.get(&decision).filter(|text| !text.trim().is_empty());
+        if let Some(text) = decided.and_then(|decided| decided.reply.as_ref()).or(saved) {
+            return Some(Draft { text: text.clone(), is_typed: true });
+        }
+        let text =
+            [item].into_iter().chain(self.group(item)).find_map(|member| suggested(member, decision))?;
+        Some(Draft { text: text.clone(), is_typed: false })
+    }
+
+    /// With the reason, where nothing is posted.
+    pub fn route(&self, item: &Item) -> (Route, Option<String>) {
+        let feedback = &item.feedback;
+        match (self.thread(item), self.gate_of(item)) {
+            _ if item.feedback.source.is_local() => {
+                (Route::Nowhere, Some("Notes and imported findings never post anything.".to_owned()))
+            }
+            (None, _) if feedback.author.is_bot => {
+                (Route::Nowhere, Some("A bot's finding outside a thread gets no reply.".to_owned()))
+            }
+            (_, Some(gate)) => (Route::Draft, Some(gate)),
+            (Some(_), None) => (Route::Thread, None),
+            (None, None) => (Route::Conversation, None),
+        }
+    }
+
+    /// Whether this answer to the item is on the forge already, for all to see.
+    pub fn is_answered(&self, item: &Item, decision: Decision) -> bool {
+        let comments = self.thread(item).map_or(&self.pull.comments, |thread| &thread.comments);
+        let mark = ReplyMarker::new(decision.into(), item.id(), &item.feedback.request);
+        let was_sent =
+            item.work.sent.as_ref().is_some_and(|sent| sent.decision == decision && sent.reply_url.is_some());
+        was_sent || mark.find(comments, &self.pull.viewer).is_some_and(|comment| !comment.is_pending)
+    }
+
+    pub fn can_resolve(&self, item: &Item) -> bool {
+        self.gate_of(item).is_none()
+            && self.thread(item).is_some_and(|thread| !thread.is_resolved && thread.can_resolve)
+    }
+
+    pub fn resolves(&self, item: &Item, decision: Decision) -> bool {
+        let settings = &self.settings;
+        let by_default = match decision {
+            Decision::Implement => settings.resolve_fixed,
+            Decision::Decline if self.is_persons(item) => settings.resolve_declined_people,
+            Decision::Decline => settings.resolve_declined_bots,
+            Decision::Defer => return false,
+        };
+        self.can_resolve(item) && item.work.resolve.unwrap_or(settings.resolve && by_default)
+    }
+
+    /// Why the item's reply may not be posted.
+    fn gate_of(&self, item: &Item) -> Option<String> {
+        let (key, is_on) = match self.is_persons(item) {
+            true => ("reply_people", self.settings.reply_people),
+            false => ("reply_bots", self.settings.reply_bots),
+        };
+        let refusal = self.gate.clone().or_else(|| self.pull.refuses_reply(self.thread(item)));
+        refusal.or_else(|| (!is_on).then(|| format!("The `{key}` setting is off.")))
+    }
+
+    /// A bot's thread is a person's once one has written in it.
+    fn is_persons(&self, item: &Item) -> bool {
+        let is_person = |author: &Author| !author.is_bot && !author.is(&self.pull.viewer);
+        match self.thread(item) {
+            Some(thread) => thread.comments.iter().any(|comment| is_person(&comment.author)),
+            None => !item.feedback.author.is_bot,
+        }
+    }
+
+    pub fn thread(&self, item: &Item) -> Option<&Thread> {
+        self.pull.thread(item.feedback.thread.as_ref()?)
+    }
+}
+
+/// The validator is for answers. A question or a "later" has nothing to cite.
+pub fn hints(decision: Decision, text: &str) -> Vec<String> {
+    if text.is_empty() || decision == Decision::Defer { Vec::new() } else { reply::validate(text) }
+}
+
+/// `committed` is what the finished commits change, which hooks can have altered.
+pub fn fix_reply(change: &ResolvedFix, committed: Option<&[FileEdit]>) -> String {
+    match change {
+        ResolvedFix::Patch(patch) => reply::for_fix(committed.unwrap_or(patch)),
+        ResolvedFix::Reword { .. } => reply::for_reword(),
+        ResolvedFix::OnBranch(_) => reply::for_pushed(),
+        ResolvedFix::Shared(_) | ResolvedFix::Held(_) => String::new(),
+    }
+}
+
+/// The analysis file's reply was written for its own advice, and would be untrue under another decision.
+fn suggested(item: &Item, decision: Decision) -> Option<&String> {
+    let fits = match (decision, item.advice()) {
+        (Decision::Decline, Some(Advice::Implement | Advice::Applies | Advice::Ask))
+        | (Decision::Implement, _) => false,
+        (Decision::Decline, _) => true,
+        (Decision::Defer, advice) => matches!(advice, Some(Advice::Ask | Advice::Defer)),
+    };
+    item.analysis()?
+        .suggested_reply
+        .as_ref()
+        .filter(|text| fits && !item.has_outdated_analysis() && !text.trim().is_empty())
+}

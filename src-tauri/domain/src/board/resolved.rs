@@ -1,0 +1,201 @@
+//! What each item's fix is on today's branch, and which duplicates share one.
+
+use std::collections::BTreeMap;
+
+use super::{Board, Item};
+use crate::model::{
+    Branch, CommitId, Decided, Fix, Held, HeldReason, History, ItemId, Patch, Problem, ReplyKind,
+    ReplyMarker, digest,
+};
+use crate::rules::code::{self, Applied};
+use crate::wire::FixSource;
+
+pub struct Fixes(BTreeMap<ItemId, ItemFix>);
+
+pub struct ItemFix {
+    pub source: FixSource,
+    pub change: ResolvedFix,
+}
+
+pub enum ResolvedFix {
+    Patch(Patch),
+    Reword {
+        commit: CommitId,
+        message: String,
+    },
+    OnBranch(CommitId),
+    /// A duplicate's fix covers this item too.
+    Shared(ItemId),
+    Held(Held),
+}
+
+impl Fixes {
+    pub fn derive(board: &Board, items: &[&Item], branch: &Branch, history: &dyn History) -> Self {
+        let mut fixes = Self(BTreeMap::new());
+        // A fix that the person made outranks a proposal, and a proposal outranks none. Among equals the
+        // first wins, so callers put the item that was chosen before its duplicates.
+        let mut items = items.to_vec();
+        items.sort_by_key(|item| (item.work.fix.is_none(), item.proposal().is_none()));
+        for item in items {
+            // A fix that was edited after its push has more to give.
+            let sent = item.work.sent.as_ref().filter(|sent| sent.spent.fix == item.work.fix_digest());
+            let published = sent.and_then(|sent| sent.commit.as_ref());
+            let is_own = |fix: &ItemFix| !matches!(fix.change, ResolvedFix::Shared(_));
+            let covers = |other: &&Item| fixes.0.get(other.id()).is_some_and(is_own);
+            let owner = board.group(item).into_iter().find(covers).filter(|_| item.work.fix.is_none());
+            let change = match (published.filter(|commit| branch.commits.contains(commit)), owner) {
+                (Some(commit), _) if is_reverted(item, branch, history) => {
+                    let cause =
+                        format!("The fix was pushed in {}, and has been reverted since.", commit.short());
+                    let problem = Problem::blocked(cause, "Undo the decision, and decide the item again.");
+                    ResolvedFix::Held(Held::new(HeldReason::Blocked, problem))
+                }
+                (Some(commit), _) => ResolvedFix::OnBranch(commit.clone()),
+                (None, Some(owner)) => ResolvedFix::Shared(owner.id().clone()),
+                (None, None) => refusal(board, item).unwrap_or_else(|| new_fix(board, item, branch, history)),
+            };
+            let change = match (&change, board.closed()) {
+                (ResolvedFix::Patch(_) | ResolvedFix::Reword { .. }, Some(problem)) => {
+                    ResolvedFix::Held(Held::new(HeldReason::Blocked, problem))
+                }
+                _ => change,
+            };
+            fixes.0.insert(item.id().clone(), ItemFix { source: source(item), change });
+        }
+        fixes
+    }
+
+    /// For building. An edit or a revision still starts from the fix that this hides.
+    pub fn hold_for_agent(&mut self, board: &Board, items: &[&Item]) {
+        for item in items {
+            if let Some((fix, held)) = self.0.get_mut(item.id()).zip(board.agent_hold(item)) {
+                fix.change = ResolvedFix::Held(held);
+            }
+        }
+    }
+
+    /// Unlike `of`, it never leads to a duplicate's.
+    pub fn own(&self, id: &ItemId) -> Option<&ItemFix> {
+        self.0.get(id)
+    }
+
+    /// The fix that answers the item, and whose it is.
+    pub fn of(&self, id: &ItemId) -> Option<(&ItemId, &ItemFix)> {
+        match self.0.get_key_value(id)? {
+            (_, ItemFix { change: ResolvedFix::Shared(owner), .. }) => self.0.get_key_value(owner),
+            own => Some(own),
+        }
+    }
+}
+
+impl ResolvedFix {
+    /// Names the change apart from where it stands in the file, so that it survives a moved head.
+    pub fn digest(&self) -> String {
+        let text = match self {
+            Self::Patch(patch) => {
+                let diff = code::unified(patch);
+                let changed = diff.lines().filter(|line| !line.starts_with([' ', '@']));
+                let binary =
+                    patch.iter().filter_map(|edit| edit.after.as_ref()).filter(|blob| !blob.is_text_file());
+                changed
+                    .map(str::to_owned)
+                    .chain(binary.map(|blob| hex::encode(&blob.bytes)))
+                    .collect::<Vec<_>>()
+                    .join("\n")
+            }
+            Self::Reword { message, .. } => message.clone(),
+            Self::OnBranch(_) | Self::Shared(_) | Self::Held(_) => String::new(),
+        };
+        digest(&[&text], 32)
+    }
+}
+
+/// Keeps back a proposal that is not the fix that the person decided on.
+fn refusal(board: &Board, item: &Item) -> Option<ResolvedFix> {
+    let chosen = item.decided.as_ref().filter(|_| item.is_fix() && item.work.fix.is_none())?.fix.as_ref()?;
+    let has_task = board.group(item).iter().any(|member| member.work.agent.task.is_some());
+    let cause = match chosen.as_str() {
+        _ if has_task || item.proposal().is_none() || *chosen == item.proposal_digest() => return None,
+        Decided::OWN_FIX => {
+            "You replaced the reviewer's proposal with a fix that is no longer stored with this item."
+        }
+        _ => "The proposed change is not the one that you decided on.",
+    };
+    let next_step = "Make the fix in the editor, or undo the decision and look at the proposal again.";
+    Some(ResolvedFix::Held(Held::new(HeldReason::NoFix, Problem::blocked(cause, next_step))))
+}
+
+/// The item's own fix, unless that is only the commit that its reviewer has since asked for more than.
+fn new_fix(board: &Board, item: &Item, branch: &Branch, history: &dyn History) -> ResolvedFix {
+    let fix = own(item, branch, history);
+    let (ResolvedFix::OnBranch(commit), None | Some(Fix::Edit { .. })) = (&fix, &item.work.fix) else {
+        return fix;
+    };
+    let mark = ReplyMarker::new(ReplyKind::Fix, item.id(), &item.feedback.request);
+    let comments = board.thread(item).into_iter().flat_map(|thread| &thread.comments);
+    let mut replies = comments.filter(|it| it.author.is(&board.pull.viewer) && !mark.is_in(&it.body));
+    if !replies.any(|reply| reply.body.contains(commit.short())) {
+        return fix;
+    }
+    let cause = format!("You have answered with {} already, and the reviewer wants more.", commit.short());
+    let next_step = "Make the fix in the editor, or choose a commit that you pushed.";
+    ResolvedFix::Held(Held::new(HeldReason::NoFix, Problem::blocked(cause, next_step)))
+}
+
+fn own(item: &Item, branch: &Branch, history: &dyn History) -> ResolvedFix {
+    let held = |cause: String| {
+        let next_step = "Make the fix in the editor, or choose a commit that you pushed.";
+        ResolvedFix::Held(Held::new(HeldReason::NoFix, Problem::blocked(cause, next_step)))
+    };
+    let gone = |commit: &CommitId| held(format!("Commit {} is no longer on the branch.", commit.short()));
+    match (&item.work.fix, item.proposal()) {
+        (Some(Fix::Edit { patch }), _) => match brought_by(patch, branch, history) {
+            Some(commit) => ResolvedFix::OnBranch(commit),
+            None => ResolvedFix::Patch(patch.clone()),
+        },
+        (Some(Fix::Pushed { commit } | Fix::Reword { commit, .. }), _)
+            if !branch.commits.contains(commit) =>
+        {
+            gone(commit)
+        }
+        (Some(Fix::Pushed { commit }), _) => ResolvedFix::OnBranch(commit.clone()),
+        (Some(Fix::Reword { commit, message }), _) => {
+            ResolvedFix::Reword { commit: commit.clone(), message: message.clone() }
+        }
+        (None, Some(change)) => match code::apply(item.feedback.place.as_ref(), &change, branch, history) {
+            Applied::Patch(patch) => ResolvedFix::Patch(patch),
+            Applied::Already { commit } => {
+                ResolvedFix::OnBranch(commit.unwrap_or_else(|| branch.head.clone()))
+            }
+            Applied::Refused(reason) => held(reason),
+        },
+        (None, None) => held("The comment proposes no change that can be applied.".to_owned()),
+    }
+}
+
+/// Whether the item's fix, which its pushed commit holds, would apply to the head all over again.
+fn is_reverted(item: &Item, branch: &Branch, history: &dyn History) -> bool {
+    let ResolvedFix::Patch(patch) = own(item, branch, history) else { return false };
+    let pushed = item.work.sent.as_ref().and_then(|sent| sent.commit.as_ref());
+    let replayed_on = |commit: &CommitId| code::replay(&patch, &|path| history.file(commit, path)).ok();
+    let is_missing = |commit: &CommitId| replayed_on(commit).is_some_and(|left| !left.is_empty());
+    is_missing(&branch.head) && pushed.is_some_and(|commit| !is_missing(commit))
+}
+
+/// The commit since which the branch holds all of this patch, if it does.
+fn brought_by(patch: &Patch, branch: &Branch, history: &dyn History) -> Option<CommitId> {
+    let holds = |commit: &&CommitId| {
+        code::replay(patch, &|path| history.file(commit, path)).is_ok_and(|left| left.is_empty())
+    };
+    branch.commits.iter().rev().take_while(holds).last().cloned()
+}
+
+fn source(item: &Item) -> FixSource {
+    match item.work.fix {
+        None => FixSource::Proposal,
+        Some(Fix::Edit { .. }) if item.work.agent.is_author() => FixSource::Agent,
+        Some(Fix::Edit { .. }) => FixSource::Edit,
+        Some(Fix::Pushed { .. }) => FixSource::Pushed,
+        Some(Fix::Reword { .. }) => FixSource::Reword,
+    }
+}

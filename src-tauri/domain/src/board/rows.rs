@@ -1,0 +1,91 @@
+//! An item as a row of the queue.
+
+use crate::board::{Board, Item};
+use crate::model::{Built, Feedback, FixOutcome, HeldReason, Prepared, Pull, PullState, Severity};
+use crate::wire::{FixState, PullView, Row, View};
+
+/// How many ranks people's items have. Those of bots follow.
+const RANKS: u32 = 10;
+
+impl Board {
+    /// With no `built`, a fix shows as being prepared.
+    pub fn row(&self, item: &Item, built: Option<&Built>) -> Row {
+        let feedback = &item.feedback;
+        let has_fix = self.has_fix(item);
+        let is_pushed = item.work.sent.as_ref().is_some_and(|sent| sent.commit.is_some());
+        let is_over = self.pull.state != PullState::Open;
+        let fix = item.is_fix().then(|| match built.map(|built| built.outcomes.get(item.id())) {
+            _ if !has_fix => FixState::Needed,
+            None => FixState::Preparing,
+            Some(Some(FixOutcome::Held(held))) if held.reason == HeldReason::NoFix => FixState::Needed,
+            Some(Some(FixOutcome::Held(_))) => FixState::Held,
+            Some(_) if is_pushed => FixState::Ready,
+            Some(Some(FixOutcome::OnBranch)) => FixState::Ready,
+            Some(_) if is_over => FixState::Held,
+            Some(None) => FixState::Unprepared,
+            Some(_) => FixState::Ready,
+        });
+        let fix = self.agent_state(item, built).or(fix);
+        Row {
+            id: feedback.id.clone(),
+            earlier_ids: if feedback.thread.is_some() { feedback.earlier_ids.clone() } else { Vec::new() },
+            request: feedback.request.clone(),
+            rank: rank(feedback),
+            view: item.view,
+            kind: feedback.kind,
+            source: feedback.source,
+            title: feedback.title.clone(),
+            author: feedback.author.clone(),
+            path: feedback.place.as_ref().map(|place| place.path.clone()),
+            line: feedback.place.as_ref().and_then(|place| place.best_lines()).map(|lines| lines.end),
+            severity: self.group(item).iter().filter_map(|member| member.feedback.severity).min(),
+            advice: item.advice(),
+            analysing: self.analysing(item),
+            decision: item.decision(),
+            in_round: item.in_round,
+            fix,
+            has_fix,
+            set_aside: item.set_aside.clone(),
+            lead: item.lead.clone(),
+            duplicates: item.duplicates.clone(),
+            is_broken: item.broken().is_some(),
+        }
+    }
+}
+
+/// Whether the round's commits were made for an earlier head than the newest that is known.
+pub fn is_outdated(prepared: &Prepared, pull: &Pull) -> bool {
+    let fetched = prepared.branch.as_ref().filter(|branch| branch.forge_head == pull.head);
+    let head = fetched.map_or(&pull.head, |branch| &branch.head);
+    prepared.built.as_ref().is_some_and(|built| built.head != *head)
+}
+
+/// An outdated build does not show that a fix still fits, so only what it held back counts.
+pub fn current_build(prepared: Prepared, pull: &Pull) -> Built {
+    let is_outdated = is_outdated(&prepared, pull);
+    let mut built = prepared.built.unwrap_or_default();
+    built.outcomes.retain(|_, outcome| !is_outdated || matches!(outcome, FixOutcome::Held(_)));
+    built
+}
+
+/// As `queue::order` begins: people before bots, then by severity, with none after the moderate.
+fn rank(feedback: &Feedback) -> u32 {
+    u32::from(feedback.author.is_bot) * RANKS + gravity(feedback.severity)
+}
+
+fn gravity(severity: Option<Severity>) -> u32 {
+    severity.unwrap_or(Severity::Moderate) as u32 * 2 + u32::from(severity.is_none())
+}
+
+/// The window lists pull requests by their most severe open item.
+pub fn urgency(pull: &PullView) -> u32 {
+    let is_open = |row: &&Row| matches!(row.view, View::Waiting | View::Decided | View::Deferred);
+    let waits = pull.items.iter().any(|row| row.view == View::Waiting);
+    pull.items
+        .iter()
+        .filter(is_open)
+        .map(|row| gravity(row.severity))
+        .min()
+        .filter(|_| waits)
+        .unwrap_or(RANKS)
+}

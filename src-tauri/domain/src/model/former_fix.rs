@@ -1,0 +1,81 @@
+//! The fixes that an item had before, so that replacing one never loses it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{AgentReply, Fix, FixAccount, ItemId, MAX_TURNS, Work};
+
+/// Each holds whole files, so only the latest are kept.
+const KEPT: usize = 8;
+
+/// A fix with all that belongs to it. Code of the agent's that nobody has read stays unread when it comes back.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FormerFix {
+    /// Absent for the reviewer's proposal.
+    pub fix: Option<Fix>,
+    seen: Option<String>,
+    account: Option<FixAccount>,
+    written_on: Vec<ItemId>,
+    reply: Option<AgentReply>,
+}
+
+impl Work {
+    pub fn current_fix(&self) -> FormerFix {
+        FormerFix {
+            fix: self.fix.clone(),
+            seen: self.seen.clone(),
+            account: self.agent.account.clone(),
+            written_on: self.agent.written_on.clone(),
+            reply: self.agent.reply.clone(),
+        }
+    }
+
+    /// Puts `fix` in place of the current one, which is kept for Undo if there is any.
+    pub fn replace_fix(&mut self, fix: Option<Fix>, has_proposal: bool) {
+        if self.fix != fix && (self.fix.is_some() || has_proposal) {
+            self.keep_former(self.current_fix());
+        }
+        self.fix = fix;
+    }
+
+    pub fn keep_former(&mut self, former: FormerFix) {
+        self.former_fixes.retain(|kept| kept.fix != former.fix);
+        self.former_fixes.push(former);
+        self.former_fixes.drain(..self.former_fixes.len().saturating_sub(KEPT));
+    }
+
+    /// The fix that Undo brings back.
+    pub fn previous_fix(&self) -> Option<&FormerFix> {
+        self.former_fixes.iter().rfind(|former| former.fix != self.fix)
+    }
+
+    /// The current fix becomes the oldest, so undoing again and again comes back to it and loses none.
+    pub fn undo_fix(&mut self) {
+        self.former_fixes.retain(|former| former.fix != self.fix);
+        let Some(FormerFix { fix, seen, account, written_on, reply }) = self.former_fixes.pop() else {
+            return;
+        };
+        self.former_fixes.insert(0, self.current_fix());
+        (self.fix, self.seen) = (fix, seen);
+        let agent = &mut self.agent;
+        (agent.account, agent.written_on, agent.reply) = (account, written_on, reply);
+        // The person chose this version, so the agent does not mend it unasked.
+        agent.set_task(None);
+        (agent.check_turns, agent.review_turns) = (MAX_TURNS, MAX_TURNS);
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn undo_walks_back_through_every_fix_and_comes_round() {
+    let pushed = |name: &str| Some(Fix::Pushed { commit: super::CommitId(name.to_owned()) });
+    let mut work = Work::default();
+    for fix in [pushed("a"), pushed("b"), pushed("b"), None, pushed("c")] {
+        work.replace_fix(fix, true);
+    }
+    for expected in [None, pushed("b"), pushed("a"), pushed("c")] {
+        assert_eq!(work.previous_fix().unwrap().fix, expected);
+        work.undo_fix();
+        assert_eq!(work.fix, expected);
+    }
+}

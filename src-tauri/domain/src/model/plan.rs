@@ -1,0 +1,218 @@
+//! A Plan is a round as the person confirmed it. A Run is one attempt to carry it out.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{
+    Author, CommitId, Decision, ItemId, NodeId, Problem, PublishedWork, PullKey, ReplyMarker, Step, TreeId,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    pub pull: PullKey,
+    pub push: Option<Push>,
+    pub items: Vec<PlannedItem>,
+    pub footer: Option<String>,
+    /// Who is asked to review again.
+    pub reviewers: Vec<Author>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Push {
+    pub branch: String,
+    /// The head that was shown, and so the lease.
+    pub head: CommitId,
+    /// Oldest first, unsigned.
+    pub commits: Vec<PlannedCommit>,
+    /// Each pushed commit that a rewrite takes off the branch, with the one that holds its change instead.
+    #[serde(default)]
+    pub replaces: BTreeMap<CommitId, CommitId>,
+}
+
+impl Push {
+    pub fn tip(&self) -> Option<&CommitId> {
+        self.commits.last().map(|commit| &commit.id)
+    }
+
+    pub fn position(&self, commit: &CommitId) -> Option<usize> {
+        self.commits.iter().position(|planned| &planned.id == commit)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlannedCommit {
+    pub id: CommitId,
+    pub tree: TreeId,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlannedItem {
+    pub id: ItemId,
+    /// The key of its `Work`.
+    pub work: String,
+    pub spent: PublishedWork,
+    pub title: String,
+    pub decision: Decision,
+    /// `Decided::digest`, to notice that the decision changed.
+    pub decided: String,
+    /// `Feedback::request`.
+    pub request: String,
+    pub thread: Option<NodeId>,
+    /// The thread's comments when the Plan was made.
+    pub seen: Vec<NodeId>,
+    /// The commit that holds the fix: one of the push, or one that is on the branch.
+    pub commit: Option<CommitId>,
+    /// `{commit}` and `{issue}` are filled in when it is sent, because signing changes hashes.
+    pub reply: Option<String>,
+    pub route: Route,
+    pub resolve: bool,
+    pub issue: Option<FollowUp>,
+    /// Why nothing but its commit may go out.
+    pub blocked: Option<Problem>,
+}
+
+impl PlannedItem {
+    pub fn mark(&self) -> ReplyMarker {
+        ReplyMarker::new(self.decision.into(), &self.id, &self.request)
+    }
+}
+
+/// Where a reply goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Route {
+    Thread,
+    /// A part of the round's one comment on the pull request.
+    Conversation,
+    /// Posting is forbidden, so it is a draft to copy.
+    Draft,
+    /// Nothing is sent: a silent defer, a bot's finding in a body, or a reply that went out before.
+    Nowhere,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct FollowUp {
+    pub title: String,
+    pub body: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Run {
+    /// Given by the database.
+    pub id: u32,
+    pub title: String,
+    pub plan: Plan,
+    pub started_at: Timestamp,
+    /// Absent while it runs, and after an interruption.
+    pub finished_at: Option<Timestamp>,
+    /// Each `Action` by name. A pending one is absent.
+    pub journal: BTreeMap<String, Progress>,
+    /// The commits as they are pushed, in the order of the Plan's.
+    pub signed: Vec<CommitId>,
+    pub outcomes: Vec<Outcome>,
+    /// Failures that belong to no item.
+    pub problems: Vec<Problem>,
+    pub log: Vec<Step>,
+}
+
+impl Run {
+    pub fn progress(&self, action: Action<'_>) -> Option<Progress> {
+        self.journal.get(&action.name()).copied()
+    }
+
+    /// Whether anything of this item may have left the machine.
+    pub fn has_begun(&self, id: &ItemId) -> bool {
+        self.plan.items.iter().filter(|item| &item.id == id).any(|item| {
+            let push = self.is_in_push(item).then_some(Action::Push);
+            let mut actions =
+                [Action::Issue(id), Action::Reply(id), Action::Resolve(id)].into_iter().chain(push);
+            actions.any(|action| self.progress(action).is_some())
+        })
+    }
+
+    pub fn is_in_push(&self, item: &PlannedItem) -> bool {
+        self.plan
+            .push
+            .as_ref()
+            .zip(item.commit.as_ref())
+            .is_some_and(|(push, id)| push.position(id).is_some())
+    }
+
+    /// The branch's new head, once it is confirmed on the remote.
+    pub fn pushed(&self) -> Option<&CommitId> {
+        self.signed.last().filter(|_| self.progress(Action::Push) == Some(Progress::Done))
+    }
+}
+
+/// A step of the journal: one write to the remote or the forge.
+#[derive(Clone, Copy, Debug)]
+pub enum Action<'a> {
+    Push,
+    Issue(&'a ItemId),
+    Reply(&'a ItemId),
+    Resolve(&'a ItemId),
+    RequestReview,
+}
+
+impl Action<'_> {
+    pub fn name(self) -> String {
+        match self {
+            Self::Push => "push".to_owned(),
+            Self::Issue(id) => format!("issue:{id}"),
+            Self::Reply(id) => format!("reply:{id}"),
+            Self::Resolve(id) => format!("resolve:{id}"),
+            Self::RequestReview => "request-review".to_owned(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Progress {
+    Started,
+    Done,
+}
+
+/// What became of one item.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Outcome {
+    pub id: ItemId,
+    pub title: String,
+    pub decision: Decision,
+    pub commit: Option<CommitId>,
+    pub reply_url: Option<String>,
+    /// A reply that may not be posted, to copy.
+    pub draft: Option<String>,
+    pub issue_url: Option<String>,
+    pub is_resolved: bool,
+    pub is_executed: bool,
+    pub problem: Option<Problem>,
+}
+
+impl Outcome {
+    pub fn new(id: &ItemId, title: &str, decision: Decision) -> Self {
+        Self {
+            id: id.clone(),
+            title: title.to_owned(),
+            decision,
+            commit: None,
+            reply_url: None,
+            draft: None,
+            issue_url: None,
+            is_resolved: false,
+            is_executed: false,
+            problem: None,
+        }
+    }
+
+    /// Whether anything for this item was posted, or it is done with.
+    pub fn has_gone_out(&self) -> bool {
+        self.is_executed || self.reply_url.is_some() || self.issue_url.is_some()
+    }
+}

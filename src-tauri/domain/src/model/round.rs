@@ -1,0 +1,177 @@
+//! A round's commits: what is wanted, and what was built from that.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{CommitId, FileDiff, ItemId, Patch, Problem, ProblemCode, TreeId};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Identity {
+    pub name: String,
+    pub email: String,
+}
+
+/// One fix to turn into commits.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FixRequest {
+    pub id: ItemId,
+    /// One line, from a reviewer's text. It names the log's step and an ordinary commit.
+    pub title: String,
+    /// The person gave the title as a subject, so the fix may become an ordinary commit.
+    pub has_subject: bool,
+    pub change: Change,
+    /// The commit that the person chose for it to join.
+    pub target: Option<CommitId>,
+    pub co_author: Option<Identity>,
+    pub sign_off: bool,
+    /// Commit it although its check fails.
+    pub anyway: bool,
+    /// Whether `setup`, `check` and hooks may run on it. If not, and there is one to run, it is held back.
+    pub may_run: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub enum Change {
+    /// Replayed on the head and the fixes before it.
+    Fix(Patch),
+    /// Always an ordinary commit, with the title as its subject.
+    Addition(Patch),
+    Reword {
+        commit: CommitId,
+        message: String,
+    },
+}
+
+/// Finished, unsigned commits, read back after hooks.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Built {
+    /// The branch's head that these were made for.
+    pub head: CommitId,
+    /// Every commit that the push would add, oldest first. The last is the new head.
+    pub commits: Vec<RoundCommit>,
+    /// Whether pushed commits are replaced.
+    pub is_rewrite: bool,
+    pub outcomes: BTreeMap<ItemId, FixOutcome>,
+    /// Sentences for the preview, such as hooks that are configured and absent.
+    pub notes: Vec<String>,
+}
+
+impl Built {
+    pub fn tip(&self) -> Option<&CommitId> {
+        self.commits.last().map(|commit| &commit.id)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct RoundCommit {
+    pub id: CommitId,
+    pub tree: TreeId,
+    pub message: String,
+    pub role: CommitRole,
+    /// The pull request's commit that this one joins or replaces.
+    pub target: Option<CommitId>,
+    /// Why it joins that commit, or why it is no fixup, as a sentence.
+    pub why: String,
+    pub items: Vec<ItemId>,
+    /// What the fixes change in it. Empty for a commit that is only replayed.
+    pub diff: Vec<FileDiff>,
+    /// Absent where no check is set or nothing was fixed.
+    pub check: Option<CheckResult>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CommitRole {
+    Fixup,
+    Amend,
+    Ordinary,
+    /// A pushed commit with fixes or fixups folded into it.
+    Folded,
+    /// A pushed commit on a new parent.
+    Replayed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckResult {
+    Passed,
+    /// It fails without the fix too, and the person publishes it anyway.
+    Inconclusive,
+    /// It passes without the fix, and the person publishes it anyway.
+    Failed,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum FixOutcome {
+    /// `commits` hold the fix, oldest first. `patch` is what they change, after hooks.
+    Committed {
+        commits: Vec<CommitId>,
+        patch: Patch,
+    },
+    /// An earlier fix of the round makes the same change.
+    SameAs {
+        item: ItemId,
+    },
+    /// The branch holds this change already.
+    OnBranch,
+    Held(Held),
+}
+
+/// Why an item is left out of the round.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Held {
+    pub reason: HeldReason,
+    pub problem: Problem,
+    /// The last lines that a failing check or hook printed, or the text that holds a credential.
+    pub output: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum HeldReason {
+    /// There is no change to apply, or the proposed one does not apply.
+    NoFix,
+    /// The patch no longer fits, as when a fix that it depended on was undone.
+    Conflict,
+    CheckFailed,
+    HookFailed,
+    /// Hooks or checks would run on code that the person has not seen.
+    Unseen,
+    /// It holds a token that Redress knows, which never goes out.
+    Token,
+    /// It adds what looks like a credential, and the person has not released that text.
+    Credential,
+    /// The agent is at work on it.
+    Writing,
+    /// The agent did not deliver what the person asked for.
+    AgentFailed,
+    /// It needs a reply, and has none that may be sent.
+    NoReply,
+    /// The pull request, its branch or the analysis file stands in the way.
+    Blocked,
+}
+
+impl Held {
+    pub fn new(reason: HeldReason, problem: Problem) -> Self {
+        Self { reason, problem, output: Vec::new() }
+    }
+
+    /// The check fails without the fix too, so something other than the fix stands in the way.
+    pub fn is_untested(&self) -> bool {
+        self.reason == HeldReason::CheckFailed && self.problem.code == ProblemCode::Blocked
+    }
+}
+
+/// One of a pull request's own commits.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct CommitInfo {
+    pub id: CommitId,
+    pub subject: String,
+    pub message: String,
+    /// A `fixup!`, `squash!`, `amend!` or `reword!` commit.
+    pub is_fixup: bool,
+    pub is_merge: bool,
+}

@@ -1,0 +1,37 @@
+//! What syncing remembers of one host, so that the next sync reads only what changed.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{NodeId, PullKey};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SyncRecords {
+    /// By key, in lower case.
+    pub pulls: BTreeMap<String, SyncRecord>,
+    /// When every comment was last checked for edits.
+    pub checked_at: Timestamp,
+    /// The repositories that were cached without their ids have been asked for them.
+    pub has_repo_ids: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SyncRecord {
+    pub key: PullKey,
+    pub id: NodeId,
+    pub repo_id: NodeId,
+    /// The version in the cache that all this is true of.
+    pub version: String,
+    /// The forge's mark for that version. Empty if it is unknown, which has the pull request read again.
+    pub mark: String,
+    pub read_at: Timestamp,
+    pub is_open: bool,
+    /// The viewer opened it or is assigned to it.
+    pub is_mine: bool,
+    /// It was among the open pull requests that the viewer opened, so it need not be asked for by name.
+    pub is_listed: bool,
+}

@@ -1,0 +1,194 @@
+//! Unpublished work: what Redress keeps beside the decisions in the analysis files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    AgentTask, AgentWork, Branch, Built, CommitId, Decision, Finding, Intent, ItemId, ItemOverrides, Patch,
+    Problem, RoundReview, Suppression, TreeId, digest,
+};
+
+/// One item's work. It is keyed by the thread where there is one, so it follows a follow-up's new id.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Work {
+    /// Fixes are applied in the order in which they were first decided.
+    pub queued_at: Option<Timestamp>,
+    /// Absent where the fix is the reviewer's own proposal.
+    pub fix: Option<Fix>,
+    /// The fixes that it replaced, oldest first.
+    pub former_fixes: Vec<super::FormerFix>,
+    /// The commit that the person chose for the fix to join.
+    pub target: Option<CommitId>,
+    /// The digest of the patch that the person publishes although its check failed.
+    pub anyway: Option<String>,
+    /// The digest of the patch that the person has seen, and lets hooks and checks run on.
+    pub seen: Option<String>,
+    pub work_tree: Option<OpenTree>,
+    /// One for each decision, so that a reason for declining never goes out as the reply to a fix.
+    pub drafts: BTreeMap<Decision, String>,
+    pub choice: Option<Choice>,
+    /// Overrides the settings.
+    pub resolve: Option<bool>,
+    pub sent: Option<Sent>,
+    pub agent: AgentWork,
+    /// Its fix was pushed and the branch has since lost it, so it may be decided again.
+    pub is_stranded: bool,
+    /// The subject of its ordinary commit, in place of the item's title.
+    pub subject: Option<String>,
+}
+
+impl Work {
+    /// Hands the work on to `item`, the thread's newest id. What went out under an older id stays behind.
+    pub fn follow(&mut self, item: &ItemId) {
+        let Some(sent) = self.sent.take_if(|sent| &sent.item != item) else { return };
+        let mut spent = sent.spent;
+        spent.draft.take_if(|_| sent.reply_url.is_none());
+        match (sent.decision, sent.commit) {
+            (Decision::Implement, Some(_)) => self.finish(Decision::Implement, &spent),
+            (decision, _) => self.drop_draft(decision, &spent),
+        }
+    }
+
+    /// Drops what went out with `decision`. Any other patch or draft stays for a later one.
+    pub fn finish(&mut self, decision: Decision, spent: &PublishedWork) {
+        self.drop_draft(decision, spent);
+        let is_fixed = decision == Decision::Implement && spent.fix == self.fix_digest();
+        let fix = self.fix.take().filter(|_| !is_fixed);
+        let work_tree = self.work_tree.take().filter(|_| !is_fixed);
+        let agent = if is_fixed { AgentWork::default() } else { std::mem::take(&mut self.agent) };
+        let former_fixes = if is_fixed { Vec::new() } else { std::mem::take(&mut self.former_fixes) };
+        *self = Self {
+            fix,
+            former_fixes,
+            drafts: std::mem::take(&mut self.drafts),
+            work_tree,
+            agent,
+            ..Self::default()
+        };
+    }
+
+    /// Whether the person or their agent has made a fix, or the agent has been asked to.
+    pub fn has_own_fix(&self) -> bool {
+        self.fix.is_some() || self.agent.task.as_ref().is_some_and(AgentTask::changes_code)
+    }
+
+    pub fn fix_digest(&self) -> Option<String> {
+        self.fix.as_ref().map(|fix| digest(&[&serde_json::json!(fix).to_string()], 16))
+    }
+
+    fn drop_draft(&mut self, decision: Decision, spent: &PublishedWork) {
+        self.drafts.retain(|own, text| *own != decision || spent.draft.as_deref() != Some(text.trim()));
+    }
+}
+
+/// The part of an item's work that a Plan uses up. The person can go on working while a run is under way.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PublishedWork {
+    /// `Work::fix_digest`.
+    pub fix: Option<String>,
+    pub draft: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Fix {
+    Edit {
+        patch: Patch,
+    },
+    /// A commit that is on the branch already.
+    Pushed {
+        commit: CommitId,
+    },
+    Reword {
+        commit: CommitId,
+        message: String,
+    },
+}
+
+/// A work tree that was opened in the person's own editor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OpenTree {
+    pub path: PathBuf,
+    /// The tree that its changes count from.
+    pub from: TreeId,
+    /// Its changes when it last agreed with the item's fix. Whatever differs from them has not been taken yet.
+    #[serde(default)]
+    pub agreed: Option<Patch>,
+}
+
+/// What the person said about a reply in the preview.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Choice {
+    Accept,
+    Skip,
+}
+
+/// How far publishing got with an item that is not executed yet.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sent {
+    pub item: ItemId,
+    pub decision: Decision,
+    pub spent: PublishedWork,
+    pub commit: Option<CommitId>,
+    pub issue_url: Option<String>,
+    pub reply_url: Option<String>,
+    /// The reply as it was confirmed, which is what a retry sends.
+    pub reply: Option<String>,
+}
+
+/// The work on a pull request as a whole.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PullWork {
+    pub marks: ItemOverrides,
+    pub items: BTreeMap<String, Work>,
+    pub findings: Vec<Finding>,
+    /// What an unfinished `redress triage` has skipped.
+    pub skipped: Vec<ItemId>,
+    /// Present for a local branch.
+    pub branch: Option<super::LocalBranch>,
+    /// The person named it, so it stays although it is not among their own open pull requests.
+    pub is_added: bool,
+    /// The person took it out of the inbox.
+    pub is_removed: bool,
+    /// The round also folds the branch's fixups into their commits.
+    pub fold: bool,
+    pub request_review: bool,
+    /// Rules that the round adds to the repository's suppressions file.
+    pub suppressions: Vec<Suppression>,
+    /// The digests of texts that look like credentials, and that the person lets go out.
+    pub released: BTreeSet<String>,
+    /// The head that the person last saw the round's commits on.
+    pub previewed_on: Option<CommitId>,
+    /// Why the agent gave these items no verdict. Only the person starts their analysis again.
+    pub failed_analyses: BTreeMap<ItemId, Problem>,
+    pub intent: Intent,
+    pub review: Option<RoundReview>,
+    /// The commits that Redress has rewritten, each with the one that holds its change now.
+    pub replaced: BTreeMap<CommitId, CommitId>,
+}
+
+impl PullWork {
+    /// Records a rewrite, and leads the commits of earlier rewrites on to their newest successors.
+    pub fn note_rewrite(&mut self, replaced: &BTreeMap<CommitId, CommitId>) {
+        for successor in self.replaced.values_mut() {
+            *successor = replaced.get(successor).unwrap_or(successor).clone();
+        }
+        self.replaced.extend(replaced.clone());
+    }
+}
+
+/// What can be worked out again, kept so that the window opens at once and offline.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Prepared {
+    pub branch: Option<Branch>,
+    /// The digest of all that `built` was made from.
+    pub inputs: String,
+    pub built: Option<Built>,
+}

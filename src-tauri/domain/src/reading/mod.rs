@@ -1,0 +1,148 @@
+//! Reviewers' text to findings.
+//!
+//! A body is parsed once into a `Document`. Its reviewer's reader says which blocks are findings and what
+//! the rest is, and `finding` takes the same fields out of any run of blocks.
+
+mod concern;
+mod document;
+mod emoji;
+mod fences;
+mod finding;
+pub mod findings;
+mod header;
+mod html;
+mod limits;
+mod locator;
+mod noise;
+mod parse;
+mod quotation;
+mod reviewers;
+mod sentences;
+mod tags;
+mod terminal;
+mod vocabulary;
+
+#[cfg(test)]
+mod tests;
+
+pub use finding::Finding;
+pub use html::to_html;
+pub use noise::LISTED;
+pub use quotation::{quotation, quoted};
+pub use reviewers::LOGINS;
+pub use reviewers::{is_same_reviewer, looks_like_bot, spoken_name};
+pub use terminal::to_terminal;
+pub use vocabulary::Words;
+
+use crate::model::Author;
+use document::{Block, Document, Style};
+use limits::{MAX_FINDINGS, Refusal};
+use reviewers::{Part, Rest, Reviewer, Split};
+
+/// The title of a comment that holds a suggestion and no words.
+pub const BARE_SUGGESTION: &str = "Suggested change";
+
+/// Where a body was posted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Posted {
+    /// The first comment of a thread.
+    Thread,
+    /// A later comment of a thread.
+    Reply,
+    Review,
+    Conversation,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reading {
+    /// The body itself. Where `parts` were taken out and something still waits, it holds only that.
+    pub whole: Finding,
+    /// The findings inside a review or a conversation comment. A thread's comment has none.
+    pub parts: Vec<Finding>,
+    /// The author takes back what they asked earlier in the thread.
+    pub withdraws: bool,
+    /// The body is only a few words of approval, such as "LGTM".
+    pub is_bare_praise: bool,
+    /// What waits is the reviewer's account of its threads, if it opened any.
+    pub sums_up_threads: bool,
+}
+
+pub fn read(body: &str, author: &Author, posted: Posted) -> Reading {
+    let body = body.trim_start_matches('\u{feff}');
+    try_read(body, author, posted)
+        .unwrap_or_else(|refusal| Reading { whole: Finding::unread(body, refusal), ..Reading::default() })
+}
+
+fn try_read(body: &str, author: &Author, posted: Posted) -> Result<Reading, Refusal> {
+    let reviewer = Reviewer::of(author);
+    let mut document = Document::parse(body)?;
+    let split = match posted {
+        Posted::Thread | Posted::Reply => {
+            let reason = author.is_bot.then(|| noise::in_thread(&document, posted)).flatten();
+            reason.map_or_else(Split::waits, Split::noise)
+        }
+        Posted::Review | Posted::Conversation => reviewer.split(&mut document, posted),
+    };
+    if split.parts.len() > MAX_FINDINGS {
+        return Err(Refusal::Pieces);
+    }
+    let finding = |part: &Part| Finding::of(&document, part, reviewer);
+
+    let mut sums_up_threads = false;
+    let whole = match &split.rest {
+        Rest::Noise(reason) => {
+            let rest = reviewer.judges_in(reason).then(|| split.gaps(&document, document.all()));
+            match rest.and_then(|rest| Some((concern::find(&document, &rest)?, rest))) {
+                Some((title, rest)) => {
+                    sums_up_threads = reviewer == Reviewer::Gemini;
+                    Finding { title, ..Finding::rest(&document, &rest, reviewer, None) }
+                }
+                None => Finding::noise(&document, reviewer, reason),
+            }
+        }
+        Rest::Waits if split.parts.is_empty() => finding(&Part::of(document.all())),
+        Rest::Waits => Finding::rest(&document, &split.gaps(&document, document.all()), reviewer, None),
+        Rest::Unread { blocks, note } => Finding::rest(&document, blocks, reviewer, Some(note)),
+    };
+    Ok(Reading {
+        whole,
+        parts: split.parts.iter().map(finding).collect(),
+        withdraws: if author.is_bot {
+            noise::withdraws(&document, posted)
+        } else {
+            posted == Posted::Reply && noise::person_withdraws(&document)
+        },
+        sums_up_threads,
+        is_bare_praise: noise::is_bare_praise(&document),
+    })
+}
+
+/// Whether a comment only calls a bot, as `/review` does, and so answers nobody.
+pub fn is_command(body: &str) -> bool {
+    let mut words = body.split_whitespace();
+    let first = words.next().unwrap_or_default();
+    let calls_bot = first.strip_prefix('@').is_some_and(|name| Reviewer::named(name).is_some());
+    (calls_bot || first.starts_with('/')) && words.nth(3).is_none()
+}
+
+/// Whether a reply only seconds the comment before it.
+pub fn is_bare_agreement(body: &str) -> bool {
+    const AGREEMENTS: &[&str] =
+        &["agree", "agreed", "i agree", "same", "seconded", "yes please", "please do"];
+    let rest = body.replace(":+1:", "").replace("+1", "").replace('👍', "");
+    let words = Words::opening(&rest);
+    !body.contains('?') && (words.is(AGREEMENTS) || words.count() == 0 && rest.len() < body.len())
+}
+
+/// The words of each inline code span, which is how reviewers write the names that they mean.
+pub fn code_spans(markdown: &str) -> Vec<Words> {
+    let Ok(document) = Document::parse(markdown) else { return Vec::new() };
+    let blocks = document.walk(document.all(), Block::is_extra).filter(|(_, block)| block.is_prose());
+    let spans = blocks.flat_map(|(_, block)| block.styled(Style::Code)).map(Words::of);
+    spans.filter(|words| words.count() > 0).take(64).collect()
+}
+
+/// The opening sentences of a finding as plain text, without code blocks, labels and folded extras.
+pub fn prose(markdown: &str) -> String {
+    Document::parse(markdown).map(|document| document.prose(document.all())).unwrap_or_default()
+}

@@ -1,0 +1,110 @@
+//! Planning a round: from a board's decisions and its built commits to the Plan that would go out.
+
+mod claims;
+mod layers;
+mod plan;
+mod requests;
+mod secrets;
+#[cfg(test)]
+mod tests;
+
+pub use claims::*;
+pub use layers::*;
+pub use plan::*;
+pub use requests::*;
+pub use secrets::*;
+
+use crate::board::{Board, Item};
+use crate::board::{Selector, dependency_warnings, flag_warnings};
+use crate::model::Problem;
+use crate::model::Result;
+use crate::model::{Decision, Plan, Route, count, digest};
+use crate::rules::credentials::{Known, Screen};
+use crate::wire::{Counts, View};
+
+/// A round worked out to the end.
+pub struct Round {
+    pub board: Board,
+    pub commits: Option<Commits>,
+    pub planned: Planned,
+    pub warnings: Vec<String>,
+    /// Why the pull request could not be read again, so that this rests on the last sync.
+    pub offline: Option<Problem>,
+}
+
+impl Round {
+    /// `commits` holds the reason where the branch cannot take fixes, and is absent where it was not needed.
+    pub fn plan(board: Board, selector: &Selector, commits: Option<Result<Commits>>, known: &Known) -> Self {
+        let items: Vec<&Item> =
+            board.items.iter().filter(|it| it.in_round && selector.holds(&board, it)).collect();
+        let mut warnings = Vec::new();
+        // Where there is no fix to hold back with it, the reason would otherwise show nowhere.
+        let changes_branch =
+            selector.part.is_none() && (board.work.fold || !board.work.suppressions.is_empty());
+        if let Some(Err(problem)) = &commits
+            && changes_branch
+            && !items.iter().any(|item| item.is_fix())
+        {
+            warnings.push(problem.to_string());
+        }
+        let mut planned = plan(&board, &items, commits.as_ref());
+
+        hold_words(&Screen { known, released: &board.work.released }, &mut planned);
+        for item in board.items.iter().filter(|item| selector.holds(&board, item)) {
+            warnings.extend(item.broken().map(ToString::to_string));
+            warnings.extend(unsent(&board, item));
+        }
+        if board.work.request_review && selector.part.is_none() && !planned.left_out.is_empty() {
+            warnings.push("No review is requested while an item is left out.".to_owned());
+        }
+        warnings.extend(of_round(&board, &planned.plan));
+        warnings.extend(flag_warnings(&items));
+        warnings.extend(dependency_warnings(&board, &items));
+        // Asking for another review with nothing else to send is a round too, but only a whole one.
+        planned.plan.reviewers.retain(|_| selector.part.is_none());
+        Self { commits: commits.and_then(Result::ok), planned, warnings, board, offline: None }
+    }
+}
+
+/// What the person may expect to go out for this item, and will not.
+pub fn unsent(board: &Board, item: &Item) -> Option<String> {
+    let title = &item.feedback.title;
+    if item.was_overtaken && item.view == View::Waiting {
+        let id = item.id();
+        return Some(format!(
+            "The reviewer wrote again after you decided “{title}”. It waits for you as {id}."
+        ));
+    }
+    let wants_issue = item.in_round && item.decided.as_ref().is_some_and(|decided| decided.follow_up);
+    (wants_issue && board.gate.is_some())
+        .then(|| format!("Posting is forbidden, so no follow-up issue is filed for “{title}”."))
+}
+
+pub fn fingerprint(plan: &Plan) -> String {
+    digest(&[&serde_json::json!(plan).to_string()], 32)
+}
+
+pub fn counts(plan: &Plan) -> Counts {
+    let items = || plan.items.iter().filter(|item| item.blocked.is_none());
+    let on = |route: Route| items().filter(|item| item.route == route).count() as u32;
+    Counts {
+        commits: plan.push.as_ref().map_or(0, |push| push.commits.len() as u32),
+        replies: on(Route::Thread) + on(Route::Conversation).min(1),
+        resolves: items().filter(|item| item.resolve).count() as u32,
+        issues: items().filter(|item| item.issue.is_some()).count() as u32,
+        review_requests: plan.reviewers.len() as u32,
+        items: items().count() as u32,
+    }
+}
+
+pub fn of_round(board: &Board, plan: &Plan) -> Vec<String> {
+    let replies =
+        plan.items.iter().filter(|item| item.route == Route::Thread && item.decision != Decision::Defer);
+    let threads = replies.filter_map(|item| board.pull.thread(item.thread.as_ref()?));
+    let left_open = threads.filter(|thread| !thread.is_resolved && !thread.can_resolve).count();
+    let unresolved = (left_open > 0 && board.settings.resolve).then(|| {
+        format!("GitHub does not let your account or token resolve {} here.", count(left_open, "thread"))
+    });
+    let unasked = board.pull.refuses_review_request().filter(|_| board.work.request_review);
+    unresolved.into_iter().chain(unasked).collect()
+}

@@ -1,0 +1,285 @@
+//! Turning a round into the Plan that would go out, and the entries that show it.
+
+use crate::board::{Board, Item, ResolvedFix, agents_reply, fix_reply, hints};
+use crate::model::{
+    Author, Choice, CommitId, Decided, Decision, FixOutcome, FollowUp, Held, HeldReason, ItemId, Plan,
+    PlannedCommit, PlannedItem, Problem, PublishedWork, Push, Route, first_chars,
+};
+use crate::reading::quotation;
+use crate::round::{Commits, after_round, check_proof, naming_its_commit, rests_on_code, settle_hashes};
+use crate::rules::code;
+use crate::rules::reply::{self, COMMIT, ISSUE};
+use crate::wire::{Entry, LeftOut};
+
+#[derive(Default)]
+pub struct Planned {
+    pub plan: Plan,
+    pub entries: Vec<Entry>,
+    pub left_out: Vec<LeftOut>,
+}
+
+/// `commits` holds the reason where the branch cannot take fixes, and is absent where none are wanted.
+pub fn plan(board: &Board, items: &[&Item], commits: Option<&Result<Commits, Problem>>) -> Planned {
+    let mut planned = Planned::default();
+
+    planned.plan.pull = board.key().clone();
+    planned.plan.footer.clone_from(&board.settings.footer);
+    planned.plan.push =
+        ready(commits).ok().filter(|commits| !commits.built.commits.is_empty()).map(|it| push(board, it));
+    for item in items {
+        let Some(decided) = &item.decided else { continue };
+        let left_out = |held: Held| {
+            let fix = commits.and_then(|commits| commits.as_ref().ok()?.fixes.of(item.id()));
+            let diff = match fix.map(|(_, fix)| &fix.change) {
+                Some(ResolvedFix::Patch(patch)) => code::diff(patch),
+                Some(_) | None => Vec::new(),
+            };
+            LeftOut {
+                id: item.id().clone(),
+                title: item.feedback.title.clone(),
+                decision: decided.decision,
+                held,
+                diff,
+                digest: fix.map(|(_, fix)| fix.change.digest()),
+            }
+        };
+        match entry(board, item, decided, commits) {
+            Ok((item, entry)) => {
+                match &item.blocked {
+                    Some(problem) => {
+                        planned.left_out.push(left_out(Held::new(HeldReason::Blocked, problem.clone())))
+                    }
+                    None => planned.entries.push(entry),
+                }
+                planned.plan.items.push(item);
+            }
+            Err(held) => planned.left_out.push(left_out(*held)),
+        }
+    }
+    // A reviewer is not called back to a pull request on which an answer is still missing.
+    if board.work.request_review && planned.left_out.is_empty() {
+        planned.plan.reviewers = reviewers(board);
+    }
+    let shown: Vec<ItemId> = planned.entries.iter().map(|entry| entry.id.clone()).collect();
+    for entry in &mut planned.entries {
+        entry.lead.take_if(|lead| !shown.contains(lead));
+    }
+    planned
+}
+
+fn push(board: &Board, commits: &Commits) -> Push {
+    let successors = commits.branch.commits.iter().map(|old| (old.clone(), after_round(old, commits)));
+    Push {
+        branch: board.pull.head_branch.clone(),
+        head: commits.built.head.clone(),
+        commits: (commits.built.commits.iter())
+            .map(|it| PlannedCommit { id: it.id.clone(), tree: it.tree.clone(), message: it.message.clone() })
+            .collect(),
+        replaces: successors.filter(|(old, new)| old != new).collect(),
+    }
+}
+
+/// Those who reviewed and can be asked again. Bots review again by themselves, except for Copilot.
+pub fn reviewers(board: &Board) -> Vec<Author> {
+    let pull = &board.pull;
+    let mut reviewers: Vec<Author> = Vec::new();
+    let may_ask = board.gate.is_none() && pull.refuses_review_request().is_none();
+    for author in pull.reviews.iter().map(|review| &review.comment.author).filter(|_| may_ask) {
+        let needs_asking = !author.is_bot || author.is_copilot() && pull.can_ask_copilot;
+        let is_other = !author.is(&pull.viewer) && !author.is(&pull.author.login);
+        if is_other && needs_asking && author.id.is_some() && !reviewers.contains(author) {
+            reviewers.push(author.clone());
+        }
+    }
+    reviewers
+}
+
+fn entry(
+    board: &Board,
+    item: &Item,
+    decided: &Decided,
+    commits: Option<&Result<Commits, Problem>>,
+) -> Result<(PlannedItem, Entry), Box<Held>> {
+    let (feedback, decision) = (&item.feedback, decided.decision);
+    if item.is_orphan() && !board.is_body(item.id()) && !item.is_silent_defer() {
+        let cause = "The comment is not on the pull request.";
+        return Err(held(
+            HeldReason::Blocked,
+            Problem::blocked(cause, "Undo the decision, or delete its analysis file."),
+        ));
+    }
+    let issue = (decided.follow_up && board.gate.is_none() && !item.feedback.source.is_local())
+        .then(|| follow_up(board, item));
+    if let Some(problem) = issue.as_ref().and_then(|_| board.pull.refuses_issue()) {
+        return Err(held(HeldReason::Blocked, problem));
+    }
+    let is_skipped = item.work.choice == Some(Choice::Skip);
+    let (mut route, mut route_note) = board.route(item);
+    if decision == Decision::Defer && decided.reply.is_none() {
+        (route, route_note) = (Route::Nowhere, Some("Deferred in silence.".to_owned()));
+    } else if route != Route::Nowhere && board.is_answered(item, decision) {
+        (route, route_note) = (Route::Nowhere, Some("The reply has been sent.".to_owned()));
+    }
+    let speaks = matches!(route, Route::Thread | Route::Conversation) && !is_skipped;
+
+    let draft =
+        board.draft(item, decision).filter(|_| decision != Decision::Defer || decided.reply.is_some());
+    let is_typed = draft.as_ref().is_some_and(|draft| draft.is_typed);
+    let typed = draft.as_ref().filter(|draft| draft.is_typed && route != Route::Nowhere);
+    let spent = PublishedWork {
+        fix: item.work.fix_digest().filter(|_| decision == Decision::Implement),
+        draft: typed.map(|draft| draft.text.replace("\r\n", "\n").trim().to_owned()),
+    };
+    let mut text = draft.map(|draft| draft.text).unwrap_or_default();
+    let mut commit = None;
+    if speaks && rests_on_code(item, &text) {
+        check_proof(board, item, ready(commits)?)?;
+    }
+    if decision == Decision::Implement {
+        let (fixed_in, generated) = fixed_in(board, item, ready(commits)?)?;
+        text = if text.is_empty() { generated } else { naming_its_commit(&text) };
+        commit = Some(fixed_in);
+    }
+    let strange = match route != Route::Nowhere && !is_skipped {
+        true => settle_hashes(board, item, commits, &mut text, &mut commit)?,
+        false => None,
+    };
+    if let Some(commit) = &commit {
+        board.pull.check_holds(commit).map_err(|problem| held(HeldReason::Blocked, problem))?;
+    }
+    if issue.is_some() && !text.is_empty() && !text.contains(ISSUE) {
+        text = format!("{text}\n\nTracked in {ISSUE}.");
+    }
+    let mut hints = hints(decision, &text);
+    hints.extend(strange.filter(|_| is_typed));
+    if speaks {
+        check_reply(&text, is_typed, &hints, commit.is_some(), issue.is_some())?;
+    }
+
+    let resolve = board.resolves(item, decision);
+    let thread = board.thread(item);
+    let is_swallowed = speaks && route == Route::Thread && board.pull.has_my_pending_review();
+    let planned = PlannedItem {
+        id: item.id().clone(),
+        work: item.work_key().to_owned(),
+        spent,
+        title: feedback.title.clone(),
+        decision,
+        decided: decided.digest(),
+        request: feedback.request.clone(),
+        thread: feedback.thread.clone(),
+        seen: thread
+            .iter()
+            .flat_map(|it| &it.comments)
+            .filter(|it| !it.is_pending)
+            .map(|it| it.id.clone())
+            .collect(),
+        commit: commit.clone(),
+        reply: Some(text.clone()).filter(|text| !text.is_empty() && !is_skipped && route != Route::Nowhere),
+        route: if is_skipped { Route::Nowhere } else { route },
+        resolve: resolve && !is_skipped,
+        issue: issue.clone(),
+        blocked: is_swallowed.then(Problem::pending_review),
+    };
+    let entry = Entry {
+        id: item.id().clone(),
+        title: feedback.title.clone(),
+        author: feedback.author.clone(),
+        decision,
+        lead: item.lead.clone(),
+        commit,
+        reply: if route == Route::Nowhere { String::new() } else { text },
+        route,
+        route_note,
+        choice: item.work.choice,
+        hints,
+        resolve: (board.can_resolve(item) && decision != Decision::Defer).then_some(resolve),
+        issue,
+    };
+    Ok((planned, entry))
+}
+
+/// The commit that holds the item's fix once the round is pushed, and the reply that its diff gives.
+fn fixed_in(board: &Board, item: &Item, commits: &Commits) -> Result<(CommitId, String), Box<Held>> {
+    let unprepared =
+        || held(HeldReason::NoFix, Problem::blocked("This fix has not been prepared.", "Retry."));
+    let (mut owner, fix) = commits.fixes.of(item.id()).ok_or_else(unprepared)?;
+    match &fix.change {
+        ResolvedFix::Held(held) => return Err(Box::new(held.clone())),
+        ResolvedFix::OnBranch(commit) => {
+            let reply = item.confirmed_reply().unwrap_or_else(|| fix_reply(&fix.change, None));
+            return Ok((after_round(commit, commits), reply));
+        }
+        ResolvedFix::Patch(_) | ResolvedFix::Reword { .. } | ResolvedFix::Shared(_) => {}
+    }
+    if let Some(FixOutcome::SameAs { item }) = commits.built.outcomes.get(owner) {
+        owner = item;
+    }
+    match commits.built.outcomes.get(owner) {
+        Some(FixOutcome::Committed { commits, patch }) => {
+            let reply =
+                agents_reply(board, owner, patch).unwrap_or_else(|| fix_reply(&fix.change, Some(patch)));
+            Ok((commits.last().ok_or_else(unprepared)?.clone(), reply))
+        }
+        Some(FixOutcome::OnBranch) => Ok((after_round(&commits.branch.head, commits), reply::for_pushed())),
+        Some(FixOutcome::Held(held)) => Err(Box::new(held.clone())),
+        Some(FixOutcome::SameAs { .. }) | None => Err(unprepared()),
+    }
+}
+
+fn check_reply(
+    text: &str,
+    is_typed: bool,
+    hints: &[String],
+    has_commit: bool,
+    has_issue: bool,
+) -> Result<(), Box<Held>> {
+    let cause = if text.is_empty() {
+        "A decline carries its reason, and this one has none.".to_owned()
+    } else if !is_typed && reply::says_nothing(text) {
+        // What Redress or its agent wrote passed the whole validator then. This is another tool's text.
+        format!("The suggested reply does not pass the validator: {}", hints.join(" "))
+    } else if let Some(word) =
+        [(COMMIT, has_commit), (ISSUE, has_issue)].iter().find(|(word, has)| !has && text.contains(word))
+    {
+        format!("The reply holds {}, and there is nothing to put in its place.", word.0)
+    } else {
+        return Ok(());
+    };
+    Err(held(HeldReason::NoReply, Problem::blocked(cause, "Write the reply, or give one with --reply.")))
+}
+
+/// The issue holds all that the reviewers asked, since whoever takes it up has not read the thread.
+fn follow_up(board: &Board, item: &Item) -> FollowUp {
+    const MAX_QUOTED_CHARS: usize = 20_000;
+    let feedback = &item.feedback;
+    let comments = board.thread(item).into_iter().flat_map(|thread| &thread.comments);
+    let earlier = comments.take_while(|comment| comment.url != feedback.url);
+    let earlier = earlier.filter(|it| !it.author.is(&board.pull.viewer) && it.minimized.is_none());
+    let bodies = earlier.map(|comment| &comment.body).chain([&feedback.body]);
+    let quotes: Vec<String> = bodies.map(|body| quotation(body)).collect();
+    let mut quotes = quotes.join("\n\n");
+    // Cutting inside a line could leave a code span open, and so let the text after it act.
+    while quotes.len() > MAX_QUOTED_CHARS {
+        quotes.truncate(quotes[..quotes.floor_char_boundary(MAX_QUOTED_CHARS)].rfind('\n').unwrap_or(0));
+    }
+    let place = feedback.place.as_ref().map(|place| match place.best_lines() {
+        Some(lines) => format!(", at line {} of {}", lines.end, reply::file_name(&place.path)),
+        None => format!(", in {}", reply::file_name(&place.path)),
+    });
+    let (number, place) = (board.key().number, place.unwrap_or_default());
+    let body = format!("Deferred from #{number}{place}:\n\n{quotes}\n\n{}", feedback.url);
+    FollowUp { title: first_chars(&feedback.title, 200), body }
+}
+
+pub fn ready(commits: Option<&Result<Commits, Problem>>) -> Result<&Commits, Box<Held>> {
+    match commits {
+        Some(Ok(commits)) => Ok(commits),
+        Some(Err(problem)) => Err(held(HeldReason::Blocked, problem.clone())),
+        None => Err(held(HeldReason::Blocked, Problem::blocked("The branch has not been read.", "Retry."))),
+    }
+}
+
+pub fn held(reason: HeldReason, problem: Problem) -> Box<Held> {
+    Box::new(Held::new(reason, problem))
+}

@@ -1,0 +1,94 @@
+//! What a round asks of git: the commits that are wanted, and those that were built.
+
+use crate::board::{Board, Fixes, Item, ResolvedFix};
+use crate::model::History;
+use crate::model::{Branch, Built, Change, FixRequest, Identity};
+use crate::reading::BARE_SUGGESTION;
+use crate::wire::FixSource;
+
+/// Stands for the suppressions commit among the round's items.
+pub const SUPPRESSIONS: &str = "suppressions";
+
+/// The address by which GitHub knows an account without its e-mail.
+pub fn no_reply(host: &str, login: &str, number: Option<&str>) -> Identity {
+    let host = host.split(':').next().unwrap_or(host);
+    let number = number.map(|number| format!("{number}+")).unwrap_or_default();
+    Identity { name: login.to_owned(), email: format!("{number}{login}@users.noreply.{host}") }
+}
+
+/// The code side of a round.
+pub struct Commits {
+    pub history: Box<dyn History>,
+    pub branch: Branch,
+    pub fixes: Fixes,
+    pub built: Built,
+}
+
+/// Which fixes to build, and on what.
+pub struct BuildRequest<'a> {
+    pub board: &'a Board,
+    pub items: Vec<&'a Item>,
+    /// False where only one review or thread is published, which leaves folding and new rules for later.
+    pub is_whole: bool,
+    /// Runs failed checks and hooks again.
+    pub retry: bool,
+}
+
+impl BuildRequest<'_> {
+    pub fn needs_commits(&self) -> bool {
+        let work = &self.board.work;
+        !self.items.is_empty() || (self.is_whole && (work.fold || !work.suppressions.is_empty()))
+    }
+}
+
+pub fn wanted(board: &Board, item: &Item, fixes: &Fixes) -> Option<FixRequest> {
+    let (_, fix) = fixes.of(item.id()).filter(|(owner, _)| *owner == item.id())?;
+    let has_no_stacks = board.key().is_local() && board.pull.commits.is_empty();
+    let is_ordinary =
+        has_no_stacks || (board.finding(item).is_some_and(|it| it.is_ordinary) && item.work.target.is_none());
+    let change = match &fix.change {
+        ResolvedFix::Patch(patch) if is_ordinary => Change::Addition(patch.clone()),
+        ResolvedFix::Patch(patch) => Change::Fix(patch.clone()),
+        ResolvedFix::Reword { commit, message } => {
+            Change::Reword { commit: commit.clone(), message: message.clone() }
+        }
+        ResolvedFix::OnBranch(_) | ResolvedFix::Shared(_) | ResolvedFix::Held(_) => return None,
+    };
+    let (feedback, pull, digest) = (&item.feedback, &board.pull, Some(fix.change.digest()));
+    let finding = board.finding(item);
+    let is_suggestion = fix.source == FixSource::Proposal && feedback.change.is_some();
+    let is_agents =
+        item.work.agent.account.is_some() || (fix.source == FixSource::Proposal && !is_suggestion);
+    let credited = Some(feedback.change_author.as_ref().unwrap_or(&feedback.author)).filter(|author| {
+        is_suggestion
+            && finding.is_none()
+            && board.settings.co_author
+            && !author.is(&pull.viewer)
+            && author.login != "ghost"
+    });
+    let co_author = credited.map(|author| {
+        let login = if author.is_bot { format!("{}[bot]", author.login) } else { author.login.clone() };
+        no_reply(&pull.key.host, &login, author.number.as_deref())
+    });
+    Some(FixRequest {
+        id: item.id().clone(),
+        title: item.work.subject.clone().unwrap_or_else(|| subject(item)),
+        change,
+        target: item.work.target.clone().or_else(|| finding?.target.clone()),
+        co_author,
+        has_subject: item.work.subject.is_some(),
+        sign_off: false,
+        anyway: item.work.anyway == digest,
+        may_run: board.settings.trust_code || item.work.seen == digest || (pull.is_mine() && !is_agents),
+    })
+}
+
+/// A comment that is only a suggestion has no words of its own to name a commit with.
+fn subject(item: &Item) -> String {
+    match &item.feedback.place {
+        Some(place) if item.feedback.title == BARE_SUGGESTION => {
+            format!("Apply a suggestion to {}", place.path)
+        }
+        Some(_) | None => item.feedback.title.clone(),
+    }
+}

@@ -1,0 +1,35 @@
+//! Finds a comment's code again, and applies, replays and shows changes to it.
+//!
+//! Files are bytes. Whatever a change does not name stays as it was, and where the place of a change
+//! is in doubt the answer is a refusal with the reason.
+
+mod anchor;
+mod apply;
+mod by_content;
+mod conflict;
+mod diff_block;
+mod editor;
+mod fit;
+mod follow;
+mod hunk;
+mod marks;
+#[cfg(any(test, feature = "testing"))]
+pub mod memory;
+mod removal;
+mod replay;
+mod show;
+mod suggestion;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use anchor::{Anchor, is_safe_path, locate};
+pub use apply::{Applied, apply};
+pub use conflict::{OnConflict, first_conflict, replay_parts, unsettled, unsettled_cause};
+pub use editor::{carried, from_editor, to_editor};
+pub use hunk::hunk_excerpt;
+pub use removal::{Removal, removal};
+pub use replay::changed_side;
+pub use replay::{between, replay};
+pub use show::{diff, unified};
+pub use text::line_at;

@@ -1,0 +1,93 @@
+//! Decides whether a text or a change is held back for a secret in it.
+
+use std::collections::BTreeSet;
+
+use super::known::sides;
+use super::{Found, Known, find};
+use crate::model::{
+    Built, Change, FileEdit, FixOutcome, FixRequest, Held, HeldReason, ItemId, Problem, digest,
+};
+
+/// How much of a long line is shown on each side of a credential.
+const CONTEXT_CHARS: usize = 80;
+
+/// Names what a hold shows, so that a release covers that text and no other.
+pub fn release_digest(held: &Held) -> Option<String> {
+    (held.reason == HeldReason::Credential).then(|| digest(&[&held.output.join("\n")], 12))
+}
+
+pub struct Screen<'a> {
+    pub known: &'a Known,
+    /// Each `release_digest` that the person has released.
+    pub released: &'a BTreeSet<String>,
+}
+
+impl Screen<'_> {
+    /// `what` starts the sentence, as "The reply" does. A credential that `before` holds is not new.
+    pub fn text(&self, what: &str, text: &str, before: &str) -> Option<Held> {
+        if let Err(problem) = self.known.refuse(what, text) {
+            return Some(Held::new(HeldReason::Token, problem));
+        }
+        let found = find(text).into_iter().find(|found| !before.contains(&text[found.range.clone()]))?;
+        self.unless_released(what, &found, text.lines().map(str::to_owned).collect())
+    }
+
+    pub fn patch(&self, patch: &[FileEdit]) -> Option<Held> {
+        if let Err(problem) = self.known.refuse_in_patch(patch) {
+            return Some(Held::new(HeldReason::Token, problem));
+        }
+        let sides: Vec<(String, String)> = patch.iter().map(sides).collect();
+        let (mut first, mut shown) = (None, Vec::new());
+        for (edit, (_, after)) in patch.iter().zip(&sides) {
+            for found in find(after) {
+                if sides.iter().any(|(before, _)| before.contains(&after[found.range.clone()])) {
+                    continue;
+                }
+                shown.extend(
+                    around(after, &found).lines().map(|line| format!("{}: {}", edit.path, line.trim())),
+                );
+                let line = after[..found.range.start].matches('\n').count().max(1);
+                first.get_or_insert_with(|| (format!("Line {line} of {}", edit.path), found));
+            }
+        }
+        let (what, found) = first?;
+        self.unless_released(&what, &found, shown)
+    }
+
+    /// Looked at before anything is committed, so that no hook or check runs for a fix that cannot go out.
+    pub fn wanted(&self, wanted: &[FixRequest]) -> Vec<(ItemId, Held)> {
+        let held = |fix: &FixRequest| match &fix.change {
+            Change::Fix(patch) | Change::Addition(patch) => Some((fix.id.clone(), self.patch(patch)?)),
+            Change::Reword { .. } => None,
+        };
+        wanted.iter().filter_map(held).collect()
+    }
+
+    /// Hooks can add to a commit and to its message. `pushed` holds the messages that the branch has already.
+    pub fn built(&self, built: &Built, pushed: &str) -> Vec<(ItemId, Held)> {
+        let held = |(id, outcome): (&ItemId, &FixOutcome)| {
+            let FixOutcome::Committed { patch, .. } = outcome else { return None };
+            let mut own = built.commits.iter().filter(|commit| commit.items.contains(id));
+            let in_message =
+                || own.find_map(|commit| self.text("The commit message", &commit.message, pushed));
+            Some((id.clone(), self.patch(patch).or_else(in_message)?))
+        };
+        built.outcomes.iter().filter_map(held).collect()
+    }
+
+    fn unless_released(&self, what: &str, found: &Found, output: Vec<String>) -> Option<Held> {
+        let cause = format!("{what} holds what looks like {}.", found.kind);
+        let problem = Problem::blocked(cause, "Take it out, or release it if it is no secret.");
+        let mut held = Held::new(HeldReason::Credential, problem);
+        held.output = output;
+        release_digest(&held).is_some_and(|digest| !self.released.contains(&digest)).then_some(held)
+    }
+}
+
+fn around<'a>(text: &'a str, found: &Found) -> &'a str {
+    let width = |letters: &mut dyn Iterator<Item = char>| -> usize {
+        letters.take_while(|letter| *letter != '\n').take(CONTEXT_CHARS).map(char::len_utf8).sum()
+    };
+    let (start, end) = (found.range.start, found.range.end);
+    &text[start - width(&mut text[..start].chars().rev())..end + width(&mut text[end..].chars())]
+}

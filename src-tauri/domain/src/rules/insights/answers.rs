@@ -1,0 +1,44 @@
+//! When a reviewer could first read my answer. Carrying a decision out is not yet an answer: a note has
+//! nobody to tell, and a reply can be skipped or kept as a draft.
+
+use std::collections::HashMap;
+
+use crate::model::{Analysis, Author, Decision, ItemId, Pull, PullKey, Run, Timestamp};
+
+/// For each item that Redress has carried out, whether any run posted a reply to it.
+pub struct Posted(HashMap<(String, ItemId), bool>);
+
+impl Posted {
+    pub fn of(runs: &[Run]) -> Self {
+        let mut posted = HashMap::new();
+        for run in runs {
+            for outcome in run.outcomes.iter().filter(|outcome| outcome.has_gone_out()) {
+                *posted.entry(key(&run.plan.pull, &outcome.id)).or_default() |= outcome.reply_url.is_some();
+            }
+        }
+        Self(posted)
+    }
+
+    /// A cached thread tells by itself. For anything else the time comes from the analysis file, unless
+    /// it is known that nothing was posted.
+    pub fn answered_at(&self, pull: &Pull, id: &ItemId, analysis: Option<&Analysis>) -> Option<Timestamp> {
+        let (source, number) = id.as_str().split_once('-')?;
+        let is_mine = |author: &Author| author.is(&pull.viewer) || author.is(&pull.author.login);
+        for thread in pull.threads.iter().filter(|_| source == "comment") {
+            let mut comments = thread.comments.iter().filter(|comment| !comment.is_pending);
+            if let Some(asked) = comments.find(|comment| comment.number == number) {
+                let answer = comments.find(|comment| is_mine(&comment.author));
+                return answer.filter(|_| !is_mine(&asked.author)).map(|answer| answer.created_at);
+            }
+        }
+        let (executed_at, decided) = (analysis?.executed_at?, analysis?.decided.as_ref()?);
+        let has_reviewer = matches!(source, "comment" | "review" | "conversation");
+        let speaks = decided.decision != Decision::Defer || decided.reply.is_some();
+        let is_posted = self.0.get(&key(&pull.key, id)).copied().unwrap_or(speaks);
+        (has_reviewer && is_posted).then_some(executed_at)
+    }
+}
+
+fn key(pull: &PullKey, id: &ItemId) -> (String, ItemId) {
+    (pull.canonical(), id.clone())
+}

@@ -1,0 +1,149 @@
+//! What waits on me: a pull request's comments as items, in order and in groups.
+
+mod bodies;
+mod groups;
+mod ignored;
+mod likeness;
+mod repeats;
+mod suppression;
+mod threads;
+
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Ordering;
+
+pub use groups::{disagree, groups, same_point};
+pub use suppression::proposed_suppression;
+pub use threads::{decided_follow_ups, late_replies};
+
+use crate::model::{
+    Author, Comment, Feedback, FeedbackKind, ItemId, ItemOverrides, Pull, Severity, Source, Standing, Thread,
+};
+use crate::reading::{self, Finding, LISTED, Posted};
+
+/// Every item of a pull request, whatever its standing, in queue order.
+pub fn items(pull: &Pull, marks: &ItemOverrides) -> Vec<Feedback> {
+    items_ignoring(pull, marks, &[])
+}
+
+/// As `items`, with what the `ignored` logins ask set aside.
+pub fn items_ignoring(pull: &Pull, marks: &ItemOverrides, ignored: &[String]) -> Vec<Feedback> {
+    let queue = Queue { pull, marks, ignored };
+    let mut items: Vec<Feedback> =
+        pull.threads.iter().flat_map(|thread| threads::items(&queue, thread)).collect();
+    let mut in_bodies = bodies::items(&queue);
+    repeats::settle(&mut in_bodies, &items);
+    items.extend(in_bodies.into_iter().map(|found| found.item));
+    for item in &mut items {
+        ignored::set_aside(item, ignored);
+        // Marking a report of my own brings its findings, so the report is not needed beside them.
+        if let Standing::SetAside(reason) = &item.standing
+            && queue.is_marked(&item.id)
+            && !(reason == LISTED && queue.is_ours(&item.author))
+        {
+            item.standing = Standing::Waiting;
+        }
+    }
+    items.sort_by(order);
+    items
+}
+
+/// What the item asks now. Any comment of a thread can be its item, as settings and marks have it.
+pub fn request_of(pull: &Pull, id: &ItemId) -> Option<String> {
+    let queue = Queue { pull, marks: &ItemOverrides::default(), ignored: &[] };
+    let in_thread = pull.threads.iter().find_map(|thread| threads::comment(&queue, thread, id));
+    let item = in_thread.or_else(|| items(pull, queue.marks).into_iter().find(|item| &item.id == id));
+    item.map(|item| item.request)
+}
+
+/// Whether `quoted`, an analysis file's copy of the comment, asks for something else than the item does now.
+/// Tools abridge what they quote, so only a comment that was edited can differ.
+pub fn differs_from_quote(item: &Feedback, quoted: &str) -> bool {
+    let request = |body: &str| {
+        let lines: Vec<&str> = body.trim().lines().map(str::trim_end).collect();
+        reading::read(&lines.join("\n"), &item.author, Posted::Thread).whole.request
+    };
+    item.edited_at.is_some() && request(quoted) != request(&item.body)
+}
+
+/// People before bots, then by severity, file, line and id. What has no severity follows the moderate.
+pub fn order(a: &Feedback, b: &Feedback) -> Ordering {
+    fn key(item: &Feedback) -> impl Ord {
+        let severity = (item.severity.unwrap_or(Severity::Moderate), item.severity.is_none());
+        let place = item.place.as_ref().map(|place| (&place.path, place.best_lines()));
+        // A shorter number is a smaller one.
+        (item.author.is_bot, severity, place, item.id.0.len(), &item.id)
+    }
+    key(a).cmp(&key(b))
+}
+
+struct Queue<'a> {
+    pull: &'a Pull,
+    marks: &'a ItemOverrides,
+    ignored: &'a [String],
+}
+
+impl Queue<'_> {
+    /// Whether this is me or the person whose pull request I am helping with. What the author raises is feedback
+    /// where that is a bot, which also reviews, or where the pull request was handed to me.
+    fn is_ours(&self, author: &Author) -> bool {
+        author.is(&self.pull.viewer) || self.wrote_pull(author) && !author.is_bot && !self.pull.is_assigned
+    }
+
+    /// The pull request's author answers for our side in any thread that somebody else began.
+    fn is_ours_in(&self, thread: &Thread, author: &Author) -> bool {
+        let is_theirs = thread.comments.first().is_some_and(|first| self.wrote_pull(&first.author));
+        self.is_ours(author) || self.wrote_pull(author) && !is_theirs
+    }
+
+    fn wrote_pull(&self, author: &Author) -> bool {
+        // Every deleted account has the same name.
+        *author != Author::default()
+            && author.is_bot == self.pull.author.is_bot
+            && author.login.eq_ignore_ascii_case(&self.pull.author.login)
+    }
+
+    fn is_marked(&self, id: &ItemId) -> bool {
+        self.marks.as_feedback.contains(id)
+    }
+}
+
+fn id_of(kind: FeedbackKind, comment: &Comment) -> ItemId {
+    let prefix = match kind {
+        FeedbackKind::ReviewComment => "comment",
+        FeedbackKind::Review => "review",
+        FeedbackKind::IssueComment => "conversation",
+    };
+    ItemId(format!("{prefix}-{}", comment.number))
+}
+
+/// A finding as an item that waits, unless the reader or the forge set it aside.
+fn item(kind: FeedbackKind, comment: &Comment, finding: Finding) -> Feedback {
+    let minimized = comment.minimized.as_ref().map(|reason| match reason.as_str() {
+        "" => "Minimised".to_owned(),
+        reason => format!("Minimised as {}", reason.replace('_', "-")),
+    });
+    Feedback {
+        id: id_of(kind, comment),
+        kind,
+        source: if kind == FeedbackKind::ReviewComment { Source::Thread } else { Source::Body },
+        comment: Some(comment.number.clone()),
+        author: comment.author.clone(),
+        title: finding.title,
+        body: finding.body,
+        url: comment.url.clone(),
+        created_at: comment.created_at,
+        edited_at: comment.edited_at,
+        severity: finding.severity,
+        category: finding.category,
+        change_author: finding.change.as_ref().map(|_| comment.author.clone()),
+        change: finding.change,
+        agent_prompt: finding.agent_prompt,
+        review: comment.review.clone(),
+        standing: minimized.or(finding.set_aside).map_or(Standing::Waiting, Standing::SetAside),
+        request: finding.request,
+        reading_note: finding.note,
+        ..Feedback::default()
+    }
+}

@@ -1,0 +1,31 @@
+//! The requests that the shells make and the views that they get. The window's TypeScript is generated from these.
+
+mod agents;
+mod analysis;
+mod branch;
+mod checkout;
+mod desktop;
+mod findings;
+mod fixing;
+mod health;
+mod item;
+mod overview;
+mod requests;
+mod round;
+mod triage;
+mod views;
+
+pub use agents::*;
+pub use analysis::*;
+pub use branch::*;
+pub use checkout::*;
+pub use desktop::*;
+pub use findings::*;
+pub use fixing::*;
+pub use health::*;
+pub use item::*;
+pub use overview::*;
+pub use requests::*;
+pub use round::*;
+pub use triage::*;
+pub use views::*;

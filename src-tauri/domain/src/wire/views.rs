@@ -1,0 +1,251 @@
+//! The state of the app, the inbox and the settings, as shells show them.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::model::{
+    Author, Decision, FeedbackKind, ItemId, LogEvent, NodeId, Problem, PullKey, PullState, Settings,
+    Severity, Suppression, Theme,
+};
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "an event is sent at once, never kept")]
+pub enum Event {
+    /// Any view may be out of date.
+    Changed,
+    /// Only `State.sync` is.
+    Synced,
+    Log {
+        pull: PullKey,
+        event: LogEvent,
+    },
+    /// As `Log`, for the log of analyses and intent checks.
+    AnalysisLog {
+        pull: PullKey,
+        event: LogEvent,
+    },
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct State {
+    pub is_sample: bool,
+    /// With none, and no local branch, the first screen shows.
+    pub accounts: Vec<AccountView>,
+    pub has_branches: bool,
+    pub sync: SyncState,
+    /// What the person should know on every screen: no git, unreadable settings, a recovered database.
+    pub notices: Vec<Problem>,
+    pub theme: Theme,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct AccountView {
+    pub host: String,
+    /// Absent for a token from the environment until it has been used.
+    pub login: Option<String>,
+    pub source: TokenSource,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum TokenSource {
+    Keyring,
+    Environment,
+    Memory,
+    Sample,
+}
+
+#[derive(Clone, Debug, Default, Serialize, TS)]
+pub struct SyncState {
+    pub is_running: bool,
+    /// Absent until a sync has succeeded, so an empty inbox does not yet mean that nothing waits.
+    #[ts(type = "string | null")]
+    pub synced_at: Option<Timestamp>,
+    /// Why the last sync failed, wholly or in part.
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Inbox {
+    /// By repository, then newest first.
+    pub pulls: Vec<PullView>,
+}
+
+#[derive(Deserialize, TS)]
+pub struct KnownPulls {
+    /// Of the views that the window has.
+    pub versions: Vec<String>,
+    /// The answer ends with the pull request that brings its rows to this many.
+    pub most_rows: u32,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct InboxChanges {
+    /// The whole inbox, in order.
+    pub versions: Vec<String>,
+    /// Views that were not known, the most urgent first.
+    pub changed: Vec<ChangedPull>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ChangedPull {
+    pub version: String,
+    pub pull: PullView,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct PullMatches {
+    pub pull: PullKey,
+    pub ids: Vec<ItemId>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct PullView {
+    pub key: PullKey,
+    /// Stays the same when a rename changes the key. Empty until it is synced.
+    pub id: NodeId,
+    pub repo: String,
+    #[ts(type = "number")]
+    pub number: u64,
+    pub title: String,
+    pub url: String,
+    pub state: PullState,
+    pub is_draft: bool,
+    /// The person added it by hand.
+    pub is_added: bool,
+    /// False where only analysis files tell of it. `add_pull` syncs it.
+    pub is_synced: bool,
+    pub activity: Option<Activity>,
+    /// Whether there is anything to review and publish.
+    pub has_round: bool,
+    /// How many acceptance criteria the last check found less well covered than the one before.
+    pub worse_criteria: u32,
+    /// Grows whenever the agent's work on the round moves on.
+    pub agent_progress: u32,
+    /// Why its analysis files, its work or its branch could not be read.
+    pub problem: Option<Problem>,
+    /// In queue order.
+    pub items: Vec<Row>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Activity {
+    Preparing,
+    Publishing,
+    /// A confirmed run was cut off, and `resume` finishes it.
+    Interrupted,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Row {
+    pub id: ItemId,
+    /// The ids that its thread had before a follow-up, newest first.
+    pub earlier_ids: Vec<ItemId>,
+    /// Changes when the reviewer edits what they ask.
+    pub request: String,
+    /// Lower comes first in the one queue across all pull requests. Equal ranks keep the inbox's order.
+    pub rank: u32,
+    pub view: View,
+    pub kind: FeedbackKind,
+    pub source: crate::model::Source,
+    pub title: String,
+    pub author: Author,
+    pub path: Option<String>,
+    pub line: Option<u32>,
+    pub severity: Option<Severity>,
+    pub advice: Option<Advice>,
+    /// An analysis by the agent that is under way, or that ended with no verdict.
+    pub analysing: Option<super::Analysing>,
+    pub decision: Option<Decision>,
+    /// Decided and not yet published.
+    pub in_round: bool,
+    /// For an Implement in the round.
+    pub fix: Option<FixState>,
+    /// Whether Implement has a change to try: a reviewer's proposal or an earlier edit.
+    pub has_fix: bool,
+    /// The reason, for the set-aside view.
+    pub set_aside: Option<String>,
+    /// The first of its group. Lists show only the lead.
+    pub lead: Option<ItemId>,
+    /// The others of its group.
+    pub duplicates: Vec<ItemId>,
+    /// Its analysis file cannot be read, so it cannot be decided.
+    pub is_broken: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    Waiting,
+    /// Implement or Decline, not yet published.
+    Decided,
+    Deferred,
+    /// Replied, still open.
+    Replied,
+    SetAside,
+    /// Executed or resolved.
+    Done,
+}
+
+/// The button that the analysis recommends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Advice {
+    Implement,
+    /// The reviewer's change applies, and nobody has judged it.
+    Applies,
+    Decline,
+    /// Decline, worded "Already fixed".
+    AlreadyFixed,
+    Defer,
+    Ask,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum FixState {
+    /// The agent is at work on it.
+    Writing,
+    /// The agent's patch waits to be seen.
+    Unread,
+    Preparing,
+    /// No commit has been made for it on the branch as it is now.
+    Unprepared,
+    Ready,
+    /// Nothing applies, so the person has to make the change.
+    Needed,
+    /// A conflict, a failed check or hook, or a diff that waits to be seen.
+    Held,
+}
+
+#[derive(Debug, Default, Serialize, TS)]
+pub struct Analysed {
+    /// The items whose file was written.
+    pub written: Vec<ItemId>,
+    /// The items on which the rules have no proof, and that no agent was asked about.
+    pub undetermined: Vec<ItemId>,
+    /// The items on which the agent gave no verdict that passed the checks.
+    pub failed: Vec<ItemId>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct SettingsView {
+    /// What applies at this level, inherited or not.
+    pub values: Settings,
+    /// The keys that are set at this level.
+    pub overridden: Vec<String>,
+    pub path: String,
+    /// The repository's private rules.
+    pub suppressions: Vec<Suppression>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct CheckProposal {
+    pub setup: Option<String>,
+    pub check: String,
+    pub why: String,
+}
