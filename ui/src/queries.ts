@@ -136,8 +136,7 @@ export function refreshSoon(changed: Changed): Promise<void> {
 onEvent((event) => {
   if (event.kind === "synced")
     for (const query of client.getQueryCache().findAll({ queryKey: ["state"] })) void renew(query);
-  if (event.kind === "changed")
-    void refreshSoon("pull" in event && event.pull ? [event.pull as PullKey] : "all");
+  if (event.kind === "changed") void refreshSoon(event.pull ? [event.pull] : "all");
 });
 
 const INBOX = queryOptions<KnownInbox>({

@@ -25,7 +25,7 @@ impl Progress {
 
     pub fn hear(&self, event: Event) {
         match event {
-            Event::Changed | Event::Synced => {}
+            Event::Changed { .. } | Event::Synced => {}
             Event::AnalysisLog { pull, event } => self.hear(Event::Log { pull, event }),
             Event::Log { event: LogEvent::Step { step }, .. } => self.step(&step),
             Event::Log { event: LogEvent::Output { line, .. }, .. } if self.is_terminal => self.detail(&line),

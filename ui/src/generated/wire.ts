@@ -659,7 +659,7 @@ choice: Choice | null, hints: Array<string>,
  */
 resolve: boolean | null, issue: FollowUp | null, };
 
-export type Event = { "kind": "changed" } | { "kind": "synced" } | { "kind": "log", pull: PullKey, event: LogEvent, } | { "kind": "analysis_log", pull: PullKey, event: LogEvent, };
+export type Event = { "kind": "changed", pull: PullKey | null, } | { "kind": "synced" } | { "kind": "log", pull: PullKey, event: LogEvent, } | { "kind": "analysis_log", pull: PullKey, event: LogEvent, };
 
 /**
  * A place in the code that a verdict rests on.

@@ -93,8 +93,8 @@ impl Reactor {
                 let key = key.clone();
                 reactor.spawn("agent", Some(key.clone()), async move |services, _| {
                     if schedule::try_agent_job(services, &key, &agent_job).await? {
-                        services.jobs.emit(Trigger::FixesChanged(key));
-                        services.jobs.changed();
+                        services.jobs.emit(Trigger::FixesChanged(key.clone()));
+                        services.jobs.pull_changed(&key);
                     }
                     Ok(())
                 });
@@ -113,14 +113,17 @@ impl Reactor {
         let (Some(services), reactor) = (self.services.upgrade(), self.clone()) else { return };
         services.jobs.clone().spawn(&self.runtime, async move || {
             let Err(problem) = services.jobs.run(job(&services, &reactor)).await else { return };
-            match about {
+            match &about {
                 _ if problem.code == ProblemCode::Cancelled => {}
-                Some(key) => services.jobs.set_problem(&key, Some(problem)),
+                Some(key) => services.jobs.set_problem(key, Some(problem)),
                 // Settings that cannot be read, and the like, are on every screen for as long as that lasts.
                 None if problem.code != ProblemCode::Program => {}
                 None => services.jobs.add_notice(problem),
             }
-            services.jobs.changed();
+            match about {
+                Some(key) => services.jobs.pull_changed(&key),
+                None => services.jobs.changed(),
+            }
         });
     }
 }

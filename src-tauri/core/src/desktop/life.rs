@@ -48,7 +48,7 @@ impl Desktop {
                 locked(&self.logged).insert(name, Instant::now());
             }
             Event::AnalysisLog { .. } => {}
-            Event::Changed | Event::Synced => self.stale.notify_one(),
+            Event::Changed { .. } | Event::Synced => self.stale.notify_one(),
         }
     }
 

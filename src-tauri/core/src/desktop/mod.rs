@@ -183,7 +183,7 @@ impl Session {
     fn show(&self, sample: Option<Arc<Workspace>>) {
         let old = std::mem::replace(&mut *locked(&self.0.sample), sample);
         old.iter().for_each(|old| old.services.jobs.close());
-        (self.0.listener)(Event::Changed);
+        (self.0.listener)(Event::Changed { pull: None });
     }
 
     fn new_sample(&self) -> Result<Arc<Workspace>> {

@@ -24,7 +24,7 @@ mod text;
 mod yaml;
 
 pub use accounts::{Account, Accounts};
-pub use analyses::{Analyses, FileFingerprints, Watcher};
+pub use analyses::{Analyses, ChangedFolders, FileFingerprints, Watcher};
 pub use analysis_move::AnalysisMove;
 pub use analysis_roots::AnalysisRoots;
 pub use announced::Announced;

@@ -31,7 +31,7 @@ impl SignIns {
     pub fn watch(&self, on_change: impl Fn() + Send + 'static) -> Result<Watcher> {
         files::create_folder(&self.folder)?;
         let (this, seen) = (self.clone(), Mutex::new(self.of_others()));
-        Watcher::start(self.folder.clone(), Arc::default(), move || {
+        Watcher::start(self.folder.clone(), Arc::default(), move |_| {
             let now = this.of_others();
             let mut seen = seen.lock().unwrap_or_else(PoisonError::into_inner);
             if !now.is_subset(&seen) {

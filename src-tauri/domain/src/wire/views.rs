@@ -13,9 +13,11 @@ use crate::model::{
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[allow(clippy::large_enum_variant, reason = "an event is sent at once, never kept")]
 pub enum Event {
-    /// Any view may be out of date.
-    Changed,
-    /// Only `State.sync` is.
+    /// The views of `pull`, and those that span pull requests, may be out of date. With no `pull`, any may.
+    Changed {
+        pull: Option<PullKey>,
+    },
+    /// Only `State.sync` is out of date.
     Synced,
     Log {
         pull: PullKey,

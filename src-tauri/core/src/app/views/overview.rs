@@ -62,7 +62,7 @@ pub async fn overview(services: &Services, request: OnPull) -> Result<OverviewVi
 pub async fn read_overview(services: &Services, request: ReadOverview) -> Result<Vec<Problem>> {
     let board = services.boards.load(&request.pull)?;
     let status = services.boards.read_status(&board, request.again).await;
-    services.jobs.changed();
+    services.jobs.pull_changed(board.key());
     let branch = services.clones.branch(&board, &Log::silent()).await;
     // One cause, such as being offline, fails both.
     let mut problems: Vec<Problem> = status.err().into_iter().chain(branch.err()).collect();

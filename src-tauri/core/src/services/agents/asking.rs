@@ -68,7 +68,7 @@ impl Person for Window<'_> {
             questions.open.insert(id, (shown, sender));
             Shown { window: self, id }
         };
-        self.jobs.changed();
+        self.jobs.pull_changed(self.board.key());
         answer.await.unwrap_or(false)
     }
 }
@@ -82,6 +82,6 @@ struct Shown<'a> {
 impl Drop for Shown<'_> {
     fn drop(&mut self) {
         locked(self.window.questions).open.remove(&self.id);
-        self.window.jobs.changed();
+        self.window.jobs.pull_changed(self.window.board.key());
     }
 }

@@ -15,7 +15,7 @@ impl Boards {
         if self.store_decision(&board, &request)? {
             self.jobs.emit(Trigger::FixesChanged(board.key().clone()));
         }
-        self.jobs.changed();
+        self.jobs.pull_changed(board.key());
         Ok(())
     }
 
@@ -94,7 +94,7 @@ impl Boards {
         if items.iter().any(|item| item.is_fix()) {
             self.jobs.emit(Trigger::FixesChanged(board.key().clone()));
         }
-        self.jobs.changed();
+        self.jobs.pull_changed(board.key());
         Ok(())
     }
 

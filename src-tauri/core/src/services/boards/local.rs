@@ -20,7 +20,7 @@ impl Boards {
         let changed = self.home.db.update_work(key, |work| {
             change(work.branch.as_mut().ok_or_else(not_open)?, &mut work.findings)
         })?;
-        self.jobs.changed();
+        self.jobs.pull_changed(key);
         changed
     }
 

@@ -28,7 +28,7 @@ impl Claim<'_> {
     pub fn release(&mut self, done: impl Fn(&Subject) -> bool) {
         let released: Vec<Subject> = self.subjects.extract_if(.., done).collect();
         self.jobs.state(self.key, |state| state.runs.subjects.retain(|subject| !released.contains(subject)));
-        self.jobs.changed();
+        self.jobs.pull_changed(self.key);
     }
 }
 
@@ -76,7 +76,7 @@ impl Jobs {
             let log = runs.log.insert(shared.unwrap_or(fresh)).clone();
             (wanted.filter(|subject| runs.subjects.insert(subject.clone())).collect(), log)
         });
-        self.changed();
+        self.pull_changed(key);
         Claim { jobs: self, key, subjects, log }
     }
 }

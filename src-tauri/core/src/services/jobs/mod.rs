@@ -69,8 +69,13 @@ impl Jobs {
         (self.listener)(event);
     }
 
+    /// Makes the window renew every view. Use `pull_changed` where the change is to one pull request.
     pub fn changed(&self) {
-        self.tell(Event::Changed);
+        self.tell(Event::Changed { pull: None });
+    }
+
+    pub fn pull_changed(&self, key: &PullKey) {
+        self.tell(Event::Changed { pull: Some(key.clone()) });
     }
 
     /// Ends the running step, and any wait for a lock.
@@ -165,7 +170,7 @@ impl Jobs {
         let path = self.home.lock_path("pull", &key.to_string());
         let lock = self.wait_for(Guard::Pull, &path, key, &Log::silent()).await?;
         self.state(key, |state| state.activity = Some(activity));
-        self.changed();
+        self.pull_changed(key);
         Ok(PullLock { jobs: self, key: key.clone(), _lock: lock })
     }
 
@@ -206,7 +211,7 @@ impl PullLock<'_> {
 impl Drop for PullLock<'_> {
     fn drop(&mut self) {
         self.jobs.state(&self.key, |state| state.activity = None);
-        self.jobs.changed();
+        self.jobs.pull_changed(&self.key);
     }
 }
 

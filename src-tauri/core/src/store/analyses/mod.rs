@@ -23,7 +23,7 @@ pub use self::fingerprints::FileFingerprints;
 use self::front::Front;
 use self::memo::Memo;
 use self::read::Document;
-pub use self::watch::Watcher;
+pub use self::watch::{ChangedFolders, Watcher};
 use super::{Lock, files};
 use crate::model::{
     Analysis, AnalysisFile, CommitId, Decided, Decision, Feedback, GITHUB_COM, ItemId, Problem, ProblemCode,
@@ -195,7 +195,7 @@ impl Analyses {
     }
 
     /// Calls `on_change` on another thread soon after anything under the root changes, by any hand.
-    pub fn watch(&self, on_change: impl Fn() + Send + 'static) -> Result<Watcher> {
+    pub fn watch(&self, on_change: impl Fn(ChangedFolders) + Send + 'static) -> Result<Watcher> {
         Watcher::start(self.root.clone(), self.fingerprints.clone(), on_change)
     }
 

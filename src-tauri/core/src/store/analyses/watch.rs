@@ -1,5 +1,6 @@
 //! Notices changes under the root of the analysis files, even one that does not exist yet.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -23,6 +24,9 @@ const RECHECK: Duration = Duration::from_secs(60);
 #[derive(Debug)]
 pub struct Watcher(Sender<Signal>);
 
+/// The repository and number of each pull request whose folder has changed. `None` means that any may have.
+pub type ChangedFolders = Option<BTreeSet<(String, u64)>>;
+
 enum Signal {
     /// In the folder of this repository and number, or anywhere.
     Changed(Option<(String, u64)>),
@@ -37,7 +41,7 @@ impl Watcher {
     pub(in crate::store) fn start(
         root: PathBuf,
         fingerprints: Arc<FileFingerprints>,
-        on_change: impl Fn() + Send + 'static,
+        on_change: impl Fn(ChangedFolders) + Send + 'static,
     ) -> Result<Self> {
         let (sender, signals) = mpsc::channel();
         // Attached before this returns, so that no later change is missed.
@@ -67,7 +71,7 @@ fn relay(
     fingerprints: &FileFingerprints,
     sender: &Sender<Signal>,
     signals: &Receiver<Signal>,
-    on_change: impl Fn(),
+    on_change: impl Fn(ChangedFolders),
 ) {
     loop {
         let first = match signals.recv_timeout(if source.is_some() { RECHECK } else { POLL }) {
@@ -79,11 +83,20 @@ fn relay(
         if has_changed {
             thread::sleep(DEBOUNCE);
         }
+        let mut changed = Some(BTreeSet::new());
         for signal in first.into_iter().chain(signals.try_iter()) {
             has_changed = true;
             match signal {
-                Signal::Changed(Some((repo, number))) => fingerprints.forget(&repo, number),
-                Signal::Changed(None) => fingerprints.forget_all(),
+                Signal::Changed(Some((repo, number))) => {
+                    fingerprints.forget(&repo, number);
+                    if let Some(folders) = &mut changed {
+                        folders.insert((repo, number));
+                    }
+                }
+                Signal::Changed(None) => {
+                    fingerprints.forget_all();
+                    changed = None;
+                }
                 Signal::RootGone => source = None,
                 Signal::Stop => return,
             }
@@ -92,9 +105,10 @@ fn relay(
             source = attach(root, sender);
             fingerprints.set_watched(root, source.is_some());
             has_changed |= source.is_some();
+            changed = None;
         }
         if has_changed {
-            on_change();
+            on_change(changed);
         }
     }
 }

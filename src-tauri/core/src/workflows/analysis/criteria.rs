@@ -28,7 +28,7 @@ pub async fn intent(services: &Services, request: OnPull) -> Result<IntentView> 
 
 pub async fn read_intent(services: &Services, request: OnPull) -> Result<IntentView> {
     read_criteria(services, &services.boards.load(&request.pull)?).await?;
-    services.jobs.changed();
+    services.jobs.pull_changed(&request.pull);
     intent(services, request).await
 }
 

@@ -150,6 +150,6 @@ async fn apply_rules(
             .db
             .update_work(board.key(), |work| work.failed_analyses.retain(|id, _| !settled.contains(id)))?;
     }
-    services.jobs.changed();
+    services.jobs.pull_changed(board.key());
     Ok((analysed, (!open.is_empty()).then_some(Handover { repo, branch, suppressions, open })))
 }

@@ -65,8 +65,8 @@ pub async fn decide_many(services: &Services, request: DecideMany) -> Result<Dec
         if changes_fixes {
             services.jobs.emit(Trigger::FixesChanged(key.clone()));
         }
+        services.jobs.pull_changed(&key);
     }
-    services.jobs.changed();
     Ok(result)
 }
 
@@ -95,8 +95,8 @@ pub async fn restore_decisions(services: &Services, request: RestoreDecisions) -
         if changes_fixes {
             services.jobs.emit(Trigger::FixesChanged(key.clone()));
         }
+        services.jobs.pull_changed(&key);
     }
-    services.jobs.changed();
     Ok(failed)
 }
 

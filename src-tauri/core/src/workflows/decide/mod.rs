@@ -80,7 +80,7 @@ pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
     if item.is_fix() && !matches!(request.change, Adjustment::Choice { .. } | Adjustment::Resolve { .. }) {
         services.jobs.emit(Trigger::FixesChanged(board.key().clone()));
     }
-    services.jobs.changed();
+    services.jobs.pull_changed(board.key());
     Ok(())
 }
 
@@ -91,7 +91,7 @@ pub async fn split(services: &Services, request: OnItem) -> Result<()> {
     if is_fix {
         services.jobs.emit(Trigger::FixesChanged(board.key().clone()));
     }
-    services.jobs.changed();
+    services.jobs.pull_changed(board.key());
     Ok(())
 }
 
@@ -100,7 +100,7 @@ pub async fn treat_as_feedback(services: &Services, request: OnItem) -> Result<(
     board.item(&request.id)?;
     services.home.db.update_work(board.key(), |work| work.marks.as_feedback.insert(request.id))?;
     services.jobs.emit(Trigger::FeedbackChanged);
-    services.jobs.changed();
+    services.jobs.pull_changed(board.key());
     Ok(())
 }
 
@@ -130,6 +130,6 @@ pub async fn adjust_round(services: &Services, request: AdjustRound) -> Result<(
         RoundAdjustment::DropSuppressions => work.suppressions.clear(),
         RoundAdjustment::Release { digest } => drop(work.released.insert(digest)),
     })?;
-    services.jobs.changed();
+    services.jobs.pull_changed(&request.pull);
     Ok(())
 }

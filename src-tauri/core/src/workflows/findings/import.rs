@@ -97,7 +97,7 @@ pub async fn import(services: &Services, key: &PullKey, file: &FindingsFile) -> 
         findings.into_iter().map(add).collect::<Vec<_>>()
     })?;
     services.jobs.emit(Trigger::FeedbackChanged);
-    services.jobs.changed();
+    services.jobs.pull_changed(key);
     Ok(Imported { format, findings, notes })
 }
 

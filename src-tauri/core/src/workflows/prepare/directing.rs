@@ -80,14 +80,14 @@ pub async fn direct_agent(services: &Services, request: DirectAgent) -> Result<(
             .await;
     }
     services.jobs.emit(Trigger::FixesChanged(board.key().clone()));
-    services.jobs.changed();
+    services.jobs.pull_changed(board.key());
     Ok(())
 }
 
 pub async fn review_again(services: &Services, request: OnPull) -> Result<()> {
     services.home.db.update_work(&request.pull, |work| work.review = None)?;
     services.jobs.emit(Trigger::FixesChanged(request.pull.clone()));
-    services.jobs.changed();
+    services.jobs.pull_changed(&request.pull);
     Ok(())
 }
 
@@ -104,7 +104,7 @@ pub fn stop_agent(services: &Services, key: &PullKey) -> Result<()> {
         let review = RoundReview { of, findings: Vec::new(), problem: Some(stopped()) };
         services.home.db.update_work(key, |work| work.review = Some(review))?;
     }
-    services.jobs.changed();
+    services.jobs.pull_changed(key);
     Ok(())
 }
 

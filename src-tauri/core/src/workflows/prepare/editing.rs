@@ -140,7 +140,7 @@ async fn undo_fix(services: &Services, board: &Board, item: &Item) -> Result<()>
     if item.is_fix() {
         return implement(services, board, item).await;
     }
-    services.jobs.changed();
+    services.jobs.pull_changed(board.key());
     Ok(())
 }
 
@@ -209,7 +209,7 @@ async fn make_work_tree(
     let from = repo.move_work_tree(&name, (&open.from, &changes), &branch.head, (&earlier, &own)).await?;
     let open = OpenTree { path: open.path, from, agreed: Some(layers.own.clone()) };
     services.boards.change_work(board, &[item], |_, work| work.work_tree = Some(open.clone()))?;
-    services.jobs.changed();
+    services.jobs.pull_changed(board.key());
     Ok((open.path, own))
 }
 

@@ -157,7 +157,7 @@ async fn order_missing(services: &Services, board: &Board) -> Result<()> {
                 work.agent.set_task(Some(AgentTask::Write));
             }
         })?;
-        services.jobs.changed();
+        services.jobs.pull_changed(board.key());
     }
     Ok(())
 }
@@ -180,7 +180,7 @@ fn settle_order(services: &Services, board: &Board) -> Result<bool> {
             work.agent.fail(Problem::blocked(&cause, next_step));
             work.agent.was_warned = true;
         })?;
-        services.jobs.changed();
+        services.jobs.pull_changed(board.key());
         Ok(false)
     };
     let order = match dependency_order(&needs) {

@@ -57,7 +57,7 @@ pub async fn read_branches_again(services: &Services) {
         if services.home.db.work(&key).is_ok_and(|work| !work.is_removed)
             && refresh(services, &key).await.is_ok_and(|now| Some(now) != before)
         {
-            services.jobs.changed();
+            services.jobs.pull_changed(&key);
             services.jobs.emit(Trigger::FeedbackChanged);
         }
     }
@@ -139,7 +139,7 @@ async fn follow_branch(services: &Services, Opened { key, repo, branch }: &Opene
         std::mem::take(&mut work.is_removed)
     })?;
     if services.home.db.put_pull(&pull)? || was_removed {
-        services.jobs.changed();
+        services.jobs.pull_changed(key);
     }
     retarget_notes(services, &pull).await
 }

@@ -142,7 +142,7 @@ pub async fn finish_review(services: &Services, request: OnPull) -> Result<Optio
     services.jobs.set_review(key, None);
     services.jobs.set_analysed(key, None);
     refresh(services, key).await?;
-    services.jobs.changed();
+    services.jobs.pull_changed(key);
     services.jobs.emit(Trigger::FeedbackChanged);
     Ok(outcome)
 }

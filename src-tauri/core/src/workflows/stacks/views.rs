@@ -26,7 +26,7 @@ pub async fn branch_view(services: &Services, request: OnPull) -> Result<BranchV
         .is_some_and(|pull| pull.head == status.head && pull.commits.iter().eq(ids))
     {
         refresh(services, key).await?;
-        services.jobs.changed();
+        services.jobs.pull_changed(key);
     }
 
     let (reviews, counts) = (status.reviews(), repo.file_counts(&stacks::spans(&status.stacks)).await?);

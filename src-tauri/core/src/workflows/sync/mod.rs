@@ -92,7 +92,7 @@ pub async fn add_pull(services: &Services, key: &PullKey) -> Result<PullKey> {
     let pull = sync_pull(services, key).await?;
     if pull.state != PullState::Open {
         services.home.db.update_work(&pull.key, |work| work.is_added = true)?;
-        services.jobs.changed();
+        services.jobs.pull_changed(&pull.key);
     }
     services.jobs.emit(Trigger::FeedbackChanged);
     Ok(pull.key)
@@ -118,7 +118,7 @@ pub async fn sync_pull(services: &Services, key: &PullKey) -> Result<Pull> {
             work.is_removed = false;
         })?;
     }
-    services.jobs.changed();
+    services.jobs.pull_changed(&pull.key);
     Ok(pull)
 }
 
@@ -127,7 +127,7 @@ pub async fn remove_pull(services: &Services, request: OnPull) -> Result<()> {
         work.is_added = false;
         work.is_removed = true;
     })?;
-    services.jobs.changed();
+    services.jobs.pull_changed(&request.pull);
     Ok(())
 }
 
@@ -141,7 +141,7 @@ pub async fn sync_host(
         // Notifications wait for the end of a sync, so that its batches make one.
         services.accounts.set_syncing(true);
         on_stored(pulls);
-        services.jobs.changed();
+        pulls.iter().for_each(|pull| services.jobs.pull_changed(&pull.key));
     };
     let forge = services.accounts.login(host).await?.forge;
     // A move that cannot be finished is reported below, and holds up no other repository.

@@ -197,7 +197,7 @@ fn a_watched_window_sees_its_own_write_at_once_and_anothers_when_it_is_told() {
     (1..=PULLS).for_each(|number| scene.advise(number, 0, "implement"));
     let (sender, told) = mpsc::channel();
     let _watcher =
-        scene.window.services.home.analyses().unwrap().watch(move || sender.send(()).unwrap_or(())).unwrap();
+        scene.window.services.home.analyses().unwrap().watch(move |_| sender.send(()).unwrap_or(())).unwrap();
     let is_current = || shown(&scene.window) == shown(&open(scene.root.path()));
     let hears = || {
         while !is_current() {

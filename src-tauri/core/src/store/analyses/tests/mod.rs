@@ -331,10 +331,26 @@ fn advice_written_at_the_same_time_never_loses_a_decision() {
 }
 
 #[test]
+fn the_watcher_names_the_pull_request_whose_file_changed() {
+    let rig = Rig::new();
+    rig.put(THEIRS);
+    let (sender, changes) = mpsc::channel();
+    let _watcher = rig.store.watch(move |folders| sender.send(folders).unwrap_or(())).unwrap();
+    let next = || changes.recv_timeout(Duration::from_secs(30)).unwrap();
+    let key = rig.store.pulls().remove(0);
+    rig.put(THEIRS.replace("high", "low"));
+    assert_eq!(next(), Some([(key.repo, key.number)].into()));
+
+    // A change above the pull requests' folders may concern any of them.
+    fs::create_dir(rig.store.root.join("another-owner")).unwrap();
+    while next().is_some() {}
+}
+
+#[test]
 fn the_watcher_follows_a_root_that_comes_and_goes_and_ignores_reads() {
     let rig = Rig::new();
     let (sender, changes) = mpsc::channel();
-    let watcher = rig.store.watch(move || sender.send(()).unwrap()).unwrap();
+    let watcher = rig.store.watch(move |_| sender.send(()).unwrap()).unwrap();
     let hears_and_settles = || {
         changes.recv_timeout(Duration::from_secs(30)).unwrap();
         while changes.recv_timeout(Duration::from_millis(700)).is_ok() {}
