@@ -1,6 +1,8 @@
 // A decision answers only the items that ask for the same thing in the same place.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { assertFixed, BOT, lines, REASON, scene, suggestion, test, topic } from "./scene.mjs";
 
 const says = (pull, author, line, text, change) =>
@@ -55,6 +57,20 @@ topic("duplicates", () => {
     await decline(nitpick);
     await publish();
     assert.deepEqual([nitpick.replies.length, person.replies], [1, []]);
+  });
+
+  test("a fix that a later one of the round overwrites is not called fixed", async (t) => {
+    const { pull, home, decide, publish } = await scene(t);
+    const short = says(pull, "reviewer-a", 2, "Wrong timeout value", "30");
+    const long = says(pull, "reviewer-b", 2, "Wrong timeout value. Use 3000.");
+    await decide(short, "implement");
+    const { path } = await home.json(["fix", pull.key, long.itemId, "--open"]);
+    writeFileSync(join(path, "cart.txt"), lines("cart", { 2: "3000" }));
+    await home.json(["fix", pull.key, long.itemId, "--take"]);
+    await decide(long, "implement");
+    assert.match((await publish(1)).round.left_out[0].held.problem.cause, /later fix/);
+    assertFixed(pull, long);
+    assert.deepEqual([short.replies, short.isResolved], [[], false]);
   });
 
   test("true duplicates share one fix", async (t) => {

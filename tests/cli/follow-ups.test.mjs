@@ -1,6 +1,8 @@
 // What a reviewer writes after my answer is a request of its own, and the thread stays whole.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { BOT, lines, scene, suggestion, test, topic } from "./scene.mjs";
 
 async function published(t) {
@@ -27,6 +29,72 @@ topic("follow-ups", () => {
     await sync();
     await decide(thread, "implement");
     assert.match((await publish(1)).round.left_out[0].held.problem.cause, /wants more/);
+  });
+
+  test("nor once a fold has given it another hash", async (t) => {
+    const { pull, home, thread, sync, decide, publish } = await published(t);
+    await home.json(["run", pull.key, "--yes", "--fold"]);
+    thread.unresolve();
+    thread.comments[0].edit(`It also needs a test.\n\n${suggestion("two")}`);
+    await sync();
+    await decide(thread, "implement");
+    assert.match((await publish(1)).round.left_out[0].held.problem.cause, /wants more/);
+  });
+
+  test("a suggestion that a reply only quotes is not what it asks for", async (t) => {
+    const { pull, decide, publish } = await scene(t);
+    const thread = pull.thread({ path: "cart.txt", line: 2, author: BOT, body: suggestion("bad") });
+    thread.reply({ body: `${suggestion("bad").replace(/^/gm, "> ")}\n\nDo not do this. Add a guard.` });
+    await decide(thread, "implement");
+    assert.equal((await publish(1)).round.left_out[0].held.reason, "no_fix");
+    assert.equal(pull.text("cart.txt"), lines("cart"));
+  });
+
+  test("a fix made before a follow-up waits until I accept it", async (t) => {
+    const { pull, home, sync, decide, publish } = await scene(t);
+    const thread = pull.thread({ path: "cart.txt", line: 2, body: "Lower the timeout." });
+    const { path } = await home.json(["fix", pull.key, thread.itemId, "--open"]);
+    writeFileSync(join(path, "cart.txt"), lines("cart", { 2: "30" }));
+    await home.json(["fix", pull.key, thread.itemId, "--take"]);
+    thread.reply({ body: `Sorry, I meant raise it.\n\n${suggestion("3000")}` });
+    await sync();
+    await decide(thread, "implement");
+    assert.match((await publish(1)).round.left_out[0].held.problem.cause, /made this fix before/);
+    assert.equal(pull.text("cart.txt"), lines("cart"));
+    await home.json(["adjust", pull.key, thread.itemId, "--seen"]);
+    await publish();
+    assert.equal(pull.text("cart.txt"), lines("cart", { 2: "30" }));
+  });
+
+  test("so does a reply written before the suggestion that it would announce", async (t) => {
+    const { pull, sync, decide, publish } = await scene(t);
+    const thread = pull.thread({ path: "cart.txt", line: 2, body: suggestion("30") });
+    await decide(thread, "implement", "--reply", "Set it to 30.");
+    thread.reply({ body: suggestion("3000") });
+    await sync();
+    await decide(thread, "implement");
+    assert.match((await publish(1)).round.left_out[0].held.problem.cause, /wrote the reply/);
+    await decide(thread, "implement", "--reply", "Set it to 3000.");
+    await publish();
+    assert.match(thread.replies[0], /^Set it to 3000\./);
+  });
+
+  test("a reply that comes with the resolution, between two syncs, waits", async (t) => {
+    const { pull, sync, item } = await scene(t);
+    const thread = pull.thread({ path: "cart.txt", line: 2, body: "Rename it." });
+    await sync();
+    thread.resolve();
+    thread.reply({ author: "reviewer-b", body: "This broke it" });
+    await sync();
+    assert.equal((await item(thread)).view, "waiting");
+  });
+
+  test("my own reply may not say fixed in a commit that the branch lacks", async (t) => {
+    const { pull, decide, publish } = await scene(t);
+    const thread = pull.thread({ path: "cart.txt", line: 2, body: "Rename it." });
+    await decide(thread, "decline", "--reply", "Already fixed in 0a1b2c3d.");
+    assert.match((await publish(1)).round.left_out[0].held.problem.cause, /not on the branch/);
+    assert.deepEqual(thread.replies, []);
   });
 
   test("a new suggestion replaces my fix, and never a later edit", async (t) => {

@@ -62,7 +62,7 @@ export async function tourSample(window, visit) {
   await peek("decline many", "x");
   await window.keys("Escape");
 
-  await openItem(window, /each attempt gets a new/);
+  await openItem(window, /Await the order update/);
   await go("duplicates", "Shift+S", { label: "Duplicates" });
   await window.keys("Alt+p");
   await window.gone({ label: "Duplicates" });

@@ -12,7 +12,7 @@ import { Button, CopyButton } from "../parts/Button";
 import { InlineCode } from "../parts/InlineCode";
 import { Note, ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
-import { ADVICE, capital, DECIDED, fileName } from "../words";
+import { ADVICE, capital, fileName } from "../words";
 import { ITEM } from "./actions";
 import { Section } from "./Section";
 import { summaryOf } from "./summary";
@@ -149,7 +149,7 @@ export function Analysis({ at, item, evidence, onReason, onAnswer, onAsk }: Prop
           }
         >
           <p className="medium">
-            You {DECIDED[earlier.decision].toLowerCase()} this {earlier.when}.
+            You chose to {earlier.decision} this {earlier.when}.
           </p>
           {earlier.reply && <p className="note-next">{earlier.reply}</p>}
         </Note>

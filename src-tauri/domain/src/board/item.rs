@@ -181,6 +181,17 @@ impl Item {
             .filter(|_| sent.spent == PublishedWork { fix: self.work.fix_digest(), draft: None })
     }
 
+    /// Names the part of the answer that was written before the reviewer's last words, if one was. An older
+    /// reply matters only beside a change that the reviewer proposes now, which it cannot have described.
+    pub fn outdated_work(&self) -> Option<&'static str> {
+        let is_older =
+            |request: &Option<String>| request.as_ref().is_some_and(|it| *it != self.feedback.request);
+        match self.work.fix {
+            Some(_) => is_older(&self.work.fix_for).then_some("made this fix"),
+            None => is_older(&self.work.draft_for).then_some("wrote the reply to this fix"),
+        }
+    }
+
     /// Nothing went out for it, so even an executed one can be taken back.
     pub fn is_silent_defer(&self) -> bool {
         let is_silent = |decided: &Decided| decided.reply.is_none() && !decided.follow_up;

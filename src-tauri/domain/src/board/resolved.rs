@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Board, Item};
 use crate::model::{
     Branch, CommitId, Decided, Fix, Held, HeldReason, History, ItemId, Patch, Problem, ReplyKind,
-    ReplyMarker, digest,
+    ReplyMarker, digest, has_fix_marker,
 };
 use crate::rules::code::{self, Applied};
 use crate::wire::FixSource;
@@ -134,10 +134,16 @@ fn new_fix(board: &Board, item: &Item, branch: &Branch, history: &dyn History) -
     let mark = ReplyMarker::new(ReplyKind::Fix, item.id(), &item.feedback.request);
     let comments = board.thread(item).into_iter().flat_map(|thread| &thread.comments);
     let mut replies = comments.filter(|it| it.author.is(&board.pull.viewer) && !mark.is_in(&it.body));
-    if !replies.any(|reply| reply.body.contains(commit.short())) {
+    // After a fold or a rebase, the commit that a reply named is on the branch under another hash.
+    let names_rewritten =
+        |body: &str| has_fix_marker(body) && !branch.commits.iter().any(|it| body.contains(it.short()));
+    if !replies.any(|reply| reply.body.contains(commit.short()) || names_rewritten(&reply.body)) {
         return fix;
     }
-    let cause = format!("You have answered with {} already, and the reviewer wants more.", commit.short());
+    let cause = format!(
+        "You have answered with the change in {} already, and the reviewer wants more.",
+        commit.short()
+    );
     let next_step = "Make the fix in the editor, or choose a commit that you pushed.";
     ResolvedFix::Held(Held::new(HeldReason::NoFix, Problem::blocked(cause, next_step)))
 }

@@ -39,6 +39,10 @@ pub struct Work {
     pub is_stranded: bool,
     /// The subject of its ordinary commit, in place of the item's title.
     pub subject: Option<String>,
+    /// The `Feedback::request` that the fix was made for, since a follow-up or an edit can ask for another.
+    pub fix_for: Option<String>,
+    /// The same for the draft of the reply to the fix.
+    pub draft_for: Option<String>,
 }
 
 impl Work {
@@ -62,6 +66,8 @@ impl Work {
         let agent = if is_fixed { AgentWork::default() } else { std::mem::take(&mut self.agent) };
         let former_fixes = if is_fixed { Vec::new() } else { std::mem::take(&mut self.former_fixes) };
         *self = Self {
+            fix_for: self.fix_for.take().filter(|_| fix.is_some()),
+            draft_for: self.draft_for.take().filter(|_| self.drafts.contains_key(&Decision::Implement)),
             fix,
             former_fixes,
             drafts: std::mem::take(&mut self.drafts),
@@ -69,6 +75,21 @@ impl Work {
             agent,
             ..Self::default()
         };
+    }
+
+    /// Makes a change, and records that a new fix or a new reply to one was written for `request`.
+    pub fn change_for(&mut self, request: &str, change: impl FnOnce(&mut Self)) {
+        let draft =
+            |work: &Self| work.drafts.get(&Decision::Implement).filter(|it| !it.trim().is_empty()).cloned();
+        let (old_fix, old_draft) = (self.fix.clone(), draft(self));
+        change(self);
+        let request = Some(request).filter(|request| !request.is_empty());
+        if self.fix != old_fix {
+            self.fix_for = self.fix.as_ref().and(request).map(str::to_owned);
+        }
+        if draft(self) != old_draft {
+            self.draft_for = draft(self).and(request).map(str::to_owned);
+        }
     }
 
     /// Whether the person or their agent has made a fix, or the agent has been asked to.

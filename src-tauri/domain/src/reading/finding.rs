@@ -42,7 +42,8 @@ impl Finding {
             .map(|text| Document::parse(text).unwrap_or(Document { source: text, blocks: Vec::new() }));
         let (document, blocks) = own.as_ref().map_or((document, blocks()), |own| (own, own.all()));
         let header = Header::read(document, blocks.clone());
-        let change = suggestions(document, blocks.clone()).or_else(|| diff(document, blocks.clone()));
+        let change =
+            proposed(&Vec::from_iter(document.walk(blocks.clone(), Block::is_extra).map(|(_, block)| block)));
         let untitled = || match change {
             Some(_) => super::BARE_SUGGESTION.to_owned(),
             None => opening_line(&body),
@@ -149,24 +150,30 @@ fn is_trailer(line: &str) -> bool {
     line.is_empty() || Words::of(&line[..line.floor_char_boundary(32)]).starts(TRAILERS)
 }
 
-fn suggestions(document: &Document, blocks: Blocks) -> Option<ProposedChange> {
-    let all = || {
-        document
-            .walk(blocks.clone(), Block::is_extra)
-            .map(|(_, block)| block)
-            .filter(|block| block.is_code("suggestion"))
-    };
-    // A reply that quotes one suggestion and makes another proposes its own.
-    let quotes = all().map(|block| block.quotes).min()?;
-    let lines = |block: &Block| block.text.lines().map(str::to_owned).collect();
-    Some(ProposedChange::Suggestions(all().filter(|block| block.quotes == quotes).map(lines).collect()))
+/// A reply that quotes a change is talking about it, often to reject it.
+pub(super) fn unquoted_change(document: &Document) -> Option<ProposedChange> {
+    let shown = document.walk(document.all(), Block::is_extra).map(|(_, block)| block);
+    proposed(&Vec::from_iter(shown.filter(|block| block.quotes == 0)))
+}
+
+fn proposed(blocks: &[&Block]) -> Option<ProposedChange> {
+    suggestions(blocks).or_else(|| diff(blocks))
+}
+
+fn suggestions(blocks: &[&Block]) -> Option<ProposedChange> {
+    let all: Vec<_> = blocks.iter().filter(|block| block.is_code("suggestion")).collect();
+    let quotes = all.iter().map(|block| block.quotes).min()?;
+    let outermost = all.iter().filter(|block| block.quotes == quotes);
+    Some(ProposedChange::Suggestions(
+        outermost.map(|it| it.text.lines().map(str::to_owned).collect()).collect(),
+    ))
 }
 
 /// Several diffs are hunks of one change, up to the one that is offered as an alternative.
-fn diff(document: &Document, blocks: Blocks) -> Option<ProposedChange> {
+fn diff(blocks: &[&Block]) -> Option<ProposedChange> {
     const ALTERNATIVES: &[&str] = &["alternative", "alternatively", "option", "optional", "optionally"];
     let mut diff = String::new();
-    for (_, block) in document.walk(blocks, Block::is_extra) {
+    for block in blocks {
         if block.is_code("diff") && block.text.lines().any(|line| line.starts_with(['+', '-'])) {
             if !diff.is_empty() && !["@@", "--- ", "diff "].iter().any(|start| block.text.starts_with(start))
             {

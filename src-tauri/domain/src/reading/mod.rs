@@ -89,7 +89,7 @@ fn try_read(body: &str, author: &Author, posted: Posted) -> Result<Reading, Refu
     let finding = |part: &Part| Finding::of(&document, part, reviewer);
 
     let mut sums_up_threads = false;
-    let whole = match &split.rest {
+    let mut whole = match &split.rest {
         Rest::Noise(reason) => {
             let rest = reviewer.judges_in(reason).then(|| split.gaps(&document, document.all()));
             match rest.and_then(|rest| Some((concern::find(&document, &rest)?, rest))) {
@@ -104,6 +104,9 @@ fn try_read(body: &str, author: &Author, posted: Posted) -> Result<Reading, Refu
         Rest::Waits => Finding::rest(&document, &split.gaps(&document, document.all()), reviewer, None),
         Rest::Unread { blocks, note } => Finding::rest(&document, blocks, reviewer, Some(note)),
     };
+    if posted == Posted::Reply && whole.change.is_some() {
+        whole.change = finding::unquoted_change(&document);
+    }
     Ok(Reading {
         whole,
         parts: split.parts.iter().map(finding).collect(),
@@ -145,4 +148,14 @@ pub fn code_spans(markdown: &str) -> Vec<Words> {
 /// The opening sentences of a finding as plain text, without code blocks, labels and folded extras.
 pub fn prose(markdown: &str) -> String {
     Document::parse(markdown).map(|document| document.prose(document.all())).unwrap_or_default()
+}
+
+/// All that a comment says beside its suggestions, without what changes no meaning: spacing, bold type,
+/// backticks, the first letter's case and the last full stop.
+pub fn wording(markdown: &str) -> String {
+    let Ok(document) = Document::parse(markdown) else { return markdown.to_owned() };
+    let text = document.markdown(document.all(), |block| block.is_code("suggestion"));
+    let text = text.replace("**", "").replace('`', "").split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut letters = text.trim_end_matches('.').chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }

@@ -68,7 +68,7 @@ struct Named {
     /// The pull request's commit that it names, or the one that has replaced that.
     commit: Option<CommitId>,
     was_replaced: bool,
-    /// It is the hash in an "already fixed" reply, which has to be as true as the one in "fixed".
+    /// The reply says that it holds the fix, which has to be as true as when Redress says so.
     is_claim: bool,
 }
 
@@ -86,7 +86,7 @@ fn named_commits(board: &Board, item: &Item, commits: Option<&Commits>, text: &s
         let commit = on_branch.or(successor.map(|(_, new)| new)).or(listed).cloned();
         let follows_fixed = text[..at.start].to_lowercase().ends_with("fixed in ");
         if commit.is_some() || follows_fixed || reply::named_commits(text).any(|named| named == word) {
-            let is_claim = is_fixed && named.is_empty();
+            let is_claim = follows_fixed || is_fixed && named.is_empty();
             named.push(Named { at, hash, commit, was_replaced: successor.is_some(), is_claim });
         }
     }
@@ -120,7 +120,7 @@ pub fn settle_hashes(
         };
         let Some(now) = named.commit.filter(|commit| commits.branch.commits.contains(commit)) else {
             let cause = format!("The reply names commit {hash}, which is not on the branch.");
-            return Err(refuse(cause, "Edit the reply, or undo the decision and analyse again."));
+            return Err(refuse(cause, "Edit the reply. Link to a commit that is elsewhere."));
         };
         let then = after_round(&now, commits);
         if then != now {

@@ -2,8 +2,8 @@
 
 use crate::board::{Board, Item, ResolvedFix, agents_reply, fix_reply, hints};
 use crate::model::{
-    Author, Choice, CommitId, Decided, Decision, FixOutcome, FollowUp, Held, HeldReason, ItemId, Plan,
-    PlannedCommit, PlannedItem, Problem, PublishedWork, Push, Route, first_chars,
+    Author, Choice, CommitId, Decided, Decision, FileEdit, FixOutcome, FollowUp, Held, HeldReason, ItemId,
+    Patch, Plan, PlannedCommit, PlannedItem, Problem, PublishedWork, Push, Route, first_chars,
 };
 use crate::reading::quotation;
 use crate::round::{Commits, after_round, check_proof, naming_its_commit, rests_on_code, settle_hashes};
@@ -216,15 +216,33 @@ fn fixed_in(board: &Board, item: &Item, commits: &Commits) -> Result<(CommitId, 
         owner = item;
     }
     match commits.built.outcomes.get(owner) {
-        Some(FixOutcome::Committed { commits, patch }) => {
+        Some(FixOutcome::Committed { commits: own, patch }) => {
+            check_kept(&fix.change, patch, commits)?;
             let reply =
                 agents_reply(board, owner, patch).unwrap_or_else(|| fix_reply(&fix.change, Some(patch)));
-            Ok((commits.last().ok_or_else(unprepared)?.clone(), reply))
+            Ok((own.last().ok_or_else(unprepared)?.clone(), reply))
         }
         Some(FixOutcome::OnBranch) => Ok((after_round(&commits.branch.head, commits), reply::for_pushed())),
         Some(FixOutcome::Held(held)) => Err(Box::new(held.clone())),
         Some(FixOutcome::SameAs { .. }) | None => Err(unprepared()),
     }
+}
+
+/// "Fixed" is true only of a change that the new head holds. `committed` is the fix after its hooks.
+fn check_kept(wanted: &ResolvedFix, committed: &Patch, commits: &Commits) -> Result<(), Box<Held>> {
+    let (ResolvedFix::Patch(wanted), Some(tip)) = (wanted, commits.built.tip()) else { return Ok(()) };
+    let at_tip = |edit: &FileEdit| commits.history.file(tip, &edit.path);
+    let cause = match committed.iter().find(|edit| {
+        !code::is_kept(edit, at_tip(edit).as_ref()) && wanted.iter().any(|it| it.path == edit.path)
+    }) {
+        Some(edit) => format!("A later fix of this round replaces what this one changes in {}.", edit.path),
+        None if wanted.iter().all(|edit| code::is_undone(edit, at_tip(edit).as_ref())) => {
+            "A hook takes this change back, so the commit does not hold it.".to_owned()
+        }
+        None => return Ok(()),
+    };
+    let next_step = "Edit the fixes so that this change stays, or decline the item and say what you chose.";
+    Err(held(HeldReason::Conflict, Problem::blocked(cause, next_step)))
 }
 
 fn check_reply(

@@ -13,8 +13,9 @@ fn plan(mut scene: Scene) -> Round {
     let fixes = Fixes::derive(&board, &board.fix_queue(), &branch, &scene.history);
     let mut built = Built { head: branch.head.clone(), ..Built::default() };
     if let Some(ResolvedFix::Patch(patch)) = fixes.of(&ID.into()).map(|(_, fix)| &fix.change) {
+        let id = scene.history.commit(&[(PATH, patch[0].after.clone())]);
         let commit = serde_json::json!({
-            "id": "f".repeat(40), "tree": "", "message": "fixup!", "role": "fixup", "why": "", "items": [ID], "diff": [],
+            "id": id, "tree": "", "message": "fixup!", "role": "fixup", "why": "", "items": [ID], "diff": [],
         });
         built.commits.push(serde_json::from_value(commit).unwrap());
         let commits = vec![built.commits[0].id.clone()];

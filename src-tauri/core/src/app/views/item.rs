@@ -61,7 +61,9 @@ fn analysis_view(services: &Services, board: &Board, item: &Item) -> Option<Anal
 
 fn earlier(services: &Services, board: &Board, item: &Item) -> Result<Option<Earlier>> {
     if let Some((decided, when)) = &item.earlier {
-        let reply = decided.reply.clone().or_else(|| last_answer(board, item));
+        // A reply to a fix that never went out is still a draft, and is shown as one.
+        let is_draft = item.was_overtaken && decided.decision == Decision::Implement;
+        let reply = decided.reply.clone().or_else(|| last_answer(board, item)).filter(|_| !is_draft);
         return Ok(Some(Earlier { decision: decided.decision, reply, when: (*when).to_owned() }));
     }
     if item.decided.is_some() {

@@ -109,7 +109,7 @@ impl Boards {
             for item in items {
                 let work = all.items.entry(item.work_key().to_owned()).or_default();
                 work.follow(item.id());
-                change(item, work);
+                work.change_for(&item.feedback.request, |work| change(item, work));
                 after.push((item.id(), work.has_own_fix()));
             }
             all.is_removed = false;

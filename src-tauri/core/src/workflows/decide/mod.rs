@@ -75,7 +75,12 @@ pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
             let shown = digests.get(item.id()).filter(|now| digest.as_ref().is_none_or(|it| it == *now));
             work.anyway = shown.cloned().or(work.anyway.take());
         }
-        Adjustment::Seen { digest } => work.seen = digest.as_ref().or(digests.get(item.id())).cloned(),
+        Adjustment::Seen { digest } => {
+            work.seen = digest.as_ref().or(digests.get(item.id())).cloned();
+            for written_for in [&mut work.fix_for, &mut work.draft_for].into_iter().flatten() {
+                written_for.clone_from(&item.feedback.request);
+            }
+        }
     })?;
     if item.is_fix() && !matches!(request.change, Adjustment::Choice { .. } | Adjustment::Resolve { .. }) {
         services.jobs.emit(Trigger::FixesChanged(board.key().clone()));

@@ -1,4 +1,4 @@
-//! Why a written fix of the agent stays out of a round: it lacks a fix that it needs, or nobody has read it.
+//! Why a fix that applies stays out of a round: it lacks a fix that it needs, or it has to be read first.
 
 use std::collections::BTreeMap;
 
@@ -22,6 +22,17 @@ impl Holds {
         let mut holds = Self::default();
         for fix in wanted {
             let Ok(item) = board.item(&fix.id) else { continue };
+            if let Some(what) = item.outdated_work() {
+                let cause = format!(
+                    "You {what} before {} wrote what the comment says now.",
+                    item.feedback.author.login
+                );
+                let problem = Problem::blocked(
+                    cause,
+                    "Read their words, then change your answer or accept it as it is.",
+                );
+                holds.held.insert(fix.id.clone(), Held::new(HeldReason::Unseen, problem));
+            }
             let agent = &item.work.agent;
             if let Change::Fix(patch) | Change::Addition(patch) = &fix.change
                 && let Some(edit) = patch.iter().find(|edit| runs_code(&edit.path))

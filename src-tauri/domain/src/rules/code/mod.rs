@@ -19,6 +19,7 @@ mod removal;
 mod replay;
 mod show;
 mod suggestion;
+mod survival;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -32,4 +33,5 @@ pub use removal::{Removal, removal};
 pub use replay::changed_side;
 pub use replay::{between, replay};
 pub use show::{diff, unified};
+pub use survival::{is_kept, is_undone};
 pub use text::line_at;

@@ -11,8 +11,7 @@ use crate::reading::is_same_reviewer;
 /// An item is compared with at most this many groups at each of its line numbers.
 const CANDIDATES: usize = 8;
 
-/// Groups of two or more, each with its lead first. Every member matches the lead itself, so a chain of
-/// near matches never joins two different points.
+/// Groups of two or more, each with its lead first.
 pub fn groups(items: &[&Feedback], marks: &ItemOverrides) -> Vec<Vec<ItemId>> {
     let mut items: Vec<&Feedback> = items.iter().copied().filter(|item| can_group(item, marks)).collect();
     items.sort_by(|a, b| order(a, b));
@@ -76,35 +75,14 @@ fn comparable_lines(a: &Place, b: &Place) -> Option<(LineRange, LineRange)> {
     a.lines.zip(b.lines).or(original).filter(|_| a.path == b.path && a.on_old_side == b.on_old_side)
 }
 
+/// Only the same words count. Likeness cannot tell "use `<`" from "use `<=`", or see the one added sentence
+/// that asks for more, and a duplicate is answered without being read.
 fn asks_the_same(a: &Point, b: &Point) -> bool {
     let both_propose = a.item.change.is_some() && b.item.change.is_some();
     // One suggestion means two changes where it replaces different runs of lines.
     let lines = a.item.place.as_ref().zip(b.item.place.as_ref()).and_then(|(a, b)| comparable_lines(a, b));
-    if both_propose && lines.is_some_and(|(a, b)| a != b) {
-        return false;
-    }
-    // A reviewer who writes twice at one place has two points, however little the texts differ.
-    if is_same_reviewer(&a.item.author, &b.item.author) {
-        return a.item.body.trim() == b.item.body.trim();
-    }
-    if a.opposes(b) || a.names_something_else(b) {
-        return false;
-    }
-    match lines {
-        Some(_) => both_propose || says_the_same(a, b, 0.7) || is_on_one_subject(a, b),
-        None => says_the_same(a, b, 0.9),
-    }
-}
-
-fn says_the_same(a: &Point, b: &Point, likeness: f32) -> bool {
-    a.title == b.title && a.stands_alone() && a.text_likeness(b, 2) >= likeness
-}
-
-/// Long texts on one point share a smaller part of their words, so their titles must agree too.
-fn is_on_one_subject(a: &Point, b: &Point) -> bool {
-    a.text_likeness(b, 4) >= 0.5
-        || a.title_likeness(b) >= 0.5 && a.text_likeness(b, 4) >= 0.35
-        || a.title_likeness(b) >= 0.35 && a.text_likeness(b, 6) >= 0.3
+    let replaces_other_lines = both_propose && lines.is_some_and(|(a, b)| a != b);
+    !replaces_other_lines && a.wording() == b.wording()
 }
 
 /// Whether two reviewers want different things of the same lines, so that only one can be implemented.
@@ -124,8 +102,7 @@ pub fn disagree(a: &Feedback, b: &Feedback) -> bool {
 /// less than a group does, and the two need not be in one pull request.
 pub fn same_point(a: &Feedback, b: &Feedback) -> bool {
     let (a, b) = (Point::of(a), Point::of(b));
+    let is_repeated = a.title == b.title && a.stands_alone() && a.text_likeness(&b, 2) >= 0.3;
     let is_reworded = || a.title_likeness(&b) >= 0.6 && !a.opposes(&b) && a.text_likeness(&b, 3) >= 0.5;
-    a.item.reading_note.is_none()
-        && b.item.reading_note.is_none()
-        && (says_the_same(&a, &b, 0.3) || is_reworded())
+    a.item.reading_note.is_none() && b.item.reading_note.is_none() && (is_repeated || is_reworded())
 }

@@ -37,18 +37,23 @@ pub(super) struct Point<'a> {
     terms: OnceCell<Terms>,
     prose: OnceCell<Words>,
     names: OnceCell<Vec<Words>>,
+    wording: OnceCell<String>,
 }
 
 impl<'a> Point<'a> {
     pub fn of(item: &'a Feedback) -> Self {
-        let (title_terms, terms, prose, names) = Default::default();
-        Self { item, title: Words::of(&item.title), title_terms, terms, prose, names }
+        let (title_terms, terms, prose, names, wording) = Default::default();
+        Self { item, title: Words::of(&item.title), title_terms, terms, prose, names, wording }
     }
 
     /// The body without the line numbers that open a finding in a review, which move with every push.
     fn text(&self) -> &'a str {
         let body = &self.item.body;
         regex::regex!(r"^`[\d-]+`:").find(body).map_or(body, |lines| &body[lines.end()..])
+    }
+
+    pub fn wording(&self) -> &str {
+        self.wording.get_or_init(|| reading::wording(self.text()))
     }
 
     fn prose(&self) -> &Words {

@@ -243,7 +243,7 @@ reviews:
       - path: src/payments/webhook.ts
         text: orders.setStatus
         body: |
-          Await the order update before responding. If the write fails we have already answered 204, and the gateway never sends the event again.
+          Await the order update before responding.
 
           ```suggestion
               await orders.setStatus(event.orderId, status);
@@ -251,9 +251,9 @@ reviews:
   - by: reviewer-b
     ago: 5h
     threads:
-      - path: src/payments/charge.ts
-        text: const key = randomUUID();
-        body: Retries can charge the card twice here, since each attempt gets a new idempotency key. Generate the key once, outside the loop.
+      - path: src/payments/webhook.ts
+        text: orders.setStatus
+        body: Await the order update before responding.
       - path: src/payments/retry.ts
         text: const RETRYABLE
         body: Should a declined card be retried at all? Some banks block a card after a few declines in a row.

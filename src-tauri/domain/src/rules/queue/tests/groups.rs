@@ -26,11 +26,16 @@ fn grouped(said: &[(&str, &str, u32, &str)], marks: &ItemOverrides) -> Vec<Strin
 fn one_point_at_one_place_is_a_group_until_it_is_split() {
     let said = [
         (BOT, "db.js", 10, LEAK),
-        ("reviewer-a", "db.js", 10, "The connection leaks from the pool when the query throws an error."),
-        ("Copilot", "a.py", 1, "Import of 'os' is not used."),
-        ("Copilot", "a.py", 1, "Import of 'os' is not used."),
+        (
+            "reviewer-a",
+            "db.js",
+            10,
+            "close the database connection on errors. If query throws, the connection never returns to the pool",
+        ),
+        ("Copilot", "a.py", 1, "Import of os is not used."),
+        ("Copilot", "a.py", 1, "Import of os is not used."),
         ("reviewer-b", "a.py", 1, "Import of `os` is not used."),
-        ("Copilot", "c.py", 1, "Import of 'os' is not used."),
+        ("Copilot", "c.py", 1, "Import of os is not used."),
     ];
     assert_eq!(grouped(&said, &ItemOverrides::default()), ["534", "21"]);
     let marks =
@@ -110,6 +115,24 @@ fn what_only_looks_alike_stays_apart() {
         ],
     ];
     for pair in pairs {
+        assert_eq!(grouped(&pair, &ItemOverrides::default()), [""; 0], "{pair:?}");
+    }
+}
+
+#[test]
+fn one_sign_or_sentence_makes_another_request() {
+    let thirty = "Wrong timeout value\n\n```suggestion\ntimeout = 30\n```";
+    for (first, second) in [
+        (thirty, "Wrong timeout value\n\n```js\ntimeout = 3000\n```"),
+        (thirty, "Wrong timeout value. Use `3000`."),
+        (thirty, "Wrong timeout value. It needs a migration too.\n\n```suggestion\ntimeout = 30\n```"),
+        ("This handler should be async for the callers", "This handler should not be async for the callers"),
+        ("Use >= here for the limit check", "Use <= here for the limit check"),
+        ("Call validate before save", "Call save before validate"),
+        ("Add a null check for `user`", "Add a null check for `user` and `order`"),
+        ("Name it `user`", "Name it `User`"),
+    ] {
+        let pair = [("reviewer-a", "a.js", 1, first), ("reviewer-b", "a.js", 1, second)];
         assert_eq!(grouped(&pair, &ItemOverrides::default()), [""; 0], "{pair:?}");
     }
 }
