@@ -1,6 +1,7 @@
 //! All that the page may ask of the shell.
 
 use redress_core::model::Problem;
+use redress_core::trace::OrLog;
 use serde_json::Value;
 use tauri::ipc::Response;
 use tauri::{AppHandle, State, WebviewWindow};
@@ -18,7 +19,7 @@ pub async fn pick_folder(window: WebviewWindow, title: String) -> Option<String>
     let (answer, answered) = tokio::sync::oneshot::channel();
     window.dialog().file().set_parent(&window).set_title(title).pick_folder(move |folder| {
         // The window may have closed meanwhile.
-        let _ = answer.send(folder.and_then(|folder| folder.into_path().ok()));
+        answer.send(folder.and_then(|folder| folder.into_path().ok())).or_log();
     });
     Some(answered.await.ok()??.display().to_string())
 }

@@ -10,6 +10,7 @@ use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
 use crate::{notifications, platform, session, tray, window};
+use redress_core::trace::OrLog;
 
 /// A page that hangs must not keep the window open.
 const SAVING: Duration = Duration::from_secs(5);
@@ -141,7 +142,7 @@ pub fn quit_on_signal(app: &AppHandle) {
 async fn release_instance_name(app: &AppHandle) {
     leaving(app).is_ending = true;
     let app = app.clone();
-    let _ = spawn_blocking(move || tauri_plugin_single_instance::destroy(&app)).await;
+    spawn_blocking(move || tauri_plugin_single_instance::destroy(&app)).await.or_log();
 }
 
 pub fn page_is_saved(app: &AppHandle) {
@@ -175,7 +176,7 @@ async fn destroy_window(app: &AppHandle) {
     let Some(window) = window::find(app) else { return };
     let saved = life(app).saved.notified();
     if window.emit("closing", ()).is_ok() {
-        let _ = timeout(SAVING, saved).await;
+        timeout(SAVING, saved).await.or_log();
     }
     window::destroy(&window);
     let gone = async {
@@ -183,7 +184,7 @@ async fn destroy_window(app: &AppHandle) {
             sleep(Duration::from_millis(20)).await;
         }
     };
-    let _ = timeout(SAVING, gone).await;
+    timeout(SAVING, gone).await.or_log();
 }
 
 /// Where the web view's memory outlives its window, only a fresh start of the program gives it back.

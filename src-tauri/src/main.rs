@@ -9,10 +9,12 @@ mod platform;
 mod tray;
 mod window;
 
+use redress_core::app::LogFile;
 use redress_core::desktop::Session;
 use redress_core::desktop::attention::{ShellCommand, Tray};
 use redress_core::model::Problem;
 use redress_core::process::{Environment, Withheld};
+use redress_core::trace::OrLog;
 use tauri::{AppHandle, Emitter, Manager};
 
 /// Starts in the tray, with no window.
@@ -20,6 +22,12 @@ const HIDDEN: &str = "--hidden";
 
 /// A session that could not be opened is kept as its problem, for the window to show.
 type Opened = Result<Session, Problem>;
+
+/// For a failure of the desktop itself, which the window may not be there to show.
+fn complain(sentence: &str) {
+    eprintln!("{sentence}");
+    tracing::warn!("{sentence}");
+}
 
 fn session(app: &AppHandle) -> Option<&Session> {
     app.try_state::<Opened>()?.inner().as_ref().ok()
@@ -29,7 +37,7 @@ fn session(app: &AppHandle) -> Option<&Session> {
 async fn open(app: AppHandle, environment: Environment) -> Opened {
     let session = Session::open(environment, move |event| {
         // With no window to hear it, there is nothing to bring up to date.
-        let _ = app.emit("redress", event);
+        app.emit("redress", event).or_log();
     })?;
     session.start();
     Ok(session)
@@ -50,6 +58,9 @@ fn start(app: &AppHandle, environment: Environment) -> tauri::Result<()> {
     if let (Ok(session), Ok(folder)) = (&opened, app.path().app_local_data_dir()) {
         session.keep_private(&folder);
     }
+    if let Err(problem) = &opened {
+        tracing::error!(problem = %redress_core::trace::describe(problem), "could not open the session");
+    }
     app.manage(opened.clone());
     notifications::follow_clicks(app);
     life::quit_on_signal(app);
@@ -67,6 +78,7 @@ fn start(app: &AppHandle, environment: Environment) -> tauri::Result<()> {
 
 fn main() -> tauri::Result<()> {
     let withheld = Withheld::take()?;
+    LogFile::start();
     let for_setup = withheld.clone();
     let only_one = tauri_plugin_single_instance::Builder::new()
         .dbus_id(format!("app.redress.desktop.home_{}", Session::instance_name()))

@@ -29,7 +29,7 @@ pub fn show(app: &AppHandle, notification: &Notification) {
         .extra(DESTINATION, &notification.destination)
         .show();
     if let Err(error) = result {
-        eprintln!("Could not show a notification: {error}.");
+        crate::complain(&format!("Could not show a notification: {error}."));
     }
 }
 
@@ -43,7 +43,7 @@ pub fn follow_clicks(app: &AppHandle) {
         }
     });
     if let Err(error) = result {
-        eprintln!("Could not listen for clicks on notifications: {error}.");
+        crate::complain(&format!("Could not listen for clicks on notifications: {error}."));
     }
 }
 

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use redress_core::desktop::attention::{Action, Icon, Tray};
+use redress_core::trace::OrLog;
 use tauri::image::Image;
 use tauri::menu::{Menu, MenuItem, PredefinedMenuItem};
 use tauri::tray::TrayIconBuilder;
@@ -22,23 +23,24 @@ pub fn has_failed() -> bool {
 pub fn draw(app: &AppHandle, tray: Tray) {
     let handle = app.clone();
     // It fails only once the app is ending.
-    let _ = app.run_on_main_thread(move || {
+    app.run_on_main_thread(move || {
         if has_failed() {
             return;
         }
         // With no appindicator library on Linux, making the icon panics.
         let drawn = catch_unwind(AssertUnwindSafe(|| update(&handle, &tray)));
         if let Ok(Err(error)) = &drawn {
-            eprintln!("Could not draw the tray icon: {error}.");
+            crate::complain(&format!("Could not draw the tray icon: {error}."));
         }
         if handle.tray_by_id(ID).is_none() {
-            eprintln!("There is no tray icon, so closing the window quits Redress.");
+            crate::complain("There is no tray icon, so closing the window quits Redress.");
             HAS_FAILED.store(true, Ordering::Relaxed);
             if window::find(&handle).is_none() {
                 window::raise(&handle);
             }
         }
-    });
+    })
+    .or_log();
 }
 
 /// An entry's id is its action, so a menu that was open during a change still does what it said.

@@ -1,5 +1,6 @@
 //! The window, which shows the bundled page and nothing else.
 
+use redress_core::trace::OrLog;
 use redress_core::wire::Destination;
 use tauri::plugin::TauriPlugin;
 use tauri::webview::{NewWindowResponse, PageLoadEvent};
@@ -38,7 +39,7 @@ pub fn raise(app: &AppHandle) {
             None => create(&app),
         };
         if let Err(error) = raised {
-            eprintln!("Could not open the window: {error}.");
+            crate::complain(&format!("Could not open the window: {error}."));
         }
     });
 }
@@ -48,7 +49,7 @@ pub fn go(app: &AppHandle, destination: Destination) {
         session.head_for(destination);
     }
     // A page that is not there yet asks by itself.
-    let _ = app.emit("destination", ());
+    app.emit("destination", ()).or_log();
     raise(app);
 }
 
@@ -65,7 +66,7 @@ pub fn create(app: &AppHandle) -> tauri::Result<()> {
             if load.event() == PageLoadEvent::Finished
                 && let Err(error) = window.show()
             {
-                eprintln!("Could not show the window: {error}.");
+                crate::complain(&format!("Could not show the window: {error}."));
             }
         })
         .build()?;
@@ -78,14 +79,16 @@ pub fn create(app: &AppHandle) -> tauri::Result<()> {
 pub fn destroy(window: &WebviewWindow) {
     let closing = window.clone();
     // The plugin reads the window under a lock that the main thread's events take too.
-    let _ = window.run_on_main_thread(move || {
-        if let Err(error) = closing.app_handle().save_window_state(REMEMBERED) {
-            eprintln!("Could not remember the window's place: {error}.");
-        }
-        if let Err(error) = closing.destroy() {
-            eprintln!("Could not close the window: {error}.");
-        }
-    });
+    window
+        .run_on_main_thread(move || {
+            if let Err(error) = closing.app_handle().save_window_state(REMEMBERED) {
+                crate::complain(&format!("Could not remember the window's place: {error}."));
+            }
+            if let Err(error) = closing.destroy() {
+                crate::complain(&format!("Could not close the window: {error}."));
+            }
+        })
+        .or_log();
 }
 
 pub fn on_event(window: &Window, event: &WindowEvent) {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use redress_core::app::{App, ListedItem, Selector};
 use redress_core::model::{Problem, ProblemCode, Pull, PullKey, Result};
 use redress_core::process::Environment;
+use redress_core::trace::OrLog;
 use redress_core::wire::{OnItem, OnPull};
 
 use crate::arguments::ItemName;
@@ -53,7 +54,7 @@ impl Context {
     pub async fn cancel(&self) {
         self.is_cancelled.set(true);
         if let Some(pull) = self.selected.take() {
-            self.app.cancel_analysis(OnPull { pull: pull.clone() }).await.ok();
+            self.app.cancel_analysis(OnPull { pull: pull.clone() }).await.or_log();
             self.app.interrupt(&pull);
         }
     }

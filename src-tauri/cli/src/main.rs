@@ -13,7 +13,9 @@ use std::pin::pin;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use redress_core::app::LogFile;
 use redress_core::model::{Problem, ProblemCode, Result};
+use redress_core::trace::{describe, timed};
 
 use arguments::{Cli, Invocation};
 use commands::{Command, WithApp};
@@ -28,28 +30,32 @@ fn main() -> ExitCode {
     let Invocation { name, is_json, cli } = arguments::read(std::env::args_os().collect());
     let output = Output { is_json };
     let report = match cli {
-        Ok(cli) => start(cli, output).unwrap_or_else(Report::from),
+        Ok(cli) => start(cli, name.as_deref().unwrap_or_default(), output).unwrap_or_else(Report::from),
         Err(answer) => *answer,
     };
     output.finish(name.as_deref(), report)
 }
 
-fn start(cli: Cli, output: Output) -> Result<Report> {
+fn start(cli: Cli, name: &str, output: Output) -> Result<Report> {
     let command = match cli.command {
         Command::Completions(arguments) => return Ok(commands::completions::run(&arguments)),
         Command::Manual(arguments) => return commands::manual::run(&arguments),
         Command::WithApp(command) => command,
     };
+    LogFile::start();
     let runtime = tokio::runtime::Runtime::new().map_err(|error| {
         let cause = format!("Redress could not start its threads: {error}.");
         Problem::new(ProblemCode::Program, cause, "Close other programs, and try again.")
     })?;
-    let report = runtime.block_on(async {
+    let report = runtime.block_on(timed(tracing::error_span!("command", %name), async {
         let context = Context::open(cli.sample, output).await?;
         let report = until_interrupted(command, &context).await;
         context.close();
+        for problem in report.iter().flat_map(|report| &report.problems) {
+            tracing::warn!(problem = %describe(problem), "reported a problem");
+        }
         report
-    });
+    }));
     // A prompt may still be waiting for its line.
     runtime.shutdown_background();
     report

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use redress_core::model::Problem;
 use redress_core::reading::to_terminal;
+use redress_core::trace::OrLog;
 use serde_json::{Value, json};
 
 use crate::page::Page;
@@ -22,7 +23,7 @@ impl Output {
     /// Prints a part of the answer before the command ends. Under `--json` the value holds it instead.
     pub fn show(self, page: &Page) {
         if !self.is_json {
-            print(&page.render(has_colour(&io::stdout()))).ok();
+            print(&page.render(has_colour(&io::stdout()))).or_log();
         }
     }
 
@@ -57,7 +58,7 @@ impl Output {
 
 /// Writes to standard error, where a failure has nowhere to be reported.
 pub fn tell(page: &Page) {
-    io::stderr().write_all(page.render(has_colour(&io::stderr())).as_bytes()).ok();
+    io::stderr().write_all(page.render(has_colour(&io::stderr())).as_bytes()).or_log();
 }
 
 pub fn tell_problem(label: &str, problem: &Problem) {
@@ -66,7 +67,7 @@ pub fn tell_problem(label: &str, problem: &Problem) {
 
 /// Leaves the cursor after the question.
 pub fn ask(question: &str) {
-    io::stderr().write_all(to_terminal(question).as_bytes()).ok();
+    io::stderr().write_all(to_terminal(question).as_bytes()).or_log();
 }
 
 fn print(text: &str) -> io::Result<()> {

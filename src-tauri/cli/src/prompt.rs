@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use redress_core::model::Result;
 use redress_core::platform;
+use redress_core::trace::OrLog;
 
 use crate::context::interrupted;
 use crate::output;
@@ -49,7 +50,7 @@ pub async fn text(question: &str) -> Result<Option<String>> {
 
 fn mark_pastes(is_on: bool) {
     if platform::MARKS_PASTES && std::env::var("TERM").is_ok_and(|name| name != "dumb") {
-        io::stderr().write_all(if is_on { b"\x1b[?2004h" } else { b"\x1b[?2004l" }).ok();
+        io::stderr().write_all(if is_on { b"\x1b[?2004h" } else { b"\x1b[?2004l" }).or_log();
     }
 }
 

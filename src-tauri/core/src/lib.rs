@@ -22,6 +22,8 @@ pub mod process;
 pub mod log;
 pub mod platform;
 
+pub mod trace;
+
 pub use redress_domain::{board, model, reading, round, rules, wire};
 
 #[cfg(test)]

@@ -119,6 +119,9 @@ impl StepHandle {
         step.millis = u32::try_from(self.since.elapsed().as_millis()).unwrap_or(u32::MAX);
         let step = step.clone();
         drop(steps);
+        let (item, problem) =
+            (step.item.as_ref().map(ItemId::as_str), step.problem.as_ref().map(crate::trace::describe));
+        tracing::info!(phase = ?step.phase, item, state = ?step.state, ms = step.millis, problem, "a step ended");
         (self.log.listener)(LogEvent::Step { step });
     }
 }

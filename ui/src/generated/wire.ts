@@ -126,6 +126,8 @@ export type Commands = {
   recheck_account: { request: OnHost; answer: null };
   /** Asks every host and starts git, so it can be slow. */
   diagnose: { request: null; answer: Diagnosis };
+  /** Writes the report and the log into one file, and answers with its path. */
+  save_report: { request: SaveReport; answer: string };
   /** Reads the size of every file, so it can be slow. */
   disk_use: { request: null; answer: DiskUse };
   /** With a repository, also removes a clone that its open pull requests would fetch again. */
@@ -1527,6 +1529,12 @@ export type SaveDraft = { pull: PullKey, id: ItemId, decision: Decision,
 text: string | null, };
 
 export type SaveFix = { pull: PullKey, id: ItemId, fix: NewFix, };
+
+export type SaveReport = { folder: string,
+/**
+ * `Diagnosis.report`, as it was shown.
+ */
+report: string, };
 
 export type Search = { text: string, };
 

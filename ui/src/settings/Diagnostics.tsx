@@ -1,14 +1,16 @@
 // The checks of `redress doctor`, each with its remedy.
 
-import { CircleDashed, RefreshCw } from "lucide-react";
+import { CircleDashed, FileDown, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { declareActions, useActions } from "../actions";
+import { call, pickFolder } from "../core";
 import type { Diagnostic, DiagnosticArea, DiagnosticStatus } from "../generated/wire";
 import { Button, CopyButton } from "../parts/Button";
 import { InlineCode } from "../parts/InlineCode";
 import { StatusMark } from "../parts/Marks";
-import { ProblemNote } from "../parts/Note";
+import { Note, ProblemNote } from "../parts/Note";
 import { Loading } from "../parts/States";
+import { useAction } from "../queries";
 import { count } from "../words";
 import { Group } from "./Group";
 import { Page } from "./Page";
@@ -16,6 +18,7 @@ import { useOnDemand } from "./useOnDemand";
 
 const ACTIONS = declareActions("Settings", {
   check: { name: "Run the checks again", keys: ["r"], icon: RefreshCw },
+  save: { name: "Save a report with the log", icon: FileDown },
 });
 
 const AREAS: Record<DiagnosticArea, string> = {
@@ -42,7 +45,11 @@ function summary(checks: Diagnostic[]): string {
 
 export function Diagnostics(): ReactNode {
   const { answer, problem, isAsking, ask } = useOnDemand("diagnose");
-  useActions(ACTIONS, { check: !isAsking && ask });
+  const save = useAction(async () => {
+    const folder = await pickFolder("Save the report in");
+    return folder && call("save_report", { folder, report: answer?.report ?? "" });
+  });
+  useActions(ACTIONS, { check: !isAsking && ask, save: !save.isPending && (() => save.mutate()) });
   return (
     <Page
       title="Diagnostics"
@@ -55,10 +62,19 @@ export function Diagnostics(): ReactNode {
           <CopyButton size="normal" disabled={!answer} text={answer?.report ?? ""}>
             Copy report
           </CopyButton>
+          <Button icon={FileDown} isBusy={save.isPending} onClick={() => save.mutate()}>
+            Save with log…
+          </Button>
         </>
       }
     >
       <ProblemNote problem={problem} />
+      <ProblemNote problem={save.error} about="The report was not saved." />
+      {save.data && (
+        <Note>
+          The report and the log are in <code>{save.data}</code>.
+        </Note>
+      )}
       {!answer && !problem && <Loading>Running the checks…</Loading>}
       {answer &&
         Object.entries(AREAS).map(([area, title]) => (

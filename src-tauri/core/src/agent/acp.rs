@@ -2,6 +2,7 @@
 //!
 //! It does no I/O: lines go in through `receive`, and come out of `next` among the other events.
 
+use crate::trace::OrLog;
 use std::future::{pending, poll_fn};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -96,7 +97,7 @@ impl Link {
                 async move |message: UntypedMessage, _| {
                     let read = serde_json::from_value::<SessionNotification>(message.params);
                     if let Some(event) = read.ok().and_then(|notification| event(notification.update)) {
-                        let _ = updates.unbounded_send(event);
+                        updates.unbounded_send(event).or_log();
                     }
                     Ok(())
                 },
@@ -105,7 +106,7 @@ impl Link {
             .on_receive_request(
                 async move |request: RequestPermissionRequest, responder, _| {
                     let question = Box::new(Question { options: request.options, responder });
-                    let _ = questions.unbounded_send(Event::Asks(tool(request.tool_call), question));
+                    questions.unbounded_send(Event::Asks(tool(request.tool_call), question)).or_log();
                     Ok(())
                 },
                 on_receive_request!(),
@@ -118,7 +119,7 @@ impl Link {
                 on_receive_request!(),
             );
         let connected = client.connect_with(Lines::new(outgoing, lines), async |connection| {
-            let _ = hand_over.send(connection);
+            hand_over.send(connection).or_log();
             pending::<Result<(), Error>>().await
         });
         let mut driver = connected.map(drop).boxed_local().fuse();
@@ -188,7 +189,7 @@ impl Link {
     }
 
     pub fn cancel(&self, session: &str) {
-        let _ = self.connection.send_notification(CancelNotification::new(SessionId::new(session)));
+        self.connection.send_notification(CancelNotification::new(SessionId::new(session))).or_log();
     }
 
     fn request<R: JsonRpcRequest, T: 'static>(&self, request: R, read: fn(R::Response) -> T) -> Answer<T> {
@@ -214,7 +215,7 @@ impl Question {
             }
             None => RequestPermissionOutcome::Cancelled,
         };
-        let _ = self.responder.respond(RequestPermissionResponse::new(outcome));
+        self.responder.respond(RequestPermissionResponse::new(outcome)).or_log();
     }
 }
 

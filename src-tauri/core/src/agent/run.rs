@@ -14,6 +14,7 @@ use crate::log::StepHandle;
 use crate::model::{Problem, ProblemCode, Result};
 use crate::platform;
 use crate::process::{Duplex, Heard, Program};
+use crate::trace::OrLog;
 
 /// For one turn: all that the agent prints, which includes its tools' output, and its own words.
 const PRINTED_BYTES: usize = 64 << 20;
@@ -234,7 +235,7 @@ impl<'a> Run<'a> {
 
     async fn fail(&mut self, failure: Failure) -> Problem {
         if matches!(failure, Failure::Cancelled | Failure::OutOfTime(_)) {
-            let _ = timeout(GRACE, self.wind_down()).await;
+            timeout(GRACE, self.wind_down()).await.or_log();
         }
         self.transcript.end_turn();
         let output = self.child.stop().await;

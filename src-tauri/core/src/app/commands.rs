@@ -20,6 +20,7 @@ use crate::workflows::findings::import;
 use crate::workflows::health::cleaning;
 use crate::workflows::health::disk;
 use crate::workflows::health::doctor;
+use crate::workflows::health::logs;
 use crate::workflows::prepare::directing;
 use crate::workflows::prepare::editing;
 use crate::workflows::publish::checkout;
@@ -155,6 +156,8 @@ commands! {
     sync::recheck_account(OnHost) -> ();
     /// Asks every host and starts git, so it can be slow.
     doctor::diagnose() -> Diagnosis;
+    /// Writes the report and the log into one file, and answers with its path.
+    logs::save_report(SaveReport) -> String;
     /// Reads the size of every file, so it can be slow.
     disk::disk_use() -> DiskUse;
     /// With a repository, also removes a clone that its open pull requests would fetch again.

@@ -27,8 +27,9 @@ use crate::process::Environment;
 use crate::services::Services;
 pub use crate::services::accounts::AccountStatus;
 use crate::services::jobs::Listener;
-pub use crate::store::FindingsFile;
+pub use crate::store::{FindingsFile, LogFile};
 use crate::store::{Paths, private_folder};
+use crate::trace::OrLog;
 use crate::wire::Event;
 pub use crate::workflows::decide::triage::Undecided;
 pub use crate::workflows::findings::approval::{ApprovalLoop, Stale};
@@ -55,7 +56,7 @@ impl App {
     ) -> Result<Arc<Self>> {
         let own = Paths::of_user()?;
         // The sample may be the first to use the data folder. Opening the person's own files reports a failure.
-        private_folder(&own.data).ok();
+        private_folder(&own.data).or_log();
         let dir = sample_dir(&own);
         let forge = Sample::open(&dir.join("forge"))?;
         Self::new(environment, Paths::under(&dir), Some(Arc::new(forge)), Arc::new(listener))

@@ -106,13 +106,14 @@ impl Reactor {
     /// A failure shows on the pull request that the job was about, or else on every screen.
     fn spawn(
         &self,
-        _name: &'static str,
+        name: &'static str,
         about: Option<PullKey>,
         job: impl AsyncFnOnce(&Services, &Self) -> Result<()> + Send + 'static,
     ) {
         let (Some(services), reactor) = (self.services.upgrade(), self.clone()) else { return };
         services.jobs.clone().spawn(&self.runtime, async move || {
-            let Err(problem) = services.jobs.run(job(&services, &reactor)).await else { return };
+            let span = tracing::error_span!("job", name, pull = about.as_ref().map(tracing::field::display));
+            let Err(problem) = services.jobs.run(span, job(&services, &reactor)).await else { return };
             match &about {
                 _ if problem.code == ProblemCode::Cancelled => {}
                 Some(key) => services.jobs.set_problem(key, Some(problem)),

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::views::listing;
 use super::*;
 use crate::model::{Pull, PullKey, Viewer};
+use crate::trace::OrLog;
 use crate::wire::{Analysed, Imported, OnItem, Refresh, RoundView, RunView, SignIn};
 use crate::workflows::analysis::items;
 use crate::workflows::decide::triage;
@@ -75,7 +76,7 @@ impl App {
         let depth = if is_quick { Depth::Quick } else { Depth::Thorough };
         let synced = sync::sync(&self.services, Occasion::Asked(depth), on_stored).await;
         // Nobody asked for this, so what fails only waits for tomorrow or for `redress clean`.
-        cleaning::tidy_when_due(&self.services).ok();
+        cleaning::tidy_when_due(&self.services).or_log();
         synced
     }
 

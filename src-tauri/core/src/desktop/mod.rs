@@ -25,6 +25,7 @@ use crate::services::Services;
 use crate::services::jobs::Listener;
 use crate::services::jobs::background::Trigger;
 use crate::store::{Paths, private_folder};
+use crate::trace::OrLog;
 use crate::wire::{Destination, Event, SignIn, SignOut, State, TakeDestination};
 use crate::workflows::stacks::branches::open_sample_branch;
 
@@ -67,7 +68,7 @@ impl Session {
         let session =
             Self(Arc::new(Shared { environment, listener, runtime, own, sample: Mutex::default(), desktop }));
         if session.sample_flag().exists() {
-            *locked(&session.0.sample) = session.new_sample().ok();
+            *locked(&session.0.sample) = session.new_sample().or_log();
         }
         Ok(session)
     }
@@ -82,8 +83,9 @@ impl Session {
     pub async fn call_for_json(&self, name: &str, mut request: Value) -> Result<String> {
         let (session, name) = (self.clone(), name.to_owned());
         let call = move || {
+            let span = tracing::error_span!("command", %name);
             // The person's own workspace counts the command, because resetting the sample waits for the sample's work.
-            session.0.runtime.block_on(session.0.own.services.jobs.run(async {
+            session.0.runtime.block_on(session.0.own.services.jobs.run(span, async {
                 let answer = match session.dispatch(&name, &mut request).await? {
                     None => session.app().app.dispatch(&name, &mut request).await?,
                     answer => answer,

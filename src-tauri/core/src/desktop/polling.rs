@@ -8,6 +8,7 @@ use tokio::sync::Notify;
 use crate::app::App;
 use crate::model::Result;
 use crate::model::{ProblemCode, Settings};
+use crate::trace::OrLog;
 use crate::wire::OnPull;
 use crate::workflows::stacks::branches::read_branches_again;
 use crate::workflows::sync::{Occasion, sync};
@@ -55,8 +56,12 @@ pub async fn keep_polling(app: &App, alarm: &Alarm, on_tick: impl Fn()) {
     let (mut misses, mut is_first) = (0u32, true);
     loop {
         // A panic in one poll is shown, and the next poll comes all the same.
-        let polled = services.jobs.run(poll(app, std::mem::take(&mut is_first))).await;
-        polled.unwrap_or_else(|problem| services.jobs.add_notice(problem));
+        let span = tracing::error_span!("job", name = "poll");
+        let polled = services.jobs.run(span, poll(app, std::mem::take(&mut is_first))).await;
+        if let Err(problem) = polled {
+            services.jobs.add_notice(problem);
+            services.jobs.changed();
+        }
         let is_offline =
             services.accounts.sync_problems().iter().any(|it| it.code == ProblemCode::Unreachable);
         misses = if is_offline { misses.saturating_add(1) } else { 0 };
@@ -76,7 +81,10 @@ pub async fn keep_polling(app: &App, alarm: &Alarm, on_tick: impl Fn()) {
             if left.is_zero() {
                 break;
             }
-            let _ = tokio::time::timeout(left.min(NAP), alarm.ring.notified()).await;
+            tokio::select! {
+                () = tokio::time::sleep(left.min(NAP)) => {}
+                () = alarm.ring.notified() => {}
+            }
         }
     }
 }
@@ -84,18 +92,50 @@ pub async fn keep_polling(app: &App, alarm: &Alarm, on_tick: impl Fn()) {
 /// The first poll also finishes the runs that were cut off. One that still cannot finish keeps its Resume button.
 async fn poll(app: &App, is_first: bool) -> Result<()> {
     // Each account's failure is in the sync state.
-    sync(&app.services, Occasion::Poll, &|_| {}).await.ok();
+    sync(&app.services, Occasion::Poll, &|_| {}).await.or_log();
     read_branches_again(&app.services).await;
-    let summaries = if is_first { app.services.boards.summaries().unwrap_or_default() } else { Vec::new() };
+    let summaries =
+        if is_first { app.services.boards.summaries().or_log().unwrap_or_default() } else { Vec::new() };
     for summary in summaries.iter().filter(|summary| summary.has_run) {
-        app.resume(OnPull { pull: summary.view.key.clone() }).await.ok();
+        app.resume(OnPull { pull: summary.view.key.clone() }).await.or_log();
     }
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use super::*;
+    use crate::forge::Sample;
+    use crate::process::Environment;
+    use crate::store::Paths;
+
+    #[tokio::test]
+    async fn a_panic_in_a_poll_is_logged_and_shown_and_polling_goes_on() {
+        let dir = tempfile::tempdir().unwrap();
+        let log = dir.path().join("log");
+        crate::trace::start(tracing::Level::ERROR.into(), std::fs::File::create(&log).unwrap());
+        let (has_panicked, remark) = (AtomicBool::new(false), String::from("a private remark"));
+        let listener = move |_| assert!(has_panicked.swap(true, Ordering::Relaxed), "{remark}");
+        let sample = Arc::new(Sample::open(&dir.path().join("forge")).unwrap());
+        let environment = Environment::from_pairs([("LANG", "C")]);
+        let app = App::new(environment, Paths::under(dir.path()), Some(sample), Arc::new(listener)).unwrap();
+
+        let (alarm, waits_again) = (Alarm::default(), Notify::new());
+        tokio::select! {
+            () = keep_polling(&app, &alarm, || waits_again.notify_one()) => panic!("Polling ended."),
+            () = waits_again.notified() => {}
+        }
+        let notices = app.services.jobs.notices();
+        assert_eq!(notices[0].cause, "Redress met a fault of its own: a private remark.");
+        let log = std::fs::read_to_string(log).unwrap();
+        assert!(log.contains(r#"job{name="poll"}: panicked at="#) && !log.contains("private"), "{log}");
+
+        poll(&app, false).await.unwrap();
+        assert!(!app.services.boards.summaries().unwrap().is_empty());
+        assert!(!app.services.accounts.is_syncing());
+    }
 
     #[test]
     fn a_poll_is_due_at_the_interval_on_focus_and_after_sleep() {

@@ -15,6 +15,7 @@ use crate::model::PullKey;
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::store::ChangedFolders;
+use crate::trace::OrLog;
 
 pub struct Workspace {
     pub app: Arc<App>,
@@ -37,7 +38,10 @@ impl Workspace {
         boards.keep_summaries_on_disk();
         let (early, watched, app) = (self.services.clone(), self.services.clone(), self.app.clone());
         // The inbox is worked out while the web view starts.
-        jobs.spawn(runtime, async move || drop(early.boards.summaries()));
+        jobs.spawn(runtime, async move || {
+            let span = tracing::error_span!("job", name = "read the inbox");
+            early.jobs.run(span, async { early.boards.summaries() }).await.or_log();
+        });
         jobs.spawn_loop(runtime, async move || {
             tokio::join!(watch_analyses(&watched), watch_sign_ins(&watched));
         });

@@ -8,6 +8,7 @@ use super::graph::Graph;
 use super::repo::{oid, open_bare};
 use super::{Repo, damage};
 use crate::model::{Blob, Branch, CommitId, CommitInfo, History, Result};
+use crate::trace::OrLog;
 
 const FIXUP_PREFIXES: [&str; 4] = ["fixup! ", "squash! ", "amend! ", "reword! "];
 
@@ -25,13 +26,14 @@ impl Reader {
         let mut paths = Vec::new();
         if let Some(tree) = self.tree(commit) {
             // The walk stops at a folder whose name is not UTF-8, and what it found by then still serves.
-            let _ = tree.walk(TreeWalkMode::PreOrder, |folder, entry| match (entry.name(), entry.kind()) {
+            tree.walk(TreeWalkMode::PreOrder, |folder, entry| match (entry.name(), entry.kind()) {
                 (Err(_), _) => TreeWalkResult::Skip,
                 (Ok(name), kind) => {
                     paths.extend((kind == Some(ObjectType::Blob)).then(|| format!("{folder}{name}")));
                     TreeWalkResult::Ok
                 }
-            });
+            })
+            .or_log();
         }
         paths
     }

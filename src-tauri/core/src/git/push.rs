@@ -5,6 +5,7 @@ use super::fetch::heads_of;
 use super::{Remote, Repo, failure};
 use crate::log::StepHandle;
 use crate::model::{CommitId, ProblemCode, Result};
+use crate::trace::OrLog;
 
 impl Repo {
     /// Succeeds only if the branch is at `lease`, or at `tip` already. Even a fast-forward needs the lease:
@@ -39,7 +40,7 @@ impl Repo {
             return Err(failure::of_push(remote, &route, &output));
         }
         // The push has happened, so a failure to note it must not be reported as a failed push.
-        let _ = self.set_ref(&format!("{}/{tip}", heads_of(remote)), tip).await;
+        self.set_ref(&format!("{}/{tip}", heads_of(remote)), tip).await.or_log();
         Ok(())
     }
 }

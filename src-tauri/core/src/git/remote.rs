@@ -10,6 +10,7 @@ use super::command::Git;
 use super::config::{Config, Setting};
 use crate::model::{HeadRepo, Problem, Result, Token, is_repo_name};
 use crate::process::{Environment, Program};
+use crate::trace::OrLog;
 
 const NETWORK: &[&str] = &["core.sshcommand", "credential.", "http.", "lfs.", "protocol.", "ssh.", "url."];
 
@@ -196,8 +197,8 @@ pub(super) fn without_login(text: &str) -> String {
     match Url::parse(text).ok().filter(|url| is_http(url) && url.authority().contains('@')) {
         Some(mut url) => {
             // Both calls fail only for a URL with no host.
-            let _ = url.set_password(None);
-            let _ = url.set_username("");
+            url.set_password(None).or_log();
+            url.set_username("").or_log();
             url.into()
         }
         None => text.to_owned(),

@@ -10,6 +10,7 @@ use super::work_tree::WorkTree;
 use super::{CloneFolder, files};
 use crate::model::{Problem, Result};
 use crate::platform;
+use crate::trace::OrLog;
 
 const ADMIN: &str = "worktrees";
 
@@ -41,7 +42,7 @@ impl CloneFolder {
             }
             move_to(&tree, &target)?;
             // An editor that has the folder open goes on saving to the old path. Not every system allows a link.
-            platform::link_folder(&target, &tree).ok();
+            platform::link_folder(&target, &tree).or_log();
         }
         for path in folders(&to.editor_trees()) {
             let admin = new.join(ADMIN).join(path.file_name().unwrap_or_default());
@@ -54,7 +55,7 @@ impl CloneFolder {
         }
         // Each of these goes only if it is empty.
         for folder in self.editor_trees().ancestors().take(3) {
-            fs::remove_dir(folder).ok();
+            fs::remove_dir(folder).or_log();
         }
         Ok(())
     }

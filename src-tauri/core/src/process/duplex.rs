@@ -13,6 +13,7 @@ use super::output::{Collector, Stream};
 use super::program::{LINGER, or_never, read};
 use super::{Output, Program};
 use crate::model::Result;
+use crate::trace::OrLog;
 
 /// Dropping it kills the child and everything that the child started.
 pub struct Duplex {
@@ -25,6 +26,8 @@ pub struct Duplex {
     complaints: Collector<'static>,
     allowance: usize,
     exited: Option<Instant>,
+    started: Instant,
+    span: tracing::Span,
 }
 
 pub enum Heard {
@@ -40,6 +43,8 @@ impl Program<'_> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut group = Group::spawn(command).map_err(|error| self.failed(&error))?;
         group.end_with_redress();
+        let span = self.span();
+        tracing::info!(parent: &span, "started");
         Ok(Duplex {
             stdin: group.child.stdin().take(),
             stdout: group.child.stdout().take().map(|pipe| BufReader::with_capacity(64 << 10, pipe)),
@@ -50,6 +55,8 @@ impl Program<'_> {
             complaints: Collector::new(None),
             allowance: 0,
             exited: None,
+            started: Instant::now(),
+            span,
         })
     }
 }
@@ -108,7 +115,7 @@ impl Duplex {
 
     /// Waits for the child to exit, without reading from it.
     pub async fn exit(&mut self) {
-        let _ = self.group.wait().await;
+        self.group.wait().await.or_log();
     }
 
     /// Ends the whole group. The output holds the child's status and the end of its `stderr`.
@@ -119,9 +126,11 @@ impl Duplex {
         let status = timeout(Duration::from_secs(1), self.group.wait()).await;
         if let Some(stderr) = self.stderr.take() {
             let mut rest = Vec::new();
-            let _ = timeout(LINGER, stderr.take(1 << 20).read_to_end(&mut rest)).await;
+            timeout(LINGER, stderr.take(1 << 20).read_to_end(&mut rest)).await.or_log();
             self.complaints.take(Stream::Err, &rest);
         }
-        std::mem::take(&mut self.complaints).finish(status.ok().and_then(|status| status.ok()?.code()), false)
+        let status = status.or_log().and_then(|status| status.or_log()?.code());
+        tracing::info!(parent: &self.span, status, ms = self.started.elapsed().as_millis(), "ended");
+        std::mem::take(&mut self.complaints).finish(status, false)
     }
 }

@@ -8,6 +8,7 @@ use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::process::{Child, Command};
 
 use crate::platform;
+use crate::trace::OrLog;
 
 /// Dropping it kills every process that is left.
 pub(super) struct Group {
@@ -35,13 +36,14 @@ impl Group {
     /// Gives the child a moment to remove its lock files before the group is killed.
     pub async fn stop(&mut self) {
         if platform::ask_to_stop(self.child.as_ref()) {
-            let _ = tokio::time::timeout(Duration::from_secs(1), self.wait()).await;
+            tokio::time::timeout(Duration::from_secs(1), self.wait()).await.or_log();
         }
     }
 
     pub fn kill(&mut self) {
-        // It fails only when nothing is left to kill.
-        let _ = self.child.start_kill();
+        if let Err(error) = self.child.start_kill() {
+            tracing::trace!(os_error = error.raw_os_error(), "found nothing left to kill");
+        }
     }
 }
 

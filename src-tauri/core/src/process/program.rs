@@ -10,6 +10,7 @@ use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 use tokio::time::{sleep, timeout};
+use tracing::{Span, error_span, field};
 
 use super::Environment;
 use super::group::Group;
@@ -17,6 +18,8 @@ use super::output::{Collector, Output, Stream};
 use crate::log::StepHandle;
 use crate::model::{Problem, ProblemCode, Result};
 use crate::platform;
+use crate::trace::OrLog;
+use crate::trace::timed;
 
 /// How long the pipes may stay open after the end, held by a process that left the group.
 pub(super) const LINGER: Duration = Duration::from_millis(500);
@@ -98,6 +101,10 @@ impl<'a> Program<'a> {
 
     /// A failing status is an `Output`. Not starting and being cancelled are problems.
     pub async fn run(self) -> Result<Output> {
+        timed(self.span(), self.run_to_end()).await
+    }
+
+    async fn run_to_end(self) -> Result<Output> {
         if self.log.is_some_and(|log| log.cancel().is_cancelled()) {
             return Err(cancelled());
         }
@@ -112,8 +119,14 @@ impl<'a> Program<'a> {
         let mut collector = Collector::new(self.log);
         let end = self.attend(&mut group, &mut collector).await.map_err(|error| self.failed(&error))?;
         match end {
-            End::Exited(status) => Ok(collector.finish(status, false)),
-            End::TimedOut => Ok(collector.finish(None, true)),
+            End::Exited(status) => {
+                Span::current().record("status", status);
+                Ok(collector.finish(status, false))
+            }
+            End::TimedOut => {
+                Span::current().record("status", "timed out");
+                Ok(collector.finish(None, true))
+            }
             End::Cancelled => {
                 collector.finish(None, false);
                 Err(cancelled())
@@ -127,6 +140,7 @@ impl<'a> Program<'a> {
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         let mut command = process_wrap::tokio::CommandWrap::from(command);
         platform::detach(&mut command);
+        tracing::info!(parent: &self.span(), "started, to run on by itself");
         command.spawn().map(drop).map_err(|error| self.failed(&error))
     }
 
@@ -136,14 +150,14 @@ impl<'a> Program<'a> {
         let feed = async {
             if let (Some(mut pipe), Some(bytes)) = (stdin, &self.stdin) {
                 // A child need not read all of its input.
-                let _ = pipe.write_all(bytes).await;
+                pipe.write_all(bytes).await.or_log();
             }
         };
         let mut pipes = Box::pin(async { tokio::join!(feed, collect(stdout, stderr, collector)) });
         let mut ending = Box::pin(self.wait(group));
         tokio::select! {
             end = &mut ending => {
-                let _ = timeout(LINGER, pipes).await;
+                timeout(LINGER, pipes).await.or_log();
                 end
             }
             _ = &mut pipes => ending.await,
@@ -162,6 +176,15 @@ impl<'a> Program<'a> {
         }
         group.kill();
         Ok(end)
+    }
+
+    /// Of the arguments only git's subcommand is named, since any other can hold a token or a person's words.
+    pub(super) fn span(&self) -> Span {
+        let name = Path::new(&self.name).file_name().unwrap_or_default();
+        let is_subcommand =
+            |word: &&str| name == "git" && word.bytes().all(|it| it.is_ascii_lowercase() || it == b'-');
+        let subcommand = self.args.first().and_then(|first| first.to_str()).filter(is_subcommand);
+        error_span!("program", name = %name.display(), subcommand = subcommand.map(field::display), status = field::Empty)
     }
 
     pub(super) fn command(&self) -> Result<Command> {
@@ -187,6 +210,7 @@ impl<'a> Program<'a> {
     pub(super) fn failed(&self, error: &io::Error) -> Problem {
         let cause = format!("Could not run {}: {error}.", self.name.display());
         Problem::new(ProblemCode::Program, cause, "Check that it runs in a terminal, then try again.")
+            .caused_by_io(error)
     }
 }
 

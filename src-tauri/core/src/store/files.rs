@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::text;
 use crate::model::{Problem, ProblemCode, Result};
 use crate::platform;
+use crate::trace::OrLog;
 
 /// The file's text with its own line endings, or nothing if there is no such file.
 pub fn read(path: &Path) -> Result<Option<String>> {
@@ -55,7 +56,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Makes a rename durable. Windows and some file systems cannot, and the rename stands all the same.
 pub fn sync_folder(folder: &Path) {
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    File::open(folder).and_then(|folder| folder.sync_all()).or_log();
 }
 
 /// Follows links by hand, because the last one may point at a file that does not exist yet.

@@ -8,6 +8,7 @@ use tokio::sync::oneshot;
 
 use crate::model::{Problem, ProblemCode, Result, Token};
 use crate::platform::{Keyring, is_keyring_open};
+use crate::trace::OrLog;
 
 const SERVICE: &str = "redress";
 /// Long enough to type a password into the keyring's own prompt.
@@ -59,7 +60,7 @@ async fn with_entry<T: Send + 'static>(
     let work = move || {
         // The store is started for each call, so a keyring that starts after Redress is found.
         let entry = Keyring::new().and_then(|store| store.build(SERVICE, &user, None));
-        let _ = sender.send(entry.and_then(|entry| action(&entry)));
+        sender.send(entry.and_then(|entry| action(&entry))).or_log();
     };
     std::thread::Builder::new().name("keyring".to_owned()).spawn(work).map_err(unavailable)?;
     match tokio::time::timeout(TIME_LIMIT, receiver).await {

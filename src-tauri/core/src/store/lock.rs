@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::files;
 use crate::model::{Problem, Result};
+use crate::trace::OrLog;
 
 #[derive(Debug)]
 pub struct Lock(File);
@@ -19,7 +20,7 @@ impl Lock {
         match file.try_lock() {
             Ok(()) => {
                 // The last holder's name must not pass for this one's.
-                let _ = file.set_len(0);
+                file.set_len(0).or_log();
                 Ok(Some(Self(file)))
             }
             Err(TryLockError::WouldBlock) => Ok(None),
@@ -42,7 +43,7 @@ impl Lock {
 
     /// Tells those who wait whose the lock is. The name is a courtesy, so the lock holds even on a full disk.
     pub fn sign(&self, name: &str) {
-        let _ = (&self.0).write_all(name.as_bytes());
+        (&self.0).write_all(name.as_bytes()).or_log();
     }
 
     /// The name that the holder signed with, on systems that let a locked file be read.
@@ -81,7 +82,7 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         // Closing is not enough while a child that is just being started holds a copy of the descriptor.
-        let _ = self.0.unlock();
+        self.0.unlock().or_log();
     }
 }
 

@@ -1,8 +1,11 @@
 //! The one error type: a cause for people, a next step, and a code for programs.
 
-use std::fmt::Display;
+use std::error::Error;
+use std::fmt::{self, Display};
 use std::io;
+use std::panic::Location;
 use std::path::Path;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -24,6 +27,43 @@ pub struct Problem {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub needs: Option<Need>,
+    #[serde(skip)]
+    #[ts(skip)]
+    pub source: ProblemSource,
+}
+
+/// Where in the code a problem was made, and the error behind it. It is for the log, and is neither stored nor compared.
+#[derive(Clone, Debug, Default)]
+pub struct ProblemSource(Option<Arc<Raised>>);
+
+#[derive(Debug)]
+struct Raised {
+    at: &'static Location<'static>,
+    error: Option<Box<dyn Error + Send + Sync>>,
+}
+
+impl PartialEq for ProblemSource {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for ProblemSource {}
+
+impl Display for ProblemSource {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.as_deref() {
+            Some(Raised { at, error: Some(error) }) => write!(out, "from {at} ({error})"),
+            Some(Raised { at, error: None }) => write!(out, "from {at}"),
+            None => write!(out, "from an earlier run"),
+        }
+    }
+}
+
+impl Error for ProblemSource {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(self.0.as_ref()?.error.as_deref()?)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -67,18 +107,35 @@ pub enum ProblemCode {
 }
 
 impl Problem {
+    #[track_caller]
     pub fn new(code: ProblemCode, cause: impl Into<String>, next_step: impl Into<String>) -> Self {
-        Self { code, cause: cause.into(), next_step: next_step.into(), retry_at: None, needs: None }
+        let source = ProblemSource(Some(Arc::new(Raised { at: Location::caller(), error: None })));
+        Self { code, cause: cause.into(), next_step: next_step.into(), retry_at: None, needs: None, source }
     }
 
+    /// `error` goes into the log, so it must quote no token, no URL and nothing that a person wrote.
+    #[track_caller]
+    pub fn caused_by(self, error: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+        let at = self.source.0.map_or(Location::caller(), |raised| raised.at);
+        Self { source: ProblemSource(Some(Arc::new(Raised { at, error: Some(error.into()) }))), ..self }
+    }
+
+    /// Keeps the system's error alone, since a wrapped one can quote anything.
+    pub fn caused_by_io(self, error: &io::Error) -> Self {
+        self.caused_by(error.raw_os_error().map_or_else(|| error.kind().into(), io::Error::from_raw_os_error))
+    }
+
+    #[track_caller]
     pub fn usage(cause: impl Into<String>, next_step: impl Into<String>) -> Self {
         Self::new(ProblemCode::Usage, cause, next_step)
     }
 
+    #[track_caller]
     pub fn blocked(cause: impl Into<String>, next_step: impl Into<String>) -> Self {
         Self::new(ProblemCode::Blocked, cause, next_step)
     }
 
+    #[track_caller]
     pub fn pending_review() -> Self {
         Self::blocked(
             "You have a pending review on this pull request, which would swallow replies unseen.",
@@ -86,6 +143,7 @@ impl Problem {
         )
     }
 
+    #[track_caller]
     pub fn fork_gone() -> Self {
         Self::blocked(
             "The repository that this pull request comes from was deleted, so nothing can be pushed.",
@@ -94,6 +152,7 @@ impl Problem {
     }
 
     /// `verb` completes "Could not … the path".
+    #[track_caller]
     pub fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
         let next_step = match error.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
@@ -102,9 +161,11 @@ impl Problem {
             _ => "Check that path and its permissions, then try again.",
         };
         Self::new(ProblemCode::Storage, format!("Could not {verb} {}: {error}.", path.display()), next_step)
+            .caused_by_io(error)
     }
 
     /// A file that was read and makes no sense.
+    #[track_caller]
     pub fn malformed(path: &Path, reason: impl Display) -> Self {
         let cause = format!("{} cannot be read: {reason}.", path.display());
         Self::new(ProblemCode::Storage, cause, "Correct that file; Redress has left it as it is.")

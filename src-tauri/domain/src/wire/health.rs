@@ -84,6 +84,13 @@ pub struct Diagnosis {
     pub report: String,
 }
 
+#[derive(Deserialize, TS)]
+pub struct SaveReport {
+    pub folder: String,
+    /// `Diagnosis.report`, as it was shown.
+    pub report: String,
+}
+
 #[derive(Debug, Serialize, TS)]
 pub struct Diagnostic {
     pub area: DiagnosticArea,

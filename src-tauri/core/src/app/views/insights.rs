@@ -10,6 +10,7 @@ use crate::reading::looks_like_bot;
 use crate::rules::insights::{self, Posted, Record, Repeat};
 use crate::services::Services;
 use crate::services::clones::shared_suppressions;
+use crate::trace::OrLog;
 use crate::wire::{InsightsView, OnItem, RepeatedDecline, ShowInsights, View};
 
 const MOST_REPEATS: usize = 20;
@@ -109,7 +110,7 @@ async fn rules_of(services: &Services, repo: &str, boards: &[Board]) -> Result<V
         if shared.is_none()
             && let Some((clone, branch)) = services.clones.last_branch(board).await
         {
-            shared = shared_suppressions(&clone.history()?, &branch).ok();
+            shared = shared_suppressions(&clone.history()?, &branch).or_log();
         }
     }
     rules.extend(shared.into_iter().flatten());

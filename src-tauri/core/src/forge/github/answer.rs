@@ -25,6 +25,8 @@ pub struct Fault {
     pub problem: Problem,
     /// GitHub named a reason for not doing it, as opposed to breaking on the way.
     pub is_refusal: bool,
+    /// The next step names a permission that the token lacks.
+    pub names_permission: bool,
 }
 
 impl Fault {
@@ -84,7 +86,7 @@ impl Response<'_> {
 
     /// When the hourly budget returns, if this response says that none is left.
     pub fn spent_until(&self) -> Option<Timestamp> {
-        self.reset().filter(|_| self.has_publish_step())
+        self.reset().filter(|_| self.is_spent())
     }
 
     /// The same, if no more than a twentieth is left.
@@ -107,7 +109,7 @@ impl Response<'_> {
             (503, _) => Failure::Unavailable,
             (408 | 500.., _) => Failure::Lost(format!("answered with HTTP {status}")),
             (_, Some(until)) => Failure::Limited(until),
-            (403 | 429, None) if status == 429 || self.has_publish_step() || self.retry_after().is_some() => {
+            (403 | 429, None) if status == 429 || self.is_spent() || self.retry_after().is_some() => {
                 Failure::Limited(self.retry_after().or_else(|| self.spent_until()))
             }
             (300..=399, None) => rejected(
@@ -150,7 +152,7 @@ impl Response<'_> {
         let is = |wanted| labels(error).any(|label| label == wanted);
         let needs_sso = error["extensions"]["saml_failure"] == true || said.contains("SAML");
         let mut code = ProblemCode::Refused;
-        let mut needs = None;
+        let (mut needs, mut names_permission) = (None, false);
         let next_step = if needs_sso {
             let url = self.sso_url().unwrap_or_else(|| format!("{}/settings/tokens", self.host.web_url()));
             needs = Some(Need::Sso { url: url.clone() });
@@ -164,6 +166,7 @@ impl Response<'_> {
             needs = Some(Need::Scope);
             "Sign in again with a token that has the repo scope.".to_owned()
         } else if is("FORBIDDEN") || self.status == StatusCode::FORBIDDEN {
+            names_permission = !self.token.is_fine_grained();
             permission_step(path(error).first().map(text).unwrap_or_default(), self.token)
         } else if is("undefinedField") {
             "This server may be too old for Redress; ask its administrator to upgrade it.".to_owned()
@@ -176,6 +179,7 @@ impl Response<'_> {
             path: path(error).to_vec(),
             problem: Problem { needs, ..Problem::new(code, format!("{host} answered: {said}."), next_step) },
             is_refusal: is_refusal && !is_breakdown(error),
+            names_permission,
         }
     }
 
@@ -196,7 +200,7 @@ impl Response<'_> {
         Timestamp::from_second(self.header("x-ratelimit-reset")?.parse().ok()?).ok()
     }
 
-    fn has_publish_step(&self) -> bool {
+    fn is_spent(&self) -> bool {
         self.header("x-ratelimit-remaining") == Some("0")
     }
 

@@ -1,6 +1,7 @@
 //! Sends operations one at a time: reads that shrink and try again, and writes that go once.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -8,6 +9,7 @@ use octocrab::Octocrab;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::{Mutex, MutexGuard, OnceCell};
+use tracing::{Instrument, Span, debug, error_span, field, info, warn};
 
 use super::answer::{Answer, Failure, Fault, Response, not_github, quote};
 use super::document::document;
@@ -17,6 +19,8 @@ use super::transport;
 use crate::forge::Budget;
 use crate::model::{Host, Problem, ProblemCode, Result, Token, digest};
 use crate::process::Environment;
+use crate::trace::OrLog;
+use crate::trace::describe;
 
 const UNAVAILABLE: &str = "answered with HTTP 503";
 /// A hold from another process that ends this soon is waited out, which spares a script an error.
@@ -183,6 +187,31 @@ impl Client {
         query: &str,
         variables: &Value,
     ) -> Result<Answer, Failure> {
+        let span = error_span!("request", host = %self.host.name, %operation, status = field::Empty);
+        debug!(parent: &span, "started");
+        let since = Instant::now();
+        let outcome = self.exchange(pace, operation, query, variables).instrument(span.clone()).await;
+        let ms = since.elapsed().as_millis();
+        span.in_scope(|| match &outcome {
+            Ok(Answer { faults, .. }) => match faults.first() {
+                Some(first) => warn!(ms, errors = faults.len(), first = %describe(&first.problem), "ended"),
+                None => info!(ms, points_spent = pace.budget.spent, "ended"),
+            },
+            Err(Failure::Rejected(problem)) => warn!(ms, problem = %describe(problem), "failed"),
+            Err(Failure::Limited(until)) => warn!(ms, ?until, "met a rate limit"),
+            Err(Failure::Lost(_) | Failure::Unavailable) => warn!(ms, "got no usable answer"),
+            Err(Failure::Foreign) => warn!(ms, "got an answer that is not GraphQL"),
+        });
+        outcome
+    }
+
+    async fn exchange(
+        &self,
+        pace: &mut Pace,
+        operation: &str,
+        query: &str,
+        variables: &Value,
+    ) -> Result<Answer, Failure> {
         let (host, token) = (&self.host, &self.token);
         let connect = || async { transport::connect(host, token, &self.environment) };
         let octocrab = self.octocrab.get_or_try_init(connect).await.map_err(Failure::Rejected)?;
@@ -190,6 +219,7 @@ impl Client {
         let request = json!({ "operationName": operation, "query": query, "variables": variables });
         let mut response = octocrab._post(host.graphql_url(), Some(&request)).await.map_err(failed)?;
         let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
+        Span::current().record("status", status.as_u16());
         if let Some((scopes, mut kept)) = headers.get("x-oauth-scopes").zip(self.scopes.lock().ok()) {
             *kept = scopes.to_str().ok().map(str::to_owned);
         }
@@ -237,7 +267,7 @@ impl Client {
     /// If the file cannot be written, each process learns from GitHub for itself.
     fn tell_others(&self, pace: &Pace) {
         if let Some(path) = &self.shared {
-            pace.shared_limits.save(path).ok();
+            pace.shared_limits.save(path).or_log();
         }
     }
 

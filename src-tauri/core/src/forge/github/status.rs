@@ -88,7 +88,7 @@ pub async fn status(client: &Client, key: &PullKey) -> Result<PullStatus> {
         let is_about_checks = fault.path.iter().any(|step| step == "commits");
         let part = if is_about_checks { "Not every check was read." } else { "Not every review was read." };
         let mut problem = Problem { cause: format!("{part} {}", fault.problem.cause), ..fault.problem };
-        if is_about_checks && problem.next_step.contains("Pull requests: read") {
+        if is_about_checks && fault.names_permission {
             problem.next_step = "Use a token with the repo scope, or see the checks on GitHub.".to_owned();
         }
         if !status.problems.contains(&problem) {

@@ -11,6 +11,7 @@ use octocrab::service::middleware::retry::RetryConfig;
 use super::answer::{Failure, quote};
 use crate::model::{Host, Problem, ProblemCode, Result, Token};
 use crate::process::Environment;
+use crate::trace::OrLog;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// GitHub gives up after 10 seconds, so a longer silence is the network's.
@@ -23,7 +24,9 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 pub fn connect(host: &Host, token: &Token, environment: &Environment) -> Result<Octocrab> {
     // This fails only if a provider is installed already, which serves as well.
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is small and builds everywhere")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    if rustls::crypto::CryptoProvider::get_default().is_none() {
+        rustls::crypto::ring::default_provider().install_default().or_log();
+    }
     let mut http = reqwest::Client::builder()
         .connect_timeout(CONNECT_TIMEOUT)
         .read_timeout(SILENCE_TIMEOUT)
@@ -133,7 +136,16 @@ pub fn unconnected(error: &(dyn Error + 'static), host: &Host, token: &Token) ->
             "Check your network connection, and your VPN if the host needs one, then try again.",
         )
     };
-    Problem::new(ProblemCode::Unreachable, cause, next_step)
+    let problem = Problem::new(ProblemCode::Unreachable, cause, next_step);
+    // Most errors of the HTTP client quote the URL or the proxy's address, so only these two kinds are kept.
+    match (
+        causes(error).find_map(|it| it.downcast_ref::<rustls::Error>()),
+        causes(error).find_map(|it| it.downcast_ref::<io::Error>()),
+    ) {
+        (Some(tls), _) => problem.caused_by(tls.clone()),
+        (None, Some(io)) => problem.caused_by_io(io),
+        (None, None) => problem,
+    }
 }
 
 fn root_cause(error: &(dyn Error + 'static), token: &Token) -> String {

@@ -19,6 +19,7 @@ use crate::model::{
     Author, Comment, NodeId, Problem, ProblemCode, Pull, PullKey, PullState, PullStatus, Result, Review,
     ReviewState, Thread, Viewer,
 };
+use crate::trace::OrLog;
 
 pub const SAMPLE_HOST: &str = "sample.invalid";
 const VIEWER: &str = "me";
@@ -59,7 +60,7 @@ impl Sample {
             let draft = tempfile::Builder::new().prefix(".sample-").tempdir_in(parent).map_err(failed)?;
             fill(draft.path())?.save(draft.path())?;
             // Only an empty folder goes this way, and Windows cannot rename onto one.
-            let _ = fs::remove_dir(&dir);
+            fs::remove_dir(&dir).or_log();
             // Another process may have been quicker, and its sample serves as well.
             fs::rename(draft.path(), &dir)
                 .or_else(|error| if State::exists(&dir) { Ok(()) } else { Err(failed(error)) })?;

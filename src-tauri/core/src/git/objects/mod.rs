@@ -91,5 +91,6 @@ impl From<Damaged> for Problem {
     fn from(Damaged(error): Damaged) -> Self {
         let cause = format!("Redress's own clone cannot be read or written: {}.", error.message());
         Self::new(ProblemCode::Storage, cause, "Check that the disk has room, then sync and try again.")
+            .caused_by(format!("libgit2: {:?}, {:?}", error.class(), error.code()))
     }
 }

@@ -11,6 +11,7 @@ use crate::log::{StepHandle, locked};
 use crate::model::Result;
 use crate::services::agents::Agents;
 use crate::services::jobs::Jobs;
+use crate::trace::OrLog;
 use crate::wire::{AgentRequest, AnswerAgent};
 use std::sync::Mutex;
 
@@ -34,7 +35,7 @@ impl Agents {
 
     pub async fn answer_agent(&self, answer: AnswerAgent) -> Result<()> {
         if let Some((_, waiting)) = self.questions.get().and_then(|it| locked(it).open.remove(&answer.id)) {
-            let _ = waiting.send(answer.allow);
+            waiting.send(answer.allow).or_log();
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ use crate::model::{Problem, Result};
 use crate::process::cancelled;
 use crate::services::agents::Agents;
 use crate::store::{DailyUsage, Lock, Spending};
+use crate::trace::OrLog;
 
 /// The right to run one agent.
 pub struct Slot {
@@ -27,7 +28,7 @@ impl Agents {
                 if let Some(lock) = Lock::try_take(self.home.lock_path("agent", &number))? {
                     let folder = self.home.agent_dir().join(number);
                     // A killed Redress leaves its checkout behind. The next one has a new name, so this may fail.
-                    let _ = fs::remove_dir_all(&folder);
+                    fs::remove_dir_all(&folder).or_log();
                     return Ok(Slot { folder, _lock: lock });
                 }
             }
@@ -51,10 +52,12 @@ impl Agents {
 
     /// An answer that was paid for is worth more than this sum, so a failure to store it is let go.
     pub fn count_cost(&self, dollars: f64) {
-        let _ = self.spending().update(today(), |spent| {
-            spent.dollars += dollars;
-            Ok(())
-        });
+        self.spending()
+            .update(today(), |spent| {
+                spent.dollars += dollars;
+                Ok(())
+            })
+            .or_log();
     }
 
     pub fn spending(&self) -> Spending {

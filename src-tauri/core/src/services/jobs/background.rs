@@ -1,15 +1,18 @@
 //! Work that follows by itself from what a workflow did. Only a window subscribes, so a command does no more than it is told.
 
+use std::any::Any;
 use std::panic::AssertUnwindSafe;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use futures::FutureExt;
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+use tracing::Span;
 
 use super::Jobs;
 use crate::model::{Problem, ProblemCode, PullKey, Result};
+use crate::trace::timed;
 
 /// Something that has happened, and that other work may follow from.
 #[derive(Debug)]
@@ -56,18 +59,23 @@ impl Jobs {
     }
 
     /// As `spawn`, for a loop that never ends and so does not count as work in hand.
-    pub fn spawn_loop(&self, runtime: &Handle, job: impl AsyncFnOnce() + Send + 'static) {
-        self.spawn_in(&self.background.loops, runtime, job);
+    pub fn spawn_loop(self: &Arc<Self>, runtime: &Handle, job: impl AsyncFnOnce() + Send + 'static) {
+        let jobs = self.clone();
+        self.spawn_in(&self.background.loops, runtime, async move || {
+            if let Err(panic) = AssertUnwindSafe(job()).catch_unwind().await {
+                jobs.add_notice(Problem {
+                    next_step: "Start Redress again.".to_owned(),
+                    ..panicked(&*panic)
+                });
+                jobs.changed();
+            }
+        });
     }
 
     /// Runs a command or a job, which counts as work in hand. A panic in it is a problem to show, not the end of Redress.
-    pub async fn run<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+    pub async fn run<T>(&self, span: Span, work: impl Future<Output = Result<T>>) -> Result<T> {
         let work = self.background.jobs.track_future(AssertUnwindSafe(work).catch_unwind());
-        work.await.unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-            let cause = format!("Redress met a fault of its own: {}.", text.unwrap_or("a panic"));
-            Err(Problem::new(ProblemCode::Program, cause, "Try again. Your decisions and drafts are kept."))
-        })
+        timed(span, work.map(|ended| ended.unwrap_or_else(|panic| Err(panicked(&*panic))))).await
     }
 
     pub fn close(&self) {
@@ -97,4 +105,10 @@ impl Jobs {
             drop(running);
         });
     }
+}
+
+fn panicked(panic: &(dyn Any + Send)) -> Problem {
+    let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+    let cause = format!("Redress met a fault of its own: {}.", text.unwrap_or("a panic"));
+    Problem::new(ProblemCode::Program, cause, "Try again. Your decisions and drafts are kept.")
 }

@@ -126,6 +126,7 @@ impl Jobs {
     pub fn add_notice(&self, problem: Problem) {
         let mut notices = locked(&self.notices);
         if !notices.contains(&problem) {
+            tracing::warn!(problem = %crate::trace::describe(&problem), "showed a notice");
             notices.push(problem);
             drop(notices);
             self.changed();

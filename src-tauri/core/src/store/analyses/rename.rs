@@ -7,6 +7,7 @@ use super::front::Front;
 use super::{Analyses, folders, key, read, read_file};
 use crate::model::{ItemId, Problem, PullKey, Rename, Result};
 use crate::store::{Lock, files, yaml};
+use crate::trace::OrLog;
 
 impl Analyses {
     /// A file that names no host moves too, unless `is_elsewhere` says that another host has its pull request.
@@ -32,7 +33,7 @@ impl Analyses {
                 }
                 self.move_file(&path, &new, &id)?;
                 // Each of these goes only if it is empty, up to the owner's folder.
-                path.ancestors().skip(1).take(5).try_for_each(fs::remove_dir).ok();
+                path.ancestors().skip(1).take(5).try_for_each(fs::remove_dir).or_log();
             }
             self.fingerprints.forget_all();
         }

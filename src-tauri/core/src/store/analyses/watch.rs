@@ -12,6 +12,7 @@ use notify::{Event, EventKind, EventKindMask, PollWatcher, RecommendedWatcher, R
 
 use super::{FileFingerprints, folders};
 use crate::model::{Problem, Result};
+use crate::trace::OrLog;
 
 /// The changes of this long are told as one.
 const DEBOUNCE: Duration = Duration::from_millis(100);
@@ -61,7 +62,7 @@ impl Watcher {
 
 impl Drop for Watcher {
     fn drop(&mut self) {
-        let _ = self.0.send(Signal::Stop);
+        self.0.send(Signal::Stop).or_log();
     }
 }
 
@@ -121,13 +122,13 @@ fn attach(root: &Path, sender: &Sender<Signal>) -> Option<Source> {
             let Ok(event) = event else { return };
             let is_gone = matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
             if is_gone && event.paths.contains(&root) {
-                let _ = sender.send(Signal::RootGone);
+                sender.send(Signal::RootGone).or_log();
             } else if !event.kind.is_access() {
                 let pull_at = |path: &PathBuf| folders::pull_at(path.strip_prefix(&root).ok()?);
                 // An event with no path says that others were lost.
                 let lost = event.paths.is_empty().then_some(None);
                 for pull in event.paths.iter().map(pull_at).chain(lost) {
-                    let _ = sender.send(Signal::Changed(pull));
+                    sender.send(Signal::Changed(pull)).or_log();
                 }
             }
         }

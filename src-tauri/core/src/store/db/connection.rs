@@ -14,6 +14,7 @@ use super::recovery;
 use super::rows::MIGRATIONS;
 use crate::model::{Problem, ProblemCode, Result};
 use crate::store::{Lock, files};
+use crate::trace::OrLog;
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -45,6 +46,7 @@ impl From<Problem> for Fault {
 
 impl Fault {
     fn into_problem(self, path: &Path) -> Problem {
+        let code = if let Self::Sqlite(error) = &self { error.sqlite_error().copied() } else { None };
         let (reason, next_step) = match self {
             Self::Other(problem) => return problem,
             Self::Unknown(reason) => {
@@ -64,7 +66,12 @@ impl Fault {
                 (error.to_string(), next_step)
             }
         };
-        Problem::new(ProblemCode::Storage, format!("Could not use {}: {reason}.", path.display()), next_step)
+        let problem = Problem::new(
+            ProblemCode::Storage,
+            format!("Could not use {}: {reason}.", path.display()),
+            next_step,
+        );
+        if let Some(code) = code { problem.caused_by(code) } else { problem }
     }
 }
 
@@ -133,7 +140,7 @@ impl OpenDatabase {
     /// Closes without a checkpoint, which would write to the damaged file and delete its log.
     fn close(&mut self) {
         if let Some(connection) = self.connection.take() {
-            let _ = connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
+            connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).or_log();
         }
     }
 
@@ -151,7 +158,7 @@ pub fn connect(path: &Path, before_upgrade: impl FnOnce() -> Result<()>) -> Resu
     let mut connection = Connection::open(path)?;
     // SQLite gives a new log the permissions of its database. Where the file system has none, the folder's notice says so.
     for suffix in ["", "-wal", "-shm"] {
-        let _ = files::make_private(&beside(path, suffix));
+        files::make_private(&beside(path, suffix)).or_log();
     }
     // Until the file is known to be sound and ours, closing must leave it untouched.
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;

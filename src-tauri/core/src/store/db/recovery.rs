@@ -11,6 +11,7 @@ use super::connection::{Fault, beside, connect};
 use super::rows;
 use crate::model::{Problem, ProblemCode, Timestamp};
 use crate::store::files;
+use crate::trace::OrLog;
 
 /// The highest row id that is tried in a table whose own highest cannot be read or believed.
 const LAST_ID: u32 = 50_000;
@@ -86,7 +87,7 @@ fn copy_with(first_page: &[u8], from: &Path, to: &Path) -> io::Result<()> {
 /// Rows are copied as they are, so those that only another build can decode come along too.
 fn carry_over(damaged: &Connection, fresh: &Connection) -> Result<(), Fault> {
     // This makes SQLite put up with a file that is shorter than its header says.
-    let _ = damaged.pragma_update(None, "writable_schema", true);
+    damaged.pragma_update(None, "writable_schema", true).or_log();
     for (table, columns) in [("work", "json, id, pull"), ("runs", "json, id, pull, is_finished, search")] {
         for row in readable(damaged, table, columns) {
             let sql =

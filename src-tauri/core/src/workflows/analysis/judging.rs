@@ -13,6 +13,7 @@ use crate::rules::queue;
 use crate::services::Services;
 use crate::services::agents::Job;
 use crate::services::agents::code;
+use crate::trace::OrLog;
 use crate::wire::{Analysed, View};
 use crate::workflows::analysis::{self, Brief, Case, Precedent};
 
@@ -77,7 +78,7 @@ pub async fn judge_items(
                 // The step has failed if any item has, although the other verdicts stand.
                 let failure =
                     judged.as_ref().map_or_else(Some, |all| all.iter().find_map(|it| it.1.as_ref().err()));
-                step.end(failure.cloned().map_or(Ok(()), Err)).ok();
+                step.end(failure.cloned().map_or(Ok(()), Err)).or_log();
                 judged
             }
         };

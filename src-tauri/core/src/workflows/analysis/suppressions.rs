@@ -6,6 +6,7 @@ use crate::model::{Decision, Problem, Result};
 use crate::rules::queue;
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
+use crate::trace::OrLog;
 use crate::wire::{
     AddSuppression, Match, PrivateRule, RemoveSuppression, SuppressionTrial, TrySuppression, View,
 };
@@ -67,7 +68,7 @@ pub async fn reanalyse_where(
         |item: &Item| item.advice().is_none() || item.analysis().is_some_and(|file| file.rule.is_some());
     for board in services.boards.load_repo(repo)? {
         // Without the branch the rule is kept all the same, and applies at the next analysis.
-        run_rules(services, &board, |_, item| is_ours(item) && is_touched(item), true).await.ok();
+        run_rules(services, &board, |_, item| is_ours(item) && is_touched(item), true).await.or_log();
     }
     services.jobs.changed();
     Ok(())

@@ -18,6 +18,7 @@ use crate::rules::code::is_safe_path;
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::store::FindingsFile;
+use crate::trace::OrLog;
 use crate::wire::{FindingsSource, ImportFindings, Imported, ImportedFinding};
 
 /// The branch's code, which paths and suggestions are held against.
@@ -111,7 +112,7 @@ async fn code_for(services: &Services, board: &Board, findings: &[Found]) -> Res
         && let Ok(remote) = services.clones.remote(&board.pull).await
     {
         let _lock = services.clones.lock_fetch(board.key(), &Log::silent()).await?;
-        repo.fetch_commits(&remote, &missing).await.ok();
+        repo.fetch_commits(&remote, &missing).await.or_log();
     }
     Ok(Code { history: repo.history()?, head: branch.head })
 }

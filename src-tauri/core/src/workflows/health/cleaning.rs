@@ -9,6 +9,7 @@ use crate::model::{Problem, ProblemCode, Result};
 use crate::services::Services;
 use crate::services::clones::usage::{StoredClone, entries, folders};
 use crate::store::Lock;
+use crate::trace::OrLog;
 use crate::wire::{Cleaned, DiskPart, Kept, OnRepo, Removed};
 use crate::workflows::health::disk::{size, stored_clones, trash_dir};
 
@@ -58,15 +59,15 @@ pub fn tidy_when_due(services: &Services) -> Result<()> {
     for clone in stored_clones(services) {
         let (folder, marker) = (&clone.folder, clone.folder.0.join(IDLE_SINCE));
         if services.clones.has_open_pull(&clone)? {
-            fs::remove_file(&marker).ok();
+            fs::remove_file(&marker).or_log();
         } else if !marker.exists() {
-            fs::write(&marker, "").ok();
+            fs::write(&marker, "").or_log();
         }
         let is_past = |at: Option<SystemTime>, days| at.is_some_and(|at| is_older(at, days));
         if is_past(modified(&marker), IDLE_DAYS) || is_past(folder.used_at(), UNUSED_DAYS) {
-            clean_clone(services, &clone, None, &mut cleaned).ok();
+            clean_clone(services, &clone, None, &mut cleaned).or_log();
         } else if folder.check_tree().exists() && is_past(folder.checked_out_at(), IDLE_DAYS) {
-            clean_clone(services, &clone, Some("Its clone is not idle.".to_owned()), &mut cleaned).ok();
+            clean_clone(services, &clone, Some("Its clone is not idle.".to_owned()), &mut cleaned).or_log();
         }
     }
     Ok(())

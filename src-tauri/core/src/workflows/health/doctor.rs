@@ -8,6 +8,7 @@ use crate::wire::{
     AccountView, Diagnosis, Diagnostic, DiagnosticArea as Area, DiagnosticStatus as Status, TokenSource,
     TroubleKind,
 };
+use crate::workflows::health::logs::check_log;
 use crate::workflows::health::report::finish;
 use crate::workflows::health::system::{check_files, check_network, check_programs};
 
@@ -17,6 +18,7 @@ pub async fn diagnose(services: &Services) -> Result<Diagnosis> {
     checks.extend(check_network(services));
     checks.extend(programs);
     checks.extend(check_files(services));
+    checks.extend(check_log());
     let mut secrets = services.home.environment.secrets();
     secrets.extend(services.accounts.tokens_in_use().iter().map(|token| token.expose().to_owned()));
     services.jobs.changed();

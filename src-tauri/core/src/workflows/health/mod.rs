@@ -3,5 +3,6 @@
 pub mod cleaning;
 pub mod disk;
 pub mod doctor;
+pub mod logs;
 pub mod report;
 pub mod system;

@@ -33,6 +33,7 @@ use crate::model::{
     ProblemCode, Result, Settings, StepState,
 };
 use crate::store::Db;
+use crate::trace::OrLog;
 use checks::Checks;
 
 /// Changes whenever the same fixes would be judged differently, so that a stored round is built again.
@@ -148,7 +149,7 @@ impl Round<'_> {
             }
             Err(Stop::Round(problem)) => step.end(Err(problem)),
             Err(Stop::Fix(held)) => {
-                let _ = step.end::<()>(Err(held.problem.clone()));
+                step.end::<()>(Err(held.problem.clone())).or_log();
                 self.outcomes.insert(wanted.id.clone(), FixOutcome::Held(held));
                 Ok(())
             }

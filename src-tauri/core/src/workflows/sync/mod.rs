@@ -9,6 +9,7 @@ use crate::model::{Problem, Pull, PullKey, Result};
 use crate::services::Services;
 use crate::services::accounts::signed_out;
 use crate::services::jobs::background::Trigger;
+use crate::trace::OrLog;
 use crate::wire::Event;
 use crate::wire::{OnHost, OnPull};
 use futures::future::join_all;
@@ -67,7 +68,7 @@ pub async fn sync(
 
 /// Its failures are in the sync state, where every screen shows them.
 pub async fn sync_now(services: &Services) -> Result<()> {
-    sync(services, Occasion::Asked(Depth::Thorough), &|_| {}).await.ok();
+    sync(services, Occasion::Asked(Depth::Thorough), &|_| {}).await.or_log();
     Ok(())
 }
 
@@ -145,7 +146,7 @@ pub async fn sync_host(
     };
     let forge = services.accounts.login(host).await?.forge;
     // A move that cannot be finished is reported below, and holds up no other repository.
-    services.boards.move_renames().ok();
+    services.boards.move_renames().or_log();
     let mut synced = host_at(depth, &*forge, &services.home, host, &on_stored).await?;
     let strays = services.boards.strays(host)?;
     if synced.doubted.is_empty() && strays.is_empty() {
@@ -154,7 +155,7 @@ pub async fn sync_host(
     services.boards.note_renames(&*forge, host, &synced.doubted, None).await?;
     for key in &strays {
         // Only the forge's redirect matters here, and that is noted whatever the answer.
-        services.boards.check_name(&*forge, key, &forge.pull(key).await).await.ok();
+        services.boards.check_name(&*forge, key, &forge.pull(key).await).await.or_log();
     }
     match services.boards.finish_renames().await {
         Ok(()) if synced.doubted.is_empty() => {}

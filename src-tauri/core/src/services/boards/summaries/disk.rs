@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use crate::services::boards::summaries::{Summary, hash};
+use crate::trace::OrLog;
 
 /// Another build may read comments differently, even under the same version number.
 static BUILD: LazyLock<Option<u64>> = LazyLock::new(|| {
@@ -34,9 +35,9 @@ impl SummaryDiskCache {
     /// A write that is cut off leaves no valid JSON, so it need not be atomic.
     pub fn put(&self, name: &str, summary: &Summary) {
         // Its parent is not made, or a sample project that was just deleted would come back.
-        let _ = fs::create_dir(&self.folder);
+        fs::create_dir(&self.folder).or_log();
         if let Ok(json) = serde_json::to_string(summary) {
-            let _ = fs::write(self.path(name), json);
+            fs::write(self.path(name), json).or_log();
         }
     }
 
@@ -45,7 +46,7 @@ impl SummaryDiskCache {
         let kept: HashSet<PathBuf> = names.iter().map(|name| self.path(name)).collect();
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
         for path in files.filter(|path| !kept.contains(path)) {
-            let _ = fs::remove_file(path);
+            fs::remove_file(path).or_log();
         }
     }
 
