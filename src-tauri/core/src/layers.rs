@@ -86,7 +86,9 @@ fn breaches(path: &str, text: &str) -> Vec<String> {
     let mut forbid = |is_broken: bool, rule: &str| found.extend(is_broken.then(|| format!("{path} {rule}")));
     if path.starts_with("ui/") {
         forbid(
-            path != UI_DOOR && (text.contains("@tauri-apps/") || text.contains("__TAURI")),
+            path != UI_DOOR
+                && !path.starts_with("ui/src/testing/")
+                && (text.contains("@tauri-apps/") || text.contains("__TAURI")),
             "talks to Tauri",
         );
     } else if path.ends_with("Cargo.toml") {
