@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { history, inClone, withHooks } from "./hook-scene.mjs";
-import { assertFixed, assertNothingSent, lines, test, topic } from "./scene.mjs";
+import { assertFixed, assertNothingSent, driver, lines, scene, test, topic } from "./scene.mjs";
 
 const FIXED = lines("cart", { 2: "basket 2" });
 const STAGES = [
@@ -32,6 +32,11 @@ for remote in $(git remote); do
   git remote get-url $remote; name $remote/main; name $(git merge-base $remote/main HEAD)
 done
 name main; name @{upstream}
+git for-each-ref --format='%(refname) %(objecttype) %(subject) %(*subject)' refs/remotes refs/tags
+for other in $(git for-each-ref --format='%(refname)' refs/remotes refs/tags); do
+  name $(git merge-base $other @{upstream}); git rev-list --left-right --count $other...@{upstream}
+done
+git describe @{upstream}; git describe --tags @{upstream}
 [ "$stage" = setup ] && exit
 git status --short --branch; git diff --cached --name-status
 git diff --name-status origin/main...HEAD; git log --format=%s origin/main..HEAD
@@ -43,6 +48,15 @@ async function spied(t, options) {
   const commits = [...history(40, "old"), { message: "Add docs", files: { "docs/a.md": "a\n" } }];
   const all = await withHooks(t, { repository: { commits }, home: { tools: ["sort"] }, ...options });
   const { home, hook, set, repository } = all;
+  // Each of these meets the pull request below the place where it left its base.
+  const { git } = all.pull.headRepository;
+  git.run("branch", "release/1", "main~4");
+  all.pull.headRepository.commit("release/1", history(3, "release"));
+  git.run("-c", "user.name=me", "-c", "user.email=me@example.com", "tag", "-m", "First", "v1.0", "main~3");
+  git.run("tag", "nightly", "main~1");
+  repository.git.run("branch", "develop", "main~2");
+  repository.commit("develop", history(2, "develop"));
+  repository.git.run("tag", "next", "develop");
   repository.commit("main", history(9, "new"));
   home.program("spy", SPY);
   for (const stage of STAGES.filter((name) => name.includes("-"))) hook(stage, `spy ${stage} "$@"`);
@@ -86,14 +100,16 @@ topic("a plain clone", () => {
   test("one script sees the same both ways, and the clone stays shallow", async (t) => {
     const all = await spied(t);
     await compare(all, await plainClone(all));
-    const count = await all.home.git(["rev-list", "--count", "--all"], { cwd: inClone(all, "tree") });
-    assert.ok(Number(count) < 25, `${count} commits were fetched`);
+    const fetched = await all.home.git(["log", "--all", "--format=%s"], { cwd: inClone(all, "tree") });
+    assert.doesNotMatch(fetched, /^old 25$/m);
   });
 
   test("so does it for a fork, whose base is the remote upstream", async (t) => {
     const all = await spied(t, { fork: "me/app-1" });
     const cwd = await plainClone(all);
     await all.home.git(["remote", "add", "--fetch", "upstream", `${all.repository.url}.git`], { cwd });
+    // Git does this by itself only since 2.48.
+    await all.home.git(["remote", "set-head", "upstream", "--auto"], { cwd });
     await compare(all, cwd);
   });
 
@@ -103,6 +119,7 @@ topic("a plain clone", () => {
     const cwd = await home.clone(repository);
     const git = (...args) => home.git(args, { cwd });
     await git("remote", "add", "--fetch", "mine", `${pull.headRepository.url}.git`);
+    await git("remote", "set-head", "mine", "--auto");
     await git("checkout", "--quiet", pull.branch);
     await git("config", "team.ticket", 'SHOP "1"');
     await git("config", "user.email", "me@work.example");
@@ -119,6 +136,80 @@ topic("a plain clone", () => {
     await implement("cart.txt", 2, "TODO");
     assert.equal((await publish(1)).round.left_out[0].held.reason, "check_failed");
     assertNothingSent(github);
+  });
+
+  test("so does one that compares with any other branch", async (t) => {
+    const { github, repository, set, implement, publish } = await withHooks(t);
+    repository.git.run("branch", "develop", "main");
+    await set("check", "! git diff origin/develop...HEAD | grep broken");
+    await implement("cart.txt", 2, "broken");
+    assert.equal((await publish(1)).round.left_out[0].held.reason, "check_failed");
+    assertNothingSent(github);
+  });
+
+  test("a pre-push hook finds an old tag and another branch, and only the branch is pushed", async (t) => {
+    const all = await withHooks(t, { repository: { commits: history(30, "old") } });
+    const { github, home, repository, pull, config, hook, implement, publish } = all;
+    repository.git.run("tag", "v1.0", "main~27");
+    repository.commit("release", history(1, "release"));
+    await config("push.followTags", "true");
+    hook("pre-push", "git describe --tags > ~/seen && git diff origin/release...HEAD");
+    await implement("cart.txt", 2, "basket 2");
+    await publish();
+    assert.match(home.read("seen"), /^v1\.0-30-g/);
+    assert.deepEqual(
+      github.pushes.map(({ ref }) => ref),
+      [`refs/heads/${pull.branch}`],
+    );
+  });
+
+  test("branches and tags follow the remote, stay with no network, and a fork's stay its own", async (t) => {
+    const { github, home, repository, pull, set, implement, preview } = await withHooks(t, {
+      repository: { commits: history(3, "old") },
+      fork: "me/app-1",
+    });
+    const { git } = pull.headRepository;
+    let runs = 0;
+    const seen = async (look) => {
+      const list = "git for-each-ref --format='%(refname:short) %(subject)' refs/tags 'refs/remotes/*/x*/**'";
+      await set("check", `${list} > ~/seen # ${runs++}`);
+      await look();
+      return home.read("seen").trim().split("\n");
+    };
+    repository.git.run("tag", "v1", "main~2");
+    git.run("tag", "v1", "main~1");
+    git.run("tag", "mine", "main");
+    git.run("branch", "x/a", "main");
+    await implement("cart.txt", 2, "basket 2");
+    assert.deepEqual(await seen(preview), ["origin/x/a old 3", "mine old 3", "v1 old 2"]);
+
+    const own = repository.pull({ commits: history(1, "own") });
+    const other = driver(home, own);
+    await other.implement("own.txt", 1, "zero");
+    assert.deepEqual(await seen(other.preview), ["v1 old 1"]);
+
+    git.run("tag", "--delete", "mine");
+    git.run("branch", "--move", "x/a", "x/b");
+    assert.deepEqual(await seen(preview), ["origin/x/b old 3", "v1 old 2"]);
+    github.offline();
+    assert.deepEqual(await seen(preview), ["origin/x/b old 3", "v1 old 2"]);
+  });
+
+  test("no other branch is fetched when nothing runs", async (t) => {
+    const all = await scene(t);
+    all.repository.commit("release", history(1, "release"));
+    await all.set("setup", "true");
+    await all.implement("cart.txt", 2, "basket 2");
+    await all.publish();
+    const fetched = await all.home.git([
+      "--git-dir",
+      inClone(all, "clone.git"),
+      "log",
+      "--all",
+      "--format=%s",
+    ]);
+    assert.match(fetched, /Add the cart/);
+    assert.doesNotMatch(fetched, /release/);
   });
 
   test("a stacked pull request has a merge base with its own base and with the default branch", async (t) => {
@@ -147,7 +238,10 @@ topic("a plain clone", () => {
     const all = await withHooks(t);
     const { home, pull, set } = all;
     const cwd = await plainClone(all);
-    await set("check", "git diff --name-only origin/HEAD...HEAD > ~/seen; git rev-parse main @{u} >> ~/seen");
+    await home.git(["tag", "v1", "main"], { cwd });
+    await home.git(["branch", "other", "main"], { cwd });
+    const look = "git diff --name-only origin/HEAD...HEAD; git rev-parse main @{u}";
+    await set("check", `git describe --tags other && { ${look}; } > ~/seen`);
     const input = JSON.stringify([
       { filePath: "cart.txt", startLine: 2, title: "Rename", suggestion: "basket 2" },
     ]);

@@ -3,6 +3,7 @@
 //! It is a repository of its own that borrows the clone's objects. So `.git` is a folder, its remotes are
 //! the pull request's, and nothing that a check stores there is read by a command that holds a token.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +13,7 @@ use super::folder::{OLD_CHECK_ADMIN, WARM};
 use super::graph::Graph;
 use super::remote::without_login;
 use super::repo::open_bare;
+use super::tracking::TAGS;
 use super::work_tree::UNFINISHED;
 use super::{Repo, damage, files, lending};
 use crate::log::StepHandle;
@@ -138,12 +140,29 @@ impl Repo {
 
     /// Where git refuses the branch's name, `HEAD` is detached.
     fn write_refs(&self, own: &Path, head: &CommitId, has_new_remotes: bool) -> Result<()> {
-        let stale = ["refs/heads", "logs"].into_iter().chain(has_new_remotes.then_some("refs/remotes"));
+        let mut refs = self.pull.as_ref().map(|pull| self.tracking(pull)).unwrap_or_default();
+        refs.retain(|name, _| is_ref(name));
+        // A loose ref would hide a packed one, and outlive its branch. A remote that a script added keeps its own.
+        let remotes = refs.keys().filter_map(|name| name.strip_prefix("refs/remotes/")?.split('/').next());
+        for remote in BTreeSet::from_iter(remotes) {
+            files::remove(&own.join("refs/remotes").join(remote))?;
+        }
+        let stale = ["refs/heads", TAGS, "logs"].into_iter().chain(has_new_remotes.then_some("refs/remotes"));
         stale.into_iter().try_for_each(|folder| files::remove(&own.join(folder)))?;
         files::sweep(&own.join("refs"), true, files::is_lock)?;
 
+        // One file holds thousands of names quickly, and tells apart those that differ only in letter case.
+        let mut packed = String::new();
+        refs.retain(|name, value| {
+            let is_loose = name.starts_with("refs/heads/") || value.starts_with("ref: ");
+            if !is_loose {
+                packed.push_str(&format!("{value} {name}\n"));
+            }
+            is_loose
+        });
+        files::write(&own.join("packed-refs"), packed)?;
+
         let head = hash(head.as_str())?.to_owned();
-        let mut refs = self.pull.as_ref().map(|pull| self.tracking(pull)).unwrap_or_default();
         let branch =
             self.pull.as_ref().map(|pull| format!("refs/heads/{}", pull.name)).filter(|it| is_ref(it));
         if let Some(branch) = &branch {
@@ -151,9 +170,6 @@ impl Repo {
         }
         // The branch comes last, since `fix` and `fix/typo` cannot both be there.
         for (name, value) in refs.into_iter().chain(branch.clone().map(|name| (name, head.clone()))) {
-            if !is_ref(&name) {
-                continue;
-            }
             let path = own.join(&name);
             let in_the_way = path.ancestors().find(|it| fs::metadata(it).is_ok_and(|found| found.is_file()));
             files::remove(in_the_way.unwrap_or(&path))?;

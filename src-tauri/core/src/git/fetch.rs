@@ -10,6 +10,7 @@ use super::graph::Graph;
 use super::objects::commit_id;
 use super::remote::Route;
 use super::repo::{oid, unreadable};
+use super::tracking::Refs;
 use super::{LocalRepo, Remote, Repo, failure, files};
 use crate::log::StepHandle;
 use crate::model::{Branch, CommitId, HeadRepo, Problem, ProblemCode, Pull, Result};
@@ -91,17 +92,26 @@ impl Repo {
 
     /// `None` if the branch was deleted. It needs no lock.
     pub async fn remote_head(&self, remote: &Remote) -> Result<Option<CommitId>> {
-        let route = self.read_route(remote).await?;
         let name = remote.branch_ref()?;
-        let git = route.apply(self.git()).args(["ls-remote", "--heads", "--", &route.url, &name]);
-        let output = git.limit(ASKING_LIMIT).output().await?;
+        // The pattern also matches longer names that end in it.
+        Ok(self.remote_refs(remote, &["--heads"], &[&name]).await?.get(&name).map(|id| id.as_str().into()))
+    }
+
+    pub(super) async fn remote_refs(
+        &self,
+        remote: &Remote,
+        flags: &[&str],
+        patterns: &[&str],
+    ) -> Result<Refs> {
+        let route = self.read_route(remote).await?;
+        let git = route.apply(self.git()).args(["ls-remote"]).args(flags).args(["--", &route.url]);
+        let output = git.args(patterns).limit(ASKING_LIMIT).output().await?;
         if !output.succeeded() {
             return Err(failure::of_read("read the remote's branch", remote, &route, &output));
         }
-        // The pattern also matches longer names that end in it.
         let text = output.text();
-        let found = text.lines().filter_map(|line| line.split_once('\t')).find(|(_, found)| *found == name);
-        Ok(found.map(|(id, _)| id.into()))
+        let pairs = text.lines().filter_map(|line| line.split_once('\t'));
+        Ok(pairs.map(|(id, name)| (name.to_owned(), id.to_owned())).collect())
     }
 
     /// Whether the commit is now the branch's tip or an ancestor of it.
@@ -133,16 +143,20 @@ impl Repo {
         files.filter_map(|file| oid(file.file_name()?.to_str()?).ok()).map(commit_id).collect()
     }
 
-    pub(super) async fn fetch_commit(
+    /// The source of each refspec is a hash.
+    pub(super) async fn fetch_hashes(
         &self,
         remote: &Remote,
-        commit: Oid,
+        refspecs: Vec<String>,
         depth: usize,
         running: &StepHandle,
     ) -> Result<()> {
+        if refspecs.is_empty() {
+            return Ok(());
+        }
         let route = self.read_route(remote).await?;
         let git = self.git().settings([("protocol.version", "2")]).log(running);
-        self.download(remote, &route, &[format!("+{commit}:refs/redress/commits/{commit}")], depth, git).await
+        self.download(remote, &route, &refspecs, depth, git).await
     }
 
     /// A local branch's list of commits never lags, and can be empty.
@@ -221,7 +235,7 @@ impl Repo {
         }
     }
 
-    pub(super) async fn fetch_tip(
+    async fn fetch_tip(
         &self,
         remote: &Remote,
         route: &Route,
@@ -249,8 +263,9 @@ impl Repo {
             route.apply(git).settings([("fetch.unpackLimit", "1"), ("fetch.writeCommitGraph", "false")]);
         let output = git
             .args(FETCH)
-            .args([&format!("--depth={depth}"), "--", &route.url])
-            .args(refspecs)
+            .args([&format!("--depth={depth}"), "--stdin", "--", &route.url])
+            // Thousands of tags would not fit on a command line.
+            .stdin(refspecs.join("\n") + "\n")
             .output()
             .await;
         self.graph(|graph| graph.mend_boundary()).await??;

@@ -18,6 +18,14 @@ pub(super) struct Graph<'r> {
     objects: Odb<'r>,
 }
 
+/// The commits at which the clone's history ends too early to show where other refs meet a head.
+pub(super) struct Gaps {
+    pub below_head: Vec<Oid>,
+    pub below_others: Vec<Oid>,
+    /// How many commits the head and the others lead to so far.
+    pub known: usize,
+}
+
 impl<'r> Graph<'r> {
     pub fn new(repository: &'r Repository) -> Result<Self> {
         Ok(Self { repository, objects: repository.odb().map_err(unreadable)? })
@@ -116,12 +124,28 @@ impl<'r> Graph<'r> {
         }
     }
 
+    /// Like `side_to_deepen`, for any number of commits and tags in one walk.
+    pub fn gaps(&self, head: Oid, others: &BTreeSet<Oid>) -> Gaps {
+        let own = self.ancestors([head]);
+        let others = self.ancestors(others.iter().filter_map(|id| self.peeled(*id)));
+        let apart: Vec<Oid> = others.difference(&own).copied().collect();
+        // Only a newer commit can lead to one that stands apart.
+        let oldest = apart.iter().filter_map(|id| self.time(*id)).min();
+        let may_lead_there = |id: &Oid| oldest.is_some() && self.is_cut(*id) && self.time(*id) >= oldest;
+        let below_head: Vec<Oid> = own.iter().copied().filter(may_lead_there).collect();
+        // What is older than the end of the head's history may turn out to be part of it, so it waits.
+        let end = below_head.iter().filter_map(|id| self.time(*id)).max();
+        let known = own.len() + apart.len();
+        let below_others = apart.into_iter().filter(|id| self.is_cut(*id) && self.time(*id) >= end).collect();
+        Gaps { below_head, below_others, known }
+    }
+
     /// Makes the shallow boundary the commits whose parents are really missing. A fetch moves it up to its
     /// own depth, which would cut the history of another pull request, and a kill can leave it half moved.
     pub fn mend_boundary(&self) -> Result<()> {
         let mut tips = boundary_of(self.repository.path());
         let references = self.repository.references().map_err(unreadable)?;
-        tips.extend(references.flatten().filter_map(|reference| reference.target()));
+        tips.extend(references.flatten().filter_map(|reference| self.peeled(reference.target()?)));
         self.set_boundary(self.ancestors(tips))
     }
 
@@ -137,6 +161,14 @@ impl<'r> Graph<'r> {
             new if new.is_empty() => files::remove(&path),
             new if fs::read_to_string(&path).is_ok_and(|old| old == new) => Ok(()),
             new => files::write(&path, new),
+        }
+    }
+
+    /// The commit itself, or the one that a tag names.
+    fn peeled(&self, id: Oid) -> Option<Oid> {
+        match self.repository.find_tag(id) {
+            Ok(tag) => self.peeled(tag.target_id()),
+            Err(_) => self.parents(id).map(|_| id),
         }
     }
 

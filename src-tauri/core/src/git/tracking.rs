@@ -1,32 +1,37 @@
-//! The branches that hooks and checks compare a pull request with, fetched as far back as the merge base.
+//! The branches and tags that hooks and checks compare a pull request with, fetched as far back as their
+//! merge bases with it.
 //!
 //! Pull requests share the clone, and `origin` is another repository for one that comes from a fork. So each
 //! has its own list of refs, which a checkout copies into the work tree.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 
 use git2::Oid;
 
 use super::command::Git;
+use super::damage::entries;
 use super::graph::Graph;
 use super::remotes::PullBranch;
 use super::repo::oid;
 use super::{Remote, Repo, files};
 use crate::log::StepHandle;
-use crate::model::{CommitId, ProblemCode, Result};
+use crate::model::{CommitId, Problem, ProblemCode, Result};
 
 /// Each try looks this many times further back.
 const DEEPER: usize = 4;
 const DEEPEST: usize = 16_384;
+/// Has a folder for each remote, with a ref for each hash that its branches and tags named last time.
+const TIPS: &str = "refs/redress/tips";
+pub(super) const TAGS: &str = "refs/tags";
 
 /// Full names, each with a hash or `ref: <name>`.
 pub(super) type Refs = BTreeMap<String, String>;
 
 impl Repo {
-    /// Call it before hooks or checks run, since they may compare with `origin/main`. With no network, the
-    /// base branch is where it was last seen, or else where the pull request left it.
+    /// Call it before hooks or checks run, since they may compare with `origin/main`. With no network, all
+    /// is where it was last seen, and a base branch that was never seen is where the pull request left it.
     pub async fn fetch_tracking(&self, remote: &Remote, head: &CommitId, running: &StepHandle) -> Result<()> {
         let Some(pull) = &self.pull else { return Ok(()) };
         let head = oid(head.as_str())?;
@@ -66,35 +71,50 @@ impl Repo {
         let remotes = self.remotes(&self.config().await?).await;
         let mut is_online = true;
         for (repo, named) in pull.repos.iter().zip(&remotes) {
-            let folder = format!("refs/remotes/{}", named.name);
-            for &branch in &branches {
-                let name = format!("{folder}/{branch}");
-                let remote = Remote { repo: repo.clone(), branch: branch.clone(), token: own.token.clone() };
-                let mut tip = last.get(&name).and_then(|id| oid(id).ok());
-                if is_online {
-                    let fetched = async {
-                        let tip =
-                            self.fetch_tip(&remote, &self.read_route(&remote).await?, 1, running).await?;
-                        self.deepen([(&remote, tip, 0), (own, head, pull.commits.len())], running).await?;
-                        Result::<Oid>::Ok(tip)
-                    };
-                    match fetched.await {
-                        Ok(fetched) => tip = Some(fetched),
-                        Err(problem) => match problem.code {
-                            // A fork need not have the branch.
-                            ProblemCode::NotFound => continue,
-                            ProblemCode::Cancelled | ProblemCode::Storage => return Err(problem),
-                            _ => {
-                                running.output(format!("{branch} is used as last seen. {}", problem.cause));
-                                is_online = false;
-                            }
-                        },
+            let remote = Remote { repo: repo.clone(), ..own.clone() };
+            let fetched = async {
+                let listed = self.remote_refs(&remote, &["--heads", "--tags", "--refs"], &[]).await?;
+                let bases = ids(branches.iter().filter_map(|it| listed.get(&format!("refs/heads/{it}"))));
+                self.fetch_refs(pull, (&remote, &listed), bases, (own, head), running).await?;
+                Result::<Refs>::Ok(listed)
+            };
+            let mut listed = None;
+            if is_online {
+                match fetched.await {
+                    Ok(fetched) => listed = Some(fetched),
+                    Err(problem) if stops_all(&problem) => return Err(problem),
+                    Err(problem) => {
+                        running.output(format!("Branches and tags are used as last seen. {}", problem.cause));
+                        is_online = false;
                     }
+                }
+            }
+
+            let (folder, is_fresh) = (format!("refs/remotes/{}/", named.name), listed.is_some());
+            for (name, value) in listed.unwrap_or_else(|| last.clone()) {
+                match name.strip_prefix("refs/heads/") {
+                    Some(branch) if is_fresh => _ = refs.insert(format!("{folder}{branch}"), value),
+                    // A clone has the tags of `origin`, and a fetch from another remote replaces none of them.
+                    None if name.starts_with(TAGS) && is_fresh && named.name == "origin" => {
+                        refs.insert(name, value);
+                    }
+                    None if name.starts_with(TAGS) || name.starts_with(&folder) => {
+                        refs.entry(name).or_insert(value);
+                    }
+                    Some(_) | None => {}
+                }
+            }
+            for &branch in &branches {
+                let name = format!("{folder}{branch}");
+                let tip = refs.get(&name).and_then(|id| oid(id).ok());
+                // A fork need not have the branch.
+                if is_fresh && tip.is_none() {
+                    continue;
                 }
                 let meets = move |graph: &Graph| tip.filter(|tip| graph.newest_shared(*tip, head).is_some());
                 let Some(tip) = self.graph(meets).await?.or(start) else { continue };
                 if *branch == pull.default_branch {
-                    refs.insert(format!("{folder}/HEAD"), format!("ref: {name}"));
+                    refs.insert(format!("{folder}HEAD"), format!("ref: {name}"));
                 }
                 let local = format!("refs/heads/{branch}");
                 if named.name == "origin" || !refs.contains_key(&local) {
@@ -117,26 +137,76 @@ impl Repo {
         head: Oid,
         running: &StepHandle,
     ) -> Result<Refs> {
-        let names = [pull.base_branch.as_str(), &pull.name, "main", "master", "HEAD"];
-        let patterns = names
-            .into_iter()
-            .filter(|name| !name.is_empty())
-            .flat_map(|name| ["heads", "remotes", "remotes/*"].map(|folder| format!("refs/{folder}/{name}")));
         let git = Git::inside(&self.environment, own.repo.url.as_ref());
-        let git = git.args(["for-each-ref", "--format=%(refname) %(objectname) %(symref)"]).args(patterns);
-        let mut refs = Refs::new();
+        let git = git.args(["for-each-ref", "--format=%(refname) %(objectname) %(symref)"]);
+        let git = git.args(["refs/heads", "refs/remotes", TAGS]);
+        let (mut refs, mut bases) = (Refs::new(), Refs::new());
         for line in git.text("list your branches").await?.lines() {
             let mut fields = line.split_whitespace();
             let (Some(name), Some(id)) = (fields.next(), fields.next()) else { continue };
-            if !refs.values().any(|known| known == id) {
-                self.fetch_commit(own, oid(id)?, 1, running).await?;
-                self.deepen([(own, oid(id)?, 0), (own, head, pull.commits.len())], running).await?;
-            }
             let target = fields.next();
-            refs.extend(target.map(|target| (name.to_owned(), format!("ref: {target}"))));
-            refs.insert(target.unwrap_or(name).to_owned(), id.to_owned());
+            let link = target.map(|target| (name.to_owned(), format!("ref: {target}")));
+            let pairs = link.into_iter().chain([(target.unwrap_or(name).to_owned(), id.to_owned())]);
+            let usual = [pull.base_branch.as_str(), &pull.name, "main", "master", "HEAD"];
+            if usual.iter().any(|branch| name.ends_with(&format!("/{branch}"))) {
+                bases.extend(pairs.clone());
+            }
+            refs.extend(pairs);
         }
-        Ok(refs)
+        let tips = ids(bases.values());
+        match self.fetch_refs(pull, (own, &refs), tips.clone(), (own, head), running).await {
+            Ok(()) => Ok(refs),
+            Err(problem) if stops_all(&problem) => Err(problem),
+            // A partial clone cannot hand over the files of commits that it has never checked out.
+            Err(problem) => {
+                running.output(format!("Other branches and tags are left out. {}", problem.cause));
+                self.fetch_refs(pull, (own, &bases), tips, (own, head), running).await?;
+                Ok(bases)
+            }
+        }
+    }
+
+    /// Fetches what `refs` name, and the history that joins it to `head`. The `bases` go first, so that no
+    /// number of other branches can keep their merge bases out of reach.
+    async fn fetch_refs(
+        &self,
+        pull: &PullBranch,
+        (remote, refs): (&Remote, &Refs),
+        bases: BTreeSet<Oid>,
+        (own, head): (&Remote, Oid),
+        running: &StepHandle,
+    ) -> Result<()> {
+        let (tips, folder) = (ids(refs.values()), format!("{TIPS}/{}", files::safe_name(&remote.repo.url)));
+        let mut new = tips.clone();
+        let mut gone = Vec::new();
+        for file in entries(&self.bare.join(&folder)) {
+            let id = file.file_name().and_then(|name| oid(name.to_str()?).ok());
+            gone.extend((!id.is_some_and(|id| new.remove(&id))).then_some(file));
+        }
+        let refspecs = new.iter().map(|id| format!("+{id}:{folder}/{id}")).collect();
+        self.fetch_hashes(remote, refspecs, 1, running).await?;
+        gone.iter().try_for_each(|file| files::remove(file))?;
+        for base in bases {
+            self.deepen([(remote, base, 0), (own, head, pull.commits.len())], running).await?;
+        }
+
+        let (mut depth, mut known) = (1, 0);
+        loop {
+            let tips = tips.clone();
+            let gaps = self.graph(move |graph| graph.gaps(head, &tips)).await?;
+            // Nothing more comes from a repository that is shallow itself.
+            if gaps.known == known || (gaps.below_head.is_empty() && gaps.below_others.is_empty()) {
+                return Ok(());
+            }
+            if gaps.known >= DEEPEST + refs.len() {
+                running.output("The history is too long to fetch as far as the oldest branches and tags.");
+                return Ok(());
+            }
+            (depth, known) = ((depth * DEEPER).min(DEEPEST / DEEPER), gaps.known);
+            for (remote, cuts) in [(remote, gaps.below_others), (own, gaps.below_head)] {
+                self.fetch_hashes(remote, cuts.iter().map(Oid::to_string).collect(), depth, running).await?;
+            }
+        }
     }
 
     /// Fetches more of either side's history until their merge base is known. Each side is a remote, a
@@ -148,8 +218,17 @@ impl Repo {
         {
             depths[side] *= DEEPER;
             let (remote, tip, known) = sides[side];
-            self.fetch_commit(remote, tip, known + depths[side], running).await?;
+            self.fetch_hashes(remote, vec![tip.to_string()], known + depths[side], running).await?;
         }
         Ok(())
     }
+}
+
+fn ids<'a>(values: impl Iterator<Item = &'a String>) -> BTreeSet<Oid> {
+    values.filter_map(|value| oid(value).ok()).collect()
+}
+
+/// After any other failure, the work can go on with what the clone has.
+fn stops_all(problem: &Problem) -> bool {
+    matches!(problem.code, ProblemCode::Cancelled | ProblemCode::Storage)
 }

@@ -100,14 +100,14 @@ impl Clones {
         repo.holds([&branch.head]).then_some((repo, branch))
     }
 
-    /// Brings in the branches that hooks and checks may compare with.
-    pub async fn fetch_base(&self, pull: &Pull, repo: &Repo, branch: &Branch, log: &Log) -> Result<()> {
+    /// Brings in the branches and tags that hooks and checks may compare with.
+    pub async fn fetch_tracking(&self, pull: &Pull, repo: &Repo, branch: &Branch, log: &Log) -> Result<()> {
         // A round can be prepared while signed out, from the branches as they were last seen.
         let token = self.accounts.login(&pull.key.host).await.ok().and_then(|login| login.token);
         let Some(head_repo) = pull.head_repo.clone() else { return Ok(()) };
         let remote = Remote { repo: head_repo, branch: pull.head_branch.clone(), token };
         let _lock = self.lock_fetch(&pull.key, log).await?;
-        let step = log.begin(Phase::Prepare, "Fetch the base branch", None);
+        let step = log.begin(Phase::Prepare, "Fetch the other branches and the tags", None);
         let fetched = repo.fetch_tracking(&remote, &branch.head, &step).await;
         step.end(repo.explain(fetched).await)
     }

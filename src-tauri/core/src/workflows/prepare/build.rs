@@ -19,6 +19,7 @@ use crate::services::jobs::{PullLock, has_publish_step};
 use crate::store::with_suppressions;
 use crate::wire::{Activity, FixState, PullView};
 use crate::workflows::prepare;
+use crate::workflows::prepare::commit::expects_hooks;
 use crate::workflows::prepare::holds::Holds;
 use crate::workflows::prepare::schedule::after_build;
 
@@ -109,8 +110,9 @@ pub async fn build_round(
         Some(built) => built,
         None => {
             let _lock = services.clones.lock_tree(board.key(), log).await?;
-            if !wanted.is_empty() && (hooks.any || settings.setup.is_some() || settings.check.is_some()) {
-                services.clones.fetch_base(&board.pull, &pinned, &branch, log).await?;
+            let runs_something = expects_hooks(&hooks, settings) || settings.check.is_some();
+            if runs_something && wanted.iter().any(|fix| fix.may_run) {
+                services.clones.fetch_tracking(&board.pull, &pinned, &branch, log).await?;
             }
             let (db, wanted, identity) = (&services.home.db, &wanted, &identity);
             let request = prepare::Request {

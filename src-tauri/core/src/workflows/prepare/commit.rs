@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use super::failure::last_lines;
 use super::{Round, Stop, message};
-use crate::git::Committed;
 use crate::git::objects::{
     FixupKind, Layout, Oid, Piece, Series, Split, commit_id, subject, tree_id, with_trailer,
 };
+use crate::git::{Committed, Hooks};
 use crate::log::StepHandle;
 use crate::model::{
-    CommitId, CommitStyle, FixRequest, Held, HeldReason, Problem, ProblemCode, Result, digest,
+    CommitId, CommitStyle, FixRequest, Held, HeldReason, Problem, ProblemCode, Result, Settings, digest,
 };
 use crate::rules::sign_off;
 
@@ -142,10 +142,8 @@ impl Round<'_> {
         if wanted.sign_off { with_trailer(&text, &sign_off::trailer(self.request.identity)) } else { text }
     }
 
-    /// Whether there are hooks, or `setup` may yet install some: the repository configures them, or it names them.
     pub(super) fn expects_hooks(&self) -> bool {
-        let names_hooks = self.request.settings.setup.as_deref().is_some_and(|line| line.contains("hook"));
-        self.hooks.any || names_hooks || (self.hooks.note.is_some() && self.checks.has_setup())
+        expects_hooks(&self.hooks, self.request.settings)
     }
 
     /// Hooks often call tools that `setup` installs. If it fails, they are left to speak for themselves.
@@ -272,4 +270,10 @@ fn way_out(kind: Option<FixupKind>, is_folded: bool) -> &'static str {
              which pushes no fixups."
         }
     }
+}
+
+/// Whether there are hooks, or `setup` may yet install some: the repository configures them, or it names them.
+pub(super) fn expects_hooks(hooks: &Hooks, settings: &Settings) -> bool {
+    let setup = settings.setup.as_deref().unwrap_or_default().trim();
+    hooks.any || setup.contains("hook") || (hooks.note.is_some() && !setup.is_empty())
 }
