@@ -22,7 +22,7 @@ pub const HIDDEN: &str = "[hidden]";
 const GITHUB: &str = "a GitHub token";
 
 /// Forms that an issuer has made recognisable on purpose, each with the words for it.
-const ISSUED: [(&str, &str); 13] = [
+const ISSUED: [(&str, &str); 14] = [
     (GITHUB, r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_[A-Za-z0-9_]{22,}"),
     ("a GitLab token", r"glpat-[A-Za-z0-9_-]{20,}"),
     ("an AWS access key", r"(?:AKIA|ASIA)[A-Z0-9]{16}(?-u:\b)"),
@@ -32,6 +32,7 @@ const ISSUED: [(&str, &str); 13] = [
     ("a Google API key", r"AIza[A-Za-z0-9_-]{35}"),
     ("an npm token", r"npm_[A-Za-z0-9]{36}"),
     ("a PyPI token", r"pypi-AgE[A-Za-z0-9_-]{50,}"),
+    ("a Hugging Face token", r"hf_[A-Za-z0-9]{34,}"),
     ("a SendGrid key", r"SG\.[A-Za-z0-9_-]{22}\.[A-Za-z0-9_-]{43}"),
     ("an API key", r"sk-(?:ant|proj|svcacct)-[A-Za-z0-9_-]{32,}|sk-[A-Za-z0-9]{40,}"),
     ("a signed web token", r"eyJ[A-Za-z0-9_-]{10,}\.eyJ[A-Za-z0-9_-]{10,}\.[A-Za-z0-9_-]{20,}"),
@@ -49,9 +50,16 @@ const PLACED: [(&str, &str); 3] = [
         "an authorisation header",
         r#"(?i-u:bearer|authorization["']?[:=] *["']?(?:basic|token)) +([A-Za-z0-9+/_.=~-]{20,})"#,
     ),
+    // The name may go on, as SECRET_KEY_BASE does. Anything may follow the value but the bracket of a call.
     (
         "a password or key",
-        r#"(?i-u:secret|token|passw(?:or)?d|(?:api|access|secret|private|account)[_-]?key)["']? *(?::=|=>|[:=]) *["'`]?([A-Za-z0-9+/_=!@#%^&*~-]{16,})(?:["'`\s,;]|$)"#,
+        concat!(
+            r"(?i-u:secret|token|pass(?:word|wd|phrase)|credentials?|",
+            r"(?:api|access|secret|private|account|app|auth|encryption|master|signing)[_-]?key)",
+            r"(?:[_-][A-Za-z0-9]+|[A-Z][a-z0-9]+){0,3}",
+            r#"["'`*]*[ \t]*(?::=|=>|[:=])[ \t]*["'`“‘]?"#,
+            r"([A-Za-z0-9+/_=!@#%^&*~-]{16,})(?:[^A-Za-z0-9+/_=!@#%^&*~(-]|$)",
+        ),
     ),
 ];
 
@@ -73,7 +81,10 @@ pub fn find(text: &str) -> Vec<Found> {
     });
     let mut found: Vec<Found> = Vec::new();
     for (kind, form, is_issued) in FORMS.iter() {
-        let matches = form.captures_iter(text).filter_map(|captures| captures.get(1));
+        let matches = form.captures_iter(text).filter_map(|captures| {
+            let (whole, value) = (captures.get(0)?, captures.get(1)?);
+            (!names_a_label(&text[whole.start()..value.start()])).then_some(value)
+        });
         let real =
             matches.filter(|it| !is_placeholder(it.as_str()) && (*is_issued || looks_random(it.as_str())));
         found.extend(real.map(|it| Found { range: it.range(), kind }));
@@ -103,6 +114,15 @@ pub fn mask(text: &str, known: &Known) -> String {
     text
 }
 
+/// A name such as `token_id` or `secretHash` is for something that tells of a secret, and gives none away.
+fn names_a_label(before_value: &str) -> bool {
+    static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"^[\w-]+(?i:id|hash|sha[0-9]*|digest|checksum|address|name|path|file|url)[^\w]*$")
+    });
+    // Vault's `secret_id` is itself the secret.
+    LABEL.is_match(before_value) && !before_value.to_lowercase().replace('_', "").starts_with("secretid")
+}
+
 /// What documentation writes where a real value would go.
 fn is_placeholder(value: &str) -> bool {
     const WORDS: [&str; 8] =
@@ -126,5 +146,8 @@ fn looks_random(value: &str) -> bool {
     let changes = kinds.windows(2).filter(is_change).count();
     let has_digit = kinds.iter().any(|(is_digit, _)| *is_digit);
     let variety = value.bytes().collect::<HashSet<u8>>().len();
-    has_digit && changes * 10 >= kinds.len() * 3 && variety >= 8
+    // Most hexadecimal digits are numerals, so by chance one key in twenty has few changes.
+    let is_hex =
+        kinds.len() >= 32 && value.bytes().filter(u8::is_ascii_alphanumeric).all(|it| it.is_ascii_hexdigit());
+    has_digit && (is_hex || changes * 10 >= kinds.len() * 3) && variety >= 8
 }

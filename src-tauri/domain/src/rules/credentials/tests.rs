@@ -35,11 +35,24 @@ fn each_form_is_found_and_masked_whole() {
         ("postgres://app:", random(12), "@db.internal/app", "a password in a URL"),
         ("-H 'Authorization: Bearer ", random(32), "'", "an authorisation header"),
         ("AWS_SECRET_ACCESS_KEY=", random(40), "", "a password or key"),
+        ("SECRET_KEY_BASE=", random(64), "", "a password or key"),
+        ("secretKeyBase:\t'", random(64), "'", "a password or key"),
+        ("`API_KEY_PROD_2` = `", random(32), "`", "a password or key"),
+        ("RAILS_MASTER_KEY=", "4815162342907abcdefabc1029384756".to_owned(), "", "a password or key"),
+        ("", format!("hf_{}", random(34)), ".", "a Hugging Face token"),
         ("apiKey: \"", "9f86d081884c7d659a2feaa0c55ad015".to_owned(), "\",", "a password or key"),
     ] {
         let text = format!("{before}{secret}{after}");
         assert_eq!(find(&text).iter().map(|found| found.kind).collect::<Vec<_>>(), [kind], "{text}");
         assert_eq!(mask(&text, &Known::default()), format!("{before}{HIDDEN}{after}"));
+    }
+}
+
+#[test]
+fn a_key_is_found_whatever_punctuation_follows_it() {
+    for after in [".", ". Next", ")", ").", "]", "}", "?", ":", "</code>", "|", "\\n", "…", "”"] {
+        let text = format!("(api_key={}{after}", random(32));
+        assert_eq!(mask(&text, &Known::default()), format!("(api_key={HIDDEN}{after}"));
     }
 }
 
@@ -54,6 +67,8 @@ fn ordinary_code_and_placeholders_raise_no_alarm() {
         "secret: my-app-tls-certificate-2026\npassword: \"correct horse battery staple\"",
         "postgres://postgres:postgres@localhost:5432/app https://me:${PASSWORD1a2b}@host",
         "ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx AKIAIOSFODNN7EXAMPLE Authorization: Bearer $TOKEN",
+        "token = base64Sha256V2Of(text); hf_hub_download_with_a_rather_long_name_of_words",
+        "token_id: 123e4567-e89b-12d3-a456-426614174000, secretHash = 9f86d081884c7d659a2feaa0c55ad015",
         "if line == \"-----BEGIN RSA PRIVATE KEY-----\" { return true }",
         "class=\"task-proj-overview-with-a-rather-long-name-of-many-words\"",
     ] {
