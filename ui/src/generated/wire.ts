@@ -1106,11 +1106,24 @@ dir: string, };
 /**
  * What became of one item.
  */
-export type Outcome = { id: ItemId, title: string, decision: Decision, commit: CommitId | null, reply_url: string | null,
+export type Outcome = { id: ItemId, title: string, decision: Decision, commit: CommitId | null,
+/**
+ * How the check judged its commit. Absent where no check ran on it in this round.
+ */
+check: CheckResult | null, reply_url: string | null,
 /**
  * A reply that may not be posted, to copy.
  */
 draft: string | null, issue_url: string | null, is_resolved: boolean, is_executed: boolean, problem: Problem | null, };
+
+/**
+ * An item that has left the round and waits again, because its reviewer wrote or edited after the decision.
+ */
+export type Overtaken = { id: ItemId,
+/**
+ * Who did what, as a sentence.
+ */
+text: string, };
 
 export type OverviewView = { head: CommitId, head_branch: string, base_branch: string, auto_merge: boolean,
 /**
@@ -1411,7 +1424,7 @@ targets: Array<CommitInfo>,
 /**
  * Every item that goes out, with or without a reply.
  */
-entries: Array<Entry>, left_out: Array<LeftOut>,
+entries: Array<Entry>, left_out: Array<LeftOut>, overtaken: Array<Overtaken>,
 /**
  * Added to every reply.
  */
@@ -1458,7 +1471,11 @@ request: string,
 /**
  * Lower comes first in the one queue across all pull requests. Equal ranks keep the inbox's order.
  */
-rank: number, view: View, kind: FeedbackKind, source: Source, title: string, author: Author, path: string | null, line: number | null, severity: Severity | null, advice: Advice | null,
+rank: number, view: View, kind: FeedbackKind, source: Source, title: string,
+/**
+ * A follow-up's own first words, where `title` is that of its thread.
+ */
+follow_up_title: string | null, author: Author, path: string | null, line: number | null, severity: Severity | null, advice: Advice | null,
 /**
  * An analysis by the agent that is under way, or that ended with no verdict.
  */
@@ -1488,6 +1505,10 @@ lead: ItemId | null,
  */
 duplicates: Array<ItemId>,
 /**
+ * The items of other reviewers that want something else of the same lines. Empty once it is closed.
+ */
+disagrees_with: Array<ItemId>,
+/**
  * Its analysis file cannot be read, so it cannot be decided.
  */
 is_broken: boolean, };
@@ -1498,7 +1519,11 @@ export type RunSummary = { id: number, pull: PullKey, title: string, started_at:
 /**
  * "2 fixed, 1 declined, 1 failed".
  */
-summary: string, };
+summary: string,
+/**
+ * A fix went out without passing the check.
+ */
+was_published_anyway: boolean, };
 
 export type RunView = {
 /**
@@ -1508,7 +1533,11 @@ pushed: CommitId | null,
 /**
  * Failures first. Retry is a new preview, which holds only what is left.
  */
-outcomes: Array<Outcome>, problems: Array<Problem>, log: Array<Step>,
+outcomes: Array<Outcome>,
+/**
+ * The outcomes whose problem is only that the preview had left them out.
+ */
+left_out: Array<ItemId>, problems: Array<Problem>, log: Array<Step>,
 /**
  * The report, to copy.
  */
@@ -1520,7 +1549,11 @@ can_update_checkout: boolean, id: number, pull: PullKey, title: string, started_
 /**
  * "2 fixed, 1 declined, 1 failed".
  */
-summary: string, };
+summary: string,
+/**
+ * A fix went out without passing the check.
+ */
+was_published_anyway: boolean, };
 
 export type SaveDraft = { pull: PullKey, id: ItemId, decision: Decision,
 /**

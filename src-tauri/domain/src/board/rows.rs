@@ -12,14 +12,17 @@ impl Board {
     pub fn row(&self, item: &Item, built: Option<&Built>) -> Row {
         let feedback = &item.feedback;
         let has_fix = self.has_fix(item);
-        let is_pushed = item.work.sent.as_ref().is_some_and(|sent| sent.commit.is_some());
+        let pushed = item.work.sent.as_ref().and_then(|sent| sent.commit.as_ref());
+        let is_open = matches!(item.view, View::Waiting | View::Decided | View::Deferred);
+        let disagreeing = is_open.then(|| self.disagreeing(item)).into_iter().flatten();
         let is_over = self.pull.state != PullState::Open;
         let fix = item.is_fix().then(|| match built.map(|built| built.outcomes.get(item.id())) {
             _ if !has_fix => FixState::Needed,
+            _ if pushed.is_some_and(|commit| self.pull.check_holds(commit).is_err()) => FixState::Held,
             None => FixState::Preparing,
             Some(Some(FixOutcome::Held(held))) if held.reason == HeldReason::NoFix => FixState::Needed,
             Some(Some(FixOutcome::Held(_))) => FixState::Held,
-            Some(_) if is_pushed => FixState::Ready,
+            Some(_) if pushed.is_some() => FixState::Ready,
             Some(Some(FixOutcome::OnBranch)) => FixState::Ready,
             Some(_) if is_over => FixState::Held,
             Some(None) => FixState::Unprepared,
@@ -35,6 +38,7 @@ impl Board {
             kind: feedback.kind,
             source: feedback.source,
             title: feedback.title.clone(),
+            follow_up_title: feedback.follow_up_title.clone(),
             author: feedback.author.clone(),
             path: feedback.place.as_ref().map(|place| place.path.clone()),
             line: feedback.place.as_ref().and_then(|place| place.best_lines()).map(|lines| lines.end),
@@ -48,6 +52,7 @@ impl Board {
             set_aside: item.set_aside.clone(),
             lead: item.lead.clone(),
             duplicates: item.duplicates.clone(),
+            disagrees_with: disagreeing.map(|other| other.id().clone()).collect(),
             is_broken: item.broken().is_some(),
         }
     }

@@ -18,6 +18,8 @@ pub struct Feedback {
     pub author: Author,
     /// One line of plain text, never empty.
     pub title: String,
+    /// A follow-up's own first words, where `title` is that of its thread.
+    pub follow_up_title: Option<String>,
     /// Markdown: the whole comment, or this finding's part of a body.
     pub body: String,
     pub url: String,

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Author, CommitId, Decision, ItemId, NodeId, Problem, PublishedWork, PullKey, ReplyMarker, Step, TreeId,
+    Author, CheckResult, CommitId, Decision, ItemId, NodeId, Problem, PublishedWork, PullKey, ReplyMarker,
+    Step, TreeId,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -136,6 +137,12 @@ impl Run {
         })
     }
 
+    /// Whether the preview had left this item out, so that its problem is no failure of the run.
+    pub fn is_left_out(&self, outcome: &Outcome) -> bool {
+        let planned = self.plan.items.iter().find(|item| item.id == outcome.id);
+        outcome.problem.is_some() && planned.is_none_or(|item| item.blocked == outcome.problem)
+    }
+
     pub fn is_in_push(&self, item: &PlannedItem) -> bool {
         self.plan
             .push
@@ -186,6 +193,9 @@ pub struct Outcome {
     pub title: String,
     pub decision: Decision,
     pub commit: Option<CommitId>,
+    /// How the check judged its commit. Absent where no check ran on it in this round.
+    #[serde(default)]
+    pub check: Option<CheckResult>,
     pub reply_url: Option<String>,
     /// A reply that may not be posted, to copy.
     pub draft: Option<String>,
@@ -202,12 +212,22 @@ impl Outcome {
             title: title.to_owned(),
             decision,
             commit: None,
+            check: None,
             reply_url: None,
             draft: None,
             issue_url: None,
             is_resolved: false,
             is_executed: false,
             problem: None,
+        }
+    }
+
+    /// Says so if its commit went out without passing the check.
+    pub fn check_warning(&self) -> Option<&'static str> {
+        match self.commit.as_ref().and(self.check)? {
+            CheckResult::Passed => None,
+            CheckResult::Inconclusive => Some("Not tested, published anyway"),
+            CheckResult::Failed => Some("Check failed, published anyway"),
         }
     }
 

@@ -18,9 +18,9 @@ use crate::board::{Board, Item};
 use crate::board::{Selector, dependency_warnings, flag_warnings};
 use crate::model::Problem;
 use crate::model::Result;
-use crate::model::{Decision, Plan, Route, count, digest};
+use crate::model::{Decision, Outcome, Plan, Route, count, digest};
 use crate::rules::credentials::{Known, Screen};
-use crate::wire::{Counts, View};
+use crate::wire::{Counts, Overtaken, View};
 
 /// A round worked out to the end.
 pub struct Round {
@@ -28,6 +28,7 @@ pub struct Round {
     pub commits: Option<Commits>,
     pub planned: Planned,
     pub warnings: Vec<String>,
+    pub overtaken: Vec<Overtaken>,
     /// Why the pull request could not be read again, so that this rests on the last sync.
     pub offline: Option<Problem>,
 }
@@ -37,7 +38,7 @@ impl Round {
     pub fn plan(board: Board, selector: &Selector, commits: Option<Result<Commits>>, known: &Known) -> Self {
         let items: Vec<&Item> =
             board.items.iter().filter(|it| it.in_round && selector.holds(&board, it)).collect();
-        let mut warnings = Vec::new();
+        let (mut warnings, mut overtaken) = (Vec::new(), Vec::new());
         // Where there is no fix to hold back with it, the reason would otherwise show nowhere.
         let changes_branch =
             selector.part.is_none() && (board.work.fold || !board.work.suppressions.is_empty());
@@ -53,6 +54,7 @@ impl Round {
         for item in board.items.iter().filter(|item| selector.holds(&board, item)) {
             warnings.extend(item.broken().map(ToString::to_string));
             warnings.extend(unsent(&board, item));
+            overtaken.extend(overtaking(item));
         }
         if board.work.request_review && selector.part.is_none() && !planned.left_out.is_empty() {
             warnings.push("No review is requested while an item is left out.".to_owned());
@@ -62,19 +64,42 @@ impl Round {
         warnings.extend(dependency_warnings(&board, &items));
         // Asking for another review with nothing else to send is a round too, but only a whole one.
         planned.plan.reviewers.retain(|_| selector.part.is_none());
-        Self { commits: commits.and_then(Result::ok), planned, warnings, board, offline: None }
+        Self { commits: commits.and_then(Result::ok), planned, warnings, overtaken, board, offline: None }
     }
+
+    /// What is known of the items before anything is sent: why some are left out, and how the check went.
+    pub fn first_outcomes(&self) -> Vec<Outcome> {
+        let Planned { plan, left_out, .. } = &self.planned;
+        let commits = self.commits.as_ref().map_or(&[][..], |it| &it.built.commits[..]);
+        let mut outcomes: Vec<Outcome> = (plan.items.iter())
+            .map(|item| Outcome {
+                check: commits.iter().find(|it| Some(&it.id) == item.commit.as_ref()).and_then(|it| it.check),
+                problem: item.blocked.clone(),
+                ..Outcome::new(&item.id, &item.title, item.decision)
+            })
+            .collect();
+        let unplanned = left_out.iter().filter(|left| plan.items.iter().all(|item| item.id != left.id));
+        outcomes.extend(unplanned.map(|left| Outcome {
+            problem: Some(left.held.problem.clone()),
+            ..Outcome::new(&left.id, &left.title, left.decision)
+        }));
+        outcomes
+    }
+}
+
+fn overtaking(item: &Item) -> Option<Overtaken> {
+    (item.was_overtaken && item.view == View::Waiting).then(|| {
+        // A follow-up has a new id, so only an edited comment has the old decision in its own file.
+        let is_edited = item.analysis().is_some_and(|analysis| analysis.decided.is_some());
+        let what = if is_edited { "edited the comment" } else { "wrote again" };
+        let (author, title) = (&item.feedback.author.login, &item.feedback.title);
+        Overtaken { id: item.id().clone(), text: format!("{author} {what} after you decided “{title}”.") }
+    })
 }
 
 /// What the person may expect to go out for this item, and will not.
 pub fn unsent(board: &Board, item: &Item) -> Option<String> {
     let title = &item.feedback.title;
-    if item.was_overtaken && item.view == View::Waiting {
-        let id = item.id();
-        return Some(format!(
-            "The reviewer wrote again after you decided “{title}”. It waits for you as {id}."
-        ));
-    }
     let wants_issue = item.in_round && item.decided.as_ref().is_some_and(|decided| decided.follow_up);
     (wants_issue && board.gate.is_some())
         .then(|| format!("Posting is forbidden, so no follow-up issue is filed for “{title}”."))

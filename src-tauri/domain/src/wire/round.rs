@@ -27,6 +27,7 @@ pub struct RoundView {
     /// Every item that goes out, with or without a reply.
     pub entries: Vec<Entry>,
     pub left_out: Vec<LeftOut>,
+    pub overtaken: Vec<Overtaken>,
     /// Added to every reply.
     pub footer: Option<String>,
     pub counts: Counts,
@@ -94,6 +95,14 @@ pub struct LeftOut {
     pub digest: Option<String>,
 }
 
+/// An item that has left the round and waits again, because its reviewer wrote or edited after the decision.
+#[derive(Debug, Serialize, TS)]
+pub struct Overtaken {
+    pub id: ItemId,
+    /// Who did what, as a sentence.
+    pub text: String,
+}
+
 #[derive(Debug, Serialize, TS)]
 pub struct RunSummary {
     pub id: u32,
@@ -104,6 +113,8 @@ pub struct RunSummary {
     pub status: RunStatus,
     /// "2 fixed, 1 declined, 1 failed".
     pub summary: String,
+    /// A fix went out without passing the check.
+    pub was_published_anyway: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -124,6 +135,8 @@ pub struct RunView {
     pub pushed: Option<CommitId>,
     /// Failures first. Retry is a new preview, which holds only what is left.
     pub outcomes: Vec<Outcome>,
+    /// The outcomes whose problem is only that the preview had left them out.
+    pub left_out: Vec<ItemId>,
     pub problems: Vec<Problem>,
     pub log: Vec<Step>,
     /// The report, to copy.

@@ -154,6 +154,8 @@ pub struct Row {
     pub kind: FeedbackKind,
     pub source: crate::model::Source,
     pub title: String,
+    /// A follow-up's own first words, where `title` is that of its thread.
+    pub follow_up_title: Option<String>,
     pub author: Author,
     pub path: Option<String>,
     pub line: Option<u32>,
@@ -174,6 +176,8 @@ pub struct Row {
     pub lead: Option<ItemId>,
     /// The others of its group.
     pub duplicates: Vec<ItemId>,
+    /// The items of other reviewers that want something else of the same lines. Empty once it is closed.
+    pub disagrees_with: Vec<ItemId>,
     /// Its analysis file cannot be read, so it cannot be decided.
     pub is_broken: bool,
 }

@@ -212,7 +212,11 @@ impl Attempt<'_> {
     async fn preview(&self, refresh: Refresh) -> Result<RoundView> {
         self.context.go_on()?;
         let preview = self.context.app.finished_preview(&self.selector, refresh);
-        self.context.progress.during("Prepare the round", preview).await
+        let mut round = self.context.progress.during("Prepare the round", preview).await?;
+        let overtaken =
+            round.overtaken.iter().map(|it| format!("{} It waits for you as {}.", it.text, it.id));
+        round.warnings.splice(..0, overtaken);
+        Ok(round)
     }
 
     async fn adjust(&self, id: ItemId, change: Adjustment) -> Result<()> {

@@ -50,7 +50,7 @@ pub fn result(run: &RunView) -> Page {
     let mut page = Page::default();
     page.heading(format!("Run {}: {}", run.about.id, run.about.summary));
     run.pushed.iter().for_each(|tip| page.add(PLAIN, "  ", format!("The branch is at {}.", tip.short())));
-    run.outcomes.iter().for_each(|outcome| add_outcome(&mut page, outcome));
+    run.outcomes.iter().for_each(|it| add_outcome(&mut page, it, run.left_out.contains(&it.id)));
     if run.can_update_checkout {
         page.line(format!(
             "To bring your clone up to date: redress update-checkout {}",
@@ -191,8 +191,9 @@ fn totals(round: &RoundView) -> String {
     }
 }
 
-fn add_outcome(page: &mut Page, outcome: &Outcome) {
+fn add_outcome(page: &mut Page, outcome: &Outcome, is_left_out: bool) {
     let (style, state) = match (&outcome.problem, outcome.decision) {
+        (Some(_), _) if is_left_out => (YELLOW, "left out"),
         (Some(_), _) => (RED, "failed"),
         (None, _) if !outcome.is_executed => (YELLOW, "unfinished"),
         (None, Decision::Implement) => (PLAIN, "fixed"),
@@ -206,6 +207,7 @@ fn add_outcome(page: &mut Page, outcome: &Outcome) {
     if !details.is_empty() {
         page.add(DIM, "    ", details);
     }
+    outcome.check_warning().into_iter().for_each(|warning| page.add(YELLOW, "    ", warning));
     if let Some(draft) = &outcome.draft {
         page.add(DIM, "    ", "Not posted. The reply, to copy:");
         // With no margin it can be copied as it is.

@@ -39,6 +39,7 @@ pub fn run_view(services: &Services, run: Run) -> Result<RunView> {
         markdown: markdown(&run),
         can_update_checkout: pushed.is_some() && is_linked && !run.plan.pull.is_local(),
         pushed,
+        left_out: left_out(&run).map(|outcome| outcome.id.clone()).collect(),
         outcomes: run.outcomes,
         problems: run.problems,
         log: run.log,
@@ -56,8 +57,8 @@ fn with_every_item(mut run: Run) -> Run {
 }
 
 fn summary(run: &Run) -> RunSummary {
-    let failed = run.outcomes.iter().filter(|outcome| outcome.problem.is_some()).count();
-    let status = match (run.finished_at, failed + run.problems.len()) {
+    let (failed, left_out) = (failed(run).count(), left_out(run).count());
+    let status = match (run.finished_at, failed + left_out + run.problems.len()) {
         (None, _) => RunStatus::Unfinished,
         (Some(_), 0) => RunStatus::Done,
         (Some(_), _) if run.pushed().is_some() || run.outcomes.iter().any(Outcome::has_gone_out) => {
@@ -65,8 +66,15 @@ fn summary(run: &Run) -> RunSummary {
         }
         (Some(_), _) => RunStatus::Failed,
     };
-    let done = DECISIONS.map(|(decision, word)| (succeeded(run, decision).count(), word.to_lowercase()));
-    let rest = [(failed, "failed".to_owned()), (unfinished(run).count(), "unfinished".to_owned())];
+    let done = DECISIONS.map(|(decision, word)| {
+        let remark = match succeeded(run, decision).filter_map(Outcome::check_warning).count() {
+            0 => String::new(),
+            number => format!(" ({number} without passing the check)"),
+        };
+        (succeeded(run, decision).count(), word.to_lowercase() + &remark)
+    });
+    let rest = [(failed, "failed"), (left_out, "left out"), (unfinished(run).count(), "unfinished")];
+    let rest = rest.map(|(number, word)| (number, word.to_owned()));
     let parts = done.into_iter().chain(rest).filter(|(number, _)| *number > 0);
     let parts: Vec<String> = parts.map(|(number, word)| format!("{number} {word}")).collect();
     let summary = match (parts.is_empty(), run.pushed()) {
@@ -78,7 +86,16 @@ fn summary(run: &Run) -> RunSummary {
         (true, None) => "Nothing sent".to_owned(),
     };
     let (pull, title) = (run.plan.pull.clone(), run.title.clone());
-    RunSummary { id: run.id, pull, title, started_at: run.started_at, status, summary }
+    let was_published_anyway = run.outcomes.iter().any(|outcome| outcome.check_warning().is_some());
+    RunSummary { id: run.id, pull, title, started_at: run.started_at, status, summary, was_published_anyway }
+}
+
+fn failed(run: &Run) -> impl Iterator<Item = &Outcome> {
+    run.outcomes.iter().filter(|it| it.problem.is_some() && !run.is_left_out(it))
+}
+
+fn left_out(run: &Run) -> impl Iterator<Item = &Outcome> {
+    run.outcomes.iter().filter(|it| run.is_left_out(it))
 }
 
 fn succeeded(run: &Run, decision: Decision) -> impl Iterator<Item = &Outcome> {
@@ -98,16 +115,20 @@ fn markdown(run: &Run) -> String {
             write!(text, "\n### {heading}\n\n- {}\n", lines.join("\n- ").trim_end()).ok();
         }
     };
-    let failed =
-        run.outcomes.iter().filter_map(|it| Some(format!("{}: {}", title(it), it.problem.as_ref()?)));
+    let with_problem = |outcome: &Outcome| {
+        let warning = outcome.check_warning().map(|warning| format!(" · {warning}")).unwrap_or_default();
+        Some(format!("{}{warning}: {}", title(outcome), outcome.problem.as_ref()?))
+    };
     let loose = run
         .problems
         .iter()
         .filter(|problem| !run.outcomes.iter().any(|it| it.problem.as_ref() == Some(problem)));
-    section("Failed", loose.map(ToString::to_string).chain(failed).collect());
+    section("Failed", loose.map(ToString::to_string).chain(failed(run).filter_map(with_problem)).collect());
+    section("Left out", left_out(run).filter_map(with_problem).collect());
     let line = |outcome: &Outcome| {
         let details = [
             outcome.commit.as_ref().map(|commit| commit.short().to_owned()),
+            outcome.check_warning().map(str::to_owned),
             outcome.reply_url.as_ref().filter(|url| !url.is_empty()).map(|url| format!("[reply]({url})")),
             outcome.issue_url.as_ref().map(|url| format!("[issue]({url})")),
             outcome.is_resolved.then(|| "resolved".to_owned()),

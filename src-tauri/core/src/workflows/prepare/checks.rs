@@ -85,12 +85,12 @@ impl<'a> Checks<'a> {
         }
         let next_step = match failure.ending {
             Ending::TimedOut(_) => {
-                "Raise check_seconds, or retry, edit or drop the fix, or publish it anyway."
+                "Raise check_seconds, or retry, edit or drop the fix, or include it anyway."
             }
             Ending::Status(_) | Ending::Killed if result == CheckResult::Inconclusive => {
-                "Mend the branch or the command and retry, or publish anyway."
+                "Mend the branch or the command and retry, or include the fix anyway."
             }
-            Ending::Status(_) | Ending::Killed => "Retry, edit or drop the fix, or publish it anyway.",
+            Ending::Status(_) | Ending::Killed => "Retry, edit or drop the fix, or include it anyway.",
         };
         let problem = Problem::new(code, cause, next_step);
         Err(Stop::Fix(Held { output: failure.last_lines, ..Held::new(HeldReason::CheckFailed, problem) }))

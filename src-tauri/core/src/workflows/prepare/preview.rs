@@ -90,7 +90,7 @@ async fn fetch_and_build(
 
 /// `known` is the branch of a round with no fixes, which then still shows whether it could be folded.
 pub async fn round_view(services: &Services, round: Round, known: Option<Branch>) -> Result<RoundView> {
-    let Round { board, commits, planned, mut warnings, offline } = round;
+    let Round { board, commits, planned, mut warnings, overtaken, offline } = round;
     warnings.extend(offline.map(|problem| format!("This preview comes from the last sync. {problem}")));
     let pull = &board.pull;
     services.jobs.set_problem(board.key(), None);
@@ -144,6 +144,7 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
         counts: counts(&planned.plan),
         entries: planned.entries,
         left_out: planned.left_out,
+        overtaken,
         footer: planned.plan.footer,
         warnings,
         gate: board.gate.clone(),

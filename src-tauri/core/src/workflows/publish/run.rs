@@ -2,7 +2,6 @@
 
 use crate::board::{Board, Item};
 use crate::log::Log;
-use crate::model::Outcome;
 use crate::model::{BranchUpdate, Phase, Plan, Problem, ProblemCode, Pull, PullKey, Result, Run, Timestamp};
 use crate::round::SUPPRESSIONS;
 use crate::round::{Round, fingerprint};
@@ -11,7 +10,6 @@ use crate::services::jobs::PullLock;
 use crate::services::jobs::background::Trigger;
 use crate::store::Lock;
 use crate::wire::Activity;
-use crate::wire::LeftOut;
 use crate::workflows::publish::{self, CrashPoint, PublishContext};
 
 /// Starts the run's log, and reads the pull request again.
@@ -43,13 +41,9 @@ pub async fn send_if_confirmed(
     }
     // The run is recorded only after the wait, so that cancelling the wait leaves nothing to resume.
     let locks = lock_for(services, &round.planned.plan, pull, log).await?;
-    let failed = |left: &LeftOut| Outcome {
-        problem: Some(left.held.problem.clone()),
-        ..Outcome::new(&left.id, &left.title, left.decision)
-    };
     let mut run = Run {
         title: pull.title.clone(),
-        outcomes: round.planned.left_out.iter().map(failed).collect(),
+        outcomes: round.first_outcomes(),
         plan: round.planned.plan,
         started_at: Timestamp::now(),
         log: log.steps(),
@@ -113,7 +107,7 @@ pub async fn resume(services: &Services, key: &PullKey) -> Result<Run> {
 }
 
 async fn read_again(services: &Services, key: &PullKey, log: &Log) -> Result<Pull> {
-    let step = log.begin(Phase::Publish, "Read the pull request and the analysis files again", None);
+    let step = log.begin(Phase::Publish, "Read the pull request again", None);
     let pull = services.boards.refresh(key).await;
     step.end(pull)
 }

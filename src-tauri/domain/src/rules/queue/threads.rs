@@ -145,9 +145,10 @@ fn agreed_change<'a>(request: &Said, before: &'a [Said]) -> Option<&'a Feedback>
 
 /// A follow-up is about the same point as the comments before it.
 fn inherit(item: &mut Feedback, before: &[Said]) {
-    // "Only on retries" says nothing in a list. One that states its own severity is a finding in itself.
+    // "Only on retries" makes no commit subject or issue title. One that states its own severity is a finding in itself.
     if let Some(first) = before.first().filter(|first| !first.is_ours && item.severity.is_none()) {
-        item.title.clone_from(&first.item.title);
+        let own = std::mem::replace(&mut item.title, first.item.title.clone());
+        item.follow_up_title = Some(own).filter(|own| *own != item.title);
     }
     for (index, earlier) in before.iter().enumerate().rev() {
         if index == 0 || !earlier.is_ours {
