@@ -48,7 +48,7 @@ test("untested fixes get no tick, and one action publishes those that the check 
   await window.keys("Escape");
   await window.click(button(/^Review and publish/));
   await window.shows("The check fails without these 2 fixes too, so they are not tested.");
-  await window.click(button("Publish all 2 anyway"));
+  await window.click(button("Include all 2 anyway"));
   await window.click(button(/^Publish:/));
   await window.shows("This report is kept in History.");
   for (const thread of threads) assertFixed(pull, thread);

@@ -40,7 +40,11 @@ test("a follow-up or an edit keeps what I type, and is shown before my decision 
   await window.shows("It also fails for an empty cart.");
   await window.typeHere(" already.");
   assert.equal(await window.text(REPLY), "The caller checks this already.");
-  assert.deepEqual(await listed(window), ["Add the parts", "Point 1", "Point 2"]);
+  assert.deepEqual(await listed(window), [
+    "Add the parts",
+    "It also fails for an empty cart. · on “Point 1”",
+    "Point 2",
+  ]);
   assert.match(await window.text(NEWS), /reviewer-a wrote again.*It also fails for an empty cart/s);
 
   const analysis = () => home.analysis(pull, followUp.itemId);

@@ -142,7 +142,7 @@ export async function tourAccount(t, visit) {
   await openItem(window, /Name the till/);
   await window.click(button(/^Implement/, DECIDE));
   await window.click(button(/^Review and publish/));
-  await see("a failed check", button("Publish anyway"));
+  await see("a failed check", button("Include anyway"));
 
   github.token = "a-newer-token-1234";
   await window.resize({ width: 900, height: 600 });

@@ -20,6 +20,7 @@ export function App(): ReactNode {
   const state = query.data;
   const [linkProblem, setLinkProblem] = useState<Problem>();
   const [resets, setResets] = useState(0);
+  const [dismissed, setDismissed] = useState<string[]>([]);
   useZoom();
 
   useEffect(() => {
@@ -49,9 +50,15 @@ export function App(): ReactNode {
   return (
     <>
       <div className="notices">
-        {state.notices.map((notice) => (
-          <ProblemNote key={notice.cause} problem={notice} />
-        ))}
+        {state.notices
+          .filter(({ cause }) => !dismissed.includes(cause))
+          .map((notice) => (
+            <ProblemNote key={notice.cause} problem={notice}>
+              <Button size="small" onClick={() => setDismissed([...dismissed, notice.cause])}>
+                Dismiss
+              </Button>
+            </ProblemNote>
+          ))}
         <LeftBehind />
         <ProblemNote problem={linkProblem} tone={linkProblem?.code === "blocked" ? "info" : "danger"}>
           <Button size="small" onClick={() => setLinkProblem(undefined)}>

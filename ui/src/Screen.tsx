@@ -14,6 +14,7 @@ import { Empty, QueryFallback } from "./parts/States";
 import { type Place, scopeKey } from "./place";
 import { Publish } from "./publish/Publish";
 import { Rounds } from "./publish/Rounds";
+import { stableKey } from "./renames";
 import { Settings } from "./settings/Settings";
 import { pullLabel } from "./words";
 
@@ -29,7 +30,7 @@ export function Screen({ place, state, inbox, decisions }: Props): ReactNode {
     case "inbox":
       return (
         <Inbox
-          key={scopeKey(place.scope)}
+          key={stableKey(scopeKey(place.scope))}
           place={place}
           sync={state.sync}
           decisions={decisions}
@@ -40,7 +41,7 @@ export function Screen({ place, state, inbox, decisions }: Props): ReactNode {
       return <Branches pulls={pulls} />;
     case "overview": {
       const pull = pulls.find(({ key }) => key === place.pull);
-      if (pull) return <Overview key={pull.key} pull={pull} />;
+      if (pull) return <Overview key={stableKey(pull.key)} pull={pull} />;
       return (
         <main className="pane">
           <Empty
@@ -56,7 +57,13 @@ export function Screen({ place, state, inbox, decisions }: Props): ReactNode {
     case "publish": {
       const pull = pulls.find(({ key }) => key === place.pull);
       return (
-        <Publish key={place.pull} pullKey={place.pull} pull={pull} sync={state.sync} fold={place.fold} />
+        <Publish
+          key={stableKey(place.pull)}
+          pullKey={place.pull}
+          pull={pull}
+          sync={state.sync}
+          fold={place.fold}
+        />
       );
     }
   }

@@ -2,6 +2,7 @@
 
 import { latestId } from "./followUps";
 import type { Decision, OnItem, Problem, PullKey, SaveDraft } from "./generated/wire";
+import { latestKey, stableKey } from "./renames";
 
 /** `problem` says why the last attempt to save it failed. */
 export type Draft = SaveDraft & { isSaved?: boolean; problem?: Problem };
@@ -15,13 +16,21 @@ export type DraftBackend = {
 };
 
 export const isFor = (draft: SaveDraft, at: OnItem, decision: Decision = draft.decision): boolean =>
-  draft.pull === at.pull && latestId(draft) === latestId(at) && draft.decision === decision;
+  stableKey(draft.pull) === stableKey(at.pull) &&
+  latestId(draft) === latestId(at) &&
+  draft.decision === decision;
 
-const withoutStatus = ({ pull, id, decision, text }: Draft): SaveDraft => ({ pull, id, decision, text });
+const withoutStatus = ({ pull, id, decision, text }: Draft): SaveDraft => ({
+  pull: latestKey(pull),
+  id,
+  decision,
+  text,
+});
 
 export class DraftStore {
   readonly #backend: DraftBackend;
-  readonly #drafts = new Map<PullKey, Draft[]>();
+  /** By `stableKey`, so that a rename in the middle of a word changes nothing. */
+  readonly #drafts = new Map<string, Draft[]>();
   readonly #fields = new Set<OnItem>();
   readonly #listeners = new Set<() => void>();
   #saving: Promise<unknown> = Promise.resolve();
@@ -36,12 +45,15 @@ export class DraftStore {
   };
 
   pulls(): PullKey[] {
-    return [...this.#drafts.keys()];
+    return [...this.#drafts.values()].flatMap(([first]) => (first ? latestKey(first.pull) : []));
   }
 
   of(pull: PullKey): Draft[] {
-    const drafts = this.#drafts.get(pull) ?? this.#backend.load(pull) ?? [];
-    this.#drafts.set(pull, drafts);
+    const drafts =
+      this.#drafts.get(stableKey(pull)) ??
+      // A stored draft may name the key from before a rename.
+      (this.#backend.load(latestKey(pull)) ?? []).map((draft) => ({ ...draft, pull }));
+    this.#drafts.set(stableKey(pull), drafts);
     return drafts;
   }
 
@@ -85,7 +97,7 @@ export class DraftStore {
    */
   persist(pull: PullKey): void {
     const unsaved = this.of(pull).filter((draft) => !draft.isSaved);
-    this.#backend.keep(pull, unsaved.length > 0 ? unsaved.map(withoutStatus) : undefined);
+    this.#backend.keep(latestKey(pull), unsaved.length > 0 ? unsaved.map(withoutStatus) : undefined);
   }
 
   async #saveOne(draft: Draft): Promise<void> {
@@ -108,8 +120,8 @@ export class DraftStore {
       draft.text !== null && [...this.#fields].some((field) => isFor(draft, field));
     const kept = drafts.filter((draft) => !draft.isSaved || isShown(draft));
     if (kept.length === 0 && this.of(pull).length === 0) return;
-    this.#drafts.set(pull, kept);
-    if (this.#backend.load(pull)) this.persist(pull);
+    this.#drafts.set(stableKey(pull), kept);
+    if (this.#backend.load(latestKey(pull))) this.persist(pull);
     for (const listener of this.#listeners) listener();
   }
 }

@@ -5,6 +5,7 @@ import { call } from "./core";
 import { type Draft, DraftStore, isFor } from "./draftStore";
 import type { Decision, OnItem, PullKey, SaveDraft } from "./generated/wire";
 import { client, queryFor } from "./queries";
+import { stableKey } from "./renames";
 import { load, store } from "./stored";
 
 /** The most typing that a crash can lose, in milliseconds. */
@@ -50,7 +51,8 @@ export function typeDraft(draft: SaveDraft): void {
 
 /** What has been typed on the item. `isShown` says that a field holds it now. */
 export function useDrafts({ pull, id }: OnItem, isShown = true): Partial<Record<Decision, Draft>> {
-  useEffect(() => (isShown ? drafts.hold({ pull, id }) : undefined), [pull, id, isShown]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: Letting go at a rename would drop the field's text.
+  useEffect(() => (isShown ? drafts.hold({ pull, id }) : undefined), [stableKey(pull), id, isShown]);
   const all = useSyncExternalStore(drafts.subscribe, () => drafts.of(pull));
   return Object.fromEntries(all.filter((one) => isFor(one, { pull, id })).map((one) => [one.decision, one]));
 }

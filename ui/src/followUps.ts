@@ -1,13 +1,15 @@
 // A follow-up gives a thread's item a new id. This maps an id that the window holds to the current one.
 
 import type { ItemId, OnItem, PullKey, Row } from "./generated/wire";
+import { stableKey } from "./renames";
 
 type Ids = Pick<Row, "id" | "earlier_ids">;
 
-const successors = new Map<PullKey, Map<ItemId, ItemId>>();
+const successors = new Map<string, Map<ItemId, ItemId>>();
 
 /** Records which ids a pull request's rows have `now`, and returns each id that changed with its new one. */
-export function recordIdChanges(pull: PullKey, before: Ids[], now: Ids[]): [from: ItemId, to: ItemId][] {
+export function recordIdChanges(key: PullKey, before: Ids[], now: Ids[]): [from: ItemId, to: ItemId][] {
+  const pull = stableKey(key);
   const changed = now.flatMap(({ id, earlier_ids }) => earlier_ids.map((old): [ItemId, ItemId] => [old, id]));
   if (changed.length === 0 && !successors.has(pull)) return [];
   const listed = new Set(now.map(({ id }) => id));
@@ -24,4 +26,4 @@ export function recordIdChanges(pull: PullKey, before: Ids[], now: Ids[]): [from
   return changed.filter(([from]) => !listed.has(from));
 }
 
-export const latestId = ({ pull, id }: OnItem): ItemId => successors.get(pull)?.get(id) ?? id;
+export const latestId = ({ pull, id }: OnItem): ItemId => successors.get(stableKey(pull))?.get(id) ?? id;

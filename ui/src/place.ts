@@ -2,6 +2,7 @@
 
 import { createContext, useContext } from "react";
 import type { OnItem, PullKey, View } from "./generated/wire";
+import { latestKey, stableKey } from "./renames";
 
 export type QueueView = Exclude<View, "decided">;
 
@@ -32,4 +33,7 @@ export const NavigationContext = createContext<Navigation>({ go: () => {}, back:
 export const useNavigation = (): Navigation => useContext(NavigationContext);
 
 export const scopeKey = (scope: Scope): string => ("view" in scope ? scope.view : scope.pull);
-export const itemKey = ({ pull, id }: OnItem): string => `${pull} ${id}`;
+/** It stays the same when the repository is renamed. */
+export const itemKey = ({ pull, id }: OnItem): string => `${stableKey(pull)} ${id}`;
+/** Where the web view keeps the item's text of this `kind`. */
+export const storedKey = ({ pull, id }: OnItem, kind: string): string => `${latestKey(pull)} ${id} ${kind}`;

@@ -3,6 +3,7 @@
 import { call } from "./core";
 import { recordIdChanges } from "./followUps";
 import type { PullView } from "./generated/wire";
+import { recordRenames, stableKey } from "./renames";
 import { moveStored } from "./stored";
 
 export type KnownInbox = {
@@ -19,6 +20,17 @@ const PAGE_ROWS = 500;
 let views = new Map<string, PullView>();
 let last: KnownInbox | undefined;
 
+/** Moves the stored text of each item that a follow-up has given a new id. */
+function followIds(before: PullView[], now: PullView[]): void {
+  const earlier = new Map(before.map((pull) => [stableKey(pull.key), pull]));
+  for (const pull of now) {
+    const old = earlier.get(stableKey(pull.key));
+    if (old === pull) continue;
+    for (const [from, to] of recordIdChanges(pull.key, old?.items ?? [], pull.items))
+      moveStored(`${pull.key} ${from} `, `${pull.key} ${to} `);
+  }
+}
+
 export async function readInbox(): Promise<KnownInbox> {
   for (;;) {
     const known = new Map(views);
@@ -26,12 +38,7 @@ export async function readInbox(): Promise<KnownInbox> {
       versions: [...known.keys()],
       most_rows: last ? PAGE_ROWS : FIRST_ROWS,
     });
-    for (const { version, pull } of changed) {
-      known.set(version, pull);
-      const before = last?.pulls.find(({ key }) => key === pull.key)?.items ?? [];
-      for (const [from, to] of recordIdChanges(pull.key, before, pull.items))
-        moveStored(`${pull.key} ${from} `, `${pull.key} ${to} `);
-    }
+    for (const { version, pull } of changed) known.set(version, pull);
     views = new Map();
     for (const version of versions) {
       const view = known.get(version);
@@ -41,6 +48,8 @@ export async function readInbox(): Promise<KnownInbox> {
     if (isPartial && last) continue;
 
     const pulls = [...views.values()];
+    recordRenames(pulls);
+    followIds(last?.pulls ?? [], pulls);
     const isSame = last?.pulls.length === pulls.length && last.pulls.every((one, at) => one === pulls[at]);
     if (!last || !isSame || last.isPartial) last = { pulls, isPartial };
     return last;

@@ -6,6 +6,7 @@ import { declareActions, useActions } from "../actions";
 import type { PullKey, PullView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Empty } from "../parts/States";
+import { latestKey, stableKey } from "../renames";
 import { useStored } from "../stored";
 import { isLocal } from "../words";
 import { Branch } from "./Branch";
@@ -22,7 +23,7 @@ export function Branches({ pulls }: { pulls: PullView[] }): ReactNode {
   const [chosen, choose] = useStored<PullKey>("branch", "");
   const [isOpening, setIsOpening] = useState(false);
   const branches = pulls.filter((pull) => isLocal(pull.key));
-  const pull = branches.find(({ key }) => key === chosen) ?? branches[0];
+  const pull = branches.find(({ key }) => key === latestKey(chosen)) ?? branches[0];
   const open = (): void => setIsOpening(true);
   const next = pull && branches[(branches.indexOf(pull) + 1) % branches.length];
   useActions(ACTIONS, { open, next: next && next !== pull && (() => choose(next.key)) });
@@ -30,7 +31,7 @@ export function Branches({ pulls }: { pulls: PullView[] }): ReactNode {
     <>
       {pull ? (
         <Branch
-          key={pull.key}
+          key={stableKey(pull.key)}
           pull={pull}
           menu={<BranchMenu pull={pull} branches={branches} onChoose={choose} onOpen={open} />}
         />

@@ -8,7 +8,7 @@ import { MainButton } from "../parts/Dialog";
 import { Segments } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { QueryFallback } from "../parts/States";
-import { itemKey } from "../place";
+import { storedKey } from "../place";
 import { useAnswer, useCommand } from "../queries";
 import { useStored } from "../stored";
 import { short } from "../words";
@@ -78,7 +78,7 @@ export function Pushed({ at, fix, isSaving, onSave, failure }: Props): ReactNode
 
 export function Reword({ at, fix, isSaving, onSave, failure }: Props): ReactNode {
   const browse = useAnswer("browse", { pull: at.pull });
-  const [typed, setTyped] = useStored<Record<CommitId, string>>(`${itemKey(at)} messages`, {});
+  const [typed, setTyped] = useStored<Record<CommitId, string>>(storedKey(at, "messages"), {});
   const [chosen, setChosen] = useState<CommitId | undefined>(Object.keys(typed).at(-1) ?? fix?.commit?.id);
   if (!browse.data) return <QueryFallback query={browse} loading="Reading the commits…" />;
   const commits = browse.data.commits.filter((one) => !one.is_merge && !one.is_fixup);

@@ -3,7 +3,7 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import { asProblem, call } from "../core";
 import type { EditedFile, EditorFile, OnItem, Problem } from "../generated/wire";
-import { itemKey } from "../place";
+import { storedKey } from "../place";
 import { load, store } from "../stored";
 
 export type Files = {
@@ -21,7 +21,7 @@ export type Files = {
   forget: () => void;
 };
 
-const editsKey = (at: OnItem): string => `${itemKey(at)} edits`;
+const editsKey = (at: OnItem): string => storedKey(at, "edits");
 
 export const hasUnsavedEdits = (at: OnItem): boolean => load(editsKey(at)) !== undefined;
 

@@ -6,7 +6,7 @@ import { keyName, MOD_ENTER } from "../keys";
 import { Button } from "../parts/Button";
 import { TextArea } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
-import { itemKey } from "../place";
+import { storedKey } from "../place";
 import { useCommand } from "../queries";
 import { load, store } from "../stored";
 import type { Guidance } from "./useGuidance";
@@ -69,7 +69,7 @@ export function GuidanceForm({ agent, guidance }: { agent: AgentFixView; guidanc
 }
 
 export function ReviseForm({ at, onClose }: { at: OnItem; onClose: () => void }): ReactNode {
-  const name = `${itemKey(at)} remark`;
+  const name = storedKey(at, "remark");
   const [remark, setRemark] = useState(() => load<string>(name) ?? "");
   const direct = useCommand("direct_agent");
   async function send(): Promise<void> {

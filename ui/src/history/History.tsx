@@ -14,7 +14,7 @@ import { useOnePane } from "../parts/useOnePane";
 import { useNavigation } from "../place";
 import { queryFor, useAnswer } from "../queries";
 import { ago, pullLabel } from "../words";
-import { Report, RUN_STATUS } from "./Report";
+import { markOf, Report } from "./Report";
 
 const ACTIONS = declareActions("History", {
   search: { name: "Search the runs", keys: ["/"], icon: Search },
@@ -79,7 +79,7 @@ export function History(): ReactNode {
                   open();
                 }}
               >
-                <StatusMark status={RUN_STATUS[run.status].status} />
+                <StatusMark status={markOf(run)} />
                 <span className="row">
                   <span className="grow clip medium">{run.title}</span>{" "}
                   <span className="meta">{ago(run.started_at)}</span>

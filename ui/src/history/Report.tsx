@@ -6,22 +6,37 @@ import { declareActions, useActions } from "../actions";
 import { UndoUpdate } from "../branch/UndoUpdate";
 import { CommitDiff } from "../code/Diff";
 import { DiffTools } from "../code/DiffTools";
-import type { CommitId, Decision, Outcome, PullKey, RunStatus, RunView } from "../generated/wire";
+import type {
+  CheckResult,
+  CommitId,
+  Decision,
+  Outcome,
+  PullKey,
+  RunStatus,
+  RunSummary,
+  RunView,
+} from "../generated/wire";
 import { Waiting } from "../log/Waiting";
 import { Button, CopyButton } from "../parts/Button";
 import { type Status, StatusMark } from "../parts/Marks";
 import { Note, ProblemNote } from "../parts/Note";
+import { OpenItemButton } from "../parts/OpenItemButton";
 import { Part } from "../parts/Part";
-import { useCommand } from "../queries";
+import { useCommand, useInbox } from "../queries";
+import { latestKey } from "../renames";
 import { capital, isLocal, moment, short } from "../words";
 import "./history.css";
 
-export const RUN_STATUS: Record<RunStatus, { status: Status; text: string }> = {
+const RUN_STATUS: Record<RunStatus, { status: Status; text: string }> = {
   done: { status: "ok", text: "Published" },
   partial: { status: "attention", text: "Published in part" },
   failed: { status: "failed", text: "Publishing failed" },
   unfinished: { status: "attention", text: "Not finished" },
 };
+
+/** A run that sent a fix past its check gets no green tick. */
+export const markOf = (run: RunSummary): Status =>
+  run.status === "done" && run.was_published_anyway ? "attention" : RUN_STATUS[run.status].status;
 
 const ACTIONS = declareActions("Report", {
   retry: { name: "Retry or resume the run", keys: ["r"], icon: RefreshCw },
@@ -36,9 +51,21 @@ const GROUPS: { decision: Decision; title: string; status: Status }[] = [
   { decision: "defer", title: "Deferred", status: "deferred" },
 ];
 
+const CHECK_WARNINGS: Partial<Record<CheckResult, { status: Status; text: string }>> = {
+  failed: { status: "attention", text: "Check failed, published anyway" },
+  inconclusive: { status: "untested", text: "Not tested, published anyway" },
+};
+
 export function Report({ run, onRetry }: { run: RunView; onRetry: () => void }): ReactNode {
-  const { status, text } = RUN_STATUS[run.status];
-  const failures = run.outcomes.filter((outcome) => outcome.problem);
+  const pull = useInbox().data?.pulls.find(({ key }) => key === latestKey(run.pull));
+  const leftOut = run.outcomes.filter(({ id }) => run.left_out.includes(id));
+  const stopped = run.outcomes.filter((outcome) => outcome.problem && !leftOut.includes(outcome));
+  // No retry gets a fix into a pull request that is merged or closed.
+  const heldBack = stopped.filter(
+    ({ decision, problem }) =>
+      decision === "implement" && problem?.code === "blocked" && pull && pull.state !== "open",
+  );
+  const failures = stopped.filter((outcome) => !heldBack.includes(outcome));
   const unfinished = run.outcomes.filter((outcome) => !outcome.problem && !outcome.is_executed);
   const isUnfinished = run.status === "unfinished";
   const commits = [...new Set(run.outcomes.flatMap((it) => (it.problem ? [] : (it.commit ?? []))))];
@@ -54,12 +81,16 @@ export function Report({ run, onRetry }: { run: RunView; onRetry: () => void }):
       {isUnfinished ? "Resume" : "Retry"}
     </Button>
   );
+  function wayTo({ id }: Outcome): ReactNode {
+    const row = pull?.items.find((one) => one.id === id || one.earlier_ids.includes(id));
+    return pull && row && <OpenItemButton at={{ pull: pull.key, id: row.id }} />;
+  }
   return (
     <article className="stack loose" aria-label="Report">
       <header className="stack">
         <div className="row">
-          <StatusMark status={status} />
-          <h2 className="title grow">{text}</h2>
+          <StatusMark status={markOf(run)} />
+          <h2 className="title grow">{RUN_STATUS[run.status].text}</h2>
           <CopyButton id="copy-report" text={run.markdown}>
             Copy as Markdown
           </CopyButton>
@@ -91,11 +122,26 @@ export function Report({ run, onRetry }: { run: RunView; onRetry: () => void }):
           <ul className="card">
             {failures.map((outcome) => (
               <OutcomeRow key={outcome.id} outcome={outcome} status="failed">
+                {wayTo(outcome)}
                 {retry}
               </OutcomeRow>
             ))}
           </ul>
         </Part>
+      )}
+      {Object.entries({ "Held back": heldBack, "Left out": leftOut }).map(
+        ([title, outcomes]) =>
+          outcomes.length > 0 && (
+            <Part key={title} title={title} count={outcomes.length}>
+              <ul className="card">
+                {outcomes.map((outcome) => (
+                  <OutcomeRow key={outcome.id} outcome={outcome} status="attention">
+                    {wayTo(outcome)}
+                  </OutcomeRow>
+                ))}
+              </ul>
+            </Part>
+          ),
       )}
       {unfinished.length > 0 && (
         <Part title="Unfinished" count={unfinished.length}>
@@ -166,11 +212,13 @@ function OutcomeRow({
   children?: ReactNode;
 }): ReactNode {
   const { problem, draft } = outcome;
+  const warning = outcome.commit && outcome.check && CHECK_WARNINGS[outcome.check];
   return (
     <li className="stack outcome">
       <div className="row">
-        <StatusMark status={status} />
+        <StatusMark status={warning && status === "ok" ? warning.status : status} />
         <span className="grow clip">{outcome.title}</span>
+        {warning && <span className="medium warn outcome-facts">{warning.text}</span>}
         <span className="row meta outcome-facts">
           {outcome.commit && <code>{short(outcome.commit)}</code>}
           {outcome.issue_url && <a href={outcome.issue_url}>Issue filed</a>}

@@ -15,9 +15,9 @@ import { Part } from "../parts/Part";
 import { Loading } from "../parts/States";
 import { itemKey } from "../place";
 import { useTypedText } from "../stored";
-import { ADVICE, count, pullName } from "../words";
+import { ADVICE, count, listed, pullName } from "../words";
 import { placeOf } from "./QueueRow";
-import type { Item } from "./queue";
+import { type Item, rivalsOf, withTick } from "./queue";
 import type { ItemDecision } from "./undo";
 import { decisionsSent } from "./useDecisions";
 
@@ -85,8 +85,7 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
   const keys = planned?.filter(needsReason).map(({ item }) => item.key) ?? [];
   const reason = typed && keys.some((key) => typed.keys.includes(key)) ? typed.text : "";
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
-  const tick = (key: string, isOn: boolean): void =>
-    setTicked((now) => new Set(isOn ? [...now, key] : [...now].filter((other) => other !== key)));
+  const tick = (item: Item, isOn: boolean): void => setTicked((now) => withTick(now, item, isOn));
   const field = useRef<HTMLInputElement>(null);
   const confirm = useRef<HTMLButtonElement>(null);
   useEffect(() => {
@@ -154,7 +153,7 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
   );
 }
 
-type EntriesProps = { title: string; entries: Entry[]; onTick?: (key: string, isOn: boolean) => void };
+type EntriesProps = { title: string; entries: Entry[]; onTick?: (item: Item, isOn: boolean) => void };
 
 function Entries({ title, entries, onTick }: EntriesProps): ReactNode {
   const [limit, setLimit] = useState(PAGE);
@@ -166,7 +165,7 @@ function Entries({ title, entries, onTick }: EntriesProps): ReactNode {
       remark={onTick && "Read each change, and tick those to implement."}
     >
       <ul className="card">
-        {entries.slice(0, limit).map(({ item: { key, at, row, pull }, note, decided, diff }) => (
+        {entries.slice(0, limit).map(({ item, item: { key, at, row, pull }, note, decided, diff }) => (
           <li key={key} className="bulk-entry">
             {onTick ? (
               <>
@@ -174,21 +173,27 @@ function Entries({ title, entries, onTick }: EntriesProps): ReactNode {
                   id={`tick ${key}`}
                   type="checkbox"
                   checked={decided !== undefined}
-                  onChange={(event) => onTick(key, event.target.checked)}
+                  onChange={(event) => onTick(item, event.target.checked)}
                 />
                 <label htmlFor={`tick ${key}`} className="clip">
-                  {row.title}
+                  {row.follow_up_title ?? row.title}
                 </label>
               </>
             ) : (
               <>
                 <SeverityMark severity={row.severity} />
-                <span className="clip">{row.title}</span>
+                <span className="clip">{row.follow_up_title ?? row.title}</span>
               </>
             )}
             <span className="meta clip">
-              {pullName(pull)} · {placeOf(row)}
+              {pullName(pull)} · {placeOf(row)} · {row.author.login}
             </span>
+            {row.disagrees_with.length > 0 && (
+              <p className="meta warn">
+                Disagrees with {listed(rivalsOf(item).map((rival) => rival.row.author.login))}.
+                {onTick && " Only one of these changes can be made."}
+              </p>
+            )}
             {note && <p className={decided ? "bulk-reply" : "meta"}>{note}</p>}
             {diff && (
               <div className="card bulk-diff">

@@ -89,7 +89,15 @@ export const QueueRow = memo(function QueueRow({
       >
         {status ? <StatusMark status={status.status} /> : <SeverityMark severity={row.severity} />}
         <span className="row">
-          <span className={`grow clip ${status ? "dim" : "medium"}`}>{row.title}</span>{" "}
+          <span className={`grow clip ${status ? "dim" : "medium"}`}>
+            {row.follow_up_title ?? row.title}
+            {row.follow_up_title && <span className="meta"> · on “{row.title}”</span>}
+          </span>{" "}
+          {row.disagrees_with.length > 0 && (
+            <span className="badge warn" title="Another reviewer wants something else of these lines.">
+              Disputed
+            </span>
+          )}
           {row.duplicates.length > 0 && (
             <span className="badge" title={count(row.duplicates.length, "duplicate")}>
               +{row.duplicates.length}

@@ -2,6 +2,7 @@
 
 import type { OnItem, PullView, Row } from "../generated/wire";
 import { itemKey } from "../place";
+import { stableKey } from "../renames";
 import { itemAt } from "./queue";
 import type { ItemDecision } from "./undo";
 
@@ -28,10 +29,10 @@ export function changeOf({ at, decision }: ItemDecision): RowChange {
 /** A change to an item also applies to its duplicates. A pull request with no change keeps its identity. */
 export function withChanges(pulls: PullView[], changes: RowChange[]): PullView[] {
   if (changes.length === 0) return pulls;
-  const touched = new Set(changes.map(({ at }) => at.pull));
+  const touched = new Set(changes.map(({ at }) => stableKey(at.pull)));
   const latest = new Map(changes.map(({ at, state }) => [itemKey(at), state]));
   return pulls.map((pull) => {
-    if (!touched.has(pull.key)) return pull;
+    if (!touched.has(stableKey(pull.key))) return pull;
     const items = pull.items.map((row) => {
       const group = [row.id, ...row.duplicates];
       const state = group.map((id) => latest.get(itemKey({ pull: pull.key, id }))).find(Boolean);

@@ -3,6 +3,7 @@
 import { latestId } from "../followUps";
 import type { Decision, ItemId, OnItem, PullKey, PullView, Row, Severity, View } from "../generated/wire";
 import { itemKey, type QueueView, type Scope } from "../place";
+import { latestKey, withLatestKey } from "../renames";
 import { count } from "../words";
 
 /** A row with its duplicates, which `rows` holds too. */
@@ -56,14 +57,28 @@ export function pullIndex(pull: PullView): PullIndex {
 }
 
 export function itemAt(pulls: PullView[], at: OnItem): Item | undefined {
-  const pull = pulls.find(({ key }) => key === at.pull);
+  const pull =
+    pulls.find(({ key }) => key === at.pull) ?? pulls.find(({ key }) => key === latestKey(at.pull));
   return pull && pullIndex(pull).byId.get(at.id);
 }
 
-/** `at`, or the same item under the new id that a follow-up has given it. */
-export function withLatestId(pulls: PullView[], at: OnItem): OnItem {
+/** `at`, or the same item under the new id that a follow-up has given it, or the new key after a rename. */
+export function withLatestId(pulls: PullView[], held: OnItem): OnItem {
+  const at = pulls.some(({ key }) => key === held.pull) ? held : withLatestKey(held);
   const latest = { ...at, id: latestId(at) };
   return !itemAt(pulls, at) && itemAt(pulls, latest) ? latest : at;
+}
+
+/** The items that want something else of the same lines. */
+export function rivalsOf({ pull, rows }: Item): Item[] {
+  const ids = rows.flatMap((row) => row.disagrees_with);
+  return [...new Set(ids.flatMap((id) => pullIndex(pull).byId.get(id) ?? []))];
+}
+
+/** The keys that are ticked afterwards. Ticking an item takes the tick from those that disagree with it. */
+export function withTick(ticked: ReadonlySet<string>, item: Item, isOn: boolean): ReadonlySet<string> {
+  const dropped = (isOn ? rivalsOf(item) : [item]).map(({ key }) => key);
+  return new Set([...ticked, item.key].filter((key) => !dropped.includes(key)));
 }
 
 export const isReady = (pull: PullView): boolean => pull.has_round || pull.activity === "interrupted";

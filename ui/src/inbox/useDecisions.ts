@@ -5,6 +5,7 @@ import { asProblem, call } from "../core";
 import type { ItemFailure, OnItem, Problem, PullView, Replaced } from "../generated/wire";
 import { itemKey } from "../place";
 import { refresh, refreshSoon, serialQueue } from "../queries";
+import { latestKey, withLatestKey } from "../renames";
 import { changeOf, currentState, type RowChange, UNDECIDED, withChanges } from "./optimistic";
 import { itemAt } from "./queue";
 import { sendMany } from "./sendMany";
@@ -80,7 +81,7 @@ export function useDecisions(known: PullView[]): Decisions {
     }));
     if (notes.length > 0) setFailures((now) => [...now, ...notes]);
     // An item that failed must stop looking decided at once.
-    const changed = [...new Set(changes.map(({ at }) => at.pull))];
+    const changed = [...new Set(changes.map(({ at }) => latestKey(at.pull)))];
     await (failed.length > 0 ? refresh(changed) : refreshSoon(changed));
     // Dropping the changes alters nothing on the screen, so React may handle the next key first.
     startTransition(() => setSending((now) => now.filter((other) => other !== changes)));
@@ -105,7 +106,9 @@ export function useDecisions(known: PullView[]): Decisions {
 
   function restore(before: RowChange[], replaced: () => Replaced[]): void {
     // `replaced` is read inside the queue, after the call that fills in the snapshot has answered.
-    void attempt(before, "undone", () => call("restore_decisions", { items: replaced() }));
+    void attempt(before, "undone", () =>
+      call("restore_decisions", { items: replaced().map((one) => ({ ...one, at: withLatestKey(one.at) })) }),
+    );
   }
 
   function undo(at: OnItem): void {
@@ -165,7 +168,7 @@ export function useDecisions(known: PullView[]): Decisions {
       });
     },
     undoStep({ decided, isBulk, snapshot }) {
-      if (!isBulk || !snapshot) return undo(decided[0].at);
+      if (!isBulk || !snapshot) return undo(withLatestKey(decided[0].at));
       setHistory((now) => now.filter((step) => step.snapshot !== snapshot));
       restore(snapshot.before, () => snapshot.replaced);
     },

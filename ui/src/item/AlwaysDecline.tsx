@@ -10,7 +10,7 @@ import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field, Segments } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
 import { QueryFallback } from "../parts/States";
-import { itemKey } from "../place";
+import { storedKey } from "../place";
 import { queryFor, useCommand } from "../queries";
 import { store, useTypedText } from "../stored";
 import { count, pullLabel } from "../words";
@@ -44,7 +44,7 @@ type FormProps = {
 };
 
 export function RuleForm({ at, proposed = null, canShare = true, onAdded }: FormProps): ReactNode {
-  const [typed, setEdited] = useTypedText<Suppression>(`${itemKey(at)} rule`);
+  const [typed, setEdited] = useTypedText<Suppression>(storedKey(at, "rule"));
   const edited = typed ?? proposed;
   const [where, setWhere] = useState<"private" | "shared">("private");
   const trial = useQuery({
@@ -58,7 +58,7 @@ export function RuleForm({ at, proposed = null, canShare = true, onAdded }: Form
 
   const change = (part: Partial<Suppression>): void => setEdited({ ...rule, ...part });
   const onSuccess = (): void => {
-    store(`${itemKey(at)} rule`, undefined);
+    store(storedKey(at, "rule"), undefined);
     onAdded();
   };
   const matches = trial.data?.matches ?? [];

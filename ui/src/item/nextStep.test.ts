@@ -54,10 +54,11 @@ test.each([
   ["already fixed", { row: { advice: "already_fixed" }, text: "Done before." }, DECLINE],
   ["stale", { row: { advice: "decline" }, text: "No.", item: { analysis: { is_stale: true } } }, NOTHING],
   ["for a decided item", { row: { advice: "decline", decision: "defer" }, text: "No." }, NOTHING],
+  ["only that a suggestion applies", { row: { advice: "applies", has_fix: true } }, NOTHING],
   ["not loaded", { row: { advice: "decline" }, isLoading: true }, { kind: "wait", command: "accept" }],
   [
     "for code that is loading",
-    { row: { advice: "applies", has_fix: true }, code: "loading" },
+    { row: { advice: "implement", has_fix: true }, code: "loading" },
     { kind: "wait", command: "implement" },
   ],
 ])("accepting advice that is %s", (_, given, expected) => {

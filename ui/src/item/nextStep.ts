@@ -34,7 +34,8 @@ export const isLocked = (row: Row | undefined): boolean => !row || row.is_broken
 
 export function advisedVerb({ row, item }: Pick<ItemState, "row" | "item">): Verb | undefined {
   if (!row?.advice || row.decision || isLocked(row) || item?.analysis?.is_stale) return undefined;
-  if (row.advice === "applies") return "implement";
+  // That a suggestion applies says nothing about whether it is right.
+  if (row.advice === "applies") return undefined;
   return row.advice === "already_fixed" ? "decline" : row.advice;
 }
 

@@ -1,6 +1,6 @@
 // The live log: a pane beside the preview, or a drawer under it in a narrow window.
 
-import { CircleDashed, PanelRightClose, PanelRightOpen } from "lucide-react";
+import { Circle, PanelRightClose, PanelRightOpen } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { declareActions, useActions } from "../actions";
 import type { Step } from "../generated/wire";
@@ -12,8 +12,15 @@ const ACTIONS = declareActions("Publish", {
   log: { name: "Show or hide the log", keys: ["l"], icon: PanelRightOpen },
 });
 
-/** `ahead` names the steps that publishing would take. */
-export function LogPane({ steps: all, ahead }: { steps: Step[]; ahead: string[] }): ReactNode {
+type Props = {
+  steps: Step[];
+  /** The steps that publishing would take. */
+  ahead: string[];
+  /** The run has ended, so nothing is left to resume. */
+  isOver: boolean;
+};
+
+export function LogPane({ steps: all, ahead, isOver }: Props): ReactNode {
   const [isOpen, setIsOpen] = useState(() => window.innerWidth >= 1200);
   const body = useRef<HTMLDivElement>(null);
   const steps = latest(all);
@@ -56,16 +63,18 @@ export function LogPane({ steps: all, ahead }: { steps: Step[]; ahead: string[] 
                 <h3 className="rule">Publish, once you confirm</h3>
                 {ahead.map((title) => (
                   <p key={title} className="row step dim">
-                    <CircleDashed />
+                    <Circle />
                     {title}
                   </p>
                 ))}
               </div>
             )}
           </div>
-          <footer className="pane-footer meta wide-only">
-            If interrupted, publishing resumes where it stopped.
-          </footer>
+          {!isOver && (
+            <footer className="pane-footer meta wide-only">
+              If interrupted, publishing resumes where it stopped.
+            </footer>
+          )}
         </>
       )}
     </aside>

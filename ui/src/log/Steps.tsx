@@ -54,18 +54,22 @@ export function Steps({ steps }: { steps: Step[] }): ReactNode {
       {steps.map((step, place) => (
         <Fragment key={`${step.index} ${step.title}`}>
           {step.phase !== steps[place - 1]?.phase && <h3 className="rule">{PHASES[step.phase]}</h3>}
-          <StepLine step={step} />
+          <StepLine step={step} isRepeat={isRepeat(step, steps[place - 1])} />
         </Fragment>
       ))}
     </div>
   );
 }
 
-function StepLine({ step }: { step: Step }): ReactNode {
+/** Of several steps that fail alike, only the first begins open. */
+const isRepeat = (step: Step, before: Step | undefined): boolean =>
+  step.problem !== null && step.problem.cause === before?.problem?.cause;
+
+function StepLine({ step, isRepeat }: { step: Step; isRepeat: boolean }): ReactNode {
   const [chosen, setChosen] = useState<boolean>();
   const hasDetail = step.output.length > 0 || step.problem !== null;
   const isCalm = step.state === "done" || step.state === "untested";
-  const isOpen = hasDetail && (chosen ?? !isCalm);
+  const isOpen = hasDetail && (chosen ?? !(isCalm || isRepeat));
   const line = (
     <>
       <StatusMark status={STATUS[step.state]} />

@@ -1,6 +1,6 @@
 // Small marks: a reviewer's initials, an item's severity, and how something went.
 
-import { Check, CircleDashed, Clock, GitCommitHorizontal, Minus, X } from "lucide-react";
+import { Check, Clock, FlaskConicalOff, GitCommitHorizontal, Minus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Author, PullView, Severity } from "../generated/wire";
 import { endingOf } from "../words";
@@ -73,7 +73,7 @@ export function StatusMark({ status }: { status: Status }): ReactNode {
       </span>
     );
   if (status === "deferred") return <Clock className="dim" />;
-  if (status === "untested") return <CircleDashed className="dim" />;
+  if (status === "untested") return <FlaskConicalOff className="dim" />;
   if (status === "prepared") return <GitCommitHorizontal className="dim" />;
   const Glyph = GLYPHS[status];
   return (

@@ -5,20 +5,20 @@ import { type ReactNode, useState } from "react";
 import { Diff, DiffSize } from "../code/Diff";
 import { DiffTools } from "../code/DiffTools";
 import { call } from "../core";
-import type { CheckResult, CommitRole, RoundCommit } from "../generated/wire";
+import type { CheckResult, CommitRole, PullView, RoundCommit } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { type Status, StatusMark } from "../parts/Marks";
 import { Menu, MenuChoice, MenuItem, MenuLabel } from "../parts/Menu";
 import { Note } from "../parts/Note";
 import { Part } from "../parts/Part";
 import { isLocal, listed, short } from "../words";
-import { isUntested, LeftOutRow } from "./LeftOutRow";
+import { hasSameReason, isUntested, LeftOutRow } from "./LeftOutRow";
 import type { PreviewProps } from "./Preview";
 import { Subject } from "./Subject";
 
 const CHECKS: Record<CheckResult | "none", { status: Status; text: string; title?: string }> = {
   passed: { status: "ok", text: "Check passed" },
-  inconclusive: { status: "attention", text: "Not tested", title: "The check fails without this fix too." },
+  inconclusive: { status: "untested", text: "Not tested", title: "The check fails without this fix too." },
   failed: { status: "failed", text: "Check failed" },
   none: { status: "untested", text: "Not tested", title: "No check is set for this repository." },
 };
@@ -31,7 +31,7 @@ const ROLES: Record<CommitRole, string> = {
   replayed: "replays",
 };
 
-export function CommitList({ view, round }: PreviewProps): ReactNode {
+export function CommitList({ view, round, pull }: PreviewProps & { pull: PullView | undefined }): ReactNode {
   // Only one diff begins open, so that the replies stay in reach.
   const first = view.commits.find((commit) => commit.items.length > 0);
   const isForced = view.is_rewrite && !isLocal(view.pull);
@@ -60,8 +60,15 @@ export function CommitList({ view, round }: PreviewProps): ReactNode {
             startsOpen={commit === first}
           />
         ))}
-        {view.left_out.map((item) => (
-          <LeftOutRow key={item.id} pull={view.pull} item={item} round={round} />
+        {view.left_out.map((item, index) => (
+          <LeftOutRow
+            key={item.id}
+            pullKey={view.pull}
+            pull={pull}
+            item={item}
+            round={round}
+            isRepeat={hasSameReason(item, view.left_out[index - 1])}
+          />
         ))}
       </ul>
     </Part>
@@ -82,8 +89,12 @@ function HeldByCheck({ view, round }: PreviewProps): ReactNode {
       <Note
         tone="warn"
         actions={
-          <Button size="small" onClick={release}>
-            Publish all {held.length} anyway
+          <Button
+            size="small"
+            title="Adds them to this round. Nothing is sent until you publish."
+            onClick={release}
+          >
+            Include all {held.length} anyway
           </Button>
         }
       >

@@ -6,9 +6,11 @@ import { Output } from "../code/Code";
 import { Diff } from "../code/Diff";
 import { call } from "../core";
 import { FixDialog } from "../editor/FixDialog";
-import type { Direction, HeldReason, LeftOut, PullKey } from "../generated/wire";
+import type { Direction, HeldReason, LeftOut, PullKey, PullView } from "../generated/wire";
+import { placeOf } from "../inbox/QueueRow";
 import { Button } from "../parts/Button";
 import { StatusMark } from "../parts/Marks";
+import { OpenItemButton } from "../parts/OpenItemButton";
 import { useNavigation } from "../place";
 import { Subject } from "./Subject";
 import type { Round } from "./useRound";
@@ -31,11 +33,26 @@ const REASONS: Record<HeldReason, string> = {
 export const isUntested = ({ held }: LeftOut): boolean =>
   held.reason === "check_failed" && held.problem.code === "blocked";
 
-export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut; round: Round }): ReactNode {
+export const hasSameReason = (item: LeftOut, other: LeftOut | undefined): boolean =>
+  JSON.stringify(item.held) === JSON.stringify(other?.held);
+
+type Props = {
+  pullKey: PullKey;
+  pull: PullView | undefined;
+  item: LeftOut;
+  round: Round;
+  /** The row above has given the same explanation. */
+  isRepeat: boolean;
+};
+
+export function LeftOutRow({ pullKey, pull, item, round, isRepeat }: Props): ReactNode {
   const { go } = useNavigation();
   const [isEditing, setIsEditing] = useState(false);
   const { reason, problem, output } = item.held;
-  const at = { pull, id: item.id };
+  const at = { pull: pullKey, id: item.id };
+  const row = pull?.items.find(({ id }) => id === item.id);
+  // No retry and no edit gets a fix into a pull request that is merged or closed.
+  const isTooLate = reason === "blocked" && item.decision === "implement" && pull && pull.state !== "open";
   const hasFailed = reason === "check_failed" || reason === "hook_failed" || reason === "conflict";
   const isAtFault = hasFailed && !isUntested(item);
   const direct = (direction: Direction): void =>
@@ -49,23 +66,29 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
     <li className="left-out" aria-label={`Left out: ${item.title}`}>
       <div className="row commit-row">
         <span className="meta left-out-label">Left out</span>
-        <span className="grow clip">{item.title}</span>
-        <span className="meta wide-only">stays for the next round</span>
+        <span className="clip">{item.title}</span>
+        <span className="grow clip meta">{row && `${placeOf(row)} · ${row.author.login}`}</span>
         <span className={`row commit-check ${isAtFault ? "danger" : "warn"}`}>
-          <StatusMark status={isAtFault ? "failed" : "attention"} />
+          <StatusMark status={isAtFault ? "failed" : isUntested(item) ? "untested" : "attention"} />
           {isUntested(item) ? "Not tested" : REASONS[reason]}
         </span>
       </div>
       <div className="stack left-out-detail">
-        <p>
-          {problem.cause} <span className="note-next">{problem.next_step}</span>
-        </p>
-        <Output lines={output} isFailure={!hasSecret} />
+        {isRepeat ? (
+          <p className="note-next">For the same reason.</p>
+        ) : (
+          <>
+            <p>
+              {problem.cause} <span className="note-next">{problem.next_step}</span>
+            </p>
+            <Output lines={output} isFailure={!hasSecret} />
+          </>
+        )}
         {item.diff.length > 0 && (
           <details open={reason === "unseen"}>
             <summary className="meta">The fix</summary>
             <div className="card">
-              <Diff files={item.diff} source={{ fix: { pull, id: item.id } }} />
+              <Diff files={item.diff} source={{ fix: at }} />
             </div>
           </details>
         )}
@@ -75,7 +98,7 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
               I have read it, run the checks
             </Button>
           )}
-          {(hasFailed || reason === "blocked") && (
+          {(hasFailed || reason === "blocked") && !isTooLate && (
             <Button size="small" icon={RefreshCw} onClick={() => round.show("retry")}>
               Retry
             </Button>
@@ -90,8 +113,13 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
               Stop
             </Button>
           )}
-          {needsReply ? (
-            <Button size="small" onClick={() => go({ screen: "inbox", scope: { pull }, cursor: at })}>
+          {isTooLate ? (
+            <OpenItemButton at={at} />
+          ) : needsReply ? (
+            <Button
+              size="small"
+              onClick={() => go({ screen: "inbox", scope: { pull: pullKey }, cursor: at })}
+            >
               Edit reply
             </Button>
           ) : (
@@ -110,9 +138,10 @@ export function LeftOutRow({ pull, item, round }: { pull: PullKey; item: LeftOut
           {reason === "check_failed" && (
             <Button
               size="small"
+              title="Adds it to this round. Nothing is sent until you publish."
               onClick={() => round.adjust(item.id, { kind: "anyway", digest: item.digest })}
             >
-              Publish anyway
+              Include anyway
             </Button>
           )}
           {hasSecret && problem.cause.startsWith("The commit message") && (

@@ -9,6 +9,7 @@ import { Button } from "../parts/Button";
 import { Toggle } from "../parts/Fields";
 import { InlineCode } from "../parts/InlineCode";
 import { Note } from "../parts/Note";
+import { OpenItemButton } from "../parts/OpenItemButton";
 import { Part } from "../parts/Part";
 import { Empty } from "../parts/States";
 import { isLocal, listed, short } from "../words";
@@ -65,6 +66,12 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
             </Note>
           )}
           <AgentProgress view={view} round={round} pull={pull} />
+          {view.overtaken.map(({ id, text }) => (
+            <Note key={id} tone="warn" actions={<OpenItemButton at={{ pull: view.pull, id }} />}>
+              <p className="medium">{text}</p>
+              <p className="note-next">It waits for you again, and what you typed is kept.</p>
+            </Note>
+          ))}
           {view.warnings.map((warning) => (
             <Note key={warning} tone="warn">
               <InlineCode text={warning} />
@@ -101,7 +108,9 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
             }
           />
         )}
-        {view.commits.length + view.left_out.length > 0 && <CommitList view={view} round={round} />}
+        {view.commits.length + view.left_out.length > 0 && (
+          <CommitList view={view} round={round} pull={pull} />
+        )}
         <AgentReview view={view} round={round} />
         <ToTest view={view} />
         <Replies view={view} round={round} editing={editing} onEditing={onEditing} />

@@ -70,7 +70,11 @@ export function Publish({ pullKey, pull, sync, fold = false }: Props): ReactNode
         <PublishNotes round={round} controls={controls} />
         <PublishBody {...{ round, controls, pull, editing }} onEditing={setEditing} />
       </main>
-      <LogPane steps={run?.log ?? steps} ahead={busy === "publishing" ? [] : actions.map(capital)} />
+      <LogPane
+        steps={run?.log ?? steps}
+        ahead={busy === "publishing" ? [] : actions.map(capital)}
+        isOver={run !== undefined && run.status !== "unfinished"}
+      />
       <PublishFooter round={round} controls={controls} />
     </div>
   );

@@ -104,8 +104,11 @@ export function useRound(pull: PullKey, { fold, canPreview, changeToken }: Optio
 
   function change(work: () => Promise<unknown>): void {
     start("preparing", async () => {
-      await work();
+      const failure = await work().then(() => undefined, asProblem);
+      if (failure && failure.code !== "not_found") throw failure;
       const next = await preview("no");
+      // If a follow-up has taken the item out of the round, the new preview says so and leads to it.
+      if (failure && next.overtaken.length === 0) throw failure;
       if (shown.current && hasOutsideChanges(shown.current, next)) dispatch({ kind: "outdated" });
       else display(next);
     });
@@ -128,6 +131,12 @@ export function useRound(pull: PullKey, { fold, canPreview, changeToken }: Optio
   useEffect(() => {
     if (canPreview) open();
   }, [canPreview]);
+
+  // The fingerprint covers the pull request's key, so a rename needs a new preview.
+  const renew = useEffectEvent((key: PullKey) => {
+    if (view && view.pull !== key && !jobs.includes("publishing")) change(async () => {});
+  });
+  useEffect(() => renew(pull), [pull]);
 
   const compare = useEffectEvent((now: string | undefined) => {
     if (now === undefined || !view || jobs.length > 0) return;

@@ -25,6 +25,7 @@ export const row = (id, fields = {}) => ({
   set_aside: null,
   lead: null,
   duplicates: [],
+  disagrees_with: [],
   is_broken: false,
   ...fields,
 });
@@ -60,6 +61,7 @@ export const roundView = (fields = {}) => ({
   fingerprint: "plan-1",
   entries: [{ id: "a", decision: "decline", title: "Title of a", route: "thread" }],
   left_out: [],
+  overtaken: [],
   counts: { items: 1, commits: 0, issues: 0, replies: 1, resolves: 0, review_requests: 0 },
   is_rewrite: false,
   moved_from: null,
