@@ -12,7 +12,7 @@ import { button, QUEUE, REPLY } from "./scene.mjs";
 const isStored = (home, text) =>
   readdirSync(home.path(), { recursive: true })
     .filter((name) => /\.localstorage(-wal)?$/.test(name))
-    .some((name) => readFileSync(home.path(name)).includes(text, "utf16le"));
+    .some((name) => readFileSync(home.path(name)).includes(Buffer.from(text, "utf16le")));
 
 test("a sync never moves the item under the cursor", async (t) => {
   const { github, pull, home, threads } = await advised(t, [{}, {}, {}, {}]);
