@@ -93,7 +93,6 @@ topic("replies", () => {
   for (const [name, config] of [
     ["switched off", "post_github_comments: false\n"],
     ["closed to this owner", "excluded_owners: [ACME]\n"],
-    ["unreadable", "excluded_repos: [unclosed\n"],
   ]) {
     test(`with the posting gate ${name}, the fix is pushed and replies are drafts`, async (t) => {
       const { github, pull, home, implement, decline, keys } = await scene(t);

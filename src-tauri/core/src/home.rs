@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::model::{LocalBranch, Pull, PullKey, Result, Settings, digest};
+use crate::model::{LocalBranch, Problem, Pull, PullKey, Result, Settings, digest};
 use crate::process::Environment;
 use crate::store::{Analyses, AnalysisRoots, Consents, Gate, Renames};
 use crate::store::{Config, Db, FileFingerprints, Paths};
@@ -82,21 +82,31 @@ impl Home {
         Gate::read([&self.paths.sdlc].into_iter().chain(&root))
     }
 
-    /// Why nothing may be posted on this pull request, as sentences.
-    pub fn why_not_post(&self, pull: &Pull, settings: &Settings) -> Option<String> {
+    /// Why nothing may be posted on this pull request, as a sentence. The error is a file or a line that may
+    /// have been meant to forbid it.
+    pub fn why_not_post(&self, pull: &Pull, settings: &Settings) -> Result<Option<String>> {
         if !settings.reply {
-            return Some("The `reply` setting is off.".to_owned());
+            return Ok(Some("The `reply` setting is off.".to_owned()));
         }
-        let refusal = self.config.refusal(&pull.key.repo).and_then(|doubt| {
-            let (gate, former) =
-                (self.gate()?, self.renames().read()?.before(&pull.key.host, &pull.key.repo));
-            let mut names = [&pull.key.repo].into_iter().chain(&former);
-            Ok(doubt.or_else(|| names.find_map(|repo| gate.refusal(repo, &pull.author.login))))
-        });
-        // A file that cannot be read may be one that forbids.
-        refusal.unwrap_or_else(|problem| {
-            Some(format!("{} Nothing is posted until that is put right.", problem.cause))
-        })
+        let unread = |problem: Problem| {
+            Problem::blocked(
+                format!("{} Replies are held until that is put right.", problem.cause),
+                problem.next_step,
+            )
+        };
+        let (gate, author) = (self.gate().map_err(unread)?, &pull.author.login);
+        let mut names = vec![pull.key.repo.clone()];
+        names.extend(self.renames().read().map_err(unread)?.before(&pull.key.host, &pull.key.repo));
+        if let Some(refusal) = names.iter().find_map(|repo| gate.refusal(repo, author)) {
+            return Ok(Some(refusal));
+        }
+        for repo in &names {
+            if let Some(problem) = self.config.hold(repo).map_err(unread)?.or_else(|| gate.hold(repo, author))
+            {
+                return Err(problem);
+            }
+        }
+        Ok(None)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The posting gate: `config.yaml` beside the analysis files can forbid replies.
 //!
-//! Other tools keep their own keys in that file, so an unknown key counts only if it reads like a restriction.
+//! Other tools keep their own keys in that file, so an unknown key counts only if it reads like a restriction,
+//! or names the repository or its owner.
 
 use std::path::{Path, PathBuf};
 
@@ -24,6 +25,8 @@ struct Rule {
     path: PathBuf,
     line: usize,
     key: String,
+    /// The key and its value. The keys of a mapping under it are rules of their own.
+    texts: Vec<String>,
     effect: Effect,
 }
 
@@ -36,6 +39,8 @@ enum Effect {
     MayExclude(Vec<Name>),
     /// An unknown key that may exclude all but these.
     MayAllowOnly(Vec<Name>),
+    /// Any other unknown key.
+    Unknown,
     /// A list of exclusions with an entry that is no name.
     Unclear,
 }
@@ -68,13 +73,22 @@ impl Gate {
         Ok(gate)
     }
 
-    /// The reason, as sentences, if posting on this pull request is forbidden or may be.
+    /// The reason, as a sentence, if posting on this pull request is clearly forbidden.
     pub fn refusal(&self, repo: &str, pr_author: &str) -> Option<String> {
         self.rules.iter().find_map(|rule| rule.refusal(repo, pr_author))
     }
 
-    pub fn doubts(&self) -> Vec<Doubt> {
-        self.rules.iter().filter_map(Rule::doubt).collect()
+    /// The line that may have been meant to forbid it.
+    pub fn hold(&self, repo: &str, pr_author: &str) -> Option<Problem> {
+        self.rules.iter().find_map(|rule| rule.hold(repo, pr_author)).map(|doubt| doubt.problem)
+    }
+
+    /// The lines that hold replies on one of these repositories and authors, or are in doubt whatever they are.
+    pub fn doubts(&self, pulls: &[(String, String)]) -> Vec<Doubt> {
+        let doubt = |rule: &Rule| {
+            pulls.iter().find_map(|(repo, author)| rule.hold(repo, author)).or_else(|| rule.doubt())
+        };
+        self.rules.iter().filter_map(doubt).collect()
     }
 
     /// What it restricts, for a diagnosis.
@@ -93,14 +107,16 @@ impl Gate {
     }
 
     fn add(&mut self, path: &Path, source: &str, entries: &Map<String, Value>) -> Result<(), String> {
-        for (key, value) in entries.iter().filter(|(_, value)| !value.is_null()) {
+        for (key, value) in entries {
             let line = line_of(source, key);
-            match effect(key, value).map_err(|reason| format!("on line {line}, {reason}"))? {
-                Some(effect) => {
-                    self.rules.push(Rule { path: path.to_owned(), line, key: key.clone(), effect })
-                }
-                None => value.as_object().map_or(Ok(()), |inner| self.add(path, source, inner))?,
+            let effect = effect(key, value).map_err(|reason| format!("on line {line}, {reason}"))?;
+            let Some(effect) = effect else { continue };
+            let mut texts = vec![key.clone()];
+            match value.as_object() {
+                Some(inner) => self.add(path, source, inner)?,
+                None => texts.extend(near::texts(value)),
             }
+            self.rules.push(Rule { path: path.to_owned(), line, key: key.clone(), texts, effect });
         }
         Ok(())
     }
@@ -109,36 +125,71 @@ impl Gate {
 impl Rule {
     fn refusal(&self, repo: &str, pr_author: &str) -> Option<String> {
         let owner = repo.split('/').next().unwrap_or(repo);
-        let names_it = |name: &Name| name.covers(repo) || (name.second.is_none() && name.is_login(pr_author));
-        let is_in_doubt = match &self.effect {
-            Effect::Off => return Some(self.says(&format!("turns {} off", self.key))),
+        match &self.effect {
+            Effect::Off => Some(self.says(&format!("turns {} off", self.key))),
             Effect::Excludes(list, names) => {
                 let listed = names.iter().find_map(|name| match (list, &name.second) {
                     (List::Authors, _) => name.is_login(pr_author).then_some(pr_author),
                     (List::Owners, None) => near::fits(&name.first, owner).then_some(owner),
                     (List::Owners | List::Repos, _) => name.covers(repo).then_some(repo),
                 });
-                return Some(self.says(&format!("lists {} under {}", listed?, self.key)));
+                Some(self.says(&format!("lists {} under {}", listed?, self.key)))
             }
-            Effect::MayExclude(names) => names.iter().any(names_it),
-            Effect::MayAllowOnly(names) => !names.iter().any(names_it),
-            Effect::MayBeOff | Effect::Unclear => true,
-        };
-        self.doubt().filter(|_| is_in_doubt).map(|doubt| doubt.problem.to_string())
+            _ => None,
+        }
     }
 
+    fn hold(&self, repo: &str, pr_author: &str) -> Option<Doubt> {
+        let names_it = |name: &Name| name.covers(repo) || (name.second.is_none() && name.is_login(pr_author));
+        let is_mentioned = self.texts.iter().any(|text| near::mentions(text, repo));
+        let is_in_doubt = match &self.effect {
+            Effect::Off => false,
+            Effect::Excludes(list, names) => {
+                let is_near = |name: &Name| match list {
+                    List::Authors => near::is_misspelt_login(&name.first, pr_author),
+                    List::Owners | List::Repos => name.nearly_covers(repo),
+                };
+                // The owner's name in a list of authors is about what the owner writes, and nothing else.
+                let (meant, is_misread) =
+                    if matches!(list, List::Authors) { (pr_author, false) } else { (repo, is_mentioned) };
+                let fault = format!("has an entry under `{}` that may mean {meant}", self.key);
+                let next_step = "Correct that entry or remove it.";
+                return (self.refusal(repo, pr_author).is_none()
+                    && (is_misread || names.iter().any(is_near)))
+                .then(|| Doubt::new(&self.path, self.line, &fault, next_step, true));
+            }
+            Effect::MayExclude(names) => {
+                is_mentioned || names.iter().any(|name| names_it(name) || name.nearly_covers(repo))
+            }
+            Effect::MayAllowOnly(names) => !names.iter().any(names_it),
+            // `user: me` tells another tool who I am, and says nothing of the repositories that I own.
+            Effect::Unknown => {
+                is_mentioned && !matches!(&self.texts[..], [_, only] if only.eq_ignore_ascii_case(pr_author))
+            }
+            Effect::MayBeOff | Effect::Unclear => true,
+        };
+        is_in_doubt.then(|| self.in_doubt())
+    }
+
+    /// Other tools' keys hold many plain words, which are in doubt only where they turn out to be a name.
     fn doubt(&self) -> Option<Doubt> {
+        let is_in_doubt = match &self.effect {
+            Effect::Off | Effect::Excludes(..) | Effect::Unknown => false,
+            Effect::MayExclude(names) => names.iter().any(|name| name.second.is_some()),
+            Effect::MayBeOff | Effect::MayAllowOnly(_) | Effect::Unclear => true,
+        };
+        is_in_doubt.then(|| self.in_doubt())
+    }
+
+    fn in_doubt(&self) -> Doubt {
         let (fault, next_step) = match self.effect {
-            Effect::Off | Effect::Excludes(..) => return None,
             Effect::Unclear => (
                 format!("has an entry under `{}` that is no name", self.key),
                 "Write each as a login or as owner/name, where * stands for any text.",
             ),
-            Effect::MayBeOff | Effect::MayExclude(_) | Effect::MayAllowOnly(_) => {
-                (format!("has the key `{}`, which the posting gate does not know", self.key), KEYS)
-            }
+            _ => (format!("has the key `{}`, which the posting gate does not know", self.key), KEYS),
         };
-        Some(Doubt::new(&self.path, self.line, &fault, next_step, true))
+        Doubt::new(&self.path, self.line, &fault, next_step, true)
     }
 
     fn says(&self, what: &str) -> String {
@@ -148,6 +199,9 @@ impl Rule {
 
 fn effect(key: &str, value: &Value) -> Result<Option<Effect>, String> {
     let word = text::word(key);
+    if value.is_null() {
+        return Ok(Some(Effect::Unknown));
+    }
     if near::is_near(&word, SWITCH) {
         return match near::switch(value) {
             Some(is_on) => Ok((!is_on).then_some(Effect::Off)),
@@ -159,22 +213,22 @@ fn effect(key: &str, value: &Value) -> Result<Option<Effect>, String> {
         let names: Option<Vec<Name>> = names.iter().map(|name| Name::read(name)).collect();
         return Ok(Some(names.map_or(Effect::Unclear, |names| Effect::Excludes(list, names))));
     }
-    if near::says_no_posting(key, value.get("enabled").unwrap_or(value)) {
+    let switch = value.get("enabled").unwrap_or(value);
+    if near::says_no_posting(key, switch) || (word == "github" && near::switch(switch) == Some(false)) {
         return Ok(Some(Effect::MayBeOff));
     }
+    let names = |value: &Value| -> Vec<Name> {
+        let entries = entries(value).filter(|_| near::switch(value).is_none()).unwrap_or_default();
+        entries.iter().filter_map(|name| Name::read(name)).collect()
+    };
     let has = |parts: &[&str]| parts.iter().any(|part| word.contains(part));
-    let names = entries(value).filter(|_| near::switch(value).is_none()).unwrap_or_default();
-    let names: Vec<Name> = names.iter().filter_map(|name| Name::read(name)).collect();
-    let excludes = has(&["exclu", "except", "block", "blacklist", "deny", "denied", "disallow", "forbid"])
-        || has(&["ignore", "skip", "disable", "private", "nopost", "never", "donot", "dont", "mute"]);
     let allows =
         has(&["allow", "whitelist", "includ", "only"]) && has(&["repo", "owner", "org", "author", "list"]);
-    Ok(match (excludes, allows) {
-        _ if names.is_empty() => None,
-        (true, _) => Some(Effect::MayExclude(names)),
-        (false, true) => Some(Effect::MayAllowOnly(names)),
-        (false, false) => None,
-    })
+    Ok(Some(match names(value) {
+        _ if near::says_leave_out(key) => Effect::MayExclude(names(&near::texts(value).into())),
+        names if allows && !names.is_empty() => Effect::MayAllowOnly(names),
+        _ => Effect::Unknown,
+    }))
 }
 
 /// The list that a key clearly means, in the singular, with a usual synonym or with a slip in it.
@@ -230,7 +284,12 @@ mod tests {
     }
 
     fn posting_gate(folder: &Path, repo: &str, author: &str) -> Option<String> {
-        Gate::read([folder]).map_or_else(|problem| Some(problem.cause), |gate| gate.refusal(repo, author))
+        Gate::read([folder]).map_or_else(
+            |problem| Some(problem.cause),
+            |gate| {
+                gate.refusal(repo, author).or_else(|| gate.hold(repo, author).map(|problem| problem.cause))
+            },
+        )
     }
 
     #[test]
@@ -249,6 +308,9 @@ mod tests {
             "excluded_owners: [OWNER/*]",
             "excluded_owners: [NAME]",
             "excluded_orgs: [https://github.com/orgs/OWNER/people]",
+            "excluded_repos: [https://api.github.com/repos/NAME]",
+            "excluded_repos: [https://git.example/api/v3/repos/NAME/pulls/7]",
+            "excluded_owners: [api.github.com/users/OWNER]",
             "exclude_repos: [NAME]",
             "exlcuded_repos: [NAME]",
             "Excluded Repositories: NAME",
@@ -274,15 +336,44 @@ mod tests {
             "private_repos: [acme/*]",
             "allowed_repos: [acme/other]",
             "excluded_repos: ['acme/(shop|api)']",
+            "excluded_repos: [acme/sho?]",
+            "excluded_repos: [amce/shop]",
+            "excluded_repos: [acne/shop]",
+            "excluded_repos: [acme/shopp]",
+            "excluded_owners: [amce]",
+            "excluded_repos: [https://git.example/scm/acme/shop]",
+            "exclude: {repos: [acme/shop]}",
+            "exclude: {repos: [shop]}",
+            "excluded: {owners: [acme]}",
+            "ignore: {authors: [me]}",
+            "skip_repos: [{repo: acme/shop}]",
+            "repos: {acme/shop: off}",
+            "repos: {acme/shop: }",
+            "clients: [globex, Acme]",
+            "default_owner: acme",
+            "note: Keep quiet on git@git.example:acme/shop.git, please.",
+            "github: {enabled: false}",
         ] {
             let reason = gate(format!("# Mine\n{config}\n").as_bytes()).unwrap_or_default();
             assert!(reason.contains("line 2"), "{config}: {reason}");
         }
-        for config in
-            ["post_comments: true", "allowed_repos: [acme/*]", "blocklist: [a/b]", "default_owner: acme"]
-        {
+        for config in [
+            "post_comments: true",
+            "allowed_repos: [acme/*]",
+            "blocklist: [a/b]",
+            "default_owner: other",
+            "exclude: {repos: [acme/api]}",
+            "repos: {acme/shop-old: off}",
+            "files: ['*', '**/*', shop]",
+            "excluded_repos: [acme/shop2, acme/ship, acme/shop-*]",
+            "excluded_authors: [acme]",
+            "signature: Sent from Acme",
+        ] {
             assert_eq!(gate(config.as_bytes()), None, "{config}");
         }
+        let dir = tempfile::tempdir().unwrap();
+        std::fs::write(dir.path().join("config.yaml"), "user: me").unwrap();
+        assert_eq!(posting_gate(dir.path(), "me/shop", "me"), None);
     }
 
     #[test]

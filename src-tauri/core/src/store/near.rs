@@ -47,6 +47,65 @@ pub fn says_no_posting(key: &str, value: &Value) -> bool {
     }
 }
 
+/// Whether a key that Redress does not know reads as "leave these out".
+pub fn says_leave_out(key: &str) -> bool {
+    const PARTS: &str = "exclu except block blacklist deny denied disallow forbid ignore skip disable private \
+        nopost norepl nocomment never donot dont mute";
+    let key = text::word(key);
+    PARTS.split(' ').any(|part| key.contains(part))
+}
+
+/// Every key and every plain value, at any depth.
+pub fn texts(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(values) => values.iter().flat_map(texts).collect(),
+        Value::Object(entries) => {
+            entries.iter().flat_map(|(key, value)| [key.clone()].into_iter().chain(texts(value))).collect()
+        }
+        plain => yaml::scalar_text(plain).into_iter().collect(),
+    }
+}
+
+/// Whether a text has `owner/name` anywhere in it, or is a list that has the owner.
+pub fn mentions(text: &str, repo: &str) -> bool {
+    let (text, repo) = (text.to_lowercase().replace(DASHES, "-"), repo.to_lowercase());
+    let (owner, name) = repo.split_once('/').unwrap_or((&repo, ""));
+    let has_both = |word: &str| {
+        let parts: Vec<&str> = word.trim_matches('.').trim_end_matches(".git").split('/').collect();
+        parts.windows(2).any(|pair| pair[0] == owner && fits(pair[1], name))
+    };
+    let is_owner = |name: Name| name.first == owner && name.second.is_none();
+    text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"-_.*/".contains(letter)).any(has_both)
+        || text.split([',', ';', '\n']).filter_map(|entry| Name::read(entry.trim())).any(is_owner)
+}
+
+/// Names such as `api` and `app` are a letter apart and both real, so only punctuation and swapped or doubled
+/// letters count.
+fn is_misspelling(written: &str, name: &str) -> bool {
+    if written.contains('*') {
+        return false;
+    }
+    let (written, name) = (text::word(written), text::word(name));
+    let is_swap = strsim::osa_distance(&written, &name) == 1 && strsim::levenshtein(&written, &name) == 2;
+    let undoubled = |word: &str| {
+        let mut letters = Vec::from_iter(word.chars());
+        letters.dedup();
+        letters
+    };
+    has_same_digits(&written, &name) && (is_swap || undoubled(&written) == undoubled(&name))
+}
+
+/// Few people deal with two owners whose names are a letter apart, so there any slip counts.
+pub fn is_misspelt_login(written: &str, login: &str) -> bool {
+    let is_slip = login.len() > 3 && strsim::osa_distance(written, &login.to_lowercase()) <= 1;
+    is_misspelling(written, login) || (is_slip && has_same_digits(written, login))
+}
+
+/// A number tells `shop1` from `shop2` on purpose.
+fn has_same_digits(one: &str, other: &str) -> bool {
+    one.chars().filter(char::is_ascii_digit).eq(other.chars().filter(char::is_ascii_digit))
+}
+
 /// A value as on or off, with any quotes or punctuation around it.
 pub fn switch(value: &Value) -> Option<bool> {
     let word = text::word(&yaml::scalar_text(value)?);
@@ -66,16 +125,22 @@ impl Name {
         let lower = written.to_lowercase().replace("[bot]", "").replace(".*", "*").replace(DASHES, "-");
         let lower = lower.trim_matches(|letter: char| "\"'`“”„‘’‚«»<>[]()@.".contains(letter));
         let address = lower.split_once("://").map_or(lower, |(_, rest)| rest);
-        let path = address.split(['#', '?']).next().unwrap_or_default();
+        // Outside a URL, a question mark starts no query, and may be meant to stand for a letter.
+        let has_query = address != lower || address.contains('=');
+        let path = address.split(|letter| letter == '#' || (has_query && letter == '?')).next()?;
         let mut parts: Vec<&str> = path.split(['/', ':', '\\']).filter(|part| !part.is_empty()).collect();
         // No owner has a dot in its name, so what does is a host.
         if parts.len() > 1 && (address != lower || parts[0].contains('.')) {
             let has_port = path.split('/').next().and_then(|host| host.split_once(':'));
             let has_port = has_port.is_some_and(|(_, port)| port.parse::<u16>().is_ok());
             parts.drain(..if has_port { 2 } else { 1 });
-            if parts.len() > 1 && matches!(parts[0], "orgs" | "apps") {
-                parts = vec![parts[1]];
-            }
+            parts = match parts[..] {
+                ["api", "v3", "repos", ref rest @ ..] | ["repos", ref rest @ ..] => rest.to_vec(),
+                ["api", "v3", "orgs" | "users", owner, ..] | ["orgs" | "users" | "apps", owner, ..] => {
+                    vec![owner]
+                }
+                ref all => all.to_vec(),
+            };
         }
         let is_name =
             |part: &&str| part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.*".contains(&byte));
@@ -90,6 +155,17 @@ impl Name {
         match &self.second {
             Some(second) => fits(&self.first, owner) && fits(second, name),
             None => fits(&self.first, owner) || fits(&self.first, name),
+        }
+    }
+
+    /// Whether it would cover the repository but for a slip of the fingers.
+    pub fn nearly_covers(&self, repo: &str) -> bool {
+        let (owner, name) = repo.split_once('/').unwrap_or((repo, ""));
+        let is_owner = fits(&self.first, owner) || is_misspelt_login(&self.first, owner);
+        let is_name = |written: &str| fits(written, name) || is_misspelling(written, name);
+        match &self.second {
+            Some(second) => is_owner && is_name(second),
+            None => is_owner || is_name(&self.first),
         }
     }
 

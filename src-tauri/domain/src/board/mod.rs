@@ -52,6 +52,8 @@ pub struct Board {
     pub settings: Settings,
     /// Why replies may not be posted.
     pub gate: Option<String>,
+    /// A line that may have been meant to forbid replies. Whatever would be posted waits until it is corrected.
+    pub doubt: Option<Problem>,
     /// A run that is under way or was cut off.
     pub run: Option<Run>,
     /// What an agent is analysing now.
@@ -72,6 +74,7 @@ pub struct Inputs {
     /// When its host was last synced to the end.
     pub synced_at: Option<Timestamp>,
     pub gate: Option<String>,
+    pub doubt: Option<Problem>,
     pub run: Option<Run>,
     pub analysing: BTreeSet<Subject>,
     pub has_agent: bool,
@@ -88,6 +91,7 @@ impl Board {
             settings,
             synced_at,
             gate,
+            doubt,
             run,
             analysing,
             has_agent,
@@ -144,7 +148,18 @@ impl Board {
         for group in reading.iter().flat_map(|reading| &reading.groups) {
             link_group(&mut items, group);
         }
-        Self { is_synced: reading.is_some(), pull, items, work, settings, gate, run, analysing, has_agent }
+        Self {
+            is_synced: reading.is_some(),
+            pull,
+            items,
+            work,
+            settings,
+            gate,
+            doubt,
+            run,
+            analysing,
+            has_agent,
+        }
     }
 
     pub fn key(&self) -> &PullKey {

@@ -2,7 +2,7 @@
 
 use super::ResolvedFix;
 use crate::board::{Board, Item};
-use crate::model::{Author, Decision, FileEdit, ReplyMarker, Route, Thread};
+use crate::model::{Author, Choice, Decision, FileEdit, Held, HeldReason, ReplyMarker, Route, Thread};
 use crate::rules::reply;
 use crate::wire::Advice;
 
@@ -39,6 +39,18 @@ impl Board {
             (Some(_), None) => (Route::Thread, None),
             (None, None) => (Route::Conversation, None),
         }
+    }
+
+    /// Keeps a decided item out of the round, with its fix, if it would post anything while the gate is in doubt.
+    pub fn held_in_doubt(&self, item: &Item) -> Option<Held> {
+        let (doubt, decided) = (self.doubt.as_ref()?, item.decided.as_ref()?);
+        let replies = matches!(self.route(item).0, Route::Thread | Route::Conversation)
+            && (decided.decision != Decision::Defer || decided.reply.is_some())
+            && !self.is_answered(item, decided.decision);
+        let is_skipped = item.work.choice == Some(Choice::Skip);
+        let posts = (decided.follow_up && !item.feedback.source.is_local())
+            || (!is_skipped && (replies || self.resolves(item, decided.decision)));
+        posts.then(|| Held::new(HeldReason::Blocked, doubt.clone()))
     }
 
     /// Whether this answer to the item is on the forge already, for all to see.

@@ -130,6 +130,8 @@ pub fn of_round(board: &Board, plan: &Plan) -> Vec<String> {
     let unresolved = (left_open > 0 && board.settings.resolve).then(|| {
         format!("GitHub does not let your account or token resolve {} here.", count(left_open, "thread"))
     });
-    let unasked = board.pull.refuses_review_request().filter(|_| board.work.request_review);
+    let unasked =
+        board.pull.refuses_review_request().or_else(|| board.doubt.as_ref().map(ToString::to_string));
+    let unasked = unasked.filter(|_| board.work.request_review);
     unresolved.into_iter().chain(unasked).collect()
 }

@@ -57,7 +57,7 @@ pub fn plan(board: &Board, items: &[&Item], commits: Option<&Result<Commits, Pro
         }
     }
     // A reviewer is not called back to a pull request on which an answer is still missing.
-    if board.work.request_review && planned.left_out.is_empty() {
+    if board.work.request_review && planned.left_out.is_empty() && board.doubt.is_none() {
         planned.plan.reviewers = reviewers(board);
     }
     let shown: Vec<ItemId> = planned.entries.iter().map(|entry| entry.id.clone()).collect();
@@ -107,6 +107,9 @@ fn entry(
             HeldReason::Blocked,
             Problem::blocked(cause, "Undo the decision, or delete its analysis file."),
         ));
+    }
+    if let Some(held) = board.held_in_doubt(item) {
+        return Err(Box::new(held));
     }
     let issue = (decided.follow_up && board.gate.is_none() && !item.feedback.source.is_local())
         .then(|| follow_up(board, item));

@@ -145,10 +145,15 @@ impl Boards {
             settings.commit_style = crate::model::CommitStyle::Stacked;
         }
         let is_open = reading.is_some() && pull.state == PullState::Open;
+        let gate = match pull.refuses_writes() {
+            None => self.home.why_not_post(&pull, &settings),
+            refusal => Ok(refusal),
+        };
         Ok(Board::derive(Inputs {
             files: self.home.analyses()?.read_all(&pull.key)?,
             synced_at: self.home.db.synced_at(&key.host)?,
-            gate: pull.refuses_writes().or_else(|| self.home.why_not_post(&pull, &settings)),
+            gate: gate.clone().ok().flatten(),
+            doubt: gate.err(),
             run: self.home.db.unfinished_run(key)?,
             analysing: self.jobs.analysing(key),
             has_agent: is_open && settings.agent.is_some() && self.agents.command_of(&pull.key).is_ok(),

@@ -5,7 +5,7 @@ use toml_edit::{Document, Item, TableLike};
 
 use super::keys::{self, Key};
 use super::{Config, REPOS, SUPPRESSIONS};
-use crate::model::{Result, is_repo_name};
+use crate::model::{Problem, Result, is_repo_name};
 use crate::store::near::{self, Doubt, Name};
 use crate::store::text;
 
@@ -20,32 +20,48 @@ struct Line {
 }
 
 impl Config {
-    /// Every line that has no effect.
-    pub fn doubts(&self) -> Result<Vec<Doubt>> {
-        Ok(self.lines()?.iter().filter_map(|line| self.doubt(line)).collect())
-    }
-
-    /// The reason, as sentences, if a line that has no effect may have been meant to restrict posting here.
-    pub fn refusal(&self, repo: &str) -> Result<Option<String>> {
+    /// Every line that has no effect, or holds replies in one of these repositories.
+    pub fn doubts(&self, repos: &[&str]) -> Result<Vec<Doubt>> {
         let lines = self.lines()?;
-        let has_table =
-            lines.iter().any(|line| line.repo().is_some_and(|own| own.eq_ignore_ascii_case(repo)));
-        let doubt = lines.iter().filter(|line| line.may_restrict()).find_map(|line| match line.repo() {
-            Some(named) if !has_table && is_misspelling(named, repo) => {
-                let fault = format!("is in the table of {named}, which is nearly {repo}");
-                let next_step = format!("Correct that name, or give {repo} a setting of its own.");
-                Some(Doubt::new(&self.path, line.number, &fault, &next_step, true))
-            }
-            _ => self.doubt(line).filter(|_| line.may_be_about(repo)),
-        });
-        Ok(doubt.map(|doubt| doubt.problem.to_string()))
+        let doubt = |line: &Line| {
+            repos.iter().find_map(|repo| self.hold_by(line, &lines, repo)).or_else(|| self.doubt(line))
+        };
+        Ok(lines.iter().filter_map(doubt).collect())
     }
 
-    /// No value is quoted, since one can hold a secret.
+    /// The line that has no effect, and may have been meant to restrict posting here.
+    pub fn hold(&self, repo: &str) -> Result<Option<Problem>> {
+        let lines = self.lines()?;
+        Ok(lines.iter().find_map(|line| self.hold_by(line, &lines, repo)).map(|doubt| doubt.problem))
+    }
+
+    fn hold_by(&self, line: &Line, all: &[Line], repo: &str) -> Option<Doubt> {
+        let has_table =
+            || all.iter().any(|line| line.repo().is_some_and(|own| own.eq_ignore_ascii_case(repo)));
+        let is_near = |named: &&str| Name::read(named).is_some_and(|name| name.nearly_covers(repo));
+        if let Some(named) = line.repo().filter(is_near)
+            && line.may_restrict()
+            && !has_table()
+        {
+            let fault = format!("is in the table of {named}, which is nearly {repo}");
+            let next_step = format!("Correct that name, or give {repo} a setting of its own.");
+            return Some(Doubt::new(&self.path, line.number, &fault, &next_step, true));
+        }
+        let (fault, next_step) = Self::fault(line)?;
+        ((line.may_restrict() && line.may_be_about(repo)) || line.names(repo))
+            .then(|| Doubt::new(&self.path, line.number, &fault, &next_step, true))
+    }
+
     fn doubt(&self, line: &Line) -> Option<Doubt> {
+        let (fault, next_step) = Self::fault(line)?;
+        Some(Doubt::new(&self.path, line.number, &fault, &next_step, line.may_restrict()))
+    }
+
+    /// Why the line has no effect, and the next step. No value is quoted, since one can hold a secret.
+    fn fault(line: &Line) -> Option<(String, String)> {
         let (key, is_top) = (&line.key, line.tables.is_empty());
         let is_in_level = is_top || (line.repo().is_some() && line.tables.len() == 2);
-        let (fault, next_step) = match Key::named(key) {
+        Some(match Key::named(key) {
             Ok(known) if is_in_level && known.check_scope(!is_top).is_ok() => return None,
             _ if line.is_part_of_rule() => return None,
             Ok(_) if is_top => (
@@ -67,8 +83,7 @@ impl Config {
                     None => "Correct the line or remove it.".to_owned(),
                 },
             ),
-        };
-        Some(Doubt::new(&self.path, line.number, &fault, &next_step, line.may_restrict()))
+        })
     }
 
     fn lines(&self) -> Result<Vec<Line>> {
@@ -148,6 +163,15 @@ impl Line {
         }
     }
 
+    /// Whether it names the repository or its owner, other than as the heading of a table that Redress reads.
+    fn names(&self, repo: &str) -> bool {
+        let tables = &self.tables[if self.repo().is_some() { 2 } else { 0 }..];
+        let (keys, values) = ([tables, std::slice::from_ref(&self.key)].concat(), near::texts(&self.value));
+        let is_listed = |text: &String| Name::read(text).is_some_and(|name| name.nearly_covers(repo));
+        keys.iter().chain(&values).any(|text| near::mentions(text, repo))
+            || (keys.iter().any(|key| near::says_leave_out(key)) && values.iter().any(is_listed))
+    }
+
     /// A line is about every repository, unless its tables name some.
     fn may_be_about(&self, repo: &str) -> bool {
         let is_repos = |table: &String| {
@@ -171,13 +195,6 @@ fn nearest(written: &str) -> Option<Key> {
     near.min_by_key(|key| strsim::osa_distance(&word, &spelled(key)))
 }
 
-/// Names such as `api` and `app` are a letter apart and both real, so only swapped letters and punctuation count.
-fn is_misspelling(written: &str, repo: &str) -> bool {
-    let (written, repo) = (text::word(written), text::word(repo));
-    let is_swap = strsim::osa_distance(&written, &repo) == 1 && strsim::levenshtein(&written, &repo) == 2;
-    written == repo || is_swap
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -187,11 +204,8 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let config = Config::new(dir.path().join("config.toml"));
         std::fs::write(&config.path, source).unwrap();
-        (
-            config.refusal("acme/shop").unwrap(),
-            config.refusal("other/thing").unwrap(),
-            config.doubts().unwrap(),
-        )
+        let hold = |repo| config.hold(repo).unwrap().map(|problem| problem.cause);
+        (hold("acme/shop"), hold("other/thing"), config.doubts(&["acme/shop"]).unwrap())
     }
 
     #[test]
@@ -230,9 +244,16 @@ mod tests {
             "[repos.\"acme/shop.git\"]\nreply = false",
             "[repos.\"https://github.com/acme/shop\"]\nreply_people = false",
             "[repos.\"acme/shpo\"]\nreply = false",
+            "\nignored_repos = [\"acme/shop\"]",
+            "\nno_reply = [\"shop\"]",
+            "\nclients = \"globex, acme\"",
+            "[exclude]\nrepos = [\"acme/shop\"]",
+            "[repos]\n\"acme/shop\" = false",
+            "[[quiet]]\nrepo = \"https://github.com/acme/shop\"",
             "[[repos.\"acme/shop\".suppressions]]\nreply = false\npattern = \"a\"\nreason = \"b\"",
         ] {
-            let (shop, other, _) = read(source);
+            let (shop, other, doubts) = read(source);
+            assert!(doubts[0].holds_replies, "{source}");
             assert!(shop.as_ref().is_some_and(|it| it.contains("line 2")), "{source}: {shop:?}");
             assert_eq!(other, None, "{source}");
         }

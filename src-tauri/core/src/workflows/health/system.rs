@@ -1,5 +1,6 @@
 //! The diagnosis of this machine: its way to the network, its programs, and Redress's files.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -127,24 +128,36 @@ fn check_agent(services: &Services, repo: &str) -> Option<Diagnostic> {
 
 pub fn check_files(services: &Services) -> Vec<Diagnostic> {
     let root = services.home.analysis_root().unwrap_or_else(|_| services.home.paths.sdlc.clone());
-    let mut checks = check_settings(services);
+    // A database that cannot be read has a line of its own below.
+    let pulls = repos_and_authors(services).unwrap_or_default();
+    let mut checks = check_settings(services, &pulls);
     checks.extend([
         Diagnostic::of(Area::Files, "Database", check_database(services)),
         Diagnostic::of(Area::Files, "Analysis files", writable(&root)),
     ]);
-    checks.extend(check_gate(services));
+    checks.extend(check_gate(services, &pulls));
     let notices = services.jobs.notices().into_iter().chain(services.boards.left_behind_notice());
     checks.extend(notices.map(|notice| Diagnostic::troubled(Area::Files, "Notice", Status::Warning, notice)));
     checks
 }
 
-fn check_settings(services: &Services) -> Vec<Diagnostic> {
-    let doubts = check_config(services).and_then(|valid| Ok((valid, services.home.config.doubts()?)));
+/// Some lines are in doubt only because they name one of these, or nearly do.
+fn repos_and_authors(services: &Services) -> Result<Vec<(String, String)>> {
+    let mut pulls = BTreeSet::new();
+    for (key, _) in services.home.db.pull_versions()?.into_iter().filter(|(key, _)| !key.is_local()) {
+        pulls.extend(services.home.db.pull(&key)?.map(|pull| (key.repo, pull.author.login)));
+    }
+    Ok(Vec::from_iter(pulls))
+}
+
+fn check_settings(services: &Services, pulls: &[(String, String)]) -> Vec<Diagnostic> {
+    let repos = Vec::from_iter(pulls.iter().map(|(repo, _)| repo.as_str()));
+    let doubts = check_config(services).and_then(|valid| Ok((valid, services.home.config.doubts(&repos)?)));
     with_doubts("Settings", doubts)
 }
 
-fn check_gate(services: &Services) -> Vec<Diagnostic> {
-    let read = services.home.gate().map(|gate| (gate.summary(), gate.doubts()));
+fn check_gate(services: &Services, pulls: &[(String, String)]) -> Vec<Diagnostic> {
+    let read = services.home.gate().map(|gate| (gate.summary(), gate.doubts(pulls)));
     with_doubts("Posting gate", read)
 }
 

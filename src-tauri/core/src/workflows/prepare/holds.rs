@@ -1,4 +1,5 @@
-//! Why a fix that applies stays out of a round: it lacks a fix that it needs, or it has to be read first.
+//! Why a fix that applies stays out of a round: it lacks a fix that it needs, it has to be read first, or its
+//! reply is held.
 
 use std::collections::BTreeMap;
 
@@ -32,6 +33,10 @@ impl Holds {
                     "Read their words, then change your answer or accept it as it is.",
                 );
                 holds.held.insert(fix.id.clone(), Held::new(HeldReason::Unseen, problem));
+            }
+            if let Some(held) = board.held_in_doubt(item) {
+                holds.held.insert(fix.id.clone(), held);
+                continue;
             }
             let agent = &item.work.agent;
             if let Change::Fix(patch) | Change::Addition(patch) = &fix.change

@@ -38,6 +38,8 @@ pub struct PublishContext<'a> {
     pub log: &'a Log,
     /// Posting is forbidden now, whatever held when the Plan was made.
     pub is_gated: bool,
+    /// Posting may be forbidden now, so whatever would be posted waits.
+    pub doubt: Option<Problem>,
     /// No write may hold one of these, whatever was known when the Plan was made.
     pub known: Known,
     pub crash: CrashPoint,
@@ -74,7 +76,11 @@ impl Publisher<'_, '_> {
                 continue;
             }
             let failure = pushed.as_ref().err().filter(|_| self.run.is_in_push(&item));
-            self.outcome(&item).problem = failure.or(item.blocked.as_ref()).cloned();
+            let posts = matches!(item.route, Route::Thread | Route::Conversation)
+                || item.resolve
+                || item.issue.is_some();
+            let doubt = self.context.doubt.as_ref().filter(|_| posts);
+            self.outcome(&item).problem = failure.or(item.blocked.as_ref()).or(doubt).cloned();
             if self.outcome(&item).problem.is_none() {
                 items.push(item);
             }
@@ -125,7 +131,7 @@ impl Publisher<'_, '_> {
         // A reviewer is not called back to a thread that still lacks its answer.
         let is_unanswered = self.run.outcomes.iter().any(|outcome| !outcome.is_executed);
         let step = self.context.log.begin(Phase::Publish, "Ask for another review", None);
-        if self.context.is_gated || is_push_missing || is_unanswered {
+        if self.context.is_gated || self.context.doubt.is_some() || is_push_missing || is_unanswered {
             let cause = "No review was requested, because a part of the round did not go out.";
             return step.end(Err(Problem::blocked(cause, "Ask for it again when you publish the rest.")));
         }

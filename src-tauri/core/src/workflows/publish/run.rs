@@ -144,6 +144,7 @@ async fn execute(
         analyses: &services.home.analyses()?,
         log,
         is_gated: board.gate.is_some(),
+        doubt: board.doubt.clone(),
         known: services.accounts.known_tokens().await?,
         crash: CrashPoint::from_environment(&services.home.environment),
     };
