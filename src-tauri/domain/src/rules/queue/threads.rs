@@ -76,10 +76,11 @@ fn reopens(queue: &Queue, said: &[Said]) -> bool {
     })
 }
 
-/// The replies of `now` that came to a thread which was resolved in `before` already.
+/// The new replies in resolved threads. One that came between the same two syncs as the resolution counts
+/// too, since the forge does not tell which was first.
 pub fn late_replies(before: &Pull, now: &Pull) -> Vec<ItemId> {
-    let resolved = before.threads.iter().filter(|thread| thread.is_resolved);
-    let pairs = resolved.filter_map(|old| Some((old, now.thread(&old.id)?)));
+    let resolved = now.threads.iter().filter(|thread| thread.is_resolved);
+    let pairs = resolved.filter_map(|new| Some((before.thread(&new.id)?, new)));
     let late = pairs.flat_map(|(old, new)| {
         new.comments.iter().filter(|comment| !old.comments.iter().any(|known| known.id == comment.id))
     });
