@@ -85,6 +85,15 @@ topic("the decided text", () => {
     assertFixed(pull, thread);
   });
 
+  test("nor is a reply that I skipped", async (t) => {
+    const { pull, home, thread, decline, publish } = await suggested(t);
+    await decline(thread);
+    await home.json(["adjust", pull.key, thread.itemId, "--skip"]);
+    rmSync(home.path(".local/share/redress"), { recursive: true });
+    await publish();
+    assert.deepEqual(thread.replies, []);
+  });
+
   test("another tool's diff that changes after my decision is not pushed", async (t) => {
     const { github, pull, home, decide, publish } = await scene(t);
     const thread = pull.thread({ path: "cart.txt", line: 2, body: "Spell it out." });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::model::Source;
 use crate::model::{
-    Analysis, AnalysisFile, Classification, Decided, Decision, Feedback, ItemId, Nitpicks, Problem,
+    Analysis, AnalysisFile, Choice, Classification, Decided, Decision, Feedback, ItemId, Nitpicks, Problem,
     ProposedChange, PublishedWork, PullWork, Recommendation, SUGGESTION_APPLIES, Settings, Severity,
     Standing, Timestamp, Work, digest,
 };
@@ -80,6 +80,7 @@ impl Item {
         };
         let mut work = work.items.get(work_key(&feedback)).cloned().unwrap_or_default();
         work.follow(&feedback.id);
+        work.choice = work.choice.or(decided.as_ref().filter(|it| it.skips_reply).map(|_| Choice::Skip));
         let (lead, duplicates) = (None, Vec::new());
         Self {
             feedback,

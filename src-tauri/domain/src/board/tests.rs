@@ -72,8 +72,16 @@ impl Scene {
     pub fn decide(&mut self, decision: Decision) -> &mut Decided {
         let request = crate::rules::queue::request_of(&self.pull, &ID.into());
         let reply = (decision == Decision::Decline).then(|| "The gateway needs ten seconds.".to_owned());
-        let decided =
-            Decided { decision, at: None, reply, until: None, follow_up: false, request, fix: None };
+        let decided = Decided {
+            decision,
+            at: None,
+            reply,
+            until: None,
+            skips_reply: false,
+            follow_up: false,
+            request,
+            fix: None,
+        };
         self.file().decided.insert(decided)
     }
 

@@ -138,6 +138,8 @@ pub struct Decided {
     pub until: Option<Date>,
     /// A deferred item files a follow-up issue.
     pub follow_up: bool,
+    /// The person chose to send no reply, which has to hold even if the database is lost.
+    pub skips_reply: bool,
     /// `Feedback::request` when it was decided. Other tools do not record it.
     pub request: Option<String>,
     /// The fix that Implement was decided on: `OWN_FIX`, or a digest of the proposed change.

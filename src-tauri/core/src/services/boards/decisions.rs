@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 
 use crate::board::{Board, Item, after_decision, after_undo, check_decidable, check_undoable, covered, tidy};
 use crate::home::today;
-use crate::model::{Decided, Decision, Problem, Result, Timestamp, Work};
+use crate::model::{Choice, Decided, Decision, Problem, Result, Timestamp, Work};
 use crate::services::boards::Boards;
 use crate::services::jobs::background::Trigger;
 use crate::wire::Decide;
@@ -48,6 +48,7 @@ impl Boards {
                 reply: typed.clone().or_else(|| saved.cloned()).or_else(|| kept?.reply.clone()),
                 until: request.until.filter(|_| is_defer),
                 follow_up: is_defer && request.follow_up == Some(true),
+                skips_reply: member.decision() == Some(decision) && member.work.choice == Some(Choice::Skip),
                 request: Some(member.feedback.request.clone()),
                 // Before the first sync the reviewer's proposal is not known, and only the file's copy was shown.
                 fix: (decision == Decision::Implement && (has_own_fix || !member.is_orphan()))
@@ -109,15 +110,21 @@ impl Boards {
             for item in items {
                 let work = all.items.entry(item.work_key().to_owned()).or_default();
                 work.follow(item.id());
+                work.choice = work.choice.or(item.work.choice);
                 work.change_for(&item.feedback.request, |work| change(item, work));
-                after.push((item.id(), work.has_own_fix()));
+                after.push((item.id(), work.has_own_fix(), work.choice == Some(Choice::Skip)));
             }
             all.is_removed = false;
             after
         })?;
-        // The analysis files outlive the database, so they say when a proposal has been replaced.
+        // The analysis files outlive the database, so they say when a reply is skipped or a proposal replaced.
+        for (item, &(id, _, skips)) in items.iter().zip(&after) {
+            if skips != (item.work.choice == Some(Choice::Skip)) {
+                self.home.analyses()?.set_skips_reply(board.key(), id, skips)?;
+            }
+        }
         let has_own_fix = |item: &Item| {
-            after.iter().find(|(id, _)| *id == item.id()).map_or(item.work.has_own_fix(), |(_, has)| *has)
+            after.iter().find(|(id, ..)| *id == item.id()).map_or(item.work.has_own_fix(), |(_, has, _)| *has)
         };
         for item in items.iter().filter(|item| item.work.has_own_fix() != has_own_fix(item)) {
             let group = board.group(item);

@@ -46,7 +46,8 @@ pub const ECHO: &str = "redress_for";
 pub const REPLY: &str = "redress_reply";
 pub const UNTIL: &str = "redress_until";
 pub const FOLLOW_UP: &str = "redress_follow_up";
+pub const SKIP_REPLY: &str = "redress_skip_reply";
 pub const REQUEST: &str = "redress_request";
 pub const FIX: &str = "redress_fix";
-pub const OF_DECISION: [&str; 9] =
-    [DECISION, DECIDED_AT, EXECUTED_AT, ECHO, REPLY, UNTIL, FOLLOW_UP, REQUEST, FIX];
+pub const OF_DECISION: [&str; 10] =
+    [DECISION, DECIDED_AT, EXECUTED_AT, ECHO, REPLY, UNTIL, FOLLOW_UP, SKIP_REPLY, REQUEST, FIX];

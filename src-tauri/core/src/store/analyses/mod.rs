@@ -148,6 +148,10 @@ impl Analyses {
         })
     }
 
+    pub fn set_skips_reply(&self, pull: &PullKey, id: &ItemId, skips: bool) -> Result<()> {
+        self.change_details(pull, id, |decided| decided.skips_reply = skips)
+    }
+
     /// Records that another tool's decision was made before the reviewer edited the request.
     pub fn outdate_decision(&self, pull: &PullKey, id: &ItemId) -> Result<()> {
         self.change_details(pull, id, |decided| {

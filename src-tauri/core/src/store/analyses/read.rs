@@ -121,6 +121,7 @@ fn decided(keys: &Keys) -> Result<Option<Decided>, String> {
         reply: ours(key::REPLY),
         until: until.map(|time| jiff::tz::Offset::UTC.to_datetime(time).date()),
         follow_up: ours(key::FOLLOW_UP).and_then(|text| text::flag(&text)).unwrap_or(false),
+        skips_reply: ours(key::SKIP_REPLY).and_then(|text| text::flag(&text)).unwrap_or(false),
         request: ours(key::REQUEST),
         fix: ours(key::FIX),
     }))

@@ -121,6 +121,7 @@ impl Document {
             (key::REPLY, decided.reply.as_deref().map(yaml::inline)),
             (key::UNTIL, decided.until.map(|day| day.to_string())),
             (key::FOLLOW_UP, decided.follow_up.then(|| true.to_string())),
+            (key::SKIP_REPLY, decided.skips_reply.then(|| true.to_string())),
             (key::REQUEST, decided.request.as_deref().map(yaml::inline)),
             (key::FIX, decided.fix.as_deref().map(yaml::inline)),
         ];

@@ -207,6 +207,7 @@ fn restore_decision(
                     .filter(|_| decision == *by && before.executed_at.is_none())
                     .or_else(|| before.reply.clone()),
                 until: before.until,
+                skips_reply: before.choice == Some(crate::model::Choice::Skip),
                 follow_up: before.follow_up,
                 request: before.request.clone(),
                 fix: before.fix.clone(),

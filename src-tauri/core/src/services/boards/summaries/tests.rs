@@ -109,6 +109,7 @@ impl Scene {
             at: None,
             reply: Some("The caller applies it.".to_owned()),
             until: today().tomorrow().ok().filter(|_| decision == Decision::Defer),
+            skips_reply: false,
             follow_up: false,
             request: Some(item.feedback.request.clone()),
         };

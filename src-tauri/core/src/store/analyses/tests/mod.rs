@@ -127,6 +127,7 @@ fn decided(decision: Decision) -> Decided {
         at: Some(noon()),
         reply: None,
         until: None,
+        skips_reply: false,
         follow_up: false,
         request: None,
         fix: None,
