@@ -32,7 +32,7 @@ bench: test-packages package tests/$(MODULES)
 	node tests/bench/run.mjs $(ROWS)
 
 # Building every target at once gives the programs the features of the tests, so dependencies build once.
-# The tests of the command line mostly wait out the pause between mutations, so three files run at a time.
+# The tests of the command line mostly wait for child programs, so three files run at a time.
 # Each test of the window has a desktop of its own, so two of those do.
 test: test-packages ui/dist/index.html tests/$(MODULES)
 	npm test --prefix ui

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { makeHome, startGitHub, suggestion } from "../rig/index.mjs";
 
-/** Most of a case is spent waiting between mutations, so many run at once. */
+/** Most of a case is spent waiting for child programs, so many run at once. */
 export const TOGETHER = { concurrency: 8 };
 
 export const WRITES = ["push", "Reply", "Resolve", "CreateIssue", "AddComment", "RequestReview"];

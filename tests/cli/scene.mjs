@@ -19,7 +19,7 @@ export const COMMITS = [
   { message: "Add the till", files: { "till.txt": lines("till") } },
 ];
 
-/** Runs its tests side by side, since they mostly wait out the pause between mutations. */
+/** Runs its tests side by side, since they mostly wait for child programs. */
 export const topic = (name, tests) => describe(name, { concurrency: 4 }, tests);
 export { it as test };
 

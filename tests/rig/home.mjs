@@ -40,7 +40,8 @@ class Home {
     for (const [name, program] of links) symlinkSync(program, join(folders.PATH, name));
     const account = github && { REDRESS_HOST: github.url, REDRESS_TOKEN: github.token };
     /** A value of `undefined` unsets a variable. */
-    this.env = { ...folders, LANG: "C.UTF-8", TZ: "UTC", GIT_CONFIG_NOSYSTEM: "1", ...account, ...env };
+    const fixed = { LANG: "C.UTF-8", TZ: "UTC", GIT_CONFIG_NOSYSTEM: "1", REDRESS_NO_WRITE_PAUSE: "1" };
+    this.env = { ...folders, ...fixed, ...account, ...env };
     this.write(
       ".gitconfig",
       "[user]\n\tname = me\n\temail = me@example.com\n[init]\n\tdefaultBranch = main\n",

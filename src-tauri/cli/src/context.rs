@@ -28,7 +28,7 @@ impl Context {
     pub async fn open(is_sample: bool, output: Output) -> Result<Self> {
         let progress = Progress::on_stderr();
         let listening = progress.clone();
-        let listener = move |event| listening.hear(event);
+        let listener = move |event| listening.on_event(event);
         let app = match is_sample {
             true => App::open_sample(Environment::current(), listener)?,
             false => App::open(Environment::current(), listener)?,

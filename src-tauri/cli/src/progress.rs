@@ -23,10 +23,10 @@ impl Progress {
         Self { is_terminal: io::stderr().is_terminal(), spinner: Arc::default() }
     }
 
-    pub fn hear(&self, event: Event) {
+    pub fn on_event(&self, event: Event) {
         match event {
             Event::Changed { .. } | Event::Synced => {}
-            Event::AnalysisLog { pull, event } => self.hear(Event::Log { pull, event }),
+            Event::AnalysisLog { pull, event } => self.on_event(Event::Log { pull, event }),
             Event::Log { event: LogEvent::Step { step }, .. } => self.step(&step),
             Event::Log { event: LogEvent::Output { line, .. }, .. } if self.is_terminal => self.detail(&line),
             Event::Log { event: LogEvent::Output { line, .. }, .. } => tell(&Page::of(format!("  {line}"))),

@@ -1,6 +1,5 @@
 //! The agents that Redress knows, and how each is started for reading or for editing.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
@@ -17,7 +16,7 @@ pub struct Profile {
     pub program: &'static str,
     package: &'static str,
     sign_in: &'static str,
-    confine: fn(&mut Launch, Access),
+    confine: fn(&mut Launch, Access) -> Result<()>,
 }
 
 pub static PROFILES: [Profile; 4] = [
@@ -104,7 +103,7 @@ impl Launch {
             meta: None,
             mode: None,
         };
-        profile.iter().for_each(|profile| (profile.confine)(&mut launch, access));
+        profile.iter().try_for_each(|profile| (profile.confine)(&mut launch, access))?;
         Ok(launch)
     }
 
@@ -117,7 +116,7 @@ impl Launch {
     }
 }
 
-fn claude(launch: &mut Launch, access: Access) {
+fn claude(launch: &mut Launch, access: Access) -> Result<()> {
     let (tools, mode): (&[&str], _) = match access {
         Access::Read => (&["Read", "Grep", "Glob"], "default"),
         Access::Edit => (&["Read", "Grep", "Glob", "Edit", "Write", "Bash"], "acceptEdits"),
@@ -131,18 +130,20 @@ fn claude(launch: &mut Launch, access: Access) {
     });
     launch.meta = Some(Map::from_iter([("claudeCode".to_owned(), json!({ "options": options }))]));
     launch.mode = Some(mode);
+    Ok(())
 }
 
-fn codex(launch: &mut Launch, access: Access) {
+fn codex(launch: &mut Launch, access: Access) -> Result<()> {
     let mode = match access {
         Access::Read => "read-only",
         Access::Edit => "workspace-write",
     };
     launch.set("INITIAL_AGENT_MODE", mode);
     launch.set("NO_BROWSER", "1");
+    Ok(())
 }
 
-fn gemini(launch: &mut Launch, access: Access) {
+fn gemini(launch: &mut Launch, access: Access) -> Result<()> {
     // Its plan mode is no read-only mode: with nobody to ask, it leaves it and approves everything.
     let mode = match access {
         Access::Read => "default",
@@ -154,9 +155,10 @@ fn gemini(launch: &mut Launch, access: Access) {
     if !launch.has_arg("--approval-mode") {
         launch.args.extend(["--approval-mode", mode].map(String::from));
     }
+    Ok(())
 }
 
-fn opencode(launch: &mut Launch, access: Access) {
+fn opencode(launch: &mut Launch, access: Access) -> Result<()> {
     const CONFIG: &str = "OPENCODE_CONFIG_CONTENT";
     let mut permission = json!({ "*": "deny", "read": "allow", "grep": "allow", "glob": "allow" });
     if access == Access::Edit {
@@ -179,12 +181,18 @@ fn opencode(launch: &mut Launch, access: Access) {
     launch.set(CONFIG, &Value::from(config).to_string());
     launch.set("OPENCODE_DISABLE_PROJECT_CONFIG", "1");
     // It also listens on a local port, which any other program could drive.
-    let random = RandomState::new();
-    launch
-        .set("OPENCODE_SERVER_PASSWORD", &format!("{:016x}{:016x}", random.hash_one(0), random.hash_one(1)));
+    let mut password = [0; 16];
+    getrandom::fill(&mut password).map_err(|error| {
+        Problem::blocked(
+            format!("The system gave no random numbers for the agent's password: {error}."),
+            "Retry.",
+        )
+    })?;
+    launch.set("OPENCODE_SERVER_PASSWORD", &format!("{:032x}", u128::from_le_bytes(password)));
     if !launch.has_arg("acp") {
         launch.args.insert(0, "acp".to_owned());
     }
+    Ok(())
 }
 
 fn split(line: &str, environment: &Environment) -> Result<Vec<String>> {

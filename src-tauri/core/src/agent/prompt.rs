@@ -2,8 +2,7 @@
 
 /// `text` in a fence that it cannot close, since the fence is longer than any run of backticks in it.
 pub fn quote(label: &str, text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(3) + 1);
+    let fence = crate::reading::backticks(text, 4);
     // A label can hold a path or a login, and must stay on the fence's line.
     let words = label.split(|c: char| c.is_whitespace() || c.is_control() || c == '`');
     let label = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");

@@ -13,7 +13,7 @@ use super::{Launch, Person};
 use crate::log::StepHandle;
 use crate::model::{Problem, ProblemCode, Result};
 use crate::platform;
-use crate::process::{Duplex, Heard, Program};
+use crate::process::{Duplex, Program, Received};
 use crate::trace::OrLog;
 
 /// For one turn: all that the agent prints, which includes its tools' output, and its own words.
@@ -163,7 +163,7 @@ impl<'a> Run<'a> {
                 () = sleep_until(deadline) => return Err(Failure::OutOfTime(self.limit)),
                 event = self.link.next() => deadline += self.handle(event).await?,
                 answered = &mut answer => break answered,
-                heard = self.child.next() => self.hear(heard)?,
+                received = self.child.next() => self.on_output(received)?,
             }
         };
         self.spent = self.limit.saturating_sub(deadline.saturating_duration_since(Instant::now()));
@@ -173,11 +173,11 @@ impl<'a> Run<'a> {
         })
     }
 
-    fn hear(&mut self, heard: Heard) -> Result<(), Failure> {
-        let line = match heard {
-            Heard::Line(line) => line,
-            Heard::Flood => return Err(Failure::Flood),
-            Heard::Ended => return Err(Failure::Ended),
+    fn on_output(&mut self, received: Received) -> Result<(), Failure> {
+        let line = match received {
+            Received::Line(line) => line,
+            Received::Flood => return Err(Failure::Flood),
+            Received::Ended => return Err(Failure::Ended),
         };
         let line = line.trim_start_matches('\u{feff}').trim();
         if !line.is_empty() && !self.link.receive(line) {
@@ -262,9 +262,9 @@ impl<'a> Run<'a> {
                     Event::Said(_) | Event::Thought(_) | Event::Tool(_) => {}
                     Event::Broken => return,
                 },
-                heard = self.child.next() => match heard {
-                    Heard::Line(line) => _ = self.link.receive(&line),
-                    Heard::Flood | Heard::Ended => return,
+                received = self.child.next() => match received {
+                    Received::Line(line) => _ = self.link.receive(&line),
+                    Received::Flood | Received::Ended => return,
                 },
             }
         }

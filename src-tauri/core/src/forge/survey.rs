@@ -39,7 +39,7 @@ pub struct Survey {
     pub problems: Vec<Problem>,
 }
 
-/// A whole pull request, and the mark that a header of that moment would have shown.
+/// A whole pull request, and the change token that a header of that moment would have shown.
 #[derive(Debug)]
 pub struct VersionedPull {
     pub pull: Pull,

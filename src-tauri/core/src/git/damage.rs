@@ -16,7 +16,7 @@ use super::repo::{oid, open_bare, unreadable};
 use super::{CloneFolder, Remote, Repo, files};
 use crate::model::{CommitId, History, Problem, ProblemCode, Result, TreeId};
 
-/// An empty file in the clone, left by whatever found damage that a header does not show.
+/// An empty file in the clone, left by whatever found damage that a quick look does not show.
 const MARK: &str = "redress-damaged";
 const SET_ASIDE: &str = "redress-set-aside";
 /// Holds the names that were below `HEADS`.

@@ -54,14 +54,11 @@ pub(super) fn scratch(parent: &Path) -> Result<TempDir> {
 
 /// Removes the entries of `folder` whose names match, and those of its subfolders if `deep`.
 pub(super) fn sweep(folder: &Path, deep: bool, matches: fn(&str) -> bool) -> Result<()> {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if matches(&entry.file_name().to_string_lossy()) {
-            remove(&entry.path())?;
-        } else if deep && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            sweep(&entry.path(), deep, matches)?;
-        }
-    }
-    Ok(())
+    let entries = walkdir::WalkDir::new(folder).min_depth(1).max_depth(if deep { usize::MAX } else { 1 });
+    let mut found = entries.contents_first(true).into_iter().flatten();
+    found.try_for_each(
+        |it| if matches(&it.file_name().to_string_lossy()) { remove(it.path()) } else { Ok(()) },
+    )
 }
 
 pub(super) fn is_lock(name: &str) -> bool {

@@ -10,8 +10,6 @@ use super::{Repo, damage};
 use crate::model::{Blob, Branch, CommitId, CommitInfo, History, Result};
 use crate::trace::OrLog;
 
-const FIXUP_PREFIXES: [&str; 4] = ["fixup! ", "squash! ", "amend! ", "reword! "];
-
 pub struct Reader(Repository);
 
 impl Repo {
@@ -46,7 +44,7 @@ impl Reader {
             let subject = String::from_utf8_lossy(commit.summary_bytes().unwrap_or_default()).into_owned();
             Some(CommitInfo {
                 id: id.clone(),
-                is_fixup: FIXUP_PREFIXES.iter().any(|prefix| subject.starts_with(prefix)),
+                is_fixup: super::objects::fixup_target(&subject).is_some(),
                 is_merge: graph.parents(commit.id())?.len() > 1,
                 message: String::from_utf8_lossy(commit.message_bytes()).into_owned(),
                 subject,

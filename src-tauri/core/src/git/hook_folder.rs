@@ -53,7 +53,7 @@ impl Repo {
             Some(clone) => Some(locate(&self.environment, clone, "--show-toplevel").await?),
             None => None,
         };
-        let Ok(path) = inside_tree(setting.trim_start_matches("./")) else {
+        let Ok(path) = inside_tree(setting.trim_start_matches("./").trim_end_matches('/')) else {
             return Ok(at(root.as_ref().unwrap_or(&self.bare).join(setting), true));
         };
         let Some(root) = root else { return Ok(at(path.to_owned(), true)) };

@@ -25,7 +25,7 @@ const READ: &str = "read the agent's changes";
 const TOUCHED_BY_READING: [&str; 3] = ["index", "index.lock", "opencode"];
 
 /// A file's path, size and time of change.
-type Stamp = (String, u64, Option<SystemTime>);
+type FileVersion = (String, u64, Option<SystemTime>);
 
 /// Dropping it removes it.
 pub struct Throwaway<'a> {
@@ -39,7 +39,7 @@ pub struct Throwaway<'a> {
     /// What git made of the untouched files, which line endings or letter case can set apart from `content`.
     untouched: Oid,
     /// The files of its own `.git`, as they were made.
-    lent: BTreeSet<Stamp>,
+    lent: BTreeSet<FileVersion>,
 }
 
 impl Repo {
@@ -86,19 +86,18 @@ impl Throwaway<'_> {
     }
 
     /// Follows no link. What cannot be read counts as gone.
-    fn git_files(&self) -> BTreeSet<Stamp> {
-        let (mut stamps, mut left) = (BTreeSet::new(), vec![PathBuf::from(".git")]);
-        while let Some(path) = left.pop() {
-            let real = self.path.join(&path);
-            let Ok(about) = real.symlink_metadata() else { continue };
-            if about.is_dir() {
-                let entries = fs::read_dir(real).into_iter().flatten().flatten();
-                left.extend(entries.map(|entry| path.join(entry.file_name())));
-            } else if !TOUCHED_BY_READING.iter().any(|name| path == Path::new(".git").join(name)) {
-                stamps.insert((path.display().to_string(), about.len(), about.modified().ok()));
-            }
-        }
-        stamps
+    fn git_files(&self) -> BTreeSet<FileVersion> {
+        let git = self.path.join(".git");
+        let files =
+            walkdir::WalkDir::new(&git).follow_root_links(false).into_iter().flatten().filter(|file| {
+                !file.file_type().is_dir()
+                    && !TOUCHED_BY_READING.iter().any(|name| file.path() == git.join(name))
+            });
+        let version = |file: walkdir::DirEntry| {
+            let (path, about) = (file.path().strip_prefix(&self.path).ok()?, file.metadata().ok()?);
+            Some((path.display().to_string(), about.len(), about.modified().ok()))
+        };
+        files.filter_map(version).collect()
     }
 
     /// What was changed since the checkout was made, except ignored files.

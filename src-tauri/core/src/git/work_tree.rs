@@ -4,7 +4,7 @@
 //! can be repeated from any state that a kill leaves.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::command::{Git, hash};
 use super::{Repo, files};
@@ -79,9 +79,7 @@ impl Repo {
 
 /// The path, if it is one that a commit can hold.
 pub(super) fn inside_tree(path: &str) -> Result<&Path> {
-    let is_name =
-        |part: Component| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
-    if !path.is_empty() && !path.contains('\0') && Path::new(path).components().all(is_name) {
+    if crate::model::is_safe_path(path) {
         return Ok(Path::new(path));
     }
     Err(Problem::usage(

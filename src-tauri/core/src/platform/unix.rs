@@ -15,8 +15,7 @@ pub const MARKS_PASTES: bool = true;
 /// The variables that name the home folder, best first.
 pub(crate) const HOME_VARIABLES: &[&str] = &["HOME"];
 pub(crate) const NULL_DEVICE: &str = "/dev/null";
-/// What a program's file may add to its name.
-pub(crate) const PROGRAM_ENDINGS: &[&str] = &[""];
+
 /// Runs the lines that the person wrote in the settings.
 pub(crate) const SHELL: &str = "/bin/sh";
 /// Opens a folder in the file manager.

@@ -16,8 +16,7 @@ pub const MARKS_PASTES: bool = false;
 /// Git prefers `HOME` too.
 pub(crate) const HOME_VARIABLES: &[&str] = &["HOME", "USERPROFILE"];
 pub(crate) const NULL_DEVICE: &str = "NUL";
-/// The bare name is last, since npm puts a Unix script of that name beside each `.cmd`.
-pub(crate) const PROGRAM_ENDINGS: &[&str] = &[".exe", ".cmd", ".bat", ""];
+
 pub(crate) const SHELL: &str = "cmd";
 pub(crate) const FOLDER_OPENER: &str = "explorer";
 /// Work trees lie deep in the data folder, so their paths soon pass 260 characters.

@@ -30,7 +30,7 @@ pub struct Duplex {
     span: tracing::Span,
 }
 
-pub enum Heard {
+pub enum Received {
     Line(String),
     /// It printed more than it was allowed.
     Flood,
@@ -74,9 +74,9 @@ impl Duplex {
     }
 
     /// Dropping the future loses nothing.
-    pub async fn next(&mut self) -> Heard {
+    pub async fn next(&mut self) -> Received {
         while self.allowance > 0 {
-            let Some(stdout) = &mut self.stdout else { return Heard::Ended };
+            let Some(stdout) = &mut self.stdout else { return Received::Ended };
             let (stdin, unsent) = (self.stdin.as_mut(), self.unsent.as_slices().0);
             let writing = stdin.filter(|_| !unsent.is_empty()).map(|pipe| pipe.write(unsent));
             tokio::select! {
@@ -99,7 +99,7 @@ impl Duplex {
                         self.stdout = None;
                     }
                     if self.line.last().is_some_and(|last| *last == b'\n' || length == 0) {
-                        return Heard::Line(String::from_utf8_lossy(&std::mem::take(&mut self.line)).into_owned());
+                        return Received::Line(String::from_utf8_lossy(&std::mem::take(&mut self.line)).into_owned());
                     }
                 }
                 // What it left in the background would keep the pipes open.
@@ -110,7 +110,7 @@ impl Duplex {
                 () = or_never(self.exited.map(|at| sleep_until(at + LINGER))) => self.stdout = None,
             }
         }
-        Heard::Flood
+        Received::Flood
     }
 
     /// Waits for the child to exit, without reading from it.

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::login_shell::{self, Origin, TAKEN};
 
-use crate::platform::{PROGRAM_ENDINGS, is_executable, variable_key as key};
+use crate::platform::variable_key as key;
 
 pub(super) const TOKENS: &[&str] =
     &["REDRESS_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
@@ -125,17 +125,11 @@ impl Environment {
 
     /// Relative entries of `PATH` are skipped, so a work tree can never supply the program.
     pub fn which(&self, program: impl AsRef<OsStr>) -> Option<PathBuf> {
-        let program = Path::new(program.as_ref());
-        let find = |path: PathBuf| {
-            let named =
-                PROGRAM_ENDINGS.iter().map(|ending| [path.as_os_str(), ending.as_ref()].join(OsStr::new("")));
-            named.map(PathBuf::from).find(|path| is_executable(path))
-        };
-        if program.components().count() > 1 {
-            return find(std::path::absolute(program).ok()?);
-        }
-        let path = self.outside_bundle(self.variables().get(&key("PATH"))?)?;
-        split_paths(&path).filter(|dir| dir.is_absolute()).find_map(|dir| find(dir.join(program)))
+        let path =
+            self.variables().get(&key("PATH")).and_then(|path| self.outside_bundle(path)).unwrap_or_default();
+        let folders =
+            join_paths(split_paths(&path).filter(|dir| dir.is_absolute())).ok().filter(|it| !it.is_empty());
+        which::which_in(program, folders, std::env::current_dir().unwrap_or_default()).ok()
     }
 
     pub(super) fn for_child(&self) -> impl Iterator<Item = (&OsString, OsString)> {

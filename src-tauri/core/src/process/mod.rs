@@ -14,7 +14,7 @@ mod tests;
 mod typed;
 mod withheld;
 
-pub use duplex::{Duplex, Heard};
+pub use duplex::{Duplex, Received};
 pub use environment::Environment;
 pub use gh::gh_token;
 pub use login_shell::Origin;

@@ -44,13 +44,16 @@ impl Output {
 pub fn clean_line(line: &str) -> String {
     static UNSAFE: LazyLock<Regex> = LazyLock::new(|| {
         let escapes = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b]*(?:\x07|\x1b\\)?|[ -/]*[0-~])";
-        Regex::new(&format!(r"{escapes}|[\p{{Cc}}\u{{202a}}-\u{{202e}}\u{{2066}}-\u{{2069}}--\t]"))
-            .expect("the pattern is valid")
+        Regex::new(&format!(r"{escapes}|[\p{{Cc}}--\t]")).expect("the pattern is valid")
     });
     // A progress bar redraws its line, and only the last drawing counts.
     let drawn = line.trim_end().rsplit('\r').next().unwrap_or_default();
     let is_plain = drawn.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t'));
-    if is_plain { drawn.to_owned() } else { UNSAFE.replace_all(drawn, "").trim_end().to_owned() }
+    if is_plain {
+        drawn.to_owned()
+    } else {
+        UNSAFE.replace_all(drawn, "").replace(crate::reading::reorders, "").trim_end().to_owned()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

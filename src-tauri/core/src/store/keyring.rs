@@ -14,7 +14,7 @@ const SERVICE: &str = "redress";
 /// Long enough to type a password into the keyring's own prompt.
 const TIME_LIMIT: Duration = Duration::from_secs(20);
 /// For a question that needs no prompt.
-const GLANCE: Duration = Duration::from_secs(2);
+const QUICK_WAIT: Duration = Duration::from_secs(2);
 
 pub async fn get(host_name: &str) -> Result<Option<Token>> {
     let secret = with_entry(host_name, |entry| match entry.get_password() {
@@ -46,7 +46,7 @@ pub async fn is_open() -> bool {
     let (sender, receiver) = oneshot::channel();
     let work = move || sender.send(is_keyring_open(SERVICE));
     let is_asked = std::thread::Builder::new().name("keyring".to_owned()).spawn(work).is_ok();
-    is_asked && matches!(tokio::time::timeout(GLANCE, receiver).await, Ok(Ok(true)))
+    is_asked && matches!(tokio::time::timeout(QUICK_WAIT, receiver).await, Ok(Ok(true)))
 }
 
 /// Uses a plain thread: the store can panic on one of Tokio's, and a locked keyring can block for ever,

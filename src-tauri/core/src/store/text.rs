@@ -1,5 +1,7 @@
 //! Text as editors save it: byte-order marks, UTF-16 and every line ending.
 
+use encoding_rs::{UTF_16BE, UTF_16LE};
+
 /// No file that Redress reads or writes here may be larger.
 pub const MAX_BYTES: usize = 8 << 20;
 
@@ -32,12 +34,16 @@ pub fn decode(bytes: &[u8]) -> Result<(String, Encoding), String> {
     if bytes.len() > MAX_BYTES {
         return Err(too_large());
     }
-    let (text, encoding) = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => (utf16(bytes, u16::from_le_bytes)?, Encoding::Utf16Le),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => (utf16(bytes, u16::from_be_bytes)?, Encoding::Utf16Be),
-        [0xef, 0xbb, 0xbf, ..] => (utf8(bytes)?, Encoding::Utf8Bom),
-        _ => (utf8(bytes)?, Encoding::Utf8),
+    let (text, encoding) = match encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding) {
+        None => (utf8(bytes)?, Encoding::Utf8),
+        Some(marked) if marked == UTF_16LE => (utf16(bytes, marked)?, Encoding::Utf16Le),
+        Some(marked) if marked == UTF_16BE => (utf16(bytes, marked)?, Encoding::Utf16Be),
+        Some(_) => (utf8(bytes)?, Encoding::Utf8Bom),
     };
+    // UTF-16 with no mark passes for UTF-8, and would read as a file that says nothing.
+    if text.chars().take(2).any(|letter| letter == '\0') {
+        return Err("it is not UTF-8 text, so save it as UTF-8".to_owned());
+    }
     Ok((text.trim_start_matches('\u{feff}').to_owned(), encoding))
 }
 
@@ -48,12 +54,9 @@ fn utf8(bytes: &[u8]) -> Result<String, String> {
     })
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, rest) = bytes.as_chunks::<2>();
-    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
-    text.ok()
-        .filter(|_| rest.is_empty())
-        .ok_or_else(|| "it is not valid UTF-16, so save it as UTF-8".to_owned())
+fn utf16(bytes: &[u8], encoding: &'static encoding_rs::Encoding) -> Result<String, String> {
+    let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
+    text.map(String::from).ok_or_else(|| "it is not valid UTF-16, so save it as UTF-8".to_owned())
 }
 
 /// Each line with its ending, which is LF, CRLF or CR.
@@ -117,12 +120,12 @@ mod tests {
         for encoding in [Encoding::Utf8, Encoding::Utf8Bom, Encoding::Utf16Le, Encoding::Utf16Be] {
             assert_eq!(decode(&encoding.encode("é 🎉\r\n")), Ok(("é 🎉\r\n".to_owned(), encoding)));
         }
-        assert_eq!(decode(b"a\0:\0").unwrap().0, "a:");
     }
 
     #[test]
     fn what_is_not_text_names_the_cause() {
         assert!(decode(b"a\ncaf\xe9\n").unwrap_err().contains("line 2 is not UTF-8"));
+        assert!(decode(b"a\0:\0").unwrap_err().contains("save it as UTF-8"));
         assert!(decode(b"\xff\xfea").unwrap_err().contains("UTF-16"));
         assert!(decode(&vec![b'a'; MAX_BYTES + 1]).unwrap_err().contains("8 MB"));
     }

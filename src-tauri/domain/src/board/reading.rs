@@ -23,7 +23,8 @@ impl Reading {
         Self { version, marks, ignored, pull, items: items.into_iter().map(Arc::new).collect(), groups }
     }
 
-    /// Reads again in the rare case that a decision stands on a follow-up that is set aside.
+    /// A follow-up can be set aside after it was decided, as when its author is ignored. The pull request is
+    /// then read again with that follow-up as its thread's item, so that the decision is not lost.
     pub fn keeping_decided(self: Arc<Self>, is_decided: impl Fn(&ItemId) -> bool) -> Arc<Self> {
         let decided = queue::decided_follow_ups(&self.pull, self.items.iter().map(|it| &it.id), is_decided);
         if decided.is_empty() {

@@ -65,7 +65,7 @@ impl Fixes {
         fixes
     }
 
-    /// For building. An edit or a revision still starts from the fix that this hides.
+    /// Holds back each fix that the agent is rewriting. Only a build calls it, since an editor has to show the fix.
     pub fn hold_for_agent(&mut self, board: &Board, items: &[&Item]) {
         for item in items {
             if let Some((fix, held)) = self.0.get_mut(item.id()).zip(board.agent_hold(item)) {
@@ -74,7 +74,7 @@ impl Fixes {
         }
     }
 
-    /// Unlike `of`, it never leads to a duplicate's.
+    /// The item's own entry, which may be `ResolvedFix::Shared`. `Fixes::of` follows that to the duplicate's fix.
     pub fn own(&self, id: &ItemId) -> Option<&ItemFix> {
         self.0.get(id)
     }

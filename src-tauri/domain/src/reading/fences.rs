@@ -1,4 +1,4 @@
-//! Mends the code fences that bots get wrong, in a copy of the same length, so that positions still hold.
+//! Code fences: reading them, making them, and mending those that bots get wrong.
 
 use std::borrow::Cow;
 
@@ -13,18 +13,27 @@ struct Fence<'a> {
 impl<'a> Fence<'a> {
     fn on(line: &'a str, start: usize) -> Option<Self> {
         let text = line.trim_start_matches([' ', '>']);
-        let mark = text.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-        let (marks, language) = text.split_at(text.len() - text.trim_start_matches(mark).len());
+        let (marks, language) = fence(text)?;
         let column = line.len() - text.len();
-        (marks.len() >= 3 && !language.contains('`')).then(|| Self {
-            at: start + column,
-            column,
-            marks,
-            language: language.trim(),
-        })
+        Some(Self { at: start + column, column, marks, language })
     }
 }
 
+/// The marks and the language of a code fence that starts `line`.
+pub fn fence(line: &str) -> Option<(&str, &str)> {
+    let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+    let (marks, language) = line.split_at(line.len() - line.trim_start_matches(mark).len());
+    (marks.len() >= 3 && !language.contains('`')).then(|| (marks, language.trim()))
+}
+
+/// A run of backticks that is longer than any in `text`, which therefore cannot end it.
+pub fn backticks(text: &str, at_least: usize) -> String {
+    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or_default();
+    "`".repeat(at_least.max(longest + 1))
+}
+
+/// The answer has the same length as `text`, so that positions still hold.
+///
 /// Hides a fence that is a context line of a diff, which would end the diff early and turn the text after
 /// it into code. Also hides the opening of any block that runs into a line that `is_never_code`.
 pub fn mend(text: &str, is_never_code: fn(&str) -> bool) -> Cow<'_, str> {

@@ -90,5 +90,5 @@ fn is_path(text: &str) -> bool {
 
 /// A reviewer's path must name something inside the repository.
 pub fn stays_inside(path: &str) -> bool {
-    !path.contains(char::is_control) && path.split(['/', '\\']).all(|part| !matches!(part, "" | ".."))
+    !path.contains(char::is_control) && crate::model::is_safe_path(path.trim_start_matches("./"))
 }

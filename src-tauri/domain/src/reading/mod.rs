@@ -25,13 +25,14 @@ mod vocabulary;
 #[cfg(test)]
 mod tests;
 
+pub use fences::{backticks, fence};
 pub use finding::Finding;
 pub use html::to_html;
 pub use noise::LISTED;
 pub use quotation::{quotation, quoted};
 pub use reviewers::LOGINS;
 pub use reviewers::{is_same_reviewer, looks_like_bot, spoken_name};
-pub use terminal::to_terminal;
+pub use terminal::{reorders, to_terminal};
 pub use vocabulary::Words;
 
 use crate::model::Author;

@@ -9,7 +9,7 @@ const ACTIVE: &str = "`*_[]<>#@&~|\\$/!";
 pub fn quoted(line: &str) -> String {
     let line = line.replace(['\n', '\r'], " ");
     match line.contains(|letter| ACTIVE.contains(letter)) {
-        true => format!("> {0} {line} {0}", fence(&line, 1)),
+        true => format!("> {0} {line} {0}", super::backticks(&line, 1)),
         false => format!("> {line}"),
     }
 }
@@ -37,7 +37,7 @@ fn inert(block: &Block) -> Option<String> {
 
 /// Code spans stay code, and so does any other word that could act.
 fn paragraph(block: &Block) -> String {
-    let span = |text: &str| format!("{0} {text} {0}", fence(text, 1));
+    let span = |text: &str| format!("{0} {text} {0}", super::backticks(text, 1));
     let word = |word: &str| match word.contains(|letter| ACTIVE.contains(letter)) {
         true => span(word),
         false => word.to_owned(),
@@ -55,13 +55,7 @@ fn paragraph(block: &Block) -> String {
 }
 
 fn code_block(text: &str, language: &str) -> String {
-    format!("{0}{language}\n{1}\n{0}", fence(text, 3), text.trim_end())
-}
-
-/// A run of backticks that is longer than any in `text`, which therefore cannot end it.
-fn fence(text: &str, at_least: usize) -> String {
-    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or_default();
-    "`".repeat(at_least.max(longest + 1))
+    format!("{0}{language}\n{1}\n{0}", super::backticks(text, 3), text.trim_end())
 }
 
 #[cfg(test)]

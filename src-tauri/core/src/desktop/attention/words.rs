@@ -1,10 +1,11 @@
 //! Other people's text, made fit for a menu or a notification.
 
+use crate::reading::reorders;
+
 /// One line of at most `limit` characters, with nothing in it that reorders or hides text.
 pub fn line(text: &str, limit: usize) -> String {
-    let is_bidi = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    let text = words.collect::<Vec<_>>().join(" ").replace(is_bidi, "");
+    let text = words.collect::<Vec<_>>().join(" ").replace(reorders, "");
     match text.chars().count() > limit {
         true => format!("{}…", text.chars().take(limit - 1).collect::<String>().trim_end()),
         false => text,

@@ -42,7 +42,7 @@ pub struct Client {
     octocrab: OnceCell<Octocrab>,
     /// Held for the whole of a request, since GitHub asks for one at a time.
     pace: Mutex<Pace>,
-    /// Where the lessons of the pace are shared.
+    /// The file in which processes share the limits that they have met.
     shared: Option<PathBuf>,
 }
 
@@ -133,7 +133,11 @@ impl Client {
     ) -> Result<T> {
         let mut pace = self.turn().await;
         self.refuse_while_held(&pace)?;
-        tokio::time::sleep(pace.write_pause(Timestamp::now()).map_err(|until| self.limited(until))?).await;
+        let pause = pace.write_pause(Timestamp::now()).map_err(|until| self.limited(until))?;
+        // Tests would spend most of their time in this pause, so a debug build lets them skip it.
+        if !(cfg!(debug_assertions) && self.environment.get("REDRESS_NO_WRITE_PAUSE").is_some()) {
+            tokio::time::sleep(pause).await;
+        }
         pace.write_started(Timestamp::now());
         let outcome = self.send(&mut pace, operation, &document(operation), &variables).await;
         pace.write_ended(Timestamp::now());

@@ -16,7 +16,7 @@ const FIRST_WAIT: SignedDuration = SignedDuration::from_mins(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PageSize {
-    /// Pull requests to header at.
+    /// Pull requests whose headers are read.
     pub headers: usize,
     /// Comments to check for edits.
     pub versions: usize,

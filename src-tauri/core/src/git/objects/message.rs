@@ -19,6 +19,12 @@ impl FixupKind {
     }
 }
 
+/// What follows the prefix of a subject that belongs to an earlier commit. Git's autosquash knows all but `reword!`.
+pub fn fixup_target(subject: &str) -> Option<&str> {
+    let mut prefixes = FixupKind::ALL.into_iter().map(FixupKind::prefix).chain(["reword! "]);
+    prefixes.find_map(|prefix| subject.strip_prefix(prefix))
+}
+
 const CREDITS: [&str; 2] = ["co-authored-by:", "signed-off-by:"];
 
 pub fn fixup_kind(subject: &str) -> Option<FixupKind> {

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use crate::model::{Pull, PullState, Result, SyncRecord, SyncRecords};
 use crate::store::Db;
 
-/// The host's cached pull requests. One that something else stored since the last pass has lost its mark.
+/// The host's cached pull requests.
+/// One that was stored outside a sync has no change token, so the next sync reads it whole.
 pub fn cached(db: &Db, host: &str, before: &SyncRecords) -> Result<BTreeMap<String, SyncRecord>> {
     let mut pulls = BTreeMap::new();
     for (key, version) in db.pull_versions()?.into_iter().filter(|(key, _)| key.host == host) {

@@ -2,6 +2,7 @@
 //!
 //! One other reader takes any `key: value` at column 0 for a key, and one splits on `# ` even inside code.
 
+use crate::reading::{backticks, fence};
 use crate::store::{text, yaml};
 
 /// Removes the blank lines around a text, and keeps its first line's indentation.
@@ -57,11 +58,6 @@ pub fn unquote(line: &str) -> Option<&str> {
     Some(rest.strip_prefix(' ').unwrap_or(rest))
 }
 
-fn backticks(text: &str, least: usize) -> String {
-    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
-    "`".repeat(least.max(longest + 1))
-}
-
 pub fn code_span(text: &str) -> String {
     let text = one_line(text);
     let (ticks, pad) = (backticks(&text, 1), if text.contains('`') { " " } else { "" });
@@ -75,13 +71,6 @@ pub fn diff_block(diff: &str) -> String {
     if diff.lines().any(is_hazard) { prefixed(&block, " ") } else { block }
 }
 
-/// The marks and the language of a fence at column 0. An indented one may be a diff's context line.
-fn fence(line: &str) -> Option<(&str, &str)> {
-    let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-    let (marks, language) = line.split_at(line.len() - line.trim_start_matches(mark).len());
-    (marks.len() >= 3 && !language.contains('`')).then(|| (marks, language.trim()))
-}
-
 pub struct Block<'a> {
     pub language: &'a str,
     /// The indexes of its two fences.
@@ -89,7 +78,8 @@ pub struct Block<'a> {
     pub close: usize,
 }
 
-/// The code blocks up to the first fence that is never closed, which must not swallow the rest.
+/// The code blocks up to the first fence that is never closed, which must not swallow the rest. A fence
+/// counts only at column 0, since an indented one may be a diff's context line.
 pub fn blocks<'a>(lines: &[&'a str]) -> Vec<Block<'a>> {
     let mut blocks = Vec::new();
     let mut opened = None;

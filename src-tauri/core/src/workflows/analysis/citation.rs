@@ -3,8 +3,7 @@
 use serde::Deserialize;
 
 use crate::agent::material::{Code, rule_folder};
-use crate::model::{CommitId, Evidence, count, first_chars, one_line};
-use crate::rules::code::is_safe_path;
+use crate::model::{CommitId, Evidence, count, first_chars, is_safe_path, one_line};
 
 const MAX_CITATIONS: usize = 12;
 const MAX_QUOTE_CHARS: usize = 200;

@@ -11,10 +11,10 @@ use crate::git::Reader;
 use crate::log::Log;
 use crate::model::{
     CommitId, Finding, History, ItemId, Place, Problem, ProblemCode, ProposedChange, Pull, PullKey,
-    PullState, Result, Timestamp, count, digest, one_line,
+    PullState, Result, Timestamp, count, digest, is_safe_path, one_line,
 };
 use crate::reading::findings::{Contents, FindingsFormat, Found, SavedSession, replacement};
-use crate::rules::code::is_safe_path;
+
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::store::FindingsFile;

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::git::CloneFolder;
 use crate::model::Result;
 use crate::services::Services;
@@ -55,13 +57,10 @@ pub fn trash_dir(services: &Services) -> PathBuf {
 
 /// The bytes in the files at or below `path`. Links are not followed.
 pub fn size(path: &Path) -> u64 {
-    let (mut total, mut pending) = (0, vec![path.to_owned()]);
-    while let Some(path) = pending.pop() {
-        match path.symlink_metadata() {
-            Ok(metadata) if metadata.is_dir() => pending.extend(entries(&path)),
-            Ok(metadata) => total += metadata.len(),
-            Err(_) => {}
-        }
-    }
-    total
+    let files = WalkDir::new(path)
+        .follow_root_links(false)
+        .into_iter()
+        .flatten()
+        .filter(|it| !it.file_type().is_dir());
+    files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum()
 }

@@ -264,7 +264,7 @@ fn changing(patch: Patch) -> Result<Patch> {
 
 fn checked_path(path: &str) -> Result<String> {
     let path = path.trim().trim_start_matches("./");
-    match code::is_safe_path(path) {
+    match crate::model::is_safe_path(path) {
         true => Ok(path.to_owned()),
         false => Err(Problem::usage(
             format!("{path:?} is not a path in the repository."),

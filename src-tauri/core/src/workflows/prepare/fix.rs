@@ -6,7 +6,7 @@ use crate::git::objects::{FixupKind, commit_id};
 use crate::log::StepHandle;
 use crate::model::{
     Change, CheckResult, CommitId, CommitStyle, FixOutcome, FixRequest, Held, HeldReason, Patch, ProblemCode,
-    Result, is_file_mode,
+    Result, is_file_mode, is_safe_path,
 };
 
 const MAKE_AGAIN: &str = "Make the fix again, or drop it.";
@@ -71,7 +71,7 @@ impl Round<'_> {
             return Err(Stop::held(HeldReason::NoFix, cause, SETTLE));
         }
         for edit in &mut patch {
-            if !is_inside(&edit.path) {
+            if !is_safe_path(&edit.path) {
                 let cause =
                     format!("The fix changes {:?}, which is not a file of the repository.", edit.path);
                 return Err(Stop::held(HeldReason::NoFix, cause, MAKE_AGAIN));
@@ -191,13 +191,4 @@ fn permit(wanted: &FixRequest, has_something_to_run: bool) -> Result<(), Stop> {
         ));
     }
     Ok(())
-}
-
-/// Whether a path stays in the work tree and out of `.git`, on every file system.
-fn is_inside(path: &str) -> bool {
-    let is_name = |name: &str| {
-        let bare = name.split(':').next().unwrap_or(name).trim_end_matches(['.', ' ']).to_ascii_lowercase();
-        !matches!(name, "" | "." | "..") && !matches!(bare.as_str(), ".git" | "git~1")
-    };
-    !path.contains('\0') && path.split(['/', '\\']).all(is_name)
 }

@@ -1,11 +1,8 @@
 //! Groups commits into stacks, or says why they have none.
 
 use crate::git::LocalCommit;
-use crate::git::objects::subject;
+use crate::git::objects::{FixupKind, fixup_kind, fixup_target, subject};
 use crate::model::{CommitId, Problem, Result, Stack, is_full_hash, is_hex};
-
-const FIXUP: &str = "fixup! ";
-const PREFIXES: [&str; 3] = [FIXUP, "amend! ", "reword! "];
 
 /// The stacks have no patch hashes yet.
 pub(super) fn group(commits: &[LocalCommit]) -> Result<Vec<Stack>> {
@@ -20,12 +17,14 @@ pub(super) fn group(commits: &[LocalCommit]) -> Result<Vec<Stack>> {
     let mut earlier: Vec<(&CommitId, String, usize)> = Vec::new();
     for commit in commits {
         let subject = subject(&commit.message);
-        let named = PREFIXES.iter().find_map(|prefix| subject.strip_prefix(prefix));
+        // A squash brings a message of its own, so it is reviewed as a commit.
+        let kind = fixup_kind(&subject);
+        let named = fixup_target(&subject).filter(|_| kind != Some(FixupKind::Squash));
         if let Some(named) = named {
             check_place(commit, named.trim(), &earlier)?;
         }
         match stacks.last_mut().filter(|_| named.is_some()) {
-            Some(stack) => join(stack, commit, !subject.starts_with(FIXUP)),
+            Some(stack) => join(stack, commit, kind != Some(FixupKind::Fixup)),
             None => stacks.push(Stack {
                 commits: vec![commit.id.clone()],
                 base: commit.parents.first().cloned().unwrap_or_default(),

@@ -1,6 +1,6 @@
 //! Syncing: the forge's pull requests into the cache. Nothing is ever deleted here.
 //!
-//! A sync reads the header of every pull request, and reads whole only those whose mark changed. Edits leave no mark,
+//! A sync reads the header of every pull request, and reads whole only those whose change token differs. Edits leave it as it is,
 //! so they have a check of their own. `docs/syncing.md` states the bounds that the constants here give.
 
 use super::pass::Pass;

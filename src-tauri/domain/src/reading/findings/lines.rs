@@ -84,11 +84,11 @@ pub fn indentation(line: &str) -> &str {
 /// A fence can also follow a label on its line.
 pub fn opening_fence(line: &str) -> Option<&str> {
     let after_label = line.split_once(':').map(|(_, value)| value.trim_start_matches('*'));
-    [Some(line), after_label].into_iter().flatten().map(str::trim_start).find_map(|text| {
-        let mark = text.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-        let info = text.trim_start_matches(mark);
-        Some(&text[..text.len() - info.len()]).filter(|fence| fence.len() >= 3 && !info.contains('`'))
-    })
+    [Some(line), after_label]
+        .into_iter()
+        .flatten()
+        .map(str::trim_start)
+        .find_map(|text| Some(crate::reading::fence(text)?.0))
 }
 
 fn closes(line: &str, fence: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::follow::{Followed, follow, follow_fragment, replacement};
 use super::hunk::Hunk;
 use super::text::{Span, Text, to_range, to_span};
-use crate::model::{Blob, Branch, CommitId, History, LineRange, Place};
+use crate::model::{Blob, Branch, CommitId, History, LineRange, Place, is_safe_path};
 
 /// Each `path` is the file's name at the head.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -140,12 +140,6 @@ pub fn file_before(path: &str, commit: &CommitId, branch: &Branch, history: &dyn
         return None;
     }
     history.file(commit, path).or_else(|| history.file(commit, &history.renamed(&branch.head, commit, path)?))
-}
-
-/// Whether a path from a comment stays inside the tree and out of git's own folder.
-pub fn is_safe_path(path: &str) -> bool {
-    let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.eq_ignore_ascii_case(".git");
-    !path.contains('\0') && path.split(['/', '\\']).all(is_plain)
 }
 
 /// The pull request's commit since which `holds` has been true of a file, given that it is true at the head.

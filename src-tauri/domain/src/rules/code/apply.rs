@@ -1,8 +1,8 @@
 //! Turns what a reviewer proposes into a patch, or says why it cannot.
 
-use super::anchor::{Site, is_safe_path};
+use super::anchor::Site;
 use super::{by_content, diff_block, suggestion};
-use crate::model::{Blob, Branch, CommitId, FileEdit, History, Patch, Place, ProposedChange};
+use crate::model::{Blob, Branch, CommitId, FileEdit, History, Patch, Place, ProposedChange, is_safe_path};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Applied {

@@ -1,13 +1,13 @@
 //! Applies the hunks of a `diff` block by their content.
 
-use super::anchor::{Site, commit_since, is_safe_path};
+use super::anchor::{Site, commit_since};
 use super::apply::{Applied, edit, open};
 use super::diff_block::{Part, Piece, Row};
 use super::fit::{Fit, Lines, Side};
 use super::follow::Followed;
 use super::suggestion::ambiguous;
 use super::text::{Span, Text, collide, has_words, to_span};
-use crate::model::{Blob, Branch, CommitId, FileEdit, History, Place};
+use crate::model::{Blob, Branch, CommitId, FileEdit, History, Place, is_safe_path};
 
 const CHANGES_NOTHING: &str = "The diff is the same as the commented code, so it changes nothing.";
 

@@ -24,7 +24,7 @@ mod survival;
 mod tests;
 mod text;
 
-pub use anchor::{Anchor, is_safe_path, locate};
+pub use anchor::{Anchor, locate};
 pub use apply::{Applied, apply};
 pub use conflict::{OnConflict, first_conflict, replay_parts, unsettled, unsettled_cause};
 pub use editor::{carried, from_editor, to_editor};

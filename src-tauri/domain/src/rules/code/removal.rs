@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::anchor::{commit_since, file_at_head, is_safe_path};
+use super::anchor::{commit_since, file_at_head};
 use super::text::{Text, bordering, changes, find, has_words, to_span};
-use crate::model::{Blob, Branch, CommitId, History, Place};
+use crate::model::{Blob, Branch, CommitId, History, Place, is_safe_path};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Removal {

@@ -26,7 +26,7 @@ use crate::wire::PullView;
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Summary {
     pub view: PullView,
-    /// Differs wherever `view` does.
+    /// Changes whenever `view` does, so that the window can ask only for the views that it lacks.
     pub version: String,
     pub is_followed: bool,
     pub has_run: bool,
@@ -133,7 +133,8 @@ impl Boards {
 
     fn summarise(&self, board: &Board, cache_key: Option<u64>) -> Summary {
         let view = self.pull_view(board);
-        // An orphan stands by the time of the last sync, and a broken file may be mended by its permissions.
+        // The cache key covers neither the time of the last sync, which decides whether an item with only an
+        // analysis file is shown, nor the permissions that may make a broken file readable.
         let is_unsure = |item: &Item| item.broken().is_some() || (board.is_synced && item.is_orphan());
         let is_transient =
             view.activity.is_some() || !board.analysing.is_empty() || board.items.iter().any(is_unsure);
