@@ -110,7 +110,10 @@ topic("replies", () => {
   }
 
   test("the gate's null lists are empty, and mutations are a second apart", async (t) => {
-    const { github, pull, home, implement, publish } = await scene(t, { server: { mutationGap: 1000 } });
+    const { github, pull, home, implement, publish } = await scene(t, {
+      server: { mutationGap: 1000 },
+      home: { env: { REDRESS_NO_WRITE_PAUSE: undefined } },
+    });
     home.write(".sdlc/config.yaml", "post_github_comments: true\nexcluded_owners:\n  # - megacorp\n");
     const threads = [
       await implement("cart.txt", 2, "basket 2"),
