@@ -108,7 +108,7 @@ topic("known faults in finding feedback", () => {
       nullCommit: true,
       body: suggestion("basket 2"),
     });
-    thread.reply({ author: null, body: "Any news on this?" });
+    thread.reply({ author: null, body: "+1" });
     pull.review({ author: null, body: "Please add a test." });
     await decide(thread, "implement");
     assert.deepEqual(

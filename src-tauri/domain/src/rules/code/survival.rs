@@ -1,15 +1,15 @@
 //! Whether a fix is still there after the changes that came later.
 //!
-//! It goes by words and not by lines, so that a later fix to another part of the same line takes nothing away.
+//! Where its lines have changed it goes by words, so that a later fix to another part of a line takes nothing away.
 
-use super::replay::missing_edits;
+use super::replay::{merge, missing_edits};
 use super::text::changes;
 use crate::model::{Blob, FileEdit};
 
 /// Whether `current` holds all that the edit did.
 pub fn is_kept(edit: &FileEdit, current: Option<&Blob>) -> bool {
-    let is_untouched = current == edit.after.as_ref();
-    is_untouched
+    let has_its_lines = merge(edit, current).is_ok_and(|again| again.as_ref() == current);
+    has_its_lines
         || current != edit.before.as_ref()
             && current.is_some() == edit.after.is_some()
             && missing(edit, current).is_some_and(|(missing, _)| missing == 0)
