@@ -6,6 +6,7 @@ use crate::model::{LocalBranch, Problem, Pull, PullKey, Result, Settings, digest
 use crate::process::Environment;
 use crate::store::{Analyses, AnalysisRoots, Consents, Gate, Renames};
 use crate::store::{Config, Db, FileFingerprints, Paths};
+use crate::trace::OrLog;
 use std::sync::Arc;
 
 pub struct Home {
@@ -48,7 +49,7 @@ impl Home {
 
     /// Remembers the folder in use. Whatever keeps this from working stops a decision too, and is reported there.
     pub fn note_analysis_root(&self) {
-        self.analysis_root().and_then(|root| self.analysis_roots().set(&root, true)).ok();
+        self.analysis_root().and_then(|root| self.analysis_roots().set(&root, true)).or_log();
     }
 
     pub fn analysis_roots(&self) -> AnalysisRoots {

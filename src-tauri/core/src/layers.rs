@@ -26,6 +26,7 @@ static PLATFORM: LazyLock<Regex> = LazyLock::new(|| {
     let names = r#""(?:/(?:bin|usr|etc|tmp|proc)/|(?:HOME|USERPROFILE|sh|cmd|xdg-open)")"#;
     pattern(&format!("{conditions}|{modules}|{names}"))
 });
+static DROPPED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^ *(?:let _ =|[^=\n]*\.ok\(\);$)"));
 static TAURI_CRATE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)(?:^|[."])(?:tauri|redress-desktop)"#));
 
 /// Each module whose parts are layered, with the source that lists them. Workflows are all peers.
@@ -106,6 +107,7 @@ fn breaches(path: &str, text: &str) -> Vec<String> {
         // In the pure layers it is the word that diffs use on every system.
         forbid(!is_platform && !is_pure && code.contains("/dev/null"), "holds platform code");
         forbid(own != "process" && !is_platform && SPAWN.is_match(&code), "starts a program");
+        forbid(!is_pure && DROPPED.is_match(&code), "drops a result without `or_log`");
         for (folder, source) in LAYERED {
             let Some(rest) = path.strip_prefix(folder) else { continue };
             let parts: Vec<&str> =
@@ -179,6 +181,8 @@ fn each_rule_can_be_broken() {
         (core("git/push.rs"), "environment.get(\"HOME\")", "holds platform code"),
         (core("git/push.rs"), "git.args([\"/dev/null\"])", "holds platform code"),
         (core("process/gh.rs"), "Program::new(environment, \"/bin/sh\")", "holds platform code"),
+        (core("git/push.rs"), "    let _ = remove_file(path);", "drops a result without `or_log`"),
+        (core("git/push.rs"), "    remove_file(path).ok();", "drops a result without `or_log`"),
         ("src-tauri/src/tray.rs".into(), "if cfg!(target_os = \"macos\") {}", "holds platform code"),
         ("src-tauri/cli/Cargo.toml".into(), "[dependencies]\ntauri = \"2\"", "depends on Tauri"),
         ("ui/src/App.tsx".into(), "import { invoke } from \"@tauri-apps/api/core\";", "talks to Tauri"),

@@ -9,19 +9,42 @@ use async_trait::async_trait;
 pub use self::github::GitHub;
 pub use self::sample::{SAMPLE_HOST, Sample};
 pub use self::survey::{Budget, CommentVersion, PullHeader, Survey, VersionedPull};
-use crate::model::{Author, Comment, NodeId, Problem, Pull, PullKey, PullStatus, Result, Thread, Viewer};
+use crate::model::{
+    Author, Built, Comment, NodeId, Plan, Problem, Pull, PullKey, PullStatus, Result, Thread, Viewer,
+};
+use crate::wire::Trouble;
 
-/// No method ever repeats a write. One whose answer was lost fails with `ProblemCode::OutcomeUnknown`,
-/// and any other code means that the write did not happen.
+/// All that a local branch can do too.
 #[async_trait]
-pub trait Forge: Send + Sync {
-    /// The token's scopes, if an answer has named them. It sends nothing.
-    fn scopes(&self) -> Option<Vec<String>> {
-        None
-    }
+pub trait PullReader: Send + Sync {
+    async fn pull(&self, key: &PullKey) -> Result<Pull>;
+}
 
-    async fn viewer(&self) -> Result<Viewer>;
+/// The writes, and the reads that show whether one arrived. No method ever repeats a write. One whose answer was lost
+/// fails with `ProblemCode::OutcomeUnknown`, and any other code means that the write did not happen.
+#[async_trait]
+pub trait Posting: Send + Sync {
+    async fn thread(&self, pull: &Pull, id: &NodeId) -> Result<Thread>;
 
+    /// The viewer's newest issues in `repo`, newest first.
+    async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>>;
+
+    /// The answer's `is_pending` says that a pending review swallowed the reply.
+    async fn reply(&self, pull: &Pull, thread: &NodeId, body: &str) -> Result<Comment>;
+
+    async fn comment(&self, pull: &Pull, body: &str) -> Result<Comment>;
+
+    async fn resolve(&self, pull: &Pull, thread: &NodeId) -> Result<()>;
+
+    async fn create_issue(&self, repo: &str, title: &str, body: &str) -> Result<Issue>;
+
+    /// Adds to the requested reviewers, and removes none.
+    async fn request_review(&self, pull: &Pull, reviewers: &[Author]) -> Result<()>;
+}
+
+/// An account on a host, which can also list pull requests and look up what surrounds them.
+#[async_trait]
+pub trait Forge: PullReader + Posting {
     /// Hands each batch of the viewer's open pull requests to `found` as it arrives, whole at every level.
     async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing>;
 
@@ -44,19 +67,27 @@ pub trait Forge: Send + Sync {
         Ok(Vec::new())
     }
 
+    /// What the token may not do, as far as the answers have shown. It sends nothing.
+    fn token_trouble(&self) -> Option<Trouble> {
+        None
+    }
+
+    /// Why the forge may refuse a part of this round. Only the write itself can tell for sure.
+    fn round_warnings(&self, _pull: &Pull, _plan: &Plan, _built: &Built) -> Vec<String> {
+        Vec::new()
+    }
+
+    async fn viewer(&self) -> Result<Viewer>;
+
     /// It sends nothing.
     async fn budget(&self) -> Budget {
         Budget::default()
     }
 
-    async fn pull(&self, key: &PullKey) -> Result<Pull>;
-
     /// Checks, approvals and conflicts, as they are now. A forge that has no such things gives an empty one.
     async fn status(&self, key: &PullKey) -> Result<PullStatus> {
         Ok(PullStatus { head: self.pull(key).await?.head, ..PullStatus::default() })
     }
-
-    async fn thread(&self, id: &NodeId) -> Result<Thread>;
 
     /// The open pull requests whose head is `branch` of `repo`, wherever they were opened.
     async fn pulls_from(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>>;
@@ -64,26 +95,11 @@ pub trait Forge: Send + Sync {
     /// The open pull requests in `repo` whose base is `branch`.
     async fn pulls_onto(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>>;
 
-    /// The viewer's newest issues in `repo`, newest first.
-    async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>>;
-
     /// The issues that merging the pull request would close. They are named as pull requests are.
-    async fn closing_issues(&self, pull: &NodeId) -> Result<Vec<PullKey>>;
+    async fn closing_issues(&self, pull: &Pull) -> Result<Vec<PullKey>>;
 
     /// Nothing if the number is a pull request's.
     async fn issue(&self, repo: &str, number: u64) -> Result<Option<LinkedIssue>>;
-
-    /// The answer's `is_pending` says that a pending review swallowed the reply.
-    async fn reply(&self, thread: &NodeId, body: &str) -> Result<Comment>;
-
-    async fn comment(&self, pull: &NodeId, body: &str) -> Result<Comment>;
-
-    async fn resolve(&self, thread: &NodeId) -> Result<()>;
-
-    async fn create_issue(&self, repo: &str, title: &str, body: &str) -> Result<Issue>;
-
-    /// Adds to the requested reviewers, and removes none.
-    async fn request_review(&self, pull: &NodeId, reviewers: &[Author]) -> Result<()>;
 }
 
 #[derive(Debug, Default)]

@@ -8,7 +8,7 @@ use std::task::Poll;
 use async_trait::async_trait;
 
 use super::world::World;
-use crate::forge::{Forge, Issue, LinkedIssue, Listing, Sample};
+use crate::forge::{Forge, Issue, LinkedIssue, Listing, Posting, PullReader, Sample};
 use crate::log::locked;
 use crate::model::{
     Author, Comment, LogEvent, NodeId, Problem, ProblemCode, Pull, PullKey, Result, StepState, Thread, Viewer,
@@ -145,21 +145,58 @@ async fn caught<T>(future: impl Future<Output = T>) -> std::thread::Result<T> {
 }
 
 #[async_trait]
-impl Forge for Faulty {
-    async fn viewer(&self) -> Result<Viewer> {
-        self.read("viewer", self.forge.viewer()).await
+impl PullReader for Faulty {
+    async fn pull(&self, key: &PullKey) -> Result<Pull> {
+        self.read("pull", self.forge.pull(key)).await
+    }
+}
+
+#[async_trait]
+impl Posting for Faulty {
+    async fn thread(&self, pull: &Pull, id: &NodeId) -> Result<Thread> {
+        self.read("thread", self.forge.thread(pull, id)).await
     }
 
+    async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>> {
+        self.read("my_issues", self.forge.my_issues(repo)).await
+    }
+
+    async fn reply(&self, pull: &Pull, thread: &NodeId, body: &str) -> Result<Comment> {
+        let judge = |world: &mut World| world.judge_reply(Some(thread), body);
+        self.write(("reply", body), judge, self.forge.reply(pull, thread, body)).await
+    }
+
+    async fn comment(&self, pull: &Pull, body: &str) -> Result<Comment> {
+        let judge = |world: &mut World| world.judge_reply(None, body);
+        self.write(("comment", body), judge, self.forge.comment(pull, body)).await
+    }
+
+    async fn resolve(&self, pull: &Pull, thread: &NodeId) -> Result<()> {
+        let judge = |world: &mut World| world.judge_resolve(thread);
+        self.write(("resolve", thread.as_str()), judge, self.forge.resolve(pull, thread)).await
+    }
+
+    async fn create_issue(&self, repo: &str, title: &str, body: &str) -> Result<Issue> {
+        let judge = |world: &mut World| world.judge_issue(title, body);
+        let call = self.forge.create_issue(repo, title, body);
+        self.write(("issue", body), judge, call).await
+    }
+
+    async fn request_review(&self, pull: &Pull, reviewers: &[Author]) -> Result<()> {
+        let judge = |world: &mut World| world.judge_review_request();
+        let call = self.forge.request_review(pull, reviewers);
+        self.write(("review request", ""), judge, call).await
+    }
+}
+
+#[async_trait]
+impl Forge for Faulty {
     async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
         self.read("open_pulls", self.forge.open_pulls(found)).await
     }
 
-    async fn pull(&self, key: &PullKey) -> Result<Pull> {
-        self.read("pull", self.forge.pull(key)).await
-    }
-
-    async fn thread(&self, id: &NodeId) -> Result<Thread> {
-        self.read("thread", self.forge.thread(id)).await
+    async fn viewer(&self) -> Result<Viewer> {
+        self.read("viewer", self.forge.viewer()).await
     }
 
     async fn pulls_from(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>> {
@@ -170,42 +207,11 @@ impl Forge for Faulty {
         self.read("pulls_onto", self.forge.pulls_onto(repo, branch)).await
     }
 
-    async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>> {
-        self.read("my_issues", self.forge.my_issues(repo)).await
-    }
-
-    async fn closing_issues(&self, pull: &NodeId) -> Result<Vec<PullKey>> {
+    async fn closing_issues(&self, pull: &Pull) -> Result<Vec<PullKey>> {
         self.read("closing_issues", self.forge.closing_issues(pull)).await
     }
 
     async fn issue(&self, repo: &str, number: u64) -> Result<Option<LinkedIssue>> {
         self.read("read_issue", self.forge.issue(repo, number)).await
-    }
-
-    async fn reply(&self, thread: &NodeId, body: &str) -> Result<Comment> {
-        let judge = |world: &mut World| world.judge_reply(Some(thread), body);
-        self.write(("reply", body), judge, self.forge.reply(thread, body)).await
-    }
-
-    async fn comment(&self, pull: &NodeId, body: &str) -> Result<Comment> {
-        let judge = |world: &mut World| world.judge_reply(None, body);
-        self.write(("comment", body), judge, self.forge.comment(pull, body)).await
-    }
-
-    async fn resolve(&self, thread: &NodeId) -> Result<()> {
-        let judge = |world: &mut World| world.judge_resolve(thread);
-        self.write(("resolve", thread.as_str()), judge, self.forge.resolve(thread)).await
-    }
-
-    async fn create_issue(&self, repo: &str, title: &str, body: &str) -> Result<Issue> {
-        let judge = |world: &mut World| world.judge_issue(title, body);
-        let call = self.forge.create_issue(repo, title, body);
-        self.write(("issue", body), judge, call).await
-    }
-
-    async fn request_review(&self, pull: &NodeId, reviewers: &[Author]) -> Result<()> {
-        let judge = |world: &mut World| world.judge_review_request();
-        let call = self.forge.request_review(pull, reviewers);
-        self.write(("review request", ""), judge, call).await
     }
 }

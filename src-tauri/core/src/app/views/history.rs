@@ -1,7 +1,5 @@
 //! The report of a run, and the history of them all.
 
-use std::fmt::Write;
-
 use crate::model::{Decision, Outcome, Problem, ProblemCode, Result, Run, Step};
 use crate::reading::quoted;
 use crate::services::Services;
@@ -112,7 +110,7 @@ fn markdown(run: &Run) -> String {
     let title = |outcome: &Outcome| quoted(&outcome.title).trim_start_matches("> ").to_owned();
     let mut section = |heading: &str, lines: Vec<String>| {
         if !lines.is_empty() {
-            write!(text, "\n### {heading}\n\n- {}\n", lines.join("\n- ").trim_end()).ok();
+            text += &format!("\n### {heading}\n\n- {}\n", lines.join("\n- ").trim_end());
         }
     };
     let with_problem = |outcome: &Outcome| {

@@ -5,6 +5,7 @@ mod client;
 mod document;
 mod pace;
 mod paging;
+mod scopes;
 mod shared_limits;
 mod status;
 mod survey;
@@ -17,11 +18,16 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use self::client::Client;
-use super::{Budget, CommentVersion, Forge, Issue, LinkedIssue, Listing, PullHeader, Survey, VersionedPull};
-use crate::model::{
-    Author, Comment, Host, NodeId, Problem, ProblemCode, Pull, PullKey, PullStatus, Result, Thread, Token,
-    Viewer, is_repo_name,
+use super::{
+    Budget, CommentVersion, Forge, Issue, LinkedIssue, Listing, Posting, PullHeader, PullReader, Survey,
+    VersionedPull,
 };
+use crate::log::locked;
+use crate::model::{
+    Author, Built, Comment, Host, NodeId, Plan, Problem, ProblemCode, Pull, PullKey, PullStatus, Result,
+    Thread, Token, Viewer, is_repo_name,
+};
+use crate::wire::Trouble;
 
 /// GitHub's limit on a comment, in code points.
 const LONGEST_BODY: usize = 65_536;
@@ -29,6 +35,7 @@ const LONGEST_BODY: usize = 65_536;
 /// Pacing and rate limits are kept in this value, so a process should have one for each account.
 pub struct GitHub {
     client: Client,
+    is_fine_grained: bool,
 }
 
 impl GitHub {
@@ -38,13 +45,18 @@ impl GitHub {
         self
     }
 
+    /// The page that makes a token with the scopes that Redress needs.
+    pub fn new_token_url(web_url: &str) -> String {
+        format!("{web_url}/settings/tokens/new?scopes=repo,workflow&description=Redress")
+    }
+
     /// Sends nothing and needs no runtime.
     pub fn new(host: Host, token: Token) -> Result<Self> {
         if host.graphql_url().parse::<http::Uri>().is_err() {
             let cause = format!("{:?} is not a host.", host.name);
             return Err(Problem::usage(cause, "Give a name such as github.com."));
         }
-        Ok(Self { client: Client::new(host, token) })
+        Ok(Self { is_fine_grained: token.is_fine_grained(), client: Client::new(host, token) })
     }
 
     /// Connects by way of this environment's proxy and certificates, as git does.
@@ -55,18 +67,75 @@ impl GitHub {
 }
 
 #[async_trait]
+impl PullReader for GitHub {
+    async fn pull(&self, key: &PullKey) -> Result<Pull> {
+        paging::pull(&self.client, key).await
+    }
+}
+
+#[async_trait]
+impl Posting for GitHub {
+    async fn thread(&self, _: &Pull, id: &NodeId) -> Result<Thread> {
+        paging::thread(&self.client, id).await
+    }
+
+    async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>> {
+        let mut variables = repo_variables(repo)?;
+        variables["login"] = self.viewer().await?.login.into();
+        let mut data = self.client.read("MyIssues", variables).await?;
+        let issues: Option<Vec<Option<Issue>>> = self.client.take(&mut data, "/repository/issues/nodes")?;
+        Ok(issues.ok_or_else(|| gone(repo))?.into_iter().flatten().collect())
+    }
+
+    async fn reply(&self, _: &Pull, thread: &NodeId, body: &str) -> Result<Comment> {
+        let variables = json!({ "thread": thread, "body": sendable(body)? });
+        let pointer = "/addPullRequestReviewThreadReply/comment";
+        self.client.write::<wire::Comment>("Reply", variables, pointer).await.map(Into::into)
+    }
+
+    async fn comment(&self, pull: &Pull, body: &str) -> Result<Comment> {
+        let variables = json!({ "pull": pull.id, "body": sendable(body)? });
+        let pointer = "/addComment/commentEdge/node";
+        self.client.write::<wire::Comment>("AddComment", variables, pointer).await.map(Into::into)
+    }
+
+    async fn resolve(&self, _: &Pull, thread: &NodeId) -> Result<()> {
+        let pointer = "/resolveReviewThread/thread/isResolved";
+        if self.client.write("Resolve", json!({ "thread": thread }), pointer).await? {
+            return Ok(());
+        }
+        let cause = format!("{} left the thread unresolved.", self.client.host.name);
+        Err(Problem::new(ProblemCode::Refused, cause, "Resolve it on GitHub, or try again."))
+    }
+
+    async fn create_issue(&self, repo: &str, title: &str, body: &str) -> Result<Issue> {
+        let body = sendable(body)?;
+        let mut data = self.client.read("RepositoryId", repo_variables(repo)?).await?;
+        let id: NodeId = self.client.take(&mut data, "/repository/id")?.ok_or_else(|| gone(repo))?;
+        let variables = json!({ "repository": id, "title": title, "body": body });
+        self.client.write("CreateIssue", variables, "/createIssue/issue").await
+    }
+
+    async fn request_review(&self, pull: &Pull, reviewers: &[Author]) -> Result<()> {
+        if let Some(reviewer) = reviewers.iter().find(|reviewer| reviewer.id.is_none()) {
+            let cause = format!("{} has no account that can be asked for a review.", reviewer.login);
+            return Err(Problem::blocked(cause, "Leave that reviewer out."));
+        }
+        let (copilot, others): (Vec<_>, Vec<_>) = reviewers.iter().partition(|who| who.is_copilot());
+        if !others.is_empty() {
+            self.ask_reviewers(&pull.id, &others).await?;
+        }
+        if copilot.is_empty() {
+            return Ok(());
+        }
+        let before = if others.is_empty() { "" } else { "The others were asked. " };
+        let asked = self.ask_copilot(&pull.id).await;
+        asked.map_err(|problem| Problem { cause: format!("{before}{}", problem.cause), ..problem })
+    }
+}
+
+#[async_trait]
 impl Forge for GitHub {
-    fn scopes(&self) -> Option<Vec<String>> {
-        let header = self.client.scopes.lock().ok()?.clone()?;
-        Some(header.split(',').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned).collect())
-    }
-
-    async fn viewer(&self) -> Result<Viewer> {
-        let mut data = self.client.read("Viewer", json!({})).await?;
-        let viewer: Option<wire::Viewer> = self.client.take(&mut data, "/viewer")?;
-        viewer.map(Into::into).ok_or_else(|| answer::not_github(&self.client.host))
-    }
-
     async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
         let Survey { mine, mut problems, .. } = self.survey(true, &[]).await?;
         let unmarked = |batch: Vec<VersionedPull>| found(batch.into_iter().map(|it| it.pull).collect());
@@ -90,20 +159,27 @@ impl Forge for GitHub {
         survey::outdated(&self.client, versions).await
     }
 
+    fn token_trouble(&self) -> Option<Trouble> {
+        let link = Self::new_token_url(&self.client.host.web_url());
+        scopes::trouble(locked(&self.client.scopes).as_deref(), link)
+    }
+
+    fn round_warnings(&self, pull: &Pull, plan: &Plan, built: &Built) -> Vec<String> {
+        scopes::warnings(locked(&self.client.scopes).as_deref(), self.is_fine_grained, pull, plan, built)
+    }
+
+    async fn viewer(&self) -> Result<Viewer> {
+        let mut data = self.client.read("Viewer", json!({})).await?;
+        let viewer: Option<wire::Viewer> = self.client.take(&mut data, "/viewer")?;
+        viewer.map(Into::into).ok_or_else(|| answer::not_github(&self.client.host))
+    }
+
     async fn budget(&self) -> Budget {
         self.client.budget().await
     }
 
-    async fn pull(&self, key: &PullKey) -> Result<Pull> {
-        paging::pull(&self.client, key).await
-    }
-
     async fn status(&self, key: &PullKey) -> Result<PullStatus> {
         status::status(&self.client, key).await
-    }
-
-    async fn thread(&self, id: &NodeId) -> Result<Thread> {
-        paging::thread(&self.client, id).await
     }
 
     async fn pulls_from(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>> {
@@ -118,16 +194,8 @@ impl Forge for GitHub {
         paging::keys(&self.client, "PullsOnto", variables, "/repository/page").await
     }
 
-    async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>> {
-        let mut variables = repo_variables(repo)?;
-        variables["login"] = self.viewer().await?.login.into();
-        let mut data = self.client.read("MyIssues", variables).await?;
-        let issues: Option<Vec<Option<Issue>>> = self.client.take(&mut data, "/repository/issues/nodes")?;
-        Ok(issues.ok_or_else(|| gone(repo))?.into_iter().flatten().collect())
-    }
-
-    async fn closing_issues(&self, pull: &NodeId) -> Result<Vec<PullKey>> {
-        paging::keys(&self.client, "ClosingIssues", json!({ "id": pull }), "/node/page").await
+    async fn closing_issues(&self, pull: &Pull) -> Result<Vec<PullKey>> {
+        paging::keys(&self.client, "ClosingIssues", json!({ "id": pull.id }), "/node/page").await
     }
 
     async fn issue(&self, repo: &str, number: u64) -> Result<Option<LinkedIssue>> {
@@ -139,52 +207,6 @@ impl Forge for GitHub {
             return Ok(None);
         }
         self.client.take(&mut data, pointer)?.map(Some).ok_or_else(|| gone(&format!("{repo}#{number}")))
-    }
-
-    async fn reply(&self, thread: &NodeId, body: &str) -> Result<Comment> {
-        let variables = json!({ "thread": thread, "body": sendable(body)? });
-        let pointer = "/addPullRequestReviewThreadReply/comment";
-        self.client.write::<wire::Comment>("Reply", variables, pointer).await.map(Into::into)
-    }
-
-    async fn comment(&self, pull: &NodeId, body: &str) -> Result<Comment> {
-        let variables = json!({ "pull": pull, "body": sendable(body)? });
-        let pointer = "/addComment/commentEdge/node";
-        self.client.write::<wire::Comment>("AddComment", variables, pointer).await.map(Into::into)
-    }
-
-    async fn resolve(&self, thread: &NodeId) -> Result<()> {
-        let pointer = "/resolveReviewThread/thread/isResolved";
-        if self.client.write("Resolve", json!({ "thread": thread }), pointer).await? {
-            return Ok(());
-        }
-        let cause = format!("{} left the thread unresolved.", self.client.host.name);
-        Err(Problem::new(ProblemCode::Refused, cause, "Resolve it on GitHub, or try again."))
-    }
-
-    async fn create_issue(&self, repo: &str, title: &str, body: &str) -> Result<Issue> {
-        let body = sendable(body)?;
-        let mut data = self.client.read("RepositoryId", repo_variables(repo)?).await?;
-        let id: NodeId = self.client.take(&mut data, "/repository/id")?.ok_or_else(|| gone(repo))?;
-        let variables = json!({ "repository": id, "title": title, "body": body });
-        self.client.write("CreateIssue", variables, "/createIssue/issue").await
-    }
-
-    async fn request_review(&self, pull: &NodeId, reviewers: &[Author]) -> Result<()> {
-        if let Some(reviewer) = reviewers.iter().find(|reviewer| reviewer.id.is_none()) {
-            let cause = format!("{} has no account that can be asked for a review.", reviewer.login);
-            return Err(Problem::blocked(cause, "Leave that reviewer out."));
-        }
-        let (copilot, others): (Vec<_>, Vec<_>) = reviewers.iter().partition(|who| who.is_copilot());
-        if !others.is_empty() {
-            self.ask_reviewers(pull, &others).await?;
-        }
-        if copilot.is_empty() {
-            return Ok(());
-        }
-        let before = if others.is_empty() { "" } else { "The others were asked. " };
-        let asked = self.ask_copilot(pull).await;
-        asked.map_err(|problem| Problem { cause: format!("{before}{}", problem.cause), ..problem })
     }
 }
 

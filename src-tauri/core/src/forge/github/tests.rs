@@ -139,7 +139,7 @@ async fn each_failure_has_its_code_and_its_words_and_no_write_is_repeated() {
     ];
     for (response, on_read, on_write, words) in cases {
         let server = Server::start(std::slice::from_ref(&response));
-        let write = server.github.resolve(&"T".into()).await.unwrap_err();
+        let write = server.github.resolve(&Pull::default(), &"T".into()).await.unwrap_err();
         assert_eq!((write.code, server.count()), (on_write, 1), "{response}");
         let read = server.github.viewer().await.unwrap_err();
         assert_eq!(read.code, on_read, "{response}");
@@ -167,12 +167,12 @@ async fn every_spelling_of_a_limit_names_its_end_and_stops_further_requests() {
     ];
     for (response, wait) in cases {
         let server = Server::start(std::slice::from_ref(&response));
-        let first = server.github.resolve(&"T".into()).await.unwrap_err();
+        let first = server.github.resolve(&Pull::default(), &"T".into()).await.unwrap_err();
         assert_eq!(first.code, RateLimited, "{response}");
         let expected = start + wait..=Timestamp::now().as_second() + wait;
         assert!(expected.contains(&first.retry_at.unwrap().as_second()), "{response}");
         assert_eq!(server.github.viewer().await.unwrap_err(), first);
-        assert_eq!(server.github.reply(&"T".into(), "Done").await.unwrap_err(), first);
+        assert_eq!(server.github.reply(&Pull::default(), &"T".into(), "Done").await.unwrap_err(), first);
         assert_eq!(server.count(), 1);
     }
 }
@@ -188,7 +188,7 @@ async fn a_connection_that_was_never_made_is_unreachable_even_for_a_write() {
         let _ = io::copy(&mut stream, &mut io::sink());
     });
     for (host, words) in hosts {
-        let problem = github(&host).reply(&"T".into(), "Done").await.unwrap_err();
+        let problem = github(&host).reply(&Pull::default(), &"T".into(), "Done").await.unwrap_err();
         assert!(problem.code == Unreachable && problem.cause.contains(words), "{problem:?}");
     }
 }
@@ -337,6 +337,6 @@ async fn a_status_keeps_what_the_token_may_read() {
 #[tokio::test]
 async fn a_text_that_is_too_long_is_not_sent() {
     let server = Server::start(&[String::new()]);
-    let problem = server.github.reply(&"T".into(), &"é".repeat(65_537)).await.unwrap_err();
+    let problem = server.github.reply(&Pull::default(), &"T".into(), &"é".repeat(65_537)).await.unwrap_err();
     assert_eq!((problem.code, server.count()), (Refused, 0));
 }

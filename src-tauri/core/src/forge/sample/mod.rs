@@ -14,7 +14,7 @@ use std::{fs, io};
 use async_trait::async_trait;
 
 use self::state::State;
-use super::{Forge, Issue, LinkedIssue, Listing};
+use super::{Forge, Issue, LinkedIssue, Listing, Posting, PullReader};
 use crate::model::{
     Author, Comment, NodeId, Problem, ProblemCode, Pull, PullKey, PullState, PullStatus, Result, Review,
     ReviewState, Thread, Viewer,
@@ -81,40 +81,16 @@ impl Sample {
 }
 
 #[async_trait]
-impl Forge for Sample {
-    async fn viewer(&self) -> Result<Viewer> {
-        Ok(Viewer { login: VIEWER.to_owned(), name: None, number: None })
-    }
-
-    async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
-        found(self.open_where(|pull| pull.author.is(VIEWER))?.collect());
-        Ok(Listing::default())
-    }
-
+impl PullReader for Sample {
     async fn pull(&self, key: &PullKey) -> Result<Pull> {
         self.pulls(|pull| pull.key == *key)?.pop().ok_or_else(|| unknown(&key.label()))
     }
+}
 
-    async fn status(&self, key: &PullKey) -> Result<PullStatus> {
-        status::of(&self.pull(key).await?)
-    }
-
-    async fn thread(&self, id: &NodeId) -> Result<Thread> {
-        let pull = self.pulls(|pull| pull.thread(id).is_some())?.pop();
-        pull.and_then(|pull| pull.thread(id).cloned()).ok_or_else(|| unknown("That thread"))
-    }
-
-    async fn pulls_from(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>> {
-        let is_from = |pull: &Pull| {
-            pull.head_branch == branch
-                && pull.head_repo.as_ref().is_some_and(|head| head.name.eq_ignore_ascii_case(repo))
-        };
-        Ok(self.open_where(is_from)?.map(|pull| pull.key).collect())
-    }
-
-    async fn pulls_onto(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>> {
-        let is_onto = |pull: &Pull| pull.base_branch == branch && pull.key.repo.eq_ignore_ascii_case(repo);
-        Ok(self.open_where(is_onto)?.map(|pull| pull.key).collect())
+#[async_trait]
+impl Posting for Sample {
+    async fn thread(&self, pull: &Pull, id: &NodeId) -> Result<Thread> {
+        self.pull(&pull.key).await?.thread(id).cloned().ok_or_else(|| unknown("That thread"))
     }
 
     async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>> {
@@ -123,27 +99,10 @@ impl Forge for Sample {
         Ok(issues)
     }
 
-    /// The sample's descriptions name all their issues.
-    async fn closing_issues(&self, pull: &NodeId) -> Result<Vec<PullKey>> {
-        State::read(&self.dir)?.pull_mut(pull).map(|_| Vec::new())
-    }
-
-    async fn issue(&self, repo: &str, number: u64) -> Result<Option<LinkedIssue>> {
-        let key = PullKey { host: SAMPLE_HOST.to_owned(), repo: repo.to_owned(), number };
-        if State::read(&self.dir)?.pulls.iter().any(|pull| pull.key == key) {
-            return Ok(None);
-        }
-        let issues: Vec<script::Issue> = serde_saphyr::from_str(script::ISSUES).map_err(damaged)?;
-        let issue = issues.into_iter().find(|it| it.number == number && it.repo.eq_ignore_ascii_case(repo));
-        let script::Issue { title, body, .. } = issue.ok_or_else(|| unknown(&key.label()))?;
-        Ok(Some(LinkedIssue { title, body, url: format!("https://{SAMPLE_HOST}/{repo}/issues/{number}") }))
-    }
-
-    async fn reply(&self, thread: &NodeId, body: &str) -> Result<Comment> {
+    async fn reply(&self, pull: &Pull, thread: &NodeId, body: &str) -> Result<Comment> {
         State::update(&self.dir, |state| {
             let (review_number, number) = (state.next_number(), state.next_number());
-            let pull = state.pulls.iter_mut().find(|pull| pull.thread(thread).is_some());
-            let pull = pull.ok_or_else(|| unknown("That thread"))?;
+            let pull = state.pull_mut(&pull.id)?;
             let mut reply = Kind::Thread.comment(pull, number, VIEWER, body);
             let draft = pull
                 .reviews
@@ -164,17 +123,17 @@ impl Forge for Sample {
         })
     }
 
-    async fn comment(&self, pull: &NodeId, body: &str) -> Result<Comment> {
+    async fn comment(&self, pull: &Pull, body: &str) -> Result<Comment> {
         State::update(&self.dir, |state| {
             let number = state.next_number();
-            let pull = state.pull_mut(pull)?;
+            let pull = state.pull_mut(&pull.id)?;
             let comment = Kind::Conversation.comment(pull, number, VIEWER, body);
             pull.comments.push(comment.clone());
             Ok(comment)
         })
     }
 
-    async fn resolve(&self, thread: &NodeId) -> Result<()> {
+    async fn resolve(&self, _: &Pull, thread: &NodeId) -> Result<()> {
         State::update(&self.dir, |state| {
             let thread = state.thread_mut(thread)?;
             allowed(thread.is_resolved || thread.can_resolve, "resolve")?;
@@ -197,8 +156,53 @@ impl Forge for Sample {
     }
 
     /// The sample's reviewers never come back, so there is nothing to keep.
-    async fn request_review(&self, pull: &NodeId, _reviewers: &[Author]) -> Result<()> {
-        State::read(&self.dir)?.pull_mut(pull).map(drop)
+    async fn request_review(&self, pull: &Pull, _reviewers: &[Author]) -> Result<()> {
+        State::read(&self.dir)?.pull_mut(&pull.id).map(drop)
+    }
+}
+
+#[async_trait]
+impl Forge for Sample {
+    async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
+        found(self.open_where(|pull| pull.author.is(VIEWER))?.collect());
+        Ok(Listing::default())
+    }
+
+    async fn viewer(&self) -> Result<Viewer> {
+        Ok(Viewer { login: VIEWER.to_owned(), name: None, number: None })
+    }
+
+    async fn status(&self, key: &PullKey) -> Result<PullStatus> {
+        status::of(&self.pull(key).await?)
+    }
+
+    async fn pulls_from(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>> {
+        let is_from = |pull: &Pull| {
+            pull.head_branch == branch
+                && pull.head_repo.as_ref().is_some_and(|head| head.name.eq_ignore_ascii_case(repo))
+        };
+        Ok(self.open_where(is_from)?.map(|pull| pull.key).collect())
+    }
+
+    async fn pulls_onto(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>> {
+        let is_onto = |pull: &Pull| pull.base_branch == branch && pull.key.repo.eq_ignore_ascii_case(repo);
+        Ok(self.open_where(is_onto)?.map(|pull| pull.key).collect())
+    }
+
+    /// The sample's descriptions name all their issues.
+    async fn closing_issues(&self, pull: &Pull) -> Result<Vec<PullKey>> {
+        State::read(&self.dir)?.pull_mut(&pull.id).map(|_| Vec::new())
+    }
+
+    async fn issue(&self, repo: &str, number: u64) -> Result<Option<LinkedIssue>> {
+        let key = PullKey { host: SAMPLE_HOST.to_owned(), repo: repo.to_owned(), number };
+        if State::read(&self.dir)?.pulls.iter().any(|pull| pull.key == key) {
+            return Ok(None);
+        }
+        let issues: Vec<script::Issue> = serde_saphyr::from_str(script::ISSUES).map_err(damaged)?;
+        let issue = issues.into_iter().find(|it| it.number == number && it.repo.eq_ignore_ascii_case(repo));
+        let script::Issue { title, body, .. } = issue.ok_or_else(|| unknown(&key.label()))?;
+        Ok(Some(LinkedIssue { title, body, url: format!("https://{SAMPLE_HOST}/{repo}/issues/{number}") }))
     }
 }
 

@@ -103,16 +103,16 @@ async fn writes_last_even_when_the_folder_moves() {
     let (home, sample) = sample();
     let pull = first(&sample).await;
     let id = &pull.threads[0].id;
-    let reply = sample.reply(id, "Fixed").await.unwrap();
-    let comment = sample.comment(&pull.id, "Thanks").await.unwrap();
-    sample.resolve(id).await.unwrap();
+    let reply = sample.reply(&pull, id, "Fixed").await.unwrap();
+    let comment = sample.comment(&pull, "Thanks").await.unwrap();
+    sample.resolve(&pull, id).await.unwrap();
     let older = sample.create_issue("acme/shop", "One", "First").await.unwrap();
     let newer = sample.create_issue("acme/shop", "Two", "Second").await.unwrap();
     assert!(reply.number < comment.number && !reply.is_pending && newer.url.ends_with("/issues/484"));
 
     fs::rename(&sample.dir, home.path().join("moved")).unwrap();
     let sample = Sample::open(&home.path().join("moved")).unwrap();
-    let thread = sample.thread(id).await.unwrap();
+    let thread = sample.thread(&pull, id).await.unwrap();
     assert_eq!((thread.is_resolved, thread.comments.last()), (true, Some(&reply)));
     assert_eq!(first(&sample).await.comments.last(), Some(&comment));
     assert_eq!(sample.my_issues("acme/shop").await.unwrap(), [newer, older]);
@@ -125,7 +125,7 @@ async fn a_pending_review_swallows_a_reply() {
     let comment = Kind::Review.comment(&pull, 9_000_000, VIEWER, "");
     let draft = Review { comment, state: ReviewState::Pending, commit: None };
     sample.edit(|pulls| pulls[0].reviews.push(draft)).unwrap();
-    let reply = sample.reply(&pull.threads[0].id, "Fixed").await.unwrap();
+    let reply = sample.reply(&pull, &pull.threads[0].id, "Fixed").await.unwrap();
     assert_eq!((reply.is_pending, reply.review.as_deref()), (true, Some("9000000")));
     assert!(reply.number.parse::<u64>().unwrap() > 9_000_000);
 }
@@ -135,12 +135,13 @@ async fn an_empty_sample_knows_no_id() {
     let home = TempDir::new().unwrap();
     let (sample, id) = (Sample::empty(home.path()).unwrap(), NodeId::from("none"));
     assert_eq!(all(&sample).await, []);
+    let pull = Pull::default();
     let problems = [
-        sample.thread(&id).await.unwrap_err(),
-        sample.reply(&id, "Hello").await.unwrap_err(),
-        sample.comment(&id, "Hello").await.unwrap_err(),
-        sample.resolve(&id).await.unwrap_err(),
-        sample.request_review(&id, &[]).await.unwrap_err(),
+        sample.thread(&pull, &id).await.unwrap_err(),
+        sample.reply(&pull, &id, "Hello").await.unwrap_err(),
+        sample.comment(&pull, "Hello").await.unwrap_err(),
+        sample.resolve(&pull, &id).await.unwrap_err(),
+        sample.request_review(&pull, &[]).await.unwrap_err(),
         sample.create_issue("acme/shop", "One", "").await.unwrap_err(),
     ];
     assert_eq!(problems.map(|problem| problem.code), [ProblemCode::NotFound; 6]);
@@ -164,7 +165,8 @@ fn racing_openers_share_one_sample_and_lose_no_write() {
             scope.spawn(|| {
                 let sample = Sample::open(&dir).unwrap();
                 for _ in 0..5 {
-                    runtime.block_on(sample.comment(&"pull-acme/shop#466".into(), "Hello")).unwrap();
+                    let pull = Pull { id: "pull-acme/shop#466".into(), ..Pull::default() };
+                    runtime.block_on(sample.comment(&pull, "Hello")).unwrap();
                 }
             });
         }

@@ -1,9 +1,10 @@
 //! How each account's syncing goes, and the page on its host that puts a trouble right.
 
 use super::allowance::Allowance;
+use crate::forge::GitHub;
 use crate::log::locked;
-use crate::model::{Built, Need, Plan, Problem, ProblemCode, Pull, Result, Role, Route, Timestamp, Token};
-use crate::services::accounts::{Accounts, Login};
+use crate::model::{Need, Problem, ProblemCode, Result, Timestamp, Token};
+use crate::services::accounts::Accounts;
 use crate::store::keyring;
 use crate::wire::{AccountHealth, AccountView, SyncState, TokenSource, Trouble, TroubleKind};
 use std::sync::atomic::Ordering;
@@ -110,9 +111,9 @@ impl Accounts {
 
     pub fn account_health(&self, account: AccountView) -> AccountHealth {
         let noted = self.problems(&account.host);
-        let scopes = locked(&self.logins).get(&account.host).and_then(|login| login.forge.scopes());
+        let of_token = self.login_in_use(&account.host).and_then(|login| login.forge.token_trouble());
         let url = self.web_url(&account.host);
-        let troubles = troubles(noted.as_deref().unwrap_or_default(), scopes.as_deref(), &url);
+        let troubles = troubles(noted.as_deref().unwrap_or_default(), of_token, &GitHub::new_token_url(&url));
         AccountHealth { account, url, is_checked: noted.is_some(), troubles }
     }
 
@@ -129,14 +130,13 @@ impl Accounts {
     }
 }
 
-fn troubles(problems: &[Problem], scopes: Option<&[String]>, url: &str) -> Vec<Trouble> {
-    let new_token = format!("{url}/settings/tokens/new?scopes=repo,workflow&description=Redress");
+fn troubles(problems: &[Problem], of_token: Option<Trouble>, new_token: &str) -> Vec<Trouble> {
     let mut found: Vec<Trouble> = Vec::new();
     for problem in problems.iter().filter(|it| it.retry_at.is_none_or(|until| until > Timestamp::now())) {
         let (kind, link) = match (&problem.needs, problem.code) {
             (Some(Need::Sso { url }), _) => (TroubleKind::Sso, Some(url.clone())),
-            (Some(Need::Scope), _) => (TroubleKind::MissingScope, Some(new_token.clone())),
-            (None, ProblemCode::SignedOut) => (TroubleKind::TokenRejected, Some(new_token.clone())),
+            (Some(Need::Scope), _) => (TroubleKind::MissingScope, Some(new_token.to_owned())),
+            (None, ProblemCode::SignedOut) => (TroubleKind::TokenRejected, Some(new_token.to_owned())),
             (None, ProblemCode::Keyring) => (TroubleKind::Keyring, None),
             (None, ProblemCode::Unreachable) => (TroubleKind::Unreachable, None),
             (None, ProblemCode::RateLimited) => (TroubleKind::RateLimited, None),
@@ -147,67 +147,25 @@ fn troubles(problems: &[Problem], scopes: Option<&[String]>, url: &str) -> Vec<T
             found.push(Trouble { kind, problem: problem.clone(), link });
         }
     }
-    // Without the scope a host only leaves private repositories out, and no request fails.
-    let lacks = |scope: &str| scopes.is_some_and(|scopes| !scopes.iter().any(|it| it == scope));
-    let (kind, scope, loss) = match (lacks("repo"), lacks("workflow")) {
-        _ if found.iter().any(|trouble| trouble.link.as_ref() == Some(&new_token)) => return found,
-        (true, _) => {
-            (TroubleKind::MissingScope, "repo", "pull requests in private repositories are not seen")
-        }
-        (false, true) => {
-            (TroubleKind::NoWorkflowScope, "workflow", "a fix to a workflow file cannot be pushed")
-        }
-        (false, false) => return found,
-    };
-    let problem = Problem::new(
-        ProblemCode::Refused,
-        format!("The token lacks the `{scope}` scope, so {loss}."),
-        format!("Make a token that has it, or run `gh auth refresh --scopes {scope}`, and sign in again."),
-    );
-    found.push(Trouble { kind, problem, link: Some(new_token) });
+    found.extend(of_token.filter(|trouble| found.iter().all(|other| other.link != trouble.link)));
     found
-}
-
-/// Only the write itself can tell for sure, so these hold nothing back.
-pub fn of_token(pull: &Pull, plan: &Plan, built: &Built, login: &Login) -> Vec<String> {
-    let mut warnings = Vec::new();
-    let mut files = built.commits.iter().flat_map(|commit| &commit.diff);
-    let lacks_scope = login.forge.scopes().is_some_and(|scopes| !scopes.iter().any(|it| it == "workflow"));
-    if lacks_scope && files.any(|file| file.path.starts_with(".github/workflows/")) {
-        warnings.push(
-            "This changes a workflow file, and your token lacks the `workflow` scope. GitHub refuses the push \
-             unless your linked clone uses SSH."
-                .to_owned(),
-        );
-    }
-    let owner = |repo: &str| repo.split('/').next().map(str::to_lowercase);
-    let has_two_owners =
-        pull.head_repo.as_ref().is_some_and(|head| owner(&head.name) != owner(&pull.key.repo));
-    let is_beyond = pull.access.role == Role::Read || has_two_owners && plan.push.is_some();
-    let posts = plan.items.iter().any(|item| matches!(item.route, Route::Thread | Route::Conversation));
-    if posts && is_beyond && login.token.as_ref().is_some_and(Token::is_fine_grained) {
-        warnings.push(format!("GitHub may refuse a part of this round. {}", Token::FINE_GRAINED_LIMITS));
-    }
-    warnings
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn kinds(problems: &[Problem], scopes: Option<&[&str]>) -> Vec<TroubleKind> {
-        let scopes: Option<Vec<String>> = scopes.map(|all| all.iter().map(|it| it.to_string()).collect());
-        troubles(problems, scopes.as_deref(), "https://git.example").iter().map(|it| it.kind).collect()
+    fn kinds(problems: &[Problem], of_token: Option<Trouble>) -> Vec<TroubleKind> {
+        troubles(problems, of_token, "new-token").iter().map(|it| it.kind).collect()
     }
 
     #[test]
-    fn an_account_lacks_a_scope_only_where_the_host_lists_scopes() {
-        assert_eq!(kinds(&[], None), []);
-        assert_eq!(kinds(&[], Some(&["repo", "workflow"])), []);
-        assert_eq!(kinds(&[], Some(&["repo"])), [TroubleKind::NoWorkflowScope]);
-        assert_eq!(kinds(&[], Some(&["public_repo"])), [TroubleKind::MissingScope]);
+    fn a_token_that_must_be_replaced_is_one_trouble() {
+        let problem = Problem::blocked("", "");
+        let lack = Trouble { kind: TroubleKind::MissingScope, problem, link: Some("new-token".to_owned()) };
+        assert_eq!(kinds(&[], Some(lack.clone())), [TroubleKind::MissingScope]);
         let rejected = Problem::new(ProblemCode::SignedOut, "", "");
-        assert_eq!(kinds(&[rejected], Some(&[])), [TroubleKind::TokenRejected]);
+        assert_eq!(kinds(&[rejected], Some(lack)), [TroubleKind::TokenRejected]);
     }
 
     #[test]

@@ -4,14 +4,11 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use crate::forge::{Forge, Issue, LinkedIssue, Listing};
+use crate::forge::PullReader;
 use crate::git::LocalRepo;
-use crate::model::{
-    Author, Comment, HeadRepo, LocalBranch, NodeId, Problem, ProblemCode, Pull, PullKey, PullState, Result,
-    Thread, Viewer,
-};
-use crate::process::Environment;
-use crate::services::accounts::Accounts;
+use crate::home::Home;
+use crate::model::{Author, HeadRepo, LocalBranch, Problem, ProblemCode, Pull, PullKey, PullState, Result};
+use crate::services::accounts::{Accounts, Login};
 
 /// The author of a local branch and of its notes.
 const ME: &str = "me";
@@ -20,10 +17,7 @@ pub fn me() -> Author {
     Author { login: ME.to_owned(), ..Author::default() }
 }
 
-pub struct LocalForge {
-    pub environment: Environment,
-    pub branches: Vec<(PullKey, LocalBranch)>,
-}
+struct LocalBranches(Arc<Home>);
 
 /// A branch whose own commits cannot be told has none, and still takes ordinary commits.
 pub async fn read(repo: &LocalRepo, key: &PullKey, branch: &LocalBranch) -> Result<Pull> {
@@ -52,83 +46,25 @@ pub async fn read(repo: &LocalRepo, key: &PullKey, branch: &LocalBranch) -> Resu
 }
 
 #[async_trait]
-impl Forge for LocalForge {
-    async fn viewer(&self) -> Result<Viewer> {
-        Ok(Viewer { login: ME.to_owned(), ..Viewer::default() })
-    }
-
-    async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
-        let mut listing = Listing::default();
-        for (key, _) in &self.branches {
-            match self.pull(key).await {
-                Ok(pull) => found(vec![pull]),
-                Err(problem) => listing.problems.push(problem),
-            }
-        }
-        Ok(listing)
-    }
-
+impl PullReader for LocalBranches {
     async fn pull(&self, key: &PullKey) -> Result<Pull> {
-        let known = self.branches.iter().find(|(known, _)| known == key);
+        let known = self.0.branches()?.into_iter().find(|(known, _)| known == key);
         let (key, branch) = known.ok_or_else(not_open)?;
-        read(&LocalRepo::open(&self.environment, &branch.dir).await?, key, branch).await
+        read(&LocalRepo::open(&self.0.environment, &branch.dir).await?, &key, &branch).await
     }
-
-    async fn thread(&self, _: &NodeId) -> Result<Thread> {
-        Err(never_posts())
-    }
-
-    async fn pulls_from(&self, _: &str, _: &str) -> Result<Vec<PullKey>> {
-        Ok(Vec::new())
-    }
-
-    async fn pulls_onto(&self, _: &str, _: &str) -> Result<Vec<PullKey>> {
-        Ok(Vec::new())
-    }
-
-    async fn my_issues(&self, _: &str) -> Result<Vec<Issue>> {
-        Ok(Vec::new())
-    }
-
-    async fn closing_issues(&self, _: &NodeId) -> Result<Vec<PullKey>> {
-        Ok(Vec::new())
-    }
-
-    async fn issue(&self, _: &str, _: u64) -> Result<Option<LinkedIssue>> {
-        Ok(None)
-    }
-
-    async fn reply(&self, _: &NodeId, _: &str) -> Result<Comment> {
-        Err(never_posts())
-    }
-
-    async fn comment(&self, _: &NodeId, _: &str) -> Result<Comment> {
-        Err(never_posts())
-    }
-
-    async fn resolve(&self, _: &NodeId) -> Result<()> {
-        Err(never_posts())
-    }
-
-    async fn create_issue(&self, _: &str, _: &str, _: &str) -> Result<Issue> {
-        Err(never_posts())
-    }
-
-    async fn request_review(&self, _: &NodeId, _: &[Author]) -> Result<()> {
-        Err(never_posts())
-    }
-}
-
-fn never_posts() -> Problem {
-    Problem::blocked("A local branch has nowhere to post to.", "Open a pull request for it first.")
 }
 
 impl Accounts {
-    pub fn local_forge(&self) -> Result<Arc<dyn Forge>> {
-        Ok(Arc::new(LocalForge {
-            environment: self.home.environment.clone(),
-            branches: self.home.branches()?,
-        }))
+    /// Absent for a local branch, which has no account.
+    pub async fn login_for(&self, key: &PullKey) -> Result<Option<Login>> {
+        if key.is_local() { Ok(None) } else { self.login(&key.host).await.map(Some) }
+    }
+
+    pub async fn reader(&self, key: &PullKey) -> Result<Arc<dyn PullReader>> {
+        Ok(match self.login_for(key).await? {
+            Some(login) => login.forge,
+            None => Arc::new(LocalBranches(self.home.clone())),
+        })
     }
 }
 

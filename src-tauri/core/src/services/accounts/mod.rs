@@ -191,16 +191,6 @@ impl Accounts {
     }
 
     pub async fn login(&self, host: &str) -> Result<Login> {
-        if host == crate::model::LOCAL_HOST {
-            return Ok(Login {
-                forge: self.local_forge()?,
-                token: None,
-                viewer: None,
-                source: TokenSource::Memory,
-                host: None,
-                since: None,
-            });
-        }
         if let Some(forge) = &self.sample {
             return Ok(Login {
                 forge: forge.clone(),

@@ -224,10 +224,9 @@ impl Boards {
     }
 
     pub async fn refresh(&self, key: &PullKey) -> Result<Pull> {
-        let forge = self.accounts.login(&key.host).await?.forge;
-        let read = forge.pull(key).await;
-        if !key.is_local() {
-            self.check_name(&*forge, key, &read).await?;
+        let read = self.accounts.reader(key).await?.pull(key).await;
+        if let Some(login) = self.accounts.login_for(key).await? {
+            self.check_name(&*login.forge, key, &read).await?;
         }
         let pull = read?;
         changes::note(&self.home, &pull)?;

@@ -17,6 +17,7 @@ use crate::model::{
 use crate::round::no_reply;
 use crate::services::jobs::waiting::Guard;
 use crate::store::{Lock, parse_suppressions};
+use crate::trace::OrLog;
 use std::sync::Arc;
 
 pub struct Clones {
@@ -49,7 +50,7 @@ impl Clones {
         Ok(Remote {
             repo,
             branch: pull.head_branch.clone(),
-            token: self.accounts.login(&pull.key.host).await?.token,
+            token: self.accounts.login_for(&pull.key).await?.and_then(|login| login.token),
         })
     }
 
@@ -103,7 +104,7 @@ impl Clones {
     /// Brings in the branches and tags that hooks and checks may compare with.
     pub async fn fetch_tracking(&self, pull: &Pull, repo: &Repo, branch: &Branch, log: &Log) -> Result<()> {
         // A round can be prepared while signed out, from the branches as they were last seen.
-        let token = self.accounts.login(&pull.key.host).await.ok().and_then(|login| login.token);
+        let token = self.accounts.login_for(&pull.key).await.or_log().flatten().and_then(|login| login.token);
         let Some(head_repo) = pull.head_repo.clone() else { return Ok(()) };
         let remote = Remote { repo: head_repo, branch: pull.head_branch.clone(), token };
         let _lock = self.lock_fetch(&pull.key, log).await?;
@@ -113,7 +114,8 @@ impl Clones {
     }
 
     pub async fn identity(&self, pull: &Pull, repo: &Repo) -> Result<Identity> {
-        let known = self.accounts.login(&pull.key.host).await.ok().and_then(|login| login.viewer);
+        let known =
+            self.accounts.login_for(&pull.key).await.or_log().flatten().and_then(|login| login.viewer);
         let number = pull.author.number.clone().filter(|_| pull.is_mine());
         let viewer = known.unwrap_or(Viewer { login: pull.viewer.clone(), name: None, number });
         let mut fallback = no_reply(&pull.key.host, &viewer.login, viewer.number.as_deref());
@@ -144,7 +146,7 @@ impl Clones {
         missing.sort();
         missing.dedup();
         if !missing.is_empty() {
-            repo.fetch_commits(&remote, &missing).await.ok();
+            repo.fetch_commits(&remote, &missing).await.or_log();
         }
 
         let mut prepared = self.home.db.prepared(&pull.key)?;
@@ -171,7 +173,7 @@ impl Clones {
             let name = tree_name(board, item);
             let is_taken = |now: Patch| &now == patch || open.agreed.as_ref() == Some(&now);
             if repo.work_tree_changes(&name, &open.from).await.is_ok_and(is_taken) {
-                repo.remove_work_tree(&name).await.ok();
+                repo.remove_work_tree(&name).await.or_log();
             }
         }
     }

@@ -64,8 +64,8 @@ async fn read_criteria(services: &Services, board: &Board) -> Result<Vec<IntentS
         let cause = format!("{} has not been synced, so its description is not here.", board.key().label());
         return Err(Problem::blocked(cause, "Sync this pull request."));
     }
-    let login = services.accounts.login(&board.key().host).await;
-    let forge = login.as_ref().map(|login| &*login.forge).map_err(Problem::clone);
+    let login = services.accounts.login_for(board.key()).await.transpose();
+    let forge = login.as_ref().map(|login| login.as_ref().map(|it| &*it.forge).map_err(Problem::clone));
     let mut sources = intent::sources(&board.pull, forge, &board.work.intent.sources).await;
     services.home.db.update_work(board.key(), |work| {
         intent::carry_over(&work.intent.sources, &mut sources);

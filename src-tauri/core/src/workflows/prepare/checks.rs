@@ -15,6 +15,7 @@ use crate::model::{
     CheckResult, CommitId, Held, HeldReason, Phase, Problem, ProblemCode, Result, StepState, digest,
 };
 use crate::process::Program;
+use crate::trace::OrLog;
 
 pub struct Checks<'a> {
     request: Request<'a>,
@@ -184,11 +185,8 @@ impl<'a> Checks<'a> {
             Err(problem) => step.end(Err(problem)),
             Ok(Some(failure)) => {
                 let next_step = "Read its output, and correct the setup command if the fault is there.";
-                let _ = step.end::<()>(Err(Problem::new(
-                    ProblemCode::Program,
-                    failure.summary() + ".",
-                    next_step,
-                )));
+                step.end::<()>(Err(Problem::new(ProblemCode::Program, failure.summary() + ".", next_step)))
+                    .or_log();
                 Ok(Some(failure))
             }
             Ok(None) => {
@@ -212,7 +210,7 @@ impl<'a> Checks<'a> {
 
     pub fn remember(&self, key: &str, value: &impl Serialize) {
         if let Ok(text) = serde_json::to_string(value) {
-            let _ = self.request.db.put_check(key, &text);
+            self.request.db.put_check(key, &text).or_log();
         }
     }
 }

@@ -7,7 +7,6 @@ use crate::model::{CommitRole, FixOutcome, Problem, ProblemCode, PullState, Resu
 use crate::round::{BuildRequest, Commits, Round, SUPPRESSIONS, needs_branch, reviewers};
 use crate::round::{counts, fingerprint};
 use crate::services::Services;
-use crate::services::accounts::health::of_token;
 use crate::services::jobs::{PullLock, has_publish_step};
 use crate::wire::Refresh;
 use crate::wire::RoundView;
@@ -120,7 +119,7 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
     }
 
     if let Some(login) = services.accounts.login_in_use(&pull.key.host) {
-        warnings.extend(of_token(pull, &planned.plan, &built, &login));
+        warnings.extend(login.forge.round_warnings(pull, &planned.plan, &built));
     }
 
     let has_commits =

@@ -2,6 +2,7 @@
 
 use super::journal::changed;
 use super::{Publisher, text};
+use crate::forge::Posting;
 use crate::log::StepHandle;
 use crate::model::{
     Action, NodeId, PlannedItem, Problem, ProblemCode, Progress, Pull, ReplyKind, ReplyMarker, Result, Route,
@@ -36,7 +37,7 @@ impl Publisher<'_, '_> {
                 self.file_issue(item, step).await?;
                 // Filing takes a while, in which the reviewer can write.
                 if let Some(id) = thread {
-                    self.check_thread(item, &self.context.forge.thread(id).await?)?;
+                    self.check_thread(item, &self.context.posting()?.thread(self.pull, id).await?)?;
                 }
             }
         }
@@ -59,7 +60,7 @@ impl Publisher<'_, '_> {
     /// Reads the thread, and brings the journal into line with what it holds.
     async fn settle_thread(&mut self, item: &PlannedItem, id: &NodeId) -> Result<Thread> {
         let actions = [Action::Reply(&item.id), Action::Resolve(&item.id)];
-        let thread = match self.context.forge.thread(id).await {
+        let thread = match self.context.posting()?.thread(self.pull, id).await {
             Err(problem) if problem.code == ProblemCode::NotFound => {
                 self.record_all(&actions, None)?;
                 return Err(problem);
@@ -117,11 +118,11 @@ impl Publisher<'_, '_> {
         reply: &str,
         step: &StepHandle,
     ) -> Result<()> {
-        let (forge, me) = (self.context.forge, &self.pull.viewer);
+        let (forge, pull, me) = (self.context.posting()?, self.pull, &self.pull.viewer);
         let body = text::body(reply, self.run.plan.footer.as_deref(), &[item.mark()]);
         self.context.known.refuse("The reply", &body)?;
-        let write = async || forge.reply(thread, &body).await;
-        let look = async || Ok(item.mark().find(&forge.thread(thread).await?.comments, me).cloned());
+        let write = async || forge.reply(pull, thread, &body).await;
+        let look = async || Ok(item.mark().find(&forge.thread(pull, thread).await?.comments, me).cloned());
         let comment = self.send(&[item], &[Action::Reply(&item.id)], "the reply", write, look).await?;
         if comment.is_pending {
             self.is_swallowing = true;
@@ -134,7 +135,7 @@ impl Publisher<'_, '_> {
     }
 
     async fn resolve(&mut self, item: &PlannedItem, id: &NodeId, step: &StepHandle) -> Result<()> {
-        let forge = self.context.forge;
+        let (forge, pull) = (self.context.posting()?, self.pull);
         let is_replied = self.outcome(item).reply_url.is_some();
         let unresolved = |problem: Problem| match is_replied {
             true => Problem { cause: format!("Replied, not resolved. {}", problem.cause), ..problem },
@@ -146,15 +147,15 @@ impl Publisher<'_, '_> {
             return Ok(());
         }
         // Resolving has no "unless changed", so only a fresh look keeps it from burying a new comment.
-        let thread = forge.thread(id).await.map_err(unresolved)?;
+        let thread = forge.thread(pull, id).await.map_err(unresolved)?;
         if !thread.is_resolved {
             if let Err(problem) = self.check_thread(item, &thread) {
                 // The answer is out and the thread is a new item, so nothing is left to retry.
                 self.mark_executed(item)?;
                 return Err(unresolved(problem));
             }
-            let write = async || forge.resolve(id).await;
-            let look = async || Ok(forge.thread(id).await?.is_resolved.then_some(()));
+            let write = async || forge.resolve(pull, id).await;
+            let look = async || Ok(forge.thread(pull, id).await?.is_resolved.then_some(()));
             self.send(&[item], &[Action::Resolve(&item.id)], "resolving", write, look)
                 .await
                 .map_err(unresolved)?;
@@ -166,8 +167,11 @@ impl Publisher<'_, '_> {
 
     /// The address of the item's follow-up issue, if that has been filed.
     pub(super) async fn settle_issue(&mut self, item: &PlannedItem) -> Result<Option<String>> {
-        if item.issue.is_some() && self.outcome(item).issue_url.is_none() {
-            let url = find_issue(self.context.forge, self.pull, item).await?;
+        if item.issue.is_some()
+            && self.outcome(item).issue_url.is_none()
+            && let Some(forge) = self.context.posting
+        {
+            let url = find_issue(forge, self.pull, item).await?;
             self.outcome(item).issue_url.clone_from(&url);
             self.record(Action::Issue(&item.id), url.as_ref().map(|_| Progress::Done))?;
             if url.is_some() {
@@ -179,7 +183,7 @@ impl Publisher<'_, '_> {
 
     pub(super) async fn file_issue(&mut self, item: &PlannedItem, step: &StepHandle) -> Result<()> {
         let Some(issue) = item.issue.as_ref().filter(|_| !self.context.is_gated) else { return Ok(()) };
-        let (forge, pull) = (self.context.forge, self.pull);
+        let (forge, pull) = (self.context.posting()?, self.pull);
         let body = with_marker(&issue.body, &[issue_mark(item)]);
         self.context.known.refuse("The follow-up issue", &format!("{}\n{body}", issue.title))?;
         let write = async || Ok(forge.create_issue(&pull.key.repo, &issue.title, &body).await?.url);
@@ -201,11 +205,7 @@ pub(super) fn check_request(item: &PlannedItem, pull: &Pull) -> Result<()> {
     }
 }
 
-async fn find_issue(
-    forge: &dyn crate::forge::Forge,
-    pull: &Pull,
-    item: &PlannedItem,
-) -> Result<Option<String>> {
+async fn find_issue(forge: &dyn Posting, pull: &Pull, item: &PlannedItem) -> Result<Option<String>> {
     let issues = forge.my_issues(&pull.key.repo).await?;
     Ok(issues.into_iter().find(|issue| issue_mark(item).is_in(&issue.body)).map(|issue| issue.url))
 }

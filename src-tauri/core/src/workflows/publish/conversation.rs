@@ -25,8 +25,8 @@ impl Publisher<'_, '_> {
     }
 
     async fn comment_once(&mut self, items: &[PlannedItem], step: &StepHandle) -> Result<()> {
-        let forge = self.context.forge;
-        let mut pull = forge.pull(&self.pull.key).await?;
+        let reader = self.context.reader;
+        let mut pull = reader.pull(&self.pull.key).await?;
         let mut owed = Vec::new();
         for item in items {
             self.outcome(item).problem = None;
@@ -38,7 +38,7 @@ impl Publisher<'_, '_> {
         }
         // Issues take a while, so requests and commits are looked at after them, just before the comment.
         if !owed.is_empty() && items.iter().any(|item| item.issue.is_some()) {
-            pull = forge.pull(&self.pull.key).await?;
+            pull = reader.pull(&self.pull.key).await?;
         }
         let mut parts = Vec::new();
         for item in owed {
@@ -54,9 +54,10 @@ impl Publisher<'_, '_> {
         let actions: Vec<_> = parts.iter().map(|(item, _)| Action::Reply(&item.id)).collect();
         let body = text::body(&text.join("\n\n"), self.run.plan.footer.as_deref(), &marks);
         self.context.known.refuse("The comment", &body)?;
-        let write = async || forge.comment(&pull.id, &body).await;
+        let forge = self.context.posting()?;
+        let write = async || forge.comment(&pull, &body).await;
         let look =
-            async || Ok(first.mark().find(&forge.pull(&pull.key).await?.comments, &pull.viewer).cloned());
+            async || Ok(first.mark().find(&reader.pull(&pull.key).await?.comments, &pull.viewer).cloned());
         let answered: Vec<_> = parts.iter().map(|(item, _)| *item).collect();
         let comment = self.send(&answered, &actions, "the comment", write, look).await?;
         step.output(format!("Commented: {}", comment.url));

@@ -15,7 +15,7 @@ mod text;
 
 use std::time::Duration;
 
-use crate::forge::Forge;
+use crate::forge::{Posting, PullReader};
 use crate::git::{Remote, Repo};
 use crate::log::{Log, StepHandle};
 use crate::model::{
@@ -30,7 +30,9 @@ pub use journal::CrashPoint;
 const MAX_RATE_LIMIT_WAIT: Duration = Duration::from_secs(70);
 
 pub struct PublishContext<'a> {
-    pub forge: &'a dyn Forge,
+    pub reader: &'a dyn PullReader,
+    /// Absent for a local branch.
+    pub posting: Option<&'a dyn Posting>,
     /// Needed only where the Plan pushes or names a commit.
     pub git: Option<(&'a Repo, &'a Remote)>,
     pub db: &'a Db,
@@ -43,6 +45,13 @@ pub struct PublishContext<'a> {
     /// No write may hold one of these, whatever was known when the Plan was made.
     pub known: Known,
     pub crash: CrashPoint,
+}
+
+impl<'a> PublishContext<'a> {
+    fn posting(&self) -> Result<&'a dyn Posting> {
+        let cause = "A local branch has nowhere to post to.";
+        self.posting.ok_or_else(|| Problem::blocked(cause, "Open a pull request for it first."))
+    }
 }
 
 /// Goes on from wherever `run` stands. `pull` must have been read just now.
@@ -136,8 +145,9 @@ impl Publisher<'_, '_> {
             return step.end(Err(Problem::blocked(cause, "Ask for it again when you publish the rest.")));
         }
         let requested = self.retry_rate_limited(&step, async |this| {
+            let forge = this.context.posting()?;
             this.record(Action::RequestReview, Some(Progress::Started))?;
-            let sent = this.context.forge.request_review(&this.pull.id, &reviewers).await;
+            let sent = forge.request_review(this.pull, &reviewers).await;
             this.record(Action::RequestReview, sent.is_ok().then_some(Progress::Done))?;
             sent?;
             this.context.db.update_work(&this.pull.key, |work| work.request_review = false)

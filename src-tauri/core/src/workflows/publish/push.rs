@@ -122,7 +122,7 @@ impl<'b> Publisher<'_, 'b> {
         }
         // A pull request that was merged or closed takes no more commits, although its branch still does.
         if self.run.pushed().is_some() && self.after_push.is_none() {
-            self.after_push = Some(self.context.forge.pull(&self.pull.key).await?);
+            self.after_push = Some(self.context.reader.pull(&self.pull.key).await?);
         }
         self.after_push.as_ref().unwrap_or(self.pull).check_holds(&commit)?;
         step.output(format!("{} is on {}.", commit.short(), remote.branch));

@@ -1,6 +1,7 @@
 //! Confirming a round, and resuming a run.
 
 use crate::board::{Board, Item};
+use crate::forge::Posting;
 use crate::log::Log;
 use crate::model::{BranchUpdate, Phase, Plan, Problem, ProblemCode, Pull, PullKey, Result, Run, Timestamp};
 use crate::round::SUPPRESSIONS;
@@ -9,6 +10,7 @@ use crate::services::Services;
 use crate::services::jobs::PullLock;
 use crate::services::jobs::background::Trigger;
 use crate::store::Lock;
+use crate::trace::OrLog;
 use crate::wire::Activity;
 use crate::workflows::publish::{self, CrashPoint, PublishContext};
 
@@ -137,8 +139,10 @@ async fn execute(
         Some(_) => Some((services.clones.repo(board).await?, services.clones.remote(pull).await?)),
         None => None,
     };
+    let login = services.accounts.login_for(&pull.key).await?;
     let context = PublishContext {
-        forge: &*services.accounts.login(&pull.key.host).await?.forge,
+        reader: &*services.accounts.reader(&pull.key).await?,
+        posting: login.as_ref().map(|login| &*login.forge as &dyn Posting),
         git: git.as_ref().map(|(repo, remote)| (repo, remote)),
         db: &services.home.db,
         analyses: &services.home.analyses()?,
@@ -162,7 +166,7 @@ async fn execute(
         after_push(services, board, &run)?;
     }
     // The run stands whether or not this read works, and the next sync makes up for it.
-    services.boards.refresh(&pull.key).await.ok();
+    services.boards.refresh(&pull.key).await.or_log();
     if run.pushed().is_some() {
         services.jobs.emit(Trigger::Pushed(pull.key.clone()));
     }

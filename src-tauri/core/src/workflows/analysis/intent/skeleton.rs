@@ -11,10 +11,16 @@ const MAX_CRITERIA: usize = 100;
 const UNLISTED: &str = "linked issues";
 
 /// What cannot be read becomes a source with a note. `known` stands in for the forge's list if that fails.
-pub async fn sources(pull: &Pull, forge: Result<&dyn Forge>, known: &[IntentSource]) -> Vec<IntentSource> {
+/// A local branch has no `forge`, and so no linked issues.
+pub async fn sources(
+    pull: &Pull,
+    forge: Option<Result<&dyn Forge>>,
+    known: &[IntentSource],
+) -> Vec<IntentSource> {
     let mut sources = vec![source("description", &pull.title, Some(&pull.url), criteria(&pull.body))];
+    let Some(forge) = forge else { return sources };
     let closing = match &forge {
-        Ok(forge) => forge.closing_issues(&pull.id).await,
+        Ok(forge) => forge.closing_issues(pull).await,
         Err(problem) => Err(problem.clone()),
     };
     // Each further request would fail the same way, and perhaps as slowly.
