@@ -65,7 +65,7 @@ test("two accounts keep their own states, each with its remedy", async (t) => {
     other.requests.slice(healthy).map(({ operation }) => operation),
     ["Glances", "Glances"],
   );
-  assert.equal(github.requests.length, rejected + 1, "Only the first poll tries the rejected token");
+  assert.equal(github.requests.length, rejected, "No poll tries the rejected token");
 
   github.options.scopes = "public_repo";
   await window.click(button("Sign in again", card(github)));

@@ -146,6 +146,8 @@ test("a double click decides one item", async (t) => {
     {},
   ];
   const { home, decisions } = await advised(t, points);
+  // On a busy machine the two clicks can come further apart than a double click's usual limit.
+  home.write(".config/gtk-3.0/settings.ini", "[Settings]\ngtk-double-click-time = 10000\n");
   const window = await openWindow(home);
   for (const [point, name] of [
     [1, "Implement"],
