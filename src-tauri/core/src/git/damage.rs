@@ -11,6 +11,7 @@ use git2::Oid;
 
 use super::editing::START;
 use super::fetch::HEADS;
+use super::files::entries;
 use super::folder::{BARE, OLD_CHECK_ADMIN, TRACKING};
 use super::repo::{oid, open_bare, unreadable};
 use super::{CloneFolder, Remote, Repo, files};
@@ -221,8 +222,4 @@ fn has_broken_refs(bare: &Path) -> bool {
         }
     }
     false
-}
-
-pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }

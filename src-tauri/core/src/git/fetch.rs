@@ -5,7 +5,8 @@ use std::time::Duration;
 use git2::Oid;
 
 use super::command::Git;
-use super::damage::{LOST_HEADS, entries};
+use super::damage::LOST_HEADS;
+use super::files::entries;
 use super::graph::Graph;
 use super::objects::commit_id;
 use super::remote::Route;

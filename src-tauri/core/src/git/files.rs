@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tempfile::{NamedTempFile, TempDir};
@@ -52,10 +52,15 @@ pub(super) fn scratch(parent: &Path) -> Result<TempDir> {
         .map_err(|error| Problem::io("write in", parent, &error))
 }
 
+/// A folder that is absent or cannot be read has none.
+pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
 /// Removes the entries of `folder` whose names match, and those of its subfolders if `deep`.
 pub(super) fn sweep(folder: &Path, deep: bool, matches: fn(&str) -> bool) -> Result<()> {
-    let entries = walkdir::WalkDir::new(folder).min_depth(1).max_depth(if deep { usize::MAX } else { 1 });
-    let mut found = entries.contents_first(true).into_iter().flatten();
+    let walk = walkdir::WalkDir::new(folder).min_depth(1).max_depth(if deep { usize::MAX } else { 1 });
+    let mut found = walk.contents_first(true).into_iter().flatten();
     found.try_for_each(
         |it| if matches(&it.file_name().to_string_lossy()) { remove(it.path()) } else { Ok(()) },
     )

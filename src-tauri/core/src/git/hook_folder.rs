@@ -142,7 +142,7 @@ impl Folder {
     pub fn fingerprint(&self) -> String {
         let mut files: Vec<PathBuf> = self.borrowed.iter().map(|(source, _)| source.clone()).collect();
         if self.path.is_absolute() {
-            files.extend(fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path()));
+            files.extend(files::entries(&self.path));
         }
         files.sort();
         let describe = |file: &PathBuf| {

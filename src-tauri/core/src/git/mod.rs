@@ -42,6 +42,7 @@ pub(crate) mod testing;
 mod tests;
 
 pub use command::{check, find, version};
+pub use files::entries;
 pub use folder::CloneFolder;
 pub use history::Reader;
 pub use hooks::{Committed, Hooks};

@@ -99,7 +99,7 @@ fn move_to(from: &Path, to: &Path) -> Result<()> {
 }
 
 fn entries(folder: &Path) -> BTreeSet<PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+    files::entries(folder).collect()
 }
 
 fn folders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

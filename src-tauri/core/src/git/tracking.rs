@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use git2::Oid;
 
 use super::command::Git;
-use super::damage::entries;
+use super::files::entries;
 use super::graph::Graph;
 use super::remotes::PullBranch;
 use super::repo::oid;

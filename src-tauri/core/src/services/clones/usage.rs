@@ -1,9 +1,8 @@
 //! Which clones are in use, and locking one against every use.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::git::CloneFolder;
+use crate::git::{CloneFolder, entries};
 use crate::model::{PullKey, PullState, Result};
 use crate::services::clones::Clones;
 use crate::store::Lock;
@@ -68,10 +67,6 @@ pub struct StoredClone {
     /// In lower case, as its folder is.
     pub repo: String,
     pub folder: CloneFolder,
-}
-
-pub fn entries(dir: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 pub fn folders(dir: &Path) -> impl Iterator<Item = PathBuf> + use<> {

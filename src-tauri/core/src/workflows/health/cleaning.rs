@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use crate::board::checked;
+use crate::git::entries;
 use crate::model::{Problem, ProblemCode, Result};
 use crate::services::Services;
-use crate::services::clones::usage::{StoredClone, entries, folders};
+use crate::services::clones::usage::{StoredClone, folders};
 use crate::store::Lock;
 use crate::trace::OrLog;
 use crate::wire::{Cleaned, DiskPart, Kept, OnRepo, Removed};

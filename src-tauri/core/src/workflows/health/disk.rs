@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::git::CloneFolder;
+use crate::git::{CloneFolder, entries};
 use crate::model::Result;
 use crate::services::Services;
-use crate::services::clones::usage::{StoredClone, entries, folders, name};
+use crate::services::clones::usage::{StoredClone, folders, name};
 use crate::wire::{DiskUse, RepoUse};
 
 pub async fn disk_use(services: &Services) -> Result<DiskUse> {

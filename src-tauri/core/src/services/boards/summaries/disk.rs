@@ -5,6 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use crate::git::entries;
 use crate::services::boards::summaries::{Summary, hash};
 use crate::trace::OrLog;
 
@@ -44,7 +45,7 @@ impl SummaryDiskCache {
     /// Removes those of other pull requests and other builds.
     pub fn keep_only(&self, names: &HashSet<String>) {
         let kept: HashSet<PathBuf> = names.iter().map(|name| self.path(name)).collect();
-        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let files = entries(&self.folder);
         for path in files.filter(|path| !kept.contains(path)) {
             fs::remove_file(path).or_log();
         }
