@@ -76,7 +76,7 @@ topic("the budget", () => {
     for (const pull of pulls.slice(0, 6)) pull.threads[0].resolve();
     const reading = await poll();
     assert.deepEqual([items(reading), reading.cost], [9994, [6, 12]]);
-    assert.deepEqual(tally(reading, "Glances"), [5, 10]);
+    assert.deepEqual(tally(reading, "Headers"), [5, 10]);
     const hour = first.cost[1] + 6 * checking.cost[1] + 24 * reading.cost[1];
     assert.ok(hour < 1000, `${hour} points`);
   });
@@ -97,7 +97,7 @@ topic("the budget", () => {
   test("an outage does not make later polls smaller", async (t) => {
     const { github, sync, poll } = await seeded(t, { pulls: 50, threads: 1 });
     await sync();
-    github.fault({ on: "Glances", kind: "html-5xx", times: 2 });
+    github.fault({ on: "Headers", kind: "html-5xx", times: 2 });
     await poll();
     assert.deepEqual((await poll()).cost, [1, 2]);
   });
@@ -126,13 +126,13 @@ topic("the budget", () => {
     const { github, pulls, sync } = await seeded(t, { pulls: 20, threads: 55 });
     const size = ({ variables }) => Object.values(variables).filter(Array.isArray).flat().length;
     const isHeavy = (request) =>
-      ({ Glances: request.nodes > 6000, WholePulls: size(request) > 5, Stamps: size(request) > 1000 })[
+      ({ Headers: request.nodes > 6000, WholePulls: size(request) > 5, Stamps: size(request) > 1000 })[
         request.operation
       ];
     github.fault({ on: isHeavy, kind: "timeout", penalty: 0, times: Infinity });
     const struck = ({ requests }) => requests.filter(({ fault }) => fault).map(({ operation }) => operation);
     const first = await sync();
-    assert.deepEqual([items(first), struck(first)], [1100, ["Glances", "WholePulls"]]);
+    assert.deepEqual([items(first), struck(first)], [1100, ["Headers", "WholePulls"]]);
     assert.deepEqual(struck(await sync()), ["Stamps"]);
     for (const pull of pulls) pull.threads.at(-1).comments[0].edit("Edited.");
     const last = await sync();

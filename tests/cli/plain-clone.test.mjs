@@ -234,6 +234,23 @@ topic("a plain clone", () => {
     assert.equal(home.read("seen"), "cart.txt\ntill.txt\n");
   });
 
+  test("a check that passed without the remote's branches runs again before publishing", async (t) => {
+    const { github, home, pull, repository, set, implement, preview } = await withHooks(t);
+    repository.git.run("branch", "develop", "main");
+    await implement("cart.txt", 2, "basket 2");
+    await preview();
+    github.offline();
+    await set("check", "echo ran >> ~/runs; ! git diff origin/develop...HEAD | grep basket");
+    await preview();
+    await preview();
+    assert.equal(home.read("runs"), "ran\n");
+
+    await github.online();
+    const { stderr, code } = await home.run(["run", pull.key, "--yes"]);
+    assert.equal(code, 1, stderr);
+    assertNothingSent(github);
+  });
+
   test("a local branch is compared with the refs of its own clone", async (t) => {
     const all = await withHooks(t);
     const { home, pull, set } = all;

@@ -229,7 +229,7 @@ topic("a renamed repository", () => {
     await decide(both, "defer");
     await set("check", "true");
     writeFileSync(join(await openTree(home, pull, edited), "till.txt"), lines("till", { 8: "edited" }));
-    // A rename between the glance and the reading leaves the same two copies as earlier releases did.
+    // A rename between the listing and the reading leaves the same two copies as earlier releases did.
     github.fault({ on: "WholePulls", before: () => repository.rename("acme/shop") });
     assert.deepEqual(names(await home.json(["sync"])), [OLD, "acme/shop#1"]);
     await home.json(["unfollow", OLD]);

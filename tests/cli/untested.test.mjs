@@ -65,7 +65,7 @@ topic("untested fixes", () => {
     const kept = await implement("cart.txt", 2, "basket 2");
     const changed = await implement("till.txt", 2, "register 2");
     const { stdout } = await atTerminal(home, ["run", pull.key], "y\nn\n");
-    assert.match(stdout, /basket 2.*register 2.*Publish all 2 fixes anyway\?.*Not tested.*Publish this\?/s);
+    assert.match(stdout, /basket 2.*register 2.*Publish these 2 fixes anyway\?.*Not tested.*Publish this\?/s);
 
     const { path } = await home.json(["fix", pull.key, changed.itemId, "--open"]);
     writeIn(path, "till.txt", lines("till", { 2: "something else" }));

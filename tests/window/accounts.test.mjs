@@ -44,7 +44,7 @@ test("two accounts keep their own states, each with its remedy", async (t) => {
   github.token = "renewed-token-1234";
   await becomes(/Token expired/);
 
-  // The window's own polls go on for the other account, and with nothing new they only glance.
+  // The window's own polls go on for the other account, and with nothing new they only read headers.
   const pollEvery = (value) =>
     window.execute((request) => window.__TAURI_INTERNALS__.invoke("call", { name: "set_setting", request }), {
       repo: null,
@@ -63,7 +63,7 @@ test("two accounts keep their own states, each with its remedy", async (t) => {
   await pollEvery("3600");
   assert.deepEqual(
     other.requests.slice(healthy).map(({ operation }) => operation),
-    ["Glances", "Glances"],
+    ["Headers", "Headers"],
   );
   assert.equal(github.requests.length, rejected, "No poll tries the rejected token");
 

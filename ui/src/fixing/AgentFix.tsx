@@ -4,7 +4,7 @@ import { RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { declareActions, useActions } from "../actions";
 import { Output } from "../code/Code";
-import type { AgentFixView, Direction, FixAccount, ItemView, OnItem } from "../generated/wire";
+import type { AgentFixView, Direction, FixReport, ItemView, OnItem } from "../generated/wire";
 import { useLog } from "../log/useLog";
 import { Button, Spinner } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
@@ -82,7 +82,7 @@ export function Flags({ flags }: { flags: string[] }): ReactNode {
   );
 }
 
-export function Account({ account }: { account: FixAccount }): ReactNode {
+export function Account({ account }: { account: FixReport }): ReactNode {
   if (account.is_edited) return null;
   return (
     <div className="agent-line agent-account">

@@ -225,7 +225,7 @@ doing: string | null, failure: Problem | null,
 /**
  * Present where the fix holds the agent's code.
  */
-account: FixAccount | null,
+account: FixReport | null,
 /**
  * A failed check has gone back to the agent.
  */
@@ -415,7 +415,7 @@ export type Citation = { path: string, line: number, quote: string, note: string
 
 export type CitedCode = { pull: PullKey, path: string, line: number, };
 
-export type Cleaned = { freed: number, removed: Array<Removed>, kept: Array<Kept>,
+export type Cleaned = { freed: number, removed: Array<Removed>, kept: Array<KeptClone>,
 /**
  * What should have gone and could not be removed.
  */
@@ -711,23 +711,6 @@ export type FindingsFormat = "markdown" | "json" | "git_review" | "tuicr" | "tex
  */
 export type FindingsSource = { "kind": "path", path: string, } | { "kind": "bytes", name: string, content: string, };
 
-/**
- * What is known about an agent's patch beyond its diff.
- */
-export type FixAccount = {
-/**
- * The agent's own words, unverified.
- */
-summary: string, kind: FixKind, test_scenario: string | null,
-/**
- * A sentence for each file that deserves a second look. Redress works these out from the patch.
- */
-flags: Array<string>,
-/**
- * The person has edited the patch since.
- */
-is_edited: boolean, };
-
 export type FixKind = "hardening" | "logic-change";
 
 /**
@@ -742,6 +725,23 @@ depends_on: Array<ItemId>, kind: FixKind,
  * What to do and what to see, for a logic change.
  */
 test_scenario: string | null, };
+
+/**
+ * What is known about an agent's patch beyond its diff.
+ */
+export type FixReport = {
+/**
+ * The agent's own words, unverified.
+ */
+summary: string, kind: FixKind, test_scenario: string | null,
+/**
+ * A sentence for each file that deserves a second look. Redress works these out from the patch.
+ */
+flags: Array<string>,
+/**
+ * The person has edited the patch since.
+ */
+is_edited: boolean, };
 
 export type FixSource = "proposal" | "edit" | "agent" | "pushed" | "reword";
 
@@ -987,7 +987,7 @@ promoted: string | null,
  */
 duplicate_of: ItemId | null, };
 
-export type Kept = { repo: string, reason: string, };
+export type KeptClone = { repo: string, reason: string, };
 
 export type KnownPulls = {
 /**

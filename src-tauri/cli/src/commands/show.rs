@@ -79,9 +79,9 @@ fn add_analysis(page: &mut Page, view: &ItemView, code: &CodeView) {
 }
 
 pub fn add_account(page: &mut Page, view: &ItemView) {
-    let Some(account) = view.agent.as_ref().and_then(|agent| agent.account.as_ref()) else { return };
-    page.add(DIM, "    The agent says: ", &account.summary);
-    account.flags.iter().for_each(|flag| page.add(YELLOW, "    Flagged: ", flag));
+    let Some(report) = view.agent.as_ref().and_then(|agent| agent.report.as_ref()) else { return };
+    page.add(DIM, "    The agent says: ", &report.summary);
+    report.flags.iter().for_each(|flag| page.add(YELLOW, "    Flagged: ", flag));
 }
 
 fn add_answers(page: &mut Page, view: &ItemView, code: &CodeView) {

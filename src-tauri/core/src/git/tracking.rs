@@ -32,15 +32,22 @@ pub(super) type Refs = BTreeMap<String, String>;
 impl Repo {
     /// Call it before hooks or checks run, since they may compare with `origin/main`. With no network, all
     /// is where it was last seen, and a base branch that was never seen is where the pull request left it.
-    pub async fn fetch_tracking(&self, remote: &Remote, head: &CommitId, running: &StepHandle) -> Result<()> {
-        let Some(pull) = &self.pull else { return Ok(()) };
+    /// Returns whether every remote answered.
+    pub async fn fetch_tracking(
+        &self,
+        remote: &Remote,
+        head: &CommitId,
+        running: &StepHandle,
+    ) -> Result<bool> {
+        let Some(pull) = &self.pull else { return Ok(true) };
         let head = oid(head.as_str())?;
-        let refs = match pull.key.is_local() {
-            true => self.local_refs(pull, remote, head, running).await?,
+        let (refs, is_online) = match pull.key.is_local() {
+            true => (self.local_refs(pull, remote, head, running).await?, true),
             false => self.forge_refs(pull, remote, head, running).await?,
         };
         let lines = refs.iter().map(|(name, value)| format!("{name} {value}\n"));
-        files::write(&self.list_of(pull), lines.collect::<String>())
+        files::write(&self.list_of(pull), lines.collect::<String>())?;
+        Ok(is_online)
     }
 
     /// As the last `fetch_tracking` left them.
@@ -60,7 +67,7 @@ impl Repo {
         own: &Remote,
         head: Oid,
         running: &StepHandle,
-    ) -> Result<Refs> {
+    ) -> Result<(Refs, bool)> {
         let (last, mut refs) = (self.tracking(pull), Refs::new());
         let commits: Vec<Oid> = pull.commits.iter().filter_map(|id| oid(id.as_str()).ok()).collect();
         let start = self.graph(move |graph| graph.start_of(&commits)).await?;
@@ -126,7 +133,7 @@ impl Repo {
         if let Some(first) = remotes.first() {
             refs.insert(format!("refs/remotes/{}/{}", first.name, pull.name), head.to_string());
         }
-        Ok(refs)
+        Ok((refs, is_online))
     }
 
     /// A local branch is compared with what the person's own clone holds.

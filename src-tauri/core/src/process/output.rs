@@ -63,7 +63,7 @@ pub(super) enum Stream {
 }
 
 #[derive(Default)]
-struct Kept {
+struct CapturedOutput {
     bytes: VecDeque<u8>,
     truncated: bool,
     line: Vec<u8>,
@@ -73,8 +73,8 @@ struct Kept {
 #[derive(Default)]
 pub(super) struct Collector<'a> {
     log: Option<&'a StepHandle>,
-    out: Kept,
-    err: Kept,
+    out: CapturedOutput,
+    err: CapturedOutput,
     lines: usize,
     tail: VecDeque<Vec<u8>>,
 }
@@ -132,7 +132,7 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn kept(&mut self, stream: Stream) -> &mut Kept {
+    fn kept(&mut self, stream: Stream) -> &mut CapturedOutput {
         match stream {
             Stream::Out => &mut self.out,
             Stream::Err => &mut self.err,

@@ -47,7 +47,7 @@ impl Board {
         match self.agent_hold(item) {
             Some(held) if held.reason == HeldReason::Writing => Some(FixState::Writing),
             Some(_) => Some(FixState::Held),
-            None if is_unread && item.is_fix() && holder.work.agent.account.is_some() => {
+            None if is_unread && item.is_fix() && holder.work.agent.report.is_some() => {
                 Some(FixState::Unread)
             }
             None => (self.may_write(item) && !self.has_fix(item)).then_some(FixState::Writing),
@@ -100,7 +100,7 @@ pub fn agent_fix_view(board: &Board, item: &Item) -> Option<AgentFixView> {
         edited_plan: agent.plan.clone(),
         doing: task.and(agent.pending()).map(|task| doing(task).to_owned()),
         failure: task.and(agent.failure.clone()),
-        account: agent.account.clone(),
+        report: agent.report.clone(),
         has_mended: agent.check_turns > 0,
     })
 }
@@ -114,8 +114,8 @@ pub fn agents_reply(board: &Board, owner: &ItemId, patch: &[FileEdit]) -> Option
 pub fn agent_round_view(board: &Board, entries: &[Entry]) -> AgentRoundView {
     let change = |entry: &Entry| {
         let item = board.item(&entry.id).ok()?;
-        let (kind, test_scenario) = match &board.fix_holder(item).work.agent.account {
-            Some(account) => (account.kind, account.test_scenario.clone()),
+        let (kind, test_scenario) = match &board.fix_holder(item).work.agent.report {
+            Some(report) => (report.kind, report.test_scenario.clone()),
             None => item.analysis()?.plan.as_ref().map(|plan| (plan.kind, plan.test_scenario.clone()))?,
         };
         Some(ChangeToTest { id: entry.id.clone(), title: entry.title.clone(), kind, test_scenario })
@@ -139,7 +139,7 @@ pub fn agent_round_view(board: &Board, entries: &[Entry]) -> AgentRoundView {
 
 pub fn flag_warnings(items: &[&Item]) -> impl Iterator<Item = String> {
     items.iter().filter(|item| item.is_fix()).filter_map(|item| {
-        let flags = &item.work.agent.account.as_ref().filter(|account| !account.flags.is_empty())?.flags;
+        let flags = &item.work.agent.report.as_ref().filter(|report| !report.flags.is_empty())?.flags;
         Some(format!("Look closely at the agent's fix of “{}”: {}", item.feedback.title, flags.join(" ")))
     })
 }

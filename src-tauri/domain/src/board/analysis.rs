@@ -18,7 +18,7 @@ impl Board {
     pub fn analysis_digest(&self) -> String {
         let waiting = self.items.iter().filter(|item| item.view == View::Waiting);
         let mut parts: Vec<&str> =
-            waiting.flat_map(|item| [item.id().as_str(), &item.feedback.request]).collect();
+            waiting.flat_map(|item| [item.id().as_str(), &item.feedback.request_digest]).collect();
         let settings = format!("{:?} {}", self.settings.nitpicks, self.is_judged_unasked());
         parts.extend([self.pull.head.as_str(), &settings]);
         digest(&parts, 16)

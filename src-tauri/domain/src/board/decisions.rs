@@ -2,7 +2,7 @@
 
 use super::ResolvedFix;
 use crate::board::{Board, Item};
-use crate::model::{AgentTask, AgentWork, Decision, Fix, FixAccount, Problem, Result, Work};
+use crate::model::{AgentTask, AgentWork, Decision, Fix, FixReport, Problem, Result, Work};
 use crate::rules::reply::MAX_REPLY_CHARS;
 use crate::wire::{Decide, View};
 
@@ -78,7 +78,7 @@ pub fn after_edit(group: &[&Item], work: &mut Work) {
         let Some(Fix::Edit { patch }) = &before.fix else { return None };
         before
             .agent
-            .account
+            .report
             .clone()
             .filter(|_| before.seen != Some(ResolvedFix::Patch(patch.clone()).digest()))
     });
@@ -89,7 +89,7 @@ pub fn after_edit(group: &[&Item], work: &mut Work) {
             serial: work.agent.serial,
             guidance: work.agent.guidance.take().filter(|_| is_edit),
             plan: work.agent.plan.take().filter(|_| is_edit),
-            account: unseen.filter(|_| is_edit).map(|account| FixAccount { is_edited: true, ..account }),
+            report: unseen.filter(|_| is_edit).map(|report| FixReport { is_edited: true, ..report }),
             ..AgentWork::default()
         };
     }

@@ -186,7 +186,7 @@ impl Item {
     /// reply matters only beside a change that the reviewer proposes now, which it cannot have described.
     pub fn outdated_work(&self) -> Option<&'static str> {
         let is_older =
-            |request: &Option<String>| request.as_ref().is_some_and(|it| *it != self.feedback.request);
+            |request: &Option<String>| request.as_ref().is_some_and(|it| *it != self.feedback.request_digest);
         match self.work.fix {
             Some(_) => is_older(&self.work.fix_for).then_some("made this fix"),
             None => is_older(&self.work.draft_for).then_some("wrote the reply to this fix"),
@@ -232,7 +232,7 @@ fn is_owed(decided: &Decided, feedback: &Feedback) -> bool {
 /// file has neither, the sync that first sees an edit writes a digest into it.
 fn is_edited(feedback: &Feedback, request: Option<&str>, quoted: Option<&str>) -> bool {
     match request.filter(|request| !request.is_empty()) {
-        Some(request) => !feedback.request.is_empty() && request != feedback.request,
+        Some(request) => !feedback.request_digest.is_empty() && request != feedback.request_digest,
         None => quoted.is_some_and(|quoted| queue::differs_from_quote(feedback, quoted)),
     }
 }

@@ -56,7 +56,7 @@ impl Board {
     /// Whether this answer to the item is on the forge already, for all to see.
     pub fn is_answered(&self, item: &Item, decision: Decision) -> bool {
         let comments = self.thread(item).map_or(&self.pull.comments, |thread| &thread.comments);
-        let mark = ReplyMarker::new(decision.into(), item.id(), &item.feedback.request);
+        let mark = ReplyMarker::new(decision.into(), item.id(), &item.feedback.request_digest);
         let was_sent =
             item.work.sent.as_ref().is_some_and(|sent| sent.decision == decision && sent.reply_url.is_some());
         was_sent || mark.find(comments, &self.pull.viewer).is_some_and(|comment| !comment.is_pending)

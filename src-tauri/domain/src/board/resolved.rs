@@ -131,7 +131,7 @@ fn new_fix(board: &Board, item: &Item, branch: &Branch, history: &dyn History) -
     let (ResolvedFix::OnBranch(commit), None | Some(Fix::Edit { .. })) = (&fix, &item.work.fix) else {
         return fix;
     };
-    let mark = ReplyMarker::new(ReplyKind::Fix, item.id(), &item.feedback.request);
+    let mark = ReplyMarker::new(ReplyKind::Fix, item.id(), &item.feedback.request_digest);
     let comments = board.thread(item).into_iter().flat_map(|thread| &thread.comments);
     let mut replies = comments.filter(|it| it.author.is(&board.pull.viewer) && !mark.is_in(&it.body));
     // After a fold or a rebase, the commit that a reply named is on the branch under another hash.

@@ -32,7 +32,7 @@ impl Board {
         Row {
             id: feedback.id.clone(),
             earlier_ids: if feedback.thread.is_some() { feedback.earlier_ids.clone() } else { Vec::new() },
-            request: feedback.request.clone(),
+            request: feedback.request_digest.clone(),
             rank: rank(feedback),
             view: item.view,
             kind: feedback.kind,

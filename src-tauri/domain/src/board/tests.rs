@@ -6,7 +6,7 @@ use jiff::civil::date;
 
 use super::{Board, Inputs, Reading};
 use crate::model::*;
-use crate::rules::code::memory::Memory;
+use crate::rules::code::memory::MemoryHistory;
 use crate::wire::View;
 
 pub const REQUEST: &str = "Wrong timeout value\n\n```suggestion\n30\n```";
@@ -15,7 +15,7 @@ pub const ID: &str = "comment-1";
 /// A pull request with one thread, on the second line of a branch that is held in memory.
 pub struct Scene {
     pub pull: Pull,
-    pub history: Memory,
+    pub history: MemoryHistory,
     pub inputs: Inputs,
 }
 
@@ -37,7 +37,7 @@ pub fn comment(number: u32, login: &str, body: &str) -> Comment {
 
 impl Scene {
     pub fn after(story: Story) -> Self {
-        let history = Memory::of(&["a\n10\nc\n"]);
+        let history = MemoryHistory::of(&["a\n10\nc\n"]);
         let pull = Pull {
             viewer: "me".into(),
             author: comment(0, "me", "").author,

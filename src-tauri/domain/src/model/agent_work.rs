@@ -26,7 +26,8 @@ pub struct AgentWork {
     pub check_turns: u32,
     pub review_turns: u32,
     /// Present while the item's patch holds the agent's code.
-    pub account: Option<FixAccount>,
+    #[serde(rename = "account")]
+    pub report: Option<FixReport>,
     pub reply: Option<AgentReply>,
 }
 
@@ -42,7 +43,7 @@ impl AgentWork {
 
     /// The patch is as the agent left it, so the agent may change it without being asked.
     pub fn is_author(&self) -> bool {
-        self.account.as_ref().is_some_and(|account| !account.is_edited)
+        self.report.as_ref().is_some_and(|report| !report.is_edited)
     }
 
     /// Only what the person decided on is held for Retry. A fix that was being mended stands as it was.
@@ -92,7 +93,7 @@ impl AgentTask {
 
 /// What is known about an agent's patch beyond its diff.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct FixAccount {
+pub struct FixReport {
     /// The agent's own words, unverified.
     pub summary: String,
     pub kind: FixKind,

@@ -140,7 +140,7 @@ pub struct Decided {
     pub follow_up: bool,
     /// The person chose to send no reply, which has to hold even if the database is lost.
     pub skips_reply: bool,
-    /// `Feedback::request` when it was decided. Other tools do not record it.
+    /// `Feedback::request_digest` when it was decided. Other tools do not record it.
     pub request: Option<String>,
     /// The fix that Implement was decided on: `OWN_FIX`, or a digest of the proposed change.
     pub fix: Option<String>,
@@ -170,7 +170,7 @@ pub struct Analysis {
     pub classification: Option<Classification>,
     pub confidence: Option<Confidence>,
     pub rule: Option<String>,
-    /// `Feedback::request` when Redress gave the advice.
+    /// `Feedback::request_digest` when Redress gave the advice.
     pub judged: Option<String>,
     /// Redress's rules wrote the advice, so they may also withdraw it.
     pub by_rules: bool,

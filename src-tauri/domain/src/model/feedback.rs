@@ -44,7 +44,7 @@ pub struct Feedback {
     /// When I last answered it on the forge, if I did.
     pub answered_at: Option<Timestamp>,
     /// 8 hex digits that change when the request is edited, and not when a bot appends a trailer.
-    pub request: String,
+    pub request_digest: String,
     /// The reviewer took it back.
     pub is_withdrawn: bool,
     /// Says so when this item is a part of a body that could not be read, or counts differ.

@@ -49,7 +49,7 @@ impl Finding {
             severity: self.severity,
             category: self.category.clone(),
             change: self.change.clone(),
-            request: digest(&[&self.title, &self.body], 8),
+            request_digest: digest(&[&self.title, &self.body], 8),
             ..Feedback::default()
         }
     }

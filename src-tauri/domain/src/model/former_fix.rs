@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AgentReply, Fix, FixAccount, ItemId, MAX_TURNS, Work};
+use super::{AgentReply, Fix, FixReport, ItemId, MAX_TURNS, Work};
 
 /// Each holds whole files, so only the latest are kept.
 const KEPT: usize = 8;
@@ -14,7 +14,8 @@ pub struct FormerFix {
     /// Absent for the reviewer's proposal.
     pub fix: Option<Fix>,
     seen: Option<String>,
-    account: Option<FixAccount>,
+    #[serde(rename = "account")]
+    report: Option<FixReport>,
     written_on: Vec<ItemId>,
     reply: Option<AgentReply>,
 }
@@ -24,7 +25,7 @@ impl Work {
         FormerFix {
             fix: self.fix.clone(),
             seen: self.seen.clone(),
-            account: self.agent.account.clone(),
+            report: self.agent.report.clone(),
             written_on: self.agent.written_on.clone(),
             reply: self.agent.reply.clone(),
         }
@@ -52,13 +53,13 @@ impl Work {
     /// The current fix becomes the oldest, so undoing again and again comes back to it and loses none.
     pub fn undo_fix(&mut self) {
         self.former_fixes.retain(|former| former.fix != self.fix);
-        let Some(FormerFix { fix, seen, account, written_on, reply }) = self.former_fixes.pop() else {
+        let Some(FormerFix { fix, seen, report, written_on, reply }) = self.former_fixes.pop() else {
             return;
         };
         self.former_fixes.insert(0, self.current_fix());
         (self.fix, self.seen) = (fix, seen);
         let agent = &mut self.agent;
-        (agent.account, agent.written_on, agent.reply) = (account, written_on, reply);
+        (agent.report, agent.written_on, agent.reply) = (report, written_on, reply);
         // The person chose this version, so the agent does not mend it unasked.
         agent.set_task(None);
         (agent.check_turns, agent.review_turns) = (MAX_TURNS, MAX_TURNS);

@@ -61,7 +61,7 @@ pub struct PlannedItem {
     pub decision: Decision,
     /// `Decided::digest`, to notice that the decision changed.
     pub decided: String,
-    /// `Feedback::request`.
+    /// `Feedback::request_digest`.
     pub request: String,
     pub thread: Option<NodeId>,
     /// The thread's comments when the Plan was made.

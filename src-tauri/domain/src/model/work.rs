@@ -39,7 +39,7 @@ pub struct Work {
     pub is_stranded: bool,
     /// The subject of its ordinary commit, in place of the item's title.
     pub subject: Option<String>,
-    /// The `Feedback::request` that the fix was made for, since a follow-up or an edit can ask for another.
+    /// The `Feedback::request_digest` that the fix was made for, since a follow-up or an edit can ask for another.
     pub fix_for: Option<String>,
     /// The same for the draft of the reply to the fix.
     pub draft_for: Option<String>,
@@ -212,4 +212,6 @@ pub struct Prepared {
     /// The digest of all that `built` was made from.
     pub inputs: String,
     pub built: Option<Built>,
+    /// `built` was checked while the remote's other branches could not be fetched.
+    pub is_offline: bool,
 }

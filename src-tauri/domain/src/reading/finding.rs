@@ -21,7 +21,7 @@ pub struct Finding {
     pub change: Option<ProposedChange>,
     pub agent_prompt: Option<String>,
     /// 8 hex digits that change when the request does.
-    pub request: String,
+    pub request_digest: String,
     /// Why this asks for nothing.
     pub set_aside: Option<String>,
     /// Why this could not be read.
@@ -55,7 +55,11 @@ impl Finding {
             severity: header.severity.or(part.severity),
             category: header.category.or_else(|| part.category.clone()),
             agent_prompt: agent_prompt(document, blocks.clone()),
-            request: if reviewer == Reviewer::Person { written(&body) } else { asked(document, blocks) },
+            request_digest: if reviewer == Reviewer::Person {
+                written(&body)
+            } else {
+                asked(document, blocks)
+            },
             set_aside: part.set_aside.map(str::to_owned),
             note: None,
             is_repeat: part.is_repeat,
@@ -77,7 +81,7 @@ impl Finding {
         Self {
             title,
             body,
-            request: asked(document, document.all()),
+            request_digest: asked(document, document.all()),
             set_aside: Some(reason.to_owned()),
             ..Self::default()
         }
@@ -102,14 +106,14 @@ impl Finding {
             Some(_) => "Part of this review could not be read".to_owned(),
             None => opening().unwrap_or_else(|| "The rest of this review".to_owned()),
         };
-        Self { title, request: written(&body), note: note.cloned(), body, ..Self::default() }
+        Self { title, request_digest: written(&body), note: note.cloned(), body, ..Self::default() }
     }
 
     pub(super) fn unread(body: &str, refusal: Refusal) -> Self {
         let note = Some(refusal.note());
         Self {
             title: opening_line(body),
-            request: written(body),
+            request_digest: written(body),
             note,
             body: body.to_owned(),
             ..Self::default()

@@ -169,7 +169,7 @@ fn entry(
         title: feedback.title.clone(),
         decision,
         decided: decided.digest(),
-        request: feedback.request.clone(),
+        request: feedback.request_digest.clone(),
         thread: feedback.thread.clone(),
         seen: thread
             .iter()

@@ -9,7 +9,7 @@ use crate::wire::FixSource;
 /// Stands for the suppressions commit among the round's items.
 pub const SUPPRESSIONS: &str = "suppressions";
 
-/// The address by which GitHub knows an account without its e-mail.
+/// The address by which GitHub knows an report without its e-mail.
 pub fn no_reply(host: &str, login: &str, number: Option<&str>) -> Identity {
     let host = host.split(':').next().unwrap_or(host);
     let number = number.map(|number| format!("{number}+")).unwrap_or_default();
@@ -57,8 +57,7 @@ pub fn wanted(board: &Board, item: &Item, fixes: &Fixes) -> Option<FixRequest> {
     let (feedback, pull, digest) = (&item.feedback, &board.pull, Some(fix.change.digest()));
     let finding = board.finding(item);
     let is_suggestion = fix.source == FixSource::Proposal && feedback.change.is_some();
-    let is_agents =
-        item.work.agent.account.is_some() || (fix.source == FixSource::Proposal && !is_suggestion);
+    let is_agents = item.work.agent.report.is_some() || (fix.source == FixSource::Proposal && !is_suggestion);
     let credited = Some(feedback.change_author.as_ref().unwrap_or(&feedback.author)).filter(|author| {
         is_suggestion
             && finding.is_none()

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::model::{FixAccount, FixKind, ItemId, Problem, PullKey, RoundReview};
+use crate::model::{FixKind, FixReport, ItemId, Problem, PullKey, RoundReview};
 
 /// A text that is absent stays as it is, and a blank one is removed.
 #[derive(Deserialize, TS)]
@@ -47,7 +47,8 @@ pub struct AgentFixView {
     pub doing: Option<String>,
     pub failure: Option<Problem>,
     /// Present where the fix holds the agent's code.
-    pub account: Option<FixAccount>,
+    #[serde(rename = "account")]
+    pub report: Option<FixReport>,
     /// A failed check has gone back to the agent.
     pub has_mended: bool,
 }

@@ -154,7 +154,7 @@ pub struct Cleaned {
     #[ts(type = "number")]
     pub freed: u64,
     pub removed: Vec<Removed>,
-    pub kept: Vec<Kept>,
+    pub kept: Vec<KeptClone>,
     /// What should have gone and could not be removed.
     pub problems: Vec<Problem>,
 }
@@ -178,7 +178,7 @@ pub enum DiskPart {
 }
 
 #[derive(Debug, Serialize, TS)]
-pub struct Kept {
+pub struct KeptClone {
     pub repo: String,
     pub reason: String,
 }

@@ -30,7 +30,7 @@ async fn failed_checks(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundV
     page.heading("Held back by the check");
     held.iter().for_each(|left| text::add_held(&mut page, left));
     attempt.show_for_question(&page);
-    let fixes = if held.len() == 1 { "this fix".to_owned() } else { format!("all {} fixes", held.len()) };
+    let fixes = if held.len() == 1 { "this fix".to_owned() } else { format!("these {} fixes", held.len()) };
     match prompt::confirm(&format!("Publish {fixes} anyway?")).await? {
         true => attempt.publish_anyway(round).await,
         false => Ok(round),

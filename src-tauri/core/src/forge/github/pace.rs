@@ -160,9 +160,9 @@ mod tests {
     #[test]
     fn pages_stay_small_for_an_hour() {
         let mut pace = Pace::default();
-        pace.shrank_to("Glances", PAGE_SIZES[2], at(0));
-        assert_eq!(pace.page_sizes("Glances", at(3599)), &PAGE_SIZES[2..]);
+        pace.shrank_to("Headers", PAGE_SIZES[2], at(0));
+        assert_eq!(pace.page_sizes("Headers", at(3599)), &PAGE_SIZES[2..]);
         assert_eq!(pace.page_sizes("Stamps", at(0)), PAGE_SIZES);
-        assert_eq!(pace.page_sizes("Glances", at(3600)), PAGE_SIZES);
+        assert_eq!(pace.page_sizes("Headers", at(3600)), PAGE_SIZES);
     }
 }

@@ -57,9 +57,9 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
                 "mine": has_more, "pulls": page.headers, "after": after, "ids": ids,
                 "assigned": is_searching, "afterAssigned": found_until,
             });
-            Request { query: document("Glances"), variables }
+            Request { query: document("Headers"), variables }
         };
-        let (answer, page) = client.read_shaped("Glances", &shape).await?;
+        let (answer, page) = client.read_shaped("Headers", &shape).await?;
         // A search that fails takes the whole answer with it, so the rest is asked for again without it.
         if let Some(fault) = answer.faults.iter().find(|fault| is_searching && fault.path == ["assigned"]) {
             let cause = format!(

@@ -232,7 +232,7 @@ async fn a_hidden_or_damaged_pull_is_a_problem_and_leaves_the_others() {
 }
 
 #[tokio::test]
-async fn open_pulls_are_glanced_at_and_then_read() {
+async fn open_pulls_are_listed_and_then_read() {
     let viewer = json!({ "login": "me", "pullRequests": page(json!([null, pull(1)]), None) });
     let data = json!({ "viewer": viewer, "nodes": [], "assigned": page(json!([]), None) });
     let headers = http(200, "", json!({ "data": data }));

@@ -41,7 +41,7 @@ fn outdate_decisions(analyses: &Analyses, before: &Pull, pull: &Pull) -> Result<
         let Some(item) = new.iter().find(is_it) else { continue };
         let is_quoted = file.comment.is_some_and(|quoted| !queue::differs_from_quote(item, &quoted));
         let is_outdated = match old.iter().find(is_it) {
-            Some(old) if old.request == item.request => old.change != item.change,
+            Some(old) if old.request_digest == item.request_digest => old.change != item.change,
             Some(_) => !is_quoted,
             None => !is_quoted && item.edited_at.is_some() && file.executed_at.is_none(),
         };

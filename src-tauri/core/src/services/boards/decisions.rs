@@ -22,7 +22,7 @@ impl Boards {
     /// Stores a decision, and says whether it changes the round's fixes.
     pub fn store_decision(&self, board: &Board, request: &Decide) -> Result<bool> {
         let item = board.item(&request.id)?;
-        if request.read.as_ref().is_some_and(|read| *read != item.feedback.request) {
+        if request.read.as_ref().is_some_and(|read| *read != item.feedback.request_digest) {
             let cause = "The reviewer has edited the comment since you read it.";
             return Err(Problem::blocked(cause, "Read it as it is now, and decide again."));
         }
@@ -49,7 +49,7 @@ impl Boards {
                 until: request.until.filter(|_| is_defer),
                 follow_up: is_defer && request.follow_up == Some(true),
                 skips_reply: member.decision() == Some(decision) && member.work.choice == Some(Choice::Skip),
-                request: Some(member.feedback.request.clone()),
+                request: Some(member.feedback.request_digest.clone()),
                 // Before the first sync the reviewer's proposal is not known, and only the file's copy was shown.
                 fix: (decision == Decision::Implement && (has_own_fix || !member.is_orphan()))
                     .then(|| chosen_fix(member, has_own_fix)),
@@ -111,7 +111,7 @@ impl Boards {
                 let work = all.items.entry(item.work_key().to_owned()).or_default();
                 work.follow(item.id());
                 work.choice = work.choice.or(item.work.choice);
-                work.change_for(&item.feedback.request, |work| change(item, work));
+                work.change_for(&item.feedback.request_digest, |work| change(item, work));
                 after.push((item.id(), work.has_own_fix(), work.choice == Some(Choice::Skip)));
             }
             all.is_removed = false;

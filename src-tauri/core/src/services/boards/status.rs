@@ -10,7 +10,7 @@ use crate::services::boards::Boards;
 const FRESH_SECONDS: i64 = 60;
 
 #[derive(Serialize, Deserialize)]
-pub struct Kept {
+pub struct StoredStatus {
     pub status: PullStatus,
     pub read_at: Timestamp,
 }
@@ -27,14 +27,14 @@ impl Boards {
             return Ok(());
         }
         let status = self.accounts.login(&key.host).await?.forge.status(key).await?;
-        match serde_json::to_string(&Kept { status, read_at: Timestamp::now() }) {
+        match serde_json::to_string(&StoredStatus { status, read_at: Timestamp::now() }) {
             Ok(json) => self.home.db.put_check(&status_key(key), &json),
             Err(error) => Err(Problem::blocked(format!("The status cannot be kept: {error}."), "Try again.")),
         }
     }
 
     /// One that another version wrote in another form is as good as none.
-    pub fn kept_status(&self, key: &PullKey) -> Result<Option<Kept>> {
+    pub fn kept_status(&self, key: &PullKey) -> Result<Option<StoredStatus>> {
         Ok(self.home.db.check(&status_key(key))?.and_then(|json| serde_json::from_str(&json).ok()))
     }
 }

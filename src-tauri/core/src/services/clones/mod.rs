@@ -15,7 +15,7 @@ use crate::model::{
     SUPPRESSIONS_PATH, Suppression, Viewer,
 };
 use crate::round::no_reply;
-use crate::services::jobs::waiting::Guard;
+use crate::services::jobs::waiting::LockKind;
 use crate::store::{Lock, parse_suppressions};
 use crate::trace::OrLog;
 use std::sync::Arc;
@@ -56,11 +56,11 @@ impl Clones {
 
     /// The clone has two locks, this and then `lock_fetch`, so that a long check does not hold up reading code.
     pub async fn lock_tree(&self, key: &PullKey, log: &Log) -> Result<Lock> {
-        self.jobs.wait_for(Guard::Tree, &self.clone_lock("tree", key), key, log).await
+        self.jobs.wait_for(LockKind::Tree, &self.clone_lock("tree", key), key, log).await
     }
 
     pub async fn lock_fetch(&self, key: &PullKey, log: &Log) -> Result<Lock> {
-        self.jobs.wait_for(Guard::Fetch, &self.clone_lock("fetch", key), key, log).await
+        self.jobs.wait_for(LockKind::Fetch, &self.clone_lock("fetch", key), key, log).await
     }
 
     fn clone_lock(&self, part: &str, key: &PullKey) -> PathBuf {
@@ -101,11 +101,11 @@ impl Clones {
         repo.holds([&branch.head]).then_some((repo, branch))
     }
 
-    /// Brings in the branches and tags that hooks and checks may compare with.
-    pub async fn fetch_tracking(&self, pull: &Pull, repo: &Repo, branch: &Branch, log: &Log) -> Result<()> {
+    /// Brings in the branches and tags that hooks and checks may compare with. Returns whether the remotes answered.
+    pub async fn fetch_tracking(&self, pull: &Pull, repo: &Repo, branch: &Branch, log: &Log) -> Result<bool> {
         // A round can be prepared while signed out, from the branches as they were last seen.
         let token = self.accounts.login_for(&pull.key).await.or_log().flatten().and_then(|login| login.token);
-        let Some(head_repo) = pull.head_repo.clone() else { return Ok(()) };
+        let Some(head_repo) = pull.head_repo.clone() else { return Ok(true) };
         let remote = Remote { repo: head_repo, branch: pull.head_branch.clone(), token };
         let _lock = self.lock_fetch(&pull.key, log).await?;
         let step = log.begin(Phase::Prepare, "Fetch the other branches and the tags", None);

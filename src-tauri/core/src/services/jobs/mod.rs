@@ -7,7 +7,7 @@ pub mod waiting;
 use crate::home::Home;
 use crate::log::{Log, locked};
 use crate::model::{Phase, Problem, PullKey, Result, Step};
-use crate::services::jobs::waiting::Guard;
+use crate::services::jobs::waiting::LockKind;
 use crate::store::Lock;
 use crate::wire::{Activity, Event, OnPull};
 use std::collections::HashMap;
@@ -169,7 +169,7 @@ impl Jobs {
 
     pub async fn lock_pull(&self, key: &PullKey, activity: Activity) -> Result<PullLock<'_>> {
         let path = self.home.lock_path("pull", &key.to_string());
-        let lock = self.wait_for(Guard::Pull, &path, key, &Log::silent()).await?;
+        let lock = self.wait_for(LockKind::Pull, &path, key, &Log::silent()).await?;
         self.state(key, |state| state.activity = Some(activity));
         self.pull_changed(key);
         Ok(PullLock { jobs: self, key: key.clone(), _lock: lock })

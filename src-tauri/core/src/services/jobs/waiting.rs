@@ -15,7 +15,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(50);
 
 /// What a lock guards.
 #[derive(Clone, Copy)]
-pub enum Guard {
+pub enum LockKind {
     Pull,
     /// The clone's work tree.
     Tree,
@@ -24,7 +24,7 @@ pub enum Guard {
     AgentTask,
 }
 
-impl Guard {
+impl LockKind {
     fn title(self, holder: Option<String>) -> String {
         let holder = holder.unwrap_or_else(|| "this repository".to_owned());
         match self {
@@ -38,7 +38,7 @@ impl Guard {
 
 impl Jobs {
     /// Takes the lock for the pull request. Work whose log nobody hears waits in the pull request's own log.
-    pub async fn wait_for(&self, guard: Guard, path: &Path, key: &PullKey, log: &Log) -> Result<Lock> {
+    pub async fn wait_for(&self, kind: LockKind, path: &Path, key: &PullKey, log: &Log) -> Result<Lock> {
         let cancel = match log.has_listener() {
             true => log.cancel.clone(),
             false => self.state(key, |state| state.waits.clone()),
@@ -47,7 +47,7 @@ impl Jobs {
             Ok(lock) => lock?,
             Err(_) => {
                 let mut shown = None;
-                let waited = cancel.run_until_cancelled(self.wait_aloud(guard, path, key, log, &mut shown));
+                let waited = cancel.run_until_cancelled(self.wait_aloud(kind, path, key, log, &mut shown));
                 let lock = waited.await.unwrap_or_else(|| Err(cancelled()));
                 match shown {
                     Some((_, step)) => step.end(lock)?,
@@ -62,14 +62,14 @@ impl Jobs {
     /// Keeps a step in `shown` for whoever holds the lock at the moment.
     async fn wait_aloud(
         &self,
-        guard: Guard,
+        kind: LockKind,
         path: &Path,
         key: &PullKey,
         log: &Log,
         shown: &mut Option<(String, StepHandle)>,
     ) -> Result<Lock> {
         loop {
-            let title = guard.title(Lock::holder(path));
+            let title = kind.title(Lock::holder(path));
             if let Some(lock) = Lock::try_take(path)? {
                 return Ok(lock);
             }

@@ -66,7 +66,7 @@ impl Document {
         front.set(key::RECOMMENDATION, name(verdict.recommendation));
         front.set(key::CONFIDENCE, name(verdict.confidence));
         front.set(key::CLASSIFICATION, name(verdict.classification));
-        front.set(key::JUDGED, yaml::inline(item.request.as_str()));
+        front.set(key::JUDGED, yaml::inline(item.request_digest.as_str()));
         front.set(key::RULE, yaml::name(&verdict.rule));
         front.set_or_remove(
             key::EVIDENCE,

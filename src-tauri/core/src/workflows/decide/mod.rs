@@ -78,7 +78,7 @@ pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
         Adjustment::Seen { digest } => {
             work.seen = digest.as_ref().or(digests.get(item.id())).cloned();
             for written_for in [&mut work.fix_for, &mut work.draft_for].into_iter().flatten() {
-                written_for.clone_from(&item.feedback.request);
+                written_for.clone_from(&item.feedback.request_digest);
             }
         }
     })?;

@@ -11,7 +11,7 @@ use crate::services::Services;
 use crate::services::clones::usage::{StoredClone, folders};
 use crate::store::Lock;
 use crate::trace::OrLog;
-use crate::wire::{Cleaned, DiskPart, Kept, OnRepo, Removed};
+use crate::wire::{Cleaned, DiskPart, KeptClone, OnRepo, Removed};
 use crate::workflows::health::disk::{size, stored_clones, trash_dir};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -81,7 +81,7 @@ fn clean_clone(
     reason: Option<String>,
     cleaned: &mut Cleaned,
 ) -> Result<()> {
-    let keep = |reason: String| Kept { repo: clone.repo.clone(), reason };
+    let keep = |reason: String| KeptClone { repo: clone.repo.clone(), reason };
     let Some(_locks) = services.clones.try_lock_clone(clone)? else {
         cleaned.kept.push(keep("Redress is working in it now.".to_owned()));
         return Ok(());

@@ -106,14 +106,19 @@ pub async fn build_round(
             && with_secrets(built).is_empty()
             && built.tip().is_none_or(|tip| history.has(tip))
     };
-    let mut built = match prepared.built.clone().filter(is_good) {
+    let kept = prepared.built.clone().filter(is_good);
+    // What hooks and checks said without the remote's other branches holds only until those can be fetched.
+    let (mut tree_lock, mut is_offline) = (None, false);
+    if kept.is_none() || prepared.is_offline {
+        tree_lock = Some(services.clones.lock_tree(board.key(), log).await?);
+        let runs_something = expects_hooks(&hooks, settings) || settings.check.is_some();
+        if runs_something && wanted.iter().any(|fix| fix.may_run) {
+            is_offline = !services.clones.fetch_tracking(&board.pull, &pinned, &branch, log).await?;
+        }
+    }
+    let mut built = match kept.filter(|_| is_offline == prepared.is_offline) {
         Some(built) => built,
         None => {
-            let _lock = services.clones.lock_tree(board.key(), log).await?;
-            let runs_something = expects_hooks(&hooks, settings) || settings.check.is_some();
-            if runs_something && wanted.iter().any(|fix| fix.may_run) {
-                services.clones.fetch_tracking(&board.pull, &pinned, &branch, log).await?;
-            }
             let (db, wanted, identity) = (&services.home.db, &wanted, &identity);
             let request = prepare::Request {
                 repo: &pinned,
@@ -124,6 +129,7 @@ pub async fn build_round(
                 wanted,
                 fold,
                 retry,
+                is_offline,
                 log,
             };
             let built = repo.explain(holds.build(request, with_secrets).await).await?;
@@ -134,6 +140,7 @@ pub async fn build_round(
             built
         }
     };
+    drop(tree_lock);
     // Rows read these outcomes, so an item with no commit of its own gets one too.
     built.outcomes.retain(|id, _| wanted.iter().any(|wanted| &wanted.id == id));
     for item in &items {
@@ -154,9 +161,11 @@ pub async fn build_round(
     if !changed.is_empty() {
         services.boards.change_work(board, &changed, |item, work| work.is_stranded = is_stranded(item))?;
     }
-    if prepared.inputs != inputs || prepared.built.as_ref() != Some(&built) {
+    if (&prepared.inputs, prepared.is_offline) != (&inputs, is_offline)
+        || prepared.built.as_ref() != Some(&built)
+    {
         let (built, latest) = (Some(built.clone()), services.home.db.prepared(board.key())?);
-        services.home.db.put_prepared(board.key(), &Prepared { inputs, built, ..latest })?;
+        services.home.db.put_prepared(board.key(), &Prepared { inputs, built, is_offline, ..latest })?;
     }
     after_build(services, board, &built)?;
     Ok(Commits { history: Box::new(history), branch, fixes, built })

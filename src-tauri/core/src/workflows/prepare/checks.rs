@@ -109,7 +109,8 @@ impl<'a> Checks<'a> {
         }
         // A check can compare with the base branch, so the same files may fare otherwise on another base.
         let base = self.request.branch.base.as_ref().map_or("", CommitId::as_str);
-        let key = digest(&["check", &node.tree.to_string(), base, self.setup.unwrap_or_default(), check], 64);
+        let kind = if self.request.is_offline { "offline check" } else { "check" };
+        let key = digest(&[kind, &node.tree.to_string(), base, self.setup.unwrap_or_default(), check], 64);
         let result =
             match (self.recall::<Option<Failure>>(&key).filter(|it| self.still_holds(it.as_ref())), step) {
                 (Some(stored), step) => {

@@ -41,7 +41,7 @@ impl Holds {
             let agent = &item.work.agent;
             if let Change::Fix(patch) | Change::Addition(patch) = &fix.change
                 && let Some(edit) = patch.iter().find(|edit| runs_code(&edit.path))
-                && agent.account.is_some()
+                && agent.report.is_some()
                 && !fix.may_run
             {
                 let cause = format!(

@@ -51,6 +51,8 @@ pub struct Request<'a> {
     pub fold: bool,
     /// Runs hooks again, and a check that is known to fail.
     pub retry: bool,
+    /// The other branches could not be fetched, so a check that compares with one may judge wrongly.
+    pub is_offline: bool,
     pub log: &'a Log,
 }
 

@@ -10,7 +10,7 @@ use crate::model::{
 use crate::rules::code::unified;
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
-use crate::services::jobs::waiting::Guard;
+use crate::services::jobs::waiting::LockKind;
 use crate::store::Lock;
 use crate::wire::OnItem;
 use crate::workflows::prepare::agent::dependency_order;
@@ -85,7 +85,7 @@ pub async fn run_in_turn(
     {
         let lock = services
             .jobs
-            .wait_for(Guard::AgentTask, &agent_job_lock(services, key, agent_job), key, log)
+            .wait_for(LockKind::AgentTask, &agent_job_lock(services, key, agent_job), key, log)
             .await?;
         perform(services, &lock, key, agent_job, log).await?;
         has_run = true;

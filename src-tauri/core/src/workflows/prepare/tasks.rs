@@ -146,12 +146,12 @@ async fn talk(
     services
         .agents
         .run(job(&base, own, Access::Edit), async |talk| {
-            let (patch, mut account) = write_fix(talk, &prompt_context, &brief, task, own).await?;
-            let mut earlier = agent.account.iter().filter(|_| !is_afresh).flat_map(|it| &it.flags);
+            let (patch, mut report) = write_fix(talk, &prompt_context, &brief, task, own).await?;
+            let mut earlier = agent.report.iter().filter(|_| !is_afresh).flat_map(|it| &it.flags);
             let ignored = ignored_flag(&talk.ignored().await?);
-            account.flags = flags(&patch, &commented, &touched);
-            account.flags.extend(ignored.or_else(|| earlier.find(|it| it.starts_with(IGNORED)).cloned()));
-            account.flags.iter().for_each(|flag| step.output(format!("Flagged: {flag}")));
+            report.flags = flags(&patch, &commented, &touched);
+            report.flags.extend(ignored.or_else(|| earlier.find(|it| it.starts_with(IGNORED)).cloned()));
+            report.flags.iter().for_each(|flag| step.output(format!("Flagged: {flag}")));
             let (of, diff) = (board.reply_digest(&patch), unified(&patch));
             // The patch is stored first, so nothing that goes wrong with its reply can cost it.
             services.boards.change_work(board, &[item], |_, work| {
@@ -160,7 +160,7 @@ async fn talk(
                 }
                 work.replace_fix(Some(Fix::Edit { patch: patch.clone() }), !layers.own.is_empty());
                 (work.seen, work.anyway) = (None, None);
-                work.agent.account = Some(account.clone());
+                work.agent.report = Some(report.clone());
                 if is_afresh {
                     work.agent.written_on = present_dependencies(board, item);
                 }

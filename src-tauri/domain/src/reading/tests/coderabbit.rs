@@ -121,7 +121,7 @@ fn a_path_outside_the_repository_is_no_place() {
 
 #[test]
 fn a_trailer_is_no_edit_and_new_wording_is() {
-    let request = |body: &str| reading(BOT, Posted::Thread, body).whole.request;
+    let request = |body: &str| reading(BOT, Posted::Thread, body).whole.request_digest;
     let body = "_⚠️ Potential issue_\n\n**Round once.**\n\nIt drifts.\n\n<!-- id:1 -->";
     assert_eq!(request(body), request(&format!("{body}\n\n✅ Addressed in commit abc1234\n\n<!-- more -->")));
     assert_ne!(request(body), request(&body.replace("drifts", "overflows")));

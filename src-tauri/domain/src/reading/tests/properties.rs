@@ -73,7 +73,7 @@ proptest! {
                 let read = reading(login, posted, &body);
                 for found in read.parts.iter().chain([&read.whole]) {
                     prop_assert!(!found.title.is_empty() && !found.title.contains(char::is_control));
-                    prop_assert_eq!(found.request.len(), 8);
+                    prop_assert_eq!(found.request_digest.len(), 8);
                 }
                 if *login == "reviewer-a" && read.parts.is_empty() {
                     prop_assert_eq!(read.whole.set_aside, None);

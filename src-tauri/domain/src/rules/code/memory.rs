@@ -16,13 +16,13 @@ pub fn seeded() -> Config {
 }
 
 #[derive(Debug)]
-pub struct Memory {
+pub struct MemoryHistory {
     pub branch: Branch,
     trees: BTreeMap<CommitId, BTreeMap<String, Blob>>,
     renames: BTreeMap<String, String>,
 }
 
-impl Memory {
+impl MemoryHistory {
     /// An empty base, then a commit for each version of `PATH`.
     pub fn of<B: AsRef<[u8]>>(versions: &[B]) -> Self {
         let base = CommitId(digest(&["base"], 40));
@@ -76,7 +76,7 @@ impl Memory {
     }
 }
 
-impl History for Memory {
+impl History for MemoryHistory {
     fn has(&self, commit: &CommitId) -> bool {
         self.trees.contains_key(commit)
     }

@@ -54,7 +54,7 @@ pub fn request_of(pull: &Pull, id: &ItemId) -> Option<String> {
     let queue = Queue { pull, marks: &ItemOverrides::default(), ignored: &[] };
     let in_thread = pull.threads.iter().find_map(|thread| threads::comment(&queue, thread, id));
     let item = in_thread.or_else(|| items(pull, queue.marks).into_iter().find(|item| &item.id == id));
-    item.map(|item| item.request)
+    item.map(|item| item.request_digest)
 }
 
 /// Whether `quoted`, an analysis file's copy of the comment, asks for something else than the item does now.
@@ -62,7 +62,7 @@ pub fn request_of(pull: &Pull, id: &ItemId) -> Option<String> {
 pub fn differs_from_quote(item: &Feedback, quoted: &str) -> bool {
     let request = |body: &str| {
         let lines: Vec<&str> = body.trim().lines().map(str::trim_end).collect();
-        reading::read(&lines.join("\n"), &item.author, Posted::Thread).whole.request
+        reading::read(&lines.join("\n"), &item.author, Posted::Thread).whole.request_digest
     };
     item.edited_at.is_some() && request(quoted) != request(&item.body)
 }
@@ -142,7 +142,7 @@ fn item(kind: FeedbackKind, comment: &Comment, finding: Finding) -> Feedback {
         agent_prompt: finding.agent_prompt,
         review: comment.review.clone(),
         standing: minimized.or(finding.set_aside).map_or(Standing::Waiting, Standing::SetAside),
-        request: finding.request,
+        request_digest: finding.request_digest,
         reading_note: finding.note,
         ..Feedback::default()
     }

@@ -102,7 +102,7 @@ fn is_copy(found: &Found, point: &Point, earlier: &Point) -> bool {
     }
     if found.item.id == found.body {
         // A person who writes the same again means it again.
-        return point.item.author.is_bot && point.item.request == earlier.item.request;
+        return point.item.author.is_bot && point.item.request_digest == earlier.item.request_digest;
     }
     if !found.is_repeat && point.names_something_else(earlier) {
         return false;

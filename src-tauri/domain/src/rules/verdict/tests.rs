@@ -2,14 +2,14 @@
 
 use super::{Context, verdict};
 use crate::model::*;
-use crate::rules::code::memory::{Memory, PATH};
+use crate::rules::code::memory::{MemoryHistory, PATH};
 use crate::rules::reply::validate;
 
 const CODE: &str = "open()\n  check(total)\nclose()\n";
 const WITHOUT: &str = "open()\nclose()\n";
 
 /// A bot's comment on the second line.
-fn item(memory: &Memory, suggestion: Option<&str>) -> Feedback {
+fn item(memory: &MemoryHistory, suggestion: Option<&str>) -> Feedback {
     Feedback {
         author: Author { login: "review-bot".to_owned(), is_bot: true, ..Author::default() },
         body: "Avoid the Magic Number here.".to_owned(),
@@ -23,7 +23,7 @@ fn item(memory: &Memory, suggestion: Option<&str>) -> Feedback {
 /// Also checks what must hold of every verdict.
 fn judge_with(
     item: &Feedback,
-    memory: &Memory,
+    memory: &MemoryHistory,
     suppressions: &[Suppression],
     nitpicks: Nitpicks,
 ) -> Option<Verdict> {
@@ -40,7 +40,7 @@ fn judge_with(
     Some(verdict)
 }
 
-fn judge(item: &Feedback, memory: &Memory) -> Option<Verdict> {
+fn judge(item: &Feedback, memory: &MemoryHistory) -> Option<Verdict> {
     judge_with(item, memory, &[], Nitpicks::Triage)
 }
 
@@ -50,7 +50,7 @@ fn cited(verdict: &Verdict) -> Vec<(u32, &str)> {
 
 #[test]
 fn no_proof_gives_no_verdict() {
-    let memory = Memory::of(&[CODE]);
+    let memory = MemoryHistory::of(&[CODE]);
     assert_eq!(judge(&item(&memory, None), &memory), None);
     assert_eq!(judge(&item(&memory, Some("  check(total)")), &memory), None);
     assert_eq!(judge(&Feedback::default(), &memory), None);
@@ -58,14 +58,14 @@ fn no_proof_gives_no_verdict() {
 
 #[test]
 fn a_withdrawn_comment_needs_no_action() {
-    let memory = Memory::of(&[CODE]);
+    let memory = MemoryHistory::of(&[CODE]);
     let verdict = judge(&Feedback { is_withdrawn: true, ..item(&memory, Some("x")) }, &memory).unwrap();
     assert_eq!((verdict.rule.as_str(), verdict.recommendation), ("withdrawn", Recommendation::NoAction));
 }
 
 #[test]
 fn a_suggestion_that_applies_has_low_confidence_and_no_evidence() {
-    let memory = Memory::of(&[CODE, &format!("top\n{CODE}")]);
+    let memory = MemoryHistory::of(&[CODE, &format!("top\n{CODE}")]);
     let verdict = judge(&item(&memory, Some("  check(sum)")), &memory).unwrap();
     assert_eq!((verdict.recommendation, verdict.confidence), (Recommendation::Implement, Confidence::Low));
     assert!(verdict.change.as_ref().unwrap().contains("\n-  check(total)\n+  check(sum)\n"));
@@ -75,7 +75,7 @@ fn a_suggestion_that_applies_has_low_confidence_and_no_evidence() {
 #[test]
 fn already_fixed_names_the_commit_by_plain_hash() {
     let fixed = CODE.replace("total", "sum");
-    let memory = Memory::of(&[CODE, &fixed, &format!("top\n{fixed}")]);
+    let memory = MemoryHistory::of(&[CODE, &fixed, &format!("top\n{fixed}")]);
     let item = item(&memory, Some("  check(sum)"));
     let verdict = judge(&item, &memory).unwrap();
     assert_eq!((verdict.rule.as_str(), verdict.recommendation), ("already-fixed", Recommendation::NoAction));
@@ -93,12 +93,12 @@ fn already_fixed_names_the_commit_by_plain_hash() {
 
 #[test]
 fn deleted_code_is_gone() {
-    let memory = Memory::of(&[CODE, WITHOUT, &format!("{WITHOUT}end\n")]);
+    let memory = MemoryHistory::of(&[CODE, WITHOUT, &format!("{WITHOUT}end\n")]);
     let verdict = judge(&item(&memory, None), &memory).unwrap();
     assert_eq!((verdict.rule.as_str(), verdict.recommendation), ("code-gone", Recommendation::Reject));
     assert!(verdict.reply.unwrap().contains(&format!("removed in {},", memory.branch.commits[1].short())));
 
-    let mut memory = Memory::of(&[CODE]);
+    let mut memory = MemoryHistory::of(&[CODE]);
     let commit = memory.commit(&[(PATH, None)]);
     let reply = format!("The file `{PATH}` was removed in {}, so this no longer applies.", commit.short());
     assert_eq!(judge(&item(&memory, None), &memory).unwrap().reply, Some(reply));
@@ -114,12 +114,12 @@ fn edited_moved_or_unseen_code_is_not_gone() {
         vec![(PATH, text(WITHOUT)), ("other.js", text("check(total)\n"))],
         vec![(PATH, None), ("other.js", text("check(total)\n"))],
     ] {
-        let mut memory = Memory::of(&[CODE]);
+        let mut memory = MemoryHistory::of(&[CODE]);
         memory.commit(&files);
         assert_eq!(judge(&item(&memory, None), &memory), None, "{files:?}");
     }
 
-    let mut memory = Memory::of(&[CODE, WITHOUT]);
+    let mut memory = MemoryHistory::of(&[CODE, WITHOUT]);
     let item = item(&memory, None);
     let on_old_side = Some(Place { on_old_side: true, ..memory.place(2, 2) });
     assert_eq!(judge(&Feedback { place: on_old_side, ..item.clone() }, &memory), None);
@@ -129,7 +129,7 @@ fn edited_moved_or_unseen_code_is_not_gone() {
 
 #[test]
 fn a_suppression_is_quoted_and_is_only_advice_about_a_person() {
-    let memory = Memory::of(&[CODE]);
+    let memory = MemoryHistory::of(&[CODE]);
     let reason = "Agreed with @reviewer-b\n<!-- here".to_owned();
     let rules = [Suppression { pattern: "magic number".to_owned(), reason, ..Suppression::default() }];
     let from_bot = item(&memory, Some("x"));
@@ -144,7 +144,7 @@ fn a_suppression_is_quoted_and_is_only_advice_about_a_person() {
 
 #[test]
 fn only_a_bots_nitpick_follows_the_setting() {
-    let memory = Memory::of(&[CODE]);
+    let memory = MemoryHistory::of(&[CODE]);
     let nitpick = Feedback { severity: Some(Severity::Nitpick), ..item(&memory, None) };
     let rule = |item: &Feedback, setting| judge_with(item, &memory, &[], setting).map(|verdict| verdict.rule);
     assert_eq!(rule(&nitpick, Nitpicks::Decline).as_deref(), Some("nitpick"));

@@ -111,7 +111,7 @@ impl Scene {
             until: today().tomorrow().ok().filter(|_| decision == Decision::Defer),
             skips_reply: false,
             follow_up: false,
-            request: Some(item.feedback.request.clone()),
+            request: Some(item.feedback.request_digest.clone()),
         };
         // A broken file refuses, which is a state like any other here.
         app.services.home.analyses().unwrap().decide(&board.pull, &item.feedback, &decided).ok();

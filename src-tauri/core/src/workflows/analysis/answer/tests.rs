@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use crate::agent::material::Code;
 use crate::model::{Author, Blob, Feedback, Pull, Severity, Verdict};
-use crate::rules::code::memory::{Memory, PATH};
+use crate::rules::code::memory::{MemoryHistory, PATH};
 use crate::workflows::analysis::{Brief, Case};
 
 const CODE: &str = "\u{feff}open()\r\n\tcheck(total,  limit)\r\nclose()\r\n";
 const RULES: &str = "# Rules\n\nKeep it short.\nNever check a\ntotal twice.\n";
 
 fn judge_as(item: impl FnOnce(&mut Feedback), changes: Value) -> Result<Verdict, String> {
-    let mut memory = Memory::of(&[CODE]);
+    let mut memory = MemoryHistory::of(&[CODE]);
     let rules = || Some(Blob::file(RULES));
     memory.commit(&[("CLAUDE.md", rules()), ("docs/AGENTS.md", rules()), ("README.md", rules())]);
     let mut feedback =

@@ -8,7 +8,7 @@ use super::links::{Link, links};
 use super::merge::merge;
 use crate::agent::material::Code;
 use crate::model::{Coverage, Criterion, IntentSource, Pull, Tally};
-use crate::rules::code::memory::{Memory, PATH};
+use crate::rules::code::memory::{MemoryHistory, PATH};
 
 #[test]
 fn criteria_are_found_however_they_are_written() {
@@ -58,19 +58,19 @@ fn skeleton(texts: &[&str]) -> Vec<IntentSource> {
     }]
 }
 
-fn checked(sources: &[IntentSource], memory: &Memory, verdict: &str) -> Vec<IntentSource> {
+fn checked(sources: &[IntentSource], memory: &MemoryHistory, verdict: &str) -> Vec<IntentSource> {
     let given = json!({ "verdict": verdict, "evidence": [{ "path": PATH, "line": 1, "quote": "open()" }] });
     let answer = json!([{ "id": "a", "verdicts": { "AC 1": "unaddressed" } }, { "id": "a", "verdicts": { "AC 1": given } }]);
     merge(sources, &answer, &code(memory)).unwrap().sources
 }
 
-fn code(memory: &Memory) -> Code<'_> {
+fn code(memory: &MemoryHistory) -> Code<'_> {
     Code { branch: &memory.branch, history: memory, commits: Vec::new(), files: Vec::new() }
 }
 
 #[test]
 fn an_answer_with_nothing_usable_leaves_the_skeleton() {
-    let (memory, sources) = (Memory::of(&["open()\n"]), skeleton(&["One"]));
+    let (memory, sources) = (MemoryHistory::of(&["open()\n"]), skeleton(&["One"]));
     assert!(merge(&sources, &json!(null), &code(&memory)).is_err());
     assert_eq!(merge(&sources, &json!([]), &code(&memory)).unwrap().tally, Tally::default());
     for verdicts in
@@ -84,7 +84,8 @@ fn an_answer_with_nothing_usable_leaves_the_skeleton() {
 
 #[test]
 fn only_a_lower_verdict_on_another_head_is_worse() {
-    let (old, new) = (Memory::of(&["open()\n"]), Memory::of(&["open()\n", "open()\nclose()\n"]));
+    let (old, new) =
+        (MemoryHistory::of(&["open()\n"]), MemoryHistory::of(&["open()\n", "open()\nclose()\n"]));
     let is_worse = |sources: &[IntentSource]| sources[0].criteria[0].got_worse;
     let before = checked(&skeleton(&["One"]), &old, "addressed");
     assert!(!is_worse(&checked(&before, &old, "unaddressed")));

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{PromptContext, quoted_diff, said};
 use crate::agent::{Conversation, cut, fill, last_json, quote};
-use crate::model::{AgentTask, FileEdit, FixAccount, FixKind, FixPlan, Patch, Problem, Result};
+use crate::model::{AgentTask, FileEdit, FixKind, FixPlan, FixReport, Patch, Problem, Result};
 use crate::rules::code::{unified, unsettled_cause};
 
 const FIX: &str = include_str!("../../../../prompts/fix.md");
@@ -37,12 +37,12 @@ pub async fn write_fix(
     brief: &FixBrief<'_>,
     task: &AgentTask,
     own: &[FileEdit],
-) -> Result<(Patch, FixAccount)> {
+) -> Result<(Patch, FixReport)> {
     let values = [
         ("goal", prompt_context.goal.as_str()),
         ("rules", &prompt_context.rules),
         ("feedback", brief.feedback),
-        ("wishes", &brief.text()),
+        ("guidance", &brief.text()),
         ("task", &instructions(task, own)),
     ];
     let reply = agent.ask(&fill(FIX, &values)).await?;
@@ -72,14 +72,14 @@ pub async fn write_fix(
     let kinds: Vec<FixKind> = claimed.into_iter().chain(brief.plan.map(|plan| plan.kind)).collect();
     let is_hardening = !kinds.is_empty() && !kinds.contains(&FixKind::LogicChange);
     let scenario = answer.test_scenario.map(|text| said(&text)).filter(|text| !text.is_empty());
-    let account = FixAccount {
+    let report = FixReport {
         summary,
         kind: if is_hardening { FixKind::Hardening } else { FixKind::LogicChange },
         test_scenario: scenario.or_else(|| brief.plan?.test_scenario.clone()).filter(|_| !is_hardening),
         flags: Vec::new(),
         is_edited: false,
     };
-    Ok((patch, account))
+    Ok((patch, report))
 }
 
 impl FixBrief<'_> {

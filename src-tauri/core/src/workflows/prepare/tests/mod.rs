@@ -137,6 +137,7 @@ impl Case {
         }
         let Self { repo, db, branch, settings, fold, retry, log, .. } = self;
         sendable(build(Request {
+            is_offline: false,
             repo,
             db,
             branch,

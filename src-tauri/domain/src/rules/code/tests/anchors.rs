@@ -2,10 +2,10 @@
 
 use super::file;
 use crate::model::{LineRange, Place};
-use crate::rules::code::memory::{Memory, PATH};
+use crate::rules::code::memory::{MemoryHistory, PATH};
 use crate::rules::code::{Anchor, hunk_excerpt, locate};
 
-fn found(place: &Place, memory: &Memory) -> String {
+fn found(place: &Place, memory: &MemoryHistory) -> String {
     let lines = |range: &LineRange| format!("{}-{}", range.start, range.end);
     match locate(place, &memory.branch, memory) {
         Anchor::At { lines: Some(range), .. } => format!("at {}", lines(&range)),
@@ -41,14 +41,15 @@ fn lines_are_followed_from_the_original_commit() {
         ("a x x b", (2, 2), "a x b", "one of 2-2"),
         ("} a b c", (1, 1), "a b c }", "changed 1-1"),
     ] {
-        let memory = Memory::of(&[file(old), file(new)]);
+        let memory = MemoryHistory::of(&[file(old), file(new)]);
         assert_eq!(found(&memory.place(start, end), &memory), expected, "{old} -> {new}");
     }
 }
 
 #[test]
 fn swapped_functions_do_not_trade_their_equal_lines() {
-    let memory = Memory::of(&[file("one log ret } two log ret }"), file("two log ret } one log ret }")]);
+    let memory =
+        MemoryHistory::of(&[file("one log ret } two log ret }"), file("two log ret } one log ret }")]);
     let anchor = found(&memory.place(3, 3), &memory);
     assert!(["at 7-7", "one of 3-3 7-7"].contains(&anchor.as_str()), "{anchor}");
 }
@@ -64,7 +65,7 @@ fn the_hunk_stands_in_for_a_commit_lost_to_a_force_push() {
         ("a b x", (3, 3), "top a b x a b x", "one of 4-4 7-7"),
         ("a b x c x", (3, 3), "a b X c x", "one of 5-5"),
     ] {
-        let mut memory = Memory::of(&[file(old), file(new)]);
+        let mut memory = MemoryHistory::of(&[file(old), file(new)]);
         let place = memory.place(start, end);
         memory.force_push();
         assert_eq!(found(&place, &memory), expected, "{old} -> {new}");
@@ -73,7 +74,7 @@ fn the_hunk_stands_in_for_a_commit_lost_to_a_force_push() {
 
 #[test]
 fn the_forges_lines_count_in_the_forges_head() {
-    let mut memory = Memory::of(&[file("a b c"), file("x a b c")]);
+    let mut memory = MemoryHistory::of(&[file("a b c"), file("x a b c")]);
     memory.branch.forge_head = memory.branch.commits[0].clone();
     let place =
         Place { path: PATH.to_owned(), lines: Some(LineRange { start: 2, end: 2 }), ..Place::default() };
@@ -82,7 +83,7 @@ fn the_forges_lines_count_in_the_forges_head() {
 
 #[test]
 fn the_forges_lines_must_hold_the_hunks_text() {
-    let mut memory = Memory::of(&[file("a b c d"), file("a B c d")]);
+    let mut memory = MemoryHistory::of(&[file("a b c d"), file("a B c d")]);
     let place = Place { lines: Some(LineRange { start: 2, end: 3 }), ..memory.place(2, 3) };
     memory.force_push();
     assert_eq!(found(&place, &memory), "changed 2-3");
@@ -90,7 +91,7 @@ fn the_forges_lines_must_hold_the_hunks_text() {
 
 #[test]
 fn places_without_usable_lines() {
-    let mut memory = Memory::of(&[file("a b c")]);
+    let mut memory = MemoryHistory::of(&[file("a b c")]);
     let place = memory.place(2, 2);
     let bare = Place { diff_hunk: String::new(), ..place.clone() };
     assert_eq!(found(&Place { original_lines: None, ..bare.clone() }, &memory), "file");
@@ -108,7 +109,7 @@ fn places_without_usable_lines() {
 
 #[test]
 fn a_rename_is_followed_even_after_a_force_push() {
-    let mut memory = Memory::of(&[file("a b c"), file("a b c")]);
+    let mut memory = MemoryHistory::of(&[file("a b c"), file("a b c")]);
     let place = memory.place(2, 2);
     memory.rename("lib/cart.js", &file("x a b c"));
     let expected = Anchor::At { path: "lib/cart.js".to_owned(), lines: Some(LineRange { start: 3, end: 3 }) };

@@ -2,11 +2,11 @@
 
 use super::{assert_refused, assert_writes, file};
 use crate::model::{Blob, ProposedChange};
-use crate::rules::code::memory::Memory;
+use crate::rules::code::memory::MemoryHistory;
 use crate::rules::code::{Applied, apply};
 
 fn applied(versions: &[&str], line: u32, block: &str) -> Applied {
-    let memory = Memory::of(versions);
+    let memory = MemoryHistory::of(versions);
     memory.apply(&memory.place(line, line), &ProposedChange::Diff(block.to_owned()))
 }
 
@@ -77,7 +77,7 @@ fn ties_are_broken_by_the_place_the_header_or_the_order() {
 fn a_twin_of_the_commented_line_is_left_alone() {
     let code = file("a x b x c");
     assert_refused(applied(&[&code, &file("a other b x c")], 2, "-x\n+X"), "have changed");
-    let memory = Memory::of(&[code, file("a X b x c")]);
+    let memory = MemoryHistory::of(&[code, file("a X b x c")]);
     let change = ProposedChange::Diff("-x\n+X".to_owned());
     assert_eq!(memory.apply(&memory.place(2, 2), &change), memory.already_in(1));
 }
@@ -90,7 +90,7 @@ fn a_block_that_was_made_is_not_made_twice() {
         (" a\n-b\n c", "a\nc\n"),
         ("-b\n+  b", "a\n  b\nc\n"),
     ] {
-        let memory = Memory::of(&["a\nb\nc\n", made, &format!("{made}end\n")]);
+        let memory = MemoryHistory::of(&["a\nb\nc\n", made, &format!("{made}end\n")]);
         let change = ProposedChange::Diff(block.to_owned());
         assert_eq!(memory.apply(&memory.place(2, 2), &change), memory.already_in(1), "{block}");
     }
@@ -99,7 +99,7 @@ fn a_block_that_was_made_is_not_made_twice() {
 
 #[test]
 fn headers_name_other_files() {
-    let mut memory = Memory::of(&["a\n"]);
+    let mut memory = MemoryHistory::of(&["a\n"]);
     memory.commit(&[("b/other.txt", Some(Blob::file("x\n")))]);
     let block = "--- a/src/cart.js\n+++ b/src/cart.js\n-a\n+A\n--- b/other.txt\n+++ b/other.txt\n-x\n+X\n";
     let applied = apply(None, &ProposedChange::Diff(block.to_owned()), &memory.branch, &memory);

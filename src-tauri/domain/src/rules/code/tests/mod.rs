@@ -7,7 +7,7 @@ mod replays;
 mod shown;
 mod suggestions;
 
-use super::memory::Memory;
+use super::memory::MemoryHistory;
 use super::{Applied, apply};
 use crate::model::{Blob, FileEdit, Place, ProposedChange};
 
@@ -25,7 +25,7 @@ fn edit(before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> FileEdit {
     FileEdit { path: "f.txt".to_owned(), before, after }
 }
 
-impl Memory {
+impl MemoryHistory {
     fn apply(&self, place: &Place, change: &ProposedChange) -> Applied {
         apply(Some(place), change, &self.branch, self)
     }

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::{assert_writes, edit, suggest};
 use crate::model::{Blob, LineRange, Place, ProposedChange};
-use crate::rules::code::memory::{Memory, seeded};
+use crate::rules::code::memory::{MemoryHistory, seeded};
 use crate::rules::code::*;
 
 fn numbered(prefix: &str, count: usize) -> Vec<String> {
@@ -54,7 +54,7 @@ proptest! {
         let mut new = [numbered("top ", inserted), old.clone()].concat();
         // A file of one open line shows no ending to follow.
         prop_assume!(!is_open || new.len() > 1);
-        let mut memory = Memory::of(&[write(&old), write(&new)]);
+        let mut memory = MemoryHistory::of(&[write(&old), write(&new)]);
         let place = memory.place(above as u32 + 1, (above + commented) as u32);
         if is_forced {
             memory.force_push();
@@ -69,7 +69,7 @@ proptest! {
     fn an_anchor_holds_the_commented_text(old in repetitive(12), new in repetitive(12), start in 0..10usize, length in 1..3usize, is_forced: bool) {
         let old = [old, numbered("end", 2)].concat();
         let start = start % (old.len() - 1);
-        let mut memory = Memory::of(&[joined(&old), joined(&new)]);
+        let mut memory = MemoryHistory::of(&[joined(&old), joined(&new)]);
         let place = memory.place(start as u32 + 1, (start + length) as u32);
         if is_forced {
             memory.force_push();
@@ -93,10 +93,10 @@ proptest! {
         let mut new = old.clone();
         new.splice(line..=line, block.clone());
         let change = ProposedChange::Suggestions(vec![block]);
-        let before = Memory::of(&[joined(&old)]);
+        let before = MemoryHistory::of(&[joined(&old)]);
         let place = before.place(line as u32 + 1, line as u32 + 1);
         assert_writes(before.apply(&place, &change), joined(&new), "first");
-        let after = Memory::of(&[joined(&old), joined(&new)]);
+        let after = MemoryHistory::of(&[joined(&old), joined(&new)]);
         prop_assert_eq!(after.apply(&place, &change), after.already_in(1));
     }
 
@@ -111,7 +111,7 @@ proptest! {
         });
         let (old, new) = (joined(&old), new.collect::<String>());
         prop_assume!(old != new);
-        let mut memory = Memory::of::<&str>(&[]);
+        let mut memory = MemoryHistory::of::<&str>(&[]);
         memory.commit(&[("f.txt", Some(Blob::file(old.clone())))]);
         let change = ProposedChange::Diff(unified(&[edit(old, &new)]));
         assert_writes(apply(None, &change, &memory.branch, &memory), new, "round trip");
@@ -152,7 +152,7 @@ proptest! {
         (header, hunk, block) in ("@@ -[0-3] \\+([0-3]|4294967295) @@\n", untidy_diff(), untidy_diff()),
         (is_old, is_forced) in (prop::bool::weighted(0.1), any::<bool>()),
     ) {
-        let mut memory = Memory::of(&versions);
+        let mut memory = MemoryHistory::of(&versions);
         let place = Place { lines, original_lines, on_old_side: is_old, diff_hunk: header + &hunk, ..memory.place(1, 1) };
         if is_forced {
             memory.force_push();

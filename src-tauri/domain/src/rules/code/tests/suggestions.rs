@@ -2,7 +2,7 @@
 
 use super::{assert_refused, assert_writes, file, suggest};
 use crate::model::{Blob, FileEdit, LineRange, Place, ProposedChange};
-use crate::rules::code::memory::{Memory, PATH};
+use crate::rules::code::memory::{MemoryHistory, PATH};
 use crate::rules::code::{Applied, apply, replay};
 
 #[test]
@@ -33,7 +33,7 @@ fn only_the_commented_lines_change() {
         ("Latin-1", b"caf\xE9\nb\n", (2, 2), &["B"], b"caf\xE9\nB\n"),
     ];
     for &(case, before, (start, end), block, after) in cases {
-        let mut memory = Memory::of(&[before, before]);
+        let mut memory = MemoryHistory::of(&[before, before]);
         let place = memory.place(start, end);
         assert_writes(memory.apply(&place, &suggest(block)), after, case);
         memory.force_push();
@@ -43,7 +43,7 @@ fn only_the_commented_lines_change() {
 
 #[test]
 fn the_mode_and_the_new_name_are_kept() {
-    let mut memory = Memory::of(&["a\n"]);
+    let mut memory = MemoryHistory::of(&["a\n"]);
     let place = memory.place(1, 1);
     memory.rename("run.sh", "a\n");
     let script = |text: &str| Some(Blob { bytes: text.into(), mode: 0o100_755 });
@@ -54,7 +54,7 @@ fn the_mode_and_the_new_name_are_kept() {
 
 #[test]
 fn lines_that_moved_or_changed_their_endings_are_found() {
-    let memory = Memory::of(&["a\nb\nc\n", "x\r\ny\r\nz\r\na\r\nb\r\nc\r\n"]);
+    let memory = MemoryHistory::of(&["a\nb\nc\n", "x\r\ny\r\nz\r\na\r\nb\r\nc\r\n"]);
     assert_writes(
         memory.apply(&memory.place(2, 2), &suggest(&["B"])),
         "x\r\ny\r\nz\r\na\r\nB\r\nc\r\n",
@@ -64,7 +64,7 @@ fn lines_that_moved_or_changed_their_endings_are_found() {
 
 #[test]
 fn several_in_one_file_apply_in_any_order() {
-    let memory = Memory::of(&[file("a b c d")]);
+    let memory = MemoryHistory::of(&[file("a b c d")]);
     let patches = [(1, &["A1", "A2", "A3"][..]), (2, &[]), (3, &["C"])].map(|(line, block)| {
         let Applied::Patch(patch) = memory.apply(&memory.place(line, line), &suggest(block)) else {
             panic!()
@@ -89,8 +89,9 @@ fn a_suggestion_that_was_made_names_its_commit() {
         (&["B"], "A B C"),
     ] {
         let later = format!("top {made}");
-        let memory =
-            Memory::of(&["a b c", "a b c end", &format!("{made} end"), &format!("{later} end")].map(file));
+        let memory = MemoryHistory::of(
+            &["a b c", "a b c end", &format!("{made} end"), &format!("{later} end")].map(file),
+        );
         assert_eq!(memory.apply(&memory.place(2, 2), &suggest(block)), memory.already_in(2), "{made}");
     }
 }
@@ -98,7 +99,7 @@ fn a_suggestion_that_was_made_names_its_commit() {
 #[test]
 fn a_suggestion_made_before_a_force_push_is_not_made_twice() {
     for (block, made) in [(&["B"][..], "a B c"), (&["b", "extra"], "a b extra c")] {
-        let mut memory = Memory::of(&["a b c", "a b c", made].map(file));
+        let mut memory = MemoryHistory::of(&["a b c", "a b c", made].map(file));
         let place = memory.place(2, 2);
         memory.force_push();
         assert_eq!(memory.apply(&place, &suggest(block)), memory.already_in(1), "{made}");
@@ -114,14 +115,14 @@ fn another_edit_is_never_taken_for_the_suggestion() {
         ("a b c d", (2, 3), &["b"], "a b other d"),
         ("a b c d", (2, 3), &["X"], "a X c d"),
     ] {
-        let memory = Memory::of(&[file(old), file(new)]);
+        let memory = MemoryHistory::of(&[file(old), file(new)]);
         assert_refused(memory.apply(&memory.place(start, end), &suggest(block)), "edited or removed");
     }
 }
 
 #[test]
 fn refusals_give_the_true_reason() {
-    let memory = Memory::of(&[file("a b c")]);
+    let memory = MemoryHistory::of(&[file("a b c")]);
     let (place, change) = (memory.place(2, 2), suggest(&["B"]));
     let blocks =
         |lines: [&str; 2]| ProposedChange::Suggestions(lines.map(|line| vec![line.to_owned()]).into());
@@ -151,7 +152,7 @@ fn refusals_give_the_true_reason() {
         (Blob { bytes: "a\nb\nc\n".into(), mode: 0o120_000 }, "B", "link"),
         (Blob::file(*b"a\nb\n\xE9\n"), "é", "not UTF-8"),
     ] {
-        let mut memory = Memory::of(&[file("a b c")]);
+        let mut memory = MemoryHistory::of(&[file("a b c")]);
         memory.commit(&[(PATH, Some(blob))]);
         assert_refused(memory.apply(&place, &suggest(&[block])), words);
     }

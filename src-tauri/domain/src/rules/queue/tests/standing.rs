@@ -163,7 +163,7 @@ fn only_a_comment_that_i_typed_answers_all_before_it() {
         ..pull()
     };
     let first = &check(&pull, &["conversation-1 Waiting", "conversation-2 Waiting"])[0];
-    let sent = with_marker("Rebased.", &[ReplyMarker::new(ReplyKind::Fix, &first.id, &first.request)]);
+    let sent = with_marker("Rebased.", &[ReplyMarker::new(ReplyKind::Fix, &first.id, &first.request_digest)]);
     pull.comments.extend([comment(3, "me", &sent), comment(4, "me", "@coderabbitai review")]);
     check(&pull, &["conversation-1 Replied", "conversation-2 Waiting", "conversation-4 Mine"]);
     pull.comments[0].body = "Rebase and squash?".into();
