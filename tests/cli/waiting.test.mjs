@@ -1,8 +1,8 @@
 // A command that has to wait for other work says so, and Ctrl-C ends the wait.
 
 import assert from "node:assert/strict";
-import { waitFor } from "../rig/index.mjs";
-import { assertFixed, assertNothingSent, test, topic } from "./scene.mjs";
+import { scriptAgent, waitFor } from "../rig/index.mjs";
+import { assertFixed, assertNothingSent, scene, test, topic } from "./scene.mjs";
 import { behindCheck } from "./waiting.mjs";
 
 const says = (child, text) => waitFor(() => child.stderr.includes(text), `"${text}"`);
@@ -39,6 +39,20 @@ topic("waiting", () => {
     const child = home.spawn(["run", other.key, "--dry-run", "--json"]);
     await says(child, "Wait for another Redress that is working on this pull request");
     await assertCancelled(child);
+  });
+
+  test("a run waits aloud for the agent that another command started", async (t) => {
+    const { pull, home, decide } = await scene(t);
+    const agent = scriptAgent(home, [{ steps: [{ hang: true }] }]);
+    await agent.switchOn("acme/app");
+    const thread = pull.thread({ path: "cart.txt", line: 2, body: "An empty cart slips through here." });
+    await decide(thread, "implement");
+    home.spawn(["fix", pull.key, thread.itemId, "--agent"]);
+    await waitFor(() => agent.prompts.length === 1, "the agent to begin");
+    const child = home.spawn(["run", pull.key, "--dry-run", "--json"]);
+    await says(child, "Wait for the agent that another Redress started");
+    await assertCancelled(child);
+    assert.equal(agent.prompts.length, 1);
   });
 
   test("opening a work tree behind another pull request's fetch names it", async (t) => {

@@ -54,6 +54,24 @@ test("a batch is one notification, whose click opens the item, and a restart rep
   await panel.shownWindow();
 });
 
+test("the items of a merged pull request are not counted", async (t) => {
+  const { repository, pull, home } = await scene(t);
+  const added = repository.pull({
+    author: "reviewer-b",
+    commits: [{ message: "Add b", files: { b: "b\n" } }],
+  });
+  pull.thread({ path: "cart.txt", line: 1, body: "Name the cart." });
+  pull.thread({ path: "till.txt", line: 1, body: "The total can overflow." });
+  added.thread({ path: "b", line: 1, body: "Spell it out." });
+  // A pull request that was added by name stays listed after its merge.
+  await home.json(["sync", added.key]);
+  const { panel } = await startResident(home, HIDDEN);
+  await panel.showsEntry("3 items wait on you");
+  added.merge();
+  await panel.choose("Sync now");
+  await panel.showsEntry("2 items wait on you");
+});
+
 test("the icon and the menu follow a round and a failing sync", async (t) => {
   const { github, pull, home, set } = await scene(t);
   await set("check", `until test -e ${home.path("go")}; do sleep 0.1; done`);

@@ -36,6 +36,8 @@ test("offline and without git, the inbox opens from the cache and a draft surviv
   const window = await openWindow(home);
   await openItem(window, /Name this better/);
   await window.shows("Git is not installed");
+  await window.click(button("Dismiss"));
+  await window.gone(button("Dismiss"));
   await window.shows("cart 2");
   await window.type(REPLY, "Half a tho");
   const saved = async () => JSON.stringify(await home.json(["show", pull.key, thread.itemId]));
