@@ -47,7 +47,7 @@ test("with no tray host, a hidden start shows the window, and closing it quits o
   const threads = [2, 5, 8].map((line) => pull.thread({ path: "cart.txt", line, body: `Point ${line}` }));
   await sync();
   for (const thread of threads) await decline(thread);
-  const app = await startResident(home, { tray: false, args: ["--hidden"] });
+  const app = await startResident(home, { tray: false, args: ["--hidden"], env: { REDRESS_NO_GRACE: "1" } });
   const window = await app.window();
   let cameBack;
   const comeBack = async () => {
@@ -56,19 +56,20 @@ test("with no tray host, a hidden start shows the window, and closing it quits o
     await app.panel.shownWindow();
     await app.panel.closeWindow();
   };
-  // Together the replies take longer than a signal would allow.
+  // With no grace, ending as a signal does would cut off the replies that are held after the window has gone.
   let held = 0;
   const before = async () => {
     if (held++ === 0) cameBack = comeBack();
     await cameBack.catch(() => {});
-    await setTimeout(7000);
+    await waitFor(async () => !(await app.panel.window()), "the window to close");
+    await setTimeout(300);
   };
   github.fault({ on: "addPullRequestReviewThreadReply", times: 3, before });
   await review(window);
   await window.click(button(/^Publish:/));
   await waitFor(() => held > 0, "the first reply");
   await cameBack;
-  await waitFor(() => !app.child.isRunning, "the app to end", { timeout: 90_000 });
+  await waitFor(() => !app.child.isRunning, "the app to end");
   assert.equal(await app.ended(), 0);
   assert.deepEqual(
     threads.map(({ replies }) => replies.length),

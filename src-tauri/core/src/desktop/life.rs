@@ -9,6 +9,7 @@ use tokio::sync::Notify;
 
 use super::workspace::Workspace;
 use crate::desktop::Session;
+use crate::desktop::Shared;
 use crate::desktop::attention::{Moment, ShellCommand};
 use crate::desktop::polling::Alarm;
 use crate::log::locked;
@@ -71,41 +72,41 @@ impl Session {
         let session = self.clone();
         let (mut drawn, mut starts_at_login) = (None, None);
         std::thread::spawn(move || {
-            let (own, desktop) = (&session.0.own, &session.0.desktop);
+            let Shared { own, desktop, runtime, .. } = &*session.0;
             let order = |order: ShellCommand| {
                 send_to_shell(order).unwrap_or_else(|problem| own.services.jobs.add_notice(problem))
             };
-            loop {
-                std::thread::sleep(SETTLE);
-                // A change that came meanwhile is part of this look.
-                futures::FutureExt::now_or_never(desktop.stale.notified());
-                if let Ok(settings) = own.services.home.config.settings(None)
-                    && starts_at_login.replace(settings.start_at_login) != Some(settings.start_at_login)
-                {
-                    order(ShellCommand::StartAtLogin(settings.start_at_login));
-                }
-                let moment = Moment {
-                    time: jiff::ZonedDateTime::now().time(),
-                    is_looking: desktop.is_focused.load(Ordering::Relaxed),
-                };
-                let tray = match session
-                    .0
-                    .runtime
-                    .block_on(session.tray_workspace().attention.look(&moment, &desktop.worked))
-                {
-                    Ok(look) => {
-                        desktop.is_quiet.store(look.is_quiet, Ordering::Relaxed);
-                        look.due.into_iter().map(ShellCommand::Notify).for_each(order);
-                        look.tray
+            own.services.jobs.supervise(runtime, || {
+                loop {
+                    std::thread::sleep(SETTLE);
+                    // A change that came meanwhile is part of this look.
+                    futures::FutureExt::now_or_never(desktop.stale.notified());
+                    if let Ok(settings) = own.services.home.config.settings(None)
+                        && starts_at_login.replace(settings.start_at_login) != Some(settings.start_at_login)
+                    {
+                        order(ShellCommand::StartAtLogin(settings.start_at_login));
                     }
-                    Err(problem) => own.attention.broken_tray(&problem),
-                };
-                if drawn.replace(tray.clone()).as_ref() != Some(&tray) {
-                    order(ShellCommand::Draw(tray));
+                    let moment = Moment {
+                        time: jiff::ZonedDateTime::now().time(),
+                        is_looking: desktop.is_focused.load(Ordering::Relaxed),
+                    };
+                    let tray = match runtime
+                        .block_on(session.tray_workspace().attention.look(&moment, &desktop.worked))
+                    {
+                        Ok(look) => {
+                            desktop.is_quiet.store(look.is_quiet, Ordering::Relaxed);
+                            look.due.into_iter().map(ShellCommand::Notify).for_each(order);
+                            look.tray
+                        }
+                        Err(problem) => own.attention.broken_tray(&problem),
+                    };
+                    if drawn.replace(tray.clone()).as_ref() != Some(&tray) {
+                        order(ShellCommand::Draw(tray));
+                    }
+                    desktop.alarm.ring.notify_one();
+                    runtime.block_on(desktop.stale.notified());
                 }
-                desktop.alarm.ring.notify_one();
-                session.0.runtime.block_on(desktop.stale.notified());
-            }
+            });
         });
     }
 
@@ -170,8 +171,10 @@ impl Session {
 
     /// Gives publishing a short time to end. Whatever is cut off, a run or an agent's fix, goes on at the next start.
     pub async fn finish(&self) {
+        // Tests of a debug build do without the wait, so that they need not outlast it.
+        let has_grace = !(cfg!(debug_assertions) && self.0.environment.get("REDRESS_NO_GRACE").is_some());
         let began = Instant::now();
-        while !self.publishing().is_empty() && began.elapsed() < GRACE {
+        while has_grace && !self.publishing().is_empty() && began.elapsed() < GRACE {
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
     }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use tokio::runtime::Handle;
-use tokio::sync::Notify;
 
 use super::attention::Attention;
 use super::life::Desktop;
@@ -36,15 +35,15 @@ impl Workspace {
         }
         agents.ask_the_person();
         boards.keep_summaries_on_disk();
-        let (early, watched, app) = (self.services.clone(), self.services.clone(), self.app.clone());
+        let [early, analyses, sign_ins] = [(); 3].map(|()| self.services.clone());
+        let app = self.app.clone();
         // The inbox is worked out while the web view starts.
         jobs.spawn(runtime, async move || {
             let span = tracing::error_span!("job", name = "read the inbox");
             early.jobs.run(span, async { early.boards.summaries() }).await.or_log();
         });
-        jobs.spawn_loop(runtime, async move || {
-            tokio::join!(watch_analyses(&watched), watch_sign_ins(&watched));
-        });
+        jobs.spawn_loop(runtime, async move || watch_analyses(&analyses).await);
+        jobs.spawn_loop(runtime, async move || watch_sign_ins(&sign_ins).await);
         jobs.spawn_loop(runtime, async move || keep_polling(&app, &desktop.alarm, || desktop.tick()).await);
     }
 }
@@ -59,12 +58,23 @@ async fn watch_analyses(Services { home, jobs, .. }: &Services) {
             Some(keys) => keys.iter().for_each(|key| told.pull_changed(key)),
             None => told.changed(),
         };
-        let watcher = home.analyses().and_then(|files| files.watch(on_change));
-        if let (Err(problem), Some(_)) = (&watcher, &root) {
-            jobs.add_notice(problem.clone());
-        }
-        while home.analysis_root().ok() == root {
-            home.settings_changed.notified().await;
+        let watch = async {
+            match home.analyses().and_then(|files| files.watch(on_change)) {
+                Ok(watcher) => watcher.run().await,
+                Err(problem) if root.is_some() => jobs.add_notice(problem),
+                // Settings that cannot be read are shown on every screen already.
+                Err(_) => {}
+            }
+            std::future::pending().await
+        };
+        let root_changed = async {
+            while home.analysis_root().ok() == root {
+                home.settings_changed.notified().await;
+            }
+        };
+        tokio::select! {
+            () = watch => {}
+            () = root_changed => {}
         }
     }
 }
@@ -85,18 +95,16 @@ fn pulls_in(home: &Home, folders: ChangedFolders) -> Option<Vec<PullKey>> {
 
 /// Shows the window at once that another process signed in or out.
 async fn watch_sign_ins(Services { accounts, jobs, .. }: &Services) {
-    let woken = Arc::new(Notify::new());
-    let wake = woken.clone();
-    let _watcher = match accounts.sign_ins().watch(move || wake.notify_one()) {
-        Ok(watcher) => watcher,
-        Err(problem) => return jobs.add_notice(problem),
-    };
-    loop {
-        woken.notified().await;
-        jobs.changed();
-        if accounts.list().is_ok_and(|accounts| !accounts.is_empty()) {
-            jobs.emit(Trigger::SyncAsked);
+    let (shared_accounts, told) = (accounts.clone(), jobs.clone());
+    let on_change = move || {
+        told.changed();
+        if shared_accounts.list().or_log().is_some_and(|accounts| !accounts.is_empty()) {
+            told.emit(Trigger::SyncAsked);
         }
+    };
+    match accounts.sign_ins().watch(on_change) {
+        Ok(watcher) => watcher.run().await,
+        Err(problem) => jobs.add_notice(problem),
     }
 }
 
@@ -106,6 +114,35 @@ mod tests {
     use crate::model::Pull;
     use crate::process::Environment;
     use crate::store::Paths;
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn a_panic_in_the_file_watcher_is_shown_and_watching_goes_on() {
+        let root = tempfile::TempDir::new().unwrap();
+        let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
+        let has_panicked = std::sync::atomic::AtomicBool::new(false);
+        let listener = move |_| {
+            if std::thread::current().name() == Some("analysis files") {
+                assert!(has_panicked.swap(true, std::sync::atomic::Ordering::Relaxed), "a fault");
+                sender.send(()).or_log();
+            }
+        };
+        let environment = Environment::from_pairs([("LANG", "C")]);
+        let app = App::new(environment, Paths::under(root.path()), None, Arc::new(listener)).unwrap();
+        let (services, jobs) = (app.services.clone(), &app.services.jobs);
+        let folder = services.home.analysis_root().unwrap().join("acme/shop/pull-requests/1/feedback");
+        std::fs::create_dir_all(&folder).unwrap();
+        jobs.spawn_loop(&Handle::current(), async move || watch_analyses(&services).await);
+
+        let mut writes = 0..1000;
+        while events.try_recv().is_err() {
+            let number = writes.next().expect("a change is noticed after the panic");
+            std::fs::write(folder.join("comment-1.md"), number.to_string()).unwrap();
+            tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+        }
+        assert_eq!(jobs.notices()[0].cause, "Redress met a fault of its own: a fault.");
+        jobs.close();
+        jobs.closed().await;
+    }
 
     #[test]
     fn a_changed_folder_names_its_synced_pull_requests_on_every_host() {

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use futures::FutureExt;
 use tokio::runtime::Handle;
@@ -13,6 +14,10 @@ use tracing::Span;
 use super::Jobs;
 use crate::model::{Problem, ProblemCode, PullKey, Result};
 use crate::trace::timed;
+
+/// The pause before a standing task is restarted doubles with each panic, so that a lasting fault costs little.
+const FIRST_RESTART: Duration = Duration::from_millis(100);
+const LONGEST_RESTART: Duration = Duration::from_secs(60);
 
 /// Something that has happened, and that other work may follow from.
 #[derive(Debug)]
@@ -55,21 +60,35 @@ impl Jobs {
 
     /// Runs `job` on a thread of its own, since it blocks on files, SQLite and git between its awaits.
     pub fn spawn(&self, runtime: &Handle, job: impl AsyncFnOnce() + Send + 'static) {
-        self.spawn_in(&self.background.jobs, runtime, job);
+        let Background { jobs, closed, .. } = &self.background;
+        let (runtime, closed, running) = (runtime.clone(), closed.clone(), jobs.token());
+        std::thread::spawn(move || {
+            runtime.block_on(closed.run_until_cancelled(job()));
+            drop(running);
+        });
     }
 
-    /// As `spawn`, for a loop that never ends and so does not count as work in hand.
-    pub fn spawn_loop(self: &Arc<Self>, runtime: &Handle, job: impl AsyncFnOnce() + Send + 'static) {
-        let jobs = self.clone();
-        self.spawn_in(&self.background.loops, runtime, async move || {
-            if let Err(panic) = AssertUnwindSafe(job()).catch_unwind().await {
-                jobs.add_notice(Problem {
-                    next_step: "Start Redress again.".to_owned(),
-                    ..panicked(&*panic)
-                });
-                jobs.changed();
-            }
+    /// As `spawn`, for a standing task, which never ends and so does not count as work in hand.
+    pub fn spawn_loop(self: &Arc<Self>, runtime: &Handle, job: impl AsyncFn() + Send + 'static) {
+        let (jobs, runtime, running) = (self.clone(), runtime.clone(), self.background.loops.token());
+        std::thread::spawn(move || {
+            jobs.supervise(&runtime, || {
+                runtime.block_on(jobs.background.closed.run_until_cancelled(job()));
+            });
+            drop(running);
         });
+    }
+
+    /// Runs a standing task on this thread. If it panics, that is shown as a notice and the task starts again.
+    pub fn supervise(&self, runtime: &Handle, mut task: impl FnMut()) {
+        let mut pause = FIRST_RESTART;
+        while let Err(panic) = std::panic::catch_unwind(AssertUnwindSafe(&mut task)) {
+            self.add_notice(panicked(&*panic));
+            runtime.block_on(async {
+                self.background.closed.run_until_cancelled(tokio::time::sleep(pause)).await
+            });
+            pause = LONGEST_RESTART.min(pause * 2);
+        }
     }
 
     /// Runs a command or a job, which counts as work in hand. A panic in it is a problem to show, not the end of Redress.
@@ -96,14 +115,6 @@ impl Jobs {
 
     pub(super) fn cancel_token(&self) -> CancellationToken {
         self.background.closed.child_token()
-    }
-
-    fn spawn_in(&self, tracker: &TaskTracker, runtime: &Handle, job: impl AsyncFnOnce() + Send + 'static) {
-        let (runtime, closed, running) = (runtime.clone(), self.background.closed.clone(), tracker.token());
-        std::thread::spawn(move || {
-            runtime.block_on(closed.run_until_cancelled(job()));
-            drop(running);
-        });
     }
 }
 

@@ -1,6 +1,8 @@
 //! Notices changes under the root of the analysis files, even one that does not exist yet.
 
+use std::any::Any;
 use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -9,6 +11,7 @@ use std::time::Duration;
 
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher as _};
+use tokio::sync::oneshot;
 
 use super::{FileFingerprints, folders};
 use crate::model::{Problem, Result};
@@ -23,7 +26,10 @@ const RECHECK: Duration = Duration::from_secs(60);
 
 /// Watching stops when this is dropped.
 #[derive(Debug)]
-pub struct Watcher(Sender<Signal>);
+pub struct Watcher {
+    signals: Sender<Signal>,
+    panic: oneshot::Receiver<Box<dyn Any + Send>>,
+}
 
 /// The repository and number of each pull request whose folder has changed. `None` means that any may have.
 pub type ChangedFolders = Option<BTreeSet<(String, u64)>>;
@@ -49,20 +55,32 @@ impl Watcher {
         let source = attach(&root, &sender);
         fingerprints.set_watched(&root, source.is_some());
         let (watched, own_sender) = (root.clone(), sender.clone());
+        let (report_panic, panic) = oneshot::channel();
         thread::Builder::new()
             .name("analysis files".to_owned())
             .spawn(move || {
-                relay(&watched, source, &fingerprints, &own_sender, &signals, on_change);
+                let relay = || relay(&watched, source, &fingerprints, &own_sender, &signals, on_change);
+                let ended = catch_unwind(AssertUnwindSafe(relay));
                 fingerprints.set_watched(&watched, false);
+                if let Err(panic) = ended {
+                    report_panic.send(panic).or_log();
+                }
             })
             .map_err(|error| Problem::io("watch", &root, &error))?;
-        Ok(Self(sender))
+        Ok(Self { signals: sender, panic })
+    }
+
+    /// Watches until the future is dropped. A panic on the watcher's thread goes on in the caller, who can restart it.
+    pub async fn run(mut self) {
+        if let Ok(panic) = (&mut self.panic).await {
+            resume_unwind(panic);
+        }
     }
 }
 
 impl Drop for Watcher {
     fn drop(&mut self) {
-        self.0.send(Signal::Stop).or_log();
+        self.signals.send(Signal::Stop).or_log();
     }
 }
 
