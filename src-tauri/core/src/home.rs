@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::model::{LocalBranch, Problem, Pull, PullKey, Result, Settings, digest};
+use crate::model::{LocalBranch, Problem, Pull, PullKey, Result, Settings, Timestamp, digest};
 use crate::process::Environment;
 use crate::store::{Analyses, AnalysisRoots, Consents, Gate, Renames};
 use crate::store::{Config, Db, FileFingerprints, Paths};
@@ -33,6 +33,19 @@ impl Home {
         };
         home.note_analysis_root();
         Ok(home)
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.environment.clock.now()
+    }
+
+    pub fn today(&self) -> jiff::civil::Date {
+        self.environment.clock.today()
+    }
+
+    /// The pull requests and local branches that are cached.
+    pub fn cached_keys(&self) -> Result<Vec<PullKey>> {
+        Ok(self.db.pull_versions()?.into_iter().map(|(key, _)| key).collect())
     }
 
     pub fn consents(&self) -> Consents {
@@ -109,8 +122,4 @@ impl Home {
         }
         Ok(None)
     }
-}
-
-pub fn today() -> jiff::civil::Date {
-    jiff::ZonedDateTime::now().date()
 }

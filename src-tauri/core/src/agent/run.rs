@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::timeout;
 
 use super::acp::{Answer, Event, Link, Stop};
 use super::failure::{Failure, Witness, sentence};
@@ -155,18 +155,19 @@ impl<'a> Run<'a> {
     /// Attends to the agent until it answers. A line is read only when all before it are dealt with.
     async fn wait<T>(&mut self, mut answer: Answer<T>) -> Result<T, Failure> {
         self.child.allow(PRINTED_BYTES);
-        let mut deadline = Instant::now() + self.limit.saturating_sub(self.spent);
+        let clock = self.launch.environment.clock.clone();
+        let mut deadline = clock.instant() + self.limit.saturating_sub(self.spent);
         let answered = loop {
             tokio::select! {
                 biased;
                 () = self.step.cancel().cancelled() => return Err(Failure::Cancelled),
-                () = sleep_until(deadline) => return Err(Failure::OutOfTime(self.limit)),
+                () = clock.sleep_until(deadline) => return Err(Failure::OutOfTime(self.limit)),
                 event = self.link.next() => deadline += self.handle(event).await?,
                 answered = &mut answer => break answered,
                 received = self.child.next() => self.on_output(received)?,
             }
         };
-        self.spent = self.limit.saturating_sub(deadline.saturating_duration_since(Instant::now()));
+        self.spent = self.limit.saturating_sub(deadline.saturating_duration_since(clock.instant()));
         answered.map_err(|refusal| match refusal.needs_sign_in {
             true => Failure::SignedOut(refusal.message),
             false => Failure::Error(refusal.message),
@@ -214,13 +215,13 @@ impl<'a> Run<'a> {
             (Ruling::Ask, None) => "there is no window in which to ask you",
             (Ruling::Ask, Some(person)) => {
                 self.transcript.note(&format!("Waiting for you: it wants to {}", request.wish));
-                let since = Instant::now();
+                let since = self.launch.environment.clock.instant();
                 let is_allowed = tokio::select! {
                     is_allowed = person.allows(&request) => is_allowed,
                     () = self.step.cancel().cancelled() => return Err(Failure::Cancelled),
                     () = self.child.exit() => return Err(Failure::Ended),
                 };
-                *waited = since.elapsed();
+                *waited = self.launch.environment.clock.instant() - since;
                 if is_allowed {
                     self.transcript.note(&format!("You allowed: {}", request.detail));
                     return Ok(true);

@@ -44,7 +44,11 @@ impl Repo {
         message: &str,
         identity: &Identity,
     ) -> Result<CommitId> {
-        let git = written_by(self.git(), &["AUTHOR", "COMMITTER"], identity, message);
+        let mut git = written_by(self.git(), &["AUTHOR", "COMMITTER"], identity, message);
+        if let Some(time) = self.environment.clock.manual_time() {
+            let date = format!("@{} +0000", time.as_second());
+            git = git.env("GIT_AUTHOR_DATE", &date).env("GIT_COMMITTER_DATE", &date);
+        }
         let git = git.settings([("i18n.commitEncoding", "UTF-8")]);
         let git =
             git.args(["commit-tree", "--no-gpg-sign", "-p", hash(parent.as_str())?, hash(tree.as_str())?]);

@@ -7,6 +7,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::Clock;
 use super::login_shell::{self, Origin, TAKEN};
 
 use crate::platform::variable_key as key;
@@ -42,6 +43,7 @@ pub struct Environment {
     given: Arc<Variables>,
     /// `given` with the login shell's part, once that has answered.
     completed: Option<Arc<OnceLock<(Variables, Origin)>>>,
+    pub clock: Clock,
 }
 
 impl Environment {
@@ -107,14 +109,14 @@ impl Environment {
 
     pub fn from_pairs(pairs: impl IntoIterator<Item = (impl Into<OsString>, impl Into<OsString>)>) -> Self {
         let given = Arc::new(pairs.into_iter().map(|(name, value)| (key(name), value.into())).collect());
-        Self { given, completed: None }
+        Self { given, ..Self::default() }
     }
 
     /// A copy with one variable set.
     pub fn with(&self, name: &str, value: impl Into<OsString>) -> Self {
         let mut variables = self.variables().clone();
         variables.insert(key(name), value.into());
-        Self { given: Arc::new(variables), completed: None }
+        Self { given: Arc::new(variables), completed: None, clock: self.clock.clone() }
     }
 
     /// An empty variable counts as unset, as it does for most programs.

@@ -1,5 +1,6 @@
 //! Starts every child program: its environment, time limit, cancelling and output.
 
+mod clock;
 mod duplex;
 mod environment;
 mod gh;
@@ -14,6 +15,7 @@ mod tests;
 mod typed;
 mod withheld;
 
+pub use clock::Clock;
 pub use duplex::{Duplex, Received};
 pub use environment::Environment;
 pub use gh::gh_token;

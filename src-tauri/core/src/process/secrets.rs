@@ -11,9 +11,11 @@ impl Environment {
     pub fn without_forge_keys(&self) -> Self {
         let holds_token = self.token_test();
         let kept = self.for_child().filter(|(name, _)| *name != "SSH_AUTH_SOCK");
-        Self::from_pairs(
+        let mut environment = Self::from_pairs(
             kept.map(|(name, value)| (name, if holds_token(&value) { OsString::new() } else { value })),
-        )
+        );
+        environment.clock = self.clock.clone();
+        environment
     }
 
     /// Tells whether a value holds one of this environment's tokens, or any that has the form of GitHub's.

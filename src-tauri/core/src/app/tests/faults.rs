@@ -7,11 +7,13 @@ use std::task::Poll;
 
 use async_trait::async_trait;
 
-use super::world::World;
+use super::turns::{Turn, Turns};
+use super::world::{TICK, World};
 use crate::forge::{Forge, Issue, LinkedIssue, Listing, Posting, PullReader, Sample};
 use crate::log::locked;
 use crate::model::{
-    Author, Comment, LogEvent, NodeId, Problem, ProblemCode, Pull, PullKey, Result, StepState, Thread, Viewer,
+    Author, Comment, LogEvent, NodeId, Phase, Problem, ProblemCode, Pull, PullKey, Result, StepState, Thread,
+    Viewer,
 };
 use crate::wire::Event;
 
@@ -24,6 +26,8 @@ pub struct Trap {
     pub meddling: Option<usize>,
     /// A colleague acts after the last read of the branch, just before the push.
     pub races_push: bool,
+    /// The moment at which the second Redress next gets its turn.
+    pub second_at: Option<usize>,
     /// The calls and steps so far.
     pub moments: usize,
 }
@@ -42,6 +46,7 @@ enum Failure {
 pub struct Faulty {
     pub world: Arc<Mutex<World>>,
     pub forge: Sample,
+    pub turns: Arc<Turns>,
 }
 
 impl Faulty {
@@ -50,6 +55,11 @@ impl Faulty {
         if let Event::Log { event: LogEvent::Step { step }, .. } = event
             && step.state == StepState::Running
         {
+            // The second Redress waits for a lock that only the first can release.
+            if step.phase == Phase::Wait {
+                return self.pause_second(None);
+            }
+            self.offer_turn();
             let mut world = locked(&self.world);
             if world.trap.races_push && step.title.starts_with("Push") {
                 world.happened("race with the push", "");
@@ -59,8 +69,41 @@ impl Faulty {
         }
     }
 
+    /// If it is the second Redress that calls, the first goes on for this many moments, or else to its end.
+    pub fn pause_second(&self, moments: Option<usize>) {
+        if self.turns.current() == Turn::Second {
+            let mut world = locked(&self.world);
+            world.trap.second_at = moments.map(|moments| world.trap.moments + moments);
+            drop(world);
+            self.turns.hand_to(Turn::First);
+        }
+    }
+
+    fn offer_turn(&self) {
+        let trap = locked(&self.world).trap;
+        if self.turns.current() == Turn::First && trap.second_at.is_some_and(|at| at <= trap.moments) {
+            self.turns.hand_to(Turn::Second);
+        }
+    }
+
+    /// The sample forge dates a comment by the system's clock.
+    async fn dated(&self, call: impl Future<Output = Result<Comment>>) -> Result<Comment> {
+        let posted = call.await?;
+        let world = locked(&self.world);
+        let created_at = world.clock.now();
+        world.pull(|pull| {
+            let threads = pull.threads.iter_mut().flat_map(|it| &mut it.comments);
+            let reviews = pull.reviews.iter_mut().map(|it| &mut it.comment);
+            for comment in threads.chain(reviews).chain(&mut pull.comments) {
+                comment.created_at = comment.created_at.min(created_at);
+            }
+        });
+        Ok(Comment { created_at, ..posted })
+    }
+
     async fn read<T>(&self, name: &str, call: impl Future<Output = Result<T>>) -> Result<T> {
         use Failure::*;
+        self.offer_turn();
         match self.draw(name, &[Refused, RateLimited, CrashBefore]) {
             None => call.await,
             Some(failure) => Err(fail(failure)),
@@ -76,6 +119,7 @@ impl Faulty {
         call: impl Future<Output = Result<T>>,
     ) -> Result<T> {
         use Failure::*;
+        self.offer_turn();
         judge(&mut locked(&self.world));
         let kinds =
             [Refused, RateLimited, NeverArrived, AnswerLost, AnswerLost, CrashBefore, CrashAfter, CrashAfter];
@@ -85,7 +129,7 @@ impl Faulty {
         }
         let answer = call.await?;
         locked(&self.world).stored(name, body);
-        tokio::task::yield_now().await;
+        self.offer_turn();
         failure.map_or(Ok(answer), |failure| Err(fail(failure)))
     }
 
@@ -107,6 +151,7 @@ impl Faulty {
 fn pass_moment(world: &mut World) {
     world.observe();
     world.trap.moments += 1;
+    world.clock.advance(TICK);
     if world.trap.meddling.is_some_and(|odds| world.dice.one_in(odds)) {
         world.meddle();
     }
@@ -163,12 +208,12 @@ impl Posting for Faulty {
 
     async fn reply(&self, pull: &Pull, thread: &NodeId, body: &str) -> Result<Comment> {
         let judge = |world: &mut World| world.judge_reply(Some(thread), body);
-        self.write(("reply", body), judge, self.forge.reply(pull, thread, body)).await
+        self.write(("reply", body), judge, self.dated(self.forge.reply(pull, thread, body))).await
     }
 
     async fn comment(&self, pull: &Pull, body: &str) -> Result<Comment> {
         let judge = |world: &mut World| world.judge_reply(None, body);
-        self.write(("comment", body), judge, self.forge.comment(pull, body)).await
+        self.write(("comment", body), judge, self.dated(self.forge.comment(pull, body))).await
     }
 
     async fn resolve(&self, pull: &Pull, thread: &NodeId) -> Result<()> {

@@ -1,6 +1,7 @@
 //! A seeded simulation of the promises about publishing, with real git, SQLite and analysis files.
 //!
 //! `person` uses the app, `world` is everyone else, `faults` stands between the two, and `oracle` judges.
+//! Time and the order of the two apps (`turns`) come from the seed too, so a seed always tells the same story.
 //! `REDRESS_SEEDS` is a number of seeds or a range, as in `1000` or `41..42`.
 
 #[cfg(unix)]
@@ -11,6 +12,7 @@ mod ledger;
 mod oracle;
 mod person;
 mod polling;
+mod turns;
 mod world;
 
 use std::ops::Range;
@@ -23,14 +25,13 @@ const QUICK: Range<u64> = 0..24;
 
 #[test]
 fn promises_hold_in_simulated_stories() {
-    let seeds = seeds();
+    let seeds = seeds(QUICK);
     let (next, failures) = (Mutex::new(seeds.clone()), Mutex::new(Vec::new()));
     let tally = Mutex::new(oracle::Tally::new());
     let work = || {
         while let Some(seed) = Some(&next).and_then(|next| locked(next).next()) {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
             let person = Person::new(seed);
-            let lived = runtime.block_on(faults::surviving(person.live()));
+            let lived = block_on(faults::surviving(person.live()));
             let mut world = person.world();
             world.require(lived.is_some(), "The story ends without a panic");
             world.tally.iter().for_each(|(what, n)| *locked(&tally).entry(what).or_default() += n);
@@ -50,13 +51,44 @@ fn promises_hold_in_simulated_stories() {
     println!("Seeds {seeds:?}: {tally:?}");
     assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
     // Stories in which nothing goes out, or nothing goes wrong, would keep every promise.
-    for what in ["push", "reply", "comment", "resolve", "issue", "crash", "lost answer", "force push"] {
+    for what in [
+        "push",
+        "reply",
+        "comment",
+        "resolve",
+        "issue",
+        "crash",
+        "lost answer",
+        "force push",
+        "second Redress",
+    ] {
         assert!(tally.contains_key(what) || seeds.end - seeds.start < QUICK.end, "No story had a {what}.");
     }
 }
 
-fn seeds() -> Range<u64> {
-    let Ok(text) = std::env::var("REDRESS_SEEDS") else { return QUICK };
+#[test]
+fn a_seed_tells_the_same_story_and_sends_the_same_writes_each_time() {
+    let live = |seed| {
+        let person = Person::new(seed);
+        block_on(person.live());
+        let world = person.world();
+        let root = world.root.path().display().to_string();
+        let story: Vec<String> = world.story.iter().map(|line| line.replace(&root, "")).collect();
+        (story, world.sent.clone(), world.branch())
+    };
+    for seed in seeds(0..4) {
+        let (first, second) = (live(seed), live(seed));
+        assert_eq!(first.0.iter().zip(&second.0).find(|(one, other)| one != other), None, "seed {seed}");
+        assert_eq!(first, second, "seed {seed}");
+    }
+}
+
+fn block_on<T>(future: impl Future<Output = T>) -> T {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(Box::pin(future))
+}
+
+fn seeds(default: Range<u64>) -> Range<u64> {
+    let Ok(text) = std::env::var("REDRESS_SEEDS") else { return default };
     let (start, end) = text.split_once("..").unwrap_or(("0", &text));
     let number =
         |text: &str| text.trim().parse().expect("REDRESS_SEEDS is a number, or a range as in 41..42");

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use git2::Oid;
 
 use super::ledger::key_of;
-use super::world::{Topic, World};
+use super::world::{TICK, Topic, World};
 use crate::model::{Choice, Decision, NodeId, Route};
 use crate::wire::{Entry, RoundView};
 
@@ -21,6 +21,7 @@ pub struct Shown {
 
 impl World {
     pub fn happened(&mut self, what: &'static str, detail: &str) {
+        self.clock.advance(TICK);
         *self.tally.entry(what).or_default() += 1;
         self.story.push(format!("{what}: {}", detail.replace('\n', " ")));
     }

@@ -1,8 +1,8 @@
 //! The pull request's author, with two copies of Redress open on the same files.
 
-use std::cell::{Cell, RefCell};
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use super::block_on;
 use super::faults::{Faulty, Trap, crashing};
 use super::oracle::{Shown, words};
 use super::world::{Topic, World, key};
@@ -20,22 +20,17 @@ const ROUNDS: usize = 3;
 
 pub struct Person {
     forge: Faulty,
-    apps: RefCell<Vec<Arc<App>>>,
+    apps: Mutex<Vec<Arc<App>>>,
     /// The last preview, however old.
-    shown: RefCell<Option<Shown>>,
-    has_lost_database: Cell<bool>,
+    shown: Mutex<Option<Shown>>,
 }
 
 impl Person {
     pub fn new(seed: u64) -> Self {
         let world = World::new(seed);
-        let forge = Faulty { forge: world.forge.clone(), world: Arc::new(Mutex::new(world)) };
-        Self {
-            forge,
-            apps: RefCell::default(),
-            shown: RefCell::default(),
-            has_lost_database: Cell::default(),
-        }
+        let forge =
+            Faulty { forge: world.forge.clone(), world: Arc::new(Mutex::new(world)), turns: Arc::default() };
+        Self { forge, apps: Mutex::default(), shown: Mutex::default() }
     }
 
     pub fn world(&self) -> MutexGuard<'_, World> {
@@ -142,6 +137,8 @@ impl Person {
         let saved = async {
             let id = topic.id().as_str().into();
             let file = app.read_file(ReadFile { pull: key(), id, path: topic.path.clone() }).await?;
+            // The other Redress goes on while the person types.
+            self.forge.pause_second(Some(self.roll(4)));
             let text = Some(format!("{}mended by {word}\n", file.text));
             let fix = NewFix::Edit { files: vec![EditedFile { path: file.path, base: file.base, text }] };
             app.save_fix(SaveFix { pull: key(), id: topic.id().as_str().into(), fix }).await
@@ -168,7 +165,7 @@ impl Person {
         let detail = format!("{:?}, left out {:?}", Vec::from_iter(entries), Vec::from_iter(left));
         let view = Arc::new(self.note("preview", &detail, view)?);
         let shown = Shown { view, edits: self.world().edits.clone() };
-        self.shown.replace(Some(shown.clone()));
+        *locked(&self.shown) = Some(shown.clone());
         Some(shown)
     }
 
@@ -178,7 +175,7 @@ impl Person {
             self.world().happened("resume", "");
             crashing(app.resume(OnPull { pull: key() })).await
         } else {
-            let shown = self.shown.borrow().clone()?;
+            let shown = locked(&self.shown).clone()?;
             let fingerprint = shown.view.fingerprint.clone();
             self.confirm(shown);
             crashing(app.publish(Publish { pull: key(), fingerprint })).await
@@ -203,7 +200,7 @@ impl Person {
     async fn publish_badly(&self) {
         if !self.app().is_interrupted(&key()).unwrap() {
             self.world().confirmed.clear();
-            if self.shown.borrow().is_none() || self.roll(8) > 0 {
+            if locked(&self.shown).is_none() || self.roll(8) > 0 {
                 self.preview(Refresh::Remote).await;
             }
             if self.roll(8) == 0 {
@@ -214,22 +211,16 @@ impl Person {
             failures: (self.roll(2) == 0).then_some(12),
             meddling: (self.roll(3) == 0).then_some(5),
             races_push: self.roll(5) == 0,
+            second_at: (self.roll(2) == 0).then(|| self.roll(12)),
             moments: 0,
         };
         let crash_at = (self.roll(3) == 0).then(|| self.roll(30));
-        let (app, second_at) = (self.open(crash_at), (self.roll(2) == 0).then(|| self.roll(10)));
-        self.world().story.push(format!("{trap:?}, crash at {crash_at:?}, second Redress at {second_at:?}"));
+        let app = self.open(crash_at);
+        self.world().story.push(format!("{trap:?}, crash at {crash_at:?}"));
         self.world().trap = trap;
-
-        let is_over = Cell::new(false);
-        let first = async {
-            self.publish(&app).await;
-            is_over.set(true);
-        };
-        let second = async {
-            let Some(moment) = second_at else { return };
-            while self.world().trap.moments <= moment && !is_over.get() {
-                tokio::time::sleep(std::time::Duration::from_millis(1)).await;
+        let second = async || {
+            if trap.second_at.is_none() {
+                return;
             }
             self.world().happened("second Redress", "");
             match self.roll(3) {
@@ -237,7 +228,7 @@ impl Person {
                 _ => self.work().await,
             }
         };
-        tokio::join!(first, second);
+        self.forge.turns.run(|| drop(block_on(self.publish(&app))), || block_on(second()));
         self.world().trap = Trap::default();
     }
 
@@ -279,7 +270,7 @@ impl Person {
                 // A follow-up suggests nothing, and of two suggestions for one line only the first applies.
                 Some(HeldReason::NoFix) => {
                     is_foreign
-                        || self.has_lost_database.get()
+                        || world.tally.contains_key("lost database")
                         || topic.ids.len() > 1
                         || topic.path == "price.txt"
                 }
@@ -311,12 +302,12 @@ impl Person {
 
     /// Patches, drafts and the journal go with it. Decisions and markers do not.
     async fn lose_database(&self) {
-        self.apps.take();
+        locked(&self.apps).clear();
         let data = self.paths().data;
         for name in ["redress.db", "redress.db-wal", "redress.db-shm"] {
             std::fs::remove_file(data.join(name)).ok();
         }
-        self.has_lost_database.set(true);
+
         self.world().happened("lost database", "");
         self.world().ledger.patches.clear();
         self.world().ledger.drafts.clear();
@@ -324,18 +315,19 @@ impl Person {
     }
 
     async fn start(&self) {
-        self.apps.replace(vec![self.open(None), self.open(None)]);
+        *locked(&self.apps) = vec![self.open(None), self.open(None)];
         self.app().sync_pull(&key()).await.unwrap();
     }
 
     fn open(&self, crash_at: Option<usize>) -> Arc<App> {
         let home = self.world().root.path().display().to_string();
-        let environment = Environment::from_pairs([
+        let mut environment = Environment::from_pairs([
             ("HOME", home),
             ("PATH", std::env::var("PATH").unwrap()),
             ("GIT_CONFIG_NOSYSTEM", "1".to_owned()),
             ("REDRESS_CRASH_AT", crash_at.map(|at| at.to_string()).unwrap_or_default()),
         ]);
+        environment.clock = self.world().clock.clone();
         let listener = self.forge.clone();
         let forge = Arc::new(self.forge.clone());
         App::new(environment, self.paths(), Some(forge), Arc::new(move |event| listener.on_event(event)))
@@ -347,7 +339,7 @@ impl Person {
     }
 
     fn app(&self) -> Arc<App> {
-        self.world().dice.pick(&self.apps.borrow())
+        self.world().dice.pick(&locked(&self.apps))
     }
 
     fn roll(&self, limit: usize) -> usize {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use git2::{Oid, Repository, Signature};
 use tempfile::TempDir;
@@ -14,7 +15,10 @@ use crate::forge::{SAMPLE_HOST, Sample};
 use crate::model::{
     Author, Comment, HeadRepo, LineRange, NodeId, Place, Pull, PullKey, PullState, Review, Thread, Timestamp,
 };
+use crate::process::Clock;
 
+/// What each event of a story takes. It is under a second, so that some commits and decisions share their time.
+pub const TICK: Duration = Duration::from_millis(400);
 const BRANCH: &str = "refs/heads/feature";
 const NOUNS: [&str; 5] = ["cart", "price", "stock", "login", "mail"];
 const REQUESTS: [&str; 5] = [
@@ -47,6 +51,7 @@ impl Topic {
 pub struct World {
     pub root: TempDir,
     pub dice: Dice,
+    pub clock: Clock,
     pub forge: Sample,
     pub origin: Repository,
     pub topics: Vec<Topic>,
@@ -86,6 +91,7 @@ impl World {
             origin: Repository::init_opts(root.path().join("acme/shop.git"), &options).unwrap(),
             root,
             dice: Dice(seed),
+            clock: Clock::manual(Timestamp::from_second(1_600_000_000).unwrap()),
             topics: Vec::new(),
             tip: None,
             tips: Vec::new(),
@@ -157,7 +163,7 @@ impl World {
             let (ids, path) = (vec![format!("comment-{number}")], place.path.clone());
             let point = format!("{noun} {line} {word}");
             self.topics.push(Topic { ids, thread: Some(id.clone()), path, point, suggestion });
-            let comments = vec![comment(number, by, &body)];
+            let comments = vec![self.comment(number, by, &body)];
             pull.threads.push(Thread {
                 id,
                 place,
@@ -167,11 +173,11 @@ impl World {
                 comments,
             });
         }
-        pull.reviews.push(Review { comment: comment(7, "reviewer-a", ""), ..Review::default() });
+        pull.reviews.push(Review { comment: self.comment(7, "reviewer-a", ""), ..Review::default() });
         for (number, body, path) in
             [(8, REQUESTS[4], "mail.txt"), (9, "Please describe the setup.", "README")]
         {
-            pull.comments.push(comment(number, "reviewer-a", body));
+            pull.comments.push(self.comment(number, "reviewer-a", body));
             let ids = vec![format!("conversation-{number}")];
             let (path, point) = (path.to_owned(), path.to_owned());
             self.topics.push(Topic { ids, thread: None, path, point, suggestion: None });
@@ -286,6 +292,20 @@ impl World {
         String::from_utf8_lossy(self.origin.find_blob(entry).unwrap().content()).into_owned()
     }
 
+    fn comment(&self, number: u64, by: &str, body: &str) -> Comment {
+        // No two comments share their time, as none do on a forge.
+        self.clock.advance(TICK);
+        Comment {
+            id: NodeId(format!("node-{number}")),
+            number: number.to_string(),
+            author: author(by),
+            body: body.to_owned(),
+            url: format!("https://{SAMPLE_HOST}/acme/shop/pull/7#{number}"),
+            created_at: self.clock.now(),
+            ..Comment::default()
+        }
+    }
+
     fn follow_up(&mut self) {
         let index = self.dice.below(self.topics.iter().filter(|topic| topic.thread.is_some()).count());
         let body = format!("What about the case {}?", self.token("question"));
@@ -295,7 +315,7 @@ impl World {
         self.topics[index].ids.push(format!("comment-{number}"));
         self.pull(|pull| {
             pull.threads[index].is_resolved = false;
-            pull.threads[index].comments.push(comment(number, "reviewer-a", &body));
+            pull.threads[index].comments.push(self.comment(number, "reviewer-a", &body));
         });
     }
 
@@ -306,7 +326,7 @@ impl World {
             let mut all = pull.threads.iter_mut().flat_map(|it| &mut it.comments).chain(&mut pull.comments);
             let comment = all.find(|comment| id.ends_with(&format!("-{}", comment.number))).unwrap();
             comment.body = format!("Also handle {word}. {}", comment.body);
-            comment.edited_at = Some(Timestamp::now());
+            comment.edited_at = Some(self.clock.now());
         });
         *self.edits.entry(id).or_default() += 1;
     }
@@ -330,16 +350,4 @@ impl World {
 
 fn author(login: &str) -> Author {
     Author { login: login.to_owned(), is_bot: login == "lint", id: Some(login.into()), number: None }
-}
-
-fn comment(number: u64, by: &str, body: &str) -> Comment {
-    Comment {
-        id: NodeId(format!("node-{number}")),
-        number: number.to_string(),
-        author: author(by),
-        body: body.to_owned(),
-        url: format!("https://{SAMPLE_HOST}/acme/shop/pull/7#{number}"),
-        created_at: Timestamp::now(),
-        ..Comment::default()
-    }
 }

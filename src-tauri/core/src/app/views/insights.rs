@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::board::Board;
-use crate::model::{
-    Analysis, Author, Feedback, ItemId, Place, Problem, PullState, Result, Suppression, Timestamp,
-};
+use crate::model::{Analysis, Author, Feedback, ItemId, Place, Problem, PullState, Result, Suppression};
 use crate::reading::looks_like_bot;
 use crate::rules::insights::{self, Posted, Record, Repeat};
 use crate::services::Services;
@@ -33,7 +31,7 @@ pub async fn insights(services: &Services, request: ShowInsights) -> Result<Insi
     let repos = records.iter().map(|record| (record.pull.repo.to_lowercase(), record.pull.repo.clone()));
     let repos: BTreeMap<String, String> = repos.collect();
 
-    let since = request.days.map(|days| Timestamp::now().as_second() - i64::from(days) * 86_400);
+    let since = request.days.map(|days| services.home.now().as_second() - i64::from(days) * 86_400);
     let is_wanted = |record: &&Record| {
         request.repo.as_ref().is_none_or(|repo| repo.eq_ignore_ascii_case(&record.pull.repo))
             && since.is_none_or(|since| record.is_waiting || record.at().as_second() >= since)

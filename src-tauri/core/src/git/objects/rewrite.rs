@@ -5,7 +5,7 @@ use git2::{ObjectType, Oid, Signature};
 use super::series::{name, targets};
 use super::trial::Applied;
 use super::{FixupKind, Node, Objects, Obstacle, Read, Series, message, raw_date};
-use crate::model::Identity;
+use crate::model::{Identity, Timestamp};
 
 pub enum Layout {
     /// Every fixup goes directly after its stack.
@@ -33,6 +33,7 @@ impl Objects {
         series: &Series,
         layout: &Layout,
         committer: &Identity,
+        now: Timestamp,
     ) -> Read<Result<Vec<Rewritten>, Obstacle>> {
         let roots = series.roots();
         let joins = |index| match layout {
@@ -80,7 +81,7 @@ impl Objects {
                 || node.message != old.message
                 || !folded.is_empty()
             {
-                node.id = self.recommit(old, node, parent, committer)?;
+                node.id = self.recommit(old, node, parent, committer, now)?;
             }
             if node.id != old.id || source >= series.pushed || !folded.is_empty() {
                 rewritten.push(Rewritten { node: node.clone(), source, folded, unfolded_tree });
@@ -92,14 +93,21 @@ impl Objects {
     }
 
     /// Copies the author's line byte for byte. A signature is left off, since it would no longer match.
-    fn recommit(&self, old: &Node, new: &Node, parent: Option<Oid>, committer: &Identity) -> Read<Oid> {
+    fn recommit(
+        &self,
+        old: &Node,
+        new: &Node,
+        parent: Option<Oid>,
+        committer: &Identity,
+        now: Timestamp,
+    ) -> Read<Oid> {
         let commit = self.repo.find_commit(old.id)?;
         let header = |field: &str| {
             let mut lines = commit.raw_header_bytes().split_inclusive(|&byte| byte == b'\n');
             lines.find(|line| line.starts_with(field.as_bytes())).unwrap_or_default()
         };
         let committer = Signature::now(&committer.name, &committer.email)?;
-        let date = raw_date(committer.when());
+        let date = raw_date(git2::Time::new(now.as_second(), committer.when().offset_minutes()));
         let mut bytes = format!("tree {}\n", new.tree).into_bytes();
         bytes.extend(parent.map(|id| format!("parent {id}\n")).unwrap_or_default().bytes());
         bytes.extend(header("author "));

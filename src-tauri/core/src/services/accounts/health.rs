@@ -45,7 +45,7 @@ impl Accounts {
 
     /// Whether a poll may ask the host. One blocks an account that keeps sending a bad token, so only the person tries that again.
     pub fn is_due(&self, host: &str) -> bool {
-        let now = Timestamp::now();
+        let now = self.home.now();
         let stops =
             |it: &Problem| it.code == ProblemCode::SignedOut || it.retry_at.is_some_and(|at| at > now);
         locked(&self.states)
@@ -62,7 +62,7 @@ impl Accounts {
         let forge = self.login(host).await?.forge;
         let before = forge.budget().await.spent;
         let polled = poll.await;
-        let (budget, now) = (forge.budget().await, Timestamp::now());
+        let (budget, now) = (forge.budget().await, self.home.now());
         locked(&self.states)
             .entry(host.to_owned())
             .or_default()
@@ -113,7 +113,8 @@ impl Accounts {
         let noted = self.problems(&account.host);
         let of_token = self.login_in_use(&account.host).and_then(|login| login.forge.token_trouble());
         let url = self.web_url(&account.host);
-        let troubles = troubles(noted.as_deref().unwrap_or_default(), of_token, &GitHub::new_token_url(&url));
+        let new_token = GitHub::new_token_url(&url);
+        let troubles = troubles(noted.as_deref().unwrap_or_default(), of_token, &new_token, self.home.now());
         AccountHealth { account, url, is_checked: noted.is_some(), troubles }
     }
 
@@ -130,9 +131,14 @@ impl Accounts {
     }
 }
 
-fn troubles(problems: &[Problem], of_token: Option<Trouble>, new_token: &str) -> Vec<Trouble> {
+fn troubles(
+    problems: &[Problem],
+    of_token: Option<Trouble>,
+    new_token: &str,
+    now: Timestamp,
+) -> Vec<Trouble> {
     let mut found: Vec<Trouble> = Vec::new();
-    for problem in problems.iter().filter(|it| it.retry_at.is_none_or(|until| until > Timestamp::now())) {
+    for problem in problems.iter().filter(|it| it.retry_at.is_none_or(|until| until > now)) {
         let (kind, link) = match (&problem.needs, problem.code) {
             (Some(Need::Sso { url }), _) => (TroubleKind::Sso, Some(url.clone())),
             (Some(Need::Scope), _) => (TroubleKind::MissingScope, Some(new_token.to_owned())),
@@ -156,7 +162,7 @@ mod tests {
     use super::*;
 
     fn kinds(problems: &[Problem], of_token: Option<Trouble>) -> Vec<TroubleKind> {
-        troubles(problems, of_token, "new-token").iter().map(|it| it.kind).collect()
+        troubles(problems, of_token, "new-token", Timestamp::now()).iter().map(|it| it.kind).collect()
     }
 
     #[test]

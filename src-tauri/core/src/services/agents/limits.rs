@@ -4,7 +4,6 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::home::today;
 use crate::log::StepHandle;
 use crate::model::{Problem, Result};
 use crate::process::cancelled;
@@ -43,17 +42,17 @@ impl Agents {
     }
 
     pub fn check_daily_cap(&self) -> Result<()> {
-        self.below_cap(&self.spending().on(today())?)
+        self.below_cap(&self.spending().on(self.home.today())?)
     }
 
     pub fn count_run(&self) -> Result<()> {
-        self.spending().update(today(), |spent| self.below_cap(spent).map(|()| spent.runs += 1))
+        self.spending().update(self.home.today(), |spent| self.below_cap(spent).map(|()| spent.runs += 1))
     }
 
     /// An answer that was paid for is worth more than this sum, so a failure to store it is let go.
     pub fn count_cost(&self, dollars: f64) {
         self.spending()
-            .update(today(), |spent| {
+            .update(self.home.today(), |spent| {
                 spent.dollars += dollars;
                 Ok(())
             })

@@ -4,7 +4,6 @@ use std::fs;
 use std::time::Duration;
 
 use crate::agent::{Access, Launch, PROFILES, Profile, Run};
-use crate::home::today;
 use crate::log::Log;
 use crate::model::{Phase, Problem, ProblemCode, Result, first_chars};
 use crate::services::agents::Agents;
@@ -22,7 +21,7 @@ impl Agents {
             has_client: self.home.environment.which(profile.name).is_some(),
             install: profile.install(),
         };
-        let spent = self.spending().on(today())?;
+        let spent = self.spending().on(self.home.today())?;
         Ok(AgentsView {
             profiles: PROFILES.iter().map(view).collect(),
             runs_today: spent.runs,

@@ -3,8 +3,7 @@
 use jiff::SignedDuration;
 
 use crate::board::{Board, Item, after_decision, after_undo, check_decidable, check_undoable, covered, tidy};
-use crate::home::today;
-use crate::model::{Choice, Decided, Decision, Problem, Result, Timestamp, Work};
+use crate::model::{Choice, Decided, Decision, Problem, Result, Work};
 use crate::services::boards::Boards;
 use crate::services::jobs::background::Trigger;
 use crate::wire::Decide;
@@ -30,13 +29,13 @@ impl Boards {
         let decision = request.decision;
         let is_defer = decision == Decision::Defer;
         let typed = request.reply.as_deref().map(tidy).transpose()?.flatten();
-        if request.until.is_some_and(|day| day <= today()) {
+        if request.until.is_some_and(|day| day <= self.home.today()) {
             return Err(Problem::usage("That day has come already.", "Choose a day after today."));
         }
         items.iter().try_for_each(|item| check_decidable(board, item, decision))?;
 
         // The files come first: they are the truth, and the rest can be done without.
-        let now = Timestamp::now();
+        let now = self.home.now();
         let analyses = self.home.analyses()?;
         let has_own_fix = items.iter().any(|member| member.work.has_own_fix());
         let saved = item.work.drafts.get(&decision).filter(|draft| !is_defer && !draft.trim().is_empty());

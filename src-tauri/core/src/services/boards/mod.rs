@@ -21,7 +21,6 @@ use super::jobs::Jobs;
 use crate::board::Inputs;
 use crate::board::{Board, Part, Reading, Selector, unsynced};
 use crate::home::Home;
-use crate::home::today;
 use crate::log::locked;
 use crate::model::PullState;
 use crate::model::{ItemOverrides, Problem, ProblemCode, Pull, PullKey, Result, Settings};
@@ -73,7 +72,7 @@ impl Boards {
     /// Whether a board may have changed since the last call, with no call to this process.
     pub fn has_outside_changes(&self) -> bool {
         let settings = self.home.paths.config.join("config.toml").metadata().and_then(|file| file.modified());
-        let now = (self.home.db.outside_version().ok(), settings.ok(), today());
+        let now = (self.home.db.outside_version().ok(), settings.ok(), self.home.today());
         locked(&self.outside).replace(now) != Some(now)
     }
 
@@ -157,7 +156,7 @@ impl Boards {
             run: self.home.db.unfinished_run(key)?,
             analysing: self.jobs.analysing(key),
             has_agent: is_open && settings.agent.is_some() && self.agents.command_of(&pull.key).is_ok(),
-            today: today(),
+            today: self.home.today(),
             pull,
             reading,
             work,

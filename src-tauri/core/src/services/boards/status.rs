@@ -20,14 +20,14 @@ impl Boards {
         let key = board.key();
         let _reading = self.reading_status.lock().await;
         let is_fresh = self.kept_status(key)?.is_some_and(|kept| {
-            let age = Timestamp::now().as_second() - kept.read_at.as_second();
+            let age = self.home.now().as_second() - kept.read_at.as_second();
             kept.status.head == board.pull.head && (0..FRESH_SECONDS).contains(&age)
         });
         if key.is_local() || (is_fresh && !again) {
             return Ok(());
         }
         let status = self.accounts.login(&key.host).await?.forge.status(key).await?;
-        match serde_json::to_string(&StoredStatus { status, read_at: Timestamp::now() }) {
+        match serde_json::to_string(&StoredStatus { status, read_at: self.home.now() }) {
             Ok(json) => self.home.db.put_check(&status_key(key), &json),
             Err(error) => Err(Problem::blocked(format!("The status cannot be kept: {error}."), "Try again.")),
         }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::git::LocalRepo;
-use crate::model::{Approval, Approved, Candidate, CommitId, Problem, PullKey, Result, Timestamp, digest};
+use crate::model::{Approval, Approved, Candidate, CommitId, Problem, PullKey, Result, digest};
+use crate::process::Clock;
 use crate::reading::findings::Found;
 use crate::services::Services;
 use crate::store::{ApprovalFiles, FindingsFile, Lock};
@@ -19,6 +20,7 @@ pub struct ApprovalLoop {
     fresh: Approval,
     /// What the file holds and was left out.
     pub notes: Vec<String>,
+    clock: Clock,
     _lock: Lock,
 }
 
@@ -67,7 +69,7 @@ pub async fn approval_loop(
     findings.sort_by(|a, b| a.rank().cmp(&b.rank()));
     let fresh = Approval {
         plugin_version: env!("CARGO_PKG_VERSION").to_owned(),
-        created_at: Timestamp::now(),
+        created_at: services.home.now(),
         mode: mode.to_owned(),
         key,
         head_sha,
@@ -75,7 +77,8 @@ pub async fn approval_loop(
         findings,
     };
     let (state, notes) = (saved.unwrap_or_else(|| fresh.clone()), file.contents.notes.clone());
-    let mut walk = ApprovalLoop { files, output: output.to_owned(), state, fresh, notes, _lock: lock };
+    let clock = services.home.environment.clock.clone();
+    let mut walk = ApprovalLoop { clock, files, output: output.to_owned(), state, fresh, notes, _lock: lock };
     let has_answers = walk.state.count(Approved::Pending) < walk.state.findings.len();
     if matches!(walk.stale(), Some(Stale::Findings)) && !has_answers {
         walk.start_afresh();
@@ -127,7 +130,7 @@ impl ApprovalLoop {
     pub fn answer(&mut self, decision: Approved, edited_body: Option<String>) {
         if let Some(finding) = self.state.findings.iter_mut().find(|it| it.decision == Approved::Pending) {
             (finding.decision, finding.edited_body) = (decision, edited_body);
-            finding.decided_at = Some(Timestamp::now());
+            finding.decided_at = Some(self.clock.now());
         }
     }
 

@@ -68,7 +68,7 @@ pub async fn import(services: &Services, key: &PullKey, file: &FindingsFile) -> 
         }
     }
 
-    let now = Timestamp::now();
+    let now = services.home.now();
     let edits = findings.iter().filter(|found| found.original_body.is_some());
     let mut edited: HashSet<ItemId> = edits.map(|found| id(found, &pull.key)).collect();
     // A decision was made on the words that the item had then.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tracing::level_filters::LevelFilter;
 
-use crate::model::{Problem, Result, Timestamp};
+use crate::model::{Problem, Result};
 use crate::services::Services;
 use crate::store::LogFile;
 use crate::wire::{Diagnostic, DiagnosticArea as Area, DiagnosticStatus as Status, SaveReport};
@@ -27,12 +27,12 @@ pub fn check_log() -> Option<Diagnostic> {
     })
 }
 
-pub async fn save_report(_: &Services, request: SaveReport) -> Result<String> {
+pub async fn save_report(services: &Services, request: SaveReport) -> Result<String> {
     // The checks are worth saving even without the log, so the report says why that is missing.
     let log = LogFile::in_use().map(|log| log?.read()).unwrap_or(Ok(String::new()));
     let log =
         log.unwrap_or_else(|problem| format!("It cannot be read: {}\n", crate::trace::describe(&problem)));
-    let name = format!("redress-report-{}.txt", Timestamp::now().strftime("%Y%m%d-%H%M%S"));
+    let name = format!("redress-report-{}.txt", services.home.now().strftime("%Y%m%d-%H%M%S"));
     let path = Path::new(&request.folder).join(name);
     std::fs::write(&path, format!("{}\nLog\n\n{log}", request.report))
         .map_err(|error| Problem::io("write", &path, &error))?;

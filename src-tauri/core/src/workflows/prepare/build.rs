@@ -3,7 +3,6 @@
 use crate::board::{Board, Item};
 use crate::board::{Fixes, ResolvedFix, is_outdated};
 use crate::git::Repo;
-use crate::home::today;
 use crate::log::Log;
 use crate::model::PullKey;
 use crate::model::{
@@ -182,7 +181,7 @@ fn suppressions_commit(
     }
     let before = history.file(&branch.head, SUPPRESSIONS_PATH);
     let existing = before.as_ref().map(|file| file.bytes.as_slice());
-    let bytes = with_suppressions(existing, &board.work.suppressions, today())?;
+    let bytes = with_suppressions(existing, &board.work.suppressions, services.home.today())?;
     if existing == Some(&bytes) {
         services.home.db.update_work(board.key(), |work| {
             work.suppressions.retain(|it| !board.work.suppressions.contains(it))

@@ -250,7 +250,12 @@ impl Round<'_> {
         if !self.folds() || fixups.last() != Some(&last) {
             return Ok(None);
         }
-        let folding = self.objects.rewrite(series, &Layout::Folded(fixups), self.request.identity)?;
+        let folding = self.objects.rewrite(
+            series,
+            &Layout::Folded(fixups),
+            self.request.identity,
+            self.request.now(),
+        )?;
         Ok(folding.is_ok().then(|| series.final_message(roots[last])))
     }
 }

@@ -1,9 +1,7 @@
 //! What the person tells the agent about a fix, and what their other decisions mean for its tasks.
 
 use crate::board::check_decidable;
-use crate::model::{
-    AgentTask, Decision, MAX_TURNS, Problem, ProblemCode, PullKey, Result, RoundReview, Timestamp,
-};
+use crate::model::{AgentTask, Decision, MAX_TURNS, Problem, ProblemCode, PullKey, Result, RoundReview};
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::wire::{Decide, DirectAgent, Direction, Guide, OnPull};
@@ -55,7 +53,7 @@ pub async fn direct_agent(services: &Services, request: DirectAgent) -> Result<(
         let agent = &mut work.agent;
         // Its dependencies no longer place it, so it goes after whatever the person settled first.
         if agent.was_warned && agent.failure.is_some() && work.fix.is_none() {
-            work.queued_at = Some(Timestamp::now());
+            work.queued_at = Some(services.home.now());
         }
         match direction {
             Direction::Write | Direction::Revise { .. } => {

@@ -117,7 +117,7 @@ impl Round<'_> {
     }
 
     fn rewrite(&self, layout: &Layout) -> Result<Result<Vec<Rewritten>, Obstacle>> {
-        Ok(self.objects.rewrite(&self.series, layout, self.request.identity)?)
+        Ok(self.objects.rewrite(&self.series, layout, self.request.identity, self.request.now())?)
     }
 
     fn describe(&self, commit: &Rewritten, roots: &[usize]) -> Result<RoundCommit> {

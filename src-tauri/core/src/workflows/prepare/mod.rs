@@ -28,6 +28,7 @@ use std::ops::Range;
 use crate::git::objects::{Damaged, Objects, Series};
 use crate::git::{Hooks, Repo};
 use crate::log::Log;
+use crate::model::Timestamp;
 use crate::model::{
     Branch, Built, CheckResult, FixOutcome, FixRequest, Held, HeldReason, Identity, ItemId, Phase, Problem,
     ProblemCode, Result, Settings, StepState,
@@ -54,6 +55,12 @@ pub struct Request<'a> {
     /// The other branches could not be fetched, so a check that compares with one may judge wrongly.
     pub is_offline: bool,
     pub log: &'a Log,
+}
+
+impl Request<'_> {
+    fn now(&self) -> Timestamp {
+        self.repo.environment().clock.now()
+    }
 }
 
 /// Only cancelling or a broken clone is an error. A fix that fails is held back, and the others go on.

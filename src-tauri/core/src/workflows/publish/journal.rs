@@ -3,9 +3,7 @@
 use std::cell::Cell;
 
 use super::{Publisher, outcome_unknown};
-use crate::model::{
-    Action, Decision, PlannedItem, Problem, ProblemCode, Progress, Result, Sent, Timestamp, Work,
-};
+use crate::model::{Action, Decision, PlannedItem, Problem, ProblemCode, Progress, Result, Sent, Work};
 use crate::process::Environment;
 
 /// Ends the process at the nth point before or after a durable write, for the tests of resuming.
@@ -141,8 +139,9 @@ impl Publisher<'_, '_> {
     pub(super) fn mark_executed(&mut self, item: &PlannedItem) -> Result<()> {
         let key = &self.pull.key;
         if !self.is_marked_executed(item) {
-            let mark_executed =
-                || self.context.analyses.mark_executed(key, &item.id, item.decision, Timestamp::now());
+            let mark_executed = || {
+                self.context.analyses.mark_executed(key, &item.id, item.decision, self.context.clock.now())
+            };
             self.context.crash.around(mark_executed)?;
         }
         self.context.db.update_work(key, |work| {

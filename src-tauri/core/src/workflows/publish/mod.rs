@@ -19,8 +19,9 @@ use crate::forge::{Posting, PullReader};
 use crate::git::{Remote, Repo};
 use crate::log::{Log, StepHandle};
 use crate::model::{
-    Action, Outcome, Phase, PlannedItem, Problem, ProblemCode, Progress, Pull, Result, Route, Run, Timestamp,
+    Action, Outcome, Phase, PlannedItem, Problem, ProblemCode, Progress, Pull, Result, Route, Run,
 };
+use crate::process::Clock;
 use crate::rules::credentials::Known;
 use crate::store::{Analyses, Db};
 
@@ -45,6 +46,7 @@ pub struct PublishContext<'a> {
     /// No write may hold one of these, whatever was known when the Plan was made.
     pub known: Known,
     pub crash: CrashPoint,
+    pub clock: &'a Clock,
 }
 
 impl<'a> PublishContext<'a> {
@@ -117,7 +119,7 @@ impl Publisher<'_, '_> {
         }
 
         if !self.run.journal.values().any(|progress| *progress == Progress::Started) {
-            self.run.finished_at = Some(Timestamp::now());
+            self.run.finished_at = Some(self.context.clock.now());
         }
         self.save()
     }
@@ -176,7 +178,7 @@ impl Publisher<'_, '_> {
                 result => return result,
             };
             let Some(until) = problem.retry_at else { return Err(problem) };
-            let wait = Duration::try_from(until.duration_since(Timestamp::now())).unwrap_or_default();
+            let wait = Duration::try_from(until.duration_since(self.context.clock.now())).unwrap_or_default();
             let wait = wait + Duration::from_millis(250);
             let Some(left) = self.wait_left.checked_sub(wait.max(MAX_RATE_LIMIT_WAIT / 8)) else {
                 return Err(problem);

@@ -3,9 +3,8 @@
 use crate::board::{Board, Item};
 use crate::forge::Posting;
 use crate::log::Log;
-use crate::model::{BranchUpdate, Phase, Plan, Problem, ProblemCode, Pull, PullKey, Result, Run, Timestamp};
-use crate::round::SUPPRESSIONS;
-use crate::round::{Round, fingerprint};
+use crate::model::{BranchUpdate, Phase, Plan, Problem, ProblemCode, Pull, PullKey, Result, Run};
+use crate::round::{Round, SUPPRESSIONS, fingerprint};
 use crate::services::Services;
 use crate::services::jobs::PullLock;
 use crate::services::jobs::background::Trigger;
@@ -47,7 +46,7 @@ pub async fn send_if_confirmed(
         title: pull.title.clone(),
         outcomes: round.first_outcomes(),
         plan: round.planned.plan,
-        started_at: Timestamp::now(),
+        started_at: services.home.now(),
         log: log.steps(),
         ..Run::default()
     };
@@ -100,7 +99,7 @@ pub async fn resume(services: &Services, key: &PullKey) -> Result<Run> {
         // Nothing can be settled with a pull request that is gone, and the markers guard any later run.
         Err(problem) if problem.code == ProblemCode::NotFound => {
             run.problems.push(problem);
-            (run.finished_at, run.log) = (Some(Timestamp::now()), log.steps());
+            (run.finished_at, run.log) = (Some(services.home.now()), log.steps());
             services.home.db.put_run(&run)?;
             Ok(run)
         }
@@ -151,6 +150,7 @@ async fn execute(
         doubt: board.doubt.clone(),
         known: services.accounts.known_tokens().await?,
         crash: CrashPoint::from_environment(&services.home.environment),
+        clock: &services.home.environment.clock,
     };
     publish::execute_plan(&mut run, pull, context).await?;
 

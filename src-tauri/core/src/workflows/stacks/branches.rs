@@ -144,8 +144,7 @@ async fn follow_branch(services: &Services, Opened { key, repo, branch }: &Opene
     retarget_notes(services, &pull).await
 }
 
-pub fn new_attempt(key: &PullKey, scope: Scope, paths: Vec<String>) -> Attempt {
-    let started_at = Timestamp::now();
+pub fn new_attempt(key: &PullKey, scope: Scope, paths: Vec<String>, started_at: Timestamp) -> Attempt {
     let id = digest(&[&key.to_string(), &format!("{scope:?}"), &started_at.to_string()], 32);
     let (reviewed, notes) = Default::default();
     Attempt { id, status: StackState::Reviewing, started_at, scope, paths, reviewed, notes }

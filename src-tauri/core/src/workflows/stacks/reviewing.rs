@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::board::Item;
 use crate::git::{ChangedFile, LocalRepo};
+use crate::model::Timestamp;
 use crate::model::{
     Attempt, Finding, ItemId, LocalBranch, MESSAGE_PATH, Note, Problem, PullKey, Result, Scope, StackState,
     Work,
@@ -45,7 +46,7 @@ pub async fn start_review(services: &Services, request: StartReview) -> Result<(
     let elsewhere = |_| Problem::blocked("Another window is reviewing this branch.", "Finish it there.");
     let lock = lock.await.map_err(elsewhere)??;
 
-    let (fresh, unfinished) = candidates(&status, what, choice).await?;
+    let (fresh, unfinished) = candidates(&status, what, choice, services.home.now()).await?;
     let started = match (unfinished, choice) {
         (None, _) | (Some(_), Some(Restart::Replace)) => fresh,
         (Some(earlier), Some(Restart::Recover)) => Some(earlier.clone()),
@@ -161,6 +162,7 @@ async fn candidates(
     status: &BranchStatus,
     what: Reviewed,
     choice: Option<Restart>,
+    now: Timestamp,
 ) -> Result<(Option<Attempt>, Option<&Attempt>)> {
     let Opened { key, repo, branch } = &status.opened;
     let scope = match what {
@@ -190,7 +192,7 @@ async fn candidates(
         }
         None => (Vec::new(), None),
     };
-    Ok((scope.map(|scope| new_attempt(key, scope, paths)), branch.active().or(standing)))
+    Ok((scope.map(|scope| new_attempt(key, scope, paths, now)), branch.active().or(standing)))
 }
 
 /// A deleted note stays as an empty one until the review ends, so that its item is withdrawn too.

@@ -85,7 +85,7 @@ pub async fn approve_stacks(services: &Services, request: StackRange) -> Result<
     let waiting = chosen.iter().filter(|stack| status.reviews().state(stack) != StackState::Approved);
     let approved = waiting.map(|stack| Attempt {
         status: StackState::Approved,
-        ..new_attempt(status.key(), Scope::Stack(stack.clone()), Vec::new())
+        ..new_attempt(status.key(), Scope::Stack(stack.clone()), Vec::new(), services.home.now())
     });
     services.boards.change_branch(status.key(), |branch, _| {
         Reviews { attempts: &branch.attempts, settled: &status.settled }.check_approvable(&status.stacks)?;

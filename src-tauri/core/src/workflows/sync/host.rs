@@ -6,7 +6,7 @@
 use super::pass::Pass;
 use crate::forge::{Forge, PullHeader};
 use crate::home::Home;
-use crate::model::{Problem, Pull, Result, Timestamp};
+use crate::model::{Problem, Pull, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
@@ -42,6 +42,6 @@ pub async fn host_at(
         db.put_sync_records(host, &pass.seen)?;
     }
     ended?;
-    db.set_synced_at(host, Timestamp::now())?;
+    db.set_synced_at(host, home.now())?;
     Ok(Synced { problems: pass.problems, doubted: pass.doubted })
 }

@@ -39,15 +39,7 @@ impl<'a> Pass<'a> {
     ) -> Result<Self> {
         let pulls = cached(&home.db, host, before)?;
         let seen = SyncRecords { pulls, checked_at: before.checked_at, has_repo_ids: before.has_repo_ids };
-        Ok(Self {
-            forge,
-            home,
-            on_stored,
-            now: Timestamp::now(),
-            seen,
-            problems: Vec::new(),
-            doubted: Vec::new(),
-        })
+        Ok(Self { forge, home, on_stored, now: home.now(), seen, problems: Vec::new(), doubted: Vec::new() })
     }
 
     pub async fn run(&mut self, depth: Depth) -> Result<()> {

@@ -7,12 +7,16 @@ use serde_json::json;
 use super::{Bench, until};
 use crate::agent::Access;
 
-use crate::model::ProblemCode;
+use crate::git::testing::Rig;
+use crate::model::{ProblemCode, Timestamp};
+use crate::process::Clock;
 use crate::wire::{AgentRequest, AnswerAgent};
 
 impl Bench {
     async fn with_window() -> Self {
-        let bench = Self::new(&[]).await;
+        let mut rig = Rig::new(&[], &[("Add the cart", &[("cart.txt", "cart\n")])]);
+        rig.environment.clock = Clock::manual(Timestamp::now());
+        let bench = Self::on(rig).await;
         bench.app.services.agents.ask_the_person();
         bench
     }
@@ -53,7 +57,7 @@ async fn the_person_answers_each_request_and_may_outwait_the_time_limit() {
     let person = async {
         let first = bench.request().await;
         assert_eq!((&*first.wish, &*first.detail), ("run a command", "make a"));
-        tokio::time::sleep(Duration::from_secs(8)).await;
+        bench.rig.environment.clock.advance(Duration::from_secs(9));
         bench.answer(first.id, true).await;
         let second = bench.request().await;
         bench.answer(first.id, true).await;
@@ -61,6 +65,19 @@ async fn the_person_answers_each_request_and_may_outwait_the_time_limit() {
     };
     tokio::join!(bench.job(Access::Edit), person).0.unwrap();
     assert_eq!(bench.column("permission", "answer"), ["allow_once", "reject_once"]);
+}
+
+#[tokio::test]
+async fn the_time_that_the_agent_takes_counts_against_its_limit() {
+    let bench = Bench::with_window().await;
+    bench.set("agent_seconds", "8");
+    bench.plays(json!([{ "waitFor": bench.rig.home.join("never") }]));
+    let time = async {
+        until(async || bench.entries("prompt").pop()).await;
+        bench.rig.environment.clock.advance(Duration::from_secs(9));
+    };
+    let problem = tokio::join!(bench.job(Access::Edit), time).0.unwrap_err();
+    assert!(problem.cause.contains('8'), "{problem}");
 }
 
 #[tokio::test]

@@ -15,7 +15,6 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Item};
-use crate::home::today;
 use crate::log::locked;
 use crate::model::{Decision, LOCAL_HOST, Problem, PullKey, Result, Settings};
 use crate::services::boards::Boards;
@@ -86,7 +85,7 @@ impl Boards {
         let known = self.known_pulls(keep)?;
         let (analyses, work) = (self.home.analyses()?, self.home.db.work_fingerprints()?);
         let mut settings: HashMap<(String, String), Option<u64>> = HashMap::new();
-        let day = today();
+        let day = self.home.today();
         let mut summaries = Vec::new();
         for (key, version) in known {
             let repo = (key.host.clone(), key.repo.clone());

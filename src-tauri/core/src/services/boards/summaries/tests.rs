@@ -13,8 +13,8 @@ use tokio::runtime::Runtime;
 use super::Summary;
 
 use crate::app::App;
-use crate::home::today;
 use crate::model::{Author, Comment, Decided, Decision, NodeId, Problem, Pull, PullKey, Thread};
+use crate::process::Clock;
 use crate::process::Environment;
 use crate::store::Paths;
 use crate::wire::{InboxChanges, KnownPulls, OnItem, Search, View};
@@ -108,7 +108,7 @@ impl Scene {
             decision,
             at: None,
             reply: Some("The caller applies it.".to_owned()),
-            until: today().tomorrow().ok().filter(|_| decision == Decision::Defer),
+            until: Clock::default().today().tomorrow().ok().filter(|_| decision == Decision::Defer),
             skips_reply: false,
             follow_up: false,
             request: Some(item.feedback.request_digest.clone()),
@@ -221,11 +221,11 @@ fn a_summary_lapses_on_the_day_that_an_item_comes_back_and_follows_live_state() 
     let scene = Scene::new();
     Scene::decide(&scene.window, 1, 0, Decision::Defer);
     let last = || scene.window.services.boards.summaries().unwrap().pop().unwrap();
-    let (kept, tomorrow) = (last(), today().tomorrow().unwrap());
+    let (kept, tomorrow) = (last(), Clock::default().today().tomorrow().unwrap());
     assert_eq!(kept.view.items.iter().filter(|row| row.view == View::Deferred).count(), 1);
     let version = scene.window.services.home.db.pull_versions().unwrap().remove(0).1;
     let on = |day| scene.window.services.boards.summary(&key(1), Some(version.clone()), kept.cache_key, day);
-    assert!(Arc::ptr_eq(&kept, &on(today())));
+    assert!(Arc::ptr_eq(&kept, &on(Clock::default().today())));
     assert!(!Arc::ptr_eq(&kept, &on(tomorrow)));
 
     scene.window.services.jobs.set_queued(&key(1), true);
