@@ -1,8 +1,7 @@
 //! `redress manual`: a man page for each command.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use clap::{Args, Command, CommandFactory};
 use clap_mangen::Man;

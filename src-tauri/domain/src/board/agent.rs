@@ -2,10 +2,10 @@
 
 use super::ResolvedFix;
 use crate::board::{Board, Item};
-use crate::model::{
-    AgentTask, Built, Decision, FileEdit, FixOutcome, Held, HeldReason, ItemId, Problem, digest,
-};
+use crate::model::{AgentTask, Built, Decision, FileEdit, FixOutcome, Held, HeldReason, ItemId, digest};
 use crate::wire::{AgentFixView, AgentRoundView, ChangeToTest, Entry, FixState};
+
+const WHEN_READY: &str = "It joins the round when it is ready.";
 
 impl Board {
     /// The member of the item's group that holds its fix, or is to get it.
@@ -31,23 +31,18 @@ impl Board {
         let (holder, task) = self.code_task(item)?;
         Some(match &holder.work.agent.failure {
             Some(problem) => Held::new(HeldReason::AgentFailed, problem.clone()),
-            None => Held::new(
-                HeldReason::Writing,
-                Problem::blocked(format!("{}.", doing(task)), "It joins the round when it is ready."),
-            ),
+            None => Held::because(HeldReason::Writing, format!("{}.", doing(task)), WHEN_READY),
         })
     }
 
     pub fn agent_state(&self, item: &Item, built: Option<&Built>) -> Option<FixState> {
         let holder = self.fix_holder(item);
-        let is_unread = matches!(
-            built.and_then(|built| built.outcomes.get(holder.id())),
-            Some(FixOutcome::Held(held)) if held.reason == HeldReason::Unseen
-        );
+        let outcome = built.and_then(|built| built.outcomes.get(holder.id()));
+        let is_unseen = matches!(outcome, Some(FixOutcome::Held(held)) if held.reason == HeldReason::Unseen);
         match self.agent_hold(item) {
             Some(held) if held.reason == HeldReason::Writing => Some(FixState::Writing),
             Some(_) => Some(FixState::Held),
-            None if is_unread && item.is_fix() && holder.work.agent.report.is_some() => {
+            None if is_unseen && item.is_fix() && holder.work.agent.report.is_some() => {
                 Some(FixState::Unread)
             }
             None => (self.may_write(item) && !self.has_fix(item)).then_some(FixState::Writing),

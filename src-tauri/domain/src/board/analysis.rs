@@ -1,8 +1,7 @@
 //! What the rules and the agent still have to analyse, and whose words an agent may read unasked.
 
 use crate::board::{Board, Item};
-use crate::model::digest;
-use crate::model::{Analysis, Author, ItemId, Problem, ProblemCode, SUGGESTION_APPLIES};
+use crate::model::{Analysis, Author, ItemId, Problem, ProblemCode, SUGGESTION_APPLIES, digest};
 use crate::wire::{Analysing, View};
 
 pub fn is_for_rules(item: &Item, again: bool, has_judge: bool) -> bool {
@@ -26,9 +25,8 @@ impl Board {
 
     /// Whether the rules would find anything to do, or to complain of.
     pub fn has_unanalysed(&self) -> bool {
-        self.items
-            .iter()
-            .any(|item| item.broken().is_some() || is_for_rules(item, false, self.is_judged_unasked()))
+        let has_judge = self.is_judged_unasked();
+        self.items.iter().any(|item| item.broken().is_some() || is_for_rules(item, false, has_judge))
     }
 
     /// The diff and the description of someone else's pull request are an outsider's words too.
@@ -40,14 +38,13 @@ impl Board {
     pub fn is_trusted(&self, item: &Item) -> bool {
         let pull = &self.pull;
         let is_insider = |author: &Author| {
-            let in_threads = pull.threads.iter().flat_map(|thread| &thread.comments);
-            let mut all = in_threads.chain(pull.reviews.iter().map(|it| &it.comment)).chain(&pull.comments);
+            let reviews = pull.reviews.iter().map(|it| &it.comment);
+            let mut all = pull.thread_comments().chain(reviews).chain(&pull.comments);
             author.is_bot
                 || author.is(&pull.viewer)
                 || all.any(|comment| comment.is_by_collaborator && &comment.author == author)
         };
-        let thread = item.feedback.thread.as_ref().and_then(|id| pull.thread(id));
-        let writers = thread.into_iter().flat_map(|thread| &thread.comments).map(|comment| &comment.author);
+        let writers = self.thread_comments(item).iter().map(|comment| &comment.author);
         item.feedback.source.is_local() || writers.chain([&item.feedback.author]).all(is_insider)
     }
 

@@ -76,11 +76,8 @@ pub fn after_edit(group: &[&Item], work: &mut Work) {
     // An edit of one file says nothing of the others, so code that was never seen still has to be.
     let unseen = group.iter().map(|item| &item.work).find_map(|before| {
         let Some(Fix::Edit { patch }) = &before.fix else { return None };
-        before
-            .agent
-            .report
-            .clone()
-            .filter(|_| before.seen != Some(ResolvedFix::Patch(patch.clone()).digest()))
+        let report = before.agent.report.as_ref()?;
+        (before.seen != Some(ResolvedFix::Patch(patch.clone()).digest())).then(|| report.clone())
     });
     after_undo(work);
     let is_edit = matches!(work.fix, Some(Fix::Edit { .. }));

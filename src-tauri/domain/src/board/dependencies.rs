@@ -32,8 +32,8 @@ pub fn dependencies<'a>(board: &'a Board, item: &'a Item) -> impl Iterator<Item 
 
 pub fn is_published(board: &Board, item: &Item) -> bool {
     board.group(item).iter().any(|member| {
-        let is_pushed = member.work.sent.as_ref().is_some_and(|sent| sent.commit.is_some());
-        is_pushed || (!member.in_round && member.decision() == Some(Decision::Implement))
+        member.pushed_commit().is_some()
+            || (!member.in_round && member.decision() == Some(Decision::Implement))
     })
 }
 

@@ -38,9 +38,8 @@ impl Board {
 
     /// Whether Implement has anything to try. Only reading the code tells if it applies.
     pub fn has_fix(&self, item: &Item) -> bool {
-        let is_published = item.work.sent.as_ref().is_some_and(|sent| sent.commit.is_some());
         let helps = |other: &Item| other.work.fix.is_some() || other.proposal().is_some();
-        is_published || self.group(item).into_iter().any(helps)
+        item.pushed_commit().is_some() || self.group(item).into_iter().any(helps)
     }
 
     /// The item and its duplicates, led by the one whose proposal Implement takes.

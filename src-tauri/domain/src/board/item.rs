@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::model::Source;
+use jiff::civil::Date;
+
+use super::Inputs;
 use crate::model::{
-    Analysis, AnalysisFile, Choice, Classification, Decided, Decision, Feedback, ItemId, Nitpicks, Problem,
-    ProposedChange, PublishedWork, PullWork, Recommendation, SUGGESTION_APPLIES, Settings, Severity,
-    Standing, Timestamp, Work, digest,
+    Analysis, AnalysisFile, Choice, Classification, CommitId, Decided, Decision, Feedback, ItemId, Nitpicks,
+    Problem, ProposedChange, PublishedWork, Recommendation, SUGGESTION_APPLIES, Severity, Source, Standing,
+    Timestamp, Work, digest,
 };
 use crate::rules::queue;
 use crate::wire::{Advice, View};
-use jiff::civil::Date;
 
 pub struct Item {
     pub feedback: Arc<Feedback>,
@@ -35,10 +36,9 @@ impl Item {
         feedback: Arc<Feedback>,
         file: Option<AnalysisFile>,
         earlier: Option<&Analysis>,
-        work: &PullWork,
-        settings: &Settings,
-        today: Date,
+        inputs: &Inputs,
     ) -> Self {
+        let Inputs { work, settings, today, .. } = inputs;
         let analysis = file.as_ref().and_then(|file| file.content.as_ref().ok());
         let mut decided = analysis.and_then(|analysis| analysis.decided.clone());
         let when = if feedback.thread.is_some() { "earlier in this thread" } else { "in an earlier review" };
@@ -48,7 +48,7 @@ impl Item {
         };
         let mut was_overtaken = feedback.thread.is_some() && earlier.is_some_and(is_unsent);
         let mut earlier = earlier.and_then(|earlier| Some((earlier.decided.clone()?, when)));
-        let lapse = analysis.and_then(|analysis| lapse(analysis, &feedback, today));
+        let lapse = analysis.and_then(|analysis| lapse(analysis, &feedback, *today));
         if let Some(when) = lapse {
             was_overtaken = analysis.is_some_and(is_unsent);
             earlier = decided.take().map(|decided| (decided, when));
@@ -110,6 +110,11 @@ impl Item {
         self.decided.as_ref().map(|decided| decided.decision)
     }
 
+    /// The commit in which an unfinished run has pushed this item's fix.
+    pub fn pushed_commit(&self) -> Option<&CommitId> {
+        self.work.sent.as_ref()?.commit.as_ref()
+    }
+
     pub fn is_fix(&self) -> bool {
         self.in_round && self.decision() == Some(Decision::Implement)
     }
@@ -142,23 +147,15 @@ impl Item {
 
     pub fn advice(&self) -> Option<Advice> {
         let analysis = self.analysis()?;
-        Some(match (analysis.recommendation?, analysis.classification) {
-            (Recommendation::Implement, _) if analysis.rule.as_deref() == Some(SUGGESTION_APPLIES) => {
-                Advice::Applies
-            }
-            (Recommendation::Implement, _) => Advice::Implement,
-            (Recommendation::Reject, _) => Advice::Decline,
-            (Recommendation::Clarify, _) => Advice::Ask,
-            (Recommendation::NoAction, Some(Classification::Defer)) => Advice::Defer,
-            (Recommendation::NoAction, _)
-                if matches!(analysis.rule.as_deref(), Some("already-fixed" | "R4")) =>
-            {
-                Advice::AlreadyFixed
-            }
-            (Recommendation::NoAction, Some(Classification::Dismiss)) if analysis.rule.is_none() => {
-                Advice::AlreadyFixed
-            }
-            (Recommendation::NoAction, _) => Advice::Decline,
+        let rule = analysis.rule.as_deref();
+        Some(match (analysis.recommendation?, analysis.classification, rule) {
+            (Recommendation::Implement, _, Some(SUGGESTION_APPLIES)) => Advice::Applies,
+            (Recommendation::Implement, ..) => Advice::Implement,
+            (Recommendation::Clarify, ..) => Advice::Ask,
+            (Recommendation::NoAction, Some(Classification::Defer), _) => Advice::Defer,
+            (Recommendation::NoAction, _, Some("already-fixed" | "R4")) => Advice::AlreadyFixed,
+            (Recommendation::NoAction, Some(Classification::Dismiss), None) => Advice::AlreadyFixed,
+            (Recommendation::NoAction | Recommendation::Reject, ..) => Advice::Decline,
         })
     }
 

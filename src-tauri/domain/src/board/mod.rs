@@ -23,7 +23,7 @@ pub use agent::*;
 pub use analysis::*;
 pub use decisions::*;
 pub use dependencies::*;
-pub use duplicates::*;
+use duplicates::link_group;
 pub use item::*;
 pub use orphans::*;
 pub use reading::*;
@@ -32,15 +32,17 @@ pub use resolved::*;
 pub use rows::*;
 pub use selector::*;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::model::{AnalysisFile, Timestamp};
-use crate::model::{Finding, ItemId, Problem, ProblemCode, Pull, PullKey, PullWork, Result, Run, Settings};
+use jiff::civil::Date;
+
+use crate::model::{
+    AnalysisFile, Finding, ItemId, Problem, ProblemCode, Pull, PullKey, PullState, PullWork, Result, Run,
+    Settings, Timestamp,
+};
 use crate::rules::queue;
 use crate::wire::View;
-use jiff::civil::Date;
-use std::collections::BTreeMap;
 
 pub struct Board {
     pub pull: Arc<Pull>,
@@ -82,21 +84,9 @@ pub struct Inputs {
 }
 
 impl Board {
-    pub fn derive(inputs: Inputs) -> Self {
-        let Inputs {
-            pull,
-            reading,
-            mut files,
-            work,
-            settings,
-            synced_at,
-            gate,
-            doubt,
-            run,
-            analysing,
-            has_agent,
-            today,
-        } = inputs;
+    pub fn derive(mut inputs: Inputs) -> Self {
+        let (reading, mut files) = (inputs.reading.take(), std::mem::take(&mut inputs.files));
+        let Inputs { pull, work, .. } = &inputs;
         let reading = reading.map(|reading| {
             reading.keeping_decided(|id| {
                 let analysis = files.get(id).and_then(|file| file.content.as_ref().ok());
@@ -107,38 +97,25 @@ impl Board {
         let mut items = Vec::new();
         let known = reading.as_ref().map(|reading| reading.items.as_slice()).unwrap_or_default();
         for feedback in known {
-            let earlier = feedback.earlier_ids.iter().filter_map(|id| files.get(id)?.content.as_ref().ok());
-            let earlier = earlier.into_iter().find(|analysis| analysis.decided.is_some());
-            items.push(Item::new(
-                feedback.clone(),
-                files.get(&feedback.id).cloned(),
-                earlier,
-                &work,
-                &settings,
-                today,
-            ));
+            let mut earlier =
+                feedback.earlier_ids.iter().filter_map(|id| files.get(id)?.content.as_ref().ok());
+            let earlier = earlier.find(|analysis| analysis.decided.is_some());
+            items.push(Item::new(feedback.clone(), files.get(&feedback.id).cloned(), earlier, &inputs));
         }
         files.retain(|id, _| !known.iter().any(|feedback| &feedback.id == id));
         for finding in &work.findings {
-            items.push(Item::new(
-                Arc::new(finding.feedback()),
-                files.remove(&finding.id),
-                None,
-                &work,
-                &settings,
-                today,
-            ));
+            items.push(Item::new(Arc::new(finding.feedback()), files.remove(&finding.id), None, &inputs));
         }
         if !work.findings.is_empty() {
             items.sort_by(|a, b| queue::order(&a.feedback, &b.feedback));
         }
-        let synced_at = reading.as_ref().map(|_| synced_at);
+        let synced_at = reading.as_ref().map(|_| inputs.synced_at);
         for file in files.into_values() {
-            if let Some(feedback) = feedback(&file, &pull, synced_at) {
-                items.push(Item::new(Arc::new(feedback), Some(file), None, &work, &settings, today));
+            if let Some(feedback) = orphan_feedback(&file, pull, synced_at) {
+                items.push(Item::new(Arc::new(feedback), Some(file), None, &inputs));
             }
         }
-        if let Some(reason) = ending(&pull) {
+        if let Some(reason) = ending(pull) {
             let waits =
                 |item: &&mut Item| item.view == View::Waiting && !work.marks.as_feedback.contains(item.id());
             for item in items.iter_mut().filter(waits) {
@@ -148,18 +125,9 @@ impl Board {
         for group in reading.iter().flat_map(|reading| &reading.groups) {
             link_group(&mut items, group);
         }
-        Self {
-            is_synced: reading.is_some(),
-            pull,
-            items,
-            work,
-            settings,
-            gate,
-            doubt,
-            run,
-            analysing,
-            has_agent,
-        }
+        let Inputs { pull, work, settings, gate, doubt, run, analysing, has_agent, .. } = inputs;
+        let is_synced = reading.is_some();
+        Self { is_synced, pull, items, work, settings, gate, doubt, run, analysing, has_agent }
     }
 
     pub fn key(&self) -> &PullKey {
@@ -169,24 +137,17 @@ impl Board {
     pub fn item(&self, id: &ItemId) -> Result<&Item> {
         self.items.iter().find(|item| item.id() == id).ok_or_else(|| {
             let cause = format!("{} has no item {id}.", self.pull.label());
-            Problem::new(
-                ProblemCode::NotFound,
-                cause,
-                "A follow-up gives a thread a new id, so list the items again.",
-            )
+            let next_step = "A follow-up gives a thread a new id, so list the items again.";
+            Problem::new(ProblemCode::NotFound, cause, next_step)
         })
     }
 
     /// The item with its duplicates, in queue order.
     pub fn group<'a>(&'a self, item: &'a Item) -> Vec<&'a Item> {
-        match item.duplicates.is_empty() {
-            true => vec![item],
-            false => {
-                let is_member =
-                    |other: &&Item| other.id() == item.id() || item.duplicates.contains(other.id());
-                self.items.iter().filter(is_member).collect()
-            }
+        if item.duplicates.is_empty() {
+            return vec![item];
         }
+        self.items.iter().filter(|it| it.id() == item.id() || item.duplicates.contains(it.id())).collect()
     }
 
     /// The other reviewers' items that want something else of the same lines.
@@ -212,7 +173,7 @@ impl Board {
 
     /// Whether the inbox shows this pull request. One that holds unpublished work never just vanishes.
     pub fn is_followed(&self) -> bool {
-        let is_mine = self.pull.state == crate::model::PullState::Open && self.pull.is_my_task();
+        let is_mine = self.pull.state == PullState::Open && self.pull.is_my_task();
         let is_left_out = self.pull.is_draft && !self.settings.drafts;
         let is_wanted = match self.is_synced {
             true => (is_mine && !is_left_out) || self.work.is_added || self.has_round(),
@@ -223,7 +184,7 @@ impl Board {
 
     /// Why the decision on this item can no longer change.
     pub fn frozen(&self, item: &Item) -> Option<Problem> {
-        let can_finish = !item.work.is_stranded && self.pull.state == crate::model::PullState::Open;
+        let can_finish = !item.work.is_stranded && self.pull.state == PullState::Open;
         let has_begun = (item.work.sent.is_some() && can_finish)
             || self.run.as_ref().is_some_and(|run| run.has_begun(item.id()));
         (has_begun && item.in_round).then(|| {
@@ -237,8 +198,8 @@ impl Board {
 /// Why nothing on this pull request waits any longer.
 pub fn ending(pull: &Pull) -> Option<&'static str> {
     match pull.state {
-        crate::model::PullState::Merged => Some("The pull request is merged."),
-        crate::model::PullState::Closed if !pull.key.is_local() => Some("The pull request is closed."),
-        crate::model::PullState::Closed | crate::model::PullState::Open => None,
+        PullState::Merged => Some("The pull request is merged."),
+        PullState::Closed if !pull.key.is_local() => Some("The pull request is closed."),
+        PullState::Closed | PullState::Open => None,
     }
 }

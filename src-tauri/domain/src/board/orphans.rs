@@ -4,6 +4,7 @@ use crate::model::{
     AnalysisFile, Author, Comment, Feedback, FeedbackKind, ItemId, LineRange, Place, Pull, PullKey, Standing,
     Timestamp,
 };
+use crate::rules::queue::id_of;
 
 pub fn unsynced(key: &PullKey) -> Pull {
     let url = format!("https://{}/{}/pull/{}", key.host, key.repo, key.number);
@@ -11,7 +12,11 @@ pub fn unsynced(key: &PullKey) -> Pull {
 }
 
 /// `synced_at` is absent for a pull request that is not cached, and holds the last full sync otherwise.
-pub fn feedback(file: &AnalysisFile, pull: &Pull, synced_at: Option<Option<Timestamp>>) -> Option<Feedback> {
+pub fn orphan_feedback(
+    file: &AnalysisFile,
+    pull: &Pull,
+    synced_at: Option<Option<Timestamp>>,
+) -> Option<Feedback> {
     let id = file.id.clone();
     let Ok(analysis) = &file.content else {
         return Some(Feedback { title: format!("{id}.md cannot be read"), id, ..Feedback::default() });
@@ -19,10 +24,7 @@ pub fn feedback(file: &AnalysisFile, pull: &Pull, synced_at: Option<Option<Times
     let is_owed = analysis.decided.is_some() && analysis.executed_at.is_none();
     let mut feedback = Feedback {
         kind: analysis.kind.unwrap_or_default(),
-        author: analysis
-            .author
-            .clone()
-            .map_or_else(Author::default, |login| Author { login, ..Author::default() }),
+        author: analysis.author.clone().map(Author::named).unwrap_or_default(),
         title: analysis.title.clone().unwrap_or_else(|| id.to_string()),
         body: analysis.comment.clone().unwrap_or_default(),
         url: analysis.url.clone().filter(|url| url.starts_with("http")).unwrap_or_else(|| pull.url.clone()),
@@ -63,13 +65,11 @@ pub enum Match<'a> {
 }
 
 pub fn match_of<'a>(id: &ItemId, pull: &'a Pull) -> Match<'a> {
-    let reviews = pull.reviews.iter().map(|review| (FeedbackKind::Review, "review", &review.comment));
-    let conversation =
-        pull.comments.iter().map(|comment| (FeedbackKind::IssueComment, "conversation", comment));
-    let threads = pull.threads.iter().flat_map(|thread| &thread.comments);
-    let threads = threads.map(|comment| (FeedbackKind::ReviewComment, "comment", comment));
-    for (kind, prefix, comment) in reviews.chain(conversation).chain(threads) {
-        match id.as_str().strip_prefix(&format!("{prefix}-{}", comment.number)) {
+    let reviews = pull.reviews.iter().map(|review| (FeedbackKind::Review, &review.comment));
+    let conversation = pull.comments.iter().map(|comment| (FeedbackKind::IssueComment, comment));
+    let threads = pull.thread_comments().map(|comment| (FeedbackKind::ReviewComment, comment));
+    for (kind, comment) in reviews.chain(conversation).chain(threads) {
+        match id.as_str().strip_prefix(id_of(kind, comment).as_str()) {
             Some("") if kind != FeedbackKind::ReviewComment => return Match::Body(kind, comment),
             Some(rest) if rest.is_empty() || rest.starts_with('-') => return Match::Superseded,
             Some(_) | None => {}
@@ -80,13 +80,9 @@ pub fn match_of<'a>(id: &ItemId, pull: &'a Pull) -> Match<'a> {
 
 /// `src/cart.ts:12`, with or without the line.
 fn place(location: &str) -> Place {
-    let split = location
-        .rsplit_once(':')
-        .and_then(|(path, lines)| Some((path, lines.split('-').next()?.parse().ok()?)));
-    let lines = split.filter(|(_, line)| *line > 0).map(|(_, line)| LineRange { start: line, end: line });
-    Place {
-        path: split.map_or(location, |(path, _)| path).to_owned(),
-        original_lines: lines,
-        ..Place::default()
-    }
+    let split = location.rsplit_once(':');
+    let split = split.and_then(|(path, lines)| Some((path, lines.split('-').next()?.parse().ok()?)));
+    let (path, line) = split.unwrap_or((location, 0));
+    let original_lines = (line > 0).then_some(LineRange { start: line, end: line });
+    Place { path: path.to_owned(), original_lines, ..Place::default() }
 }

@@ -2,7 +2,9 @@
 
 use super::ResolvedFix;
 use crate::board::{Board, Item};
-use crate::model::{Author, Choice, Decision, FileEdit, Held, HeldReason, ReplyMarker, Route, Thread};
+use crate::model::{
+    Author, Choice, Comment, Decision, FileEdit, Held, HeldReason, ReplyMarker, Route, Thread,
+};
 use crate::rules::reply;
 use crate::wire::Advice;
 
@@ -100,6 +102,11 @@ impl Board {
     pub fn thread(&self, item: &Item) -> Option<&Thread> {
         self.pull.thread(item.feedback.thread.as_ref()?)
     }
+
+    /// The comments of the item's thread, or none for an item outside a thread.
+    pub fn thread_comments(&self, item: &Item) -> &[Comment] {
+        self.thread(item).map_or(&[], |thread| &thread.comments)
+    }
 }
 
 /// The validator is for answers. A question or a "later" has nothing to cite.
@@ -125,8 +132,6 @@ fn suggested(item: &Item, decision: Decision) -> Option<&String> {
         (Decision::Decline, _) => true,
         (Decision::Defer, advice) => matches!(advice, Some(Advice::Ask | Advice::Defer)),
     };
-    item.analysis()?
-        .suggested_reply
-        .as_ref()
-        .filter(|text| fits && !item.has_outdated_analysis() && !text.trim().is_empty())
+    let reply = item.analysis()?.suggested_reply.as_ref();
+    reply.filter(|text| fits && !item.has_outdated_analysis() && !text.trim().is_empty())
 }

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use super::{Board, Item};
 use crate::model::{
-    Branch, CommitId, Decided, Fix, Held, HeldReason, History, ItemId, Patch, Problem, ReplyKind,
-    ReplyMarker, digest, has_fix_marker,
+    Branch, CommitId, Decided, Fix, Held, HeldReason, History, ItemId, Patch, ReplyKind, ReplyMarker, digest,
+    has_fix_marker,
 };
 use crate::rules::code::{self, Applied};
 use crate::wire::FixSource;
+
+const FIX_BY_HAND: &str = "Make the fix in the editor, or choose a commit that you pushed.";
 
 pub struct Fixes(BTreeMap<ItemId, ItemFix>);
 
@@ -47,8 +49,8 @@ impl Fixes {
                 (Some(commit), _) if is_reverted(item, branch, history) => {
                     let cause =
                         format!("The fix was pushed in {}, and has been reverted since.", commit.short());
-                    let problem = Problem::blocked(cause, "Undo the decision, and decide the item again.");
-                    ResolvedFix::Held(Held::new(HeldReason::Blocked, problem))
+                    let next_step = "Undo the decision, and decide the item again.";
+                    ResolvedFix::Held(Held::because(HeldReason::Blocked, cause, next_step))
                 }
                 (Some(commit), _) => ResolvedFix::OnBranch(commit.clone()),
                 (None, Some(owner)) => ResolvedFix::Shared(owner.id().clone()),
@@ -95,13 +97,9 @@ impl ResolvedFix {
             Self::Patch(patch) => {
                 let diff = code::unified(patch);
                 let changed = diff.lines().filter(|line| !line.starts_with([' ', '@']));
-                let binary =
-                    patch.iter().filter_map(|edit| edit.after.as_ref()).filter(|blob| !blob.is_text_file());
-                changed
-                    .map(str::to_owned)
-                    .chain(binary.map(|blob| hex::encode(&blob.bytes)))
-                    .collect::<Vec<_>>()
-                    .join("\n")
+                let files = patch.iter().filter_map(|edit| edit.after.as_ref());
+                let binary = files.filter(|blob| !blob.is_text_file()).map(|blob| hex::encode(&blob.bytes));
+                changed.map(str::to_owned).chain(binary).collect::<Vec<_>>().join("\n")
             }
             Self::Reword { message, .. } => message.clone(),
             Self::OnBranch(_) | Self::Shared(_) | Self::Held(_) => String::new(),
@@ -122,7 +120,7 @@ fn refusal(board: &Board, item: &Item) -> Option<ResolvedFix> {
         _ => "The proposed change is not the one that you decided on.",
     };
     let next_step = "Make the fix in the editor, or undo the decision and look at the proposal again.";
-    Some(ResolvedFix::Held(Held::new(HeldReason::NoFix, Problem::blocked(cause, next_step))))
+    Some(no_fix(cause, next_step))
 }
 
 /// The item's own fix, unless that is only the commit that its reviewer has since asked for more than.
@@ -132,7 +130,7 @@ fn new_fix(board: &Board, item: &Item, branch: &Branch, history: &dyn History) -
         return fix;
     };
     let mark = ReplyMarker::new(ReplyKind::Fix, item.id(), &item.feedback.request_digest);
-    let comments = board.thread(item).into_iter().flat_map(|thread| &thread.comments);
+    let comments = board.thread_comments(item).iter();
     let mut replies = comments.filter(|it| it.author.is(&board.pull.viewer) && !mark.is_in(&it.body));
     // After a fold or a rebase, the commit that a reply named is on the branch under another hash.
     let names_rewritten =
@@ -144,16 +142,15 @@ fn new_fix(board: &Board, item: &Item, branch: &Branch, history: &dyn History) -
         "You have answered with the change in {} already, and the reviewer wants more.",
         commit.short()
     );
-    let next_step = "Make the fix in the editor, or choose a commit that you pushed.";
-    ResolvedFix::Held(Held::new(HeldReason::NoFix, Problem::blocked(cause, next_step)))
+    no_fix(cause, FIX_BY_HAND)
+}
+
+#[track_caller]
+fn no_fix(cause: impl Into<String>, next_step: &str) -> ResolvedFix {
+    ResolvedFix::Held(Held::because(HeldReason::NoFix, cause, next_step))
 }
 
 fn own(item: &Item, branch: &Branch, history: &dyn History) -> ResolvedFix {
-    let held = |cause: String| {
-        let next_step = "Make the fix in the editor, or choose a commit that you pushed.";
-        ResolvedFix::Held(Held::new(HeldReason::NoFix, Problem::blocked(cause, next_step)))
-    };
-    let gone = |commit: &CommitId| held(format!("Commit {} is no longer on the branch.", commit.short()));
     match (&item.work.fix, item.proposal()) {
         (Some(Fix::Edit { patch }), _) => match brought_by(patch, branch, history) {
             Some(commit) => ResolvedFix::OnBranch(commit),
@@ -162,7 +159,7 @@ fn own(item: &Item, branch: &Branch, history: &dyn History) -> ResolvedFix {
         (Some(Fix::Pushed { commit } | Fix::Reword { commit, .. }), _)
             if !branch.commits.contains(commit) =>
         {
-            gone(commit)
+            no_fix(format!("Commit {} is no longer on the branch.", commit.short()), FIX_BY_HAND)
         }
         (Some(Fix::Pushed { commit }), _) => ResolvedFix::OnBranch(commit.clone()),
         (Some(Fix::Reword { commit, message }), _) => {
@@ -173,16 +170,16 @@ fn own(item: &Item, branch: &Branch, history: &dyn History) -> ResolvedFix {
             Applied::Already { commit } => {
                 ResolvedFix::OnBranch(commit.unwrap_or_else(|| branch.head.clone()))
             }
-            Applied::Refused(reason) => held(reason),
+            Applied::Refused(reason) => no_fix(reason, FIX_BY_HAND),
         },
-        (None, None) => held("The comment proposes no change that can be applied.".to_owned()),
+        (None, None) => no_fix("The comment proposes no change that can be applied.", FIX_BY_HAND),
     }
 }
 
 /// Whether the item's fix, which its pushed commit holds, would apply to the head all over again.
 fn is_reverted(item: &Item, branch: &Branch, history: &dyn History) -> bool {
     let ResolvedFix::Patch(patch) = own(item, branch, history) else { return false };
-    let pushed = item.work.sent.as_ref().and_then(|sent| sent.commit.as_ref());
+    let pushed = item.pushed_commit();
     let replayed_on = |commit: &CommitId| code::replay(&patch, &|path| history.file(commit, path)).ok();
     let is_missing = |commit: &CommitId| replayed_on(commit).is_some_and(|left| !left.is_empty());
     is_missing(&branch.head) && pushed.is_some_and(|commit| !is_missing(commit))

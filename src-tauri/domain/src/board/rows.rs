@@ -12,9 +12,9 @@ impl Board {
     pub fn row(&self, item: &Item, built: Option<&Built>) -> Row {
         let feedback = &item.feedback;
         let has_fix = self.has_fix(item);
-        let pushed = item.work.sent.as_ref().and_then(|sent| sent.commit.as_ref());
-        let is_open = matches!(item.view, View::Waiting | View::Decided | View::Deferred);
-        let disagreeing = is_open.then(|| self.disagreeing(item)).into_iter().flatten();
+        let pushed = item.pushed_commit();
+
+        let disagreeing = is_open(item.view).then(|| self.disagreeing(item)).into_iter().flatten();
         let is_over = self.pull.state != PullState::Open;
         let fix = item.is_fix().then(|| match built.map(|built| built.outcomes.get(item.id())) {
             _ if !has_fix => FixState::Needed,
@@ -84,13 +84,11 @@ fn gravity(severity: Option<Severity>) -> u32 {
 
 /// The window lists pull requests by their most severe open item.
 pub fn urgency(pull: &PullView) -> u32 {
-    let is_open = |row: &&Row| matches!(row.view, View::Waiting | View::Decided | View::Deferred);
     let waits = pull.items.iter().any(|row| row.view == View::Waiting);
-    pull.items
-        .iter()
-        .filter(is_open)
-        .map(|row| gravity(row.severity))
-        .min()
-        .filter(|_| waits)
-        .unwrap_or(RANKS)
+    let open = pull.items.iter().filter(|row| waits && is_open(row.view));
+    open.map(|row| gravity(row.severity)).min().unwrap_or(RANKS)
+}
+
+fn is_open(view: View) -> bool {
+    matches!(view, View::Waiting | View::Decided | View::Deferred)
 }

@@ -29,8 +29,7 @@ impl From<PullKey> for Selector {
 impl Selector {
     pub fn holds(&self, board: &Board, item: &Item) -> bool {
         let feedback = &item.feedback;
-        let thread = feedback.thread.as_ref().and_then(|id| board.pull.thread(id));
-        let mut comments = thread.into_iter().flat_map(|thread| &thread.comments);
+        let mut comments = board.thread_comments(item).iter();
         let is_in_body =
             |kind, number: &String| feedback.kind == kind && feedback.comment.as_ref() == Some(number);
         match &self.part {

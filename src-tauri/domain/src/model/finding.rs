@@ -41,7 +41,7 @@ impl Finding {
             id: self.id.clone(),
             source: self.origin(),
             kind: if self.place.is_some() { FeedbackKind::ReviewComment } else { FeedbackKind::Review },
-            author: Author { login: self.source.clone(), is_bot: self.is_bot, id: None, number: None },
+            author: Author { is_bot: self.is_bot, ..Author::named(self.source.clone()) },
             title: self.title.clone(),
             body: self.body.clone(),
             created_at: self.created_at,

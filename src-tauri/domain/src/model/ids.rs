@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
 
-macro_rules! id {
-    ($(#[$doc:meta])* $name:ident) => {
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
         pub struct $name(pub String);
@@ -32,25 +32,19 @@ macro_rules! id {
                 f.pad(&self.0)
             }
         }
-    };
+    )*};
 }
 
-id!(
+ids! {
     /// `comment-12`, `review-12`, `conversation-12`, or one of the last two plus `-<8 hex>`.
-    ItemId
-);
-id!(
+    ItemId,
     /// GitHub's opaque id of a thread, comment, pull request or user.
-    NodeId
-);
-id!(
+    NodeId,
     /// A full commit hash.
-    CommitId
-);
-id!(
+    CommitId,
     /// A full tree hash.
-    TreeId
-);
+    TreeId,
+}
 
 impl CommitId {
     pub fn short(&self) -> &str {

@@ -144,11 +144,8 @@ impl Run {
     }
 
     pub fn is_in_push(&self, item: &PlannedItem) -> bool {
-        self.plan
-            .push
-            .as_ref()
-            .zip(item.commit.as_ref())
-            .is_some_and(|(push, id)| push.position(id).is_some())
+        let (Some(push), Some(commit)) = (&self.plan.push, &item.commit) else { return false };
+        push.position(commit).is_some()
     }
 
     /// The branch's new head, once it is confirmed on the remote.

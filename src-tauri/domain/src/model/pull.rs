@@ -84,10 +84,13 @@ impl Pull {
         self.threads.iter().find(|thread| &thread.id == id)
     }
 
+    pub fn thread_comments(&self) -> impl Iterator<Item = &Comment> {
+        self.threads.iter().flat_map(|thread| &thread.comments)
+    }
+
     pub fn has_my_pending_review(&self) -> bool {
-        self.reviews
-            .iter()
-            .any(|review| review.state == ReviewState::Pending && review.comment.author.is(&self.viewer))
+        let mut pending = self.reviews.iter().filter(|review| review.state == ReviewState::Pending);
+        pending.any(|review| review.comment.author.is(&self.viewer))
     }
 }
 
@@ -118,6 +121,11 @@ pub struct Author {
 }
 
 impl Author {
+    /// A person of whom only the login is known.
+    pub fn named(login: String) -> Self {
+        Self { login, is_bot: false, id: None, number: None }
+    }
+
     pub fn is(&self, login: &str) -> bool {
         !self.is_bot && self.login.eq_ignore_ascii_case(login)
     }
@@ -131,7 +139,7 @@ impl Author {
 /// A deleted account.
 impl Default for Author {
     fn default() -> Self {
-        Self { login: "ghost".to_owned(), is_bot: false, id: None, number: None }
+        Self::named("ghost".to_owned())
     }
 }
 

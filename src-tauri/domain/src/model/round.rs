@@ -159,6 +159,12 @@ impl Held {
         Self { reason, problem, output: Vec::new() }
     }
 
+    /// A hold whose problem is only that the item cannot go out as it stands.
+    #[track_caller]
+    pub fn because(reason: HeldReason, cause: impl Into<String>, next_step: &str) -> Self {
+        Self::new(reason, Problem::blocked(cause, next_step))
+    }
+
     /// The check fails without the fix too, so something other than the fix stands in the way.
     pub fn is_untested(&self) -> bool {
         self.reason == HeldReason::CheckFailed && self.problem.code == ProblemCode::Blocked

@@ -30,8 +30,7 @@ pub use finding::Finding;
 pub use html::to_html;
 pub use noise::LISTED;
 pub use quotation::{quotation, quoted};
-pub use reviewers::LOGINS;
-pub use reviewers::{is_same_reviewer, looks_like_bot, spoken_name};
+pub use reviewers::{LOGINS, is_same_reviewer, looks_like_bot, spoken_name};
 pub use terminal::{reorders, to_terminal};
 pub use vocabulary::Words;
 

@@ -1,11 +1,10 @@
 //! What bots write that asks for nothing, and the reason to give. A person's words never come here to
 //! be set aside.
 
-use super::Posted;
 use super::document::{Block, Document, Kind, Style};
 use super::locator::Locator;
-use super::sentences;
 use super::vocabulary::Words;
+use super::{Posted, sentences};
 use crate::model::is_hex;
 
 pub const WALKTHROUGH: &str = "A summary of the pull request";

@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use crate::board::{Board, Item};
 use crate::model::{CommitId, CommitRole, Decision, Held, HeldReason, Problem};
-use crate::round::{Commits, held, ready};
+use crate::round::{Commits, hold, ready};
 use crate::rules::reply::{self, COMMIT};
-use crate::rules::verdict::Context;
-use crate::rules::verdict::verdict;
+use crate::rules::verdict::{Context, verdict};
 use crate::wire::Advice;
 
 /// What a pushed commit is called once the round is pushed, since a rewrite replaces it.
@@ -51,7 +50,7 @@ pub fn check_proof(board: &Board, item: &Item, commits: &Commits) -> Result<(), 
         return Ok(());
     }
     let cause = "The code has changed since this item was analysed, and the suggested reply no longer holds.";
-    Err(held(HeldReason::NoReply, Problem::blocked(cause, "Undo the decision, and analyse the item again.")))
+    Err(hold(HeldReason::NoReply, cause, "Undo the decision, and analyse the item again."))
 }
 
 /// Whether the item's reply can be checked only against the branch.
@@ -103,7 +102,7 @@ pub fn settle_hashes(
     text: &mut String,
     commit: &mut Option<CommitId>,
 ) -> Result<Option<String>, Box<Held>> {
-    let refuse = |cause: String, next_step| held(HeldReason::NoReply, Problem::blocked(cause, next_step));
+    let refuse = |cause: String, next_step| hold(HeldReason::NoReply, cause, next_step);
     let mut hint = None;
     // From the end, so that a replacement moves none of the words that are still to come.
     for named in named_commits(board, item, ready(commits).ok(), text).into_iter().rev() {

@@ -12,13 +12,10 @@ pub use claims::*;
 pub use layers::*;
 pub use plan::*;
 pub use requests::*;
-pub use secrets::*;
+use secrets::hold_words;
 
-use crate::board::{Board, Item};
-use crate::board::{Selector, dependency_warnings, flag_warnings};
-use crate::model::Problem;
-use crate::model::Result;
-use crate::model::{Decision, Outcome, Plan, Route, count, digest};
+use crate::board::{Board, Item, Selector, dependency_warnings, flag_warnings};
+use crate::model::{Decision, Outcome, Plan, Problem, Result, Route, count, digest};
 use crate::rules::credentials::{Known, Screen};
 use crate::wire::{Counts, Overtaken, View};
 

@@ -18,6 +18,16 @@ pub struct Planned {
     pub left_out: Vec<LeftOut>,
 }
 
+impl Planned {
+    /// An entry names the lead of its group only while the lead goes out too.
+    pub(super) fn unlink_hidden_leads(&mut self) {
+        let shown: Vec<ItemId> = self.entries.iter().map(|entry| entry.id.clone()).collect();
+        for entry in &mut self.entries {
+            entry.lead.take_if(|lead| !shown.contains(lead));
+        }
+    }
+}
+
 /// `commits` holds the reason where the branch cannot take fixes, and is absent where none are wanted.
 pub fn plan(board: &Board, items: &[&Item], commits: Option<&Result<Commits, Problem>>) -> Planned {
     let mut planned = Planned::default();
@@ -60,10 +70,7 @@ pub fn plan(board: &Board, items: &[&Item], commits: Option<&Result<Commits, Pro
     if board.work.request_review && planned.left_out.is_empty() && board.doubt.is_none() {
         planned.plan.reviewers = reviewers(board);
     }
-    let shown: Vec<ItemId> = planned.entries.iter().map(|entry| entry.id.clone()).collect();
-    for entry in &mut planned.entries {
-        entry.lead.take_if(|lead| !shown.contains(lead));
-    }
+    planned.unlink_hidden_leads();
     planned
 }
 
@@ -103,10 +110,7 @@ fn entry(
     let (feedback, decision) = (&item.feedback, decided.decision);
     if item.is_orphan() && !board.is_body(item.id()) && !item.is_silent_defer() {
         let cause = "The comment is not on the pull request.";
-        return Err(held(
-            HeldReason::Blocked,
-            Problem::blocked(cause, "Undo the decision, or delete its analysis file."),
-        ));
+        return Err(hold(HeldReason::Blocked, cause, "Undo the decision, or delete its analysis file."));
     }
     if let Some(held) = board.held_in_doubt(item) {
         return Err(Box::new(held));
@@ -114,19 +118,21 @@ fn entry(
     let issue = (decided.follow_up && board.gate.is_none() && !item.feedback.source.is_local())
         .then(|| follow_up(board, item));
     if let Some(problem) = issue.as_ref().and_then(|_| board.pull.refuses_issue()) {
-        return Err(held(HeldReason::Blocked, problem));
+        return Err(blocked_by(problem));
     }
     let is_skipped = item.work.choice == Some(Choice::Skip);
-    let (mut route, mut route_note) = board.route(item);
-    if decision == Decision::Defer && decided.reply.is_none() {
-        (route, route_note) = (Route::Nowhere, Some("Deferred in silence.".to_owned()));
-    } else if route != Route::Nowhere && board.is_answered(item, decision) {
-        (route, route_note) = (Route::Nowhere, Some("The reply has been sent.".to_owned()));
-    }
+    let nowhere = |note: &str| (Route::Nowhere, Some(note.to_owned()));
+    let is_silent = decision == Decision::Defer && decided.reply.is_none();
+    let (route, route_note) = match board.route(item) {
+        _ if is_silent => nowhere("Deferred in silence."),
+        (route, _) if route != Route::Nowhere && board.is_answered(item, decision) => {
+            nowhere("The reply has been sent.")
+        }
+        found => found,
+    };
     let speaks = matches!(route, Route::Thread | Route::Conversation) && !is_skipped;
 
-    let draft =
-        board.draft(item, decision).filter(|_| decision != Decision::Defer || decided.reply.is_some());
+    let draft = board.draft(item, decision).filter(|_| !is_silent);
     let is_typed = draft.as_ref().is_some_and(|draft| draft.is_typed);
     let typed = draft.as_ref().filter(|draft| draft.is_typed && route != Route::Nowhere);
     let spent = PublishedWork {
@@ -148,7 +154,7 @@ fn entry(
         false => None,
     };
     if let Some(commit) = &commit {
-        board.pull.check_holds(commit).map_err(|problem| held(HeldReason::Blocked, problem))?;
+        board.pull.check_holds(commit).map_err(blocked_by)?;
     }
     if issue.is_some() && !text.is_empty() && !text.contains(ISSUE) {
         text = format!("{text}\n\nTracked in {ISSUE}.");
@@ -156,11 +162,12 @@ fn entry(
     let mut hints = hints(decision, &text);
     hints.extend(strange.filter(|_| is_typed));
     if speaks {
-        check_reply(&text, is_typed, &hints, commit.is_some(), issue.is_some())?;
+        let unfilled = [commit.is_none().then_some(COMMIT), issue.is_none().then_some(ISSUE)];
+        check_reply(&text, is_typed, &hints, &Vec::from_iter(unfilled.into_iter().flatten()))?;
     }
 
     let resolve = board.resolves(item, decision);
-    let thread = board.thread(item);
+    let posted = board.thread_comments(item).iter().filter(|comment| !comment.is_pending);
     let is_swallowed = speaks && route == Route::Thread && board.pull.has_my_pending_review();
     let planned = PlannedItem {
         id: item.id().clone(),
@@ -171,12 +178,7 @@ fn entry(
         decided: decided.digest(),
         request: feedback.request_digest.clone(),
         thread: feedback.thread.clone(),
-        seen: thread
-            .iter()
-            .flat_map(|it| &it.comments)
-            .filter(|it| !it.is_pending)
-            .map(|it| it.id.clone())
-            .collect(),
+        seen: posted.map(|comment| comment.id.clone()).collect(),
         commit: commit.clone(),
         reply: Some(text.clone()).filter(|text| !text.is_empty() && !is_skipped && route != Route::Nowhere),
         route: if is_skipped { Route::Nowhere } else { route },
@@ -204,8 +206,7 @@ fn entry(
 
 /// The commit that holds the item's fix once the round is pushed, and the reply that its diff gives.
 fn fixed_in(board: &Board, item: &Item, commits: &Commits) -> Result<(CommitId, String), Box<Held>> {
-    let unprepared =
-        || held(HeldReason::NoFix, Problem::blocked("This fix has not been prepared.", "Retry."));
+    let unprepared = || hold(HeldReason::NoFix, "This fix has not been prepared.", "Retry.");
     let (mut owner, fix) = commits.fixes.of(item.id()).ok_or_else(unprepared)?;
     match &fix.change {
         ResolvedFix::Held(held) => return Err(Box::new(held.clone())),
@@ -245,36 +246,29 @@ fn check_kept(wanted: &ResolvedFix, committed: &Patch, commits: &Commits) -> Res
         None => return Ok(()),
     };
     let next_step = "Edit the fixes so that this change stays, or decline the item and say what you chose.";
-    Err(held(HeldReason::Conflict, Problem::blocked(cause, next_step)))
+    Err(hold(HeldReason::Conflict, cause, next_step))
 }
 
-fn check_reply(
-    text: &str,
-    is_typed: bool,
-    hints: &[String],
-    has_commit: bool,
-    has_issue: bool,
-) -> Result<(), Box<Held>> {
+/// `unfilled` are the placeholders for which this item has no value.
+fn check_reply(text: &str, is_typed: bool, hints: &[String], unfilled: &[&str]) -> Result<(), Box<Held>> {
     let cause = if text.is_empty() {
         "A decline carries its reason, and this one has none.".to_owned()
     } else if !is_typed && reply::says_nothing(text) {
         // What Redress or its agent wrote passed the whole validator then. This is another tool's text.
         format!("The suggested reply does not pass the validator: {}", hints.join(" "))
-    } else if let Some(word) =
-        [(COMMIT, has_commit), (ISSUE, has_issue)].iter().find(|(word, has)| !has && text.contains(word))
-    {
-        format!("The reply holds {}, and there is nothing to put in its place.", word.0)
+    } else if let Some(word) = unfilled.iter().find(|word| text.contains(**word)) {
+        format!("The reply holds {word}, and there is nothing to put in its place.")
     } else {
         return Ok(());
     };
-    Err(held(HeldReason::NoReply, Problem::blocked(cause, "Write the reply, or give one with --reply.")))
+    Err(hold(HeldReason::NoReply, cause, "Write the reply, or give one with --reply."))
 }
 
 /// The issue holds all that the reviewers asked, since whoever takes it up has not read the thread.
 fn follow_up(board: &Board, item: &Item) -> FollowUp {
     const MAX_QUOTED_CHARS: usize = 20_000;
     let feedback = &item.feedback;
-    let comments = board.thread(item).into_iter().flat_map(|thread| &thread.comments);
+    let comments = board.thread_comments(item).iter();
     let earlier = comments.take_while(|comment| comment.url != feedback.url);
     let earlier = earlier.filter(|it| !it.author.is(&board.pull.viewer) && it.minimized.is_none());
     let bodies = earlier.map(|comment| &comment.body).chain([&feedback.body]);
@@ -296,11 +290,16 @@ fn follow_up(board: &Board, item: &Item) -> FollowUp {
 pub fn ready(commits: Option<&Result<Commits, Problem>>) -> Result<&Commits, Box<Held>> {
     match commits {
         Some(Ok(commits)) => Ok(commits),
-        Some(Err(problem)) => Err(held(HeldReason::Blocked, problem.clone())),
-        None => Err(held(HeldReason::Blocked, Problem::blocked("The branch has not been read.", "Retry."))),
+        Some(Err(problem)) => Err(blocked_by(problem.clone())),
+        None => Err(hold(HeldReason::Blocked, "The branch has not been read.", "Retry.")),
     }
 }
 
-pub fn held(reason: HeldReason, problem: Problem) -> Box<Held> {
-    Box::new(Held::new(reason, problem))
+#[track_caller]
+pub(super) fn hold(reason: HeldReason, cause: impl Into<String>, next_step: &str) -> Box<Held> {
+    Box::new(Held::because(reason, cause, next_step))
+}
+
+fn blocked_by(problem: Problem) -> Box<Held> {
+    Box::new(Held::new(HeldReason::Blocked, problem))
 }

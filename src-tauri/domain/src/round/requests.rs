@@ -1,15 +1,14 @@
 //! What a round asks of git: the commits that are wanted, and those that were built.
 
 use crate::board::{Board, Fixes, Item, ResolvedFix};
-use crate::model::History;
-use crate::model::{Branch, Built, Change, FixRequest, Identity};
+use crate::model::{Branch, Built, Change, FixRequest, History, Identity};
 use crate::reading::BARE_SUGGESTION;
 use crate::wire::FixSource;
 
 /// Stands for the suppressions commit among the round's items.
 pub const SUPPRESSIONS: &str = "suppressions";
 
-/// The address by which GitHub knows an report without its e-mail.
+/// The address by which GitHub knows an account without its e-mail.
 pub fn no_reply(host: &str, login: &str, number: Option<&str>) -> Identity {
     let host = host.split(':').next().unwrap_or(host);
     let number = number.map(|number| format!("{number}+")).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Holds back the replies and issues of a round that would give a secret away.
 
-use crate::model::{Held, HeldReason, ItemId, Plan, PlannedItem, Route};
+use crate::model::{Held, HeldReason, Plan, PlannedItem, Route};
 use crate::round::Planned;
 use crate::rules::credentials::{Screen, release_digest};
 use crate::wire::LeftOut;
@@ -25,10 +25,7 @@ pub fn hold_words(screen: &Screen<'_>, planned: &mut Planned) {
         planned.plan.reviewers.clear();
     }
 
-    let shown: Vec<ItemId> = planned.entries.iter().map(|entry| entry.id.clone()).collect();
-    for entry in &mut planned.entries {
-        entry.lead.take_if(|lead| !shown.contains(lead));
-    }
+    planned.unlink_hidden_leads();
     for left in &mut planned.left_out {
         left.digest = release_digest(&left.held).or(left.digest.take());
         if left.held.reason == HeldReason::Token {

@@ -22,21 +22,21 @@ const MAX_NAMED_FILES: usize = 3;
 const MAX_NAMED_PLACES: usize = 3;
 const MAX_NAME_LENGTH: usize = 200;
 
-/// Whole words only, so that "Surely" and "Fairness" may open a reply.
-static PLEASANTRY: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)^[\s*_]*(thanks|thank you|noted|good point|fair|will do|addressed|done|ok|okay|sure|got it)(\b|_)",
-    )
-});
+/// The courtesy that opens a reply. Whole words only, so that "Surely" and "Fairness" may open one.
+fn pleasantry(text: &str) -> Option<&str> {
+    let opening = regex!(
+        r"(?i)^[\s*_]*(thanks|thank you|noted|good point|fair|will do|addressed|done|ok|okay|sure|got it)(\b|_)"
+    );
+    Some(opening.captures(text)?.get(1)?.as_str())
+}
 
 /// A file, a line, a quotation, a hash or a verb that names a change. Apostrophes make no quotation.
-static CONCRETE: LazyLock<Regex> = LazyLock::new(|| {
-    let verbs = "changed|added|removed|renamed|refactored|fixed|scoped|extracted|inlined";
-    let source = format!(
-        r#"\w+\.\w{{1,4}}|:\d+|"[^"]+"|“[^”]+”|\B'[^']+'\B|\b[a-f0-9]{{7,}}\b|(?i:\blines? \d+|\b({verbs})\b)"#
-    );
-    pattern(&source)
-});
+fn is_concrete(text: &str) -> bool {
+    regex!(r#"\w+\.\w{1,4}|:\d+|"[^"]+"|“[^”]+”|\B'[^']+'\B|\b[a-f0-9]{7,}\b|(?i:\blines? \d+)"#)
+        .is_match(text)
+        || regex!(r"(?i)\b(changed|added|removed|renamed|refactored|fixed|scoped|extracted|inlined)\b")
+            .is_match(text)
+}
 
 /// A hash that a text gives as a commit's.
 static NAMED_COMMIT: LazyLock<Regex> =
@@ -80,13 +80,13 @@ pub fn with_plain_hashes(text: &str) -> String {
 pub fn validate(text: &str) -> Vec<String> {
     let text = text.trim().replace(COMMIT, "abc1234");
     let mut hints = Vec::new();
-    if let Some(opening) = PLEASANTRY.captures(&text).and_then(|found| found.get(1)) {
-        hints.push(format!("Open with the change or the reason, not with \"{}\".", opening.as_str()));
+    if let Some(opening) = pleasantry(&text) {
+        hints.push(format!("Open with the change or the reason, not with \"{opening}\"."));
     }
     if text.chars().count() < MIN_LENGTH {
         hints.push(format!("Say a little more: at least {MIN_LENGTH} characters."));
     }
-    if !CONCRETE.is_match(&text) {
+    if !is_concrete(&text) {
         hints.push(
             "Name something concrete: a file, a line, a commit, a quotation or what changed.".to_owned(),
         );
@@ -96,7 +96,7 @@ pub fn validate(text: &str) -> Vec<String> {
 
 /// A pleasantry with too little behind it, such as "Thanks, will do". It is no reason, whoever wrote it.
 pub fn says_nothing(text: &str) -> bool {
-    PLEASANTRY.is_match(text) && validate(text).len() > 1
+    pleasantry(text).is_some() && validate(text).len() > 1
 }
 
 /// Says what a patch does, by file and line. It quotes no code.

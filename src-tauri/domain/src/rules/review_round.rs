@@ -26,15 +26,9 @@ pub fn round(pull: &Pull) -> ReviewRound {
         .map(|review| review.commit.as_ref());
     let seen: HashSet<Option<&CommitId>> = in_threads.chain(in_reviews).collect();
     let known = seen.iter().flatten().count();
-    ReviewRound {
-        number: known.max(usize::from(!seen.is_empty())) as u32,
-        unreviewed_commits: pull
-            .commits
-            .iter()
-            .rev()
-            .position(|id| seen.contains(&Some(id)))
-            .map(|n| n as u32),
-    }
+    let unreviewed = pull.commits.iter().rev().position(|id| seen.contains(&Some(id)));
+    let number = known.max(usize::from(!seen.is_empty())) as u32;
+    ReviewRound { number, unreviewed_commits: unreviewed.map(|count| count as u32) }
 }
 
 fn reviews(pull: &Pull) -> impl Iterator<Item = &Review> {

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::AccountView;
-use crate::model::Result;
-use crate::model::{Problem, Suppression};
+use crate::model::{Problem, Result, Suppression};
 
 #[derive(Debug, Default, Serialize, TS)]
 pub struct SettingTrial {

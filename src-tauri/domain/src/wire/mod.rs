@@ -3,7 +3,6 @@
 mod agents;
 mod analysis;
 mod branch;
-mod checkout;
 mod desktop;
 mod findings;
 mod fixing;
@@ -18,7 +17,6 @@ mod views;
 pub use agents::*;
 pub use analysis::*;
 pub use branch::*;
-pub use checkout::*;
 pub use desktop::*;
 pub use findings::*;
 pub use fixing::*;

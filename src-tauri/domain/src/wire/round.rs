@@ -1,7 +1,7 @@
-//! The preview of a round, and the report of a run.
+//! The preview of a round, the report of a run, and updating the person's checkout after it.
 
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::model::{
@@ -157,4 +157,19 @@ pub enum CheckoutUpdate {
     NotRestored {
         message: String,
     },
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct StashedWork {
+    pub repo: String,
+    pub clone: String,
+    pub branch: String,
+    pub id: CommitId,
+    /// Git's name for the entry, such as `stash@{0}`.
+    pub name: String,
+}
+
+#[derive(Deserialize, TS)]
+pub struct RestoreStash {
+    pub id: CommitId,
 }

@@ -69,12 +69,6 @@ pub struct SyncState {
     pub problems: Vec<Problem>,
 }
 
-#[derive(Debug, Serialize, TS)]
-pub struct Inbox {
-    /// By repository, then newest first.
-    pub pulls: Vec<PullView>,
-}
-
 #[derive(Deserialize, TS)]
 pub struct KnownPulls {
     /// Of the views that the window has.

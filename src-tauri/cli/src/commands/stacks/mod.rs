@@ -10,10 +10,9 @@ use redress_core::wire::{OnPull, StackRange};
 use serde_json::json;
 
 use crate::context::{Context, here, interrupted};
-use crate::output;
 use crate::page::{DIM, GREEN, PLAIN, Page, YELLOW, joined, place, word};
-use crate::prompt;
 use crate::report::Report;
+use crate::{output, prompt};
 
 #[derive(Args)]
 pub struct Arguments {

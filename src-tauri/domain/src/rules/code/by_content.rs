@@ -157,9 +157,7 @@ impl<'a> Search<'a> {
     /// Where the hunk goes, or nothing if it is there already.
     fn place(&mut self, piece: &Piece) -> Result<Option<Fit<'a>>, String> {
         let path = self.path;
-        if piece.rows.iter().all(|row| {
-            matches!(row, Row::Added(_)) || matches!(row, Row::Context(text) if text.trim_ascii().is_empty())
-        }) {
+        if piece.rows.iter().all(|row| matches!(row, Row::Added(_)) || row.is_blank_context()) {
             return Err("The diff adds lines, with no context to show where they go.".to_owned());
         }
         let mut pending = self.head.fits(piece, Side::Old);

@@ -1,20 +1,18 @@
 //! Reads a `diff` block as reviewers write it, with or without headers.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::hunk::starts;
-use crate::model::pattern;
 
 const MAX_LINES: usize = 20_000;
 const MAX_HUNKS: usize = 500;
+const NOT_AN_EDIT: &str = "The diff creates or deletes a file, and only changes to a file are applied.";
+const NOT_LINES: &str = "The diff renames a file or changes its mode, and only changes to lines are applied.";
 
 /// Three dots, alone or opening a remark, with or without the marks of a comment around them.
-static ELISION: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^\s*(//|#|--|;|\{?/\*|<!--)?\s*[(\[]?(\.\.\.|…)([\s)\]*].*)?$"));
-static LEFT_OUT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)\b(existing|rest of|unchanged|remaining|same as)\b"));
+fn is_elision(line: &str) -> bool {
+    regex!(r"^\s*(//|#|--|;|\{?/\*|<!--)?\s*[(\[]?(\.\.\.|…)([\s)\]*].*)?$").is_match(line)
+}
 
 /// The hunks for one file.
 #[derive(Debug, Default, PartialEq)]
@@ -46,7 +44,7 @@ impl Row<'_> {
         matches!(self, Self::Context(_))
     }
 
-    fn is_blank_context(&self) -> bool {
+    pub fn is_blank_context(&self) -> bool {
         matches!(self, Self::Context(text) if text.trim_ascii().is_empty())
     }
 }
@@ -65,9 +63,7 @@ pub fn parse(text: &str, with_elisions: bool) -> Result<Vec<Part<'_>>, String> {
         {
             let new = header_path(&new[4..]);
             if [header_path(old), new].contains(&"/dev/null") {
-                return Err(
-                    "The diff creates or deletes a file, and only changes to a file are applied.".to_owned()
-                );
+                return Err(NOT_AN_EDIT.to_owned());
             }
             part.close(&mut piece);
             parts.push(std::mem::replace(&mut part, Part { path: Some(new), hunks: Vec::new() }));
@@ -80,10 +76,7 @@ pub fn parse(text: &str, with_elisions: bool) -> Result<Vec<Part<'_>>, String> {
             in_git_header = true;
         } else if in_git_header && ["old mode", "rename ", "copy "].iter().any(|word| line.starts_with(word))
         {
-            return Err(
-                "The diff renames a file or changes its mode, and only changes to lines are applied."
-                    .to_owned(),
-            );
+            return Err(NOT_LINES.to_owned());
         } else if line.starts_with("\\ No newline") {
             piece.final_newline = match piece.rows.last() {
                 Some(Row::Removed(_)) => Some(true),
@@ -91,13 +84,15 @@ pub fn parse(text: &str, with_elisions: bool) -> Result<Vec<Part<'_>>, String> {
                 Some(Row::Context(_)) | None => None,
             };
         } else if let Some(added) = line.strip_prefix('+') {
-            if ELISION.is_match(added) && LEFT_OUT.is_match(added) {
+            if is_elision(added)
+                && regex!(r"(?i)\b(existing|rest of|unchanged|remaining|same as)\b").is_match(added)
+            {
                 return Err("The diff leaves out part of the new code.".to_owned());
             }
             piece.rows.push(Row::Added(added));
         } else if let Some(removed) = line.strip_prefix('-') {
             piece.rows.push(Row::Removed(removed));
-        } else if with_elisions && ELISION.is_match(line) {
+        } else if with_elisions && is_elision(line) {
             part.close(&mut piece);
         } else {
             piece.rows.push(Row::Context(line));

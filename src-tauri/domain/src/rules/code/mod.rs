@@ -30,8 +30,7 @@ pub use conflict::{OnConflict, first_conflict, replay_parts, unsettled, unsettle
 pub use editor::{carried, from_editor, to_editor};
 pub use hunk::hunk_excerpt;
 pub use removal::{Removal, removal};
-pub use replay::changed_side;
-pub use replay::{between, replay};
+pub use replay::{between, changed_side, replay};
 pub use show::{diff, unified};
 pub use survival::{is_kept, is_undone};
 pub use text::line_at;

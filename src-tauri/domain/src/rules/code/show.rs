@@ -54,11 +54,8 @@ fn is_binary(edit: &FileEdit) -> bool {
 
 pub fn diff(patch: &[FileEdit]) -> Vec<FileDiff> {
     let (mut room, mut marker) = (MAX_SHOWN, Marker::default());
-    patch
-        .iter()
-        .filter(|edit| edit.before != edit.after)
-        .map(|edit| file_diff(edit, &mut room, &mut marker))
-        .collect()
+    let changed = patch.iter().filter(|edit| edit.before != edit.after);
+    changed.map(|edit| file_diff(edit, &mut room, &mut marker)).collect()
 }
 
 fn file_diff(edit: &FileEdit, room: &mut usize, marker: &mut Marker) -> FileDiff {
@@ -120,13 +117,11 @@ fn unseen_changes(old: &Text, new: &Text, found: &[Change]) -> Vec<&'static str>
         // LF is one byte long and CRLF two, so this looks for the same line with the other ending.
         change.new.clone().any(|line| removed.contains(&(new.lines[line], 3 - new.endings[line].len())))
     });
+    let (lacked, lacks) = (old.lacks_final_newline(), new.lacks_final_newline());
     let notes = [
         (changes_endings, "Line endings changed."),
-        (
-            old.lacks_final_newline() && !new.lacks_final_newline() && !new.lines.is_empty(),
-            "Final newline added.",
-        ),
-        (!old.lacks_final_newline() && new.lacks_final_newline(), "No final newline."),
+        (lacked && !lacks && !new.lines.is_empty(), "Final newline added."),
+        (!lacked && lacks, "No final newline."),
         (!old.has_bom && new.has_bom, "Byte order mark added."),
         (old.has_bom && !new.has_bom, "Byte order mark removed."),
     ];

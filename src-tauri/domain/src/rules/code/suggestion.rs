@@ -40,12 +40,9 @@ pub fn apply(
         // Counting copies finds the commit even where a rebase has changed everything around them.
         let copies = |lines: &[&[u8]]| find(lines, &new).len();
         let holds = |blob: Option<&Blob>| {
-            blob.map(|blob| Text::new(&blob.bytes).lines).is_some_and(|lines| {
-                if site.original.is_some() {
-                    is_made(&site, &new, &lines)
-                } else {
-                    copies(&lines) >= copies(&text.lines)
-                }
+            blob.map(|blob| Text::new(&blob.bytes).lines).is_some_and(|lines| match site.original {
+                Some(_) => is_made(&site, &new, &lines),
+                None => copies(&lines) >= copies(&text.lines),
             })
         };
         return Ok(Applied::Already { commit: commit_since(path, branch, history, &holds) });

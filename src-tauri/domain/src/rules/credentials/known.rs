@@ -54,10 +54,8 @@ impl Known {
             let (before, after) = sides(edit);
             self.count(&after) > self.count(&before)
         };
-        patch
-            .iter()
-            .find(adds)
-            .map_or(Ok(()), |edit| Err(self.refusal(&format!("The change to {}", edit.path))))
+        let Some(edit) = patch.iter().find(adds) else { return Ok(()) };
+        Err(self.refusal(&format!("The change to {}", edit.path)))
     }
 
     fn refusal(&self, what: &str) -> Problem {
@@ -69,12 +67,8 @@ impl Known {
 
 /// The file before and after, each under its name as a first line. Without its zero bytes, UTF-16 reads as text.
 pub(super) fn sides(edit: &FileEdit) -> (String, String) {
-    let text = |blob: &Option<Blob>| {
-        blob.as_ref()
-            .map(|blob| format!("{}\n{}", edit.path, blob.lossy_text().replace('\0', "")))
-            .unwrap_or_default()
-    };
-    (text(&edit.before), text(&edit.after))
+    let text = |blob: &Blob| format!("{}\n{}", edit.path, blob.lossy_text().replace('\0', ""));
+    [&edit.before, &edit.after].map(|side| side.as_ref().map_or_else(String::new, text)).into()
 }
 
 impl fmt::Debug for Known {

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 pub use known::Known;
 pub use screen::{Screen, release_digest};
@@ -116,11 +116,9 @@ pub fn mask(text: &str, known: &Known) -> String {
 
 /// A name such as `token_id` or `secretHash` is for something that tells of a secret, and gives none away.
 fn names_a_label(before_value: &str) -> bool {
-    static LABEL: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^[\w-]+(?i:id|hash|sha[0-9]*|digest|checksum|address|name|path|file|url)[^\w]*$")
-    });
+    let label = regex!(r"^[\w-]+(?i:id|hash|sha[0-9]*|digest|checksum|address|name|path|file|url)[^\w]*$");
     // Vault's `secret_id` is itself the secret.
-    LABEL.is_match(before_value) && !before_value.to_lowercase().replace('_', "").starts_with("secretid")
+    label.is_match(before_value) && !before_value.to_lowercase().replace('_', "").starts_with("secretid")
 }
 
 /// What documentation writes where a real value would go.

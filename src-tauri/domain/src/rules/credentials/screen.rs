@@ -78,8 +78,7 @@ impl Screen<'_> {
     fn unless_released(&self, what: &str, found: &Found, output: Vec<String>) -> Option<Held> {
         let cause = format!("{what} holds what looks like {}.", found.kind);
         let problem = Problem::blocked(cause, "Take it out, or release it if it is no secret.");
-        let mut held = Held::new(HeldReason::Credential, problem);
-        held.output = output;
+        let held = Held { reason: HeldReason::Credential, problem, output };
         release_digest(&held).is_some_and(|digest| !self.released.contains(&digest)).then_some(held)
     }
 }

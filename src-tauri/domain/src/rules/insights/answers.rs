@@ -6,14 +6,15 @@ use std::collections::HashMap;
 use crate::model::{Analysis, Author, Decision, ItemId, Pull, PullKey, Run, Timestamp};
 
 /// For each item that Redress has carried out, whether any run posted a reply to it.
-pub struct Posted(HashMap<(String, ItemId), bool>);
+pub struct Posted(HashMap<(PullKey, ItemId), bool>);
 
 impl Posted {
     pub fn of(runs: &[Run]) -> Self {
         let mut posted = HashMap::new();
         for run in runs {
             for outcome in run.outcomes.iter().filter(|outcome| outcome.has_gone_out()) {
-                *posted.entry(key(&run.plan.pull, &outcome.id)).or_default() |= outcome.reply_url.is_some();
+                let key = (run.plan.pull.clone(), outcome.id.clone());
+                *posted.entry(key).or_default() |= outcome.reply_url.is_some();
             }
         }
         Self(posted)
@@ -34,11 +35,7 @@ impl Posted {
         let (executed_at, decided) = (analysis?.executed_at?, analysis?.decided.as_ref()?);
         let has_reviewer = matches!(source, "comment" | "review" | "conversation");
         let speaks = decided.decision != Decision::Defer || decided.reply.is_some();
-        let is_posted = self.0.get(&key(&pull.key, id)).copied().unwrap_or(speaks);
+        let is_posted = self.0.get(&(pull.key.clone(), id.clone())).copied().unwrap_or(speaks);
         (has_reviewer && is_posted).then_some(executed_at)
     }
-}
-
-fn key(pull: &PullKey, id: &ItemId) -> (String, ItemId) {
-    (pull.canonical(), id.clone())
 }

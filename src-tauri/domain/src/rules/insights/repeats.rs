@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use super::{Record, count_pulls};
-use crate::model::{Decision, Suppression};
+use crate::model::{Decision, Suppression, one_line};
 use crate::reading::Words;
 use crate::rules::queue::{proposed_suppression, same_point};
 
@@ -32,7 +32,7 @@ impl Repeat<'_> {
     /// The rule that matches most of the declines that `existing` leaves. None if it leaves none.
     pub fn rule(&self, existing: &[Suppression]) -> Option<Suppression> {
         let reason = self.declines.iter().find_map(|record| record.reply.as_deref()).unwrap_or_default();
-        let reason = reason.split_whitespace().collect::<Vec<_>>().join(" ");
+        let reason = one_line(reason);
         let left = self.declines.iter().filter(|it| !existing.iter().any(|rule| rule.matches(&it.feedback)));
         let proposed = left.take(CANDIDATES).map(|record| proposed_suppression(&record.feedback, &reason));
         proposed.min_by_key(|rule| Reverse(self.matched_by(std::slice::from_ref(rule))))
@@ -51,12 +51,9 @@ pub fn repeats<'a>(records: &[&'a Record]) -> Vec<Repeat<'a>> {
         let (repo, title) = (record.pull.repo.to_lowercase(), Words::of(&record.feedback.title));
         let words: Vec<_> = title.iter().map(|word| (repo.clone(), word.to_owned())).collect();
         let mut shared: BTreeMap<usize, usize> = BTreeMap::new();
-        for users in words.iter().filter_map(|word| by_word.get(word)) {
-            users
-                .iter()
-                .rev()
-                .take(POINTS_PER_WORD)
-                .for_each(|&point| *shared.entry(point).or_default() += 1);
+        let users = words.iter().filter_map(|word| by_word.get(word));
+        for &point in users.flat_map(|points| points.iter().rev().take(POINTS_PER_WORD)) {
+            *shared.entry(point).or_default() += 1;
         }
         let mut closest: Vec<(usize, usize)> = shared.into_iter().collect();
         closest.sort_by_key(|&(_, words)| Reverse(words));

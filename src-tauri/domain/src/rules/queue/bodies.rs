@@ -100,12 +100,8 @@ fn conversation(queue: &Queue) -> Vec<Found> {
         // A bot rewrites its one comment for each push, so what it holds now can be newer than my answer.
         let rewritten_at = comment.edited_at.filter(|_| comment.author.is_bot);
         if let Some(at) = typed_at.filter(|&at| rewritten_at.is_none_or(|rewritten| rewritten <= at)) {
-            for found in found
-                .iter_mut()
-                .filter(|found| !queue.is_marked(&found.item.id) && !queue.is_marked(&found.body))
-            {
-                answered(&mut found.item, at);
-            }
+            let is_marked = |found: &Found| queue.is_marked(&found.item.id) || queue.is_marked(&found.body);
+            found.iter_mut().filter(|it| !is_marked(it)).for_each(|it| answered(&mut it.item, at));
         }
         let is_feedback = found.iter().any(|found| queue.is_marked(&found.item.id));
         if queue.is_ours(&comment.author) && !is_feedback && !reading::is_command(&comment.body) {

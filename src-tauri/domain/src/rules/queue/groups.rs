@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::likeness::Point;
 use super::order;
-use crate::model::{Feedback, ItemId, ItemOverrides, LineRange, Place, ProposedChange};
+use crate::model::{Feedback, ItemId, ItemOverrides, LineRange, ProposedChange};
 use crate::reading::is_same_reviewer;
 
 /// An item is compared with at most this many groups at each of its line numbers.
@@ -48,7 +48,7 @@ struct Group<'a> {
 impl Group<'_> {
     fn takes(&self, point: &Point) -> bool {
         let (lead, item) = (self.lead.item, point.item);
-        is_same_place(lead.place.as_ref(), item.place.as_ref())
+        is_same_place(lead, item)
             && (lead.thread.is_none() || lead.thread != item.thread)
             && self.change.zip(item.change.as_ref()).is_none_or(|(a, b)| a == b)
             && asks_the_same(&self.lead, point)
@@ -61,16 +61,17 @@ fn can_group(item: &Feedback, marks: &ItemOverrides) -> bool {
 }
 
 /// A comment hangs on its last line, and reviewers differ in how much they select above it.
-fn is_same_place(a: Option<&Place>, b: Option<&Place>) -> bool {
-    let (Some(a), Some(b)) = (a, b) else { return a.is_none() && b.is_none() };
-    match comparable_lines(a, b) {
-        Some((a, b)) => a.end == b.end,
-        None => a.path == b.path && a.best_lines().is_none() && b.best_lines().is_none(),
+fn is_same_place(a: &Feedback, b: &Feedback) -> bool {
+    match (comparable_lines(a, b), &a.place, &b.place) {
+        (Some((a, b)), ..) => a.end == b.end,
+        (None, Some(a), Some(b)) => a.path == b.path && a.best_lines().is_none() && b.best_lines().is_none(),
+        (None, a, b) => a.is_none() && b.is_none(),
     }
 }
 
 /// The lines of both places, if they count in the same version of the same file.
-fn comparable_lines(a: &Place, b: &Place) -> Option<(LineRange, LineRange)> {
+fn comparable_lines(a: &Feedback, b: &Feedback) -> Option<(LineRange, LineRange)> {
+    let (a, b) = (a.place.as_ref()?, b.place.as_ref()?);
     let original = a.original_lines.zip(b.original_lines).filter(|_| a.original_commit == b.original_commit);
     a.lines.zip(b.lines).or(original).filter(|_| a.path == b.path && a.on_old_side == b.on_old_side)
 }
@@ -80,15 +81,14 @@ fn comparable_lines(a: &Place, b: &Place) -> Option<(LineRange, LineRange)> {
 fn asks_the_same(a: &Point, b: &Point) -> bool {
     let both_propose = a.item.change.is_some() && b.item.change.is_some();
     // One suggestion means two changes where it replaces different runs of lines.
-    let lines = a.item.place.as_ref().zip(b.item.place.as_ref()).and_then(|(a, b)| comparable_lines(a, b));
+    let lines = comparable_lines(a.item, b.item);
     let replaces_other_lines = both_propose && lines.is_some_and(|(a, b)| a != b);
     !replaces_other_lines && a.wording() == b.wording()
 }
 
 /// Whether two reviewers want different things of the same lines, so that only one can be implemented.
 pub fn disagree(a: &Feedback, b: &Feedback) -> bool {
-    let lines = a.place.as_ref().zip(b.place.as_ref()).and_then(|(a, b)| comparable_lines(a, b));
-    if !lines.is_some_and(|(a, b)| a.overlaps(b)) || is_same_reviewer(&a.author, &b.author) {
+    if !comparable_lines(a, b).is_some_and(|(a, b)| a.overlaps(b)) || is_same_reviewer(&a.author, &b.author) {
         return false;
     }
     let (own, other) = (Point::of(a), Point::of(b));

@@ -65,11 +65,7 @@ impl<'a> Point<'a> {
     }
 
     fn terms(&self) -> &Terms {
-        self.terms.get_or_init(|| {
-            let mut all = terms(self.prose());
-            all.extend(self.title_terms().iter().cloned());
-            all
-        })
+        self.terms.get_or_init(|| &terms(self.prose()) | self.title_terms())
     }
 
     /// "Same here" and "Why?" mean something different at each place.
@@ -87,12 +83,8 @@ impl<'a> Point<'a> {
 
     /// Whether both have lines in one file, at most `slack` apart.
     pub fn is_near(&self, other: &Self, slack: u32) -> bool {
-        let widened = |lines: LineRange| LineRange {
-            start: lines.start.saturating_sub(slack),
-            end: lines.end.saturating_add(slack),
-        };
-        self.path() == other.path()
-            && self.lines().zip(other.lines()).is_some_and(|(a, b)| widened(a).overlaps(b))
+        let gap = |(a, b): (LineRange, LineRange)| a.start.max(b.start).saturating_sub(a.end.min(b.end));
+        self.path() == other.path() && self.lines().zip(other.lines()).is_some_and(|both| gap(both) <= slack)
     }
 
     /// From 0 to 1.

@@ -109,7 +109,7 @@ impl Queue<'_> {
     }
 }
 
-fn id_of(kind: FeedbackKind, comment: &Comment) -> ItemId {
+pub fn id_of(kind: FeedbackKind, comment: &Comment) -> ItemId {
     let prefix = match kind {
         FeedbackKind::ReviewComment => "comment",
         FeedbackKind::Review => "review",

@@ -16,14 +16,9 @@ pub fn proposed_suppression(item: &Feedback, reason: &str) -> Suppression {
         .filter(|phrase| !phrase.trim().is_empty())
         .or_else(|| longest_piece(title, &item.body));
     // A comment that is only a suggestion is known by its longest line.
-    let longest = || {
-        lines()
-            .filter(|line| !line.starts_with("```"))
-            .max_by_key(|line| line.len())
-            .filter(|line| !line.is_empty())
-    };
-    let line = || longest().unwrap_or(item.body.trim());
-    let proposed = rule(phrase.unwrap_or_else(|| &line()[..line().floor_char_boundary(120)]));
+    let longest = lines().filter(|line| !line.starts_with("```")).max_by_key(|line| line.len());
+    let line = longest.filter(|line| !line.is_empty()).unwrap_or(item.body.trim());
+    let proposed = rule(phrase.unwrap_or(&line[..line.floor_char_boundary(120)]));
     // A word or two would match far more than this point, so such a rule keeps to the file.
     let is_vague = proposed.pattern.len() < 12;
     Suppression { file: item.place.as_ref().filter(|_| is_vague).map(|place| place.path.clone()), ..proposed }

@@ -35,9 +35,9 @@ pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
             (item.change, item.change_author) = (proposer.change.clone(), Some(proposer.author.clone()))
         }
         None if at > 0 => {
-            let shown =
-                before.iter().rev().filter(|said| said.comment.minimized.is_none() && item.change.is_none());
-            item.earlier_change = shown.into_iter().find_map(|said| said.item.change.clone());
+            let mut shown =
+                before.iter().rev().filter(|it| it.comment.minimized.is_none() && item.change.is_none());
+            item.earlier_change = shown.find_map(|said| said.item.change.clone());
             let review =
                 queue.pull.reviews.iter().find(|it| Some(&it.comment.number) == item.review.as_ref());
             item.place
@@ -49,10 +49,8 @@ pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
     item.answered_at = said.iter().skip(1).rfind(|said| said.is_ours).map(|said| said.comment.created_at);
     let takes_back = |said: &Said| said.withdraws && is_same_reviewer(&said.comment.author, &item.author);
     // A follow-up stands for the whole thread, and nobody can take back what another asked.
-    let asked_alone = before
-        .iter()
-        .filter(|said| is_request(said))
-        .all(|said| is_same_reviewer(&said.comment.author, &item.author));
+    let mut requests = before.iter().filter(|said| is_request(said));
+    let asked_alone = requests.all(|said| is_same_reviewer(&said.comment.author, &item.author));
     item.is_withdrawn = takes_back(request) && asked_alone || after.iter().any(takes_back);
     if thread.is_resolved && !reopens(queue, &said) {
         item.standing = Standing::Resolved;
@@ -113,11 +111,8 @@ pub(super) fn comment(queue: &Queue, thread: &Thread, id: &ItemId) -> Option<Fee
 }
 
 fn read<'a>(queue: &Queue, thread: &Thread, index: usize, comment: &'a Comment) -> Said<'a> {
-    let reading = reading::read(
-        &comment.body,
-        &comment.author,
-        if index == 0 { Posted::Thread } else { Posted::Reply },
-    );
+    let posted = if index == 0 { Posted::Thread } else { Posted::Reply };
+    let reading = reading::read(&comment.body, &comment.author, posted);
     let mut item = item(KIND, comment, reading.whole);
     item.place = Some(thread.place.clone());
     item.thread = Some(thread.id.clone());

@@ -26,7 +26,7 @@ pub fn verdict(item: &Feedback, context: &Context) -> Option<Verdict> {
     }
     let apply = |change| code::apply(item.place.as_ref(), change, context.branch, context.history);
     // After a follow-up, the thread's first suggestion is not all that is asked.
-    let is_follow_up = item.thread.is_some() && !item.earlier_ids.is_empty();
+    let is_follow_up = item.is_follow_up();
     let is_inherited = is_follow_up && !item.body.contains("```") && !item.body.contains("~~~");
     let patch = match item.change.as_ref().map(apply) {
         Some(Applied::Already { commit }) if !is_follow_up => {
@@ -41,8 +41,8 @@ pub fn verdict(item: &Feedback, context: &Context) -> Option<Verdict> {
         .or_else(|| Some(suggestion_applies(&patch.filter(|_| !is_inherited)?, is_follow_up, context)))
 }
 
-/// What the dismissals have in common.
-fn dismissal(rule: &str, recommendation: Recommendation, context: &Context) -> Verdict {
+/// What the rules' verdicts have in common. Most of them dismiss the comment.
+fn base_verdict(rule: &str, recommendation: Recommendation, context: &Context) -> Verdict {
     Verdict {
         classification: Classification::Dismiss,
         recommendation,
@@ -65,7 +65,7 @@ fn withdrawn(context: &Context) -> Verdict {
         analysis: "The reviewer withdrew this comment.".to_owned(),
         action: "Decline it. Nothing needs to change.".to_owned(),
         reply: Some("This comment was withdrawn, so nothing was changed for it.".to_owned()),
-        ..dismissal("withdrawn", Recommendation::NoAction, context)
+        ..base_verdict("withdrawn", Recommendation::NoAction, context)
     }
 }
 
@@ -86,7 +86,7 @@ fn already_fixed(item: &Feedback, commit: Option<CommitId>, context: &Context) -
         action: "Decline it as already fixed.".to_owned(),
         reply: Some(reply),
         evidence: at_comment(item, "The commented place as it is now.", context),
-        ..dismissal("already-fixed", Recommendation::NoAction, context)
+        ..base_verdict("already-fixed", Recommendation::NoAction, context)
     }
 }
 
@@ -112,7 +112,7 @@ fn code_gone(item: &Feedback, context: &Context) -> Option<Verdict> {
         action: "Decline it, since the code is gone.".to_owned(),
         reply: Some(format!("{what} was removed {when}, so this no longer applies.")),
         evidence: at_comment(item, "The commented code stood next to this line.", context),
-        ..dismissal("code-gone", Recommendation::Reject, context)
+        ..base_verdict("code-gone", Recommendation::Reject, context)
     })
 }
 
@@ -137,7 +137,7 @@ fn suppressed(item: &Feedback, context: &Context) -> Option<Verdict> {
         action: "Decline it with the suppression's reason.".to_owned(),
         reply: Some(reply),
         evidence: at_comment(item, "The commented place as it is now.", context),
-        ..dismissal("suppressed", Recommendation::Reject, context)
+        ..base_verdict("suppressed", Recommendation::Reject, context)
     })
 }
 
@@ -153,7 +153,7 @@ fn nitpick(item: &Feedback, context: &Context) -> Option<Verdict> {
         action: "Decline it, unless it could cause a failure or a wrong result.".to_owned(),
         reply: Some("Not changed: this is marked as a nitpick, and the code stays as it is.".to_owned()),
         evidence: at_comment(item, "The commented place as it is now.", context),
-        ..dismissal("nitpick", Recommendation::Reject, context)
+        ..base_verdict("nitpick", Recommendation::Reject, context)
     })
 }
 
@@ -166,20 +166,15 @@ fn suggestion_applies(patch: &Patch, is_follow_up: bool, context: &Context) -> V
     }
     Verdict {
         classification: Classification::Fix,
-        recommendation: Recommendation::Implement,
+
         confidence: Confidence::Low,
-        rule: SUGGESTION_APPLIES.to_owned(),
-        head: context.branch.head.clone(),
+
         analysis,
         action: "Read the change, and implement it if you agree.".to_owned(),
-        // The reply to a fix is written from the commit that is finally made.
-        reply: None,
+
         change: Some(code::unified(patch)),
-        // Nothing was judged, so there is nothing to cite.
-        evidence: Vec::new(),
-        judgement: None,
-        plan: None,
-        question: None,
+        // It has no reply, which is written from the final commit, and no evidence, since nothing was judged.
+        ..base_verdict(SUGGESTION_APPLIES, Recommendation::Implement, context)
     }
 }
 
@@ -189,13 +184,7 @@ fn at_comment(item: &Feedback, note: &str, context: &Context) -> Vec<Evidence> {
         Some(Anchor::At { path, lines: Some(lines) } | Anchor::Changed { path, near: lines }) => {
             cite(&path, lines.start..=lines.end, note, context).into_iter().collect()
         }
-        Some(
-            Anchor::At { lines: None, .. }
-            | Anchor::Ambiguous { .. }
-            | Anchor::FileGone
-            | Anchor::Unknown { .. },
-        )
-        | None => Vec::new(),
+        _ => Vec::new(),
     }
 }
 
