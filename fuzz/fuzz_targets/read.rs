@@ -5,13 +5,13 @@
 use std::collections::BTreeSet;
 
 use redress_domain::model::{Author, Comment, ItemOverrides, Pull, Review, Thread};
-use redress_domain::reading::{LOGINS, to_html, to_terminal};
+use redress_domain::reading::{logins, to_html, to_terminal};
 use redress_domain::rules::queue;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&choice, text)) = data.split_first() else { return };
     let body = String::from_utf8_lossy(text).into_owned();
-    let login = LOGINS[usize::from(choice) % LOGINS.len()];
+    let login = logins()[usize::from(choice) % logins().len()];
     let author = Author { login: login.to_owned(), is_bot: login != "reviewer-a", ..Author::default() };
     let comment = |number: &str| Comment {
         number: number.into(),

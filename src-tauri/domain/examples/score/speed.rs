@@ -6,7 +6,7 @@ use std::time::Instant;
 use redress_domain::model::{
     Author, Comment, Feedback, ItemOverrides, LineRange, Place, Pull, Review, Thread,
 };
-use redress_domain::reading::{LOGINS, to_html};
+use redress_domain::reading::{logins, to_html};
 use redress_domain::rules::queue;
 
 const KB: usize = 1024;
@@ -73,8 +73,9 @@ pub fn run() -> bool {
     let mut passed = true;
     for (name, start, piece) in SHAPES {
         let bodies = [64, 128, 256].map(|size| body(start, piece, size * KB));
-        let read =
-            bodies.each_ref().map(|body| LOGINS.iter().map(|login| reading(login, body)).fold(0.0, f64::max));
+        let read = bodies
+            .each_ref()
+            .map(|body| logins().iter().map(|login| reading(login, body)).fold(0.0, f64::max));
         let html = bodies.each_ref().map(|body| time(|| to_html(body)));
         let is_linear = |[small, _, large]: [f64; 3]| large < MOST_GROWTH * small.max(0.5);
         let is_met = read[2] < TARGET_MS && is_linear(read) && is_linear(html);
@@ -127,7 +128,7 @@ fn threads(count: u32) -> Pull {
             ..Place::default()
         },
         comments: vec![comment(
-            LOGINS[number as usize % LOGINS.len()],
+            logins()[number as usize % logins().len()],
             number,
             "Check a#x before b#x, or c#x and d#x lose e#x.".replace('#', &number.to_string()),
         )],

@@ -21,7 +21,7 @@ pub fn find(document: &Document, rest: &[Blocks]) -> Option<String> {
             lists_changes = text.len() < 40 && block.words().has(&["changes", "highlights", "features"]);
         }
         // A heading such as "Critical issues" only names what follows.
-        let is_label = matches!(block.kind, Kind::Heading(_)) && !block.words().has(&["merge", "merging"]);
+        let is_label = block.is_heading() && !block.words().has(&["merge", "merging"]);
         if !(is_label || lists_changes && block.items > 0)
             && let Some(sentence) = sentences::of(text).find(|sentence| sentences::raises_concern(sentence))
         {

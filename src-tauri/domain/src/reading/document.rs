@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::limits::Refusal;
 use super::vocabulary::{self, Words};
 use super::{fences, limits, parse};
+use crate::model::Severity;
 
 /// Indexes into a document's blocks.
 pub type Blocks = Range<usize>;
@@ -71,6 +72,20 @@ impl Block {
         matches!(self.kind, Kind::Paragraph | Kind::Heading(_) | Kind::Cell) && !self.text.trim().is_empty()
     }
 
+    pub fn is_heading(&self) -> bool {
+        matches!(self.kind, Kind::Heading(_))
+    }
+
+    /// A heading or a fold, whose text names what follows.
+    pub fn is_title(&self) -> bool {
+        self.is_heading() || self.kind == Kind::Fold
+    }
+
+    /// A fold or a list item, whose contents are the blocks up to `end`.
+    pub fn is_container(&self) -> bool {
+        matches!(self.kind, Kind::Fold | Kind::Item)
+    }
+
     pub fn is_code(&self, language: &str) -> bool {
         matches!(&self.kind, Kind::Code(own) if own == language)
     }
@@ -78,6 +93,10 @@ impl Block {
     /// A block of code that proposes a change.
     pub fn is_change(&self) -> bool {
         self.is_code("suggestion") || self.is_code("diff")
+    }
+
+    pub fn badge_severity(&self) -> Option<Severity> {
+        self.badges.iter().find_map(|badge| vocabulary::severity(&Words::opening(badge)))
     }
 
     pub fn shares_row(&self, other: &Self) -> bool {
@@ -90,25 +109,22 @@ impl Block {
     }
 
     pub fn styled(&self, style: Style) -> impl Iterator<Item = &str> {
-        self.styles
-            .iter()
-            .filter(move |(own, _)| *own == style)
-            .filter_map(|(_, range)| self.text.get(range.clone()))
+        self.runs(style).filter_map(|range| self.text.get(range.clone()))
+    }
+
+    fn runs(&self, style: Style) -> impl Iterator<Item = &Range<usize>> {
+        self.styles.iter().filter(move |(own, _)| *own == style).map(|(_, range)| range)
     }
 
     /// The end of the run in this style that covers the position.
     pub fn run_end(&self, style: Style, at: usize) -> Option<usize> {
-        self.styles
-            .iter()
-            .find(|(own, range)| *own == style && range.contains(&at))
-            .map(|(_, range)| range.end)
+        self.runs(style).find(|range| range.contains(&at)).map(|range| range.end)
     }
 
     /// The text in this style that opens the block, emoji and the like aside.
     pub fn lead(&self, style: Style) -> Option<&str> {
         let first = self.text.find(char::is_alphanumeric)?;
-        let (_, range) = self.styles.iter().find(|(own, range)| *own == style && range.contains(&first))?;
-        self.text.get(range.clone())
+        self.text.get(self.runs(style).find(|range| range.contains(&first))?.clone())
     }
 
     pub fn is_all(&self, style: Style) -> bool {
@@ -143,7 +159,11 @@ impl<'a> Document<'a> {
     }
 
     pub fn each(&self, blocks: Blocks) -> impl Iterator<Item = (usize, &Block)> {
-        blocks.clone().zip(self.blocks.get(blocks).unwrap_or_default())
+        blocks.clone().zip(self.slice(blocks))
+    }
+
+    pub fn slice(&self, blocks: Blocks) -> &[Block] {
+        self.blocks.get(blocks).unwrap_or_default()
     }
 
     /// The blocks, without the contents of those that `is_closed`.
@@ -166,6 +186,21 @@ impl<'a> Document<'a> {
         self.walk(blocks, |block| block.kind == Kind::Fold)
             .map(|(_, block)| block)
             .filter(|block| block.is_prose())
+    }
+
+    /// The unfolded prose of the whole body.
+    pub fn visible(&self) -> impl Iterator<Item = &Block> {
+        self.unfolded(self.all())
+    }
+
+    /// Whether one of the first `count` visible blocks has one of the phrases.
+    pub fn opening_has(&self, count: usize, phrases: &[&str]) -> bool {
+        self.visible().take(count).any(|block| block.words().has(phrases))
+    }
+
+    /// The blocks, without the contents of the folds for which `Block::is_extra` holds.
+    pub fn without_extras(&self, blocks: Blocks) -> impl Iterator<Item = &Block> {
+        self.walk(blocks, Block::is_extra).map(|(_, block)| block)
     }
 
     /// The first block at or after `from` that shows something.
@@ -192,7 +227,7 @@ impl<'a> Document<'a> {
     pub fn prose(&self, blocks: Blocks) -> String {
         const ENOUGH: usize = 4096;
         let mut prose = String::new();
-        for (_, block) in self.walk(blocks, Block::is_extra) {
+        for block in self.without_extras(blocks) {
             if block.is_prose() && !block.is_all(Style::Small) {
                 let room = ENOUGH.saturating_sub(prose.len());
                 prose.push_str(&block.text[..block.text.floor_char_boundary(room)]);

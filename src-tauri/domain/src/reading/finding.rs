@@ -36,14 +36,11 @@ impl Finding {
         let body =
             part.text.clone().unwrap_or_else(|| document.markdown(blocks(), |block| reviewer.hides(block)));
         // A part with its own text was cut out of a code block, so it has not been parsed yet.
-        let own = part
-            .text
-            .as_ref()
-            .map(|text| Document::parse(text).unwrap_or(Document { source: text, blocks: Vec::new() }));
+        let parse = |source| Document::parse(source).unwrap_or(Document { source, blocks: Vec::new() });
+        let own = part.text.as_deref().map(parse);
         let (document, blocks) = own.as_ref().map_or((document, blocks()), |own| (own, own.all()));
         let header = Header::read(document, blocks.clone());
-        let change =
-            proposed(&Vec::from_iter(document.walk(blocks.clone(), Block::is_extra).map(|(_, block)| block)));
+        let change = proposed(&Vec::from_iter(document.without_extras(blocks.clone())));
         let untitled = || match change {
             Some(_) => super::BARE_SUGGESTION.to_owned(),
             None => opening_line(&body),
@@ -71,29 +68,17 @@ impl Finding {
     /// A body that asks for nothing itself. A card says what it is in its first line, even a quoted one.
     pub(super) fn noise(document: &Document, reviewer: Reviewer, reason: &str) -> Self {
         let body = document.markdown(document.all(), |block| reviewer.hides(block));
-        let first = document
-            .blocks
-            .iter()
-            .find(|block| block.kind != Kind::Hidden && block.text.contains(char::is_alphanumeric));
-        let title = first
-            .and_then(|block| one_line(block.text.trim_start().lines().next()?))
-            .unwrap_or_else(|| reason.to_owned());
-        Self {
-            title,
-            body,
-            request_digest: asked(document, document.all()),
-            set_aside: Some(reason.to_owned()),
-            ..Self::default()
-        }
+        let has_words =
+            |block: &&Block| block.kind != Kind::Hidden && block.text.contains(char::is_alphanumeric);
+        let first = document.blocks.iter().find(has_words);
+        let title = first.and_then(|block| one_line(block.text.trim_start().lines().next()?));
+        let title = title.unwrap_or_else(|| reason.to_owned());
+        let request_digest = asked(document, document.all());
+        Self { title, body, request_digest, set_aside: Some(reason.to_owned()), ..Self::default() }
     }
 
     /// What is left of a body beside its findings.
-    pub(super) fn rest(
-        document: &Document,
-        rest: &[Blocks],
-        reviewer: Reviewer,
-        note: Option<&String>,
-    ) -> Self {
+    pub(super) fn rest(document: &Document, rest: &[Blocks], reviewer: Reviewer, note: Option<&str>) -> Self {
         let pieces =
             rest.iter().map(|blocks| document.markdown(blocks.clone(), |block| reviewer.hides(block)));
         let body = pieces.collect::<Vec<_>>().join("\n\n");
@@ -106,27 +91,18 @@ impl Finding {
             Some(_) => "Part of this review could not be read".to_owned(),
             None => opening().unwrap_or_else(|| "The rest of this review".to_owned()),
         };
-        Self { title, request_digest: written(&body), note: note.cloned(), body, ..Self::default() }
+        Self { title, request_digest: written(&body), note: note.map(str::to_owned), body, ..Self::default() }
     }
 
     pub(super) fn unread(body: &str, refusal: Refusal) -> Self {
-        let note = Some(refusal.note());
-        Self {
-            title: opening_line(body),
-            request_digest: written(body),
-            note,
-            body: body.to_owned(),
-            ..Self::default()
-        }
+        let (title, note) = (opening_line(body), Some(refusal.note()));
+        Self { title, request_digest: written(body), note, body: body.to_owned(), ..Self::default() }
     }
 }
 
 fn opening_line(body: &str) -> String {
-    body.lines()
-        .find(|line| line.contains(char::is_alphanumeric))
-        .or(Some(body))
-        .and_then(one_line)
-        .unwrap_or_else(|| "Comment with no text".to_owned())
+    let line = body.lines().find(|line| line.contains(char::is_alphanumeric)).unwrap_or(body);
+    one_line(line).unwrap_or_else(|| "Comment with no text".to_owned())
 }
 
 /// Every edit by a person counts.
@@ -137,7 +113,7 @@ fn written(body: &str) -> String {
 /// A bot edits its comment to add trailers, prompts and state, none of which change what it asks.
 fn asked(document: &Document, blocks: Blocks) -> String {
     let mut lines = Vec::new();
-    for (_, block) in document.walk(blocks, Block::is_extra) {
+    for block in document.without_extras(blocks) {
         if block.is_prose() {
             lines.extend(block.text.lines().map(str::trim).filter(|line| !is_trailer(line)));
         } else if matches!(block.kind, Kind::Code(_)) {
@@ -156,7 +132,7 @@ fn is_trailer(line: &str) -> bool {
 
 /// A reply that quotes a change is talking about it, often to reject it.
 pub(super) fn unquoted_change(document: &Document) -> Option<ProposedChange> {
-    let shown = document.walk(document.all(), Block::is_extra).map(|(_, block)| block);
+    let shown = document.without_extras(document.all());
     proposed(&Vec::from_iter(shown.filter(|block| block.quotes == 0)))
 }
 

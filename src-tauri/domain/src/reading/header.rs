@@ -37,7 +37,7 @@ impl Header {
             header.line(block, at, line);
         }
         if header.title.is_none() {
-            let anywhere = || document.each(inside.clone()).map(|(_, block)| block);
+            let anywhere = || document.slice(inside.clone()).iter();
             let bold = anywhere().find(|block| header.has_labels && block.is_prose() && is_bold_title(block));
             let any = || anywhere().filter(|block| block.is_prose() || block.kind == Kind::Fold);
             let lines = bold.into_iter().chain(any().filter(|_| !header.has_labels)).flat_map(lines_of);
@@ -51,7 +51,8 @@ impl Header {
         } else if header.has_skipped && header.title.as_deref().is_some_and(sentences::is_content) {
             header.title = concern::find(document, std::slice::from_ref(&inside)).or(header.title);
         }
-        let badges = document.each(blocks.clone()).take(4).flat_map(|(_, block)| block.badges.iter().take(4));
+        let badges =
+            document.slice(blocks.clone()).iter().take(4).flat_map(|block| block.badges.iter().take(4));
         let hidden = document.hidden(blocks).take(4).filter(|text| text.len() < 40);
         let mut labels = badges.map(String::as_str).chain(hidden);
         header.severity =
@@ -87,7 +88,7 @@ impl Header {
             self.severity = self.severity.or(Some(severity));
             rest = after.trim_start();
         }
-        if matches!(block.kind, Kind::Heading(_)) && names_review(rest) {
+        if block.is_heading() && names_review(rest) {
             rest = "";
             self.has_skipped = true;
         }
@@ -127,11 +128,10 @@ impl Header {
         let fields = line.split(['|', '·', '•']).map(|field| without_icon(field).trim());
         let fields: Vec<(&str, Words)> = fields.map(|field| (field, Words::of(field))).collect();
         let is_known = |words| vocabulary::severity(words).is_some() || vocabulary::is_category(words);
+        let is_effort = |words| fields.len() > 1 && vocabulary::is_effort(words);
         let is_short = |(field, words): &(&str, Words)| words.count() <= 5 && !field.ends_with('.');
         if !fields.iter().all(is_short)
-            || !fields
-                .iter()
-                .any(|(_, words)| is_known(words) || fields.len() > 1 && vocabulary::is_effort(words))
+            || !fields.iter().any(|(_, words)| is_known(words) || is_effort(words))
         {
             return false;
         }
@@ -173,15 +173,8 @@ impl Header {
         let detail_severity = vocabulary::severity(&Words::of(detail));
         self.severity = self.severity.or(severity).or(detail_severity);
         let is_topic = !detail.is_empty() && detail_severity.is_none() && !detail.contains("blocking");
-        self.category = self.category.take().or_else(|| {
-            one_line(if is_topic {
-                detail
-            } else if is_category {
-                name
-            } else {
-                ""
-            })
-        });
+        let category = is_topic.then_some(detail).or(is_category.then_some(name));
+        self.category = self.category.take().or_else(|| one_line(category?));
         Some(rest.trim_start())
     }
 

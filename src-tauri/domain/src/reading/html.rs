@@ -13,47 +13,11 @@ use super::terminal::to_terminal;
 use super::vocabulary::{self, Words};
 use super::{emoji, fences, parse};
 
-const TAGS: &[&str] = &[
-    "a",
-    "b",
-    "blockquote",
-    "br",
-    "code",
-    "dd",
-    "del",
-    "details",
-    "div",
-    "dl",
-    "dt",
-    "em",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "hr",
-    "i",
-    "ins",
-    "kbd",
-    "li",
-    "ol",
-    "p",
-    "pre",
-    "s",
-    "strong",
-    "sub",
-    "summary",
-    "sup",
-    "table",
-    "tbody",
-    "td",
-    "tfoot",
-    "th",
-    "thead",
-    "tr",
-    "ul",
-];
+/// The tags that a page may hold beside `parse::BLOCK_TAGS`.
+const OTHER_TAGS: &str =
+    "a b br code del details em h1 h2 h3 h4 h5 h6 hr i ins kbd s strong sub sup tbody tfoot thead";
+static TAGS: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| parse::BLOCK_TAGS.split(' ').chain(OTHER_TAGS.split(' ')).collect());
 const ATTRIBUTES: &[(&str, &[&str])] = &[
     ("a", &["href"]),
     ("code", &["class"]),
@@ -66,7 +30,7 @@ const ATTRIBUTES: &[(&str, &[&str])] = &[
 static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
     let mut builder = Builder::empty();
     builder
-        .tags(TAGS.iter().copied().collect())
+        .tags(TAGS.clone())
         .generic_attributes(HashSet::new())
         .tag_attributes(
             ATTRIBUTES.iter().map(|(tag, names)| (*tag, names.iter().copied().collect())).collect(),
@@ -144,7 +108,7 @@ fn is_meant_as_text(tag: &Tag, written: &str) -> bool {
     let is_type =
         written.chars().nth(1).is_some_and(|first| first.is_ascii_uppercase()) && !written.contains('=');
     matches!(&*tag.name, "script" | "style" | "iframe" | "textarea" | "title")
-        || is_type && !TAGS.contains(&&*tag.name)
+        || is_type && !TAGS.contains(&*tag.name)
 }
 
 #[derive(Default)]
@@ -176,7 +140,7 @@ impl Page {
     }
 
     fn open(&mut self, tag: &Tag) {
-        let Some(&name) = TAGS.iter().find(|name| **name == tag.name) else { return };
+        let Some(&name) = TAGS.get(&*tag.name) else { return };
         self.pieces += 1;
         if parse::is_block(name) || name == "details" {
             self.close("p");
@@ -262,13 +226,9 @@ impl Page {
         }
         for word in text.split_inclusive(|c: char| c.is_whitespace() || c == '"') {
             let (before, rest) = word.split_at(word.find("http").unwrap_or(0));
-            let end = ["&lt;", "&gt;", "&quot;"]
-                .iter()
-                .filter_map(|mark| rest.find(mark))
-                .min()
-                .unwrap_or(rest.len());
+            let end = ["&lt;", "&gt;", "&quot;"].iter().filter_map(|mark| rest.find(mark)).min();
             let is_paired = rest.contains('(');
-            let address = rest[..end].trim_end_matches(|c: char| {
+            let address = rest[..end.unwrap_or(rest.len())].trim_end_matches(|c: char| {
                 c.is_whitespace() || "\"'.,:;!?".contains(c) || c == ')' && !is_paired
             });
             if is_web_address(address) {

@@ -28,15 +28,16 @@ mod tests;
 pub use fences::{backticks, fence};
 pub use finding::Finding;
 pub use html::to_html;
-pub use noise::LISTED;
+
 pub use quotation::{quotation, quoted};
-pub use reviewers::{LOGINS, is_same_reviewer, looks_like_bot, spoken_name};
+pub use reviewers::{is_same_reviewer, logins, looks_like_bot, spoken_name};
 pub use terminal::{reorders, to_terminal};
 pub use vocabulary::Words;
 
-use crate::model::Author;
-use document::{Block, Document, Style};
+use crate::model::{Author, one_line};
+use document::{Document, Style};
 use limits::{MAX_FINDINGS, Refusal};
+use noise::Noise;
 use reviewers::{Part, Rest, Reviewer, Split};
 
 /// The title of a comment that holds a suggestion and no words.
@@ -65,6 +66,8 @@ pub struct Reading {
     pub is_bare_praise: bool,
     /// What waits is the reviewer's account of its threads, if it opened any.
     pub sums_up_threads: bool,
+    /// `whole` is set aside only because its findings are in `parts`.
+    pub is_listing: bool,
 }
 
 pub fn read(body: &str, author: &Author, posted: Posted) -> Reading {
@@ -90,14 +93,14 @@ fn try_read(body: &str, author: &Author, posted: Posted) -> Result<Reading, Refu
 
     let mut sums_up_threads = false;
     let mut whole = match &split.rest {
-        Rest::Noise(reason) => {
-            let rest = reviewer.judges_in(reason).then(|| split.gaps(&document, document.all()));
+        Rest::Noise(noise) => {
+            let rest = reviewer.judges_in(*noise).then(|| split.gaps(&document, document.all()));
             match rest.and_then(|rest| Some((concern::find(&document, &rest)?, rest))) {
                 Some((title, rest)) => {
                     sums_up_threads = reviewer == Reviewer::Gemini;
                     Finding { title, ..Finding::rest(&document, &rest, reviewer, None) }
                 }
-                None => Finding::noise(&document, reviewer, reason),
+                None => Finding::noise(&document, reviewer, noise.reason()),
             }
         }
         Rest::Waits if split.parts.is_empty() => finding(&Part::of(document.all())),
@@ -108,12 +111,12 @@ fn try_read(body: &str, author: &Author, posted: Posted) -> Result<Reading, Refu
         whole.change = finding::unquoted_change(&document);
     }
     Ok(Reading {
+        is_listing: matches!(split.rest, Rest::Noise(Noise::Listed)) && whole.set_aside.is_some(),
         whole,
         parts: split.parts.iter().map(finding).collect(),
-        withdraws: if author.is_bot {
-            noise::withdraws(&document, posted)
-        } else {
-            posted == Posted::Reply && noise::person_withdraws(&document)
+        withdraws: match author.is_bot {
+            true => noise::withdraws(&document, posted),
+            false => posted == Posted::Reply && noise::person_withdraws(&document),
         },
         sums_up_threads,
         is_bare_praise: noise::is_bare_praise(&document),
@@ -140,8 +143,8 @@ pub fn is_bare_agreement(body: &str) -> bool {
 /// The words of each inline code span, which is how reviewers write the names that they mean.
 pub fn code_spans(markdown: &str) -> Vec<Words> {
     let Ok(document) = Document::parse(markdown) else { return Vec::new() };
-    let blocks = document.walk(document.all(), Block::is_extra).filter(|(_, block)| block.is_prose());
-    let spans = blocks.flat_map(|(_, block)| block.styled(Style::Code)).map(Words::of);
+    let blocks = document.without_extras(document.all()).filter(|block| block.is_prose());
+    let spans = blocks.flat_map(|block| block.styled(Style::Code)).map(Words::of);
     spans.filter(|words| words.count() > 0).take(64).collect()
 }
 
@@ -155,7 +158,7 @@ pub fn prose(markdown: &str) -> String {
 pub fn wording(markdown: &str) -> String {
     let Ok(document) = Document::parse(markdown) else { return markdown.to_owned() };
     let text = document.markdown(document.all(), |block| block.is_code("suggestion"));
-    let text = text.replace("**", "").replace('`', "").split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = one_line(&text.replace("**", "").replace('`', ""));
     let mut letters = text.trim_end_matches('.').chars();
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }

@@ -7,15 +7,39 @@ use super::vocabulary::Words;
 use super::{Posted, sentences};
 use crate::model::is_hex;
 
-pub const WALKTHROUGH: &str = "A summary of the pull request";
-pub const REVIEW_SUMMARY: &str = "A review summary with no finding of its own";
-pub const LISTED: &str = "Its findings are listed one by one";
-pub const LIMIT: &str = "A notice about a rate limit or a plan";
-pub const STATUS: &str = "A status notice";
-pub const CARD: &str = "A coverage, quality or deployment card";
-pub const PRAISE: &str = "Praise from a bot";
-pub const ACKNOWLEDGEMENT: &str = "An acknowledgement from a bot";
-pub const AGENT: &str = "A coding agent's report on its own work";
+/// Why a bot's text asks for nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Noise {
+    Walkthrough,
+    ReviewSummary,
+    SummaryWithPraise,
+    Listed,
+    Limit,
+    Status,
+    Card,
+    Compliant,
+    Praise,
+    Acknowledgement,
+    AgentReport,
+}
+
+impl Noise {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Walkthrough => "A summary of the pull request",
+            Self::ReviewSummary => "A review summary with no finding of its own",
+            Self::SummaryWithPraise => "A review summary, with remarks that are mostly praise",
+            Self::Listed => "Its findings are listed one by one",
+            Self::Limit => "A notice about a rate limit or a plan",
+            Self::Status => "A status notice",
+            Self::Card => "A coverage, quality or deployment card",
+            Self::Compliant => "A compliance report with nothing to fix",
+            Self::Praise => "Praise from a bot",
+            Self::Acknowledgement => "An acknowledgement from a bot",
+            Self::AgentReport => "A coding agent's report on its own work",
+        }
+    }
+}
 
 const LIMITS: &[&str] = &[
     "rate limit exceeded",
@@ -123,20 +147,19 @@ const REQUESTS: &[&str] = &[
 ];
 
 fn opening(document: &Document) -> Words {
-    let shown = document.unfolded(document.all()).filter(|block| !block.is_all(Style::Small));
+    let shown = document.visible().filter(|block| !block.is_all(Style::Small));
     Words::of(&shown.take(2).map(|block| block.words().as_str().to_owned()).collect::<Vec<_>>().join(" "))
 }
 
 fn has_change(document: &Document) -> bool {
-    let mut blocks = document.walk(document.all(), Block::is_extra);
-    blocks.any(|(_, block)| block.is_change())
+    document.without_extras(document.all()).any(Block::is_change)
 }
 
 /// Why a bot's review body or conversation comment asks for nothing, going by words that any bot uses.
-pub fn notice(document: &Document) -> Option<&'static str> {
+pub fn notice(document: &Document) -> Option<Noise> {
     let has_status_mark = |text: &str| !text.contains(' ') && text.ends_with("-status");
     if document.hidden(document.all()).any(has_status_mark) {
-        return Some(STATUS);
+        return Some(Noise::Status);
     }
     let prose = document.prose(document.all());
     let cites_code =
@@ -145,30 +168,30 @@ pub fn notice(document: &Document) -> Option<&'static str> {
         return None;
     }
     // These words also occur in findings, so they count only in a short notice or in a card's heading.
-    let first = document.unfolded(document.all()).next().filter(|block| {
+    let first = document.visible().next().filter(|block| {
         block.text.len() < 100 && (block.kind != Kind::Paragraph || !block.text.trim_end().ends_with('.'))
     });
     let (opening, heading) = (opening(document), first.map_or_else(|| Words::of(""), Block::words));
     let advises = opening.has(&["should", "consider", "must"]);
     let says = |phrases| prose.len() < 600 && !advises && opening.has(phrases);
     if says(LIMITS) {
-        Some(LIMIT)
+        Some(Noise::Limit)
     } else if heading.has(CARDS) {
-        Some(CARD)
+        Some(Noise::Card)
     } else if says(STATUSES) && !opening.has(&["but", "however"])
         || document.blocks.iter().all(|block| block.kind == Kind::Hidden)
     {
-        Some(STATUS)
+        Some(Noise::Status)
     } else if opening.has(AGENT_REPORTS) {
-        Some(AGENT)
+        Some(Noise::AgentReport)
     } else if heading.is(&["walkthrough", "summary of changes", "pr summary", "reviewers guide"])
         && !Words::of(&prose).has(&["issue", "issues", "bug", "should"])
     {
-        Some(WALKTHROUGH)
+        Some(Noise::Walkthrough)
     } else if finds_nothing(document) {
-        Some(REVIEW_SUMMARY)
+        Some(Noise::ReviewSummary)
     } else {
-        is_bare_praise(document).then_some(PRAISE)
+        is_bare_praise(document).then_some(Noise::Praise)
     }
 }
 
@@ -191,7 +214,7 @@ fn finds_nothing(document: &Document) -> bool {
 
 /// Whether a comment is labelled `praise:` and keeps to that.
 fn is_labelled_praise(document: &Document) -> bool {
-    let first = document.unfolded(document.all()).next();
+    let first = document.visible().next();
     let label =
         first.and_then(|block| block.text.split_once(':')).and_then(|(label, _)| label.split('(').next());
     label.is_some_and(|label| Words::opening(label).is(&["praise", "kudos"])) && {
@@ -201,16 +224,16 @@ fn is_labelled_praise(document: &Document) -> bool {
 }
 
 /// Why a bot's comment in a thread asks for nothing. In doubt it is a request.
-pub fn in_thread(document: &Document, posted: Posted) -> Option<&'static str> {
+pub fn in_thread(document: &Document, posted: Posted) -> Option<Noise> {
     // A thread opens with a finding, unless it is addressed to someone and so answers them.
     let is_answer = posted == Posted::Reply
         || document.source.trim_start_matches(['`', ' ']).starts_with('@')
         || document.hidden(document.all()).any(|text| Words::opening(text).has(&["auto generated reply"]))
             && opening(document).starts(&["skipped"]);
     if is_bare_praise(document) || is_labelled_praise(document) {
-        Some(PRAISE)
+        Some(Noise::Praise)
     } else {
-        (is_answer && acknowledges(document)).then_some(ACKNOWLEDGEMENT)
+        (is_answer && acknowledges(document)).then_some(Noise::Acknowledgement)
     }
 }
 
@@ -256,9 +279,7 @@ pub fn acknowledges(document: &Document) -> bool {
 }
 
 fn wants_more(document: &Document, words: &Words) -> bool {
-    let asks = document
-        .unfolded(document.all())
-        .any(|block| block.quotes == 0 && block.text.trim_end().ends_with('?'));
+    let asks = document.visible().any(|block| block.quotes == 0 && block.text.trim_end().ends_with('?'));
     asks || words.has(REQUESTS) || has_change(document)
 }
 

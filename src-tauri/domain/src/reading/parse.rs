@@ -13,6 +13,7 @@ pub const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_GFM);
 
+pub const BLOCK_TAGS: &str = "blockquote dd div dl dt li ol p pre summary table td th tr ul";
 /// Styles say what a block is, and only its first ones do.
 const MAX_STYLES: usize = 64;
 
@@ -355,22 +356,5 @@ fn heading_level(tag: &str) -> Option<usize> {
 
 /// Whether this tag ends the paragraph before it.
 pub fn is_block(tag: &str) -> bool {
-    matches!(
-        tag,
-        "blockquote"
-            | "dd"
-            | "div"
-            | "dl"
-            | "dt"
-            | "li"
-            | "ol"
-            | "p"
-            | "pre"
-            | "summary"
-            | "table"
-            | "td"
-            | "th"
-            | "tr"
-            | "ul"
-    ) || heading_level(tag).is_some()
+    BLOCK_TAGS.split(' ').any(|name| name == tag) || heading_level(tag).is_some()
 }

@@ -7,20 +7,22 @@ const ACTIVE: &str = "`*_[]<>#@&~|\\$/!";
 
 /// One line, such as a title.
 pub fn quoted(line: &str) -> String {
-    let line = line.replace(['\n', '\r'], " ");
-    match line.contains(|letter| ACTIVE.contains(letter)) {
-        true => format!("> {0} {line} {0}", super::backticks(&line, 1)),
-        false => format!("> {line}"),
-    }
+    format!("> {}", inert_words(&line.replace(['\n', '\r'], " ")))
+}
+
+/// The text as a code span if any of it could act.
+fn inert_words(text: &str) -> String {
+    if text.contains(|letter| ACTIVE.contains(letter)) { span(text) } else { text.to_owned() }
+}
+
+fn span(text: &str) -> String {
+    format!("{0} {text} {0}", super::backticks(text, 1))
 }
 
 /// The prose and code of a comment, without a bot's prompts, tool output and small print.
 pub fn quotation(markdown: &str) -> String {
     let blocks: Vec<String> = match Document::parse(markdown) {
-        Ok(document) => {
-            let shown = document.walk(document.all(), Block::is_extra).map(|(_, block)| block);
-            shown.filter_map(inert).collect()
-        }
+        Ok(document) => document.without_extras(document.all()).filter_map(inert).collect(),
         Err(_) => vec![code_block(markdown, "")],
     };
     let text = blocks.join("\n\n").replace('\r', "");
@@ -37,20 +39,15 @@ fn inert(block: &Block) -> Option<String> {
 
 /// Code spans stay code, and so does any other word that could act.
 fn paragraph(block: &Block) -> String {
-    let span = |text: &str| format!("{0} {text} {0}", super::backticks(text, 1));
-    let word = |word: &str| match word.contains(|letter| ACTIVE.contains(letter)) {
-        true => span(word),
-        false => word.to_owned(),
-    };
     let (mut parts, mut at) = (Vec::new(), 0);
     for (_, range) in block.styles.iter().filter(|(style, _)| *style == Style::Code) {
         let Some((before, code)) = block.text.get(at..range.start).zip(block.text.get(range.clone())) else {
             continue;
         };
-        parts.extend(before.split_whitespace().map(word).chain([span(&code.replace('\n', " "))]));
+        parts.extend(before.split_whitespace().map(inert_words).chain([span(&code.replace('\n', " "))]));
         at = range.end;
     }
-    parts.extend(block.text[at..].split_whitespace().map(word));
+    parts.extend(block.text[at..].split_whitespace().map(inert_words));
     parts.join(" ").replace("` .", "`.").replace("` ,", "`,")
 }
 

@@ -82,13 +82,10 @@ pub fn indentation(line: &str) -> &str {
 }
 
 /// A fence can also follow a label on its line.
-pub fn opening_fence(line: &str) -> Option<&str> {
+pub fn opening_fence<'a>(line: &'a str) -> Option<&'a str> {
     let after_label = line.split_once(':').map(|(_, value)| value.trim_start_matches('*'));
-    [Some(line), after_label]
-        .into_iter()
-        .flatten()
-        .map(str::trim_start)
-        .find_map(|text| Some(crate::reading::fence(text)?.0))
+    let marks = |text: &'a str| Some(crate::reading::fence(text.trim_start())?.0);
+    marks(line).or_else(|| marks(after_label?))
 }
 
 fn closes(line: &str, fence: &str) -> bool {

@@ -2,12 +2,12 @@
 
 use super::Split;
 use super::cutting::cut;
+use crate::reading::Noise;
 use crate::reading::document::{Block, Document, Kind, Style};
 use crate::reading::locator::Locator;
-use crate::reading::noise;
 
 pub fn split(document: &Document) -> Option<Split> {
-    let is_title = |block: &Block| matches!(block.kind, Kind::Heading(_) | Kind::Fold) && !block.is_extra();
+    let is_title = |block: &Block| block.is_title() && !block.is_extra();
     let mut parts = cut(document, document.all(), is_title);
     parts.retain_mut(|part| {
         let hidden =
@@ -19,18 +19,12 @@ pub fn split(document: &Document) -> Option<Split> {
             || document.blocks.get(part.blocks.start).is_some_and(|title| title.words().starts(&["bug"]))
     });
     let is_summary = document.hidden(document.all()).any(|text| text == "BUGBOT_REVIEW")
-        || document
-            .unfolded(document.all())
-            .take(1)
-            .any(|block| block.words().has(&["bugbot has reviewed", "bugbot reviewed"]));
-    let is_agent = document
-        .blocks
-        .iter()
-        .any(|block| block.is_all(Style::Small) && block.words().has(&["cursor agents"]));
+        || document.opening_has(1, &["bugbot has reviewed", "bugbot reviewed"]);
+    let is_footer = |block: &Block| block.is_all(Style::Small) && block.words().has(&["cursor agents"]);
     if !parts.is_empty() || is_summary {
         Some(Split::listing(parts))
     } else {
-        is_agent.then(|| Split::noise(noise::AGENT))
+        document.blocks.iter().any(is_footer).then(|| Split::noise(Noise::AgentReport))
     }
 }
 

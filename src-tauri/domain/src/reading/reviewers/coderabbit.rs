@@ -8,9 +8,7 @@ use crate::model::{LineRange, Severity};
 use crate::reading::document::{Block, Blocks, Document, Kind, Style};
 use crate::reading::locator::{self, Locator};
 use crate::reading::vocabulary::{self, Words};
-use crate::reading::{Posted, fences, noise};
-
-const WITH_PRAISE: &str = "A review summary, with remarks that are mostly praise";
+use crate::reading::{Noise, Posted, fences, noise};
 
 /// Sections that are known even where they state no count.
 const UNCOUNTED: &[&str] =
@@ -31,23 +29,22 @@ pub fn split(document: &mut Document, posted: Posted) -> Option<Split> {
         return Some(split);
     }
     let has_mark = |mark| document.hidden(document.all()).any(|text| Words::opening(text).has(mark));
-    let is_review =
-        document.unfolded(document.all()).take(3).any(|block| block.words().has(&["actionable comments"]));
+    let is_review = document.opening_has(3, &["actionable comments"]);
     if has_mark(&["comment rate limited"]) {
-        Some(Split::noise(noise::LIMIT))
+        Some(Split::noise(Noise::Limit))
     } else if has_mark(&[
         "comment skip review",
         "comment failure",
         "comment review paused",
         "comment review in progress",
     ]) {
-        Some(Split::noise(noise::STATUS))
+        Some(Split::noise(Noise::Status))
     } else if has_mark(&["comment summarize", "walkthrough start"]) {
-        Some(Split::noise(noise::WALKTHROUGH))
+        Some(Split::noise(Noise::Walkthrough))
     } else if is_review || posted == Posted::Review && has_mark(&["review status"]) {
         Some(split)
     } else {
-        noise::acknowledges(document).then(|| Split::noise(noise::ACKNOWLEDGEMENT))
+        noise::acknowledges(document).then(|| Split::noise(Noise::Acknowledgement))
     }
 }
 
@@ -71,8 +68,7 @@ fn findings(document: &Document) -> Split {
     let mut file: Option<(&str, Blocks)> = None;
     for (index, block) in document.each(document.all()) {
         let current = sections.last().filter(|section| section.blocks.contains(&index));
-        let mut found = None;
-        let mut opened = None;
+        let (mut found, mut opened) = (None, None);
         if let Some(section) = section(document, index, block) {
             opened = Some(section);
         } else if let Some(path) = file_name(document, index, block, current) {
@@ -107,7 +103,7 @@ fn findings(document: &Document) -> Split {
     }
     let mut split = Split::listing(parts);
     if split.parts.is_empty() && sections.iter().any(|section| section.is_praise) {
-        split.rest = Rest::Noise(WITH_PRAISE);
+        split.rest = Rest::Noise(Noise::SummaryWithPraise);
     }
     for section in sections.into_iter().filter(|section| !section.is_praise) {
         // A section that states no count still holds at least one finding.
@@ -121,15 +117,10 @@ fn findings(document: &Document) -> Split {
 fn complete(document: &Document, part: &mut Part) {
     let is_frame =
         |block: &Block| block.kind == Kind::Rule || block.kind == Kind::Fold && block.end > part.blocks.end;
-    let kept = document
-        .blocks
-        .get(part.blocks.clone())
-        .unwrap_or_default()
-        .iter()
-        .rposition(|block| !is_frame(block));
+    let kept = document.slice(part.blocks.clone()).iter().rposition(|block| !is_frame(block));
     part.blocks.end = part.blocks.start + kept.unwrap_or(0) + 1;
     if part.place.is_none() {
-        let blocks = || document.each(part.blocks.clone()).map(|(_, block)| block);
+        let blocks = || document.slice(part.blocks.clone()).iter();
         let linked = blocks().flat_map(|block| &block.links).find_map(|link| Locator::of_link(link));
         let summary = blocks().next().and_then(|first| document.blocks.get(first.fold?));
         part.place = linked.or_else(|| summary.and_then(Locator::find));
@@ -137,7 +128,7 @@ fn complete(document: &Document, part: &mut Part) {
 }
 
 fn section(document: &Document, index: usize, block: &Block) -> Option<Section> {
-    let is_title = matches!(block.kind, Kind::Fold | Kind::Heading(_))
+    let is_title = block.is_title()
         || block.kind == Kind::Paragraph && block.text.len() < 80 && block.is_all(Style::Bold);
     if !is_title {
         return None;
@@ -162,15 +153,11 @@ fn section(document: &Document, index: usize, block: &Block) -> Option<Section> 
         })
     };
     let is_praise = words.starts(&["additional comments", "lgtm", "review comments lgtm"]);
-    (is_named
-        || (stated.is_some() || block.kind == Kind::Fold) && is_praise
-        || stated.is_some() && holds_file())
-    .then(|| Section {
-        blocks: index..if block.kind == Kind::Fold {
-            block.end
-        } else {
-            plain_section_end(document, index, block)
-        },
+    let is_fold = block.kind == Kind::Fold;
+    let is_section =
+        is_named || (stated.is_some() || is_fold) && is_praise || stated.is_some() && holds_file();
+    is_section.then(|| Section {
+        blocks: index..if is_fold { block.end } else { plain_section_end(document, index, block) },
         severity: vocabulary::section_severity(&words),
         is_repeat: words.has(&["duplicate"]),
         is_praise,
@@ -186,7 +173,7 @@ fn plain_section_end(document: &Document, index: usize, title: &Block) -> usize 
         block.quotes < title.quotes
             || block.is_extra()
             || block.is_prose() && (counted(&block.text).is_some() || block.words().is(UNCOUNTED))
-            || matches!(block.kind, Kind::Heading(_))
+            || block.is_heading()
     };
     after.find(|(_, block)| ends(block)).map_or(limit, |(end, _)| end)
 }
@@ -209,12 +196,8 @@ fn file_name<'a>(
 
 /// The place that opens a finding: `36-41:` or `src/a.ts:36-41`.
 fn opening(document: &Document, index: usize, block: &Block) -> Option<(Option<String>, LineRange)> {
-    let line = block
-        .text
-        .trim_start()
-        .lines()
-        .next()
-        .filter(|_| block.is_prose() && block.kind != Kind::Cell && block.items == 0)?;
+    let can_open = block.is_prose() && block.kind != Kind::Cell && block.items == 0;
+    let line = block.text.trim_start().lines().next().filter(|_| can_open)?;
     let before = document.blocks.get(..index)?.iter().rev().take(8).find(|block| block.kind != Kind::Hidden);
     let is_first = before.is_some_and(|before| before.kind == Kind::Fold && before.end > index);
     let follows_break = is_first || before.is_some_and(|before| before.kind == Kind::Rule);
@@ -230,9 +213,6 @@ fn opening(document: &Document, index: usize, block: &Block) -> Option<(Option<S
         [Style::Bold, Style::Italic].iter().any(|style| block.run_end(*style, title_at).is_some());
     let is_marked = range.starts_with('`') || block.styled(Style::Code).next() == Some(range);
     // A linter's `21-21: message` has no backticks, and its fold has no count.
-    let in_file = block
-        .fold
-        .and_then(|fold| document.blocks.get(fold))
-        .is_some_and(|fold| counted(&fold.text).is_some());
+    let in_file = block.fold.is_some_and(|fold| counted(&document.blocks[fold].text).is_some());
     (is_marked && (follows_break || is_titled) || in_file && follows_break).then_some((None, lines))
 }

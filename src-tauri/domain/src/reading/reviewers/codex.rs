@@ -2,15 +2,12 @@
 
 use super::Split;
 use super::cutting::cut;
+use crate::reading::Noise;
 use crate::reading::document::{Block, Document};
 use crate::reading::locator::Locator;
-use crate::reading::noise;
-use crate::reading::vocabulary::{self, Words};
 
 pub fn split(document: &Document) -> Option<Split> {
-    let has_badge = |block: &Block| {
-        block.badges.iter().any(|badge| vocabulary::severity(&Words::opening(badge)).is_some())
-    };
+    let has_badge = |block: &Block| block.badge_severity().is_some();
     let is_link = |block: &Block| {
         block.is_prose() && block.text.split_whitespace().next().and_then(Locator::of_link).is_some()
     };
@@ -26,10 +23,13 @@ pub fn split(document: &Document) -> Option<Split> {
         }
         belongs
     });
-    let prose = || document.unfolded(document.all()).map(Block::words);
-    if !parts.is_empty() || prose().take(3).any(|words| words.has(&["automated review suggestions"])) {
+
+    if !parts.is_empty() || document.opening_has(3, &["automated review suggestions"]) {
         Some(Split::listing(parts))
     } else {
-        prose().any(|words| words.is(&["view task"])).then(|| Split::noise(noise::AGENT))
+        document
+            .visible()
+            .any(|block| block.words().is(&["view task"]))
+            .then(|| Split::noise(Noise::AgentReport))
     }
 }

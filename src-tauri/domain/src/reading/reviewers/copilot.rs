@@ -4,15 +4,17 @@ use super::cutting::{counted, cut_at_places, section};
 use super::{Part, Split};
 use crate::reading::document::{Block, Document, Kind, Style};
 use crate::reading::locator::Locator;
-use crate::reading::{Posted, noise};
+use crate::reading::{Noise, Posted, noise};
 
 const HELD_BACK: &[&str] =
     &["comments suppressed", "suppressed comments", "previously missed", "low confidence"];
+const NO_APPROVAL: &[&str] =
+    &["closer look", "changes recommended", "changes requested", "needs changes", "not ready"];
 
 pub fn split(document: &mut Document, posted: Posted) -> Option<Split> {
     if posted == Posted::Conversation {
         // In the conversation this login is the coding agent, which answers and never reviews.
-        return Some(Split::noise(noise::notice(document).unwrap_or(noise::AGENT)));
+        return Some(Split::noise(noise::notice(document).unwrap_or(Noise::AgentReport)));
     }
     if let Some(mended) = with_places_as_headings(document.source) {
         *document = Document::parse_mended(document.source, &mended).ok()?;
@@ -29,10 +31,7 @@ pub fn split(document: &mut Document, posted: Posted) -> Option<Split> {
             parts.extend(found);
         }
     }
-    let is_overview = document
-        .unfolded(document.all())
-        .take(3)
-        .any(|block| block.words().has(&["overview", "copilot reviewed"]));
+    let is_overview = document.opening_has(3, &["overview", "copilot reviewed"]);
     if parts.is_empty() && counts.is_empty() && !is_overview {
         return None;
     }
@@ -61,22 +60,13 @@ fn with_places_as_headings(source: &str) -> Option<String> {
 }
 
 fn is_title(block: &Block) -> bool {
-    matches!(block.kind, Kind::Fold | Kind::Heading(_)) || block.is_prose() && block.is_all(Style::Bold)
+    block.is_title() || block.is_prose() && block.is_all(Style::Bold)
 }
 
 /// The reason under a verdict that is no approval, where no thread carries it.
 fn concern(document: &Document) -> Option<Part> {
-    let has_no_threads = document.unfolded(document.all()).any(|block| block.words().has(&["findings none"]));
-    let (verdict, _) = document.each(document.all()).find(|(_, block)| {
-        matches!(block.kind, Kind::Heading(_))
-            && block.words().has(&[
-                "closer look",
-                "changes recommended",
-                "changes requested",
-                "needs changes",
-                "not ready",
-            ])
-    })?;
+    let has_no_threads = document.visible().any(|block| block.words().has(&["findings none"]));
+    let verdict = document.blocks.iter().position(|it| it.is_heading() && it.words().has(NO_APPROVAL))?;
     let (index, reason) = document.next_shown(verdict + 1)?;
     (has_no_threads && reason.kind == Kind::Paragraph && reason.lead(Style::Bold).is_none())
         .then(|| Part::located(document, index..index + 1))

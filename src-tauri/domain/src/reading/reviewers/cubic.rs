@@ -24,11 +24,11 @@ pub fn split(document: &Document) -> Option<Split> {
                         ..Part::of(index..index + 1)
                     }))
                 }
-                Token::Open(_) | Token::Close(_) | Token::Comment(_) | Token::Text(_) => {}
+                _ => {}
             }
         }
     }
-    let opening = document.unfolded(document.all()).next()?.words();
+    let opening = document.visible().next()?.words();
     if parts.is_empty() && opening.number_before(&["issue", "issues"]).is_none() {
         return None;
     }

@@ -17,7 +17,7 @@ pub fn counted(text: &str) -> Option<(&str, usize)> {
 /// The blocks from a fold, a heading or a line in bold to the end of what it introduces.
 pub fn section(document: &Document, index: usize) -> Blocks {
     let Some(opener) = document.blocks.get(index) else { return index..index };
-    if matches!(opener.kind, Kind::Fold | Kind::Item) {
+    if opener.is_container() {
         return index..opener.end;
     }
     let limit = document.fold_end(opener);
@@ -25,17 +25,11 @@ pub fn section(document: &Document, index: usize) -> Blocks {
     let level = |block: &Block| match block.kind {
         Kind::Heading(1) if Locator::parse(&block.text).is_some_and(|place| place.lines.is_some()) => Some(7),
         Kind::Heading(level) => Some(level),
-        Kind::Paragraph
-        | Kind::Code(_)
-        | Kind::Rule
-        | Kind::Cell
-        | Kind::Fold
-        | Kind::Item
-        | Kind::Hidden => None,
+        _ => None,
     };
     let own = level(opener).unwrap_or(6);
     let ends = |block: &Block| level(block).is_some_and(|level| level <= own);
-    let mut after = document.walk(index + 1..limit, |block| matches!(block.kind, Kind::Fold | Kind::Item));
+    let mut after = document.walk(index + 1..limit, Block::is_container);
     index..after.find(|(_, block)| ends(block)).map_or(limit, |(end, _)| end)
 }
 
@@ -57,7 +51,7 @@ pub fn cut(document: &Document, within: Blocks, starts: impl Fn(&Block) -> bool)
 /// Findings that each open with their place in bold, as `**src/a.ts:3**` or `**src/a.ts**, line 3`.
 pub fn cut_at_places(document: &Document, within: Blocks) -> Vec<Part> {
     let place = |block: &Block| {
-        let heading = matches!(block.kind, Kind::Heading(_)).then_some(block.text.as_str());
+        let heading = block.is_heading().then_some(block.text.as_str());
         let named = Locator::parse(block.lead(Style::Bold).or(heading).filter(|_| block.is_prose())?)?;
         let line = block.text.lines().next()?.trim_end().trim_end_matches("(link)");
         Locator::parse(line).filter(|place| place.path == named.path).or(named.lines.map(|_| named))

@@ -3,12 +3,12 @@
 use super::cutting::cut_at_places;
 use super::{Split, report};
 use crate::reading::document::Document;
-use crate::reading::{Posted, Words, noise};
+use crate::reading::{Noise, Posted, Words};
 
 pub fn split(document: &Document, posted: Posted) -> Option<Split> {
-    let heading = document.unfolded(document.all()).next()?.words();
+    let heading = document.visible().next()?.words();
     if heading.starts(&["summary of changes"]) {
-        return Some(Split::noise(noise::WALKTHROUGH));
+        return Some(Split::noise(Noise::Walkthrough));
     }
     let unposted = cut_at_places(document, document.all());
     if !unposted.is_empty() {
@@ -19,6 +19,6 @@ pub fn split(document: &Document, posted: Posted) -> Option<Split> {
         let answer = Words::of(&document.prose(document.all()));
         answer
             .has(&["i will not be responding", "ive already provided", "i have already provided"])
-            .then(|| Split::noise(noise::ACKNOWLEDGEMENT))
+            .then(|| Split::noise(Noise::Acknowledgement))
     }
 }

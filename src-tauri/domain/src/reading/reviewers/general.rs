@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use super::report::{announced_count, findings};
 use super::{Rest, Split};
 use crate::reading::document::{Block, Blocks, Document, Kind, Style};
-use crate::reading::noise;
 use crate::reading::vocabulary::{self, Words};
+use crate::reading::{Noise, noise};
 
 /// Whatever a person wrote around the findings may ask for something too, so it waits.
 pub fn person(document: &Document) -> Split {
@@ -37,7 +37,7 @@ pub fn bot(document: &Document) -> Split {
 
 /// Whether the text around a bot's findings holds a request of its own.
 fn asks(document: &Document, blocks: Blocks) -> bool {
-    document.walk(blocks, Block::is_extra).any(|(_, block)| {
+    document.without_extras(blocks).any(|block| {
         block.is_change()
             || block.is_prose()
                 && !block.is_all(Style::Small)
@@ -62,17 +62,17 @@ pub fn service(document: &Document) -> Option<Split> {
     let is_card = links().take(3).any(|link| SERVICES.iter().any(|service| link.contains(service)));
     if document.blocks.iter().take(8).any(|block| block.words().starts(&["skipped posting"])) {
         // The findings that follow are drafts which the bot itself rejected.
-        return Some(Split::noise(noise::REVIEW_SUMMARY));
+        return Some(Split::noise(Noise::ReviewSummary));
     }
     let is_card = is_card
         && findings(document, true).is_empty()
         && !Words::of(&document.prose(document.all())).has(&["should", "consider", "bug"]);
-    is_card.then(|| Split::noise(noise::CARD))
+    is_card.then(|| Split::noise(Noise::Card))
 }
 
 fn held_to_count(document: &Document, mut split: Split) -> Split {
     // A table of counts often leaves out the lesser findings, so only an announcement is exact.
-    let announced = document.unfolded(document.all()).take(4).find_map(announced_count);
+    let announced = document.visible().take(4).find_map(announced_count);
     let at_least = stated_count(document, &split).filter(|&stated| stated > split.parts.len());
     if let Some(stated) = at_least.or(announced) {
         split.expect(document, document.all(), stated);
@@ -96,7 +96,7 @@ fn stated_count(document: &Document, split: &Split) -> Option<usize> {
         vocabulary::severity(&label.words()).map(|_| count)
     });
     counts.reduce(usize::saturating_add).or_else(|| {
-        let mut openings = document.unfolded(document.all()).take(4).map(Block::words);
+        let mut openings = document.visible().take(4).map(Block::words);
         openings.find_map(|words| {
             words.number_before(&["issues", "findings", "problems"]).filter(|_| words.has(&["found"]))
         })

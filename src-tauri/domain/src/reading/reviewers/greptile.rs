@@ -2,14 +2,14 @@
 
 use super::cutting::{counted, cut_at_places, section};
 use super::{Part, Split, report};
+use crate::reading::Noise;
 use crate::reading::document::{Document, Kind};
 use crate::reading::locator::{self, Locator};
-use crate::reading::noise;
 
 pub fn split(document: &Document) -> Option<Split> {
     let unposted = document.each(document.all()).find_map(|(index, block)| {
-        let is_title = matches!(block.kind, Kind::Fold | Kind::Heading(_));
-        let is_named = is_title && block.words().has(&["additional comments", "comments outside diff"]);
+        let is_named =
+            block.is_title() && block.words().has(&["additional comments", "comments outside diff"]);
         is_named.then(|| (section(document, index), counted(&block.text)))
     });
     if let Some((blocks, count)) = unposted {
@@ -24,24 +24,23 @@ pub fn split(document: &Document) -> Option<Split> {
         split.expect(document, blocks, count.map_or(split.parts.len().max(1), |(_, count)| count));
         return Some(split);
     }
-    let opening = document.unfolded(document.all()).next()?.words();
+    let opening = document.visible().next()?.words();
     if opening.starts(&["greptile overview", "greptile summary"]) {
         let parts = report::findings(document, true);
-        Some(if parts.is_empty() { Split::noise(noise::WALKTHROUGH) } else { Split::listing(parts) })
+        Some(if parts.is_empty() { Split::noise(Noise::Walkthrough) } else { Split::listing(parts) })
     } else if opening.has(&["file reviewed", "files reviewed"]) {
-        Some(Split::noise(noise::REVIEW_SUMMARY))
+        Some(Split::noise(Noise::ReviewSummary))
     } else {
-        opening.starts(&["want your agent"]).then(|| Split::noise(noise::STATUS))
+        opening.starts(&["want your agent"]).then(|| Split::noise(Noise::Status))
     }
 }
 
 /// The prompt has the lines, as `Line: 12:15`, where the finding names only the file.
 fn prompted_place(document: &Document, part: &Part) -> Option<Locator> {
-    document.each(part.blocks.clone()).filter(|(_, block)| matches!(block.kind, Kind::Code(_))).find_map(
-        |(_, block)| {
-            let field = |name| block.text.lines().take(4).find_map(|line| line.strip_prefix(name));
-            let lines = locator::lines(&field("Line:")?.replace(':', "-"));
-            Some(Locator { lines, ..Locator::parse(field("Path:")?)? })
-        },
-    )
+    let mut code = document.slice(part.blocks.clone()).iter().filter(|it| matches!(it.kind, Kind::Code(_)));
+    code.find_map(|block| {
+        let field = |name| block.text.lines().take(4).find_map(|line| line.strip_prefix(name));
+        let lines = locator::lines(&field("Line:")?.replace(':', "-"));
+        Some(Locator { lines, ..Locator::parse(field("Path:")?)? })
+    })
 }

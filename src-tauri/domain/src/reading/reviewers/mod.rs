@@ -18,23 +18,26 @@ mod table;
 pub use split::{Part, Rest, Split};
 
 use super::document::{Block, Document, Kind};
-use super::{Posted, noise};
+use super::{Noise, Posted};
 use crate::model::Author;
 
-/// A login for each reader, so that fuzzing and timing reach them all.
-pub const LOGINS: &[&str] = &[
-    "coderabbitai",
-    "Copilot",
-    "gemini",
-    "cursor",
-    "codex",
-    "greptile",
-    "sourcery",
-    "qodo",
-    "cubic",
-    "claude",
-    "reviewer-a",
+/// The bots that are known: each one's reader, its name as people say it, and the first words of its logins.
+const BOTS: [(Reviewer, &str, &[&str]); 9] = [
+    (Reviewer::CodeRabbit, "CodeRabbit", &["coderabbitai", "coderabbit"]),
+    (Reviewer::Copilot, "Copilot", &["copilot"]),
+    (Reviewer::Gemini, "Gemini", &["gemini"]),
+    (Reviewer::Bugbot, "Cursor", &["cursor", "bugbot"]),
+    (Reviewer::Codex, "Codex", &["codex", "chatgpt"]),
+    (Reviewer::Greptile, "Greptile", &["greptile", "greptileai"]),
+    (Reviewer::Sourcery, "Sourcery", &["sourcery"]),
+    (Reviewer::Qodo, "Qodo", &["qodo", "codiumai"]),
+    (Reviewer::Cubic, "cubic", &["cubic"]),
 ];
+
+/// A login for each reader, so that fuzzing and timing reach them all.
+pub fn logins() -> Vec<&'static str> {
+    BOTS.iter().map(|(.., logins)| logins[0]).chain(["claude", "reviewer-a"]).collect()
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reviewer {
@@ -58,19 +61,9 @@ impl Reviewer {
 
     /// Goes by the first word, since logins differ between APIs, plans and hosts.
     pub fn named(login: &str) -> Option<Self> {
-        match login.split(['-', '[']).next()?.to_ascii_lowercase().as_str() {
-            "cursor" | "bugbot" => Some(Self::Bugbot),
-            "coderabbitai" | "coderabbit" => Some(Self::CodeRabbit),
-            "chatgpt" | "codex" => Some(Self::Codex),
-            "copilot" => Some(Self::Copilot),
-            "cubic" => Some(Self::Cubic),
-            "gemini" => Some(Self::Gemini),
-            "greptile" | "greptileai" => Some(Self::Greptile),
-            "qodo" | "codiumai" => Some(Self::Qodo),
-            "sourcery" => Some(Self::Sourcery),
-            "claude" => Some(Self::OtherBot),
-            _ => None,
-        }
+        let word = login.split(['-', '[']).next()?.to_ascii_lowercase();
+        let known = BOTS.iter().find(|(.., logins)| logins.contains(&word.as_str()));
+        known.map(|(reviewer, ..)| *reviewer).or((word == "claude").then_some(Self::OtherBot))
     }
 
     pub fn split(self, document: &mut Document, posted: Posted) -> Split {
@@ -91,10 +84,10 @@ impl Reviewer {
     }
 
     /// Whether text that is set aside for this reason is where the reviewer also gives its own opinion.
-    pub fn judges_in(self, reason: &str) -> bool {
-        [noise::REVIEW_SUMMARY, noise::LISTED].contains(&reason)
+    pub fn judges_in(self, noise: Noise) -> bool {
+        matches!(noise, Noise::ReviewSummary | Noise::Listed)
             && !matches!(self, Self::OtherBot | Self::Person)
-            || reason == noise::WALKTHROUGH && self == Self::Greptile
+            || noise == Noise::Walkthrough && self == Self::Greptile
     }
 
     /// Whether a block is left out of a finding's text.
@@ -106,18 +99,8 @@ impl Reviewer {
 
 /// A known bot's name as people say it, and anyone else's login.
 pub fn spoken_name(author: &Author) -> &str {
-    match Reviewer::of(author) {
-        Reviewer::Bugbot => "Cursor",
-        Reviewer::CodeRabbit => "CodeRabbit",
-        Reviewer::Codex => "Codex",
-        Reviewer::Copilot => "Copilot",
-        Reviewer::Cubic => "cubic",
-        Reviewer::Gemini => "Gemini",
-        Reviewer::Greptile => "Greptile",
-        Reviewer::Qodo => "Qodo",
-        Reviewer::Sourcery => "Sourcery",
-        Reviewer::OtherBot | Reviewer::Person => &author.login,
-    }
+    let reviewer = Reviewer::of(author);
+    BOTS.iter().find(|(known, ..)| *known == reviewer).map_or(&author.login, |(_, name, _)| name)
 }
 
 /// For a login that comes with nothing else, as in an analysis file.

@@ -2,30 +2,28 @@
 
 use super::cutting::counted;
 use super::{Part, Split};
+use crate::reading::Noise;
 use crate::reading::document::{Block, Document, Kind, Style};
 use crate::reading::header::{numbered, one_line};
-use crate::reading::noise;
 use crate::reading::vocabulary::{self, Words};
 
 const SETTLED: &str = "Its reviewer marked it as done";
-const COMPLIANT: &str = "A compliance report with nothing to fix";
 
 pub fn split(document: &Document) -> Option<Split> {
-    let heading = document.unfolded(document.all()).next()?.words();
+    let heading = document.visible().next()?.words();
     if heading.has(&["review summary", "pr summary", "pr description", "pr type"]) {
-        Some(Split::noise(noise::WALKTHROUGH))
+        Some(Split::noise(Noise::Walkthrough))
     } else if heading.has(&["code review"]) {
         review(document)
     } else if heading.has(&["code suggestions"]) {
         Some(suggestions(document)).filter(|parts| !parts.is_empty()).map(Split::listing)
     } else if heading.has(&["compliance guide"]) {
         let parts = compliance(document);
-        Some(if parts.is_empty() { Split::noise(COMPLIANT) } else { Split::listing(parts) })
+        Some(if parts.is_empty() { Split::noise(Noise::Compliant) } else { Split::listing(parts) })
     } else if heading.has(&["reviewer guide"]) {
-        let parts = outer_folds(document)
-            .filter(|(_, fold)| fold.kind == Kind::Fold)
-            .map(|(index, _)| part(document, index));
-        Some(parts.collect::<Vec<_>>()).filter(|parts| !parts.is_empty()).map(Split::listing)
+        let folds = outer_folds(document).filter(|(_, fold)| fold.kind == Kind::Fold);
+        let parts: Vec<Part> = folds.map(|(index, _)| part(document, index)).collect();
+        (!parts.is_empty()).then(|| Split::listing(parts))
     } else {
         None
     }
@@ -49,13 +47,12 @@ fn review(document: &Document) -> Option<Split> {
     let mut severity = None;
     let mut parts = Vec::new();
     for (index, block) in document.walk(document.all(), |block| is_finding(block) || is_history(block)) {
-        severity =
-            block.badges.iter().find_map(|badge| vocabulary::severity(&Words::opening(badge))).or(severity);
+        severity = block.badge_severity().or(severity);
         if is_finding(block) {
             parts.push(Part { severity, ..part(document, index) });
         }
     }
-    let tags = document.unfolded(document.all()).take(3).flat_map(|block| block.styled(Style::Code));
+    let tags = document.visible().take(3).flat_map(|block| block.styled(Style::Code));
     let stated = tags.filter_map(counted).map(|(_, count)| count).reduce(usize::saturating_add);
     if parts.is_empty() && stated.is_none() {
         return None;

@@ -106,8 +106,7 @@ pub fn findings(document: &Document, is_bot: bool) -> Vec<Part> {
         }
         open.retain(|(end, _)| *end > index);
         let outer = open.last().map(|(_, context)| *context).unwrap_or_default();
-        let is_title = matches!(block.kind, Kind::Heading(_) | Kind::Fold);
-        let context = label.filter(|_| !is_title).unwrap_or(outer);
+        let context = label.filter(|_| !block.is_title()).unwrap_or(outer);
         if block.is_extra() || block.quotes > 0 && !is_bot {
             next = block.end;
         } else if block.cell.is_some() {
@@ -121,7 +120,7 @@ pub fn findings(document: &Document, is_bot: bool) -> Vec<Part> {
         } else if let Some(blocks) = finding_at(document, index, block, context, is_bot) {
             next = blocks.end;
             parts.push(Part { severity: context.severity, ..Part::located(document, blocks) });
-        } else if is_title {
+        } else if block.is_title() {
             label = None;
             open.push((section(document, index).end, outer.under(block)));
         } else if is_label(block) {
@@ -151,10 +150,7 @@ fn numbered_list(document: &Document, mut index: usize) -> Vec<Blocks> {
     let mut list = Vec::new();
     while let Some(item) = document.blocks.get(index) {
         let is_beside = |block: &Block| (block.items, block.quotes) == (item.items, item.quotes);
-        let after = || {
-            let is_closed = |block: &Block| matches!(block.kind, Kind::Fold | Kind::Item);
-            document.walk(item.end..document.fold_end(item), is_closed)
-        };
+        let after = || document.walk(item.end..document.fold_end(item), Block::is_container);
         let stop = after().find(|(_, block)| number_of(document, block).is_some() || opens_section(block));
         let next = stop.filter(|&(at, block)| {
             let (own, number) = (number_of(document, item), number_of(document, block));
@@ -206,7 +202,7 @@ fn findings_in(document: &Document, list: Vec<Blocks>, context: Context, is_bot:
 }
 
 fn first_prose<'a>(document: &'a Document, blocks: &Blocks) -> Option<&'a Block> {
-    document.each(blocks.clone()).map(|(_, block)| block).find(|block| block.is_prose())
+    document.slice(blocks.clone()).iter().find(|block| block.is_prose())
 }
 
 /// Whether the contents of a list item say something, and not that it is done or good.
@@ -240,10 +236,8 @@ fn finding_at(
             };
             let blocks = is_finding.then(|| section(document, index))?;
             // `1. Bugs` is a section if numbered findings follow under it.
-            let mut inner = document
-                .each(index + 1..blocks.end)
-                .filter(|(_, inner)| matches!(inner.kind, Kind::Heading(_)));
-            let is_section = own.lists_findings && inner.any(|(_, inner)| numbered(&inner.text).is_some());
+            let mut headings = document.slice(index + 1..blocks.end).iter().filter(|it| it.is_heading());
+            let is_section = own.lists_findings && headings.any(|it| numbered(&it.text).is_some());
             (!is_section).then_some(blocks)
         }
         Kind::Paragraph if is_numbered_line(block) => {
@@ -251,8 +245,7 @@ fn finding_at(
                 matches!(inner.kind, Kind::Heading(_) | Kind::Rule) || is_numbered_line(inner)
             };
             let limit = document.fold_end(block);
-            let mut after =
-                document.walk(index + 1..limit, |inner| matches!(inner.kind, Kind::Fold | Kind::Item));
+            let mut after = document.walk(index + 1..limit, Block::is_container);
             Some(index..after.find(|(_, inner)| ends(inner)).map_or(limit, |(end, _)| end))
         }
         Kind::Item => {
@@ -283,7 +276,7 @@ fn is_numbered_line(block: &Block) -> bool {
 
 /// Each outermost list item as a finding.
 pub fn list_items(document: &Document, within: Blocks) -> Vec<Part> {
-    let outer = document.walk(within, |block| matches!(block.kind, Kind::Item | Kind::Fold));
+    let outer = document.walk(within, Block::is_container);
     let items = outer.filter(|(index, block)| block.kind == Kind::Item && block.end > index + 1);
     items.map(|(index, item)| Part::located(document, index + 1..item.end)).collect()
 }

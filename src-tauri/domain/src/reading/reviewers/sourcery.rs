@@ -1,14 +1,14 @@
 //! Sourcery. The bullets that open its review are findings that no thread repeats.
 
 use super::{Split, report};
+use crate::reading::Noise;
 use crate::reading::document::{Document, Kind};
-use crate::reading::noise;
 
 pub fn split(document: &Document) -> Option<Split> {
     if document.hidden(document.all()).any(|text| text.contains("review_guide")) {
-        return Some(Split::noise(noise::WALKTHROUGH));
+        return Some(Split::noise(Noise::Walkthrough));
     }
-    let greeting = document.unfolded(document.all()).next()?.words();
+    let greeting = document.visible().next()?.words();
     if !greeting.has(&["ive found", "ive left", "ive reviewed", "feedback"]) {
         return None;
     }

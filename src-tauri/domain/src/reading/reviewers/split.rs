@@ -1,9 +1,9 @@
 //! What a reader makes of a body: the blocks of each finding, and what the rest is.
 
-use crate::model::Severity;
+use crate::model::{Severity, count};
+use crate::reading::Noise;
 use crate::reading::document::{Block, Blocks, Document, Kind};
 use crate::reading::locator::Locator;
-use crate::reading::noise;
 
 /// The blocks of one finding, with what their surroundings say about it.
 #[derive(Clone, Debug, Default)]
@@ -31,7 +31,7 @@ impl Part {
         while blocks.end > first_end && is_filler(blocks.end - 1) {
             blocks.end -= 1;
         }
-        let shown = document.walk(blocks.clone(), Block::is_extra).map(|(_, block)| block);
+        let shown = document.without_extras(blocks.clone());
         let place = shown
             .filter(|block| block.is_prose() || block.kind == Kind::Fold)
             .take(8)
@@ -47,7 +47,7 @@ pub struct Split {
 }
 
 pub enum Rest {
-    Noise(&'static str),
+    Noise(Noise),
     Waits,
     Unread { blocks: Vec<Blocks>, note: String },
 }
@@ -57,13 +57,13 @@ impl Split {
         Self { parts: Vec::new(), rest: Rest::Waits }
     }
 
-    pub fn noise(reason: &'static str) -> Self {
+    pub fn noise(reason: Noise) -> Self {
         Self { parts: Vec::new(), rest: Rest::Noise(reason) }
     }
 
     /// Findings in a body whose other text is a summary.
     pub(super) fn listing(parts: Vec<Part>) -> Self {
-        let reason = if parts.is_empty() { noise::REVIEW_SUMMARY } else { noise::LISTED };
+        let reason = if parts.is_empty() { Noise::ReviewSummary } else { Noise::Listed };
         Self { parts, rest: Rest::Noise(reason) }
     }
 
@@ -92,7 +92,7 @@ impl Split {
     /// Whether anything but headings stands outside the findings.
     pub fn leaves_text(&self, document: &Document) -> bool {
         let mut outside = self.gaps(document, document.all()).into_iter().flat_map(|gap| document.each(gap));
-        outside.any(|(_, block)| !matches!(block.kind, Kind::Heading(_)))
+        outside.any(|(_, block)| !block.is_heading())
     }
 
     pub(super) fn parts_in(&self, blocks: &Blocks) -> &[Part] {
@@ -111,8 +111,8 @@ impl Split {
         if found == 0 || found > stated || unread.is_empty() {
             unread = vec![section];
         }
-        let noun = if stated == 1 { "finding" } else { "findings" };
-        let sentence = format!("The review states {stated} {noun} here, and Redress read {found}.");
+        let stated = count(stated, "finding");
+        let sentence = format!("The review states {stated} here, and Redress read {found}.");
         match &mut self.rest {
             Rest::Unread { blocks, note } => {
                 blocks.append(&mut unread);

@@ -1,7 +1,7 @@
 //! The other reviewers' bodies, reports in no fixed format, and noise.
 
 use super::{Posted, check, fold, reading, summary};
-use crate::reading::noise;
+use crate::reading::Noise;
 
 #[test]
 fn copilot_gives_what_it_held_back_and_a_concern_without_a_thread() {
@@ -170,25 +170,25 @@ fn noise_is_set_aside_only_when_a_bot_wrote_it() {
         (
             "coderabbitai",
             "<!-- This is an auto-generated comment: summarize by coderabbit.ai -->\n## Walkthrough",
-            noise::WALKTHROUGH,
+            Noise::Walkthrough,
         ),
         (
             "coderabbitai",
             "<!-- This is an auto-generated comment: rate limited by coderabbit.ai -->\nWait.",
-            noise::LIMIT,
+            Noise::Limit,
         ),
-        ("coderabbitai", "**Actionable comments posted: 2**", noise::REVIEW_SUMMARY),
-        ("gemini-code-assist", "## Summary of Changes\n\nAdds a cart.", noise::WALKTHROUGH),
-        ("chatgpt-codex-connector", "You have reached your usage limits.", noise::LIMIT),
-        ("acme", "<!-- acme-review-status -->\nQueued.", noise::STATUS),
-        ("codecov", "## [Codecov](https://app.codecov.io/x) says\n\n91%", noise::CARD),
-        ("github-actions", "## Deploy preview\n\nReady.", noise::CARD),
-        ("acme", "Looks good to me! 👍", noise::PRAISE),
+        ("coderabbitai", "**Actionable comments posted: 2**", Noise::ReviewSummary),
+        ("gemini-code-assist", "## Summary of Changes\n\nAdds a cart.", Noise::Walkthrough),
+        ("chatgpt-codex-connector", "You have reached your usage limits.", Noise::Limit),
+        ("acme", "<!-- acme-review-status -->\nQueued.", Noise::Status),
+        ("codecov", "## [Codecov](https://app.codecov.io/x) says\n\n91%", Noise::Card),
+        ("github-actions", "## Deploy preview\n\nReady.", Noise::Card),
+        ("acme", "Looks good to me! 👍", Noise::Praise),
     ];
     for (login, body, reason) in cases {
         assert_eq!(
             reading(login, Posted::Conversation, body).whole.set_aside.as_deref(),
-            Some(reason),
+            Some(reason.reason()),
             "{body}"
         );
         assert_eq!(reading("reviewer-a", Posted::Conversation, body).whole.set_aside, None);

@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use super::{Posted, reading};
 use crate::model::ProposedChange;
 use crate::reading::tags::{Token, tokens};
-use crate::reading::{LOGINS, to_html, to_terminal};
+use crate::reading::{logins, to_html, to_terminal};
 
 const PIECES: &[&str] = &[
     "\n",
@@ -68,7 +68,7 @@ proptest! {
 
     #[test]
     fn any_text_gives_titled_findings_and_a_person_is_never_set_aside(body in markup()) {
-        for login in LOGINS {
+        for login in logins() {
             for posted in [Posted::Reply, Posted::Review] {
                 let read = reading(login, posted, &body);
                 for found in read.parts.iter().chain([&read.whole]) {

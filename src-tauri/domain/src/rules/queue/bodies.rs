@@ -15,6 +15,8 @@ pub(super) struct Found {
     pub body: ItemId,
     /// Its reviewer says that an earlier review raised it.
     pub is_repeat: bool,
+    /// It is a body that is set aside only because its findings are items of their own.
+    pub is_listing: bool,
 }
 
 /// Oldest first.
@@ -114,8 +116,9 @@ fn conversation(queue: &Queue) -> Vec<Found> {
 
 fn of_body(kind: FeedbackKind, comment: &Comment, reading: Reading, commit: Option<&CommitId>) -> Vec<Found> {
     let body = id_of(kind, comment);
-    let mut found =
-        vec![Found { item: item(kind, comment, reading.whole), body: body.clone(), is_repeat: false }];
+    let is_listing = reading.is_listing && comment.minimized.is_none();
+    let whole = item(kind, comment, reading.whole);
+    let mut found = vec![Found { item: whole, body: body.clone(), is_repeat: false, is_listing }];
     let mut seen: HashMap<(String, String), usize> = HashMap::new();
     for part in reading.parts {
         let path = part.path.clone().unwrap_or_default();
@@ -129,11 +132,8 @@ fn of_body(kind: FeedbackKind, comment: &Comment, reading: Reading, commit: Opti
             ..Place::default()
         });
         let is_repeat = part.is_repeat;
-        found.push(Found {
-            item: Feedback { id, place, ..item(kind, comment, part) },
-            body: body.clone(),
-            is_repeat,
-        });
+        let item = Feedback { id, place, ..item(kind, comment, part) };
+        found.push(Found { item, body: body.clone(), is_repeat, is_listing: false });
     }
     found
 }

@@ -20,7 +20,7 @@ pub use threads::{decided_follow_ups, late_replies};
 use crate::model::{
     Author, Comment, Feedback, FeedbackKind, ItemId, ItemOverrides, Pull, Severity, Source, Standing, Thread,
 };
-use crate::reading::{self, Finding, LISTED, Posted};
+use crate::reading::{self, Finding, Posted};
 
 /// Every item of a pull request, whatever its standing, in queue order.
 pub fn items(pull: &Pull, marks: &ItemOverrides) -> Vec<Feedback> {
@@ -34,14 +34,14 @@ pub fn items_ignoring(pull: &Pull, marks: &ItemOverrides, ignored: &[String]) ->
         pull.threads.iter().flat_map(|thread| threads::items(&queue, thread)).collect();
     let mut in_bodies = bodies::items(&queue);
     repeats::settle(&mut in_bodies, &items);
+    // Marking a report of my own brings its findings, so the report is not needed beside them.
+    let own = in_bodies.iter().filter(|found| found.is_listing && queue.is_ours(&found.item.author));
+    let own_reports: Vec<ItemId> = own.map(|found| found.item.id.clone()).collect();
     items.extend(in_bodies.into_iter().map(|found| found.item));
     for item in &mut items {
         ignored::set_aside(item, ignored);
-        // Marking a report of my own brings its findings, so the report is not needed beside them.
-        if let Standing::SetAside(reason) = &item.standing
-            && queue.is_marked(&item.id)
-            && !(reason == LISTED && queue.is_ours(&item.author))
-        {
+        let is_wanted = queue.is_marked(&item.id) && !own_reports.contains(&item.id);
+        if is_wanted && matches!(item.standing, Standing::SetAside(_)) {
             item.standing = Standing::Waiting;
         }
     }
