@@ -5,9 +5,8 @@ use std::ffi::OsString;
 use clap::{Args, CommandFactory, Parser};
 use redress_core::model::{Problem, Result};
 
+use crate::Report;
 use crate::commands::Command;
-use crate::page::Page;
-use crate::report::Report;
 
 const ABOUT_PR: &str = "PR is owner/repo#7, or the URL of a pull request, a review or a comment.\n\
     With no PR inside a clone, it is the current branch's.\n\
@@ -51,7 +50,7 @@ pub fn read(arguments: Vec<OsString>) -> Invocation {
 fn answer(error: &clap::Error, name: Option<&str>) -> Report {
     let text = error.to_string();
     if !error.use_stderr() {
-        return Report::new(Page::of(&text)).with("text", text);
+        return Report::of(&text).with("text", text);
     }
     let cause = text.split("For more information").next().unwrap_or_default();
     let command = ["redress"].into_iter().chain(name).collect::<Vec<_>>().join(" ");
@@ -59,19 +58,21 @@ fn answer(error: &clap::Error, name: Option<&str>) -> Report {
     Problem::usage(cause, format!("See `{command} --help`.")).into()
 }
 
+#[derive(Args)]
+pub struct PullName {
+    #[arg(value_name = "PR")]
+    pub pull: Option<String>,
+}
+
 /// `[PR] ID`. Clap cannot leave out a first argument wherever the flags stand, so the words come as a list.
 #[derive(Args)]
 pub struct ItemName {
     /// The pull request, and an item's id from `redress list`
     #[arg(required = true, value_name = "[PR] ID")]
-    words: Vec<String>,
+    pub words: Vec<String>,
 }
 
 impl ItemName {
-    pub fn new(words: Vec<String>) -> Self {
-        Self { words }
-    }
-
     pub fn parts(&self) -> Result<(Option<&str>, &str)> {
         match self.words.as_slice() {
             [id] if !id.contains('/') => Ok((None, id.trim())),

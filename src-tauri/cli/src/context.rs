@@ -10,7 +10,7 @@ use redress_core::process::Environment;
 use redress_core::trace::OrLog;
 use redress_core::wire::{OnItem, OnPull};
 
-use crate::arguments::ItemName;
+use crate::ItemName;
 use crate::output::{Output, tell_problem};
 use crate::progress::Progress;
 
@@ -36,14 +36,8 @@ impl Context {
         if is_sample && app.list(None, false)?.is_empty() {
             app.sync(false, &|_| {}).await?;
         }
-        Ok(Self {
-            app,
-            output,
-            progress,
-            is_sample,
-            selected: RefCell::default(),
-            is_cancelled: Cell::default(),
-        })
+        let (selected, is_cancelled) = Default::default();
+        Ok(Self { app, output, progress, is_sample, selected, is_cancelled })
     }
 
     pub fn close(&self) {
@@ -123,12 +117,11 @@ impl Context {
     /// The item as `list` gives it.
     pub fn listed(&self, item: &OnItem) -> Result<ListedItem> {
         let pulls = self.app.list(Some(&item.pull.clone().into()), true)?;
-        pulls.into_iter().flat_map(|pull| pull.feedback).find(|listed| listed.id == item.id).ok_or_else(
-            || {
-                let cause = format!("{} has no item {}.", item.pull.label(), item.id);
-                Problem::new(ProblemCode::NotFound, cause, "See `redress list --all` for the ids.")
-            },
-        )
+        let mut items = pulls.into_iter().flat_map(|pull| pull.feedback);
+        items.find(|listed| listed.id == item.id).ok_or_else(|| {
+            let cause = format!("{} has no item {}.", item.pull.label(), item.id);
+            Problem::new(ProblemCode::NotFound, cause, "See `redress list --all` for the ids.")
+        })
     }
 }
 

@@ -17,10 +17,11 @@ use redress_core::app::LogFile;
 use redress_core::model::{Problem, ProblemCode, Result};
 use redress_core::trace::{describe, timed};
 
-use arguments::{Cli, Invocation};
+use arguments::{Cli, Invocation, ItemName, PullName};
 use commands::{Command, WithApp};
 use context::Context;
 use output::Output;
+use page::Page;
 use report::Report;
 
 /// How long cancelled work gets to end its children and record where it stopped.

@@ -8,7 +8,7 @@ use redress_core::reading::to_terminal;
 use redress_core::trace::OrLog;
 use serde_json::{Value, json};
 
-use crate::page::Page;
+use crate::Page;
 use crate::report::{Report, Status};
 
 /// It changes only when a field is removed or changes its meaning.

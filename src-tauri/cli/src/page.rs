@@ -20,8 +20,12 @@ pub struct Page {
 
 impl Page {
     pub fn of(text: impl AsRef<str>) -> Self {
+        Self::styled(PLAIN, "", text)
+    }
+
+    pub fn styled(style: Style, margin: &str, text: impl AsRef<str>) -> Self {
         let mut page = Self::default();
-        page.line(text);
+        page.add(style, margin, text);
         page
     }
 
@@ -34,6 +38,11 @@ impl Page {
         let text = to_terminal(text.as_ref());
         let lines = text.strip_suffix('\n').unwrap_or(&text).split('\n');
         self.lines.extend(lines.map(|line| (style, format!("{margin}{line}"))));
+    }
+
+    /// A dimmed line under an entry.
+    pub fn detail(&mut self, text: impl AsRef<str>) {
+        self.add(DIM, "    ", text);
     }
 
     pub fn heading(&mut self, text: impl AsRef<str>) {

@@ -62,9 +62,7 @@ impl Progress {
             (StepState::Failed, false) => (RED, "Failed: "),
         };
         self.clear();
-        let mut page = Page::default();
-        page.add(style, margin, &step.title);
-        tell(&page);
+        tell(&Page::styled(style, margin, &step.title));
     }
 
     fn spin(&self, title: &str) {

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use redress_core::model::Result;
+use redress_core::model::{Problem, Result};
 use redress_core::platform;
 use redress_core::trace::OrLog;
 
@@ -15,6 +15,12 @@ const PASTE_END: &str = "\x1b[201~";
 
 pub fn is_possible() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+/// `need` is the clause that says why the command has to ask.
+pub fn require_terminal(need: &str, next_step: &str) -> Result<()> {
+    let cause = format!("{need}, and there is no terminal to ask at.");
+    if is_possible() { Ok(()) } else { Err(Problem::usage(cause, next_step)) }
 }
 
 /// Anything but a yes is a no.
@@ -55,7 +61,7 @@ fn mark_pastes(is_on: bool) {
 }
 
 fn one_line() -> Option<String> {
-    io::stdin().lines().next()?.ok()
+    io::stdin().lines().next()?.or_log()
 }
 
 fn whole_text() -> Option<String> {
@@ -77,7 +83,7 @@ async fn ask(question: &str, read: fn() -> Option<String>) -> Result<Option<Stri
     output::ask(&format!("{question} "));
     let line = tokio::task::spawn_blocking(read);
     tokio::select! {
-        line = line => Ok(line.ok().flatten().map(|line| line.trim().to_owned())),
+        line = line => Ok(line.or_log().flatten().map(|line| line.trim().to_owned())),
         Ok(()) = tokio::signal::ctrl_c() => {
             output::ask("\n");
             Err(interrupted())

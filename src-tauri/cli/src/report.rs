@@ -4,7 +4,7 @@ use redress_core::model::{Problem, ProblemCode};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::page::Page;
+use crate::Page;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Status {
@@ -28,6 +28,10 @@ pub struct Report {
 impl Report {
     pub fn new(page: Page) -> Self {
         Self { page, ..Self::default() }
+    }
+
+    pub fn of(text: impl AsRef<str>) -> Self {
+        Self::new(Page::of(text))
     }
 
     pub fn with(mut self, name: &str, value: impl Serialize) -> Self {

@@ -1,21 +1,12 @@
 //! `redress abort`: undoes a whole round.
 
-use clap::Args;
 use redress_core::app::Selector;
 use redress_core::model::{ItemId, Problem, Result, count};
 use redress_core::wire::OnPull;
 
-use crate::context::Context;
-use crate::page::Page;
-use crate::report::Report;
+use crate::{Context, Page, PullName, Report};
 
-#[derive(Args)]
-pub struct Arguments {
-    #[arg(value_name = "PR")]
-    pull: Option<String>,
-}
-
-pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
+pub async fn run(arguments: PullName, context: &Context) -> Result<Report> {
     let selector = context.select(arguments.pull.as_deref()).await?;
     if selector.part.is_some() {
         let next_step = "Name the pull request, or undo one item with `redress decide PR ID reset`.";

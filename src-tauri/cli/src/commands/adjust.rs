@@ -4,10 +4,7 @@ use clap::{ArgGroup, Args};
 use redress_core::model::{Choice, CommitId, Problem, PullKey, Result};
 use redress_core::wire::{Adjust, Adjustment, OnPull, ShowCode};
 
-use crate::arguments::ItemName;
-use crate::context::Context;
-use crate::page::Page;
-use crate::report::Report;
+use crate::{Context, ItemName, Report};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("changes").required(true).multiple(true)))]
@@ -58,7 +55,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     for change in changes {
         context.app.adjust(Adjust { pull: item.pull.clone(), id: item.id.clone(), change }).await?;
     }
-    Ok(Report::new(Page::of(format!("{}: adjusted", item.id))).with("item", context.listed(&item)?))
+    Ok(Report::of(format!("{}: adjusted", item.id)).with("item", context.listed(&item)?))
 }
 
 async fn target(hash: &str, pull: &PullKey, context: &Context) -> Result<Option<CommitId>> {

@@ -3,9 +3,8 @@
 use clap::Args;
 use redress_core::model::{Result, count};
 
-use crate::context::Context;
 use crate::page::{Page, word};
-use crate::report::Report;
+use crate::{Context, Report};
 
 #[derive(Args)]
 pub struct Arguments {

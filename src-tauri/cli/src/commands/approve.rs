@@ -9,9 +9,8 @@ use redress_core::model::{Approved, Candidate, Problem, ProblemCode, Result, cou
 use super::import;
 use crate::context::{Context, here, interrupted};
 use crate::output::tell;
-use crate::page::{BOLD, DIM, Page, YELLOW, joined, place, word};
-use crate::prompt;
-use crate::report::Report;
+use crate::page::{BOLD, Page, YELLOW, joined, place, word};
+use crate::{Report, prompt};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -35,11 +34,9 @@ type Answer = (Approved, Option<String>);
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let Arguments { file, yes, reset, output, pull } = arguments;
-    if !yes && !prompt::is_possible() {
-        return Err(Problem::usage(
-            "Each finding needs an answer, and there is no terminal to ask at.",
-            "Run it at a terminal, or accept them all with --yes.",
-        ));
+    if !yes {
+        let next_step = "Run it at a terminal, or accept them all with --yes.";
+        prompt::require_terminal("Each finding needs an answer", next_step)?;
     }
     let file = import::read(file).await?;
     let pull = match pull {
@@ -95,14 +92,10 @@ async fn ask(finding: &Candidate, number: usize, total: usize) -> Result<Option<
     let mut page = Page::of("");
     page.add(BOLD, "", format!("[{number}/{total}] {}", finding.title.replace('\n', " ")));
     let place = place(Some(&finding.file_path), Some(finding.start_line).filter(|line| *line > 0));
-    page.add(
-        DIM,
-        "    ",
-        joined([word(finding.severity), format!("confidence {}", finding.confidence), place]),
-    );
+    page.detail(joined([word(finding.severity), format!("confidence {}", finding.confidence), place]));
     page.quote(&finding.body);
     if let Some(suggestion) = &finding.suggestion {
-        page.add(DIM, "    ", "Suggestion");
+        page.detail("Suggestion");
         page.quote(suggestion);
     }
     tell(&page);

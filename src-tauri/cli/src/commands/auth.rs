@@ -8,8 +8,7 @@ use redress_core::wire::SignIn;
 
 use crate::context::{Context, interrupted};
 use crate::page::{Page, word};
-use crate::prompt;
-use crate::report::Report;
+use crate::{Report, prompt};
 
 /// Far more than any token, so that the wrong file on standard input is refused at once.
 const MAX_TOKEN_BYTES: u64 = 16 << 10;
@@ -66,7 +65,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         Action::Logout { host } => {
             let name = Host::parse(&or_default(host)?)?.name;
             app.sign_out(&name).await?;
-            Ok(Report::new(Page::of(format!("Signed out of {name}."))).with("host", name))
+            Ok(Report::of(format!("Signed out of {name}.")).with("host", name))
         }
     }
 }
@@ -76,12 +75,8 @@ async fn status(context: &Context) -> Result<Report> {
     let mut problems: Vec<Problem> = accounts.iter().filter_map(|status| status.problem.clone()).collect();
     let mut page = Page::default();
     for account in accounts.iter().filter(|status| status.problem.is_none()).map(|status| &status.account) {
-        page.line(format!(
-            "Signed in to {} as {} ({}).",
-            account.host,
-            word(&account.login),
-            word(account.source)
-        ));
+        let (login, source) = (word(&account.login), word(account.source));
+        page.line(format!("Signed in to {} as {login} ({source}).", account.host));
     }
     let has_working = problems.len() < accounts.len();
     if accounts.is_empty() {

@@ -4,9 +4,8 @@ use clap::Args;
 use redress_core::model::Result;
 use redress_core::wire::{DiskPart, DiskUse, OnRepo};
 
-use crate::context::Context;
 use crate::page::{Page, joined};
-use crate::report::Report;
+use crate::{Context, Report};
 
 #[derive(Args)]
 pub struct Arguments {

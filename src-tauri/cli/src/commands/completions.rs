@@ -3,9 +3,8 @@
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
+use crate::Report;
 use crate::arguments::Cli;
-use crate::page::Page;
-use crate::report::Report;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -17,5 +16,5 @@ pub fn run(arguments: &Arguments) -> Report {
     let mut bytes = Vec::new();
     clap_complete::generate(arguments.shell, &mut Cli::command(), "redress", &mut bytes);
     let script = String::from_utf8_lossy(&bytes);
-    Report::new(Page::of(&script)).with("script", script)
+    Report::of(&script).with("script", script)
 }

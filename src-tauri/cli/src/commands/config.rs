@@ -5,11 +5,9 @@ use redress_core::model::{Problem, ProblemCode, Result, Suppression, count};
 use redress_core::wire::{OnRepo, RemoveSuppression, SetSetting, SettleLeftBehind};
 use serde_json::Value;
 
-use crate::context::Context;
 use crate::output::tell;
 use crate::page::{Page, joined, word};
-use crate::prompt;
-use crate::report::Report;
+use crate::{Context, Report, prompt};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -71,7 +69,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
 
 async fn move_analyses(is_moved: bool, context: &Context) -> Result<Report> {
     let Some(left) = context.app.left_behind().await? else {
-        return Ok(Report::new(Page::of("No earlier folder holds analysis files.")).with("moved", 0));
+        return Ok(Report::of("No earlier folder holds analysis files.").with("moved", 0));
     };
     context.app.settle_left_behind(SettleLeftBehind { from: left.from.clone(), is_moved }).await?;
     let files = count(left.files as usize, "file");
@@ -84,15 +82,17 @@ async fn move_analyses(is_moved: bool, context: &Context) -> Result<Report> {
 
 fn one(repo: Option<&str>, key: &str, context: &Context, text: impl Fn(Value) -> String) -> Result<Report> {
     let value = context.app.setting(repo, key)?;
-    Ok(Report::new(Page::of(text(value.clone()))).with("repo", repo).with("key", key).with("value", value))
+    Ok(Report::of(text(value.clone())).with("repo", repo).with("key", key).with("value", value))
 }
 
 async fn all(repo: Option<String>, context: &Context) -> Result<Report> {
     let settings = context.app.settings(OnRepo { repo: repo.clone() }).await?;
     let mut page = Page::of(format!("# {}", settings.path));
-    let values = serde_json::to_value(&settings.values).unwrap_or_default();
-    values.as_object().into_iter().flatten().for_each(|(key, value)| page.line(format!("{key} = {value}")));
-    Ok(Report::new(page).with("repo", repo).with("path", settings.path).with("values", settings.values))
+    let report =
+        Report::default().with("repo", repo).with("path", settings.path).with("values", settings.values);
+    let values = report.fields.get("values").and_then(Value::as_object);
+    values.into_iter().flatten().for_each(|(key, value)| page.line(format!("{key} = {value}")));
+    Ok(Report { page, ..report })
 }
 
 fn required(repo: Option<String>) -> Result<String> {

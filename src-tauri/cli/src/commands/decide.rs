@@ -1,13 +1,13 @@
 //! `redress decide`: records a decision in the item's analysis file, or takes it back.
 
+use std::str::FromStr;
+
 use clap::Args;
 use redress_core::model::{Decision, Problem, Result};
 use redress_core::wire::{Decide, DirectAgent, Direction, Guide, OnItem};
 
-use crate::arguments::ItemName;
-use crate::context::Context;
 use crate::page::{Page, word};
-use crate::report::Report;
+use crate::{Context, ItemName, Report};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -46,44 +46,38 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     if guidance.is_some() && decision != Some(Decision::Implement) {
         return Err(Problem::usage("--guidance goes with implement only.", "Leave it out."));
     }
-    let no_day = |text| {
-        Problem::usage(format!("{text:?} is not a day."), "Give year, month and day, as in 2030-01-31.")
-    };
-    let until = until
-        .map(|text| text.trim().replace(['/', '.'], "-").parse().map_err(|_| no_day(text)))
-        .transpose()?;
+    let until = until.as_deref().map(read_day).transpose()?;
 
-    let target = context.item(&ItemName::new(words)).await?;
+    let target = context.item(&ItemName { words }).await?;
     let mut ids = vec![target.id.clone()];
     ids.extend(context.listed(&target)?.duplicates.into_iter().filter(|_| !only));
-    let is_guided = guidance.is_some();
+    let (app, is_guided) = (&context.app, guidance.is_some());
+    let OnItem { pull, id } = target.clone();
     if is_guided {
-        context
-            .app
-            .guide(Guide { pull: target.pull.clone(), id: target.id.clone(), guidance, plan: None })
-            .await?;
+        app.guide(Guide { pull: pull.clone(), id: id.clone(), guidance, plan: None }).await?;
     }
     match decision {
         Some(decision) => {
-            let (pull, id) = (target.pull.clone(), target.id.clone());
-            let (follow_up, alone) = (Some(follow_up), Some(only));
-            context
-                .app
-                .decide(Decide { pull, id, decision, reply, until, follow_up, alone, read: None })
-                .await?;
+            let (pull, id, follow_up, alone) = (pull.clone(), id.clone(), Some(follow_up), Some(only));
+            app.decide(Decide { pull, id, decision, reply, until, follow_up, alone, read: None }).await?;
         }
-        None if only => context.app.undo_alone(target.clone()).await?,
-        None => context.app.undo(target.clone()).await?,
+        None if only => app.undo_alone(target.clone()).await?,
+        None => app.undo(target.clone()).await?,
     }
     if is_guided {
-        let OnItem { pull, id } = target.clone();
-        context.app.direct_agent(DirectAgent { pull, id, direction: Direction::Write }).await?;
+        app.direct_agent(DirectAgent { pull, id, direction: Direction::Write }).await?;
     }
 
     let mut page = Page::default();
     let state = decision.map_or_else(|| "undecided".to_owned(), word);
     ids.iter().for_each(|id| page.line(format!("{id}: {state}")));
     Ok(Report::new(page).with("decision", decision).with("ids", ids).with("item", context.listed(&target)?))
+}
+
+fn read_day<Day: FromStr>(text: &str) -> Result<Day> {
+    let next_step = "Give year, month and day, as in 2030-01-31.";
+    let day = text.trim().replace(['/', '.'], "-").parse();
+    day.map_err(|_| Problem::usage(format!("{text:?} is not a day."), next_step))
 }
 
 /// Absent for a reset.

@@ -3,9 +3,8 @@
 use redress_core::model::{Problem, Result};
 use redress_core::wire::DiagnosticStatus;
 
-use crate::context::Context;
 use crate::page::{DIM, PLAIN, Page, RED, YELLOW};
-use crate::report::Report;
+use crate::{Context, Report};
 
 pub async fn run(context: &Context) -> Result<Report> {
     let diagnosis = context.progress.during("Run the checks", context.app.diagnose()).await?;

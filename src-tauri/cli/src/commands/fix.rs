@@ -5,11 +5,9 @@ use redress_core::model::{CommitId, Result};
 use redress_core::wire::{DirectAgent, Direction, Guide, NewFix, OnItem, SaveFix, ShowCode};
 
 use super::show::add_account;
-use crate::arguments::ItemName;
-use crate::context::Context;
 use crate::output::{tell, tell_problem};
 use crate::page::{Page, word};
-use crate::report::Report;
+use crate::{Context, ItemName, Report};
 
 const BY_HAND: [&str; 7] = ["undo", "open", "take", "suggestion", "commit", "reword", "keep"];
 
@@ -89,7 +87,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     if arguments.undo {
         return show_fix(target, context).await;
     }
-    Ok(Report::new(Page::of(format!("{}: implement", target.id))).with("item", context.listed(&target)?))
+    Ok(Report::of(format!("{}: implement", target.id)).with("item", context.listed(&target)?))
 }
 
 async fn direct(target: OnItem, direction: Direction, context: &Context) -> Result<Report> {
@@ -114,5 +112,5 @@ async fn open(target: OnItem, context: &Context) -> Result<Report> {
     let tree = context.progress.during("Make the work tree", context.app.open_work_tree(target)).await?;
     tree.problem.iter().for_each(|problem| tell_problem("warning", problem));
     tree.conflicts.iter().for_each(|path| tell(&Page::of(format!("Conflict to settle: {path}"))));
-    Ok(Report::new(Page::of(&tree.path)).with("path", tree.path).with("conflicts", tree.conflicts))
+    Ok(Report::of(&tree.path).with("path", tree.path).with("conflicts", tree.conflicts))
 }

@@ -4,9 +4,8 @@ use clap::Args;
 use redress_core::model::{Result, StepState};
 use redress_core::wire::{OnRun, Search};
 
-use crate::context::Context;
-use crate::page::{DIM, PLAIN, Page, RED, word};
-use crate::report::Report;
+use crate::page::{PLAIN, Page, RED, word};
+use crate::{Context, Report};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -28,13 +27,8 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     }
     for run in &runs {
         let when = run.started_at.strftime("%Y-%m-%d %H:%M UTC");
-        page.line(format!(
-            "{:>4}  {when}  {}  {}: {}",
-            run.id,
-            run.pull.label_for(&run.title),
-            word(run.status),
-            run.summary
-        ));
+        let pull = run.pull.label_for(&run.title);
+        page.line(format!("{:>4}  {when}  {pull}  {}: {}", run.id, word(run.status), run.summary));
     }
     Ok(Report::new(page).with("runs", runs))
 }
@@ -46,7 +40,7 @@ async fn one(id: u32, context: &Context) -> Result<Report> {
     for step in &run.log {
         let style = if step.state == StepState::Failed { RED } else { PLAIN };
         page.add(style, "  ", format!("{}: {}", step.title, word(step.state)));
-        step.output.iter().for_each(|line| page.add(DIM, "    ", line));
+        step.output.iter().for_each(|line| page.detail(line));
         step.problem.iter().for_each(|problem| page.add(RED, "    ", problem.to_string()));
     }
     Ok(Report::new(page).with("run", run))

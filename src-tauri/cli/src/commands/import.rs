@@ -6,9 +6,9 @@ use clap::Args;
 use redress_core::app::FindingsFile;
 use redress_core::model::{Result, count};
 
+use crate::Report;
 use crate::context::{Context, here, interrupted};
 use crate::page::{DIM, PLAIN, Page, YELLOW, joined, place, word};
-use crate::report::Report;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -37,7 +37,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         let known = if finding.is_new { "" } else { "imported before" }.to_owned();
         let details = joined([word(finding.severity), place(finding.path.as_deref(), finding.line), known]);
         if !details.is_empty() {
-            page.add(DIM, "    ", details);
+            page.detail(details);
         }
     }
     imported.notes.iter().for_each(|note| page.add(YELLOW, "", note));

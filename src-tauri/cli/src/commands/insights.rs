@@ -5,9 +5,8 @@ use redress_core::model::{Problem, Result, count, is_repo_name};
 use redress_core::rules::insights::Decisions;
 use redress_core::wire::{InsightsView, ShowInsights};
 
-use crate::context::Context;
 use crate::page::{DIM, PLAIN, Page, joined};
-use crate::report::Report;
+use crate::{Context, Report};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -63,7 +62,7 @@ fn page(view: &InsightsView) -> Page {
             Some(_) => format!("redress suppress {} {}", repeat.example.pull.label(), repeat.example.id),
             None => "a rule covers it".to_owned(),
         };
-        page.add(DIM, "    ", joined([repeat.repo.clone(), repeat.reviewers.join(", "), next]));
+        page.detail(joined([repeat.repo.clone(), repeat.reviewers.join(", "), next]));
     }
     if view.more_repeats > 0 {
         page.add(DIM, "  ", format!("and {} more", view.more_repeats));

@@ -4,9 +4,8 @@ use clap::Args;
 use redress_core::model::{Coverage, Criterion, Result, count};
 use redress_core::wire::{IntentView, OnPull};
 
-use crate::context::Context;
 use crate::page::{DIM, GREEN, Page, RED, YELLOW, place, word};
-use crate::report::Report;
+use crate::{Context, Report};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -73,7 +72,7 @@ fn page(view: &IntentView) -> Page {
 fn show(page: &mut Page, criterion: &Criterion) {
     page.line(format!("  {}  {}", criterion.key, criterion.text));
     if criterion.checked_on.is_none() {
-        return page.add(DIM, "    ", "not checked");
+        return page.detail("not checked");
     }
     let style = match criterion.verdict {
         Coverage::Addressed => GREEN,
@@ -84,10 +83,6 @@ fn show(page: &mut Page, criterion: &Criterion) {
         if criterion.got_worse { format!(" (was {})", word(criterion.before)) } else { String::new() };
     page.add(style, "    ", format!("{}{worse}  {}", word(criterion.verdict), criterion.reason).trim_end());
     for evidence in &criterion.evidence {
-        page.add(
-            DIM,
-            "    ",
-            format!("{}  {}", place(Some(&evidence.path), Some(evidence.line)), evidence.note),
-        );
+        page.detail(format!("{}  {}", place(Some(&evidence.path), Some(evidence.line)), evidence.note));
     }
 }

@@ -3,11 +3,12 @@
 use clap::Args;
 use redress_core::app::{ListedItem, ListedPull};
 use redress_core::model::{PullState, Result};
+use redress_core::trace::OrLog;
 use redress_core::wire::{Advice, View};
 
+use crate::Report;
 use crate::context::{Context, here};
 use crate::page::{DIM, PLAIN, Page, RED, YELLOW, joined, place, word};
-use crate::report::Report;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -22,7 +23,7 @@ pub struct Arguments {
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let selector = match &arguments.pull {
         Some(text) => Some(context.select(Some(text)).await?),
-        None => context.app.select_current(&here(), false).await.ok(),
+        None => context.app.select_current(&here(), false).await.or_log(),
     };
     let pulls = context.app.list(selector.as_ref(), arguments.all)?;
     let mut page = Page::default();
@@ -53,7 +54,7 @@ pub fn add_details(page: &mut Page, item: &ListedItem) {
         if duplicates.is_empty() { String::new() } else { format!("same as {}", duplicates.join(", ")) };
     let suggestion = if item.has_suggestion { "has a suggestion" } else { "" }.to_owned();
     let place = place(item.path.as_deref(), item.line);
-    page.add(DIM, "    ", joined([author, word(item.severity), place, suggestion, standing(item), group]));
+    page.detail(joined([author, word(item.severity), place, suggestion, standing(item), group]));
     for other in &item.disagrees_with {
         page.add(YELLOW, "    ", format!("{other} disagrees: it wants something else of these lines."));
     }

@@ -7,9 +7,8 @@ use clap::{Args, Command, CommandFactory};
 use clap_mangen::Man;
 use redress_core::model::{Problem, Result};
 
+use crate::Report;
 use crate::arguments::Cli;
-use crate::page::Page;
-use crate::report::Report;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -23,7 +22,7 @@ pub fn run(Arguments { folder }: &Arguments) -> Result<Report> {
     let pages = fs::create_dir_all(folder).and_then(|()| write(&command, folder));
     let pages = pages.map_err(|error| Problem::io("write in", folder, &error))?;
     let said = format!("Wrote {} pages to {}.", pages.len(), folder.display());
-    Ok(Report::new(Page::of(said)).with("pages", pages))
+    Ok(Report::of(said).with("pages", pages))
 }
 
 fn write(command: &Command, folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -18,13 +18,12 @@ mod intent;
 mod list;
 pub mod manual;
 mod overview;
+mod regroup;
 mod run;
 mod show;
-mod split;
 mod stacks;
 mod suppress;
 mod sync;
-mod treat_as_feedback;
 mod triage;
 mod unfollow;
 mod update_checkout;
@@ -32,9 +31,8 @@ mod update_checkout;
 use clap::Subcommand;
 use redress_core::model::Result;
 
-use crate::arguments::ItemName;
-use crate::context::Context;
-use crate::report::Report;
+use crate::arguments::{ItemName, PullName};
+use crate::{Context, Report};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -80,11 +78,11 @@ pub enum WithApp {
     /// Accept, edit or skip each finding of a file, and write out the approved ones
     Approve(approve::Arguments),
     /// Take back every decision that has not begun to go out
-    Abort(abort::Arguments),
+    Abort(PullName),
     /// List earlier runs, or show one with its log
     History(history::Arguments),
     /// Show a pull request's checks, reviews, conflicts, progress and commits
-    Overview(overview::Arguments),
+    Overview(PullName),
     /// Count your decisions for each reviewer, your time to answer, and repeated declines
     Insights(insights::Arguments),
     /// Bring your linked clone up to date with the branch
@@ -137,8 +135,8 @@ impl WithApp {
             Self::Overview(arguments) => overview::run(arguments, context).await,
             Self::Insights(arguments) => insights::run(arguments, context).await,
             Self::UpdateCheckout(arguments) => update_checkout::run(arguments, context).await,
-            Self::Split(name) => split::run(name, context).await,
-            Self::TreatAsFeedback(name) => treat_as_feedback::run(name, context).await,
+            Self::Split(name) => regroup::split(name, context).await,
+            Self::TreatAsFeedback(name) => regroup::treat_as_feedback(name, context).await,
             Self::Suppress(arguments) => suppress::run(arguments, context).await,
             Self::Stacks(arguments) => stacks::run(arguments, context).await,
             Self::Config(arguments) => config::run(arguments, context).await,

@@ -1,21 +1,13 @@
 //! `redress overview`: where a pull request stands.
 
-use clap::Args;
 use redress_core::model::{CiState, Mergeable, Result, RoundCommit, count};
-use redress_core::wire::{OnPull, OverviewView, ReadOverview};
+use redress_core::wire::{CommitLine, OnPull, OverviewView, ReadOverview};
 
-use crate::context::Context;
 use crate::output::tell_problem;
 use crate::page::{DIM, GREEN, PLAIN, Page, RED, YELLOW, joined, word};
-use crate::report::Report;
+use crate::{Context, PullName, Report};
 
-#[derive(Args)]
-pub struct Arguments {
-    #[arg(value_name = "PR")]
-    pull: Option<String>,
-}
-
-pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
+pub async fn run(arguments: PullName, context: &Context) -> Result<Report> {
     let pull = context.select_synced(arguments.pull.as_deref()).await?.pull;
     let reading = context.app.read_overview(ReadOverview { pull: pull.clone(), again: true });
     let problems = context.progress.during("Read the checks and commits", reading).await?;
@@ -81,16 +73,14 @@ fn items(page: &mut Page, OverviewView { progress, .. }: &OverviewView) {
 
 fn commits(page: &mut Page, view: &OverviewView) {
     let Some(stacks) = &view.stacks else { return };
+    let published = |commit: &CommitLine| format!("{} {}", commit.id.short(), commit.subject);
     let unpublished = |commit: &RoundCommit| {
         format!("{} {} (not published)", commit.id.short(), commit.message.lines().next().unwrap_or_default())
     };
     page.heading(if view.are_commits_old { "Commits, as last fetched" } else { "Commits" });
     for stack in stacks {
-        page.add(PLAIN, "  ", format!("{} {}", stack.commit.id.short(), stack.commit.subject));
-        stack
-            .fixups
-            .iter()
-            .for_each(|it| page.add(PLAIN, "    ", format!("{} {}", it.id.short(), it.subject)));
+        page.add(PLAIN, "  ", published(&stack.commit));
+        stack.fixups.iter().for_each(|fixup| page.add(PLAIN, "    ", published(fixup)));
         stack.prepared.iter().for_each(|commit| page.add(YELLOW, "    ", unpublished(commit)));
     }
     view.prepared.iter().for_each(|commit| page.add(YELLOW, "  ", unpublished(commit)));

@@ -4,10 +4,8 @@ use redress_core::model::Result;
 use redress_core::wire::{CodeView, Excerpt, ItemView, OnItem, ShowCode};
 
 use super::list;
-use crate::arguments::ItemName;
-use crate::context::Context;
 use crate::page::{BOLD, DIM, PLAIN, Page, YELLOW, joined, word};
-use crate::report::Report;
+use crate::{Context, ItemName, Report};
 
 const CONTEXT_LINES: u32 = 4;
 
@@ -24,7 +22,7 @@ pub async fn describe(target: OnItem, context: &Context) -> Result<Report> {
     let mut page = Page::default();
     page.heading(format!("{}  {}", item.id, item.title));
     list::add_details(&mut page, &item);
-    page.add(DIM, "    ", &item.url);
+    page.detail(&item.url);
     for comment in &view.comments {
         page.heading(if comment.is_me { "You" } else { &comment.author.login });
         page.quote(&comment.text);
@@ -54,17 +52,13 @@ fn add_analysis(page: &mut Page, view: &ItemView, code: &CodeView) {
     }
     let Some(analysis) = &view.analysis else { return };
     page.heading("Analysis");
-    page.add(
-        PLAIN,
-        "    ",
-        joined([list::advice_words(view.row.advice), word(&analysis.rule), word(analysis.confidence)]),
-    );
+    let advice = list::advice_words(view.row.advice);
+    page.add(PLAIN, "    ", joined([advice, word(&analysis.rule), word(analysis.confidence)]));
     if let Some(judgement) = &analysis.judgement {
         page.add(PLAIN, "    ", &judgement.reason);
-        judgement
-            .repo_rule
-            .iter()
-            .for_each(|it| page.add(YELLOW, "    ", format!("{}: {}", it.path, it.quote)));
+        if let Some(rule) = &judgement.repo_rule {
+            page.add(YELLOW, "    ", format!("{}: {}", rule.path, rule.quote));
+        }
     }
     analysis.plan.iter().for_each(|it| page.add(PLAIN, "    ", format!("{}: {}", word(it.kind), it.steps)));
     if let Some(question) = &analysis.question {
@@ -75,7 +69,7 @@ fn add_analysis(page: &mut Page, view: &ItemView, code: &CodeView) {
         let doubt = if citation.is_verified { "" } else { " (not found there)" };
         page.add(PLAIN, "    ", format!("{}:{}{doubt}  {}", citation.path, citation.line, citation.note));
     }
-    page.add(DIM, "    ", &analysis.path);
+    page.detail(&analysis.path);
 }
 
 pub fn add_account(page: &mut Page, view: &ItemView) {

@@ -4,10 +4,8 @@ use clap::Args;
 use redress_core::model::{Result, SUPPRESSIONS_PATH, Suppression, count};
 use redress_core::wire::{AddSuppression, OnItem, SuppressionTrial, TrySuppression};
 
-use crate::arguments::ItemName;
-use crate::context::Context;
 use crate::page::{PLAIN, Page};
-use crate::report::Report;
+use crate::{Context, ItemName, Report};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -70,12 +68,8 @@ fn describe(trial: &SuppressionTrial) -> Page {
     page.line(format!("Reason: {}", rule.reason));
     page.heading(format!("It matches {}", count(trial.matches.len(), "item")));
     for found in &trial.matches {
-        let row = &found.row;
-        page.add(
-            PLAIN,
-            "  ",
-            format!("{} {}  {}: {}", found.pull.label(), row.id, row.author.login, row.title),
-        );
+        let (pull, row) = (found.pull.label(), &found.row);
+        page.add(PLAIN, "  ", format!("{pull} {}  {}: {}", row.id, row.author.login, row.title));
     }
     page
 }

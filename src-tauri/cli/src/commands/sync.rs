@@ -6,9 +6,7 @@ use clap::Args;
 use redress_core::app::{ListedPull, Selector};
 use redress_core::model::{Problem, Pull, Result, count};
 
-use crate::context::Context;
-use crate::page::Page;
-use crate::report::Report;
+use crate::{Context, Page, Report};
 
 #[derive(Args)]
 pub struct Arguments {

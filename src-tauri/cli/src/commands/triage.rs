@@ -2,16 +2,14 @@
 
 use clap::Args;
 use redress_core::app::Undecided;
-use redress_core::model::{Decision, ItemId, Problem, Result, Route, count};
+use redress_core::model::{Decision, ItemId, Result, Route, count};
 use redress_core::wire::{Decide, OnItem};
 use serde::Serialize;
 
 use super::{list, show};
-use crate::context::Context;
 use crate::output::{tell, tell_problem};
 use crate::page::{BOLD, DIM, Page};
-use crate::prompt;
-use crate::report::Report;
+use crate::{Context, Report, prompt};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -48,12 +46,8 @@ struct Answered {
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
-    if !prompt::is_possible() {
-        return Err(Problem::usage(
-            "Triage asks about each item, and there is no terminal to ask at.",
-            "Run it at a terminal, or use `redress list` and `redress decide`.",
-        ));
-    }
+    let next_step = "Run it at a terminal, or use `redress list` and `redress decide`.";
+    prompt::require_terminal("Triage asks about each item", next_step)?;
     let app = &context.app;
     let selector = context.select_synced(arguments.pull.as_deref()).await?;
     if arguments.reset {
@@ -143,9 +137,7 @@ async fn ask(item: &OnItem, can_undo: bool, context: &Context) -> Result<Step> {
             Decide { pull, id, decision, reply, until: None, follow_up: None, alone: None, read: None };
         context.app.decide(request).await?;
         if decision == Decision::Implement && !view.row.has_fix {
-            let mut page = Page::default();
-            page.add(DIM, "", "It has no fix yet. `redress fix` gives it one of your own.");
-            tell(&page);
+            tell(&Page::styled(DIM, "", "It has no fix yet. `redress fix` gives it one of your own."));
         }
         return Ok(step);
     }

@@ -4,9 +4,7 @@ use clap::Args;
 use redress_core::model::Result;
 use redress_core::wire::OnPull;
 
-use crate::context::Context;
-use crate::page::Page;
-use crate::report::Report;
+use crate::{Context, Report};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -20,5 +18,5 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     context.app.list(Some(&selector), false)?;
     context.app.remove_pull(OnPull { pull: selector.pull.clone() }).await?;
     let label = selector.pull.label();
-    Ok(Report::new(Page::of(format!("{label} is no longer listed. `redress sync {label}` brings it back."))))
+    Ok(Report::of(format!("{label} is no longer listed. `redress sync {label}` brings it back.")))
 }

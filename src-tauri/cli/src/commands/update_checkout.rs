@@ -2,13 +2,11 @@
 
 use clap::Args;
 use redress_core::model::{Problem, Result};
+use redress_core::trace::OrLog;
 use redress_core::wire::{CheckoutUpdate, RestoreStash, StashedWork, UpdateCheckout};
 
-use crate::context::Context;
 use crate::output::tell_problem;
-use crate::page::Page;
-use crate::prompt;
-use crate::report::Report;
+use crate::{Context, Report, prompt};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -33,7 +31,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         let nothing = || Problem::blocked("No update has left work in the stash.", "Leave out --restore.");
         let id = stashed().await?.into_iter().next().ok_or_else(nothing)?.id;
         let message = context.app.restore_stash(RestoreStash { id }).await?;
-        return Ok(Report::new(Page::of(&message)).with("message", message));
+        return Ok(Report::of(&message).with("message", message));
     }
     let update = |stash| {
         let request = UpdateCheckout { pull: pull.clone(), stash };
@@ -48,7 +46,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     }
     match result {
         CheckoutUpdate::Done { message } | CheckoutUpdate::NotRestored { message } => {
-            let report = Report::new(Page::of(&message)).with("message", message);
+            let report = Report::of(&message).with("message", message);
             Ok(report.failing(stashed().await?.iter().map(left_behind), true))
         }
         CheckoutUpdate::NeedsStash => Err(Problem::blocked(
@@ -61,7 +59,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
 /// Adds a warning to another command's report for as long as work is left in a stash.
 pub async fn remind(report: Report, context: &Context) -> Report {
     // The command has done its work by now, and settings that cannot be read have their own report.
-    let stashed = context.app.stashed_work().await.unwrap_or_default();
+    let Some(stashed) = context.app.stashed_work().await.or_log() else { return report };
     stashed.iter().for_each(|work| tell_problem("warning", &left_behind(work)));
     if stashed.is_empty() { report } else { report.with("stashed", stashed) }
 }

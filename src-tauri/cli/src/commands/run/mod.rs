@@ -11,11 +11,8 @@ use redress_core::wire::{
     RunView,
 };
 
-use crate::context::Context;
 use crate::output::tell;
-use crate::page::Page;
-use crate::prompt;
-use crate::report::Report;
+use crate::{Context, Page, Report, prompt};
 
 /// Under `--yes`, a round that changes before it goes out is previewed again this many times.
 const NEW_PREVIEWS: u32 = 3;
@@ -187,10 +184,8 @@ impl Attempt<'_> {
             }
             return Ok(true);
         }
-        if !self.can_ask() {
-            let cause = "Publishing needs your confirmation, and there is no terminal to ask at.";
-            return Err(Problem::usage(cause, "Add --yes to confirm, or --dry-run to look only."));
-        }
+        let next_step = "Add --yes to confirm, or --dry-run to look only.";
+        prompt::require_terminal("Publishing needs your confirmation", next_step)?;
         match prompt::confirm("Publish this?").await? {
             true => Ok(true),
             false => Err(not_confirmed()),
@@ -272,9 +267,6 @@ fn about(id: &ItemId, problem: &Problem) -> Problem {
 }
 
 fn not_confirmed() -> Problem {
-    Problem::new(
-        ProblemCode::Cancelled,
-        "The round was not confirmed, so it was not sent.",
-        "Your decisions are kept.",
-    )
+    let cause = "The round was not confirmed, so it was not sent.";
+    Problem::new(ProblemCode::Cancelled, cause, "Your decisions are kept.")
 }

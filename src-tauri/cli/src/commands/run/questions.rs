@@ -5,8 +5,7 @@ use redress_core::wire::{Adjustment, OnItem, Refresh, RoundAdjustment, RoundView
 
 use super::{Attempt, held_by_check, not_confirmed, text};
 use crate::commands::show::add_account;
-use crate::page::Page;
-use crate::prompt;
+use crate::{Page, prompt};
 
 pub async fn settle(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView> {
     let mut round = moved_head(attempt, round).await?;

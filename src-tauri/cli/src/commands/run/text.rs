@@ -6,7 +6,7 @@ use redress_core::model::{
 use redress_core::rules::reply::COMMIT;
 use redress_core::wire::{AgentRoundView, Counts, Entry, LeftOut, RoundView, RunView};
 
-use crate::page::{BOLD, DIM, PLAIN, Page, RED, YELLOW, joined, word};
+use crate::page::{BOLD, PLAIN, Page, RED, YELLOW, joined, word};
 
 pub fn preview(round: &RoundView) -> Page {
     let mut page = Page::default();
@@ -35,11 +35,8 @@ pub fn preview(round: &RoundView) -> Page {
     }
     page.gap();
     if let Some(from) = &round.moved_from {
-        page.add(
-            YELLOW,
-            "",
-            format!("The branch has moved on from {}, and the fixes are replayed.", from.short()),
-        );
+        let from = from.short();
+        page.add(YELLOW, "", format!("The branch has moved on from {from}, and the fixes are replayed."));
     }
     round.warnings.iter().for_each(|warning| page.add(YELLOW, "Warning: ", warning));
     page.line(totals(round));
@@ -52,10 +49,8 @@ pub fn result(run: &RunView) -> Page {
     run.pushed.iter().for_each(|tip| page.add(PLAIN, "  ", format!("The branch is at {}.", tip.short())));
     run.outcomes.iter().for_each(|it| add_outcome(&mut page, it, run.left_out.contains(&it.id)));
     if run.can_update_checkout {
-        page.line(format!(
-            "To bring your clone up to date: redress update-checkout {}",
-            run.about.pull.label_for(&run.about.title)
-        ));
+        let pull = run.about.pull.label_for(&run.about.title);
+        page.line(format!("To bring your clone up to date: redress update-checkout {pull}"));
     }
     page
 }
@@ -73,7 +68,7 @@ fn add_commit(page: &mut Page, commit: &RoundCommit) {
         Some(CheckResult::Inconclusive) => "Not tested: the check fails without this fix too.",
         Some(CheckResult::Failed) => "The check failed.",
     };
-    [&commit.why, check].iter().filter(|note| !note.is_empty()).for_each(|note| page.add(DIM, "    ", note));
+    [&commit.why, check].iter().filter(|note| !note.is_empty()).for_each(|note| page.detail(note));
     page.diff(&commit.diff);
 }
 
@@ -91,7 +86,7 @@ fn add_entry(page: &mut Page, entry: &Entry, footer: Option<&str>) {
     page.add(BOLD, "  ", format!("{}  {}", entry.id, entry.title));
     let details =
         [entry.author.login.clone(), word(entry.decision), action.to_owned(), word(&entry.route_note)];
-    page.add(DIM, "    ", joined(details));
+    page.detail(joined(details));
     if !entry.reply.is_empty() && !is_skipped {
         page.quote(
             entry.commit.as_ref().map_or(entry.reply.clone(), |it| entry.reply.replace(COMMIT, it.short())),
@@ -139,37 +134,29 @@ pub fn add_held(page: &mut Page, left: &LeftOut) {
 
 fn add_left_out(page: &mut Page, left: &LeftOut) {
     add_held(page, left);
-    let way_on = match left.held.reason {
-        HeldReason::CheckFailed => format!(
-            "To publish it all the same, add --anyway {}, or --anyway alone for every such fix.",
-            left.id
-        ),
+    let (id, next_step) = (&left.id, &left.held.problem.next_step);
+    let digest = left.digest.as_deref();
+    page.detail(match left.held.reason {
+        HeldReason::CheckFailed => {
+            format!("To publish it all the same, add --anyway {id}, or --anyway alone for every such fix.")
+        }
         HeldReason::NoFix => "To make the change yourself, use `redress fix`.".to_owned(),
-        HeldReason::Conflict => format!("To settle it in your editor: `redress fix {} --open`.", left.id),
+        HeldReason::Conflict => format!("To settle it in your editor: `redress fix {id} --open`."),
         HeldReason::Unseen => {
-            format!(
-                "Once you have read it, allow that with `redress adjust {} --seen{}`. Or set trust_code.",
-                left.id,
-                left.digest.as_ref().map(|digest| format!("={digest}")).unwrap_or_default()
-            )
+            let seen = digest.map_or("--seen".to_owned(), |digest| format!("--seen={digest}"));
+            format!("Once you have read it, allow that with `redress adjust {id} {seen}`. Or set trust_code.")
         }
-        HeldReason::Credential => format!(
-            "Take it out. If it is no secret, add --release {}.",
-            left.digest.as_deref().unwrap_or_default()
-        ),
-        HeldReason::Token => left.held.problem.next_step.clone(),
-        HeldReason::AgentFailed => {
-            format!("{} To retry: `redress fix {} --retry`.", left.held.problem.next_step, left.id)
+        HeldReason::Credential => {
+            format!("Take it out. If it is no secret, add --release {}.", digest.unwrap_or_default())
         }
+        HeldReason::AgentFailed => format!("{next_step} To retry: `redress fix {id} --retry`."),
         HeldReason::HookFailed => {
-            let next_step = &left.held.problem.next_step;
-            format!("{next_step} To set a subject: `redress adjust {} --subject TEXT`.", left.id)
+            format!("{next_step} To set a subject: `redress adjust {id} --subject TEXT`.")
         }
-        HeldReason::Writing | HeldReason::NoReply | HeldReason::Blocked => {
-            left.held.problem.next_step.clone()
+        HeldReason::Token | HeldReason::Writing | HeldReason::NoReply | HeldReason::Blocked => {
+            next_step.clone()
         }
-    };
-    page.add(DIM, "    ", way_on);
+    });
 }
 
 fn totals(round: &RoundView) -> String {
@@ -205,11 +192,11 @@ fn add_outcome(page: &mut Page, outcome: &Outcome, is_left_out: bool) {
     let resolved = if outcome.is_resolved { "resolved" } else { "" }.to_owned();
     let details = joined([commit, word(&outcome.reply_url), word(&outcome.issue_url), resolved]);
     if !details.is_empty() {
-        page.add(DIM, "    ", details);
+        page.detail(details);
     }
     outcome.check_warning().into_iter().for_each(|warning| page.add(YELLOW, "    ", warning));
     if let Some(draft) = &outcome.draft {
-        page.add(DIM, "    ", "Not posted. The reply, to copy:");
+        page.detail("Not posted. The reply, to copy:");
         // With no margin it can be copied as it is.
         page.line(format!("\n{draft}\n\n"));
     }

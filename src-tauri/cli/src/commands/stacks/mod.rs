@@ -11,8 +11,7 @@ use serde_json::json;
 
 use crate::context::{Context, here, interrupted};
 use crate::page::{DIM, GREEN, PLAIN, Page, YELLOW, joined, place, word};
-use crate::report::Report;
-use crate::{output, prompt};
+use crate::{Report, output, prompt};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -56,35 +55,28 @@ enum Action {
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let base = arguments.base.as_deref();
     let status = context.app.status_in(&here(), base).await?;
-    let subcommand = match arguments.action {
-        Action::Status { .. } => "status",
-        Action::Feedback => "feedback",
-        Action::Approve { .. } => "approve",
-        Action::Undo => "undo",
-    };
-    let report = match arguments.action {
+    let (subcommand, report) = match arguments.action {
         Action::Status { is_reviewing: true, .. } => {
             let is_reviewing = context.app.is_reviewing(status.key())?;
-            Ok(Report::new(Page::of(format!("Is reviewing: {is_reviewing}")))
-                .with("is_reviewing", is_reviewing))
+            ("status", Report::of(format!("Is reviewing: {is_reviewing}")).with("is_reviewing", is_reviewing))
         }
         Action::Status { needs_review, verbose, .. } => {
-            Ok(list(&status.require_stacks()?, needs_review, verbose))
+            ("status", list(&status.require_stacks()?, needs_review, verbose))
         }
-        Action::Feedback => feedback(status),
+        Action::Feedback => ("feedback", feedback(status)?),
         Action::Approve { start, end, yes } => {
             let status = status.require_stacks()?;
             let chosen = status.approvable(&start, end.as_deref().unwrap_or(&start)).await?;
-            approve(&status, chosen, base, yes, context).await
+            ("approve", approve(&status, chosen, base, yes, context).await?)
         }
         Action::Undo => {
             context.app.undo_update(OnPull { pull: status.key().clone() }).await?;
             let head = context.app.status_in(&here(), base).await?.head;
-            let page = Page::of(format!("The branch is back at {}, and its notes wait again.", head.short()));
-            Ok(Report::new(page).with("head", head))
+            let text = format!("The branch is back at {}, and its notes wait again.", head.short());
+            ("undo", Report::of(text).with("head", head))
         }
     };
-    Ok(report?.with("subcommand", subcommand))
+    Ok(report.with("subcommand", subcommand))
 }
 
 fn list(status: &BranchStatus, needs_review: bool, verbose: bool) -> Report {
@@ -162,12 +154,8 @@ async fn approve(
 ) -> Result<Report> {
     let stacks = count(chosen.len(), "stack");
     if !yes {
-        if !prompt::is_possible() {
-            return Err(Problem::usage(
-                "Approving is for a person, and there is no terminal to ask at.",
-                "Approve in the window or at a terminal. In your own script, add --yes.",
-            ));
-        }
+        let next_step = "Approve in the window or at a terminal. In your own script, add --yes.";
+        prompt::require_terminal("Approving is for a person", next_step)?;
         let mut page = Page::default();
         chosen.iter().for_each(|stack| add_stack(&mut page, stack, status.reviews().state(stack)));
         output::ask(&page.render(false));
@@ -207,7 +195,7 @@ fn add_notes(page: &mut Page, attempt: &Attempt) {
             Some(MESSAGE_PATH) => "the commit message".to_owned(),
             path => place(path, note.lines.map(|lines| lines.end)),
         };
-        page.add(DIM, "    ", format!("{}  {place}", attempt.item_id(note)));
+        page.detail(format!("{}  {place}", attempt.item_id(note)));
         page.quote(&note.text);
     }
 }

@@ -4,8 +4,7 @@ use redress_core::app::BranchStatus;
 use redress_core::model::{Attempt, MESSAGE_PATH, Note, Stack};
 use serde_json::{Value, json};
 
-use crate::page::Page;
-use crate::report::Report;
+use crate::{Page, Report};
 
 /// The envelope is not git-review's: its `command` is `subcommand` here, and its `status` is `outcome`.
 pub fn report(page: Page, status: &BranchStatus, entries: &[&Stack], outcome: &str) -> Report {
