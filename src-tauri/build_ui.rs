@@ -5,6 +5,8 @@ use std::process::Command;
 use std::time::SystemTime;
 use std::{env, fs, io};
 
+use walkdir::WalkDir;
+
 /// The folders that the UI is made from, under the repository's root.
 const SOURCES: [&str; 2] = ["ui", "icons"];
 const MADE: [&str; 2] = ["node_modules", "dist"];
@@ -30,7 +32,13 @@ fn find_or_build(root: &Path) -> io::Result<()> {
     }
     let mut sources = Vec::new();
     for folder in SOURCES {
-        list(root, Path::new(folder), &mut sources)?;
+        let walk = WalkDir::new(root.join(folder)).follow_links(true).into_iter();
+        for entry in walk.filter_entry(|entry| !MADE.iter().any(|name| entry.file_name() == *name)) {
+            let entry = entry?;
+            if entry.file_type().is_file() {
+                sources.push(entry.path().strip_prefix(root).map_err(io::Error::other)?.to_owned());
+            }
+        }
     }
     sources.iter().for_each(|source| watch(source));
     if built.is_some() {
@@ -41,7 +49,9 @@ fn find_or_build(root: &Path) -> io::Result<()> {
     }
 
     // A copy is built, so that Cargo's checkout stays as git left it.
-    let copy = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("page");
+    let copy =
+        PathBuf::from(env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("Cargo set no OUT_DIR."))?)
+            .join("page");
     if copy.exists() {
         fs::remove_dir_all(&copy)?;
     }
@@ -63,21 +73,6 @@ fn find_or_build(root: &Path) -> io::Result<()> {
 
 fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|file| file.modified()).ok()
-}
-
-/// Adds the files under `folder`, each counted from `root`.
-fn list(root: &Path, folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(root.join(folder))? {
-        let path = folder.join(entry?.file_name());
-        if MADE.iter().any(|name| path.ends_with(name)) {
-            continue;
-        }
-        match root.join(&path).is_dir() {
-            true => list(root, &path, files)?,
-            false => files.push(path),
-        }
-    }
-    Ok(())
 }
 
 fn npm(folder: &Path, args: &[&str]) -> io::Result<()> {

@@ -9,6 +9,8 @@ mod platform;
 mod tray;
 mod window;
 
+use std::fmt::Display;
+
 use redress_core::app::LogFile;
 use redress_core::desktop::Session;
 use redress_core::desktop::attention::{ShellCommand, Tray};
@@ -27,6 +29,13 @@ type Opened = Result<Session, Problem>;
 fn complain(sentence: &str) {
     eprintln!("{sentence}");
     tracing::warn!("{sentence}");
+}
+
+/// `task` completes "Could not …".
+fn complain_if_failed<T>(task: &str, result: Result<T, impl Display>) {
+    if let Err(error) = result {
+        complain(&format!("Could not {task}: {error}."));
+    }
 }
 
 fn session(app: &AppHandle) -> Option<&Session> {

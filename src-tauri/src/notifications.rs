@@ -7,7 +7,7 @@ use redress_core::desktop::attention::Notification;
 use tauri::{AppHandle, Manager};
 use tauri_plugin_notification::NotificationExt;
 
-use crate::{platform, window};
+use crate::{complain_if_failed, platform, window};
 
 const DESTINATION: &str = "destination";
 
@@ -28,9 +28,7 @@ pub fn show(app: &AppHandle, notification: &Notification) {
         .body(body)
         .extra(DESTINATION, &notification.destination)
         .show();
-    if let Err(error) = result {
-        crate::complain(&format!("Could not show a notification: {error}."));
-    }
+    complain_if_failed("show a notification", result);
 }
 
 pub fn follow_clicks(app: &AppHandle) {
@@ -42,9 +40,7 @@ pub fn follow_clicks(app: &AppHandle) {
             None => window::raise(&handle),
         }
     });
-    if let Err(error) = result {
-        crate::complain(&format!("Could not listen for clicks on notifications: {error}."));
-    }
+    complain_if_failed("listen for clicks on notifications", result);
 }
 
 pub fn any_is_shown(app: &AppHandle) -> bool {

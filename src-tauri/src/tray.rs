@@ -29,9 +29,7 @@ pub fn draw(app: &AppHandle, tray: Tray) {
         }
         // With no appindicator library on Linux, making the icon panics.
         let drawn = catch_unwind(AssertUnwindSafe(|| update(&handle, &tray)));
-        if let Ok(Err(error)) = &drawn {
-            crate::complain(&format!("Could not draw the tray icon: {error}."));
-        }
+        drawn.into_iter().for_each(|drawn| crate::complain_if_failed("draw the tray icon", drawn));
         if handle.tray_by_id(ID).is_none() {
             crate::complain("There is no tray icon, so closing the window quits Redress.");
             HAS_FAILED.store(true, Ordering::Relaxed);
@@ -60,12 +58,8 @@ pub fn choose(app: &AppHandle, id: &str) {
 fn update(app: &AppHandle, tray: &Tray) -> tauri::Result<()> {
     let (image, menu) = (image(tray.icon), menu(app, tray)?);
     let Some(icon) = app.tray_by_id(ID) else {
-        return TrayIconBuilder::with_id(ID)
-            .icon(image)
-            .tooltip(&tray.tooltip)
-            .menu(&menu)
-            .build(app)
-            .map(drop);
+        let icon = TrayIconBuilder::with_id(ID).icon(image).tooltip(&tray.tooltip).menu(&menu);
+        return icon.build(app).map(drop);
     };
     icon.set_menu(Some(menu))?;
     icon.set_tooltip(Some(&tray.tooltip))?;

@@ -11,7 +11,7 @@ use tauri::{
 };
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 
-use crate::{life, platform, session};
+use crate::{complain_if_failed, life, platform, session};
 
 const LABEL: &str = "main";
 /// `--bg-surface` of the dark theme.
@@ -38,9 +38,7 @@ pub fn raise(app: &AppHandle) {
             Some(window) => window.unminimize().and_then(|()| window.set_focus()),
             None => create(&app),
         };
-        if let Err(error) = raised {
-            crate::complain(&format!("Could not open the window: {error}."));
-        }
+        complain_if_failed("open the window", raised);
     });
 }
 
@@ -63,10 +61,8 @@ pub fn create(app: &AppHandle) -> tauri::Result<()> {
         // An empty web view is white, so it stays hidden until the page has its colours.
         .visible(false)
         .on_page_load(|window, load| {
-            if load.event() == PageLoadEvent::Finished
-                && let Err(error) = window.show()
-            {
-                crate::complain(&format!("Could not show the window: {error}."));
+            if load.event() == PageLoadEvent::Finished {
+                complain_if_failed("show the window", window.show());
             }
         })
         .build()?;
@@ -81,12 +77,11 @@ pub fn destroy(window: &WebviewWindow) {
     // The plugin reads the window under a lock that the main thread's events take too.
     window
         .run_on_main_thread(move || {
-            if let Err(error) = closing.app_handle().save_window_state(REMEMBERED) {
-                crate::complain(&format!("Could not remember the window's place: {error}."));
-            }
-            if let Err(error) = closing.destroy() {
-                crate::complain(&format!("Could not close the window: {error}."));
-            }
+            complain_if_failed(
+                "remember the window's place",
+                closing.app_handle().save_window_state(REMEMBERED),
+            );
+            complain_if_failed("close the window", closing.destroy());
         })
         .or_log();
 }

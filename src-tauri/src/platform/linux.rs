@@ -53,7 +53,13 @@ pub fn start_at_login(app: &AppHandle, is_on: bool) -> Result<(), Problem> {
     let folder =
         app.path().config_dir().map_err(|error| Problem::io("find", entry, &io::Error::other(error)))?;
     let path = folder.join(entry);
-    let before = fs::read_to_string(&path).unwrap_or_default();
+    let before = match fs::read(&path) {
+        Ok(bytes) => String::from_utf8_lossy(&bytes).into_owned(),
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            String::new()
+        }
+        Err(error) => return Err(Problem::io("read", &path, &error)),
+    };
     if !is_on {
         // One that the person made with another tool is theirs.
         let removed = if before.contains(crate::HIDDEN) { fs::remove_file(&path) } else { Ok(()) };
@@ -67,10 +73,8 @@ pub fn start_at_login(app: &AppHandle, is_on: bool) -> Result<(), Problem> {
             return Ok(());
         }
         fs::create_dir_all(folder.join("autostart"))?;
-        fs::write(
-            &path,
-            format!("[Desktop Entry]\nType=Application\nName=Redress\nIcon=redress-desktop\n{exec}"),
-        )
+        let text = format!("[Desktop Entry]\nType=Application\nName=Redress\nIcon=redress-desktop\n{exec}");
+        fs::write(&path, text)
     };
     write().map_err(|error: io::Error| Problem::io("write", &path, &error))
 }
