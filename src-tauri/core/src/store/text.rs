@@ -2,6 +2,9 @@
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
 
+pub use crate::model::with_lf;
+use crate::model::without_bom;
+
 /// No file that Redress reads or writes here may be larger.
 pub const MAX_BYTES: usize = 8 << 20;
 
@@ -44,7 +47,7 @@ pub fn decode(bytes: &[u8]) -> Result<(String, Encoding), String> {
     if text.chars().take(2).any(|letter| letter == '\0') {
         return Err("it is not UTF-8 text, so save it as UTF-8".to_owned());
     }
-    Ok((text.trim_start_matches('\u{feff}').to_owned(), encoding))
+    Ok((without_bom(&text).to_owned(), encoding))
 }
 
 fn utf8(bytes: &[u8]) -> Result<String, String> {
@@ -71,10 +74,6 @@ pub fn lines(mut text: &str) -> impl Iterator<Item = &str> {
         text = rest;
         (!line.is_empty()).then_some(line)
     })
-}
-
-pub fn with_lf(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The first line's ending, which added lines follow.

@@ -2,7 +2,7 @@
 
 use super::ResolvedFix;
 use crate::board::{Board, Item};
-use crate::model::{AgentTask, AgentWork, Decision, Fix, FixReport, Problem, Result, Work};
+use crate::model::{AgentTask, AgentWork, Decision, Fix, FixReport, Problem, Result, Work, normalized};
 use crate::rules::reply::MAX_REPLY_CHARS;
 use crate::wire::{Decide, View};
 
@@ -49,7 +49,7 @@ pub fn tidy(text: &str) -> Result<Option<String>> {
         let cause = format!("A reply can hold {MAX_REPLY_CHARS} characters, and this one has more.");
         return Err(Problem::usage(cause, "Shorten it."));
     }
-    Ok(Some(text.replace("\r\n", "\n").trim_end().to_owned()).filter(|text| !text.is_empty()))
+    Ok(Some(normalized(text).trim_end().to_owned()).filter(|text| !text.is_empty()))
 }
 
 /// With guidance or an edited plan, Implement asks for more than the reviewer's proposal.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::CommitId;
+use super::{CommitId, without_bom};
 
 pub const FILE_MODE: u32 = 0o100_644;
 pub const EXECUTABLE_MODE: u32 = 0o100_755;
@@ -35,7 +35,7 @@ impl Blob {
 
     /// For reading only: it has no byte-order mark, and bytes that are not UTF-8 are replaced.
     pub fn lossy_text(&self) -> String {
-        String::from_utf8_lossy(&self.bytes).trim_start_matches('\u{feff}').to_owned()
+        without_bom(&String::from_utf8_lossy(&self.bytes)).to_owned()
     }
 }
 

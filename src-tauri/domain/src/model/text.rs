@@ -7,6 +7,19 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+pub fn without_bom(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
+}
+
+pub fn with_lf(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// For prose as it enters Redress. A file's contents and patches keep their marks and endings.
+pub fn normalized(text: &str) -> String {
+    with_lf(without_bom(text))
+}
+
 pub fn first_chars(text: &str, count: usize) -> String {
     text.chars().take(count).collect()
 }
@@ -22,4 +35,12 @@ pub fn is_full_hash(text: &str) -> bool {
 /// For a pattern that stands in the source, never for outside input.
 pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn prose_loses_its_byte_order_mark_and_gets_one_line_ending() {
+        assert_eq!(super::normalized("\u{feff}a\r\nb\rc\n\r\n"), "a\nb\nc\n\n");
+    }
 }

@@ -1,10 +1,11 @@
 //! Small pieces of English.
 
-/// "1 commit", "3 replies".
+/// "1 commit", "3 replies", "2 fixes".
 pub fn count(number: usize, noun: &str) -> String {
     match (number, noun.strip_suffix('y')) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{number} {stem}ies"),
+        (_, None) if noun.ends_with('x') => format!("{number} {noun}es"),
         (_, None) => format!("{number} {noun}s"),
     }
 }

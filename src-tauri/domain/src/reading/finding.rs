@@ -105,7 +105,7 @@ fn opening_line(body: &str) -> String {
     one_line(line).unwrap_or_else(|| "Comment with no text".to_owned())
 }
 
-/// Every edit by a person counts.
+/// Every edit by a person counts. This digest is stored, so it ignores CRLF and no other line ending.
 fn written(body: &str) -> String {
     digest(&[&body.trim().replace("\r\n", "\n")], 8)
 }

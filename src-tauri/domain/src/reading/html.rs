@@ -12,6 +12,7 @@ use super::tags::{self, Tag, Token};
 use super::terminal::to_terminal;
 use super::vocabulary::{self, Words};
 use super::{emoji, fences, parse};
+use crate::model::without_bom;
 
 /// The tags that a page may hold beside `parse::BLOCK_TAGS`.
 const OTHER_TAGS: &str =
@@ -46,7 +47,7 @@ static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
 });
 
 pub fn to_html(markdown: &str) -> String {
-    let markdown = markdown.trim_start_matches('\u{feff}');
+    let markdown = without_bom(markdown);
     let html = match render(markdown).and_then(|html| simplify(&html)) {
         Ok(html) => SANITISER.clean(&html).to_string(),
         Err(_) => format!("<pre>{}</pre>", encode_text(markdown)),

@@ -34,7 +34,7 @@ pub use reviewers::{is_same_reviewer, logins, looks_like_bot, spoken_name};
 pub use terminal::{reorders, to_terminal};
 pub use vocabulary::Words;
 
-use crate::model::{Author, one_line};
+use crate::model::{Author, one_line, without_bom};
 use document::{Document, Style};
 use limits::{MAX_FINDINGS, Refusal};
 use noise::Noise;
@@ -71,7 +71,7 @@ pub struct Reading {
 }
 
 pub fn read(body: &str, author: &Author, posted: Posted) -> Reading {
-    let body = body.trim_start_matches('\u{feff}');
+    let body = without_bom(body);
     try_read(body, author, posted)
         .unwrap_or_else(|refusal| Reading { whole: Finding::unread(body, refusal), ..Reading::default() })
 }

@@ -3,7 +3,7 @@
 use crate::board::{Board, Item, ResolvedFix, agents_reply, fix_reply, hints};
 use crate::model::{
     Author, Choice, CommitId, Decided, Decision, FileEdit, FixOutcome, FollowUp, Held, HeldReason, ItemId,
-    Patch, Plan, PlannedCommit, PlannedItem, Problem, PublishedWork, Push, Route, first_chars,
+    Patch, Plan, PlannedCommit, PlannedItem, Problem, PublishedWork, Push, Route, first_chars, normalized,
 };
 use crate::reading::quotation;
 use crate::round::{Commits, after_round, check_proof, naming_its_commit, rests_on_code, settle_hashes};
@@ -137,7 +137,7 @@ fn entry(
     let typed = draft.as_ref().filter(|draft| draft.is_typed && route != Route::Nowhere);
     let spent = PublishedWork {
         fix: item.work.fix_digest().filter(|_| decision == Decision::Implement),
-        draft: typed.map(|draft| draft.text.replace("\r\n", "\n").trim().to_owned()),
+        draft: typed.map(|draft| normalized(&draft.text).trim().to_owned()),
     };
     let mut text = draft.map(|draft| draft.text).unwrap_or_default();
     let mut commit = None;

@@ -181,14 +181,7 @@ pub fn lines_of(history: &Reader, commit: &CommitId, path: &str) -> Option<Vec<S
 }
 
 pub fn text_lines(file: Option<Blob>) -> Option<Vec<String>> {
-    let file = file.filter(Blob::is_text_file)?;
-    Some(
-        String::from_utf8_lossy(&file.bytes)
-            .trim_start_matches('\u{feff}')
-            .lines()
-            .map(str::to_owned)
-            .collect(),
-    )
+    Some(file.filter(Blob::is_text_file)?.lossy_text().lines().map(str::to_owned).collect())
 }
 
 /// The lines around a citation, at the head.

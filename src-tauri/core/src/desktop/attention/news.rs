@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::desktop::attention::facts::{Facts, ItemFacts, PullFacts, Round};
-use crate::desktop::attention::words::{count, line, listed};
-use crate::model::{Notifications, digest};
+use crate::desktop::attention::words::{line, listed};
+use crate::model::{Notifications, count, digest};
 use crate::reading::spoken_name;
 use crate::store::Announced;
 use crate::wire::{Destination, View};
@@ -78,9 +78,9 @@ fn about(mut batch: Vec<(&PullFacts, &ItemFacts)>) -> Option<Notification> {
     }
     let place = match batch.iter().map(|(pull, _)| &pull.key).collect::<BTreeSet<_>>().len() - 1 {
         0 => pull.label(),
-        others => format!("{} and {}", pull.label(), count(others, "other", "others")),
+        others => format!("{} and {}", pull.label(), count(others, "other")),
     };
-    let title = format!("{}: {} on {place}", listed(&names), count(batch.len(), "comment", "comments"));
+    let title = format!("{}: {} on {place}", listed(&names), count(batch.len(), "comment"));
     let id = first.lead.as_ref().unwrap_or(&first.id).clone();
     Some(Notification {
         title: line(&title, TITLE),
@@ -110,7 +110,8 @@ pub fn rounds(facts: &Facts, ended: &BTreeSet<String>, asked: &mut BTreeSet<u32>
         match &pull.round {
             Some(Round::Ready { fixes: 0 } | Round::Working) | None => {}
             Some(Round::Ready { fixes }) => {
-                let body = format!("{} for your review.", count(*fixes, "fix waits", "fixes wait"));
+                let verb = if *fixes == 1 { "waits" } else { "wait" };
+                let body = format!("{} {verb} for your review.", count(*fixes, "fix"));
                 tell("ready to publish", &body, round());
             }
             Some(Round::Stuck(reason)) => tell("the round needs you", reason, round()),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::desktop::attention::facts::{Facts, PullFacts, Round};
-use crate::desktop::attention::words::{count, line};
+use crate::desktop::attention::words::line;
 use crate::model::Problem;
 use crate::wire::Destination;
 
@@ -53,7 +53,8 @@ pub fn of(facts: &Facts, is_paused: bool) -> Tray {
         0 if facts.hosts.is_empty() => "Not signed in".to_owned(),
         0 if facts.synced.len() < facts.hosts.len() => "Not synced yet".to_owned(),
         0 => "No feedback waits".to_owned(),
-        _ => format!("{} on you", count(total, "item waits", "items wait")),
+        1 => "1 item waits on you".to_owned(),
+        _ => format!("{total} items wait on you"),
     };
     let heading = if facts.is_sample { format!("Sample project: {heading}") } else { heading };
     let queue = |(pull, count): &(&PullFacts, usize)| {

@@ -12,10 +12,6 @@ pub fn line(text: &str, limit: usize) -> String {
     }
 }
 
-pub fn count(number: usize, one: &str, many: &str) -> String {
-    format!("{number} {}", if number == 1 { one } else { many })
-}
-
 pub fn listed(names: &[&str]) -> String {
     match names {
         [] => String::new(),

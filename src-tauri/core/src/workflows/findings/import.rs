@@ -176,7 +176,7 @@ fn finding(
     let replacing = || {
         let place = place.as_ref()?;
         let file = code?.history.file(place.original_commit.as_ref()?, &place.path)?;
-        replacement(found.suggestion.as_ref()?, &String::from_utf8_lossy(&file.bytes), found.lines?)
+        replacement(found.suggestion.as_ref()?, &file.lossy_text(), found.lines?)
     };
     let has_lines = place.is_some() && found.lines.is_some();
     let can_apply = |change: &ProposedChange| has_lines || matches!(change, ProposedChange::Diff(_));

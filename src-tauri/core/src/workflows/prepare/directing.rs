@@ -1,7 +1,9 @@
 //! What the person tells the agent about a fix, and what their other decisions mean for its tasks.
 
 use crate::board::check_decidable;
-use crate::model::{AgentTask, Decision, MAX_TURNS, Problem, ProblemCode, PullKey, Result, RoundReview};
+use crate::model::{
+    AgentTask, Decision, MAX_TURNS, Problem, ProblemCode, PullKey, Result, RoundReview, normalized,
+};
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::wire::{Decide, DirectAgent, Direction, Guide, OnPull};
@@ -115,5 +117,5 @@ fn tidy(text: &str) -> Result<Option<String>> {
         let cause = format!("A text for the agent can hold {MAX_CHARS} characters, and this one has more.");
         return Err(Problem::usage(cause, "Shorten it."));
     }
-    Ok(Some(text.replace("\r\n", "\n").trim().to_owned()).filter(|text| !text.is_empty()))
+    Ok(Some(normalized(text).trim().to_owned()).filter(|text| !text.is_empty()))
 }

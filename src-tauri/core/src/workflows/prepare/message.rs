@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::git::objects::with_trailer;
-use crate::model::{Identity, first_chars, pattern};
+use crate::model::{Identity, first_chars, pattern, without_bom};
 
 const LONGEST_SUBJECT: usize = 72;
 const FALLBACK: &str = "Address review feedback";
@@ -59,8 +59,7 @@ pub fn credited(subject: &str, co_author: Option<&Identity>) -> String {
 
 /// A message as a person typed it, in the form that git stores.
 pub fn tidy(message: &str) -> String {
-    let mut lines: Vec<_> =
-        message.trim_start_matches('\u{feff}').trim().lines().map(str::trim_end).collect();
+    let mut lines: Vec<_> = without_bom(message).trim().lines().map(str::trim_end).collect();
     lines.dedup_by(|one, other| one.is_empty() && other.is_empty());
     lines.iter().map(|line| format!("{}\n", line.replace('\0', ""))).collect()
 }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{Reason, without_colour};
-use crate::model::{CommitId, LineRange, is_full_hash};
+use crate::model::{CommitId, LineRange, is_full_hash, with_lf};
 
 pub struct Fields<'a> {
     map: &'a Map<String, Value>,
@@ -47,7 +47,7 @@ impl<'a> Fields<'a> {
             Value::Array(lines) => lines.iter().map(spelled).collect::<Vec<_>>().join("\n"),
             value => spelled(value),
         };
-        Some(text.replace("\r\n", "\n")).filter(|text| !text.trim().is_empty())
+        Some(with_lf(&text)).filter(|text| !text.trim().is_empty())
     }
 
     /// In lower case.

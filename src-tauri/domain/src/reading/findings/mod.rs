@@ -90,7 +90,7 @@ impl Contents {
 impl Found {
     /// A comment that has nothing but its text.
     fn of_text(text: &str) -> Self {
-        let body = text.trim().replace("\r\n", "\n");
+        let body = text.trim().to_owned();
         let read = super::read(&body, &Author::default(), Posted::Thread).whole;
         Self { title: read.title, severity: read.severity, change: read.change, body, ..Self::default() }
     }

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::lines::{fenced, indentation};
 use crate::model::{LineRange, ProposedChange};
 
-/// `file` is the text of the file that `range` counts in.
+/// `file` is the `Blob::lossy_text` of the file that `range` counts in.
 pub fn replacement(suggestion: &str, file: &str, range: LineRange) -> Option<ProposedChange> {
     let (language, text) = fenced(suggestion).map_or((None, suggestion), |(info, text)| (Some(info), text));
     let mut new: Vec<String> = text.trim_matches('\n').lines().map(str::to_owned).collect();
@@ -15,7 +15,7 @@ pub fn replacement(suggestion: &str, file: &str, range: LineRange) -> Option<Pro
         Some("suggestion") => return Some(ProposedChange::Suggestions(vec![new])),
         _ => {}
     }
-    let all: Vec<&str> = file.trim_start_matches('\u{feff}').lines().collect();
+    let all: Vec<&str> = file.lines().collect();
     let (start, end) = ((range.start as usize).checked_sub(1)?, range.end as usize);
     let old = all.get(start..end)?;
     let old_text = old.join("\n");

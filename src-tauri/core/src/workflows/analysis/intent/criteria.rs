@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use pulldown_cmark::{Event, Parser, Tag};
 use regex::Regex;
 
-use crate::model::{one_line, pattern};
+use crate::model::{normalized, one_line, pattern};
 
 /// A longer line that holds the words is a sentence about criteria, not their label.
 const MAX_LABEL_CHARS: usize = 80;
@@ -24,7 +24,7 @@ static RULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*([-=*_]\s*){3,}$")
 
 /// The text without what a reader does not see, such as a template's hints, and without code blocks.
 pub fn visible(markdown: &str) -> String {
-    let text = markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\u{a0}', " ");
+    let text = normalized(markdown).replace('\u{a0}', " ");
     let (mut kept, mut from) = (String::new(), 0);
     for (event, range) in Parser::new(&text).into_offset_iter() {
         if matches!(event, Event::Start(Tag::CodeBlock(kind)) if kind.is_fenced()) {

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::quoted_diff;
 use crate::agent::{Conversation, fill, last_json};
-use crate::model::Result;
+use crate::model::{Result, normalized};
 use crate::rules::reply::{COMMIT, ISSUE, has_link, named_commits, reaches_out, validate};
 
 const REPLY: &str = include_str!("../../../../prompts/reply.md");
@@ -36,7 +36,7 @@ pub async fn write_reply(
 fn accept(answer: &str, reused: Option<&str>) -> Result<String, Vec<String>> {
     let Answer { reply } = last_json(answer).map_err(|fault| vec![fault])?;
     // GitHub links a hash only outside backticks.
-    let text = reply.replace("\r\n", "\n").replace(&format!("`{COMMIT}`"), COMMIT).trim().to_owned();
+    let text = normalized(&reply).replace(&format!("`{COMMIT}`"), COMMIT).trim().to_owned();
     let mut faults = validate(&text);
     let mut require = |holds: bool, fault: String| faults.extend((!holds).then_some(fault));
     require(
