@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 /// The folders that the UI is made from, under the repository's root.
 const SOURCES: [&str; 2] = ["ui", "icons"];
-const MADE: [&str; 2] = ["node_modules", "dist"];
+const GENERATED: [&str; 2] = ["node_modules", "dist"];
 const PAGE: &str = "ui/dist/index.html";
 const NO_NODE: &str = "The window's UI is built with npm, which was not found. Install Node 20.19 or newer from \
                        https://nodejs.org and try again. The command line, `redress`, needs no Node.";
@@ -33,7 +33,7 @@ fn find_or_build(root: &Path) -> io::Result<()> {
     let mut sources = Vec::new();
     for folder in SOURCES {
         let walk = WalkDir::new(root.join(folder)).follow_links(true).into_iter();
-        for entry in walk.filter_entry(|entry| !MADE.iter().any(|name| entry.file_name() == *name)) {
+        for entry in walk.filter_entry(|entry| !GENERATED.iter().any(|name| entry.file_name() == *name)) {
             let entry = entry?;
             if entry.file_type().is_file() {
                 sources.push(entry.path().strip_prefix(root).map_err(io::Error::other)?.to_owned());

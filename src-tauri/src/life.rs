@@ -21,22 +21,22 @@ const PANEL_SECONDS: u32 = 5;
 pub struct Life {
     saved: Notify,
     has_started: AtomicBool,
-    leaving: Mutex<Leaving>,
+    exit_state: Mutex<ExitState>,
     is_starting_afresh: AtomicBool,
 }
 
 #[derive(Default)]
-struct Leaving {
+struct ExitState {
     is_closing: bool,
     is_quitting: bool,
     /// The person asked for the window meanwhile, which calls closing and quitting off.
-    is_called_back: bool,
-    /// Nothing calls this off.
+    is_reopening: bool,
+    /// The program is exiting, and a request for the window no longer stops that.
     is_ending: bool,
 }
 
-fn leaving(app: &AppHandle) -> MutexGuard<'_, Leaving> {
-    life(app).leaving.lock().unwrap_or_else(PoisonError::into_inner)
+fn exit_state(app: &AppHandle) -> MutexGuard<'_, ExitState> {
+    life(app).exit_state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn life(app: &AppHandle) -> &Life {
@@ -69,7 +69,7 @@ pub fn start_hidden(app: &AppHandle) {
 
 /// Closes the window, and quits unless the tray stays in view.
 pub fn close(app: &AppHandle) {
-    if std::mem::replace(&mut leaving(app).is_closing, true) {
+    if std::mem::replace(&mut exit_state(app).is_closing, true) {
         return;
     }
     let app = app.clone();
@@ -79,12 +79,12 @@ pub fn close(app: &AppHandle) {
         if !stays {
             quit(&app);
         }
-        let is_called_back = {
-            let mut leaving = leaving(&app);
-            leaving.is_closing = false;
-            stays && std::mem::take(&mut leaving.is_called_back)
+        let is_reopening = {
+            let mut exit_state = exit_state(&app);
+            exit_state.is_closing = false;
+            stays && std::mem::take(&mut exit_state.is_reopening)
         };
-        if is_called_back {
+        if is_reopening {
             window::raise(&app);
         } else if stays {
             free_web_view(&app).await;
@@ -94,7 +94,7 @@ pub fn close(app: &AppHandle) {
 
 /// Closes the window, and ends once what the person confirmed is published.
 pub fn quit(app: &AppHandle) {
-    if std::mem::replace(&mut leaving(app).is_quitting, true) {
+    if std::mem::replace(&mut exit_state(app).is_quitting, true) {
         return;
     }
     let app = app.clone();
@@ -103,19 +103,19 @@ pub fn quit(app: &AppHandle) {
         let began = Instant::now();
         let is_held_up = || {
             let is_publishing = session(&app).is_some_and(|session| session.is_publishing(began));
-            let leaving = leaving(&app);
-            leaving.is_closing || (is_publishing && !leaving.is_called_back)
+            let exit_state = exit_state(&app);
+            exit_state.is_closing || (is_publishing && !exit_state.is_reopening)
         };
         while is_held_up() {
             sleep(Duration::from_millis(50)).await;
         }
-        let is_called_back = {
-            let mut leaving = leaving(&app);
-            let is_called_back = std::mem::take(&mut leaving.is_called_back);
-            leaving.is_quitting = !is_called_back;
-            is_called_back
+        let is_reopening = {
+            let mut exit_state = exit_state(&app);
+            let is_reopening = std::mem::take(&mut exit_state.is_reopening);
+            exit_state.is_quitting = !is_reopening;
+            is_reopening
         };
-        if is_called_back {
+        if is_reopening {
             window::raise(&app);
         } else {
             release_instance_name(&app).await;
@@ -124,7 +124,7 @@ pub fn quit(app: &AppHandle) {
     });
 }
 
-/// The system will not wait long, so neither does this.
+/// Quits when the system asks, as at logout, with only the short wait that the system allows.
 pub fn quit_on_signal(app: &AppHandle) {
     let app = app.clone();
     spawn(async move {
@@ -140,7 +140,7 @@ pub fn quit_on_signal(app: &AppHandle) {
 
 /// From here on a launch starts a program of its own.
 async fn release_instance_name(app: &AppHandle) {
-    leaving(app).is_ending = true;
+    exit_state(app).is_ending = true;
     let app = app.clone();
     spawn_blocking(move || tauri_plugin_single_instance::destroy(&app)).await.or_log();
 }
@@ -152,15 +152,15 @@ pub fn page_is_saved(app: &AppHandle) {
 /// A second launch can come while the first window is still being made, or while the last one goes.
 /// In that case the window opens once it has gone.
 pub fn may_open_window(app: &AppHandle) -> bool {
-    let mut leaving = leaving(app);
-    let is_leaving = leaving.is_closing || leaving.is_quitting;
-    leaving.is_called_back |= is_leaving;
-    life(app).has_started.load(Ordering::Relaxed) && !is_leaving && !leaving.is_ending
+    let mut exit_state = exit_state(app);
+    let is_leaving = exit_state.is_closing || exit_state.is_quitting;
+    exit_state.is_reopening |= is_leaving;
+    life(app).has_started.load(Ordering::Relaxed) && !is_leaving && !exit_state.is_ending
 }
 
 fn is_quitting(app: &AppHandle) -> bool {
-    let leaving = leaving(app);
-    leaving.is_quitting || leaving.is_ending
+    let exit_state = exit_state(app);
+    exit_state.is_quitting || exit_state.is_ending
 }
 
 pub fn is_starting_afresh(app: &AppHandle) -> bool {

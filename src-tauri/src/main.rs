@@ -52,8 +52,8 @@ async fn open(app: AppHandle, environment: Environment) -> Opened {
     Ok(session)
 }
 
-fn send_to_shell(app: &AppHandle, order: ShellCommand) -> Result<(), Problem> {
-    match order {
+fn send_to_shell(app: &AppHandle, command: ShellCommand) -> Result<(), Problem> {
+    match command {
         ShellCommand::Draw(view) => tray::draw(app, view),
         ShellCommand::Notify(notification) => notifications::show(app, &notification),
         ShellCommand::StartAtLogin(is_on) => return platform::start_at_login(app, is_on),
@@ -79,7 +79,7 @@ fn start(app: &AppHandle, environment: Environment) -> tauri::Result<()> {
     }
     let handle = app.clone();
     match opened {
-        Ok(session) => session.run_tray_loop(move |order| send_to_shell(&handle, order)),
+        Ok(session) => session.run_tray_loop(move |command| send_to_shell(&handle, command)),
         Err(problem) => tray::draw(app, Tray::unopened(&problem)),
     }
     Ok(())
@@ -102,7 +102,7 @@ fn main() -> tauri::Result<()> {
         .plugin(tauri_plugin_opener::Builder::new().open_js_links_on_click(false).build())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
-        .plugin(window::remembering())
+        .plugin(window::state_plugin())
         .manage(life::Life::default())
         .manage(notifications::Shown::default())
         .invoke_handler(tauri::generate_handler![

@@ -14,7 +14,7 @@ const DESTINATION: &str = "destination";
 #[derive(Default)]
 pub struct Shown {
     last_id: AtomicI32,
-    /// Each notification holds a copy until it is closed.
+    /// Each notification holds a clone of this `Arc` until it is closed, so its count tells how many show.
     open: Arc<()>,
 }
 

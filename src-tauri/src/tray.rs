@@ -22,7 +22,7 @@ pub fn has_failed() -> bool {
 
 pub fn draw(app: &AppHandle, tray: Tray) {
     let handle = app.clone();
-    // It fails only once the app is ending.
+    // `run_on_main_thread` fails only once the app is ending.
     app.run_on_main_thread(move || {
         if has_failed() {
             return;

@@ -18,7 +18,7 @@ const LABEL: &str = "main";
 const DARK: Color = Color(0x17, 0x18, 0x1b, 0xff);
 const REMEMBERED: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
 
-pub fn remembering() -> TauriPlugin<Wry> {
+pub fn state_plugin() -> TauriPlugin<Wry> {
     tauri_plugin_window_state::Builder::new().with_state_flags(REMEMBERED).build()
 }
 

@@ -53,8 +53,8 @@ impl Context {
         }
     }
 
-    /// For before a step that must not begin after Ctrl-C.
-    pub fn go_on(&self) -> Result<()> {
+    /// Fails after Ctrl-C. Call it before each step that must not begin then.
+    pub fn check_cancelled(&self) -> Result<()> {
         if self.is_cancelled.get() { Err(interrupted()) } else { Ok(()) }
     }
 

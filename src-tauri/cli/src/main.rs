@@ -62,7 +62,7 @@ fn start(cli: Cli, name: &str, output: Output) -> Result<Report> {
     report
 }
 
-/// Work that outlasts the grace is dropped, which kills its children.
+/// Work that outlasts `GRACE` is dropped, which kills its children.
 async fn until_interrupted(command: WithApp, context: &Context) -> Result<Report> {
     let mut work = pin!(command.run(context));
     tokio::select! {

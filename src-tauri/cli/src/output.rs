@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::Page;
 use crate::report::{Report, Status};
 
-/// It changes only when a field is removed or changes its meaning.
+/// This version changes only when a field is removed or changes its meaning.
 const JSON_VERSION: u32 = 1;
 
 #[derive(Clone, Copy)]

@@ -61,7 +61,7 @@ pub fn start_at_login(app: &AppHandle, is_on: bool) -> Result<(), Problem> {
         Err(error) => return Err(Problem::io("read", &path, &error)),
     };
     if !is_on {
-        // One that the person made with another tool is theirs.
+        // An entry that the person made with another tool is left alone.
         let removed = if before.contains(crate::HIDDEN) { fs::remove_file(&path) } else { Ok(()) };
         return removed.map_err(|error| Problem::io("remove", &path, &error));
     }

@@ -43,37 +43,38 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         Some(text) => Some(context.select_synced(Some(&text)).await?.pull),
         None => None,
     };
-    let mut walk = context.app.approval_loop(&file, &here(), pull.as_ref(), &output, reset).await?;
-    if let Some(stale) = walk.stale()
+    let mut approval = context.app.approval_loop(&file, &here(), pull.as_ref(), &output, reset).await?;
+    if let Some(stale) = approval.stale()
         && (yes || starts_afresh(stale).await?)
     {
-        let answered = walk.state().findings.len() - walk.state().count(Approved::Pending);
+        let answered = approval.state().findings.len() - approval.state().count(Approved::Pending);
         if yes && answered > 0 {
             let changed = match stale {
                 Stale::Head => "the code has",
                 Stale::Findings => "the findings have",
             };
-            walk.notes
+            approval
+                .notes
                 .push(format!("Discarded {}, because {changed} changed.", count(answered, "saved answer")));
         }
-        walk.start_afresh();
+        approval.start_afresh();
     }
-    walk.save()?;
-    while let Some((index, finding)) = walk.pending() {
-        context.go_on()?;
+    approval.save()?;
+    while let Some((index, finding)) = approval.pending() {
+        context.check_cancelled()?;
         let answer = match yes {
             true => Some((Approved::Accept, None)),
-            false => ask(finding, index + 1, walk.state().findings.len()).await?,
+            false => ask(finding, index + 1, approval.state().findings.len()).await?,
         };
         let Some((decision, edited_body)) = answer else { break };
-        walk.answer(decision, edited_body);
+        approval.answer(decision, edited_body);
         // Answers that nobody typed are saved together, since each save writes every finding.
         if !yes {
-            walk.save()?;
+            approval.save()?;
         }
     }
-    walk.finish()?;
-    Ok(report(&walk, output))
+    approval.finish()?;
+    Ok(report(&approval, output))
 }
 
 async fn starts_afresh(stale: Stale) -> Result<bool> {
@@ -113,12 +114,12 @@ async fn ask(finding: &Candidate, number: usize, total: usize) -> Result<Option<
     }
 }
 
-fn report(walk: &ApprovalLoop, output: PathBuf) -> Report {
-    let state = walk.state();
+fn report(approval: &ApprovalLoop, output: PathBuf) -> Report {
+    let state = approval.state();
     let [accepted, edited, skipped, pending] =
         [Approved::Accept, Approved::Edit, Approved::Skip, Approved::Pending].map(|it| state.count(it));
     let mut page = Page::default();
-    walk.notes.iter().for_each(|note| page.add(YELLOW, "", note));
+    approval.notes.iter().for_each(|note| page.add(YELLOW, "", note));
     page.line(format!(
         "Wrote {} to {}: {accepted} accepted, {edited} edited, {skipped} skipped.",
         count(accepted + edited, "finding"),
@@ -128,7 +129,8 @@ fn report(walk: &ApprovalLoop, output: PathBuf) -> Report {
         let cause = format!("The input ended with {} to go.", count(pending, "finding"));
         Problem::new(ProblemCode::Cancelled, cause, "Run it again to go on.")
     });
-    let report = Report::new(page).with("key", &state.key).with("output", output).with("notes", &walk.notes);
+    let report =
+        Report::new(page).with("key", &state.key).with("output", output).with("notes", &approval.notes);
     let report = report.with("accepted", accepted).with("edited", edited).with("skipped", skipped);
     report.with("pending", pending).with("approved", state.approved()).failing(unfinished, true)
 }

@@ -80,7 +80,7 @@ fn read_day<Day: FromStr>(text: &str) -> Result<Day> {
     day.map_err(|_| Problem::usage(format!("{text:?} is not a day."), next_step))
 }
 
-/// Absent for a reset.
+/// The decision that the word names, or `None` for `reset`.
 fn read_decision(text: &str) -> Result<Option<Decision>> {
     match text.trim().to_lowercase().as_str() {
         "implement" => Ok(Some(Decision::Implement)),

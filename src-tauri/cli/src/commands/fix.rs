@@ -4,7 +4,7 @@ use clap::{ArgGroup, Args};
 use redress_core::model::{CommitId, Result};
 use redress_core::wire::{DirectAgent, Direction, Guide, NewFix, OnItem, SaveFix, ShowCode};
 
-use super::show::add_account;
+use super::show::add_agent_report;
 use crate::output::{tell, tell_problem};
 use crate::page::{Page, word};
 use crate::{Context, ItemName, Report};
@@ -104,7 +104,7 @@ async fn show_fix(target: OnItem, context: &Context) -> Result<Report> {
     let mut page =
         Page::of(format!("{}: {}", target.id, view.row.decision.map_or("undecided".to_owned(), word)));
     fix.iter().for_each(|fix| page.diff(&fix.diff));
-    add_account(&mut page, &view);
+    add_agent_report(&mut page, &view);
     Ok(Report::new(page).with("item", context.listed(&target)?).with("fix", fix).with("agent", view.agent))
 }
 

@@ -47,7 +47,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     Ok(report.with("findings", imported.findings).with("notes", imported.notes))
 }
 
-/// A pipe can keep it waiting, so it reads on a thread of its own, where Ctrl-C need not wait for it.
+/// Reading a pipe can block, so the file is read on a thread that Ctrl-C need not wait for.
 pub async fn read(path: PathBuf) -> Result<FindingsFile> {
     let read = move || match path == Path::new("-") {
         true => FindingsFile::read("Standard input", std::io::stdin()),

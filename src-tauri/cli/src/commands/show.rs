@@ -72,7 +72,7 @@ fn add_analysis(page: &mut Page, view: &ItemView, code: &CodeView) {
     page.detail(&analysis.path);
 }
 
-pub fn add_account(page: &mut Page, view: &ItemView) {
+pub fn add_agent_report(page: &mut Page, view: &ItemView) {
     let Some(report) = view.agent.as_ref().and_then(|agent| agent.report.as_ref()) else { return };
     page.add(DIM, "    The agent says: ", &report.summary);
     report.flags.iter().for_each(|flag| page.add(YELLOW, "    Flagged: ", flag));
@@ -87,7 +87,7 @@ fn add_answers(page: &mut Page, view: &ItemView, code: &CodeView) {
         if !fix.diff.is_empty() {
             page.add(DIM, "    Digest: ", &fix.digest);
         }
-        add_account(page, view);
+        add_agent_report(page, view);
         fix.held.iter().for_each(|held| page.add(YELLOW, "    ", held.problem.to_string()));
     }
     if let Some(earlier) = &view.earlier {

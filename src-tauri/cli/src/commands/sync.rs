@@ -26,8 +26,11 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
             text => context.app.select_as_typed(text)?,
         });
     }
-    let (pulls, problems) =
-        if named.is_empty() { mine(arguments.quick, context).await? } else { these(named, context).await? };
+    let (pulls, problems) = if named.is_empty() {
+        sync_all(arguments.quick, context).await?
+    } else {
+        sync_named(named, context).await?
+    };
 
     let mut page = Page::default();
     for pull in &pulls {
@@ -40,7 +43,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     Ok(Report::new(page).with("pulls", &pulls).failing(problems, !pulls.is_empty()))
 }
 
-async fn mine(is_quick: bool, context: &Context) -> Result<(Vec<ListedPull>, Vec<Problem>)> {
+async fn sync_all(is_quick: bool, context: &Context) -> Result<(Vec<ListedPull>, Vec<Problem>)> {
     let (progress, stored) = (&context.progress, AtomicUsize::new(0));
     let on_stored = |batch: &[Pull]| {
         progress.detail(&format!("{} read", stored.fetch_add(batch.len(), Ordering::Relaxed) + batch.len()));
@@ -50,10 +53,10 @@ async fn mine(is_quick: bool, context: &Context) -> Result<(Vec<ListedPull>, Vec
     Ok((context.app.list(None, false)?, problems))
 }
 
-async fn these(named: Vec<Selector>, context: &Context) -> Result<(Vec<ListedPull>, Vec<Problem>)> {
+async fn sync_named(named: Vec<Selector>, context: &Context) -> Result<(Vec<ListedPull>, Vec<Problem>)> {
     let (mut pulls, mut problems) = (Vec::new(), Vec::new());
     for selector in named {
-        context.go_on()?;
+        context.check_cancelled()?;
         match context.sync(&selector.pull).await {
             Ok(pull) => {
                 pulls.extend(context.app.list(Some(&Selector { pull: pull.key, ..selector }), false)?)

@@ -61,8 +61,8 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
 
     let mut answered: Vec<Answered> = Vec::new();
     loop {
-        context.go_on()?;
-        // It is read again each time, because a decision covers duplicates and other tools decide too.
+        context.check_cancelled()?;
+        // The queue is read again each time, because a decision covers duplicates and other tools decide too.
         let mut queue = app.undecided(&selector)?;
         queue.retain(|next| !next.is_skipped && next.problem.is_none());
         let Some(next) = queue.first() else {

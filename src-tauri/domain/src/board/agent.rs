@@ -54,13 +54,13 @@ impl Board {
         tasks.wrapping_mul(2) + u32::from(self.review_due().is_none())
     }
 
-    /// Names what a reply was written from.
+    /// The digest of the patch and the tone that the agent's reply is written from.
     pub fn reply_digest(&self, patch: &[FileEdit]) -> String {
         let tone = self.settings.reply_tone.as_deref().unwrap_or_default();
         digest(&[&ResolvedFix::Patch(patch.to_vec()).digest(), tone], 32)
     }
 
-    /// Names the round's fixes, if they are to be reviewed.
+    /// The digest of the round's fixes, if the agent is to review them.
     fn review_digest(&self) -> Option<String> {
         let queue = self.fix_queue();
         let has_agents = queue.iter().any(|item| self.may_write(item) && item.work.agent.is_author());

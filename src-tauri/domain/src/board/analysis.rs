@@ -29,12 +29,12 @@ impl Board {
         self.items.iter().any(|item| item.broken().is_some() || is_for_rules(item, false, has_judge))
     }
 
-    /// The diff and the description of someone else's pull request are an outsider's words too.
+    /// Whether the agent analyses in the background. Someone else's pull request is untrusted text.
     pub fn is_judged_unasked(&self) -> bool {
         self.settings.background_analysis && self.pull.is_mine() && self.has_agent
     }
 
-    /// Whether everyone who wrote in it is the person, a collaborator or an installed bot.
+    /// Whether everyone who wrote in the item's thread is the person, a collaborator or an installed bot.
     pub fn is_trusted(&self, item: &Item) -> bool {
         let pull = &self.pull;
         let is_insider = |author: &Author| {

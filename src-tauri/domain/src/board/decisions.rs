@@ -71,7 +71,7 @@ pub fn after_undo(work: &mut Work) {
     }
 }
 
-/// For the work of each member of `group`, once it holds the fix that the person made.
+/// Resets the agent's part of `work`, which belongs to a member of `group`, after the person's own fix.
 pub fn after_edit(group: &[&Item], work: &mut Work) {
     // An edit of one file says nothing of the others, so code that was never seen still has to be.
     let unseen = group.iter().map(|item| &item.work).find_map(|before| {

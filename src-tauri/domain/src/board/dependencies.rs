@@ -9,7 +9,7 @@ pub fn present_dependencies(board: &Board, item: &Item) -> Vec<ItemId> {
     present.map(|need| need.id().clone()).collect()
 }
 
-/// For a fix that was written without one that its plan names.
+/// A warning for each fix that the agent wrote without a fix that its plan depends on.
 pub fn dependency_warnings(board: &Board, items: &[&Item]) -> Vec<String> {
     let warning = |item: &&Item| {
         let is_there = |it: &&Item| it.is_fix() && board.agent_hold(it).is_none();

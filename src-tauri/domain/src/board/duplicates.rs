@@ -4,13 +4,14 @@ use crate::board::Item;
 use crate::model::ItemId;
 use crate::wire::{Advice, View};
 
-/// Duplicates act as one only while they stand alike. One that was decided apart goes its own way, and so
+/// Duplicates are linked only while their states are equal. One that was decided apart stays apart, and so
 /// does one with a draft or a fix that acting together would overwrite.
 pub fn link_group(items: &mut [Item], group: &[ItemId]) {
     let can_join = |item: &Item| item.view != View::SetAside && item.broken().is_none();
     let mut parts: Vec<Vec<usize>> = Vec::new();
     for (index, item) in items.iter().enumerate().filter(|(_, it)| group.contains(it.id()) && can_join(it)) {
-        match parts.iter_mut().find(|part| part.iter().all(|&other| stand_alike(item, &items[other]))) {
+        match parts.iter_mut().find(|part| part.iter().all(|&other| can_share_decision(item, &items[other])))
+        {
             Some(part) => part.push(index),
             None => parts.push(vec![index]),
         }
@@ -24,7 +25,7 @@ pub fn link_group(items: &mut [Item], group: &[ItemId]) {
     }
 }
 
-fn stand_alike(a: &Item, b: &Item) -> bool {
+fn can_share_decision(a: &Item, b: &Item) -> bool {
     fn state(item: &Item) -> impl PartialEq {
         let is_fixed = item.view == View::Waiting && item.advice() == Some(Advice::AlreadyFixed);
         let drafts: Vec<_> = item.work.drafts.iter().filter(|(_, text)| !text.trim().is_empty()).collect();

@@ -48,14 +48,14 @@ impl Item {
         };
         let mut was_overtaken = feedback.thread.is_some() && earlier.is_some_and(is_unsent);
         let mut earlier = earlier.and_then(|earlier| Some((earlier.decided.clone()?, when)));
-        let lapse = analysis.and_then(|analysis| lapse(analysis, &feedback, *today));
-        if let Some(when) = lapse {
+        let expiry = analysis.and_then(|analysis| expiry(analysis, &feedback, *today));
+        if let Some(when) = expiry {
             was_overtaken = analysis.is_some_and(is_unsent);
             earlier = decided.take().map(|decided| (decided, when));
         }
         let executed_at = analysis.and_then(|analysis| analysis.executed_at).filter(|_| decided.is_some());
-        let in_round =
-            executed_at.is_none() && decided.as_ref().is_some_and(|decided| is_owed(decided, &feedback));
+        let in_round = executed_at.is_none()
+            && decided.as_ref().is_some_and(|decided| is_unpublished(decided, &feedback));
 
         let is_hidden = settings.nitpicks == Nitpicks::Hide
             && feedback.author.is_bot
@@ -73,7 +73,7 @@ impl Item {
             (Some(Decision::Implement | Decision::Decline), _) if in_round => View::Decided,
             (_, Standing::Resolved) => View::Done,
             (Some(Decision::Defer), _) => View::Deferred,
-            (None, Standing::Replied) if lapse.is_some() => View::Waiting,
+            (None, Standing::Replied) if expiry.is_some() => View::Waiting,
             (_, Standing::Replied) if feedback.thread.is_some() || decided.is_none() => View::Replied,
             (Some(_), _) => View::Done,
             (None, _) => View::Waiting,
@@ -119,7 +119,7 @@ impl Item {
         self.in_round && self.decision() == Some(Decision::Implement)
     }
 
-    /// Only its analysis file tells of it.
+    /// The item is known only from its analysis file.
     pub fn is_orphan(&self) -> bool {
         self.feedback.source == Source::AnalysisFile
     }
@@ -166,7 +166,7 @@ impl Item {
         self.feedback.change.clone().or_else(from_analysis)
     }
 
-    /// Names the proposal in the analysis file, so that a decision holds for no other.
+    /// The analysis file stores this digest, so that a decision holds for no other proposal.
     pub fn proposal_digest(&self) -> String {
         digest(&[&serde_json::json!(self.proposal()).to_string()], 8)
     }
@@ -190,7 +190,7 @@ impl Item {
         }
     }
 
-    /// Nothing went out for it, so even an executed one can be taken back.
+    /// A defer with no reply and no issue sends nothing, so it can be undone even after it was executed.
     pub fn is_silent_defer(&self) -> bool {
         let is_silent = |decided: &Decided| decided.reply.is_none() && !decided.follow_up;
         self.decided.as_ref().is_some_and(|decided| decided.decision == Decision::Defer && is_silent(decided))
@@ -201,8 +201,8 @@ fn work_key(feedback: &Feedback) -> &str {
     feedback.thread.as_ref().map_or(feedback.id.as_str(), |thread| thread.as_str())
 }
 
-/// What has brought a decided item back, if anything has.
-fn lapse(analysis: &Analysis, feedback: &Feedback, today: Date) -> Option<&'static str> {
+/// Why the item's decision no longer holds, as words that complete "You declined this …".
+fn expiry(analysis: &Analysis, feedback: &Feedback, today: Date) -> Option<&'static str> {
     let decided = analysis.decided.as_ref()?;
     // An abridged copy must not bring back what was carried out long ago.
     let quoted = analysis.comment.as_deref().filter(|_| analysis.executed_at.is_none());
@@ -216,7 +216,7 @@ fn lapse(analysis: &Analysis, feedback: &Feedback, today: Date) -> Option<&'stat
 }
 
 /// Another tool's decision is left alone where the thread has been answered or resolved since.
-fn is_owed(decided: &Decided, feedback: &Feedback) -> bool {
+fn is_unpublished(decided: &Decided, feedback: &Feedback) -> bool {
     let is_ours = decided.request.is_some();
     match feedback.standing {
         Standing::Resolved => is_ours,

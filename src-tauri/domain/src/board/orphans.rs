@@ -21,7 +21,7 @@ pub fn orphan_feedback(
     let Ok(analysis) = &file.content else {
         return Some(Feedback { title: format!("{id}.md cannot be read"), id, ..Feedback::default() });
     };
-    let is_owed = analysis.decided.is_some() && analysis.executed_at.is_none();
+    let is_unpublished = analysis.decided.is_some() && analysis.executed_at.is_none();
     let mut feedback = Feedback {
         kind: analysis.kind.unwrap_or_default(),
         author: analysis.author.clone().map(Author::named).unwrap_or_default(),
@@ -38,7 +38,7 @@ pub fn orphan_feedback(
     let Some(synced_at) = synced_at else { return Some(feedback) };
     match match_of(&file.id, pull) {
         // Another tool decided a body as a whole where we see several findings, or none.
-        Match::Body(kind, comment) if is_owed => {
+        Match::Body(kind, comment) if is_unpublished => {
             feedback.kind = kind;
             feedback.author = comment.author.clone();
             feedback.body.clone_from(&comment.body);

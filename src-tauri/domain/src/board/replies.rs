@@ -15,7 +15,7 @@ pub struct Draft {
 }
 
 impl Board {
-    /// With none for Implement, the reply is written from the diff.
+    /// The reply for this decision. Where Implement has no draft, its reply is written from the diff.
     pub fn draft(&self, item: &Item, decision: Decision) -> Option<Draft> {
         let decided = item.decided.as_ref().filter(|decided| decided.decision == decision);
         let saved = item.work.drafts.get(&decision).filter(|text| !text.trim().is_empty());
@@ -27,7 +27,7 @@ impl Board {
         Some(Draft { text: text.clone(), is_typed: false })
     }
 
-    /// With the reason, where nothing is posted.
+    /// Where the item's reply goes, with the reason if it is not posted.
     pub fn route(&self, item: &Item) -> (Route, Option<String>) {
         let feedback = &item.feedback;
         match (self.thread(item), self.gate_of(item)) {
@@ -90,7 +90,7 @@ impl Board {
         refusal.or_else(|| (!is_on).then(|| format!("The `{key}` setting is off.")))
     }
 
-    /// A bot's thread is a person's once one has written in it.
+    /// Whether a reply would go to a person, which it does in a bot's thread once a person has written there.
     fn is_persons(&self, item: &Item) -> bool {
         let is_person = |author: &Author| !author.is_bot && !author.is(&self.pull.viewer);
         match self.thread(item) {
@@ -109,7 +109,7 @@ impl Board {
     }
 }
 
-/// The validator is for answers. A question or a "later" has nothing to cite.
+/// The validator's hints on a reply. A defer gets none, since it has no change or reason to cite.
 pub fn hints(decision: Decision, text: &str) -> Vec<String> {
     if text.is_empty() || decision == Decision::Defer { Vec::new() } else { reply::validate(text) }
 }

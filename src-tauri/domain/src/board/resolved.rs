@@ -54,7 +54,9 @@ impl Fixes {
                 }
                 (Some(commit), _) => ResolvedFix::OnBranch(commit.clone()),
                 (None, Some(owner)) => ResolvedFix::Shared(owner.id().clone()),
-                (None, None) => refusal(board, item).unwrap_or_else(|| new_fix(board, item, branch, history)),
+                (None, None) => {
+                    changed_proposal(board, item).unwrap_or_else(|| new_fix(board, item, branch, history))
+                }
             };
             let change = match (&change, board.closed()) {
                 (ResolvedFix::Patch(_) | ResolvedFix::Reword { .. }, Some(problem)) => {
@@ -91,7 +93,7 @@ impl Fixes {
 }
 
 impl ResolvedFix {
-    /// Names the change apart from where it stands in the file, so that it survives a moved head.
+    /// A digest of the change without its line numbers and context, so that it survives a moved head.
     pub fn digest(&self) -> String {
         let text = match self {
             Self::Patch(patch) => {
@@ -109,7 +111,7 @@ impl ResolvedFix {
 }
 
 /// Keeps back a proposal that is not the fix that the person decided on.
-fn refusal(board: &Board, item: &Item) -> Option<ResolvedFix> {
+fn changed_proposal(board: &Board, item: &Item) -> Option<ResolvedFix> {
     let chosen = item.decided.as_ref().filter(|_| item.is_fix() && item.work.fix.is_none())?.fix.as_ref()?;
     let has_task = board.group(item).iter().any(|member| member.work.agent.task.is_some());
     let cause = match chosen.as_str() {
@@ -123,9 +125,9 @@ fn refusal(board: &Board, item: &Item) -> Option<ResolvedFix> {
     Some(no_fix(cause, next_step))
 }
 
-/// The item's own fix, unless that is only the commit that its reviewer has since asked for more than.
+/// The item's own fix. It is held if an earlier reply named that commit and the reviewer wrote again.
 fn new_fix(board: &Board, item: &Item, branch: &Branch, history: &dyn History) -> ResolvedFix {
-    let fix = own(item, branch, history);
+    let fix = resolve_own(item, branch, history);
     let (ResolvedFix::OnBranch(commit), None | Some(Fix::Edit { .. })) = (&fix, &item.work.fix) else {
         return fix;
     };
@@ -150,9 +152,9 @@ fn no_fix(cause: impl Into<String>, next_step: &str) -> ResolvedFix {
     ResolvedFix::Held(Held::because(HeldReason::NoFix, cause, next_step))
 }
 
-fn own(item: &Item, branch: &Branch, history: &dyn History) -> ResolvedFix {
+fn resolve_own(item: &Item, branch: &Branch, history: &dyn History) -> ResolvedFix {
     match (&item.work.fix, item.proposal()) {
-        (Some(Fix::Edit { patch }), _) => match brought_by(patch, branch, history) {
+        (Some(Fix::Edit { patch }), _) => match commit_holding(patch, branch, history) {
             Some(commit) => ResolvedFix::OnBranch(commit),
             None => ResolvedFix::Patch(patch.clone()),
         },
@@ -178,7 +180,7 @@ fn own(item: &Item, branch: &Branch, history: &dyn History) -> ResolvedFix {
 
 /// Whether the item's fix, which its pushed commit holds, would apply to the head all over again.
 fn is_reverted(item: &Item, branch: &Branch, history: &dyn History) -> bool {
-    let ResolvedFix::Patch(patch) = own(item, branch, history) else { return false };
+    let ResolvedFix::Patch(patch) = resolve_own(item, branch, history) else { return false };
     let pushed = item.pushed_commit();
     let replayed_on = |commit: &CommitId| code::replay(&patch, &|path| history.file(commit, path)).ok();
     let is_missing = |commit: &CommitId| replayed_on(commit).is_some_and(|left| !left.is_empty());
@@ -186,7 +188,7 @@ fn is_reverted(item: &Item, branch: &Branch, history: &dyn History) -> bool {
 }
 
 /// The commit since which the branch holds all of this patch, if it does.
-fn brought_by(patch: &Patch, branch: &Branch, history: &dyn History) -> Option<CommitId> {
+fn commit_holding(patch: &Patch, branch: &Branch, history: &dyn History) -> Option<CommitId> {
     let holds = |commit: &&CommitId| {
         code::replay(patch, &|path| history.file(commit, path)).is_ok_and(|left| left.is_empty())
     };

@@ -75,10 +75,10 @@ pub fn current_build(prepared: Prepared, pull: &Pull) -> Built {
 
 /// As `queue::order` begins: people before bots, then by severity, with none after the moderate.
 fn rank(feedback: &Feedback) -> u32 {
-    u32::from(feedback.author.is_bot) * RANKS + gravity(feedback.severity)
+    u32::from(feedback.author.is_bot) * RANKS + severity_rank(feedback.severity)
 }
 
-fn gravity(severity: Option<Severity>) -> u32 {
+fn severity_rank(severity: Option<Severity>) -> u32 {
     severity.unwrap_or(Severity::Moderate) as u32 * 2 + u32::from(severity.is_none())
 }
 
@@ -86,7 +86,7 @@ fn gravity(severity: Option<Severity>) -> u32 {
 pub fn urgency(pull: &PullView) -> u32 {
     let waits = pull.items.iter().any(|row| row.view == View::Waiting);
     let open = pull.items.iter().filter(|row| waits && is_open(row.view));
-    open.map(|row| gravity(row.severity)).min().unwrap_or(RANKS)
+    open.map(|row| severity_rank(row.severity)).min().unwrap_or(RANKS)
 }
 
 fn is_open(view: View) -> bool {

@@ -27,7 +27,7 @@ pub enum Role {
     Write,
 }
 
-/// Each of these gives the reason why the forge would refuse, if it would.
+/// Each method gives the reason why the forge would refuse, if it would.
 impl Pull {
     /// Any write at all.
     pub fn refuses_writes(&self) -> Option<String> {

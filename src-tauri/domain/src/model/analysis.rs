@@ -115,7 +115,7 @@ pub struct Verdict {
     /// or `nitpick`. An agent's verdict names its rule of the rubric, `R1` to `R9`.
     pub rule: String,
     pub head: CommitId,
-    /// Markdown, as are the next three.
+    /// Markdown, as are `action` and `reply`.
     pub analysis: String,
     pub action: String,
     pub reply: Option<String>,
@@ -150,7 +150,7 @@ impl Decided {
     /// A fix by the person or their agent, which only the database holds.
     pub const OWN_FIX: &str = "own";
 
-    /// Changes with anything that changes what goes out.
+    /// A digest of the parts of the decision that affect what is published.
     pub fn digest(&self) -> String {
         let kind = format!("{:?} {}", self.decision, self.follow_up);
         digest(&[&kind, self.reply.as_deref().unwrap_or_default()], 16)
@@ -174,7 +174,7 @@ pub struct Analysis {
     pub judged: Option<String>,
     /// Redress's rules wrote the advice, so they may also withdraw it.
     pub by_rules: bool,
-    /// This, `rule` and the next three count only while the advice is as Redress wrote it.
+    /// `evidence`, `rule`, `judgement`, `plan` and `question` count only while Redress's advice is unedited.
     pub evidence: Vec<Evidence>,
     pub judgement: Option<Judgement>,
     pub plan: Option<FixPlan>,

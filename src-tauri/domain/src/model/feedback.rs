@@ -78,7 +78,7 @@ pub enum Source {
     Note,
     /// A finding from a file.
     Imported,
-    /// Only its analysis file tells of it.
+    /// The item is known only from its analysis file.
     #[default]
     AnalysisFile,
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{AgentReply, Fix, FixReport, ItemId, MAX_TURNS, Work};
 
-/// Each holds whole files, so only the latest are kept.
+/// How many former fixes an item keeps. Each one holds whole files.
 const KEPT: usize = 8;
 
 /// A fix with all that belongs to it. Code of the agent's that nobody has read stays unread when it comes back.

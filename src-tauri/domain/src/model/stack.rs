@@ -116,7 +116,7 @@ impl Attempt {
         self.notes.iter().filter(|note| !note.text.trim().is_empty())
     }
 
-    /// Those of deleted notes too.
+    /// The inbox ids of all the notes, deleted ones included.
     pub fn item_ids(&self) -> Vec<ItemId> {
         self.notes.iter().map(|note| self.item_id(note)).collect()
     }

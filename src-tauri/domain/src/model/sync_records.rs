@@ -24,7 +24,7 @@ pub struct SyncRecord {
     pub key: PullKey,
     pub id: NodeId,
     pub repo_id: NodeId,
-    /// The version in the cache that all this is true of.
+    /// The version of the cached pull request that this record describes.
     pub version: String,
     /// The forge's mark for that version. Empty if it is unknown, which has the pull request read again.
     pub mark: String,

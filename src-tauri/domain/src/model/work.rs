@@ -41,12 +41,12 @@ pub struct Work {
     pub subject: Option<String>,
     /// The `Feedback::request_digest` that the fix was made for, since a follow-up or an edit can ask for another.
     pub fix_for: Option<String>,
-    /// The same for the draft of the reply to the fix.
+    /// The `Feedback::request_digest` that the Implement draft was written for.
     pub draft_for: Option<String>,
 }
 
 impl Work {
-    /// Hands the work on to `item`, the thread's newest id. What went out under an older id stays behind.
+    /// Moves the work to `item`, the thread's newest id, without what was published under an older id.
     pub fn follow(&mut self, item: &ItemId) {
         let Some(sent) = self.sent.take_if(|sent| &sent.item != item) else { return };
         let mut spent = sent.spent;
@@ -204,7 +204,7 @@ impl PullWork {
     }
 }
 
-/// What can be worked out again, kept so that the window opens at once and offline.
+/// A cache of the fetched branch and the built commits, so that the window opens at once and offline.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Prepared {

@@ -53,9 +53,9 @@ impl Finding {
             category: header.category.or_else(|| part.category.clone()),
             agent_prompt: agent_prompt(document, blocks.clone()),
             request_digest: if reviewer == Reviewer::Person {
-                written(&body)
+                person_digest(&body)
             } else {
-                asked(document, blocks)
+                bot_digest(document, blocks)
             },
             set_aside: part.set_aside.map(str::to_owned),
             note: None,
@@ -65,7 +65,7 @@ impl Finding {
         }
     }
 
-    /// A body that asks for nothing itself. A card says what it is in its first line, even a quoted one.
+    /// A body that asks for nothing itself. A status card says what it is in its first line, even a quoted one.
     pub(super) fn noise(document: &Document, reviewer: Reviewer, reason: &str) -> Self {
         let body = document.markdown(document.all(), |block| reviewer.hides(block));
         let has_words =
@@ -73,7 +73,7 @@ impl Finding {
         let first = document.blocks.iter().find(has_words);
         let title = first.and_then(|block| one_line(block.text.trim_start().lines().next()?));
         let title = title.unwrap_or_else(|| reason.to_owned());
-        let request_digest = asked(document, document.all());
+        let request_digest = bot_digest(document, document.all());
         Self { title, body, request_digest, set_aside: Some(reason.to_owned()), ..Self::default() }
     }
 
@@ -91,12 +91,18 @@ impl Finding {
             Some(_) => "Part of this review could not be read".to_owned(),
             None => opening().unwrap_or_else(|| "The rest of this review".to_owned()),
         };
-        Self { title, request_digest: written(&body), note: note.map(str::to_owned), body, ..Self::default() }
+        Self {
+            title,
+            request_digest: person_digest(&body),
+            note: note.map(str::to_owned),
+            body,
+            ..Self::default()
+        }
     }
 
     pub(super) fn unread(body: &str, refusal: Refusal) -> Self {
         let (title, note) = (opening_line(body), Some(refusal.note()));
-        Self { title, request_digest: written(body), note, body: body.to_owned(), ..Self::default() }
+        Self { title, request_digest: person_digest(body), note, body: body.to_owned(), ..Self::default() }
     }
 }
 
@@ -106,12 +112,12 @@ fn opening_line(body: &str) -> String {
 }
 
 /// Every edit by a person counts. This digest is stored, so it ignores CRLF and no other line ending.
-fn written(body: &str) -> String {
+fn person_digest(body: &str) -> String {
     digest(&[&body.trim().replace("\r\n", "\n")], 8)
 }
 
 /// A bot edits its comment to add trailers, prompts and state, none of which change what it asks.
-fn asked(document: &Document, blocks: Blocks) -> String {
+fn bot_digest(document: &Document, blocks: Blocks) -> String {
     let mut lines = Vec::new();
     for block in document.without_extras(blocks) {
         if block.is_prose() {

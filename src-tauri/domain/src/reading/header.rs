@@ -48,7 +48,7 @@ impl Header {
             });
             let best = titles.take(LINES_READ).min_by_key(|(says_little, _)| *says_little);
             header.title = best.map(|(_, title)| title);
-        } else if header.has_skipped && header.title.as_deref().is_some_and(sentences::is_content) {
+        } else if header.has_skipped && header.title.as_deref().is_some_and(sentences::only_approves) {
             header.title = concern::find(document, std::slice::from_ref(&inside)).or(header.title);
         }
         let badges =

@@ -94,7 +94,7 @@ fn try_read(body: &str, author: &Author, posted: Posted) -> Result<Reading, Refu
     let mut sums_up_threads = false;
     let mut whole = match &split.rest {
         Rest::Noise(noise) => {
-            let rest = reviewer.judges_in(*noise).then(|| split.gaps(&document, document.all()));
+            let rest = reviewer.gives_opinion_in(*noise).then(|| split.gaps(&document, document.all()));
             match rest.and_then(|rest| Some((concern::find(&document, &rest)?, rest))) {
                 Some((title, rest)) => {
                     sums_up_threads = reviewer == Reviewer::Gemini;

@@ -209,7 +209,7 @@ fn finds_nothing(document: &Document) -> bool {
         || own.iter().filter(|block| block.kind != Kind::Hidden).flat_map(|block| sentences::of(&block.text));
     document.source.len() < 2000
         && said().any(|sentence| sentences::denies_faults(&Words::of(sentence)))
-        && said().all(sentences::is_content)
+        && said().all(sentences::only_approves)
 }
 
 /// Whether a comment is labelled `praise:` and keeps to that.
@@ -300,7 +300,7 @@ pub fn withdraws(document: &Document, posted: Posted) -> bool {
         || posted == Posted::Reply && takes_back(&answer(document)) && acknowledges(document)
 }
 
-/// A person's reply still waits, so this only advises. It counts if it is all plain words.
+/// Whether a person withdraws their request in plain paragraphs. The reply still waits, so this is advice.
 pub fn person_withdraws(document: &Document) -> bool {
     let own = || document.blocks.iter().filter(|block| block.quotes == 0);
     own().all(|block| block.kind == Kind::Paragraph)

@@ -162,7 +162,7 @@ pub fn denies_faults(words: &Words) -> bool {
 }
 
 /// Whether a sentence only approves of the change or tells what it does.
-pub fn is_content(sentence: &str) -> bool {
+pub fn only_approves(sentence: &str) -> bool {
     const APPROVALS: &[&str] =
         &["correctly fixed", "been fixed", "been addressed", "been resolved", "looks good", "look good"];
     let words = Words::of(sentence);

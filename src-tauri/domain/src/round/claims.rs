@@ -61,7 +61,7 @@ pub fn needs_branch(board: &Board, item: &Item) -> bool {
 }
 
 /// A word of a reply that names a commit.
-struct Named {
+struct NamedCommit {
     at: Range<usize>,
     hash: String,
     /// The pull request's commit that it names, or the one that has replaced that.
@@ -72,9 +72,9 @@ struct Named {
 }
 
 /// A hash is known by the commits that there are. Any other word counts only where it reads as one.
-fn named_commits(board: &Board, item: &Item, commits: Option<&Commits>, text: &str) -> Vec<Named> {
+fn named_commits(board: &Board, item: &Item, commits: Option<&Commits>, text: &str) -> Vec<NamedCommit> {
     let is_fixed = item.decision() == Some(Decision::Decline) && item.advice() == Some(Advice::AlreadyFixed);
-    let mut named: Vec<Named> = Vec::new();
+    let mut named: Vec<NamedCommit> = Vec::new();
     for at in reply::hash_words(text) {
         let word = text[at.clone()].trim_matches('`');
         let hash = word.to_lowercase();
@@ -86,7 +86,7 @@ fn named_commits(board: &Board, item: &Item, commits: Option<&Commits>, text: &s
         let follows_fixed = text[..at.start].to_lowercase().ends_with("fixed in ");
         if commit.is_some() || follows_fixed || reply::named_commits(text).any(|named| named == word) {
             let is_claim = follows_fixed || is_fixed && named.is_empty();
-            named.push(Named { at, hash, commit, was_replaced: successor.is_some(), is_claim });
+            named.push(NamedCommit { at, hash, commit, was_replaced: successor.is_some(), is_claim });
         }
     }
     named
@@ -106,7 +106,7 @@ pub fn settle_hashes(
     let mut hint = None;
     // From the end, so that a replacement moves none of the words that are still to come.
     for named in named_commits(board, item, ready(commits).ok(), text).into_iter().rev() {
-        let Named { at, hash, .. } = named;
+        let NamedCommit { at, hash, .. } = named;
         let must_hold = named.is_claim || named.was_replaced;
         if named.commit.is_none() && !must_hold {
             hint = Some(format!("{hash} is not a commit of this pull request."));

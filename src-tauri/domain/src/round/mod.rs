@@ -12,7 +12,7 @@ pub use claims::*;
 pub use layers::*;
 pub use plan::*;
 pub use requests::*;
-use secrets::hold_words;
+use secrets::hold_secrets;
 
 use crate::board::{Board, Item, Selector, dependency_warnings, flag_warnings};
 use crate::model::{Decision, Outcome, Plan, Problem, Result, Route, count, digest};
@@ -47,16 +47,16 @@ impl Round {
         }
         let mut planned = plan(&board, &items, commits.as_ref());
 
-        hold_words(&Screen { known, released: &board.work.released }, &mut planned);
+        hold_secrets(&Screen { known, released: &board.work.released }, &mut planned);
         for item in board.items.iter().filter(|item| selector.holds(&board, item)) {
             warnings.extend(item.broken().map(ToString::to_string));
-            warnings.extend(unsent(&board, item));
-            overtaken.extend(overtaking(item));
+            warnings.extend(unfiled_issue_warning(&board, item));
+            overtaken.extend(overtaken_notice(item));
         }
         if board.work.request_review && selector.part.is_none() && !planned.left_out.is_empty() {
             warnings.push("No review is requested while an item is left out.".to_owned());
         }
-        warnings.extend(of_round(&board, &planned.plan));
+        warnings.extend(permission_warnings(&board, &planned.plan));
         warnings.extend(flag_warnings(&items));
         warnings.extend(dependency_warnings(&board, &items));
         // Asking for another review with nothing else to send is a round too, but only a whole one.
@@ -84,7 +84,7 @@ impl Round {
     }
 }
 
-fn overtaking(item: &Item) -> Option<Overtaken> {
+fn overtaken_notice(item: &Item) -> Option<Overtaken> {
     (item.was_overtaken && item.view == View::Waiting).then(|| {
         // A follow-up has a new id, so only an edited comment has the old decision in its own file.
         let is_edited = item.analysis().is_some_and(|analysis| analysis.decided.is_some());
@@ -95,7 +95,7 @@ fn overtaking(item: &Item) -> Option<Overtaken> {
 }
 
 /// What the person may expect to go out for this item, and will not.
-pub fn unsent(board: &Board, item: &Item) -> Option<String> {
+fn unfiled_issue_warning(board: &Board, item: &Item) -> Option<String> {
     let title = &item.feedback.title;
     let wants_issue = item.in_round && item.decided.as_ref().is_some_and(|decided| decided.follow_up);
     (wants_issue && board.gate.is_some())
@@ -119,7 +119,7 @@ pub fn counts(plan: &Plan) -> Counts {
     }
 }
 
-pub fn of_round(board: &Board, plan: &Plan) -> Vec<String> {
+fn permission_warnings(board: &Board, plan: &Plan) -> Vec<String> {
     let replies =
         plan.items.iter().filter(|item| item.route == Route::Thread && item.decision != Decision::Defer);
     let threads = replies.filter_map(|item| board.pull.thread(item.thread.as_ref()?));

@@ -149,7 +149,7 @@ fn entry(
         text = if text.is_empty() { generated } else { naming_its_commit(&text) };
         commit = Some(fixed_in);
     }
-    let strange = match route != Route::Nowhere && !is_skipped {
+    let unknown_hash_hint = match route != Route::Nowhere && !is_skipped {
         true => settle_hashes(board, item, commits, &mut text, &mut commit)?,
         false => None,
     };
@@ -160,7 +160,7 @@ fn entry(
         text = format!("{text}\n\nTracked in {ISSUE}.");
     }
     let mut hints = hints(decision, &text);
-    hints.extend(strange.filter(|_| is_typed));
+    hints.extend(unknown_hash_hint.filter(|_| is_typed));
     if speaks {
         let unfilled = [commit.is_none().then_some(COMMIT), issue.is_none().then_some(ISSUE)];
         check_reply(&text, is_typed, &hints, &Vec::from_iter(unfilled.into_iter().flatten()))?;

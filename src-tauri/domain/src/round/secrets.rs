@@ -6,10 +6,10 @@ use crate::rules::credentials::{Screen, release_digest};
 use crate::wire::LeftOut;
 
 /// Leaves out each item whose words hold a secret. Its commit, which was looked at apart, still goes out.
-pub fn hold_words(screen: &Screen<'_>, planned: &mut Planned) {
+pub fn hold_secrets(screen: &Screen<'_>, planned: &mut Planned) {
     let Plan { items, footer, .. } = &mut planned.plan;
     for item in items {
-        let Some(held) = in_words(screen, item, footer.as_deref()) else { continue };
+        let Some(held) = secret_in(screen, item, footer.as_deref()) else { continue };
         // The Plan is stored with its run, and must not take the secret along.
         (item.reply, item.issue, item.spent.draft) = (None, None, None);
         if item.blocked.is_none() {
@@ -37,7 +37,7 @@ pub fn hold_words(screen: &Screen<'_>, planned: &mut Planned) {
     }
 }
 
-fn in_words(screen: &Screen<'_>, item: &PlannedItem, footer: Option<&str>) -> Option<Held> {
+fn secret_in(screen: &Screen<'_>, item: &PlannedItem, footer: Option<&str>) -> Option<Held> {
     let is_posted = matches!(item.route, Route::Thread | Route::Conversation);
     let issue = item.issue.as_ref().map(|issue| format!("{}\n\n{}", issue.title, issue.body));
     let texts = [

@@ -42,7 +42,7 @@ fn is_concrete(text: &str) -> bool {
 static NAMED_COMMIT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\b(in|by|since|commit) `?([0-9a-f]{7,64})\b`?"));
 
-/// Whether it holds a mention, or an image that would be fetched for whoever reads it.
+/// Whether the text holds a mention, or an image that would be fetched for whoever reads it.
 pub fn reaches_out(text: &str) -> bool {
     regex!(r"(?i)(^|[^\w`/])@\w|!\[|<img\b").is_match(&without_code(text))
 }
@@ -55,7 +55,7 @@ fn without_code(text: &str) -> Cow<'_, str> {
     regex!(r"`[^`\n]+`").replace_all(text, "code")
 }
 
-/// The hashes that it gives as commits'. A word such as "defaced", or a number, is none.
+/// The hashes that the text presents as commits. A word such as "defaced", or a number, is none.
 pub fn named_commits(text: &str) -> impl Iterator<Item = &str> {
     let hashes = NAMED_COMMIT.captures_iter(text).filter_map(|found| Some(found.get(2)?.as_str()));
     hashes.filter(|hash| hash.contains(|c: char| c.is_ascii_digit()) && hash.contains(char::is_alphabetic))

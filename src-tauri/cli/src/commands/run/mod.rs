@@ -142,7 +142,7 @@ impl Attempt<'_> {
             if !is_confirmed? {
                 return Ok(());
             }
-            self.context.go_on()?;
+            self.context.check_cancelled()?;
             match self.context.app.publish_selected(&self.selector, &round.fingerprint).await {
                 Ok(run) => {
                     self.published = Some(run);
@@ -205,7 +205,7 @@ impl Attempt<'_> {
     }
 
     async fn preview(&self, refresh: Refresh) -> Result<RoundView> {
-        self.context.go_on()?;
+        self.context.check_cancelled()?;
         let preview = self.context.app.finished_preview(&self.selector, refresh);
         let mut round = self.context.progress.during("Prepare the round", preview).await?;
         let overtaken =

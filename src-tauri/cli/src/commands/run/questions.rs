@@ -4,7 +4,7 @@ use redress_core::model::{HeldReason, ItemId, Result};
 use redress_core::wire::{Adjustment, OnItem, Refresh, RoundAdjustment, RoundView};
 
 use super::{Attempt, held_by_check, not_confirmed, text};
-use crate::commands::show::add_account;
+use crate::commands::show::add_agent_report;
 use crate::{Page, prompt};
 
 pub async fn settle(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView> {
@@ -52,7 +52,7 @@ async fn moved_head(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView
     attempt.preview(Refresh::No).await
 }
 
-/// True if the person let any run.
+/// Asks about each fix that nobody has read. True if the person let checks run on any.
 async fn unseen_fixes(attempt: &Attempt<'_>, round: &RoundView, refused: &mut Vec<ItemId>) -> Result<bool> {
     let mut has_changed = false;
     for left in round.left_out.iter().filter(|left| left.held.reason == HeldReason::Unseen) {
@@ -63,7 +63,7 @@ async fn unseen_fixes(attempt: &Attempt<'_>, round: &RoundView, refused: &mut Ve
         page.heading(format!("{}  {}", left.id, left.title));
         page.diff(&left.diff);
         let item = attempt.context.app.item(OnItem { pull: round.pull.clone(), id: left.id.clone() }).await?;
-        add_account(&mut page, &item);
+        add_agent_report(&mut page, &item);
         page.line(&left.held.problem.cause);
         attempt.show_for_question(&page);
         if prompt::confirm("Run setup, checks and hooks on this code?").await? {

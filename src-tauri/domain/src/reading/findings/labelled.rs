@@ -21,13 +21,13 @@ enum Label {
     Detail(&'static str),
 }
 
-/// Its value is a block of YAML, whose keys are no labels.
+/// This label's value is a block of YAML, whose keys are no labels.
 const CLASS: Label = Label::Detail("Class completeness");
 
 #[derive(Default)]
 struct Entry {
     heading: Option<String>,
-    /// That of the heading which it stands under.
+    /// The severity of the heading that the entry stands under.
     severity: Option<Severity>,
     /// Text before the first label.
     lead: String,

@@ -30,7 +30,7 @@ pub fn split(text: &str) -> Vec<Line<'_>> {
 }
 
 impl<'a> Line<'a> {
-    /// Its level and its title.
+    /// The level and the title, if the line is a heading.
     pub fn heading(&self) -> Option<(usize, &'a str)> {
         let text = self.text.trim();
         // A report that is copied from a terminal has lost the marks of its headings.
@@ -44,7 +44,7 @@ impl<'a> Line<'a> {
         (self.code.is_none() && (1..=6).contains(&level) && is_spaced).then(|| (level, title.trim()))
     }
 
-    /// Whether it heads findings that their own reviewer rejected.
+    /// Whether the line heads findings that their own reviewer rejected.
     pub fn opens_rejected(&self) -> bool {
         self.heading().is_some_and(|(_, title)| Words::opening(title).starts(&["filtered out"]))
     }

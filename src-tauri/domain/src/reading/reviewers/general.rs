@@ -19,7 +19,7 @@ pub fn person(document: &Document) -> Split {
     if split.leaves_text(document) {
         split.rest = Rest::Waits;
     }
-    held_to_count(document, split)
+    check_stated_count(document, split)
 }
 
 pub fn bot(document: &Document) -> Split {
@@ -29,7 +29,7 @@ pub fn bot(document: &Document) -> Split {
         if split.gaps(document, document.all()).into_iter().any(|gap| asks(document, gap)) {
             split.rest = Rest::Waits;
         }
-        held_to_count(document, split)
+        check_stated_count(document, split)
     } else {
         noise::notice(document).map_or_else(Split::waits, Split::noise)
     }
@@ -70,7 +70,7 @@ pub fn service(document: &Document) -> Option<Split> {
     is_card.then(|| Split::noise(Noise::Card))
 }
 
-fn held_to_count(document: &Document, mut split: Split) -> Split {
+fn check_stated_count(document: &Document, mut split: Split) -> Split {
     // A table of counts often leaves out the lesser findings, so only an announcement is exact.
     let announced = document.visible().take(4).find_map(announced_count);
     let at_least = stated_count(document, &split).filter(|&stated| stated > split.parts.len());

@@ -84,7 +84,7 @@ impl Reviewer {
     }
 
     /// Whether text that is set aside for this reason is where the reviewer also gives its own opinion.
-    pub fn judges_in(self, noise: Noise) -> bool {
+    pub fn gives_opinion_in(self, noise: Noise) -> bool {
         matches!(noise, Noise::ReviewSummary | Noise::Listed)
             && !matches!(self, Self::OtherBot | Self::Person)
             || noise == Noise::Walkthrough && self == Self::Greptile

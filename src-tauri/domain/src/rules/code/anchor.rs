@@ -31,7 +31,7 @@ pub enum Anchor {
 }
 
 pub fn locate(place: &Place, branch: &Branch, history: &dyn History) -> Anchor {
-    let Some(site) = Site::find(place, branch, history) else { return Anchor::FileGone };
+    let Some(site) = CommentSite::find(place, branch, history) else { return Anchor::FileGone };
     let length = Text::new(&site.blob.bytes).lines.len();
     let path = site.path;
     match site.followed {
@@ -46,7 +46,7 @@ pub fn locate(place: &Place, branch: &Branch, history: &dyn History) -> Anchor {
 }
 
 /// A comment's file at the head, with what the reviewer saw and what became of it.
-pub struct Site<'a> {
+pub struct CommentSite<'a> {
     pub path: String,
     pub blob: Blob,
     /// The file and the lines that were commented on, if that commit is at hand.
@@ -56,7 +56,7 @@ pub struct Site<'a> {
     pub followed: Option<Followed>,
 }
 
-impl<'a> Site<'a> {
+impl<'a> CommentSite<'a> {
     pub fn find(place: &'a Place, branch: &Branch, history: &dyn History) -> Option<Self> {
         let (path, blob) = file_at_head(&place.path, place.original_commit.as_ref(), branch, history)?;
         let mut site = Self { path, blob, original: None, hunk: None, followed: None };

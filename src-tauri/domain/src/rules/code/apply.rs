@@ -1,6 +1,6 @@
 //! Turns what a reviewer proposes into a patch, or says why it cannot.
 
-use super::anchor::Site;
+use super::anchor::CommentSite;
 use super::{by_content, diff_block, suggestion};
 use crate::model::{Blob, Branch, CommitId, FileEdit, History, Patch, Place, ProposedChange, is_safe_path};
 
@@ -43,11 +43,11 @@ fn apply_diff(
 }
 
 /// The place's file, if a reviewer's text may be written into it.
-pub fn open<'a>(place: &'a Place, branch: &Branch, history: &dyn History) -> Result<Site<'a>, String> {
+pub fn open<'a>(place: &'a Place, branch: &Branch, history: &dyn History) -> Result<CommentSite<'a>, String> {
     if !is_safe_path(&place.path) {
         return Err(format!("{:?} is not a path inside the repository.", place.path));
     }
-    let site = Site::find(place, branch, history)
+    let site = CommentSite::find(place, branch, history)
         .ok_or_else(|| format!("There is no file {} on the branch.", place.path))?;
     if !site.blob.is_text_file() {
         return Err(format!("{} is a link, a submodule or a binary file, so it has no lines.", site.path));
@@ -56,7 +56,7 @@ pub fn open<'a>(place: &'a Place, branch: &Branch, history: &dyn History) -> Res
 }
 
 /// The site's file with new content, unless that would damage its encoding.
-pub fn edit(site: &Site, bytes: Vec<u8>, written: &[&[u8]]) -> Result<FileEdit, String> {
+pub fn edit(site: &CommentSite, bytes: Vec<u8>, written: &[&[u8]]) -> Result<FileEdit, String> {
     if written.iter().any(|line| line.contains(&0)) {
         return Err("The proposed text holds a NUL character, which would make the file binary.".to_owned());
     }

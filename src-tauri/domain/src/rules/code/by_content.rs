@@ -1,8 +1,8 @@
 //! Applies the hunks of a `diff` block by their content.
 
-use super::anchor::{Site, commit_since};
+use super::anchor::{CommentSite, commit_since};
 use super::apply::{Applied, edit, open};
-use super::diff_block::{Part, Piece, Row};
+use super::diff_block::{DiffHunk, FileHunks, Row};
 use super::fit::{Fit, Lines, Side};
 use super::follow::Followed;
 use super::suggestion::ambiguous;
@@ -13,11 +13,11 @@ const CHANGES_NOTHING: &str = "The diff is the same as the commented code, so it
 
 pub fn apply(
     place: Option<&Place>,
-    parts: &[Part],
+    parts: &[FileHunks],
     branch: &Branch,
     history: &dyn History,
 ) -> Result<Applied, String> {
-    let mut files: Vec<(Place, Vec<&Piece>)> = Vec::new();
+    let mut files: Vec<(Place, Vec<&DiffHunk>)> = Vec::new();
     for part in parts {
         let target = target(place, part.path, branch, history)?;
         match files.iter_mut().find(|(known, _)| known.path == target.path) {
@@ -63,7 +63,11 @@ fn target(
 }
 
 /// Nothing if every hunk is there already.
-fn apply_to_file(place: &Place, site: &Site, pieces: &[&Piece]) -> Result<Option<FileEdit>, String> {
+fn apply_to_file(
+    place: &Place,
+    site: &CommentSite,
+    pieces: &[&DiffHunk],
+) -> Result<Option<FileEdit>, String> {
     let text = Text::new(&site.blob.bytes);
     let mut search = Search::new(place, site, &text);
     let mut edits: Vec<(Span, Vec<Vec<u8>>)> = Vec::new();
@@ -103,8 +107,8 @@ fn apply_to_file(place: &Place, site: &Site, pieces: &[&Piece]) -> Result<Option
 }
 
 fn commit_that_made(
-    site: &Site,
-    pieces: &[&Piece],
+    site: &CommentSite,
+    pieces: &[&DiffHunk],
     branch: &Branch,
     history: &dyn History,
 ) -> Option<CommitId> {
@@ -128,16 +132,16 @@ struct Search<'a> {
     /// Where the comment points today.
     hint: Option<Span>,
     /// The commented lines are not known to stand at the head.
-    is_adrift: bool,
+    has_lost_comment: bool,
     previous_end: Option<usize>,
 }
 
 impl<'a> Search<'a> {
-    fn new(place: &Place, site: &'a Site, text: &Text<'a>) -> Self {
+    fn new(place: &Place, site: &'a CommentSite, text: &Text<'a>) -> Self {
         let original =
             site.original.as_ref().map(|(blob, span)| (Text::new(&blob.bytes).lines, span.clone()));
         let seen = original.or_else(|| site.hunk.as_ref().map(|hunk| (hunk.bytes(), hunk.span())));
-        let (hint, is_adrift) = match &site.followed {
+        let (hint, has_lost_comment) = match &site.followed {
             Some(Followed::At(span)) => (Some(span.clone()), false),
             Some(Followed::Changed(span)) => (Some(span.clone()), true),
             Some(Followed::Ambiguous(_)) => (None, true),
@@ -149,13 +153,13 @@ impl<'a> Search<'a> {
             head: Lines::new(text.lines.clone()),
             seen,
             hint,
-            is_adrift,
+            has_lost_comment,
             previous_end: None,
         }
     }
 
     /// Where the hunk goes, or nothing if it is there already.
-    fn place(&mut self, piece: &Piece) -> Result<Option<Fit<'a>>, String> {
+    fn place(&mut self, piece: &DiffHunk) -> Result<Option<Fit<'a>>, String> {
         let path = self.path;
         if piece.rows.iter().all(|row| matches!(row, Row::Added(_)) || row.is_blank_context()) {
             return Err("The diff adds lines, with no context to show where they go.".to_owned());
@@ -177,7 +181,7 @@ impl<'a> Search<'a> {
             is_new = seen.fits(piece, Side::New).len() < self.head.fits(piece, Side::New).len();
         }
         let is_hinted = |fit: &Fit| self.hint.as_ref().is_some_and(|hint| collide(&fit.span, hint));
-        if pending.iter().any(is_hinted) || (was_on_comment && self.is_adrift) {
+        if pending.iter().any(is_hinted) || (was_on_comment && self.has_lost_comment) {
             // Where the reviewer's own copy has changed, another copy is not what they meant.
             pending.retain(is_hinted);
         } else if made.iter().any(is_hinted) && (is_new || pending.is_empty()) {
@@ -217,7 +221,7 @@ impl<'a> Search<'a> {
 }
 
 /// Lines that are removed at a hunk's edge leave no trace that would show them gone.
-fn can_prove(piece: &Piece) -> bool {
+fn can_prove(piece: &DiffHunk) -> bool {
     let mut runs = piece.rows.split(Row::is_context);
     let only_removes = |run: &[Row]| !run.is_empty() && run.iter().all(|row| matches!(row, Row::Removed(_)));
     let new: Vec<&[u8]> = Side::New.rows(piece).iter().map(|(text, _)| *text).collect();

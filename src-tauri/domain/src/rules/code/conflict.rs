@@ -8,7 +8,7 @@ const OPENING: &[u8] = b"<<<<<<< the branch";
 const DIVIDER: &[u8] = b"=======";
 const CLOSING: &[u8] = b">>>>>>> the fix";
 /// A file that cannot hold markers gets the fix's version beside it, under its name with this ending.
-const ASIDE: &str = ".conflicting-fix";
+const CONFLICT_SUFFIX: &str = ".conflicting-fix";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OnConflict {
@@ -32,7 +32,7 @@ pub fn replay_parts(patch: &Patch, current: &dyn Fn(&str) -> Option<Blob>, on_co
                 replayed.push(FileEdit { path, before, after });
             }
             Err(_) if on_conflict == OnConflict::Mark => {
-                let path = path + ASIDE;
+                let path = path + CONFLICT_SUFFIX;
                 let after = edit.after.clone().unwrap_or_else(|| Blob::file("The fix deletes this file.\n"));
                 replayed.push(FileEdit { before: current(&path), path, after: Some(after) });
             }
@@ -55,7 +55,8 @@ pub fn unsettled(patch: &[FileEdit]) -> Vec<&str> {
             let text = file.as_ref().filter(|file| file.is_text_file()).map(|file| Text::new(&file.bytes));
             text.map_or(0, |text| text.lines.iter().filter(|line| is_marker(line)).count())
         };
-        (edit.path.ends_with(ASIDE) && edit.after.is_some()) || markers(&edit.after) > markers(&edit.before)
+        (edit.path.ends_with(CONFLICT_SUFFIX) && edit.after.is_some())
+            || markers(&edit.after) > markers(&edit.before)
     };
     patch.iter().filter(is_unsettled).map(|edit| edit.path.as_str()).collect()
 }
@@ -63,7 +64,7 @@ pub fn unsettled(patch: &[FileEdit]) -> Vec<&str> {
 /// A sentence on what is left to settle, if anything is.
 pub fn unsettled_cause(patch: &[FileEdit]) -> Option<String> {
     let paths = unsettled(patch);
-    let sentence = |path: &&str| match path.strip_suffix(ASIDE) {
+    let sentence = |path: &&str| match path.strip_suffix(CONFLICT_SUFFIX) {
         Some(own) => format!("{own} cannot be merged, so the fix's version stands beside it as {path}."),
         None => format!("{path} has conflict markers."),
     };
@@ -91,27 +92,27 @@ fn merge_lines(edit: &FileEdit, current: Option<&Blob>, on_conflict: OnConflict)
 
     // Where one side has no file, or neither had one, the two files conflict as wholes.
     let is_whole = sides.contains(&None);
-    let places = match is_whole {
-        true => vec![Place { ours: 0..ours.lines.len(), theirs: 0..theirs.lines.len(), is_contested: true }],
-        false => places(&own, &others),
+    let regions = match is_whole {
+        true => vec![Region { ours: 0..ours.lines.len(), theirs: 0..theirs.lines.len(), is_contested: true }],
+        false => regions(&own, &others),
     };
     let mut next = 0;
-    for place in places {
-        merged.copy(&theirs, next..place.theirs.start);
-        next = place.theirs.end;
-        let is_same = !is_whole && ours.lines[place.ours.clone()] == theirs.lines[place.theirs.clone()];
-        let is_marked = place.is_contested && !is_same && on_conflict == OnConflict::Mark;
+    for region in regions {
+        merged.copy(&theirs, next..region.theirs.start);
+        next = region.theirs.end;
+        let is_same = !is_whole && ours.lines[region.ours.clone()] == theirs.lines[region.theirs.clone()];
+        let is_marked = region.is_contested && !is_same && on_conflict == OnConflict::Mark;
         if is_marked {
             merged.push(OPENING, ending);
         }
-        if place.is_contested {
-            merged.copy(&theirs, place.theirs);
+        if region.is_contested {
+            merged.copy(&theirs, region.theirs);
         }
         if is_marked {
             merged.push(DIVIDER, ending);
         }
-        if is_marked || !place.is_contested {
-            for index in place.ours {
+        if is_marked || !region.is_contested {
+            for index in region.ours {
                 merged.push(ours.lines[index], if ours.endings[index].is_empty() { b"" } else { ending });
             }
         }
@@ -127,15 +128,15 @@ fn merge_lines(edit: &FileEdit, current: Option<&Blob>, on_conflict: OnConflict)
 }
 
 /// A run of lines that the fix changes, as it stands in the fix and on the branch.
-struct Place {
+struct Region {
     ours: Span,
     theirs: Span,
     /// The branch has changed it too.
     is_contested: bool,
 }
 
-/// Changes that collide, directly or through others, make one place.
-fn places(own: &[Change], others: &[Change]) -> Vec<Place> {
+/// Changes that collide, directly or through others, make one region.
+fn regions(own: &[Change], others: &[Change]) -> Vec<Region> {
     let mut all: Vec<(&Change, bool)> = own.iter().map(|it| (it, true)).collect();
     all.extend(others.iter().map(|it| (it, false)));
     all.sort_by_key(|(change, _)| (change.old.start, change.old.end));
@@ -149,7 +150,7 @@ fn places(own: &[Change], others: &[Change]) -> Vec<Place> {
             _ => groups.push((member.0.old.clone(), vec![member])),
         }
     }
-    let place = |(span, members): (Span, Vec<(&Change, bool)>)| {
+    let region = |(span, members): (Span, Vec<(&Change, bool)>)| {
         let on_side = |is_own: bool| {
             let mut changes = members.iter().filter(|member| member.1 == is_own).map(|member| member.0);
             let first = changes.next()?;
@@ -158,13 +159,13 @@ fn places(own: &[Change], others: &[Change]) -> Vec<Place> {
         };
         let (ours, contested) = (on_side(true)?, on_side(false));
         let start = carry_gap(others, span.start);
-        Some(Place {
+        Some(Region {
             ours,
             is_contested: contested.is_some(),
             theirs: contested.unwrap_or(start..start + span.len()),
         })
     };
-    groups.into_iter().filter_map(place).collect()
+    groups.into_iter().filter_map(region).collect()
 }
 
 #[cfg(test)]

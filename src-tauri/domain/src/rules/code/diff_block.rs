@@ -16,14 +16,14 @@ fn is_elision(line: &str) -> bool {
 
 /// The hunks for one file.
 #[derive(Debug, Default, PartialEq)]
-pub struct Part<'a> {
+pub struct FileHunks<'a> {
     /// As the header has it, `b/` included. With no header, it is the comment's file.
     pub path: Option<&'a str>,
-    pub hunks: Vec<Piece<'a>>,
+    pub hunks: Vec<DiffHunk<'a>>,
 }
 
 #[derive(Debug, Default, PartialEq)]
-pub struct Piece<'a> {
+pub struct DiffHunk<'a> {
     pub rows: Vec<Row<'a>>,
     /// The first old line that a header states, counted from 1.
     pub stated_line: Option<usize>,
@@ -49,12 +49,12 @@ impl Row<'_> {
     }
 }
 
-pub fn parse(text: &str, with_elisions: bool) -> Result<Vec<Part<'_>>, String> {
+pub fn parse(text: &str, with_elisions: bool) -> Result<Vec<FileHunks<'_>>, String> {
     if text.lines().count() > MAX_LINES {
         return Err(format!("The diff is longer than {MAX_LINES} lines."));
     }
     let mut parts = Vec::new();
-    let (mut part, mut piece) = (Part::default(), Piece::default());
+    let (mut part, mut piece) = (FileHunks::default(), DiffHunk::default());
     let mut in_git_header = false;
     let mut lines = text.lines().peekable();
     while let Some(line) = lines.next() {
@@ -66,7 +66,7 @@ pub fn parse(text: &str, with_elisions: bool) -> Result<Vec<Part<'_>>, String> {
                 return Err(NOT_AN_EDIT.to_owned());
             }
             part.close(&mut piece);
-            parts.push(std::mem::replace(&mut part, Part { path: Some(new), hunks: Vec::new() }));
+            parts.push(std::mem::replace(&mut part, FileHunks { path: Some(new), hunks: Vec::new() }));
             in_git_header = false;
         } else if line.starts_with("@@") {
             part.close(&mut piece);
@@ -108,9 +108,9 @@ pub fn parse(text: &str, with_elisions: bool) -> Result<Vec<Part<'_>>, String> {
     }
 }
 
-impl<'a> Part<'a> {
+impl<'a> FileHunks<'a> {
     /// Blank context at a hunk's edges is dropped, since it is as often spacing as code.
-    fn close(&mut self, piece: &mut Piece<'a>) {
+    fn close(&mut self, piece: &mut DiffHunk<'a>) {
         let mut piece = std::mem::take(piece);
         while piece.rows.pop_if(|row| row.is_blank_context()).is_some() {}
         let blank = piece.rows.iter().take_while(|row| row.is_blank_context()).count();

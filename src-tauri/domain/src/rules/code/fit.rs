@@ -1,6 +1,6 @@
 //! Finds where a hunk of a `diff` block stands in a file, however it is indented.
 
-use super::diff_block::{Piece, Row};
+use super::diff_block::{DiffHunk, Row};
 use super::text::{Span, find};
 
 #[derive(Clone, Copy)]
@@ -11,7 +11,7 @@ pub enum Side {
 
 impl Side {
     /// The side's rows, and whether each is context.
-    pub fn rows<'p>(self, piece: &Piece<'p>) -> Vec<(&'p [u8], bool)> {
+    pub fn rows<'p>(self, piece: &DiffHunk<'p>) -> Vec<(&'p [u8], bool)> {
         let pick = |row: &Row<'p>| match (*row, self) {
             (Row::Context(text), Self::Old | Self::New) => Some((text.as_bytes(), true)),
             (Row::Removed(text), Self::Old) | (Row::Added(text), Self::New) => Some((text.as_bytes(), false)),
@@ -32,7 +32,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Every place where one side of a hunk stands, allowing for a uniform difference in indentation.
-    pub fn fits(&self, piece: &Piece, side: Side) -> Vec<Fit<'a>> {
+    pub fn fits(&self, piece: &DiffHunk, side: Side) -> Vec<Fit<'a>> {
         let trimmed =
             |side: Side| side.rows(piece).iter().map(|(text, _)| text.trim_ascii()).collect::<Vec<_>>();
         // A hunk that changes only spacing would fit before and after, so its spacing has to match.
@@ -65,7 +65,7 @@ impl<'a> Lines<'a> {
     /// the added lines an indentation that the file uses.
     fn likelier(
         &self,
-        piece: &Piece,
+        piece: &DiffHunk,
         marked: Option<Shift<'a>>,
         unmarked: Option<Shift<'a>>,
     ) -> Option<Shift<'a>> {
@@ -94,7 +94,7 @@ impl Fit<'_> {
     }
 
     /// One edit for each run of changed rows, so that context is never rewritten.
-    pub fn edits(&self, piece: &Piece) -> Option<Vec<(Span, Vec<Vec<u8>>)>> {
+    pub fn edits(&self, piece: &DiffHunk) -> Option<Vec<(Span, Vec<Vec<u8>>)>> {
         let mut edits = Vec::new();
         let mut at = self.span.start;
         for run in piece.rows.split(Row::is_context) {

@@ -6,9 +6,9 @@
 use super::text::{Change, Span, bordering, carry, carry_gap, changes, collide, find, has_words};
 
 /// How far the lines above and below are compared.
-const REACH: usize = 50;
+const MAX_CONTEXT_LINES: usize = 50;
 /// This many equal lines beside a text are no accident.
-const CONVINCING: usize = 3;
+const MIN_AGREEING_LINES: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Followed {
@@ -37,26 +37,26 @@ impl Agreement {
         self.above + self.below
     }
 
-    /// What stands above names a piece of code, so it counts on its own.
+    /// Whether this agrees at least as well as `other`. Lines above name the code, so they count apart.
     fn covers(self, other: Self) -> bool {
         self.above >= other.above && self.total() >= other.total()
     }
 
     fn rivals(self, other: Self) -> bool {
-        let wins = |mine: usize, theirs: usize| mine >= CONVINCING && mine > theirs;
+        let wins = |mine: usize, theirs: usize| mine >= MIN_AGREEING_LINES && mine > theirs;
         self.total() >= other.total() || wins(self.above, other.above) || wins(self.below, other.below)
     }
 }
 
 fn agreeing<T: Eq>(mut old: impl Iterator<Item = T>, mut new: impl Iterator<Item = T>) -> usize {
-    for count in 0..REACH {
+    for count in 0..MAX_CONTEXT_LINES {
         match (old.next(), new.next()) {
-            (None, None) => return REACH.min(count + CONVINCING),
+            (None, None) => return MAX_CONTEXT_LINES.min(count + MIN_AGREEING_LINES),
             (old, new) if old != new => return count,
             _ => {}
         }
     }
-    REACH
+    MAX_CONTEXT_LINES
 }
 
 /// Follows `span` of a whole old file.
@@ -133,11 +133,11 @@ pub fn replacement(old: &[&[u8]], span: &Span, new: &[&[u8]]) -> Option<Span> {
 pub fn follow_fragment(old: &[&[u8]], span: &Span, skipped: usize, new: &[&[u8]]) -> Followed {
     let (above, text) = (&old[..span.start], &old[span.clone()]);
     let score = |to: &Span| {
-        let equal = above.iter().rev().zip(new[..to.start].iter().rev()).take(REACH);
+        let equal = above.iter().rev().zip(new[..to.start].iter().rev()).take(MAX_CONTEXT_LINES);
         let equal = equal.take_while(|(old, new)| old == new).count();
         equal + usize::from(skipped == 0 && equal == above.len() && equal == to.start)
     };
-    let lead = &above[above.len().saturating_sub(CONVINCING)..];
+    let lead = &above[above.len().saturating_sub(MIN_AGREEING_LINES)..];
     let leads = if has_words(lead) { find(new, lead) } else { Vec::new() };
 
     let found = find(new, text);

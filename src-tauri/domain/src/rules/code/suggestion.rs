@@ -1,6 +1,6 @@
 //! Applies a `suggestion` block, which replaces exactly the commented lines.
 
-use super::anchor::{Site, commit_since};
+use super::anchor::{CommentSite, commit_since};
 use super::apply::{Applied, edit, open};
 use super::follow::Followed;
 use super::replay::missing_edits;
@@ -71,7 +71,7 @@ pub fn ambiguous(what: &str, path: &str, spans: &[Span]) -> String {
     }
 }
 
-fn commented_text<'a>(site: &'a Site, head: &Text<'a>) -> Option<Vec<&'a [u8]>> {
+fn commented_text<'a>(site: &'a CommentSite, head: &Text<'a>) -> Option<Vec<&'a [u8]>> {
     match (&site.followed, &site.original, &site.hunk) {
         (Some(Followed::At(span)), ..) => Some(head.lines[span.clone()].to_vec()),
         (_, Some((blob, span)), _) => Some(Text::new(&blob.bytes).lines[span.clone()].to_vec()),
@@ -82,7 +82,7 @@ fn commented_text<'a>(site: &'a Site, head: &Text<'a>) -> Option<Vec<&'a [u8]>> 
 
 /// Whether `lines` hold the suggestion where the commented text was. Without the original file, this
 /// can be asked of the head only.
-fn is_made(site: &Site, new: &[&[u8]], lines: &[&[u8]]) -> bool {
+fn is_made(site: &CommentSite, new: &[&[u8]], lines: &[&[u8]]) -> bool {
     if let Some((blob, span)) = &site.original {
         let old = Text::new(&blob.bytes).lines;
         let wanted = [&old[..span.start], new, &old[span.end..]].concat();

@@ -9,9 +9,9 @@ use super::HIDDEN;
 use crate::model::{Blob, FileEdit, Problem, Result, first_chars};
 
 /// A placeholder such as "x" would match nearly everything.
-const SHORTEST: usize = 8;
+const MIN_TOKEN_LENGTH: usize = 8;
 /// A subject or a title can cut a long token off, and this much of it is still too much.
-const TELLING: usize = 32;
+const REVEALING_PREFIX: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct Known {
@@ -22,8 +22,8 @@ pub struct Known {
 impl Known {
     pub fn new<'a>(tokens: impl IntoIterator<Item = &'a str>) -> Self {
         let mut spellings = Vec::new();
-        for token in tokens.into_iter().filter(|token| token.len() >= SHORTEST) {
-            spellings.extend([token.to_owned(), first_chars(token, TELLING)]);
+        for token in tokens.into_iter().filter(|token| token.len() >= MIN_TOKEN_LENGTH) {
+            spellings.extend([token.to_owned(), first_chars(token, REVEALING_PREFIX)]);
             spellings.push(url::form_urlencoded::byte_serialize(token.as_bytes()).collect());
             // Base64 goes by threes, so a token has a spelling for each place in a group where it can start.
             for rest in (0..3).filter_map(|skipped| token.as_bytes().get(skipped..)) {

@@ -11,7 +11,7 @@ use crate::model::{
 /// How much of a long line is shown on each side of a credential.
 const CONTEXT_CHARS: usize = 80;
 
-/// Names what a hold shows, so that a release covers that text and no other.
+/// A digest of the text that a `Held` shows, so that a release covers that text and no other.
 pub fn release_digest(held: &Held) -> Option<String> {
     (held.reason == HeldReason::Credential).then(|| digest(&[&held.output.join("\n")], 12))
 }
@@ -54,7 +54,7 @@ impl Screen<'_> {
         self.unless_released(&what, &found, shown)
     }
 
-    /// Looked at before anything is committed, so that no hook or check runs for a fix that cannot go out.
+    /// Screens the fixes before anything is committed, so that no hook or check runs for a fix that cannot go out.
     pub fn wanted(&self, wanted: &[FixRequest]) -> Vec<(ItemId, Held)> {
         let held = |fix: &FixRequest| match &fix.change {
             Change::Fix(patch) | Change::Addition(patch) => Some((fix.id.clone(), self.patch(patch)?)),
@@ -63,7 +63,7 @@ impl Screen<'_> {
         wanted.iter().filter_map(held).collect()
     }
 
-    /// Hooks can add to a commit and to its message. `pushed` holds the messages that the branch has already.
+    /// Screens the built commits, which hooks can add to. `pushed` holds the messages that the branch has already.
     pub fn built(&self, built: &Built, pushed: &str) -> Vec<(ItemId, Held)> {
         let held = |(id, outcome): (&ItemId, &FixOutcome)| {
             let FixOutcome::Committed { patch, .. } = outcome else { return None };

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::likeness::Point;
+use super::likeness::Comparable;
 use super::order;
 use crate::model::{Feedback, ItemId, ItemOverrides, LineRange, ProposedChange};
 use crate::reading::is_same_reviewer;
@@ -17,7 +17,7 @@ pub fn groups(items: &[&Feedback], marks: &ItemOverrides) -> Vec<Vec<ItemId>> {
     items.sort_by(|a, b| order(a, b));
     let mut groups: Vec<Group> = Vec::new();
     let mut by_place: HashMap<(Option<&str>, Option<u32>), Vec<usize>> = HashMap::new();
-    for point in items.into_iter().map(Point::of) {
+    for point in items.into_iter().map(Comparable::of) {
         let item = point.item;
         let original = item.place.as_ref().and_then(|place| place.original_lines.or(place.lines));
         let mut places = [point.lines(), original].map(|it| (point.path(), it.map(|it| it.end))).to_vec();
@@ -39,14 +39,14 @@ pub fn groups(items: &[&Feedback], marks: &ItemOverrides) -> Vec<Vec<ItemId>> {
 }
 
 struct Group<'a> {
-    lead: Point<'a>,
+    lead: Comparable<'a>,
     /// The one change that any of its members propose.
     change: Option<&'a ProposedChange>,
     ids: Vec<ItemId>,
 }
 
 impl Group<'_> {
-    fn takes(&self, point: &Point) -> bool {
+    fn takes(&self, point: &Comparable) -> bool {
         let (lead, item) = (self.lead.item, point.item);
         is_same_place(lead, item)
             && (lead.thread.is_none() || lead.thread != item.thread)
@@ -78,7 +78,7 @@ fn comparable_lines(a: &Feedback, b: &Feedback) -> Option<(LineRange, LineRange)
 
 /// Only the same words count. Likeness cannot tell "use `<`" from "use `<=`", or see the one added sentence
 /// that asks for more, and a duplicate is answered without being read.
-fn asks_the_same(a: &Point, b: &Point) -> bool {
+fn asks_the_same(a: &Comparable, b: &Comparable) -> bool {
     let both_propose = a.item.change.is_some() && b.item.change.is_some();
     // One suggestion means two changes where it replaces different runs of lines.
     let lines = comparable_lines(a.item, b.item);
@@ -91,7 +91,7 @@ pub fn disagree(a: &Feedback, b: &Feedback) -> bool {
     if !comparable_lines(a, b).is_some_and(|(a, b)| a.overlaps(b)) || is_same_reviewer(&a.author, &b.author) {
         return false;
     }
-    let (own, other) = (Point::of(a), Point::of(b));
+    let (own, other) = (Comparable::of(a), Comparable::of(b));
     match (&a.change, &b.change) {
         (Some(ProposedChange::Suggestions(a)), Some(ProposedChange::Suggestions(b))) => a != b,
         _ => own.opposes(&other) && own.title_likeness(&other) >= 0.5,
@@ -101,7 +101,7 @@ pub fn disagree(a: &Feedback, b: &Feedback) -> bool {
 /// Whether my reason for declining one is worth offering for the other. It is only an offer, so it asks
 /// less than a group does, and the two need not be in one pull request.
 pub fn same_point(a: &Feedback, b: &Feedback) -> bool {
-    let (a, b) = (Point::of(a), Point::of(b));
+    let (a, b) = (Comparable::of(a), Comparable::of(b));
     let is_repeated = a.title == b.title && a.stands_alone() && a.text_likeness(&b, 2) >= 0.3;
     let is_reworded = || a.title_likeness(&b) >= 0.6 && !a.opposes(&b) && a.text_likeness(&b, 3) >= 0.5;
     a.item.reading_note.is_none() && b.item.reading_note.is_none() && (is_repeated || is_reworded())

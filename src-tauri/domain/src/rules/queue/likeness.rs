@@ -30,7 +30,7 @@ const OPPOSITES: &[(&[&str], &[&str])] = &[
 type Terms = BTreeSet<String>;
 
 /// An item with its words, which are worked out only if it is compared.
-pub(super) struct Point<'a> {
+pub(super) struct Comparable<'a> {
     pub item: &'a Feedback,
     pub title: Words,
     title_terms: OnceCell<Terms>,
@@ -40,7 +40,7 @@ pub(super) struct Point<'a> {
     wording: OnceCell<String>,
 }
 
-impl<'a> Point<'a> {
+impl<'a> Comparable<'a> {
     pub fn of(item: &'a Feedback) -> Self {
         let (title_terms, terms, prose, names, wording) = Default::default();
         Self { item, title: Words::of(&item.title), title_terms, terms, prose, names, wording }

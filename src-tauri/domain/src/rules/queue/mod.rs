@@ -33,7 +33,7 @@ pub fn items_ignoring(pull: &Pull, marks: &ItemOverrides, ignored: &[String]) ->
     let mut items: Vec<Feedback> =
         pull.threads.iter().flat_map(|thread| threads::items(&queue, thread)).collect();
     let mut in_bodies = bodies::items(&queue);
-    repeats::settle(&mut in_bodies, &items);
+    repeats::set_aside_repeats(&mut in_bodies, &items);
     // Marking a report of my own brings its findings, so the report is not needed beside them.
     let own = in_bodies.iter().filter(|found| found.is_listing && queue.is_ours(&found.item.author));
     let own_reports: Vec<ItemId> = own.map(|found| found.item.id.clone()).collect();

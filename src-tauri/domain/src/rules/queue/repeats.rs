@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::bodies::Found;
-use super::likeness::Point;
+use super::likeness::Comparable;
 use crate::model::{Feedback, ItemId, Standing};
 use crate::reading::{Words, is_same_reviewer};
 
@@ -13,12 +13,12 @@ const REPEATED: &str = "A later review repeats it";
 const CANDIDATES: usize = 32;
 
 /// `found` is oldest first.
-pub(super) fn settle(found: &mut [Found], threads: &[Feedback]) {
+pub(super) fn set_aside_repeats(found: &mut [Found], threads: &[Feedback]) {
     for (index, earlier) in copies(found, threads) {
         match earlier.checked_sub(threads.len()) {
             Some(earlier) => {
                 let older = &mut found[earlier].item;
-                let ids = lineage(older);
+                let ids = id_history(older);
                 if matches!(older.standing, Standing::Waiting | Standing::Replied) {
                     older.standing = Standing::SetAside(REPEATED.to_owned());
                 }
@@ -31,7 +31,7 @@ pub(super) fn settle(found: &mut [Found], threads: &[Feedback]) {
                     && item.review != thread.review
                     && item.created_at > thread.created_at;
                 if thread.standing != Standing::Waiting && (*is_repeat || is_later) {
-                    item.earlier_ids = lineage(thread);
+                    item.earlier_ids = id_history(thread);
                 } else {
                     item.standing = Standing::SetAside(IN_THREAD.to_owned());
                 }
@@ -40,14 +40,14 @@ pub(super) fn settle(found: &mut [Found], threads: &[Feedback]) {
     }
 }
 
-fn lineage(item: &Feedback) -> Vec<ItemId> {
+fn id_history(item: &Feedback) -> Vec<ItemId> {
     std::iter::once(&item.id).chain(&item.earlier_ids).cloned().collect()
 }
 
 /// Pairs each finding with its earlier copy, whose index counts the threads first and then `found`.
 fn copies(found: &[Found], threads: &[Feedback]) -> Vec<(usize, usize)> {
-    let points: Vec<Point> =
-        threads.iter().chain(found.iter().map(|found| &found.item)).map(Point::of).collect();
+    let points: Vec<Comparable> =
+        threads.iter().chain(found.iter().map(|found| &found.item)).map(Comparable::of).collect();
     let mut by_title: HashMap<(Option<&str>, &Words), Vec<usize>> = HashMap::new();
     let mut by_path: HashMap<Option<&str>, Vec<usize>> = HashMap::new();
     let mut copies = Vec::new();
@@ -96,7 +96,7 @@ fn copies(found: &[Found], threads: &[Feedback]) -> Vec<(usize, usize)> {
     copies
 }
 
-fn is_copy(found: &Found, point: &Point, earlier: &Point) -> bool {
+fn is_copy(found: &Found, point: &Comparable, earlier: &Comparable) -> bool {
     if !is_same_reviewer(&point.item.author, &earlier.item.author) {
         return false;
     }

@@ -8,12 +8,12 @@ use crate::reading::{self, Posted, is_same_reviewer};
 
 const KIND: FeedbackKind = FeedbackKind::ReviewComment;
 
-struct Said<'a> {
+struct ReadComment<'a> {
     comment: &'a Comment,
     item: Feedback,
     is_ours: bool,
     withdraws: bool,
-    /// It only thanks or agrees.
+    /// The comment only thanks or approves.
     is_bare_praise: bool,
     is_bare_agreement: bool,
 }
@@ -22,9 +22,9 @@ struct Said<'a> {
 /// second item, so that it can be seen and brought back.
 pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
     let written = thread.comments.iter().filter(|comment| !comment.is_pending);
-    let said: Vec<Said> =
+    let said: Vec<ReadComment> =
         written.enumerate().map(|(index, comment)| read(queue, thread, index, comment)).collect();
-    let is_request = |said: &Said| !said.is_ours && said.item.standing == Standing::Waiting;
+    let is_request = |said: &ReadComment| !said.is_ours && said.item.standing == Standing::Waiting;
     let at = said.iter().rposition(is_request).unwrap_or(0);
     let Some((before, [request, after @ ..])) = said.split_at_checked(at) else { return Vec::new() };
 
@@ -47,7 +47,8 @@ pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
         None => {}
     }
     item.answered_at = said.iter().skip(1).rfind(|said| said.is_ours).map(|said| said.comment.created_at);
-    let takes_back = |said: &Said| said.withdraws && is_same_reviewer(&said.comment.author, &item.author);
+    let takes_back =
+        |said: &ReadComment| said.withdraws && is_same_reviewer(&said.comment.author, &item.author);
     // A follow-up stands for the whole thread, and nobody can take back what another asked.
     let mut requests = before.iter().filter(|said| is_request(said));
     let asked_alone = requests.all(|said| is_same_reviewer(&said.comment.author, &item.author));
@@ -65,7 +66,7 @@ pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
 
 /// Whether a person has said something in a resolved thread that I have not seen. The forge does not tell
 /// when a thread was resolved, so that is a reply after my last one, or one that `late_replies` has found.
-fn reopens(queue: &Queue, said: &[Said]) -> bool {
+fn reopens(queue: &Queue, said: &[ReadComment]) -> bool {
     let last_word = said.iter().rposition(|said| said.is_ours);
     said.iter().skip(last_word.unwrap_or(0) + 1).any(|said| {
         let is_new = last_word.is_some() || queue.marks.late_replies.contains(&said.item.id);
@@ -110,7 +111,7 @@ pub(super) fn comment(queue: &Queue, thread: &Thread, id: &ItemId) -> Option<Fee
     Some(read(queue, thread, index, comment).item)
 }
 
-fn read<'a>(queue: &Queue, thread: &Thread, index: usize, comment: &'a Comment) -> Said<'a> {
+fn read<'a>(queue: &Queue, thread: &Thread, index: usize, comment: &'a Comment) -> ReadComment<'a> {
     let posted = if index == 0 { Posted::Thread } else { Posted::Reply };
     let reading = reading::read(&comment.body, &comment.author, posted);
     let mut item = item(KIND, comment, reading.whole);
@@ -123,7 +124,7 @@ fn read<'a>(queue: &Queue, thread: &Thread, index: usize, comment: &'a Comment) 
     } else if index > 0 && comment.body.trim().is_empty() {
         item.standing = Standing::SetAside("An empty comment".to_owned());
     }
-    Said {
+    ReadComment {
         comment,
         item,
         is_ours: queue.is_ours_in(thread, &comment.author) && !is_marked,
@@ -134,13 +135,13 @@ fn read<'a>(queue: &Queue, thread: &Thread, index: usize, comment: &'a Comment) 
 }
 
 /// A follow-up's own words decide what it asks. Only a bare "+1" asks for the change that it comes after.
-fn agreed_change<'a>(request: &Said, before: &'a [Said]) -> Option<&'a Feedback> {
+fn agreed_change<'a>(request: &ReadComment, before: &'a [ReadComment]) -> Option<&'a Feedback> {
     let agreed = before.iter().rfind(|said| !said.is_bare_agreement).filter(|_| request.is_bare_agreement)?;
     Some(&agreed.item).filter(|item| item.change.is_some() && agreed.comment.minimized.is_none())
 }
 
 /// A follow-up is about the same point as the comments before it.
-fn inherit(item: &mut Feedback, before: &[Said]) {
+fn inherit(item: &mut Feedback, before: &[ReadComment]) {
     // "Only on retries" makes no commit subject or issue title. One that states its own severity is a finding in itself.
     if let Some(first) = before.first().filter(|first| !first.is_ours && item.severity.is_none()) {
         let own = std::mem::replace(&mut item.title, first.item.title.clone());
