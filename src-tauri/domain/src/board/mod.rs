@@ -111,7 +111,7 @@ impl Board {
         }
         let synced_at = reading.as_ref().map(|_| inputs.synced_at);
         for file in files.into_values() {
-            if let Some(feedback) = orphan_feedback(&file, pull, synced_at) {
+            if let Some(feedback) = orphans::feedback_of(&file, pull, synced_at) {
                 items.push(Item::new(Arc::new(feedback), Some(file), None, &inputs));
             }
         }

@@ -12,7 +12,7 @@ pub fn unsynced(key: &PullKey) -> Pull {
 }
 
 /// `synced_at` is absent for a pull request that is not cached, and holds the last full sync otherwise.
-pub fn orphan_feedback(
+pub fn feedback_of(
     file: &AnalysisFile,
     pull: &Pull,
     synced_at: Option<Option<Timestamp>>,

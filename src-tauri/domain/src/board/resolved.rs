@@ -20,14 +20,15 @@ pub struct ItemFix {
 }
 
 pub enum ResolvedFix {
+    /// A change that still has to be committed.
     Patch(Patch),
-    Reword {
-        commit: CommitId,
-        message: String,
-    },
+    /// A new message for one of the commits.
+    Reword { commit: CommitId, message: String },
+    /// This commit of the branch holds the fix already.
     OnBranch(CommitId),
     /// A duplicate's fix covers this item too.
     Shared(ItemId),
+    /// There is no fix that can go out.
     Held(Held),
 }
 

@@ -68,21 +68,16 @@ pub const MAX_TURNS: u32 = 2;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum AgentTask {
+    /// Write the fix afresh.
     Write,
-    Revise {
-        remark: String,
-    },
-    MendCheck {
-        output: String,
-    },
-    MendFindings {
-        findings: String,
-    },
+    /// Change the fix as the person's remark says.
+    Revise { remark: String },
+    /// Correct the fix, whose check failed with this output.
+    MendCheck { output: String },
+    /// Correct what the round's review found in the fix.
+    MendFindings { findings: String },
     /// The finished commits differ from the diff that the reply was written from.
-    Reply {
-        of: String,
-        diff: String,
-    },
+    Reply { of: String, diff: String },
 }
 
 impl AgentTask {

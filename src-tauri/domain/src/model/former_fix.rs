@@ -67,16 +67,20 @@ impl Work {
 }
 
 #[cfg(test)]
-#[test]
-fn undo_walks_back_through_every_fix_and_comes_round() {
-    let pushed = |name: &str| Some(Fix::Pushed { commit: super::CommitId(name.to_owned()) });
-    let mut work = Work::default();
-    for fix in [pushed("a"), pushed("b"), pushed("b"), None, pushed("c")] {
-        work.replace_fix(fix, true);
-    }
-    for expected in [None, pushed("b"), pushed("a"), pushed("c")] {
-        assert_eq!(work.previous_fix().unwrap().fix, expected);
-        work.undo_fix();
-        assert_eq!(work.fix, expected);
+mod tests {
+    use super::*;
+
+    #[test]
+    fn undo_walks_back_through_every_fix_and_comes_round() {
+        let pushed = |name: &str| Some(Fix::Pushed { commit: crate::model::CommitId(name.to_owned()) });
+        let mut work = Work::default();
+        for fix in [pushed("a"), pushed("b"), pushed("b"), None, pushed("c")] {
+            work.replace_fix(fix, true);
+        }
+        for expected in [None, pushed("b"), pushed("a"), pushed("c")] {
+            assert_eq!(work.previous_fix().unwrap().fix, expected);
+            work.undo_fix();
+            assert_eq!(work.fix, expected);
+        }
     }
 }

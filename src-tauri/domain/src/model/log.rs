@@ -59,11 +59,7 @@ pub enum StepState {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum LogEvent {
     /// A step began or ended. It replaces the step with its index, and any after it if it began.
-    Step {
-        step: Step,
-    },
-    Output {
-        index: u32,
-        line: String,
-    },
+    Step { step: Step },
+    /// The step with this index printed a line.
+    Output { index: u32, line: String },
 }

@@ -69,11 +69,10 @@ impl Error for ProblemSource {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Need {
+    /// A scope or a permission of the token.
     Scope,
     /// An organisation's single sign-on, which is authorised at `url` on the token's own host.
-    Sso {
-        url: String,
-    },
+    Sso { url: String },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -38,10 +38,8 @@ pub enum Change {
     Fix(Patch),
     /// Always an ordinary commit, with the title as its subject.
     Addition(Patch),
-    Reword {
-        commit: CommitId,
-        message: String,
-    },
+    /// A new message for one of the commits.
+    Reword { commit: CommitId, message: String },
 }
 
 /// Finished, unsigned commits, read back after hooks.
@@ -107,16 +105,12 @@ pub enum CheckResult {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum FixOutcome {
     /// `commits` hold the fix, oldest first. `patch` is what they change, after hooks.
-    Committed {
-        commits: Vec<CommitId>,
-        patch: Patch,
-    },
+    Committed { commits: Vec<CommitId>, patch: Patch },
     /// An earlier fix of the round makes the same change.
-    SameAs {
-        item: ItemId,
-    },
+    SameAs { item: ItemId },
     /// The branch holds this change already.
     OnBranch,
+    /// The fix is left out of the round.
     Held(Held),
 }
 

@@ -117,17 +117,12 @@ pub struct PublishedWork {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Fix {
-    Edit {
-        patch: Patch,
-    },
+    /// A patch that the person or their agent wrote.
+    Edit { patch: Patch },
     /// A commit that is on the branch already.
-    Pushed {
-        commit: CommitId,
-    },
-    Reword {
-        commit: CommitId,
-        message: String,
-    },
+    Pushed { commit: CommitId },
+    /// A new message for one of the commits.
+    Reword { commit: CommitId, message: String },
 }
 
 /// A work tree that was opened in the person's own editor.

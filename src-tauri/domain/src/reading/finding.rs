@@ -65,7 +65,7 @@ impl Finding {
         }
     }
 
-    /// A body that asks for nothing itself. A status card says what it is in its first line, even a quoted one.
+    /// A body that asks for nothing itself. A status card is named by its first line, even a quoted one.
     pub(super) fn noise(document: &Document, reviewer: Reviewer, reason: &str) -> Self {
         let body = document.markdown(document.all(), |block| reviewer.hides(block));
         let has_words =

@@ -63,8 +63,12 @@ fn opens_too_deep(line: &str) -> bool {
 }
 
 #[cfg(test)]
-#[test]
-fn a_flood_of_links_is_refused() {
-    assert_eq!(check(&"[a](".repeat(MAX_LINKS)), Ok(()));
-    assert_eq!(check(&"[a](".repeat(MAX_LINKS + 1)), Err(Refusal::Pieces));
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_of_links_is_refused() {
+        assert_eq!(check(&"[a](".repeat(MAX_LINKS)), Ok(()));
+        assert_eq!(check(&"[a](".repeat(MAX_LINKS + 1)), Err(Refusal::Pieces));
+    }
 }

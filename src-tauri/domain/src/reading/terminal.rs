@@ -5,7 +5,7 @@ pub fn to_terminal(text: &str) -> String {
     text.chars().filter(|&letter| is_shown(letter)).collect()
 }
 
-/// Whether the character is one of the marks that change the direction of text, and so can disguise what follows.
+/// Whether the character changes the direction of text, and so can disguise what follows.
 pub fn reorders(letter: char) -> bool {
     matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -42,13 +42,9 @@ pub struct StartReview {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Reviewed {
     /// By its tip, so that no fixup is reviewed unseen.
-    Stack {
-        tip: CommitId,
-    },
-    Files {
-        path: String,
-        untracked: bool,
-    },
+    Stack { tip: CommitId },
+    /// A file or a folder of the work tree.
+    Files { path: String, untracked: bool },
     /// Whatever was under way.
     Interrupted,
 }
@@ -71,14 +67,10 @@ pub struct EditReview {
 #[derive(Debug, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum ReviewEdit {
-    Mark {
-        path: String,
-        is_reviewed: bool,
-    },
+    /// Marks a file as reviewed, or takes that back.
+    Mark { path: String, is_reviewed: bool },
     /// Adds the note, or replaces the one with its number. One with no text is deleted.
-    Note {
-        note: Note,
-    },
+    Note { note: Note },
 }
 
 /// Both ends are included.
@@ -100,9 +92,8 @@ pub struct NextStack {
 #[derive(Debug, PartialEq, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Next {
-    Stack {
-        id: CommitId,
-    },
+    /// The stack to review next.
+    Stack { id: CommitId },
     /// Every stack within the bounds is approved.
     RangeComplete,
     /// Only stacks with feedback are left.

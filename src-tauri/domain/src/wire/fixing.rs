@@ -28,10 +28,10 @@ pub enum Direction {
     /// Decides Implement, and has the fix written afresh.
     Write,
     /// Decides Implement, and has the fix changed.
-    Revise {
-        remark: String,
-    },
+    Revise { remark: String },
+    /// Runs the task that failed again.
     Retry,
+    /// Stops the task that is under way.
     Stop,
     /// Gives up what was asked, and keeps the fix that there was before.
     Keep,

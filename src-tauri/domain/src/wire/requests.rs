@@ -179,19 +179,13 @@ pub enum NewFix {
     /// The reviewer's own proposal, in place of any earlier edit.
     Proposal,
     /// Files that are left out keep what the item's fix does to them now.
-    Edit {
-        files: Vec<EditedFile>,
-    },
+    Edit { files: Vec<EditedFile> },
     /// What changed in the work tree that `open_work_tree` made.
     WorkTree,
     /// A commit that the person pushed themselves.
-    Pushed {
-        commit: CommitId,
-    },
-    Reword {
-        commit: CommitId,
-        message: String,
-    },
+    Pushed { commit: CommitId },
+    /// A new message for one of the commits.
+    Reword { commit: CommitId, message: String },
 }
 
 #[derive(Deserialize, TS)]

@@ -148,15 +148,12 @@ pub struct RunView {
 #[derive(Debug, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum CheckoutUpdate {
-    Done {
-        message: String,
-    },
+    /// The clone is up to date.
+    Done { message: String },
     /// Nothing changed, because there is uncommitted work. Offer to stash it.
     NeedsStash,
     /// The branch was updated, and the uncommitted work is left in the stash. `stashed_work` lists it.
-    NotRestored {
-        message: String,
-    },
+    NotRestored { message: String },
 }
 
 #[derive(Debug, Serialize, TS)]

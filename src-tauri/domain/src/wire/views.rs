@@ -14,20 +14,13 @@ use crate::model::{
 #[allow(clippy::large_enum_variant, reason = "an event is sent at once, never kept")]
 pub enum Event {
     /// The views of `pull`, and those that span pull requests, may be out of date. With no `pull`, any may.
-    Changed {
-        pull: Option<PullKey>,
-    },
+    Changed { pull: Option<PullKey> },
     /// Only `State.sync` is out of date.
     Synced,
-    Log {
-        pull: PullKey,
-        event: LogEvent,
-    },
+    /// The log of a pull request's round has changed.
+    Log { pull: PullKey, event: LogEvent },
     /// As `Log`, for the log of analyses and intent checks.
-    AnalysisLog {
-        pull: PullKey,
-        event: LogEvent,
-    },
+    AnalysisLog { pull: PullKey, event: LogEvent },
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -68,7 +68,7 @@ proptest! {
 
     #[test]
     fn any_text_gives_titled_findings_and_a_person_is_never_set_aside(body in markup()) {
-        for login in logins() {
+        for login in &logins() {
             for posted in [Posted::Reply, Posted::Review] {
                 let read = reading(login, posted, &body);
                 for found in read.parts.iter().chain([&read.whole]) {

@@ -9,25 +9,15 @@ use crate::model::{Blob, Branch, CommitId, History, LineRange, Place, is_safe_pa
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Anchor {
     /// The commented text stands here. A comment on a whole file has no lines.
-    At {
-        path: String,
-        lines: Option<LineRange>,
-    },
+    At { path: String, lines: Option<LineRange> },
     /// The lines were edited or removed, or are on the old side of the diff.
-    Changed {
-        path: String,
-        near: LineRange,
-    },
+    Changed { path: String, near: LineRange },
     /// The text stands at each of these places, and nothing proves that one is the commented code.
-    Ambiguous {
-        path: String,
-        candidates: Vec<LineRange>,
-    },
+    Ambiguous { path: String, candidates: Vec<LineRange> },
+    /// The head has the file under no name.
     FileGone,
     /// The file is there, and nothing tells what the lines were.
-    Unknown {
-        path: String,
-    },
+    Unknown { path: String },
 }
 
 pub fn locate(place: &Place, branch: &Branch, history: &dyn History) -> Anchor {

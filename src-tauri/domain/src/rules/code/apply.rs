@@ -6,11 +6,10 @@ use crate::model::{Blob, Branch, CommitId, FileEdit, History, Patch, Place, Prop
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Applied {
+    /// The proposal applies, and gives this change.
     Patch(Patch),
     /// The proposed text is there. Holds the pull request's commit that brought it, if one did.
-    Already {
-        commit: Option<CommitId>,
-    },
+    Already { commit: Option<CommitId> },
     /// Holds the reason, as a sentence.
     Refused(String),
 }

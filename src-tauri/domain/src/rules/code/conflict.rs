@@ -8,7 +8,7 @@ const OPENING: &[u8] = b"<<<<<<< the branch";
 const DIVIDER: &[u8] = b"=======";
 const CLOSING: &[u8] = b">>>>>>> the fix";
 /// A file that cannot hold markers gets the fix's version beside it, under its name with this ending.
-const CONFLICT_SUFFIX: &str = ".conflicting-fix";
+const FIX_SUFFIX: &str = ".conflicting-fix";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OnConflict {
@@ -32,7 +32,7 @@ pub fn replay_parts(patch: &Patch, current: &dyn Fn(&str) -> Option<Blob>, on_co
                 replayed.push(FileEdit { path, before, after });
             }
             Err(_) if on_conflict == OnConflict::Mark => {
-                let path = path + CONFLICT_SUFFIX;
+                let path = path + FIX_SUFFIX;
                 let after = edit.after.clone().unwrap_or_else(|| Blob::file("The fix deletes this file.\n"));
                 replayed.push(FileEdit { before: current(&path), path, after: Some(after) });
             }
@@ -55,7 +55,7 @@ pub fn unsettled(patch: &[FileEdit]) -> Vec<&str> {
             let text = file.as_ref().filter(|file| file.is_text_file()).map(|file| Text::new(&file.bytes));
             text.map_or(0, |text| text.lines.iter().filter(|line| is_marker(line)).count())
         };
-        (edit.path.ends_with(CONFLICT_SUFFIX) && edit.after.is_some())
+        (edit.path.ends_with(FIX_SUFFIX) && edit.after.is_some())
             || markers(&edit.after) > markers(&edit.before)
     };
     patch.iter().filter(is_unsettled).map(|edit| edit.path.as_str()).collect()
@@ -64,7 +64,7 @@ pub fn unsettled(patch: &[FileEdit]) -> Vec<&str> {
 /// A sentence on what is left to settle, if anything is.
 pub fn unsettled_cause(patch: &[FileEdit]) -> Option<String> {
     let paths = unsettled(patch);
-    let sentence = |path: &&str| match path.strip_suffix(CONFLICT_SUFFIX) {
+    let sentence = |path: &&str| match path.strip_suffix(FIX_SUFFIX) {
         Some(own) => format!("{own} cannot be merged, so the fix's version stands beside it as {path}."),
         None => format!("{path} has conflict markers."),
     };

@@ -45,10 +45,14 @@ pub fn from_editor(original: Option<&Blob>, text: &str) -> Blob {
 }
 
 #[cfg(test)]
-#[test]
-fn marked_lines_follow_an_edit() {
-    let lines = |start, end| LineRange { start, end };
-    assert_eq!(carried("a\nb\nc\n", "x\na\nb\nc\n", lines(2, 2)), lines(3, 3));
-    assert_eq!(carried("a\nb\nc\n", "a\nx\ny\nc\n", lines(2, 2)), lines(2, 3));
-    assert_eq!(carried("a\nb\nc\n", "a\nb\nx\nc\n", lines(1, 2)), lines(1, 2));
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marked_lines_follow_an_edit() {
+        let lines = |start, end| LineRange { start, end };
+        assert_eq!(carried("a\nb\nc\n", "x\na\nb\nc\n", lines(2, 2)), lines(3, 3));
+        assert_eq!(carried("a\nb\nc\n", "a\nx\ny\nc\n", lines(2, 2)), lines(2, 3));
+        assert_eq!(carried("a\nb\nc\n", "a\nb\nx\nc\n", lines(1, 2)), lines(1, 2));
+    }
 }

@@ -10,9 +10,14 @@ const BUDGET: usize = 4_000_000;
 type Marks = Vec<(u32, u32)>;
 
 /// Past its budget, and on long lines, it marks from the first word that differs to the last.
-#[derive(Default)]
 pub struct Marker {
-    spent: usize,
+    budget: usize,
+}
+
+impl Default for Marker {
+    fn default() -> Self {
+        Self { budget: BUDGET }
+    }
 }
 
 impl Marker {
@@ -20,12 +25,12 @@ impl Marker {
     pub fn marks(&mut self, old: &str, new: &str) -> (Marks, Marks) {
         let is_short = old.len().max(new.len()) <= MAX_SEARCHED_BYTES;
         let (old, new) = (words(old), words(new));
-        let spent = self.spent.saturating_add(old.len().saturating_mul(new.len()));
-        let found: Vec<(Span, Span)> = if is_short && spent <= BUDGET {
-            self.spent = spent;
-            changes(&old, &new).into_iter().map(|change| (change.old, change.new)).collect()
-        } else {
-            vec![middle(&old, &new)]
+        let found: Vec<(Span, Span)> = match self.budget.checked_sub(old.len().saturating_mul(new.len())) {
+            Some(left) if is_short => {
+                self.budget = left;
+                changes(&old, &new).into_iter().map(|change| (change.old, change.new)).collect()
+            }
+            Some(_) | None => vec![middle(&old, &new)],
         };
         let weight = |words: &[&str]| words.iter().map(|word| word.trim().len()).sum::<usize>();
         let kept = weight(&old) - found.iter().map(|(span, _)| weight(&old[span.clone()])).sum::<usize>();

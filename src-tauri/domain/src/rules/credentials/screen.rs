@@ -54,7 +54,7 @@ impl Screen<'_> {
         self.unless_released(&what, &found, shown)
     }
 
-    /// Screens the fixes before anything is committed, so that no hook or check runs for a fix that cannot go out.
+    /// Screens the fixes before anything is committed, so that no check runs for one that is held.
     pub fn wanted(&self, wanted: &[FixRequest]) -> Vec<(ItemId, Held)> {
         let held = |fix: &FixRequest| match &fix.change {
             Change::Fix(patch) | Change::Addition(patch) => Some((fix.id.clone(), self.patch(patch)?)),
@@ -63,7 +63,7 @@ impl Screen<'_> {
         wanted.iter().filter_map(held).collect()
     }
 
-    /// Screens the built commits, which hooks can add to. `pushed` holds the messages that the branch has already.
+    /// Screens the built commits, which hooks can add to. `pushed` holds the branch's own messages.
     pub fn built(&self, built: &Built, pushed: &str) -> Vec<(ItemId, Held)> {
         let held = |(id, outcome): (&ItemId, &FixOutcome)| {
             let FixOutcome::Committed { patch, .. } = outcome else { return None };
