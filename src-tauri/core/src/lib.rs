@@ -19,6 +19,7 @@ pub mod store;
 
 pub mod process;
 
+pub mod disk;
 pub mod log;
 pub mod platform;
 

@@ -15,10 +15,10 @@ use super::remote::without_login;
 use super::repo::open_bare;
 use super::tracking::TAGS;
 use super::work_tree::UNFINISHED;
-use super::{Repo, damage, files, lending};
+use super::{Repo, damage, lending};
 use crate::log::StepHandle;
 use crate::model::{CommitId, ProblemCode, Result};
-use crate::platform;
+use crate::{disk, platform};
 
 /// Git names this when a script tries to push.
 const NO_PUSH: &str = "Redress pushes only what you have confirmed";
@@ -57,7 +57,7 @@ impl Repo {
             if !own.join("config").is_file() || damage::has_broken_files(&own.join("objects")) {
                 self.init_check_tree(&tree).await?;
             }
-            files::sweep(&own, false, |name| files::is_lock(name) || UNFINISHED.contains(&name))?;
+            disk::sweep(&own, false, |name| disk::is_lock(name) || UNFINISHED.contains(&name))?;
             self.lend_objects(&own)?;
             let has_new_remotes = lending::store(&own, self.plain_settings(config, purpose).await)?;
             self.write_refs(&own, head, has_new_remotes)?;
@@ -68,7 +68,7 @@ impl Repo {
         match fill().await {
             // A kill or a script can leave anything in `.git`. The ignored files beside it are worth keeping.
             Err(problem) if problem.code != ProblemCode::Cancelled => {
-                files::remove(&own)?;
+                disk::remove(&own)?;
                 fill().await?
             }
             filled => filled?,
@@ -85,17 +85,17 @@ impl Repo {
 
     /// It also takes over a work tree of an earlier release, whose `.git` was a link to the clone.
     async fn init_check_tree(&self, tree: &Path) -> Result<()> {
-        files::remove(&tree.join(".git"))?;
-        files::remove(&self.bare.join(OLD_CHECK_ADMIN))?;
+        disk::remove(&tree.join(".git"))?;
+        disk::remove(&self.bare.join(OLD_CHECK_ADMIN))?;
         Git::init(&self.environment, &self.dir).args(["--"]).args([tree]).run("make a work tree").await?;
         // Installers of hooks expect these folders, which only a template would bring.
-        ["hooks", "info"].iter().try_for_each(|name| files::create_folder(&tree.join(".git").join(name)))
+        ["hooks", "info"].iter().try_for_each(|name| disk::create_folder(&tree.join(".git").join(name)))
     }
 
     /// History that a script has fetched for itself stays within reach.
     fn lend_objects(&self, own: &Path) -> Result<()> {
         let objects = format!("{}\n", self.bare.join("objects").display());
-        files::write(&own.join("objects/info/alternates"), objects)?;
+        disk::write(&own.join("objects/info/alternates"), objects)?;
         Graph::new(&open_bare(own)?)?.share_boundary(&self.bare)
     }
 
@@ -145,11 +145,11 @@ impl Repo {
         // A loose ref would hide a packed one, and outlive its branch. A remote that a script added keeps its own.
         let remotes = refs.keys().filter_map(|name| name.strip_prefix("refs/remotes/")?.split('/').next());
         for remote in BTreeSet::from_iter(remotes) {
-            files::remove(&own.join("refs/remotes").join(remote))?;
+            disk::remove(&own.join("refs/remotes").join(remote))?;
         }
         let stale = ["refs/heads", TAGS, "logs"].into_iter().chain(has_new_remotes.then_some("refs/remotes"));
-        stale.into_iter().try_for_each(|folder| files::remove(&own.join(folder)))?;
-        files::sweep(&own.join("refs"), true, files::is_lock)?;
+        stale.into_iter().try_for_each(|folder| disk::remove(&own.join(folder)))?;
+        disk::sweep(&own.join("refs"), true, disk::is_lock)?;
 
         // One file holds thousands of names quickly, and tells apart those that differ only in letter case.
         let mut packed = String::new();
@@ -160,7 +160,7 @@ impl Repo {
             }
             is_loose
         });
-        files::write(&own.join("packed-refs"), packed)?;
+        disk::write(&own.join("packed-refs"), packed)?;
 
         let head = hash(head.as_str())?.to_owned();
         let branch =
@@ -172,10 +172,10 @@ impl Repo {
         for (name, value) in refs.into_iter().chain(branch.clone().map(|name| (name, head.clone()))) {
             let path = own.join(&name);
             let in_the_way = path.ancestors().find(|it| fs::metadata(it).is_ok_and(|found| found.is_file()));
-            files::remove(in_the_way.unwrap_or(&path))?;
-            files::write(&path, format!("{value}\n"))?;
+            disk::remove(in_the_way.unwrap_or(&path))?;
+            disk::write(&path, format!("{value}\n"))?;
         }
-        files::write(&own.join("HEAD"), format!("{}\n", branch.map_or(head, |name| format!("ref: {name}"))))
+        disk::write(&own.join("HEAD"), format!("{}\n", branch.map_or(head, |name| format!("ref: {name}"))))
     }
 }
 

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::command::{Git, said};
 use super::remotes::PullBranch;
-use super::{Repo, files, lending};
+use super::{Repo, lending};
+use crate::disk;
 use crate::model::{Problem, Result};
 use crate::process::Environment;
 
@@ -120,11 +121,11 @@ impl Repo {
 
     /// Asks git in an empty repository that has the remotes and the branch which `includeIf` may look for.
     async fn in_plain_clone(&self, pull: &PullBranch) -> Result<Vec<Setting>> {
-        let scratch = files::scratch(&self.dir)?;
+        let scratch = disk::scratch(&self.dir)?;
         let own = scratch.path().join(".git");
-        ["objects", "refs"].iter().try_for_each(|name| files::create_folder(&own.join(name)))?;
-        files::write(&own.join("HEAD"), format!("ref: refs/heads/{}\n", pull.name))?;
-        files::write(&own.join("config"), lending::to_text(&pull.spellings()))?;
+        ["objects", "refs"].iter().try_for_each(|name| disk::create_folder(&own.join(name)))?;
+        disk::write(&own.join("HEAD"), format!("ref: refs/heads/{}\n", pull.name))?;
+        disk::write(&own.join("config"), lending::to_text(&pull.spellings()))?;
         not_local(self.git().env("GIT_DIR", &own)).await
     }
 }

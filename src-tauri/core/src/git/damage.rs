@@ -8,13 +8,14 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use git2::Oid;
+use walkdir::WalkDir;
 
 use super::editing::START;
 use super::fetch::HEADS;
-use super::files::entries;
 use super::folder::{BARE, OLD_CHECK_ADMIN, TRACKING};
 use super::repo::{oid, open_bare, unreadable};
-use super::{CloneFolder, Remote, Repo, files};
+use super::{CloneFolder, Remote, Repo};
+use crate::disk::{self, entries};
 use crate::model::{CommitId, History, Problem, ProblemCode, Result, TreeId};
 
 /// An empty file in the clone, left by whatever found damage that a quick look does not show.
@@ -36,35 +37,31 @@ impl CloneFolder {
     /// Leaves an empty clone, and the files of every work tree. It can be repeated after a kill.
     pub fn drop_damaged(&self) -> Result<()> {
         let bare = self.0.join(BARE);
-        files::write(&bare.join(MARK), "")?;
-        files::remove(&self.check_tree().join(".git"))?;
-        files::remove(&bare.join(OLD_CHECK_ADMIN))?;
+        disk::write(&bare.join(MARK), "")?;
+        disk::remove(&self.check_tree().join(".git"))?;
+        disk::remove(&bare.join(OLD_CHECK_ADMIN))?;
         for admin in entries(&bare.join("worktrees")) {
             if !admin.join(LOST_HEAD).exists() {
-                files::write(&admin.join(LOST_HEAD), fs::read(admin.join("HEAD")).unwrap_or_default())?;
+                disk::write(&admin.join(LOST_HEAD), fs::read(admin.join("HEAD")).unwrap_or_default())?;
             }
             // A fetch fails while any work tree's `HEAD` or index names a missing object.
-            files::write(&admin.join("HEAD"), "ref: refs/heads/redress-lost\n")?;
-            ["index", "logs", "ORIG_HEAD"].iter().try_for_each(|name| files::remove(&admin.join(name)))?;
+            disk::write(&admin.join("HEAD"), "ref: refs/heads/redress-lost\n")?;
+            ["index", "logs", "ORIG_HEAD"].iter().try_for_each(|name| disk::remove(&admin.join(name)))?;
         }
         // "Update my checkout" needs these names to tell the person's own commits from replaced ones.
-        for head in entries(&bare.join(HEADS)).flat_map(|branch| entries(&branch)) {
-            files::write(
-                &bare.join(LOST_HEADS).join(head.strip_prefix(bare.join(HEADS)).map_err(unreadable)?),
-                "",
-            )?;
+        let heads = bare.join(HEADS);
+        for head in entries(&heads).flat_map(|branch| entries(&branch)) {
+            disk::write(&bare.join(LOST_HEADS).join(head.strip_prefix(&heads).map_err(unreadable)?), "")?;
         }
         let objects = bare.join("objects");
         if waiting_trees(&bare).next().is_some() && objects.exists() {
             let kept = bare.join(SET_ASIDE);
-            files::create_folder(&kept)?;
-            let kept = kept.join(entries(&kept).count().to_string());
-            fs::rename(&objects, kept).map_err(|error| Problem::io("move", &objects, &error))?;
+            disk::rename(&objects, &kept.join(entries(&kept).count().to_string()))?;
         }
         let gone = ["objects", "refs", "packed-refs", "logs", "shallow", TRACKING];
-        gone.iter().try_for_each(|name| files::remove(&bare.join(name)))?;
-        ["objects/pack", "refs"].iter().try_for_each(|name| files::create_folder(&bare.join(name)))?;
-        files::remove(&bare.join(MARK))
+        gone.iter().try_for_each(|name| disk::remove(&bare.join(name)))?;
+        ["objects/pack", "refs"].iter().try_for_each(|name| disk::create_folder(&bare.join(name)))?;
+        disk::remove(&bare.join(MARK))
     }
 }
 
@@ -121,7 +118,7 @@ impl Repo {
     /// Copies what `start` adds to `head` into a work tree's admin folder, since no remote has it.
     pub(super) async fn back_up_start(&self, admin: &Path, start: &TreeId, head: &CommitId) -> Result<()> {
         let folder = admin.join("objects/pack");
-        files::create_folder(&folder)?;
+        disk::create_folder(&folder)?;
         let git =
             self.git().args(["pack-objects", "--quiet", "--revs", "--non-empty"]).args([folder.join("pack")]);
         git.stdin(format!("{start}\n^{head}^{{tree}}\n")).run("open a work tree").await.map(drop)
@@ -147,12 +144,12 @@ impl Repo {
             let commit = self.read(move |repository| commit_for(repository, lost.trim(), start)).await?;
             let git = self.git().env("GIT_INDEX_FILE", admin.join("index"));
             git.args(["read-tree", &start.to_string()]).run("mend your work tree").await?;
-            files::write(&admin.join("HEAD"), format!("{commit}\n"))?;
-            files::remove(&admin.join(LOST_HEAD))?;
+            disk::write(&admin.join("HEAD"), format!("{commit}\n"))?;
+            disk::remove(&admin.join(LOST_HEAD))?;
         }
         match waiting_trees(&self.bare).next() {
             Some(_) => Ok(()),
-            None => files::remove(&self.bare.join(SET_ASIDE)),
+            None => disk::remove(&self.bare.join(SET_ASIDE)),
         }
     }
 }
@@ -169,7 +166,7 @@ fn commit_for(repository: &git2::Repository, lost: &str, start: Oid) -> Result<O
 
 /// Says whether the mark could be left.
 pub(super) fn mark(bare: &Path) -> bool {
-    files::write(&bare.join(MARK), "").is_ok()
+    disk::write(&bare.join(MARK), "").is_ok()
 }
 
 fn waiting_trees(bare: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -209,17 +206,9 @@ fn has_broken_refs(bare: &Path) -> bool {
     let Ok(objects) = repository.odb() else { return true };
     let is_sound =
         |text: &str| text.starts_with("ref: ") || oid(text.trim()).is_ok_and(|id| objects.exists(id));
-    let mut left = vec![bare.join("refs")];
-    while let Some(path) = left.pop() {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if path.is_dir() {
-            left.extend(entries(&path));
-        } else if !files::is_lock(&name)
-            && !name.starts_with('.')
-            && fs::read(&path).is_ok_and(|bytes| !is_sound(&String::from_utf8_lossy(&bytes)))
-        {
-            return true;
-        }
-    }
-    false
+    WalkDir::new(bare.join("refs")).follow_links(true).into_iter().flatten().any(|file| {
+        let name = file.file_name().to_string_lossy();
+        let is_ref = !file.file_type().is_dir() && !disk::is_lock(&name) && !name.starts_with('.');
+        is_ref && fs::read(file.path()).is_ok_and(|bytes| !is_sound(&String::from_utf8_lossy(&bytes)))
+    })
 }

@@ -3,13 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::Repo;
 use super::command::{Git, hash};
 use super::folder::EDITING;
 use super::layered::{Layered, apply};
 use super::objects::{Objects, Oid, tree_id};
 use super::repo::{oid, unreadable};
 use super::work_tree::{WorkTree, copy_index};
-use super::{Repo, files};
+use crate::disk;
 use crate::model::{CommitId, Patch, Problem, Result, TreeId};
 
 /// The file in a work tree's admin folder that names the tree which changes count from.
@@ -35,13 +36,12 @@ impl Repo {
 
         let Layered { commit, start, content } = self.layered(head, base, own).await?;
         let (start, content) = (tree_id(start), content.to_string());
-        files::remove(&tree.admin)?;
+        disk::remove(&tree.admin)?;
         // A folder under the final name is always complete, so one that lost its admin folder holds edits.
         if !tree.path.is_dir() {
             let unfinished = WorkTree { path: tree.path.with_extension("new"), admin: tree.admin.clone() };
             self.fill(&unfinished, &commit, &content, None).await?;
-            fs::rename(&unfinished.path, &tree.path)
-                .map_err(|error| Problem::io("create", &tree.path, &error))?;
+            disk::rename(&unfinished.path, &tree.path)?;
         }
         self.start_from(&tree, head, &commit, &start).await?;
         Ok((tree.path, start))
@@ -55,7 +55,7 @@ impl Repo {
             return Err(Problem::blocked(cause, "Open the item in your editor again."));
         }
         tree.attach()?;
-        let scratch = files::scratch(&self.dir)?;
+        let scratch = disk::scratch(&self.dir)?;
         let index = scratch.path().join("index");
         let to = self.stage_all(&tree, &index, from).await?;
         let git = self.git_in(&tree.path).env("GIT_INDEX_FILE", &index);
@@ -78,7 +78,7 @@ impl Repo {
             .read(move |repository| apply(&Objects::open(repository.path())?, old_start, &changes))
             .await?;
         if old != content {
-            let scratch = files::scratch(&self.dir)?;
+            let scratch = disk::scratch(&self.dir)?;
             let index = scratch.path().join("index");
             self.stage_all(&tree, &index, from).await?;
             let (old, content) = (old.to_string(), content.to_string());
@@ -105,7 +105,7 @@ impl Repo {
             .run("open a work tree")
             .await?;
         self.back_up_start(&tree.admin, start, head).await?;
-        files::write(&tree.admin.join(START), start.as_str())
+        disk::write(&tree.admin.join(START), start.as_str())
     }
 
     /// Puts the work tree's files in an index of its own, and gives their tree.
@@ -138,17 +138,17 @@ impl Repo {
         // Renaming comes first, because a half-removed folder would read as deleted files.
         let doomed = tree.path.with_extension("old");
         let removal = tokio::task::spawn_blocking(move || {
-            files::remove(&doomed)?;
+            disk::remove(&doomed)?;
             if tree.path.exists() {
                 fs::rename(&tree.path, &doomed).map_err(|error| Problem::io("remove", &tree.path, &error))?;
             }
-            files::remove(&doomed).and_then(|()| files::remove(&tree.admin))
+            disk::remove(&doomed).and_then(|()| disk::remove(&tree.admin))
         });
         removal.await.map_err(unreadable)?
     }
 
     fn editing_tree(&self, name: &str) -> WorkTree {
-        let name = files::safe_name(name);
+        let name = disk::safe_name(name);
         WorkTree { path: self.dir.join(EDITING).join(&name), admin: self.bare.join("worktrees").join(name) }
     }
 }

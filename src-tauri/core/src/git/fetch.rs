@@ -6,13 +6,13 @@ use git2::Oid;
 
 use super::command::Git;
 use super::damage::LOST_HEADS;
-use super::files::entries;
 use super::graph::Graph;
 use super::objects::commit_id;
 use super::remote::Route;
 use super::repo::{oid, unreadable};
 use super::tracking::Refs;
-use super::{LocalRepo, Remote, Repo, failure, files};
+use super::{LocalRepo, Remote, Repo, failure};
+use crate::disk::{self, entries};
 use crate::log::StepHandle;
 use crate::model::{Branch, CommitId, HeadRepo, Problem, ProblemCode, Pull, Result};
 
@@ -303,5 +303,5 @@ fn branch_key(remote: &Remote) -> String {
 }
 
 fn key_of(repo: &str, branch: &str) -> String {
-    files::safe_name(&format!("{} {branch}", repo.to_lowercase()))
+    disk::safe_name(&format!("{} {branch}", repo.to_lowercase()))
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use git2::{ObjectType, Odb, Oid, Repository};
 
-use super::files;
 use super::repo::unreadable;
+use crate::disk;
 use crate::model::Result;
 
 /// How far the clocks of two committers may disagree.
@@ -158,9 +158,9 @@ impl<'r> Graph<'r> {
         let path = self.repository.path().join("shallow");
         let boundary: BTreeSet<Oid> = candidates.into_iter().filter(|commit| self.is_cut(*commit)).collect();
         match boundary.iter().map(|commit| format!("{commit}\n")).collect::<String>() {
-            new if new.is_empty() => files::remove(&path),
+            new if new.is_empty() => disk::remove(&path),
             new if fs::read_to_string(&path).is_ok_and(|old| old == new) => Ok(()),
-            new => files::write(&path, new),
+            new => disk::write(&path, new),
         }
     }
 

@@ -7,7 +7,8 @@ use super::command::{CONFIGURED_HOOKS, Git, hash, release};
 use super::config::{Config, Setting};
 use super::linked::locate;
 use super::work_tree::inside_tree;
-use super::{Repo, files, lending, lfs};
+use super::{Repo, lending, lfs};
+use crate::disk;
 use crate::model::{CommitId, Problem, Result, digest};
 use crate::platform::{self, is_executable};
 
@@ -110,23 +111,23 @@ impl Repo {
 
     /// Completes a relative folder in the work tree, so that the hooks run the pull request's own scripts.
     pub(super) async fn install(&self, folder: &Folder, tree: &Path) -> Result<()> {
-        if !folder.borrowed.is_empty() {
-            let git = self.git_in(tree).args(["--literal-pathspecs", "ls-files", "-z", "--"]);
-            let tracked = git.args([&folder.path]).text("list the hooks").await?;
-            for (source, relative) in folder.borrowed.iter().filter(|(source, _)| source.is_file()) {
-                // A link in the pull request must not lead the copy out of the work tree.
-                let is_linked = relative
-                    .ancestors()
-                    .any(|part| part.file_name().is_some() && tree.join(part).is_symlink());
-                if is_linked || tracked.split('\0').any(|path| Path::new(path) == relative) {
-                    continue;
-                }
-                let target = tree.join(relative);
-                files::remove(&target)?;
-                fs::create_dir_all(target.parent().unwrap_or(tree))
-                    .and_then(|()| fs::copy(source, &target))
-                    .map_err(|error| Problem::io("copy", source, &error))?;
+        if folder.borrowed.is_empty() {
+            return Ok(());
+        }
+        let git = self.git_in(tree).args(["--literal-pathspecs", "ls-files", "-z", "--"]);
+        let tracked = git.args([&folder.path]).text("list the hooks").await?;
+        for (source, relative) in folder.borrowed.iter().filter(|(source, _)| source.is_file()) {
+            // A link in the pull request must not lead the copy out of the work tree.
+            let is_link = |part: &Path| part.file_name().is_some() && tree.join(part).is_symlink();
+            if relative.ancestors().any(is_link)
+                || tracked.split('\0').any(|path| Path::new(path) == relative)
+            {
+                continue;
             }
+            let target = tree.join(relative);
+            disk::remove(&target)?;
+            disk::create_folder(disk::folder_of(&target))?;
+            fs::copy(source, &target).map_err(|error| Problem::io("copy", source, &error))?;
         }
         Ok(())
     }
@@ -142,7 +143,7 @@ impl Folder {
     pub fn fingerprint(&self) -> String {
         let mut files: Vec<PathBuf> = self.borrowed.iter().map(|(source, _)| source.clone()).collect();
         if self.path.is_absolute() {
-            files.extend(files::entries(&self.path));
+            files.extend(disk::entries(&self.path));
         }
         files.sort();
         let describe = |file: &PathBuf| {

@@ -10,7 +10,8 @@ use super::config::Config;
 use super::hook_folder::PRE_PUSH;
 use super::remote::{Route, without_login};
 use super::repo::{oid, unreadable};
-use super::{Remote, Repo, files};
+use super::{Remote, Repo};
+use crate::disk;
 use crate::log::StepHandle;
 use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, TreeId, digest};
 
@@ -96,7 +97,7 @@ impl Repo {
         // Git writes this file only once pre-commit has passed.
         let draft = root.join(".git/COMMIT_EDITMSG");
         let commit = async || {
-            files::remove(&draft)?;
+            disk::remove(&draft)?;
             let git = written_by(Git::plain(&self.environment).dir(&root), &["AUTHOR"], identity, message);
             let flags = ["--quiet", "--allow-empty", "--no-gpg-sign", "--cleanup=verbatim", "--file=-"];
             git.limit(limit).log(running).args(["commit"]).args(flags).output().await
@@ -165,7 +166,7 @@ impl Repo {
         let update = format!("{branch} {tip} {branch} {lease}\n");
         let git = Git::plain(&self.environment).dir(&root).env("GIT_LFS_SKIP_PUSH", "1").log(running);
         let git = if release(&self.environment).await? >= HOOK_RUN {
-            files::write(&root.join(".git/redress-push"), update)?;
+            disk::write(&root.join(".git/redress-push"), update)?;
             git.args(["hook", "run", "--ignore-missing", "--to-stdin=.git/redress-push", PRE_PUSH, "--"])
         } else {
             let git = git.env("REDRESS_HOOK", root.join(&folder.path).join(PRE_PUSH));

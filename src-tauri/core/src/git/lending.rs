@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::config::{Config, Setting};
-use super::files;
 use super::repo::unreadable;
+use crate::disk;
 use crate::model::{Result, digest, pattern};
 
 /// Lists a digest of each setting that Redress gave, which tells them from those that a script stored.
@@ -55,7 +55,7 @@ pub(super) fn store(own: &Path, given: Vec<Setting>) -> Result<bool> {
     let record = given.iter().map(mark).collect::<Vec<_>>().join(" ");
     settings.extend(given);
     settings.push((GIVEN.to_owned(), record));
-    files::write(&own.join("config"), to_text(&settings))?;
+    disk::write(&own.join("config"), to_text(&settings))?;
     Ok(has_new_remotes)
 }
 

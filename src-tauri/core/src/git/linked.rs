@@ -7,7 +7,8 @@ use super::command::Git;
 use super::config::Config;
 use super::remote::Address;
 use super::work_tree::UNFINISHED;
-use super::{Remote, Repo, files};
+use super::{Remote, Repo};
+use crate::disk;
 use crate::model::{CommitId, Problem, Result};
 use crate::process::Environment;
 
@@ -192,7 +193,7 @@ async fn require_idle(
     let is_busy = UNFINISHED.iter().chain(&["BISECT_LOG"]).any(|name| admin.join(name).exists());
     // A branch that is being rebased in another work tree does not show as checked out there.
     let common = locate(environment, clone, "--git-common-dir").await?;
-    let others = files::entries(&common.join("worktrees"));
+    let others = disk::entries(&common.join("worktrees"));
     let is_rebasing = |admin: PathBuf| {
         let names = ["rebase-merge/head-name", "rebase-apply/head-name"]
             .map(|file| fs::read_to_string(admin.join(file)));

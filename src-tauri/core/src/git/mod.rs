@@ -11,7 +11,6 @@ mod damage;
 mod editing;
 mod failure;
 mod fetch;
-mod files;
 mod folder;
 mod graph;
 mod history;
@@ -41,8 +40,8 @@ pub(crate) mod testing;
 #[cfg(unix)]
 mod tests;
 
+pub use crate::disk::entries;
 pub use command::{check, find, version};
-pub use files::entries;
 pub use folder::CloneFolder;
 pub use history::Reader;
 pub use hooks::{Committed, Hooks};

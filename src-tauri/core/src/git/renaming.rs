@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::CloneFolder;
 use super::folder::BARE;
 use super::remote::Address;
 use super::work_tree::WorkTree;
-use super::{CloneFolder, files};
 use crate::model::{Problem, Result};
-use crate::platform;
 use crate::trace::OrLog;
+use crate::{disk, platform};
 
 const ADMIN: &str = "worktrees";
 
@@ -18,7 +18,7 @@ impl CloneFolder {
     /// A clone that is at `to` already takes in this one's commits. The work trees of `staying` are left.
     pub fn move_to(&self, to: &Self, staying: &[u64]) -> Result<()> {
         // What a build leaves in it can hold the folder's own path, so it is made afresh.
-        files::remove(&self.check_tree())?;
+        disk::remove(&self.check_tree())?;
         let (old, new) = (self.0.join(BARE), to.0.join(BARE));
         if old.exists() && new.exists() {
             join_shallow(&old.join("shallow"), &new.join("shallow"))?;
@@ -26,7 +26,7 @@ impl CloneFolder {
                 add_missing(&old.join(part), &new.join(part))?;
             }
         } else if old.exists() {
-            move_to(&old, &new)?;
+            disk::rename(&old, &new)?;
         }
         for tree in folders(&self.editor_trees()) {
             let name = tree.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -37,10 +37,10 @@ impl CloneFolder {
             if target.exists() {
                 target = target.with_extension("earlier");
             } else if old.join(ADMIN).join(&name).exists() {
-                files::remove(&new.join(ADMIN).join(&name))?;
-                move_to(&old.join(ADMIN).join(&name), &new.join(ADMIN).join(&name))?;
+                disk::remove(&new.join(ADMIN).join(&name))?;
+                disk::rename(&old.join(ADMIN).join(&name), &new.join(ADMIN).join(&name))?;
             }
-            move_to(&tree, &target)?;
+            disk::rename(&tree, &target)?;
             // An editor that has the folder open goes on saving to the old path. Not every system allows a link.
             platform::link_folder(&target, &tree).or_log();
         }
@@ -50,8 +50,8 @@ impl CloneFolder {
                 WorkTree { path, admin }.attach()?;
             }
         }
-        for leftover in entries(&self.0).into_iter().filter(|path| *path != self.editor_trees()) {
-            files::remove(&leftover)?;
+        for leftover in disk::entries(&self.0).filter(|path| *path != self.editor_trees()) {
+            disk::remove(&leftover)?;
         }
         // Each of these goes only if it is empty.
         for folder in self.editor_trees().ancestors().take(3) {
@@ -76,15 +76,15 @@ fn join_shallow(from: &Path, to: &Path) -> Result<()> {
         let text = fs::read_to_string(path).map_err(|error| Problem::io("read", path, &error))?;
         commits.extend(text.lines().map(|line| format!("{line}\n")));
     }
-    if commits.is_empty() { Ok(()) } else { files::write(to, String::from_iter(commits)) }
+    if commits.is_empty() { Ok(()) } else { disk::write(to, String::from_iter(commits)) }
 }
 
 fn add_missing(from: &Path, to: &Path) -> Result<()> {
     // In reverse, a pack arrives before the index that announces it.
-    for path in entries(from).into_iter().rev() {
+    for path in disk::entries(from).rev() {
         let target = to.join(path.file_name().unwrap_or_default());
         if !target.exists() {
-            move_to(&path, &target)?;
+            disk::rename(&path, &target)?;
         } else if path.is_dir() {
             add_missing(&path, &target)?;
         }
@@ -92,16 +92,6 @@ fn add_missing(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-fn move_to(from: &Path, to: &Path) -> Result<()> {
-    let folder = to.parent().unwrap_or(to);
-    fs::create_dir_all(folder).map_err(|error| Problem::io("create", folder, &error))?;
-    fs::rename(from, to).map_err(|error| Problem::io("move", from, &error))
-}
-
-fn entries(folder: &Path) -> BTreeSet<PathBuf> {
-    files::entries(folder).collect()
-}
-
 fn folders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    entries(folder).into_iter().filter(|path| path.is_dir() && !path.is_symlink())
+    disk::entries(folder).filter(|path| path.is_dir() && !path.is_symlink())
 }

@@ -1,15 +1,14 @@
 //! Makes, finds and tidies the clone: bare, shallow and unfiltered.
 
-use std::fmt;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fmt, fs};
 
 use super::command::{Git, hash, release};
 use super::config::Config;
-use super::files;
 use super::folder::BARE;
 use super::remotes::PullBranch;
+use crate::disk;
 use crate::model::{CommitId, Problem, ProblemCode, Pull, Result};
 use crate::process::Environment;
 
@@ -97,8 +96,8 @@ impl Repo {
 
     /// Points a ref of our own at the commit.
     pub async fn keep(&self, name: &str, commit: &CommitId) -> Result<()> {
-        let (name, id) = (format!("refs/redress/kept/{}", files::safe_name(name)), oid(commit.as_str())?);
-        files::remove(&self.bare.join(format!("{name}.lock")))?;
+        let (name, id) = (format!("refs/redress/kept/{}", disk::safe_name(name)), oid(commit.as_str())?);
+        disk::remove(&self.bare.join(format!("{name}.lock")))?;
         self.read(move |repository| {
             repository.reference(&name, id, true, "").map(drop).map_err(|error| {
                 let cause = format!("Redress could not keep a commit in its clone: {}.", error.message());
@@ -109,7 +108,7 @@ impl Repo {
     }
 
     pub(super) async fn set_ref(&self, name: &str, commit: &CommitId) -> Result<()> {
-        files::remove(&self.bare.join(format!("{name}.lock")))?;
+        disk::remove(&self.bare.join(format!("{name}.lock")))?;
         self.git().args(["update-ref", name, hash(commit.as_str())?]).run("keep a commit").await.map(drop)
     }
 
@@ -129,17 +128,17 @@ impl Repo {
 
     /// Removes what a killed git leaves in the way of the next.
     pub(super) fn clear_leftovers(&self) -> Result<()> {
-        files::sweep(&self.bare, false, |name| files::is_lock(name) || name.starts_with("shallow_"))?;
-        files::sweep(&self.bare.join("refs"), true, files::is_lock)?;
-        files::sweep(&self.bare.join("objects/pack"), false, |name| name.starts_with("tmp_"))
+        disk::sweep(&self.bare, false, |name| disk::is_lock(name) || name.starts_with("shallow_"))?;
+        disk::sweep(&self.bare.join("refs"), true, disk::is_lock)?;
+        disk::sweep(&self.bare.join("objects/pack"), false, |name| name.starts_with("tmp_"))
     }
 
     /// The clone appears whole or not at all, even when two processes make it at once.
     async fn create(&self) -> Result<()> {
-        let scratch = files::scratch(&self.dir)?;
+        let scratch = disk::scratch(&self.dir)?;
         // A clone that lacks a part is completed in place, which keeps its objects.
         let target = if self.bare.exists() { self.bare.clone() } else { scratch.path().join(BARE) };
-        unsound_files(&target).try_for_each(|file| files::remove(&file))?;
+        unsound_files(&target).try_for_each(|file| disk::remove(&file))?;
         Git::init(&self.environment, &self.dir)
             .args(["--bare", "--"])
             .args([&target])

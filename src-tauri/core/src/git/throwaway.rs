@@ -10,12 +10,13 @@ use std::time::SystemTime;
 
 use tempfile::TempDir;
 
+use super::Repo;
 use super::command::Git;
 use super::layered::Layered;
 use super::objects::{Objects, Oid};
 use super::repo::oid;
 use super::work_tree::copy_index;
-use super::{Repo, files};
+use crate::disk;
 use crate::log::StepHandle;
 use crate::model::{CommitId, FileEdit, Patch, Problem, Result, SUBMODULE_MODE};
 
@@ -53,7 +54,7 @@ impl Repo {
         running: &StepHandle,
     ) -> Result<Throwaway<'_>> {
         let Layered { commit, start, content } = self.layered(head, base, own).await?;
-        let folder = files::scratch(parent)?;
+        let folder = disk::scratch(parent)?;
         let path = folder.path().join("checkout");
         fs::create_dir(&path).map_err(|error| Problem::io("create", &path, &error))?;
         let mut checkout =
@@ -155,11 +156,11 @@ impl Throwaway<'_> {
     /// Lets the agent use `git log` and `git diff`, and ends its search for a project's root here.
     async fn lend_history(&self, commit: &CommitId, hidden: &[Vec<u8>]) -> Result<()> {
         let (own, bare) = (self.path.join(".git"), &self.repo.bare);
-        files::write(&own.join("HEAD"), format!("{commit}\n"))?;
-        files::write(&own.join("config"), "[core]\n\tbare = false\n\tsymlinks = false\n[gc]\n\tauto = 0\n")?;
-        files::write(&own.join("objects/info/alternates"), format!("{}\n", bare.join("objects").display()))?;
+        disk::write(&own.join("HEAD"), format!("{commit}\n"))?;
+        disk::write(&own.join("config"), "[core]\n\tbare = false\n\tsymlinks = false\n[gc]\n\tauto = 0\n")?;
+        disk::write(&own.join("objects/info/alternates"), format!("{}\n", bare.join("objects").display()))?;
         if let Ok(shallow) = fs::read(bare.join("shallow")) {
-            files::write(&own.join("shallow"), shallow)?;
+            disk::write(&own.join("shallow"), shallow)?;
         }
         fs::create_dir(own.join("refs"))
             .and_then(|()| copy_index(&self.folder.path().join("index"), &own.join("index")))

@@ -11,11 +11,11 @@ use std::path::PathBuf;
 use git2::Oid;
 
 use super::command::Git;
-use super::files::entries;
 use super::graph::Graph;
 use super::remotes::PullBranch;
 use super::repo::oid;
-use super::{Remote, Repo, files};
+use super::{Remote, Repo};
+use crate::disk::{self, entries};
 use crate::log::StepHandle;
 use crate::model::{CommitId, Problem, ProblemCode, Result};
 
@@ -46,7 +46,7 @@ impl Repo {
             false => self.forge_refs(pull, remote, head, running).await?,
         };
         let lines = refs.iter().map(|(name, value)| format!("{name} {value}\n"));
-        files::write(&self.list_of(pull), lines.collect::<String>())?;
+        disk::write(&self.list_of(pull), lines.collect::<String>())?;
         Ok(is_online)
     }
 
@@ -183,7 +183,7 @@ impl Repo {
         (own, head): (&Remote, Oid),
         running: &StepHandle,
     ) -> Result<()> {
-        let (tips, folder) = (ids(refs.values()), format!("{TIPS}/{}", files::safe_name(&remote.repo.url)));
+        let (tips, folder) = (ids(refs.values()), format!("{TIPS}/{}", disk::safe_name(&remote.repo.url)));
         let mut new = tips.clone();
         let mut gone = Vec::new();
         for file in entries(&self.bare.join(&folder)) {
@@ -192,7 +192,7 @@ impl Repo {
         }
         let refspecs = new.iter().map(|id| format!("+{id}:{folder}/{id}")).collect();
         self.fetch_hashes(remote, refspecs, 1, running).await?;
-        gone.iter().try_for_each(|file| files::remove(file))?;
+        gone.iter().try_for_each(|file| disk::remove(file))?;
         for base in bases {
             self.deepen([(remote, base, 0), (own, head, pull.commits.len())], running).await?;
         }

@@ -6,7 +6,8 @@ use super::command::{Git, failed, said};
 use super::config::Config;
 use super::fetch::FETCH;
 use super::linked::{LocalBranch, idle_checkout};
-use super::{Remote, Repo, failure, files, stash};
+use super::{Remote, Repo, failure, stash};
+use crate::disk;
 use crate::log::StepHandle;
 use crate::model::{CommitId, Problem, Result};
 
@@ -145,7 +146,7 @@ impl Repo {
             return Err(stop("they hold a merge, or commits of another branch.".to_owned()));
         }
 
-        let scratch = files::scratch(&self.dir)?;
+        let scratch = disk::scratch(&self.dir)?;
         let tree = scratch.path().join("redress-replay");
         let git = |dir: &Path| self.in_clone(dir).env("GIT_LFS_SKIP_SMUDGE", "1");
         let add = git(clone)

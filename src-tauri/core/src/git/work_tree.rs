@@ -6,8 +6,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::Repo;
 use super::command::{Git, hash};
-use super::{Repo, files};
+use crate::disk;
 use crate::log::StepHandle;
 use crate::model::{CommitId, Problem, Result};
 
@@ -24,22 +25,22 @@ pub(super) struct WorkTree {
 impl WorkTree {
     pub fn attach(&self) -> Result<()> {
         let link = self.path.join(".git");
-        files::write(&self.admin.join("commondir"), "../..\n")?;
-        files::write(&self.admin.join("gitdir"), format!("{}\n", link.display()))?;
-        files::write(&link, format!("gitdir: {}\n", self.admin.display()))
+        disk::write(&self.admin.join("commondir"), "../..\n")?;
+        disk::write(&self.admin.join("gitdir"), format!("{}\n", link.display()))?;
+        disk::write(&link, format!("gitdir: {}\n", self.admin.display()))
     }
 
     pub fn set_head(&self, commit: &CommitId) -> Result<()> {
-        files::write(&self.admin.join("HEAD"), format!("{}\n", hash(commit.as_str())?))
+        disk::write(&self.admin.join("HEAD"), format!("{}\n", hash(commit.as_str())?))
     }
 }
 
 impl Repo {
     /// What `git add` would store for these bytes at `path`, under the attributes of `head`.
     pub async fn clean_blob(&self, path: &str, bytes: impl AsRef<[u8]>, head: &CommitId) -> Result<Vec<u8>> {
-        let scratch = files::scratch(&self.dir)?;
+        let scratch = disk::scratch(&self.dir)?;
         let tree = scratch.path().join("tree");
-        files::write(&tree.join(inside_tree(path)?), bytes)?;
+        disk::write(&tree.join(inside_tree(path)?), bytes)?;
         let git = || self.git_in(&tree).env("GIT_DIR", &self.bare).env("GIT_WORK_TREE", &tree);
         let git = || git().env("GIT_INDEX_FILE", scratch.path().join("index"));
         git().args(["read-tree", hash(head.as_str())?]).run("read the commit").await?;

@@ -1,11 +1,9 @@
 //! The hosts that the person signed in to. Their tokens are in the keyring.
 
-use std::path::PathBuf;
-
 use serde::{Deserialize, Serialize};
 
-use super::{Lock, files};
-use crate::model::{Host, Problem, Result, Viewer};
+use super::json_file::JsonFile;
+use crate::model::{Host, Result, Viewer};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Account {
@@ -13,24 +11,11 @@ pub struct Account {
     pub viewer: Viewer,
 }
 
-#[derive(Clone, Debug)]
-pub struct Accounts {
-    path: PathBuf,
-}
+pub type Accounts = JsonFile<Vec<Account>>;
 
 impl Accounts {
-    /// `path` is a JSON file.
-    pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into() }
-    }
-
     pub fn list(&self) -> Result<Vec<Account>> {
-        match files::read(&self.path)?.filter(|source| !source.trim().is_empty()) {
-            Some(source) => {
-                serde_json::from_str(&source).map_err(|error| Problem::malformed(&self.path, error))
-            }
-            None => Ok(Vec::new()),
-        }
+        self.read()
     }
 
     /// Replaces the host's account, if it has one.
@@ -45,17 +30,6 @@ impl Accounts {
 
     pub fn remove(&self, host_name: &str) -> Result<()> {
         self.update(|accounts| accounts.retain(|account| !account.host.name.eq_ignore_ascii_case(host_name)))
-    }
-
-    fn update(&self, change: impl FnOnce(&mut Vec<Account>)) -> Result<()> {
-        let _lock = Lock::folder(files::folder_of(&self.path))?;
-        let before = self.list()?;
-        let mut accounts = before.clone();
-        change(&mut accounts);
-        if accounts == before {
-            return Ok(());
-        }
-        files::write(&self.path, &format!("{:#}\n", serde_json::json!(accounts)))
     }
 }
 

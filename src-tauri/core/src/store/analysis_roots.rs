@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Lock, files};
+use crate::disk;
 use crate::model::Result;
 
 pub struct AnalysisRoots {
@@ -24,7 +25,7 @@ impl AnalysisRoots {
         if self.list()?.iter().any(|other| other == root) == is_listed {
             return Ok(());
         }
-        let _lock = Lock::folder(files::folder_of(&self.path))?;
+        let _lock = Lock::folder(disk::folder_of(&self.path))?;
         let mut roots = self.list()?;
         roots.retain(|other| other != root);
         roots.extend(is_listed.then(|| root.to_owned()));

@@ -1,10 +1,11 @@
-//! Bounded reads and atomic writes.
+//! Bounded reads and durable, atomic writes of text files.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::text;
+use crate::disk::{self, folder_of};
 use crate::model::{Problem, ProblemCode, Result};
 use crate::platform;
 use crate::trace::OrLog;
@@ -12,12 +13,10 @@ use crate::trace::OrLog;
 /// The file's text with its own line endings, or nothing if there is no such file.
 pub fn read(path: &Path) -> Result<Option<String>> {
     let failed = |error| Problem::io("read", path, &error);
-    match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Err(error) => return Err(failed(error)),
-        // Opening a pipe would wait for ever.
-        Ok(metadata) if !metadata.is_file() => return Err(Problem::malformed(path, "it is not a file")),
-        Ok(_) => {}
+    let Some(metadata) = disk::if_present(fs::metadata(path)).map_err(failed)? else { return Ok(None) };
+    // Opening a pipe would wait for ever.
+    if !metadata.is_file() {
+        return Err(Problem::malformed(path, "it is not a file"));
     }
     let mut bytes = Vec::new();
     let file = File::open(path).map_err(failed)?;
@@ -71,27 +70,15 @@ fn link_target(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its symbolic links form a loop"))
 }
 
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-pub fn create_folder(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).map_err(|error| Problem::io("create", folder, &error))
-}
-
 /// Takes away what other users may do with a file or folder, if it is there.
 pub fn make_private(path: &Path) -> Result<()> {
-    match platform::make_private(path) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => {
-            Err(Problem::io("keep other users out of", path, &error))
-        }
-        Ok(()) | Err(_) => Ok(()),
-    }
+    let closed = disk::if_present(platform::make_private(path));
+    closed.map(drop).map_err(|error| Problem::io("keep other users out of", path, &error))
 }
 
 /// Makes the folder if need be, and closes it to other users.
 pub fn private_folder(folder: &Path) -> Result<()> {
-    create_folder(folder)?;
+    disk::create_folder(folder)?;
     make_private(folder)
 }
 

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 
-use super::{files, text};
+use super::text;
 use crate::model::{Problem, ProblemCode, Result};
-use crate::platform;
 use crate::reading::findings::{self, Contents, SavedSession};
+use crate::{disk, platform};
 
 pub struct FindingsFile {
     pub(crate) contents: Contents,
@@ -41,7 +41,7 @@ impl FindingsFile {
 
     /// A session that this index lists. An index that came with no path is taken for tuicr's own.
     pub(crate) fn session(&self, session: &SavedSession) -> Result<Contents> {
-        let folder = self.path.as_deref().map(|path| files::folder_of(path).to_owned());
+        let folder = self.path.as_deref().map(|path| disk::folder_of(path).to_owned());
         let path = folder.or_else(tuicr_folder).unwrap_or_default().join(&session.path);
         Ok(Self::open(&path)?.contents)
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::files;
+use crate::disk;
 use crate::model::{Problem, Result};
 use crate::trace::OrLog;
 
@@ -61,7 +61,7 @@ impl Lock {
 
     /// Locks the folder itself where the system can, which leaves no file behind and needs no disk space.
     pub(super) fn folder(folder: &Path) -> Result<Self> {
-        files::create_folder(folder)?;
+        disk::create_folder(folder)?;
         match File::open(folder).and_then(|file| file.lock().map(|()| file)) {
             Ok(file) => Ok(Self(file)),
             Err(_) => Self::exclusive(&folder.join(".redress.lock")),
@@ -87,7 +87,7 @@ impl Drop for Lock {
 }
 
 fn open(path: &Path) -> Result<File> {
-    files::create_folder(files::folder_of(path))?;
+    disk::create_folder(disk::folder_of(path))?;
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
     file.map_err(|error| Problem::io("open", path, &error))
 }

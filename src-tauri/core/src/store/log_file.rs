@@ -1,7 +1,7 @@
 //! The log on disk: two files of bounded size, which every process of Redress appends to.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -9,7 +9,7 @@ use tracing::level_filters::LevelFilter;
 
 use super::{Paths, private_folder};
 use crate::model::{Problem, Result};
-use crate::{platform, trace};
+use crate::{disk, platform, trace};
 
 /// A file of this size replaces the older one.
 const FULL_BYTES: u64 = 2_000_000;
@@ -51,9 +51,8 @@ impl LogFile {
 
     /// Both files, oldest line first.
     pub fn read(&self) -> Result<String> {
-        let read = |path: PathBuf| match fs::read(&path) {
-            Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+        let read = |path: PathBuf| match disk::if_present(fs::read(&path)) {
+            Ok(bytes) => Ok(String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()),
             Err(error) => Err(Problem::io("read", &path, &error)),
         };
         [self.older(), self.path.clone()].into_iter().map(read).collect()

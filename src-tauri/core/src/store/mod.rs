@@ -12,6 +12,7 @@ mod db;
 mod files;
 mod findings;
 mod gate;
+mod json_file;
 pub mod keyring;
 mod lock;
 mod log_file;

@@ -1,12 +1,11 @@
 //! The names that repositories once had, and the renames whose moving is not finished.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Lock, files};
-use crate::model::{Problem, PullKey, Rename, Result};
+use super::json_file::JsonFile;
+use crate::model::{PullKey, Rename};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -37,27 +36,4 @@ impl Names {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Renames {
-    path: PathBuf,
-}
-
-impl Renames {
-    /// `path` is a JSON file.
-    pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into() }
-    }
-
-    pub fn read(&self) -> Result<Names> {
-        let source = files::read(&self.path)?.filter(|source| !source.trim().is_empty());
-        let names = source.map(|source| serde_json::from_str(&source)).transpose();
-        Ok(names.map_err(|error| Problem::malformed(&self.path, error))?.unwrap_or_default())
-    }
-
-    pub fn update(&self, change: impl FnOnce(&mut Names)) -> Result<()> {
-        let _lock = Lock::folder(files::folder_of(&self.path))?;
-        let mut names = self.read()?;
-        change(&mut names);
-        files::write(&self.path, &format!("{:#}\n", serde_json::json!(names)))
-    }
-}
+pub type Renames = JsonFile<Names>;

@@ -1,12 +1,13 @@
 //! When each host was last signed in to or out of, so that a running process lets go of an older token.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Watcher, files};
+use crate::disk;
 use crate::model::{Result, Timestamp, digest};
+use crate::trace::OrLog;
 
 #[derive(Clone)]
 pub struct SignIns {
@@ -29,7 +30,7 @@ impl SignIns {
 
     /// Calls `on_change` on another thread soon after another process has recorded one.
     pub fn watch(&self, on_change: impl Fn() + Send + 'static) -> Result<Watcher> {
-        files::create_folder(&self.folder)?;
+        disk::create_folder(&self.folder)?;
         let (this, seen) = (self.clone(), Mutex::new(self.of_others()));
         Watcher::start(self.folder.clone(), Arc::default(), move |_| {
             let now = this.of_others();
@@ -42,11 +43,12 @@ impl SignIns {
     }
 
     fn of_others(&self) -> BTreeSet<String> {
-        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
         // A file with an ending is one that is still being written.
-        let texts =
-            paths.filter(|path| path.extension().is_none()).filter_map(|path| files::read(&path).ok()?);
-        texts.filter(|text| !text.starts_with(&own_mark())).collect()
+        let paths = disk::entries(&self.folder).filter(|path| path.extension().is_none());
+        paths
+            .filter_map(|path| files::read(&path).or_log()?)
+            .filter(|text| !text.starts_with(&own_mark()))
+            .collect()
     }
 
     fn path(&self, host_name: &str) -> PathBuf {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{Lock, files};
-use crate::model::{Problem, Result};
+use super::json_file::JsonFile;
+use crate::model::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DailyUsage {
@@ -16,31 +16,28 @@ pub struct DailyUsage {
     pub dollars: f64,
 }
 
-#[derive(Clone, Debug)]
-pub struct Spending {
-    path: PathBuf,
-}
+pub struct Spending(JsonFile<Option<DailyUsage>>);
 
 impl Spending {
-    /// `path` is a JSON file.
-    pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into() }
+    pub fn new(path: PathBuf) -> Self {
+        Self(JsonFile::new(path))
     }
 
     pub fn on(&self, day: Date) -> Result<DailyUsage> {
-        let source = files::read(&self.path)?.filter(|source| !source.trim().is_empty());
-        let stored = source.map(|source| serde_json::from_str::<DailyUsage>(&source)).transpose();
-        let stored = stored.map_err(|error| Problem::malformed(&self.path, error))?;
-        Ok(stored.filter(|spent| spent.day == day).unwrap_or(DailyUsage { day, runs: 0, dollars: 0.0 }))
+        Ok(usage_on(day, self.0.read()?))
     }
 
     /// Nothing is stored if `change` fails.
     pub fn update(&self, day: Date, change: impl FnOnce(&mut DailyUsage) -> Result<()>) -> Result<()> {
-        let _lock = Lock::folder(files::folder_of(&self.path))?;
-        let mut spent = self.on(day)?;
-        change(&mut spent)?;
-        files::write(&self.path, &format!("{:#}\n", serde_json::json!(spent)))
+        self.0.update(|stored| {
+            let mut spent = usage_on(day, *stored);
+            change(&mut spent).map(|()| *stored = Some(spent))
+        })?
     }
+}
+
+fn usage_on(day: Date, stored: Option<DailyUsage>) -> DailyUsage {
+    stored.filter(|spent| spent.day == day).unwrap_or(DailyUsage { day, runs: 0, dollars: 0.0 })
 }
 
 #[cfg(test)]

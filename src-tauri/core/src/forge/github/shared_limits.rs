@@ -1,11 +1,14 @@
 //! What an account's limits have taught one process, kept in a file so that the others need not learn it too.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
+
+use crate::disk;
+use crate::model::Result;
+use crate::trace::OrLog;
 
 pub const LONGEST_HOLD: SignedDuration = SignedDuration::from_hours(2);
 
@@ -21,15 +24,12 @@ pub struct SharedLimits {
 impl SharedLimits {
     /// A file that is missing or damaged teaches nothing, and GitHub will say it again.
     pub fn load(path: &Path) -> Self {
-        std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+        let bytes = disk::if_present(std::fs::read(path)).or_log().flatten();
+        bytes.and_then(|bytes| serde_json::from_slice(&bytes).or_log()).unwrap_or_default()
     }
 
-    pub fn save(&self, path: &Path) -> io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        std::fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(&serde_json::to_vec(self)?)?;
-        draft.persist(path).map(drop).map_err(|error| error.error)
+    pub fn save(&self, path: &Path) -> Result<()> {
+        disk::write(path, serde_json::json!(self).to_string())
     }
 
     /// Takes whatever is newer. Returns the end of a hold that was not known here.

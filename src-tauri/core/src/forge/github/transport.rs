@@ -2,13 +2,14 @@
 
 use std::error::Error;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use octocrab::Octocrab;
 use octocrab::service::middleware::retry::RetryConfig;
 
 use super::answer::{Failure, quote};
+use crate::disk;
 use crate::model::{Host, Problem, ProblemCode, Result, Token};
 use crate::process::Environment;
 use crate::trace::OrLog;
@@ -77,10 +78,10 @@ fn certificates(environment: &Environment) -> Vec<reqwest::Certificate> {
     use rustls::pki_types::CertificateDer;
     use rustls::pki_types::pem::PemObject;
     let folders = environment.get("SSL_CERT_DIR").into_iter().flat_map(std::env::split_paths);
-    let listed = folders.filter_map(|folder| Path::read_dir(&folder).ok()).flatten().flatten();
-    let files = listed.map(|entry| entry.path()).chain(environment.get("SSL_CERT_FILE").map(PathBuf::from));
+    let listed = folders.flat_map(|folder| disk::entries(&folder));
+    let files = listed.chain(environment.get("SSL_CERT_FILE").map(PathBuf::from));
     let mut found = Vec::new();
-    for bytes in files.filter(|file| file.is_file()).filter_map(|file| std::fs::read(file).ok()) {
+    for bytes in files.filter(|file| file.is_file()).filter_map(|file| std::fs::read(file).or_log()) {
         for der in
             CertificateDer::pem_slice_iter(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes)).flatten()
         {

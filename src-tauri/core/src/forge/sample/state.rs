@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{damaged, unknown};
+use crate::disk;
 use crate::forge::Issue;
 use crate::model::{NodeId, Problem, Pull, Result, Thread};
 
@@ -55,10 +56,7 @@ impl State {
         }
         // Counting here too keeps the number of a comment that is later deleted from returning.
         self.last_number = self.highest_number();
-        let (path, draft) = (dir.join(FILE), dir.join(FILE).with_extension("new"));
-        fs::write(&draft, serde_json::to_vec_pretty(&self).map_err(damaged)?)
-            .and_then(|()| fs::rename(&draft, &path))
-            .map_err(|error| Problem::io("write", &path, &error))
+        disk::write(&dir.join(FILE), serde_json::to_vec_pretty(&self).map_err(damaged)?)
     }
 
     /// Higher than that of any comment or review so far, whoever added it.

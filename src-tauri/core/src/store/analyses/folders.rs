@@ -1,10 +1,10 @@
 //! Where analysis files are: `<owner>/<repo>/pull-requests/<n>/feedback/<id>.md`, in any letter case.
 
-use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use crate::disk;
 use crate::model::{ItemId, Problem, PullKey, Result, is_repo_name};
+use crate::trace::OrLog;
 
 const PULLS: &str = "pull-requests";
 const FEEDBACK: &str = "feedback";
@@ -64,7 +64,7 @@ fn files_in(folder: &Path) -> Result<Vec<(ItemId, PathBuf)>> {
 
 /// The repository and number of each pull request's folder, which may be empty.
 pub fn all(root: &Path) -> Vec<(String, u64)> {
-    let listed = |folder: &Path| entries(folder).unwrap_or_default();
+    let listed = |folder: &Path| entries(folder).or_log().unwrap_or_default();
     let mut pulls = Vec::new();
     for (owner, folder) in listed(root) {
         for (name, folder) in listed(&folder) {
@@ -105,17 +105,6 @@ fn named(parent: &Path, name: &str) -> Vec<PathBuf> {
 }
 
 fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let listing = match fs::read_dir(folder) {
-        Ok(listing) => listing,
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return Ok(Vec::new());
-        }
-        Err(error) => return Err(Problem::io("list", folder, &error)),
-    };
-    let mut entries: Vec<_> = listing
-        .flatten()
-        .filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path())))
-        .collect();
-    entries.sort();
-    Ok(entries)
+    let named = |path: PathBuf| Some((path.file_name()?.to_str()?.to_owned(), path));
+    Ok(disk::list(folder)?.into_iter().filter_map(named).collect())
 }

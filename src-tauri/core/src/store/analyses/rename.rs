@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::front::Front;
 use super::{Analyses, folders, key, read, read_file};
-use crate::model::{ItemId, Problem, PullKey, Rename, Result};
+use crate::disk;
+use crate::model::{ItemId, PullKey, Rename, Result};
 use crate::store::{Lock, files, yaml};
 use crate::trace::OrLog;
 
@@ -67,8 +68,7 @@ fn aside(path: &Path) -> PathBuf {
 }
 
 fn move_to(from: &Path, to: &Path) -> Result<()> {
-    files::create_folder(files::folder_of(to))?;
-    fs::rename(from, to).map_err(|error| Problem::io("move", from, &error))?;
-    files::sync_folder(files::folder_of(to));
+    disk::rename(from, to)?;
+    files::sync_folder(disk::folder_of(to));
     Ok(())
 }

@@ -16,6 +16,7 @@ use toml_edit::{DocumentMut, Item, TomlError};
 use self::keys::Key;
 use super::suppressions::{self, Entry};
 use super::{Lock, files, text};
+use crate::disk;
 use crate::model::{Problem, Result, Settings, Suppression, is_repo_name};
 
 const REPOS: &str = "repos";
@@ -140,7 +141,7 @@ impl Config {
     fn values(&self, level: &Level, repo: Option<&str>) -> Result<Level> {
         let place = repo.map(|repo| format!("for {repo}, ")).unwrap_or_default();
         given(level, repo.is_some())
-            .map(|(key, value)| match key.read_kept(value, files::folder_of(&self.path)) {
+            .map(|(key, value)| match key.read_kept(value, disk::folder_of(&self.path)) {
                 Ok(value) => Ok((key.name.to_owned(), value)),
                 Err(reason) => Err(self.malformed(format!("{place}{reason}"))),
             })
@@ -165,7 +166,7 @@ impl Config {
         change: impl FnOnce(&mut Item, &Level) -> Result<Option<()>>,
     ) -> Result<()> {
         check_repo(repo)?;
-        let _lock = Lock::folder(files::folder_of(&self.path))?;
+        let _lock = Lock::folder(disk::folder_of(&self.path))?;
         let source = self.source()?;
         let before = self.level(&self.load(&source)?, repo)?;
         let mut document: DocumentMut =

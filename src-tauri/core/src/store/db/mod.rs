@@ -18,6 +18,7 @@ use rusqlite::{OptionalExtension, TransactionBehavior, params};
 
 use self::connection::{Fault, OpenDatabase};
 use super::files;
+use crate::disk;
 use crate::model::{Prepared, Problem, Pull, PullKey, PullWork, Result, Run, SyncRecords, Timestamp, digest};
 
 const KEPT_CHECKS: u32 = 500;
@@ -33,7 +34,7 @@ impl Db {
     /// Closes the file and its folder to other users.
     pub fn open(path: impl Into<PathBuf>) -> Result<Self> {
         let path = path.into();
-        let exposed = files::private_folder(files::folder_of(&path)).err();
+        let exposed = files::private_folder(disk::folder_of(&path)).err();
         let mut database = OpenDatabase::new(path);
         database.notice = exposed;
         let db = Self { database: Mutex::new(database) };

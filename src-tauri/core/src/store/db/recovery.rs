@@ -9,6 +9,7 @@ use rusqlite::{Connection, params_from_iter};
 
 use super::connection::{Fault, beside, connect};
 use super::rows;
+use crate::disk::{self, if_present};
 use crate::model::{Problem, ProblemCode, Timestamp};
 use crate::store::files;
 use crate::trace::OrLog;
@@ -20,7 +21,7 @@ const LAST_ID: u32 = 50_000;
 /// Returns the notice for the person.
 pub fn rebuild(path: &Path, reason: &str) -> Result<Problem, Fault> {
     let failed = |error: io::Error| Problem::io("rebuild the damaged database", path, &error);
-    let folder = files::folder_of(path);
+    let folder = disk::folder_of(path);
     let scratch = tempfile::Builder::new().prefix(".rebuild-").tempdir_in(folder).map_err(failed)?;
     let fresh_path = scratch.path().join("fresh");
     close(connect(&fresh_path, || Ok(()))?)?;
@@ -80,7 +81,7 @@ fn first_page(path: &Path) -> io::Result<Vec<u8>> {
 /// Reading can write, so it is done on a copy.
 fn copy_with(first_page: &[u8], from: &Path, to: &Path) -> io::Result<()> {
     fs::copy(from, to)?;
-    if_present(fs::copy(beside(from, "-wal"), beside(to, "-wal")).map(drop))?;
+    if_present(fs::copy(beside(from, "-wal"), beside(to, "-wal")))?;
     File::options().write(true).open(to)?.write_all(first_page)
 }
 
@@ -122,8 +123,4 @@ fn unused_name(path: &Path) -> PathBuf {
         name = beside(&name, "+");
     }
     name
-}
-
-fn if_present(result: io::Result<()>) -> io::Result<()> {
-    result.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
