@@ -32,15 +32,15 @@ impl Log {
     }
 
     pub fn steps(&self) -> Vec<Step> {
-        self.lock().clone()
+        locked(&self.steps).clone()
     }
 
     pub fn is_running(&self) -> bool {
-        self.lock().iter().any(|step| step.state == StepState::Running)
+        locked(&self.steps).iter().any(|step| step.state == StepState::Running)
     }
 
     pub fn begin(&self, phase: Phase, title: impl Into<String>, item: Option<&ItemId>) -> StepHandle {
-        let mut steps = self.lock();
+        let mut steps = locked(&self.steps);
         let step = Step {
             index: steps.len() as u32,
             phase,
@@ -56,10 +56,6 @@ impl Log {
         let running = StepHandle { log: self.clone(), index: step.index, since: Instant::now() };
         (self.listener)(LogEvent::Step { step });
         running
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Vec<Step>> {
-        self.steps.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -80,12 +76,12 @@ impl StepHandle {
     }
 
     pub fn item(&self) -> Option<ItemId> {
-        self.log.lock().get(self.index as usize)?.item.clone()
+        locked(&self.log.steps).get(self.index as usize)?.item.clone()
     }
 
     pub fn output(&self, line: impl Into<String>) {
         let line = line.into();
-        if let Some(step) = self.log.lock().get_mut(self.index as usize) {
+        if let Some(step) = locked(&self.log.steps).get_mut(self.index as usize) {
             if step.output.len() == KEPT_LINES {
                 step.output.pop_front();
             }
@@ -109,7 +105,7 @@ impl StepHandle {
     }
 
     fn close(&self, state: StepState, problem: Option<Problem>) {
-        let mut steps = self.log.lock();
+        let mut steps = locked(&self.log.steps);
         let Some(step) = steps.get_mut(self.index as usize).filter(|step| step.state == StepState::Running)
         else {
             return;

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
-use crate::log::StepHandle;
+use crate::log::{StepHandle, locked};
 use crate::model::{Problem, ProblemCode, Result, is_full_hash};
 use crate::platform;
 use crate::process::{Environment, Output, Program};
@@ -42,13 +42,13 @@ pub async fn version(environment: &Environment) -> Result<String> {
 /// The major and minor version. It is remembered, because a clone is opened for every item that is shown.
 pub(super) async fn release(environment: &Environment) -> Result<(u32, u32)> {
     static KNOWN: Mutex<BTreeMap<PathBuf, (u32, u32)>> = Mutex::new(BTreeMap::new());
-    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+
     let git = environment.which("git").ok_or_else(missing)?;
-    if let Some(&release) = known().get(&git) {
+    if let Some(&release) = locked(&KNOWN).get(&git) {
         return Ok(release);
     }
     let (_, release) = read_version(environment).await?;
-    known().insert(git, release);
+    locked(&KNOWN).insert(git, release);
     Ok(release)
 }
 

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{Watcher, files};
 use crate::disk;
+use crate::log::locked;
 use crate::model::{Result, Timestamp, digest};
 use crate::trace::OrLog;
 
@@ -34,7 +35,7 @@ impl SignIns {
         let (this, seen) = (self.clone(), Mutex::new(self.of_others()));
         Watcher::start(self.folder.clone(), Arc::default(), move |_| {
             let now = this.of_others();
-            let mut seen = seen.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut seen = locked(&seen);
             if !now.is_subset(&seen) {
                 on_change();
             }

@@ -17,10 +17,10 @@ use super::pace::{Pace, PageSize};
 use super::shared_limits::SharedLimits;
 use super::transport;
 use crate::forge::Budget;
+use crate::log::locked;
 use crate::model::{Host, Problem, ProblemCode, Result, Token, digest};
 use crate::process::Environment;
-use crate::trace::OrLog;
-use crate::trace::describe;
+use crate::trace::{OrLog, describe};
 
 const UNAVAILABLE: &str = "answered with HTTP 503";
 /// A hold from another process that ends this soon is waited out, which spares a script an error.
@@ -224,8 +224,8 @@ impl Client {
         let mut response = octocrab._post(host.graphql_url(), Some(&request)).await.map_err(failed)?;
         let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
         Span::current().record("status", status.as_u16());
-        if let Some((scopes, mut kept)) = headers.get("x-oauth-scopes").zip(self.scopes.lock().ok()) {
-            *kept = scopes.to_str().ok().map(str::to_owned);
+        if let Some(scopes) = headers.get("x-oauth-scopes") {
+            *locked(&self.scopes) = scopes.to_str().ok().map(str::to_owned);
         }
         let body = match octocrab.body_to_string(response).await {
             Ok(body) => body,

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::{files, folders};
+use crate::log::locked;
 use crate::model::{PullKey, Result};
 
 /// A watch misses a change behind a link or on another machine, so no stamp is trusted for longer.
@@ -33,7 +34,7 @@ struct Known {
 impl FileFingerprints {
     pub(super) fn of(&self, root: &Path, repo: &str, number: u64) -> Result<u64> {
         // The lock is held throughout, so that a stamp taken before a change is never stored after it.
-        let mut known = self.known();
+        let mut known = locked(&self.0);
         if known.watched.as_deref() != Some(root) {
             return take(root, repo, number);
         }
@@ -58,33 +59,29 @@ impl FileFingerprints {
         let Ok(fingerprint) = self.of(root, repo, number) else { return read() };
         let folder = (repo.to_lowercase(), number);
         if let Some((_, pulls)) =
-            self.known().named.get(&folder).filter(|(earlier, _)| *earlier == fingerprint)
+            locked(&self.0).named.get(&folder).filter(|(earlier, _)| *earlier == fingerprint)
         {
             return pulls.clone();
         }
         let pulls = read();
-        self.known().named.insert(folder, (fingerprint, pulls.clone()));
+        locked(&self.0).named.insert(folder, (fingerprint, pulls.clone()));
         pulls
     }
 
     pub(super) fn forget(&self, repo: &str, number: u64) {
-        self.known().fingerprints.remove(&(repo.to_lowercase(), number));
+        locked(&self.0).fingerprints.remove(&(repo.to_lowercase(), number));
     }
 
     pub(super) fn forget_all(&self) {
-        self.known().fingerprints.clear();
+        locked(&self.0).fingerprints.clear();
     }
 
     pub(super) fn set_watched(&self, root: &Path, is_watched: bool) {
-        let mut known = self.known();
+        let mut known = locked(&self.0);
         known.fingerprints.clear();
         if is_watched || known.watched.as_deref() == Some(root) {
             known.watched = is_watched.then(|| root.to_owned());
         }
-    }
-
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

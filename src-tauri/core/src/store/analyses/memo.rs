@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+
+use crate::log::locked;
 
 /// Past this many files it starts again, so that memory holds only those in use.
 const MOST_FILES: usize = 1000;
@@ -16,7 +18,7 @@ impl<T: Clone> Memo<T> {
 
     /// `input` is all that `parse` depends on. Comparing it, and not a time, means that no edit is missed.
     pub fn get(&self, path: &Path, input: String, parse: impl FnOnce() -> T) -> T {
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || locked(&self.0);
         if let Some((_, value)) = known().get(path).filter(|(earlier, _)| *earlier == input) {
             return value.clone();
         }

@@ -12,13 +12,14 @@ mod tests;
 mod unknown;
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use rusqlite::{OptionalExtension, TransactionBehavior, params};
 
 use self::connection::{Fault, OpenDatabase};
 use super::files;
 use crate::disk;
+use crate::log::locked;
 use crate::model::{Prepared, Problem, Pull, PullKey, PullWork, Result, Run, SyncRecords, Timestamp, digest};
 
 const KEPT_CHECKS: u32 = 500;
@@ -44,7 +45,7 @@ impl Db {
 
     /// Says once that the database was damaged, that its folder is not private, or that a list left a run out.
     pub fn take_notice(&self) -> Option<Problem> {
-        self.database.lock().unwrap_or_else(PoisonError::into_inner).notice.take()
+        locked(&self.database).notice.take()
     }
 
     /// Returns whether the cache changed.
@@ -206,7 +207,7 @@ impl Db {
             Ok(runs)
         })?;
         if let Some(fault) = unknown {
-            self.database.lock().unwrap_or_else(PoisonError::into_inner).tell_of(fault);
+            locked(&self.database).tell_of(fault);
         }
         Ok(runs)
     }
@@ -216,6 +217,6 @@ impl Db {
     }
 
     fn call<T>(&self, action: impl FnMut(&mut rusqlite::Connection) -> Result<T, Fault>) -> Result<T> {
-        self.database.lock().unwrap_or_else(PoisonError::into_inner).call(action)
+        locked(&self.database).call(action)
     }
 }
