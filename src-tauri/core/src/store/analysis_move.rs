@@ -1,16 +1,15 @@
 //! Moves the analysis files of one root to another. Whatever else other tools keep there stays.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::{Analyses, Lock, files};
 use crate::model::{AnalysisFile, Problem, PullKey, Result};
 
 /// What losing a file would cost, least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Worth {
+enum Importance {
     /// The rules give their advice again.
     Rules,
     Advice,
@@ -26,11 +25,11 @@ impl AnalysisMove<'_> {
     /// How many files there are to move, and how many of those hold a decision.
     pub fn count(&self) -> Result<(u32, u32)> {
         let files = self.files()?;
-        let decisions = files.iter().filter(|(_, file)| worth(file) == Worth::Decision).count();
+        let decisions = files.iter().filter(|(_, file)| importance(file) == Importance::Decision).count();
         Ok((files.len() as u32, decisions as u32))
     }
 
-    /// Returns the files that stay, because the new root has a different one of as much worth for the same item.
+    /// Returns the files that stay, because the new root has a different one that is as important for the same item.
     /// It can be cut off and run again.
     pub fn carry_out(&self) -> Result<Vec<PathBuf>> {
         if is_same_file(self.from, self.to) {
@@ -70,11 +69,11 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
 }
 
 /// A file that cannot be read may hold a decision.
-fn worth(file: &AnalysisFile) -> Worth {
+fn importance(file: &AnalysisFile) -> Importance {
     match file.content.as_ref().ok().filter(|analysis| analysis.decided.is_none()) {
-        Some(analysis) if analysis.by_rules => Worth::Rules,
-        Some(_) => Worth::Advice,
-        None => Worth::Decision,
+        Some(analysis) if analysis.by_rules => Importance::Rules,
+        Some(_) => Importance::Advice,
+        None => Importance::Decision,
     }
 }
 
@@ -84,13 +83,13 @@ fn move_file(file: &AnalysisFile, to: &Path, there: Option<&AnalysisFile>) -> io
     let is_needed = match there {
         None => true,
         Some(_) if fs::read(from)? == fs::read(to)? => false,
-        Some(there) => match (worth(file), worth(there)) {
-            (Worth::Rules, _) => false,
-            (_, Worth::Rules) => true,
-            (Worth::Decision, Worth::Advice) => {
+        Some(there) => match (importance(file), importance(there)) {
+            (Importance::Rules, _) => false,
+            (_, Importance::Rules) => true,
+            (Importance::Decision, Importance::Advice) => {
                 fs::copy(to, to.with_extension("md.replaced")).map(|_| true)?
             }
-            (Worth::Advice | Worth::Decision, _) => return Ok(false),
+            (Importance::Advice | Importance::Decision, _) => return Ok(false),
         },
     };
     if is_needed {

@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::files;
 use crate::model::Result;
+use crate::trace::OrLog;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Announced {
     pub is_paused: bool,
-    /// The accounts whose first sync is behind them.
+    /// The accounts that have finished their first sync.
     pub hosts: BTreeSet<String>,
     /// For each pull request, the items that were announced or passed over.
     pub pulls: BTreeMap<String, BTreeSet<String>>,
@@ -23,8 +24,8 @@ pub struct Announced {
 impl Announced {
     /// A file that cannot be read counts as none, which makes the next sync a silent first one.
     pub fn read(path: &Path) -> Self {
-        let source = files::read(path).ok().flatten();
-        source.and_then(|source| serde_json::from_str(&source).ok()).unwrap_or_default()
+        let source = files::read(path).or_log().flatten();
+        source.and_then(|source| serde_json::from_str(&source).or_log()).unwrap_or_default()
     }
 
     /// What was announced under a pull request's former name is no news under its new one.

@@ -41,7 +41,7 @@ impl Lock {
         }
     }
 
-    /// Tells those who wait whose the lock is. The name is a courtesy, so the lock holds even on a full disk.
+    /// Writes the holder's name for those who wait. The name is a courtesy, so the lock holds even on a full disk.
     pub fn sign(&self, name: &str) {
         (&self.0).write_all(name.as_bytes()).or_log();
     }

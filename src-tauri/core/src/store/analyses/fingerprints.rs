@@ -11,7 +11,7 @@ use super::{files, folders};
 use crate::log::locked;
 use crate::model::{PullKey, Result};
 
-/// A watch misses a change behind a link or on another machine, so no stamp is trusted for longer.
+/// A watch misses a change behind a link or on another machine, so no fingerprint is trusted for longer.
 const TRUSTED: Duration = Duration::from_secs(20);
 /// Within one tick of the coarsest file clock, a second write can leave the time as it was.
 const TICK: Duration = Duration::from_secs(2);
@@ -24,16 +24,16 @@ pub struct FileFingerprints(Mutex<Known>);
 
 #[derive(Debug, Default)]
 struct Known {
-    /// Stamps are kept only for this root, whose watcher says when to forget them.
+    /// Fingerprints are kept only for this root, whose watcher says when to forget them.
     watched: Option<PathBuf>,
     fingerprints: HashMap<Folder, (Instant, u64)>,
-    /// The pull requests that a folder's files name, with the stamp at which they were read.
+    /// The pull requests that a folder's files name, with the fingerprint at which they were read.
     named: HashMap<Folder, (u64, Vec<PullKey>)>,
 }
 
 impl FileFingerprints {
     pub(super) fn of(&self, root: &Path, repo: &str, number: u64) -> Result<u64> {
-        // The lock is held throughout, so that a stamp taken before a change is never stored after it.
+        // The lock is held throughout, so that a fingerprint taken before a change is never stored after it.
         let mut known = locked(&self.0);
         if known.watched.as_deref() != Some(root) {
             return take(root, repo, number);

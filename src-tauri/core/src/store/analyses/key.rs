@@ -42,7 +42,7 @@ pub const OF_ADVICE: [&str; 13] = [
 pub const DECISION: &str = "decision";
 pub const DECIDED_AT: &str = "decided_at";
 pub const EXECUTED_AT: &str = "executed_at";
-pub const ECHO: &str = "redress_for";
+pub const DECISION_STAMP: &str = "redress_for";
 pub const REPLY: &str = "redress_reply";
 pub const UNTIL: &str = "redress_until";
 pub const FOLLOW_UP: &str = "redress_follow_up";
@@ -50,4 +50,4 @@ pub const SKIP_REPLY: &str = "redress_skip_reply";
 pub const REQUEST: &str = "redress_request";
 pub const FIX: &str = "redress_fix";
 pub const OF_DECISION: [&str; 10] =
-    [DECISION, DECIDED_AT, EXECUTED_AT, ECHO, REPLY, UNTIL, FOLLOW_UP, SKIP_REPLY, REQUEST, FIX];
+    [DECISION, DECIDED_AT, EXECUTED_AT, DECISION_STAMP, REPLY, UNTIL, FOLLOW_UP, SKIP_REPLY, REQUEST, FIX];

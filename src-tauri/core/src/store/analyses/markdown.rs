@@ -22,7 +22,7 @@ fn printable(text: &str) -> String {
 }
 
 pub fn one_line(text: &str) -> String {
-    printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    crate::model::one_line(&printable(text))
 }
 
 fn prefixed(text: &str, prefix: &str) -> String {

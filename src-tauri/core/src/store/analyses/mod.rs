@@ -6,7 +6,6 @@ mod folders;
 mod front;
 mod key;
 mod markdown;
-mod memo;
 mod read;
 mod rename;
 mod spellings;
@@ -17,22 +16,26 @@ mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-pub use self::fingerprints::FileFingerprints;
 use self::front::Front;
-use self::memo::Memo;
 use self::read::Document;
-pub use self::watch::{ChangedFolders, Watcher};
 use super::{Lock, files};
+use crate::log::locked;
 use crate::model::{
     Analysis, AnalysisFile, CommitId, Decided, Decision, Feedback, GITHUB_COM, ItemId, Problem, ProblemCode,
     Pull, PullKey, Result, Timestamp, Verdict,
 };
 use crate::rules::queue::differs_from_quote;
+use crate::trace::OrLog;
+
+pub use self::fingerprints::FileFingerprints;
+pub use self::watch::{ChangedFolders, Watcher};
 
 /// Stands in `redress_request` for a request whose digest nobody recorded, and so matches no request.
 const EARLIER_REQUEST: &str = "earlier";
+/// Past this many files the cache is emptied, so that memory holds only those in use.
+const CACHED_FILES: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub struct Analyses {
@@ -93,10 +96,10 @@ impl Analyses {
 
     fn named_in(&self, repo: &str, number: u64) -> Vec<PullKey> {
         let host_of = |path: &Path| {
-            let source = files::read(path).ok()??;
+            let source = files::read(path).or_log()??;
             read::host(&Front::split(&source).ok()?.0.keys().ok()?)
         };
-        let files = folders::files(&self.root, repo, number).unwrap_or_default();
+        let files = folders::files(&self.root, repo, number).or_log().unwrap_or_default();
         let mut hosts: BTreeSet<String> = files.iter().filter_map(|(_, path)| host_of(path)).collect();
         if hosts.is_empty() && !files.is_empty() {
             hosts.insert(GITHUB_COM.to_owned());
@@ -171,7 +174,7 @@ impl Analyses {
 
     /// For an item that the person has deleted.
     pub fn remove(&self, pull: &PullKey, id: &ItemId) -> Result<()> {
-        self.open(pull, id)?.map_or(Ok(()), Open::remove)
+        self.open(pull, id)?.map_or(Ok(()), LockedFile::remove)
     }
 
     pub fn reset(&self, pull: &PullKey, id: &ItemId) -> Result<()> {
@@ -189,7 +192,7 @@ impl Analyses {
         at: Timestamp,
     ) -> Result<()> {
         let holds_it =
-            |file: &Open| file.analysis.decided.as_ref().is_some_and(|now| now.decision == decision);
+            |file: &LockedFile| file.analysis.decided.as_ref().is_some_and(|now| now.decision == decision);
         let Some(mut file) = self.open(pull, id)?.filter(holds_it) else {
             let cause = format!("The decision on {id} was changed while it was being carried out.");
             return Err(Problem::new(ProblemCode::PreviewChanged, cause, "Look at the item again."));
@@ -203,33 +206,33 @@ impl Analyses {
         Watcher::start(self.root.clone(), self.fingerprints.clone(), on_change)
     }
 
-    fn lock(&self, pull: &PullKey) -> Result<Writing> {
-        Ok(Writing {
+    fn lock(&self, pull: &PullKey) -> Result<WriteLock<'_>> {
+        Ok(WriteLock {
             _lock: Lock::folder(&self.root)?,
-            fingerprints: self.fingerprints.clone(),
+            fingerprints: &self.fingerprints,
             pull: pull.clone(),
         })
     }
 
-    fn open(&self, pull: &PullKey, id: &ItemId) -> Result<Option<Open>> {
+    fn open(&self, pull: &PullKey, id: &ItemId) -> Result<Option<LockedFile<'_>>> {
         folders::check(pull, id)?;
         if !self.root.try_exists().map_err(|error| Problem::io("open", &self.root, &error))? {
             return Ok(None);
         }
         let lock = self.lock(pull)?;
         let path = self.path(pull, id);
-        files::read(&path)?.map(|source| Open::new(lock, path, pull, source)).transpose()
+        files::read(&path)?.map(|source| LockedFile::new(lock, path, pull, source)).transpose()
     }
 
-    fn open_or_create(&self, pull: &Pull, item: &Feedback) -> Result<Open> {
+    fn open_or_create(&self, pull: &Pull, item: &Feedback) -> Result<LockedFile<'_>> {
         folders::check(&pull.key, &item.id)?;
         let lock = self.lock(&pull.key)?;
         let path = self.path(&pull.key, &item.id);
         let mut file = match files::read(&path)? {
-            Some(source) => Open::new(lock, path, &pull.key, source)?,
+            Some(source) => LockedFile::new(lock, path, &pull.key, source)?,
             None => {
                 let (document, analysis) = (Document::new(pull, item), Analysis::default());
-                Open { _lock: lock, path, source: String::new(), document, analysis }
+                LockedFile { _lock: lock, path, source: String::new(), document, analysis }
             }
         };
         file.document.set_host(&pull.key);
@@ -237,30 +240,30 @@ impl Analyses {
     }
 }
 
-/// The right to write. Our own change must show at once, without waiting for the watcher.
-struct Writing {
+/// Dropping it forgets the pull request's fingerprint, so that a write shows without waiting for the watcher.
+struct WriteLock<'a> {
     _lock: Lock,
-    fingerprints: Arc<FileFingerprints>,
+    fingerprints: &'a FileFingerprints,
     pull: PullKey,
 }
 
-impl Drop for Writing {
+impl Drop for WriteLock<'_> {
     fn drop(&mut self) {
         self.fingerprints.forget(&self.pull.repo, self.pull.number);
     }
 }
 
 /// A file that was read under the lock.
-struct Open {
-    _lock: Writing,
+struct LockedFile<'a> {
+    _lock: WriteLock<'a>,
     path: PathBuf,
     source: String,
     document: Document,
     analysis: Analysis,
 }
 
-impl Open {
-    fn new(lock: Writing, path: PathBuf, pull: &PullKey, source: String) -> Result<Self> {
+impl<'a> LockedFile<'a> {
+    fn new(lock: WriteLock<'a>, path: PathBuf, pull: &PullKey, source: String) -> Result<Self> {
         let (document, analysis) = parse(&path, pull, &source)?;
         Ok(Self { _lock: lock, path, source, document, analysis })
     }
@@ -275,26 +278,34 @@ impl Open {
             return Ok(());
         }
         if self.document.front.keys().is_err() {
-            let cause = format!(
-                "The keys of {} are laid out in a way that Redress cannot change.",
-                self.path.display()
-            );
-            return Err(Problem::new(
-                ProblemCode::Storage,
-                cause,
-                "Start each key on a line of its own, unindented.",
-            ));
+            let path = self.path.display();
+            let cause = format!("The keys of {path} are laid out in a way that Redress cannot change.");
+            let next_step = "Start each key on a line of its own, unindented.";
+            return Err(Problem::new(ProblemCode::Storage, cause, next_step));
         }
         files::write(&self.path, &changed)
     }
 }
 
 fn read_file(pull: &PullKey, id: &ItemId, path: PathBuf) -> Option<AnalysisFile> {
-    static ANALYSES: Memo<Result<Analysis>> = Memo::new();
-    let content = files::read(&path).transpose()?.and_then(|source| {
-        ANALYSES.get(&path, format!("{}\n{source}", pull.host), || Ok(parse(&path, pull, &source)?.1))
-    });
+    let content = files::read(&path).transpose()?.and_then(|source| parse_cached(&path, pull, &source));
     Some(AnalysisFile { id: id.clone(), path, content })
+}
+
+/// Every board reads its files, and parsing is the slow part. The cache compares the text, so it misses no edit.
+fn parse_cached(path: &Path, pull: &PullKey, source: &str) -> Result<Analysis> {
+    static CACHE: Mutex<BTreeMap<PathBuf, (String, Result<Analysis>)>> = Mutex::new(BTreeMap::new());
+    let input = format!("{}\n{source}", pull.host);
+    if let Some((_, analysis)) = locked(&CACHE).get(path).filter(|(earlier, _)| *earlier == input) {
+        return analysis.clone();
+    }
+    let analysis = parse(path, pull, source).map(|(_, analysis)| analysis);
+    let mut cache = locked(&CACHE);
+    if cache.len() >= CACHED_FILES {
+        cache.clear();
+    }
+    cache.insert(path.to_owned(), (input, analysis.clone()));
+    analysis
 }
 
 fn parse(path: &Path, pull: &PullKey, source: &str) -> Result<(Document, Analysis)> {

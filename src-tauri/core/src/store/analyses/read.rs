@@ -1,8 +1,6 @@
 //! What an analysis file says, read leniently because models write most of them.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -101,7 +99,7 @@ pub fn advice_digest(keys: &Keys, body: &Body) -> String {
 }
 
 /// Names a decision and its time. What Redress adds to a decision counts only while this still matches.
-pub fn echo(decision: Decision, at: Option<Timestamp>) -> String {
+pub fn decision_stamp(decision: Decision, at: Option<Timestamp>) -> String {
     format!("{}/{}", super::write::name(decision), at.map_or(0, Timestamp::as_second))
 }
 
@@ -112,7 +110,7 @@ fn decided(keys: &Keys) -> Result<Option<Decided>, String> {
     let decision = spellings::decision(&written)
         .ok_or_else(|| format!("its decision is {written:?}, not implement, decline or defer"))?;
     let at = keys.text(key::DECIDED_AT).and_then(|text| spellings::time(&text));
-    let is_ours = keys.text(key::ECHO) == Some(echo(decision, at));
+    let is_ours = keys.text(key::DECISION_STAMP) == Some(decision_stamp(decision, at));
     let ours = |key| keys.exact(key).filter(|_| is_ours);
     let until = ours(key::UNTIL).and_then(|text| spellings::time(&text));
     Ok(Some(Decided {
@@ -178,10 +176,8 @@ fn advice(body: &Body) -> String {
 /// Models wrap a reply in a block quote, a code block or quotation marks, none of which should be posted.
 pub fn reply(section: &str) -> Option<String> {
     // Captured terminal output leaves these, and they would be posted unseen.
-    static CONTROLS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\x1b\[[0-9;]*[A-Za-z]|[\p{Cc}&&[^\n\t]]").expect("the pattern is valid")
-    });
-    let section = markdown::dedent(&CONTROLS.replace_all(section, ""));
+    let controls = regex!(r"\x1b\[[0-9;]*[A-Za-z]|[\p{Cc}&&[^\n\t]]");
+    let section = markdown::dedent(&controls.replace_all(section, ""));
     let lines: Vec<&str> = section.lines().collect();
     let is_wrapper = |block: &markdown::Block| {
         (block.open, block.close + 1) == (0, lines.len())

@@ -19,7 +19,7 @@ impl Analyses {
             let _lock = Lock::folder(&self.root)?;
             for (id, path) in folders::files(&self.root, &old.repo, number)? {
                 // A file that cannot be read moves as it is, and shows its error there.
-                let source = files::read(&path).ok().flatten().unwrap_or_default();
+                let source = files::read(&path).or_log().flatten().unwrap_or_default();
                 let front = Front::split(&source).ok();
                 let keys = front.as_ref().and_then(|(front, _)| front.keys().ok());
                 let host = keys.as_ref().and_then(read::host);

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
-use crate::model::{Classification, Confidence, Decision, FeedbackKind, Recommendation};
+use crate::model::{Classification, Confidence, Decision, FeedbackKind, Recommendation, one_line};
 use crate::store::text::word;
 
 /// Words that stand where a key should have been left out.
@@ -72,7 +72,7 @@ pub fn kind(text: &str) -> Option<FeedbackKind> {
 
 /// A time with no zone is UTC. `01/02/2026` could be either of two days, so it is no time.
 pub fn time(text: &str) -> Option<Timestamp> {
-    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = one_line(text);
     if let Ok(time) =
         text.parse().or_else(|_| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(&text))
     {

@@ -68,11 +68,8 @@ impl Document {
         front.set(key::CLASSIFICATION, name(verdict.classification));
         front.set(key::JUDGED, yaml::inline(item.request_digest.as_str()));
         front.set(key::RULE, yaml::name(&verdict.rule));
-        front.set_or_remove(
-            key::EVIDENCE,
-            (!evidence.is_empty()).then(|| yaml::inline(json!(verdict.evidence))),
-        );
         for (key, value) in [
+            (key::EVIDENCE, json!((!evidence.is_empty()).then_some(&verdict.evidence))),
             (key::JUDGEMENT, json!(verdict.judgement)),
             (key::PLAN, json!(verdict.plan)),
             (key::QUESTION, json!(verdict.question)),
@@ -126,7 +123,10 @@ impl Document {
             (key::FIX, decided.fix.as_deref().map(yaml::inline)),
         ];
         let has_any = details.iter().any(|(_, value)| value.is_some());
-        self.front.set_or_remove(key::ECHO, has_any.then(|| read::echo(decided.decision, decided.at)));
+        self.front.set_or_remove(
+            key::DECISION_STAMP,
+            has_any.then(|| read::decision_stamp(decided.decision, decided.at)),
+        );
         for (key, value) in details {
             self.front.set_or_remove(key, value);
         }

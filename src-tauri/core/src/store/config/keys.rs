@@ -74,20 +74,11 @@ pub const ALL: [Key; 33] = [
     key("analysis_root", Kind::Path, Scope::Global),
 ];
 
-pub const NAMES: [&str; ALL.len()] = {
-    let mut names = [""; ALL.len()];
-    let mut index = 0;
-    while index < ALL.len() {
-        names[index] = ALL[index].name;
-        index += 1;
-    }
-    names
-};
-
 impl Key {
     pub fn named(name: &str) -> Result<Self> {
         ALL.into_iter().find(|key| key.is(name)).ok_or_else(|| {
-            Problem::usage(format!("{name:?} is not a setting."), format!("Use one of {}.", NAMES.join(", ")))
+            let names = ALL.map(|key| key.name).join(", ");
+            Problem::usage(format!("{name:?} is not a setting."), format!("Use one of {names}."))
         })
     }
 

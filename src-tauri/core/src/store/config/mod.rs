@@ -31,8 +31,6 @@ pub struct Config {
 }
 
 impl Config {
-    pub const KEYS: &'static [&'static str] = &keys::NAMES;
-
     /// `path` is the file.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into() }

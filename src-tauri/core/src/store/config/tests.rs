@@ -18,7 +18,10 @@ fn holding(source: &str) -> (tempfile::TempDir, Config) {
 fn every_setting_has_a_key_that_takes_its_default() {
     let (_dir, config) = holding("");
     let defaults = json!(Settings::default());
-    assert_eq!(defaults.as_object().unwrap().keys().collect::<Vec<_>>(), Config::KEYS);
+    assert_eq!(
+        defaults.as_object().unwrap().keys().collect::<Vec<_>>(),
+        super::keys::ALL.map(|key| key.name)
+    );
     for key in keys::ALL {
         let default = &defaults[key.name];
         let typed = default.as_str().map_or_else(|| default.to_string(), str::to_owned);

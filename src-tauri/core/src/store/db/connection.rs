@@ -66,11 +66,8 @@ impl Fault {
                 (error.to_string(), next_step)
             }
         };
-        let problem = Problem::new(
-            ProblemCode::Storage,
-            format!("Could not use {}: {reason}.", path.display()),
-            next_step,
-        );
+        let cause = format!("Could not use {}: {reason}.", path.display());
+        let problem = Problem::new(ProblemCode::Storage, cause, next_step);
         if let Some(code) = code { problem.caused_by(code) } else { problem }
     }
 }
@@ -93,7 +90,7 @@ impl OpenDatabase {
         self.call_or_rebuild(&mut action).map_err(|fault| fault.into_problem(&self.path))
     }
 
-    pub fn tell_of(&mut self, fault: Fault) {
+    pub fn set_notice(&mut self, fault: Fault) {
         self.notice.get_or_insert(fault.into_problem(&self.path));
     }
 
@@ -109,22 +106,22 @@ impl OpenDatabase {
             Some(result) => return result,
         }
         // Another process may have rebuilt it while this one waited, so look again first.
-        let alone = Lock::exclusive(&lock_path)?;
-        self.close_if_replaced(&alone)?;
-        let reason = match self.connected(&alone).and_then(&mut *action) {
+        let exclusive = Lock::exclusive(&lock_path)?;
+        self.close_if_replaced(&exclusive)?;
+        let reason = match self.connected(&exclusive).and_then(&mut *action) {
             Err(Fault::Damaged(reason)) => reason,
             result => return result,
         };
         self.close();
-        self.make_others_reopen(&alone)?;
+        self.make_others_reopen(&exclusive)?;
         self.notice = Some(recovery::rebuild(&self.path, &reason)?);
-        self.connected(&alone).and_then(action)
+        self.connected(&exclusive).and_then(action)
     }
 
-    fn make_others_reopen(&mut self, alone: &Lock) -> Result<()> {
+    fn make_others_reopen(&mut self, exclusive: &Lock) -> Result<()> {
         self.generation += 1;
         let failed = |error| Problem::io("write", &beside(&self.path, ".lock"), &error);
-        alone.file().set_len(self.generation).map_err(failed)
+        exclusive.file().set_len(self.generation).map_err(failed)
     }
 
     fn close_if_replaced(&mut self, lock: &Lock) -> Result<()> {
@@ -144,10 +141,10 @@ impl OpenDatabase {
         }
     }
 
-    fn connected(&mut self, alone: &Lock) -> Result<&mut Connection, Fault> {
+    fn connected(&mut self, exclusive: &Lock) -> Result<&mut Connection, Fault> {
         let connection = match self.connection.take() {
             Some(connection) => connection,
-            None => connect(&self.path.clone(), || self.make_others_reopen(alone))?,
+            None => connect(&self.path.clone(), || self.make_others_reopen(exclusive))?,
         };
         Ok(self.connection.insert(connection))
     }

@@ -21,8 +21,8 @@ impl Db {
             while let Some(row) = rows.next()? {
                 let mut hasher = DefaultHasher::new();
                 row.get::<_, String>(1)?.hash(&mut hasher);
-                let stamp = fingerprints.entry(row.get(0)?).or_default();
-                *stamp = stamp.wrapping_add(hasher.finish());
+                let sum = fingerprints.entry(row.get(0)?).or_default();
+                *sum = sum.wrapping_add(hasher.finish());
             }
             Ok(fingerprints)
         })

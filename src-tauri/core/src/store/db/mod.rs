@@ -14,7 +14,9 @@ mod unknown;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use rusqlite::{OptionalExtension, TransactionBehavior, params};
+use rusqlite::{Connection, TransactionBehavior, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use self::connection::{Fault, OpenDatabase};
 use super::files;
@@ -57,23 +59,21 @@ impl Db {
     pub fn put_pulls(&self, pulls: &[Pull]) -> Result<Vec<(String, bool)>> {
         let sql = "INSERT INTO pulls (pull, name, version, json) VALUES (?1, ?2, ?3, ?4)
                    ON CONFLICT (pull) DO UPDATE SET name = ?2, version = ?3, json = ?4 WHERE json != ?4";
-        self.call(|db| {
-            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        self.write(|db| {
             let mut stored = Vec::new();
             for pull in pulls {
                 let json = rows::encode(pull)?;
                 let version = digest(&[&json], 16);
-                let changed = transaction
-                    .execute(sql, params![rows::key(&pull.key), pull.key.to_string(), version, json])?;
+                let changed =
+                    db.execute(sql, params![pull.key.canonical(), pull.key.to_string(), version, json])?;
                 stored.push((version, changed > 0));
             }
-            transaction.commit()?;
             Ok(stored)
         })
     }
 
     pub fn pull(&self, key: &PullKey) -> Result<Option<Pull>> {
-        self.call(|db| rows::cached(db, "SELECT json FROM pulls WHERE pull = ?1", [rows::key(key)]))
+        self.cached("SELECT json FROM pulls WHERE pull = ?1", &key.canonical())
     }
 
     /// Each cached pull request, with a text that changes whenever it does.
@@ -88,58 +88,41 @@ impl Db {
     }
 
     pub fn prepared(&self, key: &PullKey) -> Result<Prepared> {
-        let found =
-            self.call(|db| rows::cached(db, "SELECT json FROM prepared WHERE pull = ?1", [rows::key(key)]));
-        Ok(found?.unwrap_or_default())
+        Ok(self.cached("SELECT json FROM prepared WHERE pull = ?1", &key.canonical())?.unwrap_or_default())
     }
 
     pub fn put_prepared(&self, key: &PullKey, prepared: &Prepared) -> Result<()> {
-        self.put(
-            "REPLACE INTO prepared (pull, json) VALUES (?1, ?2)",
-            &rows::key(key),
-            &rows::encode(prepared)?,
-        )
+        self.put("REPLACE INTO prepared (pull, json) VALUES (?1, ?2)", &key.canonical(), prepared)
     }
 
     pub fn check(&self, key: &str) -> Result<Option<String>> {
-        let sql = "SELECT value FROM checks WHERE key = ?1";
-        self.call(|db| Ok(db.query_row(sql, [key], |row| row.get(0)).optional()?))
+        self.call(|db| rows::text(db, "SELECT value FROM checks WHERE key = ?1", [key]))
     }
 
     pub fn put_check(&self, key: &str, value: &str) -> Result<()> {
-        self.call(|db| {
-            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            transaction.execute("REPLACE INTO checks (key, value) VALUES (?1, ?2)", [key, value])?;
-            transaction.execute(
-                "DELETE FROM checks WHERE id NOT IN (SELECT id FROM checks ORDER BY id DESC LIMIT ?1)",
-                [KEPT_CHECKS],
-            )?;
-            Ok(transaction.commit()?)
+        let prune = "DELETE FROM checks WHERE id NOT IN (SELECT id FROM checks ORDER BY id DESC LIMIT ?1)";
+        self.write(|db| {
+            db.execute("REPLACE INTO checks (key, value) VALUES (?1, ?2)", [key, value])?;
+            Ok(db.execute(prune, [KEPT_CHECKS]).map(drop)?)
         })
     }
 
     pub fn synced_at(&self, host_name: &str) -> Result<Option<Timestamp>> {
-        self.call(|db| {
-            rows::cached(db, "SELECT json FROM synced WHERE host = ?1", [host_name.to_lowercase()])
-        })
+        self.cached("SELECT json FROM synced WHERE host = ?1", &host_name.to_lowercase())
     }
 
     pub fn set_synced_at(&self, host_name: &str, at: Timestamp) -> Result<()> {
-        self.put(
-            "REPLACE INTO synced (host, json) VALUES (?1, ?2)",
-            &host_name.to_lowercase(),
-            &rows::encode(&at)?,
-        )
+        self.put("REPLACE INTO synced (host, json) VALUES (?1, ?2)", &host_name.to_lowercase(), &at)
     }
 
     pub fn sync_records(&self, host_name: &str) -> Result<SyncRecords> {
         let sql = "SELECT json FROM sightings WHERE host = ?1";
-        Ok(self.call(|db| rows::cached(db, sql, [host_name.to_lowercase()]))?.unwrap_or_default())
+        Ok(self.cached(sql, &host_name.to_lowercase())?.unwrap_or_default())
     }
 
     pub fn put_sync_records(&self, host_name: &str, sync_records: &SyncRecords) -> Result<()> {
         let sql = "REPLACE INTO sightings (host, json) VALUES (?1, ?2)";
-        self.put(sql, &host_name.to_lowercase(), &rows::encode(sync_records)?)
+        self.put(sql, &host_name.to_lowercase(), sync_records)
     }
 
     /// A number that changes when another process writes.
@@ -148,12 +131,12 @@ impl Db {
     }
 
     pub fn work(&self, key: &PullKey) -> Result<PullWork> {
-        self.call(|db| rows::work(db, &rows::key(key)))
+        self.call(|db| rows::work(db, &key.canonical()))
     }
 
     /// Reads, changes and writes in one transaction, so `change` must not use the database itself.
     pub fn update_work<R>(&self, key: &PullKey, change: impl FnOnce(&mut PullWork) -> R) -> Result<R> {
-        let key = rows::key(key);
+        let key = key.canonical();
         let mut change = Some(change);
         // If the write meets damage, the retry stores what `change` made the first time.
         let mut changed = None;
@@ -189,7 +172,7 @@ impl Db {
 
     pub fn unfinished_run(&self, key: &PullKey) -> Result<Option<Run>> {
         let filter = "pull = ?1 AND is_finished = 0 ORDER BY id DESC LIMIT 1";
-        self.call(|db| rows::runs(db, filter, [rows::key(key)])?.pop().transpose())
+        self.call(|db| rows::runs(db, filter, [key.canonical()])?.pop().transpose())
     }
 
     /// The newest runs that hold `search` as literal text, in any letter case.
@@ -207,16 +190,31 @@ impl Db {
             Ok(runs)
         })?;
         if let Some(fault) = unknown {
-            locked(&self.database).tell_of(fault);
+            locked(&self.database).set_notice(fault);
         }
         Ok(runs)
     }
 
-    fn put(&self, sql: &str, key: &str, json: &str) -> Result<()> {
-        self.call(|db| Ok(db.execute(sql, [key, json]).map(drop)?))
+    fn cached<T: DeserializeOwned>(&self, sql: &str, key: &str) -> Result<Option<T>> {
+        self.call(|db| rows::cached(db, sql, key))
     }
 
-    fn call<T>(&self, action: impl FnMut(&mut rusqlite::Connection) -> Result<T, Fault>) -> Result<T> {
+    fn put(&self, sql: &str, key: &str, value: &impl Serialize) -> Result<()> {
+        let json = rows::encode(value)?;
+        self.call(|db| Ok(db.execute(sql, [key, &json]).map(drop)?))
+    }
+
+    /// Runs `action` in one transaction, which takes the write lock from its start.
+    fn write<T>(&self, mut action: impl FnMut(&Connection) -> Result<T, Fault>) -> Result<T> {
+        self.call(|db| {
+            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let result = action(&transaction)?;
+            transaction.commit()?;
+            Ok(result)
+        })
+    }
+
+    fn call<T>(&self, action: impl FnMut(&mut Connection) -> Result<T, Fault>) -> Result<T> {
         locked(&self.database).call(action)
     }
 }

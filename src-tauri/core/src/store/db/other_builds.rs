@@ -18,7 +18,7 @@ fn holding(work: &Value) -> (tempfile::TempDir, PathBuf, Db) {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("redress.db");
     let db = Db::open(&path).unwrap();
-    db.put("INSERT INTO work (pull, json) VALUES (?1, ?2)", &rows::key(&key()), &work.to_string()).unwrap();
+    db.put("INSERT INTO work (pull, json) VALUES (?1, ?2)", &key().canonical(), work).unwrap();
     (dir, path, db)
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rusqlite::{Connection, TransactionBehavior, params};
+use rusqlite::{Connection, params};
 
 use super::connection::Fault;
 use super::{Db, rows};
@@ -15,21 +15,20 @@ const KEYS: &str = "
 impl Db {
     /// `editor_trees` is the folder that holds the open work trees from now on.
     pub fn rename(&self, rename: &Rename, editor_trees: &Path) -> Result<()> {
-        self.call(|db| {
-            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        self.write(|db| {
             let keys: Vec<String> =
-                transaction.prepare(KEYS)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+                db.prepare(KEYS)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
             for old in keys {
                 let Some(key) = old.parse().ok().and_then(|key| rename.of(&key)) else { continue };
-                move_work(&transaction, &old, &rows::key(&key), editor_trees)?;
-                move_cache(&transaction, &old, &key, rename)?;
-                for run in rows::runs(&transaction, "pull = ?1", [&old])? {
+                move_work(db, &old, &key.canonical(), editor_trees)?;
+                move_cache(db, &old, &key, rename)?;
+                for run in rows::runs(db, "pull = ?1", [&old])? {
                     let mut run = run?;
                     run.plan.pull = key.clone();
-                    rows::put_run(&transaction, Some(run.id), &run)?;
+                    rows::put_run(db, Some(run.id), &run)?;
                 }
             }
-            Ok(transaction.commit()?)
+            Ok(())
         })
     }
 }
@@ -55,8 +54,8 @@ fn move_work(db: &Connection, old: &str, new: &str, editor_trees: &Path) -> Resu
 
 /// What is cached under the new name is the newer.
 fn move_cache(db: &Connection, old: &str, key: &PullKey, rename: &Rename) -> Result<(), Fault> {
-    let new = rows::key(key);
-    if let Some(mut pull) = rows::cached::<Pull>(db, "SELECT json FROM pulls WHERE pull = ?1", [old])? {
+    let new = key.canonical();
+    if let Some(mut pull) = rows::cached::<Pull>(db, "SELECT json FROM pulls WHERE pull = ?1", old)? {
         rename.apply(&mut pull);
         let json = rows::encode(&pull)?;
         db.execute(

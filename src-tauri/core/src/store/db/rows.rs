@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::connection::Fault;
 use super::unknown;
-use crate::model::{Problem, ProblemCode, PullKey, PullWork, Result, Run, Work};
+use crate::model::{Problem, ProblemCode, PullWork, Result, Run, Work};
 
 /// `user_version` counts how many of these have run. Add to the end, and never change one.
 /// A release that stores new values adds one too, even an empty one, so that older releases refuse the file.
@@ -29,17 +29,10 @@ pub const MIGRATIONS: &[&str] = &[
 ",
 ];
 
-pub fn key(key: &PullKey) -> String {
-    key.canonical()
-}
-
 pub fn encode(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value).map_err(|error| {
-        Problem::new(
-            ProblemCode::Storage,
-            format!("A value could not be stored: {error}."),
-            "Report this fault.",
-        )
+        let cause = format!("A value could not be stored: {error}.");
+        Problem::new(ProblemCode::Storage, cause, "Report this fault.")
     })
 }
 
@@ -61,12 +54,8 @@ pub fn text(db: &Connection, sql: &str, params: impl Params) -> Result<Option<St
 }
 
 /// A value that can be fetched or worked out again, so one that cannot be decoded counts as absent.
-pub fn cached<T: DeserializeOwned>(
-    db: &Connection,
-    sql: &str,
-    params: impl Params,
-) -> Result<Option<T>, Fault> {
-    match text(db, sql, params)?.map(|json| decode(&json, "the cache")).transpose() {
+pub fn cached<T: DeserializeOwned>(db: &Connection, sql: &str, key: &str) -> Result<Option<T>, Fault> {
+    match text(db, sql, [key])?.map(|json| decode(&json, "the cache")).transpose() {
         Err(Fault::Unknown(_)) => Ok(None),
         found => found,
     }
@@ -122,7 +111,7 @@ pub fn put_run(db: &Connection, id: Option<u32>, run: &Run) -> Result<u32, Fault
     };
     db.execute(
         "REPLACE INTO runs (id, pull, is_finished, search, json) VALUES (?1, ?2, ?3, ?4, ?5)",
-        params![id, key(&run.plan.pull), run.finished_at.is_some(), searchable(run), json],
+        params![id, run.plan.pull.canonical(), run.finished_at.is_some(), searchable(run), json],
     )?;
     u32::try_from(db.last_insert_rowid()).map_err(|_| Fault::Damaged("a run's id is out of range".to_owned()))
 }
