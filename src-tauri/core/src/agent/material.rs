@@ -102,7 +102,8 @@ impl Code<'_> {
             room = room.saturating_sub(text.len());
             Some(quote(file, &text))
         });
-        or_none(quoted.take(MAX_NAMED_FILES).collect::<Vec<_>>().join("\n\n"))
+        let text = quoted.take(MAX_NAMED_FILES).collect::<Vec<_>>().join("\n\n");
+        if text.is_empty() { NONE.to_owned() } else { text }
     }
 }
 
@@ -121,8 +122,4 @@ pub fn goal(pull: &Pull) -> String {
 pub fn listed(label: &str, lines: impl Iterator<Item = String>) -> String {
     let lines: Vec<String> = lines.map(|line| one_line(&cut(&line, 600))).collect();
     if lines.is_empty() { NONE.to_owned() } else { quote(label, &lines.join("\n")) }
-}
-
-fn or_none(text: String) -> String {
-    if text.is_empty() { NONE.to_owned() } else { text }
 }

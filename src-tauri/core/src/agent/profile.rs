@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::Access;
 use crate::model::{Problem, ProblemCode, Result};
 use crate::process::Environment;
+use crate::trace::OrLog;
 
 pub struct Profile {
     /// What the `agent` setting holds, and the name of the maker's own program.
@@ -144,7 +145,7 @@ fn codex(launch: &mut Launch, access: Access) -> Result<()> {
 }
 
 fn gemini(launch: &mut Launch, access: Access) -> Result<()> {
-    // Its plan mode is no read-only mode: with nobody to ask, it leaves it and approves everything.
+    // Gemini's plan mode is not read-only: with nobody to ask, Gemini leaves that mode and approves everything.
     let mode = match access {
         Access::Read => "default",
         Access::Edit => "auto_edit",
@@ -166,7 +167,7 @@ fn opencode(launch: &mut Launch, access: Access) -> Result<()> {
         permission["bash"] = "ask".into();
     }
     // The person's rules for one of its agents outrank global ones, so Redress brings an agent of its own.
-    let given = launch.environment.get(CONFIG).and_then(|text| serde_json::from_str(text).ok());
+    let given = launch.environment.get(CONFIG).and_then(|text| serde_json::from_str(text).or_log());
     let mut config: Map<String, Value> = given.unwrap_or_default();
     config.extend([
         ("agent".to_owned(), json!({ "redress": { "mode": "primary", "permission": permission } })),
@@ -180,13 +181,14 @@ fn opencode(launch: &mut Launch, access: Access) -> Result<()> {
     ]);
     launch.set(CONFIG, &Value::from(config).to_string());
     launch.set("OPENCODE_DISABLE_PROJECT_CONFIG", "1");
-    // It also listens on a local port, which any other program could drive.
+    // OpenCode also listens on a local port, which any other program could drive.
     let mut password = [0; 16];
     getrandom::fill(&mut password).map_err(|error| {
         Problem::blocked(
             format!("The system gave no random numbers for the agent's password: {error}."),
             "Retry.",
         )
+        .caused_by(error.to_string())
     })?;
     launch.set("OPENCODE_SERVER_PASSWORD", &format!("{:032x}", u128::from_le_bytes(password)));
     if !launch.has_arg("acp") {

@@ -4,8 +4,7 @@
 pub fn quote(label: &str, text: &str) -> String {
     let fence = crate::reading::backticks(text, 4);
     // A label can hold a path or a login, and must stay on the fence's line.
-    let words = label.split(|c: char| c.is_whitespace() || c.is_control() || c == '`');
-    let label = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    let label = crate::model::one_line(&label.replace(|c: char| c.is_control() || c == '`', " "));
     format!("{fence}data {label}\n{}\n{fence}", text.strip_suffix('\n').unwrap_or(text))
 }
 

@@ -10,6 +10,8 @@ use std::process::Stdio;
 use process_wrap::tokio::{ChildWrapper, CommandWrap, ProcessSession};
 use tokio::process::{Child, Command};
 
+use crate::trace::OrLog;
+
 /// Whether a terminal can be asked to mark where a paste starts and ends.
 pub const MARKS_PASTES: bool = true;
 /// The variables that name the home folder, best first.
@@ -87,10 +89,10 @@ pub(crate) fn watch_group(id: u32) -> Option<Child> {
     let mut shell = Command::new(SHELL);
     shell.args(["-c", WATCH, &id.to_string()]).env_clear();
     shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-    shell.process_group(0).kill_on_drop(true).spawn().ok()
+    shell.process_group(0).kill_on_drop(true).spawn().or_log()
 }
 
-/// Whether the group was asked.
+/// Sends SIGTERM to the group, and says whether that worked.
 pub(crate) fn ask_to_stop(group: &dyn ChildWrapper) -> bool {
     const SIGTERM: i32 = 15;
     group.signal(SIGTERM).is_ok()

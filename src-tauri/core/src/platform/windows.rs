@@ -27,11 +27,11 @@ pub(crate) fn variable_key(name: impl Into<OsString>) -> OsString {
     name.into().to_ascii_uppercase()
 }
 
-/// Git for Windows takes the Unix name too.
 pub(crate) fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
     std::os::windows::fs::symlink_dir(target, link)
 }
 
+/// Git for Windows takes the Unix name too.
 pub(crate) fn is_null_device(path: &str) -> bool {
     path.eq_ignore_ascii_case(NULL_DEVICE) || path == "/dev/null"
 }

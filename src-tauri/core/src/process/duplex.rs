@@ -23,7 +23,7 @@ pub struct Duplex {
     stderr: Option<ChildStderr>,
     unsent: VecDeque<u8>,
     line: Vec<u8>,
-    complaints: Collector<'static>,
+    errors: Collector<'static>,
     allowance: usize,
     exited: Option<Instant>,
     started: Instant,
@@ -52,7 +52,7 @@ impl Program<'_> {
             group,
             unsent: VecDeque::new(),
             line: Vec::new(),
-            complaints: Collector::new(None),
+            errors: Collector::new(None),
             allowance: 0,
             exited: None,
             started: Instant::now(),
@@ -86,10 +86,10 @@ impl Duplex {
                 },
                 bytes = read(&mut self.stderr), if self.stderr.is_some() => {
                     self.allowance = self.allowance.saturating_sub(bytes.len());
-                    self.complaints.take(Stream::Err, &bytes);
+                    self.errors.take(Stream::Err, &bytes);
                 }
                 filled = stdout.fill_buf() => {
-                    let bytes = filled.unwrap_or_default();
+                    let bytes = filled.or_log().unwrap_or_default();
                     let piece = bytes.split_inclusive(|byte| *byte == b'\n').next().unwrap_or_default();
                     let length = piece.len();
                     self.line.extend(piece);
@@ -127,10 +127,10 @@ impl Duplex {
         if let Some(stderr) = self.stderr.take() {
             let mut rest = Vec::new();
             timeout(LINGER, stderr.take(1 << 20).read_to_end(&mut rest)).await.or_log();
-            self.complaints.take(Stream::Err, &rest);
+            self.errors.take(Stream::Err, &rest);
         }
         let status = status.or_log().and_then(|status| status.or_log()?.code());
         tracing::info!(parent: &self.span, status, ms = self.started.elapsed().as_millis(), "ended");
-        std::mem::take(&mut self.complaints).finish(status, false)
+        std::mem::take(&mut self.errors).finish(status, false)
     }
 }

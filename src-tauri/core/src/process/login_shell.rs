@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Environment, Program};
+use crate::trace::OrLog;
 
 /// Where programs, keys, proxies and certificates are. No token is among them.
 pub(super) const TAKEN: &[&str] = &[
@@ -55,7 +56,7 @@ pub(super) fn to_ask(environment: &Environment) -> Option<PathBuf> {
 
 /// The variables to lay over `environment`. It blocks, and must not run on one of Tokio's threads.
 pub(super) fn ask(environment: &Environment, shell: &Path) -> Option<Vec<(String, String)>> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().ok()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().or_log()?;
     runtime.block_on(ask_within(environment, shell, LIMIT))
 }
 
@@ -75,7 +76,7 @@ async fn ask_within(
     };
     for flags in attempts {
         let program = Program::new(environment, shell).args(flags).args(["-c", line.as_str()]);
-        let output = program.env("REDRESS_READING_SHELL", "1").limit(limit).run().await.ok()?;
+        let output = program.env("REDRESS_READING_SHELL", "1").limit(limit).run().await.or_log()?;
         let found = read(&output.stdout, environment);
         if !found.is_empty() {
             return Some(found);

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::log::StepHandle;
+use crate::model::pattern;
 
 /// Output that is read as data. GitHub refuses a larger file.
 const DATA_BYTES: usize = 128 << 20;
@@ -22,7 +23,6 @@ pub struct Output {
     pub status: Option<i32>,
     pub timed_out: bool,
     pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
     /// The start of `stdout` was dropped because there was too much.
     pub truncated: bool,
     /// The last lines that are fit to show: of both streams if the program was logged, else of `stderr`.
@@ -42,10 +42,8 @@ impl Output {
 
 /// Removes terminal escapes, control characters and marks that reorder text.
 pub fn clean_line(line: &str) -> String {
-    static UNSAFE: LazyLock<Regex> = LazyLock::new(|| {
-        let escapes = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b]*(?:\x07|\x1b\\)?|[ -/]*[0-~])";
-        Regex::new(&format!(r"{escapes}|[\p{{Cc}}--\t]")).expect("the pattern is valid")
-    });
+    const ESCAPES: &str = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b]*(?:\x07|\x1b\\)?|[ -/]*[0-~])";
+    static UNSAFE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"{ESCAPES}|[\p{{Cc}}--\t]")));
     // A progress bar redraws its line, and only the last drawing counts.
     let drawn = line.trim_end().rsplit('\r').next().unwrap_or_default();
     let is_plain = drawn.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t'));
@@ -62,19 +60,20 @@ pub(super) enum Stream {
     Err,
 }
 
+/// The line that a stream has begun and not yet ended.
 #[derive(Default)]
-struct CapturedOutput {
-    bytes: VecDeque<u8>,
-    truncated: bool,
-    line: Vec<u8>,
+struct OpenLine {
+    bytes: Vec<u8>,
     after_return: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Collector<'a> {
     log: Option<&'a StepHandle>,
-    out: CapturedOutput,
-    err: CapturedOutput,
+    stdout: VecDeque<u8>,
+    truncated: bool,
+    /// One for each `Stream`.
+    open: [OpenLine; 2],
     lines: usize,
     tail: VecDeque<Vec<u8>>,
 }
@@ -85,23 +84,24 @@ impl<'a> Collector<'a> {
     }
 
     pub fn take(&mut self, stream: Stream, bytes: &[u8]) {
-        let is_data = stream == Stream::Out && self.log.is_none();
-        let kept = self.kept(stream);
-        kept.bytes.extend(bytes);
-        let excess = kept.bytes.len().saturating_sub(if is_data { DATA_BYTES } else { TEXT_BYTES });
-        kept.bytes.drain(..excess);
-        kept.truncated |= excess > 0;
-        if is_data {
-            return;
+        if stream == Stream::Out {
+            let is_data = self.log.is_none();
+            self.stdout.extend(bytes);
+            let excess = self.stdout.len().saturating_sub(if is_data { DATA_BYTES } else { TEXT_BYTES });
+            self.stdout.drain(..excess);
+            self.truncated |= excess > 0;
+            if is_data {
+                return;
+            }
         }
         for &byte in bytes {
-            let kept = self.kept(stream);
-            let was_after_return = std::mem::replace(&mut kept.after_return, byte == b'\r');
+            let line = &mut self.open[stream as usize];
+            let was_after_return = std::mem::replace(&mut line.after_return, byte == b'\r');
             match byte {
                 b'\n' => self.end_line(stream),
                 b'\r' => {}
-                _ if was_after_return => kept.line = vec![byte],
-                _ if kept.line.len() < LINE_BYTES => kept.line.push(byte),
+                _ if was_after_return => line.bytes = vec![byte],
+                _ if line.bytes.len() < LINE_BYTES => line.bytes.push(byte),
                 _ => {}
             }
         }
@@ -109,7 +109,7 @@ impl<'a> Collector<'a> {
 
     pub fn finish(mut self, status: Option<i32>, timed_out: bool) -> Output {
         for stream in [Stream::Out, Stream::Err] {
-            if !self.kept(stream).line.is_empty() {
+            if !self.open[stream as usize].bytes.is_empty() {
                 self.end_line(stream);
             }
         }
@@ -121,26 +121,11 @@ impl<'a> Collector<'a> {
             }
             tail.iter().skip(tail.len().saturating_sub(held)).for_each(|line| log.output(line));
         }
-        let truncated = self.out.truncated;
-        Output {
-            status,
-            timed_out,
-            stdout: self.out.bytes.into(),
-            stderr: self.err.bytes.into(),
-            truncated,
-            tail,
-        }
-    }
-
-    fn kept(&mut self, stream: Stream) -> &mut CapturedOutput {
-        match stream {
-            Stream::Out => &mut self.out,
-            Stream::Err => &mut self.err,
-        }
+        Output { status, timed_out, stdout: self.stdout.into(), truncated: self.truncated, tail }
     }
 
     fn end_line(&mut self, stream: Stream) {
-        let line = std::mem::take(&mut self.kept(stream).line);
+        let line = std::mem::take(&mut self.open[stream as usize].bytes);
         self.lines += 1;
         if let Some(log) = self.log.filter(|_| self.lines <= LIVE_LINES) {
             log.output(shown(&line));

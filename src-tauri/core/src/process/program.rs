@@ -18,12 +18,12 @@ use super::output::{Collector, Output, Stream};
 use crate::log::StepHandle;
 use crate::model::{Problem, ProblemCode, Result};
 use crate::platform;
-use crate::trace::OrLog;
-use crate::trace::timed;
+use crate::trace::{OrLog, timed};
 
 /// How long the pipes may stay open after the end, held by a process that left the group.
 pub(super) const LINGER: Duration = Duration::from_millis(500);
 
+#[derive(Default)]
 #[must_use]
 pub struct Program<'a> {
     environment: Environment,
@@ -46,17 +46,7 @@ enum End {
 
 impl<'a> Program<'a> {
     pub fn new(environment: &Environment, name: impl AsRef<OsStr>) -> Self {
-        Self {
-            environment: environment.clone(),
-            name: name.as_ref().to_owned(),
-            args: Vec::new(),
-            shell_line: None,
-            dir: None,
-            variables: Vec::new(),
-            stdin: None,
-            limit: None,
-            log: None,
-        }
+        Self { environment: environment.clone(), name: name.as_ref().to_owned(), ..Self::default() }
     }
 
     /// One line that the person wrote, for the system's shell.
@@ -117,21 +107,15 @@ impl<'a> Program<'a> {
         }
 
         let mut collector = Collector::new(self.log);
-        let end = self.attend(&mut group, &mut collector).await.map_err(|error| self.failed(&error))?;
+        let end = self.supervise(&mut group, &mut collector).await.map_err(|error| self.failed(&error))?;
+        let status = if let End::Exited(status) = end { status } else { None };
+        let (output, span) = (collector.finish(status, matches!(end, End::TimedOut)), Span::current());
         match end {
-            End::Exited(status) => {
-                Span::current().record("status", status);
-                Ok(collector.finish(status, false))
-            }
-            End::TimedOut => {
-                Span::current().record("status", "timed out");
-                Ok(collector.finish(None, true))
-            }
-            End::Cancelled => {
-                collector.finish(None, false);
-                Err(cancelled())
-            }
-        }
+            End::Exited(_) => span.record("status", status),
+            End::TimedOut => span.record("status", "timed out"),
+            End::Cancelled => return Err(cancelled()),
+        };
+        Ok(output)
     }
 
     /// Starts a program that outlives Redress, such as an editor. It needs a tokio runtime.
@@ -144,7 +128,7 @@ impl<'a> Program<'a> {
         command.spawn().map(drop).map_err(|error| self.failed(&error))
     }
 
-    async fn attend(&self, group: &mut Group, collector: &mut Collector<'_>) -> io::Result<End> {
+    async fn supervise(&self, group: &mut Group, collector: &mut Collector<'_>) -> io::Result<End> {
         let stdin = group.child.stdin().take();
         let (stdout, stderr) = (group.child.stdout().take(), group.child.stderr().take());
         let feed = async {
@@ -194,9 +178,7 @@ impl<'a> Program<'a> {
         })?;
         let mut command = Command::new(path);
         command.args(&self.args).env_clear().envs(self.environment.for_child());
-        command
-            .env("GIT_TERMINAL_PROMPT", "0")
-            .envs(self.variables.iter().map(|(name, value)| (name, value)));
+        command.env("GIT_TERMINAL_PROMPT", "0").envs(self.variables.iter().cloned());
         if let Some(line) = &self.shell_line {
             platform::add_shell_line(&mut command, line);
         }

@@ -3,9 +3,8 @@
 //! No safe call removes a variable from a running program. So the program starts itself afresh without them,
 //! and hands them over on standard input.
 
-use std::collections::BTreeMap;
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Read};
 use std::path::Path;
 use std::process::Command;
@@ -31,18 +30,13 @@ impl Withheld {
             return Ok(Self(serde_json::from_slice(&handed)?));
         }
         let holds_token = Environment::current().token_test();
-        let mut found = BTreeMap::new();
-        for (name, value) in env::vars_os() {
-            let is_own = TOKENS.iter().any(|token| variable_key(&name) == *token);
-            if is_own || holds_token(&value) {
-                // Redress's own come first, so that they are the last to be left out of a full pipe.
-                found.insert(
-                    (!is_own, name.to_string_lossy().into_owned()),
-                    value.to_string_lossy().into_owned(),
-                );
-            }
-        }
-        let withheld = Self(found.into_iter().map(|((_, name), value)| (name, value)).collect());
+        let is_own = |name: &OsStr| TOKENS.iter().any(|token| variable_key(name) == *token);
+        let mut found =
+            Vec::from_iter(env::vars_os().filter(|(name, value)| is_own(name) || holds_token(value)));
+        // Redress's own come first, so that they are the last to be left out of a full pipe.
+        found.sort_by_key(|(name, _)| (!is_own(name), name.clone()));
+        let text = |text: &OsStr| text.to_string_lossy().into_owned();
+        let withheld = Self(found.iter().map(|(name, value)| (text(name), text(value))).collect());
         if withheld.0.is_empty() {
             return Ok(withheld);
         }
