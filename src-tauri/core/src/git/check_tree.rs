@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::command::{Git, hash};
 use super::config::{Config, Setting};
-use super::folder::{OLD_CHECK_ADMIN, WARM};
+use super::folder::{CHECK_TREE, OLD_CHECK_ADMIN};
 use super::graph::Graph;
 use super::remote::without_login;
 use super::repo::open_bare;
@@ -39,7 +39,7 @@ impl Repo {
     }
 
     pub(super) fn check_tree(&self) -> PathBuf {
-        self.dir.join(WARM)
+        self.dir.join(CHECK_TREE)
     }
 
     /// The work tree with the branch at `head`, and the files and index of `content`.
@@ -61,9 +61,7 @@ impl Repo {
             self.lend_objects(&own)?;
             let has_new_remotes = lending::store(&own, self.plain_settings(config, purpose).await)?;
             self.write_refs(&own, head, has_new_remotes)?;
-            let git = || self.git_in(&tree).log(running);
-            git().args(["read-tree", "--reset", "-u", hash(content)?]).run("check out the commit").await?;
-            git().args(["clean", "-ffdq"]).run("clean its work tree").await
+            Self::reset(|| self.git_in(&tree).log(running), content).await
         };
         match fill().await {
             // A kill or a script can leave anything in `.git`. The ignored files beside it are worth keeping.

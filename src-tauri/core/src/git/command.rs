@@ -30,10 +30,6 @@ fn missing() -> Problem {
     Problem::new(ProblemCode::GitMissing, "Git is not installed, or is not on PATH.", INSTALL)
 }
 
-pub async fn check(environment: &Environment) -> Result<()> {
-    version(environment).await.map(drop)
-}
-
 /// The version of a git that is new enough.
 pub async fn version(environment: &Environment) -> Result<String> {
     Ok(read_version(environment).await?.0)
@@ -188,16 +184,11 @@ impl<'a> Git<'a> {
     async fn start(self) -> Result<Output> {
         self.environment.which("git").ok_or_else(missing)?;
         let mut program = if self.runs_hooks { self.program } else { self.program.env("LC_ALL", "C") };
-        let mut count: u64 = self
-            .environment
-            .get("GIT_CONFIG_COUNT")
-            .and_then(|text| text.parse::<u32>().ok())
-            .map_or(0, u64::from);
-        for (key, value) in self.settings {
-            program = program.env(&format!("GIT_CONFIG_KEY_{count}"), key);
-            program = program.env(&format!("GIT_CONFIG_VALUE_{count}"), value);
-            count += 1;
-            program = program.env("GIT_CONFIG_COUNT", count.to_string());
+        let inherited = self.environment.get("GIT_CONFIG_COUNT").and_then(|text| text.parse::<u32>().ok());
+        for (index, (key, value)) in (inherited.map_or(0, u64::from)..).zip(self.settings) {
+            program = program.env(&format!("GIT_CONFIG_KEY_{index}"), key);
+            program = program.env(&format!("GIT_CONFIG_VALUE_{index}"), value);
+            program = program.env("GIT_CONFIG_COUNT", (index + 1).to_string());
         }
         program.run().await
     }

@@ -17,6 +17,7 @@ use super::repo::{oid, open_bare, unreadable};
 use super::{CloneFolder, Remote, Repo};
 use crate::disk::{self, entries};
 use crate::model::{CommitId, History, Problem, ProblemCode, Result, TreeId};
+use crate::trace::OrLog;
 
 /// An empty file in the clone, left by whatever found damage that a quick look does not show.
 const MARK: &str = "redress-damaged";
@@ -42,7 +43,10 @@ impl CloneFolder {
         disk::remove(&bare.join(OLD_CHECK_ADMIN))?;
         for admin in entries(&bare.join("worktrees")) {
             if !admin.join(LOST_HEAD).exists() {
-                disk::write(&admin.join(LOST_HEAD), fs::read(admin.join("HEAD")).unwrap_or_default())?;
+                disk::write(
+                    &admin.join(LOST_HEAD),
+                    fs::read(admin.join("HEAD")).or_log().unwrap_or_default(),
+                )?;
             }
             // A fetch fails while any work tree's `HEAD` or index names a missing object.
             disk::write(&admin.join("HEAD"), "ref: refs/heads/redress-lost\n")?;
@@ -54,7 +58,7 @@ impl CloneFolder {
             disk::write(&bare.join(LOST_HEADS).join(head.strip_prefix(&heads).map_err(unreadable)?), "")?;
         }
         let objects = bare.join("objects");
-        if waiting_trees(&bare).next().is_some() && objects.exists() {
+        if trees_to_recover(&bare).next().is_some() && objects.exists() {
             let kept = bare.join(SET_ASIDE);
             disk::rename(&objects, &kept.join(entries(&kept).count().to_string()))?;
         }
@@ -74,7 +78,7 @@ impl Repo {
     /// Names the true cause of a failure that comes of damage.
     pub async fn explain<T>(&self, result: Result<T>) -> Result<T> {
         match result {
-            Err(problem) if self.is_to_blame_for(&problem).await => {
+            Err(problem) if self.is_caused_by_damage(&problem).await => {
                 let next_step = "Try again; it is fetched afresh, and no work is lost.";
                 Err(Problem::new(ProblemCode::Storage, "Redress's own clone is damaged.", next_step))
             }
@@ -84,7 +88,7 @@ impl Repo {
 
     /// Has git read the whole clone after a failure that damage could explain. If it finds any, the next
     /// fetch starts afresh.
-    pub(super) async fn is_to_blame_for(&self, problem: &Problem) -> bool {
+    pub(super) async fn is_caused_by_damage(&self, problem: &Problem) -> bool {
         if !matches!(problem.code, ProblemCode::Program | ProblemCode::Storage) {
             return false;
         }
@@ -127,11 +131,13 @@ impl Repo {
     /// Gives each editor's work tree its starting point back. One that belongs to another pull request may
     /// have to wait until that is fetched.
     pub(super) async fn recover_work_trees(&self, remote: &Remote, head: &CommitId) -> Result<()> {
-        if waiting_trees(&self.bare).next().is_some() {
+        if trees_to_recover(&self.bare).next().is_some() {
             self.fetch_commits(remote, &self.seen_heads(remote)).await?;
         }
-        for admin in waiting_trees(&self.bare) {
-            let Ok(start) = oid(&fs::read_to_string(admin.join(START)).unwrap_or_default()) else { continue };
+        for admin in trees_to_recover(&self.bare) {
+            let Ok(start) = oid(&fs::read_to_string(admin.join(START)).or_log().unwrap_or_default()) else {
+                continue;
+            };
             let stores = entries(&self.bare.join(SET_ASIDE)).chain([admin.join("objects")]);
             let stores = std::env::join_paths(stores.filter(|it| it.is_dir())).map_err(unreadable)?;
             let git = self.git().env("GIT_ALTERNATE_OBJECT_DIRECTORIES", stores);
@@ -140,14 +146,14 @@ impl Repo {
             if git.stdin(format!("{start}\n^{head}^{{tree}}\n")).answer().await?.is_none() {
                 continue;
             }
-            let lost = fs::read_to_string(admin.join(LOST_HEAD)).unwrap_or_default();
+            let lost = fs::read_to_string(admin.join(LOST_HEAD)).or_log().unwrap_or_default();
             let commit = self.read(move |repository| commit_for(repository, lost.trim(), start)).await?;
             let git = self.git().env("GIT_INDEX_FILE", admin.join("index"));
             git.args(["read-tree", &start.to_string()]).run("mend your work tree").await?;
             disk::write(&admin.join("HEAD"), format!("{commit}\n"))?;
             disk::remove(&admin.join(LOST_HEAD))?;
         }
-        match waiting_trees(&self.bare).next() {
+        match trees_to_recover(&self.bare).next() {
             Some(_) => Ok(()),
             None => disk::remove(&self.bare.join(SET_ASIDE)),
         }
@@ -164,12 +170,12 @@ fn commit_for(repository: &git2::Repository, lost: &str, start: Oid) -> Result<O
     repository.commit(None, &me, &me, "The files that this fix starts from\n", &tree, &[]).map_err(unreadable)
 }
 
-/// Says whether the mark could be left.
+/// Marks the clone as damaged, and says whether that could be written.
 pub(super) fn mark(bare: &Path) -> bool {
-    disk::write(&bare.join(MARK), "").is_ok()
+    disk::write(&bare.join(MARK), "").or_log().is_some()
 }
 
-fn waiting_trees(bare: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+fn trees_to_recover(bare: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries(&bare.join("worktrees")).filter(|admin| admin.join(LOST_HEAD).exists())
 }
 

@@ -40,7 +40,8 @@ impl Repo {
         // A folder under the final name is always complete, so one that lost its admin folder holds edits.
         if !tree.path.is_dir() {
             let unfinished = WorkTree { path: tree.path.with_extension("new"), admin: tree.admin.clone() };
-            self.fill(&unfinished, &commit, &content, None).await?;
+            unfinished.attach_at(&commit)?;
+            Self::reset(|| self.git_in(&unfinished.path), &content).await?;
             disk::rename(&unfinished.path, &tree.path)?;
         }
         self.start_from(&tree, head, &commit, &start).await?;
@@ -98,12 +99,9 @@ impl Repo {
         commit: &CommitId,
         start: &TreeId,
     ) -> Result<()> {
-        tree.set_head(commit)?;
-        tree.attach()?;
-        self.git_in(&tree.path)
-            .args(["read-tree", "--reset", start.as_str()])
-            .run("open a work tree")
-            .await?;
+        tree.attach_at(commit)?;
+        let git = self.git_in(&tree.path).args(["read-tree", "--reset", start.as_str()]);
+        git.run("open a work tree").await?;
         self.back_up_start(&tree.admin, start, head).await?;
         disk::write(&tree.admin.join(START), start.as_str())
     }
@@ -122,14 +120,14 @@ impl Repo {
     pub(super) async fn patch_between(&self, from: Oid, to: Oid, git: Git<'_>) -> Result<Patch> {
         let mut patch =
             self.read(move |repository| Ok(Objects::open(repository.path())?.patch(from, to)?)).await?;
-        patch.retain(|edit| edit.before.is_some() || !is_dropping(&edit.path));
+        patch.retain(|edit| edit.before.is_some() || !is_editor_file(&edit.path));
         if let Some(edit) = patch.iter().find(|edit| edit.path.contains(char::REPLACEMENT_CHARACTER)) {
             let cause = format!("The name of {} is not UTF-8, so it cannot be part of a fix.", edit.path);
             return Err(Problem::blocked(cause, "Rename the file, or push that change yourself."));
         }
         let written: Vec<&str> =
             patch.iter().filter(|edit| edit.after.is_some()).map(|edit| &*edit.path).collect();
-        self.require_lfs_for(written, git).await?;
+        self.require_lfs_for(&written, git).await?;
         Ok(patch)
     }
 
@@ -154,7 +152,7 @@ impl Repo {
 }
 
 /// What editors and file managers leave beside a person's work: swap, lock, backup and project files.
-fn is_dropping(path: &str) -> bool {
+fn is_editor_file(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let is_swap =
         name.starts_with('.') && [".swp", ".swo", ".swn", ".kate-swp"].iter().any(|end| name.ends_with(end));

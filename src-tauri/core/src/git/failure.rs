@@ -33,14 +33,14 @@ const DROPPED: &[&str] = &[
 ];
 
 /// A request that changes nothing on the branch. `what` completes "Git could not …".
-pub(super) fn of_read(what: &str, remote: &Remote, route: &Route, output: &Output) -> Problem {
+pub(super) fn of_read(what: &str, route: &Route, output: &Output) -> Problem {
     let problem = failed(what, output);
     if problem.code == ProblemCode::Storage || mentions(output, NO_COMMIT) {
         problem
     } else if mentions(output, &["couldn't find remote ref"]) {
-        let cause = format!("The branch {} is no longer in {}.", remote.branch, remote.repo.name);
+        let cause = format!("The branch {} is no longer in {}.", route.remote.branch, route.remote.repo.name);
         Problem::new(ProblemCode::NotFound, cause, "Restore the branch on GitHub, then try again.")
-    } else if let Some(known) = before_any_change(remote, route, output) {
+    } else if let Some(known) = before_any_change(route, output) {
         known
     } else if output.timed_out || mentions(output, DROPPED) {
         unreachable(route, output)
@@ -49,7 +49,7 @@ pub(super) fn of_read(what: &str, remote: &Remote, route: &Route, output: &Outpu
     }
 }
 
-pub(super) fn of_push(remote: &Remote, route: &Route, output: &Output) -> Problem {
+pub(super) fn of_push(route: &Route, output: &Output) -> Problem {
     let stdout = String::from_utf8_lossy(&output.stdout);
     // The porcelain line is "!", the refs and a summary, separated by tabs.
     let summary = stdout.lines().find_map(|line| line.strip_prefix("!\t")?.split('\t').nth(1));
@@ -57,13 +57,13 @@ pub(super) fn of_push(remote: &Remote, route: &Route, output: &Output) -> Proble
     let lost_race = ["but expected", "incorrect old value", "unable to resolve reference"];
     let is_rejected = summary.starts_with("[remote rejected]");
     if summary.starts_with("[rejected]") || is_rejected && mentions(output, &lost_race) {
-        let cause = format!("The branch {} has moved or was deleted since the preview.", remote.branch);
+        let cause = format!("The branch {} has moved or was deleted since the preview.", route.remote.branch);
         return Problem::new(ProblemCode::BranchMoved, cause, "Nothing was pushed. Look at the new preview.");
     }
     if is_rejected {
-        return rejected(remote, summary.trim_start_matches("[remote rejected]"), output);
+        return rejected(&route.remote, summary.trim_start_matches("[remote rejected]"), output);
     }
-    before_any_change(remote, route, output).unwrap_or_else(|| unknown(&said(output)))
+    before_any_change(route, output).unwrap_or_else(|| unknown(&said(output)))
 }
 
 pub(super) fn unknown(reason: &str) -> Problem {
@@ -91,18 +91,14 @@ fn rejected(remote: &Remote, summary: &str, output: &Output) -> Problem {
     Problem::new(ProblemCode::Refused, format!("{} refused the push: {reason}", remote.repo.name), next_step)
 }
 
-fn before_any_change(remote: &Remote, route: &Route, output: &Output) -> Option<Problem> {
-    let name = &remote.repo.name;
+fn before_any_change(route: &Route, output: &Output) -> Option<Problem> {
+    let (remote, name) = (&route.remote, &route.remote.repo.name);
     let (code, cause, next_step) = if mentions(output, TOO_MANY) {
         (ProblemCode::RateLimited, format!("{name} is limiting requests"), "Wait a minute, then try again.")
     } else if mentions(output, BAD_LOGIN) {
         let what = if route.has_token { "did not accept your token" } else { "asks for a login" };
-        let cause = format!("{name} {what}.");
-        return Some(Problem::new(
-            ProblemCode::SignedOut,
-            cause,
-            "Sign in again with a token that can use it.",
-        ));
+        let next_step = "Sign in again with a token that can use it.";
+        return Some(Problem::new(ProblemCode::SignedOut, format!("{name} {what}."), next_step));
     } else if mentions(output, BAD_KEY) {
         let next_step = "Check that `git fetch` works in your clone, and that your key is in ssh-agent.";
         (ProblemCode::Refused, format!("SSH could not sign in to {name}"), next_step)

@@ -1,5 +1,6 @@
 //! Brings commits into the clone. Every fetch has a depth, because one without takes the whole history.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use git2::Oid;
@@ -15,6 +16,7 @@ use super::{LocalRepo, Remote, Repo, failure};
 use crate::disk::{self, entries};
 use crate::log::StepHandle;
 use crate::model::{Branch, CommitId, HeadRepo, Problem, ProblemCode, Pull, Result};
+use crate::trace::OrLog;
 
 /// How much further to look, each time that the history at hand does not answer a question.
 const DEEPER: [usize; 4] = [16, 128, 1024, 4096];
@@ -25,11 +27,14 @@ pub(super) const HEADS: &str = "refs/redress/heads";
 pub(super) const FETCH: [&str; 6] =
     ["fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
 
+/// A branch's head, and its own commits, oldest first.
+type Commits = (Oid, Vec<Oid>);
+
 impl Repo {
     /// The branch as it really is. The forge's head and list of commits can lag behind a push.
     pub async fn fetch(&self, remote: &Remote, pull: &Pull, running: &StepHandle) -> Result<Branch> {
         match self.fetch_branch(remote, pull, running).await {
-            Err(problem) if self.is_to_blame_for(&problem).await => {
+            Err(problem) if self.is_caused_by_damage(&problem).await => {
                 self.fetch_branch(remote, pull, running).await
             }
             fetched => fetched,
@@ -42,8 +47,8 @@ impl Repo {
         }
         let route = self.read_route(remote).await?;
         let (head, commits) = match pull.key.is_local() {
-            true => self.fetch_listed(remote, &route, pull, running).await?,
-            false => self.fetch_own_commits(remote, &route, pull, running).await?,
+            true => self.fetch_listed(&route, pull, running).await?,
+            false => self.fetch_own_commits(&route, pull, running).await?,
         };
         let head = commit_id(head);
         self.set_ref(&format!("{}/{head}", heads_of(remote)), &head).await?;
@@ -60,23 +65,18 @@ impl Repo {
 
     /// Fetches those that the remote still has. Only a fault in the clone itself is a problem.
     pub async fn fetch_commits(&self, remote: &Remote, commits: &[CommitId]) -> Result<()> {
-        let mut wanted: Vec<Oid> = commits.iter().filter_map(|id| oid(id.as_str()).ok()).collect();
-        wanted.sort_unstable();
-        wanted.dedup();
-        let is_missing = |graph: &Graph, id: &Oid| graph.parents(*id).is_none();
-        let missing: Vec<String> = self
-            .graph(move |graph| {
-                let missing = wanted.iter().filter(|id| is_missing(graph, id));
-                missing.map(|id| format!("+{id}:refs/redress/commits/{id}")).collect()
-            })
-            .await?;
+        let wanted = BTreeSet::from_iter(commits.iter().filter_map(|id| oid(id.as_str()).ok()));
+        let missing =
+            self.graph(|graph| Vec::from_iter(wanted.into_iter().filter(|id| graph.parents(*id).is_none())));
+        let missing =
+            Vec::from_iter(missing.await?.iter().map(|id| format!("+{id}:refs/redress/commits/{id}")));
         if missing.is_empty() {
             return Ok(());
         }
         let route = self.read_route(remote).await?;
         let mut batches: Vec<&[String]> = missing.chunks(100).collect();
         while let Some(batch) = batches.pop() {
-            match self.download(remote, &route, batch, 1, self.git().limit(ASKING_LIMIT)).await {
+            match self.download(&route, batch, 1, self.git().limit(ASKING_LIMIT)).await {
                 Err(problem) if problem.code == ProblemCode::Storage => return Err(problem),
                 // One commit that is gone fails all that were asked for with it.
                 Err(problem) if problem.code == ProblemCode::Program => {
@@ -84,8 +84,11 @@ impl Repo {
                         batch.chunks(batch.len().div_ceil(2)).filter(|half| half.len() < batch.len()),
                     );
                 }
-                Err(_) => break,
-                Ok(()) => {}
+                fetched => {
+                    if fetched.or_log().is_none() {
+                        break;
+                    }
+                }
             }
         }
         Ok(())
@@ -108,7 +111,7 @@ impl Repo {
         let git = route.apply(self.git()).args(["ls-remote"]).args(flags).args(["--", &route.url]);
         let output = git.args(patterns).limit(ASKING_LIMIT).output().await?;
         if !output.succeeded() {
-            return Err(failure::of_read("read the remote's branch", remote, &route, &output));
+            return Err(failure::of_read("read the remote's branch", &route, &output));
         }
         let text = output.text();
         let pairs = text.lines().filter_map(|line| line.split_once('\t'));
@@ -126,7 +129,7 @@ impl Repo {
         }
         let route = self.read_route(remote).await?;
         for depth in DEEPER {
-            let tip = self.fetch_tip(remote, &route, depth, running).await?;
+            let tip = self.fetch_tip(&route, depth, running).await?;
             if let Some(answer) = self.graph(move |graph| graph.reaches(tip, id)).await? {
                 return Ok(answer);
             }
@@ -157,41 +160,27 @@ impl Repo {
         }
         let route = self.read_route(remote).await?;
         let git = self.git().settings([("protocol.version", "2")]).log(running);
-        self.download(remote, &route, &refspecs, depth, git).await
+        self.download(&route, &refspecs, depth, git).await
     }
 
     /// A local branch's list of commits never lags, and can be empty.
-    async fn fetch_listed(
-        &self,
-        remote: &Remote,
-        route: &Route,
-        pull: &Pull,
-        running: &StepHandle,
-    ) -> Result<(Oid, Vec<Oid>)> {
+    async fn fetch_listed(&self, route: &Route, pull: &Pull, running: &StepHandle) -> Result<Commits> {
         let head = oid(pull.head.as_str())?;
-        let refspec = format!("+{head}:{FETCHED}/{}", branch_key(remote));
+        let refspec = format!("+{head}:{FETCHED}/{}", branch_key(&route.remote));
         let git = self.git().settings([("protocol.version", "2")]).log(running);
-        if let Err(problem) = self.download(remote, route, &[refspec], pull.commits.len() + 1, git).await {
-            return Err(LocalRepo::open(&self.environment, remote.repo.url.as_ref())
-                .await?
-                .explain(problem)
-                .await);
+        if let Err(problem) = self.download(route, &[refspec], pull.commits.len() + 1, git).await {
+            let local = LocalRepo::open(&self.environment, route.remote.repo.url.as_ref()).await?;
+            return Err(local.explain(problem).await);
         }
         Ok((head, pull.commits.iter().map(|id| oid(id.as_str())).collect::<Result<_>>()?))
     }
 
-    async fn fetch_own_commits(
-        &self,
-        remote: &Remote,
-        route: &Route,
-        pull: &Pull,
-        running: &StepHandle,
-    ) -> Result<(Oid, Vec<Oid>)> {
+    async fn fetch_own_commits(&self, route: &Route, pull: &Pull, running: &StepHandle) -> Result<Commits> {
         let listed: Vec<Oid> = pull.commits.iter().filter_map(|id| oid(id.as_str()).ok()).collect();
         let mut tip = None;
         for extra in [0].into_iter().chain(DEEPER) {
             let depth = listed.len() + 1 + extra;
-            let head = *tip.insert(self.fetch_tip(remote, route, depth, running).await?);
+            let head = *tip.insert(self.fetch_tip(route, depth, running).await?);
             let known = listed.clone();
             if let Some(commits) = self.graph(move |graph| graph.listed_span(head, &known)).await? {
                 return Ok((head, commits));
@@ -200,7 +189,12 @@ impl Repo {
                 continue;
             }
             // After a rebase or a new merge, only the base branch tells its commits from ours.
-            let Some(base) = self.fetch_base(remote, pull, depth, running).await? else { break };
+            let repo = HeadRepo { name: pull.key.repo.clone(), url: pull.repo_url.clone(), can_push: false };
+            let base = Remote { repo, branch: pull.base_branch.clone(), ..route.remote.clone() };
+            let base = match self.fetch_tip(&self.read_route(&base).await?, depth, running).await {
+                Err(problem) if problem.code == ProblemCode::NotFound => break,
+                fetched => fetched?,
+            };
             if let Some(commits) = self.graph(move |graph| span_above(graph, head, [base])).await? {
                 return Ok((head, commits));
             }
@@ -212,67 +206,33 @@ impl Repo {
             Some((tip?, span_above(graph, tip?, outside.iter().copied()).filter(|_| !outside.is_empty())?))
         });
         found.await?.ok_or_else(|| {
-            let cause = format!(
-                "The branch {} was rewritten, and GitHub does not list its new commits yet.",
-                remote.branch
-            );
+            let branch = &route.remote.branch;
+            let cause =
+                format!("The branch {branch} was rewritten, and GitHub does not list its new commits yet.");
             Problem::blocked(cause, "Wait a moment, sync, and try again.")
         })
     }
 
-    async fn fetch_base(
-        &self,
-        head: &Remote,
-        pull: &Pull,
-        depth: usize,
-        running: &StepHandle,
-    ) -> Result<Option<Oid>> {
-        let repo = HeadRepo { name: pull.key.repo.clone(), url: pull.repo_url.clone(), can_push: false };
-        let base = Remote { repo, branch: pull.base_branch.clone(), token: head.token.clone() };
-        let route = self.read_route(&base).await?;
-        match self.fetch_tip(&base, &route, depth, running).await {
-            Err(problem) if problem.code == ProblemCode::NotFound => Ok(None),
-            fetched => fetched.map(Some),
-        }
-    }
-
-    async fn fetch_tip(
-        &self,
-        remote: &Remote,
-        route: &Route,
-        depth: usize,
-        running: &StepHandle,
-    ) -> Result<Oid> {
-        let name = format!("{FETCHED}/{}", branch_key(remote));
-        let refspec = format!("+{}:{name}", remote.branch_ref()?);
-        self.download(remote, route, &[refspec], depth, self.git().log(running)).await?;
+    async fn fetch_tip(&self, route: &Route, depth: usize, running: &StepHandle) -> Result<Oid> {
+        let name = format!("{FETCHED}/{}", branch_key(&route.remote));
+        let refspec = format!("+{}:{name}", route.remote.branch_ref()?);
+        self.download(route, &[refspec], depth, self.git().log(running)).await?;
         self.read(move |repository| repository.refname_to_id(&name).map_err(unreadable)).await
     }
 
-    async fn download(
-        &self,
-        remote: &Remote,
-        route: &Route,
-        refspecs: &[String],
-        depth: usize,
-        git: Git<'_>,
-    ) -> Result<()> {
+    async fn download(&self, route: &Route, refspecs: &[String], depth: usize, git: Git<'_>) -> Result<()> {
         self.clear_leftovers()?;
         self.graph(|graph| graph.mend_boundary()).await??;
         // A pack arrives whole or not at all, whereas loose objects can leave a commit without its files.
         let git =
             route.apply(git).settings([("fetch.unpackLimit", "1"), ("fetch.writeCommitGraph", "false")]);
-        let output = git
-            .args(FETCH)
-            .args([&format!("--depth={depth}"), "--stdin", "--", &route.url])
-            // Thousands of tags would not fit on a command line.
-            .stdin(refspecs.join("\n") + "\n")
-            .output()
-            .await;
+        let git = git.args(FETCH).args([&format!("--depth={depth}"), "--stdin", "--", &route.url]);
+        // Thousands of tags would not fit on a command line.
+        let output = git.stdin(refspecs.join("\n") + "\n").output().await;
         self.graph(|graph| graph.mend_boundary()).await??;
         match output? {
             output if output.succeeded() => Ok(()),
-            output => Err(failure::of_read("fetch the branch", remote, route, &output)),
+            output => Err(failure::of_read("fetch the branch", route, &output)),
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 pub(super) const BARE: &str = "clone.git";
-pub(super) const WARM: &str = "tree";
+pub(super) const CHECK_TREE: &str = "tree";
 /// Where the first release tied the work tree for checks to the clone.
 pub(super) const OLD_CHECK_ADMIN: &str = "worktrees/warm";
 pub(super) const TRACKING: &str = "redress-tracking";
@@ -16,7 +16,7 @@ pub struct CloneFolder(pub PathBuf);
 impl CloneFolder {
     /// It can go by itself: the next checkout makes it again.
     pub fn check_tree(&self) -> PathBuf {
-        self.0.join(WARM)
+        self.0.join(CHECK_TREE)
     }
 
     /// These can hold edits that exist nowhere else.

@@ -9,6 +9,7 @@ use git2::{ObjectType, Odb, Oid, Repository};
 use super::repo::unreadable;
 use crate::disk;
 use crate::model::Result;
+use crate::trace::OrLog;
 
 /// How far the clocks of two committers may disagree.
 const SKEW_SECONDS: i64 = 24 * 60 * 60;
@@ -182,6 +183,6 @@ impl<'r> Graph<'r> {
 }
 
 fn boundary_of(repository: &Path) -> Vec<Oid> {
-    let text = fs::read_to_string(repository.join("shallow")).unwrap_or_default();
+    let text = fs::read_to_string(repository.join("shallow")).or_log().unwrap_or_default();
     text.lines().filter_map(|line| Oid::from_str(line).ok()).collect()
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use git2::{Delta, DiffFindOptions, ObjectType, Repository, Tree, TreeWalkMode, TreeWalkResult};
 
-use super::graph::Graph;
+use super::objects::{fixup_target, recorded_parents};
 use super::repo::{oid, open_bare};
 use super::{Repo, damage};
 use crate::model::{Blob, Branch, CommitId, CommitInfo, History, Result};
@@ -38,14 +38,13 @@ impl Reader {
 
     /// Oldest first.
     pub fn commits(&self, branch: &Branch) -> Vec<CommitInfo> {
-        let Ok(graph) = Graph::new(&self.0) else { return Vec::new() };
         let describe = |id: &CommitId| {
             let commit = self.0.find_commit(oid(id.as_str()).ok()?).ok()?;
             let subject = String::from_utf8_lossy(commit.summary_bytes().unwrap_or_default()).into_owned();
             Some(CommitInfo {
                 id: id.clone(),
-                is_fixup: super::objects::fixup_target(&subject).is_some(),
-                is_merge: graph.parents(commit.id())?.len() > 1,
+                is_fixup: fixup_target(&subject).is_some(),
+                is_merge: recorded_parents(&commit).len() > 1,
                 message: String::from_utf8_lossy(commit.message_bytes()).into_owned(),
                 subject,
             })
@@ -74,7 +73,7 @@ impl History for Reader {
     }
 
     fn changed(&self, from: &CommitId, to: &CommitId) -> Option<Vec<String>> {
-        let diff = self.0.diff_tree_to_tree(Some(&self.tree(from)?), Some(&self.tree(to)?), None).ok()?;
+        let diff = self.0.diff_tree_to_tree(Some(&self.tree(from)?), Some(&self.tree(to)?), None).or_log()?;
         let kept = diff.deltas().filter(|delta| delta.status() != Delta::Deleted);
         kept.map(|delta| Some(String::from_utf8_lossy(delta.new_file().path_bytes()?).into_owned())).collect()
     }
@@ -84,8 +83,8 @@ impl History for Reader {
         if to.get_path(Path::new(path)).is_ok() {
             return None;
         }
-        let mut diff = self.0.diff_tree_to_tree(Some(&from), Some(&to), None).ok()?;
-        diff.find_similar(Some(DiffFindOptions::new().renames(true))).ok()?;
+        let mut diff = self.0.diff_tree_to_tree(Some(&from), Some(&to), None).or_log()?;
+        diff.find_similar(Some(DiffFindOptions::new().renames(true))).or_log()?;
         let mut renames = diff.deltas().filter(|delta| delta.status() == Delta::Renamed);
         let rename = renames.find(|delta| delta.old_file().path_bytes() == Some(path.as_bytes()))?;
         String::from_utf8(rename.new_file().path_bytes()?.to_vec()).ok()

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::command::{CONFIGURED_HOOKS, Git, hash, release};
+use super::command::{CONFIGURED_HOOKS, hash, release};
 use super::config::{Config, Setting};
 use super::linked::locate;
 use super::work_tree::inside_tree;
@@ -11,6 +11,7 @@ use super::{Repo, lending, lfs};
 use crate::disk;
 use crate::model::{CommitId, Problem, Result, digest};
 use crate::platform::{self, is_executable};
+use crate::trace::OrLog;
 
 const COMMIT_HOOKS: [&str; 4] = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
 pub(super) const PRE_PUSH: &str = "pre-push";
@@ -58,13 +59,7 @@ impl Repo {
             return Ok(at(root.as_ref().unwrap_or(&self.bare).join(setting), true));
         };
         let Some(root) = root else { return Ok(at(path.to_owned(), true)) };
-        let git = Git::inside(&self.environment, &root).args([
-            "--literal-pathspecs",
-            "ls-files",
-            "-z",
-            "--others",
-            "--",
-        ]);
+        let git = self.in_clone(&root).args(["--literal-pathspecs", "ls-files", "-z", "--others", "--"]);
         let untracked = git.args([path]).text("list your hooks").await?;
         let borrowed = untracked.split_terminator('\0').map(|file| (root.join(file), file.into())).collect();
         Ok(Folder { path: path.to_owned(), borrowed, is_configured: true })
@@ -147,7 +142,7 @@ impl Folder {
         }
         files.sort();
         let describe = |file: &PathBuf| {
-            let bytes = fs::read(file).unwrap_or_default();
+            let bytes = fs::read(file).or_log().unwrap_or_default();
             format!("{} {} {}", file.display(), is_executable(file), String::from_utf8_lossy(&bytes))
         };
         digest(&[&self.path.to_string_lossy(), &files.iter().map(describe).collect::<String>()], 16)

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::Repo;
 use super::check_tree::Purpose;
 use super::command::{Git, release, said};
 use super::commit::written_by;
@@ -10,7 +11,6 @@ use super::config::Config;
 use super::hook_folder::PRE_PUSH;
 use super::remote::{Route, without_login};
 use super::repo::{oid, unreadable};
-use super::{Remote, Repo};
 use crate::disk;
 use crate::log::StepHandle;
 use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, TreeId, digest};
@@ -148,7 +148,7 @@ impl Repo {
     pub(super) async fn pre_push(
         &self,
         config: &Config,
-        (remote, route): (&Remote, &Route),
+        route: &Route,
         (tip, lease): (&CommitId, &CommitId),
         running: &StepHandle,
     ) -> Result<()> {
@@ -157,12 +157,12 @@ impl Repo {
         if !is_defined && !self.present_hooks(&folder, tip).await?.contains(&PRE_PUSH) {
             return Ok(());
         }
-        self.fetch_tracking(remote, lease, running).await?;
+        self.fetch_tracking(&route.remote, lease, running).await?;
         let purpose = Purpose::Push(folder.setting(&self.check_tree()).into_iter().collect());
         let root = self.fill_check_tree(tip, tip.as_str(), config, &purpose, running).await?;
         self.install(&folder, &root).await?;
 
-        let branch = remote.branch_ref()?;
+        let branch = route.remote.branch_ref()?;
         let update = format!("{branch} {tip} {branch} {lease}\n");
         let git = Git::plain(&self.environment).dir(&root).env("GIT_LFS_SKIP_PUSH", "1").log(running);
         let git = if release(&self.environment).await? >= HOOK_RUN {
@@ -182,10 +182,7 @@ impl Repo {
             return Ok(());
         }
         let cause = format!("Your pre-push hook stopped the push: {}", said(&output));
-        Err(Problem::new(
-            ProblemCode::Refused,
-            cause,
-            "Nothing was pushed. Correct what it names, then publish again.",
-        ))
+        let next_step = "Nothing was pushed. Correct what it names, then publish again.";
+        Err(Problem::new(ProblemCode::Refused, cause, next_step))
     }
 }

@@ -11,12 +11,13 @@ use super::config::{Config, Setting};
 use super::repo::unreadable;
 use crate::disk;
 use crate::model::{Result, digest, pattern};
+use crate::trace::OrLog;
 
 /// Lists a digest of each setting that Redress gave, which tells them from those that a script stored.
 const GIVEN: &str = "redress.given";
 
 /// Keys that describe the person's own folder, or that Redress sets itself.
-static OF_THE_FOLDER: LazyLock<Regex> = LazyLock::new(|| {
+static FOLDER_SPECIFIC: LazyLock<Regex> = LazyLock::new(|| {
     let sections =
         "branch|extensions|filter|gc|include|includeif|index|lfs|maintenance|remote|submodule|worktree";
     let core = "bare|filemode|fsmonitor|hookspath|ignorecase|logallrefupdates|precomposeunicode|\
@@ -35,14 +36,14 @@ static SECRET: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) fn lendable(config: &Config) -> Vec<Setting> {
     let mut settings = config.lent(&[""]);
     settings
-        .retain(|(key, value)| !OF_THE_FOLDER.is_match(key) && !SECRET.is_match(&format!("{key}={value}")));
+        .retain(|(key, value)| !FOLDER_SPECIFIC.is_match(key) && !SECRET.is_match(&format!("{key}={value}")));
     settings
 }
 
 /// What `git init` and the scripts that ran there have stored in the repository `own`.
 pub(super) fn stored_by_scripts(own: &Path) -> Vec<Setting> {
     // A file that cannot be read is made again by the next checkout.
-    read(own).map(|(theirs, _)| theirs).unwrap_or_default()
+    read(own).or_log().map(|(theirs, _)| theirs).unwrap_or_default()
 }
 
 /// Replaces the settings that were given last time, and says whether the remotes are other ones now.

@@ -7,7 +7,7 @@ use git2::{ObjectType, Oid};
 use super::command::Git;
 use super::remote::Route;
 use super::repo::unreadable;
-use super::{Remote, Repo, failure};
+use super::{Repo, failure};
 use crate::log::StepHandle;
 use crate::model::{CommitId, Problem, ProblemCode, Result, is_hex};
 
@@ -15,7 +15,7 @@ const POINTER_START: &str = "version https://git-lfs.github.com/spec/";
 const POINTER_BYTES: usize = 1024;
 
 impl Repo {
-    /// It never downloads, since a checkout has no token.
+    /// The filter never downloads, since a checkout has no token.
     pub(super) fn with_lfs<'a>(&self, git: Git<'a>) -> Git<'a> {
         git.env("GIT_LFS_SKIP_SMUDGE", "1").settings(self.lfs_settings())
     }
@@ -33,35 +33,24 @@ impl Repo {
     }
 
     /// Without the program, git would store the content itself where a pointer belongs.
-    pub(super) async fn require_lfs_for(
-        &self,
-        paths: impl IntoIterator<Item = &str>,
-        git: Git<'_>,
-    ) -> Result<()> {
+    pub(super) async fn require_lfs_for(&self, paths: &[&str], git: Git<'_>) -> Result<()> {
         if self.has_lfs() {
             return Ok(());
         }
-        let paths: String = paths.into_iter().flat_map(|path| [path, "\0"]).collect();
+        let paths: String = paths.iter().flat_map(|path| [*path, "\0"]).collect();
         let git = git.args(["check-attr", "-z", "--stdin", "filter"]).stdin(paths);
         let answer = git.text("read the attributes").await?;
         let fields: Vec<&str> = answer.split('\0').collect();
-        match fields.as_chunks().0.iter().find(|[_, _, filter]| *filter == "lfs") {
-            Some([path, ..]) => {
-                let cause = format!("{path} is stored with Git LFS, which is not installed.");
-                Err(Problem::new(
-                    ProblemCode::Program,
-                    cause,
-                    "Install it from https://git-lfs.com and try again.",
-                ))
-            }
-            None => Ok(()),
-        }
+        let Some([path, ..]) = fields.as_chunks().0.iter().find(|[_, _, filter]| *filter == "lfs") else {
+            return Ok(());
+        };
+        let cause = format!("{path} is stored with Git LFS, which is not installed.");
+        Err(Problem::new(ProblemCode::Program, cause, "Install it from https://git-lfs.com and try again."))
     }
 
     /// Uploads the content of the pointers that were made here. Any other came from the remote.
     pub(super) async fn push_lfs(
         &self,
-        remote: &Remote,
         route: &Route,
         (tip, lease): (&CommitId, &CommitId),
         running: &StepHandle,
@@ -72,15 +61,11 @@ impl Repo {
         }
         let git = self.git().args(["rev-list", "--objects", "--no-object-names", "--ignore-missing"]);
         let listed = git.args([tip.as_str(), "--not", lease.as_str()]).text("list the new files").await?;
-        let mut contents: BTreeSet<String> = self
-            .read(move |repository| {
-                let objects = repository.odb().map_err(unreadable)?;
-                Ok(listed
-                    .lines()
-                    .filter_map(|line| pointed_at(&objects, Oid::from_str(line).ok()?))
-                    .collect())
-            })
-            .await?;
+        let pointers = self.read(move |repository| {
+            let objects = repository.odb().map_err(unreadable)?;
+            Ok(listed.lines().filter_map(|line| pointed_at(&objects, Oid::from_str(line).ok()?)).collect())
+        });
+        let mut contents: BTreeSet<String> = pointers.await?;
         contents.retain(|id| store.join(&id[..2]).join(&id[2..4]).join(id).is_file());
         if contents.is_empty() {
             return Ok(());
@@ -92,7 +77,7 @@ impl Repo {
         if output.succeeded() {
             Ok(())
         } else {
-            Err(failure::of_read("upload the LFS files", remote, route, &output))
+            Err(failure::of_read("upload the LFS files", route, &output))
         }
     }
 

@@ -22,10 +22,13 @@ pub struct Checkout {
 
 /// The branch in the linked clone that a pull request is worked on in.
 pub(super) struct LocalBranch {
+    pub clone: PathBuf,
     pub name: String,
     pub tip: String,
     /// The remote-tracking refs of the pull request's branch.
     pub tracking: Vec<String>,
+    /// Every head that Redress has seen on the pull request's branch.
+    seen_heads: Vec<CommitId>,
 }
 
 /// Checks that `path` is a clone with a remote that is one of these `owner/name`.
@@ -35,10 +38,8 @@ pub async fn verify_link(
     repo_names: &[&str],
 ) -> Result<()> {
     let path = path.as_ref();
-    let mut found: Vec<String> = addresses(&Config::of_clone(environment, path).await?)
-        .into_iter()
-        .map(|(_, address)| address.repo)
-        .collect();
+    let config = Config::of_clone(environment, path).await?;
+    let mut found = Vec::from_iter(addresses(&config).into_iter().map(|(_, address)| address.repo));
     if found.iter().any(|name| repo_names.iter().any(|wanted| wanted.eq_ignore_ascii_case(name))) {
         return Ok(());
     }
@@ -94,7 +95,7 @@ impl Repo {
         let Some(local) = self.local_branch(clone, remote, &self.config().await?).await? else {
             return Ok(0);
         };
-        let own = self.only_local(clone, remote, &local, head.as_str(), &["--not", "--remotes"]).await?;
+        let own = self.only_local(&local, head.as_str(), &["--not", "--remotes"]).await?;
         Ok(u32::try_from(own.len()).unwrap_or(u32::MAX))
     }
 
@@ -121,9 +122,8 @@ impl Repo {
             false => (branch == remote.branch).then_some(1),
         };
 
-        let git = Git::inside(&self.environment, clone);
-        let git =
-            git.args(["for-each-ref", "--format=%(objectname) %(refname:lstrip=2) %(HEAD)", "refs/heads"]);
+        let format = "--format=%(objectname) %(refname:lstrip=2) %(HEAD)";
+        let git = self.in_clone(clone).args(["for-each-ref", format, "refs/heads"]);
         let listed = git.text("list your branches").await?;
         let candidates = listed.lines().filter_map(|line| {
             let mut fields = line.split(' ');
@@ -133,6 +133,8 @@ impl Repo {
         let named = ours.iter().filter(|name| config.get(&format!("remote.{name}.url")).is_some());
         let tracking = named.map(|name| format!("refs/remotes/{name}/{}", remote.branch)).collect();
         Ok(candidates.min().map(|(.., name, tip)| LocalBranch {
+            clone: clone.to_owned(),
+            seen_heads: self.seen_heads(remote),
             name: name.to_owned(),
             tip: tip.to_owned(),
             tracking,
@@ -143,21 +145,19 @@ impl Repo {
     /// replaced was pushed once, so every head that either clone has seen counts.
     pub(super) async fn only_local(
         &self,
-        clone: &Path,
-        remote: &Remote,
         local: &LocalBranch,
         head: &str,
         options: &[&str],
     ) -> Result<Vec<String>> {
         let mut pushed = vec![super::command::hash(head)?.to_owned()];
-        pushed.extend(self.seen_heads(remote).into_iter().map(|id| id.0));
+        pushed.extend(local.seen_heads.iter().map(CommitId::to_string));
         for name in &local.tracking {
-            let git = Git::inside(&self.environment, clone).args(["rev-list", "--walk-reflogs", name, "--"]);
+            let git = self.in_clone(&local.clone).args(["rev-list", "--walk-reflogs", name, "--"]);
             pushed.extend(git.answer().await?.into_iter().chain([name.clone()]));
         }
         let excluded: String =
             pushed.iter().flat_map(|ids| ids.lines()).map(|id| format!("^{id}\n")).collect();
-        let git = Git::inside(&self.environment, clone).stdin(excluded);
+        let git = self.in_clone(&local.clone).stdin(excluded);
         let git =
             git.args(["rev-list", "--topo-order", "--ignore-missing", "--stdin", &local.tip]).args(options);
         Ok(git.text("compare your branch").await?.lines().map(str::to_owned).collect())
@@ -179,17 +179,7 @@ pub(super) async fn idle_checkout(
     let git = Git::inside(environment, clone).args(["for-each-ref", "--format=%(worktreepath)"]);
     let found = git.args([format!("refs/heads/{branch}")]).text("find your branch").await?;
     let checkout = (!found.is_empty()).then(|| PathBuf::from(found));
-    require_idle(environment, clone, checkout.as_deref(), branch).await?;
-    Ok(checkout)
-}
-
-async fn require_idle(
-    environment: &Environment,
-    clone: &Path,
-    checkout: Option<&Path>,
-    branch: &str,
-) -> Result<()> {
-    let admin = locate(environment, checkout.unwrap_or(clone), "--git-dir").await?;
+    let admin = locate(environment, checkout.as_deref().unwrap_or(clone), "--git-dir").await?;
     let is_busy = UNFINISHED.iter().chain(&["BISECT_LOG"]).any(|name| admin.join(name).exists());
     // A branch that is being rebased in another work tree does not show as checked out there.
     let common = locate(environment, clone, "--git-common-dir").await?;
@@ -204,5 +194,5 @@ async fn require_idle(
             "A rebase, merge, cherry-pick or bisect is in progress in your clone, so nothing was changed.";
         return Err(Problem::blocked(cause, "Finish or abort it, then try again."));
     }
-    Ok(())
+    Ok(checkout)
 }

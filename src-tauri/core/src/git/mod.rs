@@ -41,7 +41,7 @@ pub(crate) mod testing;
 mod tests;
 
 pub use crate::disk::entries;
-pub use command::{check, find, version};
+pub use command::{find, version};
 pub use folder::CloneFolder;
 pub use history::Reader;
 pub use hooks::{Committed, Hooks};

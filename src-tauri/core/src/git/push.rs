@@ -23,8 +23,8 @@ impl Repo {
         self.require([tip])?;
         let config = self.config().await?;
         let route = self.route(remote, &config, true).await;
-        self.pre_push(&config, (remote, &route), (tip, lease), running).await?;
-        self.push_lfs(remote, &route, (tip, lease), running).await?;
+        self.pre_push(&config, &route, (tip, lease), running).await?;
+        self.push_lfs(&route, (tip, lease), running).await?;
 
         let git = route.apply(self.git()).settings([("push.pushOption", ""), ("push.negotiate", "false")]);
         let git = git.args(["push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed"]);
@@ -37,7 +37,7 @@ impl Repo {
             output => output?,
         };
         if !output.succeeded() {
-            return Err(failure::of_push(remote, &route, &output));
+            return Err(failure::of_push(&route, &output));
         }
         // The push has happened, so a failure to note it must not be reported as a failed push.
         self.set_ref(&format!("{}/{tip}", heads_of(remote)), tip).await.or_log();

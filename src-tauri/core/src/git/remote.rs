@@ -27,10 +27,8 @@ impl Remote {
         if git2::Reference::is_valid_name(&name.replace('\0', " ")) {
             return Ok(name);
         }
-        Err(Problem::usage(
-            format!("{:?} is not a branch name.", self.branch),
-            "Sync the pull request again.",
-        ))
+        let cause = format!("{:?} is not a branch name.", self.branch);
+        Err(Problem::usage(cause, "Sync the pull request again."))
     }
 
     /// Whether a URL in the person's settings leads to this repository.
@@ -90,7 +88,7 @@ impl Address {
         if self.is_ssh && host != crate::model::GITHUB_COM {
             let ssh =
                 Program::new(environment, "ssh").args(["-G", "--", &host]).limit(Duration::from_secs(10));
-            let settings = ssh.run().await.map(|output| output.text()).unwrap_or_default();
+            let settings = ssh.run().await.or_log().unwrap_or_default().text();
             if let Some(name) = settings.lines().find_map(|line| line.strip_prefix("hostname ")) {
                 host = name.to_ascii_lowercase();
             }
@@ -108,8 +106,9 @@ impl Address {
     }
 }
 
-/// A URL with the settings that open it.
+/// The URL by which git reaches a remote, with the settings and the token that it needs there.
 pub(super) struct Route {
+    pub remote: Remote,
     pub url: String,
     /// After `insteadOf`.
     pub real_url: String,
@@ -159,7 +158,8 @@ impl Repo {
             access.extend(path.map(|path| (key.to_owned(), path.to_owned())));
         }
         let real_url = without_login(&real_url);
-        Route { url, real_url, has_token: token.is_some(), lent: config.lent(NETWORK), access }
+        let (has_token, lent) = (token.is_some(), config.lent(NETWORK));
+        Route { remote: remote.clone(), url, real_url, has_token, lent, access }
     }
 }
 

@@ -6,7 +6,6 @@ use super::{Remote, Repo};
 use crate::model::{CommitId, HeadRepo, Pull, PullKey};
 
 /// What the clone needs to know of the pull request that it is opened for.
-#[derive(Debug)]
 pub(super) struct PullBranch {
     pub key: PullKey,
     pub name: String,

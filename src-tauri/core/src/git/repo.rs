@@ -1,8 +1,10 @@
 //! Makes, finds and tidies the clone: bare, shallow and unfiltered.
 
+use std::any::{Any, type_name_of_val};
+use std::fmt::Display;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fmt, fs};
 
 use super::command::{Git, hash, release};
 use super::config::Config;
@@ -12,7 +14,8 @@ use crate::disk;
 use crate::model::{CommitId, Problem, ProblemCode, Pull, Result};
 use crate::process::Environment;
 
-#[derive(Clone, Debug)]
+/// It has no `Debug`, because git settings can hold credentials.
+#[derive(Clone)]
 pub struct Repo {
     pub(super) dir: PathBuf,
     pub(super) bare: PathBuf,
@@ -22,17 +25,7 @@ pub struct Repo {
     pub(super) pull: Option<Arc<PullBranch>>,
     /// Each former name of the pull request's repositories, in lower case, with today's.
     pub(super) former_names: Vec<(String, String)>,
-    pinned: Option<Pinned>,
-}
-
-#[derive(Clone)]
-struct Pinned(Config);
-
-/// Git settings can hold credentials.
-impl fmt::Debug for Pinned {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Pinned")
-    }
+    pinned: Option<Config>,
 }
 
 impl Repo {
@@ -65,7 +58,7 @@ impl Repo {
 
     /// A copy whose `identity` and `hooks` go by the git settings of this moment, and start no git to read them.
     pub async fn pinned(&self) -> Result<Self> {
-        Ok(Self { pinned: Some(Pinned(self.config().await?)), ..self.clone() })
+        Ok(Self { pinned: Some(self.config().await?), ..self.clone() })
     }
 
     pub fn unpinned(&self) -> Self {
@@ -74,7 +67,7 @@ impl Repo {
 
     pub(super) async fn pinned_config(&self) -> Result<Config> {
         match &self.pinned {
-            Some(Pinned(config)) => Ok(config.clone()),
+            Some(config) => Ok(config.clone()),
             None => self.config().await,
         }
     }
@@ -139,12 +132,9 @@ impl Repo {
         // A clone that lacks a part is completed in place, which keeps its objects.
         let target = if self.bare.exists() { self.bare.clone() } else { scratch.path().join(BARE) };
         unsound_files(&target).try_for_each(|file| disk::remove(&file))?;
-        Git::init(&self.environment, &self.dir)
-            .args(["--bare", "--"])
-            .args([&target])
-            .run("make a clone")
-            .await?;
-        // It is stored, because editors run git here too.
+        let git = Git::init(&self.environment, &self.dir).args(["--bare", "--"]);
+        git.args([&target]).run("make a clone").await?;
+        // The setting is stored, because editors run git here too.
         let git = Git::inside(&self.environment, &self.dir).env("GIT_DIR", &target);
         git.args(["config", "gc.auto", "0"]).run("make a clone").await?;
         match fs::rename(&target, &self.bare) {
@@ -166,12 +156,20 @@ pub(super) fn open_bare(bare: &Path) -> Result<git2::Repository> {
     git2::Repository::open_bare(bare).map_err(|error| {
         let cause = format!("Redress's clone cannot be opened: {}.", error.message());
         Problem::new(ProblemCode::Storage, cause, "Try again; a damaged clone is fetched afresh.")
+            .caused_by(libgit2(&error))
     })
 }
 
-pub(super) fn unreadable(error: impl std::fmt::Display) -> Problem {
+pub(super) fn unreadable(error: impl Display + Any) -> Problem {
     let cause = format!("Redress's clone cannot be read: {error}.");
-    Problem::new(ProblemCode::Storage, cause, "Sync the pull request and try again.")
+    let source =
+        (&error as &dyn Any).downcast_ref().map_or_else(|| type_name_of_val(&error).to_owned(), libgit2);
+    Problem::new(ProblemCode::Storage, cause, "Sync the pull request and try again.").caused_by(source)
+}
+
+/// The part of the error that is fit for the log, since its message can quote a path or a name.
+pub(super) fn libgit2(error: &git2::Error) -> String {
+    format!("libgit2: {:?}, {:?}", error.class(), error.code())
 }
 
 pub(super) fn oid(id: &str) -> Result<git2::Oid> {

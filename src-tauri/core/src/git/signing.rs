@@ -61,10 +61,8 @@ async fn ssh_key(environment: &Environment, config: &Config, clone: Option<&Path
         None => {
             let path = clone.unwrap_or(Path::new("")).join(environment.in_home(key).unwrap_or(key.into()));
             let text = std::fs::read_to_string(&path).map_err(|error| {
-                Problem::blocked(
-                    format!("The signing key {} cannot be read: {error}.", path.display()),
-                    next_step,
-                )
+                let cause = format!("The signing key {} cannot be read: {error}.", path.display());
+                Problem::blocked(cause, next_step).caused_by_io(&error)
             })?;
             let has_private_half =
                 path.extension().is_some_and(|it| it == "pub") && path.with_extension("").is_file();

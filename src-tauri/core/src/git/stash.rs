@@ -47,7 +47,7 @@ pub async fn restore_stashed(environment: &Environment, clone: &Path, work: &Sta
     let earlier = conflicts().await?;
     let output = git().args(["stash", "apply", "--quiet", work.id.as_str()]).output().await?;
     let now = conflicts().await?;
-    let told = if output.succeeded() {
+    let report = if output.succeeded() {
         "Your uncommitted changes are back in place.".to_owned()
     } else if earlier.is_empty() && !now.is_empty() {
         format!(
@@ -62,7 +62,7 @@ pub async fn restore_stashed(environment: &Environment, clone: &Path, work: &Sta
         return Err(Problem::blocked(cause, "Commit what you have changed since, then restore them."));
     };
     keep_as_copy(environment, &tree, &work.id).await?;
-    Ok(format!("{told} The stash keeps a copy."))
+    Ok(format!("{report} The stash keeps a copy."))
 }
 
 /// `None` if there was nothing to set aside.

@@ -72,7 +72,7 @@ impl Throwaway<'_> {
     pub async fn written(&self) -> Result<Vec<String>> {
         let now = self.snapshot(true).await?;
         let mut paths = Objects::open(&self.repo.bare)?.changed_paths(self.untouched, now)?;
-        paths.extend(self.git_files().symmetric_difference(&self.lent).map(|stamp| stamp.0.clone()));
+        paths.extend(self.git_files().symmetric_difference(&self.lent).map(|(path, ..)| path.clone()));
         paths.dedup();
         Ok(paths)
     }
@@ -144,11 +144,8 @@ impl Throwaway<'_> {
         };
         let entries = listed.stdout.split_inclusive(|byte| *byte == 0);
         let hidden: Vec<Vec<u8>> = entries.filter(is_left_out).map(<[u8]>::to_vec).collect();
-        git()
-            .args(["update-index", "--force-remove", "-z", "--stdin"])
-            .stdin(paths_of(&hidden))
-            .run(CHECK_OUT)
-            .await?;
+        let remove = git().args(["update-index", "--force-remove", "-z", "--stdin"]);
+        remove.stdin(paths_of(&hidden)).run(CHECK_OUT).await?;
         git().args(["checkout-index", "--all", "--force", "--index"]).log(running).run(CHECK_OUT).await?;
         Ok(hidden)
     }
@@ -170,7 +167,7 @@ impl Throwaway<'_> {
         update().args(["--skip-worktree", "--stdin"]).stdin(paths_of(hidden)).run(CHECK_OUT).await.map(drop)
     }
 
-    /// Each begins from the first index, so none meets a repository that an earlier one added.
+    /// Each snapshot begins from the first index, so it meets no nested repository that an earlier snapshot added.
     async fn snapshot(&self, with_ignored: bool) -> Result<Oid> {
         let (first, copy) = (self.folder.path().join("index"), self.folder.path().join("snapshot"));
         copy_index(&first, &copy).map_err(|error| Problem::io("write", &copy, &error))?;

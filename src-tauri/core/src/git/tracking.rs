@@ -18,6 +18,7 @@ use super::{Remote, Repo};
 use crate::disk::{self, entries};
 use crate::log::StepHandle;
 use crate::model::{CommitId, Problem, ProblemCode, Result};
+use crate::trace::OrLog;
 
 /// Each try looks this many times further back.
 const DEEPER: usize = 4;
@@ -52,7 +53,7 @@ impl Repo {
 
     /// As the last `fetch_tracking` left them.
     pub(super) fn tracking(&self, pull: &PullBranch) -> Refs {
-        let text = fs::read_to_string(self.list_of(pull)).unwrap_or_default();
+        let text = fs::read_to_string(self.list_of(pull)).or_log().unwrap_or_default();
         let pairs = text.lines().filter_map(|line| line.split_once(' '));
         pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
     }
@@ -89,7 +90,7 @@ impl Repo {
             if is_online {
                 match fetched.await {
                     Ok(fetched) => listed = Some(fetched),
-                    Err(problem) if stops_all(&problem) => return Err(problem),
+                    Err(problem) if is_fatal(&problem) => return Err(problem),
                     Err(problem) => {
                         running.output(format!("Branches and tags are used as last seen. {}", problem.cause));
                         is_online = false;
@@ -163,7 +164,7 @@ impl Repo {
         let tips = ids(bases.values());
         match self.fetch_refs(pull, (own, &refs), tips.clone(), (own, head), running).await {
             Ok(()) => Ok(refs),
-            Err(problem) if stops_all(&problem) => Err(problem),
+            Err(problem) if is_fatal(&problem) => Err(problem),
             // A partial clone cannot hand over the files of commits that it has never checked out.
             Err(problem) => {
                 running.output(format!("Other branches and tags are left out. {}", problem.cause));
@@ -236,6 +237,6 @@ fn ids<'a>(values: impl Iterator<Item = &'a String>) -> BTreeSet<Oid> {
 }
 
 /// After any other failure, the work can go on with what the clone has.
-fn stops_all(problem: &Problem) -> bool {
+fn is_fatal(problem: &Problem) -> bool {
     matches!(problem.code, ProblemCode::Cancelled | ProblemCode::Storage)
 }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::command::{Git, failed, said};
-use super::config::Config;
 use super::fetch::FETCH;
 use super::linked::{LocalBranch, idle_checkout};
+use super::remote::Route;
 use super::{Remote, Repo, failure, stash};
 use crate::disk;
 use crate::log::StepHandle;
@@ -48,10 +48,10 @@ impl Repo {
         let name = &local.name;
         let checkout = idle_checkout(&self.environment, clone, name).await?;
 
-        let head = self.fetch_into(clone, remote, &config, running).await?;
-        let (mut told, mut is_restored) = (Vec::new(), true);
+        let head = self.fetch_into(clone, &self.route(remote, &config, false).await, running).await?;
+        let (mut report, mut is_restored) = (Vec::new(), true);
         if self.is_ancestor(clone, head.as_str(), &local.tip).await? {
-            told.push(format!("Your branch {name} has all of the pull request's commits already."));
+            report.push(format!("Your branch {name} has all of the pull request's commits already."));
         } else {
             let is_dirty = match &checkout {
                 Some(tree) => self.is_dirty(tree).await?,
@@ -60,24 +60,21 @@ impl Repo {
             if is_dirty && !stash {
                 return Ok(Updated::NeedsStash);
             }
-            told.push(format!("Your branch {name} is up to date with {}.", head.short()));
+            report.push(format!("Your branch {name} is up to date with {}.", head.short()));
             let mut target = head.to_string();
             if !self.is_ancestor(clone, &local.tip, head.as_str()).await? {
-                target = self.replay(clone, remote, &local, &target, &mut told).await?;
+                target = self.replay(&local, &target, &mut report).await?;
                 let backup = format!("refs/redress/backup/{}", local.tip);
                 self.in_clone(clone).args(["update-ref", &backup, &local.tip]).run("keep a backup").await?;
-                told.push(format!("Its earlier commits are kept at {backup}."));
+                report.push(format!("Its earlier commits are kept at {backup}."));
             }
             match &checkout {
-                Some(tree) => is_restored = self.switch(tree, &local, &target, is_dirty, &mut told).await?,
+                Some(tree) => is_restored = self.switch(tree, &local, &target, is_dirty, &mut report).await?,
                 None => {
-                    let git = self.in_clone(clone).args([
-                        "update-ref",
-                        "-m",
-                        REASON,
-                        &format!("refs/heads/{name}"),
-                    ]);
-                    git.args([&target, &local.tip]).run("move your branch").await?;
+                    let git = self.in_clone(clone).args(["update-ref", "-m", REASON]);
+                    git.args([&format!("refs/heads/{name}"), &target, &local.tip])
+                        .run("move your branch")
+                        .await?;
                 }
             }
         }
@@ -86,27 +83,19 @@ impl Repo {
             let git = self.in_clone(clone).args(["update-ref", "-m", REASON, tracking, head.as_str()]);
             git.run("note the remote's head").await?;
         }
-        Ok(if is_restored { Updated::Done(told.join(" ")) } else { Updated::NotRestored(told.join(" ")) })
+        Ok(if is_restored { Updated::Done(report.join(" ")) } else { Updated::NotRestored(report.join(" ")) })
     }
 
-    fn in_clone<'a>(&self, dir: &Path) -> Git<'a> {
+    pub(super) fn in_clone<'a>(&self, dir: &Path) -> Git<'a> {
         Git::inside(&self.environment, dir)
     }
 
-    async fn fetch_into(
-        &self,
-        clone: &Path,
-        remote: &Remote,
-        config: &Config,
-        running: &StepHandle,
-    ) -> Result<CommitId> {
-        let route = self.route(remote, config, false).await;
-        let git = route.authorise(self.in_clone(clone)).log(running);
-        let git = git.args(FETCH);
-        let output =
-            git.args(["--", &route.url, &format!("+{}:{INCOMING}", remote.branch_ref()?)]).output().await?;
+    async fn fetch_into(&self, clone: &Path, route: &Route, running: &StepHandle) -> Result<CommitId> {
+        let refspec = format!("+{}:{INCOMING}", route.remote.branch_ref()?);
+        let git = route.authorise(self.in_clone(clone)).log(running).args(FETCH);
+        let output = git.args(["--", &route.url, &refspec]).output().await?;
         if !output.succeeded() {
-            return Err(failure::of_read("fetch into your clone", remote, &route, &output));
+            return Err(failure::of_read("fetch into your clone", route, &output));
         }
         let head = self.in_clone(clone).args(["rev-parse", INCOMING]).text("read the fetched branch").await?;
         self.in_clone(clone).args(["update-ref", "-d", INCOMING]).run("tidy up").await?;
@@ -125,15 +114,8 @@ impl Repo {
     }
 
     /// Puts the unpushed commits on `head`, in a work tree of its own so that a conflict touches nothing.
-    async fn replay(
-        &self,
-        clone: &Path,
-        remote: &Remote,
-        local: &LocalBranch,
-        head: &str,
-        told: &mut Vec<String>,
-    ) -> Result<String> {
-        let own = self.only_local(clone, remote, local, head, &[]).await?;
+    async fn replay(&self, local: &LocalBranch, head: &str, report: &mut Vec<String>) -> Result<String> {
+        let own = self.only_local(local, head, &[]).await?;
         let Some(oldest) = own.last() else { return Ok(head.to_owned()) };
         let stop = |reason: String| {
             let cause = format!(
@@ -142,18 +124,15 @@ impl Repo {
             );
             Problem::blocked(cause, "Run `git pull --rebase` in your clone, and settle it there.")
         };
-        if own != self.only_local(clone, remote, local, head, &["--no-merges", "--not", "--remotes"]).await? {
+        if own != self.only_local(local, head, &["--no-merges", "--not", "--remotes"]).await? {
             return Err(stop("they hold a merge, or commits of another branch.".to_owned()));
         }
 
         let scratch = disk::scratch(&self.dir)?;
         let tree = scratch.path().join("redress-replay");
         let git = |dir: &Path| self.in_clone(dir).env("GIT_LFS_SKIP_SMUDGE", "1");
-        let add = git(clone)
-            .args(["worktree", "add", "--quiet", "--detach", "--"])
-            .args([&tree])
-            .args([&local.tip]);
-        add.run("make a work tree").await?;
+        let add = git(&local.clone).args(["worktree", "add", "--quiet", "--detach", "--"]).args([&tree]);
+        add.args([&local.tip]).run("make a work tree").await?;
         let replayed = async {
             let rebase = git(&tree).settings([("rebase.updateRefs", "false"), ("rerere.enabled", "false")]);
             let rebase =
@@ -170,12 +149,9 @@ impl Repo {
             }))
         }
         .await;
-        git(clone)
-            .args(["worktree", "remove", "--force", "--"])
-            .args([&tree])
-            .run("remove a work tree")
-            .await?;
-        told.push(match own.len() {
+        let remove = git(&local.clone).args(["worktree", "remove", "--force", "--"]).args([&tree]);
+        remove.run("remove a work tree").await?;
+        report.push(match own.len() {
             1 => "Your unpushed commit was replayed on top.".to_owned(),
             count => format!("Your {count} unpushed commits were replayed on top."),
         });
@@ -189,14 +165,11 @@ impl Repo {
         local: &LocalBranch,
         target: &str,
         is_dirty: bool,
-        told: &mut Vec<String>,
+        report: &mut Vec<String>,
     ) -> Result<bool> {
         let git = || self.in_clone(tree);
-        let now = git()
-            .args(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"])
-            .text("read your branch")
-            .await?;
-        if now != format!("{}\nrefs/heads/{}", local.tip, local.name) {
+        let now = git().args(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"]);
+        if now.text("read your branch").await? != format!("{}\nrefs/heads/{}", local.tip, local.name) {
             return Err(Problem::blocked(
                 "Your clone changed meanwhile, so Redress left it alone.",
                 "Update again.",
@@ -211,7 +184,7 @@ impl Repo {
             None => None,
         };
         if moved.succeeded() {
-            told.extend(restored.map(str::to_owned));
+            report.extend(restored.map(str::to_owned));
             return Ok(work.is_none() || restored.is_some());
         }
         let mut problem = failed("update your files", &moved);

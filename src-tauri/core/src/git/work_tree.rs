@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use super::Repo;
 use super::command::{Git, hash};
 use crate::disk;
-use crate::log::StepHandle;
 use crate::model::{CommitId, Problem, Result};
 
 /// Operations that a check or a hook may have left unfinished.
@@ -30,8 +29,9 @@ impl WorkTree {
         disk::write(&link, format!("gitdir: {}\n", self.admin.display()))
     }
 
-    pub fn set_head(&self, commit: &CommitId) -> Result<()> {
-        disk::write(&self.admin.join("HEAD"), format!("{}\n", hash(commit.as_str())?))
+    pub fn attach_at(&self, commit: &CommitId) -> Result<()> {
+        disk::write(&self.admin.join("HEAD"), format!("{}\n", hash(commit.as_str())?))?;
+        self.attach()
     }
 }
 
@@ -44,7 +44,7 @@ impl Repo {
         let git = || self.git_in(&tree).env("GIT_DIR", &self.bare).env("GIT_WORK_TREE", &tree);
         let git = || git().env("GIT_INDEX_FILE", scratch.path().join("index"));
         git().args(["read-tree", hash(head.as_str())?]).run("read the commit").await?;
-        self.require_lfs_for([path], git()).await?;
+        self.require_lfs_for(&[path], git()).await?;
         git().args(["update-index", "--add", "--replace", "--", path]).run("store the file").await?;
         let stored = git().args(["cat-file", "blob", &format!(":0:{path}")]).run("store the file").await?;
         if stored.truncated {
@@ -53,16 +53,8 @@ impl Repo {
         Ok(stored.stdout)
     }
 
-    pub(super) async fn fill(
-        &self,
-        tree: &WorkTree,
-        head: &CommitId,
-        content: &str,
-        running: Option<&StepHandle>,
-    ) -> Result<()> {
-        tree.set_head(head)?;
-        tree.attach()?;
-        let git = || running.into_iter().fold(self.git_in(&tree.path), Git::log);
+    /// Makes the files and the index of a work tree those of `content`. Ignored files stay.
+    pub(super) async fn reset<'a>(git: impl Fn() -> Git<'a>, content: &str) -> Result<()> {
         git().args(["read-tree", "--reset", "-u", hash(content)?]).run("check out the commit").await?;
         git().args(["clean", "-ffdq"]).run("clean its work tree").await.map(drop)
     }
@@ -83,10 +75,8 @@ pub(super) fn inside_tree(path: &str) -> Result<&Path> {
     if crate::model::is_safe_path(path) {
         return Ok(Path::new(path));
     }
-    Err(Problem::usage(
-        format!("{path:?} is not a file in the repository."),
-        "Give a path from the repository's root.",
-    ))
+    let cause = format!("{path:?} is not a file in the repository.");
+    Err(Problem::usage(cause, "Give a path from the repository's root."))
 }
 
 /// Copies an index with its time, which git needs in order to notice an edit made in that same instant.

@@ -7,7 +7,7 @@ mod moving;
 
 use std::path::{Path, PathBuf};
 
-use super::command::{Git, check, hash, said};
+use super::command::{Git, hash, release, said};
 use super::config::Config;
 use super::remote::Address;
 use crate::model::{CommitId, Problem, ProblemCode, Result};
@@ -47,7 +47,7 @@ pub struct LocalCommit {
 impl LocalRepo {
     /// The repository that `dir` is part of.
     pub async fn open(environment: &Environment, dir: &Path) -> Result<Self> {
-        check(environment).await?;
+        release(environment).await?;
         let refused = |reason: &str| {
             let cause = format!("{} cannot be opened as a git repository: {reason}", dir.display());
             Problem::new(ProblemCode::NotFound, cause, "Choose a folder that holds a checkout.")
@@ -72,13 +72,12 @@ impl LocalRepo {
     /// The branch that is checked out.
     pub async fn branch(&self) -> Result<String> {
         let head = self.git().args(["symbolic-ref", "--quiet", "HEAD"]).answer().await?;
-        head.as_deref().and_then(|name| name.strip_prefix("refs/heads/")).map(str::to_owned).ok_or_else(
-            || {
-                let cause =
-                    format!("HEAD is detached in {}, and reviews belong to a branch.", self.dir.display());
-                Problem::blocked(cause, "Finish any rebase, or switch to a branch with `git switch`.")
-            },
-        )
+        let branch = head.as_deref().and_then(|name| name.strip_prefix("refs/heads/"));
+        branch.map(str::to_owned).ok_or_else(|| {
+            let cause =
+                format!("HEAD is detached in {}, and reviews belong to a branch.", self.dir.display());
+            Problem::blocked(cause, "Finish any rebase, or switch to a branch with `git switch`.")
+        })
     }
 
     /// Absent for a branch that was deleted or has no commit yet.

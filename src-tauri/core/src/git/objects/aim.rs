@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use git2::Oid;
 
-use super::parts::{Fix, Owner, Part, Tie};
+use super::parts::{Fix, Owner, Part, Relation};
 use super::{Objects, Obstacle, Read, Series};
 use crate::model::{CommitId, and_list};
 
@@ -48,9 +48,15 @@ impl Objects {
             return Ok(vec![Piece::ordinary(tree, &obstacle.reason())]);
         }
         let scratch = self.scratch()?;
-        let fix = self.cut_up(series, tree)?;
-        let mut search =
-            Search { scratch, series, fix: &fix, homes: Homes::new(), failed: BTreeMap::new(), trials: 0 };
+        let fix = self.split_fix(series, tree)?;
+        let mut search = Search {
+            scratch,
+            series,
+            fix: &fix,
+            targets: Targets::new(),
+            failed: BTreeMap::new(),
+            trials: 0,
+        };
 
         let mut preface = String::new();
         if let Some(chosen) = chosen {
@@ -71,11 +77,11 @@ impl Objects {
             Split::Allowed => search.place_parts()?,
             Split::Never => search.place_whole()?,
         }
-        if search.homes.is_empty() && search.trials > 0 && scratch.trial(series)?.is_some() {
+        if search.targets.is_empty() && search.trials > 0 && scratch.trial(series)?.is_some() {
             return Ok(vec![Piece::ordinary(tree, "the branch's own fixups do not squash cleanly")]);
         }
         let mut pieces = Vec::new();
-        for (root, tree) in self.fixup_trees(&fix, &search.homes)?.unwrap_or_default() {
+        for (root, tree) in self.fixup_trees(&fix, &search.targets)?.unwrap_or_default() {
             pieces.push(Piece { tree, target: Some(root), why: search.why_it_joins(root) });
         }
         if pieces.last().is_none_or(|piece| piece.tree != tree) {
@@ -86,11 +92,11 @@ impl Objects {
     }
 
     /// A tree for each commit that takes parts, oldest first.
-    fn fixup_trees(&self, fix: &Fix, homes: &Homes) -> Read<Option<Vec<(usize, Oid)>>> {
-        let roots: BTreeSet<_> = homes.values().map(|owner| owner.root).collect();
+    fn fixup_trees(&self, fix: &Fix, targets: &Targets) -> Read<Option<Vec<(usize, Oid)>>> {
+        let roots: BTreeSet<_> = targets.values().map(|owner| owner.root).collect();
         let tree = |root| {
             let tree =
-                self.tree_with(fix, |part| homes.get(&part).is_some_and(|owner| owner.root <= root))?;
+                self.tree_with(fix, |part| targets.get(&part).is_some_and(|owner| owner.root <= root))?;
             Ok(tree.map(|tree| (root, tree)))
         };
         roots.into_iter().map(tree).collect()
@@ -98,13 +104,13 @@ impl Objects {
 }
 
 /// The commit that each placed part joins, by the part's index.
-type Homes = BTreeMap<usize, Owner>;
+type Targets = BTreeMap<usize, Owner>;
 
 struct Search<'a> {
     scratch: &'a Objects,
     series: &'a Series,
     fix: &'a Fix,
-    homes: Homes,
+    targets: Targets,
     /// The first commit that each part could not join, and why.
     failed: BTreeMap<usize, (usize, Obstacle)>,
     trials: usize,
@@ -122,11 +128,11 @@ impl<'a> Search<'a> {
     }
 
     /// Keeps `more` if the whole round still squashes with it.
-    fn try_adding(&mut self, more: &Homes) -> Read<Option<Obstacle>> {
+    fn try_adding(&mut self, more: &Targets) -> Read<Option<Obstacle>> {
         self.trials += 1;
-        let mut homes = self.homes.clone();
-        homes.extend(more);
-        let obstacle = match self.scratch.fixup_trees(self.fix, &homes)? {
+        let mut targets = self.targets.clone();
+        targets.extend(more);
+        let obstacle = match self.scratch.fixup_trees(self.fix, &targets)? {
             None => Some(Obstacle::Conflict),
             Some(trees) => {
                 let mut series = self.series.clone();
@@ -137,7 +143,7 @@ impl<'a> Search<'a> {
             }
         };
         match &obstacle {
-            None => self.homes = homes,
+            None => self.targets = targets,
             Some(obstacle) => more.iter().for_each(|(&part, owner)| {
                 self.failed.entry(part).or_insert((owner.root, obstacle.clone()));
             }),
@@ -146,9 +152,11 @@ impl<'a> Search<'a> {
     }
 
     fn try_whole(&mut self, root: usize) -> Read<Option<Obstacle>> {
-        let tie = |part: &Part| part.owners.iter().copied().find(|owner| owner.root == root);
-        let otherwise = Owner { root, tie: Tie::Accompanies };
-        self.try_adding(&self.parts().map(|(index, part)| (index, tie(part).unwrap_or(otherwise))).collect())
+        let relation = |part: &Part| part.owners.iter().copied().find(|owner| owner.root == root);
+        let otherwise = Owner { root, relation: Relation::Accompanies };
+        self.try_adding(
+            &self.parts().map(|(index, part)| (index, relation(part).unwrap_or(otherwise))).collect(),
+        )
     }
 
     fn place_whole(&mut self) -> Read<()> {
@@ -166,7 +174,7 @@ impl<'a> Search<'a> {
     }
 
     fn place_parts(&mut self) -> Read<()> {
-        let likeliest: Homes =
+        let likeliest: Targets =
             self.parts().filter_map(|(at, part)| Some((at, self.owners(part).next()?))).collect();
         if !likeliest.is_empty() && self.try_adding(&likeliest)?.is_some() {
             self.failed.clear();
@@ -182,10 +190,10 @@ impl<'a> Search<'a> {
         }
 
         // A new import or file goes with the code that needs it, unless some of that code stays on top.
-        let rest: Vec<_> = self.parts().filter(|(index, _)| !self.homes.contains_key(index)).collect();
+        let rest: Vec<_> = self.parts().filter(|(index, _)| !self.targets.contains_key(index)).collect();
         if !rest.is_empty() && rest.iter().all(|(_, part)| part.only_adds && part.owners.is_empty()) {
-            for root in self.homes.values().map(|owner| owner.root).collect::<BTreeSet<_>>() {
-                let owner = Owner { root, tie: Tie::Accompanies };
+            for root in self.targets.values().map(|owner| owner.root).collect::<BTreeSet<_>>() {
+                let owner = Owner { root, relation: Relation::Accompanies };
                 if self.try_adding(&rest.iter().map(|&(index, _)| (index, owner)).collect())?.is_none() {
                     break;
                 }
@@ -196,7 +204,7 @@ impl<'a> Search<'a> {
 
     fn place_alone(&mut self, part: usize) -> Read<()> {
         for owner in self.owners(&self.fix.parts[part]) {
-            if self.trials >= MOST_TRIALS || self.try_adding(&Homes::from([(part, owner)]))?.is_none() {
+            if self.trials >= MOST_TRIALS || self.try_adding(&Targets::from([(part, owner)]))?.is_none() {
                 break;
             }
         }
@@ -205,24 +213,26 @@ impl<'a> Search<'a> {
 
     fn why_it_joins(&self, root: usize) -> String {
         let commit = self.series.nodes[root].label();
-        let sentence = |tie| {
-            let is_tied = |(index, _): &(usize, _)| self.homes.get(index) == Some(&Owner { root, tie });
-            let what = list(self.parts().filter(is_tied).map(|(_, part)| part))?;
-            Some(match tie {
-                Tie::Wrote => format!("{commit} wrote {what}."),
-                Tie::Borders => format!("{commit} changed the code next to {what}."),
-                Tie::Created => format!("{commit} created the file ({what})."),
-                Tie::Deleted => format!("{commit} deleted {what}."),
-                Tie::Accompanies => format!("The rest of the fix ({what}) goes with it."),
+        let sentence = |relation| {
+            let is_related =
+                |(index, _): &(usize, _)| self.targets.get(index) == Some(&Owner { root, relation });
+            let what = list(self.parts().filter(is_related).map(|(_, part)| part))?;
+            Some(match relation {
+                Relation::Wrote => format!("{commit} wrote {what}."),
+                Relation::Borders => format!("{commit} changed the code next to {what}."),
+                Relation::Created => format!("{commit} created the file ({what})."),
+                Relation::Deleted => format!("{commit} deleted {what}."),
+                Relation::Accompanies => format!("The rest of the fix ({what}) goes with it."),
             })
         };
-        let ties = [Tie::Wrote, Tie::Borders, Tie::Created, Tie::Deleted, Tie::Accompanies];
-        ties.into_iter().filter_map(sentence).collect::<Vec<_>>().join(" ")
+        let relations =
+            [Relation::Wrote, Relation::Borders, Relation::Created, Relation::Deleted, Relation::Accompanies];
+        relations.into_iter().filter_map(sentence).collect::<Vec<_>>().join(" ")
     }
 
     fn why_left_over(&self) -> String {
         let mut by_reason = BTreeMap::<(&str, String), Vec<&Part>>::new();
-        for (index, part) in self.parts().filter(|(index, _)| !self.homes.contains_key(index)) {
+        for (index, part) in self.parts().filter(|(index, _)| !self.targets.contains_key(index)) {
             let around = match (self.failed.get(&index), part.owners.first()) {
                 (Some((root, obstacle)), _) => {
                     ("", format!(" cannot join {}: {}", self.series.nodes[*root].label(), obstacle.reason()))

@@ -70,7 +70,7 @@ pub(super) fn raw_date(when: git2::Time) -> String {
 }
 
 /// Read from the header, because libgit2 hides parents at the edge of a shallow clone.
-fn recorded_parents(commit: &git2::Commit<'_>) -> Vec<String> {
+pub(super) fn recorded_parents(commit: &git2::Commit<'_>) -> Vec<String> {
     let header = String::from_utf8_lossy(commit.raw_header_bytes());
     header.lines().filter_map(|line| line.strip_prefix("parent ")).map(str::to_owned).collect()
 }
@@ -91,6 +91,6 @@ impl From<Damaged> for Problem {
     fn from(Damaged(error): Damaged) -> Self {
         let cause = format!("Redress's own clone cannot be read or written: {}.", error.message());
         Self::new(ProblemCode::Storage, cause, "Check that the disk has room, then sync and try again.")
-            .caused_by(format!("libgit2: {:?}, {:?}", error.class(), error.code()))
+            .caused_by(super::repo::libgit2(&error))
     }
 }

@@ -44,12 +44,12 @@ enum Extent {
 pub(super) struct Owner {
     /// The original commit of a stack, as an index into the series.
     pub root: usize,
-    pub tie: Tie,
+    pub relation: Relation,
 }
 
 /// What a commit has to do with a part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tie {
+pub(super) enum Relation {
     Wrote,
     Borders,
     Created,
@@ -59,15 +59,15 @@ pub(super) enum Tie {
 }
 
 impl Objects {
-    pub(super) fn cut_up(&self, series: &Series, tree: Oid) -> Read<Fix> {
+    pub(super) fn split_fix(&self, series: &Series, tree: Oid) -> Read<Fix> {
         let from = series.tip().tree;
         let roots = series.roots();
         let mut fix = Fix { from, files: Vec::new(), parts: Vec::new() };
         for (path, (before, after)) in self.changes(from, tree)? {
             let name = String::from_utf8_lossy(&path).into_owned();
             let blame = self.blame(series, &path)?;
-            let sole = |commit: Option<usize>, tie| {
-                commit.map(|it| Owner { root: roots[it], tie }).into_iter().collect()
+            let sole = |commit: Option<usize>, relation| {
+                commit.map(|it| Owner { root: roots[it], relation }).into_iter().collect()
             };
             let file = fix.files.len();
             let mut add = |extent, what, owners, only_adds| {
@@ -76,9 +76,9 @@ impl Objects {
             let mut text = None;
             match (before, after) {
                 (None, _) => {
-                    add(Extent::WholeFile, name, sole(self.deleter(series, &path)?, Tie::Deleted), true)
+                    add(Extent::WholeFile, name, sole(self.deleter(series, &path)?, Relation::Deleted), true)
                 }
-                (_, None) => add(Extent::WholeFile, name, sole(blame.created, Tie::Created), false),
+                (_, None) => add(Extent::WholeFile, name, sole(blame.created, Relation::Created), false),
                 (Some(before), Some(after)) => {
                     let (old, new) = (self.blob(before)?, self.blob(after)?);
                     let is_text = old.is_text_file() && new.is_text_file();
@@ -94,11 +94,11 @@ impl Objects {
                         add(
                             Extent::Mode,
                             format!("the mode of {name}"),
-                            sole(blame.mode_changed, Tie::Wrote),
+                            sole(blame.mode_changed, Relation::Wrote),
                             true,
                         );
                     } else if !is_text {
-                        add(Extent::WholeFile, name, sole(blame.content_changed, Tie::Wrote), false);
+                        add(Extent::WholeFile, name, sole(blame.content_changed, Relation::Wrote), false);
                     }
                 }
             }
@@ -141,12 +141,14 @@ fn owners(blame: &Blame, lines: &Range<usize>, roots: &[usize]) -> Vec<Owner> {
     let borders = [&beside[..], &blame.cut[lines.start..=lines.end]].concat();
     let made = [blame.created.filter(|_| lines.is_empty())];
     let mut owners = Vec::<Owner>::new();
-    for (commits, tie) in [(wrote, Tie::Wrote), (&borders, Tie::Borders), (&made, Tie::Created)] {
+    for (commits, relation) in
+        [(wrote, Relation::Wrote), (&borders, Relation::Borders), (&made, Relation::Created)]
+    {
         let mut found: Vec<_> = commits.iter().flatten().map(|&commit| roots[commit]).collect();
         found.sort_unstable();
         for root in found.into_iter().rev() {
             if owners.iter().all(|owner| owner.root != root) {
-                owners.push(Owner { root, tie });
+                owners.push(Owner { root, relation });
             }
         }
     }

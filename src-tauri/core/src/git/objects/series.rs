@@ -65,11 +65,8 @@ impl Objects {
     /// Adds a commit that was made on the tip.
     pub fn extend(&self, series: &mut Series, id: &CommitId) -> Read<()> {
         let commit = self.repo.find_commit(Oid::from_str(id.as_str())?)?;
-        series.add(
-            commit.id(),
-            commit.tree_id(),
-            String::from_utf8_lossy(commit.message_bytes()).into_owned(),
-        );
+        let message = String::from_utf8_lossy(commit.message_bytes()).into_owned();
+        series.add(commit.id(), commit.tree_id(), message);
         Ok(())
     }
 }

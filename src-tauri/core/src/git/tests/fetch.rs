@@ -2,7 +2,7 @@
 
 use super::{Change, add_many, advance_main, rig};
 use crate::git::testing::{Rig, running, script, write};
-use crate::git::{Remote, Repo, check};
+use crate::git::{Remote, Repo, version};
 use crate::model::{Blob, CommitId, History, ProblemCode};
 use crate::process::Environment;
 
@@ -23,14 +23,14 @@ fn long_rig() -> Rig {
 async fn a_missing_or_old_git_names_the_next_step() {
     let dir = tempfile::tempdir().unwrap();
     let environment = Environment::from_pairs([("PATH", dir.path())]);
-    let missing = Repo::open(dir.path().join("clone"), environment.clone(), None).await.unwrap_err();
+    let missing = Repo::open(dir.path().join("clone"), environment.clone(), None).await.err().unwrap();
     assert_eq!(missing.code, ProblemCode::GitMissing);
     assert!(missing.next_step.starts_with("Install git"));
 
     script(&dir.path().join("git"), "echo git version 2.25.1");
-    assert_eq!(check(&environment).await.unwrap_err().cause, "Git 2.25 is too old for Redress.");
+    assert_eq!(version(&environment).await.map(drop).unwrap_err().cause, "Git 2.25 is too old for Redress.");
     script(&dir.path().join("git"), "echo 'git version 2.39.3 (Apple Git-146)'");
-    assert_eq!(check(&environment).await, Ok(()));
+    assert_eq!(version(&environment).await.map(drop), Ok(()));
 }
 
 #[tokio::test]
