@@ -2,7 +2,6 @@
 //!
 //! It does no I/O: lines go in through `receive`, and come out of `next` among the other events.
 
-use crate::trace::OrLog;
 use std::future::{pending, poll_fn};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -27,7 +26,9 @@ use futures::{FutureExt, SinkExt, StreamExt};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::failure::Failure;
 use super::tool::{Kind, Tool};
+use crate::trace::OrLog;
 
 pub(super) enum Event {
     /// A line for the agent's input.
@@ -36,7 +37,7 @@ pub(super) enum Event {
     Thought(String),
     Tool(Tool),
     Usage(Usage),
-    Asks(Tool, Box<Question>),
+    Asks(Tool, Box<PermissionRequest>),
     /// The connection cannot go on.
     Broken,
 }
@@ -45,26 +46,20 @@ pub(super) struct Usage {
     /// The tokens in the context, and how many fit.
     pub used: u64,
     pub size: u64,
-    /// Of the session so far, with its currency.
+    /// The cost of the session so far, with its currency.
     pub cost: Option<(f64, String)>,
 }
 
-/// The agent's error in answer to a request.
-pub(super) struct Refusal {
-    pub needs_sign_in: bool,
-    pub message: String,
-}
+pub(super) type Answer<T> = LocalBoxFuture<'static, Result<T, Failure>>;
 
-pub(super) type Answer<T> = LocalBoxFuture<'static, Result<T, Refusal>>;
-
-pub(super) struct Greeting {
+pub(super) struct Handshake {
     pub speaks_our_version: bool,
-    /// With its version.
+    /// The agent's name, with its version.
     pub name: Option<String>,
     pub how_to_sign_in: Option<String>,
 }
 
-pub(super) struct Opened {
+pub(super) struct NewSession {
     pub session: String,
     pub modes: Vec<String>,
 }
@@ -105,7 +100,7 @@ impl Link {
             )
             .on_receive_request(
                 async move |request: RequestPermissionRequest, responder, _| {
-                    let question = Box::new(Question { options: request.options, responder });
+                    let question = Box::new(PermissionRequest { options: request.options, responder });
                     questions.unbounded_send(Event::Asks(tool(request.tool_call), question)).or_log();
                     Ok(())
                 },
@@ -151,9 +146,9 @@ impl Link {
         .await
     }
 
-    pub fn initialize(&self) -> Answer<Greeting> {
+    pub fn initialize(&self) -> Answer<Handshake> {
         let client = Implementation::new("redress", env!("CARGO_PKG_VERSION"));
-        self.request(InitializeRequest::new(ProtocolVersion::V1).client_info(client), |response| Greeting {
+        self.request(InitializeRequest::new(ProtocolVersion::V1).client_info(client), |response| Handshake {
             speaks_our_version: response.protocol_version == ProtocolVersion::V1,
             name: response
                 .agent_info
@@ -162,10 +157,10 @@ impl Link {
         })
     }
 
-    pub fn open(&self, dir: &Path, meta: Option<Map<String, Value>>) -> Answer<Opened> {
+    pub fn open(&self, dir: &Path, meta: Option<Map<String, Value>>) -> Answer<NewSession> {
         self.request(NewSessionRequest::new(dir).meta(meta), |response| {
             let modes = response.modes.into_iter().flat_map(|state| state.available_modes);
-            Opened {
+            NewSession {
                 session: response.session_id.to_string(),
                 modes: modes.map(|mode| mode.id.to_string()).collect(),
             }
@@ -194,17 +189,17 @@ impl Link {
 
     fn request<R: JsonRpcRequest, T: 'static>(&self, request: R, read: fn(R::Response) -> T) -> Answer<T> {
         let sent = self.connection.send_request(request).block_task();
-        sent.map(move |response| response.map(read).map_err(refusal)).boxed_local()
+        sent.map(move |response| response.map(read).map_err(failure)).boxed_local()
     }
 }
 
 /// A request for permission, which the agent waits on.
-pub(super) struct Question {
+pub(super) struct PermissionRequest {
     options: Vec<PermissionOption>,
     responder: Responder<RequestPermissionResponse>,
 }
 
-impl Question {
+impl PermissionRequest {
     /// It never picks "always", which an agent would store in the person's own configuration.
     pub fn answer(self, is_allowed: bool) {
         let kind =
@@ -219,14 +214,14 @@ impl Question {
     }
 }
 
-fn refusal(error: Error) -> Refusal {
+fn failure(error: Error) -> Failure {
     let data = error.data.unwrap_or_default();
     let detail = [&data, &data["message"], &data["details"]].into_iter().find_map(Value::as_str);
     let message = match detail.filter(|detail| !error.message.contains(detail)) {
         Some(detail) => format!("{}: {detail}", error.message),
         None => error.message,
     };
-    Refusal { needs_sign_in: error.code == ErrorCode::AUTH_REQUIRED, message }
+    if error.code == ErrorCode::AUTH_REQUIRED { Failure::SignedOut(message) } else { Failure::Error(message) }
 }
 
 fn event(update: SessionUpdate) -> Option<Event> {

@@ -15,7 +15,7 @@ pub(super) enum Failure {
     Silent(Duration),
     Ended,
     Flood,
-    Garbage,
+    Unintelligible,
     OtherVersion,
     SignedOut(String),
     Error(String),
@@ -25,7 +25,7 @@ pub(super) enum Failure {
 }
 
 /// What is known of the agent that failed.
-pub(super) struct Witness<'a> {
+pub(super) struct FailureContext<'a> {
     pub title: &'a str,
     pub how_to_sign_in: &'a str,
     /// The last line that it printed which was no message of the protocol.
@@ -34,10 +34,10 @@ pub(super) struct Witness<'a> {
 }
 
 impl Failure {
-    pub fn problem(self, witness: &Witness) -> Problem {
+    pub fn problem(self, context: &FailureContext) -> Problem {
         const SPEAKS: &str =
             "Check that the setting `agent` names a program that speaks the Agent Client Protocol.";
-        let stray = witness
+        let stray = context
             .stray
             .map(|line| format!(" It printed this, which is not the protocol: {}", sentence(line)));
         let stray = stray.unwrap_or_default();
@@ -55,21 +55,21 @@ impl Failure {
             }
             Self::Ended => {
                 let status =
-                    witness.output.status.map(|code| format!(" with exit code {code}")).unwrap_or_default();
-                let tail = &witness.output.tail;
+                    context.output.status.map(|code| format!(" with exit code {code}")).unwrap_or_default();
+                let tail = &context.output.tail;
                 let words = tail[tail.len().saturating_sub(6)..].join(" ");
                 let words =
                     if words.trim().is_empty() { stray } else { format!(" It said: {}", sentence(&words)) };
                 (format!("stopped{status} before it had answered.{words}"), TEST_IT)
             }
             Self::Flood => ("printed far more than any answer needs, and was stopped.".to_owned(), TEST_IT),
-            Self::Garbage => (format!("cannot be understood.{stray}"), SPEAKS),
+            Self::Unintelligible => (format!("cannot be understood.{stray}"), SPEAKS),
             Self::OtherVersion => (
                 "does not speak version 1 of the Agent Client Protocol.".to_owned(),
                 "Install a version of it that does, or choose another agent.",
             ),
             Self::SignedOut(message) => {
-                (format!("is not signed in: {}", sentence(&message)), witness.how_to_sign_in)
+                (format!("is not signed in: {}", sentence(&message)), context.how_to_sign_in)
             }
             Self::Error(message) => (
                 format!("reported an error: {}", sentence(&message)),
@@ -87,7 +87,7 @@ impl Failure {
                 "See in the log what it was doing or was refused, then try again.",
             ),
         };
-        Problem::new(ProblemCode::Program, format!("{} {what}", witness.title), next_step)
+        Problem::new(ProblemCode::Program, format!("{} {what}", context.title), next_step)
     }
 }
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 use tokio::time::timeout;
 
 use super::acp::{Answer, Event, Link, Stop};
-use super::failure::{Failure, Witness, sentence};
-use super::tool::{Ruling, Tool};
+use super::failure::{Failure, FailureContext, sentence};
+use super::tool::{Permission, Tool};
 use super::transcript::{Transcript, shortened};
 use super::{Launch, Person};
 use crate::log::StepHandle;
@@ -21,11 +21,11 @@ const PRINTED_BYTES: usize = 64 << 20;
 const SAID_BYTES: usize = 4 << 20;
 /// A banner or a warning on the wrong stream is harmless.
 const STRAY_LINES: usize = 100;
-const GREETING: Duration = Duration::from_secs(60);
+const HANDSHAKE_LIMIT: Duration = Duration::from_secs(60);
 /// How long a cancelled agent gets to stop by itself.
 const GRACE: Duration = Duration::from_secs(1);
-/// How often it is told to go on after a refusal ended its turn.
-const NUDGES: usize = 2;
+/// How often the agent is told to go on after a refusal ended its turn.
+const CONTINUATIONS: usize = 2;
 
 /// Dropping it kills the agent and everything that the agent started.
 pub struct Run<'a> {
@@ -113,17 +113,15 @@ impl<'a> Run<'a> {
     }
 
     async fn open(&mut self, checkout: &Path) -> Result<(), Failure> {
-        let greeting = match timeout(GREETING, self.wait(self.link.initialize())).await {
-            Ok(greeting) => greeting?,
-            Err(_) => return Err(Failure::Silent(GREETING)),
-        };
-        if !greeting.speaks_our_version {
+        let handshake = timeout(HANDSHAKE_LIMIT, self.wait(self.link.initialize())).await;
+        let handshake = handshake.map_err(|_| Failure::Silent(HANDSHAKE_LIMIT))??;
+        if !handshake.speaks_our_version {
             return Err(Failure::OtherVersion);
         }
-        if let (None, Some(advice)) = (self.launch.sign_in, greeting.how_to_sign_in) {
+        if let (None, Some(advice)) = (self.launch.sign_in, handshake.how_to_sign_in) {
             self.how_to_sign_in += &format!(" It suggests: {}", sentence(&advice));
         }
-        self.name = greeting.name.map(|name| shortened(&name, 100));
+        self.name = handshake.name.map(|name| shortened(&name, 100));
         self.transcript.note(&format!("Agent: {}", self.name()));
 
         let opened = self.wait(self.link.open(checkout, self.launch.meta.clone())).await?;
@@ -138,7 +136,7 @@ impl<'a> Run<'a> {
 
     async fn turn(&mut self, mut prompt: &str) -> Result<String, Failure> {
         let session = self.session.clone().unwrap_or_default();
-        for _ in 0..=NUDGES {
+        for _ in 0..=CONTINUATIONS {
             self.was_refused = false;
             match self.wait(self.link.prompt(&session, prompt)).await? {
                 Stop::Done => return Ok(self.transcript.end_turn()),
@@ -168,10 +166,7 @@ impl<'a> Run<'a> {
             }
         };
         self.spent = self.limit.saturating_sub(deadline.saturating_duration_since(clock.instant()));
-        answered.map_err(|refusal| match refusal.needs_sign_in {
-            true => Failure::SignedOut(refusal.message),
-            false => Failure::Error(refusal.message),
-        })
+        answered
     }
 
     fn on_output(&mut self, received: Received) -> Result<(), Failure> {
@@ -186,7 +181,7 @@ impl<'a> Run<'a> {
             self.transcript.note(&format!("Not the protocol: {shown}"));
             self.strays = (self.strays.0 + 1, Some(shown));
         }
-        if self.strays.0 > STRAY_LINES { Err(Failure::Garbage) } else { Ok(()) }
+        if self.strays.0 > STRAY_LINES { Err(Failure::Unintelligible) } else { Ok(()) }
     }
 
     /// Gives the time that was spent waiting for the person.
@@ -202,18 +197,18 @@ impl<'a> Run<'a> {
                 let tool = self.transcript.tool(report);
                 question.answer(self.permits(&tool, &mut waited).await?);
             }
-            Event::Broken => return Err(Failure::Garbage),
+            Event::Broken => return Err(Failure::Unintelligible),
         }
-        if self.transcript.bytes() > SAID_BYTES { Err(Failure::Flood) } else { Ok(waited) }
+        if self.transcript.bytes > SAID_BYTES { Err(Failure::Flood) } else { Ok(waited) }
     }
 
     async fn permits(&mut self, tool: &Tool, waited: &mut Duration) -> Result<bool, Failure> {
         let request = tool.request();
-        let reason = match (tool.ruling(self.launch.access, &self.checkout), self.person) {
-            (Ruling::Allow, _) => return Ok(true),
-            (Ruling::Refuse(reason), _) => reason,
-            (Ruling::Ask, None) => "there is no window in which to ask you",
-            (Ruling::Ask, Some(person)) => {
+        let reason = match (tool.permission(self.launch.access, &self.checkout), self.person) {
+            (Permission::Allow, _) => return Ok(true),
+            (Permission::Refuse(reason), _) => reason,
+            (Permission::Ask, None) => "there is no window in which to ask you",
+            (Permission::Ask, Some(person)) => {
                 self.transcript.note(&format!("Waiting for you: it wants to {}", request.wish));
                 let since = self.launch.environment.clock.instant();
                 let is_allowed = tokio::select! {
@@ -240,7 +235,7 @@ impl<'a> Run<'a> {
         }
         self.transcript.end_turn();
         let output = self.child.stop().await;
-        let problem = failure.problem(&Witness {
+        let problem = failure.problem(&FailureContext {
             title: &self.launch.title,
             how_to_sign_in: &self.how_to_sign_in,
             stray: self.strays.1.as_deref(),

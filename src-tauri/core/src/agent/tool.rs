@@ -35,7 +35,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Ruling {
+pub(super) enum Permission {
     Allow,
     Ask,
     /// With the reason, which completes "Refused, because …".
@@ -54,7 +54,7 @@ impl Tool {
     }
 
     /// `checkout` is a real path, with no symbolic link in it.
-    pub fn ruling(&self, access: Access, checkout: &Path) -> Ruling {
+    pub fn permission(&self, access: Access, checkout: &Path) -> Permission {
         // Codex calls `cat` a read, and asks about it only in order to leave its sandbox.
         let kind = if self.command.is_some() { Kind::Execute } else { self.kind.unwrap_or(Kind::Other) };
         let inside: Option<Vec<PathBuf>> = self.paths.iter().map(|path| within(checkout, path)).collect();
@@ -63,18 +63,18 @@ impl Tool {
                 || path.iter().any(|name| folded(&name.to_string_lossy()) == ".git")
         };
         match (access, kind, inside) {
-            (_, Kind::Think, Some(_)) => Ruling::Allow,
+            (_, Kind::Think, Some(_)) => Permission::Allow,
             // A read that names no path could be of anything.
-            (_, Kind::Read, Some(paths)) if !paths.is_empty() => Ruling::Allow,
-            (Access::Read, ..) => Ruling::Refuse("this job may only read its checkout"),
+            (_, Kind::Read, Some(paths)) if !paths.is_empty() => Permission::Allow,
+            (Access::Read, ..) => Permission::Refuse("this job may only read its checkout"),
             (Access::Edit, Kind::Edit, Some(paths)) if paths.iter().any(is_guarded) => {
-                Ruling::Refuse("that is git's or an agent's own configuration")
+                Permission::Refuse("that is git's or an agent's own configuration")
             }
-            (Access::Edit, Kind::Edit, Some(paths)) if !paths.is_empty() => Ruling::Allow,
+            (Access::Edit, Kind::Edit, Some(paths)) if !paths.is_empty() => Permission::Allow,
             (Access::Edit, ..) if self.request().detail.len() > SHOWN_BYTES => {
-                Ruling::Refuse("it is too long to show")
+                Permission::Refuse("it is too long to show")
             }
-            (Access::Edit, ..) => Ruling::Ask,
+            (Access::Edit, ..) => Permission::Ask,
         }
     }
 
@@ -123,27 +123,33 @@ mod tests {
         for (link, target) in [("out", ".."), ("admin", ".git"), ("dangling", "../new")] {
             std::os::unix::fs::symlink(target, checkout.join(link)).unwrap();
         }
-        let ruling = |access, kind, paths: &[&str]| {
+        let permission = |access, kind, paths: &[&str]| {
             let paths = paths.iter().map(PathBuf::from).collect();
-            Tool { kind: Some(kind), paths, ..Tool::default() }.ruling(access, &checkout)
+            Tool { kind: Some(kind), paths, ..Tool::default() }.permission(access, &checkout)
         };
 
-        assert_eq!(ruling(Access::Read, Kind::Read, &["a"]), Ruling::Allow);
+        assert_eq!(permission(Access::Read, Kind::Read, &["a"]), Permission::Allow);
         assert_eq!(
-            ruling(Access::Edit, Kind::Edit, &["new/a", checkout.join("b").to_str().unwrap()]),
-            Ruling::Allow
+            permission(Access::Edit, Kind::Edit, &["new/a", checkout.join("b").to_str().unwrap()]),
+            Permission::Allow
         );
         for outside in ["../a", "new/../../a", "out/a", "dangling", "/a", "../checkout-2/a"] {
-            assert_eq!(ruling(Access::Edit, Kind::Edit, &["a", outside]), Ruling::Ask, "{outside}");
-            assert_eq!(ruling(Access::Edit, Kind::Read, &[outside]), Ruling::Ask, "{outside}");
-            assert!(matches!(ruling(Access::Read, Kind::Read, &[outside]), Ruling::Refuse(_)), "{outside}");
+            assert_eq!(permission(Access::Edit, Kind::Edit, &["a", outside]), Permission::Ask, "{outside}");
+            assert_eq!(permission(Access::Edit, Kind::Read, &[outside]), Permission::Ask, "{outside}");
+            assert!(
+                matches!(permission(Access::Read, Kind::Read, &[outside]), Permission::Refuse(_)),
+                "{outside}"
+            );
         }
         for guarded in [".git/config", "admin/hooks/pre-commit", "lib/.GIT/config", ".claude/settings.json"] {
-            assert!(matches!(ruling(Access::Edit, Kind::Edit, &[guarded]), Ruling::Refuse(_)), "{guarded}");
+            assert!(
+                matches!(permission(Access::Edit, Kind::Edit, &[guarded]), Permission::Refuse(_)),
+                "{guarded}"
+            );
         }
         for kind in [Kind::Edit, Kind::Execute, Kind::Other] {
-            assert_eq!(ruling(Access::Edit, kind, &[]), Ruling::Ask);
-            assert!(matches!(ruling(Access::Read, kind, &["a"]), Ruling::Refuse(_)));
+            assert_eq!(permission(Access::Edit, kind, &[]), Permission::Ask);
+            assert!(matches!(permission(Access::Read, kind, &["a"]), Permission::Refuse(_)));
         }
     }
 
@@ -151,7 +157,7 @@ mod tests {
     fn a_command_is_shown_whole_whatever_the_call_is_named() {
         let command = Some("ls\r\u{202e}; touch x\nid".to_owned());
         let tool = Tool { kind: Some(Kind::Read), title: Some("List".into()), command, ..Tool::default() };
-        assert_eq!(tool.ruling(Access::Edit, Path::new("/")), Ruling::Ask);
+        assert_eq!(tool.permission(Access::Edit, Path::new("/")), Permission::Ask);
         assert_eq!(tool.request().detail, "ls\\u{d}\\u{202e}; touch x\nid");
     }
 }

@@ -19,8 +19,8 @@ pub(super) struct Transcript<'a> {
     /// The unfinished line, and whether it is a thought.
     open: (String, bool),
     reply: String,
-    /// Of the messages and thoughts of this turn.
-    bytes: usize,
+    /// The length of this turn's messages and thoughts.
+    pub bytes: usize,
     /// Each call of this turn, and whether it is in the log.
     tools: HashMap<String, (Tool, bool)>,
     usage: Option<Usage>,
@@ -40,10 +40,6 @@ impl<'a> Transcript<'a> {
             usage: None,
             dollars: 0.0,
         }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.bytes
     }
 
     pub fn text(&mut self, text: &str, is_thought: bool) {
