@@ -14,7 +14,7 @@ use crate::model::{
 };
 use crate::wire::Trouble;
 
-/// All that a local branch can do too.
+/// Reads one pull request. This is the only capability that a local branch has.
 #[async_trait]
 pub trait PullReader: Send + Sync {
     async fn pull(&self, key: &PullKey) -> Result<Pull>;
@@ -45,25 +45,16 @@ pub trait Posting: Send + Sync {
 /// An account on a host, which can also list pull requests and look up what surrounds them.
 #[async_trait]
 pub trait Forge: PullReader + Posting {
-    /// Hands each batch of the viewer's open pull requests to `found` as it arrives, whole at every level.
-    async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing>;
+    /// The headers of `others`, and of the viewer's open pull requests if `with_mine`.
+    async fn survey(&self, with_mine: bool, others: &[(PullKey, NodeId)]) -> Result<Survey>;
 
-    /// A header of the viewer's open pull requests if `with_mine`, and at these others.
-    async fn survey(&self, with_mine: bool, others: &[(PullKey, NodeId)]) -> Result<Survey> {
-        survey::survey(self, with_mine, others).await
-    }
+    /// Hands these pull requests to `found` in batches, each whole at every level. It returns the reasons why some
+    /// could not be read, such as an organisation's single sign-on.
+    async fn read(&self, wanted: &[PullHeader], found: &OnBatch<'_>) -> Result<Vec<Problem>>;
 
-    /// Hands these pull requests to `found` in batches, as `open_pulls` does.
-    async fn read(
-        &self,
-        wanted: &[PullHeader],
-        found: &(dyn Fn(Vec<VersionedPull>) + Sync),
-    ) -> Result<Listing> {
-        survey::read(self, wanted, found).await
-    }
-
-    /// The ids of those stamps that no longer hold. A forge whose marks miss nothing need not look.
-    async fn outdated(&self, _stamps: &[CommentVersion]) -> Result<Vec<NodeId>> {
+    /// The ids of the comments that have changed since these versions. A forge whose `PullHeader::mark` misses
+    /// nothing need not look.
+    async fn outdated(&self, _versions: &[CommentVersion]) -> Result<Vec<NodeId>> {
         Ok(Vec::new())
     }
 
@@ -79,15 +70,13 @@ pub trait Forge: PullReader + Posting {
 
     async fn viewer(&self) -> Result<Viewer>;
 
-    /// It sends nothing.
+    /// What has been spent of the rate limit, on a forge that has one. It sends nothing.
     async fn budget(&self) -> Budget {
         Budget::default()
     }
 
-    /// Checks, approvals and conflicts, as they are now. A forge that has no such things gives an empty one.
-    async fn status(&self, key: &PullKey) -> Result<PullStatus> {
-        Ok(PullStatus { head: self.pull(key).await?.head, ..PullStatus::default() })
-    }
+    /// Checks, approvals and conflicts, as they are now.
+    async fn status(&self, key: &PullKey) -> Result<PullStatus>;
 
     /// The open pull requests whose head is `branch` of `repo`, wherever they were opened.
     async fn pulls_from(&self, repo: &str, branch: &str) -> Result<Vec<PullKey>>;
@@ -102,11 +91,7 @@ pub trait Forge: PullReader + Posting {
     async fn issue(&self, repo: &str, number: u64) -> Result<Option<LinkedIssue>>;
 }
 
-#[derive(Debug, Default)]
-pub struct Listing {
-    /// Why some pull requests could not be read, such as an organisation's single sign-on.
-    pub problems: Vec<Problem>,
-}
+pub type OnBatch<'a> = dyn Fn(Vec<VersionedPull>) + Sync + 'a;
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Issue {

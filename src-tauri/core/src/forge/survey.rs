@@ -1,12 +1,8 @@
-//! Telling what changed without reading everything, and the plain way to do it for a forge that is free to ask.
+//! What a forge reports so that a sync can tell what changed without reading everything.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
 
-use super::{Forge, Listing};
-use crate::model::{
-    Comment, NodeId, Problem, ProblemCode, Pull, PullKey, Result, ReviewState, Timestamp, digest,
-};
+use crate::model::{Comment, NodeId, Problem, Pull, PullKey, ReviewState, Timestamp, digest};
 
 /// A pull request without its text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -85,54 +81,4 @@ pub struct Budget {
     pub spent: u64,
     /// When the hour's points return, if the last answer said that few are left.
     pub low_until: Option<Timestamp>,
-}
-
-pub(super) async fn survey<F: Forge + ?Sized>(
-    forge: &F,
-    with_mine: bool,
-    others: &[(PullKey, NodeId)],
-) -> Result<Survey> {
-    let mut survey = Survey::default();
-    if with_mine {
-        let mine = Mutex::new(Vec::new());
-        let found = |pulls: Vec<Pull>| {
-            mine.lock().unwrap_or_else(PoisonError::into_inner).extend(pulls.iter().map(PullHeader::of));
-        };
-        survey.problems = forge.open_pulls(&found).await?.problems;
-        survey.mine = mine.into_inner().unwrap_or_else(PoisonError::into_inner);
-    }
-    for (key, _) in others {
-        let pull = unless_hidden(forge.pull(key).await, &mut survey.problems)?;
-        survey.others.extend(pull.as_ref().map(PullHeader::of));
-    }
-    Ok(survey)
-}
-
-pub(super) async fn read<F: Forge + ?Sized>(
-    forge: &F,
-    wanted: &[PullHeader],
-    found: &(dyn Fn(Vec<VersionedPull>) + Sync),
-) -> Result<Listing> {
-    let (mut listing, mut batch) = (Listing::default(), Vec::new());
-    for one in wanted {
-        let pull = unless_hidden(forge.pull(&one.key).await, &mut listing.problems)?;
-        batch.extend(pull.map(|pull| VersionedPull { mark: PullHeader::of(&pull).mark, pull }));
-    }
-    found(batch);
-    Ok(listing)
-}
-
-/// Whether the problem is one pull request's alone, so that the others can still be read.
-pub(super) fn spares_the_others(problem: &Problem) -> bool {
-    matches!(problem.code, ProblemCode::NotFound | ProblemCode::Refused)
-}
-
-fn unless_hidden(pull: Result<Pull>, problems: &mut Vec<Problem>) -> Result<Option<Pull>> {
-    match pull {
-        Err(problem) if spares_the_others(&problem) => {
-            problems.push(problem);
-            Ok(None)
-        }
-        pull => pull.map(Some),
-    }
 }

@@ -9,11 +9,11 @@ use async_trait::async_trait;
 
 use super::turns::{Turn, Turns};
 use super::world::{TICK, World};
-use crate::forge::{Forge, Issue, LinkedIssue, Listing, Posting, PullReader, Sample};
+use crate::forge::{Forge, Issue, LinkedIssue, OnBatch, Posting, PullHeader, PullReader, Sample, Survey};
 use crate::log::locked;
 use crate::model::{
-    Author, Comment, LogEvent, NodeId, Phase, Problem, ProblemCode, Pull, PullKey, Result, StepState, Thread,
-    Viewer,
+    Author, Comment, LogEvent, NodeId, Phase, Problem, ProblemCode, Pull, PullKey, PullStatus, Result,
+    StepState, Thread, Viewer,
 };
 use crate::wire::Event;
 
@@ -236,8 +236,20 @@ impl Posting for Faulty {
 
 #[async_trait]
 impl Forge for Faulty {
-    async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
-        self.read("open_pulls", self.forge.open_pulls(found)).await
+    async fn survey(&self, with_mine: bool, others: &[(PullKey, NodeId)]) -> Result<Survey> {
+        self.read("survey", self.forge.survey(with_mine, others)).await
+    }
+
+    async fn read(&self, wanted: &[PullHeader], found: &OnBatch<'_>) -> Result<Vec<Problem>> {
+        let mut problems = Vec::new();
+        for header in wanted.chunks(1) {
+            problems.extend(self.read("pull", self.forge.read(header, found)).await?);
+        }
+        Ok(problems)
+    }
+
+    async fn status(&self, key: &PullKey) -> Result<PullStatus> {
+        Ok(PullStatus { head: self.pull(key).await?.head, ..PullStatus::default() })
     }
 
     async fn viewer(&self) -> Result<Viewer> {

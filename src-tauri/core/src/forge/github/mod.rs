@@ -19,8 +19,7 @@ use serde_json::{Value, json};
 
 use self::client::Client;
 use super::{
-    Budget, CommentVersion, Forge, Issue, LinkedIssue, Listing, Posting, PullHeader, PullReader, Survey,
-    VersionedPull,
+    Budget, CommentVersion, Forge, Issue, LinkedIssue, OnBatch, Posting, PullHeader, PullReader, Survey,
 };
 use crate::log::locked;
 use crate::model::{
@@ -136,22 +135,11 @@ impl Posting for GitHub {
 
 #[async_trait]
 impl Forge for GitHub {
-    async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
-        let Survey { mine, mut problems, .. } = self.survey(true, &[]).await?;
-        let unmarked = |batch: Vec<VersionedPull>| found(batch.into_iter().map(|it| it.pull).collect());
-        problems.extend(self.read(&mine, &unmarked).await?.problems);
-        Ok(Listing { problems })
-    }
-
     async fn survey(&self, with_mine: bool, others: &[(PullKey, NodeId)]) -> Result<Survey> {
         survey::survey(&self.client, with_mine, others).await
     }
 
-    async fn read(
-        &self,
-        wanted: &[PullHeader],
-        found: &(dyn Fn(Vec<VersionedPull>) + Sync),
-    ) -> Result<Listing> {
+    async fn read(&self, wanted: &[PullHeader], found: &OnBatch<'_>) -> Result<Vec<Problem>> {
         survey::read(&self.client, wanted, found).await
     }
 

@@ -11,15 +11,15 @@ use super::document::{document, repeated};
 use super::pace::PageSize;
 use super::paging::{self, Cursors};
 use super::wire::{self, Page, Reader, ThreadState};
-use crate::forge::survey::spares_the_others;
-use crate::forge::{CommentVersion, Listing, PullHeader, Survey, VersionedPull};
-use crate::model::{NodeId, Problem, PullKey, Result, Thread, digest};
+use crate::forge::{CommentVersion, OnBatch, PullHeader, Survey, VersionedPull};
+use crate::model::{NodeId, Problem, ProblemCode, PullKey, Result, Thread, digest};
 
 /// The most that one `nodes` field takes.
 const IDS_A_FIELD: usize = 100;
 
-/// The fields of the fragment `Signs`. No one of them is known to move with every new comment, so three may.
-const SIGNS: [&str; 24] = [
+/// The fields of the fragment `Signs`, which `PullHeader::mark` is made of. No single field is known to change
+/// with every new comment, so several are used.
+const MARK_FIELDS: [&str; 24] = [
     "/updatedAt",
     "/totalCommentsCount",
     "/lastReview",
@@ -85,7 +85,7 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
                     None if node.is_null() => continue,
                     None => header(client, node, &viewer).await,
                 };
-                survey.mine.extend(unread.sift(read, label)?);
+                survey.mine.extend(unread.skip_if_hidden(read, label)?);
             }
             after = cursors.next(client, page.page_info)?;
             has_more = after.is_some();
@@ -95,7 +95,7 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
             let page = page.ok_or_else(|| client.unexpected_answer("no list of assigned pull requests"))?;
             for (index, node) in page.nodes.into_iter().enumerate() {
                 let found = fault_at(&faults, "assigned", index).map_or(Ok(node), Err);
-                let found = unread.sift(found, None)?.flatten();
+                let found = unread.skip_if_hidden(found, None)?.flatten();
                 survey.assigned.extend(found.map(|it| (it.key.on(&client.host), it.id)));
             }
             found_until = searched.next(client, page.page_info)?;
@@ -103,18 +103,14 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
         }
         for (index, (key, _)) in asked.iter().enumerate() {
             let read = async { header(client, node_at(&mut data, &faults, index)?, &viewer).await }.await;
-            survey.others.extend(unread.sift(read, Some(key.label()))?);
+            survey.others.extend(unread.skip_if_hidden(read, Some(key.label()))?);
         }
     }
     survey.problems.extend(unread.problems());
     Ok(survey)
 }
 
-pub async fn read(
-    client: &Client,
-    mut wanted: &[PullHeader],
-    found: &(dyn Fn(Vec<VersionedPull>) + Sync),
-) -> Result<Listing> {
+pub async fn read(client: &Client, mut wanted: &[PullHeader], found: &OnBatch<'_>) -> Result<Vec<Problem>> {
     let mut unread = Unread::default();
     while !wanted.is_empty() {
         let shape = |page: PageSize| {
@@ -132,8 +128,9 @@ pub async fn read(
 
         let (mut batch, mut stop) = (Vec::new(), Ok(()));
         for (index, one) in asked.iter().enumerate() {
-            let read = async { marked(client, node_at(&mut data, &faults, index)?, &viewer).await }.await;
-            stop = unread.sift(read, Some(one.key.label())).map(|pull| batch.extend(pull));
+            let read =
+                async { versioned_pull(client, node_at(&mut data, &faults, index)?, &viewer).await }.await;
+            stop = unread.skip_if_hidden(read, Some(one.key.label())).map(|pull| batch.extend(pull));
             if stop.is_err() {
                 break;
             }
@@ -141,7 +138,7 @@ pub async fn read(
         found(batch);
         stop?;
     }
-    Ok(Listing { problems: unread.problems() })
+    Ok(unread.problems())
 }
 
 /// Asking by id involves no connection, so a request costs one point however many comments it names.
@@ -175,33 +172,33 @@ pub async fn outdated(client: &Client, mut versions: &[CommentVersion]) -> Resul
 }
 
 async fn header(client: &Client, mut node: Value, viewer: &Reader) -> Result<PullHeader> {
-    let signs = signs(&node, viewer);
+    let mark_fields = mark_fields(&node, viewer);
     let node: wire::PullHeader =
         client.take(&mut node, "")?.ok_or_else(|| client.unexpected_answer("no pull request"))?;
     let threads: Vec<_> =
         paging::all(client, node.review_threads, "MoreThreadStates", &node.id).await?.collect();
-    let mark = mark(&signs, &threads);
+    let mark = mark(&mark_fields, &threads);
     let repo_id = node.key.repo_id();
     Ok(PullHeader { key: node.key.on(&client.host), id: node.id, repo_id, mark, threads: threads.len() })
 }
 
 /// The mark comes from the same answer as the text, so nothing can slip in between the two.
-async fn marked(client: &Client, mut node: Value, viewer: &Reader) -> Result<VersionedPull> {
-    let signs = signs(&node, viewer);
+async fn versioned_pull(client: &Client, mut node: Value, viewer: &Reader) -> Result<VersionedPull> {
+    let mark_fields = mark_fields(&node, viewer);
     let pull = paging::whole_pull(client, &mut node, "", viewer).await?;
     let pull = pull.ok_or_else(|| client.unexpected_answer("no pull request"))?;
     let state = |it: &Thread| ThreadState { is_resolved: it.is_resolved, is_outdated: it.place.is_outdated };
     let threads: Vec<_> = pull.threads.iter().map(state).collect();
-    Ok(VersionedPull { mark: mark(&signs, &threads), pull })
+    Ok(VersionedPull { mark: mark(&mark_fields, &threads), pull })
 }
 
-fn signs(node: &Value, viewer: &Reader) -> String {
-    json!([viewer.login, SIGNS.map(|pointer| node.pointer(pointer))]).to_string()
+fn mark_fields(node: &Value, viewer: &Reader) -> String {
+    json!([viewer.login, MARK_FIELDS.map(|pointer| node.pointer(pointer))]).to_string()
 }
 
-fn mark(signs: &str, threads: &[ThreadState]) -> String {
+fn mark(mark_fields: &str, threads: &[ThreadState]) -> String {
     let states: Vec<_> = threads.iter().map(|thread| [thread.is_resolved, thread.is_outdated]).collect();
-    digest(&[signs, &json!(states).to_string()], 16)
+    digest(&[mark_fields, &json!(states).to_string()], 16)
 }
 
 /// An answer's data, the faults that each spoil one pull request, and the viewer.
@@ -246,9 +243,10 @@ fn node_at(data: &mut Value, faults: &[Fault], index: usize) -> Result<Value> {
 struct Unread(Vec<(Problem, BTreeSet<String>)>);
 
 impl Unread {
-    fn sift<T>(&mut self, read: Result<T>, label: Option<String>) -> Result<Option<T>> {
+    /// Notes a problem that is one pull request's alone, so that the others can still be read.
+    fn skip_if_hidden<T>(&mut self, read: Result<T>, label: Option<String>) -> Result<Option<T>> {
         match read {
-            Err(problem) if spares_the_others(&problem) => {
+            Err(problem) if matches!(problem.code, ProblemCode::NotFound | ProblemCode::Refused) => {
                 match self.0.iter_mut().find(|(known, _)| *known == problem) {
                     Some((_, labels)) => labels.extend(label),
                     None => self.0.push((problem, label.into_iter().collect())),

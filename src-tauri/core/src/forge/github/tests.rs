@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use jiff::Timestamp;
 
 use super::*;
+use crate::forge::VersionedPull;
 use crate::model::LineRange;
 use crate::model::ProblemCode::{NotFound, OutcomeUnknown, RateLimited, Refused, SignedOut, Unreachable};
 
@@ -42,7 +43,7 @@ impl Server {
     }
 
     /// Reads the pull requests numbered 1 to `count`.
-    async fn read(&self, count: u64) -> (Vec<Pull>, Result<Listing>) {
+    async fn read(&self, count: u64) -> (Vec<Pull>, Result<Vec<Problem>>) {
         let header = |number: u64| PullHeader {
             key: PullKey { host: "github.com".into(), repo: "acme/shop".into(), number },
             threads: 30,
@@ -226,7 +227,7 @@ async fn a_hidden_or_damaged_pull_is_a_problem_and_leaves_the_others() {
     let server = Server::start(&[listed(json!([pull(1), null, pull(3), pull(4)]), errors)]);
     let (pulls, listing) = server.read(4).await;
     assert_eq!(pulls.iter().map(|pull| pull.key.number).collect::<Vec<_>>(), [1, 4]);
-    let [hidden, damaged] = &listing.unwrap().problems[..] else { panic!("two problems") };
+    let [hidden, damaged] = &listing.unwrap()[..] else { panic!("two problems") };
     assert!(hidden.next_step.contains("single sign-on"), "{hidden}");
     assert!(damaged.cause.starts_with("acme/shop#3 was not read."), "{damaged}");
 }
@@ -238,8 +239,10 @@ async fn open_pulls_are_listed_and_then_read() {
     let headers = http(200, "", json!({ "data": data }));
     let server = Server::start(&[headers, listed(json!([pull(1)]), json!([]))]);
     let pulls = Mutex::new(Vec::new());
-    let listing = server.github.open_pulls(&|batch| pulls.lock().unwrap().extend(batch)).await.unwrap();
-    assert_eq!((pulls.into_inner().unwrap().len(), listing.problems), (1, Vec::new()));
+    let survey = server.github.survey(true, &[]).await.unwrap();
+    let problems =
+        server.github.read(&survey.mine, &|batch| pulls.lock().unwrap().extend(batch)).await.unwrap();
+    assert_eq!((pulls.into_inner().unwrap().len(), survey.problems, problems), (1, Vec::new(), Vec::new()));
     assert_eq!(server.variables("ids"), [json!([]), json!(["PR"])]);
 }
 
@@ -255,7 +258,7 @@ async fn names_that_would_mislead_git_or_a_path_do_not_pass() {
         *bad.pointer_mut(pointer).unwrap() = value.into();
         let (pulls, listing) = Server::start(&[listed(json!([bad, pull(2)]), json!([]))]).read(2).await;
         assert_eq!(pulls.iter().map(|pull| pull.key.number).collect::<Vec<_>>(), [2]);
-        assert!(listing.unwrap().problems[0].cause.contains(value));
+        assert!(listing.unwrap()[0].cause.contains(value));
     }
 }
 
@@ -295,7 +298,7 @@ async fn a_pull_whose_later_pages_fail_is_not_handed_on() {
 
     let (pulls, listing) = Server::start(&[first, more(page(json!([]), Some("again")))]).read(2).await;
     assert_eq!(pulls.len(), 1);
-    assert!(listing.unwrap().problems[0].cause.contains("never end"));
+    assert!(listing.unwrap()[0].cause.contains("never end"));
 }
 
 #[tokio::test]

@@ -14,7 +14,7 @@ use std::{fs, io};
 use async_trait::async_trait;
 
 use self::state::State;
-use super::{Forge, Issue, LinkedIssue, Listing, Posting, PullReader};
+use super::{Forge, Issue, LinkedIssue, OnBatch, Posting, PullHeader, PullReader, Survey, VersionedPull};
 use crate::model::{
     Author, Comment, NodeId, Problem, ProblemCode, Pull, PullKey, PullState, PullStatus, Result, Review,
     ReviewState, Thread, Viewer,
@@ -34,20 +34,6 @@ impl Sample {
     /// Opens the sample project in `dir`, which is created if it is absent or empty. Delete it to reset.
     pub fn open(dir: &Path) -> Result<Self> {
         Self::open_or_create(dir, seed::project)
-    }
-
-    /// As `open`, but a new one has no repositories and no pull requests.
-    pub fn empty(dir: &Path) -> Result<Self> {
-        Self::open_or_create(dir, |_| Ok(State::default()))
-    }
-
-    /// Changes the pull requests, as other people would. They are given as a reader would see them.
-    /// While one is open and `head_repo` holds its branches, its head, commits and lines come from there.
-    pub fn edit<R>(&self, change: impl FnOnce(&mut Vec<Pull>) -> R) -> Result<R> {
-        State::update(&self.dir, |state| {
-            state.pulls.iter_mut().try_for_each(history::refresh)?;
-            Ok(change(&mut state.pulls))
-        })
     }
 
     fn open_or_create(dir: &Path, fill: fn(&Path) -> Result<State>) -> Result<Self> {
@@ -73,6 +59,18 @@ impl Sample {
         pulls.retain(wanted);
         pulls.iter_mut().try_for_each(history::refresh)?;
         Ok(pulls)
+    }
+
+    /// The pull requests with these keys, and a problem for each that the sample lacks.
+    fn find_all<'a>(&self, keys: impl Iterator<Item = &'a PullKey>) -> Result<(Vec<Pull>, Vec<Problem>)> {
+        let (mut found, mut problems) = (Vec::new(), Vec::new());
+        for key in keys {
+            match self.pulls(|pull| pull.key == *key)?.pop() {
+                Some(pull) => found.push(pull),
+                None => problems.push(unknown(&key.label())),
+            }
+        }
+        Ok((found, problems))
     }
 
     fn open_where(&self, wanted: impl Fn(&Pull) -> bool) -> Result<impl Iterator<Item = Pull>> {
@@ -163,9 +161,23 @@ impl Posting for Sample {
 
 #[async_trait]
 impl Forge for Sample {
-    async fn open_pulls(&self, found: &(dyn Fn(Vec<Pull>) + Sync)) -> Result<Listing> {
-        found(self.open_where(|pull| pull.author.is(VIEWER))?.collect());
-        Ok(Listing::default())
+    async fn survey(&self, with_mine: bool, others: &[(PullKey, NodeId)]) -> Result<Survey> {
+        let mine = self.open_where(|pull| with_mine && pull.author.is(VIEWER))?;
+        let mine = mine.map(|pull| PullHeader::of(&pull)).collect();
+        let (others, problems) = self.find_all(others.iter().map(|(key, _)| key))?;
+        Ok(Survey {
+            mine,
+            others: others.iter().map(PullHeader::of).collect(),
+            assigned: Vec::new(),
+            problems,
+        })
+    }
+
+    async fn read(&self, wanted: &[PullHeader], found: &OnBatch<'_>) -> Result<Vec<Problem>> {
+        let (pulls, problems) = self.find_all(wanted.iter().map(|header| &header.key))?;
+        let versioned = |pull| VersionedPull { mark: PullHeader::of(&pull).mark, pull };
+        found(pulls.into_iter().map(versioned).collect());
+        Ok(problems)
     }
 
     async fn viewer(&self) -> Result<Viewer> {

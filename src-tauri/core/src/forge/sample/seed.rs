@@ -44,10 +44,10 @@ fn add_repository(dir: &Path, state: &mut State, repository: &str, pulls: &[&str
     let head_repo = HeadRepo { name, url: path.display().to_string(), can_push: true };
     for text in pulls {
         let script: script::Pull = serde_saphyr::from_str(text)?;
-        let mut story =
-            Story { repo: &repo, base, commits: Vec::new(), pull: blank(&script, &head_repo), state };
-        story.tell(&script)?;
-        let mut pull = story.pull;
+        let mut builder =
+            PullBuilder { repo: &repo, base, commits: Vec::new(), pull: blank(&script, &head_repo), state };
+        builder.build(&script)?;
+        let mut pull = builder.pull;
         history::refresh(&mut pull)?;
         state.pulls.push(pull);
     }
@@ -73,7 +73,7 @@ fn blank(script: &script::Pull, repo: &HeadRepo) -> Pull {
 }
 
 /// One pull request while it is being built.
-struct Story<'a> {
+struct PullBuilder<'a> {
     repo: &'a Repository,
     base: Oid,
     commits: Vec<Oid>,
@@ -81,8 +81,8 @@ struct Story<'a> {
     state: &'a mut State,
 }
 
-impl Story<'_> {
-    fn tell(&mut self, script: &script::Pull) -> Result<()> {
+impl PullBuilder<'_> {
+    fn build(&mut self, script: &script::Pull) -> Result<()> {
         for step in &script.commits {
             let parent = self.commits.last().copied().unwrap_or(self.base);
             self.commits.push(commit(self.repo, &script.branch, Some(parent), step)?);

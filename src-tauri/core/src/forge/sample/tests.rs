@@ -18,8 +18,9 @@ fn sample() -> (TempDir, Sample) {
 
 async fn all(sample: &Sample) -> Vec<Pull> {
     let pulls = Mutex::new(Vec::new());
-    sample.open_pulls(&|batch| pulls.lock().unwrap().extend(batch)).await.unwrap();
-    pulls.into_inner().unwrap()
+    let mine = sample.survey(true, &[]).await.unwrap().mine;
+    sample.read(&mine, &|batch| pulls.lock().unwrap().extend(batch)).await.unwrap();
+    pulls.into_inner().unwrap().into_iter().map(|it| it.pull).collect()
 }
 
 async fn first(sample: &Sample) -> Pull {
@@ -174,4 +175,21 @@ fn racing_openers_share_one_sample_and_lose_no_write() {
     let pulls = runtime.block_on(all(&Sample::open(&dir).unwrap()));
     assert_eq!(pulls[2].comments.iter().map(|comment| &comment.number).collect::<HashSet<_>>().len(), 20);
     assert_eq!(fs::read_dir(home.path()).unwrap().count(), 1);
+}
+
+/// What tests need in order to play the forge's other users.
+impl Sample {
+    /// As `open`, but a new one has no repositories and no pull requests.
+    pub fn empty(dir: &Path) -> Result<Self> {
+        Self::open_or_create(dir, |_| Ok(State::default()))
+    }
+
+    /// Changes the pull requests, as other people would. They are given as a reader would see them.
+    /// While one is open and `head_repo` holds its branches, its head, commits and lines come from there.
+    pub fn edit<R>(&self, change: impl FnOnce(&mut Vec<Pull>) -> R) -> Result<R> {
+        State::update(&self.dir, |state| {
+            state.pulls.iter_mut().try_for_each(history::refresh)?;
+            Ok(change(&mut state.pulls))
+        })
+    }
 }

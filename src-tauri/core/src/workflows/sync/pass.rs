@@ -1,13 +1,14 @@
 //! One pass over a host: what it asks for, in which order, and what it remembers.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use jiff::SignedDuration;
 
 use super::host::Depth;
 use crate::forge::{CommentVersion, Forge, PullHeader, VersionedPull};
 use crate::home::Home;
+use crate::log::locked;
 use crate::model::{Need, NodeId, Problem, Pull, PullKey, Result, SyncRecord, SyncRecords, Timestamp};
 use crate::services::boards::changes;
 use crate::services::boards::renames::doubted;
@@ -144,13 +145,13 @@ impl<'a> Pass<'a> {
         let batches = Mutex::new(Vec::new());
         let found = |batch: Vec<VersionedPull>| {
             let stored = self.store(batch);
-            batches.lock().unwrap_or_else(PoisonError::into_inner).push(stored);
+            locked(&batches).push(stored);
         };
         let listing = self.forge.read(wanted, &found).await;
-        for stored in batches.into_inner().unwrap_or_else(PoisonError::into_inner) {
+        for stored in std::mem::take(&mut *locked(&batches)) {
             self.seen.pulls.extend(stored?.into_iter().map(|seen| (seen.key.canonical(), seen)));
         }
-        self.note(listing?.problems);
+        self.note(listing?);
         Ok(())
     }
 
