@@ -6,7 +6,7 @@ mod survey;
 
 use async_trait::async_trait;
 
-pub use self::github::GitHub;
+pub use self::github::{GitHub, access};
 pub use self::sample::{SAMPLE_HOST, Sample};
 pub use self::survey::{Budget, CommentVersion, PullHeader, Survey, VersionedPull};
 use crate::model::{

@@ -3,7 +3,7 @@
 use super::Remote;
 use super::command::{failed, said, sentence};
 use super::remote::Route;
-use crate::model::{Problem, ProblemCode, Token};
+use crate::model::{Problem, ProblemCode};
 use crate::process::{Output, clean_line};
 
 const TOO_MANY: &[&str] = &["error: 429", "http 429", "rate limit"];
@@ -75,19 +75,9 @@ pub(super) fn unknown(reason: &str) -> Problem {
 fn rejected(remote: &Remote, summary: &str, output: &Output) -> Problem {
     let told = output.tail.iter().filter_map(|line| line.strip_prefix("remote:"));
     let reason = sentence(told.chain([summary]));
-    let lower = reason.to_lowercase();
-    let is_workflow = lower.contains("`workflow` scope") || lower.contains("`workflows` permission");
-    let next_step = if is_workflow && is_fine_grained(remote) {
-        Token::FINE_GRAINED_LIMITS
-    } else if is_workflow {
-        "Changing a workflow file needs the `workflow` scope. Run `gh auth refresh --scopes workflow`, or \
-         make a token with that scope, and sign in again."
-    } else if ["protected branch", "gh006", "gh013", "rule violation"].iter().any(|sign| lower.contains(sign))
-    {
-        "The branch is protected. Meet the rule that is named, or ask an administrator of the repository."
-    } else {
-        "Nothing was pushed. Correct what the remote names, then publish again."
-    };
+    let advice = (remote.advice)(remote.token.as_ref(), Some(&reason));
+    let next_step =
+        advice.unwrap_or("Nothing was pushed. Correct what the remote names, then publish again.");
     Problem::new(ProblemCode::Refused, format!("{} refused the push: {reason}", remote.repo.name), next_step)
 }
 
@@ -103,10 +93,9 @@ fn before_any_change(route: &Route, output: &Output) -> Option<Problem> {
         let next_step = "Check that `git fetch` works in your clone, and that your key is in ssh-agent.";
         (ProblemCode::Refused, format!("SSH could not sign in to {name}"), next_step)
     } else if mentions(output, FORBIDDEN) {
-        let next_step = match route.has_token && is_fine_grained(remote) {
-            true => Token::FINE_GRAINED_LIMITS,
-            false => "Use a token with write access to its contents, authorised for the organisation.",
-        };
+        let advice = (remote.advice)(remote.token.as_ref().filter(|_| route.has_token), None);
+        let next_step = advice
+            .unwrap_or("Use a token with write access to its contents, authorised for the organisation.");
         (ProblemCode::Refused, format!("{name} refused access"), next_step)
     } else if mentions(output, NO_REPOSITORY) {
         let next_step = "Sync again in case it was renamed, and check that your account can see it.";
@@ -117,10 +106,6 @@ fn before_any_change(route: &Route, output: &Output) -> Option<Problem> {
         return None;
     };
     Some(Problem::new(code, format!("{cause}: {}", said(output)), next_step))
-}
-
-fn is_fine_grained(remote: &Remote) -> bool {
-    remote.token.as_ref().is_some_and(Token::is_fine_grained)
 }
 
 fn unreachable(route: &Route, output: &Output) -> Problem {

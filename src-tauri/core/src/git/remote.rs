@@ -19,6 +19,8 @@ pub struct Remote {
     pub repo: HeadRepo,
     pub branch: String,
     pub token: Option<Token>,
+    /// The forge's next step after a refusal, given the token and the reason that a rejected push came with.
+    pub advice: fn(Option<&Token>, Option<&str>) -> Option<&'static str>,
 }
 
 impl Remote {

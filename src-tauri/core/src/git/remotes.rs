@@ -66,7 +66,8 @@ impl Repo {
 
         let mut found = Vec::new();
         for repo in &pull.repos {
-            let remote = Remote { repo: repo.clone(), branch: String::new(), token: None };
+            let remote =
+                Remote { repo: repo.clone(), branch: String::new(), token: None, advice: |_, _| None };
             let mut matching = None;
             for &(name, url) in &theirs {
                 if matching.is_none() && remote.is_at(url, config, &self.environment).await {

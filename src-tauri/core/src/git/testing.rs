@@ -108,7 +108,7 @@ impl Rig {
     pub fn remote(&self) -> Remote {
         let url = self.origin.to_str().unwrap().to_owned();
         let repo = HeadRepo { name: "acme/shop".to_owned(), url, can_push: true };
-        Remote { repo, branch: BRANCH.to_owned(), token: None }
+        Remote { repo, branch: BRANCH.to_owned(), token: None, advice: crate::forge::access::git_advice }
     }
 
     /// Redress's clone, with the author's linked to it or not.

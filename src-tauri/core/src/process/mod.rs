@@ -3,7 +3,6 @@
 mod clock;
 mod duplex;
 mod environment;
-mod gh;
 mod group;
 mod login_shell;
 mod output;
@@ -18,7 +17,6 @@ mod withheld;
 pub use clock::Clock;
 pub use duplex::{Duplex, Received};
 pub use environment::Environment;
-pub use gh::gh_token;
 pub use login_shell::Origin;
 pub use output::{Output, clean_line};
 pub use program::Program;

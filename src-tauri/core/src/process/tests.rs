@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::{Environment, Program, clean_line, gh_token};
+use super::{Environment, Program, clean_line};
 use crate::log::Log;
-use crate::model::{Host, Phase, ProblemCode};
+use crate::model::{Phase, ProblemCode};
 
 /// Starts a grandchild that ignores SIGTERM, and writes its id to the file `pid`.
 const FAMILY: &str = r#"sh -c 'trap "" TERM; echo $$ > id; mv id pid; exec sleep 600' & until [ -e pid ]; do sleep 0.01; done"#;
@@ -171,19 +171,4 @@ async fn a_detached_program_runs_on() {
         .unwrap();
     fs::write(dir.path().join("go"), "").unwrap();
     started(dir.path()).await;
-}
-
-#[tokio::test]
-async fn gh_lends_its_token_or_the_next_step_is_named() {
-    let dir = TempDir::new().unwrap();
-    let environment = Environment::from_pairs([("PATH", dir.path())]);
-    let token = async |host| gh_token(&environment, &Host::parse(host).unwrap()).await;
-    assert_eq!(token("github.com").await.unwrap_err().cause, "The GitHub CLI (gh) is not installed.");
-
-    let body = r#"[ "$*" = "auth token --hostname github.com" ] && echo gho_abc"#;
-    let install = Program::shell(&plain(), "cat > gh; chmod +x gh").dir(&dir);
-    install.stdin(format!("#!/bin/sh\n{body}\n")).run().await.unwrap();
-    assert_eq!(token("github.com").await.unwrap().expose(), "gho_abc");
-    let next_step = token("git.example.com").await.unwrap_err().next_step;
-    assert_eq!(next_step, "Run `gh auth login --hostname git.example.com`, or paste a token.");
 }

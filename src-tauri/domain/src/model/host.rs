@@ -8,6 +8,7 @@ use url::Url;
 
 use super::{Problem, Result};
 
+/// The default host, which an analysis file that names none is taken to be on.
 pub const GITHUB_COM: &str = "github.com";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,14 +49,6 @@ impl Host {
     pub fn is_loopback(&self) -> bool {
         Url::parse(&self.web_url()).is_ok_and(|url| is_loopback(&url))
     }
-
-    pub fn graphql_url(&self) -> String {
-        if self.name == GITHUB_COM || self.name.ends_with(".ghe.com") {
-            format!("https://api.{}/graphql", self.name)
-        } else {
-            format!("{}/api/graphql", self.web_url())
-        }
-    }
 }
 
 fn is_loopback(url: &Url) -> bool {
@@ -81,12 +74,6 @@ pub struct Viewer {
 pub struct Token(String);
 
 impl Token {
-    /// What GitHub does not tell the owner of a fine-grained token until a write fails.
-    pub const FINE_GRAINED_LIMITS: &str = "A fine-grained token covers the repositories of one owner, and cannot \
-        write to other people's public repositories. It needs write access to Contents and Pull requests, to Issues \
-        for follow-up issues, and to Workflows for fixes to workflow files. Where that is not enough, \
-        sign in with a classic token.";
-
     pub fn new(text: &str) -> Result<Self> {
         let text = text.trim().trim_start_matches('\u{feff}');
         if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_graphic()) {
@@ -94,10 +81,6 @@ impl Token {
             return Err(Problem::usage(cause, "Copy the token again and paste it whole."));
         }
         Ok(Self(text.to_owned()))
-    }
-
-    pub fn is_fine_grained(&self) -> bool {
-        self.0.starts_with("github_pat_")
     }
 
     pub fn expose(&self) -> &str {
@@ -114,18 +97,6 @@ impl fmt::Debug for Token {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn each_kind_of_host_has_its_endpoint() {
-        for (text, expected) in [
-            (" GitHub.com ", "https://api.github.com/graphql"),
-            ("https://acme.ghe.com/", "https://api.acme.ghe.com/graphql"),
-            ("git.acme.example:8443", "https://git.acme.example:8443/api/graphql"),
-            ("http://127.0.0.1:4000/api/v3", "http://127.0.0.1:4000/api/graphql"),
-        ] {
-            assert_eq!(Host::parse(text).unwrap().graphql_url(), expected);
-        }
-    }
 
     #[test]
     fn plain_http_is_for_loopback_only() {

@@ -5,7 +5,8 @@ use jiff::fmt::rfc2822::DateTimeParser;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-use crate::model::{Host, Need, Problem, ProblemCode, Token};
+use super::access::token_limits;
+use crate::model::{Host, Need, Problem, ProblemCode, Token, first_chars, one_line};
 
 const LONGEST_QUOTE: usize = 400;
 
@@ -166,7 +167,7 @@ impl Response<'_> {
             needs = Some(Need::Scope);
             "Sign in again with a token that has the repo scope.".to_owned()
         } else if is("FORBIDDEN") || self.status == StatusCode::FORBIDDEN {
-            names_permission = !self.token.is_fine_grained();
+            names_permission = token_limits(self.token).is_none();
             permission_step(path(error).first().map(text).unwrap_or_default(), self.token)
         } else if is("undefinedField") {
             "This server may be too old for Redress; ask its administrator to upgrade it.".to_owned()
@@ -212,7 +213,11 @@ impl Response<'_> {
 pub fn not_github(host: &Host) -> Problem {
     Problem::new(
         ProblemCode::Unreachable,
-        format!("{} answered, but not as GitHub does: {} is no GraphQL API.", host.name, host.graphql_url()),
+        format!(
+            "{} answered, but not as GitHub does: {} is no GraphQL API.",
+            host.name,
+            super::graphql_url(host)
+        ),
         "Check the host's name. If this network has a sign-in page, sign in there first.",
     )
 }
@@ -220,8 +225,7 @@ pub fn not_github(host: &Host) -> Problem {
 /// Another program's words as part of one sentence of ours: one line, bounded, and without the token.
 pub fn quote(words: &str, token: &Token) -> String {
     let words = words.replace(token.expose(), "[token]").replace(char::is_control, " ");
-    let line = words.split_whitespace().collect::<Vec<_>>().join(" ");
-    line.trim_end_matches('.').chars().take(LONGEST_QUOTE).collect()
+    first_chars(one_line(&words).trim_end_matches('.'), LONGEST_QUOTE)
 }
 
 fn permission_step(field: &str, token: &Token) -> String {
@@ -231,8 +235,8 @@ fn permission_step(field: &str, token: &Token) -> String {
         }
         _ => "",
     };
-    if token.is_fine_grained() {
-        return format!("{role}{}", Token::FINE_GRAINED_LIMITS);
+    if let Some(limits) = token_limits(token) {
+        return format!("{role}{limits}");
     }
     let permission = match field {
         "resolveReviewThread" => "Contents: write and Pull requests: write",

@@ -34,10 +34,10 @@ pub struct Request {
 pub struct Client {
     pub host: Host,
     /// Names the proxy and the certificates.
-    pub environment: Environment,
+    environment: Environment,
     /// The last `X-OAuth-Scopes` header. A fine-grained token has none.
     pub scopes: std::sync::Mutex<Option<String>>,
-    token: Token,
+    pub token: Token,
     /// Made on first use, because loading certificates is slow and the inbox opens from the cache.
     octocrab: OnceCell<Octocrab>,
     /// Held for the whole of a request, since GitHub asks for one at a time.
@@ -47,21 +47,11 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(host: Host, token: Token) -> Self {
-        Self {
-            host,
-            environment: Environment::default(),
-            scopes: Default::default(),
-            token,
-            octocrab: OnceCell::new(),
-            pace: Mutex::default(),
-            shared: None,
-        }
-    }
-
-    /// Another token may be another person's, whose limits are their own.
-    pub fn share(&mut self, folder: &Path) {
-        self.shared = Some(folder.join(digest(&[&self.host.name, self.token.expose()], 12) + ".json"));
+    pub fn new(host: Host, token: Token, environment: Environment, limits: Option<&Path>) -> Self {
+        // Another token may be another person's, whose limits are their own.
+        let shared = limits.map(|folder| folder.join(digest(&[&host.name, token.expose()], 12) + ".json"));
+        let (scopes, octocrab, pace) = Default::default();
+        Self { host, environment, scopes, token, octocrab, pace, shared }
     }
 
     pub async fn budget(&self) -> Budget {
@@ -88,7 +78,7 @@ impl Client {
         operation: &str,
         shape: &(dyn Fn(PageSize) -> Request + Sync),
     ) -> Result<(Answer, PageSize)> {
-        let mut pace = self.turn().await;
+        let mut pace = self.wait_for_turn().await;
         let (mut lost, mut too_large) = (None, None);
         for &page in pace.page_sizes(operation, Timestamp::now()) {
             let Request { query, variables } = shape(page);
@@ -97,7 +87,7 @@ impl Client {
                 Ok(answer) => {
                     if too_large.is_some_and(|large: Value| large != variables) {
                         pace.shrank_to(operation, page, Timestamp::now());
-                        self.tell_others(&pace);
+                        self.save_limits(&pace);
                     }
                     return Ok((answer, page));
                 }
@@ -131,7 +121,7 @@ impl Client {
         variables: Value,
         pointer: &str,
     ) -> Result<T> {
-        let mut pace = self.turn().await;
+        let mut pace = self.wait_for_turn().await;
         self.refuse_while_held(&pace)?;
         let pause = pace.write_pause(Timestamp::now()).map_err(|until| self.limited(until))?;
         // Tests would spend most of their time in this pause, so a debug build lets them skip it.
@@ -221,7 +211,7 @@ impl Client {
         let octocrab = self.octocrab.get_or_try_init(connect).await.map_err(Failure::Rejected)?;
         let failed = |error| transport::failure(&error, host, token);
         let request = json!({ "operationName": operation, "query": query, "variables": variables });
-        let mut response = octocrab._post(host.graphql_url(), Some(&request)).await.map_err(failed)?;
+        let mut response = octocrab._post(super::graphql_url(host), Some(&request)).await.map_err(failed)?;
         let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
         Span::current().record("status", status.as_u16());
         if let Some(scopes) = headers.get("x-oauth-scopes") {
@@ -245,12 +235,12 @@ impl Client {
             pace.hold(Some(until), response.now);
         }
         if pace.shared_limits != before {
-            self.tell_others(pace);
+            self.save_limits(pace);
         }
         Ok(answer)
     }
 
-    async fn turn(&self) -> MutexGuard<'_, Pace> {
+    async fn wait_for_turn(&self) -> MutexGuard<'_, Pace> {
         let mut pace = self.pace.lock().await;
         let now = Timestamp::now();
         let held_until =
@@ -264,12 +254,12 @@ impl Client {
 
     fn hold(&self, pace: &mut Pace, named: Option<Timestamp>) -> Problem {
         let until = pace.hold(named, Timestamp::now());
-        self.tell_others(pace);
+        self.save_limits(pace);
         self.limited(until)
     }
 
     /// If the file cannot be written, each process learns from GitHub for itself.
-    fn tell_others(&self, pace: &Pace) {
+    fn save_limits(&self, pace: &Pace) {
         if let Some(path) = &self.shared {
             pace.shared_limits.save(path).or_log();
         }

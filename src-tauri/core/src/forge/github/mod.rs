@@ -1,5 +1,6 @@
 //! GitHub as a forge, through its GraphQL API.
 
+pub mod access;
 mod answer;
 mod client;
 mod document;
@@ -14,6 +15,8 @@ mod tests;
 mod transport;
 mod wire;
 
+use std::path::Path;
+
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
@@ -26,6 +29,7 @@ use crate::model::{
     Author, Built, Comment, Host, NodeId, Plan, Problem, ProblemCode, Pull, PullKey, PullStatus, Result,
     Thread, Token, Viewer, is_repo_name,
 };
+use crate::process::Environment;
 use crate::wire::Trouble;
 
 /// GitHub's limit on a comment, in code points.
@@ -34,34 +38,17 @@ const LONGEST_BODY: usize = 65_536;
 /// Pacing and rate limits are kept in this value, so a process should have one for each account.
 pub struct GitHub {
     client: Client,
-    is_fine_grained: bool,
 }
 
 impl GitHub {
-    /// Heeds the rate limits and timeouts that other processes met with this token, through a file in `folder`.
-    pub fn sharing(mut self, folder: &std::path::Path) -> Self {
-        self.client.share(folder);
-        self
-    }
-
-    /// The page that makes a token with the scopes that Redress needs.
-    pub fn new_token_url(web_url: &str) -> String {
-        format!("{web_url}/settings/tokens/new?scopes=repo,workflow&description=Redress")
-    }
-
-    /// Sends nothing and needs no runtime.
-    pub fn new(host: Host, token: Token) -> Result<Self> {
-        if host.graphql_url().parse::<http::Uri>().is_err() {
+    /// Sends nothing and needs no runtime. It connects by way of the environment's proxy and certificates, as git
+    /// does, and shares the rate limits that it meets with other processes through a file in the folder `limits`.
+    pub fn new(host: Host, token: Token, environment: &Environment, limits: Option<&Path>) -> Result<Self> {
+        if graphql_url(&host).parse::<http::Uri>().is_err() {
             let cause = format!("{:?} is not a host.", host.name);
             return Err(Problem::usage(cause, "Give a name such as github.com."));
         }
-        Ok(Self { is_fine_grained: token.is_fine_grained(), client: Client::new(host, token) })
-    }
-
-    /// Connects by way of this environment's proxy and certificates, as git does.
-    pub fn through(mut self, environment: &crate::process::Environment) -> Self {
-        self.client.environment = environment.clone();
-        self
+        Ok(Self { client: Client::new(host, token, environment.clone(), limits) })
     }
 }
 
@@ -148,12 +135,13 @@ impl Forge for GitHub {
     }
 
     fn token_trouble(&self) -> Option<Trouble> {
-        let link = Self::new_token_url(&self.client.host.web_url());
+        let link = access::new_token_url(&self.client.host.web_url());
         scopes::trouble(locked(&self.client.scopes).as_deref(), link)
     }
 
     fn round_warnings(&self, pull: &Pull, plan: &Plan, built: &Built) -> Vec<String> {
-        scopes::warnings(locked(&self.client.scopes).as_deref(), self.is_fine_grained, pull, plan, built)
+        let limits = access::token_limits(&self.client.token);
+        scopes::warnings(locked(&self.client.scopes).as_deref(), limits, pull, plan, built)
     }
 
     async fn viewer(&self) -> Result<Viewer> {
@@ -226,6 +214,14 @@ impl GitHub {
         }
         let pointer = "/requestReviews/pullRequest/id";
         self.client.write::<NodeId>("RequestReview", json!({ "input": input }), pointer).await.map(drop)
+    }
+}
+
+fn graphql_url(host: &Host) -> String {
+    if host.name == access::DEFAULT_HOST || host.name.ends_with(".ghe.com") {
+        format!("https://api.{}/graphql", host.name)
+    } else {
+        format!("{}/api/graphql", host.web_url())
     }
 }
 

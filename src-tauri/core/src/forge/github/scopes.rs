@@ -1,6 +1,6 @@
 //! What a token's scopes and its kind keep it from doing.
 
-use crate::model::{Built, Plan, Problem, ProblemCode, Pull, Role, Route, Token};
+use crate::model::{Built, Plan, Problem, ProblemCode, Pull, Role, Route};
 use crate::wire::{Trouble, TroubleKind};
 
 /// `header` is the last `X-OAuth-Scopes`. A token for which none is sent is not known to lack any.
@@ -26,7 +26,7 @@ pub fn trouble(header: Option<&str>, link: String) -> Option<Trouble> {
 
 pub fn warnings(
     header: Option<&str>,
-    is_fine_grained: bool,
+    token_limits: Option<&str>,
     pull: &Pull,
     plan: &Plan,
     built: &Built,
@@ -45,8 +45,8 @@ pub fn warnings(
         pull.head_repo.as_ref().is_some_and(|head| owner(&head.name) != owner(&pull.key.repo));
     let is_beyond = pull.access.role == Role::Read || has_two_owners && plan.push.is_some();
     let posts = plan.items.iter().any(|item| matches!(item.route, Route::Thread | Route::Conversation));
-    if posts && is_beyond && is_fine_grained {
-        warnings.push(format!("GitHub may refuse a part of this round. {}", Token::FINE_GRAINED_LIMITS));
+    if let Some(limits) = token_limits.filter(|_| posts && is_beyond) {
+        warnings.push(format!("GitHub may refuse a part of this round. {limits}"));
     }
     warnings
 }

@@ -58,7 +58,8 @@ impl Server {
 }
 
 fn github(host: &str) -> GitHub {
-    GitHub::new(Host::parse(host).unwrap(), Token::new(TOKEN).unwrap()).unwrap()
+    GitHub::new(Host::parse(host).unwrap(), Token::new(TOKEN).unwrap(), &Environment::default(), None)
+        .unwrap()
 }
 
 fn read_request(stream: &TcpStream) -> Value {
@@ -342,4 +343,16 @@ async fn a_text_that_is_too_long_is_not_sent() {
     let server = Server::start(&[String::new()]);
     let problem = server.github.reply(&Pull::default(), &"T".into(), &"é".repeat(65_537)).await.unwrap_err();
     assert_eq!((problem.code, server.count()), (Refused, 0));
+}
+
+#[test]
+fn each_kind_of_host_has_its_endpoint() {
+    for (text, expected) in [
+        (" GitHub.com ", "https://api.github.com/graphql"),
+        ("https://acme.ghe.com/", "https://api.acme.ghe.com/graphql"),
+        ("git.acme.example:8443", "https://git.acme.example:8443/api/graphql"),
+        ("http://127.0.0.1:4000/api/v3", "http://127.0.0.1:4000/api/graphql"),
+    ] {
+        assert_eq!(graphql_url(&Host::parse(text).unwrap()), expected);
+    }
 }

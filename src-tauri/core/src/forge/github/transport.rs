@@ -57,7 +57,7 @@ pub fn connect(host: &Host, token: &Token, environment: &Environment) -> Result<
     let mut builder = Octocrab::builder().add_retry_config(RetryConfig::None);
     builder = builder.personal_token(token.expose().to_owned());
     // Octocrab sends the token to the base's authority alone.
-    builder = builder.base_uri(host.graphql_url()).map_err(|error| failed(&error))?;
+    builder = builder.base_uri(super::graphql_url(host)).map_err(|error| failed(&error))?;
     builder.build_with_reqwest(http).map_err(|error| failed(&error))
 }
 

@@ -1,13 +1,14 @@
 //! How each account's syncing goes, and the page on its host that puts a trouble right.
 
+use std::sync::atomic::Ordering;
+
 use super::allowance::Allowance;
-use crate::forge::GitHub;
+use crate::forge::access;
 use crate::log::locked;
 use crate::model::{Need, Problem, ProblemCode, Result, Timestamp, Token};
 use crate::services::accounts::Accounts;
 use crate::store::keyring;
 use crate::wire::{AccountHealth, AccountView, SyncState, TokenSource, Trouble, TroubleKind};
-use std::sync::atomic::Ordering;
 
 #[derive(Default)]
 pub(super) struct HostState {
@@ -113,7 +114,7 @@ impl Accounts {
         let noted = self.problems(&account.host);
         let of_token = self.login_in_use(&account.host).and_then(|login| login.forge.token_trouble());
         let url = self.web_url(&account.host);
-        let new_token = GitHub::new_token_url(&url);
+        let new_token = access::new_token_url(&url);
         let troubles = troubles(noted.as_deref().unwrap_or_default(), of_token, &new_token, self.home.now());
         AccountHealth { account, url, is_checked: noted.is_some(), troubles }
     }

@@ -6,21 +6,19 @@ mod keyring_backoff;
 pub mod local;
 
 use std::collections::HashMap;
-use std::sync::{Arc, MutexGuard};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde::Serialize;
 
 use super::jobs::Jobs;
-use crate::forge::{Forge, GitHub, SAMPLE_HOST};
+use crate::forge::{Forge, GitHub, SAMPLE_HOST, access};
 use crate::home::Home;
 use crate::log::locked;
-use crate::model::{GITHUB_COM, Host, Problem, ProblemCode, Result, Token, Viewer};
-use crate::process;
+use crate::model::{Host, Problem, ProblemCode, Result, Token, Viewer};
 use crate::rules::credentials::Known;
 use crate::store::{Account, Accounts as KeptAccounts, SignIns, keyring};
 use crate::wire::{AccountView, SignIn, TokenSource};
-use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
 
 pub struct Accounts {
     home: Arc<Home>,
@@ -79,8 +77,8 @@ impl Accounts {
     }
 
     fn connect(&self, host: &Host, token: &Token) -> Result<Arc<dyn Forge>> {
-        let github = GitHub::new(host.clone(), token.clone())?.through(&self.home.environment);
-        Ok(Arc::new(github.sharing(&self.home.paths.data.join("limits"))))
+        let (environment, limits) = (&self.home.environment, self.home.paths.data.join("limits"));
+        Ok(Arc::new(GitHub::new(host.clone(), token.clone(), environment, Some(&limits))?))
     }
 
     pub fn list(&self) -> Result<Vec<AccountView>> {
@@ -134,7 +132,7 @@ impl Accounts {
         let host = Host::parse(&request.host)?;
         let token = match &request.token {
             Some(text) => Token::new(text)?,
-            None => process::gh_token(&self.home.environment, &host).await?,
+            None => access::gh_token(&self.home.environment, &host).await?,
         };
         let forge = self.connect(&host, &token)?;
         let viewer = forge.viewer().await?;
@@ -174,7 +172,10 @@ impl Accounts {
         if !is_kept && self.token_from_environment()?.is_some_and(|(host, _)| host.name == name) {
             let cause =
                 format!("The token for {name} comes from the environment, so Redress does not keep it.");
-            return Err(Problem::blocked(cause, "Unset REDRESS_TOKEN and GH_TOKEN."));
+            return Err(Problem::blocked(
+                cause,
+                format!("Unset REDRESS_TOKEN and {}.", access::TOKEN_VARIABLE),
+            ));
         }
         if is_kept || was_used { Ok(()) } else { Err(signed_out(&name)) }
     }
@@ -186,7 +187,7 @@ impl Accounts {
         }
         Ok(match self.list()?.as_slice() {
             [only] => only.host.clone(),
-            _ => GITHUB_COM.to_owned(),
+            _ => access::DEFAULT_HOST.to_owned(),
         })
     }
 
@@ -256,7 +257,7 @@ impl Accounts {
 
     /// What the person should know of the token that they have just signed in with.
     pub fn token_limits(&self, host: &str) -> Option<&'static str> {
-        self.login_in_use(host)?.token?.is_fine_grained().then_some(Token::FINE_GRAINED_LIMITS)
+        access::token_limits(&self.login_in_use(host)?.token?)
     }
 
     pub fn web_url(&self, name: &str) -> String {
@@ -271,8 +272,8 @@ impl Accounts {
     }
 
     fn token_from_environment(&self) -> Result<Option<(Host, Token)>> {
-        let host = self.host_from_environment()?.map_or_else(|| Host::parse(GITHUB_COM), Ok)?;
-        let from_gh = self.variable("GH_TOKEN").filter(|_| host.name == GITHUB_COM);
+        let host = self.host_from_environment()?.map_or_else(|| Host::parse(access::DEFAULT_HOST), Ok)?;
+        let from_gh = self.variable(access::TOKEN_VARIABLE).filter(|_| host.name == access::DEFAULT_HOST);
         let token = self.variable("REDRESS_TOKEN").or(from_gh).map(Token::new).transpose()?;
         Ok(token.map(|token| (host, token)))
     }

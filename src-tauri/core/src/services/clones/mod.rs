@@ -3,10 +3,12 @@
 pub mod usage;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::accounts::Accounts;
 use super::jobs::Jobs;
 use crate::board::{Board, Item};
+use crate::forge::access;
 use crate::git::{self, Remote, Repo};
 use crate::home::Home;
 use crate::log::Log;
@@ -18,7 +20,6 @@ use crate::round::no_reply;
 use crate::services::jobs::waiting::LockKind;
 use crate::store::{Lock, parse_suppressions};
 use crate::trace::OrLog;
-use std::sync::Arc;
 
 pub struct Clones {
     home: Arc<Home>,
@@ -51,6 +52,7 @@ impl Clones {
             repo,
             branch: pull.head_branch.clone(),
             token: self.accounts.login_for(&pull.key).await?.and_then(|login| login.token),
+            advice: access::git_advice,
         })
     }
 
@@ -106,7 +108,8 @@ impl Clones {
         // A round can be prepared while signed out, from the branches as they were last seen.
         let token = self.accounts.login_for(&pull.key).await.or_log().flatten().and_then(|login| login.token);
         let Some(head_repo) = pull.head_repo.clone() else { return Ok(true) };
-        let remote = Remote { repo: head_repo, branch: pull.head_branch.clone(), token };
+        let remote =
+            Remote { repo: head_repo, branch: pull.head_branch.clone(), token, advice: access::git_advice };
         let _lock = self.lock_fetch(&pull.key, log).await?;
         let step = log.begin(Phase::Prepare, "Fetch the other branches and the tags", None);
         let fetched = repo.fetch_tracking(&remote, &branch.head, &step).await;
