@@ -1,13 +1,12 @@
 //! One set of Redress's files: the person's own, or the sample project's.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::model::{LocalBranch, Problem, Pull, PullKey, Result, Settings, Timestamp, digest};
 use crate::process::Environment;
-use crate::store::{Analyses, AnalysisRoots, Consents, Gate, Renames};
-use crate::store::{Config, Db, FileFingerprints, Paths};
+use crate::store::{Analyses, AnalysisRoots, Config, Consents, Db, FileFingerprints, Gate, Paths, Renames};
 use crate::trace::OrLog;
-use std::sync::Arc;
 
 pub struct Home {
     pub environment: Environment,
@@ -92,7 +91,7 @@ impl Home {
 
     /// Other tools look for the gate in `~/.sdlc`, and a person may well put it beside the analysis files.
     pub fn gate(&self) -> Result<Gate> {
-        let root = self.analysis_root().ok().filter(|root| *root != self.paths.sdlc);
+        let root = self.analysis_root().or_log().filter(|root| *root != self.paths.sdlc);
         Gate::read([&self.paths.sdlc].into_iter().chain(&root))
     }
 

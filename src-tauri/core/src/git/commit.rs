@@ -7,8 +7,7 @@ use git2::Signature;
 
 use super::Repo;
 use super::command::{Git, hash, said};
-use super::graph::Graph;
-use super::objects::raw_date;
+use super::objects::{raw_date, recorded_parents};
 use super::repo::{oid, unreadable};
 use crate::log::StepHandle;
 use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, TreeId};
@@ -131,12 +130,12 @@ fn retarget(mut message: Vec<u8>, copies: &HashMap<&str, String>) -> Vec<u8> {
 
 fn parts(repository: &git2::Repository, id: git2::Oid) -> Result<Parts> {
     let commit = repository.find_commit(id).map_err(unreadable)?;
-    let parents = Graph::new(repository)?.parents(id).unwrap_or_default();
+
     let header = String::from_utf8_lossy(commit.raw_header_bytes());
     let encoding = header.lines().find_map(|line| line.strip_prefix("encoding ")).unwrap_or("UTF-8");
     Ok(Parts {
         tree: commit.tree_id().to_string(),
-        parents: parents.iter().map(ToString::to_string).collect(),
+        parents: recorded_parents(&commit),
         message: commit.message_raw_bytes().to_vec(),
         encoding: encoding.to_owned(),
         variables: [variables("AUTHOR", &commit.author()), variables("COMMITTER", &commit.committer())]

@@ -17,7 +17,7 @@ use super::{FileFingerprints, folders};
 use crate::model::{Problem, Result};
 use crate::trace::OrLog;
 
-/// The changes of this long are told as one.
+/// Changes within this time are reported as one.
 const DEBOUNCE: Duration = Duration::from_millis(100);
 /// How often a missing root is looked for, and a root that the system cannot watch is scanned.
 const POLL: Duration = Duration::from_secs(1);
@@ -137,7 +137,7 @@ fn attach(root: &Path, sender: &Sender<Signal>) -> Option<Source> {
     let handler = || {
         let (root, sender) = (root.clone(), sender.clone());
         move |event: notify::Result<Event>| {
-            let Ok(event) = event else { return };
+            let Some(event) = event.or_log() else { return };
             let is_gone = matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
             if is_gone && event.paths.contains(&root) {
                 sender.send(Signal::RootGone).or_log();
@@ -152,9 +152,11 @@ fn attach(root: &Path, sender: &Sender<Signal>) -> Option<Source> {
         }
     };
     let config = notify::Config::default().with_event_kinds(EventKindMask::CORE).with_poll_interval(POLL);
-    let watching = |mut source: Source| source.watch(&root, RecursiveMode::Recursive).ok().map(|()| source);
+    let watching =
+        |mut source: Source| source.watch(&root, RecursiveMode::Recursive).or_log().map(|()| source);
     // The system's watches can run out, and scanning still works then.
-    let native =
-        RecommendedWatcher::new(handler(), config.clone()).ok().and_then(|source| watching(Box::new(source)));
-    native.or_else(|| watching(Box::new(PollWatcher::new(handler(), config).ok()?)))
+    let native = RecommendedWatcher::new(handler(), config.clone())
+        .or_log()
+        .and_then(|source| watching(Box::new(source)));
+    native.or_else(|| watching(Box::new(PollWatcher::new(handler(), config).or_log()?)))
 }
