@@ -7,15 +7,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::command::{Git, hash};
-use super::config::{Config, Setting};
 use super::folder::{CHECK_TREE, OLD_CHECK_ADMIN};
-use super::graph::Graph;
 use super::remote::without_login;
-use super::repo::open_bare;
 use super::tracking::TAGS;
 use super::work_tree::UNFINISHED;
-use super::{Repo, damage, lending};
+use super::{Config, Git, Graph, Repo, Setting, damage, hash, lending, open_bare};
 use crate::log::StepHandle;
 use crate::model::{CommitId, ProblemCode, Result};
 use crate::{disk, platform};

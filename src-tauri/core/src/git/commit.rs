@@ -5,10 +5,8 @@ use std::time::Duration;
 
 use git2::Signature;
 
-use super::Repo;
-use super::command::{Git, hash, said};
 use super::objects::{raw_date, recorded_parents};
-use super::repo::{oid, unreadable};
+use super::{Git, Repo, hash, oid, said, unreadable};
 use crate::log::StepHandle;
 use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, TreeId};
 

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::command::{Git, said};
 use super::remotes::PullBranch;
-use super::{Repo, lending};
+use super::{Git, Repo, lending, said};
 use crate::disk;
 use crate::model::{Problem, Result};
 use crate::process::Environment;

@@ -3,13 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Repo;
-use super::command::{Git, hash};
 use super::folder::EDITING;
 use super::layered::{Layered, apply};
 use super::objects::{Objects, Oid, tree_id};
-use super::repo::{oid, unreadable};
 use super::work_tree::{WorkTree, copy_index};
+use super::{Git, Repo, hash, oid, unreadable};
 use crate::disk;
 use crate::model::{CommitId, Patch, Problem, Result, TreeId};
 

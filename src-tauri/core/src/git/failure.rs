@@ -1,8 +1,7 @@
 //! Reads git's account of a failed fetch or push, and names the cause and the next step.
 
-use super::Remote;
-use super::command::{failed, said, sentence};
-use super::remote::Route;
+use super::command::sentence;
+use super::{Remote, Route, failed, said};
 use crate::model::{Problem, ProblemCode};
 use crate::process::{Output, clean_line};
 

@@ -5,14 +5,10 @@ use std::time::Duration;
 
 use git2::Oid;
 
-use super::command::Git;
 use super::damage::LOST_HEADS;
-use super::graph::Graph;
 use super::objects::commit_id;
-use super::remote::Route;
-use super::repo::{oid, unreadable};
 use super::tracking::Refs;
-use super::{LocalRepo, Remote, Repo, failure};
+use super::{Git, Graph, LocalRepo, Remote, Repo, Route, failure, oid, unreadable};
 use crate::disk::{self, entries};
 use crate::log::StepHandle;
 use crate::model::{Branch, CommitId, HeadRepo, Problem, ProblemCode, Pull, Result};

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use git2::{ObjectType, Odb, Oid, Repository};
 
-use super::repo::unreadable;
+use super::unreadable;
 use crate::disk;
 use crate::model::Result;
 use crate::trace::OrLog;

@@ -5,8 +5,7 @@ use std::path::Path;
 use git2::{Delta, DiffFindOptions, ObjectType, Repository, Tree, TreeWalkMode, TreeWalkResult};
 
 use super::objects::{fixup_target, recorded_parents};
-use super::repo::{oid, open_bare};
-use super::{Repo, damage};
+use super::{Repo, damage, oid, open_bare};
 use crate::model::{Blob, Branch, CommitId, CommitInfo, History, Result};
 use crate::trace::OrLog;
 

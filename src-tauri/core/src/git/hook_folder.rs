@@ -3,11 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::command::{CONFIGURED_HOOKS, hash, release};
-use super::config::{Config, Setting};
+use super::command::{CONFIGURED_HOOKS, release};
 use super::linked::locate;
 use super::work_tree::inside_tree;
-use super::{Repo, lending, lfs};
+use super::{Config, Repo, Setting, hash, lending, lfs};
 use crate::disk;
 use crate::model::{CommitId, Problem, Result, digest};
 use crate::platform::{self, is_executable};

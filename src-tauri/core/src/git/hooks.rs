@@ -3,14 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::Repo;
 use super::check_tree::Purpose;
-use super::command::{Git, release, said};
+use super::command::release;
 use super::commit::written_by;
-use super::config::Config;
 use super::hook_folder::PRE_PUSH;
-use super::remote::{Route, without_login};
-use super::repo::{oid, unreadable};
+use super::remote::without_login;
+use super::{Config, Git, Repo, Route, oid, said, unreadable};
 use crate::disk;
 use crate::log::StepHandle;
 use crate::model::{CommitId, Identity, Problem, ProblemCode, Result, TreeId, digest};

@@ -1,8 +1,7 @@
 //! What a checkout for one fix starts from: the head, the round's earlier fixes, and the fix so far.
 
-use super::Repo;
 use super::objects::{Objects, Oid, tree_id};
-use super::repo::{oid, unreadable};
+use super::{Repo, oid, unreadable};
 use crate::model::{CommitId, FileEdit, Identity, Patch, Problem, Result};
 
 pub(super) struct Layered {

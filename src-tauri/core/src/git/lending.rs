@@ -7,8 +7,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::config::{Config, Setting};
-use super::repo::unreadable;
+use super::{Config, Setting, unreadable};
 use crate::disk;
 use crate::model::{Result, digest, pattern};
 use crate::trace::OrLog;

@@ -4,10 +4,7 @@ use std::collections::BTreeSet;
 
 use git2::{ObjectType, Oid};
 
-use super::command::Git;
-use super::remote::Route;
-use super::repo::unreadable;
-use super::{Repo, failure};
+use super::{Git, Repo, Route, failure, unreadable};
 use crate::log::StepHandle;
 use crate::model::{CommitId, Problem, ProblemCode, Result, is_hex};
 

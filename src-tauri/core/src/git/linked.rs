@@ -3,11 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::command::Git;
-use super::config::Config;
-use super::remote::Address;
 use super::work_tree::UNFINISHED;
-use super::{Remote, Repo};
+use super::{Address, Config, Git, Remote, Repo};
 use crate::disk;
 use crate::model::{CommitId, Problem, Result};
 use crate::process::Environment;

@@ -53,3 +53,10 @@ pub use signing::signing;
 pub use stash::{Stashed, restore_stashed, stashed};
 pub use throwaway::Throwaway;
 pub use update::Updated;
+
+// Most modules here need these, and take them from this one place.
+use command::{Git, failed, hash, said};
+use config::{Config, Setting};
+use graph::Graph;
+use remote::{Address, Route};
+use repo::{oid, open_bare, unreadable};

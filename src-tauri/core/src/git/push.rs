@@ -1,8 +1,7 @@
 //! Sends one hash to one ref, under a lease.
 
-use super::command::hash;
 use super::fetch::heads_of;
-use super::{Remote, Repo, failure};
+use super::{Remote, Repo, failure, hash};
 use crate::log::StepHandle;
 use crate::model::{CommitId, ProblemCode, Result};
 use crate::trace::OrLog;

@@ -5,9 +5,7 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use url::Url;
 
-use super::Repo;
-use super::command::Git;
-use super::config::{Config, Setting};
+use super::{Config, Git, Repo, Setting};
 use crate::model::{HeadRepo, Problem, Result, Token, is_repo_name};
 use crate::process::{Environment, Program};
 use crate::trace::OrLog;

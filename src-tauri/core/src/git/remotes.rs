@@ -1,8 +1,7 @@
 //! The remotes that a plain clone of a pull request's branch would have.
 
-use super::config::{Config, Setting};
-use super::remote::{Address, without_login};
-use super::{Remote, Repo};
+use super::remote::without_login;
+use super::{Address, Config, Remote, Repo, Setting};
 use crate::model::{CommitId, HeadRepo, Pull, PullKey};
 
 /// What the clone needs to know of the pull request that it is opened for.

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::CloneFolder;
 use super::folder::BARE;
-use super::remote::Address;
 use super::work_tree::WorkTree;
+use super::{Address, CloneFolder};
 use crate::model::{Problem, Result};
 use crate::trace::OrLog;
 use crate::{disk, platform};

@@ -6,10 +6,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::command::{Git, hash, release};
-use super::config::Config;
+use super::command::release;
 use super::folder::BARE;
 use super::remotes::PullBranch;
+use super::{Config, Git, hash};
 use crate::disk;
 use crate::model::{CommitId, Problem, ProblemCode, Pull, Result};
 use crate::process::Environment;

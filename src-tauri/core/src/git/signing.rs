@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::config::Config;
+use super::Config;
 use crate::model::{Problem, Result};
 use crate::process::{Environment, Program};
 

@@ -5,8 +5,8 @@
 
 use std::path::Path;
 
-use super::command::{Git, said};
 use super::linked::idle_checkout;
+use super::{Git, said};
 use crate::model::{CommitId, Problem, Result};
 use crate::process::Environment;
 

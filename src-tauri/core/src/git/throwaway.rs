@@ -10,12 +10,10 @@ use std::time::SystemTime;
 
 use tempfile::TempDir;
 
-use super::Repo;
-use super::command::Git;
 use super::layered::Layered;
 use super::objects::{Objects, Oid};
-use super::repo::oid;
 use super::work_tree::copy_index;
+use super::{Git, Repo, oid};
 use crate::disk;
 use crate::log::StepHandle;
 use crate::model::{CommitId, FileEdit, Patch, Problem, Result, SUBMODULE_MODE};

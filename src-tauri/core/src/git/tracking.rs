@@ -10,11 +10,8 @@ use std::path::PathBuf;
 
 use git2::Oid;
 
-use super::command::Git;
-use super::graph::Graph;
 use super::remotes::PullBranch;
-use super::repo::oid;
-use super::{Remote, Repo};
+use super::{Git, Graph, Remote, Repo, oid};
 use crate::disk::{self, entries};
 use crate::log::StepHandle;
 use crate::model::{CommitId, Problem, ProblemCode, Result};

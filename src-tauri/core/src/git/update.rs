@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use super::command::{Git, failed, said};
 use super::fetch::FETCH;
 use super::linked::{LocalBranch, idle_checkout};
-use super::remote::Route;
-use super::{Remote, Repo, failure, stash};
+use super::{Git, Remote, Repo, Route, failed, failure, said, stash};
 use crate::disk;
 use crate::log::StepHandle;
 use crate::model::{CommitId, Problem, Result};

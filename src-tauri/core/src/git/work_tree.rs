@@ -6,8 +6,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Repo;
-use super::command::{Git, hash};
+use super::{Git, Repo, hash};
 use crate::disk;
 use crate::model::{CommitId, Problem, Result};
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Read;
 
 use super::LocalRepo;
-use crate::git::command::{Git, hash};
+use crate::git::{Git, hash};
 use crate::model::{Blob, CommitId, LINK_MODE, Problem, Result, SUBMODULE_MODE};
 
 /// A larger file is listed, and its lines are not shown.

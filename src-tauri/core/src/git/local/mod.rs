@@ -7,9 +7,8 @@ mod moving;
 
 use std::path::{Path, PathBuf};
 
-use super::command::{Git, hash, release, said};
-use super::config::Config;
-use super::remote::Address;
+use super::command::release;
+use super::{Address, Config, Git, hash, said};
 use crate::model::{CommitId, Problem, ProblemCode, Result};
 use crate::process::Environment;
 

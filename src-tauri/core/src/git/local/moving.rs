@@ -5,9 +5,8 @@ use std::path::Path;
 
 use super::LocalRepo;
 use super::content::{Difference, Entry};
-use crate::git::command::{failed, hash, said};
 use crate::git::linked::idle_checkout;
-use crate::git::{Remote, Repo};
+use crate::git::{Remote, Repo, failed, hash, said};
 use crate::log::StepHandle;
 use crate::model::{Blob, CommitId, FileEdit, Problem, ProblemCode, Result};
 use crate::rules::code::replay;
