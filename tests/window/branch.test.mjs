@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { branchScene, SUBJECTS } from "../cli/branch-scene.mjs";
 import { lines, suggestion } from "../cli/scene.mjs";
 import { openWindow } from "../rig/index.mjs";
+import { openSettings } from "./scene.mjs";
 
 const button = (name, within) => ({ role: "button", name, within });
 const NOTE = { role: "textbox", name: "Note" };
@@ -106,4 +107,34 @@ test("an interrupted review is recovered, and an untracked file is reviewed", as
   const [{ review }] = (await stacks(["feedback"])).fileFeedback;
   assert.deepEqual([review.comments[0].path, review.comments[0].content], ["drafts/plan.txt", "Drop this"]);
   assert.deepEqual(await states(), ["needs_review", "needs_review", "needs_review"]);
+});
+
+test("a folder is picked, Recover stays on its stack, and settings with no effect are not offered", async (t) => {
+  const { home } = await branchScene(t);
+  const window = await openWindow(home, { windowManager: true });
+  await window.click(button("Open a local repository"));
+  await window.click(button("Choose a folder…"));
+  const xdotool = (...args) => window.desktop.run("xdotool", ...args);
+  const isPicking = async () => /Open a local/.test(await xdotool("getactivewindow", "getwindowname"));
+  await window.waitFor(isPicking, "the folder picker");
+  await xdotool("key", "alt+Home");
+  // The picker's Open button works only once it has listed the folder.
+  await window.waitFor(async () => {
+    await xdotool("key", "alt+o");
+    return (await window.text({ label: "Folder" })) === home.directory;
+  }, "the picked folder");
+  await window.type({ label: "Folder" }, "/shop\n");
+
+  await window.click(button(/^Add the receipt/, { role: "list", name: "Stacks" }));
+  await window.find({ role: "article", name: SUBJECTS[3] });
+  await window.keys("v");
+  await window.shows("1 left, so this ends as Incomplete");
+  await window.keys("Control+Enter");
+  await window.click(button("Recover"));
+  await window.shows("1 left, so this ends as Incomplete");
+  await window.find({ role: "article", name: SUBJECTS[3] });
+
+  await openSettings(window, /^local\/shop/);
+  await window.shows("Check command");
+  assert.doesNotMatch(await window.text(), /Commit style|Linked clone/);
 });

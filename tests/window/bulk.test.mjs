@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { assertNothingSent, REASON } from "../cli/scene.mjs";
 import { openWindow } from "../rig/index.mjs";
 import { advised, becomes, item, reasonFor } from "./queue.mjs";
-import { button, openItem, QUEUE } from "./scene.mjs";
+import { button, command, openItem, QUEUE } from "./scene.mjs";
 
 const DIALOG = { role: "dialog" };
 const part = (name) => ({ role: "region", name, within: { role: "dialog" } });
@@ -70,7 +70,7 @@ test("a bulk action shows itself first, reports what failed, and one undo restor
   await window.typeHere("mine");
   await window.click(button(/^(Close|Cancel)/, DIALOG));
   await window.gone(DIALOG);
-  await window.keys("s", "i");
+  await window.keys("Space", "i");
   await window.shows("You have edited its fix");
   assert.equal(decisions()[0], undefined);
 
@@ -83,12 +83,13 @@ test("a bulk action shows itself first, reports what failed, and one undo restor
   );
   await openItem(window, /Point 5/);
   await window.shows("Stale.");
-  await window.keys("y", "Alt+d");
+  await window.keys("y");
+  await command(window, "Defer with a follow");
   const reply = { label: "Reply", within: DIALOG };
   await window.type(reply, "Later, in {issue}.", { replace: true });
   await window.keys("Escape");
   await window.gone(DIALOG);
-  await window.keys("Alt+d");
+  await command(window, "Defer with a follow");
   assert.equal(await window.text(reply), "Later, in {issue}.");
   assert.equal(decisions()[4], undefined);
   assertNothingSent(github);

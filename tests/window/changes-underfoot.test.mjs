@@ -25,7 +25,7 @@ test("the focus, an open editor and Undo survive a rename", async (t) => {
   await openItem(window, /Alpha/);
   await window.keys("d");
   await window.find({ role: "article", name: /Beta/ });
-  await window.keys("e");
+  await window.keys("w");
   await window.typeHere("No, because ");
   await rename("acme/shop");
   await window.typeHere("it is checked");

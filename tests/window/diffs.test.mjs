@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { branchScene } from "../cli/branch-scene.mjs";
 import { scene } from "../cli/scene.mjs";
 import { openWindow } from "../rig/index.mjs";
-import { button, openItem, review } from "./scene.mjs";
+import { button, command, openItem, review } from "./scene.mjs";
 
 const numbered = (length, line) => Array.from({ length }, (_, index) => `${line(index + 1)}\n`).join("");
 
@@ -45,7 +45,7 @@ test("a fix is shown unified or split, with its context, from the item to the hi
   await window.gone(button("37 unchanged lines"));
   await draws(window, "44 45 the cart line 44");
 
-  await window.keys("w");
+  await window.click({ role: "radio", name: "Split" });
   await draws(window, "40 - the cart line 40 | 40 + the basket line 40");
   await draws(window, " | 41 + and one more");
 
@@ -63,7 +63,7 @@ test("a fix is shown unified or split, with its context, from the item to the hi
   await window.click(button("History"));
   await window.click(button("Show the changes"));
   await draws(window, "40 - the cart line 40 | 40 + the basket line 40");
-  await window.keys("Shift+m");
+  await command(window, "Show all unchanged");
   await draws(window, "1 the cart line 1 | 1 the cart line 1");
 });
 

@@ -93,7 +93,7 @@ test("Edit fix opens a conflicting fix whole, and saves it only without markers"
   await window.click(button("Edit fix"));
   await window.shows("The fix conflicts in cart.txt.");
   assert.deepEqual(await window.findAll(button("Use the reviewer's proposal instead")), []);
-  await window.keys("Control+1");
+  await window.click({ role: "radio", name: "Edit here" });
   const editor = { role: "textbox", name: "Contents of cart.txt" };
   assert.equal((await window.text(editor)).trim(), MARKED.trim());
   await window.keys("Control+End");

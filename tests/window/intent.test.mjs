@@ -86,7 +86,8 @@ test("the criteria show with no agent, and a round that makes one worse says so"
   const window = await openWindow(home);
   const openPanel = async () => {
     await window.click(button(/Add a till/, { role: "navigation" }));
-    await window.click(button("Intent check"));
+    await window.click(button("Pull request actions"));
+    await window.click({ role: "menuitem", name: "Intent check…" });
   };
   await openPanel();
   assert.match(await window.text({ role: "article", name: "AC 1" }), /The till adds up\s*Not checked/);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openWindow } from "../rig/index.mjs";
 import { advised, becomes, item, listed } from "./queue.mjs";
-import { button, DECIDE, openItem, QUEUE, REPLY } from "./scene.mjs";
+import { button, command, DECIDE, openItem, QUEUE, REPLY } from "./scene.mjs";
 
 const DIALOG = { role: "dialog" };
 const NEWS = { role: "region", name: "New on this item" };
@@ -32,7 +32,7 @@ test("a follow-up or an edit keeps what I type, and is shown before my decision 
   const { pull, home, threads } = await advised(t, [{}, {}]);
   const window = await openWindow(home);
   await window.find(item("Point 1"));
-  await window.keys("e");
+  await window.keys("w");
   await window.typeHere("The caller checks");
   const followUp = threads[0].reply({ body: "It also fails for an empty cart." });
   await poll(window);
@@ -166,11 +166,11 @@ test("pasted findings outlast Esc, and an over-long draft holds up only its own 
   const { home, decisions } = await advised(t, [{}, { advice: "decline" }]);
   const window = await openWindow(home);
   await window.find(item("Point 1"));
-  await window.keys("Alt+i");
+  await command(window, "Import findings");
   await window.type({ label: "Review text" }, "A long review");
   await window.keys("Escape");
   await window.gone(DIALOG);
-  await window.keys("Alt+i");
+  await command(window, "Import findings");
   assert.equal(await window.text({ label: "Review text" }), "A long review");
   await window.keys("Escape");
   await window.gone(DIALOG);

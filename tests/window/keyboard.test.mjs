@@ -78,6 +78,14 @@ test("the palette acts, goes to places and finds feedback, and so does a pasted 
   await becomes(window, decisions, ["defer", undefined, "defer"]);
   await window.keys("Escape");
 
+  // With no match there is nothing to decide, and the item is back once the search ends.
+  await window.typeHere("/no-such-word\n");
+  await window.shows("Nothing matches.");
+  await window.gone({ role: "toolbar", name: "Decide" });
+  await window.keys("d", "Escape");
+  await window.find(item("Point 2"));
+  assert.deepEqual(decisions(), ["defer", undefined, "defer"]);
+
   async function paste(text) {
     await window.keys("/");
     await window.typeHere(text);
@@ -90,5 +98,9 @@ test("the palette acts, goes to places and finds feedback, and so does a pasted 
   await window.find(item(/Close the socket/));
 
   await window.keys("?");
-  await window.shows(/Accept the recommendation\s+Y.*Publish, or resume\s+Ctrl\s*Enter/s);
+  await window.shows(/Accept the recommendation\s+Y.*Confirm\s+Ctrl\s*Enter/s);
+  const lines = await window.findAll({ css: ".key-sheet dt" });
+  assert.ok(lines.length <= 15, `The help opens on ${lines.length} keys`);
+  await window.click(button("Show all keys"));
+  await window.shows(/Edit the fix\s+Shift\s*E/);
 });

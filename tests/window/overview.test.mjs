@@ -32,13 +32,14 @@ test("the overview shows checks, reviews, progress and stacks, and keeps them of
 
   const window = await openWindow(home);
   await window.click(button(/^#1/));
-  await window.click(button("Overview"));
+  await window.click(button("Pull request actions"));
+  await window.click({ role: "menuitem", name: "Overview" });
   await window.find({ role: "link", name: "unit tests" });
   assert.deepEqual(await texts(window, ".tile"), [
     "Checks Failed 1 failed, 1 passed",
     "Reviews Changes requested 1 approval, 1 awaited",
     "Merging Conflicts With main",
-    "Review round Round 2 Reviewed up to the head",
+    "Reviewed 2 versions Reviewed up to the head",
   ]);
   assert.deepEqual(await texts(window, "[aria-label=Checks] li"), ["unit tests Failed", "build Passed"]);
   assert.deepEqual(await texts(window, "[aria-label=Checks] a[href='https://ci.example/7']"), ["unit tests"]);
@@ -62,7 +63,7 @@ test("the overview shows checks, reviews, progress and stacks, and keeps them of
   assert.equal(reads(), 1, "a change must not cost a request");
 
   await github.offline();
-  await window.keys("r");
+  await window.click(button("Read again"));
   await window.shows("This shows what Redress last knew.");
   await window.find({ role: "link", name: "unit tests" });
   const { status, overview } = await home.json(["overview", pull.key], { code: 1 });

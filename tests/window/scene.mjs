@@ -37,3 +37,12 @@ export async function openSettings(window, page) {
   await window.keys("Control+,");
   await window.click(button(page, { role: "navigation", name: "Settings" }));
 }
+
+/** Runs an action that has no key, by the start of its name in the palette. */
+export async function command(window, name) {
+  await window.keys("Control+k");
+  await window.typeHere(name);
+  await window.find({ role: "option", name: new RegExp(`^${name}`), selected: true });
+  await window.keys("Enter");
+  await window.gone({ role: "dialog", name: "Commands" });
+}

@@ -18,6 +18,8 @@ test("changes that stay in the stash are shown after a restart too, until they a
   await window.click(button("Stash, update and restore"));
   await window.shows("your uncommitted changes were not restored");
   await window.find(button("Restore my changes"));
+  await window.click(button("Dismiss"));
+  await window.gone(button("Restore my changes"));
 
   await window.restart();
   await window.click(button("Restore my changes"));

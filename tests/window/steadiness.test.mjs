@@ -85,7 +85,7 @@ test("filters, grouping and panes survive a restart, and a half-typed reply a cr
   await window.find(button(/Point 2/, QUEUE));
 
   // The field keeps the focus, so only the saving that goes on during typing can have kept this.
-  await window.keys("e");
+  await window.keys("w");
   await window.typeHere("Half a thou");
   const at = { pull: `${new URL(pull.url).host}/${pull.key}`, id: threads[0].itemId };
   const saved = () =>
@@ -102,7 +102,7 @@ test("filters, grouping and panes survive a restart, and a half-typed reply a cr
   await window.click(button(/Point 3/, QUEUE));
   await window.keys("y", "p");
   await window.find({ css: ".publish-button:enabled" });
-  await window.keys("e");
+  await window.keys("w");
   await window.typeHere(" And more");
   await window.waitFor(
     () => home.analysis(pull, threads[2].itemId).text.includes(" And more"),

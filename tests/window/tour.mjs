@@ -2,7 +2,7 @@
 
 import { scene, suggestion } from "../cli/scene.mjs";
 import { openWindow, scriptAgent } from "../rig/index.mjs";
-import { button, DECIDE, openItem, QUEUE } from "./scene.mjs";
+import { button, command, DECIDE, openItem, QUEUE } from "./scene.mjs";
 
 const DIALOG = { css: "[role=dialog]" };
 const MENU = { css: "[role=menu]" };
@@ -15,15 +15,20 @@ function guide(window, visit) {
     await window.gone(LOADING);
     await visit(name, window);
   }
-  /** Opens a dialog or a menu with a key or a click, and closes it again. */
+  /** `how` is a key, a query to click, or `{ command }` for the palette. */
+  function act(how) {
+    if (typeof how === "string") return window.keys(how);
+    return how.command ? command(window, how.command) : window.click(how);
+  }
+  /** Opens a dialog or a menu, and closes it again. */
   async function peek(name, opener, sign = DIALOG) {
-    await (typeof opener === "string" ? window.keys(opener) : window.click(opener));
+    await act(opener);
     await see(name, sign);
     await window.keys("Escape");
     await window.gone({ css: "[role=dialog], [role=menu]" });
   }
-  async function go(name, key, sign) {
-    await window.keys(key);
+  async function go(name, how, sign) {
+    await act(how);
     await see(name, sign);
   }
   return { see, peek, go };
@@ -38,33 +43,35 @@ export async function tourSample(window, visit) {
   await window.click(button("Try it with a sample project"));
   await openItem(window, /Cap the backoff delay/);
   await see("an item with advice", "Low confidence");
-  await go("a split diff", "w", { css: ".diff-lines.is-split" });
-  await window.keys("w");
+  await go("a split diff", { role: "radio", name: "Split" }, { css: ".diff-lines.is-split" });
+  await window.click({ role: "radio", name: "Unified" });
   await peek("palette", "Control+k");
-  await peek("help", "?");
+  await go("help", "?", DIALOG);
+  await peek("all keys", button("Show all keys"), "Many at once");
   await peek("filters", "f");
-  await peek("group and sort", "v", MENU);
-  await peek("pull request menu", ".", MENU);
-  await peek("add a pull request", "+");
+  await peek("group and sort", button("Group and sort"), MENU);
+  await peek("pull request menu", button("Pull request actions"), MENU);
+  await peek("add a pull request", button("Add a pull request"));
   await peek("defer until", "Shift+D");
-  await peek("defer with an issue", "Alt+d");
-  await peek("import", "Alt+i");
-  await peek("intent", "Shift+V");
+  await peek("defer with an issue", { command: "Defer with a follow" });
+  await peek("import", { command: "Import findings" });
+  await peek("intent", { command: "Intent check" });
   await peek("accept recommendations", "Shift+Y");
   await go("fix editor", "Shift+E", { css: ".cm-content" });
   await window.keys("Control+p");
   await window.typeHere("src");
   await see("file search", "Create");
-  await go("own editor", "Control+2", "Fix it in your own editor");
-  await go("pushed commit", "Control+3", "Choose the commit that holds");
-  await peek("reword", "Control+4", "whose message should change");
-  await go("selection", "s", "1 selected");
+  await go("own editor", "Control+PageDown", "Fix it in your own editor");
+  await go("pushed commit", "Control+PageDown", "Choose the commit that holds");
+  await peek("reword", "Control+PageDown", "whose message should change");
+  await window.execute(() => document.activeElement.blur());
+  await go("selection", "Space", "1 selected");
   await peek("decline many", "x");
   await window.keys("Escape");
 
   await openItem(window, /Await the order update/);
-  await go("duplicates", "Shift+S", { label: "Duplicates" });
-  await window.keys("Alt+p");
+  await go("duplicates", button(/^Show \d duplicate/), { label: "Duplicates" });
+  await command(window, "Split off");
   await window.gone({ label: "Duplicates" });
   await openItem(window, /Webhook signature/);
   await see("saved replies", { label: "Saved replies" });
@@ -72,14 +79,14 @@ export async function tourSample(window, visit) {
   await window.find(button(/Webhook signature.*Declined/s, QUEUE));
   await openItem(window, /Webhook signature/);
   await see("a decided item", button("Always decline this"));
-  await peek("always decline", "Shift+X", "The comment contains");
+  await peek("always decline", button("Always decline this"), "The comment contains");
   await openItem(window, /Should a declined card/);
   await window.keys("d");
   await openItem(window, /Shorten the timeout/);
   await window.keys("i");
   await window.shows("1 fix ready");
   await openItem(window, /Cap the backoff delay/);
-  await go("overview", "Shift+O", "Review round");
+  await go("overview", "Shift+O", "Open the feedback");
   for (const [key, name] of [
     [3, "Deferred"],
     [4, "Replied"],
@@ -95,8 +102,8 @@ export async function tourSample(window, visit) {
   await go("insights", "9", { css: ".reviewers" });
 
   await go("branch", "8", { css: "article.review" });
-  await peek("pick a base", "b");
-  await peek("review files", "Shift+F");
+  await peek("pick a base", { command: "Pick a base" });
+  await peek("review files", { command: "Review files" });
   await go("a note", "n", { role: "textbox", name: "Note" });
   await window.keys("Escape");
 
@@ -131,7 +138,7 @@ export async function tourAccount(t, visit) {
   const { see, peek, go } = guide(window, visit);
 
   await openItem(window, /An empty cart/);
-  await peek("analysis", "Alt+a", "Analysed ");
+  await peek("analysis", { command: "Analyse new" }, "Analysed ");
   await see("a verdict with a question", "Is it in scope?");
   await peek("evidence", button("cart.txt:2", { role: "region", name: "Analysis" }));
   await go("guidance", "Shift+I", { role: "textbox", name: "Guidance" });

@@ -26,6 +26,20 @@ test("a first sync that fails is not an empty inbox", async (t) => {
   const window = await openWindow(home);
   await window.shows(/rejected/i);
   assert.doesNotMatch(await window.text(), /Nothing waits/i);
+  await window.find(button("Sign in", { role: "navigation" }));
+  await window.click(button("Sign in", { role: "main" }));
+  await window.find(button("Sign in again"));
+});
+
+test("a token that was kept only until quitting leaves a way to sign in", async (t) => {
+  const { github, home } = await scene(t, { home: { github: undefined } });
+  const window = await openWindow(home);
+  await window.click({ role: "switch", name: "Keep it in memory only" });
+  await signIn(window, github.url, github.token);
+  await window.shows("Nothing waits on you");
+  await window.restart();
+  await window.shows(/Welcome to Redress|You are signed out/);
+  await window.find(button("Sign in", { role: "main" }));
 });
 
 test("offline and without git, the inbox opens from the cache and a draft survives a crash", async (t) => {
@@ -36,8 +50,12 @@ test("offline and without git, the inbox opens from the cache and a draft surviv
   const window = await openWindow(home);
   await openItem(window, /Name this better/);
   await window.shows("Git is not installed");
-  await window.click(button("Dismiss"));
+  for (const css of [".notices", ".queue-notes"]) await window.click(button("Dismiss", { css }));
+  await window.keys("3", "1");
+  await window.find({ role: "article", name: /Name this better/ });
   await window.gone(button("Dismiss"));
+  await window.keys("Shift+R");
+  await window.find(button("Try again", { css: ".queue-notes" }));
   await window.shows("cart 2");
   await window.type(REPLY, "Half a tho");
   const saved = async () => JSON.stringify(await home.json(["show", pull.key, thread.itemId]));

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { COMMITS, lines, scene, suggestion } from "../cli/scene.mjs";
 import { openWindow } from "../rig/index.mjs";
 import { becomes, listed } from "./queue.mjs";
-import { button, QUEUE } from "./scene.mjs";
+import { button, command, QUEUE } from "./scene.mjs";
 
 test("leaving Fold fixups switches the force-push off", async (t) => {
   const fixup = { message: "fixup! Add the cart", files: { "cart.txt": lines("cart", { 9: "nine" }) } };
@@ -14,7 +14,7 @@ test("leaving Fold fixups switches the force-push off", async (t) => {
   await sync();
   const window = await openWindow(home);
   await window.find({ role: "article", name: /Name the cart/ });
-  await window.keys("Alt+f");
+  await command(window, "Fold fixups");
   await window.shows("Force-push of");
   await window.keys("Escape");
   await window.shows("Nothing to publish yet.");

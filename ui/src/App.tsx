@@ -6,7 +6,7 @@ import { asProblem, openLink } from "./core";
 import { useZoom } from "./desktop/zoom";
 import type { Problem } from "./generated/wire";
 import { StashedWork } from "./history/StashedWork";
-import { Button } from "./parts/Button";
+import { dismiss, useDismissed } from "./parts/dismissed";
 import { ProblemNote } from "./parts/Note";
 import { QueryFallback } from "./parts/States";
 import { useAnswer } from "./queries";
@@ -20,7 +20,7 @@ export function App(): ReactNode {
   const state = query.data;
   const [linkProblem, setLinkProblem] = useState<Problem>();
   const [resets, setResets] = useState(0);
-  const [dismissed, setDismissed] = useState<string[]>([]);
+  const dismissed = useDismissed();
   useZoom();
 
   useEffect(() => {
@@ -51,20 +51,16 @@ export function App(): ReactNode {
     <>
       <div className="notices">
         {state.notices
-          .filter(({ cause }) => !dismissed.includes(cause))
+          .filter(({ cause }) => !dismissed.has(cause))
           .map((notice) => (
-            <ProblemNote key={notice.cause} problem={notice}>
-              <Button size="small" onClick={() => setDismissed([...dismissed, notice.cause])}>
-                Dismiss
-              </Button>
-            </ProblemNote>
+            <ProblemNote key={notice.cause} problem={notice} onDismiss={() => dismiss(notice.cause)} />
           ))}
         <LeftBehind />
-        <ProblemNote problem={linkProblem} tone={linkProblem?.code === "blocked" ? "info" : "danger"}>
-          <Button size="small" onClick={() => setLinkProblem(undefined)}>
-            Dismiss
-          </Button>
-        </ProblemNote>
+        <ProblemNote
+          problem={linkProblem}
+          tone={linkProblem?.code === "blocked" ? "info" : "danger"}
+          onDismiss={() => setLinkProblem(undefined)}
+        />
         <StashedWork />
       </div>
       <PermissionPrompt />

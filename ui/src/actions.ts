@@ -7,9 +7,14 @@ import { keyName } from "./keys";
 
 export type Action = {
   name: string;
-  /** As `keyName` writes them. The first is the one that the palette shows. */
+  /**
+   * As `keyName` writes them. The first is the one that the palette shows. A key has one meaning in the whole
+   * window, so actions that share one must share their name. A rare action has none: the palette reaches it.
+   */
   keys?: string[];
   icon?: LucideIcon;
+  /** One of the dozen that the help opens on. */
+  isEssential?: boolean;
   /** Only moves a cursor: holding its key repeats it, and the palette leaves it out. */
   isMove?: boolean;
   /** Has a key only, because the palette reaches the same in another way. */
@@ -52,8 +57,7 @@ const ORDER = [
   "…",
   "Views",
   "Everywhere",
-  "Dialogs and forms",
-  "Tiny windows",
+
   "Sample project",
   "Display",
 ];
@@ -101,10 +105,15 @@ export function perform(action: Action): void {
     ?.run();
 }
 
+/** The palette leaves it out, because it would cover what is being confirmed. */
+export const CONFIRM: Action = { name: "Confirm", keys: ["mod+enter"], isUnlisted: true };
+
 const MOVES = declareActions("Everywhere", {
-  next: { name: "Next", keys: ["j", "arrowdown"], isMove: true },
-  previous: { name: "Previous", keys: ["k", "arrowup"], isMove: true },
-  back: { name: "Back, or clear", keys: ["escape"], isUnlisted: true },
+  next: { name: "Next", keys: ["j", "arrowdown"], isMove: true, isEssential: true },
+  previous: { name: "Previous", keys: ["k", "arrowup"], isMove: true, isEssential: true },
+  open: { name: "Open", keys: ["enter"], isUnlisted: true },
+  confirm: { ...CONFIRM, isEssential: true },
+  back: { name: "Back, or clear", keys: ["escape"], isUnlisted: true, isEssential: true },
 });
 
 /** Up to nine actions with the keys `mod+1` and so on, and their indexes as ids. They share a name, and so a line in the help. */
@@ -120,6 +129,16 @@ export function useMoves(move: (by: number) => void): void {
 
 export function useEscape(back: (() => void) | false | undefined): void {
   useActions(MOVES, { back });
+}
+
+/** Enter opens whatever the cursor is on. */
+export function useEnter(open: (() => unknown) | false | undefined): void {
+  useActions(MOVES, { open });
+}
+
+/** Ctrl or ⌘ with Enter presses the screen's confirming button. */
+export function useConfirm(confirm: (() => unknown) | false | undefined): void {
+  useActions(MOVES, { confirm });
 }
 
 export const isField = (target: unknown): boolean =>

@@ -1,6 +1,6 @@
 // How numbers, times, hashes and decisions are worded.
 
-import type { Advice, Decision, PullKey, PullView } from "./generated/wire";
+import type { Advice, Decision, Problem, PullKey, PullView } from "./generated/wire";
 
 export const count = (n: number, one: string, many = `${one}s`): string => `${n} ${n === 1 ? one : many}`;
 export const short = (commit: string): string => commit.slice(0, 7);
@@ -60,3 +60,8 @@ export const ADVICE: Record<Advice, string> = {
 /** "Merged" or "Closed", for a pull request that is. */
 export const endingOf = (pull: PullView): string | undefined =>
   pull.state === "open" || isLocal(pull.key) ? undefined : capital(pull.state);
+
+/** Advice ends with a sentence for the command line where that has a way of its own. The window leaves it out. */
+export const forWindow = (advice: string): string => advice.replace(/\s*In a terminal, .*$/s, "");
+
+export const nextStepOf = (problem: Problem): string => forWindow(problem.next_step);

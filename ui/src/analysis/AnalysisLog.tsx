@@ -12,8 +12,8 @@ import { useAnswer, useCommand, useInbox } from "../queries";
 import "./analysis.css";
 
 const ACTIONS = declareActions("Agent", {
-  cancel: { name: "Cancel the analysis", keys: ["alt+shift+x"] },
-  log: { name: "Show or hide the analysis log", keys: ["l"] },
+  cancel: { name: "Cancel the analysis" },
+  log: { name: "Show or hide the analysis log" },
 });
 
 export function AnalysisLog({ pull }: { pull: PullKey }): ReactNode {

@@ -105,7 +105,7 @@ export type Answers = {
 };
 
 const ACTIONS = declareActions("Agent", {
-  ask: { name: "Put the agent's options to the reviewer…", keys: ["alt+shift+a"] },
+  ask: { name: "Put the agent's options to the reviewer…" },
 });
 
 export function OpenQuestion({ question, onAnswer, onAsk }: { question: Question } & Answers): ReactNode {

@@ -10,7 +10,7 @@ import { ActionItem, Menu, MenuChoice, MenuItem } from "../parts/Menu";
 import { useCommand } from "../queries";
 
 const ACTIONS = declareActions("Branch", {
-  close: { name: "Close this branch, and keep its reviews", keys: ["shift+x"], icon: EyeOff },
+  close: { name: "Close this branch, and keep its reviews", icon: EyeOff },
 });
 
 type Props = { pull: PullView; branches: PullView[]; onChoose: (pull: PullKey) => void; onOpen: () => void };

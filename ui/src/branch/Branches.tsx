@@ -15,8 +15,8 @@ import { OpenRepository } from "./OpenRepository";
 import "./branch.css";
 
 const ACTIONS = declareActions("Branch", {
-  open: { name: "Open a local repository…", keys: ["shift+l"], icon: FolderGit2 },
-  next: { name: "Switch to the next branch", keys: ["shift+b"], icon: GitBranch },
+  open: { name: "Open a local repository…", icon: FolderGit2 },
+  next: { name: "Switch to the next branch", icon: GitBranch },
 });
 
 export function Branches({ pulls }: { pulls: PullView[] }): ReactNode {

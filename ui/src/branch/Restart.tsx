@@ -9,8 +9,8 @@ import type { Reviewing } from "./useReview";
 import type { StackCursor } from "./useStackCursor";
 
 const ACTIONS = declareActions("Branch", {
-  recover: { name: "Go on with the earlier review", keys: ["r"] },
-  replace: { name: "Replace the earlier review", keys: ["alt+r"] },
+  recover: { name: "Go on with the earlier review" },
+  replace: { name: "Replace the earlier review" },
 });
 
 type Props = { branch: BranchView; view: ReviewView; review: Reviewing; stackCursor: StackCursor };
@@ -19,7 +19,10 @@ export function Restart({ branch: { active }, view, review, stackCursor }: Props
   const [isCancelled, setIsCancelled] = useState(false);
   const isSettled = review.canEdit || review.isBusy;
   const isOpen = active !== null && !active.is_interrupted;
-  const choose = (choice: Choice) => () => review.restart(choice, stackCursor.showActive);
+  // Both choices are about the interrupted review if there is one, and otherwise about the stack that is shown.
+  const stack = active ? active.stack : stackCursor.current?.id;
+  const choose = (choice: Choice) => () => review.restart(choice, () => stackCursor.show(stack));
+  const isElsewhere = active !== null && active.stack !== (stackCursor.current?.id ?? null);
   useActions(ACTIONS, {
     recover: !isSettled && (isOpen ? stackCursor.showActive : choose("recover")),
     replace: !isSettled && !isOpen && choose("replace"),
@@ -68,7 +71,8 @@ export function Restart({ branch: { active }, view, review, stackCursor }: Props
     >
       <p className="medium">{why}</p>
       <p className="note-next">
-        Recover goes on with its marks and notes. Replace starts afresh, and keeps it as history.
+        {isElsewhere && "Both choices lead there. "}Recover goes on with its marks and notes. Replace starts
+        afresh, and keeps it as history.
       </p>
     </Note>
   );

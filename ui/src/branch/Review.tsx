@@ -4,7 +4,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Check, ChevronRight, MessageSquarePlus } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { createPortal } from "react-dom";
-import { declareActions, useActions } from "../actions";
+import { declareActions, useActions, useConfirm } from "../actions";
 import { DiffSize } from "../code/Diff";
 import { DiffTools, useLayout } from "../code/DiffTools";
 import type { Layout } from "../code/rows";
@@ -30,13 +30,13 @@ const FEW_FILES = 20;
 const ACTIONS = declareActions("Branch", {
   mark: { name: "Mark the file reviewed, or unmark it", keys: ["v"], icon: Check },
   note: { name: "Add a note on the file", keys: ["n"], icon: MessageSquarePlus },
-  noteOnAll: { name: "Add a note on the whole", keys: ["shift+n"], icon: MessageSquarePlus },
-  previousFile: { name: "Previous file", keys: ["["], isMove: true },
-  nextFile: { name: "Next file", keys: ["]"], isMove: true },
-  fold: { name: "Open or fold the file", keys: ["o"], icon: ChevronRight },
-  whitespace: { name: "Ignore whitespace, or show it", keys: ["shift+w"] },
-  compare: { name: "Show only what changed since my last review", keys: ["s"] },
-  finish: { name: "Finish the review", keys: ["mod+enter"], icon: Check },
+  noteOnAll: { name: "Add a note on the whole", icon: MessageSquarePlus },
+  previousFile: { name: "Previous group or file", keys: ["["], isMove: true },
+  nextFile: { name: "Next group or file", keys: ["]"], isMove: true },
+  fold: { name: "Open or fold the file", icon: ChevronRight },
+  whitespace: { name: "Ignore whitespace, or show it" },
+  compare: { name: "Show only what changed since my last review" },
+  finish: { name: "Finish the review", icon: Check },
 });
 
 type Props = {
@@ -176,6 +176,7 @@ function Body({
     fold: current !== undefined && (() => show(current, !isOpen(current))),
     finish: isBegun && finish,
   });
+  useConfirm(isBegun && finish);
 
   const [first, ...fixups] = view.commits;
   const isDone = marked === paths.length;

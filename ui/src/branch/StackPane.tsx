@@ -2,10 +2,11 @@
 
 import { ArrowRight, CheckCheck, Ellipsis, Files, FileUp, GitFork, LayoutList } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { declareActions, useActions, useMoves } from "../actions";
+import { declareActions, useActions, useEscape, useMoves } from "../actions";
 import type { BranchView, PullView, StackRow } from "../generated/wire";
 import { countIn } from "../inbox/queue";
-import { Button, IconButton } from "../parts/Button";
+import { Button } from "../parts/Button";
+import { HeaderButton } from "../parts/HeaderButton";
 import { ActionItem, Menu } from "../parts/Menu";
 import { ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
@@ -19,18 +20,17 @@ import { UndoUpdate } from "./UndoUpdate";
 import type { StackCursor } from "./useStackCursor";
 
 const ACTIONS = declareActions("Branch", {
-  extendDown: { name: "Extend the range down", keys: ["shift+j"], isMove: true },
-  extendUp: { name: "Extend the range up", keys: ["shift+k"], isMove: true },
-  clearRange: { name: "Clear the range", keys: ["escape"] },
+  extendDown: { name: "Extend the selection down", keys: ["shift+j", "shift+arrowdown"], isMove: true },
+  extendUp: { name: "Extend the selection up", keys: ["shift+k", "shift+arrowup"], isMove: true },
   next: { name: "Next stack to review", keys: ["."], icon: ArrowRight },
-  filter: { name: "Show only what needs review, or all", keys: ["f"] },
+  filter: { name: "Show only what needs review, or all" },
   approve: { name: "Approve this stack, or the range", keys: ["shift+a"], icon: CheckCheck },
-  approveAll: { name: "Approve all stacks", keys: ["mod+shift+a"], icon: CheckCheck },
-  files: { name: "Review files…", keys: ["shift+f"], icon: Files },
-  import: { name: "Import findings…", keys: ["alt+i"], icon: FileUp },
-  base: { name: "Pick a base…", keys: ["b"], icon: GitFork },
-  feedback: { name: "Open the notes as feedback", keys: ["p"], icon: ArrowRight },
-  overview: { name: "Overview of the branch", keys: ["shift+o"], icon: LayoutList },
+  approveAll: { name: "Approve all stacks", icon: CheckCheck },
+  files: { name: "Review files…", icon: Files },
+  import: { name: "Import findings…", icon: FileUp },
+  base: { name: "Pick a base…", icon: GitFork },
+  feedback: { name: "Open the notes as feedback", icon: ArrowRight },
+  overview: { name: "Overview", keys: ["shift+o"], icon: LayoutList },
 });
 
 type Props = {
@@ -79,10 +79,10 @@ export function StackPane({
   const toApprove = range.length > 0 ? range : current && [current];
   const openFeedback = (): void => go({ screen: "inbox", scope: on });
   useMoves(move);
+  useEscape(range.length > 0 && stackCursor.clearRange);
   useActions(ACTIONS, {
     extendDown: () => move(1, true),
     extendUp: () => move(-1, true),
-    clearRange: range.length > 0 && stackCursor.clearRange,
     next: stackCursor.next,
     filter: () => setIsFiltered(!isFiltered),
     approve: toApprove && (() => approveStacks(toApprove)),
@@ -102,8 +102,12 @@ export function StackPane({
         <span className="meta clip push" title={view.dir}>
           {view.base && !view.problem ? `${count(commits, "commit")} ahead of ${view.base}` : pull.repo}
         </span>
-        <Menu trigger={<IconButton label="Branch actions" icon={Ellipsis} isBusy={approve.isPending} />}>
-          <ActionItem action={actions.overview}>Overview</ActionItem>
+        <Menu
+          trigger={
+            <HeaderButton label="Branch actions" short="Actions" icon={Ellipsis} isBusy={approve.isPending} />
+          }
+        >
+          <ActionItem action={actions.overview} />
           <ActionItem action={actions.files} />
           <ActionItem action={actions.import} />
           <ActionItem action={actions.base} />
@@ -114,13 +118,10 @@ export function StackPane({
         </Menu>
       </header>
       <div className="stack branch-notes">
-        <ProblemNote problem={approve.error ?? stackCursor.problem}>
-          {approve.error && (
-            <Button size="small" onClick={approve.reset}>
-              Dismiss
-            </Button>
-          )}
-        </ProblemNote>
+        <ProblemNote
+          problem={approve.error ?? stackCursor.problem}
+          onDismiss={approve.error ? approve.reset : stackCursor.dismiss}
+        />
       </div>
       <div className="branch-lists">
         <header className="branch-heading">

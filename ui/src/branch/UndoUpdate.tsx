@@ -10,7 +10,7 @@ import { Note, ProblemNote } from "../parts/Note";
 import { queryFor, useCommand } from "../queries";
 
 const ACTIONS = declareActions("Branch", {
-  undo: { name: "Undo the update of the branch", keys: ["shift+u"], icon: Undo2 },
+  undo: { name: "Undo the update of the branch", icon: Undo2 },
 });
 
 export function UndoUpdate({ pull, pushed }: { pull: PullKey; pushed?: CommitId }): ReactNode {

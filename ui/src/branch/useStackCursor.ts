@@ -45,10 +45,12 @@ export function useStackCursor(pull: PullKey, view: BranchView) {
     /** Says how the last review ended, or why there is no next stack. */
     message,
     problem: next.error,
+    dismiss: next.reset,
     select(stack: StackRow, extendsRange = false): void {
       setSelection((now) => selectStack(now, stacks, stack.id, extendsRange));
       setMessage("");
     },
+    show,
     showActive: () => show(undefined),
     clearRange: () => setSelection((now) => ({ ...now, ends: [] })),
     next: () => next.mutate(""),

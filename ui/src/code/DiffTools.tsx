@@ -9,9 +9,9 @@ import { load, store } from "../stored";
 type Choice = "unified" | "split";
 
 const ACTIONS = declareActions("Diffs", {
-  layout: { name: "Switch between unified and split diffs", keys: ["w"], icon: Columns2 },
+  layout: { name: "Switch between unified and split diffs", icon: Columns2 },
   more: { name: "Show more unchanged lines", keys: ["m"], icon: UnfoldVertical },
-  all: { name: "Show all unchanged lines of the file", keys: ["shift+m"], icon: UnfoldVertical },
+  all: { name: "Show all unchanged lines of the file", icon: UnfoldVertical },
 });
 const CHOICES = [
   { value: "unified" as const, label: "Unified" },

@@ -18,7 +18,7 @@ import { Note, ProblemNote } from "../parts/Note";
 import { Loading, QueryFallback } from "../parts/States";
 import { queryFor, useCommand } from "../queries";
 import { listed } from "../words";
-import { CHOOSE_METHOD } from "./actions";
+import { EDITING } from "./actions";
 import { Pushed, Reword } from "./Commits";
 import { OwnEditor } from "./OwnEditor";
 import "./editor.css";
@@ -71,10 +71,14 @@ export function FixDialog({
     save.reset();
     setChosen(method);
   }
-  useActions(
-    CHOOSE_METHOD,
-    Object.fromEntries(METHODS.map(({ value }, index) => [index, () => choose(value)])),
-  );
+  const method =
+    chosen ??
+    (item?.work_tree ? "own" : fix?.source === "pushed" || fix?.source === "reword" ? fix.source : "here");
+  const step = (by: number) => (): void => {
+    const place = METHODS.findIndex(({ value }) => value === method) + by;
+    choose(METHODS.at(place % METHODS.length)?.value ?? method);
+  };
+  useActions(EDITING, { nextWay: step(1), previousWay: step(-1) });
 
   function onSave(newFix: NewFix, onStored?: () => void): void {
     if (save.isPending || update?.mayDecide() === false) return;
@@ -101,9 +105,7 @@ export function FixDialog({
           <Loading>Fetching the branch…</Loading>
         </>
       );
-    const method =
-      chosen ??
-      (item.work_tree ? "own" : fix?.source === "pushed" || fix?.source === "reword" ? fix.source : "here");
+
     const failure = save.error && (
       <div className="fix-failure">
         <ProblemNote problem={save.error} />

@@ -14,9 +14,9 @@ import "./fixing.css";
 const LIVE_LINES = 8;
 
 const ACTIONS = declareActions("Agent", {
-  stop: { name: "Stop writing this fix", keys: ["alt+shift+s"] },
-  retry: { name: "Try the fix again", keys: ["alt+shift+r"], icon: RefreshCw },
-  keep: { name: "Keep the earlier fix", keys: ["alt+shift+k"] },
+  stop: { name: "Stop writing this fix" },
+  retry: { name: "Try the fix again", icon: RefreshCw },
+  keep: { name: "Keep the earlier fix" },
 });
 
 type Props = { at: OnItem; item: ItemView; agent: AgentFixView; canKeep: boolean; onGuide: () => void };

@@ -12,9 +12,9 @@ import type { PreviewProps } from "../publish/Preview";
 import "./fixing.css";
 
 const ACTIONS = declareActions("Publish", {
-  preview: { name: "Show the preview with the agent's new work", keys: ["alt+shift+p"] },
-  stop: { name: "Stop the agent's work on the round", keys: ["alt+shift+s"] },
-  review: { name: "Have the agent review the round again", keys: ["alt+shift+r"], icon: RefreshCw },
+  preview: { name: "Show the preview with the agent's new work" },
+  stop: { name: "Stop the agent" },
+  review: { name: "Have the agent review the fixes again", icon: RefreshCw },
 });
 
 const WEIGHTS: Record<FindingWeight, string> = {
@@ -89,7 +89,7 @@ export function AgentReview({ view, round }: PreviewProps): ReactNode {
       count={review.findings.length || null}
       remark={isClean && "Nothing left to report"}
     >
-      <ProblemNote problem={review.problem} tone="warn" about="The round was not reviewed.">
+      <ProblemNote problem={review.problem} tone="warn" about="The fixes were not reviewed.">
         <Button size="small" icon={RefreshCw} onClick={reviewAgain}>
           Review again
         </Button>

@@ -17,8 +17,8 @@ import { ago, pullLabel } from "../words";
 import { markOf, Report } from "./Report";
 
 const ACTIONS = declareActions("History", {
-  search: { name: "Search the runs", keys: ["/"], icon: Search },
-  copyLog: { name: "Copy the run's log", keys: ["shift+y"], icon: Copy },
+  search: { name: "Search", keys: ["/"], icon: Search },
+  copyLog: { name: "Copy the run's log", icon: Copy },
 });
 
 export function History(): ReactNode {
@@ -112,7 +112,7 @@ function Run({ id, backButton }: { id: number; backButton: ReactNode }): ReactNo
         </span>
       </header>
       <div className="pane-body stack loose">
-        <Report run={run} onRetry={() => go({ screen: "publish", pull: run.pull })} />
+        <Report run={run} isPast onRetry={() => go({ screen: "publish", pull: run.pull })} />
         <Part
           title="Log"
           remark={

@@ -12,6 +12,7 @@ import type {
   Decision,
   Outcome,
   PullKey,
+  Row,
   RunStatus,
   RunSummary,
   RunView,
@@ -24,7 +25,7 @@ import { OpenItemButton } from "../parts/OpenItemButton";
 import { Part } from "../parts/Part";
 import { useCommand, useInbox } from "../queries";
 import { latestKey } from "../renames";
-import { capital, isLocal, moment, short } from "../words";
+import { capital, isLocal, moment, nextStepOf, short } from "../words";
 import "./history.css";
 
 const RUN_STATUS: Record<RunStatus, { status: Status; text: string }> = {
@@ -39,10 +40,10 @@ export const markOf = (run: RunSummary): Status =>
   run.status === "done" && run.was_published_anyway ? "attention" : RUN_STATUS[run.status].status;
 
 const ACTIONS = declareActions("Report", {
-  retry: { name: "Retry or resume the run", keys: ["r"], icon: RefreshCw },
-  changes: { name: "Show or hide the run's changes", keys: ["c"], icon: FileDiff },
-  copy: { name: "Copy the report as Markdown", keys: ["y"], icon: Copy },
-  checkout: { name: "Update my checkout", keys: ["shift+c"], icon: ArrowDownToLine },
+  retry: { name: "Retry or resume the run", icon: RefreshCw },
+  changes: { name: "Show or hide the run's changes", icon: FileDiff },
+  copy: { name: "Copy the report as Markdown", icon: Copy },
+  checkout: { name: "Update my checkout", icon: ArrowDownToLine },
 });
 
 const GROUPS: { decision: Decision; title: string; status: Status }[] = [
@@ -56,7 +57,14 @@ const CHECK_WARNINGS: Partial<Record<CheckResult, { status: Status; text: string
   inconclusive: { status: "untested", text: "Not tested, published anyway" },
 };
 
-export function Report({ run, onRetry }: { run: RunView; onRetry: () => void }): ReactNode {
+type Props = {
+  run: RunView;
+  /** It comes from History, so what it could not send may have gone out since. */
+  isPast?: boolean;
+  onRetry: () => void;
+};
+
+export function Report({ run, isPast, onRetry }: Props): ReactNode {
   const pull = useInbox().data?.pulls.find(({ key }) => key === latestKey(run.pull));
   const leftOut = run.outcomes.filter(({ id }) => run.left_out.includes(id));
   const stopped = run.outcomes.filter((outcome) => outcome.problem && !leftOut.includes(outcome));
@@ -71,18 +79,23 @@ export function Report({ run, onRetry }: { run: RunView; onRetry: () => void }):
   const commits = [...new Set(run.outcomes.flatMap((it) => (it.problem ? [] : (it.commit ?? []))))];
   const [showsChanges, setShowsChanges] = useState(false);
   const toggleChanges = (): void => setShowsChanges(!showsChanges);
+  const rowOf = ({ id }: Outcome): Row | undefined =>
+    pull?.items.find((one) => one.id === id || one.earlier_ids.includes(id));
+  const isStillDue = (outcome: Outcome): boolean =>
+    !isPast || isUnfinished || rowOf(outcome)?.in_round === true;
+  const canRetry = !isPast || isUnfinished || [...failures, ...unfinished].some(isStillDue);
   useActions(ACTIONS, {
-    retry: (isUnfinished || run.problems.length + failures.length > 0) && onRetry,
+    retry: canRetry && (isUnfinished || run.problems.length + failures.length > 0) && onRetry,
     changes: commits.length > 0 && toggleChanges,
     copy: () => document.getElementById("copy-report")?.click(),
   });
-  const retry = (
+  const retry = canRetry && (
     <Button size="small" icon={RefreshCw} onClick={onRetry}>
       {isUnfinished ? "Resume" : "Retry"}
     </Button>
   );
-  function wayTo({ id }: Outcome): ReactNode {
-    const row = pull?.items.find((one) => one.id === id || one.earlier_ids.includes(id));
+  function wayTo(outcome: Outcome): ReactNode {
+    const row = rowOf(outcome);
     return pull && row && <OpenItemButton at={{ pull: pull.key, id: row.id }} />;
   }
   return (
@@ -123,7 +136,7 @@ export function Report({ run, onRetry }: { run: RunView; onRetry: () => void }):
             {failures.map((outcome) => (
               <OutcomeRow key={outcome.id} outcome={outcome} status="failed">
                 {wayTo(outcome)}
-                {retry}
+                {isStillDue(outcome) ? retry : <span className="meta">Dealt with since</span>}
               </OutcomeRow>
             ))}
           </ul>
@@ -232,7 +245,7 @@ function OutcomeRow({
       </div>
       {problem && (
         <p className="outcome-more">
-          {problem.cause} <span className="note-next">{problem.next_step}</span>
+          {problem.cause} <span className="note-next">{nextStepOf(problem)}</span>
         </p>
       )}
       {draft && (

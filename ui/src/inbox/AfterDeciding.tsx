@@ -29,12 +29,14 @@ function totals(decided: ItemDecision[]): string {
 }
 
 export function AfterDeciding({
-  decisions: { last, failures, dismiss },
+  decisions: { last, failures: all, dismiss },
   cursor,
   onShow,
   onUndo,
 }: Props): ReactNode {
   const isShown = (at: OnItem): boolean => cursor !== undefined && itemKey(at) === itemKey(cursor);
+  // A decision that was lost matters on every pull request. An undo that was refused changed nothing.
+  const failures = all.filter(({ at, isOfUndo }) => !isOfUndo || at.pull === cursor?.pull);
   const one = last?.isBulk ? undefined : last?.decided[0];
   return (
     <>
@@ -52,15 +54,12 @@ export function AfterDeciding({
           </Note>
         )}
         {failures.slice(0, SHOWN_FAILURES).map(({ at, about, problem }) => (
-          <ProblemNote key={itemKey(at)} about={about} problem={problem}>
+          <ProblemNote key={itemKey(at)} about={about} problem={problem} onDismiss={() => dismiss([at])}>
             {!isShown(at) && (
               <Button size="small" onClick={() => onShow(at)}>
                 Show it
               </Button>
             )}
-            <Button size="small" onClick={() => dismiss([at])}>
-              Dismiss
-            </Button>
           </ProblemNote>
         ))}
       </div>

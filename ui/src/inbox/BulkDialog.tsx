@@ -17,7 +17,7 @@ import { itemKey } from "../place";
 import { useTypedText } from "../stored";
 import { ADVICE, count, listed, pullName } from "../words";
 import { placeOf } from "./QueueRow";
-import { type Item, rivalsOf, withTick } from "./queue";
+import { type Item, rivalsOf, type Ticks, withTick } from "./queue";
 import type { ItemDecision } from "./undo";
 import { decisionsSent } from "./useDecisions";
 
@@ -25,8 +25,15 @@ import { decisionsSent } from "./useDecisions";
 export type Bulk = { items: Item[]; decision?: Decision };
 
 type Planned = { item: Item; outcome: PlannedOutcome };
-/** One with a `diff` is decided only once that is ticked. */
-type Entry = { item: Item; note: string | null; decided?: ItemDecision; diff?: FileDiff[] };
+type Entry = {
+  item: Item;
+  note: string | null;
+  /** What ticking it decides. Absent for an item that is left. */
+  offer?: ItemDecision;
+  diff?: FileDiff[];
+  /** Nobody has judged its change, so it begins with no tick. */
+  isUnjudged?: boolean;
+};
 
 const PAGE = 50;
 const DECISIONS: Decision[] = ["implement", "decline", "defer"];
@@ -58,20 +65,20 @@ async function plan({ items, decision }: Bulk): Promise<Planned[]> {
 const needsReason = ({ outcome }: Planned): boolean =>
   outcome.kind === "leave" && outcome.why === "needs_reason";
 
-function entryOf(planned: Planned, reason: string, ticked: ReadonlySet<string>): Entry {
+function entryOf(planned: Planned, reason: string): Entry {
   const { item, outcome } = planned;
   const on = { at: item.at, title: item.row.title, read: item.row.request };
   const isFix = outcome.kind === "read" || (outcome.kind === "decide" && outcome.decision === "implement");
   if (isFix && hasUnsavedEdits(item.at)) return { item, note: "Has an edit of yours that is not saved" };
   if (outcome.kind === "read") {
-    const decided: ItemDecision = { ...on, decision: "implement", ticked: outcome.digest };
-    return { item, note: null, diff: outcome.diff, decided: ticked.has(item.key) ? decided : undefined };
+    const offer: ItemDecision = { ...on, decision: "implement", ticked: outcome.digest };
+    return { item, note: null, diff: outcome.diff, offer, isUnjudged: true };
   }
   if (outcome.kind === "decide")
-    return { item, note: outcome.reply, decided: { ...on, decision: outcome.decision } };
+    return { item, note: outcome.reply, offer: { ...on, decision: outcome.decision } };
   if (outcome.kind === "refuse") return { item, note: outcome.problem.cause };
   if (reason && needsReason(planned))
-    return { item, note: reason, decided: { ...on, decision: "decline", reply: reason } };
+    return { item, note: reason, offer: { ...on, decision: "decline", reply: reason } };
   return { item, note: WHY[outcome.why] };
 }
 
@@ -84,8 +91,14 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
   const [typed, setTyped] = useTypedText<{ keys: string[]; text: string }>("bulk reason");
   const keys = planned?.filter(needsReason).map(({ item }) => item.key) ?? [];
   const reason = typed && keys.some((key) => typed.keys.includes(key)) ? typed.text : "";
-  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
-  const tick = (item: Item, isOn: boolean): void => setTicked((now) => withTick(now, item, isOn));
+  const [chosen, setChosen] = useState<Ticks>({});
+  function tick(item: Item, isOn: boolean): void {
+    const fixes = entries
+      .filter(({ offer }) => offer?.decision === "implement")
+      .map((entry) => entry.item.key);
+    setChosen((now) => withTick(now, item, isOn, fixes));
+  }
+  const isTicked = ({ item, isUnjudged }: Entry): boolean => chosen[item.key] ?? !isUnjudged;
   const field = useRef<HTMLInputElement>(null);
   const confirm = useRef<HTMLButtonElement>(null);
   useEffect(() => {
@@ -95,8 +108,8 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
     if (planned) ((bulk.decision && field.current) || confirm.current)?.focus();
   }, [planned, bulk]);
 
-  const entries = planned?.map((one) => entryOf(one, reason.trim(), ticked)) ?? [];
-  const decided = entries.flatMap((entry) => entry.decided ?? []);
+  const entries = planned?.map((one) => entryOf(one, reason.trim())) ?? [];
+  const decided = entries.filter(isTicked).flatMap((entry) => entry.offer ?? []);
   const unexplained = keys.length;
   return (
     <Dialog
@@ -142,66 +155,82 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
             <Entries
               key={decision}
               title={ADVICE[decision]}
-              entries={entries.filter((entry) => !entry.diff && entry.decided?.decision === decision)}
+              entries={entries.filter((entry) => !entry.isUnjudged && entry.offer?.decision === decision)}
+              {...{ isTicked, tick }}
             />
           ))}
-          <Entries title={ADVICE.applies} entries={entries.filter((entry) => entry.diff)} onTick={tick} />
-          <Entries title="Left for you" entries={entries.filter((entry) => !entry.decided && !entry.diff)} />
+          <Entries
+            title={ADVICE.applies}
+            remark="Read each change, and tick those to implement."
+            entries={entries.filter((entry) => entry.isUnjudged)}
+            {...{ isTicked, tick }}
+          />
+          <Entries
+            title="Left for you"
+            entries={entries.filter((entry) => !entry.offer)}
+            {...{ isTicked, tick }}
+          />
         </div>
       </DialogForm>
     </Dialog>
   );
 }
 
-type EntriesProps = { title: string; entries: Entry[]; onTick?: (item: Item, isOn: boolean) => void };
+type EntriesProps = {
+  title: string;
+  remark?: string;
+  entries: Entry[];
+  isTicked: (entry: Entry) => boolean;
+  tick: (item: Item, isOn: boolean) => void;
+};
 
-function Entries({ title, entries, onTick }: EntriesProps): ReactNode {
+function Entries({ title, remark, entries, isTicked, tick }: EntriesProps): ReactNode {
   const [limit, setLimit] = useState(PAGE);
   if (entries.length === 0) return null;
   return (
-    <Part
-      title={title}
-      count={entries.length}
-      remark={onTick && "Read each change, and tick those to implement."}
-    >
+    <Part title={title} count={entries.length} remark={remark}>
       <ul className="card">
-        {entries.slice(0, limit).map(({ item, item: { key, at, row, pull }, note, decided, diff }) => (
-          <li key={key} className="bulk-entry">
-            {onTick ? (
-              <>
-                <input
-                  id={`tick ${key}`}
-                  type="checkbox"
-                  checked={decided !== undefined}
-                  onChange={(event) => onTick(item, event.target.checked)}
-                />
-                <label htmlFor={`tick ${key}`} className="clip">
-                  {row.follow_up_title ?? row.title}
-                </label>
-              </>
-            ) : (
-              <>
-                <SeverityMark severity={row.severity} />
-                <span className="clip">{row.follow_up_title ?? row.title}</span>
-              </>
-            )}
-            <span className="meta clip">
-              {pullName(pull)} · {placeOf(row)} · {row.author.login}
-            </span>
-            {row.disagrees_with.length > 0 && (
-              <p className="meta warn">
-                Disagrees with {listed(rivalsOf(item).map((rival) => rival.row.author.login))}.
-                {onTick && " Only one of these changes can be made."}
-              </p>
-            )}
-            {note && <p className={decided ? "bulk-reply" : "meta"}>{note}</p>}
-            {diff && (
-              <div className="card bulk-diff">
-                <Diff files={diff} source={{ fix: at }} hidesOnlyPath={row.path ?? undefined} />
-              </div>
-            )}
-          </li>
-        ))}
+        {entries.slice(0, limit).map((entry) => {
+          const { item, note, offer, diff } = entry;
+          const { key, at, row, pull } = item;
+          return (
+            <li key={key} className="bulk-entry">
+              {offer ? (
+                <>
+                  <input
+                    id={`tick ${key}`}
+                    type="checkbox"
+                    checked={isTicked(entry)}
+                    onChange={(event) => tick(item, event.target.checked)}
+                  />
+                  <label htmlFor={`tick ${key}`} className="clip">
+                    {row.follow_up_title ?? row.title}
+                  </label>
+                </>
+              ) : (
+                <>
+                  <SeverityMark severity={row.severity} />
+                  <span className="clip">{row.follow_up_title ?? row.title}</span>
+                </>
+              )}
+              <span className="meta clip">
+                {pullName(pull)} · {placeOf(row)} · {row.author.login}
+              </span>
+              {row.disagrees_with.length > 0 && (
+                <p className="meta warn">
+                  Disagrees with {listed(rivalsOf(item).map((rival) => rival.row.author.login))}.
+                  {offer?.decision === "implement" && " Only one of these changes can be made."}
+                </p>
+              )}
+              {note && <p className={offer ? "bulk-reply" : "meta"}>{note}</p>}
+              {diff && (
+                <div className="card bulk-diff">
+                  <Diff files={diff} source={{ fix: at }} hidesOnlyPath={row.path ?? undefined} />
+                </div>
+              )}
+            </li>
+          );
+        })}
       </ul>
       {entries.length > limit && (
         <Button look="quiet" size="small" onClick={() => setLimit(limit + PAGE)}>

@@ -1,7 +1,7 @@
 // The inbox's layout: the queue beside the item under the cursor.
 
 import { type ReactNode, useMemo, useState } from "react";
-import { useActions, useEscape } from "../actions";
+import { useActions, useEnter, useEscape } from "../actions";
 import type { OnItem, Problem, SyncState } from "../generated/wire";
 import { ItemPane } from "../item/ItemPane";
 import { ErrorBoundary } from "../parts/ErrorBoundary";
@@ -15,7 +15,7 @@ import { PullMenu } from "./PullMenu";
 import { QueueNotes } from "./PullNotes";
 import { QueueHeader } from "./QueueHeader";
 import { QueueList } from "./QueueList";
-import { roundToOffer, withLatestId } from "./queue";
+import { positionOf, roundToOffer, withLatestId } from "./queue";
 import { RoundBar } from "./RoundBar";
 import { useBulk } from "./useBulk";
 import { useCursor } from "./useCursor";
@@ -64,8 +64,8 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
   const pull = pulls.find(({ key }) => key === at?.pull);
   const scoped = "pull" in scope ? pulls.find(({ key }) => key === scope.pull) : undefined;
   const round = scoped ?? roundToOffer(pulls, [at?.pull, last?.decided[0].at.pull]);
+  useEnter(!showsItem && (() => setIsOpened(true)));
   useActions(QUEUE, {
-    open: !showsItem && (() => setIsOpened(true)),
     review: round && (() => go({ screen: "publish", pull: round.key })),
   });
   useEscape(
@@ -74,6 +74,8 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
       (queue.text !== "" && (() => queue.setText(""))),
   );
 
+  // The cursor is kept for when the search ends, but an item that is not listed must not be decided meanwhile.
+  const hasNoHits = queue.text.trim() !== "" && queue.items.length === 0;
   const after = <AfterDeciding decisions={decisions} cursor={at} onShow={open} onUndo={undo.last} />;
   const Landmark = showsItem ? "section" : "main";
   const queuePane = (
@@ -93,13 +95,13 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
 
   const itemPane = (
     <main className="pane">
-      {at ? (
+      {at && !hasNoHits ? (
         // A follow-up changes the item's id and not this key, so the fields keep their text and the focus.
         <ErrorBoundary key={itemKey(opened ?? at)}>
           <ItemPane
             at={at}
             pull={pull}
-            position={queue.index >= 0 ? `${queue.index + 1} of ${queue.items.length}` : undefined}
+            position={positionOf(queue.items, queue.current, scope)}
             menu={pull && (isTiny || !scoped) && <PullMenu pull={pull} />}
             bar={bulk.bar}
             onBack={isTiny ? () => setIsOpened(false) : undefined}

@@ -1,11 +1,12 @@
 // What stands in the item's place when there is none. It says "all clear" only when a sync has shown that.
 
-import { CircleCheck, CloudOff, Inbox, ListFilter, Send } from "lucide-react";
+import { CircleCheck, CloudOff, Inbox, KeyRound, ListFilter, Send } from "lucide-react";
 import type { ReactNode } from "react";
 import type { PullView, SyncState } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Empty, Loading } from "../parts/States";
 import { type QueueView, type Scope, useNavigation } from "../place";
+import { SignInButton, useIsSignedOut } from "../sidebar/Sync";
 import { count, isLocal, pullName } from "../words";
 import { countIn, isReady, roundSummary } from "./queue";
 
@@ -35,6 +36,7 @@ type Props = {
 export function NoItem({ scope, pulls, sync, round, hasProblem, onShowAll }: Props): ReactNode {
   const { go } = useNavigation();
   const view = "view" in scope ? scope.view : "waiting";
+  const isSignedOut = useIsSignedOut();
   const hidden = countIn(pulls, view);
   if (hidden > 0) {
     return (
@@ -65,16 +67,23 @@ export function NoItem({ scope, pulls, sync, round, hasProblem, onShowAll }: Pro
       </Empty>
     );
   }
+  const isOnlyLocal = pulls.length > 0 && pulls.every((pull) => isLocal(pull.key));
+  if (isSignedOut && !isOnlyLocal) {
+    return (
+      <Empty icon={KeyRound} title="You are signed out" text="Sign in to see what waits on you.">
+        <SignInButton look="primary" size="large" />
+      </Empty>
+    );
+  }
   if (hasProblem || sync.problems.length > 0 || pulls.some((pull) => pull.problem)) {
     return (
       <Empty
         icon={CloudOff}
         title="There may be feedback that is not shown"
-        text="Redress could not read everything. The cause and the next step are below the queue."
+        text="Redress could not read everything. Each sync shows the cause below the queue."
       />
     );
   }
-  const isOnlyLocal = pulls.length > 0 && pulls.every((pull) => isLocal(pull.key));
   if (!sync.synced_at && !isOnlyLocal) {
     return sync.is_running ? (
       <Loading>Fetching your pull requests…</Loading>
@@ -91,7 +100,7 @@ export function NoItem({ scope, pulls, sync, round, hasProblem, onShowAll }: Pro
       <Empty
         icon={Inbox}
         title="No open pull requests"
-        text="Yours appear here by themselves. Add anyone else's with + in the sidebar."
+        text="Yours appear here by themselves. To follow anyone else's, paste its URL."
       />
     );
   }

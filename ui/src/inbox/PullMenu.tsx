@@ -21,8 +21,8 @@ import { call, openLink } from "../core";
 import type { PullView } from "../generated/wire";
 import { ImportFindings } from "../import/ImportFindings";
 import { IntentPanel } from "../intent/IntentPanel";
-import { IconButton } from "../parts/Button";
 import { ProblemDialog } from "../parts/Dialog";
+import { HeaderButton } from "../parts/HeaderButton";
 import { ActionItem, Menu, MenuItem } from "../parts/Menu";
 import { HOME, useNavigation } from "../place";
 import { useAction, useCommand } from "../queries";
@@ -30,16 +30,15 @@ import { pullLabel } from "../words";
 
 const PULL = declareActions("Pull request", {
   overview: { name: "Overview", keys: ["shift+o"], icon: LayoutList },
-  queue: { name: "Show only its feedback", keys: ["shift+g"], icon: Inbox },
-  intent: { name: "Intent check…", keys: ["shift+v"], icon: ListChecks },
-  fold: { name: "Fold fixups…", keys: ["alt+f"], icon: Combine },
-  import: { name: "Import findings…", keys: ["alt+i"], icon: FileUp },
-  analyse: { name: "Analyse new items", keys: ["alt+a"], icon: ScanSearch },
-  reanalyse: { name: "Re-analyse all", keys: ["alt+r"], icon: RefreshCw },
-  open: { name: "Open on GitHub", keys: ["alt+o"], icon: ArrowUpRight },
-  settings: { name: "Repository settings", keys: ["alt+s"], icon: Settings },
-  remove: { name: "Stop following", keys: ["alt+x"], icon: EyeOff },
-  menu: { name: "Its menu", keys: ["."], isUnlisted: true },
+  queue: { name: "Show only its feedback", icon: Inbox },
+  intent: { name: "Intent check…", icon: ListChecks },
+  fold: { name: "Fold fixups…", icon: Combine },
+  import: { name: "Import findings…", icon: FileUp },
+  analyse: { name: "Analyse new items", icon: ScanSearch },
+  reanalyse: { name: "Re-analyse all", icon: RefreshCw },
+  open: { name: "Open the pull request on GitHub", icon: ArrowUpRight },
+  settings: { name: "Repository settings", icon: Settings },
+  remove: { name: "Stop following", icon: EyeOff },
 });
 
 /** `isScope` says that the queue shows only this pull request. */
@@ -47,14 +46,14 @@ export function PullMenu({ pull, isScope }: { pull: PullView; isScope?: boolean 
   const { go } = useNavigation();
   const analyze = useCommand("analyze");
   const action = useAction((work: () => Promise<unknown>) => work());
-  const [opened, setOpened] = useState<"menu" | "import" | "intent">();
+  const [opened, setOpened] = useState<"import" | "intent">();
   const close = (): void => setOpened(undefined);
   const on = { pull: pull.key };
   const review = (): void => go({ screen: "publish", ...on });
-  const overview = (): void => go({ screen: "overview", ...on });
+
   const remove = () => call("remove_pull", on).then(() => go(HOME));
   const handlers = {
-    overview,
+    overview: () => go({ screen: "overview", ...on }),
     queue: !isScope && (() => go({ screen: "inbox", scope: on })),
     intent: () => setOpened("intent"),
     fold: () => go({ screen: "publish", ...on, fold: true }),
@@ -64,29 +63,20 @@ export function PullMenu({ pull, isScope }: { pull: PullView; isScope?: boolean 
     open: pull.url !== "" && (() => action.mutate(() => openLink(pull.url))),
     settings: () => go({ screen: "settings", page: { repo: pull.repo } }),
     remove: (pull.is_added || pull.state !== "open") && (() => action.mutate(remove)),
-    menu: () => setOpened("menu"),
   };
   useActions(PULL, handlers);
-  const listed = (Object.keys(handlers) as (keyof typeof handlers)[]).filter(
-    (id) => id !== "menu" && handlers[id],
-  );
+  const listed = (Object.keys(handlers) as (keyof typeof handlers)[]).filter((id) => handlers[id]);
   return (
     <>
-      {isScope && (
-        <>
-          <IconButton label="Overview" icon={LayoutList} onClick={overview} />
-          <IconButton
-            label="Intent check"
-            className="wide-only"
-            icon={ListChecks}
-            onClick={() => setOpened("intent")}
-          />
-        </>
-      )}
       <Menu
-        open={opened === "menu"}
-        onOpenChange={(isOpen) => setOpened(isOpen ? "menu" : undefined)}
-        trigger={<IconButton label="Pull request actions" icon={Ellipsis} isBusy={action.isPending} />}
+        trigger={
+          <HeaderButton
+            label="Pull request actions"
+            short="Actions"
+            icon={Ellipsis}
+            isBusy={action.isPending}
+          />
+        }
       >
         <MenuItem icon={Send} onSelect={review}>
           Review and publish

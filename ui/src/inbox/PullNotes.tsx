@@ -4,6 +4,7 @@ import { type ReactNode, useMemo } from "react";
 import type { Problem, PullView, SyncState } from "../generated/wire";
 import { WorseCriteria } from "../intent/IntentNotes";
 import { Button } from "../parts/Button";
+import { dismiss, useDismissed } from "../parts/dismissed";
 import { Note, ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
 import { useCommand } from "../queries";
@@ -40,9 +41,17 @@ function PullNotes({ pull, isAlone }: { pull: PullView; isAlone: boolean }): Rea
   const { go } = useNavigation();
   const add = useCommand("add_pull");
   const label = pullLabel(pull.key);
+  const dismissed = useDismissed();
+  const problemName = `${pull.key} ${pull.problem?.cause}`;
   return (
     <>
-      <ProblemNote problem={pull.problem} about={isAlone ? undefined : label} />
+      {!dismissed.has(problemName) && (
+        <ProblemNote
+          problem={pull.problem}
+          about={isAlone ? undefined : label}
+          onDismiss={() => dismiss(problemName)}
+        />
+      )}
       {pull.activity === "interrupted" && (
         <Note
           tone="warn"
@@ -71,7 +80,7 @@ function PullNotes({ pull, isAlone }: { pull: PullView; isAlone: boolean }): Rea
           Only its analysis files tell of this pull request.
         </Note>
       )}
-      <ProblemNote problem={add.error} />
+      <ProblemNote problem={add.error} onDismiss={add.reset} />
       <WorseCriteria pull={pull} />
     </>
   );

@@ -7,6 +7,7 @@ import type { PullView } from "../generated/wire";
 import { isAddress, useJump } from "../palette/useJump";
 import { Button, IconButton } from "../parts/Button";
 import { SearchField } from "../parts/Fields";
+import { HeaderButton } from "../parts/HeaderButton";
 import { ActionItem, Menu, MenuChoice, MenuLabel } from "../parts/Menu";
 import { EVERYWHERE } from "../sidebar/actions";
 import { pullLabel } from "../words";
@@ -88,22 +89,12 @@ export function QueueHeader({ queue, pulls, pull, onFilter }: Props): ReactNode 
             icon={GitPullRequest}
             onClick={() => perform(EVERYWHERE.actions.pulls)}
           />
-          <Menu trigger={<IconButton label="Decide many" icon={CheckCheck} />}>
+          <Menu trigger={<HeaderButton label="Decide many" icon={CheckCheck} />}>
             <ActionItem action={MANY.actions.acceptAll} />
             <ActionItem action={MANY.actions.selectAll} />
             <ActionItem action={MANY.actions.undoLast} />
           </Menu>
-          <Menu
-            open={opened === "display"}
-            onOpenChange={(isOpen) => setOpened(isOpen ? "display" : undefined)}
-            trigger={<IconButton label="Group and sort" icon={SlidersHorizontal} />}
-          >
-            <MenuLabel>Group by</MenuLabel>
-            <MenuChoice label="Group by" value={grouping} options={options(GROUPINGS)} onChange={group} />
-            <MenuLabel>Sort by</MenuLabel>
-            <MenuChoice label="Sort by" value={sorting} options={options(SORTINGS)} onChange={sort} />
-            <ActionItem action={QUEUE.actions.foldAll} />
-          </Menu>
+
           {pull && <PullMenu pull={pull} isScope />}
         </span>
       </header>
@@ -132,6 +123,17 @@ export function QueueHeader({ queue, pulls, pull, onFilter }: Props): ReactNode 
         >
           Filter
         </Button>
+        <Menu
+          open={opened === "display"}
+          onOpenChange={(isOpen) => setOpened(isOpen ? "display" : undefined)}
+          trigger={<HeaderButton label="Group and sort" short="Sort" icon={SlidersHorizontal} />}
+        >
+          <MenuLabel>Group by</MenuLabel>
+          <MenuChoice label="Group by" value={grouping} options={options(GROUPINGS)} onChange={group} />
+          <MenuLabel>Sort by</MenuLabel>
+          <MenuChoice label="Sort by" value={sorting} options={options(SORTINGS)} onChange={sort} />
+          <ActionItem action={QUEUE.actions.foldAll} />
+        </Menu>
       </div>
       {filters.length > 0 && (
         <section className="row wrap queue-filters" aria-label="Filters">

@@ -100,7 +100,10 @@ export function QueueList({ queue, selection, latest, onShow, onFold }: Props): 
           >
             {line.isOpen ? <ChevronDown className="dim" /> : <ChevronRight className="dim" />}
             <span className="medium clip">{line.title}</span>{" "}
-            <span className="dim clip queue-group-detail">{line.detail}</span>{" "}
+            <span className="dim queue-group-detail">
+              <span className="clip">{line.detail}</span>
+              {line.number}
+            </span>{" "}
             <span className="dim figure push">{line.count || ""}</span>
           </button>
         );

@@ -3,7 +3,7 @@
 import type { PullView, Row, View } from "../generated/wire";
 import type { Scope } from "../place";
 import type { Matches } from "../queries";
-import { ADVICE, endingOf, fileName, pullLabel } from "../words";
+import { ADVICE, endingOf, fileName, isLocal } from "../words";
 import { type Filter, matchesFilters, SEVERITY_NAMES } from "./filters";
 import { type Item, isOpenIn, mainView, pullIndex, SEVERITIES, sectionOf, VIEW_NAMES } from "./queue";
 import { sorter } from "./sorter";
@@ -30,6 +30,8 @@ export type Group = {
   key: string;
   title: string;
   detail: string;
+  /** Follows the detail, and is never cut off. */
+  number?: string;
   /** How many of its items are open. */
   count: number;
   isOpen: boolean;
@@ -71,14 +73,18 @@ const ORDERS: Record<Sorting, (a: Row, b: Row) => number> = {
 
 type Grouper = {
   key: (item: Item) => string;
-  heading: (item: Item) => [title: string, detail: string];
+  heading: (item: Item) => [title: string, detail: string, number?: string];
   order: (a: Item, b: Item) => number;
 };
 
 const GROUPERS: Record<Exclude<Grouping, "none">, Grouper> = {
   pull: {
     key: ({ pull }) => pull.key,
-    heading: ({ pull }) => [pull.title, [endingOf(pull), pullLabel(pull.key)].filter(Boolean).join(" · ")],
+    heading: ({ pull }) => [
+      pull.title,
+      [endingOf(pull), pull.repo].filter(Boolean).join(" · "),
+      isLocal(pull.key) ? undefined : `#${pull.number}`,
+    ],
     order: (a, b) => pullIndex(a.pull).urgency - pullIndex(b.pull).urgency,
   },
   file: {
@@ -172,9 +178,17 @@ export function arranger(listing: Listing): (pulls: PullView[], narrowing: Queue
       const before = queue.open.length;
       for (const item of items) if (isOpenIn(scope, item)) queue.open.push(item);
       if (grouping !== "none") {
-        const [title, detail] = GROUPERS[grouping].heading(items[0]);
+        const [title, detail, number] = GROUPERS[grouping].heading(items[0]);
         const isOpen = !closed.has(key);
-        queue.lines.push({ kind: "group", key, title, detail, count: queue.open.length - before, isOpen });
+        queue.lines.push({
+          kind: "group",
+          key,
+          title,
+          detail,
+          number,
+          count: queue.open.length - before,
+          isOpen,
+        });
         if (!isOpen) continue;
       }
       for (const view of "pull" in scope ? SECTIONS : main === "waiting" ? SECTIONS.slice(0, 2) : [main]) {

@@ -75,10 +75,14 @@ export function rivalsOf({ pull, rows }: Item): Item[] {
   return [...new Set(ids.flatMap((id) => pullIndex(pull).byId.get(id) ?? []))];
 }
 
-/** The keys that are ticked afterwards. Ticking an item takes the tick from those that disagree with it. */
-export function withTick(ticked: ReadonlySet<string>, item: Item, isOn: boolean): ReadonlySet<string> {
-  const dropped = (isOn ? rivalsOf(item) : [item]).map(({ key }) => key);
-  return new Set([...ticked, item.key].filter((key) => !dropped.includes(key)));
+/** The boxes that the person has changed, by their items' keys. */
+export type Ticks = Readonly<Record<string, boolean>>;
+
+/** Of the items that would be implemented, named by `fixes`, ticking one unticks those that disagree with it. */
+export function withTick(ticks: Ticks, item: Item, isOn: boolean, fixes: string[]): Ticks {
+  const rivals =
+    isOn && fixes.includes(item.key) ? rivalsOf(item).filter(({ key }) => fixes.includes(key)) : [];
+  return { ...ticks, ...Object.fromEntries(rivals.map(({ key }) => [key, false])), [item.key]: isOn };
 }
 
 export const isReady = (pull: PullView): boolean => pull.has_round || pull.activity === "interrupted";
@@ -122,3 +126,11 @@ export function sectionOf(row: Row, scope: Scope): View | undefined {
 
 /** Whether the cursor stops at an item by itself: at the start, and after a decision. */
 export const isOpenIn = (scope: Scope, { row }: Item): boolean => row.view === mainView(scope);
+
+/** "3 of 12" among what is open or was decided since the last publishing, so that each decision counts up. */
+export function positionOf(items: Item[], current: Item | undefined, scope: Scope): string | undefined {
+  const open = items.filter((item) => isOpenIn(scope, item));
+  const decided = items.filter((item) => item.row.in_round && !isOpenIn(scope, item));
+  const place = current ? [...decided, ...open].indexOf(current) : -1;
+  return place < 0 ? undefined : `${place + 1} of ${decided.length + open.length}`;
+}

@@ -36,7 +36,7 @@ export type UndoStep = {
 /** False once the decision has been published, undone or replaced. */
 function isInEffect(pulls: PullView[], { at, decision }: ItemDecision): boolean {
   const row = itemAt(pulls, at)?.row;
-  return row?.decision === decision && (row.in_round || row.view === "deferred");
+  return row?.decision === decision && row.in_round;
 }
 
 export const lastStep = (steps: UndoStep[], pulls: PullView[]): UndoStep | undefined =>

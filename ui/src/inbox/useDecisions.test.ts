@@ -1,9 +1,11 @@
-import { act } from "@testing-library/react";
+import { act, render } from "@testing-library/react";
+import { createElement } from "react";
 import { expect, test } from "vitest";
 import { store } from "../stored";
 import { core, delayed, settle } from "../testing/fakeCore";
 import { keyOf, problem, pull, row } from "../testing/fixtures";
 import { mount } from "../testing/render";
+import { AfterDeciding } from "./AfterDeciding";
 import { useDecisions } from "./useDecisions";
 
 const at = (id) => ({ pull: keyOf(1), id });
@@ -126,4 +128,24 @@ test("a bulk action leaves out an item with an unsaved edit, and counts only wha
   expect(core.requests("decide_many")[0].items.map(({ id }) => id)).toEqual(["a", "c"]);
   expect(result.current.failures.map((failure) => failure.at.id)).toEqual(["c", "b"]);
   expect(result.current.last.decided).toEqual([decided("a", "implement")]);
+});
+
+test("a deferral is no longer the step to undo once it is published", async () => {
+  const { result, coreHas } = inbox(row("a"));
+  act(() => result.current.decide(decided("a", "defer"), sent));
+  await coreHas(row("a", { decision: "defer", view: "deferred", in_round: true }));
+  expect(result.current.last).toBeDefined();
+  await coreHas(row("a", { decision: "defer", view: "deferred" }));
+  expect(result.current.last).toBeUndefined();
+});
+
+test("a refused undo is shown only on its own pull request", async () => {
+  const { result } = inbox(stored("a", "decline"));
+  core.answer({ undo: () => Promise.reject(problem("blocked", "It is published.")) });
+  act(() => result.current.undo(at("a")));
+  await settle();
+  const shownAt = (cursor) =>
+    render(createElement(AfterDeciding, { decisions: result.current, cursor })).container.textContent;
+  expect(shownAt(at("b"))).toContain("It is published.");
+  expect(shownAt({ pull: keyOf(2), id: "c" })).toBe("");
 });

@@ -19,7 +19,7 @@ import {
   withoutFailed,
 } from "./undo";
 
-type Failure = { at: OnItem; about: string; problem: Problem };
+type Failure = { at: OnItem; about: string; problem: Problem; isOfUndo: boolean };
 
 export type Decisions = {
   /** The inbox, including the decisions that the core has not confirmed yet. */
@@ -65,7 +65,7 @@ export function useDecisions(known: PullView[]): Decisions {
   /** Shows `changes` until the core has answered. `send` resolves to the items that failed; if it throws, all did. */
   async function attempt(
     changes: RowChange[],
-    verb: string,
+    verb: "decided" | "undone",
     send: () => Promise<ItemFailure[]>,
   ): Promise<void> {
     dismiss(changes.map(({ at }) => at));
@@ -78,6 +78,7 @@ export function useDecisions(known: PullView[]): Decisions {
       at: one.at,
       problem: one.problem.code === "not_found" ? COMMENT_CHANGED : one.problem,
       about: `“${titleOf(one.at)}” was not ${verb}.`,
+      isOfUndo: verb === "undone",
     }));
     if (notes.length > 0) setFailures((now) => [...now, ...notes]);
     // An item that failed must stop looking decided at once.

@@ -22,9 +22,9 @@ import { Tile } from "./Tile";
 import "./insights.css";
 
 const ACTIONS = declareActions("Insights", {
-  recount: { name: "Count again", keys: ["c"], icon: RefreshCw },
-  period: { name: "Next period", keys: ["p"], icon: CalendarRange },
-  repo: { name: "Choose a repository…", keys: ["f"], icon: FolderGit2 },
+  recount: { name: "Count again", icon: RefreshCw },
+  period: { name: "Next period", icon: CalendarRange },
+  repo: { name: "Choose a repository…", icon: FolderGit2 },
 });
 const PERIODS = [
   { value: "7", label: "7 days" },

@@ -12,7 +12,7 @@ import { Part } from "../parts/Part";
 import { count, listed } from "../words";
 
 const ACTIONS = declareActions("Insights", {
-  rule: { name: "Make the repeated decline a rule…", keys: ["r"], icon: ShieldBan },
+  rule: { name: "Make the repeated decline a rule…", icon: ShieldBan },
 });
 
 type Props = { repeats: RepeatedDecline[]; more: number; onAdded: () => void };

@@ -11,7 +11,7 @@ import { comparison, gotWorse } from "./comparison";
 import { IntentPanel } from "./IntentPanel";
 
 const ACTIONS = declareActions("Report", {
-  criteria: { name: "Show the criteria that changed", keys: ["alt+shift+c"] },
+  criteria: { name: "Show the criteria that changed" },
 });
 
 type Props = { pull: PullKey; message: { tone: "info" | "warn"; text: string } | null };

@@ -120,7 +120,7 @@ export function RuleForm({ at, proposed = null, canShare = true, onAdded }: Form
         </div>
         <p className="meta">
           {where === "shared"
-            ? `Added to .claude/review-suppressions.yml, as a commit of the round on ${pullLabel(at.pull)}.`
+            ? `Added to .claude/review-suppressions.yml, in a commit that goes out when you publish ${pullLabel(at.pull)}.`
             : "Kept on this machine. Remove it in the repository's settings."}
         </p>
       </div>

@@ -14,6 +14,7 @@ import { Note, ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
 import { ADVICE, capital, fileName } from "../words";
 import { ITEM } from "./actions";
+import { type Drawn, withChangesFolded } from "./drawnOnce";
 import { Section } from "./Section";
 import { summaryOf } from "./summary";
 
@@ -21,10 +22,11 @@ type Props = Answers & {
   at: OnItem;
   item: ItemView;
   evidence: Citation[];
+  drawn: Drawn;
   onReason: ((reply: string) => void) | undefined;
 };
 
-export function Analysis({ at, item, evidence, onReason, onAnswer, onAsk }: Props): ReactNode {
+export function Analysis({ at, item, evidence, drawn, onReason, onAnswer, onAsk }: Props): ReactNode {
   const { analysis, earlier, row } = item;
   const analyze = useCommand("analyze");
   const [isWhole, setIsWhole] = useState(false);
@@ -54,6 +56,8 @@ export function Analysis({ at, item, evidence, onReason, onAnswer, onAsk }: Prop
   const failure = isRunning ? null : item.analysis_failure;
   const judgement = analysis?.judgement;
   const isUnjudged = !analysis || row.advice === "applies";
+  // That a suggestion applies is all that the rule has to say, and the fix shows how.
+  const isBare = analysis?.rule === "suggestion-applies" && !isWhole;
   const headline = row.advice
     ? `${row.advice === "applies" ? "" : "Recommends "}${ADVICE[row.advice]}`
     : "No recommendation";
@@ -101,10 +105,17 @@ export function Analysis({ at, item, evidence, onReason, onAnswer, onAsk }: Prop
                 <InlineCode text={judgement.reason} />
               </p>
             ) : (
-              <Prose html={isWhole ? analysis.html : summaryOf(analysis.html, evidence)} path={row.path} />
+              !isBare && (
+                <Prose
+                  html={
+                    isWhole ? analysis.html : withChangesFolded(summaryOf(analysis.html, evidence), drawn)
+                  }
+                  path={row.path}
+                />
+              )
             )}
             {judgement?.repo_rule && !isWhole && <QuotedRule pull={at.pull} rule={judgement.repo_rule} />}
-            <Citations pull={at.pull} citations={evidence} />
+            {!isBare && <Citations pull={at.pull} citations={evidence} />}
             {judgement && !isWhole && <Facts pull={at.pull} judgement={judgement} plan={analysis.plan} />}
             {analysis.question && !isWhole && (
               <OpenQuestion question={analysis.question} {...(isOpen ? { onAnswer, onAsk } : {})} />

@@ -1,30 +1,40 @@
 // The code that an item is about.
 
 import type { UseQueryResult } from "@tanstack/react-query";
-import { UnfoldVertical } from "lucide-react";
-import type { ReactNode } from "react";
+import { ChevronDown, ChevronRight, UnfoldVertical } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { useActions } from "../actions";
 import { CodeText, Path, useColours } from "../code/Code";
-import type { CodeView, Excerpt as Lines } from "../generated/wire";
+import type { CodeView, FixView, Excerpt as Lines } from "../generated/wire";
 import { Button, IconButton } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
 import { Loading } from "../parts/States";
 import { short } from "../words";
 import { ITEM } from "./actions";
+import { showsExcerpt } from "./drawnOnce";
 import { Section } from "./Section";
 
 export function Excerpt({
   query,
+  fix,
   hasPlace,
   onMore,
 }: {
   query: UseQueryResult<CodeView>;
+  /** The code begins folded if this shows the same lines. */
+  fix: FixView | null | undefined;
   hasPlace: boolean;
   onMore: () => void;
 }): ReactNode {
   const excerpt = query.data?.excerpt;
   const problem = query.error ?? query.data?.problem;
-  useActions(ITEM, { moreCode: excerpt?.has_more && onMore });
+  const [chosen, setIsOpen] = useState<boolean>();
+  const isOpen = chosen ?? !(excerpt && showsExcerpt(fix, excerpt));
+  function showMore(): void {
+    setIsOpen(true);
+    onMore();
+  }
+  useActions(ITEM, { moreCode: excerpt?.has_more && showMore });
   if (!excerpt && !problem && !(hasPlace && query.isPending)) return null;
   return (
     <Section label="Code">
@@ -34,9 +44,17 @@ export function Excerpt({
         </div>
       )}
       {excerpt && (
-        <div className="card">
+        <div className="card item-code">
           <header className="card-header">
-            <Path path={excerpt.path} />
+            <button
+              type="button"
+              className="row clip"
+              aria-expanded={isOpen}
+              onClick={() => setIsOpen(!isOpen)}
+            >
+              {isOpen ? <ChevronDown className="dim" /> : <ChevronRight className="dim" />}
+              <Path path={excerpt.path} />
+            </button>
             <span className="meta push">
               {excerpt.commit ? (
                 <>
@@ -51,12 +69,12 @@ export function Excerpt({
                 label="Show more lines"
                 className="card-action"
                 icon={UnfoldVertical}
-                onClick={onMore}
+                onClick={showMore}
               />
             )}
           </header>
           {excerpt.note && <p className="meta item-remark">{excerpt.note}</p>}
-          {excerpt.lines.length > 0 && <ExcerptLines excerpt={excerpt} />}
+          {isOpen && excerpt.lines.length > 0 && <ExcerptLines excerpt={excerpt} />}
         </div>
       )}
       {/* Reading `isFetching` has the item drawn again around every call. */}

@@ -18,12 +18,12 @@ import { short } from "../words";
 import { Section } from "./Section";
 
 const ACTIONS = declareActions("Agent", {
-  revise: { name: "Revise the fix…", keys: ["alt+shift+v"], icon: MessageSquare },
-  seen: { name: "I have read the fix, run the checks", keys: ["alt+shift+y"] },
+  revise: { name: "Revise the fix…", icon: MessageSquare },
+  seen: { name: "I have read the fix, run the checks" },
 });
 
 const OWN_ACTIONS = declareActions("Item", {
-  previous: { name: "Bring back the previous fix", keys: ["shift+u"], icon: Undo2 },
+  previous: { name: "Bring back the previous fix", icon: Undo2 },
 });
 
 const SOURCES: Record<FixSource, string> = {

@@ -7,6 +7,7 @@ import { ProblemNote } from "../parts/Note";
 import { QueryFallback } from "../parts/States";
 import { Analysis } from "./Analysis";
 import { ITEM } from "./actions";
+import { drawnProposal } from "./drawnOnce";
 import { Excerpt } from "./Excerpt";
 import { Fix } from "./Fix";
 import { Heading } from "./Heading";
@@ -33,6 +34,8 @@ export function ItemBody({ at, open, reply, decider, onShow }: Props): ReactNode
   });
   if (!item) return <QueryFallback query={query} loading="Opening the item…" />;
 
+  const fix = isPublished(row) ? undefined : code.data?.fix;
+  const drawn = code.isPending && item.row.has_fix && !isPublished(row) ? "pending" : drawnProposal(fix);
   const startReply = (decision: Decision) => (text: string) => {
     reply.type(decision, text);
     reply.edit(decision);
@@ -42,12 +45,13 @@ export function ItemBody({ at, open, reply, decider, onShow }: Props): ReactNode
     <article ref={article} className="pane-body item" aria-label={item.row.title} tabIndex={0}>
       <ProblemNote problem={query.error} tone="warn" about="This item is shown as it was." />
       <Heading at={at} item={item} onShow={onShow} />
-      <Thread item={item} />
-      <Excerpt query={code} hasPlace={item.row.path !== null} onMore={open.showMore} />
+      <Thread item={item} drawn={drawn} />
+      <Excerpt query={code} fix={fix} hasPlace={item.row.path !== null} onMore={open.showMore} />
       <Analysis
         at={at}
         item={item}
         evidence={code.data?.evidence ?? []}
+        drawn={drawn}
         onAnswer={item.agent && canEdit ? decider.guidance.open : undefined}
         onAsk={startReply("defer")}
         onReason={canEdit ? startReply("decline") : undefined}
@@ -56,7 +60,7 @@ export function ItemBody({ at, open, reply, decider, onShow }: Props): ReactNode
         <Fix
           at={at}
           item={item}
-          fix={code.data?.fix}
+          fix={fix}
           shownPath={code.data?.excerpt?.path}
           guidance={decider.guidance}
           onEdit={editFix}

@@ -97,7 +97,7 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
         />
         <div className="row meta">
           <span className="row when-idle">
-            <Key>E</Key>
+            <Key>W</Key>
           </span>
           <span className="row when-typing">
             <Key>{MOD_ENTER}</Key>to {verb}.
@@ -105,7 +105,7 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
           <span className="grow">
             {item.route_note ?? (
               <>
-                <span className="when-idle">Edit draft. </span>
+                <span className="when-idle">Write the reply. </span>
                 {reply.deferring?.trim() && "Ask and Defer both take this reply. "}Nothing is sent until you
                 publish.
               </>

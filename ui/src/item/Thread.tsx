@@ -7,7 +7,9 @@ import { CopyButton } from "../parts/Button";
 import { Avatar } from "../parts/Marks";
 import { Note } from "../parts/Note";
 import { ago, moment } from "../words";
+import { type Drawn, withChangesFolded } from "./drawnOnce";
 import { Section } from "./Section";
+import { unfolded } from "./unfolded";
 
 const LABELS: Record<FeedbackKind, string> = {
   "review-comment": "Thread",
@@ -24,12 +26,14 @@ function showsPrompt({ agent_prompt, comments }: ItemView): boolean {
   });
 }
 
-export function Thread({ item }: { item: ItemView }): ReactNode {
+type Props = { item: ItemView; drawn?: Drawn };
+
+export function Thread({ item, drawn }: Props): ReactNode {
   const isPromptInBody = useMemo(() => showsPrompt(item), [item]);
   return (
     <Section label={LABELS[item.row.kind]}>
       {item.reading_note && <Note tone="warn">{item.reading_note}</Note>}
-      <Comments item={item} />
+      <Comments item={item} drawn={drawn} />
       {item.agent_prompt && !isPromptInBody && (
         <details className="item-prompt">
           <summary className="meta">The reviewer's prompt for an agent</summary>
@@ -41,11 +45,16 @@ export function Thread({ item }: { item: ItemView }): ReactNode {
   );
 }
 
-export function Comments({ item }: { item: ItemView }): ReactNode {
+export function Comments({ item, drawn }: Props): ReactNode {
+  const { comments } = item;
+  const bodies = useMemo(
+    () => comments.map(({ html }) => withChangesFolded(unfolded(html), drawn)),
+    [comments, drawn],
+  );
   return (
     <ol className="comments">
-      {item.comments.map((comment, index) => {
-        const body = <Prose html={comment.html} path={item.row.path} />;
+      {comments.map((comment, index) => {
+        const body = <Prose html={bodies[index] ?? comment.html} path={item.row.path} />;
         return (
           // biome-ignore lint/suspicious/noArrayIndexKey: Comments have no id, and a thread only grows at its end.
           <li key={index}>

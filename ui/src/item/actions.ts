@@ -27,17 +27,16 @@ import {
 import { declareActions, numbered } from "../actions";
 
 export const DECIDE = declareActions("Decide", {
-  accept: { name: "Accept the recommendation", keys: ["y"], icon: Check },
-  implement: { name: "Implement", keys: ["i"], icon: Wrench },
+  accept: { name: "Accept the recommendation", keys: ["y"], icon: Check, isEssential: true },
+  implement: { name: "Implement", keys: ["i"], icon: Wrench, isEssential: true },
   guide: { name: "Implement with guidance", keys: ["shift+i"], icon: Compass },
-  decline: { name: "Decline", keys: ["x"], icon: X },
-  alwaysDecline: { name: "Always decline this…", keys: ["shift+x"], icon: Ban },
-  defer: { name: "Defer", keys: ["d"], icon: Clock },
+  decline: { name: "Decline", keys: ["x"], icon: X, isEssential: true },
+  alwaysDecline: { name: "Always decline this…", icon: Ban },
+  defer: { name: "Defer", keys: ["d"], icon: Clock, isEssential: true },
   deferUntil: { name: "Defer until a date…", keys: ["shift+d"], icon: CalendarDays },
-  deferWithIssue: { name: "Defer with a follow-up issue…", keys: ["alt+d"], icon: CircleDot },
+  deferWithIssue: { name: "Defer with a follow-up issue…", icon: CircleDot },
   ask: { name: "Ask the reviewer", keys: ["a"], icon: MessageCircleQuestion },
-  withReply: { name: "Decide while typing", keys: ["mod+enter"] },
-  undo: { name: "Undo", keys: ["u"], icon: Undo2 },
+  undo: { name: "Undo", keys: ["u"], icon: Undo2, isEssential: true },
 });
 
 export const SAVED_REPLIES = declareActions(
@@ -46,19 +45,19 @@ export const SAVED_REPLIES = declareActions(
 );
 
 export const ITEM = declareActions("Item", {
-  editReply: { name: "Edit the reply", keys: ["e"], icon: Reply },
-  nextDraft: { name: "Show the next draft", keys: ["t"], icon: ArrowRightLeft },
-  resetReply: { name: "Go back to the generated text", keys: ["alt+g"], icon: RotateCcw },
+  editReply: { name: "Write the reply", keys: ["w"], icon: Reply, isEssential: true },
+  nextDraft: { name: "Show the next draft", icon: ArrowRightLeft },
+  resetReply: { name: "Go back to the generated text", icon: RotateCcw },
   editFix: { name: "Edit the fix…", keys: ["shift+e"], icon: Pencil },
-  resolve: { name: "Resolve or leave open", keys: ["r"], icon: CircleCheck },
-  open: { name: "Open the comment on GitHub", keys: ["o"], icon: ArrowUpRight },
-  analyse: { name: "Analyse this item", keys: ["shift+a"], icon: ScanSearch },
-  duplicates: { name: "Show or hide duplicates", keys: ["shift+s"], icon: Copy },
-  split: { name: "Split off the first duplicate", keys: ["alt+p"], icon: Split },
-  wholeAnalysis: { name: "Show the whole analysis", keys: ["shift+l"], icon: FileText },
-  earlierReason: { name: "Use the earlier reason", keys: ["alt+e"], icon: Reply },
-  moreCode: { name: "Show more of the code", keys: ["z"], icon: UnfoldVertical },
-  treat: { name: "Treat as feedback", keys: ["alt+t"], icon: Inbox },
+  resolve: { name: "Resolve the thread, or leave it open", keys: ["t"], icon: CircleCheck },
+  open: { name: "Open on GitHub", keys: ["o"], icon: ArrowUpRight },
+  analyse: { name: "Analyse this item", icon: ScanSearch },
+  duplicates: { name: "Show or hide duplicates", icon: Copy },
+  split: { name: "Split off the first duplicate", icon: Split },
+  wholeAnalysis: { name: "Show the whole analysis", icon: FileText },
+  earlierReason: { name: "Use the earlier reason", icon: Reply },
+  moreCode: { name: "Show more of the code", icon: UnfoldVertical },
+  treat: { name: "Treat as feedback", icon: Inbox },
   scrollDown: { name: "Scroll down", keys: ["pagedown"], isMove: true },
   scrollUp: { name: "Scroll up", keys: ["pageup"], isMove: true },
 });

@@ -5,7 +5,7 @@ import { Output } from "../code/Code";
 import type { Phase, Step, StepState } from "../generated/wire";
 import { type Status, StatusMark } from "../parts/Marks";
 import { ProblemNote } from "../parts/Note";
-import { duration } from "../words";
+import { duration, nextStepOf } from "../words";
 import "./log.css";
 
 const PHASES: Record<Phase, string> = {
@@ -43,7 +43,7 @@ export function logText(steps: Step[]): string {
     .flatMap(({ title, state, output, problem }) => [
       `[${state}] ${title}`,
       ...output,
-      ...(problem ? [`${problem.cause} ${problem.next_step}`] : []),
+      ...(problem ? [`${problem.cause} ${nextStepOf(problem)}`] : []),
     ])
     .join("\n");
 }

@@ -2,16 +2,12 @@
 
 import { ChevronDown, ChevronRight, CornerDownRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { declareActions, useActions, useMoves } from "../actions";
+import { useEnter, useMoves } from "../actions";
 import { CommitDiff, Diff, DiffSize } from "../code/Diff";
 import { DiffTools } from "../code/DiffTools";
 import type { CommitId, OverviewView, PullView, RoundCommit } from "../generated/wire";
 import { Part } from "../parts/Part";
 import { count, short } from "../words";
-
-const ACTIONS = declareActions("Overview", {
-  changes: { name: "Show or hide the commit's changes", keys: ["enter"], icon: ChevronRight },
-});
 
 type Line = { id: CommitId; subject: string; isFixup: boolean; prepared?: RoundCommit };
 
@@ -46,7 +42,7 @@ export function Commits({ pull, view, isReading }: Props): ReactNode {
     setCursor(next.id);
     document.getElementById(`commit-${next.id}`)?.focus();
   });
-  useActions(ACTIONS, { changes: cursor !== undefined && (() => toggle(cursor)) });
+  useEnter(cursor !== undefined && (() => toggle(cursor)));
 
   const unpublished = lines.filter((line) => line.prepared).length;
   const fixups = lines.filter((line) => line.isFixup && !line.prepared).length;

@@ -6,6 +6,7 @@ import { declareActions, useActions } from "../actions";
 import type { OverviewView, PullView } from "../generated/wire";
 import { Bar, Legend, type Share } from "../insights/Bar";
 import { Button, IconButton } from "../parts/Button";
+import { HeaderButton } from "../parts/HeaderButton";
 import { ProblemNote } from "../parts/Note";
 import { Part } from "../parts/Part";
 import { QueryFallback } from "../parts/States";
@@ -17,10 +18,10 @@ import { Checks, Headlines, Reviews } from "./Status";
 import "./overview.css";
 
 const ACTIONS = declareActions("Overview", {
-  back: { name: "Back to the queue", keys: ["escape"], icon: ArrowLeft },
-  read: { name: "Read the checks and reviews again", keys: ["r"], icon: RefreshCw },
-  open: { name: "Open the pull request on GitHub", keys: ["o"], icon: ArrowUpRight },
-  feedback: { name: "Open its feedback", keys: ["f"], icon: ArrowRight },
+  back: { name: "Back to the queue", icon: ArrowLeft },
+  read: { name: "Read the checks and reviews again", icon: RefreshCw },
+  open: { name: "Open on GitHub", keys: ["o"], icon: ArrowUpRight },
+  feedback: { name: "Open its feedback", icon: ArrowRight },
   publish: { name: "Review and publish", keys: ["p"], icon: ArrowRight },
 });
 
@@ -54,7 +55,7 @@ export function Overview({ pull }: { pull: PullView }): ReactNode {
         <strong>Overview</strong>
         <span className="dim clip grow">{pullLabel(pull.key)}</span>
         {view?.read_at && <span className="meta clip">Read {ago(view.read_at)}</span>}
-        <IconButton label="Read again" icon={RefreshCw} isBusy={read.isPending} onClick={readAgain} />
+        <HeaderButton label="Read again" icon={RefreshCw} isBusy={read.isPending} onClick={readAgain} />
         {isRemote && (
           <a id="overview-link" className="button is-quiet is-small" href={pull.url}>
             Open on GitHub <ArrowUpRight />

@@ -82,8 +82,8 @@ export function Headlines({ view, pull, isReading }: Props & { pull: PullView })
             "",
           )}
       <Tile
-        label="Review round"
-        value={round.number ? `Round ${round.number}` : "Not reviewed yet"}
+        label="Reviewed"
+        value={round.number ? count(round.number, "version") : "Not reviewed yet"}
         detail={
           since === 0 ? "Reviewed up to the head" : since && `${count(since, "commit")} since the last review`
         }

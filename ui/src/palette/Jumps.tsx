@@ -38,12 +38,13 @@ export function Jumps({ children }: { children: ReactNode }): ReactNode {
   return (
     <JumpContext value={jump}>
       <div className="notices">
-        <ProblemNote problem={locate.error} about={`${locate.variables} could not be opened.`}>
+        <ProblemNote
+          problem={locate.error}
+          about={`${locate.variables} could not be opened.`}
+          onDismiss={locate.reset}
+        >
           <Button size="small" onClick={() => jump(locate.variables ?? "")}>
             Try again
-          </Button>
-          <Button size="small" onClick={locate.reset}>
-            Dismiss
           </Button>
         </ProblemNote>
       </div>

@@ -3,15 +3,13 @@
 import * as Modal from "@radix-ui/react-dialog";
 import { X } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { declareActions, useActions } from "../actions";
+import { CONFIRM, declareActions, useActions } from "../actions";
 import type { Problem } from "../generated/wire";
 import { MOD_ENTER } from "../keys";
 import { Button, type ButtonProps, IconButton } from "./Button";
 import { ProblemNote } from "./Note";
 
-const ACTIONS = declareActions("Dialogs and forms", {
-  main: { name: "Press the filled button", keys: ["mod+enter"], inDialogs: true, isUnlisted: true },
-});
+const ACTIONS = declareActions("Everywhere", { main: { ...CONFIRM, inDialogs: true } });
 
 type Props = { title: string; detail?: string; className?: string; onClose: () => void; children: ReactNode };
 

@@ -1,9 +1,10 @@
 // Something that the person should know, shown at the place that it concerns.
 
-import { CircleAlert, Info, TriangleAlert } from "lucide-react";
+import { CircleAlert, Info, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Problem } from "../generated/wire";
-import { moment } from "../words";
+import { moment, nextStepOf } from "../words";
+import { IconButton } from "./Button";
 import { InlineCode } from "./InlineCode";
 
 type Tone = "info" | "warn" | "danger";
@@ -12,10 +13,12 @@ const ICONS = { info: Info, warn: TriangleAlert, danger: CircleAlert };
 export function Note({
   tone = "info",
   actions,
+  onDismiss,
   children,
 }: {
   tone?: Tone;
   actions?: ReactNode;
+  onDismiss?: () => void;
   children: ReactNode;
 }): ReactNode {
   const Icon = ICONS[tone];
@@ -26,6 +29,7 @@ export function Note({
         <div className="note-text">{children}</div>
         {actions && <div className="row wrap">{actions}</div>}
       </div>
+      {onDismiss && <IconButton className="note-dismiss" label="Dismiss" icon={X} onClick={onDismiss} />}
     </div>
   );
 }
@@ -35,20 +39,21 @@ type Props = {
   /** What failed, where the place does not say so. */
   about?: string;
   tone?: Tone;
+  onDismiss?: () => void;
   /** The remedies. */
   children?: ReactNode;
 };
 
-export function ProblemNote({ problem, about, tone = "danger", children }: Props): ReactNode {
+export function ProblemNote({ problem, about, tone = "danger", onDismiss, children }: Props): ReactNode {
   if (!problem) return null;
   return (
-    <Note tone={problem.code === "cancelled" ? "info" : tone} actions={children}>
+    <Note tone={problem.code === "cancelled" ? "info" : tone} actions={children} onDismiss={onDismiss}>
       {about && <p className="medium">{about}</p>}
       <p>
         <InlineCode text={problem.cause} />
       </p>
       <p className="note-next">
-        <InlineCode text={problem.next_step} />
+        <InlineCode text={nextStepOf(problem)} />
         {problem.retry_at && ` The limit ends on ${moment(problem.retry_at)}.`}
       </p>
     </Note>

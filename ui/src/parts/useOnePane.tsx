@@ -2,13 +2,9 @@
 
 import { ArrowLeft } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { declareActions, useActions, useEscape } from "../actions";
+import { useEnter, useEscape } from "../actions";
 import { IconButton } from "./Button";
 import { useWidth } from "./Split";
-
-const ACTIONS = declareActions("Tiny windows", {
-  open: { name: "Open the run, the stack or the page", keys: ["enter"], isUnlisted: true },
-});
 
 type OnePane = {
   /** For the list, whose next sibling is the other pane. */
@@ -23,7 +19,7 @@ export function useOnePane(beginsOpen: boolean): OnePane {
   const [wanted, setWanted] = useState<boolean>();
   const isOpen = wanted ?? beginsOpen;
   const [open, back] = [() => setWanted(true), () => setWanted(false)];
-  useActions(ACTIONS, { open: isTiny && !isOpen && open });
+  useEnter(isTiny && !isOpen && open);
   useEscape(isTiny && isOpen && back);
   return {
     listClass: isTiny ? (isOpen ? "is-behind" : "is-alone") : "",

@@ -24,11 +24,11 @@ const CHECKS: Record<CheckResult | "none", { status: Status; text: string; title
 };
 
 const ROLES: Record<CommitRole, string> = {
-  fixup: "targets",
+  fixup: "joins",
   amend: "rewords",
   ordinary: "",
   folded: "folded into",
-  replayed: "replays",
+  replayed: "new hash for",
 };
 
 export function CommitList({ view, round, pull }: PreviewProps & { pull: PullView | undefined }): ReactNode {
@@ -91,7 +91,7 @@ function HeldByCheck({ view, round }: PreviewProps): ReactNode {
         actions={
           <Button
             size="small"
-            title="Adds them to this round. Nothing is sent until you publish."
+            title="Adds them to the preview. Nothing is sent until you publish."
             onClick={release}
           >
             Include all {held.length} anyway
@@ -118,6 +118,11 @@ function CommitRow({
   const isFix = commit.items.length > 0 && commit.diff.length > 0;
   const check = (commit.check || isFix) && CHECKS[commit.check ?? "none"];
   const entries = view.entries.filter((entry) => commit.items.includes(entry.id));
+  // A fixup's subject only repeats that of its target, so many fixups would all read alike.
+  const isNamedByItems = entries.length > 0 && commit.role !== "ordinary";
+  const titles = [
+    ...new Set(entries.filter(({ id, lead }) => lead === null || lead === id).map(({ title }) => title)),
+  ];
   const canAim = entries.length > 0 && commit.role !== "amend" && view.commit_style !== "commit";
   const aim = (target: string | null): void =>
     round.change(async () => {
@@ -138,7 +143,9 @@ function CommitRow({
         <button type="button" className="row grow" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
           {isOpen ? <ChevronDown className="dim" /> : <ChevronRight className="dim" />}
           <code className="dim">{short(commit.id)}</code>{" "}
-          <span className={`clip ${commit.role === "replayed" ? "dim" : "medium"}`}>{subject}</span>
+          <span className={`clip ${commit.role === "replayed" ? "dim" : "medium"}`}>
+            {(isNamedByItems && titles.join(" · ")) || subject}
+          </span>
         </button>
         {canAim ? (
           <Menu
@@ -186,7 +193,12 @@ function CommitRow({
         <div className="commit-detail">
           <p className="meta commit-why">
             {entries.length > 0 && (
-              <span className="note-next">For {listed(entries.map((entry) => `“${entry.title}”`))} · </span>
+              <span className="note-next">
+                {isNamedByItems && titles.length < 2
+                  ? subject
+                  : `${isNamedByItems ? `${subject} · ` : ""}For ${listed(titles.map((title) => `“${title}”`))}`}
+                {" · "}
+              </span>
             )}
             {commit.why}
           </p>

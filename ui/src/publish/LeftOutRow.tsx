@@ -12,6 +12,7 @@ import { Button } from "../parts/Button";
 import { StatusMark } from "../parts/Marks";
 import { OpenItemButton } from "../parts/OpenItemButton";
 import { useNavigation } from "../place";
+import { nextStepOf } from "../words";
 import { Subject } from "./Subject";
 import type { Round } from "./useRound";
 
@@ -79,7 +80,7 @@ export function LeftOutRow({ pullKey, pull, item, round, isRepeat }: Props): Rea
         ) : (
           <>
             <p>
-              {problem.cause} <span className="note-next">{problem.next_step}</span>
+              {problem.cause} <span className="note-next">{nextStepOf(problem)}</span>
             </p>
             <Output lines={output} isFailure={!hasSecret} />
           </>
@@ -138,7 +139,7 @@ export function LeftOutRow({ pullKey, pull, item, round, isRepeat }: Props): Rea
           {reason === "check_failed" && (
             <Button
               size="small"
-              title="Adds it to this round. Nothing is sent until you publish."
+              title="Adds it to the preview. Nothing is sent until you publish."
               onClick={() => round.adjust(item.id, { kind: "anyway", digest: item.digest })}
             >
               Include anyway

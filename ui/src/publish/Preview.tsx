@@ -48,7 +48,7 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
               actions={
                 <>
                   <Button size="small" onClick={() => round.adjustRound({ kind: "replay" })}>
-                    Replay my fixes
+                    Keep my fixes
                   </Button>
                   <Button size="small" onClick={() => round.adjustRound({ kind: "start_afresh" })}>
                     Start afresh
@@ -61,7 +61,8 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
                 .
               </p>
               <p className="note-next">
-                Keep your fixes as they are replayed below, or undo them and decide again on today's code.
+                Keep your fixes as they are shown below, on top of the new commits, or undo them and decide
+                again on today's code.
               </p>
             </Note>
           )}
@@ -93,7 +94,7 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
                 </Button>
               }
             >
-              This round adds rules to the repository's suppressions file.
+              Publishing adds rules to the repository's suppressions file.
             </Note>
           )}
         </div>

@@ -14,10 +14,11 @@ import { PublishBody } from "./PublishBody";
 import { PublishFooter } from "./PublishFooter";
 import { PublishNotes } from "./PublishNotes";
 import { controlsOf } from "./roundState";
+import { usePublishKey } from "./usePublishKey";
 import { useRound } from "./useRound";
 import "./publish.css";
 
-const HINTS = { Accept: "A", Edit: "E", Skip: "S", Resolve: "R" };
+const HINTS = { Edit: "W", Skip: "S", Resolve: "T" };
 
 type Props = {
   pullKey: PullKey;
@@ -42,8 +43,8 @@ export function Publish({ pullKey, pull, sync, fold = false }: Props): ReactNode
 
   const controls = controlsOf(round, pull, editing);
   const { busy, actions } = controls;
+  usePublishKey(round, controls);
   useActions(PUBLISH, {
-    publish: controls.isInterrupted ? round.resume : controls.canPublish && round.publish,
     renew: controls.canRenew && (() => round.show("remote")),
     cancel: busy && round.cancel,
     abort: controls.canAbort && round.abort,

@@ -47,6 +47,6 @@ export function PublishBody({ round, controls, pull, editing, onEditing }: Props
   return problem && !busy ? (
     <div className="grow" />
   ) : (
-    <Loading>{busy === "publishing" ? "Publishing…" : "Preparing the round…"}</Loading>
+    <Loading>{busy === "publishing" ? "Publishing…" : "Preparing the preview…"}</Loading>
   );
 }

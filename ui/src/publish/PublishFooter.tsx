@@ -62,15 +62,15 @@ function Status({ round, controls: { busy, isInterrupted, canAbort } }: Props): 
           look="quiet"
           size="small"
           className="publish-abort"
-          title="Undo every decision of this round. Fixes and drafts are kept."
+          title="Undo every decision that is not published yet. Fixes and drafts are kept."
           onClick={round.abort}
         >
-          Abort round
+          Undo all decisions
         </Button>
       )}
       {!problem && (
         <span className="clip">
-          {view?.moved_from ? "Choose replay or start afresh first." : "Nothing has been sent yet."}
+          {view?.moved_from ? "Keep your fixes or start afresh first." : "This is not sent yet."}
         </span>
       )}
     </>

@@ -15,12 +15,12 @@ export function PublishNotes({ round, controls }: { round: Round; controls: Cont
         <Note
           tone="warn"
           actions={
-            <Button size="small" keys="N" disabled={busy !== undefined} onClick={() => round.show("remote")}>
+            <Button size="small" disabled={busy !== undefined} onClick={() => round.show("remote")}>
               Show the new preview
             </Button>
           }
         >
-          <p className="medium">The round has changed since this preview.</p>
+          <p className="medium">What would go out has changed since this preview.</p>
           <p className="note-next">{problem?.cause ?? "Nothing goes out until you have seen it."}</p>
         </Note>
       ) : (

@@ -1,4 +1,4 @@
-// The round's replies in their groups, and the keys that accept, edit, skip and resolve them.
+// The round's replies in their groups, and the keys that edit, skip and resolve them.
 
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -12,9 +12,9 @@ import { canResolve, hasReply, ReplyRow } from "./ReplyRow";
 type Group = { title: string; remark: string; decision: Decision };
 
 const GROUPS: Group[] = [
-  { title: "Replies to fixes", remark: "Sent once their commit is on the remote", decision: "implement" },
+  { title: "Replies to fixes", remark: "Sent once their commit is on the branch", decision: "implement" },
   {
-    title: "Closes with no code change",
+    title: "Declined",
     remark: "A thread stays open unless you resolve it",
     decision: "decline",
   },
@@ -40,14 +40,14 @@ export function Replies({ view, round, editing, onEditing }: Props): ReactNode {
     document.getElementById(`reply-${next.id}`)?.scrollIntoView({ block: "nearest" });
   }
 
-  const choose = (choice: "accept" | "skip") => (): void => {
-    if (current && hasReply(current)) round.adjust(current.id, { kind: "choice", choice });
+  function toggleSkip(): void {
+    if (current && hasReply(current))
+      round.adjust(current.id, { kind: "choice", choice: current.choice === "skip" ? "accept" : "skip" });
     move(1);
-  };
+  }
   useMoves(move);
   useActions(PUBLISH, {
-    accept: current && choose("accept"),
-    skip: current && choose("skip"),
+    skip: current && toggleSkip,
     edit: current && hasReply(current) && (() => onEditing(current.id)),
     resolve:
       current &&
@@ -62,20 +62,14 @@ export function Replies({ view, round, editing, onEditing }: Props): ReactNode {
         const isWarned = decision === "decline";
         if (entries.length === 0) return null;
         const skipped = entries.filter((entry) => hasReply(entry) && entry.choice === "skip").length;
-        const silent = entries.filter((entry) => !hasReply(entry)).length;
+
         return (
           <Part
             key={title}
             title={title}
             remark={view.gate ? undefined : remark}
             mark={isWarned && <TriangleAlert className="warn" />}
-            count={[
-              entries.filter(hasReply).length - skipped,
-              skipped > 0 && `${skipped} skipped`,
-              silent > 0 && `${silent} with no reply`,
-            ]
-              .filter(Boolean)
-              .join(" · ")}
+            count={skipped > 0 ? `${entries.length}, of which ${skipped} skipped` : entries.length}
           >
             <ul className={`card ${isWarned ? "is-warned" : ""}`}>
               {entries.map((entry) => (

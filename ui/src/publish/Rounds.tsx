@@ -2,13 +2,13 @@
 
 import { ChevronRight, GitPullRequest, Send } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { useActions, useMoves } from "../actions";
+import { useActions, useEnter, useMoves } from "../actions";
 import type { PullView } from "../generated/wire";
+import { QUEUE } from "../inbox/actions";
 import { isReady, roundSummary } from "../inbox/queue";
 import { Empty } from "../parts/States";
 import { useNavigation } from "../place";
 import { pullLabel } from "../words";
-import { PUBLISH } from "./actions";
 
 export function Rounds({ pulls }: { pulls: PullView[] }): ReactNode {
   const { go } = useNavigation();
@@ -24,7 +24,9 @@ export function Rounds({ pulls }: { pulls: PullView[] }): ReactNode {
     setCursor(ready[index + by]?.key ?? cursor);
     list.current?.children[index + by]?.scrollIntoView({ block: "nearest" });
   });
-  useActions(PUBLISH, { open: ready.length > 0 && (() => review(ready[index])) });
+  const open = ready.length > 0 && (() => review(ready[index]));
+  useEnter(open);
+  useActions(QUEUE, { review: open });
   return (
     <main className="pane">
       <header className="pane-header">
@@ -38,7 +40,7 @@ export function Rounds({ pulls }: { pulls: PullView[] }): ReactNode {
           text="What you decide gathers here, by pull request, until you publish it."
         />
       ) : (
-        <ul ref={list} className="rounds" aria-label="Rounds">
+        <ul ref={list} className="rounds" aria-label="Ready to publish">
           {ready.map((pull, place) => (
             <li key={pull.key}>
               <button

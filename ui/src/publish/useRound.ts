@@ -20,6 +20,8 @@ import { hasOutsideChanges, type Job, NO_PREVIEW, nextState, type RoundState } f
 export type Round = RoundState & {
   /** The job of this screen that is running. */
   busy: Job | undefined;
+  /** The jobs in hand only skip, accept or resolve, as the person has just asked. */
+  isChoosing: boolean;
   /** Shows the round as it is now. */
   show: (how: Refresh) => void;
   /** Makes a change that the person asked for, and shows its result. */
@@ -55,6 +57,7 @@ export function useRound(pull: PullKey, { fold, canPreview, changeToken }: Optio
   const shown = useRef<RoundView>(undefined);
   const hasLeft = useRef(false);
   const wantsFold = useRef(false);
+  const [isChoosing, setIsChoosing] = useState(false);
 
   /** Folding is a force-push, so it holds only while its preview is on the screen. */
   function setFold(isOn: boolean): Promise<unknown> {
@@ -71,7 +74,8 @@ export function useRound(pull: PullKey, { fold, canPreview, changeToken }: Optio
   });
   useEffect(() => () => leave(), []);
 
-  function start(job: Job, work: () => Promise<void>): void {
+  function start(job: Job, work: () => Promise<void>, isChoice = false): void {
+    setIsChoosing(isChoice && (isChoosing || jobs.length === 0));
     dispatch({ kind: "queued", job });
     void queue(work)
       .catch((error) => dispatch({ kind: "failed", problem: asProblem(error) }))
@@ -102,8 +106,8 @@ export function useRound(pull: PullKey, { fold, canPreview, changeToken }: Optio
     start("preparing", async () => display(await preview(how)));
   }
 
-  function change(work: () => Promise<unknown>): void {
-    start("preparing", async () => {
+  function change(work: () => Promise<unknown>, isChoice = false): void {
+    const job = async (): Promise<void> => {
       const failure = await work().then(() => undefined, asProblem);
       if (failure && failure.code !== "not_found") throw failure;
       const next = await preview("no");
@@ -111,7 +115,8 @@ export function useRound(pull: PullKey, { fold, canPreview, changeToken }: Optio
       if (failure && next.overtaken.length === 0) throw failure;
       if (shown.current && hasOutsideChanges(shown.current, next)) dispatch({ kind: "outdated" });
       else display(next);
-    });
+    };
+    start("preparing", job, isChoice);
   }
 
   function send(work: () => Promise<RunView>): void {
@@ -152,9 +157,14 @@ export function useRound(pull: PullKey, { fold, canPreview, changeToken }: Optio
   return {
     ...state,
     busy: jobs[0],
+    isChoosing,
     show,
     change,
-    adjust: (id, how) => change(() => call("adjust", { pull, id, change: how })),
+    adjust: (id, how) =>
+      change(
+        () => call("adjust", { pull, id, change: how }),
+        how.kind === "choice" || how.kind === "resolve",
+      ),
     adjustRound: (how) =>
       change(() => (how.kind === "fold" ? setFold(how.fold) : call("adjust_round", { pull, change: how }))),
     publish: () => view && send(() => call("publish", { pull, fingerprint: view.fingerprint })),

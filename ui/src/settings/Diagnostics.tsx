@@ -11,13 +11,13 @@ import { StatusMark } from "../parts/Marks";
 import { Note, ProblemNote } from "../parts/Note";
 import { Loading } from "../parts/States";
 import { useAction } from "../queries";
-import { count } from "../words";
+import { count, forWindow } from "../words";
 import { Group } from "./Group";
 import { Page } from "./Page";
 import { useOnDemand } from "./useOnDemand";
 
 const ACTIONS = declareActions("Settings", {
-  check: { name: "Run the checks again", keys: ["r"], icon: RefreshCw },
+  check: { name: "Run the checks again", icon: RefreshCw },
   save: { name: "Save a report with the log", icon: FileDown },
 });
 
@@ -104,7 +104,7 @@ function Check({ check }: { check: Diagnostic }): ReactNode {
         </p>
         {check.remedy && (
           <p className="meta">
-            <InlineCode text={check.remedy} />
+            <InlineCode text={forWindow(check.remedy)} />
           </p>
         )}
       </div>

@@ -40,7 +40,7 @@ export function LeftBehind(): ReactNode {
           Move the files from <code>{from}</code> to <code>{to}</code> to see them in Redress again.
         </p>
       </Note>
-      <ProblemNote problem={settle.error} />
+      <ProblemNote problem={settle.error} onDismiss={settle.reset} />
     </>
   );
 }

@@ -1,8 +1,10 @@
 // The defaults, or one repository's settings.
 
+import { Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { AgentChoice } from "../agent/AgentChoice";
 import { call } from "../core";
+import type { SettingsView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { QueryFallback } from "../parts/States";
@@ -10,7 +12,7 @@ import { useNavigation } from "../place";
 import { acceptChecks, ProposalText } from "../publish/ProposedChecks";
 import { useAction, useAnswer } from "../queries";
 import { count } from "../words";
-import { GROUPS } from "./fields";
+import { GROUPS, isOffered } from "./fields";
 import { Group } from "./Group";
 import { KeptIn } from "./KeptIn";
 import { Page } from "./Page";
@@ -21,8 +23,19 @@ export function Panel({ repo }: { repo: string | null }): ReactNode {
   const { go } = useNavigation();
   const query = useAnswer("settings", { repo });
   const defaults = useAnswer("settings", { repo: null }).data?.values;
-  const reset = useAction(async (keys: string[]) => {
-    for (const key of keys) await call("set_setting", { repo, key, value: null });
+  // It answers with the values that it has removed, for Undo.
+  const reset = useAction(async ({ overridden, values }: SettingsView) => {
+    for (const key of overridden) await call("set_setting", { repo, key, value: null });
+    return Object.entries(values).filter(([key]) => overridden.includes(key));
+  });
+  const undo = useAction(async () => {
+    for (const [key, value] of reset.data ?? [])
+      await call("set_setting", {
+        repo,
+        key,
+        value: Array.isArray(value) ? JSON.stringify(value) : String(value ?? ""),
+      });
+    reset.reset();
   });
   const view = query.data;
   if (!view) return <QueryFallback query={query} loading="Reading the settings…" />;
@@ -49,15 +62,27 @@ export function Panel({ repo }: { repo: string | null }): ReactNode {
       actions={
         repo &&
         overridden.length > 0 && (
-          <Button isBusy={reset.isPending} onClick={() => reset.mutate(overridden)}>
+          <Button isBusy={reset.isPending} onClick={() => reset.mutate(view)}>
             Reset {count(overridden.length, "override")}
           </Button>
         )
       }
     >
-      <ProblemNote problem={reset.error ?? query.error} />
+      <ProblemNote problem={reset.error ?? undo.error ?? query.error} />
+      {reset.data && (
+        <Note
+          onDismiss={reset.reset}
+          actions={
+            <Button size="small" icon={Undo2} isBusy={undo.isPending} onClick={() => undo.mutate()}>
+              Undo
+            </Button>
+          }
+        >
+          {count(reset.data.length, "override was", "overrides were")} reset.
+        </Note>
+      )}
       {Object.entries(GROUPS).map(([title, all]) => {
-        const settings = all.filter(({ only }) => only !== (repo ? "global" : "repo"));
+        const settings = all.filter((setting) => isOffered(setting, repo));
         return (
           settings.length > 0 && (
             <Group key={title} title={title}>

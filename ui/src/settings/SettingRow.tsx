@@ -46,9 +46,12 @@ export function SettingRow({ repo, setting, view, defaults }: Props): ReactNode 
     );
   }
 
+  // An emptied field means "none" where inheriting would bring the default's text straight back.
+  const canBeNone = repo !== null && control.kind === "text" && Boolean(defaults?.[key]);
+
   function saveTyped(): void {
     if (typed === text) setTyped(undefined);
-    else if (typed !== undefined) save(asValue(setting, typed));
+    else if (typed !== undefined) save(asValue(setting, typed) ?? (canBeNone ? "" : null));
   }
 
   const field = {

@@ -14,7 +14,7 @@ import { Page } from "./Page";
 import { useOnDemand } from "./useOnDemand";
 
 const ACTIONS = declareActions("Settings", {
-  clean: { name: "Clean up clones and work trees", keys: ["shift+c"], icon: BrushCleaning },
+  clean: { name: "Clean up clones and work trees", icon: BrushCleaning },
 });
 
 function bytes(size: number): string {

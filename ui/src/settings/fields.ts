@@ -1,6 +1,7 @@
 // Every setting that the panels show: its words, its control, and the level at which it can be set.
 
 import type { Settings } from "../generated/wire";
+import { isLocal } from "../words";
 
 export type Control =
   | { kind: "text" | "logins" | "folder"; placeholder: string; isCode?: boolean }
@@ -19,6 +20,15 @@ export type Setting = {
   /** A saved value can stop working, so it is tried whenever it is shown. */
   dependsOnMachine?: boolean;
 };
+
+/** A local branch has its own folder for a clone, and always gets each fixup directly after its stack. */
+const FIXED_WHEN_LOCAL: Setting["key"][] = ["clone", "commit_style"];
+
+/** Whether the setting has any effect on the page of `repo`, or on that of the defaults. */
+export function isOffered({ key, only }: Setting, repo: string | null): boolean {
+  if (repo === null) return only !== "repo";
+  return only !== "global" && !(isLocal(repo) && FIXED_WHEN_LOCAL.includes(key));
+}
 
 /** The value as its field holds it. */
 export function asText({ key, control }: Setting, values: Settings): string {
@@ -60,7 +70,7 @@ export const GROUPS: Record<string, Setting[]> = {
     {
       key: "commit_style",
       label: "Commit style",
-      hint: "How fixes join the pull request",
+      hint: "How fixes join a pull request",
       control: { kind: "commit_style" },
     },
     {
@@ -108,7 +118,7 @@ export const GROUPS: Record<string, Setting[]> = {
     },
     {
       key: "review_pass",
-      label: "Review each round",
+      label: "Review the fixes",
       hint: "One more run checks and simplifies the diff",
       control: SWITCH,
     },

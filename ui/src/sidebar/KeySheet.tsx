@@ -1,63 +1,81 @@
-// The sheet that lists every key, as the actions declare them.
+// The sheet of keys, as the actions declare them. It opens on the few that matter most.
 
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { type Action, declaredActions, sectionOrder } from "../actions";
-import { Caps } from "../parts/Button";
+import { MOD } from "../keys";
+import { Button, Caps } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 
-/** Actions of one name share a line, as the numbered ones do. */
+/** Actions of one name share a line, in the first section that has one of them. */
 type Line = { name: string; actions: Action[] };
 
 function sections(): [string, Line[]][] {
   const byTitle = new Map<string, Line[]>();
-  for (const { title, actions } of declaredActions()) {
-    const lines = byTitle.get(title) ?? [];
+  const byName = new Map<string, Line>();
+  const declared = declaredActions().toSorted((a, b) => sectionOrder(a.title) - sectionOrder(b.title));
+  for (const { title, actions } of declared) {
     for (const action of Object.values(actions).filter(({ keys }) => keys)) {
-      const line = lines.find(({ name }) => name === action.name);
-      if (line) line.actions.push(action);
-      else lines.push({ name: action.name, actions: [action] });
+      const line = byName.get(action.name) ?? { name: action.name, actions: [] };
+      if (line.actions.push(action) === 1) byTitle.set(title, [...(byTitle.get(title) ?? []), line]);
+      byName.set(action.name, line);
     }
-    if (lines.length > 0) byTitle.set(title, lines);
   }
-  return [...byTitle].sort((a, b) => sectionOrder(a[0]) - sectionOrder(b[0]));
+  return [...byTitle];
 }
 
 function KeyLine({ name, actions }: Line): ReactNode {
-  const keys = actions.flatMap((action) => action.keys ?? []);
-  const range = actions.length > 1 ? `–${actions.length}` : "";
+  const firstKeys = [...new Set(actions.map((action) => action.keys?.[0]))];
+  const range = firstKeys.length > 1 ? `–${firstKeys.length}` : "";
   return (
-    <div className="row" data-keys={keys.join(" ")}>
+    <div className="row">
       <dt className="grow">{name.replace(/…$/, "")}</dt>
       <dd>
-        <Caps keys={`${keys[0]}${range}`} isRead />
+        <Caps keys={`${firstKeys[0]}${range}`} isRead />
       </dd>
     </div>
   );
 }
 
 export function KeySheet({ onClose }: { onClose: () => void }): ReactNode {
+  const [isWhole, setIsWhole] = useState(false);
+  const essentials = sections()
+    .flatMap(([, lines]) => lines)
+    .filter(({ actions }) => actions.some(({ isEssential }) => isEssential));
+  const list = (lines: Line[], className?: string): ReactNode => (
+    <dl className={className}>
+      {lines.map((line) => (
+        <KeyLine key={line.name} {...line} />
+      ))}
+    </dl>
+  );
   return (
     <Dialog
       title="Keyboard shortcuts"
-      detail="Letters do nothing while a field has the focus"
-      className="key-sheet"
+      detail="Letters do nothing while you type in a field"
+      className={`key-sheet ${isWhole ? "is-whole" : ""}`}
       onClose={onClose}
     >
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard has to be able to scroll it. */}
       <section className="pane-body" aria-label="Keys" tabIndex={0}>
-        <div className="key-columns">
-          {sections().map(([title, lines]) => (
-            <section key={title}>
-              <h3 className="rule">{title}</h3>
-              <dl>
-                {lines.map((line) => (
-                  <KeyLine key={line.name} {...line} />
-                ))}
-              </dl>
-            </section>
-          ))}
-        </div>
+        {isWhole ? (
+          <div className="key-columns">
+            {sections().map(([title, lines]) => (
+              <section key={title}>
+                <h3 className="rule">{title}</h3>
+                {list(lines)}
+              </section>
+            ))}
+          </div>
+        ) : (
+          list(essentials, "key-columns")
+        )}
       </section>
+      <div className="pane-footer">
+        <p className="grow meta">Every other action is in the menus, and under {MOD} K.</p>
+        <Button size="small" onClick={() => setIsWhole(!isWhole)}>
+          {isWhole ? "Show the main keys" : "Show all keys"}
+        </Button>
+      </div>
     </Dialog>
   );
 }

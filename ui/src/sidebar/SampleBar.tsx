@@ -12,8 +12,8 @@ import { client, useAction, useCommand } from "../queries";
 import { forget } from "../stored";
 
 const ACTIONS = declareActions("Sample project", {
-  reset: { name: "Reset the sample", keys: ["alt+shift+z"], icon: FlaskConical },
-  leave: { name: "Leave the sample", keys: ["alt+shift+q"], icon: FlaskConical },
+  reset: { name: "Reset the sample", icon: FlaskConical },
+  leave: { name: "Leave the sample", icon: FlaskConical },
 });
 
 export function SampleBar({ pulls, onReset }: { pulls: PullView[]; onReset: () => void }): ReactNode {
@@ -31,7 +31,10 @@ export function SampleBar({ pulls, onReset }: { pulls: PullView[]; onReset: () =
   return (
     <aside aria-label="Sample project">
       <div className="notices">
-        <ProblemNote problem={reset.error ?? leave.error} />
+        <ProblemNote
+          problem={reset.error ?? leave.error}
+          onDismiss={reset.error ? reset.reset : leave.reset}
+        />
       </div>
       <div className="sample-bar row meta">
         <FlaskConical className="accent" />

@@ -5,7 +5,7 @@ import { memo, type ReactNode } from "react";
 import { perform } from "../actions";
 import type { PullView, SyncState } from "../generated/wire";
 import { MOD } from "../keys";
-import { IconButton } from "../parts/Button";
+import { Button, IconButton } from "../parts/Button";
 import { type Place, scopeKey, useNavigation } from "../place";
 import { EVERYWHERE } from "./actions";
 import { DESTINATIONS } from "./destinations";
@@ -29,12 +29,17 @@ export const Sidebar = memo(function Sidebar({ entry, pulls, sync, isRail }: Pro
     <nav className="sidebar can-shrink" aria-label="Views">
       <header className="sidebar-header">
         <strong className="grow wide-only">Redress</strong>
-        <IconButton
-          label="Add a pull request"
+        <Button
+          look="quiet"
+          size="small"
           className="wide-only"
+          aria-label="Add a pull request"
+          title="Add a pull request"
           icon={Plus}
           onClick={() => perform(add)}
-        />
+        >
+          Add
+        </Button>
         <button
           type="button"
           className="button is-quiet is-small sidebar-commands"

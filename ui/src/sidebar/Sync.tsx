@@ -3,13 +3,31 @@
 import { CircleAlert, RefreshCw } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { useActions } from "../actions";
-import type { SyncState } from "../generated/wire";
-import { Button, IconButton } from "../parts/Button";
+import type { Problem, SyncState } from "../generated/wire";
+import { Button, type ButtonProps, IconButton } from "../parts/Button";
+import { dismiss, showDismissed, useDismissed } from "../parts/dismissed";
 import { ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
-import { useCommand } from "../queries";
-import { ago } from "../words";
+import { useAnswer, useCommand } from "../queries";
+import { ago, nextStepOf } from "../words";
 import { EVERYWHERE } from "./actions";
+
+const needsSignIn = ({ code }: Problem): boolean => code === "signed_out" || code === "keyring";
+
+/** There is no account, or one whose token is rejected or cannot be read. */
+export function useIsSignedOut(): boolean {
+  const state = useAnswer("state", null).data;
+  return state !== undefined && (state.accounts.length === 0 || state.sync.problems.some(needsSignIn));
+}
+
+export function SignInButton(look: ButtonProps): ReactNode {
+  const { go } = useNavigation();
+  return (
+    <Button {...look} onClick={() => go({ screen: "settings", page: "accounts" })}>
+      Sign in
+    </Button>
+  );
+}
 
 export function SyncButton({ sync }: { sync: SyncState }): ReactNode {
   const syncNow = useCommand("sync_now");
@@ -21,7 +39,12 @@ export function SyncButton({ sync }: { sync: SyncState }): ReactNode {
 
   const problem = syncNow.error ?? sync.problems[0];
   const isBusy = sync.is_running || syncNow.isPending;
-  useActions(EVERYWHERE, { sync: !isBusy && (() => syncNow.mutate(null)) });
+  const isSignedOut = useIsSignedOut();
+  function start(): void {
+    showDismissed();
+    syncNow.mutate(null);
+  }
+  useActions(EVERYWHERE, { sync: !isBusy && start });
   const last = sync.synced_at ? `Synced ${ago(sync.synced_at, now)}` : "Not synced yet";
   return (
     <span className={`row meta sync ${problem ? "has-failed" : ""}`}>
@@ -29,10 +52,14 @@ export function SyncButton({ sync }: { sync: SyncState }): ReactNode {
         label="Sync now"
         icon={problem ? CircleAlert : RefreshCw}
         isBusy={isBusy}
-        title={problem ? `${problem.cause} ${problem.next_step} ${last}.` : `${last}. Sync now.`}
-        onClick={() => syncNow.mutate(null)}
+        title={problem ? `${problem.cause} ${nextStepOf(problem)} ${last}.` : `${last}. Sync now.`}
+        onClick={start}
       />
-      <span className="clip wide-only">{isBusy ? "Syncing…" : problem ? "Sync failed" : last}</span>
+      {isSignedOut && !isBusy ? (
+        <SignInButton look="link" size="small" className="wide-only" />
+      ) : (
+        <span className="clip wide-only">{isBusy ? "Syncing…" : problem ? "Sync failed" : last}</span>
+      )}
     </span>
   );
 }
@@ -40,14 +67,21 @@ export function SyncButton({ sync }: { sync: SyncState }): ReactNode {
 export function SyncProblems({ sync }: { sync: SyncState }): ReactNode {
   const syncNow = useCommand("sync_now");
   const { go } = useNavigation();
-  return sync.problems.map((problem) => (
-    <ProblemNote key={problem.cause} problem={problem}>
-      <Button size="small" isBusy={sync.is_running || syncNow.isPending} onClick={() => syncNow.mutate(null)}>
-        Try again
-      </Button>
-      <Button size="small" onClick={() => go({ screen: "settings", page: "accounts" })}>
-        {problem.code === "signed_out" || problem.code === "keyring" ? "Sign in again" : "Accounts"}
-      </Button>
-    </ProblemNote>
-  ));
+  const dismissed = useDismissed();
+  return sync.problems
+    .filter(({ cause }) => !dismissed.has(cause))
+    .map((problem) => (
+      <ProblemNote key={problem.cause} problem={problem} onDismiss={() => dismiss(problem.cause)}>
+        <Button
+          size="small"
+          isBusy={sync.is_running || syncNow.isPending}
+          onClick={() => syncNow.mutate(null)}
+        >
+          Try again
+        </Button>
+        <Button size="small" onClick={() => go({ screen: "settings", page: "accounts" })}>
+          {needsSignIn(problem) ? "Sign in again" : "Accounts"}
+        </Button>
+      </ProblemNote>
+    ));
 }
