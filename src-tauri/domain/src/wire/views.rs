@@ -90,7 +90,7 @@ pub struct PullMatches {
     pub ids: Vec<ItemId>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 pub struct PullView {
     pub key: PullKey,
     /// Stays the same when a rename changes the key. Empty until it is synced.

@@ -8,11 +8,12 @@ use crate::log::locked;
 use crate::model::{Need, Problem, ProblemCode, Result, Timestamp, Token};
 use crate::services::accounts::Accounts;
 use crate::store::keyring;
+use crate::trace::OrLog;
 use crate::wire::{AccountHealth, AccountView, SyncState, TokenSource, Trouble, TroubleKind};
 
 #[derive(Default)]
 pub(super) struct HostState {
-    /// What the host's last sync or check met.
+    /// The problems that the host's last sync or check ran into.
     problems: Vec<Problem>,
     allowance: Allowance,
 }
@@ -37,14 +38,14 @@ impl Accounts {
     }
 
     pub fn sync_problems(&self) -> Vec<Problem> {
-        self.list().iter().flatten().filter_map(|account| self.problems(&account.host)).flatten().collect()
+        self.hosts().or_log().iter().flatten().filter_map(|host| self.problems(host)).flatten().collect()
     }
 
     pub fn has_been_tried(&self, host: &str) -> bool {
         self.problems(host).is_some()
     }
 
-    /// Whether a poll may ask the host. One blocks an account that keeps sending a bad token, so only the person tries that again.
+    /// Whether a poll may ask the host. GitHub blocks an account that keeps sending a bad token, so polls never retry one.
     pub fn is_due(&self, host: &str) -> bool {
         let now = self.home.now();
         let stops =
@@ -60,23 +61,18 @@ impl Accounts {
         host: &str,
         poll: impl Future<Output = Result<Vec<Problem>>>,
     ) -> Result<Vec<Problem>> {
-        let forge = self.login(host).await?.forge;
+        let forge = self.forge(host).await?;
         let before = forge.budget().await.spent;
         let polled = poll.await;
         let (budget, now) = (forge.budget().await, self.home.now());
-        locked(&self.states)
-            .entry(host.to_owned())
-            .or_default()
-            .allowance
-            .spend(budget.spent.saturating_sub(before), now);
+        let cost = budget.spent.saturating_sub(before);
+        locked(&self.states).entry(host.to_owned()).or_default().allowance.spend(cost, now);
         let cause =
             format!("Little is left of your rate limit on {host}, so polling rests to leave it to you.");
         let resting =
             Problem::new(ProblemCode::RateLimited, cause, "Syncing by hand and publishing still work.");
-        let resting = budget
-            .low_until
-            .filter(|until| *until > now)
-            .map(|until| Problem { retry_at: Some(until), ..resting });
+        let retry_at = budget.low_until.filter(|until| *until > now);
+        let resting = retry_at.is_some().then_some(Problem { retry_at, ..resting });
         Ok(polled?.into_iter().chain(resting).collect())
     }
 
@@ -107,7 +103,7 @@ impl Accounts {
         if noted.iter().any(|problem| problem.code == ProblemCode::SignedOut) {
             locked(&self.logins).retain(|name, login| name != host || login.source != TokenSource::Keyring);
         }
-        Ok(self.login(host).await?.forge.viewer().await?.login)
+        Ok(self.forge(host).await?.viewer().await?.login)
     }
 
     pub fn account_health(&self, account: AccountView) -> AccountHealth {
@@ -120,10 +116,8 @@ impl Accounts {
     }
 
     pub fn sync_state(&self) -> Result<SyncState> {
-        let mut times = Vec::new();
-        for account in self.list()? {
-            times.push(self.home.db.synced_at(&account.host)?);
-        }
+        let times: Vec<_> =
+            self.hosts()?.iter().map(|host| self.home.db.synced_at(host)).collect::<Result<_>>()?;
         Ok(SyncState {
             synced_at: times.into_iter().min().flatten(),
             is_running: self.is_syncing(),

@@ -5,7 +5,7 @@ pub mod health;
 mod keyring_backoff;
 pub mod local;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -18,6 +18,7 @@ use crate::log::locked;
 use crate::model::{Host, Problem, ProblemCode, Result, Token, Viewer};
 use crate::rules::credentials::Known;
 use crate::store::{Account, Accounts as KeptAccounts, SignIns, keyring};
+use crate::trace::OrLog;
 use crate::wire::{AccountView, SignIn, TokenSource};
 
 pub struct Accounts {
@@ -40,9 +41,9 @@ pub struct Login {
     pub token: Option<Token>,
     pub viewer: Option<Viewer>,
     pub source: TokenSource,
-    /// Absent where no host is behind it.
+    /// Absent for the sample project, which has no real host.
     host: Option<Host>,
-    /// `SignIns::last` from before its token was read.
+    /// What `SignIns::last` said before the token was read. Another value means that the token is out of date.
     since: Option<String>,
 }
 
@@ -50,22 +51,14 @@ pub struct Login {
 pub struct AccountStatus {
     #[serde(flatten)]
     pub account: AccountView,
-    /// Why its token does not work now.
+    /// Why the account's token does not work now.
     pub problem: Option<Problem>,
 }
 
 impl Accounts {
     pub fn new(home: Arc<Home>, jobs: Arc<Jobs>, sample: Option<Arc<dyn Forge>>) -> Self {
-        Self {
-            home,
-            jobs,
-            sample,
-            logins: Default::default(),
-            states: Default::default(),
-            keyring: Default::default(),
-            syncing: Default::default(),
-            is_syncing: Default::default(),
-        }
+        let (logins, states, keyring, syncing, is_syncing) = Default::default();
+        Self { home, jobs, sample, logins, states, keyring, syncing, is_syncing }
     }
 
     pub fn is_sample(&self) -> bool {
@@ -83,44 +76,39 @@ impl Accounts {
 
     pub fn list(&self) -> Result<Vec<AccountView>> {
         if self.sample.is_some() {
-            let login = Some("me".to_owned());
-            return Ok(vec![AccountView {
-                host: SAMPLE_HOST.to_owned(),
-                login,
-                source: TokenSource::Sample,
-            }]);
+            let (host, login) = (SAMPLE_HOST.to_owned(), Some("me".to_owned()));
+            return Ok(vec![AccountView { host, login, source: TokenSource::Sample }]);
         }
-        let mut accounts: Vec<AccountView> = self
-            .current_logins()?
-            .iter()
-            .map(|(host, login)| AccountView {
-                host: host.clone(),
-                login: login.viewer.as_ref().map(|viewer| viewer.login.clone()),
-                source: login.source,
-            })
-            .collect();
-        let given = self.token_from_environment()?.map(|(host, _)| (host, None, TokenSource::Environment));
         let kept = self.kept_accounts().list()?.into_iter();
-        let kept = kept.map(|account| (account.host, Some(account.viewer.login), TokenSource::Keyring));
-        for (host, login, source) in given.into_iter().chain(kept) {
-            if !accounts.iter().any(|account| account.host == host.name) {
-                accounts.push(AccountView { host: host.name, login, source });
-            }
+        let mut found =
+            Vec::from_iter(kept.map(|it| (it.host.name, Some(it.viewer.login), TokenSource::Keyring)));
+        found.extend(
+            self.token_from_environment()?.map(|(host, _)| (host.name, None, TokenSource::Environment)),
+        );
+        for (host, login) in self.current_logins()?.clone() {
+            found.push((host, login.viewer.map(|viewer| viewer.login), login.source));
         }
-        if let Some(only) =
-            self.host_from_environment()?.filter(|only| accounts.iter().any(|a| a.host == only.name))
-        {
-            accounts.retain(|account| account.host == only.name);
-        }
-        accounts.sort_by(|a, b| a.host.cmp(&b.host));
-        Ok(accounts)
+        // Of a host's entries the last counts: a login in use, else the environment's token, else the keyring's.
+        let view =
+            |(host, login, source): (String, _, _)| (host.clone(), AccountView { host, login, source });
+        let mut accounts = BTreeMap::from_iter(found.into_iter().map(view));
+        let only = self.host_from_environment()?.and_then(|only| accounts.remove(&only.name));
+        Ok(only.map_or_else(|| accounts.into_values().collect(), |only| vec![only]))
+    }
+
+    pub fn hosts(&self) -> Result<Vec<String>> {
+        Ok(self.list()?.into_iter().map(|account| account.host).collect())
+    }
+
+    pub async fn forge(&self, host: &str) -> Result<Arc<dyn Forge>> {
+        Ok(self.login(host).await?.forge)
     }
 
     /// Asks each host whether its token still works.
     pub async fn check_accounts(&self) -> Result<Vec<AccountStatus>> {
         let mut statuses = Vec::new();
         for mut account in self.list()? {
-            let viewer = async { self.login(&account.host).await?.forge.viewer().await }.await;
+            let viewer = async { self.forge(&account.host).await?.viewer().await }.await;
             account.login = viewer.as_ref().ok().map(|viewer| viewer.login.clone()).or(account.login);
             statuses.push(AccountStatus { account, problem: viewer.err() });
         }
@@ -193,13 +181,14 @@ impl Accounts {
 
     pub async fn login(&self, host: &str) -> Result<Login> {
         if let Some(forge) = &self.sample {
+            let (token, viewer, host, since) = Default::default();
             return Ok(Login {
                 forge: forge.clone(),
-                token: None,
-                viewer: None,
+                token,
+                viewer,
                 source: TokenSource::Sample,
-                host: None,
-                since: None,
+                host,
+                since,
             });
         }
         if let Some(login) = self.current_logins()?.get(host) {
@@ -224,9 +213,8 @@ impl Accounts {
     /// The logins, without those whose host another process has signed in to or out of since.
     fn current_logins(&self) -> Result<MutexGuard<'_, HashMap<String, Login>>> {
         let mut logins = locked(&self.logins);
-        for host in Vec::from_iter(logins.keys().cloned()) {
-            let last = self.sign_ins().last(&host)?;
-            if logins.get(&host).is_some_and(|it| it.source != TokenSource::Environment && it.since != last) {
+        for (host, login) in logins.clone() {
+            if self.sign_ins().last(&host)? != login.since && login.source != TokenSource::Environment {
                 logins.remove(&host);
                 self.forget_account_state(&host);
             }
@@ -237,14 +225,14 @@ impl Accounts {
     /// Every token in use or in the environment, and those of the keyring if it gives them with no prompt.
     pub async fn known_tokens(&self) -> Result<Known> {
         let logins = self.current_logins()?.clone();
-        let mut tokens: Vec<Token> = logins.values().filter_map(|login| login.token.clone()).collect();
+        let mut tokens = self.tokens_in_use();
         let mut unread = self.kept_accounts().list()?;
         unread
             .retain(|it| logins.get(&it.host.name).is_none_or(|login| login.source != TokenSource::Keyring));
         if !unread.is_empty() && keyring::is_open().await {
             for account in unread {
                 // Another account's trouble is shown with that account, and must not stop this one's work.
-                tokens.extend(keyring::get(&account.host.name).await.ok().flatten());
+                tokens.extend(keyring::get(&account.host.name).await.or_log().flatten());
             }
         }
         Ok(Known::new(tokens.iter().map(Token::expose).chain(self.home.environment.tokens())))
@@ -262,8 +250,8 @@ impl Accounts {
 
     pub fn web_url(&self, name: &str) -> String {
         let used = locked(&self.logins).get(name).and_then(|login| login.host.clone());
-        let kept = self.kept_accounts().list().unwrap_or_default().into_iter().map(|account| account.host);
-        let mut known = used.into_iter().chain(self.host_from_environment().ok().flatten()).chain(kept);
+        let kept = self.kept_accounts().list().or_log().into_iter().flatten().map(|account| account.host);
+        let mut known = used.into_iter().chain(self.host_from_environment().or_log().flatten()).chain(kept);
         known.find(|host| host.name == name).map_or_else(|| format!("https://{name}"), |host| host.web_url())
     }
 

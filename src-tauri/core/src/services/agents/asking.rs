@@ -1,6 +1,7 @@
 //! Puts an agent's requests for permission to the person in the window.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use async_trait::async_trait;
 use tokio::sync::oneshot;
@@ -13,7 +14,6 @@ use crate::services::agents::Agents;
 use crate::services::jobs::Jobs;
 use crate::trace::OrLog;
 use crate::wire::{AgentRequest, AnswerAgent};
-use std::sync::Mutex;
 
 /// The requests that wait for an answer. An id is never used twice, so a late click allows nothing else.
 #[derive(Default)]
@@ -41,7 +41,7 @@ impl Agents {
     }
 }
 
-pub struct Window<'a> {
+pub struct WindowPrompt<'a> {
     pub jobs: &'a Jobs,
     pub questions: &'a Mutex<Questions>,
     pub board: &'a Board,
@@ -50,7 +50,7 @@ pub struct Window<'a> {
 }
 
 #[async_trait(?Send)]
-impl Person for Window<'_> {
+impl Person for WindowPrompt<'_> {
     async fn allows(&self, request: &Request) -> bool {
         let (sender, answer) = oneshot::channel();
         let item = self.step.item().and_then(|id| self.board.items.iter().find(|item| *item.id() == id));
@@ -70,13 +70,14 @@ impl Person for Window<'_> {
             Shown { window: self, id }
         };
         self.jobs.pull_changed(self.board.key());
-        answer.await.unwrap_or(false)
+        // A question that is withdrawn unanswered allows nothing.
+        answer.await == Ok(true)
     }
 }
 
 /// Takes the question off the screen however the wait ends.
 struct Shown<'a> {
-    window: &'a Window<'a>,
+    window: &'a WindowPrompt<'a>,
     id: u32,
 }
 

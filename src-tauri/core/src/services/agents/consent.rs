@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::model::{Problem, PullKey, Result};
 use crate::services::agents::Agents;
 use crate::store::Consents;
+use crate::trace::OrLog;
 
 impl Agents {
     /// A global `agent` only names the default: code goes to an agent once it is set for the repository.
@@ -22,7 +23,8 @@ impl Agents {
         self.check_host(key, "agent").map(|()| agent)
     }
 
-    /// For a setting that is on. One that has no host yet takes this one, unless the name is on several.
+    /// Fails unless the consent `setting`, which is on, was given for this pull request's host. A consent that names no
+    /// host yet is bound to this one, unless several hosts have a repository of that name.
     pub fn check_host(&self, key: &PullKey, setting: &str) -> Result<()> {
         let (repo, host) = (&key.repo, &key.host);
         let cause = match self.home.consents().host(repo, setting)? {
@@ -41,27 +43,20 @@ impl Agents {
         ))
     }
 
-    /// Setting a consent gives it to the only host that is signed in, or else to the only one with the name.
+    /// Binds a consent that was just set to the only signed-in host, or else to the only host that has the repository.
     pub fn bind_consent(&self, repo: Option<&str>, setting: &str) -> Result<()> {
         let Some(repo) = repo.filter(|_| Consents::covers(setting)) else { return Ok(()) };
-        let accounts = self.accounts.list().unwrap_or_default();
-        let mut hosts: Vec<String> = accounts.into_iter().map(|account| account.host).collect();
+        let mut hosts = self.accounts.hosts().or_log().unwrap_or_default();
         if hosts.len() > 1 {
             let known = self.hosts_of(repo)?;
             hosts.retain(|host| known.contains(host));
         }
-        self.home.consents().bind(
-            repo,
-            setting,
-            hosts.first().filter(|_| hosts.len() == 1).map(String::as_str),
-        )
+        let only = hosts.first().filter(|_| hosts.len() == 1);
+        self.home.consents().bind(repo, setting, only.map(String::as_str))
     }
 
     fn hosts_of(&self, repo: &str) -> Result<BTreeSet<String>> {
-        let keys = self.home.db.pull_versions()?.into_iter().map(|(key, _)| key);
-        Ok(keys
-            .filter(|key| !key.is_local() && key.repo.eq_ignore_ascii_case(repo))
-            .map(|key| key.host)
-            .collect())
+        let is_it = |key: &PullKey| !key.is_local() && key.repo.eq_ignore_ascii_case(repo);
+        Ok(self.home.cached_keys()?.into_iter().filter(is_it).map(|key| key.host).collect())
     }
 }

@@ -26,9 +26,8 @@ impl Conversation for Guarded<'_> {
     }
 
     async fn changes(&mut self) -> Result<Patch> {
-        const BY_HAND: &str = "Try again with guidance, or make this fix in your editor.";
         let edits = self.checkout.edits().await?;
-        // It never saw these files, so it could only overwrite them.
+        // These files were hidden from the agent, so its version could only overwrite them.
         if let Some(edit) = edits.iter().find(|edit| is_hidden(&edit.path)) {
             let cause = format!(
                 "The agent wrote {:?}, which configures agents, so its fix was discarded.",
@@ -39,7 +38,7 @@ impl Conversation for Guarded<'_> {
         let bytes: usize = edits.iter().flat_map(|edit| &edit.after).map(|blob| blob.bytes.len()).sum();
         if bytes > PATCH_MEGABYTES << 20 {
             let cause = format!("The agent wrote more than {PATCH_MEGABYTES} MB, so its fix was discarded.");
-            return Err(Problem::blocked(cause, BY_HAND));
+            return Err(Problem::blocked(cause, "Try again with guidance, or make this fix in your editor."));
         }
         self.checkout.patch_with(edits)
     }

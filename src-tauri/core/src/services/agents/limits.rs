@@ -13,7 +13,7 @@ use crate::trace::OrLog;
 
 /// The right to run one agent.
 pub struct Slot {
-    /// Empty, and nobody else's.
+    /// An empty folder that no other run uses.
     pub folder: PathBuf,
     _lock: Lock,
 }
@@ -51,12 +51,11 @@ impl Agents {
 
     /// An answer that was paid for is worth more than this sum, so a failure to store it is let go.
     pub fn count_cost(&self, dollars: f64) {
-        self.spending()
-            .update(self.home.today(), |spent| {
-                spent.dollars += dollars;
-                Ok(())
-            })
-            .or_log();
+        let add = |spent: &mut DailyUsage| {
+            spent.dollars += dollars;
+            Ok(())
+        };
+        self.spending().update(self.home.today(), add).or_log();
     }
 
     pub fn spending(&self) -> Spending {

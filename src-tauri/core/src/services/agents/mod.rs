@@ -9,23 +9,20 @@ pub mod setup;
 #[cfg(unix)]
 mod tests;
 
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use super::accounts::Accounts;
 use super::jobs::Jobs;
-use crate::agent::is_hidden;
 use crate::agent::material::Code;
-use crate::agent::{Access, Conversation, Launch, Person, Run};
+use crate::agent::{Access, Conversation, Launch, Person, Run, is_hidden};
 use crate::board::Board;
 use crate::git::{Reader, Repo};
 use crate::home::Home;
 use crate::log::StepHandle;
 use crate::model::{Branch, CommitId, FileEdit, Result};
-use crate::services::agents::asking::Window;
+use crate::services::agents::asking::WindowPrompt;
 use crate::services::agents::guarded::Guarded;
-use std::sync::Arc;
-use std::sync::Mutex;
-use std::sync::OnceLock;
 
 pub struct Agents {
     home: Arc<Home>,
@@ -39,9 +36,9 @@ pub struct Job<'a> {
     pub board: &'a Board,
     pub repo: &'a Repo,
     pub head: &'a CommitId,
-    /// Applied first. Changes count from `head` and this.
+    /// The round's earlier fixes. They are applied to `head`, and the agent's changes are counted from the result.
     pub base: &'a [FileEdit],
-    /// Applied next, and part of the changes.
+    /// The item's own fix so far. It is applied after `base`, and counts as part of the agent's changes.
     pub own: &'a [FileEdit],
     pub access: Access,
     pub step: &'a StepHandle,
@@ -66,12 +63,12 @@ impl Agents {
         self.command_of(board.key())?;
         self.check_daily_cap()?;
         let slot = self.take_slot(step).await?;
-        // The person may have switched it off while this waited.
+        // The person may have switched the agent off during the wait for a slot.
         let launch = Launch::new(&self.command_of(board.key())?, access, &self.home.environment)?;
         let checkout = repo.throwaway(&slot.folder, head, (base, own), is_hidden, step).await?;
         self.count_run()?;
 
-        let window = self.questions.get().map(|questions| Window {
+        let window = self.questions.get().map(|questions| WindowPrompt {
             jobs: &self.jobs,
             questions,
             board,

@@ -12,7 +12,7 @@ use crate::wire::{AgentProfile, AgentTrial, AgentsView, TestAgent};
 const TRIAL: Duration = Duration::from_secs(120);
 
 impl Agents {
-    /// It looks along PATH and starts nothing.
+    /// Looks for each known agent along PATH, and starts none.
     pub async fn agents(&self) -> Result<AgentsView> {
         let view = |profile: &Profile| AgentProfile {
             name: profile.name.to_owned(),

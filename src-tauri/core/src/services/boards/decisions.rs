@@ -3,19 +3,22 @@
 use jiff::SignedDuration;
 
 use crate::board::{Board, Item, after_decision, after_undo, check_decidable, check_undoable, covered, tidy};
-use crate::model::{Choice, Decided, Decision, Problem, Result, Work};
+use crate::model::{Choice, Decided, Decision, ItemId, Problem, PullKey, Result, Work};
 use crate::services::boards::Boards;
-use crate::services::jobs::background::Trigger;
 use crate::wire::Decide;
 
 impl Boards {
     pub async fn decide(&self, request: Decide) -> Result<()> {
         let board = self.load(&request.pull)?;
-        if self.store_decision(&board, &request)? {
-            self.jobs.emit(Trigger::FixesChanged(board.key().clone()));
-        }
-        self.jobs.pull_changed(board.key());
+        self.jobs.round_changed(board.key(), self.store_decision(&board, &request)?);
         Ok(())
+    }
+
+    /// Decides Implement for the item and its duplicates, with the saved draft as the reply.
+    pub async fn implement(&self, pull: &PullKey, id: &ItemId) -> Result<()> {
+        let (pull, id, decision) = (pull.clone(), id.clone(), Decision::Implement);
+        let (reply, until, follow_up, alone, read) = Default::default();
+        self.decide(Decide { pull, id, decision, reply, until, follow_up, alone, read }).await
     }
 
     /// Stores a decision, and says whether it changes the round's fixes.
@@ -34,7 +37,7 @@ impl Boards {
         }
         items.iter().try_for_each(|item| check_decidable(board, item, decision))?;
 
-        // The files come first: they are the truth, and the rest can be done without.
+        // The analysis files are written before the database, because they alone record the decision.
         let now = self.home.now();
         let analyses = self.home.analyses()?;
         let has_own_fix = items.iter().any(|member| member.work.has_own_fix());
@@ -91,10 +94,7 @@ impl Boards {
                 work.drafts.extend(decided.reply.clone().map(|reply| (decided.decision, reply)));
             }
         })?;
-        if items.iter().any(|item| item.is_fix()) {
-            self.jobs.emit(Trigger::FixesChanged(board.key().clone()));
-        }
-        self.jobs.pull_changed(board.key());
+        self.jobs.round_changed(board.key(), items.iter().any(|item| item.is_fix()));
         Ok(())
     }
 

@@ -3,11 +3,13 @@
 use crate::model::{BranchUpdate, Finding, LocalBranch, PullKey, Result, Run};
 use crate::services::accounts::local::not_open;
 use crate::services::boards::Boards;
+use crate::trace::OrLog;
 
 impl Boards {
     /// Whether there is anything to show without an account.
     pub fn has_branches(&self) -> Result<bool> {
-        let is_followed = |(key, _): &(PullKey, _)| self.home.db.work(key).is_ok_and(|work| !work.is_removed);
+        let is_followed =
+            |(key, _): &(PullKey, _)| self.home.db.work(key).or_log().is_some_and(|it| !it.is_removed);
         Ok(self.home.branches()?.iter().any(is_followed))
     }
 

@@ -12,19 +12,17 @@ pub mod sync_records;
 pub mod views;
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::accounts::Accounts;
 use super::agents::Agents;
 use super::clones::Clones;
 use super::jobs::Jobs;
-use crate::board::Inputs;
-use crate::board::{Board, Part, Reading, Selector, unsynced};
+use crate::board::{Board, Inputs, Part, Reading, Selector, unsynced};
 use crate::home::Home;
 use crate::log::locked;
-use crate::model::PullState;
-use crate::model::{ItemOverrides, Problem, ProblemCode, Pull, PullKey, Result, Settings};
-use std::sync::Mutex;
+use crate::model::{ItemOverrides, Problem, ProblemCode, Pull, PullKey, PullState, Result, Settings};
+use crate::trace::OrLog;
 
 const KEPT_READINGS: usize = 64;
 
@@ -39,13 +37,13 @@ pub struct Boards {
     clones: Arc<Clones>,
     readings: Mutex<Readings>,
     summaries: summaries::SummaryCache,
-    /// Whoever waits here for a pull request's status finds it fresh.
+    /// Held while a status is fetched, so that a second caller finds it cached and sends no request.
     reading_status: tokio::sync::Mutex<()>,
     outside: Mutex<Option<OutsideState>>,
 }
 
-/// Reading every comment is the slow part, so it is kept until the pull request or its marks change.
-/// The one that was used last comes first.
+/// Parsing every comment is the slow part of a board, so a `Reading` is kept until its pull request or its
+/// `ItemOverrides` change. The most recently used comes first.
 pub type Readings = VecDeque<Arc<Reading>>;
 
 impl Boards {
@@ -56,23 +54,14 @@ impl Boards {
         agents: Arc<Agents>,
         clones: Arc<Clones>,
     ) -> Self {
-        Self {
-            home,
-            jobs,
-            accounts,
-            agents,
-            clones,
-            readings: Default::default(),
-            summaries: Default::default(),
-            reading_status: Default::default(),
-            outside: Default::default(),
-        }
+        let (readings, summaries, reading_status, outside) = Default::default();
+        Self { home, jobs, accounts, agents, clones, readings, summaries, reading_status, outside }
     }
 
     /// Whether a board may have changed since the last call, with no call to this process.
     pub fn has_outside_changes(&self) -> bool {
         let settings = self.home.paths.config.join("config.toml").metadata().and_then(|file| file.modified());
-        let now = (self.home.db.outside_version().ok(), settings.ok(), self.home.today());
+        let now = (self.home.db.outside_version().or_log(), settings.ok(), self.home.today());
         locked(&self.outside).replace(now) != Some(now)
     }
 
@@ -106,7 +95,7 @@ impl Boards {
         Ok(known.map(|(key, version)| (key.clone(), self.load_at(&key, version))).collect())
     }
 
-    /// Each with its version in the cache, if it is there.
+    /// The pull requests that are cached or have analysis files, each with its version in the cache if it has one.
     pub fn known_pulls(&self, keep: impl Fn(&PullKey) -> bool) -> Result<Vec<(PullKey, Option<String>)>> {
         let mut known = BTreeMap::new();
         let cached = self.home.db.pull_versions()?;
@@ -118,10 +107,8 @@ impl Boards {
         let from_files = from_files.into_iter().map(|key| (key, None));
         let cached = cached.into_iter().map(|(key, version)| (key, Some(version)));
         for (key, version) in from_files.chain(cached).filter(|(key, _)| keep(key)) {
-            known.insert(
-                (key.repo.to_lowercase(), std::cmp::Reverse(key.number), key.host.clone()),
-                (key, version),
-            );
+            let order = (key.repo.to_lowercase(), std::cmp::Reverse(key.number), key.host.clone());
+            known.insert(order, (key, version));
         }
         Ok(known.into_values().collect())
     }
@@ -132,7 +119,7 @@ impl Boards {
         Ok(settings)
     }
 
-    /// Whatever this reads must be in a summary's stamp too.
+    /// Whatever this reads must also be part of `Summary::cache_key`, or the inbox would miss a change to it.
     pub fn load_at(&self, key: &PullKey, version: Option<String>) -> Result<Board> {
         let work = self.home.db.work(key)?;
         let mut settings = self.settings_of(key)?;
@@ -190,7 +177,7 @@ impl Boards {
         reading
     }
 
-    /// A URL of a comment that is not there must not read as "nothing waits".
+    /// Fails if the selector names a comment that is not there, which must not pass for "nothing waits".
     pub fn load_selected(&self, selector: &Selector) -> Result<Board> {
         let board = self.load(&selector.pull)?;
         let pull = &board.pull;
@@ -215,11 +202,11 @@ impl Boards {
 
     pub fn load_repo(&self, repo: &str) -> Result<Vec<Board>> {
         let boards = self.load_where(|key| key.repo.eq_ignore_ascii_case(repo))?;
-        Ok(boards.into_iter().filter_map(|(_, board)| board.ok()).collect())
+        Ok(boards.into_iter().filter_map(|(_, board)| board.or_log()).collect())
     }
 
     pub fn is_synced(&self, key: &PullKey) -> Result<bool> {
-        Ok(self.home.db.pull_versions()?.iter().any(|(cached, _)| cached == key))
+        Ok(self.home.cached_keys()?.contains(key))
     }
 
     pub async fn refresh(&self, key: &PullKey) -> Result<Pull> {

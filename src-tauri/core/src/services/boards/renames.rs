@@ -54,7 +54,8 @@ pub async fn find(
     Ok(in_order(renames(host, &asked, &located, seen)))
 }
 
-/// GitHub has changed the form of its ids before, and answers an old one with the new.
+/// The header that the forge gave for `known`. GitHub has changed the form of its ids before, and answers an old id
+/// with the new one, so a header with the same key and an id that nobody asked for counts too.
 fn place<'a>(known: &SyncRecord, asked: &[SyncRecord], located: &'a [PullHeader]) -> Option<&'a PullHeader> {
     let is_respelt = |it: &&PullHeader| it.key == known.key && asked.iter().all(|other| other.id != it.id);
     located.iter().find(|it| it.id == known.id).or_else(|| located.iter().find(is_respelt))
@@ -107,7 +108,7 @@ fn is_same_repo(known: &SyncRecord, header: &PullHeader) -> bool {
     !known.repo_id.as_str().is_empty() && known.repo_id == header.repo_id
 }
 
-/// For two of one name. Where a repository's id is not known, only a pull request of the same number tells.
+/// Whether two repositories of one name differ. Without their ids, only pull requests of the same number can show it.
 fn is_other_repo(known: &SyncRecord, header: &PullHeader) -> bool {
     match known.repo_id.as_str().is_empty() || header.repo_id.as_str().is_empty() {
         true => known.key.number == header.key.number && known.id != header.id,

@@ -10,19 +10,20 @@ use crate::git::CloneFolder;
 use crate::model::{LOCAL_HOST, Problem, ProblemCode, Pull, PullKey, Rename, Result};
 use crate::services::boards::Boards;
 use crate::store::{Consents, Lock};
+use crate::trace::OrLog;
 
-/// Long enough for the work that the window starts by itself. The next sync tries again.
+/// How long a move waits for locks, which covers the window's background jobs. The next sync tries again.
 const MAX_WAIT: Duration = Duration::from_secs(5);
 
 impl Boards {
     /// Each cached pull request under each former name that no other repository is known to have taken.
     pub fn former_keys(&self) -> Result<Vec<(PullKey, PullKey)>> {
-        let (names, cached) = (self.home.renames().read()?, self.home.db.pull_versions()?);
+        let (names, cached) = (self.home.renames().read()?, self.home.cached_keys()?);
         let is_taken = |old: &PullKey| {
-            cached.iter().any(|(key, _)| key.host == old.host && key.repo.eq_ignore_ascii_case(&old.repo))
+            cached.iter().any(|key| key.host == old.host && key.repo.eq_ignore_ascii_case(&old.repo))
         };
         let pairs =
-            cached.iter().flat_map(|(key, _)| names.keys_before(key).into_iter().map(move |old| (old, key)));
+            cached.iter().flat_map(|key| names.keys_before(key).into_iter().map(move |old| (old, key)));
         Ok(pairs.filter(|(old, _)| !is_taken(old)).map(|(old, key)| (old, key.clone())).collect())
     }
 
@@ -34,7 +35,7 @@ impl Boards {
     /// Today's name of the repository that was typed.
     pub fn current_repo(&self, typed: &str) -> Result<String> {
         let is_it = |key: &PullKey| key.repo.eq_ignore_ascii_case(typed.trim());
-        let is_in_use = self.home.db.pull_versions()?.iter().any(|(key, _)| is_it(key));
+        let is_in_use = self.home.cached_keys()?.iter().any(is_it);
         let found = self.former_keys()?.into_iter().find(|(old, _)| !is_in_use && is_it(old));
         Ok(found.map_or_else(|| typed.to_owned(), |(_, key)| key.repo))
     }
@@ -83,12 +84,8 @@ impl Boards {
         let names = self.home.renames().read()?;
         let mut found = super::renames::find(forge, &self.home.db, host, seen, suspect).await?;
         // The cache says nothing reliable about a name that is on the move.
-        found.retain(|it| {
-            !names
-                .pending
-                .iter()
-                .any(|noted| [&it.from, &it.to].iter().any(|repo| noted.touches(&key_in(host, repo))))
-        });
+        let is_moving = |repo: &str| names.pending.iter().any(|noted| noted.touches(&key_in(host, repo)));
+        found.retain(|it| !is_moving(&it.from) && !is_moving(&it.to));
         // With nothing cached under the old name, the forge's redirect is the only sign.
         if let Some((old, now)) = suspect.zip(seen.first()).filter(|(old, now)| now.key != **old)
             && !found.iter().chain(&names.pending).any(|rename| rename.touches(old))
@@ -99,10 +96,9 @@ impl Boards {
             found.push(Rename { host: host.to_owned(), from, to, ..Rename::default() });
         }
         if found.is_empty() {
-            Ok(())
-        } else {
-            self.home.renames().update(|names| names.pending.extend(found))
+            return Ok(());
         }
+        self.home.renames().update(|names| names.pending.extend(found))
     }
 
     /// Analysis files that no cached pull request claims, and that answer the comments of one with their number.
@@ -163,13 +159,12 @@ impl Boards {
         Ok(None)
     }
 
-    /// False if something is in use. The database comes last, so that it still shows the old name after a failure.
+    /// False if a clone or a pull request is locked. The database moves last, so that a failure leaves it under the old name.
     fn move_work(&self, rename: &Rename) -> Result<bool> {
-        let cached = self.home.db.pull_versions()?.into_iter().map(|(key, _)| key);
-        let is_namesake = |key: &PullKey| {
-            key.host != rename.host && !key.is_local() && key.repo.eq_ignore_ascii_case(&rename.from)
-        };
-        let namesakes: Vec<PullKey> = cached.filter(is_namesake).collect();
+        let mut namesakes = self.home.cached_keys()?;
+        namesakes.retain(|it| {
+            it.host != rename.host && !it.is_local() && it.repo.eq_ignore_ascii_case(&rename.from)
+        });
         // Settings and local branches go by the name alone, which a repository on another host may still have.
         let is_shared = !namesakes.is_empty();
         let local = Rename { host: LOCAL_HOST.to_owned(), ..rename.clone() };
@@ -203,10 +198,8 @@ impl Boards {
     }
 
     fn is_cached_alike(&self, pull: &Pull) -> bool {
-        self.home
-            .db
-            .pull(&pull.key)
-            .is_ok_and(|it| it.is_some_and(|it| (&it.id, &it.repo_id) == (&pull.id, &pull.repo_id)))
+        let cached = self.home.db.pull(&pull.key).or_log().flatten();
+        cached.is_some_and(|it| (&it.id, &it.repo_id) == (&pull.id, &pull.repo_id))
     }
 }
 

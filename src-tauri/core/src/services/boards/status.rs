@@ -26,14 +26,14 @@ impl Boards {
         if key.is_local() || (is_fresh && !again) {
             return Ok(());
         }
-        let status = self.accounts.login(&key.host).await?.forge.status(key).await?;
+        let status = self.accounts.forge(&key.host).await?.status(key).await?;
         match serde_json::to_string(&StoredStatus { status, read_at: self.home.now() }) {
             Ok(json) => self.home.db.put_check(&status_key(key), &json),
             Err(error) => Err(Problem::blocked(format!("The status cannot be kept: {error}."), "Try again.")),
         }
     }
 
-    /// One that another version wrote in another form is as good as none.
+    /// A status that another version of Redress stored in another form counts as absent, and is fetched again.
     pub fn kept_status(&self, key: &PullKey) -> Result<Option<StoredStatus>> {
         Ok(self.home.db.check(&status_key(key))?.and_then(|json| serde_json::from_str(&json).ok()))
     }

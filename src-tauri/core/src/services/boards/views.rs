@@ -1,8 +1,9 @@
 //! What the views need of a board beyond its items: its built commits, and whether advice is stale.
 
 use crate::board::{Board, Item, current_build};
-use crate::model::{Built, Problem, PullKey, PullState};
+use crate::model::{Built, CommitId, Problem, PullKey, PullState, Result};
 use crate::services::boards::Boards;
+use crate::trace::OrLog;
 use crate::wire::{Activity, PullView};
 
 impl Boards {
@@ -14,8 +15,8 @@ impl Boards {
     fn build_during(&self, board: &Board, activity: Option<Activity>) -> Option<Built> {
         let is_settled = activity != Some(Activity::Preparing);
         let has_fixes = board.items.iter().any(Item::is_fix);
-        (is_settled && has_fixes)
-            .then(|| current_build(self.home.db.prepared(board.key()).unwrap_or_default(), &board.pull))
+        let prepared = || self.home.db.prepared(board.key()).or_log().unwrap_or_default();
+        (is_settled && has_fixes).then(|| current_build(prepared(), &board.pull))
     }
 
     pub fn pull_view(&self, board: &Board) -> PullView {
@@ -43,7 +44,7 @@ impl Boards {
         }
     }
 
-    /// Undecided, and analysed on neither the forge's head nor the newer one that was fetched.
+    /// Whether an undecided item was analysed on an older head, or before its comment changed.
     pub fn is_stale(&self, board: &Board, item: &Item) -> bool {
         let analysed = item.analysis().and_then(|analysis| analysis.head.as_ref());
         let Some(analysed) =
@@ -51,30 +52,30 @@ impl Boards {
         else {
             return false;
         };
-        let fetched =
-            || self.home.db.prepared(board.key()).ok()?.branch.filter(|it| it.forge_head == board.pull.head);
-        let head = fetched().map_or_else(|| board.pull.head.clone(), |branch| branch.head);
+        let head = self.latest_head(board).or_log().unwrap_or_else(|| board.pull.head.clone());
         item.has_outdated_analysis() || !head.as_str().starts_with(analysed.as_str())
+    }
+
+    /// After a push the forge can still name the old head, and the fetched branch is ahead of it.
+    pub fn latest_head(&self, board: &Board) -> Result<CommitId> {
+        let fetched =
+            self.home.db.prepared(board.key())?.branch.filter(|it| it.forge_head == board.pull.head);
+        Ok(fetched.map_or_else(|| board.pull.head.clone(), |branch| branch.head))
     }
 }
 
 pub fn unreadable(key: PullKey, problem: Problem) -> PullView {
     PullView {
-        id: Default::default(),
         repo: key.repo.clone(),
         number: key.number,
         title: "Cannot be read".to_owned(),
         url: format!("https://{}/{}/pull/{}", key.host, key.repo, key.number),
         key,
         state: PullState::Open,
-        is_draft: false,
-        is_added: false,
+
         is_synced: true,
-        activity: None,
-        has_round: false,
-        worse_criteria: 0,
-        agent_progress: 0,
+
         problem: Some(problem),
-        items: Vec::new(),
+        ..PullView::default()
     }
 }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use super::accounts::Accounts;
 use super::jobs::Jobs;
-use crate::board::{Board, Item};
+use crate::board::{Board, Fixes, Item};
 use crate::forge::access;
-use crate::git::{self, Remote, Repo};
+use crate::git::{self, Reader, Remote, Repo};
 use crate::home::Home;
 use crate::log::Log;
 use crate::model::{
@@ -48,15 +48,12 @@ impl Clones {
 
     pub async fn remote(&self, pull: &Pull) -> Result<Remote> {
         let repo = pull.head_repo.clone().ok_or_else(Problem::fork_gone)?;
-        Ok(Remote {
-            repo,
-            branch: pull.head_branch.clone(),
-            token: self.accounts.login_for(&pull.key).await?.and_then(|login| login.token),
-            advice: access::git_advice,
-        })
+        let token = self.accounts.login_for(&pull.key).await?.and_then(|login| login.token);
+        Ok(Remote { repo, branch: pull.head_branch.clone(), token, advice: access::git_advice })
     }
 
-    /// The clone has two locks, this and then `lock_fetch`, so that a long check does not hold up reading code.
+    /// Locks the clone's work tree. Fetching has a lock of its own, taken after this one, so that a long check does
+    /// not hold up reading code.
     pub async fn lock_tree(&self, key: &PullKey, log: &Log) -> Result<Lock> {
         self.jobs.wait_for(LockKind::Tree, &self.clone_lock("tree", key), key, log).await
     }
@@ -88,6 +85,18 @@ impl Clones {
         Ok((repo, branch))
     }
 
+    /// As `branch`, for reading code outside a round's log.
+    pub async fn code(&self, board: &Board) -> Result<(Branch, Reader)> {
+        let (repo, branch) = self.branch(board, &Log::silent()).await?;
+        Ok((branch, repo.history()?))
+    }
+
+    /// The fixes of these items, as they apply to the branch.
+    pub async fn fixes(&self, board: &Board, items: &[&Item]) -> Result<Fixes> {
+        let (branch, history) = self.code(board).await?;
+        Ok(Fixes::derive(board, items, &branch, &history))
+    }
+
     /// The branch as it is on the remote now.
     pub async fn fresh_branch(&self, board: &Board, log: &Log) -> Result<(Repo, Branch)> {
         let repo = self.repo(board).await?;
@@ -98,8 +107,8 @@ impl Clones {
 
     /// The branch as it was last fetched, however old.
     pub async fn last_branch(&self, board: &Board) -> Option<(Repo, Branch)> {
-        let branch = self.home.db.prepared(board.key()).ok()?.branch?;
-        let repo = self.repo(board).await.ok()?;
+        let branch = self.home.db.prepared(board.key()).or_log()?.branch?;
+        let repo = self.repo(board).await.or_log()?;
         repo.holds([&branch.head]).then_some((repo, branch))
     }
 
@@ -168,7 +177,7 @@ impl Clones {
     }
 
     /// Removes the work trees of published fixes, unless they were edited after their changes were taken.
-    pub async fn close_work_trees(&self, board: &Board, repo: &crate::git::Repo, published: &[&Item]) {
+    pub async fn close_work_trees(&self, board: &Board, repo: &Repo, published: &[&Item]) {
         for item in published {
             let (Some(open), Some(Fix::Edit { patch })) = (&item.work.work_tree, &item.work.fix) else {
                 continue;
@@ -192,13 +201,11 @@ impl Clones {
         Ok(pairs.filter(|(old, _)| !repos.iter().any(|now| now.eq_ignore_ascii_case(old))).collect())
     }
 
-    /// A clone of the fork that one of its pull requests comes from will do too.
+    /// Fails unless `clone` is a clone of `repo`, or of a fork that one of its pull requests comes from.
     pub async fn verify_clone(&self, repo: &str, clone: &Path) -> Result<()> {
         let (mut names, renames) = (vec![repo.to_owned()], self.home.renames().read()?);
         let mut former = std::collections::BTreeSet::new();
-        for (key, _) in
-            self.home.db.pull_versions()?.iter().filter(|(key, _)| key.repo.eq_ignore_ascii_case(repo))
-        {
+        for key in self.home.cached_keys()?.iter().filter(|key| key.repo.eq_ignore_ascii_case(repo)) {
             let fork = self.home.db.pull(key)?.and_then(|pull| pull.head_repo).map(|fork| fork.name);
             let fork = fork.filter(|fork| !names.iter().any(|name| name.eq_ignore_ascii_case(fork)));
             names.extend(fork);

@@ -6,12 +6,13 @@ use crate::git::{CloneFolder, entries};
 use crate::model::{PullKey, PullState, Result};
 use crate::services::clones::Clones;
 use crate::store::Lock;
+use crate::trace::OrLog;
 
 impl Clones {
     /// The locks under which nothing uses the clone of this pull request's repository, if all are free.
     pub fn try_lock_repo(&self, key: &PullKey) -> Result<Option<Vec<Lock>>> {
         let (host, repo) = (key.host.clone(), key.repo.to_lowercase());
-        let clone = StoredClone { host, repo, folder: crate::git::CloneFolder(self.clone_dir(key)) };
+        let clone = StoredClone { host, repo, folder: CloneFolder(self.clone_dir(key)) };
         let has_agent = self.agent_slots().any(|(_, lock)| lock.is_none());
         if has_agent { Ok(None) } else { self.try_lock_clone(&clone) }
     }
@@ -35,12 +36,7 @@ impl Clones {
     }
 
     pub fn has_open_pull(&self, clone: &StoredClone) -> Result<bool> {
-        for key in self.pulls_of(clone)? {
-            if self.is_open(&key)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        self.pulls_of(clone)?.iter().try_fold(false, |has_open, key| Ok(has_open || self.is_open(key)?))
     }
 
     fn is_open(&self, key: &PullKey) -> Result<bool> {
@@ -49,14 +45,13 @@ impl Clones {
     }
 
     fn pulls_of(&self, clone: &StoredClone) -> Result<Vec<PullKey>> {
-        let keys = self.home.db.pull_versions()?.into_iter().map(|(key, _)| key);
-        Ok(keys.filter(|key| self.clone_dir(key) == clone.folder.0).collect())
+        Ok(self.home.cached_keys()?.into_iter().filter(|key| self.clone_dir(key) == clone.folder.0).collect())
     }
 
     /// The folder of each agent that has run, with its lock unless the agent is running still.
     pub fn agent_slots(&self) -> impl Iterator<Item = (PathBuf, Option<Lock>)> {
         folders(&self.home.agent_dir()).filter(|dir| name(dir).parse::<u32>().is_ok()).map(move |dir| {
-            let lock = Lock::try_take(self.home.lock_path("agent", &name(&dir))).ok().flatten();
+            let lock = Lock::try_take(self.home.lock_path("agent", &name(&dir))).or_log().flatten();
             (dir, lock)
         })
     }
@@ -64,7 +59,7 @@ impl Clones {
 
 pub struct StoredClone {
     pub host: String,
-    /// In lower case, as its folder is.
+    /// In lower case, as the clone's folder is named.
     pub repo: String,
     pub folder: CloneFolder,
 }

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::board::Subject;
-use crate::log::Log;
-use crate::log::locked;
+use crate::log::{Log, locked};
 use crate::model::{PullKey, Result, Step};
 use crate::services::jobs::Jobs;
 use crate::wire::{Event, OnPull};
@@ -63,7 +62,7 @@ impl Jobs {
         Ok(())
     }
 
-    /// Takes those of `wanted` that no other run has. Runs that overlap share one log.
+    /// Claims each of the `wanted` subjects that no other run is analysing. Runs that overlap share one log.
     pub fn claim<'a>(&'a self, key: &'a PullKey, wanted: impl Iterator<Item = Subject>) -> Claim<'a> {
         let (listener, pull) = (self.listener.clone(), key.clone());
         let mut fresh =

@@ -24,7 +24,7 @@ const LONGEST_RESTART: Duration = Duration::from_secs(60);
 pub enum Trigger {
     /// The person signed in, or chose Sync now in the tray.
     SyncAsked,
-    /// A sync has ended, and something may differ.
+    /// A sync has ended, and the cache or the settings may have changed.
     Synced,
     /// There are new items, from elsewhere than a sync.
     FeedbackChanged,

@@ -4,16 +4,17 @@ pub mod analyses;
 pub mod background;
 pub mod waiting;
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use tokio_util::sync::CancellationToken;
+
 use crate::home::Home;
 use crate::log::{Log, locked};
 use crate::model::{Phase, Problem, PullKey, Result, Step};
 use crate::services::jobs::waiting::LockKind;
 use crate::store::Lock;
 use crate::wire::{Activity, Event, OnPull};
-use std::collections::HashMap;
-use std::sync::Arc;
-use std::sync::Mutex;
-use tokio_util::sync::CancellationToken;
 
 pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 
@@ -47,14 +48,8 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn new(home: Arc<Home>, listener: Listener) -> Self {
-        Self {
-            home,
-            listener,
-            pulls: Default::default(),
-            notices: Default::default(),
-            remarks: Default::default(),
-            background: Default::default(),
-        }
+        let (pulls, notices, remarks, background) = Default::default();
+        Self { home, listener, pulls, notices, remarks, background }
     }
 
     pub fn add_remark(&self, remark: Problem) {
@@ -76,6 +71,14 @@ impl Jobs {
 
     pub fn pull_changed(&self, key: &PullKey) {
         self.tell(Event::Changed { pull: Some(key.clone()) });
+    }
+
+    /// As `pull_changed`. If the round's fixes have changed, its commits are also built again.
+    pub fn round_changed(&self, key: &PullKey, have_fixes_changed: bool) {
+        if have_fixes_changed {
+            self.emit(background::Trigger::FixesChanged(key.clone()));
+        }
+        self.pull_changed(key);
     }
 
     /// Ends the running step, and any wait for a lock.
@@ -109,12 +112,8 @@ impl Jobs {
 
     /// The pull requests that this process is publishing, by their keys in lower case.
     pub fn publishing(&self) -> Vec<String> {
-        let pulls = locked(&self.pulls);
-        pulls
-            .iter()
-            .filter(|(_, it)| it.activity == Some(Activity::Publishing))
-            .map(|(name, _)| name.clone())
-            .collect()
+        let is_publishing = |it: &PullRuntime| it.activity == Some(Activity::Publishing);
+        locked(&self.pulls).iter().filter(|(_, it)| is_publishing(it)).map(|(name, _)| name.clone()).collect()
     }
 
     /// Whether a restart would cut work short, or forget why some failed.
@@ -145,7 +144,7 @@ impl Jobs {
         self.state(key, |state| state.log.as_ref().map(Log::steps)).unwrap_or_default()
     }
 
-    /// Makes this the log that the window shows and that Cancel stops.
+    /// Starts the pull request's log after `earlier`. It is the one that the window shows and that Cancel stops.
     pub fn start_log(&self, key: &PullKey, earlier: Vec<Step>) -> Log {
         let (listener, pull) = (self.listener.clone(), key.clone());
         let mut log = Log::new(earlier, move |event| listener(Event::Log { pull: pull.clone(), event }));
@@ -216,7 +215,7 @@ impl Drop for PullLock<'_> {
     }
 }
 
-/// The log of a round that has been published.
+/// Whether these steps are the log of a round that has been published.
 pub fn has_publish_step(steps: &[Step]) -> bool {
     steps.iter().any(|step| step.phase == Phase::Publish)
 }

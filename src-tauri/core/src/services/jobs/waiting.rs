@@ -10,8 +10,8 @@ use crate::services::jobs::{Jobs, has_publish_step};
 use crate::store::Lock;
 
 /// A wait that is shorter than this is not worth a step.
-const UNNOTICED: Duration = Duration::from_millis(250);
-const LOOK_EVERY: Duration = Duration::from_millis(50);
+const SILENT_WAIT: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// What a lock guards.
 #[derive(Clone, Copy)]
@@ -37,17 +37,18 @@ impl LockKind {
 }
 
 impl Jobs {
-    /// Takes the lock for the pull request. Work whose log nobody hears waits in the pull request's own log.
+    /// Takes the lock at `path` on behalf of a pull request. If `log` is silent, the wait shows in that pull request's log.
     pub async fn wait_for(&self, kind: LockKind, path: &Path, key: &PullKey, log: &Log) -> Result<Lock> {
         let cancel = match log.has_listener() {
             true => log.cancel.clone(),
             false => self.state(key, |state| state.waits.clone()),
         };
-        let lock = match tokio::time::timeout(UNNOTICED, Lock::take(path)).await {
+        let lock = match tokio::time::timeout(SILENT_WAIT, Lock::take(path)).await {
             Ok(lock) => lock?,
             Err(_) => {
                 let mut shown = None;
-                let waited = cancel.run_until_cancelled(self.wait_aloud(kind, path, key, log, &mut shown));
+                let waited =
+                    cancel.run_until_cancelled(self.wait_with_step(kind, path, key, log, &mut shown));
                 let lock = waited.await.unwrap_or_else(|| Err(cancelled()));
                 match shown {
                     Some((_, step)) => step.end(lock)?,
@@ -60,7 +61,7 @@ impl Jobs {
     }
 
     /// Keeps a step in `shown` for whoever holds the lock at the moment.
-    async fn wait_aloud(
+    async fn wait_with_step(
         &self,
         kind: LockKind,
         path: &Path,
@@ -81,11 +82,12 @@ impl Jobs {
             {
                 *shown = Some((title.clone(), log.begin(Phase::Wait, title, None)));
             }
-            tokio::time::sleep(LOOK_EVERY).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
         }
     }
 
-    /// None behind this process's own work on the pull request, whose steps already say what takes the time.
+    /// The log that shows a wait. There is none while this process is itself working on the pull request, since the
+    /// steps of that work already say what takes the time.
     fn log_of_wait(&self, key: &PullKey, own: &Log) -> Option<Log> {
         if own.has_listener() {
             return Some(own.clone());

@@ -35,18 +35,17 @@ impl SummaryDiskCache {
 
     /// A write that is cut off leaves no valid JSON, so it need not be atomic.
     pub fn put(&self, name: &str, summary: &Summary) {
-        // Its parent is not made, or a sample project that was just deleted would come back.
+        // The data folder above is not made, or a sample project that was just deleted would come back.
         fs::create_dir(&self.folder).or_log();
         if let Ok(json) = serde_json::to_string(summary) {
             fs::write(self.path(name), json).or_log();
         }
     }
 
-    /// Removes those of other pull requests and other builds.
+    /// Removes the summaries of other pull requests, and those that other builds wrote.
     pub fn keep_only(&self, names: &HashSet<String>) {
         let kept: HashSet<PathBuf> = names.iter().map(|name| self.path(name)).collect();
-        let files = entries(&self.folder);
-        for path in files.filter(|path| !kept.contains(path)) {
+        for path in entries(&self.folder).filter(|path| !kept.contains(path)) {
             fs::remove_file(path).or_log();
         }
     }

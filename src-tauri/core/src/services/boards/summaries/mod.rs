@@ -16,13 +16,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Item};
 use crate::log::locked;
-use crate::model::{Decision, LOCAL_HOST, Problem, PullKey, Result, Settings};
+use crate::model::{Decision, LOCAL_HOST, PullKey, Result, Settings};
 use crate::services::boards::Boards;
 use crate::services::boards::summaries::disk::SummaryDiskCache;
 use crate::services::boards::views::unreadable;
 use crate::wire::PullView;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Summary {
     pub view: PullView,
     /// Changes whenever `view` does, so that the window can ask only for the views that it lacks.
@@ -38,11 +38,11 @@ pub struct Summary {
     pub declined: Vec<Declined>,
     /// The day on which a deferred item comes back.
     due: Option<Date>,
-    /// Absent if it rests on something that no cache key covers, such as work under way.
+    /// Absent if the summary depends on something that no cache key covers, such as work under way.
     cache_key: Option<u64>,
 }
 
-/// A point that I declined, whose reason can serve for the same point elsewhere.
+/// A point that the person declined, whose reason can serve for the same point elsewhere.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Declined {
     pub title: String,
@@ -50,7 +50,7 @@ pub struct Declined {
     pub reply: String,
 }
 
-/// Each has a lock of its own, so that two callers share the work of deriving many.
+/// One pull request's summary. Each slot has its own lock, so that two callers share the work of deriving many.
 type Slot = Arc<Mutex<Option<Arc<Summary>>>>;
 
 #[derive(Default)]
@@ -61,7 +61,7 @@ pub struct SummaryCache {
 }
 
 impl Boards {
-    /// Of every pull request that is cached or has analysis files, by repository and then newest first.
+    /// The summary of every pull request that is cached or has analysis files, by repository and then newest first.
     pub fn summaries(&self) -> Result<Vec<Arc<Summary>>> {
         let summaries = self.summaries_where(|_| true)?;
         let names: HashSet<String> = summaries.iter().map(|summary| summary.view.key.canonical()).collect();
@@ -72,9 +72,9 @@ impl Boards {
         Ok(summaries)
     }
 
-    /// Those that the inbox shows.
+    /// The summaries of the pull requests that the inbox shows.
     pub fn inbox_summaries(&self) -> Result<Vec<Arc<Summary>>> {
-        let mut hosts: Vec<String> = self.accounts.list()?.into_iter().map(|account| account.host).collect();
+        let mut hosts = self.accounts.hosts()?;
         hosts.push(LOCAL_HOST.to_owned());
         let mut summaries = self.summaries()?;
         summaries.retain(|it| it.is_followed && (!it.view.is_synced || hosts.contains(&it.view.key.host)));
@@ -122,7 +122,10 @@ impl Boards {
         }
         let summary = match self.load_at(key, version) {
             Ok(board) => self.summarise(&board, cache_key),
-            Err(problem) => Summary::of_unreadable(key, problem),
+            Err(problem) => {
+                let view = unreadable(key.clone(), problem);
+                Summary { version: version_of(&view), view, is_followed: true, ..Summary::default() }
+            }
         };
         if let Some(disk_cache) = self.disk_cache().filter(|_| summary.cache_key.is_some()) {
             disk_cache.put(&name, &summary);
@@ -172,25 +175,6 @@ impl Boards {
     }
 }
 
-impl Summary {
-    fn of_unreadable(key: &PullKey, problem: Problem) -> Self {
-        let view = unreadable(key.clone(), problem);
-        Self {
-            version: version_of(&view),
-            view,
-            is_followed: true,
-            has_run: false,
-            has_agent: false,
-            to_analyse: String::new(),
-            has_unanalysed: false,
-            texts: Vec::new(),
-            declined: Vec::new(),
-            due: None,
-            cache_key: None,
-        }
-    }
-}
-
 fn searchable(board: &Board, item: &Item) -> String {
     let feedback = &item.feedback;
     let path = feedback.place.as_ref().map(|place| place.path.as_str()).unwrap_or_default();
@@ -219,7 +203,7 @@ fn version_of(view: &PullView) -> String {
     format!("{:x}", hash(&serde_json::to_string(view).unwrap_or_default()))
 }
 
-/// It may differ between builds, which is why the disk cache serves only the build that filled it.
+/// The hash may differ between builds, which is why the disk cache serves only the build that filled it.
 pub fn hash(value: &impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
