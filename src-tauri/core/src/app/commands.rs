@@ -2,35 +2,17 @@
 
 use super::dispatch::{commands, dispatcher};
 use super::{round, select};
-use crate::app::views::code;
-use crate::app::views::diffs;
-use crate::app::views::history;
-use crate::app::views::inbox;
-use crate::app::views::insights;
-use crate::app::views::item;
-use crate::app::views::overview;
+use crate::app::views::{code, diffs, history, inbox, insights, item, overview};
 use crate::model::{FileDiff, Problem, PullKey};
 use crate::wire::*;
-use crate::workflows::analysis::criteria;
-use crate::workflows::analysis::items;
-use crate::workflows::analysis::suppressions;
-use crate::workflows::decide;
-use crate::workflows::decide::bulk;
+use crate::workflows::analysis::{criteria, items, suppressions};
+use crate::workflows::decide::{self, bulk};
 use crate::workflows::findings::import;
-use crate::workflows::health::cleaning;
-use crate::workflows::health::disk;
-use crate::workflows::health::doctor;
-use crate::workflows::health::logs;
-use crate::workflows::prepare::directing;
-use crate::workflows::prepare::editing;
+use crate::workflows::health::{cleaning, disk, doctor, logs};
+use crate::workflows::prepare::{directing, editing};
 use crate::workflows::publish::checkout;
-use crate::workflows::settings;
-use crate::workflows::stacks::branches;
-use crate::workflows::stacks::reviewing;
-use crate::workflows::stacks::status;
-use crate::workflows::stacks::undo;
-use crate::workflows::stacks::views;
-use crate::workflows::sync;
+use crate::workflows::stacks::{branches, reviewing, status, undo, views};
+use crate::workflows::{settings, sync};
 
 commands! {
     /// Answers when the sync ends. Its failures are in `State.sync`.

@@ -32,25 +32,29 @@ macro_rules! dispatcher {
     };
 }
 
-/// Gives `App` a method for each command. `module::name` is a function over the services, and `service.name` a method.
+/// Gives `App` a method for each command.
 macro_rules! commands {
     ($($(#[doc = $doc:literal])* $owner:ident $by:tt $name:ident($($request:ty)?) -> $answer:ty;)*) => {
         impl crate::app::App {
             $(pub async fn $name(&self, $(request: $request)?) -> crate::model::Result<$answer> {
-                commands!(@call self, $owner $by $name $(, request as $request)?).await
+                crate::app::dispatch::call!(self, $owner $by $name($(request as $request)?)).await
             })*
         }
         dispatcher!(crate::app::App: $($(#[doc = $doc])* $name($($request)?) -> $answer;)*);
     };
-    (@call $app:ident, $module:ident::$name:ident $(, $request:ident as $type:ty)?) => {
-        $module::$name(&$app.services $(, $request)?)
+}
+
+/// Calls a function over the services, or a service's method.
+macro_rules! call {
+    ($app:ident, $module:ident::$name:ident($($argument:ident $(as $type:ty)?),*)) => {
+        $module::$name(&$app.services, $($argument),*)
     };
-    (@call $app:ident, $service:ident.$name:ident $(, $request:ident as $type:ty)?) => {
-        $app.services.$service.$name($($request)?)
+    ($app:ident, $service:ident.$name:ident($($argument:ident $(as $type:ty)?),*)) => {
+        $app.services.$service.$name($($argument),*)
     };
 }
 
-pub(crate) use {commands, dispatcher};
+pub(crate) use {call, commands, dispatcher};
 
 pub fn read<T: DeserializeOwned>(request: Value) -> Result<T> {
     serde_json::from_value(request).map_err(mismatch)

@@ -18,19 +18,20 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use self::views::listing::{ListedItem, ListedPull};
-pub use crate::board::{Part, Selector};
 use crate::forge::{Forge, Sample};
 use crate::home::Home;
 use crate::model::{Problem, Result};
 use crate::process::Environment;
 use crate::services::Services;
-pub use crate::services::accounts::AccountStatus;
 use crate::services::jobs::Listener;
-pub use crate::store::{FindingsFile, LogFile};
 use crate::store::{Paths, private_folder};
 use crate::trace::OrLog;
 use crate::wire::Event;
+
+pub use self::views::listing::{ListedItem, ListedPull};
+pub use crate::board::{Part, Selector};
+pub use crate::services::accounts::AccountStatus;
+pub use crate::store::{FindingsFile, LogFile};
 pub use crate::workflows::decide::triage::Undecided;
 pub use crate::workflows::findings::approval::{ApprovalLoop, Stale};
 pub use crate::workflows::stacks::status::BranchStatus;

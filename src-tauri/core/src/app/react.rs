@@ -93,8 +93,7 @@ impl Reactor {
                 let key = key.clone();
                 reactor.spawn("agent", Some(key.clone()), async move |services, _| {
                     if schedule::try_agent_job(services, &key, &agent_job).await? {
-                        services.jobs.emit(Trigger::FixesChanged(key.clone()));
-                        services.jobs.pull_changed(&key);
+                        services.jobs.round_changed(&key, true);
                     }
                     Ok(())
                 });

@@ -7,6 +7,7 @@ use crate::model::Result;
 use crate::round::Round;
 use crate::services::Services;
 use crate::services::jobs::PullLock;
+use crate::trace::OrLog;
 use crate::wire::{Activity, OnPull, Preview, Publish, Refresh, RoundView, RunView};
 use crate::workflows::decide;
 use crate::workflows::prepare::preview::{Effort, begin_preview, plan_round, round_view};
@@ -19,7 +20,7 @@ pub async fn preview(services: &Services, request: Preview) -> Result<RoundView>
     with_lock(services, &request.pull.into(), Activity::Preparing, async |lock, selector| {
         let (round, _) = plan(services, lock, selector, request.refresh).await?;
         let known = match round.commits {
-            None => services.clones.branch(&round.board, &Log::silent()).await.ok(),
+            None => services.clones.branch(&round.board, &Log::silent()).await.or_log(),
             Some(_) => None,
         };
         round_view(services, round, known.map(|(_, branch)| branch)).await

@@ -32,7 +32,7 @@ pub fn select(services: &Services, text: &str) -> Result<Selector> {
     services.boards.current_selector(&select_as_typed(services, text)?)
 }
 
-/// For asking the forge, which alone knows whether another repository has taken a former name.
+/// Keeps a former name as it is, for asking the forge, which alone knows whether another repository has taken it.
 pub fn select_as_typed(services: &Services, text: &str) -> Result<Selector> {
     if let Some(branch) = named_branch(services, text.trim()) {
         return branch.map(Selector::from);
@@ -44,8 +44,7 @@ pub fn select_as_typed(services: &Services, text: &str) -> Result<Selector> {
                 "Give owner/repo#7, or the URL of a pull request, a review or a comment.",
             )
         })?;
-    let mut cached: Vec<PullKey> =
-        services.home.db.pull_versions()?.into_iter().map(|(key, _)| key).collect();
+    let mut cached = services.home.cached_keys()?;
     cached.extend(services.boards.former_keys()?.into_iter().map(|(old, _)| old));
     let wanted = &selector.pull;
     let elsewhere = |key: &&PullKey| PullKey { host: key.host.clone(), ..wanted.clone() } == **key;
@@ -69,16 +68,13 @@ pub async fn select_current(services: &Services, dir: &Path, ask: bool) -> Resul
 
 async fn pull_of_branch(services: &Services, dir: &Path, ask: bool) -> Result<Selector> {
     let checkout = git::current_branch(&services.home.environment, dir).await?;
+    let bare = |host: &str| host.split(':').next().unwrap_or(host).to_lowercase();
     let is_remote = |host: &str, repo: &str| {
-        let bare = |host: &str| host.split(':').next().unwrap_or(host).to_lowercase();
-        checkout
-            .remotes
-            .iter()
-            .any(|remote| bare(&remote.0) == bare(host) && remote.1.eq_ignore_ascii_case(repo))
+        checkout.remotes.iter().any(|(at, name)| bare(at) == bare(host) && name.eq_ignore_ascii_case(repo))
     };
     let names = services.home.renames().read()?;
     let mut under_former_name = None;
-    for (key, _) in services.home.db.pull_versions()? {
+    for key in services.home.cached_keys()? {
         let Some(pull) = services.home.db.pull(&key)?.filter(|pull| pull.state == PullState::Open) else {
             continue;
         };
@@ -94,15 +90,9 @@ async fn pull_of_branch(services: &Services, dir: &Path, ask: bool) -> Result<Se
     if let Some(key) = under_former_name {
         return Ok(key.into());
     }
-    for account in services.accounts.list()?.iter().filter(|_| ask) {
-        for (_, repo) in checkout.remotes.iter().filter(|(_, repo)| is_remote(&account.host, repo)) {
-            let found = services
-                .accounts
-                .login(&account.host)
-                .await?
-                .forge
-                .pulls_from(repo, &checkout.branch)
-                .await?;
+    for host in services.accounts.hosts()?.iter().filter(|_| ask) {
+        for (_, repo) in checkout.remotes.iter().filter(|(_, repo)| is_remote(host, repo)) {
+            let found = services.accounts.forge(host).await?.pulls_from(repo, &checkout.branch).await?;
             if let Some(key) = found.into_iter().next() {
                 return Ok(key.into());
             }

@@ -4,21 +4,21 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::dispatch::call;
 use super::views::listing;
 use super::*;
 use crate::model::{Pull, PullKey, Viewer};
 use crate::trace::OrLog;
 use crate::wire::{Analysed, Imported, OnItem, Refresh, RoundView, RunView, SignIn};
 use crate::workflows::analysis::items;
-use crate::workflows::decide::triage;
+use crate::workflows::decide::{self, triage};
 use crate::workflows::findings::{approval, import};
 use crate::workflows::health::cleaning;
 use crate::workflows::prepare::schedule;
 use crate::workflows::publish::run;
+use crate::workflows::settings;
 use crate::workflows::stacks::{branches, reviewing, status};
-use crate::workflows::sync::host::Depth;
-use crate::workflows::sync::{self, Occasion};
-use crate::workflows::{decide, settings};
+use crate::workflows::sync::{self, Depth, Occasion, OnStored};
 
 /// Gives `App` a method that hands its arguments to a function over the services, or to a service's method.
 macro_rules! forward {
@@ -29,9 +29,8 @@ macro_rules! forward {
             })*
         }
     };
-    (@call async; $($call:tt)*) => { forward!(@call ; $($call)*).await };
-    (@call ; $app:ident, $module:ident::$name:ident($($argument:ident),*)) => { $module::$name(&$app.services, $($argument),*) };
-    (@call ; $app:ident, $service:ident.$name:ident($($argument:ident),*)) => { $app.services.$service.$name($($argument),*) };
+    (@call async; $($call:tt)*) => { call!($($call)*).await };
+    (@call ; $($call:tt)*) => { call!($($call)*) };
 }
 
 forward! {
@@ -72,10 +71,10 @@ forward! {
 
 impl App {
     /// With `is_quick`, an edited comment may show only some minutes later.
-    pub async fn sync(&self, is_quick: bool, on_stored: &(dyn Fn(&[Pull]) + Sync)) -> Result<Vec<Problem>> {
+    pub async fn sync(&self, is_quick: bool, on_stored: OnStored<'_>) -> Result<Vec<Problem>> {
         let depth = if is_quick { Depth::Quick } else { Depth::Thorough };
         let synced = sync::sync(&self.services, Occasion::Asked(depth), on_stored).await;
-        // Nobody asked for this, so what fails only waits for tomorrow or for `redress clean`.
+        // Nobody asked for the tidying, so a failure only puts it off until tomorrow or `redress clean`.
         cleaning::tidy_when_due(&self.services).or_log();
         synced
     }

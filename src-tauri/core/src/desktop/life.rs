@@ -8,18 +8,18 @@ use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 
 use super::workspace::Workspace;
-use crate::desktop::Session;
-use crate::desktop::Shared;
 use crate::desktop::attention::{Moment, ShellCommand};
 use crate::desktop::polling::Alarm;
+use crate::desktop::{Session, Shared};
 use crate::log::locked;
 use crate::model::{LogEvent, Problem, ProblemCode, Result, digest};
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::store::Paths;
+use crate::trace::OrLog;
 use crate::wire::{Destination, Event, TakeDestination, TokenSource};
 
-/// A burst of changes is looked at once.
+/// The tray waits this long after a change, so that a burst of changes redraws it once.
 const SETTLE: Duration = Duration::from_millis(500);
 /// How long publishing may go on once the system has asked Redress to end.
 const GRACE: Duration = Duration::from_secs(20);
@@ -63,7 +63,7 @@ impl Desktop {
 impl Session {
     /// The same for two launches only if they would use the same files.
     pub fn instance_name() -> String {
-        let data = Paths::of_user().map(|paths| paths.data.display().to_string()).unwrap_or_default();
+        let data = Paths::of_user().or_log().map(|it| it.data.display().to_string()).unwrap_or_default();
         digest(&[&data], 16)
     }
 
@@ -162,7 +162,7 @@ impl Session {
             && locked(&self.0.sample).iter().all(is_at_rest)
     }
 
-    /// Whether a run is under way that has not stalled, counting its silence from `since` at the earliest.
+    /// Whether a run is under way whose log has grown within `STALL`. The time before `since` does not count.
     pub fn is_publishing(&self, since: Instant) -> bool {
         let names = self.publishing();
         let logged = locked(&self.0.desktop.logged);

@@ -27,7 +27,10 @@ use crate::services::jobs::background::Trigger;
 use crate::store::{Paths, private_folder};
 use crate::trace::OrLog;
 use crate::wire::{Destination, Event, SignIn, SignOut, State, TakeDestination};
-use crate::workflows::stacks::branches::open_sample_branch;
+use crate::workflows::stacks::make_sample;
+
+/// An empty file in the sample's folder, which is there while the window shows the sample.
+const IS_OPEN: &str = "is-open";
 
 dispatcher! {
     Session:
@@ -67,7 +70,7 @@ impl Session {
         let own = Workspace::new(App::new(environment.clone(), Paths::of_user()?, None, listener.clone())?);
         let session =
             Self(Arc::new(Shared { environment, listener, runtime, own, sample: Mutex::default(), desktop }));
-        if session.sample_flag().exists() {
+        if session.sample_dir().join(IS_OPEN).exists() {
             *locked(&session.0.sample) = session.new_sample().or_log();
         }
         Ok(session)
@@ -118,8 +121,8 @@ impl Session {
         Ok(State {
             is_sample: service.is_sample(),
             accounts: accounts.unwrap_or_default(),
-            has_branches: boards.has_branches().unwrap_or_default(),
-            sync: service.sync_state().unwrap_or_default(),
+            has_branches: boards.has_branches().or_log().unwrap_or_default(),
+            sync: service.sync_state().or_log().unwrap_or_default(),
             notices,
             theme: settings.unwrap_or_default().theme,
         })
@@ -145,13 +148,11 @@ impl Session {
         sample.app.sync(false, &|_| {}).await?;
         // With no git the rest of the sample still opens, under the notice that says so.
         if git::find(&self.0.environment).is_ok() {
-            open_sample_branch(
-                &sample.services,
-                &sample_dir(&self.0.own.services.home.paths).join("storefront"),
-            )
-            .await?;
+            let dir = self.sample_dir().join("storefront");
+            make_sample(&dir)?;
+            sample.app.open_branch(&dir, None).await?;
         }
-        let flag = self.sample_flag();
+        let flag = self.sample_dir().join(IS_OPEN);
         std::fs::write(&flag, "").map_err(|error| Problem::io("write", &flag, &error))?;
         sample.start(&self.0.runtime, Arc::default());
         self.show(Some(sample));
@@ -174,7 +175,7 @@ impl Session {
     }
 
     fn leave_sample_now(&self) -> Result<()> {
-        let flag = self.sample_flag();
+        let flag = self.sample_dir().join(IS_OPEN);
         if flag.exists() {
             std::fs::remove_file(&flag).map_err(|error| Problem::io("remove", &flag, &error))?;
         }
@@ -193,7 +194,7 @@ impl Session {
         App::open_sample(self.0.environment.clone(), move |event| listener(event)).map(Workspace::new)
     }
 
-    fn sample_flag(&self) -> PathBuf {
-        sample_dir(&self.0.own.services.home.paths).join("is-open")
+    fn sample_dir(&self) -> PathBuf {
+        sample_dir(&self.0.own.services.home.paths)
     }
 }

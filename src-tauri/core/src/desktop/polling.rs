@@ -6,15 +6,14 @@ use std::time::{Duration, Instant, SystemTime};
 use tokio::sync::Notify;
 
 use crate::app::App;
-use crate::model::Result;
-use crate::model::{ProblemCode, Settings};
+use crate::model::{ProblemCode, Result, Settings};
 use crate::trace::OrLog;
 use crate::wire::OnPull;
 use crate::workflows::stacks::branches::read_branches_again;
 use crate::workflows::sync::{Occasion, sync};
 
 /// Timers stand still while the machine sleeps, so the wall clock is read this often.
-const NAP: Duration = Duration::from_secs(20);
+const MAX_SLEEP: Duration = Duration::from_secs(20);
 const FOCUS_GAP: Duration = Duration::from_secs(30);
 const FIRST_RETRY: Duration = Duration::from_secs(15);
 
@@ -34,7 +33,7 @@ struct Since {
 
 /// Zero when a poll is due. `misses` counts the polls in a row that found no network.
 fn time_left(since: &Since, interval: Duration, misses: u32, was_focused: bool) -> Duration {
-    let has_slept = since.wall.is_some_and(|wall| wall > since.awake + NAP);
+    let has_slept = since.wall.is_some_and(|wall| wall > since.awake + MAX_SLEEP);
     let wait = match misses {
         _ if has_slept => Duration::ZERO,
         0 => interval,
@@ -43,13 +42,7 @@ fn time_left(since: &Since, interval: Duration, misses: u32, was_focused: bool) 
     if was_focused && since.awake >= FOCUS_GAP { Duration::ZERO } else { wait.saturating_sub(since.awake) }
 }
 
-fn interval_of(settings: Option<&Settings>) -> Duration {
-    Duration::from_secs(
-        settings.map_or(Settings::default().poll_seconds, |it| it.poll_seconds).max(10).into(),
-    )
-}
-
-/// `on_tick` is called at least once a nap.
+/// `on_tick` is called at least once in each `MAX_SLEEP`.
 pub async fn keep_polling(app: &App, alarm: &Alarm, on_tick: impl Fn()) {
     let services = &*app.services;
     let mut settings = services.home.config.settings(None).ok();
@@ -69,7 +62,7 @@ pub async fn keep_polling(app: &App, alarm: &Alarm, on_tick: impl Fn()) {
         let (awake, wall) = (Instant::now(), SystemTime::now());
         loop {
             on_tick();
-            // Nothing tells of an edit by hand or from the command line.
+            // No event announces settings that were edited by hand or from the command line.
             let now = services.home.config.settings(None).ok();
             if std::mem::replace(&mut settings, now) != settings {
                 services.home.settings_changed.notify_one();
@@ -77,12 +70,14 @@ pub async fn keep_polling(app: &App, alarm: &Alarm, on_tick: impl Fn()) {
             }
             let since = Since { awake: awake.elapsed(), wall: wall.elapsed().ok() };
             let was_focused = alarm.was_focused.swap(false, Ordering::Relaxed);
-            let left = time_left(&since, interval_of(settings.as_ref()), misses, was_focused);
+            let seconds =
+                settings.as_ref().map_or(Settings::default().poll_seconds, |it| it.poll_seconds).max(10);
+            let left = time_left(&since, Duration::from_secs(seconds.into()), misses, was_focused);
             if left.is_zero() {
                 break;
             }
             tokio::select! {
-                () = tokio::time::sleep(left.min(NAP)) => {}
+                () = tokio::time::sleep(left.min(MAX_SLEEP)) => {}
                 () = alarm.ring.notified() => {}
             }
         }
@@ -94,9 +89,8 @@ async fn poll(app: &App, is_first: bool) -> Result<()> {
     // Each account's failure is in the sync state.
     sync(&app.services, Occasion::Poll, &|_| {}).await.or_log();
     read_branches_again(&app.services).await;
-    let summaries =
-        if is_first { app.services.boards.summaries().or_log().unwrap_or_default() } else { Vec::new() };
-    for summary in summaries.iter().filter(|summary| summary.has_run) {
+    let summaries = is_first.then(|| app.services.boards.summaries().or_log()).flatten();
+    for summary in summaries.iter().flatten().filter(|summary| summary.has_run) {
         app.resume(OnPull { pull: summary.view.key.clone() }).await.or_log();
     }
     Ok(())

@@ -82,11 +82,11 @@ async fn watch_analyses(Services { home, jobs, .. }: &Services) {
 /// The pull requests that the folders belong to, or `None` if that is not known for each of them.
 /// A folder does not name its host, so the keys come from the pull requests that have been synced.
 fn pulls_in(home: &Home, folders: ChangedFolders) -> Option<Vec<PullKey>> {
-    let (folders, synced) = (folders?, home.db.pull_versions().ok()?);
+    let (folders, synced) = (folders?, home.cached_keys().or_log()?);
     let mut keys = Vec::new();
     for (repo, number) in folders {
         let is_owner = |key: &&PullKey| key.number == number && key.repo.eq_ignore_ascii_case(&repo);
-        let mut owners = synced.iter().map(|(key, _)| key).filter(is_owner).peekable();
+        let mut owners = synced.iter().filter(is_owner).peekable();
         owners.peek()?;
         keys.extend(owners.cloned());
     }

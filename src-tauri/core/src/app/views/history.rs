@@ -3,6 +3,7 @@
 use crate::model::{Decision, Outcome, Problem, ProblemCode, Result, Run, Step};
 use crate::reading::quoted;
 use crate::services::Services;
+use crate::trace::OrLog;
 use crate::wire::{Activity, OnRun, RunStatus, RunSummary, RunView, Search};
 
 const HISTORY_ROWS: u32 = 500;
@@ -30,8 +31,8 @@ pub fn run_view(services: &Services, run: Run) -> Result<RunView> {
     let mut run = with_every_item(run);
     run.outcomes.sort_by_key(|outcome| (outcome.problem.is_none(), outcome.decision));
     let pushed = run.pushed().cloned();
-    let is_linked =
-        services.home.config.settings(Some(&run.plan.pull.repo)).is_ok_and(|it| it.clone.is_some());
+    let settings = services.home.config.settings(Some(&run.plan.pull.repo)).or_log();
+    let is_linked = settings.is_some_and(|it| it.clone.is_some());
     Ok(RunView {
         about: summary(&run),
         markdown: markdown(&run),
@@ -117,10 +118,8 @@ fn markdown(run: &Run) -> String {
         let warning = outcome.check_warning().map(|warning| format!(" · {warning}")).unwrap_or_default();
         Some(format!("{}{warning}: {}", title(outcome), outcome.problem.as_ref()?))
     };
-    let loose = run
-        .problems
-        .iter()
-        .filter(|problem| !run.outcomes.iter().any(|it| it.problem.as_ref() == Some(problem)));
+    let is_of_an_item = |problem| run.outcomes.iter().any(|it| it.problem.as_ref() == Some(problem));
+    let loose = run.problems.iter().filter(|problem| !is_of_an_item(*problem));
     section("Failed", loose.map(ToString::to_string).chain(failed(run).filter_map(with_problem)).collect());
     section("Left out", left_out(run).filter_map(with_problem).collect());
     let line = |outcome: &Outcome| {

@@ -99,10 +99,7 @@ fn records_of(
 async fn rules_of(services: &Services, repo: &str, boards: &[Board]) -> Result<Vec<Suppression>> {
     let mut rules = services.home.config.suppressions(repo)?;
     let mut shared = None;
-    for board in boards {
-        if !board.key().repo.eq_ignore_ascii_case(repo) {
-            continue;
-        }
+    for board in boards.iter().filter(|board| board.key().repo.eq_ignore_ascii_case(repo)) {
         rules.extend(board.work.suppressions.iter().cloned());
         // The boards come newest first.
         if shared.is_none()
@@ -143,7 +140,7 @@ fn as_filed(id: &ItemId, analysis: &Analysis) -> Feedback {
     }
 }
 
-/// A file does not say that its author is a bot, so a login that is one anywhere is one everywhere.
+/// An analysis file does not say whether its author is a bot, so a login that is a bot's in one record is in all.
 fn name_bots(records: &mut [Record]) {
     let name = |author: &Author| author.login.trim_end_matches("[bot]").to_lowercase();
     let authors = records.iter().map(|record| &record.feedback.author);
@@ -160,11 +157,8 @@ fn repeated(repeat: &Repeat, rules: &[Suppression], boards: &[Board]) -> Repeate
     reviewers.sort();
     reviewers.dedup();
     // A shared rule goes out with a round, so it needs a pull request that is still open.
-    let is_open = |record: &&Record| {
-        boards.iter().any(|board| {
-            board.key() == &record.pull && board.is_synced && board.pull.state == PullState::Open
-        })
-    };
+    let open = boards.iter().filter(|board| board.is_synced && board.pull.state == PullState::Open);
+    let is_open = |record: &&Record| open.clone().any(|board| board.key() == &record.pull);
     let open = repeat.declines.iter().copied().find(is_open);
     let example = open.unwrap_or(newest);
     RepeatedDecline {

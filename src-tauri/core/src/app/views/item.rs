@@ -81,10 +81,9 @@ fn earlier(services: &Services, board: &Board, item: &Item) -> Result<Option<Ear
     Ok(None)
 }
 
-/// What I last wrote in the item's thread, without its marker.
+/// What the person last wrote in the item's thread, without its marker.
 fn last_answer(board: &Board, item: &Item) -> Option<String> {
-    let thread = board.pull.thread(item.feedback.thread.as_ref()?)?;
-    let mine = thread.comments.iter().rfind(|comment| comment.author.is(&board.pull.viewer))?;
+    let mine = board.thread(item)?.comments.iter().rfind(|comment| comment.author.is(&board.pull.viewer))?;
     let lines: Vec<&str> = mine.body.lines().filter(|line| !crate::model::has_marker(line)).collect();
     Some(lines.join("\n").trim().to_owned())
 }
@@ -100,7 +99,7 @@ fn comments(board: &Board, item: &Item) -> Vec<CommentView> {
         minimized: comment.minimized.clone(),
     };
     let feedback = &item.feedback;
-    match feedback.thread.as_ref().and_then(|id| board.pull.thread(id)) {
+    match board.thread(item) {
         Some(thread) => thread.comments.iter().filter(|comment| !comment.is_pending).map(view).collect(),
         None => vec![view(&Comment {
             author: feedback.author.clone(),

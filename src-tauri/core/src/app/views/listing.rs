@@ -18,16 +18,16 @@ pub struct ListedPull {
     pub repo: String,
     /// Absent for a local branch.
     pub number: Option<u64>,
-    /// How commands name it.
+    /// The name by which commands take the pull request or branch.
     pub name: String,
     pub title: String,
     pub url: String,
     pub state: PullState,
     pub head_commit: Option<CommitId>,
     pub feedback: Vec<ListedItem>,
-    /// Waiting, with no analysis file.
+    /// The waiting items that have no analysis file.
     pub new_feedback: Vec<ItemId>,
-    /// Waiting, with one.
+    /// The waiting items that have an analysis file.
     pub pending_decision: Vec<ItemId>,
     pub pending_execution: Vec<ItemId>,
 }
@@ -95,6 +95,7 @@ fn listed(
         |keep: &dyn Fn(&Item) -> bool| items.iter().filter(|it| keep(it)).map(|it| it.id().clone()).collect();
     let listed = |item: &&Item| {
         let (feedback, row) = (&item.feedback, board.row(item, None));
+        let file = item.file.as_ref().map(|file| file.path.clone());
         ListedItem {
             kind: row.kind,
             author: row.author.login,
@@ -109,10 +110,7 @@ fn listed(
             thread_id: feedback.thread.clone(),
             has_suggestion: feedback.change.is_some(),
             set_aside: row.set_aside,
-            analysis_path: item
-                .file
-                .as_ref()
-                .map_or_else(|| analyses.path(&pull.key, &row.id), |file| file.path.clone()),
+            analysis_path: file.unwrap_or_else(|| analyses.path(&pull.key, &row.id)),
             advice: item.advice(),
             recommendation: item.analysis().and_then(|analysis| analysis.recommendation),
             decision: row.decision,

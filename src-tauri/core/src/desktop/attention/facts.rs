@@ -4,16 +4,19 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::desktop::attention::Attention;
 use crate::log::locked;
-use crate::model::Source;
-use crate::model::{Author, FixOutcome, ItemId, Notifications, Problem, ProblemCode, PullKey, Result};
+use crate::model::{
+    Author, FixOutcome, ItemId, Notifications, Problem, ProblemCode, PullKey, Result, Source,
+};
+use crate::services::Services;
 use crate::services::jobs::has_publish_step;
+use crate::trace::OrLog;
 use crate::wire::{Activity, AgentRequest, FixState, PullView, Row, View};
 
 #[derive(Default)]
 pub struct Facts {
     pub is_sample: bool,
     pub hosts: Vec<String>,
-    /// Those of them that have been synced to the end at least once.
+    /// The hosts that have been synced to the end at least once.
     pub synced: Vec<String>,
     pub is_syncing: bool,
     pub sync_problem: Option<Problem>,
@@ -24,7 +27,7 @@ pub struct Facts {
 pub struct PullFacts {
     pub key: PullKey,
     pub title: String,
-    /// False where only analysis files tell of it.
+    /// False for a pull request that is known only from analysis files.
     pub is_synced: bool,
     pub is_added: bool,
     pub notifications: Notifications,
@@ -48,7 +51,7 @@ pub enum Round {
     Ready {
         fixes: usize,
     },
-    /// It cannot go on without the person, for this reason.
+    /// The round cannot go on without the person, for this reason.
     Stuck(String),
     Failed(String),
 }
@@ -58,7 +61,7 @@ impl PullFacts {
         self.key.label_for(&self.title)
     }
 
-    /// As the queue counts: duplicates are one.
+    /// How many items wait. A group of duplicates counts once, as it does in the queue.
     pub fn waiting(&self) -> usize {
         self.items.iter().filter(|item| item.view == View::Waiting && item.lead.is_none()).count()
     }
@@ -66,19 +69,18 @@ impl PullFacts {
 
 impl Attention {
     pub async fn facts(&self, worked: &BTreeSet<String>) -> Result<Facts> {
-        let hosts: Vec<String> =
-            self.services.accounts.list()?.into_iter().map(|account| account.host).collect();
+        let Services { home, accounts, agents, boards, .. } = &*self.services;
+        let hosts = accounts.hosts()?;
         // This is read before the inbox, so that it holds all that a finished first sync brought.
         let mut synced = Vec::new();
         for host in &hosts {
-            synced.extend(self.services.home.db.synced_at(host)?.map(|_| host.clone()));
+            synced.extend(home.db.synced_at(host)?.map(|_| host.clone()));
         }
-        let was_syncing = self.services.accounts.is_syncing();
+        let was_syncing = accounts.is_syncing();
         let mut levels = HashMap::new();
         let mut pulls = Vec::new();
-        for pull in self.services.boards.inbox_summaries()?.iter().map(|summary| &summary.view) {
-            let level =
-                || self.services.home.config.settings(Some(&pull.repo)).unwrap_or_default().notifications;
+        for pull in boards.inbox_summaries()?.iter().map(|summary| &summary.view) {
+            let level = || home.config.settings(Some(&pull.repo)).or_log().unwrap_or_default().notifications;
             let item = |row: &Row| ItemFacts {
                 id: row.id.clone(),
                 source: row.source,
@@ -100,12 +102,12 @@ impl Attention {
         let has_round =
             |it: &str| pulls.iter().any(|pull| pull.round.is_some() && pull.key.canonical() == it);
         locked(&self.failures).retain(|it, _| has_round(it));
-        let sync = self.services.accounts.sync_state()?;
+        let sync = accounts.sync_state()?;
         Ok(Facts {
-            is_sample: self.services.accounts.is_sample(),
+            is_sample: accounts.is_sample(),
             is_syncing: was_syncing || sync.is_running,
             sync_problem: sync.problems.into_iter().next().filter(|_| !hosts.is_empty()),
-            questions: self.services.agents.agent_requests().await?,
+            questions: agents.agent_requests().await?,
             hosts,
             synced,
             pulls,
@@ -132,8 +134,7 @@ impl Attention {
         }
         Some(match (first(FixState::Held), first(FixState::Unread), first(FixState::Needed)) {
             (Some(held), ..) => {
-                let built =
-                    self.services.home.db.prepared(&pull.key).ok().and_then(|prepared| prepared.built);
+                let built = self.services.home.db.prepared(&pull.key).or_log().and_then(|it| it.built);
                 Round::Failed(match built.as_ref().and_then(|built| built.outcomes.get(&held.id)) {
                     Some(FixOutcome::Held(reason)) => reason.problem.cause.clone(),
                     _ => format!("The fix for “{}” is held back.", held.title),
@@ -145,7 +146,7 @@ impl Attention {
         })
     }
 
-    /// The log can be long, so it is read only after work and its verdict is kept.
+    /// Why the last run left something unsent. The log can be long, so it is read only after work on the round.
     fn publishing_failure(&self, key: &PullKey, was_worked_on: bool) -> Option<String> {
         let mut failures = locked(&self.failures);
         if was_worked_on {

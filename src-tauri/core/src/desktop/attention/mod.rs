@@ -12,16 +12,14 @@ mod words;
 pub use news::Notification;
 pub use tray::{Action, Entry, Icon, Tray};
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use crate::log::locked;
 use crate::model::{Problem, Result};
 use crate::services::Services;
 use crate::store::Announced;
-use std::collections::BTreeMap;
-use std::sync::Arc;
 
 /// What has been announced of one app's inbox.
 pub struct Attention {
@@ -41,12 +39,13 @@ pub enum ShellCommand {
     StartAtLogin(bool),
 }
 
-/// The moment of a look.
+/// The time of day, and whether the window has the focus.
 pub struct Moment {
     pub time: jiff::civil::Time,
     pub is_looking: bool,
 }
 
+/// What the tray shows now, and the notifications that are due.
 pub struct Look {
     pub tray: Tray,
     pub due: Vec<Notification>,
@@ -60,7 +59,7 @@ impl Attention {
         Self { services, announced, failures, asked }
     }
 
-    /// `worked` names the pull requests on whose round something ran. Those whose work has ended leave it.
+    /// `worked` names the pull requests on whose round a step has run. Those whose steps have ended are removed from it.
     pub async fn look(&self, moment: &Moment, worked: &Mutex<BTreeSet<String>>) -> Result<Look> {
         let is_quiet = self.services.home.config.settings(None)?.is_quiet_at(moment.time);
         // Work that begins during this look is left for the next.
@@ -75,9 +74,9 @@ impl Attention {
         let is_paused = self.with_announced(|announced| announced.is_paused);
         let is_held = is_quiet || is_paused;
 
-        let mut due = Vec::new();
-        // A batch is what a whole sync brings.
-        if !facts.is_syncing && !self.services.accounts.is_sample() {
+        let (mut due, is_sample) = (Vec::new(), self.services.accounts.is_sample());
+        // One notification covers all that a sync brings, so none is sent before the sync ends.
+        if !facts.is_syncing && !is_sample {
             let (notification, is_changed) = self.with_announced(|it| news::feedback(&facts, it, is_held));
             if is_changed {
                 self.keep_announced();
@@ -101,9 +100,7 @@ impl Attention {
         locked(worked).retain(|name| !ended.contains(name));
         if is_told {
             let rounds = news::rounds(&facts, &told, &mut locked(&self.asked));
-            due.extend(
-                rounds.into_iter().filter(|_| !moment.is_looking && !self.services.accounts.is_sample()),
-            );
+            due.extend(rounds.into_iter().filter(|_| !moment.is_looking && !is_sample));
         }
         Ok(Look { tray: tray::of(&facts, is_paused), due, is_quiet })
     }

@@ -22,7 +22,7 @@ pub struct Notification {
 
 /// One notification for all that is new, and whether `announced` changed.
 ///
-/// While `is_held`, what deserves one stays unannounced, so whatever of it still waits is told afterwards.
+/// While `is_held`, an item that deserves a notification stays unannounced, and gets it afterwards if it still waits.
 pub fn feedback(facts: &Facts, announced: &mut Announced, is_held: bool) -> (Option<Notification>, bool) {
     let mut is_changed = false;
     let mut batch: Vec<(&PullFacts, &ItemFacts)> = Vec::new();
@@ -42,7 +42,7 @@ pub fn feedback(facts: &Facts, announced: &mut Announced, is_held: bool) -> (Opt
             if seen.contains(&as_worded) {
                 continue;
             }
-            if !is_first && deserves_one(pull, item) {
+            if !is_first && deserves_notification(pull, item) {
                 if is_held {
                     continue;
                 }
@@ -57,7 +57,7 @@ pub fn feedback(facts: &Facts, announced: &mut Announced, is_held: bool) -> (Opt
     (about(batch), is_changed)
 }
 
-fn deserves_one(pull: &PullFacts, item: &ItemFacts) -> bool {
+fn deserves_notification(pull: &PullFacts, item: &ItemFacts) -> bool {
     let is_wanted = match pull.notifications {
         Notifications::All => true,
         Notifications::People => !item.author.is_bot,
@@ -89,7 +89,7 @@ fn about(mut batch: Vec<(&PullFacts, &ItemFacts)>) -> Option<Notification> {
     })
 }
 
-/// One for each round whose work has `ended`, and one for new questions of agents.
+/// A notification for each round whose work has `ended`, and for each pull request whose agent has a new question.
 pub fn rounds(facts: &Facts, ended: &BTreeSet<String>, asked: &mut BTreeSet<u32>) -> Vec<Notification> {
     let mut due = Vec::new();
     for pull in &facts.pulls {

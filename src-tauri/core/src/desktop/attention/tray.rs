@@ -15,7 +15,7 @@ const WIDTH: usize = 60;
 pub struct Tray {
     pub icon: Icon,
     pub tooltip: String,
-    /// A line divides each from the next.
+    /// A separator divides each section from the next.
     pub sections: Vec<Vec<Entry>>,
 }
 
@@ -31,7 +31,7 @@ pub enum Icon {
 pub struct Entry {
     /// Plain text on one line.
     pub text: String,
-    /// With none, the entry is greyed.
+    /// An entry with no action is greyed out.
     pub action: Option<Action>,
 }
 

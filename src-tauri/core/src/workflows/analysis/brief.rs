@@ -55,7 +55,7 @@ impl Case<'_> {
     }
 }
 
-/// Runs of cases that are small enough to be judged with care.
+/// Splits the cases into batches that are small enough to be judged with care.
 pub fn batches<'a, 'b>(mut cases: &'a [Case<'b>]) -> Vec<&'a [Case<'b>]> {
     let mut batches = Vec::new();
     while !cases.is_empty() {

@@ -104,9 +104,7 @@ impl Code<'_> {
     fn cited_file<'a>(&self, path: &'a str) -> Result<(&'a str, String), String> {
         let path = path.trim().trim_start_matches("./");
         let text = is_safe_path(path).then(|| self.text(path)).flatten();
-        Ok((
-            path,
-            text.ok_or_else(|| format!("There is no text file {} at the head.", first_chars(path, 200)))?,
-        ))
+        let missing = || format!("There is no text file {} at the head.", first_chars(path, 200));
+        Ok((path, text.ok_or_else(missing)?))
     }
 }

@@ -3,8 +3,7 @@
 use crate::agent::Access;
 use crate::board::{Board, Subject};
 use crate::log::Log;
-use crate::model::PullKey;
-use crate::model::{Intent, IntentSource, Phase, Problem, Result};
+use crate::model::{Intent, IntentSource, Phase, Problem, PullKey, Result};
 use crate::services::Services;
 use crate::services::agents::{Job, code};
 use crate::wire::{IntentView, OnPull};
@@ -12,10 +11,7 @@ use crate::workflows::analysis::intent;
 
 pub async fn intent(services: &Services, request: OnPull) -> Result<IntentView> {
     let board = services.boards.load(&request.pull)?;
-    // After a push the forge can still name the old head, and the fetched branch is ahead of it.
-    let fetched =
-        services.home.db.prepared(board.key())?.branch.filter(|it| it.forge_head == board.pull.head);
-    let head = fetched.map_or_else(|| board.pull.head.clone(), |branch| branch.head);
+    let head = services.boards.latest_head(&board)?;
     let intent = board.work.intent.clone();
     Ok(IntentView {
         is_stale: intent.checked_on.as_ref().is_some_and(|checked| checked != &head),
@@ -40,7 +36,7 @@ pub async fn check_intent(services: &Services, request: OnPull) -> Result<Intent
     }
     let sources = read_criteria(services, &board).await?;
     if sources.iter().any(intent::is_open) {
-        let checked = have_checked(services, &board, &sources, &claim.log).await;
+        let checked = check_with_agent(services, &board, &sources, &claim.log).await;
         services.home.db.update_work(board.key(), |work| match checked {
             Ok(intent) => work.intent = intent,
             Err(problem) => work.intent.problem = Some(problem),
@@ -74,7 +70,7 @@ async fn read_criteria(services: &Services, board: &Board) -> Result<Vec<IntentS
     })
 }
 
-async fn have_checked(
+async fn check_with_agent(
     services: &Services,
     board: &Board,
     sources: &[IntentSource],

@@ -2,26 +2,26 @@
 
 use crate::board::{Board, Item, Selector, is_for_rules};
 use crate::log::Log;
-use crate::model::PullKey;
-use crate::model::{Result, SUGGESTION_APPLIES};
-use crate::rules::verdict::Context;
-use crate::rules::verdict::verdict;
+use crate::model::{PullKey, Result, SUGGESTION_APPLIES};
+use crate::rules::verdict::{Context, verdict};
 use crate::services::Services;
 use crate::services::clones::shared_suppressions;
+use crate::trace::OrLog;
 use crate::wire::{Analysed, Analyze};
 use crate::workflows::analysis::judging::{Handover, Open, judge_items};
 
 pub async fn analyze(services: &Services, request: Analyze) -> Result<Analysed> {
-    let is_wanted = |board: &Board, item: &Item| {
+    let board = services.boards.load(&request.pull)?;
+    let is_wanted = |item: &Item| {
         let is_named = |ids: &Vec<_>| board.group(item).iter().any(|member| ids.contains(member.id()));
         request.ids.as_ref().is_none_or(is_named)
     };
-    run_rules_and_agent(services, &services.boards.load(&request.pull)?, is_wanted, request.again).await
+    run_rules_and_agent(services, &board, is_wanted, request.again).await
 }
 
 pub async fn analyze_selected(services: &Services, selector: &Selector, again: bool) -> Result<Analysed> {
-    let is_wanted = |board: &Board, item: &Item| selector.holds(board, item);
-    run_rules_and_agent(services, &services.boards.load_selected(selector)?, is_wanted, again).await
+    let board = services.boards.load_selected(selector)?;
+    run_rules_and_agent(services, &board, |item| selector.holds(&board, item), again).await
 }
 
 /// Gives new items their first analysis by the rules, and hands `to_agent` what those leave open.
@@ -35,9 +35,9 @@ pub async fn analyse_new(services: &Services, to_agent: impl Fn(PullKey, Handove
         }
         let mut problem = None;
         if summary.has_unanalysed
-            && let Ok(board) = services.boards.load(key)
+            && let Some(board) = services.boards.load(key).or_log()
         {
-            match apply_rules(services, &board, |_, _| true, false, board.is_judged_unasked()).await {
+            match apply_rules(services, &board, |_| true, false, board.is_judged_unasked()).await {
                 Ok((analysed, handover)) => {
                     handover.into_iter().for_each(|handover| to_agent(key.clone(), handover));
                     problem = analysed.problems.into_iter().next();
@@ -62,7 +62,7 @@ pub async fn judge_unasked(services: &Services, key: &PullKey, mut handover: Han
 async fn run_rules_and_agent(
     services: &Services,
     board: &Board,
-    is_wanted: impl Fn(&Board, &Item) -> bool,
+    is_wanted: impl Fn(&Item) -> bool,
     again: bool,
 ) -> Result<Analysed> {
     let (mut analysed, handover) =
@@ -74,26 +74,16 @@ async fn run_rules_and_agent(
     Ok(analysed)
 }
 
-/// By the rules alone.
-pub async fn run_rules(
+/// Analyses by the rules alone. With `has_judge`, what they cannot settle is handed over for the agent.
+pub async fn apply_rules(
     services: &Services,
     board: &Board,
-    is_wanted: impl Fn(&Board, &Item) -> bool,
-    again: bool,
-) -> Result<Analysed> {
-    Ok(apply_rules(services, board, is_wanted, again, false).await?.0)
-}
-
-/// With `has_judge`, what the rules cannot settle is handed over.
-async fn apply_rules(
-    services: &Services,
-    board: &Board,
-    is_wanted: impl Fn(&Board, &Item) -> bool,
+    is_wanted: impl Fn(&Item) -> bool,
     again: bool,
     has_judge: bool,
 ) -> Result<(Analysed, Option<Handover>)> {
     let mut analysed = Analysed::default();
-    let mut items: Vec<&Item> = board.items.iter().filter(|item| is_wanted(board, item)).collect();
+    let mut items: Vec<&Item> = board.items.iter().filter(|item| is_wanted(item)).collect();
     analysed.problems.extend(items.iter().filter_map(|item| item.broken().cloned()));
     items.retain(|item| is_for_rules(item, again, has_judge));
     if items.is_empty() {
@@ -145,10 +135,8 @@ async fn apply_rules(
         }
     }
     if settled.iter().any(|id| board.work.failed_analyses.contains_key(id)) {
-        services
-            .home
-            .db
-            .update_work(board.key(), |work| work.failed_analyses.retain(|id, _| !settled.contains(id)))?;
+        let db = &services.home.db;
+        db.update_work(board.key(), |work| work.failed_analyses.retain(|id, _| !settled.contains(id)))?;
     }
     services.jobs.pull_changed(board.key());
     Ok((analysed, (!open.is_empty()).then_some(Handover { repo, branch, suppressions, open })))

@@ -2,20 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use super::brief::{Brief, Case, Precedent};
+use super::judge::judge;
 use crate::agent::Access;
-use crate::board::Subject;
-use crate::board::{Board, Item};
+use crate::board::{Board, Item, Subject};
 use crate::git::Repo;
 use crate::model::{
     AnalysisFile, Branch, Feedback, ItemId, Phase, Problem, ProblemCode, Result, Suppression, Verdict, count,
 };
 use crate::rules::queue;
 use crate::services::Services;
-use crate::services::agents::Job;
-use crate::services::agents::code;
+use crate::services::agents::{Job, code};
 use crate::trace::OrLog;
 use crate::wire::{Analysed, View};
-use crate::workflows::analysis::{self, Brief, Case, Precedent};
 
 /// An agent that fails this often in a row will fail on the remaining batches too.
 const MAX_FAILED_RUNS: usize = 2;
@@ -64,7 +63,7 @@ pub async fn judge_items(
         tone: board.settings.reply_tone.as_deref(),
     };
 
-    let batches = analysis::batches(&cases);
+    let batches = super::brief::batches(&cases);
     let (mut failed_runs, mut stopped_by) = (0, None::<Problem>);
     for (number, batch) in (1..).zip(&batches) {
         let judged = match &stopped_by {
@@ -73,8 +72,7 @@ pub async fn judge_items(
                 let step = claim.log.begin(Phase::Analyse, title(batch, number, batches.len()), None);
                 let (head, access) = (&branch.head, Access::Read);
                 let job = Job { board, repo, head, base: &[], own: &[], access, step: &step };
-                let judged =
-                    services.agents.run(job, async |it| analysis::judge(it, &brief, batch).await).await;
+                let judged = services.agents.run(job, async |it| judge(it, &brief, batch).await).await;
                 // The step has failed if any item has, although the other verdicts stand.
                 let failure =
                     judged.as_ref().map_or_else(Some, |all| all.iter().find_map(|it| it.1.as_ref().err()));

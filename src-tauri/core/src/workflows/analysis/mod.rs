@@ -11,6 +11,3 @@ pub mod judging;
 mod reuse;
 pub mod suppressions;
 mod wording;
-
-pub use brief::{Brief, Case, Precedent, batches};
-pub use judge::judge;

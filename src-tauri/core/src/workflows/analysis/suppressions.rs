@@ -1,8 +1,7 @@
 //! "Always decline this": trying a rule on today's items, and keeping it.
 
 use crate::board::Item;
-use crate::model::Severity;
-use crate::model::{Decision, Problem, Result};
+use crate::model::{Decision, Problem, Result, Severity};
 use crate::rules::queue;
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
@@ -10,7 +9,7 @@ use crate::trace::OrLog;
 use crate::wire::{
     AddSuppression, Match, PrivateRule, RemoveSuppression, SuppressionTrial, TrySuppression, View,
 };
-use crate::workflows::analysis::items::run_rules;
+use crate::workflows::analysis::items::apply_rules;
 
 pub async fn add_private_rule(services: &Services, request: PrivateRule) -> Result<()> {
     services.home.config.add_suppression(&request.repo, &request.rule)?;
@@ -68,7 +67,7 @@ pub async fn reanalyse_where(
         |item: &Item| item.advice().is_none() || item.analysis().is_some_and(|file| file.rule.is_some());
     for board in services.boards.load_repo(repo)? {
         // Without the branch the rule is kept all the same, and applies at the next analysis.
-        run_rules(services, &board, |_, item| is_ours(item) && is_touched(item), true).await.or_log();
+        apply_rules(services, &board, |item| is_ours(item) && is_touched(item), true, false).await.or_log();
     }
     services.jobs.changed();
     Ok(())

@@ -3,14 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::board::{
-    Board, Fixes, Item, ResolvedFix, after_decision, after_undo, check_decidable, check_undoable, covered,
-    tidy,
+    Board, Item, ResolvedFix, after_decision, after_undo, check_decidable, check_undoable, covered, tidy,
 };
-use crate::log::Log;
-use crate::model::{Decided, Decision, ItemId, Problem, PullKey, Result, Route};
+use crate::model::{Decided, Decision, ItemId, Patch, Problem, PullKey, Result, Route};
 use crate::rules::code;
 use crate::services::Services;
-use crate::services::jobs::background::Trigger;
 use crate::wire::{
     Advice, BeforeDeciding, Decide, DecideMany, DecidedMany, ItemFailure, OnItem, PlanDecisions,
     PlannedDecision, PlannedOutcome, Replaced, RestoreDecisions, WhyLeft,
@@ -21,11 +18,8 @@ pub async fn plan_decisions(services: &Services, request: PlanDecisions) -> Resu
     for (key, items) in by_pull(request.items, |at| &at.pull) {
         let board = services.boards.load(&key);
         for at in items {
-            let outcome = match &board {
-                Ok(board) => plan_decision(services, board, &at.id, request.decision).await,
-                Err(problem) => Err(problem.clone()),
-            };
-            let outcome = outcome.unwrap_or_else(|problem| PlannedOutcome::Refuse { problem });
+            let outcome = async { plan_decision(services, loaded(&board)?, &at.id, request.decision).await };
+            let outcome = outcome.await.unwrap_or_else(|problem| PlannedOutcome::Refuse { problem });
             planned.push(PlannedDecision { at, outcome });
         }
     }
@@ -34,12 +28,23 @@ pub async fn plan_decisions(services: &Services, request: PlanDecisions) -> Resu
 
 pub async fn decide_many(services: &Services, request: DecideMany) -> Result<DecidedMany> {
     let mut result = DecidedMany::default();
+    // A decision on one item needs no tick, because its diff is on screen.
     let ticked = request.ticked.or_else(|| (request.items.len() > 1).then(Vec::new));
     for (key, items) in by_pull(request.items, |one| &one.pull) {
         let board = services.boards.load(&key);
         let (mut done, mut changes_fixes) = (BTreeSet::new(), false);
         for one in &items {
-            let mut decide = |board: &Board| -> Result<()> {
+            let outcome = async {
+                let board = loaded(&board)?;
+                let item = board.item(&one.id)?;
+                if let Some(ticked) = &ticked
+                    && let Some(patch) = unjudged(services, board, item, one.decision).await?
+                    && !ticked.contains(&ResolvedFix::Patch(patch).digest())
+                {
+                    let cause =
+                        "Its suggestion has not been judged, and you have not ticked it as it is now.";
+                    return Err(Problem::blocked(cause, "Open the item, and read the change."));
+                }
                 // A duplicate of an item before it is decided already.
                 if done.contains(&one.id) {
                     return Ok(());
@@ -51,21 +56,12 @@ pub async fn decide_many(services: &Services, request: DecideMany) -> Result<Dec
                 }
                 Ok(())
             };
-            let outcome = match &board {
-                Ok(board) => {
-                    check_ticked(services, board, one, ticked.as_deref()).await.and_then(|()| decide(board))
-                }
-                Err(problem) => Err(problem.clone()),
-            };
-            if let Err(problem) = outcome {
+            if let Err(problem) = outcome.await {
                 let at = OnItem { pull: key.clone(), id: one.id.clone() };
                 result.failed.push(ItemFailure { at, problem });
             }
         }
-        if changes_fixes {
-            services.jobs.emit(Trigger::FixesChanged(key.clone()));
-        }
-        services.jobs.pull_changed(&key);
+        services.jobs.round_changed(&key, changes_fixes);
     }
     Ok(result)
 }
@@ -81,21 +77,14 @@ pub async fn restore_decisions(services: &Services, request: RestoreDecisions) -
         let board = services.boards.load(&key);
         let mut changes_fixes = false;
         for one in items {
-            let outcome = match &board {
-                Ok(board) => restore_decision(services, board, &one),
-                Err(problem) => Err(problem.clone()),
-            };
-            match outcome {
+            match loaded(&board).and_then(|board| restore_decision(services, board, &one)) {
                 Ok(()) => {
                     changes_fixes |= [Some(one.by), one.before.decision].contains(&Some(Decision::Implement))
                 }
                 Err(problem) => failed.push(ItemFailure { at: one.at, problem }),
             }
         }
-        if changes_fixes {
-            services.jobs.emit(Trigger::FixesChanged(key.clone()));
-        }
-        services.jobs.pull_changed(&key);
+        services.jobs.round_changed(&key, changes_fixes);
     }
     Ok(failed)
 }
@@ -112,11 +101,9 @@ async fn plan_decision(
         Err(why) => return Ok(PlannedOutcome::Leave { why }),
     };
     board.group(item).into_iter().try_for_each(|member| check_decidable(board, member, decision))?;
-    if let Some(ResolvedFix::Patch(patch)) = unjudged(services, board, item, decision).await? {
-        return Ok(PlannedOutcome::Read {
-            diff: code::diff(&patch),
-            digest: ResolvedFix::Patch(patch).digest(),
-        });
+    if let Some(patch) = unjudged(services, board, item, decision).await? {
+        let diff = code::diff(&patch);
+        return Ok(PlannedOutcome::Read { diff, digest: ResolvedFix::Patch(patch).digest() });
     }
     if decision != Decision::Decline || board.route(item).0 == Route::Nowhere {
         return Ok(PlannedOutcome::Decide { decision, reply: None });
@@ -133,7 +120,7 @@ async fn unjudged(
     board: &Board,
     item: &Item,
     decision: Decision,
-) -> Result<Option<ResolvedFix>> {
+) -> Result<Option<Patch>> {
     let group = board.fix_group(item);
     let is_judged = item.is_fix()
         || item.advice() == Some(Advice::Implement)
@@ -141,29 +128,11 @@ async fn unjudged(
     if decision != Decision::Implement || is_judged || !board.has_fix(item) {
         return Ok(None);
     }
-    let (repo, branch) = services.clones.branch(board, &Log::silent()).await?;
-    let fixes = Fixes::derive(board, &group, &branch, &repo.history()?);
+    let fixes = services.clones.fixes(board, &group).await?;
     Ok(match fixes.of(item.id()).map(|(_, fix)| &fix.change) {
-        Some(ResolvedFix::Patch(patch)) => Some(ResolvedFix::Patch(patch.clone())),
+        Some(ResolvedFix::Patch(patch)) => Some(patch.clone()),
         Some(_) | None => None,
     })
-}
-
-/// `ticked` is absent for a decision on one item, whose diff is on screen.
-async fn check_ticked(
-    services: &Services,
-    board: &Board,
-    one: &Decide,
-    ticked: Option<&[String]>,
-) -> Result<()> {
-    let (item, Some(ticked)) = (board.item(&one.id)?, ticked) else { return Ok(()) };
-    match unjudged(services, board, item, one.decision).await? {
-        Some(change) if !ticked.contains(&change.digest()) => Err(Problem::blocked(
-            "Its suggestion has not been judged, and you have not ticked it as it is now.",
-            "Open the item, and read the change.",
-        )),
-        Some(_) | None => Ok(()),
-    }
 }
 
 fn recommended(services: &Services, board: &Board, item: &Item) -> std::result::Result<Decision, WhyLeft> {
@@ -181,11 +150,8 @@ fn recommended(services: &Services, board: &Board, item: &Item) -> std::result::
     }
 }
 
-fn restore_decision(
-    services: &Services,
-    board: &Board,
-    Replaced { at, by, before }: &Replaced,
-) -> Result<()> {
+fn restore_decision(services: &Services, board: &Board, replaced: &Replaced) -> Result<()> {
+    let Replaced { at, by, before } = replaced;
     let item = board.item(&at.id)?;
     if item.decision() != Some(*by) {
         let cause = format!("The decision on “{}” has changed since.", item.feedback.title);
@@ -213,7 +179,7 @@ fn restore_decision(
                 fix: before.fix.clone(),
             };
             analyses.decide(&board.pull, &item.feedback, &decided)?;
-            // Without its stamp, what was published before would join the round again.
+            // Without `executed_at`, what was published before would join the round again.
             if let Some(at) = before.executed_at {
                 analyses.mark_executed(board.key(), item.id(), decision, at)?;
             }
@@ -269,7 +235,12 @@ fn replaced(item: &Item, by: &Decide) -> Replaced {
     }
 }
 
-/// A board is worked out once for all of its items.
+/// A board that cannot be loaded fails each of its items, and no others.
+fn loaded(board: &Result<Board>) -> Result<&Board> {
+    board.as_ref().map_err(Problem::clone)
+}
+
+/// Groups the items, so that each board is loaded once.
 fn by_pull<T>(items: Vec<T>, pull: impl Fn(&T) -> &PullKey) -> BTreeMap<PullKey, Vec<T>> {
     let mut groups: BTreeMap<PullKey, Vec<T>> = BTreeMap::new();
     for item in items {

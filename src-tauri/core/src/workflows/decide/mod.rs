@@ -3,11 +3,8 @@
 pub mod bulk;
 pub mod triage;
 
-use std::collections::BTreeMap;
-
-use crate::board::{Board, Fixes, Item, tidy};
-use crate::log::Log;
-use crate::model::{Decision, ItemId, Result};
+use crate::board::{Item, tidy};
+use crate::model::{Decision, Result};
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::wire::{Adjust, AdjustRound, Adjustment, OnItem, OnPull, RoundAdjustment, SaveDraft};
@@ -59,33 +56,28 @@ pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
     let board = services.boards.load(&request.pull)?;
     let item = board.item(&request.id)?;
     let items = board.fix_group(item);
-    let digests = match request.change {
-        Adjustment::Anyway { .. } | Adjustment::Seen { .. } => fix_digests(services, &board, &items).await?,
-        Adjustment::Choice { .. }
-        | Adjustment::Resolve { .. }
-        | Adjustment::Target { .. }
-        | Adjustment::Subject { .. } => Default::default(),
-    };
+    // "Seen" and "publish anyway" name a fix by its digest, so that neither carries over to another change.
+    let needs_digests = matches!(request.change, Adjustment::Anyway { .. } | Adjustment::Seen { .. });
+    let fixes = if needs_digests { Some(services.clones.fixes(&board, &items).await?) } else { None };
+    let digest_of = |item: &Item| Some(fixes.as_ref()?.of(item.id())?.1.change.digest());
     services.boards.change_work(&board, &items, |item, work| match &request.change {
         Adjustment::Choice { choice } => work.choice = Some(*choice),
         Adjustment::Resolve { resolve } => work.resolve = Some(*resolve),
         Adjustment::Target { commit } => work.target.clone_from(commit),
         Adjustment::Subject { text } => work.subject = text.clone().filter(|text| !text.trim().is_empty()),
         Adjustment::Anyway { digest } => {
-            let shown = digests.get(item.id()).filter(|now| digest.as_ref().is_none_or(|it| it == *now));
-            work.anyway = shown.cloned().or(work.anyway.take());
+            let shown = digest_of(item).filter(|now| digest.as_ref().is_none_or(|it| it == now));
+            work.anyway = shown.or(work.anyway.take());
         }
         Adjustment::Seen { digest } => {
-            work.seen = digest.as_ref().or(digests.get(item.id())).cloned();
+            work.seen = digest.clone().or_else(|| digest_of(item));
             for written_for in [&mut work.fix_for, &mut work.draft_for].into_iter().flatten() {
                 written_for.clone_from(&item.feedback.request_digest);
             }
         }
     })?;
-    if item.is_fix() && !matches!(request.change, Adjustment::Choice { .. } | Adjustment::Resolve { .. }) {
-        services.jobs.emit(Trigger::FixesChanged(board.key().clone()));
-    }
-    services.jobs.pull_changed(board.key());
+    let is_about_reply = matches!(request.change, Adjustment::Choice { .. } | Adjustment::Resolve { .. });
+    services.jobs.round_changed(board.key(), item.is_fix() && !is_about_reply);
     Ok(())
 }
 
@@ -93,10 +85,7 @@ pub async fn split(services: &Services, request: OnItem) -> Result<()> {
     let board = services.boards.load(&request.pull)?;
     let is_fix = board.item(&request.id)?.is_fix();
     services.home.db.update_work(board.key(), |work| work.marks.split.insert(request.id))?;
-    if is_fix {
-        services.jobs.emit(Trigger::FixesChanged(board.key().clone()));
-    }
-    services.jobs.pull_changed(board.key());
+    services.jobs.round_changed(board.key(), is_fix);
     Ok(())
 }
 
@@ -107,18 +96,6 @@ pub async fn treat_as_feedback(services: &Services, request: OnItem) -> Result<(
     services.jobs.emit(Trigger::FeedbackChanged);
     services.jobs.pull_changed(board.key());
     Ok(())
-}
-
-/// What "seen" and "publish anyway" refer to, so that neither carries over to another change.
-pub async fn fix_digests(
-    services: &Services,
-    board: &Board,
-    items: &[&Item],
-) -> Result<BTreeMap<ItemId, String>> {
-    let (repo, branch) = services.clones.branch(board, &Log::silent()).await?;
-    let fixes = Fixes::derive(board, items, &branch, &repo.history()?);
-    let digest = |item: &&Item| Some((item.id().clone(), fixes.of(item.id())?.1.change.digest()));
-    Ok(items.iter().filter_map(digest).collect())
 }
 
 pub async fn adjust_round(services: &Services, request: AdjustRound) -> Result<()> {

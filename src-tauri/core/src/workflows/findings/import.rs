@@ -6,15 +6,13 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::board::Board;
-use crate::git::LocalRepo;
-use crate::git::Reader;
+use crate::git::{LocalRepo, Reader};
 use crate::log::Log;
 use crate::model::{
     CommitId, Finding, History, ItemId, Place, Problem, ProblemCode, ProposedChange, Pull, PullKey,
     PullState, Result, Timestamp, count, digest, is_safe_path, one_line,
 };
 use crate::reading::findings::{Contents, FindingsFormat, Found, SavedSession, replacement};
-
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::store::FindingsFile;

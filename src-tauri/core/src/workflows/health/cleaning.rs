@@ -50,8 +50,8 @@ pub async fn clean(services: &Services, request: OnRepo) -> Result<Cleaned> {
 
 /// At most once a day, whichever process comes first.
 pub fn tidy_when_due(services: &Services) -> Result<()> {
-    let stamp = services.clones.clones_dir().join(".tidied");
-    if modified(&stamp).is_some_and(|at| !is_older(at, 1)) || fs::write(&stamp, "\n").is_err() {
+    let last_tidied = services.clones.clones_dir().join(".tidied");
+    if modified(&last_tidied).is_some_and(|at| !is_older(at, 1)) || fs::write(&last_tidied, "\n").is_err() {
         return Ok(());
     }
     let Some(_one_at_a_time) = Lock::try_take(services.home.lock_path("clean", ""))? else { return Ok(()) };

@@ -4,6 +4,7 @@ use crate::git::Repo;
 use crate::model::{Problem, ProblemCode, PullState, Result};
 use crate::services::Services;
 use crate::store::keyring;
+use crate::trace::OrLog;
 use crate::wire::{
     AccountView, Diagnosis, Diagnostic, DiagnosticArea as Area, DiagnosticStatus as Status, TokenSource,
     TroubleKind,
@@ -66,11 +67,14 @@ async fn check_account(services: &Services, account: AccountView) -> Vec<Diagnos
         TokenSource::Sample => "the sample project's account",
     };
     let viewer = services.accounts.ask_viewer(&host).await;
-    let problems = match &viewer {
-        Ok(_) => listing_problems(services, &host).await.unwrap_or_else(|problem| vec![problem]),
-        Err(problem) => vec![problem.clone()],
+    // Single sign-on shows only when an organisation's pull request is asked for.
+    let survey = async {
+        viewer.clone()?;
+        services.accounts.forge(&host).await?.survey(true, &[]).await
     };
-    services.accounts.set_problems(&host, problems);
+    services
+        .accounts
+        .set_problems(&host, survey.await.map_or_else(|problem| vec![problem], |it| it.problems));
     let signed_in = viewer.as_ref().ok().map(|login| format!("Signed in as {login}, with {source}."));
     let mut checks =
         Vec::from_iter(signed_in.map(|detail| Diagnostic::of(Area::Accounts, &host, Ok(detail))));
@@ -89,20 +93,15 @@ async fn check_account(services: &Services, account: AccountView) -> Vec<Diagnos
     checks
 }
 
-/// Single sign-on shows only when an organisation's pull request is asked for.
-async fn listing_problems(services: &Services, host: &str) -> Result<Vec<Problem>> {
-    Ok(services.accounts.login(host).await?.forge.survey(true, &[]).await?.problems)
-}
-
 /// Git has its own proxy, certificates and SSH keys, so the API's answer says nothing about it.
 async fn reach_with_git(services: &Services, host: &str) -> Result<Option<String>> {
-    for (key, _) in services.home.db.pull_versions()?.into_iter().filter(|(key, _)| key.host == host) {
+    for key in services.home.cached_keys()?.into_iter().filter(|key| key.host == host) {
         let pull =
             services.home.db.pull(&key)?.filter(|it| it.state == PullState::Open && it.head_repo.is_some());
         let Some(pull) = pull else { continue };
         let data = &services.home.paths.data;
         let scratch = tempfile::tempdir_in(data).map_err(|error| Problem::io("write in", data, &error))?;
-        let linked = services.home.config.settings(Some(&key.repo)).ok().and_then(|settings| settings.clone);
+        let linked = services.home.config.settings(Some(&key.repo)).or_log().and_then(|it| it.clone);
         let repo = Repo::open(scratch.path().to_owned(), services.home.environment.clone(), linked).await?;
         let remote = services.clones.remote(&pull).await?;
         repo.remote_head(&remote).await?;

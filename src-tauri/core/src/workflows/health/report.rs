@@ -2,9 +2,8 @@
 
 use std::env::consts::{ARCH, OS};
 use std::path::{MAIN_SEPARATOR, Path};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use crate::process::clean_line;
 use crate::rules::credentials::{self, HIDDEN, Known};
@@ -34,15 +33,12 @@ pub fn finish(mut checks: Vec<Diagnostic>, mut secrets: Vec<String>, home: Optio
 }
 
 fn scrubbed(text: &str, secrets: &[String], home: Option<&Path>) -> String {
-    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-        let login_in_url = r"(?<start>://)[^\s/]+(?<end>@)";
-        let assignment = r"(?<name>(?i:key|token|secret|password)\w*=)\S+";
-        Regex::new(&format!(r"{login_in_url}|{assignment}")).expect("the pattern is valid")
-    });
+    // The login in a URL, or the value that is assigned to a name such as API_KEY.
+    let secret = regex!(r"(?<start>://)[^\s/]+(?<end>@)|(?<name>(?i:key|token|secret|password)\w*=)\S+");
     let text =
         secrets.iter().fold(text.replace(['\n', '\r'], " "), |text, it| text.replace(it.as_str(), HIDDEN));
     let text = credentials::mask(&text, &Known::default());
-    let text = clean_line(&SECRET.replace_all(&text, format!("${{start}}${{name}}{HIDDEN}${{end}}")));
+    let text = clean_line(&secret.replace_all(&text, format!("${{start}}${{name}}{HIDDEN}${{end}}")));
     // The home folder's name is usually the person's.
     match home.filter(|home| home.parent().is_some()) {
         Some(home) => text.replace(&home.join("").display().to_string(), &format!("~{MAIN_SEPARATOR}")),

@@ -10,6 +10,7 @@ use crate::model::{Problem, Result};
 use crate::process::Origin;
 use crate::services::Services;
 use crate::store::Doubt;
+use crate::trace::OrLog;
 use crate::wire::{Diagnostic, DiagnosticArea as Area, DiagnosticStatus as Status};
 
 pub fn check_network(services: &Services) -> Vec<Diagnostic> {
@@ -56,11 +57,12 @@ pub async fn check_programs(services: &Services) -> Vec<Diagnostic> {
         Some(path) => Diagnostic::of(Area::Programs, "GitHub CLI", Ok(format!("At {path}."))),
         None => unused("GitHub CLI", "Not installed. It is only one way to sign in."),
     });
-    let repos = services.home.config.repos().unwrap_or_default();
+    let repos = services.home.config.repos().or_log().unwrap_or_default();
     if has_git {
         checks.push(check_signing(services, "Signing", None).await);
         for repo in &repos {
-            let Some(clone) = services.home.config.settings(Some(repo)).ok().and_then(|it| it.clone) else {
+            let Some(clone) = services.home.config.settings(Some(repo)).or_log().and_then(|it| it.clone)
+            else {
                 continue;
             };
             let name = format!("Clone of {repo}");
@@ -113,8 +115,8 @@ async fn check_signing(services: &Services, name: &str, clone: Option<&Path>) ->
 
 /// A command line is never quoted, since its arguments can hold a key.
 fn check_agent(services: &Services, repo: &str) -> Option<Diagnostic> {
-    services.home.config.overridden(Some(repo)).ok()?.iter().find(|key| *key == "agent")?;
-    let setting = services.home.config.settings(Some(repo)).ok()?.agent?;
+    services.home.config.overridden(Some(repo)).or_log()?.iter().find(|key| *key == "agent")?;
+    let setting = services.home.config.settings(Some(repo)).or_log()?.agent?;
     let found = match Launch::new(&setting, Access::Read, &services.home.environment) {
         Ok(launch) => Ok(format!("{} is installed.", launch.title)),
         Err(problem) if Profile::named(&setting).is_some() => Err(problem),
@@ -129,36 +131,28 @@ fn check_agent(services: &Services, repo: &str) -> Option<Diagnostic> {
 pub fn check_files(services: &Services) -> Vec<Diagnostic> {
     let root = services.home.analysis_root().unwrap_or_else(|_| services.home.paths.sdlc.clone());
     // A database that cannot be read has a line of its own below.
-    let pulls = repos_and_authors(services).unwrap_or_default();
-    let mut checks = check_settings(services, &pulls);
+    let pulls = repos_and_authors(services).or_log().unwrap_or_default();
+    let repos = Vec::from_iter(pulls.iter().map(|(repo, _)| repo.as_str()));
+    let config = check_config(services).and_then(|valid| Ok((valid, services.home.config.doubts(&repos)?)));
+    let mut checks = with_doubts("Settings", config);
     checks.extend([
         Diagnostic::of(Area::Files, "Database", check_database(services)),
         Diagnostic::of(Area::Files, "Analysis files", writable(&root)),
     ]);
-    checks.extend(check_gate(services, &pulls));
+    let gate = services.home.gate().map(|gate| (gate.summary(), gate.doubts(&pulls)));
+    checks.extend(with_doubts("Posting gate", gate));
     let notices = services.jobs.notices().into_iter().chain(services.boards.left_behind_notice());
     checks.extend(notices.map(|notice| Diagnostic::troubled(Area::Files, "Notice", Status::Warning, notice)));
     checks
 }
 
-/// Some lines are in doubt only because they name one of these, or nearly do.
+/// A line of the settings or the posting gate can be in doubt because it names one of these, or nearly does.
 fn repos_and_authors(services: &Services) -> Result<Vec<(String, String)>> {
     let mut pulls = BTreeSet::new();
-    for (key, _) in services.home.db.pull_versions()?.into_iter().filter(|(key, _)| !key.is_local()) {
+    for key in services.home.cached_keys()?.into_iter().filter(|key| !key.is_local()) {
         pulls.extend(services.home.db.pull(&key)?.map(|pull| (key.repo, pull.author.login)));
     }
     Ok(Vec::from_iter(pulls))
-}
-
-fn check_settings(services: &Services, pulls: &[(String, String)]) -> Vec<Diagnostic> {
-    let repos = Vec::from_iter(pulls.iter().map(|(repo, _)| repo.as_str()));
-    let doubts = check_config(services).and_then(|valid| Ok((valid, services.home.config.doubts(&repos)?)));
-    with_doubts("Settings", doubts)
-}
-
-fn check_gate(services: &Services, pulls: &[(String, String)]) -> Vec<Diagnostic> {
-    let read = services.home.gate().map(|gate| (gate.summary(), gate.doubts(pulls)));
-    with_doubts("Posting gate", read)
 }
 
 fn check_config(services: &Services) -> Result<String> {
@@ -172,8 +166,8 @@ fn check_config(services: &Services) -> Result<String> {
 }
 
 fn check_database(services: &Services) -> Result<String> {
-    let pulls = services.home.db.pull_versions()?;
-    for (key, _) in &pulls {
+    let pulls = services.home.cached_keys()?;
+    for key in &pulls {
         services.home.db.work(key)?;
     }
     writable(&services.home.paths.data)?;

@@ -1,16 +1,13 @@
 //! Building a round's commits, and building them again only when something that they rest on has changed.
 
-use crate::board::{Board, Item};
-use crate::board::{Fixes, ResolvedFix, is_outdated};
+use crate::board::{Board, Fixes, Item, ResolvedFix, is_outdated};
 use crate::git::Repo;
 use crate::log::Log;
-use crate::model::PullKey;
 use crate::model::{
-    Blob, Branch, Built, Change, FileEdit, FixOutcome, FixRequest, History, Prepared, Result,
+    Blob, Branch, Built, Change, FileEdit, FixOutcome, FixRequest, History, Prepared, PullKey, Result,
     SUPPRESSIONS_PATH, digest,
 };
-use crate::round::wanted;
-use crate::round::{BuildRequest, Commits, SUPPRESSIONS};
+use crate::round::{BuildRequest, Commits, SUPPRESSIONS, wanted};
 use crate::rules::credentials::Screen;
 use crate::rules::sign_off;
 use crate::services::Services;
@@ -27,14 +24,14 @@ pub async fn prepare_ahead(services: &Services, key: &PullKey) -> Result<()> {
     let lock = services.jobs.lock_pull(key, Activity::Preparing).await;
     services.jobs.set_queued(key, false);
     let (lock, board) = (lock?, services.boards.load(key)?);
-    let order = BuildRequest { board: &board, items: board.fix_queue(), is_whole: true, retry: false };
-    if board.run.is_none() && order.needs_commits() {
+    let round = BuildRequest { board: &board, items: board.fix_queue(), is_whole: true, retry: false };
+    if board.run.is_none() && round.needs_commits() {
         // The agent's steps are how the fixes came about, and are not run again.
         let earlier =
             Some(services.jobs.steps(key)).filter(|steps| board.has_agent && !has_publish_step(steps));
         let log = services.jobs.start_log(key, earlier.unwrap_or_default());
         let (repo, branch) = services.clones.branch(&board, &log).await?;
-        build_round(services, &lock, order, repo, branch, &log).await?;
+        build_round(services, &lock, round, repo, branch, &log).await?;
     }
     services.jobs.set_problem(key, None);
     Ok(())
@@ -53,19 +50,19 @@ pub fn has_moved(services: &Services, pull: &PullView) -> Result<bool> {
 pub async fn build_round(
     services: &Services,
     _lock: &PullLock<'_>,
-    order: BuildRequest<'_>,
+    round: BuildRequest<'_>,
     repo: Repo,
     branch: Branch,
     log: &Log,
 ) -> Result<Commits> {
-    let BuildRequest { board, items, is_whole, retry } = order;
+    let BuildRequest { board, items, is_whole, retry } = round;
     let history = repo.history()?;
     let mut fixes = Fixes::derive(board, &items, &branch, &history);
     fixes.hold_for_agent(board, &items);
     let mut wanted: Vec<FixRequest> = items.iter().filter_map(|item| wanted(board, item, &fixes)).collect();
     let is_whole = is_whole && board.closed().is_none();
     if is_whole {
-        wanted.extend(suppressions_commit(services, board, &branch, &history)?);
+        wanted.extend(suppressions_commit(services, board, history.file(&branch.head, SUPPRESSIONS_PATH))?);
     }
     let fold = is_whole && board.work.fold;
     let pinned = repo.pinned().await?;
@@ -170,16 +167,16 @@ pub async fn build_round(
     Ok(Commits { history: Box::new(history), branch, fixes, built })
 }
 
+/// The commit that adds the shared rules to their file, which is `before` on the branch.
 fn suppressions_commit(
     services: &Services,
     board: &Board,
-    branch: &Branch,
-    history: &dyn History,
+    before: Option<Blob>,
 ) -> Result<Option<FixRequest>> {
     if board.work.suppressions.is_empty() {
         return Ok(None);
     }
-    let before = history.file(&branch.head, SUPPRESSIONS_PATH);
+
     let existing = before.as_ref().map(|file| file.bytes.as_slice());
     let bytes = with_suppressions(existing, &board.work.suppressions, services.home.today())?;
     if existing == Some(&bytes) {

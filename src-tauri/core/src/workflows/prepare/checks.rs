@@ -66,12 +66,14 @@ impl<'a> Checks<'a> {
         anyway: bool,
         step: &StepHandle,
     ) -> Result<Option<CheckResult>, Stop> {
-        let Some(check) = self.check else { return Ok(None) };
-        let Some(failure) = self.failure(check, after, Some(step)).await? else {
+        if !self.is_set() {
+            return Ok(None);
+        }
+        let Some(failure) = self.failure(after, Some(step)).await? else {
             return Ok(Some(CheckResult::Passed));
         };
         // One failure can hide another, so two failures are never compared. They say nothing about the fix.
-        let (result, cause, code) = match self.failure(check, before, None).await? {
+        let (result, cause, code) = match self.failure(before, None).await? {
             None => (CheckResult::Failed, "and passes without this fix", ProblemCode::Program),
             Some(_) => (
                 CheckResult::Inconclusive,
@@ -98,12 +100,8 @@ impl<'a> Checks<'a> {
     }
 
     /// How the check fails at a commit, if it does. With no `step`, it is the baseline and gets its own.
-    async fn failure(
-        &mut self,
-        check: &str,
-        node: &Node,
-        step: Option<&StepHandle>,
-    ) -> Result<Option<Failure>> {
+    async fn failure(&mut self, node: &Node, step: Option<&StepHandle>) -> Result<Option<Failure>> {
+        let Some(check) = self.check else { return Ok(None) };
         if let Some(known) = self.known.get(&node.tree) {
             return Ok(known.clone());
         }
@@ -112,16 +110,16 @@ impl<'a> Checks<'a> {
         let kind = if self.request.is_offline { "offline check" } else { "check" };
         let key = digest(&[kind, &node.tree.to_string(), base, self.setup.unwrap_or_default(), check], 64);
         let result =
-            match (self.recall::<Option<Failure>>(&key).filter(|it| self.still_holds(it.as_ref())), step) {
+            match (self.cached::<Option<Failure>>(&key).filter(|it| self.still_holds(it.as_ref())), step) {
                 (Some(stored), step) => {
                     step.inspect(|step| step.output(format!("{check} has run on these same files before.")));
                     stored
                 }
-                (None, Some(step)) => self.run_check(check, node, &key, step).await?,
+                (None, Some(step)) => self.run_check(node, &key, step).await?,
                 (None, None) => {
                     let step =
                         self.request.log.begin(Phase::Prepare, "Check the branch without the fix", None);
-                    match self.run_check(check, node, &key, &step).await {
+                    match self.run_check(node, &key, &step).await {
                         Ok(Some(failure)) => {
                             step.end_as(StepState::Failed);
                             Some(failure)
@@ -141,19 +139,13 @@ impl<'a> Checks<'a> {
         })
     }
 
-    async fn run_check(
-        &mut self,
-        check: &str,
-        node: &Node,
-        key: &str,
-        step: &StepHandle,
-    ) -> Result<Option<Failure>> {
+    async fn run_check(&mut self, node: &Node, key: &str, step: &StepHandle) -> Result<Option<Failure>> {
         let root = self.request.repo.checkout(&commit_id(node.id), step).await?;
         let result = match self.set_up(&root, node.tree).await? {
             Some(failure) => Some(failure),
-            None => run(self.request, Command::Check, check, &root, step).await?,
+            None => self.run(Command::Check, &root, step).await?,
         };
-        self.remember(key, &result);
+        self.cache(key, &result);
         Ok(result)
     }
 
@@ -167,7 +159,7 @@ impl<'a> Checks<'a> {
         let Some(line) = self.setup else { return Ok(None) };
         let key = digest(&["set up", &root.to_string_lossy()], 64);
         let born = root.join(".git").metadata().and_then(|folder| folder.created()).ok();
-        if let Some(last) = self.recall::<SetUp>(&key)
+        if let Some(last) = self.cached::<SetUp>(&key)
             && (last.line.as_str(), last.born) == (line, born)
             && last.left.iter().all(|name| root.join(name).symlink_metadata().is_ok())
             && let Ok(old) = last.tree.parse()
@@ -180,9 +172,9 @@ impl<'a> Checks<'a> {
         }
 
         // A set-up that fails or is cancelled may have undone the last one.
-        self.remember(&key, &());
+        self.cache(&key, &());
         let step = self.request.log.begin(Phase::Prepare, "Set up the work tree", None);
-        match run(self.request, Command::Setup, line, root, &step).await {
+        match self.run(Command::Setup, root, &step).await {
             Err(problem) => step.end(Err(problem)),
             Ok(Some(failure)) => {
                 let next_step = "Read its output, and correct the setup command if the fault is there.";
@@ -191,49 +183,43 @@ impl<'a> Checks<'a> {
                 Ok(Some(failure))
             }
             Ok(None) => {
-                let names = root
-                    .read_dir()
-                    .into_iter()
-                    .flatten()
-                    .filter_map(|it| it.ok()?.file_name().into_string().ok());
+                let names =
+                    crate::git::entries(root).filter_map(|it| Some(it.file_name()?.to_str()?.to_owned()));
                 let left =
                     names.filter(|name| self.objects.has_path(tree, name).is_ok_and(|has| !has)).collect();
-                self.remember(&key, &SetUp { line: line.into(), tree: tree.to_string(), born, left });
+                self.cache(&key, &SetUp { line: line.into(), tree: tree.to_string(), born, left });
                 step.end(Ok(None))
             }
         }
     }
 
     // The database is only a cache here: if it fails, commands run again.
-    pub fn recall<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        serde_json::from_str(&self.request.db.check(key).ok()??).ok()
+    pub fn cached<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        serde_json::from_str(&self.request.db.check(key).or_log()??).ok()
     }
 
-    pub fn remember(&self, key: &str, value: &impl Serialize) {
+    pub fn cache(&self, key: &str, value: &impl Serialize) {
         if let Ok(text) = serde_json::to_string(value) {
             self.request.db.put_check(key, &text).or_log();
         }
     }
-}
 
-async fn run(
-    request: Request<'_>,
-    command: Command,
-    line: &str,
-    root: &Path,
-    step: &StepHandle,
-) -> Result<Option<Failure>> {
-    step.output(format!("$ {line}"));
-    let seconds = request.settings.check_seconds;
-    let program = Program::shell(request.repo.environment(), line).dir(root).log(step);
-    let output = program.limit(Duration::from_secs(seconds.into())).run().await?;
-    let ending = match output.status {
-        Some(0) => return Ok(None),
-        Some(status) => Ending::Status(status),
-        None if output.timed_out => Ending::TimedOut(seconds),
-        None => Ending::Killed,
-    };
-    Ok(Some(Failure { command, ending, last_lines: last_lines(&output.tail) }))
+    async fn run(&mut self, command: Command, root: &Path, step: &StepHandle) -> Result<Option<Failure>> {
+        let Some(line) = (if command == Command::Setup { self.setup } else { self.check }) else {
+            return Ok(None);
+        };
+        step.output(format!("$ {line}"));
+        let seconds = self.request.settings.check_seconds;
+        let program = Program::shell(self.request.repo.environment(), line).dir(root).log(step);
+        let output = program.limit(Duration::from_secs(seconds.into())).run().await?;
+        let ending = match output.status {
+            Some(0) => return Ok(None),
+            Some(status) => Ending::Status(status),
+            None if output.timed_out => Ending::TimedOut(seconds),
+            None => Ending::Killed,
+        };
+        Ok(Some(Failure { command, ending, last_lines: last_lines(&output.tail) }))
+    }
 }
 
 /// Whether a change to this file can change what `setup` installs.

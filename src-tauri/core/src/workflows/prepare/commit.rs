@@ -19,7 +19,7 @@ use crate::rules::sign_off;
 pub enum Form {
     Split,
     OneFixup,
-    /// It holds the reason, which completes "because …".
+    /// A commit of its own. The text says why, and completes "because …".
     Ordinary(&'static str),
 }
 
@@ -174,13 +174,13 @@ impl Round<'_> {
         let facts = format!("{} {tree} {:?} {}", series.tip().id, self.request.identity, self.folds());
         let key = digest(&["commit", &facts, text, &self.hooks.fingerprint, setup], 64);
         let mut known = series.clone();
-        if let Some(id) = self.checks.recall::<CommitId>(&key).filter(|_| !self.request.retry)
+        if let Some(id) = self.checks.cached::<CommitId>(&key).filter(|_| !self.request.retry)
             && self.objects.extend(&mut known, &id).is_ok()
         {
             return Ok(known);
         }
         let made = self.with_hooks(series, tree, text, step).await?;
-        self.checks.remember(&key, &commit_id(made.tip().id));
+        self.checks.cache(&key, &commit_id(made.tip().id));
         Ok(made)
     }
 

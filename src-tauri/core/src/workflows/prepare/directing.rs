@@ -5,8 +5,7 @@ use crate::model::{
     AgentTask, Decision, MAX_TURNS, Problem, ProblemCode, PullKey, Result, RoundReview, normalized,
 };
 use crate::services::Services;
-use crate::services::jobs::background::Trigger;
-use crate::wire::{Decide, DirectAgent, Direction, Guide, OnPull};
+use crate::wire::{DirectAgent, Direction, Guide, OnPull};
 
 const MAX_CHARS: usize = 20_000;
 
@@ -53,7 +52,7 @@ pub async fn direct_agent(services: &Services, request: DirectAgent) -> Result<(
     }
     services.boards.change_work(&board, &[item], |_, work| {
         let agent = &mut work.agent;
-        // Its dependencies no longer place it, so it goes after whatever the person settled first.
+        // A fix that was held for its dependencies is no longer ordered by them, so it goes to the end of the queue.
         if agent.was_warned && agent.failure.is_some() && work.fix.is_none() {
             work.queued_at = Some(services.home.now());
         }
@@ -72,22 +71,15 @@ pub async fn direct_agent(services: &Services, request: DirectAgent) -> Result<(
         }
     })?;
     if task.is_some() && !item.is_fix() {
-        let decision = Decision::Implement;
-        let (reply, until, follow_up, alone) = (None, None, None, None);
-        return services
-            .boards
-            .decide(Decide { pull, id, decision, reply, until, follow_up, alone, read: None })
-            .await;
+        return services.boards.implement(&pull, &id).await;
     }
-    services.jobs.emit(Trigger::FixesChanged(board.key().clone()));
-    services.jobs.pull_changed(board.key());
+    services.jobs.round_changed(board.key(), true);
     Ok(())
 }
 
 pub async fn review_again(services: &Services, request: OnPull) -> Result<()> {
     services.home.db.update_work(&request.pull, |work| work.review = None)?;
-    services.jobs.emit(Trigger::FixesChanged(request.pull.clone()));
-    services.jobs.pull_changed(&request.pull);
+    services.jobs.round_changed(&request.pull, true);
     Ok(())
 }
 

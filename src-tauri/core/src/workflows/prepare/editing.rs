@@ -11,40 +11,30 @@ use crate::round::Layers;
 use crate::rules::code::{self, Anchor, OnConflict};
 use crate::services::Services;
 use crate::services::clones::tree_name;
-use crate::wire::{
-    Browse, Decide, EditedFile, EditorFile, NewFix, OnItem, OnPull, ReadFile, SaveFix, WorkTree,
-};
+use crate::wire::{Browse, EditedFile, EditorFile, NewFix, OnItem, OnPull, ReadFile, SaveFix, WorkTree};
 
 const MAX_EDITOR_BYTES: usize = 5 << 20;
 /// Tried in this order when no editor is set. The last opens the folder in the file manager.
 const EDITORS: [&str; 6] = ["code", "codium", "zed", "subl", "idea", platform::FOLDER_OPENER];
 
 pub async fn browse(services: &Services, request: OnPull) -> Result<Browse> {
-    let (repo, branch) =
-        services.clones.branch(&services.boards.load(&request.pull)?, &Log::silent()).await?;
-    let history = repo.history()?;
+    let (branch, history) = services.clones.code(&services.boards.load(&request.pull)?).await?;
     Ok(Browse { paths: history.files(&branch.head), commits: history.commits(&branch) })
 }
 
 pub async fn read_file(services: &Services, request: ReadFile) -> Result<EditorFile> {
     let board = services.boards.load(&request.pull)?;
     let item = board.item(&request.id)?;
-    let (repo, branch) = services.clones.branch(&board, &Log::silent()).await?;
-    let history = repo.history()?;
+    let (branch, history) = services.clones.code(&board).await?;
     let path = checked_path(&request.path)?;
     let layers = Layers::under(&board, item, &branch, &history);
     let base = layers.base(&path);
     let file = layers.file(&path);
-    let text = match &file {
-        Some(file) => {
-            code::to_editor(file).filter(|_| file.bytes.len() <= MAX_EDITOR_BYTES).ok_or_else(|| {
-                let cause =
-                    format!("{path} is not UTF-8 text of at most 5 MB, so this editor could damage it.");
-                Problem::blocked(cause, "Open the work tree in your own editor.")
-            })?
-        }
-        None => String::new(),
-    };
+    let editable = |file: &Blob| code::to_editor(file).filter(|_| file.bytes.len() <= MAX_EDITOR_BYTES);
+    let text = file.as_ref().map_or(Some(String::new()), editable).ok_or_else(|| {
+        let cause = format!("{path} is not UTF-8 text of at most 5 MB, so this editor could damage it.");
+        Problem::blocked(cause, "Open the work tree in your own editor.")
+    })?;
     let anchored =
         item.feedback.place.as_ref().and_then(|place| match code::locate(place, &branch, &history) {
             Anchor::At { path, lines } => Some((path, lines?)),
@@ -63,8 +53,8 @@ pub async fn read_file(services: &Services, request: ReadFile) -> Result<EditorF
 
 pub async fn fix_conflicts(services: &Services, request: OnItem) -> Result<Vec<String>> {
     let board = services.boards.load(&request.pull)?;
-    let (repo, branch) = services.clones.branch(&board, &Log::silent()).await?;
-    let own = Layers::under(&board, board.item(&request.id)?, &branch, &repo.history()?).own;
+    let (branch, history) = services.clones.code(&board).await?;
+    let own = Layers::under(&board, board.item(&request.id)?, &branch, &history).own;
     Ok(code::unsettled(&own).into_iter().map(str::to_owned).collect())
 }
 
@@ -95,13 +85,13 @@ pub async fn save_fix(services: &Services, request: SaveFix) -> Result<bool> {
         }
         NewFix::Edit { files } => {
             let own = Layers::under(&board, item, &branch, &repo.history()?).own;
-            Some(Fix::Edit { patch: changing(edited(own, files)?)? })
+            Some(Fix::Edit { patch: checked_patch(edited(own, files)?)? })
         }
         NewFix::WorkTree => {
             let open = item.work.work_tree.as_ref().ok_or_else(|| {
                 Problem::blocked("No work tree is open for this item.", "Open it in your editor first.")
             })?;
-            let patch = changing(repo.work_tree_changes(&tree_name(&board, item), &open.from).await?)?;
+            let patch = checked_patch(repo.work_tree_changes(&tree_name(&board, item), &open.from).await?)?;
             taken = Some(OpenTree { agreed: Some(patch.clone()), ..open.clone() });
             Some(Fix::Edit { patch })
         }
@@ -127,7 +117,7 @@ pub async fn save_fix(services: &Services, request: SaveFix) -> Result<bool> {
         }
         after_edit(&group, work);
     })?;
-    implement(services, &board, item).await?;
+    services.boards.implement(board.key(), item.id()).await?;
     Ok(!others.is_empty() || (item.work.fix != fix && board.has_fix(item)))
 }
 
@@ -138,27 +128,10 @@ async fn undo_fix(services: &Services, board: &Board, item: &Item) -> Result<()>
     })?;
     services.boards.change_work(board, &[holder], |_, work| work.undo_fix())?;
     if item.is_fix() {
-        return implement(services, board, item).await;
+        return services.boards.implement(board.key(), item.id()).await;
     }
     services.jobs.pull_changed(board.key());
     Ok(())
-}
-
-async fn implement(services: &Services, board: &Board, item: &Item) -> Result<()> {
-    let (pull, id, decision) = (board.key().clone(), item.id().clone(), Decision::Implement);
-    services
-        .boards
-        .decide(Decide {
-            pull,
-            id,
-            decision,
-            reply: None,
-            until: None,
-            follow_up: None,
-            alone: None,
-            read: None,
-        })
-        .await
 }
 
 pub async fn open_work_tree(services: &Services, request: OnItem) -> Result<WorkTree> {
@@ -246,20 +219,19 @@ fn edited(mut patch: Patch, files: Vec<EditedFile>) -> Result<Patch> {
     Ok(patch)
 }
 
-fn changing(patch: Patch) -> Result<Patch> {
+/// Refuses a patch that changes nothing, or that still holds conflict markers.
+fn checked_patch(patch: Patch) -> Result<Patch> {
     if let Some(cause) = code::unsettled_cause(&patch) {
         return Err(Problem::blocked(
             cause,
             "Keep what is right of both sides, remove the rest, and save again.",
         ));
     }
-    match patch.is_empty() {
-        true => Err(Problem::usage(
-            "Nothing has changed, so there is no fix to keep.",
-            "Make the change, then save it.",
-        )),
-        false => Ok(patch),
+    if patch.is_empty() {
+        let cause = "Nothing has changed, so there is no fix to keep.";
+        return Err(Problem::usage(cause, "Make the change, then save it."));
     }
+    Ok(patch)
 }
 
 fn checked_path(path: &str) -> Result<String> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Made, Round};
+use super::{CommittedFix, Round};
 use crate::git::objects::{FixupKind, Layout, Node, Obstacle, Rewritten, commit_id, tree_id};
 use crate::model::{Built, CheckResult, CommitRole, CommitStyle, FixOutcome, Result, RoundCommit};
 use crate::rules::code::diff;
@@ -162,6 +162,6 @@ impl Round<'_> {
     }
 }
 
-fn holds(commit: &Rewritten, made: &Made) -> bool {
+fn holds(commit: &Rewritten, made: &CommittedFix) -> bool {
     commit.folded.iter().chain([&commit.source]).any(|index| made.commits.contains(index))
 }

@@ -1,7 +1,7 @@
 //! Adds one fix to a round: replays it on the fixes before it, commits it and checks it.
 
 use super::commit::{Commits, Form};
-use super::{Made, Round, Stop, message};
+use super::{CommittedFix, Round, Stop, message};
 use crate::git::objects::{FixupKind, commit_id};
 use crate::log::StepHandle;
 use crate::model::{
@@ -56,7 +56,7 @@ impl Round<'_> {
 
     fn keep(&mut self, wanted: &FixRequest, Commits { series, why }: Commits, check: Option<CheckResult>) {
         let commits = self.series.nodes().len()..series.nodes().len();
-        self.made.push(Made { item: wanted.id.clone(), commits, why, check });
+        self.made.push(CommittedFix { item: wanted.id.clone(), commits, why, check });
         self.series = series;
     }
 
@@ -156,7 +156,7 @@ impl Round<'_> {
             ));
         }
         if message::tidy(&self.series.final_message(root)) == text {
-            let rewords = |made: &&Made| {
+            let rewords = |made: &&CommittedFix| {
                 let at = made.commits.start;
                 roots[at] == root && self.series.nodes()[at].kind() == Some(FixupKind::Amend)
             };

@@ -14,7 +14,7 @@ use crate::workflows::prepare::agent::runs_code;
 #[derive(Default, Serialize)]
 pub struct Holds {
     held: BTreeMap<ItemId, Held>,
-    /// A fix, one of the round that it needs, and what holds the first if the second is held.
+    /// Each entry is a fix, another fix of the round that it needs, and why the first is held if the second is.
     needs: Vec<(ItemId, ItemId, Held)>,
 }
 

@@ -28,10 +28,9 @@ use std::ops::Range;
 use crate::git::objects::{Damaged, Objects, Series};
 use crate::git::{Hooks, Repo};
 use crate::log::Log;
-use crate::model::Timestamp;
 use crate::model::{
     Branch, Built, CheckResult, FixOutcome, FixRequest, Held, HeldReason, Identity, ItemId, Phase, Problem,
-    ProblemCode, Result, Settings, StepState,
+    ProblemCode, Result, Settings, StepState, Timestamp,
 };
 use crate::store::Db;
 use crate::trace::OrLog;
@@ -188,23 +187,23 @@ struct Round<'a> {
     series: Series,
     hooks: Hooks,
     checks: Checks<'a>,
-    made: Vec<Made>,
-    /// For the fixes that made no commit.
+    made: Vec<CommittedFix>,
+    /// The outcomes of the fixes that made no commit.
     outcomes: BTreeMap<ItemId, FixOutcome>,
     notes: Vec<String>,
 }
 
 /// A fix that is committed on top of the branch.
-struct Made {
+struct CommittedFix {
     item: ItemId,
-    /// Where its commits are in the series.
+    /// The indexes of the fix's commits in `Round::series`.
     commits: Range<usize>,
-    /// A sentence for each of them.
+    /// For each commit, a sentence that says why it is where it is.
     why: Vec<String>,
     check: Option<CheckResult>,
 }
 
-/// What a failure stops.
+/// A failure either holds back one fix or ends the whole build.
 enum Stop {
     Fix(Held),
     Round(Problem),

@@ -2,14 +2,13 @@
 
 use crate::board::{Board, Item, Selector, agent_round_view};
 use crate::log::Log;
-use crate::model::Branch;
-use crate::model::{CommitRole, FixOutcome, Problem, ProblemCode, PullState, Result, count};
-use crate::round::{BuildRequest, Commits, Round, SUPPRESSIONS, needs_branch, reviewers};
-use crate::round::{counts, fingerprint};
+use crate::model::{Branch, CommitRole, FixOutcome, Problem, ProblemCode, PullState, Result, count};
+use crate::round::{
+    BuildRequest, Commits, Round, SUPPRESSIONS, counts, fingerprint, needs_branch, reviewers,
+};
 use crate::services::Services;
 use crate::services::jobs::{PullLock, has_publish_step};
-use crate::wire::Refresh;
-use crate::wire::RoundView;
+use crate::wire::{Refresh, RoundView};
 use crate::workflows::prepare::build::build_round;
 
 /// Starts the preview's log and reads the pull request again. The problem says why the cache has to do instead.
@@ -51,10 +50,10 @@ pub async fn plan_round(
     let is_wanted = |item: &&Item| item.in_round && selector.holds(&board, item);
     let items: Vec<&Item> = board.items.iter().filter(is_wanted).collect();
     let fixes = board.fix_queue().into_iter().filter(is_wanted).collect();
-    let order = BuildRequest { board: &board, items: fixes, is_whole: selector.part.is_none(), retry };
+    let request = BuildRequest { board: &board, items: fixes, is_whole: selector.part.is_none(), retry };
 
-    let commits = match order.needs_commits() || items.iter().any(|item| needs_branch(&board, item)) {
-        true => Some(fetch_and_build(services, lock, order, fetch, log).await),
+    let commits = match request.needs_commits() || items.iter().any(|item| needs_branch(&board, item)) {
+        true => Some(fetch_and_build(services, lock, request, fetch, log).await),
         false => None,
     };
     if let Some(Err(problem)) = &commits
@@ -70,20 +69,20 @@ pub async fn plan_round(
 async fn fetch_and_build(
     services: &Services,
     lock: &PullLock<'_>,
-    order: BuildRequest<'_>,
+    request: BuildRequest<'_>,
     fetch: bool,
     log: &Log,
 ) -> Result<Commits> {
-    let pull = &order.board.pull;
+    let pull = &request.board.pull;
     let fetched = match fetch {
-        true => services.clones.fresh_branch(order.board, log).await,
-        false => services.clones.branch(order.board, log).await,
+        true => services.clones.fresh_branch(request.board, log).await,
+        false => services.clones.branch(request.board, log).await,
     };
     let (repo, branch) = fetched.map_err(|problem| match problem.code {
-        ProblemCode::NotFound => order.board.closed().unwrap_or(problem),
+        ProblemCode::NotFound => request.board.closed().unwrap_or(problem),
         _ => problem,
     })?;
-    let commits = build_round(services, lock, order, repo, branch, log).await?;
+    let commits = build_round(services, lock, request, repo, branch, log).await?;
     pull.refuses_push().filter(|_| !commits.built.commits.is_empty()).map_or(Ok(commits), Err)
 }
 
@@ -166,15 +165,8 @@ async fn push_warnings(services: &Services, board: &Board, commits: &Commits) ->
         return warnings;
     };
     if commits.built.is_rewrite {
-        let onto = async {
-            services
-                .accounts
-                .login(&pull.key.host)
-                .await?
-                .forge
-                .pulls_onto(&remote.repo.name, &remote.branch)
-                .await
-        };
+        let (host, repo) = (&pull.key.host, &remote.repo.name);
+        let onto = async { services.accounts.forge(host).await?.pulls_onto(repo, &remote.branch).await };
         match onto.await {
             Ok(stranded) => warnings.extend(stranded.iter().map(|key| {
                 format!(

@@ -12,11 +12,12 @@ use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::services::jobs::waiting::LockKind;
 use crate::store::Lock;
+use crate::trace::OrLog;
 use crate::wire::OnItem;
 use crate::workflows::prepare::agent::dependency_order;
 use crate::workflows::prepare::tasks::{AgentJob, perform};
 
-/// Runs the item's task to its end, after those that it depends on. For a command.
+/// Runs the item's task to its end, after the tasks that it depends on. The command line uses this.
 pub async fn finish_task(services: &Services, request: &OnItem) -> Result<()> {
     let (key, log) = (&request.pull, services.jobs.start_log(&request.pull, Vec::new()));
     let is_wanted = |board: &Board, item: &Item| board.group(item).iter().any(|it| it.id() == &request.id);
@@ -83,10 +84,8 @@ pub async fn run_in_turn(
     let mut has_run = false;
     while let Some(agent_job) = ready_agent_jobs(services, key, is_wanted, review && !has_run).await?.first()
     {
-        let lock = services
-            .jobs
-            .wait_for(LockKind::AgentTask, &agent_job_lock(services, key, agent_job), key, log)
-            .await?;
+        let path = agent_job_lock(services, key, agent_job);
+        let lock = services.jobs.wait_for(LockKind::AgentTask, &path, key, log).await?;
         perform(services, &lock, key, agent_job, log).await?;
         has_run = true;
     }
@@ -104,7 +103,7 @@ pub async fn ready_agent_jobs(
     if !board.has_agent || board.run.is_some() || board.fix_queue().is_empty() {
         return Ok(Vec::new());
     }
-    order_missing(services, &board).await?;
+    assign_missing_fixes(services, &board).await?;
     while !settle_order(services, &services.boards.load(key)?)? {}
 
     let board = services.boards.load(key)?;
@@ -129,7 +128,7 @@ pub async fn ready_agent_jobs(
 }
 
 /// Gives a task to each Implement that has nothing to apply, and to one member of a group at a time.
-async fn order_missing(services: &Services, board: &Board) -> Result<()> {
+async fn assign_missing_fixes(services: &Services, board: &Board) -> Result<()> {
     let queue = board.fix_queue();
     let is_open = |item: &&Item| {
         let is_busy = board.group(item).iter().any(|member| member.work.agent.task.is_some());
@@ -139,7 +138,7 @@ async fn order_missing(services: &Services, board: &Board) -> Result<()> {
     let mut fixes = None;
     // Where the branch is out of reach, building the round says so.
     if open.iter().any(|item| board.has_fix(item))
-        && let Ok((repo, branch)) = services.clones.branch(board, &Log::silent()).await
+        && let Some((repo, branch)) = services.clones.branch(board, &Log::silent()).await.or_log()
     {
         fixes = Some(Fixes::derive(board, &queue, &branch, &repo.history()?));
     }

@@ -16,18 +16,19 @@ use crate::rules::code::unified;
 use crate::services::Services;
 use crate::services::agents::Job;
 use crate::store::Lock;
+use crate::trace::OrLog;
 use crate::workflows::prepare::agent::{
-    FixBrief, IGNORED, PromptContext, flags, ignored_flag, review, write_fix, write_reply,
+    FixBrief, PromptContext, flags, ignored_flag, review, stored_ignored_flag, write_fix, write_reply,
 };
 
 /// Tasks are withdrawn in the database, which is how another process can stop a run too.
-const LOOK_EVERY: Duration = Duration::from_millis(400);
+const POLL_INTERVAL: Duration = Duration::from_millis(400);
 const MAX_COMMENT_BYTES: usize = 20_000;
 const MAX_FEEDBACK_BYTES: usize = 100_000;
 
 pub enum AgentJob {
     AgentTask(ItemId),
-    /// With the digest of the fixes.
+    /// A review of the round's fixes, which have this digest.
     Review(String),
 }
 
@@ -39,17 +40,15 @@ pub async fn perform(
     agent_job: &AgentJob,
     log: &Log,
 ) -> Result<()> {
-    // Whoever held the lock may have done it.
+    // Whoever held the lock before may have done the job already, so the board is read afresh.
     let board = services.boards.load(key)?;
     let mut own = log.clone();
     own.cancel = log.cancel.child_token();
     match agent_job {
-        AgentJob::AgentTask(id) => {
-            match board.item(id).ok().and_then(|it| Some((it, it.work.agent.pending()?))) {
-                Some((item, task)) => run_task(services, &board, item, task, &own).await?,
-                None => return Ok(()),
-            }
-        }
+        AgentJob::AgentTask(id) => match board.item(id) {
+            Ok(item) if item.work.agent.pending().is_some() => run_task(services, &board, item, &own).await?,
+            Ok(_) | Err(_) => return Ok(()),
+        },
         AgentJob::Review(of) if board.review_due().as_ref() == Some(of) => {
             run_review(services, &board, of, &own).await?
         }
@@ -61,13 +60,8 @@ pub async fn perform(
     }
 }
 
-async fn run_task(
-    services: &Services,
-    board: &Board,
-    item: &Item,
-    task: &AgentTask,
-    log: &Log,
-) -> Result<()> {
+async fn run_task(services: &Services, board: &Board, item: &Item, log: &Log) -> Result<()> {
+    let Some(task) = item.work.agent.pending() else { return Ok(()) };
     let step = log.begin(Phase::Fix, format!("{}: {}", doing(task), item.feedback.title), Some(item.id()));
     let serial = item.work.agent.serial;
     let is_wanted = || {
@@ -75,7 +69,7 @@ async fn run_task(
         let agent = work.items.get(item.work_key()).map(|work| &work.agent);
         Ok(agent.is_some_and(|agent| agent.serial == serial && agent.pending().is_some()))
     };
-    let done = while_wanted(log, is_wanted, talk(services, board, item, task, &step)).await;
+    let done = while_wanted(log, is_wanted, run_agent(services, board, item, task, &step)).await;
     let done = step.end(done);
     if log.cancel.is_cancelled() {
         return Ok(());
@@ -92,7 +86,7 @@ async fn run_task(
     })
 }
 
-async fn talk(
+async fn run_agent(
     services: &Services,
     board: &Board,
     item: &Item,
@@ -147,10 +141,10 @@ async fn talk(
         .agents
         .run(job(&base, own, Access::Edit), async |talk| {
             let (patch, mut report) = write_fix(talk, &prompt_context, &brief, task, own).await?;
-            let mut earlier = agent.report.iter().filter(|_| !is_afresh).flat_map(|it| &it.flags);
+            let earlier = agent.report.as_ref().filter(|_| !is_afresh);
             let ignored = ignored_flag(&talk.ignored().await?);
             report.flags = flags(&patch, &commented, &touched);
-            report.flags.extend(ignored.or_else(|| earlier.find(|it| it.starts_with(IGNORED)).cloned()));
+            report.flags.extend(ignored.or_else(|| stored_ignored_flag(earlier?)));
             report.flags.iter().for_each(|flag| step.output(format!("Flagged: {flag}")));
             let (of, diff) = (board.reply_digest(&patch), unified(&patch));
             // The patch is stored first, so nothing that goes wrong with its reply can cost it.
@@ -167,7 +161,7 @@ async fn talk(
                 // The serial stays, since this same run goes on to the reply.
                 work.agent.task = Some(AgentTask::Reply { of: of.clone(), diff: diff.clone() });
             })?;
-            Ok(AgentReply { of, text: word(talk, &diff).await.ok().flatten() })
+            Ok(AgentReply { of, text: word(talk, &diff).await.or_log().flatten() })
         })
         .await
 }
@@ -231,7 +225,7 @@ async fn while_wanted<T>(
 ) -> T {
     let mut work = Box::pin(work);
     loop {
-        match tokio::time::timeout(LOOK_EVERY, &mut work).await {
+        match tokio::time::timeout(POLL_INTERVAL, &mut work).await {
             Ok(done) => return done,
             Err(_) if is_wanted() == Ok(false) => log.cancel.cancel(),
             Err(_) => {}
@@ -254,7 +248,7 @@ fn feedback(board: &Board, group: &[&Item]) -> String {
         });
         let comment =
             |login: &str, body: &str| format!("{login} wrote:\n{}\n\n", cut(body, MAX_COMMENT_BYTES));
-        let comments: String = match feedback.thread.as_ref().and_then(|id| board.pull.thread(id)) {
+        let comments: String = match board.thread(item) {
             Some(thread) => {
                 let posted = thread.comments.iter().filter(|it| !it.is_pending && it.minimized.is_none());
                 posted.map(|it| comment(&it.author.login, &it.body)).collect()

@@ -1,4 +1,4 @@
-//! Answering one item: its follow-up issue, its reply in the thread, resolving, and the stamp.
+//! Answering one item: its follow-up issue, its reply in the thread, resolving, and marking it as executed.
 
 use super::journal::changed;
 use super::{Publisher, text};
@@ -30,7 +30,7 @@ impl Publisher<'_, '_> {
             if let Some(thread) = &before {
                 self.check_thread(item, thread)?;
             }
-            if route == Route::Thread && self.is_swallowing {
+            if route == Route::Thread && self.has_pending_review {
                 return Err(Problem::pending_review());
             }
             if item.issue.is_some() && issue_url.is_none() {
@@ -74,7 +74,7 @@ impl Publisher<'_, '_> {
         match item.mark().find(&thread.comments, &self.pull.viewer) {
             Some(comment) if comment.is_pending => {
                 self.record(reply, None)?;
-                return Err(swallowed());
+                return Err(hidden_in_pending_review());
             }
             Some(comment) => {
                 self.outcome(item).reply_url = Some(comment.url.clone());
@@ -125,9 +125,9 @@ impl Publisher<'_, '_> {
         let look = async || Ok(item.mark().find(&forge.thread(pull, thread).await?.comments, me).cloned());
         let comment = self.send(&[item], &[Action::Reply(&item.id)], "the reply", write, look).await?;
         if comment.is_pending {
-            self.is_swallowing = true;
+            self.has_pending_review = true;
             self.record(Action::Reply(&item.id), None)?;
-            return Err(swallowed());
+            return Err(hidden_in_pending_review());
         }
         step.output(format!("Replied: {}", comment.url));
         self.outcome(item).reply_url = Some(comment.url);
@@ -214,7 +214,7 @@ fn issue_mark(item: &PlannedItem) -> ReplyMarker {
     ReplyMarker::new(ReplyKind::Issue, &item.id, &item.request)
 }
 
-fn swallowed() -> Problem {
+fn hidden_in_pending_review() -> Problem {
     Problem::blocked(
         "The reply went into your pending review, where nobody else can see it.",
         "Submit that review on GitHub, or discard it and publish again.",

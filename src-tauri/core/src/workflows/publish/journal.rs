@@ -2,9 +2,10 @@
 
 use std::cell::Cell;
 
-use super::{Publisher, outcome_unknown};
+use super::Publisher;
 use crate::model::{Action, Decision, PlannedItem, Problem, ProblemCode, Progress, Result, Sent, Work};
 use crate::process::Environment;
+use crate::trace::OrLog;
 
 /// Ends the process at the nth point before or after a durable write, for the tests of resuming.
 /// Release builds never set it.
@@ -72,7 +73,9 @@ impl Publisher<'_, '_> {
         let result = match items.iter().try_for_each(|item| self.check_decision(item)) {
             Ok(()) => match write().await {
                 Err(problem) if problem.code == ProblemCode::OutcomeUnknown => {
-                    look().await?.ok_or_else(|| outcome_unknown(what))
+                    let cause = format!("GitHub gave no clear answer to {what}, and does not show it.");
+                    let next_step = "Retry. Redress looks for it again first, so it is never sent twice.";
+                    look().await?.ok_or_else(|| Problem::new(ProblemCode::OutcomeUnknown, cause, next_step))
                 }
                 result => result,
             },
@@ -126,10 +129,10 @@ impl Publisher<'_, '_> {
         Ok(())
     }
 
-    /// Whether this run stamped the item and was cut off before it could say so.
+    /// Whether this run set `executed_at` in the analysis file, and was cut off before its journal recorded that.
     pub(super) fn is_marked_executed(&self, item: &PlannedItem) -> bool {
         let analysis =
-            self.context.analyses.read(&self.pull.key, &item.id).and_then(|file| file.content.ok());
+            self.context.analyses.read(&self.pull.key, &item.id).and_then(|file| file.content.or_log());
         analysis.is_some_and(|analysis| {
             analysis.executed_at.is_some()
                 && analysis.decided.is_some_and(|decided| decided.digest() == item.decided)

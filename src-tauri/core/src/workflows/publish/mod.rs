@@ -60,9 +60,15 @@ impl<'a> PublishContext<'a> {
 ///
 /// Failures end up in the run. An error means that the journal itself could not be written.
 pub async fn execute_plan(run: &mut Run, pull: &Pull, context: PublishContext<'_>) -> Result<()> {
-    let is_swallowing = pull.has_my_pending_review();
-    let mut publisher =
-        Publisher { run, pull, context, is_swallowing, wait_left: MAX_RATE_LIMIT_WAIT, after_push: None };
+    let has_pending_review = pull.has_my_pending_review();
+    let mut publisher = Publisher {
+        run,
+        pull,
+        context,
+        has_pending_review,
+        wait_left: MAX_RATE_LIMIT_WAIT,
+        after_push: None,
+    };
     publisher.execute_plan().await
 }
 
@@ -70,8 +76,8 @@ struct Publisher<'a, 'b> {
     run: &'a mut Run,
     pull: &'a Pull,
     context: PublishContext<'b>,
-    /// My pending review would take any reply to a thread.
-    is_swallowing: bool,
+    /// The person's pending review would take in any reply to a thread, where nobody else could see it.
+    has_pending_review: bool,
     wait_left: Duration,
     /// The pull request as it was read once this run had pushed.
     after_push: Option<Pull>,
@@ -204,12 +210,4 @@ impl Publisher<'_, '_> {
         });
         &mut outcomes[index]
     }
-}
-
-fn outcome_unknown(what: &str) -> Problem {
-    Problem::new(
-        ProblemCode::OutcomeUnknown,
-        format!("GitHub gave no clear answer to {what}, and does not show it."),
-        "Retry. Redress looks for it again first, so it is never sent twice.",
-    )
 }

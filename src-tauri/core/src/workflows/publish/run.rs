@@ -54,7 +54,7 @@ pub async fn send_if_confirmed(
     execute(services, run, &round.board, pull, locks, log).await
 }
 
-/// Publishing spends the round's patches, so they are set aside before it begins.
+/// Publishing removes the round's patches from the stored work, so a local branch keeps a copy for undo first.
 pub fn keep_for_undo(services: &Services, board: &Board, run: &Run) -> Result<()> {
     if !board.key().is_local() || run.plan.push.is_none() {
         return Ok(());
@@ -80,9 +80,9 @@ pub fn is_interrupted(services: &Services, key: &PullKey) -> Result<bool> {
 
 pub async fn resume(services: &Services, key: &PullKey) -> Result<Run> {
     let asked_for = services.home.db.unfinished_run(key)?.map(|run| run.id);
-    let _turn = services.jobs.lock_pull(key, Activity::Publishing).await?;
+    let _lock = services.jobs.lock_pull(key, Activity::Publishing).await?;
     let Some(mut run) = services.home.db.unfinished_run(key)? else {
-        // Another process held the turn, and has finished it.
+        // Another process held the pull request's lock, and has finished the run.
         let finished = asked_for.map(|id| services.home.db.run(id)).transpose()?.flatten();
         let nothing =
             || Problem::blocked("No run is waiting to be resumed.", "See History for how it ended.");
@@ -156,10 +156,8 @@ async fn execute(
 
     if let Some((repo, _)) = &git {
         let is_out = |item: &&Item| run.outcomes.iter().any(|it| &it.id == item.id() && it.is_executed);
-        services
-            .clones
-            .close_work_trees(board, repo, &board.fix_queue().into_iter().filter(is_out).collect::<Vec<_>>())
-            .await;
+        let published: Vec<&Item> = board.fix_queue().into_iter().filter(is_out).collect();
+        services.clones.close_work_trees(board, repo, &published).await;
     }
     drop(locks);
     if run.pushed().is_some() {

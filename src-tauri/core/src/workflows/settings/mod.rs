@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use crate::board::checked;
 use crate::git;
-use crate::log::Log;
 use crate::model::{Problem, Result};
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
@@ -21,10 +20,7 @@ pub async fn settings(services: &Services, request: OnRepo) -> Result<SettingsVi
         values: services.home.config.settings(repo)?,
         overridden: services.home.config.overridden(repo)?,
         path: services.home.paths.config.join("config.toml").display().to_string(),
-        suppressions: repo
-            .map(|repo| services.home.config.suppressions(repo))
-            .transpose()?
-            .unwrap_or_default(),
+        suppressions: repo.map_or(Ok(Vec::new()), |repo| services.home.config.suppressions(repo))?,
     })
 }
 
@@ -98,11 +94,6 @@ pub async fn propose_checks(services: &Services, request: OnRepo) -> Result<Opti
     else {
         return Ok(None);
     };
-    let (repo, branch) = services.clones.branch(&board, &Log::silent()).await?;
-    let proposal = propose::propose_checks(&repo.history()?, &branch.head);
-    Ok(proposal.map(|proposal| CheckProposal {
-        setup: proposal.setup,
-        check: proposal.check,
-        why: proposal.why,
-    }))
+    let (branch, history) = services.clones.code(&board).await?;
+    Ok(propose::propose_checks(&history, &branch.head))
 }

@@ -3,13 +3,7 @@
 use serde_json::Value;
 
 use crate::model::{CommitId, History};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Proposal {
-    pub setup: Option<String>,
-    pub check: String,
-    pub why: String,
-}
+use crate::wire::CheckProposal;
 
 /// One ecosystem's part of a proposal. Commands are fixed text: nothing in the repository is copied into them.
 struct Found {
@@ -38,7 +32,7 @@ impl Root<'_> {
 }
 
 /// A repository with several languages gets each one's check. Make is proposed only where none is known.
-pub fn propose_checks(history: &dyn History, head: &CommitId) -> Option<Proposal> {
+pub fn propose_checks(history: &dyn History, head: &CommitId) -> Option<CheckProposal> {
     let root = Root { history, head };
     let mut found: Vec<_> = [cargo, node, python, go].iter().filter_map(|find| find(&root)).collect();
     if found.is_empty() {
@@ -46,7 +40,7 @@ pub fn propose_checks(history: &dyn History, head: &CommitId) -> Option<Proposal
     }
     let setups: Vec<_> = found.iter().filter_map(|it| it.setup).collect();
     let (checks, evidence): (Vec<_>, Vec<_>) = found.into_iter().map(|it| (it.check, it.evidence)).unzip();
-    Some(Proposal {
+    Some(CheckProposal {
         setup: (!setups.is_empty()).then(|| setups.join(" && ")),
         check: checks.join(" && "),
         why: format!("The repository has {}.", evidence.join(", and ")),

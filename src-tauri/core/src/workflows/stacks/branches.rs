@@ -10,13 +10,13 @@ use crate::model::{
 use crate::services::Services;
 use crate::services::accounts::local::{not_open, read};
 use crate::services::jobs::background::Trigger;
+use crate::trace::OrLog;
 use crate::wire::{OpenRepository, SetBase};
-use crate::workflows::stacks::status::refresh;
-use crate::workflows::stacks::status::retarget_notes;
+use crate::workflows::stacks::status::{refresh, retarget_notes};
 
-/// Far above any pull request's number, and exact in JavaScript.
+/// The numbers of local branches: far above any pull request's, and still exact in JavaScript.
 const NUMBERS: std::ops::Range<u64> = 1 << 40..1 << 52;
-/// As a base, this forgets the one that was picked.
+/// Giving one of these as the base forgets the base that was picked before.
 const UPSTREAM: [&str; 2] = ["@{upstream}", "@{u}"];
 
 /// A branch with its repository.
@@ -45,17 +45,12 @@ pub async fn set_base(services: &Services, request: SetBase) -> Result<()> {
     follow_branch(services, &opened).await
 }
 
-pub async fn open_sample_branch(services: &Services, dir: &Path) -> Result<PullKey> {
-    crate::workflows::stacks::make_sample(dir)?;
-    open_branch(services, dir, None).await
-}
-
 /// Brings the inbox up to date with commits that were made elsewhere. The Branches view shows any failure.
 pub async fn read_branches_again(services: &Services) {
-    for (key, _) in services.home.branches().unwrap_or_default() {
-        let before = services.home.db.pull(&key).ok().flatten();
-        if services.home.db.work(&key).is_ok_and(|work| !work.is_removed)
-            && refresh(services, &key).await.is_ok_and(|now| Some(now) != before)
+    for (key, _) in services.home.branches().or_log().unwrap_or_default() {
+        let before = services.home.db.pull(&key).or_log().flatten();
+        if services.home.db.work(&key).or_log().is_some_and(|work| !work.is_removed)
+            && refresh(services, &key).await.or_log().is_some_and(|now| Some(now) != before)
         {
             services.jobs.pull_changed(&key);
             services.jobs.emit(Trigger::FeedbackChanged);
@@ -92,14 +87,11 @@ pub fn named_branch(services: &Services, text: &str) -> Option<Result<PullKey>> 
 
 pub async fn opened(services: &Services, key: &PullKey) -> Result<Opened> {
     let branch = services.home.db.work(key)?.branch.ok_or_else(not_open)?;
-    Ok(Opened {
-        key: key.clone(),
-        repo: LocalRepo::open(&services.home.environment, &branch.dir).await?,
-        branch,
-    })
+    let repo = LocalRepo::open(&services.home.environment, &branch.dir).await?;
+    Ok(Opened { key: key.clone(), repo, branch })
 }
 
-/// Stores nothing.
+/// The branch that is checked out in `dir`. Nothing is stored.
 pub async fn branch_in(services: &Services, dir: &Path, base: Option<&str>) -> Result<Opened> {
     let repo = LocalRepo::open(&services.home.environment, dir).await?;
     let name = repo.branch().await?;
@@ -110,15 +102,15 @@ pub async fn branch_in(services: &Services, dir: &Path, base: Option<&str>) -> R
     let hash = u64::from_str_radix(&digest(&[&repo.common.to_string_lossy(), &name], 15), 16);
     let number = NUMBERS.start + hash.unwrap_or_default() % (NUMBERS.end - NUMBERS.start);
     // The first name stays, so that adding a remote loses no review.
-    let mut cached = services.home.db.pull_versions()?.into_iter().map(|(key, _)| key);
-    let key = match cached.find(|key| key.is_local() && key.number == number) {
-        Some(key) => key,
-        None => {
-            let repo = repo.remote_name(&name).await?.unwrap_or_else(|| folder_name(&repo));
-            let repo = services.boards.current_repo(&repo)?;
-            PullKey { host: LOCAL_HOST.to_owned(), repo, number }
-        }
-    };
+    let key =
+        match services.home.cached_keys()?.into_iter().find(|key| key.is_local() && key.number == number) {
+            Some(key) => key,
+            None => {
+                let repo = repo.remote_name(&name).await?.unwrap_or_else(|| folder_name(&repo));
+                let repo = services.boards.current_repo(&repo)?;
+                PullKey { host: LOCAL_HOST.to_owned(), repo, number }
+            }
+        };
     let branch = LocalBranch {
         dir: repo.dir.clone(),
         name,

@@ -7,20 +7,19 @@ use std::time::Duration;
 
 use crate::board::Item;
 use crate::git::{ChangedFile, LocalRepo};
-use crate::model::Timestamp;
 use crate::model::{
     Attempt, Finding, ItemId, LocalBranch, MESSAGE_PATH, Note, Problem, PullKey, Result, Scope, StackState,
-    Work,
+    Timestamp, Work,
 };
 use crate::services::Services;
 use crate::services::accounts::local::me;
 use crate::services::jobs::background::Trigger;
 use crate::store::Lock;
+use crate::trace::OrLog;
 use crate::wire::{EditReview, OnPull, Restart, ReviewEdit, Reviewed, StartReview};
 use crate::workflows::stacks;
 use crate::workflows::stacks::branches::{Opened, new_attempt};
-use crate::workflows::stacks::status::refresh;
-use crate::workflows::stacks::status::{BranchStatus, status_of};
+use crate::workflows::stacks::status::{BranchStatus, refresh, status_of};
 
 const MAX_FILES: usize = 2000;
 /// Long enough to outlast another process that only looks at the lock.
@@ -35,14 +34,11 @@ pub fn is_reviewing(services: &Services, key: &PullKey) -> Result<bool> {
 pub async fn start_review(services: &Services, request: StartReview) -> Result<()> {
     let StartReview { pull: key, what, choice } = request;
     let status = status_of(services, &key).await?;
-    let lock = match services.jobs.holds_review(&key) {
-        true => {
-            return Err(Problem::blocked("Another review of this branch is open.", "Finish it first."));
-        }
-        false => {
-            tokio::time::timeout(LOCK_WAIT, Lock::take(services.home.lock_path("review", &key.to_string())))
-        }
-    };
+    if services.jobs.holds_review(&key) {
+        return Err(Problem::blocked("Another review of this branch is open.", "Finish it first."));
+    }
+    let lock =
+        tokio::time::timeout(LOCK_WAIT, Lock::take(services.home.lock_path("review", &key.to_string())));
     let elsewhere = |_| Problem::blocked("Another window is reviewing this branch.", "Finish it there.");
     let lock = lock.await.map_err(elsewhere)??;
 
@@ -213,8 +209,10 @@ fn put_note(notes: &mut Vec<Note>, note: Note) -> Result<()> {
 /// A file that can no longer be read costs its note only the excerpt.
 async fn noted_files(repo: &LocalRepo, attempt: &Attempt) -> Vec<ChangedFile> {
     match attempt.stack() {
-        Some(stack) => repo.changes(&stack.base, &stack.tip).await.unwrap_or_default(),
-        None => attempt.notes.iter().filter_map(|note| repo.work_file(note.path.as_ref()?).ok()).collect(),
+        Some(stack) => repo.changes(&stack.base, &stack.tip).await.or_log().unwrap_or_default(),
+        None => {
+            attempt.notes.iter().filter_map(|note| repo.work_file(note.path.as_ref()?).or_log()).collect()
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Which review speaks for a stack, and so what state it is in.
+//! Which review decides a stack's state.
 
 use std::collections::HashSet;
 
@@ -38,7 +38,7 @@ impl<'a> Reviews<'a> {
         StackState::ALL.map(|state| (state, states.iter().filter(|it| it.0 == state).map(|it| it.1).sum()))
     }
 
-    /// Whether its notes still ask for something. Those of any other review are history.
+    /// Whether the review's notes still ask for something. The notes of a review that another has replaced do not.
     pub fn is_pending(&self, attempt: &Attempt, stacks: &[Stack]) -> bool {
         let is_this = |other: &Attempt| other.id == attempt.id;
         attempt.status == StackState::Feedback
@@ -78,7 +78,7 @@ impl<'a> Reviews<'a> {
     }
 }
 
-/// What a stack has become. This links versions, and never carries a state.
+/// The stack that `seen` has become since the branch was rewritten. It does not inherit the state of `seen`.
 pub fn successor<'a>(seen: &Stack, stacks: &'a [Stack]) -> Option<&'a Stack> {
     let only = |is_it: &dyn Fn(&Stack) -> bool| {
         let mut found = stacks.iter().filter(|stack| is_it(stack));

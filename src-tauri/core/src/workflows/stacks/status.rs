@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::git::Range;
-use crate::model::Source;
 use crate::model::{
     Analysis, Attempt, CommitId, Decision, Finding, ItemId, LocalBranch, Problem, ProblemCode, Pull, PullKey,
-    Result, Scope, Stack, StackState,
+    Result, Scope, Source, Stack, StackState,
 };
 use crate::services::Services;
 use crate::services::accounts::local::short_ref;

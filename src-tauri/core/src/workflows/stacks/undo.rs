@@ -9,7 +9,7 @@ use crate::workflows::stacks::status::refresh;
 /// Puts the branch back if it has not moved since. Its notes wait again, and keep their fixes.
 pub async fn undo_update(services: &Services, request: OnPull) -> Result<()> {
     let key = &request.pull;
-    let _turn = services.jobs.lock_pull(key, Activity::Preparing).await?;
+    let _lock = services.jobs.lock_pull(key, Activity::Preparing).await?;
     let opened = opened(services, key).await?;
     let nothing = || Problem::blocked("No update of this branch is left to undo.", "See History.");
     let (update, run) = services.boards.last_update(&opened.branch)?.ok_or_else(nothing)?;

@@ -10,8 +10,7 @@ use crate::wire::{
 };
 use crate::workflows::stacks::branches::Opened;
 use crate::workflows::stacks::reviewing::{is_reviewing, none_open};
-use crate::workflows::stacks::status::refresh;
-use crate::workflows::stacks::status::{BranchStatus, status_of};
+use crate::workflows::stacks::status::{BranchStatus, refresh, status_of};
 use crate::workflows::stacks::{self, Style};
 
 /// Reads the repository again, and brings the inbox up to date with it.
@@ -19,12 +18,8 @@ pub async fn branch_view(services: &Services, request: OnPull) -> Result<BranchV
     let status = status_of(services, &request.pull).await?;
     let Opened { key, repo, branch } = &status.opened;
     let ids = status.range.commits.iter().map(|commit| &commit.id);
-    if !services
-        .home
-        .db
-        .pull(key)?
-        .is_some_and(|pull| pull.head == status.head && pull.commits.iter().eq(ids))
-    {
+    let cached = services.home.db.pull(key)?;
+    if !cached.is_some_and(|pull| pull.head == status.head && pull.commits.iter().eq(ids)) {
         refresh(services, key).await?;
         services.jobs.pull_changed(key);
     }

@@ -1,18 +1,27 @@
 //! Syncing every account, and following or dropping single pull requests.
 
-pub mod host;
 mod pass;
 
-use self::host::{Depth, host_at};
-use crate::model::{Host, PullState};
-use crate::model::{Problem, Pull, PullKey, Result};
+use futures::future::join_all;
+
+use self::pass::Pass;
+use crate::model::{Host, Problem, Pull, PullKey, PullState, Result};
 use crate::services::Services;
 use crate::services::accounts::signed_out;
 use crate::services::jobs::background::Trigger;
 use crate::trace::OrLog;
-use crate::wire::Event;
-use crate::wire::{OnHost, OnPull};
-use futures::future::join_all;
+use crate::wire::{Event, OnHost, OnPull};
+
+/// Called with each batch of pull requests that a sync has found changed, once they are in the cache.
+pub type OnStored<'a> = &'a (dyn Fn(&[Pull]) + Sync);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// Checks for edits only every few minutes.
+    Quick,
+    /// Always checks for edits.
+    Thorough,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Occasion {
@@ -22,19 +31,14 @@ pub enum Occasion {
     Poll,
 }
 
-/// Fetches my open pull requests, and calls `on_stored` with each changed batch. The answer says what could
-/// not be read. It is an error only if no account could be.
-pub async fn sync(
-    services: &Services,
-    occasion: Occasion,
-    on_stored: &(dyn Fn(&[Pull]) + Sync),
-) -> Result<Vec<Problem>> {
+/// Fetches the person's open pull requests. The answer says what could not be read, and is an error only if no
+/// account could be read at all.
+pub async fn sync(services: &Services, occasion: Occasion, on_stored: OnStored<'_>) -> Result<Vec<Problem>> {
     let Services { accounts, jobs, .. } = services;
     let _one_at_a_time = accounts.lock_syncing().await;
     let (is_asked, problems_before) = (occasion != Occasion::Poll, accounts.sync_problems());
-    let listed = accounts.list();
-    let mut hosts: Vec<&String> = listed.iter().flatten().map(|account| &account.host).collect();
-    hosts.retain(|host| is_asked || accounts.is_due(host));
+    let listed = accounts.hosts();
+    let hosts = Vec::from_iter(listed.iter().flatten().filter(|host| is_asked || accounts.is_due(host)));
     if is_asked {
         accounts.wake_keyring();
     }
@@ -43,7 +47,16 @@ pub async fn sync(
         jobs.changed();
     }
     // Side by side, so that a host that does not answer holds up no other.
-    let results = join_all(hosts.iter().map(|host| sync_account(services, occasion, host, on_stored))).await;
+    let results = join_all(hosts.iter().map(async |host| {
+        let pass = |depth| sync_host(services, depth, host, on_stored);
+        let synced = match occasion {
+            Occasion::Asked(depth) => pass(depth).await,
+            Occasion::Poll => accounts.within_allowance(host, pass(Depth::Quick)).await,
+        };
+        accounts.set_problems(host, synced.clone().unwrap_or_else(|problem| vec![problem]));
+        synced
+    }))
+    .await;
 
     let (was_shown, has_moved) = (accounts.set_syncing(false), services.boards.has_outside_changes());
     if was_shown || has_moved || accounts.sync_problems() != problems_before {
@@ -70,22 +83,6 @@ pub async fn sync(
 pub async fn sync_now(services: &Services) -> Result<()> {
     sync(services, Occasion::Asked(Depth::Thorough), &|_| {}).await.or_log();
     Ok(())
-}
-
-async fn sync_account(
-    services: &Services,
-    occasion: Occasion,
-    host: &str,
-    on_stored: &(dyn Fn(&[Pull]) + Sync),
-) -> Result<Vec<Problem>> {
-    let synced = match occasion {
-        Occasion::Asked(depth) => sync_host(services, depth, host, on_stored).await,
-        Occasion::Poll => {
-            services.accounts.within_allowance(host, sync_host(services, Depth::Quick, host, on_stored)).await
-        }
-    };
-    services.accounts.set_problems(host, synced.clone().unwrap_or_else(|problem| vec![problem]));
-    synced
 }
 
 /// Follows a pull request that the person named, even one that is merged or closed.
@@ -132,11 +129,11 @@ pub async fn remove_pull(services: &Services, request: OnPull) -> Result<()> {
     Ok(())
 }
 
-pub async fn sync_host(
+async fn sync_host(
     services: &Services,
     depth: Depth,
     host: &str,
-    on_stored: &(dyn Fn(&[Pull]) + Sync),
+    on_stored: OnStored<'_>,
 ) -> Result<Vec<Problem>> {
     let on_stored = |pulls: &[Pull]| {
         // Notifications wait for the end of a sync, so that its batches make one.
@@ -144,10 +141,10 @@ pub async fn sync_host(
         on_stored(pulls);
         pulls.iter().for_each(|pull| services.jobs.pull_changed(&pull.key));
     };
-    let forge = services.accounts.login(host).await?.forge;
+    let forge = services.accounts.forge(host).await?;
     // A move that cannot be finished is reported below, and holds up no other repository.
     services.boards.move_renames().or_log();
-    let mut synced = host_at(depth, &*forge, &services.home, host, &on_stored).await?;
+    let mut synced = Pass::over(host, depth, &*forge, &services.home, &on_stored).await?;
     let strays = services.boards.strays(host)?;
     if synced.doubted.is_empty() && strays.is_empty() {
         return Ok(synced.problems);
@@ -159,7 +156,7 @@ pub async fn sync_host(
     }
     match services.boards.finish_renames().await {
         Ok(()) if synced.doubted.is_empty() => {}
-        Ok(()) => synced = host_at(depth, &*forge, &services.home, host, &on_stored).await?,
+        Ok(()) => synced = Pass::over(host, depth, &*forge, &services.home, &on_stored).await?,
         Err(problem) => synced.problems.push(problem),
     }
     Ok(synced.problems)

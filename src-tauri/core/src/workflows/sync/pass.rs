@@ -1,11 +1,15 @@
-//! One pass over a host: what it asks for, in which order, and what it remembers.
+//! One pass over a host, which brings the forge's pull requests into the cache. Nothing is ever deleted here.
+//!
+//! A pass reads the header of every pull request, and reads whole only those whose change token differs. An edited
+//! comment leaves the token as it is, so edits have a check of their own. `docs/syncing.md` states the bounds that
+//! the constants here give.
 
 use std::collections::HashSet;
 use std::sync::Mutex;
 
 use jiff::SignedDuration;
 
-use super::host::Depth;
+use super::{Depth, OnStored};
 use crate::forge::{CommentVersion, Forge, PullHeader, VersionedPull};
 use crate::home::Home;
 use crate::log::locked;
@@ -13,37 +17,51 @@ use crate::model::{Need, NodeId, Problem, Pull, PullKey, Result, SyncRecord, Syn
 use crate::services::boards::changes;
 use crate::services::boards::renames::doubted;
 use crate::services::boards::sync_records::{cached, sync_record};
+use crate::trace::OrLog;
 
 const CHECK_EDITS_AFTER: SignedDuration = SignedDuration::from_mins(10);
-/// The forge promises nothing about what moves a mark, so pull requests are also read again in turn.
-const TURN_AFTER: SignedDuration = SignedDuration::from_hours(1);
-const PULLS_A_TURN: usize = 6;
+/// The forge promises nothing about what alters a change token, so pull requests are also read again in rotation.
+const REREAD_AFTER: SignedDuration = SignedDuration::from_hours(1);
+const REREADS_PER_PASS: usize = 6;
 const TRUSTED_FOR: SignedDuration = SignedDuration::from_hours(24);
 
 pub struct Pass<'a> {
     forge: &'a dyn Forge,
     home: &'a Home,
-    on_stored: &'a (dyn Fn(&[Pull]) + Sync),
+    on_stored: OnStored<'a>,
     now: Timestamp,
-    pub seen: SyncRecords,
+    seen: SyncRecords,
+    /// Why some pull requests could not be read.
     pub problems: Vec<Problem>,
+    /// These disagree with the cache about a repository's name, so nothing under their names was stored.
     pub doubted: Vec<PullHeader>,
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(
+    /// Brings all of one host's open pull requests up to date.
+    pub async fn over(
+        host: &str,
+        depth: Depth,
         forge: &'a dyn Forge,
         home: &'a Home,
-        host: &str,
-        before: &SyncRecords,
-        on_stored: &'a (dyn Fn(&[Pull]) + Sync),
+        on_stored: OnStored<'a>,
     ) -> Result<Self> {
-        let pulls = cached(&home.db, host, before)?;
-        let seen = SyncRecords { pulls, checked_at: before.checked_at, has_repo_ids: before.has_repo_ids };
-        Ok(Self { forge, home, on_stored, now: home.now(), seen, problems: Vec::new(), doubted: Vec::new() })
+        let before = home.db.sync_records(host)?;
+        let seen = SyncRecords { pulls: cached(&home.db, host, &before)?, ..before };
+        let (problems, doubted) = Default::default();
+        let mut pass = Self { forge, home, on_stored, now: home.now(), seen, problems, doubted };
+        let ended = pass.run(depth).await;
+        pass.seen.has_repo_ids |= ended.is_ok() && pass.doubted.is_empty();
+        // What was read before a failure is not paid for again.
+        if pass.seen != before {
+            home.db.put_sync_records(host, &pass.seen)?;
+        }
+        ended?;
+        home.db.set_synced_at(host, home.now())?;
+        Ok(pass)
     }
 
-    pub async fn run(&mut self, depth: Depth) -> Result<()> {
+    async fn run(&mut self, depth: Depth) -> Result<()> {
         let mut headers = self.survey().await?;
         if !self.seen.has_repo_ids {
             headers.extend(self.unidentified(&headers).await?);
@@ -54,15 +72,15 @@ impl<'a> Pass<'a> {
         });
         self.read(&changed).await?;
 
-        // A pass does one or the other, which keeps one with nothing new to two requests.
+        // A pass either checks for edits or rereads in rotation, so one that finds nothing new costs two requests.
         if depth == Depth::Thorough || self.is_past(self.seen.checked_at, CHECK_EDITS_AFTER) {
             let edited = self.edited(same).await?;
             self.seen.checked_at = self.now;
             self.read(&edited).await
         } else {
-            same.retain(|header| self.of(header).is_some_and(|it| self.is_past(it.read_at, TURN_AFTER)));
+            same.retain(|header| self.of(header).is_some_and(|it| self.is_past(it.read_at, REREAD_AFTER)));
             same.sort_by_cached_key(|header| self.of(header).map(|it| it.read_at));
-            same.truncate(PULLS_A_TURN);
+            same.truncate(REREADS_PER_PASS);
             self.read(&same).await
         }
     }
@@ -76,7 +94,7 @@ impl<'a> Pass<'a> {
         // One that was newly assigned is asked for by id now, and from then on with the other unlisted ones.
         for (key, id) in std::mem::take(&mut survey.assigned) {
             let is_asked = listed.contains(&id) || unlisted.iter().chain(&left).any(|(_, it)| *it == id);
-            if !is_asked && !self.home.db.work(&key).is_ok_and(|work| work.is_removed) {
+            if !is_asked && !self.home.db.work(&key).or_log().is_some_and(|work| work.is_removed) {
                 left.push((key, id));
             }
         }
@@ -120,7 +138,7 @@ impl<'a> Pass<'a> {
         self.doubted = headers.extract_if(.., |it| names.contains(&it.key.repo.to_lowercase())).collect();
     }
 
-    /// Those with a comment that was edited, hidden or deleted. They lose their marks until they are read.
+    /// The pull requests with a comment that was edited, hidden or deleted. Their change tokens are cleared until they are read.
     async fn edited(&mut self, headers: Vec<PullHeader>) -> Result<Vec<PullHeader>> {
         let (mut versions, mut spans) = (Vec::new(), Vec::new());
         for header in &headers {
@@ -174,7 +192,7 @@ impl<'a> Pass<'a> {
         let mut followed = Vec::new();
         for seen in self.seen.pulls.values().filter(|seen| seen.is_open && is_wanted(seen)) {
             // Work that cannot be read is reported with its own pull request, and must not stop the others' sync.
-            let work = self.home.db.work(&seen.key).ok();
+            let work = self.home.db.work(&seen.key).or_log();
             if work.is_none_or(|work| !work.is_removed && (seen.is_mine || work.is_added)) {
                 followed.push((seen.key.clone(), seen.id.clone()));
             }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::agent::material::Code;
 use crate::model::{Author, Blob, Feedback, Pull, Severity, Verdict};
 use crate::rules::code::memory::{MemoryHistory, PATH};
-use crate::workflows::analysis::{Brief, Case};
+use crate::workflows::analysis::brief::{Brief, Case};
 
 const CODE: &str = "\u{feff}open()\r\n\tcheck(total,  limit)\r\nclose()\r\n";
 const RULES: &str = "# Rules\n\nKeep it short.\nNever check a\ntotal twice.\n";

@@ -1,26 +1,12 @@
 //! Finds the acceptance criteria in a description or an issue.
 
-use std::sync::LazyLock;
-
 use pulldown_cmark::{Event, Parser, Tag};
-use regex::Regex;
+use regex::regex;
 
-use crate::model::{normalized, one_line, pattern};
+use crate::model::{normalized, one_line};
 
 /// A longer line that holds the words is a sentence about criteria, not their label.
 const MAX_LABEL_CHARS: usize = 80;
-
-static HIDDEN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)<!--.*?(-->|\z)"));
-static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ {0,3}(#{1,6})\s"));
-static LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)acceptance\s+criteri|success\s+criteri|definition\s+of\s+done|^\W*(done\s+when|acceptance|ACs?)\W*$",
-    )
-});
-static BULLET: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^\s*(?:[-*+]\s+|•\s*|\d{1,3}[.)]\s+)(\[[ xX]\]\s*)?"));
-static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\s*_]*AC[\s-]?\d+[*_]*\s*[:.)–—-]?[*_]*\s*"));
-static RULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*([-=*_]\s*){3,}$"));
 
 /// The text without what a reader does not see, such as a template's hints, and without code blocks.
 pub fn visible(markdown: &str) -> String {
@@ -33,7 +19,7 @@ pub fn visible(markdown: &str) -> String {
         }
     }
     kept.push_str(text.get(from..).unwrap_or_default());
-    HIDDEN.replace_all(&kept, "").into_owned()
+    regex!(r"(?s)<!--.*?(-->|\z)").replace_all(&kept, "").into_owned()
 }
 
 /// Where a list of criteria ends.
@@ -57,27 +43,33 @@ pub fn tasks(markdown: &str) -> Vec<String> {
 }
 
 fn gather(markdown: &str, with_tasks: bool) -> Vec<String> {
+    let label = regex!(
+        r"(?i)acceptance\s+criteri|success\s+criteri|definition\s+of\s+done|^\W*(done\s+when|acceptance|ACs?)\W*$"
+    );
+    let marker = regex!(r"^\s*(?:[-*+]\s+|•\s*|\d{1,3}[.)]\s+)(\[[ xX]\]\s*)?");
+    let numbered = regex!(r"^[\s*_]*AC[\s-]?\d+[*_]*\s*[:.)–—-]?[*_]*\s*");
+    let (heading, rule) = (regex!(r"^ {0,3}(#{1,6})\s"), regex!(r"^\s*([-=*_]\s*){3,}$"));
     let mut found: Vec<String> = Vec::new();
     let mut section = Section::Outside;
     // The indentation of the criterion that a line can still continue.
     let mut open: Option<usize> = None;
     let mut after_gap = false;
     for line in visible(markdown).lines() {
-        if line.trim().is_empty() || RULE.is_match(line) {
+        if line.trim().is_empty() || rule.is_match(line) {
             after_gap = true;
             continue;
         }
         let is_joined = !std::mem::take(&mut after_gap);
         let indent = line.len() - line.trim_start().len();
-        let bullet = BULLET.captures(line);
-        let rest = BULLET.replace(line, "");
-        let is_numbered = NUMBERED.is_match(&rest);
+        let bullet = marker.captures(line);
+        let rest = marker.replace(line, "");
+        let is_numbered = numbered.is_match(&rest);
         let is_task = with_tasks && bullet.as_ref().is_some_and(|bullet| bullet.get(1).is_some());
         let is_item = bullet.is_some() || is_numbered;
-        let text = one_line(&NUMBERED.replace(&rest, ""));
-        let is_label = !is_item && text.chars().count() <= MAX_LABEL_CHARS && LABEL.is_match(&text);
+        let text = one_line(&numbered.replace(&rest, ""));
+        let is_label = !is_item && text.chars().count() <= MAX_LABEL_CHARS && label.is_match(&text);
 
-        if let Some(level) = HEADING.captures(line).and_then(|heading| Some(heading.get(1)?.len())) {
+        if let Some(level) = heading.captures(line).and_then(|heading| Some(heading.get(1)?.len())) {
             open = None;
             section = match section {
                 Section::Heading(own) if level > own => section,

@@ -12,8 +12,8 @@ use crate::workflows::analysis::citation::Cited;
 
 const MAX_REASON_CHARS: usize = 600;
 
-/// Fails if the answer is no list.
-pub fn merge(sources: &[IntentSource], answer: &Value, code: &Code) -> Result<Intent, String> {
+/// The intent, and a sentence for the agent about each verdict that is faulty or missing. It fails if the answer is no list.
+pub fn merge(sources: &[IntentSource], answer: &Value, code: &Code) -> Result<(Intent, Vec<String>), String> {
     let entries = answer.as_array().ok_or("The JSON block is not a list of sources.")?;
     let named: Vec<(&str, &Value)> = entries.iter().filter_map(|it| Some((it["id"].as_str()?, it))).collect();
     let dropped = (entries.len() - named.len()) as u32;
@@ -23,7 +23,7 @@ pub fn merge(sources: &[IntentSource], answer: &Value, code: &Code) -> Result<In
     let mut tally = Tally { received: entries.len() as u32, dropped, unmatched, ..Tally::default() };
 
     let head = &code.branch.head;
-    let mut merged = sources.to_vec();
+    let (mut merged, mut missing) = (sources.to_vec(), Vec::new());
     for (source, merged) in sources.iter().zip(&mut merged).filter(|(source, _)| is_open(source)) {
         for criterion in &mut merged.criteria {
             let is_older = criterion.checked_on.as_ref().is_some_and(|checked| checked != head);
@@ -38,17 +38,13 @@ pub fn merge(sources: &[IntentSource], answer: &Value, code: &Code) -> Result<In
                     criterion.got_worse = before.is_some_and(|before| verdict < before);
                     tally.applied += 1;
                 }
-                Some(Err(fault)) => tally.rejected.push(format!("{} {fault}", name(source, criterion))),
-                None => {}
+                Some(Err(fault)) => tally.rejected.push(format!("{}, {}: {fault}", source.id, criterion.key)),
+                None => missing.push(format!("{}, {}: There is no verdict.", source.id, criterion.key)),
             }
         }
     }
-    Ok(Intent { sources: merged, checked_on: Some(head.clone()), tally, problem: None })
-}
-
-/// Opens a sentence about a criterion.
-pub fn name(source: &IntentSource, criterion: &Criterion) -> String {
-    format!("{}, {}:", source.id, criterion.key)
+    let faults = [tally.rejected.clone(), missing].concat();
+    Ok((Intent { sources: merged, checked_on: Some(head.clone()), tally, problem: None }, faults))
 }
 
 fn verify(given: &Value, code: &Code) -> Result<(Coverage, String, Vec<Evidence>), String> {

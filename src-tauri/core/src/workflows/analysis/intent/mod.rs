@@ -40,30 +40,17 @@ pub async fn check(
     );
     let read = |reply: String| last_json(&reply).and_then(|answer| merge::merge(sources, &answer, code));
 
-    let first = read(conversation.ask(&prompt).await?);
-    let faults = first.as_ref().map_or_else(|fault| vec![fault.clone()], faults);
-    if faults.is_empty() {
-        return first.map_err(malformed);
-    }
+    let (first, faults) = match read(conversation.ask(&prompt).await?) {
+        Ok((intent, faults)) if faults.is_empty() => return Ok(intent),
+        Ok((intent, faults)) => (Some(intent), faults),
+        Err(fault) => (None, vec![fault]),
+    };
     let retry = fill(RETRY, &[("faults", &listed("faults", faults.into_iter()))]);
     match (first, conversation.ask(&retry).await.map(read)) {
-        (Ok(first), Ok(Ok(second))) if second.tally.applied < first.tally.applied => Ok(first),
-        (Ok(first), Ok(Err(_)) | Err(_)) => Ok(first),
-        (_, second) => second?.map_err(malformed),
+        (Some(first), Ok(Ok((second, _)))) if second.tally.applied < first.tally.applied => Ok(first),
+        (Some(first), Ok(Err(_)) | Err(_)) => Ok(first),
+        (_, second) => second?.map(|(intent, _)| intent).map_err(malformed),
     }
-}
-
-fn faults(intent: &Intent) -> Vec<String> {
-    let mut faults = intent.tally.rejected.clone();
-    for source in intent.sources.iter().filter(|source| is_open(source)) {
-        for criterion in source.criteria.iter().filter(|it| it.checked_on.is_none()) {
-            let name = merge::name(source, criterion);
-            if !faults.iter().any(|fault| fault.starts_with(&name)) {
-                faults.push(format!("{name} There is no verdict."));
-            }
-        }
-    }
-    faults
 }
 
 fn malformed(fault: String) -> Problem {

@@ -39,11 +39,8 @@ pub async fn sources(
             continue;
         }
         if seen.len() > MAX_ISSUES {
-            sources.push(noted(
-                "further links",
-                None,
-                &format!("Only the first {MAX_ISSUES} links are read."),
-            ));
+            let note = format!("Only the first {MAX_ISSUES} links are read.");
+            sources.push(noted("further links", None, &note));
             break;
         }
         seen.push(id.to_lowercase());
@@ -91,14 +88,10 @@ async fn issue(key: &PullKey, forge: &Result<&dyn Forge>) -> Result<Option<Inten
 }
 
 fn source(id: &str, title: &str, url: Option<&str>, mut texts: Vec<String>) -> IntentSource {
-    let mut note = None;
-    if texts.len() > MAX_CRITERIA {
-        note = Some(format!(
-            "It lists {} criteria. With more than {MAX_CRITERIA}, it is not checked.",
-            texts.len()
-        ));
-        texts.truncate(MAX_CRITERIA);
-    }
+    let all = texts.len();
+    let too_many = || format!("It lists {all} criteria. With more than {MAX_CRITERIA}, it is not checked.");
+    let note = (all > MAX_CRITERIA).then(too_many);
+    texts.truncate(MAX_CRITERIA);
     let criterion = |(number, text)| Criterion { key: format!("AC {number}"), text, ..Criterion::default() };
     let criteria = (1..).zip(texts).map(criterion).collect();
     IntentSource { id: id.to_owned(), title: title.to_owned(), url: url.map(str::to_owned), note, criteria }

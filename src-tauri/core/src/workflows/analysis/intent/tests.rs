@@ -61,7 +61,7 @@ fn skeleton(texts: &[&str]) -> Vec<IntentSource> {
 fn checked(sources: &[IntentSource], memory: &MemoryHistory, verdict: &str) -> Vec<IntentSource> {
     let given = json!({ "verdict": verdict, "evidence": [{ "path": PATH, "line": 1, "quote": "open()" }] });
     let answer = json!([{ "id": "a", "verdicts": { "AC 1": "unaddressed" } }, { "id": "a", "verdicts": { "AC 1": given } }]);
-    merge(sources, &answer, &code(memory)).unwrap().sources
+    merge(sources, &answer, &code(memory)).unwrap().0.sources
 }
 
 fn code(memory: &MemoryHistory) -> Code<'_> {
@@ -72,11 +72,12 @@ fn code(memory: &MemoryHistory) -> Code<'_> {
 fn an_answer_with_nothing_usable_leaves_the_skeleton() {
     let (memory, sources) = (MemoryHistory::of(&["open()\n"]), skeleton(&["One"]));
     assert!(merge(&sources, &json!(null), &code(&memory)).is_err());
-    assert_eq!(merge(&sources, &json!([]), &code(&memory)).unwrap().tally, Tally::default());
+    assert_eq!(merge(&sources, &json!([]), &code(&memory)).unwrap().0.tally, Tally::default());
     for verdicts in
         [json!(null), json!([1]), json!({ "AC 1": "addressed" }), json!({ "AC 1": 3, "AC 2": "x" })]
     {
-        let merged = merge(&sources, &json!([{ "id": "a", "verdicts": verdicts }]), &code(&memory)).unwrap();
+        let merged =
+            merge(&sources, &json!([{ "id": "a", "verdicts": verdicts }]), &code(&memory)).unwrap().0;
         assert_eq!((&merged.sources, merged.tally.applied), (&sources, 0));
         assert_eq!(merged.tally.rejected.len(), usize::from(verdicts.is_object()));
     }

@@ -7,7 +7,7 @@ mod review;
 mod write;
 
 pub use order::dependency_order;
-pub use reach::{IGNORED, flags, ignored_flag, runs_code};
+pub use reach::{flags, ignored_flag, runs_code, stored_ignored_flag};
 pub use reply::write_reply;
 pub use review::review;
 pub use write::{FixBrief, write_fix};

@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{Blob, FileEdit, pattern};
+use crate::model::{Blob, FileEdit, FixReport, pattern};
 
 const MAX_FLAGS: usize = 20;
-/// How the flag for ignored files opens.
-pub const IGNORED: &str = "The fix may be incomplete, because git ignores what the agent wrote in";
+/// How the flag for ignored files opens. Stored reports are recognised by these words, so they must not change.
+const IGNORED: &str = "The fix may be incomplete, because git ignores what the agent wrote in";
 
 static SENSITIVE: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
     let ci = r"(\.github/(workflows|actions)|\.circleci|\.buildkite|\.woodpecker|\.gitea|\.forgejo|\.gitlab|\.?ci)/.*
@@ -34,18 +34,18 @@ pub fn flags(patch: &[FileEdit], commented: &[&str], touched: &[String]) -> Vec<
         let becomes = |is: fn(&Blob) -> bool| {
             edit.after.as_ref().is_some_and(is) && !edit.before.as_ref().is_some_and(is)
         };
-        let what = match SENSITIVE.iter().find(|(names, _)| names.is_match(path)) {
-            Some((_, what)) => what,
+        let (is_only_far, what) = match SENSITIVE.iter().find(|(names, _)| names.is_match(path)) {
+            Some((_, what)) => (false, *what),
             None if edit.after.as_ref().is_some_and(|blob| !blob.is_text_file()) => {
-                "is a link or is not text"
+                (false, "is a link or is not text")
             }
-            None if becomes(|blob| blob.mode & 0o111 != 0) => "becomes executable",
+            None if becomes(|blob| blob.mode & 0o111 != 0) => (false, "becomes executable"),
             None if commented.iter().any(|other| is_near(path, other)) => return None,
-            None if !commented.is_empty() => "is far from the comment",
+            None if !commented.is_empty() => (true, "is far from the comment"),
             None if touched.iter().any(|other| is_near(path, other)) => return None,
-            None => "is far from what the pull request changes",
+            None => (true, "is far from what the pull request changes"),
         };
-        Some((what.starts_with("is far"), format!("{path:?} {what}.")))
+        Some((is_only_far, format!("{path:?} {what}.")))
     };
     let mut flags: Vec<(bool, String)> = patch.iter().filter_map(flag).collect();
     // A heap of harmless files must not push a dangerous one off the list.
@@ -66,7 +66,12 @@ pub fn ignored_flag(paths: &[String]) -> Option<String> {
     (!named.is_empty()).then(|| format!("{IGNORED} {}{more}.", named.join(", ")))
 }
 
-/// In the same folder, or a test that is named after the file.
+/// The flag that `ignored_flag` gave a stored report, which keeps its flags only as sentences.
+pub fn stored_ignored_flag(report: &FixReport) -> Option<String> {
+    report.flags.iter().find(|flag| flag.starts_with(IGNORED)).cloned()
+}
+
+/// Whether the files are in the same folder, or `path` is a test that is named after `other`.
 fn is_near(path: &str, other: &str) -> bool {
     let split = |path: &str| {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
@@ -107,6 +112,16 @@ mod tests {
         for path in ["src/cart.js", "src/money.js", "tests/cart.test.js", "spec/test_cart.py"] {
             assert_eq!(flag(path), "", "{path}");
         }
+    }
+
+    #[test]
+    fn the_flag_for_ignored_files_is_found_in_a_report_that_was_stored_before() {
+        let flag = "The fix may be incomplete, because git ignores what the agent wrote in \"a.log\".";
+        let (summary, kind) = (String::new(), crate::model::FixKind::Hardening);
+        let flags = vec!["\"Makefile\" is part of the build.".to_owned(), flag.to_owned()];
+        let report = FixReport { summary, kind, test_scenario: None, flags, is_edited: false };
+        assert_eq!(stored_ignored_flag(&report), ignored_flag(&["a.log".to_owned()]));
+        assert!(stored_ignored_flag(&report).is_some());
     }
 
     #[test]

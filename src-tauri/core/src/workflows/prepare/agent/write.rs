@@ -68,7 +68,7 @@ pub async fn write_fix(
         true => FixKind::Hardening,
         false => FixKind::LogicChange,
     });
-    // Hardening needs no testing, so it takes every voice to call a fix that.
+    // Hardening needs no testing, so a fix counts as that only if neither the agent nor the plan says otherwise.
     let kinds: Vec<FixKind> = claimed.into_iter().chain(brief.plan.map(|plan| plan.kind)).collect();
     let is_hardening = !kinds.is_empty() && !kinds.contains(&FixKind::LogicChange);
     let scenario = answer.test_scenario.map(|text| said(&text)).filter(|text| !text.is_empty());
