@@ -1,16 +1,17 @@
 //! Starting hidden, closing to the tray and quitting. Redress never runs where nothing shows that it does.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use redress_core::log::locked;
+use redress_core::trace::OrLog;
 use tauri::async_runtime::{spawn, spawn_blocking};
 use tauri::{AppHandle, Emitter, Manager, RunEvent};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
 use crate::{notifications, platform, session, tray, window};
-use redress_core::trace::OrLog;
 
 /// A page that hangs must not keep the window open.
 const SAVING: Duration = Duration::from_secs(5);
@@ -36,7 +37,7 @@ struct ExitState {
 }
 
 fn exit_state(app: &AppHandle) -> MutexGuard<'_, ExitState> {
-    life(app).exit_state.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&life(app).exit_state)
 }
 
 fn life(app: &AppHandle) -> &Life {

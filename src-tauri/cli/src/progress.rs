@@ -1,10 +1,11 @@
 //! Progress on standard error: a spinner on a terminal, and plain lines anywhere else.
 
 use std::io::{self, IsTerminal};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use redress_core::log::locked;
 use redress_core::model::{LogEvent, Step, StepState};
 use redress_core::reading::to_terminal;
 use redress_core::wire::Event;
@@ -77,7 +78,7 @@ impl Progress {
     }
 
     fn spinner(&self) -> MutexGuard<'_, Option<ProgressBar>> {
-        self.spinner.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.spinner)
     }
 }
 

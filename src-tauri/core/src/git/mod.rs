@@ -40,7 +40,6 @@ pub(crate) mod testing;
 #[cfg(unix)]
 mod tests;
 
-pub use crate::disk::entries;
 pub use command::{find, version};
 pub use folder::CloneFolder;
 pub use history::Reader;

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::git::{CloneFolder, entries};
+use crate::disk::entries;
+use crate::git::CloneFolder;
 use crate::model::{PullKey, PullState, Result};
 use crate::services::clones::Clones;
 use crate::store::Lock;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use crate::board::checked;
-use crate::git::entries;
+use crate::disk::entries;
 use crate::model::{Problem, ProblemCode, Result};
 use crate::services::Services;
 use crate::services::clones::usage::{StoredClone, folders};

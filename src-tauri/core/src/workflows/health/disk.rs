@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::git::{CloneFolder, entries};
+use crate::disk::entries;
+use crate::git::CloneFolder;
 use crate::model::Result;
 use crate::services::Services;
 use crate::services::clones::usage::{StoredClone, folders, name};

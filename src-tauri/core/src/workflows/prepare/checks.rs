@@ -184,7 +184,7 @@ impl<'a> Checks<'a> {
             }
             Ok(None) => {
                 let names =
-                    crate::git::entries(root).filter_map(|it| Some(it.file_name()?.to_str()?.to_owned()));
+                    crate::disk::entries(root).filter_map(|it| Some(it.file_name()?.to_str()?.to_owned()));
                 let left =
                     names.filter(|name| self.objects.has_path(tree, name).is_ok_and(|has| !has)).collect();
                 self.cache(&key, &SetUp { line: line.into(), tree: tree.to_string(), born, left });

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use crate::git::entries;
+use crate::disk::entries;
 use crate::services::boards::summaries::{Summary, hash};
 use crate::trace::OrLog;
 
