@@ -175,7 +175,7 @@ impl<'a> Run<'a> {
             Received::Flood => return Err(Failure::Flood),
             Received::Ended => return Err(Failure::Ended),
         };
-        let line = line.trim_start_matches('\u{feff}').trim();
+        let line = crate::model::without_bom(&line).trim();
         if !line.is_empty() && !self.link.receive(line) {
             let shown = shortened(line, 200);
             self.transcript.note(&format!("Not the protocol: {shown}"));

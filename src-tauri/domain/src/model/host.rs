@@ -75,7 +75,7 @@ pub struct Token(String);
 
 impl Token {
     pub fn new(text: &str) -> Result<Self> {
-        let text = text.trim().trim_start_matches('\u{feff}');
+        let text = super::without_bom(text.trim());
         if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_graphic()) {
             let cause = "That is not a token: it is empty, or holds spaces or unusual characters.";
             return Err(Problem::usage(cause, "Copy the token again and paste it whole."));
