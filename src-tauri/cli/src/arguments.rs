@@ -9,7 +9,8 @@ use crate::Report;
 use crate::commands::Command;
 
 const ABOUT_PR: &str = "PR is owner/repo#7, or the URL of a pull request, a review or a comment.\n\
-    With no PR inside a clone, it is the current branch's.\n\
+    Inside a clone its number is enough, and with no PR it is the current branch's.\n\
+    ID comes from `redress list`. Its start or its end is enough, if no other item shares that.\n\
     A local branch is @ inside its clone, and owner/repo@branch elsewhere.";
 
 /// Work through the review feedback on your pull requests.
@@ -38,6 +39,8 @@ pub fn read(arguments: Vec<OsString>) -> Invocation {
     let words = || arguments.iter().skip(1).take_while(|word| *word != "--");
     let first = words().filter_map(|word| word.to_str()).find(|word| !word.starts_with('-'));
     let name = first.filter(|word| Cli::command().find_subcommand(word).is_some()).map(str::to_owned);
+    let arguments =
+        if arguments.len() > 1 { arguments.clone() } else { vec!["redress".into(), "--help".into()] };
     match Cli::try_parse_from(&arguments) {
         Ok(cli) => Invocation { name, is_json: cli.json, cli: Ok(cli) },
         Err(error) => {
@@ -64,25 +67,12 @@ pub struct PullName {
     pub pull: Option<String>,
 }
 
-/// `[PR] ID`. Clap cannot leave out a first argument wherever the flags stand, so the words come as a list.
+/// `[PR] ID…`. Clap cannot leave out a first argument wherever the flags stand, so the words come as a list.
 #[derive(Args)]
 pub struct ItemName {
-    /// The pull request, and an item's id from `redress list`
+    /// The pull request, and ids from `redress list`
     #[arg(required = true, value_name = "[PR] ID")]
     pub words: Vec<String>,
-}
-
-impl ItemName {
-    pub fn parts(&self) -> Result<(Option<&str>, &str)> {
-        match self.words.as_slice() {
-            [id] if !id.contains('/') => Ok((None, id.trim())),
-            [pull, id] => Ok((Some(pull), id.trim())),
-            _ => Err(Problem::usage(
-                "The arguments do not name one item.",
-                "Give a pull request and an id from `redress list`, as in acme/shop#7 comment-12.",
-            )),
-        }
-    }
 }
 
 #[cfg(test)]

@@ -4,13 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use redress_core::app::{App, ListedItem, Selector};
+use redress_core::app::{App, Selector};
+use redress_core::board::bare_number;
 use redress_core::model::{Problem, ProblemCode, Pull, PullKey, Result};
 use redress_core::process::Environment;
 use redress_core::trace::OrLog;
-use redress_core::wire::{OnItem, OnPull};
+use redress_core::wire::OnPull;
 
-use crate::ItemName;
 use crate::output::{Output, tell_problem};
 use crate::progress::Progress;
 
@@ -62,7 +62,10 @@ impl Context {
     pub async fn select(&self, text: Option<&str>) -> Result<Selector> {
         let selector = match text {
             Some("@") => self.app.open_branch(&here(), None).await?.into(),
-            Some(text) => self.app.select(text)?,
+            Some(text) => match bare_number(text) {
+                Some(number) => self.app.select_number(&here(), number).await?,
+                None => self.app.select(text)?,
+            },
             None => self.app.select_current(&here(), true).await?,
         };
         self.selected.replace(Some(selector.pull.clone()));
@@ -99,29 +102,6 @@ impl Context {
             }
             result => result.map(drop),
         }
-    }
-
-    /// Syncs first where the cache lacks the pull request or the item.
-    pub async fn item(&self, name: &ItemName) -> Result<OnItem> {
-        let (pull, id) = name.parts()?;
-        let item = OnItem { pull: self.select(pull).await?.pull, id: id.into() };
-        let is_known = self.listed(&item).is_ok();
-        if is_known && self.app.is_synced(&item.pull)? {
-            return Ok(item);
-        }
-        self.refresh(&item.pull, is_known).await?;
-        // The forge's spelling of the name counts from now on.
-        Ok(OnItem { pull: self.select(pull).await?.pull, ..item })
-    }
-
-    /// The item as `list` gives it.
-    pub fn listed(&self, item: &OnItem) -> Result<ListedItem> {
-        let pulls = self.app.list(Some(&item.pull.clone().into()), true)?;
-        let mut items = pulls.into_iter().flat_map(|pull| pull.feedback);
-        items.find(|listed| listed.id == item.id).ok_or_else(|| {
-            let cause = format!("{} has no item {}.", item.pull.label(), item.id);
-            Problem::new(ProblemCode::NotFound, cause, "See `redress list --all` for the ids.")
-        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod context;
+mod items;
 mod output;
 mod page;
 mod progress;

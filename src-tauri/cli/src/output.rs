@@ -42,7 +42,8 @@ impl Output {
             print(&format!("{}\n", escaped(&envelope(command, report))))
         } else {
             let printed = print(&report.page.render(has_colour(&io::stdout())));
-            report.problems.iter().for_each(|problem| tell_problem("error", problem));
+            let told = report.summary.as_ref().unwrap_or(&report.problems);
+            told.iter().for_each(|problem| tell_problem("error", problem));
             printed
         };
         match printed {

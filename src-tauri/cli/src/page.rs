@@ -50,6 +50,18 @@ impl Page {
         self.add(BOLD, "", text);
     }
 
+    pub fn append(&mut self, other: Self) {
+        if other.lines.len() > 1 {
+            self.gap();
+        }
+        self.lines.extend(other.lines);
+    }
+
+    pub fn append_indented(&mut self, other: Self) {
+        let indented = |line: String| if line.is_empty() { line } else { format!("    {line}") };
+        self.lines.extend(other.lines.into_iter().map(|(style, line)| (style, indented(line))));
+    }
+
     pub fn gap(&mut self) {
         if !self.lines.is_empty() {
             self.line("");

@@ -1,6 +1,6 @@
 //! What a command answers with: a page for people, fields for programs, and how it went.
 
-use redress_core::model::{Problem, ProblemCode};
+use redress_core::model::{Problem, ProblemCode, Result};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -23,6 +23,8 @@ pub struct Report {
     pub fields: Map<String, Value>,
     /// Empty exactly when the status is `Ok`.
     pub problems: Vec<Problem>,
+    /// What a person is told in place of `problems`, where the page has said some of them already.
+    pub summary: Option<Vec<Problem>>,
 }
 
 impl Report {
@@ -34,14 +36,21 @@ impl Report {
         Self::new(Page::of(text))
     }
 
+    /// One report for several items. It has the fields of the first, and those of all in `each`.
+    pub fn joined(reports: Vec<Self>) -> Self {
+        let each = Vec::from_iter(reports.iter().map(|report| report.fields.clone()));
+        let mut all = Self { fields: each.first().cloned().unwrap_or_default(), ..Self::default() };
+        for report in reports {
+            all.page.append(report.page);
+            all = all.failing(report.problems, true);
+        }
+        all.with("each", each)
+    }
+
     pub fn with(mut self, name: &str, value: impl Serialize) -> Self {
-        match serde_json::to_value(value) {
+        match as_json(name, value) {
             Ok(value) => drop(self.fields.insert(name.to_owned(), value)),
-            Err(error) => {
-                let cause = format!("The field {name} cannot be written as JSON: {error}.");
-                let problem = Problem::new(ProblemCode::Storage, cause, "Use folders whose names are UTF-8.");
-                return self.failing([problem], false);
-            }
+            Err(problem) => return self.failing([problem], false),
         }
         self
     }
@@ -63,6 +72,13 @@ impl Report {
         let report = self.failing([problem], did_part);
         if is_usage { Self { status: Status::Usage, ..report } } else { report }
     }
+}
+
+pub fn as_json(name: &str, value: impl Serialize) -> Result<Value> {
+    serde_json::to_value(value).map_err(|error| {
+        let cause = format!("The field {name} cannot be written as JSON: {error}.");
+        Problem::new(ProblemCode::Storage, cause, "Use folders whose names are UTF-8.")
+    })
 }
 
 impl From<Problem> for Report {

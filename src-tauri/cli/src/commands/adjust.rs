@@ -2,7 +2,7 @@
 
 use clap::{ArgGroup, Args};
 use redress_core::model::{Choice, CommitId, Problem, PullKey, Result};
-use redress_core::wire::{Adjust, Adjustment, OnPull, ShowCode};
+use redress_core::wire::{Adjust, Adjustment, OnItem, OnPull, ShowCode};
 
 use crate::{Context, ItemName, Report};
 
@@ -32,13 +32,16 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
-    let item = context.item(&arguments.item).await?;
+    context.for_each(&arguments.item, async |item| adjust(item, &arguments, context).await).await
+}
+
+async fn adjust(item: OnItem, arguments: &Arguments, context: &Context) -> Result<Report> {
     let mut changes = Vec::new();
     changes.extend(arguments.skip.then_some(Adjustment::Choice { choice: Choice::Skip }));
     changes.extend(arguments.accept.then_some(Adjustment::Choice { choice: Choice::Accept }));
     changes.extend(arguments.resolve.map(|resolve| Adjustment::Resolve { resolve }));
-    if let Some(digest) = arguments.seen {
-        let digest = digest.map(|digest| digest.trim().to_lowercase());
+    if let Some(digest) = &arguments.seen {
+        let digest = digest.as_ref().map(|digest| digest.trim().to_lowercase());
         if digest.is_some() {
             let request = ShowCode { pull: item.pull.clone(), id: item.id.clone(), context: 0 };
             if context.app.item_code(request).await?.fix.map(|fix| fix.digest) != digest {
@@ -48,7 +51,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         }
         changes.push(Adjustment::Seen { digest });
     }
-    changes.extend(arguments.subject.map(|text| Adjustment::Subject { text: Some(text) }));
+    changes.extend(arguments.subject.clone().map(|text| Adjustment::Subject { text: Some(text) }));
     if let Some(hash) = &arguments.target {
         changes.push(Adjustment::Target { commit: target(hash, &item.pull, context).await? });
     }

@@ -11,7 +11,7 @@ use crate::{Context, ItemName, Report};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The pull request, an item's id from `redress list`, and implement, decline, defer or reset
+    /// The pull request, ids from `redress list`, and implement, decline, defer or reset
     #[arg(required = true, value_name = "[PR] ID DECISION")]
     words: Vec<String>,
     /// The reply to send. A defer without one is silent
@@ -48,30 +48,36 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     }
     let until = until.as_deref().map(read_day).transpose()?;
 
-    let target = context.item(&ItemName { words }).await?;
-    let mut ids = vec![target.id.clone()];
-    ids.extend(context.listed(&target)?.duplicates.into_iter().filter(|_| !only));
-    let (app, is_guided) = (&context.app, guidance.is_some());
-    let OnItem { pull, id } = target.clone();
-    if is_guided {
-        app.guide(Guide { pull: pull.clone(), id: id.clone(), guidance, plan: None }).await?;
-    }
-    match decision {
-        Some(decision) => {
-            let (pull, id, follow_up, alone) = (pull.clone(), id.clone(), Some(follow_up), Some(only));
-            app.decide(Decide { pull, id, decision, reply, until, follow_up, alone, read: None }).await?;
+    let decide = async |target: OnItem| {
+        let (reply, guidance) = (reply.clone(), guidance.clone());
+        let mut ids = vec![target.id.clone()];
+        ids.extend(context.listed(&target)?.duplicates.into_iter().filter(|_| !only));
+        let (app, is_guided) = (&context.app, guidance.is_some());
+        let OnItem { pull, id } = target.clone();
+        if is_guided {
+            app.guide(Guide { pull: pull.clone(), id: id.clone(), guidance, plan: None }).await?;
         }
-        None if only => app.undo_alone(target.clone()).await?,
-        None => app.undo(target.clone()).await?,
-    }
-    if is_guided {
-        app.direct_agent(DirectAgent { pull, id, direction: Direction::Write }).await?;
-    }
+        match decision {
+            Some(decision) => {
+                let (pull, id, follow_up, alone) = (pull.clone(), id.clone(), Some(follow_up), Some(only));
+                app.decide(Decide { pull, id, decision, reply, until, follow_up, alone, read: None }).await?;
+            }
+            None if only => app.undo_alone(target.clone()).await?,
+            None => app.undo(target.clone()).await?,
+        }
+        if is_guided {
+            app.direct_agent(DirectAgent { pull, id, direction: Direction::Write }).await?;
+        }
 
-    let mut page = Page::default();
-    let state = decision.map_or_else(|| "undecided".to_owned(), word);
-    ids.iter().for_each(|id| page.line(format!("{id}: {state}")));
-    Ok(Report::new(page).with("decision", decision).with("ids", ids).with("item", context.listed(&target)?))
+        let mut page = Page::default();
+        let state = decision.map_or_else(|| "undecided".to_owned(), word);
+        ids.iter().for_each(|id| page.line(format!("{id}: {state}")));
+        Ok(Report::new(page)
+            .with("decision", decision)
+            .with("ids", ids)
+            .with("item", context.listed(&target)?))
+    };
+    context.for_each(&ItemName { words }, decide).await
 }
 
 fn read_day<Day: FromStr>(text: &str) -> Result<Day> {

@@ -4,11 +4,14 @@ use clap::Args;
 use redress_core::app::{ListedItem, ListedPull};
 use redress_core::model::{PullState, Result};
 use redress_core::trace::OrLog;
-use redress_core::wire::{Advice, View};
+use redress_core::wire::{Advice, CommentView, OnItem, View};
+use serde_json::{Value, json};
 
-use crate::Report;
+use super::list_filter::Filter;
+use super::show;
 use crate::context::{Context, here};
 use crate::page::{DIM, PLAIN, Page, RED, YELLOW, joined, place, word};
+use crate::report::{Report, as_json};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -18,6 +21,11 @@ pub struct Arguments {
     /// Add what is set aside, replied to or executed
     #[arg(long)]
     all: bool,
+    /// Add each item's thread and its code
+    #[arg(long)]
+    full: bool,
+    #[command(flatten)]
+    filter: Filter,
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
@@ -25,26 +33,56 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         Some(text) => Some(context.select(Some(text)).await?),
         None => context.app.select_current(&here(), false).await.or_log(),
     };
-    let pulls = context.app.list(selector.as_ref(), arguments.all)?;
+    let mut pulls = context.app.list(selector.as_ref(), arguments.all)?;
     let mut page = Page::default();
     if pulls.is_empty() {
         page.line("The cache holds no pull requests. Fetch yours with `redress sync`.");
     }
-    pulls.iter().for_each(|pull| add_pull(&mut page, pull));
-    Ok(Report::new(page).with("pulls", pulls))
+    pulls.iter_mut().for_each(|pull| arguments.filter.apply(pull));
+    let mut values = Vec::new();
+    for pull in &pulls {
+        add_heading(&mut page, pull, arguments.filter != Filter::default());
+        let mut value = as_json("pulls", pull)?;
+        for (index, item) in pull.feedback.iter().enumerate() {
+            if arguments.full {
+                page.gap();
+            }
+            page.add(PLAIN, "  ", format!("{}  {}", item.id, item.title));
+            add_details(&mut page, item);
+            if arguments.full {
+                let target = OnItem { pull: pull.key.clone(), id: item.id.clone() };
+                add_thread_and_code(&mut page, &mut value["feedback"][index], target, context).await?;
+            }
+        }
+        values.push(value);
+    }
+    Ok(Report::new(page).with("pulls", values))
 }
 
-fn add_pull(page: &mut Page, pull: &ListedPull) {
+fn add_heading(page: &mut Page, pull: &ListedPull, is_filtered: bool) {
     let state =
         if pull.state == PullState::Open { String::new() } else { format!(" ({})", word(pull.state)) };
     page.heading(format!("{}  {}{state}", pull.name, pull.title));
     if pull.feedback.is_empty() {
-        page.add(DIM, "  ", "Nothing waits on you.");
+        page.add(DIM, "  ", if is_filtered { "No item matches." } else { "Nothing waits on you." });
     }
-    for item in &pull.feedback {
-        page.add(PLAIN, "  ", format!("{}  {}", item.id, item.title));
-        add_details(page, item);
-    }
+}
+
+async fn add_thread_and_code(
+    page: &mut Page,
+    value: &mut Value,
+    item: OnItem,
+    context: &Context,
+) -> Result<()> {
+    context.check_cancelled()?;
+    let (view, code) = show::read(item, context).await?;
+    let mut own = Page::default();
+    show::add_thread_and_code(&mut own, &view, &code);
+    page.append_indented(own);
+    let comment = |it: &CommentView| json!({ "author": it.author.login, "is_me": it.is_me, "created_at": it.created_at, "text": it.text });
+    value["thread"] = view.comments.iter().map(comment).collect();
+    value["code"] = json!(code.excerpt);
+    Ok(())
 }
 
 pub fn add_details(page: &mut Page, item: &ListedItem) {

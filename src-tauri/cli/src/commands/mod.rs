@@ -16,6 +16,7 @@ mod import;
 mod insights;
 mod intent;
 mod list;
+mod list_filter;
 pub mod manual;
 mod overview;
 mod regroup;
@@ -54,14 +55,14 @@ pub enum WithApp {
     /// List feedback from the cache
     List(list::Arguments),
     /// Show an item with its code, analysis and fix
-    #[command(override_usage = "redress show [PR] ID")]
+    #[command(override_usage = "redress show [PR] ID…")]
     Show(ItemName),
     /// Write analysis files by the rules, and by the repository's agent if it has one
     Analyze(analyze::Arguments),
     /// List a pull request's acceptance criteria, and how far its code covers each
     Intent(intent::Arguments),
     /// Implement, decline or defer an item, or take that back
-    #[command(override_usage = "redress decide [PR] ID implement|decline|defer|reset [OPTIONS]")]
+    #[command(override_usage = "redress decide [PR] ID… implement|decline|defer|reset [OPTIONS]")]
     Decide(decide::Arguments),
     /// Decide item by item at a terminal
     Triage(triage::Arguments),
@@ -69,7 +70,7 @@ pub enum WithApp {
     #[command(override_usage = "redress fix [PR] ID --open|--take|--suggestion|--commit HASH|--reword HASH")]
     Fix(fix::Arguments),
     /// Change how an item is published
-    #[command(override_usage = "redress adjust [PR] ID [OPTIONS]")]
+    #[command(override_usage = "redress adjust [PR] ID… [OPTIONS]")]
     Adjust(adjust::Arguments),
     /// Prepare and publish what is decided
     Run(run::Arguments),
@@ -88,10 +89,10 @@ pub enum WithApp {
     /// Bring your linked clone up to date with the branch
     UpdateCheckout(update_checkout::Arguments),
     /// Take an item out of its group of duplicates
-    #[command(override_usage = "redress split [PR] ID")]
+    #[command(override_usage = "redress split [PR] ID…")]
     Split(ItemName),
     /// Move your own comment or a set-aside item into the queue
-    #[command(override_usage = "redress treat-as-feedback [PR] ID")]
+    #[command(override_usage = "redress treat-as-feedback [PR] ID…")]
     TreatAsFeedback(ItemName),
     /// Always recommend declining feedback like this item
     #[command(override_usage = "redress suppress [PR] ID [OPTIONS]")]

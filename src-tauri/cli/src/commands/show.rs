@@ -10,28 +10,42 @@ use crate::{Context, ItemName, Report};
 const CONTEXT_LINES: u32 = 4;
 
 pub async fn run(name: ItemName, context: &Context) -> Result<Report> {
-    describe(context.item(&name).await?, context).await
+    context.for_each(&name, async |item| describe(item, context).await).await
+}
+
+pub async fn read(target: OnItem, context: &Context) -> Result<(ItemView, CodeView)> {
+    let request = ShowCode { pull: target.pull.clone(), id: target.id.clone(), context: CONTEXT_LINES };
+    let code = context.progress.during("Read the branch", context.app.item_code(request)).await?;
+    Ok((context.app.item(target).await?, code))
 }
 
 pub async fn describe(target: OnItem, context: &Context) -> Result<Report> {
-    let request = ShowCode { pull: target.pull.clone(), id: target.id.clone(), context: CONTEXT_LINES };
-    let code = context.progress.during("Read the branch", context.app.item_code(request)).await?;
+    let (view, code) = read(target.clone(), context).await?;
     let item = context.listed(&target)?;
-    let view = context.app.item(target).await?;
 
     let mut page = Page::default();
     page.heading(format!("{}  {}", item.id, item.title));
     list::add_details(&mut page, &item);
     page.detail(&item.url);
-    for comment in &view.comments {
-        page.heading(if comment.is_me { "You" } else { &comment.author.login });
-        page.quote(&comment.text);
-    }
-    code.excerpt.iter().for_each(|excerpt| add_excerpt(&mut page, excerpt));
-    code.problem.iter().for_each(|problem| page.add(YELLOW, "    ", problem.to_string()));
+    add_thread_and_code(&mut page, &view, &code);
     add_analysis(&mut page, &view, &code);
     add_answers(&mut page, &view, &code);
     Ok(Report::new(page).with("item", item).with("detail", view).with("source", code))
+}
+
+pub fn add_thread_and_code(page: &mut Page, view: &ItemView, code: &CodeView) {
+    for comment in &view.comments {
+        let name = if comment.is_me { "You" } else { &comment.author.login };
+        let edited = if comment.is_edited { "edited" } else { "" };
+        page.heading(joined([
+            name.to_owned(),
+            comment.created_at.strftime("%Y-%m-%d").to_string(),
+            edited.to_owned(),
+        ]));
+        page.quote(&comment.text);
+    }
+    code.excerpt.iter().for_each(|excerpt| add_excerpt(page, excerpt));
+    code.problem.iter().for_each(|problem| page.add(YELLOW, "    ", problem.to_string()));
 }
 
 fn add_excerpt(page: &mut Page, excerpt: &Excerpt) {
@@ -95,8 +109,10 @@ fn add_answers(page: &mut Page, view: &ItemView, code: &CodeView) {
         earlier.reply.iter().for_each(|reply| page.quote(reply));
     }
     let drafts = &view.drafts;
+    let own = Some(&drafts.implement).filter(|draft| !draft.is_empty());
+    let implement = own.or(code.fix.as_ref().map(|fix| &fix.reply)).unwrap_or(&drafts.implement);
     for (decision, draft) in
-        [("implement", &drafts.implement), ("decline", &drafts.decline), ("defer", &drafts.defer)]
+        [("implement", implement), ("decline", &drafts.decline), ("defer", &drafts.defer)]
     {
         if !draft.is_empty() {
             page.heading(format!("Reply if you {decision}"));

@@ -23,6 +23,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     for text in &arguments.pulls {
         named.push(match text.as_str() {
             "@" => context.select(Some(text)).await?,
+            text if redress_core::board::bare_number(text).is_some() => context.select(Some(text)).await?,
             text => context.app.select_as_typed(text)?,
         });
     }

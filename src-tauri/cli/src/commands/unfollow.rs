@@ -13,7 +13,7 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
-    let selector = context.app.select(&arguments.pull)?;
+    let selector = context.select(Some(&arguments.pull)).await?;
     // This fails for a mistyped name, which would otherwise pass for done.
     context.app.list(Some(&selector), false)?;
     context.app.remove_pull(OnPull { pull: selector.pull.clone() }).await?;

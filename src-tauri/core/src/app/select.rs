@@ -1,4 +1,4 @@
-//! Reading what people type for a pull request: `owner/repo#7`, a URL, or nothing inside a clone.
+//! Reading what people type for a pull request: `owner/repo#7`, a URL, or inside a clone a number or nothing.
 
 use std::path::Path;
 
@@ -66,12 +66,46 @@ pub async fn select_current(services: &Services, dir: &Path, ask: bool) -> Resul
     }
 }
 
+/// The pull request with this number in the repository that `dir` is a clone of, or that the clone is a fork of.
+pub async fn select_number(services: &Services, dir: &Path, number: u64) -> Result<Selector> {
+    let outside = |detail: &str| {
+        let cause = format!("A number alone names a pull request only inside its clone. {detail}");
+        Problem::usage(cause, format!("Give it as owner/repo#{number}."))
+    };
+    let remotes = git::remote_repositories(&services.home.environment, dir).await;
+    let remotes = remotes.map_err(|problem| outside(&problem.cause))?;
+    let (names, mut cached) = (services.home.renames().read()?, Vec::new());
+    for key in services.home.cached_keys()?.into_iter().filter(|key| key.number == number) {
+        let fork = services.home.db.pull(&key)?.and_then(|pull| pull.head_repo).map(|repo| repo.name);
+        let repos = Vec::from_iter(
+            names.before(&key.host, &key.repo).into_iter().chain([key.repo.clone()]).chain(fork),
+        );
+        let rank =
+            remotes.iter().position(|remote| repos.iter().any(|repo| is_same(remote, &key.host, repo)));
+        cached.extend(rank.filter(|_| !key.is_local()).map(|rank| (rank, key)));
+    }
+    if let Some((_, key)) = cached.into_iter().min_by_key(|(rank, _)| *rank) {
+        return Ok(key.into());
+    }
+    let accounts = services.accounts.list()?;
+    let key = remotes.iter().find_map(|remote| {
+        let account = accounts.iter().find(|account| is_same(remote, &account.host, &remote.1))?;
+        Some(PullKey { host: account.host.clone(), repo: remote.1.clone(), number })
+    });
+    let key = key.ok_or_else(|| outside("No remote here is on a host that you are signed in to."))?;
+    services.boards.current_selector(&key.into())
+}
+
+/// Ports are ignored, since SSH and the web use different ones.
+fn is_same(remote: &(String, String), host: &str, repo: &str) -> bool {
+    let bare = |host: &str| host.split(':').next().unwrap_or(host).to_lowercase();
+    bare(&remote.0) == bare(host) && remote.1.eq_ignore_ascii_case(repo)
+}
+
 async fn pull_of_branch(services: &Services, dir: &Path, ask: bool) -> Result<Selector> {
     let checkout = git::current_branch(&services.home.environment, dir).await?;
-    let bare = |host: &str| host.split(':').next().unwrap_or(host).to_lowercase();
-    let is_remote = |host: &str, repo: &str| {
-        checkout.remotes.iter().any(|(at, name)| bare(at) == bare(host) && name.eq_ignore_ascii_case(repo))
-    };
+    let is_remote =
+        |host: &str, repo: &str| checkout.remotes.iter().any(|remote| is_same(remote, host, repo));
     let names = services.home.renames().read()?;
     let mut under_former_name = None;
     for key in services.home.cached_keys()? {

@@ -47,6 +47,7 @@ forward! {
     fn select::select(text: &str) -> Result<Selector>;
     fn select::select_as_typed(text: &str) -> Result<Selector>;
     fn [async] select::select_current(dir: &Path, ask: bool) -> Result<Selector>;
+    fn [async] select::select_number(dir: &Path, number: u64) -> Result<Selector>;
     fn [async] sync::sync_pull(key: &PullKey) -> Result<Pull>;
     fn listing::list(selector: Option<&Selector>, all: bool) -> Result<Vec<ListedPull>>;
     fn [async] items::analyze_selected(selector: &Selector, again: bool) -> Result<Analysed>;

@@ -68,14 +68,26 @@ pub async fn current_branch(environment: &Environment, dir: impl AsRef<Path>) ->
     let mut all = addresses(&config);
     all.extend(Address::parse(remote).map(|address| (remote, address)));
     all.sort_by_key(|(name, _)| *name != remote);
+    Ok(Checkout { branch, remotes: repositories(environment, all).await })
+}
+
+/// The host and the `owner/name` of each remote. Those that pull requests are usually opened in come first.
+pub async fn remote_repositories(environment: &Environment, dir: &Path) -> Result<Vec<(String, String)>> {
+    let config = Config::of_clone(environment, dir).await?;
+    let mut all = addresses(&config);
+    all.sort_by_key(|(name, _)| (*name != "upstream", *name != "origin"));
+    Ok(repositories(environment, all).await)
+}
+
+async fn repositories(environment: &Environment, addresses: Vec<(&str, Address)>) -> Vec<(String, String)> {
     let mut remotes = Vec::new();
-    for (_, address) in all {
+    for (_, address) in addresses {
         let found = (address.real_host(environment).await, address.repo);
         if !remotes.contains(&found) {
             remotes.push(found);
         }
     }
-    Ok(Checkout { branch, remotes })
+    remotes
 }
 
 /// Each remote's name with each form of its URLs.

@@ -44,7 +44,7 @@ pub use command::{find, version};
 pub use folder::CloneFolder;
 pub use history::Reader;
 pub use hooks::{Committed, Hooks};
-pub use linked::{Checkout, current_branch, verify_link};
+pub use linked::{Checkout, current_branch, remote_repositories, verify_link};
 pub use local::{ChangedFile, LocalCommit, LocalRepo, Range};
 pub use remote::Remote;
 pub use repo::Repo;

@@ -3,7 +3,7 @@
 use url::Url;
 
 use crate::board::{Board, Item};
-use crate::model::{FeedbackKind, Host, Problem, PullKey, Result, is_repo_name};
+use crate::model::{FeedbackKind, Host, ItemId, Problem, PullKey, Result, is_repo_name};
 
 /// A pull request, or one review or comment of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,6 +68,29 @@ pub fn parse(text: &str, default_host: &str) -> Option<Selector> {
     Some(Selector { pull: key(&host.name, &format!("{owner}/{name}"), number)?, part })
 }
 
+/// The number in `7` or `#7`, which names a pull request inside a clone.
+pub fn bare_number(text: &str) -> Option<u64> {
+    let text = text.trim();
+    text.strip_prefix('#').unwrap_or(text).parse().ok()
+}
+
+/// The id that was typed, or else every id that starts or ends with it. The word before an id's number may be left out.
+pub fn matching_ids<'a>(typed: &str, ids: impl Iterator<Item = &'a ItemId>) -> Vec<&'a ItemId> {
+    let typed = typed.trim().to_lowercase();
+    let matches = |id: &&ItemId| {
+        let id = id.as_str().to_lowercase();
+        let number = id.split_once('-').map_or("", |(_, number)| number);
+        !typed.is_empty() && (id.starts_with(&typed) || number.starts_with(&typed) || id.ends_with(&typed))
+    };
+    let found: Vec<&ItemId> = ids.filter(matches).collect();
+    let is_whole = |id: &&&ItemId| {
+        let id = id.as_str().to_lowercase();
+        id == typed || id.split_once('-').is_some_and(|(_, number)| number == typed)
+    };
+    let whole: Vec<&ItemId> = found.iter().filter(is_whole).copied().collect();
+    if whole.is_empty() { found } else { whole }
+}
+
 pub fn checked(repo: Option<&str>) -> Result<Option<&str>> {
     match repo.map(str::trim) {
         Some(name) if !is_repo_name(name) => {
@@ -80,6 +103,25 @@ pub fn checked(repo: Option<&str>) -> Result<Option<&str>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_id_may_be_cut_at_either_end() {
+        let ids = ["comment-4012", "comment-4013", "review-77", "review-77-a1b2"].map(ItemId::from);
+        for (typed, expected) in [
+            ("comment-4012", &["comment-4012"][..]),
+            ("13", &["comment-4013"]),
+            ("401", &["comment-4012", "comment-4013"]),
+            ("Review-77", &["review-77"]),
+            ("77", &["review-77"]),
+            ("review-77-a", &["review-77-a1b2"]),
+            (" A1B2 ", &["review-77-a1b2"]),
+            ("01", &[]),
+            ("", &[]),
+        ] {
+            let found = Vec::from_iter(matching_ids(typed, ids.iter()).into_iter().map(ItemId::as_str));
+            assert_eq!(found, expected, "{typed}");
+        }
+    }
 
     #[test]
     fn every_way_to_name_a_pull_request() {

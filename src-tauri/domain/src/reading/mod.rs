@@ -15,6 +15,7 @@ mod limits;
 mod locator;
 mod noise;
 mod parse;
+mod plain;
 mod quotation;
 mod reviewers;
 mod sentences;
@@ -28,6 +29,7 @@ mod tests;
 pub use fences::{backticks, fence};
 pub use finding::Finding;
 pub use html::to_html;
+pub use plain::to_plain;
 
 pub use quotation::{quotation, quoted};
 pub use reviewers::{is_same_reviewer, logins, looks_like_bot, spoken_name};

@@ -78,7 +78,7 @@ pub struct CommentView {
     pub is_me: bool,
     /// Sanitised.
     pub html: String,
-    /// Markdown, for the terminal.
+    /// Plain text, for the terminal.
     #[serde(skip)]
     pub text: String,
     #[ts(type = "string")]

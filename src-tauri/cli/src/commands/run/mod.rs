@@ -121,7 +121,8 @@ impl Attempt<'_> {
 
     async fn publish(&mut self) -> Result<()> {
         for id in self.arguments.anyway.iter().filter(|id| *id != ALL) {
-            self.adjust(id.trim().into(), Adjustment::Anyway { digest: None }).await?;
+            self.adjust(self.context.whole_id(&self.selector.pull, id)?, Adjustment::Anyway { digest: None })
+                .await?;
         }
         let mut releases_all = self.arguments.anyway.iter().any(|id| id == ALL);
         for digest in &self.arguments.release {
@@ -222,6 +223,31 @@ impl Attempt<'_> {
         self.context.app.adjust_round(AdjustRound { pull: self.selector.pull.clone(), change }).await
     }
 
+    /// Each failure once, with all the items that it stopped. The preview has explained what it left out.
+    fn summary(&self) -> Vec<Problem> {
+        let run = self.published.as_ref().or(self.resumed.as_ref());
+        let left_out =
+            Vec::from_iter(self.round.iter().flat_map(|round| &round.left_out).map(|left| &left.id));
+        let mut stopped: Vec<(&Problem, Vec<&str>)> = Vec::new();
+        for outcome in run.iter().flat_map(|run| &run.outcomes).filter(|it| !left_out.contains(&&it.id)) {
+            let Some(problem) = &outcome.problem else { continue };
+            match stopped.iter_mut().find(|(known, _)| *known == problem) {
+                Some((_, ids)) => ids.push(outcome.id.as_str()),
+                None => stopped.push((problem, vec![outcome.id.as_str()])),
+            }
+        }
+        let mut told = run.map(run_failures).unwrap_or_default();
+        told.extend(stopped.into_iter().map(|(problem, ids)| about(&ids.join(", "), problem)));
+        if !left_out.is_empty() {
+            let ids = Vec::from_iter(left_out.iter().map(|id| id.as_str())).join(", ");
+            told.push(Problem::blocked(
+                format!("Left out: {ids}."),
+                "The preview above says why, and what to do.",
+            ));
+        }
+        told
+    }
+
     fn report(self, stop: Option<Problem>) -> Report {
         let runs = || self.resumed.iter().chain(&self.published);
         let did_part =
@@ -230,7 +256,7 @@ impl Attempt<'_> {
         let mut problems = runs().next_back().map(failures).unwrap_or_default();
         if self.published.is_none() {
             let left_out = self.round.iter().flat_map(|round| &round.left_out);
-            problems.extend(left_out.map(|left| about(&left.id, &left.held.problem)));
+            problems.extend(left_out.map(|left| about(left.id.as_str(), &left.held.problem)));
         }
         let page = self.published.as_ref().map(text::result).unwrap_or_default();
         let report = Report::new(page)
@@ -240,7 +266,7 @@ impl Attempt<'_> {
             .with("run", &self.published);
         match stop {
             Some(problem) => report.stopped_by(problem, did_part),
-            None => report.failing(problems, did_part),
+            None => Report { summary: Some(self.summary()), ..report.failing(problems, did_part) },
         }
     }
 }
@@ -250,19 +276,21 @@ fn held_by_check(round: &RoundView) -> Vec<&LeftOut> {
 }
 
 fn failures(run: &RunView) -> Vec<Problem> {
-    let is_of_item =
-        |problem: &&Problem| run.outcomes.iter().any(|outcome| outcome.problem.as_ref() == Some(problem));
     let of_items =
-        run.outcomes.iter().filter_map(|outcome| Some(about(&outcome.id, outcome.problem.as_ref()?)));
-    let mut problems: Vec<Problem> =
-        run.problems.iter().filter(|it| !is_of_item(it)).cloned().chain(of_items).collect();
-    if problems.is_empty() && run.about.status == RunStatus::Unfinished {
-        problems.push(Problem::blocked("The run stopped before its end.", "Run it again to finish it."));
-    }
-    problems
+        run.outcomes.iter().filter_map(|outcome| Some(about(outcome.id.as_str(), outcome.problem.as_ref()?)));
+    run_failures(run).into_iter().chain(of_items).collect()
 }
 
-fn about(id: &ItemId, problem: &Problem) -> Problem {
+/// The failures that belong to no item.
+fn run_failures(run: &RunView) -> Vec<Problem> {
+    let of_items = Vec::from_iter(run.outcomes.iter().filter_map(|outcome| outcome.problem.as_ref()));
+    if run.problems.is_empty() && of_items.is_empty() && run.about.status == RunStatus::Unfinished {
+        return vec![Problem::blocked("The run stopped before its end.", "Run it again to finish it.")];
+    }
+    run.problems.iter().filter(|problem| !of_items.contains(problem)).cloned().collect()
+}
+
+fn about(id: &str, problem: &Problem) -> Problem {
     Problem { cause: format!("{id}: {}", problem.cause), ..problem.clone() }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::board::{Board, Item, agent_fix_view, hints};
 use crate::model::{Comment, Decision, Feedback, Result};
-use crate::reading::to_html;
+use crate::reading::{to_html, to_plain};
 use crate::rules::queue;
 use crate::services::Services;
 use crate::wire::{AnalysisView, CommentView, Earlier, ItemView, OnItem, PerDecision};
@@ -93,7 +93,7 @@ fn comments(board: &Board, item: &Item) -> Vec<CommentView> {
         author: comment.author.clone(),
         is_me: comment.author.is(&board.pull.viewer),
         html: to_html(&comment.body),
-        text: comment.body.clone(),
+        text: to_plain(&comment.body, &comment.author),
         created_at: comment.created_at,
         is_edited: comment.edited_at.is_some(),
         minimized: comment.minimized.clone(),

@@ -6,14 +6,16 @@ use serde::Serialize;
 
 use crate::board::{Board, Item, Selector};
 use crate::model::{
-    CommitId, Decision, FeedbackKind, ItemId, NodeId, Problem, PullState, Recommendation, Result, Severity,
-    Timestamp,
+    CommitId, Decision, FeedbackKind, ItemId, NodeId, Problem, PullKey, PullState, Recommendation, Result,
+    Severity, Timestamp,
 };
 use crate::services::Services;
 use crate::wire::View;
 
 #[derive(Debug, Serialize)]
 pub struct ListedPull {
+    #[serde(skip)]
+    pub key: PullKey,
     pub host: String,
     pub repo: String,
     /// Absent for a local branch.
@@ -125,6 +127,7 @@ fn listed(
         }
     };
     Ok(ListedPull {
+        key: pull.key.clone(),
         host: pull.key.host.clone(),
         repo: pull.key.repo.clone(),
         number: Some(pull.key.number).filter(|_| !pull.key.is_local()),
