@@ -10,6 +10,8 @@ const KINDS = {
 
 export class Comment {
   lastEditedAt = null;
+  /** What the viewer has reacted with. */
+  reactions = [];
 
   constructor(type, pull, { author = "reviewer-a", body = "", minimized = null, createdAt }) {
     const { github } = pull;

@@ -5,10 +5,10 @@ import { forbidden, notFound, Refusal, unmodelled } from "./refusal.mjs";
 
 const MAX_BODY = 65_536;
 
-function target(github, id, type) {
+function target(github, id, ...types) {
   const node = byId(github, id);
   if (node instanceof Error) throw node;
-  if (node.type !== type) throw notFound(`${type} node with the global id of '${id}'`);
+  if (!types.includes(node.type)) throw notFound(`${types[0]} node with the global id of '${id}'`);
   if (node.repository?.archived) throw forbidden("Repository was archived so is read-only.");
   return node;
 }
@@ -66,6 +66,19 @@ export const mutations = {
       return { thread };
     }),
 
+    addReaction: mutation(["subjectId", "content"], ({ subjectId, content }, github) => {
+      const comment = target(
+        github,
+        subjectId,
+        "IssueComment",
+        "PullRequestReview",
+        "PullRequestReviewComment",
+      );
+      requireUnlocked(comment.pull);
+      if (!comment.reactions.includes(content)) comment.reactions.push(content);
+      return { reaction: { content } };
+    }),
+
     createIssue: mutation(["repositoryId", "title", "body"], (input, github) => {
       const repository = target(github, input.repositoryId, "Repository");
       if (!repository.hasIssues) throw forbidden("Issues has been disabled in this repository.");
@@ -103,6 +116,8 @@ export const mutations = {
   AddPullRequestReviewThreadReplyPayload: own("clientMutationId", "comment"),
   AddCommentPayload: own("clientMutationId", "commentEdge", "subject"),
   ResolveReviewThreadPayload: own("clientMutationId", "thread"),
+  AddReactionPayload: own("clientMutationId", "reaction"),
+  Reaction: own("content"),
   CreateIssuePayload: own("clientMutationId", "issue"),
   RequestCopilotCodeReviewPayload: own("clientMutationId", "success", "failureReason"),
   RequestReviewsPayload: own("clientMutationId", "pullRequest"),

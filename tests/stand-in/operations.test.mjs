@@ -40,7 +40,7 @@ function variablesFor(github, document) {
       branch: pull.branch,
       ref: `refs/heads/${pull.branch}`,
     },
-    ...{ pull: pull.id, thread: thread.id, repository: repository.id },
+    ...{ pull: pull.id, thread: thread.id, comment: thread.comments[0].id, repository: repository.id },
     id: /on PullRequest\b/.test(print(document)) ? pull.id : thread.id,
     ids: /on Minimizable/.test(print(document)) ? [thread.comments[0].id] : [pull.id],
     input: { pullRequestId: pull.id, userIds: [github.actor("reviewer-a").id], union: true },

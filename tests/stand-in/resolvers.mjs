@@ -87,6 +87,8 @@ const comment = {
   isMinimized: ({ minimized }) => minimized !== null,
   minimizedReason: ({ minimized }) => minimized,
   viewerDidAuthor: isViewers,
+  reactionGroups: ({ reactions }) =>
+    ["THUMBS_UP", "HEART"].map((content) => ({ content, viewerHasReacted: reactions.includes(content) })),
 };
 
 const place = {
@@ -252,6 +254,7 @@ export const resolvers = {
     ),
   },
   IssueComment: comment,
+  ReactionGroup: own("content", "viewerHasReacted"),
 };
 
 const paging = own(

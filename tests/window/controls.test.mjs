@@ -22,7 +22,7 @@ test("a menu opens alike the first time and later, and arrow keys go round a cho
 
   await focus({ role: "radio", name: "If implemented" });
   for (const [key, name] of [
-    ["ArrowLeft", "If asked"],
+    ["ArrowLeft", "Answer or ask"],
     ["ArrowRight", "If implemented"],
     ["ArrowRight", "If declined"],
   ]) {

@@ -42,7 +42,7 @@ test("a field keeps its text to the last space, and saves under the new name", a
 test("a decision from before the rename can be undone", async () => {
   const { before, after, listed, rename } = scene(3);
   const { result, rerender } = mount(useDecisions, listed(before, [row("a")]));
-  act(() => result.current.decide({ at: before, title: "a", decision: "decline" }, async () => {}));
+  act(() => result.current.decide({ at: before, title: "a", outcome: "decline" }, async () => {}));
   await settle();
   rename();
   rerender(listed(after, [row("a", { decision: "decline", view: "decided", in_round: true })]));

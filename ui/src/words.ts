@@ -1,6 +1,6 @@
 // How numbers, times, hashes and decisions are worded.
 
-import type { Advice, Decision, Problem, PullKey, PullView } from "./generated/wire";
+import type { Advice, Problem, PullKey, PullView } from "./generated/wire";
 
 export const count = (n: number, one: string, many = `${one}s`): string => `${n} ${n === 1 ? one : many}`;
 export const short = (commit: string): string => commit.slice(0, 7);
@@ -41,12 +41,6 @@ export function duration(millis: number): string {
   if (seconds < 10) return `${(millis / 1000).toFixed(1)} s`;
   return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
-
-export const DECIDED: Record<Decision, string> = {
-  implement: "Implemented",
-  decline: "Declined",
-  defer: "Deferred",
-};
 
 export const ADVICE: Record<Advice, string> = {
   implement: "Implement",

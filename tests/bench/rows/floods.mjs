@@ -64,7 +64,7 @@ export async function* log(scenes) {
   await home.json(["config", "set", "--repo", "acme/app", "check", check]);
   const window = await scenes.window(home);
   await window.find(ROW);
-  await callCore(window, ["decide", { ...at, decision: "implement" }]);
+  await callCore(window, ["decide", { ...at, outcome: "implement" }]);
   await window.click({ role: "button", name: /^Review and publish/ });
   await window.find({ css: ".log [data-state=running]" });
   yield await under(window, "A log of 100,000 lines", async () => {

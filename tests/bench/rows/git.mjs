@@ -80,7 +80,7 @@ export async function* fix(scenes) {
     await callCore(window, ["item_code", { ...at, context: 2 }]);
     await calm(window.pid());
     const peer = await byHand(home, clone, branch);
-    const decide = ["decide", { ...at, decision: "implement" }];
+    const decide = ["decide", { ...at, outcome: "implement" }];
     const { answer, took } = await callCore(window, decide, ["preview", { pull: at.pull, refresh: "no" }]);
     assert.match(JSON.stringify(answer.commits), /fixup! Add b/);
     return [took, peer];

@@ -198,7 +198,7 @@ export type Adjust = { pull: PullKey, id: ItemId, change: Adjustment, };
 
 export type AdjustRound = { pull: PullKey, change: RoundAdjustment, };
 
-export type Adjustment = { "kind": "choice", choice: Choice, } | { "kind": "resolve", resolve: boolean, } | { "kind": "target", commit: CommitId | null, } | { "kind": "subject", text: string | null, } | { "kind": "anyway",
+export type Adjustment = { "kind": "choice", choice: Choice, } | { "kind": "resolve", resolve: boolean, } | { "kind": "thumbs_up", add: boolean, } | { "kind": "target", commit: CommitId | null, } | { "kind": "subject", text: string | null, } | { "kind": "anyway",
 /**
  * That of the diff that was shown. A fix that has changed since stays held. Absent for today's.
  */
@@ -481,7 +481,7 @@ export type CommitStyle = "fixup" | "stacked" | "squash" | "commit";
 
 export type Confidence = "high" | "medium" | "low";
 
-export type Counts = { commits: number, replies: number, resolves: number, issues: number, review_requests: number,
+export type Counts = { commits: number, replies: number, resolves: number, thumbs_up: number, issues: number, review_requests: number,
 /**
  * The items that would count as executed.
  */
@@ -506,7 +506,7 @@ checked_on: CommitId | null, reason: string, evidence: Array<Evidence>,
  */
 before: Coverage | null, got_worse: boolean, };
 
-export type Decide = { pull: PullKey, id: ItemId, decision: Decision,
+export type Decide = { pull: PullKey, id: ItemId, outcome: Outcome,
 /**
  * Absent to use the saved draft. A defer with no reply is silent; with one it asks the reviewer.
  */
@@ -518,7 +518,7 @@ until?: string,
 /**
  * A defer files a follow-up issue.
  */
-follow_up?: boolean,
+follow_up?: boolean, resolve?: boolean, thumbs_up?: boolean,
 /**
  * Leaves its duplicates as they are.
  */
@@ -539,6 +539,8 @@ export type DecidedMany = {
  * One for each item that was decided, duplicates included.
  */
 replaced: Array<Replaced>, failed: Array<ItemFailure>, };
+
+export type Outcome = "implement" | "decline" | "answer" | "ask" | "defer" | "done";
 
 export type Decision = "implement" | "decline" | "defer";
 
@@ -603,7 +605,7 @@ other: number, };
 /**
  * What I decided about the same point before.
  */
-export type Earlier = { decision: Decision, reply: string | null,
+export type Earlier = { decision: Decision, outcome: Outcome, reply: string | null,
 /**
  * Completes "You declined this …": "earlier in this thread", "in acme/shop#7".
  */
@@ -635,7 +637,7 @@ base: string,
  */
 marked: LineRange | null, is_new: boolean, };
 
-export type Entry = { id: ItemId, title: string, author: Author, decision: Decision,
+export type Entry = { id: ItemId, title: string, author: Author, decision: Decision, outcome: Outcome,
 /**
  * The first of its group, where that goes out too. Edits and choices apply to the whole group.
  */
@@ -659,7 +661,7 @@ choice: Choice | null, hints: Array<string>,
 /**
  * Absent where it cannot be resolved.
  */
-resolve: boolean | null, issue: FollowUp | null, };
+resolve: boolean | null, thumbs_up: boolean | null, issue: FollowUp | null, };
 
 export type Event = { "kind": "changed", pull: PullKey | null, } | { "kind": "synced" } | { "kind": "log", pull: PullKey, event: LogEvent, } | { "kind": "analysis_log", pull: PullKey, event: LogEvent, };
 
@@ -944,7 +946,7 @@ route_note: string | null,
 /**
  * Absent where there is no thread to resolve.
  */
-resolve: PerDecision<boolean> | null, until: string | null, follow_up: boolean,
+resolve: PerDecision<boolean> | null, until: string | null, follow_up: boolean, thumbs_up: boolean | null,
 /**
  * False with no decision, and once publishing has begun on it.
  */
@@ -1011,7 +1013,7 @@ decisions: number,
  */
 summary: string, };
 
-export type LeftOut = { id: ItemId, title: string, decision: Decision, held: Held,
+export type LeftOut = { id: ItemId, title: string, outcome: Outcome, held: Held,
 /**
  * The fix that is held back.
  */
@@ -1106,7 +1108,7 @@ dir: string, };
 /**
  * What became of one item.
  */
-export type Outcome = { id: ItemId, title: string, decision: Decision, commit: CommitId | null,
+export type ItemResult = { id: ItemId, title: string, decision: Decision, outcome: Outcome | null, commit: CommitId | null,
 /**
  * How the check judged its commit. Absent where no check ran on it in this round.
  */
@@ -1114,7 +1116,7 @@ check: CheckResult | null, reply_url: string | null,
 /**
  * A reply that may not be posted, to copy.
  */
-draft: string | null, issue_url: string | null, is_resolved: boolean, is_executed: boolean, problem: Problem | null, };
+draft: string | null, issue_url: string | null, is_resolved: boolean, has_thumbs_up: boolean, is_executed: boolean, problem: Problem | null, };
 
 /**
  * An item that has left the round and waits again, because its reviewer wrote or edited after the decision.
@@ -1309,7 +1311,7 @@ rule: Suppression | null, example: OnItem,
  */
 can_share: boolean, };
 
-export type Replaced = { at: OnItem, by: Decision,
+export type Replaced = { at: OnItem, by: Outcome,
 /**
  * Only the core reads this.
  */
@@ -1479,7 +1481,7 @@ follow_up_title: string | null, author: Author, path: string | null, line: numbe
 /**
  * An analysis by the agent that is under way, or that ended with no verdict.
  */
-analysing: Analysing | null, decision: Decision | null,
+analysing: Analysing | null, decision: Decision | null, outcome: Outcome | null,
 /**
  * Decided and not yet published.
  */
@@ -1533,7 +1535,7 @@ pushed: CommitId | null,
 /**
  * Failures first. Retry is a new preview, which holds only what is left.
  */
-outcomes: Array<Outcome>,
+outcomes: Array<ItemResult>,
 /**
  * The outcomes whose problem is only that the preview had left them out.
  */

@@ -9,8 +9,7 @@ import { DiffTools } from "../code/DiffTools";
 import type {
   CheckResult,
   CommitId,
-  Decision,
-  Outcome,
+  ItemResult,
   PullKey,
   Row,
   RunStatus,
@@ -18,6 +17,7 @@ import type {
   RunView,
 } from "../generated/wire";
 import { Waiting } from "../log/Waiting";
+import { ALL_OUTCOMES, OUTCOMES } from "../outcomes";
 import { Button, CopyButton } from "../parts/Button";
 import { type Status, StatusMark } from "../parts/Marks";
 import { Note, ProblemNote } from "../parts/Note";
@@ -46,11 +46,11 @@ const ACTIONS = declareActions("Report", {
   checkout: { name: "Update my checkout", icon: ArrowDownToLine },
 });
 
-const GROUPS: { decision: Decision; title: string; status: Status }[] = [
-  { decision: "implement", title: "Fixed", status: "ok" },
-  { decision: "decline", title: "Declined", status: "declined" },
-  { decision: "defer", title: "Deferred", status: "deferred" },
-];
+const GROUPS = ALL_OUTCOMES.map((outcome) => ({
+  outcome,
+  title: outcome === "implement" ? "Fixed" : OUTCOMES[outcome].past,
+  status: OUTCOMES[outcome].status,
+}));
 
 const CHECK_WARNINGS: Partial<Record<CheckResult, { status: Status; text: string }>> = {
   failed: { status: "attention", text: "Check failed, published anyway" },
@@ -79,9 +79,9 @@ export function Report({ run, isPast, onRetry }: Props): ReactNode {
   const commits = [...new Set(run.outcomes.flatMap((it) => (it.problem ? [] : (it.commit ?? []))))];
   const [showsChanges, setShowsChanges] = useState(false);
   const toggleChanges = (): void => setShowsChanges(!showsChanges);
-  const rowOf = ({ id }: Outcome): Row | undefined =>
+  const rowOf = ({ id }: ItemResult): Row | undefined =>
     pull?.items.find((one) => one.id === id || one.earlier_ids.includes(id));
-  const isStillDue = (outcome: Outcome): boolean =>
+  const isStillDue = (outcome: ItemResult): boolean =>
     !isPast || isUnfinished || rowOf(outcome)?.in_round === true;
   const canRetry = !isPast || isUnfinished || [...failures, ...unfinished].some(isStillDue);
   useActions(ACTIONS, {
@@ -94,7 +94,7 @@ export function Report({ run, isPast, onRetry }: Props): ReactNode {
       {isUnfinished ? "Resume" : "Retry"}
     </Button>
   );
-  function wayTo(outcome: Outcome): ReactNode {
+  function wayTo(outcome: ItemResult): ReactNode {
     const row = rowOf(outcome);
     return pull && row && <OpenItemButton at={{ pull: pull.key, id: row.id }} />;
   }
@@ -167,7 +167,10 @@ export function Report({ run, isPast, onRetry }: Props): ReactNode {
       )}
       {GROUPS.map((group) => {
         const outcomes = run.outcomes.filter(
-          (outcome) => !outcome.problem && outcome.is_executed && outcome.decision === group.decision,
+          (outcome) =>
+            !outcome.problem &&
+            outcome.is_executed &&
+            (outcome.outcome ?? outcome.decision) === group.outcome,
         );
         return (
           outcomes.length > 0 && (
@@ -220,7 +223,7 @@ function OutcomeRow({
   status,
   children,
 }: {
-  outcome: Outcome;
+  outcome: ItemResult;
   status: Status;
   children?: ReactNode;
 }): ReactNode {
@@ -239,6 +242,7 @@ function OutcomeRow({
           {!outcome.reply_url && !draft && !problem && (
             <span>{outcome.is_executed ? "No reply" : "No reply confirmed"}</span>
           )}
+          {outcome.has_thumbs_up && <span>👍 added</span>}
           {outcome.is_resolved && <span>Resolved</span>}
         </span>
         {children}

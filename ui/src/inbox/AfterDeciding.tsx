@@ -1,12 +1,13 @@
 // What became of the items that the cursor has left behind: the last decision, and any that failed.
 
 import type { ReactNode } from "react";
-import type { Decision, OnItem } from "../generated/wire";
+import type { OnItem } from "../generated/wire";
 import { AlwaysDecline } from "../item/AlwaysDecline";
+import { ALL_OUTCOMES, OUTCOMES } from "../outcomes";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { itemKey } from "../place";
-import { capital, count, DECIDED } from "../words";
+import { capital, count } from "../words";
 import type { ItemDecision } from "./undo";
 import type { Decisions } from "./useDecisions";
 
@@ -21,9 +22,9 @@ type Props = {
 
 /** "Implemented 3, declined 2". */
 function totals(decided: ItemDecision[]): string {
-  const parts = (Object.keys(DECIDED) as Decision[]).flatMap((decision) => {
-    const total = decided.filter((one) => one.decision === decision).length;
-    return total > 0 ? [`${DECIDED[decision].toLowerCase()} ${total}`] : [];
+  const parts = ALL_OUTCOMES.flatMap((outcome) => {
+    const total = decided.filter((one) => one.outcome === outcome).length;
+    return total > 0 ? [`${OUTCOMES[outcome].past.toLowerCase()} ${total}`] : [];
   });
   return capital(parts.join(", "));
 }
@@ -66,10 +67,10 @@ export function AfterDeciding({
       {last && !(one && isShown(one.at)) && (
         <div className="row meta last-decision" role="status" data-one-click>
           <span className="grow clip">
-            <span className="medium">{one ? DECIDED[one.decision] : totals(last.decided)}</span>
+            <span className="medium">{one ? OUTCOMES[one.outcome].past : totals(last.decided)}</span>
             {one && ` “${one.title}”`}
           </span>
-          {one?.decision === "decline" && <AlwaysDecline key={itemKey(one.at)} at={one.at} look="link" />}
+          {one?.outcome === "decline" && <AlwaysDecline key={itemKey(one.at)} at={one.at} look="link" />}
           {(!cursor || !one) && (
             <Button look="quiet" size="small" keys="U" onClick={onUndo}>
               {one ? "Undo" : "Undo all"}

@@ -1,6 +1,6 @@
 // Stands in for the action bar while items are selected.
 
-import { CheckCheck, Clock, Wrench, X } from "lucide-react";
+import { CheckCheck, CircleCheck, Clock, Wrench, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useActions } from "../actions";
 import type { Decision } from "../generated/wire";
@@ -9,7 +9,7 @@ import { Button } from "../parts/Button";
 
 type Props = {
   total: number;
-  onDecide: (decision: Decision) => void;
+  onDecide: (decision: Decision | "done") => void;
   onAccept: (() => void) | undefined;
   onClear: () => void;
 };
@@ -20,6 +20,7 @@ export function BulkBar({ total, onDecide, onAccept, onClear }: Props): ReactNod
     implement: () => onDecide("implement"),
     decline: () => onDecide("decline"),
     defer: () => onDecide("defer"),
+    done: () => onDecide("done"),
   });
   return (
     <div className="pane-footer action-bar is-bulk" role="toolbar" aria-label="Decide the selection">
@@ -34,6 +35,9 @@ export function BulkBar({ total, onDecide, onAccept, onClear }: Props): ReactNod
       </Button>
       <Button size="large" icon={Clock} keys="D" onClick={() => onDecide("defer")}>
         Defer
+      </Button>
+      <Button size="large" icon={CircleCheck} keys="E" onClick={() => onDecide("done")}>
+        Done
       </Button>
       <Button size="large" icon={CheckCheck} keys="Y" onClick={onAccept}>
         As advised…

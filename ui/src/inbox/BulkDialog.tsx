@@ -71,14 +71,14 @@ function entryOf(planned: Planned, reason: string): Entry {
   const isFix = outcome.kind === "read" || (outcome.kind === "decide" && outcome.decision === "implement");
   if (isFix && hasUnsavedEdits(item.at)) return { item, note: "Has an edit of yours that is not saved" };
   if (outcome.kind === "read") {
-    const offer: ItemDecision = { ...on, decision: "implement", ticked: outcome.digest };
+    const offer: ItemDecision = { ...on, outcome: "implement", ticked: outcome.digest };
     return { item, note: null, diff: outcome.diff, offer, isUnjudged: true };
   }
   if (outcome.kind === "decide")
-    return { item, note: outcome.reply, offer: { ...on, decision: outcome.decision } };
+    return { item, note: outcome.reply, offer: { ...on, outcome: outcome.decision } };
   if (outcome.kind === "refuse") return { item, note: outcome.problem.cause };
   if (reason && needsReason(planned))
-    return { item, note: reason, offer: { ...on, decision: "decline", reply: reason } };
+    return { item, note: reason, offer: { ...on, outcome: "decline", reply: reason } };
   return { item, note: WHY[outcome.why] };
 }
 
@@ -94,7 +94,7 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
   const [chosen, setChosen] = useState<Ticks>({});
   function tick(item: Item, isOn: boolean): void {
     const fixes = entries
-      .filter(({ offer }) => offer?.decision === "implement")
+      .filter(({ offer }) => offer?.outcome === "implement")
       .map((entry) => entry.item.key);
     setChosen((now) => withTick(now, item, isOn, fixes));
   }
@@ -155,7 +155,7 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
             <Entries
               key={decision}
               title={ADVICE[decision]}
-              entries={entries.filter((entry) => !entry.isUnjudged && entry.offer?.decision === decision)}
+              entries={entries.filter((entry) => !entry.isUnjudged && entry.offer?.outcome === decision)}
               {...{ isTicked, tick }}
             />
           ))}
@@ -219,7 +219,7 @@ function Entries({ title, remark, entries, isTicked, tick }: EntriesProps): Reac
               {row.disagrees_with.length > 0 && (
                 <p className="meta warn">
                   Disagrees with {listed(rivalsOf(item).map((rival) => rival.row.author.login))}.
-                  {offer?.decision === "implement" && " Only one of these changes can be made."}
+                  {offer?.outcome === "implement" && " Only one of these changes can be made."}
                 </p>
               )}
               {note && <p className={offer ? "bulk-reply" : "meta"}>{note}</p>}

@@ -39,7 +39,7 @@ export function QueueList({ queue, selection, latest, onShow, onFold }: Props): 
   }, [lines]);
   const anchor = useAnchor(scroller, {
     // Whatever changes these is the person's own doing.
-    causes: [current?.key, current?.row.decision, queue.arrangement, latest],
+    causes: [current?.key, current?.row.outcome, queue.arrangement, latest],
     top: tops[index],
     index,
     height: HEIGHTS.item,

@@ -1,10 +1,20 @@
 // One item in the queue: its severity and advice, or its decision and how that stands.
 
-import { Check, CircleDashed, Clock, type LucideIcon, MessageCircleQuestion, Wrench, X } from "lucide-react";
+import {
+  Check,
+  CircleCheck,
+  CircleDashed,
+  Clock,
+  type LucideIcon,
+  MessageCircleQuestion,
+  Wrench,
+  X,
+} from "lucide-react";
 import { type MouseEvent, memo, type ReactNode } from "react";
 import type { Advice, FixState, Row } from "../generated/wire";
+import { OUTCOMES } from "../outcomes";
 import { SeverityMark, type Status, StatusMark } from "../parts/Marks";
-import { ADVICE, count, DECIDED, fileName, pullName } from "../words";
+import { ADVICE, count, fileName, pullName } from "../words";
 import { KIND_NAMES } from "./filters";
 import type { Item } from "./queue";
 
@@ -12,7 +22,7 @@ const ADVICE_ICONS: Record<Advice, LucideIcon> = {
   implement: Wrench,
   applies: CircleDashed,
   decline: X,
-  already_fixed: X,
+  already_fixed: CircleCheck,
   defer: Clock,
   ask: MessageCircleQuestion,
 };
@@ -31,12 +41,14 @@ const FIXES: Record<FixState, RowStatus> = {
 };
 
 export function statusOf(row: Row): RowStatus | undefined {
-  if (row.decision === null || row.view === "waiting") {
+  if (row.outcome === null || row.view === "waiting") {
     return row.view === "done" ? { status: "ok", text: "Resolved", tone: "" } : undefined;
   }
   if (row.fix) return FIXES[row.fix];
-  const status = ({ implement: "ok", decline: "declined", defer: "deferred" } as const)[row.decision];
-  return { status, text: DECIDED[row.decision], tone: "" };
+  if (row.outcome === "decline" && row.advice === "already_fixed")
+    return { status: "done", text: ADVICE.already_fixed, tone: "" };
+  const { status, past } = OUTCOMES[row.outcome];
+  return { status, text: past, tone: "" };
 }
 
 export function placeOf(row: Row): string {

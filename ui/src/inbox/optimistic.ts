@@ -1,28 +1,36 @@
 // How rows look between a decision and the core's answer to it, so that the queue reacts at once.
 
 import type { OnItem, PullView, Row } from "../generated/wire";
+import { OUTCOMES } from "../outcomes";
 import { itemKey } from "../place";
 import { stableKey } from "../renames";
 import { itemAt } from "./queue";
 import type { ItemDecision } from "./undo";
 
 /** The fields of a row that a decision changes. */
-export type RowState = Pick<Row, "decision" | "view" | "in_round" | "fix">;
+export type RowState = Pick<Row, "decision" | "outcome" | "view" | "in_round" | "fix">;
 export type RowChange = { at: OnItem; state: RowState };
 
-export const UNDECIDED: RowState = { decision: null, view: "waiting", in_round: false, fix: null };
+export const UNDECIDED: RowState = {
+  decision: null,
+  outcome: null,
+  view: "waiting",
+  in_round: false,
+  fix: null,
+};
 
 /** The change that would put the row back to how it looks now. */
 export function currentState(pulls: PullView[], at: OnItem): RowChange {
-  const { decision, view, in_round, fix } = itemAt(pulls, at)?.row ?? UNDECIDED;
-  return { at, state: { decision, view, in_round, fix } };
+  const { decision, outcome, view, in_round, fix } = itemAt(pulls, at)?.row ?? UNDECIDED;
+  return { at, state: { decision, outcome, view, in_round, fix } };
 }
 
-export function changeOf({ at, decision }: ItemDecision): RowChange {
-  const view = decision === "defer" ? "deferred" : "decided";
+export function changeOf({ at, outcome }: ItemDecision): RowChange {
+  const { decision } = OUTCOMES[outcome];
+  const view = outcome === "defer" ? "deferred" : "decided";
   return {
     at,
-    state: { decision, view, in_round: true, fix: decision === "implement" ? "preparing" : null },
+    state: { decision, outcome, view, in_round: true, fix: decision === "implement" ? "preparing" : null },
   };
 }
 

@@ -5,6 +5,7 @@ import { isFor } from "../draftStore";
 import { saveDrafts } from "../drafts";
 import { hasUnsavedEdits } from "../editor/useFiles";
 import type { DecidedMany, ItemFailure, Problem } from "../generated/wire";
+import { OUTCOMES } from "../outcomes";
 import type { ItemDecision } from "./undo";
 
 const UNSAVED_EDIT: Problem = {
@@ -18,11 +19,11 @@ const UNSAVED_EDIT: Problem = {
 export async function sendMany(decided: ItemDecision[]): Promise<DecidedMany> {
   const pulls = [...new Set(decided.map(({ at }) => at.pull))];
   const unsavedDrafts = (await Promise.all(pulls.map(saveDrafts))).flat();
-  function obstacle({ at, decision, reply }: ItemDecision): Problem | undefined {
-    if (decision === "implement" && hasUnsavedEdits(at)) return UNSAVED_EDIT;
+  function obstacle({ at, outcome, reply }: ItemDecision): Problem | undefined {
+    if (outcome === "implement" && hasUnsavedEdits(at)) return UNSAVED_EDIT;
     // These send no draft, so one that is unsaved does not matter.
-    if (decision === "defer" || reply) return undefined;
-    return unsavedDrafts.find((draft) => isFor(draft, at, decision))?.problem;
+    if (outcome === "defer" || outcome === "done" || reply) return undefined;
+    return unsavedDrafts.find((draft) => isFor(draft, at, OUTCOMES[outcome].draft))?.problem;
   }
   const leftOut = decided.flatMap((one): ItemFailure[] => {
     const problem = obstacle(one);
@@ -30,7 +31,7 @@ export async function sendMany(decided: ItemDecision[]): Promise<DecidedMany> {
   });
   const items = decided
     .filter((one) => !leftOut.some(({ at }) => at === one.at))
-    .map(({ at, decision, reply, read }) => ({ ...at, decision, reply, read }));
+    .map(({ at, outcome, reply, read }) => ({ ...at, outcome, reply, read }));
   const ticked = decided.flatMap((one) => one.ticked ?? []);
   const { replaced, failed } = await call("decide_many", { items, ticked });
   return { replaced, failed: [...failed, ...leftOut] };

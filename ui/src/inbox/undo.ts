@@ -1,6 +1,6 @@
 // The history of decisions, oldest first, and which of its steps Undo takes back.
 
-import type { Decision, OnItem, PullView, Replaced } from "../generated/wire";
+import type { OnItem, Outcome, PullView, Replaced } from "../generated/wire";
 import { itemKey } from "../place";
 import type { RowChange } from "./optimistic";
 import { itemAt } from "./queue";
@@ -9,7 +9,7 @@ import { itemAt } from "./queue";
 export type ItemDecision = {
   at: OnItem;
   title: string;
-  decision: Decision;
+  outcome: Outcome;
   reply?: string;
   /** The row's `request` as the person saw it, so that the core can refuse if the comment has changed. */
   read?: string;
@@ -34,9 +34,9 @@ export type UndoStep = {
 };
 
 /** False once the decision has been published, undone or replaced. */
-function isInEffect(pulls: PullView[], { at, decision }: ItemDecision): boolean {
+function isInEffect(pulls: PullView[], { at, outcome }: ItemDecision): boolean {
   const row = itemAt(pulls, at)?.row;
-  return row?.decision === decision && row.in_round;
+  return row?.outcome === outcome && row.in_round;
 }
 
 export const lastStep = (steps: UndoStep[], pulls: PullView[]): UndoStep | undefined =>

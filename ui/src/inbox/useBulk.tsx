@@ -32,10 +32,18 @@ export function useBulk(
       cursor.show(nextFitting(cursor.position, (item) => isOpen(item) && !keys.has(item.key))?.at);
   }
 
-  function decideSelected(decision: Decision): void {
-    if (needsConfirming(decision, selection.items)) setBulk({ items: selection.items, decision });
+  function decideSelected(decision: Decision | "done"): void {
+    if (decision !== "done" && needsConfirming(decision, selection.items))
+      setBulk({ items: selection.items, decision });
     else
-      decide(selection.items.map(({ at, row }) => ({ at, title: row.title, read: row.request, decision })));
+      decide(
+        selection.items.map(({ at, row }) => ({
+          at,
+          title: row.title,
+          read: row.request,
+          outcome: decision,
+        })),
+      );
   }
 
   function extend(by: number): void {

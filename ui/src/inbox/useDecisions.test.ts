@@ -9,7 +9,7 @@ import { AfterDeciding } from "./AfterDeciding";
 import { useDecisions } from "./useDecisions";
 
 const at = (id) => ({ pull: keyOf(1), id });
-const decided = (id, decision, fields = {}) => ({ at: at(id), title: id, decision, ...fields });
+const decided = (id, outcome, fields = {}) => ({ at: at(id), title: id, outcome, ...fields });
 const stored = (id, decision) => row(id, { decision, view: "decided", in_round: true });
 const sent = async () => {};
 

@@ -92,15 +92,15 @@ export function useDecisions(known: PullView[]): Decisions {
     setHistory((now) => now.filter((step) => !steps.includes(step)));
 
   function takeSnapshot(decided: ItemDecision): UndoSnapshot | undefined {
-    const { at, decision, reply } = decided;
+    const { at, outcome, reply } = decided;
     const before = currentState(pulls, at);
     // Implement again changes only the fix, which the core's own undo knows about.
-    if (before.state.decision === null || (before.state.decision === decision && decision === "implement"))
+    if (before.state.decision === null || (before.state.outcome === outcome && outcome === "implement"))
       return undefined;
     const found: UndoSnapshot = { before: [before], replaced: [] };
     // If the item cannot be read, the decision that follows fails too, and says why.
     queue(async () => {
-      found.replaced = await call("replaced_by", { ...at, decision, reply });
+      found.replaced = await call("replaced_by", { ...at, outcome, reply });
     }).catch(() => {});
     return found;
   }

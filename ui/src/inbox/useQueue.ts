@@ -51,7 +51,7 @@ function usePin(live: Item | undefined, cursor: OnItem | undefined, listing: Lis
   const [visited, setVisited] = useState<Pin>();
   const section = live && sectionOf(live.row, listing.scope);
   const isSame = live
-    ? visited?.item.key === live.key && visited.item.row.decision === live.row.decision
+    ? visited?.item.key === live.key && visited.item.row.outcome === live.row.outcome
     : true;
   if (!isSame && (section || visited)) setVisited(live && section ? { item: live, section } : undefined);
 

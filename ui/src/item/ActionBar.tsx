@@ -1,6 +1,6 @@
-// The four decisions, always in the same places, with the recommended one filled.
+// The three decisions, with Reply and Done beside them, always in the same places. The recommended one is filled.
 
-import { ChevronUp, Clock, MessageCircleQuestion, Reply, Wrench, X } from "lucide-react";
+import { ChevronUp, CircleCheck, Clock, Reply, Wrench, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Row } from "../generated/wire";
 import { Button, type ButtonProps } from "../parts/Button";
@@ -12,19 +12,19 @@ type Props = {
   row: Row | undefined;
   advised: Verb | undefined;
   /** The decision that waits for the item to load. */
-  waiting: Verb | undefined;
+  waiting: Command | undefined;
   onAct: (command: Command) => void;
   onDeferWithReply: () => void;
   onUndo: (() => void) | undefined;
 };
 
 export function ActionBar({ row, advised, waiting, onAct, onDeferWithReply, onUndo }: Props): ReactNode {
-  const look = (verb: Verb): ButtonProps => ({
+  const look = (verb: Command): ButtonProps => ({
     size: "large",
-    look: verb === advised ? "primary" : "plain",
+    look: verb === (advised === "ask" ? "reply" : advised) ? "primary" : "plain",
     disabled: isLocked(row),
   });
-  const does = (verb: Verb): ButtonProps => ({
+  const does = (verb: Command): ButtonProps => ({
     ...look(verb),
     isBusy: verb === waiting,
     onClick: () => onAct(verb),
@@ -49,9 +49,18 @@ export function ActionBar({ row, advised, waiting, onAct, onDeferWithReply, onUn
           <ActionItem action={DECIDE.actions.deferUntil}>Until a date…</ActionItem>
         </Menu>
       </span>
-      <Button {...does("ask")} icon={MessageCircleQuestion} keys="A">
-        Ask
+      <Button {...does("reply")} className="action-aside" icon={Reply} keys="R">
+        Reply
       </Button>
+      <span className="split-button">
+        <Button {...does("done")} icon={CircleCheck} keys="E">
+          Done
+        </Button>
+        <Menu trigger={<Button {...look("done")} icon={ChevronUp} aria-label="More ways to be done" />}>
+          <ActionItem action={DECIDE.actions.doneWithThumbsUp} />
+          <ActionItem action={DECIDE.actions.doneResolving} />
+        </Menu>
+      </span>
       <span className="push" />
       {advised && (
         <Button look="quiet" size="small" className="roomy-only" keys="Y" onClick={() => onAct("accept")}>

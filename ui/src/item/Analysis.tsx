@@ -8,6 +8,7 @@ import { Citations } from "../analysis/Citations";
 import { type Answers, Facts, OpenQuestion, QuotedRule, rubricName } from "../analysis/Judged";
 import { Prose } from "../code/Prose";
 import type { Citation, ItemView, OnItem } from "../generated/wire";
+import { OUTCOMES } from "../outcomes";
 import { Button, CopyButton } from "../parts/Button";
 import { InlineCode } from "../parts/InlineCode";
 import { Note, ProblemNote } from "../parts/Note";
@@ -32,7 +33,7 @@ export function Analysis({ at, item, evidence, drawn, onReason, onAnswer, onAsk 
   const [isWhole, setIsWhole] = useState(false);
   const isOpen = row.decision === null && !row.is_broken && row.view !== "done" && row.view !== "set_aside";
   const run = (): void => analyze.mutate({ pull: at.pull, ids: [at.id], again: true });
-  const reason = earlier?.decision === "decline" ? earlier.reply : null;
+  const reason = earlier?.outcome === "decline" ? earlier.reply : null;
   useActions(ITEM, {
     analyse: isOpen && !analyze.isPending && row.analysing !== "running" && run,
     wholeAnalysis: analysis && (() => setIsWhole(!isWhole)),
@@ -160,7 +161,7 @@ export function Analysis({ at, item, evidence, drawn, onReason, onAnswer, onAsk 
           }
         >
           <p className="medium">
-            You chose to {earlier.decision} this {earlier.when}.
+            You {OUTCOMES[earlier.outcome].did} {earlier.when}.
           </p>
           {earlier.reply && <p className="note-next">{earlier.reply}</p>}
         </Note>

@@ -125,9 +125,11 @@ export function Heading({
           <span className="dim grow">
             {item.until && `Returns on ${item.until}. `}
             {item.follow_up && "With a follow-up issue. "}
+            {item.thumbs_up && "With a 👍. "}
+            {row.outcome === "ask" && !row.in_round && `Waiting for ${row.author.login}. `}
             {row.in_round && "Not published yet."}
           </span>
-          {row.decision === "decline" && <AlwaysDecline at={at} size="small" />}
+          {status.status === "declined" && <AlwaysDecline at={at} size="small" />}
         </div>
       )}
       {row.view === "set_aside" && <Note actions={treatButton}>Set aside: {row.set_aside}</Note>}

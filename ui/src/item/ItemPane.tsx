@@ -36,7 +36,7 @@ export function ItemPane(props: Props): ReactNode {
   const { advised, dialog, setDialog, run, update } = decider;
 
   // `can_undo` is out of date while the row shows a decision that the core has not confirmed.
-  const isUndoable = row?.decision && (item?.can_undo || query.data?.row.decision !== row.decision);
+  const isUndoable = row?.decision && (item?.can_undo || query.data?.row.outcome !== row.outcome);
   const undo = isUndoable ? () => onUndo(at) : onUndoLast;
   const canDecide = !isLocked(row) && !bar;
   useActions(DECIDE, {
@@ -47,7 +47,13 @@ export function ItemPane(props: Props): ReactNode {
     defer: canDecide && (() => run("defer")),
     deferUntil: canDecide && (() => setDialog("date")),
     deferWithIssue: canDecide && (() => setDialog("issue")),
+    reply: canDecide && (() => run("reply")),
+    answer: canDecide && (() => run("answer")),
     ask: canDecide && (() => run("ask")),
+    done: canDecide && (() => run("done")),
+    doneResolving: canDecide && item?.resolve && (() => decider.decide("done", { resolve: true })),
+    doneWithThumbsUp:
+      canDecide && item && item.thumbs_up !== null && (() => decider.decide("done", { thumbs_up: true })),
     undo,
   });
 

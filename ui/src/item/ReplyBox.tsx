@@ -1,10 +1,11 @@
 // The reply that each decision would send, saved as it is typed.
 
-import { CornerDownLeft, Ellipsis, Lightbulb } from "lucide-react";
+import { CornerDownLeft, Ellipsis, Lightbulb, MessageCircleQuestion, Reply as ReplyIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { useActions } from "../actions";
 import type { Decision, ItemView, OnItem } from "../generated/wire";
 import { MOD, MOD_ENTER } from "../keys";
+import { outcomeOfReply } from "../outcomes";
 import { Button, IconButton, Key } from "../parts/Button";
 import { Segments, Toggle } from "../parts/Fields";
 import { ActionItem, Menu, MenuItem, MenuLabel } from "../parts/Menu";
@@ -30,9 +31,9 @@ const DRAFTS: Record<Decision, { label: string; placeholder: string; verb: Verb;
     next: "defer",
   },
   defer: {
-    label: "If asked",
-    placeholder: "Ask the reviewer, or say why this can wait",
-    verb: "ask",
+    label: "Answer or ask",
+    placeholder: "Answer the reviewer, ask them something, or say why this can wait",
+    verb: "answer",
     next: "implement",
   },
 };
@@ -48,10 +49,13 @@ type Props = {
 
 export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNode {
   const { shown } = reply;
-  const { placeholder, verb } = DRAFTS[shown];
+  const { placeholder } = DRAFTS[shown];
   const text = reply.textOf(shown);
+  const verb = shown === "defer" ? outcomeOfReply(text) : DRAFTS[shown].verb;
   const adjust = useCommand("adjust");
-  const resolves = item.resolve?.[shown];
+  // A point that is asked about or deferred stays open.
+  const staysOpen = shown === "defer" && (item.row.outcome === "ask" || item.row.outcome === "defer");
+  const resolves = staysOpen ? undefined : item.resolve?.[shown];
   const toggleResolve =
     resolves === undefined
       ? undefined
@@ -106,14 +110,33 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
             {item.route_note ?? (
               <>
                 <span className="when-idle">Write the reply. </span>
-                {reply.deferring?.trim() && "Ask and Defer both take this reply. "}Nothing is sent until you
-                publish.
+                {reply.deferring?.trim() && "Defer takes this reply too. "}Nothing is sent until you publish.
               </>
             )}
           </span>
           {toggleResolve && <Toggle label="Resolve" isOn={resolves === true} onChange={toggleResolve} />}
         </div>
       </div>
+      {shown === "defer" && text.trim() !== "" && (
+        <div className="row wrap">
+          <Button
+            size="small"
+            look={verb === "answer" ? "primary" : "plain"}
+            icon={ReplyIcon}
+            onClick={() => onAct("answer")}
+          >
+            Answer and close the point
+          </Button>
+          <Button
+            size="small"
+            look={verb === "ask" ? "primary" : "plain"}
+            icon={MessageCircleQuestion}
+            onClick={() => onAct("ask")}
+          >
+            Ask and wait for them
+          </Button>
+        </div>
+      )}
       {offered.length > 0 && (
         <fieldset className="saved-replies" aria-label="Saved replies">
           <p className="meta">Or decline with a saved reply</p>

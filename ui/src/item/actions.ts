@@ -19,6 +19,7 @@ import {
   RotateCcw,
   ScanSearch,
   Split,
+  ThumbsUp,
   Undo2,
   UnfoldVertical,
   Wrench,
@@ -35,7 +36,12 @@ export const DECIDE = declareActions("Decide", {
   defer: { name: "Defer", keys: ["d"], icon: Clock, isEssential: true },
   deferUntil: { name: "Defer until a date…", keys: ["shift+d"], icon: CalendarDays },
   deferWithIssue: { name: "Defer with a follow-up issue…", icon: CircleDot },
+  reply: { name: "Reply", keys: ["r"], icon: Reply, isEssential: true },
+  answer: { name: "Answer, and close the point", icon: Reply },
   ask: { name: "Ask the reviewer", keys: ["a"], icon: MessageCircleQuestion },
+  done: { name: "Done", keys: ["e"], icon: CircleCheck, isEssential: true },
+  doneResolving: { name: "Done, and resolve the thread", icon: CircleCheck },
+  doneWithThumbsUp: { name: "Done, with a 👍", keys: ["+"], icon: ThumbsUp },
   undo: { name: "Undo", keys: ["u"], icon: Undo2, isEssential: true },
 });
 

@@ -15,8 +15,8 @@ function step(command, given = {}) {
 
 const suggested = { has_fix: true };
 const fix = (fields = {}) => ({ fix: { source: "proposal", held: null, ...fields } });
-const IMPLEMENT = { kind: "decide", decision: "implement" };
-const DECLINE = { kind: "decide", decision: "decline" };
+const IMPLEMENT = { kind: "decide", outcome: "implement" };
+const DECLINE = { kind: "decide", outcome: "decline" };
 const EDIT = { kind: "edit_fix" };
 const NOTHING = { kind: "nothing" };
 
@@ -71,14 +71,26 @@ test("Defer sends only a reply that the person chose", () => {
 });
 
 test("Ask sends a question only if it is in view", () => {
-  expect(step("ask", { text: "Why?" })).toEqual({ kind: "write_question" });
+  expect(step("ask", { text: "Why?" })).toEqual({ kind: "write_reply" });
   expect(step("ask", { text: "Why?", shown: "defer" })).toMatchObject({
-    decision: "defer",
+    outcome: "ask",
     extra: { reply: "Why?" },
   });
 });
 
-test.each(["implement", "decline", "defer", "ask"])(
+test.each([
+  ["reply", "It is for the retry.", "answer"],
+  ["reply", "Which one do you mean? 🙂", "ask"],
+  ["reply", "Why? Because of the retry.", "answer"],
+  ["answer", "Isn't it neat?", "answer"],
+  ["ask", "Tell me more.", "ask"],
+  ["done", "Half a thought", "done"],
+])("%s with “%s” is %s", (command, text, outcome) => {
+  const { outcome: found, extra } = step(command, { text, shown: "defer" });
+  expect([found, extra?.reply]).toEqual([outcome, outcome === "done" ? undefined : text]);
+});
+
+test.each(["implement", "decline", "defer", "ask", "reply", "done"])(
   "%s does nothing to a published or broken item",
   (verb) => {
     expect(step(verb, { row: { view: "done", decision: "decline" }, text: "No." })).toEqual(NOTHING);

@@ -1,13 +1,14 @@
 // What pressing a decision's key or button leads to. `useDecide` carries the step out.
 
-import type { CodeView, Decide, Decision, ItemView, Row } from "../generated/wire";
+import type { CodeView, Decide, ItemView, Outcome, Row } from "../generated/wire";
+import { outcomeOfReply } from "../outcomes";
 import { deferral } from "./deferral";
 import type { Reply } from "./useReply";
 
-export type Verb = "implement" | "decline" | "defer" | "ask";
+export type Verb = Outcome;
 
-/** `accept` stands for the verb that the analysis advises. */
-export type Command = Verb | "accept";
+/** `accept` stands for the verb that the analysis advises, and `reply` for the one that the reply's words suggest. */
+export type Command = Verb | "accept" | "reply";
 
 export type ItemState = {
   /** The inbox has the row before `item` has loaded. */
@@ -22,10 +23,10 @@ export type NextStep =
   | { kind: "nothing" }
   /** What the command depends on is still loading, so it is to be tried again afterwards. */
   | { kind: "wait"; command: Command }
-  | { kind: "decide"; decision: Decision; extra?: Partial<Decide> }
+  | { kind: "decide"; outcome: Outcome; extra?: Partial<Decide> }
   | { kind: "edit_fix" }
   | { kind: "write_reason" }
-  | { kind: "write_question" };
+  | { kind: "write_reply" };
 
 export const isPublished = (row: Row | undefined): boolean => row?.view === "done" && row.decision !== null;
 
@@ -61,20 +62,24 @@ export function nextStep(command: Command, state: ItemState): NextStep {
     case "implement":
       if (item.row.has_fix && code.isPending) return { kind: "wait", command };
       return canImplement(item, code.data) && !state.hasUnsavedEdits
-        ? { kind: "decide", decision: "implement" }
+        ? { kind: "decide", outcome: "implement" }
         : { kind: "edit_fix" };
     case "decline":
       return reply.textOf("decline").trim() || item.route === "nowhere"
-        ? { kind: "decide", decision: "decline" }
+        ? { kind: "decide", outcome: "decline" }
         : { kind: "write_reason" };
     case "defer":
-      return { kind: "decide", decision: "defer", extra: deferral(item, reply.deferring) };
+      return { kind: "decide", outcome: "defer", extra: deferral(item, reply.deferring) };
+    case "done":
+      return { kind: "decide", outcome: "done" };
+    case "reply":
+    case "answer":
     case "ask": {
-      // A question is sent only if the person has it in view.
-      const question = reply.textOf("defer").trim();
-      return question && reply.shown === "defer"
-        ? { kind: "decide", decision: "defer", extra: deferral(item, question) }
-        : { kind: "write_question" };
+      // A reply is sent only if the person has it in view.
+      const text = reply.textOf("defer").trim();
+      if (!text || reply.shown !== "defer") return { kind: "write_reply" };
+      const outcome = command === "reply" ? outcomeOfReply(text) : command;
+      return { kind: "decide", outcome, extra: outcome === "ask" ? deferral(item, text) : { reply: text } };
     }
   }
 }

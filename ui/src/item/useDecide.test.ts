@@ -48,7 +48,7 @@ test("Implement waits for the code, and the keys after it wait too", async () =>
   press("j");
   expect([result.current.waiting, moves, core.requests("decide")]).toEqual(["implement", [], []]);
   await loadCode();
-  expect(core.requests("decide")).toEqual([{ ...at, decision: "implement", read: suggested.request }]);
+  expect(core.requests("decide")).toEqual([{ ...at, outcome: "implement", read: suggested.request }]);
   expect(moves).toEqual([1]);
 });
 

@@ -6,9 +6,10 @@ import { call } from "../core";
 import { saveDraftFor, saveDrafts } from "../drafts";
 import { hasUnsavedEdits } from "../editor/useFiles";
 import { guidanceSaved, useGuidance } from "../fixing/useGuidance";
-import type { Decide, Decision, OnItem } from "../generated/wire";
+import type { Decide, OnItem, Outcome } from "../generated/wire";
 import type { ItemDecision, UndoSnapshot } from "../inbox/undo";
 import type { Decisions } from "../inbox/useDecisions";
+import { OUTCOMES } from "../outcomes";
 import { advisedVerb, type Command, nextStep } from "./nextStep";
 import type { OpenItem } from "./useItem";
 import type { Reply } from "./useReply";
@@ -30,15 +31,19 @@ export function useDecide(
   const beforeEditor = useRef<UndoSnapshot>(undefined);
   const update = useReviewerUpdate(at, query.data);
 
-  const decidedAs = (decision: Decision): ItemDecision => ({ at, title: row?.title ?? "", decision });
+  const decidedAs = (outcome: Outcome): ItemDecision => ({ at, title: row?.title ?? "", outcome });
 
-  function decide(decision: Decision, extra?: Partial<Decide>): void {
+  function decide(outcome: Outcome, extra?: Partial<Decide>): void {
     if (!update.mayDecide()) return;
     wasDecided.current = true;
     setDialog(undefined);
-    onDecide({ ...decidedAs(decision), reply: extra?.reply }, async () => {
-      await Promise.all([extra ? saveDrafts(at.pull) : saveDraftFor(at, decision), guidanceSaved()]);
-      await call("decide", { ...at, decision, read: query.data?.row.request, ...extra });
+    onDecide({ ...decidedAs(outcome), reply: extra?.reply }, async () => {
+      const sendsDraft = !extra && outcome !== "done";
+      await Promise.all([
+        sendsDraft ? saveDraftFor(at, OUTCOMES[outcome].draft) : saveDrafts(at.pull),
+        guidanceSaved(),
+      ]);
+      await call("decide", { ...at, outcome, read: query.data?.row.request, ...extra });
     });
   }
 
@@ -65,10 +70,10 @@ export function useDecide(
     const step = nextStep(command, { row, item, code, reply, hasUnsavedEdits: hasUnsavedEdits(at) });
     wasDecided.current = false;
     setWaiting(step.kind === "wait" ? step.command : undefined);
-    if (step.kind === "decide") decide(step.decision, step.extra);
+    if (step.kind === "decide") decide(step.outcome, step.extra);
     if (step.kind === "edit_fix") openEditor();
     if (step.kind === "write_reason") reply.edit("decline");
-    if (step.kind === "write_question") reply.editDeferring();
+    if (step.kind === "write_reply") reply.editDeferring();
   }
 
   const runAgain = useEffectEvent(run);

@@ -4,6 +4,7 @@ import { type RefObject, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { saveDrafts, typeDraft, useDrafts } from "../drafts";
 import type { Advice, Decision, ItemView, OnItem, Problem } from "../generated/wire";
+import { OUTCOMES } from "../outcomes";
 import { focusAtEnd } from "../parts/ReplyText";
 
 const DECISIONS: Decision[] = ["implement", "decline", "defer"];
@@ -54,7 +55,11 @@ export function useReply(at: OnItem, item: ItemView | undefined, fixReply: strin
 
   const row = item?.row;
   const likely = row?.advice ? ADVISED[row.advice] : row?.has_fix ? "implement" : "decline";
-  const shown = chosen ?? row?.decision ?? [likely, ...DECISIONS].find((one) => typedOf(one)) ?? likely;
+  const shown =
+    chosen ??
+    (row?.outcome && OUTCOMES[row.outcome].draft) ??
+    [likely, ...DECISIONS].find((one) => typedOf(one)) ??
+    likely;
 
   function edit(decision: Decision): void {
     flushSync(() => setChosen(decision));

@@ -1,6 +1,16 @@
 // Small marks: a reviewer's initials, an item's severity, and how something went.
 
-import { Check, Clock, FlaskConicalOff, GitCommitHorizontal, Minus, X } from "lucide-react";
+import {
+  Check,
+  CircleCheck,
+  Clock,
+  FlaskConicalOff,
+  GitCommitHorizontal,
+  MessageCircleQuestion,
+  Minus,
+  Reply,
+  X,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { Author, PullView, Severity } from "../generated/wire";
 import { endingOf } from "../words";
@@ -62,7 +72,26 @@ export function EndedBadge({ pull }: { pull: PullView }): ReactNode {
 }
 
 export type Status =
-  "running" | "ok" | "failed" | "attention" | "declined" | "deferred" | "untested" | "prepared";
+  | "running"
+  | "ok"
+  | "failed"
+  | "attention"
+  | "declined"
+  | "deferred"
+  | "answered"
+  | "asked"
+  | "done"
+  | "untested"
+  | "prepared";
+const OUTLINES = {
+  deferred: Clock,
+  answered: Reply,
+  asked: MessageCircleQuestion,
+  done: CircleCheck,
+  untested: FlaskConicalOff,
+  prepared: GitCommitHorizontal,
+};
+const isOutline = (status: Status): status is keyof typeof OUTLINES => status in OUTLINES;
 const GLYPHS = { ok: Check, failed: X, attention: Minus, declined: X };
 
 export function StatusMark({ status }: { status: Status }): ReactNode {
@@ -72,9 +101,10 @@ export function StatusMark({ status }: { status: Status }): ReactNode {
         <Spinner />
       </span>
     );
-  if (status === "deferred") return <Clock className="dim" />;
-  if (status === "untested") return <FlaskConicalOff className="dim" />;
-  if (status === "prepared") return <GitCommitHorizontal className="dim" />;
+  if (isOutline(status)) {
+    const Outline = OUTLINES[status];
+    return <Outline className="dim" />;
+  }
   const Glyph = GLYPHS[status];
   return (
     <span className={`status is-filled is-${status}`}>

@@ -53,7 +53,7 @@ export function LeftOutRow({ pullKey, pull, item, round, isRepeat }: Props): Rea
   const at = { pull: pullKey, id: item.id };
   const row = pull?.items.find(({ id }) => id === item.id);
   // No retry and no edit gets a fix into a pull request that is merged or closed.
-  const isTooLate = reason === "blocked" && item.decision === "implement" && pull && pull.state !== "open";
+  const isTooLate = reason === "blocked" && item.outcome === "implement" && pull && pull.state !== "open";
   const hasFailed = reason === "check_failed" || reason === "hook_failed" || reason === "conflict";
   const isAtFault = hasFailed && !isUntested(item);
   const direct = (direction: Direction): void =>
@@ -61,7 +61,7 @@ export function LeftOutRow({ pullKey, pull, item, round, isRepeat }: Props): Rea
   const hasSecret = reason === "token" || reason === "credential";
   // A secret in what is said about a fix holds no diff back.
   const needsReply =
-    reason === "no_reply" || item.decision !== "implement" || (hasSecret && item.diff.length === 0);
+    reason === "no_reply" || item.outcome !== "implement" || (hasSecret && item.diff.length === 0);
   const { digest } = item;
   return (
     <li className="left-out" aria-label={`Left out: ${item.title}`}>

@@ -31,7 +31,7 @@ type Props = {
 export function Publish({ pullKey, pull, sync, fold = false }: Props): ReactNode {
   const { back } = useNavigation();
   const [editing, setEditing] = useState<ItemId>();
-  const decided = pull?.items.filter((row) => row.in_round).map((row) => `${row.id} ${row.decision}`);
+  const decided = pull?.items.filter((row) => row.in_round).map((row) => `${row.id} ${row.outcome}`);
   const round = useRound(pullKey, {
     fold,
     canPreview: pull?.activity !== "interrupted" && pull?.activity !== "publishing",

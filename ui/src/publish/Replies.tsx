@@ -3,29 +3,32 @@
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useActions, useMoves } from "../actions";
-import type { Decision, ItemId } from "../generated/wire";
+import type { ItemId, Outcome } from "../generated/wire";
 import { Part } from "../parts/Part";
 import { PUBLISH } from "./actions";
 import type { PreviewProps } from "./Preview";
 import { canResolve, hasReply, ReplyRow } from "./ReplyRow";
 
-type Group = { title: string; remark: string; decision: Decision };
+type Group = { title: string; remark: string; outcome: Outcome };
 
 const GROUPS: Group[] = [
-  { title: "Replies to fixes", remark: "Sent once their commit is on the branch", decision: "implement" },
+  { title: "Replies to fixes", remark: "Sent once their commit is on the branch", outcome: "implement" },
   {
     title: "Declined",
     remark: "A thread stays open unless you resolve it",
-    decision: "decline",
+    outcome: "decline",
   },
-  { title: "Deferred and asked", remark: "They return when the reviewer writes again", decision: "defer" },
+  { title: "Answered", remark: "These close their points", outcome: "answer" },
+  { title: "Asked", remark: "They return when the reviewer answers", outcome: "ask" },
+  { title: "Deferred", remark: "They return when the reviewer writes again", outcome: "defer" },
+  { title: "Done", remark: "No words are sent", outcome: "done" },
 ];
 
 type Props = PreviewProps & { editing: ItemId | undefined; onEditing: (id: ItemId | undefined) => void };
 
 export function Replies({ view, round, editing, onEditing }: Props): ReactNode {
   const leads = view.entries.filter((entry) => entry.lead === null || entry.lead === entry.id);
-  const ordered = GROUPS.flatMap((group) => leads.filter((entry) => entry.decision === group.decision));
+  const ordered = GROUPS.flatMap((group) => leads.filter((entry) => entry.outcome === group.outcome));
   const [cursor, setCursor] = useState<ItemId>();
   const index = Math.max(
     ordered.findIndex((entry) => entry.id === cursor),
@@ -57,9 +60,9 @@ export function Replies({ view, round, editing, onEditing }: Props): ReactNode {
 
   return (
     <>
-      {GROUPS.map(({ title, remark, decision }) => {
-        const entries = leads.filter((entry) => entry.decision === decision);
-        const isWarned = decision === "decline";
+      {GROUPS.map(({ title, remark, outcome }) => {
+        const entries = leads.filter((entry) => entry.outcome === outcome);
+        const isWarned = outcome === "decline";
         if (entries.length === 0) return null;
         const skipped = entries.filter((entry) => hasReply(entry) && entry.choice === "skip").length;
 

@@ -5,6 +5,7 @@ import { call } from "../core";
 import { typeDraft, useDrafts } from "../drafts";
 import type { Entry, ItemId } from "../generated/wire";
 import { Hints } from "../item/ReplyBox";
+import { OUTCOMES } from "../outcomes";
 import { Button, CopyButton } from "../parts/Button";
 import { Toggle } from "../parts/Fields";
 import { Avatar } from "../parts/Marks";
@@ -26,7 +27,8 @@ type Props = PreviewProps & {
 };
 
 export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, onEditing }: Props): ReactNode {
-  const { id, decision } = entry;
+  const { id } = entry;
+  const decision = OUTCOMES[entry.outcome].draft;
   const at = { pull: view.pull, id };
   const field = useRef<HTMLTextAreaElement>(null);
   const hasTyped = useRef(false);
@@ -102,6 +104,7 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
             <p className="meta">
               <span className="medium">{other.author.login}</span> · {other.title}
               {other.resolve && " · resolves its thread"}
+              {other.thumbs_up && " · gets a 👍"}
             </p>
             <Sent entry={other} />
           </div>
@@ -143,6 +146,13 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
               Skip
             </button>
           </fieldset>
+        )}
+        {entry.thumbs_up !== null && !isSkipped && (
+          <Toggle
+            label="Add a 👍"
+            isOn={entry.thumbs_up}
+            onChange={(add) => round.adjust(id, { kind: "thumbs_up", add })}
+          />
         )}
         <span className="reply-row-resolve">
           {canResolve(entry) && (

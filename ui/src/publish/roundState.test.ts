@@ -44,6 +44,6 @@ test("after a network failure the same preview can be published again", () => {
 test("a new head or decision comes from outside the preview, and leaving an item out does not", () => {
   const shown = roundView();
   expect(hasOutsideChanges(shown, roundView({ head: "head-2" }))).toBe(true);
-  expect(hasOutsideChanges(shown, roundView({ entries: [{ id: "a", decision: "implement" }] }))).toBe(true);
+  expect(hasOutsideChanges(shown, roundView({ entries: [{ id: "a", outcome: "implement" }] }))).toBe(true);
   expect(hasOutsideChanges(shown, roundView({ entries: [], left_out: shown.entries }))).toBe(false);
 });

@@ -58,7 +58,7 @@ export function nextState(state: RoundState, event: RoundEvent): RoundState {
 /** Whether `next` has a new head or a new decision. An adjustment in the preview causes neither. */
 export function hasOutsideChanges(shown: RoundView, next: RoundView): boolean {
   const decisions = (view: RoundView): string[] =>
-    [...view.entries, ...view.left_out].map(({ id, decision }) => `${id} ${decision}`);
+    [...view.entries, ...view.left_out].map(({ id, outcome }) => `${id} ${outcome}`);
   const known = new Set(decisions(shown));
   return next.head !== shown.head || decisions(next).some((decision) => !known.has(decision));
 }

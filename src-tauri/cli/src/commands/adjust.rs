@@ -20,6 +20,9 @@ pub struct Arguments {
     /// Whether to resolve the thread, whatever the settings say
     #[arg(long, group = "changes", value_name = "true|false", hide_possible_values = true)]
     resolve: Option<bool>,
+    /// Whether to add a 👍 to the comment of an item that is done
+    #[arg(long, group = "changes", value_name = "true|false", hide_possible_values = true)]
+    thumbs_up: Option<bool>,
     /// The commit that the fix joins, or auto
     #[arg(long, group = "changes", value_name = "HASH")]
     target: Option<String>,
@@ -40,6 +43,7 @@ async fn adjust(item: OnItem, arguments: &Arguments, context: &Context) -> Resul
     changes.extend(arguments.skip.then_some(Adjustment::Choice { choice: Choice::Skip }));
     changes.extend(arguments.accept.then_some(Adjustment::Choice { choice: Choice::Accept }));
     changes.extend(arguments.resolve.map(|resolve| Adjustment::Resolve { resolve }));
+    changes.extend(arguments.thumbs_up.map(|add| Adjustment::ThumbsUp { add }));
     if let Some(digest) = &arguments.seen {
         let digest = digest.as_ref().map(|digest| digest.trim().to_lowercase());
         if digest.is_some() {

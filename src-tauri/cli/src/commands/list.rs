@@ -108,7 +108,7 @@ pub fn advice_words(advice: Option<Advice>) -> String {
 }
 
 fn standing(item: &ListedItem) -> String {
-    let (decision, advice) = (word(item.decision), word(item.recommendation));
+    let (decision, advice) = (word(item.outcome), word(item.recommendation));
     let advice = if item.advice == Some(Advice::Applies) { advice_words(item.advice) } else { advice };
     match item.view {
         _ if item.executed_at.is_some() => format!("executed: {decision}"),

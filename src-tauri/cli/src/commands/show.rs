@@ -105,14 +105,14 @@ fn add_answers(page: &mut Page, view: &ItemView, code: &CodeView) {
         fix.held.iter().for_each(|held| page.add(YELLOW, "    ", held.problem.to_string()));
     }
     if let Some(earlier) = &view.earlier {
-        page.heading(format!("You chose to {} this {}", word(earlier.decision), earlier.when));
+        page.heading(format!("You decided this {}: {}", earlier.when, word(earlier.outcome)));
         earlier.reply.iter().for_each(|reply| page.quote(reply));
     }
     let drafts = &view.drafts;
     let own = Some(&drafts.implement).filter(|draft| !draft.is_empty());
     let implement = own.or(code.fix.as_ref().map(|fix| &fix.reply)).unwrap_or(&drafts.implement);
     for (decision, draft) in
-        [("implement", implement), ("decline", &drafts.decline), ("defer", &drafts.defer)]
+        [("implement", implement), ("decline", &drafts.decline), ("answer, ask or defer", &drafts.defer)]
     {
         if !draft.is_empty() {
             page.heading(format!("Reply if you {decision}"));

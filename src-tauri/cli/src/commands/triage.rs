@@ -2,7 +2,7 @@
 
 use clap::Args;
 use redress_core::app::Undecided;
-use redress_core::model::{Decision, ItemId, Result, Route, count};
+use redress_core::model::{Decision, ItemId, Outcome, Result, Route, count};
 use redress_core::wire::{Decide, OnItem};
 use serde::Serialize;
 
@@ -22,17 +22,20 @@ pub struct Arguments {
 
 #[derive(Clone, Copy)]
 enum Step {
-    Decide(Decision),
+    Decide(Outcome),
     Skip,
     Undo,
     Quit,
 }
 
 /// The keys are the window's.
-const STEPS: [(&str, &str, Step); 6] = [
-    ("i", "implement", Step::Decide(Decision::Implement)),
-    ("x", "decline", Step::Decide(Decision::Decline)),
-    ("d", "defer", Step::Decide(Decision::Defer)),
+const STEPS: [(&str, &str, Step); 9] = [
+    ("i", "implement", Step::Decide(Outcome::Implement)),
+    ("x", "decline", Step::Decide(Outcome::Decline)),
+    ("d", "defer", Step::Decide(Outcome::Defer)),
+    ("r", "answer", Step::Decide(Outcome::Answer)),
+    ("a", "ask", Step::Decide(Outcome::Ask)),
+    ("e", "done", Step::Decide(Outcome::Done)),
     ("s", "skip", Step::Skip),
     ("u", "undo", Step::Undo),
     ("q", "quit", Step::Quit),
@@ -43,6 +46,7 @@ struct Answered {
     id: ItemId,
     /// Absent for a skip.
     decision: Option<Decision>,
+    outcome: Option<Outcome>,
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
@@ -72,10 +76,12 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         present(next, answered.len() + 1, answered.len() + queue.len(), context).await?;
         let id = next.item.id.clone();
         match ask(&next.item, !answered.is_empty(), context).await? {
-            Step::Decide(decision) => answered.push(Answered { id, decision: Some(decision) }),
+            Step::Decide(outcome) => {
+                answered.push(Answered { id, decision: Some(outcome.decision()), outcome: Some(outcome) })
+            }
             Step::Skip => {
                 app.set_skipped(&next.item, true)?;
-                answered.push(Answered { id, decision: None });
+                answered.push(Answered { id, decision: None, outcome: None });
             }
             Step::Undo => {
                 let Some(last) = answered.pop() else { continue };
@@ -121,10 +127,14 @@ async fn ask(item: &OnItem, can_undo: bool, context: &Context) -> Result<Step> {
     let view = context.app.item(item.clone()).await?;
     loop {
         let step = prompt::choose("Decide:", &steps).await?.unwrap_or(Step::Quit);
-        let Step::Decide(decision) = step else { return Ok(step) };
+        let Step::Decide(outcome) = step else { return Ok(step) };
         let mut reply = None;
-        if decision == Decision::Decline && view.route != Route::Nowhere {
-            let has_draft = !view.drafts.decline.is_empty();
+        if outcome.is_reply() || outcome == Outcome::Decline && view.route != Route::Nowhere {
+            let has_draft = match outcome {
+                Outcome::Answer => view.is_typed.defer,
+                Outcome::Ask => !view.drafts.defer.is_empty(),
+                _ => !view.drafts.decline.is_empty(),
+            };
             let empty = if has_draft { "keeps the one above" } else { "goes back" };
             match prompt::text(&format!("Reply (nothing {empty}):")).await? {
                 None => return Ok(Step::Quit),
@@ -132,11 +142,8 @@ async fn ask(item: &OnItem, can_undo: bool, context: &Context) -> Result<Step> {
                 text => reply = text.filter(|text| !text.is_empty()),
             }
         }
-        let OnItem { pull, id } = item.clone();
-        let request =
-            Decide { pull, id, decision, reply, until: None, follow_up: None, alone: None, read: None };
-        context.app.decide(request).await?;
-        if decision == Decision::Implement && !view.row.has_fix {
+        context.app.decide(Decide { reply, ..Decide::new(item.clone(), outcome) }).await?;
+        if outcome == Outcome::Implement && !view.row.has_fix {
             tell(&Page::styled(DIM, "", "It has no fix yet. `redress fix` gives it one of your own."));
         }
         return Ok(step);

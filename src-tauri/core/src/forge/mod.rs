@@ -36,6 +36,11 @@ pub trait Posting: Send + Sync {
 
     async fn resolve(&self, pull: &Pull, thread: &NodeId) -> Result<()>;
 
+    /// Whether the viewer has put a 👍 on this comment or review. One that is gone has none.
+    async fn has_thumbs_up(&self, comment: &NodeId) -> Result<bool>;
+
+    async fn add_thumbs_up(&self, comment: &NodeId) -> Result<()>;
+
     async fn create_issue(&self, repo: &str, title: &str, body: &str) -> Result<Issue>;
 
     /// Adds to the requested reviewers, and removes none.

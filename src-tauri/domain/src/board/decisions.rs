@@ -2,7 +2,9 @@
 
 use super::ResolvedFix;
 use crate::board::{Board, Item};
-use crate::model::{AgentTask, AgentWork, Decision, Fix, FixReport, Problem, Result, Work, normalized};
+use crate::model::{
+    AgentTask, AgentWork, Decision, Fix, FixReport, Outcome, Problem, Result, Work, normalized,
+};
 use crate::rules::reply::MAX_REPLY_CHARS;
 use crate::wire::{Decide, View};
 
@@ -14,21 +16,22 @@ pub fn covered<'a>(board: &'a Board, request: &Decide) -> Result<Vec<&'a Item>> 
 
 pub fn check_undoable(board: &Board, item: &Item) -> Result<()> {
     item.broken().cloned().or_else(|| board.frozen(item)).map_or(Ok(()), Err)?;
-    match item.executed_at.is_some() && !item.is_silent_defer() {
+    match item.executed_at.is_some() && !item.is_silent() {
         true => Err(executed(item)),
         false => Ok(()),
     }
 }
 
-pub fn check_decidable(board: &Board, item: &Item, decision: Decision) -> Result<()> {
+pub fn check_decidable(board: &Board, item: &Item, outcome: impl Into<Outcome>) -> Result<()> {
+    let outcome = outcome.into();
     if let Some(problem) = item.broken() {
         return Err(problem.clone());
     }
-    if let Some(problem) = board.frozen(item).filter(|_| item.decision() != Some(decision)) {
+    if let Some(problem) = board.frozen(item).filter(|_| item.outcome() != Some(outcome)) {
         return Err(problem);
     }
     // An answered thread that is still open can take another kind of answer, but not the same one again.
-    let is_repeat = item.decision() == Some(decision) && decision != Decision::Defer;
+    let is_repeat = item.outcome() == Some(outcome) && outcome != Outcome::Defer;
     match item.executed_at.is_some() && (item.view == View::Done || is_repeat) {
         true => Err(executed(item)),
         false => Ok(()),

@@ -29,7 +29,7 @@ fn can_share_decision(a: &Item, b: &Item) -> bool {
     fn state(item: &Item) -> impl PartialEq {
         let is_fixed = item.view == View::Waiting && item.advice() == Some(Advice::AlreadyFixed);
         let drafts: Vec<_> = item.work.drafts.iter().filter(|(_, text)| !text.trim().is_empty()).collect();
-        (item.view, item.in_round, item.decision(), is_fixed, drafts)
+        (item.view, item.in_round, item.outcome(), is_fixed, drafts)
     }
     state(a) == state(b)
         && a.proposal().zip(b.proposal()).is_none_or(|(a, b)| a == b)

@@ -7,8 +7,8 @@ use jiff::civil::Date;
 use super::Inputs;
 use crate::model::{
     Analysis, AnalysisFile, Choice, Classification, CommitId, Decided, Decision, Feedback, ItemId, Nitpicks,
-    Problem, ProposedChange, PublishedWork, Recommendation, SUGGESTION_APPLIES, Severity, Source, Standing,
-    Timestamp, Work, digest,
+    Outcome, Problem, ProposedChange, PublishedWork, Recommendation, SUGGESTION_APPLIES, Severity, Source,
+    Standing, Timestamp, Work, digest,
 };
 use crate::rules::queue;
 use crate::wire::{Advice, View};
@@ -44,7 +44,10 @@ impl Item {
         let when = if feedback.thread.is_some() { "earlier in this thread" } else { "in an earlier review" };
         let is_unsent = |file: &Analysis| {
             file.executed_at.is_none()
-                && file.decided.as_ref().is_some_and(|it| it.decision != Decision::Defer)
+                && file
+                    .decided
+                    .as_ref()
+                    .is_some_and(|it| !matches!(it.outcome, Outcome::Defer | Outcome::Done))
         };
         let mut was_overtaken = feedback.thread.is_some() && earlier.is_some_and(is_unsent);
         let mut earlier = earlier.and_then(|earlier| Some((earlier.decided.clone()?, when)));
@@ -68,11 +71,12 @@ impl Item {
             Standing::Waiting if is_hidden => Some("A nitpick, which your settings hide.".to_owned()),
             Standing::Waiting | Standing::Replied | Standing::Resolved => None,
         };
-        let view = match (decided.as_ref().map(|decided| decided.decision), &feedback.standing) {
+        let view = match (decided.as_ref().map(|decided| decided.outcome), &feedback.standing) {
             _ if set_aside.is_some() => View::SetAside,
-            (Some(Decision::Implement | Decision::Decline), _) if in_round => View::Decided,
-            (_, Standing::Resolved) => View::Done,
-            (Some(Decision::Defer), _) => View::Deferred,
+            (Some(outcome), _) if in_round && outcome != Outcome::Defer => View::Decided,
+            (_, Standing::Resolved) | (Some(Outcome::Answer | Outcome::Done), _) => View::Done,
+            (Some(Outcome::Defer), _) => View::Deferred,
+            (Some(Outcome::Ask), _) => View::Replied,
             (None, Standing::Replied) if expiry.is_some() => View::Waiting,
             (_, Standing::Replied) if feedback.thread.is_some() || decided.is_none() => View::Replied,
             (Some(_), _) => View::Done,
@@ -107,7 +111,11 @@ impl Item {
     }
 
     pub fn decision(&self) -> Option<Decision> {
-        self.decided.as_ref().map(|decided| decided.decision)
+        self.decided.as_ref().map(Decided::decision)
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.decided.as_ref().map(|decided| decided.outcome)
     }
 
     /// The commit in which an unfinished run has pushed this item's fix.
@@ -173,7 +181,7 @@ impl Item {
 
     /// The reply that was written from the fix and confirmed, where only the push has gone out.
     pub fn confirmed_reply(&self) -> Option<String> {
-        let sent = self.work.sent.as_ref().filter(|sent| sent.decision == Decision::Implement)?;
+        let sent = self.work.sent.as_ref().filter(|sent| sent.outcome == Outcome::Implement)?;
         sent.reply
             .clone()
             .filter(|_| sent.spent == PublishedWork { fix: self.work.fix_digest(), draft: None })
@@ -190,10 +198,9 @@ impl Item {
         }
     }
 
-    /// A defer with no reply and no issue sends nothing, so it can be undone even after it was executed.
-    pub fn is_silent_defer(&self) -> bool {
-        let is_silent = |decided: &Decided| decided.reply.is_none() && !decided.follow_up;
-        self.decided.as_ref().is_some_and(|decided| decided.decision == Decision::Defer && is_silent(decided))
+    /// A decision with no reply, issue or 👍 leaves no words behind, so it can be undone even after it was executed.
+    pub fn is_silent(&self) -> bool {
+        self.decided.as_ref().is_some_and(|it| it.is_wordless() && !it.follow_up && !it.thumbs_up)
     }
 }
 
@@ -207,7 +214,7 @@ fn expiry(analysis: &Analysis, feedback: &Feedback, today: Date) -> Option<&'sta
     // An abridged copy must not bring back what was carried out long ago.
     let quoted = analysis.comment.as_deref().filter(|_| analysis.executed_at.is_none());
     let is_edited = is_edited(feedback, decided.request.as_deref(), quoted);
-    let is_due = decided.decision == Decision::Defer && decided.until.is_some_and(|day| day <= today);
+    let is_due = decided.outcome.stays_open() && decided.until.is_some_and(|day| day <= today);
     match (is_edited, is_due) {
         (true, _) => Some("before the reviewer edited it"),
         (false, true) => Some("until a day that has come"),

@@ -3,7 +3,8 @@
 use super::ResolvedFix;
 use crate::board::{Board, Item};
 use crate::model::{
-    Author, Choice, Comment, Decision, FileEdit, Held, HeldReason, ReplyMarker, Route, Thread,
+    Author, Choice, Comment, Decision, FileEdit, Held, HeldReason, NodeId, Outcome, ReplyMarker, Route,
+    Thread,
 };
 use crate::rules::reply;
 use crate::wire::Advice;
@@ -16,14 +17,17 @@ pub struct Draft {
 
 impl Board {
     /// The reply for this decision. Where Implement has no draft, its reply is written from the diff.
-    pub fn draft(&self, item: &Item, decision: Decision) -> Option<Draft> {
-        let decided = item.decided.as_ref().filter(|decided| decided.decision == decision);
-        let saved = item.work.drafts.get(&decision).filter(|text| !text.trim().is_empty());
+    pub fn draft(&self, item: &Item, outcome: impl Into<Outcome>) -> Option<Draft> {
+        let outcome = outcome.into();
+        // A question that has gone out is no draft of the answer that follows it.
+        let decided = (item.decided.as_ref())
+            .filter(|it| it.outcome == outcome || item.in_round && it.outcome.draft() == outcome.draft());
+        let saved = item.work.drafts.get(&outcome.draft()).filter(|text| !text.trim().is_empty());
         if let Some(text) = decided.and_then(|decided| decided.reply.as_ref()).or(saved) {
             return Some(Draft { text: text.clone(), is_typed: true });
         }
         let text =
-            [item].into_iter().chain(self.group(item)).find_map(|member| suggested(member, decision))?;
+            [item].into_iter().chain(self.group(item)).find_map(|member| suggested(member, outcome))?;
         Some(Draft { text: text.clone(), is_typed: false })
     }
 
@@ -47,20 +51,20 @@ impl Board {
     pub fn held_in_doubt(&self, item: &Item) -> Option<Held> {
         let (doubt, decided) = (self.doubt.as_ref()?, item.decided.as_ref()?);
         let replies = matches!(self.route(item).0, Route::Thread | Route::Conversation)
-            && (decided.decision != Decision::Defer || decided.reply.is_some())
-            && !self.is_answered(item, decided.decision);
+            && !decided.is_wordless()
+            && !self.is_answered(item, decided.outcome);
         let is_skipped = item.work.choice == Some(Choice::Skip);
         let posts = (decided.follow_up && !item.feedback.source.is_local())
-            || (!is_skipped && (replies || self.resolves(item, decided.decision)));
+            || (!is_skipped && (replies || decided.thumbs_up || self.resolves(item, decided.outcome)));
         posts.then(|| Held::new(HeldReason::Blocked, doubt.clone()))
     }
 
     /// Whether this answer to the item is on the forge already, for all to see.
-    pub fn is_answered(&self, item: &Item, decision: Decision) -> bool {
+    pub fn is_answered(&self, item: &Item, outcome: Outcome) -> bool {
         let comments = self.thread(item).map_or(&self.pull.comments, |thread| &thread.comments);
-        let mark = ReplyMarker::new(decision.into(), item.id(), &item.feedback.request_digest);
+        let mark = ReplyMarker::new(outcome.into(), item.id(), &item.feedback.request_digest);
         let was_sent =
-            item.work.sent.as_ref().is_some_and(|sent| sent.decision == decision && sent.reply_url.is_some());
+            item.work.sent.as_ref().is_some_and(|sent| sent.outcome == outcome && sent.reply_url.is_some());
         was_sent || mark.find(comments, &self.pull.viewer).is_some_and(|comment| !comment.is_pending)
     }
 
@@ -69,13 +73,22 @@ impl Board {
             && self.thread(item).is_some_and(|thread| !thread.is_resolved && thread.can_resolve)
     }
 
-    pub fn resolves(&self, item: &Item, decision: Decision) -> bool {
+    /// The comment that a 👍 for this item would go to, if one may be added.
+    pub fn thumbs_up_target(&self, item: &Item) -> Option<&NodeId> {
+        let reviews = self.pull.reviews.iter().map(|review| &review.comment);
+        let mut comments = self.thread_comments(item).iter().chain(reviews).chain(&self.pull.comments);
+        let comment = comments.find(|comment| comment.url == item.feedback.url)?;
+        (self.gate_of(item).is_none() && !item.feedback.source.is_local()).then_some(&comment.id)
+    }
+
+    pub fn resolves(&self, item: &Item, outcome: Outcome) -> bool {
         let settings = &self.settings;
-        let by_default = match decision {
-            Decision::Implement => settings.resolve_fixed,
-            Decision::Decline if self.is_persons(item) => settings.resolve_declined_people,
-            Decision::Decline => settings.resolve_declined_bots,
-            Decision::Defer => return false,
+        let by_default = match outcome {
+            Outcome::Implement => settings.resolve_fixed,
+            Outcome::Decline | Outcome::Answer if self.is_persons(item) => settings.resolve_declined_people,
+            Outcome::Decline | Outcome::Answer => settings.resolve_declined_bots,
+            Outcome::Done => false,
+            Outcome::Ask | Outcome::Defer => return false,
         };
         self.can_resolve(item) && item.work.resolve.unwrap_or(settings.resolve && by_default)
     }
@@ -109,7 +122,7 @@ impl Board {
     }
 }
 
-/// The validator's hints on a reply. A defer gets none, since it has no change or reason to cite.
+/// The validator's hints on a reply. An answer, a question or a deferral gets none, since it has no change or reason to cite.
 pub fn hints(decision: Decision, text: &str) -> Vec<String> {
     if text.is_empty() || decision == Decision::Defer { Vec::new() } else { reply::validate(text) }
 }
@@ -125,12 +138,12 @@ pub fn fix_reply(change: &ResolvedFix, committed: Option<&[FileEdit]>) -> String
 }
 
 /// The analysis file's reply was written for its own advice, and would be untrue under another decision.
-fn suggested(item: &Item, decision: Decision) -> Option<&String> {
-    let fits = match (decision, item.advice()) {
-        (Decision::Decline, Some(Advice::Implement | Advice::Applies | Advice::Ask))
-        | (Decision::Implement, _) => false,
-        (Decision::Decline, _) => true,
-        (Decision::Defer, advice) => matches!(advice, Some(Advice::Ask | Advice::Defer)),
+fn suggested(item: &Item, outcome: Outcome) -> Option<&String> {
+    let advice = item.advice();
+    let fits = match outcome {
+        Outcome::Decline => !matches!(advice, Some(Advice::Implement | Advice::Applies | Advice::Ask)),
+        Outcome::Ask | Outcome::Defer => matches!(advice, Some(Advice::Ask | Advice::Defer)),
+        Outcome::Implement | Outcome::Answer | Outcome::Done => false,
     };
     let reply = item.analysis()?.suggested_reply.as_ref();
     reply.filter(|text| fits && !item.has_outdated_analysis() && !text.trim().is_empty())

@@ -46,6 +46,7 @@ impl Board {
             advice: item.advice(),
             analysing: self.analysing(item),
             decision: item.decision(),
+            outcome: item.outcome(),
             in_round: item.in_round,
             fix,
             has_fix,

@@ -69,19 +69,12 @@ impl Scene {
     }
 
     /// Decides the first thread's request as it is worded now.
-    pub fn decide(&mut self, decision: Decision) -> &mut Decided {
+    pub fn decide(&mut self, outcome: impl Into<Outcome>) -> &mut Decided {
+        let outcome = outcome.into();
         let request = crate::rules::queue::request_of(&self.pull, &ID.into());
-        let reply = (decision == Decision::Decline).then(|| "The gateway needs ten seconds.".to_owned());
-        let decided = Decided {
-            decision,
-            at: None,
-            reply,
-            until: None,
-            skips_reply: false,
-            follow_up: false,
-            request,
-            fix: None,
-        };
+        let speaks = outcome == Outcome::Decline || outcome.is_reply();
+        let reply = speaks.then(|| "The gateway needs ten seconds.".to_owned());
+        let decided = Decided { reply, request, ..Decided::new(outcome) };
         self.file().decided.insert(decided)
     }
 
@@ -107,17 +100,17 @@ fn edit(scene: &mut Scene) {
     (comment.body, comment.edited_at) = (REQUEST.replace("30", "3000"), Some(Timestamp::MAX));
 }
 
-fn publish(scene: &mut Scene, decision: Decision) {
-    scene.decide(decision);
+fn publish(scene: &mut Scene, outcome: Outcome) {
+    scene.decide(outcome);
     scene.file().executed_at = Some(Timestamp::MAX);
     scene.reply("me", "Answered.");
-    scene.pull.threads[0].is_resolved = decision == Decision::Implement;
+    scene.pull.threads[0].is_resolved = outcome == Outcome::Implement;
 }
 
 #[test]
 fn an_item_stands_where_its_story_leaves_it() {
-    use Decision::*;
-    let cases: [(&str, Story, View, bool); 13] = [
+    use Outcome::*;
+    let cases: [(&str, Story, View, bool); 18] = [
         ("new", |_| {}, View::Waiting, false),
         ("decided", |it| _ = it.decide(Implement), View::Decided, true),
         ("deferred", |it| it.decide(Defer).until = Some(date(2030, 1, 11)), View::Deferred, true),
@@ -125,6 +118,11 @@ fn an_item_stands_where_its_story_leaves_it() {
         ("answered by hand", |it| it.reply("me", "No."), View::Replied, false),
         ("fixed", |it| publish(it, Implement), View::Done, false),
         ("declined", |it| publish(it, Decline), View::Replied, false),
+        ("answering", |it| _ = it.decide(Answer), View::Decided, true),
+        ("answered", |it| publish(it, Answer), View::Done, false),
+        ("asking", |it| _ = it.decide(Ask), View::Decided, true),
+        ("asked", |it| publish(it, Ask), View::Replied, false),
+        ("done", |it| publish(it, Done), View::Done, false),
         ("merged", |it| it.pull.state = PullState::Merged, View::SetAside, false),
         (
             "edited",

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{CommitId, FeedbackKind, ItemId, Problem, digest};
+use super::{CommitId, FeedbackKind, ItemId, Outcome, Problem, digest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -131,13 +131,15 @@ pub struct Verdict {
 /// A decision with all that is needed to carry it out, so that losing the database loses none of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decided {
-    pub decision: Decision,
+    pub outcome: Outcome,
     pub at: Option<Timestamp>,
     pub reply: Option<String>,
     /// A deferred item returns on this day.
     pub until: Option<Date>,
     /// A deferred item files a follow-up issue.
     pub follow_up: bool,
+    /// Done adds a 👍 to the comment.
+    pub thumbs_up: bool,
     /// The person chose to send no reply, which has to hold even if the database is lost.
     pub skips_reply: bool,
     /// `Feedback::request_digest` when it was decided. Other tools do not record it.
@@ -150,9 +152,35 @@ impl Decided {
     /// A fix by the person or their agent, which only the database holds.
     pub const OWN_FIX: &str = "own";
 
+    /// With no time, no reply and nothing else beside it.
+    pub fn new(outcome: Outcome) -> Self {
+        let (at, reply, until, request, fix) = Default::default();
+        Self {
+            outcome,
+            at,
+            reply,
+            until,
+            follow_up: false,
+            thumbs_up: false,
+            skips_reply: false,
+            request,
+            fix,
+        }
+    }
+
+    pub fn decision(&self) -> Decision {
+        self.outcome.decision()
+    }
+
+    /// Whether it has no words for the reviewer, whatever drafts there are.
+    pub fn is_wordless(&self) -> bool {
+        self.outcome.decision() == Decision::Defer && !self.outcome.is_reply() && self.reply.is_none()
+    }
+
     /// A digest of the parts of the decision that affect what is published.
     pub fn digest(&self) -> String {
-        let kind = format!("{:?} {}", self.decision, self.follow_up);
+        let reaction = if self.thumbs_up { " +1" } else { "" };
+        let kind = format!("{:?} {}{reaction}", self.outcome, self.follow_up);
         digest(&[&kind, self.reply.as_deref().unwrap_or_default()], 16)
     }
 }

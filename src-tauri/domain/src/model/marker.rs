@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Comment, Decision, ItemId};
+use super::{Comment, ItemId, Outcome};
 
 const OPEN: &str = "<!-- redress:v1 ";
 const CLOSE: &str = " -->";
@@ -13,17 +13,26 @@ const CLOSE: &str = " -->";
 pub enum ReplyKind {
     Fix,
     Decline,
+    Answer,
+    Ask,
     Defer,
     /// The body of a follow-up issue.
     Issue,
 }
 
-impl From<Decision> for ReplyKind {
-    fn from(decision: Decision) -> Self {
-        match decision {
-            Decision::Implement => Self::Fix,
-            Decision::Decline => Self::Decline,
-            Decision::Defer => Self::Defer,
+impl ReplyKind {
+    /// The kinds that answer an item where it was raised.
+    pub const REPLIES: [Self; 5] = [Self::Fix, Self::Decline, Self::Answer, Self::Ask, Self::Defer];
+}
+
+impl From<Outcome> for ReplyKind {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Implement => Self::Fix,
+            Outcome::Decline => Self::Decline,
+            Outcome::Answer => Self::Answer,
+            Outcome::Ask => Self::Ask,
+            Outcome::Defer | Outcome::Done => Self::Defer,
         }
     }
 }
@@ -38,6 +47,8 @@ impl ReplyMarker {
         let kind = match kind {
             ReplyKind::Fix => "fix",
             ReplyKind::Decline => "decline",
+            ReplyKind::Answer => "answer",
+            ReplyKind::Ask => "ask",
             ReplyKind::Defer => "defer",
             ReplyKind::Issue => "issue",
         };

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Author, CheckResult, CommitId, Decision, ItemId, NodeId, Problem, PublishedWork, PullKey, ReplyMarker,
-    Step, TreeId,
+    Author, CheckResult, CommitId, Decision, ItemId, NodeId, Outcome, Problem, PublishedWork, PullKey,
+    ReplyMarker, Step, TreeId,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,7 +58,8 @@ pub struct PlannedItem {
     pub work: String,
     pub spent: PublishedWork,
     pub title: String,
-    pub decision: Decision,
+    #[serde(alias = "decision")]
+    pub outcome: Outcome,
     /// `Decided::digest`, to notice that the decision changed.
     pub decided: String,
     /// `Feedback::request_digest`.
@@ -72,6 +73,9 @@ pub struct PlannedItem {
     pub reply: Option<String>,
     pub route: Route,
     pub resolve: bool,
+    /// The comment that gets a 👍.
+    #[serde(default)]
+    pub thumbs_up: Option<NodeId>,
     pub issue: Option<FollowUp>,
     /// Why nothing but its commit may go out.
     pub blocked: Option<Problem>,
@@ -79,7 +83,7 @@ pub struct PlannedItem {
 
 impl PlannedItem {
     pub fn mark(&self) -> ReplyMarker {
-        ReplyMarker::new(self.decision.into(), &self.id, &self.request)
+        ReplyMarker::new(self.outcome.into(), &self.id, &self.request)
     }
 }
 
@@ -116,7 +120,7 @@ pub struct Run {
     pub journal: BTreeMap<String, Progress>,
     /// The commits as they are pushed, in the order of the Plan's.
     pub signed: Vec<CommitId>,
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<ItemResult>,
     /// Failures that belong to no item.
     pub problems: Vec<Problem>,
     pub log: Vec<Step>,
@@ -132,13 +136,15 @@ impl Run {
         self.plan.items.iter().filter(|item| &item.id == id).any(|item| {
             let push = self.is_in_push(item).then_some(Action::Push);
             let mut actions =
-                [Action::Issue(id), Action::Reply(id), Action::Resolve(id)].into_iter().chain(push);
+                [Action::Issue(id), Action::Reply(id), Action::ThumbsUp(id), Action::Resolve(id)]
+                    .into_iter()
+                    .chain(push);
             actions.any(|action| self.progress(action).is_some())
         })
     }
 
     /// Whether the preview had left this item out, so that its problem is no failure of the run.
-    pub fn is_left_out(&self, outcome: &Outcome) -> bool {
+    pub fn is_left_out(&self, outcome: &ItemResult) -> bool {
         let planned = self.plan.items.iter().find(|item| item.id == outcome.id);
         outcome.problem.is_some() && planned.is_none_or(|item| item.blocked == outcome.problem)
     }
@@ -160,6 +166,7 @@ pub enum Action<'a> {
     Push,
     Issue(&'a ItemId),
     Reply(&'a ItemId),
+    ThumbsUp(&'a ItemId),
     Resolve(&'a ItemId),
     RequestReview,
 }
@@ -170,6 +177,7 @@ impl Action<'_> {
             Self::Push => "push".to_owned(),
             Self::Issue(id) => format!("issue:{id}"),
             Self::Reply(id) => format!("reply:{id}"),
+            Self::ThumbsUp(id) => format!("thumbs-up:{id}"),
             Self::Resolve(id) => format!("resolve:{id}"),
             Self::RequestReview => "request-review".to_owned(),
         }
@@ -185,10 +193,13 @@ pub enum Progress {
 
 /// What became of one item.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Outcome {
+pub struct ItemResult {
     pub id: ItemId,
     pub title: String,
     pub decision: Decision,
+    /// Absent in a run of an earlier release.
+    #[serde(default)]
+    pub outcome: Option<Outcome>,
     pub commit: Option<CommitId>,
     /// How the check judged its commit. Absent where no check ran on it in this round.
     #[serde(default)]
@@ -198,25 +209,33 @@ pub struct Outcome {
     pub draft: Option<String>,
     pub issue_url: Option<String>,
     pub is_resolved: bool,
+    #[serde(default)]
+    pub has_thumbs_up: bool,
     pub is_executed: bool,
     pub problem: Option<Problem>,
 }
 
-impl Outcome {
-    pub fn new(id: &ItemId, title: &str, decision: Decision) -> Self {
+impl ItemResult {
+    pub fn new(id: &ItemId, title: &str, outcome: Outcome) -> Self {
         Self {
             id: id.clone(),
             title: title.to_owned(),
-            decision,
+            decision: outcome.decision(),
+            outcome: Some(outcome),
             commit: None,
             check: None,
             reply_url: None,
             draft: None,
             issue_url: None,
             is_resolved: false,
+            has_thumbs_up: false,
             is_executed: false,
             problem: None,
         }
+    }
+
+    pub fn meant(&self) -> Outcome {
+        self.outcome.unwrap_or(self.decision.into())
     }
 
     /// Says so if its commit went out without passing the check.
@@ -230,6 +249,6 @@ impl Outcome {
 
     /// Whether anything for this item was posted, or it is done with.
     pub fn has_gone_out(&self) -> bool {
-        self.is_executed || self.reply_url.is_some() || self.issue_url.is_some()
+        self.is_executed || self.reply_url.is_some() || self.issue_url.is_some() || self.has_thumbs_up
     }
 }

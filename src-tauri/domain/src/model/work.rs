@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AgentTask, AgentWork, Branch, Built, CommitId, Decision, Finding, Intent, ItemId, ItemOverrides, Patch,
-    Problem, RoundReview, Suppression, TreeId, digest,
+    AgentTask, AgentWork, Branch, Built, CommitId, Decision, Finding, Intent, ItemId, ItemOverrides, Outcome,
+    Patch, Problem, RoundReview, Suppression, TreeId, digest,
 };
 
 /// One item's work. It is keyed by the thread where there is one, so it follows a follow-up's new id.
@@ -28,7 +28,7 @@ pub struct Work {
     /// The digest of the patch that the person has seen, and lets hooks and checks run on.
     pub seen: Option<String>,
     pub work_tree: Option<OpenTree>,
-    /// One for each decision, so that a reason for declining never goes out as the reply to a fix.
+    /// One for each `Outcome::draft`, so that a reason for declining never goes out as the reply to a fix.
     pub drafts: BTreeMap<Decision, String>,
     pub choice: Option<Choice>,
     /// Overrides the settings.
@@ -51,7 +51,7 @@ impl Work {
         let Some(sent) = self.sent.take_if(|sent| &sent.item != item) else { return };
         let mut spent = sent.spent;
         spent.draft.take_if(|_| sent.reply_url.is_none());
-        match (sent.decision, sent.commit) {
+        match (sent.outcome.draft(), sent.commit) {
             (Decision::Implement, Some(_)) => self.finish(Decision::Implement, &spent),
             (decision, _) => self.drop_draft(decision, &spent),
         }
@@ -148,7 +148,8 @@ pub enum Choice {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sent {
     pub item: ItemId,
-    pub decision: Decision,
+    #[serde(alias = "decision")]
+    pub outcome: Outcome,
     pub spent: PublishedWork,
     pub commit: Option<CommitId>,
     pub issue_url: Option<String>,

@@ -55,7 +55,7 @@ pub fn check_proof(board: &Board, item: &Item, commits: &Commits) -> Result<(), 
 
 /// Whether the item's reply can be checked only against the branch.
 pub fn needs_branch(board: &Board, item: &Item) -> bool {
-    let Some(draft) = item.decision().and_then(|decision| board.draft(item, decision)) else { return false };
+    let Some(draft) = item.outcome().and_then(|outcome| board.draft(item, outcome)) else { return false };
     let named = named_commits(board, item, None, &draft.text);
     rests_on_code(item, &draft.text) || named.iter().any(|named| named.is_claim || named.was_replaced)
 }

@@ -8,6 +8,8 @@ mod secrets;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 pub use claims::*;
 pub use layers::*;
 pub use plan::*;
@@ -15,7 +17,7 @@ pub use requests::*;
 use secrets::hold_secrets;
 
 use crate::board::{Board, Item, Selector, dependency_warnings, flag_warnings};
-use crate::model::{Decision, Outcome, Plan, Problem, Result, Route, count, digest};
+use crate::model::{ItemResult, Plan, Problem, Result, Route, count, digest};
 use crate::rules::credentials::{Known, Screen};
 use crate::wire::{Counts, Overtaken, View};
 
@@ -65,20 +67,20 @@ impl Round {
     }
 
     /// What is known of the items before anything is sent: why some are left out, and how the check went.
-    pub fn first_outcomes(&self) -> Vec<Outcome> {
+    pub fn first_outcomes(&self) -> Vec<ItemResult> {
         let Planned { plan, left_out, .. } = &self.planned;
         let commits = self.commits.as_ref().map_or(&[][..], |it| &it.built.commits[..]);
-        let mut outcomes: Vec<Outcome> = (plan.items.iter())
-            .map(|item| Outcome {
+        let mut outcomes: Vec<ItemResult> = (plan.items.iter())
+            .map(|item| ItemResult {
                 check: commits.iter().find(|it| Some(&it.id) == item.commit.as_ref()).and_then(|it| it.check),
                 problem: item.blocked.clone(),
-                ..Outcome::new(&item.id, &item.title, item.decision)
+                ..ItemResult::new(&item.id, &item.title, item.outcome)
             })
             .collect();
         let unplanned = left_out.iter().filter(|left| plan.items.iter().all(|item| item.id != left.id));
-        outcomes.extend(unplanned.map(|left| Outcome {
+        outcomes.extend(unplanned.map(|left| ItemResult {
             problem: Some(left.held.problem.clone()),
-            ..Outcome::new(&left.id, &left.title, left.decision)
+            ..ItemResult::new(&left.id, &left.title, left.outcome)
         }));
         outcomes
     }
@@ -113,6 +115,7 @@ pub fn counts(plan: &Plan) -> Counts {
         commits: plan.push.as_ref().map_or(0, |push| push.commits.len() as u32),
         replies: on(Route::Thread) + on(Route::Conversation).min(1),
         resolves: items().filter(|item| item.resolve).count() as u32,
+        thumbs_up: BTreeSet::from_iter(items().filter_map(|item| item.thumbs_up.as_ref())).len() as u32,
         issues: items().filter(|item| item.issue.is_some()).count() as u32,
         review_requests: plan.reviewers.len() as u32,
         items: items().count() as u32,
@@ -120,8 +123,7 @@ pub fn counts(plan: &Plan) -> Counts {
 }
 
 fn permission_warnings(board: &Board, plan: &Plan) -> Vec<String> {
-    let replies =
-        plan.items.iter().filter(|item| item.route == Route::Thread && item.decision != Decision::Defer);
+    let replies = plan.items.iter().filter(|item| item.route == Route::Thread && !item.outcome.stays_open());
     let threads = replies.filter_map(|item| board.pull.thread(item.thread.as_ref()?));
     let left_open = threads.filter(|thread| !thread.is_resolved && !thread.can_resolve).count();
     let unresolved = (left_open > 0 && board.settings.resolve).then(|| {

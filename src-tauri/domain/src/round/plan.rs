@@ -3,7 +3,8 @@
 use crate::board::{Board, Item, ResolvedFix, agents_reply, fix_reply, hints};
 use crate::model::{
     Author, Choice, CommitId, Decided, Decision, FileEdit, FixOutcome, FollowUp, Held, HeldReason, ItemId,
-    Patch, Plan, PlannedCommit, PlannedItem, Problem, PublishedWork, Push, Route, first_chars, normalized,
+    Outcome, Patch, Plan, PlannedCommit, PlannedItem, Problem, PublishedWork, Push, Route, first_chars,
+    normalized,
 };
 use crate::reading::quotation;
 use crate::round::{Commits, after_round, check_proof, naming_its_commit, rests_on_code, settle_hashes};
@@ -47,7 +48,7 @@ pub fn plan(board: &Board, items: &[&Item], commits: Option<&Result<Commits, Pro
             LeftOut {
                 id: item.id().clone(),
                 title: item.feedback.title.clone(),
-                decision: decided.decision,
+                outcome: decided.outcome,
                 held,
                 diff,
                 digest: fix.map(|(_, fix)| fix.change.digest()),
@@ -107,8 +108,8 @@ fn entry(
     decided: &Decided,
     commits: Option<&Result<Commits, Problem>>,
 ) -> Result<(PlannedItem, Entry), Box<Held>> {
-    let (feedback, decision) = (&item.feedback, decided.decision);
-    if item.is_orphan() && !board.is_body(item.id()) && !item.is_silent_defer() {
+    let (feedback, outcome, decision) = (&item.feedback, decided.outcome, decided.decision());
+    if item.is_orphan() && !board.is_body(item.id()) && !item.is_silent() {
         let cause = "The comment is not on the pull request.";
         return Err(hold(HeldReason::Blocked, cause, "Undo the decision, or delete its analysis file."));
     }
@@ -122,17 +123,18 @@ fn entry(
     }
     let is_skipped = item.work.choice == Some(Choice::Skip);
     let nowhere = |note: &str| (Route::Nowhere, Some(note.to_owned()));
-    let is_silent = decision == Decision::Defer && decided.reply.is_none();
+    let is_silent = decided.is_wordless();
     let (route, route_note) = match board.route(item) {
-        _ if is_silent => nowhere("Deferred in silence."),
-        (route, _) if route != Route::Nowhere && board.is_answered(item, decision) => {
+        _ if is_silent && outcome == Outcome::Defer => nowhere("Deferred in silence."),
+        _ if is_silent => nowhere("No reply is sent."),
+        (route, _) if route != Route::Nowhere && board.is_answered(item, outcome) => {
             nowhere("The reply has been sent.")
         }
         found => found,
     };
     let speaks = matches!(route, Route::Thread | Route::Conversation) && !is_skipped;
 
-    let draft = board.draft(item, decision).filter(|_| !is_silent);
+    let draft = board.draft(item, outcome).filter(|_| !is_silent);
     let is_typed = draft.as_ref().is_some_and(|draft| draft.is_typed);
     let typed = draft.as_ref().filter(|draft| draft.is_typed && route != Route::Nowhere);
     let spent = PublishedWork {
@@ -159,14 +161,15 @@ fn entry(
     if issue.is_some() && !text.is_empty() && !text.contains(ISSUE) {
         text = format!("{text}\n\nTracked in {ISSUE}.");
     }
-    let mut hints = hints(decision, &text);
+    let mut hints = hints(outcome.draft(), &text);
     hints.extend(unknown_hash_hint.filter(|_| is_typed));
     if speaks {
         let unfilled = [commit.is_none().then_some(COMMIT), issue.is_none().then_some(ISSUE)];
-        check_reply(&text, is_typed, &hints, &Vec::from_iter(unfilled.into_iter().flatten()))?;
+        check_reply(outcome, &text, is_typed, &hints, &Vec::from_iter(unfilled.into_iter().flatten()))?;
     }
 
-    let resolve = board.resolves(item, decision);
+    let resolve = board.resolves(item, outcome);
+    let reacts_to = board.thumbs_up_target(item).filter(|_| outcome == Outcome::Done);
     let posted = board.thread_comments(item).iter().filter(|comment| !comment.is_pending);
     let is_swallowed = speaks && route == Route::Thread && board.pull.has_my_pending_review();
     let planned = PlannedItem {
@@ -174,7 +177,7 @@ fn entry(
         work: item.work_key().to_owned(),
         spent,
         title: feedback.title.clone(),
-        decision,
+        outcome,
         decided: decided.digest(),
         request: feedback.request_digest.clone(),
         thread: feedback.thread.clone(),
@@ -183,6 +186,7 @@ fn entry(
         reply: Some(text.clone()).filter(|text| !text.is_empty() && !is_skipped && route != Route::Nowhere),
         route: if is_skipped { Route::Nowhere } else { route },
         resolve: resolve && !is_skipped,
+        thumbs_up: reacts_to.filter(|_| decided.thumbs_up && !is_skipped).cloned(),
         issue: issue.clone(),
         blocked: is_swallowed.then(Problem::pending_review),
     };
@@ -191,6 +195,7 @@ fn entry(
         title: feedback.title.clone(),
         author: feedback.author.clone(),
         decision,
+        outcome,
         lead: item.lead.clone(),
         commit,
         reply: if route == Route::Nowhere { String::new() } else { text },
@@ -198,7 +203,8 @@ fn entry(
         route_note,
         choice: item.work.choice,
         hints,
-        resolve: (board.can_resolve(item) && decision != Decision::Defer).then_some(resolve),
+        resolve: (board.can_resolve(item) && !outcome.stays_open()).then_some(resolve),
+        thumbs_up: reacts_to.map(|_| decided.thumbs_up),
         issue,
     };
     Ok((planned, entry))
@@ -250,8 +256,16 @@ fn check_kept(wanted: &ResolvedFix, committed: &Patch, commits: &Commits) -> Res
 }
 
 /// `unfilled` are the placeholders for which this item has no value.
-fn check_reply(text: &str, is_typed: bool, hints: &[String], unfilled: &[&str]) -> Result<(), Box<Held>> {
-    let cause = if text.is_empty() {
+fn check_reply(
+    outcome: Outcome,
+    text: &str,
+    is_typed: bool,
+    hints: &[String],
+    unfilled: &[&str],
+) -> Result<(), Box<Held>> {
+    let cause = if text.is_empty() && outcome.is_reply() {
+        "The reply is empty.".to_owned()
+    } else if text.is_empty() {
         "A decline carries its reason, and this one has none.".to_owned()
     } else if !is_typed && reply::says_nothing(text) {
         // What Redress or its agent wrote passed the whole validator then. This is another tool's text.

@@ -15,8 +15,8 @@ pub fn hold_secrets(screen: &Screen<'_>, planned: &mut Planned) {
         if item.blocked.is_none() {
             item.blocked = Some(held.problem.clone());
             planned.entries.retain(|entry| entry.id != item.id);
-            let (id, title, decision) = (item.id.clone(), item.title.clone(), item.decision);
-            planned.left_out.push(LeftOut { id, title, decision, held, diff: Vec::new(), digest: None });
+            let (id, title, outcome) = (item.id.clone(), item.title.clone(), item.outcome);
+            planned.left_out.push(LeftOut { id, title, outcome, held, diff: Vec::new(), digest: None });
         }
         item.title = screen.known.mask(&item.title);
     }

@@ -50,8 +50,8 @@ fn push(scene: &mut Scene, text: &str) -> CommitId {
 
 #[test]
 fn each_decision_plans_its_answer() {
-    use Decision::*;
-    let cases: [(Story, &str); 8] = [
+    use Outcome::*;
+    let cases: [(Story, &str); 12] = [
         (|_| {}, "nothing"),
         (
             |it| _ = it.decide(Implement),
@@ -70,6 +70,28 @@ fn each_decision_plans_its_answer() {
         ),
         (|it| _ = it.decide(Decline), "Thread false The gateway needs ten seconds."),
         (|it| _ = it.decide(Defer), "Nowhere false -"),
+        (|it| _ = it.decide(Answer), "Thread false The gateway needs ten seconds."),
+        (
+            |it| {
+                it.decide(Ask);
+                it.work().resolve = Some(true)
+            },
+            "Thread false The gateway needs ten seconds.",
+        ),
+        (
+            |it| {
+                it.decide(Done);
+                it.work().drafts.insert(Decision::Defer, "Half a thought".into());
+            },
+            "Nowhere false -",
+        ),
+        (
+            |it| {
+                it.decide(Done);
+                it.work().resolve = Some(true)
+            },
+            "Nowhere true -",
+        ),
         (
             |it| {
                 it.decide(Decline);

@@ -8,7 +8,7 @@ use ts_rs::TS;
 use super::Row;
 use crate::model::{
     Author, CommitId, CommitInfo, Confidence, Decision, FileDiff, FixPlan, Held, Judgement, LineRange,
-    Problem, PullKey, Question, Route, Suppression,
+    Outcome, Problem, PullKey, Question, Route, Suppression,
 };
 
 #[derive(Debug, Serialize, TS)]
@@ -47,6 +47,8 @@ pub struct ItemView {
     #[ts(type = "string | null")]
     pub until: Option<Date>,
     pub follow_up: bool,
+    /// Whether Done adds a 👍. Absent where none can be added.
+    pub thumbs_up: Option<bool>,
     /// False with no decision, and once publishing has begun on it.
     pub can_undo: bool,
     /// The work tree that is open in the person's editor.
@@ -108,6 +110,7 @@ pub struct AnalysisView {
 #[derive(Debug, Serialize, TS)]
 pub struct Earlier {
     pub decision: Decision,
+    pub outcome: Outcome,
     pub reply: Option<String>,
     /// Completes "You declined this …": "earlier in this thread", "in acme/shop#7".
     pub when: String,

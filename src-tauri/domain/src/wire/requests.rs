@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::model::{Choice, CommitId, Decision, ItemId, PullKey, Suppression};
+use crate::model::{Choice, CommitId, Decision, ItemId, Outcome, PullKey, Suppression};
 
 #[derive(Deserialize, TS)]
 pub struct SignIn {
@@ -75,18 +75,30 @@ pub struct Analyze {
 pub struct Decide {
     pub pull: PullKey,
     pub id: ItemId,
-    pub decision: Decision,
-    /// Absent to use the saved draft. A defer with no reply is silent; with one it asks the reviewer.
+    pub outcome: Outcome,
+    /// Absent to use the saved draft. A defer with no reply is silent.
     pub reply: Option<String>,
     /// The day on which a deferred item returns, as `2027-01-31`.
     #[ts(optional, type = "string")]
     pub until: Option<Date>,
     /// A defer files a follow-up issue.
     pub follow_up: Option<bool>,
+    /// Whether to resolve the thread, whatever the settings say.
+    pub resolve: Option<bool>,
+    /// Done adds a 👍 to the comment.
+    pub thumbs_up: Option<bool>,
     /// Leaves its duplicates as they are.
     pub alone: Option<bool>,
     /// The `Row::request` that the person read. If the reviewer has edited it since, nothing is decided.
     pub read: Option<String>,
+}
+
+impl Decide {
+    /// For the item and its duplicates, with the saved draft as the reply.
+    pub fn new(OnItem { pull, id }: OnItem, outcome: Outcome) -> Self {
+        let (reply, until, follow_up, resolve, thumbs_up, alone, read) = Default::default();
+        Self { pull, id, outcome, reply, until, follow_up, resolve, thumbs_up, alone, read }
+    }
 }
 
 #[derive(Deserialize, TS)]
@@ -113,6 +125,10 @@ pub enum Adjustment {
     },
     Resolve {
         resolve: bool,
+    },
+    /// For an item that is done.
+    ThumbsUp {
+        add: bool,
     },
     /// Absent to let Redress aim it.
     Target {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::model::{
-    Author, Choice, CommitId, CommitInfo, CommitStyle, Decision, FileDiff, FollowUp, Held, ItemId, Outcome,
-    Problem, PullKey, RoundCommit, Route, Step,
+    Author, Choice, CommitId, CommitInfo, CommitStyle, Decision, FileDiff, FollowUp, Held, ItemId,
+    ItemResult, Outcome, Problem, PullKey, RoundCommit, Route, Step,
 };
 
 #[derive(Debug, Serialize, TS)]
@@ -54,6 +54,7 @@ pub struct Counts {
     pub commits: u32,
     pub replies: u32,
     pub resolves: u32,
+    pub thumbs_up: u32,
     pub issues: u32,
     pub review_requests: u32,
     /// The items that would count as executed.
@@ -66,6 +67,7 @@ pub struct Entry {
     pub title: String,
     pub author: Author,
     pub decision: Decision,
+    pub outcome: Outcome,
     /// The first of its group, where that goes out too. Edits and choices apply to the whole group.
     pub lead: Option<ItemId>,
     /// What `{commit}` stands for. Signing gives it a new hash.
@@ -80,6 +82,8 @@ pub struct Entry {
     pub hints: Vec<String>,
     /// Absent where it cannot be resolved.
     pub resolve: Option<bool>,
+    /// Absent where no 👍 can be added.
+    pub thumbs_up: Option<bool>,
     pub issue: Option<FollowUp>,
 }
 
@@ -87,7 +91,7 @@ pub struct Entry {
 pub struct LeftOut {
     pub id: ItemId,
     pub title: String,
-    pub decision: Decision,
+    pub outcome: Outcome,
     pub held: Held,
     /// The fix that is held back.
     pub diff: Vec<FileDiff>,
@@ -134,7 +138,7 @@ pub struct RunView {
     /// The branch's new head.
     pub pushed: Option<CommitId>,
     /// Failures first. Retry is a new preview, which holds only what is left.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<ItemResult>,
     /// The outcomes whose problem is only that the preview had left them out.
     pub left_out: Vec<ItemId>,
     pub problems: Vec<Problem>,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Decide, OnItem};
-use crate::model::{Choice, Decision, FileDiff, ItemId, Problem, PullKey, Sent};
+use crate::model::{Choice, Decision, FileDiff, ItemId, Outcome, Problem, PullKey, Sent};
 
 #[derive(Deserialize, TS)]
 pub struct PlanDecisions {
@@ -81,7 +81,7 @@ pub struct ItemFailure {
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Replaced {
     pub at: OnItem,
-    pub by: Decision,
+    pub by: Outcome,
     /// Only the core reads this.
     #[ts(type = "unknown")]
     pub before: BeforeDeciding,
@@ -90,11 +90,12 @@ pub struct Replaced {
 /// All that a decision overwrites.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct BeforeDeciding {
-    pub decision: Option<Decision>,
+    pub outcome: Option<Outcome>,
     pub at: Option<Timestamp>,
     pub reply: Option<String>,
     pub until: Option<Date>,
     pub follow_up: bool,
+    pub thumbs_up: bool,
     pub request: Option<String>,
     pub fix: Option<String>,
     pub executed_at: Option<Timestamp>,

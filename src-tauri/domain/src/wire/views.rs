@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::model::{
-    Author, Decision, FeedbackKind, ItemId, LogEvent, NodeId, Problem, PullKey, PullState, Settings,
+    Author, Decision, FeedbackKind, ItemId, LogEvent, NodeId, Outcome, Problem, PullKey, PullState, Settings,
     Severity, Suppression, Theme,
 };
 
@@ -151,6 +151,7 @@ pub struct Row {
     /// An analysis by the agent that is under way, or that ended with no verdict.
     pub analysing: Option<super::Analysing>,
     pub decision: Option<Decision>,
+    pub outcome: Option<Outcome>,
     /// Decided and not yet published.
     pub in_round: bool,
     /// For an Implement in the round.
@@ -173,7 +174,7 @@ pub struct Row {
 #[serde(rename_all = "snake_case")]
 pub enum View {
     Waiting,
-    /// Implement or Decline, not yet published.
+    /// Decided and not yet published. A deferral is `Deferred` at once.
     Decided,
     Deferred,
     /// Replied, still open.

@@ -5,7 +5,7 @@ mod text;
 
 use clap::Args;
 use redress_core::app::Selector;
-use redress_core::model::{HeldReason, ItemId, Outcome, Problem, ProblemCode, Result};
+use redress_core::model::{HeldReason, ItemId, ItemResult, Problem, ProblemCode, Result};
 use redress_core::wire::{
     Adjust, AdjustRound, Adjustment, Counts, LeftOut, OnPull, Refresh, RoundAdjustment, RoundView, RunStatus,
     RunView,
@@ -251,7 +251,7 @@ impl Attempt<'_> {
     fn report(self, stop: Option<Problem>) -> Report {
         let runs = || self.resumed.iter().chain(&self.published);
         let did_part =
-            runs().any(|run| run.pushed.is_some() || run.outcomes.iter().any(Outcome::has_gone_out));
+            runs().any(|run| run.pushed.is_some() || run.outcomes.iter().any(ItemResult::has_gone_out));
         // A later run holds all that a resumed one left undone, so its failures are the ones that stand.
         let mut problems = runs().next_back().map(failures).unwrap_or_default();
         if self.published.is_none() {

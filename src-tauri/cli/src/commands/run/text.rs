@@ -1,7 +1,7 @@
 //! A round's preview and a run's result, as text.
 
 use redress_core::model::{
-    CheckResult, Choice, Decision, FixKind, HeldReason, Outcome, RoundCommit, Route, count,
+    CheckResult, Choice, Decision, FixKind, HeldReason, ItemResult, RoundCommit, Route, count,
 };
 use redress_core::rules::reply::COMMIT;
 use redress_core::wire::{AgentRoundView, Counts, Entry, LeftOut, RoundView, RunView};
@@ -84,8 +84,13 @@ fn add_entry(page: &mut Page, entry: &Entry, footer: Option<&str>) {
         Route::Nowhere => "no reply",
     };
     page.add(BOLD, "  ", format!("{}  {}", entry.id, entry.title));
-    let details =
-        [entry.author.login.clone(), word(entry.decision), action.to_owned(), word(&entry.route_note)];
+    let details = [
+        entry.author.login.clone(),
+        word(entry.outcome),
+        action.to_owned(),
+        thumbs_up(entry.thumbs_up == Some(true) && !is_skipped),
+        word(&entry.route_note),
+    ];
     page.detail(joined(details));
     if !entry.reply.is_empty() && !is_skipped {
         page.quote(
@@ -98,6 +103,10 @@ fn add_entry(page: &mut Page, entry: &Entry, footer: Option<&str>) {
         page.add(PLAIN, "    ", format!("New issue: {}", issue.title));
         page.quote(&issue.body);
     }
+}
+
+fn thumbs_up(is_added: bool) -> String {
+    if is_added { "👍" } else { "" }.to_owned()
 }
 
 fn add_agent_notes(page: &mut Page, agent: &AgentRoundView) {
@@ -163,10 +172,13 @@ fn totals(round: &RoundView) -> String {
     if round.counts == Counts::default() {
         return "There is nothing to send.".to_owned();
     }
-    let Counts { commits, replies, resolves, issues, review_requests, items } = round.counts;
+    let Counts { commits, replies, resolves, thumbs_up, issues, review_requests, items } = round.counts;
     let amounts = [(commits, "commit"), (replies, "reply"), (resolves, "resolve"), (issues, "issue")];
     let mut parts: Vec<String> =
         amounts.iter().filter(|it| it.0 > 0).map(|it| count(it.0 as usize, it.1)).collect();
+    if thumbs_up > 0 {
+        parts.push(format!("{thumbs_up} 👍"));
+    }
     if review_requests > 0 {
         let logins: Vec<&str> = round.reviewers.iter().map(|reviewer| reviewer.login.as_str()).collect();
         parts.push(format!("a review request to {}", logins.join(" and ")));
@@ -178,19 +190,23 @@ fn totals(round: &RoundView) -> String {
     }
 }
 
-fn add_outcome(page: &mut Page, outcome: &Outcome, is_left_out: bool) {
-    let (style, state) = match (&outcome.problem, outcome.decision) {
+fn add_outcome(page: &mut Page, outcome: &ItemResult, is_left_out: bool) {
+    let (style, state) = match (&outcome.problem, outcome.meant()) {
         (Some(_), _) if is_left_out => (YELLOW, "left out"),
         (Some(_), _) => (RED, "failed"),
         (None, _) if !outcome.is_executed => (YELLOW, "unfinished"),
-        (None, Decision::Implement) => (PLAIN, "fixed"),
-        (None, Decision::Decline) => (PLAIN, "declined"),
-        (None, Decision::Defer) => (PLAIN, "deferred"),
+        (None, meant) => (PLAIN, meant.past()),
     };
     page.add(style, "  ", format!("{}  {state}: {}", outcome.id, outcome.title));
     let commit = outcome.commit.as_ref().map(|commit| commit.short().to_owned()).unwrap_or_default();
     let resolved = if outcome.is_resolved { "resolved" } else { "" }.to_owned();
-    let details = joined([commit, word(&outcome.reply_url), word(&outcome.issue_url), resolved]);
+    let details = joined([
+        commit,
+        word(&outcome.reply_url),
+        word(&outcome.issue_url),
+        thumbs_up(outcome.has_thumbs_up),
+        resolved,
+    ]);
     if !details.is_empty() {
         page.detail(details);
     }

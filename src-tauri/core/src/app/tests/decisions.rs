@@ -32,14 +32,9 @@ fn a_bulk_undo_takes_back_only_the_reply_that_it_wrote() {
         .unwrap();
     let decision = Decision::Decline;
     let decline = |number: u32, reply: &str| Decide {
-        pull: key.clone(),
-        id: id(number),
-        decision,
         reply: Some(reply.to_owned()),
-        until: None,
-        follow_up: None,
         alone: Some(true),
-        read: None,
+        ..Decide::new(OnItem { pull: key.clone(), id: id(number) }, decision.into())
     };
     let draft = |number: u32, text: &str| SaveDraft {
         pull: key.clone(),

@@ -221,6 +221,16 @@ impl Posting for Faulty {
         self.write(("resolve", thread.as_str()), judge, self.forge.resolve(pull, thread)).await
     }
 
+    async fn has_thumbs_up(&self, comment: &NodeId) -> Result<bool> {
+        self.read("has_thumbs_up", self.forge.has_thumbs_up(comment)).await
+    }
+
+    async fn add_thumbs_up(&self, comment: &NodeId) -> Result<()> {
+        let is_there = self.forge.has_thumbs_up(comment).await?;
+        let judge = |world: &mut World| world.judge_thumbs_up(comment, is_there);
+        self.write(("thumbs-up", comment.as_str()), judge, self.forge.add_thumbs_up(comment)).await
+    }
+
     async fn create_issue(&self, repo: &str, title: &str, body: &str) -> Result<Issue> {
         let judge = |world: &mut World| world.judge_issue(title, body);
         let call = self.forge.create_issue(repo, title, body);

@@ -57,6 +57,7 @@ fn promises_hold_in_simulated_stories() {
         "comment",
         "resolve",
         "issue",
+        "thumbs-up",
         "crash",
         "lost answer",
         "force push",

@@ -7,7 +7,7 @@ use git2::Oid;
 
 use super::ledger::key_of;
 use super::world::{TICK, Topic, World};
-use crate::model::{Choice, Decision, NodeId, Route};
+use crate::model::{Choice, NodeId, Outcome, Route};
 use crate::wire::{Entry, RoundView};
 
 pub type Tally = BTreeMap<&'static str, usize>;
@@ -76,7 +76,7 @@ impl World {
             let says_it = |entry: &Entry| {
                 let reply =
                     entry.reply.replace("{commit}", entry.commit.as_ref().map_or("", |it| it.short()));
-                entry.route == route && words(entry.decision).0 == kind && without_links(part) == reply
+                entry.route == route && words(entry.outcome).0 == kind && without_links(part) == reply
             };
             let topic = self.topics.iter().find(|topic| topic.ids.contains(id)).unwrap().clone();
             self.require(topic.thread.as_ref() == thread, format!("The reply to {id} goes to its thread"));
@@ -113,6 +113,20 @@ impl World {
         self.judge_answer(&topic, "resolve", |entry| entry.resolve == Some(true));
     }
 
+    pub fn judge_thumbs_up(&mut self, comment: &NodeId, is_there: bool) {
+        self.require(!is_there, "A comment gets one 👍");
+        let number = self.pull(|pull| {
+            let reviews = pull.reviews.iter().map(|review| &review.comment);
+            let mut comments = pull.thread_comments().chain(reviews).chain(&pull.comments);
+            comments.find(|it| it.id == *comment).unwrap().number.clone()
+        });
+        let mut entries = self.confirmed.iter().flat_map(|shown| &shown.view.entries);
+        let is_shown = entries.any(|entry| {
+            entry.thumbs_up == Some(true) && entry.id.as_str().split('-').nth(1) == Some(&number)
+        });
+        self.require(is_shown, "A 👍 was confirmed for its comment");
+    }
+
     pub fn judge_issue(&mut self, title: &str, body: &str) {
         let mut entries = self.confirmed.iter().flat_map(|shown| &shown.view.entries);
         let is_shown = entries.any(|entry| {
@@ -135,7 +149,7 @@ impl World {
             |shown: &&Shown| topic.thread.is_none() || shown.edits.get(&id) == self.edits.get(&id);
         let mut entries = self.confirmed.iter().filter(is_current).flat_map(|shown| &shown.view.entries);
         let entry = entries.rfind(|it| it.id.as_str() == id && it.choice != Some(Choice::Skip) && fits(it));
-        let confirmed = entry.map(|entry| words(entry.decision).1);
+        let confirmed = entry.map(|entry| words(entry.outcome).1);
         self.require(confirmed.is_some(), format!("The {what} was confirmed for {id} as it stands"));
         self.require(confirmed == decision.as_deref(), format!("The decision on {id} stands at its {what}"));
     }
@@ -186,11 +200,13 @@ impl World {
 }
 
 /// What a marker calls the decision, and what an analysis file does.
-pub fn words(decision: Decision) -> (&'static str, &'static str) {
-    match decision {
-        Decision::Implement => ("fix", "implement"),
-        Decision::Decline => ("decline", "decline"),
-        Decision::Defer => ("defer", "defer"),
+pub fn words(outcome: Outcome) -> (&'static str, &'static str) {
+    match outcome {
+        Outcome::Implement => ("fix", "implement"),
+        Outcome::Decline => ("decline", "decline"),
+        Outcome::Answer => ("answer", "decline"),
+        Outcome::Ask => ("ask", "defer"),
+        Outcome::Defer | Outcome::Done => ("defer", "defer"),
     }
 }
 

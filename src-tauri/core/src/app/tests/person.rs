@@ -8,7 +8,7 @@ use super::oracle::{Shown, words};
 use super::world::{Topic, World, key};
 use crate::app::App;
 use crate::log::locked;
-use crate::model::{Choice, Decision, Fix, HeldReason, Result, Route};
+use crate::model::{Choice, Decision, Fix, HeldReason, Outcome, Result, Route};
 use crate::process::Environment;
 use crate::store::Paths;
 use crate::wire::{
@@ -75,13 +75,13 @@ impl Person {
     async fn work(&self) {
         let (app, topic) = (self.app(), self.world().topic());
         let (pull, id) = (key(), topic.id().as_str().into());
-        match self.roll(20) {
+        match self.roll(25) {
             0..=4 if topic.suggestion.is_some() => {
-                self.decide(&topic, Decision::Implement, false, false).await
+                self.decide(&topic, Outcome::Implement, false, false).await
             }
             0..=7 => self.edit(&topic).await,
-            8..=10 => self.decide(&topic, Decision::Decline, true, false).await,
-            11..=13 => self.decide(&topic, Decision::Defer, self.roll(3) > 0, self.roll(2) == 0).await,
+            8..=10 => self.decide(&topic, Outcome::Decline, true, false).await,
+            11..=13 => self.decide(&topic, Outcome::Defer, self.roll(3) > 0, self.roll(2) == 0).await,
             14..=15 => {
                 if self.note("undo", &topic.id(), app.undo(OnItem { pull, id }).await).is_some() {
                     let mut world = self.world();
@@ -105,6 +105,9 @@ impl Person {
                 let change = Adjustment::Choice { choice: Choice::Skip };
                 self.note("skip", &topic.id(), app.adjust(Adjust { pull, id, change }).await);
             }
+            19 => self.decide(&topic, Outcome::Ask, true, false).await,
+            20..=21 => self.decide(&topic, Outcome::Answer, true, false).await,
+            22..=23 => self.decide(&topic, Outcome::Done, false, false).await,
             _ => {
                 let change = RoundAdjustment::RequestReview { request: true };
                 self.note("ask for review", "", app.adjust_round(AdjustRound { pull, change }).await);
@@ -112,23 +115,24 @@ impl Person {
         }
     }
 
-    async fn decide(&self, topic: &Topic, decision: Decision, speaks: bool, files_issue: bool) {
+    async fn decide(&self, topic: &Topic, outcome: Outcome, speaks: bool, files_issue: bool) {
         let word = speaks.then(|| self.world().token("draft"));
         let request = Decide {
-            pull: key(),
-            id: topic.id().as_str().into(),
-            decision,
             reply: word.as_deref().map(sentence),
-            until: None,
             follow_up: Some(files_issue),
+            resolve: (outcome == Outcome::Done).then(|| self.roll(2) == 0),
+            thumbs_up: (outcome == Outcome::Done).then(|| self.roll(4) > 0),
             alone: Some(self.roll(4) == 0),
-            read: None,
+            ..Decide::new(OnItem { pull: key(), id: topic.id().as_str().into() }, outcome)
         };
         let detail =
-            format!("{} {decision:?} {word:?}, issue {files_issue}, alone {:?}", topic.id(), request.alone);
+            format!("{} {outcome:?} {word:?}, issue {files_issue}, alone {:?}", topic.id(), request.alone);
         if self.note("decide", &detail, self.app().decide(request).await).is_some() {
-            self.decided(topic, decision);
-            self.world().ledger.drafts.extend(word.map(|word| ((topic.point.clone(), decision), word)));
+            self.decided(topic, outcome);
+            self.world()
+                .ledger
+                .drafts
+                .extend(word.map(|word| ((topic.point.clone(), outcome.draft()), word)));
         }
     }
 
@@ -144,16 +148,16 @@ impl Person {
             app.save_fix(SaveFix { pull: key(), id: topic.id().as_str().into(), fix }).await
         };
         if self.note("edit", &format!("{} {word}", topic.id()), saved.await).is_some() {
-            self.decided(topic, Decision::Implement);
+            self.decided(topic, Outcome::Implement);
             self.world().edits_saved.push((topic.point.clone(), word.clone()));
             self.world().ledger.patches.insert(topic.point.clone(), word);
         }
     }
 
-    fn decided(&self, topic: &Topic, decision: Decision) {
+    fn decided(&self, topic: &Topic, outcome: Outcome) {
         let mut world = self.world();
         world.note_decisions(&topic.path);
-        world.ledger.decisions.insert(topic.id(), Some(words(decision).1.to_owned()));
+        world.ledger.decisions.insert(topic.id(), Some(words(outcome).1.to_owned()));
     }
 
     async fn preview(&self, refresh: Refresh) -> Option<Shown> {
@@ -251,7 +255,7 @@ impl Person {
         let mut world = self.world();
         world.require(run.is_some_and(|run| run.problems.is_empty()), "The last run has no problem");
         for entry in &view.entries {
-            let (id, kind) = (entry.id.as_str(), words(entry.decision).0);
+            let (id, kind) = (entry.id.as_str(), words(entry.outcome).0);
             let is_told = world.marks.iter().any(|mark| mark.0 == kind && mark.1 == id);
             let is_silent = entry.route == Route::Nowhere || entry.choice == Some(Choice::Skip);
             let is_out = world.key(id, "executed_at").is_some() && (is_told || is_silent);

@@ -1,14 +1,14 @@
 //! The report of a run, and the history of them all.
 
-use crate::model::{Decision, Outcome, Problem, ProblemCode, Result, Run, Step};
+use crate::model::{ItemResult, Outcome, Problem, ProblemCode, Result, Run, Step};
 use crate::reading::quoted;
 use crate::services::Services;
 use crate::trace::OrLog;
 use crate::wire::{Activity, OnRun, RunStatus, RunSummary, RunView, Search};
 
 const HISTORY_ROWS: u32 = 500;
-const DECISIONS: [(Decision, &str); 3] =
-    [(Decision::Implement, "Fixed"), (Decision::Decline, "Declined"), (Decision::Defer, "Deferred")];
+const OUTCOMES: [Outcome; 6] =
+    [Outcome::Implement, Outcome::Decline, Outcome::Answer, Outcome::Ask, Outcome::Defer, Outcome::Done];
 
 pub async fn history(services: &Services, request: Search) -> Result<Vec<RunSummary>> {
     let runs = services.home.db.runs(request.text.trim(), HISTORY_ROWS)?;
@@ -29,7 +29,7 @@ pub async fn run(services: &Services, request: OnRun) -> Result<RunView> {
 
 pub fn run_view(services: &Services, run: Run) -> Result<RunView> {
     let mut run = with_every_item(run);
-    run.outcomes.sort_by_key(|outcome| (outcome.problem.is_none(), outcome.decision));
+    run.outcomes.sort_by_key(|outcome| (outcome.problem.is_none(), outcome.meant()));
     let pushed = run.pushed().cloned();
     let settings = services.home.config.settings(Some(&run.plan.pull.repo)).or_log();
     let is_linked = settings.is_some_and(|it| it.clone.is_some());
@@ -49,7 +49,7 @@ pub fn run_view(services: &Services, run: Run) -> Result<RunView> {
 fn with_every_item(mut run: Run) -> Run {
     for item in &run.plan.items {
         if !run.outcomes.iter().any(|outcome| outcome.id == item.id) {
-            run.outcomes.push(Outcome::new(&item.id, &item.title, item.decision));
+            run.outcomes.push(ItemResult::new(&item.id, &item.title, item.outcome));
         }
     }
     run
@@ -60,17 +60,17 @@ fn summary(run: &Run) -> RunSummary {
     let status = match (run.finished_at, failed + left_out + run.problems.len()) {
         (None, _) => RunStatus::Unfinished,
         (Some(_), 0) => RunStatus::Done,
-        (Some(_), _) if run.pushed().is_some() || run.outcomes.iter().any(Outcome::has_gone_out) => {
+        (Some(_), _) if run.pushed().is_some() || run.outcomes.iter().any(ItemResult::has_gone_out) => {
             RunStatus::Partial
         }
         (Some(_), _) => RunStatus::Failed,
     };
-    let done = DECISIONS.map(|(decision, word)| {
-        let remark = match succeeded(run, decision).filter_map(Outcome::check_warning).count() {
+    let done = OUTCOMES.map(|meant| {
+        let remark = match succeeded(run, meant).filter_map(ItemResult::check_warning).count() {
             0 => String::new(),
             number => format!(" ({number} without passing the check)"),
         };
-        (succeeded(run, decision).count(), word.to_lowercase() + &remark)
+        (succeeded(run, meant).count(), format!("{}{remark}", meant.past()))
     });
     let rest = [(failed, "failed"), (left_out, "left out"), (unfinished(run).count(), "unfinished")];
     let rest = rest.map(|(number, word)| (number, word.to_owned()));
@@ -89,32 +89,32 @@ fn summary(run: &Run) -> RunSummary {
     RunSummary { id: run.id, pull, title, started_at: run.started_at, status, summary, was_published_anyway }
 }
 
-fn failed(run: &Run) -> impl Iterator<Item = &Outcome> {
+fn failed(run: &Run) -> impl Iterator<Item = &ItemResult> {
     run.outcomes.iter().filter(|it| it.problem.is_some() && !run.is_left_out(it))
 }
 
-fn left_out(run: &Run) -> impl Iterator<Item = &Outcome> {
+fn left_out(run: &Run) -> impl Iterator<Item = &ItemResult> {
     run.outcomes.iter().filter(|it| run.is_left_out(it))
 }
 
-fn succeeded(run: &Run, decision: Decision) -> impl Iterator<Item = &Outcome> {
-    run.outcomes.iter().filter(move |it| it.decision == decision && it.is_executed && it.problem.is_none())
+fn succeeded(run: &Run, meant: Outcome) -> impl Iterator<Item = &ItemResult> {
+    run.outcomes.iter().filter(move |it| it.meant() == meant && it.is_executed && it.problem.is_none())
 }
 
-fn unfinished(run: &Run) -> impl Iterator<Item = &Outcome> {
+fn unfinished(run: &Run) -> impl Iterator<Item = &ItemResult> {
     run.outcomes.iter().filter(|it| !it.is_executed && it.problem.is_none())
 }
 
 fn markdown(run: &Run) -> String {
     let mut text = format!("## {}: {}\n", run.plan.pull.label_for(&run.title), summary(run).summary);
     // The report gets pasted into comments, where a reviewer's title must stay text.
-    let title = |outcome: &Outcome| quoted(&outcome.title).trim_start_matches("> ").to_owned();
+    let title = |outcome: &ItemResult| quoted(&outcome.title).trim_start_matches("> ").to_owned();
     let mut section = |heading: &str, lines: Vec<String>| {
         if !lines.is_empty() {
             text += &format!("\n### {heading}\n\n- {}\n", lines.join("\n- ").trim_end());
         }
     };
-    let with_problem = |outcome: &Outcome| {
+    let with_problem = |outcome: &ItemResult| {
         let warning = outcome.check_warning().map(|warning| format!(" · {warning}")).unwrap_or_default();
         Some(format!("{}{warning}: {}", title(outcome), outcome.problem.as_ref()?))
     };
@@ -122,20 +122,22 @@ fn markdown(run: &Run) -> String {
     let loose = run.problems.iter().filter(|problem| !is_of_an_item(*problem));
     section("Failed", loose.map(ToString::to_string).chain(failed(run).filter_map(with_problem)).collect());
     section("Left out", left_out(run).filter_map(with_problem).collect());
-    let line = |outcome: &Outcome| {
+    let line = |outcome: &ItemResult| {
         let details = [
             outcome.commit.as_ref().map(|commit| commit.short().to_owned()),
             outcome.check_warning().map(str::to_owned),
             outcome.reply_url.as_ref().filter(|url| !url.is_empty()).map(|url| format!("[reply]({url})")),
             outcome.issue_url.as_ref().map(|url| format!("[issue]({url})")),
+            outcome.has_thumbs_up.then(|| "👍".to_owned()),
             outcome.is_resolved.then(|| "resolved".to_owned()),
             outcome.draft.as_ref().map(|draft| format!("not posted: {}", draft.replace('\n', " "))),
         ];
         [title(outcome)].into_iter().chain(details.into_iter().flatten()).collect::<Vec<_>>().join(" · ")
     };
     section("Unfinished", unfinished(run).map(line).collect());
-    for (decision, heading) in DECISIONS {
-        section(heading, succeeded(run, decision).map(line).collect());
+    for meant in OUTCOMES {
+        let (initial, rest) = meant.past().split_at(1);
+        section(&(initial.to_uppercase() + rest), succeeded(run, meant).map(line).collect());
     }
     text
 }

@@ -115,7 +115,7 @@ async fn rules_of(services: &Services, repo: &str, boards: &[Board]) -> Result<V
 fn decided(record: Record, analysis: &Analysis) -> Record {
     let Some(decided) = &analysis.decided else { return record };
     Record {
-        decision: Some(decided.decision),
+        decision: Some(decided.decision()).filter(|decision| decided.outcome == (*decision).into()),
         decided_at: decided.at,
         reply: decided.reply.clone().or_else(|| analysis.suggested_reply.clone()),
         was_moot: analysis.rule.as_deref().is_some_and(|rule| MOOT.contains(&rule)),

@@ -1,7 +1,7 @@
 //! The item view: its thread, analysis and drafts. Its code comes apart, because that can need a fetch.
 
 use crate::board::{Board, Item, agent_fix_view, hints};
-use crate::model::{Comment, Decision, Feedback, Result};
+use crate::model::{Comment, Decision, Feedback, Outcome, Result};
 use crate::reading::{to_html, to_plain};
 use crate::rules::queue;
 use crate::services::Services;
@@ -11,10 +11,14 @@ pub async fn item(services: &Services, request: OnItem) -> Result<ItemView> {
     let board = services.boards.load(&request.pull)?;
     let item = board.item(&request.id)?;
     let (feedback, built) = (&item.feedback, services.boards.settled_build(&board));
-    let draft = |decision| board.draft(item, decision).map(|draft| draft.text).unwrap_or_default();
+    let draft = |decision: Decision| board.draft(item, decision).map(|draft| draft.text).unwrap_or_default();
     let (route, route_note) = board.route(item);
     let duplicates = board.group(item).into_iter().filter(|other| other.id() != item.id());
-    let can_undo = item.decided.is_some() && (item.executed_at.is_none() || item.is_silent_defer());
+    let can_undo = item.decided.is_some() && (item.executed_at.is_none() || item.is_silent());
+    let resolves = |draft: Decision| {
+        let likely = if draft == Decision::Defer { Outcome::Answer } else { draft.into() };
+        board.resolves(item, item.outcome().filter(|it| it.draft() == draft).unwrap_or(likely))
+    };
     Ok(ItemView {
         row: board.row(item, built.as_ref()),
         url: feedback.url.clone(),
@@ -35,9 +39,10 @@ pub async fn item(services: &Services, request: OnItem) -> Result<ItemView> {
         saved_replies: board.settings.saved_replies.clone(),
         route,
         route_note,
-        resolve: board.can_resolve(item).then(|| PerDecision::new(|decision| board.resolves(item, decision))),
+        resolve: board.can_resolve(item).then(|| PerDecision::new(resolves)),
         until: item.decided.as_ref().and_then(|decided| decided.until),
         follow_up: item.decided.as_ref().is_some_and(|decided| decided.follow_up),
+        thumbs_up: board.thumbs_up_target(item).map(|_| item.decided.as_ref().is_some_and(|it| it.thumbs_up)),
         can_undo: can_undo && board.frozen(item).is_none(),
         agent: agent_fix_view(&board, item),
         work_tree: item.work.work_tree.as_ref().map(|open| open.path.display().to_string()),
@@ -62,9 +67,14 @@ fn analysis_view(services: &Services, board: &Board, item: &Item) -> Option<Anal
 fn earlier(services: &Services, board: &Board, item: &Item) -> Result<Option<Earlier>> {
     if let Some((decided, when)) = &item.earlier {
         // A reply to a fix that never went out is still a draft, and is shown as one.
-        let is_draft = item.was_overtaken && decided.decision == Decision::Implement;
+        let is_draft = item.was_overtaken && decided.outcome == Outcome::Implement;
         let reply = decided.reply.clone().or_else(|| last_answer(board, item)).filter(|_| !is_draft);
-        return Ok(Some(Earlier { decision: decided.decision, reply, when: (*when).to_owned() }));
+        return Ok(Some(Earlier {
+            decision: decided.decision(),
+            outcome: decided.outcome,
+            reply,
+            when: (*when).to_owned(),
+        }));
     }
     if item.decided.is_some() {
         return Ok(None);
@@ -74,7 +84,12 @@ fn earlier(services: &Services, board: &Board, item: &Item) -> Result<Option<Ear
             let (title, body) = (declined.title.clone(), declined.body.clone());
             if queue::same_point(&Feedback { title, body, ..Feedback::default() }, &item.feedback) {
                 let (reply, when) = (Some(declined.reply.clone()), format!("in {}", other.view.key.label()));
-                return Ok(Some(Earlier { decision: Decision::Decline, reply, when }));
+                return Ok(Some(Earlier {
+                    decision: Decision::Decline,
+                    outcome: Outcome::Decline,
+                    reply,
+                    when,
+                }));
             }
         }
     }

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use crate::board::{Board, Item, Selector};
 use crate::model::{
-    CommitId, Decision, FeedbackKind, ItemId, NodeId, Problem, PullKey, PullState, Recommendation, Result,
-    Severity, Timestamp,
+    CommitId, Decision, FeedbackKind, ItemId, NodeId, Outcome, Problem, PullKey, PullState, Recommendation,
+    Result, Severity, Timestamp,
 };
 use crate::services::Services;
 use crate::wire::View;
@@ -55,6 +55,8 @@ pub struct ListedItem {
     /// As the window words the recommendation, which tells a suggestion that merely applies from a judged one.
     pub advice: Option<crate::wire::Advice>,
     pub decision: Option<Decision>,
+    /// Finer than `decision`, which has only the three words of the analysis files.
+    pub outcome: Option<Outcome>,
     pub executed_at: Option<Timestamp>,
     pub view: View,
     pub duplicates: Vec<ItemId>,
@@ -116,6 +118,7 @@ fn listed(
             advice: item.advice(),
             recommendation: item.analysis().and_then(|analysis| analysis.recommendation),
             decision: row.decision,
+            outcome: row.outcome,
             executed_at: item.executed_at,
             view: row.view,
             duplicates: row.duplicates,

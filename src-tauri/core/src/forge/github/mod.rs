@@ -94,6 +94,20 @@ impl Posting for GitHub {
         Err(Problem::new(ProblemCode::Refused, cause, "Resolve it on GitHub, or try again."))
     }
 
+    async fn has_thumbs_up(&self, comment: &NodeId) -> Result<bool> {
+        let mut data = match self.client.read("MyReactions", json!({ "comment": comment })).await {
+            Err(problem) if problem.code == ProblemCode::NotFound => return Ok(false),
+            data => data?,
+        };
+        let groups: Vec<Value> = self.client.take(&mut data, "/node/reactionGroups")?.unwrap_or_default();
+        Ok(groups.iter().any(|group| group["content"] == "THUMBS_UP" && group["viewerHasReacted"] == true))
+    }
+
+    async fn add_thumbs_up(&self, comment: &NodeId) -> Result<()> {
+        let pointer = "/addReaction/reaction/content";
+        self.client.write::<String>("ThumbsUp", json!({ "comment": comment }), pointer).await.map(drop)
+    }
+
     async fn create_issue(&self, repo: &str, title: &str, body: &str) -> Result<Issue> {
         let body = sendable(body)?;
         let mut data = self.client.read("RepositoryId", repo_variables(repo)?).await?;

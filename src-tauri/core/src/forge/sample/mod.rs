@@ -140,6 +140,14 @@ impl Posting for Sample {
         })
     }
 
+    async fn has_thumbs_up(&self, comment: &NodeId) -> Result<bool> {
+        Ok(State::read(&self.dir)?.thumbs_up.contains(comment))
+    }
+
+    async fn add_thumbs_up(&self, comment: &NodeId) -> Result<()> {
+        State::update(&self.dir, |state| Ok(state.thumbs_up.insert(comment.clone()))).map(drop)
+    }
+
     async fn create_issue(&self, repo: &str, _title: &str, body: &str) -> Result<Issue> {
         State::update(&self.dir, |state| {
             // Issues and pull requests draw their numbers from one sequence.

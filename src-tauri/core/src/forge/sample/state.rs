@@ -1,6 +1,6 @@
 //! What the sample's forge remembers: one JSON file, locked while it changes and replaced whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::Path;
 
@@ -23,6 +23,9 @@ pub struct State {
     /// By repository in lower case, oldest first.
     issues: BTreeMap<String, Vec<Issue>>,
     last_number: u64,
+    /// The comments on which the viewer has put a 👍.
+    #[serde(default)]
+    pub thumbs_up: BTreeSet<NodeId>,
 }
 
 impl State {

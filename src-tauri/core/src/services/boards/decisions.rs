@@ -3,9 +3,9 @@
 use jiff::SignedDuration;
 
 use crate::board::{Board, Item, after_decision, after_undo, check_decidable, check_undoable, covered, tidy};
-use crate::model::{Choice, Decided, Decision, ItemId, Problem, PullKey, Result, Work};
+use crate::model::{Choice, Decided, Decision, ItemId, Outcome, Problem, PullKey, Result, Work};
 use crate::services::boards::Boards;
-use crate::wire::Decide;
+use crate::wire::{Decide, OnItem};
 
 impl Boards {
     pub async fn decide(&self, request: Decide) -> Result<()> {
@@ -16,9 +16,7 @@ impl Boards {
 
     /// Decides Implement for the item and its duplicates, with the saved draft as the reply.
     pub async fn implement(&self, pull: &PullKey, id: &ItemId) -> Result<()> {
-        let (pull, id, decision) = (pull.clone(), id.clone(), Decision::Implement);
-        let (reply, until, follow_up, alone, read) = Default::default();
-        self.decide(Decide { pull, id, decision, reply, until, follow_up, alone, read }).await
+        self.decide(Decide::new(OnItem { pull: pull.clone(), id: id.clone() }, Outcome::Implement)).await
     }
 
     /// Stores a decision, and says whether it changes the round's fixes.
@@ -29,28 +27,41 @@ impl Boards {
             return Err(Problem::blocked(cause, "Read it as it is now, and decide again."));
         }
         let items = covered(board, request)?;
-        let decision = request.decision;
-        let is_defer = decision == Decision::Defer;
+        let (outcome, decision) = (request.outcome, request.outcome.decision());
+        // These send no draft: only a reply that is given with them.
+        let takes_draft = decision != Decision::Defer || outcome.is_reply();
         let typed = request.reply.as_deref().map(tidy).transpose()?.flatten();
+        if outcome == Outcome::Done && typed.is_some() {
+            return Err(Problem::usage("Done sends no reply.", "Answer the item instead."));
+        }
         if request.until.is_some_and(|day| day <= self.home.today()) {
             return Err(Problem::usage("That day has come already.", "Choose a day after today."));
         }
-        items.iter().try_for_each(|item| check_decidable(board, item, decision))?;
+        items.iter().try_for_each(|item| check_decidable(board, item, outcome))?;
+        if outcome.is_reply() && typed.is_none() && board.draft(item, outcome).is_none() {
+            let next_step = "Write the reply first. In a terminal, give it with --reply.";
+            return Err(Problem::usage("There is no reply to send.", next_step));
+        }
 
         // The analysis files are written before the database, because they alone record the decision.
         let now = self.home.now();
         let analyses = self.home.analyses()?;
         let has_own_fix = items.iter().any(|member| member.work.has_own_fix());
-        let saved = item.work.drafts.get(&decision).filter(|draft| !is_defer && !draft.trim().is_empty());
+        let saved =
+            item.work.drafts.get(&outcome.draft()).filter(|draft| takes_draft && !draft.trim().is_empty());
         for member in &items {
-            let kept = member.decided.as_ref().filter(|it| it.decision == decision && !is_defer);
+            let is_same = member.outcome() == Some(outcome);
+            let kept = (member.decided.as_ref()).filter(|it| {
+                takes_draft && (is_same || member.in_round && it.outcome.draft() == outcome.draft())
+            });
             let decided = Decided {
-                decision,
+                outcome,
                 at: Some(now),
                 reply: typed.clone().or_else(|| saved.cloned()).or_else(|| kept?.reply.clone()),
-                until: request.until.filter(|_| is_defer),
-                follow_up: is_defer && request.follow_up == Some(true),
-                skips_reply: member.decision() == Some(decision) && member.work.choice == Some(Choice::Skip),
+                until: request.until.filter(|_| outcome.stays_open()),
+                follow_up: outcome.stays_open() && request.follow_up == Some(true),
+                thumbs_up: outcome == Outcome::Done && request.thumbs_up == Some(true),
+                skips_reply: is_same && member.work.choice == Some(Choice::Skip),
                 request: Some(member.feedback.request_digest.clone()),
                 // Before the first sync the reviewer's proposal is not known, and only the file's copy was shown.
                 fix: (decision == Decision::Implement && (has_own_fix || !member.is_orphan()))
@@ -62,11 +73,12 @@ impl Boards {
         let queued_at = items.iter().filter_map(|item| item.work.queued_at).min().unwrap_or(now);
         self.change_work(board, &items, |item, work| {
             after_decision(item, decision, work);
-            if item.decision() != Some(decision) {
+            if item.outcome() != Some(outcome) {
                 work.choice = None;
                 // A choice to resolve belongs to the decision that it was made for.
                 work.resolve = work.resolve.filter(|_| item.decision().is_none());
             }
+            work.resolve = request.resolve.or(work.resolve);
             if item.executed_at.is_some() || item.decided.is_none() {
                 (work.sent, work.is_stranded) = (None, false);
             }
@@ -75,7 +87,7 @@ impl Boards {
                 work.queued_at = Some(queued_at.checked_add(behind).unwrap_or(queued_at));
             }
             if let Some(typed) = &typed {
-                work.drafts.insert(decision, typed.clone());
+                work.drafts.insert(outcome.draft(), typed.clone());
             }
         })?;
         Ok(decision == Decision::Implement || items.iter().any(|item| item.is_fix()))
@@ -91,7 +103,7 @@ impl Boards {
             (work.choice, work.resolve) = (None, None);
             after_undo(work);
             if let Some(decided) = &item.decided {
-                work.drafts.extend(decided.reply.clone().map(|reply| (decided.decision, reply)));
+                work.drafts.extend(decided.reply.clone().map(|reply| (decided.outcome.draft(), reply)));
             }
         })?;
         self.jobs.round_changed(board.key(), items.iter().any(|item| item.is_fix()));

@@ -43,11 +43,25 @@ pub const DECISION: &str = "decision";
 pub const DECIDED_AT: &str = "decided_at";
 pub const EXECUTED_AT: &str = "executed_at";
 pub const DECISION_STAMP: &str = "redress_for";
+pub const OUTCOME: &str = "redress_outcome";
+pub const THUMBS_UP: &str = "redress_thumbs_up";
 pub const REPLY: &str = "redress_reply";
 pub const UNTIL: &str = "redress_until";
 pub const FOLLOW_UP: &str = "redress_follow_up";
 pub const SKIP_REPLY: &str = "redress_skip_reply";
 pub const REQUEST: &str = "redress_request";
 pub const FIX: &str = "redress_fix";
-pub const OF_DECISION: [&str; 10] =
-    [DECISION, DECIDED_AT, EXECUTED_AT, DECISION_STAMP, REPLY, UNTIL, FOLLOW_UP, SKIP_REPLY, REQUEST, FIX];
+pub const OF_DECISION: [&str; 12] = [
+    DECISION,
+    DECIDED_AT,
+    EXECUTED_AT,
+    DECISION_STAMP,
+    OUTCOME,
+    THUMBS_UP,
+    REPLY,
+    UNTIL,
+    FOLLOW_UP,
+    SKIP_REPLY,
+    REQUEST,
+    FIX,
+];

@@ -23,8 +23,8 @@ use self::read::Document;
 use super::{Lock, files};
 use crate::log::locked;
 use crate::model::{
-    Analysis, AnalysisFile, CommitId, Decided, Decision, Feedback, GITHUB_COM, ItemId, Problem, ProblemCode,
-    Pull, PullKey, Result, Timestamp, Verdict,
+    Analysis, AnalysisFile, CommitId, Decided, Decision, Feedback, GITHUB_COM, ItemId, Outcome, Problem,
+    ProblemCode, Pull, PullKey, Result, Timestamp, Verdict,
 };
 use crate::rules::queue::differs_from_quote;
 use crate::trace::OrLog;
@@ -147,8 +147,13 @@ impl Analyses {
     /// Changes which fix a decision to implement stands for.
     pub fn set_fix(&self, pull: &PullKey, id: &ItemId, fix: String) -> Result<()> {
         self.change_details(pull, id, |decided| {
-            decided.fix = Some(fix).filter(|_| decided.decision == Decision::Implement)
+            decided.fix = Some(fix).filter(|_| decided.outcome == Outcome::Implement)
         })
+    }
+
+    /// Only Done takes a 👍.
+    pub fn set_thumbs_up(&self, pull: &PullKey, id: &ItemId, add: bool) -> Result<()> {
+        self.change_details(pull, id, |decided| decided.thumbs_up = add && decided.outcome == Outcome::Done)
     }
 
     pub fn set_skips_reply(&self, pull: &PullKey, id: &ItemId, skips: bool) -> Result<()> {
@@ -192,7 +197,7 @@ impl Analyses {
         at: Timestamp,
     ) -> Result<()> {
         let holds_it =
-            |file: &LockedFile| file.analysis.decided.as_ref().is_some_and(|now| now.decision == decision);
+            |file: &LockedFile| file.analysis.decided.as_ref().is_some_and(|now| now.decision() == decision);
         let Some(mut file) = self.open(pull, id)?.filter(holds_it) else {
             let cause = format!("The decision on {id} was changed while it was being carried out.");
             return Err(Problem::new(ProblemCode::PreviewChanged, cause, "Look at the item again."));

@@ -8,7 +8,7 @@ use super::body::{Body, Part};
 use super::front::{Front, Keys};
 use super::{key, markdown, spellings};
 use crate::model::{
-    Analysis, CommitId, Confidence, Decided, Decision, Host, SUGGESTION_APPLIES, Timestamp, digest,
+    Analysis, CommitId, Confidence, Decided, Decision, Host, Outcome, SUGGESTION_APPLIES, Timestamp, digest,
 };
 use crate::store::text;
 
@@ -113,12 +113,15 @@ fn decided(keys: &Keys) -> Result<Option<Decided>, String> {
     let is_ours = keys.text(key::DECISION_STAMP) == Some(decision_stamp(decision, at));
     let ours = |key| keys.exact(key).filter(|_| is_ours);
     let until = ours(key::UNTIL).and_then(|text| spellings::time(&text));
+    let outcome: Option<Outcome> = typed(ours(key::OUTCOME).map(Value::from).as_ref());
     Ok(Some(Decided {
-        decision,
+        // The decision is what other tools act on, so a finer word counts only where it agrees.
+        outcome: outcome.filter(|outcome| outcome.decision() == decision).unwrap_or(decision.into()),
         at,
         reply: ours(key::REPLY),
         until: until.map(|time| jiff::tz::Offset::UTC.to_datetime(time).date()),
         follow_up: ours(key::FOLLOW_UP).and_then(|text| text::flag(&text)).unwrap_or(false),
+        thumbs_up: ours(key::THUMBS_UP).and_then(|text| text::flag(&text)).unwrap_or(false),
         skips_reply: ours(key::SKIP_REPLY).and_then(|text| text::flag(&text)).unwrap_or(false),
         request: ours(key::REQUEST),
         fix: ours(key::FIX),

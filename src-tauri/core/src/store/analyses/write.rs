@@ -106,7 +106,7 @@ impl Document {
 
     pub fn decide(&mut self, decided: &Decided) {
         let at = decided.at.unwrap_or_else(Timestamp::now);
-        self.front.set(key::DECISION, name(decided.decision));
+        self.front.set(key::DECISION, name(decided.decision()));
         self.front.set(key::DECIDED_AT, time(at));
         self.front.remove(&[key::EXECUTED_AT]);
         self.set_details(&Decided { at: Some(at), ..decided.clone() });
@@ -115,6 +115,8 @@ impl Document {
     /// Writes what Redress keeps beside a decision.
     pub fn set_details(&mut self, decided: &Decided) {
         let details = [
+            (key::OUTCOME, (decided.outcome != decided.decision().into()).then(|| name(decided.outcome))),
+            (key::THUMBS_UP, decided.thumbs_up.then(|| true.to_string())),
             (key::REPLY, decided.reply.as_deref().map(yaml::inline)),
             (key::UNTIL, decided.until.map(|day| day.to_string())),
             (key::FOLLOW_UP, decided.follow_up.then(|| true.to_string())),
@@ -125,7 +127,7 @@ impl Document {
         let has_any = details.iter().any(|(_, value)| value.is_some());
         self.front.set_or_remove(
             key::DECISION_STAMP,
-            has_any.then(|| read::decision_stamp(decided.decision, decided.at)),
+            has_any.then(|| read::decision_stamp(decided.decision(), decided.at)),
         );
         for (key, value) in details {
             self.front.set_or_remove(key, value);

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::connection::beside;
 use super::*;
 use crate::log::Log;
-use crate::model::{Decision, Outcome, Phase, Plan, ProblemCode, Work};
+use crate::model::{Decision, ItemResult, Phase, Plan, ProblemCode, Work};
 
 const PAGE: usize = 4096;
 
@@ -102,7 +102,7 @@ fn runs_are_found_by_literal_text_in_any_case() {
     let log = Log::silent();
     log.begin(Phase::Publish, "Push", None).output("remote: \"Denied\"");
     first.log = log.steps();
-    first.outcomes.push(Outcome::new(&"comment-1".into(), "Round once", Decision::Decline));
+    first.outcomes.push(ItemResult::new(&"comment-1".into(), "Round once", Decision::Decline.into()));
     db.put_run(&first).unwrap();
     db.put_run(&Run { finished_at: Some(Timestamp::UNIX_EPOCH), ..second }).unwrap();
     assert_eq!(db.unfinished_run(&key(7)), Ok(Some(first.clone())));

@@ -3,7 +3,7 @@
 use super::reuse;
 use crate::agent::material::{Code, goal, listed};
 use crate::agent::{cut, fill, quote};
-use crate::model::{Comment, Decision, Feedback, Pull, Severity, Suppression};
+use crate::model::{Comment, Feedback, Outcome, Pull, Severity, Suppression};
 use crate::rules::code::{self, Anchor};
 
 const PROMPT: &str = include_str!("../../../prompts/analysis.md");
@@ -30,7 +30,7 @@ pub struct Brief<'a> {
 /// Something that the person decided before.
 pub struct Precedent {
     pub title: String,
-    pub decision: Decision,
+    pub outcome: Outcome,
     pub reply: Option<String>,
 }
 
@@ -86,7 +86,7 @@ impl Brief<'_> {
         });
         let decisions = self.precedents.iter().map(|earlier| {
             let reply = earlier.reply.as_ref().map(|reply| format!(" Reply: {reply}")).unwrap_or_default();
-            format!("{:?}: \"{}\".{reply}", earlier.decision, earlier.title)
+            format!("{:?}: \"{}\".{reply}", earlier.outcome, earlier.title)
         });
         let is_asked = |id| cases.iter().flat_map(Case::members).any(|item| &item.id == id);
         let others = self.open.iter().filter(|item| !is_asked(&item.id));

@@ -143,9 +143,9 @@ fn precedents(services: &Services, board: &Board, cases: &[Case]) -> Result<Vec<
             let Some(decided) = item.decided.as_ref().or(earlier) else { continue };
             let is_same = cases.iter().any(|case| queue::same_point(case.item, &item.feedback));
             let rank = (is_same, other.key() == board.key(), decided.at);
-            let (title, decision) = (item.feedback.title.clone(), decided.decision);
-            let reply = decided.reply.clone().or_else(|| Some(other.draft(item, decision)?.text));
-            found.push((std::cmp::Reverse(rank), Precedent { title, decision, reply }));
+            let (title, outcome) = (item.feedback.title.clone(), decided.outcome);
+            let reply = decided.reply.clone().or_else(|| Some(other.draft(item, outcome)?.text));
+            found.push((std::cmp::Reverse(rank), Precedent { title, outcome, reply }));
         }
     }
     found.sort_by_key(|(rank, _)| *rank);

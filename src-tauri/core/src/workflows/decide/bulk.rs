@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::board::{
     Board, Item, ResolvedFix, after_decision, after_undo, check_decidable, check_undoable, covered, tidy,
 };
-use crate::model::{Decided, Decision, ItemId, Patch, Problem, PullKey, Result, Route};
+use crate::model::{Decided, Decision, ItemId, Outcome, Patch, Problem, PullKey, Result, Route};
 use crate::rules::code;
 use crate::services::Services;
 use crate::wire::{
@@ -38,7 +38,7 @@ pub async fn decide_many(services: &Services, request: DecideMany) -> Result<Dec
                 let board = loaded(&board)?;
                 let item = board.item(&one.id)?;
                 if let Some(ticked) = &ticked
-                    && let Some(patch) = unjudged(services, board, item, one.decision).await?
+                    && let Some(patch) = unjudged(services, board, item, one.outcome.decision()).await?
                     && !ticked.contains(&ResolvedFix::Patch(patch).digest())
                 {
                     let cause =
@@ -79,7 +79,7 @@ pub async fn restore_decisions(services: &Services, request: RestoreDecisions) -
         for one in items {
             match loaded(&board).and_then(|board| restore_decision(services, board, &one)) {
                 Ok(()) => {
-                    changes_fixes |= [Some(one.by), one.before.decision].contains(&Some(Decision::Implement))
+                    changes_fixes |= [Some(one.by), one.before.outcome].contains(&Some(Outcome::Implement))
                 }
                 Err(problem) => failed.push(ItemFailure { at: one.at, problem }),
             }
@@ -153,7 +153,7 @@ fn recommended(services: &Services, board: &Board, item: &Item) -> std::result::
 fn restore_decision(services: &Services, board: &Board, replaced: &Replaced) -> Result<()> {
     let Replaced { at, by, before } = replaced;
     let item = board.item(&at.id)?;
-    if item.decision() != Some(*by) {
+    if item.outcome() != Some(*by) {
         let cause = format!("The decision on “{}” has changed since.", item.feedback.title);
         return Err(Problem::blocked(cause, "It was left as it is now. Open it to decide again."));
     }
@@ -162,37 +162,38 @@ fn restore_decision(services: &Services, board: &Board, replaced: &Replaced) -> 
     // Only what the bulk action wrote is taken back. A reply that came later stays, as with any undo.
     let reply = item.decided.as_ref().and_then(|decided| decided.reply.clone());
     let later = reply.filter(|reply| ![&before.written, &before.reply].contains(&&Some(reply.clone())));
-    match before.decision {
+    match before.outcome {
         None => analyses.reset(board.key(), item.id())?,
-        Some(decision) => {
+        Some(outcome) => {
             let decided = Decided {
-                decision,
+                outcome,
                 at: before.at,
                 reply: later
                     .clone()
-                    .filter(|_| decision == *by && before.executed_at.is_none())
+                    .filter(|_| outcome == *by && before.executed_at.is_none())
                     .or_else(|| before.reply.clone()),
                 until: before.until,
                 skips_reply: before.choice == Some(crate::model::Choice::Skip),
                 follow_up: before.follow_up,
+                thumbs_up: before.thumbs_up,
                 request: before.request.clone(),
                 fix: before.fix.clone(),
             };
             analyses.decide(&board.pull, &item.feedback, &decided)?;
             // Without `executed_at`, what was published before would join the round again.
             if let Some(at) = before.executed_at {
-                analyses.mark_executed(board.key(), item.id(), decision, at)?;
+                analyses.mark_executed(board.key(), item.id(), outcome.decision(), at)?;
             }
         }
     }
     services.boards.change_work(board, &[item], |item, work| {
-        match before.decision.filter(|_| before.executed_at.is_none()) {
-            Some(decision) => after_decision(item, decision, work),
+        match before.outcome.filter(|_| before.executed_at.is_none()) {
+            Some(outcome) => after_decision(item, outcome.decision(), work),
             None => after_undo(work),
         }
         (work.choice, work.resolve, work.queued_at) = (before.choice, before.resolve, before.queued_at);
         (work.sent, work.is_stranded) = (before.sent.clone(), before.is_stranded);
-        work.drafts.extend(later.clone().map(|reply| (*by, reply)));
+        work.drafts.extend(later.clone().map(|reply| (by.draft(), reply)));
         for (decision, draft) in &before.drafts {
             if work.drafts.get(decision) != before.written.as_ref() {
                 continue;
@@ -211,16 +212,17 @@ fn replaced(item: &Item, by: &Decide) -> Replaced {
     let decided = item.analysis().and_then(|analysis| analysis.decided.as_ref());
     let work = &item.work;
     let written = by.reply.as_deref().and_then(|reply| tidy(reply).ok().flatten());
-    let draft = written.as_ref().map(|_| (by.decision, work.drafts.get(&by.decision).cloned()));
+    let draft = written.as_ref().map(|_| (by.outcome.draft(), work.drafts.get(&by.outcome.draft()).cloned()));
     Replaced {
         at: OnItem { pull: by.pull.clone(), id: item.id().clone() },
-        by: by.decision,
+        by: by.outcome,
         before: BeforeDeciding {
-            decision: decided.map(|it| it.decision),
+            outcome: decided.map(|it| it.outcome),
             at: decided.and_then(|it| it.at),
             reply: decided.and_then(|it| it.reply.clone()),
             until: decided.and_then(|it| it.until),
             follow_up: decided.is_some_and(|it| it.follow_up),
+            thumbs_up: decided.is_some_and(|it| it.thumbs_up),
             request: decided.and_then(|it| it.request.clone()),
             fix: decided.and_then(|it| it.fix.clone()),
             executed_at: item.analysis().and_then(|analysis| analysis.executed_at),

@@ -4,7 +4,7 @@ pub mod bulk;
 pub mod triage;
 
 use crate::board::{Item, tidy};
-use crate::model::{Decision, Result};
+use crate::model::{Decided, Result};
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::wire::{Adjust, AdjustRound, Adjustment, OnItem, OnPull, RoundAdjustment, SaveDraft};
@@ -38,9 +38,10 @@ pub async fn save_draft(services: &Services, request: SaveDraft) -> Result<()> {
     let board = services.boards.load(&request.pull)?;
     let items = board.group(board.item(&request.id)?);
     let reply = request.text.as_deref().map(tidy).transpose()?.flatten();
-    for item in items.iter().filter(|item| item.in_round && item.decision() == Some(request.decision)) {
-        // Typing must not turn a silent defer into one that speaks.
-        if request.decision != Decision::Defer || item.decided.as_ref().is_some_and(|it| it.reply.is_some()) {
+    // Typing must not turn a silent decision into one that speaks.
+    let sends_it = |decided: &Decided| decided.outcome.draft() == request.decision && !decided.is_wordless();
+    for item in &items {
+        if item.in_round && item.decided.as_ref().is_some_and(sends_it) {
             services.home.analyses()?.set_reply(board.key(), item.id(), reply.as_deref())?;
         }
     }
@@ -56,6 +57,12 @@ pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
     let board = services.boards.load(&request.pull)?;
     let item = board.item(&request.id)?;
     let items = board.fix_group(item);
+    if let Adjustment::ThumbsUp { add } = request.change {
+        board.frozen(item).map_or(Ok(()), Err)?;
+        for member in items.iter().filter(|member| member.in_round) {
+            services.home.analyses()?.set_thumbs_up(board.key(), member.id(), add)?;
+        }
+    }
     // "Seen" and "publish anyway" name a fix by its digest, so that neither carries over to another change.
     let needs_digests = matches!(request.change, Adjustment::Anyway { .. } | Adjustment::Seen { .. });
     let fixes = if needs_digests { Some(services.clones.fixes(&board, &items).await?) } else { None };
@@ -63,6 +70,7 @@ pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
     services.boards.change_work(&board, &items, |item, work| match &request.change {
         Adjustment::Choice { choice } => work.choice = Some(*choice),
         Adjustment::Resolve { resolve } => work.resolve = Some(*resolve),
+        Adjustment::ThumbsUp { .. } => {}
         Adjustment::Target { commit } => work.target.clone_from(commit),
         Adjustment::Subject { text } => work.subject = text.clone().filter(|text| !text.trim().is_empty()),
         Adjustment::Anyway { digest } => {

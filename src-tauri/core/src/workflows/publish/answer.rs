@@ -15,6 +15,7 @@ impl Publisher<'_, '_> {
         let route = self.route(item);
         let resolves = item.resolve && !self.context.is_gated;
         let thread = item.thread.as_ref().filter(|_| item.route == Route::Thread || item.resolve);
+        self.settle_thumbs_up(item).await?;
         let issue_url = self.settle_issue(item).await?;
         let before = match thread {
             Some(id) => Some(self.settle_thread(item, id).await?),
@@ -50,6 +51,9 @@ impl Publisher<'_, '_> {
             }
             (Route::Draft, _, reply) => self.outcome(item).draft = reply,
             (Route::Thread | Route::Conversation | Route::Nowhere, ..) => {}
+        }
+        if let Some(comment) = &item.thumbs_up {
+            self.thumbs_up(item, comment, step).await?;
         }
         if let Some(thread) = thread.filter(|_| resolves) {
             self.resolve(item, thread, step).await?;
@@ -132,6 +136,32 @@ impl Publisher<'_, '_> {
         step.output(format!("Replied: {}", comment.url));
         self.outcome(item).reply_url = Some(comment.url);
         self.note_sent(item)
+    }
+
+    /// Brings the journal into line with whether the comment has its 👍.
+    async fn settle_thumbs_up(&mut self, item: &PlannedItem) -> Result<()> {
+        let Some(comment) = &item.thumbs_up else { return Ok(()) };
+        let action = Action::ThumbsUp(&item.id);
+        // One that was added and is gone was taken back on purpose.
+        let is_added = self.run.progress(action) == Some(Progress::Done)
+            || self.context.posting()?.has_thumbs_up(comment).await?;
+        self.outcome(item).has_thumbs_up = is_added;
+        self.record(action, is_added.then_some(Progress::Done))
+    }
+
+    async fn thumbs_up(&mut self, item: &PlannedItem, comment: &NodeId, step: &StepHandle) -> Result<()> {
+        if self.outcome(item).has_thumbs_up || self.context.is_gated {
+            return Ok(());
+        }
+        // It agrees with the words that the person read, and with no others.
+        check_request(item, &self.context.reader.pull(&self.pull.key).await?)?;
+        let forge = self.context.posting()?;
+        let write = async || forge.add_thumbs_up(comment).await;
+        let look = async || Ok(forge.has_thumbs_up(comment).await?.then_some(()));
+        self.send(&[item], &[Action::ThumbsUp(&item.id)], "the 👍", write, look).await?;
+        step.output("Added a 👍.");
+        self.outcome(item).has_thumbs_up = true;
+        Ok(())
     }
 
     async fn resolve(&mut self, item: &PlannedItem, id: &NodeId, step: &StepHandle) -> Result<()> {

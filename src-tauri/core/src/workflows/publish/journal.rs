@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::Publisher;
-use crate::model::{Action, Decision, PlannedItem, Problem, ProblemCode, Progress, Result, Sent, Work};
+use crate::model::{Action, Outcome, PlannedItem, Problem, ProblemCode, Progress, Result, Sent, Work};
 use crate::process::Environment;
 use crate::trace::OrLog;
 
@@ -94,13 +94,12 @@ impl Publisher<'_, '_> {
         self.context.crash.around(|| {
             self.context.db.update_work(&self.pull.key, |work| {
                 let sent = &mut work.items.entry(item.work.clone()).or_default().sent;
-                let earlier =
-                    sent.take().filter(|sent| sent.item == item.id && sent.decision == item.decision);
+                let earlier = sent.take().filter(|sent| sent.item == item.id && sent.outcome == item.outcome);
                 let (commit, issue_url, reply_url) =
                     earlier.map(|sent| (sent.commit, sent.issue_url, sent.reply_url)).unwrap_or_default();
                 *sent = Some(Sent {
                     item: item.id.clone(),
-                    decision: item.decision,
+                    outcome: item.outcome,
                     spent: item.spent.clone(),
                     commit: outcome.commit.or(commit),
                     issue_url: outcome.issue_url.or(issue_url),
@@ -123,7 +122,7 @@ impl Publisher<'_, '_> {
         }
         let work = self.context.db.work(&self.pull.key)?;
         let fix = work.items.get(&item.work).and_then(Work::fix_digest);
-        if item.decision == Decision::Implement && fix.is_some() && fix != item.spent.fix {
+        if item.outcome == Outcome::Implement && fix.is_some() && fix != item.spent.fix {
             return Err(changed(format!("The fix for “{}” changed after you confirmed it.", item.title)));
         }
         Ok(())
@@ -143,13 +142,18 @@ impl Publisher<'_, '_> {
         let key = &self.pull.key;
         if !self.is_marked_executed(item) {
             let mark_executed = || {
-                self.context.analyses.mark_executed(key, &item.id, item.decision, self.context.clock.now())
+                self.context.analyses.mark_executed(
+                    key,
+                    &item.id,
+                    item.outcome.decision(),
+                    self.context.clock.now(),
+                )
             };
             self.context.crash.around(mark_executed)?;
         }
         self.context.db.update_work(key, |work| {
             if let Some(work) = work.items.get_mut(&item.work) {
-                work.finish(item.decision, &item.spent);
+                work.finish(item.outcome.draft(), &item.spent);
             }
             work.items.retain(|_, work| *work != Default::default());
         })?;

@@ -19,7 +19,7 @@ use crate::forge::{Posting, PullReader};
 use crate::git::{Remote, Repo};
 use crate::log::{Log, StepHandle};
 use crate::model::{
-    Action, Outcome, Phase, PlannedItem, Problem, ProblemCode, Progress, Pull, Result, Route, Run,
+    Action, ItemResult, Phase, PlannedItem, Problem, ProblemCode, Progress, Pull, Result, Route, Run,
 };
 use crate::process::Clock;
 use crate::rules::credentials::Known;
@@ -95,6 +95,7 @@ impl Publisher<'_, '_> {
             let failure = pushed.as_ref().err().filter(|_| self.run.is_in_push(&item));
             let posts = matches!(item.route, Route::Thread | Route::Conversation)
                 || item.resolve
+                || item.thumbs_up.is_some()
                 || item.issue.is_some();
             let doubt = self.context.doubt.as_ref().filter(|_| posts);
             self.outcome(&item).problem = failure.or(item.blocked.as_ref()).or(doubt).cloned();
@@ -202,10 +203,10 @@ impl Publisher<'_, '_> {
         }
     }
 
-    fn outcome(&mut self, item: &PlannedItem) -> &mut Outcome {
+    fn outcome(&mut self, item: &PlannedItem) -> &mut ItemResult {
         let outcomes = &mut self.run.outcomes;
         let index = outcomes.iter().position(|outcome| outcome.id == item.id).unwrap_or_else(|| {
-            outcomes.push(Outcome::new(&item.id, &item.title, item.decision));
+            outcomes.push(ItemResult::new(&item.id, &item.title, item.outcome));
             outcomes.len() - 1
         });
         &mut outcomes[index]

@@ -1,7 +1,7 @@
 //! The words that go out, and those of the log.
 
 use super::push::OnRemote;
-use crate::model::{Decision, PlannedItem, ReplyMarker, with_marker};
+use crate::model::{Outcome, PlannedItem, ReplyMarker, with_marker};
 use crate::rules::reply::{COMMIT, ISSUE};
 
 pub(super) fn filled(
@@ -27,10 +27,12 @@ pub(super) fn body(reply: &str, footer: Option<&str>, marks: &[ReplyMarker]) -> 
 }
 
 pub(super) fn step_title(item: &PlannedItem) -> String {
-    let verb = match item.decision {
-        Decision::Implement => "Answer",
-        Decision::Decline => "Decline",
-        Decision::Defer => "Defer",
+    let verb = match item.outcome {
+        Outcome::Implement | Outcome::Answer => "Answer",
+        Outcome::Decline => "Decline",
+        Outcome::Ask => "Ask about",
+        Outcome::Defer => "Defer",
+        Outcome::Done => "Close",
     };
     format!("{verb} “{}”", item.title)
 }

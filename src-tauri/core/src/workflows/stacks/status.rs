@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::git::Range;
 use crate::model::{
-    Analysis, Attempt, CommitId, Decision, Finding, ItemId, LocalBranch, Problem, ProblemCode, Pull, PullKey,
+    Analysis, Attempt, CommitId, Finding, ItemId, LocalBranch, Outcome, Problem, ProblemCode, Pull, PullKey,
     Result, Scope, Source, Stack, StackState,
 };
 use crate::services::Services;
@@ -129,10 +129,10 @@ async fn read_stacks(services: &Services, opened: Opened) -> Result<BranchStatus
         }
         Err(problem) => (Range::default(), Err(problem)),
     };
-    let is_settled = |analysis: &Analysis| match analysis.decided.as_ref().map(|it| it.decision) {
-        Some(Decision::Decline) => true,
-        Some(Decision::Implement) => analysis.executed_at.is_some(),
-        Some(Decision::Defer) | None => false,
+    let is_settled = |analysis: &Analysis| match analysis.decided.as_ref().map(|it| it.outcome) {
+        Some(Outcome::Decline | Outcome::Answer | Outcome::Done) => true,
+        Some(Outcome::Implement) => analysis.executed_at.is_some(),
+        Some(Outcome::Ask | Outcome::Defer) | None => false,
     };
     let files = services.home.analyses()?.read_all(key)?.into_values();
     let settled: HashSet<ItemId> =

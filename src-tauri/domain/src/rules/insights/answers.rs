@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Analysis, Author, Decision, ItemId, Pull, PullKey, Run, Timestamp};
+use crate::model::{Analysis, Author, ItemId, Pull, PullKey, Run, Timestamp};
 
 /// For each item that Redress has carried out, whether any run posted a reply to it.
 pub struct Posted(HashMap<(PullKey, ItemId), bool>);
@@ -34,7 +34,7 @@ impl Posted {
         }
         let (executed_at, decided) = (analysis?.executed_at?, analysis?.decided.as_ref()?);
         let has_reviewer = matches!(source, "comment" | "review" | "conversation");
-        let speaks = decided.decision != Decision::Defer || decided.reply.is_some();
+        let speaks = !decided.is_wordless();
         let is_posted = self.0.get(&(pull.key.clone(), id.clone())).copied().unwrap_or(speaks);
         (has_reviewer && is_posted).then_some(executed_at)
     }

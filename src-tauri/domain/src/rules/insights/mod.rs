@@ -27,6 +27,7 @@ pub struct Record {
     pub pull: PullKey,
     /// Its `created_at` is the epoch where that is not known.
     pub feedback: Feedback,
+    /// Absent for an answer, a question and Done, which pass no judgement on the feedback.
     pub decision: Option<Decision>,
     pub decided_at: Option<Timestamp>,
     /// When the reviewer could see my answer.

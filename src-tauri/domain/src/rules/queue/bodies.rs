@@ -41,8 +41,7 @@ fn is_sent(queue: &Queue, comment: &Comment) -> bool {
 
 fn answers(reply: &Comment, item: &Feedback) -> bool {
     let has_mark = |kind| ReplyMarker::new(kind, &item.id, &item.request_digest).is_in(&reply.body);
-    reply.body.contains(item.id.as_str())
-        && [ReplyKind::Fix, ReplyKind::Decline, ReplyKind::Defer].into_iter().any(has_mark)
+    reply.body.contains(item.id.as_str()) && ReplyKind::REPLIES.into_iter().any(has_mark)
 }
 
 fn answered(item: &mut Feedback, at: Timestamp) {

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Item};
 use crate::log::locked;
-use crate::model::{Decision, LOCAL_HOST, PullKey, Result, Settings};
+use crate::model::{LOCAL_HOST, Outcome, PullKey, Result, Settings};
 use crate::services::boards::Boards;
 use crate::services::boards::summaries::disk::SummaryDiskCache;
 use crate::services::boards::views::unreadable;
@@ -188,15 +188,15 @@ fn searchable(board: &Board, item: &Item) -> String {
 fn declined(board: &Board, item: &Item) -> Option<Declined> {
     let feedback = &item.feedback;
     // What could not be read could hold anything, so it is like nothing else.
-    if item.decision() != Some(Decision::Decline) || feedback.reading_note.is_some() {
+    if item.outcome() != Some(Outcome::Decline) || feedback.reading_note.is_some() {
         return None;
     }
-    let reply = board.draft(item, Decision::Decline)?.text;
+    let reply = board.draft(item, Outcome::Decline)?.text;
     Some(Declined { title: feedback.title.clone(), body: feedback.body.clone(), reply })
 }
 
 fn returns_on(item: &Item) -> Option<Date> {
-    item.decided.as_ref().filter(|decided| decided.decision == Decision::Defer)?.until
+    item.decided.as_ref().filter(|decided| decided.outcome.stays_open())?.until
 }
 
 fn version_of(view: &PullView) -> String {

@@ -104,14 +104,11 @@ impl Scene {
         let Ok(board) = app.services.boards.load(&key(number)) else { return };
         let Ok(item) = board.item(&format!("comment-{item}").as_str().into()) else { return };
         let decided = Decided {
-            fix: None,
-            decision,
-            at: None,
             reply: Some("The caller applies it.".to_owned()),
             until: Clock::default().today().tomorrow().ok().filter(|_| decision == Decision::Defer),
-            skips_reply: false,
-            follow_up: false,
+
             request: Some(item.feedback.request_digest.clone()),
+            ..Decided::new(decision.into())
         };
         // A broken file refuses, which is a state like any other here.
         app.services.home.analyses().unwrap().decide(&board.pull, &item.feedback, &decided).ok();

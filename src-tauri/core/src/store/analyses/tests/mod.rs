@@ -122,16 +122,7 @@ fn noon() -> Timestamp {
 }
 
 fn decided(decision: Decision) -> Decided {
-    Decided {
-        decision,
-        at: Some(noon()),
-        reply: None,
-        until: None,
-        skips_reply: false,
-        follow_up: false,
-        request: None,
-        fix: None,
-    }
+    Decided { at: Some(noon()), ..Decided::new(decision.into()) }
 }
 
 fn verdict() -> Verdict {

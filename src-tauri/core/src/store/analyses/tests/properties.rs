@@ -129,7 +129,7 @@ proptest! {
                     expected = expected.map(|decided| Decided { reply, ..decided });
                 }
                 Change::Stamp(decision) => {
-                    let holds_it = expected.as_ref().is_some_and(|decided| decided.decision == decision);
+                    let holds_it = expected.as_ref().is_some_and(|decided| decided.decision() == decision);
                     prop_assert_eq!(rig.fingerprint(decision).is_ok(), holds_it);
                     executed_at = executed_at.or(holds_it.then(noon));
                 }

@@ -1,0 +1,46 @@
+// What each outcome is called, how it is marked, and which decision and draft it stands for.
+
+import type { Decision, Outcome } from "./generated/wire";
+import type { Status } from "./parts/Marks";
+
+type Facts = {
+  decision: Decision;
+  /** Which of an item's three drafts it takes. */
+  draft: Decision;
+  past: string;
+  /** Completes "You … earlier in this thread". */
+  did: string;
+  status: Status;
+};
+
+export const OUTCOMES: Record<Outcome, Facts> = {
+  implement: {
+    decision: "implement",
+    draft: "implement",
+    past: "Implemented",
+    did: "chose to implement this",
+    status: "ok",
+  },
+  decline: {
+    decision: "decline",
+    draft: "decline",
+    past: "Declined",
+    did: "chose to decline this",
+    status: "declined",
+  },
+  answer: { decision: "decline", draft: "defer", past: "Answered", did: "answered this", status: "answered" },
+  ask: { decision: "defer", draft: "defer", past: "Asked", did: "asked about this", status: "asked" },
+  defer: {
+    decision: "defer",
+    draft: "defer",
+    past: "Deferred",
+    did: "chose to defer this",
+    status: "deferred",
+  },
+  done: { decision: "defer", draft: "defer", past: "Done", did: "marked this as done", status: "done" },
+};
+
+export const ALL_OUTCOMES = Object.keys(OUTCOMES) as Outcome[];
+
+/** A reply that ends in a question waits for the reviewer, and any other closes the point. */
+export const outcomeOfReply = (text: string): "ask" | "answer" => (/[?？]\W*$/.test(text) ? "ask" : "answer");
