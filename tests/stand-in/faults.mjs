@@ -4,6 +4,7 @@ import { DROP, errorPage, HANG, json, text } from "./answers.mjs";
 import { secondaryLimit } from "./budget.mjs";
 import { forbidden } from "./refusal.mjs";
 
+const isRest = ({ kind }) => kind === "rest" || kind === "blob";
 const storedThen = (answer) => async (call) => answer(await call.perform());
 
 /** Each kind gets `{ github, request, fault, perform }`. Nothing is stored unless it calls `perform`. */
@@ -26,12 +27,13 @@ const KINDS = {
     return errorPage(504);
   },
   "primary-limit": ({ github, request, fault }) =>
-    request.service ? text(429, "Too many requests\n") : github.budget.spent(fault),
+    request.service || isRest(request) ? text(429, "Too many requests\n") : github.budget.spent(fault),
   "secondary-limit": ({ request, fault }) =>
     secondaryLimit(request.service ? { ...fault, status: 429 } : fault),
   forbidden: ({ request, fault }) => {
     if (request.service) return text(403, `${fault.message ?? "Write access to repository not granted."}\n`);
     const { type, message, details } = forbidden(fault.message);
+    if (isRest(request)) return json(403, { message });
     const [field] = request.fields;
     return json(200, {
       data: { [field]: null },
@@ -63,7 +65,7 @@ export class Fault {
   /** Counts the request, and says whether its turn has come. */
   isDue(request) {
     const names = [
-      request.service ? "git" : "graphql",
+      request.service ? "git" : isRest(request) ? request.kind : "graphql",
       request.kind,
       request.operation,
       ...(request.fields ?? []),

@@ -12,8 +12,11 @@ import { answerApi } from "./api.mjs";
 import { Budget } from "./budget.mjs";
 import { Fault } from "./faults.mjs";
 import { answerGit, GIT_PATH } from "./git-http.mjs";
+import { LogStorage } from "./log-storage.mjs";
 import { Repository } from "./repository.mjs";
+import { answerRest, REST_PATH } from "./rest.mjs";
 
+export { jobLog } from "./checks.mjs";
 export { suggestion } from "./feedback.mjs";
 export { seedPulls } from "./seed.mjs";
 
@@ -38,15 +41,24 @@ class GitHub {
   requests = [];
   /** Why requests were refused for breaking a rule. A correct client leaves this empty. */
   violations = [];
+  /** The re-runs that were accepted, as `{ run, job }`. */
+  reruns = [];
+  /** The jobs whose log was served. */
+  downloads = [];
   #actors = new Map();
   #lastNumber = 2 ** 32 + 1000;
   #clock = Math.floor(Date.now() / 1000) - 86_400;
   #answering = new Set();
   #failures = [];
-  #server = createServer((incoming, outgoing) => {
-    const answering = this.#serve(incoming, outgoing).finally(() => this.#answering.delete(answering));
+  #listener = (route) => (incoming, outgoing) => {
+    const answering = this.#serve(incoming, outgoing, route).finally(() => this.#answering.delete(answering));
     this.#answering.add(answering);
-  });
+  };
+  #server = createServer(this.#listener((...request) => this.#route(...request)));
+  logStorage = new LogStorage(
+    this,
+    this.#listener(async (request, headers, _, url) => this.logStorage.answer(request, headers, url)),
+  );
 
   constructor(options) {
     this.options = { ...DEFAULTS, ...options };
@@ -154,17 +166,18 @@ class GitHub {
   /** Throws what a fault's callback or the stand-in itself threw, which a client would see only as a 500. */
   async stop() {
     await this.offline();
+    this.logStorage.stop();
     rmSync(this.directory, { recursive: true, force: true, maxRetries: 3 });
     if (this.#failures.length > 0) throw this.#failures[0];
   }
 
-  async #serve(incoming, outgoing) {
+  async #serve(incoming, outgoing, route) {
     const body = await buffer(incoming).catch(() => null);
     if (body === null) return;
     const url = new URL(incoming.url, this.url);
     const request = { time: Date.now(), method: incoming.method, path: url.pathname };
     this.requests.push(request);
-    const answer = await this.#route(request, incoming.headers, body, url).catch((error) => {
+    const answer = await route(request, incoming.headers, body, url).catch((error) => {
       this.#failures.push(error);
       return text(500, `The stand-in failed: ${error.stack}\n`);
     });
@@ -176,6 +189,7 @@ class GitHub {
   async #route(request, headers, body, url) {
     if (request.method === "POST" && request.path === "/api/graphql")
       return answerApi(this, request, headers, body);
+    if (REST_PATH.test(request.path)) return answerRest(this, request, headers, url);
     if (GIT_PATH.test(request.path)) return answerGit(this, request, headers, body, url);
     this.violations.push(`Nothing is served at ${request.method} ${request.path}`);
     return json(404, { message: "Not Found" });

@@ -20,7 +20,9 @@ function variablesFor(github, document) {
   pull.review({ author: "helper[bot]", body: "A review" });
   pull.review({ state: "APPROVED" });
   pull.requested.push(github.actor("reviewer-b"));
-  pull.check({ name: "build" });
+  const check = pull.check({ name: "build", annotations: [{ path: "a", message: "Wrong." }] });
+  repository.check("main", { name: "build" });
+  repository.check("main", { name: "coverage", isStatus: true });
   pull.check({ name: "coverage", isStatus: true });
   pull.comment({ author: null, body: "A comment" });
   repository.pull({ base: pull.branch, author: "colleague", assignees: ["me"] });
@@ -42,7 +44,13 @@ function variablesFor(github, document) {
     },
     ...{ pull: pull.id, thread: thread.id, comment: thread.comments[0].id, repository: repository.id },
     id: /on PullRequest\b/.test(print(document)) ? pull.id : thread.id,
-    ids: /on Minimizable/.test(print(document)) ? [thread.comments[0].id] : [pull.id],
+    ids: [
+      /on Minimizable/.test(print(document))
+        ? thread.comments[0].id
+        : /annotations/.test(print(document))
+          ? check.id
+          : pull.id,
+    ],
     input: { pullRequestId: pull.id, userIds: [github.actor("reviewer-a").id], union: true },
   };
   const names = getOperationAST(document).variableDefinitions.map(({ variable }) => variable.name.value);

@@ -1,5 +1,6 @@
 // A pull request whose head follows a real branch, with what reviewers and colleagues can do to it.
 
+import { addCheck } from "./checks.mjs";
 import { Comment, Review, Thread } from "./feedback.mjs";
 
 export class Pull {
@@ -12,13 +13,14 @@ export class Pull {
   requested = [];
   /** The issues that merging it would close. */
   closes = [];
-  checks = [];
+
   /** The `failureReason` with which a request for Copilot's review is turned down. */
   copilotRefusal = null;
   mergeable = "MERGEABLE";
   /** The base branch asks for an approval. */
   needsReview = false;
   #lagging = false;
+  #merges = new Map();
 
   constructor(repository, options) {
     const { github } = repository;
@@ -98,11 +100,25 @@ export class Pull {
     Object.assign(this, { title, body, updatedAt: this.github.now() });
   }
 
-  /** A check on today's head. `state` is SUCCESS, FAILURE, PENDING or, unless it `isStatus`, SKIPPED. */
-  check({ name, state = "SUCCESS", url = `${this.url}/checks`, isStatus = false }) {
-    const check = { type: isStatus ? "StatusContext" : "CheckRun", name, state, url, commit: this.head };
-    this.checks.push(check);
-    return check;
+  /** A check on today's head. tests/README.md lists the options. */
+  check(options) {
+    return addCheck(this.repository, this.head, { event: "pull_request", ...options });
+  }
+
+  /** The head merged with the base, which is what a `pull_request` workflow tests. */
+  mergeCommit() {
+    const { git } = this.repository;
+    const message = `Merge ${this.head} into ${this.base}`;
+    if (!this.#merges.has(message)) this.#merges.set(message, this.#merged(message));
+    git.setRef(`refs/pull/${this.number}/merge`, this.#merges.get(message));
+    return this.#merges.get(message);
+  }
+
+  #merged(message) {
+    const { git } = this.repository;
+    const tree = git.run("merge-tree", "--write-tree", this.base, this.head).trim();
+    const identity = ["-c", "user.name=colleague", "-c", "user.email=colleague@example.com"];
+    return git.run(...identity, "commit-tree", tree, "-p", this.base, "-p", this.head, "-m", message).trim();
   }
 
   /** A colleague adds one commit or several. Returns the new tip. */
@@ -134,13 +150,9 @@ export class Pull {
 
   merge({ deleteBranch = false } = {}) {
     this.catchUp();
-    const { git } = this.repository;
-    const tree = git.run("merge-tree", "--write-tree", this.base, this.head).trim();
-    const identity = ["-c", "user.name=colleague", "-c", "user.email=colleague@example.com"];
-    const message = `Merge pull request #${this.number}`;
-    const merged = git.run(...identity, "commit-tree", tree, "-p", this.base, "-p", this.head, "-m", message);
+    const merged = this.#merged(`Merge pull request #${this.number}`);
     this.#end("MERGED");
-    this.repository.commit(this.baseBranch, [], { onto: merged.trim() });
+    this.repository.commit(this.baseBranch, [], { onto: merged });
     if (deleteBranch) this.deleteBranch();
   }
 

@@ -1,6 +1,7 @@
 // A repository or a fork, with its branches, pull requests and issues.
 
 import { join } from "node:path";
+import { addCheck } from "./checks.mjs";
 import { Git } from "./git.mjs";
 import { Pull } from "./pull.mjs";
 
@@ -8,6 +9,8 @@ export class Repository {
   type = "Repository";
   pulls = [];
   issues = [];
+  checks = [];
+  runs = [];
   /** In lower case. */
   formerNames = new Set();
   #lastNumber = 0;
@@ -78,6 +81,11 @@ export class Repository {
     else this.git.setRef(`refs/heads/${branch}`, onto);
     this.github.followBranches();
     return this.tip(branch);
+  }
+
+  /** A check on a branch's tip. */
+  check(branch, options) {
+    return addCheck(this, this.tip(branch), { event: "push", ...options });
   }
 
   pull(options = {}) {

@@ -1,9 +1,10 @@
 // Every field that the stand-in models, by GraphQL type. Selecting any other is an error.
 
+import { checkTypes, statusCheckRollup } from "./checks.mjs";
 import { byId, connection, ordered, own, reveal, taking } from "./fields.mjs";
 import { mutations } from "./mutations.mjs";
 import { Refusal, unmodelled } from "./refusal.mjs";
-import { checkTypes, pullStatus, statusCheckRollup } from "./status.mjs";
+import { pullStatus } from "./status.mjs";
 
 const allows = (wanted, value) => wanted == null || [wanted].flat().includes(value);
 const isViewers = (node, _, github) => node.author === github.viewer;
@@ -176,6 +177,7 @@ export const resolvers = {
     ...own("createdAt", "updatedAt", "closedAt", "maintainerCanModify", "locked"),
     assignees: connection(({ assignees }, _, github) => assignees.map((login) => github.actor(login))),
     ...pullStatus,
+    statusCheckRollup: ({ repository, head }) => statusCheckRollup({ repository, oid: head }),
     totalCommentsCount: ({ threads, comments }, _, github) =>
       github.options.countsComments
         ? [...threads.flatMap((thread) => thread.comments), ...comments].filter((each) => each.isVisible)
@@ -258,7 +260,15 @@ export const resolvers = {
 };
 
 const paging = own(
-  ...["nodes", "edges", "node", "cursor", "totalCount"],
+  ...[
+    "nodes",
+    "edges",
+    "node",
+    "cursor",
+    "totalCount",
+    "checkRunCountsByState",
+    "statusContextCountsByState",
+  ],
   ...["pageInfo", "hasNextPage", "hasPreviousPage", "startCursor", "endCursor"],
 );
 

@@ -1,7 +1,6 @@
-// A pull request's checks and verdicts, as the API sums them up.
+// A pull request's verdicts, as the API sums them up.
 
 import { connection, own } from "./fields.mjs";
-import { forbidden } from "./refusal.mjs";
 
 const VERDICTS = ["APPROVED", "CHANGES_REQUESTED"];
 
@@ -21,26 +20,4 @@ export const pullStatus = {
   reviewDecision: (pull) =>
     VERDICTS.findLast((verdict) => verdicts(pull).some(({ state }) => state === verdict)) ??
     (pull.needsReview ? "REVIEW_REQUIRED" : null),
-};
-
-export function statusCheckRollup({ repository, oid }) {
-  const checks = repository.pulls.flatMap((pull) => pull.checks).filter((check) => check.commit === oid);
-  if (checks.length === 0) return null;
-  const state = ["FAILURE", "PENDING"].find((each) => checks.some((check) => check.state === each));
-  return { id: `SCR_${oid}`, repository, checks, state: state ?? "SUCCESS" };
-}
-
-export const checkTypes = {
-  StatusCheckRollup: {
-    ...own("state"),
-    contexts: connection(({ repository, checks }) =>
-      checks.map((check) => (repository.hidesChecks && check.type === "CheckRun" ? forbidden() : check)),
-    ),
-  },
-  CheckRun: {
-    ...own("name"),
-    conclusion: ({ state }) => (state === "PENDING" ? null : state),
-    detailsUrl: ({ url }) => url,
-  },
-  StatusContext: { ...own("state"), context: ({ name }) => name, targetUrl: ({ url }) => url },
 };

@@ -22,7 +22,7 @@ test("the overview shows checks, reviews, progress and stacks, and keeps them of
   pull.push(fixup);
   pull.review({ author: "reviewer-b", state: "APPROVED", body: "" });
   pull.check({ name: "build" });
-  pull.check({ name: "unit tests", state: "FAILURE", url: "https://ci.example/7" });
+  pull.check({ name: "unit tests", state: "FAILURE", app: "Example CI", url: "https://ci.example/7" });
   pull.requested.push(github.actor("reviewer-c"));
   pull.mergeable = "CONFLICTING";
   await implement("till.txt", 2, "till two");
