@@ -42,6 +42,7 @@ fn start(cli: Cli, name: &str, output: Output) -> Result<Report> {
     let command = match cli.command {
         Command::Completions(arguments) => return Ok(commands::completions::run(&arguments)),
         Command::Manual(arguments) => return commands::manual::run(&arguments),
+        Command::ReadLog(arguments) => return commands::read_log::run(&arguments),
         Command::WithApp(command) => command,
     };
     LogFile::start();

@@ -25,7 +25,7 @@ pub mod platform;
 
 pub mod trace;
 
-pub use redress_domain::{board, model, reading, round, rules, wire};
+pub use redress_domain::{board, ci_log, model, reading, round, rules, wire};
 
 #[cfg(test)]
 mod layers;

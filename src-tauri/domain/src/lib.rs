@@ -8,6 +8,8 @@ pub mod board;
 
 pub mod wire;
 
+pub mod ci_log;
+
 pub mod rules;
 
 pub mod reading;

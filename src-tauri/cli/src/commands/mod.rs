@@ -19,6 +19,7 @@ mod list;
 mod list_filter;
 pub mod manual;
 mod overview;
+pub mod read_log;
 mod regroup;
 mod run;
 mod show;
@@ -39,6 +40,8 @@ use crate::{Context, Report};
 pub enum Command {
     #[command(flatten)]
     WithApp(WithApp),
+    /// Say why a job failed, from its log
+    ReadLog(read_log::Arguments),
     /// Print a shell's completion script
     Completions(completions::Arguments),
     /// Write the man pages into a folder
