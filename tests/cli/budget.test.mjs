@@ -38,15 +38,15 @@ topic("the budget", () => {
     };
     github.fault({ on: "WholePulls", skip: 1, before });
     const first = await sync();
-    assert.deepEqual([items(early), items(first), first.cost], [200, 1000, [6, 17]]);
+    assert.deepEqual([items(early), items(first), first.cost], [200, 1000, [6, 18]]);
 
-    assert.deepEqual((await poll()).cost, [1, 2]);
-    assert.deepEqual((await sync()).cost, [2, 3]);
+    assert.deepEqual((await poll()).cost, [1, 3]);
+    assert.deepEqual((await sync()).cost, [2, 4]);
 
     const [resolved, answered, edited] = [3, 17, 40].map((index) => pulls[index].threads[5]);
     resolved.resolve();
     let now = await poll();
-    assert.deepEqual([now.item(resolved), items(now), now.cost], [undefined, 999, [2, 3]]);
+    assert.deepEqual([now.item(resolved), items(now), now.cost], [undefined, 999, [2, 4]]);
 
     resolved.unresolve();
     answered.reply({ body: "And another thing." });
@@ -55,28 +55,40 @@ topic("the budget", () => {
     now = await poll();
     assert.ok(now.item(resolved) && now.item(answered));
     assert.deepEqual([now.of(pulls[20]).head_commit, now.of(pulls[30])], [pulls[20].head, undefined]);
-    assert.deepEqual(now.cost, [3, 4]);
+    assert.deepEqual(now.cost, [3, 5]);
 
     edited.comments[0].edit("Something else.");
-    assert.deepEqual((await poll()).cost, [1, 2]);
+    assert.deepEqual((await poll()).cost, [1, 3]);
     now = await sync();
-    assert.deepEqual([now.item(edited).body, now.cost], ["Something else.", [3, 4]]);
+    assert.deepEqual([now.item(edited).body, now.cost], ["Something else.", [3, 5]]);
 
     // Six are read whole, as by a poll that takes its turn.
     for (const pull of pulls.slice(0, 6)) pull.threads[0].resolve();
-    assert.deepEqual((await poll()).cost, [2, 4]);
+    assert.deepEqual((await poll()).cost, [2, 5]);
+  });
+
+  test("50 pull requests with checks, some of them failed", async (t) => {
+    const { pulls, sync, poll } = await seeded(t, { pulls: 50, threads: 1 });
+    const checks = pulls.map((pull) => pull.check({ name: "build", state: "PENDING" }));
+    assert.deepEqual(tally(await sync(), "Checks"), [5, 5]);
+    assert.deepEqual((await poll()).cost, [1, 3]);
+    checks[7].finish("SUCCESS");
+    assert.deepEqual((await poll()).cost, [3, 4]);
+    for (const check of checks.slice(0, 3)) check.finish("FAILURE", { log: "error: it broke" });
+    await poll();
+    assert.deepEqual((await poll()).cost, [1, 3]);
   });
 
   test("500 pull requests of 20 threads cost under 1,000 points an hour", async (t) => {
     const { pulls, sync, poll } = await seeded(t, { pulls: 500, threads: 20 });
     const first = await sync();
-    assert.deepEqual([items(first), first.cost], [10_000, [55, 160]]);
+    assert.deepEqual([items(first), first.cost], [10_000, [55, 165]]);
     const checking = await sync();
-    assert.deepEqual(checking.cost, [9, 14]);
+    assert.deepEqual(checking.cost, [9, 19]);
     for (const pull of pulls.slice(0, 6)) pull.threads[0].resolve();
     const reading = await poll();
-    assert.deepEqual([items(reading), reading.cost], [9994, [6, 12]]);
-    assert.deepEqual(tally(reading, "Headers"), [5, 10]);
+    assert.deepEqual([items(reading), reading.cost], [9994, [6, 17]]);
+    assert.deepEqual(tally(reading, "Headers"), [5, 15]);
     const hour = first.cost[1] + 6 * checking.cost[1] + 24 * reading.cost[1];
     assert.ok(hour < 1000, `${hour} points`);
   });
@@ -85,11 +97,11 @@ topic("the budget", () => {
     const { pulls, home, sync, poll } = await seeded(t, { pulls: 10, threads: 20 });
     for (const thread of pulls.flatMap(({ threads }) => threads))
       for (const author of ["me", "reviewer-b", "me"]) thread.reply({ author, body: "Hm." });
-    assert.deepEqual((await sync()).cost, [2, 5]);
+    assert.deepEqual((await sync()).cost, [2, 6]);
     const theirs = pulls[0].repository.pull({ author: "colleague" });
     await home.json(["sync", theirs.key]);
     await poll();
-    assert.deepEqual((await poll()).cost, [1, 2]);
+    assert.deepEqual((await poll()).cost, [1, 3]);
     const comment = theirs.comment({ body: "Please add a test." });
     assert.ok((await poll()).item(comment));
   });
@@ -99,7 +111,7 @@ topic("the budget", () => {
     await sync();
     github.fault({ on: "Headers", kind: "html-5xx", times: 2 });
     await poll();
-    assert.deepEqual((await poll()).cost, [1, 2]);
+    assert.deepEqual((await poll()).cost, [1, 3]);
   });
 
   test("a review that gains a body, and a base that takes in a commit, are noticed", async (t) => {
@@ -117,7 +129,7 @@ topic("the budget", () => {
   test("a thread resolved beyond the first page is noticed", async (t) => {
     const { pulls, sync, poll } = await seeded(t, { pulls: 1, threads: 130 });
     assert.equal(items(await sync()), 130);
-    assert.deepEqual((await poll()).cost, [2, 3]);
+    assert.deepEqual((await poll()).cost, [2, 4]);
     pulls[0].threads[120].resolve();
     assert.equal(items(await poll()), 129);
   });
@@ -150,7 +162,7 @@ topic("the budget", () => {
     const first = await poll(1);
     assert.deepEqual([items(first), first.problems.length], [79, 1]);
     const { status, problems, cost, pulls: kept } = await poll(1);
-    assert.deepEqual([status, kept.length, problems.length, cost], ["partial", 40, 1, [1, 2]]);
+    assert.deepEqual([status, kept.length, problems.length, cost], ["partial", 40, 1, [1, 3]]);
     assert.match(problems[0].cause, /^acme\/project-1#1 and 19 more were not read/);
     assert.ok(problems[0].needs.url.startsWith(`${github.url}/orgs/sso`));
     hidden.repository.saml = false;

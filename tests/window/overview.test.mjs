@@ -21,8 +21,15 @@ test("the overview shows checks, reviews, progress and stacks, and keeps them of
   pull.thread({ path: "cart.txt", line: 5, body: "Why is the total rounded here?" });
   pull.push(fixup);
   pull.review({ author: "reviewer-b", state: "APPROVED", body: "" });
+  pull.check({ name: "build", state: "FAILURE" });
   pull.check({ name: "build" });
-  pull.check({ name: "unit tests", state: "FAILURE", app: "Example CI", url: "https://ci.example/7" });
+  pull.check({
+    name: "unit tests",
+    state: "FAILURE",
+    app: "Example CI",
+    required: true,
+    url: "https://ci.example/7",
+  });
   pull.requested.push(github.actor("reviewer-c"));
   pull.mergeable = "CONFLICTING";
   await implement("till.txt", 2, "till two");
@@ -41,7 +48,10 @@ test("the overview shows checks, reviews, progress and stacks, and keeps them of
     "Merging Conflicts With main",
     "Reviewed 2 versions Reviewed up to the head",
   ]);
-  assert.deepEqual(await texts(window, "[aria-label=Checks] li"), ["unit tests Failed", "build Passed"]);
+  assert.deepEqual(await texts(window, "[aria-label=Checks] li"), [
+    "unit tests Example CI Required Failed",
+    "build CI Passed",
+  ]);
   assert.deepEqual(await texts(window, "[aria-label=Checks] a[href='https://ci.example/7']"), ["unit tests"]);
   assert.deepEqual(await texts(window, "[aria-label=Reviewers] li"), [
     "RA reviewer-a Changes requested",

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use crate::model::{LocalBranch, Problem, Pull, PullKey, Result, Settings, Timestamp, digest};
 use crate::process::Environment;
-use crate::store::{Analyses, AnalysisRoots, Config, Consents, Db, FileFingerprints, Gate, Paths, Renames};
+use crate::store::{
+    Analyses, AnalysisRoots, Config, Consents, Db, FileFingerprints, Gate, JobLogs, Paths, Renames,
+};
 use crate::trace::OrLog;
 
 pub struct Home {
@@ -49,6 +51,10 @@ impl Home {
 
     pub fn consents(&self) -> Consents {
         Consents::new(self.paths.data.join("consents"))
+    }
+
+    pub fn job_logs(&self) -> JobLogs {
+        JobLogs::new(self.paths.data.join("job-logs"))
     }
 
     pub fn agent_dir(&self) -> PathBuf {

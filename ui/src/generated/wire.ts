@@ -400,16 +400,20 @@ export type CheckoutUpdate = { "kind": "done", message: string, } | { "kind": "n
  */
 export type Choice = "accept" | "skip";
 
-export type CiCheck = { name: string, state: CiState,
+export type CiCheck = { name: string,
+/**
+ * Its workflow or its app, and its event where that alone tells it from another.
+ */
+source: string | null, state: CiState, is_required: boolean,
 /**
  * Always http or https.
  */
 url: string | null, };
 
 /**
- * Ordered by how much each needs the author.
+ * Ordered by how much each needs the author. Only all checks together can be `Unavailable`.
  */
-export type CiState = "failed" | "pending" | "passed" | "skipped";
+export type CiState = "failed" | "cancelled" | "pending" | "unavailable" | "passed" | "skipped";
 
 export type Citation = { path: string, line: number, quote: string, note: string, is_verified: boolean, };
 
@@ -1129,13 +1133,21 @@ text: string, };
 
 export type OverviewView = { head: CommitId, head_branch: string, base_branch: string, auto_merge: boolean,
 /**
+ * All checks on the head together. Absent if there are none.
+ */
+ci: CiState | null,
+/**
+ * Failed ones first, then by state and name.
+ */
+checks: Array<CiCheck>,
+/**
+ * Why some or all checks could not be read.
+ */
+checks_problem: Problem | null,
+/**
  * As it was last read. A local branch has none.
  */
 status: PullStatus | null, read_at: string | null,
-/**
- * The branch has moved since the status was read.
- */
-is_status_old: boolean,
 /**
  * From the status or the cache, whichever is newer.
  */
@@ -1206,17 +1218,9 @@ export type PullState = "open" | "closed" | "merged";
 
 export type PullStatus = {
 /**
- * The commit that the checks ran on.
+ * The head when it was read.
  */
 head: CommitId,
-/**
- * All checks together. Absent if there are none.
- */
-ci: CiState | null,
-/**
- * Failed ones first, then by state and name.
- */
-checks: Array<CiCheck>,
 /**
  * Absent where the repository asks for no review.
  */
@@ -1230,7 +1234,7 @@ reviews: Array<LatestReview>,
  */
 requested: Array<string>, mergeable: Mergeable,
 /**
- * Why a part is missing, such as checks that the token may not read.
+ * Why a part is missing, such as reviews that the token may not read.
  */
 problems: Array<Problem>, };
 

@@ -100,6 +100,13 @@ export function Overview({ pull }: { pull: PullView }): ReactNode {
                   </Button>
                 </ProblemNote>
               ))}
+              {view.checks_problem && (
+                <ProblemNote
+                  problem={view.checks_problem}
+                  tone="warn"
+                  about="Not every check could be read."
+                />
+              )}
               {view.status?.problems.map((problem) => (
                 <ProblemNote key={problem.cause} problem={problem} tone="warn" />
               ))}
@@ -117,7 +124,7 @@ export function Overview({ pull }: { pull: PullView }): ReactNode {
             </Progress>
             {isRemote && (
               <div className="side-by-side">
-                <Checks view={view} isReading={read.isPending} />
+                <Checks view={view} />
                 <Reviews view={view} />
               </div>
             )}

@@ -17,7 +17,9 @@ type StatusLabel = { mark: ReactNode; word: string; tone?: string };
 const OPEN = <CircleDashed className="dim" />;
 const CHECKS: Record<CiState, StatusLabel> = {
   failed: { mark: <StatusMark status="failed" />, word: "Failed", tone: "danger" },
+  cancelled: { mark: <StatusMark status="declined" />, word: "Cancelled" },
   pending: { mark: <StatusMark status="attention" />, word: "Running", tone: "warn" },
+  unavailable: { mark: OPEN, word: "Unavailable", tone: "warn" },
   passed: { mark: <StatusMark status="ok" />, word: "Passed" },
   skipped: { mark: OPEN, word: "Skipped" },
 };
@@ -39,14 +41,10 @@ export function Headlines({ view, pull, isReading }: Props & { pull: PullView })
   );
 
   const tally = Object.entries(CHECKS).flatMap(([state, { word }]) => {
-    const number = status?.checks.filter((check) => check.state === state).length;
+    const number = view.checks.filter((check) => check.state === state).length;
     return number ? `${number} ${word.toLowerCase()}` : [];
   });
-  const ci = status?.ci
-    ? CHECKS[status.ci]
-    : status?.problems.length === 0
-      ? { mark: OPEN, word: "No checks" }
-      : unknown;
+  const ci = view.ci ? CHECKS[view.ci] : { mark: OPEN, word: "No checks" };
 
   const having = (state: ReviewState): number => reviews.filter((review) => review.state === state).length;
   const verdict = status?.decision ?? (["changes_requested", "approved"] as const).find(having);
@@ -66,7 +64,7 @@ export function Headlines({ view, pull, isReading }: Props & { pull: PullView })
   const since = round.unreviewed_commits;
   return (
     <dl className="tiles">
-      {tile("Checks", ci, view.is_status_old ? "On an earlier commit" : tally.join(", "))}
+      {tile("Checks", ci, tally.join(", "))}
       {tile("Reviews", decision, `${count(having("approved"), "approval")}${awaited}`)}
       {pull.state === "open"
         ? tile(
@@ -92,27 +90,20 @@ export function Headlines({ view, pull, isReading }: Props & { pull: PullView })
   );
 }
 
-export function Checks({ view: { status, is_status_old }, isReading }: Props): ReactNode {
+export function Checks({ view: { checks, checks_problem, head } }: { view: OverviewView }): ReactNode {
   const [isWhole, setIsWhole] = useState(false);
-  const checks = status?.checks ?? [];
   const shown = checks.filter(({ state }, index) => isWhole || index < FIRST_CHECKS || state === "failed");
-  const none =
-    status?.problems.length === 0
-      ? "No checks ran on this commit."
-      : isReading
-        ? "Reading the checks…"
-        : "The checks could not be read.";
-  const remark = status && (
-    <span className={is_status_old ? "warn" : ""}>
-      On <code>{short(status.head)}</code>
-      {is_status_old && ", an earlier commit"}
+  const none = checks_problem ? "The checks could not be read." : "No check has started on this commit.";
+  const remark = (
+    <span>
+      On <code>{short(head)}</code>
     </span>
   );
   return (
     <Part title="Checks" count={checks.length || null} remark={remark}>
       <ul className="card">
         {checks.length === 0 && <li className="row figures-row dim">{none}</li>}
-        {shown.map(({ name, state, url }, index) => (
+        {shown.map(({ name, source, state, is_required, url }, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: two workflows can give a check one name
           <li key={index} className="row figures-row">
             {CHECKS[state].mark}
@@ -124,7 +115,8 @@ export function Checks({ view: { status, is_status_old }, isReading }: Props): R
             ) : (
               <span className="clip">{name}</span>
             )}{" "}
-            <StatusText label={CHECKS[state]} />
+            {source && <span className="meta clip">{source}</span>}{" "}
+            {is_required && <span className="badge">Required</span>} <StatusText label={CHECKS[state]} />
           </li>
         ))}
         {shown.length < checks.length && (

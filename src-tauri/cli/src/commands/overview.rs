@@ -12,7 +12,11 @@ pub async fn run(arguments: PullName, context: &Context) -> Result<Report> {
     let reading = context.app.read_overview(ReadOverview { pull: pull.clone(), again: true });
     let problems = context.progress.during("Read the checks and commits", reading).await?;
     let view = context.app.overview(OnPull { pull: pull.clone() }).await?;
-    view.status.iter().flat_map(|status| &status.problems).for_each(|it| tell_problem("warning", it));
+    view.status
+        .iter()
+        .flat_map(|status| &status.problems)
+        .chain(&view.checks_problem)
+        .for_each(|it| tell_problem("warning", it));
 
     let mut page = Page::default();
     page.heading(pull.label_for(&view.head_branch));
@@ -21,7 +25,14 @@ pub async fn run(arguments: PullName, context: &Context) -> Result<Report> {
     }
     items(&mut page, &view);
     commits(&mut page, &view);
-    Ok(Report::new(page).with("pull", pull).with("overview", view).failing(problems, true))
+    let mut json = serde_json::json!(view);
+    // Scripts have always found the checks in `status`.
+    if view.status.is_some() {
+        for name in ["ci", "checks"] {
+            json["status"][name] = json[name].clone();
+        }
+    }
+    Ok(Report::new(page).with("pull", pull).with("overview", json).failing(problems, true))
 }
 
 fn status(page: &mut Page, view: &OverviewView) {
@@ -36,17 +47,19 @@ fn status(page: &mut Page, view: &OverviewView) {
             Mergeable::Conflicting => page.add(RED, "", format!("Conflicts with {}", view.base_branch)),
             Mergeable::Unknown => page.line("Conflicts are not known yet"),
         }
-        let old = if view.is_status_old { ", an earlier commit" } else { "" };
-        page.heading(format!("{} on {}{old}", count(status.checks.len(), "check"), status.head.short()));
-        for check in &status.checks {
-            let style = match check.state {
-                CiState::Failed => RED,
-                CiState::Pending => YELLOW,
-                CiState::Passed => GREEN,
-                CiState::Skipped => DIM,
-            };
-            page.add(style, "  ", joined([word(check.state), check.name.clone(), word(&check.url)]));
-        }
+    }
+    let unread = if view.checks_problem.is_some() { ", and some that are unavailable" } else { "" };
+    page.heading(format!("{} on {}{unread}", count(view.checks.len(), "check"), view.head.short()));
+    for check in &view.checks {
+        let style = match check.state {
+            CiState::Failed => RED,
+            CiState::Pending | CiState::Unavailable => YELLOW,
+            CiState::Passed => GREEN,
+            CiState::Skipped | CiState::Cancelled => DIM,
+        };
+        let required = if check.is_required { "required" } else { "" }.to_owned();
+        let parts = [word(check.state), check.name.clone(), word(&check.source), required, word(&check.url)];
+        page.add(style, "  ", joined(parts));
     }
     let decision = view.status.as_ref().and_then(|status| status.decision);
     page.heading(joined(["Reviews".to_owned(), said(word(decision))]));

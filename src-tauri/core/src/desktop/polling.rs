@@ -1,4 +1,4 @@
-//! When to sync: at the interval, on focus, after sleep, and sooner while the network is down.
+//! When to sync: at the interval, on focus, after sleep, and sooner while the network is down or a push is being tested.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant, SystemTime};
@@ -14,6 +14,8 @@ use crate::workflows::sync::{Occasion, sync};
 
 /// Timers stand still while the machine sleeps, so the wall clock is read this often.
 const MAX_SLEEP: Duration = Duration::from_secs(20);
+/// The longest interval while the checks of a push or a re-run are awaited.
+const TESTING_SECONDS: u32 = 20;
 const FOCUS_GAP: Duration = Duration::from_secs(30);
 const FIRST_RETRY: Duration = Duration::from_secs(15);
 
@@ -72,6 +74,8 @@ pub async fn keep_polling(app: &App, alarm: &Alarm, on_tick: impl Fn()) {
             let was_focused = alarm.was_focused.swap(false, Ordering::Relaxed);
             let seconds =
                 settings.as_ref().map_or(Settings::default().poll_seconds, |it| it.poll_seconds).max(10);
+            let is_testing = services.boards.expects_checks_at(services.home.now());
+            let seconds = if is_testing { seconds.min(TESTING_SECONDS) } else { seconds };
             let left = time_left(&since, Duration::from_secs(seconds.into()), misses, was_focused);
             if left.is_zero() {
                 break;

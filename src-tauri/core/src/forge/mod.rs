@@ -1,16 +1,19 @@
 //! The forge: where pull requests are read and replies are sent. GitHub and the sample project both are one.
 
+mod checks;
 mod github;
 mod sample;
 mod survey;
 
 use async_trait::async_trait;
 
+pub use self::checks::{CheckReader, CheckReport, Feed};
 pub use self::github::{GitHub, access};
 pub use self::sample::{SAMPLE_HOST, Sample};
 pub use self::survey::{Budget, CommentVersion, PullHeader, Survey, VersionedPull};
 use crate::model::{
-    Author, Built, Comment, NodeId, Plan, Problem, Pull, PullKey, PullStatus, Result, Thread, Viewer,
+    Author, Built, Comment, NodeId, Plan, Problem, Pull, PullKey, PullStatus, Rerun, Result, RunState,
+    Thread, Viewer,
 };
 use crate::wire::Trouble;
 
@@ -45,11 +48,16 @@ pub trait Posting: Send + Sync {
 
     /// Adds to the requested reviewers, and removes none.
     async fn request_review(&self, pull: &Pull, reviewers: &[Author]) -> Result<()>;
+
+    /// The forge refuses it until the run has ended.
+    async fn rerun(&self, pull: &Pull, rerun: &Rerun) -> Result<()>;
+
+    async fn run_state(&self, pull: &Pull, run: u64) -> Result<RunState>;
 }
 
 /// An account on a host, which can also list pull requests and look up what surrounds them.
 #[async_trait]
-pub trait Forge: PullReader + Posting {
+pub trait Forge: PullReader + Posting + CheckReader {
     /// The headers of `others`, and of the viewer's open pull requests if `with_mine`.
     async fn survey(&self, with_mine: bool, others: &[(PullKey, NodeId)]) -> Result<Survey>;
 
@@ -80,7 +88,7 @@ pub trait Forge: PullReader + Posting {
         Budget::default()
     }
 
-    /// Checks, approvals and conflicts, as they are now.
+    /// Approvals and conflicts, as they are now.
     async fn status(&self, key: &PullKey) -> Result<PullStatus>;
 
     /// The open pull requests whose head is `branch` of `repo`, wherever they were opened.

@@ -14,13 +14,16 @@ pub struct PullHeader {
     /// Changes when the pull request does, except that it may miss what a `CommentVersion` holds.
     pub mark: String,
     pub threads: usize,
+    /// Changes when a check does, which `mark` does not. Empty if the head has no checks.
+    pub checks_mark: String,
 }
 
 impl PullHeader {
     /// Its mark is a digest of everything, which only a forge with no marks of its own goes by.
     pub fn of(pull: &Pull) -> Self {
         let (key, id, repo_id) = (pull.key.clone(), pull.id.clone(), pull.repo_id.clone());
-        Self { key, id, repo_id, mark: digest(&[&format!("{pull:?}")], 16), threads: pull.threads.len() }
+        let mark = digest(&[&format!("{pull:?}")], 16);
+        Self { key, id, repo_id, mark, threads: pull.threads.len(), checks_mark: String::new() }
     }
 }
 

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Access, CommitId, NodeId, Problem, PullKey, Result};
+use super::{Access, Checks, CommitId, NodeId, Problem, PullKey, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -46,6 +46,9 @@ pub struct Pull {
     pub reviews: Vec<Review>,
     /// The conversation, oldest first.
     pub comments: Vec<Comment>,
+    /// A forge leaves this empty. Checks are read apart, and carried from one cached version to the next.
+    #[serde(skip_serializing_if = "Checks::is_empty")]
+    pub checks: Checks,
 }
 
 impl Pull {

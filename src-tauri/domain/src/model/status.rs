@@ -7,12 +7,8 @@ use super::{Author, CommitId, Problem, ReviewState};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct PullStatus {
-    /// The commit that the checks ran on.
+    /// The head when it was read.
     pub head: CommitId,
-    /// All checks together. Absent if there are none.
-    pub ci: Option<CiState>,
-    /// Failed ones first, then by state and name.
-    pub checks: Vec<CiCheck>,
     /// Absent where the repository asks for no review.
     pub decision: Option<ReviewDecision>,
     /// One for each reviewer: their verdict if they gave one, else their latest review.
@@ -20,26 +16,8 @@ pub struct PullStatus {
     /// The logins of those whose review is awaited.
     pub requested: Vec<String>,
     pub mergeable: Mergeable,
-    /// Why a part is missing, such as checks that the token may not read.
+    /// Why a part is missing, such as reviews that the token may not read.
     pub problems: Vec<Problem>,
-}
-
-/// Ordered by how much each needs the author.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum CiState {
-    Failed,
-    Pending,
-    Passed,
-    Skipped,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-pub struct CiCheck {
-    pub name: String,
-    pub state: CiState,
-    /// Always http or https.
-    pub url: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

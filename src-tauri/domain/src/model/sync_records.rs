@@ -34,4 +34,18 @@ pub struct SyncRecord {
     pub is_mine: bool,
     /// It was among the open pull requests that the viewer opened, so it need not be asked for by name.
     pub is_listed: bool,
+    pub checks: ChecksRecord,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ChecksRecord {
+    /// The forge's change token for the checks that are cached. Empty if it is unknown, or if there are none.
+    pub mark: String,
+    /// How often they have been read under that token.
+    pub reads: u32,
+    /// Reading them again may tell more, though the token stays as it is.
+    pub is_incomplete: bool,
+    /// None has failed, is pending or is unavailable.
+    pub have_all_passed: bool,
 }

@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use super::{OnItem, ShowReview};
 use crate::model::{
-    CommitId, LatestReview, Problem, PullKey, PullStatus, RoundCommit, Suppression, Timestamp,
+    CiState, CommitId, LatestReview, Problem, PullKey, PullStatus, RoundCommit, Suppression, Timestamp,
 };
 use crate::rules::insights::Figures;
 use crate::rules::review_round::ReviewRound;
@@ -23,12 +23,17 @@ pub struct OverviewView {
     pub head_branch: String,
     pub base_branch: String,
     pub auto_merge: bool,
+    /// All checks on the head together. Absent if there are none.
+    pub ci: Option<CiState>,
+    /// Failed ones first, then by state and name.
+    pub checks: Vec<CiCheck>,
+    /// Why some or all checks could not be read.
+    pub checks_problem: Option<Problem>,
     /// As it was last read. A local branch has none.
     pub status: Option<PullStatus>,
     #[ts(type = "string | null")]
     pub read_at: Option<Timestamp>,
-    /// The branch has moved since the status was read.
-    pub is_status_old: bool,
+
     /// From the status or the cache, whichever is newer.
     pub reviews: Vec<LatestReview>,
     pub round: ReviewRound,
@@ -39,6 +44,17 @@ pub struct OverviewView {
     pub are_commits_old: bool,
     /// The round's commits that join no stack.
     pub prepared: Vec<RoundCommit>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct CiCheck {
+    pub name: String,
+    /// Its workflow or its app, and its event where that alone tells it from another.
+    pub source: Option<String>,
+    pub state: CiState,
+    pub is_required: bool,
+    /// Always http or https.
+    pub url: Option<String>,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -9,11 +9,14 @@ use async_trait::async_trait;
 
 use super::turns::{Turn, Turns};
 use super::world::{TICK, World};
-use crate::forge::{Forge, Issue, LinkedIssue, OnBatch, Posting, PullHeader, PullReader, Sample, Survey};
+use crate::forge::{
+    CheckReader, CheckReport, Feed, Forge, Issue, LinkedIssue, OnBatch, Posting, PullHeader, PullReader,
+    Sample, Survey,
+};
 use crate::log::locked;
 use crate::model::{
-    Author, Comment, LogEvent, NodeId, Phase, Problem, ProblemCode, Pull, PullKey, PullStatus, Result,
-    StepState, Thread, Viewer,
+    Author, Comment, LogEvent, LogState, NodeId, Phase, Problem, ProblemCode, Pull, PullKey, PullStatus,
+    Rerun, Result, RunState, StepState, Thread, Viewer,
 };
 use crate::wire::Event;
 
@@ -241,6 +244,33 @@ impl Posting for Faulty {
         let judge = |world: &mut World| world.judge_review_request();
         let call = self.forge.request_review(pull, reviewers);
         self.write(("review request", ""), judge, call).await
+    }
+
+    async fn rerun(&self, pull: &Pull, rerun: &Rerun) -> Result<()> {
+        self.forge.rerun(pull, rerun).await
+    }
+
+    async fn run_state(&self, pull: &Pull, run: u64) -> Result<RunState> {
+        self.forge.run_state(pull, run).await
+    }
+}
+
+#[async_trait]
+impl CheckReader for Faulty {
+    async fn checks(&self, pulls: &[Pull]) -> Result<Vec<CheckReport>> {
+        self.forge.checks(pulls).await
+    }
+
+    async fn job_log(&self, pull: &Pull, job: u64, feed: &mut Feed<'_>) -> Result<LogState> {
+        self.forge.job_log(pull, job, feed).await
+    }
+
+    async fn paths(&self, pull: &Pull) -> Result<Vec<String>> {
+        self.forge.paths(pull).await
+    }
+
+    async fn file(&self, pull: &Pull, revision: &str, path: &str) -> Result<Option<Vec<u8>>> {
+        self.forge.file(pull, revision, path).await
     }
 }
 

@@ -137,6 +137,23 @@ async fn a_poll_with_nothing_new_rewrites_nothing_and_sends_one_small_event() {
 }
 
 #[tokio::test]
+async fn checks_are_expected_just_after_a_push_and_then_only_while_one_is_pending() {
+    let (bench, _) = Bench::of_sample().await;
+    let boards = &bench.app.services.boards;
+    let cases = [
+        ("shop#466", 2, true),
+        ("shop#466", 4, false),
+        ("billing-api#131", 59, true),
+        ("billing-api#131", 61, false),
+    ];
+    for (name, minutes, is_expected) in cases {
+        boards.expect_checks(&format!("{SAMPLE_HOST}/acme/{name}").parse().unwrap());
+        let later = ago(-minutes);
+        assert_eq!(boards.expects_checks_at(later), is_expected, "{name} {minutes}");
+    }
+}
+
+#[tokio::test]
 async fn what_a_command_wrote_meanwhile_reaches_the_window_with_the_next_poll() {
     let (bench, _) = Bench::of_sample().await;
     let other = Db::open(bench.dir.path().join("data/redress.db")).unwrap();

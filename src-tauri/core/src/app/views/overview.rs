@@ -4,10 +4,10 @@ use crate::board::Board;
 use crate::git::Repo;
 use crate::git::objects::{Objects, commit_id, subject};
 use crate::log::Log;
-use crate::model::{Branch, CommitRole, LatestReview, Problem, Result};
+use crate::model::{Branch, Check, Checks, CommitRole, LatestReview, Problem, Result};
 use crate::rules::review_round;
 use crate::services::Services;
-use crate::wire::{CommitLine, CommitStack, ItemProgress, OnPull, OverviewView, ReadOverview, View};
+use crate::wire::{CiCheck, CommitLine, CommitStack, ItemProgress, OnPull, OverviewView, ReadOverview, View};
 
 pub async fn overview(services: &Services, request: OnPull) -> Result<OverviewView> {
     let board = services.boards.load(&request.pull)?;
@@ -26,11 +26,9 @@ pub async fn overview(services: &Services, request: OnPull) -> Result<OverviewVi
         head_branch: pull.head_branch.clone(),
         base_branch: pull.base_branch.clone(),
         auto_merge: pull.auto_merge,
-        // A head that the cache does not know is a newer one, unless a sync has come since.
-        is_status_old: kept.as_ref().is_some_and(|kept| {
-            let head = &kept.status.head;
-            *head != pull.head && (pull.commits.contains(head) || Some(kept.read_at) < synced_at)
-        }),
+        ci: pull.checks.state(),
+        checks: check_rows(&pull.checks),
+        checks_problem: pull.checks.unavailable.clone(),
         read_at: kept.as_ref().map(|kept| kept.read_at),
         status: kept.map(|kept| kept.status),
         reviews,
@@ -68,6 +66,22 @@ pub async fn read_overview(services: &Services, request: ReadOverview) -> Result
     let mut problems: Vec<Problem> = status.err().into_iter().chain(branch.err()).collect();
     problems.dedup_by_key(|problem| problem.code);
     Ok(problems)
+}
+
+fn check_rows(checks: &Checks) -> Vec<CiCheck> {
+    let row = |check: &Check| {
+        let has_twin = checks.list.iter().any(|other| other.is_like(check) && other.event != check.event);
+        let event = check.event.as_ref().filter(|_| has_twin).map(|event| format!(", on {event}"));
+        let source = check.workflow.clone().or_else(|| check.app.clone());
+        CiCheck {
+            name: check.name.clone(),
+            source: source.map(|source| source + &event.unwrap_or_default()),
+            state: check.state,
+            is_required: check.is_required,
+            url: check.url.clone(),
+        }
+    };
+    checks.list.iter().map(row).collect()
 }
 
 /// Duplicates count once, as they do in the queue.

@@ -11,7 +11,8 @@ use crate::model::{Host, Need, Problem, ProblemCode, Token, first_chars, one_lin
 const LONGEST_QUOTE: usize = 400;
 
 /// Fields that a pull request is still whole without.
-const DISPENSABLE: [&str; 3] = ["headRepository", "originalCommit", "autoMergeRequest"];
+const DISPENSABLE: [&str; 5] =
+    ["headRepository", "originalCommit", "autoMergeRequest", "checks", "baseChecks"];
 
 #[derive(Debug)]
 pub struct Answer {
@@ -26,8 +27,6 @@ pub struct Fault {
     pub problem: Problem,
     /// GitHub named a reason for not doing it, as opposed to breaking on the way.
     pub is_refusal: bool,
-    /// The next step names a permission that the token lacks.
-    pub names_permission: bool,
 }
 
 impl Fault {
@@ -83,6 +82,11 @@ impl Response<'_> {
         }
         let faults = errors.iter().map(|error| self.fault(error)).collect();
         Ok(Answer { data: data.unwrap_or_default(), faults })
+    }
+
+    /// What a status that is no success means.
+    pub fn failure(&self) -> Failure {
+        self.bad_status(&serde_json::from_str(self.body).unwrap_or_default())
     }
 
     /// When the hourly budget returns, if this response says that none is left.
@@ -153,7 +157,7 @@ impl Response<'_> {
         let is = |wanted| labels(error).any(|label| label == wanted);
         let needs_sso = error["extensions"]["saml_failure"] == true || said.contains("SAML");
         let mut code = ProblemCode::Refused;
-        let (mut needs, mut names_permission) = (None, false);
+        let mut needs = None;
         let next_step = if needs_sso {
             let url = self.sso_url().unwrap_or_else(|| format!("{}/settings/tokens", self.host.web_url()));
             needs = Some(Need::Sso { url: url.clone() });
@@ -167,7 +171,6 @@ impl Response<'_> {
             needs = Some(Need::Scope);
             "Sign in again with a token that has the repo scope.".to_owned()
         } else if is("FORBIDDEN") || self.status == StatusCode::FORBIDDEN {
-            names_permission = token_limits(self.token).is_none();
             permission_step(path(error).first().map(text).unwrap_or_default(), self.token)
         } else if is("undefinedField") {
             "This server may be too old for Redress; ask its administrator to upgrade it.".to_owned()
@@ -180,7 +183,6 @@ impl Response<'_> {
             path: path(error).to_vec(),
             problem: Problem { needs, ..Problem::new(code, format!("{host} answered: {said}."), next_step) },
             is_refusal: is_refusal && !is_breakdown(error),
-            names_permission,
         }
     }
 

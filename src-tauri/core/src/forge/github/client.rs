@@ -1,21 +1,24 @@
 //! Sends operations one at a time: reads that shrink and try again, and writes that go once.
 
+mod rest;
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-use octocrab::Octocrab;
+
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::{Mutex, MutexGuard, OnceCell};
 use tracing::{Instrument, Span, debug, error_span, field, info, warn};
 
+pub use self::rest::RestAnswer;
 use super::answer::{Answer, Failure, Fault, Response, not_github, quote};
 use super::document::document;
 use super::pace::{Pace, PageSize};
 use super::shared_limits::SharedLimits;
-use super::transport;
+use super::transport::{self, Connection};
 use crate::forge::Budget;
 use crate::log::locked;
 use crate::model::{Host, Problem, ProblemCode, Result, Token, digest};
@@ -39,7 +42,7 @@ pub struct Client {
     pub scopes: std::sync::Mutex<Option<String>>,
     pub token: Token,
     /// Made on first use, because loading certificates is slow and the inbox opens from the cache.
-    octocrab: OnceCell<Octocrab>,
+    connection: OnceCell<Connection>,
     /// Held for the whole of a request, since GitHub asks for one at a time.
     pace: Mutex<Pace>,
     /// The file in which processes share the limits that they have met.
@@ -50,8 +53,8 @@ impl Client {
     pub fn new(host: Host, token: Token, environment: Environment, limits: Option<&Path>) -> Self {
         // Another token may be another person's, whose limits are their own.
         let shared = limits.map(|folder| folder.join(digest(&[&host.name, token.expose()], 12) + ".json"));
-        let (scopes, octocrab, pace) = Default::default();
-        Self { host, environment, scopes, token, octocrab, pace, shared }
+        let (scopes, connection, pace) = Default::default();
+        Self { host, environment, scopes, token, connection, pace, shared }
     }
 
     pub async fn budget(&self) -> Budget {
@@ -121,14 +124,7 @@ impl Client {
         variables: Value,
         pointer: &str,
     ) -> Result<T> {
-        let mut pace = self.wait_for_turn().await;
-        self.refuse_while_held(&pace)?;
-        let pause = pace.write_pause(Timestamp::now()).map_err(|until| self.limited(until))?;
-        // Tests would spend most of their time in this pause, so a debug build lets them skip it.
-        if !(cfg!(debug_assertions) && self.environment.get("REDRESS_NO_WRITE_PAUSE").is_some()) {
-            tokio::time::sleep(pause).await;
-        }
-        pace.write_started(Timestamp::now());
+        let mut pace = self.begin_write().await?;
         let outcome = self.send(&mut pace, operation, &document(operation), &variables).await;
         pace.write_ended(Timestamp::now());
         let how = match outcome {
@@ -149,11 +145,33 @@ impl Client {
             Err(Failure::Limited(until)) => return Err(self.hold(&mut pace, until)),
             Err(Failure::Rejected(problem)) => return Err(problem),
         };
-        Err(Problem::new(
+        Err(self.outcome_unknown(&how))
+    }
+
+    async fn begin_write(&self) -> Result<MutexGuard<'_, Pace>> {
+        let mut pace = self.wait_for_turn().await;
+        self.refuse_while_held(&pace)?;
+        let pause = pace.write_pause(Timestamp::now()).map_err(|until| self.limited(until))?;
+        // Tests would spend most of their time in this pause, so a debug build lets them skip it.
+        if !(cfg!(debug_assertions) && self.environment.get("REDRESS_NO_WRITE_PAUSE").is_some()) {
+            tokio::time::sleep(pause).await;
+        }
+        pace.write_started(Timestamp::now());
+        Ok(pace)
+    }
+
+    /// `how` completes "The host …".
+    fn outcome_unknown(&self, how: &str) -> Problem {
+        Problem::new(
             ProblemCode::OutcomeUnknown,
             format!("{} {how}, so the change may or may not have been made.", self.host.name),
             "Try again: Redress first looks whether it arrived, and sends nothing twice.",
-        ))
+        )
+    }
+
+    async fn connection(&self) -> Result<&Connection> {
+        let connect = || async { transport::connect(&self.host, &self.token, &self.environment) };
+        self.connection.get_or_try_init(connect).await
     }
 
     /// What `data` holds at `pointer`, or `None` where that is null or lies below a null.
@@ -207,9 +225,8 @@ impl Client {
         variables: &Value,
     ) -> Result<Answer, Failure> {
         let (host, token) = (&self.host, &self.token);
-        let connect = || async { transport::connect(host, token, &self.environment) };
-        let octocrab = self.octocrab.get_or_try_init(connect).await.map_err(Failure::Rejected)?;
-        let failed = |error| transport::failure(&error, host, token);
+        let octocrab = &self.connection().await.map_err(Failure::Rejected)?.graphql;
+        let failed = |error: octocrab::Error| transport::failure(&error, host, token);
         let request = json!({ "operationName": operation, "query": query, "variables": variables });
         let mut response = octocrab._post(super::graphql_url(host), Some(&request)).await.map_err(failed)?;
         let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));

@@ -36,6 +36,20 @@ pub fn repeated(operation: &str, times: usize) -> String {
     document(operation).lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// An operation whose last field is `node(id: $id)`, with that field `times` over: `$id0` is answered in `node0`.
+pub fn for_each_node(operation: &str, times: usize) -> String {
+    let whole = document(operation);
+    let start = whole.find("  node(id: $id)").unwrap_or_default();
+    let end = whole.find("\n}\n").unwrap_or(start);
+    let each = |text: &str| {
+        let numbered =
+            |nth| text.replace("$id", &format!("$id{nth}")).replace("node(", &format!("node{nth}: node("));
+        (0..times).map(numbered).collect::<Vec<_>>()
+    };
+    let head = whole[..start].replace("$id: ID!", &each("$id: ID!").join(", "));
+    format!("{head}{}{}", each(&whole[start..end]).join("\n"), &whole[end..])
+}
+
 /// A definition starts and ends at the left margin, and everything inside it is indented.
 fn definition(name: &str) -> impl Iterator<Item = &'static str> {
     let starts = move |line: &str| {

@@ -1,7 +1,9 @@
-//! GitHub as a forge, through its GraphQL API.
+//! GitHub as a forge, through its GraphQL API and, for Actions, its REST API.
 
 pub mod access;
+mod actions;
 mod answer;
+mod checks;
 mod client;
 mod document;
 mod pace;
@@ -26,8 +28,8 @@ use super::{
 };
 use crate::log::locked;
 use crate::model::{
-    Author, Built, Comment, Host, NodeId, Plan, Problem, ProblemCode, Pull, PullKey, PullStatus, Result,
-    Thread, Token, Viewer, is_repo_name,
+    Author, Built, Comment, Host, NodeId, Plan, Problem, ProblemCode, Pull, PullKey, PullStatus, Rerun,
+    Result, RunState, Thread, Token, Viewer, is_repo_name,
 };
 use crate::process::Environment;
 use crate::wire::Trouble;
@@ -131,6 +133,14 @@ impl Posting for GitHub {
         let before = if others.is_empty() { "" } else { "The others were asked. " };
         let asked = self.ask_copilot(&pull.id).await;
         asked.map_err(|problem| Problem { cause: format!("{before}{}", problem.cause), ..problem })
+    }
+
+    async fn rerun(&self, pull: &Pull, rerun: &Rerun) -> Result<()> {
+        actions::rerun(&self.client, pull, rerun).await
+    }
+
+    async fn run_state(&self, pull: &Pull, run: u64) -> Result<RunState> {
+        actions::run_state(&self.client, pull, run).await
     }
 }
 
@@ -237,6 +247,10 @@ fn graphql_url(host: &Host) -> String {
     } else {
         format!("{}/api/graphql", host.web_url())
     }
+}
+
+fn rest_url(host: &Host) -> String {
+    graphql_url(host).replace("/api/graphql", "/api/v3").trim_end_matches("/graphql").to_owned()
 }
 
 fn repo_variables(repo: &str) -> Result<Value> {

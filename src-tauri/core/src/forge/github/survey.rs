@@ -12,10 +12,13 @@ use super::pace::PageSize;
 use super::paging::{self, Cursors};
 use super::wire::{self, Page, Reader, ThreadState};
 use crate::forge::{CommentVersion, OnBatch, PullHeader, Survey, VersionedPull};
-use crate::model::{NodeId, Problem, ProblemCode, PullKey, Result, Thread, digest};
+use crate::model::{NodeId, Problem, ProblemCode, PullKey, Result, Thread, Timestamp, digest};
 
 /// The most that one `nodes` field takes.
 const IDS_A_FIELD: usize = 100;
+
+/// How often the checks are read where the token is shown no sign of them.
+const HIDDEN_CHECKS_SECONDS: i64 = 300;
 
 /// The fields of the fragment `Signs`, which `PullHeader::mark` is made of. No single field is known to change
 /// with every new comment, so several are used.
@@ -70,7 +73,11 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
             is_searching = false;
             continue;
         }
+        let hidden_checks = hidden_checks(&answer.faults);
         let (mut data, faults, viewer) = open(client, answer)?;
+        let header = |node, root: &str, index: usize| {
+            header(client, node, &viewer, hidden_checks.contains(&(root.into(), index)))
+        };
         let (asked, rest) = others.split_at(page.headers.min(others.len()));
         others = rest;
 
@@ -83,7 +90,7 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
                 let read = match fault_at(&faults, "viewer", index) {
                     Some(problem) => Err(problem),
                     None if node.is_null() => continue,
-                    None => header(client, node, &viewer).await,
+                    None => header(node, "viewer", index).await,
                 };
                 survey.mine.extend(unread.skip_if_hidden(read, label)?);
             }
@@ -102,7 +109,7 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
             is_searching = found_until.is_some();
         }
         for (index, (key, _)) in asked.iter().enumerate() {
-            let read = async { header(client, node_at(&mut data, &faults, index)?, &viewer).await }.await;
+            let read = async { header(node_at(&mut data, &faults, index)?, "nodes", index).await }.await;
             survey.others.extend(unread.skip_if_hidden(read, Some(key.label()))?);
         }
     }
@@ -171,15 +178,45 @@ pub async fn outdated(client: &Client, mut versions: &[CommentVersion]) -> Resul
     Ok(outdated)
 }
 
-async fn header(client: &Client, mut node: Value, viewer: &Reader) -> Result<PullHeader> {
-    let mark_fields = mark_fields(&node, viewer);
+async fn header(
+    client: &Client,
+    mut node: Value,
+    viewer: &Reader,
+    are_checks_hidden: bool,
+) -> Result<PullHeader> {
+    let (mark_fields, checks_mark) = (mark_fields(&node, viewer), checks_mark(&node, are_checks_hidden));
     let node: wire::PullHeader =
         client.take(&mut node, "")?.ok_or_else(|| client.unexpected_answer("no pull request"))?;
     let threads: Vec<_> =
         paging::all(client, node.review_threads, "MoreThreadStates", &node.id).await?.collect();
     let mark = mark(&mark_fields, &threads);
     let repo_id = node.key.repo_id();
-    Ok(PullHeader { key: node.key.on(&client.host), id: node.id, repo_id, mark, threads: threads.len() })
+    Ok(PullHeader {
+        key: node.key.on(&client.host),
+        id: node.id,
+        repo_id,
+        mark,
+        threads: threads.len(),
+        checks_mark,
+    })
+}
+
+/// The counts by state and the last check's id. A failure is also compared with the base, whose checks then count too.
+fn checks_mark(node: &Value, are_hidden: bool) -> String {
+    let (head, checks) = (&node["headRefOid"], &node["checks"]);
+    if checks.is_null() && !are_hidden {
+        return String::new();
+    }
+    let has_counts = checks["contexts"]["checkRunCountsByState"].is_array();
+    let period = (are_hidden && !has_counts).then(|| Timestamp::now().as_second() / HIDDEN_CHECKS_SECONDS);
+    let base = matches!(checks["state"].as_str(), Some("FAILURE" | "ERROR")).then(|| &node["baseChecks"]);
+    digest(&[&json!([head, checks, period, base]).to_string()], 16)
+}
+
+/// The root field and the index of each pull request whose checks were refused.
+fn hidden_checks(faults: &[Fault]) -> Vec<(Value, usize)> {
+    let about_checks = faults.iter().filter(|fault| fault.path.iter().any(|step| step == "checks"));
+    about_checks.filter_map(|fault| Some((fault.path.first()?.clone(), index_of(fault)?))).collect()
 }
 
 /// The mark comes from the same answer as the text, so nothing can slip in between the two.

@@ -305,37 +305,57 @@ async fn a_pull_whose_later_pages_fail_is_not_handed_on() {
 #[tokio::test]
 async fn a_status_keeps_what_the_token_may_read() {
     let by = |login: &str, state: &str| json!({ "author": { "__typename": "User", "login": login }, "state": state });
-    let answer = |contexts: Value, errors: Value| {
-        let pull = json!({
-            "headRefOid": "a", "mergeable": "CONFLICTING", "reviewDecision": "APPROVED",
-            "author": { "__typename": "User", "login": "me" },
-            "latestReviews": { "nodes": [by("me", "COMMENTED"), by("reviewer-a", "COMMENTED"), null] },
-            "latestOpinionatedReviews": { "nodes": [by("reviewer-a", "APPROVED")] },
-            "reviewRequests": { "nodes": [{ "requestedReviewer": { "login": "reviewer-b" } }, {}] },
-            "commits": { "nodes": [{ "commit": { "statusCheckRollup": { "state": "ERROR", "contexts": contexts } } }] },
-        });
-        http(200, "", json!({ "data": { "repository": { "pullRequest": pull } }, "errors": errors }))
-    };
-    let refused =
-        json!([{ "type": "FORBIDDEN", "path": ["repository", "pullRequest", "commits", "nodes", 0] }]);
-    let first = json!([{ "name": "build", "conclusion": null, "url": "https://ci.example/1" }, null]);
-    let second = json!([{ "name": "lint", "state": "ERROR", "url": "javascript:alert(1)" }]);
-    let server =
-        Server::start(&[answer(page(first, Some("more")), refused), answer(page(second, None), json!([]))]);
+    let pull = json!({
+        "headRefOid": "a", "mergeable": "CONFLICTING", "reviewDecision": "APPROVED",
+        "author": { "__typename": "User", "login": "me" },
+        "latestReviews": { "nodes": [by("me", "COMMENTED"), by("reviewer-a", "COMMENTED"), null] },
+        "latestOpinionatedReviews": { "nodes": [by("reviewer-a", "APPROVED")] },
+        "reviewRequests": { "nodes": [{ "requestedReviewer": { "login": "reviewer-b" } }, {}] },
+    });
+    let errors =
+        json!([{ "type": "FORBIDDEN", "path": ["repository", "pullRequest", "latestReviews", "nodes", 2] }]);
+    let answer = json!({ "data": { "repository": { "pullRequest": pull } }, "errors": errors });
+    let server = Server::start(&[http(200, "", answer)]);
     let status = server.github.status(&"github.com/acme/shop#1".parse().unwrap()).await.unwrap();
-    assert!(status.problems[0].cause.starts_with("Not every check"), "{:?}", status.problems);
+    assert!(status.problems[0].cause.starts_with("Not every review"), "{:?}", status.problems);
     assert_eq!(
         json!(PullStatus { problems: Vec::new(), ..status }),
         json!({
-            "head": "a", "ci": "failed", "decision": "approved", "mergeable": "conflicting", "problems": [],
-            "checks": [
-                { "name": "lint", "state": "failed", "url": null },
-                { "name": "build", "state": "pending", "url": "https://ci.example/1" },
-            ],
+            "head": "a",  "decision": "approved", "mergeable": "conflicting", "problems": [],
             "reviews": [{ "author": { "login": "reviewer-a", "is_bot": false, "id": null, "number": null }, "state": "approved" }],
             "requested": ["reviewer-b", "a team"],
         })
     );
+}
+
+#[tokio::test]
+async fn a_rerun_is_sent_once_and_each_refusal_has_its_next_step() {
+    let refusal = |message: &str| http(403, "", json!({ "message": message }));
+    let cases = [
+        (http(201, "", "{}"), None),
+        (refusal("Resource not accessible by personal access token"), Some((Refused, "Actions: write"))),
+        (refusal("This workflow is already running"), Some((Refused, "has ended"))),
+        (
+            refusal("Unable to retry this workflow run because it was created over a month ago"),
+            Some((Refused, "Push")),
+        ),
+        (http(404, "", "{}"), Some((NotFound, "still exists"))),
+        (http(502, "", ""), Some((OutcomeUnknown, "whether it arrived"))),
+        (String::new(), Some((OutcomeUnknown, "whether it arrived"))),
+    ];
+    for (answer, expected) in cases {
+        let server = Server::start(std::slice::from_ref(&answer));
+        let problem = server.github.rerun(&Pull::default(), &Rerun::default()).await.err();
+        assert_eq!(
+            (problem.as_ref().map(|it| it.code), server.count()),
+            (expected.map(|it| it.0), 1),
+            "{answer}"
+        );
+        assert!(
+            problem.zip(expected).is_none_or(|(problem, (_, words))| problem.next_step.contains(words)),
+            "{answer}"
+        );
+    }
 }
 
 #[tokio::test]
@@ -355,4 +375,6 @@ fn each_kind_of_host_has_its_endpoint() {
     ] {
         assert_eq!(graphql_url(&Host::parse(text).unwrap()), expected);
     }
+    let rest = ["github.com", "git.acme.example"].map(|name| rest_url(&Host::parse(name).unwrap()));
+    assert_eq!(rest, ["https://api.github.com", "https://git.acme.example/api/v3"]);
 }

@@ -21,8 +21,14 @@ const TOTAL_TIMEOUT: Duration = Duration::from_secs(120);
 /// A write on a connection that the server is just closing has an unknown outcome, so idle ones go early.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 
+/// The two share their sockets. `http` holds no token, so it sends one only where a request is given it.
+pub struct Connection {
+    pub graphql: Octocrab,
+    pub http: reqwest::Client,
+}
+
 /// A client that never repeats a request and never follows a redirect. It needs a Tokio runtime.
-pub fn connect(host: &Host, token: &Token, environment: &Environment) -> Result<Octocrab> {
+pub fn connect(host: &Host, token: &Token, environment: &Environment) -> Result<Connection> {
     // This fails only if a provider is installed already, which serves as well.
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is small and builds everywhere")]
     if rustls::crypto::CryptoProvider::get_default().is_none() {
@@ -58,7 +64,8 @@ pub fn connect(host: &Host, token: &Token, environment: &Environment) -> Result<
     builder = builder.personal_token(token.expose().to_owned());
     // Octocrab sends the token to the base's authority alone.
     builder = builder.base_uri(super::graphql_url(host)).map_err(|error| failed(&error))?;
-    builder.build_with_reqwest(http).map_err(|error| failed(&error))
+    let graphql = builder.build_with_reqwest(http.clone()).map_err(|error| failed(&error))?;
+    Ok(Connection { graphql, http })
 }
 
 /// The HTTP library reads only the process's own variables, which lack the login shell's.
@@ -93,7 +100,7 @@ fn certificates(environment: &Environment) -> Vec<reqwest::Certificate> {
     found
 }
 
-pub fn failure(error: &octocrab::Error, host: &Host, token: &Token) -> Failure {
+pub fn failure(error: &(dyn Error + 'static), host: &Host, token: &Token) -> Failure {
     let request = causes(error).find_map(|cause| cause.downcast_ref::<reqwest::Error>());
     match request {
         Some(request) if request.is_connect() => Failure::Rejected(unconnected(request, host, token)),

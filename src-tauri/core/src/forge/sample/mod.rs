@@ -1,5 +1,6 @@
 //! The sample project as a forge: real bare repositories and one JSON file, with no network or account.
 
+mod checks;
 mod history;
 mod script;
 mod seed;
@@ -16,8 +17,8 @@ use async_trait::async_trait;
 use self::state::State;
 use super::{Forge, Issue, LinkedIssue, OnBatch, Posting, PullHeader, PullReader, Survey, VersionedPull};
 use crate::model::{
-    Author, Comment, NodeId, Problem, ProblemCode, Pull, PullKey, PullState, PullStatus, Result, Review,
-    ReviewState, Thread, Viewer,
+    Author, Comment, NodeId, Problem, ProblemCode, Pull, PullKey, PullState, PullStatus, Rerun, Result,
+    Review, ReviewState, RunState, Thread, Viewer,
 };
 use crate::trace::OrLog;
 
@@ -165,17 +166,25 @@ impl Posting for Sample {
     async fn request_review(&self, pull: &Pull, _reviewers: &[Author]) -> Result<()> {
         State::read(&self.dir)?.pull_mut(&pull.id).map(drop)
     }
+
+    async fn rerun(&self, _: &Pull, rerun: &Rerun) -> Result<()> {
+        self.run_again(rerun)
+    }
+
+    async fn run_state(&self, _: &Pull, run: u64) -> Result<RunState> {
+        self.run(run)
+    }
 }
 
 #[async_trait]
 impl Forge for Sample {
     async fn survey(&self, with_mine: bool, others: &[(PullKey, NodeId)]) -> Result<Survey> {
         let mine = self.open_where(|pull| with_mine && pull.author.is(VIEWER))?;
-        let mine = mine.map(|pull| PullHeader::of(&pull)).collect();
+        let mine = mine.map(|pull| self.header(&pull)).collect::<Result<_>>()?;
         let (others, problems) = self.find_all(others.iter().map(|(key, _)| key))?;
         Ok(Survey {
             mine,
-            others: others.iter().map(PullHeader::of).collect(),
+            others: others.iter().map(|pull| self.header(pull)).collect::<Result<_>>()?,
             assigned: Vec::new(),
             problems,
         })

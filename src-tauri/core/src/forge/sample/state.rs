@@ -20,6 +20,9 @@ const HERE: &str = "./";
 #[derive(Default, Serialize, Deserialize)]
 pub struct State {
     pub pulls: Vec<Pull>,
+    /// How often each run has been repeated.
+    #[serde(default)]
+    pub reruns: BTreeMap<u64, u32>,
     /// By repository in lower case, oldest first.
     issues: BTreeMap<String, Vec<Issue>>,
     last_number: u64,

@@ -1,24 +1,22 @@
-//! The checks and approvals of the sample's pull requests.
+//! The approvals and conflicts of the sample's pull requests.
 
 use serde::Deserialize;
 
 use super::damaged;
-use crate::model::{
-    CiCheck, CiState, LatestReview, Mergeable, Pull, PullStatus, Result, ReviewDecision, ReviewState,
-};
+use crate::model::{LatestReview, Mergeable, Pull, PullStatus, Result, ReviewDecision, ReviewState};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Scripted {
     pull: String,
-    checks: Vec<CiCheck>,
+
     requested: Vec<String>,
     mergeable: Mergeable,
 }
 
 pub fn of(pull: &Pull) -> Result<PullStatus> {
     let all: Vec<Scripted> = serde_saphyr::from_str(include_str!("data/statuses.yml")).map_err(damaged)?;
-    let Scripted { checks, requested, mergeable, .. } =
+    let Scripted { requested, mergeable, .. } =
         all.into_iter().find(|scripted| scripted.pull == pull.key.label()).unwrap_or_default();
     let reviews = pull.reviews.iter();
     let reviews = reviews.map(|it| LatestReview { author: it.comment.author.clone(), state: it.state });
@@ -31,8 +29,7 @@ pub fn of(pull: &Pull) -> Result<PullStatus> {
     };
     Ok(PullStatus {
         head: pull.head.clone(),
-        ci: checks.iter().map(|check| check.state.min(CiState::Passed)).min(),
-        checks,
+
         decision: Some(decision),
         reviews,
         requested,
@@ -47,18 +44,12 @@ mod tests {
     use crate::forge::{Forge, Sample};
 
     #[tokio::test]
-    async fn a_sample_pull_has_checks_and_a_verdict_that_follows_its_reviews() {
+    async fn a_sample_pull_has_a_verdict_that_follows_its_reviews() {
         let dir = tempfile::tempdir().unwrap();
         let sample = Sample::open(&dir.path().join("forge")).unwrap();
         let status = sample.status(&"sample.invalid/acme/shop#482".parse().unwrap()).await.unwrap();
-        assert_eq!(
-            (status.ci, status.decision),
-            (Some(CiState::Failed), Some(ReviewDecision::ChangesRequested))
-        );
+        assert_eq!(status.decision, Some(ReviewDecision::ChangesRequested));
         let reviewers: Vec<_> = status.reviews.iter().map(|review| review.author.login.as_str()).collect();
         assert_eq!(reviewers, ["coderabbitai", "reviewer-a", "reviewer-b"]);
-        for pull in sample.pulls(|_| true).unwrap() {
-            assert!(!of(&pull).unwrap().checks.is_empty(), "{}", pull.key);
-        }
     }
 }

@@ -6,8 +6,10 @@ use crate::rules::queue;
 use crate::store::Analyses;
 
 /// Runs before `pull` is stored, so that a crash in between has the next sync find the same changes.
-pub fn note(home: &Home, pull: &Pull) -> Result<()> {
+/// It also gives `pull` the cached checks, which are read apart.
+pub fn note(home: &Home, pull: &mut Pull) -> Result<()> {
     let before = home.db.pull(&pull.key)?.unwrap_or_default();
+    pull.checks = before.checks.clone().on_head(&pull.head);
     if before == *pull {
         return Ok(());
     }

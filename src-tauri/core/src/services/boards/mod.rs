@@ -1,6 +1,7 @@
 //! Loads each pull request's board from the cache, the analysis files and the stored work.
 
 pub mod changes;
+pub mod checks;
 pub mod decisions;
 pub mod left_behind;
 pub mod local;
@@ -40,6 +41,7 @@ pub struct Boards {
     /// Held while a status is fetched, so that a second caller finds it cached and sends no request.
     reading_status: tokio::sync::Mutex<()>,
     outside: Mutex<Option<OutsideState>>,
+    expected_checks: Mutex<checks::Expected>,
 }
 
 /// Parsing every comment is the slow part of a board, so a `Reading` is kept until its pull request or its
@@ -54,8 +56,19 @@ impl Boards {
         agents: Arc<Agents>,
         clones: Arc<Clones>,
     ) -> Self {
-        let (readings, summaries, reading_status, outside) = Default::default();
-        Self { home, jobs, accounts, agents, clones, readings, summaries, reading_status, outside }
+        let (readings, summaries, reading_status, outside, expected_checks) = Default::default();
+        Self {
+            home,
+            jobs,
+            accounts,
+            agents,
+            clones,
+            readings,
+            summaries,
+            reading_status,
+            outside,
+            expected_checks,
+        }
     }
 
     /// Whether a board may have changed since the last call, with no call to this process.
@@ -214,8 +227,8 @@ impl Boards {
         if let Some(login) = self.accounts.login_for(key).await? {
             self.check_name(&*login.forge, key, &read).await?;
         }
-        let pull = read?;
-        changes::note(&self.home, &pull)?;
+        let mut pull = read?;
+        changes::note(&self.home, &mut pull)?;
         self.home.db.put_pull(&pull)?;
 
         Ok(pull)

@@ -1,10 +1,11 @@
-//! A pull request's checks and reviews as the forge last told them.
+//! A pull request's reviews and conflicts as the forge last told them.
 
 use serde::{Deserialize, Serialize};
 
 use crate::board::Board;
 use crate::model::{Problem, PullKey, PullStatus, Result, Timestamp};
 use crate::services::boards::Boards;
+use crate::trace::OrLog;
 
 /// Opening the overview again within this time costs no request.
 const FRESH_SECONDS: i64 = 60;
@@ -16,6 +17,7 @@ pub struct StoredStatus {
 }
 
 impl Boards {
+    /// Reads the checks again too, so that the overview is all of one moment.
     pub async fn read_status(&self, board: &Board, again: bool) -> Result<()> {
         let key = board.key();
         let _reading = self.reading_status.lock().await;
@@ -27,6 +29,11 @@ impl Boards {
             return Ok(());
         }
         let status = self.accounts.forge(&key.host).await?.status(key).await?;
+        if status.head != board.pull.head {
+            self.refresh(key).await?;
+        }
+        // Why they could not be read is cached with them.
+        self.refresh_checks(key).await.or_log();
         match serde_json::to_string(&StoredStatus { status, read_at: self.home.now() }) {
             Ok(json) => self.home.db.put_check(&status_key(key), &json),
             Err(error) => Err(Problem::blocked(format!("The status cannot be kept: {error}."), "Try again.")),

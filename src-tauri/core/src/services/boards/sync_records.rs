@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Pull, PullState, Result, SyncRecord, SyncRecords};
+use crate::model::{Checks, ChecksRecord, CiState, Pull, PullState, Result, SyncRecord, SyncRecords};
 use crate::store::Db;
 
 /// The host's cached pull requests.
@@ -23,5 +23,20 @@ pub fn sync_record(pull: &Pull, version: String) -> SyncRecord {
     let (is_open, is_mine) = (pull.state == PullState::Open, pull.is_my_task());
     let (key, id, repo_id) = (pull.key.clone(), pull.id.clone(), pull.repo_id.clone());
     let is_listed = is_open && pull.is_mine();
-    SyncRecord { key, id, repo_id, version, is_open, is_mine, is_listed, ..SyncRecord::default() }
+    SyncRecord {
+        key,
+        id,
+        repo_id,
+        version,
+        is_open,
+        is_mine,
+        is_listed,
+        checks: checks_record(&pull.checks),
+        ..SyncRecord::default()
+    }
+}
+
+pub fn checks_record(checks: &Checks) -> ChecksRecord {
+    let have_all_passed = checks.state().is_none_or(|state| state == CiState::Passed);
+    ChecksRecord { is_incomplete: checks.is_incomplete(), have_all_passed, ..ChecksRecord::default() }
 }

@@ -22,7 +22,9 @@ use self::connection::{Fault, OpenDatabase};
 use super::files;
 use crate::disk;
 use crate::log::locked;
-use crate::model::{Prepared, Problem, Pull, PullKey, PullWork, Result, Run, SyncRecords, Timestamp, digest};
+use crate::model::{
+    Checks, Prepared, Problem, Pull, PullKey, PullWork, Result, Run, SyncRecords, Timestamp, digest,
+};
 
 const KEPT_CHECKS: u32 = 500;
 
@@ -69,6 +71,24 @@ impl Db {
                 stored.push((version, changed > 0));
             }
             Ok(stored)
+        })
+    }
+
+    /// Replaces the checks of the cached pull request, unless its head is no longer that of `pull`. If that changed
+    /// it, the answer is its versions before and after.
+    pub fn put_checks(&self, pull: &Pull, checks: &Checks) -> Result<Option<(String, String)>> {
+        let key = pull.key.canonical();
+        self.write(|db| {
+            let cached: Option<Pull> = rows::cached(db, "SELECT json FROM pulls WHERE pull = ?1", &key)?;
+            let Some(cached) = cached.filter(|it| it.head == pull.head && it.checks != *checks) else {
+                return Ok(None);
+            };
+            let before =
+                rows::text(db, "SELECT version FROM pulls WHERE pull = ?1", [&key])?.unwrap_or_default();
+            let json = rows::encode(&Pull { checks: checks.clone(), ..cached })?;
+            let version = digest(&[&json], 16);
+            db.execute("UPDATE pulls SET version = ?2, json = ?3 WHERE pull = ?1", [&key, &version, &json])?;
+            Ok(Some((before, version)))
         })
     }
 

@@ -55,6 +55,7 @@ pub fn tidy_when_due(services: &Services) -> Result<()> {
         return Ok(());
     }
     let Some(_one_at_a_time) = Lock::try_take(services.home.lock_path("clean", ""))? else { return Ok(()) };
+    services.home.job_logs().tidy().or_log();
     let mut cleaned = Cleaned::default();
     remove_leftovers(services, &mut cleaned);
     for clone in stored_clones(services) {

@@ -166,6 +166,7 @@ async fn execute(
     // The run stands whether or not this read works, and the next sync makes up for it.
     services.boards.refresh(&pull.key).await.or_log();
     if run.pushed().is_some() {
+        services.boards.expect_checks(&pull.key);
         services.jobs.emit(Trigger::Pushed(pull.key.clone()));
     }
     Ok(run)

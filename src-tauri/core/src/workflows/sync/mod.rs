@@ -1,5 +1,6 @@
 //! Syncing every account, and following or dropping single pull requests.
 
+mod checks;
 mod pass;
 
 use futures::future::join_all;
@@ -109,6 +110,8 @@ pub async fn recheck_account(services: &Services, request: OnHost) -> Result<()>
 /// Fetches one pull request, and follows it from now on even if it is someone else's.
 pub async fn sync_pull(services: &Services, key: &PullKey) -> Result<Pull> {
     let pull = services.boards.across_renames(key, async || services.boards.refresh(key).await).await?;
+    // Why they could not be read is cached with them.
+    let pull = services.boards.refresh_checks(&pull.key).await.or_log().unwrap_or(pull);
     let work = services.home.db.work(&pull.key)?;
     if work.is_removed || !(work.is_added || pull.is_my_task()) {
         services.home.db.update_work(&pull.key, |work| {
@@ -144,7 +147,7 @@ async fn sync_host(
     let forge = services.accounts.forge(host).await?;
     // A move that cannot be finished is reported below, and holds up no other repository.
     services.boards.move_renames().or_log();
-    let mut synced = Pass::over(host, depth, &*forge, &services.home, &on_stored).await?;
+    let mut synced = Pass::over(host, depth, &*forge, services, &on_stored).await?;
     let strays = services.boards.strays(host)?;
     if synced.doubted.is_empty() && strays.is_empty() {
         return Ok(synced.problems);
@@ -156,7 +159,7 @@ async fn sync_host(
     }
     match services.boards.finish_renames().await {
         Ok(()) if synced.doubted.is_empty() => {}
-        Ok(()) => synced = Pass::over(host, depth, &*forge, &services.home, &on_stored).await?,
+        Ok(()) => synced = Pass::over(host, depth, &*forge, services, &on_stored).await?,
         Err(problem) => synced.problems.push(problem),
     }
     Ok(synced.problems)

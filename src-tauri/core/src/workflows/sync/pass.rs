@@ -9,14 +9,16 @@ use std::sync::Mutex;
 
 use jiff::SignedDuration;
 
+use super::checks::Recheck;
 use super::{Depth, OnStored};
 use crate::forge::{CommentVersion, Forge, PullHeader, VersionedPull};
 use crate::home::Home;
 use crate::log::locked;
 use crate::model::{Need, NodeId, Problem, Pull, PullKey, Result, SyncRecord, SyncRecords, Timestamp};
-use crate::services::boards::changes;
+use crate::services::Services;
 use crate::services::boards::renames::doubted;
 use crate::services::boards::sync_records::{cached, sync_record};
+use crate::services::boards::{Boards, changes};
 use crate::trace::OrLog;
 
 const CHECK_EDITS_AFTER: SignedDuration = SignedDuration::from_mins(10);
@@ -26,11 +28,12 @@ const REREADS_PER_PASS: usize = 6;
 const TRUSTED_FOR: SignedDuration = SignedDuration::from_hours(24);
 
 pub struct Pass<'a> {
-    forge: &'a dyn Forge,
-    home: &'a Home,
-    on_stored: OnStored<'a>,
+    pub(super) forge: &'a dyn Forge,
+    pub(super) home: &'a Home,
+    pub(super) boards: &'a Boards,
+    pub(super) on_stored: OnStored<'a>,
     now: Timestamp,
-    seen: SyncRecords,
+    pub(super) seen: SyncRecords,
     /// Why some pull requests could not be read.
     pub problems: Vec<Problem>,
     /// These disagree with the cache about a repository's name, so nothing under their names was stored.
@@ -43,13 +46,14 @@ impl<'a> Pass<'a> {
         host: &str,
         depth: Depth,
         forge: &'a dyn Forge,
-        home: &'a Home,
+        services: &'a Services,
         on_stored: OnStored<'a>,
     ) -> Result<Self> {
+        let (home, boards) = (&*services.home, &services.boards);
         let before = home.db.sync_records(host)?;
         let seen = SyncRecords { pulls: cached(&home.db, host, &before)?, ..before };
         let (problems, doubted) = Default::default();
-        let mut pass = Self { forge, home, on_stored, now: home.now(), seen, problems, doubted };
+        let mut pass = Self { forge, home, boards, on_stored, now: home.now(), seen, problems, doubted };
         let ended = pass.run(depth).await;
         pass.seen.has_repo_ids |= ended.is_ok() && pass.doubted.is_empty();
         // What was read before a failure is not paid for again.
@@ -67,22 +71,25 @@ impl<'a> Pass<'a> {
             headers.extend(self.unidentified(&headers).await?);
         }
         self.set_doubted_aside(&mut headers);
-        let (mut same, changed): (Vec<_>, Vec<_>) = headers.into_iter().partition(|header| {
+        let (mut same, changed): (Vec<_>, Vec<_>) = headers.iter().cloned().partition(|header| {
             self.of(header).is_some_and(|it| it.mark == header.mark && !self.is_past(it.read_at, TRUSTED_FOR))
         });
         self.read(&changed).await?;
 
         // A pass either checks for edits or rereads in rotation, so one that finds nothing new costs two requests.
-        if depth == Depth::Thorough || self.is_past(self.seen.checked_at, CHECK_EDITS_AFTER) {
+        let recheck = if depth == Depth::Thorough || self.is_past(self.seen.checked_at, CHECK_EDITS_AFTER) {
             let edited = self.edited(same).await?;
             self.seen.checked_at = self.now;
-            self.read(&edited).await
+            self.read(&edited).await?;
+            if depth == Depth::Thorough { Recheck::NotPassed } else { Recheck::Incomplete }
         } else {
             same.retain(|header| self.of(header).is_some_and(|it| self.is_past(it.read_at, REREAD_AFTER)));
             same.sort_by_cached_key(|header| self.of(header).map(|it| it.read_at));
             same.truncate(REREADS_PER_PASS);
-            self.read(&same).await
-        }
+            self.read(&same).await?;
+            Recheck::Fresh
+        };
+        self.read_checks(&headers, recheck).await
     }
 
     async fn survey(&mut self) -> Result<Vec<PullHeader>> {
@@ -174,12 +181,20 @@ impl<'a> Pass<'a> {
     }
 
     fn store(&self, batch: Vec<VersionedPull>) -> Result<Vec<SyncRecord>> {
-        let (pulls, marks): (Vec<Pull>, Vec<String>) = batch.into_iter().map(|it| (it.pull, it.mark)).unzip();
-        pulls.iter().try_for_each(|pull| changes::note(self.home, pull))?;
+        let (mut pulls, marks): (Vec<Pull>, Vec<String>) =
+            batch.into_iter().map(|it| (it.pull, it.mark)).unzip();
+        pulls.iter_mut().try_for_each(|pull| changes::note(self.home, pull))?;
         let versions = self.home.db.put_pulls(&pulls)?;
         let (mut sync_records, mut changed) = (Vec::new(), Vec::new());
         for ((pull, mark), (version, is_changed)) in pulls.into_iter().zip(marks).zip(versions) {
-            sync_records.push(SyncRecord { mark, read_at: self.now, ..sync_record(&pull, version) });
+            let mut record = SyncRecord { mark, read_at: self.now, ..sync_record(&pull, version) };
+            // The checks were not read, so their token stands. It names the head, so a push outdates it.
+            if let Some(seen) =
+                self.seen.pulls.get(&pull.key.canonical()).filter(|_| !pull.checks.list.is_empty())
+            {
+                (record.checks.mark, record.checks.reads) = (seen.checks.mark.clone(), seen.checks.reads);
+            }
+            sync_records.push(record);
             changed.extend(is_changed.then_some(pull));
         }
         if !changed.is_empty() {
@@ -208,7 +223,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn of(&self, header: &PullHeader) -> Option<&SyncRecord> {
+    pub(super) fn of(&self, header: &PullHeader) -> Option<&SyncRecord> {
         self.seen.pulls.get(&header.key.canonical())
     }
 

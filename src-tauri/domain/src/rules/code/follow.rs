@@ -3,7 +3,7 @@
 //! A diff alone is not trusted, because it pairs equal lines wherever that makes it shortest. Where the
 //! text stands more than once, the lines around it have to agree too.
 
-use super::text::{Change, Span, bordering, carry, carry_gap, changes, collide, find, has_words};
+use super::text::{Change, Span, Text, bordering, carry, carry_gap, changes, collide, find, has_words};
 
 /// How far the lines above and below are compared.
 const MAX_CONTEXT_LINES: usize = 50;
@@ -111,6 +111,16 @@ pub fn follow(old: &[&[u8]], span: &Span, new: &[&[u8]]) -> Followed {
     match (were.as_slice(), are.as_slice()) {
         ([_], [moved]) => Followed::At(moved.clone()),
         _ => Followed::Ambiguous(free),
+    }
+}
+
+/// Where a line of `old`, counted from 1, stands in `new`. Nothing if it was changed, or if its place is in doubt.
+pub fn moved_line(old: &[u8], line: u32, new: &[u8]) -> Option<u32> {
+    let (old, new) = (Text::new(old).lines, Text::new(new).lines);
+    let start = (line as usize).checked_sub(1).filter(|start| *start < old.len())?;
+    match follow(&old, &(start..start + 1), &new) {
+        Followed::At(span) => u32::try_from(span.end).ok(),
+        Followed::Changed(_) | Followed::Ambiguous(_) => None,
     }
 }
 

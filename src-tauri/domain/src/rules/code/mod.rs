@@ -28,6 +28,7 @@ pub use anchor::{Anchor, locate};
 pub use apply::{Applied, apply};
 pub use conflict::{OnConflict, first_conflict, replay_parts, unsettled, unsettled_cause};
 pub use editor::{carried, from_editor, to_editor};
+pub use follow::moved_line;
 pub use hunk::hunk_excerpt;
 pub use removal::{Removal, removal};
 pub use replay::{between, changed_side, replay};

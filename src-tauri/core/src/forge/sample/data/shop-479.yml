@@ -27,7 +27,7 @@ commits:
         const mugs = (quantity: number) => ({ lines: [{ sku: "mug", quantity, inStock: 12 }] });
 
         test("adds up the quantities of one product", () => {
-          expect(mergeCarts(mugs(2), mugs(3)).lines[0].quantity).toBe(5);
+          expect(mergeCarts(mugs(8), mugs(5)).lines[0].quantity).toBe(13);
         });
   - message: Merge the guest's cart on sign-in
     ago: 75h
