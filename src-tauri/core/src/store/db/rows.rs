@@ -27,6 +27,8 @@ pub const MIGRATIONS: &[&str] = &[
     "
     CREATE TABLE IF NOT EXISTS sightings (host TEXT PRIMARY KEY, json TEXT NOT NULL);
 ",
+    // Outcomes, shared fixes and checks are new values in the same tables.
+    "",
 ];
 
 pub fn encode(value: &impl Serialize) -> Result<String> {

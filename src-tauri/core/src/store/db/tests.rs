@@ -165,7 +165,7 @@ fn a_database_of_the_first_release_opens_whole() {
     assert!(db.check("tree").unwrap().is_some() && db.synced_at("github.com").unwrap().is_some());
     assert_eq!(db.sync_records("github.com"), Ok(SyncRecords::default()));
     let version = db.call(|db| Ok(db.pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0))?));
-    assert_eq!(version, Ok(2), "the first release would rebuild it at the first value that it does not know");
+    assert_eq!(version, Ok(3), "the first release would rebuild it at the first value that it does not know");
     let sync_records = SyncRecords { checked_at: Timestamp::now(), ..SyncRecords::default() };
     db.put_sync_records("GitHub.com", &sync_records).unwrap();
     assert_eq!((db.sync_records("github.com"), db.take_notice()), (Ok(sync_records), None));
