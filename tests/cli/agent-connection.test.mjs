@@ -151,8 +151,14 @@ topic("the agent's connection", () => {
     await home.json(["sync"]);
     await home.json(["config", "set", "agent_parallel", "1"]);
     const note = (word) => ({ run: `echo ${word} >> '${home.path("order")}'` });
-    plays(note("in"), { sleep: 2000 }, note("out"), { stop: "refusal" });
-    await Promise.all([pull, other].map(({ key }) => home.json(["analyze", key], { code: 1 })));
+    plays(note("in"), { waitFor: home.path("go") }, note("out"), { stop: "refusal" });
+    const children = [pull, other].map(({ key }) => home.spawn(["analyze", key]));
+    await waitFor(
+      () => children.some(({ stderr }) => stderr.includes("Waiting for another run")),
+      "one to wait",
+    );
+    home.write("go", "");
+    for (const { done } of children) assert.equal((await done).code, 1);
     assert.equal(agent.runs.length, 2);
     assert.equal(home.read("order"), "in\nout\nin\nout\n");
   });

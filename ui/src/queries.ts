@@ -193,7 +193,14 @@ export function useSearch(text: string): { found: Matches | undefined; error: Pr
 
 /** Work that changes something. It stays pending until the screen shows the result. */
 export function useAction<Input = void, Output = unknown>(work: (input: Input) => Promise<Output>) {
-  return useMutation<Output, Problem, Input>({ mutationFn: work, onSettled: () => refresh() });
+  return useMutation<Output, Problem, Input>({
+    mutationFn: work,
+    onSettled: (_answer, _problem, input) => {
+      const pull = pullOf(input);
+      // The core announces whatever else has changed.
+      return refresh(pull === undefined ? "all" : [pull]);
+    },
+  });
 }
 
 export function useCommand<N extends Name>(name: N) {

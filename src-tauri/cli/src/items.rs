@@ -3,7 +3,7 @@
 use redress_core::app::ListedItem;
 use redress_core::board::{bare_number, matching_ids};
 use redress_core::model::{ItemId, Problem, ProblemCode, PullKey, Result};
-use redress_core::trace::OrLog;
+
 use redress_core::wire::OnItem;
 
 use crate::context::here;
@@ -16,7 +16,8 @@ impl Context {
     pub async fn items(&self, name: &ItemName) -> Result<Vec<OnItem>> {
         let (pull, ids) = self.pull_and_ids(&name.words).await?;
         let key = self.select(pull).await?.pull;
-        let cached = self.resolve(&key, ids).or_log();
+        // An id that the cache lacks is looked for again after the sync, which reports any failure.
+        let cached = self.resolve(&key, ids).ok();
         // What looks like a whole id may be that of a comment which is not synced yet, and not a shortened one.
         let is_sure = |items: &Vec<OnItem>| {
             ids.iter().all(|id| !id.contains('-') || items.iter().any(|item| item.id.as_str() == id.trim()))
@@ -96,7 +97,7 @@ impl Context {
     /// A number before an id can name a pull request, or be the end of another id of the current branch's.
     async fn is_pull_number(&self, number: u64, words: &[String]) -> Result<bool> {
         let numbered = self.app.select_number(&here(), number).await?.pull;
-        let current = self.app.select_current(&here(), false).await.or_log().map(|it| it.pull);
+        let current = self.app.select_current(&here(), false).await.ok().map(|it| it.pull);
         let Some(current) = current.filter(|it| *it != numbered && self.resolve(it, words).is_ok()) else {
             return Ok(true);
         };

@@ -131,12 +131,9 @@ fn breaches(path: &str, text: &str) -> Vec<String> {
 }
 
 fn files(root: &Path, path: &str) -> Vec<String> {
-    match root.join(path).is_dir() {
-        true => (fs::read_dir(root.join(path)).unwrap())
-            .flat_map(|entry| files(root, &format!("{path}/{}", entry.unwrap().file_name().display())))
-            .collect(),
-        false => vec![path.to_owned()],
-    }
+    let entries = walkdir::WalkDir::new(root.join(path)).into_iter().map(Result::unwrap);
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    files.map(|file| file.path().strip_prefix(root).unwrap().to_string_lossy().replace('\\', "/")).collect()
 }
 
 #[test]

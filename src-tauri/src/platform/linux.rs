@@ -58,6 +58,8 @@ pub fn start_at_login(app: &AppHandle, is_on: bool) -> Result<(), Problem> {
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
             String::new()
         }
+        // An entry that cannot be read is not known to be Redress's, so there is nothing to switch off.
+        Err(_) if !is_on => return Ok(()),
         Err(error) => return Err(Problem::io("read", &path, &error)),
     };
     if !is_on {

@@ -80,7 +80,7 @@ export function useRound(pull: PullKey, { fold, canPreview, changeToken }: Optio
     void queue(work)
       .catch((error) => dispatch({ kind: "failed", problem: asProblem(error) }))
       .then(() => dispatch({ kind: "ended" }))
-      .then(() => refresh());
+      .then(() => refresh([pull]));
   }
 
   function display(next: RoundView): void {

@@ -3,7 +3,7 @@
 use clap::Args;
 use redress_core::app::{ListedItem, ListedPull};
 use redress_core::model::{PullState, Result};
-use redress_core::trace::OrLog;
+
 use redress_core::wire::{Advice, CommentView, OnItem, View};
 use serde_json::{Value, json};
 
@@ -31,7 +31,8 @@ pub struct Arguments {
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let selector = match &arguments.pull {
         Some(text) => Some(context.select(Some(text)).await?),
-        None => context.app.select_current(&here(), false).await.or_log(),
+        // Outside a clone there is no current branch, which is no failure.
+        None => context.app.select_current(&here(), false).await.ok(),
     };
     let mut pulls = context.app.list(selector.as_ref(), arguments.all)?;
     let mut page = Page::default();

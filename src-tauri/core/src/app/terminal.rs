@@ -17,7 +17,7 @@ use crate::workflows::health::cleaning;
 use crate::workflows::prepare::schedule;
 use crate::workflows::publish::run;
 use crate::workflows::settings;
-use crate::workflows::stacks::{branches, reviewing, status};
+use crate::workflows::stacks::{branches, status};
 use crate::workflows::sync::{self, Depth, Occasion, OnStored};
 
 /// Gives `App` a method that hands its arguments to a function over the services, or to a service's method.
@@ -63,7 +63,7 @@ forward! {
 
     fn [async] branches::open_branch(dir: &Path, base: Option<&str>) -> Result<PullKey>;
     fn [async] status::status_in(dir: &Path, base: Option<&str>) -> Result<BranchStatus>;
-    fn reviewing::is_reviewing(key: &PullKey) -> Result<bool>;
+    fn jobs.is_reviewing(key: &PullKey) -> Result<bool>;
     fn [async] import::import(key: &PullKey, file: &FindingsFile) -> Result<Imported>;
     fn [async] approval::approval_loop(
         file: &FindingsFile, dir: &Path, pull: Option<&PullKey>, output: &Path, reset: bool

@@ -47,7 +47,7 @@ fn time_left(since: &Since, interval: Duration, misses: u32, was_focused: bool) 
 /// `on_tick` is called at least once in each `MAX_SLEEP`.
 pub async fn keep_polling(app: &App, alarm: &Alarm, on_tick: impl Fn()) {
     let services = &*app.services;
-    let mut settings = services.home.config.settings(None).ok();
+    let mut settings = services.home.config.settings(None);
     let (mut misses, mut is_first) = (0u32, true);
     loop {
         // A panic in one poll is shown, and the next poll comes all the same.
@@ -65,7 +65,7 @@ pub async fn keep_polling(app: &App, alarm: &Alarm, on_tick: impl Fn()) {
         loop {
             on_tick();
             // No event announces settings that were edited by hand or from the command line.
-            let now = services.home.config.settings(None).ok();
+            let now = services.home.config.settings(None);
             if std::mem::replace(&mut settings, now) != settings {
                 services.home.settings_changed.notify_one();
                 services.jobs.changed();

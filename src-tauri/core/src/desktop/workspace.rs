@@ -51,7 +51,7 @@ impl Workspace {
 /// Tells the window when another tool writes an analysis file, and follows the root if its setting changes.
 async fn watch_analyses(Services { home, jobs, .. }: &Services) {
     loop {
-        let root = home.analysis_root().ok();
+        let root = home.analysis_root().or_log();
         home.note_analysis_root();
         let (shared_home, told) = (home.clone(), jobs.clone());
         let on_change = move |folders| match pulls_in(&shared_home, folders) {

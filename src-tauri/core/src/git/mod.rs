@@ -1,7 +1,7 @@
 //! Redress's own clone of a repository, and the person's clone that is linked to it.
 //!
-//! The `git` program fetches, checks out, commits and pushes; git2 reads. Whatever changes the clone needs
-//! the caller to hold the clone's lock, and so may take any of git's lock files as left by a kill.
+//! The `git` program fetches, checks out, commits and pushes; git2 reads. Whatever changes the clone runs under a
+//! `TreeLock` or a `FetchLock` of the clones service, and so may take any of git's lock files as left by a kill.
 
 mod check_tree;
 mod command;

@@ -131,7 +131,7 @@ pub struct OpenTree {
     pub path: PathBuf,
     /// The tree that its changes count from.
     pub from: TreeId,
-    /// Its changes when it last agreed with the item's fix. Whatever differs from them has not been taken yet.
+    /// The work tree's patch when it was last saved as the fix. Any later difference is an unsaved edit.
     #[serde(default)]
     pub agreed: Option<Patch>,
 }

@@ -19,10 +19,13 @@ impl FixupKind {
     }
 }
 
-/// What follows the prefix of a subject that belongs to an earlier commit. Git's autosquash knows all but `reword!`.
+/// Each prefix of a subject that belongs to an earlier commit. Git's autosquash knows all but `reword!`.
+pub fn fixup_prefixes() -> impl Iterator<Item = &'static str> {
+    FixupKind::ALL.into_iter().map(FixupKind::prefix).chain(["reword! "])
+}
+
 pub fn fixup_target(subject: &str) -> Option<&str> {
-    let mut prefixes = FixupKind::ALL.into_iter().map(FixupKind::prefix).chain(["reword! "]);
-    prefixes.find_map(|prefix| subject.strip_prefix(prefix))
+    fixup_prefixes().find_map(|prefix| subject.strip_prefix(prefix))
 }
 
 const CREDITS: [&str; 2] = ["co-authored-by:", "signed-off-by:"];

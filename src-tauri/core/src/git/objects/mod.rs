@@ -22,7 +22,7 @@ use std::sync::Arc;
 pub use aim::{Piece, Split};
 pub use git2::Oid;
 use git2::Repository;
-pub use message::{FixupKind, fixup_kind, fixup_target, subject, with_trailer};
+pub use message::{FixupKind, fixup_kind, fixup_prefixes, fixup_target, subject, with_trailer};
 pub use rewrite::{Layout, Rewritten};
 pub use series::{Node, Series};
 use trees::Changes;

@@ -27,6 +27,16 @@ pub struct Clones {
     accounts: Arc<Accounts>,
 }
 
+/// The right to check out, commit and run programs in a clone's work tree.
+pub struct TreeLock {
+    _held: Lock,
+}
+
+/// The right to change a clone's references and objects.
+pub struct FetchLock {
+    _held: Lock,
+}
+
 pub fn shared_suppressions(history: &dyn History, branch: &Branch) -> Result<Vec<Suppression>> {
     history
         .file(&branch.head, SUPPRESSIONS_PATH)
@@ -54,12 +64,16 @@ impl Clones {
 
     /// Locks the clone's work tree. Fetching has a lock of its own, taken after this one, so that a long check does
     /// not hold up reading code.
-    pub async fn lock_tree(&self, key: &PullKey, log: &Log) -> Result<Lock> {
-        self.jobs.wait_for(LockKind::Tree, &self.clone_lock("tree", key), key, log).await
+    pub async fn lock_tree(&self, key: &PullKey, log: &Log) -> Result<TreeLock> {
+        Ok(TreeLock {
+            _held: self.jobs.wait_for(LockKind::Tree, &self.clone_lock("tree", key), key, log).await?,
+        })
     }
 
-    pub async fn lock_fetch(&self, key: &PullKey, log: &Log) -> Result<Lock> {
-        self.jobs.wait_for(LockKind::Fetch, &self.clone_lock("fetch", key), key, log).await
+    pub async fn lock_fetch(&self, key: &PullKey, log: &Log) -> Result<FetchLock> {
+        Ok(FetchLock {
+            _held: self.jobs.wait_for(LockKind::Fetch, &self.clone_lock("fetch", key), key, log).await?,
+        })
     }
 
     fn clone_lock(&self, part: &str, key: &PullKey) -> PathBuf {
@@ -76,11 +90,11 @@ impl Clones {
         if let Some(branch) = self.fetched(&board.pull, &repo)? {
             return Ok((repo, branch));
         }
-        let _lock = self.lock_fetch(board.key(), log).await?;
+        let lock = self.lock_fetch(board.key(), log).await?;
         // Whoever held the lock may have fetched the same branch.
         let branch = match self.fetched(&board.pull, &repo)? {
             Some(branch) => branch,
-            None => self.fetch(&board.pull, &repo, log).await?,
+            None => self.fetch(&lock, &board.pull, &repo, log).await?,
         };
         Ok((repo, branch))
     }
@@ -100,8 +114,8 @@ impl Clones {
     /// The branch as it is on the remote now.
     pub async fn fresh_branch(&self, board: &Board, log: &Log) -> Result<(Repo, Branch)> {
         let repo = self.repo(board).await?;
-        let _lock = self.lock_fetch(board.key(), log).await?;
-        let branch = self.fetch(&board.pull, &repo, log).await?;
+        let lock = self.lock_fetch(board.key(), log).await?;
+        let branch = self.fetch(&lock, &board.pull, &repo, log).await?;
         Ok((repo, branch))
     }
 
@@ -141,7 +155,7 @@ impl Clones {
         Ok((branch.forge_head == pull.head && is_whole()).then_some(branch))
     }
 
-    async fn fetch(&self, pull: &Pull, repo: &Repo, log: &Log) -> Result<Branch> {
+    async fn fetch(&self, _: &FetchLock, pull: &Pull, repo: &Repo, log: &Log) -> Result<Branch> {
         let remote = self.remote(pull).await?;
         let step = log.begin(Phase::Prepare, format!("Fetch {}", pull.head_branch), None);
         let fetched = repo.fetch(&remote, pull, &step).await;

@@ -2,6 +2,7 @@
 
 pub mod analyses;
 pub mod background;
+mod locks;
 pub mod waiting;
 
 use std::collections::HashMap;

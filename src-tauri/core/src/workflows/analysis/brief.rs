@@ -137,8 +137,7 @@ impl Brief<'_> {
             parts.push(quote("the code as the reviewer saw it", end));
         }
         let thread = self.thread(item);
-        let is_item =
-            |comment: &Comment| item.id.as_str().strip_prefix("comment-") == Some(comment.number.as_str());
+        let is_item = |comment: &Comment| item.comment.as_ref() == Some(&comment.number);
         let earlier: Vec<_> = thread.into_iter().take_while(|comment| !is_item(comment)).collect();
         // The first comment says what the thread is about, and the last ones where it stands.
         let is_kept = |index: usize| index == 0 || index + MAX_EARLIER_COMMENTS > earlier.len();

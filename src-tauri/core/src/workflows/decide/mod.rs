@@ -47,7 +47,7 @@ pub async fn save_draft(services: &Services, request: SaveDraft) -> Result<()> {
     }
     services.boards.change_work(&board, &items, |_, work| {
         match &request.text {
-            Some(text) => work.drafts.insert(request.decision, text.clone()),
+            Some(text) => work.drafts.insert(request.decision, crate::model::normalized(text)),
             None => work.drafts.remove(&request.decision),
         };
     })

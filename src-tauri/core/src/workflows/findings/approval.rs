@@ -60,9 +60,7 @@ pub async fn approval_loop(
         }
     };
     let key = digest(&[&subject], 16);
-    let lock = Lock::try_take(services.home.lock_path("approve", &key))?.ok_or_else(|| {
-        Problem::blocked("Another `redress approve` is running here.", "Finish or stop that one first.")
-    })?;
+    let lock = services.jobs.lock_approval(&key)?;
     let files = ApprovalFiles::new(dir, &key);
     let saved = if reset { None } else { files.read()? };
     let mut findings: Vec<Candidate> = file.contents.findings.iter().map(candidate).collect();

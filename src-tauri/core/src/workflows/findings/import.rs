@@ -217,7 +217,7 @@ fn finding(
     }
 }
 
-/// It rests on the file alone, so a new head, an edit or another wrapping of lines makes nothing new.
+/// The id depends only on the findings file, so importing that again adds no duplicate, even on a new head.
 fn id(found: &Found, key: &PullKey) -> ItemId {
     let parts = [
         key.canonical(),

@@ -9,7 +9,7 @@ use crate::disk::entries;
 use crate::model::{Problem, ProblemCode, Result};
 use crate::services::Services;
 use crate::services::clones::usage::{StoredClone, folders};
-use crate::store::Lock;
+
 use crate::trace::OrLog;
 use crate::wire::{Cleaned, DiskPart, KeptClone, OnRepo, Removed};
 use crate::workflows::health::disk::{size, stored_clones, trash_dir};
@@ -21,14 +21,10 @@ const IDLE_DAYS: u32 = 30;
 const UNUSED_DAYS: u32 = 90;
 /// An empty file in a clone's folder, dated when its repository was first seen with no open pull request.
 const IDLE_SINCE: &str = "idle-since";
-/// Cleaning has no log to wait in, so it waits only as long as the daily tidying usually takes.
-const LOCK_WAIT: Duration = Duration::from_secs(3);
 
 pub async fn clean(services: &Services, request: OnRepo) -> Result<Cleaned> {
     let only = checked(request.repo.as_deref())?;
-    let busy = |_| Problem::blocked("Another clean-up is under way.", "Try again when it has ended.");
-    let lock = tokio::time::timeout(LOCK_WAIT, Lock::take(services.home.lock_path("clean", "")));
-    let _one_at_a_time = lock.await.map_err(busy)??;
+    let _one_at_a_time = services.jobs.lock_cleaning().await?;
     let mut clones = stored_clones(services);
     clones.retain(|clone| only.is_none_or(|repo| repo.eq_ignore_ascii_case(&clone.repo)));
     if let Some(repo) = only.filter(|_| clones.is_empty()) {
@@ -51,10 +47,11 @@ pub async fn clean(services: &Services, request: OnRepo) -> Result<Cleaned> {
 /// At most once a day, whichever process comes first.
 pub fn tidy_when_due(services: &Services) -> Result<()> {
     let last_tidied = services.clones.clones_dir().join(".tidied");
-    if modified(&last_tidied).is_some_and(|at| !is_older(at, 1)) || fs::write(&last_tidied, "\n").is_err() {
+    let is_due = modified(&last_tidied).is_none_or(|at| is_older(at, 1));
+    if !is_due || !services.clones.clones_dir().exists() || fs::write(&last_tidied, "\n").or_log().is_none() {
         return Ok(());
     }
-    let Some(_one_at_a_time) = Lock::try_take(services.home.lock_path("clean", ""))? else { return Ok(()) };
+    let Some(_one_at_a_time) = services.jobs.try_lock_cleaning()? else { return Ok(()) };
     services.home.job_logs().tidy().or_log();
     let mut cleaned = Cleaned::default();
     remove_leftovers(services, &mut cleaned);

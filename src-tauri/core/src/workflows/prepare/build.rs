@@ -104,39 +104,39 @@ pub async fn build_round(
     };
     let kept = prepared.built.clone().filter(is_good);
     // What hooks and checks said without the remote's other branches holds only until those can be fetched.
-    let (mut tree_lock, mut is_offline) = (None, false);
-    if kept.is_none() || prepared.is_offline {
-        tree_lock = Some(services.clones.lock_tree(board.key(), log).await?);
+    let mut is_offline = prepared.is_offline;
+    let mut built = 'build: {
+        if let Some(built) = kept.clone().filter(|_| !prepared.is_offline) {
+            break 'build built;
+        }
+        let tree_lock = services.clones.lock_tree(board.key(), log).await?;
         let runs_something = expects_hooks(&hooks, settings) || settings.check.is_some();
-        if runs_something && wanted.iter().any(|fix| fix.may_run) {
-            is_offline = !services.clones.fetch_tracking(&board.pull, &pinned, &branch, log).await?;
+        is_offline = runs_something
+            && wanted.iter().any(|fix| fix.may_run)
+            && !services.clones.fetch_tracking(&board.pull, &pinned, &branch, log).await?;
+        if let Some(built) = kept.filter(|_| is_offline) {
+            break 'build built;
         }
-    }
-    let mut built = match kept.filter(|_| is_offline == prepared.is_offline) {
-        Some(built) => built,
-        None => {
-            let (db, wanted, identity) = (&services.home.db, &wanted, &identity);
-            let request = prepare::Request {
-                repo: &pinned,
-                db,
-                branch: &branch,
-                settings,
-                identity,
-                wanted,
-                fold,
-                retry,
-                is_offline,
-                log,
-            };
-            let built = repo.explain(holds.build(request, with_secrets).await).await?;
-            if let Some(tip) = built.tip() {
-                let _lock = services.clones.lock_fetch(board.key(), log).await?;
-                repo.keep(&format!("round-{}", board.key().number), tip).await?;
-            }
-            built
+        let (db, wanted, identity) = (&services.home.db, &wanted, &identity);
+        let request = prepare::Request {
+            repo: &pinned,
+            db,
+            branch: &branch,
+            settings,
+            identity,
+            wanted,
+            fold,
+            retry,
+            is_offline,
+            log,
+        };
+        let built = repo.explain(holds.build(&tree_lock, request, with_secrets).await).await?;
+        if let Some(tip) = built.tip() {
+            let _lock = services.clones.lock_fetch(board.key(), log).await?;
+            repo.keep(&format!("round-{}", board.key().number), tip).await?;
         }
+        built
     };
-    drop(tree_lock);
     // Rows read these outcomes, so an item with no commit of its own gets one too.
     built.outcomes.retain(|id, _| wanted.iter().any(|wanted| &wanted.id == id));
     for item in &items {

@@ -114,7 +114,7 @@ impl Round<'_> {
         Stop::held(HeldReason::Conflict, format!("{reason} {guess}"), SETTLE)
     }
 
-    /// For a patch that the tip holds already: the fix from which on that is so, or else the branch.
+    /// For a patch that the tip holds already: `SameAs` the earlier fix that made it, or else `OnBranch`.
     fn who_made(&self, patch: &Patch) -> Result<FixOutcome> {
         for made in self.made.iter().rev() {
             let before = self.series.nodes()[made.commits.start].parent_tree;

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::board::{Board, Fixes, Item, ResolvedFix, dependencies, is_published};
 use crate::model::{Built, Change, FixOutcome, FixRequest, Held, HeldReason, ItemId, Problem, Result};
+use crate::services::clones::TreeLock;
 use crate::workflows::prepare;
 use crate::workflows::prepare::agent::runs_code;
 
@@ -82,6 +83,7 @@ impl Holds {
     /// Builds again without each fix that `refused` names, or whose dependency turned out to be held.
     pub async fn build(
         &self,
+        _: &TreeLock,
         request: prepare::Request<'_>,
         refused: impl Fn(&Built) -> Vec<(ItemId, Held)>,
     ) -> Result<Built> {

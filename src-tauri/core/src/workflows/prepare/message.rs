@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::git::objects::with_trailer;
+use crate::git::objects::{fixup_prefixes, with_trailer};
 use crate::model::{Identity, first_chars, pattern, without_bom};
 
 const LONGEST_SUBJECT: usize = 72;
@@ -12,11 +12,12 @@ const FALLBACK: &str = "Address review feedback";
 
 /// Patterns and their replacements. Whatever only removes text comes first, so that it cannot form a later one.
 static DEFUSED: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
+    let prefixes = format!("(?i)^( |#|{})+", Vec::from_iter(fixup_prefixes().map(str::trim)).join("|"));
     let rules = [
         (r"[\s\p{Cc}]", " "),
         (r"\p{Cf}", ""),
         (r"(^|[^A-Za-z0-9@])@+", "$1"),
-        (r"(?i)^( |#|(fixup|squash|amend|reword)!)+", ""),
+        (&prefixes, ""),
         (r" +", " "),
         (r"(?i)\[( ?(?:(?:skip|no)[ _-]\w+|\w+[ _-]skip) ?)\]", "($1)"),
         (r"(?i)\*+(no_ci)\*+", "$1"),

@@ -5,13 +5,12 @@ use jiff::SignedDuration;
 use crate::board::{Board, Fixes, Item, ResolvedFix, depends_on};
 use crate::log::Log;
 use crate::model::{
-    AgentTask, Built, FixOutcome, HeldReason, MAX_TURNS, Problem, PullKey, Result, Timestamp,
+    AgentTask, Built, FixOutcome, HeldReason, ItemId, MAX_TURNS, Problem, PullKey, Result, Timestamp,
 };
 use crate::rules::code::unified;
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
-use crate::services::jobs::waiting::LockKind;
-use crate::store::Lock;
+
 use crate::trace::OrLog;
 use crate::wire::OnItem;
 use crate::workflows::prepare::agent::dependency_order;
@@ -68,7 +67,7 @@ pub fn after_build(services: &Services, board: &Board, built: &Built) -> Result<
 
 /// Runs the task, unless it is running already. True if it ran.
 pub async fn try_agent_job(services: &Services, key: &PullKey, agent_job: &AgentJob) -> Result<bool> {
-    let Some(lock) = Lock::try_take(agent_job_lock(services, key, agent_job))? else { return Ok(false) };
+    let Some(lock) = services.jobs.try_lock_agent_job(key, item_of(agent_job))? else { return Ok(false) };
     perform(services, &lock, key, agent_job, &services.jobs.join_log(key)).await.map(|()| true)
 }
 
@@ -84,8 +83,7 @@ pub async fn run_in_turn(
     let mut has_run = false;
     while let Some(agent_job) = ready_agent_jobs(services, key, is_wanted, review && !has_run).await?.first()
     {
-        let path = agent_job_lock(services, key, agent_job);
-        let lock = services.jobs.wait_for(LockKind::AgentTask, &path, key, log).await?;
+        let lock = services.jobs.lock_agent_job(key, item_of(agent_job), log).await?;
         perform(services, &lock, key, agent_job, log).await?;
         has_run = true;
     }
@@ -209,12 +207,11 @@ fn settle_order(services: &Services, board: &Board) -> Result<bool> {
     Ok(true)
 }
 
-fn agent_job_lock(services: &Services, key: &PullKey, agent_job: &AgentJob) -> std::path::PathBuf {
-    let name = match agent_job {
-        AgentJob::AgentTask(id) => id.as_str(),
-        AgentJob::Review(_) => "review",
-    };
-    services.home.lock_path("errand", &format!("{key} {name}"))
+fn item_of(agent_job: &AgentJob) -> Option<&ItemId> {
+    match agent_job {
+        AgentJob::AgentTask(id) => Some(id),
+        AgentJob::Review(_) => None,
+    }
 }
 
 pub type ItemFilter<'a> = &'a dyn Fn(&Board, &Item) -> bool;

@@ -6,9 +6,9 @@ use crate::log::Log;
 use crate::model::{BranchUpdate, Phase, Plan, Problem, ProblemCode, Pull, PullKey, Result, Run};
 use crate::round::{Round, SUPPRESSIONS, fingerprint};
 use crate::services::Services;
+use crate::services::clones::{FetchLock, TreeLock};
 use crate::services::jobs::PullLock;
 use crate::services::jobs::background::Trigger;
-use crate::store::Lock;
 use crate::trace::OrLog;
 use crate::wire::Activity;
 use crate::workflows::publish::{self, CrashPoint, PublishContext};
@@ -26,7 +26,7 @@ pub async fn begin(services: &Services, lock: &PullLock<'_>) -> Result<(Pull, Lo
 /// Sends the round, which was planned again just now, only if it is what the person saw.
 pub async fn send_if_confirmed(
     services: &Services,
-    _lock: &PullLock<'_>,
+    lock: &PullLock<'_>,
     round: Round,
     confirmed: &str,
     pull: &Pull,
@@ -51,7 +51,7 @@ pub async fn send_if_confirmed(
         ..Run::default()
     };
     services.home.db.add_run(&mut run)?;
-    execute(services, run, &round.board, pull, locks, log).await
+    execute(services, lock, run, &round.board, pull, locks, log).await
 }
 
 /// Publishing removes the round's patches from the stored work, so a local branch keeps a copy for undo first.
@@ -80,7 +80,7 @@ pub fn is_interrupted(services: &Services, key: &PullKey) -> Result<bool> {
 
 pub async fn resume(services: &Services, key: &PullKey) -> Result<Run> {
     let asked_for = services.home.db.unfinished_run(key)?.map(|run| run.id);
-    let _lock = services.jobs.lock_pull(key, Activity::Publishing).await?;
+    let lock = services.jobs.lock_pull(key, Activity::Publishing).await?;
     let Some(mut run) = services.home.db.unfinished_run(key)? else {
         // Another process held the pull request's lock, and has finished the run.
         let finished = asked_for.map(|id| services.home.db.run(id)).transpose()?.flatten();
@@ -94,7 +94,7 @@ pub async fn resume(services: &Services, key: &PullKey) -> Result<Run> {
     match read_again(services, key, &log).await {
         Ok(pull) => {
             let locks = lock_for(services, &run.plan, &pull, &log).await?;
-            execute(services, run, &services.boards.load(key)?, &pull, locks, &log).await
+            execute(services, &lock, run, &services.boards.load(key)?, &pull, locks, &log).await
         }
         // Nothing can be settled with a pull request that is gone, and the markers guard any later run.
         Err(problem) if problem.code == ProblemCode::NotFound => {
@@ -114,23 +114,27 @@ async fn read_again(services: &Services, key: &PullKey, log: &Log) -> Result<Pul
 }
 
 /// The clone's locks, if carrying out the plan needs git.
-async fn lock_for(services: &Services, plan: &Plan, pull: &Pull, log: &Log) -> Result<Option<[Lock; 2]>> {
+async fn lock_for(
+    services: &Services,
+    plan: &Plan,
+    pull: &Pull,
+    log: &Log,
+) -> Result<Option<(TreeLock, FetchLock)>> {
     let needs_git = plan.push.is_some() || plan.items.iter().any(|item| item.commit.is_some());
     if !needs_git || pull.head_repo.is_none() {
         return Ok(None);
     }
-    Ok(Some([
-        services.clones.lock_tree(&pull.key, log).await?,
-        services.clones.lock_fetch(&pull.key, log).await?,
-    ]))
+    let tree = services.clones.lock_tree(&pull.key, log).await?;
+    Ok(Some((tree, services.clones.lock_fetch(&pull.key, log).await?)))
 }
 
 async fn execute(
     services: &Services,
+    _: &PullLock<'_>,
     mut run: Run,
     board: &Board,
     pull: &Pull,
-    locks: Option<[Lock; 2]>,
+    locks: Option<(TreeLock, FetchLock)>,
     log: &Log,
 ) -> Result<Run> {
     keep_for_undo(services, board, &run)?;

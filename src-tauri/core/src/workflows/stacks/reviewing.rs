@@ -3,7 +3,6 @@
 //! A window holds the branch's review lock meanwhile, so a review whose lock is free was interrupted.
 
 use std::path::{Component, Path};
-use std::time::Duration;
 
 use crate::board::Item;
 use crate::git::{ChangedFile, LocalRepo};
@@ -14,7 +13,7 @@ use crate::model::{
 use crate::services::Services;
 use crate::services::accounts::local::me;
 use crate::services::jobs::background::Trigger;
-use crate::store::Lock;
+
 use crate::trace::OrLog;
 use crate::wire::{EditReview, OnPull, Restart, ReviewEdit, Reviewed, StartReview};
 use crate::workflows::stacks;
@@ -22,14 +21,6 @@ use crate::workflows::stacks::branches::{Opened, new_attempt};
 use crate::workflows::stacks::status::{BranchStatus, refresh, status_of};
 
 const MAX_FILES: usize = 2000;
-/// Long enough to outlast another process that only looks at the lock.
-const LOCK_WAIT: Duration = Duration::from_millis(300);
-
-/// Whether a window has a review of the branch open now.
-pub fn is_reviewing(services: &Services, key: &PullKey) -> Result<bool> {
-    let path = services.home.lock_path("review", &key.to_string());
-    Ok(path.exists() && Lock::try_take(&path)?.is_none())
-}
 
 pub async fn start_review(services: &Services, request: StartReview) -> Result<()> {
     let StartReview { pull: key, what, choice } = request;
@@ -37,10 +28,7 @@ pub async fn start_review(services: &Services, request: StartReview) -> Result<(
     if services.jobs.holds_review(&key) {
         return Err(Problem::blocked("Another review of this branch is open.", "Finish it first."));
     }
-    let lock =
-        tokio::time::timeout(LOCK_WAIT, Lock::take(services.home.lock_path("review", &key.to_string())));
-    let elsewhere = |_| Problem::blocked("Another window is reviewing this branch.", "Finish it there.");
-    let lock = lock.await.map_err(elsewhere)??;
+    let lock = services.jobs.lock_review(&key).await?;
 
     let (fresh, unfinished) = candidates(&status, what, choice, services.home.now()).await?;
     let started = match (unfinished, choice) {

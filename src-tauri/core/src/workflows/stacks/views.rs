@@ -9,7 +9,7 @@ use crate::wire::{
     ActiveReview, BranchView, NoteView, OnPull, PastReview, ReviewView, ShowReview, StackRow, StateCount,
 };
 use crate::workflows::stacks::branches::Opened;
-use crate::workflows::stacks::reviewing::{is_reviewing, none_open};
+use crate::workflows::stacks::reviewing::none_open;
 use crate::workflows::stacks::status::{BranchStatus, refresh, status_of};
 use crate::workflows::stacks::{self, Style};
 
@@ -46,7 +46,7 @@ pub async fn branch_view(services: &Services, request: OnPull) -> Result<BranchV
         attempt.status != StackState::Reviewing && attempt.stack().is_none_or(is_adrift)
     };
     let updated_to = services.boards.last_update(branch)?.and_then(|(_, run)| run.pushed().cloned());
-    let is_interrupted = !is_reviewing(services, key)?;
+    let is_interrupted = !services.jobs.is_reviewing(key)?;
     Ok(BranchView {
         name: branch.name.clone(),
         dir: repo.dir.to_string_lossy().into_owned(),

@@ -20,6 +20,7 @@ use crate::model::{LOCAL_HOST, Outcome, PullKey, Result, Settings};
 use crate::services::boards::Boards;
 use crate::services::boards::summaries::disk::SummaryDiskCache;
 use crate::services::boards::views::unreadable;
+use crate::trace::OrLog;
 use crate::wire::PullView;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -156,7 +157,7 @@ impl Boards {
     }
 
     fn settings_key(&self, key: &PullKey) -> Option<u64> {
-        let settings = self.settings_of(key).ok()?;
+        let settings = self.settings_of(key).or_log()?;
         let has_agent = settings.agent.is_some() && self.agents.command_of(key).is_ok();
         // No board reads these, and changing one must not derive every board again.
         let Settings { theme, poll_seconds, notifications, quiet_hours, start_at_login, .. } =
