@@ -37,10 +37,10 @@ topic("the report", () => {
   });
 
   test("calls a reply that GitHub refuses failed", async (t) => {
-    const { github, implement, publish } = await scene(t);
+    const { github, pull, implement, publish } = await scene(t);
     await implement("cart.txt", 2, "basket 2");
     github.fault({ on: "addPullRequestReviewThreadReply", kind: "forbidden" });
     const { run } = await publish(1);
-    assert.deepEqual([run.summary, run.left_out], ["1 failed", []]);
+    assert.deepEqual([run.summary, run.left_out], [`Pushed ${pull.tip.slice(0, 7)}, 1 failed`, []]);
   });
 });

@@ -109,8 +109,8 @@ test("an interrupted review is recovered, and an untracked file is reviewed", as
   assert.deepEqual(await states(), ["needs_review", "needs_review", "needs_review"]);
 });
 
-test("a folder is picked, Recover stays on its stack, and settings with no effect are not offered", async (t) => {
-  const { home } = await branchScene(t);
+test("a folder is picked, an approval is taken back, Recover stays on its stack, and idle settings are hidden", async (t) => {
+  const { home, stacks, states } = await branchScene(t);
   const window = await openWindow(home, { windowManager: true });
   await window.click(button("Open a local repository"));
   await window.click(button("Choose a folder…"));
@@ -124,6 +124,16 @@ test("a folder is picked, Recover stays on its stack, and settings with no effec
     return (await window.text({ label: "Folder" })) === home.directory;
   }, "the picked folder");
   await window.type({ label: "Folder" }, "/shop\n");
+
+  await window.find({ role: "article", name: SUBJECTS[0] });
+  await window.keys("Shift+A");
+  await window.shows("1 of 3 approved");
+  await window.click(button("Branch actions"));
+  await window.click({ role: "menuitem", name: "Take the approval back" });
+  await window.shows("0 of 3 approved");
+  await stacks(["approve", "HEAD~3", "HEAD~1", "--yes"]);
+  await stacks(["unapprove", "HEAD~3"]);
+  assert.deepEqual(await states(), ["needs_review", "approved", "needs_review"]);
 
   await window.click(button(/^Add the receipt/, { role: "list", name: "Stacks" }));
   await window.find({ role: "article", name: SUBJECTS[3] });

@@ -2,8 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { scene, suggestion } from "../cli/scene.mjs";
-import { openWindow } from "../rig/index.mjs";
+import { lines, scene, suggestion } from "../cli/scene.mjs";
+import { openWindow, scriptAgent } from "../rig/index.mjs";
+import { advised, becomes } from "./queue.mjs";
 import { button, openItem, REPLY, review } from "./scene.mjs";
 
 const section = (name) => ({ role: "region", name });
@@ -52,6 +53,13 @@ test("a short item fits the window with its change drawn once, and its commit be
   await window.find(button(/^\w{7} Name the basket/, section("Commits")));
   await window.find(button(/^\w{7} Spell out eight/, section("Commits")));
 
+  await window.click({ text: "All changes in one diff" });
+  await window.waitFor(
+    async () => /basket 2.*cart eight/s.test(await window.text({ css: ".combined .diff" })),
+    "both fixes in one diff",
+  );
+  await window.find({ css: ".combined .diff" });
+
   await window.find({ css: ".publish-button:enabled" });
   await window.keys("s", "Control+Enter");
   await window.shows("2 fixed");
@@ -87,7 +95,84 @@ test("History offers Retry only while something of the run is still to send", as
   assert.equal(thread.replies.length, 1);
 
   await window.click(button("History"));
-  await window.click(button(/1 failed/, { role: "list", name: "Runs" }));
+  await window.click(button(/Pushed \w{7}, 1 failed/, { role: "list", name: "Runs" }));
   await window.shows("Dealt with since");
   assert.deepEqual(await window.findAll(button("Retry")), []);
+});
+
+test("an outdated comment shows what changed since, and the code switches to the pull request's diff", async (t) => {
+  const { repository, pull, home } = await scene(t, {
+    repository: { files: { "cart.txt": lines("cart") } },
+    commits: [{ message: "Add a basket", files: { "cart.txt": lines("cart", { 5: "basket five" }) } }],
+  });
+  pull.thread({ path: "cart.txt", line: 5, body: "Use a digit here." });
+  pull.push([{ message: "Use a digit", files: { "cart.txt": lines("cart", { 5: "basket 5" }) } }]);
+  // What the branch has merged in from its base is no part of its own diff.
+  repository.commit("main", [
+    { message: "Spell two", files: { "cart.txt": lines("cart", { 2: "cart two" }) } },
+  ]);
+  const cwd = await home.clone(repository, { branch: pull.branch });
+  await home.git(["merge", "--quiet", "--no-edit", "origin/main"], { cwd });
+  await home.git(["push", "--quiet"], { cwd });
+  const window = await openWindow(home);
+  await openItem(window, /Use a digit here/);
+  const drawn = (css) =>
+    window.execute(
+      (css) => [...document.querySelectorAll(`.item-code ${css} .code-text`)].map((it) => it.textContent),
+      css,
+    );
+  const changes = () => Promise.all([".is-removed", ".is-added", ".is-marked"].map(drawn));
+
+  await becomes(window, changes, [["cart 2", "basket five"], ["cart two", "basket 5"], []]);
+  await window.shows("These lines have changed since the comment was written.");
+  await window.click({ role: "radio", name: "As commented" });
+  await becomes(window, changes, [[], [], ["basket five"]]);
+  await window.click({ role: "radio", name: "PR diff" });
+  await becomes(window, changes, [["cart 5"], ["basket 5"], []]);
+  await window.find({ role: "radio", name: "PR diff", checked: true });
+});
+
+test("Accept recommendations shows each fix, and leaves what is unticked", async (t) => {
+  const { home, decisions } = await advised(
+    t,
+    ["implement", "implement", "decline"].map((advice) => ({ advice })),
+  );
+  const window = await openWindow(home);
+  await openItem(window, /Point 1/);
+  await window.keys("Shift+Y");
+  await window.find(button(/^Decide 3 items/));
+  assert.match(await window.text(section("Implement")), /Point 1.*fixed 1.*Point 2.*fixed 2/s);
+  await window.click({ role: "checkbox", name: "Point 2", checked: true });
+  await window.click(button(/^Decide 2 items/));
+  await becomes(window, decisions, ["implement", undefined, "decline"]);
+});
+
+test("a fix that only waits to be read has not failed, and a remembered failure shows its output", async (t) => {
+  const { pull, home, set, implement, decline, decide, preview } = await scene(t);
+  await set("check", "! grep broken till.txt");
+  const agent = scriptAgent(home, [
+    {
+      steps: [
+        { write: { "cart.txt": lines("cart", { 2: "guarded" }) } },
+        { json: { summary: "Adds a guard.", kind: "hardening" } },
+      ],
+    },
+  ]);
+  await agent.switchOn("acme/app");
+  await decide(pull.thread({ path: "cart.txt", line: 2, body: "Guard the cart." }), "implement");
+  await implement("till.txt", 2, "broken till");
+  await preview(1);
+  // Another decision has the commits built again, and the check's result is then remembered.
+  await implement("till.txt", 9, "till nine");
+  await decline(pull.thread({ path: "till.txt", line: 5, body: "Drop the till." }));
+  const window = await openWindow(home);
+  await review(window);
+  await window.shows(/has run on these same files before.\s+broken till/);
+  await window.click(button(/^Publish:/));
+  await window.shows("1 fixed, 1 declined, 2 left out");
+
+  assert.match(await window.text(section("Left out")), /Guard the cart/);
+  assert.deepEqual(await window.findAll(section("Failed")), []);
+  await window.find(button(/^Guard the cart.*not tested/s));
+  assert.deepEqual(await window.findAll(button(/^Guard the cart.*failed/s)), []);
 });

@@ -84,3 +84,27 @@ test("started from an icon, it finds git as the login shell does", async (t) => 
   assert.match(report, /^Redress .*Signed in as me.*are those of \S*bash/s);
   assert.ok(!report.includes(github.token));
 });
+
+test("a repository clears a default, and resetting its overrides can be undone", async (t) => {
+  const { home, set, sync } = await scene(t);
+  await sync();
+  await home.json(["config", "set", "check", "make lint"]);
+  await home.json(["config", "set", "footer", "Sent with care"]);
+  await set("saved_replies", "Not here.\nNot now.");
+  const window = await openWindow(home);
+  await window.shows("Nothing waits on you");
+  await openSettings(window, /^acme\/app/);
+  const values = () =>
+    Promise.all(["Check command", "Footer", "Saved replies"].map((name) => window.text(field(name))));
+  const cleared = ["", "", "Not here.\nNot now."];
+
+  for (const name of ["Check command", "Footer"]) await window.type(field(name), "\n", { replace: true });
+  await window.find(button("Reset 3 overrides"));
+  assert.deepEqual(await values(), cleared);
+  await window.click(button("Reset 3 overrides"));
+  await window.shows("3 overrides were reset.");
+  assert.deepEqual((await values()).slice(0, 2), ["make lint", "Sent with care"]);
+  await window.click(button("Undo"));
+  await window.find(button("Reset 3 overrides"));
+  assert.deepEqual(await values(), cleared);
+});

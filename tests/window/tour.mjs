@@ -45,6 +45,7 @@ export async function tourSample(window, visit) {
   await see("an item with advice", "Low confidence");
   await go("a split diff", { role: "radio", name: "Split" }, { css: ".diff-lines.is-split" });
   await window.click({ role: "radio", name: "Unified" });
+  await go("the pull request's diff", { role: "radio", name: "PR diff" }, { css: ".item-code .diff-lines" });
   await peek("palette", "Control+k");
   await go("help", "?", DIALOG);
   await peek("all keys", button("Show all keys"), "Many at once");
@@ -84,7 +85,9 @@ export async function tourSample(window, visit) {
   await window.keys("d");
   await openItem(window, /Shorten the timeout/);
   await window.keys("i");
-  await window.shows("1 fix ready");
+  await openItem(window, /Cap the backoff delay/);
+  await window.keys("i");
+  await window.shows("2 fixes ready");
   await openItem(window, /Cap the backoff delay/);
   await go("overview", "Shift+O", "Open the feedback");
   for (const [key, name] of [
@@ -96,6 +99,7 @@ export async function tourSample(window, visit) {
   ])
     await go(name, `${key}`, view(name));
   await go("preview", "Enter", button(/^Publish:/));
+  await go("the combined diff", { text: "All changes in one diff" }, { css: ".combined > .card" });
   await peek("a commit's subject", button("Edit subject"));
   await go("report and log", "Control+Enter", button(/^Back to the inbox/));
   await go("history", "7", "Copy the log");

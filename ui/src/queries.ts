@@ -42,6 +42,8 @@ const SLOW: ReadonlySet<unknown> = new Set([
   "propose_checks",
   "insights",
   "commit_diff",
+  "range_diff",
+  "pull_diff",
   "diff_lines",
   "stashed_work",
 ]);

@@ -74,7 +74,7 @@ export function FileCard(props: Props): ReactNode {
           <label className="row meta">
             <input
               type="checkbox"
-              className="reviewed-box"
+              className="tick-box"
               checked={review.isReviewed(path)}
               disabled={!review.canEdit}
               onChange={(event) => props.onMark(event.target.checked)}

@@ -31,7 +31,7 @@ export function FileList({ view, review, current, onSelect, onMark }: Props): Re
             <li key={path} className={`row ${path === current ? "is-cursor" : ""}`}>
               <input
                 type="checkbox"
-                className="reviewed-box"
+                className="tick-box"
                 aria-label={`${nameOf(path)} is reviewed`}
                 checked={review.isReviewed(path)}
                 disabled={!review.canEdit}

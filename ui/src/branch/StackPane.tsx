@@ -1,16 +1,17 @@
 // The left pane of a branch: its stacks, the menu and the keys that act on them, and the way to its notes.
 
-import { ArrowRight, CheckCheck, Ellipsis, Files, FileUp, GitFork, LayoutList } from "lucide-react";
+import { ArrowRight, CheckCheck, Ellipsis, Files, FileUp, GitFork, LayoutList, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { declareActions, useActions, useEscape, useMoves } from "../actions";
-import type { BranchView, PullView, StackRow } from "../generated/wire";
+import { call } from "../core";
+import type { BranchView, PullView, StackRange, StackRow } from "../generated/wire";
 import { countIn } from "../inbox/queue";
 import { Button } from "../parts/Button";
 import { HeaderButton } from "../parts/HeaderButton";
 import { ActionItem, Menu } from "../parts/Menu";
 import { ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
-import { useCommand } from "../queries";
+import { useAction } from "../queries";
 import { count } from "../words";
 import type { BranchDialogName } from "./dialogs";
 import { PastReviews } from "./Notes";
@@ -26,6 +27,7 @@ const ACTIONS = declareActions("Branch", {
   filter: { name: "Show only what needs review, or all" },
   approve: { name: "Approve this stack, or the range", keys: ["shift+a"], icon: CheckCheck },
   approveAll: { name: "Approve all stacks", icon: CheckCheck },
+  withdraw: { name: "Take the approval back", icon: Undo2 },
   files: { name: "Review files…", icon: Files },
   import: { name: "Import findings…", icon: FileUp },
   base: { name: "Pick a base…", icon: GitFork },
@@ -59,7 +61,9 @@ export function StackPane({
   const { go } = useNavigation();
   const on = { pull: pull.key };
   const [isFiltered, setIsFiltered] = useState(false);
-  const approve = useCommand("approve_stacks");
+  const approve = useAction(({ isOn, ...range }: StackRange & { isOn: boolean }) =>
+    call(isOn ? "approve_stacks" : "withdraw_approval", range),
+  );
 
   const { stacks } = view;
   const { current, range } = stackCursor;
@@ -67,10 +71,10 @@ export function StackPane({
   const approved = stacks.filter((stack) => stack.state === "approved").length;
   const commits = view.summary.reduce((sum, state) => sum + state.count, 0);
   const notes = countIn([pull], "waiting");
-  const approveStacks = (chosen: StackRow[]): void => {
+  const approveStacks = (chosen: StackRow[], isOn = true): void => {
     const [first, last] = [chosen[0], chosen.at(-1)];
     if (first && last)
-      approve.mutate({ ...on, start: first.id, end: last.tip }, { onSuccess: stackCursor.clearRange });
+      approve.mutate({ ...on, start: first.id, end: last.tip, isOn }, { onSuccess: stackCursor.clearRange });
   };
   const move = (by: number, extendsRange = false): void => {
     const to = listed[listed.findIndex(({ id }) => id === current?.id) + by];
@@ -87,6 +91,7 @@ export function StackPane({
     filter: () => setIsFiltered(!isFiltered),
     approve: toApprove && (() => approveStacks(toApprove)),
     approveAll: approved < stacks.length && (() => approveStacks(stacks)),
+    withdraw: toApprove?.some(({ state }) => state === "approved") && (() => approveStacks(toApprove, false)),
     files: () => onDialog("files"),
     import: () => onDialog("import"),
     base: () => onDialog("base"),
@@ -115,6 +120,7 @@ export function StackPane({
             {range.length > 0 ? "Approve the range" : "Approve this stack"}
           </ActionItem>
           <ActionItem action={actions.approveAll} />
+          <ActionItem action={actions.withdraw} />
         </Menu>
       </header>
       <div className="stack branch-notes">

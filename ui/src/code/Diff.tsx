@@ -30,6 +30,16 @@ function File({ file, source }: { file: FileDiff; source: DiffSource }): ReactNo
   return <DiffLines file={useFile(file, source)} layout={useLayout()} />;
 }
 
+/** Some lines of a file's diff. What lies around them may have changed too, so no unchanged lines are offered. */
+export function PartialDiff({ file }: { file: FileDiff }): ReactNode {
+  const layout = useLayout();
+  return file.hunks.map((lines) => (
+    <div key={`${lines[0]?.old} ${lines[0]?.new}`} className="diff-part">
+      <DiffLines file={{ path: file.path, lines, problem: null, open: () => {} }} layout={layout} />
+    </div>
+  ));
+}
+
 /** What a commit in Redress's clone changes. */
 export function CommitDiff({ at }: { at: OnCommit }): ReactNode {
   const { data, error } = useAnswer("commit_diff", at);

@@ -99,6 +99,8 @@ export type Commands = {
   finish_review: { request: OnPull; answer: StackState | null };
   next_stack: { request: NextStack; answer: Next };
   approve_stacks: { request: StackRange; answer: null };
+  /** Each approved stack of the range goes back to the state that it had before. */
+  withdraw_approval: { request: StackRange; answer: null };
   /** Puts a local branch back where it was before the last round. */
   undo_update: { request: OnPull; answer: null };
   settings: { request: OnRepo; answer: SettingsView };
@@ -154,6 +156,10 @@ export type Commands = {
   insights: { request: ShowInsights; answer: InsightsView };
   /** What a commit in Redress's clone changes. */
   commit_diff: { request: OnCommit; answer: Array<FileDiff> };
+  /** All that differs between two commits in Redress's clone. */
+  range_diff: { request: CommitRange; answer: Array<FileDiff> };
+  /** What the pull request changes around an item's lines. */
+  pull_diff: { request: ShowCode; answer: FileDiff };
   /** A file as a change leaves it, for the lines between the hunks. */
   diff_lines: { request: ReadLines; answer: Array<string> };
 };
@@ -473,6 +479,8 @@ is_fixup: boolean, is_merge: boolean, };
 
 export type CommitLine = { id: CommitId, subject: string, };
 
+export type CommitRange = { pull: PullKey, from: CommitId, to: CommitId, };
+
 export type CommitRole = "fixup" | "amend" | "ordinary" | "folded" | "replayed";
 
 export type CommitStack = { commit: CommitLine, fixups: Array<CommitLine>,
@@ -694,7 +702,11 @@ commit: CommitId | null, first_line: number, lines: Array<string>, marked: LineR
 /**
  * Says that the lines changed, moved or are gone.
  */
-note: string | null, };
+note: string | null, 
+/**
+ * What became of the commented lines, if they have been edited or removed.
+ */
+changes: FileDiff | null, };
 
 export type FeedbackKind = "review-comment" | "review" | "issue-comment";
 
@@ -1183,7 +1195,11 @@ export type PlannedOutcome = { "kind": "decide", decision: Decision,
 /**
  * The reason that a decline would send.
  */
-reply: string | null, } | { "kind": "read", diff: Array<FileDiff>, digest: string, } | { "kind": "leave", why: WhyLeft, } | { "kind": "refuse", problem: Problem, };
+reply: string | null, 
+/**
+ * The change that Implement would make. Empty if there is none yet, or it cannot be read.
+ */
+diff: Array<FileDiff>, } | { "kind": "read", diff: Array<FileDiff>, digest: string, } | { "kind": "leave", why: WhyLeft, } | { "kind": "refuse", problem: Problem, };
 
 export type Preview = { pull: PullKey, refresh: Refresh, };
 

@@ -74,8 +74,14 @@ function entryOf(planned: Planned, reason: string): Entry {
     const offer: ItemDecision = { ...on, outcome: "implement", ticked: outcome.digest };
     return { item, note: null, diff: outcome.diff, offer, isUnjudged: true };
   }
-  if (outcome.kind === "decide")
-    return { item, note: outcome.reply, offer: { ...on, outcome: outcome.decision } };
+  if (outcome.kind === "decide") {
+    const offer = { ...on, outcome: outcome.decision };
+    if (outcome.diff.length > 0) return { item, note: null, offer, diff: outcome.diff };
+    const absent = item.row.has_fix
+      ? "Its change cannot be shown here. Open the item to see why."
+      : "It has no fix yet.";
+    return { item, note: isFix ? absent : outcome.reply, offer };
+  }
   if (outcome.kind === "refuse") return { item, note: outcome.problem.cause };
   if (reason && needsReason(planned))
     return { item, note: reason, offer: { ...on, outcome: "decline", reply: reason } };
@@ -200,6 +206,7 @@ function Entries({ title, remark, entries, isTicked, tick }: EntriesProps): Reac
                   <input
                     id={`tick ${key}`}
                     type="checkbox"
+                    className="tick-box"
                     checked={isTicked(entry)}
                     onChange={(event) => tick(item, event.target.checked)}
                   />
@@ -222,7 +229,7 @@ function Entries({ title, remark, entries, isTicked, tick }: EntriesProps): Reac
                   {offer?.outcome === "implement" && " Only one of these changes can be made."}
                 </p>
               )}
-              {note && <p className={offer ? "bulk-reply" : "meta"}>{note}</p>}
+              {note && <p className={offer?.outcome === "decline" ? "bulk-reply" : "meta"}>{note}</p>}
               {diff && (
                 <div className="card bulk-diff">
                   <Diff files={diff} source={{ fix: at }} hidesOnlyPath={row.path ?? undefined} />

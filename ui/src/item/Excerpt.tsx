@@ -1,41 +1,76 @@
 // The code that an item is about.
 
-import type { UseQueryResult } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronRight, UnfoldVertical } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useActions } from "../actions";
 import { CodeText, Path, useColours } from "../code/Code";
-import type { CodeView, FixView, Excerpt as Lines } from "../generated/wire";
+import { PartialDiff } from "../code/Diff";
+import type { FixView, Excerpt as Lines, OnItem, ShowCode } from "../generated/wire";
 import { Button, IconButton } from "../parts/Button";
+import { Segments } from "../parts/Fields";
+import type { Option } from "../parts/Menu";
 import { ProblemNote } from "../parts/Note";
-import { Loading } from "../parts/States";
-import { short } from "../words";
+import { Loading, QueryFallback } from "../parts/States";
+import { queryFor } from "../queries";
+import { isLocal, short } from "../words";
 import { ITEM } from "./actions";
 import { showsExcerpt } from "./drawnOnce";
 import { Section } from "./Section";
+import type { OpenItem } from "./useItem";
 
-export function Excerpt({
-  query,
-  fix,
-  hasPlace,
-  onMore,
-}: {
-  query: UseQueryResult<CodeView>;
+type View = "since" | "code" | "pull";
+
+type Props = {
+  at: OnItem;
+  open: OpenItem;
   /** The code begins folded if this shows the same lines. */
   fix: FixView | null | undefined;
-  hasPlace: boolean;
-  onMore: () => void;
-}): ReactNode {
+};
+
+export function Excerpt({ at, open: { code: query, row, context, showMore }, fix }: Props): ReactNode {
   const excerpt = query.data?.excerpt;
   const problem = query.error ?? query.data?.problem;
-  const [chosen, setIsOpen] = useState<boolean>();
-  const isOpen = chosen ?? !(excerpt && showsExcerpt(fix, excerpt));
-  function showMore(): void {
-    setIsOpen(true);
-    onMore();
+  const [chosen, setChosen] = useState<View>();
+  const [wanted, setWanted] = useState<boolean>();
+  const isOpen = wanted ?? !(excerpt && showsExcerpt(fix, excerpt));
+  const view = chosen ?? (excerpt?.changes ? "since" : "code");
+  function show(next: View): void {
+    setChosen(next);
+    setWanted(true);
   }
-  useActions(ITEM, { moreCode: excerpt?.has_more && showMore });
-  if (!excerpt && !problem && !(hasPlace && query.isPending)) return null;
+  const more =
+    (view === "pull" || (view === "code" && excerpt?.has_more)) &&
+    ((): void => {
+      setWanted(true);
+      showMore();
+    });
+  useActions(ITEM, {
+    moreCode: more,
+    pullDiff: excerpt && (() => show(view === "pull" ? "code" : "pull")),
+  });
+  if (!excerpt && !problem && !(row?.path && query.isPending)) return null;
+
+  const views: Option<View>[] = [
+    ...(excerpt?.changes ? [{ value: "since" as const, label: "Changed since" }] : []),
+    { value: "code", label: excerpt?.commit ? "Code" : "As commented" },
+    { value: "pull", label: isLocal(at.pull) ? "Branch diff" : "PR diff" },
+  ];
+  function body(shown: Lines): ReactNode {
+    if (view === "pull") return <PullDiff request={{ ...at, context }} />;
+    const changes = view === "since" && shown.changes;
+    const note = changes ? "These lines have changed since the comment was written." : shown.note;
+    return (
+      <>
+        {note && <p className="meta item-remark">{note}</p>}
+        {changes ? (
+          <PartialDiff file={changes} />
+        ) : (
+          shown.lines.length > 0 && <ExcerptLines excerpt={shown} />
+        )}
+      </>
+    );
+  }
   return (
     <Section label="Code">
       {query.isPending && (
@@ -48,33 +83,28 @@ export function Excerpt({
           <header className="card-header">
             <button
               type="button"
-              className="row clip"
+              className="row grow"
               aria-expanded={isOpen}
-              onClick={() => setIsOpen(!isOpen)}
+              onClick={() => setWanted(!isOpen)}
             >
               {isOpen ? <ChevronDown className="dim" /> : <ChevronRight className="dim" />}
               <Path path={excerpt.path} />
             </button>
-            <span className="meta push">
-              {excerpt.commit ? (
-                <>
-                  PR head <code>{short(excerpt.commit)}</code>
-                </>
-              ) : (
-                "As it was when commented on"
-              )}
-            </span>
-            {excerpt.has_more && (
-              <IconButton
-                label="Show more lines"
-                className="card-action"
-                icon={UnfoldVertical}
-                onClick={showMore}
-              />
+            {excerpt.commit && (
+              <span className="meta wide-only">
+                at <code>{short(excerpt.commit)}</code>
+              </span>
             )}
+            <Segments label="What the code shows" value={view} options={views} onChange={show} />
+            <IconButton
+              label="Show more lines"
+              className="card-action"
+              icon={UnfoldVertical}
+              disabled={!more}
+              onClick={more || undefined}
+            />
           </header>
-          {excerpt.note && <p className="meta item-remark">{excerpt.note}</p>}
-          {isOpen && excerpt.lines.length > 0 && <ExcerptLines excerpt={excerpt} />}
+          {isOpen && body(excerpt)}
         </div>
       )}
       {/* Reading `isFetching` has the item drawn again around every call. */}
@@ -86,6 +116,21 @@ export function Excerpt({
         </ProblemNote>
       )}
     </Section>
+  );
+}
+
+function PullDiff({ request }: { request: ShowCode }): ReactNode {
+  const query = useQuery({ ...queryFor("pull_diff", request), placeholderData: keepPreviousData });
+  const file = query.data;
+  if (!file) return <QueryFallback query={query} loading="Reading the diff…" />;
+  if (file.hunks.length > 0) return <PartialDiff file={file} />;
+  const isTouched = file.added + file.removed > 0;
+  return (
+    <p className="meta diff-remark">
+      {isTouched
+        ? "The file is changed, but not at these lines."
+        : (file.note ?? "This file is not changed.")}
+    </p>
   );
 }
 

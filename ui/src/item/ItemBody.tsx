@@ -46,7 +46,7 @@ export function ItemBody({ at, open, reply, decider, onShow }: Props): ReactNode
       <ProblemNote problem={query.error} tone="warn" about="This item is shown as it was." />
       <Heading at={at} item={item} onShow={onShow} />
       <Thread item={item} drawn={drawn} />
-      <Excerpt query={code} fix={fix} hasPlace={item.row.path !== null} onMore={open.showMore} />
+      <Excerpt at={at} open={open} fix={fix} />
       <Analysis
         at={at}
         item={item}

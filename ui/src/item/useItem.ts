@@ -46,6 +46,7 @@ export function useItem(at: OnItem, pull?: PullView) {
     row,
     item: query.data && row && { ...query.data, row },
     code,
+    context,
     showMore: () => setContext(context * 2 + 10),
   };
 }

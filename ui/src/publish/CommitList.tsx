@@ -5,13 +5,15 @@ import { type ReactNode, useState } from "react";
 import { Diff, DiffSize } from "../code/Diff";
 import { DiffTools } from "../code/DiffTools";
 import { call } from "../core";
-import type { CheckResult, CommitRole, PullView, RoundCommit } from "../generated/wire";
+import type { CheckResult, CommitRange, CommitRole, PullView, RoundCommit } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { type Status, StatusMark } from "../parts/Marks";
 import { Menu, MenuChoice, MenuItem, MenuLabel } from "../parts/Menu";
 import { Note } from "../parts/Note";
 import { Part } from "../parts/Part";
-import { isLocal, listed, short } from "../words";
+import { QueryFallback } from "../parts/States";
+import { useAnswer } from "../queries";
+import { forWindow, isLocal, listed, short } from "../words";
 import { hasSameReason, isUntested, LeftOutRow } from "./LeftOutRow";
 import type { PreviewProps } from "./Preview";
 import { Subject } from "./Subject";
@@ -33,6 +35,8 @@ const ROLES: Record<CommitRole, string> = {
 
 export function CommitList({ view, round, pull }: PreviewProps & { pull: PullView | undefined }): ReactNode {
   // Only one diff begins open, so that the replies stay in reach.
+  const [isCombined, setIsCombined] = useState(false);
+  const tip = view.commits.length > 1 ? view.commits.at(-1) : undefined;
   const first = view.commits.find((commit) => commit.items.length > 0);
   const isForced = view.is_rewrite && !isLocal(view.pull);
   const remark = view.commits.length > 0 && (
@@ -71,7 +75,29 @@ export function CommitList({ view, round, pull }: PreviewProps & { pull: PullVie
           />
         ))}
       </ul>
+      {tip && (
+        <details
+          className="combined"
+          open={isCombined}
+          onToggle={(event) => setIsCombined(event.currentTarget.open)}
+        >
+          <summary>All changes in one diff</summary>
+          {isCombined && <CombinedDiff range={{ pull: view.pull, from: view.head, to: tip.id }} />}
+        </details>
+      )}
     </Part>
+  );
+}
+
+function CombinedDiff({ range }: { range: CommitRange }): ReactNode {
+  const query = useAnswer("range_diff", range);
+  if (!query.data) return <QueryFallback query={query} loading="Reading the changes…" />;
+  if (query.data.length === 0)
+    return <p className="meta diff-remark">Only the commits change. Every file stays as it is.</p>;
+  return (
+    <div className="card">
+      <Diff files={query.data} source={{ commit: { pull: range.pull, commit: range.to } }} />
+    </div>
   );
 }
 
@@ -200,7 +226,7 @@ function CommitRow({
                 {" · "}
               </span>
             )}
-            {commit.why}
+            {forWindow(commit.why)}
           </p>
           {body && <pre className="commit-why dim">{body}</pre>}
           {commit.role === "ordinary" && entries[0] && (

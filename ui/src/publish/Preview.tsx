@@ -12,7 +12,7 @@ import { Note } from "../parts/Note";
 import { OpenItemButton } from "../parts/OpenItemButton";
 import { Part } from "../parts/Part";
 import { Empty } from "../parts/States";
-import { isLocal, listed, short } from "../words";
+import { forWindow, isLocal, listed, short } from "../words";
 import { PUBLISH } from "./actions";
 import { CommitList } from "./CommitList";
 import { ProposedChecks } from "./ProposedChecks";
@@ -75,7 +75,7 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
           ))}
           {view.warnings.map((warning) => (
             <Note key={warning} tone="warn">
-              <InlineCode text={warning} />
+              <InlineCode text={forWindow(warning)} />
             </Note>
           ))}
           {view.gate && (

@@ -9,6 +9,7 @@ import { Segments, Toggle } from "../parts/Fields";
 import { InlineCode } from "../parts/InlineCode";
 import { Note, ProblemNote } from "../parts/Note";
 import { useAction, useCommand } from "../queries";
+import { forWindow } from "../words";
 import { CommitStyles } from "./CommitStyles";
 import { asText, asValue, inWords, type Setting } from "./fields";
 import { useTrial } from "./useTrial";
@@ -167,7 +168,7 @@ export function SettingRow({ repo, setting, view, defaults }: Props): ReactNode 
           />
           {!problem && trial.warning && (
             <Note tone="warn">
-              <InlineCode text={trial.warning} />
+              <InlineCode text={forWindow(trial.warning)} />
             </Note>
           )}
         </div>

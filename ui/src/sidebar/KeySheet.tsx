@@ -72,7 +72,7 @@ export function KeySheet({ onClose }: { onClose: () => void }): ReactNode {
       </section>
       <div className="pane-footer">
         <p className="grow meta">Every other action is in the menus, and under {MOD} K.</p>
-        <Button size="small" onClick={() => setIsWhole(!isWhole)}>
+        <Button size="small" autoFocus onClick={() => setIsWhole(!isWhole)}>
           {isWhole ? "Show the main keys" : "Show all keys"}
         </Button>
       </div>

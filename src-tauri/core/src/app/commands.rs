@@ -108,6 +108,8 @@ commands! {
     reviewing::finish_review(OnPull) -> Option<crate::model::StackState>;
     status::next_stack(NextStack) -> Next;
     status::approve_stacks(StackRange) -> ();
+    /// Each approved stack of the range goes back to the state that it had before.
+    status::withdraw_approval(StackRange) -> ();
     /// Puts a local branch back where it was before the last round.
     undo::undo_update(OnPull) -> ();
 
@@ -169,6 +171,10 @@ commands! {
     insights::insights(ShowInsights) -> InsightsView;
     /// What a commit in Redress's clone changes.
     diffs::commit_diff(OnCommit) -> Vec<FileDiff>;
+    /// All that differs between two commits in Redress's clone.
+    diffs::range_diff(CommitRange) -> Vec<FileDiff>;
+    /// What the pull request changes around an item's lines.
+    diffs::pull_diff(ShowCode) -> FileDiff;
     /// A file as a change leaves it, for the lines between the hunks.
     diffs::diff_lines(ReadLines) -> Vec<String>;
 }

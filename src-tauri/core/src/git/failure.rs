@@ -89,7 +89,7 @@ fn before_any_change(route: &Route, output: &Output) -> Option<Problem> {
         let next_step = "Sign in again with a token that can use it.";
         return Some(Problem::new(ProblemCode::SignedOut, format!("{name} {what}."), next_step));
     } else if mentions(output, BAD_KEY) {
-        let next_step = "Check that `git fetch` works in your clone, and that your key is in ssh-agent.";
+        let next_step = "Check that your clone can fetch, and that your key is in ssh-agent.";
         (ProblemCode::Refused, format!("SSH could not sign in to {name}"), next_step)
     } else if mentions(output, FORBIDDEN) {
         let advice = (remote.advice)(remote.token.as_ref().filter(|_| route.has_token), None);

@@ -44,7 +44,7 @@ pub async fn verify_link(
     let has =
         if found.is_empty() { "it has none".to_owned() } else { format!("it has {}", found.join(", ")) };
     let cause = format!("{} has no remote for {}; {has}.", path.display(), repo_names.join(" or "));
-    Err(Problem::usage(cause, "Choose another clone, or add the remote with `git remote add`."))
+    Err(Problem::usage(cause, "Choose another clone, or add the remote to this one."))
 }
 
 pub async fn current_branch(environment: &Environment, dir: impl AsRef<Path>) -> Result<Checkout> {

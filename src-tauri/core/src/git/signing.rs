@@ -46,12 +46,12 @@ async fn secret_key(environment: &Environment, config: &Config, program: &str) -
     }
     Err(Problem::blocked(
         format!("Git is set to sign commits, and {program} has no secret key for you."),
-        "Check `git config user.signingkey`, and GNUPGHOME if your keys are not in the usual folder.",
+        "Check git's setting user.signingkey, and GNUPGHOME if your keys are not in the usual folder.",
     ))
 }
 
 async fn ssh_key(environment: &Environment, config: &Config, clone: Option<&Path>) -> Result<()> {
-    let next_step = "Set `git config user.signingkey` to your key's file.";
+    let next_step = "Set git's setting user.signingkey to your key's file.";
     let Some(key) = config.get("user.signingkey") else {
         let unset = || Problem::blocked("Git is set to sign with SSH, and names no key.", next_step);
         return config.get("gpg.ssh.defaultkeycommand").map(drop).ok_or_else(unset);

@@ -117,10 +117,13 @@ impl Repo {
         let Some(oldest) = own.last() else { return Ok(head.to_owned()) };
         let stop = |reason: String| {
             let cause = format!(
-                "The unpushed commits on {} cannot be replayed, so nothing was changed: {reason}",
+                "The unpushed commits on {} cannot be put on top, so nothing was changed: {reason}",
                 local.name
             );
-            Problem::blocked(cause, "Run `git pull --rebase` in your clone, and settle it there.")
+            Problem::blocked(
+                cause,
+                "Rebase your clone on the remote branch, and settle it there. In a terminal, run `git pull --rebase`.",
+            )
         };
         if own != self.only_local(local, head, &["--no-merges", "--not", "--remotes"]).await? {
             return Err(stop("they hold a merge, or commits of another branch.".to_owned()));
@@ -137,7 +140,7 @@ impl Repo {
                 rebase.args(["rebase", "--quiet", "--no-autosquash", "--no-autostash", "--onto", head]);
             let output = rebase.args([format!("{oldest}^")]).output().await?;
             if output.succeeded() {
-                return git(&tree).args(["rev-parse", "HEAD"]).text("read the replayed commits").await;
+                return git(&tree).args(["rev-parse", "HEAD"]).text("read the rebased commits").await;
             }
             let conflicts =
                 git(&tree).args(["diff", "--name-only", "--diff-filter=U"]).text("list conflicts").await?;
@@ -150,8 +153,8 @@ impl Repo {
         let remove = git(&local.clone).args(["worktree", "remove", "--force", "--"]).args([&tree]);
         remove.run("remove a work tree").await?;
         report.push(match own.len() {
-            1 => "Your unpushed commit was replayed on top.".to_owned(),
-            count => format!("Your {count} unpushed commits were replayed on top."),
+            1 => "Your unpushed commit was put on top.".to_owned(),
+            count => format!("Your {count} unpushed commits were put on top."),
         });
         replayed
     }

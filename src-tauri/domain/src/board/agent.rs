@@ -5,7 +5,7 @@ use crate::board::{Board, Item};
 use crate::model::{AgentTask, Built, Decision, FileEdit, FixOutcome, Held, HeldReason, ItemId, digest};
 use crate::wire::{AgentFixView, AgentRoundView, ChangeToTest, Entry, FixState};
 
-const WHEN_READY: &str = "It joins the round when it is ready.";
+const WHEN_READY: &str = "It joins the preview when it is ready.";
 
 impl Board {
     /// The member of the item's group that holds its fix, or is to get it.
@@ -122,7 +122,7 @@ pub fn agent_round_view(board: &Board, entries: &[Entry]) -> AgentRoundView {
     };
     let mut doing: Vec<String> = board.fix_queue().into_iter().filter_map(task).collect();
     if doing.is_empty() && board.review_due().is_some() {
-        doing.push("The agent is reviewing the round".to_owned());
+        doing.push("The agent is reviewing the fixes".to_owned());
     }
     AgentRoundView {
         changes: fixes.filter_map(change).collect(),

@@ -19,7 +19,7 @@ pub fn dependency_warnings(board: &Board, items: &[&Item]) -> Vec<String> {
                 && !board.group(need).iter().any(is_there)
         })?;
         Some(format!(
-            "The plan for “{}” depends on “{}”, which is not fixed in this round.",
+            "The plan for “{}” depends on “{}”, which is not being fixed now.",
             item.feedback.title, need.feedback.title
         ))
     };

@@ -124,7 +124,7 @@ pub fn settle_hashes(
         let then = after_round(&now, commits);
         if then != now {
             if *commit.get_or_insert_with(|| then.clone()) != then {
-                let cause = format!("The reply names commit {hash}, which this round rewrites.");
+                let cause = format!("The reply names commit {hash}, which this push rewrites.");
                 return Err(refuse(cause, "Take that hash out of it."));
             }
             text.replace_range(at, COMMIT);

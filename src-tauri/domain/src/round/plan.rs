@@ -245,7 +245,7 @@ fn check_kept(wanted: &ResolvedFix, committed: &Patch, commits: &Commits) -> Res
     let cause = match committed.iter().find(|edit| {
         !code::is_kept(edit, at_tip(edit).as_ref()) && wanted.iter().any(|it| it.path == edit.path)
     }) {
-        Some(edit) => format!("A later fix of this round replaces what this one changes in {}.", edit.path),
+        Some(edit) => format!("A later fix replaces what this one changes in {}.", edit.path),
         None if wanted.iter().all(|edit| code::is_undone(edit, at_tip(edit).as_ref())) => {
             "A hook takes this change back, so the commit does not hold it.".to_owned()
         }
@@ -275,7 +275,7 @@ fn check_reply(
     } else {
         return Ok(());
     };
-    Err(hold(HeldReason::NoReply, cause, "Write the reply, or give one with --reply."))
+    Err(hold(HeldReason::NoReply, cause, "Write the reply. In a terminal, give it with --reply."))
 }
 
 /// The issue holds all that the reviewers asked, since whoever takes it up has not read the thread.

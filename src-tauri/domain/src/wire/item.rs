@@ -142,6 +142,8 @@ pub struct Excerpt {
     pub has_more: bool,
     /// Says that the lines changed, moved or are gone.
     pub note: Option<String>,
+    /// What became of the commented lines, if they have been edited or removed.
+    pub changes: Option<FileDiff>,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -82,6 +82,13 @@ pub struct CommitLine {
 }
 
 #[derive(Debug, Deserialize, TS)]
+pub struct CommitRange {
+    pub pull: PullKey,
+    pub from: CommitId,
+    pub to: CommitId,
+}
+
+#[derive(Debug, Deserialize, TS)]
 pub struct OnCommit {
     pub pull: PullKey,
     pub commit: CommitId,

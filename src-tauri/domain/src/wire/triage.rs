@@ -30,6 +30,8 @@ pub enum PlannedOutcome {
         decision: Decision,
         /// The reason that a decline would send.
         reply: Option<String>,
+        /// The change that Implement would make. Empty if there is none yet, or it cannot be read.
+        diff: Vec<FileDiff>,
     },
     /// A reviewer's change that nobody has judged. It is implemented only if the person ticks this diff.
     Read {

@@ -48,6 +48,13 @@ enum Action {
         #[arg(short, long)]
         yes: bool,
     },
+    /// Take back the approval of whole stacks
+    Unapprove {
+        /// The first commit
+        start: String,
+        /// The last commit, if it is another
+        end: Option<String>,
+    },
     /// Put the branch back where it was before the last round
     Undo,
 }
@@ -68,6 +75,16 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
             let status = status.require_stacks()?;
             let chosen = status.approvable(&start, end.as_deref().unwrap_or(&start)).await?;
             ("approve", approve(&status, chosen, base, yes, context).await?)
+        }
+        Action::Unapprove { start, end } => {
+            let status = status.require_stacks()?;
+            let chosen = status.stacks_named(&start, end.as_deref().unwrap_or(&start)).await?;
+            if let Some((first, last)) = chosen.first().zip(chosen.last()) {
+                let pull = context.app.open_branch(&here(), base).await?;
+                let range = StackRange { pull, start: first.original().clone(), end: last.tip.clone() };
+                context.app.withdraw_approval(range).await?;
+            }
+            ("unapprove", list(&context.app.status_in(&here(), base).await?, false, false))
         }
         Action::Undo => {
             context.app.undo_update(OnPull { pull: status.key().clone() }).await?;

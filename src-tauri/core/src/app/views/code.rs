@@ -47,7 +47,12 @@ pub async fn item_code(services: &Services, request: ShowCode) -> Result<CodeVie
     let built =
         services.boards.settled_build(&board).filter(|built| built.head == branch.head && item.is_fix());
     Ok(CodeView {
-        excerpt: place.and_then(|place| excerpt(place, &branch, &history, request.context)),
+        excerpt: place.and_then(|place| {
+            let shown = excerpt(place, &branch, &history, request.context)?;
+            // Only lines that are no longer as they were have a note, so the others cost no diff.
+            let changes = shown.note.as_ref().and_then(|_| code::changed_since(place, &branch, &history));
+            Some(Excerpt { changes, ..shown })
+        }),
         evidence: evidence.iter().map(cite).collect(),
         has_earlier_suggestion: board.earlier_suggestion(item, &branch, &history).is_some(),
         fix: fix_view(&board, item, &branch, &history, built.as_ref()),
@@ -167,13 +172,23 @@ pub fn at_head(
         marked,
         has_more: (first_line > 1 || last < total) && last < first_line + MAX_LINES,
         note: None,
+        changes: None,
     })
 }
 
 fn as_written(place: &Place, note: Option<&str>) -> Option<Excerpt> {
     let (first_line, lines, marked) = code::hunk_excerpt(place)?;
     let (path, note) = (place.path.clone(), note.map(str::to_owned));
-    Some(Excerpt { path, commit: None, first_line, lines, marked: Some(marked), has_more: false, note })
+    Some(Excerpt {
+        path,
+        commit: None,
+        first_line,
+        lines,
+        marked: Some(marked),
+        has_more: false,
+        note,
+        changes: None,
+    })
 }
 
 pub fn lines_of(history: &Reader, commit: &CommitId, path: &str) -> Option<Vec<String>> {

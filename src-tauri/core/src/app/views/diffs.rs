@@ -1,12 +1,12 @@
-//! What a diff asks for after it is shown: its unchanged lines, and the changes of a commit.
+//! What a diff asks for after it is shown: its unchanged lines, and the changes of commits.
 
 use crate::app::views::code::{lines_of, text_lines};
 use crate::board::{Fixes, ResolvedFix};
 use crate::git::objects::Objects;
-use crate::model::{FileDiff, Problem, ProblemCode, Result};
+use crate::model::{FileDiff, History, Problem, ProblemCode, Result};
 use crate::rules::code;
 use crate::services::Services;
-use crate::wire::{DiffSource, OnCommit, OnItem, ReadLines, ShowReview};
+use crate::wire::{CommitRange, DiffSource, OnCommit, OnItem, ReadLines, ShowCode, ShowReview};
 use crate::workflows::stacks::views::review_view;
 
 pub async fn commit_diff(services: &Services, request: OnCommit) -> Result<Vec<FileDiff>> {
@@ -16,6 +16,29 @@ pub async fn commit_diff(services: &Services, request: OnCommit) -> Result<Vec<F
         Problem::new(ProblemCode::NotFound, cause, "Look at the commit on GitHub or in your own clone.")
     })?;
     Ok(code::diff(&patch))
+}
+
+pub async fn range_diff(services: &Services, request: CommitRange) -> Result<Vec<FileDiff>> {
+    let repo = services.clones.repo(&services.boards.load(&request.pull)?).await?;
+    let patch = Objects::open(repo.bare())?.patch_between(&request.from, &request.to)?.ok_or_else(|| {
+        let cause = "Redress's clone no longer holds these commits.";
+        Problem::new(ProblemCode::NotFound, cause, "Open the preview again.")
+    })?;
+    Ok(code::diff(&patch))
+}
+
+pub async fn pull_diff(services: &Services, request: ShowCode) -> Result<FileDiff> {
+    let board = services.boards.load(&request.pull)?;
+    let missing = |cause: &str| Problem::new(ProblemCode::NotFound, cause, "Look at the diff on GitHub.");
+    let place = board.item(&request.id)?.feedback.place.as_ref();
+    let place = place.ok_or_else(|| missing("This item is not on a file."))?;
+    let fetched = services.clones.last_branch(&board).await;
+    let (repo, branch) = fetched.ok_or_else(|| missing("The branch has not been fetched."))?;
+    let history = repo.history()?;
+    let base = Objects::open(repo.bare())?.merged_base(&branch).or_else(|| branch.base.clone());
+    let base = base.filter(|base| history.has(base));
+    let base = base.ok_or_else(|| missing("Redress's clone does not hold the pull request's base."))?;
+    Ok(code::changed_by_pull(place, &base, &branch, &history, request.context))
 }
 
 pub async fn diff_lines(services: &Services, request: ReadLines) -> Result<Vec<String>> {

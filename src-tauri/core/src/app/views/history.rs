@@ -77,6 +77,10 @@ fn summary(run: &Run) -> RunSummary {
     let parts = done.into_iter().chain(rest).filter(|(number, _)| *number > 0);
     let parts: Vec<String> = parts.map(|(number, word)| format!("{number} {word}")).collect();
     let summary = match (parts.is_empty(), run.pushed()) {
+        // Only "fixed" implies a push, so without it the push would go unmentioned.
+        (false, Some(tip)) if succeeded(run, Outcome::Implement).next().is_none() => {
+            format!("Pushed {}, {}", tip.short(), parts.join(", "))
+        }
         (false, _) => parts.join(", "),
         (true, Some(tip)) => format!("Pushed {}", tip.short()),
         (true, None) if status == RunStatus::Done && !run.plan.reviewers.is_empty() => {

@@ -114,8 +114,8 @@ pub fn rounds(facts: &Facts, ended: &BTreeSet<String>, asked: &mut BTreeSet<u32>
                 let body = format!("{} {verb} for your review.", count(*fixes, "fix"));
                 tell("ready to publish", &body, round());
             }
-            Some(Round::Stuck(reason)) => tell("the round needs you", reason, round()),
-            Some(Round::Failed(cause)) => tell("the round failed", cause, round()),
+            Some(Round::Stuck(reason)) => tell("a fix needs you", reason, round()),
+            Some(Round::Failed(cause)) => tell("publishing failed", cause, round()),
         }
     }
     *asked = facts.questions.iter().map(|question| question.id).collect();

@@ -155,7 +155,7 @@ fn a_round_is_announced_when_its_work_ends() {
         (Round::Ready { fixes: 2 }, Some("acme/shop#42: ready to publish / 2 fixes wait for your review.")),
         (
             Round::Failed("The check\nfailed.".to_owned()),
-            Some("acme/shop#42: the round failed / The check failed."),
+            Some("acme/shop#42: publishing failed / The check failed."),
         ),
         (Round::Ready { fixes: 0 }, None),
     ];

@@ -71,8 +71,8 @@ pub fn of(facts: &Facts, is_paused: bool) -> Tray {
             go(text, Destination::Round { pull: pull.key.clone() })
         };
         match &pull.round {
-            Some(Round::Failed(_)) => stuck.push(entry("the round failed")),
-            Some(Round::Stuck(_)) => stuck.push(entry("the round needs you")),
+            Some(Round::Failed(_)) => stuck.push(entry("publishing failed")),
+            Some(Round::Stuck(_)) => stuck.push(entry("a fix needs you")),
             Some(Round::Ready { .. }) => ready.push(entry("ready to publish")),
             Some(Round::Working) | None => {}
         }

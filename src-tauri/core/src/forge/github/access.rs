@@ -33,8 +33,8 @@ pub fn git_advice(token: Option<&Token>, reason: Option<&str>) -> Option<&'stati
     let Some(reason) = reason.map(str::to_lowercase) else { return limits };
     if reason.contains("`workflow` scope") || reason.contains("`workflows` permission") {
         return limits.or(Some(
-            "Changing a workflow file needs the `workflow` scope. Run `gh auth refresh --scopes workflow`, or \
-             make a token with that scope, and sign in again.",
+            "Changing a workflow file needs the `workflow` scope. Make a token with that scope, and sign in again. \
+             In a terminal, `gh auth refresh --scopes workflow` makes one.",
 ));
     }
     ["protected branch", "gh006", "gh013", "rule violation"].iter().any(|sign| reason.contains(sign)).then_some("The branch is protected. Meet the rule that is named, or ask an administrator of the repository.")
@@ -44,7 +44,7 @@ pub fn git_advice(token: Option<&Token>, reason: Option<&str>) -> Option<&'stati
 pub async fn gh_token(environment: &Environment, host: &Host) -> Result<Token> {
     let signed_out = |cause: String, next_step: &str| Problem::new(ProblemCode::SignedOut, cause, next_step);
     if environment.which("gh").is_none() {
-        let next_step = "Install it from https://cli.github.com and run `gh auth login`, or paste a token.";
+        let next_step = "Paste a token, or install gh from https://cli.github.com. In a terminal, then run `gh auth login`.";
         return Err(signed_out("The GitHub CLI (gh) is not installed.".to_owned(), next_step));
     }
     let gh = Program::new(environment, "gh").args(["auth", "token", "--hostname", &host.name]);
@@ -60,7 +60,8 @@ pub async fn gh_token(environment: &Environment, host: &Host) -> Result<Token> {
         ));
     }
     Token::new(&output.text()).ok().filter(|_| output.succeeded()).ok_or_else(|| {
-        let next_step = format!("Run `gh auth login --hostname {}`, or paste a token.", host.name);
+        let next_step =
+            format!("Paste a token. In a terminal, `gh auth login --hostname {}` signs gh in.", host.name);
         signed_out(format!("gh is not signed in to {}.", host.name), &next_step)
     })
 }
@@ -85,6 +86,9 @@ mod tests {
         install.stdin(format!("#!/bin/sh\n{body}\n")).run().await.unwrap();
         assert_eq!(token("github.com").await.unwrap().expose(), "gho_abc");
         let next_step = token("git.example.com").await.unwrap_err().next_step;
-        assert_eq!(next_step, "Run `gh auth login --hostname git.example.com`, or paste a token.");
+        assert_eq!(
+            next_step,
+            "Paste a token. In a terminal, `gh auth login --hostname git.example.com` signs gh in."
+        );
     }
 }

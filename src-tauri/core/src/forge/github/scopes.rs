@@ -19,7 +19,9 @@ pub fn trouble(header: Option<&str>, link: String) -> Option<Trouble> {
     let problem = Problem::new(
         ProblemCode::Refused,
         format!("The token lacks the `{scope}` scope, so {loss}."),
-        format!("Make a token that has it, or run `gh auth refresh --scopes {scope}`, and sign in again."),
+        format!(
+            "Make a token that has it, and sign in again. In a terminal, `gh auth refresh --scopes {scope}` makes one."
+        ),
     );
     Some(Trouble { kind, problem, link: Some(link) })
 }
@@ -46,7 +48,7 @@ pub fn warnings(
     let is_beyond = pull.access.role == Role::Read || has_two_owners && plan.push.is_some();
     let posts = plan.items.iter().any(|item| matches!(item.route, Route::Thread | Route::Conversation));
     if let Some(limits) = token_limits.filter(|_| posts && is_beyond) {
-        warnings.push(format!("GitHub may refuse a part of this round. {limits}"));
+        warnings.push(format!("GitHub may refuse a part of this. {limits}"));
     }
     warnings
 }

@@ -68,7 +68,7 @@ impl LocalRepo {
         let patches = without_nul(&self.whole_output(git).await?);
         let output = self.git().args(["patch-id", "--verbatim"]).stdin(patches).output().await?;
         if !output.succeeded() {
-            let cause = "This git has no `patch-id --verbatim`, which tells whether a stack has changed.";
+            let cause = "This git is too old to tell whether a stack has changed.";
             return Err(Problem::blocked(cause, "Install git 2.40 or newer."));
         }
         let text = output.text();
@@ -175,7 +175,11 @@ impl LocalRepo {
                 Some(_) => {}
                 None => {
                     let cause = format!("Git could not read a file: {line}.");
-                    let problem = Problem::new(crate::model::ProblemCode::Program, cause, "Run `git fsck`.");
+                    let problem = Problem::new(
+                        crate::model::ProblemCode::Program,
+                        cause,
+                        "Check the repository for damage. In a terminal, run `git fsck`.",
+                    );
                     return Err(self.explain(problem).await);
                 }
             }

@@ -75,7 +75,7 @@ impl LocalRepo {
         branch.map(str::to_owned).ok_or_else(|| {
             let cause =
                 format!("HEAD is detached in {}, and reviews belong to a branch.", self.dir.display());
-            Problem::blocked(cause, "Finish any rebase, or switch to a branch with `git switch`.")
+            Problem::blocked(cause, "Finish any rebase, or switch to a branch.")
         })
     }
 
@@ -124,7 +124,8 @@ impl LocalRepo {
 
     /// With no `base`, the branch's upstream counts.
     pub async fn range(&self, branch: &str, head: &CommitId, base: Option<&str>) -> Result<Range> {
-        const PICK: &str = "Pick a base, as with `--base main`, or run `git branch --set-upstream-to`.";
+        const PICK: &str =
+            "Pick a base. In a terminal, add `--base main` or run `git branch --set-upstream-to`.";
         let target = match base {
             Some(base) => base.to_owned(),
             None => {
@@ -181,6 +182,9 @@ impl LocalRepo {
             self.dir.display(),
             problem.cause
         );
-        Problem::blocked(cause, "Get them with `git fetch --refetch --no-filter`, then try again.")
+        Problem::blocked(
+            cause,
+            "Fetch them into your clone, then try again. In a terminal, run `git fetch --refetch --no-filter`.",
+        )
     }
 }

@@ -238,7 +238,7 @@ impl<'a> Search<'a> {
                     ("", format!(" cannot join {}: {}", self.series.nodes[*root].label(), obstacle.reason()))
                 }
                 (None, Some(owner)) if owner.root >= self.series.pushed => {
-                    ("another ordinary commit of this round owns ", String::new())
+                    ("another new ordinary commit owns ", String::new())
                 }
                 (None, Some(_)) => ("no single commit was found to take ", String::new()),
                 (None, None) if part.only_adds => ("no commit of the pull request owns ", String::new()),

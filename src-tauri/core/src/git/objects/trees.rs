@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use git2::{ErrorCode, Oid};
 
 use super::{Objects, Read, recorded_parents};
-use crate::model::{Blob, CommitId, EXECUTABLE_MODE, FILE_MODE, FileEdit, LINK_MODE, Patch, SUBMODULE_MODE};
+use crate::model::{
+    Blob, Branch, CommitId, EXECUTABLE_MODE, FILE_MODE, FileEdit, LINK_MODE, Patch, SUBMODULE_MODE,
+};
 use crate::rules::code;
 
 const FOLDER: i32 = 0o040_000;
@@ -61,14 +63,31 @@ impl Objects {
 
     /// What a commit changes since its first parent. `None` if the clone lacks either.
     pub fn commit_patch(&self, id: &CommitId) -> Read<Option<Patch>> {
-        let find = |id: &str| Oid::from_str(id).and_then(|id| self.repo.find_commit(id)).ok();
-        let Some(commit) = find(id.as_str()) else { return Ok(None) };
-        let from = match recorded_parents(&commit).first().map(|id| find(id)) {
+        let Some(commit) = self.commit_named(id.as_str()) else { return Ok(None) };
+        let from = match recorded_parents(&commit).first().map(|id| self.commit_named(id)) {
             None => self.empty_tree()?,
             Some(Some(parent)) => parent.tree_id(),
             Some(None) => return Ok(None),
         };
         self.patch(from, commit.tree_id()).map(Some)
+    }
+
+    /// All that differs between two commits. `None` if the clone lacks either.
+    pub fn patch_between(&self, from: &CommitId, to: &CommitId) -> Read<Option<Patch>> {
+        let both = self.commit_named(from.as_str()).zip(self.commit_named(to.as_str()));
+        both.map(|(from, to)| self.patch(from.tree_id(), to.tree_id())).transpose()
+    }
+
+    /// The commit that the branch last merged in from outside. Its changes are not the pull request's own.
+    pub fn merged_base(&self, branch: &Branch) -> Option<CommitId> {
+        let commits = branch.commits.iter().rev().filter_map(|id| self.commit_named(id.as_str()));
+        let mut merged =
+            commits.flat_map(|commit| recorded_parents(&commit).into_iter().skip(1)).map(CommitId);
+        merged.find(|parent| !branch.commits.contains(parent))
+    }
+
+    fn commit_named(&self, id: &str) -> Option<git2::Commit<'_>> {
+        Oid::from_str(id).and_then(|id| self.repo.find_commit(id)).ok()
     }
 
     /// The tree with these files written or removed. `None` if git allows no such tree, as when a path

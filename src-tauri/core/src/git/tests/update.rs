@@ -92,7 +92,7 @@ async fn unpushed_commits_are_replayed() {
         if has_fetched {
             rig.git(&["fetch", "-q"]);
         }
-        assert!(update(&rig, &repo, false).await.contains("2 unpushed commits were replayed"));
+        assert!(update(&rig, &repo, false).await.contains("2 unpushed commits were put on top"));
         assert_eq!(rig.git(&["rev-parse", "HEAD~2"]), tip.0);
         assert_eq!([read(rig.clone.join("b.txt")), read(rig.clone.join("c.txt"))], ["fixed\n", "C\n"]);
         assert_eq!(rig.git(&["worktree", "list"]).lines().count(), 1);

@@ -283,6 +283,6 @@ pub fn signed_out(host: &str) -> Problem {
     Problem::new(
         ProblemCode::SignedOut,
         format!("You are not signed in to {host}."),
-        "Sign in from the window or with `redress auth login`, or set REDRESS_TOKEN.",
+        "Sign in first. In a terminal, run `redress auth login` or set REDRESS_TOKEN.",
     )
 }

@@ -16,7 +16,7 @@ impl Agents {
             Problem::blocked(
                 format!("No agent is switched on for {repo}."),
                 format!(
-                    "Switch one on in its settings, or with `redress config set --repo {repo} agent NAME`."
+                    "Switch one on in its settings. In a terminal, run `redress config set --repo {repo} agent NAME`."
                 ),
             )
         })?;
@@ -39,7 +39,9 @@ impl Agents {
         let command = format!("redress config set --repo {repo} {setting} VALUE");
         Err(Problem::blocked(
             cause,
-            format!("To use it here, run `{command}` with REDRESS_HOST set to {host}."),
+            format!(
+                "Set it again while only {host} is signed in. In a terminal, run `{command}` with REDRESS_HOST set to {host}."
+            ),
         ))
     }
 

@@ -41,7 +41,7 @@ impl Boards {
         let notice = |left: LeftBehind| {
             Problem::blocked(
                 left.summary,
-                "Move or leave them in the window, or with `redress config move-analyses`.",
+                "Move them or leave them. In a terminal, run `redress config move-analyses`.",
             )
         };
         self.find_left_behind().map_or_else(Some, |left| left.map(notice))

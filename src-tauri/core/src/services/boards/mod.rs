@@ -89,7 +89,7 @@ impl Boards {
         let board = self.load_at(key, version.map(|(_, version)| version))?;
         if !board.is_synced && board.items.is_empty() {
             let cause = format!("{} has not been synced.", key.label());
-            let next_step = format!("Sync it first: `redress sync {}`.", key.label());
+            let next_step = format!("Sync it first. In a terminal, run `redress sync {}`.", key.label());
             return Err(Problem::new(ProblemCode::NotFound, cause, next_step));
         }
         Ok(board)

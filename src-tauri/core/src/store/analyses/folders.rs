@@ -15,7 +15,10 @@ pub fn check(key: &PullKey, id: &ItemId) -> Result<()> {
         return Ok(());
     }
     let cause = format!("{:?} of {:?} does not name an item.", id.as_str(), key.label());
-    Err(Problem::usage(cause, "Use an id that `redress list` shows, such as comment-12."))
+    Err(Problem::usage(
+        cause,
+        "Use an item's id, such as comment-12. In a terminal, `redress list` shows them.",
+    ))
 }
 
 fn is_id(id: &str) -> bool {

@@ -55,9 +55,20 @@ impl Config {
     }
 
     /// Takes the value as it is typed on a command line. No value, or an empty optional one, unsets the key.
+    /// But an empty one is kept for a repository that would otherwise inherit a value, so it can have none.
     pub fn set(&self, repo: Option<&str>, key: &str, value: Option<&str>) -> Result<()> {
-        let (name, value) = Self::read(repo, key, value)?;
+        let is_given = value.is_some();
+        let (name, mut value) = Self::read(repo, key, value)?;
         let key = Key::named(name)?;
+        // A global `agent` switches nothing on, so there is nothing to clear.
+        if is_given
+            && value.is_null()
+            && repo.is_some()
+            && name != "agent"
+            && !self.get(None, name)?.is_null()
+        {
+            value = "".into();
+        }
         // Null has no TOML form, which is what unsets the key.
         let value = value.serialize(toml_edit::ser::ValueSerializer::new()).ok();
         self.update(repo, |level, _| Ok(edit::set(level, key, value)))

@@ -8,6 +8,7 @@ use crate::board::{
 use crate::model::{Decided, Decision, ItemId, Outcome, Patch, Problem, PullKey, Result, Route};
 use crate::rules::code;
 use crate::services::Services;
+use crate::trace::OrLog;
 use crate::wire::{
     Advice, BeforeDeciding, Decide, DecideMany, DecidedMany, ItemFailure, OnItem, PlanDecisions,
     PlannedDecision, PlannedOutcome, Replaced, RestoreDecisions, WhyLeft,
@@ -106,10 +107,13 @@ async fn plan_decision(
         return Ok(PlannedOutcome::Read { diff, digest: ResolvedFix::Patch(patch).digest() });
     }
     if decision != Decision::Decline || board.route(item).0 == Route::Nowhere {
-        return Ok(PlannedOutcome::Decide { decision, reply: None });
+        // Offline, what was judged already can still be decided. The window says that its diff is missing.
+        let patch = fix_patch(services, board, item, decision).await.or_log().flatten();
+        let diff = patch.map(|patch| code::diff(&patch)).unwrap_or_default();
+        return Ok(PlannedOutcome::Decide { decision, reply: None, diff });
     }
     Ok(match board.draft(item, decision) {
-        Some(draft) => PlannedOutcome::Decide { decision, reply: Some(draft.text) },
+        Some(draft) => PlannedOutcome::Decide { decision, reply: Some(draft.text), diff: Vec::new() },
         None => PlannedOutcome::Leave { why: WhyLeft::NeedsReason },
     })
 }
@@ -125,10 +129,20 @@ async fn unjudged(
     let is_judged = item.is_fix()
         || item.advice() == Some(Advice::Implement)
         || group.iter().any(|member| member.work.fix.is_some());
-    if decision != Decision::Implement || is_judged || !board.has_fix(item) {
+    if is_judged { Ok(None) } else { fix_patch(services, board, item, decision).await }
+}
+
+/// The change that this decision would make, if one is at hand.
+async fn fix_patch(
+    services: &Services,
+    board: &Board,
+    item: &Item,
+    decision: Decision,
+) -> Result<Option<Patch>> {
+    if decision != Decision::Implement || !board.has_fix(item) {
         return Ok(None);
     }
-    let fixes = services.clones.fixes(board, &group).await?;
+    let fixes = services.clones.fixes(board, &board.fix_group(item)).await?;
     Ok(match fixes.of(item.id()).map(|(_, fix)| &fix.change) {
         Some(ResolvedFix::Patch(patch)) => Some(patch.clone()),
         Some(_) | None => None,

@@ -29,7 +29,11 @@ pub async fn clean(services: &Services, request: OnRepo) -> Result<Cleaned> {
     clones.retain(|clone| only.is_none_or(|repo| repo.eq_ignore_ascii_case(&clone.repo)));
     if let Some(repo) = only.filter(|_| clones.is_empty()) {
         let cause = format!("Redress has no clone of {repo}.");
-        return Err(Problem::new(ProblemCode::NotFound, cause, "See `redress clean --dry-run`."));
+        return Err(Problem::new(
+            ProblemCode::NotFound,
+            cause,
+            "Choose a repository that has a clone. In a terminal, see `redress clean --dry-run`.",
+        ));
     }
     let mut cleaned = Cleaned::default();
     remove_leftovers(services, &mut cleaned);

@@ -35,7 +35,7 @@ async fn check_hosts(services: &Services) -> Vec<Diagnostic> {
     let each = accounts.iter().map(|account| check_account(services, account.clone()));
     let mut checks: Vec<Diagnostic> = futures::future::join_all(each).await.into_iter().flatten().collect();
     if accounts.is_empty() {
-        let next_step = "Sign in from the window or with `redress auth login`, or set REDRESS_TOKEN.";
+        let next_step = "Sign in first. In a terminal, run `redress auth login` or set REDRESS_TOKEN.";
         let problem = Problem::new(ProblemCode::SignedOut, "You are not signed in.", next_step);
         checks.push(Diagnostic::of(Area::Accounts, "Accounts", Err(problem)));
     }

@@ -88,7 +88,7 @@ impl<'a> Checks<'a> {
         }
         let next_step = match failure.ending {
             Ending::TimedOut(_) => {
-                "Raise check_seconds, or retry, edit or drop the fix, or include it anyway."
+                "Raise the time limit (check_seconds), or retry, edit or drop the fix, or include it anyway."
             }
             Ending::Status(_) | Ending::Killed if result == CheckResult::Inconclusive => {
                 "Mend the branch or the command and retry, or include the fix anyway."
@@ -112,7 +112,13 @@ impl<'a> Checks<'a> {
         let result =
             match (self.cached::<Option<Failure>>(&key).filter(|it| self.still_holds(it.as_ref())), step) {
                 (Some(stored), step) => {
-                    step.inspect(|step| step.output(format!("{check} has run on these same files before.")));
+                    if let Some(step) = step {
+                        step.output(format!("{check} has run on these same files before."));
+                        stored
+                            .iter()
+                            .flat_map(|it| &it.last_lines)
+                            .for_each(|line| step.output(line.clone()));
+                    }
                     stored
                 }
                 (None, Some(step)) => self.run_check(node, &key, step).await?,

@@ -106,7 +106,7 @@ impl Round<'_> {
     fn conflict(&self, patch: &Patch, reason: &str) -> Stop {
         let guess = match self.objects.replay(self.series.head().tree, patch) {
             Err(damaged) => return damaged.into(),
-            Ok(Ok(_)) => "An earlier fix of this round changes the same place.",
+            Ok(Ok(_)) => "An earlier fix changes the same place.",
             Ok(Err(_)) => {
                 "It may have depended on a fix that was undone or held back, or the branch has moved."
             }
@@ -169,7 +169,7 @@ impl Round<'_> {
 
         let mut why = format!("It replaces the message of {}.", node.label());
         if self.series.pushed().iter().any(|node| node.is_merge) {
-            why += " The pull request holds a merge, so apply it yourself with git rebase --autosquash --rebase-merges.";
+            why += " The pull request holds a merge, so you have to fold it in yourself. In a terminal, run git rebase --autosquash --rebase-merges.";
         } else if self.request.settings.commit_style == CommitStyle::Commit && !self.request.fold {
             why += " This commit style never rewrites a pushed commit, so the message changes when fixups are folded.";
         }

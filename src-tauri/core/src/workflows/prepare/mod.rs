@@ -83,7 +83,7 @@ pub async fn build(request: Request<'_>) -> Result<Built> {
         step.output("Together they pass.");
         step.end_as(StepState::Done);
         together.made.iter_mut().for_each(|made| made.check = made.check.map(|_| CheckResult::Passed));
-        together.notes.push("Some fixes fail the check alone. The round passes it as a whole.".to_owned());
+        together.notes.push("Some fixes fail the check alone. Together they pass it.".to_owned());
         return together.finish();
     }
     step.output("Together they fail too.");
@@ -157,7 +157,13 @@ impl Round<'_> {
             }
             Err(Stop::Round(problem)) => step.end(Err(problem)),
             Err(Stop::Fix(held)) => {
-                step.end::<()>(Err(held.problem.clone())).or_log();
+                // Nothing has gone wrong with a fix that only waits to be read.
+                if held.reason == HeldReason::Unseen {
+                    step.output(held.problem.cause.clone());
+                    step.end_as(StepState::Untested);
+                } else {
+                    step.end::<()>(Err(held.problem.clone())).or_log();
+                }
                 self.outcomes.insert(wanted.id.clone(), FixOutcome::Held(held));
                 Ok(())
             }

@@ -167,7 +167,7 @@ async fn run_agent(
 }
 
 async fn run_review(services: &Services, board: &Board, of: &String, log: &Log) -> Result<()> {
-    let step = log.begin(Phase::Fix, "The agent is reviewing the round", None);
+    let step = log.begin(Phase::Fix, "The agent is reviewing the fixes", None);
     let is_wanted = || Ok(services.boards.load(board.key())?.review_due().as_ref() == Some(of));
     let found = while_wanted(log, &is_wanted, read_round(services, board, &step)).await;
     let found = step.end(found);

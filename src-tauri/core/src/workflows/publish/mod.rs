@@ -150,7 +150,7 @@ impl Publisher<'_, '_> {
         let is_unanswered = self.run.outcomes.iter().any(|outcome| !outcome.is_executed);
         let step = self.context.log.begin(Phase::Publish, "Ask for another review", None);
         if self.context.is_gated || self.context.doubt.is_some() || is_push_missing || is_unanswered {
-            let cause = "No review was requested, because a part of the round did not go out.";
+            let cause = "No review was requested, because something else did not go out.";
             return step.end(Err(Problem::blocked(cause, "Ask for it again when you publish the rest.")));
         }
         let requested = self.retry_rate_limited(&step, async |this| {

@@ -87,7 +87,7 @@ impl<'b> Publisher<'_, 'b> {
             known.refuse(&format!("The message of commit {}", commit.id.short()), &commit.message)?;
             let unread = || {
                 let cause = format!("Commit {} is missing from Redress's clone.", commit.id.short());
-                Problem::blocked(cause, "Review the round again, which makes its commits afresh.")
+                Problem::blocked(cause, "Open the preview again, which makes its commits afresh.")
             };
             known.refuse_in_patch(&objects.commit_patch(&commit.id)?.ok_or_else(unread)?)?;
         }
@@ -117,7 +117,7 @@ impl<'b> Publisher<'_, 'b> {
                 commit.short(),
                 remote.branch
             );
-            let next_step = "Review the round again: the fix is replayed on the branch as it is now.";
+            let next_step = "Open the preview again: the fix is made anew on the branch as it is now.";
             return Err(Problem::new(ProblemCode::BranchMoved, cause, next_step));
         }
         // A pull request that was merged or closed takes no more commits, although its branch still does.

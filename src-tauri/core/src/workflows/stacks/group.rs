@@ -69,7 +69,10 @@ fn check_place(fixup: &LocalCommit, named: &str, earlier: &[(&CommitId, String, 
             "names no earlier commit of the branch",
             "Reword it to name its commit, or make it an ordinary one.",
         ),
-        [_] => ("does not directly follow its stack", "Move it there with `git rebase --interactive`."),
+        [_] => (
+            "does not directly follow its stack",
+            "Move it there. In a terminal, use `git rebase --interactive`.",
+        ),
         _ => {
             ("is ambiguous: several commits have that subject", "Reword it to `fixup! <the commit's hash>`.")
         }

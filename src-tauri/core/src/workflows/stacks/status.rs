@@ -55,15 +55,20 @@ impl BranchStatus {
 
     /// The whole stacks between two revisions, if nothing stands in the way of approving them.
     pub async fn approvable(&self, start: &str, end: &str) -> Result<&[Stack]> {
+        let chosen = self.stacks_named(start, end).await?;
+        self.reviews().check_approvable(&self.stacks)?;
+        Ok(chosen)
+    }
+
+    /// The whole stacks between two revisions, both included.
+    pub async fn stacks_named(&self, start: &str, end: &str) -> Result<&[Stack]> {
         let commit = async |revision: &str| {
             self.opened.repo.commit(revision.trim()).await?.ok_or_else(|| {
                 let next_step = "Give the first and the last commit as two arguments, not as A..B.";
                 Problem::new(ProblemCode::NotFound, format!("{revision:?} is not a commit."), next_step)
             })
         };
-        let chosen = stacks::whole(&self.stacks, &commit(start).await?, &commit(end).await?)?;
-        self.reviews().check_approvable(&self.stacks)?;
-        Ok(chosen)
+        stacks::whole(&self.stacks, &commit(start).await?, &commit(end).await?)
     }
 
     pub fn stack(&self, commit: &CommitId) -> Result<&Stack> {
@@ -89,6 +94,24 @@ pub async fn approve_stacks(services: &Services, request: StackRange) -> Result<
     services.boards.change_branch(status.key(), |branch, _| {
         Reviews { attempts: &branch.attempts, settled: &status.settled }.check_approvable(&status.stacks)?;
         branch.attempts.extend(approved);
+        Ok(())
+    })
+}
+
+pub async fn withdraw_approval(services: &Services, request: StackRange) -> Result<()> {
+    let status = status_of(services, &request.pull).await?.require_stacks()?;
+    let chosen = stacks::whole(&status.stacks, &request.start, &request.end)?;
+    services.boards.change_branch(status.key(), |branch, _| {
+        for stack in chosen {
+            // An approval holds no note, so removing it loses nothing. An earlier one may stand behind it.
+            while let Some(id) = (Reviews { attempts: &branch.attempts, settled: &status.settled })
+                .standing(stack)
+                .filter(|attempt| attempt.status == StackState::Approved)
+                .map(|attempt| attempt.id.clone())
+            {
+                branch.attempts.retain(|attempt| attempt.id != id);
+            }
+        }
         Ok(())
     })
 }

@@ -15,6 +15,7 @@ mod hunk;
 mod marks;
 #[cfg(any(test, feature = "testing"))]
 pub mod memory;
+mod nearby;
 mod removal;
 mod replay;
 mod show;
@@ -30,6 +31,7 @@ pub use conflict::{OnConflict, first_conflict, replay_parts, unsettled, unsettle
 pub use editor::{carried, from_editor, to_editor};
 pub use follow::moved_line;
 pub use hunk::hunk_excerpt;
+pub use nearby::{changed_by_pull, changed_since};
 pub use removal::{Removal, removal};
 pub use replay::{between, changed_side, replay};
 pub use show::{diff, unified};
