@@ -73,7 +73,7 @@ topic("naming", () => {
     await decide(pull.thread({ path: "cart.txt", line: 6, body: "Guard this." }), "implement");
     github.fault({ on: "push", kind: "pre-receive", message: "The branch is frozen" });
     const { code, stdout, stderr } = await home.run(["run", pull.key, "--yes"]);
-    const errors = stderr.slice(stderr.indexOf("error: "));
+    const errors = stderr.slice(stderr.search(/^error: /m));
     assert.equal(code, 1);
     assert.equal(errors.match(/The branch is frozen/g).length, 1);
     assert.match(errors, /^error: comment-\d+, comment-\d+: .*\nerror: Left out: comment-\d+\./s);
