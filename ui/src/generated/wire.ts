@@ -49,6 +49,8 @@ export type Commands = {
   adjust: { request: Adjust; answer: null };
   /** Takes the item out of its group. */
   split: { request: OnItem; answer: null };
+  split_into_points: { request: OnItem; answer: ItemId };
+  rejoin_points: { request: OnItem; answer: ItemId };
   /** Moves my own comment or a set-aside item into the queue. */
   treat_as_feedback: { request: OnItem; answer: null };
   /** With no rule, proposes one. Answers with the current items that the rule matches. */
@@ -204,7 +206,7 @@ export type Adjust = { pull: PullKey, id: ItemId, change: Adjustment, };
 
 export type AdjustRound = { pull: PullKey, change: RoundAdjustment, };
 
-export type Adjustment = { "kind": "choice", choice: Choice, } | { "kind": "resolve", resolve: boolean, } | { "kind": "thumbs_up", add: boolean, } | { "kind": "target", commit: CommitId | null, } | { "kind": "subject", text: string | null, } | { "kind": "anyway",
+export type Adjustment = { "kind": "choice", choice: Choice, } | { "kind": "resolve", resolve: boolean, } | { "kind": "thumbs_up", add: boolean, } | { "kind": "issue", title: string | null, body: string | null, } | { "kind": "target", commit: CommitId | null, } | { "kind": "subject", text: string | null, } | { "kind": "anyway",
 /**
  * That of the diff that was shown. A fix that has changed since stays held. Absent for today's.
  */
@@ -661,7 +663,7 @@ commit: CommitId | null,
 /**
  * `{issue}` stands for the follow-up issue's address. Empty where there is no reply.
  */
-reply: string, route: Route,
+reply: string, quote: string | null, mention: string | null, route: Route,
 /**
  * Why nothing is sent.
  */
@@ -926,7 +928,7 @@ reading_note: string | null,
 /**
  * The whole thread, or the one body or finding.
  */
-comments: Array<CommentView>, agent_prompt: string | null, duplicates: Array<Row>,
+comments: Array<CommentView>, point_html: string | null, can_split: boolean, agent_prompt: string | null, duplicates: Array<Row>,
 /**
  * Other reviewers' items that want something else of the same lines.
  */
@@ -1286,7 +1288,11 @@ problem: Problem | null,
 /**
  * In queue order.
  */
-items: Array<Row>, };
+items: Array<Row>, news: Array<News>, };
+
+export type News = { author: Author, is_approval: boolean, text: string, id: ItemId | null, at: string, };
+
+export type Point = { of: ItemId, number: number, total: number, };
 
 /**
  * What has to be known before an item can be decided.
@@ -1497,7 +1503,7 @@ rank: number, view: View, kind: FeedbackKind, source: Source, title: string,
 /**
  * A follow-up's own first words, where `title` is that of its thread.
  */
-follow_up_title: string | null, author: Author, path: string | null, line: number | null, severity: Severity | null, advice: Advice | null,
+follow_up_title: string | null, point: Point | null, is_follow_up: boolean, requests_changes: boolean, author: Author, path: string | null, line: number | null, severity: Severity | null, advice: Advice | null,
 /**
  * An analysis by the agent that is under way, or that ended with no verdict.
  */

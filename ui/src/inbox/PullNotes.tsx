@@ -10,6 +10,7 @@ import { useNavigation } from "../place";
 import { useCommand } from "../queries";
 import { SyncProblems } from "../sidebar/Sync";
 import { count, pullLabel } from "../words";
+import { NewsList } from "./NewsList";
 
 const SHOWN = 10;
 
@@ -82,6 +83,7 @@ function PullNotes({ pull, isAlone }: { pull: PullView; isAlone: boolean }): Rea
       )}
       <ProblemNote problem={add.error} onDismiss={add.reset} />
       <WorseCriteria pull={pull} />
+      {isAlone && <NewsList pull={pull} most={3} />}
     </>
   );
 }

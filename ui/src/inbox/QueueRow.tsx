@@ -76,6 +76,7 @@ export const QueueRow = memo(function QueueRow({
 }: Props): ReactNode {
   const { row, pull } = item;
   const status = statusOf(row);
+  const isWaiting = row.view === "waiting";
   function verdict(): ReactNode {
     if (row.is_broken) return <span className="danger medium">Broken file</span>;
     if (status) return <span className={`medium ${status.tone}`}>{status.text}</span>;
@@ -101,6 +102,7 @@ export const QueueRow = memo(function QueueRow({
       >
         {status ? <StatusMark status={status.status} /> : <SeverityMark severity={row.severity} />}
         <span className="row">
+          {row.is_follow_up && isWaiting && <span className="badge accent">New reply</span>}{" "}
           <span className={`grow clip ${status ? "dim" : "medium"}`}>
             {row.follow_up_title ?? row.title}
             {row.follow_up_title && <span className="meta"> · on “{row.title}”</span>}
@@ -120,7 +122,14 @@ export const QueueRow = memo(function QueueRow({
         <span className="row meta queue-detail">
           <span className="grow clip">
             {namesPull && `${pullName(pull)} · `}
+            {row.requests_changes && isWaiting && (
+              <>
+                <span className="warn">Changes requested</span>
+                {" · "}
+              </>
+            )}
             {(row.view === "set_aside" && row.set_aside) || placeOf(row)}
+            {row.point && ` · point ${row.point.number}`}
             <span className="wide-only"> · {row.author.login}</span>
           </span>{" "}
           <span className="queue-verdict">{verdict()}</span>

@@ -13,6 +13,7 @@ import { useCommand } from "../queries";
 import { capital, count, listed } from "../words";
 import { AlwaysDecline } from "./AlwaysDecline";
 import { ITEM } from "./actions";
+import { usePoints } from "./usePoints";
 
 export function Heading({
   at,
@@ -28,6 +29,7 @@ export function Heading({
   const split = useCommand("split");
   const treat = useCommand("treat_as_feedback");
   const status = statusOf(row);
+  const points = usePoints(at, item, onShow);
   const [opener] = item.comments;
   const authors = [
     opener?.is_me ? "you" : (opener ?? row).author.login,
@@ -66,6 +68,8 @@ export function Heading({
         {item.category && <span>{capital(item.category)}</span>}
         <span>Raised by {listed([...new Set(authors)])}</span>
         {isFollowedUp && <span>Follow-up from {row.author.login}</span>}
+        {row.requests_changes && <span className="warn">Changes requested</span>}
+        {points.fact}
         {duplicates.length > 0 && (
           <span>
             <Button
@@ -136,7 +140,7 @@ export function Heading({
       {row.view === "replied" && !status && (
         <Note actions={treatButton}>You wrote last here. You can still decide it.</Note>
       )}
-      <ProblemNote problem={split.error ?? treat.error} />
+      <ProblemNote problem={split.error ?? treat.error ?? points.problem} />
     </header>
   );
 }

@@ -2,6 +2,7 @@
 
 import { type ReactNode, useRef } from "react";
 import { useActions } from "../actions";
+import { Prose } from "../code/Prose";
 import type { Decision, OnItem } from "../generated/wire";
 import { ProblemNote } from "../parts/Note";
 import { QueryFallback } from "../parts/States";
@@ -13,6 +14,7 @@ import { Fix } from "./Fix";
 import { Heading } from "./Heading";
 import { isLocked, isPublished } from "./nextStep";
 import { ReplyBox } from "./ReplyBox";
+import { Section } from "./Section";
 import { Thread } from "./Thread";
 import type { Decider } from "./useDecide";
 import type { OpenItem } from "./useItem";
@@ -45,6 +47,11 @@ export function ItemBody({ at, open, reply, decider, onShow }: Props): ReactNode
     <article ref={article} className="pane-body item" aria-label={item.row.title} tabIndex={0}>
       <ProblemNote problem={query.error} tone="warn" about="This item is shown as it was." />
       <Heading at={at} item={item} onShow={onShow} />
+      {item.point_html && (
+        <Section label="This point">
+          <Prose html={item.point_html} path={item.row.path} />
+        </Section>
+      )}
       <Thread item={item} drawn={drawn} />
       <Excerpt at={at} open={open} fix={fix} />
       <Analysis

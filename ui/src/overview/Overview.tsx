@@ -4,6 +4,7 @@ import { ArrowLeft, ArrowRight, ArrowUpRight, RefreshCw } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { declareActions, useActions } from "../actions";
 import type { OverviewView, PullView } from "../generated/wire";
+import { NewsList } from "../inbox/NewsList";
 import { Bar, Legend, type Share } from "../insights/Bar";
 import { Button, IconButton } from "../parts/Button";
 import { HeaderButton } from "../parts/HeaderButton";
@@ -127,6 +128,15 @@ export function Overview({ pull }: { pull: PullView }): ReactNode {
                 <Checks view={view} />
                 <Reviews view={view} />
               </div>
+            )}
+            {pull.news.length > 0 && (
+              <Part title="Approvals and thanks" count={pull.news.length}>
+                <div className="card">
+                  <div className="overview-progress">
+                    <NewsList pull={pull} />
+                  </div>
+                </div>
+              </Part>
             )}
             <Commits pull={pull} view={view} isReading={read.isPending} />
           </div>

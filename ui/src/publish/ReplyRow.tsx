@@ -8,9 +8,11 @@ import { Hints } from "../item/ReplyBox";
 import { OUTCOMES } from "../outcomes";
 import { Button, CopyButton } from "../parts/Button";
 import { Toggle } from "../parts/Fields";
+import { InlineCode } from "../parts/InlineCode";
 import { Avatar } from "../parts/Marks";
 import { focusAtEnd, ReplyField, ReplyText } from "../parts/ReplyText";
 import { count, short } from "../words";
+import { IssueDraft } from "./IssueDraft";
 import type { PreviewProps } from "./Preview";
 
 export const hasReply = (entry: Entry): boolean => entry.route !== "nowhere";
@@ -65,8 +67,11 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
       <Avatar author={entry.author} />
       <div className="reply-row-text">
         <p className="meta">
-          <span className="medium">{entry.author.login}</span> · {entry.title}
+          <span className="medium">{entry.author.login}</span>
+          {!entry.quote && ` · ${entry.title}`}
           {entry.route === "conversation" && " · in one comment on the pull request"}
+          {entry.route === "thread" && entry.quote && " · in one reply to the thread"}
+          {entry.mention && ` · mentions @${entry.mention}`}
           {entry.route === "draft" && !isFinal && " · copy it from the report"}
           {isSkipped && " · skipped, nothing is sent"}
           {duplicates.length > 0 && (
@@ -83,6 +88,11 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
             </>
           )}
         </p>
+        {entry.quote && (
+          <p className="reply-quote">
+            <InlineCode text={entry.quote.slice(2).replace(/` (.+?) `/g, "`$1`")} />
+          </p>
+        )}
         {isEditing ? (
           <div className="field">
             <ReplyField
@@ -112,11 +122,11 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
         {[entry, ...duplicates].map(
           ({ id, issue }) =>
             issue && (
-              <div key={id} className="reply-row-more">
-                <p className="meta">Files an issue</p>
-                <p className="medium">{issue.title}</p>
-                <p className="reply-sent note-next">{issue.body}</p>
-              </div>
+              <IssueDraft
+                key={id}
+                issue={issue}
+                onChange={(change) => round.adjust(id, { kind: "issue", ...change })}
+              />
             ),
         )}
       </div>

@@ -40,6 +40,7 @@ export const pull = (number, items, fields = {}) => ({
   activity: null,
   has_round: false,
   items,
+  news: [],
   ...fields,
 });
 

@@ -23,6 +23,12 @@ pub struct Arguments {
     /// Whether to add a 👍 to the comment of an item that is done
     #[arg(long, group = "changes", value_name = "true|false", hide_possible_values = true)]
     thumbs_up: Option<bool>,
+    /// The title of the follow-up issue. Empty for the item's title
+    #[arg(long, group = "changes", value_name = "TEXT", allow_hyphen_values = true)]
+    issue_title: Option<String>,
+    /// The text of the follow-up issue. Empty for the reviewer's words
+    #[arg(long, group = "changes", value_name = "TEXT", allow_hyphen_values = true)]
+    issue_body: Option<String>,
     /// The commit that the fix joins, or auto
     #[arg(long, group = "changes", value_name = "HASH")]
     target: Option<String>,
@@ -44,6 +50,8 @@ async fn adjust(item: OnItem, arguments: &Arguments, context: &Context) -> Resul
     changes.extend(arguments.accept.then_some(Adjustment::Choice { choice: Choice::Accept }));
     changes.extend(arguments.resolve.map(|resolve| Adjustment::Resolve { resolve }));
     changes.extend(arguments.thumbs_up.map(|add| Adjustment::ThumbsUp { add }));
+    let (title, body) = (arguments.issue_title.clone(), arguments.issue_body.clone());
+    changes.extend((title.is_some() || body.is_some()).then_some(Adjustment::Issue { title, body }));
     if let Some(digest) = &arguments.seen {
         let digest = digest.as_ref().map(|digest| digest.trim().to_lowercase());
         if digest.is_some() {

@@ -64,6 +64,14 @@ fn add_heading(page: &mut Page, pull: &ListedPull, is_filtered: bool) {
     let state =
         if pull.state == PullState::Open { String::new() } else { format!(" ({})", word(pull.state)) };
     page.heading(format!("{}  {}{state}", pull.name, pull.title));
+    for news in pull.news.iter().filter(|_| !is_filtered) {
+        let said = if news.text.is_empty() { String::new() } else { format!(": {}", news.text) };
+        page.add(
+            DIM,
+            "  ",
+            format!("{}{}{said}", news.author.login, if news.is_approval { " approved" } else { "" }),
+        );
+    }
     if pull.feedback.is_empty() {
         page.add(DIM, "  ", if is_filtered { "No item matches." } else { "Nothing waits on you." });
     }
@@ -93,7 +101,22 @@ pub fn add_details(page: &mut Page, item: &ListedItem) {
         if duplicates.is_empty() { String::new() } else { format!("same as {}", duplicates.join(", ")) };
     let suggestion = if item.has_suggestion { "has a suggestion" } else { "" }.to_owned();
     let place = place(item.path.as_deref(), item.line);
-    page.detail(joined([author, word(item.severity), place, suggestion, standing(item), group]));
+    let point =
+        item.point.as_ref().map(|it| format!("point {} of {}", it.number, it.total)).unwrap_or_default();
+    let review = if item.requests_changes { "requested changes" } else { "" }.to_owned();
+    page.detail(joined([
+        author,
+        review,
+        word(item.severity),
+        place,
+        point,
+        suggestion,
+        standing(item),
+        group,
+    ]));
+    if let Some(reply) = item.new_reply.as_ref().filter(|_| item.view == View::Waiting) {
+        page.add(PLAIN, "    New reply: ", reply);
+    }
     for other in &item.disagrees_with {
         page.add(YELLOW, "    ", format!("{other} disagrees: it wants something else of these lines."));
     }

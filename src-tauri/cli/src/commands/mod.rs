@@ -91,9 +91,12 @@ pub enum WithApp {
     Insights(insights::Arguments),
     /// Bring your linked clone up to date with the branch
     UpdateCheckout(update_checkout::Arguments),
-    /// Take an item out of its group of duplicates
-    #[command(override_usage = "redress split [PR] ID…")]
-    Split(ItemName),
+    /// Take an item out of its group of duplicates, or cut it into points
+    #[command(override_usage = "redress split [PR] ID… [--points]")]
+    Split(regroup::Split),
+    /// Make the points of a comment one item again
+    #[command(override_usage = "redress rejoin [PR] ID")]
+    Rejoin(ItemName),
     /// Move your own comment or a set-aside item into the queue
     #[command(override_usage = "redress treat-as-feedback [PR] ID…")]
     TreatAsFeedback(ItemName),
@@ -139,7 +142,8 @@ impl WithApp {
             Self::Overview(arguments) => overview::run(arguments, context).await,
             Self::Insights(arguments) => insights::run(arguments, context).await,
             Self::UpdateCheckout(arguments) => update_checkout::run(arguments, context).await,
-            Self::Split(name) => regroup::split(name, context).await,
+            Self::Split(arguments) => regroup::split(arguments, context).await,
+            Self::Rejoin(name) => regroup::rejoin(name, context).await,
             Self::TreatAsFeedback(name) => regroup::treat_as_feedback(name, context).await,
             Self::Suppress(arguments) => suppress::run(arguments, context).await,
             Self::Stacks(arguments) => stacks::run(arguments, context).await,

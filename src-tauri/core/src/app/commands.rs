@@ -3,7 +3,7 @@
 use super::dispatch::{commands, dispatcher};
 use super::{round, select};
 use crate::app::views::{code, diffs, history, inbox, insights, item, overview};
-use crate::model::{FileDiff, Problem, PullKey};
+use crate::model::{FileDiff, ItemId, Problem, PullKey};
 use crate::wire::*;
 use crate::workflows::analysis::{criteria, items, suppressions};
 use crate::workflows::decide::{self, bulk};
@@ -55,6 +55,10 @@ commands! {
     decide::adjust(Adjust) -> ();
     /// Takes the item out of its group.
     decide::split(OnItem) -> ();
+    /// Cuts a comment into points that are decided one by one.
+    decide::split_into_points(OnItem) -> ItemId;
+    /// Makes the points of a comment one item again.
+    decide::rejoin_points(OnItem) -> ItemId;
     /// Moves my own comment or a set-aside item into the queue.
     decide::treat_as_feedback(OnItem) -> ();
     /// With no rule, proposes one. Answers with the current items that the rule matches.

@@ -65,7 +65,11 @@ impl Item {
             && feedback.severity == Some(Severity::Nitpick)
             && !work.marks.as_feedback.contains(&feedback.id);
         let set_aside = match &feedback.standing {
-            _ if decided.is_some() => None,
+            _ if decided.is_some()
+                || feedback.point.is_some() && work.marks.as_feedback.contains(&feedback.id) =>
+            {
+                None
+            }
             Standing::SetAside(reason) => Some(reason.clone()),
             Standing::Mine => Some("You wrote this yourself.".to_owned()),
             Standing::Waiting if is_hidden => Some("A nitpick, which your settings hide.".to_owned()),
@@ -204,8 +208,13 @@ impl Item {
     }
 }
 
-fn work_key(feedback: &Feedback) -> &str {
-    feedback.thread.as_ref().map_or(feedback.id.as_str(), |thread| thread.as_str())
+/// Work follows its thread from one comment to the next, but each point has its own.
+pub(super) fn work_key(feedback: &Feedback) -> &str {
+    feedback
+        .thread
+        .as_ref()
+        .filter(|_| feedback.point.is_none())
+        .map_or(feedback.id.as_str(), |thread| thread.as_str())
 }
 
 /// Why the item's decision no longer holds, as words that complete "You declined this …".
@@ -215,7 +224,10 @@ fn expiry(analysis: &Analysis, feedback: &Feedback, today: Date) -> Option<&'sta
     let quoted = analysis.comment.as_deref().filter(|_| analysis.executed_at.is_none());
     let is_edited = is_edited(feedback, decided.request.as_deref(), quoted);
     let is_due = decided.outcome.stays_open() && decided.until.is_some_and(|day| day <= today);
+    let is_followed_up = feedback.point.as_ref().is_some_and(|point| point.is_followed_up);
+    let is_closed = analysis.executed_at.is_some() && !decided.outcome.stays_open();
     match (is_edited, is_due) {
+        (true, _) if is_followed_up => (!is_closed).then_some("before the reviewer wrote again"),
         (true, _) => Some("before the reviewer edited it"),
         (false, true) => Some("until a day that has come"),
         (false, false) => None,

@@ -10,7 +10,11 @@ mod dependencies;
 mod duplicates;
 mod fixes;
 mod item;
+mod news;
 mod orphans;
+#[cfg(test)]
+mod point_tests;
+mod points;
 mod reading;
 mod replies;
 mod resolved;
@@ -95,8 +99,8 @@ impl Board {
         });
 
         let mut items = Vec::new();
-        let known = reading.as_ref().map(|reading| reading.items.as_slice()).unwrap_or_default();
-        for feedback in known {
+        let known = reading.as_ref().map(|reading| points::expand(reading, &files, work)).unwrap_or_default();
+        for feedback in &known {
             let mut earlier =
                 feedback.earlier_ids.iter().filter_map(|id| files.get(id)?.content.as_ref().ok());
             let earlier = earlier.find(|analysis| analysis.decided.is_some());

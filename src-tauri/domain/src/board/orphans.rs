@@ -44,7 +44,12 @@ pub fn feedback_of(
             feedback.body.clone_from(&comment.body);
             feedback.url.clone_from(&comment.url);
         }
-        Match::Body(..) | Match::Superseded => return None,
+        // The decision may have a fix or a reply with it, so it stays in sight until it is undone.
+        Match::Reworded if is_unpublished => {
+            let note = "The reviewer has edited this point out of their comment, or reworded it.";
+            feedback.reading_note = Some(note.to_owned());
+        }
+        Match::Body(..) | Match::Superseded | Match::Reworded => return None,
         Match::Unknown if analysis.executed_at.is_some() => return None,
         Match::Unknown => {
             let is_newer = synced_at.is_none() || analysis.created_at.max(analysis.analyzed_at) > synced_at;
@@ -61,6 +66,8 @@ pub enum Match<'a> {
     Body(FeedbackKind, &'a Comment),
     /// An earlier comment of a thread, or a finding that its body no longer holds.
     Superseded,
+    /// A point that a person's comment no longer holds since they edited it.
+    Reworded,
     Unknown,
 }
 
@@ -71,6 +78,9 @@ pub fn match_of<'a>(id: &ItemId, pull: &'a Pull) -> Match<'a> {
     for (kind, comment) in reviews.chain(conversation).chain(threads) {
         match id.as_str().strip_prefix(id_of(kind, comment).as_str()) {
             Some("") if kind != FeedbackKind::ReviewComment => return Match::Body(kind, comment),
+            Some(rest) if rest.starts_with('-') && !comment.author.is_bot && comment.edited_at.is_some() => {
+                return Match::Reworded;
+            }
             Some(rest) if rest.is_empty() || rest.starts_with('-') => return Match::Superseded,
             Some(_) | None => {}
         }

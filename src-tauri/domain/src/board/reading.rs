@@ -1,5 +1,6 @@
 //! A pull request's comments as items, which is the slow part of deriving a board.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::model::{Feedback, ItemId, ItemOverrides, Pull, Standing};
@@ -12,6 +13,8 @@ pub struct Reading {
     pub pull: Arc<Pull>,
     pub items: Vec<Arc<Feedback>>,
     pub groups: Vec<Vec<ItemId>>,
+    /// The points of each person's list, by its comment. That is an item, or an earlier comment of an open thread.
+    pub lists: BTreeMap<ItemId, Vec<Arc<Feedback>>>,
 }
 
 impl Reading {
@@ -20,7 +23,16 @@ impl Reading {
         // Answered items keep their group, so that a retry shares a fix as the first attempt did.
         let open = items.iter().filter(|item| matches!(item.standing, Standing::Waiting | Standing::Replied));
         let groups = queue::groups(&open.collect::<Vec<_>>(), &marks);
-        Self { version, marks, ignored, pull, items: items.into_iter().map(Arc::new).collect(), groups }
+        let lists = super::points::lists(&pull, &items, &ignored);
+        Self {
+            version,
+            marks,
+            ignored,
+            pull,
+            items: items.into_iter().map(Arc::new).collect(),
+            groups,
+            lists,
+        }
     }
 
     /// A follow-up can be set aside after it was decided, as when its author is ignored. The pull request is

@@ -6,6 +6,7 @@ use crate::model::{
     Author, Choice, Comment, Decision, FileEdit, Held, HeldReason, NodeId, Outcome, ReplyMarker, Route,
     Thread,
 };
+use crate::reading::asks_nothing;
 use crate::rules::reply;
 use crate::wire::Advice;
 
@@ -68,8 +69,14 @@ impl Board {
         was_sent || mark.find(comments, &self.pull.viewer).is_some_and(|comment| !comment.is_pending)
     }
 
+    /// Whether another point of the item's thread is undecided, asked about or deferred.
+    pub fn has_open_points(&self, item: &Item) -> bool {
+        self.thread_mates(item).iter().any(|mate| mate.outcome().is_none_or(Outcome::stays_open))
+    }
+
     pub fn can_resolve(&self, item: &Item) -> bool {
         self.gate_of(item).is_none()
+            && !self.has_open_points(item)
             && self.thread(item).is_some_and(|thread| !thread.is_resolved && thread.can_resolve)
     }
 
@@ -81,16 +88,24 @@ impl Board {
         (self.gate_of(item).is_none() && !item.feedback.source.is_local()).then_some(&comment.id)
     }
 
+    /// The points of one thread all give the same answer. A choice to leave it open outweighs any other.
     pub fn resolves(&self, item: &Item, outcome: Outcome) -> bool {
         let settings = &self.settings;
-        let by_default = match outcome {
-            Outcome::Implement => settings.resolve_fixed,
-            Outcome::Decline | Outcome::Answer if self.is_persons(item) => settings.resolve_declined_people,
-            Outcome::Decline | Outcome::Answer => settings.resolve_declined_bots,
-            Outcome::Done => false,
-            Outcome::Ask | Outcome::Defer => return false,
+        let by_default = |outcome| match outcome {
+            Outcome::Implement => Some(settings.resolve_fixed),
+            Outcome::Decline | Outcome::Answer if self.is_persons(item) => {
+                Some(settings.resolve_declined_people)
+            }
+            Outcome::Decline | Outcome::Answer => Some(settings.resolve_declined_bots),
+            Outcome::Ask | Outcome::Defer | Outcome::Done => None,
         };
-        self.can_resolve(item) && item.work.resolve.unwrap_or(settings.resolve && by_default)
+        let mates = self.thread_mates(item);
+        let chosen = mates.iter().chain([&item]).filter_map(|one| one.work.resolve).min();
+        let usual =
+            mates.iter().filter_map(|mate| mate.outcome()).chain([outcome]).filter_map(by_default).min();
+        !outcome.stays_open()
+            && self.can_resolve(item)
+            && chosen.unwrap_or(settings.resolve && usual == Some(true))
     }
 
     /// Why the item's reply may not be posted.
@@ -122,9 +137,11 @@ impl Board {
     }
 }
 
-/// The validator's hints on a reply. An answer, a question or a deferral gets none, since it has no change or reason to cite.
+/// Advice on a person's own words, which is rare. A fix names its commit anyway, and a courtesy is welcome.
 pub fn hints(decision: Decision, text: &str) -> Vec<String> {
-    if text.is_empty() || decision == Decision::Defer { Vec::new() } else { reply::validate(text) }
+    let is_curt = (1..=3).contains(&text.split_whitespace().count()) && !asks_nothing(text);
+    let hint = "A few words on why would help the reviewer.";
+    Vec::from_iter((decision == Decision::Decline && is_curt).then(|| hint.to_owned()))
 }
 
 /// `committed` is what the finished commits change, which hooks can have altered.

@@ -29,20 +29,30 @@ impl Board {
             Some(_) => FixState::Ready,
         });
         let fix = self.agent_state(item, built).or(fix);
+        let severity = self.group(item).iter().filter_map(|member| member.feedback.severity).min();
         Row {
             id: feedback.id.clone(),
-            earlier_ids: if feedback.thread.is_some() { feedback.earlier_ids.clone() } else { Vec::new() },
+            earlier_ids: if feedback.thread.is_some()
+                && feedback.point.as_ref().is_none_or(|point| point.number == 1)
+            {
+                feedback.earlier_ids.clone()
+            } else {
+                Vec::new()
+            },
             request: feedback.request_digest.clone(),
-            rank: rank(feedback),
+            rank: rank(feedback, severity),
             view: item.view,
             kind: feedback.kind,
             source: feedback.source,
             title: feedback.title.clone(),
             follow_up_title: feedback.follow_up_title.clone(),
+            point: feedback.point.clone(),
+            is_follow_up: feedback.thread.is_some() && self.is_later_comment(item),
+            requests_changes: feedback.requests_changes,
             author: feedback.author.clone(),
             path: feedback.place.as_ref().map(|place| place.path.clone()),
             line: feedback.place.as_ref().and_then(|place| place.best_lines()).map(|lines| lines.end),
-            severity: self.group(item).iter().filter_map(|member| member.feedback.severity).min(),
+            severity,
             advice: item.advice(),
             analysing: self.analysing(item),
             decision: item.decision(),
@@ -56,6 +66,12 @@ impl Board {
             disagrees_with: disagreeing.map(|other| other.id().clone()).collect(),
             is_broken: item.broken().is_some(),
         }
+    }
+
+    /// An answer to a thread that I began counts too, although it has no earlier id.
+    fn is_later_comment(&self, item: &Item) -> bool {
+        let first = self.thread_comments(item).first();
+        first.is_some_and(|first| Some(&first.number) != item.feedback.comment.as_ref())
     }
 }
 
@@ -74,9 +90,10 @@ pub fn current_build(prepared: Prepared, pull: &Pull) -> Built {
     built
 }
 
-/// As `queue::order` begins: people before bots, then by severity, with none after the moderate.
-fn rank(feedback: &Feedback) -> u32 {
-    u32::from(feedback.author.is_bot) * RANKS + severity_rank(feedback.severity)
+/// As `queue::order` begins: what is critical, then people before bots, each by severity, with none after the moderate.
+fn rank(feedback: &Feedback, severity: Option<Severity>) -> u32 {
+    u32::from(feedback.author.is_bot && severity != Some(Severity::Critical)) * RANKS
+        + severity_rank(severity)
 }
 
 fn severity_rank(severity: Option<Severity>) -> u32 {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::civil::date;
 
-use super::{Board, Inputs, Reading};
+use super::{Board, Inputs, Reading, hints};
 use crate::model::*;
 use crate::rules::code::memory::MemoryHistory;
 use crate::wire::View;
@@ -208,4 +208,17 @@ fn each_item_knows_its_source() {
         [ID, "conversation-2", "note-1", "finding-1", "comment-9"].map(source),
         [Source::Thread, Source::Body, Source::Note, Source::Imported, Source::AnalysisFile]
     );
+}
+
+#[test]
+fn only_a_curt_decline_gets_a_hint() {
+    let saved = Settings::default().saved_replies;
+    for text in saved.iter().map(String::as_str).chain(["Thanks!", "Thanks, but the caller locks it.", ""]) {
+        assert_eq!(
+            [hints(Decision::Decline, text), hints(Decision::Implement, text)].concat(),
+            [""; 0],
+            "{text}"
+        );
+    }
+    assert_eq!(hints(Decision::Decline, "No.").len(), 1);
 }

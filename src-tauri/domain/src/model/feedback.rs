@@ -1,6 +1,6 @@
 //! Feedback: one thing that a reviewer asks.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -49,6 +49,28 @@ pub struct Feedback {
     pub is_withdrawn: bool,
     /// Says so when this item is a part of a body that could not be read, or counts differ.
     pub reading_note: Option<String>,
+    /// Present where its comment is cut into points, and this is one.
+    pub point: Option<Point>,
+    /// A person's thanks or approval, which is shown on the pull request and does not wait.
+    pub is_news: bool,
+    /// It came with a review that requested changes, and its reviewer has not approved since.
+    pub requests_changes: bool,
+}
+
+/// One of several things that a comment asks.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Point {
+    /// The id that the comment has when it is whole.
+    pub of: ItemId,
+    /// Counted from 1.
+    pub number: u32,
+    pub total: u32,
+    /// All of the comment.
+    #[serde(skip)]
+    pub whole: String,
+    /// A reviewer has written again in its thread.
+    #[serde(skip)]
+    pub is_followed_up: bool,
 }
 
 impl Feedback {
@@ -135,6 +157,8 @@ pub struct ItemOverrides {
     pub split: BTreeSet<ItemId>,
     /// Replies that a sync saw arrive in a thread that was resolved already.
     pub late_replies: BTreeSet<ItemId>,
+    /// Comments that I cut into their points, or with `false` put together again.
+    pub in_points: BTreeMap<ItemId, bool>,
 }
 
 /// A rule that declines matching feedback. Every condition that is given must hold.

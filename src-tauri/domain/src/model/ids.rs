@@ -36,7 +36,7 @@ macro_rules! ids {
 }
 
 ids! {
-    /// `comment-12`, `review-12`, `conversation-12`, or one of the last two plus `-<8 hex>`.
+    /// `comment-12`, `review-12`, `conversation-12`, and for a finding or a point inside one, that plus `-<8 hex>`.
     ItemId,
     /// GitHub's opaque id of a thread, comment, pull request or user.
     NodeId,
@@ -44,6 +44,13 @@ ids! {
     CommitId,
     /// A full tree hash.
     TreeId,
+}
+
+impl ItemId {
+    /// The id of what it would be a finding or a point of.
+    pub fn whole(&self) -> Option<Self> {
+        self.0.rsplit_once('-').filter(|(whole, _)| whole.contains('-')).map(|(whole, _)| whole.into())
+    }
 }
 
 impl CommitId {

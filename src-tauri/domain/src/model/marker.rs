@@ -80,6 +80,11 @@ pub fn has_fix_marker(body: &str) -> bool {
     marks(body).is_some_and(|marks| marks.split(' ').any(|mark| mark.starts_with("fix:")))
 }
 
+/// Whether Redress sent this body to answer the item, however that was worded then.
+pub fn has_marker_for(body: &str, item: &ItemId) -> bool {
+    marks(body).is_some_and(|marks| marks.contains(&format!(":{item}@")))
+}
+
 // A marker must start its line, so one inside a quoted reply does not count.
 fn marks(body: &str) -> Option<&str> {
     body.lines().rev().find_map(|line| line.trim_end().strip_prefix(OPEN)?.strip_suffix(CLOSE))

@@ -71,6 +71,15 @@ pub struct PlannedItem {
     pub commit: Option<CommitId>,
     /// `{commit}` and `{issue}` are filled in when it is sent, because signing changes hashes.
     pub reply: Option<String>,
+    /// The reviewer's words as they stand above the reply, where one comment answers several items.
+    #[serde(default)]
+    pub quote: Option<String>,
+    /// The login that is mentioned above the quote.
+    #[serde(default)]
+    pub mention: Option<String>,
+    /// `Thread::wording`, for a thread with points. An edit can add a point without changing this one.
+    #[serde(default)]
+    pub wording: Option<String>,
     pub route: Route,
     pub resolve: bool,
     /// The comment that gets a 👍.

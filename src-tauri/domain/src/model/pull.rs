@@ -158,6 +158,14 @@ pub struct Thread {
     pub comments: Vec<Comment>,
 }
 
+impl Thread {
+    /// Changes when anyone but `me` edits a comment or adds one.
+    pub fn wording(&self, me: &str) -> String {
+        let theirs = self.comments.iter().filter(|comment| !comment.author.is(me));
+        super::digest(&Vec::from_iter(theirs.map(|comment| comment.body.as_str())), 16)
+    }
+}
+
 /// Where a comment points.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

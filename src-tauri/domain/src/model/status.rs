@@ -50,6 +50,13 @@ impl LatestReview {
         }
         latest
     }
+
+    /// As far as the cache tells.
+    pub fn of(pull: &super::Pull) -> Vec<Self> {
+        let reviews =
+            pull.reviews.iter().map(|it| Self { author: it.comment.author.clone(), state: it.state });
+        Self::each(reviews, &pull.author)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

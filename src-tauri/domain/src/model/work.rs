@@ -33,6 +33,9 @@ pub struct Work {
     pub choice: Option<Choice>,
     /// Overrides the settings.
     pub resolve: Option<bool>,
+    /// The person's own title and text for the follow-up issue.
+    pub issue_title: Option<String>,
+    pub issue_body: Option<String>,
     pub sent: Option<Sent>,
     pub agent: AgentWork,
     /// Its fix was pushed and the branch has since lost it, so it may be decided again.

@@ -4,6 +4,7 @@
 //! the rest is, and `finding` takes the same fields out of any run of blocks.
 
 mod concern;
+mod courtesy;
 mod document;
 mod emoji;
 mod fences;
@@ -16,6 +17,7 @@ mod locator;
 mod noise;
 mod parse;
 mod plain;
+mod points;
 mod quotation;
 mod reviewers;
 mod sentences;
@@ -26,10 +28,12 @@ mod vocabulary;
 #[cfg(test)]
 mod tests;
 
+pub use courtesy::asks_nothing;
 pub use fences::{backticks, fence};
 pub use finding::Finding;
 pub use html::to_html;
 pub use plain::to_plain;
+pub use points::points;
 
 pub use quotation::{quotation, quoted};
 pub use reviewers::{is_same_reviewer, logins, looks_like_bot, spoken_name};
@@ -64,8 +68,7 @@ pub struct Reading {
     pub parts: Vec<Finding>,
     /// The author takes back what they asked earlier in the thread.
     pub withdraws: bool,
-    /// The body is only a few words of approval, such as "LGTM".
-    pub is_bare_praise: bool,
+
     /// What waits is the reviewer's account of its threads, if it opened any.
     pub sums_up_threads: bool,
     /// `whole` is set aside only because its findings are in `parts`.
@@ -121,7 +124,6 @@ fn try_read(body: &str, author: &Author, posted: Posted) -> Result<Reading, Refu
             false => posted == Posted::Reply && noise::person_withdraws(&document),
         },
         sums_up_threads,
-        is_bare_praise: noise::is_bare_praise(&document),
     })
 }
 

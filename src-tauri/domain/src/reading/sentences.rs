@@ -13,7 +13,7 @@ pub fn of(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Whether every word is in one of the lists, or is a number.
-fn is_made_of(words: &Words, lists: &[&str]) -> bool {
+pub fn is_made_of(words: &Words, lists: &[&str]) -> bool {
     words.iter().all(|word| {
         word.bytes().all(|byte| byte.is_ascii_digit()) || lists.iter().any(|list| is_in(list, word))
     })
@@ -110,6 +110,20 @@ const WARNINGS: &[&str] = &[
     "not updated",
 ];
 
+/// Whether it opens with a verb that asks for a change.
+pub fn gives_order(words: &Words) -> bool {
+    const ORDERS: &str = "add avoid bump call change check clean convert cover delete do document dont drop \
+        ensure explain extract fix guard handle inline just keep limit log make mention move prefer put rebase \
+        refactor remove rename replace return reuse revert reword set simplify split squash test try update use \
+        validate wrap write";
+    words.iter().next().is_some_and(|first| is_in(ORDERS, first))
+}
+
+/// Whether it orders, demands, warns or has a "but".
+pub fn wants_something(words: &Words) -> bool {
+    gives_order(words) || [DEMANDS, WARNINGS, CONTRASTS].iter().any(|phrases| words.has(phrases))
+}
+
 /// Whether a sentence tells what the pull request does.
 fn describes(words: &Words) -> bool {
     const SUBJECTS: &[&str] = &[
@@ -194,15 +208,13 @@ pub fn retracts(text: &str) -> bool {
         previous please just so then ok okay oh ah actually sorry you can feel free to youre right";
     const MORE: &[&str] =
         &["instead", "meant", "rather", "also", "still", "please", "could you", "can you", "lets"];
-    const ORDERS: &str = "add call change check do drop extract fix just keep make move put remove rename \
-        replace return set try update use wrap";
+
     let is_retraction = |clause: &Words| {
         // "Ignore it" can be advice on a warning or a file.
         clause.has(RETRACTIONS) && !clause.has(&["ignore it", "ignore the"]) && is_made_of(clause, &[PADDING])
     };
     let asks = |clause: &Words| {
-        [MORE, CONTRASTS, WARNINGS].iter().any(|phrases| clause.has(phrases))
-            || clause.iter().next().is_some_and(|first| is_in(ORDERS, first))
+        [MORE, CONTRASTS, WARNINGS].iter().any(|phrases| clause.has(phrases)) || gives_order(clause)
     };
     if text.len() > 400 || text.contains('?') {
         return false;

@@ -17,7 +17,7 @@ pub use requests::*;
 use secrets::hold_secrets;
 
 use crate::board::{Board, Item, Selector, dependency_warnings, flag_warnings};
-use crate::model::{ItemResult, Plan, Problem, Result, Route, count, digest};
+use crate::model::{Choice, ItemId, ItemResult, Plan, PlannedItem, Problem, Result, Route, count, digest};
 use crate::rules::credentials::{Known, Screen};
 use crate::wire::{Counts, Overtaken, View};
 
@@ -50,6 +50,7 @@ impl Round {
         let mut planned = plan(&board, &items, commits.as_ref());
 
         hold_secrets(&Screen { known, released: &board.work.released }, &mut planned);
+        leave_unfinished_threads_open(&board, &mut planned);
         for item in board.items.iter().filter(|item| selector.holds(&board, item)) {
             warnings.extend(item.broken().map(ToString::to_string));
             warnings.extend(unfiled_issue_warning(&board, item));
@@ -86,10 +87,25 @@ impl Round {
     }
 }
 
+/// A thread is resolved only when every point of it is closed, and that has gone out or goes out now.
+fn leave_unfinished_threads_open(board: &Board, planned: &mut Planned) {
+    let is_sent =
+        |id: &ItemId| planned.entries.iter().any(|it| &it.id == id && it.choice != Some(Choice::Skip));
+    let is_unfinished = |id: &&ItemId| {
+        let mates = board.item(id).map(|item| board.thread_mates(item)).unwrap_or_default();
+        mates.iter().any(|mate| mate.in_round && !is_sent(mate.id()))
+    };
+    let quoted = planned.plan.items.iter().filter(|item| item.wording.is_some()).map(|item| &item.id);
+    let open: Vec<ItemId> = quoted.filter(is_unfinished).cloned().collect();
+    planned.plan.items.iter_mut().filter(|it| open.contains(&it.id)).for_each(|it| it.resolve = false);
+    planned.entries.iter_mut().filter(|it| open.contains(&it.id)).for_each(|it| it.resolve = None);
+}
+
 fn overtaken_notice(item: &Item) -> Option<Overtaken> {
     (item.was_overtaken && item.view == View::Waiting).then(|| {
         // A follow-up has a new id, so only an edited comment has the old decision in its own file.
-        let is_edited = item.analysis().is_some_and(|analysis| analysis.decided.is_some());
+        let is_edited = item.analysis().is_some_and(|analysis| analysis.decided.is_some())
+            && !item.feedback.point.as_ref().is_some_and(|point| point.is_followed_up);
         let what = if is_edited { "edited the comment" } else { "wrote again" };
         let (author, title) = (&item.feedback.author.login, &item.feedback.title);
         Overtaken { id: item.id().clone(), text: format!("{author} {what} after you decided “{title}”.") }
@@ -111,10 +127,14 @@ pub fn fingerprint(plan: &Plan) -> String {
 pub fn counts(plan: &Plan) -> Counts {
     let items = || plan.items.iter().filter(|item| item.blocked.is_none());
     let on = |route: Route| items().filter(|item| item.route == route).count() as u32;
+    // The points of one thread share their reply and their resolving.
+    let threads = |is_wanted: fn(&PlannedItem) -> bool| {
+        BTreeSet::from_iter(items().filter(|item| is_wanted(item)).map(|item| &item.thread)).len() as u32
+    };
     Counts {
         commits: plan.push.as_ref().map_or(0, |push| push.commits.len() as u32),
-        replies: on(Route::Thread) + on(Route::Conversation).min(1),
-        resolves: items().filter(|item| item.resolve).count() as u32,
+        replies: threads(|item| item.route == Route::Thread) + on(Route::Conversation).min(1),
+        resolves: threads(|item| item.resolve),
         thumbs_up: BTreeSet::from_iter(items().filter_map(|item| item.thumbs_up.as_ref())).len() as u32,
         issues: items().filter(|item| item.issue.is_some()).count() as u32,
         review_requests: plan.reviewers.len() as u32,

@@ -2,11 +2,11 @@
 
 use crate::board::{Board, Item, ResolvedFix, agents_reply, fix_reply, hints};
 use crate::model::{
-    Author, Choice, CommitId, Decided, Decision, FileEdit, FixOutcome, FollowUp, Held, HeldReason, ItemId,
-    Outcome, Patch, Plan, PlannedCommit, PlannedItem, Problem, PublishedWork, Push, Route, first_chars,
-    normalized,
+    Author, Choice, CommitId, Decided, Decision, Feedback, FileEdit, FixOutcome, FollowUp, Held, HeldReason,
+    ItemId, Outcome, Patch, Plan, PlannedCommit, PlannedItem, Problem, PublishedWork, Push, Route,
+    first_chars, normalized,
 };
-use crate::reading::quotation;
+use crate::reading::{quotation, quoted};
 use crate::round::{Commits, after_round, check_proof, naming_its_commit, rests_on_code, settle_hashes};
 use crate::rules::code;
 use crate::rules::reply::{self, COMMIT, ISSUE};
@@ -165,10 +165,16 @@ fn entry(
     hints.extend(unknown_hash_hint.filter(|_| is_typed));
     if speaks {
         let unfilled = [commit.is_none().then_some(COMMIT), issue.is_none().then_some(ISSUE)];
-        check_reply(outcome, &text, is_typed, &hints, &Vec::from_iter(unfilled.into_iter().flatten()))?;
+        check_reply(outcome, &text, is_typed, &Vec::from_iter(unfilled.into_iter().flatten()))?;
     }
 
     let resolve = board.resolves(item, outcome);
+    let shares_thread = feedback.point.is_some() || !board.thread_mates(item).is_empty();
+    if shares_thread && !outcome.stays_open() && board.has_open_points(item) {
+        hints.push("The thread stays open until its other points are closed.".to_owned());
+    }
+    let quote = (speaks && (shares_thread || route == Route::Conversation)).then(|| quote(feedback));
+    let mention = quote.as_ref().and_then(|_| mention(&feedback.author));
     let reacts_to = board.thumbs_up_target(item).filter(|_| outcome == Outcome::Done);
     let posted = board.thread_comments(item).iter().filter(|comment| !comment.is_pending);
     let is_swallowed = speaks && route == Route::Thread && board.pull.has_my_pending_review();
@@ -184,6 +190,12 @@ fn entry(
         seen: posted.map(|comment| comment.id.clone()).collect(),
         commit: commit.clone(),
         reply: Some(text.clone()).filter(|text| !text.is_empty() && !is_skipped && route != Route::Nowhere),
+        quote: quote.clone(),
+        mention: mention.clone(),
+        wording: board
+            .thread(item)
+            .filter(|_| shares_thread)
+            .map(|thread| thread.wording(&board.pull.viewer)),
         route: if is_skipped { Route::Nowhere } else { route },
         resolve: resolve && !is_skipped,
         thumbs_up: reacts_to.filter(|_| decided.thumbs_up && !is_skipped).cloned(),
@@ -199,6 +211,8 @@ fn entry(
         lead: item.lead.clone(),
         commit,
         reply: if route == Route::Nowhere { String::new() } else { text },
+        quote,
+        mention,
         route,
         route_note,
         choice: item.work.choice,
@@ -208,6 +222,19 @@ fn entry(
         issue,
     };
     Ok((planned, entry))
+}
+
+/// A point's first paragraph where that is short, and otherwise the item's own first sentence.
+fn quote(feedback: &Feedback) -> String {
+    let whole = feedback.point.as_ref().map(|_| quotation(&feedback.body)).unwrap_or_default();
+    let first = whole.lines().next().filter(|line| line.len() <= 300 && !line.starts_with("> ```"));
+    first.map_or_else(|| quoted(feedback.follow_up_title.as_ref().unwrap_or(&feedback.title)), str::to_owned)
+}
+
+/// A bot would take its name for a command, and a deleted account is nobody.
+fn mention(author: &Author) -> Option<String> {
+    let is_login = author.login.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    (!author.is_bot && is_login && *author != Author::default()).then(|| author.login.clone())
 }
 
 /// The commit that holds the item's fix once the round is pushed, and the reply that its diff gives.
@@ -256,20 +283,14 @@ fn check_kept(wanted: &ResolvedFix, committed: &Patch, commits: &Commits) -> Res
 }
 
 /// `unfilled` are the placeholders for which this item has no value.
-fn check_reply(
-    outcome: Outcome,
-    text: &str,
-    is_typed: bool,
-    hints: &[String],
-    unfilled: &[&str],
-) -> Result<(), Box<Held>> {
+fn check_reply(outcome: Outcome, text: &str, is_typed: bool, unfilled: &[&str]) -> Result<(), Box<Held>> {
     let cause = if text.is_empty() && outcome.is_reply() {
         "The reply is empty.".to_owned()
     } else if text.is_empty() {
         "A decline carries its reason, and this one has none.".to_owned()
     } else if !is_typed && reply::says_nothing(text) {
         // What Redress or its agent wrote passed the whole validator then. This is another tool's text.
-        format!("The suggested reply does not pass the validator: {}", hints.join(" "))
+        format!("The suggested reply does not pass the validator: {}", reply::validate(text).join(" "))
     } else if let Some(word) = unfilled.iter().find(|word| text.contains(**word)) {
         format!("The reply holds {word}, and there is nothing to put in its place.")
     } else {
@@ -298,7 +319,8 @@ fn follow_up(board: &Board, item: &Item) -> FollowUp {
     });
     let (number, place) = (board.key().number, place.unwrap_or_default());
     let body = format!("Deferred from #{number}{place}:\n\n{quotes}\n\n{}", feedback.url);
-    FollowUp { title: first_chars(&feedback.title, 200), body }
+    let title = item.work.issue_title.clone().unwrap_or_else(|| first_chars(&feedback.title, 200));
+    FollowUp { title, body: item.work.issue_body.clone().unwrap_or(body) }
 }
 
 pub fn ready(commits: Option<&Result<Commits, Problem>>) -> Result<&Commits, Box<Held>> {

@@ -11,7 +11,7 @@ pub fn hold_secrets(screen: &Screen<'_>, planned: &mut Planned) {
     for item in items {
         let Some(held) = secret_in(screen, item, footer.as_deref()) else { continue };
         // The Plan is stored with its run, and must not take the secret along.
-        (item.reply, item.issue, item.spent.draft) = (None, None, None);
+        (item.reply, item.quote, item.issue, item.spent.draft) = (None, None, None, None);
         if item.blocked.is_none() {
             item.blocked = Some(held.problem.clone());
             planned.entries.retain(|entry| entry.id != item.id);
@@ -43,10 +43,7 @@ fn secret_in(screen: &Screen<'_>, item: &PlannedItem, footer: Option<&str>) -> O
     let texts = [
         ("The reply", item.reply.as_deref().filter(|_| is_posted)),
         ("The footer in your settings", footer.filter(|_| is_posted)),
-        (
-            "The line that the reply quotes",
-            Some(item.title.as_str()).filter(|_| item.route == Route::Conversation),
-        ),
+        ("The line that the reply quotes", item.quote.as_deref()),
         ("The follow-up issue", issue.as_deref()),
     ];
     let holds = texts.into_iter().filter_map(|(what, text)| screen.text(what, text?, ""));

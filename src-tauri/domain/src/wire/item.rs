@@ -20,6 +20,10 @@ pub struct ItemView {
     pub reading_note: Option<String>,
     /// The whole thread, or the one body or finding.
     pub comments: Vec<CommentView>,
+    /// The point's own text, sanitised, where it says more than its title.
+    pub point_html: Option<String>,
+    /// It is undecided, and has parts that could be decided one by one.
+    pub can_split: bool,
     pub agent_prompt: Option<String>,
     pub duplicates: Vec<Row>,
     /// Other reviewers' items that want something else of the same lines.
@@ -36,7 +40,7 @@ pub struct ItemView {
     pub drafts: PerDecision<String>,
     /// Which drafts the person wrote, as opposed to an analysis.
     pub is_typed: PerDecision<bool>,
-    /// What a reply validator would say of each draft. They are only hints.
+    /// Advice on each draft, which holds nothing back.
     pub hints: PerDecision<Vec<String>>,
     pub saved_replies: Vec<String>,
     pub route: Route,

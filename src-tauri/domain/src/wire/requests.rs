@@ -130,6 +130,11 @@ pub enum Adjustment {
     ThumbsUp {
         add: bool,
     },
+    /// The follow-up issue's title and text. One that is absent stays, and a blank one is Redress's own again.
+    Issue {
+        title: Option<String>,
+        body: Option<String>,
+    },
     /// Absent to let Redress aim it.
     Target {
         commit: Option<CommitId>,

@@ -74,6 +74,10 @@ pub struct Entry {
     pub commit: Option<CommitId>,
     /// `{issue}` stands for the follow-up issue's address. Empty where there is no reply.
     pub reply: String,
+    /// Markdown that stands above the reply, in one comment with the answers to other items.
+    pub quote: Option<String>,
+    /// The login that this comment mentions.
+    pub mention: Option<String>,
     pub route: Route,
     /// Why nothing is sent.
     pub route_note: Option<String>,

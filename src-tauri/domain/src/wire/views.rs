@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::model::{
-    Author, Decision, FeedbackKind, ItemId, LogEvent, NodeId, Outcome, Problem, PullKey, PullState, Settings,
-    Severity, Suppression, Theme,
+    Author, Decision, FeedbackKind, ItemId, LogEvent, NodeId, Outcome, Point, Problem, PullKey, PullState,
+    Settings, Severity, Suppression, Theme,
 };
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -117,6 +117,21 @@ pub struct PullView {
     pub problem: Option<Problem>,
     /// In queue order.
     pub items: Vec<Row>,
+    /// Newest first.
+    pub news: Vec<News>,
+}
+
+/// An approval, or thanks that ask for nothing.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct News {
+    pub author: Author,
+    pub is_approval: bool,
+    /// Plain text. Empty for an approval with no words, or whose words are an item that waits.
+    pub text: String,
+    /// The set-aside item that holds the words.
+    pub id: Option<ItemId>,
+    #[ts(type = "string")]
+    pub at: Timestamp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -143,6 +158,11 @@ pub struct Row {
     pub title: String,
     /// A follow-up's own first words, where `title` is that of its thread.
     pub follow_up_title: Option<String>,
+    pub point: Option<Point>,
+    /// It is a reviewer's later comment in a thread.
+    pub is_follow_up: bool,
+    /// It came with a review that requested changes, and its reviewer has not approved since.
+    pub requests_changes: bool,
     pub author: Author,
     pub path: Option<String>,
     pub line: Option<u32>,

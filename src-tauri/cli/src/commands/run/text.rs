@@ -93,6 +93,8 @@ fn add_entry(page: &mut Page, entry: &Entry, footer: Option<&str>) {
     ];
     page.detail(joined(details));
     if !entry.reply.is_empty() && !is_skipped {
+        entry.mention.iter().for_each(|login| page.quote(format!("@{login}")));
+        entry.quote.iter().for_each(|quote| page.quote(format!("{quote}\n")));
         page.quote(
             entry.commit.as_ref().map_or(entry.reply.clone(), |it| entry.reply.replace(COMMIT, it.short())),
         );

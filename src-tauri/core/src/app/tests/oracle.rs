@@ -67,7 +67,9 @@ impl World {
         let parts: Vec<&str> = match thread {
             Some(_) => vec![text],
             None => {
-                text.split("> ").skip(1).filter_map(|part| Some(part.split_once("\n\n")?.1.trim())).collect()
+                let answers = text.split("> ").skip(1).filter_map(|part| Some(part.split_once("\n\n")?.1));
+                // The next reviewer's mention stands after an answer.
+                answers.map(|answer| answer.split("\n\n@").next().unwrap().trim()).collect()
             }
         };
         self.require(parts.len() == marks.len(), "A reply holds one answer for each item that it names");

@@ -2,7 +2,7 @@
 
 use crate::board::{Board, Item, agent_fix_view, hints};
 use crate::model::{Comment, Decision, Feedback, Outcome, Result};
-use crate::reading::{to_html, to_plain};
+use crate::reading::{prose, to_html, to_plain};
 use crate::rules::queue;
 use crate::services::Services;
 use crate::wire::{AnalysisView, CommentView, Earlier, ItemView, OnItem, PerDecision};
@@ -19,12 +19,15 @@ pub async fn item(services: &Services, request: OnItem) -> Result<ItemView> {
         let likely = if draft == Decision::Defer { Outcome::Answer } else { draft.into() };
         board.resolves(item, item.outcome().filter(|it| it.draft() == draft).unwrap_or(likely))
     };
+    let says_more = feedback.body.contains('\n') || prose(&feedback.body).trim() != feedback.title;
     Ok(ItemView {
         row: board.row(item, built.as_ref()),
         url: feedback.url.clone(),
         category: feedback.category.clone(),
         reading_note: feedback.reading_note.clone(),
         comments: comments(&board, item),
+        point_html: (feedback.point.is_some() && says_more).then(|| to_html(&feedback.body)),
+        can_split: board.check_splittable(item).is_ok(),
         agent_prompt: feedback.agent_prompt.clone(),
         duplicates: duplicates.map(|other| board.row(other, built.as_ref())).collect(),
         disagreeing: board.disagreeing(item).map(|other| board.row(other, built.as_ref())).collect(),
@@ -118,7 +121,7 @@ fn comments(board: &Board, item: &Item) -> Vec<CommentView> {
         Some(thread) => thread.comments.iter().filter(|comment| !comment.is_pending).map(view).collect(),
         None => vec![view(&Comment {
             author: feedback.author.clone(),
-            body: feedback.body.clone(),
+            body: feedback.point.as_ref().map_or(&feedback.body, |point| &point.whole).clone(),
             created_at: feedback.created_at,
             edited_at: feedback.edited_at,
             ..Comment::default()

@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use crate::board::{Board, Item, Selector};
 use crate::model::{
-    CommitId, Decision, FeedbackKind, ItemId, NodeId, Outcome, Problem, PullKey, PullState, Recommendation,
-    Result, Severity, Timestamp,
+    CommitId, Decision, FeedbackKind, ItemId, NodeId, Outcome, Point, Problem, PullKey, PullState,
+    Recommendation, Result, Severity, Timestamp,
 };
 use crate::services::Services;
-use crate::wire::View;
+use crate::wire::{News, View};
 
 #[derive(Debug, Serialize)]
 pub struct ListedPull {
@@ -27,6 +27,8 @@ pub struct ListedPull {
     pub state: PullState,
     pub head_commit: Option<CommitId>,
     pub feedback: Vec<ListedItem>,
+    /// Approvals and thanks, newest first.
+    pub news: Vec<News>,
     /// The waiting items that have no analysis file.
     pub new_feedback: Vec<ItemId>,
     /// The waiting items that have an analysis file.
@@ -42,6 +44,12 @@ pub struct ListedItem {
     pub is_bot: bool,
     pub title: String,
     pub body: String,
+    /// The first words of a reviewer's later comment in the thread, where that is what waits.
+    pub new_reply: Option<String>,
+    /// Present where a comment is cut into points, and this is one.
+    pub point: Option<Point>,
+    /// It came with a review that requested changes, and its reviewer has not approved since.
+    pub requests_changes: bool,
     pub url: String,
     pub path: Option<String>,
     pub line: Option<u32>,
@@ -104,6 +112,9 @@ fn listed(
             kind: row.kind,
             author: row.author.login,
             is_bot: row.author.is_bot,
+            new_reply: row.is_follow_up.then(|| row.follow_up_title.unwrap_or_else(|| row.title.clone())),
+            point: row.point,
+            requests_changes: row.requests_changes,
             title: row.title,
             body: feedback.body.clone(),
             url: feedback.url.clone(),
@@ -140,6 +151,7 @@ fn listed(
         state: pull.state,
         head_commit: board.is_synced.then(|| pull.head.clone()),
         feedback: items.iter().map(listed).collect(),
+        news: board.news(),
         new_feedback: ids(&|item| item.view == View::Waiting && item.file.is_none()),
         pending_decision: ids(&|item| item.view == View::Waiting && item.file.is_some()),
         pending_execution: ids(&|item| item.in_round),

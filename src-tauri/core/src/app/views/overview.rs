@@ -15,11 +15,7 @@ pub async fn overview(services: &Services, request: OnPull) -> Result<OverviewVi
     let synced_at = services.home.db.synced_at(&pull.key.host)?;
     let reviews = match kept.as_ref().filter(|kept| Some(kept.read_at) >= synced_at) {
         Some(kept) => kept.status.reviews.clone(),
-        None => {
-            let cached = pull.reviews.iter();
-            let cached = cached.map(|it| LatestReview { author: it.comment.author.clone(), state: it.state });
-            LatestReview::each(cached, &pull.author)
-        }
+        None => LatestReview::of(pull),
     };
     let mut view = OverviewView {
         head: pull.head.clone(),

@@ -41,6 +41,7 @@ impl Boards {
             agent_progress: board.agent_progress(),
             problem: self.jobs.problem(&pull.key),
             items: board.items.iter().map(|item| board.row(item, built.as_ref())).collect(),
+            news: board.news(),
         }
     }
 

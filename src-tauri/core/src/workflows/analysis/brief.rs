@@ -147,6 +147,10 @@ impl Brief<'_> {
             let label = format!("earlier in the thread, by {who}");
             parts.push(quote(&label, &cut(&comment.body, MAX_EARLIER_BYTES)));
         }
+        if let Some(point) = &item.point {
+            parts.push("This is one point of a longer comment. Judge only this point.".to_owned());
+            parts.push(quote("the whole comment, for context", &cut(&point.whole, MAX_EARLIER_BYTES)));
+        }
         let label = format!("the comment to judge, by {}", item.author.login);
         parts.push(quote(&label, &cut(&item.body, MAX_COMMENT_BYTES)));
         parts.join("\n\n")

@@ -3,8 +3,8 @@
 pub mod bulk;
 pub mod triage;
 
-use crate::board::{Item, tidy};
-use crate::model::{Decided, Result};
+use crate::board::{Board, Item, tidy};
+use crate::model::{Decided, ItemId, Problem, Result, one_line};
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::wire::{Adjust, AdjustRound, Adjustment, OnItem, OnPull, RoundAdjustment, SaveDraft};
@@ -56,7 +56,13 @@ pub async fn save_draft(services: &Services, request: SaveDraft) -> Result<()> {
 pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
     let board = services.boards.load(&request.pull)?;
     let item = board.item(&request.id)?;
-    let items = board.fix_group(item);
+    let mut items = board.fix_group(item);
+    match &request.change {
+        // The points of a thread share its resolving.
+        Adjustment::Resolve { .. } => items.extend(board.thread_mates(item)),
+        Adjustment::Issue { title, body } => return edit_issue(services, &board, item, title, body),
+        _ => {}
+    }
     if let Adjustment::ThumbsUp { add } = request.change {
         board.frozen(item).map_or(Ok(()), Err)?;
         for member in items.iter().filter(|member| member.in_round) {
@@ -70,7 +76,7 @@ pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
     services.boards.change_work(&board, &items, |item, work| match &request.change {
         Adjustment::Choice { choice } => work.choice = Some(*choice),
         Adjustment::Resolve { resolve } => work.resolve = Some(*resolve),
-        Adjustment::ThumbsUp { .. } => {}
+        Adjustment::ThumbsUp { .. } | Adjustment::Issue { .. } => {}
         Adjustment::Target { commit } => work.target.clone_from(commit),
         Adjustment::Subject { text } => work.subject = text.clone().filter(|text| !text.trim().is_empty()),
         Adjustment::Anyway { digest } => {
@@ -86,6 +92,69 @@ pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
     })?;
     let is_about_reply = matches!(request.change, Adjustment::Choice { .. } | Adjustment::Resolve { .. });
     services.jobs.round_changed(board.key(), item.is_fix() && !is_about_reply);
+    Ok(())
+}
+
+fn edit_issue(
+    services: &Services,
+    board: &Board,
+    item: &Item,
+    title: &Option<String>,
+    body: &Option<String>,
+) -> Result<()> {
+    const MAX_TITLE_CHARS: usize = 256;
+    if !item.in_round || !item.decided.as_ref().is_some_and(|decided| decided.follow_up) {
+        return Err(Problem::blocked(
+            "No follow-up issue is to be filed for this item.",
+            "Defer it with one first.",
+        ));
+    }
+    board.frozen(item).map_or(Ok(()), Err)?;
+    let title = title.as_deref().map(one_line);
+    if title.as_ref().is_some_and(|title| title.chars().count() > MAX_TITLE_CHARS) {
+        return Err(Problem::usage(
+            format!("An issue's title can hold {MAX_TITLE_CHARS} characters."),
+            "Shorten it.",
+        ));
+    }
+    let body = body.as_deref().map(tidy).transpose()?;
+    services.boards.change_work(board, &[item], |_, work| {
+        if let Some(title) = &title {
+            work.issue_title = Some(title.clone()).filter(|title| !title.is_empty());
+        }
+        if let Some(body) = &body {
+            work.issue_body.clone_from(body);
+        }
+    })?;
+    services.jobs.pull_changed(board.key());
+    Ok(())
+}
+
+/// Answers with the first point.
+pub async fn split_into_points(services: &Services, request: OnItem) -> Result<ItemId> {
+    let board = services.boards.load(&request.pull)?;
+    board.check_splittable(board.item(&request.id)?)?;
+    set_in_points(services, &board, request.id.clone(), true)?;
+    let board = services.boards.load(&request.pull)?;
+    let first = board.points_of(&request.id).next().map(|point| point.id().clone());
+    Ok(first.unwrap_or(request.id))
+}
+
+/// Answers with the item that holds the whole comment now.
+pub async fn rejoin_points(services: &Services, request: OnItem) -> Result<ItemId> {
+    let board = services.boards.load(&request.pull)?;
+    let point = board.item(&request.id)?;
+    let whole = board.whole_of(point)?;
+    set_in_points(services, &board, whole.clone(), false)?;
+    // A follow-up stands for the whole comments before it.
+    let follow_up = board.thread_mates(point).into_iter().find(|it| it.feedback.earlier_ids.contains(&whole));
+    Ok(follow_up.map_or(whole, |it| it.id().clone()))
+}
+
+fn set_in_points(services: &Services, board: &Board, id: ItemId, is_cut: bool) -> Result<()> {
+    services.home.db.update_work(board.key(), |work| work.marks.in_points.insert(id, is_cut))?;
+    services.jobs.emit(Trigger::FeedbackChanged);
+    services.jobs.pull_changed(board.key());
     Ok(())
 }
 

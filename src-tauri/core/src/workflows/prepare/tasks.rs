@@ -253,7 +253,14 @@ fn feedback(board: &Board, group: &[&Item]) -> String {
                 let posted = thread.comments.iter().filter(|it| !it.is_pending && it.minimized.is_none());
                 posted.map(|it| comment(&it.author.login, &it.body)).collect()
             }
-            None => comment(&feedback.author.login, &feedback.body),
+            None => comment(
+                &feedback.author.login,
+                feedback.point.as_ref().map_or(&feedback.body, |it| &it.whole),
+            ),
+        };
+        let comments = match feedback.point {
+            Some(_) => format!("The one point to fix:\n{}\n\nIts context:\n{comments}", feedback.body),
+            None => comments,
         };
         let text = cut(&(place.unwrap_or_default() + &comments), MAX_FEEDBACK_BYTES / group.len());
         quote(item.id().as_str(), text.trim_end())

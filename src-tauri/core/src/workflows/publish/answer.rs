@@ -1,4 +1,4 @@
-//! Answering one item: its follow-up issue, its reply in the thread, resolving, and marking it as executed.
+//! Answering one item, or the points of one thread: the follow-up issue, its reply in the thread, resolving, and marking it as executed.
 
 use super::journal::changed;
 use super::{Publisher, text};
@@ -11,9 +11,41 @@ use crate::model::{
 use crate::rules::queue;
 
 impl Publisher<'_, '_> {
-    pub(super) async fn answer(&mut self, item: &PlannedItem, step: &StepHandle) -> Result<()> {
+    /// `items` is one item, or those of one thread, which get one reply.
+    pub(super) async fn answer(&mut self, items: &[PlannedItem], step: &StepHandle) -> Result<()> {
+        let mut parts = Vec::new();
+        for item in items {
+            parts.extend(self.owed_reply(item, step).await?.map(|reply| (item, reply)));
+        }
+        let thread = items.first().and_then(|item| item.thread.as_ref());
+        if let Some(thread) = thread.filter(|_| !parts.is_empty()) {
+            self.reply(&parts, thread, step).await?;
+        }
+        let mut open: Vec<&PlannedItem> =
+            items.iter().filter(|item| !self.outcome(item).is_executed).collect();
+        // The one that resolves goes last, so that a retry still has it to carry out.
+        open.sort_by_key(|item| item.resolve);
+        for item in open {
+            if let Some(comment) = &item.thumbs_up {
+                self.thumbs_up(item, comment, step).await?;
+            }
+            let resolves = item.resolve && !self.context.is_gated && self.is_last_of_thread(item);
+            if let Some(thread) = thread.filter(|_| resolves) {
+                self.resolve(item, thread, step).await?;
+            }
+            self.mark_executed(item)?;
+        }
+        Ok(())
+    }
+
+    fn is_last_of_thread(&self, item: &PlannedItem) -> bool {
+        let mut mates = self.run.plan.items.iter().filter(|it| it.thread == item.thread && it.id != item.id);
+        mates.all(|mate| self.run.outcomes.iter().any(|it| it.id == mate.id && it.is_executed))
+    }
+
+    /// Does all that comes before the reply, and gives the reply's text if it has still to be posted.
+    async fn owed_reply(&mut self, item: &PlannedItem, step: &StepHandle) -> Result<Option<String>> {
         let route = self.route(item);
-        let resolves = item.resolve && !self.context.is_gated;
         let thread = item.thread.as_ref().filter(|_| item.route == Route::Thread || item.resolve);
         self.settle_thumbs_up(item).await?;
         let issue_url = self.settle_issue(item).await?;
@@ -22,7 +54,7 @@ impl Publisher<'_, '_> {
             None => None,
         };
         if self.is_marked_executed(item) {
-            return self.mark_executed(item);
+            return self.mark_executed(item).map(|()| None);
         }
         self.check_decision(item)?;
 
@@ -45,20 +77,10 @@ impl Publisher<'_, '_> {
         // Resolving also says "fixed", so it needs the commit as much as a reply does.
         let commit = self.confirm(item, step).await?;
         let reply = text::filled(item, commit.as_ref(), self.outcome(item).issue_url.as_deref());
-        match (route, thread, reply) {
-            (Route::Thread, Some(thread), Some(reply)) if !is_replied => {
-                self.reply(item, thread, &reply, step).await?
-            }
-            (Route::Draft, _, reply) => self.outcome(item).draft = reply,
-            (Route::Thread | Route::Conversation | Route::Nowhere, ..) => {}
+        if route == Route::Draft {
+            self.outcome(item).draft.clone_from(&reply);
         }
-        if let Some(comment) = &item.thumbs_up {
-            self.thumbs_up(item, comment, step).await?;
-        }
-        if let Some(thread) = thread.filter(|_| resolves) {
-            self.resolve(item, thread, step).await?;
-        }
-        self.mark_executed(item)
+        Ok(reply.filter(|_| route == Route::Thread && !is_replied))
     }
 
     /// Reads the thread, and brings the journal into line with what it holds.
@@ -106,6 +128,9 @@ impl Publisher<'_, '_> {
                 comment.author.login
             )));
         }
+        if item.wording.as_ref().is_some_and(|seen| *seen != thread.wording(&self.pull.viewer)) {
+            return Err(changed("The reviewer edited this thread after you confirmed.".to_owned()));
+        }
         let alone = Pull {
             viewer: self.pull.viewer.clone(),
             author: self.pull.author.clone(),
@@ -117,25 +142,29 @@ impl Publisher<'_, '_> {
 
     async fn reply(
         &mut self,
-        item: &PlannedItem,
+        parts: &[(&PlannedItem, String)],
         thread: &NodeId,
-        reply: &str,
         step: &StepHandle,
     ) -> Result<()> {
         let (forge, pull, me) = (self.context.posting()?, self.pull, &self.pull.viewer);
-        let body = text::body(reply, self.run.plan.footer.as_deref(), &[item.mark()]);
+        let items: Vec<&PlannedItem> = parts.iter().map(|(item, _)| *item).collect();
+        let actions: Vec<Action> = items.iter().map(|item| Action::Reply(&item.id)).collect();
+        let body = text::body(parts, self.run.plan.footer.as_deref());
         self.context.known.refuse("The reply", &body)?;
         let write = async || forge.reply(pull, thread, &body).await;
-        let look = async || Ok(item.mark().find(&forge.thread(pull, thread).await?.comments, me).cloned());
-        let comment = self.send(&[item], &[Action::Reply(&item.id)], "the reply", write, look).await?;
+        let look =
+            async || Ok(items[0].mark().find(&forge.thread(pull, thread).await?.comments, me).cloned());
+        let comment = self.send(&items, &actions, "the reply", write, look).await?;
         if comment.is_pending {
             self.has_pending_review = true;
-            self.record(Action::Reply(&item.id), None)?;
+            self.record_all(&actions, None)?;
             return Err(hidden_in_pending_review());
         }
         step.output(format!("Replied: {}", comment.url));
-        self.outcome(item).reply_url = Some(comment.url);
-        self.note_sent(item)
+        items.into_iter().try_for_each(|item| {
+            self.outcome(item).reply_url = Some(comment.url.clone());
+            self.note_sent(item)
+        })
     }
 
     /// Brings the journal into line with whether the comment has its 👍.
@@ -229,6 +258,7 @@ impl Publisher<'_, '_> {
 pub(super) fn check_request(item: &PlannedItem, pull: &Pull) -> Result<()> {
     match queue::request_of(pull, &item.id) {
         Some(request) if request == item.request => Ok(()),
+        Some(_) if queue::request_of_rejoined(pull, &item.id).as_ref() == Some(&item.request) => Ok(()),
         Some(_) => Err(changed("The reviewer edited this comment after you confirmed.".to_owned())),
         None if item.request.is_empty() => Ok(()),
         None => Err(changed("The comment was deleted or rewritten after you confirmed.".to_owned())),

@@ -4,7 +4,6 @@ use super::answer::check_request;
 use super::{Publisher, text};
 use crate::log::StepHandle;
 use crate::model::{Action, Phase, PlannedItem, Progress, Pull, Result, count};
-use crate::reading::quoted;
 
 impl Publisher<'_, '_> {
     pub(super) async fn comment_on_pull(&mut self, items: &[PlannedItem]) {
@@ -49,10 +48,8 @@ impl Publisher<'_, '_> {
         }
         let Some((first, _)) = parts.first() else { return Ok(()) };
 
-        let text: Vec<&str> = parts.iter().map(|(_, part)| part.as_str()).collect();
-        let marks: Vec<_> = parts.iter().map(|(item, _)| item.mark()).collect();
         let actions: Vec<_> = parts.iter().map(|(item, _)| Action::Reply(&item.id)).collect();
-        let body = text::body(&text.join("\n\n"), self.run.plan.footer.as_deref(), &marks);
+        let body = text::body(&parts, self.run.plan.footer.as_deref());
         self.context.known.refuse("The comment", &body)?;
         let forge = self.context.posting()?;
         let write = async || forge.comment(&pull, &body).await;
@@ -101,6 +98,6 @@ impl Publisher<'_, '_> {
         check_request(item, pull)?;
         let commit = self.confirm(item, step).await?;
         let reply = text::filled(item, commit.as_ref(), self.outcome(item).issue_url.as_deref());
-        Ok(format!("{}\n\n{}", quoted(&item.title), reply.unwrap_or_default()))
+        Ok(reply.unwrap_or_default())
     }
 }

@@ -72,6 +72,18 @@ pub async fn execute_plan(run: &mut Run, pull: &Pull, context: PublishContext<'_
     publisher.execute_plan().await
 }
 
+/// The items of each thread together, and any other by itself, in the order in which they first come.
+fn by_thread(items: Vec<PlannedItem>) -> Vec<Vec<PlannedItem>> {
+    let mut groups: Vec<Vec<PlannedItem>> = Vec::new();
+    for item in items {
+        match groups.iter_mut().find(|group| item.thread.is_some() && group[0].thread == item.thread) {
+            Some(group) => group.push(item),
+            None => groups.push(vec![item]),
+        }
+    }
+    groups
+}
+
 struct Publisher<'a, 'b> {
     run: &'a mut Run,
     pull: &'a Pull,
@@ -113,11 +125,17 @@ impl Publisher<'_, '_> {
         for item in alone.iter().filter(|item| item.route == Route::Conversation) {
             self.record(Action::Reply(&item.id), None)?;
         }
-        for item in &alone {
-            let step = self.context.log.begin(Phase::Publish, text::step_title(item), Some(&item.id));
-            let answered = self.retry_rate_limited(&step, async |this| this.answer(item, &step).await).await;
+        for items in by_thread(alone) {
+            let step = self.context.log.begin(Phase::Publish, text::step_title(&items), Some(&items[0].id));
+            let answered =
+                self.retry_rate_limited(&step, async |this| this.answer(&items, &step).await).await;
             if let Err(problem) = step.end(answered) {
-                self.outcome(item).problem = Some(problem);
+                // An item that is executed can still fail to resolve, but that is the failure of one only.
+                let open = items.iter().filter(|item| !self.outcome(item).is_executed);
+                let open: Vec<&PlannedItem> = open.collect();
+                for item in if open.is_empty() { vec![&items[0]] } else { open } {
+                    self.outcome(item).problem = Some(problem.clone());
+                }
             }
         }
         self.comment_on_pull(&together).await;

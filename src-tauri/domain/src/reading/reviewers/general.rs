@@ -23,7 +23,7 @@ pub fn person(document: &Document) -> Split {
 }
 
 pub fn bot(document: &Document) -> Split {
-    let parts = findings(document, true);
+    let parts = if is_chat_reply(document) { Vec::new() } else { findings(document, true) };
     if parts.len() >= 2 || parts.iter().any(|part| part.place.is_some()) {
         let mut split = Split::listing(parts);
         if split.gaps(document, document.all()).into_iter().any(|gap| asks(document, gap)) {
@@ -33,6 +33,13 @@ pub fn bot(document: &Document) -> Split {
     } else {
         noise::notice(document).map_or_else(Split::waits, Split::noise)
     }
+}
+
+/// A bot that was asked something answers by name. Its list explains, and holds no findings.
+fn is_chat_reply(document: &Document) -> bool {
+    let opening = document.visible().find(|block| block.quotes == 0);
+    opening.is_some_and(|block| block.text.trim_start().starts_with('@'))
+        || document.hidden(document.all()).any(|text| Words::opening(text).has(&["auto generated reply"]))
 }
 
 /// Whether the text around a bot's findings holds a request of its own.

@@ -156,7 +156,20 @@ fn a_line_in_bold_labels_a_list_as_a_heading_does() {
 }
 
 #[test]
-fn a_persons_plain_list_stays_one_item() {
+fn a_bots_chat_reply_is_no_list_of_findings() {
+    let list = "### 1. The lock guards `a.js:3`\n\n### 2. The retry is in `b.js:8`";
+    assert_eq!(reading("acme", Posted::Conversation, list).parts.len(), 2);
+    for (login, opening) in [
+        ("acme", "> How does it work?\n\n@me It has two parts."),
+        ("coderabbitai", "<!-- This is an auto-generated reply by CodeRabbit -->\nIt has two parts."),
+    ] {
+        let read = reading(login, Posted::Conversation, &format!("{opening}\n\n{list}"));
+        assert!(read.parts.is_empty() && read.whole.body.contains("b.js:8"), "{opening}");
+    }
+}
+
+#[test]
+fn a_persons_plain_list_is_no_report() {
     check(
         "reviewer-a",
         "To see it:\n\n1. Open the cart\n2. Press pay\n\n## Issues\n\n- It hangs\n- It logs",

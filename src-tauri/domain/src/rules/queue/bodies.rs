@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Queue, id_of, item};
+use super::{Queue, THANKS, id_of, item, set_aside_as_news};
 use crate::model::{
-    Comment, CommitId, Feedback, FeedbackKind, ItemId, Place, ReplyKind, ReplyMarker, Review, ReviewState,
-    Standing, Timestamp, digest, has_marker,
+    Comment, CommitId, Feedback, FeedbackKind, ItemId, Place, Point, ReplyKind, ReplyMarker, Review,
+    ReviewState, Standing, Timestamp, digest, has_marker,
 };
 use crate::reading::{self, Posted, Reading};
+
+const APPROVAL: &str = "An approval that asks for nothing";
 
 pub(super) struct Found {
     pub item: Feedback,
@@ -70,17 +72,20 @@ fn reviews(queue: &Queue) -> Vec<Found> {
             reading.whole.set_aside = Some("A summary of a review whose findings are listed".to_owned());
         }
         let is_person = !comment.author.is_bot && comment.author != Default::default();
-        let reason = if is_person && last_approval.get(&login(review)).is_some_and(|&last| last > index) {
+        let is_replaced = is_person && last_approval.get(&login(review)).is_some_and(|&last| last > index);
+        let is_approval = review.state == ReviewState::Approved;
+        let reason = if is_replaced {
             Some("Replaced by its author's later approval")
-        } else if review.state == ReviewState::Approved && reading.is_bare_praise {
-            Some("An approval that asks for nothing")
         } else {
-            None
+            (is_approval && comment.author.is_bot && reading::asks_nothing(&comment.body)).then_some(APPROVAL)
         };
-        for mut found in of_body(FeedbackKind::Review, comment, reading, review.commit.as_ref()) {
+        for mut found in of_body(queue, FeedbackKind::Review, comment, reading, review.commit.as_ref()) {
             found.item.review = Some(comment.number.clone());
             if let Some(reason) = reason.filter(|_| found.item.standing == Standing::Waiting) {
                 found.item.standing = Standing::SetAside(reason.to_owned());
+            }
+            if review.state != ReviewState::ChangesRequested {
+                set_aside_as_news(&mut found.item, None, if is_approval { APPROVAL } else { THANKS });
             }
             all.push(found);
         }
@@ -92,12 +97,16 @@ fn conversation(queue: &Queue) -> Vec<Found> {
     let mut bodies = Vec::new();
     // When I last typed a comment, among those after the current one.
     let mut typed_at = None;
-    for comment in queue.pull.comments.iter().rev() {
+    for (index, comment) in queue.pull.comments.iter().enumerate().rev() {
         if comment.is_pending || comment.body.trim().is_empty() || is_sent(queue, comment) {
             continue;
         }
         let reading = reading::read(&comment.body, &comment.author, Posted::Conversation);
-        let mut found = of_body(FeedbackKind::IssueComment, comment, reading, None);
+        let mut found = of_body(queue, FeedbackKind::IssueComment, comment, reading, None);
+        let mine = queue.pull.comments[..index].last().filter(|before| queue.is_ours(&before.author));
+        if !queue.is_ours(&comment.author) {
+            found.iter_mut().for_each(|it| set_aside_as_news(&mut it.item, mine, THANKS));
+        }
         // A bot rewrites its one comment for each push, so what it holds now can be newer than my answer.
         let rewritten_at = comment.edited_at.filter(|_| comment.author.is_bot);
         if let Some(at) = typed_at.filter(|&at| rewritten_at.is_none_or(|rewritten| rewritten <= at)) {
@@ -113,13 +122,24 @@ fn conversation(queue: &Queue) -> Vec<Found> {
     bodies.into_iter().rev().flatten().collect()
 }
 
-fn of_body(kind: FeedbackKind, comment: &Comment, reading: Reading, commit: Option<&CommitId>) -> Vec<Found> {
+fn of_body(
+    queue: &Queue,
+    kind: FeedbackKind,
+    comment: &Comment,
+    mut reading: Reading,
+    commit: Option<&CommitId>,
+) -> Vec<Found> {
     let body = id_of(kind, comment);
+    if !reading.parts.is_empty() && queue.marks.in_points.get(&body) == Some(&false) {
+        // What opens a thread is never cut into findings.
+        reading = reading::read(&comment.body, &comment.author, Posted::Thread);
+    }
+    let total = reading.parts.len() as u32;
     let is_listing = reading.is_listing && comment.minimized.is_none();
     let whole = item(kind, comment, reading.whole);
     let mut found = vec![Found { item: whole, body: body.clone(), is_repeat: false, is_listing }];
     let mut seen: HashMap<(String, String), usize> = HashMap::new();
-    for part in reading.parts {
+    for (part, number) in reading.parts.into_iter().zip(1..) {
         let path = part.path.clone().unwrap_or_default();
         let occurrence = seen.entry((path.clone(), part.title.clone())).or_default();
         let id = ItemId(format!("{body}-{}", digest(&[&path, &part.title, &occurrence.to_string()], 8)));
@@ -131,7 +151,15 @@ fn of_body(kind: FeedbackKind, comment: &Comment, reading: Reading, commit: Opti
             ..Place::default()
         });
         let is_repeat = part.is_repeat;
-        let item = Feedback { id, place, ..item(kind, comment, part) };
+        // The findings of a person's report are points like those of any other list.
+        let point = (!comment.author.is_bot).then(|| Point {
+            of: body.clone(),
+            number,
+            total,
+            whole: comment.body.clone(),
+            is_followed_up: false,
+        });
+        let item = Feedback { id, place, point, ..item(kind, comment, part) };
         found.push(Found { item, body: body.clone(), is_repeat, is_listing: false });
     }
     found

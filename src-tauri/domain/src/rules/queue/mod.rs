@@ -4,21 +4,26 @@ mod bodies;
 mod groups;
 mod ignored;
 mod likeness;
+mod points;
 mod repeats;
 mod suppression;
+mod terse;
 mod threads;
 
 #[cfg(test)]
 mod tests;
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
 
 pub use groups::{disagree, groups, same_point};
+pub use points::points;
 pub use suppression::proposed_suppression;
 pub use threads::{decided_follow_ups, late_replies};
 
 use crate::model::{
-    Author, Comment, Feedback, FeedbackKind, ItemId, ItemOverrides, Pull, Severity, Source, Standing, Thread,
+    Author, Comment, Feedback, FeedbackKind, ItemId, ItemOverrides, LatestReview, Pull, ReviewState,
+    Severity, Source, Standing, Thread, has_marker,
 };
 use crate::reading::{self, Finding, Posted};
 
@@ -38,8 +43,10 @@ pub fn items_ignoring(pull: &Pull, marks: &ItemOverrides, ignored: &[String]) ->
     let own = in_bodies.iter().filter(|found| found.is_listing && queue.is_ours(&found.item.author));
     let own_reports: Vec<ItemId> = own.map(|found| found.item.id.clone()).collect();
     items.extend(in_bodies.into_iter().map(|found| found.item));
+    let unmet = unmet_reviews(pull);
     for item in &mut items {
         ignored::set_aside(item, ignored);
+        item.requests_changes = item.review.as_ref().is_some_and(|review| unmet.contains(review));
         let is_wanted = queue.is_marked(&item.id) && !own_reports.contains(&item.id);
         if is_wanted && matches!(item.standing, Standing::SetAside(_)) {
             item.standing = Standing::Waiting;
@@ -49,12 +56,35 @@ pub fn items_ignoring(pull: &Pull, marks: &ItemOverrides, ignored: &[String]) ->
     items
 }
 
+/// The numbers of the reviews that requested changes, and whose reviewers still do.
+fn unmet_reviews(pull: &Pull) -> HashSet<&String> {
+    let latest = LatestReview::of(pull);
+    let still_does = |author: &Author| {
+        latest.iter().any(|it| it.author == *author && it.state == ReviewState::ChangesRequested)
+    };
+    let requests = pull.reviews.iter().filter(|review| review.state == ReviewState::ChangesRequested);
+    requests.map(|review| &review.comment).filter(|it| still_does(&it.author)).map(|it| &it.number).collect()
+}
+
 /// What the item asks now. Any comment of a thread can be its item, as settings and marks have it.
 pub fn request_of(pull: &Pull, id: &ItemId) -> Option<String> {
-    let queue = Queue { pull, marks: &ItemOverrides::default(), ignored: &[] };
-    let in_thread = pull.threads.iter().find_map(|thread| threads::comment(&queue, thread, id));
-    let item = in_thread.or_else(|| items(pull, queue.marks).into_iter().find(|item| &item.id == id));
-    item.map(|item| item.request_digest)
+    let find = |id: &ItemId| {
+        let in_thread = pull.threads.iter().find_map(|thread| thread_comment(pull, thread, id, &[]));
+        in_thread.or_else(|| items(pull, &ItemOverrides::default()).into_iter().find(|item| &item.id == id))
+    };
+    let point = || points(pull, &find(&id.whole()?)?, true).into_iter().find(|point| &point.id == id);
+    find(id).or_else(point).map(|item| item.request_digest)
+}
+
+/// What a report asks now, where the person has rejoined its findings.
+pub fn request_of_rejoined(pull: &Pull, id: &ItemId) -> Option<String> {
+    let marks = ItemOverrides { in_points: [(id.clone(), false)].into(), ..ItemOverrides::default() };
+    items(pull, &marks).into_iter().find(|item| &item.id == id).map(|item| item.request_digest)
+}
+
+/// One comment of the thread, read by itself.
+pub fn thread_comment(pull: &Pull, thread: &Thread, id: &ItemId, ignored: &[String]) -> Option<Feedback> {
+    threads::comment(&Queue { pull, marks: &ItemOverrides::default(), ignored }, thread, id)
 }
 
 /// Whether `quoted`, an analysis file's copy of the comment, asks for something else than the item does now.
@@ -67,13 +97,23 @@ pub fn differs_from_quote(item: &Feedback, quoted: &str) -> bool {
     item.edited_at.is_some() && request(quoted) != request(&item.body)
 }
 
-/// People before bots, then by severity, file, line and id. What has no severity follows the moderate.
+/// What is critical comes first. Then people come before bots, and each by severity, file, line and id.
+/// What has no severity follows the moderate.
 pub fn order(a: &Feedback, b: &Feedback) -> Ordering {
     fn key(item: &Feedback) -> impl Ord {
         let severity = (item.severity.unwrap_or(Severity::Moderate), item.severity.is_none());
         let place = item.place.as_ref().map(|place| (&place.path, place.best_lines()));
+        let (id, number) = item.point.as_ref().map_or((&item.id, 0), |point| (&point.of, point.number));
         // A shorter number is a smaller one.
-        (item.author.is_bot, severity, place, item.id.0.len(), &item.id)
+        (
+            item.severity != Some(Severity::Critical),
+            item.author.is_bot,
+            severity,
+            place,
+            id.0.len(),
+            id,
+            number,
+        )
     }
     key(a).cmp(&key(b))
 }
@@ -116,6 +156,21 @@ pub fn id_of(kind: FeedbackKind, comment: &Comment) -> ItemId {
         FeedbackKind::IssueComment => "conversation",
     };
     ItemId(format!("{prefix}-{}", comment.number))
+}
+
+const THANKS: &str = "Thanks or praise that asks for nothing";
+
+/// Sets a person's courtesy aside as news. `after` is what it answers, if that is mine.
+fn set_aside_as_news(item: &mut Feedback, after: Option<&Comment>, reason: &str) {
+    // "Sounds good" after my question or my offer tells me to go ahead.
+    let is_open = |mine: &Comment| {
+        mine.body.contains("ask:") && has_marker(&mine.body)
+            || regex::regex!(r"(?i)\?|\b(I will|I['’]ll|I could|I can|will do)\b").is_match(&mine.body)
+    };
+    let is_person = !item.author.is_bot && item.standing == Standing::Waiting;
+    if is_person && !after.is_some_and(is_open) && reading::asks_nothing(&item.body) {
+        (item.standing, item.is_news) = (Standing::SetAside(reason.to_owned()), true);
+    }
 }
 
 /// A finding as an item that waits, unless the reader or the forge set it aside.

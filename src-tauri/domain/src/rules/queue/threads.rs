@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Queue, id_of, ignored, item};
+use super::{Queue, THANKS, id_of, ignored, item, set_aside_as_news, terse};
 use crate::model::{Comment, Feedback, FeedbackKind, ItemId, ItemOverrides, Pull, Standing, Thread};
 use crate::reading::{self, Posted, is_same_reviewer};
 
@@ -13,8 +13,7 @@ struct ReadComment<'a> {
     item: Feedback,
     is_ours: bool,
     withdraws: bool,
-    /// The comment only thanks or approves.
-    is_bare_praise: bool,
+
     is_bare_agreement: bool,
 }
 
@@ -22,8 +21,9 @@ struct ReadComment<'a> {
 /// second item, so that it can be seen and brought back.
 pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
     let written = thread.comments.iter().filter(|comment| !comment.is_pending);
-    let said: Vec<ReadComment> =
+    let mut said: Vec<ReadComment> =
         written.enumerate().map(|(index, comment)| read(queue, thread, index, comment)).collect();
+    set_aside_thanks(queue, thread, &mut said);
     let is_request = |said: &ReadComment| !said.is_ours && said.item.standing == Standing::Waiting;
     let at = said.iter().rposition(is_request).unwrap_or(0);
     let Some((before, [request, after @ ..])) = said.split_at_checked(at) else { return Vec::new() };
@@ -64,13 +64,29 @@ pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
     std::iter::once(item).chain(last_word.map(|last| last.item.clone())).collect()
 }
 
+/// Thanks for my answer, or praise that opens a thread, is news. After another reviewer's request it agrees
+/// with that, and so it waits.
+fn set_aside_thanks(queue: &Queue, thread: &Thread, said: &mut [ReadComment]) {
+    let (mut mine, mut is_asked) = (None, false);
+    for one in said {
+        if one.is_ours {
+            (mine, is_asked) = (Some(one.comment), false);
+        } else if !is_asked && !queue.is_marked(&one.item.id) {
+            // Whoever resolves the thread as well expects nothing more.
+            set_aside_as_news(&mut one.item, mine.filter(|_| !thread.is_resolved), THANKS);
+        }
+        is_asked |= !one.is_ours && one.item.standing == Standing::Waiting;
+    }
+}
+
 /// Whether a person has said something in a resolved thread that I have not seen. The forge does not tell
 /// when a thread was resolved, so that is a reply after my last one, or one that `late_replies` has found.
 fn reopens(queue: &Queue, said: &[ReadComment]) -> bool {
     let last_word = said.iter().rposition(|said| said.is_ours);
     said.iter().skip(last_word.unwrap_or(0) + 1).any(|said| {
         let is_new = last_word.is_some() || queue.marks.late_replies.contains(&said.item.id);
-        let asks_nothing = said.is_bare_praise || said.withdraws;
+        let asks_nothing =
+            said.withdraws || said.comment.body.trim() == "+1" || reading::asks_nothing(&said.comment.body);
         is_new && !said.comment.author.is_bot && said.item.standing == Standing::Waiting && !asks_nothing
     })
 }
@@ -117,6 +133,7 @@ fn read<'a>(queue: &Queue, thread: &Thread, index: usize, comment: &'a Comment) 
     let mut item = item(KIND, comment, reading.whole);
     item.place = Some(thread.place.clone());
     item.thread = Some(thread.id.clone());
+    item.title = terse::title(&item).unwrap_or(item.title);
     ignored::set_aside(&mut item, queue.ignored);
     let is_marked = queue.is_marked(&item.id);
     if is_marked {
@@ -129,7 +146,7 @@ fn read<'a>(queue: &Queue, thread: &Thread, index: usize, comment: &'a Comment) 
         item,
         is_ours: queue.is_ours_in(thread, &comment.author) && !is_marked,
         withdraws: reading.withdraws,
-        is_bare_praise: reading.is_bare_praise,
+
         is_bare_agreement: index > 0 && reading::is_bare_agreement(&comment.body),
     }
 }

@@ -93,6 +93,9 @@ reviews:
           - by: me
             ago: 49h
             body: No, the nightly job deletes the carts of expired sessions.
+          - by: reviewer-b
+            ago: 47h
+            body: Makes sense, thanks!
   - by: reviewer-c
     ago: 22h
     threads:
@@ -103,3 +106,7 @@ reviews:
     ago: 7h
     body: |
       Could you move cart storage behind an interface? Sign-in now needs a running Redis in its tests. A follow-up is fine if you would rather keep this one small.
+  - by: reviewer-b
+    ago: 5h
+    state: approved
+    body: Looks good to me now.

@@ -76,6 +76,13 @@ reviews:
         body: The picker returns the previous day east of Greenwich. `toISOString` converts local midnight to UTC, so build the string from `getFullYear`, `getMonth` and `getDate` instead.
   - by: reviewer-a
     ago: 40m
+    state: changes_requested
+    body: |
+      Mostly good. Before merge:
+
+      1. Show the names of the weekdays above the grid.
+      2. Add a test for a month that starts on a Sunday.
+      3. Why does it open on this month when a day is chosen already?
     threads:
       - path: src/DatePicker.tsx
         text: |

@@ -44,7 +44,6 @@ fn a_persons_reply_after_my_last_word_waits_in_a_resolved_thread() {
     let (request, mine) = (comment(1, "reviewer-a", "Lock it."), comment(2, "me", "Locked."));
     for (login, text, expected) in [
         ("reviewer-b", "This broke it", "comment-3 Waiting"),
-        ("reviewer-a", "Thanks!", "comment-3 Resolved"),
         (BOT, "Also lock the other one.", "comment-3 Resolved"),
     ] {
         let mut pull = with_thread(&[request.clone(), mine.clone(), comment(3, login, text)]);
@@ -52,6 +51,56 @@ fn a_persons_reply_after_my_last_word_waits_in_a_resolved_thread() {
         check(&pull, &[expected]);
         pull.threads[0].comments.push(comment(4, "me", "Looking."));
         check(&pull, &["comment-3 Resolved"]);
+    }
+}
+
+#[test]
+fn thanks_are_news_unless_they_may_tell_me_to_go_ahead() {
+    const NEWS: [&str; 2] = ["comment-1 Replied", "comment-3 Thanks or praise that asks for nothing"];
+    let request = comment(1, "reviewer-a", "Lock it.");
+    for (login, second, third, expected) in [
+        ("me", "It is locked above.", "Makes sense, thanks!", &NEWS[..]),
+        ("me", "It is locked above.", "Thanks. And the other one?", &["comment-3 Waiting"]),
+        ("me", "Shall I use a mutex?", "Sounds good", &["comment-3 Waiting"]),
+        ("me", "I'll use a mutex.", "Perfect", &["comment-3 Waiting"]),
+        ("reviewer-b", "A queue is simpler.", "Makes sense", &["comment-3 Waiting"]),
+    ] {
+        check(
+            &with_thread(&[request.clone(), comment(2, login, second), comment(3, "reviewer-a", third)]),
+            expected,
+        );
+    }
+    let mut pull =
+        with_thread(&[request, comment(2, "me", "Locked."), comment(3, "reviewer-a", "Ah, got it.")]);
+    pull.threads[0].is_resolved = true;
+    check(&pull, &["comment-1 Resolved"]);
+}
+
+#[test]
+fn a_nit_or_a_typo_is_named_by_its_code() {
+    for (body, title) in [
+        ("typo\n```suggestion\n// We receive it.\n```", "Typo: “recieve” → “receive”"),
+        ("Nit:\n```suggestion\n// We recieve it\n```", "Nit: remove “.”"),
+        ("nit: typo", "Typo in “// We recieve it.”"),
+        ("nit: too long", "too long"),
+    ] {
+        let mut pull = with_thread(&[comment(1, "reviewer-a", body)]);
+        pull.threads[0].place.diff_hunk = "@@ -1,2 +1,3 @@\n a\n b\n+// We recieve it.".into();
+        assert_eq!(waiting(&pull)[0].title, title);
+    }
+}
+
+#[test]
+fn changes_are_requested_until_their_reviewer_approves() {
+    let mut pull =
+        with_thread(&[Comment { review: Some("2".into()), ..comment(1, "reviewer-a", "Lock it.") }]);
+    for (number, state, expected) in [
+        (2, ReviewState::ChangesRequested, true),
+        (3, ReviewState::Commented, true),
+        (4, ReviewState::Approved, false),
+    ] {
+        pull.reviews.push(review(state, comment(number, "reviewer-a", "")));
+        assert_eq!(waiting(&pull)[0].requests_changes, expected);
     }
 }
 
@@ -151,7 +200,7 @@ fn only_an_approval_replaces_a_persons_review() {
             "review-2 Waiting",
             "review-4 An approval that asks for nothing",
             "review-5 Waiting",
-            "review-6 Waiting",
+            "review-6 Thanks or praise that asks for nothing",
         ],
     );
 }
@@ -250,8 +299,9 @@ fn a_finding_with_an_open_thread_waits_as_that_thread_and_comes_back_after_it() 
 }
 
 #[test]
-fn people_come_first_then_severity_file_and_line() {
+fn the_critical_comes_first_then_people_then_severity_file_and_line() {
     let threads = vec![
+        thread("z.js", 1, &[comment(7, BOT, "P0: z")]),
         thread("b.js", 1, &[comment(5, BOT, "P1: e")]),
         thread("a.js", 10, &[comment(4, BOT, "P1: d")]),
         thread("a.js", 9, &[comment(3, BOT, "P1: c")]),
@@ -260,7 +310,7 @@ fn people_come_first_then_severity_file_and_line() {
         thread("a.js", 1, &[comment(6, BOT, "P3: f")]),
     ];
     let titles: String = waiting(&Pull { threads, ..pull() }).into_iter().map(|item| item.title).collect();
-    assert_eq!(titles, "abcdef");
+    assert_eq!(titles, "zabcdef");
 }
 
 #[test]
