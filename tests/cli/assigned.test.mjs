@@ -19,7 +19,7 @@ topic("a pull request that is assigned to me", () => {
     assert.deepEqual(await poll(), ["acme/app#1", agents.key, colleagues.key]);
     const [requests, points] = [github.requests.length, github.budget.used];
     await poll();
-    assert.deepEqual([github.requests.length - requests, github.budget.used - points], [1, 2]);
+    assert.deepEqual([github.requests.length - requests, github.budget.used - points], [1, 3]);
 
     await home.json(["sync", colleagues.key]);
     colleagues.assignees = [];

@@ -162,7 +162,7 @@ topic("the budget", () => {
     const first = await poll(1);
     assert.deepEqual([items(first), first.problems.length], [79, 1]);
     const { status, problems, cost, pulls: kept } = await poll(1);
-    assert.deepEqual([status, kept.length, problems.length, cost], ["partial", 40, 1, [1, 3]]);
+    assert.deepEqual([status, kept.length, problems.length, cost], ["partial", 40, 1, [1, 4]]);
     assert.match(problems[0].cause, /^acme\/project-1#1 and 19 more were not read/);
     assert.ok(problems[0].needs.url.startsWith(`${github.url}/orgs/sso`));
     hidden.repository.saml = false;

@@ -54,13 +54,8 @@ fn push(pull: &Pull, path: &str, text: &str) {
 #[tokio::test]
 async fn a_check_follows_the_code_and_a_flaky_one_passes_when_it_is_run_again() {
     let (_home, sample) = sample();
-    let failed = async |number: u64| {
-        let pull = sample.pull(
-            &format!("sample.invalid/acme/{}#{number}", if number == 57 { "ui-kit" } else { "shop" })
-                .parse()
-                .unwrap(),
-        );
-        let pull = pull.await.unwrap();
+    let failed = async |name: &str| {
+        let pull = sample.pull(&format!("sample.invalid/acme/{name}").parse().unwrap()).await.unwrap();
         let results = sample.checks(std::slice::from_ref(&pull)).await.unwrap().remove(0).results;
         let check = newest(results).0.into_iter().find(|check| check.state == CiState::Failed)?;
         let mut reader = Reader::default();
@@ -78,25 +73,26 @@ async fn a_check_follows_the_code_and_a_flaky_one_passes_when_it_is_run_again() 
     };
     let replace = |pull: &Pull, path, old, new| push(pull, path, &file(pull, path).replace(old, new));
 
-    let (pull, _, diagnosis) = failed(482).await.unwrap();
+    let (pull, _, diagnosis) = failed("shop#482").await.unwrap();
     assert_eq!(failing_line(&pull, &diagnosis), "orders.setStatus(event.orderId, status);");
     replace(&pull, "src/payments/webhook.ts", "orders.setStatus", "await orders.setStatus");
-    assert!(failed(482).await.is_none() && failed(479).await.is_none());
+    assert!(failed("shop#482").await.is_none() && failed("shop#479").await.is_none());
 
     let pull = all(&sample).await.remove(1);
     let suggested = thread_on(&pull, "stock limit").comments[0].body.lines().nth(2).unwrap().to_owned();
     push(&pull, "src/cart/merge.ts", &suggested);
-    let (pull, _, diagnosis) = failed(479).await.unwrap();
+    let (pull, _, diagnosis) = failed("shop#479").await.unwrap();
     assert!(failing_line(&pull, &diagnosis).ends_with("toBe(13);"));
     replace(&pull, "src/cart/merge.test.ts", "toBe(13)", "toBe(12)");
-    assert!(failed(479).await.is_none());
+    assert!(failed("shop#479").await.is_none());
 
-    let (pull, check, diagnosis) = failed(57).await.unwrap();
+    let (pull, check, diagnosis) = failed("ui-kit#57").await.unwrap();
     assert_eq!(diagnosis.trouble.unwrap().kind, TroubleKind::Network);
     let rerun = check.rerun(&pull).unwrap();
     sample.rerun(&pull, &rerun).await.unwrap();
     assert!(
-        rerun.has_arrived(sample.run_state(&pull, rerun.run).await.unwrap()) && failed(57).await.is_none()
+        rerun.has_arrived(sample.run_state(&pull, rerun.run).await.unwrap())
+            && failed("ui-kit#57").await.is_none()
     );
 }
 
