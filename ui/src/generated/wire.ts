@@ -522,7 +522,7 @@ before: Coverage | null, got_worse: boolean, };
 
 export type Decide = { pull: PullKey, id: ItemId, outcome: Outcome,
 /**
- * Absent to use the saved draft. A defer with no reply is silent; with one it asks the reviewer.
+ * Absent to use the saved draft. A defer with no reply is silent.
  */
 reply?: string,
 /**
@@ -532,7 +532,15 @@ until?: string,
 /**
  * A defer files a follow-up issue.
  */
-follow_up?: boolean, resolve?: boolean, thumbs_up?: boolean,
+follow_up?: boolean,
+/**
+ * Whether to resolve the thread, whatever the settings say.
+ */
+resolve?: boolean,
+/**
+ * Done adds a 👍 to the comment.
+ */
+thumbs_up?: boolean,
 /**
  * Leaves its duplicates as they are.
  */
@@ -553,8 +561,6 @@ export type DecidedMany = {
  * One for each item that was decided, duplicates included.
  */
 replaced: Array<Replaced>, failed: Array<ItemFailure>, };
-
-export type Outcome = "implement" | "decline" | "answer" | "ask" | "defer" | "done";
 
 export type Decision = "implement" | "decline" | "defer";
 
@@ -675,7 +681,11 @@ choice: Choice | null, hints: Array<string>,
 /**
  * Absent where it cannot be resolved.
  */
-resolve: boolean | null, thumbs_up: boolean | null, issue: FollowUp | null, };
+resolve: boolean | null,
+/**
+ * Absent where no 👍 can be added.
+ */
+thumbs_up: boolean | null, issue: FollowUp | null, };
 
 export type Event = { "kind": "changed", pull: PullKey | null, } | { "kind": "synced" } | { "kind": "log", pull: PullKey, event: LogEvent, } | { "kind": "analysis_log", pull: PullKey, event: LogEvent, };
 
@@ -920,6 +930,23 @@ export type ItemId = string;
 
 export type ItemProgress = { waiting: number, decided: number, deferred: number, replied: number, done: number, set_aside: number, };
 
+/**
+ * What became of one item.
+ */
+export type ItemResult = { id: ItemId, title: string, decision: Decision,
+/**
+ * Absent in a run of an earlier release.
+ */
+outcome: Outcome | null, commit: CommitId | null,
+/**
+ * How the check judged its commit. Absent where no check ran on it in this round.
+ */
+check: CheckResult | null, reply_url: string | null,
+/**
+ * A reply that may not be posted, to copy.
+ */
+draft: string | null, issue_url: string | null, is_resolved: boolean, has_thumbs_up: boolean, is_executed: boolean, problem: Problem | null, };
+
 export type ItemView = { row: Row, url: string, category: string | null,
 /**
  * Says that a part of a body could not be read, or that counts differ.
@@ -964,7 +991,11 @@ route_note: string | null,
 /**
  * Absent where there is no thread to resolve.
  */
-resolve: PerDecision<boolean> | null, until: string | null, follow_up: boolean, thumbs_up: boolean | null,
+resolve: PerDecision<boolean> | null, until: string | null, follow_up: boolean,
+/**
+ * Whether Done adds a 👍. Absent where none can be added.
+ */
+thumbs_up: boolean | null,
 /**
  * False with no decision, and once publishing has begun on it.
  */
@@ -1123,18 +1154,7 @@ export type OpenRepository = {
  */
 dir: string, };
 
-/**
- * What became of one item.
- */
-export type ItemResult = { id: ItemId, title: string, decision: Decision, outcome: Outcome | null, commit: CommitId | null,
-/**
- * How the check judged its commit. Absent where no check ran on it in this round.
- */
-check: CheckResult | null, reply_url: string | null,
-/**
- * A reply that may not be posted, to copy.
- */
-draft: string | null, issue_url: string | null, is_resolved: boolean, has_thumbs_up: boolean, is_executed: boolean, problem: Problem | null, };
+export type Outcome = "implement" | "decline" | "answer" | "ask" | "defer" | "done";
 
 /**
  * An item that has left the round and waits again, because its reviewer wrote or edited after the decision.
