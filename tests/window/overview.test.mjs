@@ -42,6 +42,7 @@ test("the overview shows checks, reviews, progress and stacks, and keeps them of
   await window.click(button("Pull request actions"));
   await window.click({ role: "menuitem", name: "Overview" });
   await window.find({ role: "link", name: "unit tests" });
+  await window.shows("1 awaited");
   assert.deepEqual(await texts(window, ".tile"), [
     "Checks Failed 1 failed, 1 passed",
     "Reviews Changes requested 1 approval, 1 awaited",
