@@ -127,7 +127,10 @@ topic("follow-ups", () => {
     const thread = pull.thread({ path: "cart.txt", line: 2, body: "Lock it.\n\nTwo tills race here." });
     thread.reply({ author: "reviewer-b", body: "Only on retries." });
     const { stdout } = await home.run(["show", pull.key, thread.itemId]);
-    assert.match(stdout, /reviewer-a · .*\n[\s\S]*Two tills race here[\s\S]*reviewer-b · .*\n.*Only on retries/);
+    assert.match(
+      stdout,
+      /reviewer-a · .*\n[\s\S]*Two tills race here[\s\S]*reviewer-b · .*\n.*Only on retries/,
+    );
   });
 
   test("a follow-up issue holds the finding, and mentions nobody", async (t) => {

@@ -59,8 +59,8 @@ test("a person's list is answered point by point, and thanks need no answer", as
   await window.find(button("Split into points"));
 
   await review(window);
-  await window.click({ role: "switch", name: "Add a 👍" });
-  await window.find(button(/^Publish:.*add 1 👍/));
+  await window.click({ role: "switch", name: "Thumbs-up" });
+  await window.find(button(/^Publish:.*add 1 thumbs-up/));
   await window.click(button("Edit the issue"));
   await window.type({ label: "Issue title" }, "Cache the cart's totals", { replace: true });
   await window.click(button("Finish editing"));

@@ -242,7 +242,7 @@ function OutcomeRow({
           {!outcome.reply_url && !draft && !problem && (
             <span>{outcome.is_executed ? "No reply" : "No reply confirmed"}</span>
           )}
-          {outcome.has_thumbs_up && <span>👍 added</span>}
+          {outcome.has_thumbs_up && <span>Thumbs-up</span>}
           {outcome.is_resolved && <span>Resolved</span>}
         </span>
         {children}

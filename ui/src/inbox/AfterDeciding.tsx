@@ -7,7 +7,8 @@ import { ALL_OUTCOMES, OUTCOMES } from "../outcomes";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { itemKey } from "../place";
-import { capital, count } from "../words";
+import { ADVICE, capital, count } from "../words";
+import { itemAt } from "./queue";
 import type { ItemDecision } from "./undo";
 import type { Decisions } from "./useDecisions";
 
@@ -30,7 +31,7 @@ function totals(decided: ItemDecision[]): string {
 }
 
 export function AfterDeciding({
-  decisions: { last, failures: all, dismiss },
+  decisions: { pulls, last, failures: all, dismiss },
   cursor,
   onShow,
   onUndo,
@@ -39,6 +40,7 @@ export function AfterDeciding({
   // A decision that was lost matters on every pull request. An undo that was refused changed nothing.
   const failures = all.filter(({ at, isOfUndo }) => !isOfUndo || at.pull === cursor?.pull);
   const one = last?.isBulk ? undefined : last?.decided[0];
+  const isFixed = one?.outcome === "decline" && itemAt(pulls, one.at)?.row.advice === "already_fixed";
   return (
     <>
       <div className="stack decision-failures">
@@ -67,10 +69,14 @@ export function AfterDeciding({
       {last && !(one && isShown(one.at)) && (
         <div className="row meta last-decision" role="status" data-one-click>
           <span className="grow clip">
-            <span className="medium">{one ? OUTCOMES[one.outcome].past : totals(last.decided)}</span>
+            <span className="medium">
+              {isFixed ? ADVICE.already_fixed : one ? OUTCOMES[one.outcome].past : totals(last.decided)}
+            </span>
             {one && ` “${one.title}”`}
           </span>
-          {one?.outcome === "decline" && <AlwaysDecline key={itemKey(one.at)} at={one.at} look="link" />}
+          {one?.outcome === "decline" && !isFixed && (
+            <AlwaysDecline key={itemKey(one.at)} at={one.at} look="link" />
+          )}
           {(!cursor || !one) && (
             <Button look="quiet" size="small" keys="U" onClick={onUndo}>
               {one ? "Undo" : "Undo all"}

@@ -13,12 +13,22 @@ type Props = {
   advised: Verb | undefined;
   /** The decision that waits for the item to load. */
   waiting: Command | undefined;
+  /** False where a reply would go to nobody. */
+  canReply: boolean;
   onAct: (command: Command) => void;
   onDeferWithReply: () => void;
   onUndo: (() => void) | undefined;
 };
 
-export function ActionBar({ row, advised, waiting, onAct, onDeferWithReply, onUndo }: Props): ReactNode {
+export function ActionBar({
+  row,
+  advised,
+  waiting,
+  canReply,
+  onAct,
+  onDeferWithReply,
+  onUndo,
+}: Props): ReactNode {
   const look = (verb: Command): ButtonProps => ({
     size: "large",
     look: verb === (advised === "ask" ? "reply" : advised) ? "primary" : "plain",
@@ -49,7 +59,13 @@ export function ActionBar({ row, advised, waiting, onAct, onDeferWithReply, onUn
           <ActionItem action={DECIDE.actions.deferUntil}>Until a date…</ActionItem>
         </Menu>
       </span>
-      <Button {...does("reply")} className="action-aside" icon={Reply} keys="R">
+      <Button
+        {...does("reply")}
+        disabled={isLocked(row) || !canReply}
+        className="action-aside"
+        icon={Reply}
+        keys="R"
+      >
         Reply
       </Button>
       <span className="split-button">

@@ -129,7 +129,7 @@ export function Heading({
           <span className="dim grow">
             {item.until && `Returns on ${item.until}. `}
             {item.follow_up && "With a follow-up issue. "}
-            {item.thumbs_up && "With a 👍. "}
+            {item.thumbs_up && "With a thumbs-up. "}
             {row.outcome === "ask" && !row.in_round && `Waiting for ${row.author.login}. `}
             {row.in_round && "Not published yet."}
           </span>

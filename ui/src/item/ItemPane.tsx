@@ -39,6 +39,7 @@ export function ItemPane(props: Props): ReactNode {
   const isUndoable = row?.decision && (item?.can_undo || query.data?.row.outcome !== row.outcome);
   const undo = isUndoable ? () => onUndo(at) : onUndoLast;
   const canDecide = !isLocked(row) && !bar;
+  const canReply = item?.route !== "nowhere";
   useActions(DECIDE, {
     accept: canDecide && advised && (() => run("accept")),
     implement: canDecide && (() => run("implement")),
@@ -47,8 +48,8 @@ export function ItemPane(props: Props): ReactNode {
     defer: canDecide && (() => run("defer")),
     deferUntil: canDecide && (() => setDialog("date")),
     deferWithIssue: canDecide && (() => setDialog("issue")),
-    reply: canDecide && (() => run("reply")),
-    answer: canDecide && (() => run("answer")),
+    reply: canDecide && canReply && (() => run("reply")),
+    answer: canDecide && canReply && (() => run("answer")),
     ask: canDecide && (() => run("ask")),
     done: canDecide && (() => run("done")),
     doneResolving: canDecide && item?.resolve && (() => decider.decide("done", { resolve: true })),
@@ -69,6 +70,7 @@ export function ItemPane(props: Props): ReactNode {
           row={row}
           advised={advised}
           waiting={decider.waiting}
+          canReply={canReply}
           onAct={run}
           onDeferWithReply={reply.editDeferring}
           onUndo={undo}

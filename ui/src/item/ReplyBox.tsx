@@ -17,23 +17,23 @@ import type { Verb } from "./nextStep";
 import { Section } from "./Section";
 import type { Reply } from "./useReply";
 
-const DRAFTS: Record<Decision, { label: string; placeholder: string; verb: Verb; next: Decision }> = {
+const DRAFTS: Record<Decision, { label: string; placeholder: string; next: Decision }> = {
   implement: {
     label: "If implemented",
     placeholder: "Written from the diff once there is a fix",
-    verb: "implement",
+
     next: "decline",
   },
   decline: {
     label: "If declined",
     placeholder: "Say why the code stays as it is",
-    verb: "decline",
+
     next: "defer",
   },
   defer: {
     label: "Answer or ask",
     placeholder: "Answer the reviewer, ask them something, or say why this can wait",
-    verb: "answer",
+
     next: "implement",
   },
 };
@@ -51,7 +51,8 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
   const { shown } = reply;
   const { placeholder } = DRAFTS[shown];
   const text = reply.textOf(shown);
-  const verb = shown === "defer" ? outcomeOfReply(text) : DRAFTS[shown].verb;
+  const isMessage = shown === "defer" && item.route !== "nowhere";
+  const verb = isMessage ? outcomeOfReply(text) : shown;
   const adjust = useCommand("adjust");
   // A point that is asked about or deferred stays open.
   const staysOpen = shown === "defer" && (item.row.outcome === "ask" || item.row.outcome === "defer");
@@ -117,7 +118,7 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
           {toggleResolve && <Toggle label="Resolve" isOn={resolves === true} onChange={toggleResolve} />}
         </div>
       </div>
-      {shown === "defer" && text.trim() !== "" && (
+      {isMessage && text.trim() !== "" && (
         <div className="row wrap">
           <Button
             size="small"

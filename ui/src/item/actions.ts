@@ -44,7 +44,7 @@ export const DECIDE = declareActions("Decide", {
   ask: { name: "Ask the reviewer", keys: ["a"], icon: MessageCircleQuestion },
   done: { name: "Done", keys: ["e"], icon: CircleCheck, isEssential: true },
   doneResolving: { name: "Done, and resolve the thread", icon: CircleCheck },
-  doneWithThumbsUp: { name: "Done, with a 👍", keys: ["+"], icon: ThumbsUp },
+  doneWithThumbsUp: { name: "Done, with a thumbs-up", keys: ["+"], icon: ThumbsUp },
   undo: { name: "Undo", keys: ["u"], icon: Undo2, isEssential: true },
 });
 

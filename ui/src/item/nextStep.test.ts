@@ -70,6 +70,11 @@ test("Defer sends only a reply that the person chose", () => {
   expect(step("defer", { deferring: "Later." }).extra.reply).toBe("Later.");
 });
 
+test("where no reply can be sent, nothing passes for an answer", () => {
+  const given = { text: "Why?", shown: "defer", item: { route: "nowhere" } };
+  expect([step("reply", given), step("ask", given).outcome]).toEqual([NOTHING, "defer"]);
+});
+
 test("Ask sends a question only if it is in view", () => {
   expect(step("ask", { text: "Why?" })).toEqual({ kind: "write_reply" });
   expect(step("ask", { text: "Why?", shown: "defer" })).toMatchObject({

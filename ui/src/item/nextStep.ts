@@ -75,6 +75,8 @@ export function nextStep(command: Command, state: ItemState): NextStep {
     case "reply":
     case "answer":
     case "ask": {
+      // With nobody to write to, a question can only wait.
+      if (item.route === "nowhere") return command === "ask" ? nextStep("defer", state) : { kind: "nothing" };
       // A reply is sent only if the person has it in view.
       const text = reply.textOf("defer").trim();
       if (!text || reply.shown !== "defer") return { kind: "write_reply" };

@@ -19,7 +19,7 @@ const GROUPS: Group[] = [
     outcome: "decline",
   },
   { title: "Answered", remark: "These close their points", outcome: "answer" },
-  { title: "Asked", remark: "They return when the reviewer answers", outcome: "ask" },
+  { title: "Asked", remark: "The answer comes back to your queue", outcome: "ask" },
   { title: "Deferred", remark: "They return when the reviewer writes again", outcome: "defer" },
   { title: "Done", remark: "No words are sent", outcome: "done" },
 ];

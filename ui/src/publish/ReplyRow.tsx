@@ -114,7 +114,7 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
             <p className="meta">
               <span className="medium">{other.author.login}</span> · {other.title}
               {other.resolve && " · resolves its thread"}
-              {other.thumbs_up && " · gets a 👍"}
+              {other.thumbs_up && " · gets a thumbs-up"}
             </p>
             <Sent entry={other} />
           </div>
@@ -159,7 +159,7 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
         )}
         {entry.thumbs_up !== null && !isSkipped && (
           <Toggle
-            label="Add a 👍"
+            label="Thumbs-up"
             isOn={entry.thumbs_up}
             onChange={(add) => round.adjust(id, { kind: "thumbs_up", add })}
           />

@@ -11,7 +11,7 @@ export function publishActions({ pull, counts, is_rewrite }: RoundView): string[
         : `${is_rewrite ? "force-push" : "push"} ${count(counts.commits, "commit")}`),
     counts.issues > 0 && `file ${count(counts.issues, "issue")}`,
     counts.replies > 0 && `post ${count(counts.replies, "reply", "replies")}`,
-    counts.thumbs_up > 0 && `add ${counts.thumbs_up} 👍`,
+    counts.thumbs_up > 0 && `add ${counts.thumbs_up} thumbs-up`,
     counts.resolves > 0 && `resolve ${count(counts.resolves, "thread")}`,
     counts.review_requests > 0 && `re-request ${count(counts.review_requests, "review")}`,
   ].filter((action) => action !== false);
