@@ -49,7 +49,9 @@ export type Commands = {
   adjust: { request: Adjust; answer: null };
   /** Takes the item out of its group. */
   split: { request: OnItem; answer: null };
+  /** Cuts a comment into points that are decided one by one. */
   split_into_points: { request: OnItem; answer: ItemId };
+  /** Makes the points of a comment one item again. */
   rejoin_points: { request: OnItem; answer: ItemId };
   /** Moves my own comment or a set-aside item into the queue. */
   treat_as_feedback: { request: OnItem; answer: null };
@@ -669,7 +671,15 @@ commit: CommitId | null,
 /**
  * `{issue}` stands for the follow-up issue's address. Empty where there is no reply.
  */
-reply: string, quote: string | null, mention: string | null, route: Route,
+reply: string,
+/**
+ * Markdown that stands above the reply, in one comment with the answers to other items.
+ */
+quote: string | null,
+/**
+ * The login that this comment mentions.
+ */
+mention: string | null, route: Route,
 /**
  * Why nothing is sent.
  */
@@ -714,7 +724,7 @@ commit: CommitId | null, first_line: number, lines: Array<string>, marked: LineR
 /**
  * Says that the lines changed, moved or are gone.
  */
-note: string | null, 
+note: string | null,
 /**
  * What became of the commented lines, if they have been edited or removed.
  */
@@ -924,7 +934,7 @@ can_check: boolean, has_agent: boolean, };
 export type ItemFailure = { at: OnItem, problem: Problem, };
 
 /**
- * `comment-12`, `review-12`, `conversation-12`, or one of the last two plus `-<8 hex>`.
+ * `comment-12`, `review-12`, `conversation-12`, and for a finding or a point inside one, that plus `-<8 hex>`.
  */
 export type ItemId = string;
 
@@ -955,7 +965,15 @@ reading_note: string | null,
 /**
  * The whole thread, or the one body or finding.
  */
-comments: Array<CommentView>, point_html: string | null, can_split: boolean, agent_prompt: string | null, duplicates: Array<Row>,
+comments: Array<CommentView>,
+/**
+ * The point's own text, sanitised, where it says more than its title.
+ */
+point_html: string | null,
+/**
+ * It is undecided, and has parts that could be decided one by one.
+ */
+can_split: boolean, agent_prompt: string | null, duplicates: Array<Row>,
 /**
  * Other reviewers' items that want something else of the same lines.
  */
@@ -981,7 +999,7 @@ drafts: PerDecision<string>,
  */
 is_typed: PerDecision<boolean>,
 /**
- * What a reply validator would say of each draft. They are only hints.
+ * Advice on each draft, which holds nothing back.
  */
 hints: PerDecision<Array<string>>, saved_replies: Array<string>, route: Route,
 /**
@@ -1092,6 +1110,19 @@ export type Mergeable = "clean" | "conflicting" | "unknown";
 export type Need = { "kind": "scope" } | { "kind": "sso", url: string, };
 
 export type NewFix = { "kind": "earlier_suggestion" } | { "kind": "previous" } | { "kind": "proposal" } | { "kind": "edit", files: Array<EditedFile>, } | { "kind": "work_tree" } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, };
+
+/**
+ * An approval, or thanks that ask for nothing.
+ */
+export type News = { author: Author, is_approval: boolean,
+/**
+ * Plain text. Empty for an approval with no words, or whose words are an item that waits.
+ */
+text: string,
+/**
+ * The set-aside item that holds the words.
+ */
+id: ItemId | null, at: string, };
 
 export type Next = { "kind": "stack", id: CommitId, } | { "kind": "range_complete" } | { "kind": "feedback" };
 
@@ -1217,11 +1248,24 @@ export type PlannedOutcome = { "kind": "decide", decision: Decision,
 /**
  * The reason that a decline would send.
  */
-reply: string | null, 
+reply: string | null,
 /**
  * The change that Implement would make. Empty if there is none yet, or it cannot be read.
  */
 diff: Array<FileDiff>, } | { "kind": "read", diff: Array<FileDiff>, digest: string, } | { "kind": "leave", why: WhyLeft, } | { "kind": "refuse", problem: Problem, };
+
+/**
+ * One of several things that a comment asks.
+ */
+export type Point = {
+/**
+ * The id that the comment has when it is whole.
+ */
+of: ItemId,
+/**
+ * Counted from 1.
+ */
+number: number, total: number, };
 
 export type Preview = { pull: PullKey, refresh: Refresh, };
 
@@ -1308,11 +1352,11 @@ problem: Problem | null,
 /**
  * In queue order.
  */
-items: Array<Row>, news: Array<News>, };
-
-export type News = { author: Author, is_approval: boolean, text: string, id: ItemId | null, at: string, };
-
-export type Point = { of: ItemId, number: number, total: number, };
+items: Array<Row>,
+/**
+ * Newest first.
+ */
+news: Array<News>, };
 
 /**
  * What has to be known before an item can be decided.
@@ -1523,7 +1567,15 @@ rank: number, view: View, kind: FeedbackKind, source: Source, title: string,
 /**
  * A follow-up's own first words, where `title` is that of its thread.
  */
-follow_up_title: string | null, point: Point | null, is_follow_up: boolean, requests_changes: boolean, author: Author, path: string | null, line: number | null, severity: Severity | null, advice: Advice | null,
+follow_up_title: string | null, point: Point | null,
+/**
+ * It is a reviewer's later comment in a thread.
+ */
+is_follow_up: boolean,
+/**
+ * It came with a review that requested changes, and its reviewer has not approved since.
+ */
+requests_changes: boolean, author: Author, path: string | null, line: number | null, severity: Severity | null, advice: Advice | null,
 /**
  * An analysis by the agent that is under way, or that ended with no verdict.
  */

@@ -80,7 +80,9 @@ export function ActionBar({
       <span className="push" />
       {advised && (
         <Button look="quiet" size="small" className="roomy-only" keys="Y" onClick={() => onAct("accept")}>
-          Accept advice
+          <span>
+            Accept<span className="advice-word"> advice</span>
+          </span>
         </Button>
       )}
       <Button look="quiet" size="small" keys="U" disabled={!onUndo} onClick={onUndo}>

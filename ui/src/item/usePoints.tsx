@@ -7,6 +7,9 @@ import { Button } from "../parts/Button";
 import { useCommand } from "../queries";
 import { ITEM } from "./actions";
 
+/** A list, a second paragraph, or a question beside another sentence. */
+const SEVERAL_PARTS = /<li|<\/p>\s*<p|[.!] [^.!?]*\?|\? \w/;
+
 export function usePoints(
   at: OnItem,
   item: ItemView,
@@ -19,8 +22,9 @@ export function usePoints(
   const onSplit = item.can_split && !outcome && !split.isPending && (() => split.mutate(at, andShow));
   const onRejoin = point && !outcome && !rejoin.isPending && (() => rejoin.mutate(at, andShow));
   useActions(ITEM, { splitPoints: onSplit, rejoinPoints: onRejoin });
-  // A bot's finding is one point, however many sentences it has, so that is left to the palette.
-  const offersSplit = onSplit && !item.row.author.is_bot;
+  // A bot's finding, or a sentence with its reason, is nearly always one point, so those are left to the palette.
+  const html = item.comments.findLast(({ is_me }) => !is_me)?.html ?? "";
+  const offersSplit = onSplit && !item.row.author.is_bot && SEVERAL_PARTS.test(html);
   const fact = (
     <>
       {point && (

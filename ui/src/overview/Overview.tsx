@@ -131,10 +131,8 @@ export function Overview({ pull }: { pull: PullView }): ReactNode {
             )}
             {pull.news.length > 0 && (
               <Part title="Approvals and thanks" count={pull.news.length}>
-                <div className="card">
-                  <div className="overview-progress">
-                    <NewsList pull={pull} />
-                  </div>
+                <div className="card overview-news">
+                  <NewsList pull={pull} />
                 </div>
               </Part>
             )}

@@ -282,7 +282,9 @@ impl Person {
                 Some(HeldReason::Conflict) => {
                     is_rewritten || ["cart.txt", "price.txt"].contains(&&*topic.path)
                 }
-                Some(HeldReason::CheckFailed | HeldReason::HookFailed | HeldReason::Unseen) => false,
+                // A fix that was made before the reviewer's last words waits to be looked at again.
+                Some(HeldReason::Unseen) => world.edits.contains_key(&id) || topic.ids.len() > 1,
+                Some(HeldReason::CheckFailed | HeldReason::HookFailed) => false,
                 Some(HeldReason::Writing | HeldReason::AgentFailed) => false,
                 Some(HeldReason::Token | HeldReason::Credential) => false,
             };
