@@ -131,7 +131,7 @@ topic("a fix", () => {
       agent.script([{ match: FIX, steps: [{ write: cart("guarded") }] }, { steps: [{ json: { reply } }] }]);
       await decide(thread, "implement");
       await publish();
-      assert.match(thread.replies[0], /The commit changes line 2 of/);
+      assert.match(thread.replies[0], /^Fixed in \w{7}\.\n/);
     });
   }
 

@@ -74,10 +74,10 @@ export function driver(home, pull) {
 }
 
 /** Runs `redress` on a pseudo-terminal with `input` typed ahead. All that it shows is in `stdout`. */
-export function atTerminal(home, args, input) {
+export function atTerminal(home, args, input, cwd) {
   const line = [builtProgram("REDRESS_CLI", "redress"), ...args].map((word) => `'${word}'`).join(" ");
   const env = { TERM: "xterm", SHELL: findProgram("sh") };
-  return home.start(findProgram("script"), ["-qec", line, "/dev/null"], { env, input }).done;
+  return home.start(findProgram("script"), ["-qec", line, "/dev/null"], { env, input, cwd }).done;
 }
 
 export const subjects = (pull) => pull.log().map(({ subject }) => subject);

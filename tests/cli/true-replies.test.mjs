@@ -66,7 +66,7 @@ topic("true replies", () => {
   test("a retry sends the reply that was confirmed", async (t) => {
     const { thread, publish } = await halfPublished(t);
     await publish();
-    assert.match(thread.replies[0], /^Fixed in \w{7}\. The commit changes line 2 of `cart.txt`\./);
+    assert.match(thread.replies[0], /^Applied your suggestion in \w{7}\.\n/);
   });
 
   test("fixed is not sent for a push that came after the merge, on a retry either", async (t) => {

@@ -63,6 +63,8 @@ export async function tourSample(window, visit) {
   await window.typeHere("src");
   await see("file search", "Create");
   await go("own editor", "Control+PageDown", "Fix it in your own editor");
+  await go("my checkout", "Control+PageDown", "Read it again");
+  await go("same fix", "Control+PageDown", "No other item has a fix");
   await go("pushed commit", "Control+PageDown", "Choose the commit that holds");
   await peek("reword", "Control+PageDown", "whose message should change");
   await window.execute(() => document.activeElement.blur());

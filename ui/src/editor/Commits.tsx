@@ -44,7 +44,7 @@ function CommitList({
   );
 }
 
-export function Pushed({ at, fix, isSaving, onSave, failure }: Props): ReactNode {
+export function Pushed({ at, fix, isSaving, onSave, beforeSave }: Props): ReactNode {
   const browse = useAnswer("browse", { pull: at.pull });
   const state = useAnswer("state", null);
   const sync = useCommand("sync_now");
@@ -62,7 +62,7 @@ export function Pushed({ at, fix, isSaving, onSave, failure }: Props): ReactNode
         <ProblemNote problem={sync.error ?? browse.error ?? state.data?.sync.problems[0]} />
         <CommitList commits={browse.data.commits} value={commit} onChange={setCommit} />
       </div>
-      {failure}
+      {beforeSave}
       <footer className="pane-footer dialog-actions">
         <MainButton
           disabled={!commit}
@@ -76,7 +76,7 @@ export function Pushed({ at, fix, isSaving, onSave, failure }: Props): ReactNode
   );
 }
 
-export function Reword({ at, fix, isSaving, onSave, failure }: Props): ReactNode {
+export function Reword({ at, fix, isSaving, onSave, beforeSave }: Props): ReactNode {
   const browse = useAnswer("browse", { pull: at.pull });
   const [typed, setTyped] = useStored<Record<CommitId, string>>(storedKey(at, "messages"), {});
   const [chosen, setChosen] = useState<CommitId | undefined>(Object.keys(typed).at(-1) ?? fix?.commit?.id);
@@ -101,7 +101,7 @@ export function Reword({ at, fix, isSaving, onSave, failure }: Props): ReactNode
           />
         )}
       </div>
-      {failure}
+      {beforeSave}
       <footer className="pane-footer dialog-actions">
         <MainButton
           disabled={!isChanged}

@@ -21,7 +21,7 @@ export default function EditHere({
   hasFix,
   isSaving,
   onSave,
-  failure,
+  beforeSave,
 }: FixMethodProps & { paths: string[]; hasFix: boolean }): ReactNode {
   const files = useFiles(at, paths);
   const { path, file, edits } = files;
@@ -107,7 +107,7 @@ export default function EditHere({
         />
       </div>
       {content()}
-      {failure}
+      {beforeSave}
       <footer className="pane-footer">
         <span className={`grow clip meta ${files.isKept ? "" : "danger"}`}>
           {!files.isKept

@@ -4,7 +4,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Undo2 } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useActions } from "../actions";
-import type { ItemView, NewFix, OnItem } from "../generated/wire";
+import type { ItemId, ItemView, NewFix, OnItem } from "../generated/wire";
 import type { ItemDecision } from "../inbox/undo";
 import { Comments } from "../item/Thread";
 import { useItem } from "../item/useItem";
@@ -16,41 +16,54 @@ import { Segments } from "../parts/Fields";
 import type { Option } from "../parts/Menu";
 import { Note, ProblemNote } from "../parts/Note";
 import { Loading, QueryFallback } from "../parts/States";
-import { queryFor, useCommand } from "../queries";
-import { listed } from "../words";
+import { storedKey } from "../place";
+import { queryFor, useAnswer, useCommand } from "../queries";
+import { useTypedText } from "../stored";
+import { count, listed } from "../words";
 import { EDITING } from "./actions";
 import { Pushed, Reword } from "./Commits";
+import { FromCheckout } from "./FromCheckout";
 import { OwnEditor } from "./OwnEditor";
+import { SameFix } from "./SameFix";
+import { SummaryField } from "./Summary";
+import { useRows } from "./useRows";
 import "./editor.css";
 
 const EditHere = lazy(() => import("./EditHere"));
 
-type FixMethod = "here" | "own" | "pushed" | "reword";
+type FixMethod = "here" | "own" | "checkout" | "same" | "pushed" | "reword";
 
 const METHODS: Option<FixMethod>[] = [
   { value: "here", label: "Edit here" },
   { value: "own", label: "Use my editor" },
+  { value: "checkout", label: "From my checkout" },
+  { value: "same", label: "Same fix as…" },
   { value: "pushed", label: "I pushed a commit" },
   { value: "reword", label: "Reword a commit" },
 ];
 
 export type FixMethodProps = {
   at: OnItem;
+  /** Every item that gets the fix, that of `at` first. */
+  ids: ItemId[];
   item: ItemView;
   isSaving: boolean;
   /** `onStored` runs only once the core has the fix. */
   onSave: (fix: NewFix, onStored?: () => void) => void;
-  /** Why saving failed, to show beside the button. */
-  failure: ReactNode;
+  /** The line on what the fix does, and why saving failed, to show above the button. */
+  beforeSave: ReactNode;
 };
 
 export function FixDialog({
   at,
+  also = [],
   update,
   onClose,
   onSaved,
 }: {
   at: OnItem;
+  /** More items that get the same fix. */
+  also?: ItemId[];
   /** Absent where the editor stays with one id, so that the core refuses a save after a follow-up. */
   update?: ReviewerUpdate;
   onClose: () => void;
@@ -66,6 +79,9 @@ export function FixDialog({
   });
   const [chosen, setChosen] = useState<FixMethod>();
   const save = useCommand("save_fix");
+  const rows = useRows(at.pull).filter(({ id }) => also.includes(id));
+  const [typed, setTyped] = useTypedText<string>(storedKey(at, "summary"));
+  const summary = typed ?? fix?.summary ?? (item?.row.source === "change" && !fix ? item.row.title : "");
 
   function choose(method: FixMethod): void {
     save.reset();
@@ -85,10 +101,13 @@ export function FixDialog({
     // Undoing the decision that an edit of the proposal makes keeps that edit, since it cost no other work.
     const wasDecided = item?.row.decision === "implement";
     const isAtStake = wasDecided || fix?.source !== "proposal";
+    // These are not what the line on the screen was written about.
+    const isOtherFix = newFix.kind === "proposal" || newFix.kind === "previous";
     save.mutate(
-      { ...at, fix: newFix },
+      { ...at, fix: newFix, also, summary: isOtherFix ? undefined : summary },
       {
         onSuccess: (hasReplaced) => {
+          setTyped(undefined);
           onStored?.();
           onSaved(hasReplaced && isAtStake ? { wasDecided } : undefined);
         },
@@ -106,24 +125,30 @@ export function FixDialog({
         </>
       );
 
-    const failure = save.error && (
-      <div className="fix-failure">
+    const beforeSave = (
+      <div className="stack fix-summary">
         <ProblemNote problem={save.error} />
+        <SummaryField value={summary} hint={summaryHint(item)} onChange={setTyped} />
       </div>
     );
-    const props: FixMethodProps = { at, item, isSaving: save.isPending, onSave, failure };
+    const ids = [at.id, ...also];
+    const props: FixMethodProps = { at, ids, item, isSaving: save.isPending, onSave, beforeSave };
     const marked = conflicts.data ?? [];
     const paths = [
       ...new Set([
         ...marked,
         code.data?.excerpt?.path ?? item.row.path,
         ...(fix?.diff.map((file) => file.path) ?? []),
+        ...rows.map(({ path }) => path),
       ]),
     ].filter((path) => path !== null);
     return (
       <div className="fix-panes">
         <aside className="stack loose fix-thread" aria-label="Thread">
           <Comments item={item} />
+          {also.map((id) => (
+            <OtherThread key={id} at={{ ...at, id }} />
+          ))}
           {marked.length > 0 ? (
             <Note tone="warn">
               <p className="medium">The fix conflicts in {listed(marked)}.</p>
@@ -140,7 +165,7 @@ export function FixDialog({
           ) : (
             <ProblemNote problem={fix?.held?.problem} tone="warn" />
           )}
-          {fix?.has_proposal && fix.source !== "proposal" && (
+          {also.length === 0 && fix?.has_proposal && fix.source !== "proposal" && (
             <Button size="small" disabled={save.isPending} onClick={() => onSave({ kind: "proposal" })}>
               Use the reviewer's proposal instead
             </Button>
@@ -154,7 +179,7 @@ export function FixDialog({
               Use the earlier suggestion
             </Button>
           )}
-          {fix?.has_previous && (
+          {also.length === 0 && fix?.has_previous && (
             <Button
               size="small"
               icon={Undo2}
@@ -181,6 +206,8 @@ export function FixDialog({
             </Suspense>
           )}
           {method === "own" && <OwnEditor {...props} />}
+          {method === "checkout" && <FromCheckout {...props} />}
+          {method === "same" && <SameFix {...props} />}
           {method === "pushed" && <Pushed {...props} fix={fix} />}
           {method === "reword" && <Reword {...props} fix={fix} />}
         </div>
@@ -189,9 +216,30 @@ export function FixDialog({
   }
 
   return (
-    <Dialog title="Fix" detail={item?.row.title} className="fix-dialog" onClose={onClose}>
+    <Dialog
+      title={also.length > 0 ? `One fix for ${count(also.length + 1, "item")}` : "Fix"}
+      detail={[item?.row, ...rows].map((row) => row?.title).join(" · ")}
+      className="fix-dialog"
+      onClose={onClose}
+    >
       {update?.note}
       {body()}
     </Dialog>
+  );
+}
+
+function summaryHint({ route, is_typed }: ItemView): string {
+  if (route === "nowhere") return "This becomes the commit's text.";
+  return is_typed.implement
+    ? "This becomes the commit's text. The reply that you wrote stays."
+    : "This becomes the reply and the commit's text.";
+}
+
+function OtherThread({ at }: { at: OnItem }): ReactNode {
+  const query = useAnswer("item", at);
+  return query.data ? (
+    <Comments item={query.data} />
+  ) : (
+    <QueryFallback query={query} loading="Opening the item…" />
   );
 }

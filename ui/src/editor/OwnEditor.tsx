@@ -10,7 +10,7 @@ import { Empty } from "../parts/States";
 import { useCommand } from "../queries";
 import type { FixMethodProps } from "./FixDialog";
 
-export function OwnEditor({ at, item, isSaving, onSave, failure }: FixMethodProps): ReactNode {
+export function OwnEditor({ at, item, isSaving, onSave, beforeSave }: FixMethodProps): ReactNode {
   const open = useCommand("open_work_tree");
   const path = open.data?.path ?? item.work_tree;
   return (
@@ -42,7 +42,7 @@ export function OwnEditor({ at, item, isSaving, onSave, failure }: FixMethodProp
         <ProblemNote problem={open.error} />
         <ProblemNote problem={open.data?.problem} tone="warn" />
       </Empty>
-      {failure}
+      {beforeSave}
       <footer className="pane-footer dialog-actions">
         <Button
           look={path ? "primary" : "plain"}

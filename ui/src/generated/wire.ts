@@ -67,6 +67,10 @@ export type Commands = {
   fix_conflicts: { request: OnItem; answer: Array<string> };
   /** Stores the item's fix and decides Implement. True if it replaced another, which `Previous` brings back. */
   save_fix: { request: SaveFix; answer: boolean };
+  /** Adds an item for a change that no comment asked for. */
+  add_change: { request: AddChange; answer: ItemId };
+  /** Reads the linked clone, so it can be slow. Absent where none is linked. */
+  checkout_changes: { request: OnPull; answer: CheckoutView | null };
   /** Makes a work tree for the item and opens it in the person's editor. */
   open_work_tree: { request: OnItem; answer: WorkTree };
   /** Keeps guidance or an edited plan, for the next time that the agent works on the fix. */
@@ -195,6 +199,8 @@ stack: CommitId | null,
 is_interrupted: boolean, };
 
 export type Activity = "preparing" | "publishing" | "interrupted";
+
+export type AddChange = { pull: PullKey, summary?: string, fix?: NewFix, };
 
 export type AddPull = { text: string, };
 
@@ -408,6 +414,10 @@ export type CheckoutUpdate = { "kind": "done", message: string, } | { "kind": "n
 /**
  * What the person said about a reply in the preview.
  */
+export type CheckoutHunk = { id: string, diff: Array<FileDiff>, item: ItemId | null, };
+
+export type CheckoutView = { path: string, note: string | null, hunks: Array<CheckoutHunk>, taken: Array<ItemId>, left_out: Array<string>, };
+
 export type Choice = "accept" | "skip";
 
 export type CiCheck = { name: string,
@@ -435,7 +445,7 @@ export type Cleaned = { freed: number, removed: Array<Removed>, kept: Array<Kept
  */
 problems: Array<Problem>, };
 
-export type CodeView = {
+export type CodeView = { related: Array<RelatedItem>,
 /**
  * Absent for an item with no place.
  */
@@ -730,7 +740,7 @@ note: string | null,
  */
 changes: FileDiff | null, };
 
-export type FeedbackKind = "review-comment" | "review" | "issue-comment";
+export type FeedbackKind = "review-comment" | "review" | "issue-comment" | "change";
 
 export type FileDiff = { path: string, added: number, removed: number,
 /**
@@ -787,7 +797,7 @@ export type FixSource = "proposal" | "edit" | "agent" | "pushed" | "reword";
 
 export type FixState = "writing" | "unread" | "preparing" | "unprepared" | "ready" | "needed" | "held";
 
-export type FixView = { source: FixSource,
+export type FixView = { source: FixSource, summary: string | null,
 /**
  * The reviewer proposes a change that could take its place.
  */
@@ -1109,7 +1119,7 @@ export type Mergeable = "clean" | "conflicting" | "unknown";
 
 export type Need = { "kind": "scope" } | { "kind": "sso", url: string, };
 
-export type NewFix = { "kind": "earlier_suggestion" } | { "kind": "previous" } | { "kind": "proposal" } | { "kind": "edit", files: Array<EditedFile>, } | { "kind": "work_tree" } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, };
+export type NewFix = { "kind": "earlier_suggestion" } | { "kind": "previous" } | { "kind": "proposal" } | { "kind": "edit", files: Array<EditedFile>, } | { "kind": "work_tree" } | { "kind": "same_as", item: ItemId, } | { "kind": "joined_with", item: ItemId, } | { "kind": "checkout", hunks: Array<string> | null, } | { "kind": "patch", text: string, } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, };
 
 /**
  * An approval, or thanks that ask for nothing.
@@ -1378,6 +1388,10 @@ export type ReadOverview = { pull: PullKey,
 again: boolean, };
 
 export type Refresh = "no" | "remote" | "retry";
+
+export type RelatedItem = { id: ItemId, title: string, relation: Relation, };
+
+export type Relation = "shares" | "overlaps" | "covers" | "covered_by";
 
 export type RemoveSuppression = { repo: string, rule: Suppression, };
 
@@ -1661,7 +1675,7 @@ export type SaveDraft = { pull: PullKey, id: ItemId, decision: Decision,
  */
 text: string | null, };
 
-export type SaveFix = { pull: PullKey, id: ItemId, fix: NewFix, };
+export type SaveFix = { pull: PullKey, id: ItemId, fix: NewFix, also?: Array<ItemId>, summary?: string, };
 
 export type SaveReport = { folder: string,
 /**
@@ -1860,7 +1874,7 @@ export type SignOut = { host: string, };
 /**
  * Where an item comes from.
  */
-export type Source = "thread" | "body" | "note" | "imported" | "analysis_file";
+export type Source = "thread" | "body" | "note" | "imported" | "change" | "analysis_file";
 
 /**
  * Both ends are included.

@@ -1,6 +1,5 @@
 // Stands in for the action bar while items are selected.
 
-import { CheckCheck, CircleCheck, Clock, Wrench, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useActions } from "../actions";
 import type { Decision } from "../generated/wire";
@@ -11,10 +10,11 @@ type Props = {
   total: number;
   onDecide: (decision: Decision | "done") => void;
   onAccept: (() => void) | undefined;
+  onOneFix: (() => void) | undefined;
   onClear: () => void;
 };
 
-export function BulkBar({ total, onDecide, onAccept, onClear }: Props): ReactNode {
+export function BulkBar({ total, onDecide, onAccept, onOneFix, onClear }: Props): ReactNode {
   useActions(DECIDE, {
     accept: onAccept,
     implement: () => onDecide("implement"),
@@ -27,22 +27,27 @@ export function BulkBar({ total, onDecide, onAccept, onClear }: Props): ReactNod
       <strong className="accent figure" role="status">
         {total} <span className="bulk-word">selected</span>
       </strong>
-      <Button size="large" icon={Wrench} keys="I" onClick={() => onDecide("implement")}>
+      <Button size="large" keys="I" onClick={() => onDecide("implement")}>
         Implement
       </Button>
-      <Button size="large" icon={X} keys="X" onClick={() => onDecide("decline")}>
+      <Button size="large" keys="X" onClick={() => onDecide("decline")}>
         Decline…
       </Button>
-      <Button size="large" icon={Clock} keys="D" onClick={() => onDecide("defer")}>
+      <Button size="large" keys="D" onClick={() => onDecide("defer")}>
         Defer
       </Button>
-      <Button size="large" icon={CircleCheck} keys="E" onClick={() => onDecide("done")}>
+      <Button size="large" keys="E" onClick={() => onDecide("done")}>
         Done
       </Button>
-      <Button size="large" icon={CheckCheck} keys="Y" onClick={onAccept}>
+      <Button size="large" keys="Y" onClick={onAccept}>
         As advised…
       </Button>
-      <Button look="quiet" size="small" className="push" keys="Esc" onClick={onClear}>
+      {onOneFix && (
+        <Button size="large" onClick={onOneFix}>
+          One fix…
+        </Button>
+      )}
+      <Button look="quiet" size="small" className="push" title="Esc" onClick={onClear}>
         Clear
       </Button>
     </div>

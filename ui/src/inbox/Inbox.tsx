@@ -38,7 +38,9 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
   const at = useMemo(() => opened && withLatestId(pulls, opened), [pulls, opened]);
   const queue = useQueue(pulls, scope, at);
   const cursor = useCursor(queue, scope, at);
-  const { selection, ...bulk } = useBulk(queue, cursor, decisions.decideMany);
+  const { selection, ...bulk } = useBulk(queue, cursor, decisions.decideMany, (decided) =>
+    decisions.decide(decided, async () => {}),
+  );
   const undo = useUndo(decisions, at, cursor.show);
 
   // A tiny window has room for the queue or the item, and not for both.

@@ -5,7 +5,9 @@ import {
   Combine,
   Ellipsis,
   EyeOff,
+  FilePlus,
   FileUp,
+  FolderGit2,
   Inbox,
   LayoutList,
   ListChecks,
@@ -18,6 +20,8 @@ import { type ReactNode, useState } from "react";
 import { declareActions, useActions } from "../actions";
 import { AnalyseDialog } from "../analysis/AnalyseDialog";
 import { call, openLink } from "../core";
+import { AddChange } from "../editor/AddChange";
+import { CheckoutDialog } from "../editor/CheckoutDialog";
 import type { PullView } from "../generated/wire";
 import { ImportFindings } from "../import/ImportFindings";
 import { IntentPanel } from "../intent/IntentPanel";
@@ -31,6 +35,8 @@ import { pullLabel } from "../words";
 const PULL = declareActions("Pull request", {
   overview: { name: "Overview", keys: ["shift+o"], icon: LayoutList },
   queue: { name: "Show only its feedback", icon: Inbox },
+  checkout: { name: "Take fixes from my checkout…", icon: FolderGit2 },
+  change: { name: "Add a change of my own…", icon: FilePlus },
   intent: { name: "Intent check…", icon: ListChecks },
   fold: { name: "Fold fixups…", icon: Combine },
   import: { name: "Import findings…", icon: FileUp },
@@ -46,7 +52,7 @@ export function PullMenu({ pull, isScope }: { pull: PullView; isScope?: boolean 
   const { go } = useNavigation();
   const analyze = useCommand("analyze");
   const action = useAction((work: () => Promise<unknown>) => work());
-  const [opened, setOpened] = useState<"import" | "intent">();
+  const [opened, setOpened] = useState<"import" | "intent" | "checkout" | "change">();
   const close = (): void => setOpened(undefined);
   const on = { pull: pull.key };
   const review = (): void => go({ screen: "publish", ...on });
@@ -55,6 +61,8 @@ export function PullMenu({ pull, isScope }: { pull: PullView; isScope?: boolean 
   const handlers = {
     overview: () => go({ screen: "overview", ...on }),
     queue: !isScope && (() => go({ screen: "inbox", scope: on })),
+    checkout: pull.state === "open" && (() => setOpened("checkout")),
+    change: pull.state === "open" && (() => setOpened("change")),
     intent: () => setOpened("intent"),
     fold: () => go({ screen: "publish", ...on, fold: true }),
     import: () => setOpened("import"),
@@ -86,6 +94,8 @@ export function PullMenu({ pull, isScope }: { pull: PullView; isScope?: boolean 
         ))}
       </Menu>
       {opened === "import" && <ImportFindings pull={pull.key} title={pull.title} onClose={close} />}
+      {opened === "checkout" && <CheckoutDialog pull={pull.key} title={pull.title} onClose={close} />}
+      {opened === "change" && <AddChange pull={pull.key} onClose={close} />}
       <AnalyseDialog pull={pull} analyze={analyze} />
       {opened === "intent" && <IntentPanel pull={pull.key} onClose={close} />}
       <ProblemDialog

@@ -3,6 +3,7 @@
 import {
   CheckCheck,
   ChevronsUpDown,
+  Combine,
   CopyCheck,
   FunnelX,
   ListFilter,
@@ -34,5 +35,6 @@ export const MANY = declareActions("Many at once", {
   extendUp: { name: "Extend the selection up", keys: ["shift+k", "shift+arrowup"], isMove: true },
   selectAll: { name: "Select all", keys: ["mod+a"], icon: CopyCheck },
   acceptAll: { name: "Accept recommendations…", keys: ["shift+y"], icon: CheckCheck },
+  oneFix: { name: "Give the selection one fix…", icon: Combine },
   undoLast: { name: "Undo the last action", keys: ["mod+z"], icon: Undo2 },
 });

@@ -24,6 +24,7 @@ export const KIND_NAMES = {
   "review-comment": "Thread",
   review: "Review body",
   "issue-comment": "Conversation",
+  change: "My own change",
 } satisfies Record<Row["kind"], string>;
 
 export type Facet = "from" | "severity" | "advice" | "fix" | "kind" | "reviewer" | "repo";

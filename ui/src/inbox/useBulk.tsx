@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { useActions } from "../actions";
+import { FixDialog } from "../editor/FixDialog";
 import type { Decision } from "../generated/wire";
 import { itemKey } from "../place";
 import { MANY } from "./actions";
@@ -18,15 +19,18 @@ export function useBulk(
   queue: ArrangedQueue,
   cursor: Cursor,
   onDecide: (decided: ItemDecision[]) => void,
+  /** For a decision that the core has stored already. */
+  onDecided: (decided: ItemDecision) => void,
 ): { selection: Selection; bar: ReactNode; dialog: ReactNode } {
   const { items, current } = queue;
   const selection = useSelection(items);
   const [bulk, setBulk] = useState<Bulk>();
+  const [fixing, setFixing] = useState<Item[]>([]);
   const isOpen = (item: Item): boolean => isOpenIn(queue.listing.scope, item);
 
-  function decide(decided: ItemDecision[]): void {
+  function decide(decided: ItemDecision[], send = onDecide): void {
     const keys = new Set(decided.map(({ at }) => itemKey(at)));
-    onDecide(decided);
+    send(decided);
     selection.set([]);
     if (current && keys.has(current.key))
       cursor.show(nextFitting(cursor.position, (item) => isOpen(item) && !keys.has(item.key))?.at);
@@ -56,7 +60,19 @@ export function useBulk(
   const isSelecting = selection.items.length > 0;
   const candidates = isSelecting ? selection.items : queue.open;
   const acceptAll = candidates.length > 0 ? () => setBulk({ items: candidates }) : undefined;
+  const isOnePull =
+    selection.items.length > 1 && new Set(selection.items.map(({ at }) => at.pull)).size === 1;
+  const oneFix = isOnePull ? () => setFixing(selection.items) : undefined;
+  function onFixSaved(): void {
+    setFixing([]);
+    const decided = fixing.map(
+      ({ at, row }): ItemDecision => ({ at, title: row.title, outcome: "implement" }),
+    );
+    decide(decided, (all) => all.forEach(onDecided));
+  }
+  const [first, ...others] = fixing.map(({ at }) => at);
   useActions(MANY, {
+    oneFix,
     select: current && (() => selection.toggle(current)),
     extendDown: () => extend(1),
     extendUp: () => extend(-1),
@@ -71,9 +87,19 @@ export function useBulk(
         total={selection.items.length}
         onDecide={decideSelected}
         onAccept={acceptAll}
+        onOneFix={oneFix}
         onClear={() => selection.set([])}
       />
     ),
-    dialog: bulk && <BulkDialog bulk={bulk} onDecide={decide} onClose={() => setBulk(undefined)} />,
+    dialog: first ? (
+      <FixDialog
+        at={first}
+        also={others.map(({ id }) => id)}
+        onClose={() => setFixing([])}
+        onSaved={onFixSaved}
+      />
+    ) : (
+      bulk && <BulkDialog bulk={bulk} onDecide={decide} onClose={() => setBulk(undefined)} />
+    ),
   };
 }

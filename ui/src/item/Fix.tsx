@@ -10,11 +10,20 @@ import { hasUnsavedEdits } from "../editor/useFiles";
 import { Account, AgentAtWork, Flags } from "../fixing/AgentFix";
 import { GuidanceForm, ReviseForm } from "../fixing/Forms";
 import type { Guidance } from "../fixing/useGuidance";
-import type { AgentFixView, FixSource, FixView, Held, ItemView, OnItem } from "../generated/wire";
+import type {
+  AgentFixView,
+  FixSource,
+  FixView,
+  Held,
+  ItemView,
+  OnItem,
+  RelatedItem,
+} from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
 import { short } from "../words";
+import { RelatedFixes } from "./RelatedFixes";
 import { Section } from "./Section";
 
 const ACTIONS = declareActions("Agent", {
@@ -52,12 +61,13 @@ type Props = {
   at: OnItem;
   item: ItemView;
   fix: FixView | null | undefined;
+  related: RelatedItem[];
   shownPath: string | undefined;
   guidance: Guidance;
   onEdit: (() => void) | undefined;
 };
 
-export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): ReactNode {
+export function Fix({ at, item, fix, related, shownPath, guidance, onEdit }: Props): ReactNode {
   const adjust = useCommand("adjust");
   const [isRevising, setIsRevising] = useState(false);
   const unsaved = onEdit && hasUnsavedEdits(at) && (
@@ -74,7 +84,10 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
   );
   const agent = onEdit ? item.agent : null;
   const isAgentsTurn = Boolean(agent?.doing || agent?.failure);
-  const held = isAgentsTurn ? null : fix?.held;
+  const offers = onEdit && <RelatedFixes at={at} related={related} onEdit={onEdit} />;
+  const isOverlap =
+    fix?.held?.reason === "conflict" && related.some(({ relation }) => relation === "overlaps");
+  const held = isAgentsTurn || isOverlap ? null : fix?.held;
   const canRevise = agent && !isAgentsTurn && Boolean(fix?.diff.length) && item.row.in_round && item.can_undo;
   const markSeen = (): unknown =>
     fix && adjust.mutate({ ...at, change: { kind: "seen", digest: fix.digest } });
@@ -114,6 +127,7 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
     if (!onEdit || item.row.view === "set_aside") return null;
     return (
       <Section label="Fix">
+        {offers}
         <p className="row item-absent">
           <span className="grow dim">
             {agent
@@ -184,6 +198,7 @@ export function Fix({ at, item, fix, shownPath, guidance, onEdit }: Props): Reac
         {account && <Account account={account} />}
         <Diff files={fix.diff} source={{ fix: at }} hidesOnlyPath={shownPath} />
       </div>
+      {offers}
       {held && (
         <>
           <ProblemNote problem={held.problem} tone="warn" about={agentHint(held, agent)}>

@@ -68,6 +68,7 @@ export function ItemBody({ at, open, reply, decider, onShow }: Props): ReactNode
           at={at}
           item={item}
           fix={fix}
+          related={code.data?.related ?? []}
           shownPath={code.data?.excerpt?.path}
           guidance={decider.guidance}
           onEdit={editFix}

@@ -20,8 +20,7 @@ import type { Reply } from "./useReply";
 const DRAFTS: Record<Decision, { label: string; placeholder: string; next: Decision }> = {
   implement: {
     label: "If implemented",
-    placeholder: "Written from the diff once there is a fix",
-
+    placeholder: "Names the commit once there is a fix",
     next: "decline",
   },
   decline: {

@@ -15,6 +15,7 @@ const LABELS: Record<FeedbackKind, string> = {
   "review-comment": "Thread",
   review: "Review",
   "issue-comment": "Comment",
+  change: "Change",
 };
 
 function showsPrompt({ agent_prompt, comments }: ItemView): boolean {

@@ -1,5 +1,6 @@
 // An item that is held back, with the reason and the ways forward.
 
+import { useQuery } from "@tanstack/react-query";
 import { RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Output } from "../code/Code";
@@ -8,10 +9,12 @@ import { call } from "../core";
 import { FixDialog } from "../editor/FixDialog";
 import type { Direction, HeldReason, LeftOut, PullKey, PullView } from "../generated/wire";
 import { placeOf } from "../inbox/QueueRow";
+import { RelatedFixes } from "../item/RelatedFixes";
 import { Button } from "../parts/Button";
 import { StatusMark } from "../parts/Marks";
 import { OpenItemButton } from "../parts/OpenItemButton";
 import { useNavigation } from "../place";
+import { queryFor } from "../queries";
 import { nextStepOf } from "../words";
 import { Subject } from "./Subject";
 import type { Round } from "./useRound";
@@ -63,6 +66,8 @@ export function LeftOutRow({ pullKey, pull, item, round, isRepeat }: Props): Rea
   const needsReply =
     reason === "no_reply" || item.outcome !== "implement" || (hasSecret && item.diff.length === 0);
   const { digest } = item;
+  const code = useQuery({ ...queryFor("item_code", { ...at, context: 0 }), enabled: reason === "conflict" });
+  const overlaps = (code.data?.related ?? []).filter(({ relation }) => relation === "overlaps");
   return (
     <li className="left-out" aria-label={`Left out: ${item.title}`}>
       <div className="row commit-row">
@@ -75,7 +80,14 @@ export function LeftOutRow({ pullKey, pull, item, round, isRepeat }: Props): Rea
         </span>
       </div>
       <div className="stack left-out-detail">
-        {isRepeat ? (
+        {overlaps.length > 0 ? (
+          <RelatedFixes
+            at={at}
+            related={overlaps}
+            onEdit={() => setIsEditing(true)}
+            onChange={() => round.show("no")}
+          />
+        ) : isRepeat ? (
           <p className="note-next">For the same reason.</p>
         ) : (
           <>
@@ -162,7 +174,11 @@ export function LeftOutRow({ pullKey, pull, item, round, isRepeat }: Props): Rea
       {isEditing && (
         <FixDialog
           at={at}
-          onClose={() => setIsEditing(false)}
+          onClose={() => {
+            setIsEditing(false);
+            // Joining two fixes changes them before anything is saved here.
+            if (reason === "conflict") round.show("no");
+          }}
           onSaved={() => {
             setIsEditing(false);
             round.show("no");

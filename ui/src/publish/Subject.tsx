@@ -29,7 +29,7 @@ export function Subject({ id, subject, round }: { id: ItemId; subject: string; r
               label="Subject"
               value={text}
               onChange={setText}
-              hint="Leave it empty to use the item's title. A fixup takes it only if a hook refuses its own message."
+              hint="Leave it empty to use what you said you did. A fixup takes it only if a hook refuses its own message."
             />
           </DialogForm>
         </Dialog>

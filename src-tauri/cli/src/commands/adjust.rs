@@ -35,7 +35,7 @@ pub struct Arguments {
     /// You have read the fix, so its code may run. With the digest that show or run printed, only that version
     #[arg(long, group = "changes", value_name = "DIGEST", num_args = 0..=1, require_equals = true)]
     seen: Option<Option<String>>,
-    /// The subject of the fix's commit, where that is no fixup. Empty for the item's title
+    /// The subject of the fix's commit, where that is no fixup. Empty for the fix's summary
     #[arg(long, group = "changes", value_name = "TEXT")]
     subject: Option<String>,
 }

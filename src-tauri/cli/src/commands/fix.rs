@@ -1,21 +1,62 @@
-//! `redress fix`: gives an item a fix that the person made, or has the agent write one.
+//! `redress fix`: gives items a fix that the person made, or has the agent write one.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
-use redress_core::model::{CommitId, Result};
-use redress_core::wire::{DirectAgent, Direction, Guide, NewFix, OnItem, SaveFix, ShowCode};
+use redress_core::app::read_text;
+use redress_core::model::{Problem, PullKey, Result};
+use redress_core::wire::{
+    AddChange, DirectAgent, Direction, Guide, NewFix, OnItem, RelatedItem, Relation, SaveFix, ShowCode,
+};
 
+use super::link;
 use super::show::add_agent_report;
+use crate::context::here;
 use crate::output::{tell, tell_problem};
-use crate::page::{Page, word};
+use crate::page::{Page, YELLOW, word};
 use crate::{Context, ItemName, Report};
 
-const BY_HAND: [&str; 7] = ["undo", "open", "take", "suggestion", "commit", "reword", "keep"];
+const BY_HAND: [&str; 12] = [
+    "undo",
+    "open",
+    "take",
+    "suggestion",
+    "commit",
+    "reword",
+    "keep",
+    "patch",
+    "from_checkout",
+    "same_as",
+    "join",
+    "summary",
+];
+const BY_AGENT: [&str; 4] = ["agent", "revise", "retry", "keep"];
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("way").required(true)))]
+#[command(group(ArgGroup::new("way")))]
 pub struct Arguments {
-    #[command(flatten)]
-    item: ItemName,
+    /// The pull request, and ids from `redress list`. Several items get one fix
+    #[arg(value_name = "[PR] ID", required_unless_present = "new")]
+    words: Vec<String>,
+    /// Add a change of your own, which no comment asked for
+    #[arg(long, requires = "way", conflicts_with_all = ["take", "suggestion", "undo", "same_as", "join"], conflicts_with_all = BY_AGENT)]
+    new: bool,
+    /// What you did, in one line: the reply and the commit's text
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "undo", conflicts_with_all = BY_AGENT)]
+    summary: Option<String>,
+    /// Take your clone's uncommitted edits and unpushed commits, except what other fixes have taken
+    #[arg(long, group = "way")]
+    from_checkout: bool,
+    /// Take this patch, or with - the one on standard input
+    #[arg(long, group = "way", value_name = "FILE")]
+    patch: Option<PathBuf>,
+    /// Use the fix of this other item
+    #[arg(long, group = "way", value_name = "ID")]
+    same_as: Option<String>,
+    /// Make one fix of the item's and this other item's, and open it to settle where they overlap
+    #[arg(long, group = "way", value_name = "ID")]
+    join: Option<String>,
     /// Make a work tree for the item, open it in your editor, and print its path
     #[arg(long, group = "way")]
     open: bool,
@@ -28,14 +69,14 @@ pub struct Arguments {
     /// Bring back the fix that the current one replaced
     #[arg(long, group = "way")]
     undo: bool,
-    /// A commit that you pushed holds the fix
-    #[arg(long, group = "way", value_name = "HASH")]
+    /// A commit that you pushed holds the fix: a hash, or a revision such as HEAD~1
+    #[arg(long, group = "way", value_name = "REV")]
     commit: Option<String>,
     /// Give this commit a new message
-    #[arg(long, group = "way", value_name = "HASH", requires = "message")]
+    #[arg(long, group = "way", value_name = "REV", requires = "message")]
     reword: Option<String>,
     /// The new message
-    #[arg(long, value_name = "TEXT", conflicts_with_all = ["undo", "open", "take", "suggestion", "commit", "agent", "revise", "retry", "keep"])]
+    #[arg(long, value_name = "TEXT", requires = "reword", conflicts_with_all = ["undo", "open", "take", "suggestion", "commit", "patch", "from_checkout", "same_as", "join"], conflicts_with_all = BY_AGENT)]
     message: Option<String>,
     /// Have the agent write the fix now
     #[arg(long, group = "way")]
@@ -58,36 +99,132 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
-    let target = context.item(&arguments.item).await?;
-    if arguments.open {
-        return open(target, context).await;
+    if arguments.new {
+        return add_change(arguments, context).await;
     }
-    let direction = (arguments.revise.map(|remark| Direction::Revise { remark }))
+    let name = ItemName { words: arguments.words.clone() };
+    let direction = (arguments.revise.clone().map(|remark| Direction::Revise { remark }))
         .or(arguments.agent.then_some(Direction::Write))
         .or(arguments.retry.then_some(Direction::Retry))
         .or(arguments.keep.then_some(Direction::Keep));
     if let Some(direction) = direction {
+        let target = context.item(&name).await?;
         let OnItem { pull, id } = target.clone();
         context.app.guide(Guide { pull, id, guidance: arguments.guidance, plan: arguments.plan }).await?;
         return direct(target, direction, context).await;
     }
-    let fix = match (arguments.commit, arguments.reword.zip(arguments.message)) {
-        (Some(commit), _) => NewFix::Pushed { commit: CommitId(commit) },
-        (None, Some((commit, message))) => NewFix::Reword { commit: CommitId(commit), message },
-        (None, None) if arguments.take => NewFix::WorkTree,
-        (None, None) if arguments.undo => NewFix::Previous,
-        (None, None) => NewFix::Proposal,
-    };
-    if matches!(fix, NewFix::Pushed { .. } | NewFix::Reword { .. }) {
-        // The commit may have been pushed since the last sync.
-        context.refresh(&target.pull, true).await?;
-    }
-    let request = SaveFix { pull: target.pull.clone(), id: target.id.clone(), fix };
-    context.progress.during("Keep the fix", context.app.save_fix(request)).await?;
     if arguments.undo {
+        let target = context.item(&name).await?;
+        save(std::slice::from_ref(&target), NewFix::Previous, None, context).await?;
         return show_fix(target, context).await;
     }
-    Ok(Report::of(format!("{}: implement", target.id)).with("item", context.listed(&target)?))
+    let targets = context.items(&name).await?;
+    let first = targets[0].clone();
+    if arguments.open {
+        if arguments.summary.is_some() {
+            return Err(Problem::usage("--open stores no fix yet.", "Give --summary with --take."));
+        }
+        return open(first, context).await;
+    }
+    match way(&arguments, &first.pull, context).await? {
+        Some(fix) => save(&targets, fix, arguments.summary, context).await?,
+        None if arguments.summary.is_some() => {
+            for target in targets.chunks(1) {
+                let own = NewFix::SameAs { item: target[0].id.clone() };
+                save(target, own, arguments.summary.clone(), context).await?;
+            }
+        }
+        None => {
+            let next_step =
+                "Give --from-checkout, --patch FILE, --open or another way from `redress fix --help`.";
+            return Err(Problem::usage("The arguments do not say where the fix comes from.", next_step));
+        }
+    }
+    if arguments.join.is_some() { open(first, context).await } else { saved(&targets, context).await }
+}
+
+/// Absent where no option names a fix.
+async fn way(arguments: &Arguments, pull: &PullKey, context: &Context) -> Result<Option<NewFix>> {
+    let revision = arguments.commit.as_ref().or(arguments.reword.as_ref());
+    if revision.is_some() || arguments.from_checkout || arguments.patch.is_some() {
+        // The person may have pushed or pulled since the last sync.
+        context.refresh(pull, true).await?;
+    }
+    Ok(Some(if let Some(revision) = revision {
+        let commit = context.app.commit_named(pull, revision, &here()).await?;
+        match arguments.message.clone() {
+            Some(message) => NewFix::Reword { commit, message },
+            None => NewFix::Pushed { commit },
+        }
+    } else if let Some(file) = &arguments.patch {
+        NewFix::Patch { text: read_patch(file)? }
+    } else if let Some(id) = &arguments.same_as {
+        NewFix::SameAs { item: context.whole_id(pull, id)? }
+    } else if let Some(id) = &arguments.join {
+        NewFix::JoinedWith { item: context.whole_id(pull, id)? }
+    } else if arguments.from_checkout {
+        NewFix::Checkout { hunks: None, clone: link::offer(pull, context).await? }
+    } else if arguments.take {
+        NewFix::WorkTree
+    } else if arguments.suggestion {
+        NewFix::Proposal
+    } else {
+        return Ok(None);
+    }))
+}
+
+fn read_patch(file: &Path) -> Result<String> {
+    if file == Path::new("-") {
+        return read_text("The patch", std::io::stdin());
+    }
+    read_text(&file.to_string_lossy(), File::open(file).map_err(|error| Problem::io("read", file, &error))?)
+}
+
+async fn save(targets: &[OnItem], fix: NewFix, summary: Option<String>, context: &Context) -> Result<()> {
+    let (OnItem { pull, id }, also) = (targets[0].clone(), targets[1..].iter().map(|it| it.id.clone()));
+    let request = SaveFix { pull, id, fix, also: Some(also.collect()), summary };
+    context.progress.during("Keep the fix", context.app.save_fix(request)).await.map(drop)
+}
+
+async fn add_change(arguments: Arguments, context: &Context) -> Result<Report> {
+    if arguments.words.len() > 1 {
+        return Err(Problem::usage("A new change has no id yet.", "Give only the pull request with --new."));
+    }
+    let pull = context.select_synced(arguments.words.first().map(String::as_str)).await?.pull;
+    let fix = way(&arguments, &pull, context).await?;
+    let request = AddChange { pull: pull.clone(), summary: arguments.summary, fix };
+    let id = context.progress.during("Add the change", context.app.add_change(request)).await?;
+    let target = OnItem { pull, id };
+    if !arguments.open {
+        return saved(&[target], context).await;
+    }
+    tell(&Page::of(format!("The change is {}.", target.id)));
+    Ok(open(target.clone(), context).await?.with("item", context.listed(&target)?))
+}
+
+/// Shows what was taken, and the other items that it bears on.
+async fn saved(targets: &[OnItem], context: &Context) -> Result<Report> {
+    let OnItem { pull, id } = targets[0].clone();
+    let code = context.app.item_code(ShowCode { pull, id: id.clone(), context: 0 }).await?;
+    let mut page = Page::default();
+    targets.iter().for_each(|target| page.line(format!("{}: implement", target.id)));
+    code.fix.iter().for_each(|fix| page.diff(&fix.diff));
+    for RelatedItem { id: other, title, relation } in &code.related {
+        let text = match relation {
+            Relation::Covers => format!(
+                "It also changes the lines of “{title}”. To answer that too: redress fix {other} --same-as {id}"
+            ),
+            Relation::Overlaps => format!(
+                "It overlaps the fix of “{title}”. To keep only this one: redress decide {other} reset\n\
+                 To edit both into one: redress fix {id} --join {other}"
+            ),
+            Relation::Shares | Relation::CoveredBy => continue,
+        };
+        page.add(YELLOW, "", text);
+    }
+    let ids = Vec::from_iter(targets.iter().map(|target| &target.id));
+    let report = Report::new(page).with("item", context.listed(&targets[0])?).with("ids", ids);
+    Ok(report.with("fix", code.fix).with("related", code.related))
 }
 
 async fn direct(target: OnItem, direction: Direction, context: &Context) -> Result<Report> {

@@ -15,6 +15,7 @@ mod history;
 mod import;
 mod insights;
 mod intent;
+mod link;
 mod list;
 mod list_filter;
 pub mod manual;
@@ -69,9 +70,12 @@ pub enum WithApp {
     Decide(decide::Arguments),
     /// Decide item by item at a terminal
     Triage(triage::Arguments),
-    /// Give an item its fix, and decide to implement it
-    #[command(override_usage = "redress fix [PR] ID --open|--take|--suggestion|--commit HASH|--reword HASH")]
-    Fix(fix::Arguments),
+    /// Give items one fix, and decide to implement it
+    #[command(
+        override_usage = "redress fix [PR] ID… --from-checkout|--patch FILE|--open|--take|--commit REV|… [--summary TEXT]\n       \
+        redress fix [PR] --new --from-checkout|--patch FILE|--open [--summary TEXT]"
+    )]
+    Fix(Box<fix::Arguments>),
     /// Change how an item is published
     #[command(override_usage = "redress adjust [PR] ID… [OPTIONS]")]
     Adjust(adjust::Arguments),
@@ -132,7 +136,7 @@ impl WithApp {
             Self::Intent(arguments) => intent::run(arguments, context).await,
             Self::Decide(arguments) => decide::run(arguments, context).await,
             Self::Triage(arguments) => triage::run(arguments, context).await,
-            Self::Fix(arguments) => fix::run(arguments, context).await,
+            Self::Fix(arguments) => fix::run(*arguments, context).await,
             Self::Adjust(arguments) => adjust::run(arguments, context).await,
             Self::Run(arguments) => run::run(arguments, context).await,
             Self::Import(arguments) => import::run(arguments, context).await,

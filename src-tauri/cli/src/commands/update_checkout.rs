@@ -22,6 +22,7 @@ pub struct Arguments {
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let pull = context.select(arguments.pull.as_deref()).await?.pull;
+    super::link::offer(&pull, context).await?;
     let stashed = async || {
         let mut all = context.app.stashed_work().await?;
         all.retain(|work| work.repo.eq_ignore_ascii_case(&pull.repo));

@@ -9,7 +9,7 @@ use crate::workflows::analysis::{criteria, items, suppressions};
 use crate::workflows::decide::{self, bulk};
 use crate::workflows::findings::import;
 use crate::workflows::health::{cleaning, disk, doctor, logs};
-use crate::workflows::prepare::{directing, editing};
+use crate::workflows::prepare::{directing, editing, saving, taking};
 use crate::workflows::publish::checkout;
 use crate::workflows::stacks::{branches, reviewing, status, undo, views};
 use crate::workflows::{settings, sync};
@@ -72,8 +72,12 @@ commands! {
     editing::read_file(ReadFile) -> EditorFile;
     /// The files in which the fix conflicts with today's branch. The editors show them with markers.
     editing::fix_conflicts(OnItem) -> Vec<String>;
-    /// Stores the item's fix and decides Implement. True if it replaced another, which `Previous` brings back.
-    editing::save_fix(SaveFix) -> bool;
+    /// Stores the items' fix and decides Implement. True if it replaced another, which `Previous` brings back.
+    saving::save_fix(SaveFix) -> bool;
+    /// Adds an item for a change that no comment asked for.
+    saving::add_change(AddChange) -> ItemId;
+    /// Reads the linked clone, so it can be slow. Absent where none is linked.
+    taking::checkout_changes(OnPull) -> Option<CheckoutView>;
     /// Makes a work tree for the item and opens it in the person's editor.
     editing::open_work_tree(OnItem) -> WorkTree;
     /// Keeps guidance or an edited plan, for the next time that the agent works on the fix.

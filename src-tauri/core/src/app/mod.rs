@@ -31,7 +31,7 @@ use crate::wire::Event;
 pub use self::views::listing::{ListedItem, ListedPull};
 pub use crate::board::{Part, Selector};
 pub use crate::services::accounts::AccountStatus;
-pub use crate::store::{FindingsFile, LogFile};
+pub use crate::store::{FindingsFile, LogFile, read_text};
 pub use crate::workflows::decide::triage::Undecided;
 pub use crate::workflows::findings::approval::{ApprovalLoop, Stale};
 pub use crate::workflows::stacks::status::BranchStatus;

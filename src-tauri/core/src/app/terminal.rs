@@ -1,20 +1,20 @@
 //! What the command line needs beyond the window's commands.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use super::dispatch::call;
 use super::views::listing;
 use super::*;
-use crate::model::{Pull, PullKey, Viewer};
+use crate::model::{CommitId, Pull, PullKey, Viewer};
 use crate::trace::OrLog;
 use crate::wire::{Analysed, Imported, OnItem, Refresh, RoundView, RunView, SignIn};
 use crate::workflows::analysis::items;
 use crate::workflows::decide::{self, triage};
 use crate::workflows::findings::{approval, import};
 use crate::workflows::health::cleaning;
-use crate::workflows::prepare::schedule;
+use crate::workflows::prepare::{schedule, taking};
 use crate::workflows::publish::run;
 use crate::workflows::settings;
 use crate::workflows::stacks::{branches, status};
@@ -56,6 +56,8 @@ forward! {
     fn triage::undecided(selector: &Selector) -> Result<Vec<Undecided>>;
     fn triage::set_skipped(item: &OnItem, is_skipped: bool) -> Result<()>;
     fn triage::forget_skipped(key: &PullKey) -> Result<()>;
+    fn [async] taking::clone_at(key: &PullKey, dir: &Path) -> Option<PathBuf>;
+    fn [async] taking::commit_named(key: &PullKey, text: &str, dir: &Path) -> Result<CommitId>;
     fn [async] schedule::finish_task(request: &OnItem) -> Result<()>;
     fn [async] round::finished_preview(selector: &Selector, refresh: Refresh) -> Result<RoundView>;
     fn [async] round::publish_selected(selector: &Selector, confirmed: &str) -> Result<RunView>;

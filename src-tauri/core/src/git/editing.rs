@@ -150,7 +150,7 @@ impl Repo {
 }
 
 /// What editors and file managers leave beside a person's work: swap, lock, backup and project files.
-fn is_editor_file(path: &str) -> bool {
+pub(super) fn is_editor_file(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let is_swap =
         name.starts_with('.') && [".swp", ".swo", ".swn", ".kate-swp"].iter().any(|end| name.ends_with(end));

@@ -25,7 +25,7 @@ pub(super) struct LocalBranch {
     /// The remote-tracking refs of the pull request's branch.
     pub tracking: Vec<String>,
     /// Every head that Redress has seen on the pull request's branch.
-    seen_heads: Vec<CommitId>,
+    pub seen_heads: Vec<CommitId>,
 }
 
 /// Checks that `path` is a clone with a remote that is one of these `owner/name`.
@@ -108,7 +108,19 @@ impl Repo {
         Ok(u32::try_from(own.len()).unwrap_or(u32::MAX))
     }
 
-    pub(super) async fn local_branch(
+    /// As `local_branch`, for a caller that cannot do without it.
+    pub(super) async fn linked_branch(&self, remote: &Remote, config: &Config) -> Result<LocalBranch> {
+        let unlinked = || {
+            Problem::blocked("No clone is linked to this repository.", "Link yours with the `clone` setting.")
+        };
+        let clone = self.linked.as_ref().ok_or_else(unlinked)?;
+        self.local_branch(clone, remote, config).await?.ok_or_else(|| {
+            let cause = format!("No branch in {} tracks {}.", clone.display(), remote.branch);
+            Problem::blocked(cause, "Check the pull request's branch out there first.")
+        })
+    }
+
+    async fn local_branch(
         &self,
         clone: &Path,
         remote: &Remote,

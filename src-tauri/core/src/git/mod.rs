@@ -3,6 +3,7 @@
 //! The `git` program fetches, checks out, commits and pushes; git2 reads. Whatever changes the clone runs under a
 //! `TreeLock` or a `FetchLock` of the clones service, and so may take any of git's lock files as left by a kill.
 
+mod apply;
 mod check_tree;
 mod command;
 mod commit;
@@ -31,6 +32,7 @@ mod signing;
 mod stash;
 mod throwaway;
 mod tracking;
+mod unpublished;
 mod update;
 mod work_tree;
 
@@ -51,6 +53,7 @@ pub use repo::Repo;
 pub use signing::signing;
 pub use stash::{Stashed, restore_stashed, stashed};
 pub use throwaway::Throwaway;
+pub use unpublished::Unpublished;
 pub use update::Updated;
 
 // Most modules here need these, and take them from this one place.

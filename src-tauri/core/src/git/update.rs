@@ -4,13 +4,16 @@ use std::path::Path;
 
 use super::fetch::FETCH;
 use super::linked::{LocalBranch, idle_checkout};
-use super::{Git, Remote, Repo, Route, failed, failure, said, stash};
+use super::{Git, LocalRepo, Remote, Repo, Route, failed, failure, said, stash};
 use crate::disk;
 use crate::log::StepHandle;
-use crate::model::{CommitId, Problem, Result};
+use crate::model::{CommitId, Problem, Result, count};
+use crate::trace::OrLog;
 
 const INCOMING: &str = "refs/redress/incoming";
 const REASON: &str = "Redress: update my checkout";
+/// How many unpushed commits are looked for in what was published.
+const MAX_RECOGNISED: usize = 30;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Updated {
@@ -32,18 +35,9 @@ impl Repo {
         stash: bool,
         running: &StepHandle,
     ) -> Result<Updated> {
-        let Some(clone) = &self.linked else {
-            return Err(Problem::blocked(
-                "No clone is linked to this repository.",
-                "Link yours with the `clone` setting.",
-            ));
-        };
         let config = self.config().await?;
-        let Some(local) = self.local_branch(clone, remote, &config).await? else {
-            let cause = format!("No branch in {} tracks {}.", clone.display(), remote.branch);
-            return Err(Problem::blocked(cause, "Check the pull request's branch out there first."));
-        };
-        let name = &local.name;
+        let local = self.linked_branch(remote, &config).await?;
+        let (clone, name) = (&local.clone, &local.name);
         let checkout = idle_checkout(&self.environment, clone, name).await?;
 
         let head = self.fetch_into(clone, &self.route(remote, &config, false).await, running).await?;
@@ -51,22 +45,29 @@ impl Repo {
         if self.is_ancestor(clone, head.as_str(), &local.tip).await? {
             report.push(format!("Your branch {name} has all of the pull request's commits already."));
         } else {
-            let is_dirty = match &checkout {
-                Some(tree) => self.is_dirty(tree).await?,
-                None => false,
+            report.push(format!("Your branch {name} is up to date with {}.", head.short()));
+            let is_behind = self.is_ancestor(clone, &local.tip, head.as_str()).await?;
+            let mut target = head.to_string();
+            if !is_behind {
+                target = self.replay(&local, checkout.as_deref(), &target, &mut report).await?;
+            }
+            let (is_carried, is_dirty) = match &checkout {
+                Some(tree) => (self.carry(tree, &local, &target).await?, self.is_dirty(tree).await?),
+                None => (false, false),
             };
-            if is_dirty && !stash {
+            if is_dirty && !is_carried && !stash {
                 return Ok(Updated::NeedsStash);
             }
-            report.push(format!("Your branch {name} is up to date with {}.", head.short()));
-            let mut target = head.to_string();
-            if !self.is_ancestor(clone, &local.tip, head.as_str()).await? {
-                target = self.replay(&local, &target, &mut report).await?;
+            if !is_behind {
                 let backup = format!("refs/redress/backup/{}", local.tip);
                 self.in_clone(clone).args(["update-ref", &backup, &local.tip]).run("keep a backup").await?;
                 report.push(format!("Its earlier commits are kept at {backup}."));
             }
             match &checkout {
+                _ if is_carried => report.push(
+                    "The edits that were published are now committed, and any others are as you left them."
+                        .to_owned(),
+                ),
                 Some(tree) => is_restored = self.switch(tree, &local, &target, is_dirty, &mut report).await?,
                 None => {
                     let git = self.in_clone(clone).args(["update-ref", "-m", REASON]);
@@ -100,7 +101,7 @@ impl Repo {
         Ok(CommitId(head))
     }
 
-    async fn is_ancestor(&self, clone: &Path, older: &str, newer: &str) -> Result<bool> {
+    pub(super) async fn is_ancestor(&self, clone: &Path, older: &str, newer: &str) -> Result<bool> {
         Ok(self.in_clone(clone).args(["merge-base", "--is-ancestor", older, newer]).answer().await?.is_some())
     }
 
@@ -111,10 +112,42 @@ impl Repo {
         Ok(!changed.is_empty())
     }
 
+    /// Moves the branch with no stash if `target` holds some of the uncommitted edits, and says whether it did.
+    async fn carry(&self, tree: &Path, local: &LocalBranch, target: &str) -> Result<bool> {
+        let repo = LocalRepo::open(&self.environment, tree).await?;
+        repo.move_under_edits(&local.name, &local.tip, target).await
+    }
+
+    /// How many of `own`, the unpushed commits with the newest first, remain after those that `head` holds as fixes.
+    async fn still_unpublished(
+        &self,
+        local: &LocalBranch,
+        checkout: Option<&Path>,
+        own: &[String],
+        head: &str,
+    ) -> Result<usize> {
+        let repo = LocalRepo::open(&self.environment, checkout.unwrap_or(&local.clone)).await?;
+        let base = self.last_pushed(local, own).await?;
+        for (newer, commit) in own.iter().enumerate().take(MAX_RECOGNISED) {
+            if repo.is_published(&base, commit, head, newer == 0 && checkout.is_some()).await? {
+                return Ok(newer);
+            }
+        }
+        Ok(own.len())
+    }
+
     /// Puts the unpushed commits on `head`, in a work tree of its own so that a conflict touches nothing.
-    async fn replay(&self, local: &LocalBranch, head: &str, report: &mut Vec<String>) -> Result<String> {
+    async fn replay(
+        &self,
+        local: &LocalBranch,
+        checkout: Option<&Path>,
+        head: &str,
+        report: &mut Vec<String>,
+    ) -> Result<String> {
         let own = self.only_local(local, head, &[]).await?;
-        let Some(oldest) = own.last() else { return Ok(head.to_owned()) };
+        if own.is_empty() {
+            return Ok(head.to_owned());
+        }
         let stop = |reason: String| {
             let cause = format!(
                 "The unpushed commits on {} cannot be put on top, so nothing was changed: {reason}",
@@ -125,9 +158,18 @@ impl Repo {
                 "Rebase your clone on the remote branch, and settle it there. In a terminal, run `git pull --rebase`.",
             )
         };
-        if own != self.only_local(local, head, &["--no-merges", "--not", "--remotes"]).await? {
+        if !self.are_plain(local, head, &own).await? {
             return Err(stop("they hold a merge, or commits of another branch.".to_owned()));
         }
+        // Commits that are too large to compare are replayed, and git drops those that come to nothing.
+        let left = self.still_unpublished(local, checkout, &own, head).await.or_log().unwrap_or(own.len());
+        if left < own.len() {
+            report.push(format!(
+                "It already holds the changes of {}.",
+                count(own.len() - left, "unpushed commit")
+            ));
+        }
+        let Some(oldest) = own[..left].last() else { return Ok(head.to_owned()) };
 
         let scratch = disk::scratch(&self.dir)?;
         let tree = scratch.path().join("redress-replay");
@@ -152,7 +194,7 @@ impl Repo {
         .await;
         let remove = git(&local.clone).args(["worktree", "remove", "--force", "--"]).args([&tree]);
         remove.run("remove a work tree").await?;
-        report.push(match own.len() {
+        report.push(match left {
             1 => "Your unpushed commit was put on top.".to_owned(),
             count => format!("Your {count} unpushed commits were put on top."),
         });

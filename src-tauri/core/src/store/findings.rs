@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 
 use super::text;
-use crate::model::{Problem, ProblemCode, Result};
+use crate::model::{Problem, Result};
 use crate::reading::findings::{self, Contents, SavedSession};
 use crate::{disk, platform};
 
@@ -28,14 +28,8 @@ impl FindingsFile {
 
     /// `name` is what a message calls it.
     pub fn read(name: &str, source: impl Read) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let read = source.take(text::MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
-        read.map_err(|error| Problem::io("read", Path::new(name), &error))?;
-        let contents = text::decode(&bytes).and_then(|(text, _)| findings::read(&text::with_lf(&text)));
-        let contents = contents.map_err(|reason| {
-            let cause = format!("{name} cannot be read: {reason}.");
-            Problem::new(ProblemCode::Storage, cause, "Correct it and try again. Nothing was taken from it.")
-        })?;
+        let contents = findings::read(&text::with_lf(&text::read_text(name, source)?));
+        let contents = contents.map_err(|reason| text::unreadable(name, &reason))?;
         Ok(Self { contents, path: None })
     }
 

@@ -47,3 +47,4 @@ pub use renames::Renames;
 pub use sign_ins::SignIns;
 pub use spending::{DailyUsage, Spending};
 pub use suppressions::{parse_suppressions, with_suppressions};
+pub use text::read_text;

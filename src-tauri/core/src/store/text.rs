@@ -1,9 +1,12 @@
 //! Text as editors save it: byte-order marks, UTF-16 and every line ending.
 
+use std::io::Read;
+use std::path::Path;
+
 use encoding_rs::{UTF_16BE, UTF_16LE};
 
 pub use crate::model::with_lf;
-use crate::model::without_bom;
+use crate::model::{Problem, ProblemCode, without_bom};
 
 /// No file that Redress reads or writes here may be larger.
 pub const MAX_BYTES: usize = 8 << 20;
@@ -48,6 +51,19 @@ pub fn decode(bytes: &[u8]) -> Result<(String, Encoding), String> {
         return Err("it is not UTF-8 text, so save it as UTF-8".to_owned());
     }
     Ok((without_bom(&text).to_owned(), encoding))
+}
+
+/// Reads a file that the person gave, with its line endings. `name` is what a message calls it.
+pub fn read_text(name: &str, source: impl Read) -> Result<String, Problem> {
+    let mut bytes = Vec::new();
+    let read = source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
+    read.map_err(|error| Problem::io("read", Path::new(name), &error))?;
+    decode(&bytes).map(|(text, _)| text).map_err(|reason| unreadable(name, &reason))
+}
+
+pub fn unreadable(name: &str, reason: &str) -> Problem {
+    let cause = format!("{name} cannot be read: {reason}.");
+    Problem::new(ProblemCode::Storage, cause, "Correct it and try again. Nothing was taken from it.")
 }
 
 fn utf8(bytes: &[u8]) -> Result<String, String> {

@@ -9,6 +9,11 @@ impl Board {
         self.group(item).iter().any(|member| member.proposal().is_some())
     }
 
+    /// The person's line on what the item's fix does.
+    pub fn summary<'a>(&'a self, item: &'a Item) -> Option<&'a str> {
+        self.fix_group(item).into_iter().find_map(|member| member.work.summary.as_deref())
+    }
+
     /// What the thread proposed before its follow-up, if that would still change the branch.
     pub fn earlier_suggestion(&self, item: &Item, branch: &Branch, history: &dyn History) -> Option<Patch> {
         let (place, change) = (&self.thread(item)?.place, item.feedback.earlier_change.as_ref()?);

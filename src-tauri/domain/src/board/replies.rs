@@ -1,14 +1,14 @@
 //! What is said for each decision, where it goes, and whether it resolves the thread.
 
-use super::ResolvedFix;
+use super::{ItemFix, ResolvedFix, agents_reply};
 use crate::board::{Board, Item};
 use crate::model::{
-    Author, Choice, Comment, Decision, FileEdit, Held, HeldReason, NodeId, Outcome, ReplyMarker, Route,
-    Thread,
+    Author, Choice, Comment, Decision, Feedback, Held, HeldReason, ItemId, NodeId, Outcome, Patch,
+    ReplyMarker, Route, Source, Thread,
 };
 use crate::reading::asks_nothing;
 use crate::rules::reply;
-use crate::wire::Advice;
+use crate::wire::{Advice, FixSource};
 
 pub struct Draft {
     pub text: String,
@@ -17,7 +17,7 @@ pub struct Draft {
 }
 
 impl Board {
-    /// The reply for this decision. Where Implement has no draft, its reply is written from the diff.
+    /// The reply for this decision. Where Implement has no draft, `fix_reply` gives its reply.
     pub fn draft(&self, item: &Item, outcome: impl Into<Outcome>) -> Option<Draft> {
         let outcome = outcome.into();
         // A question that has gone out is no draft of the answer that follows it.
@@ -36,6 +36,9 @@ impl Board {
     pub fn route(&self, item: &Item) -> (Route, Option<String>) {
         let feedback = &item.feedback;
         match (self.thread(item), self.gate_of(item)) {
+            _ if item.feedback.source == Source::Change => {
+                (Route::Nowhere, Some("No comment asked for this change, so it gets no reply.".to_owned()))
+            }
             _ if item.feedback.source.is_local() => {
                 (Route::Nowhere, Some("Notes and imported findings never post anything.".to_owned()))
             }
@@ -144,14 +147,27 @@ pub fn hints(decision: Decision, text: &str) -> Vec<String> {
     Vec::from_iter((decision == Decision::Decline && is_curt).then(|| hint.to_owned()))
 }
 
-/// `committed` is what the finished commits change, which hooks can have altered.
-pub fn fix_reply(change: &ResolvedFix, committed: Option<&[FileEdit]>) -> String {
-    match change {
-        ResolvedFix::Patch(patch) => reply::for_fix(committed.unwrap_or(patch)),
-        ResolvedFix::Reword { .. } => reply::for_reword(),
-        ResolvedFix::OnBranch(_) => reply::for_pushed(),
-        ResolvedFix::Shared(_) | ResolvedFix::Held(_) => String::new(),
+/// The reply to the item where `fix`, which is `owner`'s, answers it and the person has typed none. `committed`
+/// is what the finished commits change, which hooks can have altered.
+pub fn fix_reply(
+    board: &Board,
+    item: &Item,
+    (owner, fix): (&ItemId, &ItemFix),
+    committed: Option<&Patch>,
+) -> String {
+    let summary = board.summary(item);
+    let ResolvedFix::Patch(wanted) = &fix.change else { return reply::for_fix(summary, false) };
+    let patch = committed.unwrap_or(wanted);
+    if let Some(text) = agents_reply(board, owner, patch).filter(|_| summary.is_none()) {
+        return text;
     }
+    let Feedback { author, change, change_author, .. } = &*item.feedback;
+    let is_their_suggestion = fix.source == FixSource::Proposal
+        && change.is_some()
+        && board.item(owner).is_ok_and(|owner| owner.feedback.change == *change)
+        && change_author.as_ref().is_none_or(|it| it == author)
+        && ResolvedFix::Patch(patch.clone()).digest() == fix.change.digest();
+    reply::for_fix(summary, is_their_suggestion)
 }
 
 /// The analysis file's reply was written for its own advice, and would be untrue under another decision.

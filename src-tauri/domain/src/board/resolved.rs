@@ -26,7 +26,7 @@ pub enum ResolvedFix {
     Reword { commit: CommitId, message: String },
     /// This commit of the branch holds the fix already.
     OnBranch(CommitId),
-    /// A duplicate's fix covers this item too.
+    /// The fix of a duplicate, or another item's copy of the same fix, covers this item too.
     Shared(ItemId),
     /// There is no fix that can go out.
     Held(Held),
@@ -39,13 +39,12 @@ impl Fixes {
         // first wins, so callers put the item that was chosen before its duplicates.
         let mut items = items.to_vec();
         items.sort_by_key(|item| (item.work.fix.is_none(), item.proposal().is_none()));
-        for item in items {
+        for &item in &items {
             // A fix that was edited after its push has more to give.
             let sent = item.work.sent.as_ref().filter(|sent| sent.spent.fix == item.work.fix_digest());
             let published = sent.and_then(|sent| sent.commit.as_ref());
-            let is_own = |fix: &ItemFix| !matches!(fix.change, ResolvedFix::Shared(_));
-            let covers = |other: &&Item| fixes.0.get(other.id()).is_some_and(is_own);
-            let owner = board.group(item).into_iter().find(covers).filter(|_| item.work.fix.is_none());
+            let owner_of = |other: &Item| fixes.of(other.id()).map(|(owner, _)| owner.clone());
+            let owner = board.group(item).into_iter().find_map(owner_of).filter(|_| item.work.fix.is_none());
             let change = match (published.filter(|commit| branch.commits.contains(commit)), owner) {
                 (Some(commit), _) if is_reverted(item, branch, history) => {
                     let cause =
@@ -54,7 +53,7 @@ impl Fixes {
                     ResolvedFix::Held(Held::because(HeldReason::Blocked, cause, next_step))
                 }
                 (Some(commit), _) => ResolvedFix::OnBranch(commit.clone()),
-                (None, Some(owner)) => ResolvedFix::Shared(owner.id().clone()),
+                (None, Some(owner)) => ResolvedFix::Shared(owner),
                 (None, None) => {
                     changed_proposal(board, item).unwrap_or_else(|| new_fix(board, item, branch, history))
                 }
@@ -62,6 +61,14 @@ impl Fixes {
             let change = match (&change, board.closed()) {
                 (ResolvedFix::Patch(_) | ResolvedFix::Reword { .. }, Some(problem)) => {
                     ResolvedFix::Held(Held::new(HeldReason::Blocked, problem))
+                }
+                (ResolvedFix::Patch(_) | ResolvedFix::Reword { .. }, None) => {
+                    let is_committed = |other: &&&Item| {
+                        let change = fixes.own(other.id()).map(|fix| &fix.change);
+                        matches!(change, Some(ResolvedFix::Patch(_) | ResolvedFix::Reword { .. }))
+                    };
+                    let copy = items.iter().filter(is_committed).find(|other| other.has_same_fix(item));
+                    copy.map_or(change, |owner| ResolvedFix::Shared(owner.id().clone()))
                 }
                 _ => change,
             };

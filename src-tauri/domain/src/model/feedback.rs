@@ -87,6 +87,8 @@ pub enum FeedbackKind {
     ReviewComment,
     Review,
     IssueComment,
+    /// A change of the person's own, which no comment asked for.
+    Change,
 }
 
 /// Where an item comes from.
@@ -100,6 +102,8 @@ pub enum Source {
     Note,
     /// A finding from a file.
     Imported,
+    /// A change that the person added, with no comment behind it.
+    Change,
     /// The item is known only from its analysis file.
     #[default]
     AnalysisFile,
@@ -108,7 +112,7 @@ pub enum Source {
 impl Source {
     /// Whether the person brought it in, so that there is nobody to answer.
     pub fn is_local(self) -> bool {
-        matches!(self, Self::Note | Self::Imported)
+        matches!(self, Self::Note | Self::Imported | Self::Change)
     }
 }
 

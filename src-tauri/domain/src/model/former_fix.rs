@@ -13,6 +13,7 @@ const KEPT: usize = 8;
 pub struct FormerFix {
     /// Absent for the reviewer's proposal.
     pub fix: Option<Fix>,
+    summary: Option<String>,
     seen: Option<String>,
     #[serde(rename = "account")]
     report: Option<FixReport>,
@@ -24,6 +25,7 @@ impl Work {
     pub fn current_fix(&self) -> FormerFix {
         FormerFix {
             fix: self.fix.clone(),
+            summary: self.summary.clone(),
             seen: self.seen.clone(),
             report: self.agent.report.clone(),
             written_on: self.agent.written_on.clone(),
@@ -36,7 +38,15 @@ impl Work {
         if self.fix != fix && (self.fix.is_some() || has_proposal) {
             self.keep_former(self.current_fix());
         }
+        self.summary.take_if(|_| self.fix != fix);
         self.fix = fix;
+    }
+
+    /// Follows a copy of another item's fix, so that code of the agent's stays unread here if it is there.
+    pub fn copy_report(&mut self, from: &Self) {
+        self.seen.clone_from(&from.seen);
+        // The agent mends only the original.
+        self.agent.report = from.agent.report.clone().map(|report| FixReport { is_edited: true, ..report });
     }
 
     pub fn keep_former(&mut self, former: FormerFix) {
@@ -53,11 +63,12 @@ impl Work {
     /// The current fix becomes the oldest, so undoing again and again comes back to it and loses none.
     pub fn undo_fix(&mut self) {
         self.former_fixes.retain(|former| former.fix != self.fix);
-        let Some(FormerFix { fix, seen, report, written_on, reply }) = self.former_fixes.pop() else {
+        let Some(FormerFix { fix, summary, seen, report, written_on, reply }) = self.former_fixes.pop()
+        else {
             return;
         };
         self.former_fixes.insert(0, self.current_fix());
-        (self.fix, self.seen) = (fix, seen);
+        (self.fix, self.summary, self.seen) = (fix, summary, seen);
         let agent = &mut self.agent;
         (agent.report, agent.written_on, agent.reply) = (report, written_on, reply);
         // The person chose this version, so the agent does not mend it unasked.

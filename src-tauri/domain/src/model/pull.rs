@@ -204,6 +204,11 @@ impl LineRange {
     pub fn overlaps(self, other: Self) -> bool {
         self.start <= other.end && other.start <= self.end
     }
+
+    /// Zero where they overlap, and one for neighbours.
+    pub fn distance(self, other: Self) -> u32 {
+        self.start.max(other.start).saturating_sub(self.end.min(other.end))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

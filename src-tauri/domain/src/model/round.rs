@@ -17,9 +17,13 @@ pub struct Identity {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct FixRequest {
     pub id: ItemId,
-    /// One line, from a reviewer's text. It names the log's step and an ordinary commit.
+    /// One line that names the log's step.
     pub title: String,
-    /// The person gave the title as a subject, so the fix may become an ordinary commit.
+    /// The subject that an ordinary commit gets.
+    pub subject: String,
+    /// The person's own line on what the fix does.
+    pub summary: Option<String>,
+    /// The person gave the subject, so the fix may become an ordinary commit.
     pub has_subject: bool,
     pub change: Change,
     /// The commit that the person chose for it to join.
@@ -36,7 +40,7 @@ pub struct FixRequest {
 pub enum Change {
     /// Replayed on the head and the fixes before it.
     Fix(Patch),
-    /// Always an ordinary commit, with the title as its subject.
+    /// Always an ordinary commit.
     Addition(Patch),
     /// A new message for one of the commits.
     Reword { commit: CommitId, message: String },

@@ -40,8 +40,10 @@ pub struct Work {
     pub agent: AgentWork,
     /// Its fix was pushed and the branch has since lost it, so it may be decided again.
     pub is_stranded: bool,
-    /// The subject of its ordinary commit, in place of the item's title.
+    /// The subject of its ordinary commit, in place of the summary.
     pub subject: Option<String>,
+    /// What the person says that the fix does, in one line. It becomes the reply and the commit's text.
+    pub summary: Option<String>,
     /// The `Feedback::request_digest` that the fix was made for, since a follow-up or an edit can ask for another.
     pub fix_for: Option<String>,
     /// The `Feedback::request_digest` that the Implement draft was written for.
@@ -68,9 +70,12 @@ impl Work {
         let work_tree = self.work_tree.take().filter(|_| !is_fixed);
         let agent = if is_fixed { AgentWork::default() } else { std::mem::take(&mut self.agent) };
         let former_fixes = if is_fixed { Vec::new() } else { std::mem::take(&mut self.former_fixes) };
+        let summary = self.summary.take().filter(|_| !is_fixed);
+        let has_words = summary.is_some() || self.drafts.contains_key(&Decision::Implement);
         *self = Self {
             fix_for: self.fix_for.take().filter(|_| fix.is_some()),
-            draft_for: self.draft_for.take().filter(|_| self.drafts.contains_key(&Decision::Implement)),
+            draft_for: self.draft_for.take().filter(|_| has_words),
+            summary,
             fix,
             former_fixes,
             drafts: std::mem::take(&mut self.drafts),
@@ -82,8 +87,10 @@ impl Work {
 
     /// Makes a change, and records that a new fix or a new reply to one was written for `request`.
     pub fn change_for(&mut self, request: &str, change: impl FnOnce(&mut Self)) {
-        let draft =
-            |work: &Self| work.drafts.get(&Decision::Implement).filter(|it| !it.trim().is_empty()).cloned();
+        let draft = |work: &Self| {
+            let typed = work.drafts.get(&Decision::Implement).filter(|it| !it.trim().is_empty());
+            typed.or(work.summary.as_ref()).cloned()
+        };
         let (old_fix, old_draft) = (self.fix.clone(), draft(self));
         change(self);
         let request = Some(request).filter(|request| !request.is_empty());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::board::{Board, Fixes, Item, ItemFix, ResolvedFix};
+use crate::board::{Board, Fixes, Item, ItemFix, Relations, ResolvedFix};
 use crate::model::{Blob, Branch, CommitId, FileEdit, History, Patch};
 use crate::rules::code::{self, OnConflict};
 
@@ -19,14 +19,25 @@ pub struct Layers<'a> {
 
 impl<'a> Layers<'a> {
     pub fn under(board: &Board, item: &Item, branch: &'a Branch, history: &'a dyn History) -> Self {
-        let group = board.fix_group(item);
-        let mut earlier = board.fix_queue();
-        earlier.retain(|other| !group.iter().any(|member| member.id() == other.id()));
-        earlier.retain(|other| item.work.queued_at.is_none_or(|at| other.work.queued_at < Some(at)));
+        let (group, earlier) = (board.fix_group(item), Self::earlier_items(board, item, branch, history));
         let mut layers = Self::of(board, &earlier, branch, history);
         let fixes = Fixes::derive(board, &group, branch, history);
         layers.own = layers.replayed(fixes.of(item.id()).map(|(_, fix)| fix), OnConflict::Mark);
         layers
+    }
+
+    /// The items whose fixes are applied before this one's, and are not the same fix.
+    pub fn earlier_items<'b>(
+        board: &'b Board,
+        item: &'b Item,
+        branch: &'b Branch,
+        history: &'b dyn History,
+    ) -> Vec<&'b Item> {
+        let own = [board.group(item), Relations { board, branch, history }.sharing(item)].concat();
+        let mut earlier = board.fix_queue();
+        earlier.retain(|other| !own.iter().any(|member| member.id() == other.id()));
+        earlier.retain(|other| item.work.queued_at.is_none_or(|at| other.work.queued_at < Some(at)));
+        earlier
     }
 
     pub fn of(board: &Board, earlier: &[&Item], branch: &'a Branch, history: &'a dyn History) -> Self {

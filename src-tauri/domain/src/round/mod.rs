@@ -1,5 +1,6 @@
 //! Planning a round: from a board's decisions and its built commits to the Plan that would go out.
 
+mod checkout;
 mod claims;
 mod layers;
 mod plan;
@@ -10,6 +11,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
+pub use checkout::*;
 pub use claims::*;
 pub use layers::*;
 pub use plan::*;

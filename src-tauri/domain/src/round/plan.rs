@@ -1,9 +1,9 @@
 //! Turning a round into the Plan that would go out, and the entries that show it.
 
-use crate::board::{Board, Item, ResolvedFix, agents_reply, fix_reply, hints};
+use crate::board::{Board, Item, Relations, ResolvedFix, fix_reply, hints};
 use crate::model::{
     Author, Choice, CommitId, Decided, Decision, Feedback, FileEdit, FixOutcome, FollowUp, Held, HeldReason,
-    ItemId, Outcome, Patch, Plan, PlannedCommit, PlannedItem, Problem, PublishedWork, Push, Route,
+    ItemId, LineRange, Outcome, Patch, Plan, PlannedCommit, PlannedItem, Problem, PublishedWork, Push, Route,
     first_chars, normalized,
 };
 use crate::reading::{quotation, quoted};
@@ -142,6 +142,7 @@ fn entry(
         draft: typed.map(|draft| normalized(&draft.text).trim().to_owned()),
     };
     let mut text = draft.map(|draft| draft.text).unwrap_or_default();
+    let has_draft = !text.is_empty();
     let mut commit = None;
     if speaks && rests_on_code(item, &text) {
         check_proof(board, item, ready(commits)?)?;
@@ -161,7 +162,7 @@ fn entry(
     if issue.is_some() && !text.is_empty() && !text.contains(ISSUE) {
         text = format!("{text}\n\nTracked in {ISSUE}.");
     }
-    let mut hints = hints(outcome.draft(), &text);
+    let mut hints = if has_draft { hints(outcome.draft(), &text) } else { Vec::new() };
     hints.extend(unknown_hash_hint.filter(|_| is_typed));
     if speaks {
         let unfilled = [commit.is_none().then_some(COMMIT), issue.is_none().then_some(ISSUE)];
@@ -237,14 +238,15 @@ fn mention(author: &Author) -> Option<String> {
     (!author.is_bot && is_login && *author != Author::default()).then(|| author.login.clone())
 }
 
-/// The commit that holds the item's fix once the round is pushed, and the reply that its diff gives.
+/// The commit that holds the item's fix once the round is pushed, and the reply where the person has typed none.
 fn fixed_in(board: &Board, item: &Item, commits: &Commits) -> Result<(CommitId, String), Box<Held>> {
     let unprepared = || hold(HeldReason::NoFix, "This fix has not been prepared.", "Retry.");
     let (mut owner, fix) = commits.fixes.of(item.id()).ok_or_else(unprepared)?;
+    let own = (owner, fix);
     match &fix.change {
         ResolvedFix::Held(held) => return Err(Box::new(held.clone())),
         ResolvedFix::OnBranch(commit) => {
-            let reply = item.confirmed_reply().unwrap_or_else(|| fix_reply(&fix.change, None));
+            let reply = item.confirmed_reply().unwrap_or_else(|| fix_reply(board, item, own, None));
             return Ok((after_round(commit, commits), reply));
         }
         ResolvedFix::Patch(_) | ResolvedFix::Reword { .. } | ResolvedFix::Shared(_) => {}
@@ -253,16 +255,36 @@ fn fixed_in(board: &Board, item: &Item, commits: &Commits) -> Result<(CommitId, 
         owner = item;
     }
     match commits.built.outcomes.get(owner) {
-        Some(FixOutcome::Committed { commits: own, patch }) => {
+        Some(FixOutcome::Committed { commits: made, patch }) => {
             check_kept(&fix.change, patch, commits)?;
-            let reply =
-                agents_reply(board, owner, patch).unwrap_or_else(|| fix_reply(&fix.change, Some(patch)));
-            Ok((own.last().ok_or_else(unprepared)?.clone(), reply))
+            let commit = nearest_commit(board, item, made, commits).ok_or_else(unprepared)?;
+            Ok((commit.clone(), fix_reply(board, item, own, Some(patch))))
         }
-        Some(FixOutcome::OnBranch) => Ok((after_round(&commits.branch.head, commits), reply::for_pushed())),
+        Some(FixOutcome::OnBranch) => {
+            Ok((after_round(&commits.branch.head, commits), reply::for_fix(board.summary(item), false)))
+        }
         Some(FixOutcome::Held(held)) => Err(Box::new(held.clone())),
         Some(FixOutcome::SameAs { .. }) | None => Err(unprepared()),
     }
+}
+
+/// A fix can make several commits, and the reply names the one that changes what this item asked about.
+fn nearest_commit<'a>(
+    board: &Board,
+    item: &Item,
+    made: &'a [CommitId],
+    commits: &Commits,
+) -> Option<&'a CommitId> {
+    let relations = Relations { board, branch: &commits.branch, history: &*commits.history };
+    let Some(site) = (made.len() > 1).then(|| relations.site(item)).flatten() else { return made.last() };
+    let distance = |id: &CommitId| {
+        let commit = commits.built.commits.iter().find(|commit| commit.id == *id)?;
+        let lines = commit.diff.iter().find(|file| file.path == site.path)?.hunks.iter().flatten();
+        let changed = lines.filter_map(|line| line.old.xor(line.new));
+        let from_site = |line| Some(site.lines?.distance(LineRange { start: line, end: line }));
+        Some(changed.filter_map(from_site).min().unwrap_or_default())
+    };
+    made.iter().rev().min_by_key(|id| distance(id).unwrap_or(u32::MAX))
 }
 
 /// "Fixed" is true only of a change that the new head holds. `committed` is the fix after its hooks.

@@ -1,8 +1,9 @@
 //! What a round asks of git: the commits that are wanted, and those that were built.
 
 use crate::board::{Board, Fixes, Item, ResolvedFix};
-use crate::model::{Branch, Built, Change, FixRequest, History, Identity};
+use crate::model::{Branch, Built, Change, FixRequest, History, Identity, Source};
 use crate::reading::BARE_SUGGESTION;
+use crate::rules::subject;
 use crate::wire::FixSource;
 
 /// Stands for the suppressions commit among the round's items.
@@ -68,9 +69,21 @@ pub fn wanted(board: &Board, item: &Item, fixes: &Fixes) -> Option<FixRequest> {
         let login = if author.is_bot { format!("{}[bot]", author.login) } else { author.login.clone() };
         no_reply(&pull.key.host, &login, author.number.as_deref())
     });
+    let paths: Vec<&str> = match &fix.change {
+        ResolvedFix::Patch(patch) => patch.iter().map(|edit| edit.path.as_str()).collect(),
+        _ => Vec::new(),
+    };
+    let summary = board.summary(item).map(str::to_owned);
+    let subject = item.work.subject.clone().or(summary.clone()).unwrap_or_else(|| match feedback.source {
+        _ if is_suggestion => subject::for_suggestion(&feedback.title, &paths),
+        Source::Change => subject::for_own_change(&paths),
+        _ => subject::for_edit(&paths),
+    });
     Some(FixRequest {
         id: item.id().clone(),
-        title: item.work.subject.clone().unwrap_or_else(|| subject(item)),
+        title: if feedback.title == BARE_SUGGESTION { subject.clone() } else { feedback.title.clone() },
+        subject,
+        summary,
         change,
         target: item.work.target.clone().or_else(|| finding?.target.clone()),
         co_author,
@@ -79,14 +92,4 @@ pub fn wanted(board: &Board, item: &Item, fixes: &Fixes) -> Option<FixRequest> {
         anyway: item.work.anyway == digest,
         may_run: board.settings.trust_code || item.work.seen == digest || (pull.is_mine() && !is_agents),
     })
-}
-
-/// A comment that is only a suggestion has no words of its own to name a commit with.
-fn subject(item: &Item) -> String {
-    match &item.feedback.place {
-        Some(place) if item.feedback.title == BARE_SUGGESTION => {
-            format!("Apply a suggestion to {}", place.path)
-        }
-        Some(_) | None => item.feedback.title.clone(),
-    }
 }

@@ -51,11 +51,24 @@ fn push(scene: &mut Scene, text: &str) -> CommitId {
 #[test]
 fn each_decision_plans_its_answer() {
     use Outcome::*;
-    let cases: [(Story, &str); 12] = [
+    let cases: [(Story, &str); 14] = [
         (|_| {}, "nothing"),
+        (|it| _ = it.decide(Implement), "Thread true Applied your suggestion in {commit}."),
         (
-            |it| _ = it.decide(Implement),
-            "Thread true Fixed in {commit}. The commit changes line 2 of `src/cart.js`.",
+            |it| {
+                it.decide(Implement);
+                let (before, after) = (Some(Blob::file("a\n10\nc\n")), Some(Blob::file("a\n20\nc\n")));
+                it.work().fix =
+                    Some(Fix::Edit { patch: vec![FileEdit { path: PATH.into(), before, after }] });
+            },
+            "Thread true Fixed in {commit}.",
+        ),
+        (
+            |it| {
+                it.decide(Implement);
+                it.work().summary = Some("Wait 30 seconds".into());
+            },
+            "Thread true Fixed in {commit}: Wait 30 seconds.",
         ),
         (
             |it| it.decide(Implement).reply = Some("Good catch.".into()),
@@ -66,7 +79,7 @@ fn each_decision_plans_its_answer() {
                 push(it, "a\n30\nc\n");
                 it.decide(Implement);
             },
-            "Thread true Fixed in {commit}, which is now on this branch.",
+            "Thread true Fixed in {commit}.",
         ),
         (|it| _ = it.decide(Decline), "Thread false The gateway needs ten seconds."),
         (|it| _ = it.decide(Defer), "Nowhere false -"),

@@ -7,4 +7,5 @@ pub mod queue;
 pub mod reply;
 pub mod review_round;
 pub mod sign_off;
+pub mod subject;
 pub mod verdict;

@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 
 use regex::{Regex, regex};
 
-use super::code::diff;
-use crate::model::{FileDiff, FileEdit, and_list, pattern};
+use crate::model::pattern;
 
 /// Stands for the commit's hash in a draft, until the commit is on the remote.
 pub const COMMIT: &str = "{commit}";
@@ -18,8 +17,7 @@ pub const ISSUE: &str = "{issue}";
 pub const MAX_REPLY_CHARS: usize = 60_000;
 
 const MIN_LENGTH: usize = 40;
-const MAX_NAMED_FILES: usize = 3;
-const MAX_NAMED_PLACES: usize = 3;
+
 const MAX_NAME_LENGTH: usize = 200;
 
 /// The courtesy that opens a reply. Whole words only, so that "Surely" and "Fairness" may open one.
@@ -99,27 +97,14 @@ pub fn says_nothing(text: &str) -> bool {
     pleasantry(text).is_some() && validate(text).len() > 1
 }
 
-/// Says what a patch does, by file and line. It quotes no code.
-pub fn for_fix(patch: &[FileEdit]) -> String {
-    let edits: Vec<&FileEdit> = patch.iter().filter(|edit| edit.before != edit.after).collect();
-    if edits.is_empty() {
-        return for_pushed();
+/// The reply to a fix for which nobody has written one. `summary` is the person's line on what they did.
+pub fn for_fix(summary: Option<&str>, is_their_suggestion: bool) -> String {
+    match summary {
+        Some(summary) if summary.ends_with(['.', '!', '?', '…']) => format!("Fixed in {COMMIT}: {summary}"),
+        Some(summary) => format!("Fixed in {COMMIT}: {summary}."),
+        None if is_their_suggestion => format!("Applied your suggestion in {COMMIT}."),
+        None => format!("Fixed in {COMMIT}."),
     }
-    let named = if edits.len() > MAX_NAMED_FILES { MAX_NAMED_FILES - 1 } else { edits.len() };
-    let mut clauses: Vec<String> = edits.iter().take(named).map(|edit| clause(edit)).collect();
-    if named < edits.len() {
-        clauses.push(format!("touches {} other files", edits.len() - named));
-    }
-    format!("Fixed in {COMMIT}. The commit {}.", and_list(&clauses))
-}
-
-pub fn for_reword() -> String {
-    format!("Fixed in {COMMIT}, which rewords the commit message.")
-}
-
-/// For a commit that the person pushed, whose diff is not known.
-pub fn for_pushed() -> String {
-    format!("Fixed in {COMMIT}, which is now on this branch.")
 }
 
 /// A file's name as inline code. Whatever could end the code span, start a line or be taken for a
@@ -132,54 +117,14 @@ pub fn file_name(path: &str) -> String {
     format!("`{mark}{}`", String::from_iter(&name[cut..]))
 }
 
-fn clause(edit: &FileEdit) -> String {
-    let name = file_name(&edit.path);
-    let (before, after) = match (&edit.before, &edit.after) {
-        (None, _) => return format!("adds the file {name}"),
-        (_, None) => return format!("deletes the file {name}"),
-        (Some(before), Some(after)) => (before, after),
-    };
-    if before.bytes == after.bytes {
-        return format!("changes the mode of {name}");
-    }
-    let shown = diff(std::slice::from_ref(edit)).pop().unwrap_or_default();
-    let lines = |count: u32| if count == 1 { "a line".to_owned() } else { format!("{count} lines") };
-    match (shown.removed, shown.added, places(&shown)) {
-        (0, 0, _) => format!("changes the content of {name}"),
-        (removed, 0, _) => format!("removes {} from {name}", lines(removed)),
-        (0, _, Some(places)) => format!("adds {places} to {name}"),
-        (0, added, None) => format!("adds {} to {name}", lines(added)),
-        (_, _, Some(places)) => format!("changes {places} of {name}"),
-        (_, _, None) => format!("changes several parts of {name}"),
-    }
-}
-
-/// The new lines, as "line 4" or "lines 4–6 and 9", if they are few and all are shown.
-fn places(shown: &FileDiff) -> Option<String> {
-    let added = shown.hunks.iter().flatten().filter(|line| line.old.is_none());
-    let numbers: Vec<u32> = added.filter_map(|line| line.new).collect();
-    let run = |run: &[u32]| match run {
-        [first, .., last] => format!("{first}–{last}"),
-        _ => run.iter().map(u32::to_string).collect(),
-    };
-    let runs: Vec<String> = numbers.chunk_by(|a, b| a + 1 == *b).map(run).collect();
-    let noun = if numbers.len() == 1 { "line" } else { "lines" };
-    (numbers.len() == shown.added as usize && runs.len() <= MAX_NAMED_PLACES)
-        .then(|| format!("{noun} {}", and_list(&runs)))
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
     use pulldown_cmark::{Event, Parser};
 
     use super::*;
-    use crate::model::Blob;
-    use crate::rules::code::memory::seeded;
 
-    fn edit(path: &str, before: Option<&str>, after: Option<&str>) -> FileEdit {
-        FileEdit { path: path.to_owned(), before: before.map(Blob::file), after: after.map(Blob::file) }
-    }
+    use crate::rules::code::memory::seeded;
 
     #[test]
     fn each_fault_has_its_hint() {
@@ -202,26 +147,17 @@ mod tests {
                 "{text}"
             );
         }
-        assert_eq!([validate(&for_reword()), validate(&for_pushed())].concat(), [""; 0]);
     }
 
     #[test]
-    fn a_fix_is_described_from_its_diff() {
-        let changed = |after| edit("a.rs", Some("1\n2\n3\n4\n5\n6\n7\n"), Some(after));
-        let (added, deleted) = (edit("b.rs", None, Some("x")), edit("c.rs", Some("x"), None));
-        for (patch, expected) in [
-            (vec![changed("1\nx\n3\n4\n5\n6\n7\n")], "changes line 2 of `a.rs`"),
-            (vec![changed("x\ny\nz\n3\n4\nw\n6\n7\n")], "changes lines 1–3 and 6 of `a.rs`"),
-            (vec![changed("x\n2\nx\n4\nx\n6\nx\n")], "changes several parts of `a.rs`"),
-            (vec![changed("1\nx\ny\n2\n3\n4\n5\n6\n7\n")], "adds lines 2–3 to `a.rs`"),
-            (vec![changed("1\n2\n3\n4\n5\n")], "removes 2 lines from `a.rs`"),
-            (vec![added.clone(), deleted.clone()], "adds the file `b.rs` and deletes the file `c.rs`"),
-            (
-                vec![added.clone(), deleted.clone(), added, deleted],
-                "adds the file `b.rs`, deletes the file `c.rs` and touches 2 other files",
-            ),
+    fn a_reply_to_a_fix_is_short_and_claims_only_what_is_known() {
+        for (summary, is_their_suggestion, expected) in [
+            (None, true, "Applied your suggestion in {commit}."),
+            (None, false, "Fixed in {commit}."),
+            (Some("Round once, in `total`"), true, "Fixed in {commit}: Round once, in `total`."),
+            (Some("Good catch!"), false, "Fixed in {commit}: Good catch!"),
         ] {
-            assert_eq!(for_fix(&patch), format!("Fixed in {{commit}}. The commit {expected}."));
+            assert_eq!(for_fix(summary, is_their_suggestion), expected);
         }
     }
 
@@ -229,16 +165,9 @@ mod tests {
         #![proptest_config(seeded())]
 
         #[test]
-        fn a_generated_reply_is_valid_and_keeps_names_in_code(
-            files in prop::collection::vec(
-                (r"(@me|`|\n|\\| |<!--|\{commit\}|\PC){0,6}", prop::option::of("[@`a\n\0]{0,9}"), prop::option::of("[@`a\n]{0,9}")),
-                0..6,
-            ),
-        ) {
-            let patch: Vec<_> = files.iter().map(|(path, before, after)| edit(path, before.as_deref(), after.as_deref())).collect();
-            let reply = for_fix(&patch);
-            prop_assert_eq!(validate(&reply), [""; 0]);
-            prop_assert_eq!(reply.matches(COMMIT).count(), 1);
+        fn a_file_name_stays_in_its_code_span(path in r"(@me|`|\n|\\| |<!--|\{commit\}|\PC){0,6}") {
+            let reply = format!("See {}.", file_name(&path));
+            prop_assert!(!reply.contains(COMMIT));
             prop_assert!(!reply.contains(['\n', '<']));
             for event in Parser::new(&reply) {
                 prop_assert!(!matches!(event, Event::Text(text) if text.contains(['@', '`'])), "{}", reply);

@@ -7,8 +7,8 @@ use ts_rs::TS;
 
 use super::Row;
 use crate::model::{
-    Author, CommitId, CommitInfo, Confidence, Decision, FileDiff, FixPlan, Held, Judgement, LineRange,
-    Outcome, Problem, PullKey, Question, Route, Suppression,
+    Author, CommitId, CommitInfo, Confidence, Decision, FileDiff, FixPlan, Held, ItemId, Judgement,
+    LineRange, Outcome, Problem, PullKey, Question, Route, Suppression,
 };
 
 #[derive(Debug, Serialize, TS)]
@@ -130,8 +130,30 @@ pub struct CodeView {
     pub fix: Option<FixView>,
     /// The item is a follow-up, and a suggestion from earlier in its thread still applies.
     pub has_earlier_suggestion: bool,
+    /// The other items whose fixes or lines bear on this one's.
+    pub related: Vec<RelatedItem>,
     /// Why the branch could not be read. The excerpt then comes from the comment.
     pub problem: Option<Problem>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct RelatedItem {
+    pub id: ItemId,
+    pub title: String,
+    pub relation: Relation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Relation {
+    /// The two have one fix.
+    Shares,
+    /// Their fixes change the same lines, so they cannot both go out.
+    Overlaps,
+    /// This item's fix changes the lines of the other, which still needs one.
+    Covers,
+    /// The other's fix changes the lines of this item, which still needs one.
+    CoveredBy,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -177,7 +199,9 @@ pub struct FixView {
     pub joins: Vec<CommitInfo>,
     /// Why it does not apply, or is left out of the round.
     pub held: Option<Held>,
-    /// Written from the diff. `{commit}` stands for the hash.
+    /// The person's line on what it does.
+    pub summary: Option<String>,
+    /// What is sent unless the person writes a reply. `{commit}` stands for the hash.
     pub reply: String,
 }
 

@@ -3,6 +3,7 @@
 mod agents;
 mod analysis;
 mod branch;
+mod checkout;
 mod desktop;
 mod findings;
 mod fixing;
@@ -17,6 +18,7 @@ mod views;
 pub use agents::*;
 pub use analysis::*;
 pub use branch::*;
+pub use checkout::*;
 pub use desktop::*;
 pub use findings::*;
 pub use fixing::*;

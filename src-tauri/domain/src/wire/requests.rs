@@ -139,7 +139,7 @@ pub enum Adjustment {
     Target {
         commit: Option<CommitId>,
     },
-    /// For an ordinary commit. Absent to use the item's title.
+    /// For an ordinary commit. Absent to use the fix's summary, or words of Redress's own.
     Subject {
         text: Option<String>,
     },
@@ -184,10 +184,24 @@ pub struct ReadFile {
 }
 
 #[derive(Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct SaveFix {
     pub pull: PullKey,
     pub id: ItemId,
     pub fix: NewFix,
+    /// More items that get this same fix.
+    pub also: Option<Vec<ItemId>>,
+    /// What the person did, in one line. Absent to keep the line of a fix that stays as it is.
+    pub summary: Option<String>,
+}
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct AddChange {
+    pub pull: PullKey,
+    pub summary: Option<String>,
+    /// Absent where the change is still to be made.
+    pub fix: Option<NewFix>,
 }
 
 #[derive(Deserialize, TS)]
@@ -203,6 +217,20 @@ pub enum NewFix {
     Edit { files: Vec<EditedFile> },
     /// What changed in the work tree that `open_work_tree` made.
     WorkTree,
+    /// The fix that this item has now.
+    SameAs { item: ItemId },
+    /// The item's fix joined with that one's, for both. Markers stand where they overlap, until it is edited.
+    JoinedWith { item: ItemId },
+    /// Changes in the person's clone. Those that the items' fixes took from it before stay.
+    Checkout {
+        /// Each `CheckoutHunk.id` to take. Absent for all.
+        hunks: Option<Vec<String>>,
+        /// Absent for the linked clone.
+        #[ts(skip)]
+        clone: Option<std::path::PathBuf>,
+    },
+    /// A unified diff.
+    Patch { text: String },
     /// A commit that the person pushed themselves.
     Pushed { commit: CommitId },
     /// A new message for one of the commits.

@@ -145,7 +145,14 @@ impl Person {
             self.forge.pause_second(Some(self.roll(4)));
             let text = Some(format!("{}mended by {word}\n", file.text));
             let fix = NewFix::Edit { files: vec![EditedFile { path: file.path, base: file.base, text }] };
-            app.save_fix(SaveFix { pull: key(), id: topic.id().as_str().into(), fix }).await
+            app.save_fix(SaveFix {
+                pull: key(),
+                id: topic.id().as_str().into(),
+                fix,
+                also: None,
+                summary: None,
+            })
+            .await
         };
         if self.note("edit", &format!("{} {word}", topic.id()), saved.await).is_some() {
             self.decided(topic, Outcome::Implement);

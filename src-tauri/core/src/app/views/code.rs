@@ -1,6 +1,6 @@
 //! An item's code: the lines at the head, the analysis's citations, and the fix.
 
-use crate::board::{Board, Fixes, Item, ResolvedFix, agents_reply, fix_reply};
+use crate::board::{Board, Fixes, Item, Relations, ResolvedFix, fix_reply};
 use crate::git::Reader;
 use crate::log::Log;
 use crate::model::{
@@ -56,6 +56,7 @@ pub async fn item_code(services: &Services, request: ShowCode) -> Result<CodeVie
         evidence: evidence.iter().map(cite).collect(),
         has_earlier_suggestion: board.earlier_suggestion(item, &branch, &history).is_some(),
         fix: fix_view(&board, item, &branch, &history, built.as_ref()),
+        related: Relations { board: &board, branch: &branch, history: &history }.of(item),
         problem,
     })
 }
@@ -84,13 +85,11 @@ fn fix_view(
         message: None,
         joins: Vec::new(),
         held: None,
-        reply: fix_reply(&fix.change, None),
+        summary: board.summary(item).map(str::to_owned),
+        reply: fix_reply(board, item, (owner, fix), None),
     };
     match &fix.change {
-        ResolvedFix::Patch(patch) => {
-            view.diff = code::diff(patch);
-            view.reply = agents_reply(board, owner, patch).unwrap_or(view.reply);
-        }
+        ResolvedFix::Patch(patch) => view.diff = code::diff(patch),
         ResolvedFix::OnBranch(commit) => {
             view.commit = info(commit);
             view.reply = item.confirmed_reply().unwrap_or(view.reply);
@@ -101,12 +100,15 @@ fn fix_view(
         ResolvedFix::Held(held) => view.held = Some(held.clone()),
         ResolvedFix::Shared(_) => {}
     }
-    match built.and_then(|built| Some((built, built.outcomes.get(owner)?))) {
+    let committer = match built.and_then(|built| built.outcomes.get(owner)) {
+        Some(FixOutcome::SameAs { item }) => item,
+        Some(_) | None => owner,
+    };
+    match built.and_then(|built| Some((built, built.outcomes.get(committer)?))) {
         Some((built, FixOutcome::Committed { patch, .. })) => {
-            let own = built.commits.iter().filter(|commit| commit.items.contains(owner));
+            let own = built.commits.iter().filter(|commit| commit.items.contains(committer));
             view.joins = own.filter_map(|commit| info(commit.target.as_ref()?)).collect();
-            view.reply =
-                agents_reply(board, owner, patch).unwrap_or_else(|| fix_reply(&fix.change, Some(patch)));
+            view.reply = fix_reply(board, item, (owner, fix), Some(patch));
         }
         Some((_, FixOutcome::Held(held))) => view.held = Some(held.clone()),
         Some((_, FixOutcome::SameAs { .. } | FixOutcome::OnBranch)) | None => {}

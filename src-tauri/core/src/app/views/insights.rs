@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::board::Board;
-use crate::model::{Analysis, Author, Feedback, ItemId, Place, Problem, PullState, Result, Suppression};
+use crate::model::{
+    Analysis, Author, Feedback, ItemId, Place, Problem, PullState, Result, Source, Suppression,
+};
 use crate::reading::looks_like_bot;
 use crate::rules::insights::{self, Posted, Record, Repeat};
 use crate::services::Services;
@@ -75,6 +77,9 @@ fn records_of(
     for item in board.items.iter().filter(|item| !item.is_orphan()) {
         // A decision that has lapsed still counts, and its item waits again besides.
         let analysis = files.remove(item.id());
+        if item.feedback.source == Source::Change {
+            continue;
+        }
         let is_waiting = can_wait && item.view == View::Waiting;
         let on_body = item.feedback.answered_at.filter(|_| item.feedback.thread.is_none());
         let answered_at = on_body.or_else(|| posted.answered_at(&board.pull, item.id(), analysis.as_ref()));

@@ -1,5 +1,6 @@
 //! The sample project as a forge: real bare repositories and one JSON file, with no network or account.
 
+mod checkout;
 mod checks;
 mod history;
 mod script;

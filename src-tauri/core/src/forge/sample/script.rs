@@ -27,6 +27,16 @@ pub const FILES: [(&str, &[&str]); 3] = [
 ];
 
 pub const ISSUES: &str = include_str!("data/issues.yml");
+pub const CHECKOUT: &str = include_str!("data/checkout.yml");
+
+/// The person's own clone, with edits that they have not committed.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Checkout {
+    pub repo: String,
+    pub branch: String,
+    pub edits: Vec<Edit>,
+}
 
 /// An issue that a pull request's description refers to.
 #[derive(Deserialize)]

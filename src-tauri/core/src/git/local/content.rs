@@ -9,7 +9,7 @@ use crate::git::{Git, hash};
 use crate::model::{Blob, CommitId, LINK_MODE, Problem, Result, SUBMODULE_MODE};
 
 /// A larger file is listed, and its lines are not shown.
-const MAX_SHOWN_BYTES: u64 = 4 << 20;
+pub(super) const MAX_SHOWN_BYTES: u64 = 4 << 20;
 
 /// The options that make a patch hash the same on every machine, and the same as git-review's.
 const HASHED_DIFF: &str = "--patch --binary --full-index --no-renames --no-ext-diff --no-textconv --no-color \
@@ -143,7 +143,12 @@ impl LocalRepo {
     /// `renames` is `-M` or `--no-renames`.
     pub(super) async fn differences(&self, from: &str, to: &str, renames: &str) -> Result<Vec<Difference>> {
         let git = self.git().args(["diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", renames]);
-        let listed = self.whole_output(git.args([hash(from)?, hash(to)?])).await?;
+        self.raw_differences(git.args([hash(from)?, hash(to)?])).await
+    }
+
+    /// `git` is a diff with `-z --raw`.
+    pub(super) async fn raw_differences(&self, git: Git<'_>) -> Result<Vec<Difference>> {
+        let listed = self.whole_output(git).await?;
         let listed = String::from_utf8_lossy(&listed);
         let mut fields = listed.split('\0');
         let next = || {
@@ -203,7 +208,7 @@ impl LocalRepo {
         Ok(self.git().args(["diff-tree", "--stdin", "-r"]).stdin(lines))
     }
 
-    async fn whole_output(&self, git: Git<'_>) -> Result<Vec<u8>> {
+    pub(super) async fn whole_output(&self, git: Git<'_>) -> Result<Vec<u8>> {
         match git.run("read the changes").await {
             Ok(output) if output.truncated => Err(Problem::blocked(
                 "These commits change more than 128 MB, which is too much to review.",

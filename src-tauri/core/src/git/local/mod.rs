@@ -3,7 +3,9 @@
 //! Only the git program reads it, because git2 misreads sparse, partial and reftable repositories.
 
 mod content;
+mod edits;
 mod moving;
+mod published;
 
 use std::path::{Path, PathBuf};
 

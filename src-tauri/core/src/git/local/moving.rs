@@ -12,7 +12,7 @@ use crate::model::{Blob, CommitId, FileEdit, Problem, ProblemCode, Result};
 use crate::rules::code::replay;
 
 const REASON: &str = "Redress: update the branch";
-const NO_OBJECT: &str = "0000000000000000000000000000000000000000";
+pub(super) const NO_OBJECT: &str = "0000000000000000000000000000000000000000";
 
 /// A file that both the move and the person change.
 struct Overlap {
@@ -106,7 +106,7 @@ impl LocalRepo {
         if output.succeeded() { Ok(()) } else { Err(collision(&said(&output))) }
     }
 
-    async fn stage(&self, entries: String) -> Result<()> {
+    pub(super) async fn stage(&self, entries: String) -> Result<()> {
         let git = self.git().args(["update-index", "-z", "--index-info"]).stdin(entries);
         git.run("update the index").await?;
         self.git().args(["update-index", "-q", "--refresh"]).output().await.map(drop)
@@ -131,13 +131,7 @@ impl LocalRepo {
         {
             return Err(collision("it has a conflict that is not settled yet."));
         }
-        let index: HashMap<&str, Entry> = (listed.split('\0'))
-            .filter_map(|line| {
-                let (head, path) = line.split_once('\t')?;
-                let mut fields = head.split(' ');
-                Some((path, Entry::parse(fields.next()?, fields.next()?)?))
-            })
-            .collect();
+        let index = Entry::of_index(&listed);
         let git = self.git().args(["diff-files", "-z", "--name-only", "--ignore-submodules=all"]);
         let edited = git.run("read your changes").await?.stdout;
         let edited = String::from_utf8_lossy(&edited);

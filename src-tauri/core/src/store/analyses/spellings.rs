@@ -66,6 +66,7 @@ pub fn kind(text: &str) -> Option<FeedbackKind> {
         "reviewcomment" | "reviewthread" | "thread" | "comment" => Some(FeedbackKind::ReviewComment),
         "review" | "reviewbody" => Some(FeedbackKind::Review),
         "issuecomment" | "conversation" | "conversationcomment" => Some(FeedbackKind::IssueComment),
+        "change" => Some(FeedbackKind::Change),
         _ => None,
     }
 }

@@ -69,6 +69,11 @@ pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
             services.home.analyses()?.set_thumbs_up(board.key(), member.id(), add)?;
         }
     }
+    let is_about_reply = matches!(
+        request.change,
+        Adjustment::Choice { .. } | Adjustment::Resolve { .. } | Adjustment::ThumbsUp { .. }
+    );
+    items.extend(board.with_same_fix(item).filter(|_| !is_about_reply));
     // "Seen" and "publish anyway" name a fix by its digest, so that neither carries over to another change.
     let needs_digests = matches!(request.change, Adjustment::Anyway { .. } | Adjustment::Seen { .. });
     let fixes = if needs_digests { Some(services.clones.fixes(&board, &items).await?) } else { None };
@@ -90,7 +95,6 @@ pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
             }
         }
     })?;
-    let is_about_reply = matches!(request.change, Adjustment::Choice { .. } | Adjustment::Resolve { .. });
     services.jobs.round_changed(board.key(), item.is_fix() && !is_about_reply);
     Ok(())
 }

@@ -189,6 +189,8 @@ fn suppressions_commit(
     Ok(Some(FixRequest {
         id: SUPPRESSIONS.into(),
         title: "Add review suppressions".to_owned(),
+        subject: "Add review suppressions".to_owned(),
+        summary: None,
         change: Change::Addition(vec![edit]),
         target: None,
         co_author: None,

@@ -103,9 +103,10 @@ impl Round<'_> {
             }
             let subject = match target {
                 Some(target) => format!("fixup! {}", self.series.name(target)),
-                None => message::subject(&wanted.title),
+                None => message::subject(&wanted.subject),
             };
-            let text = self.signed_off(wanted, message::credited(&subject, wanted.co_author.as_ref()));
+            let text = message::with_summary(&subject, wanted.summary.as_deref());
+            let text = self.signed_off(wanted, message::credited(&text, wanted.co_author.as_ref()));
             let series = self.commit_on(&commits.series, tree, &text, step).await?;
             if series.tip().tree == before {
                 continue;

@@ -1,17 +1,15 @@
-//! Making a fix by hand: in the window's editor, in the person's own, or with a commit that they pushed.
+//! The files of a fix, for the window's editor and for the person's own.
 
-use crate::board::{Board, Item, after_edit, check_decidable};
+use crate::board::{Board, Item};
 use crate::log::Log;
-use crate::model::{
-    Blob, Branch, CommitId, Decision, FileEdit, Fix, History, OpenTree, Patch, Problem, ProblemCode, Result,
-};
+use crate::model::{Blob, FileEdit, OpenTree, Patch, Problem, ProblemCode, Result};
 use crate::platform;
 use crate::process::Program;
 use crate::round::Layers;
-use crate::rules::code::{self, Anchor, OnConflict};
+use crate::rules::code::{self, OnConflict, Site};
 use crate::services::Services;
 use crate::services::clones::tree_name;
-use crate::wire::{Browse, EditedFile, EditorFile, NewFix, OnItem, OnPull, ReadFile, SaveFix, WorkTree};
+use crate::wire::{Browse, EditedFile, EditorFile, OnItem, OnPull, ReadFile, WorkTree};
 
 const MAX_EDITOR_BYTES: usize = 5 << 20;
 /// Tried in this order when no editor is set. The last opens the folder in the file manager.
@@ -35,17 +33,9 @@ pub async fn read_file(services: &Services, request: ReadFile) -> Result<EditorF
         let cause = format!("{path} is not UTF-8 text of at most 5 MB, so this editor could damage it.");
         Problem::blocked(cause, "Open the work tree in your own editor.")
     })?;
-    let anchored =
-        item.feedback.place.as_ref().and_then(|place| match code::locate(place, &branch, &history) {
-            Anchor::At { path, lines } => Some((path, lines?)),
-            Anchor::Changed { path, near } => Some((path, near)),
-            Anchor::Ambiguous { path, candidates } => Some((path, *candidates.first()?)),
-            Anchor::Unknown { path } => Some((path, place.best_lines()?)),
-            Anchor::FileGone => None,
-        });
-    let at_head = history.file(&branch.head, &path).as_ref().and_then(code::to_editor).unwrap_or_default();
+    let site = item.feedback.place.as_ref().and_then(|place| Site::of(place, &branch, &history));
     let marked =
-        anchored.filter(|(own, _)| *own == path).map(|(_, lines)| code::carried(&at_head, &text, lines));
+        site.filter(|site| site.path == path).zip(file.as_ref()).and_then(|(site, file)| site.lines_in(file));
     let marked = file.as_ref().and_then(code::first_conflict).or(marked);
     let base = serde_json::to_string(&base).unwrap_or_default();
     Ok(EditorFile { path, text, base, marked, is_new: file.is_none() })
@@ -56,82 +46,6 @@ pub async fn fix_conflicts(services: &Services, request: OnItem) -> Result<Vec<S
     let (branch, history) = services.clones.code(&board).await?;
     let own = Layers::under(&board, board.item(&request.id)?, &branch, &history).own;
     Ok(code::unsettled(&own).into_iter().map(str::to_owned).collect())
-}
-
-pub async fn save_fix(services: &Services, request: SaveFix) -> Result<bool> {
-    let board = services.boards.load(&request.pull)?;
-    let item = board.item(&request.id)?;
-    check_decidable(&board, item, Decision::Implement)?;
-    // The editor cannot know yet whether the branch holds the old fix, so a new one could clash with it.
-    if board.run.as_ref().is_some_and(|run| run.has_begun(item.id())) {
-        let cause = format!("Publishing has begun for “{}”, so its fix stands.", item.feedback.title);
-        return Err(Problem::blocked(cause, "Let that run finish, or resume it."));
-    }
-    let (repo, branch) = services.clones.branch(&board, &Log::silent()).await?;
-    let mut taken = None;
-    let fix = match request.fix {
-        NewFix::Previous => return undo_fix(services, &board, item).await.map(|()| false),
-        NewFix::Proposal if !board.has_proposal(item) => {
-            let cause = "The comment proposes no change, so the fix stays as it is.";
-            return Err(Problem::blocked(cause, "Edit the fix, or decline the item."));
-        }
-        NewFix::Proposal => None,
-        NewFix::EarlierSuggestion => {
-            let cause = "No earlier suggestion of this thread applies to the branch.";
-            let patch = board.earlier_suggestion(item, &branch, &repo.history()?);
-            Some(Fix::Edit {
-                patch: patch.ok_or_else(|| Problem::blocked(cause, "Make the fix in the editor."))?,
-            })
-        }
-        NewFix::Edit { files } => {
-            let own = Layers::under(&board, item, &branch, &repo.history()?).own;
-            Some(Fix::Edit { patch: checked_patch(edited(own, files)?)? })
-        }
-        NewFix::WorkTree => {
-            let open = item.work.work_tree.as_ref().ok_or_else(|| {
-                Problem::blocked("No work tree is open for this item.", "Open it in your editor first.")
-            })?;
-            let patch = checked_patch(repo.work_tree_changes(&tree_name(&board, item), &open.from).await?)?;
-            taken = Some(OpenTree { agreed: Some(patch.clone()), ..open.clone() });
-            Some(Fix::Edit { patch })
-        }
-        NewFix::Pushed { commit } => Some(Fix::Pushed { commit: on_branch(&branch, &commit)? }),
-        NewFix::Reword { message, .. } if message.trim().is_empty() => {
-            return Err(Problem::usage("A commit message cannot be empty.", "Write the new message."));
-        }
-        NewFix::Reword { commit, message } => {
-            Some(Fix::Reword { commit: on_branch(&branch, &commit)?, message })
-        }
-    };
-    // The group shares one fix, so this one takes the place of any that a duplicate holds.
-    let group = board.group(item);
-    let others: Vec<&&Item> =
-        group.iter().filter(|it| it.id() != item.id() && it.work.fix.is_some()).collect();
-    services.boards.change_work(&board, &group, |member, work| {
-        if member.id() == item.id() {
-            work.replace_fix(fix.clone(), board.has_proposal(item));
-            others.iter().for_each(|other| work.keep_former(other.work.current_fix()));
-            work.work_tree = taken.clone().or(work.work_tree.take());
-        } else {
-            work.fix = None;
-        }
-        after_edit(&group, work);
-    })?;
-    services.boards.implement(board.key(), item.id()).await?;
-    Ok(!others.is_empty() || (item.work.fix != fix && board.has_fix(item)))
-}
-
-/// Brings back the fix that was replaced last. It makes no decision where there is none.
-async fn undo_fix(services: &Services, board: &Board, item: &Item) -> Result<()> {
-    let holder = board.holder_of_previous(item).ok_or_else(|| {
-        Problem::blocked("This item has had no other fix.", "Edit the fix, or take back the decision.")
-    })?;
-    services.boards.change_work(board, &[holder], |_, work| work.undo_fix())?;
-    if item.is_fix() {
-        return services.boards.implement(board.key(), item.id()).await;
-    }
-    services.jobs.pull_changed(board.key());
-    Ok(())
 }
 
 pub async fn open_work_tree(services: &Services, request: OnItem) -> Result<WorkTree> {
@@ -201,7 +115,7 @@ fn start_editor(services: &Services, line: Option<&str>, folder: &std::path::Pat
     Program::new(&services.home.environment, program).args(arguments).arg(folder).spawn_detached()
 }
 
-fn edited(mut patch: Patch, files: Vec<EditedFile>) -> Result<Patch> {
+pub(super) fn edited(mut patch: Patch, files: Vec<EditedFile>) -> Result<Patch> {
     for file in files {
         let path = checked_path(&file.path)?;
         let before: Option<Blob> = serde_json::from_str(&file.base).map_err(|_| {
@@ -219,21 +133,6 @@ fn edited(mut patch: Patch, files: Vec<EditedFile>) -> Result<Patch> {
     Ok(patch)
 }
 
-/// Refuses a patch that changes nothing, or that still holds conflict markers.
-fn checked_patch(patch: Patch) -> Result<Patch> {
-    if let Some(cause) = code::unsettled_cause(&patch) {
-        return Err(Problem::blocked(
-            cause,
-            "Keep what is right of both sides, remove the rest, and save again.",
-        ));
-    }
-    if patch.is_empty() {
-        let cause = "Nothing has changed, so there is no fix to keep.";
-        return Err(Problem::usage(cause, "Make the change, then save it."));
-    }
-    Ok(patch)
-}
-
 fn checked_path(path: &str) -> Result<String> {
     let path = path.trim().trim_start_matches("./");
     match crate::model::is_safe_path(path) {
@@ -241,19 +140,6 @@ fn checked_path(path: &str) -> Result<String> {
         false => Err(Problem::usage(
             format!("{path:?} is not a path in the repository."),
             "Give one like src/cart.ts.",
-        )),
-    }
-}
-
-/// Takes a hash of any length that names exactly one of the pull request's commits.
-fn on_branch(branch: &Branch, commit: &CommitId) -> Result<CommitId> {
-    let prefix = commit.as_str().trim().to_lowercase();
-    let named: Vec<&CommitId> = branch.commits.iter().filter(|id| id.as_str().starts_with(&prefix)).collect();
-    match named[..] {
-        [only] if prefix.len() >= 4 => Ok(only.clone()),
-        _ => Err(Problem::blocked(
-            format!("{commit} is not a commit of this pull request on the remote."),
-            "Push it, sync, and choose it again.",
         )),
     }
 }

@@ -56,7 +56,13 @@ impl Round<'_> {
 
     fn keep(&mut self, wanted: &FixRequest, Commits { series, why }: Commits, check: Option<CheckResult>) {
         let commits = self.series.nodes().len()..series.nodes().len();
-        self.made.push(CommittedFix { item: wanted.id.clone(), commits, why, check });
+        self.made.push(CommittedFix {
+            item: wanted.id.clone(),
+            title: wanted.title.clone(),
+            commits,
+            why,
+            check,
+        });
         self.series = series;
     }
 
@@ -106,12 +112,23 @@ impl Round<'_> {
     fn conflict(&self, patch: &Patch, reason: &str) -> Stop {
         let guess = match self.objects.replay(self.series.head().tree, patch) {
             Err(damaged) => return damaged.into(),
-            Ok(Ok(_)) => "An earlier fix changes the same place.",
+            Ok(Ok(_)) => return self.overlap(patch, reason),
             Ok(Err(_)) => {
                 "It may have depended on a fix that was undone or held back, or the branch has moved."
             }
         };
         Stop::held(HeldReason::Conflict, format!("{reason} {guess}"), SETTLE)
+    }
+
+    /// For a patch that fits the branch and not the tip. It names the fix from which on that is so.
+    fn overlap(&self, patch: &Patch, reason: &str) -> Stop {
+        let still_fitted = |made: &&CommittedFix| {
+            let before = self.series.nodes()[made.commits.start].parent_tree;
+            matches!(self.objects.replay(before, patch), Ok(Ok(_)))
+        };
+        let other = self.made.iter().rfind(still_fitted).map_or("", |made| &made.title);
+        let cause = format!("{reason} An earlier fix, “{other}”, changes the same place.");
+        Stop::held(HeldReason::Conflict, cause, "Keep one of the two, or edit both into one fix.")
     }
 
     /// For a patch that the tip holds already: `SameAs` the earlier fix that made it, or else `OnBranch`.

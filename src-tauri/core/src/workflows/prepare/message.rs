@@ -1,4 +1,4 @@
-//! Commit messages for fixes. A title is a reviewer's text, so it must not give orders to git or GitHub.
+//! Commit messages for fixes. A subject can be a reviewer's text, so it must not give orders to git or GitHub.
 
 use std::sync::LazyLock;
 
@@ -32,9 +32,8 @@ static DEFUSED: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
 
 /// The subject of an ordinary commit.
 pub fn subject(title: &str) -> String {
-    let defuse = |text: String, (rule, with): &(Regex, &str)| rule.replace_all(&text, *with).into_owned();
-    let text = DEFUSED.iter().fold(title.to_owned(), defuse);
-    let text = text.trim();
+    let text = defused(title);
+    let text = text.trim_end_matches('.');
     if text.is_empty() {
         return FALLBACK.into();
     }
@@ -46,8 +45,21 @@ pub fn subject(title: &str) -> String {
     format!("{}…", words.unwrap_or(&start))
 }
 
-pub fn credited(subject: &str, co_author: Option<&Identity>) -> String {
-    let message = format!("{subject}\n");
+fn defused(text: &str) -> String {
+    let defuse = |text: String, (rule, with): &(Regex, &str)| rule.replace_all(&text, *with).into_owned();
+    DEFUSED.iter().fold(text.to_owned(), defuse).trim().to_owned()
+}
+
+/// The summary is the body, unless the subject says all of it.
+pub fn with_summary(subject: &str, summary: Option<&str>) -> String {
+    match summary.map(defused).filter(|body| !body.is_empty() && body.trim_end_matches('.') != subject) {
+        Some(body) => format!("{subject}\n\n{body}"),
+        None => subject.to_owned(),
+    }
+}
+
+pub fn credited(text: &str, co_author: Option<&Identity>) -> String {
+    let message = format!("{text}\n");
     let Some(Identity { name, email }) = co_author else { return message };
     let plain =
         |text: &str| text.replace(|c: char| c.is_control() || "<>".contains(c), " ").trim().to_owned();

@@ -10,7 +10,9 @@ pub mod directing;
 pub mod editing;
 pub mod holds;
 pub mod preview;
+pub mod saving;
 pub mod schedule;
+pub mod taking;
 pub mod tasks;
 
 mod commit;
@@ -202,6 +204,7 @@ struct Round<'a> {
 /// A fix that is committed on top of the branch.
 struct CommittedFix {
     item: ItemId,
+    title: String,
     /// The indexes of the fix's commits in `Round::series`.
     commits: Range<usize>,
     /// For each commit, a sentence that says why it is where it is.

@@ -182,7 +182,7 @@ async fn push_warnings(services: &Services, board: &Board, commits: &Commits) ->
     match async { services.clones.repo(board).await?.unpushed(&remote, &commits.branch.head).await }.await {
         Ok(0) => {}
         Ok(unpushed) => warnings.push(format!(
-            "Your clone has {} on this branch. “Update my checkout” puts that work on top after publishing.",
+            "Your clone has {} on this branch. After publishing, “Update my checkout” keeps what no fix has taken from there.",
             count(unpushed as usize, "unpushed commit")
         )),
         Err(problem) => warnings.push(format!("Your clone could not be read. {problem}")),

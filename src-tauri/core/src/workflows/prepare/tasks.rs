@@ -106,7 +106,7 @@ async fn run_agent(
     let word = async |talk: &mut dyn Conversation, diff: &str| {
         let text = write_reply(talk, &feedback, diff, board.settings.reply_tone.as_deref(), reused).await;
         if !matches!(text, Ok(Some(_))) {
-            step.output("The agent gave no reply that may be sent, so Redress writes it from the diff.");
+            step.output("The agent gave no reply that may be sent, so the reply only names the commit.");
         }
         text
     };
@@ -148,19 +148,33 @@ async fn run_agent(
             report.flags.iter().for_each(|flag| step.output(format!("Flagged: {flag}")));
             let (of, diff) = (board.reply_digest(&patch), unified(&patch));
             // The patch is stored first, so nothing that goes wrong with its reply can cost it.
-            services.boards.change_work(board, &[item], |_, work| {
-                if work.agent.serial != agent.serial || work.agent.pending().is_none() {
-                    return;
-                }
-                work.replace_fix(Some(Fix::Edit { patch: patch.clone() }), !layers.own.is_empty());
-                (work.seen, work.anyway) = (None, None);
-                work.agent.report = Some(report.clone());
-                if is_afresh {
-                    work.agent.written_on = present_dependencies(board, item);
-                }
-                // The serial stays, since this same run goes on to the reply.
-                work.agent.task = Some(AgentTask::Reply { of: of.clone(), diff: diff.clone() });
-            })?;
+            let sharing = board.with_same_fix(item).filter(|_| !is_afresh);
+            let revised = std::cell::OnceCell::new();
+            services.boards.change_work(
+                board,
+                &Vec::from_iter([item].into_iter().chain(sharing)),
+                |member, work| {
+                    if member.id() != item.id() {
+                        if let Some(revised) = revised.get().filter(|_| work.fix == item.work.fix) {
+                            work.replace_fix(Some(Fix::Edit { patch: patch.clone() }), false);
+                            work.copy_report(revised);
+                        }
+                        return;
+                    }
+                    if work.agent.serial != agent.serial || work.agent.pending().is_none() {
+                        return;
+                    }
+                    work.replace_fix(Some(Fix::Edit { patch: patch.clone() }), !layers.own.is_empty());
+                    (work.seen, work.anyway) = (None, None);
+                    work.agent.report = Some(report.clone());
+                    if is_afresh {
+                        work.agent.written_on = present_dependencies(board, item);
+                    }
+                    // The serial stays, since this same run goes on to the reply.
+                    work.agent.task = Some(AgentTask::Reply { of: of.clone(), diff: diff.clone() });
+                    revised.get_or_init(|| work.clone());
+                },
+            )?;
             Ok(AgentReply { of, text: word(talk, &diff).await.or_log().flatten() })
         })
         .await

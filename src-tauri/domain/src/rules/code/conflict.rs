@@ -1,12 +1,15 @@
 //! Carries a fix that no longer fits onto today's files, and marks what a person has to settle.
 
-use super::replay::merge;
+use super::replay::{file_after, merge};
 use super::text::{Change, Span, Text, carry_gap, changes, collide, to_range};
 use crate::model::{Blob, FileEdit, LineRange, Patch};
 
 const OPENING: &[u8] = b"<<<<<<< the branch";
 const DIVIDER: &[u8] = b"=======";
 const CLOSING: &[u8] = b">>>>>>> the fix";
+/// The markers between two fixes that overlap.
+const OTHER_OPENING: &[u8] = b"<<<<<<< the other fix";
+const OWN_CLOSING: &[u8] = b">>>>>>> this fix";
 /// A file that cannot hold markers gets the fix's version beside it, under its name with this ending.
 const FIX_SUFFIX: &str = ".conflicting-fix";
 
@@ -43,6 +46,27 @@ pub fn replay_parts(patch: &Patch, current: &dyn Fn(&str) -> Option<Blob>, on_co
     replayed
 }
 
+/// Both fixes as one change of `current`, with markers where they overlap.
+pub fn joined(other: &Patch, own: &Patch, current: &dyn Fn(&str) -> Option<Blob>) -> Patch {
+    let mut both = replay_parts(other, current, OnConflict::Skip);
+    for edit in replay_parts(own, &|path| file_after(&both, path, current), OnConflict::Mark) {
+        let after = edit.after.map(|file| {
+            let mut text = Text::new(&file.bytes);
+            for line in &mut text.lines {
+                *line = match *line {
+                    OPENING => OTHER_OPENING,
+                    CLOSING => OWN_CLOSING,
+                    line => line,
+                };
+            }
+            Blob { bytes: text.to_bytes(), mode: file.mode }
+        });
+        both.retain(|kept| kept.path != edit.path);
+        both.push(FileEdit { before: current(&edit.path), path: edit.path, after });
+    }
+    both
+}
+
 /// The files in which the patch leaves a conflict. Markers that a file held before are its own business.
 pub fn unsettled(patch: &[FileEdit]) -> Vec<&str> {
     let is_unsettled = |edit: &&FileEdit| {
@@ -74,8 +98,8 @@ pub fn unsettled_cause(patch: &[FileEdit]) -> Option<String> {
 /// The lines of the first conflict that `replay_parts` marked.
 pub fn first_conflict(file: &Blob) -> Option<LineRange> {
     let lines = Text::new(&file.bytes).lines;
-    let start = lines.iter().position(|line| *line == OPENING)?;
-    let end = start + lines[start..].iter().position(|line| *line == CLOSING)?;
+    let start = lines.iter().position(|line| [OPENING, OTHER_OPENING].contains(line))?;
+    let end = start + lines[start..].iter().position(|line| [CLOSING, OWN_CLOSING].contains(line))?;
     Some(to_range(&(start..end + 1), lines.len()))
 }
 

@@ -18,6 +18,11 @@ pub fn replay(patch: &Patch, current: &dyn Fn(&str) -> Option<Blob>) -> Result<P
     Ok(replayed)
 }
 
+/// A file as the patch leaves it, or as `before` has it where the patch does not name it.
+pub fn file_after(patch: &[FileEdit], path: &str, before: &dyn Fn(&str) -> Option<Blob>) -> Option<Blob> {
+    patch.iter().find(|edit| edit.path == path).map_or_else(|| before(path), |edit| edit.after.clone())
+}
+
 /// What turns the result of `old` into that of `new`, where both are changes of one tree.
 pub fn between(old: &Patch, new: &Patch) -> Patch {
     let is_in = |patch: &Patch, edit: &FileEdit| patch.iter().any(|it| it.path == edit.path);
@@ -81,26 +86,36 @@ pub fn missing_edits<T: Eq + Hash>(base: &[T], ours: &[T], theirs: &[T]) -> Resu
     let mut missing: Vec<Change> = Vec::new();
     for edit in changes(base, ours) {
         let reach = slide(&edit, base, ours);
-        let nearby = bordering(&others, &reach.old);
-        let left = bordering(&still_to_do, &reach.new);
-        let is_made = !nearby.is_empty()
-            && if edit.new.is_empty() {
-                left.iter().all(|change| change.new.is_empty())
-            } else {
-                let covers =
-                    |other: &Change| other.old.start <= edit.old.start && edit.old.end <= other.old.end;
-                (edit.old.is_empty() || nearby.iter().any(covers))
-                    && !left.iter().any(|change| collide(&change.old, &reach.new))
-            };
-        if is_made {
+        if is_made(&edit, &reach, &others, &still_to_do) {
             continue;
         }
+        let nearby = bordering(&others, &reach.old);
         let first = nearby.iter().find(|other| collide(&other.old, &edit.old));
         let conflict = || first.map_or(edit.old.start, |other| other.new.start);
         let old = carry(&others, &edit.old).ok_or_else(conflict)?;
         missing.push(Change { old, new: edit.new });
     }
     Ok(missing)
+}
+
+/// The edits from `base` to `ours` that `theirs` has too.
+pub(super) fn made_edits<T: Eq + Hash>(base: &[T], ours: &[T], theirs: &[T]) -> Vec<Change> {
+    let (others, still_to_do) = (changes(base, theirs), changes(ours, theirs));
+    let mut edits = changes(base, ours);
+    edits.retain(|edit| is_made(edit, &slide(edit, base, ours), &others, &still_to_do));
+    edits
+}
+
+fn is_made(edit: &Change, reach: &Change, others: &[Change], still_to_do: &[Change]) -> bool {
+    let (nearby, left) = (bordering(others, &reach.old), bordering(still_to_do, &reach.new));
+    let covers = |other: &Change| other.old.start <= edit.old.start && edit.old.end <= other.old.end;
+    !nearby.is_empty()
+        && if edit.new.is_empty() {
+            left.iter().all(|change| change.new.is_empty())
+        } else {
+            (edit.old.is_empty() || nearby.iter().any(covers))
+                && !left.iter().any(|change| collide(&change.old, &reach.new))
+        }
 }
 
 /// A pure insertion or deletion among repeated lines could as well be a few lines up or down. This is

@@ -154,6 +154,7 @@ pub fn id_of(kind: FeedbackKind, comment: &Comment) -> ItemId {
         FeedbackKind::ReviewComment => "comment",
         FeedbackKind::Review => "review",
         FeedbackKind::IssueComment => "conversation",
+        FeedbackKind::Change => "change",
     };
     ItemId(format!("{prefix}-{}", comment.number))
 }

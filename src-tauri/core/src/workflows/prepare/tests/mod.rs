@@ -36,6 +36,8 @@ fn wanted(id: &str, change: Change) -> FixRequest {
     FixRequest {
         id: id.into(),
         title: format!("Do {id}"),
+        subject: format!("Do {id}"),
+        summary: None,
         change,
         target: None,
         co_author: None,

@@ -32,7 +32,7 @@ fn authors(case: &Case, tip: &str) -> String {
 async fn commit_makes_one_ordinary_commit_for_each_item() {
     let case = Case::of(two_commits()).await.styled(CommitStyle::Commit);
     let first = FixRequest {
-        title: "fixup! Add a\n[skip ci]".into(),
+        subject: "fixup! Add a\n[skip ci]".into(),
         ..case.fix("x", &[("a", "a3", "A"), ("b", "b3", "B")])
     };
     let built = case.build(&[first, case.reword("y", 0, "Add the a")]).await;

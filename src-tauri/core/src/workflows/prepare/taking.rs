@@ -1,0 +1,105 @@
+//! Reads fixes and revisions from the person's own clone.
+
+use std::path::{Path, PathBuf};
+
+use super::saving::on_branch;
+use crate::board::{Board, Item, Relations};
+use crate::forge::Sample;
+use crate::git::{LocalRepo, Unpublished};
+use crate::log::Log;
+use crate::model::{Branch, CommitId, Patch, Problem, PullKey, Result};
+use crate::round::CheckoutChanges;
+use crate::services::Services;
+use crate::trace::OrLog;
+use crate::wire::{CheckoutView, OnPull};
+
+pub async fn checkout_changes(services: &Services, request: OnPull) -> Result<Option<CheckoutView>> {
+    let board = services.boards.load(&request.pull)?;
+    let Some(clone) = linked_clone(services, &board)? else { return Ok(None) };
+    let (branch, history) = services.clones.code(&board).await?;
+    let found = read(services, &board, &branch, clone).await?;
+    let changes =
+        CheckoutChanges::new(Relations { board: &board, branch: &branch, history: &history }, &found.edits);
+    Ok(Some(CheckoutView {
+        path: found.dir.display().to_string(),
+        note: other_branch(&found),
+        hunks: changes.hunks(),
+        taken: changes.taken(),
+        left_out: found.left_out.clone(),
+    }))
+}
+
+/// The fix that these hunks of the clone, or else all of them, make for the items.
+pub(super) async fn take(
+    services: &Services,
+    relations: Relations<'_>,
+    items: &[&Item],
+    hunks: Option<&[String]>,
+    clone: Option<PathBuf>,
+) -> Result<Patch> {
+    let Relations { board, branch, .. } = relations;
+    let clone = clone.map_or_else(|| linked_clone(services, board), |clone| Ok(Some(clone)))?.ok_or_else(|| {
+        let repo = &board.key().repo;
+        Problem::blocked(
+            format!("No clone of {repo} is linked."),
+            format!("Link yours. In a terminal, run this inside it, or `redress config set --repo {repo} clone FOLDER`."),
+        )
+    })?;
+    let found = read(services, board, branch, clone).await?;
+    // Nobody has chosen what to leave out, so a part of the fix must not go missing.
+    if hunks.is_none() && !found.left_out.is_empty() {
+        return Err(Problem::blocked(
+            found.left_out.join(" "),
+            "Have git ignore it, or push that change yourself.",
+        ));
+    }
+    CheckoutChanges::new(relations, &found.edits).fix_for(items, hunks).map_err(|problem| match other_branch(
+        &found,
+    ) {
+        Some(note) => Problem { cause: format!("{} {note}", problem.cause), ..problem },
+        None => problem,
+    })
+}
+
+/// The root of the clone that `dir` is in, if that is one of the pull request's repository.
+pub async fn clone_at(services: &Services, key: &PullKey, dir: &Path) -> Option<PathBuf> {
+    let root = LocalRepo::open(&services.home.environment, dir).await.or_log()?.dir;
+    services.clones.verify_clone(&key.repo, &root).await.or_log().map(|()| root)
+}
+
+/// The commit that any revision names: in the clone that `dir` is in, in the linked one, or in the pull request.
+pub async fn commit_named(services: &Services, key: &PullKey, text: &str, dir: &Path) -> Result<CommitId> {
+    let (board, text) = (services.boards.load(key)?, text.trim());
+    let (repo, branch) = services.clones.branch(&board, &Log::silent()).await?;
+    let by_hash = on_branch(&branch, &text.into());
+    if by_hash.is_ok() {
+        return by_hash;
+    }
+    let clone = clone_at(services, key, dir).await.or(board.settings.clone.clone());
+    let on_pull = text.strip_prefix(&board.pull.head_branch).map(|steps| format!("HEAD{steps}"));
+    let revision = on_pull.as_deref().filter(|_| clone.is_none()).unwrap_or(text);
+    repo.revision(revision, clone.as_deref(), &branch.head).await?.map_or(by_hash, Ok)
+}
+
+async fn read(services: &Services, board: &Board, branch: &Branch, clone: PathBuf) -> Result<Unpublished> {
+    let (repo, remote) = (services.clones.repo(board).await?, services.clones.remote(&board.pull).await?);
+    repo.linked_to(clone).unpublished(&remote, &branch.head).await
+}
+
+fn other_branch(found: &Unpublished) -> Option<String> {
+    let note = format!("{} is not checked out there, so only its unpushed commits count.", found.branch);
+    (!found.is_checked_out).then_some(note)
+}
+
+/// The sample project gets a clone with some edits when one is first asked for.
+fn linked_clone(services: &Services, board: &Board) -> Result<Option<PathBuf>> {
+    if board.settings.clone.is_some() || !services.accounts.is_sample() {
+        return Ok(board.settings.clone.clone());
+    }
+    let dir = services.home.paths.data.join("checkouts").join(&board.key().repo);
+    if !Sample::check_out(&board.pull, &dir)? {
+        return Ok(None);
+    }
+    services.home.config.set(Some(&board.key().repo), "clone", Some(&dir.to_string_lossy()))?;
+    Ok(Some(dir))
+}
