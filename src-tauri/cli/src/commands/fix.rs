@@ -35,6 +35,7 @@ const BY_AGENT: [&str; 4] = ["agent", "revise", "retry", "keep"];
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("way")))]
+#[command(group(ArgGroup::new("any").args(BY_HAND).args(["agent", "revise", "retry"]).multiple(true).required(true)))]
 pub struct Arguments {
     /// The pull request, and ids from `redress list`. Several items get one fix
     #[arg(value_name = "[PR] ID", required_unless_present = "new")]
@@ -128,16 +129,12 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     }
     match way(&arguments, &first.pull, context).await? {
         Some(fix) => save(&targets, fix, arguments.summary, context).await?,
-        None if arguments.summary.is_some() => {
+        // With only a summary, each item keeps the fix that it has.
+        None => {
             for target in targets.chunks(1) {
                 let own = NewFix::SameAs { item: target[0].id.clone() };
                 save(target, own, arguments.summary.clone(), context).await?;
             }
-        }
-        None => {
-            let next_step =
-                "Give --from-checkout, --patch FILE, --open or another way from `redress fix --help`.";
-            return Err(Problem::usage("The arguments do not say where the fix comes from.", next_step));
         }
     }
     if arguments.join.is_some() { open(first, context).await } else { saved(&targets, context).await }
