@@ -38,6 +38,7 @@ export const OUTCOMES: Record<Outcome, Facts> = {
     status: "deferred",
   },
   done: { decision: "defer", draft: "defer", past: "Done", did: "marked this as done", status: "done" },
+  rerun: { decision: "defer", draft: "defer", past: "Re-run", did: "chose to re-run this", status: "rerun" },
 };
 
 export const ALL_OUTCOMES = Object.keys(OUTCOMES) as Outcome[];

@@ -49,6 +49,7 @@ export const ADVICE: Record<Advice, string> = {
   already_fixed: "Already fixed",
   defer: "Defer",
   ask: "Ask",
+  rerun: "Re-run",
 };
 
 /** "Merged" or "Closed", for a pull request that is. */

@@ -61,11 +61,19 @@ export function Path({ path }: { path: string }): ReactNode {
 }
 
 /** What a program printed. */
-export function Output({ lines, isFailure }: { lines: string[]; isFailure?: boolean }): ReactNode {
+export function Output({
+  lines,
+  isFailure,
+  isCause,
+}: {
+  lines: string[];
+  isFailure?: boolean;
+  isCause?: boolean;
+}): ReactNode {
   if (lines.length === 0) return null;
   // The reversed column keeps the end in view as lines arrive.
   return (
-    <div className={`output ${isFailure ? "is-failure" : ""}`}>
+    <div className={`output ${isFailure ? "is-failure" : ""} ${isCause ? "is-cause" : ""}`}>
       <pre>{lines.join("\n")}</pre>
     </div>
   );

@@ -26,6 +26,8 @@ export type Commands = {
   item: { request: OnItem; answer: ItemView };
   /** Fetches the branch if it has to, so it can be slow. */
   item_code: { request: ShowCode; answer: CodeView };
+  /** A failing check's masked log, which is downloaded again if it is no longer on disk. */
+  check_log: { request: OnItem; answer: CheckLog };
   /** Runs the rules, then the repository's agent if it has one. Answers when both are done. */
   analyze: { request: Analyze; answer: Analysed };
   /** The steps of the agent's last analysis or intent check. */
@@ -65,7 +67,7 @@ export type Commands = {
   read_file: { request: ReadFile; answer: EditorFile };
   /** The files in which the fix conflicts with today's branch. The editors show them with markers. */
   fix_conflicts: { request: OnItem; answer: Array<string> };
-  /** Stores the item's fix and decides Implement. True if it replaced another, which `Previous` brings back. */
+  /** Stores the items' fix and decides Implement. True if it replaced another, which `Previous` brings back. */
   save_fix: { request: SaveFix; answer: boolean };
   /** Adds an item for a change that no comment asked for. */
   add_change: { request: AddChange; answer: ItemId };
@@ -200,7 +202,11 @@ is_interrupted: boolean, };
 
 export type Activity = "preparing" | "publishing" | "interrupted";
 
-export type AddChange = { pull: PullKey, summary?: string, fix?: NewFix, };
+export type AddChange = { pull: PullKey, summary?: string,
+/**
+ * Absent where the change is still to be made.
+ */
+fix?: NewFix, };
 
 export type AddPull = { text: string, };
 
@@ -227,7 +233,7 @@ digest: string | null, };
 /**
  * The button that the analysis recommends.
  */
-export type Advice = "implement" | "applies" | "decline" | "already_fixed" | "defer" | "ask";
+export type Advice = "implement" | "applies" | "decline" | "already_fixed" | "defer" | "ask" | "rerun";
 
 export type AgentFixView = { guidance: string,
 /**
@@ -405,19 +411,90 @@ export type ChangeToTest = { id: ItemId, title: string, kind: FixKind, test_scen
 
 export type ChangedPull = { version: string, pull: PullView, };
 
+export type CheckLog = { steps: Array<LogStep>,
+/**
+ * How many lines at the start are missing, because the log is too large.
+ */
+skipped_lines: number, };
+
 export type CheckProposal = { setup: string | null, check: string, why: string, };
 
 export type CheckResult = "passed" | "inconclusive" | "failed";
 
+export type CheckRow = { standing: CheckStanding,
+/**
+ * Changes each time that the check fails anew, while the item's id stays.
+ */
+occurrence: string, };
+
+/**
+ * What has become of a check since it failed.
+ */
+export type CheckStanding = "failing" | "awaited" | "passed" | "fixed" | "not_run";
+
+export type CheckView = {
+/**
+ * Where it stands, as a sentence.
+ */
+status: string, is_required: boolean, failed_at: string | null,
+/**
+ * The first is the job whose cause and log are shown.
+ */
+jobs: Array<JobView>,
+/**
+ * The likeliest cause first. All text is plain and masked.
+ */
+failures: Array<FailureView>, annotations: Array<FailureView>,
+/**
+ * The check's own summary, as Markdown and as sanitised HTML.
+ */
+summary: string, summary_html: string, has_log: boolean,
+/**
+ * Sentences on why there is no log, or on what was left out of it.
+ */
+notes: Array<string>, earlier: EarlierFailure | null, proofs: Array<ProofView>,
+/**
+ * Why it cannot be re-run from here.
+ */
+rerun_refusal: Problem | null, };
+
+export type CheckoutHunk = {
+/**
+ * Names exactly this change.
+ */
+id: string,
+/**
+ * One file, or two for a rename.
+ */
+diff: Array<FileDiff>,
+/**
+ * The item that it seems to be for, by its place.
+ */
+item: ItemId | null, };
+
 export type CheckoutUpdate = { "kind": "done", message: string, } | { "kind": "needs_stash" } | { "kind": "not_restored", message: string, };
+
+export type CheckoutView = { path: string,
+/**
+ * Says so where the pull request's branch is not the one that is checked out.
+ */
+note: string | null,
+/**
+ * What neither the branch nor a fix holds yet.
+ */
+hunks: Array<CheckoutHunk>,
+/**
+ * The items whose fixes hold the other changes.
+ */
+taken: Array<ItemId>,
+/**
+ * A sentence for each changed file that cannot be taken.
+ */
+left_out: Array<string>, };
 
 /**
  * What the person said about a reply in the preview.
  */
-export type CheckoutHunk = { id: string, diff: Array<FileDiff>, item: ItemId | null, };
-
-export type CheckoutView = { path: string, note: string | null, hunks: Array<CheckoutHunk>, taken: Array<ItemId>, left_out: Array<string>, };
-
 export type Choice = "accept" | "skip";
 
 export type CiCheck = { name: string,
@@ -445,11 +522,15 @@ export type Cleaned = { freed: number, removed: Array<Removed>, kept: Array<Kept
  */
 problems: Array<Problem>, };
 
-export type CodeView = { related: Array<RelatedItem>,
+export type CodeView = {
 /**
  * Absent for an item with no place.
  */
 excerpt: Excerpt | null,
+/**
+ * Present for a check that names a line.
+ */
+last_change: LastChange | null,
 /**
  * The analysis's citations, checked against the head.
  */
@@ -462,6 +543,10 @@ fix: FixView | null,
  * The item is a follow-up, and a suggestion from earlier in its thread still applies.
  */
 has_earlier_suggestion: boolean,
+/**
+ * The other items whose fixes or lines bear on this one's.
+ */
+related: Array<RelatedItem>,
 /**
  * Why the branch could not be read. The excerpt then comes from the comment.
  */
@@ -508,6 +593,10 @@ export type CommitStyle = "fixup" | "stacked" | "squash" | "commit";
 export type Confidence = "high" | "medium" | "low";
 
 export type Counts = { commits: number, replies: number, resolves: number, thumbs_up: number, issues: number, review_requests: number,
+/**
+ * The checks that run again.
+ */
+reruns: number,
 /**
  * The items that would count as executed.
  */
@@ -643,6 +732,11 @@ export type Earlier = { decision: Decision, outcome: Outcome, reply: string | nu
  */
 when: string, };
 
+/**
+ * How the check failed the time before.
+ */
+export type EarlierFailure = { head: CommitId, is_alike: boolean, failure: FailureView, };
+
 export type EditReview = { pull: PullKey, change: ReviewEdit, };
 
 export type EditedFile = { path: string,
@@ -740,7 +834,9 @@ note: string | null,
  */
 changes: FileDiff | null, };
 
-export type FeedbackKind = "review-comment" | "review" | "issue-comment" | "change";
+export type FailureView = { title: string, excerpt: string, step: string | null, log_line: number | null, path: string | null, line: number | null, };
+
+export type FeedbackKind = "review-comment" | "review" | "issue-comment" | "change" | "check";
 
 export type FileDiff = { path: string, added: number, removed: number,
 /**
@@ -754,7 +850,7 @@ length: number, };
 
 export type FindingWeight = "serious" | "simplify" | "minor";
 
-export type FindingsFormat = "markdown" | "json" | "git_review" | "tuicr" | "text";
+export type FindingsFormat = "markdown" | "json" | "git_review" | "tuicr" | "log" | "text";
 
 /**
  * Bytes come in base64, so that a file is decoded as it is on the command line.
@@ -797,7 +893,7 @@ export type FixSource = "proposal" | "edit" | "agent" | "pushed" | "reword";
 
 export type FixState = "writing" | "unread" | "preparing" | "unprepared" | "ready" | "needed" | "held";
 
-export type FixView = { source: FixSource, summary: string | null,
+export type FixView = { source: FixSource,
 /**
  * The reviewer proposes a change that could take its place.
  */
@@ -827,9 +923,18 @@ joins: Array<CommitInfo>,
  */
 held: Held | null,
 /**
- * Written from the diff. `{commit}` stands for the hash.
+ * The person's line on what it does.
+ */
+summary: string | null,
+/**
+ * What is sent unless the person writes a reply. `{commit}` stands for the hash.
  */
 reply: string, };
+
+/**
+ * A check that failed and then passed on one and the same commit.
+ */
+export type FlakyCheck = { repo: string, label: string, times: number, pulls: number, };
 
 export type FollowUp = { title: string, body: string, };
 
@@ -881,7 +986,7 @@ repeats: Array<RepeatedDecline>,
 /**
  * How many less repeated ones are left off.
  */
-more_repeats: number,
+more_repeats: number, flaky: Array<FlakyCheck>,
 /**
  * Every repository that has anything to count, whatever the filters.
  */
@@ -945,6 +1050,7 @@ export type ItemFailure = { at: OnItem, problem: Problem, };
 
 /**
  * `comment-12`, `review-12`, `conversation-12`, and for a finding or a point inside one, that plus `-<8 hex>`.
+ * A failing check has `check-<12 hex>`.
  */
 export type ItemId = string;
 
@@ -983,7 +1089,11 @@ point_html: string | null,
 /**
  * It is undecided, and has parts that could be decided one by one.
  */
-can_split: boolean, agent_prompt: string | null, duplicates: Array<Row>,
+can_split: boolean, agent_prompt: string | null,
+/**
+ * Present for a check, in place of `comments`.
+ */
+check: CheckView | null, duplicates: Array<Row>,
 /**
  * Other reviewers' items that want something else of the same lines.
  */
@@ -1037,6 +1147,10 @@ work_tree: string | null,
  */
 agent: AgentFixView | null, };
 
+export type JobRole = "failed" | "cancelled" | "gate";
+
+export type JobView = { label: string, url: string | null, role: JobRole, };
+
 /**
  * What an agent's verdict holds beyond one of the rules'. All of it was verified when it was given.
  */
@@ -1078,6 +1192,15 @@ versions: Array<string>,
  */
 most_rows: number, };
 
+/**
+ * Who last changed the line at which a check failed.
+ */
+export type LastChange = {
+/**
+ * Absent where the line is older than the pull request.
+ */
+commit: CommitInfo | null, };
+
 export type LatestReview = { author: Author, state: ReviewState, };
 
 export type LeftBehind = { from: string, to: string, files: number,
@@ -1113,13 +1236,23 @@ id: ItemId | null, };
 
 export type LogEvent = { "kind": "step", step: Step, } | { "kind": "output", index: number, line: string, };
 
+export type LogStep = { name: string | null, has_failed: boolean,
+/**
+ * Each line's number, its masked text, and whether the CI system marked it as an error.
+ */
+lines: Array<[number, string, boolean]>, };
+
 export type Match = { pull: PullKey, row: Row, };
 
 export type Mergeable = "clean" | "conflicting" | "unknown";
 
 export type Need = { "kind": "scope" } | { "kind": "sso", url: string, };
 
-export type NewFix = { "kind": "earlier_suggestion" } | { "kind": "previous" } | { "kind": "proposal" } | { "kind": "edit", files: Array<EditedFile>, } | { "kind": "work_tree" } | { "kind": "same_as", item: ItemId, } | { "kind": "joined_with", item: ItemId, } | { "kind": "checkout", hunks: Array<string> | null, } | { "kind": "patch", text: string, } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, };
+export type NewFix = { "kind": "earlier_suggestion" } | { "kind": "previous" } | { "kind": "proposal" } | { "kind": "edit", files: Array<EditedFile>, } | { "kind": "work_tree" } | { "kind": "same_as", item: ItemId, } | { "kind": "joined_with", item: ItemId, } | { "kind": "checkout",
+/**
+ * Each `CheckoutHunk.id` to take. Absent for all.
+ */
+hunks: Array<string> | null, } | { "kind": "patch", text: string, } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, };
 
 /**
  * An approval, or thanks that ask for nothing.
@@ -1195,7 +1328,7 @@ export type OpenRepository = {
  */
 dir: string, };
 
-export type Outcome = "implement" | "decline" | "answer" | "ask" | "defer" | "done";
+export type Outcome = "implement" | "decline" | "answer" | "ask" | "defer" | "done" | "rerun";
 
 /**
  * An item that has left the round and waits again, because its reviewer wrote or edited after the decision.
@@ -1297,7 +1430,15 @@ needs?: Need, };
 
 export type ProblemCode = "usage" | "signed_out" | "keyring" | "unreachable" | "rate_limited" | "refused" | "outcome_unknown" | "not_found" | "git_missing" | "program" | "branch_moved" | "preview_changed" | "blocked" | "cancelled" | "storage";
 
+export type ProofView = { text: string,
+/**
+ * The line of the log that shows it.
+ */
+quote: string | null, url: string | null, fixes: Array<PublishedFix>, };
+
 export type Publish = { pull: PullKey, fingerprint: string, };
+
+export type PublishedFix = { id: ItemId, title: string, commit: CommitId, };
 
 /**
  * Names a pull request on any host. It is written `github.com/acme/shop#7`, and letter case does not count.
@@ -1625,7 +1766,11 @@ disagrees_with: Array<ItemId>,
 /**
  * Its analysis file cannot be read, so it cannot be decided.
  */
-is_broken: boolean, };
+is_broken: boolean,
+/**
+ * Present for a check.
+ */
+check: CheckRow | null, };
 
 export type RunStatus = "unfinished" | "done" | "partial" | "failed";
 
@@ -1675,7 +1820,15 @@ export type SaveDraft = { pull: PullKey, id: ItemId, decision: Decision,
  */
 text: string | null, };
 
-export type SaveFix = { pull: PullKey, id: ItemId, fix: NewFix, also?: Array<ItemId>, summary?: string, };
+export type SaveFix = { pull: PullKey, id: ItemId, fix: NewFix,
+/**
+ * More items that get this same fix.
+ */
+also?: Array<ItemId>,
+/**
+ * What the person did, in one line. Absent to keep the line of a fix that stays as it is.
+ */
+summary?: string, };
 
 export type SaveReport = { folder: string,
 /**
@@ -1874,7 +2027,7 @@ export type SignOut = { host: string, };
 /**
  * Where an item comes from.
  */
-export type Source = "thread" | "body" | "note" | "imported" | "change" | "analysis_file";
+export type Source = "thread" | "body" | "note" | "imported" | "change" | "check" | "analysis_file";
 
 /**
  * Both ends are included.
@@ -2022,7 +2175,7 @@ export type View = "waiting" | "decided" | "deferred" | "replied" | "set_aside" 
 /**
  * Why an item needs the person, and is not decided with the others.
  */
-export type WhyLeft = "decided" | "no_advice" | "stale" | "needs_input" | "needs_fix" | "needs_reason";
+export type WhyLeft = "decided" | "no_advice" | "stale" | "needs_input" | "rerun" | "needs_fix" | "needs_reason";
 
 export type WorkTree = { path: string,
 /**

@@ -46,11 +46,22 @@ const ACTIONS = declareActions("Report", {
   checkout: { name: "Update my checkout", icon: ArrowDownToLine },
 });
 
-const GROUPS = ALL_OUTCOMES.map((outcome) => ({
-  outcome,
-  title: outcome === "implement" ? "Fixed" : OUTCOMES[outcome].past,
-  status: OUTCOMES[outcome].status,
-}));
+const FOR_CHECK = "Pushed for a check";
+
+const GROUPS = ALL_OUTCOMES.flatMap((outcome): { title: string; status: Status }[] =>
+  outcome === "implement"
+    ? [
+        { title: "Fixed", status: "ok" },
+        { title: FOR_CHECK, status: "prepared" },
+      ]
+    : [{ title: OUTCOMES[outcome].past, status: OUTCOMES[outcome].status }],
+);
+
+/** A check counts as fixed only once it has passed, which a report cannot tell. */
+function groupOf({ id, outcome, decision }: ItemResult): string {
+  if (decision !== "implement") return OUTCOMES[outcome ?? decision].past;
+  return id.startsWith("check-") ? FOR_CHECK : "Fixed";
+}
 
 const CHECK_WARNINGS: Partial<Record<CheckResult, { status: Status; text: string }>> = {
   failed: { status: "attention", text: "Check failed, published anyway" },
@@ -167,10 +178,7 @@ export function Report({ run, isPast, onRetry }: Props): ReactNode {
       )}
       {GROUPS.map((group) => {
         const outcomes = run.outcomes.filter(
-          (outcome) =>
-            !outcome.problem &&
-            outcome.is_executed &&
-            (outcome.outcome ?? outcome.decision) === group.outcome,
+          (outcome) => !outcome.problem && outcome.is_executed && groupOf(outcome) === group.title,
         );
         return (
           outcomes.length > 0 && (

@@ -76,7 +76,7 @@ export function ImportFindings({ pull, title, onClose }: Props): ReactNode {
           className="mono"
           rows={7}
           spellCheck={false}
-          placeholder="Paste a review, or any of the formats below"
+          placeholder="Paste a review, a failing log, or any of the formats below"
           value={text}
           onChange={setText}
           onPaste={(event) => take(event.clipboardData.files)}

@@ -12,6 +12,7 @@ const FORMATS: Record<FindingsFormat, string> = {
   json: "Findings in JSON",
   git_review: "git-review feedback",
   tuicr: "tuicr review",
+  log: "Log",
   text: "Plain text",
 };
 

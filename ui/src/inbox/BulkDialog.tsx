@@ -43,6 +43,7 @@ const WHY: Record<WhyLeft, string> = {
   no_advice: "No advice",
   stale: "The advice is stale",
   needs_input: "Needs your input",
+  rerun: "A re-run is chosen on the item",
   needs_fix: "Needs a fix from you",
   needs_reason: "Needs a reason",
 };

@@ -16,7 +16,10 @@ const EMPTY: Record<QueueView, [string, string]> = {
     "Nothing is deferred",
     "A deferred item rests here until its reviewer writes again or its date comes.",
   ],
-  replied: ["No open replies", "Unresolved threads in which you wrote last appear here."],
+  replied: [
+    "No open replies",
+    "Unresolved threads in which you wrote last appear here, and checks that are running again.",
+  ],
   set_aside: [
     "Nothing is set aside",
     "Status cards and acknowledgements from bots land here, each with its reason.",

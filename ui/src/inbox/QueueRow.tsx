@@ -7,11 +7,12 @@ import {
   Clock,
   type LucideIcon,
   MessageCircleQuestion,
+  RotateCw,
   Wrench,
   X,
 } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode } from "react";
-import type { Advice, FixState, Row } from "../generated/wire";
+import type { Advice, CheckStanding, FixState, Row } from "../generated/wire";
 import { OUTCOMES } from "../outcomes";
 import { SeverityMark, type Status, StatusMark } from "../parts/Marks";
 import { ADVICE, count, fileName, pullName } from "../words";
@@ -25,6 +26,7 @@ const ADVICE_ICONS: Record<Advice, LucideIcon> = {
   already_fixed: CircleCheck,
   defer: Clock,
   ask: MessageCircleQuestion,
+  rerun: RotateCw,
 };
 
 type RowStatus = { status: Status; text: string; tone: string };
@@ -40,7 +42,17 @@ const FIXES: Record<FixState, RowStatus> = {
   held: { status: "attention", text: "Held back", tone: "warn" },
 };
 
+const CHECKS: Record<CheckStanding, RowStatus | undefined> = {
+  failing: undefined,
+  awaited: { status: "awaited", text: "Waiting for CI", tone: "" },
+  passed: { status: "ok", text: "Passed", tone: "" },
+  fixed: { status: "ok", text: "Fixed", tone: "" },
+  not_run: { status: "untested", text: "Did not run", tone: "" },
+};
+
 export function statusOf(row: Row): RowStatus | undefined {
+  const result = row.check && !row.in_round && CHECKS[row.check.standing];
+  if (result) return result;
   if (row.outcome === null || row.view === "waiting") {
     return row.view === "done" ? { status: "ok", text: "Resolved", tone: "" } : undefined;
   }
@@ -77,6 +89,7 @@ export const QueueRow = memo(function QueueRow({
   const { row, pull } = item;
   const status = statusOf(row);
   const isWaiting = row.view === "waiting";
+  const mark = status?.status ?? (row.check && "failed");
   function verdict(): ReactNode {
     if (row.is_broken) return <span className="danger medium">Broken file</span>;
     if (status) return <span className={`medium ${status.tone}`}>{status.text}</span>;
@@ -100,7 +113,7 @@ export const QueueRow = memo(function QueueRow({
         tabIndex={isTabStop ? 0 : -1}
         onClick={(event) => onClick(item, event, false)}
       >
-        {status ? <StatusMark status={status.status} /> : <SeverityMark severity={row.severity} />}
+        {mark ? <StatusMark status={mark} /> : <SeverityMark severity={row.severity} />}
         <span className="row">
           {row.is_follow_up && isWaiting && <span className="badge accent">New reply</span>}{" "}
           <span className={`grow clip ${status ? "dim" : "medium"}`}>

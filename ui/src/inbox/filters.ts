@@ -25,6 +25,7 @@ export const KIND_NAMES = {
   review: "Review body",
   "issue-comment": "Conversation",
   change: "My own change",
+  check: "Check",
 } satisfies Record<Row["kind"], string>;
 
 export type Facet = "from" | "severity" | "advice" | "fix" | "kind" | "reviewer" | "repo";

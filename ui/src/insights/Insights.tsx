@@ -16,6 +16,7 @@ import { useStored } from "../stored";
 import { count } from "../words";
 import { AnswerChart, span } from "./AnswerChart";
 import { Swatch } from "./Bar";
+import { Flaky } from "./Flaky";
 import { Repeats } from "./Repeats";
 import { Reviewers, sharesOf } from "./Reviewers";
 import { Tile } from "./Tile";
@@ -58,7 +59,8 @@ export function Insights(): ReactNode {
 
   function body(): ReactNode {
     if (!view || query.error) return <QueryFallback query={query} loading="Counting your decisions…" />;
-    if (view.reviewers.length + view.problems.length > 0) return <Figures view={view} onChanged={recount} />;
+    if (view.reviewers.length + view.problems.length + view.flaky.length > 0)
+      return <Figures view={view} onChanged={recount} />;
     if (view.repos.length === 0) {
       return (
         <Empty
@@ -149,6 +151,7 @@ function Figures({ view, onChanged }: { view: InsightsView; onChanged: () => voi
           <AnswerChart times={view.time_to_answer} />
           <Repeats repeats={view.repeats} more={view.more_repeats} onAdded={onChanged} />
         </div>
+        <Flaky checks={view.flaky} />
       </div>
     </article>
   );

@@ -1,6 +1,6 @@
 // The three decisions, with Reply and Done beside them, always in the same places. The recommended one is filled.
 
-import { ChevronUp, CircleCheck, Clock, Reply, Wrench, X } from "lucide-react";
+import { ChevronUp, CircleCheck, Clock, Reply, RotateCw, Wrench, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Row } from "../generated/wire";
 import { Button, type ButtonProps } from "../parts/Button";
@@ -15,6 +15,7 @@ type Props = {
   waiting: Command | undefined;
   /** False where a reply would go to nobody. */
   canReply: boolean;
+  canRerun: boolean;
   onAct: (command: Command) => void;
   onDeferWithReply: () => void;
   onUndo: (() => void) | undefined;
@@ -25,6 +26,7 @@ export function ActionBar({
   advised,
   waiting,
   canReply,
+  canRerun,
   onAct,
   onDeferWithReply,
   onUndo,
@@ -52,22 +54,32 @@ export function ActionBar({
           Defer
         </Button>
         <Menu trigger={<Button {...look("defer")} icon={ChevronUp} aria-label="More ways to defer" />}>
-          <MenuItem icon={Reply} onSelect={onDeferWithReply}>
-            With a reply…
-          </MenuItem>
-          <ActionItem action={DECIDE.actions.deferWithIssue}>With a follow-up issue…</ActionItem>
+          {!row?.check && (
+            <>
+              <MenuItem icon={Reply} onSelect={onDeferWithReply}>
+                With a reply…
+              </MenuItem>
+              <ActionItem action={DECIDE.actions.deferWithIssue}>With a follow-up issue…</ActionItem>
+            </>
+          )}
           <ActionItem action={DECIDE.actions.deferUntil}>Until a date…</ActionItem>
         </Menu>
       </span>
-      <Button
-        {...does("reply")}
-        disabled={isLocked(row) || !canReply}
-        className="action-aside"
-        icon={Reply}
-        keys="R"
-      >
-        Reply
-      </Button>
+      {row?.check ? (
+        <Button {...does("rerun")} className="action-aside" icon={RotateCw} keys="C" disabled={!canRerun}>
+          Re-run
+        </Button>
+      ) : (
+        <Button
+          {...does("reply")}
+          disabled={isLocked(row) || !canReply}
+          className="action-aside"
+          icon={Reply}
+          keys="R"
+        >
+          Reply
+        </Button>
+      )}
       <span className="split-button">
         <Button {...does("done")} icon={CircleCheck} keys="E">
           Done

@@ -30,6 +30,7 @@ type Props = {
 
 export function Excerpt({ at, open: { code: query, row, context, showMore }, fix }: Props): ReactNode {
   const excerpt = query.data?.excerpt;
+  const change = query.data?.last_change;
   const problem = query.error ?? query.data?.problem;
   const [chosen, setChosen] = useState<View>();
   const [wanted, setWanted] = useState<boolean>();
@@ -59,7 +60,8 @@ export function Excerpt({ at, open: { code: query, row, context, showMore }, fix
   function body(shown: Lines): ReactNode {
     if (view === "pull") return <PullDiff request={{ ...at, context }} />;
     const changes = view === "since" && shown.changes;
-    const note = changes ? "These lines have changed since the comment was written." : shown.note;
+    const note =
+      changes && !row?.check ? "These lines have changed since the comment was written." : shown.note;
     return (
       <>
         {note && <p className="meta item-remark">{note}</p>}
@@ -105,6 +107,18 @@ export function Excerpt({ at, open: { code: query, row, context, showMore }, fix
             />
           </header>
           {isOpen && body(excerpt)}
+          {isOpen && change && (
+            <p className="row meta check-change">
+              {change.commit ? (
+                <>
+                  Last changed in <code>{short(change.commit.id)}</code>
+                  <span className="clip item-subject">{change.commit.subject}</span>
+                </>
+              ) : (
+                "This pull request did not change this line."
+              )}
+            </p>
+          )}
         </div>
       )}
       {/* Reading `isFetching` has the item drawn again around every call. */}

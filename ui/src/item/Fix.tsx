@@ -209,7 +209,7 @@ export function Fix({ at, item, fix, related, shownPath, guidance, onEdit }: Pro
               </Button>
             )}
           </ProblemNote>
-          <Output lines={held.output} isFailure />
+          <Output lines={held.output} isFailure isCause />
         </>
       )}
       <ProblemNote problem={adjust.error ?? save.error} />

@@ -3,9 +3,11 @@
 import { Split } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useActions } from "../actions";
+import { CheckFacts } from "../check/CheckFacts";
 import { Path } from "../code/Code";
 import type { ItemView, OnItem } from "../generated/wire";
 import { placeOf, statusOf } from "../inbox/QueueRow";
+import { OUTCOMES } from "../outcomes";
 import { Button } from "../parts/Button";
 import { Avatar, SeverityMark, StatusMark } from "../parts/Marks";
 import { Note, ProblemNote } from "../parts/Note";
@@ -52,7 +54,8 @@ export function Heading({
     <header className="stack">
       <h2 className="title">{row.title}</h2>
       <div className="row wrap meta item-facts">
-        {row.severity && (
+        {item.check && <CheckFacts check={item.check} />}
+        {row.severity && !item.check && (
           <span
             className={`row medium ${{ critical: "danger", major: "warn", moderate: "", minor: "", nitpick: "" }[row.severity]}`}
           >
@@ -66,7 +69,7 @@ export function Heading({
           </span>
         )}
         {item.category && <span>{capital(item.category)}</span>}
-        <span>Raised by {listed([...new Set(authors)])}</span>
+        {!item.check && <span>Raised by {listed([...new Set(authors)])}</span>}
         {isFollowedUp && <span>Follow-up from {row.author.login}</span>}
         {row.requests_changes && <span className="warn">Changes requested</span>}
         {points.fact}
@@ -127,14 +130,20 @@ export function Heading({
           <StatusMark status={status.status} />
           <span className="medium">{status.text}</span>
           <span className="dim grow">
+            {item.check && `${item.check.status} `}
             {item.until && `Returns on ${item.until}. `}
             {item.follow_up && "With a follow-up issue. "}
             {item.thumbs_up && "With a thumbs-up. "}
             {row.outcome === "ask" && !row.in_round && `Waiting for ${row.author.login}. `}
             {row.in_round && "Not published yet."}
           </span>
-          {status.status === "declined" && <AlwaysDecline at={at} size="small" />}
+          {status.status === "declined" && !item.check && <AlwaysDecline at={at} size="small" />}
         </div>
+      )}
+      {item.check && item.earlier && row.view === "waiting" && (
+        <Note tone="warn">
+          {item.check.status} You {OUTCOMES[item.earlier.outcome].did} {item.earlier.when}.
+        </Note>
       )}
       {row.view === "set_aside" && <Note actions={treatButton}>Set aside: {row.set_aside}</Note>}
       {row.view === "replied" && !status && (

@@ -2,6 +2,8 @@
 
 import { type ReactNode, useRef } from "react";
 import { useActions } from "../actions";
+import { Cause } from "../check/Cause";
+import { Proofs } from "../check/Proofs";
 import { Prose } from "../code/Prose";
 import type { Decision, OnItem } from "../generated/wire";
 import { ProblemNote } from "../parts/Note";
@@ -29,7 +31,7 @@ export function ItemBody({ at, open, reply, decider, onShow }: Props): ReactNode
   const editFix = canEdit ? decider.openEditor : undefined;
   const scroll = (pages: number) => () => article.current?.scrollBy(0, pages * article.current.clientHeight);
   useActions(ITEM, {
-    editReply: canEdit && (() => reply.edit(reply.shown)),
+    editReply: canEdit && !row?.check && (() => reply.edit(reply.shown)),
     editFix,
     scrollDown: scroll(0.8),
     scrollUp: scroll(-0.8),
@@ -52,17 +54,24 @@ export function ItemBody({ at, open, reply, decider, onShow }: Props): ReactNode
           <Prose html={item.point_html} path={item.row.path} />
         </Section>
       )}
-      <Thread item={item} drawn={drawn} />
+      {item.check ? (
+        <Cause key={item.row.check?.occurrence} at={at} check={item.check} />
+      ) : (
+        <Thread item={item} drawn={drawn} />
+      )}
       <Excerpt at={at} open={open} fix={fix} />
-      <Analysis
-        at={at}
-        item={item}
-        evidence={code.data?.evidence ?? []}
-        drawn={drawn}
-        onAnswer={item.agent && canEdit ? decider.guidance.open : undefined}
-        onAsk={startReply("defer")}
-        onReason={canEdit ? startReply("decline") : undefined}
-      />
+      {item.check && <Proofs at={at} check={item.check} advice={item.row.advice} onShow={onShow} />}
+      {(!item.check || item.analysis || item.analysis_problem) && (
+        <Analysis
+          at={at}
+          item={item}
+          evidence={code.data?.evidence ?? []}
+          drawn={drawn}
+          onAnswer={item.agent && canEdit ? decider.guidance.open : undefined}
+          onAsk={startReply("defer")}
+          onReason={canEdit ? startReply("decline") : undefined}
+        />
+      )}
       {!code.isPending && !isPublished(row) && (
         <Fix
           at={at}
@@ -74,7 +83,7 @@ export function ItemBody({ at, open, reply, decider, onShow }: Props): ReactNode
           onEdit={editFix}
         />
       )}
-      {canEdit && (
+      {canEdit && !item.check && (
         <ReplyBox
           at={at}
           item={item}

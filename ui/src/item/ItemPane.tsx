@@ -40,6 +40,7 @@ export function ItemPane(props: Props): ReactNode {
   const undo = isUndoable ? () => onUndo(at) : onUndoLast;
   const canDecide = !isLocked(row) && !bar;
   const canReply = item?.route !== "nowhere";
+  const canRerun = canDecide && row?.check?.standing === "failing" && !item?.check?.rerun_refusal;
   useActions(DECIDE, {
     accept: canDecide && advised && (() => run("accept")),
     implement: canDecide && (() => run("implement")),
@@ -47,10 +48,11 @@ export function ItemPane(props: Props): ReactNode {
     decline: canDecide && (() => run("decline")),
     defer: canDecide && (() => run("defer")),
     deferUntil: canDecide && (() => setDialog("date")),
-    deferWithIssue: canDecide && (() => setDialog("issue")),
+    deferWithIssue: canDecide && !row?.check && (() => setDialog("issue")),
     reply: canDecide && canReply && (() => run("reply")),
     answer: canDecide && canReply && (() => run("answer")),
-    ask: canDecide && (() => run("ask")),
+    rerun: canRerun && (() => run("rerun")),
+    ask: canDecide && !row?.check && (() => run("ask")),
     done: canDecide && (() => run("done")),
     doneResolving: canDecide && item?.resolve && (() => decider.decide("done", { resolve: true })),
     doneWithThumbsUp:
@@ -72,6 +74,7 @@ export function ItemPane(props: Props): ReactNode {
           waiting={decider.waiting}
           canReply={canReply}
           onAct={run}
+          canRerun={canRerun}
           onDeferWithReply={reply.editDeferring}
           onUndo={undo}
         />

@@ -16,6 +16,7 @@ const LABELS: Record<FeedbackKind, string> = {
   review: "Review",
   "issue-comment": "Comment",
   change: "Change",
+  check: "Check",
 };
 
 function showsPrompt({ agent_prompt, comments }: ItemView): boolean {

@@ -20,6 +20,7 @@ import {
   Pencil,
   Reply,
   RotateCcw,
+  RotateCw,
   ScanSearch,
   Split,
   ThumbsUp,
@@ -45,6 +46,7 @@ export const DECIDE = declareActions("Decide", {
   done: { name: "Done", keys: ["e"], icon: CircleCheck, isEssential: true },
   doneResolving: { name: "Done, and resolve the thread", icon: CircleCheck },
   doneWithThumbsUp: { name: "Done, with a thumbs-up", keys: ["+"], icon: ThumbsUp },
+  rerun: { name: "Re-run the check", keys: ["c"], icon: RotateCw },
   undo: { name: "Undo", keys: ["u"], icon: Undo2, isEssential: true },
 });
 

@@ -31,7 +31,12 @@ export type NextStep =
 export const isPublished = (row: Row | undefined): boolean => row?.view === "done" && row.decision !== null;
 
 /** A locked item cannot be decided or edited. */
-export const isLocked = (row: Row | undefined): boolean => !row || row.is_broken || isPublished(row);
+export const isLocked = (row: Row | undefined): boolean =>
+  !row || row.is_broken || isPublished(row) || isSettledCheck(row);
+
+/** A check that does not fail now leaves nothing to decide, unless a fix for it is still to be published. */
+const isSettledCheck = (row: Row): boolean =>
+  Boolean(row.check && row.check.standing !== "failing" && !row.in_round);
 
 export function advisedVerb({ row, item }: Pick<ItemState, "row" | "item">): Verb | undefined {
   if (!row?.advice || row.decision || isLocked(row) || item?.analysis?.is_stale) return undefined;
@@ -70,6 +75,8 @@ export function nextStep(command: Command, state: ItemState): NextStep {
         : { kind: "write_reason" };
     case "defer":
       return { kind: "decide", outcome: "defer", extra: deferral(item, reply.deferring) };
+    case "rerun":
+      return row?.check ? { kind: "decide", outcome: "rerun" } : { kind: "nothing" };
     case "done":
       return { kind: "decide", outcome: "done" };
     case "reply":

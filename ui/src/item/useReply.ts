@@ -16,6 +16,7 @@ const ADVISED: Record<Advice, Decision> = {
   already_fixed: "decline",
   defer: "defer",
   ask: "defer",
+  rerun: "defer",
 };
 
 export type Reply = {

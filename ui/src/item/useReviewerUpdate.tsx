@@ -27,7 +27,13 @@ export function useReviewerUpdate(at: OnItem, item: ItemView | undefined): Revie
   const wasStopped = stopped !== undefined && isSame(stopped, row);
   const isNew = !isSame(read, row);
   const what =
-    row.id === read.id ? "edited this" : row.earlier_ids.includes(read.id) ? "wrote again" : undefined;
+    row.id === read.id
+      ? row.check
+        ? "failed in another way"
+        : "edited this"
+      : row.earlier_ids.includes(read.id)
+        ? "wrote again"
+        : undefined;
   const comment = item.comments.findLast(({ author }) => author.login === row.author.login);
   return {
     mayDecide() {

@@ -6,9 +6,11 @@ import {
   Clock,
   FlaskConicalOff,
   GitCommitHorizontal,
+  Hourglass,
   MessageCircleQuestion,
   Minus,
   Reply,
+  RotateCw,
   X,
 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -81,6 +83,8 @@ export type Status =
   | "answered"
   | "asked"
   | "done"
+  | "rerun"
+  | "awaited"
   | "untested"
   | "prepared";
 const OUTLINES = {
@@ -88,6 +92,8 @@ const OUTLINES = {
   answered: Reply,
   asked: MessageCircleQuestion,
   done: CircleCheck,
+  rerun: RotateCw,
+  awaited: Hourglass,
   untested: FlaskConicalOff,
   prepared: GitCommitHorizontal,
 };

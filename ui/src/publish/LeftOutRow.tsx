@@ -94,7 +94,7 @@ export function LeftOutRow({ pullKey, pull, item, round, isRepeat }: Props): Rea
             <p>
               {problem.cause} <span className="note-next">{nextStepOf(problem)}</span>
             </p>
-            <Output lines={output} isFailure={!hasSecret} />
+            <Output lines={output} isFailure={!hasSecret} isCause />
           </>
         )}
         {item.diff.length > 0 && (

@@ -22,6 +22,7 @@ const GROUPS: Group[] = [
   { title: "Asked", remark: "The answer comes back to your queue", outcome: "ask" },
   { title: "Deferred", remark: "They return when the reviewer writes again", outcome: "defer" },
   { title: "Done", remark: "No words are sent", outcome: "done" },
+  { title: "Checks to run again", remark: "Sent once", outcome: "rerun" },
 ];
 
 type Props = PreviewProps & { editing: ItemId | undefined; onEditing: (id: ItemId | undefined) => void };

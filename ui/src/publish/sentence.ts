@@ -13,6 +13,7 @@ export function publishActions({ pull, counts, is_rewrite }: RoundView): string[
     counts.replies > 0 && `post ${count(counts.replies, "reply", "replies")}`,
     counts.thumbs_up > 0 && `add ${counts.thumbs_up} thumbs-up`,
     counts.resolves > 0 && `resolve ${count(counts.resolves, "thread")}`,
+    counts.reruns > 0 && `re-run ${count(counts.reruns, "check")}`,
     counts.review_requests > 0 && `re-request ${count(counts.review_requests, "review")}`,
   ].filter((action) => action !== false);
   return actions.length === 0 && counts.items > 0 ? [`mark ${count(counts.items, "item")} as done`] : actions;

@@ -28,6 +28,7 @@ export const row = (id, fields = {}) => ({
   duplicates: [],
   disagrees_with: [],
   is_broken: false,
+  check: null,
   ...fields,
 });
 

@@ -11,7 +11,7 @@ use crate::{Context, ItemName, Report};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The pull request, ids from `redress list`, and implement, decline, answer, ask, defer, done or reset
+    /// The pull request, ids from `redress list`, and implement, decline, answer, ask, defer, done, rerun or reset
     #[arg(required = true, value_name = "[PR] ID DECISION")]
     words: Vec<String>,
     /// The reply to send. A defer without one is silent
@@ -109,10 +109,11 @@ fn read_outcome(text: &str) -> Result<Option<Outcome>> {
         "ask" => Ok(Some(Outcome::Ask)),
         "defer" => Ok(Some(Outcome::Defer)),
         "done" => Ok(Some(Outcome::Done)),
+        "rerun" | "re-run" => Ok(Some(Outcome::Rerun)),
         "reset" => Ok(None),
         _ => Err(Problem::usage(
             format!("{text:?} is not a decision."),
-            "End with implement, decline, answer, ask, defer, done or reset.",
+            "End with implement, decline, answer, ask, defer, done, rerun or reset.",
         )),
     }
 }

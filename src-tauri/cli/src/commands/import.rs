@@ -12,7 +12,7 @@ use crate::page::{DIM, PLAIN, Page, YELLOW, joined, place, word};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Findings as Markdown or JSON, git-review's feedback, a tuicr review, or text. - is standard input
+    /// Findings as Markdown or JSON, git-review's feedback, a tuicr review, a log, or text. - is standard input
     file: PathBuf,
     /// The pull request. With none, the branch that is checked out here
     #[arg(long = "pr", value_name = "PR")]

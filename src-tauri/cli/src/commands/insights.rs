@@ -31,6 +31,7 @@ pub async fn run(Arguments { days, repo }: Arguments, context: &Context) -> Resu
         .with("totals", view.figures.totals)
         .with("reviewers", view.figures.reviewers)
         .with("time_to_answer", view.figures.time_to_answer)
+        .with("flaky", view.flaky)
         .with("repeats", view.repeats)
         .with("more_repeats", view.more_repeats);
     Ok(report.failing(view.problems, true))
@@ -38,7 +39,7 @@ pub async fn run(Arguments { days, repo }: Arguments, context: &Context) -> Resu
 
 fn page(view: &InsightsView) -> Page {
     let figures = &view.figures;
-    if figures.reviewers.is_empty() {
+    if figures.reviewers.is_empty() && view.flaky.is_empty() {
         return Page::of("There is nothing to count yet.");
     }
     let mut page = Page::default();
@@ -66,6 +67,13 @@ fn page(view: &InsightsView) -> Page {
     }
     if view.more_repeats > 0 {
         page.add(DIM, "  ", format!("and {} more", view.more_repeats));
+    }
+    if !view.flaky.is_empty() {
+        page.heading("Passed only on a re-run");
+    }
+    for check in &view.flaky {
+        page.add(PLAIN, "  ", format!("{}: {}", count(check.times as usize, "time"), check.label));
+        page.detail(joined([check.repo.clone(), count(check.pulls as usize, "pull request")]));
     }
     page
 }

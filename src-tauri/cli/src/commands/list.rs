@@ -95,7 +95,11 @@ async fn add_thread_and_code(
 }
 
 pub fn add_details(page: &mut Page, item: &ListedItem) {
-    let author = if item.is_bot { format!("{} (bot)", item.author) } else { item.author.clone() };
+    let author = match &item.check {
+        Some(check) => format!("check {}", check.jobs.join(", ")),
+        None if item.is_bot => format!("{} (bot)", item.author),
+        None => item.author.clone(),
+    };
     let duplicates: Vec<&str> = item.duplicates.iter().map(|id| id.as_str()).collect();
     let group =
         if duplicates.is_empty() { String::new() } else { format!("same as {}", duplicates.join(", ")) };
@@ -114,6 +118,7 @@ pub fn add_details(page: &mut Page, item: &ListedItem) {
         standing(item),
         group,
     ]));
+    item.check.iter().for_each(|check| page.detail(&check.status));
     if let Some(reply) = item.new_reply.as_ref().filter(|_| item.view == View::Waiting) {
         page.add(PLAIN, "    New reply: ", reply);
     }
@@ -133,9 +138,14 @@ pub fn advice_words(advice: Option<Advice>) -> String {
 
 fn standing(item: &ListedItem) -> String {
     let (decision, advice) = (word(item.outcome), word(item.recommendation));
-    let advice = if item.advice == Some(Advice::Applies) { advice_words(item.advice) } else { advice };
+    let advice = if item.advice == Some(Advice::Applies) || item.check.is_some() {
+        advice_words(item.advice)
+    } else {
+        advice
+    };
     match item.view {
         _ if item.executed_at.is_some() => format!("executed: {decision}"),
+        View::Replied | View::Done if item.check.is_some() => String::new(),
         View::Waiting if advice.is_empty() => String::new(),
         View::Waiting => format!("advice: {advice}{}", if item.is_stale { " (stale)" } else { "" }),
         View::Decided | View::Deferred => format!("decided: {decision}"),

@@ -24,6 +24,7 @@ pub mod read_log;
 mod regroup;
 mod run;
 mod show;
+mod show_check;
 mod stacks;
 mod suppress;
 mod sync;
@@ -59,8 +60,8 @@ pub enum WithApp {
     /// List feedback from the cache
     List(list::Arguments),
     /// Show an item with its code, analysis and fix
-    #[command(override_usage = "redress show [PR] ID…")]
-    Show(ItemName),
+    #[command(override_usage = "redress show [PR] ID… [--log]")]
+    Show(show::Arguments),
     /// Write analysis files by the rules, and by the repository's agent if it has one
     Analyze(analyze::Arguments),
     /// List a pull request's acceptance criteria, and how far its code covers each
@@ -131,7 +132,7 @@ impl WithApp {
             Self::Sync(arguments) => sync::run(arguments, context).await,
             Self::Unfollow(arguments) => unfollow::run(arguments, context).await,
             Self::List(arguments) => list::run(arguments, context).await,
-            Self::Show(name) => show::run(name, context).await,
+            Self::Show(arguments) => show::run(arguments, context).await,
             Self::Analyze(arguments) => analyze::run(arguments, context).await,
             Self::Intent(arguments) => intent::run(arguments, context).await,
             Self::Decide(arguments) => decide::run(arguments, context).await,

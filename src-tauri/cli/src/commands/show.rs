@@ -1,16 +1,32 @@
 //! `redress show`: one item with its code, analysis, fix and replies.
 
+use clap::Args;
 use redress_core::model::Result;
 use redress_core::wire::{CodeView, Excerpt, ItemView, OnItem, ShowCode};
 
-use super::list;
+use super::{list, show_check};
 use crate::page::{BOLD, DIM, PLAIN, Page, YELLOW, joined, word};
 use crate::{Context, ItemName, Report};
 
 const CONTEXT_LINES: u32 = 4;
 
-pub async fn run(name: ItemName, context: &Context) -> Result<Report> {
-    context.for_each(&name, async |item| describe(item, context).await).await
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    name: ItemName,
+    /// Print a failing check's whole log, with credentials hidden
+    #[arg(long)]
+    log: bool,
+}
+
+pub async fn run(Arguments { name, log }: Arguments, context: &Context) -> Result<Report> {
+    let show = async |item| if log { whole_log(item, context).await } else { describe(item, context).await };
+    context.for_each(&name, show).await
+}
+
+async fn whole_log(target: OnItem, context: &Context) -> Result<Report> {
+    let log = context.progress.during("Read the log", context.app.check_log(target)).await?;
+    Ok(Report::new(show_check::log_page(&log)).with("log", log))
 }
 
 pub async fn read(target: OnItem, context: &Context) -> Result<(ItemView, CodeView)> {
@@ -28,6 +44,7 @@ pub async fn describe(target: OnItem, context: &Context) -> Result<Report> {
     list::add_details(&mut page, &item);
     page.detail(&item.url);
     add_thread_and_code(&mut page, &view, &code);
+    view.check.iter().for_each(|check| show_check::add_advice(&mut page, check));
     add_analysis(&mut page, &view, &code);
     add_answers(&mut page, &view, &code);
     Ok(Report::new(page).with("item", item).with("detail", view).with("source", code))
@@ -44,7 +61,9 @@ pub fn add_thread_and_code(page: &mut Page, view: &ItemView, code: &CodeView) {
         ]));
         page.quote(&comment.text);
     }
+    view.check.iter().for_each(|check| show_check::add_cause(page, check));
     code.excerpt.iter().for_each(|excerpt| add_excerpt(page, excerpt));
+    code.last_change.iter().for_each(|change| show_check::add_last_change(page, change));
     code.problem.iter().for_each(|problem| page.add(YELLOW, "    ", problem.to_string()));
 }
 

@@ -29,13 +29,14 @@ enum Step {
 }
 
 /// The keys are the window's.
-const STEPS: [(&str, &str, Step); 9] = [
+const STEPS: [(&str, &str, Step); 10] = [
     ("i", "implement", Step::Decide(Outcome::Implement)),
     ("x", "decline", Step::Decide(Outcome::Decline)),
     ("d", "defer", Step::Decide(Outcome::Defer)),
     ("r", "answer", Step::Decide(Outcome::Answer)),
     ("a", "ask", Step::Decide(Outcome::Ask)),
     ("e", "done", Step::Decide(Outcome::Done)),
+    ("c", "re-run", Step::Decide(Outcome::Rerun)),
     ("s", "skip", Step::Skip),
     ("u", "undo", Step::Undo),
     ("q", "quit", Step::Quit),
@@ -123,8 +124,15 @@ async fn present(next: &Undecided, number: usize, total: usize, context: &Contex
 /// A decision has been recorded by the time that it is returned. The end of input quits.
 async fn ask(item: &OnItem, can_undo: bool, context: &Context) -> Result<Step> {
     let mut steps = STEPS.to_vec();
-    steps.retain(|(.., step)| can_undo || !matches!(step, Step::Undo));
     let view = context.app.item(item.clone()).await?;
+    steps.retain(|(.., step)| match step {
+        Step::Undo => can_undo,
+        Step::Decide(Outcome::Rerun) => {
+            view.check.as_ref().is_some_and(|check| check.rerun_refusal.is_none())
+        }
+        Step::Decide(outcome) => view.check.is_none() || !outcome.is_reply(),
+        Step::Skip | Step::Quit => true,
+    });
     loop {
         let step = prompt::choose("Decide:", &steps).await?.unwrap_or(Step::Quit);
         let Step::Decide(outcome) = step else { return Ok(step) };

@@ -35,6 +35,9 @@ pub trait Conversation {
     async fn ask(&mut self, prompt: &str) -> Result<String>;
     /// What differs from the tree that the job started on, as git sees it.
     async fn changes(&mut self) -> Result<Patch>;
+    /// Puts a file where the agent can read it, and where it is no part of its changes: in the checkout's `.git`.
+    fn attach(&mut self, name: &str, text: &str) -> Result<()>;
+
     /// The new files beside tracked ones that `changes` leaves out, because git ignores them.
     async fn ignored(&mut self) -> Result<Vec<String>> {
         Ok(Vec::new())

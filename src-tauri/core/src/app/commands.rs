@@ -2,7 +2,7 @@
 
 use super::dispatch::{commands, dispatcher};
 use super::{round, select};
-use crate::app::views::{code, diffs, history, inbox, insights, item, overview};
+use crate::app::views::{check, code, diffs, history, inbox, insights, item, overview};
 use crate::model::{FileDiff, ItemId, Problem, PullKey};
 use crate::wire::*;
 use crate::workflows::analysis::{criteria, items, suppressions};
@@ -31,6 +31,8 @@ commands! {
     item::item(OnItem) -> ItemView;
     /// Fetches the branch if it has to, so it can be slow.
     code::item_code(ShowCode) -> CodeView;
+    /// A failing check's masked log, which is downloaded again if it is no longer on disk.
+    check::check_log(OnItem) -> CheckLog;
     /// Runs the rules, then the repository's agent if it has one. Answers when both are done.
     items::analyze(Analyze) -> Analysed;
     /// The steps of the agent's last analysis or intent check.

@@ -76,11 +76,16 @@ pub(super) struct Collector<'a> {
     open: [OpenLine; 2],
     lines: usize,
     tail: VecDeque<Vec<u8>>,
+    kept_lines: usize,
 }
 
 impl<'a> Collector<'a> {
     pub fn new(log: Option<&'a StepHandle>) -> Self {
         Self { log, ..Self::default() }
+    }
+
+    pub fn keeping(self, kept_lines: usize) -> Self {
+        Self { kept_lines, ..self }
     }
 
     pub fn take(&mut self, stream: Stream, bytes: &[u8]) {
@@ -116,10 +121,11 @@ impl<'a> Collector<'a> {
         let tail: Vec<String> = self.tail.iter().map(|line| shown(line)).collect();
         if let Some(log) = self.log {
             let held = self.lines.saturating_sub(LIVE_LINES);
-            if held > tail.len() {
-                log.output(format!("… {} lines left out", held - tail.len()));
+            let logged = held.min(TAIL_LINES);
+            if held > logged {
+                log.output(format!("… {} lines left out", held - logged));
             }
-            tail.iter().skip(tail.len().saturating_sub(held)).for_each(|line| log.output(line));
+            tail.iter().skip(tail.len().saturating_sub(logged)).for_each(|line| log.output(line));
         }
         Output { status, timed_out, stdout: self.stdout.into(), truncated: self.truncated, tail }
     }
@@ -130,7 +136,7 @@ impl<'a> Collector<'a> {
         if let Some(log) = self.log.filter(|_| self.lines <= LIVE_LINES) {
             log.output(shown(&line));
         }
-        if self.tail.len() == TAIL_LINES {
+        if self.tail.len() == self.kept_lines.max(TAIL_LINES) {
             self.tail.pop_front();
         }
         self.tail.push_back(line);

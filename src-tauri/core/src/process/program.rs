@@ -36,6 +36,7 @@ pub struct Program<'a> {
     stdin: Option<Vec<u8>>,
     limit: Option<Duration>,
     log: Option<&'a StepHandle>,
+    kept_lines: usize,
 }
 
 enum End {
@@ -89,6 +90,12 @@ impl<'a> Program<'a> {
         self
     }
 
+    /// Keeps more of the last lines in `Output::tail` than are usually shown.
+    pub fn keep_lines(mut self, lines: usize) -> Self {
+        self.kept_lines = lines;
+        self
+    }
+
     /// A failing status is an `Output`. Not starting and being cancelled are problems.
     pub async fn run(self) -> Result<Output> {
         timed(self.span(), self.run_to_end()).await
@@ -106,7 +113,7 @@ impl<'a> Program<'a> {
             group.end_with_redress();
         }
 
-        let mut collector = Collector::new(self.log);
+        let mut collector = Collector::new(self.log).keeping(self.kept_lines);
         let end = self.supervise(&mut group, &mut collector).await.map_err(|error| self.failed(&error))?;
         let status = if let End::Exited(status) = end { status } else { None };
         let (output, span) = (collector.finish(status, matches!(end, End::TimedOut)), Span::current());

@@ -8,7 +8,7 @@ use etcetera::BaseStrategy;
 
 use super::text;
 use crate::model::{Problem, Result};
-use crate::reading::findings::{self, Contents, SavedSession};
+use crate::reading::findings::{self, Contents, FindingsFormat, SavedSession};
 use crate::{disk, platform};
 
 pub struct FindingsFile {
@@ -28,7 +28,11 @@ impl FindingsFile {
 
     /// `name` is what a message calls it.
     pub fn read(name: &str, source: impl Read) -> Result<Self> {
-        let contents = findings::read(&text::with_lf(&text::read_text(name, source)?));
+        let written = text::with_lf(&text::read_text(name, source)?);
+        let contents = match findings::read(&written) {
+            Ok(contents) if contents.format != FindingsFormat::Text => Ok(contents),
+            other => crate::ci_log::findings(&written).map_or(other, Ok),
+        };
         let contents = contents.map_err(|reason| text::unreadable(name, &reason))?;
         Ok(Self { contents, path: None })
     }

@@ -9,7 +9,12 @@ pub fn is_for_rules(item: &Item, again: bool, has_judge: bool) -> bool {
     let is_void = item.has_outdated_analysis() && item.analysis().is_some_and(|file| file.by_rules);
     let lacks_advice =
         is_void || item.advice().is_none() || (has_judge && item.analysis().is_some_and(only_applies));
-    item.view == View::Waiting && item.broken().is_none() && !item.is_orphan() && (again || lacks_advice)
+    // A check has rules of its own, whose advice is derived with the board.
+    item.view == View::Waiting
+        && item.broken().is_none()
+        && !item.is_orphan()
+        && item.check.is_none()
+        && (again || lacks_advice)
 }
 
 impl Board {
@@ -45,7 +50,9 @@ impl Board {
                 || all.any(|comment| comment.is_by_collaborator && &comment.author == author)
         };
         let writers = self.thread_comments(item).iter().map(|comment| &comment.author);
-        item.feedback.source.is_local() || writers.chain([&item.feedback.author]).all(is_insider)
+        // A log holds whatever the code, its dependencies and the network made a job print.
+        item.check.is_none()
+            && (item.feedback.source.is_local() || writers.chain([&item.feedback.author]).all(is_insider))
     }
 
     pub fn analysing(&self, item: &Item) -> Option<Analysing> {

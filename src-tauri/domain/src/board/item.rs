@@ -29,6 +29,7 @@ pub struct Item {
     pub set_aside: Option<String>,
     pub lead: Option<ItemId>,
     pub duplicates: Vec<ItemId>,
+    pub check: Option<Box<super::CheckItem>>,
 }
 
 impl Item {
@@ -103,6 +104,7 @@ impl Item {
             set_aside,
             lead,
             duplicates,
+            check: None,
         }
     }
 
@@ -158,6 +160,10 @@ impl Item {
     }
 
     pub fn advice(&self) -> Option<Advice> {
+        self.check.as_ref().and_then(|check| check.advice).or_else(|| self.filed_advice())
+    }
+
+    fn filed_advice(&self) -> Option<Advice> {
         let analysis = self.analysis()?;
         let rule = analysis.rule.as_deref();
         Some(match (analysis.recommendation?, analysis.classification, rule) {
@@ -205,6 +211,7 @@ impl Item {
     /// A decision with no reply, issue or 👍 leaves no words behind, so it can be undone even after it was executed.
     pub fn is_silent(&self) -> bool {
         self.decided.as_ref().is_some_and(|it| it.is_wordless() && !it.follow_up && !it.thumbs_up)
+            && self.outcome() != Some(Outcome::Rerun)
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod agent;
 mod analysis;
+mod checks;
 mod decisions;
 mod dependencies;
 mod duplicates;
@@ -26,6 +27,7 @@ pub(crate) mod tests;
 
 pub use agent::*;
 pub use analysis::*;
+pub use checks::CheckItem;
 pub use decisions::*;
 pub use dependencies::*;
 use duplicates::link_group;
@@ -112,7 +114,9 @@ impl Board {
         for finding in &work.findings {
             items.push(Item::new(Arc::new(finding.feedback()), files.remove(&finding.id), None, &inputs));
         }
-        if !work.findings.is_empty() {
+        let checks = checks::items(&mut files, &inputs);
+        if !work.findings.is_empty() || !checks.is_empty() {
+            items.extend(checks);
             items.sort_by(|a, b| queue::order(&a.feedback, &b.feedback));
         }
         let synced_at = reading.as_ref().map(|_| inputs.synced_at);

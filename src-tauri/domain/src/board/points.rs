@@ -124,7 +124,7 @@ impl Board {
             return Err(Problem::blocked("It has been decided as a whole.", "Undo that first."));
         }
         let is_whole = item.feedback.point.is_none() && self.points_of(item.id()).next().is_none();
-        let is_reviewers = !item.is_orphan() && !item.feedback.source.is_local();
+        let is_reviewers = !item.is_orphan() && !item.feedback.source.posts_nothing();
         if is_whole && is_reviewers && !queue::points(&self.pull, &item.feedback, true).is_empty() {
             return Ok(());
         }

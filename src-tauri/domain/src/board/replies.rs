@@ -39,6 +39,7 @@ impl Board {
             _ if item.feedback.source == Source::Change => {
                 (Route::Nowhere, Some("No comment asked for this change, so it gets no reply.".to_owned()))
             }
+            _ if item.check.is_some() => (Route::Nowhere, Some("Nothing is posted for a check.".to_owned())),
             _ if item.feedback.source.is_local() => {
                 (Route::Nowhere, Some("Notes and imported findings never post anything.".to_owned()))
             }
@@ -58,7 +59,7 @@ impl Board {
             && !decided.is_wordless()
             && !self.is_answered(item, decided.outcome);
         let is_skipped = item.work.choice == Some(Choice::Skip);
-        let posts = (decided.follow_up && !item.feedback.source.is_local())
+        let posts = (decided.follow_up && !item.feedback.source.posts_nothing())
             || (!is_skipped && (replies || decided.thumbs_up || self.resolves(item, decided.outcome)));
         posts.then(|| Held::new(HeldReason::Blocked, doubt.clone()))
     }
@@ -88,7 +89,7 @@ impl Board {
         let reviews = self.pull.reviews.iter().map(|review| &review.comment);
         let mut comments = self.thread_comments(item).iter().chain(reviews).chain(&self.pull.comments);
         let comment = comments.find(|comment| comment.url == item.feedback.url)?;
-        (self.gate_of(item).is_none() && !item.feedback.source.is_local()).then_some(&comment.id)
+        (self.gate_of(item).is_none() && !item.feedback.source.posts_nothing()).then_some(&comment.id)
     }
 
     /// The points of one thread all give the same answer. A choice to leave it open outweighs any other.
@@ -100,7 +101,7 @@ impl Board {
                 Some(settings.resolve_declined_people)
             }
             Outcome::Decline | Outcome::Answer => Some(settings.resolve_declined_bots),
-            Outcome::Ask | Outcome::Defer | Outcome::Done => None,
+            Outcome::Ask | Outcome::Defer | Outcome::Done | Outcome::Rerun => None,
         };
         let mates = self.thread_mates(item);
         let chosen = mates.iter().chain([&item]).filter_map(|one| one.work.resolve).min();
@@ -176,7 +177,7 @@ fn suggested(item: &Item, outcome: Outcome) -> Option<&String> {
     let fits = match outcome {
         Outcome::Decline => !matches!(advice, Some(Advice::Implement | Advice::Applies | Advice::Ask)),
         Outcome::Ask | Outcome::Defer => matches!(advice, Some(Advice::Ask | Advice::Defer)),
-        Outcome::Implement | Outcome::Answer | Outcome::Done => false,
+        Outcome::Implement | Outcome::Answer | Outcome::Done | Outcome::Rerun => false,
     };
     let reply = item.analysis()?.suggested_reply.as_ref();
     reply.filter(|text| fits && !item.has_outdated_analysis() && !text.trim().is_empty())

@@ -65,6 +65,7 @@ impl Board {
             duplicates: item.duplicates.clone(),
             disagrees_with: disagreeing.map(|other| other.id().clone()).collect(),
             is_broken: item.broken().is_some(),
+            check: self.check_row(item),
         }
     }
 

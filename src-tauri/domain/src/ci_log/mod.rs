@@ -9,6 +9,7 @@ mod check;
 mod clean;
 mod diagnosis;
 mod excerpt;
+mod findings;
 mod forms;
 mod locate;
 mod log;
@@ -26,6 +27,7 @@ use serde::{Deserialize, Serialize};
 
 pub use check::{KeptLog, complete};
 pub use excerpt::{EXCERPT_CHARS, EXCERPT_LINES};
+pub use findings::findings;
 pub use locate::locate;
 pub use log::{KEPT_BYTES, KEPT_LINES, Log};
 pub use mask::mask;

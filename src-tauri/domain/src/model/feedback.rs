@@ -89,6 +89,7 @@ pub enum FeedbackKind {
     IssueComment,
     /// A change of the person's own, which no comment asked for.
     Change,
+    Check,
 }
 
 /// Where an item comes from.
@@ -104,6 +105,8 @@ pub enum Source {
     Imported,
     /// A change that the person added, with no comment behind it.
     Change,
+    /// A failing check.
+    Check,
     /// The item is known only from its analysis file.
     #[default]
     AnalysisFile,
@@ -113,6 +116,11 @@ impl Source {
     /// Whether the person brought it in, so that there is nobody to answer.
     pub fn is_local(self) -> bool {
         matches!(self, Self::Note | Self::Imported | Self::Change)
+    }
+
+    /// Whether nothing is posted for it, whatever is decided.
+    pub fn posts_nothing(self) -> bool {
+        self.is_local() || self == Self::Check
     }
 }
 

@@ -37,6 +37,7 @@ macro_rules! ids {
 
 ids! {
     /// `comment-12`, `review-12`, `conversation-12`, and for a finding or a point inside one, that plus `-<8 hex>`.
+    /// A failing check has `check-<12 hex>`.
     ItemId,
     /// GitHub's opaque id of a thread, comment, pull request or user.
     NodeId,
@@ -47,6 +48,14 @@ ids! {
 }
 
 impl ItemId {
+    pub fn of_check(key: &str) -> Self {
+        Self(format!("check-{key}"))
+    }
+
+    pub fn is_check(&self) -> bool {
+        self.0.starts_with("check-")
+    }
+
     /// The id of what it would be a finding or a point of.
     pub fn whole(&self) -> Option<Self> {
         self.0.rsplit_once('-').filter(|(whole, _)| whole.contains('-')).map(|(whole, _)| whole.into())

@@ -32,7 +32,7 @@ impl From<Outcome> for ReplyKind {
             Outcome::Decline => Self::Decline,
             Outcome::Answer => Self::Answer,
             Outcome::Ask => Self::Ask,
-            Outcome::Defer | Outcome::Done => Self::Defer,
+            Outcome::Defer | Outcome::Done | Outcome::Rerun => Self::Defer,
         }
     }
 }

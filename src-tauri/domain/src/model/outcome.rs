@@ -17,6 +17,8 @@ pub enum Outcome {
     Defer,
     /// Clears the item with no words. It may resolve the thread or add a 👍.
     Done,
+    /// Has a failing check run again.
+    Rerun,
 }
 
 impl Outcome {
@@ -25,7 +27,7 @@ impl Outcome {
         match self {
             Self::Implement => Decision::Implement,
             Self::Decline | Self::Answer => Decision::Decline,
-            Self::Ask | Self::Defer | Self::Done => Decision::Defer,
+            Self::Ask | Self::Defer | Self::Done | Self::Rerun => Decision::Defer,
         }
     }
 
@@ -54,6 +56,7 @@ impl Outcome {
             Self::Ask => "asked",
             Self::Defer => "deferred",
             Self::Done => "done",
+            Self::Rerun => "re-run",
         }
     }
 }

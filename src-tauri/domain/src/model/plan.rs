@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Author, CheckResult, CommitId, Decision, ItemId, NodeId, Outcome, Problem, PublishedWork, PullKey,
-    ReplyMarker, Step, TreeId,
+    Author, CheckResult, CommitId, Decision, ItemId, NodeId, Outcome, PlannedRerun, Problem, PublishedWork,
+    PullKey, ReplyMarker, Rerun, Step, TreeId,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -86,11 +86,17 @@ pub struct PlannedItem {
     #[serde(default)]
     pub thumbs_up: Option<NodeId>,
     pub issue: Option<FollowUp>,
+    #[serde(default)]
+    pub rerun: Option<PlannedRerun>,
     /// Why nothing but its commit may go out.
     pub blocked: Option<Problem>,
 }
 
 impl PlannedItem {
+    pub fn reruns(&self) -> &[Rerun] {
+        self.rerun.as_ref().map_or(&[], |rerun| &rerun.runs)
+    }
+
     pub fn mark(&self) -> ReplyMarker {
         ReplyMarker::new(self.outcome.into(), &self.id, &self.request)
     }
@@ -147,7 +153,8 @@ impl Run {
             let mut actions =
                 [Action::Issue(id), Action::Reply(id), Action::ThumbsUp(id), Action::Resolve(id)]
                     .into_iter()
-                    .chain(push);
+                    .chain(push)
+                    .chain(item.reruns().iter().map(|rerun| Action::Rerun(rerun.run)));
             actions.any(|action| self.progress(action).is_some())
         })
     }
@@ -177,6 +184,8 @@ pub enum Action<'a> {
     Reply(&'a ItemId),
     ThumbsUp(&'a ItemId),
     Resolve(&'a ItemId),
+    /// It holds the id of a run of the CI system, which several items can share.
+    Rerun(u64),
     RequestReview,
 }
 
@@ -188,6 +197,7 @@ impl Action<'_> {
             Self::Reply(id) => format!("reply:{id}"),
             Self::ThumbsUp(id) => format!("thumbs-up:{id}"),
             Self::Resolve(id) => format!("resolve:{id}"),
+            Self::Rerun(run) => format!("rerun:{run}"),
             Self::RequestReview => "request-review".to_owned(),
         }
     }
@@ -225,6 +235,8 @@ pub struct ItemResult {
 }
 
 impl ItemResult {
+    pub const PUSHED_FOR_CHECK: &str = "pushed for a check";
+
     pub fn new(id: &ItemId, title: &str, outcome: Outcome) -> Self {
         Self {
             id: id.clone(),
@@ -245,6 +257,14 @@ impl ItemResult {
 
     pub fn meant(&self) -> Outcome {
         self.outcome.unwrap_or(self.decision.into())
+    }
+
+    /// As `Outcome::past`. A check counts as fixed only once it has passed, which no run can tell.
+    pub fn past(&self) -> &'static str {
+        match self.meant() {
+            Outcome::Implement if self.id.is_check() => Self::PUSHED_FOR_CHECK,
+            meant => meant.past(),
+        }
     }
 
     /// Says so if its commit went out without passing the check.

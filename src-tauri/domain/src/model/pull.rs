@@ -67,10 +67,14 @@ impl Pull {
         self.is_mine() || self.is_assigned
     }
 
+    pub fn has_commit(&self, commit: &CommitId) -> bool {
+        self.head == *commit || self.commits.contains(commit)
+    }
+
     /// A branch still takes commits after its pull request was merged or closed, but those are no part of it.
     pub fn check_holds(&self, commit: &CommitId) -> Result<()> {
         let state = match self.state {
-            _ if self.head == *commit || self.commits.contains(commit) => return Ok(()),
+            _ if self.has_commit(commit) => return Ok(()),
             PullState::Open => return Ok(()),
             PullState::Merged => "merged",
             PullState::Closed => "closed",

@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AgentTask, AgentWork, Branch, Built, CommitId, Decision, Finding, Intent, ItemId, ItemOverrides, Outcome,
-    Patch, Problem, RoundReview, Suppression, TreeId, digest,
+    AgentTask, AgentWork, Awaited, Branch, Built, CommitId, Decision, Finding, Intent, ItemId, ItemOverrides,
+    Outcome, Patch, Problem, PublishedPush, RoundReview, Suppression, TreeId, digest,
 };
 
 /// One item's work. It is keyed by the thread where there is one, so it follows a follow-up's new id.
@@ -198,9 +198,20 @@ pub struct PullWork {
     pub review: Option<RoundReview>,
     /// The commits that Redress has rewritten, each with the one that holds its change now.
     pub replaced: BTreeMap<CommitId, CommitId>,
+    /// The last pushes that Redress made, newest first.
+    pub pushes: Vec<PublishedPush>,
+    /// For each check whose item was published, which failure that answered.
+    pub awaited: BTreeMap<ItemId, Awaited>,
 }
 
 impl PullWork {
+    pub fn note_push(&mut self, push: PublishedPush) {
+        const KEPT_PUSHES: usize = 20;
+        self.pushes.retain(|other| other.to != push.to);
+        self.pushes.insert(0, push);
+        self.pushes.truncate(KEPT_PUSHES);
+    }
+
     /// Records a rewrite, and leads the commits of earlier rewrites on to their newest successors.
     pub fn note_rewrite(&mut self, replaced: &BTreeMap<CommitId, CommitId>) {
         for successor in self.replaced.values_mut() {

@@ -32,6 +32,12 @@ pub fn backticks(text: &str, at_least: usize) -> String {
     "`".repeat(at_least.max(longest + 1))
 }
 
+/// Markdown that shows `text` as it is.
+pub fn code_block(text: &str) -> String {
+    let fence = backticks(text, 3);
+    format!("{fence}\n{text}\n{fence}")
+}
+
 /// The answer has the same length as `text`, so that positions still hold.
 ///
 /// Hides a fence that is a context line of a diff, which would end the diff early and turn the text after

@@ -29,7 +29,7 @@ mod vocabulary;
 mod tests;
 
 pub use courtesy::asks_nothing;
-pub use fences::{backticks, fence};
+pub use fences::{backticks, code_block, fence};
 pub use finding::Finding;
 pub use html::to_html;
 pub use plain::to_plain;

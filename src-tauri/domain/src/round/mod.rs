@@ -108,7 +108,11 @@ fn overtaken_notice(item: &Item) -> Option<Overtaken> {
         // A follow-up has a new id, so only an edited comment has the old decision in its own file.
         let is_edited = item.analysis().is_some_and(|analysis| analysis.decided.is_some())
             && !item.feedback.point.as_ref().is_some_and(|point| point.is_followed_up);
-        let what = if is_edited { "edited the comment" } else { "wrote again" };
+        let what = match item.check {
+            Some(_) => "failed in another way",
+            None if is_edited => "edited the comment",
+            None => "wrote again",
+        };
         let (author, title) = (&item.feedback.author.login, &item.feedback.title);
         Overtaken { id: item.id().clone(), text: format!("{author} {what} after you decided “{title}”.") }
     })
@@ -140,6 +144,7 @@ pub fn counts(plan: &Plan) -> Counts {
         thumbs_up: BTreeSet::from_iter(items().filter_map(|item| item.thumbs_up.as_ref())).len() as u32,
         issues: items().filter(|item| item.issue.is_some()).count() as u32,
         review_requests: plan.reviewers.len() as u32,
+        reruns: items().filter(|item| !item.reruns().is_empty()).count() as u32,
         items: items().count() as u32,
     }
 }

@@ -54,7 +54,7 @@ pub fn plan(board: &Board, items: &[&Item], commits: Option<&Result<Commits, Pro
                 digest: fix.map(|(_, fix)| fix.change.digest()),
             }
         };
-        match entry(board, item, decided, commits) {
+        match entry(board, item, decided, commits, planned.plan.push.is_some()) {
             Ok((item, entry)) => {
                 match &item.blocked {
                     Some(problem) => {
@@ -107,16 +107,18 @@ fn entry(
     item: &Item,
     decided: &Decided,
     commits: Option<&Result<Commits, Problem>>,
+    pushes: bool,
 ) -> Result<(PlannedItem, Entry), Box<Held>> {
     let (feedback, outcome, decision) = (&item.feedback, decided.outcome, decided.decision());
     if item.is_orphan() && !board.is_body(item.id()) && !item.is_silent() {
-        let cause = "The comment is not on the pull request.";
+        let what = if item.id().is_check() { "check" } else { "comment" };
+        let cause = format!("The {what} is not on the pull request.");
         return Err(hold(HeldReason::Blocked, cause, "Undo the decision, or delete its analysis file."));
     }
     if let Some(held) = board.held_in_doubt(item) {
         return Err(Box::new(held));
     }
-    let issue = (decided.follow_up && board.gate.is_none() && !item.feedback.source.is_local())
+    let issue = (decided.follow_up && board.gate.is_none() && !item.feedback.source.posts_nothing())
         .then(|| follow_up(board, item));
     if let Some(problem) = issue.as_ref().and_then(|_| board.pull.refuses_issue()) {
         return Err(blocked_by(problem));
@@ -124,7 +126,13 @@ fn entry(
     let is_skipped = item.work.choice == Some(Choice::Skip);
     let nowhere = |note: &str| (Route::Nowhere, Some(note.to_owned()));
     let is_silent = decided.is_wordless();
+    let rerun = board.planned_rerun(item, pushes)?;
     let (route, route_note) = match board.route(item) {
+        _ if rerun.is_some() && pushes => {
+            nowhere("No re-run is sent, since the push starts every check afresh.")
+        }
+        _ if rerun.is_some() => nowhere("Every failed job of its run starts again. Nothing is posted."),
+        found if item.check.is_some() => found,
         _ if is_silent && outcome == Outcome::Defer => nowhere("Deferred in silence."),
         _ if is_silent => nowhere("No reply is sent."),
         (route, _) if route != Route::Nowhere && board.is_answered(item, outcome) => {
@@ -201,6 +209,7 @@ fn entry(
         resolve: resolve && !is_skipped,
         thumbs_up: reacts_to.filter(|_| decided.thumbs_up && !is_skipped).cloned(),
         issue: issue.clone(),
+        rerun,
         blocked: is_swallowed.then(Problem::pending_review),
     };
     let entry = Entry {

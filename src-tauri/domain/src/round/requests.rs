@@ -3,6 +3,7 @@
 use crate::board::{Board, Fixes, Item, ResolvedFix};
 use crate::model::{Branch, Built, Change, FixRequest, History, Identity, Source};
 use crate::reading::BARE_SUGGESTION;
+use crate::rules::checks;
 use crate::rules::subject;
 use crate::wire::FixSource;
 
@@ -77,7 +78,7 @@ pub fn wanted(board: &Board, item: &Item, fixes: &Fixes) -> Option<FixRequest> {
     let subject = item.work.subject.clone().or(summary.clone()).unwrap_or_else(|| match feedback.source {
         _ if is_suggestion => subject::for_suggestion(&feedback.title, &paths),
         Source::Change => subject::for_own_change(&paths),
-        _ => subject::for_edit(&paths),
+        _ => item.check.as_ref().map_or_else(|| subject::for_edit(&paths), |it| checks::subject(&it.failed)),
     });
     Some(FixRequest {
         id: item.id().clone(),

@@ -25,6 +25,8 @@ pub struct ItemView {
     /// It is undecided, and has parts that could be decided one by one.
     pub can_split: bool,
     pub agent_prompt: Option<String>,
+    /// Present for a check, in place of `comments`.
+    pub check: Option<super::CheckView>,
     pub duplicates: Vec<Row>,
     /// Other reviewers' items that want something else of the same lines.
     pub disagreeing: Vec<Row>,
@@ -124,6 +126,8 @@ pub struct Earlier {
 pub struct CodeView {
     /// Absent for an item with no place.
     pub excerpt: Option<Excerpt>,
+    /// Present for a check that names a line.
+    pub last_change: Option<super::LastChange>,
     /// The analysis's citations, checked against the head.
     pub evidence: Vec<Citation>,
     /// Absent where nothing is proposed and nothing was edited.

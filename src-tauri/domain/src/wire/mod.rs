@@ -3,6 +3,7 @@
 mod agents;
 mod analysis;
 mod branch;
+mod check;
 mod checkout;
 mod desktop;
 mod findings;
@@ -18,6 +19,7 @@ mod views;
 pub use agents::*;
 pub use analysis::*;
 pub use branch::*;
+pub use check::*;
 pub use checkout::*;
 pub use desktop::*;
 pub use findings::*;

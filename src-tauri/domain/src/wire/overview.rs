@@ -124,6 +124,7 @@ pub struct InsightsView {
     pub repeats: Vec<RepeatedDecline>,
     /// How many less repeated ones are left off.
     pub more_repeats: u32,
+    pub flaky: Vec<super::FlakyCheck>,
     /// Every repository that has anything to count, whatever the filters.
     pub repos: Vec<String>,
     /// What could not be read, and so is not counted.

@@ -57,6 +57,8 @@ pub struct Counts {
     pub thumbs_up: u32,
     pub issues: u32,
     pub review_requests: u32,
+    /// The checks that run again.
+    pub reruns: u32,
     /// The items that would count as executed.
     pub items: u32,
 }

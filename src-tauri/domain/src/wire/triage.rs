@@ -55,6 +55,7 @@ pub enum WhyLeft {
     /// The advice is about an older head or an earlier wording.
     Stale,
     NeedsInput,
+    Rerun,
     NeedsFix,
     NeedsReason,
 }

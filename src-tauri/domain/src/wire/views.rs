@@ -188,6 +188,8 @@ pub struct Row {
     pub disagrees_with: Vec<ItemId>,
     /// Its analysis file cannot be read, so it cannot be decided.
     pub is_broken: bool,
+    /// Present for a check.
+    pub check: Option<super::CheckRow>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -216,6 +218,7 @@ pub enum Advice {
     AlreadyFixed,
     Defer,
     Ask,
+    Rerun,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

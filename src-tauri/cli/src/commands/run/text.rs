@@ -174,8 +174,15 @@ fn totals(round: &RoundView) -> String {
     if round.counts == Counts::default() {
         return "There is nothing to send.".to_owned();
     }
-    let Counts { commits, replies, resolves, thumbs_up, issues, review_requests, items } = round.counts;
-    let amounts = [(commits, "commit"), (replies, "reply"), (resolves, "resolve"), (issues, "issue")];
+    let Counts { commits, replies, resolves, thumbs_up, issues, review_requests, reruns, items } =
+        round.counts;
+    let amounts = [
+        (commits, "commit"),
+        (replies, "reply"),
+        (resolves, "resolve"),
+        (issues, "issue"),
+        (reruns, "re-run"),
+    ];
     let mut parts: Vec<String> =
         amounts.iter().filter(|it| it.0 > 0).map(|it| count(it.0 as usize, it.1)).collect();
     if thumbs_up > 0 {
@@ -193,11 +200,11 @@ fn totals(round: &RoundView) -> String {
 }
 
 fn add_outcome(page: &mut Page, outcome: &ItemResult, is_left_out: bool) {
-    let (style, state) = match (&outcome.problem, outcome.meant()) {
-        (Some(_), _) if is_left_out => (YELLOW, "left out"),
-        (Some(_), _) => (RED, "failed"),
-        (None, _) if !outcome.is_executed => (YELLOW, "unfinished"),
-        (None, meant) => (PLAIN, meant.past()),
+    let (style, state) = match &outcome.problem {
+        Some(_) if is_left_out => (YELLOW, "left out"),
+        Some(_) => (RED, "failed"),
+        None if !outcome.is_executed => (YELLOW, "unfinished"),
+        None => (PLAIN, outcome.past()),
     };
     page.add(style, "  ", format!("{}  {state}: {}", outcome.id, outcome.title));
     let commit = outcome.commit.as_ref().map(|commit| commit.short().to_owned()).unwrap_or_default();

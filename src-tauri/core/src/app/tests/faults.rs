@@ -246,23 +246,28 @@ impl Posting for Faulty {
         self.write(("review request", ""), judge, call).await
     }
 
-    async fn rerun(&self, pull: &Pull, rerun: &Rerun) -> Result<()> {
-        self.forge.rerun(pull, rerun).await
+    async fn rerun(&self, _: &Pull, rerun: &Rerun) -> Result<()> {
+        let call = async { locked(&self.world).accept_rerun(rerun) };
+        self.write(("re-run", ""), |world| world.judge_rerun(rerun), call).await
     }
 
-    async fn run_state(&self, pull: &Pull, run: u64) -> Result<RunState> {
-        self.forge.run_state(pull, run).await
+    async fn run_state(&self, _: &Pull, run: u64) -> Result<RunState> {
+        self.read("run_state", async { Ok(locked(&self.world).run_state(run)) }).await
     }
 }
 
 #[async_trait]
 impl CheckReader for Faulty {
     async fn checks(&self, pulls: &[Pull]) -> Result<Vec<CheckReport>> {
-        self.forge.checks(pulls).await
+        let report = |pull: &Pull| {
+            let results = vec![locked(&self.world).check(&pull.head)];
+            CheckReport { head: pull.head.clone(), results, unavailable: None }
+        };
+        self.read("checks", async { Ok(pulls.iter().map(report).collect()) }).await
     }
 
-    async fn job_log(&self, pull: &Pull, job: u64, feed: &mut Feed<'_>) -> Result<LogState> {
-        self.forge.job_log(pull, job, feed).await
+    async fn job_log(&self, _: &Pull, _: u64, feed: &mut Feed<'_>) -> Result<LogState> {
+        feed(b"error: the total is wrong\n").map(|()| LogState::Read)
     }
 
     async fn paths(&self, pull: &Pull) -> Result<Vec<String>> {

@@ -6,6 +6,7 @@
 
 #[cfg(unix)]
 mod branches;
+mod ci;
 mod decisions;
 mod faults;
 mod ledger;
@@ -58,6 +59,7 @@ fn promises_hold_in_simulated_stories() {
         "resolve",
         "issue",
         "thumbs-up",
+        "re-run",
         "crash",
         "lost answer",
         "force push",

@@ -208,7 +208,7 @@ pub fn words(outcome: Outcome) -> (&'static str, &'static str) {
         Outcome::Decline => ("decline", "decline"),
         Outcome::Answer => ("answer", "decline"),
         Outcome::Ask => ("ask", "defer"),
-        Outcome::Defer | Outcome::Done => ("defer", "defer"),
+        Outcome::Defer | Outcome::Done | Outcome::Rerun => ("defer", "defer"),
     }
 }
 

@@ -8,7 +8,7 @@ use super::oracle::{Shown, words};
 use super::world::{Topic, World, key};
 use crate::app::App;
 use crate::log::locked;
-use crate::model::{Choice, Decision, Fix, HeldReason, Outcome, Result, Route};
+use crate::model::{Choice, Decision, Fix, HeldReason, ItemId, Outcome, Result, Route};
 use crate::process::Environment;
 use crate::store::Paths;
 use crate::wire::{
@@ -42,6 +42,12 @@ impl Person {
         let style = self.world().dice.pick(&["fixup", "stacked", "squash", "commit"]);
         self.world().may_rewrite = ["stacked", "squash"].contains(&style);
         self.note("style", style, self.app().services.home.config.set(None, "commit_style", Some(style)));
+        // Most later rounds push, which leaves no re-run to send.
+        for _ in 0..self.roll(4) {
+            self.rerun().await;
+            self.publish_badly().await;
+            self.world().ci_goes_on();
+        }
         for round in 0..ROUNDS {
             for _ in 0..if round == 0 { 5 } else { 1 + self.roll(4) } {
                 self.between_rounds().await;
@@ -57,7 +63,8 @@ impl Person {
     }
 
     async fn between_rounds(&self) {
-        match self.roll(40) {
+        match self.roll(43) {
+            40..=42 => self.rerun().await,
             0 => self.lose_database().await,
             1..=6 => self.world().meddle(),
             7..=8 => drop(self.preview(Refresh::No).await),
@@ -134,6 +141,13 @@ impl Person {
                 .drafts
                 .extend(word.map(|word| ((topic.point.clone(), outcome.draft()), word)));
         }
+    }
+
+    async fn rerun(&self) {
+        let Some(pull) = self.note("sync", "", self.app().sync_pull(&key()).await) else { return };
+        let Some(check) = pull.checks.list.first() else { return };
+        let at = OnItem { pull: key(), id: ItemId::of_check(&check.key()) };
+        self.note("decide", "re-run", self.app().decide(Decide::new(at, Outcome::Rerun)).await);
     }
 
     async fn edit(&self, topic: &Topic) {

@@ -8,6 +8,7 @@ use git2::{Oid, Repository, Signature};
 use tempfile::TempDir;
 
 use super::Dice;
+use super::ci::Ci;
 use super::faults::Trap;
 use super::ledger::{Ledger, key_of};
 use super::oracle::{Shown, Tally};
@@ -67,6 +68,7 @@ pub struct World {
     pub sent: Vec<String>,
     pub marks: BTreeSet<(String, String, String)>,
     pub ledger: Ledger,
+    pub ci: Ci,
     /// The point and the word of every edit that the person has saved.
     pub edits_saved: Vec<(String, String)>,
     /// Each item that was told "Fixed", with the commit that it was told of.
@@ -103,6 +105,7 @@ impl World {
             sent: Vec::new(),
             marks: BTreeSet::new(),
             ledger: Ledger::default(),
+            ci: Ci::default(),
             edits_saved: Vec::new(),
             told: Vec::new(),
             story: Vec::new(),
@@ -209,7 +212,8 @@ impl World {
 
     /// Someone other than the person does something.
     pub fn meddle(&mut self) {
-        match self.dice.below(20) {
+        match self.dice.below(24) {
+            20..=23 => self.ci_goes_on(),
             0..=7 => self.colleague_acts(),
             8..=12 => self.follow_up(),
             13..=14 => self.edit_request(),

@@ -46,13 +46,20 @@ pub async fn item_code(services: &Services, request: ShowCode) -> Result<CodeVie
     };
     let built =
         services.boards.settled_build(&board).filter(|built| built.head == branch.head && item.is_fix());
+    let mut excerpt = place.and_then(|place| {
+        let shown = excerpt(place, &branch, &history, request.context)?;
+        // Only lines that are no longer as they were have a note, so the others cost no diff.
+        let changes = shown.note.as_ref().and_then(|_| code::changed_since(place, &branch, &history));
+        Some(Excerpt { changes, ..shown })
+    });
+    let mut last_change = None;
+    if let Some(excerpt) = excerpt.as_mut().filter(|_| item.check.is_some()) {
+        last_change = super::check::last_change(&repo, &branch, excerpt)?;
+        excerpt.note = excerpt.note.as_ref().map(|_| "This code has changed since the check ran.".to_owned());
+    }
     Ok(CodeView {
-        excerpt: place.and_then(|place| {
-            let shown = excerpt(place, &branch, &history, request.context)?;
-            // Only lines that are no longer as they were have a note, so the others cost no diff.
-            let changes = shown.note.as_ref().and_then(|_| code::changed_since(place, &branch, &history));
-            Some(Excerpt { changes, ..shown })
-        }),
+        excerpt,
+        last_change,
         evidence: evidence.iter().map(cite).collect(),
         has_earlier_suggestion: board.earlier_suggestion(item, &branch, &history).is_some(),
         fix: fix_view(&board, item, &branch, &history, built.as_ref()),

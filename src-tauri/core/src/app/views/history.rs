@@ -7,8 +7,9 @@ use crate::trace::OrLog;
 use crate::wire::{Activity, OnRun, RunStatus, RunSummary, RunView, Search};
 
 const HISTORY_ROWS: u32 = 500;
-const OUTCOMES: [Outcome; 6] =
-    [Outcome::Implement, Outcome::Decline, Outcome::Answer, Outcome::Ask, Outcome::Defer, Outcome::Done];
+/// The groups of a report, each named as `ItemResult::past` names its members.
+const GROUPS: [&str; 8] =
+    ["fixed", ItemResult::PUSHED_FOR_CHECK, "declined", "answered", "asked", "deferred", "done", "re-run"];
 
 pub async fn history(services: &Services, request: Search) -> Result<Vec<RunSummary>> {
     let runs = services.home.db.runs(request.text.trim(), HISTORY_ROWS)?;
@@ -65,20 +66,22 @@ fn summary(run: &Run) -> RunSummary {
         }
         (Some(_), _) => RunStatus::Failed,
     };
-    let done = OUTCOMES.map(|meant| {
+    let done = GROUPS.map(|meant| {
         let remark = match succeeded(run, meant).filter_map(ItemResult::check_warning).count() {
             0 => String::new(),
             number => format!(" ({number} without passing the check)"),
         };
-        (succeeded(run, meant).count(), format!("{}{remark}", meant.past()))
+        (succeeded(run, meant).count(), format!("{meant}{remark}"))
     });
     let rest = [(failed, "failed"), (left_out, "left out"), (unfinished(run).count(), "unfinished")];
     let rest = rest.map(|(number, word)| (number, word.to_owned()));
     let parts = done.into_iter().chain(rest).filter(|(number, _)| *number > 0);
     let parts: Vec<String> = parts.map(|(number, word)| format!("{number} {word}")).collect();
+    let is_pushed_fix =
+        |it: &ItemResult| it.is_executed && it.problem.is_none() && it.meant() == Outcome::Implement;
     let summary = match (parts.is_empty(), run.pushed()) {
         // Only "fixed" implies a push, so without it the push would go unmentioned.
-        (false, Some(tip)) if succeeded(run, Outcome::Implement).next().is_none() => {
+        (false, Some(tip)) if !run.outcomes.iter().any(is_pushed_fix) => {
             format!("Pushed {}, {}", tip.short(), parts.join(", "))
         }
         (false, _) => parts.join(", "),
@@ -101,8 +104,8 @@ fn left_out(run: &Run) -> impl Iterator<Item = &ItemResult> {
     run.outcomes.iter().filter(|it| run.is_left_out(it))
 }
 
-fn succeeded(run: &Run, meant: Outcome) -> impl Iterator<Item = &ItemResult> {
-    run.outcomes.iter().filter(move |it| it.meant() == meant && it.is_executed && it.problem.is_none())
+fn succeeded<'a>(run: &'a Run, meant: &'a str) -> impl Iterator<Item = &'a ItemResult> {
+    run.outcomes.iter().filter(move |it| it.past() == meant && it.is_executed && it.problem.is_none())
 }
 
 fn unfinished(run: &Run) -> impl Iterator<Item = &ItemResult> {
@@ -139,8 +142,8 @@ fn markdown(run: &Run) -> String {
         [title(outcome)].into_iter().chain(details.into_iter().flatten()).collect::<Vec<_>>().join(" · ")
     };
     section("Unfinished", unfinished(run).map(line).collect());
-    for meant in OUTCOMES {
-        let (initial, rest) = meant.past().split_at(1);
+    for meant in GROUPS {
+        let (initial, rest) = meant.split_at(1);
         section(&(initial.to_uppercase() + rest), succeeded(run, meant).map(line).collect());
     }
     text

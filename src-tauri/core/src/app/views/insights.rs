@@ -7,6 +7,7 @@ use crate::model::{
     Analysis, Author, Feedback, ItemId, Place, Problem, PullState, Result, Source, Suppression,
 };
 use crate::reading::looks_like_bot;
+use crate::rules::checks;
 use crate::rules::insights::{self, Posted, Record, Repeat};
 use crate::services::Services;
 use crate::services::clones::shared_suppressions;
@@ -31,6 +32,9 @@ pub async fn insights(services: &Services, request: ShowInsights) -> Result<Insi
     }
     name_bots(&mut records);
     let repos = records.iter().map(|record| (record.pull.repo.to_lowercase(), record.pull.repo.clone()));
+    let with_flakes = boards.iter().filter(|board| !board.pull.checks.flakes.is_empty());
+    let repos =
+        repos.chain(with_flakes.map(|board| (board.key().repo.to_lowercase(), board.key().repo.clone())));
     let repos: BTreeMap<String, String> = repos.collect();
 
     let since = request.days.map(|days| services.home.now().as_second() - i64::from(days) * 86_400);
@@ -39,6 +43,12 @@ pub async fn insights(services: &Services, request: ShowInsights) -> Result<Insi
             && since.is_none_or(|since| record.is_waiting || record.at().as_second() >= since)
     };
     let chosen: Vec<&Record> = records.iter().filter(is_wanted).collect();
+    let flakes =
+        boards.iter().flat_map(|board| board.pull.checks.flakes.iter().map(|flake| (board.key(), flake)));
+    let flakes = flakes.filter(|(pull, flake)| {
+        request.repo.as_ref().is_none_or(|repo| repo.eq_ignore_ascii_case(&pull.repo))
+            && since.zip(flake.at).is_none_or(|(since, at)| at.as_second() >= since)
+    });
     let all_repeats = insights::repeats(&chosen);
     let (mut repeats, mut rules) = (Vec::new(), HashMap::new());
     for repeat in all_repeats.iter().take(MOST_REPEATS) {
@@ -53,6 +63,7 @@ pub async fn insights(services: &Services, request: ShowInsights) -> Result<Insi
         repeats,
         more_repeats: all_repeats.len().saturating_sub(MOST_REPEATS) as u32,
         repos: repos.into_values().collect(),
+        flaky: checks::flaky(flakes),
         problems,
     })
 }
@@ -66,7 +77,7 @@ fn records_of(
     let mut files = BTreeMap::new();
     for (id, file) in services.home.analyses()?.read_all(board.key())? {
         match file.content {
-            Ok(analysis) if analysis.decided.is_some() => drop(files.insert(id, analysis)),
+            Ok(analysis) if analysis.decided.is_some() && !id.is_check() => drop(files.insert(id, analysis)),
             Ok(_) => {}
             Err(problem) => problems.push(problem),
         }
@@ -74,7 +85,7 @@ fn records_of(
     let record = |feedback: Feedback| Record { pull: board.key().clone(), feedback, ..Record::default() };
     let can_wait = board.is_synced && board.is_followed() && board.pull.state == PullState::Open;
     let mut records = Vec::new();
-    for item in board.items.iter().filter(|item| !item.is_orphan()) {
+    for item in board.items.iter().filter(|item| !item.is_orphan() && item.check.is_none()) {
         // A decision that has lapsed still counts, and its item waits again besides.
         let analysis = files.remove(item.id());
         if item.feedback.source == Source::Change {

@@ -10,7 +10,7 @@ use crate::model::{
     Recommendation, Result, Severity, Timestamp,
 };
 use crate::services::Services;
-use crate::wire::{News, View};
+use crate::wire::{CheckStanding, News, View};
 
 #[derive(Debug, Serialize)]
 pub struct ListedPull {
@@ -34,6 +34,15 @@ pub struct ListedPull {
     /// The waiting items that have an analysis file.
     pub pending_decision: Vec<ItemId>,
     pub pending_execution: Vec<ItemId>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ListedCheck {
+    pub standing: CheckStanding,
+    /// The same as a sentence.
+    pub status: String,
+    /// Those that fail for this one cause.
+    pub jobs: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -73,6 +82,8 @@ pub struct ListedItem {
     pub is_stale: bool,
     /// Says that a part of a body could not be read.
     pub reading_note: Option<String>,
+    /// Present for a check.
+    pub check: Option<ListedCheck>,
     /// Why its analysis file cannot be read.
     pub problem: Option<Problem>,
 }
@@ -137,6 +148,11 @@ fn listed(
             is_stale: services.boards.is_stale(board, item),
             reading_note: feedback.reading_note.clone(),
             problem: item.broken().cloned(),
+            check: item.check.as_ref().map(|check| ListedCheck {
+                standing: check.failed.standing,
+                status: board.check_status(item, check),
+                jobs: check.failed.jobs().map(|job| job.label()).collect(),
+            }),
             id: row.id,
         }
     };

@@ -43,6 +43,8 @@ pub struct ItemFacts {
     pub author: Author,
     pub view: View,
     pub lead: Option<ItemId>,
+    /// `CheckRow::occurrence`, for a check.
+    pub occurrence: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,6 +90,7 @@ impl Attention {
                 author: row.author.clone(),
                 view: row.view,
                 lead: row.lead.clone(),
+                occurrence: row.check.as_ref().map(|check| check.occurrence.clone()),
             };
             pulls.push(PullFacts {
                 key: pull.key.clone(),

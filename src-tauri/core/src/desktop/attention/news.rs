@@ -33,7 +33,12 @@ pub fn feedback(facts: &Facts, announced: &mut Announced, is_held: bool) -> (Opt
         is_changed |= !is_known;
         let seen = announced.pulls.entry(name).or_default();
         for item in &pull.items {
-            let id = item.id.as_str();
+            // A check keeps its id, and is news each time that it fails anew.
+            let id = match &item.occurrence {
+                Some(_) if item.view != View::Waiting => continue,
+                Some(occurrence) => &format!("{} {occurrence}", item.id),
+                None => item.id.as_str(),
+            };
             if seen.contains(id) {
                 continue;
             }
@@ -60,7 +65,7 @@ pub fn feedback(facts: &Facts, announced: &mut Announced, is_held: bool) -> (Opt
 fn deserves_notification(pull: &PullFacts, item: &ItemFacts) -> bool {
     let is_wanted = match pull.notifications {
         Notifications::All => true,
-        Notifications::People => !item.author.is_bot,
+        Notifications::People => !item.author.is_bot || item.occurrence.is_some(),
         Notifications::None => false,
     };
     is_wanted && !item.source.is_local() && item.view == View::Waiting
@@ -80,7 +85,10 @@ fn about(mut batch: Vec<(&PullFacts, &ItemFacts)>) -> Option<Notification> {
         0 => pull.label(),
         others => format!("{} and {}", pull.label(), count(others, "other")),
     };
-    let title = format!("{}: {} on {place}", listed(&names), count(batch.len(), "comment"));
+    let checks = batch.iter().filter(|(_, item)| item.occurrence.is_some()).count();
+    let amounts = [(batch.len() - checks, "comment"), (checks, "failing check")];
+    let amounts: Vec<String> = amounts.iter().filter(|it| it.0 > 0).map(|it| count(it.0, it.1)).collect();
+    let title = format!("{}: {} on {place}", listed(&names), amounts.join(" and "));
     let id = first.lead.as_ref().unwrap_or(&first.id).clone();
     Some(Notification {
         title: line(&title, TITLE),

@@ -22,6 +22,7 @@ fn item(number: u32, login: &str) -> ItemFacts {
         title: format!("Point {number}"),
         view: View::Waiting,
         lead: None,
+        occurrence: None,
     }
 }
 
@@ -110,6 +111,27 @@ fn only_what_waits_and_is_wanted_is_announced() {
         facts.pulls[0].notifications = Notifications::All;
         facts.pulls[0].items[1].view = View::Waiting;
         assert_eq!(title(&facts, &mut announced), None, "case {index}");
+    }
+}
+
+#[test]
+fn a_check_is_announced_each_time_that_it_fails_anew() {
+    let (mut facts, mut announced) = after_first_sync();
+    facts.pulls[0].notifications = Notifications::People;
+    let failed = Some("CI / test: 1 failing check on acme/shop#42");
+    for (occurrence, view, expected) in [
+        ("first", View::Waiting, failed),
+        ("first", View::Waiting, None),
+        ("second", View::Replied, None),
+        ("second", View::Waiting, failed),
+    ] {
+        facts.pulls[0].items.truncate(1);
+        facts.pulls[0].items.push(ItemFacts {
+            occurrence: Some(occurrence.to_owned()),
+            view,
+            ..item(2, "CI / test")
+        });
+        assert_eq!(title(&facts, &mut announced).as_deref(), expected, "{occurrence} {view:?}");
     }
 }
 
@@ -265,7 +287,7 @@ fn quiet_hours_and_a_pause_hold_notifications_until_they_end() {
     assert_eq!([due(12), due(12)], [1, 0]);
 
     // A round that ends meanwhile leaves nothing in memory, and is announced by the next start.
-    let request = serde_json::json!({ "pull": key(42), "id": "conversation-1", "decision": "implement" });
+    let request = serde_json::json!({ "pull": key(42), "id": "conversation-1", "outcome": "implement" });
     runtime.block_on(app.decide(serde_json::from_value(request).unwrap())).unwrap();
     let worked = Mutex::new(BTreeSet::from([key(42).canonical()]));
     let told = |attention: &Attention, hour| {

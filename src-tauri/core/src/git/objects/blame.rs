@@ -1,7 +1,8 @@
 //! Which commit of a series wrote each line of a file, following renames.
 
 use super::hunks::{Hunk, hunks, lines};
-use super::{Objects, Read, Series};
+use super::{Objects, Read, Series, commit_id};
+use crate::model::{Branch, CommitId};
 
 /// Commits are indexes into the series. `None` means before the pull request.
 #[derive(Debug, Default)]
@@ -16,6 +17,14 @@ pub(super) struct Blame {
 }
 
 impl Objects {
+    /// The pull request's commit that last wrote this line of its head, if one did.
+    pub fn last_writer(&self, branch: &Branch, path: &str, line: u32) -> Read<Option<CommitId>> {
+        let series = self.series(branch)?;
+        let written = self.blame(&series, path.as_bytes())?.written;
+        let index = written.get((line as usize).saturating_sub(1)).copied().flatten();
+        Ok(index.map(|index| commit_id(series.nodes[index].id)))
+    }
+
     pub(super) fn blame(&self, series: &Series, path: &[u8]) -> Read<Blame> {
         let Some(mut entry) = self.entry(series.tip().tree, path)? else { return Ok(Blame::default()) };
         let mut bytes = self.blob(entry)?.bytes;

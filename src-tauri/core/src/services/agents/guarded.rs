@@ -43,6 +43,10 @@ impl Conversation for Guarded<'_> {
         self.checkout.patch_with(edits)
     }
 
+    fn attach(&mut self, name: &str, text: &str) -> Result<()> {
+        crate::disk::write(&self.checkout.path.join(".git").join(name), text)
+    }
+
     async fn ignored(&mut self) -> Result<Vec<String>> {
         self.checkout.ignored().await
     }

@@ -67,6 +67,7 @@ pub fn kind(text: &str) -> Option<FeedbackKind> {
         "review" | "reviewbody" => Some(FeedbackKind::Review),
         "issuecomment" | "conversation" | "conversationcomment" => Some(FeedbackKind::IssueComment),
         "change" => Some(FeedbackKind::Change),
+        "check" => Some(FeedbackKind::Check),
         _ => None,
     }
 }

@@ -154,6 +154,8 @@ fn recommended(services: &Services, board: &Board, item: &Item) -> std::result::
         _ if item.decided.is_some() => Err(WhyLeft::Decided),
         None => Err(WhyLeft::NoAdvice),
         Some(Advice::Ask) => Err(WhyLeft::NeedsInput),
+        // A re-run costs time on the CI system, so each is chosen by itself.
+        Some(Advice::Rerun) => Err(WhyLeft::Rerun),
         Some(_) if services.boards.is_stale(board, item) => Err(WhyLeft::Stale),
         Some(Advice::Implement | Advice::Applies) if board.has_fix(item) || board.has_agent => {
             Ok(Decision::Implement)

@@ -6,6 +6,7 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::board::Board;
+use crate::ci_log::locate;
 use crate::git::{LocalRepo, Reader};
 use crate::log::Log;
 use crate::model::{
@@ -45,7 +46,7 @@ pub async fn import(services: &Services, key: &PullKey, file: &FindingsFile) -> 
     }
     let board = services.boards.load(key)?;
     let pull = &board.pull;
-    let Contents { format, findings, mut notes, branch, .. } = contents_for(&board, file)?;
+    let Contents { format, mut findings, mut notes, branch, .. } = contents_for(&board, file)?;
     if let Some(branch) = branch.filter(|branch| *branch != pull.head_branch) {
         notes
             .push(format!("The file was written for the branch {branch}, and this is {}.", pull.head_branch));
@@ -66,6 +67,17 @@ pub async fn import(services: &Services, key: &PullKey, file: &FindingsFile) -> 
         }
     }
 
+    if format == FindingsFormat::Log {
+        let known = services.accounts.known_tokens().await?;
+        let paths = code.as_ref().map(|code| code.history.files(&code.head));
+        for found in &mut findings {
+            (found.title, found.body) = (known.mask(&found.title), known.mask(&found.body));
+            // A log names files as its tools saw them, and those of libraries too.
+            if let Some((logged, paths)) = found.path.as_ref().zip(paths.as_ref()) {
+                found.path = locate(logged, paths.iter().map(String::as_str)).map(str::to_owned);
+            }
+        }
+    }
     let now = services.home.now();
     let edits = findings.iter().filter(|found| found.original_body.is_some());
     let mut edited: HashSet<ItemId> = edits.map(|found| id(found, &pull.key)).collect();
@@ -198,6 +210,7 @@ fn finding(
         FindingsFormat::Markdown | FindingsFormat::Json => ("findings-file", true),
         FindingsFormat::GitReview => ("git-review", false),
         FindingsFormat::Tuicr => ("tuicr", false),
+        FindingsFormat::Log => ("log", true),
         FindingsFormat::Text => ("review-text", false),
     };
     let aimed_at = |hash: &String| pull.commits.iter().find(|commit| commit.0.starts_with(hash)).cloned();

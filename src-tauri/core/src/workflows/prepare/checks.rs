@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::failure::{Command, Ending, Failure, last_lines};
+use super::failure::{Command, Ending, Failure, READ_LINES, cause};
 use super::{Request, Stop};
 use crate::git::objects::{Node, Objects, Oid, commit_id};
 use crate::log::StepHandle;
@@ -96,7 +96,7 @@ impl<'a> Checks<'a> {
             Ending::Status(_) | Ending::Killed => "Retry, edit or drop the fix, or include it anyway.",
         };
         let problem = Problem::new(code, cause, next_step);
-        Err(Stop::Fix(Held { output: failure.last_lines, ..Held::new(HeldReason::CheckFailed, problem) }))
+        Err(Stop::Fix(Held { output: failure.cause, ..Held::new(HeldReason::CheckFailed, problem) }))
     }
 
     /// How the check fails at a commit, if it does. With no `step`, it is the baseline and gets its own.
@@ -114,10 +114,7 @@ impl<'a> Checks<'a> {
                 (Some(stored), step) => {
                     if let Some(step) = step {
                         step.output(format!("{check} has run on these same files before."));
-                        stored
-                            .iter()
-                            .flat_map(|it| &it.last_lines)
-                            .for_each(|line| step.output(line.clone()));
+                        stored.iter().flat_map(|it| &it.cause).for_each(|line| step.output(line.clone()));
                     }
                     stored
                 }
@@ -216,7 +213,8 @@ impl<'a> Checks<'a> {
         };
         step.output(format!("$ {line}"));
         let seconds = self.request.settings.check_seconds;
-        let program = Program::shell(self.request.repo.environment(), line).dir(root).log(step);
+        let program =
+            Program::shell(self.request.repo.environment(), line).dir(root).log(step).keep_lines(READ_LINES);
         let output = program.limit(Duration::from_secs(seconds.into())).run().await?;
         let ending = match output.status {
             Some(0) => return Ok(None),
@@ -224,7 +222,7 @@ impl<'a> Checks<'a> {
             None if output.timed_out => Ending::TimedOut(seconds),
             None => Ending::Killed,
         };
-        Ok(Some(Failure { command, ending, last_lines: last_lines(&output.tail) }))
+        Ok(Some(Failure { command, ending, cause: cause(&output.tail) }))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::failure::last_lines;
+use super::failure;
 use super::{Round, Stop, message};
 use crate::git::objects::{
     FixupKind, Layout, Oid, Piece, Series, Split, commit_id, subject, tree_id, with_trailer,
@@ -213,7 +213,7 @@ impl Round<'_> {
         let held = |cause: &str, next_step: &str, output: &[String]| Held {
             reason: HeldReason::HookFailed,
             problem: Problem::new(ProblemCode::Program, cause, next_step),
-            output: last_lines(output),
+            output: failure::cause(output),
         };
         let mut made = series.clone();
         match committed {

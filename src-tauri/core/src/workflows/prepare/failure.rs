@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-const SHOWN_LINES: usize = 40;
+use crate::ci_log::{EXCERPT_LINES, Log, mask};
+use crate::rules::credentials::Known;
+
+/// How much of a check's output is searched for its cause.
+pub const READ_LINES: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Command {
@@ -22,7 +26,8 @@ pub enum Ending {
 pub struct Failure {
     pub command: Command,
     pub ending: Ending,
-    pub last_lines: Vec<String>,
+    #[serde(rename = "last_lines")]
+    pub cause: Vec<String>,
 }
 
 impl Failure {
@@ -40,8 +45,16 @@ impl Failure {
     }
 }
 
-pub fn last_lines(lines: &[String]) -> Vec<String> {
-    lines[lines.len().saturating_sub(SHOWN_LINES)..].to_vec()
+/// The lines that say why a program failed, found as in a CI job's log. A short output is kept whole.
+pub fn cause(lines: &[String]) -> Vec<String> {
+    let (text, known) = (lines.join("\n"), Known::default());
+    let shown = if lines.len() <= EXCERPT_LINES {
+        mask(&text, &known)
+    } else {
+        let diagnosis = Log::from(text.as_str()).diagnose(&known);
+        diagnosis.failures.into_iter().next().map_or(diagnosis.last_lines, |failure| failure.excerpt)
+    };
+    shown.lines().map(str::to_owned).collect()
 }
 
 #[cfg(test)]
@@ -49,7 +62,7 @@ pub fn last_lines(lines: &[String]) -> Vec<String> {
 fn a_failure_that_was_stored_with_more_fields_is_read() {
     let stored =
         r#"{"command":"Check","ending":{"Status":1},"complaints":{"ab":1},"tally":2,"last_lines":["no"]}"#;
-    let last_lines = vec!["no".to_owned()];
-    let expected = Failure { command: Command::Check, ending: Ending::Status(1), last_lines };
+    let cause = vec!["no".to_owned()];
+    let expected = Failure { command: Command::Check, ending: Ending::Status(1), cause };
     assert_eq!(serde_json::from_str::<Failure>(stored).unwrap(), expected);
 }

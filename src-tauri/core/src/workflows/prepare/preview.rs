@@ -2,12 +2,13 @@
 
 use crate::board::{Board, Item, Selector, agent_round_view};
 use crate::log::Log;
-use crate::model::{Branch, CommitRole, FixOutcome, Problem, ProblemCode, PullState, Result, count};
+use crate::model::{Branch, CommitRole, FixOutcome, Outcome, Problem, ProblemCode, PullState, Result, count};
 use crate::round::{
     BuildRequest, Commits, Round, SUPPRESSIONS, counts, fingerprint, needs_branch, reviewers,
 };
 use crate::services::Services;
 use crate::services::jobs::{PullLock, has_publish_step};
+use crate::trace::OrLog;
 use crate::wire::{Refresh, RoundView};
 use crate::workflows::prepare::build::build_round;
 
@@ -27,7 +28,15 @@ pub async fn begin_preview(
     }
     match services.boards.refresh(key).await {
         Err(problem) if is_transient(&problem) && services.boards.is_synced(key)? => Ok((log, Some(problem))),
-        result => result.map(|_| (log, None)),
+        result => {
+            result?;
+            // Whether a run has ended, or has been re-run by somebody else, decides what is sent.
+            let board = services.boards.load(key)?;
+            if board.items.iter().any(|item| item.in_round && item.outcome() == Some(Outcome::Rerun)) {
+                services.boards.refresh_checks(key).await.or_log();
+            }
+            Ok((log, None))
+        }
     }
 }
 

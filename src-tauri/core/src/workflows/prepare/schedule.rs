@@ -52,6 +52,7 @@ pub fn after_build(services: &Services, board: &Board, built: &Built) -> Result<
                 let output = format!("{}\n{}", held.problem.cause, held.output.join("\n"));
                 agent.set_task(Some(AgentTask::MendCheck { output }));
             }
+            Some(FixOutcome::Committed { .. }) if item.check.is_some() => {}
             Some(FixOutcome::Committed { patch, .. }) => {
                 let of = board.reply_digest(patch);
                 if agent.reply.as_ref().is_none_or(|reply| reply.of != of) {

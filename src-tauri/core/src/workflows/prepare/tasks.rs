@@ -25,6 +25,8 @@ use crate::workflows::prepare::agent::{
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
 const MAX_COMMENT_BYTES: usize = 20_000;
 const MAX_FEEDBACK_BYTES: usize = 100_000;
+const CHECK_LOG: &str = include_str!("../../../prompts/fix-log.md");
+const CHECK_LOG_NAME: &str = "check.log";
 
 pub enum AgentJob {
     AgentTask(ItemId),
@@ -104,6 +106,9 @@ async fn run_agent(
     let reused = item.analysis().and_then(|it| it.judgement.as_ref()?.reuse.as_ref());
     let reused = reused.map(|evidence| evidence.path.as_str());
     let word = async |talk: &mut dyn Conversation, diff: &str| {
+        if item.check.is_some() {
+            return Ok(None);
+        }
         let text = write_reply(talk, &feedback, diff, board.settings.reply_tone.as_deref(), reused).await;
         if !matches!(text, Ok(Some(_))) {
             step.output("The agent gave no reply that may be sent, so the reply only names the commit.");
@@ -131,8 +136,10 @@ async fn run_agent(
         branch.base.as_ref().and_then(|base| history.changed(base, &branch.head)).unwrap_or_default();
     let paths: Vec<&str> = commented.iter().copied().chain(touched.iter().map(String::as_str)).collect();
     let prompt_context = prompt_context(board, &branch, &history, &paths);
+    let log = check_log(services, board, item, step).await;
+    let task_text = format!("{feedback}{}", if log.is_some() { CHECK_LOG } else { "" });
     let brief = FixBrief {
-        feedback: &feedback,
+        feedback: &task_text,
         plan: group.iter().find_map(|member| member.analysis()?.plan.as_ref()),
         edited_plan: agent.plan.as_deref(),
         guidance: agent.guidance.as_deref(),
@@ -140,6 +147,7 @@ async fn run_agent(
     services
         .agents
         .run(job(&base, own, Access::Edit), async |talk| {
+            log.as_ref().map_or(Ok(()), |log| talk.attach(CHECK_LOG_NAME, log))?;
             let (patch, mut report) = write_fix(talk, &prompt_context, &brief, task, own).await?;
             let earlier = agent.report.as_ref().filter(|_| !is_afresh);
             let ignored = ignored_flag(&talk.ignored().await?);
@@ -178,6 +186,14 @@ async fn run_agent(
             Ok(AgentReply { of, text: word(talk, &diff).await.or_log().flatten() })
         })
         .await
+}
+
+/// The masked log of a check's item. The agent can work from the cause alone, so a log that is gone stops nothing.
+async fn check_log(services: &Services, board: &Board, item: &Item, step: &StepHandle) -> Option<String> {
+    let log = services.boards.check_log(&board.pull, &item.check.as_ref()?.failed.cause).await;
+    log.inspect_err(|problem| step.output(format!("The agent gets no log. {}", problem.cause)))
+        .ok()
+        .map(|it| it.text())
 }
 
 async fn run_review(services: &Services, board: &Board, of: &String, log: &Log) -> Result<()> {
@@ -267,6 +283,7 @@ fn feedback(board: &Board, group: &[&Item]) -> String {
                 let posted = thread.comments.iter().filter(|it| !it.is_pending && it.minimized.is_none());
                 posted.map(|it| comment(&it.author.login, &it.body)).collect()
             }
+            None if item.check.is_some() => feedback.body.clone(),
             None => comment(
                 &feedback.author.login,
                 feedback.point.as_ref().map_or(&feedback.body, |it| &it.whole),

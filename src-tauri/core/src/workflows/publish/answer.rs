@@ -13,6 +13,11 @@ use crate::rules::queue;
 impl Publisher<'_, '_> {
     /// `items` is one item, or those of one thread, which get one reply.
     pub(super) async fn answer(&mut self, items: &[PlannedItem], step: &StepHandle) -> Result<()> {
+        if let [item] = items
+            && item.id.is_check()
+        {
+            return self.settle_check(item, step).await;
+        }
         let mut parts = Vec::new();
         for item in items {
             parts.extend(self.owed_reply(item, step).await?.map(|reply| (item, reply)));

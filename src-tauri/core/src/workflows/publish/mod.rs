@@ -11,6 +11,7 @@ pub mod run;
 mod conversation;
 mod journal;
 mod push;
+mod rerun;
 mod text;
 
 use std::time::Duration;

@@ -5,7 +5,8 @@ use crate::git::objects::Objects;
 use crate::git::{Remote, Repo};
 use crate::log::StepHandle;
 use crate::model::{
-    Action, CommitId, Phase, PlannedItem, Problem, ProblemCode, Progress, PullState, Push, Result, count,
+    Action, CommitId, Phase, PlannedItem, Problem, ProblemCode, Progress, PublishedFix, PublishedPush,
+    PullState, Push, Result, count,
 };
 
 /// A commit that was just seen on the pull request's branch. A reply can name no other kind.
@@ -39,8 +40,19 @@ impl<'b> Publisher<'_, 'b> {
         let signed = |planned: &CommitId| self.run.signed.get(push.position(planned)?).cloned();
         let replaced =
             push.replaces.iter().filter_map(|(old, new)| Some((old.clone(), signed(new)?))).collect();
+        let fixes = self.run.plan.items.iter().filter(|item| self.run.is_in_push(item)).filter_map(|item| {
+            Some(PublishedFix {
+                id: item.id.clone(),
+                title: item.title.clone(),
+                commit: self.published_commit(item)?,
+            })
+        });
+        let fixes = fixes.collect();
+        let pushed = self.run.pushed().filter(|_| !self.pull.key.is_local());
+        let pushed = pushed.map(|to| PublishedPush { from: push.head.clone(), to: to.clone(), fixes });
         self.context.db.update_work(&self.pull.key, |work| {
             work.fold = false;
+            pushed.into_iter().for_each(|push| work.note_push(push));
             work.previewed_on = None;
             work.note_rewrite(&replaced);
         })

@@ -167,6 +167,9 @@ async fn execute(
     if run.pushed().is_some() {
         after_push(services, board, &run)?;
     }
+    if run.plan.items.iter().any(|item| !item.reruns().is_empty()) {
+        services.boards.expect_checks(&pull.key);
+    }
     // The run stands whether or not this read works, and the next sync makes up for it.
     services.boards.refresh(&pull.key).await.or_log();
     if run.pushed().is_some() {

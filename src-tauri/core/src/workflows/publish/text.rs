@@ -43,6 +43,9 @@ pub(super) fn body(parts: &[(&PlannedItem, String)], footer: Option<&str>) -> St
 pub(super) fn step_title(items: &[PlannedItem]) -> String {
     let [item] = items else { return format!("Answer {} points in one reply", items.len()) };
     let verb = match item.outcome {
+        Outcome::Implement if item.id.is_check() => "Confirm the fix for",
+        Outcome::Rerun if item.reruns().is_empty() => "Leave to the push:",
+        Outcome::Rerun => "Re-run",
         Outcome::Implement | Outcome::Answer => "Answer",
         Outcome::Decline => "Decline",
         Outcome::Ask => "Ask about",

@@ -155,7 +155,7 @@ async fn read_stacks(services: &Services, opened: Opened) -> Result<BranchStatus
     let is_settled = |analysis: &Analysis| match analysis.decided.as_ref().map(|it| it.outcome) {
         Some(Outcome::Decline | Outcome::Answer | Outcome::Done) => true,
         Some(Outcome::Implement) => analysis.executed_at.is_some(),
-        Some(Outcome::Ask | Outcome::Defer) | None => false,
+        Some(Outcome::Ask | Outcome::Defer | Outcome::Rerun) | None => false,
     };
     let files = services.home.analyses()?.read_all(key)?.into_values();
     let settled: HashSet<ItemId> =

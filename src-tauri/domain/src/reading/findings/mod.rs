@@ -5,6 +5,7 @@ mod git_review;
 mod labelled;
 mod lines;
 mod listed;
+
 mod plain;
 mod replacement;
 #[cfg(test)]
@@ -38,6 +39,8 @@ pub enum FindingsFormat {
     Json,
     GitReview,
     Tuicr,
+    /// The output of a job or a build.
+    Log,
     Text,
 }
 
@@ -82,7 +85,7 @@ pub struct Found {
 }
 
 impl Contents {
-    fn of(format: FindingsFormat, findings: Vec<Found>) -> Self {
+    pub(crate) fn of(format: FindingsFormat, findings: Vec<Found>) -> Self {
         Self { format, findings, notes: Vec::new(), branch: None, sessions: None }
     }
 }

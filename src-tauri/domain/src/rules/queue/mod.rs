@@ -155,6 +155,7 @@ pub fn id_of(kind: FeedbackKind, comment: &Comment) -> ItemId {
         FeedbackKind::Review => "review",
         FeedbackKind::IssueComment => "conversation",
         FeedbackKind::Change => "change",
+        FeedbackKind::Check => "check",
     };
     ItemId(format!("{prefix}-{}", comment.number))
 }

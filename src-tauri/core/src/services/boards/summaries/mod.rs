@@ -189,7 +189,7 @@ fn searchable(board: &Board, item: &Item) -> String {
 fn declined(board: &Board, item: &Item) -> Option<Declined> {
     let feedback = &item.feedback;
     // What could not be read could hold anything, so it is like nothing else.
-    if item.outcome() != Some(Outcome::Decline) || feedback.reading_note.is_some() {
+    if item.outcome() != Some(Outcome::Decline) || feedback.reading_note.is_some() || item.check.is_some() {
         return None;
     }
     let reply = board.draft(item, Outcome::Decline)?.text;

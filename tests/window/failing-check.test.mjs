@@ -1,0 +1,88 @@
+// A failing check in the real window: from the push that broke it to the fix that turns it green.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { cart, fails, NETWORK_LOG, PROJECT, SECRET } from "../cli/check-scene.mjs";
+import { scene, suggestion } from "../cli/scene.mjs";
+import { openWindow, waitFor } from "../rig/index.mjs";
+import { button, DECIDE, openItem, QUEUE, review } from "./scene.mjs";
+
+async function publish(window) {
+  const sentence = await review(window);
+  await window.click(button(/^Publish:/));
+  await window.shows("This report is kept in History.");
+  await window.click(button(/^Back to the inbox/));
+  return sentence;
+}
+
+test("a published suggestion breaks a test, its item shows the line, and a fix turns it green", async (t) => {
+  const { github, pull, home } = await scene(t, { commits: PROJECT });
+  // The job passes only where the branch holds code that works.
+  const runCi = () =>
+    pull.text("src/cart.js").includes("Math.rund(") ? fails(pull) : pull.check({ name: "test" });
+  runCi();
+  pull.thread({
+    path: "src/cart.js",
+    line: 3,
+    body: `Shorten it.\n\n${suggestion("  return Math.rund(sum);")}`,
+  });
+  const window = await openWindow(home);
+  await openItem(window, /Shorten it/);
+  await window.click(button(/^Implement/, DECIDE));
+  await window.shows("1 fix ready");
+  await publish(window);
+
+  runCi();
+  await window.keys("Shift+R");
+  await openItem(window, /rounds the total/);
+  assert.match(await window.text({ label: "Failures" }), /Math\.rund is not a function/);
+  assert.match(await window.text({ css: ".code-line.is-marked" }), /^3\s+return Math\.rund\(sum\);\s*$/);
+  await window.shows("Last changed in");
+  await window.find(button("Shorten it.", { role: "region", name: "Advice" }));
+
+  await window.click(button("Whole log"));
+  assert.match(await window.text({ css: ".check-log .is-marked" }), /rounds the total/);
+  assert.ok((await window.findAll({ css: ".check-log-row" })).length < 100);
+  await window.typeHere("CONNECTING");
+  await window.shows("1 of 1 line");
+  const found = await window.text({ css: ".check-log .is-marked" });
+  assert.ok(found.includes("connecting to postgres") && !found.includes(SECRET), found);
+  await window.keys("Escape");
+  await window.gone({ role: "dialog" });
+
+  await window.click(button(/^Implement/, DECIDE));
+  await window.find({ css: ".cm-content" });
+  await window.keys("End", ...Array(9).fill("ArrowLeft"));
+  await window.typeHere("o");
+  await window.keys("Control+Enter");
+  await window.shows("1 fix ready");
+  const mutations = github.mutations.length;
+  assert.match(await publish(window), /^Publish: push 1 commit/);
+  assert.equal(pull.text("src/cart.js"), cart());
+  assert.equal(github.mutations.length, mutations);
+
+  await window.keys("4");
+  await window.find(button(/rounds the total.*Waiting for CI/s, QUEUE));
+  runCi();
+  await window.keys("Shift+R", "6");
+  await openItem(window, /rounds the total/);
+  await window.shows("The check passed with your fix in");
+  await window.find(button(/rounds the total.*Fixed/s, QUEUE));
+});
+
+test("a failure of the network is re-run as advised, and shows in Insights once it has passed", async (t) => {
+  const { github, pull, home } = await scene(t, { commits: PROJECT });
+  const { run } = fails(pull, { log: NETWORK_LOG });
+  const window = await openWindow(home);
+  await openItem(window, /ECONNRESET/);
+  await window.shows("Recommends Re-run");
+  await window.click(button(/^Re-run/, DECIDE));
+  assert.match(await publish(window), /^Publish: re-run 1 check/);
+  await waitFor(() => github.reruns.length === 1, "the re-run");
+
+  run.job("test").finish("SUCCESS");
+  await window.keys("Shift+R", "6");
+  await window.find(button(/ECONNRESET.*Passed/s, QUEUE));
+  await window.keys("9");
+  assert.match(await window.text({ role: "region", name: "Passed only on a re-run" }), /1×\s*CI \/ test/);
+});
