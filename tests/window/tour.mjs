@@ -94,8 +94,10 @@ export async function tourSample(window, visit) {
   await window.click(button(/CI \/ lint/, QUEUE));
   await see("a failing check", "Last changed in");
   await peek("a check's log", button("Whole log"), { css: ".check-log-row .is-marked" });
+  await window.click({ css: '.nav-entry[title*="Add date picker"]' });
   await window.click(button(/CI \/ visual snapshots/, QUEUE));
   await see("a check with advice", "Recommends Re-run");
+  await window.keys("1");
   await openItem(window, /Cap the backoff delay/);
   await go("overview", "Shift+O", "Open the feedback");
   for (const [key, name] of [
