@@ -56,7 +56,7 @@ impl Reactor {
             // A job of its own for each, so that a slow agent does not hold up the other pull requests.
             let to_agent = |key: PullKey, handover| {
                 reactor.spawn("judge", Some(key.clone()), async move |services, _| {
-                    items::judge_unasked(services, &key, handover).await
+                    items::analyse_in_background(services, &key, handover).await
                 });
             };
             items::analyse_new(services, to_agent).await

@@ -10,7 +10,7 @@ use crate::services::jobs::PullLock;
 use crate::trace::OrLog;
 use crate::wire::{Activity, OnPull, Preview, Publish, Refresh, RoundView, RunView};
 use crate::workflows::decide;
-use crate::workflows::prepare::preview::{Effort, begin_preview, plan_round, round_view};
+use crate::workflows::prepare::preview::{PlanOptions, begin_preview, plan_round, round_view};
 use crate::workflows::prepare::{directing, schedule};
 use crate::workflows::publish::run;
 use crate::workflows::stacks::status::retarget_notes;
@@ -44,7 +44,7 @@ pub async fn finished_preview(
         {
             round = Round {
                 offline: round.offline,
-                ..plan_round(services, lock, selector, Effort::default(), &log).await?
+                ..plan_round(services, lock, selector, PlanOptions::default(), &log).await?
             };
         }
         round_view(services, round, None).await
@@ -61,7 +61,8 @@ pub async fn publish_selected(services: &Services, selector: &Selector, confirme
     with_lock(services, selector, Activity::Publishing, async |lock, selector| {
         let (pull, log) = run::begin(services, lock).await?;
         retarget_notes(services, &pull).await?;
-        let round = plan_round(services, lock, selector, Effort { fetch: true, retry: false }, &log).await?;
+        let round =
+            plan_round(services, lock, selector, PlanOptions { fetch: true, retry: false }, &log).await?;
         run_view(services, run::send_if_confirmed(services, lock, round, confirmed, &pull, &log).await?)
     })
     .await
@@ -94,7 +95,7 @@ async fn plan(
         retarget_notes(services, &services.boards.load(lock.key())?.pull).await?;
     }
     let effort =
-        Effort { fetch: refresh != Refresh::No && offline.is_none(), retry: refresh == Refresh::Retry };
+        PlanOptions { fetch: refresh != Refresh::No && offline.is_none(), retry: refresh == Refresh::Retry };
     Ok((Round { offline, ..plan_round(services, lock, selector, effort, &log).await? }, log))
 }
 

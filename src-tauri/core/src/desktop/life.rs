@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 
 use super::workspace::Workspace;
-use crate::desktop::attention::{Moment, ShellCommand};
+use crate::desktop::attention::{ShellCommand, WindowStatus};
 use crate::desktop::polling::Alarm;
 use crate::desktop::{Session, Shared};
 use crate::log::locked;
@@ -86,12 +86,12 @@ impl Session {
                     {
                         order(ShellCommand::StartAtLogin(settings.start_at_login));
                     }
-                    let moment = Moment {
+                    let status = WindowStatus {
                         time: jiff::ZonedDateTime::now().time(),
                         is_looking: desktop.is_focused.load(Ordering::Relaxed),
                     };
                     let tray = match runtime
-                        .block_on(session.tray_workspace().attention.look(&moment, &desktop.worked))
+                        .block_on(session.tray_workspace().attention.update(&status, &desktop.worked))
                     {
                         Ok(look) => {
                             desktop.is_quiet.store(look.is_quiet, Ordering::Relaxed);

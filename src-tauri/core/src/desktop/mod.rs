@@ -61,10 +61,10 @@ impl Session {
     /// Call it inside a Tokio runtime. It comes back to the sample if that was open last.
     pub fn open(environment: Environment, listener: impl Fn(Event) + Send + Sync + 'static) -> Result<Self> {
         let desktop = Arc::new(Desktop::default());
-        let heard = desktop.clone();
+        let for_events = desktop.clone();
         let runtime = Handle::current();
         let listener: Listener = Arc::new(batched(runtime.clone(), move |event| {
-            heard.on_event(&event);
+            for_events.on_event(&event);
             listener(event);
         }));
         let own = Workspace::new(App::new(environment.clone(), Paths::of_user()?, None, listener.clone())?);

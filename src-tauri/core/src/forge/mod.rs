@@ -65,7 +65,7 @@ pub trait Forge: PullReader + Posting + CheckReader {
     /// could not be read, such as an organisation's single sign-on.
     async fn read(&self, wanted: &[PullHeader], found: &OnBatch<'_>) -> Result<Vec<Problem>>;
 
-    /// The ids of the comments that have changed since these versions. A forge whose `PullHeader::mark` misses
+    /// The ids of the comments that have changed since these versions. A forge whose `PullHeader::change_token` misses
     /// nothing need not look.
     async fn outdated(&self, _versions: &[CommentVersion]) -> Result<Vec<NodeId>> {
         Ok(Vec::new())

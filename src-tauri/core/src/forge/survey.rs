@@ -12,18 +12,18 @@ pub struct PullHeader {
     /// Empty on a forge whose repositories have no ids.
     pub repo_id: NodeId,
     /// Changes when the pull request does, except that it may miss what a `CommentVersion` holds.
-    pub mark: String,
+    pub change_token: String,
     pub threads: usize,
-    /// Changes when a check does, which `mark` does not. Empty if the head has no checks.
-    pub checks_mark: String,
+    /// Changes when a check does, which `change_token` does not. Empty if the head has no checks.
+    pub checks_token: String,
 }
 
 impl PullHeader {
-    /// Its mark is a digest of everything, which only a forge with no marks of its own goes by.
+    /// Its change token is a digest of everything, which only a forge with no change tokens of its own goes by.
     pub fn of(pull: &Pull) -> Self {
         let (key, id, repo_id) = (pull.key.clone(), pull.id.clone(), pull.repo_id.clone());
-        let mark = digest(&[&format!("{pull:?}")], 16);
-        Self { key, id, repo_id, mark, threads: pull.threads.len(), checks_mark: String::new() }
+        let change_token = digest(&[&format!("{pull:?}")], 16);
+        Self { key, id, repo_id, change_token, threads: pull.threads.len(), checks_token: String::new() }
     }
 }
 
@@ -42,7 +42,7 @@ pub struct Survey {
 #[derive(Debug)]
 pub struct VersionedPull {
     pub pull: Pull,
-    pub mark: String,
+    pub change_token: String,
 }
 
 /// What can change about a comment or a review and leave no sign on its pull request.

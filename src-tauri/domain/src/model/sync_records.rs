@@ -26,8 +26,9 @@ pub struct SyncRecord {
     pub repo_id: NodeId,
     /// The version of the cached pull request that this record describes.
     pub version: String,
-    /// The forge's mark for that version. Empty if it is unknown, which has the pull request read again.
-    pub mark: String,
+    /// The forge's change token for that version. Empty if it is unknown, which has the pull request read again.
+    #[serde(rename = "mark")]
+    pub change_token: String,
     pub read_at: Timestamp,
     pub is_open: bool,
     /// The viewer opened it or is assigned to it.
@@ -41,7 +42,8 @@ pub struct SyncRecord {
 #[serde(default)]
 pub struct ChecksRecord {
     /// The forge's change token for the checks that are cached. Empty if it is unknown, or if there are none.
-    pub mark: String,
+    #[serde(rename = "mark")]
+    pub change_token: String,
     /// How often they have been read under that token.
     pub reads: u32,
     /// Reading them again may tell more, though the token stays as it is.

@@ -41,7 +41,7 @@ static NAMED_COMMIT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\b(in|by|since|commit) `?([0-9a-f]{7,64})\b`?"));
 
 /// Whether the text holds a mention, or an image that would be fetched for whoever reads it.
-pub fn reaches_out(text: &str) -> bool {
+pub fn has_mention_or_image(text: &str) -> bool {
     regex!(r"(?i)(^|[^\w`/])@\w|!\[|<img\b").is_match(&without_code(text))
 }
 

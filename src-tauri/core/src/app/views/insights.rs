@@ -8,7 +8,7 @@ use crate::model::{
 };
 use crate::reading::looks_like_bot;
 use crate::rules::checks;
-use crate::rules::insights::{self, Posted, Record, Repeat};
+use crate::rules::insights::{self, PostedReplies, Record, Repeat};
 use crate::services::Services;
 use crate::services::clones::shared_suppressions;
 use crate::trace::OrLog;
@@ -20,7 +20,7 @@ const MOOT: [&str; 4] = ["already-fixed", "R4", "code-gone", "withdrawn"];
 
 pub async fn insights(services: &Services, request: ShowInsights) -> Result<InsightsView> {
     let (mut boards, mut records, mut problems) = (Vec::new(), Vec::new(), Vec::new());
-    let posted = Posted::of(&services.home.db.runs("", u32::MAX)?);
+    let posted = PostedReplies::of(&services.home.db.runs("", u32::MAX)?);
     for (_, board) in services.boards.load_all()? {
         match board {
             Ok(board) => {
@@ -71,7 +71,7 @@ pub async fn insights(services: &Services, request: ShowInsights) -> Result<Insi
 fn records_of(
     services: &Services,
     board: &Board,
-    posted: &Posted,
+    posted: &PostedReplies,
     problems: &mut Vec<Problem>,
 ) -> Result<Vec<Record>> {
     let mut files = BTreeMap::new();

@@ -40,13 +40,13 @@ pub enum ShellCommand {
 }
 
 /// The time of day, and whether the window has the focus.
-pub struct Moment {
+pub struct WindowStatus {
     pub time: jiff::civil::Time,
     pub is_looking: bool,
 }
 
 /// What the tray shows now, and the notifications that are due.
-pub struct Look {
+pub struct AttentionUpdate {
     pub tray: Tray,
     pub due: Vec<Notification>,
     /// Only quiet hours hold notifications back, and no change will tell of their end.
@@ -60,8 +60,12 @@ impl Attention {
     }
 
     /// `worked` names the pull requests on whose round a step has run. Those whose steps have ended are removed from it.
-    pub async fn look(&self, moment: &Moment, worked: &Mutex<BTreeSet<String>>) -> Result<Look> {
-        let is_quiet = self.services.home.config.settings(None)?.is_quiet_at(moment.time);
+    pub async fn update(
+        &self,
+        status: &WindowStatus,
+        worked: &Mutex<BTreeSet<String>>,
+    ) -> Result<AttentionUpdate> {
+        let is_quiet = self.services.home.config.settings(None)?.is_quiet_at(status.time);
         // Work that begins during this look is left for the next.
         let mut ended = locked(worked).clone();
         let facts = self.facts(&ended).await?;
@@ -86,7 +90,7 @@ impl Attention {
         let working = facts.pulls.iter().filter(|pull| pull.round == Some(facts::Round::Working));
         let working: BTreeSet<String> = working.map(|pull| pull.key.canonical()).collect();
         ended.retain(|name| !working.contains(name));
-        let is_told = moment.is_looking || !is_held;
+        let is_told = status.is_looking || !is_held;
         let (told, is_changed) = self.with_announced(|announced| {
             let before = announced.held_rounds.clone();
             let (told, held): (BTreeSet<String>, BTreeSet<String>) =
@@ -100,9 +104,9 @@ impl Attention {
         locked(worked).retain(|name| !ended.contains(name));
         if is_told {
             let rounds = news::rounds(&facts, &told, &mut locked(&self.asked));
-            due.extend(rounds.into_iter().filter(|_| !moment.is_looking && !is_sample));
+            due.extend(rounds.into_iter().filter(|_| !status.is_looking && !is_sample));
         }
-        Ok(Look { tray: tray::of(&facts, is_paused), due, is_quiet })
+        Ok(AttentionUpdate { tray: tray::of(&facts, is_paused), due, is_quiet })
     }
 
     pub fn pause_notifications(&self, is_paused: bool) {

@@ -260,8 +260,8 @@ fn quiet_hours_and_a_pause_hold_notifications_until_they_end() {
     app.services.home.config.set(None, "quiet_hours", Some("22:00-07:00")).unwrap();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let due = |hour| {
-        let moment = Moment { time: jiff::civil::time(hour, 0, 0, 0), is_looking: false };
-        runtime.block_on(attention.look(&moment, &Mutex::default())).unwrap().due.len()
+        let status = WindowStatus { time: jiff::civil::time(hour, 0, 0, 0), is_looking: false };
+        runtime.block_on(attention.update(&status, &Mutex::default())).unwrap().due.len()
     };
     let author = |login: &str| Author { login: login.to_owned(), ..Author::default() };
     let mut pull = Pull { key: key(42), author: author("me"), viewer: "me".to_owned(), ..Pull::default() };
@@ -291,8 +291,8 @@ fn quiet_hours_and_a_pause_hold_notifications_until_they_end() {
     runtime.block_on(app.decide(serde_json::from_value(request).unwrap())).unwrap();
     let worked = Mutex::new(BTreeSet::from([key(42).canonical()]));
     let told = |attention: &Attention, hour| {
-        let moment = Moment { time: jiff::civil::time(hour, 0, 0, 0), is_looking: false };
-        runtime.block_on(attention.look(&moment, &worked)).unwrap().due.len()
+        let status = WindowStatus { time: jiff::civil::time(hour, 0, 0, 0), is_looking: false };
+        runtime.block_on(attention.update(&status, &worked)).unwrap().due.len()
     };
     assert_eq!(told(&attention, 23), 0);
     assert!(locked(&worked).is_empty());

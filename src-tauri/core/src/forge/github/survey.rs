@@ -20,7 +20,7 @@ const IDS_A_FIELD: usize = 100;
 /// How often the checks are read where the token is shown no sign of them.
 const HIDDEN_CHECKS_SECONDS: i64 = 300;
 
-/// The fields of the fragment `Signs`, which `PullHeader::mark` is made of. No single field is known to change
+/// The fields of the fragment `Signs`, which `PullHeader::change_token` is made of. No single field is known to change
 /// with every new comment, so several are used.
 const MARK_FIELDS: [&str; 24] = [
     "/updatedAt",
@@ -184,25 +184,25 @@ async fn header(
     viewer: &Reader,
     are_checks_hidden: bool,
 ) -> Result<PullHeader> {
-    let (mark_fields, checks_mark) = (mark_fields(&node, viewer), checks_mark(&node, are_checks_hidden));
+    let (token_fields, checks_token) = (token_fields(&node, viewer), checks_token(&node, are_checks_hidden));
     let node: wire::PullHeader =
         client.take(&mut node, "")?.ok_or_else(|| client.unexpected_answer("no pull request"))?;
     let threads: Vec<_> =
         paging::all(client, node.review_threads, "MoreThreadStates", &node.id).await?.collect();
-    let mark = mark(&mark_fields, &threads);
+    let change_token = change_token(&token_fields, &threads);
     let repo_id = node.key.repo_id();
     Ok(PullHeader {
         key: node.key.on(&client.host),
         id: node.id,
         repo_id,
-        mark,
+        change_token,
         threads: threads.len(),
-        checks_mark,
+        checks_token,
     })
 }
 
 /// The counts by state and the last check's id. A failure is also compared with the base, whose checks then count too.
-fn checks_mark(node: &Value, are_hidden: bool) -> String {
+fn checks_token(node: &Value, are_hidden: bool) -> String {
     let (head, checks) = (&node["headRefOid"], &node["checks"]);
     if checks.is_null() && !are_hidden {
         return String::new();
@@ -219,23 +219,23 @@ fn hidden_checks(faults: &[Fault]) -> Vec<(Value, usize)> {
     about_checks.filter_map(|fault| Some((fault.path.first()?.clone(), index_of(fault)?))).collect()
 }
 
-/// The mark comes from the same answer as the text, so nothing can slip in between the two.
+/// The change token comes from the same answer as the text, so nothing can slip in between the two.
 async fn versioned_pull(client: &Client, mut node: Value, viewer: &Reader) -> Result<VersionedPull> {
-    let mark_fields = mark_fields(&node, viewer);
+    let token_fields = token_fields(&node, viewer);
     let pull = paging::whole_pull(client, &mut node, "", viewer).await?;
     let pull = pull.ok_or_else(|| client.unexpected_answer("no pull request"))?;
     let state = |it: &Thread| ThreadState { is_resolved: it.is_resolved, is_outdated: it.place.is_outdated };
     let threads: Vec<_> = pull.threads.iter().map(state).collect();
-    Ok(VersionedPull { mark: mark(&mark_fields, &threads), pull })
+    Ok(VersionedPull { change_token: change_token(&token_fields, &threads), pull })
 }
 
-fn mark_fields(node: &Value, viewer: &Reader) -> String {
+fn token_fields(node: &Value, viewer: &Reader) -> String {
     json!([viewer.login, MARK_FIELDS.map(|pointer| node.pointer(pointer))]).to_string()
 }
 
-fn mark(mark_fields: &str, threads: &[ThreadState]) -> String {
+fn change_token(token_fields: &str, threads: &[ThreadState]) -> String {
     let states: Vec<_> = threads.iter().map(|thread| [thread.is_resolved, thread.is_outdated]).collect();
-    digest(&[mark_fields, &json!(states).to_string()], 16)
+    digest(&[token_fields, &json!(states).to_string()], 16)
 }
 
 /// An answer's data, the faults that each spoil one pull request, and the viewer.

@@ -41,9 +41,9 @@ struct Sign {
 impl Sample {
     pub(super) fn header(&self, pull: &Pull) -> Result<PullHeader> {
         let results = self.results(pull)?;
-        let checks_mark =
+        let checks_token =
             if results.is_empty() { String::new() } else { digest(&[&format!("{results:?}")], 16) };
-        Ok(PullHeader { checks_mark, ..PullHeader::of(pull) })
+        Ok(PullHeader { checks_token, ..PullHeader::of(pull) })
     }
 
     /// A run ends the moment that it starts.

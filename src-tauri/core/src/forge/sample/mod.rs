@@ -193,7 +193,7 @@ impl Forge for Sample {
 
     async fn read(&self, wanted: &[PullHeader], found: &OnBatch<'_>) -> Result<Vec<Problem>> {
         let (pulls, problems) = self.find_all(wanted.iter().map(|header| &header.key))?;
-        let versioned = |pull| VersionedPull { mark: PullHeader::of(&pull).mark, pull };
+        let versioned = |pull| VersionedPull { change_token: PullHeader::of(&pull).change_token, pull };
         found(pulls.into_iter().map(versioned).collect());
         Ok(problems)
     }

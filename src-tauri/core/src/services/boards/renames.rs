@@ -8,7 +8,10 @@ use crate::model::{NodeId, PullKey, Rename, Result, SyncRecord, digest};
 use crate::store::Db;
 
 /// The names, in lower case, on which the cache and this header disagree.
-pub fn doubted<'a>(known: impl IntoIterator<Item = &'a SyncRecord>, header: &PullHeader) -> BTreeSet<String> {
+pub fn possibly_renamed<'a>(
+    known: impl IntoIterator<Item = &'a SyncRecord>,
+    header: &PullHeader,
+) -> BTreeSet<String> {
     let disagrees = |known: &&SyncRecord| match known.key.repo.eq_ignore_ascii_case(&header.key.repo) {
         true => is_other_repo(known, header),
         false => known.id == header.id || is_same_repo(known, header),
@@ -27,7 +30,8 @@ pub async fn find(
     suspect: Option<&PullKey>,
 ) -> Result<Vec<Rename>> {
     let mut rest: Vec<SyncRecord> = cached(db, host, &db.sync_records(host)?)?.into_values().collect();
-    let mut names: BTreeSet<String> = seen.iter().flat_map(|header| doubted(&rest, header)).collect();
+    let mut names: BTreeSet<String> =
+        seen.iter().flat_map(|header| possibly_renamed(&rest, header)).collect();
     names.extend(suspect.map(name));
     let (mut asked, mut located) = (Vec::new(), Vec::new());
     loop {

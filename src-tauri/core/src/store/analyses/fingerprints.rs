@@ -20,10 +20,10 @@ const TICK: Duration = Duration::from_secs(2);
 type Folder = (String, u64);
 
 #[derive(Debug, Default)]
-pub struct FileFingerprints(Mutex<Known>);
+pub struct FileFingerprints(Mutex<CachedFingerprint>);
 
 #[derive(Debug, Default)]
-struct Known {
+struct CachedFingerprint {
     /// Fingerprints are kept only for this root, whose watcher says when to forget them.
     watched: Option<PathBuf>,
     fingerprints: HashMap<Folder, (Instant, u64)>,

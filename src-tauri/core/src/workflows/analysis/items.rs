@@ -52,7 +52,7 @@ pub async fn analyse_new(services: &Services, to_agent: impl Fn(PullKey, Handove
 }
 
 /// Has the agent judge what `analyse_new` left open, as far as it comes from people whom the repository trusts.
-pub async fn judge_unasked(services: &Services, key: &PullKey, mut handover: Handover) -> Result<()> {
+pub async fn analyse_in_background(services: &Services, key: &PullKey, mut handover: Handover) -> Result<()> {
     let board = services.boards.load(key)?;
     let is_due = |item: &Item| board.is_trusted(item) && board.analysing(item).is_none();
     handover.open.retain(|open| board.item(&open.id).is_ok_and(|it| is_due(it) && it.file == open.file));

@@ -41,7 +41,7 @@ pub async fn begin_preview(
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Effort {
+pub struct PlanOptions {
     /// Reads the branch from the remote first.
     pub fetch: bool,
     /// Runs failed checks and hooks again.
@@ -52,7 +52,7 @@ pub async fn plan_round(
     services: &Services,
     lock: &PullLock<'_>,
     selector: &Selector,
-    Effort { fetch, retry }: Effort,
+    PlanOptions { fetch, retry }: PlanOptions,
     log: &Log,
 ) -> Result<Round> {
     let board = services.boards.load_selected(selector)?;

@@ -21,8 +21,8 @@ pub enum Recheck {
     NotPassed,
 }
 
-fn is_due(record: &ChecksRecord, mark: &str, recheck: Recheck) -> bool {
-    let has_moved = record.mark != mark && !mark.is_empty();
+fn is_due(record: &ChecksRecord, change_token: &str, recheck: Recheck) -> bool {
+    let has_moved = record.change_token != change_token && !change_token.is_empty();
     let is_retried = record.is_incomplete && (record.reads < QUICK_TRIES || recheck >= Recheck::Incomplete);
     has_moved || is_retried || recheck == Recheck::NotPassed && !record.have_all_passed
 }
@@ -31,14 +31,14 @@ impl Pass<'_> {
     pub async fn read_checks(&mut self, headers: &[PullHeader], recheck: Recheck) -> Result<()> {
         let is_due = |header: &&PullHeader| {
             self.of(header)
-                .is_some_and(|seen| seen.is_open && is_due(&seen.checks, &header.checks_mark, recheck))
+                .is_some_and(|seen| seen.is_open && is_due(&seen.checks, &header.checks_token, recheck))
         };
         let due: Vec<&PullHeader> = headers.iter().filter(is_due).collect();
         for batch in due.chunks(PULLS_A_BATCH) {
-            let (mut marks, mut pulls) = (Vec::new(), Vec::new());
+            let (mut change_tokens, mut pulls) = (Vec::new(), Vec::new());
             for header in batch {
                 if let Some(pull) = self.home.db.pull(&header.key)? {
-                    marks.push(&header.checks_mark);
+                    change_tokens.push(&header.checks_token);
                     pulls.push(pull);
                 }
             }
@@ -46,9 +46,9 @@ impl Pass<'_> {
                 Ok(reports) => (reports.into_iter().map(Ok).collect(), None),
                 Err(problem) => (Vec::from_iter(pulls.iter().map(|_| Err(problem.clone()))), Some(problem)),
             };
-            for ((pull, mark), report) in pulls.into_iter().zip(marks).zip(reports) {
+            for ((pull, change_token), report) in pulls.into_iter().zip(change_tokens).zip(reports) {
                 let updated = self.boards.store_checks(self.forge, pull, report).await?;
-                self.note_checks(updated, mark);
+                self.note_checks(updated, change_token);
             }
             if let Some(problem) = failure.filter(|problem| problem.code != ProblemCode::Refused) {
                 return Err(problem);
@@ -57,10 +57,15 @@ impl Pass<'_> {
         Ok(())
     }
 
-    fn note_checks(&mut self, Updated { pull, versions }: Updated, mark: &str) {
+    fn note_checks(&mut self, Updated { pull, versions }: Updated, change_token: &str) {
         if let Some(seen) = self.seen.pulls.get_mut(&pull.key.canonical()) {
-            let reads = if seen.checks.mark == mark { (seen.checks.reads + 1).min(QUICK_TRIES) } else { 1 };
-            seen.checks = ChecksRecord { mark: mark.to_owned(), reads, ..checks_record(&pull.checks) };
+            let reads = if seen.checks.change_token == change_token {
+                (seen.checks.reads + 1).min(QUICK_TRIES)
+            } else {
+                1
+            };
+            seen.checks =
+                ChecksRecord { change_token: change_token.to_owned(), reads, ..checks_record(&pull.checks) };
             // If another process wrote in between, the record stays behind, and the next pass reads the whole.
             if let Some((_, after)) = versions.as_ref().filter(|(before, _)| *before == seen.version) {
                 seen.version.clone_from(after);

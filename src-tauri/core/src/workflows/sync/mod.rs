@@ -149,16 +149,16 @@ async fn sync_host(
     services.boards.move_renames().or_log();
     let mut synced = Pass::over(host, depth, &*forge, services, &on_stored).await?;
     let strays = services.boards.strays(host)?;
-    if synced.doubted.is_empty() && strays.is_empty() {
+    if synced.possibly_renamed.is_empty() && strays.is_empty() {
         return Ok(synced.problems);
     }
-    services.boards.note_renames(&*forge, host, &synced.doubted, None).await?;
+    services.boards.note_renames(&*forge, host, &synced.possibly_renamed, None).await?;
     for key in &strays {
         // Only the forge's redirect matters here, and that is noted whatever the answer.
         services.boards.check_name(&*forge, key, &forge.pull(key).await).await.or_log();
     }
     match services.boards.finish_renames().await {
-        Ok(()) if synced.doubted.is_empty() => {}
+        Ok(()) if synced.possibly_renamed.is_empty() => {}
         Ok(()) => synced = Pass::over(host, depth, &*forge, services, &on_stored).await?,
         Err(problem) => synced.problems.push(problem),
     }

@@ -16,7 +16,7 @@ use crate::home::Home;
 use crate::log::locked;
 use crate::model::{Need, NodeId, Problem, Pull, PullKey, Result, SyncRecord, SyncRecords, Timestamp};
 use crate::services::Services;
-use crate::services::boards::renames::doubted;
+use crate::services::boards::renames::possibly_renamed;
 use crate::services::boards::sync_records::{cached, sync_record};
 use crate::services::boards::{Boards, changes};
 use crate::trace::OrLog;
@@ -37,7 +37,7 @@ pub struct Pass<'a> {
     /// Why some pull requests could not be read.
     pub problems: Vec<Problem>,
     /// These disagree with the cache about a repository's name, so nothing under their names was stored.
-    pub doubted: Vec<PullHeader>,
+    pub possibly_renamed: Vec<PullHeader>,
 }
 
 impl<'a> Pass<'a> {
@@ -52,10 +52,11 @@ impl<'a> Pass<'a> {
         let (home, boards) = (&*services.home, &services.boards);
         let before = home.db.sync_records(host)?;
         let seen = SyncRecords { pulls: cached(&home.db, host, &before)?, ..before };
-        let (problems, doubted) = Default::default();
-        let mut pass = Self { forge, home, boards, on_stored, now: home.now(), seen, problems, doubted };
+        let (problems, possibly_renamed) = Default::default();
+        let mut pass =
+            Self { forge, home, boards, on_stored, now: home.now(), seen, problems, possibly_renamed };
         let ended = pass.run(depth).await;
-        pass.seen.has_repo_ids |= ended.is_ok() && pass.doubted.is_empty();
+        pass.seen.has_repo_ids |= ended.is_ok() && pass.possibly_renamed.is_empty();
         // What was read before a failure is not paid for again.
         if pass.seen != before {
             home.db.put_sync_records(host, &pass.seen)?;
@@ -72,7 +73,9 @@ impl<'a> Pass<'a> {
         }
         self.set_doubted_aside(&mut headers);
         let (mut same, changed): (Vec<_>, Vec<_>) = headers.iter().cloned().partition(|header| {
-            self.of(header).is_some_and(|it| it.mark == header.mark && !self.is_past(it.read_at, TRUSTED_FOR))
+            self.of(header).is_some_and(|it| {
+                it.change_token == header.change_token && !self.is_past(it.read_at, TRUSTED_FOR)
+            })
         });
         self.read(&changed).await?;
 
@@ -137,12 +140,13 @@ impl<'a> Pass<'a> {
     fn set_doubted_aside(&mut self, headers: &mut Vec<PullHeader>) {
         let mut names = HashSet::new();
         for header in headers.iter() {
-            let others = doubted(self.seen.pulls.values(), header);
+            let others = possibly_renamed(self.seen.pulls.values(), header);
             if !others.is_empty() {
                 names.extend(others.into_iter().chain([header.key.repo.to_lowercase()]));
             }
         }
-        self.doubted = headers.extract_if(.., |it| names.contains(&it.key.repo.to_lowercase())).collect();
+        self.possibly_renamed =
+            headers.extract_if(.., |it| names.contains(&it.key.repo.to_lowercase())).collect();
     }
 
     /// The pull requests with a comment that was edited, hidden or deleted. Their change tokens are cleared until they are read.
@@ -159,7 +163,7 @@ impl<'a> Pass<'a> {
         for (header, span) in headers.into_iter().zip(spans) {
             // With no span, the cache holds what another build wrote and this one cannot decode.
             if span.is_none_or(|span| versions[span].iter().any(|version| outdated.contains(&version.id))) {
-                self.seen.pulls.entry(header.key.canonical()).and_modify(|seen| seen.mark.clear());
+                self.seen.pulls.entry(header.key.canonical()).and_modify(|seen| seen.change_token.clear());
                 edited.push(header);
             }
         }
@@ -181,18 +185,21 @@ impl<'a> Pass<'a> {
     }
 
     fn store(&self, batch: Vec<VersionedPull>) -> Result<Vec<SyncRecord>> {
-        let (mut pulls, marks): (Vec<Pull>, Vec<String>) =
-            batch.into_iter().map(|it| (it.pull, it.mark)).unzip();
+        let (mut pulls, change_tokens): (Vec<Pull>, Vec<String>) =
+            batch.into_iter().map(|it| (it.pull, it.change_token)).unzip();
         pulls.iter_mut().try_for_each(|pull| changes::note(self.home, pull))?;
         let versions = self.home.db.put_pulls(&pulls)?;
         let (mut sync_records, mut changed) = (Vec::new(), Vec::new());
-        for ((pull, mark), (version, is_changed)) in pulls.into_iter().zip(marks).zip(versions) {
-            let mut record = SyncRecord { mark, read_at: self.now, ..sync_record(&pull, version) };
+        for ((pull, change_token), (version, is_changed)) in
+            pulls.into_iter().zip(change_tokens).zip(versions)
+        {
+            let mut record = SyncRecord { change_token, read_at: self.now, ..sync_record(&pull, version) };
             // The checks were not read, so their token stands. It names the head, so a push outdates it.
             if let Some(seen) =
                 self.seen.pulls.get(&pull.key.canonical()).filter(|_| !pull.checks.list.is_empty())
             {
-                (record.checks.mark, record.checks.reads) = (seen.checks.mark.clone(), seen.checks.reads);
+                (record.checks.change_token, record.checks.reads) =
+                    (seen.checks.change_token.clone(), seen.checks.reads);
             }
             sync_records.push(record);
             changed.extend(is_changed.then_some(pull));

@@ -65,21 +65,21 @@ const PLACED: [(&str, &str); 3] = [
 
 /// A stretch of text that looks like a credential.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Found {
+pub struct CredentialMatch {
     pub range: Range<usize>,
     /// Such as "a GitHub token".
     pub kind: &'static str,
 }
 
 /// In the order of the text, with no overlaps.
-pub fn find(text: &str) -> Vec<Found> {
+pub fn find(text: &str) -> Vec<CredentialMatch> {
     static FORMS: LazyLock<Vec<(&str, Regex, bool)>> = LazyLock::new(|| {
         // In a log or in JSON, a colour code or an escaped line break can stand directly before a key.
         let start = r"(?:^|[^A-Za-z0-9]|\\[nrt]|\x1b\[[0-9;]*m)";
         let issued = ISSUED.iter().map(|(kind, form)| (*kind, pattern(&format!("{start}({form})")), true));
         issued.chain(PLACED.iter().map(|(kind, form)| (*kind, pattern(form), false))).collect()
     });
-    let mut found: Vec<Found> = Vec::new();
+    let mut found: Vec<CredentialMatch> = Vec::new();
     for (kind, form, is_issued) in FORMS.iter() {
         let matches = form.captures_iter(text).filter_map(|captures| {
             let (whole, value) = (captures.get(0)?, captures.get(1)?);
@@ -87,7 +87,7 @@ pub fn find(text: &str) -> Vec<Found> {
         });
         let real =
             matches.filter(|it| !is_placeholder(it.as_str()) && (*is_issued || looks_random(it.as_str())));
-        found.extend(real.map(|it| Found { range: it.range(), kind }));
+        found.extend(real.map(|it| CredentialMatch { range: it.range(), kind }));
     }
     found.sort_by_key(|it| it.range.start);
     found.dedup_by(|later, earlier| {

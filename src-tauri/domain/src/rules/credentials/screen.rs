@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::known::sides;
-use super::{Found, Known, find};
+use super::{CredentialMatch, Known, find};
 use crate::model::{
     Built, Change, FileEdit, FixOutcome, FixRequest, Held, HeldReason, ItemId, Problem, digest,
 };
@@ -75,7 +75,7 @@ impl Screen<'_> {
         built.outcomes.iter().filter_map(held).collect()
     }
 
-    fn unless_released(&self, what: &str, found: &Found, output: Vec<String>) -> Option<Held> {
+    fn unless_released(&self, what: &str, found: &CredentialMatch, output: Vec<String>) -> Option<Held> {
         let cause = format!("{what} holds what looks like {}.", found.kind);
         let problem = Problem::blocked(cause, "Take it out, or release it if it is no secret.");
         let held = Held { reason: HeldReason::Credential, problem, output };
@@ -83,7 +83,7 @@ impl Screen<'_> {
     }
 }
 
-fn around<'a>(text: &'a str, found: &Found) -> &'a str {
+fn around<'a>(text: &'a str, found: &CredentialMatch) -> &'a str {
     let width = |letters: &mut dyn Iterator<Item = char>| -> usize {
         letters.take_while(|letter| *letter != '\n').take(CONTEXT_CHARS).map(char::len_utf8).sum()
     };

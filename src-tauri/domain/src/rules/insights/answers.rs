@@ -3,12 +3,13 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Analysis, Author, ItemId, Pull, PullKey, Run, Timestamp};
+use crate::model::{Analysis, Author, FeedbackKind, ItemId, Pull, PullKey, Run, Timestamp};
+use crate::rules::queue::comment_of;
 
 /// For each item that Redress has carried out, whether any run posted a reply to it.
-pub struct Posted(HashMap<(PullKey, ItemId), bool>);
+pub struct PostedReplies(HashMap<(PullKey, ItemId), bool>);
 
-impl Posted {
+impl PostedReplies {
     pub fn of(runs: &[Run]) -> Self {
         let mut posted = HashMap::new();
         for run in runs {
@@ -23,9 +24,9 @@ impl Posted {
     /// A cached thread tells by itself. For anything else the time comes from the analysis file, unless
     /// it is known that nothing was posted.
     pub fn answered_at(&self, pull: &Pull, id: &ItemId, analysis: Option<&Analysis>) -> Option<Timestamp> {
-        let (source, number) = id.as_str().split_once('-')?;
+        let (kind, number) = comment_of(id)?;
         let is_mine = |author: &Author| author.is(&pull.viewer) || author.is(&pull.author.login);
-        for thread in pull.threads.iter().filter(|_| source == "comment") {
+        for thread in pull.threads.iter().filter(|_| kind == FeedbackKind::ReviewComment) {
             let mut comments = thread.comments.iter().filter(|comment| !comment.is_pending);
             if let Some(asked) = comments.find(|comment| comment.number == number) {
                 let answer = comments.find(|comment| is_mine(&comment.author));
@@ -33,9 +34,9 @@ impl Posted {
             }
         }
         let (executed_at, decided) = (analysis?.executed_at?, analysis?.decided.as_ref()?);
-        let has_reviewer = matches!(source, "comment" | "review" | "conversation");
+
         let speaks = !decided.is_wordless();
         let is_posted = self.0.get(&(pull.key.clone(), id.clone())).copied().unwrap_or(speaks);
-        (has_reviewer && is_posted).then_some(executed_at)
+        is_posted.then_some(executed_at)
     }
 }

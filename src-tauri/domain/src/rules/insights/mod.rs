@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use ts_rs::TS;
 
-pub use answers::Posted;
+pub use answers::PostedReplies;
 pub use repeats::{Repeat, repeats};
 
 use crate::model::{Author, Decision, Feedback, PullKey, Timestamp};

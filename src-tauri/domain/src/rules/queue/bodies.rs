@@ -11,7 +11,7 @@ use crate::reading::{self, Posted, Reading};
 
 const APPROVAL: &str = "An approval that asks for nothing";
 
-pub(super) struct Found {
+pub(super) struct BodyItem {
     pub item: Feedback,
     /// The id of the body that it stands in, which is its own unless it is a finding inside one.
     pub body: ItemId,
@@ -22,11 +22,11 @@ pub(super) struct Found {
 }
 
 /// Oldest first.
-pub(super) fn items(queue: &Queue) -> Vec<Found> {
+pub(super) fn items(queue: &Queue) -> Vec<BodyItem> {
     let mut found = reviews(queue);
     found.extend(conversation(queue));
     let sent: Vec<&Comment> = queue.pull.comments.iter().filter(|comment| is_sent(queue, comment)).collect();
-    for Found { item, body, .. } in &mut found {
+    for BodyItem { item, body, .. } in &mut found {
         if queue.is_ours(&item.author) && !queue.is_marked(&item.id) && !queue.is_marked(body) {
             item.standing = Standing::Mine;
         } else if let Some(reply) = sent.iter().rfind(|reply| answers(reply, item)) {
@@ -53,7 +53,7 @@ fn answered(item: &mut Feedback, at: Timestamp) {
     }
 }
 
-fn reviews(queue: &Queue) -> Vec<Found> {
+fn reviews(queue: &Queue) -> Vec<BodyItem> {
     let reviews = &queue.pull.reviews;
     let login = |review: &Review| review.comment.author.login.to_lowercase();
     let approvals = reviews.iter().enumerate().filter(|(_, review)| review.state == ReviewState::Approved);
@@ -93,7 +93,7 @@ fn reviews(queue: &Queue) -> Vec<Found> {
     all
 }
 
-fn conversation(queue: &Queue) -> Vec<Found> {
+fn conversation(queue: &Queue) -> Vec<BodyItem> {
     let mut bodies = Vec::new();
     // When I last typed a comment, among those after the current one.
     let mut typed_at = None;
@@ -110,7 +110,8 @@ fn conversation(queue: &Queue) -> Vec<Found> {
         // A bot rewrites its one comment for each push, so what it holds now can be newer than my answer.
         let rewritten_at = comment.edited_at.filter(|_| comment.author.is_bot);
         if let Some(at) = typed_at.filter(|&at| rewritten_at.is_none_or(|rewritten| rewritten <= at)) {
-            let is_marked = |found: &Found| queue.is_marked(&found.item.id) || queue.is_marked(&found.body);
+            let is_marked =
+                |found: &BodyItem| queue.is_marked(&found.item.id) || queue.is_marked(&found.body);
             found.iter_mut().filter(|it| !is_marked(it)).for_each(|it| answered(&mut it.item, at));
         }
         let is_feedback = found.iter().any(|found| queue.is_marked(&found.item.id));
@@ -128,7 +129,7 @@ fn of_body(
     comment: &Comment,
     mut reading: Reading,
     commit: Option<&CommitId>,
-) -> Vec<Found> {
+) -> Vec<BodyItem> {
     let body = id_of(kind, comment);
     if !reading.parts.is_empty() && queue.marks.in_points.get(&body) == Some(&false) {
         // What opens a thread is never cut into findings.
@@ -137,7 +138,7 @@ fn of_body(
     let total = reading.parts.len() as u32;
     let is_listing = reading.is_listing && comment.minimized.is_none();
     let whole = item(kind, comment, reading.whole);
-    let mut found = vec![Found { item: whole, body: body.clone(), is_repeat: false, is_listing }];
+    let mut found = vec![BodyItem { item: whole, body: body.clone(), is_repeat: false, is_listing }];
     let mut seen: HashMap<(String, String), usize> = HashMap::new();
     for (part, number) in reading.parts.into_iter().zip(1..) {
         let path = part.path.clone().unwrap_or_default();
@@ -160,7 +161,7 @@ fn of_body(
             is_followed_up: false,
         });
         let item = Feedback { id, place, point, ..item(kind, comment, part) };
-        found.push(Found { item, body: body.clone(), is_repeat, is_listing: false });
+        found.push(BodyItem { item, body: body.clone(), is_repeat, is_listing: false });
     }
     found
 }

@@ -150,14 +150,24 @@ impl Queue<'_> {
 }
 
 pub fn id_of(kind: FeedbackKind, comment: &Comment) -> ItemId {
-    let prefix = match kind {
+    ItemId(format!("{}-{}", id_prefix(kind), comment.number))
+}
+
+/// The kind and the number of the reviewer's comment that an id was made from, for where only the id is left.
+pub fn comment_of(id: &ItemId) -> Option<(FeedbackKind, &str)> {
+    let (prefix, number) = id.as_str().split_once('-')?;
+    let kinds = [FeedbackKind::ReviewComment, FeedbackKind::Review, FeedbackKind::IssueComment];
+    Some((kinds.into_iter().find(|kind| id_prefix(*kind) == prefix)?, number))
+}
+
+fn id_prefix(kind: FeedbackKind) -> &'static str {
+    match kind {
         FeedbackKind::ReviewComment => "comment",
         FeedbackKind::Review => "review",
         FeedbackKind::IssueComment => "conversation",
         FeedbackKind::Change => "change",
         FeedbackKind::Check => "check",
-    };
-    ItemId(format!("{prefix}-{}", comment.number))
+    }
 }
 
 const THANKS: &str = "Thanks or praise that asks for nothing";

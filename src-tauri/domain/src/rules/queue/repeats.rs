@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::bodies::Found;
+use super::bodies::BodyItem;
 use super::likeness::Comparable;
 use crate::model::{Feedback, ItemId, Standing};
 use crate::reading::{Words, is_same_reviewer};
@@ -13,7 +13,7 @@ const REPEATED: &str = "A later review repeats it";
 const CANDIDATES: usize = 32;
 
 /// `found` is oldest first.
-pub(super) fn set_aside_repeats(found: &mut [Found], threads: &[Feedback]) {
+pub(super) fn set_aside_repeats(found: &mut [BodyItem], threads: &[Feedback]) {
     for (index, earlier) in copies(found, threads) {
         match earlier.checked_sub(threads.len()) {
             Some(earlier) => {
@@ -25,7 +25,7 @@ pub(super) fn set_aside_repeats(found: &mut [Found], threads: &[Feedback]) {
                 found[index].item.earlier_ids = ids;
             }
             None => {
-                let (thread, Found { item, is_repeat, .. }) = (&threads[earlier], &mut found[index]);
+                let (thread, BodyItem { item, is_repeat, .. }) = (&threads[earlier], &mut found[index]);
                 // Raised again after its thread was answered or closed, it is a new request.
                 let is_later = item.review.is_some()
                     && item.review != thread.review
@@ -45,7 +45,7 @@ fn id_history(item: &Feedback) -> Vec<ItemId> {
 }
 
 /// Pairs each finding with its earlier copy, whose index counts the threads first and then `found`.
-fn copies(found: &[Found], threads: &[Feedback]) -> Vec<(usize, usize)> {
+fn copies(found: &[BodyItem], threads: &[Feedback]) -> Vec<(usize, usize)> {
     let points: Vec<Comparable> =
         threads.iter().chain(found.iter().map(|found| &found.item)).map(Comparable::of).collect();
     let mut by_title: HashMap<(Option<&str>, &Words), Vec<usize>> = HashMap::new();
@@ -96,7 +96,7 @@ fn copies(found: &[Found], threads: &[Feedback]) -> Vec<(usize, usize)> {
     copies
 }
 
-fn is_copy(found: &Found, point: &Comparable, earlier: &Comparable) -> bool {
+fn is_copy(found: &BodyItem, point: &Comparable, earlier: &Comparable) -> bool {
     if !is_same_reviewer(&point.item.author, &earlier.item.author) {
         return false;
     }

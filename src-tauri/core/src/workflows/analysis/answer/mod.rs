@@ -193,7 +193,7 @@ impl Check<'_> {
         if has_marker(&text) || text.contains("<!--") || text.contains(reply::COMMIT) {
             self.fault("`reply` must hold no hidden text and no placeholder.");
         }
-        if reply::reaches_out(&text) {
+        if reply::has_mention_or_image(&text) {
             self.fault("`reply` must mention nobody with @, and hold no image.");
         }
         match commit.map(CommitId::short).filter(|short| !text.contains(short)) {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::quoted_diff;
 use crate::agent::{Conversation, fill, last_json};
 use crate::model::{Result, normalized};
-use crate::rules::reply::{COMMIT, ISSUE, has_link, named_commits, reaches_out, validate};
+use crate::rules::reply::{COMMIT, ISSUE, has_link, has_mention_or_image, named_commits, validate};
 
 const REPLY: &str = include_str!("../../../../prompts/reply.md");
 const AGAIN: &str = include_str!("../../../../prompts/reply-again.md");
@@ -43,7 +43,10 @@ fn accept(answer: &str, reused: Option<&str>) -> Result<String, Vec<String>> {
         text.contains(COMMIT) && named_commits(&text).next().is_none(),
         format!("Write {COMMIT} where the commit's hash belongs, and no hash yourself."),
     );
-    require(!reaches_out(&text) && !has_link(&text), "Leave out @mentions, images and links.".to_owned());
+    require(
+        !has_mention_or_image(&text) && !has_link(&text),
+        "Leave out @mentions, images and links.".to_owned(),
+    );
     require(!text.contains(ISSUE), format!("Leave out {ISSUE}."));
     require(text.chars().count() <= MAX_CHARS, format!("Use at most {MAX_CHARS} characters."));
     // A comment would be posted unseen, and could pass for one of Redress's markers.
