@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::forms::Kind;
 use super::place::{self, Place};
+use super::routine::complaint;
 use super::signs::Output;
 use crate::model::one_line;
 
@@ -243,7 +244,7 @@ fn message(output: &Output, head: usize, content: &[usize]) -> Option<usize> {
         Kind::Test | Kind::Named if body.contains("panicked at") => first_text(),
         Kind::Test | Kind::Named => first(&[Kind::Assertion, Kind::Panic])
             .or_else(|| first(&[Kind::Exception, Kind::Diagnostic, Kind::Error]))
-            .or_else(|| first(&[Kind::Lint]))
+            .or_else(|| remark(output, content))
             .or_else(|| content.iter().copied().take(8).find(is_telling))
             .or_else(first_text),
         Kind::Traceback => {
@@ -252,10 +253,20 @@ fn message(output: &Output, head: usize, content: &[usize]) -> Option<usize> {
             content.iter().copied().find(is_outer).or(content.last().copied())
         }
         _ if body.ends_with([':', '━', '!']) || body.starts_with("Line ") && body.ends_with(".php") => {
-            first_text()
+            first_text().filter(|&row| body.ends_with(':') || !output.is_routine(row))
         }
         _ => None,
     }
+}
+
+/// A test may log at places as it goes, in the form in which it fails. A test that gives up says why last.
+fn remark(output: &Output, content: &[usize]) -> Option<usize> {
+    let remarks = || content.iter().copied().filter(|&row| output.kind(row) == Kind::Lint);
+    let compares = |&row: &usize| {
+        let body = output.body(row).to_ascii_lowercase();
+        [" want", "expected"].iter().any(|word| body.contains(word))
+    };
+    remarks().find(compares).or_else(|| remarks().max_by_key(|&row| complaint(output.body(row))))
 }
 
 fn own_place(
@@ -286,8 +297,8 @@ fn own_place(
     let is_assertion = content.iter().take(2).any(|&row| output.body(row).contains("Assert"));
     let in_test = places.iter().find(is_the_test).filter(|_| is_assertion);
     let in_frame = places.iter().find(|(row, _)| output.kind(*row) == Kind::Frame);
-    let in_message = places.iter().find(|(row, _)| Some(*row) == message);
-    let inside = innermost.or(in_test).or(in_message).or(in_frame).or(places.first()).cloned();
+    let in_message = message.and_then(own);
+    let inside = innermost.or(in_test).or(in_message.as_ref()).or(in_frame).or(places.first()).cloned();
     // A test's heading names where the test starts, and its report where it failed.
     let is_heading = output.kind(head) == Kind::Test && !body.contains("panicked at");
     let with_line = if is_heading { inside.or_else(|| own(head)) } else { own(head).or(inside) };

@@ -1,5 +1,6 @@
 //! Decides which step and which failure ended the job, and what its excerpt holds.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::block::{is_sign, shown};
@@ -8,6 +9,7 @@ use super::excerpt::{EXCERPT_LINES, Excerpt};
 use super::forms::Kind;
 use super::log::{Log, shorten};
 use super::ranking::{Candidate, LIKELY, SURE, candidates, likeness};
+use super::routine::{SEARCHED_ROWS, complaint};
 use super::signs::Output;
 use super::steps::{Ending, Span, spans};
 use super::{Diagnosis, Failure, Trouble, TroubleKind, Verdict, mask, place, trouble};
@@ -47,7 +49,12 @@ impl Log {
         });
 
         let Failure { title, step, .. } = &diagnosis.failures[0];
-        let bare_key = || likeness(&format!("{title} {}", step.as_deref().unwrap_or_default()));
+        let bare_key = || {
+            // The title may be no more than the exit code, which would make all of a step's failures alike.
+            let has_exited = diagnosis.verdict == Verdict::Failed && first.has_ending(Ending::Failed);
+            let last = first.unusual().first().filter(|_| has_exited).map_or("", |&row| self.text(row));
+            likeness(&format!("{title} {} {last}", step.as_deref().unwrap_or_default()))
+        };
         let mut keys = BTreeSet::from([lead.map_or_else(bare_key, |lead| lead.key.clone())]);
         for suspect in suspects.iter().filter(|_| diagnosis.verdict == Verdict::Failed) {
             for candidate in suspect.listed().filter(|candidate| keys.insert(candidate.key.clone())) {
@@ -129,6 +136,32 @@ impl Suspect<'_> {
         let mut shown = shown(&self.output, rows.end.saturating_sub(END_ROWS).max(rows.start)..rows.end);
         shown.reverse();
         shown
+    }
+
+    /// Like `end`, but with each run of like lines cut to a few, so that it reaches back past them.
+    fn short_end(&self) -> Vec<usize> {
+        let rows = &self.output.rows;
+        let back = |count: usize| rows.end.saturating_sub(count).max(rows.start);
+        let earlier = shown(&self.output, back(SEARCHED_ROWS)..back(END_ROWS));
+        let all = self.end().into_iter().chain(earlier.into_iter().rev());
+        all.filter(|&row| !self.output.is_repeat(row)).take(END_ROWS).collect()
+    }
+
+    /// The rows near the end that are unlike their neighbours, the last first.
+    fn unusual(&self) -> Vec<usize> {
+        let is_unusual =
+            |&row: &usize| !self.output.is_routine(row) && self.output.kind(row) != Kind::Summary;
+        self.short_end().into_iter().filter(is_unusual).collect()
+    }
+
+    /// The unusual rows that complain, the strongest first, and then the last.
+    fn complaints(&self) -> Vec<usize> {
+        let weight =
+            |row: usize| if is_sign(self.output.kind(row)) { 2 } else { complaint(self.output.body(row)) };
+        let mut rows = self.unusual();
+        rows.retain(|&row| weight(row) > 0 && self.output.kind(row) != Kind::Warning);
+        rows.sort_by_key(|&row| Reverse(weight(row)));
+        rows
     }
 
     /// For a log that does not say how its job ended.
@@ -228,21 +261,28 @@ impl Suspect<'_> {
         }
     }
 
-    /// For a step with no line that looks like a cause. Its last word is then the best title.
+    /// For a step with no line that looks like a cause. If none complains either, the title says only how it ended.
     fn bare_failure(&self, excerpt: String, known: &Known) -> Failure {
-        let end = self.end();
-        let last = end.iter().copied().find(|&row| self.output.kind(row) != Kind::Summary);
         let ending = self.ending_row();
         let says_more = |row: usize| trouble::kind(self.output.log.text(row)).is_some();
         let is_plain_exit = self.has_ending(Ending::Failed) && !ending.is_some_and(says_more);
-        let row =
-            if is_plain_exit { last.or(ending) } else { ending.or(last) }.unwrap_or(self.span.rows.start);
         // A formatter may do no more than list the files that it would change.
-        let is_list = |&&row: &&usize| is_plain_exit && !self.output.body(row).contains(' ');
-        let mut file =
-            end.iter().take(10).filter(is_list).filter_map(|&row| place::file(self.output.body(row)));
+        let is_list = |&row: &usize| is_plain_exit && !self.output.body(row).contains(' ');
+        // A long list may as well be an archive's, unless it is all that the step says or a complaint leads it.
+        let unusual = self.unusual();
+        let is_meant = |&row: &usize| {
+            !self.output.is_routine(row)
+                || unusual.is_empty()
+                || complaint(self.output.body(row.wrapping_sub(1))) > 0
+        };
+        let listed = self.short_end().into_iter().take(10).filter(is_list).filter(is_meant);
+        let file = listed.filter_map(|row| Some((row, place::file(self.output.body(row))?))).next_back();
+        let only_line = unusual.first().copied().filter(|_| self.end().len() == 1);
+        let told = self.complaints().first().copied().or(file.as_ref().map(|(row, _)| *row)).or(only_line);
+        let row = if is_plain_exit { told.or(ending) } else { ending.or(told) };
+        let row = row.or(self.end().first().copied()).unwrap_or(self.span.rows.start);
         Failure {
-            path: file.next_back().map(|place| mask(&place.path, known)),
+            path: file.map(|(_, place)| mask(&place.path, known)),
             ..self.failure_at(row, &one_line(self.output.log.text(row)), excerpt, known)
         }
     }
@@ -273,8 +313,11 @@ fn job_excerpt(
     let is_sure = lead.is_some_and(|lead| lead.score >= SURE);
     let rows = |candidate: &Candidate| candidate.block.rows.clone();
     let gist = |candidate: &Candidate| candidate.block.rows[..candidate.block.gist].to_vec();
-    let own = lead.map(rows).unwrap_or_default();
-    let end = first.end();
+    // A test's or a compiler's report is shown as it is. The end of any other is a guess, and may take in routine.
+    let is_report = first.best() >= SURE + 16;
+    let (own, repeats): (Vec<usize>, Vec<usize>) =
+        lead.map(rows).unwrap_or_default().into_iter().partition(|&row| is_report || !output.is_repeat(row));
+    let end = first.short_end();
     let telling_end = || {
         let is_telling = |kind| is_sign(kind) || matches!(kind, Kind::Summary | Kind::Strict);
         end.iter().copied().take(40).filter(move |&row| is_telling(output.kind(row)))
@@ -289,6 +332,9 @@ fn job_excerpt(
         let is_cut_off = !first.has_ending(Ending::Failed) && first.ending_row().is_some();
         excerpt.add(output.rows.clone().rev().take(if is_cut_off { 12 } else { 0 }), 5);
         excerpt.add(end.iter().copied().take(8), 8);
+        // What a complaint is about usually follows it.
+        let with_next = |row: usize| (row..row + 3).filter(|row| end.contains(row));
+        excerpt.add(first.complaints().into_iter().flat_map(with_next), 7);
     }
     let others = || first.candidates.iter().skip(usize::from(lead.is_some()));
     let is_peer =
@@ -331,8 +377,15 @@ fn job_excerpt(
             script.skip(skipped).take_while(is_script).filter(|_| end.len() < 10 && first.best() < LIKELY),
             20,
         );
-    } else if first.best() < SURE + 16 {
+    } else if !is_report {
         excerpt.add(end.iter().copied().take(10), 10);
     }
+    // A run that directly follows the lead may be the list of what is wrong.
+    let lists =
+        |lead: &Candidate| output.is_routine(lead.block.head + 1) || output.is_routine(lead.block.head + 2);
+    excerpt
+        .add(repeats.into_iter().filter(|&row| lead.is_some_and(|it| lists(it) && row > it.block.head)), 20);
+    // With no lead at all, the step's last lines are still the likeliest place.
+    excerpt.add(first.end().into_iter().filter(|_| lead.is_none()), 10);
     excerpt.text()
 }

@@ -66,11 +66,12 @@ pub const FORMS: &[(Kind, &str, Fit)] = &[
     (Error, " failed|FAILED|ERROR| error:", Matches(r"^(?:Downloading|Checking|Fetching|Installing|Compiling) .*(?: failed\b|FAILED|ERROR| error:)")),
     (Named, "FAILED", Matches(r"^(?:\[gw\d+\] .*FAILED |\S+::.* FAILED\b|FAILED \S+(?:::|\.py))")),
     (Summary, "> Task ", Matches(r"^> Task \S+ FAILED")),
+    (Warning, "WARN", Matches(r"\.\.\. ?WARN(?:ING)?$")),
     (Progress, "not ok", Matches(r"(?i)^not ok .*# (?:todo|skip)")),
 
     // What went well.
     (Progress, "ok |ok\t|PASS |PASS:|SKIP |SKIP:|SKIPPED [|XFAIL|--- PASS|--- SKIP|[+] |[ok]|✓|✔|√|↓ |○ |[       OK ]|[  PASSED  ]|[  SKIPPED ]|?   \t|Passed |Skipped |test result: ok|# Subtest", Starts),
-    (Progress, " ok| ignored| PASSED| SKIPPED| XFAIL|Passed|Skipped| skipped", Matches(r"\.\.+ ?(?:ok$|ignored|skipped|Passed|(?:\(.*\))?Skipped)| (?:PASSED|SKIPPED|XFAIL)(?:$| +\[| \(| \S+::)")),
+    (Progress, " ok| OK| ignored| PASSED| SKIPPED| XFAIL|Passed|Skipped| skipped", Matches(r"\.\.+ ?(?:ok$|OK$|ignored|skipped|Passed|(?:\(.*\))?Skipped)| (?:PASSED|SKIPPED|XFAIL)(?:$| +\[| \(| \S+::)")),
     (Progress, "Failures: 0, Errors: 0|Failed:     0,| 0 Error(s)|BUILD SUCCESS| SUCCESS [", Holds),
     (Progress, "Downloading |Downloaded |Downloading:|Downloaded:|Download http|Compiling |Checking |Collecting |Requirement already |Using cached |go: downloading |go: finding |go: extracting |Get:|Hit:|Unpacking |Preparing to unpack|Selecting previously|Setting up |Fetching |Installing |> Task |Progress (|Resolving deltas|Receiving objects|remote: Co|extracting sha256|sha256:|DONE |CACHED", Starts),
     (Progress, "] Building |] Compiling |] Linking |] Generating |] Built |ing directory ", Matches(r"^(?:\[[ \d/%]+\] |g?make(?:\[\d+\])?: (?:Enter|Leav)ing)")),
@@ -101,7 +102,7 @@ pub const FORMS: &[(Kind, &str, Fit)] = &[
     (Numbered, ")", Matches(r"^\d{1,3}\)(?: \S|$)")),
 
     // Counts, and wrappers that pass a failure on.
-    (Strict, "reated as error|reating warnings as error|oo many warnings|-Werror specified|Checkstyle violation|heckstyle rule violations|max-warnings|--warnings-as-errors|Warnings found|build finished with problems", Holds),
+    (Strict, "reated as error|reating as error|reating warnings as error|oo many warnings|-Werror specified|Checkstyle violation|heckstyle rule violations|max-warnings|--warnings-as-errors|Warnings found|build finished with problems", Holds),
     (Summary, "error: could not compile|error: Could not compile|error: aborting due|error: test failed|error: test run failed|error: build failed|error: process didn't exit|error: Recipe `|error: script \"|test result: FAILED|error Command failed|error: command |ELIFECYCLE|[ELIFECYCLE]|ERR_PNPM_RECURSIVE|[ERR_PNPM_RECURSIVE|npm ERR! Test failed|npm ERR! Lifecycle|npm error Lifecycle|npm ERR! command |npm error command |BUILD FAILED|BUILD FAILURE|FAILURE: Build |COMPILATION ERROR|FAILED (|FAILURES!|ERRORS!|FAIL\t|Tests run: |Test Suites: |Tests: |Test Files |Failed!  -|Test Run Failed|Build FAILED|ninja: build stopped|collect2: error|ERROR: InvocationError|Errors while running CTest|Exit status |exit status |Result: FAIL|** BUILD FAILED|** TEST FAILED|error: subprocess-exited-with-error|error: metadata-generation-failed|Finished in |Cancelling due to|Summary of all failing|[  FAILED  ] 1 test|Finished: FAILURE", Starts),
     (Summary, "*** |FAIL|Ran |problem|error|fail", Matches(r"^(?:(?:mingw32-|g)?make(?:\[\d+\])?: \*\*\* .*(?:Error \d|Waiting for)|\S*[Mm]akefile\S*:\d+: recipe for|FAIL$|Ran \d+ tests? in |✖ \d+ problems?|\d+ (?:\w+ and \d+ )?errors?(?: generated\.)?$|Found \d+ errors?|=+ .*\d+ (?:failed|errors?)\b|\d+ (?:examples?|tests?|runs|specs?), .*[1-9]\d* (?:fail|error)|(?:\d+ tests? completed, )?\d+ failed(?:$|,| in )|ERROR: +\S+: commands failed|\S+: FAIL code |The command .* failed\. Retrying)")),
     (Summary, "): Executed |There are test failures|There were failing tests|linker command failed with exit|Process 'command '|sbt.TestsFailedException", Holds),

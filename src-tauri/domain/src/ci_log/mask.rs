@@ -4,11 +4,11 @@ use std::sync::OnceLock;
 
 use regex::bytes::Regex;
 
-use super::ascii_pattern;
+use super::{ascii_pattern, assigned};
 use crate::rules::credentials::{self, HIDDEN, Known};
 
 /// Each has words, one of which must be in the text in lower case, and a pattern whose groups are the secret.
-const PLACES: [(&[&str], &str); 6] = [
+const PLACES: [(&[&str], &str); 7] = [
     (&["://"], r#"://(?:[^\s/:@"']*:([^\s/"']+)|([A-Za-z0-9_-]{20,}))@"#),
     (
         &["sig=", "signature=", "credential=", "token=", "key=", "jwt=", "password=", "secret="],
@@ -22,13 +22,16 @@ const PLACES: [(&[&str], &str); 6] = [
         &["cookie:", "-key:", "-token:"],
         r#"(?i)cookie: *[\w.-]+=([^"']{8,})|\b(?:x-[\w-]*(?:key|token)|private-token|job-token): *([^\s"',]{8,})"#,
     ),
+    (&["curl "], r#"curl .*(?:-u|--user) ["']?[^\s:]+:([^\s"']+)"#),
+    // A short option is a password only for some programs.
     (
-        &["passw", "secret", "token", "_key"],
-        r#"\b[A-Z0-9_]*(?:PASSWORD|PASSWD|SECRET|_TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_KEY)(?:=["']?([^\s"']{6,})|: (\S{6,})$)"#,
+        &[" -p", "redis-cli"],
+        r#"(?:\b(?:login|sshpass|mongo(?:sh|dump|restore)?) (?:[^|;&\n]*? )??-p[ =]?|\b(?:mysql|mariadb)[a-z-]* (?:[^|;&\n]*? )??-p|redis-cli (?:[^|;&\n]*? )??-a )(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'-][^\s"']*))"#,
     ),
+    // Settings in XML, in .netrc and of `config set`, and a password that is piped in.
     (
-        &["password", "--token", "curl "],
-        r#"(?:--password[= ]|--token[= ]|-D[\w.]*password=)["']?([^\s"'-][^\s"']{5,})|curl .*(?:-u|--user) ["']?[^\s:]+:([^\s"']+)"#,
+        &["</", "machine ", " set ", "-stdin"],
+        r#"(?i)<[\w.-]*(?:password|passphrase|secret|token|apikey)>([^<\n]+)</|\bmachine \S+ login \S+ password (\S+)|\bconfig(?:ure)? set \S*(?:password|secret|token|(?:access|api)[_-]?key) ["']?([^\s"']+)|\becho ["']?([^\s"']+)["']? *\|.*--password-stdin"#,
     ),
 ];
 
@@ -41,6 +44,9 @@ pub fn mask(text: &str, known: &Known) -> String {
         if words.iter().any(|word| lower.contains(word)) {
             text = hide(&text, pattern.get_or_init(|| ascii_pattern(&format!("(?m){source}"))));
         }
+    }
+    for secret in assigned::secrets(&text).into_iter().rev() {
+        text.replace_range(secret, HIDDEN);
     }
     text
 }

@@ -2,8 +2,10 @@
 //!
 //! A `Reader` turns bytes into a `Log` of clean lines. `steps` says which step failed, `signs` says what each of
 //! that step's lines looks like, `block` gathers the lines of one failure, `ranking` puts the failures in order,
-//! and `excerpt` fits the best of them into 30 lines.
+//! and `excerpt` fits the best of them into 30 lines. Where no line has a known form, `routine` says which ones
+//! stand out.
 
+mod assigned;
 mod block;
 mod check;
 mod clean;
@@ -17,6 +19,7 @@ mod mask;
 mod place;
 mod ranking;
 mod reader;
+mod routine;
 mod signs;
 mod steps;
 #[cfg(test)]

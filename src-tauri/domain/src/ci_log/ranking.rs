@@ -69,10 +69,12 @@ fn scored(output: &Output) -> Vec<(Reverse<u32>, u32)> {
     let mut scored = Vec::new();
     // For each kind, how much output follows its current report, and how much follows its last sign seen.
     let mut reports = [None::<(usize, usize)>; 32];
-    let mut following = 0;
+    let (mut all, mut routine) = (0, 0);
     for row in output.rows.clone().rev() {
         let kind = output.kind(row);
         if let Some(weight) = weight(kind) {
+            // A hint is weak already, and routine lines after it say little about whether the job got over it.
+            let following = if kind == Kind::Hint { all - routine + routine / 8 } else { all };
             let goes_on = matches!(kind, Kind::Test | Kind::Diagnostic | Kind::Named);
             let near = if kind == Kind::Hint { 3 } else { NEAR_ROWS };
             let report = reports[kind as usize].filter(|(_, last)| goes_on || following - last <= near);
@@ -82,7 +84,8 @@ fn scored(output: &Output) -> Vec<(Reverse<u32>, u32)> {
             let fading = if goes_on { doublings * 3 } else { doublings * 6 };
             scored.push((Reverse(weight.saturating_sub(fading).max(weight / 3)), row as u32));
         }
-        following += usize::from(!matches!(kind, Kind::Blank | Kind::Noise | Kind::Frame | Kind::Summary));
+        all += usize::from(!matches!(kind, Kind::Blank | Kind::Noise | Kind::Frame | Kind::Summary));
+        routine += usize::from(kind == Kind::Progress || output.is_routine(row));
     }
     scored.sort_unstable();
     scored

@@ -1,15 +1,16 @@
 //! Says what each line of a step looks like.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex::bytes::Regex;
 
-use super::ascii_pattern;
 use super::clean::Mark;
 use super::forms::{FORMS, Fit, Kind};
 use super::log::Log;
+use super::{ascii_pattern, routine};
 
 /// A line's form shows within this many bytes.
 const READ_BYTES: usize = 600;
@@ -22,13 +23,15 @@ pub struct Output<'a> {
     pub rows: Range<usize>,
     /// The kind, and the form that gave it, which tells one tool's lines from another's.
     signs: Vec<(Kind, u8)>,
+    runs: BTreeMap<usize, bool>,
 }
 
 impl<'a> Output<'a> {
     pub fn read(log: &'a Log, rows: Range<usize>) -> Self {
         let signs = rows.clone().map(|row| sign(log.mark(row), log.text(row))).collect();
-        let mut output = Self { log, rows, signs };
+        let mut output = Self { log, rows, signs, runs: BTreeMap::new() };
         output.apply_context();
+        output.runs = routine::runs(&output);
         output
     }
 
@@ -39,6 +42,16 @@ impl<'a> Output<'a> {
 
     pub fn form(&self, row: usize) -> u8 {
         self.signs[row - self.rows.start].1
+    }
+
+    /// Whether the row is one of a run of lines of the same shape.
+    pub fn is_routine(&self, row: usize) -> bool {
+        self.runs.contains_key(&row)
+    }
+
+    /// Whether other lines of its run say as much.
+    pub fn is_repeat(&self, row: usize) -> bool {
+        self.runs.get(&row) == Some(&false)
     }
 
     /// The line as its tool wrote it, with its indent.
@@ -103,6 +116,8 @@ fn sign(mark: Mark, text: &str) -> (Kind, u8) {
         (Mark::Error, Kind::Lint) => Kind::Diagnostic,
         (Mark::Error, Kind::Plain | Kind::Hint) => Kind::Error,
         (Mark::Warning, Kind::Lint | Kind::Error | Kind::Hint | Kind::Exception) => Kind::Warning,
+        // A label announces what follows, even if it starts like a word of progress.
+        (_, Kind::Progress) if body.ends_with(':') && body.starts_with(char::is_uppercase) => Kind::Plain,
         (_, kind) => kind,
     };
     (kind, form.map_or(u8::MAX, |form| form as u8))

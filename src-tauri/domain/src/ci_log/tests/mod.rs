@@ -1,6 +1,7 @@
 mod jobs;
 mod text;
 mod tools;
+mod unknown;
 
 use super::{Diagnosis, Log};
 use crate::rules::credentials::Known;

@@ -93,6 +93,84 @@ fn credentials_are_hidden_everywhere() {
 }
 
 #[test]
+fn a_named_secret_is_hidden_in_any_spelling() {
+    for form in [
+        "OperationalError: host=db password=§ user=shop",
+        "password: §",
+        r#"{"password": "§", "user": "shop"}"#,
+        r#"{\"password\":\"§\"}"#,
+        r#"  "DB_PASSWORD": "§","#,
+        "{'DB_PASSWORD': '§'}",
+        "DB_PASSWORD = §",
+        "DB_PASS=§",
+        "PGPASSWORD=§ psql",
+        "TOKEN=§",
+        "  token: §",
+        "SECRET_KEY_BASE=§",
+        "API_TOKEN_PROD=§",
+        "client_secret=§&a=b",
+        "//example.com/:_authToken=§",
+        "Server=db;Pwd=§;",
+        "apiKey: '§',",
+        ":password => \"§\"",
+        "env['DB_PASSWORD'] = b'§'",
+        "mvn -Dshop.password=§ test",
+        "deploy --api-key § --now",
+        "docker login -u shop -p § example.com",
+        "sshpass -p '§' ssh -p 22 db",
+        "mysql -uroot -p§ shop",
+        "redis-cli -h db -a § ping",
+        "echo § | docker login --password-stdin",
+        "npm config set _authToken §",
+        "<password>§</password>",
+        "machine example.com login shop password §",
+    ] {
+        for secret in ["x", "hunter", "Zk39sLq0pW", "p@ss!w0rd#é"] {
+            assert_eq!(mask(&form.replace('§', secret), &Known::default()), form.replace('§', "[hidden]"));
+        }
+    }
+    for (text, masked) in [
+        ("password = 'two words' # a", "password = '[hidden]' # a"),
+        ("Bad token: Zk39sLq0pW was refused", "Bad token: [hidden] was refused"),
+        ("DB_PASSWORD=password A_TOKEN=a;b", "DB_PASSWORD=[hidden] A_TOKEN=[hidden]"),
+    ] {
+        assert_eq!(mask(text, &Known::default()), masked);
+    }
+}
+
+#[test]
+fn code_and_prose_about_secrets_stay_readable() {
+    for text in [
+        "passed: 3",
+        "pass=3 fail=1",
+        "--- PASS: TestLogin2 (0.00s)",
+        "Unexpected token: }",
+        "Unexpected token: 'else'",
+        "token: expected `;`",
+        "def login(password: str, token: Optional[str] = None):",
+        "fn login(password: &str, token: Token)",
+        "connect(password=None, token=token, secret=self.secret)",
+        "token = get_token()",
+        "const token = await next();",
+        "assert token == other",
+        "test_reset_password: KeyError",
+        "TestToken: login_test.go:14: got 2",
+        "test auth::token::expires ... FAILED",
+        "rejects a short password: expect(received).toBe(expected)",
+        "src/token.rs:12:5: error",
+        "DB_PASSWORD: unbound variable",
+        "PASSWORD_FILE=/run/db PWD=/srv/shop TOKEN=$TOKEN max_tokens=4096",
+        "id-token: write",
+        "cache-key: linux-1a2b3c4d",
+        "the --token option is required",
+        "mysql -u root -p shop && mkdir -p build",
+        "docker login --password-stdin",
+    ] {
+        assert_eq!(mask(text, &Known::default()), text);
+    }
+}
+
+#[test]
 fn a_path_is_found_unless_it_is_ambiguous() {
     let paths = [
         "a.py",
