@@ -89,6 +89,32 @@ topic("points", () => {
     assert.deepEqual(await ids(), [name.id]);
   });
 
+  test("a point's fix outlasts rejoining, splitting and rewording", async (t) => {
+    const { pull, home, sync, list, decide, publish } = await scene(t);
+    const thread = pull.thread({ path: "cart.txt", line: 2, body: LIST });
+    await sync();
+    const [, add] = (await list()).feedback;
+    const input = "--- a/cart.txt\n+++ b/cart.txt\n@@ -1,3 +1,3 @@\n cart 1\n-cart 2\n+basket\n cart 3\n";
+    const shown = async (id) => (await home.run(["show", pull.key, id])).stdout;
+    await home.json(["fix", pull.key, add.id, "--patch", "-"], { input });
+    await decide(add, "reset");
+    await home.json(["rejoin", pull.key, add.id]);
+    assert.match(await shown(thread.itemId), /Rename total_sum and 2 more[\s\S]*\+basket/);
+    await home.json(["split", pull.key, thread.itemId, "--points"]);
+    assert.match(await shown(add.id), /\+basket/);
+
+    await decide(add, "implement");
+    thread.comments[0].edit(LIST.replace("Add a test.", "Cover it with a test."));
+    await sync();
+    const [, cover] = (await list()).feedback;
+    await home.json(["fix", pull.key, cover.id, "--same-as", add.id]);
+    await decide(add, "reset");
+    assert.match(await shown(add.id), /\+basket/);
+    await publish();
+    assert.match(pull.text("cart.txt"), /basket/);
+    assert.match(thread.replies.join(), /> Cover it with a test/);
+  });
+
   test("a list that names places is rejoined too, and then answered as one", async (t) => {
     const { pull, home, sync, list, decide, publish } = await scene(t);
     const review = pull.review({

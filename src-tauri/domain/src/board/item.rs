@@ -7,8 +7,8 @@ use jiff::civil::Date;
 use super::Inputs;
 use crate::model::{
     Analysis, AnalysisFile, Choice, Classification, CommitId, Decided, Decision, Feedback, ItemId, Nitpicks,
-    Outcome, Problem, ProposedChange, PublishedWork, Recommendation, SUGGESTION_APPLIES, Severity, Source,
-    Standing, Timestamp, Work, digest,
+    Outcome, Point, Problem, ProposedChange, PublishedWork, Recommendation, SUGGESTION_APPLIES, Severity,
+    Source, Standing, Timestamp, Work, digest,
 };
 use crate::rules::queue;
 use crate::wire::{Advice, View};
@@ -231,9 +231,15 @@ fn expiry(analysis: &Analysis, feedback: &Feedback, today: Date) -> Option<&'sta
     let quoted = analysis.comment.as_deref().filter(|_| analysis.executed_at.is_none());
     let is_edited = is_edited(feedback, decided.request.as_deref(), quoted);
     let is_due = decided.outcome.stays_open() && decided.until.is_some_and(|day| day <= today);
-    let is_followed_up = feedback.point.as_ref().is_some_and(|point| point.is_followed_up);
+    let point = feedback.point.as_ref();
+    let is_followed_up = point.is_some_and(Point::is_followed_up);
     let is_closed = analysis.executed_at.is_some() && !decided.outcome.stays_open();
-    match (is_edited, is_due) {
+    // A deferral outlasts a follow-up, unless it has something to send that was written before that.
+    let has_no_more_to_say = analysis.executed_at.is_some() || decided.is_wordless() && !decided.follow_up;
+    let stays_deferred = decided.outcome == Outcome::Defer
+        && has_no_more_to_say
+        && point.zip(decided.request.as_ref()).is_some_and(|(it, then)| it.former_requests.contains(then));
+    match (is_edited && !stays_deferred, is_due) {
         (true, _) if is_followed_up => (!is_closed).then_some("before the reviewer wrote again"),
         (true, _) => Some("before the reviewer edited it"),
         (false, true) => Some("until a day that has come"),

@@ -33,6 +33,7 @@ pub use dependencies::*;
 use duplicates::link_group;
 pub use item::*;
 pub use orphans::*;
+pub use points::Handover;
 pub use reading::*;
 pub use related::*;
 pub use replies::*;
@@ -121,7 +122,8 @@ impl Board {
         }
         let synced_at = reading.as_ref().map(|_| inputs.synced_at);
         for file in files.into_values() {
-            if let Some(feedback) = orphans::feedback_of(&file, pull, synced_at) {
+            let has_work = work.items.get(file.id.as_str()).is_some_and(points::is_begun);
+            if let Some(feedback) = orphans::feedback_of(&file, pull, synced_at, has_work) {
                 items.push(Item::new(Arc::new(feedback), Some(file), None, &inputs));
             }
         }

@@ -12,10 +12,12 @@ pub fn unsynced(key: &PullKey) -> Pull {
 }
 
 /// `synced_at` is absent for a pull request that is not cached, and holds the last full sync otherwise.
+/// `has_work` says that a fix or a draft is kept under the file's id.
 pub fn feedback_of(
     file: &AnalysisFile,
     pull: &Pull,
     synced_at: Option<Option<Timestamp>>,
+    has_work: bool,
 ) -> Option<Feedback> {
     let id = file.id.clone();
     let Ok(analysis) = &file.content else {
@@ -44,10 +46,13 @@ pub fn feedback_of(
             feedback.body.clone_from(&comment.body);
             feedback.url.clone_from(&comment.url);
         }
-        // The decision may have a fix or a reply with it, so it stays in sight until it is undone.
-        Match::Reworded if is_unpublished => {
+        // The point stays in sight for its decision, and after Undo for its fix or its draft.
+        Match::Reworded if is_unpublished || has_work && analysis.decided.is_none() => {
             let note = "The reviewer has edited this point out of their comment, or reworded it.";
             feedback.reading_note = Some(note.to_owned());
+            if !is_unpublished {
+                feedback.standing = Standing::SetAside(note.to_owned());
+            }
         }
         Match::Body(..) | Match::Superseded | Match::Reworded => return None,
         Match::Unknown if analysis.executed_at.is_some() => return None,

@@ -3,7 +3,8 @@
 use super::Board;
 use super::tests::{Scene, Story};
 use crate::model::{
-    Analysis, AnalysisFile, Decided, Decision, ItemId, Outcome, ReplyMarker, Timestamp, with_marker,
+    Analysis, AnalysisFile, Decided, Decision, Fix, ItemId, Outcome, ReplyMarker, Timestamp, Work,
+    with_marker,
 };
 use crate::rules::queue;
 
@@ -51,10 +52,16 @@ fn each_point_stands_by_itself() {
     let cases: [(Story, &str); 11] = [
         (|_| {}, "Rename it. Waiting, Test it. Waiting, Why ten? Waiting"),
         (|it| publish(it, 2, Answer), "Rename it. Waiting, Test it. Waiting, Why ten? Done"),
-        (|it| it.reply("me", "All done."), "Before merge Replied"),
-        (|it| _ = it.decide(Decline), "Before merge Decided"),
-        (|it| _ = it.work().drafts.insert(Decision::Decline, "No, as".into()), "Before merge Waiting"),
-        (|it| _ = it.inputs.work.marks.in_points.insert("comment-1".into(), false), "Before merge Waiting"),
+        (|it| it.reply("me", "All done."), "Rename it and 2 more Replied"),
+        (|it| _ = it.decide(Decline), "Rename it and 2 more Decided"),
+        (
+            |it| _ = it.work().drafts.insert(Decision::Decline, "No, as".into()),
+            "Rename it and 2 more Waiting",
+        ),
+        (
+            |it| _ = it.inputs.work.marks.in_points.insert("comment-1".into(), false),
+            "Rename it and 2 more Waiting",
+        ),
         (
             |it| {
                 decide(it, 0, Decline);
@@ -76,14 +83,14 @@ fn each_point_stands_by_itself() {
                 decide(it, 0, Decline);
                 it.reply("reviewer-a", "It is slow.")
             },
-            "Rename it. Waiting, Test it. Done, Before merge Waiting",
+            "Rename it. Waiting, Test it. Done, Why ten? Waiting, Rename it and 2 more Waiting",
         ),
         (
             |it| {
                 decide(it, 0, Decline);
                 it.reply("reviewer-a", "Thanks!")
             },
-            "Rename it. Decided, Test it. Waiting, Why ten? Waiting, Before merge Waiting",
+            "Rename it. Decided, Test it. Waiting, Why ten? Waiting, Rename it and 2 more Waiting",
         ),
         (
             |it| {
@@ -94,10 +101,143 @@ fn each_point_stands_by_itself() {
         ),
     ];
     for (story, expected) in cases {
-        let stands: Vec<String> =
-            board(story).items.iter().map(|it| format!("{} {:?}", it.feedback.title, it.view)).collect();
-        assert_eq!(stands.join(", "), expected);
+        assert_eq!(stands(&board(story)), expected);
     }
+}
+
+fn stands(board: &Board) -> String {
+    let all = board.items.iter().map(|it| format!("{} {:?}", it.feedback.title, it.view));
+    all.collect::<Vec<_>>().join(", ")
+}
+
+fn work(scene: &mut Scene, index: usize) -> &mut Work {
+    let whole = queue::thread_comment(&scene.pull, &scene.pull.threads[0], &"comment-1".into(), &[]).unwrap();
+    let point = queue::points(&scene.pull, &whole, true).remove(index);
+    scene.inputs.work.items.entry(point.id.0).or_default()
+}
+
+fn fix(commit: &str) -> Option<Fix> {
+    Some(Fix::Pushed { commit: commit.into() })
+}
+
+#[test]
+fn a_follow_up_stands_only_for_the_points_that_were_closed() {
+    use Outcome::*;
+    const ALL: &str = "Rename it. Waiting, Test it. Waiting, Why ten? Waiting, ";
+    let cases: [(Story, &str); 9] = [
+        (|it| it.reply("me", "On it."), ALL),
+        (|it| it.reply("me", "All done."), ""),
+        (
+            |it| {
+                decide(it, 0, Implement);
+                it.reply("me", "All done.")
+            },
+            ALL,
+        ),
+        (
+            |it| {
+                work(it, 0).fix = fix("a");
+                it.reply("me", "All done.")
+            },
+            ALL,
+        ),
+        (
+            |it| {
+                publish(it, 0, Ask);
+                publish(it, 1, Defer);
+                publish(it, 2, Answer)
+            },
+            "Rename it. Waiting, Test it. Deferred, ",
+        ),
+        (
+            |it| {
+                publish(it, 0, Implement);
+                it.reply("reviewer-a", "And the rest?");
+                publish(it, 1, Defer);
+                publish(it, 2, Decline)
+            },
+            "Test it. Deferred, ",
+        ),
+        (
+            |it| {
+                publish(it, 1, Defer);
+                write(it, &LIST.replace("Test it.", "Test it.\n   Also when empty."))
+            },
+            ALL,
+        ),
+        (
+            |it| {
+                publish(it, 0, Decline);
+                work(it, 0).fix = fix("a")
+            },
+            "Rename it. Done, Test it. Waiting, Why ten? Waiting, ",
+        ),
+        (
+            |it| {
+                work(it, 1).fix = fix("a");
+                it.pull.threads[0].comments[0].minimized = Some("outdated".into())
+            },
+            "Test it. SetAside, ",
+        ),
+    ];
+    for (story, points) in cases {
+        let mut scene = Scene::after(|it| write(it, LIST));
+        story(&mut scene);
+        scene.reply("reviewer-a", "Also check the docs.");
+        let board = scene.board();
+        assert_eq!(stands(&board), format!("{points}Rename it and 2 more Waiting"));
+        let has_open = points.contains("Waiting") || points.contains("Deferred");
+        assert_eq!(board.resolves(board.items.last().unwrap(), Implement), !has_open, "{points}");
+    }
+}
+
+#[test]
+fn work_is_handed_over_when_points_are_rejoined_and_split() {
+    let mut scene = Scene::after(|it| write(it, LIST));
+    let whole: ItemId = "comment-1".into();
+    work(&mut scene, 0).drafts.insert(Decision::Decline, "No.".into());
+    work(&mut scene, 2).drafts.insert(Decision::Decline, "Never.".into());
+    work(&mut scene, 1).fix = fix("a");
+    let mut board = scene.board();
+    let request = board.items[1].feedback.request_digest.clone();
+    board.rejoined_work(&whole).unwrap().apply(&mut board.work);
+    scene.inputs.work = board.work;
+    scene.work().fix_for = Some(request);
+    let mut board = scene.board();
+    let kept = &board.item(&whole).unwrap().work;
+    assert_eq!((&kept.fix, kept.drafts[&Decision::Decline].as_str()), (&fix("a"), "No.\n\nNever."));
+
+    board.split_work(&board.items[0]).unwrap().apply(&mut board.work);
+    scene.inputs.work = board.work;
+    let fixes: Vec<_> = scene.board().items.iter().map(|it| it.work.fix.clone()).collect();
+    assert_eq!(fixes, [None, fix("a"), None]);
+}
+
+#[test]
+fn points_are_not_rejoined_where_that_would_hide_a_fix() {
+    let stories: [Story; 2] = [|it| work(it, 1).fix = fix("b"), |it| it.reply("reviewer-a", "Why?")];
+    for story in stories {
+        let mut scene = Scene::after(|it| write(it, LIST));
+        work(&mut scene, 0).fix = fix("a");
+        story(&mut scene);
+        let refusal = scene.board().rejoined_work(&"comment-1".into()).err();
+        assert!(format!("{refusal:?}").contains("“Rename it.” has a fix"));
+    }
+}
+
+#[test]
+fn a_reworded_point_keeps_its_fix_after_undo() {
+    let board = board(|it| {
+        decide(it, 0, Outcome::Implement);
+        work(it, 0).fix = fix("a");
+        it.inputs.files.values_mut().for_each(|file| file.content.as_mut().unwrap().decided = None);
+        write(it, &LIST.replace("Rename it.", "Call it basket."))
+    });
+    assert_eq!(
+        stands(&board),
+        "Call it basket. Waiting, Test it. Waiting, Why ten? Waiting, Rename it. SetAside"
+    );
+    assert_eq!(board.items[3].work.fix, fix("a"));
 }
 
 #[test]

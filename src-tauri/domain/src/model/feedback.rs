@@ -68,9 +68,19 @@ pub struct Point {
     /// All of the comment.
     #[serde(skip)]
     pub whole: String,
-    /// A reviewer has written again in its thread.
+    /// The request digest that it had, worded as it is now, before each follow-up in its thread.
     #[serde(skip)]
-    pub is_followed_up: bool,
+    pub former_requests: Vec<String>,
+    /// My reply closed it before a follow-up, which stands for it now.
+    #[serde(skip)]
+    pub is_superseded: bool,
+}
+
+impl Point {
+    /// Whether a reviewer has written again in its thread.
+    pub fn is_followed_up(&self) -> bool {
+        !self.former_requests.is_empty()
+    }
 }
 
 impl Feedback {

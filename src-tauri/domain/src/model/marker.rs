@@ -85,6 +85,12 @@ pub fn has_marker_for(body: &str, item: &ItemId) -> bool {
     marks(body).is_some_and(|marks| marks.contains(&format!(":{item}@")))
 }
 
+/// Whether Redress sent this body to fix, decline or answer the item, and not to ask about it or defer it.
+pub fn has_closing_marker_for(body: &str, item: &ItemId) -> bool {
+    let starts = ["fix", "decline", "answer"].map(|kind| format!("{kind}:{item}@"));
+    marks(body).is_some_and(|marks| marks.split(' ').any(|mark| starts.iter().any(|it| mark.starts_with(it))))
+}
+
 // A marker must start its line, so one inside a quoted reply does not count.
 fn marks(body: &str) -> Option<&str> {
     body.lines().rev().find_map(|line| line.trim_end().strip_prefix(OPEN)?.strip_suffix(CLOSE))

@@ -107,13 +107,59 @@ pub(super) fn is_courtesy(text: &str) -> bool {
     is_kind
 }
 
+/// Whether my own short reply only acknowledges a request or promises to see to it, and so answers nothing yet.
+pub fn puts_off(body: &str) -> bool {
+    const PROMISES: &[&str] = &[
+        "on it",
+        "im on it",
+        "will",
+        "i will",
+        "ill",
+        "we will",
+        "looking",
+        "im looking",
+        "i am looking",
+        "working on",
+        "im working on",
+        "i am working on",
+        "let me",
+        "checking",
+        "taking a look",
+        "one moment",
+    ];
+    const RECEIPTS: &str = "ack noted sure agreed";
+    if body.len() > 200 {
+        return false;
+    }
+    let mut clauses = sentences::of(body).flat_map(|sentence| sentence.split([',', ';', '—', '–']));
+    clauses.all(|clause| {
+        let unaddressed: Vec<&str> =
+            clause.split_whitespace().filter(|word| !word.starts_with('@')).collect();
+        let words = Words::of(&unaddressed.join(" "));
+        words.starts(PROMISES) || is_made_of(&words, &[INTERJECTIONS, RECEIPTS]) || is_courtesy(clause)
+    })
+}
+
 fn has_doubt(words: &Words) -> bool {
     words.has(DOUBTS) || sentences::wants_something(words)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::asks_nothing;
+    use super::{asks_nothing, puts_off};
+
+    #[test]
+    fn a_promise_is_no_answer() {
+        for body in ["On it.", "Thanks, will do!", "@reviewer-a Good catch. I'll look tomorrow.", "ok", "👀"]
+        {
+            assert!(puts_off(body), "{body}");
+        }
+        for body in
+            ["Done.", "All done, thanks!", "Fixed.", "Nothing depends on it.", "Sure. Ten is the page size."]
+        {
+            assert!(!puts_off(body), "{body}");
+        }
+    }
 
     #[test]
     fn only_plain_courtesy_asks_nothing() {

@@ -28,7 +28,7 @@ mod vocabulary;
 #[cfg(test)]
 mod tests;
 
-pub use courtesy::asks_nothing;
+pub use courtesy::{asks_nothing, puts_off};
 pub use fences::{backticks, code_block, fence};
 pub use finding::Finding;
 pub use html::to_html;
@@ -112,6 +112,9 @@ fn try_read(body: &str, author: &Author, posted: Posted) -> Result<Reading, Refu
         Rest::Waits => Finding::rest(&document, &split.gaps(&document, document.all()), reviewer, None),
         Rest::Unread { blocks, note } => Finding::rest(&document, blocks, reviewer, Some(note)),
     };
+    if !author.is_bot && split.parts.is_empty() {
+        whole.title = points::title(body, &whole.title).unwrap_or(whole.title);
+    }
     if posted == Posted::Reply && whole.change.is_some() {
         whole.change = finding::unquoted_change(&document);
     }

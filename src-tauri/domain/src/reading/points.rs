@@ -48,6 +48,54 @@ const NO_REQUESTS: &[&str] = &[
 ];
 /// The list finishes a sentence that ends in one of these.
 const UNFINISHED: &[&str] = &["for", "to", "of", "in", "on", "with", "like", "as", "are", "is", "when", "if"];
+/// These forbid the list, or hold it back for another time or case. A point would lose that when read alone.
+const RESERVATIONS: &[&str] = &[
+    "not",
+    "no",
+    "never",
+    "none",
+    "neither",
+    "nothing",
+    "dont",
+    "doesnt",
+    "shouldnt",
+    "wouldnt",
+    "wont",
+    "cant",
+    "cannot",
+    "mustnt",
+    "avoid",
+    "stop",
+    "without",
+    "instead",
+    "if",
+    "unless",
+    "when",
+    "once",
+    "until",
+    "in case",
+    "otherwise",
+    "after",
+    "later",
+    "future",
+    "eventually",
+    "follow up",
+    "followup",
+    "next time",
+    "next pr",
+    "another pr",
+    "separate",
+    "separately",
+    "out of scope",
+    "optional",
+    "optionally",
+];
+/// A lead-in that has only these words says nothing but that a list follows.
+const BARE_WORDS: &str = "a also and additional address apart approve are be before but can changes comment \
+    comments concerns could couple do few fix following four from general good have here i is it just last left \
+    lgtm looks main me merge merged merging minor more mostly my nit nitpicks nits notes of other overall please \
+    points questions remaining remarks requested requests several small smaller some suggestions thanks that \
+    the these things this though thoughts three to todo two we you issues blockers feedback five great nice work";
 const ANNOUNCEMENTS: &[&str] = &[
     "before merge",
     "before merging",
@@ -85,6 +133,8 @@ const REQUESTS: &[&str] = &[
 struct List {
     items: Vec<String>,
     severity: Option<Severity>,
+    /// What its lead-in says beyond announcing it.
+    context: Option<String>,
 }
 
 /// The points of a person's list of requests, in order. Whatever else the comment says, courtesies aside, is one
@@ -104,6 +154,14 @@ pub fn points(body: &str, by_hand: bool) -> Vec<Finding> {
         found = pieces(&document).iter().filter_map(|text| finding(text, None)).collect();
     }
     if (2..=MAX_POINTS).contains(&found.len()) { found } else { Vec::new() }
+}
+
+/// A list is named by its first point, unless `own`, the comment's opening, says something of its own.
+pub(super) fn title(body: &str, own: &str) -> Option<String> {
+    let found = points(body, false);
+    let (first, others) = found.split_first()?;
+    let more = others.len();
+    (others.last()?.title != own).then(|| format!("{} and {more} more", first.title.trim_end_matches('.')))
 }
 
 fn listed(document: &Document, takes_any: bool) -> Vec<Finding> {
@@ -146,12 +204,16 @@ fn listed(document: &Document, takes_any: bool) -> Vec<Finding> {
             let text = before.trim().to_owned();
             rest.push(Outside { markdown: text.clone(), prose: text, is_plain: true, is_change: false });
         }
-        rest.last_mut().into_iter().for_each(|last| last.drop_lead_in(&lead));
-        let lead = Words::of(&lead);
-        lists.push(List {
-            items: texts,
-            severity: vocabulary::section_severity(&lead).filter(|_| lead.count() <= 4),
-        });
+        let words = Words::of(&lead);
+        let severity = vocabulary::section_severity(&words).filter(|_| words.count() <= 4);
+        let is_bare =
+            severity.is_some() || sentences::is_made_of(&words, &[BARE_WORDS]) || is_courtesy(&lead);
+        // A sentence or a request before the list stays outside it, and so becomes a point.
+        let leads_in = !lead.ends_with(['.', '!', '?']) && (is_bare || !sentences::wants_something(&words));
+        if leads_in {
+            rest.last_mut().into_iter().for_each(|last| last.drop_lead_in(&lead));
+        }
+        lists.push(List { items: texts, severity, context: (leads_in && !is_bare).then_some(lead) });
         // The next list has no lead-in unless text comes before it.
         rest.push(Outside { is_plain: true, ..Outside::default() });
     }
@@ -160,11 +222,23 @@ fn listed(document: &Document, takes_any: bool) -> Vec<Finding> {
     if !(2..=MAX_POINTS).contains(&total) || !takes_any && rest.iter().any(|outside| outside.is_change) {
         return Vec::new();
     }
-    let texts = lists.iter().flat_map(|list| list.items.iter().map(|text| (text, list.severity)));
-    let mut found: Vec<Finding> = texts.filter_map(|(text, severity)| finding(text, severity)).collect();
+    let mut found: Vec<Finding> = lists.iter().flat_map(List::points).collect();
     let left: Vec<&str> = rest.iter().filter(|it| it.says_more()).map(|it| it.markdown.as_str()).collect();
     found.extend(finding(&left.join("\n\n"), None));
     found
+}
+
+impl List {
+    /// The context follows each point, so that the point's own words still name it and are quoted.
+    fn points(&self) -> impl Iterator<Item = Finding> {
+        self.items.iter().filter_map(|text| finding(text, self.severity)).map(|mut point| {
+            if let Some(context) = &self.context {
+                point.body =
+                    format!("{}\n\nFrom a list that opens:\n\n{}", point.body, super::quoted(context));
+            }
+            point
+        })
+    }
 }
 
 /// A run of text outside the lists of requests.
@@ -192,12 +266,8 @@ impl Outside {
         }
     }
 
-    /// A few words that only announce the list ask for nothing of their own.
     fn drop_lead_in(&mut self, lead: &str) {
-        let words = Words::of(lead);
-        let announces =
-            !lead.ends_with(['.', '!', '?']) && words.count() <= 12 && !sentences::gives_order(&words);
-        if let Some(before) = self.prose.trim_end().strip_suffix(lead).filter(|_| announces) {
+        if let Some(before) = self.prose.trim_end().strip_suffix(lead) {
             self.prose = before.to_owned();
         }
     }
@@ -230,7 +300,18 @@ fn in_line(paragraph: &str) -> Option<(&str, Vec<String>)> {
 fn are_requests(lead: &str, items: &[String]) -> bool {
     let lead = Words::of(lead);
     let all: Vec<Words> = items.iter().map(|item| Words::opening(item)).collect();
+    // The items of "Please remove these:" have no verb of their own.
+    let is_order = |lead: &Words| {
+        let asked =
+            lead.iter().skip_while(|word| ["please", "can", "could", "you", "we", "also"].contains(word));
+        sentences::gives_order(&Words::of(&asked.collect::<Vec<_>>().join(" ")))
+    };
+    let holds_verb = is_order(&lead)
+        && !sentences::is_made_of(&lead, &[BARE_WORDS])
+        && !all.iter().any(sentences::gives_order);
     if lead.has(NO_REQUESTS)
+        || lead.has(RESERVATIONS)
+        || holds_verb
         || lead.iter().last().is_some_and(|last| UNFINISHED.contains(&last))
         || all.iter().any(|words| words.starts(&["or", "either", "option"]))
     {
@@ -311,6 +392,22 @@ mod tests {
     }
 
     #[test]
+    fn a_lead_in_that_explains_stays_with_each_point() {
+        for (lead, is_kept) in [
+            ("The migration drops the users table in production, so:", true),
+            ("In the till:", true),
+            ("Looks good, but a few things before we merge:", false),
+            ("Nits:", false),
+        ] {
+            let found = super::points(&format!("{lead}\n1. add a backup\n2. add a guard"), false);
+            let read: Vec<_> = found.iter().map(|it| (it.title.as_str(), it.body.contains(lead))).collect();
+            assert_eq!(read, [("add a backup", is_kept), ("add a guard", is_kept)], "{lead}");
+        }
+        let warned = titles("The lock leaks, and some nits:\n- Rename it.\n- Test it.", false);
+        assert_eq!(warned, ["Rename it.", "Test it.", "The lock leaks, and some nits"]);
+    }
+
+    #[test]
     fn other_lists_stay_whole() {
         for body in [
             "Steps to reproduce:\n\n1. Add a mug\n2. Remove it\n3. Check the total",
@@ -323,6 +420,12 @@ mod tests {
             "- Rename the flag.\n- Add a guard.\n\n```suggestion\nif (isOn) go();\n```",
             "Set it to 1. Use at most 2. Add a test.",
             "Please:\n- Rename the flag.",
+            "Please do NOT do any of these in this PR:\n- rename the cart\n- add a guard",
+            "Don’t do these here.\n- rename the cart\n- add a guard",
+            "For a follow-up PR, not this one:\n- rename the cart\n- add a guard",
+            "## Out of scope\n\n- rename the cart\n- add a guard",
+            "Only if you have time: 1. rename the cart 2. add a guard",
+            "Please remove these:\n- the unused import\n- the debug logging",
         ] {
             assert_eq!(titles(body, false), [""; 0], "{body}");
         }

@@ -107,7 +107,7 @@ fn overtaken_notice(item: &Item) -> Option<Overtaken> {
     (item.was_overtaken && item.view == View::Waiting).then(|| {
         // A follow-up has a new id, so only an edited comment has the old decision in its own file.
         let is_edited = item.analysis().is_some_and(|analysis| analysis.decided.is_some())
-            && !item.feedback.point.as_ref().is_some_and(|point| point.is_followed_up);
+            && !item.feedback.point.as_ref().is_some_and(crate::model::Point::is_followed_up);
         let what = match item.check {
             Some(_) => "failed in another way",
             None if is_edited => "edited the comment",

@@ -37,7 +37,7 @@ fn reads_as_subject(title: &str) -> bool {
         r"^(Add|Avoid|Await|Cap|Check|Close|Correct|Delete|Drop|Escape|Extract|Fix|Guard|Handle|Limit|Log|Move|Remove|Rename|Replace|Return|Shorten|Simplify|Skip|Update|Use|Validate) \S+ \S"
     );
     let talk = regex!(
-        r"(?i)\b(this|these|that|those|it|them|here|there|above|below|instead|too|also|maybe|please|you|your|we|i)\b|[?!:;…]|\. "
+        r"(?i)\b(this|these|that|those|it|them|here|there|above|below|instead|too|also|maybe|please|you|your|we|i)\b|[?!:;…]|\. | and \d+ more$"
     );
     order.is_match(title) && !talk.is_match(title) && title.chars().count() <= 72
 }
@@ -58,7 +58,14 @@ mod tests {
 
     #[test]
     fn a_reviewers_stray_words_are_no_subject() {
-        for title in ["Mostly good. Before merge", "nit", "Remove this line", "Use a set here?", "Fix typo"] {
+        for title in [
+            "Mostly good. Before merge",
+            "Add a test and 2 more",
+            "nit",
+            "Remove this line",
+            "Use a set here?",
+            "Fix typo",
+        ] {
             assert_eq!(for_suggestion(title, &["src/cart.js"]), "Apply a suggestion to cart.js");
         }
         assert_eq!(for_suggestion("Cap the backoff delay.", &["a"]), "Cap the backoff delay");

@@ -3,7 +3,7 @@
 pub mod bulk;
 pub mod triage;
 
-use crate::board::{Board, Item, tidy};
+use crate::board::{Board, Handover, Item, tidy};
 use crate::model::{Decided, ItemId, Problem, Result, one_line};
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
@@ -137,8 +137,9 @@ fn edit_issue(
 /// Answers with the first point.
 pub async fn split_into_points(services: &Services, request: OnItem) -> Result<ItemId> {
     let board = services.boards.load(&request.pull)?;
-    board.check_splittable(board.item(&request.id)?)?;
-    set_in_points(services, &board, request.id.clone(), true)?;
+    let item = board.item(&request.id)?;
+    board.check_splittable(item)?;
+    set_in_points(services, &board, request.id.clone(), true, board.split_work(item)?)?;
     let board = services.boards.load(&request.pull)?;
     let first = board.points_of(&request.id).next().map(|point| point.id().clone());
     Ok(first.unwrap_or(request.id))
@@ -149,14 +150,23 @@ pub async fn rejoin_points(services: &Services, request: OnItem) -> Result<ItemI
     let board = services.boards.load(&request.pull)?;
     let point = board.item(&request.id)?;
     let whole = board.whole_of(point)?;
-    set_in_points(services, &board, whole.clone(), false)?;
+    set_in_points(services, &board, whole.clone(), false, board.rejoined_work(&whole)?)?;
     // A follow-up stands for the whole comments before it.
     let follow_up = board.thread_mates(point).into_iter().find(|it| it.feedback.earlier_ids.contains(&whole));
     Ok(follow_up.map_or(whole, |it| it.id().clone()))
 }
 
-fn set_in_points(services: &Services, board: &Board, id: ItemId, is_cut: bool) -> Result<()> {
-    services.home.db.update_work(board.key(), |work| work.marks.in_points.insert(id, is_cut))?;
+fn set_in_points(
+    services: &Services,
+    board: &Board,
+    id: ItemId,
+    is_cut: bool,
+    handover: Handover,
+) -> Result<()> {
+    services.home.db.update_work(board.key(), |work| {
+        work.marks.in_points.insert(id, is_cut);
+        handover.apply(work);
+    })?;
     services.jobs.emit(Trigger::FeedbackChanged);
     services.jobs.pull_changed(board.key());
     Ok(())

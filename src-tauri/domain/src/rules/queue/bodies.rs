@@ -158,7 +158,8 @@ fn of_body(
             number,
             total,
             whole: comment.body.clone(),
-            is_followed_up: false,
+            former_requests: Vec::new(),
+            is_superseded: false,
         });
         let item = Feedback { id, place, point, ..item(kind, comment, part) };
         found.push(BodyItem { item, body: body.clone(), is_repeat, is_listing: false });

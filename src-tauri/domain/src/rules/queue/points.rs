@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use crate::model::{
-    Comment, Feedback, ItemId, Place, Point, Pull, ReplyKind, ReplyMarker, Standing, digest, has_marker,
-    has_marker_for,
+    Comment, Feedback, ItemId, Place, Point, Pull, ReplyKind, ReplyMarker, Standing, digest,
+    has_closing_marker_for, has_marker, has_marker_for,
 };
-use crate::reading::{self, Finding, asks_nothing};
+use crate::reading::{self, Finding, asks_nothing, puts_off};
 
 /// The points of `whole`, or none where it has fewer than two. Only a person's list is cut unless `by_hand`.
 /// An id comes from the point's first sentence, so it outlasts a list that grows or is put in another order.
@@ -28,11 +28,17 @@ pub fn points(pull: &Pull, whole: &Feedback, by_hand: bool) -> Vec<Feedback> {
             digest(&["point", &finding.title, &occurrence.to_string()], 8)
         ));
         *occurrence += 1;
-        let is_followed_up = later.follow_up.is_some();
-        let point = Point { of: whole.id.clone(), number, total, whole: whole.body.clone(), is_followed_up };
-        later.settle(whole, Feedback { id, point: Some(point), ..part_of(pull, whole, finding) })
+        let point = Point {
+            of: whole.id.clone(),
+            number,
+            total,
+            whole: whole.body.clone(),
+            former_requests: Vec::new(),
+            is_superseded: false,
+        };
+        later.settle(whole, Feedback { id, ..part_of(pull, whole, finding) }, point)
     };
-    found.into_iter().zip(1..).filter_map(point).collect()
+    found.into_iter().zip(1..).map(point).collect()
 }
 
 fn part_of(pull: &Pull, whole: &Feedback, finding: Finding) -> Feedback {
@@ -59,10 +65,10 @@ fn part_of(pull: &Pull, whole: &Feedback, finding: Finding) -> Feedback {
 
 /// What was written after the comment, where its answer would be.
 struct Later<'a> {
-    /// Mine, each with whether it came before `follow_up`.
+    /// Mine, each with whether it came before the last of `follow_ups`.
     answers: Vec<(&'a Comment, bool)>,
-    /// The last thing that a person has asked in the thread since.
-    follow_up: Option<&'a Comment>,
+    /// What people have asked in the thread since.
+    follow_ups: Vec<&'a Comment>,
 }
 
 impl<'a> Later<'a> {
@@ -73,43 +79,47 @@ impl<'a> Later<'a> {
         let Some(thread) = whole.thread.as_ref().and_then(|id| pull.thread(id)) else {
             // The whole comment's standing tells already of an answer that I typed.
             let sent = pull.comments.iter().filter(|comment| is_ours(comment) && has_marker(&comment.body));
-            return Self { answers: sent.map(|comment| (comment, false)).collect(), follow_up: None };
+            return Self { answers: sent.map(|comment| (comment, false)).collect(), follow_ups: Vec::new() };
         };
         let shown = thread.comments.iter().filter(|comment| !comment.is_pending);
         let later: Vec<&Comment> =
             shown.skip_while(|it| Some(&it.number) != whole.comment.as_ref()).skip(1).collect();
-        let last = later.iter().rposition(|it| {
+        let asks = |it: &&Comment| {
             !is_ours(it) && !it.author.is_bot && it.minimized.is_none() && !asks_nothing(&it.body)
-        });
+        };
+        let last = later.iter().rposition(asks);
         let answers = later.iter().enumerate().filter(|(_, comment)| is_ours(comment));
         Self {
             answers: answers.map(|(index, comment)| (*comment, Some(index) < last)).collect(),
-            follow_up: last.map(|index| later[index]),
+            follow_ups: later.iter().copied().filter(asks).collect(),
         }
     }
 
-    /// Nothing for a point that I answered before a follow-up, since the follow-up stands for it now.
-    fn settle(&self, whole: &Feedback, mut point: Feedback) -> Option<Feedback> {
-        let is_for_all = |body: &str| !has_marker(body) || has_marker_for(body, &whole.id);
-        let mut earlier = self.answers.iter().filter(|(_, is_earlier)| *is_earlier);
-        if earlier.any(|(answer, _)| is_for_all(&answer.body) || has_marker_for(&answer.body, &point.id)) {
-            return None;
-        }
+    /// Gives the point its standing. After a follow-up it waits again, whatever I had said before that.
+    fn settle(&self, whole: &Feedback, mut item: Feedback, mut point: Point) -> Feedback {
         // A follow-up can change what a point means, so it ends a decision as an edit does.
-        if let Some(follow_up) = self.follow_up {
-            point.request_digest = digest(&[&point.request_digest, &follow_up.number], 8);
+        let worded = item.request_digest.clone();
+        for follow_up in &self.follow_ups {
+            let request = digest(&[&worded, &follow_up.number], 8);
+            point.former_requests.push(std::mem::replace(&mut item.request_digest, request));
         }
-        let marks = ReplyKind::REPLIES.map(|kind| ReplyMarker::new(kind, &point.id, &point.request_digest));
-        let mut answers = self.answers.iter().map(|(answer, _)| answer);
-        let answer = answers.rfind(|answer| {
+        let mut earlier = self.answers.iter().filter(|(_, is_earlier)| *is_earlier).map(|(it, _)| &it.body);
+        let ids = [&item.id, &whole.id];
+        let last = earlier.rfind(|body| ids.iter().any(|id| has_marker_for(body, id)));
+        point.is_superseded = last.is_some_and(|body| ids.iter().any(|id| has_closing_marker_for(body, id)));
+
+        let is_for_all = |body: &str| !has_marker(body) && !puts_off(body) || has_marker_for(body, &whole.id);
+        let marks = ReplyKind::REPLIES.map(|kind| ReplyMarker::new(kind, &item.id, &item.request_digest));
+        let answer = self.answers.iter().rfind(|(answer, _)| {
             whole.thread.is_some() && is_for_all(&answer.body)
                 || marks.iter().any(|mark| mark.is_in(&answer.body))
         });
-        point.answered_at =
-            answer.map(|it| it.created_at).or(whole.answered_at.filter(|_| whole.thread.is_none()));
+        item.answered_at =
+            answer.map(|(it, _)| it.created_at).or(whole.answered_at.filter(|_| whole.thread.is_none()));
         if matches!(whole.standing, Standing::Waiting | Standing::Replied) {
-            point.standing = if point.answered_at.is_some() { Standing::Replied } else { Standing::Waiting };
+            let is_replied = item.answered_at.is_some() && answer.is_none_or(|(_, is_earlier)| !is_earlier);
+            item.standing = if is_replied { Standing::Replied } else { Standing::Waiting };
         }
-        Some(point)
+        Feedback { point: Some(point), ..item }
     }
 }
