@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scriptAgent } from "../rig/index.mjs";
+import { jobLog } from "../stand-in/index.mjs";
 import { cart, failingLog, fails, NETWORK_LOG, PROJECT, SECRET } from "./check-scene.mjs";
 import { assertNothingSent, scene, subjects, test, topic } from "./scene.mjs";
 
@@ -186,6 +187,70 @@ topic("a failing check", () => {
     await publish();
     assert.deepEqual(github.reruns, []);
     assert.deepEqual(standing(await only()), ["replied", "awaited"]);
+  });
+
+  test("no namesake, skip or unrelated failure hides a check that needs me", async (t) => {
+    const { pull, checks } = await checking(t);
+    fails(pull, { log: NETWORK_LOG });
+    pull.check({ name: "namesake" }).name = "test";
+    const output = "##[error]The job has exceeded the maximum execution time of 30 minutes.";
+    pull.check({ name: "e2e", state: "CANCELLED", log: jobLog({ run: "./e2e", output }) });
+    pull.check({ name: "sibling", state: "CANCELLED", log: failingLog("it was stopped") });
+    fails(pull, { name: "lint", workflow: "Style" });
+    pull.check({ name: "lint", workflow: "Style", file: "other.yml" });
+    pull.check({ name: "lint", workflow: "Style", state: "SKIPPED" });
+    pull.check({ name: "cla", app: "CLA", state: "ACTION_REQUIRED", required: true, summary: "Sign it" });
+    const found = (await checks()).filter(({ view }) => view === "waiting");
+
+    assert.deepEqual(found.map(({ author }) => author).sort(), [
+      "CI / e2e",
+      "CI / test",
+      "Style / lint",
+      "cla",
+    ]);
+    assert.equal(found.find(({ author }) => author === "cla").title, "Sign it");
+  });
+
+  test("only the same cause on the base advises Defer, and a Decline ends with a pass", async (t) => {
+    const { github, repository, pull, only, show, decide, publish } = await checking(t);
+    repository.check("main", { name: "test", state: "FAILURE", log: NETWORK_LOG });
+    fails(pull);
+    const item = await only();
+    assert.equal(item.advice, null);
+    assert.match((await show(item)).detail.check.proofs[0].text, /nothing shows that the cause is the same/);
+    repository.check("main", { name: "test", state: "FAILURE", log: failingLog() });
+    assert.equal((await only()).advice, "defer");
+    await decide(item, "decline", "--reply", "It is not mine.");
+    await publish();
+    assert.equal(github.downloads.length, 3);
+
+    const views = [];
+    for (const state of ["FAILURE", "SUCCESS", "FAILURE"]) {
+      pull.push({ files: { more: `${views.length}\n` } });
+      fails(pull, { state });
+      views.push((await only()).view);
+    }
+    assert.deepEqual(views, ["done", "done", "waiting"]);
+  });
+
+  test("a re-run is for the result that I saw, and somebody else's is not claimed", async (t) => {
+    const { github, pull, only, decide, publish } = await checking(t);
+    fails(pull);
+    await decide(await only(), "rerun");
+    pull.push({ files: { more: "more\n" } });
+    const { run } = fails(pull);
+    pull.check({ name: "lint" });
+    const item = await only();
+    assert.deepEqual(standing(item), ["waiting", "failing"]);
+
+    await decide(item, "rerun");
+    const before = () => {
+      run.rerun([run.job("lint")]);
+      run.job("lint").finish("SUCCESS");
+    };
+    github.fault({ on: "run", before });
+    assert.match((await publish(1)).run.outcomes[0].problem.cause, /sent no re-run/);
+    assert.deepEqual([github.reruns, standing(await only())], [[], ["waiting", "failing"]]);
   });
 
   test("a pasted log and a failed local check are explained by the same reader", async (t) => {

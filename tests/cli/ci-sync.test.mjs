@@ -127,7 +127,7 @@ topic("syncing checks", () => {
     late.isUploading = true;
     pull.check({ name: "sibling", state: "CANCELLED", log: "cancelled" });
     const kinds = ({ list }) => list.map(({ failure }) => failure?.log.kind);
-    assert.deepEqual(kinds(await poll()), ["expired", "unfinished", "missing", undefined]);
+    assert.deepEqual(kinds(await poll()), ["expired", "unfinished", "missing", "read"]);
 
     late.isUploading = false;
     const env = { REDRESS_LOG: "debug" };

@@ -36,8 +36,8 @@ class Check {
 class Run {
   attempt = 1;
 
-  constructor(repository, commit, workflow, event) {
-    Object.assign(this, { repository, commit, workflow, event, id: repository.github.nextNumber() });
+  constructor(repository, commit, workflow, file, event) {
+    Object.assign(this, { repository, commit, workflow, file, event, id: repository.github.nextNumber() });
     repository.runs.push(this);
   }
 
@@ -72,12 +72,12 @@ class Run {
 
 /** A job joins the newest run of its workflow and event, unless that has a job of its name already. */
 export function addCheck(repository, commit, options) {
-  const { workflow = "CI", event, name, isStatus, app } = options;
+  const { workflow = "CI", file = `${workflow.toLowerCase()}.yml`, event, name, isStatus, app } = options;
   if (isStatus || app) return new Check(repository, commit, null, options);
   const newest = repository.runs.findLast(
-    (run) => run.commit === commit && run.workflow === workflow && run.event === event,
+    (run) => run.commit === commit && run.file === file && run.event === event,
   );
-  const run = newest && !newest.job(name) ? newest : new Run(repository, commit, workflow, event);
+  const run = newest && !newest.job(name) ? newest : new Run(repository, commit, workflow, file, event);
   return new Check(repository, commit, run, options);
 }
 
@@ -149,8 +149,14 @@ export const checkTypes = {
     workflowRun: ({ run }) => run,
   },
   App: own("name"),
-  WorkflowRun: { ...own("event"), workflow: ({ workflow }) => ({ name: workflow }) },
-  Workflow: own("name"),
+  WorkflowRun: {
+    ...own("event"),
+    workflow: ({ workflow, file, repository }) => ({
+      name: workflow,
+      resourcePath: `${new URL(repository.url).pathname}/actions/workflows/${file}`,
+    }),
+  },
+  Workflow: own("name", "resourcePath"),
   CheckAnnotation: {
     ...own("title", "message"),
     path: ({ path = ".github" }) => path,

@@ -13,6 +13,7 @@ const status = (hasEnded) => (hasEnded ? "completed" : "in_progress");
 const shownRun = (run) => ({
   id: run.id,
   name: run.workflow,
+  path: `.github/workflows/${run.file}`,
   event: run.event,
   head_sha: run.commit,
   run_attempt: run.attempt,

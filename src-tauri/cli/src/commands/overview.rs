@@ -48,8 +48,12 @@ fn status(page: &mut Page, view: &OverviewView) {
             Mergeable::Unknown => page.line("Conflicts are not known yet"),
         }
     }
-    let unread = if view.checks_problem.is_some() { ", and some that are unavailable" } else { "" };
-    page.heading(format!("{} on {}{unread}", count(view.checks.len(), "check"), view.head.short()));
+    let remark = match view.ci {
+        _ if view.checks_problem.is_some() => ", and some that are unavailable",
+        Some(CiState::Skipped) => ", all skipped",
+        _ => "",
+    };
+    page.heading(format!("{} on {}{remark}", count(view.checks.len(), "check"), view.head.short()));
     for check in &view.checks {
         let style = match check.state {
             CiState::Failed => RED,

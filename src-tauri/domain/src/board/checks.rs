@@ -43,9 +43,16 @@ fn item(mut failed: FailedCheck, file: Option<AnalysisFile>, inputs: &Inputs) ->
     let is_failing = failed.standing == CheckStanding::Failing;
     let request = Some(item.feedback.request_digest.as_str());
     if let Some((decided, when)) = &mut item.earlier
-        && decided.request.as_deref() != request
+        && decided.request_digest() != request
     {
-        *when = "when it failed in another way";
+        let is_known = !checks::signature(&failed.cause).is_empty();
+        *when = if is_known { "when it failed in another way" } else { "when it failed before" };
+    }
+    let is_published = item.executed_at.is_some();
+    if let Some(when) =
+        item.decided.as_ref().and_then(|it| checks::lapse(it, is_published, &failed, &pull.checks))
+    {
+        item.earlier = item.decided.take().map(|decided| (decided, when));
     }
 
     let awaited = work.awaited.get(item.id());
@@ -58,9 +65,9 @@ fn item(mut failed: FailedCheck, file: Option<AnalysisFile>, inputs: &Inputs) ->
         (Some(Outcome::Implement | Outcome::Rerun), Some(_)) if is_failing => {
             failed.standing = CheckStanding::Awaited;
         }
-        (Some(Outcome::Implement), Some(_)) if failed.standing == CheckStanding::Passed => {
-            if matches!(awaited, Some(Awaited::Commit { commit, .. }) if pull.has_commit(commit)) {
-                failed.standing = CheckStanding::Fixed;
+        (Some(Outcome::Implement), Some(_)) => {
+            if let Some(Awaited::Commit { commit, old_head }) = awaited {
+                failed.standing = checks::standing_after_fix(&failed, pull, commit, old_head);
             }
         }
         // A fix is kept whatever the check does, while any other decision needs a failure to be about.

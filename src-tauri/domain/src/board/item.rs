@@ -116,6 +116,14 @@ impl Item {
         work_key(&self.feedback)
     }
 
+    /// What a decision that is made now records as `Decided::request`.
+    pub fn request(&self) -> String {
+        let digest = &self.feedback.request_digest;
+        let Some(check) = &self.check else { return digest.clone() };
+        let cause = &check.failed.cause;
+        format!("{digest} {} {}", cause.id, cause.job.map_or(1, |job| job.attempt))
+    }
+
     pub fn decision(&self) -> Option<Decision> {
         self.decided.as_ref().map(Decided::decision)
     }
@@ -229,7 +237,7 @@ fn expiry(analysis: &Analysis, feedback: &Feedback, today: Date) -> Option<&'sta
     let decided = analysis.decided.as_ref()?;
     // An abridged copy must not bring back what was carried out long ago.
     let quoted = analysis.comment.as_deref().filter(|_| analysis.executed_at.is_none());
-    let is_edited = is_edited(feedback, decided.request.as_deref(), quoted);
+    let is_edited = is_edited(feedback, decided.request_digest(), quoted);
     let is_due = decided.outcome.stays_open() && decided.until.is_some_and(|day| day <= today);
     let point = feedback.point.as_ref();
     let is_followed_up = point.is_some_and(Point::is_followed_up);

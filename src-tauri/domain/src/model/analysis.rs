@@ -142,7 +142,7 @@ pub struct Decided {
     pub thumbs_up: bool,
     /// The person chose to send no reply, which has to hold even if the database is lost.
     pub skips_reply: bool,
-    /// `Feedback::request_digest` when it was decided. Other tools do not record it.
+    /// `Feedback::request_digest` when it was decided, and for a check the result after it. Other tools do not record it.
     pub request: Option<String>,
     /// The fix that Implement was decided on: `OWN_FIX`, or a digest of the proposed change.
     pub fix: Option<String>,
@@ -170,6 +170,17 @@ impl Decided {
 
     pub fn decision(&self) -> Decision {
         self.outcome.decision()
+    }
+
+    pub fn request_digest(&self) -> Option<&str> {
+        self.request.as_deref()?.split(' ').next()
+    }
+
+    /// The id of the check's result that it was decided on, and the attempt that its run had reached.
+    pub fn result(&self) -> Option<(&str, u32)> {
+        let (_, result) = self.request.as_deref()?.split_once(' ')?;
+        let (id, attempt) = result.rsplit_once(' ')?;
+        Some((id, attempt.parse().ok()?))
     }
 
     /// Whether it has no words for the reviewer, whatever drafts there are.

@@ -38,9 +38,7 @@ impl Awaited {
             Self::Commit { commit, old_head } if failed.head == pull.head => {
                 failed.head == *old_head && !pull.has_commit(commit)
             }
-            Self::Commit { commit, .. } => {
-                !pull.commits.iter().skip_while(|own| *own != commit).any(|own| *own == failed.head)
-            }
+            Self::Commit { commit, .. } => !pull.holds_at(&failed.head, commit),
         }
     }
 }

@@ -15,6 +15,8 @@ pub struct Check {
     pub name: String,
     /// Only GitHub Actions has workflows and events.
     pub workflow: Option<String>,
+    /// Such as `ci.yml`. Two files can give their workflows one name.
+    pub workflow_file: Option<String>,
     pub event: Option<String>,
     /// A commit status has none.
     pub app: Option<String>,
@@ -31,6 +33,8 @@ pub struct Check {
     pub ended_at: Option<Timestamp>,
     /// Only a job of GitHub Actions has a log, and can be run again.
     pub job: Option<CiJob>,
+    /// The attempt of its run that this job belongs to, which need not be the newest.
+    pub ran_in_attempt: u32,
     /// The same check on the tip of the base branch. It is looked up only for one that failed.
     pub on_base: Option<BaseResult>,
     pub failure: Option<CheckFailure>,
@@ -39,7 +43,8 @@ pub struct Check {
 impl Check {
     /// The same for every run of this check, on every head.
     pub fn key(&self) -> String {
-        digest(&[self.owner(), &self.name, self.event.as_deref().unwrap_or_default()], 12)
+        let parts = [self.owner(), &self.name, self.event.as_deref().unwrap_or_default()];
+        digest(&Vec::from_iter(parts.into_iter().chain(self.workflow_file.as_deref())), 12)
     }
 
     /// `CI / test`, or the name alone.
@@ -50,7 +55,11 @@ impl Check {
 
     /// Whether both do the same work, whichever event started them.
     pub fn is_like(&self, other: &Self) -> bool {
-        (self.owner(), &self.name) == (other.owner(), &other.name)
+        (self.owner(), &self.workflow_file, &self.name) == (other.owner(), &other.workflow_file, &other.name)
+    }
+
+    pub fn is_in_run_of(&self, other: &Self) -> bool {
+        self.job.zip(other.job).is_some_and(|(own, other)| own.run == other.run)
     }
 
     /// The re-run of the failed jobs of its run, or why there can be none. The run must have ended before it is sent.
@@ -98,10 +107,15 @@ pub struct CiJob {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct BaseResult {
     pub commit: CommitId,
     pub state: CiState,
     pub url: Option<String>,
+    /// The id of the job, if it is one of GitHub Actions.
+    pub job: Option<u64>,
+    /// Of its failure, once its log was asked for. It is empty if that gave no cause.
+    pub signature: Option<String>,
 }
 
 /// Once it is cached, every text in it is masked, and every path and line is one of the pull request's head.

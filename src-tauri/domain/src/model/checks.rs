@@ -41,7 +41,7 @@ impl Checks {
 
     /// All of them together, if there are any. What is not known is never taken to have passed.
     pub fn state(&self) -> Option<CiState> {
-        let states = self.list.iter().map(|check| check.state.min(CiState::Passed));
+        let states = self.list.iter().map(|check| check.state);
         states.chain(self.unavailable.as_ref().map(|_| CiState::Unavailable)).min()
     }
 
@@ -99,7 +99,9 @@ impl Checks {
         now.list.sort_by_cached_key(|it| (it.state, it.workflow.clone(), it.name.clone(), it.event.clone()));
         // The cached form of a result comes first, since only that has its cause.
         let superseded = superseded.into_iter().map(|check| Check { failure: None, ..check });
-        now.remember(self.list.iter().cloned().chain(superseded).collect());
+        let mut left: Vec<Check> = self.list.iter().cloned().chain(superseded).collect();
+        left.retain(|old| !now.list.iter().any(|check| is_namesake(check, old)));
+        now.remember(left);
         now.note_flakes();
         now
     }
@@ -111,11 +113,13 @@ impl Checks {
         self.earlier.extend(results);
         self.earlier.retain(|check| !is_pending(check) && seen.insert(identity(check)));
         self.earlier.sort_by_key(|check| std::cmp::Reverse(age(check)));
-        let mut counts = HashMap::<String, usize>::new();
+        let (mut counts, mut passed) = (HashMap::<String, usize>::new(), HashSet::new());
         self.earlier.retain(|check| {
             let count = counts.entry(check.key()).or_default();
             *count += 1;
-            *count <= EARLIER_PER_CHECK
+            // The last pass is what ends an older decision, so it stays however many failures follow it.
+            let is_last_pass = check.state == CiState::Passed && passed.insert(check.key());
+            *count <= EARLIER_PER_CHECK || is_last_pass
         });
         self.earlier.truncate(MOST_EARLIER);
         for failure in self.earlier.iter_mut().filter_map(|check| check.failure.as_mut()) {
@@ -148,14 +152,29 @@ impl Checks {
     }
 }
 
-/// The newest result of each check, and all the others.
+/// The result that counts for each check, and those that it has superseded.
 pub fn newest(mut results: Vec<Check>) -> (Vec<Check>, Vec<Check>) {
+    // Jobs of one attempt can share a name, and then the worst stands for them all.
+    results.sort_by_key(|check| (check.state, age(check)));
+    let mut seen = HashSet::new();
+    results.retain(|it| it.job.is_none_or(|job| seen.insert((it.key(), job.run, it.ran_in_attempt))));
+
     results.sort_by_key(age);
-    let (mut newest, mut others) = (BTreeMap::new(), Vec::new());
+    let (mut newest, mut others) = (BTreeMap::<String, Check>::new(), Vec::new());
     for check in results {
-        others.extend(newest.insert(check.key(), check));
+        // A new run that skips the job, as one for a label may, says nothing about the code.
+        let is_skipped = check.state == CiState::Skipped && check.job.is_some();
+        let outlasts = |old: &Check| old.state != CiState::Skipped && !old.is_in_run_of(&check);
+        if !(is_skipped && newest.get(&check.key()).is_some_and(outlasts)) {
+            others.extend(newest.insert(check.key(), check));
+        }
     }
     (newest.into_values().collect(), others)
+}
+
+/// Whether these are two jobs of one attempt with one name, so that neither is an earlier result of the other.
+fn is_namesake(a: &Check, b: &Check) -> bool {
+    a.is_in_run_of(b) && a.ran_in_attempt == b.ran_in_attempt && a.name == b.name && a.id != b.id
 }
 
 /// Greater is newer. The start counts, since a cancelled run can end after the one that replaced it.
@@ -178,12 +197,17 @@ mod tests {
             event: Some("pull_request".into()),
             head: head.into(),
             id: second.to_string(),
+            ran_in_attempt: second,
             started_at: Timestamp::from_second(second.into()).ok(),
             job: Some(CiJob { id: second.into(), run: 1, attempt: 1, has_run_ended: true }),
             failure: (state == Failed).then(|| CheckFailure { summary: "why".into(), ..Default::default() }),
             state,
             ..Check::default()
         }
+    }
+
+    fn in_new_run(check: Check) -> Check {
+        Check { job: check.job.map(|job| CiJob { run: 2, ..job }), ..check }
     }
 
     fn read(before: &Checks, results: &[Check]) -> Checks {
@@ -198,7 +222,11 @@ mod tests {
             (passed.clone(), Passed),
             (result("a", 0, Passed), Failed),
             (Check { started_at: None, ..result("a", 0, Pending) }, Pending),
-            (result("a", 2, Skipped), Passed),
+            (result("a", 2, Skipped), Skipped),
+            (in_new_run(result("a", 2, Skipped)), Failed),
+            (in_new_run(passed.clone()), Passed),
+            (Check { ran_in_attempt: 1, ..passed.clone() }, Failed),
+            (Check { workflow_file: Some("other.yml".into()), ..in_new_run(passed.clone()) }, Failed),
             (Check { event: Some("push".into()), ..passed.clone() }, Failed),
             (Check { workflow: Some("Nightly".into()), ..passed.clone() }, Failed),
             (Check { workflow: None, event: None, job: None, ..passed }, Failed),
@@ -237,6 +265,22 @@ mod tests {
             let before = read(&Checks::default(), &[result("a", 1, known)]);
             assert_eq!(before.with_results(Vec::new(), refusal()).state(), Some(state));
         }
+    }
+
+    #[test]
+    fn a_namesake_that_passed_is_no_earlier_pass() {
+        let namesake = Check { ran_in_attempt: 2, ..result("a", 1, Passed) };
+        let before = read(&Checks::default(), std::slice::from_ref(&namesake));
+        let now = read(&before, &[namesake, result("a", 2, Failed)]);
+        assert_eq!((now.state(), now.earlier.len()), (Some(Failed), 0));
+    }
+
+    #[test]
+    fn the_last_pass_outlasts_any_number_of_failures() {
+        let results: Vec<_> =
+            (0..30).map(|at| result("a", at, if at < 2 { Passed } else { Failed })).collect();
+        let earlier = read(&Checks::default(), &results).earlier;
+        assert_eq!(Vec::from_iter(earlier[EARLIER_PER_CHECK..].iter().map(|it| &*it.id)), ["1"]);
     }
 
     #[test]

@@ -71,6 +71,12 @@ impl Pull {
         self.head == *commit || self.commits.contains(commit)
     }
 
+    /// Whether `head`, which is or was the head, is known to hold `commit`.
+    pub fn holds_at(&self, head: &CommitId, commit: &CommitId) -> bool {
+        let mut since = self.commits.iter().skip_while(|own| *own != commit);
+        *head == self.head && self.has_commit(commit) || since.any(|own| own == head)
+    }
+
     /// A branch still takes commits after its pull request was merged or closed, but those are no part of it.
     pub fn check_holds(&self, commit: &CommitId) -> Result<()> {
         let state = match self.state {

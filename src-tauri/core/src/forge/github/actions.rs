@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::checks::{ci_state, web_url};
+use super::checks::{ci_state, web_url, workflow_file};
 use super::client::{Client, RestAnswer};
 use super::gone;
 use crate::forge::Feed;
@@ -19,6 +19,7 @@ const MOST_LISTED: usize = 1000;
 pub struct Run {
     pub id: u64,
     name: Option<String>,
+    path: Option<String>,
     event: String,
     status: Option<String>,
     run_attempt: Option<u32>,
@@ -39,6 +40,7 @@ struct Job {
     name: String,
     status: String,
     conclusion: Option<String>,
+    run_attempt: Option<u32>,
     html_url: Option<String>,
     started_at: Option<Timestamp>,
     completed_at: Option<Timestamp>,
@@ -56,6 +58,9 @@ pub async fn jobs(client: &Client, repo: &str, head: &CommitId, run: &Run) -> Re
     let check = |job: Job| Check {
         name: job.name,
         workflow: Some(run.name.clone().unwrap_or_default()),
+        workflow_file: run.path.as_deref().map(workflow_file),
+        // A job whose attempt is not given is taken to have one of its own, so that a re-run still supersedes it.
+        ran_in_attempt: job.run_attempt.unwrap_or(job.id as u32),
         event: Some(run.event.clone()),
         app: Some(APP.to_owned()),
         state: ci_state(job.conclusion.as_deref()),

@@ -112,9 +112,14 @@ impl Context {
         let has_run_ended = self.check_suite["status"] == "COMPLETED";
         let ids = workflow.as_ref().and(self.url.as_deref()).and_then(run_and_job);
         let job = ids.map(|(run, id)| CiJob { id, run, attempt: 1, has_run_ended });
-        let (state, is_status) = (ci_state(self.state.as_deref()), self.check_suite.is_null());
+        // Another app has ended its check and waits for the author, while a workflow waits for a maintainer to start it.
+        let needs_me = workflow.is_none() && self.state.as_deref() == Some("ACTION_REQUIRED");
+        let state = if needs_me { CiState::Failed } else { ci_state(self.state.as_deref()) };
+        let is_status = self.check_suite.is_null();
         let summary = self.description.filter(|_| state == CiState::Failed);
         Check {
+            workflow_file: suite("/workflowRun/workflow/resourcePath").as_deref().map(workflow_file),
+            ran_in_attempt: 1,
             event: suite("/workflowRun/event"),
             app: suite("/app/name"),
             id: job.map_or(self.id.0, |job| job.id.to_string()),
@@ -223,8 +228,13 @@ async fn report(client: &Client, pull: &Pull, mut rollup: Rollup, bases: &mut Ba
         }
         for check in &mut failed {
             let alike = bases.get(&name).into_iter().flatten().filter(|it| it.is_like(check));
-            let result =
-                |it: &Check| BaseResult { commit: it.head.clone(), state: it.state, url: it.url.clone() };
+            let result = |it: &Check| BaseResult {
+                commit: it.head.clone(),
+                state: it.state,
+                url: it.url.clone(),
+                job: it.job.map(|job| job.id),
+                signature: None,
+            };
             check.on_base = alike.max_by_key(|it| it.started_at).map(result);
         }
     }
@@ -251,6 +261,13 @@ async fn add_runs(client: &Client, pull: &Pull, head: &CommitId, rollup: &mut Ro
         }
         if rollup.refusal.is_some() || is_listed && state.attempt > 1 {
             let mut jobs = actions::jobs(client, repo, head, &run).await?;
+            for known in rollup.results.iter_mut().filter(|it| it.job.is_some_and(|job| job.run == run.id)) {
+                if let Some(listed) = jobs.iter().find(|job| job.id == known.id) {
+                    known.ran_in_attempt = listed.ran_in_attempt;
+                }
+                // The two APIs need not spell a workflow's path alike.
+                jobs.iter_mut().for_each(|job| job.workflow_file.clone_from(&known.workflow_file));
+            }
             jobs.retain(|job| !rollup.results.iter().any(|known| known.id == job.id));
             found += newest(jobs.clone()).0.len();
             rollup.results.extend(jobs);
@@ -308,6 +325,11 @@ fn run_and_job(url: &str) -> Option<(u64, u64)> {
     let (_, ids) = url.split('?').next()?.rsplit_once("/actions/runs/")?;
     let (run, job) = ids.split_once("/job/").or_else(|| ids.split_once("/jobs/"))?;
     Some((run.parse().ok()?, job.parse().ok()?))
+}
+
+/// From the path of a workflow's page or of its file. The latter can end in `@` and a ref.
+pub fn workflow_file(path: &str) -> String {
+    path.split('@').next().and_then(|path| path.rsplit('/').next()).unwrap_or(path).to_owned()
 }
 
 /// A conclusion or a status's state, as either API spells it.

@@ -92,6 +92,7 @@ impl Sample {
                     is_required: job.required,
                     head: pull.head.clone(),
                     id: id.to_string(),
+                    ran_in_attempt: attempt,
                     started_at: at,
                     ended_at: at.filter(|_| state != CiState::Pending),
                     job: Some(CiJob { id, run, attempt: attempts, has_run_ended: state != CiState::Pending }),

@@ -62,7 +62,7 @@ impl Boards {
                 follow_up: outcome.stays_open() && request.follow_up == Some(true),
                 thumbs_up: outcome == Outcome::Done && request.thumbs_up == Some(true),
                 skips_reply: is_same && member.work.choice == Some(Choice::Skip),
-                request: Some(member.feedback.request_digest.clone()),
+                request: Some(member.request()),
                 // Before the first sync the reviewer's proposal is not known, and only the file's copy was shown.
                 fix: (decision == Decision::Implement && (has_own_fix || !member.is_orphan()))
                     .then(|| chosen_fix(member, has_own_fix)),

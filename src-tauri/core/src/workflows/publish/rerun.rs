@@ -47,7 +47,7 @@ impl Publisher<'_, '_> {
         self.mark_executed(item)
     }
 
-    /// Asks whether the run has a later attempt, whoever started it, and brings the journal into line with that.
+    /// Asks whether a request that the journal holds has started a later attempt, and brings the journal into line.
     async fn has_arrived(&mut self, rerun: &Rerun) -> Result<bool> {
         let action = Action::Rerun(rerun.run);
         // Two items can share a run, and the forge can be slow to show an attempt that it has accepted.
@@ -59,6 +59,11 @@ impl Publisher<'_, '_> {
             self.record(action, None)?;
         }
         let has_arrived = rerun.has_arrived(state?);
+        // Somebody else's attempt may have repeated other jobs only.
+        if has_arrived && self.run.progress(action).is_none() {
+            let cause = "Its run was started again on GitHub after you confirmed, so Redress sent no re-run.";
+            return Err(changed(cause.to_owned()));
+        }
         self.record(action, has_arrived.then_some(Progress::Done))?;
         Ok(has_arrived)
     }

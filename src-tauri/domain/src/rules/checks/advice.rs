@@ -1,6 +1,6 @@
 //! Advice on a failing check. Each piece rests on a fact that can be shown, and with no fact there is none.
 
-use super::{CheckStanding, FailedCheck, ProofView, diagnosis, history, is_alike};
+use super::{CheckStanding, FailedCheck, ProofView, diagnosis, history, is_alike, signature};
 use crate::model::diagnosis::{Trouble, TroubleKind};
 use crate::model::{BaseResult, Check, Checks, CiState, Outcome, PublishedPush};
 
@@ -13,7 +13,10 @@ pub enum Proof<'a> {
     /// The attempt before this one, on this same commit, failed alike.
     FailedAgain,
     Trouble(&'a Trouble),
+    /// It fails on the base branch with the same signature.
     FailsOnBase(&'a BaseResult),
+    /// It fails on the base branch, for another cause or an unknown one.
+    BaseIsRed(&'a BaseResult),
     /// It passed before this push of Redress's, and has failed alike ever since.
     BeganWith(&'a PublishedPush),
 }
@@ -34,16 +37,19 @@ pub fn proofs<'a>(check: &'a FailedCheck, checks: &'a Checks, pushes: &'a [Publi
         attempts(job, checks).next().filter(|old| is_alike(old, job)).map(|_| Proof::FailedAgain)
     });
     let trouble = for_all(&|job| diagnosis(job)?.trouble.as_ref().map(Proof::Trouble));
+    let failed_base = |job: &'a Check| job.on_base.as_ref().filter(|base| base.state == CiState::Failed);
     let on_base = for_all(&|job| {
-        job.on_base.as_ref().filter(|base| base.state == CiState::Failed).map(Proof::FailsOnBase)
+        let is_same = |base: &&BaseResult| base.signature.as_deref() == Some(signature(job));
+        failed_base(job).filter(|_| !signature(job).is_empty()).filter(is_same).map(Proof::FailsOnBase)
     });
+    let red_base = for_all(&|job| failed_base(job).map(Proof::BaseIsRed));
     // A push is blamed only where nothing else explains the failure.
     let is_explained =
         passed.is_some() || on_base.is_some() || trouble.as_ref().is_some_and(is_outside_the_code);
     let began =
         for_all(&|job| pushes.iter().find(|push| began_with(job, push, checks)).map(Proof::BeganWith));
     let began = began.filter(|_| !is_explained);
-    [passed.or(elsewhere), trouble, again, on_base, began].into_iter().flatten().collect()
+    [passed.or(elsewhere), trouble, again, on_base.or(red_base), began].into_iter().flatten().collect()
 }
 
 pub fn advice(proofs: &[Proof], can_rerun: bool) -> Option<Outcome> {
@@ -54,7 +60,11 @@ pub fn advice(proofs: &[Proof], can_rerun: bool) -> Option<Outcome> {
     proofs.iter().find_map(|proof| match proof {
         Proof::FailsOnBase(_) => Some(Outcome::Defer),
         Proof::BeganWith(_) => Some(Outcome::Implement),
-        Proof::PassedBefore(_) | Proof::PassesElsewhere(_) | Proof::FailedAgain | Proof::Trouble(_) => None,
+        Proof::PassedBefore(_)
+        | Proof::PassesElsewhere(_)
+        | Proof::FailedAgain
+        | Proof::Trouble(_)
+        | Proof::BaseIsRed(_) => None,
     })
 }
 
@@ -106,7 +116,14 @@ impl Proof<'_> {
             }
             Self::FailsOnBase(base) => ProofView {
                 url: base.url.clone(),
-                ..said(format!("It fails on {base_branch} too, at {}.", base.commit.short()))
+                ..said(format!("It fails on {base_branch} too, at {}, in the same way.", base.commit.short()))
+            },
+            Self::BaseIsRed(base) => ProofView {
+                url: base.url.clone(),
+                ..said(format!(
+                    "It fails on {base_branch} too, at {}, but nothing shows that the cause is the same.",
+                    base.commit.short()
+                ))
             },
             Self::BeganWith(push) => {
                 let what = if push.fixes.len() == 1 { "this fix" } else { "these fixes" };

@@ -1,18 +1,23 @@
 //! Failing checks as items: which jobs share one, which id it has, and what has become of it since.
 
 mod advice;
+mod since;
 #[cfg(test)]
 mod tests;
 mod text;
+mod time_limit;
 mod views;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use advice::{Proof, advice, proofs};
+pub use since::{lapse, standing_after_fix};
 pub use text::{failures, feedback, subject};
+pub use time_limit::{note_time_limit, unless_timed_out};
 pub use views::*;
 
+use self::since::standing_since;
 use crate::model::diagnosis::{Diagnosis, Verdict};
 use crate::model::{Check, Checks, CiState, Flake, ItemId, PullKey};
 
@@ -86,7 +91,7 @@ pub fn items(checks: &Checks, claim: impl Fn(&ItemId) -> Claim) -> Vec<FailedChe
     let mut items: Vec<FailedCheck> = groups.iter().filter_map(|group| group.item(checks, &claim)).collect();
     for follower in followers {
         let is_its_cause = |item: &&mut FailedCheck| {
-            item.standing == CheckStanding::Failing && item.jobs().any(|job| is_same_run(job, follower))
+            item.standing == CheckStanding::Failing && item.jobs().any(|job| job.is_in_run_of(follower))
         };
         if let Some(item) = items.iter_mut().find(is_its_cause) {
             item.followers.push(follower.clone());
@@ -105,8 +110,8 @@ fn split(list: &[Check]) -> (Vec<&Check>, Vec<&Check>) {
     for check in &rest {
         // A run that somebody cancelled waits on nobody, unless it stands in the way of the merge.
         let blocks = |job: &&Check| job.state == CiState::Failed || job.is_required;
-        let matters = blocks(check) || rest.iter().filter(|job| is_same_run(job, check)).any(blocks);
-        if causes.iter().any(|cause| is_same_run(cause, check)) {
+        let matters = blocks(check) || rest.iter().filter(|job| job.is_in_run_of(check)).any(blocks);
+        if causes.iter().any(|cause| cause.is_in_run_of(check)) {
             followers.push(*check);
         } else if matters {
             causes.push(*check);
@@ -160,33 +165,13 @@ impl<'a> Group<'a> {
         let named =
             self.all().min_by_key(|job| (Reverse(claim(&id_of(job))), Reverse(age(job)), job.label()))?;
         let (jobs, standing) = match self.failing.is_empty() {
-            true => (&self.former, standing_since(&self.former, checks)),
+            true => (&self.former, standing_since(&self.former, checks, |_| true)),
             false => (&self.failing, CheckStanding::Failing),
         };
         let mut alike: Vec<Check> = jobs.iter().map(|job| (*job).clone()).collect();
         alike.sort_by_key(Check::label);
         let cause = alike.remove(0);
         Some(FailedCheck { id: id_of(named), cause, alike, followers: Vec::new(), standing })
-    }
-}
-
-fn standing_since(former: &[&Check], checks: &Checks) -> CheckStanding {
-    let now = |old: &Check| checks.list.iter().find(|check| is_same_check(check, old));
-    let states: Vec<Option<CiState>> = former.iter().map(|old| Some(now(old)?.state)).collect();
-    let may_start = checks.list.is_empty()
-        || checks.unavailable.is_some()
-        || checks.list.iter().any(|check| check.state == CiState::Pending);
-    // A check that has passed since is done with, and a later push does not make it wait again.
-    let has_passed = |old: &&Check| {
-        let since = history(old, checks).take_while(|later| later.id != old.id);
-        now(old).into_iter().chain(since).any(|later| later.state == CiState::Passed)
-    };
-    if former.iter().all(has_passed) {
-        CheckStanding::Passed
-    } else if states.contains(&Some(CiState::Pending)) || may_start && states.contains(&None) {
-        CheckStanding::Awaited
-    } else {
-        CheckStanding::NotRun
     }
 }
 
@@ -198,13 +183,14 @@ pub fn verdict(check: &Check) -> Verdict {
     diagnosis(check).map_or(Verdict::NoFailure, |it| it.verdict)
 }
 
-fn signature(check: &Check) -> &str {
+pub fn signature(check: &Check) -> &str {
     diagnosis(check).map_or("", |it| &it.signature)
 }
 
 /// Jobs whose causes are unknown are never taken for alike.
 pub fn is_alike(a: &Check, b: &Check) -> bool {
-    !signature(a).is_empty() && signature(a) == signature(b) && (&a.workflow, &a.app) == (&b.workflow, &b.app)
+    let is_one_workflow = (&a.workflow, &a.workflow_file, &a.app) == (&b.workflow, &b.workflow_file, &b.app);
+    !signature(a).is_empty() && signature(a) == signature(b) && is_one_workflow
 }
 
 /// The check's results that no longer count, newest first. It compares no keys, since each of those is a hash.
@@ -214,10 +200,6 @@ pub fn history<'a>(job: &Check, checks: &'a Checks) -> impl Iterator<Item = &'a 
 
 fn is_same_check(a: &Check, b: &Check) -> bool {
     a.is_like(b) && a.event == b.event
-}
-
-fn is_same_run(a: &Check, b: &Check) -> bool {
-    a.job.zip(b.job).is_some_and(|(a, b)| a.run == b.run)
 }
 
 /// The checks that passed only on a re-run, the most frequent first.

@@ -1,6 +1,9 @@
 use super::*;
 use crate::model::diagnosis::{Failure, Trouble, TroubleKind};
-use crate::model::{BaseResult, CheckFailure, CiJob, LogState, Outcome, PublishedFix, PublishedPush, Pull};
+use crate::model::{
+    Annotation, BaseResult, CheckFailure, CiJob, Decided, LogState, Outcome, PublishedFix, PublishedPush,
+    Pull,
+};
 
 /// A job from `name@head result`. A result that is no state's name is a failure with that signature.
 fn job(text: &str) -> Check {
@@ -113,13 +116,96 @@ fn an_item_keeps_its_id_across_heads_and_passes_only_when_its_jobs_do() {
 }
 
 #[test]
+fn only_a_pass_on_a_head_with_the_fix_is_fixed() {
+    use CheckStanding::*;
+    // The fix is the commit 3, and was pushed onto 2.
+    let cases: [(Texts, Texts, Texts, CheckStanding); 8] = [
+        (&["1", "2", "3"], &[], &["a@1 passed", "a@1 x"], Awaited),
+        (&["1", "2", "3"], &["a@3 pending"], &["a@2 passed", "a@1 x"], Awaited),
+        (&["1", "2", "3"], &["a@3 skipped"], &["a@2 passed", "a@1 x"], NotRun),
+        (&["1", "2", "3"], &["a@3 passed", "b@3 pending"], &["b@2 passed", "a@1 x", "b@1 x"], Awaited),
+        (&["1", "2", "3"], &["a@3 passed"], &["a@1 x"], Fixed),
+        (&["1", "2", "3", "4"], &["a@4 pending"], &["a@3 passed", "a@1 x"], Fixed),
+        (&["1", "2"], &["a@2 passed"], &["a@1 x"], Awaited),
+        (&["1", "5"], &["a@5 passed"], &["a@1 x"], Passed),
+    ];
+    for (commits, list, earlier, expected) in cases {
+        let pull = Pull {
+            head: commits[commits.len() - 1].into(),
+            commits: commits.iter().map(|commit| (*commit).into()).collect(),
+            checks: checks(list, earlier),
+            ..Pull::default()
+        };
+        let item = items(&pull.checks, |_| Claim::None).remove(0);
+        assert_eq!(
+            standing_after_fix(&item, &pull, &"3".into(), &"2".into()),
+            expected,
+            "{list:?} {earlier:?}"
+        );
+    }
+}
+
+#[test]
+fn a_decision_lapses_with_what_it_was_about() {
+    use Outcome::*;
+    // The head's result has the id 0, in the first attempt, and the earlier ones count from 100.
+    let cases: [(Outcome, bool, &str, Texts, bool); 12] = [
+        (Decline, true, "100 1", &["a@2 x", "a@1 passed"], false),
+        (Decline, true, "101 1", &["a@2 passed", "a@1 x"], true),
+        (Defer, false, "101 1", &["a@2 passed", "a@1 x"], true),
+        (Decline, true, "0 1", &["a@2 passed"], false),
+        (Implement, false, "101 1", &["a@2 passed", "a@1 x"], false),
+        (Rerun, false, "0 1", &[], false),
+        (Rerun, false, "100 1", &["a@2 x"], true),
+        (Done, false, "100 1", &["a@2 x"], true),
+        (Done, false, "0 0", &[], false),
+        (Rerun, false, "0 0", &[], true),
+        (Rerun, true, "0 0", &[], true),
+        (Rerun, true, "0 1", &[], false),
+    ];
+    for (outcome, is_published, result, earlier, lapses) in cases {
+        let checks = checks(&["a@3 x"], earlier);
+        let item = items(&checks, |_| Claim::None).remove(0);
+        let decided = Decided { request: Some(format!("cause {result}")), ..Decided::new(outcome) };
+        let found = lapse(&decided, is_published, &item, &checks);
+        assert_eq!(found.is_some(), lapses, "{outcome:?} on {result} after {earlier:?}");
+    }
+}
+
+#[test]
+fn an_unknown_cause_is_another_on_each_head() {
+    let digest = |job: &str| {
+        feedback(&items(&checks(&[job], &[]), |_| Claim::None)[0], &Pull::default()).request_digest
+    };
+    assert_eq!(digest("a@1 x"), digest("a@2 x"));
+    assert_ne!(digest("a@1 unread"), digest("a@2 unread"));
+}
+
+#[test]
+fn a_job_that_timed_out_is_an_item_and_a_stopped_sibling_is_not() {
+    let mut checks = checks(&["a@1 x", "b@1 timeout", "c@1 stopped", "d@1 y"], &[]);
+    checks.list[3].state = CiState::Cancelled;
+    let message = "The job has exceeded the maximum execution time of 30m0s".to_owned();
+    checks.list[2].failure.as_mut().unwrap().annotations =
+        vec![Annotation { message, ..Annotation::default() }];
+    for check in &mut checks.list[1..] {
+        note_time_limit(check.failure.as_mut().unwrap());
+        check.failure = check.failure.take().map(unless_timed_out);
+    }
+    assert_eq!(described(&checks, &[]), ["a: a < d, Failing", "b: b, Failing", "c: c, Failing"]);
+}
+
+#[test]
 fn advice_needs_proof() {
     let fix = PublishedFix { id: "comment-1".into(), title: "Round once".to_owned(), commit: "2".into() };
     let pushes = [PublishedPush { from: "1".into(), to: "2".into(), fixes: vec![fix] }];
     let (rerun, implement, defer) = (Some(Outcome::Rerun), Some(Outcome::Implement), Some(Outcome::Defer));
-    let cases: [(Texts, Texts, bool, &str, Option<Outcome>); 17] = [
+    let cases: [(Texts, Texts, bool, &str, Option<Outcome>); 20] = [
         (&["a@1 x"], &[], false, "", None),
         (&["a@1 x"], &[], true, "FailsOnBase", defer),
+        (&["a@1 y"], &[], true, "BaseIsRed", None),
+        (&["a@1 unread"], &[], true, "BaseIsRed", None),
+        (&["a@2 y"], &["a@1 passed"], true, "BaseIsRed BeganWith", implement),
         (&["a@1 x", "b@1 x"], &[], true, "", None),
         (&["a@1 x"], &["a@1 passed"], false, "PassedBefore", rerun),
         (&["a@1 x"], &["a@0 passed"], false, "", None),
@@ -139,7 +225,8 @@ fn advice_needs_proof() {
     for (list, earlier, fails_on_base, expected, advised) in cases {
         let mut checks = checks(list, earlier);
         let state = if fails_on_base { CiState::Failed } else { CiState::Passed };
-        checks.list[0].on_base = Some(BaseResult { commit: "0".into(), state, url: None });
+        checks.list[0].on_base =
+            Some(BaseResult { state, signature: Some("x".to_owned()), ..BaseResult::default() });
         let item = items(&checks, |_| Claim::None).remove(0);
         let found = proofs(&item, &checks, &pushes);
         let names: Vec<String> =

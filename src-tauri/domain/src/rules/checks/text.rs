@@ -23,6 +23,8 @@ pub fn feedback(check: &FailedCheck, pull: &Pull) -> Feedback {
         })
     });
     let title = first.map(|failure| one_line(&failure.title)).filter(|title| !title.is_empty());
+    // A decision is about the cause, so it holds on a new head only if the check is known to fail alike there.
+    let about = Some(signature(cause)).filter(|it| !it.is_empty()).unwrap_or(cause.head.as_str());
     Feedback {
         id: check.id.clone(),
         source: Source::Check,
@@ -39,8 +41,7 @@ pub fn feedback(check: &FailedCheck, pull: &Pull) -> Feedback {
             CheckStanding::Awaited => Standing::Replied,
             CheckStanding::Passed | CheckStanding::Fixed | CheckStanding::NotRun => Standing::Resolved,
         },
-        // A decision is about the cause, so it holds on a new head for as long as the check fails alike.
-        request_digest: digest(&[signature(cause)], 8),
+        request_digest: digest(&[about], 8),
         ..Feedback::default()
     }
 }

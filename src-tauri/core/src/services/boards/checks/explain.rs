@@ -6,6 +6,7 @@ use super::place::Placer;
 use crate::ci_log::{self, KeptLog, NotText, Reader};
 use crate::forge::Forge;
 use crate::model::{Check, CheckFailure, CiState, CommitId, LogState, Problem, ProblemCode, Pull, Result};
+use crate::rules::checks::{note_time_limit, signature, unless_timed_out};
 use crate::rules::credentials::Known;
 use crate::services::boards::Boards;
 use crate::store::JobLog;
@@ -44,18 +45,42 @@ impl<'a> Explainer<'a> {
     pub async fn explain(&mut self, checks: &mut [Check]) -> Result<()> {
         let failed = checks.iter().filter(|check| check.state == CiState::Failed);
         let failed_runs: Vec<u64> = failed.filter_map(|check| Some(check.job?.run)).collect();
-        for check in checks {
-            // Actions cancels a job that times out, and also the siblings of one that fails.
-            let is_alone = check.job.is_some_and(|job| !failed_runs.contains(&job.run));
-            if !(check.state == CiState::Failed || check.state == CiState::Cancelled && is_alone) {
+        for check in checks.iter_mut() {
+            if !(check.state == CiState::Failed || check.state == CiState::Cancelled && check.job.is_some()) {
                 check.failure = None;
-            } else if let Some(cached) = self.pull.checks.explained(check) {
-                check.failure.clone_from(&cached.failure);
-            } else {
-                check.failure = Some(self.failure(check).await?);
+                continue;
             }
+            let failure = match self.pull.checks.explained(check).and_then(|cached| cached.failure.clone()) {
+                Some(cached) => cached,
+                None => self.failure(check).await?,
+            };
+            let is_sibling = check.state == CiState::Cancelled
+                && check.job.is_some_and(|job| failed_runs.contains(&job.run));
+            check.failure = Some(if is_sibling { unless_timed_out(failure) } else { failure });
+        }
+        // The pull request's own logs come first, since a sync downloads only so many.
+        for check in checks.iter_mut().filter(|check| !signature(check).is_empty()) {
+            self.sign_base(check).await;
         }
         Ok(())
+    }
+
+    /// Finds how the same job failed on the base branch, if it did.
+    async fn sign_base(&mut self, check: &mut Check) {
+        let Some(base) = check.on_base.as_mut().filter(|base| base.state == CiState::Failed) else { return };
+        let Some(job) = base.job else { return };
+        let cached = self.pull.checks.list.iter().filter_map(|it| it.on_base.as_ref());
+        base.signature = cached.filter(|it| it.job == base.job).find_map(|it| it.signature.clone());
+        if base.signature.is_none() {
+            base.signature = match self.log(Some(job)).await {
+                Ok(kept) => Some(kept.diagnosis.signature),
+                Err(LogState::Expired | LogState::Missing) => Some(String::new()),
+                Err(_) => None,
+            };
+        }
+        if let Some(failure) = &mut check.failure {
+            failure.needs_retry |= base.signature.is_none();
+        }
     }
 
     /// Downloads and keeps a job's log. The inner error says why the forge has none.
@@ -85,7 +110,7 @@ impl<'a> Explainer<'a> {
             ..CheckFailure::default()
         };
         let mut tested = None;
-        failure.log = match self.log(check).await {
+        failure.log = match self.log(check.job.map(|job| job.id)).await {
             Ok(JobLog { diagnosis, log }) => {
                 (failure.diagnosis, tested) = (diagnosis, log.tested_commit(&check.head));
                 LogState::Read
@@ -93,6 +118,9 @@ impl<'a> Explainer<'a> {
             Err(state) => state,
         };
         ci_log::complete(&mut failure, &check.name, self.known().await?);
+        if check.state == CiState::Cancelled {
+            note_time_limit(&mut failure);
+        }
         let is_placed = self.placer.place(&mut failure, &tested_revision(self.pull, check, tested)).await;
         let is_recent =
             check.ended_at.is_some_and(|at| self.boards.home.now().duration_since(at) < LOG_DELAY);
@@ -104,9 +132,9 @@ impl<'a> Explainer<'a> {
         Ok(failure)
     }
 
-    async fn log(&mut self, check: &Check) -> Result<JobLog, LogState> {
-        let job = check.job.ok_or(LogState::OtherApp)?;
-        if let Some(kept) = self.boards.home.job_logs().get(&self.pull.key.host, job.id) {
+    async fn log(&mut self, job: Option<u64>) -> Result<JobLog, LogState> {
+        let job = job.ok_or(LogState::OtherApp)?;
+        if let Some(kept) = self.boards.home.job_logs().get(&self.pull.key.host, job) {
             return Ok(kept);
         }
         if let Some(problem) = self.outage.clone() {
@@ -116,7 +144,7 @@ impl<'a> Explainer<'a> {
         if self.downloads > DOWNLOADS_A_SYNC {
             return Err(LogState::NotFetched);
         }
-        self.download(job.id).await.unwrap_or_else(|problem| {
+        self.download(job).await.unwrap_or_else(|problem| {
             self.outage = Some(problem.clone()).filter(|it| it.code != ProblemCode::Refused);
             Err(LogState::Failed { problem })
         })
