@@ -88,6 +88,7 @@ impl Checks {
 
     /// With `results` as all that the forge now reports for the head, superseded runs included.
     pub fn with_results(&self, results: Vec<Check>, unavailable: Option<Problem>) -> Self {
+        let reported: HashSet<String> = results.iter().map(|check| check.id.clone()).collect();
         let (list, superseded) = newest(results);
         let mut now = Self { list, unavailable, ..self.clone() };
         if now.unavailable.is_some() {
@@ -100,7 +101,10 @@ impl Checks {
         // The cached form of a result comes first, since only that has its cause.
         let superseded = superseded.into_iter().map(|check| Check { failure: None, ..check });
         let mut left: Vec<Check> = self.list.iter().cloned().chain(superseded).collect();
-        left.retain(|old| !now.list.iter().any(|check| is_namesake(check, old)));
+        // Where the attempts cannot be read, a job that was repeated looks like a namesake, but is no longer reported.
+        left.retain(|old| {
+            !(reported.contains(&old.id) && now.list.iter().any(|check| is_namesake(check, old)))
+        });
         now.remember(left);
         now.note_flakes();
         now
