@@ -68,6 +68,56 @@ topic("a fix from my checkout", () => {
     assert.equal(home.read("app/till.txt"), lines("till", { 2: "register", 3: "half typed" }));
   });
 
+  test("a correction goes to all that share the fix, and keeps its line", async (t) => {
+    const { pull, home, cart, edit, take, preview, publish } = await withClone(t);
+    const other = pull.thread({ path: "cart.txt", line: 2, body: "British?", author: "reviewer-b" });
+    edit("cart", { 2: "baskte" });
+    await home.json([
+      "fix",
+      pull.key,
+      cart.itemId,
+      other.itemId,
+      "--from-checkout",
+      "--summary",
+      "Say basket",
+    ]);
+    edit("cart", { 2: "basket" });
+    await take(other);
+    assert.doesNotMatch((await preview()).warnings.join(), /no longer what your checkout holds/);
+    await publish();
+    assert.equal(pull.text("cart.txt"), lines("cart", { 2: "basket" }));
+    assert.equal(assertFixed(pull, cart).oid, assertFixed(pull, other).oid);
+    assert.match(cart.replies[0], /: Say basket\./);
+  });
+
+  for (const isCommitted of [false, true])
+    test(`what I removed after taking it stays removed, ${isCommitted ? "in commits" : "uncommitted"}`, async (t) => {
+      const { pull, home, git, cart, edit, take, sync, preview, update, publish } = await withClone(t);
+      const save = async () => {
+        if (!isCommitted) return;
+        await git("add", "--all");
+        await git("commit", "--quiet", "--message", "wip");
+      };
+      edit("cart", { 2: "basket", 8: "cart 8\nDEBUG" });
+      home.write("app/notes.txt", "stray\n");
+      await save();
+      await take(cart);
+      edit("cart", { 2: "basket" });
+      rmSync(home.path("app/notes.txt"));
+      await save();
+      pull.push([{ message: "Count", files: { "cart.txt": lines("cart", { 5: "theirs" }) } }]);
+      await sync();
+      assert.match(
+        (await preview()).warnings.join(),
+        /“Is cart the word\?” is no longer what your checkout holds/,
+      );
+      await publish();
+      assert.match((await update()).message, /cart\.txt and notes\.txt that you had taken back/);
+      assert.equal(await git("rev-parse", "HEAD"), pull.tip);
+      assert.equal(await git("status", "--porcelain"), " M cart.txt\n D notes.txt");
+      assert.equal(home.read("app/cart.txt"), lines("cart", { 2: "basket", 5: "theirs" }));
+    });
+
   test("keeps a colleague's push, and an amended commit is not doubled", async (t) => {
     const { pull, home, git, till, edit, take, sync, update, publish } = await withClone(t);
     await home.json(["show", pull.key, till.itemId]);
@@ -131,5 +181,14 @@ topic("a fix from my checkout", () => {
     assert.equal(await linked(), null);
     await atTerminal(home, args, "y\n", cwd);
     assert.equal(await linked(), cwd);
+
+    await home.json(["config", "unset", "--repo", "acme/app", "clone"]);
+    const dry = await atTerminal(home, ["run", pull.key, "--dry-run"], "y\n", cwd);
+    assert.deepEqual([dry.code, await linked()], [0, null]);
+    await atTerminal(home, ["run", pull.key], "y\nn\n", cwd);
+    assert.deepEqual([await linked(), thread.replies], [cwd, []]);
+    await home.json(["config", "unset", "--repo", "acme/app", "clone"]);
+    await atTerminal(home, ["run", pull.key, "--yes"], "y\n", cwd);
+    assert.deepEqual([await linked(), thread.replies.length], [null, 1]);
   });
 });

@@ -81,6 +81,55 @@ topic("one fix for several items", () => {
     assert.deepEqual([pull.text("cart.txt"), threads[2].replies], [lines("cart", { 2: "trolley" }), []]);
   });
 
+  test("a point waits again when an edit undoes a part of the fix that it shares", async (t) => {
+    const { pull, home, ask, fix, patch, set, sync, list } = await withFix(t);
+    await set("editor", "true");
+    const body = "Before merge:\n1. Rename the cart to basket.\n2. Rename the till to register.";
+    pull.review({ body });
+    ask("cart.txt", 2, body, "reviewer-b");
+    await sync();
+    const { feedback } = await list();
+    assert.equal(feedback.length, 4);
+    const points = feedback.map(({ id }) => ({ itemId: id }));
+    await patch(points, diff("cart", 2, "baskte") + diff("till", 5, "register"), "--summary", "Rename");
+    const decisions = async () => {
+      const now = (await list("--all")).feedback;
+      return feedback.map(({ id }) => now.find((item) => item.id === id).decision === "implement");
+    };
+    await patch([points[0]], diff("cart", 2, "basket") + diff("till", 5, "register"));
+    assert.deepEqual(await decisions(), [true, true, true, true]);
+    const path = (await fix([points[0]], ["--open"])).path.slice(home.path().length + 1);
+    home.write(`${path}/till.txt`, lines("till"));
+    assert.equal((await fix([points[0]], ["--take"])).fix.summary, "Rename");
+    assert.deepEqual(await decisions(), [true, false, false, false]);
+  });
+
+  test("a patch and a new line reach those who share the fix, and one in another file gets a hint", async (t) => {
+    const { pull, ask, fix, patch, set, preview, publish } = await withFix(t);
+    await set("commit_style", "commit");
+    const [one, other] = [ask("cart.txt", 2, "Why a cart?"), ask("cart.txt", 2, "British?", "reviewer-b")];
+    const far = ask("till.txt", 5, "This leaks");
+    await patch([one, other], diff("cart", 2, "baskte"), "--summary", "Wrong words");
+    await fix([far], ["--same-as", one.itemId, "--summary", "Its own words"]);
+    await patch([other], diff("cart", 2, "basket"));
+    await fix([other], ["--summary", "Right words"]);
+    const hinted = (await preview()).entries.filter(({ hints }) => /nothing in till\.txt/.test(hints.join()));
+    assert.deepEqual(
+      hinted.map(({ id }) => id),
+      [far.itemId],
+    );
+    await publish();
+    assert.deepEqual([one, other, far].map(firstLine), [
+      "Fixed in HASH: Right words.",
+      "Fixed in HASH: Right words.",
+      "Fixed in HASH: Its own words.",
+    ]);
+    assert.deepEqual(
+      [subjects(pull).slice(2), pull.text("cart.txt")],
+      [["Right words"], lines("cart", { 2: "basket" })],
+    );
+  });
+
   test("overlapping fixes name each other, and can be joined", async (t) => {
     const { pull, home, ask, fix, patch, set, preview, publish } = await withFix(t);
     await set("editor", "true");

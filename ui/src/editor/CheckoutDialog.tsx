@@ -1,12 +1,13 @@
 // Shares out the changes in the person's clone among the items of a pull request.
 
+import { useQueries } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { call } from "../core";
 import type { CheckoutView, NewFix, PullKey, Row } from "../generated/wire";
 import { placeOf } from "../inbox/QueueRow";
 import { Dialog, MainButton } from "../parts/Dialog";
 import { ProblemNote } from "../parts/Note";
-import { useAction } from "../queries";
+import { queryFor, useAction } from "../queries";
 import { useTypedText } from "../stored";
 import { count } from "../words";
 import { CheckoutChanges, Hunk, hunkName } from "./CheckoutChanges";
@@ -53,6 +54,11 @@ function Sharing({
   const ticked = hunks.filter(({ isTicked }) => isTicked);
   const targets = [...new Set(ticked.map(({ item }) => item))];
 
+  const fixed = targets.filter((id) => rows.some((row) => row.id === id && row.has_fix));
+  const codes = useQueries({ queries: fixed.map((id) => queryFor("item_code", { pull, id, context: 0 })) });
+  const lineOf = (id: string): string | undefined =>
+    summaries[id] ?? codes[fixed.indexOf(id)]?.data?.fix?.summary ?? undefined;
+
   const take = useAction(async () => {
     const left = { ...summaries };
     for (const id of targets) {
@@ -60,7 +66,7 @@ function Sharing({
         kind: "checkout",
         hunks: ticked.filter(({ item }) => item === id).map(({ hunk }) => hunk.id),
       };
-      const request = { pull, fix, summary: left[id] };
+      const request = { pull, fix, summary: lineOf(id) };
       await (id === OWN ? call("add_change", request) : call("save_fix", { ...request, id }));
       delete left[id];
       setSummaries({ ...left });
@@ -122,7 +128,7 @@ function Sharing({
                 key={id}
                 label={row?.title ?? "A change of my own"}
                 hint={hintFor(row)}
-                value={summaries[id] ?? ""}
+                value={lineOf(id) ?? ""}
                 onChange={(text) => setSummaries({ ...summaries, [id]: text })}
               />
             );

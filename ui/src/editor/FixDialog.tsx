@@ -81,7 +81,6 @@ export function FixDialog({
   const save = useCommand("save_fix");
   const rows = useRows(at.pull).filter(({ id }) => also.includes(id));
   const [typed, setTyped] = useTypedText<string>(storedKey(at, "summary"));
-  const summary = typed ?? fix?.summary ?? (item?.row.source === "change" && !fix ? item.row.title : "");
 
   function choose(method: FixMethod): void {
     save.reset();
@@ -90,6 +89,12 @@ export function FixDialog({
   const method =
     chosen ??
     (item?.work_tree ? "own" : fix?.source === "pushed" || fix?.source === "reword" ? fix.source : "here");
+  // The old line is offered only where the old fix is edited or extended.
+  const isByCommit = (way: string | undefined): boolean => way === "pushed" || way === "reword";
+  const isSameKind =
+    isByCommit(method) || isByCommit(fix?.source) ? method === fix?.source : method !== "same";
+  const oldLine = isSameKind ? fix?.summary : undefined;
+  const summary = typed ?? oldLine ?? (item?.row.source === "change" && !fix ? item.row.title : "");
   const step = (by: number) => (): void => {
     const place = METHODS.findIndex(({ value }) => value === method) + by;
     choose(METHODS.at(place % METHODS.length)?.value ?? method);
@@ -103,8 +108,10 @@ export function FixDialog({
     const isAtStake = wasDecided || fix?.source !== "proposal";
     // These are not what the line on the screen was written about.
     const isOtherFix = newFix.kind === "proposal" || newFix.kind === "previous";
+    // A copy with no line of its own has that of its original.
+    const inherits = newFix.kind === "same_as" && summary === "";
     save.mutate(
-      { ...at, fix: newFix, also, summary: isOtherFix ? undefined : summary },
+      { ...at, fix: newFix, also, summary: isOtherFix || inherits ? undefined : summary },
       {
         onSuccess: (hasReplaced) => {
           setTyped(undefined);

@@ -1826,7 +1826,7 @@ export type SaveFix = { pull: PullKey, id: ItemId, fix: NewFix,
  */
 also?: Array<ItemId>,
 /**
- * What the person did, in one line. Absent to keep the line of a fix that stays as it is.
+ * What the person did, in one line. Absent to keep the line of a fix that stays or is edited.
  */
 summary?: string, };
 

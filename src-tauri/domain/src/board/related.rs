@@ -85,6 +85,24 @@ impl<'a> Relations<'a> {
         self.site(item).is_some_and(|site| site.is_changed_by(patch))
     }
 
+    /// Whether an item that `old` answered can be taken to be answered by its edit `new` too.
+    pub fn still_covers(self, old: &Patch, new: &Patch, item: &Item) -> bool {
+        // The points of a thread all stand at its lines, so those say nothing about any one of them.
+        let has_own_lines = item.feedback.point.is_none();
+        if self.changes_lines(old, item) {
+            self.changes_lines(new, item) && (has_own_lines || !code::drops_part(old, new))
+        } else {
+            !code::drops_part(old, new)
+        }
+    }
+
+    /// The file of the item's comment, if it shares a fix that changes nothing there.
+    pub fn missed_file(self, patch: &Patch, item: &'a Item) -> Option<String> {
+        let misses = |path: &String| patch.iter().all(|edit| edit.path != *path);
+        item.feedback.place.as_ref().filter(|place| misses(&place.path))?;
+        Some(self.site(item)?.path).filter(|path| misses(path) && !self.sharing(item).is_empty())
+    }
+
     fn could_cover(self, patch: &Patch, item: &Item) -> bool {
         let needs_fix = item.view == View::Waiting || (item.is_fix() && !self.board.has_fix(item));
         needs_fix && self.changes_lines(patch, item)

@@ -202,9 +202,37 @@ pub struct PullWork {
     pub pushes: Vec<PublishedPush>,
     /// For each check whose item was published, which failure that answered.
     pub awaited: BTreeMap<ItemId, Awaited>,
+    /// The last fixes that came from the person's clone, oldest first. They outlast publishing, until it is updated.
+    pub taken: Vec<TakenFix>,
+}
+
+/// A fix as it was read from a clone, so that a later edit there can be told from a change of the branch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TakenFix {
+    pub clone: std::path::PathBuf,
+    pub patch: Patch,
+}
+
+impl TakenFix {
+    pub fn is_fix_of(&self, work: &Work) -> bool {
+        matches!(&work.fix, Some(Fix::Edit { patch }) if *patch == self.patch)
+    }
 }
 
 impl PullWork {
+    pub fn note_taken(&mut self, taken: TakenFix) {
+        // Each one holds whole files.
+        const KEPT_TAKEN: usize = 20;
+        self.taken.retain(|other| other.patch != taken.patch);
+        self.taken.push(taken);
+        self.taken.drain(..self.taken.len().saturating_sub(KEPT_TAKEN));
+    }
+
+    /// After an update of the clone, only the fixes that are still to be published matter.
+    pub fn forget_published_takes(&mut self) {
+        self.taken.retain(|taken| self.items.values().any(|work| taken.is_fix_of(work)));
+    }
+
     pub fn note_push(&mut self, push: PublishedPush) {
         const KEPT_PUSHES: usize = 20;
         self.pushes.retain(|other| other.to != push.to);

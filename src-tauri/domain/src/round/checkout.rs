@@ -1,6 +1,6 @@
 //! Which of the changes in the person's clone are still to be taken, and which item each seems to be for.
 //!
-//! Nothing records what was taken. A change counts as taken while the branch or a fix of the round holds it.
+//! A change counts as taken while the branch or a fix of the round holds it.
 
 use crate::board::{Item, Relations};
 use crate::model::{FileEdit, ItemId, Patch, Problem, Result, and_list};

@@ -172,6 +172,9 @@ fn entry(
     }
     let mut hints = if has_draft { hints(outcome.draft(), &text) } else { Vec::new() };
     hints.extend(unknown_hash_hint.filter(|_| is_typed));
+    if decision == Decision::Implement {
+        hints.extend(elsewhere_hint(board, item, ready(commits)?));
+    }
     if speaks {
         let unfilled = [commit.is_none().then_some(COMMIT), issue.is_none().then_some(ISSUE)];
         check_reply(outcome, &text, is_typed, &Vec::from_iter(unfilled.into_iter().flatten()))?;
@@ -232,6 +235,14 @@ fn entry(
         issue,
     };
     Ok((planned, entry))
+}
+
+/// A fix that was made for another item can have been chosen by mistake.
+fn elsewhere_hint(board: &Board, item: &Item, commits: &Commits) -> Option<String> {
+    let ResolvedFix::Patch(patch) = &commits.fixes.of(item.id())?.1.change else { return None };
+    let path =
+        Relations { board, branch: &commits.branch, history: &*commits.history }.missed_file(patch, item)?;
+    Some(format!("This shared fix changes nothing in {path}. Check that it answers this comment too."))
 }
 
 /// A point's first paragraph where that is short, and otherwise the item's own first sentence.

@@ -191,7 +191,7 @@ pub struct SaveFix {
     pub fix: NewFix,
     /// More items that get this same fix.
     pub also: Option<Vec<ItemId>>,
-    /// What the person did, in one line. Absent to keep the line of a fix that stays as it is.
+    /// What the person did, in one line. Absent to keep the line of a fix that stays or is edited.
     pub summary: Option<String>,
 }
 

@@ -81,6 +81,9 @@ impl Attempt<'_> {
         if self.resumed.as_ref().is_some_and(|run| run.about.status == RunStatus::Unfinished) {
             return Ok(());
         }
+        if self.can_ask() {
+            super::link::offer(&self.selector.pull, self.context).await?;
+        }
         self.set_flags(true).await?;
         let published = self.publish().await;
         // The flags hold for this command only, or a dry run would make the next run a force-push.

@@ -6,6 +6,7 @@ mod content;
 mod edits;
 mod moving;
 mod published;
+mod withdrawn;
 
 use std::path::{Path, PathBuf};
 

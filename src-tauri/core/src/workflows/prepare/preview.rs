@@ -124,6 +124,7 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
     }
     if let Some(commits) = commits.as_ref().filter(|commits| !commits.built.commits.is_empty()) {
         warnings.extend(push_warnings(services, &board, commits).await);
+        warnings.extend(super::taking::stale_fixes(services, &board, commits).await);
     }
 
     if let Some(login) = services.accounts.login_in_use(&pull.key.host) {

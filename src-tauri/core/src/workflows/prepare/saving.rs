@@ -9,6 +9,7 @@ use crate::git::Repo;
 use crate::log::Log;
 use crate::model::{
     Branch, CommitId, Decision, FileEdit, Finding, Fix, ItemId, OpenTree, Patch, Problem, Result, Source,
+    TakenFix,
 };
 use crate::round::Layers;
 use crate::rules::{code, subject};
@@ -25,9 +26,12 @@ struct Made<'a> {
     source: Option<&'a Item>,
     /// The items that get it without being named.
     sharing: Vec<&'a Item>,
-    /// The items that shared the fix, and whose lines it no longer changes. They wait again.
+    /// The items that shared the fix, and that it may no longer answer. They wait again.
     uncovered: Vec<&'a Item>,
+    /// It edits or extends the fix that the first item had, so the line on what it does stays.
+    is_revision: bool,
     work_tree: Option<OpenTree>,
+    taken: Option<TakenFix>,
 }
 
 impl Made<'_> {
@@ -51,16 +55,33 @@ pub async fn save_fix(services: &Services, request: SaveFix) -> Result<bool> {
     let Some(made) = make(services, &repo, relations, &named, request.fix).await? else {
         return undo_fix(services, &board, item).await.map(|()| false);
     };
-    let Made { fix, source, sharing, uncovered, work_tree } = made;
-    sharing.iter().try_for_each(|item| check_changeable(&board, item))?;
+    let Made { fix, source, sharing, uncovered, is_revision, work_tree, taken } = made;
+    let (is_typed, old_line) = (request.summary.is_some(), board.summary(item));
+    let is_own = source.is_some_and(|it| it.id() == item.id());
+    let inherited = match source {
+        Some(source) if !is_own => board.summary(source),
+        _ => old_line.filter(|_| !is_typed && (is_own || is_revision)),
+    };
+    let summary = typed.or(inherited.map(str::to_owned));
+    // A change of the line alone goes to the items that share the fix and had the same line.
+    let mut reworded = Vec::new();
+    if is_typed && (is_own || (fix.is_some() && fix == board.fix_holder(item).work.fix)) {
+        reworded.extend(relations.sharing(item).into_iter().chain(board.with_same_fix(item)));
+        reworded.retain(|other| board.summary(other) == old_line);
+    }
+    sharing.iter().chain(&reworded).try_for_each(|item| check_changeable(&board, item))?;
+    let is_among = |items: &[&Item], one: &Item| items.iter().any(|it| it.id() == one.id());
+    let keeps_own_line = |one: &Item| {
+        is_among(&sharing, one) && board.summary(one) != old_line && !(is_typed && is_among(&named, one))
+    };
 
     // Duplicates share one fix, so only the first of each group gets this one.
     let mut holders: Vec<&Item> = Vec::new();
     for one in source
         .filter(|source| named.iter().any(|it| it.id() == source.id()))
         .into_iter()
-        .chain(named)
-        .chain(sharing)
+        .chain(named.iter().copied())
+        .chain(sharing.iter().copied())
     {
         if !holders.iter().any(|it| it.id() == one.id() || it.duplicates.contains(one.id())) {
             holders.push(one);
@@ -71,7 +92,11 @@ pub async fn save_fix(services: &Services, request: SaveFix) -> Result<bool> {
         source.is_some_and(|it| it.id() == member.id() || it.duplicates.contains(member.id()))
     };
     let first = source.unwrap_or(item);
-    let summary = typed.or_else(|| Some(board.summary(source?)?.to_owned()));
+    if !reworded.is_empty() {
+        services.boards.change_work(&board, &reworded, |member, work| {
+            work.summary = summary.clone().filter(|_| board.fix_holder(member).id() == member.id());
+        })?;
+    }
     // The copies come straight after the first, so that each applies to the code that the fix was made on.
     let queued_at = first.work.queued_at.and_then(|at| at.checked_add(SignedDuration::from_nanos(2)).ok());
     services.boards.change_work(&board, &members, |member, work| {
@@ -90,7 +115,9 @@ pub async fn save_fix(services: &Services, request: SaveFix) -> Result<bool> {
             after_edit(&members, work);
             source.inspect(|source| work.copy_report(&board.fix_holder(source).work));
         }
-        if !is_holder || request.summary.is_some() || summary.is_some() {
+        if is_holder && keeps_own_line(member) {
+            work.summary = board.summary(member).map(str::to_owned);
+        } else if !is_holder || is_typed || summary.is_some() {
             work.summary = summary.clone().filter(|_| is_holder);
         }
         if member.id() == item.id() {
@@ -100,7 +127,12 @@ pub async fn save_fix(services: &Services, request: SaveFix) -> Result<bool> {
             work.queued_at = queued_at;
         }
     })?;
-    name_changes(services, &board, &holders, summary.as_deref(), fix.as_ref())?;
+    let mut renamed = [holders.as_slice(), &reworded].concat();
+    renamed.retain(|one| !keeps_own_line(one));
+    name_changes(services, &board, &renamed, summary.as_deref(), fix.as_ref())?;
+    if let Some(taken) = taken {
+        services.home.db.update_work(board.key(), |work| work.note_taken(taken))?;
+    }
     if !uncovered.is_empty() {
         services.boards.reset(&board, &uncovered)?;
     }
@@ -184,14 +216,16 @@ async fn make<'a>(
             })?;
             let patch = code::joined(&theirs, &own, &|path| history.file(&branch.head, path));
             let sharing = [vec![other], relations.sharing(other), relations.sharing(item)].concat();
-            Made { sharing, ..Made::of(Fix::Edit { patch }) }
+            Made { sharing, is_revision: true, ..Made::of(Fix::Edit { patch }) }
         }
         NewFix::Checkout { hunks, clone } => {
-            Made::of_patch(taking::take(services, relations, named, hunks.as_deref(), clone).await?)?
+            let taken = taking::take(services, relations, named, hunks.as_deref(), clone).await?;
+            let made = brought(relations, named, taken.patch.clone())?;
+            Made { taken: Some(taken), ..made }
         }
         NewFix::Patch { text } => {
             let earlier = Layers::under(board, item, branch, history).earlier();
-            Made::of_patch(repo.read_patch(&text, &branch.head, &earlier).await?)?
+            brought(relations, named, repo.read_patch(&text, &branch.head, &earlier).await?)?
         }
         NewFix::Pushed { commit } => Made::of(Fix::Pushed { commit: on_branch(branch, &commit)? }),
         NewFix::Reword { message, .. } if message.trim().is_empty() => {
@@ -203,14 +237,25 @@ async fn make<'a>(
     }))
 }
 
-/// An edit of the first item's fix, which goes to every item that shares that fix.
+fn is_named(named: &[&Item], other: &Item) -> bool {
+    named.iter().any(|it| it.id() == other.id() || it.duplicates.contains(other.id()))
+}
+
+/// A patch from outside. It is a new version of the first item's fix if it changes one of the same files.
+fn brought<'a>(relations: Relations<'a>, named: &[&'a Item], patch: Patch) -> Result<Made<'a>> {
+    let old = relations.patch(named[0]).unwrap_or_default();
+    let is_version = old.iter().any(|edit| patch.iter().any(|it| it.path == edit.path));
+    if is_version { shared_out(relations, named, patch) } else { Made::of_patch(patch) }
+}
+
+/// What an editor made of the first item's fix.
 fn revised<'a>(relations: Relations<'a>, named: &[&'a Item], mut patch: Patch) -> Result<Made<'a>> {
     let (Relations { board, branch, history }, item) = (relations, named[0]);
-    let is_named =
-        |other: &Item| named.iter().any(|it| it.id() == other.id() || it.duplicates.contains(other.id()));
+
     // The editor showed the earlier fixes of the other named items, and this one takes their place.
-    let (replaced, kept): (Vec<&Item>, Vec<&Item>) =
-        Layers::earlier_items(board, item, branch, history).into_iter().partition(|other| is_named(other));
+    let (replaced, kept): (Vec<&Item>, Vec<&Item>) = Layers::earlier_items(board, item, branch, history)
+        .into_iter()
+        .partition(|other| is_named(named, other));
     if !replaced.is_empty() {
         let (shown, base) =
             (Layers::under(board, item, branch, history), Layers::of(board, &kept, branch, history));
@@ -220,12 +265,15 @@ fn revised<'a>(relations: Relations<'a>, named: &[&'a Item], mut patch: Patch) -
         whole.extend(edits.into_iter().map(|edit| FileEdit { before: base.base(&edit.path), ..edit }));
         patch = whole;
     }
-    let old = relations.patch(item).unwrap_or_default();
-    let is_uncovered = |other: &&Item| {
-        !is_named(other) && relations.changes_lines(&old, other) && !relations.changes_lines(&patch, other)
-    };
-    let (uncovered, sharing) = relations.sharing(item).into_iter().partition(is_uncovered);
-    Ok(Made { sharing, uncovered, ..Made::of_patch(patch)? })
+    shared_out(relations, named, patch)
+}
+
+/// A new version of the first item's fix, which goes to every item that shares that fix and that it still answers.
+fn shared_out<'a>(relations: Relations<'a>, named: &[&'a Item], patch: Patch) -> Result<Made<'a>> {
+    let old = relations.patch(named[0]).unwrap_or_default();
+    let is_covered = |other: &&Item| is_named(named, other) || relations.still_covers(&old, &patch, other);
+    let (sharing, uncovered) = relations.sharing(named[0]).into_iter().partition(is_covered);
+    Ok(Made { sharing, uncovered, is_revision: !old.is_empty(), ..Made::of_patch(patch)? })
 }
 
 fn copied<'a>(Relations { board, branch, history }: Relations<'a>, source: &'a Item) -> Result<Made<'a>> {

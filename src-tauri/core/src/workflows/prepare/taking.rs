@@ -7,8 +7,9 @@ use crate::board::{Board, Item, Relations};
 use crate::forge::Sample;
 use crate::git::{LocalRepo, Unpublished};
 use crate::log::Log;
-use crate::model::{Branch, CommitId, Patch, Problem, PullKey, Result};
-use crate::round::CheckoutChanges;
+use crate::model::{Branch, CommitId, Problem, PullKey, Result, TakenFix};
+use crate::round::{CheckoutChanges, Commits};
+use crate::rules::code;
 use crate::services::Services;
 use crate::trace::OrLog;
 use crate::wire::{CheckoutView, OnPull};
@@ -36,7 +37,7 @@ pub(super) async fn take(
     items: &[&Item],
     hunks: Option<&[String]>,
     clone: Option<PathBuf>,
-) -> Result<Patch> {
+) -> Result<TakenFix> {
     let Relations { board, branch, .. } = relations;
     let clone = clone.map_or_else(|| linked_clone(services, board), |clone| Ok(Some(clone)))?.ok_or_else(|| {
         let repo = &board.key().repo;
@@ -45,7 +46,7 @@ pub(super) async fn take(
             format!("Link yours. In a terminal, run this inside it, or `redress config set --repo {repo} clone FOLDER`."),
         )
     })?;
-    let found = read(services, board, branch, clone).await?;
+    let found = read(services, board, branch, clone.clone()).await?;
     // Nobody has chosen what to leave out, so a part of the fix must not go missing.
     if hunks.is_none() && !found.left_out.is_empty() {
         return Err(Problem::blocked(
@@ -53,12 +54,36 @@ pub(super) async fn take(
             "Have git ignore it, or push that change yourself.",
         ));
     }
-    CheckoutChanges::new(relations, &found.edits).fix_for(items, hunks).map_err(|problem| match other_branch(
-        &found,
-    ) {
+    let patch = CheckoutChanges::new(relations, &found.edits).fix_for(items, hunks);
+    let patch = patch.map_err(|problem| match other_branch(&found) {
         Some(note) => Problem { cause: format!("{} {note}", problem.cause), ..problem },
         None => problem,
-    })
+    })?;
+    Ok(TakenFix { clone, patch })
+}
+
+/// A warning for each of the round's fixes that came from a clone which no longer holds it.
+pub(super) async fn stale_fixes(services: &Services, board: &Board, commits: &Commits) -> Vec<String> {
+    let (mut warnings, mut last) = (Vec::new(), None::<(&PathBuf, Unpublished)>);
+    for taken in &board.work.taken {
+        let is_its = |item: &&Item| commits.fixes.of(item.id()).is_some() && taken.is_fix_of(&item.work);
+        let Some(item) = board.items.iter().find(is_its) else { continue };
+        if last.as_ref().is_none_or(|(clone, _)| **clone != taken.clone) {
+            let found = read(services, board, &commits.branch, taken.clone.clone()).await.or_log();
+            last = found.map(|found| (&taken.clone, found));
+        }
+        // The uncommitted work of a branch that is not checked out cannot be seen.
+        let Some((_, found)) = last.as_ref().filter(|(_, found)| found.is_checked_out) else { continue };
+        let at_head = |path: &str| commits.history.file(&commits.branch.head, path);
+        let left = code::replay(&taken.patch, &|path| code::file_after(&found.edits, path, &at_head));
+        if !left.is_ok_and(|left| left.is_empty()) {
+            warnings.push(format!(
+                "The fix for “{}” is no longer what your checkout holds, and goes out as it was taken. To change that, take it again or edit it.",
+                item.feedback.title
+            ));
+        }
+    }
+    warnings
 }
 
 /// The root of the clone that `dir` is in, if that is one of the pull request's repository.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::git::{self, Stashed, Updated};
 use crate::log::Log;
-use crate::model::{Phase, Problem, Result};
+use crate::model::{Phase, Problem, PullWork, Result, and_list};
 use crate::services::Services;
 use crate::wire::{CheckoutUpdate, RestoreStash, StashedWork, UpdateCheckout};
 
@@ -17,8 +17,22 @@ pub async fn update_checkout(services: &Services, request: UpdateCheckout) -> Re
     let (repo, remote) = (services.clones.repo(&board).await?, services.clones.remote(&board.pull).await?);
     let _lock = services.clones.lock_fetch(board.key(), &Log::silent()).await?;
     let step = Log::silent().begin(Phase::Publish, "Update my checkout", None);
+    let withdrawn = repo.withdrawn(&remote, &board.work.taken).await?;
     Ok(match repo.update_checkout(&remote, request.stash, &step).await? {
-        Updated::Done(message) => CheckoutUpdate::Done { message },
+        Updated::Done(mut message) => {
+            let paths = match withdrawn {
+                Some(withdrawn) => withdrawn.restore().await?,
+                None => Vec::new(),
+            };
+            if !paths.is_empty() {
+                message.push_str(&format!(
+        " The branch holds changes to {} that you had taken back since. Yours stay as uncommitted edits.",
+        and_list(&paths)
+    ));
+            }
+            services.home.db.update_work(board.key(), PullWork::forget_published_takes)?;
+            CheckoutUpdate::Done { message }
+        }
         Updated::NeedsStash => CheckoutUpdate::NeedsStash,
         Updated::NotRestored(message) => CheckoutUpdate::NotRestored { message },
     })

@@ -39,5 +39,5 @@ pub use patch_file::{PatchReading, patch_readings};
 pub use removal::{Removal, removal};
 pub use replay::{between, changed_side, file_after, replay};
 pub use show::{diff, unified};
-pub use survival::{is_kept, is_undone};
+pub use survival::{drops_part, is_kept, is_undone, withdrawn};
 pub use text::line_at;

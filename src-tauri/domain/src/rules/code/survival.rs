@@ -2,9 +2,11 @@
 //!
 //! Where its lines have changed it goes by words, so that a later fix to another part of a line takes nothing away.
 
-use super::replay::{merge, missing_edits};
-use super::text::changes;
-use crate::model::{Blob, FileEdit};
+use super::conflict::{OnConflict, replay_parts, unsettled};
+use super::hunks::made_part;
+use super::replay::{file_after, merge, missing_edits, replay};
+use super::text::{Change, Text, bordering, changes, collide};
+use crate::model::{Blob, FileEdit, Patch};
 
 /// Whether `current` holds all that the edit did.
 pub fn is_kept(edit: &FileEdit, current: Option<&Blob>) -> bool {
@@ -19,6 +21,48 @@ pub fn is_kept(edit: &FileEdit, current: Option<&Blob>) -> bool {
 pub fn is_undone(edit: &FileEdit, current: Option<&Blob>) -> bool {
     current == edit.before.as_ref()
         || missing(edit, current).is_some_and(|(missing, all)| all > 0 && missing == all)
+}
+
+/// Whether `new` takes away or undoes a part of `old`. To correct a part, or to add one, takes nothing away.
+pub fn drops_part(old: &[FileEdit], new: &[FileEdit]) -> bool {
+    old.iter().any(|edit| {
+        let now = file_after(new, &edit.path, &|_| edit.before.clone());
+        now != edit.after
+            && (now == edit.before || undoes_words(edit, now.as_ref()) || cuts_lines(edit, now.as_ref()))
+    })
+}
+
+/// Whether a word that the edit removed is back, or nothing stands where it added some.
+fn undoes_words(edit: &FileEdit, current: Option<&Blob>) -> bool {
+    let [before, after, current] = [edit.before.as_ref(), edit.after.as_ref(), current].map(words);
+    let now = changes(&before, &current);
+    changes(&before, &after).iter().any(|Change { old, .. }| {
+        let near = bordering(&now, old);
+        near.is_empty() || old.clone().any(|word| !near.iter().any(|it| it.old.contains(&word)))
+    })
+}
+
+/// Whether fewer lines stand where the edit wrote some. Settling a conflict removes lines by its nature.
+fn cuts_lines(edit: &FileEdit, current: Option<&Blob>) -> bool {
+    let [before, after, current] = [edit.before.as_ref(), edit.after.as_ref(), current]
+        .map(|file| file.map(|file| Text::new(&file.bytes).whole_lines()).unwrap_or_default());
+    let written = changes(&before, &after);
+    let is_cut = |later: &Change| {
+        later.new.len() < later.old.len() && written.iter().any(|it| collide(&it.new, &later.old))
+    };
+    unsettled(std::slice::from_ref(edit)).is_empty() && changes(&after, &current).iter().any(is_cut)
+}
+
+/// The edits by which the files have since dropped parts of a fix that was taken from them.
+/// Files that hold nothing of it were only cleared, which says nothing against the fix.
+pub fn withdrawn(taken: &Patch, current: &dyn Fn(&str) -> Option<Blob>) -> Patch {
+    let is_cleared = replay(taken, current).is_ok()
+        && taken.iter().all(|edit| made_part(edit, current(&edit.path).as_ref()).is_none());
+    let missing = if is_cleared { Vec::new() } else { replay_parts(taken, current, OnConflict::Skip) };
+    missing
+        .into_iter()
+        .map(|edit| FileEdit { path: edit.path, before: edit.after, after: edit.before })
+        .collect()
 }
 
 /// How many of the edit's changes `current` lacks, and how many there are. None if one was overwritten.
@@ -37,6 +81,34 @@ fn words(file: Option<&Blob>) -> Vec<&[u8]> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn patch(before: &str, after: &str) -> Patch {
+        vec![FileEdit { path: "a".into(), before: Some(Blob::file(before)), after: Some(Blob::file(after)) }]
+    }
+
+    #[test]
+    fn a_part_is_dropped_when_it_is_undone_or_cut_and_not_when_it_is_corrected() {
+        let base = "cart and till\nb\nc\n";
+        let old = patch(base, "baskte and register\nb\nguard\ntest\nc\n");
+        for (new, expected) in [
+            ("basket and register\nb\nguard\ntest\nc\n", false),
+            ("baskte and register\nb\nguard\ntest\nc\nmore\n", false),
+            ("baskte and till\nb\nguard\ntest\nc\n", true),
+            ("baskte and register\nb\nguard\nc\n", true),
+            ("baskte and register\nb\nc\n", true),
+        ] {
+            assert_eq!(drops_part(&old, &patch(base, new)), expected, "{new}");
+        }
+        assert!(drops_part(&old, &[]));
+    }
+
+    #[test]
+    fn only_a_part_of_a_taken_fix_can_be_withdrawn() {
+        let (base, whole, part) = ("a\nb\nc\n", "A\nb\nc\nDEBUG\n", "A\nb\nc\n");
+        for (current, expected) in [(whole, Vec::new()), (part, patch(whole, part)), (base, Vec::new())] {
+            assert_eq!(withdrawn(&patch(base, whole), &|_| Some(Blob::file(current))), expected, "{current}");
+        }
+    }
 
     #[test]
     fn a_fix_is_kept_until_its_own_words_change() {
