@@ -331,7 +331,7 @@ topic("replies", () => {
     [
       "then falls back on the rule-written one",
       "Fixed in abc1234: cart.txt has a guard now.",
-      /changes line 2 of/,
+      /^Fixed in [0-9a-f]{7}\.\n/,
     ],
   ]) {
     test(`one that fails the validator ${name}`, async (t) => {

@@ -67,15 +67,17 @@ topic("one fix for several items", () => {
     await set("editor", "true");
     const threads = [
       ask("cart.txt", 2, "Why a cart?"),
-      ask("cart.txt", 3, "Reads oddly"),
+      ask("cart.txt", 2, "Reads oddly", "reviewer-b"),
       ask("till.txt", 5, "Till?"),
+      // The fix changes none of its lines, so the part that is dropped may have been its answer.
+      ask("cart.txt", 7, "Is this used at the till?"),
     ];
     await patch(threads, diff("cart", 2, "basket") + diff("till", 5, "register"));
     const path = (await fix([threads[0]], ["--open"])).path.slice(home.path().length + 1);
     home.write(`${path}/cart.txt`, lines("cart", { 2: "trolley" }));
     home.write(`${path}/till.txt`, lines("till"));
     await fix([threads[0]], ["--take"]);
-    assert.equal((await item(threads[2])).view, "waiting");
+    for (const thread of threads.slice(2)) assert.equal((await item(thread)).view, "waiting");
     await publish();
     assert.equal(assertFixed(pull, threads[1]).oid, assertFixed(pull, threads[0]).oid);
     assert.deepEqual([pull.text("cart.txt"), threads[2].replies], [lines("cart", { 2: "trolley" }), []]);

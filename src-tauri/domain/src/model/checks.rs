@@ -54,11 +54,6 @@ impl Checks {
         self.earlier.iter().filter(move |check| check.key() == key)
     }
 
-    pub fn has_passed_before(&self, check: &Check) -> bool {
-        let mut all = self.list.iter().chain(&self.earlier);
-        all.any(|it| it.state == CiState::Passed && it.head == check.head && it.is_like(check))
-    }
-
     pub fn has_pending(&self) -> bool {
         self.list.iter().any(|check| check.state == CiState::Pending)
     }
@@ -253,9 +248,6 @@ mod tests {
 
         let results = [result("b", 2, Passed), result("b", 3, Failed), result("b", 4, Passed)];
         let broken = read(&fixed, &results[..2]);
-        assert!(
-            broken.has_passed_before(&broken.list[0]) && !broken.has_passed_before(&result("a", 1, Failed))
-        );
         let flaky = read(&broken, &results);
         let history: Vec<_> = flaky.history(&key).map(|it| (&*it.id, it.failure.is_some())).collect();
         assert_eq!((history, flaky.flakes.len()), (vec![("3", true), ("2", false), ("1", true)], 1));

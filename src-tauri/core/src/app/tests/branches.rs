@@ -241,7 +241,7 @@ async fn the_fix_for_a_review_of_files_is_an_ordinary_commit() {
     scene.implement(&scene.suggest().await).await;
     assert_eq!(scene.states().await, [StackState::NeedsReview; 2]);
     scene.publish().await;
-    assert_eq!(scene.subjects(), "Add the cart, Add the till, Shout");
+    assert_eq!(scene.subjects(), "Add the cart, Add the till, Apply a suggestion to cart.txt");
 }
 
 #[tokio::test]

@@ -88,7 +88,12 @@ fn an_unknown_run_hides_no_other_and_an_unknown_cache_counts_as_empty() {
 fn lost(old: &Value, new: &Value, path: &str) -> Vec<String> {
     match old {
         Value::Object(fields) => {
-            fields.iter().flat_map(|(name, old)| lost(old, &new[name], &format!("{path}.{name}"))).collect()
+            // Some types now keep a `decision` as their `outcome`, which has the same values and more.
+            let read = |name: &str| match new.get(name) {
+                None if name == "decision" => &new["outcome"],
+                _ => &new[name],
+            };
+            fields.iter().flat_map(|(name, old)| lost(old, read(name), &format!("{path}.{name}"))).collect()
         }
         Value::Array(values) => values
             .iter()
