@@ -59,7 +59,7 @@ test("the overview shows checks, reviews, progress and stacks, and keeps them of
     "RB reviewer-b Approved",
     "RC reviewer-c Review requested",
   ]);
-  await window.find({ role: "img", name: "1 decided, not published, 1 waiting on me" });
+  await window.find({ role: "img", name: "1 decided, not published, 2 waiting on me" });
   await window.shows("Not published");
   assert.deepEqual(
     (await texts(window, ".overview-commit")).map((text) => text.slice(8)),
@@ -70,7 +70,7 @@ test("the overview shows checks, reviews, progress and stacks, and keeps them of
 
   const [{ itemId }] = pull.threads;
   await home.json(["decide", pull.key, itemId, "defer"]);
-  await window.shows("2 of 2 items dealt with");
+  await window.shows("2 of 3 items dealt with");
   assert.equal(reads(), 1, "a change must not cost a request");
 
   await github.offline();

@@ -30,7 +30,7 @@ impl Jobs {
 
     pub fn lock_approval(&self, key: &str) -> Result<Lock> {
         Lock::try_take(self.home.lock_path("approve", key))?.ok_or_else(|| {
-            Problem::blocked("Another `redress approve` is running here.", "Finish or stop that one first.")
+            Problem::blocked("Another approval is under way here.", "Finish or stop that one first.")
         })
     }
 

@@ -29,7 +29,7 @@ pub fn patch_readings(text: &str) -> Result<Vec<PatchReading>> {
         let cause = "The patch names no file, so it is not a unified diff.";
         return Err(Problem::usage(
             cause,
-            "Make it with `git diff --no-color`, `git format-patch` or `diff -u`.",
+            "In a terminal, make it with `git diff --no-color`, `git format-patch` or `diff -u`.",
         ));
     }
     let mut targets = names.iter().map(|&(old, new)| if new == NO_FILE { old } else { new });
