@@ -148,6 +148,22 @@ export class Git {
     return this.#once("merge-base", a, b).trim();
   }
 
+  /** The tree of their merge, or null if they conflict. */
+  mergedTree(a, b) {
+    try {
+      return this.#once("merge-tree", "--write-tree", a, b).trim();
+    } catch (error) {
+      if (error.status === 1) return null;
+      throw error;
+    }
+  }
+
+  /** How many commits `base` has that `head` lacks. */
+  behind(head, base) {
+    const isOnTop = this.log(head, base).some(({ parents }) => parents.includes(base));
+    return isOnTop ? 0 : this.log(base, head).length;
+  }
+
   diff(from, to, path, context) {
     return this.#once("diff", "--text", "--no-renames", `-U${context}`, from, to, "--", path);
   }

@@ -28,7 +28,7 @@ const DEFAULTS = {
   scopes: "repo, workflow",
   pageSize: 100,
   nullEntries: [],
-  newerFields: ["RequestReviewsInput.botIds", "Mutation.requestCopilotCodeReview"],
+  newerFields: ["PullRequest.stack", "RequestReviewsInput.botIds", "Mutation.requestCopilotCodeReview"],
   isOld: false,
   mutationGap: 0,
   countsComments: true,

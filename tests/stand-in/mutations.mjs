@@ -5,7 +5,7 @@ import { forbidden, notFound, Refusal, unmodelled } from "./refusal.mjs";
 
 const MAX_BODY = 65_536;
 
-function target(github, id, ...types) {
+export function target(github, id, ...types) {
   const node = byId(github, id);
   if (node instanceof Error) throw node;
   if (!types.includes(node.type)) throw notFound(`${types[0]} node with the global id of '${id}'`);
@@ -31,7 +31,7 @@ function checked(body, { mayBeBlank = false } = {}) {
 }
 
 /** `clientMutationId` is echoed and, as on GitHub, prevents no duplicate. */
-function mutation(inputs, perform) {
+export function mutation(inputs, perform) {
   return taking(["input"], (_, { input: { clientMutationId, ...input } }, github) => {
     const unknown = Object.keys(input).find((name) => input[name] !== null && !inputs.includes(name));
     if (unknown) throw unmodelled(`the input ${unknown}`);

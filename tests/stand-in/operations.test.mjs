@@ -28,7 +28,16 @@ function variablesFor(github, document) {
   repository.pull({ base: pull.branch, author: "colleague", assignees: ["me"] });
   pull.assignees.push("me");
   pull.closes.push(repository.issue({ title: "An issue" }));
+  repository.protect("main", { checks: ["build"], queue: /Enqueue/.test(print(document)) && "SQUASH" });
+  const isMergeState = /query MergeStates/.test(print(document));
+  if (isMergeState) {
+    repository.protect("main", { checks: ["build"], isRuleset: true });
+    repository.commit("release", []);
+    repository.commit("main", { files: { news: "news\n" } });
+    repository.pull({ branch: "main", base: "release" });
+  }
   const values = {
+    ...{ head: pull.head, idHead: pull.head, method: "SQUASH", base: "main", merging: true },
     ...{ owner: "acme", name: "app", number: 1, login: "me", title: "A title", body: "A body" },
     ...{
       pulls: 10,
@@ -59,10 +68,10 @@ function variablesFor(github, document) {
 
 test("the operations are valid in today's schema and in that of 2024", () => {
   assert.deepEqual(validate(currentSchema(), whole).map(String), []);
-  // Redress asks whether the server has this one before it offers it.
+  // Redress asks whether the server has each of these before it uses it.
   assert.deepEqual(
     validate(olderSchema(), whole).map(({ message }) => /field "(\w+)"/.exec(message)?.[1]),
-    ["requestCopilotCodeReview"],
+    ["stack", "requestCopilotCodeReview"],
   );
 });
 

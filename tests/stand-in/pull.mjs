@@ -16,7 +16,12 @@ export class Pull {
 
   /** The `failureReason` with which a request for Copilot's review is turned down. */
   copilotRefusal = null;
-  mergeable = "MERGEABLE";
+  /** What the API says in place of git's own answer, such as `UNKNOWN`. */
+  mergeable = null;
+  /** The same for the answer that follows from the base branch's rules. */
+  mergeStateStatus = null;
+  /** It is a layer of one of GitHub's own stacks. */
+  isInStack = false;
   /** The base branch asks for an approval. */
   needsReview = false;
   #lagging = false;
@@ -53,6 +58,12 @@ export class Pull {
   /** What the command line calls it. */
   get key() {
     return `${this.repository.nameWithOwner}#${this.number}`;
+  }
+
+  /** The open pull requests whose base is this one's branch. */
+  get children() {
+    const pulls = this.headRepository?.pulls ?? [];
+    return pulls.filter(({ state, baseBranch }) => state === "OPEN" && baseBranch === this.branch);
   }
 
   get takesComments() {
@@ -136,6 +147,7 @@ export class Pull {
   deleteBranch({ close = true } = {}) {
     this.headRepository.git.setRef(`refs/heads/${this.branch}`, null);
     if (close && this.state === "OPEN") this.close();
+    for (const child of close ? this.children : []) child.close();
   }
 
   deleteFork() {
@@ -150,10 +162,19 @@ export class Pull {
 
   merge({ deleteBranch = false } = {}) {
     this.catchUp();
-    const merged = this.#merged(`Merge pull request #${this.number}`);
-    this.#end("MERGED");
-    this.repository.commit(this.baseBranch, [], { onto: merged });
+    this.mergeAs(this.#merged(`Merge pull request #${this.number}`));
     if (deleteBranch) this.deleteBranch();
+  }
+
+  /** Ends it with `tip` as the base branch's new tip. */
+  mergeAs(tip) {
+    this.#end("MERGED");
+    this.repository.commit(this.baseBranch, [], { onto: tip });
+  }
+
+  retarget(base) {
+    Object.assign(this, { baseBranch: base, updatedAt: this.github.now() });
+    this.follow();
   }
 
   reopen() {

@@ -13,6 +13,13 @@ export class Repository {
   runs = [];
   /** In lower case. */
   formerNames = new Set();
+  /** The first is the viewer's usual one. */
+  mergeMethods = ["MERGE", "SQUASH", "REBASE"];
+  deletesBranchOnMerge = false;
+  /** The rules of each protected branch. */
+  protections = new Map();
+  /** The pull requests in the merge queue. */
+  queue = [];
   #lastNumber = 0;
 
   constructor(github, nameWithOwner, options = {}) {
@@ -81,6 +88,11 @@ export class Repository {
     else this.git.setRef(`refs/heads/${branch}`, onto);
     this.github.followBranches();
     return this.tip(branch);
+  }
+
+  /** tests/README.md lists the rules. */
+  protect(branch, rules) {
+    this.protections.set(branch, { checks: [], approvals: 0, ...rules });
   }
 
   /** A check on a branch's tip. */

@@ -2,6 +2,7 @@
 
 import { checkTypes, statusCheckRollup } from "./checks.mjs";
 import { byId, connection, ordered, own, reveal, taking } from "./fields.mjs";
+import { merging } from "./merging.mjs";
 import { mutations } from "./mutations.mjs";
 import { Refusal, unmodelled } from "./refusal.mjs";
 import { pullStatus } from "./status.mjs";
@@ -104,6 +105,8 @@ const ofThread = (fields) =>
 
 export const resolvers = {
   ...mutations,
+  Mutation: { ...mutations.Mutation, ...merging.mutations },
+  ...merging.types,
   ...checkTypes,
   Query: {
     viewer: (_, __, github) => github.viewer,
@@ -129,6 +132,7 @@ export const resolvers = {
   Repository: {
     ...own("id", "name", "nameWithOwner", "url", "parent"),
     owner: (repository, _, github) => owner(repository, github),
+    ...merging.repository,
     isFork: ({ parent }) => parent !== null,
     hasIssuesEnabled: ({ hasIssues }) => hasIssues,
     isArchived: ({ archived }) => archived,
@@ -155,6 +159,7 @@ export const resolvers = {
   },
   Ref: {
     ...own("id", "name", "repository", "target"),
+    ...merging.ref,
     associatedPullRequests: pulls(({ repository, name }, github) =>
       everywhere(github, "pulls").filter(
         (pull) => pull.headRepository === repository && pull.branch === name,
@@ -165,7 +170,7 @@ export const resolvers = {
     ...own("oid"),
     statusCheckRollup,
     message: (source) => logged(source).message.trimEnd(),
-    messageHeadline: (source) => logged(source).subject,
+    messageHeadline: (source) => source.subject ?? logged(source).subject,
     committedDate: (source) => logged(source).date,
   },
   Issue: {
@@ -177,6 +182,7 @@ export const resolvers = {
     ...own("createdAt", "updatedAt", "closedAt", "maintainerCanModify", "locked"),
     assignees: connection(({ assignees }, _, github) => assignees.map((login) => github.actor(login))),
     ...pullStatus,
+    ...merging.pull,
     statusCheckRollup: ({ repository, head }) => statusCheckRollup({ repository, oid: head }),
     totalCommentsCount: ({ threads, comments }, _, github) =>
       github.options.countsComments
@@ -200,7 +206,7 @@ export const resolvers = {
     autoMergeRequest: ({ autoMerge, createdAt }) =>
       autoMerge ? { enabledAt: createdAt, mergeMethod: "MERGE" } : null,
     commits: connection(({ repository, head, base }) =>
-      repository.git.log(head, base).map(({ oid }) => ({ commit: commit(repository, oid) })),
+      repository.git.log(head, base).map(({ oid, subject }) => ({ commit: { ...commit(repository, oid), subject } })),
     ),
     closingIssuesReferences: connection(({ closes }) => closes),
     reviewThreads: connection(({ threads }) => threads),

@@ -1,6 +1,6 @@
 // A pull request's verdicts, as the API sums them up.
 
-import { connection, own } from "./fields.mjs";
+import { connection } from "./fields.mjs";
 
 const VERDICTS = ["APPROVED", "CHANGES_REQUESTED"];
 
@@ -13,11 +13,16 @@ function latest(pull, counts) {
 const verdicts = (pull) =>
   latest(pull, ({ state }) => state !== "COMMENTED").filter(({ state }) => VERDICTS.includes(state));
 
+export function reviewDecision(pull) {
+  const given = (verdict) => verdicts(pull).filter(({ state }) => state === verdict).length;
+  const required = pull.repository.protections.get(pull.baseBranch)?.approvals || Number(pull.needsReview);
+  if (given("CHANGES_REQUESTED") > 0) return "CHANGES_REQUESTED";
+  if (given("APPROVED") < required) return "REVIEW_REQUIRED";
+  return given("APPROVED") > 0 ? "APPROVED" : null;
+}
+
 export const pullStatus = {
-  ...own("mergeable"),
   latestReviews: connection((pull) => latest(pull, ({ author }) => author !== pull.author)),
   latestOpinionatedReviews: connection(verdicts),
-  reviewDecision: (pull) =>
-    VERDICTS.findLast((verdict) => verdicts(pull).some(({ state }) => state === verdict)) ??
-    (pull.needsReview ? "REVIEW_REQUIRED" : null),
+  reviewDecision,
 };

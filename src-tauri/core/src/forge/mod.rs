@@ -2,6 +2,7 @@
 
 mod checks;
 mod github;
+mod merging;
 mod sample;
 mod survey;
 
@@ -9,6 +10,7 @@ use async_trait::async_trait;
 
 pub use self::checks::{CheckReader, CheckReport, Feed};
 pub use self::github::{GitHub, access};
+pub use self::merging::{MergeDetails, Merging};
 pub use self::sample::{SAMPLE_HOST, Sample};
 pub use self::survey::{Budget, CommentVersion, PullHeader, Survey, VersionedPull};
 use crate::model::{
@@ -57,7 +59,7 @@ pub trait Posting: Send + Sync {
 
 /// An account on a host, which can also list pull requests and look up what surrounds them.
 #[async_trait]
-pub trait Forge: PullReader + Posting + CheckReader {
+pub trait Forge: PullReader + Posting + CheckReader + Merging {
     /// The headers of `others`, and of the viewer's open pull requests if `with_mine`.
     async fn survey(&self, with_mine: bool, others: &[(PullKey, NodeId)]) -> Result<Survey>;
 

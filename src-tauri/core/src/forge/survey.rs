@@ -16,6 +16,8 @@ pub struct PullHeader {
     pub threads: usize,
     /// Changes when a check does, which `change_token` does not. Empty if the head has no checks.
     pub checks_token: String,
+    /// Differs from `MergeState::change_token` once that state is out of date.
+    pub merge_token: String,
 }
 
 impl PullHeader {
@@ -23,7 +25,7 @@ impl PullHeader {
     pub fn of(pull: &Pull) -> Self {
         let (key, id, repo_id) = (pull.key.clone(), pull.id.clone(), pull.repo_id.clone());
         let change_token = digest(&[&format!("{pull:?}")], 16);
-        Self { key, id, repo_id, change_token, threads: pull.threads.len(), checks_token: String::new() }
+        Self { key, id, repo_id, change_token, threads: pull.threads.len(), ..Self::default() }
     }
 }
 

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Access, Checks, CommitId, NodeId, Problem, PullKey, Result};
+use super::{Access, Checks, CommitId, MergeState, NodeId, Problem, PullKey, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -16,6 +16,9 @@ pub struct Pull {
     pub url: String,
     pub state: PullState,
     pub is_draft: bool,
+    pub opened_at: Option<Timestamp>,
+    /// When it was merged or closed.
+    pub closed_at: Option<Timestamp>,
     pub author: Author,
     /// The login of the account that read this.
     pub viewer: String,
@@ -41,6 +44,8 @@ pub struct Pull {
     pub auto_merge: bool,
     /// Oldest first.
     pub commits: Vec<CommitId>,
+    /// How many of them are fixups of another.
+    pub fixups: u32,
     pub threads: Vec<Thread>,
     /// Oldest first, the viewer's pending review included.
     pub reviews: Vec<Review>,
@@ -49,6 +54,9 @@ pub struct Pull {
     /// A forge leaves this empty. Checks are read apart, and carried from one cached version to the next.
     #[serde(skip_serializing_if = "Checks::is_empty")]
     pub checks: Checks,
+    /// As `checks`. It is absent until it has been read for this head and this base branch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub merge_state: Option<MergeState>,
 }
 
 impl Pull {

@@ -36,6 +36,10 @@ pub struct SyncRecord {
     /// It was among the open pull requests that the viewer opened, so it need not be asked for by name.
     pub is_listed: bool,
     pub checks: ChecksRecord,
+    /// `MergeState::change_token`. Empty if none is cached.
+    pub merge_token: String,
+    /// The forge would not tell its merge state.
+    pub lacks_merge_state: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

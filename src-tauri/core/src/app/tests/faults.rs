@@ -10,12 +10,12 @@ use async_trait::async_trait;
 use super::turns::{Turn, Turns};
 use super::world::{TICK, World};
 use crate::forge::{
-    CheckReader, CheckReport, Feed, Forge, Issue, LinkedIssue, OnBatch, Posting, PullHeader, PullReader,
+    CheckReader, CheckReport, Feed, Forge, Issue, LinkedIssue, MergeDetails, Merging, OnBatch, Posting, PullHeader, PullReader,
     Sample, Survey,
 };
 use crate::log::locked;
 use crate::model::{
-    Author, Comment, LogEvent, LogState, NodeId, Phase, Problem, ProblemCode, Pull, PullKey, PullStatus,
+    Author, Comment, CommitId, LogEvent, LogState, MergeMessage, MergeMethod, MergeState, NodeId, Phase, Problem, ProblemCode, Pull, PullKey, PullStatus,
     Rerun, Result, RunState, StepState, Thread, Viewer,
 };
 use crate::wire::Event;
@@ -276,6 +276,37 @@ impl CheckReader for Faulty {
 
     async fn file(&self, pull: &Pull, revision: &str, path: &str) -> Result<Option<Vec<u8>>> {
         self.forge.file(pull, revision, path).await
+    }
+}
+
+#[async_trait]
+impl Merging for Faulty {
+    async fn merge_states(&self, pulls: &[Pull]) -> Result<Vec<MergeState>> {
+        self.read("merge_states", self.forge.merge_states(pulls)).await
+    }
+
+    async fn merge_details(&self, pull: &Pull) -> Result<MergeDetails> {
+        self.read("merge_details", self.forge.merge_details(pull)).await
+    }
+
+    async fn merge(&self, pull: &Pull, head: &CommitId, method: MergeMethod, message: Option<&MergeMessage>) -> Result<()> {
+        let judge = |world: &mut World| world.require(false, "Publishing merges nothing");
+        self.write(("own merge", ""), judge, self.forge.merge(pull, head, method, message)).await
+    }
+
+    async fn enqueue(&self, pull: &Pull, head: &CommitId) -> Result<()> {
+        let judge = |world: &mut World| world.require(false, "Nothing is queued where there is no queue");
+        self.write(("enqueue", ""), judge, self.forge.enqueue(pull, head)).await
+    }
+
+    async fn mark_ready(&self, pull: &Pull) -> Result<()> {
+        let judge = |world: &mut World| world.require(false, "Only a draft is marked ready");
+        self.write(("mark ready", ""), judge, self.forge.mark_ready(pull)).await
+    }
+
+    async fn retarget(&self, pull: &Pull, base_branch: &str) -> Result<()> {
+        let judge = |world: &mut World| world.require(false, "Publishing retargets nothing");
+        self.write(("retarget", ""), judge, self.forge.retarget(pull, base_branch)).await
     }
 }
 

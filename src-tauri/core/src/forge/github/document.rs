@@ -1,8 +1,9 @@
 //! Cuts one operation, with the fragments that it uses, out of the `.graphql` files.
 
-const SOURCES: [&str; 3] = [
+const SOURCES: [&str; 4] = [
     include_str!("graphql/queries.graphql"),
     include_str!("graphql/mutations.graphql"),
+    include_str!("graphql/merging.graphql"),
     include_str!("graphql/fragments.graphql"),
 ];
 
@@ -37,6 +38,7 @@ pub fn repeated(operation: &str, times: usize) -> String {
 }
 
 /// An operation whose last field is `node(id: $id)`, with that field `times` over: `$id0` is answered in `node0`.
+/// A variable `$idHead` that is declared next to it becomes `$id0Head`.
 pub fn for_each_node(operation: &str, times: usize) -> String {
     let whole = document(operation);
     let start = whole.find("  node(id: $id)").unwrap_or_default();
@@ -46,7 +48,8 @@ pub fn for_each_node(operation: &str, times: usize) -> String {
             |nth| text.replace("$id", &format!("$id{nth}")).replace("node(", &format!("node{nth}: node("));
         (0..times).map(numbered).collect::<Vec<_>>()
     };
-    let head = whole[..start].replace("$id: ID!", &each("$id: ID!").join(", "));
+    let own = Some("$id: ID!, $idHead: String!").filter(|both| whole.contains(both)).unwrap_or("$id: ID!");
+    let head = whole[..start].replace(own, &each(own).join(", "));
     format!("{head}{}{}", each(&whole[start..end]).join("\n"), &whole[end..])
 }
 

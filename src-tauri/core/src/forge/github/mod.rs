@@ -6,6 +6,7 @@ mod answer;
 mod checks;
 mod client;
 mod document;
+mod merging;
 mod pace;
 mod paging;
 mod scopes;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::client::Client;
 use super::wire::{self, Page, PageInfo, Reader};
 use super::{gone, pull_variables};
-use crate::model::{NodeId, Problem, Pull, PullKey, Result, Thread};
+use crate::model::{NodeId, Problem, Pull, PullKey, Result, Thread, is_fixup_subject};
 
 /// The cursors followed so far in one connection.
 #[derive(Default)]
@@ -60,7 +60,10 @@ pub async fn whole_pull(
     let Some(node) = client.take::<wire::Pull>(data, pointer)? else { return Ok(None) };
     let mut pull = node.facts.seen_by(reader, &client.host);
     let id = &pull.id;
-    pull.commits = all(client, node.commits, "MoreCommits", id).await?.map(|node| node.commit.oid).collect();
+    for wire::PullCommit { commit } in all(client, node.commits, "MoreCommits", id).await? {
+        pull.fixups += u32::from(is_fixup_subject(&commit.subject));
+        pull.commits.push(commit.oid);
+    }
     pull.reviews = all(client, node.reviews, "MoreReviews", id).await?.map(Into::into).collect();
     pull.comments = all(client, node.comments, "MoreComments", id).await?.map(Into::into).collect();
     for thread in all(client, node.review_threads, "MoreThreads", id).await? {

@@ -8,7 +8,7 @@ use super::answer::Answer;
 use super::client::Client;
 use super::wire::{self, Actor};
 use super::{gone, pull_variables};
-use crate::model::{LatestReview, Mergeable, Problem, PullKey, PullStatus, Result, ReviewDecision};
+use crate::model::{LatestReview, Problem, PullKey, PullStatus, Result};
 
 const PULL: &str = "/repository/pullRequest";
 
@@ -26,17 +26,8 @@ pub async fn status(client: &Client, key: &PullKey) -> Result<PullStatus> {
     let word = |pointer: String| data.pointer(&pointer).and_then(Value::as_str);
     let mut status = PullStatus {
         head,
-        decision: match word(format!("{PULL}/reviewDecision")) {
-            Some("APPROVED") => Some(ReviewDecision::Approved),
-            Some("CHANGES_REQUESTED") => Some(ReviewDecision::ChangesRequested),
-            Some("REVIEW_REQUIRED") => Some(ReviewDecision::ReviewRequired),
-            _ => None,
-        },
-        mergeable: match word(format!("{PULL}/mergeable")) {
-            Some("MERGEABLE") => Mergeable::Clean,
-            Some("CONFLICTING") => Mergeable::Conflicting,
-            _ => Mergeable::Unknown,
-        },
+        decision: wire::review_decision(word(format!("{PULL}/reviewDecision"))),
+        mergeable: wire::mergeable(word(format!("{PULL}/mergeable"))),
         ..PullStatus::default()
     };
 

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::answer::{Answer, Fault};
 use super::client::{Client, Request};
 use super::document::{document, repeated};
+use super::merging;
 use super::pace::PageSize;
 use super::paging::{self, Cursors};
 use super::wire::{self, Page, Reader, ThreadState};
@@ -53,12 +54,13 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
     let (mut survey, mut unread, mut cursors) = (Survey::default(), Unread::default(), Cursors::default());
     let (mut has_more, mut after) = (with_mine, None::<String>);
     let (mut is_searching, mut found_until, mut searched) = (with_mine, None::<String>, Cursors::default());
+    let mut asks_merging = true;
     while has_more || is_searching || !others.is_empty() {
         let shape = |page: PageSize| {
             let ids: Vec<_> = others.iter().take(page.headers).map(|(_, id)| id).collect();
             let variables = json!({
                 "mine": has_more, "pulls": page.headers, "after": after, "ids": ids,
-                "assigned": is_searching, "afterAssigned": found_until,
+                "assigned": is_searching, "afterAssigned": found_until, "merging": asks_merging,
             });
             Request { query: document("Headers"), variables }
         };
@@ -71,6 +73,10 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
             );
             survey.problems.push(Problem { cause, ..fault.problem.clone() });
             is_searching = false;
+            continue;
+        }
+        if asks_merging && answer.faults.iter().any(merging::is_about_merging) {
+            asks_merging = false;
             continue;
         }
         let hidden_checks = hidden_checks(&answer.faults);
@@ -185,6 +191,7 @@ async fn header(
     are_checks_hidden: bool,
 ) -> Result<PullHeader> {
     let (token_fields, checks_token) = (token_fields(&node, viewer), checks_token(&node, are_checks_hidden));
+    let merge_token = merging::change_token(&node);
     let node: wire::PullHeader =
         client.take(&mut node, "")?.ok_or_else(|| client.unexpected_answer("no pull request"))?;
     let threads: Vec<_> =
@@ -198,6 +205,7 @@ async fn header(
         change_token,
         threads: threads.len(),
         checks_token,
+        merge_token,
     })
 }
 

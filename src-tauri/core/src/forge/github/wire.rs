@@ -73,6 +73,8 @@ impl Ids {
 pub struct Commit {
     #[serde(deserialize_with = "hash")]
     pub oid: CommitId,
+    #[serde(default, rename = "messageHeadline")]
+    pub subject: String,
 }
 
 #[derive(Deserialize)]
@@ -168,6 +170,23 @@ pub fn review_state(state: Option<&str>) -> ReviewState {
     }
 }
 
+pub fn review_decision(decision: Option<&str>) -> Option<model::ReviewDecision> {
+    match decision? {
+        "APPROVED" => Some(model::ReviewDecision::Approved),
+        "CHANGES_REQUESTED" => Some(model::ReviewDecision::ChangesRequested),
+        "REVIEW_REQUIRED" => Some(model::ReviewDecision::ReviewRequired),
+        _ => None,
+    }
+}
+
+pub fn mergeable(state: Option<&str>) -> model::Mergeable {
+    match state {
+        Some("MERGEABLE") => model::Mergeable::Clean,
+        Some("CONFLICTING") => model::Mergeable::Conflicting,
+        _ => model::Mergeable::Unknown,
+    }
+}
+
 #[derive(Deserialize)]
 pub struct Thread {
     #[serde(flatten)]
@@ -248,6 +267,8 @@ pub struct PullFacts {
     url: String,
     state: String,
     is_draft: bool,
+    created_at: Option<Timestamp>,
+    closed_at: Option<Timestamp>,
     author: Option<Actor>,
     repository: Repository,
     #[serde(deserialize_with = "hash")]
@@ -315,6 +336,8 @@ impl PullFacts {
                 _ => PullState::Closed,
             },
             is_draft: self.is_draft,
+            opened_at: self.created_at,
+            closed_at: self.closed_at,
             author: author(self.author),
             viewer: reader.login.clone(),
             is_assigned: assignees.any(|it| it.login.eq_ignore_ascii_case(&reader.login)),

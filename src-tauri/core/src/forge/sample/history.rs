@@ -5,7 +5,7 @@ use std::path::Path;
 use git2::{DiffOptions, Error, Oid, Patch, Repository, Sort};
 
 use super::damaged;
-use crate::model::{CommitId, LineRange, Place, Pull, PullState, Result};
+use crate::model::{CommitId, LineRange, Place, Pull, PullState, Result, is_fixup_subject};
 
 /// Brings an open pull request up to date with its repository.
 pub fn refresh(pull: &mut Pull) -> Result<()> {
@@ -31,6 +31,11 @@ fn follow_branch(repo: &Repository, pull: &mut Pull) -> Result<(), Error> {
     walk.hide_ref(&format!("refs/heads/{}", pull.base_branch))?;
     pull.commits = walk.map(|commit| commit.map(commit_id)).collect::<Result<_, _>>()?;
     pull.head = commit_id(head);
+    pull.fixups = 0;
+    for id in &pull.commits {
+        let commit = repo.find_commit(id.as_str().parse()?)?;
+        pull.fixups += u32::from(is_fixup_subject(&String::from_utf8_lossy(commit.message_bytes())));
+    }
     for place in pull.threads.iter_mut().map(|thread| &mut thread.place) {
         if let (Some(commit), Some(lines)) = (&place.original_commit, place.original_lines) {
             // A commit that was pushed away and pruned leaves its threads outdated.

@@ -3,6 +3,7 @@
 mod checkout;
 mod checks;
 mod history;
+mod merging;
 mod script;
 mod seed;
 mod state;

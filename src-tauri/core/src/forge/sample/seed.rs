@@ -62,6 +62,7 @@ fn blank(script: &script::Pull, repo: &HeadRepo) -> Pull {
         key,
         title: script.title.clone(),
         body: script.body.clone(),
+        opened_at: script.commits.first().map(|first| Timestamp::now() - first.ago),
         author: author(VIEWER),
         viewer: VIEWER.to_owned(),
         head_branch: script.branch.clone(),

@@ -6,10 +6,11 @@ use crate::rules::queue;
 use crate::store::Analyses;
 
 /// Runs before `pull` is stored, so that a crash in between has the next sync find the same changes.
-/// It also gives `pull` the cached checks, which are read apart.
+/// It also gives `pull` the cached checks and merge state, which are read apart.
 pub fn note(home: &Home, pull: &mut Pull) -> Result<()> {
     let before = home.db.pull(&pull.key)?.unwrap_or_default();
     pull.checks = before.checks.clone().on_head(&pull.head);
+    pull.merge_state = before.merge_state.clone().filter(|state| state.is_about(pull));
     if before == *pull {
         return Ok(());
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::board::Board;
-use crate::model::{Problem, PullKey, PullStatus, Result, Timestamp};
+use crate::model::{MergeState, Problem, Pull, PullKey, PullState, PullStatus, Result, Timestamp};
 use crate::services::boards::Boards;
 use crate::trace::OrLog;
 
@@ -34,10 +34,31 @@ impl Boards {
         }
         // Why they could not be read is cached with them.
         self.refresh_checks(key).await.or_log();
+        if let Some(pull) = self.home.db.pull(key)? {
+            self.refresh_merge_state(pull).await.or_log();
+        }
         match serde_json::to_string(&StoredStatus { status, read_at: self.home.now() }) {
             Ok(json) => self.home.db.put_check(&status_key(key), &json),
             Err(error) => Err(Problem::blocked(format!("The status cannot be kept: {error}."), "Try again.")),
         }
+    }
+
+    /// Reads now whether a cached pull request can be merged. If that fails, it is no longer known.
+    pub async fn refresh_merge_state(&self, mut pull: Pull) -> Result<Pull> {
+        if pull.key.is_local() || pull.state != PullState::Open {
+            return Ok(pull);
+        }
+        let forge = self.accounts.forge(&pull.key.host).await?;
+        let read = forge.merge_states(std::slice::from_ref(&pull)).await;
+        let failure = read.as_ref().err().cloned();
+        // An answer about another head shows that what is cached is out of date too.
+        let state = read.into_iter().flatten().find(|state| state.is_about(&pull));
+        let state = state.unwrap_or_else(|| MergeState::unknown(&pull, failure.clone()));
+        if self.home.db.put_merge_state(&pull.key, &state)?.is_some() {
+            self.jobs.pull_changed(&pull.key);
+        }
+        pull.merge_state = Some(state);
+        failure.map_or(Ok(pull), Err)
     }
 
     /// A status that another version of Redress stored in another form counts as absent, and is fetched again.

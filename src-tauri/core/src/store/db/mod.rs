@@ -23,7 +23,7 @@ use super::files;
 use crate::disk;
 use crate::log::locked;
 use crate::model::{
-    Checks, Prepared, Problem, Pull, PullKey, PullWork, Result, Run, SyncRecords, Timestamp, digest,
+    Checks, MergeState, Prepared, Problem, Pull, PullKey, PullWork, Result, Run, SyncRecords, Timestamp, digest,
 };
 
 const KEPT_CHECKS: u32 = 500;
@@ -77,15 +77,28 @@ impl Db {
     /// Replaces the checks of the cached pull request, unless its head is no longer that of `pull`. If that changed
     /// it, the answer is its versions before and after.
     pub fn put_checks(&self, pull: &Pull, checks: &Checks) -> Result<Option<(String, String)>> {
-        let key = pull.key.canonical();
+        self.amend_pull(&pull.key, |cached| {
+            let is_new = cached.head == pull.head && cached.checks != *checks;
+            is_new.then(|| Pull { checks: checks.clone(), ..cached })
+        })
+    }
+
+    /// As `put_checks`.
+    pub fn put_merge_state(&self, key: &PullKey, state: &MergeState) -> Result<Option<(String, String)>> {
+        self.amend_pull(key, |cached| {
+            let is_new = state.is_about(&cached) && cached.merge_state.as_ref() != Some(state);
+            is_new.then(|| Pull { merge_state: Some(state.clone()), ..cached })
+        })
+    }
+
+    fn amend_pull(&self, key: &PullKey, amend: impl Fn(Pull) -> Option<Pull>) -> Result<Option<(String, String)>> {
+        let key = key.canonical();
         self.write(|db| {
             let cached: Option<Pull> = rows::cached(db, "SELECT json FROM pulls WHERE pull = ?1", &key)?;
-            let Some(cached) = cached.filter(|it| it.head == pull.head && it.checks != *checks) else {
-                return Ok(None);
-            };
+            let Some(amended) = cached.and_then(&amend) else { return Ok(None) };
             let before =
                 rows::text(db, "SELECT version FROM pulls WHERE pull = ?1", [&key])?.unwrap_or_default();
-            let json = rows::encode(&Pull { checks: checks.clone(), ..cached })?;
+            let json = rows::encode(&amended)?;
             let version = digest(&[&json], 16);
             db.execute("UPDATE pulls SET version = ?2, json = ?3 WHERE pull = ?1", [&key, &version, &json])?;
             Ok(Some((before, version)))

@@ -1,6 +1,7 @@
 //! Syncing every account, and following or dropping single pull requests.
 
 mod checks;
+mod merge_states;
 mod pass;
 
 use futures::future::join_all;
@@ -112,6 +113,7 @@ pub async fn sync_pull(services: &Services, key: &PullKey) -> Result<Pull> {
     let pull = services.boards.across_renames(key, async || services.boards.refresh(key).await).await?;
     // Why they could not be read is cached with them.
     let pull = services.boards.refresh_checks(&pull.key).await.or_log().unwrap_or(pull);
+    let pull = services.boards.refresh_merge_state(pull.clone()).await.or_log().unwrap_or(pull);
     let work = services.home.db.work(&pull.key)?;
     if work.is_removed || !(work.is_added || pull.is_my_task()) {
         services.home.db.update_work(&pull.key, |work| {

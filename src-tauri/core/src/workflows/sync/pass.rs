@@ -92,7 +92,8 @@ impl<'a> Pass<'a> {
             self.read(&same).await?;
             Recheck::Fresh
         };
-        self.read_checks(&headers, recheck).await
+        self.read_checks(&headers, recheck).await?;
+        self.read_merge_states(&headers, recheck > Recheck::Fresh).await
     }
 
     async fn survey(&mut self) -> Result<Vec<PullHeader>> {

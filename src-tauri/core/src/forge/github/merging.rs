@@ -1,0 +1,202 @@
+//! Reads whether pull requests can be merged, and sends the writes that lead to a merge.
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+use super::answer::{Answer, Fault};
+use super::client::Request;
+use super::document::for_each_node;
+use super::pace::PageSize;
+use super::{GitHub, gone, sendable, wire};
+use crate::forge::{MergeDetails, Merging};
+use crate::model::{
+    CommitId, MergeMessage, MergeMethod, MergeQueue, MergeState, MergeVerdict, NodeId, Parent, Problem,
+    ProblemCode, Pull, Result, digest,
+};
+
+/// The fields of the fragment `MergeSigns`.
+const SIGNS: [&str; 8] = [
+    "headRefOid",
+    "baseRefName",
+    "mergeable",
+    "mergeStateStatus",
+    "reviewDecision",
+    "isInMergeQueue",
+    "awaited",
+    "base",
+];
+
+/// The same for a header and for a merge state of the same moment.
+pub fn change_token(node: &Value) -> String {
+    digest(&[&json!(SIGNS.map(|field| &node[field])).to_string()], 16)
+}
+
+/// These fields cannot be null, so GitHub drops the whole pull request where it cannot tell one.
+pub fn is_about_merging(fault: &Fault) -> bool {
+    let field = fault.path.last().and_then(Value::as_str);
+    matches!(field, Some("mergeable" | "mergeStateStatus" | "isInMergeQueue"))
+}
+
+#[async_trait]
+impl Merging for GitHub {
+    async fn merge_states(&self, mut pulls: &[Pull]) -> Result<Vec<MergeState>> {
+        let mut states = Vec::new();
+        while !pulls.is_empty() {
+            // Each one has GitHub compare two commits, which is more work than a header.
+            let size = |page: PageSize| page.headers.div_ceil(2).min(pulls.len());
+            let shape = |page: PageSize| {
+                let mut variables = json!({});
+                for (nth, pull) in pulls[..size(page)].iter().enumerate() {
+                    variables[format!("id{nth}")] = pull.id.as_str().into();
+                    variables[format!("id{nth}Head")] = pull.head.as_str().into();
+                }
+                Request { query: for_each_node("MergeStates", size(page)), variables }
+            };
+            let (Answer { data, faults }, page) = self.client.read_shaped("MergeStates", &shape).await?;
+            let (batch, rest) = pulls.split_at(size(page));
+            for (nth, pull) in batch.iter().enumerate() {
+                let field = format!("node{nth}");
+                let is_own = |fault: &&Fault| fault.path.first().is_none_or(|root| *root == field);
+                // Without these, a review or a parent that is missing would look like none that is needed.
+                let is_vital = |fault: &&Fault| {
+                    let mut path = fault.path.iter().filter_map(Value::as_str);
+                    !path.any(|step| matches!(step, "compare" | "rules" | "refUpdateRule" | "mergeQueue"))
+                };
+                let refusal = faults.iter().filter(is_own).find(is_vital).map(|it| it.problem.clone());
+                states.push(match refusal.or_else(|| data[&field].is_null().then(|| gone(&pull.label()))) {
+                    None => state(pull, &data[&field]),
+                    problem => MergeState::unknown(pull, problem),
+                });
+            }
+            pulls = rest;
+        }
+        Ok(states)
+    }
+
+    async fn merge_details(&self, pull: &Pull) -> Result<MergeDetails> {
+        let variables = json!({ "id": pull.id });
+        let data = self.client.read("MergeDetails", variables.clone()).await?;
+        let text = |field: &str| {
+            let text = data["node"][field].as_str().ok_or_else(|| gone(&pull.label()));
+            text.map(|text| text.replace("\r\n", "\n").trim().to_owned())
+        };
+        let is_native_stack = data["stacks"].is_object()
+            && self.client.read("NativeStack", variables).await?["node"]["stack"].is_object();
+        Ok(MergeDetails {
+            merge_message: MergeMessage { title: text("mergeTitle")?, body: text("mergeBody")? },
+            squash_message: MergeMessage { title: text("squashTitle")?, body: text("squashBody")? },
+            is_native_stack,
+        })
+    }
+
+    async fn merge(
+        &self,
+        pull: &Pull,
+        head: &CommitId,
+        method: MergeMethod,
+        message: Option<&MergeMessage>,
+    ) -> Result<()> {
+        let variables = json!({
+            "pull": pull.id, "head": head, "method": method.name().to_uppercase(),
+            "title": message.map(|it| &it.title), "body": message.map(|it| sendable(&it.body)).transpose()?,
+        });
+        if self.client.write("Merge", variables, "/mergePullRequest/pullRequest/merged").await? {
+            return Ok(());
+        }
+        let cause = format!("{} took the merge, and does not show it yet.", self.client.host.name);
+        Err(Problem::new(ProblemCode::OutcomeUnknown, cause, "Look at the pull request in a moment."))
+    }
+
+    async fn enqueue(&self, pull: &Pull, head: &CommitId) -> Result<()> {
+        let (variables, pointer) =
+            (json!({ "pull": pull.id, "head": head }), "/enqueuePullRequest/mergeQueueEntry/position");
+        self.client.write::<u32>("Enqueue", variables, pointer).await.map(drop)
+    }
+
+    async fn mark_ready(&self, pull: &Pull) -> Result<()> {
+        let pointer = "/markPullRequestReadyForReview/pullRequest/id";
+        self.client.write::<NodeId>("MarkReady", json!({ "pull": pull.id }), pointer).await.map(drop)
+    }
+
+    async fn retarget(&self, pull: &Pull, base_branch: &str) -> Result<()> {
+        let variables = json!({ "pull": pull.id, "base": base_branch });
+        self.client.write::<NodeId>("Retarget", variables, "/updatePullRequest/pullRequest/id").await.map(drop)
+    }
+}
+
+fn state(pull: &Pull, node: &Value) -> MergeState {
+    let (base, repository) = (&node["baseRef"], &node["repository"]);
+    let classic = &base["refUpdateRule"];
+    let rules: Vec<&Value> = list(&base["rules"]["nodes"]).collect();
+    let parameters = || rules.iter().map(|rule| &rule["parameters"]);
+
+    let of_rules = parameters().flat_map(|it| list(&it["requiredStatusChecks"])).map(|it| &it["context"]);
+    let names = list(&classic["requiredStatusCheckContexts"]).chain(of_rules).filter_map(Value::as_str);
+    let mut required_checks: Vec<String> = names.map(str::to_owned).collect();
+    required_checks.sort();
+    required_checks.dedup();
+    let approvals = parameters().chain([classic]).filter_map(|it| number(&it["requiredApprovingReviewCount"]));
+
+    let is_linear = classic["requiresLinearHistory"] == true
+        || rules.iter().any(|rule| rule["type"] == "REQUIRED_LINEAR_HISTORY");
+    let is_allowed = |method: &MergeMethod| match method {
+        MergeMethod::Merge => repository["mergeCommitAllowed"] == true && !is_linear,
+        MergeMethod::Squash => repository["squashMergeAllowed"] == true,
+        MergeMethod::Rebase => repository["rebaseMergeAllowed"] == true,
+    };
+    let mut methods: Vec<MergeMethod> = MergeMethod::ALL.into_iter().filter(is_allowed).collect();
+    methods.sort_by_key(|it| Some(*it) != method(&repository["viewerDefaultMergeMethod"]));
+
+    let base_tip = node["base"]["target"]["oid"].as_str().map(CommitId::from);
+    let is_protected = classic.is_object() || !rules.is_empty();
+    let is_queued = node["isInMergeQueue"] == true;
+    MergeState {
+        head: node["headRefOid"].as_str().unwrap_or_default().into(),
+        base_branch: node["baseRefName"].as_str().unwrap_or_default().to_owned(),
+        mergeable: wire::mergeable(node["mergeable"].as_str()),
+        behind: number(&base["compare"]["behindBy"]),
+        verdict: match node["mergeStateStatus"].as_str() {
+            Some("CLEAN" | "HAS_HOOKS") => MergeVerdict::Clean,
+            Some("UNSTABLE") => MergeVerdict::Unstable,
+            Some("BEHIND") => MergeVerdict::Behind,
+            Some("UNKNOWN") | None => MergeVerdict::Unknown,
+            Some(_) => MergeVerdict::Blocked,
+        },
+        decision: wire::review_decision(node["reviewDecision"].as_str()),
+        awaited_reviews: number(&node["awaited"]["totalCount"]).unwrap_or_default(),
+        parent: parent(base, base_tip.as_ref(), is_protected).filter(|_| pull.base_branch != pull.default_branch),
+        required_checks,
+        required_approvals: approvals.max().unwrap_or_default(),
+        requires_resolved_threads: classic["requiresConversationResolution"] == true
+            || parameters().any(|it| it["requiredReviewThreadResolution"] == true),
+        methods,
+        queue: (node["isMergeQueueEnabled"] == true || is_queued).then(|| MergeQueue {
+            method: method(&node["mergeQueue"]["configuration"]["mergeMethod"]),
+            position: is_queued.then(|| number(&node["mergeQueueEntry"]["position"]).unwrap_or(1)),
+        }),
+        unavailable: None,
+        change_token: change_token(node),
+        base_tip,
+    }
+}
+
+fn parent(base: &Value, tip: Option<&CommitId>, is_protected: bool) -> Option<Parent> {
+    let pulls = || list(&base["associatedPullRequests"]["nodes"]).filter(|it| it["isCrossRepository"] == false);
+    // A branch that is protected, or that has gone on since its merge, lives on as `develop` does.
+    let is_spent = |it: &&Value| !is_protected && it["headRefOid"].as_str() == tip.map(CommitId::as_str);
+    let found = pulls().find(|it| it["state"] == "OPEN").or_else(|| pulls().find(is_spent))?;
+    Some(Parent { number: found["number"].as_u64()?, is_merged: found["state"] == "MERGED" })
+}
+
+fn method(name: &Value) -> Option<MergeMethod> {
+    let name = name.as_str()?;
+    MergeMethod::ALL.into_iter().find(|method| method.name().eq_ignore_ascii_case(name))
+}
+
+fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+fn number(value: &Value) -> Option<u32> {
+    value.as_u64()?.try_into().ok()
+}
