@@ -38,7 +38,7 @@ topic("the budget", () => {
     };
     github.fault({ on: "WholePulls", skip: 1, before });
     const first = await sync();
-    assert.deepEqual([items(early), items(first), first.cost], [200, 1000, [6, 18]]);
+    assert.deepEqual([items(early), items(first), first.cost], [200, 1000, [7, 19]]);
 
     assert.deepEqual((await poll()).cost, [1, 3]);
     assert.deepEqual((await sync()).cost, [2, 4]);
@@ -55,7 +55,7 @@ topic("the budget", () => {
     now = await poll();
     assert.ok(now.item(resolved) && now.item(answered));
     assert.deepEqual([now.of(pulls[20]).head_commit, now.of(pulls[30])], [pulls[20].head, undefined]);
-    assert.deepEqual(now.cost, [3, 5]);
+    assert.deepEqual(now.cost, [4, 6]);
 
     edited.comments[0].edit("Something else.");
     assert.deepEqual((await poll()).cost, [1, 3]);
@@ -65,6 +65,11 @@ topic("the budget", () => {
     // Six are read whole, as by a poll that takes its turn.
     for (const pull of pulls.slice(0, 6)) pull.threads[0].resolve();
     assert.deepEqual((await poll()).cost, [2, 5]);
+
+    // A base that moves has no pull request read whole.
+    for (const repository of github.repositories) repository.commit("main", { files: { news: "news\n" } });
+    assert.deepEqual((await poll()).cost, [2, 4]);
+    assert.deepEqual((await poll()).cost, [1, 3]);
   });
 
   test("50 pull requests with checks, some of them failed", async (t) => {
@@ -73,7 +78,7 @@ topic("the budget", () => {
     assert.deepEqual(tally(await sync(), "Checks"), [5, 5]);
     assert.deepEqual((await poll()).cost, [1, 3]);
     checks[7].finish("SUCCESS");
-    assert.deepEqual((await poll()).cost, [3, 4]);
+    assert.deepEqual((await poll()).cost, [4, 5]);
     for (const check of checks.slice(0, 3)) check.finish("FAILURE", { log: "error: it broke" });
     await poll();
     assert.deepEqual((await poll()).cost, [1, 3]);
@@ -82,7 +87,7 @@ topic("the budget", () => {
   test("500 pull requests of 20 threads cost under 1,000 points an hour", async (t) => {
     const { pulls, sync, poll } = await seeded(t, { pulls: 500, threads: 20 });
     const first = await sync();
-    assert.deepEqual([items(first), first.cost], [10_000, [55, 165]]);
+    assert.deepEqual([items(first), first.cost], [10_000, [65, 175]]);
     const checking = await sync();
     assert.deepEqual(checking.cost, [9, 19]);
     for (const pull of pulls.slice(0, 6)) pull.threads[0].resolve();
@@ -97,7 +102,7 @@ topic("the budget", () => {
     const { pulls, home, sync, poll } = await seeded(t, { pulls: 10, threads: 20 });
     for (const thread of pulls.flatMap(({ threads }) => threads))
       for (const author of ["me", "reviewer-b", "me"]) thread.reply({ author, body: "Hm." });
-    assert.deepEqual((await sync()).cost, [2, 6]);
+    assert.deepEqual((await sync()).cost, [3, 7]);
     const theirs = pulls[0].repository.pull({ author: "colleague" });
     await home.json(["sync", theirs.key]);
     await poll();

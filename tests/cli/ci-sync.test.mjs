@@ -46,7 +46,7 @@ const place = ({ diagnosis }) => diagnosis.failures.map(({ path, line }) => [pat
 topic("syncing checks", () => {
   test("a poll notices each result, and only the newest run counts", async (t) => {
     const { pull, poll, home } = await ciScene(t, { server: { pageSize: 2, isOld: true } });
-    assert.deepEqual((await poll()).sent, ["Headers", "WholePulls"]);
+    assert.deepEqual((await poll()).sent, ["Headers", "WholePulls", "MergeStates"]);
     const { updatedAt } = pull;
     const build = pull.check({ name: "build", state: "PENDING", required: true });
     pull.check({ name: "lint", workflow: "Style", state: "FAILURE" });

@@ -72,7 +72,9 @@ function merged(pull, method, message) {
   const commit = (tree, parents, text) =>
     git.run(...IDENTITY, "commit-tree", tree, ...parents.flatMap((oid) => ["-p", oid]), "-m", text).trim();
   if (method === "REBASE")
-    return pull.log().reduce((tip, it) => commit(git.mergedTree(pull.base, it.oid), [tip], it.message), pull.base);
+    return pull
+      .log()
+      .reduce((tip, it) => commit(git.mergedTree(pull.base, it.oid), [tip], it.message), pull.base);
   const parents = method === "MERGE" ? [pull.base, pull.head] : [pull.base];
   return commit(git.mergedTree(pull.base, pull.head), parents, message);
 }
@@ -80,7 +82,8 @@ function merged(pull, method, message) {
 function merge({ mergeMethod, commitHeadline, commitBody, ...input }, github) {
   const [pull, method] = [admit(github, input), mergeMethod ?? "MERGE"];
   const { repository } = pull;
-  if (!repository.mergeMethods.includes(method)) throw refused(`${method} is not allowed on this repository.`);
+  if (!repository.mergeMethods.includes(method))
+    throw refused(`${method} is not allowed on this repository.`);
   if (rulesOf(pull)?.queue && repository.permission !== "ADMIN")
     throw refused("Changes must be made through the merge queue");
   pull.catchUp();
@@ -95,7 +98,10 @@ function merge({ mergeMethod, commitHeadline, commitBody, ...input }, github) {
 
 function ruleset({ checks, approvals, resolvedThreads = false, linear }) {
   const requiredStatusChecks = checks.map((context) => ({ context }));
-  const reviews = { requiredApprovingReviewCount: approvals, requiredReviewThreadResolution: resolvedThreads };
+  const reviews = {
+    requiredApprovingReviewCount: approvals,
+    requiredReviewThreadResolution: resolvedThreads,
+  };
   return [
     {
       type: "REQUIRED_STATUS_CHECKS",
@@ -133,7 +139,8 @@ export const merging = {
     mergeStateStatus,
     isInMergeQueue: isQueued,
     isMergeQueueEnabled: (pull) => Boolean(rulesOf(pull)?.queue),
-    mergeQueue: (pull) => (rulesOf(pull)?.queue ? { configuration: { mergeMethod: rulesOf(pull).queue } } : null),
+    mergeQueue: (pull) =>
+      rulesOf(pull)?.queue ? { configuration: { mergeMethod: rulesOf(pull).queue } } : null,
     mergeQueueEntry: queueEntry,
     stack: ({ isInStack }) => (isInStack ? { number: 1 } : null),
     viewerMergeHeadlineText: taking(["mergeType"], (pull, { mergeType }) => headline(pull, mergeType)),

@@ -206,7 +206,9 @@ export const resolvers = {
     autoMergeRequest: ({ autoMerge, createdAt }) =>
       autoMerge ? { enabledAt: createdAt, mergeMethod: "MERGE" } : null,
     commits: connection(({ repository, head, base }) =>
-      repository.git.log(head, base).map(({ oid, subject }) => ({ commit: { ...commit(repository, oid), subject } })),
+      repository.git
+        .log(head, base)
+        .map(({ oid, subject }) => ({ commit: { ...commit(repository, oid), subject } })),
     ),
     closingIssuesReferences: connection(({ closes }) => closes),
     reviewThreads: connection(({ threads }) => threads),

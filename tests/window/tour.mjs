@@ -113,6 +113,8 @@ export async function tourSample(window, visit) {
   await peek("a commit's subject", button("Edit subject"));
   await go("report and log", "Control+Enter", button(/^Back to the inbox/));
   await go("history", "7", "Copy the log");
+  await go("the board", "0", "Ready to merge");
+  await peek("merge", button("Merge…"), { role: "textbox", name: "Subject" });
   await go("insights", "9", { css: ".reviewers" });
 
   await go("branch", "8", { css: "article.review" });

@@ -3,6 +3,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { GitMerge } from "lucide-react";
 import type { ReactNode } from "react";
+import { Board } from "./board/Board";
 import { Branches } from "./branch/Branches";
 import type { State } from "./generated/wire";
 import { History } from "./history/History";
@@ -23,6 +24,7 @@ type Props = { place: Place; state: State; inbox: UseQueryResult<unknown>; decis
 export function Screen({ place, state, inbox, decisions }: Props): ReactNode {
   const { pulls } = decisions;
   if (place.screen === "settings") return <Settings page={place.page} state={state} pulls={pulls} />;
+  if (place.screen === "board") return <Board sync={state.sync} />;
   if (place.screen === "history") return <History />;
   if (place.screen === "insights") return <Insights />;
   if (!inbox.data) return <QueryFallback query={inbox} loading="Opening the inbox…" />;

@@ -2,6 +2,7 @@
 
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { useActions, useEscape } from "./actions";
+import { Merging } from "./board/Merging";
 import { useDestination } from "./desktop/useDestination";
 import { saveDrafts } from "./drafts";
 import type { PullView, State } from "./generated/wire";
@@ -71,25 +72,27 @@ export function Workspace({ state, onReset }: { state: State; onReset: () => voi
   return (
     <NavigationContext value={navigation}>
       <Jumps>
-        <div className="workspace">
-          {place.screen === "settings" ? (
-            screen
-          ) : (
-            <Split
-              label="Width of the sidebar"
-              size={isRail ? RAIL : SIDEBAR}
-              side={<Sidebar entry={entryOf(place)} pulls={pulls} sync={state.sync} isRail={isRail} />}
-            >
-              {screen}
-            </Split>
+        <Merging>
+          <div className="workspace">
+            {place.screen === "settings" ? (
+              screen
+            ) : (
+              <Split
+                label="Width of the sidebar"
+                size={isRail ? RAIL : SIDEBAR}
+                side={<Sidebar entry={entryOf(place)} pulls={pulls} sync={state.sync} isRail={isRail} />}
+              >
+                {screen}
+              </Split>
+            )}
+          </div>
+          {state.is_sample && <SampleBar pulls={pulls} onReset={onReset} />}
+          {opened === "keys" && <KeySheet onClose={close} />}
+          {opened === "add" && <AddPull onClose={close} />}
+          {(opened === "all" || opened === "pulls") && (
+            <Palette key={opened} mode={opened} pulls={pulls} onClose={close} />
           )}
-        </div>
-        {state.is_sample && <SampleBar pulls={pulls} onReset={onReset} />}
-        {opened === "keys" && <KeySheet onClose={close} />}
-        {opened === "add" && <AddPull onClose={close} />}
-        {(opened === "all" || opened === "pulls") && (
-          <Palette key={opened} mode={opened} pulls={pulls} onClose={close} />
-        )}
+        </Merging>
       </Jumps>
     </NavigationContext>
   );

@@ -13,6 +13,7 @@ export type InboxPlace = { screen: "inbox"; scope: Scope; cursor?: OnItem };
 
 export type Place =
   | InboxPlace
+  | { screen: "board" }
   | { screen: "rounds" }
   | { screen: "publish"; pull: PullKey; fold?: boolean }
   | { screen: "overview"; pull: PullKey }

@@ -10,6 +10,8 @@ function placeOf(destination: Destination): Place {
   switch (destination.kind) {
     case "inbox":
       return HOME;
+    case "board":
+      return { screen: "board" };
     case "queue":
       return { screen: "inbox", scope: { pull: destination.pull } };
     case "item": {

@@ -98,6 +98,17 @@ export type Commands = {
   /** Newest first. */
   history: { request: Search; answer: Array<RunSummary> };
   run: { request: OnRun; answer: RunView };
+  /** From the cache, at once. */
+  board: { request: null; answer: BoardView };
+  /** Reads the pull request afresh, and shows each way in which it could be merged. */
+  preview_merge: { request: OnPull; answer: MergeView };
+  /** Fails with `preview_changed` unless the fingerprint still holds, and with `blocked` while a blocker stands. */
+  merge: { request: ConfirmMerge; answer: RunView };
+  /** Keeps the merge until nothing blocks that head. */
+  merge_when_ready: { request: ConfirmMerge; answer: null };
+  /** Calls off the merge that waits, or dismisses the notice that it has lapsed. */
+  cancel_merge: { request: OnPull; answer: null };
+  mark_ready: { request: MarkReady; answer: RunView };
   /** Follows the branch that is checked out there. */
   open_repository: { request: OpenRepository; answer: PullKey };
   set_base: { request: SetBase; answer: null };
@@ -379,6 +390,93 @@ export type Author = { login: string, is_bot: boolean, id: NodeId | null,
  */
 number: string | null, };
 
+export type Blocker = { kind: BlockerKind,
+/**
+ * Plain text with no full stop.
+ */
+text: string,
+/**
+ * The checks or the reviewers that it is about.
+ */
+names: Array<string>,
+/**
+ * Who can clear it.
+ */
+turn: Turn, };
+
+/**
+ * In the order in which they are listed, among those of one turn.
+ */
+export type BlockerKind = "ended" | "unpublished" | "conflict" | "check_failed" | "open_threads" | "feedback" | "behind" | "merged_parent" | "draft" | "changes_requested" | "approval_missing" | "check_running" | "check_missing" | "checks_unknown" | "unmerged_parent" | "fixups" | "blocked" | "queued" | "unknown" | "no_permission" | "native_stack";
+
+export type BoardRow = { pull: PullKey,
+/**
+ * The name by which commands take it.
+ */
+name: string, repo: string, number: number, title: string, url: string, state: PullState,
+/**
+ * How many pull requests of the board it is stacked on.
+ */
+depth: number, turn: Turn,
+/**
+ * The one thing to know, such as "Ready to merge".
+ */
+headline: string,
+/**
+ * Nothing blocks it, nothing warns of it, and all of that is known.
+ */
+is_ready: boolean,
+/**
+ * Redress refuses to merge while one stands.
+ */
+blockers: Array<Blocker>,
+/**
+ * What keeps it from being called ready, although the person may merge it.
+ */
+warnings: Array<Blocker>, next: NextAction | null,
+/**
+ * The name of the open pull request that it is stacked on.
+ */
+parent: string | null, base_branch: string,
+/**
+ * All checks on the head together. Absent if there are none.
+ */
+checks: CiState | null,
+/**
+ * Absent if nobody has given a verdict and none is needed.
+ */
+review: ReviewDecision | null, approvals: number,
+/**
+ * How many items wait on the person.
+ */
+waiting: number, mergeable: Mergeable,
+/**
+ * How many of the base's commits it lacks, if that is known.
+ */
+behind: number | null, opened_at: string | null, closed_at: string | null,
+/**
+ * A confirmed merge waits until it is ready.
+ */
+merges_when_ready: boolean,
+/**
+ * Why the last merge that waited was called off, until the person has dismissed that.
+ */
+lapse: string | null, };
+
+export type BoardView = {
+/**
+ * By repository. Those that are stacked on one follow it.
+ */
+pulls: Array<BoardRow>,
+/**
+ * Those that were merged in the last day, the latest first.
+ */
+merged: Array<BoardRow>,
+/**
+ * Why some are missing.
+ */
+problems: Array<Problem>, };
+
 export type BranchView = { name: string, dir: string, base: string | null, is_base_picked: boolean,
 /**
  * The branches that could be picked.
@@ -592,6 +690,16 @@ export type CommitStyle = "fixup" | "stacked" | "squash" | "commit";
 
 export type Confidence = "high" | "medium" | "low";
 
+export type ConfirmMerge = { pull: PullKey,
+/**
+ * Of the choice that was shown.
+ */
+fingerprint: string,
+/**
+ * The message as the person has rewritten it.
+ */
+message: MergeMessage | null, };
+
 export type Counts = { commits: number, replies: number, resolves: number, thumbs_up: number, issues: number, review_requests: number,
 /**
  * The checks that run again.
@@ -667,7 +775,7 @@ export type Decision = "implement" | "decline" | "defer";
 
 export type Decisions = { implemented: number, declined: number, deferred: number, waiting: number, };
 
-export type Destination = { "kind": "inbox" } | { "kind": "queue", pull: PullKey, } | { "kind": "item", pull: PullKey, id: ItemId, } | { "kind": "round", pull: PullKey, } | { "kind": "accounts" };
+export type Destination = { "kind": "inbox" } | { "kind": "board" } | { "kind": "queue", pull: PullKey, } | { "kind": "item", pull: PullKey, id: ItemId, } | { "kind": "round", pull: PullKey, } | { "kind": "accounts" };
 
 export type Diagnosis = { checks: Array<Diagnostic>,
 /**
@@ -1242,7 +1350,45 @@ export type LogStep = { name: string | null, has_failed: boolean,
  */
 lines: Array<[number, string, boolean]>, };
 
+export type MarkReady = { pull: PullKey,
+/**
+ * The head that was shown.
+ */
+head: CommitId, };
+
 export type Match = { pull: PullKey, row: Row, };
+
+export type MergeChoice = {
+/**
+ * Absent where the merge queue chooses, or where the methods are not known.
+ */
+method: MergeMethod | null,
+/**
+ * The forge's proposal. Absent where there is none to write.
+ */
+message: MergeMessage | null, blockers: Array<Blocker>,
+/**
+ * Something is still to come, and all of it can pass while a merge waits.
+ */
+can_wait: boolean,
+/**
+ * Names the head, the base, this method and message, the retargets and the feedback so far.
+ */
+fingerprint: string, };
+
+export type MergeMessage = { title: string, body: string, };
+
+export type MergeMethod = "merge" | "squash" | "rebase";
+
+export type MergeView = { pull: PullKey, title: string, url: string, head: CommitId, commits: number, base_branch: string, uses_queue: boolean,
+/**
+ * Never empty. The usual one comes first.
+ */
+choices: Array<MergeChoice>, warnings: Array<Blocker>, retargets: Array<Retarget>,
+/**
+ * Sentences on the stacked pull requests that are left as they are.
+ */
+notes: Array<string>, };
 
 export type Mergeable = "clean" | "conflicting" | "unknown";
 
@@ -1268,6 +1414,8 @@ text: string,
 id: ItemId | null, at: string, };
 
 export type Next = { "kind": "stack", id: CommitId, } | { "kind": "range_complete" } | { "kind": "feedback" };
+
+export type NextAction = "answer" | "publish" | "update" | "see_checks" | "mark_ready" | "fold" | "merge" | "merge_when_ready" | "open_on_github";
 
 export type NextStack = { pull: PullKey, after: CommitId | null, start: CommitId | null, end: CommitId | null, };
 
@@ -1507,7 +1655,11 @@ items: Array<Row>,
 /**
  * Newest first.
  */
-news: Array<News>, };
+news: Array<News>,
+/**
+ * Absent for a local branch, and until it is synced.
+ */
+standing: Standing | null, };
 
 /**
  * What has to be known before an item can be decided.
@@ -1577,6 +1729,8 @@ export type Restart = "recover" | "replace";
 export type RestoreDecisions = { items: Array<Replaced>, };
 
 export type RestoreStash = { id: CommitId, };
+
+export type Retarget = { number: number, title: string, };
 
 export type ReviewDecision = "approved" | "changes_requested" | "review_required";
 
@@ -1804,7 +1958,11 @@ markdown: string,
 /**
  * It pushed, and a clone is linked.
  */
-can_update_checkout: boolean, id: number, pull: PullKey, title: string, started_at: string, status: RunStatus,
+can_update_checkout: boolean,
+/**
+ * Present for a merge, or for marking a draft ready.
+ */
+has_landed: boolean | null, id: number, pull: PullKey, title: string, started_at: string, status: RunStatus,
 /**
  * "2 fixed, 1 declined, 1 failed".
  */
@@ -2050,6 +2208,52 @@ reviewed: number, };
 
 export type StackState = "needs_review" | "reviewing" | "feedback" | "incomplete" | "approved";
 
+export type Standing = { turn: Turn,
+/**
+ * The one thing to know, such as "Ready to merge".
+ */
+headline: string,
+/**
+ * Nothing blocks it, nothing warns of it, and all of that is known.
+ */
+is_ready: boolean,
+/**
+ * Redress refuses to merge while one stands.
+ */
+blockers: Array<Blocker>,
+/**
+ * What keeps it from being called ready, although the person may merge it.
+ */
+warnings: Array<Blocker>, next: NextAction | null,
+/**
+ * The name of the open pull request that it is stacked on.
+ */
+parent: string | null, base_branch: string,
+/**
+ * All checks on the head together. Absent if there are none.
+ */
+checks: CiState | null,
+/**
+ * Absent if nobody has given a verdict and none is needed.
+ */
+review: ReviewDecision | null, approvals: number,
+/**
+ * How many items wait on the person.
+ */
+waiting: number, mergeable: Mergeable,
+/**
+ * How many of the base's commits it lacks, if that is known.
+ */
+behind: number | null, opened_at: string | null, closed_at: string | null,
+/**
+ * A confirmed merge waits until it is ready.
+ */
+merges_when_ready: boolean,
+/**
+ * Why the last merge that waited was called off, until the person has dismissed that.
+ */
+lapse: string | null, };
+
 export type StartReview = { pull: PullKey, what: Reviewed,
 /**
  * Needed where a review was interrupted, is incomplete or left feedback.
@@ -2163,6 +2367,11 @@ link: string | null, };
 export type TroubleKind = "keyring" | "token_rejected" | "missing_scope" | "no_workflow_scope" | "sso" | "unreachable" | "rate_limited" | "other";
 
 export type TrySuppression = { pull: PullKey, id: ItemId, rule: Suppression | null, };
+
+/**
+ * The first that has anything to do has the turn.
+ */
+export type Turn = "me" | "reviewers" | "checks" | "parent" | "github" | "maintainers" | "nobody";
 
 export type UpdateCheckout = { pull: PullKey,
 /**

@@ -28,11 +28,11 @@ import { latestKey } from "../renames";
 import { capital, isLocal, moment, nextStepOf, short } from "../words";
 import "./history.css";
 
-const RUN_STATUS: Record<RunStatus, { status: Status; text: string }> = {
-  done: { status: "ok", text: "Published" },
-  partial: { status: "attention", text: "Published in part" },
-  failed: { status: "failed", text: "Publishing failed" },
-  unfinished: { status: "attention", text: "Not finished" },
+const RUN_STATUS: Record<RunStatus, { status: Status; text: string; ofMerge: string }> = {
+  done: { status: "ok", text: "Published", ofMerge: "Done" },
+  partial: { status: "attention", text: "Published in part", ofMerge: "Done in part" },
+  failed: { status: "failed", text: "Publishing failed", ofMerge: "Not done" },
+  unfinished: { status: "attention", text: "Not finished", ofMerge: "Not finished" },
 };
 
 /** A run that sent a fix past its check gets no green tick. */
@@ -94,7 +94,8 @@ export function Report({ run, isPast, onRetry }: Props): ReactNode {
     pull?.items.find((one) => one.id === id || one.earlier_ids.includes(id));
   const isStillDue = (outcome: ItemResult): boolean =>
     !isPast || isUnfinished || rowOf(outcome)?.in_round === true;
-  const canRetry = !isPast || isUnfinished || [...failures, ...unfinished].some(isStillDue);
+  const isMerge = run.has_landed !== null;
+  const canRetry = (!isPast && !isMerge) || isUnfinished || [...failures, ...unfinished].some(isStillDue);
   useActions(ACTIONS, {
     retry: canRetry && (isUnfinished || run.problems.length + failures.length > 0) && onRetry,
     changes: commits.length > 0 && toggleChanges,
@@ -114,7 +115,7 @@ export function Report({ run, isPast, onRetry }: Props): ReactNode {
       <header className="stack">
         <div className="row">
           <StatusMark status={markOf(run)} />
-          <h2 className="title grow">{RUN_STATUS[run.status].text}</h2>
+          <h2 className="title grow">{RUN_STATUS[run.status][isMerge ? "ofMerge" : "text"]}</h2>
           <CopyButton id="copy-report" text={run.markdown}>
             Copy as Markdown
           </CopyButton>

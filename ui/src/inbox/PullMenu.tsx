@@ -8,6 +8,7 @@ import {
   FilePlus,
   FileUp,
   FolderGit2,
+  GitMerge,
   Inbox,
   LayoutList,
   ListChecks,
@@ -19,6 +20,7 @@ import {
 import { type ReactNode, useState } from "react";
 import { declareActions, useActions } from "../actions";
 import { AnalyseDialog } from "../analysis/AnalyseDialog";
+import { useMergeDialogs } from "../board/Merging";
 import { call, openLink } from "../core";
 import { AddChange } from "../editor/AddChange";
 import { CheckoutDialog } from "../editor/CheckoutDialog";
@@ -39,6 +41,7 @@ const PULL = declareActions("Pull request", {
   change: { name: "Add a change of my own…", icon: FilePlus },
   intent: { name: "Intent check…", icon: ListChecks },
   fold: { name: "Fold fixups…", icon: Combine },
+  merge: { name: "Merge…", icon: GitMerge },
   import: { name: "Import findings…", icon: FileUp },
   analyse: { name: "Analyse new items", icon: ScanSearch },
   reanalyse: { name: "Re-analyse all", icon: RefreshCw },
@@ -50,6 +53,7 @@ const PULL = declareActions("Pull request", {
 /** `isScope` says that the queue shows only this pull request. */
 export function PullMenu({ pull, isScope }: { pull: PullView; isScope?: boolean }): ReactNode {
   const { go } = useNavigation();
+  const openDialog = useMergeDialogs();
   const analyze = useCommand("analyze");
   const action = useAction((work: () => Promise<unknown>) => work());
   const [opened, setOpened] = useState<"import" | "intent" | "checkout" | "change">();
@@ -65,6 +69,10 @@ export function PullMenu({ pull, isScope }: { pull: PullView; isScope?: boolean 
     change: pull.state === "open" && (() => setOpened("change")),
     intent: () => setOpened("intent"),
     fold: () => go({ screen: "publish", ...on, fold: true }),
+    merge:
+      pull.state === "open" &&
+      pull.standing !== null &&
+      (() => openDialog({ dialog: "merge", ...on, title: pull.title })),
     import: () => setOpened("import"),
     analyse: () => analyze.mutate({ ...on, ids: null, again: false }),
     reanalyse: () => analyze.mutate({ ...on, ids: null, again: true }),

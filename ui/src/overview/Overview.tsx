@@ -1,8 +1,10 @@
 // Where a pull request or a local branch stands: its checks and reviews, its items, and its commits.
 
-import { ArrowLeft, ArrowRight, ArrowUpRight, RefreshCw } from "lucide-react";
+import { ArrowLeft, ArrowRight, ArrowUpRight, GitMerge, RefreshCw } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { declareActions, useActions } from "../actions";
+import { useMergeDialogs } from "../board/Merging";
+import { WayToMerge } from "../board/WayToMerge";
 import type { OverviewView, PullView } from "../generated/wire";
 import { NewsList } from "../inbox/NewsList";
 import { Bar, Legend, type Share } from "../insights/Bar";
@@ -24,10 +26,12 @@ const ACTIONS = declareActions("Overview", {
   open: { name: "Open on GitHub", keys: ["o"], icon: ArrowUpRight },
   feedback: { name: "Open its feedback", icon: ArrowRight },
   publish: { name: "Review and publish", keys: ["p"], icon: ArrowRight },
+  merge: { name: "Merge…", icon: GitMerge },
 });
 
 export function Overview({ pull }: { pull: PullView }): ReactNode {
   const { back, go } = useNavigation();
+  const openDialog = useMergeDialogs();
   const query = useAnswer("overview", { pull: pull.key });
   const read = useCommand("read_overview");
   const view = query.data;
@@ -47,6 +51,10 @@ export function Overview({ pull }: { pull: PullView }): ReactNode {
     open: isRemote && (() => document.getElementById("overview-link")?.click()),
     feedback: openFeedback,
     publish: pull.has_round && publish,
+    merge:
+      isRemote &&
+      pull.state === "open" &&
+      (() => openDialog({ dialog: "merge", pull: pull.key, title: pull.title })),
   });
 
   return (
@@ -113,6 +121,7 @@ export function Overview({ pull }: { pull: PullView }): ReactNode {
               ))}
               {isRemote && <Headlines view={view} pull={pull} isReading={read.isPending} />}
             </div>
+            <WayToMerge pull={pull} />
             <Progress view={view}>
               <Button size="small" onClick={openFeedback}>
                 Open the feedback

@@ -3,6 +3,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronDown, CircleAlert, GitBranch } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useRef } from "react";
+import { StandingMark } from "../board/StandingMark";
 import type { PullView } from "../generated/wire";
 import { countIn } from "../inbox/queue";
 import { EndedBadge } from "../parts/Marks";
@@ -71,6 +72,7 @@ export function PullList({ pulls, current }: { pulls: PullView[]; current: strin
         <EndedBadge pull={pull} />
         {pull.problem && <CircleAlert className="danger" role="img" aria-label="Has a problem" />}
         <span className="nav-count">{countIn([pull], "waiting") || ""}</span>
+        {pull.state === "open" && pull.standing && <StandingMark standing={pull.standing} />}
       </button>
     );
   }

@@ -56,7 +56,7 @@ export const Sidebar = memo(function Sidebar({ entry, pulls, sync, isRail }: Pro
             key={name}
             type="button"
             className="nav-entry"
-            title={`${name} (${index + 1})`}
+            title={`${name} (${index})`}
             aria-current={entryOf(to) === entry ? "page" : undefined}
             onClick={() => go(to)}
           >

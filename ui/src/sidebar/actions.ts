@@ -22,7 +22,5 @@ export const EVERYWHERE = declareActions("Everywhere", {
 
 export const VIEWS = declareActions(
   "Views",
-  Object.fromEntries(
-    DESTINATIONS.map(({ name, icon }, index) => [name, { name, icon, keys: [`${index + 1}`] }]),
-  ),
+  Object.fromEntries(DESTINATIONS.map(({ name, icon }, index) => [name, { name, icon, keys: [`${index}`] }])),
 );

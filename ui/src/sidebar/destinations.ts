@@ -1,4 +1,4 @@
-// The views that the sidebar lists, in the order of their number keys.
+// The views that the sidebar lists, in the order of their number keys from 0.
 
 import {
   Archive,
@@ -6,6 +6,7 @@ import {
   CircleCheck,
   Clock,
   GitBranch,
+  GitPullRequest,
   History,
   Inbox,
   type LucideIcon,
@@ -34,6 +35,7 @@ function queue(view: QueueView, icon: LucideIcon): Destination {
 }
 
 export const DESTINATIONS: Destination[] = [
+  { name: "Board", icon: GitPullRequest, place: { screen: "board" } },
   queue("waiting", Inbox),
   {
     name: "Ready to publish",

@@ -42,6 +42,7 @@ export const pull = (number, items, fields = {}) => ({
   has_round: false,
   items,
   news: [],
+  standing: null,
   ...fields,
 });
 

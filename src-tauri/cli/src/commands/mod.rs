@@ -19,6 +19,7 @@ mod link;
 mod list;
 mod list_filter;
 pub mod manual;
+mod merge;
 mod overview;
 pub mod read_log;
 mod regroup;
@@ -26,6 +27,7 @@ mod run;
 mod show;
 mod show_check;
 mod stacks;
+mod status;
 mod suppress;
 mod sync;
 mod triage;
@@ -82,6 +84,12 @@ pub enum WithApp {
     Adjust(adjust::Arguments),
     /// Prepare and publish what is decided
     Run(run::Arguments),
+    /// Show whose turn it is on each of your pull requests, what blocks it, and what to do next
+    Status(status::Arguments),
+    /// Merge a pull request that nothing blocks
+    Merge(merge::Arguments),
+    /// Mark a draft ready for review
+    Ready(merge::Ready),
     /// Add findings from a file to a pull request or the current branch
     Import(import::Arguments),
     /// Accept, edit or skip each finding of a file, and write out the approved ones
@@ -140,6 +148,9 @@ impl WithApp {
             Self::Fix(arguments) => fix::run(*arguments, context).await,
             Self::Adjust(arguments) => adjust::run(arguments, context).await,
             Self::Run(arguments) => run::run(arguments, context).await,
+            Self::Status(arguments) => status::run(arguments, context).await,
+            Self::Merge(arguments) => merge::run(arguments, context).await,
+            Self::Ready(arguments) => merge::ready(arguments, context).await,
             Self::Import(arguments) => import::run(arguments, context).await,
             Self::Approve(arguments) => approve::run(arguments, context).await,
             Self::Abort(arguments) => abort::run(arguments, context).await,

@@ -2,13 +2,14 @@
 
 use super::dispatch::{commands, dispatcher};
 use super::{round, select};
-use crate::app::views::{check, code, diffs, history, inbox, insights, item, overview};
+use crate::app::views::{board, check, code, diffs, history, inbox, insights, item, overview};
 use crate::model::{FileDiff, ItemId, Problem, PullKey};
 use crate::wire::*;
 use crate::workflows::analysis::{criteria, items, suppressions};
 use crate::workflows::decide::{self, bulk};
 use crate::workflows::findings::import;
 use crate::workflows::health::{cleaning, disk, doctor, logs};
+use crate::workflows::merge::{self, waiting};
 use crate::workflows::prepare::{directing, editing, saving, taking};
 use crate::workflows::publish::checkout;
 use crate::workflows::stacks::{branches, reviewing, status, undo, views};
@@ -106,6 +107,18 @@ commands! {
     /// Newest first.
     history::history(Search) -> Vec<RunSummary>;
     history::run(OnRun) -> RunView;
+
+    /// From the cache, at once.
+    board::board() -> BoardView;
+    /// Reads the pull request afresh, and shows each way in which it could be merged.
+    merge::preview_merge(OnPull) -> MergeView;
+    /// Fails with `preview_changed` unless the fingerprint still holds, and with `blocked` while a blocker stands.
+    round::merge(ConfirmMerge) -> RunView;
+    /// Keeps the merge until nothing blocks that head.
+    merge::merge_when_ready(ConfirmMerge) -> ();
+    /// Calls off the merge that waits, or dismisses the notice that it has lapsed.
+    waiting::cancel_merge(OnPull) -> ();
+    round::mark_ready(MarkReady) -> RunView;
 
     /// Follows the branch that is checked out there.
     branches::open_repository(OpenRepository) -> PullKey;

@@ -7,8 +7,10 @@ use tokio::runtime::Handle;
 use crate::model::{ProblemCode, PullKey, Result};
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
+use crate::trace::OrLog;
 use crate::workflows::analysis::{criteria, items, suppressions};
 use crate::workflows::health::cleaning;
+use crate::workflows::merge::waiting;
 use crate::workflows::prepare::{build, schedule};
 use crate::workflows::sync;
 
@@ -34,8 +36,10 @@ impl Reactor {
             Trigger::Synced => {
                 self.analyse();
                 self.take_up_rounds();
+                self.merge_what_is_ready();
                 self.spawn("tidy", None, async |services, _| cleaning::tidy_when_due(services));
             }
+            Trigger::Polled => self.merge_what_is_ready(),
             Trigger::FeedbackChanged => self.analyse(),
             Trigger::NitpicksChanged(repo) => self.spawn("analyse", None, async move |services, _| {
                 suppressions::reanalyse_nitpicks(services, repo.as_deref()).await
@@ -76,6 +80,15 @@ impl Reactor {
             }
             Ok(())
         });
+    }
+
+    fn merge_what_is_ready(&self) {
+        let waiting = self.services.upgrade().and_then(|services| services.home.db.waiting_merges().or_log());
+        for key in waiting.into_iter().flatten() {
+            self.spawn("merge when ready", Some(key.clone()), async move |services, _| {
+                waiting::merge_if_ready(services, &key).await
+            });
+        }
     }
 
     fn prepare(&self, key: PullKey) {

@@ -3,17 +3,17 @@
 use super::views::history::run_view;
 use crate::board::{Board, Item, Selector};
 use crate::log::Log;
-use crate::model::Result;
+use crate::model::{PullKey, Result};
 use crate::round::Round;
 use crate::services::Services;
 use crate::services::jobs::PullLock;
 use crate::trace::OrLog;
-use crate::wire::{Activity, OnPull, Preview, Publish, Refresh, RoundView, RunView};
-use crate::workflows::decide;
+use crate::wire::{Activity, ConfirmMerge, MarkReady, OnPull, Preview, Publish, Refresh, RoundView, RunView};
 use crate::workflows::prepare::preview::{PlanOptions, begin_preview, plan_round, round_view};
 use crate::workflows::prepare::{directing, schedule};
 use crate::workflows::publish::run;
 use crate::workflows::stacks::status::retarget_notes;
+use crate::workflows::{decide, merge};
 
 /// Shows the round as it stands. What the agent is still working on joins it later.
 pub async fn preview(services: &Services, request: Preview) -> Result<RoundView> {
@@ -70,8 +70,23 @@ pub async fn publish_selected(services: &Services, selector: &Selector, confirme
 
 pub async fn resume(services: &Services, request: OnPull) -> Result<RunView> {
     let key = services.boards.current_key(&request.pull)?;
+    if let Some(run) = services.home.db.unfinished_run(&key)?.filter(|run| run.plan.landing.is_some()) {
+        return run_view(services, merge::resume(services, run).await?);
+    }
     let attempt = async || run::resume(services, &services.boards.current_key(&key)?).await;
     run_view(services, services.boards.across_renames(&key, attempt).await?)
+}
+
+pub fn is_merge_interrupted(services: &Services, key: &PullKey) -> Result<bool> {
+    Ok(services.home.db.unfinished_run(key)?.is_some_and(|run| run.plan.landing.is_some()))
+}
+
+pub async fn merge(services: &Services, request: ConfirmMerge) -> Result<RunView> {
+    run_view(services, merge::merge(services, request).await?)
+}
+
+pub async fn mark_ready(services: &Services, request: MarkReady) -> Result<RunView> {
+    run_view(services, merge::mark_ready(services, request).await?)
 }
 
 pub async fn cancel(services: &Services, request: OnPull) -> Result<()> {

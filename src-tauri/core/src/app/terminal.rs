@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::dispatch::call;
-use super::views::listing;
+use super::views::{board, listing};
 use super::*;
 use crate::model::{CommitId, Pull, PullKey, Viewer};
 use crate::trace::OrLog;
-use crate::wire::{Analysed, Imported, OnItem, Refresh, RoundView, RunView, SignIn};
+use crate::wire::{Analysed, BoardRow, Imported, OnItem, OnPull, Refresh, RoundView, RunView, SignIn};
 use crate::workflows::analysis::items;
 use crate::workflows::decide::{self, triage};
 use crate::workflows::findings::{approval, import};
@@ -62,6 +62,8 @@ forward! {
     fn [async] round::finished_preview(selector: &Selector, refresh: Refresh) -> Result<RoundView>;
     fn [async] round::publish_selected(selector: &Selector, confirmed: &str) -> Result<RunView>;
     fn run::is_interrupted(key: &PullKey) -> Result<bool>;
+    fn round::is_merge_interrupted(key: &PullKey) -> Result<bool>;
+    fn [async] board::board_row(request: OnPull) -> Result<Option<BoardRow>>;
 
     fn [async] branches::open_branch(dir: &Path, base: Option<&str>) -> Result<PullKey>;
     fn [async] status::status_in(dir: &Path, base: Option<&str>) -> Result<BranchStatus>;

@@ -19,6 +19,8 @@ pub struct Announced {
     pub pulls: BTreeMap<String, BTreeSet<String>>,
     /// The pull requests on whose round work ended while notifications were held back.
     pub held_rounds: BTreeSet<String>,
+    /// For each open pull request, the states that were announced or passed over and still hold, such as "approved".
+    pub standings: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Announced {

@@ -6,6 +6,7 @@ pub mod analysis;
 pub mod decide;
 pub mod findings;
 pub mod health;
+pub mod merge;
 pub mod prepare;
 pub mod publish;
 pub mod settings;

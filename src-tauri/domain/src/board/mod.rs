@@ -11,6 +11,7 @@ mod dependencies;
 mod duplicates;
 mod fixes;
 mod item;
+mod landing;
 mod news;
 mod orphans;
 #[cfg(test)]
@@ -32,6 +33,7 @@ pub use decisions::*;
 pub use dependencies::*;
 use duplicates::link_group;
 pub use item::*;
+pub use landing::WaitVerdict;
 pub use orphans::*;
 pub use points::Handover;
 pub use reading::*;

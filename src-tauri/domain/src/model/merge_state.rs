@@ -38,7 +38,12 @@ pub struct MergeState {
 
 impl MergeState {
     pub fn unknown(pull: &Pull, unavailable: Option<Problem>) -> Self {
-        Self { head: pull.head.clone(), base_branch: pull.base_branch.clone(), unavailable, ..Self::default() }
+        Self {
+            head: pull.head.clone(),
+            base_branch: pull.base_branch.clone(),
+            unavailable,
+            ..Self::default()
+        }
     }
 
     pub fn is_about(&self, pull: &Pull) -> bool {

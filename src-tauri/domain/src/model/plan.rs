@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Author, CheckResult, CommitId, Decision, ItemId, NodeId, Outcome, PlannedRerun, Problem, PublishedWork,
-    PullKey, ReplyMarker, Rerun, Step, TreeId,
+    Author, CheckResult, CommitId, Decision, ItemId, Landing, NodeId, Outcome, PlannedRerun, Problem,
+    PublishedWork, PullKey, ReplyMarker, Rerun, Step, TreeId,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,9 @@ pub struct Plan {
     pub footer: Option<String>,
     /// Who is asked to review again.
     pub reviewers: Vec<Author>,
+    /// A Plan that has this has nothing else.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub landing: Option<Landing>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -187,6 +190,10 @@ pub enum Action<'a> {
     /// It holds the id of a run of the CI system, which several items can share.
     Rerun(u64),
     RequestReview,
+    /// The step of a `Landing`.
+    Land,
+    /// It holds the number of the stacked pull request.
+    Retarget(u64),
 }
 
 impl Action<'_> {
@@ -199,6 +206,8 @@ impl Action<'_> {
             Self::Resolve(id) => format!("resolve:{id}"),
             Self::Rerun(run) => format!("rerun:{run}"),
             Self::RequestReview => "request-review".to_owned(),
+            Self::Land => "land".to_owned(),
+            Self::Retarget(number) => format!("retarget:{number}"),
         }
     }
 }

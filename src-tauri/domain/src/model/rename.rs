@@ -74,6 +74,7 @@ impl PullWork {
         self.marks.split.extend(earlier.marks.split);
         self.marks.late_replies.extend(earlier.marks.late_replies);
         self.replaced.extend(earlier.replaced);
+        self.waiting_merge = self.waiting_merge.take().or(earlier.waiting_merge);
         self.is_added |= earlier.is_added;
         self.review = self.review.take().or(earlier.review);
         if self.intent == Default::default() {

@@ -204,6 +204,12 @@ pub struct PullWork {
     pub awaited: BTreeMap<ItemId, Awaited>,
     /// The last fixes that came from the person's clone, oldest first. They outlast publishing, until it is updated.
     pub taken: Vec<TakenFix>,
+    /// A confirmed merge that waits until nothing blocks it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waiting_merge: Option<super::Landing>,
+    /// Why the last one was called off, as a sentence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub merge_lapse: Option<String>,
 }
 
 /// A fix as it was read from a clone, so that a later edit there can be told from a change of the branch.

@@ -8,5 +8,6 @@ pub mod queue;
 pub mod reply;
 pub mod review_round;
 pub mod sign_off;
+pub mod standing;
 pub mod subject;
 pub mod verdict;

@@ -15,6 +15,7 @@ pub struct TakeDestination {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Destination {
     Inbox,
+    Board,
     Queue { pull: PullKey },
     Item { pull: PullKey, id: ItemId },
     Round { pull: PullKey },

@@ -153,6 +153,8 @@ pub struct RunView {
     pub markdown: String,
     /// It pushed, and a clone is linked.
     pub can_update_checkout: bool,
+    /// Present for a merge, or for marking a draft ready.
+    pub has_landed: Option<bool>,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -119,6 +119,8 @@ pub struct PullView {
     pub items: Vec<Row>,
     /// Newest first.
     pub news: Vec<News>,
+    /// Absent for a local branch, and until it is synced.
+    pub standing: Option<super::Standing>,
 }
 
 /// An approval, or thanks that ask for nothing.

@@ -10,13 +10,13 @@ use async_trait::async_trait;
 use super::turns::{Turn, Turns};
 use super::world::{TICK, World};
 use crate::forge::{
-    CheckReader, CheckReport, Feed, Forge, Issue, LinkedIssue, MergeDetails, Merging, OnBatch, Posting, PullHeader, PullReader,
-    Sample, Survey,
+    CheckReader, CheckReport, Feed, Forge, Issue, LinkedIssue, MergeDetails, Merging, OnBatch, Posting,
+    PullHeader, PullReader, Sample, Survey,
 };
 use crate::log::locked;
 use crate::model::{
-    Author, Comment, CommitId, LogEvent, LogState, MergeMessage, MergeMethod, MergeState, NodeId, Phase, Problem, ProblemCode, Pull, PullKey, PullStatus,
-    Rerun, Result, RunState, StepState, Thread, Viewer,
+    Author, Comment, CommitId, LogEvent, LogState, MergeMessage, MergeMethod, MergeState, NodeId, Phase,
+    Problem, ProblemCode, Pull, PullKey, PullStatus, Rerun, Result, RunState, StepState, Thread, Viewer,
 };
 use crate::wire::Event;
 
@@ -289,9 +289,20 @@ impl Merging for Faulty {
         self.read("merge_details", self.forge.merge_details(pull)).await
     }
 
-    async fn merge(&self, pull: &Pull, head: &CommitId, method: MergeMethod, message: Option<&MergeMessage>) -> Result<()> {
-        let judge = |world: &mut World| world.require(false, "Publishing merges nothing");
-        self.write(("own merge", ""), judge, self.forge.merge(pull, head, method, message)).await
+    async fn merge(
+        &self,
+        pull: &Pull,
+        head: &CommitId,
+        method: MergeMethod,
+        message: Option<&MergeMessage>,
+    ) -> Result<()> {
+        let judge = |world: &mut World| world.judge_merge(head, method, message);
+        let call = async {
+            self.forge.merge(pull, head, method, message).await?;
+            locked(&self.world).judge_merged();
+            Ok(())
+        };
+        self.write(("own merge", ""), judge, call).await
     }
 
     async fn enqueue(&self, pull: &Pull, head: &CommitId) -> Result<()> {
@@ -305,7 +316,7 @@ impl Merging for Faulty {
     }
 
     async fn retarget(&self, pull: &Pull, base_branch: &str) -> Result<()> {
-        let judge = |world: &mut World| world.require(false, "Publishing retargets nothing");
+        let judge = |world: &mut World| world.judge_retarget(pull, base_branch);
         self.write(("retarget", ""), judge, self.forge.retarget(pull, base_branch)).await
     }
 }

@@ -10,6 +10,7 @@ mod ci;
 mod decisions;
 mod faults;
 mod ledger;
+mod merging;
 mod oracle;
 mod person;
 mod polling;
@@ -26,13 +27,40 @@ const QUICK: Range<u64> = 0..24;
 
 #[test]
 fn promises_hold_in_simulated_stories() {
-    let seeds = seeds(QUICK);
+    simulate(
+        QUICK,
+        async |person| person.live().await,
+        &[
+            "push",
+            "reply",
+            "comment",
+            "resolve",
+            "issue",
+            "thumbs-up",
+            "re-run",
+            "crash",
+            "lost answer",
+            "force push",
+            "second Redress",
+        ],
+    );
+}
+
+#[test]
+fn nothing_unconfirmed_is_merged_in_simulated_stories() {
+    let expected = ["own merge", "retarget", "wait", "crash", "lost answer", "force push", "new feedback"];
+    simulate(0..40, async |person| person.live_to_merge().await, &expected);
+}
+
+/// Tells a story for each seed. Each of `expected` must happen in some story.
+fn simulate(quick: Range<u64>, live: impl AsyncFn(&Person) + Sync, expected: &[&str]) {
+    let seeds = seeds(quick.clone());
     let (next, failures) = (Mutex::new(seeds.clone()), Mutex::new(Vec::new()));
     let tally = Mutex::new(oracle::Tally::new());
     let work = || {
         while let Some(seed) = Some(&next).and_then(|next| locked(next).next()) {
             let person = Person::new(seed);
-            let lived = block_on(faults::surviving(person.live()));
+            let lived = block_on(faults::surviving(live(&person)));
             let mut world = person.world();
             world.require(lived.is_some(), "The story ends without a panic");
             world.tally.iter().for_each(|(what, n)| *locked(&tally).entry(what).or_default() += n);
@@ -52,20 +80,8 @@ fn promises_hold_in_simulated_stories() {
     println!("Seeds {seeds:?}: {tally:?}");
     assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
     // Stories in which nothing goes out, or nothing goes wrong, would keep every promise.
-    for what in [
-        "push",
-        "reply",
-        "comment",
-        "resolve",
-        "issue",
-        "thumbs-up",
-        "re-run",
-        "crash",
-        "lost answer",
-        "force push",
-        "second Redress",
-    ] {
-        assert!(tally.contains_key(what) || seeds.end - seeds.start < QUICK.end, "No story had a {what}.");
+    for what in expected {
+        assert!(tally.contains_key(what) || seeds.end - seeds.start < quick.end, "No story had a {what}.");
     }
 }
 

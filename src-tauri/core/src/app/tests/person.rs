@@ -341,7 +341,7 @@ impl Person {
         self.start().await;
     }
 
-    async fn start(&self) {
+    pub async fn start(&self) {
         *locked(&self.apps) = vec![self.open(None), self.open(None)];
         self.app().sync_pull(&key()).await.unwrap();
     }
@@ -365,15 +365,15 @@ impl Person {
         Paths::under(self.world().root.path())
     }
 
-    fn app(&self) -> Arc<App> {
+    pub fn app(&self) -> Arc<App> {
         self.world().dice.pick(&locked(&self.apps))
     }
 
-    fn roll(&self, limit: usize) -> usize {
+    pub fn roll(&self, limit: usize) -> usize {
         self.world().dice.below(limit)
     }
 
-    fn note<T>(&self, what: &'static str, detail: &str, result: Result<T>) -> Option<T> {
+    pub fn note<T>(&self, what: &'static str, detail: &str, result: Result<T>) -> Option<T> {
         match &result {
             Ok(_) => self.world().happened(what, detail),
             Err(problem) => self.world().happened("refusal", &format!("{what} {detail}: {}", problem.cause)),

@@ -11,6 +11,7 @@ use super::Dice;
 use super::ci::Ci;
 use super::faults::Trap;
 use super::ledger::{Ledger, key_of};
+use super::merging::Merges;
 use super::oracle::{Shown, Tally};
 use crate::forge::{SAMPLE_HOST, Sample};
 use crate::model::{
@@ -69,6 +70,7 @@ pub struct World {
     pub marks: BTreeSet<(String, String, String)>,
     pub ledger: Ledger,
     pub ci: Ci,
+    pub merges: Merges,
     /// The point and the word of every edit that the person has saved.
     pub edits_saved: Vec<(String, String)>,
     /// Each item that was told "Fixed", with the commit that it was told of.
@@ -106,6 +108,7 @@ impl World {
             marks: BTreeSet::new(),
             ledger: Ledger::default(),
             ci: Ci::default(),
+            merges: Merges::default(),
             edits_saved: Vec::new(),
             told: Vec::new(),
             story: Vec::new(),

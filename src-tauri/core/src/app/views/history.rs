@@ -1,6 +1,6 @@
 //! The report of a run, and the history of them all.
 
-use crate::model::{ItemResult, Outcome, Problem, ProblemCode, Result, Run, Step};
+use crate::model::{Action, ItemResult, Landing, Outcome, Problem, ProblemCode, Progress, Result, Run, Step};
 use crate::reading::quoted;
 use crate::services::Services;
 use crate::trace::OrLog;
@@ -39,6 +39,7 @@ pub fn run_view(services: &Services, run: Run) -> Result<RunView> {
         markdown: markdown(&run),
         can_update_checkout: pushed.is_some() && is_linked && !run.plan.pull.is_local(),
         pushed,
+        has_landed: run.plan.landing.as_ref().map(|_| has_landed(&run)),
         left_out: left_out(&run).map(|outcome| outcome.id.clone()).collect(),
         outcomes: run.outcomes,
         problems: run.problems,
@@ -61,7 +62,11 @@ fn summary(run: &Run) -> RunSummary {
     let status = match (run.finished_at, failed + left_out + run.problems.len()) {
         (None, _) => RunStatus::Unfinished,
         (Some(_), 0) => RunStatus::Done,
-        (Some(_), _) if run.pushed().is_some() || run.outcomes.iter().any(ItemResult::has_gone_out) => {
+        (Some(_), _)
+            if run.pushed().is_some()
+                || has_landed(run)
+                || run.outcomes.iter().any(ItemResult::has_gone_out) =>
+        {
             RunStatus::Partial
         }
         (Some(_), _) => RunStatus::Failed,
@@ -91,9 +96,26 @@ fn summary(run: &Run) -> RunSummary {
         }
         (true, None) => "Nothing sent".to_owned(),
     };
+    let summary = run.plan.landing.as_ref().map_or(summary, |landing| landing_summary(run, landing));
     let (pull, title) = (run.plan.pull.clone(), run.title.clone());
     let was_published_anyway = run.outcomes.iter().any(|outcome| outcome.check_warning().is_some());
     RunSummary { id: run.id, pull, title, started_at: run.started_at, status, summary, was_published_anyway }
+}
+
+fn has_landed(run: &Run) -> bool {
+    run.progress(Action::Land) == Some(Progress::Done)
+}
+
+fn landing_summary(run: &Run, landing: &Landing) -> String {
+    let (order, report) = landing.words();
+    match run.progress(Action::Land) {
+        Some(Progress::Done) => {}
+        Some(Progress::Started) => return format!("{order}: no answer yet"),
+        None => return format!("{order}: not done"),
+    }
+    let numbers = landing.retargets.iter().map(|child| child.number);
+    let moved = numbers.filter(|number| run.progress(Action::Retarget(*number)) == Some(Progress::Done));
+    moved.fold(report, |text, number| format!("{text}, retargeted #{number}"))
 }
 
 fn failed(run: &Run) -> impl Iterator<Item = &ItemResult> {

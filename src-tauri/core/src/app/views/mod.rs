@@ -1,5 +1,6 @@
 //! Boards, code and runs, translated into what the shells show.
 
+pub mod board;
 pub mod check;
 pub mod code;
 pub mod diffs;

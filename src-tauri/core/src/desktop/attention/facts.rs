@@ -5,12 +5,12 @@ use std::collections::{BTreeSet, HashMap};
 use crate::desktop::attention::Attention;
 use crate::log::locked;
 use crate::model::{
-    Author, FixOutcome, ItemId, Notifications, Problem, ProblemCode, PullKey, Result, Source,
+    Author, FixOutcome, ItemId, Notifications, Problem, ProblemCode, PullKey, PullState, Result, Source,
 };
 use crate::services::Services;
 use crate::services::jobs::has_publish_step;
 use crate::trace::OrLog;
-use crate::wire::{Activity, AgentRequest, FixState, PullView, Row, View};
+use crate::wire::{Activity, AgentRequest, FixState, PullView, Row, Standing, View};
 
 #[derive(Default)]
 pub struct Facts {
@@ -34,6 +34,8 @@ pub struct PullFacts {
     /// In queue order.
     pub items: Vec<ItemFacts>,
     pub round: Option<Round>,
+    /// Present while it is open, and the person's own.
+    pub standing: Option<Standing>,
 }
 
 pub struct ItemFacts {
@@ -81,7 +83,8 @@ impl Attention {
         let was_syncing = accounts.is_syncing();
         let mut levels = HashMap::new();
         let mut pulls = Vec::new();
-        for pull in boards.inbox_summaries()?.iter().map(|summary| &summary.view) {
+        for summary in boards.inbox_summaries()? {
+            let pull = &summary.view;
             let level = || home.config.settings(Some(&pull.repo)).or_log().unwrap_or_default().notifications;
             let item = |row: &Row| ItemFacts {
                 id: row.id.clone(),
@@ -100,6 +103,10 @@ impl Attention {
                 notifications: *levels.entry(pull.repo.clone()).or_insert_with(level),
                 items: pull.items.iter().map(item).collect(),
                 round: self.round_facts(pull, worked.contains(&pull.key.canonical())),
+                standing: pull
+                    .standing
+                    .clone()
+                    .filter(|_| summary.is_my_task && pull.state == PullState::Open),
             });
         }
         let has_round =

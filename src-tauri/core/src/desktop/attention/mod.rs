@@ -3,6 +3,7 @@
 //! `facts` reads the inbox, `tray` and `news` decide from those facts alone, and the shell only draws.
 
 pub mod facts;
+mod merges;
 mod news;
 #[cfg(test)]
 mod tests;
@@ -17,9 +18,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use crate::log::locked;
-use crate::model::{Problem, Result};
+use crate::model::{Problem, PullState, Result};
 use crate::services::Services;
 use crate::store::Announced;
+use crate::trace::OrLog;
 
 /// What has been announced of one app's inbox.
 pub struct Attention {
@@ -86,6 +88,9 @@ impl Attention {
                 self.keep_announced();
             }
             due.extend(notification);
+            if !is_held {
+                due.extend(self.merge_news(&facts).into_iter().filter(|_| !status.is_looking));
+            }
         }
         let working = facts.pulls.iter().filter(|pull| pull.round == Some(facts::Round::Working));
         let working: BTreeSet<String> = working.map(|pull| pull.key.canonical()).collect();
@@ -107,6 +112,25 @@ impl Attention {
             due.extend(rounds.into_iter().filter(|_| !status.is_looking && !is_sample));
         }
         Ok(AttentionUpdate { tray: tray::of(&facts, is_paused), due, is_quiet })
+    }
+
+    fn merge_news(&self, facts: &facts::Facts) -> Vec<Notification> {
+        let (mut due, departed, is_changed) = self.with_announced(|announced| {
+            let before = announced.standings.clone();
+            (
+                merges::changes(facts, announced),
+                merges::departed(facts, announced),
+                announced.standings != before,
+            )
+        });
+        if is_changed {
+            self.keep_announced();
+        }
+        let pulls =
+            departed.iter().filter_map(|name| self.services.home.db.pull(&name.parse().ok()?).or_log()?);
+        let merged = pulls.filter(|pull| pull.state == PullState::Merged);
+        due.extend(merged.map(|pull| merges::notification(&pull.label(), "merged", &pull.title)));
+        due
     }
 
     pub fn pause_notifications(&self, is_paused: bool) {

@@ -9,8 +9,8 @@ use crate::reading::spoken_name;
 use crate::store::Announced;
 use crate::wire::{Destination, View};
 
-const TITLE: usize = 120;
-const BODY: usize = 160;
+pub const TITLE: usize = 120;
+pub const BODY: usize = 160;
 
 /// Both texts are plain.
 #[derive(Clone, Debug, PartialEq, Eq)]

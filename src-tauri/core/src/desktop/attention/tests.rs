@@ -26,7 +26,7 @@ fn item(number: u32, login: &str) -> ItemFacts {
     }
 }
 
-fn pull(number: u64, items: Vec<ItemFacts>) -> PullFacts {
+pub fn pull(number: u64, items: Vec<ItemFacts>) -> PullFacts {
     PullFacts {
         key: key(number),
         title: "Add the cart".to_owned(),
@@ -35,10 +35,11 @@ fn pull(number: u64, items: Vec<ItemFacts>) -> PullFacts {
         notifications: Notifications::All,
         items,
         round: None,
+        standing: None,
     }
 }
 
-fn synced(pulls: Vec<PullFacts>) -> Facts {
+pub fn synced(pulls: Vec<PullFacts>) -> Facts {
     let hosts = vec!["github.com".to_owned()];
     Facts { synced: hosts.clone(), hosts, pulls, ..Facts::default() }
 }

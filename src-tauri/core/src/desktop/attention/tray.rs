@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::desktop::attention::facts::{Facts, PullFacts, Round};
+use crate::desktop::attention::merges::{LAPSED, is_worth_merging};
 use crate::desktop::attention::words::line;
-use crate::model::Problem;
+use crate::model::{Mergeable, Problem};
 use crate::wire::Destination;
 
 const MOST_PULLS: usize = 8;
@@ -62,7 +63,7 @@ pub fn of(facts: &Facts, is_paused: bool) -> Tray {
         go(format!("{text} ({count})"), Destination::Queue { pull: pull.key.clone() })
     };
     let mut queues = vec![Entry { text: heading.clone(), action: None }];
-    queues.extend(bounded(waiting.iter().map(queue).collect(), MOST_PULLS));
+    queues.extend(bounded(waiting.iter().map(queue).collect(), MOST_PULLS, Destination::Inbox));
 
     let (mut stuck, mut ready) = (Vec::new(), Vec::new());
     for pull in &facts.pulls {
@@ -81,8 +82,9 @@ pub fn of(facts: &Facts, is_paused: bool) -> Tray {
         let text = format!("{}: the agent asks permission", question.pull.label());
         stuck.insert(0, Entry { text, action: Some(Action::Open) });
     }
+    let has_lapse = facts.pulls.iter().filter_map(|pull| pull.standing.as_ref()).any(|it| it.lapse.is_some());
     let icon = match () {
-        () if !stuck.is_empty() => Icon::NeedsMe,
+        () if !stuck.is_empty() || has_lapse => Icon::NeedsMe,
         () if facts.sync_problem.is_some() => Icon::SyncFailing,
         () if !ready.is_empty() => Icon::NeedsMe,
         () if total > 0 => Icon::Waiting,
@@ -92,11 +94,32 @@ pub fn of(facts: &Facts, is_paused: bool) -> Tray {
     let failing = |problem: &Problem| {
         go(line(&format!("Sync is failing: {}", problem.cause), WIDTH + 20), Destination::Accounts)
     };
-    let mut sections =
-        vec![queues, bounded(stuck, MOST_ROUNDS), facts.sync_problem.iter().map(failing).collect()];
+    let mut sections = vec![
+        queues,
+        bounded(stuck, MOST_ROUNDS, Destination::Inbox),
+        merges(facts),
+        facts.sync_problem.iter().map(failing).collect(),
+    ];
     sections.retain(|section| !section.is_empty());
     sections.extend(commands(!facts.hosts.is_empty(), is_paused));
     Tray { icon, tooltip: format!("Redress: {heading}"), sections }
+}
+
+/// What the person has arranged comes before what they could do.
+fn merges(facts: &Facts) -> Vec<Entry> {
+    let entry = |pull: &PullFacts| {
+        let (rank, state) = match pull.standing.as_ref()? {
+            it if it.lapse.is_some() => (0, LAPSED),
+            it if it.merges_when_ready => (1, "merges when ready"),
+            it if is_worth_merging(it) => (2, "can be merged"),
+            it if it.mergeable == Mergeable::Conflicting => (3, "conflicts"),
+            _ => return None,
+        };
+        Some((rank, go(format!("{}: {state}", line(&pull.label(), WIDTH)), Destination::Board)))
+    };
+    let mut entries: Vec<(u8, Entry)> = facts.pulls.iter().filter_map(entry).collect();
+    entries.sort_by_key(|(rank, _)| *rank);
+    bounded(entries.into_iter().map(|(_, entry)| entry).collect(), MOST_ROUNDS, Destination::Board)
 }
 
 pub fn broken(problem: &Problem, is_paused: bool) -> Tray {
@@ -119,12 +142,12 @@ fn commands(can_sync: bool, is_paused: bool) -> [Vec<Entry>; 2] {
     ]
 }
 
-fn bounded(mut entries: Vec<Entry>, most: usize) -> Vec<Entry> {
+fn bounded(mut entries: Vec<Entry>, most: usize, rest: Destination) -> Vec<Entry> {
     // "1 more" would take the room of the one that it hides.
     if entries.len() > most + 1 {
         let more = entries.len() - most;
         entries.truncate(most);
-        entries.push(go(format!("{more} more…"), Destination::Inbox));
+        entries.push(go(format!("{more} more…"), rest));
     }
     entries
 }

@@ -11,8 +11,16 @@ use crate::model::{Host, Need, Problem, ProblemCode, Token, first_chars, one_lin
 const LONGEST_QUOTE: usize = 400;
 
 /// Fields that a pull request is still whole without.
-const DISPENSABLE: [&str; 8] =
-    ["headRepository", "originalCommit", "autoMergeRequest", "checks", "baseChecks", "base", "awaited", "reviewDecision"];
+const DISPENSABLE: [&str; 8] = [
+    "headRepository",
+    "originalCommit",
+    "autoMergeRequest",
+    "checks",
+    "baseChecks",
+    "base",
+    "awaited",
+    "reviewDecision",
+];
 
 #[derive(Debug)]
 pub struct Answer {

@@ -120,7 +120,10 @@ impl Merging for GitHub {
 
     async fn retarget(&self, pull: &Pull, base_branch: &str) -> Result<()> {
         let variables = json!({ "pull": pull.id, "base": base_branch });
-        self.client.write::<NodeId>("Retarget", variables, "/updatePullRequest/pullRequest/id").await.map(drop)
+        self.client
+            .write::<NodeId>("Retarget", variables, "/updatePullRequest/pullRequest/id")
+            .await
+            .map(drop)
     }
 }
 
@@ -135,7 +138,8 @@ fn state(pull: &Pull, node: &Value) -> MergeState {
     let mut required_checks: Vec<String> = names.map(str::to_owned).collect();
     required_checks.sort();
     required_checks.dedup();
-    let approvals = parameters().chain([classic]).filter_map(|it| number(&it["requiredApprovingReviewCount"]));
+    let approvals =
+        parameters().chain([classic]).filter_map(|it| number(&it["requiredApprovingReviewCount"]));
 
     let is_linear = classic["requiresLinearHistory"] == true
         || rules.iter().any(|rule| rule["type"] == "REQUIRED_LINEAR_HISTORY");
@@ -164,7 +168,8 @@ fn state(pull: &Pull, node: &Value) -> MergeState {
         },
         decision: wire::review_decision(node["reviewDecision"].as_str()),
         awaited_reviews: number(&node["awaited"]["totalCount"]).unwrap_or_default(),
-        parent: parent(base, base_tip.as_ref(), is_protected).filter(|_| pull.base_branch != pull.default_branch),
+        parent: parent(base, base_tip.as_ref(), is_protected)
+            .filter(|_| pull.base_branch != pull.default_branch),
         required_checks,
         required_approvals: approvals.max().unwrap_or_default(),
         requires_resolved_threads: classic["requiresConversationResolution"] == true
@@ -181,7 +186,8 @@ fn state(pull: &Pull, node: &Value) -> MergeState {
 }
 
 fn parent(base: &Value, tip: Option<&CommitId>, is_protected: bool) -> Option<Parent> {
-    let pulls = || list(&base["associatedPullRequests"]["nodes"]).filter(|it| it["isCrossRepository"] == false);
+    let pulls =
+        || list(&base["associatedPullRequests"]["nodes"]).filter(|it| it["isCrossRepository"] == false);
     // A branch that is protected, or that has gone on since its merge, lives on as `develop` does.
     let is_spent = |it: &&Value| !is_protected && it["headRefOid"].as_str() == tip.map(CommitId::as_str);
     let found = pulls().find(|it| it["state"] == "OPEN").or_else(|| pulls().find(is_spent))?;

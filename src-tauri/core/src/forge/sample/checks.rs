@@ -43,7 +43,11 @@ impl Sample {
         let results = self.results(pull)?;
         let checks_token =
             if results.is_empty() { String::new() } else { digest(&[&format!("{results:?}")], 16) };
-        Ok(PullHeader { checks_token, merge_token: self.merge_state(pull)?.change_token, ..PullHeader::of(pull) })
+        Ok(PullHeader {
+            checks_token,
+            merge_token: self.merge_state(pull)?.change_token,
+            ..PullHeader::of(pull)
+        })
     }
 
     /// A run ends the moment that it starts.

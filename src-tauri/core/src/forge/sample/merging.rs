@@ -9,8 +9,8 @@ use super::state::State;
 use super::{SAMPLE_HOST, Sample, VIEWER, damaged, status};
 use crate::forge::{MergeDetails, Merging, PullReader};
 use crate::model::{
-    CommitId, MergeMessage, MergeMethod, MergeState, MergeVerdict, Mergeable, Parent, Problem, ProblemCode, Pull,
-    PullState, Result, ReviewDecision, digest,
+    CommitId, MergeMessage, MergeMethod, MergeState, MergeVerdict, Mergeable, Parent, Problem, ProblemCode,
+    Pull, PullState, Result, ReviewDecision, digest,
 };
 
 impl Sample {
@@ -89,7 +89,8 @@ impl Merging for Sample {
                 return Err(refused("Its branch has moved."));
             }
             let message = message.map(|it| format!("{}\n\n{}", it.title, it.body)).unwrap_or_default();
-            land(pull, method, &format!("{}\n", message.trim_end())).map_err(|error| refused(error.message()))?;
+            land(pull, method, &format!("{}\n", message.trim_end()))
+                .map_err(|error| refused(error.message()))?;
             (pull.state, pull.closed_at) = (PullState::Merged, Some(Timestamp::now()));
             Ok(())
         })
@@ -151,7 +152,8 @@ fn replay(repo: &Repository, base: Oid, head: Oid, committer: &Signature<'_>) ->
     for id in walk {
         let (commit, onto) = (repo.find_commit(id?)?, repo.find_commit(tip)?);
         if commit.parent_count() == 1 {
-            let tree = repo.find_tree(repo.cherrypick_commit(&commit, &onto, 0, None)?.write_tree_to(repo)?)?;
+            let tree =
+                repo.find_tree(repo.cherrypick_commit(&commit, &onto, 0, None)?.write_tree_to(repo)?)?;
             let message = String::from_utf8_lossy(commit.message_bytes());
             tip = repo.commit(None, &commit.author(), committer, &message, &tree, &[&onto])?;
         }

@@ -42,6 +42,7 @@ impl Boards {
             problem: self.jobs.problem(&pull.key),
             items: board.items.iter().map(|item| board.row(item, built.as_ref())).collect(),
             news: board.news(),
+            standing: (board.is_synced && !pull.key.is_local()).then(|| board.standing(None)),
         }
     }
 

@@ -26,6 +26,8 @@ pub enum Trigger {
     SyncAsked,
     /// A sync has ended, and the cache or the settings may have changed.
     Synced,
+    /// A poll has ended with nothing new, or a merge has begun to wait.
+    Polled,
     /// There are new items, from elsewhere than a sync.
     FeedbackChanged,
     /// The `nitpicks` setting of this repository, or the global one.

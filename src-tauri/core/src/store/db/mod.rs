@@ -23,7 +23,8 @@ use super::files;
 use crate::disk;
 use crate::log::locked;
 use crate::model::{
-    Checks, MergeState, Prepared, Problem, Pull, PullKey, PullWork, Result, Run, SyncRecords, Timestamp, digest,
+    Checks, MergeState, Prepared, Problem, Pull, PullKey, PullWork, Result, Run, SyncRecords, Timestamp,
+    digest,
 };
 
 const KEPT_CHECKS: u32 = 500;
@@ -91,7 +92,11 @@ impl Db {
         })
     }
 
-    fn amend_pull(&self, key: &PullKey, amend: impl Fn(Pull) -> Option<Pull>) -> Result<Option<(String, String)>> {
+    fn amend_pull(
+        &self,
+        key: &PullKey,
+        amend: impl Fn(Pull) -> Option<Pull>,
+    ) -> Result<Option<(String, String)>> {
         let key = key.canonical();
         self.write(|db| {
             let cached: Option<Pull> = rows::cached(db, "SELECT json FROM pulls WHERE pull = ?1", &key)?;
@@ -186,6 +191,16 @@ impl Db {
             transaction.commit()?;
             let (result, _) = changed.take().ok_or_else(|| Fault::Damaged("a change was lost".to_owned()))?;
             Ok(result)
+        })
+    }
+
+    /// The pull requests that have a merge waiting.
+    pub fn waiting_merges(&self) -> Result<Vec<PullKey>> {
+        self.call(|db| {
+            let mut query =
+                db.prepare_cached("SELECT pull FROM work WHERE instr(json, '\"waiting_merge\":{') > 0")?;
+            let names: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            Ok(names.iter().filter_map(|name| name.parse().ok()).collect())
         })
     }
 

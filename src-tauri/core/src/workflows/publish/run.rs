@@ -81,7 +81,7 @@ pub fn is_interrupted(services: &Services, key: &PullKey) -> Result<bool> {
 pub async fn resume(services: &Services, key: &PullKey) -> Result<Run> {
     let asked_for = services.home.db.unfinished_run(key)?.map(|run| run.id);
     let lock = services.jobs.lock_pull(key, Activity::Publishing).await?;
-    let Some(mut run) = services.home.db.unfinished_run(key)? else {
+    let Some(mut run) = services.home.db.unfinished_run(key)?.filter(|run| run.plan.landing.is_none()) else {
         // Another process held the pull request's lock, and has finished the run.
         let finished = asked_for.map(|id| services.home.db.run(id)).transpose()?.flatten();
         let nothing =

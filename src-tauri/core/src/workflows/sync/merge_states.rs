@@ -37,7 +37,9 @@ impl Pass<'_> {
                 if state.unavailable.is_some() && failure.is_none() {
                     state.change_token.clone_from(token);
                 }
-                let Some((before, after)) = self.home.db.put_merge_state(&pull.key, &state)? else { continue };
+                let Some((before, after)) = self.home.db.put_merge_state(&pull.key, &state)? else {
+                    continue;
+                };
                 // If another process wrote in between, the record stays behind, and the next pass reads the whole.
                 let seen = self.seen.pulls.get_mut(&pull.key.canonical());
                 if let Some(seen) = seen.filter(|seen| seen.version == before) {

@@ -66,6 +66,7 @@ pub async fn sync(services: &Services, occasion: Occasion, on_stored: OnStored<'
         jobs.emit(Trigger::Synced);
     } else if !hosts.is_empty() {
         jobs.tell(Event::Synced);
+        jobs.emit(Trigger::Polled);
         if jobs.has_unfinished_analysis() {
             jobs.emit(Trigger::FeedbackChanged);
         }

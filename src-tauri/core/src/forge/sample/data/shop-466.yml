@@ -16,3 +16,8 @@ commits:
       - path: src/catalogue/ProductGrid.tsx
         old: "src={product.image}\n"
         new: "src={product.image}\n            width={320}\n            height={320}\n"
+
+reviews:
+  - by: reviewer-a
+    ago: 3h
+    state: approved

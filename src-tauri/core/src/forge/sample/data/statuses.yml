@@ -7,7 +7,7 @@
 
 - pull: "acme/shop#466"
   mergeable: clean
-  requested: [reviewer-a, reviewer-b]
+  requested: [reviewer-b]
 
 - pull: "acme/billing-api#131"
   mergeable: clean

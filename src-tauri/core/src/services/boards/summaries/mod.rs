@@ -29,6 +29,7 @@ pub struct Summary {
     /// Changes whenever `view` does, so that the window can ask only for the views that it lacks.
     pub version: String,
     pub is_followed: bool,
+    pub is_my_task: bool,
     pub has_run: bool,
     pub has_agent: bool,
     /// Changes when there is something new to analyse.
@@ -145,6 +146,7 @@ impl Boards {
             version: version_of(&view),
             view,
             is_followed: board.is_followed(),
+            is_my_task: board.pull.is_my_task() && !board.work.is_removed,
             has_run: board.run.is_some(),
             has_agent: board.has_agent,
             to_analyse: board.analysis_digest(),
