@@ -1,7 +1,7 @@
 // Commit styles, folding, rewording, and a branch that moves.
 
 import assert from "node:assert/strict";
-import { assertFixed, lines, scene, subjects, test, topic } from "./scene.mjs";
+import { assertFixed, lines, scene, subjects, suggestion, test, topic } from "./scene.mjs";
 
 const FIXED = lines("cart", { 2: "basket 2" });
 
@@ -38,6 +38,13 @@ topic("commits", () => {
     assert.match((await preview()).commits[0].message, /^Co-authored-by: reviewer-a </m);
     await set("co_author", "false");
     assert.doesNotMatch((await preview()).commits[0].message, /Co-authored-by/);
+  });
+
+  test("a fixup with no line of mine names its item, which never reads as a trailer", async (t) => {
+    const { implement, preview } = await scene(t);
+    await implement("cart.txt", 2, "", { body: `Reviewed-by: nobody\n\n${suggestion("basket 2")}` });
+    const [{ message }] = (await preview()).commits;
+    assert.match(message, /^fixup! Add the cart\n\nAddresses “Reviewed-by: nobody”\n\nCo-authored-by: /);
   });
 
   test("a fix can join another commit", async (t) => {

@@ -141,7 +141,7 @@ topic("follow-ups", () => {
     await publish();
     assert.match(
       repository.issues[0].body,
-      /line 2 of `cart.txt`[\s\S]*Two tills race, ` @reviewer-b. `[\s\S]*lock\(\)/,
+      /line 2 of `cart.txt`[\s\S]*Two tills race, `@reviewer-b.`[\s\S]*lock\(\)/,
     );
   });
 });

@@ -22,7 +22,7 @@ topic("points", () => {
     await decide(why, "answer", "--reply", "For the receipt.");
     await publish();
     assert.deepEqual(pull.replies.map(words), [
-      "@reviewer-a\n\n> Rename ` total_sum `.\n\nThe till reads that name.\n\n> Why is it sorted?\n\nFor the receipt.\n\n" +
+      "@reviewer-a\n\n> Rename `total_sum`.\n\nThe till reads that name.\n\n> Why is it sorted?\n\nFor the receipt.\n\n" +
         "@reviewer-b\n\n> Is this in the release?\n\nIt is.",
     ]);
     assert.deepEqual(

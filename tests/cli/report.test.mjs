@@ -36,11 +36,11 @@ topic("the report", () => {
     assert.doesNotMatch(stdout, /### Failed/);
   });
 
-  test("calls a reply that GitHub refuses failed", async (t) => {
+  test("says that a fix is pushed where only its reply was refused", async (t) => {
     const { github, pull, implement, publish } = await scene(t);
     await implement("cart.txt", 2, "basket 2");
     github.fault({ on: "addPullRequestReviewThreadReply", kind: "forbidden" });
     const { run } = await publish(1);
-    assert.deepEqual([run.summary, run.left_out], [`Pushed ${pull.tip.slice(0, 7)}, 1 failed`, []]);
+    assert.deepEqual([run.summary, run.left_out, run.commits], ["1 pushed but not answered", [], [pull.tip]]);
   });
 });

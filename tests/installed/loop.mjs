@@ -26,6 +26,7 @@ export function sampleLoop() {
     await openItem(window, /Log the attempt number/);
     await decide(/^Defer/);
     await openItem(window, /Should a declined card/);
+    await window.click({ role: "radio", name: "If declined" });
     await window.type(REPLY, "Only timeouts are retried.", { replace: true });
     await decide(/^Decline/);
 

@@ -47,7 +47,7 @@ test("a prose comment goes to verdict, Implement, live log, preview and publish"
     async () => /Look closely.*"Makefile" is part of the build/.test(await window.text()),
     "the flag",
   );
-  await window.click(button("I have read it, run the checks"));
+  await window.click(button("I have read this fix"));
   assert.ok((await window.text({ role: "region", name: "Logic changes" })).includes(SCENARIO));
   await window.shows("now refuses an empty cart");
   assertNothingSent(github);
@@ -97,7 +97,7 @@ test("guidance survives a restart, and a run can be stopped, retried, revised an
   agent.script([reply, { steps: [{ write: cart("guarded") }, { json: { summary: "Adds the guard." } }] }]);
   await window.click(button("Retry", FIX));
   await window.find(button(/An empty cart.*Read the fix/, QUEUE));
-  await window.click(button("I have read it, run the checks", FIX));
+  await window.click(button("I have read this fix", FIX));
   await window.find(button(/An empty cart.*Fix ready/, QUEUE));
 
   agent.script([hang]);

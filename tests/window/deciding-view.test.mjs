@@ -46,7 +46,7 @@ test("a short item fits the window with its change drawn once, and its commit be
 
   await window.shows("1 of 2");
   await window.keys("i");
-  await window.shows("2 of 2");
+  await window.shows("1 of 1");
   await window.keys("i");
   await window.shows("2 fixes ready");
   await review(window);
@@ -95,7 +95,7 @@ test("History offers Retry only while something of the run is still to send", as
   assert.equal(thread.replies.length, 1);
 
   await window.click(button("History"));
-  await window.click(button(/Pushed \w{7}, 1 failed/, { role: "list", name: "Runs" }));
+  await window.click(button(/1 pushed but not answered/, { role: "list", name: "Runs" }));
   await window.shows("Dealt with since");
   assert.deepEqual(await window.findAll(button("Retry")), []);
 });

@@ -32,7 +32,7 @@ test("a follow-up or an edit keeps what I type, and is shown before my decision 
   const { pull, home, threads } = await advised(t, [{}, {}]);
   const window = await openWindow(home);
   await window.find(item("Point 1"));
-  await window.keys("w");
+  await window.keys("x");
   await window.typeHere("The caller checks");
   const followUp = threads[0].reply({ body: "It also fails for an empty cart." });
   await poll(window);

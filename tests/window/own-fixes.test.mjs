@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertFixed, lines, scene, subjects, suggestion } from "../cli/scene.mjs";
-import { makeHome, openWindow } from "../rig/index.mjs";
+import { makeHome, openWindow, waitFor } from "../rig/index.mjs";
 import { button, command, openItem, openSample, review } from "./scene.mjs";
 
 const DIALOG = { role: "dialog" };
@@ -34,8 +34,8 @@ test("the checkout's hunks are shared out, published, and recognised by the upda
   await window.shows("Link your clone of acme/app");
   await window.type({ label: "Folder" }, cwd);
   await window.click(button("Link"));
-  await window.find(button("Take 3 changes as 2 fixes"));
-  await window.click({ role: "checkbox", name: "cart.txt:9" });
+  // The change on line 9 is only near a comment, so it is not ticked.
+  await window.find(button("Take 2 changes as 2 fixes"));
   await window.type({ role: "combobox", name: "Item for words.md" }, "Is cart");
   await window.type({ label: "Is cart the word?", within: DIALOG }, "Call it a basket");
   await window.shows("What I did");
@@ -59,7 +59,7 @@ test("the checkout's hunks are shared out, published, and recognised by the upda
 });
 
 test("a selection gets one fix, and of two that overlap one is kept and covers the other", async (t) => {
-  const { pull, home, sync, implement } = await scene(t);
+  const { pull, home, sync, implement, keys } = await scene(t);
   const asked = [
     pull.thread({ path: "till.txt", line: 2, body: `Rename this till\n\n${suggestion("register 2")}` }),
     pull.thread({ path: "till.txt", line: 7, body: "Which word do we use?" }),
@@ -87,6 +87,12 @@ test("a selection gets one fix, and of two that overlap one is kept and covers t
   await window.shows("This fix also changes the lines of “Say trolley”.");
   await window.click(button("Cover it too"));
   await window.shows("This fix also answers “Say trolley”.");
+  await window.keys("u");
+  await waitFor(() => !keys(other).decision, "the covered item to wait again");
+  assert.equal(keys(kept).decision, "implement");
+  await openItem(window, /Say basket/);
+  await window.click(button("Cover it too"));
+  await window.shows("This fix also answers “Say trolley”.");
   await publish(window);
   assert.deepEqual([...asked, kept, other].map(replyOf), [
     "Fixed in HASH: Say register.",
@@ -96,6 +102,58 @@ test("a selection gets one fix, and of two that overlap one is kept and covers t
   ]);
   assert.equal(assertFixed(pull, other).oid, assertFixed(pull, kept).oid);
   assert.equal(subjects(pull).length, 4);
+});
+
+test("one Undo takes back what was taken from the checkout, and the menu updates the checkout", async (t) => {
+  const { pull, home, sync, set, keys } = await scene(t);
+  const asked = [2, 8].map((line) => pull.thread({ path: "cart.txt", line, body: `Is line ${line} right?` }));
+  const later = pull.thread({ path: "till.txt", line: 5, body: "Drop the till." });
+  await sync();
+  const cwd = await home.clone(pull.headRepository, { branch: pull.branch });
+  await set("clone", cwd);
+  home.write("app/cart.txt", lines("cart", { 2: "basket 2", 8: "basket 8" }));
+  const window = await openWindow(home);
+  await openItem(window, /Drop the till/);
+  await window.keys("d");
+  await waitFor(() => keys(later)?.decision === "defer", "the deferral");
+
+  await command(window, "Take fixes from my checkout");
+  await window.click(button("Take 2 changes as 2 fixes"));
+  await window.shows("2 items implemented");
+  await window.keys("u");
+  await waitFor(() => asked.every((thread) => !keys(thread).decision), "both items to wait again");
+  assert.equal(keys(later).decision, "defer");
+
+  pull.push([{ message: "Add notes", files: { "notes.txt": "notes\n" } }]);
+  await home.git(["checkout", "--quiet", "."], { cwd });
+  await command(window, "Update my checkout");
+  await window.shows("is up to date with");
+  assert.equal(await home.git(["rev-parse", "HEAD"], { cwd }), pull.tip);
+});
+
+test("suggestions that overlap name each other, and Edit both shows both comments", async (t) => {
+  const { pull, home, sync, decide } = await scene(t);
+  const threads = ["basket", "trolley"].map((word) =>
+    pull.thread({ path: "cart.txt", line: 2, body: `Say \`${word}\` here.\n\n${suggestion(`${word} 2`)}` }),
+  );
+  await sync();
+  const window = await openWindow(home);
+  await window.find({ css: "h2.title code" });
+  await window.find(button(/Say trolley.*Applies/s));
+  await window.keys("Shift+Y");
+  for (const name of [/^Say basket/, /^Say trolley/])
+    await window.click({ role: "checkbox", name, within: DIALOG });
+  await window.shows("Overlaps “Say trolley here.” (reviewer-a). Only one can be ticked");
+  await window.find(button(/^Decide 1 item/));
+  await window.keys("Escape");
+  await window.gone(DIALOG);
+
+  for (const thread of threads) await decide(thread, "implement");
+  await openItem(window, /Say trolley/);
+  await window.shows(/This fix overlaps the one for “Say basket here\.”(?!\.)/);
+  await window.click(button("Edit both"));
+  await window.shows("The fix conflicts in cart.txt.");
+  assert.match(await window.text({ css: ".fix-thread" }), /Say trolley here[\s\S]*Say basket here/);
 });
 
 test("the sample project has a checkout to take a fix and a change of my own from", async (t) => {

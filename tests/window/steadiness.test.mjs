@@ -91,7 +91,7 @@ test("filters, grouping and panes survive a restart, and a half-typed reply a cr
   const saved = () =>
     window.execute(
       async (request) =>
-        (await window.__TAURI_INTERNALS__.invoke("call", { name: "item", request })).drafts.decline,
+        (await window.__TAURI_INTERNALS__.invoke("call", { name: "item", request })).drafts.defer,
       at,
     );
   await becomes(window, saved, "Half a thou");

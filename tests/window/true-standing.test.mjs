@@ -19,7 +19,7 @@ test("leaving Fold fixups switches the force-push off", async (t) => {
   await window.keys("Escape");
   await window.shows("Nothing to publish yet.");
   await window.keys("d", "p");
-  await window.shows("Deferred in silence.");
+  await window.shows("Deferred with no reply.");
   assert.doesNotMatch(await window.text(), /Force-push of/);
 });
 

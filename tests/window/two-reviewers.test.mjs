@@ -49,7 +49,7 @@ test("two reviewers disagree, a third follows up, and hooks and the check pass",
   await window.keys("i");
   await waitFor(() => keys(short)?.decision === "implement", "the first reviewer's decision");
   await window.shows(
-    "reviewer-a disagrees, and wants something else of these lines. You chose to implement theirs.",
+    "reviewer-a disagrees, and asks for a different change to these lines. You chose to implement theirs.",
   );
   await window.keys("x");
   await window.type(REPLY, "The gateway gives up after 30 seconds, so cart.txt stays at that.");

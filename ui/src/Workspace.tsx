@@ -6,6 +6,7 @@ import { Merging } from "./board/Merging";
 import { useDestination } from "./desktop/useDestination";
 import { saveDrafts } from "./drafts";
 import type { PullView, State } from "./generated/wire";
+import { type UndoableFixes, UndoableFixesContext } from "./inbox/undoableFixes";
 import { useDecisions } from "./inbox/useDecisions";
 import { Jumps } from "./palette/Jumps";
 import { Palette, type PaletteMode } from "./palette/Palette";
@@ -64,9 +65,15 @@ export function Workspace({ state, onReset }: { state: State; onReset: () => voi
   useEscape(place.screen !== "inbox" && navigation.back);
 
   const close = (): void => setOpened(undefined);
+  const undoable: UndoableFixes = {
+    save: decisions.saveFix,
+    remember: (steps) => decisions.remember(steps, place.screen === "inbox" ? place.cursor : undefined),
+  };
   const screen = (
     <ErrorBoundary key={place.screen}>
-      <Screen {...{ place, state, inbox, decisions }} />
+      <UndoableFixesContext value={undoable}>
+        <Screen {...{ place, state, inbox, decisions }} />
+      </UndoableFixesContext>
     </ErrorBoundary>
   );
   return (

@@ -1,6 +1,6 @@
 // What each outcome is called, how it is marked, and which decision and draft it stands for.
 
-import type { Decision, Outcome } from "./generated/wire";
+import type { Decision, Earlier, Outcome } from "./generated/wire";
 import type { Status } from "./parts/Marks";
 
 type Facts = {
@@ -42,6 +42,13 @@ export const OUTCOMES: Record<Outcome, Facts> = {
 };
 
 export const ALL_OUTCOMES = Object.keys(OUTCOMES) as Outcome[];
+
+/** What the person decided about the same point before. It tells of an answer only if that was sent. */
+export function earlierWords({ outcome, when, is_unsent }: Earlier): string {
+  if (!is_unsent) return `You ${OUTCOMES[outcome].did} ${when}.`;
+  if (outcome === "answer" || outcome === "ask") return `You wrote a reply ${when}, but it was not sent.`;
+  return `You ${OUTCOMES[outcome].did} ${when}. That was not published.`;
+}
 
 /** A reply that ends in a question waits for the reviewer, and any other closes the point. */
 export const outcomeOfReply = (text: string): "ask" | "answer" => (/[?？]\W*$/.test(text) ? "ask" : "answer");

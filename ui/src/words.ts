@@ -8,6 +8,9 @@ export const fileName = (path: string): string => path.slice(path.lastIndexOf("/
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 export const listed = (names: string[]): string => new Intl.ListFormat("en-GB").format(new Set(names));
 
+/** Ends the text with a full stop, unless a quotation at its end has a mark of its own. */
+export const sentence = (text: string): string => (/[.!?…]”$/.test(text) ? text : `${text}.`);
+
 /** A local branch has its name for a title, and a number that means nothing to people. */
 export const isLocal = (pull: PullKey): boolean => pull.startsWith("local/");
 
@@ -49,6 +52,7 @@ export const ADVICE: Record<Advice, string> = {
   already_fixed: "Already fixed",
   defer: "Defer",
   ask: "Ask",
+  done: "Done",
   rerun: "Re-run",
 };
 

@@ -2,6 +2,8 @@
 
 import { type ReactNode, useState } from "react";
 import type { PullKey } from "../generated/wire";
+import { ownChange } from "../inbox/undo";
+import { useUndoableFixes } from "../inbox/undoableFixes";
 import { Dialog, DialogForm, MainButton } from "../parts/Dialog";
 import { Field } from "../parts/Fields";
 import { ProblemNote } from "../parts/Note";
@@ -11,7 +13,15 @@ import { FixDialog } from "./FixDialog";
 export function AddChange({ pull, onClose }: { pull: PullKey; onClose: () => void }): ReactNode {
   const [summary, setSummary] = useState("");
   const add = useCommand("add_change");
-  if (add.data) return <FixDialog at={{ pull, id: add.data }} onClose={onClose} onSaved={onClose} />;
+  const undoable = useUndoableFixes();
+  if (add.data) {
+    const at = { pull, id: add.data };
+    const onSaved = (): void => {
+      undoable.remember([ownChange(at, summary)]);
+      onClose();
+    };
+    return <FixDialog at={at} onClose={onClose} onSaved={onSaved} />;
+  }
   const actions = (
     <MainButton disabled={!summary.trim()} isBusy={add.isPending}>
       Make the change

@@ -123,6 +123,7 @@ export function Hunk({ hunk, isTicked, onTick, children }: HunkProps): ReactNode
         <label className="row grow">
           <input
             type="checkbox"
+            className="tick-box"
             aria-label={name}
             checked={isTicked}
             onChange={(event) => onTick(event.target.checked)}

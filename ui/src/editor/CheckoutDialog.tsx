@@ -5,6 +5,8 @@ import { type ReactNode, useState } from "react";
 import { call } from "../core";
 import type { CheckoutView, NewFix, PullKey, Row } from "../generated/wire";
 import { placeOf } from "../inbox/QueueRow";
+import { ownChange, type UndoStep } from "../inbox/undo";
+import { useUndoableFixes } from "../inbox/undoableFixes";
 import { Dialog, MainButton } from "../parts/Dialog";
 import { ProblemNote } from "../parts/Note";
 import { queryFor, useAction } from "../queries";
@@ -43,7 +45,7 @@ function Sharing({
   // Only the hunks that were there at first start ticked, so that none is taken unseen.
   const [choices, setChoices] = useState<Record<string, { item: string; isTicked: boolean }>>(() =>
     Object.fromEntries(
-      view.hunks.map(({ id, item }) => [id, { item: item ?? OWN, isTicked: item !== null }]),
+      view.hunks.map(({ id, item, is_sure }) => [id, { item: item ?? OWN, isTicked: is_sure }]),
     ),
   );
   const [summaries = {}, setSummaries] = useTypedText<Record<string, string>>(`${pull} checkout summaries`);
@@ -59,26 +61,33 @@ function Sharing({
   const lineOf = (id: string): string | undefined =>
     summaries[id] ?? codes[fixed.indexOf(id)]?.data?.fix?.summary ?? undefined;
 
+  const undoable = useUndoableFixes();
   const take = useAction(async () => {
     const left = { ...summaries };
-    for (const id of targets) {
-      const fix: NewFix = {
-        kind: "checkout",
-        hunks: ticked.filter(({ item }) => item === id).map(({ hunk }) => hunk.id),
-      };
-      const request = { pull, fix, summary: lineOf(id) };
-      await (id === OWN ? call("add_change", request) : call("save_fix", { ...request, id }));
-      delete left[id];
-      setSummaries({ ...left });
+    const steps: UndoStep[] = [];
+    try {
+      for (const id of targets) {
+        const fix: NewFix = {
+          kind: "checkout",
+          hunks: ticked.filter(({ item }) => item === id).map(({ hunk }) => hunk.id),
+        };
+        const request = { pull, fix, summary: lineOf(id) };
+        if (id === OWN)
+          steps.push(ownChange({ pull, id: await call("add_change", request) }, request.summary));
+        else steps.push(await undoable.save({ ...request, id }));
+        delete left[id];
+        setSummaries({ ...left });
+      }
+    } finally {
+      undoable.remember(steps);
     }
     onClose();
   });
   function hintFor(row: Row | undefined): string | undefined {
     if (!row?.in_round) return undefined;
     if (view.taken.includes(row.id)) return "Adds to what this item took before.";
-    return row.decision === "implement" && !row.has_fix
-      ? undefined
-      : "Replaces what you decided for this item.";
+    if (row.decision !== "implement") return "Replaces what you decided for this item.";
+    return row.has_fix ? "Replaces the fix that this item has." : undefined;
   }
 
   return (

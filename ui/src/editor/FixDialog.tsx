@@ -140,6 +140,7 @@ export function FixDialog({
     );
     const ids = [at.id, ...also];
     const props: FixMethodProps = { at, ids, item, isSaving: save.isPending, onSave, beforeSave };
+    const sharing = code.data?.related.filter(({ relation }) => relation === "shares") ?? [];
     const marked = conflicts.data ?? [];
     const paths = [
       ...new Set([
@@ -153,7 +154,7 @@ export function FixDialog({
       <div className="fix-panes">
         <aside className="stack loose fix-thread" aria-label="Thread">
           <Comments item={item} />
-          {also.map((id) => (
+          {[...new Set([...also, ...sharing.map(({ id }) => id)])].map((id) => (
             <OtherThread key={id} at={{ ...at, id }} />
           ))}
           {marked.length > 0 ? (

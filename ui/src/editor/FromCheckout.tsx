@@ -24,7 +24,7 @@ function Choosing({ at, ids, view, about, isSaving, onSave, beforeSave }: Props)
     rows.some((row) => row.id === id && [row.id, ...row.duplicates].some((one) => ids.includes(one)));
   // Only the hunks that were there at first start ticked, so that none is taken unseen.
   const [ticked, setTicked] = useState(() =>
-    view.hunks.filter(({ item }) => isOwn(item)).map(({ id }) => id),
+    view.hunks.filter(({ item, is_sure }) => is_sure && isOwn(item)).map(({ id }) => id),
   );
   const hunks = view.hunks.filter(({ id }) => ticked.includes(id)).map(({ id }) => id);
   const ownFirst = view.hunks.toSorted((a, b) => Number(isOwn(b.item)) - Number(isOwn(a.item)));

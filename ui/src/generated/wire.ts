@@ -244,7 +244,7 @@ digest: string | null, };
 /**
  * The button that the analysis recommends.
  */
-export type Advice = "implement" | "applies" | "decline" | "already_fixed" | "defer" | "ask" | "rerun";
+export type Advice = "implement" | "applies" | "decline" | "already_fixed" | "defer" | "ask" | "done" | "rerun";
 
 export type AgentFixView = { guidance: string,
 /**
@@ -566,9 +566,13 @@ id: string,
  */
 diff: Array<FileDiff>,
 /**
- * The item that it seems to be for, by its place.
+ * The item that it seems to be for, by its place. It is never one that has a fix.
  */
-item: ItemId | null, };
+item: ItemId | null,
+/**
+ * It changes the lines of that item and of no other, so it starts ticked.
+ */
+is_sure: boolean, };
 
 export type CheckoutUpdate = { "kind": "done", message: string, } | { "kind": "needs_stash" } | { "kind": "not_restored", message: string, };
 
@@ -838,7 +842,11 @@ export type Earlier = { decision: Decision, outcome: Outcome, reply: string | nu
 /**
  * Completes "You declined this …": "earlier in this thread", "in acme/shop#7".
  */
-when: string, };
+when: string,
+/**
+ * It had something to send, and was not published.
+ */
+is_unsent: boolean, };
 
 /**
  * How the check failed the time before.
@@ -1203,7 +1211,7 @@ can_split: boolean, agent_prompt: string | null,
  */
 check: CheckView | null, duplicates: Array<Row>,
 /**
- * Other reviewers' items that want something else of the same lines.
+ * Other reviewers' items that ask for a different change to the same lines.
  */
 disagreeing: Array<Row>, analysis: AnalysisView | null,
 /**
@@ -1535,7 +1543,7 @@ decision: Decision | null, };
 
 export type PlannedDecision = { at: OnItem, outcome: PlannedOutcome, };
 
-export type PlannedOutcome = { "kind": "decide", decision: Decision,
+export type PlannedOutcome = { "kind": "decide", decision: Outcome,
 /**
  * The reason that a decline would send.
  */
@@ -1874,6 +1882,10 @@ request: string,
  */
 rank: number, view: View, kind: FeedbackKind, source: Source, title: string,
 /**
+ * The title with backticks around its code, where it has any.
+ */
+marked_title: string | null,
+/**
  * A follow-up's own first words, where `title` is that of its thread.
  */
 follow_up_title: string | null, point: Point | null,
@@ -1914,7 +1926,7 @@ lead: ItemId | null,
  */
 duplicates: Array<ItemId>,
 /**
- * The items of other reviewers that want something else of the same lines. Empty once it is closed.
+ * The items of other reviewers that ask for a different change to the same lines. Empty once it is closed.
  */
 disagrees_with: Array<ItemId>,
 /**
@@ -1944,19 +1956,27 @@ export type RunView = {
  */
 pushed: CommitId | null,
 /**
+ * The commits that it pushed, oldest first.
+ */
+commits: Array<CommitId>,
+/**
  * Failures first. Retry is a new preview, which holds only what is left.
  */
 outcomes: Array<ItemResult>,
 /**
  * The outcomes whose problem is only that the preview had left them out.
  */
-left_out: Array<ItemId>, problems: Array<Problem>, log: Array<Step>,
+left_out: Array<ItemId>,
+/**
+ * The outcomes whose commit is on the branch, and whose problem is only with the answer.
+ */
+unanswered: Array<ItemId>, problems: Array<Problem>, log: Array<Step>,
 /**
  * The report, to copy.
  */
 markdown: string,
 /**
- * It pushed, and a clone is linked.
+ * A clone is linked, and it lacks what this run or an earlier one pushed.
  */
 can_update_checkout: boolean,
 /**

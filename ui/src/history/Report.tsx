@@ -16,7 +16,6 @@ import type {
   RunSummary,
   RunView,
 } from "../generated/wire";
-import { Waiting } from "../log/Waiting";
 import { ALL_OUTCOMES, OUTCOMES } from "../outcomes";
 import { Button, CopyButton } from "../parts/Button";
 import { type Status, StatusMark } from "../parts/Marks";
@@ -26,6 +25,7 @@ import { Part } from "../parts/Part";
 import { useCommand, useInbox } from "../queries";
 import { latestKey } from "../renames";
 import { capital, isLocal, moment, nextStepOf, short } from "../words";
+import { UpdateCheckout } from "./UpdateCheckout";
 import "./history.css";
 
 const RUN_STATUS: Record<RunStatus, { status: Status; text: string; ofMerge: string }> = {
@@ -87,7 +87,10 @@ export function Report({ run, isPast, onRetry }: Props): ReactNode {
   const failures = stopped.filter((outcome) => !heldBack.includes(outcome));
   const unfinished = run.outcomes.filter((outcome) => !outcome.problem && !outcome.is_executed);
   const isUnfinished = run.status === "unfinished";
-  const commits = [...new Set(run.outcomes.flatMap((it) => (it.problem ? [] : (it.commit ?? []))))];
+  const { commits } = run;
+  // One refused write can stop many items, and is told once.
+  const problems = [...run.problems, ...failures.flatMap(({ problem }) => problem ?? [])];
+  const causes = [...new Map(problems.map((problem) => [problem.cause, problem])).values()];
   const [showsChanges, setShowsChanges] = useState(false);
   const toggleChanges = (): void => setShowsChanges(!showsChanges);
   const rowOf = ({ id }: ItemResult): Row | undefined =>
@@ -137,23 +140,34 @@ export function Report({ run, isPast, onRetry }: Props): ReactNode {
           This run is still going, or was cut off.
         </Note>
       )}
-      {run.problems.map((problem) => (
-        <ProblemNote key={problem.cause} problem={problem}>
-          {retry}
-        </ProblemNote>
-      ))}
-      {failures.length > 0 && (
-        <Part title="Failed" count={failures.length}>
-          <ul className="card">
-            {failures.map((outcome) => (
-              <OutcomeRow key={outcome.id} outcome={outcome} status="failed">
-                {wayTo(outcome)}
-                {isStillDue(outcome) ? retry : <span className="meta">Dealt with since</span>}
-              </OutcomeRow>
-            ))}
-          </ul>
-        </Part>
-      )}
+      {causes.map((problem) => {
+        const stoppedBy = failures.filter((outcome) => outcome.problem?.cause === problem.cause);
+        const isDue = stoppedBy.length === 0 || stoppedBy.some(isStillDue);
+        return (
+          <section key={problem.cause} className="stack" aria-label="Failed">
+            <ProblemNote problem={problem} tone={isDue ? "danger" : "info"}>
+              {isDue ? retry : <span className="meta">Dealt with since</span>}
+            </ProblemNote>
+            {stoppedBy.length > 0 && (
+              <ul className="card">
+                {stoppedBy.map((outcome) => {
+                  const isPushed = run.unanswered.includes(outcome.id);
+                  const state = isPushed
+                    ? "Pushed, not answered"
+                    : outcome.reply_url
+                      ? "Not finished"
+                      : "Not sent";
+                  return (
+                    <OutcomeRow key={outcome.id} outcome={outcome} status="attention" state={state}>
+                      {wayTo(outcome)}
+                    </OutcomeRow>
+                  );
+                })}
+              </ul>
+            )}
+          </section>
+        );
+      })}
       {Object.entries({ "Held back": heldBack, "Left out": leftOut }).map(
         ([title, outcomes]) =>
           outcomes.length > 0 && (
@@ -196,7 +210,7 @@ export function Report({ run, isPast, onRetry }: Props): ReactNode {
       {commits.length > 0 && (
         <Changes pull={run.pull} commits={commits} isOpen={showsChanges} onToggle={toggleChanges} />
       )}
-      {run.can_update_checkout && <Checkout pull={run.pull} />}
+      <Checkout key={run.id} pull={run.pull} isOffered={run.can_update_checkout} />
     </article>
   );
 }
@@ -230,10 +244,13 @@ function Changes({ pull, commits, isOpen, onToggle }: ChangesProps): ReactNode {
 function OutcomeRow({
   outcome,
   status,
+  state,
   children,
 }: {
   outcome: ItemResult;
   status: Status;
+  /** How far it got, for an item whose problem is told above it. */
+  state?: string;
   children?: ReactNode;
 }): ReactNode {
   const { problem, draft } = outcome;
@@ -245,6 +262,7 @@ function OutcomeRow({
         <span className="grow clip">{outcome.title}</span>
         {warning && <span className="medium warn outcome-facts">{warning.text}</span>}
         <span className="row meta outcome-facts">
+          {state && <span className="medium">{state}</span>}
           {outcome.commit && <code>{short(outcome.commit)}</code>}
           {outcome.issue_url && <a href={outcome.issue_url}>Issue filed</a>}
           {outcome.reply_url && <a href={outcome.reply_url}>Replied</a>}
@@ -256,7 +274,7 @@ function OutcomeRow({
         </span>
         {children}
       </div>
-      {problem && (
+      {problem && !state && (
         <p className="outcome-more">
           {problem.cause} <span className="note-next">{nextStepOf(problem)}</span>
         </p>
@@ -271,42 +289,11 @@ function OutcomeRow({
   );
 }
 
-function Checkout({ pull }: { pull: PullKey }): ReactNode {
+function Checkout({ pull, isOffered }: { pull: PullKey; isOffered: boolean }): ReactNode {
   const update = useCommand("update_checkout");
   useActions(ACTIONS, {
-    checkout: !update.data && !update.isPending && (() => update.mutate({ pull, stash: false })),
+    checkout: isOffered && !update.data && !update.isPending && (() => update.mutate({ pull, stash: false })),
   });
-  const button = (label: string, stash: boolean): ReactNode => (
-    <Button
-      size="small"
-      icon={ArrowDownToLine}
-      isBusy={update.isPending}
-      onClick={() => update.mutate({ pull, stash })}
-    >
-      {label}
-    </Button>
-  );
-  if (update.data?.kind === "done") return <Note>{update.data.message}</Note>;
-  if (update.data?.kind === "not_restored") {
-    return (
-      <Note tone="warn">
-        The update conflicts with your work, so your uncommitted changes were not restored.{" "}
-        {update.data.message}
-      </Note>
-    );
-  }
-  if (update.data?.kind === "needs_stash") {
-    return (
-      <Note tone="warn" actions={button("Stash, update and restore", true)}>
-        Your checkout has uncommitted work, so nothing was changed.
-      </Note>
-    );
-  }
-  return (
-    <>
-      <Note actions={button("Update my checkout", false)}>Your own clone changes only when you ask.</Note>
-      {update.isPending && <Waiting pull={pull} />}
-      <ProblemNote problem={update.error} />
-    </>
-  );
+  // The update ends the offer, and its result stays.
+  return (isOffered || !update.isIdle) && <UpdateCheckout pull={pull} update={update} />;
 }

@@ -7,7 +7,7 @@ import { ALL_OUTCOMES, OUTCOMES } from "../outcomes";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { itemKey } from "../place";
-import { ADVICE, capital, count } from "../words";
+import { ADVICE, count } from "../words";
 import { itemAt } from "./queue";
 import type { ItemDecision } from "./undo";
 import type { Decisions } from "./useDecisions";
@@ -21,13 +21,15 @@ type Props = {
   onUndo: (() => void) | undefined;
 };
 
-/** "Implemented 3, declined 2". */
+/** "3 items implemented, 2 declined". */
 function totals(decided: ItemDecision[]): string {
-  const parts = ALL_OUTCOMES.flatMap((outcome) => {
-    const total = decided.filter((one) => one.outcome === outcome).length;
-    return total > 0 ? [`${OUTCOMES[outcome].past.toLowerCase()} ${total}`] : [];
-  });
-  return capital(parts.join(", "));
+  const parts = ALL_OUTCOMES.map((outcome) => ({
+    total: decided.filter((one) => one.outcome === outcome).length,
+    past: OUTCOMES[outcome].past.toLowerCase(),
+  })).filter(({ total }) => total > 0);
+  return parts
+    .map(({ total, past }, index) => `${index === 0 ? count(total, "item") : total} ${past}`)
+    .join(", ");
 }
 
 export function AfterDeciding({

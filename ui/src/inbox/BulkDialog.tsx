@@ -16,8 +16,9 @@ import { Loading } from "../parts/States";
 import { itemKey } from "../place";
 import { useTypedText } from "../stored";
 import { ADVICE, count, listed, pullName } from "../words";
-import { placeOf } from "./QueueRow";
-import { type Item, rivalsOf, type Ticks, withTick } from "./queue";
+import { placeOf, Title } from "./QueueRow";
+import { type Item, rivalsOf } from "./queue";
+import { rivalsAmong, withoutRivals } from "./rivals";
 import type { ItemDecision } from "./undo";
 import { decisionsSent } from "./useDecisions";
 
@@ -36,7 +37,7 @@ type Entry = {
 };
 
 const PAGE = 50;
-const DECISIONS: Decision[] = ["implement", "decline", "defer"];
+const DECISIONS = ["implement", "decline", "defer", "done"] as const;
 
 const WHY: Record<WhyLeft, string> = {
   decided: "Decided already",
@@ -98,14 +99,8 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
   const [typed, setTyped] = useTypedText<{ keys: string[]; text: string }>("bulk reason");
   const keys = planned?.filter(needsReason).map(({ item }) => item.key) ?? [];
   const reason = typed && keys.some((key) => typed.keys.includes(key)) ? typed.text : "";
-  const [chosen, setChosen] = useState<Ticks>({});
-  function tick(item: Item, isOn: boolean): void {
-    const fixes = entries
-      .filter(({ offer }) => offer?.outcome === "implement")
-      .map((entry) => entry.item.key);
-    setChosen((now) => withTick(now, item, isOn, fixes));
-  }
-  const isTicked = ({ item, isUnjudged }: Entry): boolean => chosen[item.key] ?? !isUnjudged;
+  /** The boxes that the person has changed, by their items' keys. */
+  const [chosen, setChosen] = useState<Record<string, boolean>>({});
   const field = useRef<HTMLInputElement>(null);
   const confirm = useRef<HTMLButtonElement>(null);
   useEffect(() => {
@@ -116,6 +111,18 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
   }, [planned, bulk]);
 
   const entries = planned?.map((one) => entryOf(one, reason.trim())) ?? [];
+  const rivals = rivalsAmong(entries.filter(({ offer }) => offer?.outcome === "implement"));
+  const wanted = entries.filter(({ item, isUnjudged }) => chosen[item.key] ?? !isUnjudged);
+  const ticked = withoutRivals(
+    wanted.map(({ item }) => item.key),
+    rivals,
+  );
+  const isTicked = ({ item }: Entry): boolean => ticked.has(item.key);
+  function tick(item: Item, isOn: boolean): void {
+    // Unticking one must not tick its rival, which the person has not chosen.
+    const off = (rivals.get(item.key) ?? []).map(({ key }) => [key, false]);
+    setChosen((now) => ({ ...now, ...Object.fromEntries(off), [item.key]: isOn }));
+  }
   const decided = entries.filter(isTicked).flatMap((entry) => entry.offer ?? []);
   const unexplained = keys.length;
   return (
@@ -163,19 +170,19 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
               key={decision}
               title={ADVICE[decision]}
               entries={entries.filter((entry) => !entry.isUnjudged && entry.offer?.outcome === decision)}
-              {...{ isTicked, tick }}
+              {...{ isTicked, tick, rivals }}
             />
           ))}
           <Entries
             title={ADVICE.applies}
             remark="Read each change, and tick those to implement."
             entries={entries.filter((entry) => entry.isUnjudged)}
-            {...{ isTicked, tick }}
+            {...{ isTicked, tick, rivals }}
           />
           <Entries
             title="Left for you"
             entries={entries.filter((entry) => !entry.offer)}
-            {...{ isTicked, tick }}
+            {...{ isTicked, tick, rivals }}
           />
         </div>
       </DialogForm>
@@ -189,9 +196,10 @@ type EntriesProps = {
   entries: Entry[];
   isTicked: (entry: Entry) => boolean;
   tick: (item: Item, isOn: boolean) => void;
+  rivals: Map<string, Item[]>;
 };
 
-function Entries({ title, remark, entries, isTicked, tick }: EntriesProps): ReactNode {
+function Entries({ title, remark, entries, isTicked, tick, rivals }: EntriesProps): ReactNode {
   const [limit, setLimit] = useState(PAGE);
   if (entries.length === 0) return null;
   return (
@@ -200,6 +208,7 @@ function Entries({ title, remark, entries, isTicked, tick }: EntriesProps): Reac
         {entries.slice(0, limit).map((entry) => {
           const { item, note, offer, diff } = entry;
           const { key, at, row, pull } = item;
+          const others = (rivals.get(key) ?? []).map(({ row }) => `“${row.title}” (${row.author.login})`);
           return (
             <li key={key} className="bulk-entry">
               {offer ? (
@@ -212,23 +221,28 @@ function Entries({ title, remark, entries, isTicked, tick }: EntriesProps): Reac
                     onChange={(event) => tick(item, event.target.checked)}
                   />
                   <label htmlFor={`tick ${key}`} className="clip">
-                    {row.follow_up_title ?? row.title}
+                    {row.follow_up_title ?? <Title row={row} />}
                   </label>
                 </>
               ) : (
                 <>
                   <SeverityMark severity={row.severity} />
-                  <span className="clip">{row.follow_up_title ?? row.title}</span>
+                  <span className="clip">{row.follow_up_title ?? <Title row={row} />}</span>
                 </>
               )}
               <span className="meta clip">
                 {pullName(pull)} · {placeOf(row)} · {row.author.login}
               </span>
-              {row.disagrees_with.length > 0 && (
+              {others.length > 0 ? (
                 <p className="meta warn">
-                  Disagrees with {listed(rivalsOf(item).map((rival) => rival.row.author.login))}.
-                  {offer?.outcome === "implement" && " Only one of these changes can be made."}
+                  Overlaps {listed(others)}. Only one can be ticked, and the other keeps waiting.
                 </p>
+              ) : (
+                row.disagrees_with.length > 0 && (
+                  <p className="meta warn">
+                    Disagrees with {listed(rivalsOf(item).map((rival) => rival.row.author.login))}.
+                  </p>
+                )
               )}
               {note && <p className={offer?.outcome === "decline" ? "bulk-reply" : "meta"}>{note}</p>}
               {diff && (

@@ -3,6 +3,7 @@
 import { CircleCheck, MessageCircleHeart } from "lucide-react";
 import type { ReactNode } from "react";
 import type { PullView } from "../generated/wire";
+import { Button } from "../parts/Button";
 import { useNavigation } from "../place";
 import { ago, moment } from "../words";
 
@@ -35,6 +36,13 @@ export function NewsList({ pull, most }: { pull: PullView; most?: number }): Rea
           </time>
         </li>
       ))}
+      {most !== undefined && pull.news.length > most && (
+        <li className="row meta">
+          <Button look="link" onClick={() => go({ screen: "overview", pull: pull.key })}>
+            Show {pull.news.length - most} more
+          </Button>
+        </li>
+      )}
     </ul>
   );
 }

@@ -1,6 +1,7 @@
 // What can be done to a pull request as a whole.
 
 import {
+  ArrowDownToLine,
   ArrowUpRight,
   Combine,
   Ellipsis,
@@ -25,19 +26,21 @@ import { call, openLink } from "../core";
 import { AddChange } from "../editor/AddChange";
 import { CheckoutDialog } from "../editor/CheckoutDialog";
 import type { PullView } from "../generated/wire";
+import { UpdateCheckout } from "../history/UpdateCheckout";
 import { ImportFindings } from "../import/ImportFindings";
 import { IntentPanel } from "../intent/IntentPanel";
-import { ProblemDialog } from "../parts/Dialog";
+import { Dialog, ProblemDialog } from "../parts/Dialog";
 import { HeaderButton } from "../parts/HeaderButton";
 import { ActionItem, Menu, MenuItem } from "../parts/Menu";
 import { HOME, useNavigation } from "../place";
 import { useAction, useCommand } from "../queries";
-import { pullLabel } from "../words";
+import { isLocal, pullLabel } from "../words";
 
 const PULL = declareActions("Pull request", {
   overview: { name: "Overview", keys: ["shift+o"], icon: LayoutList },
   queue: { name: "Show only its feedback", icon: Inbox },
   checkout: { name: "Take fixes from my checkout…", icon: FolderGit2 },
+  updateCheckout: { name: "Update my checkout", icon: ArrowDownToLine },
   change: { name: "Add a change of my own…", icon: FilePlus },
   intent: { name: "Intent check…", icon: ListChecks },
   fold: { name: "Fold fixups…", icon: Combine },
@@ -55,6 +58,7 @@ export function PullMenu({ pull, isScope }: { pull: PullView; isScope?: boolean 
   const { go } = useNavigation();
   const openDialog = useMergeDialogs();
   const analyze = useCommand("analyze");
+  const checkoutUpdate = useCommand("update_checkout");
   const action = useAction((work: () => Promise<unknown>) => work());
   const [opened, setOpened] = useState<"import" | "intent" | "checkout" | "change">();
   const close = (): void => setOpened(undefined);
@@ -66,6 +70,7 @@ export function PullMenu({ pull, isScope }: { pull: PullView; isScope?: boolean 
     overview: () => go({ screen: "overview", ...on }),
     queue: !isScope && (() => go({ screen: "inbox", scope: on })),
     checkout: pull.state === "open" && (() => setOpened("checkout")),
+    updateCheckout: !isLocal(pull.key) && (() => checkoutUpdate.mutate({ ...on, stash: false })),
     change: pull.state === "open" && (() => setOpened("change")),
     intent: () => setOpened("intent"),
     fold: () => go({ screen: "publish", ...on, fold: true }),
@@ -103,6 +108,13 @@ export function PullMenu({ pull, isScope }: { pull: PullView; isScope?: boolean 
       </Menu>
       {opened === "import" && <ImportFindings pull={pull.key} title={pull.title} onClose={close} />}
       {opened === "checkout" && <CheckoutDialog pull={pull.key} title={pull.title} onClose={close} />}
+      {!checkoutUpdate.isIdle && (
+        <Dialog title="Update my checkout" detail={pull.title} onClose={checkoutUpdate.reset}>
+          <div className="pane-body stack">
+            <UpdateCheckout pull={pull.key} update={checkoutUpdate} />
+          </div>
+        </Dialog>
+      )}
       {opened === "change" && <AddChange pull={pull.key} onClose={close} />}
       <AnalyseDialog pull={pull} analyze={analyze} />
       {opened === "intent" && <IntentPanel pull={pull.key} onClose={close} />}

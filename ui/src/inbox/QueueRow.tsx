@@ -14,6 +14,7 @@ import {
 import { type MouseEvent, memo, type ReactNode } from "react";
 import type { Advice, CheckStanding, FixState, Row } from "../generated/wire";
 import { OUTCOMES } from "../outcomes";
+import { InlineCode } from "../parts/InlineCode";
 import { SeverityMark, type Status, StatusMark } from "../parts/Marks";
 import { ADVICE, count, fileName, pullName } from "../words";
 import { KIND_NAMES } from "./filters";
@@ -26,6 +27,7 @@ const ADVICE_ICONS: Record<Advice, LucideIcon> = {
   already_fixed: CircleCheck,
   defer: Clock,
   ask: MessageCircleQuestion,
+  done: CircleCheck,
   rerun: RotateCw,
 };
 
@@ -68,6 +70,10 @@ export function placeOf(row: Row): string {
   return row.line === null ? fileName(row.path) : `${fileName(row.path)}:${row.line}`;
 }
 
+export function Title({ row }: { row: Row }): ReactNode {
+  return row.marked_title ? <InlineCode text={row.marked_title} /> : row.title;
+}
+
 type Props = {
   item: Item;
   isCurrent: boolean;
@@ -100,7 +106,8 @@ export const QueueRow = memo(function QueueRow({
     return (
       <>
         <Icon />
-        {ADVICE[row.advice]}
+        {/* A bare "Done" would read as how the item stands. */}
+        {row.advice === "done" ? "Mark as done" : ADVICE[row.advice]}
       </>
     );
   }
@@ -117,11 +124,11 @@ export const QueueRow = memo(function QueueRow({
         <span className="row">
           {row.is_follow_up && isWaiting && <span className="badge accent">New reply</span>}{" "}
           <span className={`grow clip ${status ? "dim" : "medium"}`}>
-            {row.follow_up_title ?? row.title}
+            {row.follow_up_title ?? <Title row={row} />}
             {row.follow_up_title && <span className="meta"> · on “{row.title}”</span>}
           </span>{" "}
           {row.disagrees_with.length > 0 && (
-            <span className="badge warn" title="Another reviewer wants something else of these lines.">
+            <span className="badge warn" title="Another reviewer asks for a different change to these lines.">
               Disputed
             </span>
           )}

@@ -69,20 +69,10 @@ export function withLatestId(pulls: PullView[], held: OnItem): OnItem {
   return !itemAt(pulls, at) && itemAt(pulls, latest) ? latest : at;
 }
 
-/** The items that want something else of the same lines. */
+/** The items that ask for a different change to the same lines. */
 export function rivalsOf({ pull, rows }: Item): Item[] {
   const ids = rows.flatMap((row) => row.disagrees_with);
   return [...new Set(ids.flatMap((id) => pullIndex(pull).byId.get(id) ?? []))];
-}
-
-/** The boxes that the person has changed, by their items' keys. */
-export type Ticks = Readonly<Record<string, boolean>>;
-
-/** Of the items that would be implemented, named by `fixes`, ticking one unticks those that disagree with it. */
-export function withTick(ticks: Ticks, item: Item, isOn: boolean, fixes: string[]): Ticks {
-  const rivals =
-    isOn && fixes.includes(item.key) ? rivalsOf(item).filter(({ key }) => fixes.includes(key)) : [];
-  return { ...ticks, ...Object.fromEntries(rivals.map(({ key }) => [key, false])), [item.key]: isOn };
 }
 
 export const isReady = (pull: PullView): boolean => pull.has_round || pull.activity === "interrupted";
@@ -127,10 +117,9 @@ export function sectionOf(row: Row, scope: Scope): View | undefined {
 /** Whether the cursor stops at an item by itself: at the start, and after a decision. */
 export const isOpenIn = (scope: Scope, { row }: Item): boolean => row.view === mainView(scope);
 
-/** "3 of 12" among what is open or was decided since the last publishing, so that each decision counts up. */
+/** "3 of 12": the item's place among those that are open, as they are listed. */
 export function positionOf(items: Item[], current: Item | undefined, scope: Scope): string | undefined {
   const open = items.filter((item) => isOpenIn(scope, item));
-  const decided = items.filter((item) => item.row.in_round && !isOpenIn(scope, item));
-  const place = current ? [...decided, ...open].indexOf(current) : -1;
-  return place < 0 ? undefined : `${place + 1} of ${decided.length + open.length}`;
+  const place = current ? open.indexOf(current) : -1;
+  return place < 0 ? undefined : `${place + 1} of ${open.length}`;
 }

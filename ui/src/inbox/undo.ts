@@ -31,10 +31,30 @@ export type UndoStep = {
   decided: [ItemDecision, ...ItemDecision[]];
   isBulk?: boolean;
   snapshot?: UndoSnapshot;
+  /** The steps of an action that gave several items their fixes. Each is taken back in its own way. */
+  parts?: UndoStep[];
+  /** The item that was open, where the step may be about others. Undo on that item takes this step back first. */
+  madeOn?: OnItem;
 };
 
+/** The step for a change that no comment asked for, once it has its fix. */
+export const ownChange = (at: OnItem, summary: string | undefined): UndoStep => ({
+  decided: [{ at, title: summary || "A change of my own", outcome: "implement" }],
+});
+
+/** The single steps as one, or as none if there are none. */
+export function together(parts: UndoStep[], madeOn: OnItem | undefined): UndoStep[] {
+  const [first, ...rest] = parts.map(({ decided }) => decided[0]);
+  if (!first) return [];
+  return [
+    rest.length > 0
+      ? { decided: [first, ...rest], isBulk: true, parts, madeOn }
+      : { ...parts[0], decided: [first], madeOn },
+  ];
+}
+
 /** False once the decision has been published, undone or replaced. */
-function isInEffect(pulls: PullView[], { at, outcome }: ItemDecision): boolean {
+export function isInEffect(pulls: PullView[], { at, outcome }: ItemDecision): boolean {
   const row = itemAt(pulls, at)?.row;
   return row?.outcome === outcome && row.in_round;
 }

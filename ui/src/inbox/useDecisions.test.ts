@@ -57,6 +57,21 @@ test("an undo shows at once, and reaches the core only after its decision", asyn
   expect(core.requests("undo")).toEqual([at("a")]);
 });
 
+test("fixes that were saved together are undone alone or together, each with the fix that it replaced", async () => {
+  core.answer({ save_fix: ({ id }) => id !== "a" });
+  const { result, coreHas } = inbox(row("a"), stored("b", "implement"), stored("c", "implement"));
+  const steps = [];
+  for (const id of "abc") steps.push(await result.current.saveFix({ ...at(id), fix: { kind: "checkout" } }));
+  act(() => result.current.remember(steps, undefined));
+  await coreHas(...[..."abc"].map((id) => stored(id, "implement")));
+  act(() => result.current.undo(at("b")));
+  act(() => result.current.undoStep(result.current.last));
+  await settle();
+  const restored = core.requests("save_fix").filter(({ fix }) => fix.kind === "previous");
+  expect([restored.map(({ id }) => id), core.requests("undo")]).toEqual([["b", "c"], [at("a")]]);
+  expect(result.current.last).toBeUndefined();
+});
+
 test("Undo goes back through the decisions, newest first, and skips one that is published", async () => {
   const { result, coreHas } = inbox(row("a"), row("b"), row("c"));
   for (const id of "abc") act(() => result.current.decide(decided(id, "decline"), sent));

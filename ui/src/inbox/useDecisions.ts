@@ -2,7 +2,7 @@
 
 import { startTransition, useMemo, useState } from "react";
 import { asProblem, call } from "../core";
-import type { ItemFailure, OnItem, Problem, PullView, Replaced } from "../generated/wire";
+import type { ItemFailure, OnItem, Problem, PullView, Replaced, SaveFix } from "../generated/wire";
 import { itemKey } from "../place";
 import { refresh, refreshSoon, serialQueue } from "../queries";
 import { latestKey, withLatestKey } from "../renames";
@@ -11,9 +11,11 @@ import { itemAt } from "./queue";
 import { sendMany } from "./sendMany";
 import {
   type ItemDecision,
+  isInEffect,
   lastStep,
   stepFor,
   stepsOn,
+  together,
   type UndoSnapshot,
   type UndoStep,
   withoutFailed,
@@ -32,6 +34,10 @@ export type Decisions = {
   /** `send` makes the call. If the core has stored the decision already, pass the `snapshot` from before that. */
   decide: (decided: ItemDecision, send: () => Promise<unknown>, snapshot?: UndoSnapshot) => void;
   decideMany: (decided: ItemDecision[]) => void;
+  /** Saves a fix, which decides its item, and gives the step that takes it back. */
+  saveFix: (request: SaveFix) => Promise<UndoStep>;
+  /** Makes one step of what the core has stored already. */
+  remember: (steps: UndoStep[], madeOn: OnItem | undefined) => void;
   undo: (at: OnItem) => void;
   undoStep: (step: UndoStep) => void;
   dismiss: (items: OnItem[]) => void;
@@ -114,8 +120,16 @@ export function useDecisions(known: PullView[]): Decisions {
 
   function undo(at: OnItem): void {
     const step = stepFor(history, pulls, at);
+    const part = step?.parts?.find(({ decided }) => itemAt(pulls, decided[0].at) === itemAt(pulls, at));
+    if (step && (part || !step.isBulk)) {
+      const rest = together(step.parts?.filter((other) => other !== part) ?? [], step.madeOn);
+      setHistory((now) => now.flatMap((other) => (other === step ? rest : [other])));
+    }
+    takeBack(at, part ?? step);
+  }
+
+  function takeBack(at: OnItem, step: UndoStep | undefined): void {
     const earlier = step?.snapshot;
-    if (step && !step.isBulk) forget([step]);
     const replacedFix = step?.decided[0].replacedFix;
     if (replacedFix) {
       const change = currentState(pulls, step.decided[0].at);
@@ -168,7 +182,32 @@ export function useDecisions(known: PullView[]): Decisions {
         return failed;
       });
     },
-    undoStep({ decided, isBulk, snapshot }) {
+    async saveFix(request) {
+      const at = { pull: request.pull, id: request.id };
+      const row = itemAt(pulls, at)?.row;
+      const decided: ItemDecision = { at, title: row?.title ?? "", outcome: "implement" };
+      const snapshot = takeSnapshot(decided);
+      const hasReplaced = await queue(() => call("save_fix", request));
+      const replacedFix = hasReplaced ? { wasDecided: row?.decision === "implement" } : undefined;
+      return { decided: [{ ...decided, replacedFix }], snapshot };
+    },
+    remember(steps, madeOn) {
+      if (steps.length === 0) return;
+      setHistory((now) => [...now, ...together(steps, madeOn)]);
+      void attempt(
+        steps.map(({ decided }) => changeOf(decided[0])),
+        "decided",
+        async () => [],
+      );
+    },
+    undoStep(step) {
+      const { decided, isBulk, snapshot, parts } = step;
+      if (parts) {
+        forget([step]);
+        for (const part of parts.toReversed())
+          if (isInEffect(pulls, part.decided[0])) takeBack(withLatestKey(part.decided[0].at), part);
+        return;
+      }
       if (!isBulk || !snapshot) return undo(withLatestKey(decided[0].at));
       setHistory((now) => now.filter((step) => step.snapshot !== snapshot));
       restore(snapshot.before, () => snapshot.replaced);

@@ -10,7 +10,7 @@ import type { Decisions } from "./useDecisions";
 type Undo = {
   /** Takes back the latest step, and shows its item. Absent if there is none. */
   last: (() => void) | undefined;
-  /** Takes back the open item's decision, or the whole bulk action if that was the latest step. */
+  /** Takes back the open item's decision, or the latest step if that was a bulk action on it or was made from it. */
   item: (at: OnItem) => void;
 };
 
@@ -25,5 +25,6 @@ export function useUndo(decisions: Decisions, at: OnItem | undefined, show: (at:
   useActions(MANY, { undoLast: last });
   useActions(DECIDE, { undo: last });
   const isInBulk = at && step?.isBulk && step.decided.some((one) => itemKey(one.at) === itemKey(at));
-  return { last, item: isInBulk && last ? last : decisions.undo };
+  const isMadeHere = at && step?.madeOn && itemKey(step.madeOn) === itemKey(at);
+  return { last, item: (isInBulk || isMadeHere) && last ? last : decisions.undo };
 }

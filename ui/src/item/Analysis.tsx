@@ -8,7 +8,7 @@ import { Citations } from "../analysis/Citations";
 import { type Answers, Facts, OpenQuestion, QuotedRule, rubricName } from "../analysis/Judged";
 import { Prose } from "../code/Prose";
 import type { Citation, ItemView, OnItem } from "../generated/wire";
-import { OUTCOMES } from "../outcomes";
+import { earlierWords } from "../outcomes";
 import { Button, CopyButton } from "../parts/Button";
 import { InlineCode } from "../parts/InlineCode";
 import { Note, ProblemNote } from "../parts/Note";
@@ -160,9 +160,7 @@ export function Analysis({ at, item, evidence, drawn, onReason, onAnswer, onAsk 
             )
           }
         >
-          <p className="medium">
-            You {OUTCOMES[earlier.outcome].did} {earlier.when}.
-          </p>
+          <p className="medium">{earlierWords(earlier)}</p>
           {earlier.reply && <p className="note-next">{earlier.reply}</p>}
         </Note>
       )}

@@ -28,7 +28,7 @@ import { Section } from "./Section";
 
 const ACTIONS = declareActions("Agent", {
   revise: { name: "Revise the fix…", icon: MessageSquare },
-  seen: { name: "I have read the fix, run the checks" },
+  seen: { name: "I have read this fix" },
 });
 
 const OWN_ACTIONS = declareActions("Item", {
@@ -205,7 +205,7 @@ export function Fix({ at, item, fix, related, shownPath, guidance, onEdit }: Pro
             {agent && (held.reason === "conflict" || held.reason === "no_fix") && guide}
             {held.reason === "unseen" && (
               <Button look="primary" size="small" isBusy={adjust.isPending} onClick={markSeen}>
-                I have read it, run the checks
+                I have read this fix
               </Button>
             )}
           </ProblemNote>

@@ -6,7 +6,7 @@ import { useActions } from "../actions";
 import { CheckFacts } from "../check/CheckFacts";
 import { Path } from "../code/Code";
 import type { ItemView, OnItem } from "../generated/wire";
-import { placeOf, statusOf } from "../inbox/QueueRow";
+import { placeOf, statusOf, Title } from "../inbox/QueueRow";
 import { OUTCOMES } from "../outcomes";
 import { Button } from "../parts/Button";
 import { Avatar, SeverityMark, StatusMark } from "../parts/Marks";
@@ -38,6 +38,7 @@ export function Heading({
     ...duplicates.map(({ author }) => author.login),
   ];
   const isFollowedUp = opener !== undefined && opener.author.login !== row.author.login;
+  const isLastWordTheirs = row.kind === "review-comment" && !item.comments.at(-1)?.is_me;
   const canTreat = row.view === "set_aside" || (row.view === "replied" && !status);
   const [first] = duplicates;
   useActions(ITEM, {
@@ -52,7 +53,9 @@ export function Heading({
   );
   return (
     <header className="stack">
-      <h2 className="title">{row.title}</h2>
+      <h2 className="title">
+        <Title row={row} />
+      </h2>
       <div className="row wrap meta item-facts">
         {item.check && <CheckFacts check={item.check} />}
         {row.severity && !item.check && (
@@ -121,7 +124,7 @@ export function Heading({
             </Button>
           }
         >
-          {other.author.login} disagrees, and wants something else of these lines.
+          {other.author.login} disagrees, and asks for a different change to these lines.
           {other.decision === "implement" && " You chose to implement theirs."}
         </Note>
       ))}
@@ -147,7 +150,12 @@ export function Heading({
       )}
       {row.view === "set_aside" && <Note actions={treatButton}>Set aside: {row.set_aside}</Note>}
       {row.view === "replied" && !status && (
-        <Note actions={treatButton}>You wrote last here. You can still decide it.</Note>
+        <Note actions={treatButton}>
+          {isLastWordTheirs
+            ? "You have answered, and nobody has asked for more since."
+            : "You wrote last here."}{" "}
+          You can still decide it.
+        </Note>
       )}
       <ProblemNote problem={split.error ?? treat.error ?? points.problem} />
     </header>

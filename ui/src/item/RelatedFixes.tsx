@@ -3,10 +3,12 @@
 import type { ReactNode } from "react";
 import { call } from "../core";
 import type { ItemId, OnItem, RelatedItem } from "../generated/wire";
+import type { ItemDecision } from "../inbox/undo";
+import { useUndoableFixes } from "../inbox/undoableFixes";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { useAction } from "../queries";
-import { listed } from "../words";
+import { listed, sentence } from "../words";
 
 type Props = {
   at: OnItem;
@@ -23,8 +25,19 @@ export function RelatedFixes({ at, related, onEdit, onChange }: Props): ReactNod
       {label}
     </Button>
   );
-  const share = (item: ItemId, id: ItemId) => () =>
-    call("save_fix", { ...at, id, fix: { kind: "same_as", item } });
+  const undoable = useUndoableFixes();
+  const share = (item: ItemId, id: ItemId) => async () =>
+    undoable.remember([await undoable.save({ ...at, id, fix: { kind: "same_as", item } })]);
+  const join = (id: ItemId, title: string) => async () => {
+    const own = await undoable.save({ ...at, fix: { kind: "joined_with", item: id } });
+    const theirs: ItemDecision = {
+      at: { ...at, id },
+      title,
+      outcome: "implement",
+      replacedFix: { wasDecided: true },
+    };
+    undoable.remember([own, { decided: [theirs] }]);
+  };
   const sharing = related.filter(({ relation }) => relation === "shares").map(({ title }) => `“${title}”`);
 
   function note({ id, title, relation }: RelatedItem): ReactNode {
@@ -34,7 +47,7 @@ export function RelatedFixes({ at, related, onEdit, onChange }: Props): ReactNod
       case "covers":
         return (
           <Note key={id} actions={offer("Cover it too", share(at.id, id))}>
-            This fix also changes the lines of “{title}”.
+            {sentence(`This fix also changes the lines of “${title}”`)}
           </Note>
         );
       case "covered_by":
@@ -48,16 +61,12 @@ export function RelatedFixes({ at, related, onEdit, onChange }: Props): ReactNod
           <>
             {offer("Keep this one", () => call("undo", { ...at, id }))}
             {offer("Keep the other", () => call("undo", at))}
-            {offer(
-              "Edit both",
-              () => call("save_fix", { ...at, fix: { kind: "joined_with", item: id } }),
-              onEdit,
-            )}
+            {offer("Edit both", join(id, title), onEdit)}
           </>
         );
         return (
           <Note key={id} tone="warn" actions={actions}>
-            <p>This fix overlaps the one for “{title}”.</p>
+            <p>{sentence(`This fix overlaps the one for “${title}”`)}</p>
             <p className="note-next">
               The item whose fix you do not keep waits again. Editing both makes one fix for the two.
             </p>
@@ -69,7 +78,7 @@ export function RelatedFixes({ at, related, onEdit, onChange }: Props): ReactNod
 
   return (
     <>
-      {sharing.length > 0 && <p className="meta">This fix also answers {listed(sharing)}.</p>}
+      {sharing.length > 0 && <p className="meta">{sentence(`This fix also answers ${listed(sharing)}`)}</p>}
       {related.map(note)}
       <ProblemNote problem={action.error} />
     </>

@@ -68,7 +68,9 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
     nextDraft: () => reply.show(DRAFTS[shown].next),
     resetReply: hasReply && (() => reply.reset(shown)),
   });
-  useActions(SAVED_REPLIES, Object.fromEntries(offered.map((one, index) => [index, () => onDecline(one)])));
+  // The keys work whichever draft is shown, but never replace a reason that the person has typed.
+  const keyed = item.route === "nowhere" || reply.typedOf("decline")?.trim() ? [] : item.saved_replies;
+  useActions(SAVED_REPLIES, Object.fromEntries(keyed.map((one, index) => [index, () => onDecline(one)])));
   if (!hasReply) {
     return (
       <Section label="Reply">

@@ -8,6 +8,7 @@ import { Avatar } from "../parts/Marks";
 import { Note } from "../parts/Note";
 import { ago, moment } from "../words";
 import { type Drawn, withChangesFolded } from "./drawnOnce";
+import { withPointMarked } from "./markedPoint";
 import { Section } from "./Section";
 import { unfolded } from "./unfolded";
 
@@ -49,9 +50,13 @@ export function Thread({ item, drawn }: Props): ReactNode {
 
 export function Comments({ item, drawn }: Props): ReactNode {
   const { comments } = item;
+  const { point, title } = item.row;
   const bodies = useMemo(
-    () => comments.map(({ html }) => withChangesFolded(unfolded(html), drawn)),
-    [comments, drawn],
+    () =>
+      comments.map(({ html, is_me }) =>
+        withPointMarked(withChangesFolded(unfolded(html), drawn), { point: is_me ? null : point, title }),
+      ),
+    [comments, drawn, point, title],
   );
   return (
     <ol className="comments">

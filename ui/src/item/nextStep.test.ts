@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { outcomeOfReply } from "../outcomes";
 import { itemView, problem, row } from "../testing/fixtures";
 import { nextStep } from "./nextStep";
 
@@ -52,6 +53,7 @@ test.each([
 
 test.each([
   ["already fixed", { row: { advice: "already_fixed" }, text: "Done before." }, DECLINE],
+  ["a request that was taken back", { row: { advice: "done" } }, { kind: "decide", outcome: "done" }],
   ["stale", { row: { advice: "decline" }, text: "No.", item: { analysis: { is_stale: true } } }, NOTHING],
   ["for a decided item", { row: { advice: "decline", decision: "defer" }, text: "No." }, NOTHING],
   ["only that a suggestion applies", { row: { advice: "applies", has_fix: true } }, NOTHING],
@@ -83,10 +85,16 @@ test("Ask sends a question only if it is in view", () => {
   });
 });
 
+test("Reply opens the box even where a draft is in view", () => {
+  expect(step("reply", { text: "Half a thought", shown: "defer" })).toEqual({ kind: "write_reply" });
+});
+
+test("a reply asks only if it ends in a question", () => {
+  const texts = ["It is for the retry.", "Which one do you mean? 🙂", "Why? Because of the retry."];
+  expect(texts.map(outcomeOfReply)).toEqual(["answer", "ask", "answer"]);
+});
+
 test.each([
-  ["reply", "It is for the retry.", "answer"],
-  ["reply", "Which one do you mean? 🙂", "ask"],
-  ["reply", "Why? Because of the retry.", "answer"],
   ["answer", "Isn't it neat?", "answer"],
   ["ask", "Tell me more.", "ask"],
   ["done", "Half a thought", "done"],

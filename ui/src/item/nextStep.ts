@@ -1,13 +1,12 @@
 // What pressing a decision's key or button leads to. `useDecide` carries the step out.
 
 import type { CodeView, Decide, ItemView, Outcome, Row } from "../generated/wire";
-import { outcomeOfReply } from "../outcomes";
 import { deferral } from "./deferral";
 import type { Reply } from "./useReply";
 
 export type Verb = Outcome;
 
-/** `accept` stands for the verb that the analysis advises, and `reply` for the one that the reply's words suggest. */
+/** `accept` stands for the verb that the analysis advises, and `reply` only opens the reply box. */
 export type Command = Verb | "accept" | "reply";
 
 export type ItemState = {
@@ -86,9 +85,12 @@ export function nextStep(command: Command, state: ItemState): NextStep {
       if (item.route === "nowhere") return command === "ask" ? nextStep("defer", state) : { kind: "nothing" };
       // A reply is sent only if the person has it in view.
       const text = reply.textOf("defer").trim();
-      if (!text || reply.shown !== "defer") return { kind: "write_reply" };
-      const outcome = command === "reply" ? outcomeOfReply(text) : command;
-      return { kind: "decide", outcome, extra: outcome === "ask" ? deferral(item, text) : { reply: text } };
+      if (command === "reply" || !text || reply.shown !== "defer") return { kind: "write_reply" };
+      return {
+        kind: "decide",
+        outcome: command,
+        extra: command === "ask" ? deferral(item, text) : { reply: text },
+      };
     }
   }
 }

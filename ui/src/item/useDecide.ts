@@ -72,7 +72,11 @@ export function useDecide(
     setWaiting(step.kind === "wait" ? step.command : undefined);
     if (step.kind === "decide") decide(step.outcome, step.extra);
     if (step.kind === "edit_fix") openEditor();
-    if (step.kind === "write_reason") reply.edit("decline");
+    if (step.kind === "write_reason") {
+      // Words that were begun as an answer are offered as the reason, so that nobody types them twice.
+      if (reply.deferring?.trim()) reply.type("decline", reply.deferring);
+      reply.edit("decline");
+    }
     if (step.kind === "write_reply") reply.editDeferring();
   }
 

@@ -16,6 +16,7 @@ const ADVISED: Record<Advice, Decision> = {
   already_fixed: "decline",
   defer: "defer",
   ask: "defer",
+  done: "defer",
   rerun: "defer",
 };
 
@@ -55,7 +56,9 @@ export function useReply(at: OnItem, item: ItemView | undefined, fixReply: strin
     typedOf(decision) ?? (item?.drafts[decision] || (decision === "implement" && fixReply) || "");
 
   const row = item?.row;
-  const likely = row?.advice ? ADVISED[row.advice] : row?.has_fix ? "implement" : "decline";
+  // What is written to a person is more often an answer than a refusal.
+  const unadvised = row?.author.is_bot || item?.route === "nowhere" ? "decline" : "defer";
+  const likely = row?.advice ? ADVISED[row.advice] : row?.has_fix ? "implement" : unadvised;
   const shown =
     chosen ??
     (row?.outcome && OUTCOMES[row.outcome].draft) ??

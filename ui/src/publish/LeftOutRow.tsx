@@ -108,7 +108,7 @@ export function LeftOutRow({ pullKey, pull, item, round, isRepeat }: Props): Rea
         <div className="row wrap">
           {reason === "unseen" && (
             <Button size="small" onClick={() => round.adjust(item.id, { kind: "seen", digest: item.digest })}>
-              I have read it, run the checks
+              I have read this fix
             </Button>
           )}
           {(hasFailed || reason === "blocked") && !isTooLate && (

@@ -90,7 +90,7 @@ export function ReplyRow({ view, round, entry, isCurrent, isEditing, onPoint, on
         </p>
         {entry.quote && (
           <p className="reply-quote">
-            <InlineCode text={entry.quote.slice(2).replace(/` (.+?) `/g, "`$1`")} />
+            <InlineCode text={entry.quote.slice(2)} />
           </p>
         )}
         {isEditing ? (

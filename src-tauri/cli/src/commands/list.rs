@@ -123,7 +123,11 @@ pub fn add_details(page: &mut Page, item: &ListedItem) {
         page.add(PLAIN, "    New reply: ", reply);
     }
     for other in &item.disagrees_with {
-        page.add(YELLOW, "    ", format!("{other} disagrees: it wants something else of these lines."));
+        page.add(
+            YELLOW,
+            "    ",
+            format!("{other} disagrees: it asks for a different change to these lines."),
+        );
     }
     item.reading_note.iter().for_each(|note| page.add(YELLOW, "    ", note));
     item.problem.iter().for_each(|problem| page.add(RED, "    ", problem.to_string()));

@@ -124,7 +124,8 @@ fn add_answers(page: &mut Page, view: &ItemView, code: &CodeView) {
         fix.held.iter().for_each(|held| page.add(YELLOW, "    ", held.problem.to_string()));
     }
     if let Some(earlier) = &view.earlier {
-        page.heading(format!("You decided this {}: {}", earlier.when, word(earlier.outcome)));
+        let unsent = if earlier.is_unsent { " (never published)" } else { "" };
+        page.heading(format!("You decided this {}: {}{unsent}", earlier.when, word(earlier.outcome)));
         earlier.reply.iter().for_each(|reply| page.quote(reply));
     }
     let drafts = &view.drafts;

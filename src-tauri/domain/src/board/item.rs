@@ -22,6 +22,8 @@ pub struct Item {
     pub executed_at: Option<Timestamp>,
     /// A decision on this point that no longer holds, with what ended it.
     pub earlier: Option<(Decided, &'static str)>,
+    /// That decision had something to send, and was not published.
+    pub is_earlier_unsent: bool,
     /// The reviewer wrote again or edited before an earlier decision was published.
     pub was_overtaken: bool,
     pub view: View,
@@ -50,13 +52,14 @@ impl Item {
                     .as_ref()
                     .is_some_and(|it| !matches!(it.outcome, Outcome::Defer | Outcome::Done))
         };
-        let mut was_overtaken = feedback.thread.is_some() && earlier.is_some_and(is_unsent);
+        let mut is_earlier_unsent = earlier.is_some_and(is_unsent);
         let mut earlier = earlier.and_then(|earlier| Some((earlier.decided.clone()?, when)));
         let expiry = analysis.and_then(|analysis| expiry(analysis, &feedback, *today));
         if let Some(when) = expiry {
-            was_overtaken = analysis.is_some_and(is_unsent);
+            is_earlier_unsent = analysis.is_some_and(is_unsent);
             earlier = decided.take().map(|decided| (decided, when));
         }
+        let was_overtaken = is_earlier_unsent && (feedback.thread.is_some() || expiry.is_some());
         let executed_at = analysis.and_then(|analysis| analysis.executed_at).filter(|_| decided.is_some());
         let in_round = executed_at.is_none()
             && decided.as_ref().is_some_and(|decided| is_unpublished(decided, &feedback));
@@ -98,6 +101,7 @@ impl Item {
             decided,
             executed_at,
             earlier,
+            is_earlier_unsent,
             was_overtaken,
             view,
             in_round,
@@ -180,6 +184,7 @@ impl Item {
             (Recommendation::Clarify, ..) => Advice::Ask,
             (Recommendation::NoAction, Some(Classification::Defer), _) => Advice::Defer,
             (Recommendation::NoAction, _, Some("already-fixed" | "R4")) => Advice::AlreadyFixed,
+            (Recommendation::NoAction, _, Some("withdrawn")) => Advice::Done,
             (Recommendation::NoAction, Some(Classification::Dismiss), None) => Advice::AlreadyFixed,
             (Recommendation::NoAction | Recommendation::Reject, ..) => Advice::Decline,
         })

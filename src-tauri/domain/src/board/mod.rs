@@ -164,7 +164,7 @@ impl Board {
         self.items.iter().filter(|it| it.id() == item.id() || item.duplicates.contains(it.id())).collect()
     }
 
-    /// The other reviewers' items that want something else of the same lines.
+    /// The other reviewers' items that ask for a different change to the same lines.
     pub fn disagreeing<'a>(&'a self, item: &'a Item) -> impl Iterator<Item = &'a Item> {
         let others = self.items.iter().filter(|other| other.view != View::SetAside);
         others.filter(|other| queue::disagree(&item.feedback, &other.feedback))

@@ -90,7 +90,7 @@ fn each_point_stands_by_itself() {
                 decide(it, 0, Decline);
                 it.reply("reviewer-a", "Thanks!")
             },
-            "Rename it. Decided, Test it. Waiting, Why ten? Waiting, Rename it and 2 more Waiting",
+            "Rename it. Decided, Test it. Waiting, Why ten? Waiting, Thanks! SetAside",
         ),
         (
             |it| {
@@ -189,6 +189,26 @@ fn a_follow_up_stands_only_for_the_points_that_were_closed() {
         let has_open = points.contains("Waiting") || points.contains("Deferred");
         assert_eq!(board.resolves(board.items.last().unwrap(), Implement), !has_open, "{points}");
     }
+}
+
+#[test]
+fn a_point_that_is_taken_back_by_its_number_leaves_the_others_alone() {
+    let withdrawn = |board: &Board| Vec::from_iter(board.items.iter().map(|it| it.feedback.is_withdrawn));
+    let in_points = board(|it| {
+        decide(it, 0, Outcome::Implement);
+        it.reply("reviewer-a", "Never mind 2, I found the test.")
+    });
+    assert_eq!(
+        stands(&in_points),
+        "Rename it. Decided, Test it. Waiting, Why ten? Waiting, Never mind 2, I found the test. Waiting"
+    );
+    assert_eq!(withdrawn(&in_points), [false, true, false, true]);
+
+    let rejoined = board(|it| {
+        it.inputs.work.marks.in_points.insert("comment-1".into(), false);
+        it.reply("reviewer-a", "Never mind 2.")
+    });
+    assert_eq!(withdrawn(&rejoined), [false]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::item::work_key;
 use super::{Board, Item, Reading};
 use crate::model::{AnalysisFile, Feedback, ItemId, Problem, Pull, PullWork, Result, Standing, Work};
+use crate::reading::retracted_numbers;
 use crate::rules::queue;
 use crate::wire::View;
 
@@ -119,6 +120,7 @@ pub(super) fn expand(reading: &Reading, files: &BTreeMap<ItemId, AnalysisFile>, 
     };
     let mut all = Vec::new();
     for item in &reading.items {
+        let before = all.len();
         for id in item.earlier_ids.iter().rev() {
             let is_open = earlier_ids(pull, item).any(|open| open == id);
             let points = if is_open { points_of(item, id) } else { Vec::new() };
@@ -128,7 +130,14 @@ pub(super) fn expand(reading: &Reading, files: &BTreeMap<ItemId, AnalysisFile>, 
             all.extend(points);
         }
         let points = points_of(item, &item.id);
-        if points.is_empty() { all.push(item.clone()) } else { all.extend(points) }
+        // Where the follow-up stands for the whole list, "Never mind 2" leaves the other points to do.
+        if item.is_withdrawn && all.len() == before && !retracted_numbers(&item.body).is_empty() {
+            all.push(Arc::new(Feedback { is_withdrawn: false, ..Feedback::clone(item) }));
+        } else if points.is_empty() {
+            all.push(item.clone());
+        } else {
+            all.extend(points);
+        }
     }
     all
 }

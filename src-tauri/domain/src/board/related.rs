@@ -42,6 +42,8 @@ impl<'a> Relations<'a> {
         let relation = |other: &Item| {
             let theirs = other.is_fix().then(|| self.patch(other)).flatten();
             match (&own, &theirs) {
+                // Two fixes that were joined give no patch while their conflict is not settled.
+                _ if item.is_fix() && other.is_fix() && item.has_same_fix(other) => Some(Relation::Shares),
                 (Some(own), Some(theirs)) if self.is_same(own, theirs) => Some(Relation::Shares),
                 (Some(own), Some(theirs)) => self.overlap(own, theirs).then_some(Relation::Overlaps),
                 (Some(own), None) => self.could_cover(own, other).then_some(Relation::Covers),

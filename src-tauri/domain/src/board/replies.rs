@@ -175,7 +175,9 @@ pub fn fix_reply(
 fn suggested(item: &Item, outcome: Outcome) -> Option<&String> {
     let advice = item.advice();
     let fits = match outcome {
-        Outcome::Decline => !matches!(advice, Some(Advice::Implement | Advice::Applies | Advice::Ask)),
+        Outcome::Decline => {
+            !matches!(advice, Some(Advice::Implement | Advice::Applies | Advice::Ask | Advice::Done))
+        }
         Outcome::Ask | Outcome::Defer => matches!(advice, Some(Advice::Ask | Advice::Defer)),
         Outcome::Implement | Outcome::Answer | Outcome::Done | Outcome::Rerun => false,
     };

@@ -2,6 +2,7 @@
 
 use crate::board::{Board, Item};
 use crate::model::{Built, Feedback, FixOutcome, HeldReason, Prepared, Pull, PullState, Severity};
+use crate::reading::with_code_marks;
 use crate::wire::{FixState, PullView, Row, View};
 
 /// How many ranks people's items have. Those of bots follow.
@@ -30,6 +31,8 @@ impl Board {
         });
         let fix = self.agent_state(item, built).or(fix);
         let severity = self.group(item).iter().filter_map(|member| member.feedback.severity).min();
+        let opener = self.thread_comments(item).first().filter(|_| feedback.follow_up_title.is_some());
+        let titled = opener.map_or(&feedback.body, |comment| &comment.body);
         Row {
             id: feedback.id.clone(),
             earlier_ids: if feedback.thread.is_some()
@@ -45,6 +48,7 @@ impl Board {
             kind: feedback.kind,
             source: feedback.source,
             title: feedback.title.clone(),
+            marked_title: with_code_marks(&feedback.title, titled),
             follow_up_title: feedback.follow_up_title.clone(),
             point: feedback.point.clone(),
             is_follow_up: feedback.thread.is_some() && self.is_later_comment(item),

@@ -179,6 +179,20 @@ fn an_item_stands_where_its_story_leaves_it() {
 }
 
 #[test]
+fn thanks_leave_an_unpublished_fix_in_the_round() {
+    let stories: [Story; 2] = [|_| {}, |it| it.reply("me", "Good catch, will do.")];
+    for story in stories {
+        let mut scene = Scene::after(story);
+        scene.decide(Outcome::Implement);
+        scene.reply("reviewer-a", "Thanks!");
+        let board = scene.board();
+        let item = board.item(&ID.into()).unwrap();
+        assert!(item.is_fix() && board.has_fix(item));
+        assert_eq!(board.news()[0].text, "Thanks!");
+    }
+}
+
+#[test]
 fn duplicates_act_as_one_only_while_they_stand_alike() {
     let cases: [(&str, Story, usize); 4] = [
         ("alike", |_| {}, 2),

@@ -245,6 +245,7 @@ pub struct ItemResult {
 
 impl ItemResult {
     pub const PUSHED_FOR_CHECK: &str = "pushed for a check";
+    pub const UNANSWERED: &str = "pushed but not answered";
 
     pub fn new(id: &ItemId, title: &str, outcome: Outcome) -> Self {
         Self {
@@ -283,6 +284,11 @@ impl ItemResult {
             CheckResult::Inconclusive => Some("Not tested, published anyway"),
             CheckResult::Failed => Some("Check failed, published anyway"),
         }
+    }
+
+    /// Whether its commit is on the branch, and only the answer failed.
+    pub fn is_unanswered(&self) -> bool {
+        self.problem.is_some() && self.commit.is_some() && self.reply_url.is_none() && !self.is_executed
     }
 
     /// Whether anything for this item was posted, or it is done with.

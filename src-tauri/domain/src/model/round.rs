@@ -23,6 +23,8 @@ pub struct FixRequest {
     pub subject: String,
     /// The person's own line on what the fix does.
     pub summary: Option<String>,
+    /// What a fixup's body says where there is no such line, since its subject names only its target.
+    pub purpose: Option<String>,
     /// The person gave the subject, so the fix may become an ordinary commit.
     pub has_subject: bool,
     pub change: Change,

@@ -210,6 +210,8 @@ pub struct PullWork {
     /// Why the last one was called off, as a sentence.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub merge_lapse: Option<String>,
+    /// Redress has pushed since it last updated the person's clone.
+    pub is_clone_behind: bool,
 }
 
 /// A fix as it was read from a clone, so that a later edit there can be told from a change of the branch.
@@ -235,13 +237,15 @@ impl PullWork {
     }
 
     /// After an update of the clone, only the fixes that are still to be published matter.
-    pub fn forget_published_takes(&mut self) {
+    pub fn note_clone_updated(&mut self) {
+        self.is_clone_behind = false;
         self.taken.retain(|taken| self.items.values().any(|work| taken.is_fix_of(work)));
     }
 
     pub fn note_push(&mut self, push: PublishedPush) {
         const KEPT_PUSHES: usize = 20;
         self.pushes.retain(|other| other.to != push.to);
+        self.is_clone_behind = true;
         self.pushes.insert(0, push);
         self.pushes.truncate(KEPT_PUSHES);
     }

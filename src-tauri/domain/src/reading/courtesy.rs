@@ -79,6 +79,14 @@ pub fn asks_nothing(body: &str) -> bool {
     is_plain && is_courtesy(&text)
 }
 
+/// Whether a courtesy only thanks, or approves of what is there now, and so cannot mean "go ahead".
+pub fn only_thanks(courtesy: &str) -> bool {
+    const THANKS: &str = "thanks thank thx ty cheers you a lot so very much many";
+    let unaddressed: Vec<&str> = courtesy.split_whitespace().filter(|word| !word.starts_with('@')).collect();
+    let words = Words::of(&unaddressed.join(" "));
+    words.has(&["now"]) || words.count() > 0 && is_made_of(&words, &[THANKS])
+}
+
 /// As `asks_nothing`, for plain text.
 pub(super) fn is_courtesy(text: &str) -> bool {
     let is_praise = |text: &str| text.len() > 7 && !has_doubt(&Words::of(text));

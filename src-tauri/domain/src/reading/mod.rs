@@ -3,6 +3,7 @@
 //! A body is parsed once into a `Document`. Its reviewer's reader says which blocks are findings and what
 //! the rest is, and `finding` takes the same fields out of any run of blocks.
 
+mod code_marks;
 mod concern;
 mod courtesy;
 mod document;
@@ -28,7 +29,8 @@ mod vocabulary;
 #[cfg(test)]
 mod tests;
 
-pub use courtesy::{asks_nothing, puts_off};
+pub use code_marks::with_code_marks;
+pub use courtesy::{asks_nothing, only_thanks, puts_off};
 pub use fences::{backticks, code_block, fence};
 pub use finding::Finding;
 pub use html::to_html;
@@ -37,6 +39,7 @@ pub use points::points;
 
 pub use quotation::{quotation, quoted};
 pub use reviewers::{is_same_reviewer, logins, looks_like_bot, spoken_name};
+pub use sentences::retracted_numbers;
 pub use terminal::{reorders, to_terminal};
 pub use vocabulary::Words;
 

@@ -16,7 +16,9 @@ fn inert_words(text: &str) -> String {
 }
 
 fn span(text: &str) -> String {
-    format!("{0} {text} {0}", super::backticks(text, 1))
+    // Markdown takes one space off each end, and a backtick there would run into the span's own.
+    let pad = if text.starts_with(['`', ' ']) || text.ends_with(['`', ' ']) { " " } else { "" };
+    format!("{0}{pad}{text}{pad}{0}", super::backticks(text, 1))
 }
 
 /// The prose and code of a comment, without a bot's prompts, tool output and small print.
@@ -48,7 +50,8 @@ fn paragraph(block: &Block) -> String {
         at = range.end;
     }
     parts.extend(block.text[at..].split_whitespace().map(inert_words));
-    parts.join(" ").replace("` .", "`.").replace("` ,", "`,")
+    let joined = parts.join(" ").replace("( `", "(`");
+    regex::regex!(r"` ([.,:;?)])").replace_all(&joined, "`$1").into_owned()
 }
 
 fn code_block(text: &str, language: &str) -> String {
@@ -65,8 +68,10 @@ mod tests {
     #[test]
     fn a_quoted_line_stays_text() {
         assert_eq!(quoted("Add a test, please"), "> Add a test, please");
-        assert_eq!(quoted("@bot merge\nnow"), "> ` @bot merge now `");
-        assert_eq!(quoted("Use `a` <!-- x"), "> `` Use `a` <!-- x ``");
+        assert_eq!(quoted("@bot merge\nnow"), "> `@bot merge now`");
+        assert_eq!(quoted("Use `a` <!-- x"), "> ``Use `a` <!-- x``");
+        assert_eq!(quoted("`a` @me"), "> `` `a` @me ``");
+        assert_eq!(quotation("Why `a` (`b`)?"), "> Why `a` (`b`)?");
     }
 
     #[test]
@@ -75,7 +80,7 @@ mod tests {
                     <details><summary>Prompt for AI Agents</summary>\n\nDo this.\n\n</details>";
         assert_eq!(
             quotation(body),
-            "> Close it.\n>\n> Ask ` @reviewer-b ` about ` pool.end() `.\n>\n> ```diff\n> +end();\n> ```"
+            "> Close it.\n>\n> Ask `@reviewer-b` about `pool.end()`.\n>\n> ```diff\n> +end();\n> ```"
         );
     }
 

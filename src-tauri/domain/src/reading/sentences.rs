@@ -189,6 +189,16 @@ pub fn only_approves(sentence: &str) -> bool {
 
 /// Whether a person takes their point back in so many words, and puts no other in its place.
 pub fn retracts(text: &str) -> bool {
+    !retractions(text).is_empty()
+}
+
+/// The numbers of a list's points that the text takes back, as "Never mind 2 and 3" does.
+pub fn retracted_numbers(text: &str) -> Vec<u32> {
+    retractions(text).iter().flat_map(|clause| clause.iter().filter_map(|word| word.parse().ok())).collect()
+}
+
+/// The clauses that take something back. There are none if another clause asks for anything.
+fn retractions(text: &str) -> Vec<Words> {
     const RETRACTIONS: &[&str] = &[
         "never mind",
         "nevermind",
@@ -205,7 +215,8 @@ pub fn retracts(text: &str) -> bool {
     ];
     const PADDING: &str = "never mind nevermind nvm ignore disregard scratch withdraw withdrawn withdrawing \
         retract take back i ill me my it that this the comment suggestion request remark above earlier \
-        previous please just so then ok okay oh ah actually sorry you can feel free to youre right";
+        previous please just so then ok okay oh ah actually sorry you can feel free to youre right point points \
+        item items number and about";
     const MORE: &[&str] =
         &["instead", "meant", "rather", "also", "still", "please", "could you", "can you", "lets"];
 
@@ -217,10 +228,10 @@ pub fn retracts(text: &str) -> bool {
         [MORE, CONTRASTS, WARNINGS].iter().any(|phrases| clause.has(phrases)) || gives_order(clause)
     };
     if text.len() > 400 || text.contains('?') {
-        return false;
+        return Vec::new();
     }
     let clauses = of(text).flat_map(|sentence| sentence.split([',', ';', ':', '—', '–']));
     let (retractions, others): (Vec<Words>, Vec<Words>) =
         clauses.flat_map(|clause| clause.split(" - ")).map(Words::of).partition(is_retraction);
-    !retractions.is_empty() && !others.iter().any(asks)
+    if others.iter().any(asks) { Vec::new() } else { retractions }
 }

@@ -37,12 +37,15 @@ impl<'a> CheckoutChanges<'a> {
         let view = |hunk: &PatchHunk| {
             let in_file: Vec<(&Item, u32)> =
                 sites.iter().filter_map(|(item, site)| Some((*item, site.distance(&left, hunk)?))).collect();
-            let nearest = in_file.iter().min_by_key(|(item, distance)| (*distance, item.is_fix()));
-            let item = nearest.filter(|(_, distance)| *distance <= NEAR || in_file.len() == 1);
+            let nearest = in_file.iter().min_by_key(|(item, distance)| (*distance, self.is_fixed(item)));
+            let proposed = nearest
+                .filter(|(item, distance)| !self.is_fixed(item) && (*distance <= NEAR || in_file.len() == 1));
+            let touched = in_file.iter().filter(|(_, distance)| *distance == 0).count();
             CheckoutHunk {
                 id: hunk.id(&left),
                 diff: code::diff(&code::with_only(&left, &[hunk])),
-                item: item.map(|(item, _)| item.id().clone()),
+                item: proposed.map(|(item, _)| item.id().clone()),
+                is_sure: proposed.is_some() && touched == 1,
             }
         };
         code::split(&left).iter().map(view).collect()
@@ -87,6 +90,16 @@ impl<'a> CheckoutChanges<'a> {
         Err(Problem::blocked(cause, "Make the change there first, or give this item the fix of another."))
     }
 
+    /// Whether a hunk would replace or change the item's fix. One that was taken and then undone does not count.
+    fn is_fixed(&self, item: &Item) -> bool {
+        let board = self.relations.board;
+        let work = &board.fix_holder(item).work;
+        match item.is_fix() {
+            true => board.has_fix(item) || work.has_own_fix(),
+            false => work.fix.is_some() && !board.work.taken.iter().any(|taken| taken.is_fix_of(work)),
+        }
+    }
+
     fn takers(&self) -> impl Iterator<Item = &'a Item> {
         let is_taken =
             |fix: &FileEdit| self.edits.iter().any(|edit| without(edit, fix).before != edit.before);
@@ -124,12 +137,33 @@ fn without(edit: &FileEdit, other: &FileEdit) -> FileEdit {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::tests::{ID, Scene};
+    use crate::board::tests::{ID, Scene, Story};
     use crate::model::{Blob, Decision, Fix};
     use crate::rules::code::memory::PATH;
 
     fn patch(before: &str, after: &str) -> Patch {
         vec![FileEdit { path: PATH.into(), before: Some(Blob::file(before)), after: Some(Blob::file(after)) }]
+    }
+
+    #[test]
+    fn a_hunk_is_sure_only_on_the_lines_of_one_item_that_has_no_fix() {
+        // The first item is on line 2.
+        let cases: [(Story, &str, Option<&str>, bool); 5] = [
+            (|_| {}, "a\n20\nc\n", Some(ID), true),
+            (|_| {}, "a\n10\nC\n", Some(ID), false),
+            (|it| it.thread(2, "reviewer-b", 2, "Is a constant not clearer?"), "a\n20\nc\n", Some(ID), false),
+            (|it| _ = it.decide(Decision::Implement), "a\n20\nc\n", None, false),
+            (|it| _ = it.decide(Decision::Implement), "a\n10\nC\n", None, false),
+        ];
+        for (story, edited, item, is_sure) in cases {
+            let mut scene = Scene::after(story);
+            let board = scene.board();
+            let relations =
+                Relations { board: &board, branch: &scene.history.branch, history: &scene.history };
+            let edits = patch("a\n10\nc\n", edited);
+            let [hunk] = &CheckoutChanges::new(relations, &edits).hunks()[..] else { panic!("one hunk") };
+            assert_eq!((hunk.item.as_ref().map(ItemId::as_str), hunk.is_sure), (item, is_sure), "{edited}");
+        }
     }
 
     #[test]

@@ -133,7 +133,7 @@ fn entry(
         }
         _ if rerun.is_some() => nowhere("Every failed job of its run starts again. Nothing is posted."),
         found if item.check.is_some() => found,
-        _ if is_silent && outcome == Outcome::Defer => nowhere("Deferred in silence."),
+        _ if is_silent && outcome == Outcome::Defer => nowhere("Deferred with no reply."),
         _ if is_silent => nowhere("No reply is sent."),
         (route, _) if route != Route::Nowhere && board.is_answered(item, outcome) => {
             nowhere("The reply has been sent.")

@@ -80,7 +80,15 @@ pub fn wanted(board: &Board, item: &Item, fixes: &Fixes) -> Option<FixRequest> {
         Source::Change => subject::for_own_change(&paths),
         _ => item.check.as_ref().map_or_else(|| subject::for_edit(&paths), |it| checks::subject(&it.failed)),
     });
+    let has_words =
+        feedback.title != BARE_SUGGESTION && item.check.is_none() && feedback.source != Source::Change;
     Some(FixRequest {
+        // The quotation marks keep a title such as "Typo: teh" from being read as a trailer.
+        purpose: Some(if has_words {
+            format!("Addresses “{}”", feedback.title)
+        } else {
+            subject.clone()
+        }),
         id: item.id().clone(),
         title: if feedback.title == BARE_SUGGESTION { subject.clone() } else { feedback.title.clone() },
         subject,

@@ -24,6 +24,8 @@ pub struct CheckoutHunk {
     pub id: String,
     /// One file, or two for a rename.
     pub diff: Vec<FileDiff>,
-    /// The item that it seems to be for, by its place.
+    /// The item that it seems to be for, by its place. It is never one that has a fix.
     pub item: Option<ItemId>,
+    /// It changes the lines of that item and of no other, so it starts ticked.
+    pub is_sure: bool,
 }

@@ -28,7 +28,7 @@ pub struct ItemView {
     /// Present for a check, in place of `comments`.
     pub check: Option<super::CheckView>,
     pub duplicates: Vec<Row>,
-    /// Other reviewers' items that want something else of the same lines.
+    /// Other reviewers' items that ask for a different change to the same lines.
     pub disagreeing: Vec<Row>,
     pub analysis: Option<AnalysisView>,
     /// Why the analysis file cannot be read.
@@ -120,6 +120,8 @@ pub struct Earlier {
     pub reply: Option<String>,
     /// Completes "You declined this …": "earlier in this thread", "in acme/shop#7".
     pub when: String,
+    /// It had something to send, and was not published.
+    pub is_unsent: bool,
 }
 
 #[derive(Debug, Default, Serialize, TS)]

@@ -143,15 +143,19 @@ pub struct RunView {
     pub about: RunSummary,
     /// The branch's new head.
     pub pushed: Option<CommitId>,
+    /// The commits that it pushed, oldest first.
+    pub commits: Vec<CommitId>,
     /// Failures first. Retry is a new preview, which holds only what is left.
     pub outcomes: Vec<ItemResult>,
     /// The outcomes whose problem is only that the preview had left them out.
     pub left_out: Vec<ItemId>,
+    /// The outcomes whose commit is on the branch, and whose problem is only with the answer.
+    pub unanswered: Vec<ItemId>,
     pub problems: Vec<Problem>,
     pub log: Vec<Step>,
     /// The report, to copy.
     pub markdown: String,
-    /// It pushed, and a clone is linked.
+    /// A clone is linked, and it lacks what this run or an earlier one pushed.
     pub can_update_checkout: bool,
     /// Present for a merge, or for marking a draft ready.
     pub has_landed: Option<bool>,

@@ -27,7 +27,7 @@ pub struct PlannedDecision {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum PlannedOutcome {
     Decide {
-        decision: Decision,
+        decision: Outcome,
         /// The reason that a decline would send.
         reply: Option<String>,
         /// The change that Implement would make. Empty if there is none yet, or it cannot be read.

@@ -158,6 +158,9 @@ pub struct Row {
     pub kind: FeedbackKind,
     pub source: crate::model::Source,
     pub title: String,
+    /// The title with backticks around its code, where it has any.
+    #[serde(default)]
+    pub marked_title: Option<String>,
     /// A follow-up's own first words, where `title` is that of its thread.
     pub follow_up_title: Option<String>,
     pub point: Option<Point>,
@@ -186,7 +189,7 @@ pub struct Row {
     pub lead: Option<ItemId>,
     /// The others of its group.
     pub duplicates: Vec<ItemId>,
-    /// The items of other reviewers that want something else of the same lines. Empty once it is closed.
+    /// The items of other reviewers that ask for a different change to the same lines. Empty once it is closed.
     pub disagrees_with: Vec<ItemId>,
     /// Its analysis file cannot be read, so it cannot be decided.
     pub is_broken: bool,
@@ -220,6 +223,8 @@ pub enum Advice {
     AlreadyFixed,
     Defer,
     Ask,
+    /// The reviewer took it back.
+    Done,
     Rerun,
 }
 

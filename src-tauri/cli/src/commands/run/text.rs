@@ -202,6 +202,7 @@ fn totals(round: &RoundView) -> String {
 fn add_outcome(page: &mut Page, outcome: &ItemResult, is_left_out: bool) {
     let (style, state) = match &outcome.problem {
         Some(_) if is_left_out => (YELLOW, "left out"),
+        Some(_) if outcome.is_unanswered() => (YELLOW, ItemResult::UNANSWERED),
         Some(_) => (RED, "failed"),
         None if !outcome.is_executed => (YELLOW, "unfinished"),
         None => (PLAIN, outcome.past()),

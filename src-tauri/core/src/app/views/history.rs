@@ -34,10 +34,15 @@ pub fn run_view(services: &Services, run: Run) -> Result<RunView> {
     let pushed = run.pushed().cloned();
     let settings = services.home.config.settings(Some(&run.plan.pull.repo)).or_log();
     let is_linked = settings.is_some_and(|it| it.clone.is_some());
+    // A retry pushes nothing, and yet the clone lacks what the run before it pushed.
+    let is_behind = pushed.is_some()
+        || services.home.db.work(&run.plan.pull).or_log().is_some_and(|it| it.is_clone_behind);
     Ok(RunView {
+        commits: if pushed.is_some() { run.signed.clone() } else { Vec::new() },
+        unanswered: unanswered(&run).map(|outcome| outcome.id.clone()).collect(),
         about: summary(&run),
         markdown: markdown(&run),
-        can_update_checkout: pushed.is_some() && is_linked && !run.plan.pull.is_local(),
+        can_update_checkout: is_behind && is_linked && !run.plan.pull.is_local(),
         pushed,
         has_landed: run.plan.landing.as_ref().map(|_| has_landed(&run)),
         left_out: left_out(&run).map(|outcome| outcome.id.clone()).collect(),
@@ -59,7 +64,8 @@ fn with_every_item(mut run: Run) -> Run {
 
 fn summary(run: &Run) -> RunSummary {
     let (failed, left_out) = (failed(run).count(), left_out(run).count());
-    let status = match (run.finished_at, failed + left_out + run.problems.len()) {
+    let unanswered = unanswered(run).count();
+    let status = match (run.finished_at, failed + unanswered + left_out + run.problems.len()) {
         (None, _) => RunStatus::Unfinished,
         (Some(_), 0) => RunStatus::Done,
         (Some(_), _)
@@ -78,15 +84,20 @@ fn summary(run: &Run) -> RunSummary {
         };
         (succeeded(run, meant).count(), format!("{meant}{remark}"))
     });
-    let rest = [(failed, "failed"), (left_out, "left out"), (unfinished(run).count(), "unfinished")];
+    let rest = [
+        (unanswered, ItemResult::UNANSWERED),
+        (failed, "failed"),
+        (left_out, "left out"),
+        (unfinished(run).count(), "unfinished"),
+    ];
     let rest = rest.map(|(number, word)| (number, word.to_owned()));
     let parts = done.into_iter().chain(rest).filter(|(number, _)| *number > 0);
     let parts: Vec<String> = parts.map(|(number, word)| format!("{number} {word}")).collect();
     let is_pushed_fix =
         |it: &ItemResult| it.is_executed && it.problem.is_none() && it.meant() == Outcome::Implement;
     let summary = match (parts.is_empty(), run.pushed()) {
-        // Only "fixed" implies a push, so without it the push would go unmentioned.
-        (false, Some(tip)) if !run.outcomes.iter().any(is_pushed_fix) => {
+        // Only "fixed" and "pushed" tell of a push, so without them the push would go unmentioned.
+        (false, Some(tip)) if unanswered == 0 && !run.outcomes.iter().any(is_pushed_fix) => {
             format!("Pushed {}, {}", tip.short(), parts.join(", "))
         }
         (false, _) => parts.join(", "),
@@ -119,7 +130,11 @@ fn landing_summary(run: &Run, landing: &Landing) -> String {
 }
 
 fn failed(run: &Run) -> impl Iterator<Item = &ItemResult> {
-    run.outcomes.iter().filter(|it| it.problem.is_some() && !run.is_left_out(it))
+    run.outcomes.iter().filter(|it| it.problem.is_some() && !it.is_unanswered() && !run.is_left_out(it))
+}
+
+fn unanswered(run: &Run) -> impl Iterator<Item = &ItemResult> {
+    run.outcomes.iter().filter(|it| it.is_unanswered() && !run.is_left_out(it))
 }
 
 fn left_out(run: &Run) -> impl Iterator<Item = &ItemResult> {
@@ -150,6 +165,7 @@ fn markdown(run: &Run) -> String {
     let is_of_an_item = |problem| run.outcomes.iter().any(|it| it.problem.as_ref() == Some(problem));
     let loose = run.problems.iter().filter(|problem| !is_of_an_item(*problem));
     section("Failed", loose.map(ToString::to_string).chain(failed(run).filter_map(with_problem)).collect());
+    section("Pushed but not answered", unanswered(run).filter_map(with_problem).collect());
     section("Left out", left_out(run).filter_map(with_problem).collect());
     let line = |outcome: &ItemResult| {
         let details = [

@@ -70,14 +70,20 @@ fn analysis_view(services: &Services, board: &Board, item: &Item) -> Option<Anal
 
 fn earlier(services: &Services, board: &Board, item: &Item) -> Result<Option<Earlier>> {
     if let Some((decided, when)) = &item.earlier {
+        let is_unsent = item.is_earlier_unsent;
         // A reply to a fix that never went out is still a draft, and is shown as one.
         let is_draft = item.was_overtaken && decided.outcome == Outcome::Implement;
-        let reply = decided.reply.clone().or_else(|| last_answer(board, item)).filter(|_| !is_draft);
+        let reply = decided
+            .reply
+            .clone()
+            .or_else(|| last_answer(board, item).filter(|_| !is_unsent))
+            .filter(|_| !is_draft);
         return Ok(Some(Earlier {
             decision: decided.decision(),
             outcome: decided.outcome,
             reply,
             when: (*when).to_owned(),
+            is_unsent,
         }));
     }
     if item.decided.is_some() || item.check.is_some() {
@@ -93,6 +99,7 @@ fn earlier(services: &Services, board: &Board, item: &Item) -> Result<Option<Ear
                     outcome: Outcome::Decline,
                     reply,
                     when,
+                    is_unsent: false,
                 }));
             }
         }

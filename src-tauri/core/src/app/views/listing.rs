@@ -77,7 +77,7 @@ pub struct ListedItem {
     pub executed_at: Option<Timestamp>,
     pub view: View,
     pub duplicates: Vec<ItemId>,
-    /// Other reviewers' items that want something else of the same lines.
+    /// Other reviewers' items that ask for a different change to the same lines.
     pub disagrees_with: Vec<ItemId>,
     pub is_stale: bool,
     /// Says that a part of a body could not be read.

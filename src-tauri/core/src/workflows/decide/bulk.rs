@@ -97,11 +97,12 @@ async fn plan_decision(
     chosen: Option<Decision>,
 ) -> Result<PlannedOutcome> {
     let item = board.item(id)?;
-    let decision = match chosen.map_or_else(|| recommended(services, board, item), Ok) {
-        Ok(decision) => decision,
+    let outcome = match chosen.map_or_else(|| recommended(services, board, item), |it| Ok(it.into())) {
+        Ok(outcome) => outcome,
         Err(why) => return Ok(PlannedOutcome::Leave { why }),
     };
-    board.group(item).into_iter().try_for_each(|member| check_decidable(board, member, decision))?;
+    let decision = outcome.decision();
+    board.group(item).into_iter().try_for_each(|member| check_decidable(board, member, outcome))?;
     if let Some(patch) = unjudged(services, board, item, decision).await? {
         let diff = code::diff(&patch);
         return Ok(PlannedOutcome::Read { diff, digest: ResolvedFix::Patch(patch).digest() });
@@ -110,10 +111,12 @@ async fn plan_decision(
         // Offline, what was judged already can still be decided. The window says that its diff is missing.
         let patch = fix_patch(services, board, item, decision).await.or_log().flatten();
         let diff = patch.map(|patch| code::diff(&patch)).unwrap_or_default();
-        return Ok(PlannedOutcome::Decide { decision, reply: None, diff });
+        return Ok(PlannedOutcome::Decide { decision: outcome, reply: None, diff });
     }
     Ok(match board.draft(item, decision) {
-        Some(draft) => PlannedOutcome::Decide { decision, reply: Some(draft.text), diff: Vec::new() },
+        Some(draft) => {
+            PlannedOutcome::Decide { decision: outcome, reply: Some(draft.text), diff: Vec::new() }
+        }
         None => PlannedOutcome::Leave { why: WhyLeft::NeedsReason },
     })
 }
@@ -149,7 +152,7 @@ async fn fix_patch(
     })
 }
 
-fn recommended(services: &Services, board: &Board, item: &Item) -> std::result::Result<Decision, WhyLeft> {
+fn recommended(services: &Services, board: &Board, item: &Item) -> std::result::Result<Outcome, WhyLeft> {
     match item.advice() {
         _ if item.decided.is_some() => Err(WhyLeft::Decided),
         None => Err(WhyLeft::NoAdvice),
@@ -158,11 +161,12 @@ fn recommended(services: &Services, board: &Board, item: &Item) -> std::result::
         Some(Advice::Rerun) => Err(WhyLeft::Rerun),
         Some(_) if services.boards.is_stale(board, item) => Err(WhyLeft::Stale),
         Some(Advice::Implement | Advice::Applies) if board.has_fix(item) || board.has_agent => {
-            Ok(Decision::Implement)
+            Ok(Outcome::Implement)
         }
         Some(Advice::Implement | Advice::Applies) => Err(WhyLeft::NeedsFix),
-        Some(Advice::Decline | Advice::AlreadyFixed) => Ok(Decision::Decline),
-        Some(Advice::Defer) => Ok(Decision::Defer),
+        Some(Advice::Decline | Advice::AlreadyFixed) => Ok(Outcome::Decline),
+        Some(Advice::Defer) => Ok(Outcome::Defer),
+        Some(Advice::Done) => Ok(Outcome::Done),
     }
 }
 

@@ -191,6 +191,7 @@ fn suppressions_commit(
         title: "Add review suppressions".to_owned(),
         subject: "Add review suppressions".to_owned(),
         summary: None,
+        purpose: None,
         change: Change::Addition(vec![edit]),
         target: None,
         co_author: None,

@@ -105,7 +105,8 @@ impl Round<'_> {
                 Some(target) => format!("fixup! {}", self.series.name(target)),
                 None => message::subject(&wanted.subject),
             };
-            let text = message::with_summary(&subject, wanted.summary.as_deref());
+            let purpose = wanted.purpose.as_deref().filter(|_| target.is_some());
+            let text = message::with_summary(&subject, wanted.summary.as_deref().or(purpose));
             let text = self.signed_off(wanted, message::credited(&text, wanted.co_author.as_ref()));
             let series = self.commit_on(&commits.series, tree, &text, step).await?;
             if series.tip().tree == before {

@@ -30,7 +30,7 @@ pub async fn update_checkout(services: &Services, request: UpdateCheckout) -> Re
         and_list(&paths)
     ));
             }
-            services.home.db.update_work(board.key(), PullWork::forget_published_takes)?;
+            services.home.db.update_work(board.key(), PullWork::note_clone_updated)?;
             CheckoutUpdate::Done { message }
         }
         Updated::NeedsStash => CheckoutUpdate::NeedsStash,

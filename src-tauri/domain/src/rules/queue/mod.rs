@@ -176,11 +176,13 @@ const THANKS: &str = "Thanks or praise that asks for nothing";
 fn set_aside_as_news(item: &mut Feedback, after: Option<&Comment>, reason: &str) {
     // "Sounds good" after my question or my offer tells me to go ahead.
     let is_open = |mine: &Comment| {
-        mine.body.contains("ask:") && has_marker(&mine.body)
-            || regex::regex!(r"(?i)\?|\b(I will|I['’]ll|I could|I can|will do)\b").is_match(&mine.body)
+        let offer = regex::regex!(r"(?i)\?|\b(I will|I['’]ll|I could|I can|will do)\b");
+        let mut own_lines = mine.body.lines().filter(|line| !line.starts_with('>'));
+        mine.body.contains("ask:") && has_marker(&mine.body) || own_lines.any(|line| offer.is_match(line))
     };
     let is_person = !item.author.is_bot && item.standing == Standing::Waiting;
-    if is_person && !after.is_some_and(is_open) && reading::asks_nothing(&item.body) {
+    let may_agree = || after.is_some_and(is_open) && !reading::only_thanks(&item.body);
+    if is_person && reading::asks_nothing(&item.body) && !may_agree() {
         (item.standing, item.is_news) = (Standing::SetAside(reason.to_owned()), true);
     }
 }

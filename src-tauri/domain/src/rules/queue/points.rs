@@ -18,7 +18,7 @@ pub fn points(pull: &Pull, whole: &Feedback, by_hand: bool) -> Vec<Feedback> {
     if found.is_empty() {
         return Vec::new();
     }
-    let (later, total) = (Later::of(pull, whole), found.len() as u32);
+    let total = found.len() as u32;
     let mut seen: HashMap<String, usize> = HashMap::new();
     let point = |(finding, number): (Finding, u32)| {
         let occurrence = seen.entry(finding.title.clone()).or_default();
@@ -36,7 +36,11 @@ pub fn points(pull: &Pull, whole: &Feedback, by_hand: bool) -> Vec<Feedback> {
             former_requests: Vec::new(),
             is_superseded: false,
         };
-        later.settle(whole, Feedback { id, ..part_of(pull, whole, finding) }, point)
+        Later::of(pull, whole, &finding.body).settle(
+            whole,
+            Feedback { id, ..part_of(pull, whole, finding) },
+            point,
+        )
     };
     found.into_iter().zip(1..).map(point).collect()
 }
@@ -69,29 +73,59 @@ struct Later<'a> {
     answers: Vec<(&'a Comment, bool)>,
     /// What people have asked in the thread since.
     follow_ups: Vec<&'a Comment>,
+    /// The last of those takes this point back by its number.
+    is_withdrawn: bool,
+}
+
+/// Whether `later` takes back `point`, a part of `whole`. Absent unless it names points by the numbers that
+/// they have in the comment, as "Never mind 2" does.
+fn takes_back(later: &Comment, whole: &Feedback, point: &str) -> Option<bool> {
+    let numbers = reading::retracted_numbers(&later.body);
+    if numbers.is_empty() || later.author != whole.author {
+        return None;
+    }
+    let text_of = |number: &u32| {
+        let marks = regex::regex!(r"\b(\d+)[.)]\s+").captures_iter(&whole.body);
+        let mut own = marks.filter(|mark| mark[1] == number.to_string());
+        let only = own.next().filter(|_| own.next().is_none())?;
+        whole.body.get(only.get(0)?.end()..)
+    };
+    let texts: Vec<&str> = numbers.iter().map(text_of).collect::<Option<_>>()?;
+    let opening = point.lines().next()?.trim();
+    Some(texts.iter().any(|text| text.starts_with(opening)))
 }
 
 impl<'a> Later<'a> {
-    fn of(pull: &'a Pull, whole: &Feedback) -> Self {
+    /// `point` is the text of one of its points. What takes back only other points is no follow-up to that.
+    fn of(pull: &'a Pull, whole: &Feedback, point: &str) -> Self {
         let is_ours = |comment: &Comment| {
             comment.author.is(&pull.viewer) || comment.author == pull.author && comment.author != whole.author
         };
         let Some(thread) = whole.thread.as_ref().and_then(|id| pull.thread(id)) else {
             // The whole comment's standing tells already of an answer that I typed.
             let sent = pull.comments.iter().filter(|comment| is_ours(comment) && has_marker(&comment.body));
-            return Self { answers: sent.map(|comment| (comment, false)).collect(), follow_ups: Vec::new() };
+            return Self {
+                answers: sent.map(|comment| (comment, false)).collect(),
+                follow_ups: Vec::new(),
+                is_withdrawn: false,
+            };
         };
         let shown = thread.comments.iter().filter(|comment| !comment.is_pending);
         let later: Vec<&Comment> =
             shown.skip_while(|it| Some(&it.number) != whole.comment.as_ref()).skip(1).collect();
         let asks = |it: &&Comment| {
-            !is_ours(it) && !it.author.is_bot && it.minimized.is_none() && !asks_nothing(&it.body)
+            !is_ours(it)
+                && !it.author.is_bot
+                && it.minimized.is_none()
+                && !asks_nothing(&it.body)
+                && takes_back(it, whole, point) != Some(false)
         };
         let last = later.iter().rposition(asks);
         let answers = later.iter().enumerate().filter(|(_, comment)| is_ours(comment));
         Self {
             answers: answers.map(|(index, comment)| (*comment, Some(index) < last)).collect(),
             follow_ups: later.iter().copied().filter(asks).collect(),
+            is_withdrawn: last.is_some_and(|last| takes_back(later[last], whole, point) == Some(true)),
         }
     }
 
@@ -120,6 +154,6 @@ impl<'a> Later<'a> {
             let is_replied = item.answered_at.is_some() && answer.is_none_or(|(_, is_earlier)| !is_earlier);
             item.standing = if is_replied { Standing::Replied } else { Standing::Waiting };
         }
-        Feedback { point: Some(point), ..item }
+        Feedback { point: Some(point), is_withdrawn: item.is_withdrawn || self.is_withdrawn, ..item }
     }
 }

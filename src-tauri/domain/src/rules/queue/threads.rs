@@ -64,18 +64,17 @@ pub(super) fn items(queue: &Queue, thread: &Thread) -> Vec<Feedback> {
     std::iter::once(item).chain(last_word.map(|last| last.item.clone())).collect()
 }
 
-/// Thanks for my answer, or praise that opens a thread, is news. After another reviewer's request it agrees
-/// with that, and so it waits.
+/// Thanks and praise are news. Beside a request that still waits they add nothing, and must not take its place.
 fn set_aside_thanks(queue: &Queue, thread: &Thread, said: &mut [ReadComment]) {
-    let (mut mine, mut is_asked) = (None, false);
+    let mut mine = None;
     for one in said {
         if one.is_ours {
-            (mine, is_asked) = (Some(one.comment), false);
-        } else if !is_asked && !queue.is_marked(&one.item.id) {
+            mine = Some(one.comment);
+        } else if !queue.is_marked(&one.item.id) {
             // Whoever resolves the thread as well expects nothing more.
             set_aside_as_news(&mut one.item, mine.filter(|_| !thread.is_resolved), THANKS);
         }
-        is_asked |= !one.is_ours && one.item.standing == Standing::Waiting;
+        mine = mine.filter(|_| one.is_ours || one.item.standing != Standing::Waiting);
     }
 }
 
@@ -160,7 +159,9 @@ fn agreed_change<'a>(request: &ReadComment, before: &'a [ReadComment]) -> Option
 /// A follow-up is about the same point as the comments before it.
 fn inherit(item: &mut Feedback, before: &[ReadComment]) {
     // "Only on retries" makes no commit subject or issue title. One that states its own severity is a finding in itself.
-    if let Some(first) = before.first().filter(|first| !first.is_ours && item.severity.is_none()) {
+    // "Never mind 2" is about one point, which the title of the list may not name.
+    let stands_alone = item.severity.is_some() || !reading::retracted_numbers(&item.body).is_empty();
+    if let Some(first) = before.first().filter(|first| !first.is_ours && !stands_alone) {
         let own = std::mem::replace(&mut item.title, first.item.title.clone());
         item.follow_up_title = Some(own).filter(|own| *own != item.title);
     }

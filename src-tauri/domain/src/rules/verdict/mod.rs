@@ -62,9 +62,8 @@ fn base_verdict(rule: &str, recommendation: Recommendation, context: &Context) -
 
 fn withdrawn(context: &Context) -> Verdict {
     Verdict {
-        analysis: "The reviewer withdrew this comment.".to_owned(),
-        action: "Decline it. Nothing needs to change.".to_owned(),
-        reply: Some("This comment was withdrawn, so nothing was changed for it.".to_owned()),
+        analysis: "The reviewer took this request back.".to_owned(),
+        action: "Mark it as done. It needs no change and no reply.".to_owned(),
         ..base_verdict("withdrawn", Recommendation::NoAction, context)
     }
 }

@@ -30,7 +30,7 @@ fn judge_with(
     let verdict =
         verdict(item, &Context { branch: &memory.branch, history: memory, suppressions, nitpicks })?;
     assert_eq!(verdict.head, memory.branch.head);
-    if verdict.classification == Classification::Dismiss {
+    if verdict.classification == Classification::Dismiss && !item.is_withdrawn {
         assert_eq!(validate(verdict.reply.as_ref().unwrap()), [""; 0]);
     }
     for evidence in &verdict.evidence {
@@ -61,6 +61,7 @@ fn a_withdrawn_comment_needs_no_action() {
     let memory = MemoryHistory::of(&[CODE]);
     let verdict = judge(&Feedback { is_withdrawn: true, ..item(&memory, Some("x")) }, &memory).unwrap();
     assert_eq!((verdict.rule.as_str(), verdict.recommendation), ("withdrawn", Recommendation::NoAction));
+    assert_eq!(verdict.reply, None);
 }
 
 #[test]

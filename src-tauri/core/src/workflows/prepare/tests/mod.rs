@@ -38,6 +38,7 @@ fn wanted(id: &str, change: Change) -> FixRequest {
         title: format!("Do {id}"),
         subject: format!("Do {id}"),
         summary: None,
+        purpose: None,
         change,
         target: None,
         co_author: None,

@@ -63,7 +63,10 @@ fn thanks_are_news_unless_they_may_tell_me_to_go_ahead() {
         ("me", "It is locked above.", "Thanks. And the other one?", &["comment-3 Waiting"]),
         ("me", "Shall I use a mutex?", "Sounds good", &["comment-3 Waiting"]),
         ("me", "I'll use a mutex.", "Perfect", &["comment-3 Waiting"]),
-        ("reviewer-b", "A queue is simpler.", "Makes sense", &["comment-3 Waiting"]),
+        ("me", "Will do.", "Thanks!", &NEWS[..]),
+        ("me", "Locked. Is that better?", "Thanks, looks good now.", &NEWS[..]),
+        ("me", "> Why no lock?\n\nIt is locked above.", "Makes sense", &NEWS[..]),
+        ("reviewer-b", "A queue is simpler.", "Makes sense", &["comment-2 Waiting", NEWS[1]]),
     ] {
         check(
             &with_thread(&[request.clone(), comment(2, login, second), comment(3, "reviewer-a", third)]),
