@@ -1,6 +1,7 @@
 // `redress status`: whose turn it is and what blocks, as a poll finds it.
 
 import assert from "node:assert/strict";
+import { seedPulls } from "../stand-in/index.mjs";
 import { scene, test, topic } from "./scene.mjs";
 
 async function board(t, options) {
@@ -67,6 +68,17 @@ topic("the board", () => {
 
     pull.mergeStateStatus = "FORBIDDEN";
     assert.deepEqual((await standing())[1], ["unknown"]);
+  });
+
+  test("a merge state that cannot be read leaves no old one standing, and fails no sync", async (t) => {
+    const { github, home, rows } = await board(t);
+    seedPulls(github, { pulls: 55, threads: 0 });
+    assert.ok((await rows()).every((row) => row.is_ready));
+    for (const repository of github.repositories) repository.commit("main", { files: { news: "news\n" } });
+    github.fault({ on: "MergeStates", kind: "html-5xx", times: 99 });
+    assert.equal((await home.json(["sync", "--quick"], { code: 1 })).status, "partial");
+    await github.offline();
+    assert.ok((await rows(1)).every((row) => row.blockers[0].kind === "unknown"));
   });
 
   test("stacked pull requests follow their parent, whoever's it is", async (t) => {

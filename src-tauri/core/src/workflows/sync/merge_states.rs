@@ -3,7 +3,7 @@
 
 use super::pass::Pass;
 use crate::forge::PullHeader;
-use crate::model::{MergeState, ProblemCode, Result};
+use crate::model::{MergeState, Problem, ProblemCode, Result};
 
 const PULLS_A_BATCH: usize = 50;
 
@@ -15,6 +15,7 @@ impl Pass<'_> {
             })
         };
         let due: Vec<&PullHeader> = headers.iter().filter(is_due).collect();
+        let mut failure: Option<Problem> = None;
         for batch in due.chunks(PULLS_A_BATCH) {
             let (mut tokens, mut pulls) = (Vec::new(), Vec::new());
             for header in batch {
@@ -23,14 +24,15 @@ impl Pass<'_> {
                     pulls.push(pull);
                 }
             }
-            // What is cached is known to be out of date, so it goes even where nothing takes its place.
-            let (states, failure) = match self.forge.merge_states(&pulls).await {
-                Ok(states) => (states, None),
-                Err(problem) => {
-                    let unknown = pulls.iter().map(|pull| MergeState::unknown(pull, Some(problem.clone())));
-                    (unknown.collect(), Some(problem).filter(|it| it.code != ProblemCode::Refused))
-                }
+            let read = match failure.clone() {
+                None => self.forge.merge_states(&pulls).await,
+                Some(problem) => Err(problem),
             };
+            // What is cached is known to be out of date, so it goes even where nothing takes its place.
+            let states = read.unwrap_or_else(|problem| {
+                failure = Some(problem.clone()).filter(|it| it.code != ProblemCode::Refused);
+                pulls.iter().map(|pull| MergeState::unknown(pull, Some(problem.clone()))).collect()
+            });
             let mut changed = Vec::new();
             for ((mut pull, token), mut state) in pulls.into_iter().zip(tokens).zip(states) {
                 // A refusal would only be repeated, so it is not asked for at every poll.
@@ -52,8 +54,9 @@ impl Pass<'_> {
             if !changed.is_empty() {
                 (self.on_stored)(&changed);
             }
-            failure.map_or(Ok(()), Err)?;
         }
+        // The feedback has been read, so the sync still counts.
+        self.problems.extend(failure);
         Ok(())
     }
 }
