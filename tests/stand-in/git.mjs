@@ -37,6 +37,8 @@ function change([path, file]) {
   if (file === null) return [`D ${quote(path)}\n`];
   const { content, mode = "100644" } =
     typeof file === "string" || Buffer.isBuffer(file) ? { content: file } : file;
+  // A submodule is only the hash of a commit elsewhere.
+  if (mode === "160000") return [`M ${mode} ${content} ${quote(path)}\n`];
   return [`M ${mode} inline ${quote(path)}\n`, ...data(content)];
 }
 

@@ -1,11 +1,18 @@
 // What the window's tests share: short ways to open it, reach an item, and publish.
 
+import { readdirSync, readFileSync } from "node:fs";
 import { openWindow } from "../rig/index.mjs";
 
 export const button = (name, within) => ({ role: "button", name, within });
 export const QUEUE = { role: "list", name: "Feedback" };
 export const DECIDE = { role: "toolbar", name: "Decide" };
 export const REPLY = { role: "textbox", name: "Reply" };
+
+/** The web view writes its storage a moment late, and a restart here ends it without warning. */
+export const isStored = (home, text) =>
+  readdirSync(home.path(), { recursive: true })
+    .filter((name) => /\.localstorage(-wal)?$/.test(name))
+    .some((name) => readFileSync(home.path(name)).includes(Buffer.from(text, "utf16le")));
 
 export async function signIn(window, host, token) {
   await window.type({ label: "Host" }, host, { replace: true });

@@ -1,18 +1,11 @@
 // What stays as the person left it: through a sync, a restart and a crash.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { BOT } from "../cli/scene.mjs";
 import { openWindow } from "../rig/index.mjs";
 import { advised, becomes, item, listed } from "./queue.mjs";
-import { button, QUEUE, REPLY } from "./scene.mjs";
-
-/** The web view writes its storage a moment late, and a restart here ends it without warning. */
-const isStored = (home, text) =>
-  readdirSync(home.path(), { recursive: true })
-    .filter((name) => /\.localstorage(-wal)?$/.test(name))
-    .some((name) => readFileSync(home.path(name)).includes(Buffer.from(text, "utf16le")));
+import { button, isStored, QUEUE, REPLY } from "./scene.mjs";
 
 test("a sync never moves the item under the cursor", async (t) => {
   const { github, pull, home, threads } = await advised(t, [{}, {}, {}, {}]);

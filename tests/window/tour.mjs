@@ -97,6 +97,16 @@ export async function tourSample(window, visit) {
   await window.click({ css: '.nav-entry[title*="Add date picker"]' });
   await window.click(button(/CI \/ visual snapshots/, QUEUE));
   await see("a check with advice", "Recommends Re-run");
+  await openItem(window, /index.ts conflicts with main/);
+  await see("a conflict", "Add Badge");
+  await go("the merge view", "i", button("Take both"));
+  await window.click(button("Take both"));
+  await window.keys("Control+Enter");
+  await window.click(button(/index.ts.*Resolved/s, QUEUE));
+  await see("a resolved conflict", "You resolved it.");
+  await go("an update in the preview", button(/^Review and publish/), button("Drop the update"));
+  await window.click(button("Drop the update"));
+  await window.shows("Nothing to publish");
   await window.keys("1");
   await openItem(window, /Cap the backoff delay/);
   await go("overview", "Shift+O", "Open the feedback");

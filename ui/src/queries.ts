@@ -39,6 +39,7 @@ const SLOW: ReadonlySet<unknown> = new Set([
   "cited_code",
   "browse",
   "fix_conflicts",
+  "conflict",
   "checkout_changes",
   "propose_checks",
   "insights",

@@ -120,3 +120,61 @@ export async function* history(scenes) {
     unit: ms,
   });
 }
+
+/** The shell times the two commands, as in `byHand`. */
+async function rebaseByHand(home, clone, branch) {
+  await home.git(["checkout", "--quiet", branch], { cwd: clone });
+  const script = `set -e
+    a=$EPOCHREALTIME; git fetch --quiet origin main; b=$EPOCHREALTIME; git rebase --quiet origin/main; c=$EPOCHREALTIME
+    echo $a $b $c`;
+  const { code, stdout, stderr } = await home.start(findProgram("bash"), ["-c", script], { cwd: clone }).done;
+  assert.equal(code, 0, stderr);
+  const [a, b, c] = stdout.trim().split(" ").map(Number);
+  return { rebase: (c - b) * 1000, withFetch: (c - a) * 1000 };
+}
+
+export async function* update(scenes) {
+  const { github, home } = await scenes.bare();
+  const commits = (name, length) =>
+    Array.from({ length }, (_, nth) => ({
+      message: `Add ${name}${nth}`,
+      files: { [`${name}${nth}.js`]: text(name) },
+    }));
+  const cases = [];
+  for (const length of [100, 100_000]) {
+    const repository = project(github, `acme/commits-${length}`, length);
+    const pulls = await repeat(5, (run) =>
+      repository.pull({ branch: `topic-${run}`, commits: commits("own", 10) }),
+    );
+    cases.push({ repository, pulls, clone: await home.clone(repository) });
+  }
+  const window = await scenes.window(home);
+  await callCore(window, ["sync_now", null]);
+  const figures = [];
+  for (const { repository, pulls, clone } of cases) {
+    const runs = await repeat(pulls.length, async (run) => {
+      const pull = keyOf(pulls[run]);
+      await callCore(window, ["browse", { pull }]);
+      repository.commit("main", commits(`base${run}_`, 5));
+      await calm(window.pid());
+      const peer = await rebaseByHand(home, clone, pulls[run].branch);
+      const add = ["set_update", { pull, method: "rebase" }];
+      const { answer, took } = await callCore(window, add, ["preview", { pull, refresh: "no" }]);
+      assert.deepEqual([answer.commits.length, answer.update.onto], [10, repository.tip("main")]);
+      return { own: took, ...peer };
+    });
+    figures.push((name) => median(runs.map((run) => run[name])));
+  }
+  const [short, long] = figures;
+  const row = { work: "Rebase 10 commits, to the preview", most: 3, own: short("own"), unit: ms };
+  yield ratio({ ...row, peer: short("rebase"), peerName: "git rebase" });
+  yield ratio({ ...row, peer: short("withFetch"), peerName: "git fetch plus git rebase" });
+  yield ratio({
+    ...row,
+    work: "The same at 100,000 commits",
+    most: 2,
+    own: long("own"),
+    peer: short("own"),
+    peerName: "100 commits",
+  });
+}

@@ -1,20 +1,21 @@
 // The one button for a pull request's next action, and the state of a merge that waits.
 
 import type { ReactNode } from "react";
-import { openLink } from "../core";
+import { call, openLink } from "../core";
 import type { NextAction, PullKey, Standing } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { ProblemDialog } from "../parts/Dialog";
 import { Note, ProblemNote } from "../parts/Note";
 import { useNavigation } from "../place";
 import { useAction, useCommand } from "../queries";
+import { placeOfUpdate } from "../update/place";
 import { pullLabel } from "../words";
 import { useMergeDialogs } from "./Merging";
 
 const LABELS: Record<NextAction, string> = {
   answer: "Answer",
   publish: "Review and publish",
-  update: "Resolve on GitHub",
+  update: "Update from the base",
   see_checks: "See the checks",
   mark_ready: "Mark ready…",
   fold: "Fold fixups…",
@@ -35,7 +36,12 @@ export function NextButton({ pull, title, url, standing }: Props): ReactNode {
   const handlers: Record<NextAction, () => void> = {
     answer: () => go({ screen: "inbox", scope: { pull } }),
     publish: () => go({ screen: "publish", pull }),
-    update: () => action.mutate(() => openLink(url)),
+    update: () =>
+      action.mutate(() =>
+        call("set_update", { pull, method: "usual" }).then(
+          (added) => added && go(placeOfUpdate(pull, added.conflicts[0])),
+        ),
+      ),
     see_checks: () => go({ screen: "overview", pull }),
     mark_ready: () => open({ dialog: "ready", pull, title }),
     fold: () => go({ screen: "publish", pull, fold: true }),

@@ -9,8 +9,8 @@ import { Obstacles, StandingMark, TURNS } from "./StandingMark";
 export function WayToMerge({ pull }: { pull: PullView }): ReactNode {
   const { standing, key, title, url } = pull;
   if (!standing || pull.state !== "open") return null;
-  // The overview has its own way to the feedback, the round and the checks.
-  const isOffered = ["answer", "publish", "see_checks"].includes(standing.next ?? "");
+  // The overview has its own way to the feedback, the round, the checks and the update.
+  const isOffered = ["answer", "publish", "see_checks", "update"].includes(standing.next ?? "");
   return (
     <Part title="Way to the merge" count={TURNS[standing.turn]}>
       <ul className="card">

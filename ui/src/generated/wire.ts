@@ -80,6 +80,12 @@ export type Commands = {
   /** Answers at once. The agent works in the background. */
   direct_agent: { request: DirectAgent; answer: null };
   review_again: { request: OnPull; answer: null };
+  /** Fetches the base, and adds the update to the round or takes it out. Absent unless the round has one now. */
+  set_update: { request: SetUpdate; answer: AddedUpdate | null };
+  /** Fetches both branches if it has to. `save_fix` stores a resolution. */
+  conflict: { request: OnItem; answer: ConflictView };
+  /** Answers when the agent is done. The conflict still waits, for Implement to accept the resolution. */
+  resolve_with_agent: { request: Guide; answer: null };
   /** Prepares the round, with live log events, and shows what would go out. */
   preview: { request: Preview; answer: RoundView };
   /** Changes the round as a whole. Follow it with `preview`. */
@@ -226,6 +232,19 @@ export type AddSuppression = { pull: PullKey, rule: Suppression,
  * Adds it to the repository's file as a commit of the round, instead of keeping it privately.
  */
 shared: boolean, };
+
+/**
+ * The update that was added to the round.
+ */
+export type AddedUpdate = { method: UpdateMethod,
+/**
+ * Why it is that method, where none was chosen.
+ */
+why: string | null, base_branch: string, onto: CommitId,
+/**
+ * The conflicts that have yet to be resolved.
+ */
+conflicts: Array<ItemId>, };
 
 export type Adjust = { pull: PullKey, id: ItemId, change: Adjustment, };
 
@@ -505,6 +524,35 @@ export type Browse = { paths: Array<string>,
  */
 commits: Array<CommitInfo>, };
 
+/**
+ * How an update turned out.
+ */
+export type BuiltUpdate = { method: UpdateMethod,
+/**
+ * Why it is that method, where the person chose none.
+ */
+why: string | null,
+/**
+ * Why the branch cannot be rebased.
+ */
+no_rebase: string | null, base_branch: string, onto: CommitId,
+/**
+ * The branch with the round's fixes, before the update.
+ */
+before: CommitId,
+/**
+ * How the check judged the result.
+ */
+check: CheckResult | null, files: Array<ConflictFile>,
+/**
+ * Why it is left out of the round.
+ */
+held: Held | null,
+/**
+ * Names the resulting files.
+ */
+digest: string | null, };
+
 export type ChangeToTest = { id: ItemId, title: string, kind: FixKind, test_scenario: string | null, };
 
 export type ChangedPull = { version: string, pull: PullView, };
@@ -682,7 +730,7 @@ export type CommitLine = { id: CommitId, subject: string, };
 
 export type CommitRange = { pull: PullKey, from: CommitId, to: CommitId, };
 
-export type CommitRole = "fixup" | "amend" | "ordinary" | "folded" | "replayed";
+export type CommitRole = "fixup" | "amend" | "ordinary" | "folded" | "replayed" | "merge";
 
 export type CommitStack = { commit: CommitLine, fixups: Array<CommitLine>,
 /**
@@ -703,6 +751,75 @@ fingerprint: string,
  * The message as the person has rewritten it.
  */
 message: MergeMessage | null, };
+
+/**
+ * A file that conflicts in an update.
+ */
+export type ConflictFile = { id: ItemId, path: string,
+/**
+ * What was chosen, as a sentence. Absent while it is not resolved.
+ */
+resolved: string | null,
+/**
+ * What the resolution changes in git's own merge, or else the change that it drops.
+ */
+diff: Array<FileDiff>,
+/**
+ * Why its resolution cannot go out.
+ */
+held: Held | null,
+/**
+ * Names the resolution.
+ */
+digest: string | null, };
+
+export type ConflictHunk = { ancestor: Array<string>, mine: Array<string>, theirs: Array<string>, };
+
+export type ConflictKind = "text" | "binary" | "submodule" | "deleted" | "renamed";
+
+export type ConflictSide = { commit: CommitId,
+/**
+ * Absent where this side has no such file.
+ */
+path: string | null,
+/**
+ * Absent where it is not text.
+ */
+text: string | null,
+/**
+ * A binary file's size, or a submodule's commit.
+ */
+note: string | null,
+/**
+ * The last commits of this side that changed the file, newest first.
+ */
+commits: Array<SideCommit>, };
+
+export type ConflictView = { path: string, kind: ConflictKind,
+/**
+ * What happened to the file, as a sentence.
+ */
+about: string,
+/**
+ * Changes when any side of the file does.
+ */
+version: string, base_branch: string, ancestor: ConflictSide, mine: ConflictSide, theirs: ConflictSide, hunks: Array<ConflictHunk>,
+/**
+ * What the window's editor starts from. Absent where it cannot edit the file.
+ */
+text: string | null,
+/**
+ * How many signs a conflict marker in `text` has.
+ */
+marker_size: number, is_lock_file: boolean,
+/**
+ * The repository's `setup` command.
+ */
+setup: string | null, resolution: ResolutionView | null,
+/**
+ * It was resolved, and a side has changed those lines since.
+ */
+is_outdated: boolean, };
 
 export type Counts = { commits: number, replies: number, resolves: number, thumbs_up: number, issues: number, review_requests: number,
 /**
@@ -952,7 +1069,7 @@ changes: FileDiff | null, };
 
 export type FailureView = { title: string, excerpt: string, step: string | null, log_line: number | null, path: string | null, line: number | null, };
 
-export type FeedbackKind = "review-comment" | "review" | "issue-comment" | "change" | "check";
+export type FeedbackKind = "review-comment" | "review" | "issue-comment" | "change" | "check" | "conflict";
 
 export type FileDiff = { path: string, added: number, removed: number,
 /**
@@ -1068,7 +1185,7 @@ export type Held = { reason: HeldReason, problem: Problem,
  */
 output: Array<string>, };
 
-export type HeldReason = "no_fix" | "conflict" | "check_failed" | "hook_failed" | "unseen" | "token" | "credential" | "writing" | "agent_failed" | "no_reply" | "blocked";
+export type HeldReason = "no_fix" | "conflict" | "unresolved" | "drops" | "check_failed" | "hook_failed" | "unseen" | "token" | "credential" | "writing" | "agent_failed" | "no_reply" | "blocked";
 
 export type ImportFindings = { pull: PullKey, source: FindingsSource, };
 
@@ -1166,7 +1283,7 @@ export type ItemFailure = { at: OnItem, problem: Problem, };
 
 /**
  * `comment-12`, `review-12`, `conversation-12`, and for a finding or a point inside one, that plus `-<8 hex>`.
- * A failing check has `check-<12 hex>`.
+ * A failing check has `check-<12 hex>`, and a conflict `conflict-<12 hex>`.
  */
 export type ItemId = string;
 
@@ -1406,7 +1523,7 @@ export type NewFix = { "kind": "earlier_suggestion" } | { "kind": "previous" } |
 /**
  * Each `CheckoutHunk.id` to take. Absent for all.
  */
-hunks: Array<string> | null, } | { "kind": "patch", text: string, } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, };
+hunks: Array<string> | null, } | { "kind": "patch", text: string, } | { "kind": "pushed", commit: CommitId, } | { "kind": "reword", commit: CommitId, message: string, } | { "kind": "resolve", way: Resolve, version: string | null, };
 
 /**
  * An approval, or thanks that ask for nothing.
@@ -1496,6 +1613,10 @@ export type Overtaken = { id: ItemId,
 text: string, };
 
 export type OverviewView = { head: CommitId, head_branch: string, base_branch: string, auto_merge: boolean,
+/**
+ * The round holds an update from the base.
+ */
+has_update: boolean,
 /**
  * All checks on the head together. Absent if there are none.
  */
@@ -1732,6 +1853,26 @@ check_tree: number,
  */
 editor_trees: number, };
 
+export type ResolutionView = {
+/**
+ * What was chosen, as a sentence.
+ */
+summary: string,
+/**
+ * The agent's own words, unverified.
+ */
+agent_summary: string | null,
+/**
+ * What it changes in git's own merge.
+ */
+diff: Array<FileDiff>,
+/**
+ * The changes that did not conflict and that it lacks, unless the person has said that they mean it.
+ */
+dropped: Array<FileDiff>, digest: string, };
+
+export type Resolve = { "kind": "mine" } | { "kind": "theirs" } | { "kind": "both" } | { "kind": "setup" } | { "kind": "text", text: string, };
+
 export type Restart = "recover" | "replace";
 
 export type RestoreDecisions = { items: Array<Replaced>, };
@@ -1817,7 +1958,7 @@ export type RoundView = { pull: PullKey, title: string,
 /**
  * Names exactly this content. `publish` takes it.
  */
-fingerprint: string, branch: string, head: CommitId, commit_style: CommitStyle,
+fingerprint: string, branch: string, base_branch: string, head: CommitId, commit_style: CommitStyle,
 /**
  * The push replaces pushed commits, so it is a force-push.
  */
@@ -1850,6 +1991,10 @@ moved_from: CommitId | null,
  * Whether the branch or the round holds fixups that could be folded.
  */
 can_fold: boolean, fold: boolean,
+/**
+ * Where it is left out, `left_out` has an entry for it too, with the id `update`.
+ */
+update: BuiltUpdate | null,
 /**
  * Who could be asked to review again.
  */
@@ -2032,6 +2177,12 @@ key: string,
  */
 value: string | null, };
 
+export type SetUpdate = { pull: PullKey,
+/**
+ * Absent to take the update out of the round. Its resolutions are kept.
+ */
+method: UpdateChoice | null, };
+
 export type SettingTrial = {
 /**
  * What Redress made of the value, in a few words.
@@ -2186,6 +2337,8 @@ stack: CommitId | null, ignores_whitespace: boolean, since_last_review: boolean,
  */
 whole: Array<string>, };
 
+export type SideCommit = { id: CommitId, subject: string, author: string, };
+
 export type SignIn = {
 /**
  * A name or a base URL.
@@ -2205,7 +2358,7 @@ export type SignOut = { host: string, };
 /**
  * Where an item comes from.
  */
-export type Source = "thread" | "body" | "note" | "imported" | "change" | "check" | "analysis_file";
+export type Source = "thread" | "body" | "note" | "imported" | "change" | "check" | "conflict" | "analysis_file";
 
 /**
  * Both ends are included.
@@ -2398,6 +2551,10 @@ export type UpdateCheckout = { pull: PullKey,
  * Stashes uncommitted work first, and restores it afterwards.
  */
 stash: boolean, };
+
+export type UpdateChoice = "usual" | "rebase" | "merge";
+
+export type UpdateMethod = "rebase" | "merge";
 
 export type View = "waiting" | "decided" | "deferred" | "replied" | "set_aside" | "done";
 

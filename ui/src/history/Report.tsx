@@ -53,6 +53,7 @@ const GROUPS = ALL_OUTCOMES.flatMap((outcome): { title: string; status: Status }
     ? [
         { title: "Fixed", status: "ok" },
         { title: FOR_CHECK, status: "prepared" },
+        { title: "Resolved", status: "ok" },
       ]
     : [{ title: OUTCOMES[outcome].past, status: OUTCOMES[outcome].status }],
 );
@@ -60,6 +61,7 @@ const GROUPS = ALL_OUTCOMES.flatMap((outcome): { title: string; status: Status }
 /** A check counts as fixed only once it has passed, which a report cannot tell. */
 function groupOf({ id, outcome, decision }: ItemResult): string {
   if (decision !== "implement") return OUTCOMES[outcome ?? decision].past;
+  if (id.startsWith("conflict-")) return "Resolved";
   return id.startsWith("check-") ? FOR_CHECK : "Fixed";
 }
 

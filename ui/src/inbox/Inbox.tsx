@@ -2,6 +2,7 @@
 
 import { type ReactNode, useMemo, useState } from "react";
 import { useActions, useEnter, useEscape } from "../actions";
+import { ConflictPane } from "../conflict/ConflictPane";
 import type { OnItem, Problem, SyncState } from "../generated/wire";
 import { ItemPane } from "../item/ItemPane";
 import { ErrorBoundary } from "../parts/ErrorBoundary";
@@ -95,12 +96,13 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
     </Landmark>
   );
 
+  const Pane = at?.id.startsWith("conflict-") ? ConflictPane : ItemPane;
   const itemPane = (
     <main className="pane">
       {at && !hasNoHits ? (
         // A follow-up changes the item's id and not this key, so the fields keep their text and the focus.
         <ErrorBoundary key={itemKey(opened ?? at)}>
-          <ItemPane
+          <Pane
             at={at}
             pull={pull}
             position={positionOf(queue.items, queue.current, scope)}
@@ -117,7 +119,7 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
             onUndoLast={undo.last}
           >
             {after}
-          </ItemPane>
+          </Pane>
         </ErrorBoundary>
       ) : (
         <>

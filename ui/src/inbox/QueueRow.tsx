@@ -52,12 +52,15 @@ const CHECKS: Record<CheckStanding, RowStatus | undefined> = {
   not_run: { status: "untested", text: "Did not run", tone: "" },
 };
 
+const RESOLVED: RowStatus = { status: "prepared", text: "Resolved", tone: "" };
+
 export function statusOf(row: Row): RowStatus | undefined {
   const result = row.check && !row.in_round && CHECKS[row.check.standing];
   if (result) return result;
   if (row.outcome === null || row.view === "waiting") {
     return row.view === "done" ? { status: "ok", text: "Resolved", tone: "" } : undefined;
   }
+  if (row.kind === "conflict" && row.decision === "implement" && row.fix !== "held") return RESOLVED;
   if (row.fix) return FIXES[row.fix];
   if (row.outcome === "decline" && row.advice === "already_fixed")
     return { status: "done", text: ADVICE.already_fixed, tone: "" };
@@ -66,7 +69,7 @@ export function statusOf(row: Row): RowStatus | undefined {
 }
 
 export function placeOf(row: Row): string {
-  if (!row.path) return KIND_NAMES[row.kind];
+  if (!row.path || row.kind === "conflict") return KIND_NAMES[row.kind];
   return row.line === null ? fileName(row.path) : `${fileName(row.path)}:${row.line}`;
 }
 
@@ -95,7 +98,7 @@ export const QueueRow = memo(function QueueRow({
   const { row, pull } = item;
   const status = statusOf(row);
   const isWaiting = row.view === "waiting";
-  const mark = status?.status ?? (row.check && "failed");
+  const mark = status?.status ?? ((row.check || row.kind === "conflict") && "failed");
   function verdict(): ReactNode {
     if (row.is_broken) return <span className="danger medium">Broken file</span>;
     if (status) return <span className={`medium ${status.tone}`}>{status.text}</span>;

@@ -26,6 +26,7 @@ export const KIND_NAMES = {
   "issue-comment": "Conversation",
   change: "My own change",
   check: "Check",
+  conflict: "Conflict",
 } satisfies Record<Row["kind"], string>;
 
 export type Facet = "from" | "severity" | "advice" | "fix" | "kind" | "reviewer" | "repo";

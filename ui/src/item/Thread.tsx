@@ -18,6 +18,7 @@ const LABELS: Record<FeedbackKind, string> = {
   "issue-comment": "Comment",
   change: "Change",
   check: "Check",
+  conflict: "Conflict",
 };
 
 function showsPrompt({ agent_prompt, comments }: ItemView): boolean {

@@ -15,6 +15,7 @@ import { Part } from "../parts/Part";
 import { QueryFallback } from "../parts/States";
 import { useNavigation } from "../place";
 import { useAnswer, useCommand } from "../queries";
+import { UpdateOffer } from "../update/UpdateOffer";
 import { ago, capital, count, isLocal, pullLabel, short } from "../words";
 import { Commits } from "./Commits";
 import { Checks, Headlines, Reviews } from "./Status";
@@ -120,6 +121,7 @@ export function Overview({ pull }: { pull: PullView }): ReactNode {
                 <ProblemNote key={problem.cause} problem={problem} tone="warn" />
               ))}
               {isRemote && <Headlines view={view} pull={pull} isReading={read.isPending} />}
+              {isRemote && <UpdateOffer view={view} pull={pull} />}
             </div>
             <WayToMerge pull={pull} />
             <Progress view={view}>

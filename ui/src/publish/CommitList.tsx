@@ -31,12 +31,15 @@ const ROLES: Record<CommitRole, string> = {
   ordinary: "",
   folded: "folded into",
   replayed: "new hash for",
+  merge: "",
 };
 
 export function CommitList({ view, round, pull }: PreviewProps & { pull: PullView | undefined }): ReactNode {
   // Only one diff begins open, so that the replies stay in reach.
   const [isCombined, setIsCombined] = useState(false);
-  const tip = view.commits.length > 1 ? view.commits.at(-1) : undefined;
+  // What an update brings in from the base is no change of this round.
+  const end = view.update?.before ?? view.commits.at(-1)?.id;
+  const tip = view.commits.length > 1 && end !== view.head ? end : undefined;
   const first = view.commits.find((commit) => commit.items.length > 0);
   const isForced = view.is_rewrite && !isLocal(view.pull);
   const remark = view.commits.length > 0 && (
@@ -82,7 +85,7 @@ export function CommitList({ view, round, pull }: PreviewProps & { pull: PullVie
           onToggle={(event) => setIsCombined(event.currentTarget.open)}
         >
           <summary>All changes in one diff</summary>
-          {isCombined && <CombinedDiff range={{ pull: view.pull, from: view.head, to: tip.id }} />}
+          {isCombined && <CombinedDiff range={{ pull: view.pull, from: view.head, to: tip }} />}
         </details>
       )}
     </Part>
@@ -161,7 +164,7 @@ function CommitRow({
         {ROLES[commit.role]} <code>{short(commit.target)}</code>
       </>
     ) : (
-      "ordinary commit"
+      `${commit.role} commit`
     );
   return (
     <li>

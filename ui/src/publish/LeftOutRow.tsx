@@ -22,6 +22,8 @@ import type { Round } from "./useRound";
 const REASONS: Record<HeldReason, string> = {
   no_fix: "Needs a fix",
   conflict: "Conflict",
+  unresolved: "Not resolved",
+  drops: "Drops a change",
   check_failed: "Check failed",
   hook_failed: "Hook failed",
   unseen: "Not read yet",

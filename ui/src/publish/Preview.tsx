@@ -12,6 +12,8 @@ import { Note } from "../parts/Note";
 import { OpenItemButton } from "../parts/OpenItemButton";
 import { Part } from "../parts/Part";
 import { Empty } from "../parts/States";
+import { isOfUpdate } from "../update/entries";
+import { UpdatePart } from "../update/UpdatePart";
 import { forWindow, isLocal, listed, short } from "../words";
 import { PUBLISH } from "./actions";
 import { CommitList } from "./CommitList";
@@ -29,6 +31,7 @@ type Props = PreviewProps & {
 
 export function Preview({ view, round, pull, editing, onEditing }: Props): ReactNode {
   const isEmpty = view.commits.length + view.entries.length + view.left_out.length === 0;
+  const leftOut = view.left_out.filter((left) => !isOfUpdate(left));
   const canFold = view.can_fold || view.fold;
   const isFixed = round.busy === "publishing" || round.isOutdated;
   const adjust = (change: RoundAdjustment) => !isFixed && (() => round.adjustRound(change));
@@ -109,8 +112,9 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
             }
           />
         )}
-        {view.commits.length + view.left_out.length > 0 && (
-          <CommitList view={view} round={round} pull={pull} />
+        <UpdatePart view={view} round={round} />
+        {view.commits.length + leftOut.length > 0 && (
+          <CommitList view={{ ...view, left_out: leftOut }} round={round} pull={pull} />
         )}
         <AgentReview view={view} round={round} />
         <ToTest view={view} />

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { useActions, useMoves } from "../actions";
 import type { ItemId, Outcome } from "../generated/wire";
 import { Part } from "../parts/Part";
+import { isOfUpdate } from "../update/entries";
 import { PUBLISH } from "./actions";
 import type { PreviewProps } from "./Preview";
 import { canResolve, hasReply, ReplyRow } from "./ReplyRow";
@@ -28,7 +29,9 @@ const GROUPS: Group[] = [
 type Props = PreviewProps & { editing: ItemId | undefined; onEditing: (id: ItemId | undefined) => void };
 
 export function Replies({ view, round, editing, onEditing }: Props): ReactNode {
-  const leads = view.entries.filter((entry) => entry.lead === null || entry.lead === entry.id);
+  const leads = view.entries.filter(
+    (entry) => (entry.lead === null || entry.lead === entry.id) && !isOfUpdate(entry),
+  );
   const ordered = GROUPS.flatMap((group) => leads.filter((entry) => entry.outcome === group.outcome));
   const [cursor, setCursor] = useState<ItemId>();
   const index = Math.max(

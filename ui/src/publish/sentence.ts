@@ -3,8 +3,10 @@
 import type { RoundView } from "../generated/wire";
 import { count, isLocal } from "../words";
 
-export function publishActions({ pull, counts, is_rewrite }: RoundView): string[] {
+export function publishActions({ pull, counts, is_rewrite, update }: RoundView): string[] {
   const actions = [
+    update?.held === null &&
+      `${update.method === "rebase" ? "rebase onto" : "merge in"} ${update.base_branch}`,
     (counts.commits > 0 || is_rewrite) &&
       (isLocal(pull)
         ? "update the branch"

@@ -10,14 +10,15 @@ use redress_core::wire::{
     AddChange, DirectAgent, Direction, Guide, NewFix, OnItem, RelatedItem, Relation, SaveFix, ShowCode,
 };
 
-use super::link;
 use super::show::add_agent_report;
+use super::{conflict, link};
 use crate::context::here;
 use crate::output::{tell, tell_problem};
 use crate::page::{Page, YELLOW, word};
 use crate::{Context, ItemName, Report};
 
-const BY_HAND: [&str; 12] = [
+const BY_HAND: [&str; 13] = [
+    "resolve",
     "undo",
     "open",
     "take",
@@ -41,7 +42,7 @@ pub struct Arguments {
     #[arg(value_name = "[PR] ID", required_unless_present = "new")]
     words: Vec<String>,
     /// Add a change of your own, which no comment asked for
-    #[arg(long, requires = "way", conflicts_with_all = ["take", "suggestion", "undo", "same_as", "join"], conflicts_with_all = BY_AGENT)]
+    #[arg(long, requires = "way", conflicts_with_all = ["take", "suggestion", "undo", "same_as", "join", "resolve"], conflicts_with_all = BY_AGENT)]
     new: bool,
     /// What you did, in one line: the reply and the commit's text
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "undo", conflicts_with_all = BY_AGENT)]
@@ -64,6 +65,9 @@ pub struct Arguments {
     /// Take what you changed in that work tree as the fix
     #[arg(long, group = "way")]
     take: bool,
+    /// Resolve a conflict with the base: take one side or both, or for a lock file the base's and run `setup`
+    #[arg(long, group = "way", value_name = "SIDE", conflicts_with_all = ["summary", "message"])]
+    resolve: Option<conflict::Side>,
     /// Go back to the reviewer's suggestion
     #[arg(long, group = "way")]
     suggestion: bool,
@@ -111,8 +115,15 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     if let Some(direction) = direction {
         let target = context.item(&name).await?;
         let OnItem { pull, id } = target.clone();
+        if id.is_conflict() && arguments.agent {
+            return conflict::by_agent(Guide { pull, id, guidance: arguments.guidance, plan: None }, context)
+                .await;
+        }
         context.app.guide(Guide { pull, id, guidance: arguments.guidance, plan: arguments.plan }).await?;
         return direct(target, direction, context).await;
+    }
+    if let Some(side) = arguments.resolve {
+        return context.for_each(&name, async |target| conflict::choose(target, side, context).await).await;
     }
     if arguments.undo {
         let target = context.item(&name).await?;
@@ -202,6 +213,9 @@ async fn add_change(arguments: Arguments, context: &Context) -> Result<Report> {
 /// Shows what was taken, and the other items that it bears on.
 async fn saved(targets: &[OnItem], context: &Context) -> Result<Report> {
     let OnItem { pull, id } = targets[0].clone();
+    if id.is_conflict() {
+        return conflict::resolved(targets[0].clone(), context).await;
+    }
     let code = context.app.item_code(ShowCode { pull, id: id.clone(), context: 0 }).await?;
     let mut page = Page::default();
     targets.iter().for_each(|target| page.line(format!("{}: implement", target.id)));

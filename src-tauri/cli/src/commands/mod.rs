@@ -8,6 +8,7 @@ mod auth;
 mod clean;
 pub mod completions;
 mod config;
+mod conflict;
 mod decide;
 mod doctor;
 mod fix;
@@ -32,6 +33,7 @@ mod suppress;
 mod sync;
 mod triage;
 mod unfollow;
+mod update;
 mod update_checkout;
 
 use clap::Subcommand;
@@ -82,6 +84,8 @@ pub enum WithApp {
     /// Change how an item is published
     #[command(override_usage = "redress adjust [PR] ID… [OPTIONS]")]
     Adjust(adjust::Arguments),
+    /// Add an update from the base branch to the round. `run` publishes it
+    Update(update::Arguments),
     /// Prepare and publish what is decided
     Run(run::Arguments),
     /// Show whose turn it is on each of your pull requests, what blocks it, and what to do next
@@ -147,6 +151,7 @@ impl WithApp {
             Self::Triage(arguments) => triage::run(arguments, context).await,
             Self::Fix(arguments) => fix::run(*arguments, context).await,
             Self::Adjust(arguments) => adjust::run(arguments, context).await,
+            Self::Update(arguments) => update::run(arguments, context).await,
             Self::Run(arguments) => run::run(arguments, context).await,
             Self::Status(arguments) => status::run(arguments, context).await,
             Self::Merge(arguments) => merge::run(arguments, context).await,

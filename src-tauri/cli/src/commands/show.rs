@@ -4,7 +4,7 @@ use clap::Args;
 use redress_core::model::Result;
 use redress_core::wire::{CodeView, Excerpt, ItemView, OnItem, ShowCode};
 
-use super::{list, show_check};
+use super::{conflict, list, show_check};
 use crate::page::{BOLD, DIM, PLAIN, Page, YELLOW, joined, word};
 use crate::{Context, ItemName, Report};
 
@@ -43,6 +43,11 @@ pub async fn describe(target: OnItem, context: &Context) -> Result<Report> {
     page.heading(format!("{}  {}", item.id, item.title));
     list::add_details(&mut page, &item);
     page.detail(&item.url);
+    if target.id.is_conflict() {
+        let sides = context.progress.during("Read both sides", context.app.conflict(target)).await?;
+        conflict::add_sides(&mut page, &sides);
+        return Ok(Report::new(page).with("item", item).with("detail", view).with("conflict", sides));
+    }
     add_thread_and_code(&mut page, &view, &code);
     view.check.iter().for_each(|check| show_check::add_advice(&mut page, check));
     add_analysis(&mut page, &view, &code);

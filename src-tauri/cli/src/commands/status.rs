@@ -111,6 +111,7 @@ fn command(next: NextAction, BoardRow { name, url, .. }: &BoardRow) -> String {
         NextAction::Fold => format!("redress run {name} --fold"),
         NextAction::Merge => format!("redress merge {name}"),
         NextAction::MergeWhenReady => format!("redress merge {name} --when-ready"),
-        NextAction::Update | NextAction::OpenOnGithub => url.clone(),
+        NextAction::Update => format!("redress update {name}"),
+        NextAction::OpenOnGithub => url.clone(),
     }
 }

@@ -108,6 +108,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
 async fn present(next: &Undecided, number: usize, total: usize, context: &Context) -> Result<()> {
     let mut page = show::describe(next.item.clone(), context).await?.page;
     match next.advice {
+        _ if next.item.id.is_conflict() => page.heading("`redress fix` resolves it"),
         Some(_) => page.heading(format!("Advice: {}", list::advice_words(next.advice))),
         None => page.heading("No advice"),
     }
@@ -127,6 +128,9 @@ async fn ask(item: &OnItem, can_undo: bool, context: &Context) -> Result<Step> {
     let view = context.app.item(item.clone()).await?;
     steps.retain(|(.., step)| match step {
         Step::Undo => can_undo,
+        Step::Decide(outcome) if item.id.is_conflict() => {
+            *outcome == Outcome::Defer || *outcome == Outcome::Implement && view.row.has_fix
+        }
         Step::Decide(Outcome::Rerun) => {
             view.check.as_ref().is_some_and(|check| check.rerun_refusal.is_none())
         }

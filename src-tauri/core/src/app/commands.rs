@@ -2,7 +2,7 @@
 
 use super::dispatch::{commands, dispatcher};
 use super::{round, select};
-use crate::app::views::{board, check, code, diffs, history, inbox, insights, item, overview};
+use crate::app::views::{board, check, code, conflict, diffs, history, inbox, insights, item, overview};
 use crate::model::{FileDiff, ItemId, Problem, PullKey};
 use crate::wire::*;
 use crate::workflows::analysis::{criteria, items, suppressions};
@@ -10,7 +10,7 @@ use crate::workflows::decide::{self, bulk};
 use crate::workflows::findings::import;
 use crate::workflows::health::{cleaning, disk, doctor, logs};
 use crate::workflows::merge::{self, waiting};
-use crate::workflows::prepare::{directing, editing, saving, taking};
+use crate::workflows::prepare::{directing, editing, resolving, saving, taking, updating};
 use crate::workflows::publish::checkout;
 use crate::workflows::stacks::{branches, reviewing, status, undo, views};
 use crate::workflows::{settings, sync};
@@ -88,6 +88,13 @@ commands! {
     /// Answers at once. The agent works in the background.
     directing::direct_agent(DirectAgent) -> ();
     directing::review_again(OnPull) -> ();
+
+    /// Fetches the base, and adds the update to the round or takes it out. Absent unless the round has one now.
+    updating::set_update(SetUpdate) -> Option<AddedUpdate>;
+    /// Fetches both branches if it has to. `save_fix` stores a resolution.
+    conflict::conflict(OnItem) -> ConflictView;
+    /// Answers when the agent is done. The conflict still waits, for Implement to accept the resolution.
+    resolving::resolve_with_agent(Guide) -> ();
 
     /// Prepares the round, with live log events, and shows what would go out.
     round::preview(Preview) -> RoundView;

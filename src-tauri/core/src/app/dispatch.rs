@@ -37,7 +37,8 @@ macro_rules! commands {
     ($($(#[doc = $doc:literal])* $owner:ident $by:tt $name:ident($($request:ty)?) -> $answer:ty;)*) => {
         impl crate::app::App {
             $(pub async fn $name(&self, $(request: $request)?) -> crate::model::Result<$answer> {
-                crate::app::dispatch::call!(self, $owner $by $name($(request as $request)?)).await
+                // Unboxed, every command's future would lie on the dispatcher's stack at once in a debug build.
+                Box::pin(crate::app::dispatch::call!(self, $owner $by $name($(request as $request)?))).await
             })*
         }
         dispatcher!(crate::app::App: $($(#[doc = $doc])* $name($($request)?) -> $answer;)*);

@@ -61,8 +61,14 @@ pub async fn publish_selected(services: &Services, selector: &Selector, confirme
     with_lock(services, selector, Activity::Publishing, async |lock, selector| {
         let (pull, log) = run::begin(services, lock).await?;
         retarget_notes(services, &pull).await?;
-        let round =
-            plan_round(services, lock, selector, PlanOptions { fetch: true, retry: false }, &log).await?;
+        let round = plan_round(
+            services,
+            lock,
+            selector,
+            PlanOptions { fetch: true, retry: false, is_confirmed: true },
+            &log,
+        )
+        .await?;
         run_view(services, run::send_if_confirmed(services, lock, round, confirmed, &pull, &log).await?)
     })
     .await
@@ -109,8 +115,11 @@ async fn plan(
     if lock.key().is_local() {
         retarget_notes(services, &services.boards.load(lock.key())?.pull).await?;
     }
-    let effort =
-        PlanOptions { fetch: refresh != Refresh::No && offline.is_none(), retry: refresh == Refresh::Retry };
+    let effort = PlanOptions {
+        fetch: refresh != Refresh::No && offline.is_none(),
+        retry: refresh == Refresh::Retry,
+        is_confirmed: false,
+    };
     Ok((Round { offline, ..plan_round(services, lock, selector, effort, &log).await? }, log))
 }
 

@@ -209,7 +209,7 @@ impl Repo {
         })
     }
 
-    async fn fetch_tip(&self, route: &Route, depth: usize, running: &StepHandle) -> Result<Oid> {
+    pub(super) async fn fetch_tip(&self, route: &Route, depth: usize, running: &StepHandle) -> Result<Oid> {
         let name = format!("{FETCHED}/{}", branch_key(&route.remote));
         let refspec = format!("+{}:{name}", route.remote.branch_ref()?);
         self.download(route, &[refspec], depth, self.git().log(running)).await?;

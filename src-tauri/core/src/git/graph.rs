@@ -177,7 +177,7 @@ impl<'r> Graph<'r> {
         self.parents(commit).is_some_and(|parents| parents.iter().any(|id| !self.objects.exists(*id)))
     }
 
-    fn time(&self, commit: Oid) -> Option<i64> {
+    pub fn time(&self, commit: Oid) -> Option<i64> {
         self.repository.find_commit(commit).ok().map(|found| found.time().seconds())
     }
 }

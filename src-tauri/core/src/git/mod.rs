@@ -4,6 +4,7 @@
 //! `TreeLock` or a `FetchLock` of the clones service, and so may take any of git's lock files as left by a kill.
 
 mod apply;
+mod base;
 mod check_tree;
 mod command;
 mod commit;

@@ -216,7 +216,7 @@ impl Repo {
 
     /// Fetches more of either side's history until their merge base is known. Each side is a remote, a
     /// commit, and how many commits below it are there already.
-    async fn deepen(&self, sides: [(&Remote, Oid, usize); 2], running: &StepHandle) -> Result<()> {
+    pub(super) async fn deepen(&self, sides: [(&Remote, Oid, usize); 2], running: &StepHandle) -> Result<()> {
         let (tips, mut depths) = (sides.map(|(_, tip, _)| tip), [1, 1]);
         while let Some(side) = self.graph(move |graph| graph.side_to_deepen(tips)).await?
             && depths[side] < DEEPEST

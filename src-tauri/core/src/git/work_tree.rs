@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Git, Repo, hash};
 use crate::disk;
-use crate::model::{CommitId, Problem, Result};
+use crate::model::{Blob, CommitId, Problem, Result};
 
 /// Operations that a check or a hook may have left unfinished.
 pub(super) const UNFINISHED: [&str; 5] =
@@ -50,6 +50,21 @@ impl Repo {
             return Err(Problem::usage(format!("{path} is too large for GitHub."), "Track it with Git LFS."));
         }
         Ok(stored.stdout)
+    }
+
+    /// A file of the work tree for checks, as `git add` would store it.
+    pub async fn file_in(&self, root: &Path, path: &str) -> Result<Option<Blob>> {
+        let file = root.join(inside_tree(path)?);
+        if !file.symlink_metadata().is_ok_and(|about| about.is_file()) {
+            return Ok(None);
+        }
+        self.git_in(root).args(["update-index", "--add", "--", path]).run("store the file").await?;
+        let stored =
+            self.git_in(root).args(["cat-file", "blob", &format!(":0:{path}")]).run("store the file").await?;
+        if stored.truncated {
+            return Err(Problem::usage(format!("{path} is too large for GitHub."), "Track it with Git LFS."));
+        }
+        Ok(Some(Blob::file(stored.stdout)))
     }
 
     /// Makes the files and the index of a work tree those of `content`. Ignored files stay.

@@ -14,6 +14,7 @@ pub fn is_for_rules(item: &Item, again: bool, has_judge: bool) -> bool {
         && item.broken().is_none()
         && !item.is_orphan()
         && item.check.is_none()
+        && !item.is_conflict()
         && (again || lacks_advice)
 }
 

@@ -30,7 +30,10 @@ pub fn check_decidable(board: &Board, item: &Item, outcome: impl Into<Outcome>) 
     if let Some(problem) = board.frozen(item).filter(|_| item.outcome() != Some(outcome)) {
         return Err(problem);
     }
-    board.check_fits(item, outcome)?;
+    match item.is_conflict() {
+        true => board.check_conflict_fits(item, outcome)?,
+        false => board.check_fits(item, outcome)?,
+    }
     // An answered thread that is still open can take another kind of answer, but not the same one again.
     let is_repeat = item.outcome() == Some(outcome) && outcome != Outcome::Defer;
     match item.executed_at.is_some() && (item.view == View::Done || is_repeat) {

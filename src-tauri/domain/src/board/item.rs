@@ -142,7 +142,7 @@ impl Item {
     }
 
     pub fn is_fix(&self) -> bool {
-        self.in_round && self.decision() == Some(Decision::Implement)
+        self.in_round && self.decision() == Some(Decision::Implement) && !self.is_conflict()
     }
 
     /// The item is known only from its analysis file.

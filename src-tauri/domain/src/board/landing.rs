@@ -21,7 +21,8 @@ pub enum WaitVerdict {
 impl Board {
     pub fn standing(&self, method: Option<MergeMethod>) -> Standing {
         let (pull, work) = (&self.pull, &self.work);
-        let waiting = || self.items.iter().filter(|item| item.view == View::Waiting);
+        // A conflict is a blocker by itself, and its next action is the update.
+        let waiting = || self.items.iter().filter(|item| item.view == View::Waiting && !item.is_conflict());
         let threads: BTreeSet<_> = waiting().filter_map(|item| item.feedback.thread.as_ref()).collect();
         let leads = waiting().filter(|item| item.lead.is_none()).count();
         let own = OwnSide {

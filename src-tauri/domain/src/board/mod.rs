@@ -6,6 +6,7 @@
 mod agent;
 mod analysis;
 mod checks;
+mod conflicts;
 mod decisions;
 mod dependencies;
 mod duplicates;
@@ -50,7 +51,7 @@ use jiff::civil::Date;
 
 use crate::model::{
     AnalysisFile, Finding, ItemId, Problem, ProblemCode, Pull, PullKey, PullState, PullWork, Result, Run,
-    Settings, Timestamp,
+    Settings, Timestamp, Update,
 };
 use crate::rules::queue;
 use crate::wire::View;
@@ -117,9 +118,10 @@ impl Board {
         for finding in &work.findings {
             items.push(Item::new(Arc::new(finding.feedback()), files.remove(&finding.id), None, &inputs));
         }
-        let checks = checks::items(&mut files, &inputs);
-        if !work.findings.is_empty() || !checks.is_empty() {
-            items.extend(checks);
+        let mut blockers = conflicts::items(&mut files, &inputs);
+        blockers.extend(checks::items(&mut files, &inputs));
+        if !work.findings.is_empty() || !blockers.is_empty() {
+            items.extend(blockers);
             items.sort_by(|a, b| queue::order(&a.feedback, &b.feedback));
         }
         let synced_at = reading.as_ref().map(|_| inputs.synced_at);
@@ -181,8 +183,17 @@ impl Board {
     }
 
     pub fn has_round(&self) -> bool {
-        let work = &self.work;
-        work.fold || !work.suppressions.is_empty() || self.items.iter().any(|item| item.in_round)
+        self.changes_branch() || self.items.iter().any(|item| item.in_round)
+    }
+
+    /// Whether the round makes commits that belong to no item.
+    pub fn changes_branch(&self) -> bool {
+        self.work.fold || !self.work.suppressions.is_empty() || self.update().is_some()
+    }
+
+    /// The round's update. It lapses with the pull request.
+    pub fn update(&self) -> Option<&Update> {
+        self.work.update.as_ref().filter(|_| self.pull.state == PullState::Open)
     }
 
     /// Whether the inbox shows this pull request. One that holds unpublished work never just vanishes.

@@ -24,7 +24,8 @@ impl Board {
     }
 
     fn others<'a>(&'a self, item: &'a Item) -> impl Iterator<Item = &'a Item> {
-        self.items.iter().filter(|other| other.id() != item.id() && !item.duplicates.contains(other.id()))
+        let items = self.items.iter().filter(|other| !other.is_conflict());
+        items.filter(|other| other.id() != item.id() && !item.duplicates.contains(other.id()))
     }
 }
 

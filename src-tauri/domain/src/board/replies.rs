@@ -40,6 +40,7 @@ impl Board {
                 (Route::Nowhere, Some("No comment asked for this change, so it gets no reply.".to_owned()))
             }
             _ if item.check.is_some() => (Route::Nowhere, Some("Nothing is posted for a check.".to_owned())),
+            _ if item.is_conflict() => (Route::Nowhere, Some("Nothing is posted for a conflict.".to_owned())),
             _ if item.feedback.source.is_local() => {
                 (Route::Nowhere, Some("Notes and imported findings never post anything.".to_owned()))
             }

@@ -12,7 +12,7 @@ impl Board {
     /// With no `built`, a fix shows as being prepared.
     pub fn row(&self, item: &Item, built: Option<&Built>) -> Row {
         let feedback = &item.feedback;
-        let has_fix = self.has_fix(item);
+        let has_fix = self.has_fix(item) || self.resolution(item.id()).is_some();
         let pushed = item.pushed_commit();
 
         let disagreeing = is_open(item.view).then(|| self.disagreeing(item)).into_iter().flatten();
@@ -29,7 +29,7 @@ impl Board {
             Some(None) => FixState::Unprepared,
             Some(_) => FixState::Ready,
         });
-        let fix = self.agent_state(item, built).or(fix);
+        let fix = self.agent_state(item, built).or(fix).or_else(|| self.resolution_state(item));
         let severity = self.group(item).iter().filter_map(|member| member.feedback.severity).min();
         let opener = self.thread_comments(item).first().filter(|_| feedback.follow_up_title.is_some());
         let titled = opener.map_or(&feedback.body, |comment| &comment.body);

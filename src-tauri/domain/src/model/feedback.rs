@@ -100,6 +100,7 @@ pub enum FeedbackKind {
     /// A change of the person's own, which no comment asked for.
     Change,
     Check,
+    Conflict,
 }
 
 /// Where an item comes from.
@@ -117,6 +118,8 @@ pub enum Source {
     Change,
     /// A failing check.
     Check,
+    /// A file that conflicts with the base.
+    Conflict,
     /// The item is known only from its analysis file.
     #[default]
     AnalysisFile,
@@ -130,7 +133,7 @@ impl Source {
 
     /// Whether nothing is posted for it, whatever is decided.
     pub fn posts_nothing(self) -> bool {
-        self.is_local() || self == Self::Check
+        self.is_local() || matches!(self, Self::Check | Self::Conflict)
     }
 }
 

@@ -37,7 +37,7 @@ macro_rules! ids {
 
 ids! {
     /// `comment-12`, `review-12`, `conversation-12`, and for a finding or a point inside one, that plus `-<8 hex>`.
-    /// A failing check has `check-<12 hex>`.
+    /// A failing check has `check-<12 hex>`, and a conflict `conflict-<12 hex>`.
     ItemId,
     /// GitHub's opaque id of a thread, comment, pull request or user.
     NodeId,

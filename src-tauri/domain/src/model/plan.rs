@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Author, CheckResult, CommitId, Decision, ItemId, Landing, NodeId, Outcome, PlannedRerun, Problem,
-    PublishedWork, PullKey, ReplyMarker, Rerun, Step, TreeId,
+    Author, CheckResult, CommitId, Decision, ItemId, Landing, NodeId, Outcome, PlannedRerun, PlannedUpdate,
+    Problem, PublishedWork, PullKey, ReplyMarker, Rerun, Step, TreeId,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,6 +35,8 @@ pub struct Push {
     /// Each pushed commit that a rewrite takes off the branch, with the one that holds its change instead.
     #[serde(default)]
     pub replaces: BTreeMap<CommitId, CommitId>,
+    #[serde(default)]
+    pub update: Option<PlannedUpdate>,
 }
 
 impl Push {
@@ -246,6 +248,7 @@ pub struct ItemResult {
 impl ItemResult {
     pub const PUSHED_FOR_CHECK: &str = "pushed for a check";
     pub const UNANSWERED: &str = "pushed but not answered";
+    pub const RESOLVED: &str = "resolved";
 
     pub fn new(id: &ItemId, title: &str, outcome: Outcome) -> Self {
         Self {
@@ -273,6 +276,7 @@ impl ItemResult {
     pub fn past(&self) -> &'static str {
         match self.meant() {
             Outcome::Implement if self.id.is_check() => Self::PUSHED_FOR_CHECK,
+            Outcome::Implement if self.id.is_conflict() => Self::RESOLVED,
             meant => meant.past(),
         }
     }

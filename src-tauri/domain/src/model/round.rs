@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{CommitId, FileDiff, ItemId, Patch, Problem, ProblemCode, TreeId};
+use super::{BuiltUpdate, CommitId, FileDiff, ItemId, Patch, Problem, ProblemCode, TreeId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
@@ -60,9 +60,17 @@ pub struct Built {
     pub outcomes: BTreeMap<ItemId, FixOutcome>,
     /// Sentences for the preview, such as hooks that are configured and absent.
     pub notes: Vec<String>,
+    /// Absent where none was asked for, or the branch needs none.
+    #[serde(default)]
+    pub update: Option<BuiltUpdate>,
 }
 
 impl Built {
+    /// The update, if `commits` hold it.
+    pub fn pushed_update(&self) -> Option<&BuiltUpdate> {
+        self.update.as_ref().filter(|update| update.held.is_none())
+    }
+
     pub fn tip(&self) -> Option<&CommitId> {
         self.commits.last().map(|commit| &commit.id)
     }
@@ -95,6 +103,8 @@ pub enum CommitRole {
     Folded,
     /// A pushed commit on a new parent.
     Replayed,
+    /// It merges the base into the branch.
+    Merge,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -136,6 +146,10 @@ pub enum HeldReason {
     NoFix,
     /// The patch no longer fits, as when a fix that it depended on was undone.
     Conflict,
+    /// A file conflicts with the base, and has no resolution that can go out.
+    Unresolved,
+    /// A resolution lacks a change that did not conflict.
+    Drops,
     CheckFailed,
     HookFailed,
     /// Hooks or checks would run on code that the person has not seen.

@@ -40,6 +40,8 @@ pub struct SyncRecord {
     pub merge_token: String,
     /// The forge would not tell its merge state.
     pub lacks_merge_state: bool,
+    /// The forge says that it conflicts with its base.
+    pub is_conflicting: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

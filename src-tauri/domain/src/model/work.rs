@@ -144,6 +144,9 @@ pub struct OpenTree {
     /// The work tree's patch when it was last saved as the fix. Any later difference is an unsaved edit.
     #[serde(default)]
     pub agreed: Option<Patch>,
+    /// The conflict that it was opened on, as that was then.
+    #[serde(default)]
+    pub conflict: Option<super::Conflict>,
 }
 
 /// What the person said about a reply in the preview.
@@ -186,6 +189,11 @@ pub struct PullWork {
     /// The round also folds the branch's fixups into their commits.
     pub fold: bool,
     pub request_review: bool,
+    /// The round also brings in the base.
+    pub update: Option<super::Update>,
+    pub conflicts: Option<super::Conflicts>,
+    /// Kept until an update is pushed, since a conflict that has gone can come back.
+    pub resolutions: BTreeMap<ItemId, super::Resolution>,
     /// Rules that the round adds to the repository's suppressions file.
     pub suppressions: Vec<Suppression>,
     /// The digests of texts that look like credentials, and that the person lets go out.
@@ -264,6 +272,7 @@ impl PullWork {
 #[serde(default)]
 pub struct Prepared {
     pub branch: Option<Branch>,
+    pub base: Option<super::Base>,
     /// The digest of all that `built` was made from.
     pub inputs: String,
     pub built: Option<Built>,

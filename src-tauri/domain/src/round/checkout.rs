@@ -30,7 +30,7 @@ impl<'a> CheckoutChanges<'a> {
     pub fn hunks(&self) -> Vec<CheckoutHunk> {
         let board = self.relations.board;
         let is_open = |item: &&Item| (item.view == View::Waiting || item.is_fix()) && item.lead.is_none();
-        let open = board.items.iter().filter(is_open);
+        let open = board.items.iter().filter(is_open).filter(|item| !item.is_conflict());
         let sites: Vec<(&Item, Site)> =
             open.filter_map(|item| Some((item, self.relations.site(item)?))).collect();
         let left = self.left(&[]);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::board::{Board, Item};
-use crate::model::{CommitId, CommitRole, Decision, Held, HeldReason, Problem};
+use crate::model::{CommitId, CommitRole, Decision, Held, HeldReason, Problem, UpdateMethod};
 use crate::round::{Commits, hold, ready};
 use crate::rules::reply::{self, COMMIT};
 use crate::rules::verdict::{Context, verdict};
@@ -16,7 +16,9 @@ pub fn after_round(commit: &CommitId, commits: &Commits) -> CommitId {
     let replacements =
         built.commits.iter().filter(|it| matches!(it.role, CommitRole::Folded | CommitRole::Replayed));
     let first_replaced = replacements.clone().filter_map(|it| position(it.target.as_ref()?)).min();
-    if !built.is_rewrite || first_replaced.is_some_and(|first| position(commit) < Some(first)) {
+    let is_rebased = built.pushed_update().is_some_and(|update| update.method == UpdateMethod::Rebase);
+    let is_below = !is_rebased && first_replaced.is_some_and(|first| position(commit) < Some(first));
+    if !built.is_rewrite || is_below {
         return commit.clone();
     }
     // A fixup that was folded away has no successor of its own, and the new head holds its change.

@@ -8,6 +8,7 @@ mod requests;
 mod secrets;
 #[cfg(test)]
 mod tests;
+mod update;
 
 use std::collections::BTreeSet;
 
@@ -41,8 +42,7 @@ impl Round {
             board.items.iter().filter(|it| it.in_round && selector.holds(&board, it)).collect();
         let (mut warnings, mut overtaken) = (Vec::new(), Vec::new());
         // Where there is no fix to hold back with it, the reason would otherwise show nowhere.
-        let changes_branch =
-            selector.part.is_none() && (board.work.fold || !board.work.suppressions.is_empty());
+        let changes_branch = selector.part.is_none() && board.changes_branch() && board.update().is_none();
         if let Some(Err(problem)) = &commits
             && changes_branch
             && !items.iter().any(|item| item.is_fix())
@@ -50,6 +50,9 @@ impl Round {
             warnings.push(problem.to_string());
         }
         let mut planned = plan(&board, &items, commits.as_ref());
+        if let Some(left) = update::left_out(&board, commits.as_ref()).filter(|_| selector.part.is_none()) {
+            planned.left_out.insert(0, left);
+        }
 
         hold_secrets(&Screen { known, released: &board.work.released }, &mut planned);
         leave_unfinished_threads_open(&board, &mut planned);

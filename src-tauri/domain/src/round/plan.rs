@@ -3,11 +3,13 @@
 use crate::board::{Board, Item, Relations, ResolvedFix, fix_reply, hints};
 use crate::model::{
     Author, Choice, CommitId, Decided, Decision, Feedback, FileEdit, FixOutcome, FollowUp, Held, HeldReason,
-    ItemId, LineRange, Outcome, Patch, Plan, PlannedCommit, PlannedItem, Problem, PublishedWork, Push, Route,
-    first_chars, normalized,
+    ItemId, LineRange, Outcome, Patch, Plan, PlannedCommit, PlannedItem, PlannedUpdate, Problem,
+    PublishedWork, Push, Route, first_chars, normalized,
 };
 use crate::reading::{quotation, quoted};
-use crate::round::{Commits, after_round, check_proof, naming_its_commit, rests_on_code, settle_hashes};
+use crate::round::{
+    Commits, after_round, check_proof, naming_its_commit, rests_on_code, settle_hashes, update,
+};
 use crate::rules::code;
 use crate::rules::reply::{self, COMMIT, ISSUE};
 use crate::wire::{Entry, LeftOut};
@@ -41,9 +43,10 @@ pub fn plan(board: &Board, items: &[&Item], commits: Option<&Result<Commits, Pro
         let Some(decided) = &item.decided else { continue };
         let left_out = |held: Held| {
             let fix = commits.and_then(|commits| commits.as_ref().ok()?.fixes.of(item.id()));
+            let file = ready(commits).ok().and_then(|commits| update::file_of(item, commits));
             let diff = match fix.map(|(_, fix)| &fix.change) {
                 Some(ResolvedFix::Patch(patch)) => code::diff(patch),
-                Some(_) | None => Vec::new(),
+                Some(_) | None => file.map(|file| file.diff.clone()).unwrap_or_default(),
             };
             LeftOut {
                 id: item.id().clone(),
@@ -51,7 +54,7 @@ pub fn plan(board: &Board, items: &[&Item], commits: Option<&Result<Commits, Pro
                 outcome: decided.outcome,
                 held,
                 diff,
-                digest: fix.map(|(_, fix)| fix.change.digest()),
+                digest: fix.map(|(_, fix)| fix.change.digest()).or_else(|| file?.digest.clone()),
             }
         };
         match entry(board, item, decided, commits, planned.plan.push.is_some()) {
@@ -84,6 +87,11 @@ fn push(board: &Board, commits: &Commits) -> Push {
             .map(|it| PlannedCommit { id: it.id.clone(), tree: it.tree.clone(), message: it.message.clone() })
             .collect(),
         replaces: successors.filter(|(old, new)| old != new).collect(),
+        update: commits.built.pushed_update().map(|it| PlannedUpdate {
+            method: it.method,
+            base_branch: it.base_branch.clone(),
+            onto: it.onto.clone(),
+        }),
     }
 }
 
@@ -132,7 +140,7 @@ fn entry(
             nowhere("No re-run is sent, since the push starts every check afresh.")
         }
         _ if rerun.is_some() => nowhere("Every failed job of its run starts again. Nothing is posted."),
-        found if item.check.is_some() => found,
+        found if item.check.is_some() || item.is_conflict() => found,
         _ if is_silent && outcome == Outcome::Defer => nowhere("Deferred with no reply."),
         _ if is_silent => nowhere("No reply is sent."),
         (route, _) if route != Route::Nowhere && board.is_answered(item, outcome) => {
@@ -155,7 +163,9 @@ fn entry(
     if speaks && rests_on_code(item, &text) {
         check_proof(board, item, ready(commits)?)?;
     }
-    if decision == Decision::Implement {
+    if item.is_resolution() {
+        commit = Some(update::resolved_in(item, ready(commits)?)?);
+    } else if decision == Decision::Implement {
         let (fixed_in, generated) = fixed_in(board, item, ready(commits)?)?;
         text = if text.is_empty() { generated } else { naming_its_commit(&text) };
         commit = Some(fixed_in);
@@ -277,6 +287,7 @@ fn fixed_in(board: &Board, item: &Item, commits: &Commits) -> Result<(CommitId, 
     match commits.built.outcomes.get(owner) {
         Some(FixOutcome::Committed { commits: made, patch }) => {
             check_kept(&fix.change, patch, commits)?;
+            update::check_outlasts(patch, commits)?;
             let commit = nearest_commit(board, item, made, commits).ok_or_else(unprepared)?;
             Ok((commit.clone(), fix_reply(board, item, own, Some(patch))))
         }
@@ -309,7 +320,8 @@ fn nearest_commit<'a>(
 
 /// "Fixed" is true only of a change that the new head holds. `committed` is the fix after its hooks.
 fn check_kept(wanted: &ResolvedFix, committed: &Patch, commits: &Commits) -> Result<(), Box<Held>> {
-    let (ResolvedFix::Patch(wanted), Some(tip)) = (wanted, commits.built.tip()) else { return Ok(()) };
+    let tip = commits.built.pushed_update().map(|update| &update.before).or(commits.built.tip());
+    let (ResolvedFix::Patch(wanted), Some(tip)) = (wanted, tip) else { return Ok(()) };
     let at_tip = |edit: &FileEdit| commits.history.file(tip, &edit.path);
     let cause = match committed.iter().find(|edit| {
         !code::is_kept(edit, at_tip(edit).as_ref()) && wanted.iter().any(|it| it.path == edit.path)

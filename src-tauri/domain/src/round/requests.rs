@@ -29,7 +29,7 @@ pub struct Commits {
 pub struct BuildRequest<'a> {
     pub board: &'a Board,
     pub items: Vec<&'a Item>,
-    /// False where only one review or thread is published, which leaves folding and new rules for later.
+    /// False where only one review or thread is published, which leaves folding, the update and new rules for later.
     pub is_whole: bool,
     /// Runs failed checks and hooks again.
     pub retry: bool,
@@ -37,8 +37,7 @@ pub struct BuildRequest<'a> {
 
 impl BuildRequest<'_> {
     pub fn needs_commits(&self) -> bool {
-        let work = &self.board.work;
-        !self.items.is_empty() || (self.is_whole && (work.fold || !work.suppressions.is_empty()))
+        !self.items.is_empty() || (self.is_whole && self.board.changes_branch())
     }
 }
 

@@ -10,4 +10,5 @@ pub mod review_round;
 pub mod sign_off;
 pub mod standing;
 pub mod subject;
+pub mod update;
 pub mod verdict;

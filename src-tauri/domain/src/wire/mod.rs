@@ -15,6 +15,7 @@ mod overview;
 mod requests;
 mod round;
 mod triage;
+mod update;
 mod views;
 
 pub use agents::*;
@@ -32,4 +33,5 @@ pub use overview::*;
 pub use requests::*;
 pub use round::*;
 pub use triage::*;
+pub use update::*;
 pub use views::*;

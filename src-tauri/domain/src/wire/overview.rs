@@ -23,6 +23,8 @@ pub struct OverviewView {
     pub head_branch: String,
     pub base_branch: String,
     pub auto_merge: bool,
+    /// The round holds an update from the base.
+    pub has_update: bool,
     /// All checks on the head together. Absent if there are none.
     pub ci: Option<CiState>,
     /// Failed ones first, then by state and name.

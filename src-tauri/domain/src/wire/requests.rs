@@ -235,6 +235,8 @@ pub enum NewFix {
     Pushed { commit: CommitId },
     /// A new message for one of the commits.
     Reword { commit: CommitId, message: String },
+    /// For a conflict with the base. `version` is `ConflictView.version`, as it was shown.
+    Resolve { way: super::Resolve, version: Option<String> },
 }
 
 #[derive(Deserialize, TS)]

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::model::{
-    Author, Choice, CommitId, CommitInfo, CommitStyle, Decision, FileDiff, FollowUp, Held, ItemId,
-    ItemResult, Outcome, Problem, PullKey, RoundCommit, Route, Step,
+    Author, BuiltUpdate, Choice, CommitId, CommitInfo, CommitStyle, Decision, FileDiff, FollowUp, Held,
+    ItemId, ItemResult, Outcome, Problem, PullKey, RoundCommit, Route, Step,
 };
 
 #[derive(Debug, Serialize, TS)]
@@ -16,6 +16,7 @@ pub struct RoundView {
     /// Names exactly this content. `publish` takes it.
     pub fingerprint: String,
     pub branch: String,
+    pub base_branch: String,
     pub head: CommitId,
     pub commit_style: CommitStyle,
     /// The push replaces pushed commits, so it is a force-push.
@@ -39,6 +40,8 @@ pub struct RoundView {
     /// Whether the branch or the round holds fixups that could be folded.
     pub can_fold: bool,
     pub fold: bool,
+    /// Where it is left out, `left_out` has an entry for it too, with the id `update`.
+    pub update: Option<BuiltUpdate>,
     /// Who could be asked to review again.
     pub reviewers: Vec<Author>,
     pub request_review: bool,

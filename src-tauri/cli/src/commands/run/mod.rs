@@ -5,7 +5,7 @@ mod text;
 
 use clap::Args;
 use redress_core::app::Selector;
-use redress_core::model::{HeldReason, ItemId, ItemResult, Problem, ProblemCode, Result};
+use redress_core::model::{HeldReason, ItemId, ItemResult, Problem, ProblemCode, Result, UPDATE};
 use redress_core::wire::{
     Adjust, AdjustRound, Adjustment, Counts, LeftOut, OnPull, Refresh, RoundAdjustment, RoundView, RunStatus,
     RunView,
@@ -123,11 +123,11 @@ impl Attempt<'_> {
     }
 
     async fn publish(&mut self) -> Result<()> {
-        for id in self.arguments.anyway.iter().filter(|id| *id != ALL) {
+        for id in self.arguments.anyway.iter().filter(|id| ![ALL, UPDATE].contains(&id.as_str())) {
             self.adjust(self.context.whole_id(&self.selector.pull, id)?, Adjustment::Anyway { digest: None })
                 .await?;
         }
-        let mut releases_all = self.arguments.anyway.iter().any(|id| id == ALL);
+        let mut releases = self.arguments.anyway.as_slice();
         for digest in &self.arguments.release {
             self.adjust_round(RoundAdjustment::Release { digest: digest.trim().to_lowercase() }).await?;
         }
@@ -135,9 +135,7 @@ impl Attempt<'_> {
         loop {
             let mut round = self.preview(Refresh::Retry).await?;
             // Only the first round is meant, and not a fix that joins a later preview.
-            if std::mem::take(&mut releases_all) {
-                round = self.publish_anyway(round).await?;
-            }
+            round = self.publish_anyway(round, std::mem::take(&mut releases)).await?;
             if self.can_ask() {
                 round = questions::settle(self, round).await?;
             }
@@ -161,16 +159,20 @@ impl Attempt<'_> {
         }
     }
 
-    /// Releases the fixes that the check holds back, exactly as `round` has them.
-    async fn publish_anyway(&self, round: RoundView) -> Result<RoundView> {
-        let held = held_by_check(&round);
-        if held.is_empty() {
-            return Ok(round);
+    /// Releases what the check holds back, exactly as `round` has it. The update comes last, since it holds the fixes.
+    async fn publish_anyway(&self, mut round: RoundView, words: &[String]) -> Result<RoundView> {
+        for is_update in [false, true] {
+            let is_wanted = words.iter().any(|word| word == ALL || is_update && word == UPDATE);
+            let mut held = held_by_check(&round);
+            held.retain(|left| is_wanted && (left.id.as_str() == UPDATE) == is_update);
+            for left in &held {
+                self.adjust(left.id.clone(), Adjustment::Anyway { digest: left.digest.clone() }).await?;
+            }
+            if !held.is_empty() {
+                round = self.preview(Refresh::No).await?;
+            }
         }
-        for left in held {
-            self.adjust(left.id.clone(), Adjustment::Anyway { digest: left.digest.clone() }).await?;
-        }
-        self.preview(Refresh::No).await
+        Ok(round)
     }
 
     /// Shows the round, and says whether to send it.

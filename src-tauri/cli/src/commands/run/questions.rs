@@ -1,9 +1,9 @@
 //! What a person at a terminal is asked before the preview is final.
 
-use redress_core::model::{HeldReason, ItemId, Result};
+use redress_core::model::{HeldReason, ItemId, Result, UPDATE};
 use redress_core::wire::{Adjustment, OnItem, Refresh, RoundAdjustment, RoundView};
 
-use super::{Attempt, held_by_check, not_confirmed, text};
+use super::{ALL, Attempt, held_by_check, not_confirmed, text};
 use crate::commands::show::add_agent_report;
 use crate::{Page, prompt};
 
@@ -29,9 +29,15 @@ async fn failed_checks(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundV
     page.heading("Held back by the check");
     held.iter().for_each(|left| text::add_held(&mut page, left));
     attempt.show_for_question(&page);
-    let fixes = if held.len() == 1 { "this fix".to_owned() } else { format!("these {} fixes", held.len()) };
+    let has_update = held.iter().any(|left| left.id.as_str() == UPDATE);
+    let fixes = match (held.len(), has_update) {
+        (1, true) => "the update".to_owned(),
+        (1, false) => "this fix".to_owned(),
+        (_, true) => "all of this".to_owned(),
+        (number, false) => format!("these {number} fixes"),
+    };
     match prompt::confirm(&format!("Publish {fixes} anyway?")).await? {
-        true => attempt.publish_anyway(round).await,
+        true => attempt.publish_anyway(round, &[ALL.to_owned()]).await,
         false => Ok(round),
     }
 }
@@ -62,8 +68,10 @@ async fn unseen_fixes(attempt: &Attempt<'_>, round: &RoundView, refused: &mut Ve
         let mut page = Page::default();
         page.heading(format!("{}  {}", left.id, left.title));
         page.diff(&left.diff);
-        let item = attempt.context.app.item(OnItem { pull: round.pull.clone(), id: left.id.clone() }).await?;
-        add_agent_report(&mut page, &item);
+        if left.id.as_str() != UPDATE {
+            let item = OnItem { pull: round.pull.clone(), id: left.id.clone() };
+            add_agent_report(&mut page, &attempt.context.app.item(item).await?);
+        }
         page.line(&left.held.problem.cause);
         attempt.show_for_question(&page);
         if prompt::confirm("Run setup, checks and hooks on this code?").await? {

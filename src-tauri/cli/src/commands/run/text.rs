@@ -1,7 +1,7 @@
 //! A round's preview and a run's result, as text.
 
 use redress_core::model::{
-    CheckResult, Choice, Decision, FixKind, HeldReason, ItemResult, RoundCommit, Route, count,
+    BuiltUpdate, CheckResult, Choice, Decision, FixKind, HeldReason, ItemResult, RoundCommit, Route, count,
 };
 use redress_core::rules::reply::COMMIT;
 use redress_core::wire::{AgentRoundView, Counts, Entry, LeftOut, RoundView, RunView};
@@ -20,8 +20,16 @@ pub fn preview(round: &RoundView) -> Page {
         page.heading(format!("{verb} {}, now at {}", round.branch, round.head.short()));
         round.commits.iter().for_each(|commit| add_commit(&mut page, commit));
     }
-    let (fixes, others): (Vec<&Entry>, _) =
-        round.entries.iter().partition(|it| it.decision == Decision::Implement);
+    round
+        .update
+        .iter()
+        .filter(|update| update.held.is_none())
+        .for_each(|update| add_update(&mut page, update));
+    let (fixes, others): (Vec<&Entry>, _) = round
+        .entries
+        .iter()
+        .filter(|it| !it.id.is_conflict() || it.decision != Decision::Implement)
+        .partition(|it| it.decision == Decision::Implement);
     for (heading, entries) in [("Fixes", fixes), ("With no code change", others)] {
         if !entries.is_empty() {
             page.heading(heading);
@@ -70,6 +78,22 @@ fn add_commit(page: &mut Page, commit: &RoundCommit) {
     };
     [&commit.why, check].iter().filter(|note| !note.is_empty()).for_each(|note| page.detail(note));
     page.diff(&commit.diff);
+}
+
+fn add_update(page: &mut Page, update: &BuiltUpdate) {
+    page.heading(format!("{}, at {}", update.method.title(&update.base_branch), update.onto.short()));
+    let check = match update.check {
+        None => "Not tested: no check is set.",
+        Some(CheckResult::Passed) => "The check passed on the result.",
+        Some(CheckResult::Inconclusive) => "Not tested: the check fails without the update too.",
+        Some(CheckResult::Failed) => "The check failed on the result.",
+    };
+    update.why.as_deref().into_iter().chain([check]).for_each(|note| page.detail(note));
+    for file in &update.files {
+        page.add(BOLD, "  ", format!("{}  {}", file.id, file.path));
+        file.resolved.iter().for_each(|resolved| page.detail(resolved));
+        page.diff(&file.diff);
+    }
 }
 
 fn add_entry(page: &mut Page, entry: &Entry, footer: Option<&str>) {
@@ -151,8 +175,12 @@ fn add_left_out(page: &mut Page, left: &LeftOut) {
         HeldReason::CheckFailed => {
             format!("To publish it all the same, add --anyway {id}, or --anyway alone for every such fix.")
         }
+        HeldReason::Drops => format!("Put it back with `redress fix {id} --open`. If you mean it, add --anyway {id}."),
         HeldReason::NoFix => "To make the change yourself, use `redress fix`.".to_owned(),
         HeldReason::Conflict => format!("To settle it in your editor: `redress fix {id} --open`."),
+        HeldReason::Unseen if id.as_str() == redress_core::model::UPDATE => {
+            "Once you have read its changes, allow that in the window or at this command's question. Or set trust_code.".to_owned()
+        }
         HeldReason::Unseen => {
             let seen = digest.map_or("--seen".to_owned(), |digest| format!("--seen={digest}"));
             format!("Once you have read it, allow that with `redress adjust {id} {seen}`. Or set trust_code.")
@@ -164,7 +192,7 @@ fn add_left_out(page: &mut Page, left: &LeftOut) {
         HeldReason::HookFailed => {
             format!("{next_step} To set a subject: `redress adjust {id} --subject TEXT`.")
         }
-        HeldReason::Token | HeldReason::Writing | HeldReason::NoReply | HeldReason::Blocked => {
+        HeldReason::Token | HeldReason::Writing | HeldReason::NoReply | HeldReason::Blocked | HeldReason::Unresolved => {
             next_step.clone()
         }
     });

@@ -15,6 +15,7 @@ mod oracle;
 mod person;
 mod polling;
 mod turns;
+mod updates;
 mod world;
 
 use std::ops::Range;
@@ -42,6 +43,9 @@ fn promises_hold_in_simulated_stories() {
             "lost answer",
             "force push",
             "second Redress",
+            "rebase",
+            "merged base",
+            "resolved conflict",
         ],
     );
 }

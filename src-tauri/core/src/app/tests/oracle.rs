@@ -49,13 +49,12 @@ impl World {
             let tip = shown.view.commits.last().map(|commit| commit.id.to_string());
             shown.view.head.as_str() == old.to_string() && tip == Some(new.to_string())
         };
-        self.require(
-            self.confirmed.iter().any(is_shown),
-            "A push is the confirmed commits on the shown head",
-        );
+        let view = self.confirmed.iter().find(|shown| is_shown(shown)).map(|shown| shown.view.clone());
+        self.require(view.is_some(), "A push is the confirmed commits on the shown head");
+        let is_rebased = self.judge_update(old, new, view.as_deref());
         self.require(self.theirs(old) == self.theirs(new), "No colleague's work is lost or resurrected");
-        let is_kept = self.may_rewrite || self.history(new).contains(&old);
-        self.require(is_kept, "Only the styles that rewrite replace a pushed commit");
+        let is_kept = self.may_rewrite || is_rebased || self.history(new).contains(&old);
+        self.require(is_kept, "Only a rebase and the styles that rewrite replace a pushed commit");
         let texts: Vec<String> = self.topics.iter().map(|topic| self.text(new, &topic.path)).collect();
         self.sent.extend(texts);
     }
@@ -179,7 +178,7 @@ impl World {
         self.history(self.tip?).into_iter().find(|commit| commit.to_string().starts_with(hash))
     }
 
-    fn history(&self, tip: Oid) -> Vec<Oid> {
+    pub fn history(&self, tip: Oid) -> Vec<Oid> {
         let mut walk = self.origin.revwalk().unwrap();
         walk.push(tip).unwrap();
         walk.map(Result::unwrap).collect()

@@ -52,6 +52,9 @@ impl Person {
             for _ in 0..if round == 0 { 5 } else { 1 + self.roll(4) } {
                 self.between_rounds().await;
             }
+            if self.roll(3) == 0 {
+                self.update().await;
+            }
             self.publish_badly().await;
             self.check_work();
             if !self.world().broken.is_empty() {
@@ -307,6 +310,7 @@ impl Person {
                 Some(HeldReason::Unseen) => world.edits.contains_key(&id) || topic.ids.len() > 1,
                 Some(HeldReason::CheckFailed | HeldReason::HookFailed) => false,
                 Some(HeldReason::Writing | HeldReason::AgentFailed) => false,
+                Some(HeldReason::Unresolved | HeldReason::Drops) => false,
                 Some(HeldReason::Token | HeldReason::Credential) => false,
             };
             world.require(!is_owed || is_excused, format!("{id} is not left behind ({held:?})"));

@@ -13,6 +13,7 @@ use super::faults::Trap;
 use super::ledger::{Ledger, key_of};
 use super::merging::Merges;
 use super::oracle::{Shown, Tally};
+use super::updates::{MY_NOTE, SHARED};
 use crate::forge::{SAMPLE_HOST, Sample};
 use crate::model::{
     Author, Comment, HeadRepo, LineRange, NodeId, Place, Pull, PullKey, PullState, Review, Thread, Timestamp,
@@ -22,6 +23,7 @@ use crate::process::Clock;
 /// What each event of a story takes. It is under a second, so that some commits and decisions share their time.
 pub const TICK: Duration = Duration::from_millis(400);
 const BRANCH: &str = "refs/heads/feature";
+const NOTES: &str = "Notes\non the shop\n";
 const NOUNS: [&str; 5] = ["cart", "price", "stock", "login", "mail"];
 const REQUESTS: [&str; 5] = [
     "The total ignores the discount.",
@@ -116,11 +118,16 @@ impl World {
             tally: Tally::new(),
             serial: 0,
         };
-        let mut head = world.commit(None, "Start", &[("README".to_owned(), "A shop\n".to_owned())]);
+        let mut head = world.commit(
+            None,
+            "Start",
+            &[("README".to_owned(), "A shop\n".to_owned()), (SHARED.to_owned(), NOTES.to_owned())],
+        );
         world.origin.reference("refs/heads/main", head, false, "").unwrap();
         for nouns in NOUNS.chunks(3) {
             let text = |noun| (1..=12).map(|line| format!("{noun} step {line}\n")).collect();
-            let files: Vec<_> = nouns.iter().map(|noun| (format!("{noun}.txt"), text(noun))).collect();
+            let mut files: Vec<_> = nouns.iter().map(|noun| (format!("{noun}.txt"), text(noun))).collect();
+            files.push((SHARED.to_owned(), format!("{MY_NOTE}{NOTES}")));
             head = world.commit(Some(head), &format!("Add {}", nouns.join(", ")), &files);
         }
         world.move_branch(Some(head));
@@ -215,7 +222,8 @@ impl World {
 
     /// Someone other than the person does something.
     pub fn meddle(&mut self) {
-        match self.dice.below(24) {
+        match self.dice.below(26) {
+            24..=25 => self.base_moves(),
             20..=23 => self.ci_goes_on(),
             0..=7 => self.colleague_acts(),
             8..=12 => self.follow_up(),
@@ -281,7 +289,7 @@ impl World {
         self.commit(Some(parent), &format!("Add {name}"), &files)
     }
 
-    fn commit(&self, parent: Option<Oid>, message: &str, files: &[(String, String)]) -> Oid {
+    pub fn commit(&self, parent: Option<Oid>, message: &str, files: &[(String, String)]) -> Oid {
         let parent = parent.map(|parent| self.origin.find_commit(parent).unwrap());
         let old = parent.as_ref().map(|parent| parent.tree().unwrap());
         let mut tree = self.origin.treebuilder(old.as_ref()).unwrap();

@@ -21,7 +21,7 @@ pub async fn item_code(services: &Services, request: ShowCode) -> Result<CodeVie
     let item = board.item(&request.id)?;
     let place = item.feedback.place.as_ref();
     let evidence = item.analysis().map(|analysis| analysis.evidence.as_slice()).unwrap_or_default();
-    if place.is_none() && evidence.is_empty() && !board.has_fix(item) {
+    if item.is_conflict() || place.is_none() && evidence.is_empty() && !board.has_fix(item) {
         return Ok(CodeView::default());
     }
     let (repo, branch, problem) = match services.clones.branch(&board, &Log::silent()).await {

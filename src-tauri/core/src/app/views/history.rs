@@ -8,8 +8,17 @@ use crate::wire::{Activity, OnRun, RunStatus, RunSummary, RunView, Search};
 
 const HISTORY_ROWS: u32 = 500;
 /// The groups of a report, each named as `ItemResult::past` names its members.
-const GROUPS: [&str; 8] =
-    ["fixed", ItemResult::PUSHED_FOR_CHECK, "declined", "answered", "asked", "deferred", "done", "re-run"];
+const GROUPS: [&str; 9] = [
+    "fixed",
+    ItemResult::PUSHED_FOR_CHECK,
+    ItemResult::RESOLVED,
+    "declined",
+    "answered",
+    "asked",
+    "deferred",
+    "done",
+    "re-run",
+];
 
 pub async fn history(services: &Services, request: Search) -> Result<Vec<RunSummary>> {
     let runs = services.home.db.runs(request.text.trim(), HISTORY_ROWS)?;
@@ -95,7 +104,12 @@ fn summary(run: &Run) -> RunSummary {
     let parts: Vec<String> = parts.map(|(number, word)| format!("{number} {word}")).collect();
     let is_pushed_fix =
         |it: &ItemResult| it.is_executed && it.problem.is_none() && it.meant() == Outcome::Implement;
+    let update = run.plan.push.as_ref().and_then(|push| push.update.as_ref());
     let summary = match (parts.is_empty(), run.pushed()) {
+        (_, Some(_)) if update.is_some() => {
+            let updated = update.map(|update| format!("Updated from {}", update.base_branch));
+            Vec::from_iter(updated.into_iter().chain(parts)).join(", ")
+        }
         // Only "fixed" and "pushed" tell of a push, so without them the push would go unmentioned.
         (false, Some(tip)) if unanswered == 0 && !run.outcomes.iter().any(is_pushed_fix) => {
             format!("Pushed {}, {}", tip.short(), parts.join(", "))

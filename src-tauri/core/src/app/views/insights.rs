@@ -77,7 +77,9 @@ fn records_of(
     let mut files = BTreeMap::new();
     for (id, file) in services.home.analyses()?.read_all(board.key())? {
         match file.content {
-            Ok(analysis) if analysis.decided.is_some() && !id.is_check() => drop(files.insert(id, analysis)),
+            Ok(analysis) if analysis.decided.is_some() && !id.is_check() && !id.is_conflict() => {
+                drop(files.insert(id, analysis))
+            }
             Ok(_) => {}
             Err(problem) => problems.push(problem),
         }
@@ -85,7 +87,9 @@ fn records_of(
     let record = |feedback: Feedback| Record { pull: board.key().clone(), feedback, ..Record::default() };
     let can_wait = board.is_synced && board.is_followed() && board.pull.state == PullState::Open;
     let mut records = Vec::new();
-    for item in board.items.iter().filter(|item| !item.is_orphan() && item.check.is_none()) {
+    for item in
+        board.items.iter().filter(|item| !item.is_orphan() && item.check.is_none() && !item.is_conflict())
+    {
         // A decision that has lapsed still counts, and its item waits again besides.
         let analysis = files.remove(item.id());
         if item.feedback.source == Source::Change {

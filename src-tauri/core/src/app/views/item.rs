@@ -25,7 +25,11 @@ pub async fn item(services: &Services, request: OnItem) -> Result<ItemView> {
         url: feedback.url.clone(),
         category: feedback.category.clone(),
         reading_note: feedback.reading_note.clone(),
-        comments: if item.check.is_some() { Vec::new() } else { comments(&board, item) },
+        comments: if item.check.is_some() || item.is_conflict() {
+            Vec::new()
+        } else {
+            comments(&board, item)
+        },
         check: board.check_view(item),
         point_html: (feedback.point.is_some() && says_more).then(|| to_html(&feedback.body)),
         can_split: board.check_splittable(item).is_ok(),
@@ -86,7 +90,7 @@ fn earlier(services: &Services, board: &Board, item: &Item) -> Result<Option<Ear
             is_unsent,
         }));
     }
-    if item.decided.is_some() || item.check.is_some() {
+    if item.decided.is_some() || item.check.is_some() || item.is_conflict() {
         return Ok(None);
     }
     for other in services.boards.summaries_where(|key| key.repo.eq_ignore_ascii_case(&board.key().repo))? {

@@ -3,6 +3,7 @@
 pub mod board;
 pub mod check;
 pub mod code;
+pub mod conflict;
 pub mod diffs;
 pub mod history;
 pub mod inbox;

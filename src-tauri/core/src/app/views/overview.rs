@@ -22,6 +22,7 @@ pub async fn overview(services: &Services, request: OnPull) -> Result<OverviewVi
         head_branch: pull.head_branch.clone(),
         base_branch: pull.base_branch.clone(),
         auto_merge: pull.auto_merge,
+        has_update: board.update().is_some(),
         ci: pull.checks.state(),
         checks: check_rows(&pull.checks),
         checks_problem: pull.checks.unavailable.clone(),
@@ -42,7 +43,7 @@ pub async fn overview(services: &Services, request: OnPull) -> Result<OverviewVi
         let home = stacks.iter_mut().find(|it| is_target(&it.commit) || it.fixups.iter().any(is_target));
         match (commit.role, home) {
             (CommitRole::Replayed, _) => {}
-            (CommitRole::Ordinary, _) | (_, None) => view.prepared.push(commit),
+            (CommitRole::Ordinary | CommitRole::Merge, _) | (_, None) => view.prepared.push(commit),
             (CommitRole::Fixup | CommitRole::Amend | CommitRole::Folded, Some(home)) => {
                 home.prepared.push(commit)
             }

@@ -68,7 +68,8 @@ fn deserves_notification(pull: &PullFacts, item: &ItemFacts) -> bool {
         Notifications::People => !item.author.is_bot || item.occurrence.is_some(),
         Notifications::None => false,
     };
-    is_wanted && !item.source.is_local() && item.view == View::Waiting
+    // A conflict is announced once for its pull request, and not for each file.
+    is_wanted && !item.source.is_local() && !item.id.is_conflict() && item.view == View::Waiting
 }
 
 fn about(mut batch: Vec<(&PullFacts, &ItemFacts)>) -> Option<Notification> {

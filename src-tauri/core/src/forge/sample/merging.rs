@@ -19,9 +19,8 @@ impl Sample {
             return Ok(MergeState::unknown(pull, None));
         }
         let status = status::of(pull)?;
-        let (base_tip, behind, has_conflicts) = compare(pull).map_err(|error| damaged(error.message()))?;
-        let mergeable = if has_conflicts { Mergeable::Conflicting } else { Mergeable::Clean };
-        let mergeable = if status.mergeable == Mergeable::Conflicting { status.mergeable } else { mergeable };
+        let (base_tip, behind, _) = compare(pull).map_err(|error| damaged(error.message()))?;
+        let mergeable = status.mergeable;
         let is_clean = mergeable == Mergeable::Clean && status.decision == Some(ReviewDecision::Approved);
         let is_parent = |other: &&Pull| {
             let is_below = other.key.repo == pull.key.repo && other.head_branch == pull.base_branch;
@@ -121,7 +120,7 @@ fn ends<'a>(repo: &'a Repository, pull: &Pull) -> Result<(Commit<'a>, Commit<'a>
 }
 
 /// The base's tip, how far the head is behind it, and whether the two conflict.
-fn compare(pull: &Pull) -> Result<(CommitId, u32, bool), Error> {
+pub(super) fn compare(pull: &Pull) -> Result<(CommitId, u32, bool), Error> {
     let repo = Repository::open_bare(&pull.repo_url)?;
     let (base, head) = ends(&repo, pull)?;
     let (_, behind) = repo.graph_ahead_behind(head.id(), base.id())?;

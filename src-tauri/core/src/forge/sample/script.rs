@@ -48,13 +48,16 @@ pub struct Issue {
     pub body: String,
 }
 
-/// A repository, and the one commit on its main branch.
+/// A repository, and the commit on its main branch that its pull requests start from.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Repository {
     pub repo: String,
     pub message: String,
     pub files: BTreeMap<String, String>,
+    /// What the main branch has gained since.
+    #[serde(default)]
+    pub later: Vec<Commit>,
 }
 
 #[derive(Deserialize)]
@@ -76,6 +79,8 @@ pub struct Pull {
 pub struct Commit {
     pub message: String,
     pub ago: SignedDuration,
+    /// Absent for the person's own.
+    pub by: Option<String>,
     /// Written whole.
     #[serde(default)]
     pub files: BTreeMap<String, String>,

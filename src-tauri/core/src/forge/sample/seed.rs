@@ -29,7 +29,7 @@ pub fn project(dir: &Path) -> model::Result<State> {
 }
 
 fn add_repository(dir: &Path, state: &mut State, repository: &str, pulls: &[&str]) -> Result<()> {
-    let script::Repository { repo: name, message, files } = serde_saphyr::from_str(repository)?;
+    let script::Repository { repo: name, message, files, later } = serde_saphyr::from_str(repository)?;
     let path = dir.join(format!("{name}.git"));
     let mut options = RepositoryInitOptions::new();
     options.bare(true).external_template(false).initial_head(MAIN);
@@ -38,8 +38,13 @@ fn add_repository(dir: &Path, state: &mut State, repository: &str, pulls: &[&str
     // GitHub serves any commit by its hash, and runs none of the person's global hooks.
     config.set_bool("uploadpack.allowAnySHA1InWant", true)?;
     config.set_str("core.hooksPath", "hooks")?;
-    let base =
-        commit(&repo, MAIN, None, &script::Commit { message, ago: MAIN_AGE, files, edits: Vec::new() })?;
+    let base = commit(
+        &repo,
+        MAIN,
+        None,
+        &script::Commit { message, ago: MAIN_AGE, by: None, files, edits: Vec::new() },
+    )?;
+    later.iter().try_fold(base, |tip, step| commit(&repo, MAIN, Some(tip), step))?;
 
     let head_repo = HeadRepo { name, url: path.display().to_string(), can_push: true };
     for text in pulls {
@@ -175,9 +180,10 @@ fn commit(repo: &Repository, branch: &str, parent: Option<Oid>, script: &script:
     };
     let tree = repo.find_tree(update.create_updated(repo, &before)?)?;
     let time = Time::new((Timestamp::now() - script.ago).as_second(), 0);
-    let me = Signature::new(VIEWER, &format!("{VIEWER}@{SAMPLE_HOST}"), &time)?;
+    let name = script.by.as_deref().unwrap_or(VIEWER);
+    let by = Signature::new(name, &format!("{name}@{SAMPLE_HOST}"), &time)?;
     let (branch, message) = (format!("refs/heads/{branch}"), format!("{}\n", script.message));
-    Ok(repo.commit(Some(&branch), &me, &me, &message, &tree, &Vec::from_iter(&parent))?)
+    Ok(repo.commit(Some(&branch), &by, &by, &message, &tree, &Vec::from_iter(&parent))?)
 }
 
 /// The lines that the one occurrence of `text` touches.

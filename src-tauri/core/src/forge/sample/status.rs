@@ -11,12 +11,11 @@ struct Scripted {
     pull: String,
 
     requested: Vec<String>,
-    mergeable: Mergeable,
 }
 
 pub fn of(pull: &Pull) -> Result<PullStatus> {
     let all: Vec<Scripted> = serde_saphyr::from_str(include_str!("data/statuses.yml")).map_err(damaged)?;
-    let Scripted { requested, mergeable, .. } =
+    let Scripted { requested, .. } =
         all.into_iter().find(|scripted| scripted.pull == pull.key.label()).unwrap_or_default();
     let reviews = pull.reviews.iter();
     let reviews = reviews.map(|it| LatestReview { author: it.comment.author.clone(), state: it.state });
@@ -27,13 +26,14 @@ pub fn of(pull: &Pull) -> Result<PullStatus> {
         (false, true) => ReviewDecision::Approved,
         (false, false) => ReviewDecision::ReviewRequired,
     };
+    let (.., has_conflicts) = super::merging::compare(pull).map_err(|error| damaged(error.message()))?;
     Ok(PullStatus {
         head: pull.head.clone(),
 
         decision: Some(decision),
         reviews,
         requested,
-        mergeable,
+        mergeable: if has_conflicts { Mergeable::Conflicting } else { Mergeable::Clean },
         problems: Vec::new(),
     })
 }

@@ -17,10 +17,7 @@ impl Objects {
         if from == onto {
             return Ok(Some(to));
         }
-        let theirs = match self.picked.borrow_mut().entry((from, to)) {
-            hash_map::Entry::Occupied(known) => Arc::clone(known.get()),
-            hash_map::Entry::Vacant(place) => Arc::clone(place.insert(Arc::new(self.changes(from, to)?))),
-        };
+        let theirs = self.known_changes(from, to)?;
         let mut edits: Edits = theirs.iter().map(|(path, &(_, after))| (path.clone(), after)).collect();
         if self.applies_as_it_is(&theirs, [from, to, onto])? {
             return self.edited(onto, &edits);
@@ -55,6 +52,13 @@ impl Objects {
         self.edited(onto, &edits)
     }
 
+    pub(super) fn known_changes(&self, from: Oid, to: Oid) -> Read<Arc<Changes>> {
+        Ok(match self.picked.borrow_mut().entry((from, to)) {
+            hash_map::Entry::Occupied(known) => Arc::clone(known.get()),
+            hash_map::Entry::Vacant(place) => Arc::clone(place.insert(Arc::new(self.changes(from, to)?))),
+        })
+    }
+
     /// The usual case, told without comparing whole trees: `onto` has the changed files as `from` has them,
     /// and neither side has removed one of their folders.
     fn applies_as_it_is(&self, changes: &Changes, [from, to, onto]: [Oid; 3]) -> Read<bool> {
@@ -74,13 +78,13 @@ impl Objects {
     }
 
     /// A side's renames matter only if it removes a file that the other side changes.
-    fn renames_that_matter(&self, side: &Changes, other: &Changes) -> Read<Renames> {
+    pub(super) fn renames_that_matter(&self, side: &Changes, other: &Changes) -> Read<Renames> {
         let matter = side.iter().any(|(path, (_, after))| after.is_none() && other.contains_key(path));
         if matter { self.renames(side) } else { Ok(Renames::default()) }
     }
 
     /// The outer `None` is a conflict, and the inner one a removed file.
-    fn merge(
+    pub(super) fn merge(
         &self,
         base: Option<Entry>,
         ours: Option<Entry>,
@@ -143,6 +147,6 @@ impl Objects {
     }
 }
 
-fn folders(path: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(super) fn folders(path: &[u8]) -> impl Iterator<Item = &[u8]> {
     (0..path.len()).filter(|&at| path[at] == b'/').map(|slash| &path[..slash])
 }

@@ -93,7 +93,7 @@ impl Objects {
     }
 
     /// Copies the author's line byte for byte. A signature is left off, since it would no longer match.
-    fn recommit(
+    pub(super) fn recommit(
         &self,
         old: &Node,
         new: &Node,
@@ -122,7 +122,7 @@ impl Objects {
 }
 
 /// Names the last fixup's target afresh if the hash or subject that it names has been rewritten.
-fn aim_last_at(nodes: &mut [Node], root: usize) {
+pub(super) fn aim_last_at(nodes: &mut [Node], root: usize) {
     let targets = targets(nodes);
     let last = nodes.len() - 1;
     let reached = std::iter::successors(Some(last), |&index| targets[index]).last();

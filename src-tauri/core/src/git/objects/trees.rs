@@ -86,7 +86,7 @@ impl Objects {
         merged.find(|parent| !branch.commits.contains(parent))
     }
 
-    fn commit_named(&self, id: &str) -> Option<git2::Commit<'_>> {
+    pub(super) fn commit_named(&self, id: &str) -> Option<git2::Commit<'_>> {
         Oid::from_str(id).and_then(|id| self.repo.find_commit(id)).ok()
     }
 

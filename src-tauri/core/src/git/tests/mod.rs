@@ -5,6 +5,7 @@ mod fetch;
 mod hooks;
 mod http;
 mod linked;
+mod merging;
 mod push;
 mod signing;
 mod update;

@@ -90,7 +90,11 @@ impl Boards {
                 work.drafts.insert(outcome.draft(), typed.clone());
             }
         })?;
-        Ok(decision == Decision::Implement || items.iter().any(|item| item.is_fix()))
+        // A resolution can go out only with an update.
+        if decision == Decision::Implement && item.is_conflict() {
+            self.home.db.update_work(board.key(), |work| _ = work.update.get_or_insert_default())?;
+        }
+        Ok(decision == Decision::Implement || items.iter().any(|item| item.is_fix() || item.is_resolution()))
     }
 
     pub fn reset(&self, board: &Board, items: &[&Item]) -> Result<()> {
@@ -106,7 +110,7 @@ impl Boards {
                 work.drafts.extend(decided.reply.clone().map(|reply| (decided.outcome.draft(), reply)));
             }
         })?;
-        self.jobs.round_changed(board.key(), items.iter().any(|item| item.is_fix()));
+        self.jobs.round_changed(board.key(), items.iter().any(|item| item.is_fix() || item.is_resolution()));
         Ok(())
     }
 

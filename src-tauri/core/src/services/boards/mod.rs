@@ -2,6 +2,7 @@
 
 pub mod changes;
 pub mod checks;
+pub mod conflicts;
 pub mod decisions;
 pub mod left_behind;
 pub mod local;

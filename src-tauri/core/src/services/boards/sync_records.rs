@@ -33,6 +33,7 @@ pub fn sync_record(pull: &Pull, version: String) -> SyncRecord {
         is_listed,
         checks: checks_record(&pull.checks),
         merge_token: pull.merge_state.as_ref().map(|state| state.change_token.clone()).unwrap_or_default(),
+        is_conflicting: pull.is_conflicting(),
         lacks_merge_state: pull.merge_state.as_ref().is_some_and(|state| state.unavailable.is_some()),
         ..SyncRecord::default()
     }

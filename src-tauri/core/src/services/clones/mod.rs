@@ -1,5 +1,6 @@
 //! Redress's own clone of each repository, and the pull request's branch in it.
 
+pub mod base;
 pub mod usage;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use crate::git::{self, Reader, Remote, Repo};
 use crate::home::Home;
 use crate::log::Log;
 use crate::model::{
-    Branch, CommitId, Fix, History, Identity, Patch, Phase, Problem, Pull, PullKey, Result,
+    Branch, CommitId, Conflict, Fix, History, Identity, Patch, Phase, Problem, Pull, PullKey, Result,
     SUPPRESSIONS_PATH, Suppression, Viewer,
 };
 use crate::round::no_reply;
@@ -193,6 +194,9 @@ impl Clones {
     /// Removes the work trees of published fixes, unless they were edited after their changes were taken.
     pub async fn close_work_trees(&self, board: &Board, repo: &Repo, published: &[&Item]) {
         for item in published {
+            if item.is_conflict() {
+                self.close_conflict_tree(board, repo, item).await;
+            }
             let (Some(open), Some(Fix::Edit { patch })) = (&item.work.work_tree, &item.work.fix) else {
                 continue;
             };
@@ -202,6 +206,18 @@ impl Clones {
                 repo.remove_work_tree(&name).await.or_log();
             }
         }
+    }
+
+    /// Removes the conflict's work tree unless it holds edits that were not taken, and says whether it did.
+    pub async fn close_conflict_tree(&self, board: &Board, repo: &Repo, item: &Item) -> bool {
+        let Some((open, conflict)) =
+            item.work.work_tree.as_ref().and_then(|it| Some((it, it.conflict.as_ref()?)))
+        else {
+            return false;
+        };
+        let name = conflict_tree_name(board, item, conflict);
+        repo.work_tree_changes(&name, &open.from).await.is_ok_and(|now| open.agreed == Some(now))
+            && repo.remove_work_tree(&name).await.or_log().is_some()
     }
 
     /// Each former name of the pull request's repository and of its fork, with today's.
@@ -229,6 +245,11 @@ impl Clones {
         git::verify_link(&self.home.environment, clone, &Vec::from_iter(names.iter().map(String::as_str)))
             .await
     }
+}
+
+/// Each version of a conflict has a work tree of its own, since its markers are about that version.
+pub fn conflict_tree_name(board: &Board, item: &Item, conflict: &Conflict) -> String {
+    format!("{}-{}", tree_name(board, item), conflict.version())
 }
 
 pub fn tree_name(board: &Board, item: &Item) -> String {

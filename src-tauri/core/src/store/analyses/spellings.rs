@@ -68,6 +68,7 @@ pub fn kind(text: &str) -> Option<FeedbackKind> {
         "issuecomment" | "conversation" | "conversationcomment" => Some(FeedbackKind::IssueComment),
         "change" => Some(FeedbackKind::Change),
         "check" => Some(FeedbackKind::Check),
+        "conflict" => Some(FeedbackKind::Conflict),
         _ => None,
     }
 }

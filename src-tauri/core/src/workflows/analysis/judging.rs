@@ -52,7 +52,7 @@ pub async fn judge_items(
     let is_claimed = |item: &&Item| claim.subjects.contains(&Subject::Item(item.id().clone()));
     let cases = cases(board.items.iter().filter(is_claimed));
     let history = repo.history()?;
-    let is_open = |item: &&Item| item.view == View::Waiting || item.is_fix();
+    let is_open = |item: &&Item| item.view == View::Waiting && !item.is_conflict() || item.is_fix();
     let may_show = |item: &&Item| !is_unattended || board.is_trusted(item);
     let brief = Brief {
         pull: &board.pull,

@@ -4,7 +4,7 @@ pub mod bulk;
 pub mod triage;
 
 use crate::board::{Board, Handover, Item, tidy};
-use crate::model::{Decided, ItemId, Problem, Result, one_line};
+use crate::model::{Decided, ItemId, Problem, Result, UPDATE, one_line};
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::wire::{Adjust, AdjustRound, Adjustment, OnItem, OnPull, RoundAdjustment, SaveDraft};
@@ -27,6 +27,7 @@ pub async fn abort(services: &Services, request: OnPull) -> Result<()> {
         board.items.iter().filter(|it| it.in_round && board.frozen(it).is_none()).collect();
     services.home.db.update_work(&key, |work| {
         work.fold = false;
+        work.update = None;
         work.request_review = false;
         work.suppressions.clear();
         work.previewed_on = None;
@@ -54,6 +55,9 @@ pub async fn save_draft(services: &Services, request: SaveDraft) -> Result<()> {
 }
 
 pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
+    if request.id.as_str() == UPDATE || request.id.is_conflict() {
+        return adjust_update(services, request);
+    }
     let board = services.boards.load(&request.pull)?;
     let item = board.item(&request.id)?;
     let mut items = board.fix_group(item);
@@ -96,6 +100,32 @@ pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
         }
     })?;
     services.jobs.round_changed(board.key(), item.is_fix() && !is_about_reply);
+    Ok(())
+}
+
+/// Lets the update, or one of its resolutions, go out as it was shown.
+fn adjust_update(services: &Services, Adjust { pull, id, change }: Adjust) -> Result<()> {
+    let built = services.home.db.prepared(&pull)?.built.and_then(|built| built.update?.digest);
+    let is_known = services.home.db.update_work(&pull, |work| {
+        match (change, work.resolutions.get_mut(&id), work.update.as_mut().filter(|_| !id.is_conflict())) {
+            (Adjustment::Anyway { digest }, Some(resolution), _) => {
+                resolution.may_drop |= digest.is_none_or(|shown| shown == resolution.digest());
+            }
+            (Adjustment::Anyway { digest }, _, Some(update)) => update.anyway = digest.or(built),
+            (Adjustment::Seen { digest }, _, Some(update)) => update.seen = digest.or(built),
+            // Nothing is posted for a conflict, so there is no reply to send or to skip.
+            (Adjustment::Choice { .. }, ..) => {}
+            _ => return false,
+        }
+        true
+    })?;
+    if !is_known {
+        return Err(Problem::usage(
+            format!("That does not apply to {id}."),
+            "Look at the preview for what holds it back.",
+        ));
+    }
+    services.jobs.round_changed(&pull, true);
     Ok(())
 }
 

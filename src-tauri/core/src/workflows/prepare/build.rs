@@ -11,6 +11,7 @@ use crate::round::{BuildRequest, Commits, SUPPRESSIONS, wanted};
 use crate::rules::credentials::Screen;
 use crate::rules::sign_off;
 use crate::services::Services;
+use crate::services::clones::base::BaseAge;
 use crate::services::jobs::{PullLock, has_publish_step};
 use crate::store::with_suppressions;
 use crate::wire::{Activity, FixState, PullView};
@@ -18,6 +19,7 @@ use crate::workflows::prepare;
 use crate::workflows::prepare::commit::expects_hooks;
 use crate::workflows::prepare::holds::Holds;
 use crate::workflows::prepare::schedule::after_build;
+use crate::workflows::prepare::update::{WantedUpdate, add_update};
 
 /// Builds the round's commits before anyone asks, so that they are ready for the preview.
 pub async fn prepare_ahead(services: &Services, key: &PullKey) -> Result<()> {
@@ -71,6 +73,16 @@ pub async fn build_round(
         || sign_off::has_dco(&history, &branch.head)
         || sign_off::is_signed_off_by(&identity, &history.commits(&branch));
     wanted.iter_mut().for_each(|fix| fix.sign_off = signs_off);
+    let mut update = None;
+    if is_whole && board.update().is_some() {
+        let base = services.clones.base(board, (&repo, &branch), BaseAge::Known, log).await?;
+        if base.is_merged_in() {
+            services.home.db.update_work(board.key(), |work| (work.update, work.conflicts) = (None, None))?;
+            services.jobs.pull_changed(board.key());
+        } else {
+            update = WantedUpdate::of(board, base, signs_off);
+        }
+    }
     let settings = &board.settings;
     let rests_on =
         (&settings.commit_style, &settings.clone, &settings.setup, &settings.check, settings.check_seconds);
@@ -88,6 +100,7 @@ pub async fn build_round(
         &branch.head,
         &branch.commits,
         fold,
+        &update,
         &identity,
         rests_on,
         hooks.fingerprint
@@ -96,11 +109,16 @@ pub async fn build_round(
 
     let prepared = services.home.db.prepared(board.key())?;
     let is_good = |built: &Built| {
-        let has_failure = built.outcomes.values().any(|outcome| matches!(outcome, FixOutcome::Held(_)));
+        let has_failure = built.outcomes.values().any(|outcome| matches!(outcome, FixOutcome::Held(_)))
+            || built.update.as_ref().is_some_and(|update| update.held.is_some());
         prepared.inputs == inputs
             && !(retry && has_failure)
             && with_secrets(built).is_empty()
-            && built.tip().is_none_or(|tip| history.has(tip))
+            && built
+                .tip()
+                .into_iter()
+                .chain(built.update.as_ref().map(|it| &it.before))
+                .all(|id| history.has(id))
     };
     let kept = prepared.built.clone().filter(is_good);
     // What hooks and checks said without the remote's other branches holds only until those can be fetched.
@@ -112,7 +130,7 @@ pub async fn build_round(
         let tree_lock = services.clones.lock_tree(board.key(), log).await?;
         let runs_something = expects_hooks(&hooks, settings) || settings.check.is_some();
         is_offline = runs_something
-            && wanted.iter().any(|fix| fix.may_run)
+            && (wanted.iter().any(|fix| fix.may_run) || update.is_some() && settings.check.is_some())
             && !services.clones.fetch_tracking(&board.pull, &pinned, &branch, log).await?;
         if let Some(built) = kept.filter(|_| is_offline) {
             break 'build built;
@@ -130,13 +148,21 @@ pub async fn build_round(
             is_offline,
             log,
         };
-        let built = repo.explain(holds.build(&tree_lock, request, with_secrets).await).await?;
+        let mut built = repo.explain(holds.build(&tree_lock, request, with_secrets).await).await?;
+        if let Some(update) = &update {
+            let updated =
+                Box::pin(add_update(&tree_lock, request, (update, &board.pull, &screen), built)).await;
+            built = repo.explain(updated).await?;
+        }
         if let Some(tip) = built.tip() {
             let _lock = services.clones.lock_fetch(board.key(), log).await?;
             repo.keep(&format!("round-{}", board.key().number), tip).await?;
         }
         built
     };
+    if let Some((wanted, made)) = update.as_ref().zip(built.update.as_ref()) {
+        services.boards.note_conflicts(board.key(), &repo, &wanted.base, &made.before)?;
+    }
     // Rows read these outcomes, so an item with no commit of its own gets one too.
     built.outcomes.retain(|id, _| wanted.iter().any(|wanted| &wanted.id == id));
     for item in &items {

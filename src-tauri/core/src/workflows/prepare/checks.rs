@@ -1,7 +1,7 @@
 //! Runs `setup` and `check` in the work tree, as seldom as it can.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::de::DeserializeOwned;
@@ -58,26 +58,26 @@ impl<'a> Checks<'a> {
         self.setup.is_some()
     }
 
-    /// Checks a fix. Only if that fails is the commit before it checked too: the head, or the last fix.
+    /// Checks a fix or an update, as `what` calls it. Only if that fails is the commit before it checked too: the head, or the last fix.
     pub async fn judge(
         &mut self,
-        before: &Node,
-        after: &Node,
+        (before, after): (&Node, &Node),
+        what: &str,
         anyway: bool,
         step: &StepHandle,
     ) -> Result<Option<CheckResult>, Stop> {
         if !self.is_set() {
             return Ok(None);
         }
-        let Some(failure) = self.failure(after, Some(step)).await? else {
+        let Some(failure) = self.failure(after, Some(step), what).await? else {
             return Ok(Some(CheckResult::Passed));
         };
         // One failure can hide another, so two failures are never compared. They say nothing about the fix.
-        let (result, cause, code) = match self.failure(before, None).await? {
-            None => (CheckResult::Failed, "and passes without this fix", ProblemCode::Program),
+        let (result, cause, code) = match self.failure(before, None, what).await? {
+            None => (CheckResult::Failed, format!("and passes without this {what}"), ProblemCode::Program),
             Some(_) => (
                 CheckResult::Inconclusive,
-                "and fails without this fix too, so nothing was checked",
+                format!("and fails without this {what} too, so nothing was checked"),
                 ProblemCode::Blocked,
             ),
         };
@@ -88,19 +88,28 @@ impl<'a> Checks<'a> {
         }
         let next_step = match failure.ending {
             Ending::TimedOut(_) => {
-                "Raise the time limit (check_seconds), or retry, edit or drop the fix, or include it anyway."
+                format!(
+                    "Raise the time limit (check_seconds), or retry, edit or drop the {what}, or include it anyway."
+                )
             }
             Ending::Status(_) | Ending::Killed if result == CheckResult::Inconclusive => {
-                "Mend the branch or the command and retry, or include the fix anyway."
+                format!("Mend the branch or the command and retry, or include the {what} anyway.")
             }
-            Ending::Status(_) | Ending::Killed => "Retry, edit or drop the fix, or include it anyway.",
+            Ending::Status(_) | Ending::Killed => {
+                format!("Retry, edit or drop the {what}, or include it anyway.")
+            }
         };
         let problem = Problem::new(code, cause, next_step);
         Err(Stop::Fix(Held { output: failure.cause, ..Held::new(HeldReason::CheckFailed, problem) }))
     }
 
     /// How the check fails at a commit, if it does. With no `step`, it is the baseline and gets its own.
-    async fn failure(&mut self, node: &Node, step: Option<&StepHandle>) -> Result<Option<Failure>> {
+    async fn failure(
+        &mut self,
+        node: &Node,
+        step: Option<&StepHandle>,
+        what: &str,
+    ) -> Result<Option<Failure>> {
         let Some(check) = self.check else { return Ok(None) };
         if let Some(known) = self.known.get(&node.tree) {
             return Ok(known.clone());
@@ -120,8 +129,11 @@ impl<'a> Checks<'a> {
                 }
                 (None, Some(step)) => self.run_check(node, &key, step).await?,
                 (None, None) => {
-                    let step =
-                        self.request.log.begin(Phase::Prepare, "Check the branch without the fix", None);
+                    let step = self.request.log.begin(
+                        Phase::Prepare,
+                        format!("Check the branch without the {what}"),
+                        None,
+                    );
                     match self.run_check(node, &key, &step).await {
                         Ok(Some(failure)) => {
                             step.end_as(StepState::Failed);
@@ -158,9 +170,23 @@ impl<'a> Checks<'a> {
         self.set_up(&root, tree).await.map(drop)
     }
 
+    /// Runs `setup` whatever has run before, for the files that it writes. It answers with the work tree.
+    pub async fn set_up_afresh(&mut self, commit: &CommitId, step: &StepHandle) -> Result<PathBuf, Stop> {
+        if !self.has_setup() {
+            let next_step = "Set one, or resolve the lock file in another way.";
+            return Err(Stop::held(HeldReason::Blocked, "This repository has no setup command.", next_step));
+        }
+        let root = self.request.repo.checkout(commit, step).await?;
+        self.cache(&set_up_key(&root), &());
+        let Some(failure) = self.run(Command::Setup, &root, step).await? else { return Ok(root) };
+        let next_step = "It has to be a command that writes the lock file. Correct it, or resolve that file in another way.";
+        let problem = Problem::new(ProblemCode::Program, failure.summary() + ".", next_step);
+        Err(Stop::Fix(Held { output: failure.cause, ..Held::new(HeldReason::Blocked, problem) }))
+    }
+
     async fn set_up(&mut self, root: &Path, tree: Oid) -> Result<Option<Failure>> {
         let Some(line) = self.setup else { return Ok(None) };
-        let key = digest(&["set up", &root.to_string_lossy()], 64);
+        let key = set_up_key(root);
         let born = root.join(".git").metadata().and_then(|folder| folder.created()).ok();
         if let Some(last) = self.cached::<SetUp>(&key)
             && (last.line.as_str(), last.born) == (line, born)
@@ -224,6 +250,10 @@ impl<'a> Checks<'a> {
         };
         Ok(Some(Failure { command, ending, cause: cause(&output.tail) }))
     }
+}
+
+fn set_up_key(root: &Path) -> String {
+    digest(&["set up", &root.to_string_lossy()], 64)
 }
 
 /// Whether a change to this file can change what `setup` installs.

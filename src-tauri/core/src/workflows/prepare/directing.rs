@@ -30,6 +30,9 @@ pub async fn direct_agent(services: &Services, request: DirectAgent) -> Result<(
     let DirectAgent { pull, id, direction } = request;
     let board = services.boards.load(&pull)?;
     let item = board.fix_holder(board.item(&id)?);
+    if item.is_conflict() {
+        return Err(Problem::usage("A conflict has no fix to direct.", "Have the agent resolve it instead."));
+    }
     let task = match &direction {
         Direction::Write => Some(AgentTask::Write),
         Direction::Revise { .. } if !board.has_fix(item) => {

@@ -49,10 +49,24 @@ pub async fn fix_conflicts(services: &Services, request: OnItem) -> Result<Vec<S
 }
 
 pub async fn open_work_tree(services: &Services, request: OnItem) -> Result<WorkTree> {
+    let (path, conflicts, notice) = match request.id.is_conflict() {
+        true => super::resolving::open_conflict(services, &request).await?,
+        false => open_fix(services, &request).await?,
+    };
+    let editor = services.home.config.settings(Some(&request.pull.repo))?.editor;
+    let problem = notice.or(start_editor(services, editor.as_deref(), &path).err());
+    Ok(WorkTree { path: path.display().to_string(), conflicts, problem })
+}
+
+/// The folder, the files in it that conflict, and why it could not be brought up to date.
+async fn open_fix(
+    services: &Services,
+    request: &OnItem,
+) -> Result<(std::path::PathBuf, Vec<String>, Option<Problem>)> {
     let board = services.boards.load(&request.pull)?;
     let item = board.item(&request.id)?;
     let open = item.work.work_tree.as_ref().filter(|open| open.path.is_dir());
-    let (path, conflicts, outdated) = match (make_work_tree(services, &board, item, open).await, open) {
+    Ok(match (make_work_tree(services, &board, item, open).await, open) {
         (Ok((path, own)), _) => (path, code::unsettled(&own).into_iter().map(str::to_owned).collect(), None),
         // The person's edits stay within reach when the branch does not.
         (Err(problem), Some(open)) if problem.code != ProblemCode::Cancelled => {
@@ -60,10 +74,7 @@ pub async fn open_work_tree(services: &Services, request: OnItem) -> Result<Work
             (open.path.clone(), Vec::new(), Some(Problem { cause, ..problem }))
         }
         (Err(problem), _) => return Err(problem),
-    };
-    let editor = services.home.config.settings(Some(&request.pull.repo))?.editor;
-    let problem = outdated.or(start_editor(services, editor.as_deref(), &path).err());
-    Ok(WorkTree { path: path.display().to_string(), conflicts, problem })
+    })
 }
 
 /// A folder that holds the head, the round's earlier fixes and this item's own. One that is open moves
@@ -83,7 +94,7 @@ async fn make_work_tree(
         Some(open) => open.clone(),
         None => {
             let (path, from) = repo.open_work_tree(&name, &branch.head, &earlier, &layers.own).await?;
-            OpenTree { path, from, agreed: None }
+            OpenTree { path, from, agreed: None, conflict: None }
         }
     };
     let changes = repo.work_tree_changes(&name, &open.from).await?;
@@ -94,7 +105,7 @@ async fn make_work_tree(
         None => code::replay_parts(&changes, &|path| layers.base(path), OnConflict::Mark),
     };
     let from = repo.move_work_tree(&name, (&open.from, &changes), &branch.head, (&earlier, &own)).await?;
-    let open = OpenTree { path: open.path, from, agreed: Some(layers.own.clone()) };
+    let open = OpenTree { path: open.path, from, agreed: Some(layers.own.clone()), conflict: None };
     services.boards.change_work(board, &[item], |_, work| work.work_tree = Some(open.clone()))?;
     services.jobs.pull_changed(board.key());
     Ok((open.path, own))

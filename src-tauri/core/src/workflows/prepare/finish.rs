@@ -40,6 +40,7 @@ impl Round<'_> {
             is_rewrite: finished.iter().any(|commit| commit.source < pushed),
             outcomes: self.outcomes,
             notes: self.hooks.note.into_iter().chain(self.notes).collect(),
+            update: None,
         })
     }
 

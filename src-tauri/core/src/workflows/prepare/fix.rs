@@ -49,7 +49,7 @@ impl Round<'_> {
         permit(wanted, self.expects_hooks() || self.checks.is_set())?;
 
         let commits = self.commit(wanted, tree, form, step).await?;
-        let check = self.checks.judge(&before, commits.series.tip(), wanted.anyway, step).await?;
+        let check = self.checks.judge((&before, commits.series.tip()), "fix", wanted.anyway, step).await?;
         self.keep(wanted, commits, check);
         Ok(())
     }

@@ -10,10 +10,12 @@ pub mod directing;
 pub mod editing;
 pub mod holds;
 pub mod preview;
+pub mod resolving;
 pub mod saving;
 pub mod schedule;
 pub mod taking;
 pub mod tasks;
+pub mod updating;
 
 mod commit;
 mod failure;
@@ -23,6 +25,7 @@ mod message;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
+mod update;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -227,6 +230,12 @@ impl Stop {
 impl From<Problem> for Stop {
     fn from(problem: Problem) -> Self {
         Self::Round(problem)
+    }
+}
+
+impl From<Held> for Stop {
+    fn from(held: Held) -> Self {
+        Self::Fix(held)
     }
 }
 

@@ -7,6 +7,7 @@ use crate::round::{
     BuildRequest, Commits, Round, SUPPRESSIONS, counts, fingerprint, needs_branch, reviewers,
 };
 use crate::services::Services;
+use crate::services::clones::base::BaseAge;
 use crate::services::jobs::{PullLock, has_publish_step};
 use crate::trace::OrLog;
 use crate::wire::{Refresh, RoundView};
@@ -46,23 +47,43 @@ pub struct PlanOptions {
     pub fetch: bool,
     /// Runs failed checks and hooks again.
     pub retry: bool,
+    /// The round is planned to be compared with its preview, so its update stays on the base that was shown.
+    pub is_confirmed: bool,
 }
 
 pub async fn plan_round(
     services: &Services,
     lock: &PullLock<'_>,
     selector: &Selector,
-    PlanOptions { fetch, retry }: PlanOptions,
+    options: PlanOptions,
+    log: &Log,
+) -> Result<Round> {
+    let round = Box::pin(plan_once(services, lock, selector, options, log)).await?;
+    // Building an update can find other conflicts than the board knew of, which changes what is decided.
+    if round.board.update().is_some()
+        && services.home.db.work(lock.key())?.conflicts != round.board.work.conflicts
+    {
+        return Box::pin(plan_once(services, lock, selector, PlanOptions::default(), log)).await;
+    }
+    Ok(round)
+}
+
+async fn plan_once(
+    services: &Services,
+    lock: &PullLock<'_>,
+    selector: &Selector,
+    options: PlanOptions,
     log: &Log,
 ) -> Result<Round> {
     let board = services.boards.load_selected(selector)?;
     let is_wanted = |item: &&Item| item.in_round && selector.holds(&board, item);
     let items: Vec<&Item> = board.items.iter().filter(is_wanted).collect();
     let fixes = board.fix_queue().into_iter().filter(is_wanted).collect();
-    let request = BuildRequest { board: &board, items: fixes, is_whole: selector.part.is_none(), retry };
+    let request =
+        BuildRequest { board: &board, items: fixes, is_whole: selector.part.is_none(), retry: options.retry };
 
     let commits = match request.needs_commits() || items.iter().any(|item| needs_branch(&board, item)) {
-        true => Some(fetch_and_build(services, lock, request, fetch, log).await),
+        true => Some(fetch_and_build(services, lock, request, options, log).await),
         false => None,
     };
     if let Some(Err(problem)) = &commits
@@ -79,7 +100,7 @@ async fn fetch_and_build(
     services: &Services,
     lock: &PullLock<'_>,
     request: BuildRequest<'_>,
-    fetch: bool,
+    PlanOptions { fetch, is_confirmed, .. }: PlanOptions,
     log: &Log,
 ) -> Result<Commits> {
     let pull = &request.board.pull;
@@ -91,6 +112,10 @@ async fn fetch_and_build(
         ProblemCode::NotFound => request.board.closed().unwrap_or(problem),
         _ => problem,
     })?;
+    if fetch && request.is_whole && request.board.update().is_some() {
+        let age = if is_confirmed { BaseAge::Shown } else { BaseAge::Fresh };
+        services.clones.base(request.board, (&repo, &branch), age, log).await?;
+    }
     let commits = build_round(services, lock, request, repo, branch, log).await?;
     pull.refuses_push().filter(|_| !commits.built.commits.is_empty()).map_or(Ok(commits), Err)
 }
@@ -131,8 +156,10 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
         warnings.extend(login.forge.round_warnings(pull, &planned.plan, &built));
     }
 
-    let has_commits =
-        !built.commits.is_empty() || built.outcomes.values().any(|it| matches!(it, FixOutcome::Held(_)));
+    // An update alone is made afresh on any head, so it has no fixes to keep or to drop.
+    let is_only_update = built.update.is_some() && built.outcomes.is_empty();
+    let has_commits = !built.commits.is_empty() && !is_only_update
+        || built.outcomes.values().any(|it| matches!(it, FixOutcome::Held(_)));
     let shown_on = board.work.previewed_on.clone().filter(|_| has_commits);
     let keep = has_commits.then(|| shown_on.clone().unwrap_or_else(|| head.clone()));
     if keep != board.work.previewed_on {
@@ -143,6 +170,7 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
         title: pull.title.clone(),
         fingerprint: fingerprint(&planned.plan),
         branch: pull.head_branch.clone(),
+        base_branch: pull.base_branch.clone(),
         moved_from: shown_on.filter(|shown| shown != &head),
         head,
         commit_style: board.settings.commit_style,
@@ -161,6 +189,7 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
             && !targets.iter().any(|commit| commit.is_merge),
         targets,
         fold: board.work.fold,
+        update: built.update,
         reviewers: reviewers(&board),
         request_review: board.work.request_review,
         adds_suppressions: !board.work.suppressions.is_empty(),

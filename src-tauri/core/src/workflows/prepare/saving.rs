@@ -3,6 +3,7 @@
 use jiff::SignedDuration;
 
 use super::editing::edited;
+use super::resolving::save_resolution;
 use super::taking;
 use crate::board::{Board, Fixes, Item, Relations, ResolvedFix, after_edit, check_decidable};
 use crate::git::Repo;
@@ -15,7 +16,7 @@ use crate::round::Layers;
 use crate::rules::{code, subject};
 use crate::services::Services;
 use crate::services::clones::tree_name;
-use crate::wire::{AddChange, NewFix, SaveFix};
+use crate::wire::{AddChange, NewFix, OnItem, SaveFix};
 
 /// A new fix, and what follows from the way in which it was made.
 #[derive(Default)]
@@ -45,6 +46,11 @@ impl Made<'_> {
 }
 
 pub async fn save_fix(services: &Services, request: SaveFix) -> Result<bool> {
+    let also = request.also.as_deref().unwrap_or_default();
+    if request.id.is_conflict() && also.is_empty() {
+        let at = OnItem { pull: request.pull, id: request.id };
+        return save_resolution(services, at, request.fix).await.map(|()| false);
+    }
     let board = services.boards.load(&request.pull)?;
     let ids = [&request.id].into_iter().chain(request.also.iter().flatten());
     let named: Vec<&Item> = ids.map(|id| board.item(id)).collect::<Result<_>>()?;
@@ -164,6 +170,9 @@ pub async fn add_change(services: &Services, request: AddChange) -> Result<ItemI
 }
 
 fn check_changeable(board: &Board, item: &Item) -> Result<()> {
+    if item.is_conflict() {
+        return Err(Problem::usage("A conflict shares no fix with another item.", "Resolve it by itself."));
+    }
     check_decidable(board, item, Decision::Implement)?;
     // The editor cannot know yet whether the branch holds the old fix, so a new one could clash with it.
     if board.run.as_ref().is_some_and(|run| run.has_begun(item.id())) {
@@ -184,6 +193,7 @@ async fn make<'a>(
     let (Relations { board, branch, history }, item) = (relations, named[0]);
     Ok(Some(match way {
         NewFix::Previous => return Ok(None),
+        NewFix::Resolve { .. } => return board.conflict(item.id()).map(|_| None),
         NewFix::Proposal if !named.iter().all(|item| board.has_proposal(item)) => {
             let cause = "The comment proposes no change, so the fix stays as it is.";
             return Err(Problem::blocked(cause, "Edit the fix, or decline the item."));

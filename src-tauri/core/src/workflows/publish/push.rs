@@ -47,11 +47,15 @@ impl<'b> Publisher<'_, 'b> {
                 commit: self.published_commit(item)?,
             })
         });
-        let fixes = fixes.collect();
+        // A check that fails after an update may fail because of the base, so no fix is blamed for it.
+        let fixes = fixes.filter(|_| push.update.is_none()).collect();
         let pushed = self.run.pushed().filter(|_| !self.pull.key.is_local());
         let pushed = pushed.map(|to| PublishedPush { from: push.head.clone(), to: to.clone(), fixes });
         self.context.db.update_work(&self.pull.key, |work| {
             work.fold = false;
+            if push.update.is_some() {
+                (work.update, work.conflicts, work.resolutions) = Default::default();
+            }
             pushed.into_iter().for_each(|push| work.note_push(push));
             work.previewed_on = None;
             work.note_rewrite(&replaced);

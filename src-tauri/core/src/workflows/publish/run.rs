@@ -160,7 +160,8 @@ async fn execute(
 
     if let Some((repo, _)) = &git {
         let is_out = |item: &&Item| run.outcomes.iter().any(|it| &it.id == item.id() && it.is_executed);
-        let published: Vec<&Item> = board.fix_queue().into_iter().filter(is_out).collect();
+        let published: Vec<&Item> =
+            board.items.iter().filter(|it| it.is_fix() || it.is_resolution()).filter(is_out).collect();
         services.clones.close_work_trees(board, repo, &published).await;
     }
     drop(locks);

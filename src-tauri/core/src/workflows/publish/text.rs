@@ -44,6 +44,7 @@ pub(super) fn step_title(items: &[PlannedItem]) -> String {
     let [item] = items else { return format!("Answer {} points in one reply", items.len()) };
     let verb = match item.outcome {
         Outcome::Implement if item.id.is_check() => "Confirm the fix for",
+        Outcome::Implement if item.id.is_conflict() => "Confirm the resolution of",
         Outcome::Rerun if item.reruns().is_empty() => "Leave to the push:",
         Outcome::Rerun => "Re-run",
         Outcome::Implement | Outcome::Answer => "Answer",

@@ -3,7 +3,7 @@
 
 use super::pass::Pass;
 use crate::forge::PullHeader;
-use crate::model::{MergeState, Problem, ProblemCode, Result};
+use crate::model::{MergeState, Mergeable, Problem, ProblemCode, Result};
 
 const PULLS_A_BATCH: usize = 50;
 
@@ -47,6 +47,7 @@ impl Pass<'_> {
                 if let Some(seen) = seen.filter(|seen| seen.version == before) {
                     (seen.version, seen.merge_token) = (after, state.change_token.clone());
                     seen.lacks_merge_state = state.unavailable.is_some();
+                    seen.is_conflicting = state.mergeable == Mergeable::Conflicting;
                 }
                 pull.merge_state = Some(state);
                 changed.push(pull);

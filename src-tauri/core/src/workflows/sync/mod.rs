@@ -4,9 +4,13 @@ mod checks;
 mod merge_states;
 mod pass;
 
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
 use futures::future::join_all;
 
 use self::pass::Pass;
+use crate::log::locked;
 use crate::model::{Host, Problem, Pull, PullKey, PullState, Result};
 use crate::services::Services;
 use crate::services::accounts::signed_out;
@@ -122,6 +126,7 @@ pub async fn sync_pull(services: &Services, key: &PullKey) -> Result<Pull> {
             work.is_removed = false;
         })?;
     }
+    services.boards.sync_conflicts(&pull.key).await.or_log();
     services.jobs.pull_changed(&pull.key);
     Ok(pull)
 }
@@ -141,7 +146,9 @@ async fn sync_host(
     host: &str,
     on_stored: OnStored<'_>,
 ) -> Result<Vec<Problem>> {
+    let stored = Mutex::new(BTreeSet::new());
     let on_stored = |pulls: &[Pull]| {
+        locked(&stored).extend(pulls.iter().map(|pull| pull.key.clone()));
         // Notifications wait for the end of a sync, so that its batches make one.
         services.accounts.set_syncing(true);
         on_stored(pulls);
@@ -151,6 +158,14 @@ async fn sync_host(
     // A move that cannot be finished is reported below, and holds up no other repository.
     services.boards.move_renames().or_log();
     let mut synced = Pass::over(host, depth, &*forge, services, &on_stored).await?;
+    let mut keys = std::mem::take(&mut *locked(&stored));
+    keys.extend(
+        synced.seen.pulls.values().filter(|it| it.is_open && it.is_conflicting).map(|it| it.key.clone()),
+    );
+    for key in &keys {
+        // The board says that it conflicts all the same, and the next sync looks for the files again.
+        services.boards.sync_conflicts(key).await.or_log();
+    }
     let strays = services.boards.strays(host)?;
     if synced.possibly_renamed.is_empty() && strays.is_empty() {
         return Ok(synced.problems);

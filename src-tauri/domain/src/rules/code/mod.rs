@@ -26,6 +26,7 @@ mod survival;
 #[cfg(test)]
 mod tests;
 mod text;
+mod three_way;
 
 pub use anchor::{Anchor, locate};
 pub use apply::{Applied, apply};
@@ -39,5 +40,6 @@ pub use patch_file::{PatchReading, patch_readings};
 pub use removal::{Removal, removal};
 pub use replay::{between, changed_side, file_after, replay};
 pub use show::{diff, unified};
-pub use survival::{drops_part, is_kept, is_undone, withdrawn};
+pub use survival::{drops_part, is_kept, is_undone, outlasts, withdrawn};
 pub use text::line_at;
+pub use three_way::{Hunk, ThreeWay};

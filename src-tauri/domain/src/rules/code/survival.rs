@@ -17,6 +17,27 @@ pub fn is_kept(edit: &FileEdit, current: Option<&Blob>) -> bool {
             && missing(edit, current).is_some_and(|(missing, _)| missing == 0)
 }
 
+/// Whether a file that was merged with other changes still holds the edit. Those may stand among its lines.
+pub fn outlasts(edit: &FileEdit, merged: Option<&Blob>) -> bool {
+    let [before, after, now] = [edit.before.as_ref(), edit.after.as_ref(), merged].map(words);
+    let times = |words: &[&[u8]], word: &[u8]| words.iter().filter(|other| **other == word).count();
+    let since = changes(&after, &now);
+    let stays = |change: &Change| {
+        let is_replaced = |at: usize| since.iter().any(|later| later.old.contains(&at));
+        let is_back = |word: &&[u8]| {
+            bordering(&since, &change.new).iter().any(|it| times(&now[it.new.clone()], word) > 0)
+        };
+        match change.new.is_empty() {
+            true => !before[change.old.clone()].iter().all(is_back),
+            false => !change.new.clone().any(is_replaced),
+        }
+    };
+    is_kept(edit, merged)
+        || merged.is_some() == edit.after.is_some()
+            && before != after
+            && changes(&before, &after).iter().all(stays)
+}
+
 /// Whether `current` holds nothing of the edit. A formatter may have reworded an edit that it kept.
 pub fn is_undone(edit: &FileEdit, current: Option<&Blob>) -> bool {
     current == edit.before.as_ref()

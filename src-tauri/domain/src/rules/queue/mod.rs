@@ -167,6 +167,7 @@ fn id_prefix(kind: FeedbackKind) -> &'static str {
         FeedbackKind::IssueComment => "conversation",
         FeedbackKind::Change => "change",
         FeedbackKind::Check => "check",
+        FeedbackKind::Conflict => "conflict",
     }
 }
 

@@ -15,3 +15,18 @@ files:
     export function Button(props: ComponentProps<"button">) {
       return <button type="button" className="button" {...props} />;
     }
+
+later:
+  - message: Add Badge
+    by: reviewer-b
+    ago: 3h
+    files:
+      src/index.ts: |
+        export { Button } from "./Button";
+        export { Badge } from "./Badge";
+      src/Badge.tsx: |
+        import type { ComponentProps } from "react";
+
+        export function Badge(props: ComponentProps<"span">) {
+          return <span className="badge" {...props} />;
+        }

@@ -1,0 +1,95 @@
+//! A pull request's base branch, fetched as far back as where the two part.
+
+use git2::Oid;
+
+use super::objects::{commit_id, recorded_parents};
+use super::{Graph, Remote, Repo, oid, unreadable};
+use crate::log::StepHandle;
+use crate::model::{Base, Branch, CommitId, HeadRepo, Problem, Pull, Result};
+use crate::wire::SideCommit;
+
+const SHOWN_COMMITS: usize = 10;
+
+impl Repo {
+    /// `own` is where the branch is. `shown` stays the tip if the base has only moved on from it.
+    pub async fn fetch_base(
+        &self,
+        (own, pull, branch): (&Remote, &Pull, &Branch),
+        shown: Option<&CommitId>,
+        running: &StepHandle,
+    ) -> Result<Base> {
+        let repo = HeadRepo { name: pull.key.repo.clone(), url: pull.repo_url.clone(), can_push: false };
+        let remote = Remote { repo, branch: pull.base_branch.clone(), ..own.clone() };
+        let tip = match shown {
+            Some(shown) if self.remote_has(&remote, shown, running).await? => oid(shown.as_str())?,
+            Some(_) | None => self.fetch_tip(&self.read_route(&remote).await?, 1, running).await?,
+        };
+        let head = oid(branch.head.as_str())?;
+        self.deepen([(&remote, tip, 0), (own, head, branch.commits.len())], running).await?;
+        let ancestors = self.graph(move |graph| merge_bases(graph, head, tip)).await?;
+        if ancestors.is_empty() {
+            let cause = format!("No commit was found that the branch shares with {}.", remote.branch);
+            return Err(Problem::blocked(
+                cause,
+                "Check the pull request's base, or update it in your own clone.",
+            ));
+        }
+        let ancestors = ancestors.into_iter().map(commit_id).collect();
+        Ok(Base { branch: remote.branch, tip: commit_id(tip), head: branch.head.clone(), ancestors })
+    }
+
+    /// The last commits between `ancestor` and `tip` that changed one of these files, newest first.
+    pub async fn commits_changing(
+        &self,
+        paths: Vec<String>,
+        ancestor: &CommitId,
+        tip: &CommitId,
+    ) -> Result<Vec<SideCommit>> {
+        let (ancestor, tip) = (oid(ancestor.as_str())?, oid(tip.as_str())?);
+        self.read(move |repository| {
+            let graph = Graph::new(repository)?;
+            let shared = graph.ancestors([ancestor]);
+            let files = |commit: &git2::Commit<'_>| {
+                let tree = commit.tree().ok()?;
+                let entries = paths.iter().map(|path| tree.get_path(path.as_ref()).ok());
+                Some(Vec::from_iter(entries.map(|entry| entry.map(|it| (it.id(), it.filemode())))))
+            };
+            let mut found = Vec::new();
+            let mut queue = std::collections::VecDeque::from([tip]);
+            let mut seen = shared;
+            while let Some(id) = queue.pop_front().filter(|_| found.len() < SHOWN_COMMITS) {
+                if !seen.insert(id) {
+                    continue;
+                }
+                let commit = repository.find_commit(id).map_err(unreadable)?;
+                let named = recorded_parents(&commit);
+                let parents = named.iter().filter_map(|id| repository.find_commit(oid(id).ok()?).ok());
+                let parents: Vec<git2::Commit<'_>> = parents.collect();
+                // As in `git log`, a merge that took the files from one parent leads to that parent only.
+                if let Some(same) = parents.iter().find(|parent| files(parent) == files(&commit)) {
+                    queue.push_back(same.id());
+                } else if parents.len() == named.len() {
+                    queue.extend(parents.iter().map(git2::Commit::id));
+                    found.push(SideCommit {
+                        id: commit_id(id),
+                        subject: String::from_utf8_lossy(commit.summary_bytes().unwrap_or_default())
+                            .into_owned(),
+                        author: String::from_utf8_lossy(commit.author().name_bytes()).into_owned(),
+                    });
+                }
+            }
+            Ok(found)
+        })
+        .await
+    }
+}
+
+/// The shared commits that no other shared one leads to, newest first.
+fn merge_bases(graph: &Graph<'_>, one: Oid, other: Oid) -> Vec<Oid> {
+    let shared = &graph.ancestors([one]) & &graph.ancestors([other]);
+    let older = graph.ancestors(shared.iter().filter_map(|id| graph.parents(*id)).flatten());
+    let mut bases: Vec<Oid> =
+        shared.difference(&older).copied().filter(|id| graph.time(*id).is_some()).collect();
+    bases.sort_by_key(|id| std::cmp::Reverse((graph.time(*id), *id)));
+    bases
+}

@@ -1,0 +1,125 @@
+//! Finding a pull request's conflicts with its base, and keeping them for its board.
+
+use std::collections::BTreeSet;
+
+use super::Boards;
+use crate::board::Board;
+use crate::git::Repo;
+use crate::git::objects::Objects;
+use crate::log::Log;
+use crate::model::{
+    Base, Branch, CommitId, Conflicts, ItemId, Mergeable, PullKey, PullState, Resolution, Result,
+};
+use crate::services::clones::base::BaseAge;
+
+impl Boards {
+    /// Follows what a sync has read. Git is asked only about a conflict, and once for each head and base.
+    pub async fn sync_conflicts(&self, key: &PullKey) -> Result<()> {
+        let Some(pull) = self.home.db.pull(key)?.filter(|pull| pull.state == PullState::Open) else {
+            return Ok(());
+        };
+        let (work, state) = (self.home.db.work(key)?, pull.merge_state.clone().unwrap_or_default());
+        let synced_for = format!("{} {} {}", pull.head, pull.base_branch, state.base_tip.unwrap_or_default());
+        let has_files = work.conflicts.as_ref().is_some_and(|it| !it.files.is_empty());
+        match state.mergeable {
+            // The round's fixes can conflict where the branch itself does not.
+            Mergeable::Clean if has_files && work.update.is_none() => {
+                self.home.db.update_work(key, |work| work.conflicts = None)?;
+                self.jobs.pull_changed(key);
+                return Ok(());
+            }
+            Mergeable::Clean if has_files => {}
+            Mergeable::Conflicting if pull.head_repo.is_some() && pull.refuses_push().is_none() => {}
+            Mergeable::Clean | Mergeable::Conflicting | Mergeable::Unknown => return Ok(()),
+        }
+        if work.conflicts.is_some_and(|it| it.synced_for == synced_for) {
+            return Ok(());
+        }
+        let board = self.load(key)?;
+        if board.is_followed() {
+            self.find_conflicts(&board, BaseAge::Fresh, &Log::silent()).await?;
+            self.home.db.update_work(key, |work| {
+                work.conflicts.iter_mut().for_each(|it| it.synced_for.clone_from(&synced_for))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Merges the base into the branch, or into the round's fixes where its last conflicts were found on those.
+    pub async fn find_conflicts(
+        &self,
+        board: &Board,
+        age: BaseAge,
+        log: &Log,
+    ) -> Result<(Repo, Branch, Base)> {
+        let (repo, branch) = self.clones.branch(board, log).await?;
+        let base = self.clones.base(board, (&repo, &branch), age, log).await?;
+        let earlier = board.work.conflicts.as_ref().filter(|_| board.update().is_some());
+        let earlier = earlier.filter(|it| it.base.head == branch.head && repo.holds([&it.mine]));
+        self.note_conflicts(board.key(), &repo, &base, earlier.map_or(&branch.head, |it| &it.mine))?;
+        Ok((repo, branch, base))
+    }
+
+    /// Stores what conflicts between `mine` and the base, and which resolutions still hold.
+    pub fn note_conflicts(&self, key: &PullKey, repo: &Repo, base: &Base, mine: &CommitId) -> Result<()> {
+        let objects = Objects::open(repo.bare())?;
+        // What cannot be merged at all has no files to resolve, and the update says why.
+        let files = objects.merge_base_into(base, mine)?.map(|merged| merged.conflicts).unwrap_or_default();
+        let contents = files.iter().map(|file| objects.contents(file)).collect::<Result<Vec<_>, _>>()?;
+        let has_changed = self.home.db.update_work(key, |work| {
+            let mut settled = BTreeSet::new();
+            for (file, contents) in files.iter().zip(&contents) {
+                let holds =
+                    work.resolutions.get(&file.id()).and_then(|it| it.settle(file, contents)).is_some();
+                settled.extend(holds.then(|| file.id()));
+            }
+            let earlier = work.conflicts.as_ref().filter(|it| !it.files.is_empty());
+            let found_at = earlier.map(|it| it.found_at).or((!files.is_empty()).then(|| self.home.now()));
+            let (base, mine, found_at) = (base.clone(), mine.clone(), found_at.unwrap_or_default());
+            let synced_for = work.conflicts.as_ref().map(|it| it.synced_for.clone()).unwrap_or_default();
+            let found = Conflicts { base, mine, files, settled, found_at, synced_for };
+            let before = work.conflicts.replace(found.clone()).unwrap_or_default();
+            (before.files, before.settled) != (found.files, found.settled)
+        })?;
+        if has_changed {
+            self.jobs.pull_changed(key);
+        }
+        Ok(())
+    }
+
+    /// The board with a clone that holds every side of its conflicts. They are found again if it has lost one.
+    pub async fn with_conflicts(&self, key: &PullKey) -> Result<(Board, Repo)> {
+        let board = self.load(key)?;
+        let repo = self.clones.repo(&board).await?;
+        let is_whole = |it: &Conflicts| repo.holds(it.base.ancestors.iter().chain([&it.mine, &it.base.tip]));
+        if board.work.conflicts.as_ref().is_none_or(is_whole) {
+            return Ok((board, repo));
+        }
+        let (repo, ..) = self.find_conflicts(&board, BaseAge::Known, &Log::silent()).await?;
+        Ok((self.load(key)?, repo))
+    }
+
+    /// Says whether it holds for the conflict as that is now.
+    pub fn store_resolution(
+        &self,
+        key: &PullKey,
+        repo: &Repo,
+        id: &ItemId,
+        resolution: Resolution,
+    ) -> Result<bool> {
+        let objects = Objects::open(repo.bare())?;
+        let holds = self.home.db.update_work(key, |work| {
+            let found = work.conflicts.get_or_insert_default();
+            let holds = match found.files.iter().find(|file| file.id() == *id) {
+                Some(file) => resolution.settle(file, &objects.contents(file)?).is_some(),
+                None => false,
+            };
+            found.settled.remove(id);
+            found.settled.extend(holds.then(|| id.clone()));
+            work.resolutions.insert(id.clone(), resolution);
+            Ok(holds)
+        })?;
+        self.jobs.pull_changed(key);
+        holds
+    }
+}

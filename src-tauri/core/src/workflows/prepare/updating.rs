@@ -1,0 +1,58 @@
+//! Adding an update from the base to the round, or taking it out.
+
+use crate::git::objects::Objects;
+use crate::log::Log;
+use crate::model::{Problem, ProblemCode, Result, Update, UpdateChoice};
+use crate::rules::update::Shape;
+use crate::services::Services;
+use crate::services::clones::base::BaseAge;
+use crate::wire::{AddedUpdate, SetUpdate};
+
+/// Answers with nothing where the update was taken out, or the branch needs none.
+pub async fn set_update(services: &Services, request: SetUpdate) -> Result<Option<AddedUpdate>> {
+    let (board, log) = (services.boards.load(&request.pull)?, Log::silent());
+    let (key, pull) = (board.key(), &board.pull);
+    let Some(choice) = request.method else {
+        services.home.db.update_work(key, |work| work.update = None)?;
+        // The conflicts may have been those of the round's fixes.
+        if board.work.conflicts.as_ref().is_some_and(|it| it.mine != it.base.head && !it.files.is_empty()) {
+            services.boards.find_conflicts(&services.boards.load(key)?, BaseAge::Known, &log).await?;
+        }
+        services.jobs.round_changed(key, true);
+        return Ok(None);
+    };
+    if key.is_local() {
+        let cause = "A local branch has no pull request whose base it could be updated from.";
+        return Err(Problem::usage(cause, "Rebase or merge it in your own clone."));
+    }
+    if let Some(reason) = crate::board::ending(pull) {
+        return Err(Problem::blocked(reason, "Its branch no longer needs an update."));
+    }
+    pull.refuses_push().map_or(Ok(()), Err)?;
+    let (repo, branch, base) = match services.boards.find_conflicts(&board, BaseAge::Fresh, &log).await {
+        Err(problem) if problem.code == ProblemCode::Unreachable => {
+            services.boards.find_conflicts(&board, BaseAge::Known, &log).await?
+        }
+        found => found?,
+    };
+    if base.is_merged_in() {
+        services.home.db.update_work(key, |work| work.update = None)?;
+        services.jobs.pull_changed(key);
+        return Ok(None);
+    }
+    let (me, objects) = (services.clones.identity(pull, &repo).await?, Objects::open(repo.bare())?);
+    let line = base.ancestors.first().and_then(|ancestor| objects.line(ancestor, &branch.head));
+    let authors = line.map(|line| line.into_iter().map(|(_, author)| author).collect());
+    let (method, why) = Shape { pull, me: &me, authors }.method(choice)?;
+    services.home.db.update_work(key, |work| {
+        let update = work.update.get_or_insert_with(Update::default);
+        update.choice = choice;
+        update.old_base.take_if(|_| choice == UpdateChoice::Merge);
+        work.is_removed = false;
+    })?;
+    services.jobs.round_changed(key, true);
+    let board = services.boards.load(key)?;
+    let open = board.items.iter().filter(|item| item.is_conflict() && !item.is_resolution());
+    let conflicts = open.map(|item| item.id().clone()).collect();
+    Ok(Some(AddedUpdate { method, why, base_branch: base.branch, onto: base.tip, conflicts }))
+}

@@ -1,0 +1,86 @@
+// Updating from the base in the window, and resolving a conflict in its merge view.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertUpdated, behind, conflicting, MINE, shared } from "../cli/update-scene.mjs";
+import { openWindow } from "../rig/index.mjs";
+import { button, isStored, openItem, QUEUE, review } from "./scene.mjs";
+
+const RESULT = { label: "Result for shared.txt" };
+const DIALOG = { role: "dialog", name: "Resolve" };
+
+async function publish(window) {
+  await window.click(button(/^Publish:/));
+  await window.find(button(/^Back to the inbox/));
+}
+
+test("the overview offers the update, and the preview lets me choose the way", async (t) => {
+  const s = await behind(t);
+  s.pull.thread({ path: "cart.txt", line: 2, body: "An empty cart slips through." });
+  const window = await openWindow(s.home);
+  await openItem(window, /An empty cart/);
+  await window.keys("Shift+O");
+  await window.shows("The branch is 1 commit behind main.");
+  await window.click(button("Update from main"));
+  await window.find(button(/^Publish: rebase onto main, force-push 2 commits/));
+  await window.click({ role: "radio", name: "Merge" });
+  await window.find(button(/^Publish: merge in main, push 1 commit/));
+  assert.deepEqual(s.github.pushes, []);
+  await publish(window);
+  assertUpdated(s);
+  assert.equal(s.pull.log().at(-1).parents.length, 2);
+});
+
+test("a conflict is resolved hunk by hunk, and half a resolution survives a restart", async (t) => {
+  const base = {
+    message: "Lower the limit",
+    files: { "shared.txt": shared({ 1: "their top", 5: "their limit" }) },
+  };
+  const s = await conflicting(t, { base });
+  const window = await openWindow(s.home);
+  await openItem(window, /shared.txt conflicts with main/);
+  for (const text of ["Lower the limit", MINE[1].message, "shared 5"]) await window.shows(text);
+  await window.keys("i");
+  await window.shows("2 conflicts left");
+  await window.click({ css: ".cm-content > .merge-choices:first-child > button:nth-child(2)" });
+  await window.shows("1 conflict left");
+  await window.waitFor(() => isStored(s.home, "their top"), "the web view to write its storage");
+
+  await window.restart();
+  await openItem(window, /shared.txt conflicts with main/);
+  await window.keys("i");
+  await window.click(button("Take both", DIALOG));
+  await window.typeHere("typed\n");
+  await window.shows("No conflict is left");
+  assert.match(await window.text(RESULT), /their top/);
+  await window.keys("Control+Enter");
+  await window.find(button(/shared.txt.*Resolved/s, QUEUE));
+  assert.match(await review(window), /rebase onto main/);
+  await publish(window);
+  assertUpdated(s);
+  assert.match(s.pull.text("shared.txt"), /^their top\n.*typed\n/s);
+  assert.match(s.pull.text("shared.txt"), /my limit\ntheir limit\n/);
+  assert.deepEqual(s.github.mutations, []);
+});
+
+test("a dropped change is shown and holds the update back, and a choice can be undone", async (t) => {
+  const s = await conflicting(t);
+  const [id] = (await s.update()).conflicts;
+  await s.resolve(id, "shared.txt", s.pull.text("shared.txt"));
+  const window = await openWindow(s.home);
+  await window.find(QUEUE);
+  await window.keys("2");
+  await window.keys("Enter");
+  await window.shows("drops a change that did not conflict");
+  assert.match(await window.text({ label: "Conflict in shared.txt" }), /their end/);
+  await window.click(button("Open the item"));
+  await window.find({ label: "The dropped change" });
+  await window.click(button("Take theirs"));
+  await window.find(button(/shared.txt.*Resolved/s, QUEUE));
+  await openItem(window, /shared.txt conflicts with main/);
+  await window.keys("u");
+  await window.click(button(/^Accept/));
+  await review(window);
+  await publish(window);
+  assert.equal(s.pull.text("shared.txt"), shared({ 1: "my top", 5: "their limit", 9: "their end" }));
+});
