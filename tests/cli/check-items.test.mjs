@@ -184,9 +184,20 @@ topic("a failing check", () => {
     const { counts, entries } = await preview();
     assert.equal(counts.reruns, 0);
     assert.match(entries.find(({ outcome }) => outcome === "rerun").route_note, /push starts/);
-    await publish();
+    const { run } = await publish();
+    assert.equal(run.summary, "1 fixed, 1 left to the push");
     assert.deepEqual(github.reruns, []);
     assert.deepEqual(standing(await only()), ["replied", "awaited"]);
+  });
+
+  test("a failure whose next result cannot be read says so", async (t) => {
+    const { repository, pull, only, show } = await checking(t);
+    fails(pull);
+    await only();
+    Object.assign(repository, { hidesChecks: true, hidesActions: true });
+    pull.push([{ message: "Go on", files: { "notes.txt": "more\n" } }]);
+    fails(pull);
+    assert.match(JSON.stringify(await show(await only())), /Its result on \w{7} cannot be read/);
   });
 
   test("no namesake, skip or unrelated failure hides a check that needs me", async (t) => {

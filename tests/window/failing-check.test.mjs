@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { cart, fails, NETWORK_LOG, PROJECT, SECRET } from "../cli/check-scene.mjs";
 import { scene, suggestion } from "../cli/scene.mjs";
 import { openWindow, waitFor } from "../rig/index.mjs";
+import { jobLog } from "../stand-in/index.mjs";
 import { button, DECIDE, openItem, QUEUE, review } from "./scene.mjs";
 
 async function publish(window) {
@@ -52,6 +53,7 @@ test("a published suggestion breaks a test, its item shows the line, and a fix t
 
   await window.click(button(/^Implement/, DECIDE));
   await window.find({ css: ".cm-content" });
+  assert.match(await window.text({ css: ".fix-thread" }), /Math\.rund is not a function/);
   await window.keys("End", ...Array(9).fill("ArrowLeft"));
   await window.typeHere("o");
   await window.keys("Control+Enter");
@@ -85,4 +87,43 @@ test("a failure of the network is re-run as advised, and shows in Insights once 
   await window.find(button(/ECONNRESET.*Passed/s, QUEUE));
   await window.keys("9");
   assert.match(await window.text({ role: "region", name: "Passed only on a re-run" }), /1×\s*CI \/ test/);
+});
+
+test("a new result neither closes the log nor lets a fix answer a cause that I never saw", async (t) => {
+  const { pull, home, sync, list } = await scene(t, { commits: PROJECT });
+  const failsWith = (name) => {
+    const output = `${"-".repeat(1500)} far\n● ${name}\n  TypeError: no ${name}\n    at x (src/cart.js:3:5)`;
+    fails(pull, {
+      log: jobLog({ run: "npm test", output: `${output}\n##[error]Process completed with exit code 1.` }),
+    });
+  };
+  failsWith("tango");
+  const window = await openWindow(home);
+  await openItem(window, /tango/);
+  await window.click(button("Whole log"));
+  await window.find({ css: ".check-log .is-marked" });
+  await window.typeHere("- fa");
+  const isMatchInView = () =>
+    document.querySelector(".is-marked mark")?.getBoundingClientRect().right < innerWidth;
+  await waitFor(() => window.execute(isMatchInView), "the match to be scrolled to");
+
+  failsWith("uniform");
+  await window.execute(() => window.__TAURI_INTERNALS__.invoke("call", { name: "sync_now", request: null }));
+  await window.shows("The check has run again since this log");
+  await window.typeHere("ee");
+  assert.equal(await window.text({ label: "Search the log" }), "- faee");
+  await window.keys("Escape");
+  await window.click(button("I have read it"));
+
+  await window.click(button(/^Implement/, DECIDE));
+  await window.find({ css: ".cm-content" });
+  await window.typeHere("x");
+  failsWith("victor");
+  await sync();
+  await window.keys("Control+Enter");
+  await window.shows(/failed in another way (since you read it|while you had)/);
+  assert.deepEqual(
+    (await list()).feedback.map(({ decision }) => decision),
+    [null],
+  );
 });

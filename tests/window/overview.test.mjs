@@ -50,7 +50,7 @@ test("the overview shows checks, reviews, progress and stacks, and keeps them of
     "Reviewed 2 versions Reviewed up to the head",
   ]);
   assert.deepEqual(await texts(window, "[aria-label=Checks] li"), [
-    "unit tests Example CI Required Failed",
+    "unit tests Example CI Required Failed Show why",
     "build CI Passed",
   ]);
   assert.deepEqual(await texts(window, "[aria-label=Checks] a[href='https://ci.example/7']"), ["unit tests"]);

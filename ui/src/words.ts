@@ -64,3 +64,6 @@ export const endingOf = (pull: PullView): string | undefined =>
 export const forWindow = (advice: string): string => advice.replace(/\s*In a terminal, .*$/s, "");
 
 export const nextStepOf = (problem: Problem): string => forWindow(problem.next_step);
+
+/** For where only an item's id is at hand. */
+export const isCheck = (id: string): boolean => id.startsWith("check-");

@@ -1,17 +1,15 @@
 // Why a check failed: its failures with the first one open, the jobs that they hold for, and the way to the log.
 
-import { ChevronDown, ChevronRight, ScrollText } from "lucide-react";
+import { ScrollText } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { declareActions, useActions } from "../actions";
-import { CodeLink } from "../analysis/Citations";
 import { Prose } from "../code/Prose";
-import type { CheckView, FailureView, JobRole, OnItem, PullKey } from "../generated/wire";
+import type { CheckView, JobRole, JobView, OnItem } from "../generated/wire";
 import { Section } from "../item/Section";
-import { Button } from "../parts/Button";
 import { Note } from "../parts/Note";
 import { count, short } from "../words";
+import { Failures, LogButton } from "./Failures";
 import { LogDialog } from "./LogDialog";
-import "./check.css";
 
 const ACTIONS = declareActions("Item", {
   checkLog: { name: "Show the check's whole log", icon: ScrollText },
@@ -23,11 +21,17 @@ const ROLES: Record<JobRole, string> = {
   gate: "Only reports this failure",
 };
 
-export function Cause({ at, check }: { at: OnItem; check: CheckView }): ReactNode {
+/** A longer list of jobs is folded, so that the code stays in view. */
+const OPEN_JOBS = 4;
+
+type Props = { at: OnItem; check: CheckView; occurrence: string | undefined };
+
+export function Cause({ at, check, occurrence }: Props): ReactNode {
   const { failures, annotations, earlier } = check;
   const [job, ...others] = check.jobs;
-  const [log, setLog] = useState<{ line: number | null }>();
-  const showLog = check.has_log ? (line: number | null) => setLog({ line }) : undefined;
+  // The log outlasts a new result, or the next letters of a search would act as keys on the item.
+  const [log, setLog] = useState<{ line: number | null; occurrence: Props["occurrence"] }>();
+  const showLog = check.has_log ? (line: number | null) => setLog({ line, occurrence }) : undefined;
   useActions(ACTIONS, { checkLog: showLog && (() => showLog(failures[0]?.log_line ?? null)) });
 
   return (
@@ -37,7 +41,14 @@ export function Cause({ at, check }: { at: OnItem; check: CheckView }): ReactNod
           <Note key={note}>{note}</Note>
         ))}
         {failures.length > 0 && (
-          <Failures label="Failures" pull={at.pull} failures={failures} opensFirst onLog={showLog} />
+          <Failures
+            key={occurrence}
+            label="Failures"
+            pull={at.pull}
+            failures={failures}
+            opensFirst
+            onLog={showLog}
+          />
         )}
         {failures.length === 0 && showLog && (
           <p className="row item-absent">
@@ -57,16 +68,7 @@ export function Cause({ at, check }: { at: OnItem; check: CheckView }): ReactNod
             <Prose html={check.summary_html} path={null} />
           </details>
         )}
-        {others.length > 0 && (
-          <ul className="check-jobs meta" aria-label="Other jobs">
-            {others.map(({ label, url, role }) => (
-              <li key={`${label} ${url}`}>
-                {url ? <a href={url}>{label}</a> : <span>{label}</span>}
-                <span>{ROLES[role]}</span>
-              </li>
-            ))}
-          </ul>
-        )}
+        {others.length > 0 && <OtherJobs jobs={others} />}
       </Section>
       {earlier && (
         <Section label="Before">
@@ -78,52 +80,34 @@ export function Cause({ at, check }: { at: OnItem; check: CheckView }): ReactNod
           )}
         </Section>
       )}
-      {log && <LogDialog at={at} job={job?.label ?? ""} line={log.line} onClose={() => setLog(undefined)} />}
+      {log && (
+        <LogDialog
+          at={at}
+          job={log.occurrence === occurrence ? (job?.label ?? "") : "The check has run again since this log"}
+          line={log.line}
+          onClose={() => setLog(undefined)}
+        />
+      )}
     </>
   );
 }
 
-type ListProps = {
-  label: string;
-  pull: PullKey;
-  failures: FailureView[];
-  opensFirst?: boolean;
-  onLog?: (line: number | null) => void;
-};
-
-function Failures({ label, pull, failures, opensFirst, onLog }: ListProps): ReactNode {
-  const [open, setOpen] = useState(opensFirst ? 0 : undefined);
-  return (
-    <ul className="card" aria-label={label}>
-      {failures.map(({ title, excerpt, step, log_line, path, line }, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: Failures have no id, and a result never reorders its own.
-        <li key={index} className="check-failure">
-          <div className="card-header">
-            <button
-              type="button"
-              className="row clip"
-              title={step ? `In the step “${step}”` : undefined}
-              aria-expanded={index === open}
-              onClick={() => setOpen(index === open ? undefined : index)}
-            >
-              {index === open ? <ChevronDown className="dim" /> : <ChevronRight className="dim" />}
-              <span className="clip">{failures.length === 1 && opensFirst ? (step ?? title) : title}</span>
-            </button>
-            <span className="push" />
-            {path && line !== null && <CodeLink pull={pull} path={path} line={line} />}
-            {onLog && index === (open ?? 0) && <LogButton onClick={() => onLog(log_line)} />}
-          </div>
-          {index === open && <pre>{excerpt}</pre>}
+function OtherJobs({ jobs }: { jobs: JobView[] }): ReactNode {
+  const list = (
+    <ul className="check-jobs meta" aria-label="Other jobs">
+      {jobs.map(({ label, url, role }) => (
+        <li key={`${label} ${url}`}>
+          {url ? <a href={url}>{label}</a> : <span>{label}</span>}
+          <span>{ROLES[role]}</span>
         </li>
       ))}
     </ul>
   );
-}
-
-function LogButton({ onClick }: { onClick: () => void }): ReactNode {
+  if (jobs.length <= OPEN_JOBS) return list;
   return (
-    <Button look="quiet" size="small" className="card-action" icon={ScrollText} onClick={onClick}>
-      Whole log
-    </Button>
+    <details>
+      <summary className="meta">{count(jobs.length, "other job")}</summary>
+      {list}
+    </details>
   );
 }

@@ -42,6 +42,7 @@ function Log({ log: { steps, skipped_lines }, line }: { log: CheckLog; line: num
   const [found, setFound] = useState<{ spots: Spot[]; at: number }>({ spots: [], at: 0 });
   const layout = useMemo(() => layOut(steps, open), [steps, open]);
   const scroller = useRef<HTMLElement>(null);
+  const isMatchOwed = useRef(false);
   const list = useVirtualizer({
     count: layout.count,
     getScrollElement: () => scroller.current,
@@ -59,6 +60,16 @@ function Log({ log: { steps, skipped_lines }, line }: { log: CheckLog; line: num
     if (!spot) return;
     setOpen(new Set([...open, spot.step]));
     setShown({ ...spot });
+    isMatchOwed.current = true;
+  }
+
+  /** A match far to the right can be scrolled to only once its line is drawn. */
+  function revealMatch(mark: HTMLElement | null): void {
+    const view = scroller.current;
+    if (!mark || !view || !isMatchOwed.current) return;
+    isMatchOwed.current = false;
+    const left = mark.getBoundingClientRect().left - view.getBoundingClientRect().left + view.scrollLeft;
+    view.scrollLeft = left + mark.offsetWidth > view.clientWidth ? left - view.clientWidth / 2 : 0;
   }
 
   function search(typed: string): void {
@@ -108,7 +119,7 @@ function Log({ log: { steps, skipped_lines }, line }: { log: CheckLog; line: num
                 className="check-log-row"
                 style={{ top: start, height: size }}
               >
-                {own && <Line line={own} isShown={isShown} pattern={pattern} />}
+                {own && <Line line={own} isShown={isShown} pattern={pattern} onMatch={revealMatch} />}
                 {!own && step && (
                   <Heading step={step} isOpen={open.has(spot.step)} onToggle={() => toggle(spot.step)} />
                 )}
@@ -140,16 +151,29 @@ function Heading({
   );
 }
 
-type LineProps = { line: LogStep["lines"][number]; isShown: boolean; pattern: RegExp | undefined };
+type LineProps = {
+  line: LogStep["lines"][number];
+  isShown: boolean;
+  pattern: RegExp | undefined;
+  onMatch: (mark: HTMLElement | null) => void;
+};
 
-function Line({ line: [number, text, isError], isShown, pattern }: LineProps): ReactNode {
+function Line({ line: [number, text, isError], isShown, pattern, onMatch }: LineProps): ReactNode {
   const pieces = pattern ? text.split(pattern) : [text];
   return (
     <div className={`code-line ${isShown ? "is-marked" : ""} ${isError ? "danger" : ""}`}>
       <span className="code-number">{number}</span>
       <code className="code-text">
-        {/* biome-ignore lint/suspicious/noArrayIndexKey: The pieces of one line never move. */}
-        {pieces.map((piece, index) => (index % 2 === 1 ? <mark key={index}>{piece}</mark> : piece))}
+        {pieces.map((piece, index) =>
+          index % 2 === 1 ? (
+            // biome-ignore lint/suspicious/noArrayIndexKey: The pieces of one line never move.
+            <mark key={index} ref={isShown && index === 1 ? onMatch : undefined}>
+              {piece}
+            </mark>
+          ) : (
+            piece
+          ),
+        )}
       </code>
     </div>
   );

@@ -4,6 +4,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Undo2 } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useActions } from "../actions";
+import { Failures } from "../check/Failures";
 import type { ItemId, ItemView, NewFix, OnItem } from "../generated/wire";
 import type { ItemDecision } from "../inbox/undo";
 import { Comments } from "../item/Thread";
@@ -111,7 +112,13 @@ export function FixDialog({
     // A copy with no line of its own has that of its original.
     const inherits = newFix.kind === "same_as" && summary === "";
     save.mutate(
-      { ...at, fix: newFix, also, summary: isOtherFix || inherits ? undefined : summary },
+      {
+        ...at,
+        fix: newFix,
+        also,
+        summary: isOtherFix || inherits ? undefined : summary,
+        read: item?.row.request,
+      },
       {
         onSuccess: (hasReplaced) => {
           setTyped(undefined);
@@ -153,7 +160,7 @@ export function FixDialog({
     return (
       <div className="fix-panes">
         <aside className="stack loose fix-thread" aria-label="Thread">
-          <Comments item={item} />
+          <Request at={at} item={item} />
           {[...new Set([...also, ...sharing.map(({ id }) => id)])].map((id) => (
             <OtherThread key={id} at={{ ...at, id }} />
           ))}
@@ -243,10 +250,18 @@ function summaryHint({ route, is_typed }: ItemView): string {
     : "This becomes the reply and the commit's text.";
 }
 
+/** What the fix has to answer: a thread, or the failures of a check. */
+function Request({ at, item }: { at: OnItem; item: ItemView }): ReactNode {
+  if (!item.check) return <Comments item={item} />;
+  const { failures, notes, status } = item.check;
+  if (failures.length === 0) return <p className="dim">{[status, ...notes].join(" ")}</p>;
+  return <Failures key={item.row.request} label="Failures" pull={at.pull} failures={failures} opensFirst />;
+}
+
 function OtherThread({ at }: { at: OnItem }): ReactNode {
   const query = useAnswer("item", at);
   return query.data ? (
-    <Comments item={query.data} />
+    <Request at={at} item={query.data} />
   ) : (
     <QueryFallback query={query} loading="Opening the item…" />
   );

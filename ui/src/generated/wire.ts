@@ -653,6 +653,10 @@ export type CiCheck = { name: string,
  */
 source: string | null, state: CiState, is_required: boolean,
 /**
+ * The item that a failed or cancelled job belongs to.
+ */
+item: ItemId | null,
+/**
  * Always http or https.
  */
 url: string | null, };
@@ -1304,7 +1308,11 @@ check: CheckResult | null, reply_url: string | null,
 /**
  * A reply that may not be posted, to copy.
  */
-draft: string | null, issue_url: string | null, is_resolved: boolean, has_thumbs_up: boolean, is_executed: boolean, problem: Problem | null, };
+draft: string | null, issue_url: string | null, is_resolved: boolean, has_thumbs_up: boolean,
+/**
+ * A re-run that was not sent, since the round's push starts every check afresh.
+ */
+is_left_to_push: boolean, is_executed: boolean, problem: Problem | null, };
 
 export type ItemView = { row: Row, url: string, category: string | null,
 /**
@@ -2151,7 +2159,11 @@ also?: Array<ItemId>,
 /**
  * What the person did, in one line. Absent to keep the line of a fix that stays or is edited.
  */
-summary?: string, };
+summary?: string,
+/**
+ * As `Decide::read`.
+ */
+read?: string, };
 
 export type SaveReport = { folder: string,
 /**

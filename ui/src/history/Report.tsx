@@ -24,7 +24,7 @@ import { OpenItemButton } from "../parts/OpenItemButton";
 import { Part } from "../parts/Part";
 import { useCommand, useInbox } from "../queries";
 import { latestKey } from "../renames";
-import { capital, isLocal, moment, nextStepOf, short } from "../words";
+import { capital, isCheck, isLocal, moment, nextStepOf, short } from "../words";
 import { UpdateCheckout } from "./UpdateCheckout";
 import "./history.css";
 
@@ -47,6 +47,7 @@ const ACTIONS = declareActions("Report", {
 });
 
 const FOR_CHECK = "Pushed for a check";
+const LEFT_TO_PUSH = "Left to the push";
 
 const GROUPS = ALL_OUTCOMES.flatMap((outcome): { title: string; status: Status }[] =>
   outcome === "implement"
@@ -56,13 +57,14 @@ const GROUPS = ALL_OUTCOMES.flatMap((outcome): { title: string; status: Status }
         { title: "Resolved", status: "ok" },
       ]
     : [{ title: OUTCOMES[outcome].past, status: OUTCOMES[outcome].status }],
-);
+).concat({ title: LEFT_TO_PUSH, status: "prepared" });
 
 /** A check counts as fixed only once it has passed, which a report cannot tell. */
-function groupOf({ id, outcome, decision }: ItemResult): string {
+function groupOf({ id, outcome, decision, is_left_to_push }: ItemResult): string {
+  if (is_left_to_push) return LEFT_TO_PUSH;
   if (decision !== "implement") return OUTCOMES[outcome ?? decision].past;
   if (id.startsWith("conflict-")) return "Resolved";
-  return id.startsWith("check-") ? FOR_CHECK : "Fixed";
+  return isCheck(id) ? FOR_CHECK : "Fixed";
 }
 
 const CHECK_WARNINGS: Partial<Record<CheckResult, { status: Status; text: string }>> = {
@@ -268,7 +270,7 @@ function OutcomeRow({
           {outcome.commit && <code>{short(outcome.commit)}</code>}
           {outcome.issue_url && <a href={outcome.issue_url}>Issue filed</a>}
           {outcome.reply_url && <a href={outcome.reply_url}>Replied</a>}
-          {!outcome.reply_url && !draft && !problem && (
+          {!outcome.reply_url && !draft && !problem && !isCheck(outcome.id) && (
             <span>{outcome.is_executed ? "No reply" : "No reply confirmed"}</span>
           )}
           {outcome.has_thumbs_up && <span>Thumbs-up</span>}

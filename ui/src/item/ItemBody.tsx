@@ -55,7 +55,7 @@ export function ItemBody({ at, open, reply, decider, onShow }: Props): ReactNode
         </Section>
       )}
       {item.check ? (
-        <Cause key={item.row.check?.occurrence} at={at} check={item.check} />
+        <Cause at={at} check={item.check} occurrence={item.row.check?.occurrence} />
       ) : (
         <Thread item={item} drawn={drawn} />
       )}

@@ -136,7 +136,7 @@ export function Overview({ pull }: { pull: PullView }): ReactNode {
             </Progress>
             {isRemote && (
               <div className="side-by-side">
-                <Checks view={view} />
+                <Checks pull={pull.key} view={view} />
                 <Reviews view={view} />
               </div>
             )}

@@ -2,10 +2,11 @@
 
 import { ArrowUpRight, CircleDashed, MessageSquare } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { CiState, OverviewView, PullView, ReviewState } from "../generated/wire";
+import type { CiState, OverviewView, PullKey, PullView, ReviewState } from "../generated/wire";
 import { Tile } from "../insights/Tile";
 import { Button } from "../parts/Button";
 import { Avatar, StatusMark } from "../parts/Marks";
+import { OpenItemButton } from "../parts/OpenItemButton";
 import { Part } from "../parts/Part";
 import { count, short } from "../words";
 
@@ -90,7 +91,9 @@ export function Headlines({ view, pull, isReading }: Props & { pull: PullView })
   );
 }
 
-export function Checks({ view: { checks, checks_problem, head } }: { view: OverviewView }): ReactNode {
+type ChecksProps = { pull: PullKey; view: OverviewView };
+
+export function Checks({ pull, view: { checks, checks_problem, head } }: ChecksProps): ReactNode {
   const [isWhole, setIsWhole] = useState(false);
   const shown = checks.filter(({ state }, index) => isWhole || index < FIRST_CHECKS || state === "failed");
   const none = checks_problem ? "The checks could not be read." : "No check has started on this commit.";
@@ -103,7 +106,7 @@ export function Checks({ view: { checks, checks_problem, head } }: { view: Overv
     <Part title="Checks" count={checks.length || null} remark={remark}>
       <ul className="card">
         {checks.length === 0 && <li className="row figures-row dim">{none}</li>}
-        {shown.map(({ name, source, state, is_required, url }, index) => (
+        {shown.map(({ name, source, state, is_required, item, url }, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: two workflows can give a check one name
           <li key={index} className="row figures-row">
             {CHECKS[state].mark}
@@ -116,7 +119,8 @@ export function Checks({ view: { checks, checks_problem, head } }: { view: Overv
               <span className="clip">{name}</span>
             )}{" "}
             {source && <span className="meta clip">{source}</span>}{" "}
-            {is_required && <span className="badge">Required</span>} <StatusText label={CHECKS[state]} />
+            {is_required && <span className="badge">Required</span>} <StatusText label={CHECKS[state]} />{" "}
+            {item && <OpenItemButton at={{ pull, id: item }}>Show why</OpenItemButton>}
           </li>
         ))}
         {shown.length < checks.length && (

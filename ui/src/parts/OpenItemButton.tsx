@@ -5,11 +5,11 @@ import type { OnItem } from "../generated/wire";
 import { useNavigation } from "../place";
 import { Button } from "./Button";
 
-export function OpenItemButton({ at }: { at: OnItem }): ReactNode {
+export function OpenItemButton({ at, children }: { at: OnItem; children?: string }): ReactNode {
   const { go } = useNavigation();
   return (
     <Button size="small" onClick={() => go({ screen: "inbox", scope: { pull: at.pull }, cursor: at })}>
-      Open the item
+      {children ?? "Open the item"}
     </Button>
   );
 }

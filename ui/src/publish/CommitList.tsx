@@ -41,6 +41,7 @@ export function CommitList({ view, round, pull }: PreviewProps & { pull: PullVie
   const end = view.update?.before ?? view.commits.at(-1)?.id;
   const tip = view.commits.length > 1 && end !== view.head ? end : undefined;
   const first = view.commits.find((commit) => commit.items.length > 0);
+  const isOnlyLeftOut = view.commits.length === 0 && view.left_out.length > 0;
   const isForced = view.is_rewrite && !isLocal(view.pull);
   const remark = view.commits.length > 0 && (
     <span className={isForced ? "warn" : ""}>
@@ -55,7 +56,11 @@ export function CommitList({ view, round, pull }: PreviewProps & { pull: PullVie
     </span>
   );
   return (
-    <Part title="Commits" count={view.commits.length} remark={tools}>
+    <Part
+      title={isOnlyLeftOut ? "Left out" : "Commits"}
+      count={isOnlyLeftOut ? view.left_out.length : view.commits.length}
+      remark={(!isOnlyLeftOut || view.left_out.some(({ diff }) => diff.length > 0)) && tools}
+    >
       <HeldByCheck view={view} round={round} />
       <ul className="card">
         {view.commits.map((commit) => (

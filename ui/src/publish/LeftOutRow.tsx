@@ -128,7 +128,7 @@ export function LeftOutRow({ pullKey, pull, item, round, isRepeat }: Props): Rea
               Stop
             </Button>
           )}
-          {isTooLate ? (
+          {isTooLate || item.outcome === "rerun" ? (
             <OpenItemButton at={at} />
           ) : needsReply ? (
             <Button

@@ -3,14 +3,15 @@
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useActions, useMoves } from "../actions";
-import type { ItemId, Outcome } from "../generated/wire";
+import type { Entry, ItemId, Outcome } from "../generated/wire";
 import { Part } from "../parts/Part";
 import { isOfUpdate } from "../update/entries";
+import { isCheck } from "../words";
 import { PUBLISH } from "./actions";
 import type { PreviewProps } from "./Preview";
 import { canResolve, hasReply, ReplyRow } from "./ReplyRow";
 
-type Group = { title: string; remark: string; outcome: Outcome };
+type Group = { title: string; remark: string; outcome: Outcome | "check" };
 
 const GROUPS: Group[] = [
   { title: "Replies to fixes", remark: "Sent once their commit is on the branch", outcome: "implement" },
@@ -23,8 +24,10 @@ const GROUPS: Group[] = [
   { title: "Asked", remark: "The answer comes back to your queue", outcome: "ask" },
   { title: "Deferred", remark: "They return when the reviewer writes again", outcome: "defer" },
   { title: "Done", remark: "No words are sent", outcome: "done" },
-  { title: "Checks to run again", remark: "Sent once", outcome: "rerun" },
+  { title: "Failing checks", remark: "Nothing is posted for a check", outcome: "check" },
 ];
+
+const groupOf = ({ id, outcome }: Entry): Group["outcome"] => (isCheck(id) ? "check" : outcome);
 
 type Props = PreviewProps & { editing: ItemId | undefined; onEditing: (id: ItemId | undefined) => void };
 
@@ -32,7 +35,7 @@ export function Replies({ view, round, editing, onEditing }: Props): ReactNode {
   const leads = view.entries.filter(
     (entry) => (entry.lead === null || entry.lead === entry.id) && !isOfUpdate(entry),
   );
-  const ordered = GROUPS.flatMap((group) => leads.filter((entry) => entry.outcome === group.outcome));
+  const ordered = GROUPS.flatMap((group) => leads.filter((entry) => groupOf(entry) === group.outcome));
   const [cursor, setCursor] = useState<ItemId>();
   const index = Math.max(
     ordered.findIndex((entry) => entry.id === cursor),
@@ -65,7 +68,7 @@ export function Replies({ view, round, editing, onEditing }: Props): ReactNode {
   return (
     <>
       {GROUPS.map(({ title, remark, outcome }) => {
-        const entries = leads.filter((entry) => entry.outcome === outcome);
+        const entries = leads.filter((entry) => groupOf(entry) === outcome);
         const isWarned = outcome === "decline";
         if (entries.length === 0) return null;
         const skipped = entries.filter((entry) => hasReply(entry) && entry.choice === "skip").length;

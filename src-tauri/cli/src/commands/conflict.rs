@@ -23,7 +23,7 @@ pub async fn choose(target: OnItem, side: Side, context: &Context) -> Result<Rep
         Side::Setup => Resolve::Setup,
     };
     let (OnItem { pull, id }, fix) = (target.clone(), NewFix::Resolve { way, version: None });
-    context.app.save_fix(SaveFix { pull, id, fix, also: None, summary: None }).await?;
+    context.app.save_fix(SaveFix { pull, id, fix, also: None, summary: None, read: None }).await?;
     resolved(target, context).await
 }
 

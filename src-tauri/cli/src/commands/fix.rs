@@ -190,7 +190,7 @@ fn read_patch(file: &Path) -> Result<String> {
 
 async fn save(targets: &[OnItem], fix: NewFix, summary: Option<String>, context: &Context) -> Result<()> {
     let (OnItem { pull, id }, also) = (targets[0].clone(), targets[1..].iter().map(|it| it.id.clone()));
-    let request = SaveFix { pull, id, fix, also: Some(also.collect()), summary };
+    let request = SaveFix { pull, id, fix, also: Some(also.collect()), summary, read: None };
     context.progress.during("Keep the fix", context.app.save_fix(request)).await.map(drop)
 }
 

@@ -207,6 +207,11 @@ impl Board {
         };
         let was_rerun = matches!(awaited, Some(Awaited::Attempt { .. }));
         let again = if item.earlier.is_some() { " again" } else { "" };
+        if let (CheckStanding::Awaited, Some(problem)) =
+            (check.failed.standing, &self.pull.checks.unavailable)
+        {
+            return format!("Its result on {} cannot be read. {problem}", self.pull.head.short());
+        }
         match (check.failed.standing, fix) {
             (CheckStanding::Failing, _) => format!("It failed{again} on {}.", cause.head.short()),
             (CheckStanding::Awaited, Some(fix)) => {

@@ -14,6 +14,18 @@ pub fn covered<'a>(board: &'a Board, request: &Decide) -> Result<Vec<&'a Item>> 
     Ok(if request.alone == Some(true) { vec![item] } else { board.group(item) })
 }
 
+/// `read` is the `Row::request` that was on the screen, where there is a screen.
+pub fn check_read(item: &Item, read: Option<&str>) -> Result<()> {
+    if read.is_none_or(|read| read == item.feedback.request_digest) {
+        return Ok(());
+    }
+    let cause = match item.check {
+        Some(_) => "The check has failed in another way since you read it.",
+        None => "The reviewer has edited the comment since you read it.",
+    };
+    Err(Problem::blocked(cause, "Read it as it is now, and decide again."))
+}
+
 pub fn check_undoable(board: &Board, item: &Item) -> Result<()> {
     item.broken().cloned().or_else(|| board.frozen(item)).map_or(Ok(()), Err)?;
     match item.executed_at.is_some() && !item.is_silent() {

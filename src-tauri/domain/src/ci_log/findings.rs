@@ -31,7 +31,7 @@ pub fn findings(text: &str) -> Option<Contents> {
 fn is_log(text: &str) -> bool {
     let is_stamped = regex!(r"^(?:.*\t)?\x{feff}?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+Z |^##\[\w+\]");
     let tells_of_failure = regex!(
-        r"(?m)^\s*(?:error(?:\[\w+\])?: |ERROR:? |FAIL(?:ED|URE|URES)?\b|Failures?:|Traceback \(most|--- FAIL|not ok \d|npm (?:ERR!|error)|\[ERROR\]|BUILD FAIL|make\S*: \*\*\*|[✖✕●] |\S+[:(]\d+[:,]\d+\)?:? (?:- )?(?:fatal )?error\b|\d+ (?:failed|failing)\b)"
+        r"(?m)^\s*(?:error(?:\[\w+\])?: |ERROR:? |FAIL(?:ED|URE|URES)?\b|Failures?:|Traceback \(most|--- FAIL|not ok \d|npm (?:ERR!|error)|\[ERROR\]|BUILD FAIL|make\S*: \*\*\*|[✖✕●] |\S+[:(]\d+[:,]\d+\)?:? (?:- )?(?:fatal )?error\b|\d+ (?:failed|failing)\b|Error: Process completed with exit code|[\w.-]+: (?:fatal )?error: |fatal: |\w*(?:Error|Exception)\b.*\n\s+at .*:\d|\S+: .*(?:command not found|: not found|No such file or directory|Permission denied)\s*$)"
     );
     let is_written = regex!(r"^(?:```|#{1,3} [A-Z]|(?:[-*] |\d+\. )?[A-Z][a-z']*,?(?: \S+){3,}[.?:]$)");
     let all: Vec<&str> = text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
@@ -58,6 +58,15 @@ mod tests {
             let found = &contents.findings[0];
             assert_eq!((contents.format, contents.findings.len()), (FindingsFormat::Log, 1), "{log}");
             assert_eq!((found.path.as_deref(), found.lines.unwrap().end), (Some("src/cart.rs"), 12));
+        }
+        for log in [
+            "connecting to postgres://shop:hunter2-9f@db.example/shop\npsql: error: connection to server failed\n\
+             Error: Process completed with exit code 2.\n",
+            "+ export DB_PASS=hunter2-9f\n+ ./migrate\n./run.sh: line 4: ./migrate: No such file or directory\n",
+            "token=hunter2-9f\nTypeError: sum is not a function\n    at total (src/cart.js:3:5)\n",
+        ] {
+            let found = findings(log).expect(log).findings;
+            assert!(found.len() == 1 && !format!("{found:?}").contains("hunter2"), "{found:?}");
         }
         for review in [
             format!("This does not build for me:\n\n{OUTPUT}"),

@@ -241,12 +241,16 @@ pub struct ItemResult {
     pub is_resolved: bool,
     #[serde(default)]
     pub has_thumbs_up: bool,
+    /// A re-run that was not sent, since the round's push starts every check afresh.
+    #[serde(default)]
+    pub is_left_to_push: bool,
     pub is_executed: bool,
     pub problem: Option<Problem>,
 }
 
 impl ItemResult {
     pub const PUSHED_FOR_CHECK: &str = "pushed for a check";
+    pub const LEFT_TO_PUSH: &str = "left to the push";
     pub const UNANSWERED: &str = "pushed but not answered";
     pub const RESOLVED: &str = "resolved";
 
@@ -263,6 +267,7 @@ impl ItemResult {
             issue_url: None,
             is_resolved: false,
             has_thumbs_up: false,
+            is_left_to_push: false,
             is_executed: false,
             problem: None,
         }
@@ -277,6 +282,7 @@ impl ItemResult {
         match self.meant() {
             Outcome::Implement if self.id.is_check() => Self::PUSHED_FOR_CHECK,
             Outcome::Implement if self.id.is_conflict() => Self::RESOLVED,
+            Outcome::Rerun if self.is_left_to_push => Self::LEFT_TO_PUSH,
             meant => meant.past(),
         }
     }

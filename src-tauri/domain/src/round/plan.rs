@@ -204,7 +204,11 @@ fn entry(
         id: item.id().clone(),
         work: item.work_key().to_owned(),
         spent,
-        title: feedback.title.clone(),
+        // A report has no other place for the name of the job that ran again.
+        title: match &rerun {
+            Some(_) => format!("{}: {}", feedback.author.login, feedback.title),
+            None => feedback.title.clone(),
+        },
         outcome,
         decided: decided.digest(),
         request: feedback.request_digest.clone(),

@@ -5,7 +5,8 @@ use ts_rs::TS;
 
 use super::{OnItem, ShowReview};
 use crate::model::{
-    CiState, CommitId, LatestReview, Problem, PullKey, PullStatus, RoundCommit, Suppression, Timestamp,
+    CiState, CommitId, ItemId, LatestReview, Problem, PullKey, PullStatus, RoundCommit, Suppression,
+    Timestamp,
 };
 use crate::rules::insights::Figures;
 use crate::rules::review_round::ReviewRound;
@@ -55,6 +56,8 @@ pub struct CiCheck {
     pub source: Option<String>,
     pub state: CiState,
     pub is_required: bool,
+    /// The item that a failed or cancelled job belongs to.
+    pub item: Option<ItemId>,
     /// Always http or https.
     pub url: Option<String>,
 }

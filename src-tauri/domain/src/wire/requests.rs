@@ -193,6 +193,8 @@ pub struct SaveFix {
     pub also: Option<Vec<ItemId>>,
     /// What the person did, in one line. Absent to keep the line of a fix that stays or is edited.
     pub summary: Option<String>,
+    /// As `Decide::read`.
+    pub read: Option<String>,
 }
 
 #[derive(Deserialize, TS)]

@@ -168,6 +168,7 @@ impl Person {
                 fix,
                 also: None,
                 summary: None,
+                read: None,
             })
             .await
         };

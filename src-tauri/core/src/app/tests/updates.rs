@@ -86,8 +86,10 @@ impl Person {
         let conflicts = self.note("update", &format!("{choice:?}"), added).flatten().map(|it| it.conflicts);
         for id in conflicts.unwrap_or_default().into_iter().filter(|_| self.roll(5) > 0) {
             let fix = NewFix::Resolve { way: Resolve::Both, version: None };
-            let saved =
-                self.app().save_fix(SaveFix { pull: key(), id, fix, also: None, summary: None }).await;
+            let saved = self
+                .app()
+                .save_fix(SaveFix { pull: key(), id, fix, also: None, summary: None, read: None })
+                .await;
             self.note("resolution", "", saved);
         }
         if self.roll(3) == 0 {

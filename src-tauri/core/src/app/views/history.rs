@@ -8,7 +8,7 @@ use crate::wire::{Activity, OnRun, RunStatus, RunSummary, RunView, Search};
 
 const HISTORY_ROWS: u32 = 500;
 /// The groups of a report, each named as `ItemResult::past` names its members.
-const GROUPS: [&str; 9] = [
+const GROUPS: [&str; 10] = [
     "fixed",
     ItemResult::PUSHED_FOR_CHECK,
     ItemResult::RESOLVED,
@@ -18,6 +18,7 @@ const GROUPS: [&str; 9] = [
     "deferred",
     "done",
     "re-run",
+    ItemResult::LEFT_TO_PUSH,
 ];
 
 pub async fn history(services: &Services, request: Search) -> Result<Vec<RunSummary>> {
@@ -66,6 +67,9 @@ fn with_every_item(mut run: Run) -> Run {
     for item in &run.plan.items {
         if !run.outcomes.iter().any(|outcome| outcome.id == item.id) {
             run.outcomes.push(ItemResult::new(&item.id, &item.title, item.outcome));
+        }
+        for outcome in run.outcomes.iter_mut().filter(|outcome| outcome.id == item.id) {
+            outcome.is_left_to_push = item.rerun.as_ref().is_some_and(|rerun| rerun.runs.is_empty());
         }
     }
     run

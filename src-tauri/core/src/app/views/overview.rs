@@ -4,7 +4,7 @@ use crate::board::Board;
 use crate::git::Repo;
 use crate::git::objects::{Objects, commit_id, subject};
 use crate::log::Log;
-use crate::model::{Branch, Check, Checks, CommitRole, LatestReview, Problem, Result};
+use crate::model::{Branch, Check, CommitRole, LatestReview, Problem, Result};
 use crate::rules::review_round;
 use crate::services::Services;
 use crate::wire::{CiCheck, CommitLine, CommitStack, ItemProgress, OnPull, OverviewView, ReadOverview, View};
@@ -24,7 +24,7 @@ pub async fn overview(services: &Services, request: OnPull) -> Result<OverviewVi
         auto_merge: pull.auto_merge,
         has_update: board.update().is_some(),
         ci: pull.checks.state(),
-        checks: check_rows(&pull.checks),
+        checks: check_rows(&board),
         checks_problem: pull.checks.unavailable.clone(),
         read_at: kept.as_ref().map(|kept| kept.read_at),
         status: kept.map(|kept| kept.status),
@@ -65,7 +65,13 @@ pub async fn read_overview(services: &Services, request: ReadOverview) -> Result
     Ok(problems)
 }
 
-fn check_rows(checks: &Checks) -> Vec<CiCheck> {
+fn check_rows(board: &Board) -> Vec<CiCheck> {
+    let checks = &board.pull.checks;
+    let item_of = |check: &Check| {
+        let mut failures = board.items.iter().filter_map(|item| Some(&item.check.as_ref()?.failed));
+        let own = failures.find(|it| it.jobs().chain(&it.followers).any(|job| job.id == check.id));
+        own.map(|it| it.id.clone())
+    };
     let row = |check: &Check| {
         let has_twin = checks.list.iter().any(|other| other.is_like(check) && other.event != check.event);
         let event = check.event.as_ref().filter(|_| has_twin).map(|event| format!(", on {event}"));
@@ -75,6 +81,7 @@ fn check_rows(checks: &Checks) -> Vec<CiCheck> {
             source: source.map(|source| source + &event.unwrap_or_default()),
             state: check.state,
             is_required: check.is_required,
+            item: item_of(check),
             url: check.url.clone(),
         }
     };

@@ -2,7 +2,9 @@
 
 use jiff::SignedDuration;
 
-use crate::board::{Board, Item, after_decision, after_undo, check_decidable, check_undoable, covered, tidy};
+use crate::board::{
+    Board, Item, after_decision, after_undo, check_decidable, check_read, check_undoable, covered, tidy,
+};
 use crate::model::{Choice, Decided, Decision, ItemId, Outcome, Problem, PullKey, Result, Work};
 use crate::services::boards::Boards;
 use crate::wire::{Decide, OnItem};
@@ -22,10 +24,7 @@ impl Boards {
     /// Stores a decision, and says whether it changes the round's fixes.
     pub fn store_decision(&self, board: &Board, request: &Decide) -> Result<bool> {
         let item = board.item(&request.id)?;
-        if request.read.as_ref().is_some_and(|read| *read != item.feedback.request_digest) {
-            let cause = "The reviewer has edited the comment since you read it.";
-            return Err(Problem::blocked(cause, "Read it as it is now, and decide again."));
-        }
+        check_read(item, request.read.as_deref())?;
         let items = covered(board, request)?;
         let (outcome, decision) = (request.outcome, request.outcome.decision());
         // These send no draft: only a reply that is given with them.

@@ -5,7 +5,7 @@ use jiff::SignedDuration;
 use super::editing::edited;
 use super::resolving::save_resolution;
 use super::taking;
-use crate::board::{Board, Fixes, Item, Relations, ResolvedFix, after_edit, check_decidable};
+use crate::board::{Board, Fixes, Item, Relations, ResolvedFix, after_edit, check_decidable, check_read};
 use crate::git::Repo;
 use crate::log::Log;
 use crate::model::{
@@ -56,6 +56,7 @@ pub async fn save_fix(services: &Services, request: SaveFix) -> Result<bool> {
     let named: Vec<&Item> = ids.map(|id| board.item(id)).collect::<Result<_>>()?;
     named.iter().try_for_each(|item| check_changeable(&board, item))?;
     let (item, typed) = (named[0], subject::summary(request.summary.as_deref())?);
+    check_read(item, request.read.as_deref())?;
     let (repo, branch) = services.clones.branch(&board, &Log::silent()).await?;
     let relations = Relations { board: &board, branch: &branch, history: &repo.history()? };
     let Some(made) = make(services, &repo, relations, &named, request.fix).await? else {
@@ -158,7 +159,9 @@ pub async fn add_change(services: &Services, request: AddChange) -> Result<ItemI
     services.home.db.update_work(board.key(), |work| work.findings.push(change))?;
     let saved = match fix {
         Some(fix) => {
-            save_fix(services, SaveFix { pull, id: id.clone(), fix, also: None, summary }).await.map(drop)
+            save_fix(services, SaveFix { pull, id: id.clone(), fix, also: None, summary, read: None })
+                .await
+                .map(drop)
         }
         None => Ok(()),
     };
