@@ -112,3 +112,19 @@ test("the tray merges the confirmed head when it is ready, and no other", async 
     [pull.head],
   );
 });
+
+test("a branch that must be up to date goes from the board through its update to the merge", async (t) => {
+  const { repository, pull, home } = await scene(t);
+  repository.protect("main", { upToDate: true });
+  repository.commit("main", { files: { news: "news\n" } });
+  const window = await openBoard(home);
+  await window.shows("Must be brought up to date with main");
+  await window.click(button("Update from the base"));
+  await window.click(button(/^Publish:/));
+  await window.find(button(/^Back to the inbox/));
+  await window.keys("0", "Shift+R");
+  await window.click(button("Merge…"));
+  await window.click(button("Merge", DIALOG));
+  await window.click(button("Done", DIALOG));
+  assert.deepEqual([pull.state, pull.text("news")], ["MERGED", "news\n"]);
+});
