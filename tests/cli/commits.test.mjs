@@ -72,7 +72,7 @@ topic("commits", () => {
 
   test("auto-merge warns of fixups, and a rewrite of the pull request that it would strand", async (t) => {
     const { repository, pull, implement, set, preview } = await scene(t, { autoMerge: true });
-    const stacked = repository.pull({ base: pull.branch });
+    const stacked = repository.pull({ base: pull.branch, author: "colleague" });
     await implement("cart.txt", 2, "basket 2");
     const warnings = async () =>
       (await preview()).warnings.map((text) => [/Auto-merge/.test(text), text.includes(stacked.key)]);

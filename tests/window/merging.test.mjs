@@ -36,6 +36,10 @@ test("a chain is merged from the board, bottom first", async (t) => {
   assert.equal(repository.git.log(repository.tip("main")).at(-1).subject, "Open the shop");
   await window.find({ role: "region", name: "Merged in the last day" });
 
+  await window.click(button("Update from the base"));
+  await window.click(button(/^Publish: rebase onto main, force-push 1 commit/));
+  await window.click(button(/^Back to the inbox/));
+  await window.click(button("Board"));
   await window.click(button("Mark ready…"));
   await window.click(button("Mark ready", DIALOG));
   await window.gone(DIALOG);

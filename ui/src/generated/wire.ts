@@ -71,6 +71,8 @@ export type Commands = {
   save_fix: { request: SaveFix; answer: boolean };
   /** Adds an item for a change that no comment asked for. */
   add_change: { request: AddChange; answer: ItemId };
+  /** Makes the item's fix a change on the pull request below. The item waits until that is pushed. */
+  move_fix: { request: OnItem; answer: ParentFix };
   /** Reads the linked clone, so it can be slow. Absent where none is linked. */
   checkout_changes: { request: OnPull; answer: CheckoutView | null };
   /** Makes a work tree for the item and opens it in the person's editor. */
@@ -426,7 +428,7 @@ turn: Turn, };
 /**
  * In the order in which they are listed, among those of one turn.
  */
-export type BlockerKind = "ended" | "unpublished" | "conflict" | "check_failed" | "open_threads" | "feedback" | "behind" | "merged_parent" | "draft" | "changes_requested" | "approval_missing" | "check_running" | "check_missing" | "checks_unknown" | "unmerged_parent" | "fixups" | "blocked" | "queued" | "unknown" | "no_permission" | "native_stack";
+export type BlockerKind = "ended" | "unpublished" | "conflict" | "check_failed" | "open_threads" | "feedback" | "behind" | "merged_parent" | "parent_commits" | "draft" | "changes_requested" | "approval_missing" | "check_running" | "check_missing" | "checks_unknown" | "unmerged_parent" | "fixups" | "blocked" | "queued" | "unknown" | "no_permission" | "native_stack";
 
 export type BoardRow = { pull: PullKey,
 /**
@@ -830,6 +832,10 @@ export type Counts = { commits: number, replies: number, resolves: number, thumb
  * The checks that run again.
  */
 reruns: number,
+/**
+ * The stacked pull requests that get a force-push.
+ */
+restacks: number, base_changes: number,
 /**
  * The items that would count as executed.
  */
@@ -1658,6 +1664,11 @@ are_commits_old: boolean,
  */
 prepared: Array<RoundCommit>, };
 
+/**
+ * A fix that changes lines which the pull request below wrote.
+ */
+export type ParentFix = { id: ItemId, title: string, parent: PullKey, };
+
 export type PastReview = { id: string, title: string, status: StackState, started_at: string, notes: Array<NoteView>, };
 
 export type PerDecision<T> = { implement: T, decline: T, defer: T, };
@@ -1669,6 +1680,8 @@ export type PlanDecisions = { items: Array<OnItem>,
  * Absent for each item's recommendation.
  */
 decision: Decision | null, };
+
+export type PlannedCommit = { id: CommitId, tree: TreeId, message: string, };
 
 export type PlannedDecision = { at: OnItem, outcome: PlannedOutcome, };
 
@@ -1881,6 +1894,20 @@ dropped: Array<FileDiff>, digest: string, };
 
 export type Resolve = { "kind": "mine" } | { "kind": "theirs" } | { "kind": "both" } | { "kind": "setup" } | { "kind": "text", text: string, };
 
+export type RestackView = { pull: PullKey, number: number, title: string, branch: string, base_branch: string,
+/**
+ * The head that the push replaces.
+ */
+head: CommitId, is_chosen: boolean,
+/**
+ * Its own commits on the parent's new head, oldest first. Empty unless it goes out.
+ */
+commits: Array<PlannedCommit>,
+/**
+ * Why it stays as it is although it is chosen. `left_out` then has an entry for it too.
+ */
+problem: Problem | null, };
+
 export type Restart = "recover" | "replace";
 
 export type RestoreDecisions = { items: Array<Replaced>, };
@@ -1933,7 +1960,7 @@ export type Reviewed = { "kind": "stack", tip: CommitId, } | { "kind": "files", 
 
 export type ReviewerFigures = { author: Author, median_seconds: number | null, implemented: number, declined: number, deferred: number, waiting: number, };
 
-export type RoundAdjustment = { "kind": "fold", fold: boolean, } | { "kind": "request_review", request: boolean, } | { "kind": "replay" } | { "kind": "start_afresh" } | { "kind": "drop_suppressions" } | { "kind": "release",
+export type RoundAdjustment = { "kind": "fold", fold: boolean, } | { "kind": "request_review", request: boolean, } | { "kind": "restack", number: number, restack: boolean, } | { "kind": "restack_all", restack: boolean | null, } | { "kind": "replay" } | { "kind": "start_afresh" } | { "kind": "drop_suppressions" } | { "kind": "release",
 /**
  * `LeftOut.digest`, which names that text and no other.
  */
@@ -2003,6 +2030,18 @@ can_fold: boolean, fold: boolean,
  * Where it is left out, `left_out` has an entry for it too, with the id `update`.
  */
 update: BuiltUpdate | null,
+/**
+ * The branch of a merged parent, where the round changes the base from that to `base_branch`.
+ */
+former_base: string | null,
+/**
+ * The person's pull requests that are stacked on this one, from the bottom up.
+ */
+restacks: Array<RestackView>,
+/**
+ * The fixes that `move_fix` can make on the pull request below.
+ */
+parent_fixes: Array<ParentFix>,
 /**
  * Who could be asked to review again.
  */
@@ -2112,6 +2151,10 @@ pushed: CommitId | null,
  * The commits that it pushed, oldest first.
  */
 commits: Array<CommitId>,
+/**
+ * The stacked pull requests that it has pushed to.
+ */
+restacked: Array<PullKey>,
 /**
  * Failures first. Retry is a new preview, which holds only what is left.
  */

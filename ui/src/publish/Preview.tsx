@@ -12,7 +12,8 @@ import { Note } from "../parts/Note";
 import { OpenItemButton } from "../parts/OpenItemButton";
 import { Part } from "../parts/Part";
 import { Empty } from "../parts/States";
-import { isOfUpdate } from "../update/entries";
+import { isOfUpdate, isRestack } from "../update/entries";
+import { RestackPart } from "../update/RestackPart";
 import { UpdatePart } from "../update/UpdatePart";
 import { forWindow, isLocal, listed, short } from "../words";
 import { PUBLISH } from "./actions";
@@ -30,8 +31,8 @@ type Props = PreviewProps & {
 };
 
 export function Preview({ view, round, pull, editing, onEditing }: Props): ReactNode {
-  const isEmpty = view.commits.length + view.entries.length + view.left_out.length === 0;
-  const leftOut = view.left_out.filter((left) => !isOfUpdate(left));
+  const isEmpty = view.commits.length + view.entries.length + view.left_out.length === 0 && !view.former_base;
+  const leftOut = view.left_out.filter((left) => !isOfUpdate(left) && !isRestack(left));
   const canFold = view.can_fold || view.fold;
   const isFixed = round.busy === "publishing" || round.isOutdated;
   const adjust = (change: RoundAdjustment) => !isFixed && (() => round.adjustRound(change));
@@ -116,6 +117,7 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
         {view.commits.length + leftOut.length > 0 && (
           <CommitList view={{ ...view, left_out: leftOut }} round={round} pull={pull} />
         )}
+        <RestackPart view={view} round={round} />
         <AgentReview view={view} round={round} />
         <ToTest view={view} />
         <Replies view={view} round={round} editing={editing} onEditing={onEditing} />

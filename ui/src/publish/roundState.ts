@@ -1,6 +1,7 @@
 // The state of a round from its preview to its report, and what the publish screen offers in each state.
 
 import type { ItemId, Problem, PullView, RoundView, RunView } from "../generated/wire";
+import { isRestack } from "../update/entries";
 import { publishActions } from "./sentence";
 
 export type Job = "preparing" | "publishing";
@@ -58,7 +59,9 @@ export function nextState(state: RoundState, event: RoundEvent): RoundState {
 /** Whether `next` has a new head or a new decision. An adjustment in the preview causes neither. */
 export function hasOutsideChanges(shown: RoundView, next: RoundView): boolean {
   const decisions = (view: RoundView): string[] =>
-    [...view.entries, ...view.left_out].map(({ id, outcome }) => `${id} ${outcome}`);
+    [...view.entries, ...view.left_out.filter((left) => !isRestack(left))].map(
+      ({ id, outcome }) => `${id} ${outcome}`,
+    );
   const known = new Set(decisions(shown));
   return next.head !== shown.head || decisions(next).some((decision) => !known.has(decision));
 }

@@ -4,3 +4,6 @@ import type { Entry, LeftOut } from "../generated/wire";
 
 export const isOfUpdate = ({ id, outcome }: Entry | LeftOut): boolean =>
   id === "update" || (id.startsWith("conflict-") && outcome === "implement");
+
+/** A stacked pull request that is left out has its own part too. */
+export const isRestack = ({ id }: Entry | LeftOut): boolean => id.startsWith("restack-");

@@ -35,7 +35,13 @@ impl Repo {
             ));
         }
         let ancestors = ancestors.into_iter().map(commit_id).collect();
-        Ok(Base { branch: remote.branch, tip: commit_id(tip), head: branch.head.clone(), ancestors })
+        Ok(Base {
+            branch: remote.branch,
+            tip: commit_id(tip),
+            head: branch.head.clone(),
+            ancestors,
+            left_parent: None,
+        })
     }
 
     /// The last commits between `ancestor` and `tip` that changed one of these files, newest first.

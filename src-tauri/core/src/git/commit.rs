@@ -55,12 +55,27 @@ impl Repo {
     /// `commits` are oldest first. The ids come back as they are if the person does not sign. A message
     /// changes only where it is a fixup that names one of these commits by hash.
     pub async fn sign(&self, commits: &[CommitId], running: &StepHandle) -> Result<Vec<CommitId>> {
+        self.sign_above(None, commits, running).await
+    }
+
+    /// As `sign`, for commits whose parent has been signed before. `below` is that commit and its signed copy.
+    pub async fn sign_above(
+        &self,
+        below: Option<(&CommitId, &CommitId)>,
+        commits: &[CommitId],
+        running: &StepHandle,
+    ) -> Result<Vec<CommitId>> {
         self.require(commits)?;
         let config = self.config().await?;
         if !config.is_on("commit.gpgsign") {
+            if below.is_some_and(|(unsigned, signed)| unsigned != signed) {
+                let cause = "Signing was switched off after the commits below these were signed.";
+                return Err(Problem::blocked(cause, "Open the preview again."));
+            }
             return Ok(commits.to_vec());
         }
-        let mut copies: HashMap<&str, String> = HashMap::new();
+        let mut copies: HashMap<&str, String> =
+            HashMap::from_iter(below.map(|(unsigned, signed)| (unsigned.as_str(), signed.to_string())));
         let mut signed = Vec::new();
         for commit in commits {
             running.output(format!("Signing {}", commit.short()));

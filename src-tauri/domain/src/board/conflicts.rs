@@ -16,7 +16,7 @@ use crate::wire::{FixState, View};
 pub(super) fn items(files: &mut BTreeMap<ItemId, AnalysisFile>, inputs: &Inputs) -> Vec<Item> {
     let Inputs { pull, work, .. } = inputs;
     let is_current =
-        |found: &&Conflicts| pull.state == PullState::Open && found.base.branch == pull.base_branch;
+        |found: &&Conflicts| pull.state == PullState::Open && found.base.branch == work.live_base(pull);
     let mut items = Vec::new();
     for found in work.conflicts.iter().filter(is_current) {
         for conflict in &found.files {

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Author, CheckResult, CommitId, Decision, ItemId, Landing, NodeId, Outcome, PlannedRerun, PlannedUpdate,
-    Problem, PublishedWork, PullKey, ReplyMarker, Rerun, Step, TreeId,
+    Author, BaseChange, CheckResult, CommitId, Decision, ItemId, Landing, NodeId, Outcome, PlannedRerun,
+    PlannedUpdate, Problem, PublishedWork, PullKey, ReplyMarker, Rerun, Restack, Step, TreeId,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,11 @@ pub struct Plan {
     pub footer: Option<String>,
     /// Who is asked to review again.
     pub reviewers: Vec<Author>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base_change: Option<BaseChange>,
+    /// From the bottom up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub restacks: Vec<Restack>,
     /// A Plan that has this has nothing else.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub landing: Option<Landing>,
@@ -49,7 +54,7 @@ impl Push {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct PlannedCommit {
     pub id: CommitId,
     pub tree: TreeId,
@@ -140,6 +145,9 @@ pub struct Run {
     pub journal: BTreeMap<String, Progress>,
     /// The commits as they are pushed, in the order of the Plan's.
     pub signed: Vec<CommitId>,
+    /// The same for each restacked pull request, by its number.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub restacked: BTreeMap<u64, Vec<CommitId>>,
     pub outcomes: Vec<ItemResult>,
     /// Failures that belong to no item.
     pub problems: Vec<Problem>,
@@ -179,6 +187,33 @@ impl Run {
     pub fn pushed(&self) -> Option<&CommitId> {
         self.signed.last().filter(|_| self.progress(Action::Push) == Some(Progress::Done))
     }
+
+    /// As `pushed`, for the Plan's own pull request or one that it restacks.
+    pub fn head_of(&self, number: u64) -> Option<&CommitId> {
+        if number == self.plan.pull.number {
+            return self.pushed();
+        }
+        self.restacked
+            .get(&number)?
+            .last()
+            .filter(|_| self.progress(Action::Restack(number)) == Some(Progress::Done))
+    }
+
+    /// The stacked pull requests that it is to push to, from the bottom up.
+    pub fn restacking(&self) -> impl Iterator<Item = PullKey> {
+        self.plan.restacks.iter().map(|restack| PullKey { number: restack.number, ..self.plan.pull.clone() })
+    }
+
+    /// Those of them that it has pushed to.
+    pub fn restacked_pulls(&self) -> Vec<PullKey> {
+        self.restacking().filter(|key| self.head_of(key.number).is_some()).collect()
+    }
+
+    /// The base that it has given its own pull request.
+    pub fn new_base(&self) -> Option<&str> {
+        let is_done = self.progress(Action::Retarget(self.plan.pull.number)) == Some(Progress::Done);
+        self.plan.base_change.as_ref().filter(|_| is_done).map(|change| change.to.as_str())
+    }
 }
 
 /// A step of the journal: one write to the remote or the forge.
@@ -196,6 +231,8 @@ pub enum Action<'a> {
     Land,
     /// It holds the number of the stacked pull request.
     Retarget(u64),
+    /// The push to the stacked pull request with this number.
+    Restack(u64),
 }
 
 impl Action<'_> {
@@ -210,6 +247,7 @@ impl Action<'_> {
             Self::RequestReview => "request-review".to_owned(),
             Self::Land => "land".to_owned(),
             Self::Retarget(number) => format!("retarget:{number}"),
+            Self::Restack(number) => format!("restack:{number}"),
         }
     }
 }

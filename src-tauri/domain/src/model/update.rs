@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{CheckResult, CommitId, FileDiff, Held, ItemId};
+use super::{CheckResult, CommitId, FileDiff, Held, ItemId, Pull};
 
 /// Stands for the update among the items that a round leaves out.
 pub const UPDATE: &str = "update";
@@ -30,8 +30,6 @@ pub enum UpdateChoice {
 #[serde(default)]
 pub struct Update {
     pub choice: UpdateChoice,
-    /// Only the commits after this one move, as with `git rebase --onto NEW OLD`. Absent for the merge base.
-    pub old_base: Option<CommitId>,
     /// The `BuiltUpdate::digest` that the person publishes although its check failed.
     pub anyway: Option<String>,
     /// The `BuiltUpdate::digest` that the person lets the check run on.
@@ -47,6 +45,9 @@ pub struct Base {
     pub head: CommitId,
     /// The merge bases, newest first. There are several only after merges that crossed.
     pub ancestors: Vec<CommitId>,
+    /// The one ancestor is instead a commit of this parent, and only the commits after it move.
+    #[serde(default)]
+    pub left_parent: Option<u64>,
 }
 
 impl Base {
@@ -55,12 +56,16 @@ impl Base {
         self.ancestors.contains(&self.tip)
     }
 
-    /// The same base, with the branch's own commits counted from where the update says.
-    pub fn for_update(self, update: Option<&Update>) -> Self {
-        match update.and_then(|update| update.old_base.clone()) {
-            Some(old_base) => Self { ancestors: vec![old_base], ..self },
-            None => self,
-        }
+    /// Whether an update has nothing to do: no commits to bring in, and no merged parent's branch to leave.
+    pub fn is_settled(&self, pull: &Pull) -> bool {
+        // GitHub closes a pull request whose head is on its base.
+        self.is_merged_in() && (self.branch == pull.base_branch || self.head == self.tip)
+    }
+
+    /// Says why a rebase moves only some of the commits.
+    pub fn why_rebase(&self) -> Option<String> {
+        self.left_parent
+            .map(|parent| format!("Only its own commits move, and those of #{parent} stay behind."))
     }
 }
 

@@ -194,6 +194,15 @@ pub struct PullWork {
     pub conflicts: Option<super::Conflicts>,
     /// Kept until an update is pushed, since a conflict that has gone can come back.
     pub resolutions: BTreeMap<ItemId, super::Resolution>,
+    /// Present for a pull request that is or was stacked on another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub built_on: Option<super::BuiltOn>,
+    /// Whether the round restacks the pull request with this number, where the person has said so.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub restack: BTreeMap<u64, bool>,
+    /// The same for all of them, for the length of one command.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub restack_all: Option<bool>,
     /// Rules that the round adds to the repository's suppressions file.
     pub suppressions: Vec<Suppression>,
     /// The digests of texts that look like credentials, and that the person lets go out.
@@ -278,4 +287,11 @@ pub struct Prepared {
     pub built: Option<Built>,
     /// `built` was checked while the remote's other branches could not be fetched.
     pub is_offline: bool,
+}
+
+impl Prepared {
+    /// The forge can lag behind a push for minutes, so the fetched branch must not pass for current.
+    pub fn outdate_branch(&mut self) {
+        self.branch.iter_mut().for_each(|branch| branch.forge_head = CommitId::default());
+    }
 }

@@ -5,6 +5,7 @@ mod claims;
 mod layers;
 mod plan;
 mod requests;
+mod restack;
 mod secrets;
 #[cfg(test)]
 mod tests;
@@ -53,6 +54,9 @@ impl Round {
         if let Some(left) = update::left_out(&board, commits.as_ref()).filter(|_| selector.part.is_none()) {
             planned.left_out.insert(0, left);
         }
+
+        planned.plan.base_change =
+            update::base_change(&board, commits.as_ref()).filter(|_| selector.part.is_none());
 
         hold_secrets(&Screen { known, released: &board.work.released }, &mut planned);
         leave_unfinished_threads_open(&board, &mut planned);
@@ -148,6 +152,8 @@ pub fn counts(plan: &Plan) -> Counts {
         issues: items().filter(|item| item.issue.is_some()).count() as u32,
         review_requests: plan.reviewers.len() as u32,
         reruns: items().filter(|item| !item.reruns().is_empty()).count() as u32,
+        restacks: plan.restacks.len() as u32,
+        base_changes: u32::from(plan.base_change.is_some()),
         items: items().count() as u32,
     }
 }

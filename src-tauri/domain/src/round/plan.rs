@@ -12,13 +12,14 @@ use crate::round::{
 };
 use crate::rules::code;
 use crate::rules::reply::{self, COMMIT, ISSUE};
-use crate::wire::{Entry, LeftOut};
+use crate::wire::{Entry, LeftOut, RestackView};
 
 #[derive(Default)]
 pub struct Planned {
     pub plan: Plan,
     pub entries: Vec<Entry>,
     pub left_out: Vec<LeftOut>,
+    pub restacks: Vec<RestackView>,
 }
 
 impl Planned {

@@ -2,7 +2,9 @@
 
 use super::{Commits, hold, ready};
 use crate::board::{Board, Item};
-use crate::model::{CommitId, ConflictFile, FileEdit, Held, HeldReason, Outcome, Patch, Problem, UPDATE};
+use crate::model::{
+    BaseChange, CommitId, ConflictFile, FileEdit, Held, HeldReason, Outcome, Patch, Problem, UPDATE,
+};
 use crate::rules::code;
 use crate::wire::LeftOut;
 
@@ -12,8 +14,16 @@ pub(super) fn left_out(board: &Board, commits: Option<&Result<Commits, Problem>>
         Ok(commits) => commits.built.update.clone().and_then(|it| Some((it.held?, it.digest)))?,
         Err(held) => (*held, None),
     };
-    let title = format!("Update from {}", board.pull.base_branch);
+    let title = format!("Update from {}", board.work.live_base(&board.pull));
     Some(LeftOut { id: UPDATE.into(), title, outcome: Outcome::Implement, held, diff: Vec::new(), digest })
+}
+
+/// The base changes with the update that leaves a merged parent, and never without it.
+pub(super) fn base_change(board: &Board, commits: Option<&Result<Commits, Problem>>) -> Option<BaseChange> {
+    board.update()?;
+    let (from, to) = (&board.pull.base_branch, board.work.live_base(&board.pull));
+    let is_held = ready(commits).ok()?.built.update.as_ref().is_some_and(|update| update.held.is_some());
+    (from != to && !is_held).then(|| BaseChange { from: from.clone(), to: to.to_owned() })
 }
 
 pub(super) fn file_of<'a>(item: &Item, commits: &'a Commits) -> Option<&'a ConflictFile> {

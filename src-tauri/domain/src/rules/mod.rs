@@ -1,5 +1,6 @@
 //! Pure decisions about feedback and code. Nothing here reads a file or the network.
 
+pub mod chain;
 pub mod checks;
 pub mod code;
 pub mod credentials;

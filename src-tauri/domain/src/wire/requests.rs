@@ -282,6 +282,16 @@ pub enum RoundAdjustment {
     RequestReview {
         request: bool,
     },
+    /// Whether the stacked pull request with this number moves onto the new head.
+    Restack {
+        #[ts(type = "number")]
+        number: u64,
+        restack: bool,
+    },
+    /// The same for all of them, until it is called with nothing.
+    RestackAll {
+        restack: Option<bool>,
+    },
     /// The head moved: keep the fixes, replayed on it.
     Replay,
     /// The head moved: undo the fixes, so that their items are decided again on today's code.

@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use crate::model::{
     Author, BuiltUpdate, Choice, CommitId, CommitInfo, CommitStyle, Decision, FileDiff, FollowUp, Held,
-    ItemId, ItemResult, Outcome, Problem, PullKey, RoundCommit, Route, Step,
+    ItemId, ItemResult, Outcome, PlannedCommit, Problem, PullKey, RoundCommit, Route, Step,
 };
 
 #[derive(Debug, Serialize, TS)]
@@ -42,6 +42,10 @@ pub struct RoundView {
     pub fold: bool,
     /// Where it is left out, `left_out` has an entry for it too, with the id `update`.
     pub update: Option<BuiltUpdate>,
+    /// The branch of a merged parent, where the round changes the base from that to `base_branch`.
+    pub former_base: Option<String>,
+    /// The person's pull requests that are stacked on this one, from the bottom up.
+    pub restacks: Vec<RestackView>,
     /// Who could be asked to review again.
     pub reviewers: Vec<Author>,
     pub request_review: bool,
@@ -50,6 +54,23 @@ pub struct RoundView {
     /// No `check` is set. `propose_checks` may have one.
     pub is_unchecked: bool,
     pub agent: super::AgentRoundView,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct RestackView {
+    pub pull: PullKey,
+    #[ts(type = "number")]
+    pub number: u64,
+    pub title: String,
+    pub branch: String,
+    pub base_branch: String,
+    /// The head that the push replaces.
+    pub head: CommitId,
+    pub is_chosen: bool,
+    /// Its own commits on the parent's new head, oldest first. Empty unless it goes out.
+    pub commits: Vec<PlannedCommit>,
+    /// Why it stays as it is although it is chosen. `left_out` then has an entry for it too.
+    pub problem: Option<Problem>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
@@ -62,6 +83,9 @@ pub struct Counts {
     pub review_requests: u32,
     /// The checks that run again.
     pub reruns: u32,
+    /// The stacked pull requests that get a force-push.
+    pub restacks: u32,
+    pub base_changes: u32,
     /// The items that would count as executed.
     pub items: u32,
 }
@@ -148,6 +172,8 @@ pub struct RunView {
     pub pushed: Option<CommitId>,
     /// The commits that it pushed, oldest first.
     pub commits: Vec<CommitId>,
+    /// The stacked pull requests that it has pushed to.
+    pub restacked: Vec<PullKey>,
     /// Failures first. Retry is a new preview, which holds only what is left.
     pub outcomes: Vec<ItemResult>,
     /// The outcomes whose problem is only that the preview had left them out.

@@ -32,6 +32,12 @@ pub struct Arguments {
     /// Fold the branch's fixups into their commits, with a force-push
     #[arg(long)]
     fold: bool,
+    /// Restack your pull requests above this one, even if the round only adds commits
+    #[arg(long)]
+    restack: bool,
+    /// Leave your pull requests above this one as they are
+    #[arg(long, conflicts_with = "restack")]
+    no_restack: bool,
     /// Ask the people who reviewed to review again
     #[arg(long)]
     request_review: bool,
@@ -115,6 +121,11 @@ impl Attempt<'_> {
         // A crash can leave folding switched on, and only a command that asks for it may force-push.
         if is_on || self.arguments.fold {
             self.adjust_round(RoundAdjustment::Fold { fold: is_on && self.arguments.fold }).await?;
+        }
+        let restack =
+            Some(self.arguments.restack).filter(|_| self.arguments.restack || self.arguments.no_restack);
+        if is_on || restack.is_some() {
+            self.adjust_round(RoundAdjustment::RestackAll { restack: restack.filter(|_| is_on) }).await?;
         }
         if self.arguments.request_review {
             self.adjust_round(RoundAdjustment::RequestReview { request: is_on }).await?;

@@ -4,7 +4,7 @@ use redress_core::model::{
     BuiltUpdate, CheckResult, Choice, Decision, FixKind, HeldReason, ItemResult, RoundCommit, Route, count,
 };
 use redress_core::rules::reply::COMMIT;
-use redress_core::wire::{AgentRoundView, Counts, Entry, LeftOut, RoundView, RunView};
+use redress_core::wire::{AgentRoundView, Counts, Entry, LeftOut, RestackView, RoundView, RunView};
 
 use crate::page::{BOLD, PLAIN, Page, RED, YELLOW, joined, word};
 
@@ -25,6 +25,14 @@ pub fn preview(round: &RoundView) -> Page {
         .iter()
         .filter(|update| update.held.is_none())
         .for_each(|update| add_update(&mut page, update));
+    if let Some(former) = &round.former_base {
+        page.heading(format!("Change the base from {former} to {}", round.base_branch));
+    }
+    round
+        .restacks
+        .iter()
+        .filter(|it| it.problem.is_none())
+        .for_each(|restack| add_restack(&mut page, restack));
     let (fixes, others): (Vec<&Entry>, _) = round
         .entries
         .iter()
@@ -93,6 +101,29 @@ fn add_update(page: &mut Page, update: &BuiltUpdate) {
         page.add(BOLD, "  ", format!("{}  {}", file.id, file.path));
         file.resolved.iter().for_each(|resolved| page.detail(resolved));
         page.diff(&file.diff);
+    }
+}
+
+fn add_restack(page: &mut Page, restack: &RestackView) {
+    let RestackView { pull, title, branch, base_branch, head, .. } = restack;
+    if !restack.is_chosen {
+        page.heading(format!("Leave {} as it is: {title}", pull.label()));
+        page.detail(format!(
+            "It is stacked on {base_branch}. To move it along, with a force-push, add --restack."
+        ));
+        return;
+    }
+    page.heading(format!("Restack {} onto {base_branch}: {title}", pull.label()));
+    page.detail(format!(
+        "Force-push to {branch}, now at {}. Not tested. To leave it, add --no-restack.",
+        head.short()
+    ));
+    for commit in &restack.commits {
+        page.add(
+            BOLD,
+            "  ",
+            format!("{} {}", commit.id.short(), commit.message.lines().next().unwrap_or_default()),
+        );
     }
 }
 
@@ -202,10 +233,22 @@ fn totals(round: &RoundView) -> String {
     if round.counts == Counts::default() {
         return "There is nothing to send.".to_owned();
     }
-    let Counts { commits, replies, resolves, thumbs_up, issues, review_requests, reruns, items } =
-        round.counts;
+    let Counts {
+        commits,
+        replies,
+        resolves,
+        thumbs_up,
+        issues,
+        review_requests,
+        reruns,
+        restacks,
+        base_changes,
+        items,
+    } = round.counts;
     let amounts = [
         (commits, "commit"),
+        (base_changes, "new base"),
+        (restacks, "restack"),
         (replies, "reply"),
         (resolves, "resolve"),
         (issues, "issue"),

@@ -54,6 +54,7 @@ pub fn run_view(services: &Services, run: Run) -> Result<RunView> {
         markdown: markdown(&run),
         can_update_checkout: is_behind && is_linked && !run.plan.pull.is_local(),
         pushed,
+        restacked: run.restacked_pulls(),
         has_landed: run.plan.landing.as_ref().map(|_| has_landed(&run)),
         left_out: left_out(&run).map(|outcome| outcome.id.clone()).collect(),
         outcomes: run.outcomes,
@@ -84,6 +85,7 @@ fn summary(run: &Run) -> RunSummary {
         (Some(_), _)
             if run.pushed().is_some()
                 || has_landed(run)
+                || run.new_base().is_some()
                 || run.outcomes.iter().any(ItemResult::has_gone_out) =>
         {
             RunStatus::Partial
@@ -105,7 +107,9 @@ fn summary(run: &Run) -> RunSummary {
     ];
     let rest = rest.map(|(number, word)| (number, word.to_owned()));
     let parts = done.into_iter().chain(rest).filter(|(number, _)| *number > 0);
-    let parts: Vec<String> = parts.map(|(number, word)| format!("{number} {word}")).collect();
+    let mut parts: Vec<String> = parts.map(|(number, word)| format!("{number} {word}")).collect();
+    parts.extend(run.new_base().map(|base| format!("changed the base to {base}")));
+    parts.extend(run.restacked_pulls().iter().map(|key| format!("restacked #{}", key.number)));
     let is_pushed_fix =
         |it: &ItemResult| it.is_executed && it.problem.is_none() && it.meant() == Outcome::Implement;
     let update = run.plan.push.as_ref().and_then(|push| push.update.as_ref());

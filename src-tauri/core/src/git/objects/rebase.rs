@@ -35,6 +35,11 @@ impl Objects {
         Ok(self.repo.find_commit(Oid::from_str(commit.as_str())?)?.tree_id())
     }
 
+    pub fn committed_at(&self, commit: &CommitId) -> Read<Timestamp> {
+        let seconds = self.repo.find_commit(Oid::from_str(commit.as_str())?)?.time().seconds();
+        Ok(Timestamp::from_second(seconds).unwrap_or_default())
+    }
+
     /// The commit as one that stands on its first parent.
     pub fn node(&self, id: &CommitId) -> Read<Node> {
         let commit = self.repo.find_commit(Oid::from_str(id.as_str())?)?;

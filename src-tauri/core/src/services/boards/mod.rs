@@ -1,5 +1,6 @@
 //! Loads each pull request's board from the cache, the analysis files and the stored work.
 
+pub mod chains;
 pub mod changes;
 pub mod checks;
 pub mod conflicts;

@@ -57,6 +57,7 @@ impl Boards {
         if self.home.db.put_merge_state(&pull.key, &state)?.is_some() {
             self.jobs.pull_changed(&pull.key);
         }
+        self.sync_built_on(&pull.key).await.or_log();
         pull.merge_state = Some(state);
         failure.map_or(Ok(pull), Err)
     }

@@ -89,7 +89,7 @@ impl Clones {
         }
         let repo = self.repo(board).await?;
         if let Some(branch) = self.fetched(&board.pull, &repo)? {
-            return Ok((repo, branch));
+            return base::own_part(board, repo, branch);
         }
         let lock = self.lock_fetch(board.key(), log).await?;
         // Whoever held the lock may have fetched the same branch.
@@ -97,7 +97,7 @@ impl Clones {
             Some(branch) => branch,
             None => self.fetch(&lock, &board.pull, &repo, log).await?,
         };
-        Ok((repo, branch))
+        base::own_part(board, repo, branch)
     }
 
     /// As `branch`, for reading code outside a round's log.
@@ -117,7 +117,7 @@ impl Clones {
         let repo = self.repo(board).await?;
         let lock = self.lock_fetch(board.key(), log).await?;
         let branch = self.fetch(&lock, &board.pull, &repo, log).await?;
-        Ok((repo, branch))
+        base::own_part(board, repo, branch)
     }
 
     /// The branch as it was last fetched, however old.

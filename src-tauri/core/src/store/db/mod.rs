@@ -114,6 +114,18 @@ impl Db {
         self.cached("SELECT json FROM pulls WHERE pull = ?1", &key.canonical())
     }
 
+    /// The cached pull requests whose base branch has this name, in any repository.
+    pub fn pulls_onto(&self, branch: &str) -> Result<Vec<PullKey>> {
+        // A search for the text is quicker than parsing each row, and a quote inside a comment is escaped.
+        let field = format!("\"base_branch\":{}", serde_json::json!(branch));
+        self.call(|db| {
+            let mut query = db.prepare_cached("SELECT name FROM pulls WHERE instr(json, ?1) > 0")?;
+            let names: Vec<String> =
+                query.query_map([&field], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            Ok(names.iter().filter_map(|name| name.parse().ok()).collect())
+        })
+    }
+
     /// Each cached pull request, with a text that changes whenever it does.
     pub fn pull_versions(&self) -> Result<Vec<(PullKey, String)>> {
         self.call(|db| {

@@ -28,6 +28,7 @@ pub async fn abort(services: &Services, request: OnPull) -> Result<()> {
     services.home.db.update_work(&key, |work| {
         work.fold = false;
         work.update = None;
+        work.restack.clear();
         work.request_review = false;
         work.suppressions.clear();
         work.previewed_on = None;
@@ -229,6 +230,11 @@ pub async fn adjust_round(services: &Services, request: AdjustRound) -> Result<(
     services.home.db.update_work(board.key(), |work| match request.change {
         RoundAdjustment::Fold { fold } => work.fold = fold,
         RoundAdjustment::RequestReview { request } => work.request_review = request,
+        RoundAdjustment::Restack { number, restack } => {
+            work.restack_all = None;
+            work.restack.insert(number, restack);
+        }
+        RoundAdjustment::RestackAll { restack } => work.restack_all = restack,
         RoundAdjustment::Replay | RoundAdjustment::StartAfresh => work.previewed_on = None,
         RoundAdjustment::DropSuppressions => work.suppressions.clear(),
         RoundAdjustment::Release { digest } => drop(work.released.insert(digest)),

@@ -16,6 +16,7 @@ use crate::trace::OrLog;
 use crate::wire::Activity;
 
 pub fn record(services: &Services, board: &Board, landing: Landing, log: &Log) -> Result<Run> {
+    services.boards.note_parent(&board.pull, landing.retargets.iter().map(|child| child.number))?;
     let mut run = Run {
         title: board.pull.title.clone(),
         plan: Plan { pull: board.key().clone(), landing: Some(landing), ..Plan::default() },

@@ -76,10 +76,10 @@ pub async fn build_round(
     let mut update = None;
     if is_whole && board.update().is_some() {
         let base = services.clones.base(board, (&repo, &branch), BaseAge::Known, log).await?;
-        if base.is_merged_in() {
+        if base.is_settled(&board.pull) {
             services.home.db.update_work(board.key(), |work| (work.update, work.conflicts) = (None, None))?;
             services.jobs.pull_changed(board.key());
-        } else {
+        } else if !base.is_merged_in() {
             update = WantedUpdate::of(board, base, signs_off);
         }
     }

@@ -22,6 +22,7 @@ mod failure;
 mod finish;
 mod fix;
 mod message;
+mod restack;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;

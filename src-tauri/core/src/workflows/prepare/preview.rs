@@ -12,6 +12,7 @@ use crate::services::jobs::{PullLock, has_publish_step};
 use crate::trace::OrLog;
 use crate::wire::{Refresh, RoundView};
 use crate::workflows::prepare::build::build_round;
+use crate::workflows::prepare::restack::add_restacks;
 
 /// Starts the preview's log and reads the pull request again. The problem says why the cache has to do instead.
 pub async fn begin_preview(
@@ -31,6 +32,7 @@ pub async fn begin_preview(
         Err(problem) if is_transient(&problem) && services.boards.is_synced(key)? => Ok((log, Some(problem))),
         result => {
             result?;
+            services.boards.sync_built_on(key).await.or_log();
             // Whether a run has ended, or has been re-run by somebody else, decides what is sent.
             let board = services.boards.load(key)?;
             if board.items.iter().any(|item| item.in_round && item.outcome() == Some(Outcome::Rerun)) {
@@ -58,13 +60,14 @@ pub async fn plan_round(
     options: PlanOptions,
     log: &Log,
 ) -> Result<Round> {
-    let round = Box::pin(plan_once(services, lock, selector, options, log)).await?;
+    let mut round = Box::pin(plan_once(services, lock, selector, options, log)).await?;
     // Building an update can find other conflicts than the board knew of, which changes what is decided.
-    if round.board.update().is_some()
-        && services.home.db.work(lock.key())?.conflicts != round.board.work.conflicts
+    let (now, before) = (services.home.db.work(lock.key())?, &round.board.work);
+    if round.board.update().is_some() && (&now.conflicts, &now.update) != (&before.conflicts, &before.update)
     {
-        return Box::pin(plan_once(services, lock, selector, PlanOptions::default(), log)).await;
+        round = Box::pin(plan_once(services, lock, selector, PlanOptions::default(), log)).await?;
     }
+    Box::pin(add_restacks(services, &mut round, options.fetch, log)).await?;
     Ok(round)
 }
 
@@ -170,7 +173,7 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
         title: pull.title.clone(),
         fingerprint: fingerprint(&planned.plan),
         branch: pull.head_branch.clone(),
-        base_branch: pull.base_branch.clone(),
+        base_branch: board.work.live_base(pull).to_owned(),
         moved_from: shown_on.filter(|shown| shown != &head),
         head,
         commit_style: board.settings.commit_style,
@@ -190,6 +193,8 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
         targets,
         fold: board.work.fold,
         update: built.update,
+        former_base: planned.plan.base_change.map(|change| change.from),
+        restacks: planned.restacks,
         reviewers: reviewers(&board),
         request_review: board.work.request_review,
         adds_suppressions: !board.work.suppressions.is_empty(),
@@ -203,21 +208,6 @@ async fn push_warnings(services: &Services, board: &Board, commits: &Commits) ->
     let (Ok(remote), false) = (services.clones.remote(pull).await, pull.key.is_local()) else {
         return warnings;
     };
-    if commits.built.is_rewrite {
-        let (host, repo) = (&pull.key.host, &remote.repo.name);
-        let onto = async { services.accounts.forge(host).await?.pulls_onto(repo, &remote.branch).await };
-        match onto.await {
-            Ok(stranded) => warnings.extend(stranded.iter().map(|key| {
-                format!(
-                    "{} is based on this branch, and will need a rebase after the force-push.",
-                    key.label()
-                )
-            })),
-            Err(problem) => {
-                warnings.push(format!("Pull requests based on this one could not be looked up. {problem}"))
-            }
-        }
-    }
     match async { services.clones.repo(board).await?.unpushed(&remote, &commits.branch.head).await }.await {
         Ok(0) => {}
         Ok(unpushed) => warnings.push(format!(

@@ -95,7 +95,7 @@ pub async fn resolve_with_agent(services: &Services, request: Guide) -> Result<(
     let at = OnItem { pull: request.pull, id: request.id };
     let (board, repo) = services.boards.with_conflicts(&at.pull).await?;
     let open = Open::new(&board, &repo, &at)?;
-    let (conflict, base) = (open.conflict, &board.pull.base_branch);
+    let (conflict, base) = (open.conflict, board.work.live_base(&board.pull));
     if conflict.kind != ConflictKind::Text || is_hidden(&conflict.path) {
         let cause = format!(
             "The agent may not resolve {}: it merges only text, and none that configures agents.",

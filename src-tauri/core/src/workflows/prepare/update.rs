@@ -62,13 +62,13 @@ pub async fn add_update(
     let line = base.ancestors.first().and_then(|ancestor| objects.line(ancestor, &before));
     let authors = line.map(|line| line.into_iter().map(|(_, author)| author).collect());
     let shape = Shape { pull, me: request.identity, authors };
-    // A merge would keep the commits that an old base is given to leave behind.
-    let choice = if wanted.update.old_base.is_some() { UpdateChoice::Rebase } else { wanted.update.choice };
+    // A merge would keep the parent's commits, which this base is made to leave behind.
+    let choice = if base.left_parent.is_some() { UpdateChoice::Rebase } else { wanted.update.choice };
     let chosen = shape.method(choice);
     let (method, why) = chosen.clone().unwrap_or((UpdateMethod::Rebase, None));
     let report = BuiltUpdate {
         method,
-        why,
+        why: base.why_rebase().or(why),
         no_rebase: shape.no_rebase(),
         base_branch: base.branch.clone(),
         onto: base.tip.clone(),

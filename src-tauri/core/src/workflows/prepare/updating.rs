@@ -2,15 +2,23 @@
 
 use crate::git::objects::Objects;
 use crate::log::Log;
-use crate::model::{Problem, ProblemCode, Result, Update, UpdateChoice};
+use crate::model::{Problem, ProblemCode, Result, Update};
 use crate::rules::update::Shape;
 use crate::services::Services;
 use crate::services::clones::base::BaseAge;
+use crate::trace::OrLog;
 use crate::wire::{AddedUpdate, SetUpdate};
 
 /// Answers with nothing where the update was taken out, or the branch needs none.
 pub async fn set_update(services: &Services, request: SetUpdate) -> Result<Option<AddedUpdate>> {
-    let (board, log) = (services.boards.load(&request.pull)?, Log::silent());
+    let (mut board, log) = (services.boards.load(&request.pull)?, Log::silent());
+    if let Some(choice) = request.method {
+        services.boards.sync_built_on(board.key()).await.or_log();
+        board.work.built_on = services.home.db.work(board.key())?.built_on;
+        // Where a stacked branch's commits are counted from depends on the method.
+        board.work.conflicts.take_if(|_| board.work.update.is_none());
+        board.work.update.get_or_insert_default().choice = choice;
+    }
     let (key, pull) = (board.key(), &board.pull);
     let Some(choice) = request.method else {
         services.home.db.update_work(key, |work| work.update = None)?;
@@ -35,7 +43,7 @@ pub async fn set_update(services: &Services, request: SetUpdate) -> Result<Optio
         }
         found => found?,
     };
-    if base.is_merged_in() {
+    if base.is_settled(pull) {
         services.home.db.update_work(key, |work| work.update = None)?;
         services.jobs.pull_changed(key);
         return Ok(None);
@@ -44,10 +52,10 @@ pub async fn set_update(services: &Services, request: SetUpdate) -> Result<Optio
     let line = base.ancestors.first().and_then(|ancestor| objects.line(ancestor, &branch.head));
     let authors = line.map(|line| line.into_iter().map(|(_, author)| author).collect());
     let (method, why) = Shape { pull, me: &me, authors }.method(choice)?;
+    let why = base.why_rebase().or(why);
     services.home.db.update_work(key, |work| {
         let update = work.update.get_or_insert_with(Update::default);
         update.choice = choice;
-        update.old_base.take_if(|_| choice == UpdateChoice::Merge);
         work.is_removed = false;
     })?;
     services.jobs.round_changed(key, true);

@@ -8,6 +8,7 @@ mod answer;
 pub mod checkout;
 pub mod run;
 
+mod chain;
 mod conversation;
 mod journal;
 mod push;
@@ -16,7 +17,7 @@ mod text;
 
 use std::time::Duration;
 
-use crate::forge::{Posting, PullReader};
+use crate::forge::{Merging, Posting, PullReader};
 use crate::git::{Remote, Repo};
 use crate::log::{Log, StepHandle};
 use crate::model::{
@@ -35,6 +36,7 @@ pub struct PublishContext<'a> {
     pub reader: &'a dyn PullReader,
     /// Absent for a local branch.
     pub posting: Option<&'a dyn Posting>,
+    pub merging: Option<&'a dyn Merging>,
     /// Needed only where the Plan pushes or names a commit.
     pub git: Option<(&'a Repo, &'a Remote)>,
     pub db: &'a Db,
@@ -99,7 +101,11 @@ struct Publisher<'a, 'b> {
 impl Publisher<'_, '_> {
     async fn execute_plan(&mut self) -> Result<()> {
         self.run.problems.clear();
-        let pushed = self.push().await;
+        let pushed = match self.change_base().await {
+            Ok(()) => self.push().await,
+            failed => failed,
+        };
+        Box::pin(self.restack()).await;
         let mut items = Vec::new();
         for item in self.run.plan.items.clone() {
             if self.outcome(&item).is_executed {
@@ -166,7 +172,7 @@ impl Publisher<'_, '_> {
         self.record(Action::RequestReview, None)?;
         let is_push_missing = self.run.plan.push.is_some() && self.run.pushed().is_none();
         // A reviewer is not called back to a thread that still lacks its answer.
-        let is_unanswered = self.run.outcomes.iter().any(|outcome| !outcome.is_executed);
+        let is_unanswered = self.run.outcomes.iter().any(|it| !it.is_executed && it.id.restacked().is_none());
         let step = self.context.log.begin(Phase::Publish, "Ask for another review", None);
         if self.context.is_gated || self.context.doubt.is_some() || is_push_missing || is_unanswered {
             let cause = "No review was requested, because something else did not go out.";

@@ -53,6 +53,7 @@ impl<'b> Publisher<'_, 'b> {
         let pushed = pushed.map(|to| PublishedPush { from: push.head.clone(), to: to.clone(), fixes });
         self.context.db.update_work(&self.pull.key, |work| {
             work.fold = false;
+            work.restack.clear();
             if push.update.is_some() {
                 (work.update, work.conflicts, work.resolutions) = Default::default();
             }
@@ -97,7 +98,7 @@ impl<'b> Publisher<'_, 'b> {
     }
 
     /// Looks at each commit, since one that a later commit undoes is published all the same.
-    fn refuse_tokens(&self, repo: &Repo, push: &Push) -> Result<()> {
+    pub(super) fn refuse_tokens(&self, repo: &Repo, push: &Push) -> Result<()> {
         let (known, objects) = (&self.context.known, Objects::open(repo.bare())?);
         for commit in &push.commits {
             known.refuse(&format!("The message of commit {}", commit.id.short()), &commit.message)?;
@@ -158,7 +159,12 @@ impl<'b> Publisher<'_, 'b> {
     }
 }
 
-async fn is_on_branch(repo: &Repo, remote: &Remote, commit: &CommitId, step: &StepHandle) -> Result<bool> {
+pub(super) async fn is_on_branch(
+    repo: &Repo,
+    remote: &Remote,
+    commit: &CommitId,
+    step: &StepHandle,
+) -> Result<bool> {
     match repo.remote_has(remote, commit, step).await {
         Err(problem) if problem.code == ProblemCode::NotFound => Ok(false),
         result => result,

@@ -1,11 +1,12 @@
 //! Confirming a round, and resuming a run.
 
 use crate::board::{Board, Item};
-use crate::forge::Posting;
+use crate::forge::{Merging, Posting};
 use crate::log::Log;
 use crate::model::{BranchUpdate, Phase, Plan, Problem, ProblemCode, Pull, PullKey, Result, Run};
 use crate::round::{Round, SUPPRESSIONS, fingerprint};
 use crate::services::Services;
+use crate::services::clones::base::BaseAge;
 use crate::services::clones::{FetchLock, TreeLock};
 use crate::services::jobs::PullLock;
 use crate::services::jobs::background::Trigger;
@@ -50,6 +51,13 @@ pub async fn send_if_confirmed(
         log: log.steps(),
         ..Run::default()
     };
+    let restacked = run.restacking().filter_map(|key| services.home.db.pull(&key).transpose());
+    for parent in restacked.chain(run.plan.push.iter().map(|_| Ok(pull.clone()))) {
+        let parent = parent?;
+        services
+            .boards
+            .note_parent(&parent, services.boards.children(&parent)?.iter().map(|it| it.key.number))?;
+    }
     services.home.db.add_run(&mut run)?;
     execute(services, lock, run, &round.board, pull, locks, log).await
 }
@@ -146,6 +154,7 @@ async fn execute(
     let context = PublishContext {
         reader: &*services.accounts.reader(&pull.key).await?,
         posting: login.as_ref().map(|login| &*login.forge as &dyn Posting),
+        merging: login.as_ref().map(|login| &*login.forge as &dyn Merging),
         git: git.as_ref().map(|(repo, remote)| (repo, remote)),
         db: &services.home.db,
         analyses: &services.home.analyses()?,
@@ -177,10 +186,30 @@ async fn execute(
         services.boards.expect_checks(&pull.key);
         services.jobs.emit(Trigger::Pushed(pull.key.clone()));
     }
+    Box::pin(read_chain(services, &run)).await;
     Ok(run)
 }
 
-/// The forge can lag behind a push for minutes, so the fetched branch must not pass for current.
+/// Reads the pull requests that the run has moved or left behind. The next sync makes up for a failure.
+async fn read_chain(services: &Services, run: &Run) {
+    let boards = &services.boards;
+    let left =
+        run.outcomes.iter().filter_map(|outcome| outcome.id.restacked()).filter(|_| run.pushed().is_some());
+    let left = Vec::from_iter(left.map(|number| PullKey { number, ..run.plan.pull.clone() }));
+    let retargeted = run.new_base().map(|_| run.plan.pull.clone());
+    for key in run.restacking().chain(retargeted).chain(left.clone()) {
+        let read = async { boards.refresh_merge_state(boards.refresh(&key).await?).await };
+        read.await.or_log();
+        services.jobs.pull_changed(&key);
+    }
+    run.restacked_pulls().iter().for_each(|key| boards.expect_checks(key));
+    // The forge takes a while to notice a conflict.
+    for key in &left {
+        let found = async { boards.find_conflicts(&boards.load(key)?, BaseAge::Fresh, &Log::silent()).await };
+        found.await.or_log();
+    }
+}
+
 fn after_push(services: &Services, board: &Board, run: &Run) -> Result<()> {
     let mut prepared = services.home.db.prepared(board.key())?;
     let rules = SUPPRESSIONS.into();
@@ -191,6 +220,6 @@ fn after_push(services: &Services, board: &Board, run: &Run) -> Result<()> {
             work.suppressions.retain(|it| !board.work.suppressions.contains(it))
         })?;
     }
-    prepared.branch.iter_mut().for_each(|branch| branch.forge_head = Default::default());
+    prepared.outdate_branch();
     services.home.db.put_prepared(board.key(), &prepared)
 }

@@ -163,6 +163,7 @@ async fn sync_host(
         synced.seen.pulls.values().filter(|it| it.is_open && it.is_conflicting).map(|it| it.key.clone()),
     );
     for key in &keys {
+        services.boards.sync_built_on(key).await.or_log();
         // The board says that it conflicts all the same, and the next sync looks for the files again.
         services.boards.sync_conflicts(key).await.or_log();
     }

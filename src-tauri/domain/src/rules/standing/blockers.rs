@@ -199,6 +199,14 @@ impl Found<'_> {
             let text = format!("{} would land unsquashed", count(pull.fixups as usize, "fixup"));
             self.block(Fixups, Turn::Me, text);
         }
+        if let Some(parent) = own.carried_parent.filter(|_| !own.is_push_unseen) {
+            let text = format!("Still holds the old commits of #{parent}");
+            match method {
+                // A squash lands none of the commits, so it cannot land them twice.
+                Some(MergeMethod::Squash) => self.warn(ParentCommits, Turn::Me, text),
+                Some(_) | None => self.block(ParentCommits, Turn::Me, text),
+            }
+        }
     }
 }
 

@@ -71,6 +71,8 @@ pub enum BlockerKind {
     Feedback,
     Behind,
     MergedParent,
+    /// It lists commits that its parent had before that was rewritten or merged.
+    ParentCommits,
     Draft,
     ChangesRequested,
     ApprovalMissing,
@@ -126,6 +128,8 @@ pub struct OwnSide {
     pub has_unfinished_run: bool,
     /// Redress has pushed, and the forge still names the head from before.
     pub is_push_unseen: bool,
+    /// The parent whose old commits it lists as its own.
+    pub carried_parent: Option<u64>,
 }
 
 impl Standing {
@@ -209,6 +213,9 @@ impl Blocker {
             Some(BlockerKind::Fixups) => {
                 "Fold them first, or squash. In a terminal, `redress run --fold` folds."
             }
+            Some(BlockerKind::MergedParent | BlockerKind::ParentCommits) => {
+                "Update it from its base first. In a terminal, use `redress update`."
+            }
             Some(BlockerKind::Unpublished) => {
                 "Publish or discard that first. In a terminal, use `redress run` or `redress abort`."
             }
@@ -226,7 +233,10 @@ fn own_action(kind: BlockerKind, has_waiting: bool) -> NextAction {
     match kind {
         _ if has_waiting => NextAction::Answer,
         BlockerKind::Unpublished => NextAction::Publish,
-        BlockerKind::Conflict | BlockerKind::Behind => NextAction::Update,
+        BlockerKind::Conflict
+        | BlockerKind::Behind
+        | BlockerKind::MergedParent
+        | BlockerKind::ParentCommits => NextAction::Update,
         BlockerKind::CheckFailed => NextAction::SeeChecks,
         BlockerKind::Draft => NextAction::MarkReady,
         BlockerKind::Fixups => NextAction::Fold,

@@ -135,7 +135,7 @@ fn each_blocker_is_named_with_whose_turn_it_is_and_the_next_action() {
             |it| it.state.parent = Some(Parent { number: 6, is_merged: true }),
             MergedParent,
             Turn::Me,
-            Some(OpenOnGithub),
+            Some(Update),
             "Its base",
         ),
         (

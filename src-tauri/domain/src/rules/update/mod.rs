@@ -25,11 +25,15 @@ impl Shape<'_> {
         self.authors.is_none().then(|| "The branch holds a merge, and merges are never rewritten.".to_owned())
     }
 
+    pub fn other_author(&self) -> Option<&Identity> {
+        self.authors.iter().flatten().find(|author| !self.is_me(author))
+    }
+
     /// With the reason, where the choice is left to Redress.
     pub fn method(&self, choice: UpdateChoice) -> Result<(UpdateMethod, Option<String>)> {
-        let other = self.authors.iter().flatten().find(|author| !self.is_me(author));
-        let shared =
-            other.map(|it| format!("{} has commits on the branch, and a merge rewrites none.", it.name));
+        let shared = self
+            .other_author()
+            .map(|it| format!("{} has commits on the branch, and a merge rewrites none.", it.name));
         Ok(match (choice, self.no_rebase()) {
             (UpdateChoice::Rebase, Some(cause)) => {
                 return Err(Problem::blocked(cause, "Merge the base instead."));

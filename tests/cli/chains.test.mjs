@@ -1,0 +1,180 @@
+// Stacked pull requests: restacking them with a round, and going on after a parent is merged.
+
+import assert from "node:assert/strict";
+import { assertOnBase, assertStacked, COUPONS, chain, pushed, squash } from "./chain-scene.mjs";
+import { signing } from "./faults-round.mjs";
+import { assertFixed, assertNothingSent, lines, subjects, test, topic } from "./scene.mjs";
+
+const choices = ({ restacks }) => restacks.map(({ number, is_chosen }) => `${number} ${is_chosen}`);
+const kinds = ({ blockers, warnings }) => [...blockers, ...warnings].map(({ kind }) => kind);
+
+topic("restacking", () => {
+  test("a fold carries the chain along from the bottom up, signed and with its authors", async (t) => {
+    const s = await chain(t, { home: { tools: signing.tools } });
+    const { github, repository, pull, child, top, home } = s;
+    await signing.prepare(home);
+    const written = () => repository.git.run("log", "--format=%an %ae %ad %T", "-3", top.tip);
+    const before = written();
+    const { stdout } = await home.run(["run", pull.key, "--fold", "--dry-run"]);
+    assert.match(stdout, /Restack acme\/app#2 onto topic-1.*Add coupons.*Restack acme\/app#3.*2 restacks/s);
+    assertNothingSent(github);
+
+    const { round, run } = await s.publish(0, "--fold");
+    assert.deepEqual(choices(round), ["2 true", "3 true"]);
+    assert.match(run.summary, /restacked #2, restacked #3/);
+    assert.deepEqual(pushed(github), [pull.branch, child.branch, top.branch]);
+    assertStacked(s);
+    assert.equal(written(), before);
+    for (const { oid } of [...child.log(), ...top.log()])
+      assert.match(repository.git.run("cat-file", "commit", oid), /^gpgsig/m);
+    assert.deepEqual(kinds(await s.status(child)), ["unmerged_parent"]);
+  });
+
+  test("new commits move nothing above them unless I ask", async (t) => {
+    const s = await chain(t);
+    await s.home.json(["sync"]);
+    await s.implement("cart.txt", 7, "basket 7");
+    await s.home.json(["run", s.pull.key, "--dry-run", "--restack"]);
+    assert.deepEqual(choices((await s.publish()).round), ["2 false"]);
+    assert.deepEqual(pushed(s.github), [s.pull.branch]);
+    await s.implement("cart.txt", 9, "basket 9");
+    await s.publish(0, "--restack");
+    assertStacked(s);
+    assert.match(s.top.text("cart.txt"), /basket 7.*basket 9/s);
+  });
+
+  test("a child that I left behind keeps only its own commits when it is updated", async (t) => {
+    const s = await chain(t);
+    await s.publish(0, "--fold", "--no-restack");
+    assert.deepEqual(pushed(s.github), [s.pull.branch]);
+    assert.equal((await s.status(s.child)).next, "update");
+    await s.home.json(["update", s.child.key]);
+    await s.onChild.publish();
+    assertStacked(s);
+  });
+
+  test("a child that conflicts gets its item, and the parent still goes out", async (t) => {
+    const s = await chain(t);
+    await s.set("commit_style", "squash");
+    const thread = await s.implement("till.txt", 5, "register 5");
+    const { run } = await s.publish(1);
+    assert.deepEqual([run.left_out, pushed(s.github)], [["restack-2"], [s.pull.branch]]);
+    assertFixed(s.pull, thread);
+    const conflicts = (await s.onChild.list()).feedback;
+    assert.deepEqual(
+      conflicts.map(({ title }) => title),
+      ["till.txt conflicts with topic-1"],
+    );
+    await s.home.json(["fix", s.child.key, conflicts[0].id, "--resolve", "both"]);
+    await s.onChild.publish();
+    assertStacked(s);
+    assert.match(s.top.text("till.txt"), /coupon\nregister 5\n/);
+  });
+
+  test("someone else's pull request or commits are never rewritten", async (t) => {
+    const theirs = await chain(t, { middle: { author: "colleague" } });
+    const { round } = await theirs.publish(0, "--fold", "--restack");
+    assert.match(round.warnings.join(), /acme\/app#2 is stacked on topic-1 and is colleague's/);
+    assert.deepEqual(pushed(theirs.github), [theirs.pull.branch]);
+
+    const shared = await chain(t);
+    shared.child.push({ files: { more: "more\n" } });
+    const [{ problem }] = (await shared.publish(1, "--fold")).round.restacks;
+    assert.match(problem.cause, /colleague has commits/);
+    assert.deepEqual(pushed(shared.github), [shared.pull.branch]);
+  });
+
+  test("a child with nothing left of it is not moved onto its base", async (t) => {
+    const s = await chain(t, { middle: { commits: COUPONS.slice(1) } });
+    await s.set("commit_style", "squash");
+    await s.implement("till.txt", 5, "coupon");
+    assert.match((await s.publish(1)).round.restacks[0].problem.cause, /no longer differ/);
+    assert.deepEqual(pushed(s.github), [s.pull.branch]);
+  });
+
+  for (const skip of [0, 1, 2]) {
+    test(`a run that is killed at push ${skip + 1} is resumed`, async (t) => {
+      const s = await chain(t, { home: { tools: signing.tools } });
+      await signing.prepare(s.home);
+      const running = s.home.spawn(["run", s.pull.key, "--yes", "--fold"]);
+      s.github.fault({ on: "push", skip, after: () => running.kill("SIGKILL") });
+      await running.done;
+      await s.github.settled();
+      assert.equal((await s.publish()).resumed.status, "done");
+      assert.deepEqual(pushed(s.github), [s.pull.branch, s.child.branch, s.top.branch]);
+      assertStacked(s);
+    });
+  }
+
+  test("a child that moved between two pushes is not overwritten", async (t) => {
+    const s = await chain(t);
+    s.github.fault({ on: "push", after: () => s.child.push({ message: "Late", files: { late: "late\n" } }) });
+    const { run } = await s.publish(1, "--fold");
+    assert.match(run.problems[0].cause, /Restacking acme\/app#2 did not finish/);
+    assert.deepEqual([run.status, pushed(s.github)], ["partial", [s.pull.branch]]);
+    assert.equal(subjects(s.child).at(-1), "Late");
+  });
+});
+
+topic("after a parent is merged", () => {
+  const ways = {
+    "Redress squashes it": ({ home, pull }) => home.json(["merge", pull.key, "--yes", "--method", "squash"]),
+    "the website squashes it and deletes its branch": async ({ home, pull, child }) => {
+      await home.json(["sync"]);
+      squash(pull);
+      child.retarget("main");
+      pull.deleteBranch();
+    },
+    "the website squashes it before any sync, and its branch stays": ({ pull }) => squash(pull),
+  };
+  for (const [name, land] of Object.entries(ways)) {
+    test(`${name}: the child keeps only its own commits, and its child follows`, async (t) => {
+      const s = await chain(t);
+      await land(s);
+      assert.equal((await s.status(s.child)).next, "update");
+      // The parent's commits would conflict with this.
+      s.repository.commit("main", { files: { "cart.txt": lines("trolley") } });
+      const { update } = await s.home.json(["update", s.child.key]);
+      assert.deepEqual([update.method, update.base_branch, update.conflicts], ["rebase", "main", []]);
+      await s.onChild.publish();
+      assert.equal(s.child.baseBranch, "main");
+      assertStacked(s);
+      assert.equal((await s.status(s.child)).next, "merge");
+    });
+  }
+
+  test("a child that holds the new base already only has its base changed", async (t) => {
+    const s = await chain(t);
+    s.pull.mergeAs(s.pull.tip);
+    await s.home.json(["sync"]);
+    await s.home.json(["update", s.child.key]);
+    assert.equal((await s.onChild.preview()).former_base, s.pull.branch);
+    assertNothingSent(s.github);
+    await s.onChild.publish();
+    assert.deepEqual([s.child.baseBranch, pushed(s.github)], ["main", []]);
+    assert.equal((await s.status(s.child)).next, "merge");
+  });
+
+  test("a fix to the parent's lines joins none of the commits that stay behind", async (t) => {
+    const s = await chain(t);
+    await s.home.json(["merge", s.pull.key, "--yes", "--method", "squash"]);
+    await s.set("commit_style", "squash");
+    const thread = await s.onChild.implement("cart.txt", 7, "basket 7");
+    await s.home.json(["update", s.child.key]);
+    await s.onChild.publish();
+    assert.equal(s.child.log().length, 3);
+    assert.equal(assertFixed(s.child, thread).oid, s.child.tip);
+  });
+
+  test("a child that I moved off an open parent keeps that parent's commits", async (t) => {
+    const s = await chain(t);
+    await s.home.json(["sync"]);
+    const commits = [...s.pull.log(), ...s.child.log()].map(({ subject }) => ({ message: subject }));
+    s.child.retarget("main");
+    s.repository.commit("main", { files: { news: "news\n" } });
+    await s.home.json(["sync"]);
+    await s.home.json(["update", s.child.key]);
+    await s.onChild.publish();
+    assertOnBase(s.child, commits);
+  });
+});
