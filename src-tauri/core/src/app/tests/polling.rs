@@ -127,7 +127,7 @@ fn ago(minutes: i64) -> Timestamp {
 async fn a_poll_with_nothing_new_rewrites_nothing_and_sends_one_small_event() {
     let (bench, sample) = Bench::of_sample().await;
     let before = (bench.app.services.home.db.pull_versions().unwrap(), bench.sync_records());
-    assert_eq!(before.0.len(), 6);
+    assert_eq!(before.0.len(), 9);
     assert_eq!(bench.poll().await, ["synced"]);
     assert_eq!((bench.app.services.home.db.pull_versions().unwrap(), bench.sync_records()), before);
 

@@ -23,7 +23,15 @@ pub const FILES: [(&str, &[&str]); 3] = [
         include_str!("data/billing-api.yml"),
         &[include_str!("data/billing-api-131.yml"), include_str!("data/billing-api-128.yml")],
     ),
-    (include_str!("data/ui-kit.yml"), &[include_str!("data/ui-kit-57.yml")]),
+    (
+        include_str!("data/ui-kit.yml"),
+        &[
+            include_str!("data/ui-kit-57.yml"),
+            include_str!("data/ui-kit-51.yml"),
+            include_str!("data/ui-kit-52.yml"),
+            include_str!("data/ui-kit-53.yml"),
+        ],
+    ),
 ];
 
 pub const ISSUES: &str = include_str!("data/issues.yml");
@@ -66,6 +74,8 @@ pub struct Pull {
     pub number: u64,
     pub title: String,
     pub branch: String,
+    /// The branch of the pull request that it is stacked on.
+    pub base: Option<String>,
     pub body: String,
     pub commits: Vec<Commit>,
     #[serde(default)]

@@ -49,6 +49,10 @@ fn add_repository(dir: &Path, state: &mut State, repository: &str, pulls: &[&str
     let head_repo = HeadRepo { name, url: path.display().to_string(), can_push: true };
     for text in pulls {
         let script: script::Pull = serde_saphyr::from_str(text)?;
+        let base = match &script.base {
+            Some(parent) => repo.refname_to_id(&format!("refs/heads/{parent}"))?,
+            None => base,
+        };
         let mut builder =
             PullBuilder { repo: &repo, base, commits: Vec::new(), pull: blank(&script, &head_repo), state };
         builder.build(&script)?;
@@ -72,7 +76,7 @@ fn blank(script: &script::Pull, repo: &HeadRepo) -> Pull {
         viewer: VIEWER.to_owned(),
         head_branch: script.branch.clone(),
         head_repo: Some(repo.clone()),
-        base_branch: MAIN.to_owned(),
+        base_branch: script.base.as_deref().unwrap_or(MAIN).to_owned(),
         repo_url: repo.url.clone(),
         ..Pull::default()
     }

@@ -100,10 +100,13 @@ async fn a_check_follows_the_code_and_a_flaky_one_passes_when_it_is_run_again() 
 async fn every_thread_points_at_the_line_that_its_hunk_ends_on() {
     let (_home, sample) = sample();
     let pulls = all(&sample).await;
-    assert_eq!(pulls.iter().map(|pull| pull.key.number).collect::<Vec<_>>(), [482, 479, 466, 131, 128, 57]);
+    assert_eq!(
+        pulls.iter().map(|pull| pull.key.number).collect::<Vec<_>>(),
+        [482, 479, 466, 131, 128, 57, 51, 52, 53]
+    );
     let mut outdated = Vec::new();
     for pull in &pulls {
-        assert!((2..=4).contains(&pull.commits.len()) && pull.commits.last() == Some(&pull.head));
+        assert!((1..=4).contains(&pull.commits.len()) && pull.commits.last() == Some(&pull.head));
         assert!(pull.reviews.iter().all(|review| !review.comment.body.contains("{{")));
         for place in pull.threads.iter().map(|thread| &thread.place) {
             let last = &place.diff_hunk.lines().last().unwrap()[1..];

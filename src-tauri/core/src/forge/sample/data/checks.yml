@@ -137,3 +137,26 @@
         ##[error]Process completed with exit code 1.
         Post job cleanup.
         Cleaning up orphan processes
+
+- pull: "acme/ui-kit#52"
+  jobs:
+    - { name: build, required: true }
+    - name: eslint
+      required: true
+      fails_while:
+        - { path: src/TextField.tsx, text: "import { Button }" }
+      log: |
+        ##[group]Run npm run lint
+        npm run lint
+        shell: /usr/bin/bash -e {0}
+        ##[endgroup]
+
+        > ui-kit@1.0.0 lint
+        > eslint src
+
+        /home/runner/work/ui-kit/ui-kit/src/TextField.tsx
+          {{line}}:10  error  'Button' is defined but never used  @typescript-eslint/no-unused-vars
+
+        ✖ 1 problem (1 error, 0 warnings)
+
+        ##[error]Process completed with exit code 1.
