@@ -178,3 +178,40 @@ topic("after a parent is merged", () => {
     assertOnBase(s.child, commits);
   });
 });
+
+topic("a fix to the parent's lines", () => {
+  async function moved(t) {
+    const s = await chain(t);
+    await s.home.json(["sync"]);
+    const own = await s.onChild.implement("till.txt", 5, "voucher");
+    const thread = await s.onChild.implement("till.txt", 2, "register 2");
+    assert.deepEqual(
+      (await s.onChild.preview()).parent_fixes.map(({ id }) => id),
+      [thread.itemId],
+    );
+    await s.home.json(["adjust", s.child.key, own.itemId, "--on-parent"], { code: 1 });
+    await s.home.json(["adjust", s.child.key, thread.itemId, "--on-parent"]);
+    return { ...s, thread };
+  }
+
+  test("is made on the parent, and answered only once it is there", async (t) => {
+    const s = await moved(t);
+    await s.onChild.publish();
+    assert.deepEqual(s.thread.replies, []);
+    await s.publish(0, "--restack");
+    assert.equal(subjects(s.pull).at(-1), "fixup! Add the till");
+    assert.equal(s.top.text("till.txt").split("\n")[1], "register 2");
+    assert.deepEqual(s.thread.replies, []);
+    await s.onChild.publish();
+    assert.match(s.thread.replies.join(), /^The fix is in #1,/);
+  });
+
+  test("is not answered if the reviewer has asked for more since", async (t) => {
+    const s = await moved(t);
+    s.thread.comments[0].edit("Rename every line of this file.");
+    await s.onChild.sync();
+    await s.publish();
+    await s.onChild.publish();
+    assert.deepEqual(s.thread.replies, []);
+  });
+});

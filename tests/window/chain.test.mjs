@@ -40,6 +40,20 @@ test("the preview lists what moves along, and I can leave one out", async (t) =>
   assertStacked(s);
 });
 
+test("a fix to the parent's lines is offered there, and leads to the parent's preview", async (t) => {
+  const s = await chain(t);
+  await s.home.json(["sync"]);
+  await s.onChild.implement("till.txt", 2, "register 2");
+  const window = await openWindow(s.home);
+  await next(window, s.child.title, "Review and publish");
+  await window.click(button("Make the fix there"));
+  await window.click({ role: "switch", name: "Restack #2", checked: false });
+  await publish(window, /^Publish: push 1 commit, restack 2 pull requests/);
+  assertStacked(s);
+  await next(window, s.child.title, "Review and publish");
+  await window.shows("The fix is in #1");
+});
+
 test("the sample's chain of three, with a conflict and a red check, ends merged", async (t) => {
   const home = makeHome(t);
   const window = await openSample(home);

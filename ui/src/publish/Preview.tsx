@@ -13,6 +13,7 @@ import { OpenItemButton } from "../parts/OpenItemButton";
 import { Part } from "../parts/Part";
 import { Empty } from "../parts/States";
 import { isOfUpdate, isRestack } from "../update/entries";
+import { ParentFixes } from "../update/ParentFixes";
 import { RestackPart } from "../update/RestackPart";
 import { UpdatePart } from "../update/UpdatePart";
 import { forWindow, isLocal, listed, short } from "../words";
@@ -82,6 +83,7 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
               <InlineCode text={forWindow(warning)} />
             </Note>
           ))}
+          <ParentFixes view={view} round={round} />
           {view.gate && (
             <Note>
               <span className="medium">Replies stay drafts to copy.</span> {view.gate}

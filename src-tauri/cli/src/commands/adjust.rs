@@ -38,6 +38,9 @@ pub struct Arguments {
     /// The subject of the fix's commit, where that is no fixup. Empty for the fix's summary
     #[arg(long, group = "changes", value_name = "TEXT")]
     subject: Option<String>,
+    /// Make the fix on the pull request below, which wrote its lines
+    #[arg(long, group = "changes")]
+    on_parent: bool,
 }
 
 pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
@@ -69,6 +72,13 @@ async fn adjust(item: OnItem, arguments: &Arguments, context: &Context) -> Resul
     }
     for change in changes {
         context.app.adjust(Adjust { pull: item.pull.clone(), id: item.id.clone(), change }).await?;
+    }
+    if arguments.on_parent {
+        let change = context.app.move_fix(item.clone()).await?;
+        let parent = change.parent.label();
+        let text =
+            format!("{}: its fix is {} of {parent}. To publish it: redress run {parent}", item.id, change.id);
+        return Ok(Report::of(text).with("item", context.listed(&item)?).with("change", change));
     }
     Ok(Report::of(format!("{}: adjusted", item.id)).with("item", context.listed(&item)?))
 }

@@ -10,7 +10,7 @@ use crate::workflows::decide::{self, bulk};
 use crate::workflows::findings::import;
 use crate::workflows::health::{cleaning, disk, doctor, logs};
 use crate::workflows::merge::{self, waiting};
-use crate::workflows::prepare::{directing, editing, resolving, saving, taking, updating};
+use crate::workflows::prepare::{directing, editing, moving, resolving, saving, taking, updating};
 use crate::workflows::publish::checkout;
 use crate::workflows::stacks::{branches, reviewing, status, undo, views};
 use crate::workflows::{settings, sync};
@@ -79,6 +79,8 @@ commands! {
     saving::save_fix(SaveFix) -> bool;
     /// Adds an item for a change that no comment asked for.
     saving::add_change(AddChange) -> ItemId;
+    /// Makes the item's fix a change on the pull request below. The item waits until that is pushed.
+    moving::move_fix(OnItem) -> ParentFix;
     /// Reads the linked clone, so it can be slow. Absent where none is linked.
     taking::checkout_changes(OnPull) -> Option<CheckoutView>;
     /// Makes a work tree for the item and opens it in the person's editor.

@@ -84,6 +84,15 @@ pub struct BaseChange {
     pub to: String,
 }
 
+/// The item on a stacked pull request that a change on its parent was made for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MovedFix {
+    pub number: u64,
+    pub item: ItemId,
+    /// `Feedback::request_digest` when the fix was moved.
+    pub request: String,
+}
+
 impl ItemId {
     /// Stands for a stacked pull request among the items that a round leaves out.
     pub fn of_restack(number: u64) -> Self {

@@ -203,6 +203,9 @@ pub struct PullWork {
     /// The same for all of them, for the length of one command.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub restack_all: Option<bool>,
+    /// By the id of the change that each has become here.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub moved_fixes: BTreeMap<ItemId, super::MovedFix>,
     /// Rules that the round adds to the repository's suppressions file.
     pub suppressions: Vec<Suppression>,
     /// The digests of texts that look like credentials, and that the person lets go out.

@@ -46,6 +46,8 @@ pub struct RoundView {
     pub former_base: Option<String>,
     /// The person's pull requests that are stacked on this one, from the bottom up.
     pub restacks: Vec<RestackView>,
+    /// The fixes that `move_fix` can make on the pull request below.
+    pub parent_fixes: Vec<ParentFix>,
     /// Who could be asked to review again.
     pub reviewers: Vec<Author>,
     pub request_review: bool,
@@ -54,6 +56,14 @@ pub struct RoundView {
     /// No `check` is set. `propose_checks` may have one.
     pub is_unchecked: bool,
     pub agent: super::AgentRoundView,
+}
+
+/// A fix that changes lines which the pull request below wrote.
+#[derive(Debug, Serialize, TS)]
+pub struct ParentFix {
+    pub id: ItemId,
+    pub title: String,
+    pub parent: PullKey,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -54,6 +54,14 @@ pub fn preview(round: &RoundView) -> Page {
         let from = from.short();
         page.add(YELLOW, "", format!("The branch has moved on from {from}, and the fixes are replayed."));
     }
+    for fix in &round.parent_fixes {
+        let (id, parent) = (&fix.id, fix.parent.label());
+        page.add(
+            YELLOW,
+            "Hint: ",
+            format!("{id} changes lines of {parent}. To fix them there: `redress adjust {id} --on-parent`."),
+        );
+    }
     round.warnings.iter().for_each(|warning| page.add(YELLOW, "Warning: ", warning));
     page.line(totals(round));
     page

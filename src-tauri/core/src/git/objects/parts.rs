@@ -8,6 +8,7 @@ use super::blame::Blame;
 use super::hunks::{self, Hunk};
 use super::trees::{Edits, Entry, GitPath};
 use super::{Objects, Read, Series};
+use crate::model::{Branch, FileEdit};
 
 /// A change from the tip of a series.
 pub(super) struct Fix {
@@ -59,6 +60,16 @@ pub(super) enum Relation {
 }
 
 impl Objects {
+    /// Whether `patch`, which applies to the head, changes lines that the branch wrote, and none far from those.
+    pub fn has_written(&self, branch: &Branch, patch: &[FileEdit]) -> Read<bool> {
+        let series = self.series(branch)?;
+        let files = Vec::from_iter(patch.iter().map(|edit| (edit.path.clone(), edit.after.clone())));
+        let Some(tree) = self.with_files(series.tip().tree, &files)? else { return Ok(false) };
+        let parts = self.split_fix(&series, tree)?.parts;
+        let is_written = |part: &Part| part.owners.iter().any(|owner| owner.relation == Relation::Wrote);
+        Ok(parts.iter().any(is_written) && parts.iter().all(|part| !part.owners.is_empty()))
+    }
+
     pub(super) fn split_fix(&self, series: &Series, tree: Oid) -> Read<Fix> {
         let from = series.tip().tree;
         let roots = series.roots();

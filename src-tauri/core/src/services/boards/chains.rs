@@ -1,8 +1,10 @@
-//! Recording what each stacked pull request was built on.
+//! What stacked pull requests have to know of each other.
 
 use super::Boards;
-use crate::model::{Pull, PullKey, PullState, Result};
+use crate::board::Item;
+use crate::model::{Outcome, Pull, PullKey, PullState, Result, Run};
 use crate::rules::chain;
+use crate::wire::{Decide, OnItem};
 
 impl Boards {
     /// Follows what a sync has read. The forge is asked only when the parent has moved or may have been merged.
@@ -29,6 +31,25 @@ impl Boards {
             self.home.db.update_work(&PullKey { number, ..parent.key.clone() }, |work| {
                 work.note_parent(parent.key.number, &parent.head_branch, parent.commits.clone())
             })?;
+        }
+        Ok(())
+    }
+
+    /// Readies the answer to each comment on a child whose fix this run has pushed. It is confirmed with the child's round.
+    pub async fn answer_moved_fixes(&self, run: &Run) -> Result<()> {
+        let parent = &run.plan.pull;
+        for pushed in run.outcomes.iter().filter(|it| it.is_executed && it.meant() == Outcome::Implement) {
+            let moved = self.home.db.update_work(parent, |work| work.moved_fixes.remove(&pushed.id))?;
+            let Some(moved) = moved else { continue };
+            let child = self.load(&PullKey { number: moved.number, ..parent.clone() })?;
+            // A follow-up or an edit may ask for more than was fixed.
+            let is_same =
+                |item: &Item| item.decided.is_none() && item.feedback.request_digest == moved.request;
+            if child.item(&moved.item).is_ok_and(is_same) {
+                let reply = Some(format!("The fix is in #{}, which these lines come from.", parent.number));
+                let at = OnItem { pull: child.key().clone(), id: moved.item };
+                self.decide(Decide { reply, ..Decide::new(at, Outcome::Answer) }).await?;
+            }
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ mod checks;
 pub mod directing;
 pub mod editing;
 pub mod holds;
+pub mod moving;
 pub mod preview;
 pub mod resolving;
 pub mod saving;

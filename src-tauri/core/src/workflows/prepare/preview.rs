@@ -159,6 +159,17 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
         warnings.extend(login.forge.round_warnings(pull, &planned.plan, &built));
     }
 
+    let mut parent_fixes = Vec::new();
+    if let Some(commits) = &commits {
+        parent_fixes.extend(
+            super::moving::parent_fixes(services, &board, &commits.fixes)
+                .await
+                .or_log()
+                .into_iter()
+                .flatten(),
+        );
+    }
+
     // An update alone is made afresh on any head, so it has no fixes to keep or to drop.
     let is_only_update = built.update.is_some() && built.outcomes.is_empty();
     let has_commits = !built.commits.is_empty() && !is_only_update
@@ -195,6 +206,7 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
         update: built.update,
         former_base: planned.plan.base_change.map(|change| change.from),
         restacks: planned.restacks,
+        parent_fixes,
         reviewers: reviewers(&board),
         request_review: board.work.request_review,
         adds_suppressions: !board.work.suppressions.is_empty(),

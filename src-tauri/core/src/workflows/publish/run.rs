@@ -187,6 +187,7 @@ async fn execute(
         services.jobs.emit(Trigger::Pushed(pull.key.clone()));
     }
     Box::pin(read_chain(services, &run)).await;
+    services.boards.answer_moved_fixes(&run).await.or_log();
     Ok(run)
 }
 

@@ -1,0 +1,84 @@
+//! Moving a fix to the pull request below, where that one wrote the lines which it changes.
+//!
+//! The fix becomes a change of the person's own on the parent. The item waits again, and gets its answer only once that
+//! change has been pushed.
+
+use crate::board::{Board, Fixes, Item, ResolvedFix};
+use crate::git::objects::Objects;
+use crate::log::Log;
+use crate::model::{Finding, Fix, History, MovedFix, Patch, Problem, Result};
+use crate::round::wanted;
+use crate::rules::code;
+use crate::services::Services;
+use crate::wire::{OnItem, ParentFix};
+
+/// The round's fixes that could be made on the parent instead.
+pub async fn parent_fixes(services: &Services, board: &Board, fixes: &Fixes) -> Result<Vec<ParentFix>> {
+    let Some(parent) = parent_of(services, board)? else { return Ok(Vec::new()) };
+    let mut found = Vec::new();
+    for item in board.fix_queue() {
+        if on_parent(services, (board, item, fixes), &parent).await?.is_some() {
+            let (id, title) = (item.id().clone(), item.feedback.title.clone());
+            found.push(ParentFix { id, title, parent: parent.key().clone() });
+        }
+    }
+    Ok(found)
+}
+
+/// Answers with the change that it has added to the parent's round.
+pub async fn move_fix(services: &Services, request: OnItem) -> Result<ParentFix> {
+    let board = services.boards.load(&request.pull)?;
+    let item = board.item(&request.id)?;
+    let refusal = |cause: &str| Problem::blocked(cause, "Publish the fix on this pull request.");
+    let parent = parent_of(services, &board)?;
+    let parent =
+        parent.ok_or_else(|| refusal("This pull request is not stacked on an open one of yours."))?;
+    let fixes = services.clones.fixes(&board, &board.fix_queue()).await?;
+    let patch = on_parent(services, (&board, item, &fixes), &parent).await?;
+    let patch =
+        patch.ok_or_else(|| refusal("This item has no fix that changes only lines of the parent."))?;
+
+    let title = item.feedback.title.clone();
+    let body =
+        format!("A comment on #{} asked for this, and is answered once it is pushed.", board.key().number);
+    let change = Finding { body, ..Finding::own_change(&parent.pull, Some(&title), services.home.now()) };
+    let id = change.id.clone();
+    let request = item.feedback.request_digest.clone();
+    let moved = MovedFix { number: board.key().number, item: item.id().clone(), request };
+    services.home.db.update_work(parent.key(), |work| {
+        work.findings.push(change);
+        work.moved_fixes.insert(id.clone(), moved);
+    })?;
+    let parent = services.boards.load(parent.key())?;
+    services.boards.change_work(&parent, &[parent.item(&id)?], |_, work| {
+        work.fix = Some(Fix::Edit { patch: patch.clone() });
+        work.summary = board.summary(item).map(str::to_owned);
+    })?;
+    services.boards.implement(parent.key(), &id).await?;
+    services.boards.reset(&board, &board.group(item))?;
+    Ok(ParentFix { id, title, parent: parent.key().clone() })
+}
+
+fn parent_of(services: &Services, board: &Board) -> Result<Option<Board>> {
+    let Some(key) = board.pull.parent() else { return Ok(None) };
+    let is_usable = |parent: &Board| parent.pull.is_mine() && parent.closed().is_none();
+    let parent = services.boards.is_synced(&key)?.then(|| services.boards.load(&key)).transpose()?;
+    Ok(parent.filter(is_usable))
+}
+
+/// The item's fix as it applies to the parent's head, if the parent wrote what it changes.
+async fn on_parent(
+    services: &Services,
+    (board, item, fixes): (&Board, &Item, &Fixes),
+    parent: &Board,
+) -> Result<Option<Patch>> {
+    // Checks run on a change of the person's own unasked, so code that they have not seen must not become one.
+    let may_run = wanted(board, item, fixes).is_some_and(|fix| fix.may_run);
+    let is_movable = may_run && !item.feedback.source.posts_nothing() && board.frozen(item).is_none();
+    let Some((_, fix)) = fixes.of(item.id()).filter(|_| is_movable) else { return Ok(None) };
+    let ResolvedFix::Patch(patch) = &fix.change else { return Ok(None) };
+    let (repo, branch) = services.clones.branch(parent, &Log::silent()).await?;
+    let history = repo.history()?;
+    let Ok(patch) = code::replay(patch, &|path| history.file(&branch.head, path)) else { return Ok(None) };
+    Ok(Objects::open(repo.bare())?.has_written(&branch, &patch)?.then_some(patch))
+}
