@@ -126,6 +126,8 @@ topic("updating from the base", () => {
       Array.from({ length }, (_, nth) => ({ message: `${name} ${nth}`, files: { [name]: `${nth}\n` } }));
     const s = await behind(t, { repository: { commits: many("old", 400) }, base: many("new", 20) });
     await s.update();
+    const fetches = s.github.requests.filter(({ kind }) => kind === "fetch-start");
+    assert.equal(fetches.length, 2, "one for the branch and one for the base");
     await s.publish();
     assertUpdated(s);
     const clone = s.home.path(

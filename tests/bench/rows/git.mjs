@@ -156,6 +156,7 @@ export async function* update(scenes) {
       const pull = keyOf(pulls[run]);
       await callCore(window, ["browse", { pull }]);
       repository.commit("main", commits(`base${run}_`, 5));
+      await callCore(window, ["sync_now", null]);
       await calm(window.pid());
       const peer = await rebaseByHand(home, clone, pulls[run].branch);
       const add = ["set_update", { pull, method: "rebase" }];

@@ -20,12 +20,14 @@ impl Repo {
     ) -> Result<Base> {
         let repo = HeadRepo { name: pull.key.repo.clone(), url: pull.repo_url.clone(), can_push: false };
         let remote = Remote { repo, branch: pull.base_branch.clone(), ..own.clone() };
+        // Where the forge has told the distance, one fetch reaches the merge base.
+        let behind = pull.merge_state.as_ref().and_then(|state| state.behind).unwrap_or(0) as usize;
         let tip = match shown {
             Some(shown) if self.remote_has(&remote, shown, running).await? => oid(shown.as_str())?,
-            Some(_) | None => self.fetch_tip(&self.read_route(&remote).await?, 1, running).await?,
+            Some(_) | None => self.fetch_tip(&self.read_route(&remote).await?, behind + 1, running).await?,
         };
         let head = oid(branch.head.as_str())?;
-        self.deepen([(&remote, tip, 0), (own, head, branch.commits.len())], running).await?;
+        self.deepen([(&remote, tip, behind), (own, head, branch.commits.len())], running).await?;
         let ancestors = self.graph(move |graph| merge_bases(graph, head, tip)).await?;
         if ancestors.is_empty() {
             let cause = format!("No commit was found that the branch shares with {}.", remote.branch);
