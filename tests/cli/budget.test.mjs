@@ -38,7 +38,7 @@ topic("the budget", () => {
     };
     github.fault({ on: "WholePulls", skip: 1, before });
     const first = await sync();
-    assert.deepEqual([items(early), items(first), first.cost], [200, 1000, [7, 19]]);
+    assert.deepEqual([items(early), items(first), first.cost], [200, 1000, [7, 20]]);
 
     assert.deepEqual((await poll()).cost, [1, 3]);
     assert.deepEqual((await sync()).cost, [2, 4]);
@@ -87,7 +87,7 @@ topic("the budget", () => {
   test("500 pull requests of 20 threads cost under 1,000 points an hour", async (t) => {
     const { pulls, sync, poll } = await seeded(t, { pulls: 500, threads: 20 });
     const first = await sync();
-    assert.deepEqual([items(first), first.cost], [10_000, [65, 175]]);
+    assert.deepEqual([items(first), first.cost], [10_000, [65, 185]]);
     const checking = await sync();
     assert.deepEqual(checking.cost, [9, 19]);
     for (const pull of pulls.slice(0, 6)) pull.threads[0].resolve();

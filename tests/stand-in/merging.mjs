@@ -10,7 +10,7 @@ const PASSED = ["SUCCESS", "SKIPPED"];
 const IDENTITY = ["-c", "user.name=GitHub", "-c", "user.email=noreply@example.com"];
 
 const refused = (message) => new Refusal("UNPROCESSABLE", message);
-const rulesOf = ({ repository, baseBranch }) => repository.protections.get(baseBranch);
+const rulesOf = ({ repository, baseBranch }) => repository.rulesOf(baseBranch);
 const behind = ({ repository, head, base }) => repository.git.behind(head, base);
 const isQueued = (pull) => pull.state === "OPEN" && pull.repository.queue.includes(pull);
 const queueEntry = (pull) => (isQueued(pull) ? { position: pull.repository.queue.indexOf(pull) + 1 } : null);
@@ -112,6 +112,10 @@ function ruleset({ checks, approvals, resolvedThreads = false, linear }) {
   ];
 }
 
+const reach = ({ pattern }) => ({
+  conditions: { refName: { include: [pattern === "*" ? "~ALL" : `refs/heads/${pattern}`] } },
+});
+
 const allows = (method) => (repository) => repository.mergeMethods.includes(method);
 
 export const merging = {
@@ -126,12 +130,14 @@ export const merging = {
       behindBy: repository.git.behind(headRef, oid),
     })),
     refUpdateRule: ({ repository, name }) => {
-      const rules = repository.protections.get(name);
+      const rules = repository.rulesOf(name);
       return rules?.isRuleset ? null : rules;
     },
     rules: connection(({ repository, name }) => {
-      const rules = repository.protections.get(name);
-      return rules?.isRuleset ? ruleset(rules) : [];
+      const rules = repository.rulesOf(name);
+      return rules?.isRuleset
+        ? ruleset(rules).map((rule) => ({ ...rule, repositoryRuleset: reach(rules) }))
+        : [];
     }),
   },
   pull: {
@@ -173,12 +179,16 @@ export const merging = {
   types: {
     Comparison: own("behindBy"),
     RefUpdateRule: {
+      ...own("pattern"),
       requiredStatusCheckContexts: ({ checks }) => checks,
       requiredApprovingReviewCount: ({ approvals }) => approvals,
       requiresConversationResolution: ({ resolvedThreads = false }) => resolvedThreads,
       requiresLinearHistory: ({ linear = false }) => linear,
     },
-    RepositoryRule: own("type", "parameters"),
+    RepositoryRule: own("type", "parameters", "repositoryRuleset"),
+    RepositoryRuleset: own("conditions"),
+    RepositoryRuleConditions: own("refName"),
+    RefNameConditionTarget: own("include"),
     RequiredStatusChecksParameters: own("requiredStatusChecks"),
     StatusCheckConfiguration: own("context"),
     PullRequestParameters: own("requiredApprovingReviewCount", "requiredReviewThreadResolution"),

@@ -92,7 +92,11 @@ export class Repository {
 
   /** tests/README.md lists the rules. */
   protect(branch, rules) {
-    this.protections.set(branch, { checks: [], approvals: 0, ...rules });
+    this.protections.set(branch, { pattern: branch, checks: [], approvals: 0, ...rules });
+  }
+
+  rulesOf(branch) {
+    return this.protections.get(branch) ?? this.protections.get("*");
   }
 
   /** A check on a branch's tip. */

@@ -171,6 +171,9 @@ export const resolvers = {
     statusCheckRollup,
     message: (source) => logged(source).message.trimEnd(),
     messageHeadline: (source) => source.subject ?? logged(source).subject,
+    parents: connection((source) =>
+      (source.parents ?? logged(source).parents).map((oid) => commit(source.repository, oid)),
+    ),
     committedDate: (source) => logged(source).date,
   },
   Issue: {
@@ -208,7 +211,7 @@ export const resolvers = {
     commits: connection(({ repository, head, base }) =>
       repository.git
         .log(head, base)
-        .map(({ oid, subject }) => ({ commit: { ...commit(repository, oid), subject } })),
+        .map(({ oid, subject, parents }) => ({ commit: { ...commit(repository, oid), subject, parents } })),
     ),
     closingIssuesReferences: connection(({ closes }) => closes),
     reviewThreads: connection(({ threads }) => threads),

@@ -49,6 +49,20 @@ test("a chain is merged from the board, bottom first", async (t) => {
   assert.deepEqual([child.state, child.baseBranch, github.violations], ["MERGED", "main", []]);
 });
 
+test("a stacked pull request that is unticked keeps its base", async (t) => {
+  const { repository, pull, home } = await scene(t);
+  const [kept, moved] = ["Add coupons", "Add gifts"].map((title) =>
+    repository.pull({ base: pull.branch, title }),
+  );
+  const window = await openBoard(home);
+  await window.click(button("Merge…"));
+  await window.click({ role: "switch", name: "Change the base of #2" });
+  await window.shows("#2 “Add coupons” keeps its base.");
+  await window.click(button("Merge", DIALOG));
+  await window.click(button("Done", DIALOG));
+  assert.deepEqual([pull.state, kept.baseBranch, moved.baseBranch], ["MERGED", pull.branch, "main"]);
+});
+
 test("a merge that waits can be cancelled, and lapses when new feedback comes", async (t) => {
   const { github, repository, pull, home } = await scene(t);
   repository.protect("main", { approvals: 1 });

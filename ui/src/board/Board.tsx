@@ -27,8 +27,8 @@ const CHECKS: Record<CiState, Fact> = {
   skipped: ["Checks skipped"],
 };
 
-function checksOf({ checks, blockers }: Standing): Fact {
-  const isComplete = !blockers.some(({ kind }) => kind === "check_missing");
+function checksOf({ checks, blockers, warnings }: Standing): Fact {
+  const isComplete = ![...blockers, ...warnings].some(({ kind }) => kind === "check_missing");
   if (!isComplete && checks !== "failed") return ["Check missing", "warn"];
   return checks ? CHECKS[checks] : ["No checks"];
 }

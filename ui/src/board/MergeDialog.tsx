@@ -5,7 +5,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import type { MergeMessage, MergeMethod, MergeView, Problem, PullKey, RunView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Dialog, MainButton } from "../parts/Dialog";
-import { Field, Segments, TextArea } from "../parts/Fields";
+import { Field, Segments, TextArea, Toggle } from "../parts/Fields";
 import { Note, ProblemNote } from "../parts/Note";
 import { Empty, Loading } from "../parts/States";
 import { useNavigation } from "../place";
@@ -27,6 +27,7 @@ export function MergeDialog({ pull, title, onClose }: Props): ReactNode {
   const preview = useCommand("preview_merge");
   const [merge, wait, resume] = [useCommand("merge"), useCommand("merge_when_ready"), useCommand("resume")];
   const [method, setMethod] = useState<MergeMethod>();
+  const [keepBase, setKeepBase] = useState<number[]>([]);
   const [typed, setTyped] = useStored<Partial<Record<MergeMethod, MergeMessage>>>(
     `${pull} merge message`,
     {},
@@ -64,7 +65,7 @@ export function MergeDialog({ pull, title, onClose }: Props): ReactNode {
     const edit = (change: Partial<MergeMessage>): void => {
       if (choice.method && message) setTyped({ ...typed, [choice.method]: { ...message, ...change } });
     };
-    const request = { pull, fingerprint: choice.fingerprint, message: edited };
+    const request = { pull, fingerprint: choice.fingerprint, message: edited, keep_base: keepBase };
     const onError = ({ code }: Problem): void => {
       if (code === "preview_changed" || code === "blocked") mutate({ pull });
     };
@@ -119,7 +120,7 @@ export function MergeDialog({ pull, title, onClose }: Props): ReactNode {
               <TextArea label="Message" rows={5} value={message.body} onChange={(body) => edit({ body })} />
             </>
           )}
-          <Afterwards view={view} />
+          <Afterwards view={view} keepBase={keepBase} onKeepBase={setKeepBase} />
           {choice.can_wait && (
             <p className="meta">
               Merge when ready waits for this commit while Redress runs, in the tray too. It is called off if
@@ -149,14 +150,32 @@ export function MergeDialog({ pull, title, onClose }: Props): ReactNode {
   );
 }
 
-function Afterwards({ view }: { view: MergeView }): ReactNode {
+type AfterwardsProps = { view: MergeView; keepBase: number[]; onKeepBase: (numbers: number[]) => void };
+
+function Afterwards({ view, keepBase, onKeepBase }: AfterwardsProps): ReactNode {
   return (
     <>
       {view.retargets.length > 0 && (
         <ul className="stack" aria-label="Afterwards">
           {view.retargets.map(({ number, title }) => (
-            <li key={number}>
-              Then #{number} “{title}” gets <code>{view.base_branch}</code> as its base.
+            <li key={number} className="row">
+              <Toggle
+                label={`Change the base of #${number}`}
+                isLabelHidden
+                isOn={!keepBase.includes(number)}
+                onChange={(isOn) =>
+                  onKeepBase(isOn ? keepBase.filter((kept) => kept !== number) : [...keepBase, number])
+                }
+              />
+              {keepBase.includes(number) ? (
+                <span>
+                  #{number} “{title}” keeps its base.
+                </span>
+              ) : (
+                <span>
+                  Then #{number} “{title}” gets <code>{view.base_branch}</code> as its base.
+                </span>
+              )}
             </li>
           ))}
         </ul>

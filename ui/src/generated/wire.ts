@@ -428,7 +428,7 @@ turn: Turn, };
 /**
  * In the order in which they are listed, among those of one turn.
  */
-export type BlockerKind = "ended" | "unpublished" | "conflict" | "check_failed" | "open_threads" | "feedback" | "behind" | "merged_parent" | "parent_commits" | "draft" | "changes_requested" | "approval_missing" | "check_running" | "check_missing" | "checks_unknown" | "unmerged_parent" | "fixups" | "blocked" | "queued" | "unknown" | "no_permission" | "native_stack";
+export type BlockerKind = "ended" | "unpublished" | "conflict" | "check_failed" | "open_threads" | "feedback" | "behind" | "merged_parent" | "parent_commits" | "draft" | "changes_requested" | "approval_missing" | "check_running" | "check_missing" | "checks_unknown" | "unmerged_parent" | "fixups" | "stuck_fixups" | "blocked" | "queued" | "unknown" | "no_permission" | "native_stack";
 
 export type BoardRow = { pull: PullKey,
 /**
@@ -756,7 +756,11 @@ fingerprint: string,
 /**
  * The message as the person has rewritten it.
  */
-message: MergeMessage | null, };
+message: MergeMessage | null,
+/**
+ * The numbers of the retargets that the person has unticked.
+ */
+keep_base: Array<number>, };
 
 /**
  * A file that conflicts in an update.
@@ -2026,6 +2030,10 @@ moved_from: CommitId | null,
  * Whether the branch or the round holds fixups that could be folded.
  */
 can_fold: boolean, fold: boolean,
+/**
+ * Why the fixups stay although `fold` is on. `warnings` says so too.
+ */
+fold_problem: Problem | null,
 /**
  * Where it is left out, `left_out` has an entry for it too, with the id `update`.
  */

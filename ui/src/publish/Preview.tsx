@@ -110,7 +110,9 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
             title="Nothing to publish"
             text={
               view.fold
-                ? "This branch has no fixups to fold."
+                ? view.fold_problem
+                  ? "The fixups stay as they are."
+                  : "This branch has no fixups to fold."
                 : "Decide some of this pull request's feedback, and it appears here."
             }
           />

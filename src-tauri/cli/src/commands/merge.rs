@@ -87,7 +87,12 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     if arguments.dry_run || !confirm(question, arguments.yes, &page, context).await? {
         return Ok(shown(Report::of("Nothing was sent.")));
     }
-    let request = ConfirmMerge { pull: view.pull.clone(), fingerprint: choice.fingerprint.clone(), message };
+    let request = ConfirmMerge {
+        pull: view.pull.clone(),
+        fingerprint: choice.fingerprint.clone(),
+        message,
+        keep_base: Vec::new(),
+    };
     if waits {
         app.merge_when_ready(request).await?;
         let text = "The merge waits for this head. It is sent only while Redress's window or tray runs.";

@@ -1,7 +1,7 @@
 //! `redress status`: the board.
 
 use redress_core::model::{Problem, PullState, Result, count};
-use redress_core::wire::{Blocker, BoardRow, NextAction, OnPull, Turn};
+use redress_core::wire::{Blocker, BlockerKind, BoardRow, NextAction, OnPull, Turn};
 
 use crate::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, joined, word};
 use crate::{Context, Report};
@@ -102,15 +102,17 @@ fn whose(turn: Turn) -> &'static str {
     }
 }
 
-fn command(next: NextAction, BoardRow { name, url, .. }: &BoardRow) -> String {
+fn command(next: NextAction, BoardRow { name, url, standing, .. }: &BoardRow) -> String {
+    let must_squash = standing.blockers.iter().any(|blocker| blocker.kind == BlockerKind::StuckFixups);
+    let method = if must_squash { " --method squash" } else { "" };
     match next {
         NextAction::Answer => format!("redress triage {name}"),
         NextAction::Publish => format!("redress run {name}"),
         NextAction::SeeChecks => format!("redress overview {name}"),
         NextAction::MarkReady => format!("redress ready {name}"),
         NextAction::Fold => format!("redress run {name} --fold"),
-        NextAction::Merge => format!("redress merge {name}"),
-        NextAction::MergeWhenReady => format!("redress merge {name} --when-ready"),
+        NextAction::Merge => format!("redress merge {name}{method}"),
+        NextAction::MergeWhenReady => format!("redress merge {name}{method} --when-ready"),
         NextAction::Update => format!("redress update {name}"),
         NextAction::OpenOnGithub => url.clone(),
     }

@@ -30,7 +30,7 @@ impl Board {
             waiting_threads: threads.len(),
             has_round: self.has_round(),
             has_unfinished_run: self.run.is_some(),
-            is_push_unseen: work.pushes.first().is_some_and(|push| push.from == pull.head),
+            is_push_unseen: work.unseen_push(&pull.head).is_some(),
             carried_parent: work.built_on.as_ref().filter(|it| it.is_carried_by(pull)).map(|it| it.parent),
         };
         let waits = work.waiting_merge.as_ref().filter(|_| pull.state == PullState::Open);

@@ -11,6 +11,9 @@ pub struct PublishedPush {
     pub from: CommitId,
     pub to: CommitId,
     pub fixes: Vec<PublishedFix>,
+    /// The forge has caught up with it, so a head that is `from` again has been pushed back.
+    #[serde(default)]
+    pub is_seen: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Check, CiState, CommitId, Problem};
+use super::{Check, CiState, CommitId, ExpectedChecks, Problem};
 
 const EARLIER_PER_CHECK: usize = 8;
 const MOST_EARLIER: usize = 600;
@@ -19,6 +19,8 @@ pub struct Checks {
     pub list: Vec<Check>,
     /// The ended results that no longer count, on this head and on earlier ones. Newest first.
     pub earlier: Vec<Check>,
+    #[serde(skip_serializing_if = "ExpectedChecks::is_empty")]
+    pub expected: ExpectedChecks,
     /// Oldest first.
     pub flakes: Vec<Flake>,
     /// Why some or all could not be read.

@@ -22,6 +22,8 @@ pub struct MergeState {
     /// How many people and teams have been asked for a review and have not given it.
     pub awaited_reviews: u32,
     pub parent: Option<Parent>,
+    /// A rule singles out its head branch, which therefore outlives it, as `develop` outlives a release.
+    pub is_head_long_lived: bool,
     /// By name. One that never started has no result, so only this list tells of it.
     pub required_checks: Vec<String>,
     pub required_approvals: u32,
@@ -54,6 +56,11 @@ impl MergeState {
     pub fn is_pending(&self) -> bool {
         let is_unknown = self.mergeable == Mergeable::Unknown || self.verdict == MergeVerdict::Unknown;
         is_unknown && self.unavailable.is_none()
+    }
+
+    /// Whether the person can choose to squash.
+    pub fn can_squash(&self) -> bool {
+        self.queue.is_none() && self.methods.contains(&MergeMethod::Squash)
     }
 
     pub fn is_queued(&self) -> bool {
@@ -125,7 +132,8 @@ impl Pull {
     /// Whether a pull request whose base is this one's head branch is stacked on it.
     pub fn can_have_children(&self) -> bool {
         let is_here = self.head_repo.as_ref().is_some_and(|it| it.name.eq_ignore_ascii_case(&self.key.repo));
-        is_here && self.head_branch != self.default_branch
+        let is_long_lived = self.merge_state.as_ref().is_some_and(|state| state.is_head_long_lived);
+        is_here && self.head_branch != self.default_branch && !is_long_lived
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Pull {
     pub commits: Vec<CommitId>,
     /// How many of them are fixups of another.
     pub fixups: u32,
+    /// One of them is a merge commit.
+    pub has_merge: bool,
     pub threads: Vec<Thread>,
     /// Oldest first, the viewer's pending review included.
     pub reviews: Vec<Review>,

@@ -60,6 +60,9 @@ pub struct Built {
     pub outcomes: BTreeMap<ItemId, FixOutcome>,
     /// Sentences for the preview, such as hooks that are configured and absent.
     pub notes: Vec<String>,
+    /// Why nothing is folded, although that was asked for and the branch has fixups.
+    #[serde(default)]
+    pub fold_problem: Option<super::Problem>,
     /// Absent where none was asked for, or the branch needs none.
     #[serde(default)]
     pub update: Option<BuiltUpdate>,

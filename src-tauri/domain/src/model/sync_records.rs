@@ -56,4 +56,6 @@ pub struct ChecksRecord {
     pub is_incomplete: bool,
     /// None has failed, is pending or is unavailable.
     pub have_all_passed: bool,
+    /// `Checks::expected_until`. A check that never starts moves no change token, so they are read once more then.
+    pub expected_until: Option<Timestamp>,
 }

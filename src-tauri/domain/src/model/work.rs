@@ -270,6 +270,20 @@ impl PullWork {
         self.pushes.truncate(KEPT_PUSHES);
     }
 
+    /// Which of `pushes` the forge has yet to show, if it names `head`.
+    pub fn unseen_push(&self, head: &CommitId) -> Option<usize> {
+        self.pushes.iter().position(|push| !push.is_seen && push.from == *head)
+    }
+
+    /// The forge has named `head`. Answers whether that shows a push for the first time.
+    pub fn note_head(&mut self, head: &CommitId) -> bool {
+        // A forge that lags behind one push lags behind the later ones too.
+        let unseen = self.unseen_push(head).map_or(0, |index| index + 1);
+        let is_news = self.pushes.iter().skip(unseen).any(|push| !push.is_seen);
+        self.pushes.iter_mut().skip(unseen).for_each(|push| push.is_seen = true);
+        is_news
+    }
+
     /// Records a rewrite, and leads the commits of earlier rewrites on to their newest successors.
     pub fn note_rewrite(&mut self, replaced: &BTreeMap<CommitId, CommitId>) {
         for successor in self.replaced.values_mut() {
@@ -296,5 +310,40 @@ impl Prepared {
     /// The forge can lag behind a push for minutes, so the fetched branch must not pass for current.
     pub fn outdate_branch(&mut self) {
         self.branch.iter_mut().for_each(|branch| branch.forge_head = CommitId::default());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_push_is_unseen_only_until_the_forge_has_moved_past_it() {
+        // The heads that the forge names after pushes from a to b and from b to c, and whether the last one lags.
+        let cases = [
+            ("a", true),
+            ("b", true),
+            ("c", false),
+            ("ab", true),
+            ("ca", false),
+            ("cb", false),
+            ("xb", false),
+        ];
+        for (heads, lags) in cases {
+            let mut work = PullWork::default();
+            for (from, to) in [("a", "b"), ("b", "c")] {
+                work.note_push(PublishedPush {
+                    from: from.into(),
+                    to: to.into(),
+                    fixes: Vec::new(),
+                    is_seen: false,
+                });
+            }
+            let heads = Vec::from_iter(heads.chars().map(|head| CommitId::from(head.to_string().as_str())));
+            for head in &heads {
+                work.note_head(head);
+            }
+            assert_eq!(work.unseen_push(heads.last().unwrap()).is_some(), lags, "{heads:?}");
+        }
     }
 }

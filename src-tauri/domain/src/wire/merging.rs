@@ -70,6 +70,9 @@ pub struct ConfirmMerge {
     pub fingerprint: String,
     /// The message as the person has rewritten it.
     pub message: Option<MergeMessage>,
+    /// The numbers of the retargets that the person has unticked.
+    #[ts(type = "Array<number>")]
+    pub keep_base: Vec<u64>,
 }
 
 #[derive(Debug, Deserialize, TS)]

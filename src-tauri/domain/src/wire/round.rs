@@ -40,6 +40,8 @@ pub struct RoundView {
     /// Whether the branch or the round holds fixups that could be folded.
     pub can_fold: bool,
     pub fold: bool,
+    /// Why the fixups stay although `fold` is on. `warnings` says so too.
+    pub fold_problem: Option<crate::model::Problem>,
     /// Where it is left out, `left_out` has an entry for it too, with the id `update`.
     pub update: Option<BuiltUpdate>,
     /// The branch of a merged parent, where the round changes the base from that to `base_branch`.

@@ -261,7 +261,12 @@ impl Attempt<'_> {
                 "The preview above says why, and what to do.",
             ));
         }
+        told.extend(self.fold_problem());
         told
+    }
+
+    fn fold_problem(&self) -> Option<Problem> {
+        self.round.as_ref()?.fold_problem.clone()
     }
 
     fn report(self, stop: Option<Problem>) -> Report {
@@ -274,6 +279,7 @@ impl Attempt<'_> {
             let left_out = self.round.iter().flat_map(|round| &round.left_out);
             problems.extend(left_out.map(|left| about(left.id.as_str(), &left.held.problem)));
         }
+        problems.extend(self.fold_problem());
         let page = self.published.as_ref().map(text::result).unwrap_or_default();
         let report = Report::new(page)
             .with("dry_run", self.arguments.dry_run)

@@ -184,7 +184,12 @@ impl Person {
             message,
             requests,
         });
-        let request = ConfirmMerge { pull: key(), fingerprint: choice.fingerprint.clone(), message: edited };
+        let request = ConfirmMerge {
+            pull: key(),
+            fingerprint: choice.fingerprint.clone(),
+            message: edited,
+            keep_base: Vec::new(),
+        };
         let app = self.app();
         if self.roll(2) == 0 {
             self.badly("wait", app.merge_when_ready(request)).await;

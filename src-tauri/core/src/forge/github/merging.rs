@@ -60,7 +60,9 @@ impl Merging for GitHub {
                 // Without these, a review or a parent that is missing would look like none that is needed.
                 let is_vital = |fault: &&Fault| {
                     let mut path = fault.path.iter().filter_map(Value::as_str);
-                    !path.any(|step| matches!(step, "compare" | "rules" | "refUpdateRule" | "mergeQueue"))
+                    !path.any(|step| {
+                        matches!(step, "compare" | "headRef" | "rules" | "refUpdateRule" | "mergeQueue")
+                    })
                 };
                 let refusal = faults.iter().filter(is_own).find(is_vital).map(|it| it.problem.clone());
                 states.push(match refusal.or_else(|| data[&field].is_null().then(|| gone(&pull.label()))) {
@@ -152,7 +154,6 @@ fn state(pull: &Pull, node: &Value) -> MergeState {
     methods.sort_by_key(|it| Some(*it) != method(&repository["viewerDefaultMergeMethod"]));
 
     let base_tip = node["base"]["target"]["oid"].as_str().map(CommitId::from);
-    let is_protected = classic.is_object() || !rules.is_empty();
     let is_queued = node["isInMergeQueue"] == true;
     MergeState {
         head: node["headRefOid"].as_str().unwrap_or_default().into(),
@@ -168,8 +169,9 @@ fn state(pull: &Pull, node: &Value) -> MergeState {
         },
         decision: wire::review_decision(node["reviewDecision"].as_str()),
         awaited_reviews: number(&node["awaited"]["totalCount"]).unwrap_or_default(),
-        parent: parent(base, base_tip.as_ref(), is_protected)
-            .filter(|_| pull.base_branch != pull.default_branch),
+        parent: parent(base, base_tip.as_ref())
+            .filter(|_| pull.base_branch != pull.default_branch && !is_long_lived(base)),
+        is_head_long_lived: is_long_lived(&node["headRef"]),
         required_checks,
         required_approvals: approvals.max().unwrap_or_default(),
         requires_resolved_threads: classic["requiresConversationResolution"] == true
@@ -185,11 +187,26 @@ fn state(pull: &Pull, node: &Value) -> MergeState {
     }
 }
 
-fn parent(base: &Value, tip: Option<&CommitId>, is_protected: bool) -> Option<Parent> {
+/// Whether a rule singles the branch out. One that covers every branch says nothing about this one.
+fn is_long_lived(branch: &Value) -> bool {
+    let covers_all = |pattern: &Value| {
+        let pattern = pattern.as_str().unwrap_or_default().trim_start_matches("refs/heads/");
+        pattern == "~ALL" || pattern.chars().all(|letter| matches!(letter, '*' | '/'))
+    };
+    let singles_out = |rule: &Value| {
+        let conditions = &rule["repositoryRuleset"]["conditions"];
+        let names = &conditions["refName"]["include"];
+        // Where the ruleset cannot be read, the safe guess is the one that moves no pull request.
+        conditions.is_null() || names.is_array() && !list(names).any(covers_all)
+    };
+    !covers_all(&branch["refUpdateRule"]["pattern"]) || list(&branch["rules"]["nodes"]).any(singles_out)
+}
+
+fn parent(base: &Value, tip: Option<&CommitId>) -> Option<Parent> {
     let pulls =
         || list(&base["associatedPullRequests"]["nodes"]).filter(|it| it["isCrossRepository"] == false);
-    // A branch that is protected, or that has gone on since its merge, lives on as `develop` does.
-    let is_spent = |it: &&Value| !is_protected && it["headRefOid"].as_str() == tip.map(CommitId::as_str);
+    // A branch that has gone on since its merge lives on as `develop` does.
+    let is_spent = |it: &&Value| it["headRefOid"].as_str() == tip.map(CommitId::as_str);
     let found = pulls().find(|it| it["state"] == "OPEN").or_else(|| pulls().find(is_spent))?;
     Some(Parent { number: found["number"].as_u64()?, is_merged: found["state"] == "MERGED" })
 }

@@ -62,6 +62,7 @@ pub async fn whole_pull(
     let id = &pull.id;
     for wire::PullCommit { commit } in all(client, node.commits, "MoreCommits", id).await? {
         pull.fixups += u32::from(is_fixup_subject(&commit.subject));
+        pull.has_merge |= commit.parents.is_some_and(|parents| parents.count > 1);
         pull.commits.push(commit.oid);
     }
     pull.reviews = all(client, node.reviews, "MoreReviews", id).await?.map(Into::into).collect();

@@ -75,6 +75,13 @@ pub struct Commit {
     pub oid: CommitId,
     #[serde(default, rename = "messageHeadline")]
     pub subject: String,
+    pub parents: Option<Parents>,
+}
+
+#[derive(Deserialize)]
+pub struct Parents {
+    #[serde(rename = "totalCount")]
+    pub count: u32,
 }
 
 #[derive(Deserialize)]

@@ -31,9 +31,10 @@ fn follow_branch(repo: &Repository, pull: &mut Pull) -> Result<(), Error> {
     walk.hide_ref(&format!("refs/heads/{}", pull.base_branch))?;
     pull.commits = walk.map(|commit| commit.map(commit_id)).collect::<Result<_, _>>()?;
     pull.head = commit_id(head);
-    pull.fixups = 0;
+    (pull.fixups, pull.has_merge) = (0, false);
     for id in &pull.commits {
         let commit = repo.find_commit(id.as_str().parse()?)?;
+        pull.has_merge |= commit.parent_count() > 1;
         pull.fixups += u32::from(is_fixup_subject(&String::from_utf8_lossy(commit.message_bytes())));
     }
     for place in pull.threads.iter_mut().map(|thread| &mut thread.place) {

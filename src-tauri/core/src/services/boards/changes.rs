@@ -4,12 +4,21 @@ use crate::home::Home;
 use crate::model::{Feedback, ItemOverrides, Pull, Result};
 use crate::rules::queue;
 use crate::store::Analyses;
+use crate::trace::OrLog;
 
 /// Runs before `pull` is stored, so that a crash in between has the next sync find the same changes.
 /// It also gives `pull` the cached checks and merge state, which are read apart.
 pub fn note(home: &Home, pull: &mut Pull) -> Result<()> {
     let before = home.db.pull(&pull.key)?.unwrap_or_default();
-    pull.checks = before.checks.clone().on_head(&pull.head);
+    let mut checks = before.checks.clone();
+    if before.head != pull.head {
+        checks.expect_again(home.now());
+    }
+    pull.checks = checks.on_head(&pull.head);
+    // Work that cannot be read is reported with its own pull request, and must not stop the sync.
+    if home.db.work(&pull.key).or_log().is_some_and(|mut work| work.note_head(&pull.head)) {
+        home.db.update_work(&pull.key, |work| work.note_head(&pull.head))?;
+    }
     pull.merge_state = before.merge_state.clone().filter(|state| state.is_about(pull));
     if before == *pull {
         return Ok(());

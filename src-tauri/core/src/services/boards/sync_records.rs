@@ -42,5 +42,10 @@ pub fn sync_record(pull: &Pull, version: String) -> SyncRecord {
 pub fn checks_record(checks: &Checks) -> ChecksRecord {
     let have_all_passed =
         checks.state().is_none_or(|state| matches!(state, CiState::Passed | CiState::Skipped));
-    ChecksRecord { is_incomplete: checks.is_incomplete(), have_all_passed, ..ChecksRecord::default() }
+    ChecksRecord {
+        is_incomplete: checks.is_incomplete(),
+        have_all_passed,
+        expected_until: checks.expected_until(),
+        ..ChecksRecord::default()
+    }
 }

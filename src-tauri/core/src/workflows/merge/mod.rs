@@ -92,6 +92,7 @@ async fn confirmed(
     }
     let is_shown = |choice: &Choice| choice.fingerprint(board.key()) == request.fingerprint;
     let mut choice = choices.into_iter().find(is_shown).ok_or_else(changed)?;
+    choice.landing.retargets.retain(|child| !request.keep_base.contains(&child.number));
     if let Some(message) = request.message {
         reword(&mut choice.landing, message)?;
     }

@@ -44,8 +44,10 @@ impl Proposal {
         }
         let forge = services.accounts.forge(&key.host).await?;
         let details = forge.merge_details(&cached.pull).await?;
-        let children = children(&*forge, &cached.pull).await?;
+        let mut children = children(&*forge, &cached.pull).await?;
         let board = read_again(services, cached.key()).await?;
+        // The cache may not have known that the branch is long-lived.
+        children.retain(|_| board.pull.can_have_children());
 
         let state = board.pull.merge_state.clone().unwrap_or_default();
         // A queue merges later, and a child must keep its base until then.

@@ -2,14 +2,16 @@
 
 use crate::board::{Board, Fixes, Item, ResolvedFix, is_outdated};
 use crate::git::Repo;
+use crate::git::objects::Objects;
 use crate::log::Log;
 use crate::model::{
-    Blob, Branch, Built, Change, FileEdit, FixOutcome, FixRequest, History, Prepared, PullKey, Result,
-    SUPPRESSIONS_PATH, digest,
+    Base, Blob, Branch, Built, Change, FileEdit, FixOutcome, FixRequest, History, Identity, Prepared,
+    PullKey, Result, SUPPRESSIONS_PATH, UpdateMethod, digest,
 };
 use crate::round::{BuildRequest, Commits, SUPPRESSIONS, wanted};
 use crate::rules::credentials::Screen;
 use crate::rules::sign_off;
+use crate::rules::update::Shape;
 use crate::services::Services;
 use crate::services::clones::base::BaseAge;
 use crate::services::jobs::{PullLock, has_publish_step};
@@ -73,13 +75,14 @@ pub async fn build_round(
         || sign_off::has_dco(&history, &branch.head)
         || sign_off::is_signed_off_by(&identity, &history.commits(&branch));
     wanted.iter_mut().for_each(|fix| fix.sign_off = signs_off);
-    let mut update = None;
+    let (mut update, mut gets_merge) = (None, false);
     if is_whole && board.update().is_some() {
         let base = services.clones.base(board, (&repo, &branch), BaseAge::Known, log).await?;
         if base.is_settled(&board.pull) {
             services.home.db.update_work(board.key(), |work| (work.update, work.conflicts) = (None, None))?;
             services.jobs.pull_changed(board.key());
         } else if !base.is_merged_in() {
+            gets_merge = is_update_a_merge(board, (&repo, &branch), &base, &identity)?;
             update = WantedUpdate::of(board, base, signs_off);
         }
     }
@@ -144,6 +147,7 @@ pub async fn build_round(
             identity,
             wanted,
             fold,
+            gets_merge,
             retry,
             is_offline,
             log,
@@ -191,6 +195,20 @@ pub async fn build_round(
     }
     after_build(services, board, &built)?;
     Ok(Commits { history: Box::new(history), branch, fixes, built })
+}
+
+/// The update is made after the fixes, but their form depends on its method.
+fn is_update_a_merge(
+    board: &Board,
+    (repo, branch): (&Repo, &Branch),
+    base: &Base,
+    me: &Identity,
+) -> Result<bool> {
+    let Some(update) = board.update().filter(|_| base.left_parent.is_none()) else { return Ok(false) };
+    let objects = Objects::open(repo.bare())?;
+    let line = base.ancestors.first().and_then(|ancestor| objects.line(ancestor, &branch.head));
+    let authors = line.map(|line| line.into_iter().map(|(_, author)| author).collect());
+    Ok(matches!(Shape { pull: &board.pull, me, authors }.method(update.choice), Ok((UpdateMethod::Merge, _))))
 }
 
 /// The commit that adds the shared rules to their file, which is `before` on the branch.

@@ -240,7 +240,7 @@ impl Round<'_> {
         Ok(self.without_hooks(series, made.tip().tree, &text).await?)
     }
 
-    fn folds(&self) -> bool {
+    pub(super) fn folds(&self) -> bool {
         self.request.fold || self.request.settings.commit_style == CommitStyle::Squash
     }
 

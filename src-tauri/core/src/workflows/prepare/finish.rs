@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{CommittedFix, Round};
 use crate::git::objects::{FixupKind, Layout, Node, Obstacle, Rewritten, commit_id, tree_id};
-use crate::model::{Built, CheckResult, CommitRole, CommitStyle, FixOutcome, Result, RoundCommit};
+use crate::model::{Built, CheckResult, CommitRole, CommitStyle, FixOutcome, Problem, Result, RoundCommit};
 use crate::rules::code::diff;
 
 impl Round<'_> {
@@ -40,6 +40,7 @@ impl Round<'_> {
             is_rewrite: finished.iter().any(|commit| commit.source < pushed),
             outcomes: self.outcomes,
             notes: self.hooks.note.into_iter().chain(self.notes).collect(),
+            fold_problem: self.fold_problem,
             update: None,
         })
     }
@@ -60,14 +61,15 @@ impl Round<'_> {
                     .map(|it| format!("{it} names no commit of the pull request, so it is not folded.")),
             );
             if fixups().next().is_none() {
-                self.notes.push("There are no fixups to fold.".into());
+                match strays.is_empty() {
+                    true => self.notes.push("There are no fixups to fold.".into()),
+                    false => self.fold_problem = Some(not_folded("they name no commit of the pull request")),
+                }
                 return Ok(None);
             }
             match self.rewrite(&Layout::Folded(fixups().collect()))? {
                 Ok(commits) => return Ok(Some(commits)),
-                Err(obstacle) => {
-                    self.notes.push(format!("The fixups are not folded, because {}.", obstacle.reason()))
-                }
+                Err(obstacle) => self.fold_problem = Some(not_folded(&obstacle.reason())),
             }
         }
         if ours.is_empty() {
@@ -161,6 +163,11 @@ impl Round<'_> {
             check: worst.into_iter().find(|&result| fixes.iter().any(|made| made.check == Some(result))),
         })
     }
+}
+
+fn not_folded(reason: &str) -> Problem {
+    let next_step = "Squash when you merge, or rebase the branch in your own clone and fold them there.";
+    Problem::blocked(format!("The fixups are not folded, because {reason}."), next_step)
 }
 
 fn holds(commit: &Rewritten, made: &CommittedFix) -> bool {

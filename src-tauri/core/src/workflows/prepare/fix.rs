@@ -26,6 +26,10 @@ impl Round<'_> {
                 CommitStyle::Commit => {
                     (patch, Form::Ordinary("the commit style is one commit for each item"))
                 }
+                _ if self.request.gets_merge && !self.folds() => (
+                    patch,
+                    Form::Ordinary("the round merges the base in, after which no fixup can be folded"),
+                ),
                 CommitStyle::Fixup | CommitStyle::Stacked | CommitStyle::Squash => (patch, Form::Split),
             },
         };

@@ -44,7 +44,7 @@ use crate::trace::OrLog;
 use checks::Checks;
 
 /// Changes whenever the same fixes would be judged differently, so that a stored round is built again.
-pub const RULES_VERSION: u32 = 2;
+pub const RULES_VERSION: u32 = 3;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -56,6 +56,8 @@ pub struct Request<'a> {
     pub wanted: &'a [FixRequest],
     /// Squashes every fixup, the branch's own too.
     pub fold: bool,
+    /// The round goes on to merge the base in, after which no fixup can be folded.
+    pub gets_merge: bool,
     /// Runs hooks again, and a check that is known to fail.
     pub retry: bool,
     /// The other branches could not be fetched, so a check that compares with one may judge wrongly.
@@ -124,6 +126,7 @@ async fn add_all(request: Request<'_>) -> Result<Round<'_>> {
         made: Vec::new(),
         outcomes: BTreeMap::new(),
         notes: Vec::new(),
+        fold_problem: None,
     };
     // A fix that is known to fail goes last, or it would pass for the old failure of every fix after it.
     let (failing, sound): (Vec<_>, Vec<_>) = request.wanted.iter().partition(|wanted| wanted.anyway);
@@ -204,6 +207,7 @@ struct Round<'a> {
     /// The outcomes of the fixes that made no commit.
     outcomes: BTreeMap<ItemId, FixOutcome>,
     notes: Vec<String>,
+    fold_problem: Option<Problem>,
 }
 
 /// A fix that is committed on top of the branch.

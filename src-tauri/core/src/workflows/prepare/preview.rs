@@ -2,7 +2,9 @@
 
 use crate::board::{Board, Item, Selector, agent_round_view};
 use crate::log::Log;
-use crate::model::{Branch, CommitRole, FixOutcome, Outcome, Problem, ProblemCode, PullState, Result, count};
+use crate::model::{
+    Branch, CommitRole, FixOutcome, Outcome, Problem, ProblemCode, PullState, Result, UpdateMethod, count,
+};
 use crate::round::{
     BuildRequest, Commits, Round, SUPPRESSIONS, counts, fingerprint, needs_branch, reviewers,
 };
@@ -144,6 +146,16 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
         warnings.push(format!("The new suppression rules are left out. {}", held.problem));
     }
     let is_folded = board.work.fold && built.is_rewrite && !adds_fixups;
+    warnings.extend(built.fold_problem.as_ref().map(Problem::to_string));
+    let can_fold =
+        has_fixups && pull.state == PullState::Open && !targets.iter().any(|commit| commit.is_merge);
+    let gets_merge = built.pushed_update().is_some_and(|update| update.method == UpdateMethod::Merge);
+    if can_fold && gets_merge && !board.work.fold {
+        warnings.push(
+            "After this merge the branch's fixups cannot be folded. Unless you will squash, fold them in this round or update by rebase."
+                .into(),
+        );
+    }
     if pull.auto_merge && has_fixups && !is_folded {
         warnings.push(
             "Auto-merge is on, and could land fixup! commits as they are. Fold fixups, or turn it off."
@@ -198,11 +210,10 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
         footer: planned.plan.footer,
         warnings,
         gate: board.gate.clone(),
-        can_fold: has_fixups
-            && pull.state == PullState::Open
-            && !targets.iter().any(|commit| commit.is_merge),
+        can_fold,
         targets,
         fold: board.work.fold,
+        fold_problem: built.fold_problem,
         update: built.update,
         former_base: planned.plan.base_change.map(|change| change.from),
         restacks: planned.restacks,

@@ -14,6 +14,7 @@ use crate::round::Round;
 use crate::rules::chain::{self, UPDATE_IT};
 use crate::rules::update::Shape;
 use crate::services::Services;
+use crate::trace::OrLog;
 
 /// A pull request that the Plan pushes to.
 struct Layer {
@@ -34,7 +35,14 @@ pub async fn add_restacks(services: &Services, round: &mut Round, fetch: bool, l
     let mut seen = BTreeSet::from([pull.key.number]);
     let mut layers =
         VecDeque::from([Layer { pull, commits: commits.branch.commits.clone(), tip, is_rewrite }]);
-    while let Some(parent) = layers.pop_front() {
+    while let Some(mut parent) = layers.pop_front() {
+        // Only the merge state tells of a long-lived branch, and a new head has none until it is read.
+        if parent.pull.merge_state.is_none()
+            && (parent.is_rewrite || !services.boards.children(&parent.pull)?.is_empty())
+            && let Some(read) = services.boards.refresh_merge_state(parent.pull.clone()).await.or_log()
+        {
+            parent.pull = read;
+        }
         if parent.is_rewrite
             && let Err(problem) = look_up(services, &parent.pull, &mut round.warnings).await
         {

@@ -129,7 +129,7 @@ impl Publisher<'_, '_> {
             push.replaces.iter().filter_map(|(old, new)| Some((old.clone(), signed(new)?))).collect();
         let Some(to) = self.run.head_of(restack.number).cloned() else { return Ok(()) };
         db.update_work(key, |work| {
-            work.note_push(PublishedPush { from: push.head.clone(), to, fixes: Vec::new() });
+            work.note_push(PublishedPush { from: push.head.clone(), to, fixes: Vec::new(), is_seen: false });
             work.note_rewrite(&replaced);
             work.note_parent(restack.parent, &restack.parent_branch, [onto]);
         })?;

@@ -50,7 +50,8 @@ impl<'b> Publisher<'_, 'b> {
         // A check that fails after an update may fail because of the base, so no fix is blamed for it.
         let fixes = fixes.filter(|_| push.update.is_none()).collect();
         let pushed = self.run.pushed().filter(|_| !self.pull.key.is_local());
-        let pushed = pushed.map(|to| PublishedPush { from: push.head.clone(), to: to.clone(), fixes });
+        let pushed =
+            pushed.map(|to| PublishedPush { from: push.head.clone(), to: to.clone(), fixes, is_seen: false });
         self.context.db.update_work(&self.pull.key, |work| {
             work.fold = false;
             work.restack.clear();

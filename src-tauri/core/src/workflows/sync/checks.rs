@@ -2,7 +2,7 @@
 
 use super::pass::Pass;
 use crate::forge::PullHeader;
-use crate::model::{ChecksRecord, ProblemCode, Result};
+use crate::model::{ChecksRecord, ProblemCode, Result, Timestamp};
 use crate::services::boards::checks::Updated;
 use crate::services::boards::sync_records::checks_record;
 
@@ -21,17 +21,19 @@ pub enum Recheck {
     NotPassed,
 }
 
-fn is_due(record: &ChecksRecord, change_token: &str, recheck: Recheck) -> bool {
+fn is_due(record: &ChecksRecord, change_token: &str, recheck: Recheck, now: Timestamp) -> bool {
     let has_moved = record.change_token != change_token && !change_token.is_empty();
     let is_retried = record.is_incomplete && (record.reads < QUICK_TRIES || recheck >= Recheck::Incomplete);
-    has_moved || is_retried || recheck == Recheck::NotPassed && !record.have_all_passed
+    let is_wait_over = record.expected_until.is_some_and(|until| now >= until);
+    has_moved || is_retried || is_wait_over || recheck == Recheck::NotPassed && !record.have_all_passed
 }
 
 impl Pass<'_> {
     pub async fn read_checks(&mut self, headers: &[PullHeader], recheck: Recheck) -> Result<()> {
         let is_due = |header: &&PullHeader| {
-            self.of(header)
-                .is_some_and(|seen| seen.is_open && is_due(&seen.checks, &header.checks_token, recheck))
+            self.of(header).is_some_and(|seen| {
+                seen.is_open && is_due(&seen.checks, &header.checks_token, recheck, self.home.now())
+            })
         };
         let due: Vec<&PullHeader> = headers.iter().filter(is_due).collect();
         for batch in due.chunks(PULLS_A_BATCH) {

@@ -198,7 +198,7 @@ fn a_job_that_timed_out_is_an_item_and_a_stopped_sibling_is_not() {
 #[test]
 fn advice_needs_proof() {
     let fix = PublishedFix { id: "comment-1".into(), title: "Round once".to_owned(), commit: "2".into() };
-    let pushes = [PublishedPush { from: "1".into(), to: "2".into(), fixes: vec![fix] }];
+    let pushes = [PublishedPush { from: "1".into(), to: "2".into(), fixes: vec![fix], is_seen: true }];
     let (rerun, implement, defer) = (Some(Outcome::Rerun), Some(Outcome::Implement), Some(Outcome::Defer));
     let cases: [(Texts, Texts, bool, &str, Option<Outcome>); 20] = [
         (&["a@1 x"], &[], false, "", None),

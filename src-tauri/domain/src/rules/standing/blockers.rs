@@ -1,5 +1,7 @@
 //! Names all that stands between a pull request and its merge.
 
+use std::collections::BTreeSet;
+
 use super::BlockerKind::*;
 use super::{Blocker, BlockerKind, OwnSide, Turn};
 use crate::model::{
@@ -40,7 +42,7 @@ pub fn find(
     found.way_in(own, method);
     let Found { mut blockers, mut warnings, .. } = found;
     for list in [&mut blockers, &mut warnings] {
-        list.sort_by_key(|it| (it.kind == Fixups, it.turn, it.kind));
+        list.sort_by_key(|it| (it.is_about_fixups(), it.turn, it.kind));
     }
     (blockers, warnings)
 }
@@ -107,10 +109,14 @@ impl Found<'_> {
         }
         let has_no_row = |name: &&String| !checks.list.iter().any(|check| check.name == **name);
         let missing: Vec<String> = state.required_checks.iter().filter(has_no_row).cloned().collect();
-        if missing.is_empty() && checks.list.is_empty() && !checks.earlier.is_empty() {
-            self.warn(CheckMissing, Turn::Checks, "No check has started on this commit");
-        }
+        let expected = |has_failed: bool| {
+            let wanted = checks.missing().filter(|it| it.1 == has_failed && !missing.contains(it.0));
+            wanted.map(|(name, _)| name.clone()).collect()
+        };
         let verbs = ["has not started", "have not started"];
+        let not_again = ["failed earlier and has not run again", "failed earlier and have not run again"];
+        self.warnings.extend(about_checks(CheckMissing, Turn::Checks, expected(true), not_again));
+        self.warnings.extend(about_checks(CheckMissing, Turn::Checks, expected(false), verbs));
         self.blockers.extend(about_checks(CheckMissing, Turn::Checks, missing, verbs));
     }
 
@@ -142,10 +148,26 @@ impl Found<'_> {
     }
 
     fn threads(&mut self, own: OwnSide) {
-        let open = self.pull.threads.iter().filter(|thread| !thread.is_resolved).count();
+        let threads = || self.pull.threads.iter().filter(|thread| !thread.is_resolved);
+        let starters = threads().filter_map(|thread| Some(thread.comments.first()?.author.login.clone()));
+        let (open, names) = (threads().count(), Vec::from_iter(BTreeSet::from_iter(starters)));
         if self.state.requires_resolved_threads && open > 0 {
             let turn = if own.waiting_threads > 0 { Turn::Me } else { Turn::Reviewers };
-            self.block(OpenThreads, turn, format!("{} must be resolved", count(open, "open thread")));
+            let text = format!("{} must be resolved", count(open, "open thread"));
+            self.blockers.push(Blocker { names, ..Blocker::new(OpenThreads, turn, text) });
+        } else if open > own.waiting_threads {
+            let from = if names.is_empty() {
+                String::new()
+            } else {
+                format!(" from {}", listed(&names, "reviewer"))
+            };
+            let text = format!(
+                "{}{from} {} still open",
+                count(open, "thread"),
+                if open == 1 { "is" } else { "are" }
+            );
+            // Nobody has to resolve these, so a merge that waited for them might wait for ever.
+            self.warnings.push(Blocker { names, ..Blocker::new(OpenThreads, Turn::Nobody, text) });
         }
     }
 
@@ -197,7 +219,16 @@ impl Found<'_> {
         let method = state.queue.map_or(method.or(state.methods.first().copied()), |queue| queue.method);
         if pull.fixups > 0 && method != Some(MergeMethod::Squash) {
             let text = format!("{} would land unsquashed", count(pull.fixups as usize, "fixup"));
-            self.block(Fixups, Turn::Me, text);
+            if pull.has_merge {
+                let way_on = match state.can_squash() {
+                    true => "Squash instead".to_owned(),
+                    false => format!("Rebase it onto {} in your own clone", pull.base_branch),
+                };
+                let text = format!("{text}, and a branch that holds a merge cannot be folded. {way_on}");
+                self.block(StuckFixups, Turn::Me, text);
+            } else {
+                self.block(Fixups, Turn::Me, text);
+            }
         }
         if let Some(parent) = own.carried_parent.filter(|_| !own.is_push_unseen) {
             let text = format!("Still holds the old commits of #{parent}");

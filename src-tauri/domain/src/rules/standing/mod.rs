@@ -81,6 +81,8 @@ pub enum BlockerKind {
     ChecksUnknown,
     UnmergedParent,
     Fixups,
+    /// The branch holds a merge too, so they cannot be folded.
+    StuckFixups,
     /// The forge says no more than that.
     Blocked,
     Queued,
@@ -179,18 +181,20 @@ impl Standing {
     fn with_next(self, pull: &Pull, state: &MergeState) -> Self {
         let all = || self.blockers.iter().chain(&self.warnings);
         // Reviewers read fixups one by one, so those are folded only when nothing else is left.
-        let rank = |it: &&Blocker| (it.turn == Turn::Nobody, it.kind == BlockerKind::Fixups, it.turn);
+        let rank = |it: &&Blocker| (it.turn == Turn::Nobody, it.is_about_fixups(), it.turn);
         let first = all().min_by_key(rank);
         let headline = first.map_or_else(|| "Ready to merge".to_owned(), |first| first.text.clone());
         let (turn, next) = match first.map(|first| (first.turn, first.kind)) {
             _ if pull.state != PullState::Open => (Turn::Nobody, None),
             None | Some((Turn::Nobody, _)) => (Turn::Me, Some(NextAction::Merge)),
+            Some((_, BlockerKind::StuckFixups)) => {
+                (Turn::Me, state.can_squash().then_some(NextAction::Merge))
+            }
             Some((Turn::Me, kind)) => (Turn::Me, Some(own_action(kind, self.waiting > 0))),
             Some((turn, BlockerKind::Blocked)) => (turn, Some(NextAction::OpenOnGithub)),
             Some((turn, _)) => {
                 // Another method may take the fixups in.
-                let can_squash = state.queue.is_none() && state.methods.contains(&MergeMethod::Squash);
-                let can_pass = |it: &Blocker| it.can_pass() || it.kind == BlockerKind::Fixups && can_squash;
+                let can_pass = |it: &Blocker| it.can_pass() || it.is_about_fixups() && state.can_squash();
                 let can_wait = self.blockers.iter().all(can_pass) && !state.methods.is_empty();
                 (turn, can_wait.then_some(NextAction::MergeWhenReady))
             }
@@ -213,6 +217,9 @@ impl Blocker {
             Some(BlockerKind::Fixups) => {
                 "Fold them first, or squash. In a terminal, `redress run --fold` folds."
             }
+            Some(BlockerKind::StuckFixups) => {
+                "Merge it once that is done. In a terminal, `--method squash` squashes, and `git rebase -i --autosquash` rebases and folds."
+            }
             Some(BlockerKind::MergedParent | BlockerKind::ParentCommits) => {
                 "Update it from its base first. In a terminal, use `redress update`."
             }
@@ -222,6 +229,10 @@ impl Blocker {
             Some(_) | None => "Merge it once that is cleared.",
         };
         Problem::blocked(format!("{label} cannot be merged.{reasons}"), next_step)
+    }
+
+    fn is_about_fixups(&self) -> bool {
+        matches!(self.kind, BlockerKind::Fixups | BlockerKind::StuckFixups)
     }
 
     pub fn can_pass(&self) -> bool {

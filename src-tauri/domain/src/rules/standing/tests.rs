@@ -40,6 +40,14 @@ impl Case {
         self.pull.checks = Checks::default().with_results(results.to_vec(), None);
     }
 
+    /// `test` was in this state on the head before, and only `lint` has reported on this one.
+    fn push_after(&mut self, state: CiState) {
+        self.checks(&[check(1, state, false)]);
+        self.pull.checks.expect_again(Timestamp::UNIX_EPOCH);
+        let lint = Check { name: "lint".into(), ..check(2, CiState::Passed, false) };
+        self.pull.checks = self.pull.checks.clone().on_head(&"new".into()).with_results(vec![lint], None);
+    }
+
     fn review(&mut self, state: ReviewState, is_by_collaborator: bool) {
         let comment =
             Comment { author: Author::named("ann".into()), is_by_collaborator, ..Comment::default() };
@@ -125,6 +133,30 @@ fn each_blocker_is_named_with_whose_turn_it_is_and_the_next_action() {
         (|it| it.own.has_unfinished_run = true, Unpublished, Turn::Me, Some(Publish), "What you confirmed"),
         (|it| it.pull.fixups = 2, Fixups, Turn::Me, Some(Fold), "2 fixups would"),
         (
+            |it| (it.pull.fixups, it.pull.has_merge) = (1, true),
+            StuckFixups,
+            Turn::Me,
+            Some(Merge),
+            "1 fixup would land unsquashed, and a branch that holds a merge cannot be folded. Squash instead",
+        ),
+        (
+            |it| (it.pull.fixups, it.pull.has_merge, it.state.methods) = (1, true, vec![MergeMethod::Merge]),
+            StuckFixups,
+            Turn::Me,
+            None,
+            "1 fixup would land unsquashed, and a branch that holds a merge cannot be folded. Rebase it onto main",
+        ),
+        (
+            |it| {
+                it.push_after(CiState::Failed);
+                it.state.required_checks = vec!["test".into()];
+            },
+            CheckMissing,
+            Turn::Checks,
+            Some(MergeWhenReady),
+            "The check test has not started",
+        ),
+        (
             |it| it.state.parent = Some(Parent { number: 6, is_merged: false }),
             UnmergedParent,
             Turn::Parent,
@@ -190,7 +222,8 @@ fn what_does_not_count_leaves_it_ready() {
     let cases: &[Change] = &[
         |_| {},
         |it| it.state.behind = Some(9),
-        |it| it.pull.threads = vec![Thread::default()],
+        |it| it.pull.threads = vec![Thread { is_resolved: true, ..Thread::default() }],
+        |it| it.pull.has_merge = true,
         |it| it.review(ReviewState::ChangesRequested, false),
         |it| it.checks(&[check(1, CiState::Skipped, true)]),
         |it| {
@@ -214,12 +247,9 @@ fn what_does_not_count_leaves_it_ready() {
 fn a_warning_allows_a_merge_but_is_never_called_ready() {
     let cases: &[(Change, BlockerKind, Turn, bool)] = &[
         (|it| it.checks(&[check(1, CiState::Pending, false)]), CheckRunning, Turn::Checks, false),
-        (
-            |it| it.pull.checks.earlier = vec![check(1, CiState::Passed, false)],
-            CheckMissing,
-            Turn::Checks,
-            false,
-        ),
+        (|it| it.push_after(CiState::Pending), CheckMissing, Turn::Checks, false),
+        (|it| it.push_after(CiState::Failed), CheckMissing, Turn::Checks, false),
+        (|it| it.pull.threads = vec![Thread::default()], OpenThreads, Turn::Me, true),
         (|it| it.state.awaited_reviews = 1, ApprovalMissing, Turn::Reviewers, false),
         (|it| it.checks(&[check(1, CiState::Failed, false)]), CheckFailed, Turn::Me, true),
         (|it| it.own.waiting = 1, Feedback, Turn::Me, true),

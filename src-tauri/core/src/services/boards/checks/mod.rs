@@ -64,6 +64,7 @@ impl Boards {
             Ok(report) if report.head != pull.head => return Ok(Updated { pull, versions: None }),
             Ok(CheckReport { results, unavailable, .. }) => {
                 let mut checks = pull.checks.with_results(results, unavailable);
+                checks.settle_expected(self.home.now());
                 Explainer::new(self, forge, &pull).explain(&mut checks.list).await?;
                 checks
             }

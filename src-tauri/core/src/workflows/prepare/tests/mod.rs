@@ -148,6 +148,7 @@ impl Case {
             identity: &me(),
             wanted,
             fold: *fold,
+            gets_merge: false,
             retry: *retry,
             log,
         }))

@@ -195,7 +195,7 @@ async fn fold_says_why_it_cannot() {
     assert_eq!((roles(&built), built.is_rewrite), (vec![Ordinary], false));
     assert_says(&built.commits[0].why, "own fixups do not squash cleanly");
     assert_eq!(
-        built.notes,
-        ["The fixups are not folded, because squashing would conflict with another commit."]
+        built.fold_problem.unwrap().cause,
+        "The fixups are not folded, because squashing would conflict with another commit."
     );
 }
