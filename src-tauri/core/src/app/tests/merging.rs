@@ -20,6 +20,8 @@ pub struct Merges {
     /// The head of the merge that has left the app last.
     sent: Option<CommitId>,
     is_approved: bool,
+    /// The person has confirmed an update of the child that changes its base.
+    pub is_base_change_confirmed: bool,
     /// How many comments have been added.
     comments: usize,
     /// How many of them ask for something.
@@ -64,7 +66,7 @@ impl World {
     }
 
     pub fn judge_retarget(&mut self, child: &Pull, base_branch: &str) {
-        let is_due = self.is_merged && self.merges.sent.is_some();
+        let is_due = self.is_merged && (self.merges.sent.is_some() || self.merges.is_base_change_confirmed);
         self.require(
             is_due && child.key.number == CHILD,
             "A child is retargeted only after its parent's merge",

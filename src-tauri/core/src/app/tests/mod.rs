@@ -6,6 +6,7 @@
 
 #[cfg(unix)]
 mod branches;
+mod chains;
 mod ci;
 mod decisions;
 mod faults;
@@ -54,6 +55,12 @@ fn promises_hold_in_simulated_stories() {
 fn nothing_unconfirmed_is_merged_in_simulated_stories() {
     let expected = ["own merge", "retarget", "wait", "crash", "lost answer", "force push", "new feedback"];
     simulate(0..40, async |person| person.live_to_merge().await, &expected);
+}
+
+#[test]
+fn no_commit_is_lost_in_simulated_chains() {
+    let expected = ["restack", "update above", "squash", "crash", "force push"];
+    simulate(0..16, async |person| person.live_in_a_chain().await, &expected);
 }
 
 /// Tells a story for each seed. Each of `expected` must happen in some story.

@@ -226,7 +226,7 @@ impl Person {
         world.confirmed.push(shown);
     }
 
-    async fn publish_badly(&self) {
+    pub async fn publish_badly(&self) {
         if !self.app().is_interrupted(&key()).unwrap() {
             self.world().confirmed.clear();
             if locked(&self.shown).is_none() || self.roll(8) > 0 {
@@ -351,7 +351,7 @@ impl Person {
         self.app().sync_pull(&key()).await.unwrap();
     }
 
-    fn open(&self, crash_at: Option<usize>) -> Arc<App> {
+    pub fn open(&self, crash_at: Option<usize>) -> Arc<App> {
         let home = self.world().root.path().display().to_string();
         let mut environment = Environment::from_pairs([
             ("HOME", home),
