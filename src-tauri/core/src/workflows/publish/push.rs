@@ -129,6 +129,11 @@ impl<'b> Publisher<'_, 'b> {
     ) -> Result<Option<OnRemote>> {
         let Some(commit) = self.published_commit(item) else { return Ok(None) };
         let (repo, remote) = self.git()?;
+        // A pull request that was merged or closed takes no more commits, although its branch still does.
+        if self.run.pushed().is_some() && self.after_push.is_none() {
+            self.after_push = Some(self.context.reader.pull(&self.pull.key).await?);
+        }
+        // This comes last, so that as little as can be lies between it and the reply.
         if !is_on_branch(repo, remote, &commit, step).await? {
             let cause = format!(
                 "Commit {} is not on {} any more, so no reply names it.",
@@ -137,10 +142,6 @@ impl<'b> Publisher<'_, 'b> {
             );
             let next_step = "Open the preview again: the fix is made anew on the branch as it is now.";
             return Err(Problem::new(ProblemCode::BranchMoved, cause, next_step));
-        }
-        // A pull request that was merged or closed takes no more commits, although its branch still does.
-        if self.run.pushed().is_some() && self.after_push.is_none() {
-            self.after_push = Some(self.context.reader.pull(&self.pull.key).await?);
         }
         self.after_push.as_ref().unwrap_or(self.pull).check_holds(&commit)?;
         step.output(format!("{} is on {}.", commit.short(), remote.branch));
