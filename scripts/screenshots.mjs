@@ -44,6 +44,11 @@ async function decide(title, key, standing) {
 }
 
 try {
+  await window.keys("0");
+  await window.shows("Ready to merge");
+  await take("board");
+  await window.keys("1");
+
   await decide(/Log the attempt number/, "i", "Fix ready");
   await decide(/Cap the backoff delay/, "i", "Fix ready");
   await decide(/Webhook signature/, "Control+1", "Declined");
