@@ -75,7 +75,7 @@ test("the sample's chain of three, with a conflict and a red check, ends merged"
   await publish(window, /^Publish: rebase onto main, force-push 1 commit, restack 2 pull requests/);
   await merge("Add Field");
 
-  await next(window, "Add TextField", "Answer");
+  await next(window, "Add TextField", "Fix the check");
   await openItem(window, /never used/);
   await window.click(button(/^Implement/, DECIDE));
   await window.find({ css: ".cm-content" });

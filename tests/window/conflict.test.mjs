@@ -50,7 +50,10 @@ test("a conflict is resolved hunk by hunk, and half a resolution survives a rest
   await openItem(window, /shared.txt conflicts with main/);
   await window.keys("i");
   await window.click(button("Take both", DIALOG));
-  await window.typeHere("typed\n");
+  await window.typeHere("\ntyped");
+  await window.click(button("Start again"));
+  await window.shows("2 conflicts left");
+  await window.click(button("Bring my edits back"));
   await window.shows("No conflict is left");
   assert.match(await window.text(RESULT), /their top/);
   await window.keys("Control+Enter");
@@ -59,7 +62,7 @@ test("a conflict is resolved hunk by hunk, and half a resolution survives a rest
   await publish(window);
   assertUpdated(s);
   assert.match(s.pull.text("shared.txt"), /^their top\n.*typed\n/s);
-  assert.match(s.pull.text("shared.txt"), /my limit\ntheir limit\n/);
+  assert.match(s.pull.text("shared.txt"), /my limit\ntheir limit\ntyped\n/);
   assert.deepEqual(s.github.mutations, []);
 });
 

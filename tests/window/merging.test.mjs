@@ -26,14 +26,16 @@ test("a chain is merged from the board, bottom first", async (t) => {
   await window.shows("Then #2 “Add coupons” gets main as its base.");
   await window.click({ role: "radio", name: "Squash" });
   await window.type({ label: "Subject" }, "Open the shop", { replace: true });
-  pull.push({ files: { more: "more\n" } });
+  pull.push({ message: "Add more", files: { more: "more\n" } });
   await window.click(button("Squash and merge"));
+  await window.shows("Somebody has pushed.");
   await window.shows("has changed since it was shown");
   await window.shows(`3 commits up to ${pull.head.slice(0, 7)}`);
   assert.deepEqual(github.mutations, []);
   await window.click(button("Squash and merge"));
   await window.click(button("Done", DIALOG));
   assert.equal(repository.git.log(repository.tip("main")).at(-1).subject, "Open the shop");
+  assert.match(repository.git.log(repository.tip("main")).at(-1).message, /Add more/);
   await window.find({ role: "region", name: "Merged in the last day" });
 
   await window.click(button("Update from the base"));
@@ -61,6 +63,31 @@ test("a stacked pull request that is unticked keeps its base", async (t) => {
   await window.click(button("Merge", DIALOG));
   await window.click(button("Done", DIALOG));
   assert.deepEqual([pull.state, kept.baseBranch, moved.baseBranch], ["MERGED", pull.branch, "main"]);
+});
+
+test("Enter takes the marked row, my method is kept, and a merge that is out shows how it ended", async (t) => {
+  const { github, repository, home } = await scene(t, { title: "Alpha" });
+  repository.pull({ title: "Beta" });
+  const window = await openBoard(home);
+  await window.click({ css: ".board-row:nth-child(2) .next-action" });
+  await window.click({ role: "radio", name: "Squash" });
+  await window.keys("Escape");
+  await window.gone(DIALOG);
+  await window.keys("k", "Enter");
+  const [marked] = (await window.text({ css: ".board-row.is-current" })).match(/Alpha|Beta/);
+  assert.ok((await window.text({ css: ".dialog .pane-header" })).includes(marked));
+  await window.keys("Escape");
+  await window.gone(DIALOG);
+
+  let answer;
+  const before = () => new Promise((resolve) => (answer = resolve));
+  github.fault({ on: "mergePullRequest", kind: "forbidden", message: "Not today", before });
+  await window.keys("j", "Enter");
+  await window.click(button("Squash and merge"));
+  await waitFor(() => answer, "the merge to be sent");
+  await window.keys("Escape");
+  answer();
+  await window.find(button("Look at it again", DIALOG));
 });
 
 test("a merge that waits can be cancelled, and lapses when new feedback comes", async (t) => {

@@ -66,6 +66,9 @@ export function Board({ sync }: { sync: SyncState }): ReactNode {
     const next = rows[index + by];
     if (!next) return;
     setCursor(next.pull);
+    // A button that kept the focus would take Enter for its own row.
+    const focused = document.activeElement;
+    if (focused instanceof HTMLElement && focused.closest(".board-row")) focused.blur();
     document.getElementById(rowId(next))?.scrollIntoView({ block: "nearest" });
   });
   useEnter(
@@ -102,7 +105,12 @@ export function Board({ sync }: { sync: SyncState }): ReactNode {
               {rows
                 .filter((row) => row.repo === repo)
                 .map((row) => (
-                  <Row key={row.pull} row={row} isCurrent={row === current} />
+                  <Row
+                    key={row.pull}
+                    row={row}
+                    isCurrent={row === current}
+                    onPoint={() => setCursor(row.pull)}
+                  />
                 ))}
             </ul>
           </Part>
@@ -137,7 +145,9 @@ export function Board({ sync }: { sync: SyncState }): ReactNode {
   );
 }
 
-function Row({ row, isCurrent }: { row: BoardRow; isCurrent: boolean }): ReactNode {
+type RowProps = { row: BoardRow; isCurrent: boolean; onPoint: () => void };
+
+function Row({ row, isCurrent, onPoint }: RowProps): ReactNode {
   const { go } = useNavigation();
   const { pull, title, url, depth } = row;
   // The items that wait have a column of their own.
@@ -145,7 +155,13 @@ function Row({ row, isCurrent }: { row: BoardRow; isCurrent: boolean }): ReactNo
   const indent = { "--depth": Math.min(depth, DEEPEST) } as CSSProperties;
   const facts: Fact[] = [checksOf(row), reviewsOf(row), [row.waiting > 0 ? `${row.waiting} waiting` : ""]];
   return (
-    <li id={rowId(row)} className={`board-row ${isCurrent ? "is-current" : ""}`} style={indent}>
+    <li
+      id={rowId(row)}
+      className={`board-row ${isCurrent ? "is-current" : ""}`}
+      style={indent}
+      onPointerDown={onPoint}
+      onFocus={onPoint}
+    >
       <div className="row board-name">
         {depth > 0 && <CornerDownRight className="dim" role="img" aria-label={`Stacked on ${row.parent}`} />}
         <StandingMark standing={row} />

@@ -26,12 +26,13 @@ export function MergeDialog({ pull, title, onClose }: Props): ReactNode {
   // It is not a query, since what is being confirmed must not change under the person's eyes.
   const preview = useCommand("preview_merge");
   const [merge, wait, resume] = [useCommand("merge"), useCommand("merge_when_ready"), useCommand("resume")];
-  const [method, setMethod] = useState<MergeMethod>();
   const [keepBase, setKeepBase] = useState<number[]>([]);
-  const [typed, setTyped] = useStored<Partial<Record<MergeMethod, MergeMessage>>>(
+  const [method, setMethod] = useStored<MergeMethod | undefined>(`${pull} merge method`, undefined);
+  const [typed, setTyped] = useStored<Partial<Record<MergeMethod, Partial<MergeMessage>>>>(
     `${pull} merge message`,
     {},
   );
+  const [refusedHead, setRefusedHead] = useState<string>();
   const { mutate } = preview;
   useEffect(() => mutate({ pull }), [mutate, pull]);
 
@@ -60,13 +61,16 @@ export function MergeDialog({ pull, title, onClose }: Props): ReactNode {
     const choice = view?.choices.find((one) => one.method === method) ?? view?.choices[0];
     if (!view || !choice) return <Loading>Asking GitHub what stands in its way…</Loading>;
 
-    const edited = (choice.method && choice.message && typed[choice.method]) || null;
+    // Only the fields that were typed in are kept, so that the other follows GitHub's proposal after a push.
+    const own = choice.method ? typed[choice.method] : undefined;
+    const edited = own && choice.message ? { ...choice.message, ...own } : null;
     const message = edited ?? choice.message;
     const edit = (change: Partial<MergeMessage>): void => {
-      if (choice.method && message) setTyped({ ...typed, [choice.method]: { ...message, ...change } });
+      if (choice.method && message) setTyped({ ...typed, [choice.method]: { ...own, ...change } });
     };
     const request = { pull, fingerprint: choice.fingerprint, message: edited, keep_base: keepBase };
     const onError = ({ code }: Problem): void => {
+      setRefusedHead(view.head);
       if (code === "preview_changed" || code === "blocked") mutate({ pull });
     };
     const isBusy = merge.isPending || wait.isPending;
@@ -94,6 +98,12 @@ export function MergeDialog({ pull, title, onClose }: Props): ReactNode {
       <div className="pane">
         <div className="pane-body stack loose">
           <ProblemNote problem={merge.error ?? wait.error} />
+          {refusedHead && refusedHead !== view.head && (
+            <Note tone="warn">
+              Somebody has pushed. The head moved from <code>{short(refusedHead)}</code> to{" "}
+              <code>{short(view.head)}</code>.
+            </Note>
+          )}
           <p>
             {count(view.commits, "commit")} up to <code>{short(view.head)}</code> into{" "}
             <code>{view.base_branch}</code>.{" "}
@@ -143,8 +153,12 @@ export function MergeDialog({ pull, title, onClose }: Props): ReactNode {
     );
   }
 
+  // A request that is out cannot be called back, and only this dialog tells how it ended.
+  const close = (): void => {
+    if (![merge, wait, resume].some(({ isPending }) => isPending)) onClose();
+  };
   return (
-    <Dialog title={`Merge ${pullLabel(pull)}`} detail={title} className="merge-dialog" onClose={onClose}>
+    <Dialog title={`Merge ${pullLabel(pull)}`} detail={title} className="merge-dialog" onClose={close}>
       {content()}
     </Dialog>
   );

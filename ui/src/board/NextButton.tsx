@@ -11,6 +11,7 @@ import { useAction, useCommand } from "../queries";
 import { placeOfUpdate } from "../update/place";
 import { pullLabel } from "../words";
 import { useMergeDialogs } from "./Merging";
+import { isUnknown } from "./StandingMark";
 
 const LABELS: Record<NextAction, string> = {
   answer: "Answer",
@@ -24,6 +25,11 @@ const LABELS: Record<NextAction, string> = {
   open_on_github: "Open on GitHub",
 };
 
+function isOnlyCheck({ waiting, blockers, warnings }: Standing): boolean {
+  const kinds = [...blockers, ...warnings].map(({ kind }) => kind);
+  return waiting === 1 && kinds.includes("check_failed") && !kinds.includes("open_threads");
+}
+
 type Props = { pull: PullKey; title: string; url: string; standing: Standing };
 
 export function NextButton({ pull, title, url, standing }: Props): ReactNode {
@@ -31,6 +37,14 @@ export function NextButton({ pull, title, url, standing }: Props): ReactNode {
   const open = useMergeDialogs();
   const action = useAction((work: () => Promise<unknown>) => work());
   const { next } = standing;
+  if (!next && standing.blockers.some(isUnknown)) {
+    const ask = (): void => action.mutate(() => call("sync_now", null));
+    return (
+      <Button size="small" className="next-action" isBusy={action.isPending} onClick={ask}>
+        Ask GitHub again
+      </Button>
+    );
+  }
   if (!next) return null;
   const merge = (): void => open({ dialog: "merge", pull, title });
   const handlers: Record<NextAction, () => void> = {
@@ -58,7 +72,7 @@ export function NextButton({ pull, title, url, standing }: Props): ReactNode {
         isBusy={action.isPending}
         onClick={handlers[next]}
       >
-        {LABELS[next]}
+        {next === "answer" && isOnlyCheck(standing) ? "Fix the check" : LABELS[next]}
       </Button>
       <ProblemDialog problem={action.error} title={pullLabel(pull)} detail={title} onClose={action.reset} />
     </>

@@ -26,7 +26,7 @@ export const TURNS: Record<Turn, string> = {
 type Look = [icon: LucideIcon, tone: string];
 
 const isBroken = ({ kind }: Blocker): boolean => kind === "conflict" || kind === "check_failed";
-const isUnknown = ({ kind }: Blocker): boolean => kind === "unknown" || kind === "checks_unknown";
+export const isUnknown = ({ kind }: Blocker): boolean => kind === "unknown" || kind === "checks_unknown";
 
 function lookOf(blocker: Blocker): Look {
   if (isBroken(blocker)) return [CircleX, "danger"];
@@ -36,6 +36,8 @@ function lookOf(blocker: Blocker): Look {
 }
 
 export function StandingMark({ standing }: { standing: Standing }): ReactNode {
+  if (standing.lapse)
+    return <TriangleAlert className="warn" role="img" aria-label="Merge when ready was called off" />;
   const all = [...standing.blockers, ...standing.warnings];
   const first = all.find(isBroken) ?? all.find(({ turn }) => turn === standing.turn) ?? all[0];
   const [Icon, tone]: Look = first ? lookOf(first) : [CircleCheck, "ok"];

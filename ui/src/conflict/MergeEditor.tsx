@@ -33,14 +33,12 @@ const TAKES: [Take, string][] = [
   ["both", "Take both"],
 ];
 
-function showConflict(view: EditorView, size: number, after: number): void {
+/** Scrolls to the next conflict, and answers with where it begins. */
+function showConflict(view: EditorView, size: number, after: number): number | undefined {
   const left = markedIn(view.state.doc.toString(), size);
   const next = left.find(({ from }) => from >= after) ?? left[0];
-  if (next)
-    view.dispatch({
-      selection: { anchor: next.from },
-      effects: EditorView.scrollIntoView(next.from, { y: "center" }),
-    });
+  if (next) view.dispatch({ effects: EditorView.scrollIntoView(next.from, { y: "center" }) });
+  return next?.from;
 }
 
 class Choices extends WidgetType {
@@ -60,7 +58,9 @@ class Choices extends WidgetType {
         const at = view.posAtDOM(bar);
         const conflict = markedIn(view.state.doc.toString(), this.size).find(({ to }) => to > at);
         if (!conflict) return;
-        view.dispatch({ changes: { from: conflict.from, to: conflict.to, insert: taken(conflict, take) } });
+        const insert = taken(conflict, take);
+        const anchor = conflict.from + insert.replace(/\n$/, "").length;
+        view.dispatch({ changes: { from: conflict.from, to: conflict.to, insert }, selection: { anchor } });
         showConflict(view, this.size, conflict.from);
         view.focus();
       };
@@ -73,10 +73,11 @@ function conflicts(size: number): Extension {
   function decorate({ doc }: EditorState): DecorationSet {
     const marks: Range<Decoration>[] = [];
     const marker = new RegExp(`^([<|=>])\\1{${size - 1}}( |$)`);
-    for (const { from, to } of markedIn(doc.toString(), size)) {
+    for (const { from, to, mine } of markedIn(doc.toString(), size)) {
       marks.push(Decoration.widget({ widget: new Choices(size), block: true, side: -1 }).range(from));
       for (let at = from; at < to; at = doc.lineAt(at).to + 1) {
-        const look = marker.test(doc.lineAt(at).text) ? "is-conflict is-marker" : "is-conflict";
+        const side = at <= doc.lineAt(from).to + mine.length ? "is-mine" : "";
+        const look = `is-conflict ${side} ${marker.test(doc.lineAt(at).text) ? "is-marker" : ""}`;
         marks.push(Decoration.line({ class: look }).range(at));
       }
     }
@@ -130,7 +131,7 @@ export default function MergeEditor({ path, text, markerSize, beside, onChange }
       for (const side of found ? [view.a, view.b] : [])
         side.dispatch({ effects: language.reconfigure(found ?? []) });
     });
-    showConflict(view.b, markerSize, 0);
+    view.b.dispatch({ selection: { anchor: showConflict(view.b, markerSize, 0) ?? 0 } });
     return view;
   });
 

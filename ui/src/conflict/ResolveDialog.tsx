@@ -12,7 +12,7 @@ import { storedKey } from "../place";
 import { useCommand } from "../queries";
 import { useTypedText } from "../stored";
 import { count } from "../words";
-import { markedIn } from "./markers";
+import { conflictsLeft } from "./markers";
 import "../editor/editor.css";
 
 const MergeEditor = lazy(() => import("./MergeEditor"));
@@ -80,19 +80,25 @@ type HereProps = {
   beforeSave: ReactNode;
 };
 
-type Typed = { version: string; text: string; markerSize: number };
+/** `start` is the text that the typing began with. */
+type Typed = { version: string; start: string; text: string; markerSize: number };
 
 function Here({ at, view, isSaving, onSave, beforeSave }: HereProps): ReactNode {
-  const fresh: Typed = { version: view.version, text: view.text ?? "", markerSize: view.marker_size };
-  const [typed, setTyped] = useTypedText<Typed>(storedKey(at, "resolution"));
+  const start = view.text ?? "";
+  const fresh: Typed = { version: view.version, start, text: start, markerSize: view.marker_size };
+  const [stored, setTyped] = useTypedText<Typed>(storedKey(at, "resolution"));
+  // A resolution that was chosen after the draft was left takes its place.
+  const typed = stored?.version === view.version && stored.start !== start ? undefined : stored;
+  const [discarded, setDiscarded] = useState<Typed>();
   const [side, setSide] = useState<"mine" | "ancestor" | "theirs">("theirs");
   const [starts, setStarts] = useState(0);
   // What was typed stays with the version that it was typed on, even after the base has moved.
   const now = typed ?? fresh;
   const isOutdated = now.version !== view.version;
-  const left = markedIn(now.text, now.markerSize).length;
-  function startAgain(): void {
-    setTyped(undefined);
+  const left = conflictsLeft(now.text, now.markerSize);
+  function startWith(text: Typed | undefined): void {
+    setDiscarded(typed);
+    setTyped(text);
     setStarts(starts + 1);
   }
   const submit = (): void =>
@@ -137,9 +143,13 @@ function Here({ at, view, isSaving, onSave, beforeSave }: HereProps): ReactNode 
         <span className="meta grow" role="status">
           {left > 0 ? `${count(left, "conflict")} left` : "No conflict is left"}
         </span>
-        <Button disabled={!typed} onClick={startAgain}>
-          Start again
-        </Button>
+        {discarded && !typed ? (
+          <Button onClick={() => startWith(discarded)}>Bring my edits back</Button>
+        ) : (
+          <Button disabled={!typed} onClick={() => startWith(undefined)}>
+            Start again
+          </Button>
+        )}
         <MainButton disabled={left > 0 || isOutdated} isBusy={isSaving} onClick={submit}>
           Save the resolution
         </MainButton>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { markedIn, taken } from "./markers";
+import { conflictsLeft, markedIn, taken } from "./markers";
 
 const marked = (size: number, mine: string, theirs: string): string =>
   `${"<".repeat(size)} mine\n${mine}${"|".repeat(size)} ancestor\nold\n${"=".repeat(size)}\n${theirs}${">".repeat(size)} theirs\n`;
@@ -19,4 +19,9 @@ test("a heading's underline is no marker of another size", () => {
 test("a conflict that was edited half does not swallow the next", () => {
   const found = markedIn(`<<<<<<< mine\nkept\n${marked(7, "a\n", "b\n")}`, 7);
   expect(found.map(({ mine }) => mine)).toEqual(["a\n"]);
+});
+
+test("a conflict with a damaged marker is still left", () => {
+  const whole = marked(7, "a\n", "b\n");
+  expect([whole + whole, `x${whole}`, "a\nb\n"].map((text) => conflictsLeft(text, 7))).toEqual([2, 1, 0]);
 });

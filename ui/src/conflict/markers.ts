@@ -25,5 +25,11 @@ export function markedIn(text: string, size: number): Marked[] {
   }));
 }
 
+/** Counts a conflict whose markers were partly edited too. */
+export function conflictsLeft(text: string, size: number): number {
+  const markers = [`<{${size}} mine`, `\\|{${size}} ancestor`, `>{${size}} theirs`];
+  return Math.max(...markers.map((marker) => text.match(new RegExp(`^${marker}$`, "gm"))?.length ?? 0));
+}
+
 export const taken = (conflict: Marked, take: Take): string =>
   take === "both" ? conflict.mine + conflict.theirs : conflict[take];

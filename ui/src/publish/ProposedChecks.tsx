@@ -45,7 +45,7 @@ export function ProposedChecks({ repo, round }: { repo: string; round: Round }):
     </Button>
   );
   if (!proposal || !accept)
-    return <Note actions={settings}>No check is set for {repo}, so these fixes are untested.</Note>;
+    return <Note actions={settings}>No check is set for {repo}, so these changes are untested.</Note>;
   return (
     <Note
       actions={

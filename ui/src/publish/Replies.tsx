@@ -24,7 +24,7 @@ const GROUPS: Group[] = [
   { title: "Asked", remark: "The answer comes back to your queue", outcome: "ask" },
   { title: "Deferred", remark: "They return when the reviewer writes again", outcome: "defer" },
   { title: "Done", remark: "No words are sent", outcome: "done" },
-  { title: "Failing checks", remark: "Nothing is posted for a check", outcome: "check" },
+  { title: "Failing checks", remark: "They leave the queue when they pass", outcome: "check" },
 ];
 
 const groupOf = ({ id, outcome }: Entry): Group["outcome"] => (isCheck(id) ? "check" : outcome);

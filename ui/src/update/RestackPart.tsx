@@ -61,7 +61,8 @@ function Child({ child, round }: { child: RestackView } & Pick<PreviewProps, "ro
           </p>
         ) : (
           <p className="meta">
-            It stays as it is, behind <code>{base_branch}</code>. Restacking is a force-push.
+            It stays behind <code>{base_branch}</code>, and so does any that is stacked on it. Restacking is a
+            force-push.
           </p>
         )}
         {commits.map(({ id, message }) => (
