@@ -107,7 +107,7 @@ topic("updating from the base", () => {
     assert.equal(s.github.pushes.length, 1);
   });
 
-  test("a colleague's push just before mine is not overwritten, and is part of the next try", async (t) => {
+  test("a colleague's push just before mine is not overwritten, and is rebased once I say so", async (t) => {
     const s = await behind(t);
     await s.update("--rebase");
     s.github.fault({
@@ -116,6 +116,8 @@ topic("updating from the base", () => {
     });
     await s.home.run(["run", s.pull.key, "--yes"]);
     assert.equal(subjects(s.pull).at(-1), "Race");
+    await s.publish(1);
+    await s.update("--rebase");
     await s.publish();
     assertUpdated(s);
     assert.deepEqual(subjects(s.pull), ["Add the cart", "Add the till", "Race"]);

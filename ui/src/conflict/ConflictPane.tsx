@@ -121,7 +121,12 @@ export function ConflictPane(props: ComponentProps<typeof ItemPane>): ReactNode 
           </header>
           {view.resolution && (
             <Section label="Resolution">
-              <Resolution at={at} resolution={view.resolution} onEdit={edit} />
+              <Resolution
+                at={at}
+                resolution={view.resolution}
+                isRename={view.kind === "renamed"}
+                onEdit={edit}
+              />
             </Section>
           )}
           <Sides view={view} />

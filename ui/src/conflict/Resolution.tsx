@@ -19,9 +19,9 @@ export function ResolutionDiff({ files }: { files: FileDiff[] }): ReactNode {
   );
 }
 
-type Props = { at: OnItem; resolution: ResolutionView; onEdit: (() => void) | undefined };
+type Props = { at: OnItem; resolution: ResolutionView; isRename: boolean; onEdit: (() => void) | undefined };
 
-export function Resolution({ at, resolution, onEdit }: Props): ReactNode {
+export function Resolution({ at, resolution, isRename, onEdit }: Props): ReactNode {
   const adjust = useCommand("adjust");
   const { summary, agent_summary, diff, dropped, digest } = resolution;
   return (
@@ -32,9 +32,11 @@ export function Resolution({ at, resolution, onEdit }: Props): ReactNode {
             tone="warn"
             actions={
               <>
-                <Button size="small" onClick={onEdit}>
-                  Put it back…
-                </Button>
+                {!isRename && (
+                  <Button size="small" onClick={onEdit}>
+                    Put it back…
+                  </Button>
+                )}
                 <Button
                   size="small"
                   isBusy={adjust.isPending}
@@ -45,7 +47,9 @@ export function Resolution({ at, resolution, onEdit }: Props): ReactNode {
               </>
             }
           >
-            The resolution is held back, because it drops this change, which did not conflict.
+            {isRename
+              ? "The resolution is held back, because taking one side's name also drops this change of the other side's."
+              : "The resolution is held back, because it drops this change, which did not conflict."}
           </Note>
           <figure className="card" aria-label="The dropped change">
             <ResolutionDiff files={dropped} />

@@ -240,7 +240,7 @@ shared: boolean, };
  */
 export type AddedUpdate = { method: UpdateMethod,
 /**
- * Why it is that method, where none was chosen.
+ * Why it is that method, or what it does to commits that are not yours.
  */
 why: string | null, base_branch: string, onto: CommitId,
 /**
@@ -531,7 +531,7 @@ commits: Array<CommitInfo>, };
  */
 export type BuiltUpdate = { method: UpdateMethod,
 /**
- * Why it is that method, where the person chose none.
+ * Why it is that method, or what it does to commits that are not yours.
  */
 why: string | null,
 /**
@@ -1199,7 +1199,7 @@ export type Held = { reason: HeldReason, problem: Problem,
  */
 output: Array<string>, };
 
-export type HeldReason = "no_fix" | "conflict" | "unresolved" | "drops" | "check_failed" | "hook_failed" | "unseen" | "token" | "credential" | "writing" | "agent_failed" | "no_reply" | "blocked";
+export type HeldReason = "no_fix" | "conflict" | "unresolved" | "unchosen" | "drops" | "check_failed" | "hook_failed" | "unseen" | "token" | "credential" | "writing" | "agent_failed" | "no_reply" | "blocked";
 
 export type ImportFindings = { pull: PullKey, source: FindingsSource, };
 

@@ -23,6 +23,7 @@ const REASONS: Record<HeldReason, string> = {
   no_fix: "Needs a fix",
   conflict: "Conflict",
   unresolved: "Not resolved",
+  unchosen: "Needs your choice",
   drops: "Drops a change",
   check_failed: "Check failed",
   hook_failed: "Hook failed",

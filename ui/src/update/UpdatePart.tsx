@@ -31,13 +31,25 @@ export function UpdatePart({ view, round }: PreviewProps): ReactNode {
   const { status, text } = left
     ? { status: "attention" as const, text: "Left out" }
     : CHECKS[update?.check ?? "none"];
-  const canChoose = update && (update.no_rebase === null || update.method === "rebase");
+  const canRebase = update && (update.no_rebase === null || update.method === "rebase");
+  const isUnchosen = left?.held.reason === "unchosen";
   return (
     <Part title={`Update from ${view.base_branch}`}>
       <ul className="card">
         <li>
           <div className="row wrap update-row">
-            {canChoose ? (
+            {isUnchosen ? (
+              <>
+                {update?.no_rebase === null && (
+                  <Button size="small" onClick={() => set("rebase")}>
+                    Rebase
+                  </Button>
+                )}
+                <Button size="small" onClick={() => set("merge")}>
+                  Merge
+                </Button>
+              </>
+            ) : canRebase ? (
               <Segments
                 label="Way to update"
                 value={update.method}
@@ -85,7 +97,7 @@ function Held({ left, round }: { left: LeftOut } & Pick<PreviewProps, "round">):
         {problem.cause} <span className="note-next">{nextStepOf(problem)}</span>
       </p>
       <Output lines={output} isFailure={reason !== "credential"} isCause />
-      {reason !== "unresolved" && (
+      {reason !== "unresolved" && reason !== "unchosen" && (
         <div className="row wrap">
           <Button size="small" icon={RefreshCw} onClick={() => round.show("retry")}>
             Retry

@@ -1,7 +1,7 @@
 //! A conflict with the base, for `redress show` and `redress fix`.
 
 use clap::ValueEnum;
-use redress_core::model::Result;
+use redress_core::model::{ConflictKind, Result};
 use redress_core::wire::{ConflictView, Guide, NewFix, OnItem, Resolve, SaveFix};
 
 use crate::page::{BOLD, DIM, PLAIN, Page, YELLOW};
@@ -72,7 +72,11 @@ fn add_resolution(page: &mut Page, view: &ConflictView) {
     resolution.agent_summary.iter().for_each(|said| page.add(DIM, "    The agent says: ", said));
     page.diff(&resolution.diff);
     if !resolution.dropped.is_empty() {
-        page.add(YELLOW, "", "It is held back, because it drops this change, which did not conflict:");
+        let which = match view.kind {
+            ConflictKind::Renamed => "of the other side's",
+            _ => "that did not conflict",
+        };
+        page.add(YELLOW, "", format!("It is held back, because it drops this change {which}:"));
         page.diff(&resolution.dropped);
     }
 }

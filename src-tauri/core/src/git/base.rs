@@ -5,7 +5,7 @@ use git2::Oid;
 use super::objects::{commit_id, recorded_parents};
 use super::{Graph, Remote, Repo, oid, unreadable};
 use crate::log::StepHandle;
-use crate::model::{Base, Branch, CommitId, HeadRepo, Problem, Pull, Result};
+use crate::model::{Base, Branch, CommitId, HeadRepo, Problem, Pull, Removed, Result};
 use crate::wire::SideCommit;
 
 const SHOWN_COMMITS: usize = 10;
@@ -43,7 +43,34 @@ impl Repo {
             head: branch.head.clone(),
             ancestors,
             left_parent: None,
+            removed: None,
         })
+    }
+
+    /// The commits that the base had when `earlier` was fetched, and that only the branch has now.
+    pub async fn removed_from_base(&self, earlier: &Base, now: &Base) -> Result<Option<Removed>> {
+        let former = earlier.start().filter(|id| earlier.branch == now.branch && !now.ancestors.contains(id));
+        let Some(former) = former else { return Ok(None) };
+        let (newest, head, tip) = (oid(former.as_str())?, oid(now.head.as_str())?, oid(now.tip.as_str())?);
+        let merge_bases = now.ancestors.iter().map(|id| oid(id.as_str())).collect::<Result<Vec<Oid>>>()?;
+        self.read(move |repository| {
+            let graph = Graph::new(repository)?;
+            let (then, kept) = (graph.ancestors([newest]), graph.ancestors([tip]));
+            // The clone is shallow, so only a commit above the merge base is sure not to be in the base.
+            let is_above = merge_bases.iter().any(|id| then.contains(id)) && !kept.contains(&newest);
+            if !is_above || !graph.ancestors([head]).contains(&newest) {
+                return Ok(None);
+            }
+            let mut gone: Vec<_> =
+                then.difference(&kept).filter_map(|id| repository.find_commit(*id).ok()).collect();
+            gone.sort_by_key(|commit| std::cmp::Reverse((commit.time().seconds(), commit.id())));
+            let name = |commit: &git2::Commit<'_>| {
+                let subject = String::from_utf8_lossy(commit.summary_bytes().unwrap_or_default());
+                format!("{} “{subject}”", commit_id(commit.id()).short())
+            };
+            Ok(Some(Removed { newest: commit_id(newest), commits: gone.iter().map(name).collect() }))
+        })
+        .await
     }
 
     /// The last commits between `ancestor` and `tip` that changed one of these files, newest first.

@@ -77,6 +77,11 @@ impl History for Reader {
         kept.map(|delta| Some(String::from_utf8_lossy(delta.new_file().path_bytes()?).into_owned())).collect()
     }
 
+    fn parents(&self, commit: &CommitId) -> Vec<CommitId> {
+        let found = oid(commit.as_str()).ok().and_then(|id| self.0.find_commit(id).ok());
+        found.iter().flat_map(|it| recorded_parents(it)).map(CommitId).collect()
+    }
+
     fn renamed(&self, from: &CommitId, to: &CommitId, path: &str) -> Option<String> {
         let (from, to) = (self.tree(from)?, self.tree(to)?);
         if to.get_path(Path::new(path)).is_ok() {

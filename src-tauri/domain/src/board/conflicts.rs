@@ -110,6 +110,11 @@ impl Board {
 
     pub(super) fn resolution_state(&self, item: &Item) -> Option<FixState> {
         let resolution = self.resolution(item.id()).filter(|_| item.is_resolution())?;
-        Some(if resolution.drops_unasked() { FixState::Held } else { FixState::Ready })
+        let drop = self.work.conflicts.as_ref()?.drops.get(item.id());
+        Some(if drop.is_some_and(|digest| !resolution.may_drop(digest)) {
+            FixState::Held
+        } else {
+            FixState::Ready
+        })
     }
 }

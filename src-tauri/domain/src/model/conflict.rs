@@ -1,6 +1,6 @@
 //! The files in which a branch conflicts with its base, and how the person resolved them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -17,6 +17,8 @@ pub struct Conflicts {
     pub files: Vec<Conflict>,
     /// The items whose stored resolution still holds for these files.
     pub settled: BTreeSet<ItemId>,
+    /// The `Dropped::digest` of each of those that drops a change.
+    pub drops: BTreeMap<ItemId, String>,
     pub found_at: Timestamp,
     /// The head and the base that the forge named when a sync last looked, which can lag behind those here.
     pub synced_for: String,
@@ -68,15 +70,20 @@ pub struct Resolution {
     /// The conflict as it was when it was resolved.
     pub conflict: Conflict,
     pub way: Way,
-    /// The changes that did not conflict, and that the resolution lacks all the same.
+    /// The `Dropped::digest` that the person has seen, and means.
     #[serde(default)]
-    pub dropped: Vec<FileDiff>,
-    /// The person has seen `dropped`, and means it.
-    #[serde(default)]
-    pub may_drop: bool,
+    pub meant_drop: Option<String>,
     /// The agent's own words, where it wrote this.
     #[serde(default)]
     pub agent_summary: Option<String>,
+}
+
+/// The changes that a resolution lacks, although nobody was asked about them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dropped {
+    pub diff: Vec<FileDiff>,
+    /// Names the changed lines, wherever in the file they stand.
+    pub digest: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,15 +115,27 @@ impl Conflict {
 
 impl Resolution {
     pub fn of(conflict: &Conflict, way: Way) -> Self {
-        Self { conflict: conflict.clone(), way, dropped: Vec::new(), may_drop: false, agent_summary: None }
+        Self { conflict: conflict.clone(), way, meant_drop: None, agent_summary: None }
     }
 
     pub fn digest(&self) -> String {
         digest(&[&serde_json::json!([&self.conflict, &self.way]).to_string()], 32)
     }
 
-    pub fn drops_unasked(&self) -> bool {
-        !self.dropped.is_empty() && !self.may_drop
+    pub fn may_drop(&self, digest: &str) -> bool {
+        self.meant_drop.as_deref() == Some(digest)
+    }
+}
+
+impl Conflicts {
+    /// With no files. The base stays, so that a later look can tell whether the branch was updated meanwhile.
+    pub fn cleared(self) -> Self {
+        Self { mine: self.base.head.clone(), base: self.base, ..Self::default() }
+    }
+
+    /// Whether the branch has taken in its base since these were found, which settled them one way or another.
+    pub fn are_past(&self, now: &Base) -> bool {
+        !self.base.ancestors.is_empty() && self.base.head != now.head && self.base.ancestors != now.ancestors
     }
 }
 

@@ -72,6 +72,10 @@ pub trait History {
     fn changed(&self, _from: &CommitId, _to: &CommitId) -> Option<Vec<String>> {
         None
     }
+    /// The first is the commit that it was made on.
+    fn parents(&self, _commit: &CommitId) -> Vec<CommitId> {
+        Vec::new()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

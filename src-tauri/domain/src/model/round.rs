@@ -151,6 +151,8 @@ pub enum HeldReason {
     Conflict,
     /// A file conflicts with the base, and has no resolution that can go out.
     Unresolved,
+    /// An update would do something to commits that the choice of its method did not cover.
+    Unchosen,
     /// A resolution lacks a change that did not conflict.
     Drops,
     CheckFailed,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{CheckResult, CommitId, FileDiff, Held, ItemId, Pull};
+use super::{CheckResult, CommitId, FileDiff, Held, ItemId, Pull, and_list, count};
 
 /// Stands for the update among the items that a round leaves out.
 pub const UPDATE: &str = "update";
@@ -34,6 +34,10 @@ pub struct Update {
     pub anyway: Option<String>,
     /// The `BuiltUpdate::digest` that the person lets the check run on.
     pub seen: Option<String>,
+    /// Who else had commits on the branch when the person chose, each as a name with its address.
+    pub other_authors: Vec<String>,
+    /// The `Removed::newest` that the person chose for.
+    pub removed: Option<CommitId>,
 }
 
 /// A base branch as it was fetched.
@@ -48,6 +52,17 @@ pub struct Base {
     /// The one ancestor is instead a commit of this parent, and only the commits after it move.
     #[serde(default)]
     pub left_parent: Option<u64>,
+    #[serde(default)]
+    pub removed: Option<Removed>,
+}
+
+/// Commits that the branch got from its base, and that a force-push has since taken off the base.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Removed {
+    /// The merge base as it was before.
+    pub newest: CommitId,
+    /// Each as its short hash and its subject, newest first.
+    pub commits: Vec<String>,
 }
 
 impl Base {
@@ -62,10 +77,29 @@ impl Base {
         self.is_merged_in() && (self.branch == pull.base_branch || self.head == self.tip)
     }
 
-    /// Says why a rebase moves only some of the commits.
-    pub fn why_rebase(&self) -> Option<String> {
-        self.left_parent
-            .map(|parent| format!("Only its own commits move, and those of #{parent} stay behind."))
+    /// The commit after which the branch's own begin.
+    pub fn start(&self) -> Option<&CommitId> {
+        self.removed.as_ref().map(|removed| &removed.newest).or(self.ancestors.first())
+    }
+
+    /// Says what becomes of the commits that the branch got from elsewhere.
+    pub fn note(&self, method: UpdateMethod) -> Option<String> {
+        if let Some(parent) = self.left_parent {
+            return Some(format!("Only its own commits move, and those of #{parent} stay behind."));
+        }
+        let fate = match method {
+            UpdateMethod::Rebase => "The rebase takes that off your branch too.",
+            UpdateMethod::Merge => "The merge keeps that, as a part of this pull request.",
+        };
+        Some(format!("{} {fate}", self.what_was_removed()?))
+    }
+
+    pub fn what_was_removed(&self) -> Option<String> {
+        const NAMED: usize = 10;
+        let commits = &self.removed.as_ref()?.commits;
+        let more = (commits.len() > NAMED).then(|| count(commits.len() - NAMED, "more commit"));
+        let named: Vec<String> = commits.iter().take(NAMED).cloned().chain(more).collect();
+        Some(format!("{} was force-pushed, and no longer has {}.", self.branch, and_list(&named)))
     }
 }
 
@@ -73,7 +107,7 @@ impl Base {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct BuiltUpdate {
     pub method: UpdateMethod,
-    /// Why it is that method, where the person chose none.
+    /// Why it is that method, or what it does to commits that are not yours.
     pub why: Option<String>,
     /// Why the branch cannot be rebased.
     pub no_rebase: Option<String>,

@@ -192,7 +192,7 @@ pub struct PullWork {
     /// The round also brings in the base.
     pub update: Option<super::Update>,
     pub conflicts: Option<super::Conflicts>,
-    /// Kept until an update is pushed, since a conflict that has gone can come back.
+    /// Kept until the branch is updated, by whatever means, since a conflict that has gone can come back.
     pub resolutions: BTreeMap<ItemId, super::Resolution>,
     /// Present for a pull request that is or was stacked on another.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::board::{Board, Item};
 use crate::model::{CommitId, CommitRole, Decision, Held, HeldReason, Problem, UpdateMethod};
-use crate::round::{Commits, hold, ready};
+use crate::round::{Commits, hold, ready, update};
 use crate::rules::reply::{self, COMMIT};
 use crate::rules::verdict::{Context, verdict};
 use crate::wire::Advice;
@@ -59,7 +59,7 @@ pub fn check_proof(board: &Board, item: &Item, commits: &Commits) -> Result<(), 
 pub fn needs_branch(board: &Board, item: &Item) -> bool {
     let Some(draft) = item.outcome().and_then(|outcome| board.draft(item, outcome)) else { return false };
     let named = named_commits(board, item, None, &draft.text);
-    rests_on_code(item, &draft.text) || named.iter().any(|named| named.is_claim || named.was_replaced)
+    rests_on_code(item, &draft.text) || named.iter().any(|named| named.is_claim || named.replaced.is_some())
 }
 
 /// A word of a reply that names a commit.
@@ -68,7 +68,8 @@ struct NamedCommit {
     hash: String,
     /// The pull request's commit that it names, or the one that has replaced that.
     commit: Option<CommitId>,
-    was_replaced: bool,
+    /// The commit that it names, if that has been replaced.
+    replaced: Option<CommitId>,
     /// The reply says that it holds the fix, which has to be as true as when Redress says so.
     is_claim: bool,
 }
@@ -88,7 +89,13 @@ fn named_commits(board: &Board, item: &Item, commits: Option<&Commits>, text: &s
         let follows_fixed = text[..at.start].to_lowercase().ends_with("fixed in ");
         if commit.is_some() || follows_fixed || reply::named_commits(text).any(|named| named == word) {
             let is_claim = follows_fixed || is_fixed && named.is_empty();
-            named.push(NamedCommit { at, hash, commit, was_replaced: successor.is_some(), is_claim });
+            named.push(NamedCommit {
+                at,
+                hash,
+                commit,
+                replaced: successor.map(|(old, _)| old.clone()),
+                is_claim,
+            });
         }
     }
     named
@@ -109,7 +116,7 @@ pub fn settle_hashes(
     // From the end, so that a replacement moves none of the words that are still to come.
     for named in named_commits(board, item, ready(commits).ok(), text).into_iter().rev() {
         let NamedCommit { at, hash, .. } = named;
-        let must_hold = named.is_claim || named.was_replaced;
+        let must_hold = named.is_claim || named.replaced.is_some();
         if named.commit.is_none() && !must_hold {
             hint = Some(format!("{hash} is not a commit of this pull request."));
             continue;
@@ -123,6 +130,10 @@ pub fn settle_hashes(
             let cause = format!("The reply names commit {hash}, which is not on the branch.");
             return Err(refuse(cause, "Edit the reply. Link to a commit that is elsewhere."));
         };
+        if named.is_claim {
+            update::check_commit_outlasts(&now, commits)?;
+            named.replaced.iter().try_for_each(|old| update::check_replaced_outlasts(old, commits))?;
+        }
         let then = after_round(&now, commits);
         if then != now {
             if *commit.get_or_insert_with(|| then.clone()) != then {
@@ -131,7 +142,7 @@ pub fn settle_hashes(
             }
             text.replace_range(at, COMMIT);
         } else if must_hold {
-            let shown = if named.was_replaced { now.short() } else { &hash };
+            let shown = if named.replaced.is_some() { now.short() } else { &hash };
             text.replace_range(at, shown);
             commit.get_or_insert(now);
         }

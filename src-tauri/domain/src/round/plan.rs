@@ -281,6 +281,7 @@ fn fixed_in(board: &Board, item: &Item, commits: &Commits) -> Result<(CommitId, 
     match &fix.change {
         ResolvedFix::Held(held) => return Err(Box::new(held.clone())),
         ResolvedFix::OnBranch(commit) => {
+            update::check_commit_outlasts(commit, commits)?;
             let reply = item.confirmed_reply().unwrap_or_else(|| fix_reply(board, item, own, None));
             return Ok((after_round(commit, commits), reply));
         }
@@ -297,6 +298,9 @@ fn fixed_in(board: &Board, item: &Item, commits: &Commits) -> Result<(CommitId, 
             Ok((commit.clone(), fix_reply(board, item, own, Some(patch))))
         }
         Some(FixOutcome::OnBranch) => {
+            if let ResolvedFix::Patch(patch) = &fix.change {
+                update::check_outlasts(patch, commits)?;
+            }
             Ok((after_round(&commits.branch.head, commits), reply::for_fix(board.summary(item), false)))
         }
         Some(FixOutcome::Held(held)) => Err(Box::new(held.clone())),

@@ -16,7 +16,7 @@ pub struct SetUpdate {
 #[derive(Debug, Serialize, TS)]
 pub struct AddedUpdate {
     pub method: UpdateMethod,
-    /// Why it is that method, where none was chosen.
+    /// Why it is that method, or what it does to commits that are not yours.
     pub why: Option<String>,
     pub base_branch: String,
     pub onto: CommitId,

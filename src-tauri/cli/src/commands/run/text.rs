@@ -214,7 +214,7 @@ fn add_left_out(page: &mut Page, left: &LeftOut) {
         HeldReason::CheckFailed => {
             format!("To publish it all the same, add --anyway {id}, or --anyway alone for every such fix.")
         }
-        HeldReason::Drops => format!("Put it back with `redress fix {id} --open`. If you mean it, add --anyway {id}."),
+        HeldReason::Drops => format!("{next_step} To drop it, add --anyway {id}."),
         HeldReason::NoFix => "To make the change yourself, use `redress fix`.".to_owned(),
         HeldReason::Conflict => format!("To settle it in your editor: `redress fix {id} --open`."),
         HeldReason::Unseen if id.as_str() == redress_core::model::UPDATE => {
@@ -231,7 +231,7 @@ fn add_left_out(page: &mut Page, left: &LeftOut) {
         HeldReason::HookFailed => {
             format!("{next_step} To set a subject: `redress adjust {id} --subject TEXT`.")
         }
-        HeldReason::Token | HeldReason::Writing | HeldReason::NoReply | HeldReason::Blocked | HeldReason::Unresolved => {
+        HeldReason::Token | HeldReason::Writing | HeldReason::NoReply | HeldReason::Blocked | HeldReason::Unresolved | HeldReason::Unchosen => {
             next_step.clone()
         }
     });

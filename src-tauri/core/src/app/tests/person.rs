@@ -311,7 +311,7 @@ impl Person {
                 Some(HeldReason::Unseen) => world.edits.contains_key(&id) || topic.ids.len() > 1,
                 Some(HeldReason::CheckFailed | HeldReason::HookFailed) => false,
                 Some(HeldReason::Writing | HeldReason::AgentFailed) => false,
-                Some(HeldReason::Unresolved | HeldReason::Drops) => false,
+                Some(HeldReason::Unresolved | HeldReason::Unchosen | HeldReason::Drops) => false,
                 Some(HeldReason::Token | HeldReason::Credential) => false,
             };
             world.require(!is_owed || is_excused, format!("{id} is not left behind ({held:?})"));

@@ -29,18 +29,24 @@ pub async fn conflict(services: &Services, request: OnItem) -> Result<ConflictVi
     };
 
     let (base, stored) = (&found.base.branch, board.work.resolutions.get(&request.id));
+    let stored = stored.filter(|resolution| resolution.is_about(conflict));
     let resolution = stored.and_then(|resolution| {
         let (path, after) = resolution.settle(conflict, &contents)?;
         let edit = FileEdit { path, before: contents.unresolved(conflict.kind), after };
+        let (dropped, digest) = match resolution.drops_unasked(conflict, &contents) {
+            Some(dropped) => (dropped.diff, dropped.digest),
+            None => (Vec::new(), resolution.digest()),
+        };
         Some(ResolutionView {
             summary: resolution.summary(base),
             agent_summary: resolution.agent_summary.clone(),
             diff: if resolution.way == Way::Setup { Vec::new() } else { code::diff(&[edit]) },
-            dropped: if resolution.drops_unasked() { resolution.dropped.clone() } else { Vec::new() },
-            digest: resolution.digest(),
+            dropped,
+            digest,
         })
     });
-    let merge = contents.three_way().filter(|_| conflict.kind == ConflictKind::Text);
+    let merge =
+        contents.three_way().filter(|_| matches!(conflict.kind, ConflictKind::Text | ConflictKind::Renamed));
     let (start, marker_size) = contents.editable(conflict, stored);
     Ok(ConflictView {
         path: conflict.path.clone(),
@@ -52,7 +58,10 @@ pub async fn conflict(services: &Services, request: OnItem) -> Result<ConflictVi
         mine: side(&found.mine, &conflict.mine, &contents.mine).await?,
         theirs: side(&found.base.tip, &conflict.theirs, &contents.theirs).await?,
         hunks: merge.iter().flat_map(|merge| merge.hunks()).map(hunk).collect(),
-        text: start.filter(|_| merge.is_some()).as_ref().and_then(text_of),
+        text: start
+            .filter(|_| merge.is_some() && conflict.kind == ConflictKind::Text)
+            .as_ref()
+            .and_then(text_of),
         marker_size: marker_size as u32,
         is_lock_file: is_lock_file(&conflict.path) && conflict.mine.is_some() && conflict.theirs.is_some(),
         setup: board.settings.setup.clone().filter(|line| !line.trim().is_empty()),

@@ -1,14 +1,13 @@
 //! Finding a pull request's conflicts with its base, and keeping them for its board.
 
-use std::collections::BTreeSet;
-
 use super::Boards;
 use crate::board::Board;
 use crate::git::Repo;
 use crate::git::objects::Objects;
 use crate::log::Log;
 use crate::model::{
-    Base, Branch, CommitId, Conflicts, ItemId, Mergeable, PullKey, PullState, Resolution, Result,
+    Base, Branch, CommitId, Conflict, Conflicts, Contents, ItemId, Mergeable, PullKey, PullState, Resolution,
+    Result,
 };
 use crate::services::clones::base::BaseAge;
 
@@ -24,7 +23,9 @@ impl Boards {
         match state.mergeable {
             // The round's fixes can conflict where the branch itself does not.
             Mergeable::Clean if has_files && work.update.is_none() => {
-                self.home.db.update_work(key, |work| work.conflicts = None)?;
+                self.home.db.update_work(key, |work| {
+                    work.conflicts = work.conflicts.take().map(Conflicts::cleared)
+                })?;
                 self.jobs.pull_changed(key);
                 return Ok(());
             }
@@ -66,22 +67,36 @@ impl Boards {
         // What cannot be merged at all has no files to resolve, and the update says why.
         let files = objects.merge_base_into(base, mine)?.map(|merged| merged.conflicts).unwrap_or_default();
         let contents = files.iter().map(|file| objects.contents(file)).collect::<Result<Vec<_>, _>>()?;
-        let has_changed = self.home.db.update_work(key, |work| {
-            let mut settled = BTreeSet::new();
-            for (file, contents) in files.iter().zip(&contents) {
-                let holds =
-                    work.resolutions.get(&file.id()).and_then(|it| it.settle(file, contents)).is_some();
-                settled.extend(holds.then(|| file.id()));
+        let (has_changed, are_past) = self.home.db.update_work(key, |work| {
+            let before = work.conflicts.take().unwrap_or_default();
+            let are_past = before.are_past(base);
+            if are_past {
+                work.resolutions.clear();
             }
-            let earlier = work.conflicts.as_ref().filter(|it| !it.files.is_empty());
-            let found_at = earlier.map(|it| it.found_at).or((!files.is_empty()).then(|| self.home.now()));
-            let (base, mine, found_at) = (base.clone(), mine.clone(), found_at.unwrap_or_default());
-            let synced_for = work.conflicts.as_ref().map(|it| it.synced_for.clone()).unwrap_or_default();
-            let found = Conflicts { base, mine, files, settled, found_at, synced_for };
-            let before = work.conflicts.replace(found.clone()).unwrap_or_default();
-            (before.files, before.settled) != (found.files, found.settled)
+            let found_at = (!before.files.is_empty()).then_some(before.found_at);
+            let mut found = Conflicts {
+                base: base.clone(),
+                mine: mine.clone(),
+                files: files.clone(),
+                found_at: found_at.or((!files.is_empty()).then(|| self.home.now())).unwrap_or_default(),
+                synced_for: before.synced_for,
+                ..Conflicts::default()
+            };
+            for (file, contents) in files.iter().zip(&contents) {
+                if let Some(resolution) = work.resolutions.get(&file.id()) {
+                    judge(&mut found, resolution, file, contents);
+                }
+            }
+            let has_changed = (&before.files, &before.settled, &before.drops)
+                != (&found.files, &found.settled, &found.drops);
+            work.conflicts = Some(found);
+            (has_changed, are_past)
         })?;
-        if has_changed {
+        // These are new conflicts, under the ids of the old ones.
+        for file in files.iter().filter(|_| are_past) {
+            self.home.analyses()?.reset(key, &file.id())?;
+        }
+        if has_changed || are_past {
             self.jobs.pull_changed(key);
         }
         Ok(())
@@ -110,16 +125,22 @@ impl Boards {
         let objects = Objects::open(repo.bare())?;
         let holds = self.home.db.update_work(key, |work| {
             let found = work.conflicts.get_or_insert_default();
-            let holds = match found.files.iter().find(|file| file.id() == *id) {
-                Some(file) => resolution.settle(file, &objects.contents(file)?).is_some(),
-                None => false,
-            };
             found.settled.remove(id);
-            found.settled.extend(holds.then(|| id.clone()));
+            found.drops.remove(id);
+            if let Some(file) = found.files.iter().find(|file| file.id() == *id).cloned() {
+                judge(found, &resolution, &file, &objects.contents(&file)?);
+            }
+            let holds = found.settled.contains(id);
             work.resolutions.insert(id.clone(), resolution);
             Ok(holds)
         })?;
         self.jobs.pull_changed(key);
         holds
     }
+}
+
+/// Notes whether the resolution holds for the file and what it drops, since a board has no clone to tell by.
+fn judge(found: &mut Conflicts, resolution: &Resolution, file: &Conflict, contents: &Contents) {
+    found.settled.extend(resolution.settle(file, contents).map(|_| file.id()));
+    found.drops.extend(resolution.dropped(file, contents).map(|dropped| (file.id(), dropped.digest)));
 }

@@ -5,7 +5,7 @@ use crate::board::Board;
 use crate::git::Repo;
 use crate::git::objects::Objects;
 use crate::log::Log;
-use crate::model::{Base, Branch, CommitId, Identity, Phase, Pull, Result, UpdateMethod};
+use crate::model::{Base, Branch, CommitId, Identity, Phase, Pull, Result, UpdateChoice, UpdateMethod};
 use crate::rules::update::Shape;
 
 /// How new a base has to be.
@@ -41,13 +41,24 @@ impl Clones {
                 let step = log.begin(Phase::Prepare, format!("Fetch {}", pull.base_branch), None);
                 let fetched =
                     repo.fetch_base((&remote, pull, branch), shown.as_ref().map(|it| &it.tip), &step).await;
-                let base = step.end(repo.explain(fetched).await)?;
+                let mut base = step.end(repo.explain(fetched).await)?;
                 let mut prepared = self.home.db.prepared(&pull.key)?;
+                // What a parent gives up is told by the record of the chain.
+                if let Some(earlier) =
+                    prepared.base.as_ref().filter(|_| board.work.built_on(&board.pull).is_none())
+                {
+                    base.removed = repo.removed_from_base(earlier, &base).await?;
+                }
                 prepared.base = Some(base.clone());
                 self.home.db.put_prepared(&pull.key, &prepared)?;
                 base
             }
         };
+        if let Some(removed) = base.removed.as_ref().filter(|_| !base.is_merged_in()) {
+            let is_rebase = board.update().is_some_and(|update| update.choice == UpdateChoice::Rebase);
+            let ancestors = if is_rebase { vec![removed.newest.clone()] } else { base.ancestors.clone() };
+            return Ok(Base { ancestors, ..base });
+        }
         let old_base = old_base(board, repo, branch)?;
         let Some(old_base) =
             old_base.filter(|it| !base.is_merged_in() && !base.ancestors.contains(&it.commit))

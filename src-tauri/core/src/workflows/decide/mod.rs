@@ -110,7 +110,8 @@ fn adjust_update(services: &Services, Adjust { pull, id, change }: Adjust) -> Re
     let is_known = services.home.db.update_work(&pull, |work| {
         match (change, work.resolutions.get_mut(&id), work.update.as_mut().filter(|_| !id.is_conflict())) {
             (Adjustment::Anyway { digest }, Some(resolution), _) => {
-                resolution.may_drop |= digest.is_none_or(|shown| shown == resolution.digest());
+                let shown = digest.or_else(|| work.conflicts.as_ref()?.drops.get(&id).cloned());
+                resolution.meant_drop = shown.or(resolution.meant_drop.take());
             }
             (Adjustment::Anyway { digest }, _, Some(update)) => update.anyway = digest.or(built),
             (Adjustment::Seen { digest }, _, Some(update)) => update.seen = digest.or(built),

@@ -79,7 +79,9 @@ pub async fn build_round(
     if is_whole && board.update().is_some() {
         let base = services.clones.base(board, (&repo, &branch), BaseAge::Known, log).await?;
         if base.is_settled(&board.pull) {
-            services.home.db.update_work(board.key(), |work| (work.update, work.conflicts) = (None, None))?;
+            services.home.db.update_work(board.key(), |work| {
+                (work.update, work.conflicts, work.resolutions) = Default::default()
+            })?;
             services.jobs.pull_changed(board.key());
         } else if !base.is_merged_in() {
             gets_merge = is_update_a_merge(board, (&repo, &branch), &base, &identity)?;

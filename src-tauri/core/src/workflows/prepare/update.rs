@@ -10,9 +10,9 @@ use crate::board::Board;
 use crate::git::objects::{Merged, Moved, Node, Objects, Oid, Rebase, commit_id, tree_id, with_trailer};
 use crate::log::StepHandle;
 use crate::model::{
-    Base, Built, BuiltUpdate, CheckResult, CommitRole, Conflict, ConflictFile, FileEdit, FixOutcome, Held,
-    HeldReason, ItemId, Phase, Problem, ProblemCode, Pull, Resolution, Result, RoundCommit, StepState,
-    UPDATE, Update, UpdateChoice, UpdateMethod, Way, and_list,
+    Base, Built, BuiltUpdate, CheckResult, CommitRole, Conflict, ConflictFile, ConflictKind, FileEdit,
+    FixOutcome, Held, HeldReason, ItemId, Phase, Pull, Resolution, Result, RoundCommit, StepState, UPDATE,
+    Update, UpdateChoice, UpdateMethod, Way, and_list,
 };
 use crate::rules::code::diff;
 use crate::rules::credentials::Screen;
@@ -59,16 +59,17 @@ pub async fn add_update(
 ) -> Result<Built> {
     let (objects, base) = (Objects::open(request.repo.bare())?, &wanted.base);
     let before = built.tip().unwrap_or(&built.head).clone();
-    let line = base.ancestors.first().and_then(|ancestor| objects.line(ancestor, &before));
+    let line = base.start().and_then(|ancestor| objects.line(ancestor, &before));
     let authors = line.map(|line| line.into_iter().map(|(_, author)| author).collect());
     let shape = Shape { pull, me: request.identity, authors };
     // A merge would keep the parent's commits, which this base is made to leave behind.
     let choice = if base.left_parent.is_some() { UpdateChoice::Rebase } else { wanted.update.choice };
-    let chosen = shape.method(choice);
+    let chosen = shape.explained(base, choice);
+    let question = shape.open_question(base, &wanted.update);
     let (method, why) = chosen.clone().unwrap_or((UpdateMethod::Rebase, None));
     let report = BuiltUpdate {
         method,
-        why: base.why_rebase().or(why),
+        why: why.filter(|_| question.is_none()),
         no_rebase: shape.no_rebase(),
         base_branch: base.branch.clone(),
         onto: base.tip.clone(),
@@ -81,9 +82,10 @@ pub async fn add_update(
     let step = request.log.begin(Phase::Fix, method.title(&base.branch), Some(&UPDATE.into()));
     let mut updater =
         Updater { request, objects, checks: Checks::new(request)?, wanted, screen, step, report };
-    let updated = match chosen {
-        Ok(_) => updater.run(built.clone(), &pull.head_branch).await,
-        Err(problem) => Err(Held::new(HeldReason::Blocked, problem).into()),
+    let updated = match (question, chosen) {
+        (Some(question), _) => Err(Held::new(HeldReason::Unchosen, question).into()),
+        (None, Err(problem)) => Err(Held::new(HeldReason::Blocked, problem).into()),
+        (None, Ok(_)) => updater.run(built.clone(), &pull.head_branch).await,
     };
     let Updater { step, mut report, .. } = updater;
     match updated {
@@ -172,10 +174,9 @@ impl Updater<'_> {
                 let before = contents.unresolved(conflict.kind);
                 let edit = [FileEdit { path: settled.0.clone(), before, after: settled.1.clone() }];
                 file.resolved = Some(resolution.summary(&self.wanted.base.branch));
-                file.digest = Some(resolution.digest());
-                (file.diff, file.held) = match resolution.drops_unasked() {
-                    true => (resolution.dropped.clone(), Some(drops(conflict))),
-                    false => (diff(&edit), self.screen.patch(&edit)),
+                (file.diff, file.held, file.digest) = match resolution.drops_unasked(conflict, &contents) {
+                    Some(dropped) => (dropped.diff, Some(drops(conflict)), Some(dropped.digest)),
+                    None => (diff(&edit), self.screen.patch(&edit), Some(resolution.digest())),
                 };
                 file.diff.retain(|_| file.held.as_ref().is_none_or(|held| held.reason != HeldReason::Token));
                 resolutions.push(resolution.clone());
@@ -312,10 +313,23 @@ fn described(node: &Node, role: CommitRole, why: String) -> RoundCommit {
 }
 
 fn drops(conflict: &Conflict) -> Held {
+    if conflict.kind == ConflictKind::Renamed {
+        let cause = format!(
+            "Both sides also changed what {} holds, and taking one's name drops the other's change.",
+            conflict.path
+        );
+        return Held::because(
+            HeldReason::Drops,
+            cause,
+            "Say that you mean to drop it, or update the branch in your own clone.",
+        );
+    }
     let cause = format!("The resolution of {} drops a change that did not conflict.", conflict.path);
-    let problem =
-        Problem::new(ProblemCode::Blocked, cause, "Put the change back, or say that you mean to drop it.");
-    Held::new(HeldReason::Drops, problem)
+    let next_step = format!(
+        "Put the change back, or say that you mean to drop it. In a terminal, edit it with `redress fix {} --open`.",
+        conflict.id()
+    );
+    Held::because(HeldReason::Drops, cause, &next_step)
 }
 
 fn blocked(cause: String, next_step: &str) -> Held {

@@ -49,13 +49,15 @@ pub async fn set_update(services: &Services, request: SetUpdate) -> Result<Optio
         return Ok(None);
     }
     let (me, objects) = (services.clones.identity(pull, &repo).await?, Objects::open(repo.bare())?);
-    let line = base.ancestors.first().and_then(|ancestor| objects.line(ancestor, &branch.head));
+    let line = base.start().and_then(|ancestor| objects.line(ancestor, &branch.head));
     let authors = line.map(|line| line.into_iter().map(|(_, author)| author).collect());
-    let (method, why) = Shape { pull, me: &me, authors }.method(choice)?;
-    let why = base.why_rebase().or(why);
+    let shape = Shape { pull, me: &me, authors };
+    let (method, mut why) = shape.explained(&base, choice)?;
+    let mut chosen = Update::default();
+    shape.choose(&base, choice, &mut chosen);
+    why = shape.open_question(&base, &chosen).map(|question| question.to_string()).or(why);
     services.home.db.update_work(key, |work| {
-        let update = work.update.get_or_insert_with(Update::default);
-        update.choice = choice;
+        shape.choose(&base, choice, work.update.get_or_insert_default());
         work.is_removed = false;
     })?;
     services.jobs.round_changed(key, true);

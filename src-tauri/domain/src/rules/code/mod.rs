@@ -40,6 +40,6 @@ pub use patch_file::{PatchReading, patch_readings};
 pub use removal::{Removal, removal};
 pub use replay::{between, changed_side, file_after, replay};
 pub use show::{diff, unified};
-pub use survival::{drops_part, is_kept, is_undone, outlasts, withdrawn};
+pub use survival::{drops_part, is_kept, is_left_to_base, is_undone, outlasts, outlasts_merge, withdrawn};
 pub use text::line_at;
-pub use three_way::{Hunk, ThreeWay};
+pub use three_way::{Hunk, ThreeWay, change_digest};

@@ -38,6 +38,44 @@ pub fn outlasts(edit: &FileEdit, merged: Option<&Blob>) -> bool {
             && changes(&before, &after).iter().all(stays)
 }
 
+/// Whether the merge that made `merged` of `mine` kept the edit, as far as later changes had left it in `mine`.
+pub fn outlasts_merge(edit: &FileEdit, mine: Option<&Blob>, merged: Option<&Blob>) -> bool {
+    if mine == merged {
+        return true;
+    }
+    let (Some(before), Some(after), Some(mine)) =
+        (&edit.before, &edit.after, mine.filter(|it| Some(*it) != edit.after.as_ref()))
+    else {
+        return outlasts(&FileEdit { after: mine.cloned(), ..edit.clone() }, merged);
+    };
+    let [before, after, mut lines] =
+        [before, after, mine].map(|file| Vec::from_iter(file.bytes.split_inclusive(|byte| *byte == b'\n')));
+    let own = changes(&before, &after);
+    for Change { old, new } in changes(&before, &lines).into_iter().rev() {
+        if !bordering(&own, &old).is_empty() {
+            lines.splice(new, before[old].iter().copied());
+        }
+    }
+    let without = Blob { bytes: lines.concat(), mode: mine.mode };
+    without == *mine
+        || outlasts(
+            &FileEdit { path: edit.path.clone(), before: Some(without), after: Some(mine.clone()) },
+            merged,
+        )
+}
+
+/// Whether `current` has the base's lines in a place where the edit had written others.
+pub fn is_left_to_base(edit: &FileEdit, base: Option<&Blob>, current: Option<&Blob>) -> bool {
+    let [before, after, base, now] = [edit.before.as_ref(), edit.after.as_ref(), base, current]
+        .map(|file| file.map(|file| Text::new(&file.bytes).whole_lines()).unwrap_or_default());
+    let (written, proposed) = (changes(&before, &after), changes(&base, &now));
+    let gives_way = |later: &Change| {
+        written.iter().any(|it| collide(&it.new, &later.old))
+            && !proposed.iter().any(|it| collide(&it.new, &later.new))
+    };
+    changes(&after, &now).iter().any(gives_way) && !outlasts(edit, current)
+}
+
 /// Whether `current` holds nothing of the edit. A formatter may have reworded an edit that it kept.
 pub fn is_undone(edit: &FileEdit, current: Option<&Blob>) -> bool {
     current == edit.before.as_ref()
@@ -121,6 +159,30 @@ mod tests {
             assert_eq!(drops_part(&old, &patch(base, new)), expected, "{new}");
         }
         assert!(drops_part(&old, &[]));
+    }
+
+    #[test]
+    fn a_merge_is_blamed_only_for_what_it_takes_out_itself() {
+        let edit = &patch("a\nold\nb\nc\nd\n", "a\nfixed\nb\nc\nd\n")[0];
+        for (mine, merged, expected) in [
+            ("a\nfixed\nb\nc\nd\n", "a\nfixed\nb\nc\ntheirs\n", true),
+            ("a\nfixed\nb\nc\nd\n", "a\ntheirs\nb\nc\nd\n", false),
+            ("a\nrefined\nb\nc\nlater\n", "a\nrefined\nb\nc\ntheirs\n", true),
+            ("a\nrefined\nb\nc\nlater\n", "a\ntheirs\nb\nc\nlater\n", false),
+        ] {
+            let files = [mine, merged].map(Blob::file);
+            assert_eq!(outlasts_merge(edit, Some(&files[0]), Some(&files[1])), expected, "{mine} {merged}");
+        }
+    }
+
+    #[test]
+    fn a_line_is_left_to_the_base_only_where_the_branch_no_longer_changes_it() {
+        let (edit, base) = (&patch("a\nold\nb\nc\n", "a\nfixed\nb\nc\n")[0], Blob::file("a\ntheirs\nb\nc\n"));
+        for (now, expected) in
+            [("a\ntheirs\nb\nC\n", true), ("a\nrefined\nb\nc\n", false), ("a\nfixed\ntheirs\nb\nc\n", false)]
+        {
+            assert_eq!(is_left_to_base(edit, Some(&base), Some(&Blob::file(now))), expected, "{now}");
+        }
     }
 
     #[test]

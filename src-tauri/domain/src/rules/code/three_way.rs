@@ -1,6 +1,7 @@
 //! Merges two versions of a text as git does, where changes that merely touch conflict too.
 
-use super::text::{Change, Span, bordering, changes};
+use super::text::{Change, Span, bordering, changes, collide};
+use crate::model::digest;
 
 /// Git's own length for a conflict marker.
 const MARKER_SIZE: usize = 7;
@@ -17,6 +18,15 @@ enum Part<'a> {
         new: &'a [u8],
     },
     Conflict(Hunk<'a>),
+}
+
+impl<'a> Part<'a> {
+    fn ancestor(&self) -> &'a [u8] {
+        match *self {
+            Self::Kept(lines) | Self::Changed { old: lines, .. } => lines,
+            Self::Conflict(hunk) => hunk.ancestor,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -191,14 +201,30 @@ impl<'a> ThreeWay<'a> {
             span.clone().any(is_lost) || removed.any(is_back)
         };
 
-        let (mut before, mut after, mut at) = (Vec::new(), Vec::new(), 0);
+        // A line that was moved is neither lost nor back. It shows by the result having the ancestor's lines there.
+        let ancestor: Vec<&[u8]> = self.parts.iter().flat_map(|part| bare_lines(part.ancestor())).collect();
+        let since_ancestor = changes(&ancestor, &result);
+        let is_undone = |span: Span, was: Span| {
+            let is_touched =
+                bordering(&since_ancestor, &was).iter().any(|it| was.is_empty() || collide(&it.old, &was));
+            // Among lines that repeat, a diff can put a change elsewhere. So the result must also be nearer without it.
+            !is_touched && {
+                let without = [&merged[..span.start], &ancestor[was], &merged[span.end..]].concat();
+                size(&changes(&without, &result)) < size(&edits)
+            }
+        };
+
+        let (mut before, mut after, mut at, mut was_at) = (Vec::new(), Vec::new(), 0, 0);
         for part in &self.parts {
+            let was = was_at..was_at + bare_lines(part.ancestor()).len();
+            was_at = was.end;
             let (old, new, length) = match *part {
                 Part::Kept(lines) => (lines, lines, bare_lines(lines).len()),
                 Part::Conflict(hunk) => (hunk.ancestor, hunk.ancestor, 1),
                 Part::Changed { old, new } => {
                     let length = bare_lines(new).len();
-                    (old, if is_dropped(at..at + length, old) { new } else { old }, length)
+                    let is_lacking = is_dropped(at..at + length, old) || is_undone(at..at + length, was);
+                    (old, if is_lacking { new } else { old }, length)
                 }
             };
             before.extend_from_slice(old);
@@ -213,6 +239,18 @@ impl<'a> ThreeWay<'a> {
         let first = text.split_inclusive(|byte| *byte == b'\n').next();
         if first.is_some_and(|line| line.ends_with(b"\r\n")) { b"\r\n" } else { b"\n" }
     }
+}
+
+/// Names the lines that differ between two texts, whatever stands around them.
+pub fn change_digest(before: &[u8], after: &[u8]) -> String {
+    let [before, after] = [before, after].map(Lines::new);
+    let changed = changes(&before.lines, &after.lines).into_iter();
+    let changed: Vec<_> = changed.map(|it| [before.slice(it.old), after.slice(it.new)]).collect();
+    digest(&[&serde_json::json!(changed).to_string()], 32)
+}
+
+fn size(edits: &[Change]) -> usize {
+    edits.iter().map(|it| it.old.len() + it.new.len()).sum()
 }
 
 fn ended(lines: &[u8], ending: &[u8]) -> Vec<u8> {

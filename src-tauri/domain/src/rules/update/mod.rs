@@ -6,7 +6,7 @@ mod tests;
 
 pub use resolution::*;
 
-use crate::model::{Identity, Problem, Pull, Result, UpdateChoice, UpdateMethod};
+use crate::model::{Base, Identity, Problem, Pull, Result, Update, UpdateChoice, UpdateMethod, and_list};
 
 /// What decides between a rebase and a merge.
 pub struct Shape<'a> {
@@ -26,7 +26,7 @@ impl Shape<'_> {
     }
 
     pub fn other_author(&self) -> Option<&Identity> {
-        self.authors.iter().flatten().find(|author| !self.is_me(author))
+        self.others().next()
     }
 
     /// With the reason, where the choice is left to Redress.
@@ -50,6 +50,41 @@ impl Shape<'_> {
         })
     }
 
+    /// As `method`, and it says what the update does to commits that are not the person's.
+    pub fn explained(&self, base: &Base, choice: UpdateChoice) -> Result<(UpdateMethod, Option<String>)> {
+        let (method, why) = self.method(choice)?;
+        let others = names(self.others()).filter(|_| method == UpdateMethod::Rebase);
+        let others = others.map(|names| format!("It rewrites commits by {names} too."));
+        let notes: Vec<String> = base.note(method).into_iter().chain(others).collect();
+        Ok((method, if notes.is_empty() { why } else { Some(notes.join(" ")) }))
+    }
+
+    /// Records the choice with what it was made for.
+    pub fn choose(&self, base: &Base, choice: UpdateChoice, update: &mut Update) {
+        update.choice = choice;
+        update.other_authors = self.others().map(signature).collect();
+        let removed = base.removed.as_ref().filter(|_| choice != UpdateChoice::Usual);
+        update.removed = removed.map(|removed| removed.newest.clone());
+    }
+
+    /// What the update would do that the person's choice did not cover.
+    pub fn open_question(&self, base: &Base, update: &Update) -> Option<Problem> {
+        if base.removed.as_ref().is_some_and(|removed| update.removed.as_ref() != Some(&removed.newest)) {
+            let next_step = "Choose a rebase to take that off your branch too, or a merge to keep it. In a terminal, use `redress update` with --rebase or --merge.";
+            return Some(Problem::blocked(base.what_was_removed()?, next_step));
+        }
+        let new = self.others().filter(|author| !update.other_authors.contains(&signature(author)));
+        let names = names(new).filter(|_| update.choice == UpdateChoice::Rebase)?;
+        Some(Problem::blocked(
+            format!("Since you chose to rebase, the branch has gained commits by {names}."),
+            "Choose a rebase again to rewrite those too, or a merge. In a terminal, use `redress update` with --rebase or --merge.",
+        ))
+    }
+
+    fn others(&self) -> impl Iterator<Item = &Identity> {
+        self.authors.iter().flatten().filter(|author| !self.is_me(author))
+    }
+
     /// A commit that was made on the website has the account's no-reply address.
     fn is_me(&self, author: &Identity) -> bool {
         let account =
@@ -58,6 +93,15 @@ impl Shape<'_> {
             || author.name == self.me.name
             || account.is_some_and(|login| login.eq_ignore_ascii_case(&self.pull.viewer))
     }
+}
+
+fn signature(author: &Identity) -> String {
+    format!("{} <{}>", author.name, author.email)
+}
+
+fn names<'a>(authors: impl Iterator<Item = &'a Identity>) -> Option<String> {
+    let names: std::collections::BTreeSet<String> = authors.map(|author| author.name.clone()).collect();
+    (!names.is_empty()).then(|| and_list(&Vec::from_iter(names)))
 }
 
 /// Whether a package manager writes this file, so that merging its lines proves nothing.

@@ -1,7 +1,7 @@
 //! Making a resolution, and carrying it to the versions that a conflict has now or had in an earlier commit.
 
 use crate::model::{
-    Blob, Conflict, ConflictKind, Contents, FILE_MODE, FileEdit, Problem, Resolution, Result, Way,
+    Blob, Conflict, ConflictKind, Contents, Dropped, FILE_MODE, FileEdit, Problem, Resolution, Result, Way,
 };
 use crate::rules::code::{self, ThreeWay, changed_side};
 
@@ -50,6 +50,10 @@ impl Contents {
             Some(merge) => {
                 Some(self.file(merge.text(|it| if is_mine { it.mine } else { it.theirs }.to_vec())))
             }
+            // A choice of names leaves the content to whichever side changed it.
+            None if named.is_some() => {
+                changed_side(&self.ancestor, &self.mine, &self.theirs).unwrap_or(whole).clone()
+            }
             None => whole.clone(),
         };
         (named.map_or(&conflict.path, |version| &version.path).clone(), file)
@@ -65,7 +69,7 @@ impl Resolution {
         }
     }
 
-    /// Refuses a result that still holds markers, and notes what it drops.
+    /// Refuses a result that still holds markers.
     pub fn edited(conflict: &Conflict, contents: &Contents, result: Option<Blob>) -> Result<Self> {
         let (path, bytes) = (&conflict.path, result.as_ref().map_or(&[][..], |file| &file.bytes));
         let merge = contents.three_way().filter(|_| conflict.kind == ConflictKind::Text);
@@ -78,21 +82,54 @@ impl Resolution {
             let cause = format!("{path} still has a conflict marker, at line {line}.");
             return Err(Problem::blocked(cause, "Keep what is right of both sides, and remove the markers."));
         }
-        let dropped = merge.as_ref().map(|merge| {
-            let (before, after) = merge.dropped(bytes);
-            FileEdit { path: path.clone(), before: Some(Blob::file(before)), after: Some(Blob::file(after)) }
-        });
-        let mut dropped = code::diff(dropped.as_slice());
-        // No commit has that file, so there are no lines to show around the hunks.
-        dropped.iter_mut().for_each(|file| file.length = 0);
         let from = if merge.is_some() { contents.clone() } else { Contents::default() };
-        Ok(Self { dropped, ..Self::of(conflict, Way::Edited { from, result }) })
+        Ok(Self::of(conflict, Way::Edited { from, result }))
+    }
+
+    /// With another ancestor it is another conflict, though in the same file.
+    pub fn is_about(&self, conflict: &Conflict) -> bool {
+        self.conflict.ancestor == conflict.ancestor
+    }
+
+    /// Judged on the conflict as it is now, since a change that conflicted when this was made may no longer do so.
+    pub fn dropped(&self, conflict: &Conflict, contents: &Contents) -> Option<Dropped> {
+        let (path, result) = self.settle(conflict, contents).filter(|_| self.way != Way::Setup)?;
+        let is_mine = self.way == Way::Mine;
+        let (before, after) = match (conflict.kind, contents.three_way()) {
+            (ConflictKind::Text, Some(merge)) => {
+                let (before, after) = merge.dropped(&result.map(|file| file.bytes).unwrap_or_default());
+                (Blob::file(before), Blob::file(after))
+            }
+            // The person chose a name, and was not asked about what the file holds.
+            (ConflictKind::Renamed, Some(merge)) => (
+                Blob::file(merge.text(|it| it.ancestor.to_vec())),
+                Blob::file(merge.text(|it| if is_mine { it.theirs } else { it.mine }.to_vec())),
+            ),
+            (ConflictKind::Renamed, None) => {
+                let other = if is_mine { &contents.theirs } else { &contents.mine };
+                (contents.ancestor.clone()?, other.clone().filter(|_| *other != result)?)
+            }
+            _ => return None,
+        };
+        if before == after {
+            return None;
+        }
+        let digest = code::change_digest(&before.bytes, &after.bytes);
+        let mut diff = code::diff(&[FileEdit { path, before: Some(before), after: Some(after) }]);
+        // No commit has that file, so there are no lines to show around the hunks.
+        diff.iter_mut().for_each(|file| file.length = 0);
+        Some(Dropped { diff, digest })
+    }
+
+    /// What it drops, unless the person has said that they mean just that.
+    pub fn drops_unasked(&self, conflict: &Conflict, contents: &Contents) -> Option<Dropped> {
+        self.dropped(conflict, contents).filter(|dropped| !self.may_drop(&dropped.digest))
     }
 
     /// Absent where a side has since changed what this decided about.
     pub fn settle(&self, conflict: &Conflict, contents: &Contents) -> Option<Settled> {
         let (then, path) = (&self.conflict, conflict.path.clone());
-        let is_alike = then.kind == conflict.kind;
+        let is_alike = then.kind == conflict.kind && self.is_about(conflict);
         match &self.way {
             Way::Mine => (is_alike && then.theirs == conflict.theirs).then(|| contents.side(conflict, true)),
             Way::Theirs => (is_alike && then.mine == conflict.mine).then(|| contents.side(conflict, false)),
@@ -116,7 +153,7 @@ impl Resolution {
             theirs: theirs.clone(),
         };
         let merged = |contents: Contents| Some(contents.file(contents.three_way()?.clean()?));
-        from.three_way()?;
+        from.three_way().filter(|_| self.is_about(conflict))?;
         if let found @ Some(_) = merged(three(&from.mine, &now.mine, result)) {
             return Some(three(&from.theirs, &found, &now.theirs));
         }

@@ -61,7 +61,7 @@ fn only_the_conflict_is_marked_and_a_side_keeps_the_others_clean_changes() {
     for (is_mine, expected) in [(true, "one 2 mine 4 6 7 8"), (false, "one 2 theirs 4 6 7 8")] {
         let resolution = Resolution::of_side(&conflict, &contents, is_mine).unwrap();
         assert_eq!(resolution.settle(&conflict, &contents), Some(("a".into(), file(expected))));
-        assert_eq!(resolution.dropped, []);
+        assert_eq!(resolution.dropped(&conflict, &contents), None);
     }
 }
 
@@ -87,13 +87,60 @@ fn a_dropped_change_is_named() {
         ("one 2 both 4 6 7", "+8"),
         (SIDES[1], "-5 +8"),
     ] {
-        let dropped = resolved(result).unwrap().dropped;
-        let lines = dropped.iter().flat_map(|file| file.hunks.iter().flatten());
-        let changed = lines.filter(|line| line.old.is_none() || line.new.is_none());
-        let shown =
-            changed.map(|line| format!("{}{}", if line.old.is_some() { '-' } else { '+' }, line.text));
-        assert_eq!(Vec::from_iter(shown).join(" "), expected, "{result}");
+        assert_eq!(dropped(&resolved(result).unwrap(), &text(SIDES)), expected, "{result}");
     }
+}
+
+fn dropped(resolution: &Resolution, (conflict, contents): &(Conflict, Contents)) -> String {
+    let diff = resolution.drops_unasked(conflict, contents).map(|it| it.diff).unwrap_or_default();
+    let lines = diff.iter().flat_map(|file| file.hunks.iter().flatten());
+    let changed = lines.filter(|line| line.old.is_none() || line.new.is_none());
+    let shown = changed.map(|line| format!("{}{}", if line.old.is_some() { '-' } else { '+' }, line.text));
+    Vec::from_iter(shown).join(" ")
+}
+
+#[test]
+fn an_undone_swap_is_a_drop() {
+    let now = text(["a x b c one two d", "a mine b c one two d", "a theirs b c two one d"]);
+    let drops = |result| dropped(&Resolution::edited(&now.0, &now.1, file(result)).unwrap(), &now);
+    assert!(["+two -two", "-one +one"].contains(&drops("a mine b c one two d").as_str()));
+    assert_eq!(drops("a mine b c two one d"), "");
+}
+
+#[test]
+fn a_change_that_no_longer_conflicts_is_a_drop_and_only_the_one_shown_is_allowed() {
+    let sides = |mine, theirs| text(["1 2 3 4 5 6 7", mine, theirs]);
+    let then = sides("m1 2 m3 4 m5 6 7", "t1 2 t3 4 t5 6 7");
+    let choose = |is_mine| Resolution::of_side(&then.0, &then.1, is_mine).unwrap();
+    assert_eq!(dropped(&choose(false), &sides("m1 2 m3 4 m5 6 7", "t1 2 3 4 t5 6 7")), "-3 +m3");
+
+    let (mut mine, now) = (choose(true), sides("m1 2 3 4 m5 6 7", "t1 2 t3 4 t5 6 7"));
+    assert_eq!(dropped(&mine, &now), "-3 +t3");
+    mine.meant_drop = mine.dropped(&now.0, &now.1).map(|it| it.digest);
+    assert_eq!(dropped(&mine, &sides("m1 2 3 4 m5 6 7", "t1 2 t3 4 t5 6 7 8")), "");
+    assert_eq!(dropped(&mine, &sides("m1 2 3 4 5 6 7", "t1 2 t3 4 t5 6 7")), "-3 +t3 -5 +t5");
+}
+
+#[test]
+fn a_resolution_does_not_settle_a_conflict_with_another_ancestor() {
+    let (then, contents) = text(["1 2 3", "1 mine 3", "1 theirs 3"]);
+    let (now, later) = text(["1 theirs 3", "1 mine 3", "1 later 3"]);
+    assert_eq!(Resolution::of_side(&then, &contents, false).unwrap().settle(&now, &later), None);
+}
+
+#[test]
+fn a_choice_of_names_drops_no_content_unasked() {
+    let choose = |now: &(Conflict, Contents), is_mine| Resolution::of_side(&now.0, &now.1, is_mine).unwrap();
+    let now = conflict(ConflictKind::Renamed, SIDES.map(file));
+    assert_eq!(dropped(&choose(&now, true), &now), "-3 +theirs");
+    assert_eq!(dropped(&choose(&now, false), &now), "-3 +mine");
+    let now = conflict(ConflictKind::Renamed, ["\0old", "\0old", "\0new"].map(file));
+    assert_eq!(choose(&now, true).settle(&now.0, &now.1), Some(("a".into(), file("\0new"))));
+    for is_mine in [true, false] {
+        assert_eq!(choose(&now, is_mine).dropped(&now.0, &now.1), None);
+    }
+    let now = conflict(ConflictKind::Renamed, ["\0old", "\0mine", "\0new"].map(file));
+    assert!(choose(&now, true).dropped(&now.0, &now.1).is_some());
 }
 
 #[test]
@@ -142,9 +189,9 @@ proptest! {
         for word in sides.iter().flat_map(|side| side.split_whitespace()).filter(|it| !it.starts_with("base")) {
             prop_assert!(both.lossy_text().lines().any(|line| line == word));
         }
-        prop_assert!(Resolution::edited(&conflict, &contents, Some(both)).unwrap().dropped.is_empty());
+        prop_assert!(Resolution::edited(&conflict, &contents, Some(both)).unwrap().dropped(&conflict, &contents).is_none());
         for is_mine in [true, false] {
-            prop_assert!(Resolution::of_side(&conflict, &contents, is_mine).unwrap().dropped.is_empty());
+            prop_assert!(Resolution::of_side(&conflict, &contents, is_mine).unwrap().dropped(&conflict, &contents).is_none());
         }
     }
 }
