@@ -149,6 +149,8 @@ test("suggestions that overlap name each other, and Edit both shows both comment
   await window.gone(DIALOG);
 
   for (const thread of threads) await decide(thread, "implement");
+  // The rows move when the decisions arrive, so a click before that can land on the other one.
+  await window.shows("2 decided");
   await openItem(window, /Say trolley/);
   await window.shows(/This fix overlaps the one for “Say basket here\.”(?!\.)/);
   await window.click(button("Edit both"));
