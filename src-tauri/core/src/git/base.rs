@@ -1,5 +1,7 @@
 //! A pull request's base branch, fetched as far back as where the two part.
 
+use std::collections::BTreeSet;
+
 use git2::Oid;
 
 use super::objects::{commit_id, recorded_parents};
@@ -45,6 +47,31 @@ impl Repo {
             left_parent: None,
             removed: None,
         })
+    }
+
+    /// The merge bases as they would be if the base still held `former`, a parent's commits. Nothing if those add none.
+    pub async fn ancestors_with(
+        &self,
+        base: &Base,
+        former: &BTreeSet<CommitId>,
+    ) -> Result<Option<Vec<CommitId>>> {
+        let former = former.iter().map(|id| oid(id.as_str())).collect::<Result<Vec<Oid>>>()?;
+        let shared = base.ancestors.iter().map(|id| oid(id.as_str())).collect::<Result<Vec<Oid>>>()?;
+        let head = oid(base.head.as_str())?;
+        self.graph(move |graph| {
+            let held = graph.ancestors([head]);
+            let mut newest = Vec::from_iter(former.iter().copied().filter(|id| held.contains(id)));
+            let parents = newest.iter().chain(&shared).filter_map(|id| graph.parents(*id)).flatten();
+            let older = graph.ancestors(parents);
+            newest.retain(|id| !older.contains(id));
+            // A branch that has taken in its parent as that is now has settled with the old commits.
+            if newest.is_empty() || newest.iter().any(|id| *id == head || shared.contains(id)) {
+                return None;
+            }
+            newest.extend(shared.iter().copied().filter(|id| !older.contains(id)));
+            Some(newest.into_iter().map(commit_id).collect::<Vec<CommitId>>())
+        })
+        .await
     }
 
     /// The commits that the base had when `earlier` was fetched, and that only the branch has now.

@@ -31,7 +31,7 @@ impl Board {
             has_round: self.has_round(),
             has_unfinished_run: self.run.is_some(),
             is_push_unseen: work.unseen_push(&pull.head).is_some(),
-            carried_parent: work.built_on.as_ref().filter(|it| it.is_carried_by(pull)).map(|it| it.parent),
+            carried_parent: work.built_on.as_ref().filter(|it| it.is_carried_by(pull)).map(|it| it.owner()),
         };
         let waits = work.waiting_merge.as_ref().filter(|_| pull.state == PullState::Open);
         let standing = Standing::of(pull, own, method.or(waits.and_then(Landing::method)));

@@ -1,10 +1,10 @@
 //! Pull requests that are stacked on each other.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Branch, CommitId, ItemId, Pull, PullWork, Push};
+use super::{Branch, CommitId, Fix, ItemId, Patch, Problem, Pull, PullWork, Push};
 
 const RESTACK: &str = "restack-";
 
@@ -18,9 +18,31 @@ pub struct BuiltOn {
     pub commits: BTreeSet<CommitId>,
     /// The branch that the parent was merged into.
     pub merged_into: Option<String>,
+    /// An earlier parent that was merged into this one, and whose commits are among `commits`.
+    pub former_parent: Option<u64>,
 }
 
 impl BuiltOn {
+    /// The pull request that the newest of the commits came from.
+    pub fn owner(&self) -> u64 {
+        self.former_parent.unwrap_or(self.parent)
+    }
+
+    /// The record of a child whose base is `branch`. If its parent was merged into that, the commits stay known.
+    pub fn under(self, parent: u64, branch: &str) -> Self {
+        if self.parent_branch == branch {
+            return self;
+        }
+        let former_parent = Some(self.owner());
+        Self {
+            parent,
+            parent_branch: branch.to_owned(),
+            commits: self.commits,
+            merged_into: None,
+            former_parent,
+        }
+    }
+
     /// On any other base, the parent's commits are a part of what the pull request proposes.
     pub fn applies_to(&self, pull: &Pull) -> bool {
         pull.base_branch == self.parent_branch || self.merged_into.as_ref() == Some(&pull.base_branch)
@@ -59,9 +81,26 @@ impl PullWork {
         let is_about_it =
             |it: &BuiltOn| it.parent_branch == branch || it.merged_into.as_deref() == Some(branch);
         let new = || BuiltOn { parent, parent_branch: branch.to_owned(), ..BuiltOn::default() };
-        let mut built_on = self.built_on.take().filter(is_about_it).unwrap_or_else(new);
+        let mut built_on = self.built_on.take().filter(is_about_it).unwrap_or_else(new).under(parent, branch);
         built_on.commits.extend(commits);
         self.built_on = Some(built_on);
+    }
+
+    /// Records a restack. The unpublished round names commits of the branch, and has to follow them.
+    pub fn note_restack(&mut self, replaced: &BTreeMap<CommitId, CommitId>) {
+        self.note_rewrite(replaced);
+        let follow = |commit: &mut CommitId| {
+            if let Some(successor) = replaced.get(&*commit) {
+                commit.clone_from(successor);
+            }
+        };
+        for work in self.items.values_mut() {
+            work.target.iter_mut().for_each(follow);
+            if let Some(Fix::Pushed { commit } | Fix::Reword { commit, .. }) = &mut work.fix {
+                follow(commit);
+            }
+        }
+        self.findings.iter_mut().filter_map(|finding| finding.target.as_mut()).for_each(follow);
     }
 }
 
@@ -91,6 +130,25 @@ pub struct MovedFix {
     pub item: ItemId,
     /// `Feedback::request_digest` when the fix was moved.
     pub request: String,
+    #[serde(default)]
+    pub patch: Patch,
+}
+
+/// What a child's answer says is in its parent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FixBelow {
+    pub parent: u64,
+    pub patch: Patch,
+    /// Why that cannot be said now. It is found afresh each time that the round is planned.
+    #[serde(skip)]
+    pub doubt: Option<Problem>,
+}
+
+impl FixBelow {
+    /// The words of the answer that have to be true.
+    pub fn claim(&self) -> String {
+        format!("The fix is in #{}", self.parent)
+    }
 }
 
 impl ItemId {

@@ -49,7 +49,7 @@ pub struct Base {
     pub head: CommitId,
     /// The merge bases, newest first. There are several only after merges that crossed.
     pub ancestors: Vec<CommitId>,
-    /// The one ancestor is instead a commit of this parent, and only the commits after it move.
+    /// The ancestors count in a commit of this parent, so only what came after it is the branch's own change.
     #[serde(default)]
     pub left_parent: Option<u64>,
     #[serde(default)]
@@ -84,7 +84,7 @@ impl Base {
 
     /// Says what becomes of the commits that the branch got from elsewhere.
     pub fn note(&self, method: UpdateMethod) -> Option<String> {
-        if let Some(parent) = self.left_parent {
+        if let Some(parent) = self.left_parent.filter(|_| method == UpdateMethod::Rebase) {
             return Some(format!("Only its own commits move, and those of #{parent} stay behind."));
         }
         let fate = match method {

@@ -206,6 +206,9 @@ pub struct PullWork {
     /// By the id of the change that each has become here.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub moved_fixes: BTreeMap<ItemId, super::MovedFix>,
+    /// By the id of the item whose fix has been pushed to the parent.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub fixes_below: BTreeMap<ItemId, super::FixBelow>,
     /// Rules that the round adds to the repository's suppressions file.
     pub suppressions: Vec<Suppression>,
     /// The digests of texts that look like credentials, and that the person lets go out.

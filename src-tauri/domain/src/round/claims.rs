@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::board::{Board, Item};
-use crate::model::{CommitId, CommitRole, Decision, Held, HeldReason, Problem, UpdateMethod};
+use crate::model::{CommitId, CommitRole, Decision, FixBelow, Held, HeldReason, Problem, UpdateMethod};
 use crate::round::{Commits, hold, ready, update};
 use crate::rules::reply::{self, COMMIT};
 use crate::rules::verdict::{Context, verdict};
@@ -53,6 +53,12 @@ pub fn check_proof(board: &Board, item: &Item, commits: &Commits) -> Result<(), 
     }
     let cause = "The code has changed since this item was analysed, and the suggested reply no longer holds.";
     Err(hold(HeldReason::NoReply, cause, "Undo the decision, and analyse the item again."))
+}
+
+/// The fix that the item's reply says is in the parent, unless the person has put that in other words.
+pub fn claimed_fix_below<'a>(board: &'a Board, item: &Item) -> Option<&'a FixBelow> {
+    let below = board.work.fixes_below.get(item.id())?;
+    board.draft(item, item.outcome()?)?.text.contains(&below.claim()).then_some(below)
 }
 
 /// Whether the item's reply can be checked only against the branch.

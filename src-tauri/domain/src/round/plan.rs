@@ -8,7 +8,8 @@ use crate::model::{
 };
 use crate::reading::{quotation, quoted};
 use crate::round::{
-    Commits, after_round, check_proof, naming_its_commit, rests_on_code, settle_hashes, update,
+    Commits, after_round, check_proof, claimed_fix_below, naming_its_commit, rests_on_code, settle_hashes,
+    update,
 };
 use crate::rules::code;
 use crate::rules::reply::{self, COMMIT, ISSUE};
@@ -163,6 +164,9 @@ fn entry(
     let mut commit = None;
     if speaks && rests_on_code(item, &text) {
         check_proof(board, item, ready(commits)?)?;
+    }
+    if speaks && let Some(doubt) = claimed_fix_below(board, item).and_then(|it| it.doubt.clone()) {
+        return Err(blocked_by(doubt));
     }
     if item.is_resolution() {
         commit = Some(update::resolved_in(item, ready(commits)?)?);

@@ -2,7 +2,7 @@
 
 use super::Boards;
 use crate::board::Item;
-use crate::model::{Outcome, Pull, PullKey, PullState, Result, Run};
+use crate::model::{BuiltOn, FixBelow, Outcome, Pull, PullKey, PullState, Result, Run};
 use crate::rules::chain;
 use crate::wire::{Decide, OnItem};
 
@@ -17,12 +17,59 @@ impl Boards {
         if let Some(number) = chain::parent_to_read(known.as_ref(), &pull) {
             read = Some(self.accounts.reader(key).await?.pull(&PullKey { number, ..key.clone() }).await?);
         }
-        if chain::follow(known.clone(), &pull, read.as_ref()) != known {
-            let follow = |known| chain::follow(known, &pull, read.as_ref());
+        let known_merged = known.as_ref().filter(|it| it.merged_into.is_some()).map(|it| it.parent);
+        let merged = self.merged_from(&pull, read.clone(), known_merged).await?;
+        if let Some(read) = &mut read {
+            read.base_branch = chain::destination(&read.base_branch, &pull, &merged);
+        }
+        let follow = |known: Option<BuiltOn>| {
+            let known = known.map(|it| BuiltOn {
+                merged_into: it.merged_into.as_deref().map(|to| chain::destination(to, &pull, &merged)),
+                ..it
+            });
+            chain::follow(known, &pull, read.as_ref())
+        };
+        if follow(known.clone()) != known {
             self.home.db.update_work(key, |work| work.built_on = follow(work.built_on.take()))?;
             self.jobs.pull_changed(key);
         }
         Ok(())
+    }
+
+    /// The child's parent and the pull requests below that, for as far as they are merged.
+    async fn merged_from(
+        &self,
+        child: &Pull,
+        mut read: Option<Pull>,
+        parent: Option<u64>,
+    ) -> Result<Vec<Pull>> {
+        let mut next = read.as_ref().map(|it| it.key.number).or(parent);
+        let mut merged: Vec<Pull> = Vec::new();
+        while let Some(number) = next.filter(|number| merged.iter().all(|it| it.key.number != *number)) {
+            let key = PullKey { number, ..child.key.clone() };
+            next = self.home.db.work(&key)?.built_on.map(|it| it.parent);
+            // A parent that stood on no other leads nowhere further, and is not worth a request.
+            if merged.is_empty() && next.is_none() {
+                break;
+            }
+            let pull = match read.take().or(self.home.db.pull(&key)?) {
+                Some(pull) => pull,
+                None => self.accounts.reader(&key).await?.pull(&key).await?,
+            };
+            if pull.state != PullState::Merged {
+                break;
+            }
+            merged.push(pull);
+        }
+        Ok(merged)
+    }
+
+    /// Reads a child again before its parent changes. Afterwards a commit that the parent had handed to it would pass for
+    /// one of the parent's old ones, and an update would drop it.
+    pub async fn refresh_child(&self, key: &PullKey) -> Result<Pull> {
+        let child = self.refresh_merge_state(self.refresh(key).await?).await?;
+        self.sync_built_on(&child.key).await?;
+        Ok(child)
     }
 
     /// Comes before a write that rewrites or merges `parent`, since afterwards its commits may be nowhere to be read.
@@ -38,6 +85,10 @@ impl Boards {
     /// Readies the answer to each comment on a child whose fix this run has pushed. It is confirmed with the child's round.
     pub async fn answer_moved_fixes(&self, run: &Run) -> Result<()> {
         let parent = &run.plan.pull;
+        let answered = self.home.db.work(parent)?.fixes_below.into_keys();
+        for id in answered.filter(|id| run.outcomes.iter().any(|it| it.is_executed && it.id == *id)) {
+            self.home.db.update_work(parent, |work| work.fixes_below.remove(&id))?;
+        }
         for pushed in run.outcomes.iter().filter(|it| it.is_executed && it.meant() == Outcome::Implement) {
             let moved = self.home.db.update_work(parent, |work| work.moved_fixes.remove(&pushed.id))?;
             let Some(moved) = moved else { continue };
@@ -46,7 +97,11 @@ impl Boards {
             let is_same =
                 |item: &Item| item.decided.is_none() && item.feedback.request_digest == moved.request;
             if child.item(&moved.item).is_ok_and(is_same) {
-                let reply = Some(format!("The fix is in #{}, which these lines come from.", parent.number));
+                let below = FixBelow { parent: parent.number, patch: moved.patch, doubt: None };
+                let reply = Some(format!("{}, which these lines come from.", below.claim()));
+                self.home
+                    .db
+                    .update_work(child.key(), |work| work.fixes_below.insert(moved.item.clone(), below))?;
                 let at = OnItem { pull: child.key().clone(), id: moved.item };
                 self.decide(Decide { reply, ..Decide::new(at, Outcome::Answer) }).await?;
             }

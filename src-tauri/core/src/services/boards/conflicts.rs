@@ -20,9 +20,11 @@ impl Boards {
         let (work, state) = (self.home.db.work(key)?, pull.merge_state.clone().unwrap_or_default());
         let synced_for = format!("{} {} {}", pull.head, pull.base_branch, state.base_tip.unwrap_or_default());
         let has_files = work.conflicts.as_ref().is_some_and(|it| !it.files.is_empty());
+        // The forge judges from the true merge base, and so says nothing about these.
+        let is_from_old_base = work.conflicts.as_ref().is_some_and(|it| it.base.left_parent.is_some());
         match state.mergeable {
             // The round's fixes can conflict where the branch itself does not.
-            Mergeable::Clean if has_files && work.update.is_none() => {
+            Mergeable::Clean if has_files && work.update.is_none() && !is_from_old_base => {
                 self.home.db.update_work(key, |work| {
                     work.conflicts = work.conflicts.take().map(Conflicts::cleared)
                 })?;

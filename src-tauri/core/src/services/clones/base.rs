@@ -5,8 +5,7 @@ use crate::board::Board;
 use crate::git::Repo;
 use crate::git::objects::Objects;
 use crate::log::Log;
-use crate::model::{Base, Branch, CommitId, Identity, Phase, Pull, Result, UpdateChoice, UpdateMethod};
-use crate::rules::update::Shape;
+use crate::model::{Base, Branch, Phase, Pull, Result, UpdateChoice};
 
 /// How new a base has to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,45 +58,27 @@ impl Clones {
             let ancestors = if is_rebase { vec![removed.newest.clone()] } else { base.ancestors.clone() };
             return Ok(Base { ancestors, ..base });
         }
-        let old_base = old_base(board, repo, branch)?;
-        let Some(old_base) =
-            old_base.filter(|it| !base.is_merged_in() && !base.ancestors.contains(&it.commit))
-        else {
+        let Some(built_on) = board.work.built_on(&board.pull).filter(|_| !base.is_merged_in()) else {
             return Ok(base);
         };
-        // A merge keeps the parent's commits, so it has to go by the true merge base.
-        let shape = Shape { pull, me: &self.identity(pull, repo).await?, authors: Some(old_base.authors) };
-        Ok(match shape.method(board.update().map(|update| update.choice).unwrap_or_default()) {
-            Ok((UpdateMethod::Rebase, _)) => {
-                Base { ancestors: vec![old_base.commit], left_parent: Some(old_base.parent), ..base }
-            }
-            Ok((UpdateMethod::Merge, _)) | Err(_) => base,
+        // From the true merge base, what the parent once held would count as this branch's change, in a merge too.
+        Ok(match repo.ancestors_with(&base, &built_on.commits).await? {
+            Some(ancestors) => Base { ancestors, left_parent: Some(built_on.owner()), ..base },
+            None => base,
         })
     }
 }
 
-/// The commit of its parent that a stacked branch stands on.
-struct OldBase {
-    parent: u64,
-    commit: CommitId,
-    /// Who wrote each commit after it.
-    authors: Vec<Identity>,
-}
-
-/// Nothing unless git shows one line of commits from the recorded one to the head.
-fn old_base(board: &Board, repo: &Repo, branch: &Branch) -> Result<Option<OldBase>> {
-    let Some(built_on) = board.work.built_on(&board.pull) else { return Ok(None) };
-    let Some(commit) = built_on.newest_in(branch).cloned() else { return Ok(None) };
-    let line = Objects::open(repo.bare())?.line(&commit, &branch.head).filter(|line| !line.is_empty());
-    let authors = line.map(|line| line.into_iter().map(|(_, author)| author).collect());
-    Ok(authors.map(|authors| OldBase { parent: built_on.parent, commit, authors }))
-}
-
 /// The forge lists a parent's old commits as the child's. No fix may join one, since an update leaves them behind.
 pub(super) fn own_part(board: &Board, repo: Repo, mut branch: Branch) -> Result<(Repo, Branch)> {
-    if let Some(OldBase { commit, authors, .. }) = old_base(board, &repo, &branch)? {
-        branch.commits.drain(..branch.commits.len().saturating_sub(authors.len()));
-        branch.base = Some(commit);
+    let Some(old_base) = board.work.built_on(&board.pull).and_then(|it| it.newest_in(&branch)).cloned()
+    else {
+        return Ok((repo, branch));
+    };
+    if let Some(own) = Objects::open(repo.bare())?.line(&old_base, &branch.head).filter(|own| !own.is_empty())
+    {
+        branch.commits.drain(..branch.commits.len().saturating_sub(own.len()));
+        branch.base = Some(old_base);
     }
     Ok((repo, branch))
 }

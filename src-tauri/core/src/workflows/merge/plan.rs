@@ -45,6 +45,11 @@ impl Proposal {
         let forge = services.accounts.forge(&key.host).await?;
         let details = forge.merge_details(&cached.pull).await?;
         let mut children = children(&*forge, &cached.pull).await?;
+        for child in &children {
+            if services.boards.is_synced(&child.key)? {
+                Box::pin(services.boards.refresh_child(&child.key)).await?;
+            }
+        }
         let board = read_again(services, cached.key()).await?;
         // The cache may not have known that the branch is long-lived.
         children.retain(|_| board.pull.can_have_children());

@@ -6,8 +6,10 @@
 use crate::board::{Board, Fixes, Item, ResolvedFix};
 use crate::git::objects::Objects;
 use crate::log::Log;
-use crate::model::{Finding, Fix, History, MovedFix, Patch, Problem, Result};
-use crate::round::wanted;
+use crate::model::{
+    Finding, Fix, FixBelow, History, MovedFix, Patch, Problem, ProblemCode, PullKey, PullState, Result,
+};
+use crate::round::{claimed_fix_below, wanted};
 use crate::rules::code;
 use crate::services::Services;
 use crate::wire::{OnItem, ParentFix};
@@ -44,7 +46,8 @@ pub async fn move_fix(services: &Services, request: OnItem) -> Result<ParentFix>
     let change = Finding { body, ..Finding::own_change(&parent.pull, Some(&title), services.home.now()) };
     let id = change.id.clone();
     let request = item.feedback.request_digest.clone();
-    let moved = MovedFix { number: board.key().number, item: item.id().clone(), request };
+    let moved =
+        MovedFix { number: board.key().number, item: item.id().clone(), request, patch: patch.clone() };
     services.home.db.update_work(parent.key(), |work| {
         work.findings.push(change);
         work.moved_fixes.insert(id.clone(), moved);
@@ -57,6 +60,61 @@ pub async fn move_fix(services: &Services, request: OnItem) -> Result<ParentFix>
     services.boards.implement(parent.key(), &id).await?;
     services.boards.reset(&board, &board.group(item))?;
     Ok(ParentFix { id, title, parent: parent.key().clone() })
+}
+
+/// Notes on the board each answer whose fix the parent does not hold, so that the Plan leaves it out.
+pub async fn check_fixes_below(services: &Services, board: &mut Board, fetch: bool, log: &Log) -> Result<()> {
+    let mut claims = Vec::new();
+    for item in board.items.iter().filter(|item| item.in_round) {
+        claims.extend(claimed_fix_below(board, item).map(|below| (item.id().clone(), below.clone())));
+    }
+    for (id, below) in claims {
+        let key = PullKey { number: below.parent, ..board.key().clone() };
+        let doubt = match holds(services, &key, &below.patch, fetch, log).await {
+            Ok(true) => continue,
+            Ok(false) => Problem::blocked(
+                format!("The reply says that the fix is in #{}, which does not hold it now.", key.number),
+                "Undo the decision and fix it again, or write a reply of your own.",
+            ),
+            Err(problem) if problem.code == ProblemCode::Cancelled => return Err(problem),
+            Err(problem) => {
+                let cause = format!("Whether #{} holds the fix is not known. {}", key.number, problem.cause);
+                Problem { cause, ..problem }
+            }
+        };
+        board.work.fixes_below.insert(id, FixBelow { doubt: Some(doubt), ..below });
+    }
+    Ok(())
+}
+
+/// Whether the pull request is open with the patch on its branch, or was merged with it.
+async fn holds(services: &Services, key: &PullKey, patch: &Patch, fetch: bool, log: &Log) -> Result<bool> {
+    let (boards, clones) = (&services.boards, &services.clones);
+    if fetch || !boards.is_synced(key)? {
+        boards.refresh(key).await?;
+    }
+    let parent = boards.load(key)?;
+    let (repo, head) = match parent.pull.state {
+        PullState::Closed => return Ok(false),
+        PullState::Open => {
+            let (repo, branch) = match fetch {
+                true => clones.fresh_branch(&parent, log).await?,
+                false => clones.branch(&parent, log).await?,
+            };
+            (repo, branch.head)
+        }
+        // Its branch may be gone, or may have moved on.
+        PullState::Merged => {
+            let (repo, remote) = (clones.repo(&parent).await?, clones.remote(&parent.pull).await?);
+            let _lock = clones.lock_fetch(key, log).await?;
+            repo.fetch_commits(&remote, std::slice::from_ref(&parent.pull.head)).await?;
+            (repo, parent.pull.head.clone())
+        }
+    };
+    let history = repo.history()?;
+    Ok(!patch.is_empty()
+        && history.has(&head)
+        && patch.iter().all(|edit| code::outlasts(edit, history.file(&head, &edit.path).as_ref())))
 }
 
 fn parent_of(services: &Services, board: &Board) -> Result<Option<Board>> {

@@ -80,7 +80,8 @@ async fn plan_once(
     options: PlanOptions,
     log: &Log,
 ) -> Result<Round> {
-    let board = services.boards.load_selected(selector)?;
+    let mut board = services.boards.load_selected(selector)?;
+    Box::pin(super::moving::check_fixes_below(services, &mut board, options.fetch, log)).await?;
     let is_wanted = |item: &&Item| item.in_round && selector.holds(&board, item);
     let items: Vec<&Item> = board.items.iter().filter(is_wanted).collect();
     let fixes = board.fix_queue().into_iter().filter(is_wanted).collect();

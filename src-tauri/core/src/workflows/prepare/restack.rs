@@ -25,7 +25,7 @@ struct Layer {
     is_rewrite: bool,
 }
 
-/// With `fetch`, each pull request that moves is read from the remote first.
+/// With `fetch`, each stacked pull request is read from the remote first.
 pub async fn add_restacks(services: &Services, round: &mut Round, fetch: bool, log: &Log) -> Result<()> {
     let Some((commits, tip)) = round.commits.as_ref().and_then(|it| Some((it, it.built.tip()?.clone())))
     else {
@@ -49,14 +49,26 @@ pub async fn add_restacks(services: &Services, round: &mut Round, fetch: bool, l
             round.warnings.push(format!("Pull requests based on this one could not be looked up. {problem}"));
         }
         for mut child in services.boards.children(&parent.pull)? {
-            if !child.is_mine() || !seen.insert(child.key.number) {
+            if !seen.insert(child.key.number) {
                 continue;
             }
-            if !chain::is_chosen(&round.board.work, child.key.number, parent.is_rewrite) {
-                round.planned.add_restack(&child, None);
+            let mut read = Ok(());
+            if fetch {
+                read = services.boards.refresh_child(&child.key).await.map(|now| child = now);
+            }
+            if !child.is_mine() || !chain::is_chosen(&round.board.work, child.key.number, parent.is_rewrite) {
+                let unread = |problem: Problem| format!("{} could not be read. {problem}", child.key.label());
+                round.warnings.extend(read.err().map(unread));
+                if child.is_mine() {
+                    round.planned.add_restack(&child, None);
+                }
                 continue;
             }
-            let made = match restack(services, &parent, &mut child, fetch, log).await {
+            let made = match read {
+                Ok(()) => restack(services, &parent, &child, fetch, log).await,
+                Err(problem) => Err(problem),
+            };
+            let made = match made {
                 Err(problem) if problem.code == ProblemCode::Cancelled => return Err(problem),
                 Err(problem) => Err(problem),
                 Ok(None) => continue,
@@ -99,13 +111,10 @@ async fn look_up(services: &Services, parent: &Pull, warnings: &mut Vec<String>)
 async fn restack(
     services: &Services,
     parent: &Layer,
-    child: &mut Pull,
+    child: &Pull,
     fetch: bool,
     log: &Log,
 ) -> Result<Option<(Restack, Layer)>> {
-    if fetch {
-        *child = services.boards.refresh(&child.key).await?;
-    }
     let (number, parent_branch) = (parent.pull.key.number, &parent.pull.head_branch);
     if child.state != PullState::Open || child.base_branch != *parent_branch {
         return Ok(None);
@@ -124,7 +133,11 @@ async fn restack(
         false => services.clones.branch(&board, log).await?,
     };
     let held = |cause: String| Problem::blocked(cause, UPDATE_IT);
-    let old_base = board.work.built_on(child).and_then(|it| it.newest_in(&branch));
+    // Whatever stands on the parent's head is the child's own, even if the parent once had it.
+    let is_below =
+        |head: &&CommitId| Objects::open(repo.bare()).is_ok_and(|it| it.line(head, &branch.head).is_some());
+    let recorded = board.work.built_on(child).and_then(|it| it.newest_in(&branch));
+    let old_base = parent.commits.last().filter(is_below).or(recorded);
     let old_base =
         old_base.ok_or_else(|| held(format!("It is not built on a known commit of #{number}.")))?;
     let me = services.clones.identity(child, &repo).await?;

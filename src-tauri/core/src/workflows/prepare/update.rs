@@ -12,7 +12,7 @@ use crate::log::StepHandle;
 use crate::model::{
     Base, Built, BuiltUpdate, CheckResult, CommitRole, Conflict, ConflictFile, ConflictKind, FileEdit,
     FixOutcome, Held, HeldReason, ItemId, Phase, Pull, Resolution, Result, RoundCommit, StepState, UPDATE,
-    Update, UpdateChoice, UpdateMethod, Way, and_list,
+    Update, UpdateMethod, Way, and_list,
 };
 use crate::rules::code::diff;
 use crate::rules::credentials::Screen;
@@ -62,9 +62,7 @@ pub async fn add_update(
     let line = base.start().and_then(|ancestor| objects.line(ancestor, &before));
     let authors = line.map(|line| line.into_iter().map(|(_, author)| author).collect());
     let shape = Shape { pull, me: request.identity, authors };
-    // A merge would keep the parent's commits, which this base is made to leave behind.
-    let choice = if base.left_parent.is_some() { UpdateChoice::Rebase } else { wanted.update.choice };
-    let chosen = shape.explained(base, choice);
+    let chosen = shape.explained(base, wanted.update.choice);
     let question = shape.open_question(base, &wanted.update);
     let (method, why) = chosen.clone().unwrap_or((UpdateMethod::Rebase, None));
     let report = BuiltUpdate {

@@ -56,7 +56,14 @@ impl Publisher<'_, '_> {
                 let step = self.context.log.begin(Phase::Publish, title, None);
                 let attempt = async |this: &mut Self| this.restack_once(&key, &restack, &onto, &step).await;
                 let sent = self.retry_rate_limited(&step, attempt).await;
-                pushed = step.end(sent);
+                // An outage says nothing against the restack, so the run stays open and sends it when resumed.
+                let is_outage =
+                    |it: &Problem| matches!(it.code, ProblemCode::Unreachable | ProblemCode::RateLimited);
+                let kept = match sent.as_ref().is_err_and(is_outage) {
+                    true => self.record(Action::Restack(restack.number), Some(Progress::Started)),
+                    false => Ok(()),
+                };
+                pushed = step.end(kept.and(sent));
             }
             if let Err(problem) = pushed.and_then(|()| self.note_restacked(&key, &restack, onto)) {
                 let cause = format!("Restacking {} did not finish. {}", key.label(), problem.cause);
@@ -130,7 +137,7 @@ impl Publisher<'_, '_> {
         let Some(to) = self.run.head_of(restack.number).cloned() else { return Ok(()) };
         db.update_work(key, |work| {
             work.note_push(PublishedPush { from: push.head.clone(), to, fixes: Vec::new(), is_seen: false });
-            work.note_rewrite(&replaced);
+            work.note_restack(&replaced);
             work.note_parent(restack.parent, &restack.parent_branch, [onto]);
         })?;
         let mut prepared = db.prepared(key)?;

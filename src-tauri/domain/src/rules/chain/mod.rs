@@ -44,14 +44,13 @@ pub fn follow(known: Option<BuiltOn>, pull: &Pull, read: Option<&Pull>) -> Optio
         return known.filter(|_| !pull.holds_base());
     };
     // A parent that was merged into the grandparent matters until its commits are gone.
-    if known.as_ref().is_some_and(|it| it.parent_branch != pull.base_branch && it.is_carried_by(pull)) {
-        return known;
-    }
-    let mut known = known.filter(|it| it.parent_branch == pull.base_branch).unwrap_or_default();
+    let known = known.filter(|it| it.parent_branch == pull.base_branch || it.is_carried_by(pull));
+    let mut known = known.map(|it| it.under(parent.number, &pull.base_branch)).unwrap_or_default();
     let read = read.filter(|read| read.key.number == parent.number);
     // A commit that the parent has given up and the child still stands on is the child's own from here on.
     if pull.holds_base() {
         known.commits.clear();
+        known.former_parent = None;
     } else {
         known.commits.extend(read.iter().flat_map(|read| read.commits.iter().cloned()));
     }
@@ -62,7 +61,21 @@ pub fn follow(known: Option<BuiltOn>, pull: &Pull, read: Option<&Pull>) -> Optio
         parent_branch: pull.base_branch.clone(),
         commits: known.commits,
         merged_into: merged_into.filter(|_| parent.is_merged),
+        former_parent: known.former_parent,
     })
+}
+
+/// Where what was merged into `branch` is by now. `merged` is the parent, and then each merged pull request below it.
+pub fn destination(branch: &str, pull: &Pull, merged: &[Pull]) -> String {
+    let mut branch = branch;
+    for (above, below) in merged.iter().zip(merged.iter().skip(1)) {
+        // What came to a branch after that was merged has gone no further.
+        let is_taken_along = above.closed_at.is_some() && above.closed_at <= below.closed_at;
+        if below.head_branch == branch && branch != pull.base_branch && is_taken_along {
+            branch = &below.base_branch;
+        }
+    }
+    branch.to_owned()
 }
 
 /// A rewrite carries a stacked pull request along unless the person says no. New commits alone never do so unasked.

@@ -231,12 +231,8 @@ impl Found<'_> {
             }
         }
         if let Some(parent) = own.carried_parent.filter(|_| !own.is_push_unseen) {
-            let text = format!("Still holds the old commits of #{parent}");
-            match method {
-                // A squash lands none of the commits, so it cannot land them twice.
-                Some(MergeMethod::Squash) => self.warn(ParentCommits, Turn::Me, text),
-                Some(_) | None => self.block(ParentCommits, Turn::Me, text),
-            }
+            // Even a squash goes by the old merge base, and so would lose whatever undoes a part of the parent.
+            self.block(ParentCommits, Turn::Me, format!("Still holds the old commits of #{parent}"));
         }
     }
 }
