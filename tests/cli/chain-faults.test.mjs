@@ -20,6 +20,23 @@ function patchParent({ home, pull }, item, patch) {
   return home.json(["fix", pull.key, ...item, "--patch", "-"], { input: patch });
 }
 
+topic("a child that cannot be read", () => {
+  test("keeps its parent from being pushed to", async (t) => {
+    const { github, home, pull, child, implement } = await chain(t);
+    await implement("cart.txt", 8, "basket 8");
+    const isChild = ({ operation, variables }) =>
+      operation === "OnePull" && variables.number === child.number;
+    const fault = github.fault({ on: isChild, kind: "html-5xx", times: 99 });
+    const tip = pull.tip;
+    assert.notEqual((await home.run(["run", pull.key, "--yes"])).code, 0);
+    assert.ok(fault.hits > 0);
+    assert.equal(pull.tip, tip);
+    fault.clear();
+    await home.json(["run", pull.key, "--yes"]);
+    assert.notEqual(pull.tip, tip);
+  });
+});
+
 topic("a child that undoes a part of its squashed parent", () => {
   const middle = { commits: [COUPONS[0], { message: "Remove the cart", files: { "cart.txt": null } }] };
 

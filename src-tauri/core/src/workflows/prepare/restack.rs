@@ -52,23 +52,20 @@ pub async fn add_restacks(services: &Services, round: &mut Round, fetch: bool, l
             if !seen.insert(child.key.number) {
                 continue;
             }
-            let mut read = Ok(());
             if fetch {
-                read = services.boards.refresh_child(&child.key).await.map(|now| child = now);
+                // The parent waits for this read, since an outdated record of the child could cost it a commit later.
+                match services.boards.refresh_child(&child.key).await {
+                    Err(problem) if problem.code == ProblemCode::NotFound => continue,
+                    read => child = read?,
+                }
             }
             if !child.is_mine() || !chain::is_chosen(&round.board.work, child.key.number, parent.is_rewrite) {
-                let unread = |problem: Problem| format!("{} could not be read. {problem}", child.key.label());
-                round.warnings.extend(read.err().map(unread));
                 if child.is_mine() {
                     round.planned.add_restack(&child, None);
                 }
                 continue;
             }
-            let made = match read {
-                Ok(()) => restack(services, &parent, &child, fetch, log).await,
-                Err(problem) => Err(problem),
-            };
-            let made = match made {
+            let made = match restack(services, &parent, &child, fetch, log).await {
                 Err(problem) if problem.code == ProblemCode::Cancelled => return Err(problem),
                 Err(problem) => Err(problem),
                 Ok(None) => continue,
