@@ -23,6 +23,7 @@ function patchParent({ home, pull }, item, patch) {
 topic("a child that cannot be read", () => {
   test("keeps its parent from being pushed to", async (t) => {
     const { github, home, pull, child, implement } = await chain(t);
+    await home.json(["sync"]);
     await implement("cart.txt", 8, "basket 8");
     const isChild = ({ operation, variables }) =>
       operation === "OnePull" && variables.number === child.number;
