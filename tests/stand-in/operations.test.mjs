@@ -32,6 +32,7 @@ function variablesFor(github, document) {
   const isMergeState = /query MergeStates/.test(print(document));
   if (isMergeState) {
     repository.protect("main", { checks: ["build"], isRuleset: true });
+    repository.protect(pull.branch, { checks: ["build"], isRuleset: true });
     repository.commit("release", []);
     repository.commit("main", { files: { news: "news\n" } });
     repository.pull({ branch: "main", base: "release" });
