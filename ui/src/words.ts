@@ -67,3 +67,4 @@ export const nextStepOf = (problem: Problem): string => forWindow(problem.next_s
 
 /** For where only an item's id is at hand. */
 export const isCheck = (id: string): boolean => id.startsWith("check-");
+export const isConflict = (id: string): boolean => id.startsWith("conflict-");

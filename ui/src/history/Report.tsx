@@ -24,7 +24,7 @@ import { OpenItemButton } from "../parts/OpenItemButton";
 import { Part } from "../parts/Part";
 import { useCommand, useInbox } from "../queries";
 import { latestKey } from "../renames";
-import { capital, isCheck, isLocal, moment, nextStepOf, short } from "../words";
+import { capital, isCheck, isConflict, isLocal, moment, nextStepOf, short } from "../words";
 import { UpdateCheckout } from "./UpdateCheckout";
 import "./history.css";
 
@@ -63,7 +63,7 @@ const GROUPS = ALL_OUTCOMES.flatMap((outcome): { title: string; status: Status }
 function groupOf({ id, outcome, decision, is_left_to_push }: ItemResult): string {
   if (is_left_to_push) return LEFT_TO_PUSH;
   if (decision !== "implement") return OUTCOMES[outcome ?? decision].past;
-  if (id.startsWith("conflict-")) return "Resolved";
+  if (isConflict(id)) return "Resolved";
   return isCheck(id) ? FOR_CHECK : "Fixed";
 }
 

@@ -8,6 +8,7 @@ import { ItemPane } from "../item/ItemPane";
 import { ErrorBoundary } from "../parts/ErrorBoundary";
 import { Split, useWidth } from "../parts/Split";
 import { type InboxPlace, itemKey, useNavigation } from "../place";
+import { isConflict } from "../words";
 import { AfterDeciding } from "./AfterDeciding";
 import { QUEUE } from "./actions";
 import { type Filter, matchesFilters } from "./filters";
@@ -96,7 +97,7 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
     </Landmark>
   );
 
-  const Pane = at?.id.startsWith("conflict-") ? ConflictPane : ItemPane;
+  const Pane = at && isConflict(at.id) ? ConflictPane : ItemPane;
   const itemPane = (
     <main className="pane">
       {at && !hasNoHits ? (
