@@ -64,6 +64,31 @@ function findInPage(encoded) {
   return [...new Set(find(query))];
 }
 
+/**
+ * Runs in the page. The driver aims first and presses later, and a list can move in between.
+ * A press that lands elsewhere is kept from the page, with the rest of its click. False if the element is disabled.
+ */
+function watchClick(element) {
+  if (element.matches(':disabled, [aria-disabled="true"]')) return false;
+  const watch = { hasMissed: undefined, controller: new AbortController() };
+  const judge = (event) => {
+    watch.hasMissed ??= !element.contains(event.target);
+    if (!watch.hasMissed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
+    window.addEventListener(type, judge, { capture: true, signal: watch.controller.signal });
+  window.clickWatch = watch;
+  return true;
+}
+
+/** Runs in the page. True if the click missed. */
+function endClickWatch() {
+  window.clickWatch?.controller.abort();
+  return window.clickWatch?.hasMissed === true;
+}
+
 export class Window {
   constructor(desktop, launch) {
     this.desktop = desktop;
@@ -163,12 +188,15 @@ export class Window {
 
   async click(target, options) {
     await this.#withOne(target, options, async (element) => {
-      const isDisabled = await this.execute(
-        (each) => each.matches(':disabled, [aria-disabled="true"]'),
-        element,
-      );
-      if (isDisabled) throw new Error("it is disabled");
-      await this.driver.send("POST", `/element/${element[ELEMENT]}/click`, {});
+      if (!(await this.execute(watchClick, element))) throw new Error("it is disabled");
+      let hasMissed;
+      try {
+        await this.driver.send("POST", `/element/${element[ELEMENT]}/click`, {});
+      } finally {
+        // A click that closed the window did not miss.
+        hasMissed = await this.execute(endClickWatch).catch(() => false);
+      }
+      if (hasMissed) throw new Error("it moved from under the pointer");
     });
   }
 

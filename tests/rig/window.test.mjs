@@ -43,6 +43,15 @@ test("a window can be searched, clicked, typed in, pictured and restarted", asyn
   assert.deepEqual(seen, ["Second", "j", "?", "Escape", "^z"]);
   assert.equal(await app.execute(() => document.hasFocus()), true);
 
+  // The two buttons change places as the pointer arrives.
+  await app.execute(() => {
+    window.seen = [];
+    const [first, second] = document.querySelectorAll("section");
+    first.addEventListener("mousemove", () => second.after(first), { once: true });
+  });
+  await app.click({ role: "button", within: { role: "region", name: "First" } });
+  assert.deepEqual(await app.execute(() => window.seen), ["First"]);
+
   await app.type({ label: "Reply" }, ' two:\nA "b" (é) + {c}_');
   assert.equal(await app.text({ label: "Reply" }), 'Draft two:\nA "b" (é) + {c}_');
   await app.type({ role: "textbox", name: "Code" }, "new", { replace: true });
