@@ -94,12 +94,7 @@ export class Panel {
   }
 
   async showsEntry(text) {
-    const probe = async () => {
-      const menu = await this.menu();
-      if (!menu.includes(text)) throw new Error(`the menu has ${menu.join(" | ")}`);
-      return true;
-    };
-    await waitFor(probe, `the entry ${text}`);
+    await waitFor(() => this.#entry(text), `the entry ${text}`);
   }
 
   /** Clicks the icon in the tray, and waits for its menu. */
@@ -122,7 +117,18 @@ export class Panel {
     }, "the tray's menu");
   }
 
+  /** As a StatusNotifier host does. An entry of a menu that was replaced meanwhile is refused, and looked up again. */
   async choose(text) {
+    const click = async () => {
+      const { id } = await this.#entry(text);
+      const event = [`int32:${id}`, "string:clicked", "variant:int32:0", "uint32:0"];
+      return this.desktop.send(this.owner, `${ITEM}/Menu`, "com.canonical.dbusmenu.Event", ...event);
+    };
+    await waitFor(click, `the entry ${text}`);
+  }
+
+  /** With the pointer and the keys. The menu must not change meanwhile, because that closes it. */
+  async chooseByHand(text) {
     await this.showsEntry(text);
     await this.openMenu();
     const index = (await this.#entries())
@@ -154,6 +160,13 @@ export class Panel {
     return this.desktop.run("import", "-window", "root", path);
   }
 
+  async #entry(text) {
+    const entries = await this.#entries();
+    const entry = entries.find((it) => it.text === text);
+    if (!entry) throw new Error(`the menu has ${entries.map((it) => it.text).join(" | ")}`);
+    return entry;
+  }
+
   async #entries() {
     const [path, face] = [`${ITEM}/Menu`, "com.canonical.dbusmenu"];
     const layout = await this.#ask(
@@ -168,7 +181,8 @@ export class Panel {
       .slice(2)
       .flatMap((entry) => {
         const text = /string "label"\n.*?string "(.+)"/.exec(entry)?.[1].replaceAll("__", "_");
-        return text ? [{ text, isEnabled: !/"enabled"\n.*false/.test(entry) }] : [];
+        const id = /int32 (\d+)/.exec(entry)?.[1];
+        return text ? [{ id, text, isEnabled: !/"enabled"\n.*false/.test(entry) }] : [];
       });
   }
 

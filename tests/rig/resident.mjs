@@ -32,6 +32,12 @@ class Resident {
     return window;
   }
 
+  /** Waits until the app has noted what its first sync brought. Only what arrives after that is announced. */
+  tookStock() {
+    const announced = () => JSON.parse(this.desktop.home.read(".local/share/redress/announced.json"));
+    return waitFor(() => announced().hosts.length > 0, "the first sync to be noted");
+  }
+
   /** The app's children as `{ pid, name }`, those that nobody has waited for included. */
   children() {
     return readdirSync("/proc").flatMap((pid) => {

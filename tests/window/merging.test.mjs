@@ -133,12 +133,14 @@ test("the tray merges the confirmed head when it is ready, and no other", async 
   repository.protect("main", { approvals: 1, checks: ["build"] });
   const arrange = () => home.json(["merge", pull.key, "--when-ready", "--yes"]);
   await arrange();
-  const { panel } = await startResident(home, { args: ["--hidden"] });
+  const app = await startResident(home, { args: ["--hidden"] });
+  const { panel } = app;
   async function told(count) {
     await panel.choose("Sync now");
     return (await panel.notified(count)).at(-1);
   }
   await panel.showsEntry("acme/app#1: merges when ready");
+  await app.tookStock();
   pull.review({ state: "APPROVED" });
   assert.equal((await told(1)).title, "acme/app#1: approved");
 

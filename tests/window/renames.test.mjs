@@ -24,8 +24,10 @@ test("a preview that is open during a rename stays on its pull request, and publ
 test("a rename announces only what is new", async (t) => {
   const { repository, pull, home } = await scene(t);
   pull.thread({ path: "cart.txt", line: 1, body: "This was here before." });
-  const { panel } = await startResident(home, { args: ["--hidden"] });
+  const app = await startResident(home, { args: ["--hidden"] });
+  const { panel } = app;
   await panel.showsEntry("acme/app#1 Change 1 (1)");
+  await app.tookStock();
   repository.rename("acme/shop");
   pull.thread({ path: "cart.txt", line: 5, body: "The total can overflow." });
   await panel.choose("Sync now");

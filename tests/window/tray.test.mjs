@@ -19,6 +19,7 @@ test("a batch is one notification, whose click opens the item, and a restart rep
   const { panel } = app;
   await panel.showsEntry("acme/app#1 Q&A for snake_case (1)");
   await panel.showsIcon("waiting");
+  await app.tookStock();
   assert.equal(await panel.window(), undefined);
 
   comment(3, "The total can overflow.", BOT);
@@ -48,7 +49,7 @@ test("a batch is one notification, whose click opens the item, and a restart rep
   assert.deepEqual(titles(await panel.notified(2)).slice(1), ["reviewer-b: 1 comment on acme/app#1"]);
 
   // Closing the window leaves an unread notification in view.
-  await panel.choose("Open Redress");
+  await panel.chooseByHand("Open Redress");
   await panel.closeWindow();
   await panel.clickNotification();
   await panel.shownWindow();
@@ -115,6 +116,7 @@ test("polling goes on with no window, and start at login follows its setting at 
   const app = await startResident(home);
   const window = await app.window();
   await app.panel.showsEntry("No feedback waits");
+  await app.tookStock();
   const set = (key, value) =>
     window.execute((request) => window.__TAURI_INTERNALS__.invoke("call", { name: "set_setting", request }), {
       repo: null,
