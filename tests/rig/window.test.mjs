@@ -43,13 +43,19 @@ test("a window can be searched, clicked, typed in, pictured and restarted", asyn
   assert.deepEqual(seen, ["Second", "j", "?", "Escape", "^z"]);
   assert.equal(await app.execute(() => document.hasFocus()), true);
 
-  // The two buttons change places as the pointer arrives.
-  await app.execute(() => {
-    window.seen = [];
-    const [first, second] = document.querySelectorAll("section");
-    first.addEventListener("mousemove", () => second.after(first), { once: true });
-  });
-  await app.click({ role: "button", within: { role: "region", name: "First" } });
+  // The first press lands on the other button, as it does when the page moves after the driver has aimed.
+  const sendIn = (name) => ({ role: "button", within: { role: "region", name } });
+  const strays = Object.values(await app.find(sendIn("Second")));
+  const send = app.driver.send.bind(app.driver);
+  t.mock.method(app.driver, "send", (method, path, body) =>
+    send(
+      method,
+      path.endsWith("/click") && strays.length > 0 ? `/element/${strays.pop()}/click` : path,
+      body,
+    ),
+  );
+  await app.execute(() => window.seen.splice(0));
+  await app.click(sendIn("First"));
   assert.deepEqual(await app.execute(() => window.seen), ["First"]);
 
   await app.type({ label: "Reply" }, ' two:\nA "b" (é) + {c}_');
