@@ -65,14 +65,19 @@ function findInPage(encoded) {
 }
 
 /**
- * Runs in the page. The driver aims first and presses later, and a list can move in between.
+ * Runs in the page. The driver aims first and presses later. In between, a list can move or a button be disabled.
  * A press that lands elsewhere is kept from the page, with the rest of its click. False if the element is disabled.
  */
 function watchClick(element) {
   if (element.matches(':disabled, [aria-disabled="true"]')) return false;
-  const watch = { hasMissed: undefined, controller: new AbortController() };
+  const observer = new MutationObserver(() => {
+    watch.wasDisabled ||= element.matches(":disabled");
+  });
+  observer.observe(document.body, { subtree: true, attributeFilter: ["disabled"] });
+  const watch = { observer, controller: new AbortController() };
   const judge = (event) => {
     watch.hasMissed ??= !element.contains(event.target);
+    watch.wasClicked ||= event.type === "click" && element.contains(event.target);
     if (!watch.hasMissed) return;
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -85,8 +90,10 @@ function watchClick(element) {
 
 /** Runs in the page. True if the click missed. */
 function endClickWatch() {
-  window.clickWatch?.controller.abort();
-  return window.clickWatch?.hasMissed === true;
+  const { controller, observer, hasMissed, wasDisabled, wasClicked } = window.clickWatch ?? {};
+  controller?.abort();
+  observer?.disconnect();
+  return Boolean(hasMissed || (wasDisabled && !wasClicked));
 }
 
 export class Window {
@@ -196,7 +203,7 @@ export class Window {
         // A click that closed the window did not miss.
         hasMissed = await this.execute(endClickWatch).catch(() => false);
       }
-      if (hasMissed) throw new Error("it moved from under the pointer");
+      if (hasMissed) throw new Error("it moved or was disabled under the pointer");
     });
   }
 

@@ -47,7 +47,7 @@ test("a window can be searched, clicked, typed in, pictured and restarted", asyn
   const sendIn = (name) => ({ role: "button", within: { role: "region", name } });
   const strays = Object.values(await app.find(sendIn("Second")));
   const send = app.driver.send.bind(app.driver);
-  t.mock.method(app.driver, "send", (method, path, body) =>
+  const mock = t.mock.method(app.driver, "send", (method, path, body) =>
     send(
       method,
       path.endsWith("/click") && strays.length > 0 ? `/element/${strays.pop()}/click` : path,
@@ -57,6 +57,20 @@ test("a window can be searched, clicked, typed in, pictured and restarted", asyn
   await app.execute(() => window.seen.splice(0));
   await app.click(sendIn("First"));
   assert.deepEqual(await app.execute(() => window.seen), ["First"]);
+
+  // The button is disabled just for the first press.
+  const first = await app.find(sendIn("First"));
+  const disable = (isOn) =>
+    app.execute((button, isOn) => button.toggleAttribute("disabled", isOn), first, isOn);
+  let presses = 0;
+  mock.mock.mockImplementation(async (method, path, body) => {
+    if (!path.endsWith("/click") || presses++ > 0) return send(method, path, body);
+    await disable(true);
+    await send(method, path, body);
+    await disable(false);
+  });
+  await app.click(first);
+  assert.deepEqual(await app.execute(() => window.seen), ["First", "First"]);
 
   await app.type({ label: "Reply" }, ' two:\nA "b" (é) + {c}_');
   assert.equal(await app.text({ label: "Reply" }), 'Draft two:\nA "b" (é) + {c}_');
@@ -73,9 +87,9 @@ test("a window can be searched, clicked, typed in, pictured and restarted", asyn
 
   assert.deepEqual(await app.execute(() => [outerWidth, outerHeight]), [1440, 900]);
 
-  const first = app.driver.child;
+  const { child } = app.driver;
   await app.restart();
-  assert.equal(first.isRunning, false);
+  assert.equal(child.isRunning, false);
   await load();
   await app.shows("Reply");
   assert.equal(await app.text({ label: "Reply" }), "Draft");
