@@ -32,10 +32,13 @@ class Resident {
     return window;
   }
 
-  /** Waits until the app has noted what its first sync brought. Only what arrives after that is announced. */
-  tookStock() {
-    const announced = () => JSON.parse(this.desktop.home.read(".local/share/redress/announced.json"));
-    return waitFor(() => announced().hosts.length > 0, "the first sync to be noted");
+  /** Waits until the app has noted what its first sync brought, and any `items` besides. Only what arrives later is announced. */
+  tookStock(items = []) {
+    return waitFor(() => {
+      const { hosts, pulls } = JSON.parse(this.desktop.home.read(".local/share/redress/announced.json"));
+      const noted = Object.values(pulls).flat();
+      return hosts.length > 0 && items.every(({ itemId }) => noted.includes(itemId));
+    }, "the sync to be noted");
   }
 
   /** The app's children as `{ pid, name }`, those that nobody has waited for included. */

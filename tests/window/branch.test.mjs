@@ -21,6 +21,8 @@ async function openBranch(home) {
 
 async function approve(window, subject) {
   await window.find({ role: "article", name: subject });
+  // The next stack shows before the window has learnt that the last review is over.
+  await window.find({ css: ".review-bar > button:first-child:enabled" });
   await window.keys("v");
   await window.shows("1 of 2 reviewed");
   await window.keys("v");

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { scene } from "../cli/scene.mjs";
 import { openWindow, waitFor } from "../rig/index.mjs";
-import { button, openItem, QUEUE, REPLY, review } from "./scene.mjs";
+import { button, openItem, QUEUE, REPLY, review, syncEnded } from "./scene.mjs";
 
 /** Syncs without taking the focus, as polling does. */
 const poll = (window) =>
@@ -22,6 +22,7 @@ test("the focus, an open editor and Undo survive a rename", async (t) => {
   }
   await sync();
   const window = await openWindow(home);
+  await syncEnded(window);
   await openItem(window, /Alpha/);
   await window.keys("d");
   await window.find({ role: "article", name: /Beta/ });
@@ -50,6 +51,7 @@ test("a follow-up during an edit in the preview, and a merge during the push, le
   const thread = await implement("cart.txt", 2, "basket 2");
   await implement("till.txt", 2, "register 2", { author: "reviewer-b" });
   const window = await openWindow(home);
+  await syncEnded(window);
   await review(window);
   await window.click(button("Edit", { css: ".reply-row:first-child" }));
   await window.typeHere(" Half typed");

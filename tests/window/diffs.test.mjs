@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { branchScene } from "../cli/branch-scene.mjs";
 import { scene } from "../cli/scene.mjs";
 import { openWindow } from "../rig/index.mjs";
-import { button, command, openItem, review } from "./scene.mjs";
+import { button, command, isStored, openItem, review } from "./scene.mjs";
 
 const numbered = (length, line) => Array.from({ length }, (_, index) => `${line(index + 1)}\n`).join("");
 
@@ -59,6 +59,7 @@ test("a fix is shown unified or split, with its context, from the item to the hi
   await window.click(button(/^Publish:/));
   await window.find({ role: "article", name: "Report" });
 
+  await window.waitFor(() => isStored(home, '"split"'), "the web view to write its storage");
   await window.restart();
   await window.click(button("History"));
   await window.click(button("Show the changes"));

@@ -7,7 +7,7 @@ import { assertFixed, assertNothingSent, scene, suggestion } from "../cli/scene.
 import { behindCheck } from "../cli/waiting.mjs";
 import { openWindow } from "../rig/index.mjs";
 import { becomes } from "./queue.mjs";
-import { button, openItem, review } from "./scene.mjs";
+import { button, openItem, review, syncEnded } from "./scene.mjs";
 
 const DIALOG = { role: "dialog" };
 const LOG = { role: "complementary", name: "Log" };
@@ -63,6 +63,7 @@ test("a suggestion that merely applies is decided in bulk only once its diff is 
   const decisions = () => threads.map((thread) => keys(thread).decision ?? null);
   await home.json(["analyze", pull.key]);
   const window = await openWindow(home);
+  await syncEnded(window);
   await openItem(window, /Name the basket/);
   const analysis = await window.text({ role: "region", name: "Analysis" });
   assert.match(analysis, /Applies, not judged.*Low confidence/s);

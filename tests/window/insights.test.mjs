@@ -7,7 +7,9 @@ import { openWindow } from "../rig/index.mjs";
 import { button } from "./scene.mjs";
 
 const NIT = "Document the exported function";
-const hoursAgo = (hours) => new Date(Date.now() - hours * 3_600_000).toISOString();
+// With two readings of the clock, 30 minutes could come out as 29.
+const NOW = Date.now();
+const hoursAgo = (hours) => new Date(NOW - hours * 3_600_000).toISOString();
 
 const table = (window) =>
   window.execute(() =>

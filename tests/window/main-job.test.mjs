@@ -123,6 +123,7 @@ test("the sample project publishes with no account, keeps to itself, and resets"
 
   await window.click(button("Reset sample"));
   await window.click(button(/^Waiting on me/));
+  await window.find({ text: "Reset sample", selector: ":enabled" });
   await window.find(button(/Cap the backoff delay/, QUEUE));
   await window.click(button("Leave sample"));
   await window.shows("Welcome to Redress");

@@ -5,13 +5,14 @@ import { test } from "node:test";
 import { assertFixed, scene } from "../cli/scene.mjs";
 import { openWindow } from "../rig/index.mjs";
 import { startResident } from "../rig/resident.mjs";
-import { button, review } from "./scene.mjs";
+import { button, review, syncEnded } from "./scene.mjs";
 
 test("a preview that is open during a rename stays on its pull request, and publishes", async (t) => {
   const { repository, pull, home, implement } = await scene(t);
   const thread = await implement("cart.txt", 2, "basket 2");
   pull.thread({ path: "till.txt", line: 1, body: "Spell it out." });
   const window = await openWindow(home);
+  await syncEnded(window);
   await review(window);
   repository.rename("acme/shop");
   await window.click(button(/^Sync/));

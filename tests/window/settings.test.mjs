@@ -38,11 +38,12 @@ test("a repository's settings are checked as they are typed, and change its next
 
   await window.click(button("Back"));
   await openItem(window, /Name it well/);
-  assert.deepEqual(await window.findAll(button(/This can overflow/, QUEUE)), []);
+  await window.gone(button(/This can overflow/, QUEUE));
   await window.click(button(/^Implement/, DECIDE));
   await review(window);
   await window.click(button(/^Publish:/));
-  await window.waitFor(() => thread.isResolved, "the thread to be resolved");
+  await window.shows("This report is kept in History.");
+  assert.ok(thread.isResolved);
   assert.equal(subjects(pull).length, 3);
   assert.ok(subjects(pull).every((subject) => !subject.startsWith("fixup!")));
   assert.match(thread.replies[0], /Sent with care/);
@@ -50,9 +51,9 @@ test("a repository's settings are checked as they are typed, and change its next
   await openSettings(window, "Storage");
   await window.waitFor(async () => {
     await window.click(button("Remove the clone of acme/app"));
-    await window.shows(/Freed \d+ kB/, { timeout: 3000 });
-    return true;
-  }, "the run to end and its clone to go");
+    await window.shows(/Freed \d+ kB|Nothing was removed/);
+    return /Freed \d+ kB/.test(await window.text());
+  }, "the work in the clone to end, and the clone to go");
   await window.shows("No clones.");
 });
 

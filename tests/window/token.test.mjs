@@ -71,7 +71,9 @@ test("the token is in no file, log, child or message, and a planted one is found
   assert.equal(await window.desktop.secretCount(), 1);
 
   // While it runs, SQLite's log and the temporary files are still there.
-  const files = readFiles(home.root);
+  // One of them can go between being listed and being read, and then all are read again.
+  const readLiveFiles = () => waitFor(() => readFiles(home.root), "the files");
+  const files = await readLiveFiles();
   for (const kind of [/\.keyring$/, /\.(db|sqlite3?)$/, /\.sdlc\/.*\.md$/, /\/objects$/, /config\.toml$/]) {
     assert.ok(
       [...files.keys()].some((name) => kind.test(name)),
@@ -92,5 +94,5 @@ test("the token is in no file, log, child or message, and a planted one is found
   pull.thread({ path: "till.txt", line: 3, body: `Planted ${TOKEN}` });
   await call("sync_now", null);
   await waitFor(async () => holding((await messages()).received).length > 0, "the planted token's message");
-  assert.match(filesHolding(readFiles(home.root), TOKEN).join("\n"), /\.(db|sqlite3?)(-wal)?$/m);
+  assert.match(filesHolding(await readLiveFiles(), TOKEN).join("\n"), /\.(db|sqlite3?)(-wal)?$/m);
 });

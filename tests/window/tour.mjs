@@ -2,7 +2,7 @@
 
 import { scene, suggestion } from "../cli/scene.mjs";
 import { openWindow, scriptAgent } from "../rig/index.mjs";
-import { button, command, DECIDE, openItem, QUEUE } from "./scene.mjs";
+import { button, command, DECIDE, decisionTaken, openItem, QUEUE, syncByKey } from "./scene.mjs";
 
 const DIALOG = { css: "[role=dialog]" };
 const MENU = { css: "[role=menu]" };
@@ -174,12 +174,14 @@ export async function tourAccount(t, visit) {
   await window.click(button("Refuse"));
   await openItem(window, /Name the till/);
   await window.click(button(/^Implement/, DECIDE));
+  await decisionTaken(window);
   await window.click(button(/^Review and publish/));
   await see("a failed check", button("Include anyway"));
 
   github.token = "a-newer-token-1234";
   await window.resize({ width: 900, height: 600 });
-  await window.keys("1", "Shift+R");
+  await window.keys("1");
+  await syncByKey(window);
   await see("a failed sync, in the smallest window", button("Sign in again"));
   await window.keys("Control+,");
   const page = (name) => window.click(button(name, { role: "navigation", name: "Settings" }));

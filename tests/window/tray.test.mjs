@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { BOT, scene, suggestion } from "../cli/scene.mjs";
 import { waitFor } from "../rig/index.mjs";
 import { startResident } from "../rig/resident.mjs";
-import { button, DECIDE, openItem } from "./scene.mjs";
+import { button, DECIDE, decisionTaken, openItem } from "./scene.mjs";
 
 const HIDDEN = { args: ["--hidden"] };
 const titles = (notifications) => notifications.map(({ title }) => title);
@@ -48,6 +48,9 @@ test("a batch is one notification, whose click opens the item, and a restart rep
   await panel.choose("Resume notifications");
   assert.deepEqual(titles(await panel.notified(2)).slice(1), ["reviewer-b: 1 comment on acme/app#1"]);
 
+  // The menu is replaced after the notification is sent, which would close it under the keys.
+  await panel.showsEntry("Pause notifications");
+
   // Closing the window leaves an unread notification in view.
   await panel.chooseByHand("Open Redress");
   await panel.closeWindow();
@@ -86,9 +89,12 @@ test("the icon and the menu follow a round and a failing sync", async (t) => {
   await panel.showsIcon("sync-failing");
   await github.online();
   await set("notifications", "none");
-  pull.thread({ path: "cart.txt", line: 2, body: `Rename this.\n\n${suggestion("basket 2")}` });
-  pull.thread({ path: "till.txt", line: 8, body: `Fix the sum.\n\n${suggestion("sum 8")}` });
+  const threads = [
+    pull.thread({ path: "cart.txt", line: 2, body: `Rename this.\n\n${suggestion("basket 2")}` }),
+    pull.thread({ path: "till.txt", line: 8, body: `Fix the sum.\n\n${suggestion("sum 8")}` }),
+  ];
   await panel.choose("Sync now");
+  await app.tookStock(threads);
   await panel.choose(`acme/app#1 ${pull.title} (2)`);
   await set("notifications", "all");
   const window = await app.window();
@@ -101,6 +107,7 @@ test("the icon and the menu follow a round and a failing sync", async (t) => {
   rmSync(home.path("go"));
   await openItem(window, /Fix the sum/);
   await window.click(button(/^Implement/, DECIDE));
+  await decisionTaken(window);
   await panel.closeWindow();
   home.write("go", "");
   assert.deepEqual(await panel.notified(1), [
