@@ -27,7 +27,9 @@ export function SampleBar({ pulls, onReset }: { pulls: PullView[]; onReset: () =
     client.removeQueries({ type: "inactive" });
   });
   const startOver = (): void => reset.mutate(undefined, { onSuccess: onReset });
-  useActions(ACTIONS, { reset: !reset.isPending && startOver, leave: () => leave.mutate(null) });
+  // A reset ends by opening the sample, which would undo leaving it.
+  const isIdle = !reset.isPending && !leave.isPending;
+  useActions(ACTIONS, { reset: isIdle && startOver, leave: isIdle && (() => leave.mutate(null)) });
   return (
     <aside aria-label="Sample project">
       <div className="notices">
@@ -40,10 +42,16 @@ export function SampleBar({ pulls, onReset }: { pulls: PullView[]; onReset: () =
         <FlaskConical className="accent" />
         <strong className="accent">Sample project</strong>
         <span className="grow clip">Try anything, even Publish. Nothing leaves this machine.</span>
-        <Button look="quiet" size="small" isBusy={reset.isPending} onClick={startOver}>
+        <Button look="quiet" size="small" isBusy={reset.isPending} disabled={!isIdle} onClick={startOver}>
           Reset sample
         </Button>
-        <Button look="quiet" size="small" isBusy={leave.isPending} onClick={() => leave.mutate(null)}>
+        <Button
+          look="quiet"
+          size="small"
+          isBusy={leave.isPending}
+          disabled={!isIdle}
+          onClick={() => leave.mutate(null)}
+        >
           Leave sample
         </Button>
       </div>

@@ -44,7 +44,8 @@ export function SyncButton({ sync }: { sync: SyncState }): ReactNode {
     showDismissed();
     syncNow.mutate(null);
   }
-  useActions(EVERYWHERE, { sync: !isBusy && start });
+  // A sync that is running may have begun before the change that the person wants to see, so another follows it.
+  useActions(EVERYWHERE, { sync: start });
   const last = sync.synced_at ? `Synced ${ago(sync.synced_at, now)}` : "Not synced yet";
   return (
     <span className={`row meta sync ${problem ? "has-failed" : ""}`}>
