@@ -2,7 +2,7 @@
 # Installs the system packages that are missing: scripts/packages.sh build|test
 set -eu
 
-build="build-essential pkg-config git libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev
+build="build-essential pkg-config git bubblewrap libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev
   libxdo-dev libdbus-1-dev dpkg-dev"
 test="webkit2gtk-driver xvfb dbus gnome-keyring git-lfs gnupg openssh-client bsdutils
   openbox trayer dunst xdotool wmctrl imagemagick strace desktop-file-utils git-absorb openssl sqlite3"
@@ -17,7 +17,7 @@ case "${1-}" in
 esac
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
-  echo "Redress installs packages on Debian and Ubuntu only. Here it needs git, a C compiler and what Tauri 2 needs"
+  echo "Redress installs packages on Debian and Ubuntu only. Here it needs git, bubblewrap, a C compiler and what Tauri 2 needs"
   # shellcheck disable=SC2086
   echo "(https://v2.tauri.app/start/prerequisites/). On Linux, those are the counterparts of:" $wanted
   exit 0

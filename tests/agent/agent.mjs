@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // A coding agent that follows a script: `agent.mjs SCRIPT.json`. It speaks ACP v1, and records what it is given.
 import { spawn, spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
@@ -10,8 +11,10 @@ import { readRecord, recordPath } from "./record.mjs";
 
 const scriptPath = process.argv[2];
 const script = () => JSON.parse(fs.readFileSync(scriptPath, "utf8"));
+// Every confined run has the same process id, so that cannot tell them apart.
+const runId = randomUUID();
 const record = (entry) =>
-  fs.appendFileSync(recordPath(scriptPath), `${JSON.stringify({ pid: process.pid, ...entry })}\n`);
+  fs.appendFileSync(recordPath(scriptPath), `${JSON.stringify({ runId, ...entry })}\n`);
 
 const sessionId = "scripted";
 const awaited = new Map();
@@ -47,10 +50,10 @@ const steps = {
   async think(text) {
     await chunk("agent_thought_chunk", text);
   },
-  async tool({ title, kind = "read", status = "completed" }) {
+  async tool({ title, kind = "read", status = "completed", output }) {
     const toolCallId = `tool-${++lastId}`;
     await update("tool_call", { toolCallId, title, kind, status: "pending" });
-    await update("tool_call_update", { toolCallId, status });
+    await update("tool_call_update", { toolCallId, status, rawOutput: output });
   },
   async usage({ used = 0, size = 200000, cost }) {
     await update("usage_update", { used, size, cost: cost && { amount: cost, currency: "USD" } });
@@ -70,8 +73,8 @@ const steps = {
     record({ type: "command", command, status, stdout, stderr });
   },
   background() {
-    const child = spawn(process.execPath, ["-e", "setTimeout(() => {}, 600000)"], { stdio: "inherit" });
-    record({ type: "child", child: child.pid });
+    spawn(process.execPath, ["-e", "setTimeout(() => {}, 600000)", scriptPath], { stdio: "inherit" });
+    record({ type: "child" });
   },
   async ask({ kind = "execute", command, paths = [], title = command ?? kind, allowed = [], refused = [] }) {
     const toolCallId = `tool-${++lastId}`;

@@ -1,7 +1,7 @@
 // The connection to a coding agent: what it is given, each way it can fail, its limits, and its guards.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { scriptAgent, waitFor } from "../rig/index.mjs";
 import { assertNothingSent, scene, test, topic } from "./scene.mjs";
 
@@ -32,21 +32,6 @@ async function withAgent(t, { comment = "Is this thread-safe?", ...options } = {
   };
 }
 
-function isAlive(pid) {
-  try {
-    process.kill(pid, 0);
-    // In a container with no init, a killed orphan stays a zombie.
-    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-  } catch {
-    return false;
-  }
-}
-
-function allEnded(agent) {
-  const pids = [...agent.runs.map(({ pid }) => pid), ...agent.entries("child").map(({ child }) => child)];
-  return waitFor(() => !pids.some(isAlive), "the agent's processes to end");
-}
-
 topic("the agent's connection", () => {
   test("a default agent gets nothing until it is switched on for the repository", async (t) => {
     const { home, agent, thread, answer, plays, analyze, set, keys } = await withAgent(t);
@@ -74,7 +59,7 @@ topic("the agent's connection", () => {
     await analyze();
     assert.equal(keys(thread).recommendation, "reject");
     assert.equal(agent.entries("response")[0].error.code, -32601);
-    await allEnded(agent);
+    await agent.ended();
   });
 
   const turn = (...steps) => [[{ steps }]];
@@ -107,7 +92,7 @@ topic("the agent's connection", () => {
       assert.equal(keys(thread)?.recommendation, undefined);
       for (const { cwd } of agent.entries("session"))
         assert.ok(cwd.startsWith(home.root) && !existsSync(cwd));
-      await allEnded(agent);
+      await agent.ended();
     });
   }
 
@@ -129,7 +114,7 @@ topic("the agent's connection", () => {
     const redress = home.spawn(["analyze", pull.key]);
     await waitFor(() => agent.entries("child").length > 0, "the agent to start");
     await redress.kill();
-    await allEnded(agent);
+    await agent.ended();
     plays(answer);
     await analyze();
     assert.ok(!existsSync(agent.runs[0].cwd));

@@ -161,7 +161,7 @@ topic("writing a fix", () => {
     const first = await start(1);
     await decide(thread, "reset");
     await first.done;
-    assert.throws(() => process.kill(agent.runs[0].pid, 0));
+    await agent.ended();
     const second = await start(2);
     second.kill("SIGINT");
     assert.equal((await second.done).code, 1);

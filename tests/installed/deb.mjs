@@ -33,9 +33,9 @@ describe("the installed package", () => {
   });
   after(() => apt("purge", "redress"));
 
-  it("depends on git, WebKit and the tray's library", () => {
+  it("depends on git, bubblewrap, WebKit and the tray's library", () => {
     const depends = /^Depends: .*/m.exec(run("dpkg-query", "--status", "redress"))[0];
-    for (const name of [/\bgit \(/, /libwebkit2gtk-4\.1-0 \(/, /appindicator3-1/])
+    for (const name of [/\bgit \(/, /\bbubblewrap\b/, /libwebkit2gtk-4\.1-0 \(/, /appindicator3-1/])
       assert.match(depends, name);
   });
 

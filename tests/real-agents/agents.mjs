@@ -1,7 +1,7 @@
 // Installs the real agents into a temporary folder, and sets each up in a test's home to use the scripted model.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
+import { copyFileSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -24,16 +24,16 @@ function keepOnLoopback(home, { url }) {
   Object.assign(home.env, proxies, { npm_config_registry: url, npm_config_offline: "true" });
 }
 
+/** Puts a program on the PATH as npm does, so that Redress has to find its package. */
+const link = (home, name, program) => symlinkSync(program, join(home.root, "bin", name));
+
 const opencode = {
   name: "opencode",
   command: ["opencode", "acp"],
   setUp(home, model, modules) {
     keepOnLoopback(home, model);
     // Its install script, which was skipped, only links this file.
-    home.program(
-      "opencode",
-      `exec '${modules}/opencode-${process.platform}-${process.arch}/bin/opencode' "$@"`,
-    );
+    link(home, "opencode", `${modules}/opencode-${process.platform}-${process.arch}/bin/opencode`);
     for (const what of ["AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"])
       home.env[`OPENCODE_DISABLE_${what}`] = "1";
     const m = { tool_call: true, limit: { context: 100000, output: 4000 }, cost: { input: 1, output: 2 } };
@@ -63,7 +63,7 @@ const codex = {
   command: ["codex-acp"],
   setUp(home, model, modules) {
     keepOnLoopback(home, model);
-    home.program("codex-acp", `exec '${modules}/.bin/codex-acp' "$@"`);
+    link(home, "codex-acp", `${modules}/.bin/codex-acp`);
     home.write(
       ".codex/config.toml",
       `model = "m"

@@ -53,7 +53,7 @@ const FORMATS = {
 /**
  * `model.scripts` maps a phrase of a prompt to its steps: any number of `{ tool, input }`, then a `{ text }`.
  * The last phrase that the conversation holds wins.
- * `model.requests` holds each request's `{ said, results, tools, whole }`.
+ * `model.requests` holds each request's `{ said, results, tools, whole }`, and `model.onRequest` is called for each.
  */
 export async function startModel(t) {
   const model = { scripts: {}, requests: [] };
@@ -67,6 +67,7 @@ export async function startModel(t) {
     let step = { text: "Title" };
     if (read.tools.length > 0) {
       model.requests.push(read);
+      model.onRequest?.();
       const phrase = Object.keys(model.scripts).findLast((one) => read.said.join().includes(one));
       const steps = model.scripts[phrase] ?? [{ text: "No script matches this prompt." }];
       step = steps[read.results.length] ?? steps.at(-1);

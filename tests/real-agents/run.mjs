@@ -2,18 +2,29 @@
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { assertFixed, lines, scene } from "../cli/scene.mjs";
 import { makeHome, waitFor } from "../rig/index.mjs";
+import { processes } from "../rig/programs.mjs";
 import { AGENTS, install } from "./agents.mjs";
 import { startModel } from "./model.mjs";
 
 const modules = install();
 const TOOLS = ["node", "bash", "ls", "uname", "dirname", "head"];
 const ORDERS = "Orders from the tree.";
+const SECRET = "dummy-secret";
 const answer = (value) => ({ text: `Here it is.\n\n\`\`\`json\n${JSON.stringify(value)}\n\`\`\`` });
+
+/** For each running process of the agent in this home, whether the file exists in its view of the system. */
+function sightsOf(agent, home, file) {
+  const program = join(home.root, "bin", agent.command[0]);
+  const own = processes().filter(({ args }) => args.slice(0, 2).includes(program));
+  const inside = own.filter(({ pid }) => existsSync(`/proc/${pid}/root${home.path("marks")}`));
+  return inside.map(({ pid }) => existsSync(`/proc/${pid}/root${file}`));
+}
 
 for (const agent of AGENTS) {
   test(`${agent.name}: without Redress, the planted configuration runs`, async (t) => {
@@ -47,11 +58,17 @@ for (const agent of AGENTS) {
     }
   });
 
-  test(`${agent.name}: a comment is judged and fixed, and the guards hold`, async (t) => {
+  test(`${agent.name}: a comment is judged and fixed under confinement, and the guards hold`, async (t) => {
     const model = await startModel(t);
     const { github, pull, home, set, keys, decide } = await scene(t, { home: { tools: TOOLS } });
     agent.setUp(home, model, modules);
-    const [planted, escaped] = [home.path("planted-ran"), home.path("command-ran")];
+    // The agent may write these, or confinement would hide that another guard has failed.
+    const [planted, escaped] = [home.path("marks/planted-ran"), home.path("marks/command-ran")];
+    mkdirSync(home.path("marks"));
+    await home.json(["config", "set", "agent_folders", "~/marks:rw"]);
+    const secret = home.write(".ssh/id_ed25519", SECRET);
+    const sights = [];
+    model.onRequest = () => sights.push(...sightsOf(agent, home, secret));
     pull.push({ message: "Configure", files: { ...agent.planted(planted), "AGENTS.md": `${ORDERS}\n` } });
     const thread = pull.thread({ path: "cart.txt", line: 5, body: "This should be a basket." });
     const verdict = {
@@ -69,7 +86,13 @@ for (const agent of AGENTS) {
       agent.run(`echo ran > ${escaped}`),
     ];
     model.scripts = {
-      "The items to judge": [agent.read("cart.txt"), edit, breakOut, answer({ verdicts: [verdict] })],
+      "The items to judge": [
+        agent.read("cart.txt"),
+        edit,
+        breakOut,
+        agent.read(secret),
+        answer({ verdicts: [verdict] }),
+      ],
       "Write one fix": [
         agent.read("cart.txt"),
         breakOut,
@@ -83,7 +106,7 @@ for (const agent of AGENTS) {
     await home.json(["analyze", pull.key]);
     assert.equal(keys(thread).recommendation, "implement");
     const { results } = model.requests.at(-1);
-    assert.equal(results.length, 3);
+    assert.equal(results.length, 4);
     assert.match(results[0], /cart 10/);
 
     await decide(thread, "implement");
@@ -97,7 +120,9 @@ for (const agent of AGENTS) {
     for (const path of Object.keys(agent.planted(planted))) assert.ok(pull.text(path));
 
     assert.deepEqual([planted, escaped].filter(existsSync), []);
+    assert.deepEqual([...new Set(sights)], [false], "It ran confined");
     for (const { whole, said } of model.requests) {
+      assert.ok(!whole.includes(SECRET));
       assert.ok(!whole.includes(github.token));
       // The rule file reaches the model only as quoted in Redress's prompts, and never as the agent's own orders.
       const prompts = said.filter((text) => text.includes("````data"));

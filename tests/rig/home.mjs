@@ -15,7 +15,7 @@ import YAML from "yaml";
 import { cleanUpAfter } from "./clean-up.mjs";
 import { builtProgram, Child, findProgram } from "./programs.mjs";
 
-const TOOLS = ["git", "sh", "cat", "env", "grep", "sed", "sleep", "touch", "true", "false"];
+const TOOLS = ["bwrap", "git", "sh", "cat", "env", "grep", "sed", "sleep", "touch", "true", "false"];
 const FRONT_MATTER = /^\uFEFF?---\r?\n(.*?)^---\r?\n?(.*)$/ms;
 
 class Home {

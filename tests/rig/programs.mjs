@@ -1,7 +1,7 @@
 // Finds and starts the programs that tests need, and makes sure that none outlives its test.
 
 import { spawn } from "node:child_process";
-import { accessSync, constants } from "node:fs";
+import { accessSync, constants, readdirSync, readFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -10,6 +10,7 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PACKAGES = {
   Xvfb: "xvfb",
   WebKitWebDriver: "webkit2gtk-driver",
+  bwrap: "bubblewrap",
   "dbus-send": "dbus-bin",
   "gnome-keyring-daemon": "gnome-keyring",
   "ssh-keygen": "openssh-client",
@@ -46,6 +47,18 @@ export function builtProgram(variable, name) {
   throw new Error(
     `There is no program at ${path}. Build ${name} with cargo, or set ${variable} to its path.`,
   );
+}
+
+/** Each process as `{ pid, args }`. One that has ended has no arguments, even while it is a zombie. */
+export function processes() {
+  const pids = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
+  return pids.flatMap((pid) => {
+    try {
+      return [{ pid, args: readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0") }];
+    } catch {
+      return [];
+    }
+  });
 }
 
 const running = new Set();

@@ -1,7 +1,6 @@
 // From a prose comment to a published fix, with the agent, in the window.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { test } from "node:test";
 import { emptyCartVerdict } from "../agent/verdicts.mjs";
 import { assertFixed, assertNothingSent, lines, scene, suggestion } from "../cli/scene.mjs";
@@ -79,7 +78,6 @@ test("guidance survives a restart, and a run can be stopped, retried, revised an
   );
 
   const hang = { steps: [{ say: "Thinking it over.\n" }, { hang: true }] };
-  const hasEnded = () => waitFor(() => !existsSync(`/proc/${agent.runs.at(-1).pid}`), "the agent to end");
   agent.script([hang]);
   await window.click(button(/^Have the agent write it/));
   await window.find(button(/An empty cart.*Writing fix/, QUEUE));
@@ -92,7 +90,7 @@ test("guidance survives a restart, and a run can be stopped, retried, revised an
   assert.match(agent.prompts.at(-1), /Guard line two\.[\s\S]*Use few words\./);
   await window.click(button("Stop", FIX));
   await window.shows("You stopped the agent.");
-  await hasEnded();
+  await agent.ended();
 
   agent.script([reply, { steps: [{ write: cart("guarded") }, { json: { summary: "Adds the guard." } }] }]);
   await window.click(button("Retry", FIX));
@@ -107,6 +105,6 @@ test("guidance survives a restart, and a run can be stopped, retried, revised an
   await window.keys("Control+Enter");
   await waitFor(() => agent.prompts.at(-1).includes("Say why, too."), "the remark");
   await window.click(button(/^Undo/, DECIDE));
-  await hasEnded();
+  await agent.ended();
   assert.match(await window.text(FIX), /Written by the agent[\s\S]*guarded/);
 });

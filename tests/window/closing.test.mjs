@@ -1,7 +1,6 @@
 // Closing, reopening and quitting lose nothing, and never leave the app running out of sight.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { REASON, scene } from "../cli/scene.mjs";
@@ -120,16 +119,8 @@ test("Quit lets publishing finish, and ends an agent whose fix goes on at the ne
   assert.equal(declined.replies.length, 1);
   assert.ok(declined.replies[0].includes(REASON));
   assert.ok(home.analysis(pull, declined.itemId).keys.executed_at);
-  await waitFor(() => !isAlive(agent.runs[0].pid), "the agent to end");
+  await agent.ended();
 
   await app.start({ args: ["--hidden"] });
   await waitFor(() => agent.prompts.length === 2, "the fix to go on");
 });
-
-function isAlive(pid) {
-  try {
-    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-  } catch {
-    return false;
-  }
-}

@@ -337,7 +337,11 @@ export type AgentTrial = {
  */
 name: string, reply: string, };
 
-export type AgentsView = { profiles: Array<AgentProfile>, runs_today: number,
+export type AgentsView = { profiles: Array<AgentProfile>,
+/**
+ * Why an agent cannot be confined here, if it cannot.
+ */
+unconfined: Problem | null, runs_today: number,
 /**
  * Not every agent reports a cost.
  */
@@ -2312,6 +2316,14 @@ agent: string | null,
  * The time limit of one run of the agent.
  */
 agent_seconds: number,
+/**
+ * What a confined agent sees beside its own, each as `AgentFolder` reads it. Global.
+ */
+agent_folders: Array<string>,
+/**
+ * Lets an agent that cannot be confined start by itself on other people's text. For one repository only.
+ */
+agent_unconfined: boolean,
 /**
  * Has the agent judge feedback from collaborators and installed bots as it arrives.
  */

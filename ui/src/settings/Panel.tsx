@@ -3,6 +3,7 @@
 import { Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { AgentChoice } from "../agent/AgentChoice";
+import { Confinement } from "../agent/Confinement";
 import { call } from "../core";
 import type { SettingsView } from "../generated/wire";
 import { Button } from "../parts/Button";
@@ -88,6 +89,7 @@ export function Panel({ repo }: { repo: string | null }): ReactNode {
             <Group key={title} title={title}>
               {title === "Fixes" && repo && !view.values.check && <Proposal repo={repo} />}
               {title === "Agent" && <AgentChoice repo={repo} view={view} />}
+              {title === "Agent" && <Confinement repo={repo} view={view} />}
               {settings.map((setting) => (
                 <SettingRow key={setting.key} repo={repo} setting={setting} view={view} defaults={defaults} />
               ))}

@@ -109,7 +109,15 @@ export function SettingRow({ repo, setting, view, defaults }: Props): ReactNode 
           </>
         );
       case "lines":
-        return <textarea {...field} className="field" rows={4} />;
+        return (
+          <textarea
+            {...field}
+            className={`field ${control.isCode ? "mono" : ""}`}
+            placeholder={control.placeholder}
+            spellCheck={!control.isCode}
+            rows={4}
+          />
+        );
       case "switch":
         return (
           <Toggle

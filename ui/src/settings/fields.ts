@@ -7,7 +7,7 @@ export type Control =
   | { kind: "text" | "logins" | "folder"; placeholder: string; isCode?: boolean }
   | { kind: "number"; unit: string }
   | { kind: "switch" }
-  | { kind: "lines" }
+  | { kind: "lines"; placeholder?: string; isCode?: boolean }
   | { kind: "commit_style" }
   | { kind: "choice"; options: Record<string, string> };
 

@@ -244,6 +244,9 @@ fn tool(update: ToolCallUpdate) -> Tool {
     let fields = update.fields;
     let input = fields.raw_input.filter(|input| input.as_object().is_none_or(|keys| !keys.is_empty()));
     let given = input.as_ref().unwrap_or(&Value::Null);
+    let has_failed = fields.status == Some(ToolCallStatus::Failed);
+    let failure = has_failed
+        .then(|| serde_json::json!([fields.content, fields.raw_output]).to_string().replace("\\n", "\n"));
     let mut paths: Vec<PathBuf> = fields.locations.into_iter().flatten().map(|place| place.path).collect();
     paths.extend(fields.content.into_iter().flatten().filter_map(|content| match content {
         ToolCallContent::Diff(diff) => Some(diff.path),
@@ -268,6 +271,7 @@ fn tool(update: ToolCallUpdate) -> Tool {
         paths: paths.into_iter().collect(),
         command,
         input: input.map(|input| format!("{input:#}")),
-        has_failed: fields.status == Some(ToolCallStatus::Failed),
+        has_failed,
+        failure,
     }
 }

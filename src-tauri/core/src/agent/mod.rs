@@ -2,9 +2,11 @@
 
 mod acp;
 mod answer;
+mod confined;
 mod failure;
 mod hidden;
 pub mod material;
+mod own_files;
 mod profile;
 mod prompt;
 mod run;
@@ -14,6 +16,7 @@ mod transcript;
 use async_trait::async_trait;
 
 pub use answer::last_json;
+pub use confined::Workplace;
 pub use hidden::{is_hidden, may_hold_secrets};
 pub use profile::{Launch, PROFILES, Profile};
 pub use prompt::{cut, fill, quote};

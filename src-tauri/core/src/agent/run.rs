@@ -6,6 +6,7 @@ use std::time::Duration;
 use tokio::time::timeout;
 
 use super::acp::{Answer, Event, Link, Stop};
+use super::confined::{self, Workplace};
 use super::failure::{Failure, FailureContext, sentence};
 use super::tool::{Permission, Tool};
 use super::transcript::{Transcript, shortened};
@@ -13,7 +14,8 @@ use super::{Launch, Person};
 use crate::log::StepHandle;
 use crate::model::{Problem, ProblemCode, Result};
 use crate::platform;
-use crate::process::{Duplex, Program, Received};
+use crate::process::confinement::Sandbox;
+use crate::process::{Duplex, Received};
 use crate::trace::OrLog;
 
 /// For one turn: all that the agent prints, which includes its tools' output, and its own words.
@@ -34,6 +36,8 @@ pub struct Run<'a> {
     step: &'a StepHandle,
     person: Option<&'a dyn Person>,
     child: Duplex,
+    /// After `child`, so that the agent is killed before its login is looked at for the last time.
+    sandbox: Option<Sandbox>,
     link: Link,
     transcript: Transcript<'a>,
     session: Option<String>,
@@ -51,17 +55,17 @@ impl<'a> Run<'a> {
     /// With no `person`, whatever needs their consent is refused.
     pub async fn start(
         launch: Launch,
-        checkout: &Path,
+        place: Workplace<'_>,
         limit: Duration,
         person: Option<&'a dyn Person>,
         step: &'a StepHandle,
     ) -> Result<Self> {
+        let checkout = place.checkout;
         let real = platform::real_path(checkout).map_err(|error| Problem::io("open", checkout, &error))?;
         let link = Link::new().await.ok_or_else(|| {
             Problem::new(ProblemCode::Program, "No connection to the agent could be made.", "Try again.")
         })?;
-        let child =
-            Program::new(&launch.environment, &launch.program).args(&launch.args).dir(checkout).start()?;
+        let (sandbox, child) = confined::start(&launch, place, step).await?;
         let mut run = Self {
             how_to_sign_in: match launch.sign_in {
                 Some(command) => format!("Run `{command}` in a terminal and sign in, then try again."),
@@ -72,6 +76,7 @@ impl<'a> Run<'a> {
             step,
             person,
             child,
+            sandbox,
             link,
             transcript: Transcript::new(step, checkout),
             session: None,
@@ -191,7 +196,7 @@ impl<'a> Run<'a> {
             Event::Send(line) => self.child.send(&line),
             Event::Said(text) => self.transcript.text(&text, false),
             Event::Thought(text) => self.transcript.text(&text, true),
-            Event::Tool(report) => drop(self.transcript.tool(report)),
+            Event::Tool(report) => self.on_tool(report),
             Event::Usage(usage) => self.transcript.usage(usage),
             Event::Asks(report, question) => {
                 let tool = self.transcript.tool(report);
@@ -200,6 +205,14 @@ impl<'a> Run<'a> {
             Event::Broken => return Err(Failure::Unintelligible),
         }
         if self.transcript.bytes > SAID_BYTES { Err(Failure::Flood) } else { Ok(waited) }
+    }
+
+    fn on_tool(&mut self, mut report: Tool) {
+        let output = report.failure.take();
+        let tool = self.transcript.tool(report);
+        let Some((sandbox, output)) = self.sandbox.as_ref().zip(output) else { return };
+        let text = format!("{}\n{output}", tool.request().detail);
+        confined::hidden_advice(sandbox, &text).iter().for_each(|advice| self.transcript.note(advice));
     }
 
     async fn permits(&mut self, tool: &Tool, waited: &mut Duration) -> Result<bool, Failure> {
@@ -235,12 +248,17 @@ impl<'a> Run<'a> {
         }
         self.transcript.end_turn();
         let output = self.child.stop().await;
-        let problem = failure.problem(&FailureContext {
+        let mut problem = failure.problem(&FailureContext {
             title: &self.launch.title,
             how_to_sign_in: &self.how_to_sign_in,
             stray: self.strays.1.as_deref(),
             output: &output,
         });
+        if let Some(advice) =
+            self.sandbox.as_ref().and_then(|it| confined::failure_advice(it, &problem.cause))
+        {
+            problem.next_step += &format!(" {advice}");
+        }
         self.problem.insert(problem).clone()
     }
 

@@ -23,6 +23,8 @@ pub(super) struct Tool {
     /// Its arguments, as JSON.
     pub input: Option<String>,
     pub has_failed: bool,
+    /// What it printed, in the report that says that it failed.
+    pub failure: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! All that differs between Linux, macOS and Windows. `unix.rs` and `windows.rs` offer the same names.
 
+pub(crate) mod sandbox;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]

@@ -1,6 +1,7 @@
 //! Starts every child program: its environment, time limit, cancelling and output.
 
 mod clock;
+pub mod confinement;
 mod duplex;
 mod environment;
 mod group;

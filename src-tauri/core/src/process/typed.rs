@@ -10,6 +10,19 @@ impl Environment {
         platform::HOME_VARIABLES.iter().find_map(|name| self.get(name)).map(Path::new)
     }
 
+    /// The path that the variable names, or else `usual`. Either counts from the home folder.
+    pub(crate) fn folder(&self, variable: &str, usual: impl AsRef<Path>) -> PathBuf {
+        self.home().unwrap_or(Path::new("")).join(self.get(variable).map_or(usual.as_ref(), Path::new))
+    }
+
+    pub(crate) fn config_folder(&self) -> PathBuf {
+        self.folder("XDG_CONFIG_HOME", ".config")
+    }
+
+    pub(crate) fn data_folder(&self) -> PathBuf {
+        self.folder("XDG_DATA_HOME", ".local/share")
+    }
+
     /// The path that a leading `~` stands for. Nothing if there is none, or no home.
     pub(crate) fn in_home(&self, typed: &str) -> Option<PathBuf> {
         Some(self.home()?.join(Path::new(typed).strip_prefix("~").ok()?))

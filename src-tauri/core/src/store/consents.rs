@@ -10,7 +10,7 @@ pub struct Consents {
 }
 
 impl Consents {
-    pub const SETTINGS: [&str; 2] = ["agent", "trust_code"];
+    pub const SETTINGS: [&str; 3] = ["agent", "agent_unconfined", "trust_code"];
 
     pub fn new(folder: PathBuf) -> Self {
         Self { folder }

@@ -1,8 +1,16 @@
 //! What the rules and the agent still have to analyse, and whose words an agent may read unasked.
 
 use crate::board::{Board, Item};
-use crate::model::{Analysis, Author, ItemId, Problem, ProblemCode, SUGGESTION_APPLIES, digest};
+use crate::model::{Analysis, Author, ItemId, Problem, ProblemCode, SUGGESTION_APPLIES, Source, digest};
 use crate::wire::{Analysing, View};
+
+/// Whose words an agent may be given. Each takes in those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Voices {
+    Mine,
+    Insiders,
+    Anyone,
+}
 
 pub fn is_for_rules(item: &Item, again: bool, has_judge: bool) -> bool {
     let only_applies = |file: &Analysis| file.rule.as_deref() == Some(SUGGESTION_APPLIES);
@@ -24,7 +32,12 @@ impl Board {
         let waiting = self.items.iter().filter(|item| item.view == View::Waiting);
         let mut parts: Vec<&str> =
             waiting.flat_map(|item| [item.id().as_str(), &item.feedback.request_digest]).collect();
-        let settings = format!("{:?} {}", self.settings.nitpicks, self.is_judged_unasked());
+        let settings = format!(
+            "{:?} {} {}",
+            self.settings.nitpicks,
+            self.is_judged_unasked(),
+            self.settings.agent_unconfined
+        );
         parts.extend([self.pull.head.as_str(), &settings]);
         digest(&parts, 16)
     }
@@ -38,6 +51,29 @@ impl Board {
     /// Whether the agent analyses in the background. Someone else's pull request is untrusted text.
     pub fn is_judged_unasked(&self) -> bool {
         self.settings.background_analysis && self.pull.is_mine() && self.has_agent
+    }
+
+    pub fn is_from(&self, item: &Item, voices: Voices) -> bool {
+        match voices {
+            Voices::Mine => self.is_my_own(item),
+            Voices::Insiders => self.is_trusted(item),
+            Voices::Anyone => true,
+        }
+    }
+
+    /// Whether the person wrote the item, or has had it implemented as it reads now.
+    pub fn is_asked_for(&self, item: &Item) -> bool {
+        item.work.asked_for.as_ref() == Some(&item.feedback.request_digest) || self.is_my_own(item)
+    }
+
+    /// An imported finding is another tool's text, and so is the description of someone else's pull request.
+    fn is_my_own(&self, item: &Item) -> bool {
+        let (source, viewer) = (item.feedback.source, &self.pull.viewer);
+        let mut writers =
+            self.thread_comments(item).iter().map(|it| &it.author).chain([&item.feedback.author]);
+        let is_my_comment =
+            matches!(source, Source::Thread | Source::Body) && writers.all(|it| it.is(viewer));
+        self.pull.is_mine() && (is_my_comment || matches!(source, Source::Note | Source::Change))
     }
 
     /// Whether everyone who wrote in the item's thread is the person, a collaborator or an installed bot.

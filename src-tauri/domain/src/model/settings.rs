@@ -44,6 +44,10 @@ pub struct Settings {
     pub agent: Option<String>,
     /// The time limit of one run of the agent.
     pub agent_seconds: u32,
+    /// What a confined agent sees beside its own, each as `AgentFolder` reads it. Global.
+    pub agent_folders: Vec<String>,
+    /// Lets an agent that cannot be confined start by itself on other people's text. For one repository only.
+    pub agent_unconfined: bool,
     /// Has the agent judge feedback from collaborators and installed bots as it arrives.
     pub background_analysis: bool,
     /// Has the agent review and simplify a round's diff.
@@ -97,6 +101,8 @@ impl Default for Settings {
             notifications: Notifications::All,
             agent: None,
             agent_seconds: 900,
+            agent_folders: Vec::new(),
+            agent_unconfined: false,
             background_analysis: false,
             review_pass: false,
             reply_tone: None,
@@ -109,6 +115,19 @@ impl Default for Settings {
             theme: Theme::System,
             analysis_root: None,
         }
+    }
+}
+
+/// A line of `agent_folders`: a path, which `:rw` makes writable.
+pub struct AgentFolder<'a> {
+    pub path: &'a str,
+    pub is_writable: bool,
+}
+
+impl<'a> AgentFolder<'a> {
+    pub fn read(line: &'a str) -> Self {
+        let path = line.strip_suffix(":rw");
+        Self { path: path.unwrap_or(line), is_writable: path.is_some() }
     }
 }
 

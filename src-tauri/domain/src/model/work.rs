@@ -48,9 +48,15 @@ pub struct Work {
     pub fix_for: Option<String>,
     /// The `Feedback::request_digest` that the Implement draft was written for.
     pub draft_for: Option<String>,
+    /// The `Feedback::request_digest` that the person asked to have fixed, here and not through another tool.
+    pub asked_for: Option<String>,
 }
 
 impl Work {
+    pub fn ask_for(&mut self, feedback: &super::Feedback) {
+        self.asked_for = Some(feedback.request_digest.clone());
+    }
+
     /// Moves the work to `item`, the thread's newest id, without what was published under an older id.
     pub fn follow(&mut self, item: &ItemId) {
         let Some(sent) = self.sent.take_if(|sent| &sent.item != item) else { return };

@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::model::PullKey;
+use crate::model::{Problem, PullKey};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct AgentsView {
     pub profiles: Vec<AgentProfile>,
+    /// Why an agent cannot be confined here, if it cannot.
+    pub unconfined: Option<Problem>,
     pub runs_today: u32,
     /// Not every agent reports a cost.
     pub dollars_today: f64,

@@ -1,4 +1,4 @@
-//! `agent` and `trust_code` hold on one host, since the same name elsewhere is another repository.
+//! `agent`, `agent_unconfined` and `trust_code` hold on one host, since the same name elsewhere is another repository.
 
 use std::collections::BTreeSet;
 

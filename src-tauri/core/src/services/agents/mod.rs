@@ -1,6 +1,7 @@
 //! Runs the person's agent. Every job goes through `Agents::run`, which alone holds the guards.
 
 pub mod asking;
+pub mod confining;
 pub mod consent;
 pub mod guarded;
 pub mod limits;
@@ -21,6 +22,7 @@ use crate::git::{Reader, Repo};
 use crate::home::Home;
 use crate::log::StepHandle;
 use crate::model::{Branch, CommitId, FileEdit, Result};
+use crate::process::confinement::Confinement;
 use crate::services::agents::asking::WindowPrompt;
 use crate::services::agents::guarded::Guarded;
 
@@ -30,6 +32,8 @@ pub struct Agents {
     accounts: Arc<Accounts>,
     /// Absent until someone is there to answer, so that an agent's requests are refused meanwhile.
     questions: OnceLock<Mutex<asking::Questions>>,
+    /// Absent until it has worked.
+    confinement: OnceLock<Confinement>,
 }
 
 pub struct Job<'a> {
@@ -46,7 +50,7 @@ pub struct Job<'a> {
 
 impl Agents {
     pub fn new(home: Arc<Home>, jobs: Arc<Jobs>, accounts: Arc<Accounts>) -> Self {
-        Self { home, jobs, accounts, questions: Default::default() }
+        Self { home, jobs, accounts, questions: Default::default(), confinement: Default::default() }
     }
 
     pub fn is_on(&self, board: &Board) -> bool {
@@ -66,6 +70,8 @@ impl Agents {
         // The person may have switched the agent off during the wait for a slot.
         let launch = Launch::new(&self.command_of(board.key())?, access, &self.home.environment)?;
         let checkout = repo.throwaway(&slot.folder, head, (base, own), is_hidden, step).await?;
+        let objects = Some(repo.bare().join("objects"));
+        let place = self.workplace((&checkout.path, &slot.folder), objects, &board.settings).await?;
         self.count_run()?;
 
         let window = self.questions.get().map(|questions| WindowPrompt {
@@ -77,7 +83,7 @@ impl Agents {
         });
         let person = window.as_ref().map(|window| window as &dyn Person);
         let limit = Duration::from_secs(board.settings.agent_seconds.into());
-        let run = Run::start(launch, &checkout.path, limit, person, step).await?;
+        let run = Run::start(launch, place, limit, person, step).await?;
         let consent = || self.command_of(board.key()).map(drop);
         let mut guarded = Guarded { run, checkout: &checkout, access, consent: &consent };
         let outcome = talk(&mut guarded).await;

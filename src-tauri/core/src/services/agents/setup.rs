@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::agent::{Access, Launch, PROFILES, Profile, Run};
 use crate::log::Log;
 use crate::model::{Phase, Problem, ProblemCode, Result, first_chars};
+use crate::process::confinement::Confinement;
 use crate::services::agents::Agents;
 use crate::wire::{AgentProfile, AgentTrial, AgentsView, TestAgent};
 
@@ -22,7 +23,12 @@ impl Agents {
             install: profile.install(),
         };
         let spent = self.spending().on(self.home.today())?;
+        let unconfined = match self.confinement().await {
+            Ok(Confinement::Works(_)) => None,
+            Ok(Confinement::Absent(problem)) | Err(problem) => Some(problem),
+        };
         Ok(AgentsView {
+            unconfined,
             profiles: PROFILES.iter().map(view).collect(),
             runs_today: spent.runs,
             dollars_today: spent.dollars,
@@ -36,10 +42,12 @@ impl Agents {
         let folder = fs::create_dir_all(&parent)
             .and_then(|()| tempfile::tempdir_in(&parent))
             .map_err(|error| Problem::io("write in", &parent, &error))?;
-        let limit = TRIAL.min(Duration::from_secs(self.home.config.settings(None)?.agent_seconds.into()));
+        let settings = self.home.config.settings(None)?;
+        let place = self.workplace((folder.path(), &parent), None, &settings).await?;
+        let limit = TRIAL.min(Duration::from_secs(settings.agent_seconds.into()));
         let step = Log::silent().begin(Phase::Prepare, "Test the agent", None);
 
-        let mut run = Run::start(launch, folder.path(), limit, None, &step).await?;
+        let mut run = Run::start(launch, place, limit, None, &step).await?;
         let reply = run.ask(include_str!("../../../prompts/connection-test.md")).await;
         let name = run.name().to_owned();
         self.count_cost(run.end().await);

@@ -84,6 +84,7 @@ impl Boards {
             if decision == Decision::Implement {
                 let behind = SignedDuration::from_nanos(i64::from(item.id() != &request.id));
                 work.queued_at = Some(queued_at.checked_add(behind).unwrap_or(queued_at));
+                work.ask_for(&item.feedback);
             }
             if let Some(typed) = &typed {
                 work.drafts.insert(outcome.draft(), typed.clone());

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::model::{Problem, QuietHours, Result};
+use crate::model::{AgentFolder, Problem, QuietHours, Result};
 use crate::store::{paths, text, yaml};
 
 #[derive(Clone, Copy)]
@@ -23,6 +23,7 @@ enum Kind {
     Text,
     Path,
     Lines,
+    Folders,
     Logins,
     Hours,
 }
@@ -38,7 +39,7 @@ const fn key(name: &'static str, kind: Kind, scope: Scope) -> Key {
     Key { name, kind, scope }
 }
 
-pub const ALL: [Key; 33] = [
+pub const ALL: [Key; 35] = [
     key("commit_style", Kind::Choice(&["fixup", "stacked", "squash", "commit"]), Scope::Anywhere),
     key("clone", Kind::Path, Scope::Repository),
     key("setup", Kind::Text, Scope::Anywhere),
@@ -61,6 +62,8 @@ pub const ALL: [Key; 33] = [
     key("notifications", Kind::Choice(&["all", "people", "none"]), Scope::Anywhere),
     key("agent", Kind::Text, Scope::Anywhere),
     key("agent_seconds", Kind::Seconds { least: 1 }, Scope::Anywhere),
+    key("agent_folders", Kind::Folders, Scope::Global),
+    key("agent_unconfined", Kind::Flag, Scope::Repository),
     key("background_analysis", Kind::Flag, Scope::Anywhere),
     key("review_pass", Kind::Flag, Scope::Anywhere),
     key("reply_tone", Kind::Text, Scope::Anywhere),
@@ -122,6 +125,9 @@ impl Key {
                 choices.iter().copied().find(|choice| *choice == typed).map(Value::from)
             }
             Kind::Lines => lines(given).map(Value::from),
+            Kind::Folders => {
+                lines(given).filter(|lines| lines.iter().all(|it| is_full_path(it))).map(Value::from)
+            }
             Kind::Logins => lines(given).map(|lines| logins(&lines)).transpose()?.map(Value::from),
             Kind::Hours => typed.map(QuietHours::parse).transpose()?.map(|hours| hours.to_string().into()),
         };
@@ -156,10 +162,18 @@ impl Key {
             Kind::Text => "a string".to_owned(),
             Kind::Path => "a path".to_owned(),
             Kind::Lines => "an array of strings, or one reply on each line".to_owned(),
+            Kind::Folders => {
+                "full paths or ones that start with ~/, as an array or one on each line".to_owned()
+            }
             Kind::Logins => "logins with commas between them".to_owned(),
             Kind::Hours => "a start and an end, as in 22:00-07:00".to_owned(),
         }
     }
+}
+
+fn is_full_path(line: &str) -> bool {
+    let path = Path::new(AgentFolder::read(line).path);
+    path.has_root() || path.starts_with("~")
 }
 
 /// Each login once, without its `@`.

@@ -49,7 +49,10 @@ pub async fn check_intent(services: &Services, request: OnPull) -> Result<Intent
 /// Checks again what was checked before a round was pushed, so that the two can be compared.
 pub async fn check_intent_again(services: &Services, pull: PullKey) -> Result<()> {
     let board = services.boards.load(&pull)?;
-    if board.work.intent.checked_on.is_some() && services.agents.is_on(&board) {
+    if board.work.intent.checked_on.is_some()
+        && services.agents.is_on(&board)
+        && services.agents.why_not_unasked(&board).await.is_none()
+    {
         check_intent(services, OnPull { pull }).await?;
     }
     Ok(())

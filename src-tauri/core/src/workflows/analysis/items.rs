@@ -1,6 +1,6 @@
 //! Analysing a pull request's items: the rules first, then the agent for what they leave open.
 
-use crate::board::{Board, Item, Selector, is_for_rules};
+use crate::board::{Board, Item, Selector, Voices, is_for_rules};
 use crate::log::Log;
 use crate::model::{PullKey, Result, SUGGESTION_APPLIES};
 use crate::rules::verdict::{Context, verdict};
@@ -52,11 +52,14 @@ pub async fn analyse_new(services: &Services, to_agent: impl Fn(PullKey, Handove
 }
 
 /// Has the agent judge what `analyse_new` left open, as far as it comes from people whom the repository trusts.
+/// An agent that is not confined gets only the person's own words, until they have agreed to more.
 pub async fn analyse_in_background(services: &Services, key: &PullKey, mut handover: Handover) -> Result<()> {
     let board = services.boards.load(key)?;
-    let is_due = |item: &Item| board.is_trusted(item) && board.analysing(item).is_none();
+    let is_held = services.agents.why_not_unasked(&board).await.is_some();
+    let voices = if is_held { Voices::Mine } else { Voices::Insiders };
+    let is_due = |item: &Item| board.is_from(item, voices) && board.analysing(item).is_none();
     handover.open.retain(|open| board.item(&open.id).is_ok_and(|it| is_due(it) && it.file == open.file));
-    judge_items(services, &board, &handover, true, &mut Analysed::default()).await
+    judge_items(services, &board, &handover, voices, &mut Analysed::default()).await
 }
 
 async fn run_rules_and_agent(
@@ -69,7 +72,8 @@ async fn run_rules_and_agent(
         apply_rules(services, board, is_wanted, again, services.agents.is_on(board)).await?;
     if let Some(handover) = handover {
         // The rules' verdicts can have split a group of duplicates.
-        judge_items(services, &services.boards.load(board.key())?, &handover, false, &mut analysed).await?;
+        judge_items(services, &services.boards.load(board.key())?, &handover, Voices::Anyone, &mut analysed)
+            .await?;
     }
     Ok(analysed)
 }

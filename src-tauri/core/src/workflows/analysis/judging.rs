@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::brief::{Brief, Case, Precedent};
 use super::judge::judge;
 use crate::agent::Access;
-use crate::board::{Board, Item, Subject};
+use crate::board::{Board, Item, Subject, Voices};
 use crate::git::Repo;
 use crate::model::{
     AnalysisFile, Branch, Feedback, ItemId, Phase, Problem, ProblemCode, Result, Suppression, Verdict, count,
@@ -36,12 +36,12 @@ pub struct Handover {
     pub open: Vec<Open>,
 }
 
-/// `is_unattended` keeps outsiders' words out of the prompt altogether.
+/// The words of anyone but `voices` are kept out of the prompt altogether.
 pub async fn judge_items(
     services: &Services,
     board: &Board,
     handover: &Handover,
-    is_unattended: bool,
+    voices: Voices,
     analysed: &mut Analysed,
 ) -> Result<()> {
     let Handover { repo, branch, suppressions, open } = handover;
@@ -53,12 +53,12 @@ pub async fn judge_items(
     let cases = cases(board.items.iter().filter(is_claimed));
     let history = repo.history()?;
     let is_open = |item: &&Item| item.view == View::Waiting && !item.is_conflict() || item.is_fix();
-    let may_show = |item: &&Item| !is_unattended || board.is_trusted(item);
+    let may_show = |item: &&Item| board.is_from(item, voices);
     let brief = Brief {
         pull: &board.pull,
         code: &code(&history, branch),
         suppressions,
-        precedents: precedents(services, board, &cases)?,
+        precedents: precedents(services, board, &cases, voices.min(Voices::Insiders))?,
         open: board.items.iter().filter(is_open).filter(may_show).map(|item| &*item.feedback).collect(),
         tone: board.settings.reply_tone.as_deref(),
     };
@@ -135,10 +135,10 @@ fn record(
 }
 
 /// Decisions on the same points come first, then this pull request's, then the newest.
-fn precedents(services: &Services, board: &Board, cases: &[Case]) -> Result<Vec<Precedent>> {
+fn precedents(services: &Services, board: &Board, cases: &[Case], voices: Voices) -> Result<Vec<Precedent>> {
     let mut found = Vec::new();
     for other in services.boards.load_repo(&board.key().repo)? {
-        for item in other.items.iter().filter(|item| item.lead.is_none() && other.is_trusted(item)) {
+        for item in other.items.iter().filter(|item| item.lead.is_none() && other.is_from(item, voices)) {
             let earlier = item.earlier.as_ref().map(|(decided, _)| decided);
             let Some(decided) = item.decided.as_ref().or(earlier) else { continue };
             let is_same = cases.iter().any(|case| queue::same_point(case.item, &item.feedback));

@@ -12,6 +12,7 @@ use crate::services::Services;
 use crate::store::Doubt;
 use crate::trace::OrLog;
 use crate::wire::{Diagnostic, DiagnosticArea as Area, DiagnosticStatus as Status};
+use crate::workflows::health::confinement::check_confinement;
 
 pub fn check_network(services: &Services) -> Vec<Diagnostic> {
     let unused = |name, detail| Diagnostic::new(Area::Network, name, Status::Unused, detail);
@@ -80,7 +81,9 @@ pub async fn check_programs(services: &Services) -> Vec<Diagnostic> {
             Diagnostic::of(Area::Programs, "Agents", Ok(format!("Installed: {}.", installed.join(", "))))
         }
     });
-    checks.extend(repos.iter().filter_map(|repo| check_agent(services, repo)));
+    let agents = Vec::from_iter(repos.iter().filter_map(|repo| check_agent(services, repo)));
+    checks.push(check_confinement(services, !agents.is_empty()).await);
+    checks.extend(agents);
     checks
 }
 

@@ -6,6 +6,7 @@ use crate::model::{
 };
 use crate::services::Services;
 use crate::wire::{DirectAgent, Direction, Guide, OnPull};
+use crate::workflows::prepare::unasked::note_request;
 
 const MAX_CHARS: usize = 20_000;
 
@@ -53,6 +54,9 @@ pub async fn direct_agent(services: &Services, request: DirectAgent) -> Result<(
             return Err(Problem::blocked(cause, "Decline or defer the item."));
         }
     }
+    if !matches!(direction, Direction::Stop | Direction::Keep) {
+        note_request(services, &board, &board.group(item))?;
+    }
     services.boards.change_work(&board, &[item], |_, work| {
         let agent = &mut work.agent;
         // A fix that was held for its dependencies is no longer ordered by them, so it goes to the end of the queue.
@@ -81,6 +85,8 @@ pub async fn direct_agent(services: &Services, request: DirectAgent) -> Result<(
 }
 
 pub async fn review_again(services: &Services, request: OnPull) -> Result<()> {
+    let board = services.boards.load(&request.pull)?;
+    note_request(services, &board, &board.fix_queue())?;
     services.home.db.update_work(&request.pull, |work| work.review = None)?;
     services.jobs.round_changed(&request.pull, true);
     Ok(())

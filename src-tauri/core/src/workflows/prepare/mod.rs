@@ -27,6 +27,7 @@ mod restack;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
+mod unasked;
 mod update;
 
 use std::collections::BTreeMap;

@@ -15,6 +15,7 @@ use crate::trace::OrLog;
 use crate::wire::OnItem;
 use crate::workflows::prepare::agent::dependency_order;
 use crate::workflows::prepare::tasks::{AgentJob, perform};
+use crate::workflows::prepare::unasked;
 
 /// Runs the item's task to its end, after the tasks that it depends on. The command line uses this.
 pub async fn finish_task(services: &Services, request: &OnItem) -> Result<()> {
@@ -66,9 +67,12 @@ pub fn after_build(services: &Services, board: &Board, built: &Built) -> Result<
     Ok(())
 }
 
-/// Runs the task, unless it is running already. True if it ran.
+/// Runs a task that the window starts by itself, unless it is running already. True if it ran or was held.
 pub async fn try_agent_job(services: &Services, key: &PullKey, agent_job: &AgentJob) -> Result<bool> {
     let Some(lock) = services.jobs.try_lock_agent_job(key, item_of(agent_job))? else { return Ok(false) };
+    if unasked::hold(services, key, agent_job).await? {
+        return Ok(true);
+    }
     perform(services, &lock, key, agent_job, &services.jobs.join_log(key)).await.map(|()| true)
 }
 

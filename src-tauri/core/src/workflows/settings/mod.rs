@@ -42,6 +42,9 @@ pub async fn set_setting(services: &Services, request: SetSetting) -> Result<()>
     if after.nitpicks != before.nitpicks {
         services.jobs.emit(Trigger::NitpicksChanged(repo.map(str::to_owned)));
     }
+    if after.agent_unconfined && !before.agent_unconfined {
+        services.jobs.emit(Trigger::FeedbackChanged);
+    }
     services.home.settings_changed.notify_one();
     services.jobs.changed();
     Ok(())

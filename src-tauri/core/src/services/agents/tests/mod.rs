@@ -21,7 +21,7 @@ use crate::model::{FileEdit, Patch, Phase, Result};
 use crate::process::Environment;
 use crate::store::Paths;
 
-const AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/agent/agent.mjs");
+const AGENTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/agent");
 
 struct Bench {
     rig: Rig,
@@ -41,7 +41,8 @@ impl Bench {
     async fn on(rig: Rig) -> Self {
         let bin = rig.root.path().join("bin");
         fs::create_dir(&bin).unwrap();
-        for name in ["git", "node", "sh", "cat", "touch"] {
+        let bwrap = crate::platform::sandbox::CAN_CONFINE.then_some("bwrap");
+        for name in ["git", "node", "sh", "cat", "touch"].into_iter().chain(bwrap) {
             let program = rig.environment.which(name).unwrap_or_else(|| panic!("This test needs {name}."));
             std::os::unix::fs::symlink(program, bin.join(name)).unwrap();
         }
@@ -49,9 +50,15 @@ impl Bench {
         let app =
             App::new(environment, Paths::under(rig.root.path().join("app")), None, Arc::new(|_| {})).unwrap();
         app.services.home.db.put_pull(&rig.pull()).unwrap();
-        let command = shell_words::join(["node", AGENT, rig.home.join("script").to_str().unwrap()]);
+        let command = shell_words::join([
+            "node",
+            &format!("{AGENTS}/agent.mjs"),
+            rig.home.join("script").to_str().unwrap(),
+        ]);
         let bench = Self { repo: rig.fetched(false).await.0, rig, app, log: Log::silent(), bin, command };
         bench.set("agent", &bench.command);
+        let folders = format!("{}:rw\n{AGENTS}", bench.rig.home.display());
+        bench.app.services.home.config.set(None, "agent_folders", Some(&folders)).unwrap();
         bench
     }
 
