@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { assertOnBase, assertStacked, COUPONS, chain, pushed, squash } from "./chain-scene.mjs";
 import { signing } from "./faults-round.mjs";
-import { assertFixed, assertNothingSent, lines, subjects, test, topic } from "./scene.mjs";
+import { assertFixed, assertNothingSent, lines, scene, subjects, test, topic } from "./scene.mjs";
 
 const choices = ({ restacks }) => restacks.map(({ number, is_chosen }) => `${number} ${is_chosen}`);
 const kinds = ({ blockers, warnings }) => [...blockers, ...warnings].map(({ kind }) => kind);
@@ -65,6 +65,8 @@ topic("restacking", () => {
       conflicts.map(({ title }) => title),
       ["till.txt conflicts with topic-1"],
     );
+    const { waiting, next } = await s.status(s.child);
+    assert.deepEqual([waiting, next], [1, "update"]);
     await s.home.json(["fix", s.child.key, conflicts[0].id, "--resolve", "both"]);
     await s.onChild.publish();
     assertStacked(s);
@@ -82,6 +84,51 @@ topic("restacking", () => {
     const [{ problem }] = (await shared.publish(1, "--fold")).round.restacks;
     assert.match(problem.cause, /colleague has commits/);
     assert.deepEqual(pushed(shared.github), [shared.pull.branch]);
+  });
+
+  test("the check runs on each child whose files change, and a failure leaves it out until I say so", async (t) => {
+    const s = await chain(t);
+    await s.set("check", "! { test -e coupons.txt && grep -q 'broken' cart.txt; }");
+    const checks = ({ round }) => round.restacks.map(({ check }) => check);
+    assert.deepEqual(checks(await s.publish(0, "--fold")), [null, null]);
+    await s.implement("cart.txt", 7, "basket 7");
+    assert.deepEqual(checks(await s.publish(0, "--restack")), ["passed", "passed"]);
+
+    await s.implement("cart.txt", 9, "broken");
+    const { round } = await s.home.json(["run", s.pull.key, "--dry-run", "--restack"], { code: 1 });
+    assert.deepEqual(
+      round.left_out.map(({ id, held }) => [id, held.reason]),
+      [["restack-2", "check_failed"]],
+    );
+    assert.deepEqual(checks(await s.publish(0, "--restack", "--anyway")), ["failed", "failed"]);
+    assertStacked(s);
+  });
+
+  test("the layers of GitHub's own stack move like any, and are merged only there", async (t) => {
+    const s = await chain(t);
+    for (const layer of [s.pull, s.child, s.top]) layer.isInStack = true;
+    await s.publish(0, "--fold");
+    assertStacked(s);
+    const { blockers } = await s.home.json(["merge", s.pull.key, "--yes"], { code: 1 });
+    assert.deepEqual([kinds({ blockers, warnings: [] }), s.github.mutations], [["native_stack"], []]);
+  });
+
+  test("a child from my fork is pushed to that fork, with the base's commits that it lacks", async (t) => {
+    const s = await scene(t);
+    const fork = s.repository.fork("me/app");
+    const child = s.repository.pull({ from: fork, base: s.pull.branch, commits: COUPONS });
+    for (const news of ["old\n", "new\n"]) s.repository.commit("main", { files: { news } });
+    await s.home.json(["update", s.pull.key]);
+    await s.publish();
+    assert.deepEqual(
+      s.github.pushes.map(({ repository, accepted }) => [repository, accepted]),
+      [
+        ["acme/app", true],
+        ["me/app", true],
+      ],
+    );
+    assertOnBase(child, COUPONS);
+    assert.equal(child.text("news"), "new\n");
   });
 
   test("a child with nothing left of it is not moved onto its base", async (t) => {
@@ -113,6 +160,33 @@ topic("restacking", () => {
     assert.match(run.problems[0].cause, /Restacking acme\/app#2 did not finish/);
     assert.deepEqual([run.status, pushed(s.github)], ["partial", [s.pull.branch]]);
     assert.equal(subjects(s.child).at(-1), "Late");
+  });
+});
+
+topic("a child that is first seen after its parent was rewritten", () => {
+  async function assertMovesAlone({ home }, child) {
+    assert.deepEqual((await home.json(["update", child.key])).update.conflicts, []);
+    await home.json(["run", child.key, "--yes"]);
+    assertOnBase(child, COUPONS);
+  }
+
+  test("keeps only its own commits where GitHub remembers the force-push", async (t) => {
+    const s = await chain(t);
+    s.pull.forcePush(
+      { message: "Add a better till", files: { "till.txt": lines("till", { 1: "top" }) } },
+      { drop: 2 },
+    );
+    await assertMovesAlone(s, s.child);
+    assert.equal(s.child.text("till.txt"), lines("till", { 1: "top", 5: "coupon" }));
+  });
+
+  test("and where it was opened only after Redress had rewritten the parent", async (t) => {
+    const s = await scene(t);
+    s.repository.commit("coupons", COUPONS, { onto: s.pull.tip, author: "me" });
+    await s.set("commit_style", "squash");
+    await s.implement("till.txt", 1, "top");
+    await s.publish();
+    await assertMovesAlone(s, s.repository.pull({ branch: "coupons", base: s.pull.branch }));
   });
 });
 

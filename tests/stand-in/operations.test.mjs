@@ -37,6 +37,10 @@ function variablesFor(github, document) {
     repository.commit("main", { files: { news: "news\n" } });
     repository.pull({ branch: "main", base: "release" });
   }
+  if (/query BaseForcePushes/.test(print(document))) {
+    const onto = repository.tip("main");
+    for (const news of ["first\n", "second\n"]) repository.commit("main", { files: { news } }, { onto });
+  }
   const values = {
     ...{ head: pull.head, idHead: pull.head, method: "SQUASH", base: "main", merging: true },
     ...{ owner: "acme", name: "app", number: 1, login: "me", title: "A title", body: "A body" },

@@ -24,6 +24,8 @@ export class Pull {
   isInStack = false;
   /** The base branch asks for an approval. */
   needsReview = false;
+  /** Each `{ before, after }` of the base branch's tip, with `isChange` where it got another base. */
+  baseMoves = [];
   #lagging = false;
   #merges = new Map();
 
@@ -71,9 +73,11 @@ export class Pull {
   }
 
   /** Brings the reported head and `refs/pull/N/head` up to the branch, as GitHub does after a push. */
-  follow() {
+  follow({ isChange = false } = {}) {
     if (this.state !== "OPEN" || this.#lagging) return;
-    this.base = this.repository.tip(this.baseBranch) ?? this.base;
+    const before = this.base;
+    this.base = this.repository.tip(this.baseBranch) ?? before;
+    if (before && before !== this.base) this.baseMoves.push({ before, after: this.base, isChange });
     const { tip } = this;
     if (tip === null || tip === this.head) return;
     this.head = tip;
@@ -174,7 +178,7 @@ export class Pull {
 
   retarget(base) {
     Object.assign(this, { baseBranch: base, updatedAt: this.github.now() });
-    this.follow();
+    this.follow({ isChange: true });
   }
 
   reopen() {

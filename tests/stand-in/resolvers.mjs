@@ -60,6 +60,20 @@ function search(_, { type, query }, github) {
 const commit = (repository, oid) => ({ type: "Commit", repository, oid });
 const logged = ({ repository, oid }) => repository.git.log(oid).at(-1);
 
+/** The only part of a timeline that is modelled. */
+const baseEvents = ({ repository, baseMoves }) =>
+  baseMoves.flatMap(({ before, after, isChange }) => {
+    if (isChange) return { type: "BaseRefChangedEvent", kind: "BASE_REF_CHANGED_EVENT" };
+    if (repository.git.behind(after, before) === 0) return [];
+    const [beforeCommit, afterCommit] = [before, after].map((oid) => commit(repository, oid));
+    return {
+      type: "BaseRefForcePushedEvent",
+      kind: "BASE_REF_FORCE_PUSHED_EVENT",
+      beforeCommit,
+      afterCommit,
+    };
+  });
+
 function ref(repository, name) {
   const tip = repository?.tip(name);
   return tip
@@ -175,7 +189,15 @@ export const resolvers = {
       (source.parents ?? logged(source).parents).map((oid) => commit(source.repository, oid)),
     ),
     committedDate: (source) => logged(source).date,
+    history: connection(({ repository, oid }) =>
+      repository.git
+        .run("rev-list", oid)
+        .trim()
+        .split("\n")
+        .map((each) => commit(repository, each)),
+    ),
   },
+  BaseRefForcePushedEvent: own("beforeCommit", "afterCommit"),
   Issue: {
     ...own("id", "number", "title", "body", "url", "state", "author", "repository", "createdAt", "updatedAt"),
     viewerDidAuthor: isViewers,
@@ -212,6 +234,10 @@ export const resolvers = {
       repository.git
         .log(head, base)
         .map(({ oid, subject, parents }) => ({ commit: { ...commit(repository, oid), subject, parents } })),
+    ),
+    timelineItems: connection(
+      (pull, { itemTypes }) => baseEvents(pull).filter(({ kind }) => itemTypes.includes(kind)),
+      ["itemTypes"],
     ),
     closingIssuesReferences: connection(({ closes }) => closes),
     reviewThreads: connection(({ threads }) => threads),

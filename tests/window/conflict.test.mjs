@@ -2,12 +2,18 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertUpdated, behind, conflicting, MINE, shared } from "../cli/update-scene.mjs";
+import { assertUpdated, behind, conflicting, MINE, NEWS, shared } from "../cli/update-scene.mjs";
 import { openWindow } from "../rig/index.mjs";
 import { button, isStored, openItem, QUEUE, review } from "./scene.mjs";
 
 const RESULT = { label: "Result for shared.txt" };
 const DIALOG = { role: "dialog", name: "Resolve" };
+
+function isInClone({ github, home }, commit) {
+  const host = new URL(github.url).host.replace(":", "_");
+  const clone = home.path(".local/share/redress/clones", host, "acme/app/clone.git");
+  return home.git(["--git-dir", clone, "cat-file", "-t", commit]).catch(() => false);
+}
 
 async function publish(window) {
   await window.click(button(/^Publish:/));
@@ -21,14 +27,42 @@ test("the overview offers the update, and the preview lets me choose the way", a
   await openItem(window, /An empty cart/);
   await window.keys("Shift+O");
   await window.shows("The branch is 1 commit behind main.");
+  const sent = (kind) => s.github.requests.filter((request) => request.kind === kind).length;
+  await window.waitFor(() => isInClone(s, s.repository.tip("main")), "the base to be fetched ahead");
+  const [fetches, questions] = [sent("fetch"), sent("ls-refs")];
   await window.click(button("Update from main"));
   await window.find(button(/^Publish: rebase onto main, force-push 2 commits/));
+  assert.deepEqual([sent("fetch") - fetches, sent("ls-refs") - questions], [0, 1]);
   await window.click({ role: "radio", name: "Merge" });
   await window.find(button(/^Publish: merge in main, push 1 commit/));
   assert.deepEqual(s.github.pushes, []);
   await publish(window);
   assertUpdated(s);
   assert.equal(s.pull.log().at(-1).parents.length, 2);
+});
+
+test("commits that a force-push took off the base wait for my choice", async (t) => {
+  const commits = [
+    { message: "Keep", files: { kept: "kept\n" } },
+    { message: "Add a secret", files: { "secret.env": "oops\n" } },
+  ];
+  const s = await behind(t, { repository: { commits } });
+  await s.update();
+  s.repository.commit("main", NEWS, { onto: s.repository.git.run("rev-parse", "main~2").trim() });
+  const window = await openWindow(s.home);
+  await window.click(button("Board"));
+  await window.click(button("Review and publish"));
+  await window.shows("main was force-pushed");
+  await window.find(button("Merge main in"));
+  await window.click(button("Rebase onto main"));
+  await window.shows("The rebase takes that off your branch too.");
+  await window.click({ role: "radio", name: "Merge" });
+  await window.shows("The merge keeps that");
+  await window.click({ role: "radio", name: "Rebase" });
+  await window.click(button(/^Publish: rebase onto main, force-push 2 commits/));
+  await window.find(button(/^Back to the inbox/));
+  assertUpdated(s);
+  assert.equal(s.pull.file("secret.env"), null);
 });
 
 test("a conflict is resolved hunk by hunk, and half a resolution survives a restart", async (t) => {
@@ -58,6 +92,7 @@ test("a conflict is resolved hunk by hunk, and half a resolution survives a rest
   assert.match(await window.text(RESULT), /their top/);
   await window.keys("Control+Enter");
   await window.find(button(/shared.txt.*Resolved/s, QUEUE));
+  await window.shows("1 conflict resolved");
   assert.match(await review(window), /rebase onto main/);
   await publish(window);
   assertUpdated(s);

@@ -10,6 +10,7 @@ import { calm } from "../processes.mjs";
 import { callCore, keyOf, ROW } from "../scenes.mjs";
 
 const RUNS = 7;
+const UPDATES = 5;
 const FILES = 500;
 const LINE = 20;
 const FIXED = "export const limit = 0;";
@@ -141,38 +142,51 @@ export async function* update(scenes) {
       files: { [`${name}${nth}.js`]: text(name) },
     }));
   const cases = [];
-  for (const length of [100, 100_000]) {
+  for (const [length, refreshes] of [
+    [100, ["no", "remote"]],
+    [100_000, ["no"]],
+  ]) {
     const repository = project(github, `acme/commits-${length}`, length);
-    const pulls = await repeat(5, (run) =>
+    const pulls = await repeat(UPDATES * refreshes.length, (run) =>
       repository.pull({ branch: `topic-${run}`, commits: commits("own", 10) }),
     );
-    cases.push({ repository, pulls, clone: await home.clone(repository) });
+    cases.push({ repository, pulls, refreshes, clone: await home.clone(repository) });
   }
   const window = await scenes.window(home);
   await callCore(window, ["sync_now", null]);
   const figures = [];
-  for (const { repository, pulls, clone } of cases) {
-    const runs = await repeat(pulls.length, async (run) => {
+  for (const { repository, pulls, refreshes, clone } of cases) {
+    const measure = async (run, refresh) => {
       const pull = keyOf(pulls[run]);
-      await callCore(window, ["browse", { pull }]);
       repository.commit("main", commits(`base${run}_`, 5));
       await callCore(window, ["sync_now", null]);
+      // The overview is where the update is offered.
+      await callCore(window, ["read_overview", { pull, again: false }]);
       await calm(window.pid());
       const peer = await rebaseByHand(home, clone, pulls[run].branch);
       const add = ["set_update", { pull, method: "rebase" }];
-      const { answer, took } = await callCore(window, add, ["preview", { pull, refresh: "no" }]);
+      const { answer, took } = await callCore(window, add, ["preview", { pull, refresh }]);
       assert.deepEqual([answer.commits.length, answer.update.onto], [10, repository.tip("main")]);
       return { own: took, ...peer };
-    });
-    figures.push((name) => median(runs.map((run) => run[name])));
+    };
+    for (const [nth, refresh] of refreshes.entries()) {
+      const runs = await repeat(UPDATES, (run) => measure(nth * UPDATES + run, refresh));
+      figures.push((name) => median(runs.map((run) => run[name])));
+    }
   }
-  const [short, long] = figures;
+  const [short, whole, long] = figures;
   const row = { work: "Rebase 10 commits, to the preview", most: 3, own: short("own"), unit: ms };
   yield ratio({ ...row, peer: short("rebase"), peerName: "git rebase" });
-  yield ratio({ ...row, peer: short("withFetch"), peerName: "git fetch plus git rebase" });
   yield ratio({
     ...row,
-    work: "The same at 100,000 commits",
+    work: "The same, with its look at the remote",
+    own: whole("own"),
+    peer: whole("withFetch"),
+    peerName: "git fetch plus git rebase",
+  });
+  yield ratio({
+    ...row,
+    work: "The first at 100,000 commits",
     most: 2,
     own: long("own"),
     peer: short("own"),

@@ -1322,11 +1322,7 @@ check: CheckResult | null, reply_url: string | null,
 /**
  * A reply that may not be posted, to copy.
  */
-draft: string | null, issue_url: string | null, is_resolved: boolean, has_thumbs_up: boolean,
-/**
- * A re-run that was not sent, since the round's push starts every check afresh.
- */
-is_left_to_push: boolean, is_executed: boolean, problem: Problem | null, };
+draft: string | null, issue_url: string | null, is_resolved: boolean, has_thumbs_up: boolean, is_executed: boolean, problem: Problem | null, };
 
 export type ItemView = { row: Row, url: string, category: string | null,
 /**
@@ -1912,6 +1908,10 @@ head: CommitId, is_chosen: boolean,
  */
 commits: Array<PlannedCommit>,
 /**
+ * How the check judged its new head. Absent where none ran.
+ */
+check: CheckResult | null,
+/**
  * Why it stays as it is although it is chosen. `left_out` then has an entry for it too.
  */
 problem: Problem | null, };
@@ -2142,6 +2142,16 @@ is_broken: boolean,
  */
 check: CheckRow | null, };
 
+export type RunGroup = {
+/**
+ * In lower case, such as "fixed".
+ */
+name: string,
+/**
+ * Only the checks on the pushed commit can tell whether these are settled.
+ */
+awaits_checks: boolean, ids: Array<ItemId>, };
+
 export type RunStatus = "unfinished" | "done" | "partial" | "failed";
 
 export type RunSummary = { id: number, pull: PullKey, title: string, started_at: string, status: RunStatus,
@@ -2171,6 +2181,10 @@ restacked: Array<PullKey>,
  * Failures first. Retry is a new preview, which holds only what is left.
  */
 outcomes: Array<ItemResult>,
+/**
+ * The outcomes that succeeded, by what became of them.
+ */
+groups: Array<RunGroup>,
 /**
  * The outcomes whose problem is only that the preview had left them out.
  */

@@ -16,7 +16,7 @@ import type {
   RunSummary,
   RunView,
 } from "../generated/wire";
-import { ALL_OUTCOMES, OUTCOMES } from "../outcomes";
+import { OUTCOMES } from "../outcomes";
 import { Button, CopyButton } from "../parts/Button";
 import { type Status, StatusMark } from "../parts/Marks";
 import { Note, ProblemNote } from "../parts/Note";
@@ -24,7 +24,7 @@ import { OpenItemButton } from "../parts/OpenItemButton";
 import { Part } from "../parts/Part";
 import { useCommand, useInbox } from "../queries";
 import { latestKey } from "../renames";
-import { capital, isCheck, isConflict, isLocal, moment, nextStepOf, short } from "../words";
+import { capital, isCheck, isLocal, moment, nextStepOf, short } from "../words";
 import { UpdateCheckout } from "./UpdateCheckout";
 import "./history.css";
 
@@ -45,27 +45,6 @@ const ACTIONS = declareActions("Report", {
   copy: { name: "Copy the report as Markdown", icon: Copy },
   checkout: { name: "Update my checkout", icon: ArrowDownToLine },
 });
-
-const FOR_CHECK = "Pushed for a check";
-const LEFT_TO_PUSH = "Left to the push";
-
-const GROUPS = ALL_OUTCOMES.flatMap((outcome): { title: string; status: Status }[] =>
-  outcome === "implement"
-    ? [
-        { title: "Fixed", status: "ok" },
-        { title: FOR_CHECK, status: "prepared" },
-        { title: "Resolved", status: "ok" },
-      ]
-    : [{ title: OUTCOMES[outcome].past, status: OUTCOMES[outcome].status }],
-).concat({ title: LEFT_TO_PUSH, status: "prepared" });
-
-/** A check counts as fixed only once it has passed, which a report cannot tell. */
-function groupOf({ id, outcome, decision, is_left_to_push }: ItemResult): string {
-  if (is_left_to_push) return LEFT_TO_PUSH;
-  if (decision !== "implement") return OUTCOMES[outcome ?? decision].past;
-  if (isConflict(id)) return "Resolved";
-  return isCheck(id) ? FOR_CHECK : "Fixed";
-}
 
 const CHECK_WARNINGS: Partial<Record<CheckResult, { status: Status; text: string }>> = {
   failed: { status: "attention", text: "Check failed, published anyway" },
@@ -195,22 +174,21 @@ export function Report({ run, isPast, onRetry }: Props): ReactNode {
           </ul>
         </Part>
       )}
-      {GROUPS.map((group) => {
-        const outcomes = run.outcomes.filter(
-          (outcome) => !outcome.problem && outcome.is_executed && groupOf(outcome) === group.title,
-        );
-        return (
-          outcomes.length > 0 && (
-            <Part key={group.title} title={group.title} count={outcomes.length}>
-              <ul className="card">
-                {outcomes.map((outcome) => (
-                  <OutcomeRow key={outcome.id} outcome={outcome} status={group.status} />
-                ))}
-              </ul>
-            </Part>
-          )
-        );
-      })}
+      {run.groups.map(({ name, awaits_checks, ids }) => (
+        <Part key={name} title={capital(name)} count={ids.length}>
+          <ul className="card">
+            {run.outcomes
+              .filter(({ id }) => ids.includes(id))
+              .map((one) => (
+                <OutcomeRow
+                  key={one.id}
+                  outcome={one}
+                  status={awaits_checks ? "prepared" : OUTCOMES[one.outcome ?? one.decision].status}
+                />
+              ))}
+          </ul>
+        </Part>
+      ))}
       {commits.length > 0 && (
         <Changes pull={run.pull} commits={commits} isOpen={showsChanges} onToggle={toggleChanges} />
       )}

@@ -7,7 +7,7 @@ import { ALL_OUTCOMES, OUTCOMES } from "../outcomes";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { itemKey } from "../place";
-import { ADVICE, count } from "../words";
+import { ADVICE, count, isConflict } from "../words";
 import { itemAt } from "./queue";
 import type { ItemDecision } from "./undo";
 import type { Decisions } from "./useDecisions";
@@ -20,6 +20,9 @@ type Props = {
   onShow: (at: OnItem) => void;
   onUndo: (() => void) | undefined;
 };
+
+const pastOf = ({ at, outcome }: ItemDecision): string =>
+  outcome === "implement" && isConflict(at.id) ? "Resolved" : OUTCOMES[outcome].past;
 
 /** "3 items implemented, 2 declined". */
 function totals(decided: ItemDecision[]): string {
@@ -72,7 +75,7 @@ export function AfterDeciding({
         <div className="row meta last-decision" role="status" data-one-click>
           <span className="grow clip">
             <span className="medium">
-              {isFixed ? ADVICE.already_fixed : one ? OUTCOMES[one.outcome].past : totals(last.decided)}
+              {isFixed ? ADVICE.already_fixed : one ? pastOf(one) : totals(last.decided)}
             </span>
             {one && ` “${one.title}”`}
           </span>

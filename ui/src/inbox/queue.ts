@@ -98,12 +98,17 @@ export function roundSummary(pull: PullView): string {
   if (pull.activity === "interrupted") return "Publishing was interrupted";
   if (pull.activity === "publishing") return "Publishing…";
   const rows = pull.items.filter((row) => row.in_round && isLead(row));
-  const ready = rows.filter((row) => row.fix === "ready").length;
+  const ready = rows.filter((row) => row.fix === "ready");
+  const resolved = ready.filter((row) => row.kind === "conflict").length;
   const stuck = rows.filter((row) => ["held", "needed", "unread"].includes(row.fix ?? "")).length;
   if (rows.length === 0) return pull.has_round ? "Changes to publish" : "Nothing decided";
-  const fixes =
-    stuck > 0 ? ` · ${stuck} held back` : ready > 0 ? ` · ${count(ready, "fix", "fixes")} ready` : "";
-  return `${rows.length} decided${fixes}`;
+  if (stuck > 0) return `${rows.length} decided · ${stuck} held back`;
+  const parts = [
+    rows.length > resolved && `${rows.length - resolved} decided`,
+    ready.length > resolved && `${count(ready.length - resolved, "fix", "fixes")} ready`,
+    resolved > 0 && `${count(resolved, "conflict")} resolved`,
+  ];
+  return parts.filter(Boolean).join(" · ");
 }
 
 export const mainView = (scope: Scope): QueueView => ("view" in scope ? scope.view : "waiting");

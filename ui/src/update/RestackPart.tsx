@@ -3,10 +3,10 @@
 import type { ReactNode } from "react";
 import type { RestackView } from "../generated/wire";
 import { Toggle } from "../parts/Fields";
-import { StatusMark } from "../parts/Marks";
 import { Part } from "../parts/Part";
 import type { PreviewProps } from "../publish/Preview";
-import { count, nextStepOf, short } from "../words";
+import { count, short } from "../words";
+import { Held, Verdict } from "./Checked";
 import "./update.css";
 
 export function RestackPart({ view, round }: PreviewProps): ReactNode {
@@ -24,15 +24,16 @@ export function RestackPart({ view, round }: PreviewProps): ReactNode {
           </li>
         )}
         {restacks.map((child) => (
-          <Child key={child.number} child={child} round={round} />
+          <Child key={child.number} child={child} view={view} round={round} />
         ))}
       </ul>
     </Part>
   );
 }
 
-function Child({ child, round }: { child: RestackView } & Pick<PreviewProps, "round">): ReactNode {
-  const { number, title, branch, base_branch, head, is_chosen, commits, problem } = child;
+function Child({ child, view, round }: PreviewProps & { child: RestackView }): ReactNode {
+  const { number, title, branch, base_branch, head, is_chosen, commits, check } = child;
+  const left = view.left_out.find(({ id }) => id === `restack-${number}`);
   return (
     <li>
       <div className="row wrap update-row">
@@ -42,36 +43,31 @@ function Child({ child, round }: { child: RestackView } & Pick<PreviewProps, "ro
           onChange={(restack) => round.adjustRound({ kind: "restack", number, restack })}
         />
         <span className="grow">{title}</span>
-        {is_chosen && (
-          <span className={`row commit-check ${problem ? "warn" : ""}`}>
-            <StatusMark status={problem ? "attention" : "untested"} />
-            {problem ? "Left out" : "Not tested"}
-          </span>
-        )}
+        {is_chosen && <Verdict check={check} left={left} />}
       </div>
-      <div className="update-detail">
-        {problem ? (
-          <p>
-            {problem.cause} <span className="note-next">{nextStepOf(problem)}</span>
-          </p>
-        ) : is_chosen ? (
-          <p className="meta">
-            Moves {count(commits.length, "commit")} onto the new <code>{base_branch}</code>, with a force-push
-            to <code>{branch}</code>, now at <code>{short(head)}</code>.
-          </p>
-        ) : (
-          <p className="meta">
-            It stays behind <code>{base_branch}</code>, and so does any that is stacked on it. Restacking is a
-            force-push.
-          </p>
-        )}
-        {commits.map(({ id, message }) => (
-          <p key={id} className="row">
-            <code className="meta">{short(id)}</code>
-            <span className="clip">{message.split("\n")[0]}</span>
-          </p>
-        ))}
-      </div>
+      {left ? (
+        <Held left={left} round={round} />
+      ) : (
+        <div className="update-detail">
+          {is_chosen ? (
+            <p className="meta">
+              Moves {count(commits.length, "commit")} onto the new <code>{base_branch}</code>, with a
+              force-push to <code>{branch}</code>, now at <code>{short(head)}</code>.
+            </p>
+          ) : (
+            <p className="meta">
+              It stays behind <code>{base_branch}</code>, and so does any that is stacked on it. Restacking is
+              a force-push.
+            </p>
+          )}
+          {commits.map(({ id, message }) => (
+            <p key={id} className="row">
+              <code className="meta">{short(id)}</code>
+              <span className="clip">{message.split("\n")[0]}</span>
+            </p>
+          ))}
+        </div>
+      )}
     </li>
   );
 }

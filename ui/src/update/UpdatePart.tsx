@@ -1,26 +1,19 @@
 // The round's update from the base in the preview: its method, its check, and each file that conflicts.
 
-import { RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { Output, Path } from "../code/Code";
+import { Path } from "../code/Code";
 import { ResolutionDiff } from "../conflict/Resolution";
 import { call } from "../core";
-import type { CheckResult, ConflictFile, LeftOut, UpdateChoice } from "../generated/wire";
+import type { ConflictFile, UpdateChoice } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Segments } from "../parts/Fields";
-import { type Status, StatusMark } from "../parts/Marks";
+import { StatusMark } from "../parts/Marks";
 import { OpenItemButton } from "../parts/OpenItemButton";
 import { Part } from "../parts/Part";
 import type { PreviewProps } from "../publish/Preview";
-import { nextStepOf, short } from "../words";
+import { short } from "../words";
+import { Held, Release, Verdict } from "./Checked";
 import "./update.css";
-
-const CHECKS: Record<CheckResult | "none", { status: Status; text: string }> = {
-  passed: { status: "ok", text: "Check passed" },
-  inconclusive: { status: "untested", text: "Not tested" },
-  failed: { status: "failed", text: "Check failed" },
-  none: { status: "untested", text: "Not tested" },
-};
 
 export function UpdatePart({ view, round }: PreviewProps): ReactNode {
   const { update } = view;
@@ -28,27 +21,27 @@ export function UpdatePart({ view, round }: PreviewProps): ReactNode {
   if (!update && !left) return null;
   const set = (method: UpdateChoice | null): void =>
     round.change(() => call("set_update", { pull: view.pull, method }));
-  const { status, text } = left
-    ? { status: "attention" as const, text: "Left out" }
-    : CHECKS[update?.check ?? "none"];
   const canRebase = update && (update.no_rebase === null || update.method === "rebase");
   const isUnchosen = left?.held.reason === "unchosen";
+  const choices = (
+    <>
+      {update?.no_rebase === null && (
+        <Button size="small" onClick={() => set("rebase")}>
+          Rebase onto {view.base_branch}
+        </Button>
+      )}
+      <Button size="small" onClick={() => set("merge")}>
+        Merge {view.base_branch} in
+      </Button>
+    </>
+  );
   return (
     <Part title={`Update from ${view.base_branch}`}>
       <ul className="card">
         <li>
           <div className="row wrap update-row">
             {isUnchosen ? (
-              <>
-                {update?.no_rebase === null && (
-                  <Button size="small" onClick={() => set("rebase")}>
-                    Rebase
-                  </Button>
-                )}
-                <Button size="small" onClick={() => set("merge")}>
-                  Merge
-                </Button>
-              </>
+              <span className="medium">Choose the way</span>
             ) : canRebase ? (
               <Segments
                 label="Way to update"
@@ -73,59 +66,15 @@ export function UpdatePart({ view, round }: PreviewProps): ReactNode {
             <Button look="quiet" size="small" title="Resolutions are kept." onClick={() => set(null)}>
               Drop the update
             </Button>
-            <span className={`row commit-check ${left ? "warn" : ""}`}>
-              <StatusMark status={status} />
-              {text}
-            </span>
+            <Verdict check={update?.check ?? null} left={left} />
           </div>
-          {left && <Held left={left} round={round} />}
+          {left && <Held left={left} round={round} actions={isUnchosen && choices} />}
         </li>
         {update?.files.map((file) => (
           <File key={file.id} file={file} view={view} round={round} />
         ))}
       </ul>
     </Part>
-  );
-}
-
-function Held({ left, round }: { left: LeftOut } & Pick<PreviewProps, "round">): ReactNode {
-  const { reason, problem, output } = left.held;
-  const { id, digest } = left;
-  return (
-    <div className="stack update-detail">
-      <p>
-        {problem.cause} <span className="note-next">{nextStepOf(problem)}</span>
-      </p>
-      <Output lines={output} isFailure={reason !== "credential"} isCause />
-      {reason !== "unresolved" && reason !== "unchosen" && (
-        <div className="row wrap">
-          <Button size="small" icon={RefreshCw} onClick={() => round.show("retry")}>
-            Retry
-          </Button>
-          {reason === "check_failed" && (
-            <Button size="small" onClick={() => round.adjust(id, { kind: "anyway", digest })}>
-              Include anyway
-            </Button>
-          )}
-          {reason === "unseen" && (
-            <Button size="small" onClick={() => round.adjust(id, { kind: "seen", digest })}>
-              I have read it, run the checks
-            </Button>
-          )}
-          <Release left={left} round={round} />
-        </div>
-      )}
-    </div>
-  );
-}
-
-function Release({ left, round }: { left: LeftOut | undefined } & Pick<PreviewProps, "round">): ReactNode {
-  const digest = left?.held.reason === "credential" && left.digest;
-  if (!digest) return null;
-  return (
-    <Button size="small" onClick={() => round.adjustRound({ kind: "release", digest })}>
-      It is no secret, release it
-    </Button>
   );
 }
 

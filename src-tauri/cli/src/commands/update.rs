@@ -30,7 +30,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         Arguments { merge: true, .. } => Some(UpdateChoice::Merge),
         _ => Some(UpdateChoice::Usual),
     };
-    let request = SetUpdate { pull: pull.clone(), method };
+    let request = SetUpdate { pull: pull.clone(), method, fetch: true };
     let added = context.progress.during("Fetch the base", context.app.set_update(request)).await?;
     let mut page = Page::default();
     match &added {

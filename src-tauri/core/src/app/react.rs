@@ -11,7 +11,7 @@ use crate::trace::OrLog;
 use crate::workflows::analysis::{criteria, items, suppressions};
 use crate::workflows::health::cleaning;
 use crate::workflows::merge::waiting;
-use crate::workflows::prepare::{build, schedule};
+use crate::workflows::prepare::{build, schedule, updating};
 use crate::workflows::sync;
 
 #[derive(Clone)]
@@ -37,12 +37,19 @@ impl Reactor {
                 self.analyse();
                 self.take_up_rounds();
                 self.merge_what_is_ready();
+                self.spawn("fetch bases", None, async |services, _| {
+                    updating::fetch_bases_ahead(services).await
+                });
                 self.spawn("tidy", None, async |services, _| cleaning::tidy_when_due(services));
             }
             Trigger::Polled => self.merge_what_is_ready(),
             Trigger::FeedbackChanged => self.analyse(),
             Trigger::NitpicksChanged(repo) => self.spawn("analyse", None, async move |services, _| {
                 suppressions::reanalyse_nitpicks(services, repo.as_deref()).await
+            }),
+            Trigger::OverviewRead(key) => self.spawn("fetch the base", None, async move |services, _| {
+                services.clones.fetch_base_ahead(&services.boards.load(&key)?).await.or_log();
+                Ok(())
             }),
             Trigger::FixesChanged(key) => {
                 self.run_agent(key.clone(), false);

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 
-use crate::model::{CommitId, MergeMessage, MergeMethod, MergeState, Pull, Result};
+use crate::model::{CommitId, ForcePush, MergeMessage, MergeMethod, MergeState, Pull, Result};
 
 /// As with `Posting`, no method repeats a write, and only `ProblemCode::OutcomeUnknown` leaves open whether it happened.
 #[async_trait]
@@ -11,6 +11,11 @@ pub trait Merging: Send + Sync {
     async fn merge_states(&self, pulls: &[Pull]) -> Result<Vec<MergeState>>;
 
     async fn merge_details(&self, pull: &Pull) -> Result<MergeDetails>;
+
+    /// The last force-pushes to the base branch since the pull request has had that base, oldest first.
+    async fn base_force_pushes(&self, _pull: &Pull) -> Result<Vec<ForcePush>> {
+        Ok(Vec::new())
+    }
 
     /// The forge refuses unless the head is still `head`. A rebase takes no message.
     async fn merge(

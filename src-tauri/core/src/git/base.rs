@@ -12,21 +12,34 @@ use crate::wire::SideCommit;
 
 const SHOWN_COMMITS: usize = 10;
 
+/// Which commit is to be the base's tip.
+#[derive(Clone, Copy)]
+pub enum BaseTip<'a> {
+    Newest,
+    /// This one if the base has only moved on from it, and otherwise the newest.
+    Shown(&'a CommitId),
+    /// This one, which the clone has, so the remote is not asked for its tip.
+    Held(&'a CommitId),
+}
+
 impl Repo {
-    /// `own` is where the branch is. `shown` stays the tip if the base has only moved on from it.
+    /// `own` is where the branch is.
     pub async fn fetch_base(
         &self,
         (own, pull, branch): (&Remote, &Pull, &Branch),
-        shown: Option<&CommitId>,
+        tip: BaseTip<'_>,
         running: &StepHandle,
     ) -> Result<Base> {
         let repo = HeadRepo { name: pull.key.repo.clone(), url: pull.repo_url.clone(), can_push: false };
         let remote = Remote { repo, branch: pull.base_branch.clone(), ..own.clone() };
         // Where the forge has told the distance, one fetch reaches the merge base.
         let behind = pull.merge_state.as_ref().and_then(|state| state.behind).unwrap_or(0) as usize;
-        let tip = match shown {
-            Some(shown) if self.remote_has(&remote, shown, running).await? => oid(shown.as_str())?,
-            Some(_) | None => self.fetch_tip(&self.read_route(&remote).await?, behind + 1, running).await?,
+        let tip = match tip {
+            BaseTip::Held(tip) => oid(tip.as_str())?,
+            BaseTip::Shown(tip) if self.remote_has(&remote, tip, running).await? => oid(tip.as_str())?,
+            BaseTip::Shown(_) | BaseTip::Newest => {
+                self.fetch_tip(&self.read_route(&remote).await?, behind + 1, running).await?
+            }
         };
         let head = oid(branch.head.as_str())?;
         self.deepen([(&remote, tip, behind), (own, head, branch.commits.len())], running).await?;
@@ -47,6 +60,27 @@ impl Repo {
             left_parent: None,
             removed: None,
         })
+    }
+
+    /// The one of the two that the clone shows to lead to the other.
+    pub async fn later_of(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
+        let (one, other) = (oid(one.as_str())?, oid(other.as_str())?);
+        self.graph(move |graph| {
+            let mut orders = [(one, other), (other, one)].into_iter();
+            orders
+                .find(|(later, earlier)| graph.ancestors([*later]).contains(earlier))
+                .map(|it| commit_id(it.0))
+        })
+        .await
+    }
+
+    /// Whether each of the remote's branches is at its commit. One question covers them all, and nothing is fetched.
+    pub async fn are_tips(&self, remote: &Remote, tips: &[(&str, &CommitId)]) -> Result<bool> {
+        let name = |branch: &str| Remote { branch: branch.to_owned(), ..remote.clone() }.branch_ref();
+        let names = tips.iter().map(|(branch, _)| name(branch)).collect::<Result<Vec<String>>>()?;
+        let refs =
+            self.remote_refs(remote, &["--heads"], &Vec::from_iter(names.iter().map(String::as_str))).await?;
+        Ok(names.iter().zip(tips).all(|(name, (_, tip))| refs.get(name).is_some_and(|id| id == tip.as_str())))
     }
 
     /// The merge bases as they would be if the base still held `former`, a parent's commits. Nothing if those add none.

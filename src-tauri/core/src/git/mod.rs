@@ -43,6 +43,7 @@ pub(crate) mod testing;
 #[cfg(unix)]
 mod tests;
 
+pub use base::BaseTip;
 pub use command::{find, version};
 pub use folder::CloneFolder;
 pub use history::Reader;

@@ -21,12 +21,14 @@ pub enum WaitVerdict {
 impl Board {
     pub fn standing(&self, method: Option<MergeMethod>) -> Standing {
         let (pull, work) = (&self.pull, &self.work);
-        // A conflict is a blocker by itself, and its next action is the update.
-        let waiting = || self.items.iter().filter(|item| item.view == View::Waiting && !item.is_conflict());
+        let waiting = || self.items.iter().filter(|item| item.view == View::Waiting);
         let threads: BTreeSet<_> = waiting().filter_map(|item| item.feedback.thread.as_ref()).collect();
         let leads = waiting().filter(|item| item.lead.is_none()).count();
+        // A conflict is a blocker by itself, and its next action is the update.
+        let conflicts = waiting().filter(|item| item.lead.is_none() && item.is_conflict()).count();
         let own = OwnSide {
-            waiting: leads,
+            waiting: leads - conflicts,
+            waiting_conflicts: conflicts,
             waiting_threads: threads.len(),
             has_round: self.has_round(),
             has_unfinished_run: self.run.is_some(),

@@ -59,6 +59,15 @@ impl BuiltOn {
     }
 }
 
+/// A force-push to a pull request's base branch, as the forge remembers it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ForcePush {
+    /// The newest commits that the branch had until then.
+    pub before: Vec<CommitId>,
+    /// Its tip afterwards, unless the forge has lost that commit.
+    pub after: Option<CommitId>,
+}
+
 impl Pull {
     /// Whether the head is known to hold the tip of its base branch.
     pub fn holds_base(&self) -> bool {

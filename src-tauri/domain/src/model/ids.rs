@@ -93,6 +93,11 @@ impl PullKey {
         if self.is_local() { format!("{}@{title}", self.repo) } else { self.label() }
     }
 
+    /// Another pull request of the same repository.
+    pub fn with_number(&self, number: u64) -> Self {
+        Self { number, ..self.clone() }
+    }
+
     pub fn is_local(&self) -> bool {
         self.host == super::LOCAL_HOST
     }

@@ -126,14 +126,18 @@ impl Pull {
     /// The open pull request that this one is stacked on.
     pub fn parent(&self) -> Option<PullKey> {
         let parent = self.merge_state.as_ref()?.parent.filter(|parent| !parent.is_merged)?;
-        Some(PullKey { number: parent.number, ..self.key.clone() })
+        Some(self.key.with_number(parent.number))
+    }
+
+    /// False where it comes from a fork.
+    pub fn is_head_in_repo(&self) -> bool {
+        self.head_repo.as_ref().is_some_and(|it| it.name.eq_ignore_ascii_case(&self.key.repo))
     }
 
     /// Whether a pull request whose base is this one's head branch is stacked on it.
     pub fn can_have_children(&self) -> bool {
-        let is_here = self.head_repo.as_ref().is_some_and(|it| it.name.eq_ignore_ascii_case(&self.key.repo));
         let is_long_lived = self.merge_state.as_ref().is_some_and(|state| state.is_head_long_lived);
-        is_here && self.head_branch != self.default_branch && !is_long_lived
+        self.is_head_in_repo() && self.head_branch != self.default_branch && !is_long_lived
     }
 }
 

@@ -201,7 +201,7 @@ impl Run {
 
     /// The stacked pull requests that it is to push to, from the bottom up.
     pub fn restacking(&self) -> impl Iterator<Item = PullKey> {
-        self.plan.restacks.iter().map(|restack| PullKey { number: restack.number, ..self.plan.pull.clone() })
+        self.plan.restacks.iter().map(|restack| self.plan.pull.with_number(restack.number))
     }
 
     /// Those of them that it has pushed to.
@@ -279,18 +279,12 @@ pub struct ItemResult {
     pub is_resolved: bool,
     #[serde(default)]
     pub has_thumbs_up: bool,
-    /// A re-run that was not sent, since the round's push starts every check afresh.
-    #[serde(default)]
-    pub is_left_to_push: bool,
     pub is_executed: bool,
     pub problem: Option<Problem>,
 }
 
 impl ItemResult {
-    pub const PUSHED_FOR_CHECK: &str = "pushed for a check";
-    pub const LEFT_TO_PUSH: &str = "left to the push";
     pub const UNANSWERED: &str = "pushed but not answered";
-    pub const RESOLVED: &str = "resolved";
 
     pub fn new(id: &ItemId, title: &str, outcome: Outcome) -> Self {
         Self {
@@ -305,7 +299,6 @@ impl ItemResult {
             issue_url: None,
             is_resolved: false,
             has_thumbs_up: false,
-            is_left_to_push: false,
             is_executed: false,
             problem: None,
         }
@@ -313,16 +306,6 @@ impl ItemResult {
 
     pub fn meant(&self) -> Outcome {
         self.outcome.unwrap_or(self.decision.into())
-    }
-
-    /// As `Outcome::past`. A check counts as fixed only once it has passed, which no run can tell.
-    pub fn past(&self) -> &'static str {
-        match self.meant() {
-            Outcome::Implement if self.id.is_check() => Self::PUSHED_FOR_CHECK,
-            Outcome::Implement if self.id.is_conflict() => Self::RESOLVED,
-            Outcome::Rerun if self.is_left_to_push => Self::LEFT_TO_PUSH,
-            meant => meant.past(),
-        }
     }
 
     /// Says so if its commit went out without passing the check.

@@ -209,6 +209,9 @@ pub struct PullWork {
     /// The same for all of them, for the length of one command.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub restack_all: Option<bool>,
+    /// By number, the files with which the person restacks a pull request although its check fails.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub restack_anyway: BTreeMap<u64, String>,
     /// By the id of the change that each has become here.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub moved_fixes: BTreeMap<ItemId, super::MovedFix>,

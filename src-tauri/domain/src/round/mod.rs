@@ -18,6 +18,7 @@ pub use claims::*;
 pub use layers::*;
 pub use plan::*;
 pub use requests::*;
+pub use restack::Restacking;
 use secrets::hold_secrets;
 
 use crate::board::{Board, Item, Selector, dependency_warnings, flag_warnings};

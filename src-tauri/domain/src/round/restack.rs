@@ -1,12 +1,26 @@
 //! The stacked pull requests' part of a Plan.
 
 use super::Planned;
-use crate::model::{Held, HeldReason, ItemId, Outcome, Problem, Pull, Restack};
+use crate::model::{CheckResult, Held, ItemId, Outcome, Pull, Restack};
 use crate::wire::{LeftOut, RestackView};
 
+/// What a round does with one of the person's pull requests above it.
+pub enum Restacking {
+    Unchosen,
+    Made {
+        restack: Restack,
+        check: Option<CheckResult>,
+    },
+    /// `digest` names the files that it would have had.
+    Held {
+        held: Held,
+        digest: Option<String>,
+    },
+}
+
 impl Planned {
-    /// `made` is absent where the person leaves it as it is. A parent has to be added before its children.
-    pub fn add_restack(&mut self, child: &Pull, made: Option<Result<Restack, Problem>>) {
+    /// A parent has to be added before its children.
+    pub fn add_restack(&mut self, child: &Pull, restacking: Restacking) {
         let mut view = RestackView {
             pull: child.key.clone(),
             number: child.key.number,
@@ -14,25 +28,27 @@ impl Planned {
             branch: child.head_branch.clone(),
             base_branch: child.base_branch.clone(),
             head: child.head.clone(),
-            is_chosen: made.is_some(),
+            is_chosen: !matches!(restacking, Restacking::Unchosen),
+            check: None,
             commits: Vec::new(),
             problem: None,
         };
-        match made {
-            None => {}
-            Some(Ok(restack)) => {
+        match restacking {
+            Restacking::Unchosen => {}
+            Restacking::Made { restack, check } => {
+                view.check = check;
                 (view.head, view.commits) = (restack.push.head.clone(), restack.push.commits.clone());
                 self.plan.restacks.push(restack);
             }
-            Some(Err(problem)) => {
-                view.problem = Some(problem.clone());
+            Restacking::Held { held, digest } => {
+                view.problem = Some(held.problem.clone());
                 self.left_out.push(LeftOut {
                     id: ItemId::of_restack(child.key.number),
                     title: format!("Restack {}", child.label()),
                     outcome: Outcome::Implement,
-                    held: Held::new(HeldReason::Blocked, problem),
+                    held,
                     diff: Vec::new(),
-                    digest: None,
+                    digest,
                 });
             }
         }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::model::{
-    Author, BuiltUpdate, Choice, CommitId, CommitInfo, CommitStyle, Decision, FileDiff, FollowUp, Held,
-    ItemId, ItemResult, Outcome, PlannedCommit, Problem, PullKey, RoundCommit, Route, Step,
+    Author, BuiltUpdate, CheckResult, Choice, CommitId, CommitInfo, CommitStyle, Decision, FileDiff,
+    FollowUp, Held, ItemId, ItemResult, Outcome, PlannedCommit, Problem, PullKey, RoundCommit, Route, Step,
 };
 
 #[derive(Debug, Serialize, TS)]
@@ -81,6 +81,8 @@ pub struct RestackView {
     pub is_chosen: bool,
     /// Its own commits on the parent's new head, oldest first. Empty unless it goes out.
     pub commits: Vec<PlannedCommit>,
+    /// How the check judged its new head. Absent where none ran.
+    pub check: Option<CheckResult>,
     /// Why it stays as it is although it is chosen. `left_out` then has an entry for it too.
     pub problem: Option<Problem>,
 }
@@ -188,6 +190,8 @@ pub struct RunView {
     pub restacked: Vec<PullKey>,
     /// Failures first. Retry is a new preview, which holds only what is left.
     pub outcomes: Vec<ItemResult>,
+    /// The outcomes that succeeded, by what became of them.
+    pub groups: Vec<RunGroup>,
     /// The outcomes whose problem is only that the preview had left them out.
     pub left_out: Vec<ItemId>,
     /// The outcomes whose commit is on the branch, and whose problem is only with the answer.
@@ -200,6 +204,15 @@ pub struct RunView {
     pub can_update_checkout: bool,
     /// Present for a merge, or for marking a draft ready.
     pub has_landed: Option<bool>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct RunGroup {
+    /// In lower case, such as "fixed".
+    pub name: String,
+    /// Only the checks on the pushed commit can tell whether these are settled.
+    pub awaits_checks: bool,
+    pub ids: Vec<ItemId>,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -10,6 +10,9 @@ pub struct SetUpdate {
     pub pull: PullKey,
     /// Absent to take the update out of the round. Its resolutions are kept.
     pub method: Option<UpdateChoice>,
+    /// Asks the remote for the base. A window leaves that to the preview, and goes by its last poll until then.
+    #[serde(skip)]
+    pub fetch: bool,
 }
 
 /// The update that was added to the round.

@@ -134,7 +134,7 @@ impl Attempt<'_> {
     }
 
     async fn publish(&mut self) -> Result<()> {
-        for id in self.arguments.anyway.iter().filter(|id| ![ALL, UPDATE].contains(&id.as_str())) {
+        for id in self.arguments.anyway.iter().filter(|id| *id != ALL && is_item(&id.as_str().into())) {
             self.adjust(self.context.whole_id(&self.selector.pull, id)?, Adjustment::Anyway { digest: None })
                 .await?;
         }
@@ -170,20 +170,26 @@ impl Attempt<'_> {
         }
     }
 
-    /// Releases what the check holds back, exactly as `round` has it. The update comes last, since it holds the fixes.
+    /// Releases what the check holds back, exactly as `round` has it. The fixes come first, then the update that holds
+    /// them, and then each restack from the bottom up, since each of these is built on the one before.
     async fn publish_anyway(&self, mut round: RoundView, words: &[String]) -> Result<RoundView> {
-        for is_update in [false, true] {
-            let is_wanted = words.iter().any(|word| word == ALL || is_update && word == UPDATE);
+        let is_wanted = |id: &ItemId| words.iter().any(|word| word == ALL || word == id.as_str());
+        let mut released: Vec<ItemId> = Vec::new();
+        loop {
             let mut held = held_by_check(&round);
-            held.retain(|left| is_wanted && (left.id.as_str() == UPDATE) == is_update);
-            for left in &held {
+            held.retain(|left| is_wanted(&left.id) && !released.contains(&left.id));
+            let (fixes, mut rest): (Vec<_>, Vec<_>) = held.into_iter().partition(|left| is_item(&left.id));
+            rest.truncate(1);
+            let due = if released.is_empty() && !fixes.is_empty() { fixes } else { rest };
+            if due.is_empty() {
+                return Ok(round);
+            }
+            for left in due {
                 self.adjust(left.id.clone(), Adjustment::Anyway { digest: left.digest.clone() }).await?;
+                released.push(left.id.clone());
             }
-            if !held.is_empty() {
-                round = self.preview(Refresh::No).await?;
-            }
+            round = self.preview(Refresh::No).await?;
         }
-        Ok(round)
     }
 
     /// Shows the round, and says whether to send it.
@@ -291,6 +297,11 @@ impl Attempt<'_> {
             None => Report { summary: Some(self.summary()), ..report.failing(problems, did_part) },
         }
     }
+}
+
+/// False for the update and the restacks, which a round can leave out too.
+fn is_item(id: &ItemId) -> bool {
+    id.as_str() != UPDATE && id.restacked().is_none()
 }
 
 fn held_by_check(round: &RoundView) -> Vec<&LeftOut> {

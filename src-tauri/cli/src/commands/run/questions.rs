@@ -3,7 +3,7 @@
 use redress_core::model::{HeldReason, ItemId, Result, UPDATE};
 use redress_core::wire::{Adjustment, OnItem, Refresh, RoundAdjustment, RoundView};
 
-use super::{ALL, Attempt, held_by_check, not_confirmed, text};
+use super::{ALL, Attempt, held_by_check, is_item, not_confirmed, text};
 use crate::commands::show::add_agent_report;
 use crate::{Page, prompt};
 
@@ -29,12 +29,11 @@ async fn failed_checks(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundV
     page.heading("Held back by the check");
     held.iter().for_each(|left| text::add_held(&mut page, left));
     attempt.show_for_question(&page);
-    let has_update = held.iter().any(|left| left.id.as_str() == UPDATE);
-    let fixes = match (held.len(), has_update) {
-        (1, true) => "the update".to_owned(),
-        (1, false) => "this fix".to_owned(),
-        (_, true) => "all of this".to_owned(),
-        (number, false) => format!("these {number} fixes"),
+    let fixes = match held[..] {
+        [one] if one.id.as_str() == UPDATE => "the update".to_owned(),
+        [one] if is_item(&one.id) => "this fix".to_owned(),
+        _ if held.iter().all(|left| is_item(&left.id)) => format!("these {} fixes", held.len()),
+        _ => "all of this".to_owned(),
     };
     match prompt::confirm(&format!("Publish {fixes} anyway?")).await? {
         true => attempt.publish_anyway(round, &[ALL.to_owned()]).await,

@@ -71,7 +71,7 @@ pub fn result(run: &RunView) -> Page {
     let mut page = Page::default();
     page.heading(format!("Run {}: {}", run.about.id, run.about.summary));
     run.pushed.iter().for_each(|tip| page.add(PLAIN, "  ", format!("The branch is at {}.", tip.short())));
-    run.outcomes.iter().for_each(|it| add_outcome(&mut page, it, run.left_out.contains(&it.id)));
+    run.outcomes.iter().for_each(|it| add_outcome(&mut page, it, run));
     if run.can_update_checkout {
         let pull = run.about.pull.label_for(&run.about.title);
         page.line(format!("To bring your clone up to date: redress update-checkout {pull}"));
@@ -122,8 +122,13 @@ fn add_restack(page: &mut Page, restack: &RestackView) {
         return;
     }
     page.heading(format!("Restack {} onto {base_branch}: {title}", pull.label()));
+    let check = match restack.check {
+        None | Some(CheckResult::Inconclusive) => "Not tested.",
+        Some(CheckResult::Passed) => "The check passed on the result.",
+        Some(CheckResult::Failed) => "The check failed on the result.",
+    };
     page.detail(format!(
-        "Force-push to {branch}, now at {}. Not tested. To leave it, add --no-restack.",
+        "Force-push to {branch}, now at {}. {check} To leave it, add --no-restack.",
         head.short()
     ));
     for commit in &restack.commits {
@@ -278,13 +283,15 @@ fn totals(round: &RoundView) -> String {
     }
 }
 
-fn add_outcome(page: &mut Page, outcome: &ItemResult, is_left_out: bool) {
+fn add_outcome(page: &mut Page, outcome: &ItemResult, run: &RunView) {
     let (style, state) = match &outcome.problem {
-        Some(_) if is_left_out => (YELLOW, "left out"),
+        Some(_) if run.left_out.contains(&outcome.id) => (YELLOW, "left out"),
         Some(_) if outcome.is_unanswered() => (YELLOW, ItemResult::UNANSWERED),
         Some(_) => (RED, "failed"),
-        None if !outcome.is_executed => (YELLOW, "unfinished"),
-        None => (PLAIN, outcome.past()),
+        None => match run.groups.iter().find(|group| group.ids.contains(&outcome.id)) {
+            Some(group) => (PLAIN, group.name.as_str()),
+            None => (YELLOW, "unfinished"),
+        },
     };
     page.add(style, "  ", format!("{}  {state}: {}", outcome.id, outcome.title));
     let commit = outcome.commit.as_ref().map(|commit| commit.short().to_owned()).unwrap_or_default();

@@ -28,7 +28,7 @@ impl World {
     }
 
     fn stack(&mut self, (number, branch, base): (u64, &'static str, &str)) -> Layer {
-        let key = PullKey { number, ..key() };
+        let key = key().with_number(number);
         let mut layer = Layer { key: key.clone(), branch, tip: self.tip_of(base), written: Vec::new() };
         self.write_on(&mut layer, "me");
         self.write_on(&mut layer, "me");
@@ -133,7 +133,7 @@ impl Person {
         self.note(
             "update",
             "",
-            app.set_update(SetUpdate { pull: pull(), method: Some(UpdateChoice::Usual) }).await,
+            app.set_update(SetUpdate { pull: pull(), method: Some(UpdateChoice::Usual), fetch: true }).await,
         )??;
         let view =
             self.note("preview", "", app.preview(Preview { pull: pull(), refresh: Refresh::Remote }).await)?;

@@ -4,8 +4,7 @@ use super::faults::{Trap, crashing};
 use super::person::Person;
 use super::world::{World, key};
 use crate::model::{
-    Author, Comment, CommitId, MergeMessage, MergeMethod, Outcome, Pull, PullKey, PullState, Review,
-    ReviewState,
+    Author, Comment, CommitId, MergeMessage, MergeMethod, Outcome, Pull, PullState, Review, ReviewState,
 };
 use crate::wire::{ConfirmMerge, Decide, MergeView, OnItem, OnPull};
 use crate::workflows::merge::waiting::merge_if_ready;
@@ -81,7 +80,7 @@ impl World {
     fn end_the_review(&mut self) {
         let stack = |pulls: &mut Vec<Pull>| {
             pulls[0].threads.iter_mut().for_each(|thread| thread.is_resolved = true);
-            let (key, base_branch) = (PullKey { number: CHILD, ..key() }, pulls[0].head_branch.clone());
+            let (key, base_branch) = (key().with_number(CHILD), pulls[0].head_branch.clone());
             let (author, viewer) = (pulls[0].author.clone(), pulls[0].viewer.clone());
             pulls.push(Pull { key, id: "child".into(), author, viewer, base_branch, ..Pull::default() });
         };

@@ -82,7 +82,8 @@ impl Person {
         self.world().base_moves();
         let choice =
             self.world().dice.pick(&[UpdateChoice::Usual, UpdateChoice::Rebase, UpdateChoice::Rebase]);
-        let added = self.app().set_update(SetUpdate { pull: key(), method: Some(choice) }).await;
+        let added =
+            self.app().set_update(SetUpdate { pull: key(), method: Some(choice), fetch: false }).await;
         let conflicts = self.note("update", &format!("{choice:?}"), added).flatten().map(|it| it.conflicts);
         for id in conflicts.unwrap_or_default().into_iter().filter(|_| self.roll(5) > 0) {
             let fix = NewFix::Resolve { way: Resolve::Both, version: None };

@@ -4,21 +4,24 @@ use crate::model::{Action, ItemResult, Landing, Outcome, Problem, ProblemCode, P
 use crate::reading::quoted;
 use crate::services::Services;
 use crate::trace::OrLog;
-use crate::wire::{Activity, OnRun, RunStatus, RunSummary, RunView, Search};
+use crate::wire::{Activity, OnRun, RunGroup, RunStatus, RunSummary, RunView, Search};
 
 const HISTORY_ROWS: u32 = 500;
-/// The groups of a report, each named as `ItemResult::past` names its members.
+const PUSHED_FOR_CHECK: &str = "pushed for a check";
+const RESOLVED: &str = "resolved";
+const LEFT_TO_PUSH: &str = "left to the push";
+/// The groups of a report, each named as `past` names its members.
 const GROUPS: [&str; 10] = [
     "fixed",
-    ItemResult::PUSHED_FOR_CHECK,
-    ItemResult::RESOLVED,
+    PUSHED_FOR_CHECK,
+    RESOLVED,
     "declined",
     "answered",
     "asked",
     "deferred",
     "done",
     "re-run",
-    ItemResult::LEFT_TO_PUSH,
+    LEFT_TO_PUSH,
 ];
 
 pub async fn history(services: &Services, request: Search) -> Result<Vec<RunSummary>> {
@@ -57,6 +60,7 @@ pub fn run_view(services: &Services, run: Run) -> Result<RunView> {
         restacked: run.restacked_pulls(),
         has_landed: run.plan.landing.as_ref().map(|_| has_landed(&run)),
         left_out: left_out(&run).map(|outcome| outcome.id.clone()).collect(),
+        groups: GROUPS.into_iter().filter_map(|name| group(&run, name)).collect(),
         outcomes: run.outcomes,
         problems: run.problems,
         log: run.log,
@@ -68,9 +72,6 @@ fn with_every_item(mut run: Run) -> Run {
     for item in &run.plan.items {
         if !run.outcomes.iter().any(|outcome| outcome.id == item.id) {
             run.outcomes.push(ItemResult::new(&item.id, &item.title, item.outcome));
-        }
-        for outcome in run.outcomes.iter_mut().filter(|outcome| outcome.id == item.id) {
-            outcome.is_left_to_push = item.rerun.as_ref().is_some_and(|rerun| rerun.runs.is_empty());
         }
     }
     run
@@ -163,8 +164,26 @@ fn left_out(run: &Run) -> impl Iterator<Item = &ItemResult> {
     run.outcomes.iter().filter(|it| run.is_left_out(it))
 }
 
+/// As `Outcome::past`. A check counts as fixed only once it has passed, which no run can tell.
+fn past(run: &Run, outcome: &ItemResult) -> &'static str {
+    let rerun = || run.plan.items.iter().find(|item| item.id == outcome.id)?.rerun.as_ref();
+    match outcome.meant() {
+        Outcome::Implement if outcome.id.is_check() => PUSHED_FOR_CHECK,
+        Outcome::Implement if outcome.id.is_conflict() => RESOLVED,
+        // It was not sent, since the round's push starts every check afresh.
+        Outcome::Rerun if rerun().is_some_and(|rerun| rerun.runs.is_empty()) => LEFT_TO_PUSH,
+        meant => meant.past(),
+    }
+}
+
+fn group(run: &Run, name: &str) -> Option<RunGroup> {
+    let ids = Vec::from_iter(succeeded(run, name).map(|outcome| outcome.id.clone()));
+    let awaits_checks = [PUSHED_FOR_CHECK, LEFT_TO_PUSH].contains(&name);
+    (!ids.is_empty()).then(|| RunGroup { name: name.to_owned(), awaits_checks, ids })
+}
+
 fn succeeded<'a>(run: &'a Run, meant: &'a str) -> impl Iterator<Item = &'a ItemResult> {
-    run.outcomes.iter().filter(move |it| it.past() == meant && it.is_executed && it.problem.is_none())
+    run.outcomes.iter().filter(move |it| past(run, it) == meant && it.is_executed && it.problem.is_none())
 }
 
 fn unfinished(run: &Run) -> impl Iterator<Item = &ItemResult> {

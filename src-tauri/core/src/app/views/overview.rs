@@ -7,6 +7,7 @@ use crate::log::Log;
 use crate::model::{Branch, Check, CommitRole, LatestReview, Problem, Result};
 use crate::rules::review_round;
 use crate::services::Services;
+use crate::services::jobs::background::Trigger;
 use crate::wire::{CiCheck, CommitLine, CommitStack, ItemProgress, OnPull, OverviewView, ReadOverview, View};
 
 pub async fn overview(services: &Services, request: OnPull) -> Result<OverviewView> {
@@ -59,6 +60,9 @@ pub async fn read_overview(services: &Services, request: ReadOverview) -> Result
     let status = services.boards.read_status(&board, request.again).await;
     services.jobs.pull_changed(board.key());
     let branch = services.clones.branch(&board, &Log::silent()).await;
+    if branch.is_ok() {
+        services.jobs.emit(Trigger::OverviewRead(board.key().clone()));
+    }
     // One cause, such as being offline, fails both.
     let mut problems: Vec<Problem> = status.err().into_iter().chain(branch.err()).collect();
     problems.dedup_by_key(|problem| problem.code);

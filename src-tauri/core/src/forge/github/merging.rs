@@ -10,8 +10,8 @@ use super::pace::PageSize;
 use super::{GitHub, gone, sendable, wire};
 use crate::forge::{MergeDetails, Merging};
 use crate::model::{
-    CommitId, MergeMessage, MergeMethod, MergeQueue, MergeState, MergeVerdict, NodeId, Parent, Problem,
-    ProblemCode, Pull, Result, digest,
+    CommitId, ForcePush, MergeMessage, MergeMethod, MergeQueue, MergeState, MergeVerdict, NodeId, Parent,
+    Problem, ProblemCode, Pull, Result, digest,
 };
 
 /// The fields of the fragment `MergeSigns`.
@@ -89,6 +89,21 @@ impl Merging for GitHub {
             squash_message: MergeMessage { title: text("squashTitle")?, body: text("squashBody")? },
             is_native_stack,
         })
+    }
+
+    async fn base_force_pushes(&self, pull: &Pull) -> Result<Vec<ForcePush>> {
+        let data = self.client.read("BaseForcePushes", json!({ "id": pull.id })).await?;
+        let id = |commit: &Value| commit["oid"].as_str().map(CommitId::from);
+        let mut pushes = Vec::new();
+        for event in list(&data["node"]["timelineItems"]["nodes"]) {
+            if event["__typename"] == "BaseRefForcePushedEvent" {
+                let before = list(&event["beforeCommit"]["history"]["nodes"]).filter_map(id).collect();
+                pushes.push(ForcePush { before, after: id(&event["afterCommit"]) });
+            } else {
+                pushes.clear();
+            }
+        }
+        Ok(pushes)
     }
 
     async fn merge(

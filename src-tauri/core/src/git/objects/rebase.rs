@@ -73,6 +73,11 @@ impl Objects {
         Some(line)
     }
 
+    /// Who wrote each commit of that line.
+    pub fn authors(&self, old_base: &CommitId, tip: &CommitId) -> Option<Vec<Identity>> {
+        Some(self.line(old_base, tip)?.into_iter().map(|(_, author)| author).collect())
+    }
+
     /// What merging the base into `mine` gives.
     pub fn merge_base_into(&self, base: &Base, mine: &CommitId) -> Merging<Merged> {
         let (mine, theirs) = (self.tree_of(mine)?, self.tree_of(&base.tip)?);

@@ -15,12 +15,18 @@ impl Boards {
         let known = self.home.db.work(key)?.built_on;
         let mut read = None;
         if let Some(number) = chain::parent_to_read(known.as_ref(), &pull) {
-            read = Some(self.accounts.reader(key).await?.pull(&PullKey { number, ..key.clone() }).await?);
+            read = Some(self.accounts.reader(key).await?.pull(&key.with_number(number)).await?);
         }
         let known_merged = known.as_ref().filter(|it| it.merged_into.is_some()).map(|it| it.parent);
         let merged = self.merged_from(&pull, read.clone(), known_merged).await?;
         if let Some(read) = &mut read {
             read.base_branch = chain::destination(&read.base_branch, &pull, &merged);
+            if known.is_none() && !pull.holds_base() {
+                let pushes = self.accounts.forge(&key.host).await?.base_force_pushes(&pull).await?;
+                let former =
+                    chain::former_commits(read, &self.home.db.work(&read.key)?.replaced, &pushes, &pull);
+                read.commits.extend(former);
+            }
         }
         let follow = |known: Option<BuiltOn>| {
             let known = known.map(|it| BuiltOn {
@@ -46,7 +52,7 @@ impl Boards {
         let mut next = read.as_ref().map(|it| it.key.number).or(parent);
         let mut merged: Vec<Pull> = Vec::new();
         while let Some(number) = next.filter(|number| merged.iter().all(|it| it.key.number != *number)) {
-            let key = PullKey { number, ..child.key.clone() };
+            let key = child.key.with_number(number);
             next = self.home.db.work(&key)?.built_on.map(|it| it.parent);
             // A parent that stood on no other leads nowhere further, and is not worth a request.
             if merged.is_empty() && next.is_none() {
@@ -64,10 +70,10 @@ impl Boards {
         Ok(merged)
     }
 
-    /// Reads a child again before its parent changes. Afterwards a commit that the parent had handed to it would pass for
+    /// Records a child, just read, before its parent changes. Afterwards a commit that the parent had handed to it would pass for
     /// one of the parent's old ones, and an update would drop it.
-    pub async fn refresh_child(&self, key: &PullKey) -> Result<Pull> {
-        let child = self.refresh_merge_state(self.refresh(key).await?).await?;
+    pub async fn note_child(&self, child: Pull) -> Result<Pull> {
+        let child = self.refresh_merge_state(self.store(child)?).await?;
         self.sync_built_on(&child.key).await?;
         Ok(child)
     }
@@ -75,7 +81,7 @@ impl Boards {
     /// Comes before a write that rewrites or merges `parent`, since afterwards its commits may be nowhere to be read.
     pub fn note_parent(&self, parent: &Pull, children: impl IntoIterator<Item = u64>) -> Result<()> {
         for number in children {
-            self.home.db.update_work(&PullKey { number, ..parent.key.clone() }, |work| {
+            self.home.db.update_work(&parent.key.with_number(number), |work| {
                 work.note_parent(parent.key.number, &parent.head_branch, parent.commits.clone())
             })?;
         }
@@ -92,7 +98,7 @@ impl Boards {
         for pushed in run.outcomes.iter().filter(|it| it.is_executed && it.meant() == Outcome::Implement) {
             let moved = self.home.db.update_work(parent, |work| work.moved_fixes.remove(&pushed.id))?;
             let Some(moved) = moved else { continue };
-            let child = self.load(&PullKey { number: moved.number, ..parent.clone() })?;
+            let child = self.load(&parent.with_number(moved.number))?;
             // A follow-up or an edit may ask for more than was fixed.
             let is_same =
                 |item: &Item| item.decided.is_none() && item.feedback.request_digest == moved.request;
@@ -115,8 +121,7 @@ impl Boards {
             return Ok(Vec::new());
         }
         let is_child = |pull: &Pull| {
-            pull.key == PullKey { number: pull.key.number, ..parent.key.clone() }
-                && pull.state == PullState::Open
+            pull.key == parent.key.with_number(pull.key.number) && pull.state == PullState::Open
         };
         let mut children = Vec::new();
         for key in self.home.db.pulls_onto(&parent.head_branch)? {

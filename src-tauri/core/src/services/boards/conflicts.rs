@@ -40,7 +40,7 @@ impl Boards {
         }
         let board = self.load(key)?;
         if board.is_followed() {
-            self.find_conflicts(&board, BaseAge::Fresh, &Log::silent()).await?;
+            self.find_conflicts(&board, BaseAge::Synced, &Log::silent()).await?;
             self.home.db.update_work(key, |work| {
                 work.conflicts.iter_mut().for_each(|it| it.synced_for.clone_from(&synced_for))
             })?;

@@ -225,14 +225,21 @@ impl Boards {
     }
 
     pub async fn refresh(&self, key: &PullKey) -> Result<Pull> {
+        self.store(self.read(key).await?)
+    }
+
+    /// Asks the forge, and leaves the cache as it is.
+    pub async fn read(&self, key: &PullKey) -> Result<Pull> {
         let read = self.accounts.reader(key).await?.pull(key).await;
         if let Some(login) = self.accounts.login_for(key).await? {
             self.check_name(&*login.forge, key, &read).await?;
         }
-        let mut pull = read?;
+        read
+    }
+
+    fn store(&self, mut pull: Pull) -> Result<Pull> {
         changes::note(&self.home, &mut pull)?;
         self.home.db.put_pull(&pull)?;
-
         Ok(pull)
     }
 }

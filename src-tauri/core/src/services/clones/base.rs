@@ -2,22 +2,59 @@
 
 use super::Clones;
 use crate::board::Board;
-use crate::git::Repo;
 use crate::git::objects::Objects;
+use crate::git::{BaseTip, Repo};
 use crate::log::Log;
-use crate::model::{Base, Branch, Phase, Pull, Result, UpdateChoice};
+use crate::model::{Base, Branch, CommitId, Phase, Pull, Result, UpdateChoice};
 
 /// How new a base has to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum BaseAge {
     /// As it was last fetched.
     Known,
+    /// At least as new as the last sync saw it.
+    Synced,
     /// As it was last fetched, if the remote's branch still holds that. A busy base must not void every preview.
     Shown,
     Fresh,
 }
 
 impl Clones {
+    /// Fetches what an update would bring in, so that whoever asks for one does not wait for that. It records nothing,
+    /// since the base that is on record is the one that a preview has shown.
+    pub async fn fetch_base_ahead(&self, board: &Board) -> Result<()> {
+        let Some(tip) = lacked_tip(board).filter(|_| board.pull.refuses_push().is_none()) else {
+            return Ok(());
+        };
+        let log = Log::silent();
+        let (repo, branch) = self.branch(board, &log).await?;
+        let _lock = self.lock_fetch(board.key(), &log).await?;
+        if !repo.holds([tip]) {
+            self.fetch_base(board, (&repo, &branch), BaseTip::Newest, &log).await?;
+        }
+        Ok(())
+    }
+
+    /// Whether the remote has the branch and its base just as they were last fetched. Asking that is much quicker than
+    /// fetching each of them for nothing.
+    pub async fn are_branch_and_base_current(&self, board: &Board, log: &Log) -> Result<bool> {
+        let (pull, repo) = (&board.pull, self.repo(board).await?);
+        let branch = self.fetched(pull, &repo)?.filter(|branch| branch.commits == pull.commits);
+        let Some(branch) = branch.filter(|_| pull.is_head_in_repo()) else { return Ok(false) };
+        let Some(base) = self.known_base(board, (&repo, &branch))? else { return Ok(false) };
+        if !self.missing_commits(pull, &repo)?.is_empty() {
+            return Ok(false);
+        }
+        let (remote, title) = (
+            self.remote(pull).await?,
+            format!("Look for new commits on {} and {}", pull.head_branch, base.branch),
+        );
+        let step = log.begin(Phase::Prepare, title, None);
+        step.end(
+            repo.are_tips(&remote, &[(&pull.head_branch, &branch.head), (&base.branch, &base.tip)]).await,
+        )
+    }
+
     pub async fn base(
         &self,
         board: &Board,
@@ -25,23 +62,20 @@ impl Clones {
         age: BaseAge,
         log: &Log,
     ) -> Result<Base> {
-        let pull =
-            &Pull { base_branch: board.work.live_base(&board.pull).to_owned(), ..Pull::clone(&board.pull) };
-        let is_usable = |base: &Base| {
-            (&base.branch, &base.head) == (&pull.base_branch, &branch.head)
-                && repo.holds(base.ancestors.iter().chain([&base.tip]))
-        };
-        let known = self.home.db.prepared(&pull.key)?.base.filter(is_usable);
-        let base = match known {
+        let key = board.key();
+        let base = match self.known_base(board, (repo, branch))? {
             Some(base) if age == BaseAge::Known => base,
+            Some(base) if age == BaseAge::Synced && lacked_tip(board) == Some(&base.tip) => base,
             known => {
-                let _lock = self.lock_fetch(&pull.key, log).await?;
-                let (remote, shown) = (self.remote(pull).await?, known.filter(|_| age == BaseAge::Shown));
-                let step = log.begin(Phase::Prepare, format!("Fetch {}", pull.base_branch), None);
-                let fetched =
-                    repo.fetch_base((&remote, pull, branch), shown.as_ref().map(|it| &it.tip), &step).await;
-                let mut base = step.end(repo.explain(fetched).await)?;
-                let mut prepared = self.home.db.prepared(&pull.key)?;
+                let _lock = self.lock_fetch(key, log).await?;
+                let held = if age == BaseAge::Synced { self.held_tip(board, repo).await? } else { None };
+                let tip = match (&held, &known) {
+                    (Some(held), _) => BaseTip::Held(held),
+                    (None, Some(shown)) if age == BaseAge::Shown => BaseTip::Shown(&shown.tip),
+                    (None, _) => BaseTip::Newest,
+                };
+                let mut base = self.fetch_base(board, (repo, branch), tip, log).await?;
+                let mut prepared = self.home.db.prepared(key)?;
                 // What a parent gives up is told by the record of the chain.
                 if let Some(earlier) =
                     prepared.base.as_ref().filter(|_| board.work.built_on(&board.pull).is_none())
@@ -49,7 +83,7 @@ impl Clones {
                     base.removed = repo.removed_from_base(earlier, &base).await?;
                 }
                 prepared.base = Some(base.clone());
-                self.home.db.put_prepared(&pull.key, &prepared)?;
+                self.home.db.put_prepared(key, &prepared)?;
                 base
             }
         };
@@ -67,6 +101,47 @@ impl Clones {
             None => base,
         })
     }
+
+    fn known_base(&self, board: &Board, (repo, branch): (&Repo, &Branch)) -> Result<Option<Base>> {
+        let is_usable = |base: &Base| {
+            (base.branch.as_str(), &base.head) == (board.work.live_base(&board.pull), &branch.head)
+                && repo.holds(base.ancestors.iter().chain([&base.tip]))
+        };
+        Ok(self.home.db.prepared(board.key())?.base.filter(is_usable))
+    }
+
+    /// The tip that the last sync saw if the clone has it, or the one on record if that is later.
+    async fn held_tip(&self, board: &Board, repo: &Repo) -> Result<Option<CommitId>> {
+        let Some(seen) = lacked_tip(board).filter(|tip| repo.holds([*tip])) else { return Ok(None) };
+        let recorded = self.home.db.prepared(board.key())?.base;
+        match recorded.filter(|base| base.branch == board.pull.base_branch && repo.holds([&base.tip])) {
+            Some(recorded) => repo.later_of(seen, &recorded.tip).await,
+            None => Ok(Some(seen.clone())),
+        }
+    }
+
+    /// The caller holds the lock on fetching.
+    async fn fetch_base(
+        &self,
+        board: &Board,
+        (repo, branch): (&Repo, &Branch),
+        tip: BaseTip<'_>,
+        log: &Log,
+    ) -> Result<Base> {
+        let pull =
+            &Pull { base_branch: board.work.live_base(&board.pull).to_owned(), ..Pull::clone(&board.pull) };
+        let remote = self.remote(pull).await?;
+        let step = log.begin(Phase::Prepare, format!("Fetch {}", pull.base_branch), None);
+        let fetched = repo.fetch_base((&remote, pull, branch), tip, &step).await;
+        step.end(repo.explain(fetched).await)
+    }
+}
+
+/// The tip of the branch that an update would bring in, where the last sync found the pull request behind it.
+fn lacked_tip(board: &Board) -> Option<&CommitId> {
+    let base = board.work.live_base(&board.pull);
+    let state = board.pull.merge_state.as_ref().filter(|it| it.base_branch == base && it.behind > Some(0))?;
+    state.base_tip.as_ref()
 }
 
 /// The forge lists a parent's old commits as the child's. No fix may join one, since an update leaves them behind.

@@ -162,7 +162,19 @@ impl Clones {
         let fetched = repo.fetch(&remote, pull, &step).await;
         let branch = step.end(fetched)?;
 
-        // Comments made before a force push point into commits that the branch no longer has.
+        let missing = self.missing_commits(pull, repo)?;
+        if !missing.is_empty() {
+            repo.fetch_commits(&remote, &missing).await.or_log();
+        }
+
+        let mut prepared = self.home.db.prepared(&pull.key)?;
+        prepared.branch = Some(branch.clone());
+        self.home.db.put_prepared(&pull.key, &prepared)?;
+        Ok(branch)
+    }
+
+    /// Comments made before a force push point into commits that the branch no longer has.
+    fn missing_commits(&self, pull: &Pull, repo: &Repo) -> Result<Vec<CommitId>> {
         let history = repo.history()?;
         let open = pull.threads.iter().filter(|thread| !thread.is_resolved);
         let old = open.filter_map(|thread| thread.place.original_commit.as_ref());
@@ -172,14 +184,7 @@ impl Clones {
         let mut missing: Vec<CommitId> = old.filter(|commit| !history.has(commit)).cloned().collect();
         missing.sort();
         missing.dedup();
-        if !missing.is_empty() {
-            repo.fetch_commits(&remote, &missing).await.or_log();
-        }
-
-        let mut prepared = self.home.db.prepared(&pull.key)?;
-        prepared.branch = Some(branch.clone());
-        self.home.db.put_prepared(&pull.key, &prepared)?;
-        Ok(branch)
+        Ok(missing)
     }
 
     pub fn clones_dir(&self) -> PathBuf {

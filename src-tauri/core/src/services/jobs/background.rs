@@ -32,6 +32,8 @@ pub enum Trigger {
     FeedbackChanged,
     /// The `nitpicks` setting of this repository, or the global one.
     NitpicksChanged(Option<String>),
+    /// The overview has been read, where a branch that is behind its base is offered an update.
+    OverviewRead(PullKey),
     FixesChanged(PullKey),
     /// The round's commits have been built and checked.
     Built(PullKey),

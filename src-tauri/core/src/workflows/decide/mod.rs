@@ -29,6 +29,7 @@ pub async fn abort(services: &Services, request: OnPull) -> Result<()> {
         work.fold = false;
         work.update = None;
         work.restack.clear();
+        work.restack_anyway.clear();
         work.request_review = false;
         work.suppressions.clear();
         work.previewed_on = None;
@@ -58,6 +59,16 @@ pub async fn save_draft(services: &Services, request: SaveDraft) -> Result<()> {
 pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
     if request.id.as_str() == UPDATE || request.id.is_conflict() {
         return adjust_update(services, request);
+    }
+    if let (Some(number), Adjustment::Anyway { digest: Some(digest) }) =
+        (request.id.restacked(), &request.change)
+    {
+        services
+            .home
+            .db
+            .update_work(&request.pull, |work| work.restack_anyway.insert(number, digest.clone()))?;
+        services.jobs.pull_changed(&request.pull);
+        return Ok(());
     }
     let board = services.boards.load(&request.pull)?;
     let item = board.item(&request.id)?;

@@ -185,7 +185,7 @@ impl Lander<'_> {
     }
 
     fn key_of(&self, child: &Retarget) -> PullKey {
-        PullKey { number: child.number, ..self.run.plan.pull.clone() }
+        self.run.plan.pull.with_number(child.number)
     }
 
     /// `None` puts the action back to pending.

@@ -47,7 +47,7 @@ impl Proposal {
         let mut children = children(&*forge, &cached.pull).await?;
         for child in &children {
             if services.boards.is_synced(&child.key)? {
-                Box::pin(services.boards.refresh_child(&child.key)).await?;
+                Box::pin(services.boards.note_child(child.clone())).await?;
             }
         }
         let board = read_again(services, cached.key()).await?;

@@ -208,8 +208,7 @@ fn is_update_a_merge(
 ) -> Result<bool> {
     let Some(update) = board.update().filter(|_| base.left_parent.is_none()) else { return Ok(false) };
     let objects = Objects::open(repo.bare())?;
-    let line = base.ancestors.first().and_then(|ancestor| objects.line(ancestor, &branch.head));
-    let authors = line.map(|line| line.into_iter().map(|(_, author)| author).collect());
+    let authors = base.start().and_then(|start| objects.authors(start, &branch.head));
     Ok(matches!(Shape { pull: &board.pull, me, authors }.method(update.choice), Ok((UpdateMethod::Merge, _))))
 }
 

@@ -58,7 +58,7 @@ impl<'a> Checks<'a> {
         self.setup.is_some()
     }
 
-    /// Checks a fix or an update, as `what` calls it. Only if that fails is the commit before it checked too: the head, or the last fix.
+    /// Checks a fix, an update or a restack, as `what` calls it. Only if that fails is the commit before it checked too: the head, or the last fix.
     pub async fn judge(
         &mut self,
         (before, after): (&Node, &Node),
@@ -114,37 +114,50 @@ impl<'a> Checks<'a> {
         if let Some(known) = self.known.get(&node.tree) {
             return Ok(known.clone());
         }
+        let key = self.key(node);
+        let result = match (self.stored(node), step) {
+            (Some(stored), step) => {
+                if let Some(step) = step {
+                    step.output(format!("{check} has run on these same files before."));
+                    stored.iter().flat_map(|it| &it.cause).for_each(|line| step.output(line.clone()));
+                }
+                stored
+            }
+            (None, Some(step)) => self.run_check(node, &key, step).await?,
+            (None, None) => {
+                let step = self.request.log.begin(
+                    Phase::Prepare,
+                    format!("Check the branch without the {what}"),
+                    None,
+                );
+                match self.run_check(node, &key, &step).await {
+                    Ok(Some(failure)) => {
+                        step.end_as(StepState::Failed);
+                        Some(failure)
+                    }
+                    result => step.end(result)?,
+                }
+            }
+        };
+        self.known.insert(node.tree, result.clone());
+        Ok(result)
+    }
+
+    /// Whether `judge` can answer from earlier runs alone, and so needs no work tree.
+    pub fn has_judged(&self, (before, after): (&Node, &Node)) -> bool {
+        self.stored(after).is_some_and(|failure| failure.is_none() || self.stored(before).is_some())
+    }
+
+    fn key(&self, node: &Node) -> String {
         // A check can compare with the base branch, so the same files may fare otherwise on another base.
         let base = self.request.branch.base.as_ref().map_or("", CommitId::as_str);
         let kind = if self.request.is_offline { "offline check" } else { "check" };
-        let key = digest(&[kind, &node.tree.to_string(), base, self.setup.unwrap_or_default(), check], 64);
-        let result =
-            match (self.cached::<Option<Failure>>(&key).filter(|it| self.still_holds(it.as_ref())), step) {
-                (Some(stored), step) => {
-                    if let Some(step) = step {
-                        step.output(format!("{check} has run on these same files before."));
-                        stored.iter().flat_map(|it| &it.cause).for_each(|line| step.output(line.clone()));
-                    }
-                    stored
-                }
-                (None, Some(step)) => self.run_check(node, &key, step).await?,
-                (None, None) => {
-                    let step = self.request.log.begin(
-                        Phase::Prepare,
-                        format!("Check the branch without the {what}"),
-                        None,
-                    );
-                    match self.run_check(node, &key, &step).await {
-                        Ok(Some(failure)) => {
-                            step.end_as(StepState::Failed);
-                            Some(failure)
-                        }
-                        result => step.end(result)?,
-                    }
-                }
-            };
-        self.known.insert(node.tree, result.clone());
-        Ok(result)
+        let (setup, check) = (self.setup.unwrap_or_default(), self.check.unwrap_or_default());
+        digest(&[kind, &node.tree.to_string(), base, setup, check], 64)
+    }
+
+    fn stored(&self, node: &Node) -> Option<Option<Failure>> {
+        self.cached::<Option<Failure>>(&self.key(node)).filter(|it| self.still_holds(it.as_ref()))
     }
 
     fn still_holds(&self, stored: Option<&Failure>) -> bool {
@@ -249,6 +262,15 @@ impl<'a> Checks<'a> {
             None => Ending::Killed,
         };
         Ok(Some(Failure { command, ending, cause: cause(&output.tail) }))
+    }
+}
+
+/// How the step ends in which something was judged.
+pub fn step_state(check: Option<CheckResult>) -> StepState {
+    match check {
+        Some(CheckResult::Passed) => StepState::Done,
+        Some(CheckResult::Failed) => StepState::Failed,
+        Some(CheckResult::Inconclusive) | None => StepState::Untested,
     }
 }
 

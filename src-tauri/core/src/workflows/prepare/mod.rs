@@ -42,7 +42,7 @@ use crate::model::{
 };
 use crate::store::Db;
 use crate::trace::OrLog;
-use checks::Checks;
+use checks::{Checks, step_state};
 
 /// Changes whenever the same fixes would be judged differently, so that a stored round is built again.
 pub const RULES_VERSION: u32 = 3;
@@ -159,11 +159,7 @@ impl Round<'_> {
         match self.add(wanted, &step).await {
             Ok(()) => {
                 let made = self.made.last().filter(|made| made.item == wanted.id);
-                step.end_as(match made.and_then(|made| made.check) {
-                    Some(CheckResult::Passed) => StepState::Done,
-                    Some(CheckResult::Failed) => StepState::Failed,
-                    Some(CheckResult::Inconclusive) | None => StepState::Untested,
-                });
+                step.end_as(step_state(made.and_then(|made| made.check)));
                 Ok(())
             }
             Err(Stop::Round(problem)) => step.end(Err(problem)),

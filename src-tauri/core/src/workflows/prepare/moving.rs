@@ -69,7 +69,7 @@ pub async fn check_fixes_below(services: &Services, board: &mut Board, fetch: bo
         claims.extend(claimed_fix_below(board, item).map(|below| (item.id().clone(), below.clone())));
     }
     for (id, below) in claims {
-        let key = PullKey { number: below.parent, ..board.key().clone() };
+        let key = board.key().with_number(below.parent);
         let doubt = match holds(services, &key, &below.patch, fetch, log).await {
             Ok(true) => continue,
             Ok(false) => Problem::blocked(

@@ -69,7 +69,7 @@ pub async fn plan_round(
     {
         round = Box::pin(plan_once(services, lock, selector, PlanOptions::default(), log)).await?;
     }
-    Box::pin(add_restacks(services, &mut round, options.fetch, log)).await?;
+    Box::pin(add_restacks(services, &mut round, options, log)).await?;
     Ok(round)
 }
 
@@ -106,19 +106,24 @@ async fn fetch_and_build(
     services: &Services,
     lock: &PullLock<'_>,
     request: BuildRequest<'_>,
-    PlanOptions { fetch, is_confirmed, .. }: PlanOptions,
+    PlanOptions { mut fetch, is_confirmed, .. }: PlanOptions,
     log: &Log,
 ) -> Result<Commits> {
     let pull = &request.board.pull;
+    let has_update = request.is_whole && request.board.update().is_some();
+    let explain = |problem: Problem| match problem.code {
+        ProblemCode::NotFound => request.board.closed().unwrap_or(problem),
+        _ => problem,
+    };
+    if fetch && has_update && !is_confirmed {
+        fetch = !services.clones.are_branch_and_base_current(request.board, log).await.map_err(explain)?;
+    }
     let fetched = match fetch {
         true => services.clones.fresh_branch(request.board, log).await,
         false => services.clones.branch(request.board, log).await,
     };
-    let (repo, branch) = fetched.map_err(|problem| match problem.code {
-        ProblemCode::NotFound => request.board.closed().unwrap_or(problem),
-        _ => problem,
-    })?;
-    if fetch && request.is_whole && request.board.update().is_some() {
+    let (repo, branch) = fetched.map_err(explain)?;
+    if fetch && has_update {
         let age = if is_confirmed { BaseAge::Shown } else { BaseAge::Fresh };
         services.clones.base(request.board, (&repo, &branch), age, log).await?;
     }

@@ -5,12 +5,18 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use super::checks::{Checks, step_state};
+use super::preview::PlanOptions;
+use super::{Request, Stop};
+use crate::board::Board;
+use crate::git::Repo;
 use crate::git::objects::{Objects, Rebase, commit_id, tree_id};
 use crate::log::Log;
 use crate::model::{
-    CommitId, PlannedCommit, Problem, ProblemCode, Pull, PullState, Push, Restack, Result, and_list,
+    Branch, CheckResult, CommitId, Held, HeldReason, Identity, Phase, PlannedCommit, Problem, ProblemCode,
+    Pull, PullState, Push, Restack, Result, and_list,
 };
-use crate::round::Round;
+use crate::round::{Restacking, Round};
 use crate::rules::chain::{self, UPDATE_IT};
 use crate::rules::update::Shape;
 use crate::services::Services;
@@ -25,8 +31,24 @@ struct Layer {
     is_rewrite: bool,
 }
 
-/// With `fetch`, each stacked pull request is read from the remote first.
-pub async fn add_restacks(services: &Services, round: &mut Round, fetch: bool, log: &Log) -> Result<()> {
+/// A stacked pull request with its commits on the parent's new head.
+struct MovedChild {
+    board: Board,
+    repo: Repo,
+    /// As it is before the push.
+    branch: Branch,
+    me: Identity,
+    restack: Restack,
+    layer: Layer,
+}
+
+/// With `options.fetch`, each stacked pull request is read from the remote first.
+pub async fn add_restacks(
+    services: &Services,
+    round: &mut Round,
+    options: PlanOptions,
+    log: &Log,
+) -> Result<()> {
     let Some((commits, tip)) = round.commits.as_ref().and_then(|it| Some((it, it.built.tip()?.clone())))
     else {
         return Ok(());
@@ -35,87 +57,115 @@ pub async fn add_restacks(services: &Services, round: &mut Round, fetch: bool, l
     let mut seen = BTreeSet::from([pull.key.number]);
     let mut layers =
         VecDeque::from([Layer { pull, commits: commits.branch.commits.clone(), tip, is_rewrite }]);
-    while let Some(mut parent) = layers.pop_front() {
-        // Only the merge state tells of a long-lived branch, and a new head has none until it is read.
-        if parent.pull.merge_state.is_none()
-            && (parent.is_rewrite || !services.boards.children(&parent.pull)?.is_empty())
-            && let Some(read) = services.boards.refresh_merge_state(parent.pull.clone()).await.or_log()
-        {
-            parent.pull = read;
-        }
-        if parent.is_rewrite
-            && let Err(problem) = look_up(services, &parent.pull, &mut round.warnings).await
-        {
-            round.warnings.push(format!("Pull requests based on this one could not be looked up. {problem}"));
-        }
-        for mut child in services.boards.children(&parent.pull)? {
+    while let Some(parent) = layers.pop_front() {
+        for child in children(services, &parent, options.fetch, &mut round.warnings).await? {
             if !seen.insert(child.key.number) {
                 continue;
             }
-            if fetch {
-                // The parent waits for this read, since an outdated record of the child could cost it a commit later.
-                match services.boards.refresh_child(&child.key).await {
-                    Err(problem) if problem.code == ProblemCode::NotFound => continue,
-                    read => child = read?,
-                }
-            }
-            if !child.is_mine() || !chain::is_chosen(&round.board.work, child.key.number, parent.is_rewrite) {
-                if child.is_mine() {
-                    round.planned.add_restack(&child, None);
-                }
+            if !child.is_mine() {
+                round.warnings.extend(parent.is_rewrite.then(|| left_to_its_owner(&child)));
                 continue;
             }
-            let made = match restack(services, &parent, &child, fetch, log).await {
-                Err(problem) if problem.code == ProblemCode::Cancelled => return Err(problem),
-                Err(problem) => Err(problem),
-                Ok(None) => continue,
-                Ok(Some((restack, layer))) => {
-                    layers.push_back(layer);
-                    Ok(restack)
+            if !chain::is_chosen(&round.board.work, child.key.number, parent.is_rewrite) {
+                round.planned.add_restack(&child, Restacking::Unchosen);
+                continue;
+            }
+            let (checked, digest) = match restack(services, &parent, &child, options.fetch, log).await {
+                Ok(moved) => {
+                    let digest = moved.restack.push.commits.last().map(|commit| commit.tree.to_string());
+                    let anyway = round.board.work.restack_anyway.get(&child.key.number) == digest.as_ref();
+                    let checked =
+                        Box::pin(check(services, &round.board, &moved, (anyway, options.retry), log));
+                    (checked.await.map(|check| (moved, check)), digest)
                 }
+                Err(problem) => (Err(problem.into()), None),
             };
-            round.planned.add_restack(&child, Some(made));
+            let restacking = match checked {
+                Ok((moved, check)) => {
+                    layers.push_back(moved.layer);
+                    Restacking::Made { restack: moved.restack, check }
+                }
+                Err(Stop::Round(problem)) if problem.code == ProblemCode::Cancelled => return Err(problem),
+                Err(Stop::Round(problem)) => {
+                    Restacking::Held { held: Held::new(HeldReason::Blocked, problem), digest }
+                }
+                Err(Stop::Fix(held)) => Restacking::Held { held, digest },
+            };
+            round.planned.add_restack(&child, restacking);
         }
     }
     Ok(())
 }
 
-/// Caches the person's own that no sync has seen yet, and warns of everyone else's.
-async fn look_up(services: &Services, parent: &Pull, warnings: &mut Vec<String>) -> Result<()> {
-    if parent.key.is_local() || !parent.can_have_children() {
-        return Ok(());
+/// Those that are open on the parent's branch, oldest first. Each is read once at most.
+async fn children(
+    services: &Services,
+    parent: &Layer,
+    fetch: bool,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Pull>> {
+    let (boards, mut pull) = (&services.boards, parent.pull.clone());
+    let cached = boards.children(&pull)?;
+    // Only the merge state tells of a long-lived branch, and a new head has none until it is read.
+    if pull.merge_state.is_none() && (parent.is_rewrite || !cached.is_empty()) {
+        pull = boards.refresh_merge_state(pull.clone()).await.or_log().unwrap_or(pull);
     }
-    let (forge, cached) =
-        (services.accounts.forge(&parent.key.host).await?, services.boards.children(parent)?);
-    for key in forge.pulls_onto(&parent.key.repo, &parent.head_branch).await? {
-        if cached.iter().any(|child| child.key == key && child.is_mine()) {
+    if pull.key.is_local() || !pull.can_have_children() {
+        return Ok(Vec::new());
+    }
+    let mut children = Vec::new();
+    if parent.is_rewrite {
+        match unsynced_children(services, &pull, &cached).await {
+            Ok(found) => children = found,
+            Err(problem) => {
+                warnings.push(format!("Pull requests based on this one could not be looked up. {problem}"));
+            }
+        }
+    }
+    // The parent waits for these reads, since an outdated record of a child could cost it a commit later.
+    for child in children.iter_mut().filter(|child| child.is_mine()) {
+        *child = boards.note_child(child.clone()).await?;
+    }
+    for child in cached {
+        if !fetch {
+            children.push(child);
             continue;
         }
-        let child = forge.pull(&key).await?;
-        if child.is_mine() {
-            services.boards.refresh(&key).await?;
-        } else {
-            let (label, owner, branch) = (key.label(), &child.author.login, &parent.head_branch);
-            warnings.push(format!(
-                "{label} is stacked on {branch} and is {owner}'s, so Redress leaves it as it is. Tell them of the force-push."
-            ));
+        match async { boards.note_child(boards.read(&child.key).await?).await }.await {
+            Err(problem) if problem.code == ProblemCode::NotFound => {}
+            read => children.push(read?),
         }
     }
-    Ok(())
+    children.retain(|child| child.state == PullState::Open && child.base_branch == pull.head_branch);
+    children.sort_by_key(|child| child.key.number);
+    Ok(children)
 }
 
-/// Nothing if the child turns out not to be stacked on the parent any longer.
+async fn unsynced_children(services: &Services, parent: &Pull, cached: &[Pull]) -> Result<Vec<Pull>> {
+    let (forge, mut found) = (services.accounts.forge(&parent.key.host).await?, Vec::new());
+    for key in forge.pulls_onto(&parent.key.repo, &parent.head_branch).await? {
+        if cached.iter().all(|child| child.key != key) {
+            found.push(forge.pull(&key).await?);
+        }
+    }
+    Ok(found)
+}
+
+fn left_to_its_owner(child: &Pull) -> String {
+    let (label, owner, branch) = (child.key.label(), &child.author.login, &child.base_branch);
+    format!(
+        "{label} is stacked on {branch} and is {owner}'s, so Redress leaves it as it is. Tell them of the force-push."
+    )
+}
+
 async fn restack(
     services: &Services,
     parent: &Layer,
     child: &Pull,
     fetch: bool,
     log: &Log,
-) -> Result<Option<(Restack, Layer)>> {
+) -> Result<MovedChild> {
     let (number, parent_branch) = (parent.pull.key.number, &parent.pull.head_branch);
-    if child.state != PullState::Open || child.base_branch != *parent_branch {
-        return Ok(None);
-    }
     child.refuses_push().map_or(Ok(()), Err)?;
     let mut board = services.boards.load(&child.key)?;
     if board.run.is_some() {
@@ -130,17 +180,15 @@ async fn restack(
         false => services.clones.branch(&board, log).await?,
     };
     let held = |cause: String| Problem::blocked(cause, UPDATE_IT);
+    let objects = Objects::open(repo.bare())?;
     // Whatever stands on the parent's head is the child's own, even if the parent once had it.
-    let is_below =
-        |head: &&CommitId| Objects::open(repo.bare()).is_ok_and(|it| it.line(head, &branch.head).is_some());
+    let is_below = |head: &&CommitId| objects.line(head, &branch.head).is_some();
     let recorded = board.work.built_on(child).and_then(|it| it.newest_in(&branch));
     let old_base = parent.commits.last().filter(is_below).or(recorded);
     let old_base =
         old_base.ok_or_else(|| held(format!("It is not built on a known commit of #{number}.")))?;
     let me = services.clones.identity(child, &repo).await?;
-    let objects = Objects::open(repo.bare())?;
-    let line = objects.line(old_base, &branch.head);
-    let authors = line.map(|line| line.into_iter().map(|(_, author)| author).collect());
+    let authors = objects.authors(old_base, &branch.head);
     chain::check_restackable(&Shape { pull: child, me: &me, authors })?;
 
     let stuck = |reason: String| held(format!("It cannot be moved, because {reason}."));
@@ -174,5 +222,48 @@ async fn restack(
     let parent_branch = parent_branch.clone();
     let restack =
         Restack { number: child.key.number, parent: number, parent_branch, onto: onto.clone(), push };
-    Ok(Some((restack, Layer { pull: child.clone(), commits, tip, is_rewrite: true })))
+    let layer = Layer { pull: child.clone(), commits, tip, is_rewrite: true };
+    Ok(MovedChild { board, repo, branch, me, restack, layer })
+}
+
+/// Runs the check on the child's new head. `root` is the pull request whose round this is.
+async fn check(
+    services: &Services,
+    root: &Board,
+    MovedChild { board, repo, branch, me, layer, .. }: &MovedChild,
+    (anyway, retry): (bool, bool),
+    log: &Log,
+) -> Result<Option<CheckResult>, Stop> {
+    let objects = Objects::open(repo.bare())?;
+    let (before, after) = (objects.node(&branch.head)?, objects.node(&layer.tip)?);
+    let request = Request {
+        repo,
+        db: &services.home.db,
+        branch,
+        settings: &board.settings,
+        identity: me,
+        wanted: &[],
+        fold: false,
+        gets_merge: false,
+        retry,
+        is_offline: false,
+        log,
+    };
+    let mut checks = Checks::new(request)?;
+    // A fold below leaves the files as they are, and someone else's code does not run unasked.
+    if !checks.is_set() || before.tree == after.tree || !(root.pull.is_mine() || root.settings.trust_code) {
+        return Ok(None);
+    }
+    let title = format!("Check #{} on the new {}", board.key().number, board.pull.base_branch);
+    if checks.has_judged((&before, &after)) {
+        let step = Log::silent().begin(Phase::Prepare, title, None);
+        return checks.judge((&before, &after), "restack", anyway, &step).await;
+    }
+    let _lock = services.clones.lock_tree(board.key(), log).await?;
+    let is_offline = !services.clones.fetch_tracking(&board.pull, repo, branch, log).await?;
+    let step = log.begin(Phase::Prepare, title, None);
+    let mut checks = Checks::new(Request { is_offline, ..request })?;
+    let judged = checks.judge((&before, &after), "restack", anyway, &step).await;
+    step.end_as(step_state(*judged.as_ref().unwrap_or(&Some(CheckResult::Failed))));
+    judged
 }

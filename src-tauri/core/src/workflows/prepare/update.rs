@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Request;
-use super::checks::Checks;
+use super::checks::{Checks, step_state};
 use crate::board::Board;
 use crate::git::objects::{Merged, Moved, Node, Objects, Oid, Rebase, commit_id, tree_id, with_trailer};
 use crate::log::StepHandle;
 use crate::model::{
-    Base, Built, BuiltUpdate, CheckResult, CommitRole, Conflict, ConflictFile, ConflictKind, FileEdit,
-    FixOutcome, Held, HeldReason, ItemId, Phase, Pull, Resolution, Result, RoundCommit, StepState, UPDATE,
-    Update, UpdateMethod, Way, and_list,
+    Base, Built, BuiltUpdate, CommitRole, Conflict, ConflictFile, ConflictKind, FileEdit, FixOutcome, Held,
+    HeldReason, ItemId, Phase, Pull, Resolution, Result, RoundCommit, UPDATE, Update, UpdateMethod, Way,
+    and_list,
 };
 use crate::rules::code::diff;
 use crate::rules::credentials::Screen;
@@ -59,8 +59,7 @@ pub async fn add_update(
 ) -> Result<Built> {
     let (objects, base) = (Objects::open(request.repo.bare())?, &wanted.base);
     let before = built.tip().unwrap_or(&built.head).clone();
-    let line = base.start().and_then(|ancestor| objects.line(ancestor, &before));
-    let authors = line.map(|line| line.into_iter().map(|(_, author)| author).collect());
+    let authors = base.start().and_then(|start| objects.authors(start, &before));
     let shape = Shape { pull, me: request.identity, authors };
     let chosen = shape.explained(base, wanted.update.choice);
     let question = shape.open_question(base, &wanted.update);
@@ -88,11 +87,7 @@ pub async fn add_update(
     let Updater { step, mut report, .. } = updater;
     match updated {
         Ok(updated) => {
-            step.end_as(match report.check {
-                Some(CheckResult::Passed) => StepState::Done,
-                Some(CheckResult::Failed) => StepState::Failed,
-                Some(CheckResult::Inconclusive) | None => StepState::Untested,
-            });
+            step.end_as(step_state(report.check));
             Ok(Built { update: Some(report), ..updated })
         }
         Err(super::Stop::Round(problem)) => step.end(Err(problem)),

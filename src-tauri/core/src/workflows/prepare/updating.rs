@@ -7,7 +7,17 @@ use crate::rules::update::Shape;
 use crate::services::Services;
 use crate::services::clones::base::BaseAge;
 use crate::trace::OrLog;
-use crate::wire::{AddedUpdate, SetUpdate};
+use crate::wire::{AddedUpdate, NextAction, SetUpdate};
+
+/// Fetches the base of each pull request whose next action is an update. That update reports whatever fails here.
+pub async fn fetch_bases_ahead(services: &Services) -> Result<()> {
+    for summary in services.boards.summaries()?.iter().filter(|it| it.is_followed && it.is_my_task) {
+        if summary.view.standing.as_ref().is_some_and(|it| it.next == Some(NextAction::Update)) {
+            services.clones.fetch_base_ahead(&services.boards.load(&summary.view.key)?).await.or_log();
+        }
+    }
+    Ok(())
+}
 
 /// Answers with nothing where the update was taken out, or the branch needs none.
 pub async fn set_update(services: &Services, request: SetUpdate) -> Result<Option<AddedUpdate>> {
@@ -37,7 +47,8 @@ pub async fn set_update(services: &Services, request: SetUpdate) -> Result<Optio
         return Err(Problem::blocked(reason, "Its branch no longer needs an update."));
     }
     pull.refuses_push().map_or(Ok(()), Err)?;
-    let (repo, branch, base) = match services.boards.find_conflicts(&board, BaseAge::Fresh, &log).await {
+    let age = if request.fetch { BaseAge::Fresh } else { BaseAge::Synced };
+    let (repo, branch, base) = match services.boards.find_conflicts(&board, age, &log).await {
         Err(problem) if problem.code == ProblemCode::Unreachable => {
             services.boards.find_conflicts(&board, BaseAge::Known, &log).await?
         }
@@ -49,8 +60,7 @@ pub async fn set_update(services: &Services, request: SetUpdate) -> Result<Optio
         return Ok(None);
     }
     let (me, objects) = (services.clones.identity(pull, &repo).await?, Objects::open(repo.bare())?);
-    let line = base.start().and_then(|ancestor| objects.line(ancestor, &branch.head));
-    let authors = line.map(|line| line.into_iter().map(|(_, author)| author).collect());
+    let authors = base.start().and_then(|start| objects.authors(start, &branch.head));
     let shape = Shape { pull, me: &me, authors };
     let (method, mut why) = shape.explained(&base, choice)?;
     let mut chosen = Update::default();

@@ -49,7 +49,7 @@ impl Publisher<'_, '_> {
     pub(super) async fn restack(&mut self) {
         for restack in self.run.plan.restacks.clone() {
             let Some(onto) = self.run.head_of(restack.parent).cloned() else { continue };
-            let key = PullKey { number: restack.number, ..self.pull.key.clone() };
+            let key = self.pull.key.with_number(restack.number);
             let mut pushed = Ok(());
             if self.run.head_of(restack.number).is_none() {
                 let title = format!("Restack #{} onto {}", restack.number, restack.parent_branch);

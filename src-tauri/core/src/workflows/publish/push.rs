@@ -55,6 +55,7 @@ impl<'b> Publisher<'_, 'b> {
         self.context.db.update_work(&self.pull.key, |work| {
             work.fold = false;
             work.restack.clear();
+            work.restack_anyway.clear();
             if let Some(update) = &push.update {
                 // The branch now holds the base that its parent went into, so git can tell the rest.
                 work.built_on.take_if(|it| it.merged_into.as_ref() == Some(&update.base_branch));

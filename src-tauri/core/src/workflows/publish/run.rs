@@ -196,7 +196,7 @@ async fn read_chain(services: &Services, run: &Run) {
     let boards = &services.boards;
     let left =
         run.outcomes.iter().filter_map(|outcome| outcome.id.restacked()).filter(|_| run.pushed().is_some());
-    let left = Vec::from_iter(left.map(|number| PullKey { number, ..run.plan.pull.clone() }));
+    let left = Vec::from_iter(left.map(|number| run.plan.pull.with_number(number)));
     let retargeted = run.new_base().map(|_| run.plan.pull.clone());
     for key in run.restacking().chain(retargeted).chain(left.clone()) {
         let read = async { boards.refresh_merge_state(boards.refresh(&key).await?).await };

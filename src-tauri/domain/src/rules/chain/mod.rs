@@ -3,7 +3,9 @@
 #[cfg(test)]
 mod tests;
 
-use crate::model::{BuiltOn, Problem, Pull, PullState, PullWork, Result};
+use std::collections::BTreeMap;
+
+use crate::model::{BuiltOn, CommitId, ForcePush, Problem, Pull, PullState, PullWork, Result};
 use crate::rules::update::Shape;
 
 /// The parent that has to be read before `follow` can tell where the pull request stands.
@@ -63,6 +65,23 @@ pub fn follow(known: Option<BuiltOn>, pull: &Pull, read: Option<&Pull>) -> Optio
         merged_into: merged_into.filter(|_| parent.is_merged),
         former_parent: known.former_parent,
     })
+}
+
+/// The commits of a child with no record yet that were once its parent's. `replaced` are Redress's own rewrites of the
+/// parent, and `pushes` the force-pushes to it since the child has been based on it, oldest first.
+pub fn former_commits(
+    parent: &Pull,
+    replaced: &BTreeMap<CommitId, CommitId>,
+    pushes: &[ForcePush],
+    child: &Pull,
+) -> Vec<CommitId> {
+    // A push that only took commits off may have handed them to the child, so it ends what can be told.
+    let is_rewrite = |push: &&ForcePush| push.after.as_ref().is_some_and(|tip| !push.before.contains(tip));
+    let was_parents = |id: &&CommitId| {
+        replaced.get(*id).is_some_and(|successor| parent.commits.contains(successor))
+            || pushes.iter().rev().take_while(is_rewrite).any(|push| push.before.contains(id))
+    };
+    child.commits.iter().filter(was_parents).cloned().collect()
 }
 
 /// Where what was merged into `branch` is by now. `merged` is the parent, and then each merged pull request below it.

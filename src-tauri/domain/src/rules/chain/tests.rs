@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::{Author, Branch, CommitId, Identity, MergeState, Parent, PullKey};
+use crate::model::{Author, Branch, Identity, MergeState, Parent, PullKey};
 
 fn ids<T: FromIterator<CommitId>>(text: &str) -> T {
     text.split_whitespace().map(CommitId::from).collect()
@@ -69,6 +69,28 @@ fn a_commit_that_moved_from_the_parent_to_the_child_is_the_childs() {
     let pull = child("parent", "p2 c1", "p3", 1, Some(false));
     let known = sync(known, &pull, &parent(PullState::Open, "p1 p3"));
     assert_eq!(old_base(known.as_ref(), "p1", "p2 c1"), Some("p1".into()));
+}
+
+#[test]
+fn a_child_that_is_first_seen_after_a_rewrite_gives_up_only_what_is_known_to_be_the_parents() {
+    let (pull, parent) =
+        (child("parent", "p1 p2 c1", "q2", 2, Some(false)), parent(PullState::Open, "q1 q2"));
+    let push = |before, after: &str| ForcePush { before: ids(before), after: Some(after.into()) };
+    let cases = [
+        (vec![], vec![], ""),
+        (vec![("p1", "q1"), ("p2", "q2")], vec![], "p1 p2"),
+        // The parent has given up what became of p2.
+        (vec![("p1", "q1"), ("p2", "x")], vec![], "p1"),
+        (vec![], vec![push("p3 p2 p1 m", "o2"), push("o2 o1 m", "q2")], "p1 p2"),
+        // It handed p2 over, and was rewritten afterwards.
+        (vec![], vec![push("p2 p1 m", "p1"), push("p1 m", "q2")], "p1"),
+        (vec![], vec![ForcePush { before: ids("p2 p1 m"), after: None }], ""),
+    ];
+    for (replaced, pushes, expected) in cases {
+        let replaced =
+            replaced.into_iter().map(|(old, new): (&str, &str)| (old.into(), new.into())).collect();
+        assert_eq!(former_commits(&parent, &replaced, &pushes, &pull), ids::<Vec<_>>(expected));
+    }
 }
 
 #[test]

@@ -123,8 +123,10 @@ pub enum NextAction {
 /// What only this machine knows of a pull request.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct OwnSide {
+    /// The items that wait, apart from conflicts.
     pub waiting: usize,
-    /// The threads among those items.
+    pub waiting_conflicts: usize,
+    /// The threads among the items that wait.
     pub waiting_threads: usize,
     pub has_round: bool,
     pub has_unfinished_run: bool,
@@ -153,7 +155,7 @@ impl Standing {
             parent: pull.parent().as_ref().map(PullKey::label),
             base_branch: pull.base_branch.clone(),
             checks: pull.checks.state(),
-            waiting: own.waiting as u32,
+            waiting: (own.waiting + own.waiting_conflicts) as u32,
             mergeable: state.mergeable,
             behind: state.behind,
             opened_at: pull.opened_at,
@@ -164,7 +166,7 @@ impl Standing {
             approvals,
             ..Self::default()
         };
-        standing.with_next(pull, &state)
+        standing.with_next(pull, &state, own)
     }
 
     /// Whether all that blocks it can pass with this same head and base, and with nothing done by the person.
@@ -178,7 +180,7 @@ impl Standing {
         self.blockers.is_empty() && !self.warnings.iter().any(is_awaited)
     }
 
-    fn with_next(self, pull: &Pull, state: &MergeState) -> Self {
+    fn with_next(self, pull: &Pull, state: &MergeState, own: OwnSide) -> Self {
         let all = || self.blockers.iter().chain(&self.warnings);
         // Reviewers read fixups one by one, so those are folded only when nothing else is left.
         let rank = |it: &&Blocker| (it.turn == Turn::Nobody, it.is_about_fixups(), it.turn);
@@ -190,7 +192,7 @@ impl Standing {
             Some((_, BlockerKind::StuckFixups)) => {
                 (Turn::Me, state.can_squash().then_some(NextAction::Merge))
             }
-            Some((Turn::Me, kind)) => (Turn::Me, Some(own_action(kind, self.waiting > 0))),
+            Some((Turn::Me, kind)) => (Turn::Me, Some(own_action(kind, own.waiting > 0))),
             Some((turn, BlockerKind::Blocked)) => (turn, Some(NextAction::OpenOnGithub)),
             Some((turn, _)) => {
                 // Another method may take the fixups in.
