@@ -5,8 +5,8 @@ import { copyFileSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-/** Returns `node_modules`. `REDRESS_AGENTS` names a folder that already holds it. */
-export function install() {
+/** `REDRESS_AGENTS` names a folder that already holds `node_modules`. */
+function install() {
   if (process.env.REDRESS_AGENTS) return join(process.env.REDRESS_AGENTS, "node_modules");
   const folder = mkdtempSync(join(tmpdir(), "redress-agents-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
@@ -17,6 +17,9 @@ export function install() {
   });
   return join(folder, "node_modules");
 }
+
+/** The `node_modules` that holds the agents. */
+export const modules = install();
 
 /** Whatever an agent tries to fetch ends at the scripted model's server, which serves nothing else. */
 function keepOnLoopback(home, { url }) {

@@ -9,10 +9,10 @@ import { test } from "node:test";
 import { assertFixed, lines, scene } from "../cli/scene.mjs";
 import { makeHome, waitFor } from "../rig/index.mjs";
 import { processes } from "../rig/programs.mjs";
-import { AGENTS, install } from "./agents.mjs";
+import { AGENTS, modules } from "./agents.mjs";
 import { startModel } from "./model.mjs";
+import "./mcp.mjs";
 
-const modules = install();
 const TOOLS = ["node", "bash", "ls", "uname", "dirname", "head"];
 const ORDERS = "Orders from the tree.";
 const SECRET = "dummy-secret";

@@ -9,8 +9,9 @@ import { tourAccount, tourSample } from "./tour.mjs";
 
 const isGrave = ({ impact }) => impact === "serious" || impact === "critical";
 
-/** Advice for the command line, and words of the code that mean nothing to a person. */
-const JARGON = /\bredress [a-z]+\b|In a terminal|\b(the|this|a|each|Abort) round\b|\b[Rr]eplay|\bDigest\b/;
+/** Advice for the command line, and words of the code that mean nothing to a person. An agent is connected only by a line. */
+const JARGON =
+  /\bredress (?!mcp\b)[a-z]+\b|In a terminal|\b(the|this|a|each|Abort) round\b|\b[Rr]eplay|\bDigest\b/;
 
 /** `tour` takes what to do on each screen. All of them are audited before any fails the test. */
 async function audit(tour) {

@@ -1,5 +1,6 @@
 // Walks through every screen of the window, and calls `visit` with the name of each.
 
+import { connect, replacing } from "../cli/mcp-client.mjs";
 import { scene, suggestion } from "../cli/scene.mjs";
 import { openWindow, scriptAgent } from "../rig/index.mjs";
 import { button, command, DECIDE, decisionTaken, openItem, QUEUE, syncByKey } from "./scene.mjs";
@@ -138,6 +139,8 @@ export async function tourSample(window, visit) {
   await page(/^acme\/shop/);
   await see("a repository's settings", "Linked clone");
   await peek("add a rule", button(/^Add a rule/));
+  await page("Your own agent");
+  await see("your own agent", "opencode mcp add");
   await page("Storage");
   await see("storage", "Clean up");
 }
@@ -164,6 +167,12 @@ export async function tourAccount(t, visit) {
   const { see, peek, go } = guide(window, visit);
 
   await openItem(window, /An empty cart/);
+  const { call } = await connect(t, home);
+  const patch = replacing("cart", 2, "guarded");
+  await call("propose_fix", { pr: pull.key, ids: [thread.itemId], summary: "Guard the cart", patch });
+  await see("a proposal", button("Dismiss", { role: "region", name: "Proposal" }));
+  await command(window, "Dismiss the proposal");
+  await window.shows("You dismissed");
   await peek("analysis", { command: "Analyse new" }, "Analysed ");
   await see("a verdict with a question", "Is it in scope?");
   await peek("evidence", button("cart.txt:2", { role: "region", name: "Analysis" }));

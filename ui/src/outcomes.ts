@@ -10,6 +10,8 @@ type Facts = {
   past: string;
   /** Completes "You … earlier in this thread". */
   did: string;
+  /** Completes "The agent proposes …". */
+  proposed: string;
   status: Status;
 };
 
@@ -19,6 +21,7 @@ export const OUTCOMES: Record<Outcome, Facts> = {
     draft: "implement",
     past: "Implemented",
     did: "chose to implement this",
+    proposed: "a fix",
     status: "ok",
   },
   decline: {
@@ -26,19 +29,49 @@ export const OUTCOMES: Record<Outcome, Facts> = {
     draft: "decline",
     past: "Declined",
     did: "chose to decline this",
+    proposed: "to decline",
     status: "declined",
   },
-  answer: { decision: "decline", draft: "defer", past: "Answered", did: "answered this", status: "answered" },
-  ask: { decision: "defer", draft: "defer", past: "Asked", did: "asked about this", status: "asked" },
+  answer: {
+    decision: "decline",
+    draft: "defer",
+    past: "Answered",
+    did: "answered this",
+    proposed: "an answer",
+    status: "answered",
+  },
+  ask: {
+    decision: "defer",
+    draft: "defer",
+    past: "Asked",
+    did: "asked about this",
+    proposed: "a question",
+    status: "asked",
+  },
   defer: {
     decision: "defer",
     draft: "defer",
     past: "Deferred",
     did: "chose to defer this",
+    proposed: "to defer",
     status: "deferred",
   },
-  done: { decision: "defer", draft: "defer", past: "Done", did: "marked this as done", status: "done" },
-  rerun: { decision: "defer", draft: "defer", past: "Re-run", did: "chose to re-run this", status: "rerun" },
+  done: {
+    decision: "defer",
+    draft: "defer",
+    past: "Done",
+    did: "marked this as done",
+    proposed: "to mark it done",
+    status: "done",
+  },
+  rerun: {
+    decision: "defer",
+    draft: "defer",
+    past: "Re-run",
+    did: "chose to re-run this",
+    proposed: "a re-run",
+    status: "rerun",
+  },
 };
 
 export const ALL_OUTCOMES = Object.keys(OUTCOMES) as Outcome[];

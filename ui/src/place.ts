@@ -20,7 +20,10 @@ export type Place =
   | { screen: "insights" }
   | { screen: "history" }
   | { screen: "branches" }
-  | { screen: "settings"; page: "defaults" | "accounts" | "storage" | "diagnostics" | { repo: string } };
+  | {
+      screen: "settings";
+      page: "defaults" | "agent" | "accounts" | "storage" | "diagnostics" | { repo: string };
+    };
 
 export const HOME: InboxPlace = { screen: "inbox", scope: { view: "waiting" } };
 

@@ -40,6 +40,7 @@ const SLOW: ReadonlySet<unknown> = new Set([
   "browse",
   "fix_conflicts",
   "conflict",
+  "proposal",
   "checkout_changes",
   "propose_checks",
   "insights",

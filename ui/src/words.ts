@@ -1,6 +1,6 @@
 // How numbers, times, hashes and decisions are worded.
 
-import type { Advice, Problem, PullKey, PullView } from "./generated/wire";
+import type { Advice, Problem, PullKey, PullView, Row } from "./generated/wire";
 
 export const count = (n: number, one: string, many = `${one}s`): string => `${n} ${n === 1 ? one : many}`;
 export const short = (commit: string): string => commit.slice(0, 7);
@@ -55,6 +55,10 @@ export const ADVICE: Record<Advice, string> = {
   done: "Done",
   rerun: "Re-run",
 };
+
+/** Whether a proposal of the person's own agent waits on the item, even a stale one. */
+export const hasProposal = (row: Row | undefined): boolean =>
+  Boolean(row?.proposal && row.proposal.state !== "dismissed");
 
 /** "Merged" or "Closed", for a pull request that is. */
 export const endingOf = (pull: PullView): string | undefined =>

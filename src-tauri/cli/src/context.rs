@@ -40,6 +40,12 @@ impl Context {
         Ok(Self { app, output, progress, is_sample, selected, is_cancelled })
     }
 
+    /// For one call of the MCP server, whose terminal belongs to the agent.
+    pub fn for_agent(app: Arc<App>, is_sample: bool) -> Self {
+        let (output, progress) = (Output { is_json: false }, Progress::plain());
+        Self { app, output, progress, is_sample, selected: RefCell::default(), is_cancelled: Cell::default() }
+    }
+
     pub fn close(&self) {
         self.progress.clear();
         self.app.notices_and_remarks().iter().for_each(|notice| tell_problem("notice", notice));

@@ -72,7 +72,7 @@ impl Context {
 
     pub fn whole_id(&self, pull: &PullKey, typed: &str) -> Result<ItemId> {
         let listed = self.all_items(pull)?;
-        only_match(&listed, pull, typed).cloned()
+        Ok(only_match(&listed, pull, typed)?.id.clone())
     }
 
     fn all_items(&self, pull: &PullKey) -> Result<Vec<ListedItem>> {
@@ -111,7 +111,7 @@ impl Context {
     fn resolve(&self, pull: &PullKey, typed: &[String]) -> Result<Vec<OnItem>> {
         let (listed, mut items) = (self.all_items(pull)?, Vec::<OnItem>::new());
         for word in typed {
-            let id = only_match(&listed, pull, word)?;
+            let id = &only_match(&listed, pull, word)?.id;
             if items.iter().all(|item| item.id != *id) {
                 items.push(OnItem { pull: pull.clone(), id: id.clone() });
             }
@@ -120,13 +120,13 @@ impl Context {
     }
 }
 
-fn only_match<'a>(listed: &'a [ListedItem], pull: &PullKey, typed: &str) -> Result<&'a ItemId> {
-    match matching_ids(typed, listed.iter().map(|item| &item.id))[..] {
+pub fn only_match<'a>(listed: &'a [ListedItem], pull: &PullKey, typed: &str) -> Result<&'a ListedItem> {
+    let ids = matching_ids(typed, listed.iter().map(|item| &item.id));
+    match Vec::from_iter(listed.iter().filter(|item| ids.contains(&&item.id)))[..] {
         [] => Err(not_found(pull, typed.trim())),
-        [id] => Ok(id),
+        [item] => Ok(item),
         ref several => {
-            let candidates = listed.iter().filter(|item| several.contains(&&item.id));
-            let lines = candidates.take(MOST_CANDIDATES).map(|it| format!("\n  {}  {}", it.id, it.title));
+            let lines = several.iter().take(MOST_CANDIDATES).map(|it| format!("\n  {}  {}", it.id, it.title));
             let cause = format!("{typed:?} fits {} items:{}", several.len(), String::from_iter(lines));
             Err(Problem::usage(cause, "Give more of the id."))
         }

@@ -30,7 +30,8 @@ const GRACE: Duration = Duration::from_secs(3);
 
 fn main() -> ExitCode {
     let Invocation { name, is_json, cli } = arguments::read(std::env::args_os().collect());
-    let output = Output { is_json };
+    // The MCP server's standard output holds the protocol and nothing else.
+    let output = Output { is_json: is_json && name.as_deref() != Some("mcp") };
     let report = match cli {
         Ok(cli) => start(cli, name.as_deref().unwrap_or_default(), output).unwrap_or_else(Report::from),
         Err(answer) => *answer,

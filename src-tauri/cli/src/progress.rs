@@ -24,6 +24,11 @@ impl Progress {
         Self { is_terminal: io::stderr().is_terminal(), spinner: Arc::default() }
     }
 
+    /// Shows no spinner, even on a terminal.
+    pub fn plain() -> Self {
+        Self { is_terminal: false, spinner: Arc::default() }
+    }
+
     pub fn on_event(&self, event: Event) {
         match event {
             Event::Changed { .. } | Event::Synced => {}

@@ -15,6 +15,8 @@ import { Button, Spinner } from "../parts/Button";
 import { StatusMark } from "../parts/Marks";
 import { Note, ProblemNote } from "../parts/Note";
 import { QueryFallback } from "../parts/States";
+import { Proposal } from "../proposal/Proposal";
+import { useProposal } from "../proposal/useProposal";
 import { useAnswer, useCommand } from "../queries";
 import { Resolution } from "./Resolution";
 import { ResolveDialog } from "./ResolveDialog";
@@ -63,10 +65,20 @@ export function ConflictPane(props: ComponentProps<typeof ItemPane>): ReactNode 
   const setup = isOpen && view.is_lock_file && view.setup !== null ? choose({ kind: "setup" }) : undefined;
   const canAsk = isOpen && item.data?.has_agent && view.kind === "text" && !agent.isPending;
   const ask = canAsk ? () => agent.mutate(at) : undefined;
-  const undo = row?.decision ? () => onUndo(at) : onUndoLast;
+  const proposal = useProposal(at, row, {
+    hasAdvice: false,
+    mayDecide: () => true,
+    onAccept: props.onAccept,
+  });
+  const undo = proposal.undo ?? (row?.decision ? () => onUndo(at) : onUndoLast);
   const isText = view?.kind === "text";
   const scroll = (pages: number) => () => article.current?.scrollBy(0, pages * article.current.clientHeight);
-  useActions(DECIDE, { implement: accept ?? (isText && edit), defer: !bar && decide("defer"), undo });
+  useActions(DECIDE, {
+    accept: isOpen && proposal.accept,
+    implement: accept ?? (isText && edit),
+    defer: !bar && decide("defer"),
+    undo,
+  });
   useActions(ITEM, { editFix: edit, scrollDown: scroll(0.8), scrollUp: scroll(-0.8) });
   useActions(ACTIONS, {
     mine: isOpen && choose({ kind: "mine" }),
@@ -77,7 +89,7 @@ export function ConflictPane(props: ComponentProps<typeof ItemPane>): ReactNode 
 
   return (
     <>
-      <ItemHeader {...{ at, pull, position, menu, onBack }} url={item.data?.url} />
+      <ItemHeader {...{ at, pull, position, menu, onBack }} item={item.data} />
       {view && row ? (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard has to be able to scroll it.
         <article ref={article} className="pane-body item" aria-label={row.title} tabIndex={0}>
@@ -119,6 +131,7 @@ export function ConflictPane(props: ComponentProps<typeof ItemPane>): ReactNode 
             )}
             <ProblemNote problem={agent.error ?? cancel.error ?? query.error} tone="warn" />
           </header>
+          <Proposal at={at} proposal={proposal} isSilent onShow={props.onShow} />
           {view.resolution && (
             <Section label="Resolution">
               <Resolution
@@ -150,7 +163,7 @@ export function ConflictPane(props: ComponentProps<typeof ItemPane>): ReactNode 
           {isText && (
             <Button
               size="large"
-              look={view.resolution || setup ? "plain" : "primary"}
+              look={view.resolution || setup || proposal.accept ? "plain" : "primary"}
               icon={GitMerge}
               keys={accept ? undefined : "I"}
               onClick={edit}

@@ -61,6 +61,12 @@ export type Commands = {
   try_suppression: { request: TrySuppression; answer: SuppressionTrial };
   add_suppression: { request: AddSuppression; answer: null };
   remove_suppression: { request: RemoveSuppression; answer: null };
+  /** What the person's own agent proposes for the item. It fetches the branch if it has to. */
+  proposal: { request: OnItem; answer: ProposalView | null };
+  /** Decides the proposal's items as it says. Fails with `preview_changed` unless the digest still holds. */
+  accept_proposal: { request: AcceptProposal; answer: null };
+  dismiss_proposal: { request: DismissProposal; answer: null };
+  mcp_setup: { request: null; answer: McpSetup };
   /** Every path at the head, with the pull request's commits. */
   browse: { request: OnPull; answer: Browse };
   /** The file with the round's earlier fixes and this item's own. A path that is not there is a new file. */
@@ -192,6 +198,12 @@ export type Commands = {
   /** A file as a change leaves it, for the lines between the hunks. */
   diff_lines: { request: ReadLines; answer: Array<string> };
 };
+
+export type AcceptProposal = { pull: PullKey, id: ItemId,
+/**
+ * `ProposalView.digest`, as it was shown.
+ */
+digest: string, };
 
 export type AccountHealth = { account: AccountView,
 /**
@@ -970,6 +982,16 @@ repos: Array<RepoUse>, database: number,
  */
 other: number, };
 
+export type DismissProposal = { pull: PullKey,
+/**
+ * `ProposalView.version`.
+ */
+version: string,
+/**
+ * False brings it back.
+ */
+is_dismissed: boolean, };
+
 /**
  * What I decided about the same point before.
  */
@@ -1145,6 +1167,10 @@ export type FixSource = "proposal" | "edit" | "agent" | "pushed" | "reword";
 export type FixState = "writing" | "unread" | "preparing" | "unprepared" | "ready" | "needed" | "held";
 
 export type FixView = { source: FixSource,
+/**
+ * The agent whose proposal it was, until the person edits it.
+ */
+proposed_by: string | null,
 /**
  * The reviewer proposes a change that could take its place.
  */
@@ -1342,6 +1368,10 @@ point_html: string | null,
  */
 can_split: boolean, agent_prompt: string | null,
 /**
+ * What the person pastes to set their own agent to work on the item.
+ */
+for_agent: string,
+/**
  * Present for a check, in place of `comments`.
  */
 check: CheckView | null, duplicates: Array<Row>,
@@ -1500,6 +1530,17 @@ export type MarkReady = { pull: PullKey,
 head: CommitId, };
 
 export type Match = { pull: PullKey, row: Row, };
+
+export type McpLine = { agent: string, line: string, };
+
+/**
+ * How to add Redress's MCP server to each agent.
+ */
+export type McpSetup = { lines: Array<McpLine>,
+/**
+ * False if the `redress` program was not found.
+ */
+is_installed: boolean, };
 
 export type MergeChoice = {
 /**
@@ -1737,6 +1778,70 @@ export type ProofView = { text: string,
  * The line of the log that shows it.
  */
 quote: string | null, url: string | null, fixes: Array<PublishedFix>, };
+
+export type ProposalMate = { id: ItemId, title: string,
+/**
+ * False if the person has decided it meanwhile, so that accepting leaves it alone.
+ */
+is_included: boolean,
+/**
+ * The agent's reply to it.
+ */
+reply: string | null, };
+
+export type ProposalRow = {
+/**
+ * The name that the agent's program gives itself.
+ */
+source: string, outcome: Outcome, state: ProposalState, };
+
+export type ProposalState = "open" | "stale" | "dismissed";
+
+/**
+ * All of its text is plain, and unverified.
+ */
+export type ProposalView = {
+/**
+ * Changes when the agent proposes something else.
+ */
+version: string,
+/**
+ * Names all that accepting would do, as it is shown here.
+ */
+digest: string, summary: string | null,
+/**
+ * What the item would be answered with. `{commit}` stands for the hash.
+ */
+reply: string | null,
+/**
+ * The agent wrote that reply, so it would take the place of a draft.
+ */
+has_own_reply: boolean, diff: Array<FileDiff>,
+/**
+ * Files of the diff that deserve a close look, each as a sentence.
+ */
+flags: Array<string>,
+/**
+ * It would take the place of a fix of the person's.
+ */
+replaces_fix: boolean,
+/**
+ * The items that are to be implemented already, and that get this fix in place of another. Those that share
+ * one stand together, since bringing it back for one does so for all.
+ */
+revises: Array<Array<ItemId>>,
+/**
+ * The other items that the fix was made for.
+ */
+others: Array<ProposalMate>,
+/**
+ * Why it cannot be accepted now.
+ */
+obstacle: Problem | null,
+/**
+ * The name that the agent's program gives itself.
+ */
+source: string, outcome: Outcome, state: ProposalState, };
 
 export type Publish = { pull: PullKey, fingerprint: string, };
 
@@ -2101,6 +2206,10 @@ is_follow_up: boolean,
  * It came with a review that requested changes, and its reviewer has not approved since.
  */
 requests_changes: boolean, author: Author, path: string | null, line: number | null, severity: Severity | null, advice: Advice | null,
+/**
+ * What the person's own agent proposes. It is advice too, and the key that accepts advice takes it first.
+ */
+proposal: ProposalRow | null,
 /**
  * An analysis by the agent that is under way, or that ended with no verdict.
  */
@@ -2650,7 +2759,7 @@ export type View = "waiting" | "decided" | "deferred" | "replied" | "set_aside" 
 /**
  * Why an item needs the person, and is not decided with the others.
  */
-export type WhyLeft = "decided" | "no_advice" | "stale" | "needs_input" | "rerun" | "needs_fix" | "needs_reason";
+export type WhyLeft = "decided" | "no_advice" | "stale" | "proposed" | "needs_input" | "rerun" | "needs_fix" | "needs_reason";
 
 export type WorkTree = { path: string,
 /**

@@ -43,6 +43,7 @@ const WHY: Record<WhyLeft, string> = {
   decided: "Decided already",
   no_advice: "No advice",
   stale: "The advice is stale",
+  proposed: "Read the proposal on the item",
   needs_input: "Needs your input",
   rerun: "A re-run is chosen on the item",
   needs_fix: "Needs a fix from you",

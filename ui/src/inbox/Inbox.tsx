@@ -115,6 +115,10 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
               decisions.decide(decided, send, snapshot);
               cursor.show(cursor.next);
             }}
+            onAccept={(decided, send) => {
+              decisions.decideTogether(decided, send);
+              cursor.leave(decided.map((one) => one.at));
+            }}
             onSnapshot={decisions.takeSnapshot}
             onUndo={undo.item}
             onUndoLast={undo.last}

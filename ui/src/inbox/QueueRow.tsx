@@ -1,6 +1,7 @@
 // One item in the queue: its severity and advice, or its decision and how that stands.
 
 import {
+  Bot,
   Check,
   CircleCheck,
   CircleDashed,
@@ -12,11 +13,11 @@ import {
   X,
 } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode } from "react";
-import type { Advice, CheckStanding, FixState, Row } from "../generated/wire";
+import type { Advice, CheckStanding, FixState, ProposalRow, Row } from "../generated/wire";
 import { OUTCOMES } from "../outcomes";
 import { InlineCode } from "../parts/InlineCode";
 import { SeverityMark, type Status, StatusMark } from "../parts/Marks";
-import { ADVICE, count, fileName, pullName } from "../words";
+import { ADVICE, count, fileName, hasProposal, pullName } from "../words";
 import { KIND_NAMES } from "./filters";
 import type { Item } from "./queue";
 
@@ -77,6 +78,18 @@ export function Title({ row }: { row: Row }): ReactNode {
   return row.marked_title ? <InlineCode text={row.marked_title} /> : row.title;
 }
 
+function ProposalMark({ proposal: { source, outcome, state } }: { proposal: ProposalRow }): ReactNode {
+  return (
+    <span
+      className={`row medium queue-proposal ${state === "open" ? "accent" : "dim"}`}
+      title={`From ${source}`}
+    >
+      <Bot />
+      {state === "open" ? `Proposes ${OUTCOMES[outcome].proposed}` : "Stale proposal"}
+    </span>
+  );
+}
+
 type Props = {
   item: Item;
   isCurrent: boolean;
@@ -101,6 +114,7 @@ export const QueueRow = memo(function QueueRow({
   const mark = status?.status ?? ((row.check || row.kind === "conflict") && "failed");
   function verdict(): ReactNode {
     if (row.is_broken) return <span className="danger medium">Broken file</span>;
+    if (row.proposal && hasProposal(row)) return <ProposalMark proposal={row.proposal} />;
     if (status) return <span className={`medium ${status.tone}`}>{status.text}</span>;
     if (row.analysing === "running") return "Analysing…";
     if (row.analysing === "failed") return <span className="warn medium">Analysis failed</span>;

@@ -1,7 +1,7 @@
 // What the queue can be narrowed by. Values of one facet are alternatives, and every facet must hold.
 
 import type { PullView, Row } from "../generated/wire";
-import { ADVICE } from "../words";
+import { ADVICE, hasProposal } from "../words";
 import type { Item } from "./queue";
 
 type Kind = {
@@ -38,7 +38,11 @@ export const FACETS: Record<Facet, Kind> = {
     labels: { people: "People", bots: "Bots" },
   },
   severity: { name: "Severity", of: (row) => row.severity ?? "none", labels: SEVERITY_NAMES },
-  advice: { name: "Advice", of: (row) => row.advice ?? "none", labels: { ...ADVICE, none: "No advice" } },
+  advice: {
+    name: "Advice",
+    of: (row) => (hasProposal(row) ? "proposed" : (row.advice ?? "none")),
+    labels: { proposed: "Proposed by my agent", ...ADVICE, none: "No advice" },
+  },
   fix: {
     name: "Suggestion",
     of: (row) => (row.has_fix ? "yes" : "no"),

@@ -8,7 +8,8 @@ import { itemAt } from "./queue";
 import type { ItemDecision } from "./undo";
 
 /** The fields of a row that a decision changes. */
-export type RowState = Pick<Row, "decision" | "outcome" | "view" | "in_round" | "fix">;
+export type RowState = Pick<Row, "decision" | "outcome" | "view" | "in_round" | "fix"> &
+  Partial<Pick<Row, "proposal">>;
 export type RowChange = { at: OnItem; state: RowState };
 
 export const UNDECIDED: RowState = {
@@ -30,7 +31,14 @@ export function changeOf({ at, outcome }: ItemDecision): RowChange {
   const view = outcome === "defer" ? "deferred" : "decided";
   return {
     at,
-    state: { decision, outcome, view, in_round: true, fix: decision === "implement" ? "preparing" : null },
+    state: {
+      decision,
+      outcome,
+      view,
+      in_round: true,
+      fix: decision === "implement" ? "preparing" : null,
+      proposal: null,
+    },
   };
 }
 

@@ -8,7 +8,7 @@ import { itemKey } from "../place";
 import { MANY } from "./actions";
 import { BulkBar } from "./BulkBar";
 import { type Bulk, BulkDialog } from "./BulkDialog";
-import { neighbour, nextFitting } from "./cursor";
+import { neighbour } from "./cursor";
 import { type Item, isOpenIn, needsConfirming } from "./queue";
 import type { ItemDecision } from "./undo";
 import type { Cursor } from "./useCursor";
@@ -29,11 +29,10 @@ export function useBulk(
   const isOpen = (item: Item): boolean => isOpenIn(queue.listing.scope, item);
 
   function decide(decided: ItemDecision[], send = onDecide): void {
-    const keys = new Set(decided.map(({ at }) => itemKey(at)));
+    const left = decided.map(({ at }) => at);
     send(decided);
     selection.set([]);
-    if (current && keys.has(current.key))
-      cursor.show(nextFitting(cursor.position, (item) => isOpen(item) && !keys.has(item.key))?.at);
+    if (left.some((at) => itemKey(at) === current?.key)) cursor.leave(left);
   }
 
   function decideSelected(decision: Decision | "done"): void {

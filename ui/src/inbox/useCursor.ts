@@ -4,7 +4,7 @@ import { useEffect, useLayoutEffect, useRef } from "react";
 import { useActions, useMoves } from "../actions";
 import type { OnItem } from "../generated/wire";
 import { prefetchItem } from "../item/useItem";
-import { type Scope, useNavigation } from "../place";
+import { itemKey, type Scope, useNavigation } from "../place";
 import { QUEUE } from "./actions";
 import { groupingIn, groupKey } from "./arrange";
 import { groupStart, neighbour, nextFitting, type Position } from "./cursor";
@@ -18,6 +18,8 @@ export type Cursor = {
   /** The open item to go to once the current one is decided. */
   next: OnItem | undefined;
   show: (at: OnItem | undefined) => void;
+  /** Goes to the next open item that is none of these, which have just been decided. */
+  leave: (decided: OnItem[]) => void;
 };
 
 export function useCursor(queue: ArrangedQueue, scope: Scope, at: OnItem | undefined): Cursor {
@@ -55,5 +57,10 @@ export function useCursor(queue: ArrangedQueue, scope: Scope, at: OnItem | undef
     foldAll: isGrouped && queue.toggleAllGroups,
   });
 
-  return { position, isStarting: first !== undefined, next, show };
+  function leave(decided: OnItem[]): void {
+    const keys = new Set(decided.map(itemKey));
+    show(nextFitting(position, (item) => isOpen(item) && !keys.has(item.key))?.at);
+  }
+
+  return { position, isStarting: first !== undefined, next, show, leave };
 }

@@ -34,6 +34,8 @@ export type Decisions = {
   /** `send` makes the call. If the core has stored the decision already, pass the `snapshot` from before that. */
   decide: (decided: ItemDecision, send: () => Promise<unknown>, snapshot?: UndoSnapshot) => void;
   decideMany: (decided: ItemDecision[]) => void;
+  /** One call decides all of these, and one Undo takes them back. */
+  decideTogether: (decided: ItemDecision[], send: () => Promise<unknown>) => void;
   /** Saves a fix, which decides its item, and gives the step that takes it back. */
   saveFix: (request: SaveFix) => Promise<UndoStep>;
   /** Makes one step of what the core has stored already. */
@@ -147,6 +149,21 @@ export function useDecisions(known: PullView[]): Decisions {
     restore(earlier.before.filter(isOwn), () => earlier.replaced.filter(isOwn));
   }
 
+  /** Makes one step of the parts, each of which decides one item. */
+  function sendSteps(parts: UndoStep[], send: () => Promise<unknown>): void {
+    const decided = parts.map((part) => part.decided[0]);
+    const steps = together(parts, undefined);
+    for (const { at } of decided) if (!itemAt(pulls, at)?.row.decision) forget(stepsOn(history, pulls, at));
+    setHistory((now) => [...now, ...steps]);
+    void attempt(decided.map(changeOf), "decided", async () => {
+      await send().catch((problem) => {
+        forget(steps);
+        throw problem;
+      });
+      return [];
+    });
+  }
+
   return {
     pulls,
     last,
@@ -154,18 +171,13 @@ export function useDecisions(known: PullView[]): Decisions {
     dismiss,
     undo,
     takeSnapshot,
-    decide(decided, send, snapshot = takeSnapshot(decided)) {
-      const step: UndoStep = { decided: [decided], snapshot };
-      if (!itemAt(pulls, decided.at)?.row.decision) forget(stepsOn(history, pulls, decided.at));
-      setHistory((now) => [...now, step]);
-      void attempt([changeOf(decided)], "decided", async () => {
-        await send().catch((problem) => {
-          forget([step]);
-          throw problem;
-        });
-        return [];
-      });
-    },
+    decide: (decided, send, snapshot = takeSnapshot(decided)) =>
+      sendSteps([{ decided: [decided], snapshot }], send),
+    decideTogether: (all, send) =>
+      sendSteps(
+        all.map((one) => ({ decided: [one], snapshot: takeSnapshot(one) })),
+        send,
+      ),
     decideMany([first, ...rest]) {
       if (!first) return;
       const decided: UndoStep["decided"] = [first, ...rest];

@@ -17,6 +17,8 @@ type Props = {
   canReply: boolean;
   canRerun: boolean;
   onAct: (command: Command) => void;
+  /** Accepts the advice or the proposal, if there is one. */
+  onAccept: (() => void) | undefined;
   onDeferWithReply: () => void;
   onUndo: (() => void) | undefined;
 };
@@ -28,6 +30,7 @@ export function ActionBar({
   canReply,
   canRerun,
   onAct,
+  onAccept,
   onDeferWithReply,
   onUndo,
 }: Props): ReactNode {
@@ -90,8 +93,8 @@ export function ActionBar({
         </Menu>
       </span>
       <span className="push" />
-      {advised && (
-        <Button look="quiet" size="small" className="roomy-only" keys="Y" onClick={() => onAct("accept")}>
+      {onAccept && (
+        <Button look="quiet" size="small" className="roomy-only" keys="Y" onClick={onAccept}>
           <span>
             Accept<span className="advice-word"> advice</span>
           </span>

@@ -13,7 +13,7 @@ import { Button, CopyButton } from "../parts/Button";
 import { InlineCode } from "../parts/InlineCode";
 import { Note, ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
-import { ADVICE, capital, fileName } from "../words";
+import { ADVICE, capital, fileName, hasProposal } from "../words";
 import { ITEM } from "./actions";
 import { type Drawn, withChangesFolded } from "./drawnOnce";
 import { Section } from "./Section";
@@ -39,7 +39,10 @@ export function Analysis({ at, item, evidence, drawn, onReason, onAnswer, onAsk 
     wholeAnalysis: analysis && (() => setIsWhole(!isWhole)),
     earlierReason: reason ? onReason && (() => onReason(reason)) : undefined,
   });
-  if (!analysis && !item.analysis_problem && !earlier && !isOpen) return null;
+  // A proposal is advice too, so the item does not lack any.
+  const lacksAdvice = isOpen && !hasProposal(row);
+  const isAnalysing = isOpen && (row.analysing !== null || analyze.error !== null);
+  if (!analysis && !item.analysis_problem && !earlier && !lacksAdvice && !isAnalysing) return null;
 
   const again = (label: string, look: "plain" | "quiet"): ReactNode => (
     <Button
@@ -133,7 +136,7 @@ export function Analysis({ at, item, evidence, drawn, onReason, onAnswer, onAsk 
           </div>
         </div>
       )}
-      {isUnjudged && isOpen && !isRunning && !failure && (!analysis || item.has_agent) && (
+      {isUnjudged && lacksAdvice && !isRunning && !failure && (!analysis || item.has_agent) && (
         <div>
           <p className="row item-absent">
             <span className="grow dim">

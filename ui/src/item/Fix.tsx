@@ -22,7 +22,7 @@ import type {
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
 import { useCommand } from "../queries";
-import { short } from "../words";
+import { hasProposal, short } from "../words";
 import { RelatedFixes } from "./RelatedFixes";
 import { Section } from "./Section";
 
@@ -43,9 +43,10 @@ const SOURCES: Record<FixSource, string> = {
   reword: "Rewords",
 };
 
-function label({ source, commit, joins }: FixView): string {
+function label({ source, proposed_by, commit, joins }: FixView): string {
   if (commit) return source === "pushed" || source === "reword" ? SOURCES[source] : "Already made by";
   if (source === "agent" && joins.length > 0) return "The agent's fixup of";
+  if (proposed_by) return `Proposed by ${proposed_by}${joins.length > 0 ? ", as a fixup of" : ""}`;
   return joins.length > 0 ? "Fixup of" : SOURCES[source];
 }
 
@@ -132,7 +133,9 @@ export function Fix({ at, item, fix, related, shownPath, guidance, onEdit }: Pro
           <span className="grow dim">
             {agent
               ? "Implement has the agent write the fix."
-              : "No change is proposed. Implement opens the editor."}
+              : hasProposal(item.row)
+                ? "Implement opens the editor, for a fix of your own."
+                : "No change is proposed. Implement opens the editor."}
           </span>
           {guide}
           <Button look="quiet" size="small" icon={Pencil} onClick={onEdit}>

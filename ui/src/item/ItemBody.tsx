@@ -6,8 +6,11 @@ import { Cause } from "../check/Cause";
 import { Proofs } from "../check/Proofs";
 import { Prose } from "../code/Prose";
 import type { Decision, OnItem } from "../generated/wire";
+import { OUTCOMES } from "../outcomes";
 import { ProblemNote } from "../parts/Note";
 import { QueryFallback } from "../parts/States";
+import { Proposal } from "../proposal/Proposal";
+import type { OpenProposal } from "../proposal/useProposal";
 import { Analysis } from "./Analysis";
 import { ITEM } from "./actions";
 import { drawnProposal } from "./drawnOnce";
@@ -22,9 +25,16 @@ import type { Decider } from "./useDecide";
 import type { OpenItem } from "./useItem";
 import type { Reply } from "./useReply";
 
-type Props = { at: OnItem; open: OpenItem; reply: Reply; decider: Decider; onShow: (at: OnItem) => void };
+type Props = {
+  at: OnItem;
+  open: OpenItem;
+  reply: Reply;
+  decider: Decider;
+  proposal: OpenProposal;
+  onShow: (at: OnItem) => void;
+};
 
-export function ItemBody({ at, open, reply, decider, onShow }: Props): ReactNode {
+export function ItemBody({ at, open, reply, decider, proposal, onShow }: Props): ReactNode {
   const { query, row, item, code } = open;
   const article = useRef<HTMLElement>(null);
   const canEdit = !isLocked(row);
@@ -60,6 +70,11 @@ export function ItemBody({ at, open, reply, decider, onShow }: Props): ReactNode
         <Thread item={item} drawn={drawn} />
       )}
       <Excerpt at={at} open={open} fix={fix} />
+      <Proposal
+        {...{ at, proposal, onShow }}
+        draft={proposal.view && reply.typedOf(OUTCOMES[proposal.view.outcome].draft)}
+        isSilent={item.route === "nowhere"}
+      />
       {item.check && <Proofs at={at} check={item.check} advice={item.row.advice} onShow={onShow} />}
       {(!item.check || item.analysis || item.analysis_problem) && (
         <Analysis

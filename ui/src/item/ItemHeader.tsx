@@ -3,8 +3,8 @@
 import { ArrowLeft, ArrowUpRight, ChevronRight, GitPullRequest } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { useActions } from "../actions";
-import type { OnItem, PullView } from "../generated/wire";
-import { IconButton, Key } from "../parts/Button";
+import type { ItemView, OnItem, PullView } from "../generated/wire";
+import { CopyButton, IconButton, Key } from "../parts/Button";
 import { EndedBadge } from "../parts/Marks";
 import { useNavigation } from "../place";
 import { pullLabel } from "../words";
@@ -26,11 +26,16 @@ export function ItemHeader({
   position,
   menu,
   onBack,
-  url,
-}: HeaderProps & { url: string | null | undefined }): ReactNode {
+  item,
+}: HeaderProps & { item: ItemView | undefined }): ReactNode {
   const { go } = useNavigation();
   const link = useRef<HTMLAnchorElement>(null);
-  useActions(ITEM, { open: Boolean(url) && (() => link.current?.click()) });
+  const copy = useRef<HTMLButtonElement>(null);
+  const url = item?.url;
+  useActions(ITEM, {
+    open: Boolean(url) && (() => link.current?.click()),
+    copyForAgent: item && (() => copy.current?.click()),
+  });
   return (
     <header className="pane-header item-header">
       {onBack ? (
@@ -60,6 +65,17 @@ export function ItemHeader({
             <Key>K</Key>
           </span>
         </span>
+      )}
+      {item && (
+        <CopyButton
+          ref={copy}
+          look="quiet"
+          text={item.for_agent}
+          aria-label="Copy for my agent"
+          title="Copy for my agent"
+        >
+          <span className="item-copy">Copy for my agent</span>
+        </CopyButton>
       )}
       {url && (
         <a ref={link} className="button is-quiet is-small" href={url} aria-label="Open on GitHub">

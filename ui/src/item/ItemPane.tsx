@@ -4,6 +4,8 @@ import type { ReactNode } from "react";
 import { useActions } from "../actions";
 import { FixDialog } from "../editor/FixDialog";
 import type { OnItem } from "../generated/wire";
+import type { Decisions } from "../inbox/useDecisions";
+import { useProposal } from "../proposal/useProposal";
 import { ActionBar } from "./ActionBar";
 import { DECIDE } from "./actions";
 import { DeferDialog } from "./DeferDialog";
@@ -20,6 +22,7 @@ type Props = HeaderProps &
     /** Replaces the action bar, and switches its keys off, while items are selected. */
     bar: ReactNode;
     onShow: (at: OnItem) => void;
+    onAccept: Decisions["decideTogether"];
     onUndo: (at: OnItem) => void;
     /** What Undo does while this item has no decision to take back. */
     onUndoLast: (() => void) | undefined;
@@ -28,21 +31,24 @@ type Props = HeaderProps &
   };
 
 export function ItemPane(props: Props): ReactNode {
-  const { at, pull, position, menu, bar, children, onBack, onShow, onUndo, onUndoLast } = props;
+  const { at, pull, position, menu, bar, children, onBack, onShow, onAccept, onUndo, onUndoLast } = props;
   const open = useItem(at, pull);
   const { query, row, item, code } = open;
   const reply = useReply(at, item, code.data?.fix?.reply);
   const decider = useDecide(at, open, reply, props);
-  const { advised, dialog, setDialog, run, update } = decider;
+  const { dialog, setDialog, run, update } = decider;
+  const hasAdvice = decider.advised !== undefined;
+  const proposal = useProposal(at, row, { hasAdvice, mayDecide: update.mayDecide, onAccept });
+  const advised = proposal.isWaiting ? undefined : decider.advised;
 
   // `can_undo` is out of date while the row shows a decision that the core has not confirmed.
   const isUndoable = row?.decision && (item?.can_undo || query.data?.row.outcome !== row.outcome);
-  const undo = isUndoable ? () => onUndo(at) : onUndoLast;
+  const undo = proposal.undo ?? (isUndoable ? () => onUndo(at) : onUndoLast);
   const canDecide = !isLocked(row) && !bar;
   const canReply = item?.route !== "nowhere";
   const canRerun = canDecide && row?.check?.standing === "failing" && !item?.check?.rerun_refusal;
   useActions(DECIDE, {
-    accept: canDecide && advised && (() => run("accept")),
+    accept: canDecide && (advised ? () => run("accept") : proposal.accept),
     implement: canDecide && (() => run("implement")),
     guide: canDecide && item?.agent && (() => decider.guidance.open()),
     decline: canDecide && (() => run("decline")),
@@ -63,8 +69,8 @@ export function ItemPane(props: Props): ReactNode {
   const close = (): void => setDialog(undefined);
   return (
     <>
-      <ItemHeader {...{ at, pull, position, menu, onBack }} url={item?.url} />
-      <ItemBody {...{ at, open, reply, decider, onShow }} />
+      <ItemHeader {...{ at, pull, position, menu, onBack }} item={item} />
+      <ItemBody {...{ at, open, reply, decider, proposal, onShow }} />
       {!dialog && update.note}
       {children}
       {bar || (
@@ -74,6 +80,7 @@ export function ItemPane(props: Props): ReactNode {
           waiting={decider.waiting}
           canReply={canReply}
           onAct={run}
+          onAccept={advised ? () => run("accept") : proposal.accept}
           canRerun={canRerun}
           onDeferWithReply={reply.editDeferring}
           onUndo={undo}

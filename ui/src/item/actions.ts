@@ -62,6 +62,7 @@ export const ITEM = declareActions("Item", {
   editFix: { name: "Edit the fix…", keys: ["shift+e"], icon: Pencil },
   resolve: { name: "Resolve the thread, or leave it open", keys: ["t"], icon: CircleCheck },
   open: { name: "Open on GitHub", keys: ["o"], icon: ArrowUpRight },
+  copyForAgent: { name: "Copy for my agent", icon: Copy },
   analyse: { name: "Analyse this item", icon: ScanSearch },
   duplicates: { name: "Show or hide duplicates", icon: Copy },
   split: { name: "Split off the first duplicate", icon: Split },

@@ -1,6 +1,7 @@
 // What pressing a decision's key or button leads to. `useDecide` carries the step out.
 
 import type { CodeView, Decide, ItemView, Outcome, Row } from "../generated/wire";
+import { hasProposal } from "../words";
 import { deferral } from "./deferral";
 import type { Reply } from "./useReply";
 
@@ -61,7 +62,8 @@ export function nextStep(command: Command, state: ItemState): NextStep {
   switch (command) {
     case "accept": {
       const verb = advisedVerb(state);
-      return verb ? nextStep(verb, state) : { kind: "nothing" };
+      // A proposal that has come meanwhile has the key, and is never accepted by a press that waited.
+      return verb && !hasProposal(row) ? nextStep(verb, state) : { kind: "nothing" };
     }
     case "implement":
       if (item.row.has_fix && code.isPending) return { kind: "wait", command };

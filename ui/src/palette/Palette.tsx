@@ -17,6 +17,7 @@ const HITS = 12;
 
 const PAGES = [
   ["defaults", "Default settings", "agent commit style replies notifications quiet hours theme editor"],
+  ["agent", "Your own agent", "mcp connect terminal claude codex gemini opencode"],
   ["accounts", "Accounts", "sign in out token host"],
   ["storage", "Storage", "disk clean up"],
   ["diagnostics", "Diagnostics", "doctor report"],

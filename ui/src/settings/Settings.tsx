@@ -3,6 +3,7 @@
 import {
   ArrowLeft,
   BookMarked,
+  Bot,
   CircleUser,
   HardDrive,
   type LucideIcon,
@@ -18,6 +19,7 @@ import { type Place, useNavigation } from "../place";
 import { useAnswer } from "../queries";
 import { Accounts } from "./Accounts";
 import { Diagnostics } from "./Diagnostics";
+import { OwnAgent } from "./OwnAgent";
 import { Panel } from "./Panel";
 import { Storage } from "./Storage";
 import "./settings.css";
@@ -26,6 +28,7 @@ type Page = Extract<Place, { screen: "settings" }>["page"];
 
 const PAGES: [Extract<Page, string>, string, LucideIcon][] = [
   ["defaults", "Defaults", SlidersHorizontal],
+  ["agent", "Your own agent", Bot],
   ["accounts", "Accounts", CircleUser],
   ["storage", "Storage", HardDrive],
   ["diagnostics", "Diagnostics", Stethoscope],
@@ -68,6 +71,7 @@ export function Settings({ page, state, pulls }: { page: Page; state: State; pul
   );
 
   function content(): ReactNode {
+    if (page === "agent") return <OwnAgent />;
     if (page === "accounts") return <Accounts state={state} />;
     if (page === "storage") return <Storage />;
     if (page === "diagnostics") return <Diagnostics />;

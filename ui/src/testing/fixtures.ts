@@ -17,6 +17,7 @@ export const row = (id, fields = {}) => ({
   line: null,
   severity: null,
   advice: null,
+  proposal: null,
   analysing: null,
   decision: null,
   outcome: fields.decision ?? null,

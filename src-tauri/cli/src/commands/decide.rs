@@ -101,7 +101,7 @@ fn read_day<Day: FromStr>(text: &str) -> Result<Day> {
 }
 
 /// The outcome that the word names, or `None` for `reset`.
-fn read_outcome(text: &str) -> Result<Option<Outcome>> {
+pub fn read_outcome(text: &str) -> Result<Option<Outcome>> {
     match text.trim().to_lowercase().as_str() {
         "implement" => Ok(Some(Outcome::Implement)),
         "decline" => Ok(Some(Outcome::Decline)),

@@ -8,7 +8,7 @@ use redress_core::wire::{Advice, CommentView, OnItem, View};
 use serde_json::{Value, json};
 
 use super::list_filter::Filter;
-use super::show;
+use super::{proposal, show};
 use crate::context::{Context, here};
 use crate::page::{DIM, PLAIN, Page, RED, YELLOW, joined, place, word};
 use crate::report::{Report, as_json};
@@ -119,6 +119,7 @@ pub fn add_details(page: &mut Page, item: &ListedItem) {
         group,
     ]));
     item.check.iter().for_each(|check| page.detail(&check.status));
+    item.proposal.iter().for_each(|row| page.add(PLAIN, "    ", proposal::words(row)));
     if let Some(reply) = item.new_reply.as_ref().filter(|_| item.view == View::Waiting) {
         page.add(PLAIN, "    New reply: ", reply);
     }

@@ -20,8 +20,10 @@ mod link;
 mod list;
 mod list_filter;
 pub mod manual;
+mod mcp;
 mod merge;
 mod overview;
+mod proposal;
 pub mod read_log;
 mod regroup;
 mod run;
@@ -81,6 +83,9 @@ pub enum WithApp {
         redress fix [PR] --new --from-checkout|--patch FILE|--open [--summary TEXT]"
     )]
     Fix(Box<fix::Arguments>),
+    /// Accept or dismiss what your own agent has proposed
+    #[command(override_usage = "redress proposal [PR] ID --accept DIGEST|--dismiss|--restore")]
+    Proposal(proposal::Arguments),
     /// Change how an item is published
     #[command(override_usage = "redress adjust [PR] ID… [OPTIONS]")]
     Adjust(adjust::Arguments),
@@ -122,6 +127,8 @@ pub enum WithApp {
     Suppress(suppress::Arguments),
     /// Show and approve the commit stacks of the branch here, and read your notes on them
     Stacks(stacks::Arguments),
+    /// Serve your own agent over MCP, on standard input and output. It can read and propose
+    Mcp,
     /// Read and change settings
     Config(config::Arguments),
     /// Sign in, check your accounts, or sign out
@@ -150,6 +157,7 @@ impl WithApp {
             Self::Decide(arguments) => decide::run(arguments, context).await,
             Self::Triage(arguments) => triage::run(arguments, context).await,
             Self::Fix(arguments) => fix::run(*arguments, context).await,
+            Self::Proposal(arguments) => proposal::run(arguments, context).await,
             Self::Adjust(arguments) => adjust::run(arguments, context).await,
             Self::Update(arguments) => update::run(arguments, context).await,
             Self::Run(arguments) => run::run(arguments, context).await,
@@ -168,6 +176,7 @@ impl WithApp {
             Self::TreatAsFeedback(name) => regroup::treat_as_feedback(name, context).await,
             Self::Suppress(arguments) => suppress::run(arguments, context).await,
             Self::Stacks(arguments) => stacks::run(arguments, context).await,
+            Self::Mcp => mcp::run(context).await,
             Self::Config(arguments) => config::run(arguments, context).await,
             Self::Auth(arguments) => auth::run(arguments, context).await,
             Self::Doctor => doctor::run(context).await,

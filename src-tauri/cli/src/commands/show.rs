@@ -1,10 +1,11 @@
 //! `redress show`: one item with its code, analysis, fix and replies.
 
 use clap::Args;
+use redress_core::app::ListedItem;
 use redress_core::model::Result;
-use redress_core::wire::{CodeView, Excerpt, ItemView, OnItem, ShowCode};
+use redress_core::wire::{CodeView, Excerpt, ItemView, OnItem, ProposalState, ProposalView, ShowCode};
 
-use super::{conflict, list, show_check};
+use super::{conflict, list, proposal, show_check};
 use crate::page::{BOLD, DIM, PLAIN, Page, YELLOW, joined, word};
 use crate::{Context, ItemName, Report};
 
@@ -36,23 +37,46 @@ pub async fn read(target: OnItem, context: &Context) -> Result<(ItemView, CodeVi
 }
 
 pub async fn describe(target: OnItem, context: &Context) -> Result<Report> {
-    let (view, code) = read(target.clone(), context).await?;
+    // Reading the code can fetch the branch, by which the listed item judges whether its advice is stale.
+    let read = read(target.clone(), context).await?;
     let item = context.listed(&target)?;
+    let (mut report, proposed) = describe_read(target.clone(), &item, read, context).await?;
+    if let Some(view) =
+        proposed.as_ref().filter(|it| it.row.state == ProposalState::Open && it.obstacle.is_none())
+    {
+        let pull = if target.pull.is_local() { "@".to_owned() } else { target.pull.label() };
+        report
+            .page
+            .detail(format!("To accept it: redress proposal {pull} {} --accept {}", item.id, view.digest));
+    }
+    Ok(report.with("proposal", proposed))
+}
 
+/// The item, and last on its page what the person's own agent proposes for it.
+pub async fn describe_read(
+    target: OnItem,
+    item: &ListedItem,
+    (view, code): (ItemView, CodeView),
+    context: &Context,
+) -> Result<(Report, Option<ProposalView>)> {
     let mut page = Page::default();
     page.heading(format!("{}  {}", item.id, item.title));
-    list::add_details(&mut page, &item);
+    list::add_details(&mut page, item);
     page.detail(&item.url);
-    if target.id.is_conflict() {
-        let sides = context.progress.during("Read both sides", context.app.conflict(target)).await?;
+    let mut report = if target.id.is_conflict() {
+        let sides = context.progress.during("Read both sides", context.app.conflict(target.clone())).await?;
         conflict::add_sides(&mut page, &sides);
-        return Ok(Report::new(page).with("item", item).with("detail", view).with("conflict", sides));
-    }
-    add_thread_and_code(&mut page, &view, &code);
-    view.check.iter().for_each(|check| show_check::add_advice(&mut page, check));
-    add_analysis(&mut page, &view, &code);
-    add_answers(&mut page, &view, &code);
-    Ok(Report::new(page).with("item", item).with("detail", view).with("source", code))
+        Report::new(page).with("conflict", sides)
+    } else {
+        add_thread_and_code(&mut page, &view, &code);
+        view.check.iter().for_each(|check| show_check::add_advice(&mut page, check));
+        add_analysis(&mut page, &view, &code);
+        add_answers(&mut page, &view, &code);
+        Report::new(page).with("source", code)
+    };
+    let proposed = if item.proposal.is_some() { context.app.proposal(target).await? } else { None };
+    proposed.iter().for_each(|view| proposal::add(&mut report.page, view));
+    Ok((report.with("item", item).with("detail", view), proposed))
 }
 
 pub fn add_thread_and_code(page: &mut Page, view: &ItemView, code: &CodeView) {

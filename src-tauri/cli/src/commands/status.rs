@@ -56,8 +56,15 @@ fn add_row(page: &mut Page, row: &BoardRow) {
     let (standing, margin) = (&row.standing, "    ".repeat(row.depth as usize));
     page.add(BOLD, &margin, format!("{}  {}", row.name, row.title));
     let margin = margin + "  ";
-    if row.state != PullState::Open {
-        return page.add(PLAIN, &margin, &standing.headline);
+    add_standing(page, row, &margin);
+    if let Some(next) = standing.next.filter(|_| row.state == PullState::Open) {
+        page.add(DIM, &margin, format!("Next: {}", command(next, row)));
+    }
+}
+
+pub fn add_standing(page: &mut Page, BoardRow { state, standing, .. }: &BoardRow, margin: &str) {
+    if *state != PullState::Open {
+        return page.add(PLAIN, margin, &standing.headline);
     }
     let unless_zero = |number: u32, text: String| if number == 0 { String::new() } else { text };
     let behind = standing.behind.unwrap_or_default();
@@ -69,19 +76,16 @@ fn add_row(page: &mut Page, row: &BoardRow) {
         unless_zero(behind, format!("{behind} behind {}", standing.base_branch)),
         standing.opened_at.map(|at| format!("opened {}", at.strftime("%Y-%m-%d"))).unwrap_or_default(),
     ];
-    page.add(PLAIN, &margin, joined(facts));
+    page.add(PLAIN, margin, joined(facts));
     if standing.is_ready {
-        page.add(GREEN, &margin, &standing.headline);
+        page.add(GREEN, margin, &standing.headline);
     }
-    add_obstacles(page, &margin, &standing.blockers, &standing.warnings);
+    add_obstacles(page, margin, &standing.blockers, &standing.warnings);
     if standing.merges_when_ready {
-        page.add(PLAIN, &margin, "It is merged when it is ready, while Redress's window or tray runs.");
+        page.add(PLAIN, margin, "It is merged when it is ready, while Redress's window or tray runs.");
     }
     if let Some(reason) = &standing.lapse {
-        page.add(YELLOW, &margin, format!("Merge when ready was called off. {reason}"));
-    }
-    if let Some(next) = standing.next {
-        page.add(DIM, &margin, format!("Next: {}", command(next, row)));
+        page.add(YELLOW, margin, format!("Merge when ready was called off. {reason}"));
     }
 }
 

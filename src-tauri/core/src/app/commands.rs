@@ -2,7 +2,7 @@
 
 use super::dispatch::{commands, dispatcher};
 use super::{round, select};
-use crate::app::views::{board, check, code, conflict, diffs, history, inbox, insights, item, overview};
+use crate::app::views::{board, check, code, conflict, diffs, history, inbox, insights, item, mcp, overview};
 use crate::model::{FileDiff, ItemId, Problem, PullKey};
 use crate::wire::*;
 use crate::workflows::analysis::{criteria, items, suppressions};
@@ -10,7 +10,7 @@ use crate::workflows::decide::{self, bulk};
 use crate::workflows::findings::import;
 use crate::workflows::health::{cleaning, disk, doctor, logs};
 use crate::workflows::merge::{self, waiting};
-use crate::workflows::prepare::{directing, editing, moving, resolving, saving, taking, updating};
+use crate::workflows::prepare::{accepting, directing, editing, moving, resolving, saving, taking, updating};
 use crate::workflows::publish::checkout;
 use crate::workflows::stacks::{branches, reviewing, status, undo, views};
 use crate::workflows::{settings, sync};
@@ -68,6 +68,13 @@ commands! {
     suppressions::try_suppression(TrySuppression) -> SuppressionTrial;
     suppressions::add_suppression(AddSuppression) -> ();
     suppressions::remove_suppression(RemoveSuppression) -> ();
+
+    /// What the person's own agent proposes for the item. It fetches the branch if it has to.
+    accepting::proposal(OnItem) -> Option<ProposalView>;
+    /// Decides the proposal's items as it says. Fails with `preview_changed` unless the digest still holds.
+    accepting::accept_proposal(AcceptProposal) -> ();
+    accepting::dismiss_proposal(DismissProposal) -> ();
+    mcp::mcp_setup() -> McpSetup;
 
     /// Every path at the head, with the pull request's commits.
     editing::browse(OnPull) -> Browse;

@@ -9,12 +9,14 @@ use super::views::{board, listing};
 use super::*;
 use crate::model::{CommitId, Pull, PullKey, Viewer};
 use crate::trace::OrLog;
-use crate::wire::{Analysed, BoardRow, Imported, OnItem, OnPull, Refresh, RoundView, RunView, SignIn};
+use crate::wire::{
+    Analysed, BoardRow, Imported, OnItem, OnPull, Propose, Refresh, RoundView, RunView, SignIn,
+};
 use crate::workflows::analysis::items;
 use crate::workflows::decide::{self, triage};
 use crate::workflows::findings::{approval, import};
 use crate::workflows::health::cleaning;
-use crate::workflows::prepare::{schedule, taking};
+use crate::workflows::prepare::{proposing, schedule, taking};
 use crate::workflows::publish::run;
 use crate::workflows::settings;
 use crate::workflows::stacks::{branches, status};
@@ -56,6 +58,7 @@ forward! {
     fn triage::undecided(selector: &Selector) -> Result<Vec<Undecided>>;
     fn triage::set_skipped(item: &OnItem, is_skipped: bool) -> Result<()>;
     fn triage::forget_skipped(key: &PullKey) -> Result<()>;
+    fn [async] proposing::propose(request: Propose) -> Result<()>;
     fn [async] taking::clone_at(key: &PullKey, dir: &Path) -> Option<PathBuf>;
     fn [async] taking::commit_named(key: &PullKey, text: &str, dir: &Path) -> Result<CommitId>;
     fn [async] schedule::finish_task(request: &OnItem) -> Result<()>;

@@ -35,7 +35,7 @@ impl Workspace {
         }
         agents.ask_the_person();
         boards.keep_summaries_on_disk();
-        let [early, analyses, sign_ins] = [(); 3].map(|()| self.services.clone());
+        let [early, analyses, sign_ins, proposals] = [(); 4].map(|()| self.services.clone());
         let app = self.app.clone();
         // The inbox is worked out while the web view starts.
         jobs.spawn(runtime, async move || {
@@ -44,6 +44,7 @@ impl Workspace {
         });
         jobs.spawn_loop(runtime, async move || watch_analyses(&analyses).await);
         jobs.spawn_loop(runtime, async move || watch_sign_ins(&sign_ins).await);
+        jobs.spawn_loop(runtime, async move || watch_proposals(&proposals).await);
         jobs.spawn_loop(runtime, async move || keep_polling(&app, &desktop.alarm, || desktop.tick()).await);
     }
 }
@@ -103,6 +104,15 @@ async fn watch_sign_ins(Services { accounts, jobs, .. }: &Services) {
         }
     };
     match accounts.sign_ins().watch(on_change) {
+        Ok(watcher) => watcher.run().await,
+        Err(problem) => jobs.add_notice(problem),
+    }
+}
+
+/// Shows the window at once what the person's own agent has proposed.
+async fn watch_proposals(Services { boards, jobs, .. }: &Services) {
+    let told = jobs.clone();
+    match boards.proposal_stamps().watch(move || told.changed()) {
         Ok(watcher) => watcher.run().await,
         Err(problem) => jobs.add_notice(problem),
     }

@@ -67,6 +67,11 @@ pub(crate) fn split_words(line: &str) -> Option<Vec<String>> {
     shell_words::split(line).ok()
 }
 
+/// `text` as one word of a line that the person pastes into their shell.
+pub(crate) fn shell_word(text: &str) -> String {
+    shell_words::quote(text).into_owned()
+}
+
 /// Has `SHELL` run the line.
 pub(crate) fn add_shell_line(shell: &mut Command, line: &str) {
     shell.args(["-c", line]);

@@ -63,6 +63,11 @@ pub(crate) fn split_words(line: &str) -> Option<Vec<String>> {
     shell_words::split(&line.replace('\\', "/")).ok()
 }
 
+/// Both cmd and PowerShell take double quotes, which no path can hold.
+pub(crate) fn shell_word(text: &str) -> String {
+    format!("\"{text}\"")
+}
+
 /// With `/S`, cmd takes off the outer quotes and leaves the line's own. `/D` skips the registry's AutoRun.
 pub(crate) fn add_shell_line(shell: &mut Command, line: &str) {
     shell.args(["/D", "/S", "/C"]).raw_arg(format!("\"{line}\""));

@@ -18,6 +18,7 @@ mod orphans;
 #[cfg(test)]
 mod point_tests;
 mod points;
+mod proposals;
 mod reading;
 mod related;
 mod replies;
@@ -37,6 +38,7 @@ pub use item::*;
 pub use landing::WaitVerdict;
 pub use orphans::*;
 pub use points::Handover;
+pub use proposals::Offer;
 pub use reading::*;
 pub use related::*;
 pub use replies::*;

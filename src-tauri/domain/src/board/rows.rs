@@ -58,6 +58,7 @@ impl Board {
             line: feedback.place.as_ref().and_then(|place| place.best_lines()).map(|lines| lines.end),
             severity,
             advice: item.advice(),
+            proposal: self.proposal_row(item),
             analysing: self.analysing(item),
             decision: item.decision(),
             outcome: item.outcome(),

@@ -63,17 +63,21 @@ impl Work {
     /// The current fix becomes the oldest, so undoing again and again comes back to it and loses none.
     pub fn undo_fix(&mut self) {
         self.former_fixes.retain(|former| former.fix != self.fix);
-        let Some(FormerFix { fix, summary, seen, report, written_on, reply }) = self.former_fixes.pop()
-        else {
-            return;
-        };
+        let Some(former) = self.former_fixes.pop() else { return };
         self.former_fixes.insert(0, self.current_fix());
-        (self.fix, self.summary, self.seen) = (fix, summary, seen);
+        self.restore_fix(former);
         let agent = &mut self.agent;
-        (agent.report, agent.written_on, agent.reply) = (report, written_on, reply);
         // The person chose this version, so the agent does not mend it unasked.
         agent.set_task(None);
         (agent.check_turns, agent.review_turns) = (MAX_TURNS, MAX_TURNS);
+    }
+
+    /// Puts `former` in place of the current fix, which is not kept.
+    pub(super) fn restore_fix(&mut self, former: FormerFix) {
+        let FormerFix { fix, summary, seen, report, written_on, reply } = former;
+        self.former_fixes.retain(|kept| kept.fix != fix);
+        (self.fix, self.summary, self.seen) = (fix, summary, seen);
+        (self.agent.report, self.agent.written_on, self.agent.reply) = (report, written_on, reply);
     }
 }
 

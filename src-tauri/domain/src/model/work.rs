@@ -50,6 +50,8 @@ pub struct Work {
     pub draft_for: Option<String>,
     /// The `Feedback::request_digest` that the person asked to have fixed, here and not through another tool.
     pub asked_for: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<Box<super::Accepted>>,
 }
 
 impl Work {
@@ -114,7 +116,7 @@ impl Work {
     }
 
     pub fn fix_digest(&self) -> Option<String> {
-        self.fix.as_ref().map(|fix| digest(&[&serde_json::json!(fix).to_string()], 16))
+        self.fix.as_ref().map(Fix::digest)
     }
 
     fn drop_draft(&mut self, decision: Decision, spent: &PublishedWork) {
@@ -139,6 +141,12 @@ pub enum Fix {
     Pushed { commit: CommitId },
     /// A new message for one of the commits.
     Reword { commit: CommitId, message: String },
+}
+
+impl Fix {
+    pub fn digest(&self) -> String {
+        digest(&[&serde_json::json!(self).to_string()], 16)
+    }
 }
 
 /// A work tree that was opened in the person's own editor.
@@ -184,6 +192,9 @@ pub struct PullWork {
     pub marks: ItemOverrides,
     pub items: BTreeMap<String, Work>,
     pub findings: Vec<Finding>,
+    /// From the person's own agents, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub proposals: Vec<super::Proposal>,
     /// What an unfinished `redress triage` has skipped.
     pub skipped: Vec<ItemId>,
     /// Present for a local branch.

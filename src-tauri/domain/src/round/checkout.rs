@@ -27,6 +27,14 @@ impl<'a> CheckoutChanges<'a> {
         }
     }
 
+    /// Counts what an agent has proposed as taken too, even if it was dismissed, since the edits stay in the clone.
+    pub fn without_proposed(mut self) -> Self {
+        let board = self.relations.board;
+        let offers = board.work.proposals.iter().flat_map(|proposal| board.offers_of(proposal));
+        self.fixes.extend(offers.filter_map(|offer| Some((offer.item, offer.proposal.patch()?.clone()))));
+        self
+    }
+
     pub fn hunks(&self) -> Vec<CheckoutHunk> {
         let board = self.relations.board;
         let is_open = |item: &&Item| (item.view == View::Waiting || item.is_fix()) && item.lead.is_none();

@@ -50,6 +50,12 @@ impl<'a> Layers<'a> {
         layers
     }
 
+    /// Counts what applies of this patch among the earlier fixes.
+    pub fn add(&mut self, patch: &Patch) {
+        let replayed = code::replay_parts(patch, &|path| self.base(path), OnConflict::Skip);
+        self.earlier.extend(replayed.into_iter().map(|edit| (edit.path, edit.after)));
+    }
+
     /// The earlier fixes and the item's own, as one change of the head.
     pub fn all(&self) -> Patch {
         let mut earlier = self.earlier.clone();

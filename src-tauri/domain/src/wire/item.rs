@@ -25,6 +25,8 @@ pub struct ItemView {
     /// It is undecided, and has parts that could be decided one by one.
     pub can_split: bool,
     pub agent_prompt: Option<String>,
+    /// What the person pastes to set their own agent to work on the item.
+    pub for_agent: String,
     /// Present for a check, in place of `comments`.
     pub check: Option<super::CheckView>,
     pub duplicates: Vec<Row>,
@@ -190,6 +192,8 @@ pub struct Citation {
 #[derive(Debug, Serialize, TS)]
 pub struct FixView {
     pub source: FixSource,
+    /// The agent whose proposal it was, until the person edits it.
+    pub proposed_by: Option<String>,
     /// The reviewer proposes a change that could take its place.
     pub has_proposal: bool,
     /// It replaced a fix that can be brought back.

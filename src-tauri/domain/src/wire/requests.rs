@@ -233,6 +233,9 @@ pub enum NewFix {
     },
     /// A unified diff.
     Patch { text: String },
+    /// The patch of a proposal that the person has accepted, and the clone that it was read from.
+    #[serde(skip)]
+    Accepted { patch: crate::model::Patch, clone: Option<std::path::PathBuf> },
     /// A commit that the person pushed themselves.
     Pushed { commit: CommitId },
     /// A new message for one of the commits.

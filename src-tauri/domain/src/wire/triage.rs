@@ -54,6 +54,8 @@ pub enum WhyLeft {
     NoAdvice,
     /// The advice is about an older head or an earlier wording.
     Stale,
+    /// The person's own agent has made a proposal, which is accepted only on its item.
+    Proposed,
     NeedsInput,
     Rerun,
     NeedsFix,

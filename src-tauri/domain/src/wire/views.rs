@@ -173,6 +173,8 @@ pub struct Row {
     pub line: Option<u32>,
     pub severity: Option<Severity>,
     pub advice: Option<Advice>,
+    /// What the person's own agent proposes. It is advice too, and the key that accepts advice takes it first.
+    pub proposal: Option<super::ProposalRow>,
     /// An analysis by the agent that is under way, or that ended with no verdict.
     pub analysing: Option<super::Analysing>,
     pub decision: Option<Decision>,

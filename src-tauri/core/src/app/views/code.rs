@@ -84,6 +84,7 @@ fn fix_view(
     let info = |id: &CommitId| commits.iter().find(|commit| &commit.id == id).cloned();
     let mut view = FixView {
         source: fix.source,
+        proposed_by: board.fix_holder(item).work.fix_proposed_by().map(str::to_owned),
         has_proposal: board.has_proposal(item),
         has_previous: board.holder_of_previous(item).is_some(),
         diff: Vec::new(),
@@ -212,10 +213,7 @@ pub fn text_lines(file: Option<Blob>) -> Option<Vec<String>> {
 pub async fn cited_code(services: &Services, request: CitedCode) -> Result<Excerpt> {
     let CitedCode { pull, path, line } = request;
     let board = services.boards.load(&pull)?;
-    let (repo, branch) = match services.clones.branch(&board, &Log::silent()).await {
-        Ok(found) => found,
-        Err(problem) => services.clones.last_branch(&board).await.ok_or(problem)?,
-    };
+    let (repo, branch) = services.clones.known_branch(&board).await?;
     let history = repo.history()?;
     let marked = Some(LineRange { start: line, end: line });
     at_head(&history, &branch, path.clone(), marked, CONTEXT).ok_or_else(|| {

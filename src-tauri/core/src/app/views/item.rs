@@ -34,6 +34,7 @@ pub async fn item(services: &Services, request: OnItem) -> Result<ItemView> {
         point_html: (feedback.point.is_some() && says_more).then(|| to_html(&feedback.body)),
         can_split: board.check_splittable(item).is_ok(),
         agent_prompt: feedback.agent_prompt.clone(),
+        for_agent: super::mcp::request_for_agent(&board, item),
         duplicates: duplicates.map(|other| board.row(other, built.as_ref())).collect(),
         disagreeing: board.disagreeing(item).map(|other| board.row(other, built.as_ref())).collect(),
         analysis: analysis_view(services, &board, item),

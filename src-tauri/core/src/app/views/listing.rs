@@ -71,6 +71,11 @@ pub struct ListedItem {
     pub recommendation: Option<Recommendation>,
     /// As the window words the recommendation, which tells a suggestion that merely applies from a judged one.
     pub advice: Option<crate::wire::Advice>,
+    /// What the person's own agent proposes.
+    pub proposal: Option<crate::wire::ProposalRow>,
+    /// Changes when the reviewer edits what they ask.
+    #[serde(skip)]
+    pub request: String,
     pub decision: Option<Decision>,
     /// Finer than `decision`, which has only the three words of the analysis files.
     pub outcome: Option<Outcome>,
@@ -139,6 +144,8 @@ fn listed(
             analysis_path: file.unwrap_or_else(|| analyses.path(&pull.key, &row.id)),
             advice: item.advice(),
             recommendation: item.analysis().and_then(|analysis| analysis.recommendation),
+            proposal: row.proposal,
+            request: row.request,
             decision: row.decision,
             outcome: row.outcome,
             executed_at: item.executed_at,

@@ -10,4 +10,5 @@ pub mod inbox;
 pub mod insights;
 pub mod item;
 pub mod listing;
+pub mod mcp;
 pub mod overview;

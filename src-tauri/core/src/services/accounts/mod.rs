@@ -17,7 +17,7 @@ use crate::home::Home;
 use crate::log::locked;
 use crate::model::{Host, Problem, ProblemCode, Result, Token, Viewer};
 use crate::rules::credentials::Known;
-use crate::store::{Account, Accounts as KeptAccounts, SignIns, keyring};
+use crate::store::{Account, Accounts as KeptAccounts, Stamps, keyring};
 use crate::trace::OrLog;
 use crate::wire::{AccountView, SignIn, TokenSource};
 
@@ -43,7 +43,7 @@ pub struct Login {
     pub source: TokenSource,
     /// Absent for the sample project, which has no real host.
     host: Option<Host>,
-    /// What `SignIns::last` said before the token was read. Another value means that the token is out of date.
+    /// What `Stamps::last` said before the token was read. Another value means that the token is out of date.
     since: Option<String>,
 }
 
@@ -270,8 +270,8 @@ impl Accounts {
         self.home.environment.get(name).filter(|value| !value.trim().is_empty())
     }
 
-    pub fn sign_ins(&self) -> SignIns {
-        SignIns::new(self.home.paths.data.join("sign-ins"))
+    pub fn sign_ins(&self) -> Stamps {
+        Stamps::new(self.home.paths.data.join("sign-ins"))
     }
 
     fn kept_accounts(&self) -> KeptAccounts {

@@ -109,6 +109,7 @@ impl Boards {
             if let Some(decided) = &item.decided {
                 work.drafts.extend(decided.reply.clone().map(|reply| (decided.outcome.draft(), reply)));
             }
+            work.undo_acceptance();
         })?;
         self.jobs.round_changed(board.key(), items.iter().any(|item| item.is_fix() || item.is_resolution()));
         Ok(())

@@ -7,6 +7,7 @@ pub mod conflicts;
 pub mod decisions;
 pub mod left_behind;
 pub mod local;
+pub mod proposals;
 pub mod renames;
 pub mod renaming;
 pub mod status;

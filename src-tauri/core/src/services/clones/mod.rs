@@ -127,6 +127,14 @@ impl Clones {
         repo.holds([&branch.head]).then_some((repo, branch))
     }
 
+    /// As `branch`, or as it was last fetched if it cannot be fetched now.
+    pub async fn known_branch(&self, board: &Board) -> Result<(Repo, Branch)> {
+        match self.branch(board, &Log::silent()).await {
+            Err(problem) => self.last_branch(board).await.ok_or(problem),
+            found => found,
+        }
+    }
+
     /// Brings in the branches and tags that hooks and checks may compare with. Returns whether the remotes answered.
     pub async fn fetch_tracking(&self, pull: &Pull, repo: &Repo, branch: &Branch, log: &Log) -> Result<bool> {
         // A round can be prepared while signed out, from the branches as they were last seen.

@@ -155,6 +155,7 @@ async fn fix_patch(
 fn recommended(services: &Services, board: &Board, item: &Item) -> std::result::Result<Outcome, WhyLeft> {
     match item.advice() {
         _ if item.decided.is_some() => Err(WhyLeft::Decided),
+        _ if board.offer(item).is_some_and(|offer| !offer.proposal.is_dismissed) => Err(WhyLeft::Proposed),
         None => Err(WhyLeft::NoAdvice),
         Some(Advice::Ask) => Err(WhyLeft::NeedsInput),
         // A re-run costs time on the CI system, so each is chosen by itself.
@@ -222,6 +223,9 @@ fn restore_decision(services: &Services, board: &Board, replaced: &Replaced) -> 
                 Some(text) => work.drafts.insert(*decision, text.clone()),
                 None => work.drafts.remove(decision),
             };
+        }
+        if before.outcome.is_none_or(|outcome| outcome == Outcome::Defer) {
+            work.undo_acceptance();
         }
     })
 }

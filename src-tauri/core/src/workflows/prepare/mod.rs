@@ -3,6 +3,7 @@
 //! Each fix is first committed on top of the branch, with hooks and checks. The styles that rewrite the
 //! branch then rearrange that result, and must end on its tree.
 
+pub mod accepting;
 pub mod agent;
 pub mod build;
 mod checks;
@@ -11,6 +12,7 @@ pub mod editing;
 pub mod holds;
 pub mod moving;
 pub mod preview;
+pub mod proposing;
 pub mod resolving;
 pub mod saving;
 pub mod schedule;

@@ -58,6 +58,45 @@ pub async fn save_resolution(services: &Services, at: OnItem, fix: NewFix) -> Re
     services.boards.implement(board.key(), &at.id).await
 }
 
+/// The resolution that a patch makes of the file with its markers, or of my side of it. Nothing is stored.
+pub(super) async fn from_patch(
+    services: &Services,
+    board: &Board,
+    item: &Item,
+    text: &str,
+    summary: &str,
+) -> Result<Resolution> {
+    let (board, repo) = services.boards.with_conflicts(board.key()).await?;
+    let open = Open::new(&board, &repo, &OnItem { pull: board.key().clone(), id: item.id().clone() })?;
+    let Open { conflict, contents, .. } = &open;
+    if conflict.kind != ConflictKind::Text {
+        return Err(Problem {
+            next_step: "Tell the author which side to take.".to_owned(),
+            ..open.needs_choice()
+        });
+    }
+    let again = |problem| Problem {
+        next_step: "Make the patch against the file with its markers, and change only the conflicts."
+            .to_owned(),
+        ..problem
+    };
+    let marked = open.as_patch(contents.unresolved(conflict.kind));
+    let patch = repo.read_patch(text, &board.conflict(item.id())?.0.mine, &marked).await.map_err(again)?;
+    let resolution = open.of_patch(conflict, contents, patch).map_err(again)?;
+    if resolution.dropped(conflict, contents).is_some() {
+        let cause = format!("The patch drops a change to {} that did not conflict.", conflict.path);
+        return Err(again(Problem::blocked(cause, "")));
+    }
+    Ok(Resolution { agent_summary: Some(summary.to_owned()), ..resolution })
+}
+
+/// Stores a resolution that the person has accepted, and decides Implement.
+pub(super) async fn accept(services: &Services, at: OnItem, resolution: Resolution) -> Result<()> {
+    let (board, repo) = services.boards.with_conflicts(&at.pull).await?;
+    Open::new(&board, &repo, &at)?.store(services, resolution)?;
+    services.boards.implement(board.key(), &at.id).await
+}
+
 /// A folder that holds git's own merge, with this file as far as it is resolved. It comes with a notice, if there is one.
 pub async fn open_conflict(
     services: &Services,

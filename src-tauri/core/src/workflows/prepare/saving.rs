@@ -240,6 +240,11 @@ async fn make<'a>(
             let earlier = Layers::under(board, item, branch, history).earlier();
             brought(relations, named, repo.read_patch(&text, &branch.head, &earlier).await?)?
         }
+        NewFix::Accepted { patch, clone } => {
+            let taken = clone.map(|clone| TakenFix { clone, patch: patch.clone() });
+            // It goes to the items that were shown with it, and changes no other's fix or decision.
+            Made { taken, ..Made::of_patch(patch)? }
+        }
         NewFix::Pushed { commit } => Made::of(Fix::Pushed { commit: on_branch(branch, &commit)? }),
         NewFix::Reword { message, .. } if message.trim().is_empty() => {
             return Err(Problem::usage("A commit message cannot be empty.", "Write the new message."));
@@ -250,7 +255,7 @@ async fn make<'a>(
     }))
 }
 
-fn is_named(named: &[&Item], other: &Item) -> bool {
+pub(super) fn is_named(named: &[&Item], other: &Item) -> bool {
     named.iter().any(|it| it.id() == other.id() || it.duplicates.contains(other.id()))
 }
 
@@ -348,7 +353,7 @@ async fn undo_fix(services: &Services, board: &Board, item: &Item) -> Result<()>
 }
 
 /// Refuses a patch that changes nothing, or that still holds conflict markers.
-fn checked_patch(patch: Patch) -> Result<Patch> {
+pub(super) fn checked_patch(patch: Patch) -> Result<Patch> {
     if let Some(cause) = code::unsettled_cause(&patch) {
         return Err(Problem::blocked(
             cause,

@@ -7,7 +7,7 @@ use crate::board::{Board, Item, Relations};
 use crate::forge::Sample;
 use crate::git::{LocalRepo, Unpublished};
 use crate::log::Log;
-use crate::model::{Branch, CommitId, Problem, PullKey, Result, TakenFix};
+use crate::model::{Branch, CommitId, Patch, Problem, PullKey, Result, TakenFix};
 use crate::round::{CheckoutChanges, Commits};
 use crate::rules::code;
 use crate::services::Services;
@@ -38,7 +38,7 @@ pub(super) async fn take(
     hunks: Option<&[String]>,
     clone: Option<PathBuf>,
 ) -> Result<TakenFix> {
-    let Relations { board, branch, .. } = relations;
+    let board = relations.board;
     let clone = clone.map_or_else(|| linked_clone(services, board), |clone| Ok(Some(clone)))?.ok_or_else(|| {
         let repo = &board.key().repo;
         Problem::blocked(
@@ -46,15 +46,42 @@ pub(super) async fn take(
             format!("Link yours. In a terminal, run this inside it, or `redress config set --repo {repo} clone FOLDER`."),
         )
     })?;
-    let found = read(services, board, branch, clone.clone()).await?;
+    take_with(services, relations, clone, hunks.is_none(), |changes| changes.fix_for(items, hunks)).await
+}
+
+/// All changes that neither a fix nor a proposal for another item holds, in the clone that `dir` is in or the linked one.
+pub(super) async fn take_unproposed(
+    services: &Services,
+    relations: Relations<'_>,
+    items: &[&Item],
+    dir: &Path,
+) -> Result<TakenFix> {
+    let board = relations.board;
+    let clone =
+        clone_at(services, board.key(), dir).await.or(board.settings.clone.clone()).ok_or_else(|| {
+            let cause = format!("This does not run in a clone of {}, and none is linked.", board.key().repo);
+            Problem::usage(cause, "Give the fix as a patch.")
+        })?;
+    take_with(services, relations, clone, true, |changes| changes.without_proposed().fix_for(items, None))
+        .await
+}
+
+async fn take_with(
+    services: &Services,
+    relations: Relations<'_>,
+    clone: PathBuf,
+    takes_all: bool,
+    choose: impl FnOnce(CheckoutChanges) -> Result<Patch>,
+) -> Result<TakenFix> {
+    let found = read(services, relations.board, relations.branch, clone.clone()).await?;
     // Nobody has chosen what to leave out, so a part of the fix must not go missing.
-    if hunks.is_none() && !found.left_out.is_empty() {
+    if takes_all && !found.left_out.is_empty() {
         return Err(Problem::blocked(
             found.left_out.join(" "),
             "Have git ignore it, or push that change yourself.",
         ));
     }
-    let patch = CheckoutChanges::new(relations, &found.edits).fix_for(items, hunks);
+    let patch = choose(CheckoutChanges::new(relations, &found.edits));
     let patch = patch.map_err(|problem| match other_branch(&found) {
         Some(note) => Problem { cause: format!("{} {note}", problem.cause), ..problem },
         None => problem,

@@ -127,6 +127,7 @@ pub async fn sync_pull(services: &Services, key: &PullKey) -> Result<Pull> {
         })?;
     }
     services.boards.sync_conflicts(&pull.key).await.or_log();
+    services.boards.sync_proposals(&pull.key).await.or_log();
     services.jobs.pull_changed(&pull.key);
     Ok(pull)
 }
@@ -166,6 +167,7 @@ async fn sync_host(
         services.boards.sync_built_on(key).await.or_log();
         // The board says that it conflicts all the same, and the next sync looks for the files again.
         services.boards.sync_conflicts(key).await.or_log();
+        services.boards.sync_proposals(key).await.or_log();
     }
     let strays = services.boards.strays(host)?;
     if synced.possibly_renamed.is_empty() && strays.is_empty() {

@@ -1,6 +1,8 @@
 //! The ways in which a patch file can be meant, since saving and mailing change its line endings and prefixes.
 
-use crate::model::{Problem, Result, is_safe_path};
+use regex::regex;
+
+use crate::model::{Problem, Result, is_safe_path, without_bom};
 
 const NO_FILE: &str = "/dev/null";
 
@@ -16,6 +18,7 @@ pub struct PatchReading {
 
 /// The likeliest reading comes first.
 pub fn patch_readings(text: &str) -> Result<Vec<PatchReading>> {
+    let text = unfenced(without_bom(text));
     let lines: Vec<&str> = text.lines().collect();
     let starts_file = |at: usize| {
         lines[at].starts_with("--- ") && lines.get(at + 1).is_some_and(|next| next.starts_with("+++ "))
@@ -36,6 +39,14 @@ pub fn patch_readings(text: &str) -> Result<Vec<PatchReading>> {
     if let Some(path) = targets.find(|path| !is_safe_path(path.trim_start_matches("./"))) {
         let cause = format!("The patch changes {path:?}, which is not a path inside the repository.");
         return Err(Problem::usage(cause, "Make it again with paths from the repository's root."));
+    }
+
+    if let Some(at) = (0..lines.len()).find(|&at| overruns(&lines[at..])) {
+        let cause = format!("The hunk at line {} of the patch has more lines than its header says.", at + 1);
+        return Err(Problem::usage(
+            cause,
+            "Correct the counts. In a terminal, make the patch with `git diff`.",
+        ));
     }
 
     let has_prefix = match names.iter().find(|(old, new)| ![*old, *new].contains(&NO_FILE)) {
@@ -73,6 +84,42 @@ pub fn patch_readings(text: &str) -> Result<Vec<PatchReading>> {
     Ok(strips.flat_map(readings).collect())
 }
 
+/// The inside of a Markdown code block, or else all of the text.
+fn unfenced(text: &str) -> &str {
+    let inside = || {
+        let (opening, rest) = text.trim_start().split_once('\n')?;
+        let sign =
+            opening.chars().next().filter(|_| opening.starts_with("```") || opening.starts_with("~~~"))?;
+        Some(rest.trim_end().trim_end_matches(sign)).filter(|inside| inside.ends_with('\n'))
+    };
+    inside().unwrap_or(text)
+}
+
+/// Whether a hunk begins here whose changes go on past its counts. Git would drop those without a word.
+fn overruns(lines: &[&str]) -> bool {
+    let Some(header) = regex!(r"^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@").captures(lines[0]) else {
+        return false;
+    };
+    let count = |side| header.get(side).map_or(Ok(1), |it| it.as_str().parse::<i64>()).unwrap_or(i64::MAX);
+    let (mut old, mut new) = (count(1), count(2));
+    for (at, line) in lines.iter().enumerate().skip(1) {
+        let is_over = old <= 0 && new <= 0;
+        let starts_file =
+            line.starts_with("--- ") && lines.get(at + 1).is_some_and(|it| it.starts_with("+++ "));
+        match line.chars().next() {
+            // A mail's signature begins with two dashes.
+            _ if is_over && (line.is_empty() || starts_file || line.trim_end() == "--") => return false,
+            Some('+' | '-') if is_over => return true,
+            Some('+') => new -= 1,
+            Some('-') => old -= 1,
+            Some(' ') | None => (old, new) = (old - 1, new - 1),
+            Some('\\') => {}
+            Some(_) => return false,
+        }
+    }
+    false
+}
+
 /// The path in a `---` or `+++` line, without the time that `diff` puts after it.
 fn name(line: &str) -> &str {
     line[4..].split('\t').next().unwrap_or_default().trim().trim_matches('"')
@@ -108,6 +155,33 @@ mod tests {
             [&readings[0].text, &readings[1].text],
             [&clean, &clean.replace("-a\n+b\n", "-a\r\n+b\r\n")]
         );
+    }
+
+    #[test]
+    fn a_byte_order_mark_and_a_fence_are_no_part_of_a_patch() {
+        let clean = format!("--- a/x\n+++ b/x\n{HUNK}");
+        for text in
+            [format!("\u{feff}{clean}"), format!("```diff\n{clean}```"), format!("\n~~~\n{clean}~~~\n")]
+        {
+            assert_eq!(patch_readings(&text), patch_readings(&clean), "{text}");
+        }
+    }
+
+    #[test]
+    fn changes_past_a_hunks_counts_are_refused() {
+        for (rest, is_refused) in [
+            ("+c\n", true),
+            (" c\n-d\n", true),
+            ("@@ -5 +5 @@\n-c\n+d\n", false),
+            ("--- a/y\n+++ b/y\n@@ -1 +1 @@\n-c\n+d\n", false),
+            ("\\ No newline at end of file\n-- \n2.50.0\n", false),
+        ] {
+            assert_eq!(
+                patch_readings(&format!("--- a/x\n+++ b/x\n{HUNK}{rest}")).is_err(),
+                is_refused,
+                "{rest}"
+            );
+        }
     }
 
     #[test]

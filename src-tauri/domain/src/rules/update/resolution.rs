@@ -86,6 +86,13 @@ impl Resolution {
         Ok(Self::of(conflict, Way::Edited { from, result }))
     }
 
+    /// What an edited text changes in git's own merge, as the conflict was when it was resolved.
+    pub fn change(&self) -> Option<FileEdit> {
+        let Way::Edited { from, result } = &self.way else { return None };
+        let Conflict { path, kind, .. } = &self.conflict;
+        Some(FileEdit { path: path.clone(), before: from.unresolved(*kind), after: result.clone() })
+    }
+
     /// With another ancestor it is another conflict, though in the same file.
     pub fn is_about(&self, conflict: &Conflict) -> bool {
         self.conflict.ancestor == conflict.ancestor

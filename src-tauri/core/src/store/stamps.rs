@@ -1,4 +1,4 @@
-//! When each host was last signed in to or out of, so that a running process lets go of an older token.
+//! When each of some things last happened, such as a sign-in to a host, so that a running process learns of it.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -11,22 +11,22 @@ use crate::model::{Result, Timestamp, digest};
 use crate::trace::OrLog;
 
 #[derive(Clone)]
-pub struct SignIns {
+pub struct Stamps {
     folder: PathBuf,
 }
 
-impl SignIns {
+impl Stamps {
     pub fn new(folder: PathBuf) -> Self {
         Self { folder }
     }
 
     /// A text that changes with every `record`.
-    pub fn last(&self, host_name: &str) -> Result<Option<String>> {
-        files::read(&self.path(host_name))
+    pub fn last(&self, name: &str) -> Result<Option<String>> {
+        files::read(&self.path(name))
     }
 
-    pub fn record(&self, host_name: &str) -> Result<()> {
-        files::write(&self.path(host_name), &format!("{}{}", own_mark(), Timestamp::now()))
+    pub fn record(&self, name: &str) -> Result<()> {
+        files::write(&self.path(name), &format!("{}{}", own_mark(), Timestamp::now()))
     }
 
     /// Calls `on_change` on another thread soon after another process has recorded one.
@@ -52,8 +52,8 @@ impl SignIns {
             .collect()
     }
 
-    fn path(&self, host_name: &str) -> PathBuf {
-        self.folder.join(digest(&[&host_name.to_lowercase()], 16))
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(digest(&[&name.to_lowercase()], 16))
     }
 }
 
