@@ -100,7 +100,9 @@ topic("restacking", () => {
       round.left_out.map(({ id, held }) => [id, held.reason]),
       [["restack-2", "check_failed"]],
     );
-    assert.deepEqual(checks(await s.publish(0, "--restack", "--anyway")), ["failed", "failed"]);
+    const anyway = await s.publish(0, "--restack", "--anyway");
+    assert.deepEqual([checks(anyway), anyway.run.was_published_anyway], [["failed", "failed"], true]);
+    assert.match(anyway.run.summary, /restacked #2 \(without passing the check\)/);
     assertStacked(s);
   });
 

@@ -23,13 +23,12 @@ test("a chain is merged from the board, bottom first", async (t) => {
   await window.find({ role: "img", name: "Ready to merge", within: { role: "list", name: "Pull requests" } });
 
   await window.click(button("Merge…"));
-  await window.shows("Then #2 “Add coupons” gets main as its base.");
+  await window.find({ role: "switch", name: "Change the base of #2", checked: true });
   await window.click({ role: "radio", name: "Squash" });
   await window.type({ label: "Subject" }, "Open the shop", { replace: true });
   pull.push({ message: "Add more", files: { more: "more\n" } });
   await window.click(button("Squash and merge"));
-  await window.shows("Somebody has pushed.");
-  await window.shows("has changed since it was shown");
+  await window.shows("Somebody has pushed, so nothing was sent.");
   await window.shows(`3 commits up to ${pull.head.slice(0, 7)}`);
   assert.deepEqual(github.mutations, []);
   await window.click(button("Squash and merge"));
@@ -59,7 +58,7 @@ test("a stacked pull request that is unticked keeps its base", async (t) => {
   const window = await openBoard(home);
   await window.click(button("Merge…"));
   await window.click({ role: "switch", name: "Change the base of #2" });
-  await window.shows("#2 “Add coupons” keeps its base.");
+  await window.shows("Keeps its base");
   await window.click(button("Merge", DIALOG));
   await window.click(button("Done", DIALOG));
   assert.deepEqual([pull.state, kept.baseBranch, moved.baseBranch], ["MERGED", pull.branch, "main"]);

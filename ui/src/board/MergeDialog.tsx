@@ -73,6 +73,7 @@ export function MergeDialog({ pull, title, onClose }: Props): ReactNode {
       setRefusedHead(view.head);
       if (code === "preview_changed" || code === "blocked") mutate({ pull });
     };
+    const refusal = merge.error ?? wait.error;
     const isBusy = merge.isPending || wait.isPending;
     const isBlocked = choice.blockers.length > 0;
     const later = {
@@ -97,12 +98,16 @@ export function MergeDialog({ pull, title, onClose }: Props): ReactNode {
     return (
       <div className="pane">
         <div className="pane-body stack loose">
-          <ProblemNote problem={merge.error ?? wait.error} />
-          {refusedHead && refusedHead !== view.head && (
+          {refusal?.code === "preview_changed" && refusedHead && refusedHead !== view.head ? (
             <Note tone="warn">
-              Somebody has pushed. The head moved from <code>{short(refusedHead)}</code> to{" "}
-              <code>{short(view.head)}</code>.
+              <p className="medium">Somebody has pushed, so nothing was sent.</p>
+              <p className="note-next">
+                The head moved from <code>{short(refusedHead)}</code> to <code>{short(view.head)}</code>. Look
+                at it again, and confirm that.
+              </p>
             </Note>
+          ) : (
+            <ProblemNote problem={refusal} />
           )}
           <p>
             {count(view.commits, "commit")} up to <code>{short(view.head)}</code> into{" "}
@@ -170,29 +175,27 @@ function Afterwards({ view, keepBase, onKeepBase }: AfterwardsProps): ReactNode 
   return (
     <>
       {view.retargets.length > 0 && (
-        <ul className="stack" aria-label="Afterwards">
-          {view.retargets.map(({ number, title }) => (
-            <li key={number} className="row">
-              <Toggle
-                label={`Change the base of #${number}`}
-                isLabelHidden
-                isOn={!keepBase.includes(number)}
-                onChange={(isOn) =>
-                  onKeepBase(isOn ? keepBase.filter((kept) => kept !== number) : [...keepBase, number])
-                }
-              />
-              {keepBase.includes(number) ? (
-                <span>
-                  #{number} “{title}” keeps its base.
-                </span>
-              ) : (
-                <span>
-                  Then #{number} “{title}” gets <code>{view.base_branch}</code> as its base.
-                </span>
-              )}
-            </li>
-          ))}
-        </ul>
+        <div className="stack">
+          <p className="medium">
+            Afterwards, change the base to <code>{view.base_branch}</code> for
+          </p>
+          <ul className="stack" aria-label="Afterwards">
+            {view.retargets.map(({ number, title }) => (
+              <li key={number} className="row">
+                <Toggle
+                  label={`Change the base of #${number}`}
+                  isLabelHidden
+                  isOn={!keepBase.includes(number)}
+                  onChange={(isOn) =>
+                    onKeepBase(isOn ? keepBase.filter((kept) => kept !== number) : [...keepBase, number])
+                  }
+                />
+                <span className="clip">{title}</span> <span className="meta grow">#{number}</span>{" "}
+                {keepBase.includes(number) && <span className="meta">Keeps its base</span>}
+              </li>
+            ))}
+          </ul>
+        </div>
       )}
       {view.notes.map((note) => (
         <Note key={note}>{note}</Note>
@@ -215,7 +218,7 @@ function Remedy({
     onClose();
     go({ screen: "publish", pull: view.pull, fold });
   };
-  if (kinds.some((kind) => ["native_stack", "blocked", "merged_parent"].includes(kind))) {
+  if (kinds.some((kind) => ["native_stack", "blocked"].includes(kind))) {
     return (
       <a className="button" href={view.url}>
         Open on GitHub <ArrowUpRight />

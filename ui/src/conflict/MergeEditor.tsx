@@ -33,6 +33,9 @@ const TAKES: [Take, string][] = [
   ["both", "Take both"],
 ];
 
+/** The side that each marker opens. */
+const SIDES: Record<string, string> = { "<": "is-mine", "|": "is-ancestor", "=": "is-theirs" };
+
 /** Scrolls to the next conflict, and answers with where it begins. */
 function showConflict(view: EditorView, size: number, after: number): number | undefined {
   const left = markedIn(view.state.doc.toString(), size);
@@ -73,11 +76,13 @@ function conflicts(size: number): Extension {
   function decorate({ doc }: EditorState): DecorationSet {
     const marks: Range<Decoration>[] = [];
     const marker = new RegExp(`^([<|=>])\\1{${size - 1}}( |$)`);
-    for (const { from, to, mine } of markedIn(doc.toString(), size)) {
+    for (const { from, to } of markedIn(doc.toString(), size)) {
       marks.push(Decoration.widget({ widget: new Choices(size), block: true, side: -1 }).range(from));
+      let side = "";
       for (let at = from; at < to; at = doc.lineAt(at).to + 1) {
-        const side = at <= doc.lineAt(from).to + mine.length ? "is-mine" : "";
-        const look = `is-conflict ${side} ${marker.test(doc.lineAt(at).text) ? "is-marker" : ""}`;
+        const sign = marker.exec(doc.lineAt(at).text)?.[1];
+        side = (sign && SIDES[sign]) || side;
+        const look = `${side} ${sign ? "is-marker" : ""}`;
         marks.push(Decoration.line({ class: look }).range(at));
       }
     }
@@ -110,6 +115,7 @@ export default function MergeEditor({ path, text, markerSize, beside, onChange }
     const view = new MergeView({
       parent: into,
       highlightChanges: false,
+      gutter: false,
       a: {
         doc: beside,
         extensions: [shared(`The chosen version of ${path}`), EditorState.readOnly.of(true)],

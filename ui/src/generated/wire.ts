@@ -2269,7 +2269,7 @@ export type RunSummary = { id: number, pull: PullKey, title: string, started_at:
  */
 summary: string,
 /**
- * A fix went out without passing the check.
+ * A fix, the update or a restack went out without passing the check.
  */
 was_published_anyway: boolean, };
 
@@ -2319,7 +2319,7 @@ has_landed: boolean | null, id: number, pull: PullKey, title: string, started_at
  */
 summary: string,
 /**
- * A fix went out without passing the check.
+ * A fix, the update or a restack went out without passing the check.
  */
 was_published_anyway: boolean, };
 

@@ -62,18 +62,6 @@ impl Repo {
         })
     }
 
-    /// The one of the two that the clone shows to lead to the other.
-    pub async fn later_of(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
-        let (one, other) = (oid(one.as_str())?, oid(other.as_str())?);
-        self.graph(move |graph| {
-            let mut orders = [(one, other), (other, one)].into_iter();
-            orders
-                .find(|(later, earlier)| graph.ancestors([*later]).contains(earlier))
-                .map(|it| commit_id(it.0))
-        })
-        .await
-    }
-
     /// Whether each of the remote's branches is at its commit. One question covers them all, and nothing is fetched.
     pub async fn are_tips(&self, remote: &Remote, tips: &[(&str, &CommitId)]) -> Result<bool> {
         let name = |branch: &str| Remote { branch: branch.to_owned(), ..remote.clone() }.branch_ref();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Branch, CommitId, Fix, ItemId, Patch, Problem, Pull, PullWork, Push};
+use super::{Branch, CheckResult, CommitId, Fix, ItemId, Patch, Problem, Pull, PullWork, Push};
 
 const RESTACK: &str = "restack-";
 
@@ -123,6 +123,9 @@ pub struct Restack {
     /// The parent's new head, unsigned.
     pub onto: CommitId,
     pub push: Push,
+    /// How the check judged its new head.
+    #[serde(default)]
+    pub check: Option<CheckResult>,
 }
 
 /// The part of a Plan that takes its pull request off the branch of a merged parent.

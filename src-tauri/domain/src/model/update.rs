@@ -145,6 +145,9 @@ pub struct PlannedUpdate {
     pub method: UpdateMethod,
     pub base_branch: String,
     pub onto: CommitId,
+    /// How the check judged the result.
+    #[serde(default)]
+    pub check: Option<CheckResult>,
 }
 
 impl UpdateMethod {

@@ -91,6 +91,7 @@ fn push(board: &Board, commits: &Commits) -> Push {
         replaces: successors.filter(|(old, new)| old != new).collect(),
         update: commits.built.pushed_update().map(|it| PlannedUpdate {
             method: it.method,
+            check: it.check,
             base_branch: it.base_branch.clone(),
             onto: it.onto.clone(),
         }),

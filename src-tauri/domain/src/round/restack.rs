@@ -1,16 +1,13 @@
 //! The stacked pull requests' part of a Plan.
 
 use super::Planned;
-use crate::model::{CheckResult, Held, ItemId, Outcome, Pull, Restack};
+use crate::model::{Held, ItemId, Outcome, Pull, Restack};
 use crate::wire::{LeftOut, RestackView};
 
 /// What a round does with one of the person's pull requests above it.
 pub enum Restacking {
     Unchosen,
-    Made {
-        restack: Restack,
-        check: Option<CheckResult>,
-    },
+    Made(Restack),
     /// `digest` names the files that it would have had.
     Held {
         held: Held,
@@ -35,8 +32,8 @@ impl Planned {
         };
         match restacking {
             Restacking::Unchosen => {}
-            Restacking::Made { restack, check } => {
-                view.check = check;
+            Restacking::Made(restack) => {
+                view.check = restack.check;
                 (view.head, view.commits) = (restack.push.head.clone(), restack.push.commits.clone());
                 self.plan.restacks.push(restack);
             }

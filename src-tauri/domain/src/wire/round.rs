@@ -164,7 +164,7 @@ pub struct RunSummary {
     pub status: RunStatus,
     /// "2 fixed, 1 declined, 1 failed".
     pub summary: String,
-    /// A fix went out without passing the check.
+    /// A fix, the update or a restack went out without passing the check.
     pub was_published_anyway: bool,
 }
 

@@ -1,6 +1,8 @@
 //! The report of a run, and the history of them all.
 
-use crate::model::{Action, ItemResult, Landing, Outcome, Problem, ProblemCode, Progress, Result, Run, Step};
+use crate::model::{
+    Action, CheckResult, ItemResult, Landing, Outcome, Problem, ProblemCode, Progress, Result, Run, Step,
+};
 use crate::reading::quoted;
 use crate::services::Services;
 use crate::trace::OrLog;
@@ -110,13 +112,17 @@ fn summary(run: &Run) -> RunSummary {
     let parts = done.into_iter().chain(rest).filter(|(number, _)| *number > 0);
     let mut parts: Vec<String> = parts.map(|(number, word)| format!("{number} {word}")).collect();
     parts.extend(run.new_base().map(|base| format!("changed the base to {base}")));
-    parts.extend(run.restacked_pulls().iter().map(|key| format!("restacked #{}", key.number)));
+    let is_unpassed = |check: Option<CheckResult>| check.is_some_and(|it| it != CheckResult::Passed);
+    let remark = |check| if is_unpassed(check) { " (without passing the check)" } else { "" };
+    let restacked = || run.plan.restacks.iter().filter(|it| run.head_of(it.number).is_some());
+    parts.extend(restacked().map(|it| format!("restacked #{}{}", it.number, remark(it.check))));
     let is_pushed_fix =
         |it: &ItemResult| it.is_executed && it.problem.is_none() && it.meant() == Outcome::Implement;
     let update = run.plan.push.as_ref().and_then(|push| push.update.as_ref());
     let summary = match (parts.is_empty(), run.pushed()) {
         (_, Some(_)) if update.is_some() => {
-            let updated = update.map(|update| format!("Updated from {}", update.base_branch));
+            let updated =
+                update.map(|update| format!("Updated from {}{}", update.base_branch, remark(update.check)));
             Vec::from_iter(updated.into_iter().chain(parts)).join(", ")
         }
         // Only "fixed" and "pushed" tell of a push, so without them the push would go unmentioned.
@@ -132,7 +138,9 @@ fn summary(run: &Run) -> RunSummary {
     };
     let summary = run.plan.landing.as_ref().map_or(summary, |landing| landing_summary(run, landing));
     let (pull, title) = (run.plan.pull.clone(), run.title.clone());
-    let was_published_anyway = run.outcomes.iter().any(|outcome| outcome.check_warning().is_some());
+    let was_published_anyway = run.outcomes.iter().any(|outcome| outcome.check_warning().is_some())
+        || run.pushed().and(update).is_some_and(|update| is_unpassed(update.check))
+        || restacked().any(|restack| is_unpassed(restack.check));
     RunSummary { id: run.id, pull, title, started_at: run.started_at, status, summary, was_published_anyway }
 }
 

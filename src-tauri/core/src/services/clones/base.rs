@@ -12,7 +12,7 @@ use crate::model::{Base, Branch, CommitId, Phase, Pull, Result, UpdateChoice};
 pub enum BaseAge {
     /// As it was last fetched.
     Known,
-    /// At least as new as the last sync saw it.
+    /// As the last sync saw it if the clone has that, and otherwise fresh.
     Synced,
     /// As it was last fetched, if the remote's branch still holds that. A busy base must not void every preview.
     Shown,
@@ -68,8 +68,8 @@ impl Clones {
             Some(base) if age == BaseAge::Synced && lacked_tip(board) == Some(&base.tip) => base,
             known => {
                 let _lock = self.lock_fetch(key, log).await?;
-                let held = if age == BaseAge::Synced { self.held_tip(board, repo).await? } else { None };
-                let tip = match (&held, &known) {
+                let held = lacked_tip(board).filter(|tip| age == BaseAge::Synced && repo.holds([*tip]));
+                let tip = match (held, &known) {
                     (Some(held), _) => BaseTip::Held(held),
                     (None, Some(shown)) if age == BaseAge::Shown => BaseTip::Shown(&shown.tip),
                     (None, _) => BaseTip::Newest,
@@ -108,16 +108,6 @@ impl Clones {
                 && repo.holds(base.ancestors.iter().chain([&base.tip]))
         };
         Ok(self.home.db.prepared(board.key())?.base.filter(is_usable))
-    }
-
-    /// The tip that the last sync saw if the clone has it, or the one on record if that is later.
-    async fn held_tip(&self, board: &Board, repo: &Repo) -> Result<Option<CommitId>> {
-        let Some(seen) = lacked_tip(board).filter(|tip| repo.holds([*tip])) else { return Ok(None) };
-        let recorded = self.home.db.prepared(board.key())?.base;
-        match recorded.filter(|base| base.branch == board.pull.base_branch && repo.holds([&base.tip])) {
-            Some(recorded) => repo.later_of(seen, &recorded.tip).await,
-            None => Ok(Some(seen.clone())),
-        }
     }
 
     /// The caller holds the lock on fetching.

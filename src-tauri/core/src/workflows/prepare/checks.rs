@@ -86,17 +86,18 @@ impl<'a> Checks<'a> {
             step.output(format!("{cause} It is committed anyway, as you asked."));
             return Ok(Some(result));
         }
+        let change = if what == "fix" { ", edit or drop" } else { " or drop" };
         let next_step = match failure.ending {
             Ending::TimedOut(_) => {
                 format!(
-                    "Raise the time limit (check_seconds), or retry, edit or drop the {what}, or include it anyway."
+                    "Raise the time limit (check_seconds), or retry{change} the {what}, or include it anyway."
                 )
             }
             Ending::Status(_) | Ending::Killed if result == CheckResult::Inconclusive => {
                 format!("Mend the branch or the command and retry, or include the {what} anyway.")
             }
             Ending::Status(_) | Ending::Killed => {
-                format!("Retry, edit or drop the {what}, or include it anyway.")
+                format!("Retry{change} the {what}, or include it anyway.")
             }
         };
         let problem = Problem::new(code, cause, next_step);

@@ -37,7 +37,7 @@ use std::ops::Range;
 
 use crate::git::objects::{Damaged, Objects, Series};
 use crate::git::{Hooks, Repo};
-use crate::log::Log;
+use crate::log::{Log, StepHandle};
 use crate::model::{
     Branch, Built, CheckResult, FixOutcome, FixRequest, Held, HeldReason, Identity, ItemId, Phase, Problem,
     ProblemCode, Result, Settings, StepState, Timestamp,
@@ -166,13 +166,7 @@ impl Round<'_> {
             }
             Err(Stop::Round(problem)) => step.end(Err(problem)),
             Err(Stop::Fix(held)) => {
-                // Nothing has gone wrong with a fix that only waits to be read.
-                if held.reason == HeldReason::Unseen {
-                    step.output(held.problem.cause.clone());
-                    step.end_as(StepState::Untested);
-                } else {
-                    step.end::<()>(Err(held.problem.clone())).or_log();
-                }
+                end_held(step, &held);
                 self.outcomes.insert(wanted.id.clone(), FixOutcome::Held(held));
                 Ok(())
             }
@@ -191,6 +185,16 @@ impl Round<'_> {
     fn held(&self, is_wanted: impl Fn(&Held) -> bool) -> Vec<ItemId> {
         let is_held = |outcome: &FixOutcome| matches!(outcome, FixOutcome::Held(held) if is_wanted(held));
         self.outcomes.iter().filter(|(_, outcome)| is_held(outcome)).map(|(id, _)| id.clone()).collect()
+    }
+}
+
+/// Nothing has gone wrong with what only waits for the person to read, choose or resolve it.
+fn end_held(step: StepHandle, held: &Held) {
+    if matches!(held.reason, HeldReason::Unseen | HeldReason::Unchosen | HeldReason::Unresolved) {
+        step.output(held.problem.cause.clone());
+        step.end_as(StepState::Untested);
+    } else {
+        step.end::<()>(Err(held.problem.clone())).or_log();
     }
 }
 

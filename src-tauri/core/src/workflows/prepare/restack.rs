@@ -83,7 +83,7 @@ pub async fn add_restacks(
             let restacking = match checked {
                 Ok((moved, check)) => {
                     layers.push_back(moved.layer);
-                    Restacking::Made { restack: moved.restack, check }
+                    Restacking::Made(Restack { check, ..moved.restack })
                 }
                 Err(Stop::Round(problem)) if problem.code == ProblemCode::Cancelled => return Err(problem),
                 Err(Stop::Round(problem)) => {
@@ -220,8 +220,14 @@ async fn restack(
 
     let commits = moved.iter().map(|it| commit_id(it.old.id)).collect();
     let parent_branch = parent_branch.clone();
-    let restack =
-        Restack { number: child.key.number, parent: number, parent_branch, onto: onto.clone(), push };
+    let restack = Restack {
+        number: child.key.number,
+        parent: number,
+        parent_branch,
+        onto: onto.clone(),
+        push,
+        check: None,
+    };
     let layer = Layer { pull: child.clone(), commits, tip, is_rewrite: true };
     Ok(MovedChild { board, repo, branch, me, restack, layer })
 }

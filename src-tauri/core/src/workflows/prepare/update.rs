@@ -19,7 +19,6 @@ use crate::rules::credentials::Screen;
 use crate::rules::sign_off;
 use crate::rules::update::{Settled, Shape};
 use crate::services::clones::TreeLock;
-use crate::trace::OrLog;
 
 const IN_OWN_CLONE: &str = "Update the branch in your own clone.";
 
@@ -76,7 +75,9 @@ pub async fn add_update(
         held: None,
         digest: None,
     };
-    let step = request.log.begin(Phase::Fix, method.title(&base.branch), Some(&UPDATE.into()));
+    let title =
+        if question.is_some() { format!("Update from {}", base.branch) } else { method.title(&base.branch) };
+    let step = request.log.begin(Phase::Fix, title, Some(&UPDATE.into()));
     let mut updater =
         Updater { request, objects, checks: Checks::new(request)?, wanted, screen, step, report };
     let updated = match (question, chosen) {
@@ -92,7 +93,7 @@ pub async fn add_update(
         }
         Err(super::Stop::Round(problem)) => step.end(Err(problem)),
         Err(super::Stop::Fix(held)) => {
-            step.end::<()>(Err(held.problem.clone())).or_log();
+            super::end_held(step, &held);
             report.held = Some(held);
             Ok(Built { update: Some(report), ..built })
         }

@@ -22,6 +22,12 @@ pub async fn fetch_bases_ahead(services: &Services) -> Result<()> {
 /// Answers with nothing where the update was taken out, or the branch needs none.
 pub async fn set_update(services: &Services, request: SetUpdate) -> Result<Option<AddedUpdate>> {
     let (mut board, log) = (services.boards.load(&request.pull)?, Log::silent());
+    let age = match board.update() {
+        _ if request.fetch => BaseAge::Fresh,
+        // Choosing the other way keeps the base that the preview shows, which can be newer than the last sync.
+        Some(_) => BaseAge::Known,
+        None => BaseAge::Synced,
+    };
     if let Some(choice) = request.method {
         services.boards.sync_built_on(board.key()).await.or_log();
         board.work.built_on = services.home.db.work(board.key())?.built_on;
@@ -47,7 +53,6 @@ pub async fn set_update(services: &Services, request: SetUpdate) -> Result<Optio
         return Err(Problem::blocked(reason, "Its branch no longer needs an update."));
     }
     pull.refuses_push().map_or(Ok(()), Err)?;
-    let age = if request.fetch { BaseAge::Fresh } else { BaseAge::Synced };
     let (repo, branch, base) = match services.boards.find_conflicts(&board, age, &log).await {
         Err(problem) if problem.code == ProblemCode::Unreachable => {
             services.boards.find_conflicts(&board, BaseAge::Known, &log).await?
