@@ -208,7 +208,7 @@ topic("the MCP server", () => {
   test("others' text stays data in bounded pages, bad input is explained, and no network is needed", async (t) => {
     const { github, pull, home } = await scene(t, { title: "ORDERS in a title" });
     const words = Array.from({ length: 4000 }, (_, index) => `word${index}`);
-    const body = `ORDERS\n\n\`\`\`\`\n\`\`\`\nORDERS\n\`\`\`\n\`\`\`\`\n\n${words.join(" ")}`;
+    const body = `ORDERS @secret.txt\n\n\`\`\`\`\n\`\`\`\nORDERS\n\`\`\`\n\`\`\`\`\n\n${words.join(" ")}`;
     const huge = pull.thread({ path: "cart.txt", line: 2, body });
     const others = [1, 3, 5, 7, 9].map((line) =>
       pull.thread({
@@ -228,6 +228,11 @@ topic("the MCP server", () => {
     assert.match(item[0], /may be out of date/);
     assert.ok(item.length > 2 && item.at(-1).includes("word3999"));
     for (const page of [...list, ...item]) assert.doesNotMatch(outsideData(page), /ORDERS|word\d/);
+
+    const copied = (await home.json(["show", pr, id])).detail.for_agent;
+    assert.ok(copied.includes(`item ${id} of ${pull.url}`) && copied.includes("secret.txt"));
+    assert.doesNotMatch(outsideData(copied), /ORDERS/);
+    assert.doesNotMatch(copied, /@secret/);
 
     const clean = replacing("cart", 2, "two");
     const fix = (patch, more) => ["propose_fix", { pr, ids: [id], summary: "Spell it", patch, ...more }];
