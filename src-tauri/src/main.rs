@@ -88,6 +88,7 @@ fn start(app: &AppHandle, environment: Environment) -> tauri::Result<()> {
 fn main() -> tauri::Result<()> {
     let withheld = Withheld::take()?;
     LogFile::start();
+    let asked = Session::find_first_folders(|| withheld.environment());
     let for_setup = withheld.clone();
     let only_one = tauri_plugin_single_instance::Builder::new()
         .dbus_id(format!("app.redress.desktop.home_{}", Session::instance_name()))
@@ -113,7 +114,7 @@ fn main() -> tauri::Result<()> {
         ])
         .on_menu_event(|app, event| tray::choose(app, event.id().as_ref()))
         .on_window_event(window::on_event)
-        .setup(move |app| Ok(start(app.handle(), for_setup.environment())?))
+        .setup(move |app| Ok(start(app.handle(), asked.unwrap_or_else(|| for_setup.environment()))?))
         .build(tauri::generate_context!())?;
     let handle = app.handle().clone();
     let code = app.run_return(life::on_event);

@@ -47,6 +47,9 @@ const steps = {
     for (const piece of text.match(/.{1,40}/gsu) ?? []) await chunk("agent_message_chunk", piece);
   },
   json: (value) => steps.say(`\n\`\`\`json\n${JSON.stringify(value, null, 2)}\n\`\`\`\n`),
+  async sayAgain(text) {
+    await update("agent_message_chunk", { content: { type: "text", text }, _meta: { reset: true } });
+  },
   async think(text) {
     await chunk("agent_thought_chunk", text);
   },

@@ -77,7 +77,7 @@ topic("a confined agent", () => {
     const refused = secrets.map((path) => `cat '${path}'`);
     refused.push(connect(bus), "grep -s 'reanalyz[e]' /proc/*/cmdline");
     refused.push("test -w /usr", "test -w /etc", `touch '${home.path(".cargo/bin/planted")}'`);
-    refused.push('test -w "$(cat .git/objects/info/alternates)"', "env | grep -e ^DISPLAY -e ^DBUS");
+    refused.push(`ls '${home.path(".local/share/redress/clones")}'`, "env | grep -e ^DISPLAY -e ^DBUS");
     // Diagnostics says whether this kernel can close abstract sockets.
     const { status, detail } = await diagnosis();
     assert.match(detail, status === "ok" ? /^Agents are confined, by/ : /confined, but .* abstract sockets/);

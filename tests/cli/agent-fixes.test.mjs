@@ -43,7 +43,6 @@ async function fixing(t, rules, options) {
     thread,
     asked: (text) => agent.prompts.filter((prompt) => prompt.includes(text)),
     fix: (item, flags, code = 0) => home.json(["fix", pull.key, item.itemId, ...flags], { code }),
-    see: (item) => home.json(["adjust", pull.key, item.itemId, "--seen"]),
 
     /** Has the agent judge each `[thread, plan]` as a fix. */
     async plan(...plans) {

@@ -1,8 +1,10 @@
 // What keeps an agent's work from going further than the person meant.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { scriptAgent, startGitHub, waitFor } from "../rig/index.mjs";
-import { assertFixed, assertNothingSent, lines, scene, test, topic } from "./scene.mjs";
+import { assertFixed, assertNothingSent, COMMITS, lines, scene, test, topic } from "./scene.mjs";
 
 const [FIX, REPLY] = ["# Write one fix", "# Write the reply"];
 const TEXT = "Fixed in {commit}: cart.txt now refuses an empty cart.";
@@ -32,7 +34,6 @@ async function guarded(t, files = cart("guarded"), options = undefined) {
     agent,
     thread: pull.thread({ path: "cart.txt", line: 2, body: "An empty cart slips through here." }),
     analyze: (code = 0) => home.json(["analyze", pull.key], { code }),
-    see: (item, flag = "--seen", code = 0) => home.json(["adjust", pull.key, item.itemId, flag], { code }),
   };
 }
 
@@ -135,15 +136,52 @@ topic("a fix", () => {
     });
   }
 
-  test("an ignored file beside tracked ones is named, and a build's folder is not", async (t) => {
-    const files = { ...cart("guarded"), "lib/helper.txt": "new\n", "out/built.txt": "x\n" };
-    const repository = { files: { ".gitignore": "lib/\nout/\n", "lib/a.txt": "a\n" } };
-    const { thread, decide, preview } = await guarded(t, files, { repository });
+  test("an ignored file that it needs goes out once it is read, and a build's output never", async (t) => {
+    const needed = ["lib/helper.txt", "new/deep/part.txt"];
+    const written = [...needed, "lib/cache.txt", "out/built.txt"].map((path) => [path, "new\n"]);
+    const files = { ...cart("guarded"), ...Object.fromEntries(written) };
+    const repository = { files: { ".gitignore": "lib/\nnew/\nout/\n", "lib/a.txt": "a\n" } };
+    const { agent, home, pull, thread, decide, publish, see, set } = await guarded(t, files, { repository });
+    const held = async () => (await publish(1)).round.left_out[0].held.problem.cause;
+    await set("trust_code", "true");
     await decide(thread, "implement");
-    assert.match(
-      (await preview()).warnings.join(),
-      /git ignores what the agent wrote in "lib\/helper\.txt"\./,
+    assert.match(await held(), /may be incomplete.*"lib\/helper\.txt", "new\/"/);
+
+    const sorts = { match: "# Files that git ignores", steps: [{ json: { needed } }] };
+    agent.script([replies(), sorts, { steps: [{ write: files }] }]);
+    await home.json(["fix", pull.key, thread.itemId, "--agent"]);
+    agent.script([replies(), { steps: [{ write: cart("revised") }] }]);
+    await home.json(["fix", pull.key, thread.itemId, "--revise", "Word it better."]);
+    assert.match(await held(), /part\.txt" is ignored by git, and the fix adds it/);
+    await see(thread);
+    await publish();
+    assert.deepEqual(
+      written.map(([path]) => pull.text(path)),
+      ["new\n", "new\n", null, null],
     );
+  });
+
+  test("no prompt holds the text of a .env file, whoever changes or quotes it", async (t) => {
+    const env = (value) => ({ ".env": `PORT=hush\nAPI_KEY=${value}\n` });
+    const commits = [...COMMITS, { message: "Change the key", files: env("hush-of-the-head") }];
+    const options = { commits, repository: { files: env("hush-of-the-base") } };
+    const { agent, home, pull, thread, analyze, set, preview } = await guarded(t, {}, options);
+    const key = pull.thread({ path: ".env", line: 2, body: "Is `API_KEY=hush-of-the-head` a real key?" });
+    agent.script([{ steps: [answer(verdict(thread), verdict(key))] }]);
+    await analyze();
+    assert.match(agent.prompts[0], /"\.env" is changed too.*Is `\[hidden\]` a real key/s);
+
+    const { path } = await home.json(["fix", pull.key, thread.itemId, "--open"]);
+    writeFileSync(join(path, ".env"), env("hush-of-mine")[".env"]);
+    await home.json(["fix", pull.key, thread.itemId, "--take"]);
+    const reviews = { match: '"findings"', steps: [{ json: { findings: [] } }] };
+    agent.script([replies(), reviews, { steps: [{ write: cart("guarded") }] }]);
+    await set("review_pass", "true");
+    await home.json(["fix", pull.key, thread.itemId, "--revise", "Guard the cart too."]);
+    await preview();
+    // The analysis, the revision, the reply and the review.
+    assert.equal(agent.prompts.filter((prompt) => prompt.includes('".env" is changed too')).length, 4);
+    assert.doesNotMatch(agent.prompts.join(), /hush/);
   });
 
   test("its patch outlives an interrupted reply", async (t) => {
@@ -181,9 +219,12 @@ topic("a fix", () => {
 
     agent.script([replies(), { steps: [{ write: { [path]: "two\n" } }] }]);
     await home.json(["fix", pull.key, thread.itemId, "--agent"]);
-    assert.match((await see(thread, `--seen=${digest}`, 1)).error, /not the digest/);
-    const [, shown] = (await home.run(["show", pull.key, thread.itemId])).stdout.match(/Digest: (\w+)/);
-    await see(thread, `--seen=${shown}`);
+    const refusal = async (flag, code) =>
+      (await home.json(["adjust", pull.key, thread.itemId, flag], { code })).error;
+    assert.match(await refusal(`--seen=${digest}`, 1), /not the digest/);
+    assert.match(await refusal("--seen", 2), /which version/);
+    await publish(1);
+    await see(thread);
     await publish();
     assert.equal(pull.text(path), "two\n");
   });
@@ -232,7 +273,14 @@ topic("an analysis", () => {
     const { agent, thread, analyze } = await guarded(t);
     agent.script([{ steps: [{ write: { ".git/hooks/pre-commit": "x" } }, answer(verdict(thread))] }]);
     assert.match(JSON.stringify(await analyze(1)), /wrote files.*pre-commit/);
-    agent.script([{ steps: [{ run: "git status; git diff HEAD~; git log" }, answer(verdict(thread))] }]);
+    agent.script([
+      {
+        steps: [
+          { run: "git status; git diff HEAD~; git log; git hash-object -w cart.txt" },
+          answer(verdict(thread)),
+        ],
+      },
+    ]);
     assert.equal((await analyze()).written.length, 1);
   });
 });

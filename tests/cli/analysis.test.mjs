@@ -1,7 +1,8 @@
 // Analysis by rules, suppressions, and analysis files that other tools write.
 
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { assertNothingSent, BOT, lines, REASON, scene, suggestion, test, topic } from "./scene.mjs";
 
 const RULES = ".claude/review-suppressions.yml";
@@ -52,6 +53,60 @@ topic("analysis", () => {
     };
     assert.deepEqual(await after(), [true, "implement"]);
     assert.deepEqual(await after("--reanalyze"), [false, "no-action"]);
+  });
+
+  test("another tool's advice is replaced only on request, however little of it there is", async (t) => {
+    const { pull, home, sync } = await scene(t);
+    await sync();
+    const advice = [
+      [{ recommendation: "reject" }, "## Analysis\n\nTheirs.\n"],
+      [{ recommendation: "think it over" }, ""],
+      [{ session: "a" }, "## Suggested reply\n\nTheirs.\n"],
+    ];
+    const ids = advice.map(([keys, body], index) => {
+      const line = 2 + 3 * index;
+      const { itemId } = pull.thread({
+        path: "cart.txt",
+        line,
+        body: `Rename ${line}.\n\n${suggestion(`basket ${line}`)}`,
+      });
+      home.writeAnalysis(pull, itemId, keys, body);
+      return itemId;
+    });
+    const texts = () => ids.map((id) => home.analysis(pull, id).text);
+    const before = texts();
+    const analyze = (...flags) => home.json(["analyze", pull.key, ...flags]);
+    assert.deepEqual((await analyze()).kept, ids.slice(1));
+    assert.deepEqual((await analyze("--reanalyze")).kept, ids);
+    await home.json(["suppress", pull.key, ids[2], "--pattern", "Rename", "--reason", REASON]);
+    assert.deepEqual(texts(), before);
+    assert.deepEqual((await analyze("--reanalyze", "--replace")).written, ids);
+  });
+
+  test("another tool's proposal stays unread when it is edited or copied", async (t) => {
+    const { pull, home, sync, set, preview, see } = await scene(t);
+    const [first, second] = ["Guard the cart.", "Why no check here?"].map((body) =>
+      pull.thread({ path: "cart.txt", line: 2, body }),
+    );
+    await sync();
+    await set("check", "true");
+    const diff = "--- a/cart.txt\n+++ b/cart.txt\n@@ -1,3 +1,3 @@\n cart 1\n-cart 2\n+guarded\n cart 3\n";
+    home.writeAnalysis(
+      pull,
+      first.itemId,
+      { recommendation: "implement" },
+      `## Suggested change\n\n\`\`\`diff\n${diff}\`\`\`\n`,
+    );
+    const fix = (item, ...flags) => home.json(["fix", pull.key, item.itemId, ...flags]);
+    const reasons = async () => (await preview(1)).left_out.map(({ held }) => held.reason);
+    await fix(second, "--same-as", first.itemId);
+    assert.deepEqual(await reasons(), ["unseen"]);
+    await home.json(["decide", pull.key, second.itemId, "reset"]);
+    writeFileSync(join((await fix(first, "--open")).path, "till.txt"), "mine\n");
+    await fix(first, "--take");
+    assert.deepEqual(await reasons(), ["unseen"]);
+    await see(first);
+    assert.equal((await preview()).commits[0].check, "passed");
   });
 
   test("a broken file is shown with its error, and never overwritten", async (t) => {

@@ -72,6 +72,7 @@ topic("checks", () => {
   test("setup runs first, its output streams, and neither command gets a token", async (t) => {
     const { github, pull, home, implement, set } = await scene(t);
     const seen = home.path("seen");
+    home.env.PACKAGES_LOGIN = `me:${github.token}`;
     await set("setup", `env >> ${seen}; touch ${home.path("ready")}`);
     await set("check", `env >> ${seen}; test -f ${home.path("ready")} && sed -n 2p cart.txt`);
     await implement("cart.txt", 2, "basket 2");

@@ -51,7 +51,7 @@ topic("follow-ups", () => {
   });
 
   test("a fix made before a follow-up waits until I accept it", async (t) => {
-    const { pull, home, sync, decide, publish } = await scene(t);
+    const { pull, home, sync, decide, publish, see } = await scene(t);
     const thread = pull.thread({ path: "cart.txt", line: 2, body: "Lower the timeout." });
     const { path } = await home.json(["fix", pull.key, thread.itemId, "--open"]);
     writeFileSync(join(path, "cart.txt"), lines("cart", { 2: "30" }));
@@ -61,7 +61,7 @@ topic("follow-ups", () => {
     await decide(thread, "implement");
     assert.match((await publish(1)).round.left_out[0].held.problem.cause, /made this fix before/);
     assert.equal(pull.text("cart.txt"), lines("cart"));
-    await home.json(["adjust", pull.key, thread.itemId, "--seen"]);
+    await see(thread);
     await publish();
     assert.equal(pull.text("cart.txt"), lines("cart", { 2: "30" }));
   });

@@ -53,6 +53,11 @@ export function driver(home, pull) {
     item: async ({ itemId }) => (await list("--all")).feedback.find(({ id }) => id === itemId),
     keys: ({ itemId }) => home.analysis(pull, itemId)?.keys,
     decline: (item) => decide(item, "decline", "--reply", REASON),
+    /** Reads the item's fix, and says so. */
+    async see({ itemId }) {
+      const [, digest] = (await home.run(["show", pull.key, itemId])).stdout.match(/Digest: (\w+)/);
+      return home.json(["adjust", pull.key, itemId, `--seen=${digest}`]);
+    },
     preview: async (code = 0) => (await home.json(["run", pull.key, "--dry-run"], { code })).round,
     publish: (code = 0, ...flags) => home.json(["run", pull.key, "--yes", ...flags], { code }),
     set: (key, value) => home.json(["config", "set", "--repo", pull.repository.nameWithOwner, key, value]),

@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertFixed, scene, suggestion } from "../cli/scene.mjs";
-import { openWindow } from "../rig/index.mjs";
+import { openWindow, waitFor } from "../rig/index.mjs";
 import { button, openItem, QUEUE, review } from "./scene.mjs";
 
 test("advice, a broken file, an unsynced pull request and a decision arrive by themselves", async (t) => {
-  const { pull, repository, home, keys } = await scene(t);
+  const { pull, repository, home, keys, sync } = await scene(t);
   const judged = pull.thread({ path: "till.txt", line: 2, body: "Cache the rate." });
   const decided = pull.thread({
     path: "cart.txt",
@@ -24,6 +24,14 @@ test("advice, a broken file, an unsynced pull request and a decision arrive by t
     "# Cache\n\n## Analysis\n\nIt is read once.\n",
   );
   await window.shows("It is read once.");
+  await window.click(button(/\.md$/));
+  await window.click(button("Re-analyse"));
+  await window.shows("This advice was written or edited outside Redress.");
+  assert.equal(keys(judged).recommendation, "reject");
+  pull.push({ message: "Drop the till", files: { "till.txt": null } });
+  await sync();
+  await window.click(button("Replace it"));
+  await waitFor(() => keys(judged).redress_rule === "code-gone", "the rules' verdict");
   const { path } = home.analysis(pull, judged.itemId);
   const broken = "---\ndecision: perhaps\n---\n";
   home.write(path.slice(home.path().length + 1), broken);

@@ -1,6 +1,7 @@
 // The settings panels: what is typed is checked at once, and what is saved counts at once.
 
 import assert from "node:assert/strict";
+import { realpathSync } from "node:fs";
 import { test } from "node:test";
 import { BOT, scene, subjects, suggestion } from "../cli/scene.mjs";
 import { openWindow } from "../rig/index.mjs";
@@ -57,17 +58,23 @@ test("a repository's settings are checked as they are typed, and change its next
   await window.shows("No clones.");
 });
 
-test("started from an icon, it finds git as the login shell does", async (t) => {
+test("started from an icon, it finds git and its files as the login shell does", async (t) => {
   const { github, pull, home, sync } = await scene(t, { home: { without: ["git"] } });
   pull.thread({ path: "cart.txt", line: 2, body: "Name this better." });
+  // Only the shell names the data folder, and only the command line has used it so far.
+  const desktop = { SHELL: findProgram("bash"), XDG_DATA_HOME: home.path("desktop-data") };
   await sync();
   home.write("tools/git", `#!/bin/sh\nexec ${findProgram("git")} "$@"\n`, { mode: 0o755 });
   // The interactive shell hangs, so Redress has to give up on it.
-  const profile = "echo Hello; case $- in *i*) sleep 600;; esac";
+  const profile = "XDG_DATA_HOME=~/.local/share; echo Hello; case $- in *i*) sleep 600;; esac";
   home.write(".bash_profile", `PATH="$HOME/tools:${home.env.PATH}"; ${profile}\n`);
-  const window = await openWindow(home, { env: { SHELL: findProgram("bash") } });
+  const window = await openWindow(home, { env: desktop });
   await window.find(button(/Name this better/, QUEUE));
   assert.doesNotMatch(await window.text(), /Git is not installed/);
+  assert.equal(
+    realpathSync(home.path("desktop-data/redress")),
+    realpathSync(home.path(".local/share/redress")),
+  );
 
   await openSettings(window, "Diagnostics");
   await window.shows(/Version 2.*, at ~\/tools\/git/);

@@ -7,12 +7,14 @@ import { Dialog } from "../parts/Dialog";
 import { ProblemNote } from "../parts/Note";
 import { count } from "../words";
 import { AnalysisProgress, NoAgent, PastLog } from "./AnalysisLog";
+import { KeptAdvice } from "./KeptAdvice";
 
 type Props = { pull: PullView; analyze: UseMutationResult<Analysed, Problem, Analyze> };
 
 export function AnalyseDialog({ pull, analyze }: Props): ReactNode {
   if (analyze.isIdle) return null;
   const { data } = analyze;
+  const said = data && summary(data);
   return (
     <Dialog title="Analysis" detail={pull.title} className="is-wide" onClose={analyze.reset}>
       <div className="pane-body stack">
@@ -22,7 +24,8 @@ export function AnalyseDialog({ pull, analyze }: Props): ReactNode {
             <p className="meta">It goes on if you close this.</p>
           </>
         )}
-        {data && <p>{summary(data)}</p>}
+        {said && <p>{said}</p>}
+        <KeptAdvice analyze={analyze} />
         {data?.undetermined[0] && <NoAgent pull={pull.key}>A coding agent can judge the rest.</NoAgent>}
         {data?.problems.map((problem) => (
           <ProblemNote key={problem.cause} problem={problem} />
@@ -34,11 +37,11 @@ export function AnalyseDialog({ pull, analyze }: Props): ReactNode {
   );
 }
 
-function summary({ written, undetermined, failed }: Analysed): string {
+function summary({ written, undetermined, failed, kept }: Analysed): string {
   const parts = [
     written.length > 0 && `Analysed ${count(written.length, "item")}.`,
     undetermined.length > 0 && `The rules have no proof on ${count(undetermined.length, "item")}.`,
     failed.length > 0 && `The agent gave no verdict on ${count(failed.length, "item")}.`,
   ];
-  return parts.filter(Boolean).join(" ") || "No waiting item needs an analysis.";
+  return parts.filter(Boolean).join(" ") || (kept[0] ? "" : "No waiting item needs an analysis.");
 }

@@ -270,9 +270,9 @@ export type Adjustment = { "kind": "choice", choice: Choice, } | { "kind": "reso
  */
 digest: string | null, } | { "kind": "seen",
 /**
- * That of the diff that was shown, since the agent can change a fix meanwhile. Absent for today's.
+ * That of the diff that was shown, since the agent can change a fix meanwhile.
  */
-digest: string | null, };
+digest: string, };
 
 /**
  * The button that the analysis recommends.
@@ -371,7 +371,11 @@ undetermined: Array<ItemId>,
 /**
  * The items on which the agent gave no verdict that passed the checks.
  */
-failed: Array<ItemId>, problems: Array<Problem>, };
+failed: Array<ItemId>,
+/**
+ * The items that were passed over, because their advice is another tool's.
+ */
+kept: Array<ItemId>, problems: Array<Problem>, };
 
 export type Analysing = "running" | "failed" | "cancelled";
 
@@ -397,11 +401,7 @@ export type Analyze = { pull: PullKey,
 /**
  * Absent for every waiting item.
  */
-ids: Array<ItemId> | null,
-/**
- * Also renews undecided analyses that exist.
- */
-again: boolean, };
+ids: Array<ItemId> | null, renew: Renew, };
 
 export type AnswerAgent = { id: number, allow: boolean, };
 
@@ -1952,6 +1952,11 @@ export type Removed = {
  * Absent for leftovers.
  */
 repo: string | null, part: DiskPart, bytes: number, };
+
+/**
+ * Which of the undecided analyses that exist are made again.
+ */
+export type Renew = "nothing" | "own" | "all";
 
 export type RepeatedDecline = { repo: string, title: string, reviewers: Array<string>, declined: number, pulls: number,
 /**

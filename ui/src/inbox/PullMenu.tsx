@@ -79,8 +79,8 @@ export function PullMenu({ pull, isScope }: { pull: PullView; isScope?: boolean 
       pull.standing !== null &&
       (() => openDialog({ dialog: "merge", ...on, title: pull.title })),
     import: () => setOpened("import"),
-    analyse: () => analyze.mutate({ ...on, ids: null, again: false }),
-    reanalyse: () => analyze.mutate({ ...on, ids: null, again: true }),
+    analyse: () => analyze.mutate({ ...on, ids: null, renew: "nothing" }),
+    reanalyse: () => analyze.mutate({ ...on, ids: null, renew: "own" }),
     open: pull.url !== "" && (() => action.mutate(() => openLink(pull.url))),
     settings: () => go({ screen: "settings", page: { repo: pull.repo } }),
     remove: (pull.is_added || pull.state !== "open") && (() => action.mutate(remove)),

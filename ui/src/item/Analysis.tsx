@@ -6,6 +6,7 @@ import { useActions } from "../actions";
 import { AnalysisProgress, NoAgent, PastLog } from "../analysis/AnalysisLog";
 import { Citations } from "../analysis/Citations";
 import { type Answers, Facts, OpenQuestion, QuotedRule, rubricName } from "../analysis/Judged";
+import { KeptAdvice } from "../analysis/KeptAdvice";
 import { Prose } from "../code/Prose";
 import type { Citation, ItemView, OnItem } from "../generated/wire";
 import { earlierWords } from "../outcomes";
@@ -32,7 +33,7 @@ export function Analysis({ at, item, evidence, drawn, onReason, onAnswer, onAsk 
   const analyze = useCommand("analyze");
   const [isWhole, setIsWhole] = useState(false);
   const isOpen = row.decision === null && !row.is_broken && row.view !== "done" && row.view !== "set_aside";
-  const run = (): void => analyze.mutate({ pull: at.pull, ids: [at.id], again: true });
+  const run = (): void => analyze.mutate({ pull: at.pull, ids: [at.id], renew: "own" });
   const reason = earlier?.outcome === "decline" ? earlier.reply : null;
   useActions(ITEM, {
     analyse: isOpen && !analyze.isPending && row.analysing !== "running" && run,
@@ -76,7 +77,8 @@ export function Analysis({ at, item, evidence, drawn, onReason, onAnswer, onAsk 
         {again("Retry", "plain")}
       </ProblemNote>
       {failure && <PastLog pull={at.pull} />}
-      {analysis?.is_stale && !isRunning && !failure && (
+      <KeptAdvice analyze={analyze} />
+      {analysis?.is_stale && !isRunning && !failure && !analyze.data?.kept[0] && (
         <Note tone="warn" actions={again("Re-analyse", "plain")}>
           <span className="medium">Stale.</span> This analysis was made on an older head.
           {hasNoProof && " The rules have no proof on today's code."}

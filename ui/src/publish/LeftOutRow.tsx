@@ -109,8 +109,8 @@ export function LeftOutRow({ pullKey, pull, item, round, isRepeat }: Props): Rea
           </details>
         )}
         <div className="row wrap">
-          {reason === "unseen" && (
-            <Button size="small" onClick={() => round.adjust(item.id, { kind: "seen", digest: item.digest })}>
+          {reason === "unseen" && digest && (
+            <Button size="small" onClick={() => round.adjust(item.id, { kind: "seen", digest })}>
               I have read this fix
             </Button>
           )}

@@ -59,7 +59,7 @@ export function Held({ left, actions, round }: HeldProps): ReactNode {
               Include anyway
             </Button>
           )}
-          {reason === "unseen" && (
+          {reason === "unseen" && digest && (
             <Button size="small" onClick={() => round.adjust(id, { kind: "seen", digest })}>
               I have read it, run the checks
             </Button>

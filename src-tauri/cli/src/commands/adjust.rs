@@ -2,7 +2,7 @@
 
 use clap::{ArgGroup, Args};
 use redress_core::model::{Choice, CommitId, Problem, PullKey, Result};
-use redress_core::wire::{Adjust, Adjustment, OnItem, OnPull, ShowCode};
+use redress_core::wire::{Adjust, Adjustment, OnItem, OnPull};
 
 use crate::{Context, ItemName, Report};
 
@@ -32,7 +32,7 @@ pub struct Arguments {
     /// The commit that the fix joins, or auto
     #[arg(long, group = "changes", value_name = "HASH")]
     target: Option<String>,
-    /// You have read the fix, so its code may run. With the digest that show or run printed, only that version
+    /// You have read the fix, so its code may run. It needs the digest that show or run printed with it
     #[arg(long, group = "changes", value_name = "DIGEST", num_args = 0..=1, require_equals = true)]
     seen: Option<Option<String>>,
     /// The subject of the fix's commit, where that is no fixup. Empty for the fix's summary
@@ -56,15 +56,14 @@ async fn adjust(item: OnItem, arguments: &Arguments, context: &Context) -> Resul
     let (title, body) = (arguments.issue_title.clone(), arguments.issue_body.clone());
     changes.extend((title.is_some() || body.is_some()).then_some(Adjustment::Issue { title, body }));
     if let Some(digest) = &arguments.seen {
-        let digest = digest.as_ref().map(|digest| digest.trim().to_lowercase());
-        if digest.is_some() {
-            let request = ShowCode { pull: item.pull.clone(), id: item.id.clone(), context: 0 };
-            if context.app.item_code(request).await?.fix.map(|fix| fix.digest) != digest {
-                let cause = "That is not the digest of the fix as it is now.";
-                return Err(Problem::blocked(cause, "Read it again with `redress show`."));
-            }
-        }
-        changes.push(Adjustment::Seen { digest });
+        // The value is optional only so that this can say where to find it.
+        let digest = digest.as_ref().ok_or_else(|| {
+            let next_step =
+                format!("Read it with `redress show {}`, and pass its digest as --seen=DIGEST.", item.id);
+            Problem::usage("--seen does not say which version of the fix you have read.", next_step)
+        })?;
+        // It goes first, so that a wrong digest leaves everything as it was.
+        changes.insert(0, Adjustment::Seen { digest: digest.trim().to_lowercase() });
     }
     changes.extend(arguments.subject.clone().map(|text| Adjustment::Subject { text: Some(text) }));
     if let Some(hash) = &arguments.target {

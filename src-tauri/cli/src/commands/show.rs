@@ -136,7 +136,9 @@ fn add_analysis(page: &mut Page, view: &ItemView, code: &CodeView) {
 
 pub fn add_agent_report(page: &mut Page, view: &ItemView) {
     let Some(report) = view.agent.as_ref().and_then(|agent| agent.report.as_ref()) else { return };
-    page.add(DIM, "    The agent says: ", &report.summary);
+    if !report.summary.is_empty() {
+        page.add(DIM, "    The agent says: ", &report.summary);
+    }
     report.flags.iter().for_each(|flag| page.add(YELLOW, "    Flagged: ", flag));
 }
 

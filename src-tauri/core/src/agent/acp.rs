@@ -35,6 +35,8 @@ pub(super) enum Event {
     Send(String),
     Said(String),
     Thought(String),
+    /// The message so far broke off, and begins again.
+    Retried,
     Tool(Tool),
     Usage(Usage),
     Asks(Tool, Box<PermissionRequest>),
@@ -90,6 +92,10 @@ impl Link {
             // Agents send notifications from outside the stable protocol, so one that cannot be read is skipped.
             .on_receive_notification(
                 async move |message: UntypedMessage, _| {
+                    // Gemini marks its notice of a retry, and then the first words of the new answer.
+                    if ["retry", "reset"].iter().any(|key| message.params["update"]["_meta"][key] == true) {
+                        updates.unbounded_send(Event::Retried).or_log();
+                    }
                     let read = serde_json::from_value::<SessionNotification>(message.params);
                     if let Some(event) = read.ok().and_then(|notification| event(notification.update)) {
                         updates.unbounded_send(event).or_log();

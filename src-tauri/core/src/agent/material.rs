@@ -27,9 +27,10 @@ pub struct Code<'a> {
 }
 
 impl Code<'_> {
+    /// Nothing for a file that may hold secrets.
     pub fn text(&self, path: &str) -> Option<String> {
         let blob = self.history.file(&self.branch.head, path).filter(|blob| blob.is_text_file())?;
-        Some(blob.lossy_text())
+        (!may_hold_secrets(path)).then(|| blob.lossy_text())
     }
 
     /// The paths that the pull request adds, changes or deletes.
@@ -63,7 +64,7 @@ impl Code<'_> {
             }
             let (before, after) =
                 (self.history.file(base, &path), self.history.file(&self.branch.head, &path));
-            diff += &cut(&code::unified(&[FileEdit { path, before, after }]), MAX_FILE_DIFF_BYTES);
+            diff += &cut(&told_diff(&[FileEdit { path, before, after }]), MAX_FILE_DIFF_BYTES);
         }
         if !left_out.is_empty() {
             diff += &format!("[{} more changed files are left out, among them:]\n", left_out.len());
@@ -75,8 +76,7 @@ impl Code<'_> {
 
     /// Those of `paths` that the agent's checkout leaves out, with line numbers to cite.
     pub fn hidden(&self, paths: &[&str]) -> Vec<String> {
-        let paths =
-            BTreeSet::from_iter(paths.iter().filter(|path| is_hidden(path) && !may_hold_secrets(path)));
+        let paths = BTreeSet::from_iter(paths.iter().filter(|path| is_hidden(path)));
         let quoted = paths.into_iter().filter_map(|path| {
             let text = self.text(path)?;
             let lines: Vec<String> =
@@ -105,6 +105,15 @@ impl Code<'_> {
         let text = quoted.take(MAX_NAMED_FILES).collect::<Vec<_>>().join("\n\n");
         if text.is_empty() { NONE.to_owned() } else { text }
     }
+}
+
+/// A patch as an agent may read it: a file that may hold secrets is only named.
+pub fn told_diff(patch: &[FileEdit]) -> String {
+    let told = |edit: &FileEdit| match may_hold_secrets(&edit.path) {
+        true => format!("[{:?} is changed too. It may hold secrets, so its text is left out.]\n", edit.path),
+        false => code::unified(std::slice::from_ref(edit)),
+    };
+    patch.iter().map(told).collect()
 }
 
 /// The folder that a rule file governs, with its final slash. Nothing for any other file.

@@ -3,9 +3,11 @@
 mod acp;
 mod answer;
 mod confined;
+mod dotenv;
 mod failure;
 mod hidden;
 pub mod material;
+mod node;
 mod own_files;
 mod profile;
 mod prompt;
@@ -17,7 +19,7 @@ use async_trait::async_trait;
 
 pub use answer::last_json;
 pub use confined::Workplace;
-pub use hidden::{is_hidden, may_hold_secrets};
+pub use hidden::{SecretLines, is_hidden, may_hold_secrets};
 pub use profile::{Launch, PROFILES, Profile};
 pub use prompt::{cut, fill, quote};
 pub use run::Run;
@@ -36,15 +38,13 @@ pub enum Access {
 pub trait Conversation {
     /// Takes one turn, and gives the text of the reply.
     async fn ask(&mut self, prompt: &str) -> Result<String>;
-    /// What differs from the tree that the job started on, as git sees it.
-    async fn changes(&mut self) -> Result<Patch>;
+    /// What differs from the tree that the job started on, as git sees it, and the files at `ignored` besides.
+    async fn changes(&mut self, ignored: &[String]) -> Result<Patch>;
     /// Puts a file where the agent can read it, and where it is no part of its changes: in the checkout's `.git`.
     fn attach(&mut self, name: &str, text: &str) -> Result<()>;
 
-    /// The new files beside tracked ones that `changes` leaves out, because git ignores them.
-    async fn ignored(&mut self) -> Result<Vec<String>> {
-        Ok(Vec::new())
-    }
+    /// The new files that git ignores. A folder that holds no others is named as a whole, with a final slash.
+    async fn ignored(&mut self) -> Result<Vec<String>>;
 }
 
 /// Something that the agent may do only with the person's consent.

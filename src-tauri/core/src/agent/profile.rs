@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::Access;
+use super::{Access, dotenv};
 use crate::model::{Problem, ProblemCode, Result};
 use crate::process::Environment;
 use crate::trace::OrLog;
@@ -16,7 +16,10 @@ pub struct Profile {
     /// The program that speaks the protocol, which for some is an adapter.
     pub program: &'static str,
     package: &'static str,
+    /// The next step when it is not signed in.
     sign_in: &'static str,
+    /// The oldest Node that its package supports, where it names one.
+    node: Option<u32>,
     confine: fn(&mut Launch, Access) -> Result<()>,
 }
 
@@ -26,7 +29,8 @@ pub static PROFILES: [Profile; 4] = [
         title: "Claude Code",
         program: "claude-agent-acp",
         package: "@agentclientprotocol/claude-agent-acp@0.101.0",
-        sign_in: "claude",
+        sign_in: "Run `claude` in a terminal and sign in, then try again.",
+        node: Some(22),
         confine: claude,
     },
     Profile {
@@ -34,7 +38,8 @@ pub static PROFILES: [Profile; 4] = [
         title: "Codex",
         program: "codex-acp",
         package: "@agentclientprotocol/codex-acp@2.13.0",
-        sign_in: "codex login",
+        sign_in: "Run `codex login` in a terminal and sign in, then try again.",
+        node: None,
         confine: codex,
     },
     Profile {
@@ -42,7 +47,9 @@ pub static PROFILES: [Profile; 4] = [
         title: "Gemini CLI",
         program: "gemini",
         package: "@google/gemini-cli",
-        sign_in: "gemini",
+        sign_in: "Personal Google logins no longer work with it. Put GEMINI_API_KEY in ~/.gemini/.env, or run \
+            `gemini` in a terminal and sign in with Vertex AI or a Code Assist licence, then try again.",
+        node: Some(20),
         confine: gemini,
     },
     Profile {
@@ -50,7 +57,8 @@ pub static PROFILES: [Profile; 4] = [
         title: "OpenCode",
         program: "opencode",
         package: "opencode-ai",
-        sign_in: "opencode auth login",
+        sign_in: "Run `opencode auth login` in a terminal and sign in, then try again.",
+        node: None,
         confine: opencode,
     },
 ];
@@ -74,8 +82,9 @@ pub struct Launch {
     pub(super) environment: Environment,
     pub(super) program: PathBuf,
     pub(super) args: Vec<String>,
-    /// The command that signs in, if Redress knows it.
+    /// How to sign in, if Redress knows that.
     pub(super) sign_in: Option<&'static str>,
+    pub(super) node: Option<u32>,
     /// Options of the new session that only this agent understands.
     pub(super) meta: Option<Map<String, Value>>,
     /// Chosen if the session offers it.
@@ -101,6 +110,7 @@ impl Launch {
             program: environment.which(&program).ok_or_else(|| missing(&program, profile))?,
             args: words.collect(),
             sign_in: profile.map(|profile| profile.sign_in),
+            node: profile.and_then(|profile| profile.node),
             meta: None,
             mode: None,
         };
@@ -118,19 +128,33 @@ impl Launch {
 }
 
 fn claude(launch: &mut Launch, access: Access) -> Result<()> {
-    let (tools, mode): (&[&str], _) = match access {
-        Access::Read => (&["Read", "Grep", "Glob"], "default"),
-        Access::Edit => (&["Read", "Grep", "Glob", "Edit", "Write", "Bash"], "acceptEdits"),
+    let tools: &[&str] = match access {
+        Access::Read => &["Read", "Grep", "Glob"],
+        Access::Edit => &["Read", "Grep", "Glob", "Edit", "Write", "Bash"],
     };
+    let settings = json!({
+        "disableAllHooks": true,
+        // A rule to ask outranks the person's rules that allow, but not a sandbox that allows by itself.
+        "permissions": {
+            "ask": ["Bash", "Edit", "Write"],
+            "blockReadsOutsideWorkingDirectories": access == Access::Read,
+        },
+        "sandbox": { "autoAllowBashIfSandboxed": false },
+    });
     let options = json!({
         "settingSources": ["user"],
         "strictMcpConfig": true,
         "tools": tools,
-        "settings": { "disableAllHooks": true },
+        "settings": settings,
         "allowDangerouslySkipPermissions": false,
+        // Otherwise `@path` in a comment would put that file into the prompt.
+        "verbatimPrompts": true,
+        "persistSession": false,
+        "promptSuggestions": false,
     });
     launch.meta = Some(Map::from_iter([("claudeCode".to_owned(), json!({ "options": options }))]));
-    launch.mode = Some(mode);
+    // `acceptEdits` would also run commands such as `rm` and `mv` unasked.
+    launch.mode = Some("default");
     Ok(())
 }
 
@@ -144,17 +168,17 @@ fn codex(launch: &mut Launch, access: Access) -> Result<()> {
     Ok(())
 }
 
-fn gemini(launch: &mut Launch, access: Access) -> Result<()> {
-    // Gemini's plan mode is not read-only: with nobody to ask, Gemini leaves that mode and approves everything.
-    let mode = match access {
-        Access::Read => "default",
-        Access::Edit => "auto_edit",
-    };
+fn gemini(launch: &mut Launch, _: Access) -> Result<()> {
+    // Gemini reads this file only in a folder that it trusts, and trust would also start its MCP servers and hooks.
+    let home = launch.environment.get("GEMINI_CLI_HOME").map(Path::new).or(launch.environment.home());
+    let own = home.map(|home| dotenv::read(&home.join(".gemini").join(".env"))).transpose()?;
+    launch.environment = launch.environment.with_defaults(own.unwrap_or_default()).without_forge_keys();
     if !launch.has_arg("--acp") && !launch.has_arg("--experimental-acp") {
         launch.args.push("--acp".to_owned());
     }
     if !launch.has_arg("--approval-mode") {
-        launch.args.extend(["--approval-mode", mode].map(String::from));
+        // Gemini's plan mode is not read-only: with nobody to ask, Gemini leaves that mode and approves everything.
+        launch.args.extend(["--approval-mode", "default"].map(String::from));
     }
     Ok(())
 }

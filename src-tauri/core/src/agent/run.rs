@@ -10,7 +10,7 @@ use super::confined::{self, Workplace};
 use super::failure::{Failure, FailureContext, sentence};
 use super::tool::{Permission, Tool};
 use super::transcript::{Transcript, shortened};
-use super::{Launch, Person};
+use super::{Launch, Person, node};
 use crate::log::StepHandle;
 use crate::model::{Problem, ProblemCode, Result};
 use crate::platform;
@@ -67,10 +67,10 @@ impl<'a> Run<'a> {
         })?;
         let (sandbox, child) = confined::start(&launch, place, step).await?;
         let mut run = Self {
-            how_to_sign_in: match launch.sign_in {
-                Some(command) => format!("Run `{command}` in a terminal and sign in, then try again."),
-                None => "Sign in with the agent's own program, then try again.".to_owned(),
-            },
+            how_to_sign_in: launch
+                .sign_in
+                .unwrap_or("Sign in with the agent's own program, then try again.")
+                .to_owned(),
             launch,
             checkout: real,
             step,
@@ -196,6 +196,7 @@ impl<'a> Run<'a> {
             Event::Send(line) => self.child.send(&line),
             Event::Said(text) => self.transcript.text(&text, false),
             Event::Thought(text) => self.transcript.text(&text, true),
+            Event::Retried => self.transcript.drop_message(),
             Event::Tool(report) => self.on_tool(report),
             Event::Usage(usage) => self.transcript.usage(usage),
             Event::Asks(report, question) => {
@@ -248,6 +249,7 @@ impl<'a> Run<'a> {
         }
         self.transcript.end_turn();
         let output = self.child.stop().await;
+        let is_breakdown = matches!(failure, Failure::Ended | Failure::Error(_) | Failure::Silent(_));
         let mut problem = failure.problem(&FailureContext {
             title: &self.launch.title,
             how_to_sign_in: &self.how_to_sign_in,
@@ -259,6 +261,7 @@ impl<'a> Run<'a> {
         {
             problem.next_step += &format!(" {advice}");
         }
+        let problem = if is_breakdown { node::blame_if_old(&self.launch, problem).await } else { problem };
         self.problem.insert(problem).clone()
     }
 
@@ -273,7 +276,7 @@ impl<'a> Run<'a> {
                     Event::Send(line) => self.child.send(&line),
                     Event::Usage(usage) => self.transcript.usage(usage),
                     Event::Asks(_, question) => question.answer(false),
-                    Event::Said(_) | Event::Thought(_) | Event::Tool(_) => {}
+                    Event::Said(_) | Event::Thought(_) | Event::Retried | Event::Tool(_) => {}
                     Event::Broken => return,
                 },
                 received = self.child.next() => match received {

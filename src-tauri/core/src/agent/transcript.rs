@@ -19,6 +19,8 @@ pub(super) struct Transcript<'a> {
     /// The unfinished line, and whether it is a thought.
     open: (String, bool),
     reply: String,
+    /// Where in the reply its last message begins.
+    message_start: usize,
     /// The length of this turn's messages and thoughts.
     pub bytes: usize,
     /// Each call of this turn, and whether it is in the log.
@@ -35,6 +37,7 @@ impl<'a> Transcript<'a> {
             lines: 0,
             open: Default::default(),
             reply: String::new(),
+            message_start: 0,
             bytes: 0,
             tools: HashMap::new(),
             usage: None,
@@ -81,7 +84,16 @@ impl<'a> Transcript<'a> {
         if !self.reply.is_empty() && !self.reply.ends_with('\n') {
             self.reply.push('\n');
         }
+        self.message_start = self.reply.len();
         known
+    }
+
+    /// Takes the last message out of the reply. The log keeps it.
+    pub fn drop_message(&mut self) {
+        if self.reply.len() > self.message_start {
+            self.reply.truncate(self.message_start);
+            self.note("That answer broke off, and the agent begins it again.");
+        }
     }
 
     pub fn usage(&mut self, mut usage: Usage) {
@@ -107,7 +119,7 @@ impl<'a> Transcript<'a> {
             self.note(&format!("Usage: {used} of {size} tokens of context{}", cost.unwrap_or_default()));
         }
         self.tools.clear();
-        self.bytes = 0;
+        (self.bytes, self.message_start) = (0, 0);
         std::mem::take(&mut self.reply)
     }
 

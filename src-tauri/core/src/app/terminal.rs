@@ -10,7 +10,7 @@ use super::*;
 use crate::model::{CommitId, Pull, PullKey, Viewer};
 use crate::trace::OrLog;
 use crate::wire::{
-    Analysed, BoardRow, Imported, OnItem, OnPull, Propose, Refresh, RoundView, RunView, SignIn,
+    Analysed, BoardRow, Imported, OnItem, OnPull, Propose, Refresh, Renew, RoundView, RunView, SignIn,
 };
 use crate::workflows::analysis::items;
 use crate::workflows::decide::{self, triage};
@@ -52,7 +52,7 @@ forward! {
     fn [async] select::select_number(dir: &Path, number: u64) -> Result<Selector>;
     fn [async] sync::sync_pull(key: &PullKey) -> Result<Pull>;
     fn listing::list(selector: Option<&Selector>, all: bool) -> Result<Vec<ListedPull>>;
-    fn [async] items::analyze_selected(selector: &Selector, again: bool) -> Result<Analysed>;
+    fn [async] items::analyze_selected(selector: &Selector, renew: Renew) -> Result<Analysed>;
 
     fn [async] decide::undo_alone(request: OnItem) -> Result<()>;
     fn triage::undecided(selector: &Selector) -> Result<Vec<Undecided>>;

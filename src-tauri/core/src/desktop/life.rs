@@ -13,6 +13,8 @@ use crate::desktop::polling::Alarm;
 use crate::desktop::{Session, Shared};
 use crate::log::locked;
 use crate::model::{LogEvent, Problem, ProblemCode, Result, digest};
+use crate::platform;
+use crate::process::Environment;
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::store::Paths;
@@ -63,8 +65,17 @@ impl Desktop {
 impl Session {
     /// The same for two launches only if they would use the same files.
     pub fn instance_name() -> String {
-        let data = Paths::of_user().or_log().map(|it| it.data.display().to_string()).unwrap_or_default();
-        digest(&[&data], 16)
+        let data = Paths::of_user().or_log().map(|it| platform::real_path(&it.data).unwrap_or(it.data));
+        digest(&[&data.unwrap_or_default().display().to_string()], 16)
+    }
+
+    /// The very first start waits to learn from the shell where the command line keeps its files. It gives the
+    /// environment if it had to ask for it.
+    pub fn find_first_folders(environment: impl FnOnce() -> Environment) -> Option<Environment> {
+        let paths = Paths::of_user().or_log().filter(Paths::is_new)?;
+        let environment = environment();
+        paths.join_shell_folders(&environment).or_log();
+        Some(environment)
     }
 
     /// Tells the shell what to draw and announce, now and after each change. A failure becomes a notice.

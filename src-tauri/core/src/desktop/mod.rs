@@ -67,7 +67,11 @@ impl Session {
             for_events.on_event(&event);
             listener(event);
         }));
-        let own = Workspace::new(App::new(environment.clone(), Paths::of_user()?, None, listener.clone())?);
+        let paths = Paths::of_user()?;
+        let (folders, shell) = (paths.clone(), environment.clone());
+        // The inbox does not wait for the shell. Diagnostics tells of folders that stay apart.
+        std::thread::spawn(move || folders.join_shell_folders(&shell).or_log());
+        let own = Workspace::new(App::new(environment.clone(), paths, None, listener.clone())?);
         let session =
             Self(Arc::new(Shared { environment, listener, runtime, own, sample: Mutex::default(), desktop }));
         if session.sample_dir().join(IS_OPEN).exists() {

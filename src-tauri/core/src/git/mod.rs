@@ -35,6 +35,7 @@ mod throwaway;
 mod tracking;
 mod unpublished;
 mod update;
+mod withholding;
 mod work_tree;
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! A checkout for an agent: some paths are left out, and nothing in it is trusted afterwards.
 //!
-//! It is no work tree of the clone. It has a repository of its own that borrows the clone's objects, and
+//! It is no work tree of the clone. It has a repository of its own with a copy of the history, and
 //! Redress never runs git on that repository once the agent has had it.
 
 use std::collections::BTreeSet;
@@ -31,6 +31,8 @@ pub struct Throwaway<'a> {
     repo: &'a Repo,
     folder: TempDir,
     pub path: PathBuf,
+    /// The texts of the files that its history leaves out.
+    pub withheld: Vec<String>,
     /// The tree that changes count from.
     start: Oid,
     /// The tree that was checked out, with its hidden paths.
@@ -48,18 +50,19 @@ impl Repo {
         parent: &Path,
         head: &CommitId,
         (base, own): (&[FileEdit], &[FileEdit]),
-        is_hidden: fn(&str) -> bool,
+        [is_hidden, may_hold_secrets]: [fn(&str) -> bool; 2],
         running: &StepHandle,
     ) -> Result<Throwaway<'_>> {
         let Layered { commit, start, content } = self.layered(head, base, own).await?;
         let folder = disk::scratch(parent)?;
         let path = folder.path().join("checkout");
         fs::create_dir(&path).map_err(|error| Problem::io("create", &path, &error))?;
+        let (withheld, lent) = Default::default();
         let mut checkout =
-            Throwaway { repo: self, folder, path, start, content, untouched: content, lent: BTreeSet::new() };
+            Throwaway { repo: self, folder, path, withheld, start, content, untouched: content, lent };
         let hidden = checkout.fill(is_hidden, running).await?;
-        checkout.lend_history(&commit, &hidden).await?;
-        checkout.untouched = checkout.snapshot(false).await?;
+        checkout.withheld = checkout.lend_history(&commit, &hidden, may_hold_secrets).await?;
+        checkout.untouched = checkout.snapshot(&[]).await?;
         checkout.lent = checkout.git_files();
         Ok(checkout)
     }
@@ -68,19 +71,27 @@ impl Repo {
 impl Throwaway<'_> {
     /// The paths that were written or removed since the checkout was made, ignored ones and git's own too.
     pub async fn written(&self) -> Result<Vec<String>> {
-        let now = self.snapshot(true).await?;
+        let now = self.snapshot(&["."]).await?;
         let mut paths = Objects::open(&self.repo.bare)?.changed_paths(self.untouched, now)?;
         paths.extend(self.git_files().symmetric_difference(&self.lent).map(|(path, ..)| path.clone()));
         paths.dedup();
         Ok(paths)
     }
 
-    /// New files that git ignores. A whole ignored folder is taken for a build's output, and is not named.
+    /// New files that git ignores. A folder that holds no others is named as a whole.
     pub async fn ignored(&self) -> Result<Vec<String>> {
-        let list = ["ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"];
+        let list = [
+            "ls-files",
+            "--others",
+            "--ignored",
+            "--exclude-standard",
+            "--directory",
+            "--no-empty-directory",
+            "-z",
+        ];
         let listed = self.git("index").args(list).run(READ).await?;
         let paths = listed.stdout.split(|byte| *byte == 0);
-        let files = paths.filter(|path| !path.is_empty() && !path.ends_with(b"/"));
+        let files = paths.filter(|path| !path.is_empty());
         Ok(files.map(|path| String::from_utf8_lossy(path).into_owned()).collect())
     }
 
@@ -94,14 +105,16 @@ impl Throwaway<'_> {
             });
         let version = |file: walkdir::DirEntry| {
             let (path, about) = (file.path().strip_prefix(&self.path).ok()?, file.metadata().ok()?);
-            Some((path.display().to_string(), about.len(), about.modified().ok()))
+            // Git renews an object's time whenever it would store the same again, as for OpenCode's snapshots.
+            let time = about.modified().ok().filter(|_| !path.starts_with(".git/objects"));
+            Some((path.display().to_string(), about.len(), time))
         };
         files.filter_map(version).collect()
     }
 
-    /// What was changed since the checkout was made, except ignored files.
-    pub async fn edits(&self) -> Result<Patch> {
-        let now = self.snapshot(false).await?;
+    /// What was changed since the checkout was made, except the ignored files that are not at `ignored`.
+    pub async fn edits(&self, ignored: &[String]) -> Result<Patch> {
+        let now = self.snapshot(&Vec::from_iter(ignored.iter().map(String::as_str))).await?;
         let edits = self.repo.patch_between(self.untouched, now, self.git("index")).await?;
         if let Some(edit) =
             edits.iter().find(|edit| edit.after.iter().any(|blob| blob.mode == SUBMODULE_MODE))
@@ -131,10 +144,7 @@ impl Throwaway<'_> {
         git().args(["read-tree", &self.content.to_string()]).run(CHECK_OUT).await?;
         let listed = git().args(["ls-files", "--stage", "-z"]).run(CHECK_OUT).await?;
         if listed.truncated {
-            return Err(Problem::blocked(
-                "This repository has too many files for an agent.",
-                "Work without one.",
-            ));
+            return Err(too_large());
         }
         // Git would run inside a submodule's folder, with whatever configuration the agent put there.
         let is_left_out = |entry: &&[u8]| {
@@ -149,27 +159,38 @@ impl Throwaway<'_> {
     }
 
     /// Lets the agent use `git log` and `git diff`, and ends its search for a project's root here.
-    async fn lend_history(&self, commit: &CommitId, hidden: &[Vec<u8>]) -> Result<()> {
-        let (own, bare) = (self.path.join(".git"), &self.repo.bare);
+    async fn lend_history(
+        &self,
+        commit: &CommitId,
+        hidden: &[Vec<u8>],
+        may_hold_secrets: fn(&str) -> bool,
+    ) -> Result<Vec<String>> {
+        let own = self.path.join(".git");
         disk::write(&own.join("HEAD"), format!("{commit}\n"))?;
         disk::write(&own.join("config"), "[core]\n\tbare = false\n\tsymlinks = false\n[gc]\n\tauto = 0\n")?;
-        disk::write(&own.join("objects/info/alternates"), format!("{}\n", bare.join("objects").display()))?;
-        if let Ok(shallow) = fs::read(bare.join("shallow")) {
-            disk::write(&own.join("shallow"), shallow)?;
-        }
         fs::create_dir(own.join("refs"))
             .and_then(|()| copy_index(&self.folder.path().join("index"), &own.join("index")))
             .map_err(|error| Problem::io("write in", &own, &error))?;
+        let secrets =
+            hidden.iter().filter(|entry| may_hold_secrets(&String::from_utf8_lossy(path_of(entry))));
+        let secrets = secrets.map(|entry| id_of(entry)).collect::<Result<_>>()?;
+        let withheld =
+            self.repo.copy_history(&self.path, (commit, self.content), secrets, may_hold_secrets).await?;
         let update = || self.repo.git_in(&self.path).args(["update-index", "-z"]);
         update().args(["--index-info"]).stdin(hidden.concat()).run(CHECK_OUT).await?;
-        update().args(["--skip-worktree", "--stdin"]).stdin(paths_of(hidden)).run(CHECK_OUT).await.map(drop)
+        update().args(["--skip-worktree", "--stdin"]).stdin(paths_of(hidden)).run(CHECK_OUT).await?;
+        Ok(withheld)
     }
 
     /// Each snapshot begins from the first index, so it meets no nested repository that an earlier snapshot added.
-    async fn snapshot(&self, with_ignored: bool) -> Result<Oid> {
+    async fn snapshot(&self, ignored: &[&str]) -> Result<Oid> {
         let (first, copy) = (self.folder.path().join("index"), self.folder.path().join("snapshot"));
         copy_index(&first, &copy).map_err(|error| Problem::io("write", &copy, &error))?;
-        self.git("snapshot").args(["add", "--all"]).args(with_ignored.then_some("--force")).run(READ).await?;
+        self.git("snapshot").args(["add", "--all"]).run(READ).await?;
+        if !ignored.is_empty() {
+            let add = self.git("snapshot").env("GIT_LITERAL_PATHSPECS", "1");
+            add.args(["add", "--force", "--"]).args(ignored).run(READ).await?;
+        }
         oid(&self.git("snapshot").args(["write-tree"]).text(READ).await?)
     }
 
@@ -179,6 +200,14 @@ impl Throwaway<'_> {
             self.repo.git_in(&self.path).env("GIT_DIR", &self.repo.bare).env("GIT_WORK_TREE", &self.path);
         git.env("GIT_INDEX_FILE", self.folder.path().join(index)).settings([("core.symlinks", "false")])
     }
+}
+
+pub(super) fn too_large() -> Problem {
+    Problem::blocked("This repository has too many files for an agent.", "Work without one.")
+}
+
+fn id_of(entry: &[u8]) -> Result<Oid> {
+    oid(&String::from_utf8_lossy(entry.split(|byte| *byte == b' ').nth(1).unwrap_or_default()))
 }
 
 fn path_of(entry: &[u8]) -> &[u8] {

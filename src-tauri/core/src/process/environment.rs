@@ -1,14 +1,15 @@
 //! The variables that Redress was started with, and the part of them that a child may see.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env::{join_paths, split_paths};
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Clock;
-use super::login_shell::{self, Origin, TAKEN};
+use super::login_shell::{self, Origin};
+use super::secrets::blank;
 
 use crate::platform::variable_key as key;
 
@@ -43,6 +44,8 @@ pub struct Environment {
     given: Arc<Variables>,
     /// `given` with the login shell's part, once that has answered.
     completed: Option<Arc<OnceLock<(Variables, Origin)>>>,
+    /// Tokens that came from no variable.
+    pub(super) withheld: Arc<Mutex<BTreeSet<String>>>,
     pub clock: Clock,
 }
 
@@ -89,8 +92,8 @@ impl Environment {
 
     /// The tokens and proxy passwords in it, for keeping them out of a text.
     pub fn secrets(&self) -> Vec<String> {
-        let proxies = TAKEN.iter().filter(|name| name.to_lowercase().ends_with("_proxy"));
-        let passwords = proxies.filter_map(|name| {
+        let proxies = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"];
+        let passwords = proxies.into_iter().filter_map(|name| {
             let (login, _) = self.get(name)?.rsplit_once('@')?;
             let login = login.split_once("://").map_or(login, |(_, rest)| rest);
             Some(login.split_once(':').map_or(login, |(_, password)| password))
@@ -114,14 +117,23 @@ impl Environment {
 
     /// A copy with one variable set.
     pub fn with(&self, name: &str, value: impl Into<OsString>) -> Self {
-        let mut variables = self.variables().clone();
-        variables.insert(key(name), value.into());
-        Self { given: Arc::new(variables), completed: None, clock: self.clock.clone() }
+        self.holding(self.variables().clone().into_iter().chain([(name.into(), value.into())]))
+    }
+
+    /// A copy that also has those of `pairs` which it lacks.
+    pub fn with_defaults(&self, pairs: Vec<(String, String)>) -> Self {
+        let defaults = pairs.into_iter().map(|(name, value)| (name.into(), value.into()));
+        self.holding(defaults.chain(self.variables().clone()))
+    }
+
+    /// A copy with these variables and no others.
+    pub(super) fn holding(&self, pairs: impl IntoIterator<Item = (impl Into<OsString>, OsString)>) -> Self {
+        Self { withheld: self.withheld.clone(), clock: self.clock.clone(), ..Self::from_pairs(pairs) }
     }
 
     /// An empty variable counts as unset, as it does for most programs.
     pub fn get(&self, name: &str) -> Option<&str> {
-        let variables = if TAKEN.contains(&name) { self.variables() } else { &*self.given };
+        let variables = if login_shell::is_taken(name) { self.variables() } else { &*self.given };
         variables.get(&key(name))?.to_str().filter(|value| !value.is_empty())
     }
 
@@ -136,10 +148,14 @@ impl Environment {
 
     pub(super) fn for_child(&self) -> impl Iterator<Item = (&OsString, OsString)> {
         let bundled = if self.bundle().is_some() { APP_IMAGE } else { &[] };
+        let tokens = self.token_test();
         self.variables()
             .iter()
             .filter(move |(name, _)| !TOKENS.iter().chain(REPOSITORY).chain(bundled).any(|it| name == it))
-            .filter_map(|(name, value)| Some((name, self.outside_bundle(value)?)))
+            .filter_map(move |(name, value)| match tokens.finds(name, value) {
+                true => Some((name, blank(name).into())),
+                false => Some((name, self.outside_bundle(value)?)),
+            })
     }
 
     fn bundle(&self) -> Option<&Path> {

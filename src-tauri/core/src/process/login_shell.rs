@@ -1,43 +1,25 @@
-//! Asks the login shell for the few variables that a program started from a desktop icon lacks.
+//! Asks the login shell for the variables that a program started from a desktop icon lacks.
 
 use std::env::{join_paths, split_paths};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::environment::TOKENS;
+use super::secrets::blank;
 use super::{Environment, Program};
 use crate::trace::OrLog;
 
-/// Where programs, keys, proxies and certificates are. No token is among them.
-pub(super) const TAKEN: &[&str] = &[
-    "PATH",
-    "SSH_AUTH_SOCK",
-    "GNUPGHOME",
-    "GIT_SSH",
-    "GIT_SSH_COMMAND",
-    "GH_CONFIG_DIR",
-    "HTTPS_PROXY",
-    "https_proxy",
-    "HTTP_PROXY",
-    "http_proxy",
-    "ALL_PROXY",
-    "all_proxy",
-    "NO_PROXY",
-    "no_proxy",
-    "SSL_CERT_FILE",
-    "SSL_CERT_DIR",
-    "GIT_SSL_CAINFO",
-    "GIT_SSL_CAPATH",
-    "CURL_CA_BUNDLE",
-    "NODE_EXTRA_CA_CERTS",
-    "REQUESTS_CA_BUNDLE",
-];
+/// What describes that one shell, or the desktop's session, or sets Redress itself. `*` stands for any ending.
+const LEFT: &str = "_ PWD OLDPWD SHLVL PS1 PS2 BASH_FUNC_* TERM TERM_* COLORTERM COLUMNS LINES GPG_TTY TMUX TMUX_PANE STY \
+    HOME USERPROFILE USER LOGNAME SHELL DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_* XDG_RUNTIME_DIR XDG_SESSION_* \
+    XDG_CURRENT_DESKTOP XDG_SEAT XDG_VTNR APPDIR APPIMAGE GIT_TERMINAL_PROMPT REDRESS_*";
 
-/// Sets an answer apart from whatever the start-up files print.
-const MARK: &str = "redress-variable:";
+/// Stands before and after the answer, to set it apart from whatever the start-up files print.
+const MARK: &str = "redress-variables";
 /// For each of the two attempts.
 const LIMIT: Duration = Duration::from_secs(5);
 
-/// Where an environment's `PATH`, sockets, proxies and certificates come from.
+/// Where an environment's variables come from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// Whatever started Redress.
@@ -45,6 +27,12 @@ pub enum Origin {
     LoginShell(PathBuf),
     /// The login shell was asked, and gave no answer in time.
     SilentShell(PathBuf),
+}
+
+/// Whether the shell's value of the variable counts. If so, it wins over the desktop's, as it does in a terminal.
+pub(super) fn is_taken(name: &str) -> bool {
+    let matches = |left: &str| left.strip_suffix('*').map_or(left == name, |start| name.starts_with(start));
+    !TOKENS.contains(&name) && !LEFT.split_whitespace().any(matches)
 }
 
 /// Nothing for a terminal's child, which has the variables already, and for an environment that was cleared.
@@ -66,8 +54,7 @@ async fn ask_within(
     limit: Duration,
 ) -> Option<Vec<(String, String)>> {
     // Fish and csh read this line too, and leave the quoted part to sh.
-    let words: Vec<String> = TAKEN.iter().map(|name| format!("\"{name}=${name}\"")).collect();
-    let line = format!(r#"sh -c 'printf "\000{MARK}%s\000" {}'"#, words.join(" "));
+    let line = format!(r#"sh -c 'printf "\000{MARK}\000" && env -0 && printf "{MARK}\000"'"#);
     // Most people set PATH in the interactive file, which is also the one that may wait for ever.
     let attempts: [&[&str]; 2] = match shell.to_string_lossy().ends_with("csh") {
         // It takes -l only as its one argument.
@@ -77,24 +64,29 @@ async fn ask_within(
     for flags in attempts {
         let program = Program::new(environment, shell).args(flags).args(["-c", line.as_str()]);
         let output = program.env("REDRESS_READING_SHELL", "1").limit(limit).run().await.or_log()?;
-        let found = read(&output.stdout, environment);
-        if !found.is_empty() {
+        if let Some(found) = read(&output.stdout, environment) {
             return Some(found);
         }
     }
     None
 }
 
-fn read(printed: &[u8], environment: &Environment) -> Vec<(String, String)> {
+/// Nothing unless the answer is whole.
+fn read(printed: &[u8], environment: &Environment) -> Option<Vec<(String, String)>> {
     let pieces = printed.split(|byte| *byte == 0).filter_map(|piece| std::str::from_utf8(piece).ok());
-    pieces
-        .filter_map(|piece| piece.strip_prefix(MARK)?.split_once('='))
-        .filter(|(name, value)| TAKEN.contains(name) && !value.is_empty())
-        .filter_map(|(name, value)| match name {
-            "PATH" => Some((name.to_owned(), joined(value, environment.get(name).unwrap_or_default())?)),
-            _ => Some((name.to_owned(), value.to_owned())),
-        })
-        .collect()
+    let pieces = Vec::from_iter(pieces);
+    let [_, answer, _] = Vec::from_iter(pieces.split(|piece| *piece == MARK))[..] else { return None };
+    let pairs = || answer.iter().filter_map(|piece| piece.split_once('='));
+    // The shell's own tokens are not taken, so only here can their copies be recognised.
+    let tokens = Environment::from_pairs(pairs()).token_test();
+    let taken = pairs().filter(|(name, _)| is_taken(name)).filter_map(|(name, value)| match name {
+        "PATH" => Some((name.to_owned(), joined(value, environment.get(name).unwrap_or_default())?)),
+        _ if tokens.finds(name.as_ref(), value.as_ref()) => {
+            Some((name.to_owned(), blank(name.as_ref()).to_owned()))
+        }
+        _ => Some((name.to_owned(), value.to_owned())),
+    });
+    Some(taken.collect())
 }
 
 /// A profile often starts PATH afresh, and what the desktop had on it must still be found.

@@ -1,29 +1,46 @@
-//! An environment for a program that acts on other people's words, and so must hold no key to the forge.
+//! Keeps the forge's tokens from every child, whatever variable holds them.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
+
+use regex::regex;
 
 use super::Environment;
+use super::environment::TOKENS;
+use crate::log::locked;
 use crate::rules::credentials::{self, Known};
 
+pub(super) struct TokenTest(Known);
+
+impl TokenTest {
+    /// Whether the variable is named as a token for the forge, or holds a known one, or one of GitHub's form.
+    pub fn finds(&self, name: &OsStr, value: &OsStr) -> bool {
+        let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
+        TOKENS.contains(&&*name)
+            || regex!(r"(?i)(^|_)(GITHUB|GHE?)_(.*_)?(TOKEN|PAT)$").is_match(&name)
+            || self.0.count(&value) > 0
+            || credentials::has_github_token(&value)
+    }
+}
+
+/// What a child gets in place of a token. The variable stays, because git stops at a missing `GIT_CONFIG_VALUE_0`,
+/// and at an empty `GIT_CONFIG_KEY_0`.
+pub(super) fn blank(name: &OsStr) -> &'static str {
+    if name.to_string_lossy().starts_with("GIT_CONFIG_KEY_") { "redress.withheld" } else { "" }
+}
+
 impl Environment {
-    /// Every child loses the usual token variables. This also empties any other that holds a token, and cuts off
-    /// the SSH agent. They are emptied, because git stops at a missing `GIT_CONFIG_VALUE_0`.
+    /// For a program that acts on other people's words, and so must not reach the SSH agent either.
     pub fn without_forge_keys(&self) -> Self {
-        let holds_token = self.token_test();
-        let kept = self.for_child().filter(|(name, _)| *name != "SSH_AUTH_SOCK");
-        let mut environment = Self::from_pairs(
-            kept.map(|(name, value)| (name, if holds_token(&value) { OsString::new() } else { value })),
-        );
-        environment.clock = self.clock.clone();
-        environment
+        self.holding(self.for_child().filter(|(name, _)| *name != "SSH_AUTH_SOCK"))
     }
 
-    /// Tells whether a value holds one of this environment's tokens, or any that has the form of GitHub's.
-    pub(super) fn token_test(&self) -> impl Fn(&OsStr) -> bool + use<> {
-        let known = Known::new(self.tokens());
-        move |value| {
-            let text = value.to_string_lossy();
-            known.count(&text) > 0 || credentials::has_github_token(&text)
-        }
+    /// Names a token from elsewhere, such as the keyring, that a variable may hold too. It counts for every copy.
+    pub fn withhold(&self, token: &str) {
+        locked(&self.withheld).insert(token.to_owned());
+    }
+
+    pub(super) fn token_test(&self) -> TokenTest {
+        let withheld = locked(&self.withheld).clone();
+        TokenTest(Known::new(self.tokens().chain(withheld.iter().map(String::as_str))))
     }
 }

@@ -172,3 +172,23 @@ async fn a_detached_program_runs_on() {
     fs::write(dir.path().join("go"), "").unwrap();
     started(dir.path()).await;
 }
+
+#[tokio::test]
+async fn no_child_gets_a_token_under_another_name() {
+    let environment = Environment::from_pairs([
+        ("PATH", "/usr/bin:/bin"),
+        ("GH_TOKEN", "from-a-variable"),
+        ("COPY", "https://me:from-a-variable@host"),
+        ("GIT_CONFIG_KEY_0", "url.https://from-a-variable@host.insteadOf"),
+        ("HOMEBREW_GITHUB_API_TOKEN", "unknown"),
+        ("KEPT", "from-the-keyring"),
+        ("MODEL_TOKEN", "mine"),
+        ("NPM", &format!("ghp_{}", "a1B2".repeat(9))),
+    ]);
+    let copy = environment.with("OTHER", "1");
+    environment.withhold("from-the-keyring");
+    let seen = Program::new(&copy, "env").run().await.unwrap().text();
+    let expected = "COPY= GIT_CONFIG_KEY_0=redress.withheld GIT_TERMINAL_PROMPT=0 HOMEBREW_GITHUB_API_TOKEN= KEPT= \
+        MODEL_TOKEN=mine NPM= OTHER=1 PATH=/usr/bin:/bin";
+    assert_eq!(seen.replace('\n', " "), expected);
+}

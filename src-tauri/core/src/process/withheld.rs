@@ -29,10 +29,9 @@ impl Withheld {
             io::stdin().read_to_end(&mut handed)?;
             return Ok(Self(serde_json::from_slice(&handed)?));
         }
-        let holds_token = Environment::current().token_test();
+        let tokens = Environment::current().token_test();
         let is_own = |name: &OsStr| TOKENS.iter().any(|token| variable_key(name) == *token);
-        let mut found =
-            Vec::from_iter(env::vars_os().filter(|(name, value)| is_own(name) || holds_token(value)));
+        let mut found = Vec::from_iter(env::vars_os().filter(|(name, value)| tokens.finds(name, value)));
         // Redress's own come first, so that they are the last to be left out of a full pipe.
         found.sort_by_key(|(name, _)| (!is_own(name), name.clone()));
         let text = |text: &OsStr| text.to_string_lossy().into_owned();

@@ -20,6 +20,7 @@ mod log_file;
 mod near;
 mod paths;
 mod renames;
+mod shell_folders;
 mod spending;
 mod stamps;
 mod suppressions;

@@ -2,7 +2,7 @@
 
 use crate::board::{Board, Item};
 use crate::model::{Analysis, Author, ItemId, Problem, ProblemCode, SUGGESTION_APPLIES, Source, digest};
-use crate::wire::{Analysing, View};
+use crate::wire::{Analysing, Renew, View};
 
 /// Whose words an agent may be given. Each takes in those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,7 +12,18 @@ pub enum Voices {
     Anyone,
 }
 
-pub fn is_for_rules(item: &Item, again: bool, has_judge: bool) -> bool {
+pub fn is_for_rules(item: &Item, renew: Renew, has_judge: bool) -> bool {
+    is_due(item, renew, has_judge) && !is_kept(item, renew, has_judge)
+}
+
+/// Whether only another tool's advice keeps the item from being analysed.
+pub fn is_kept(item: &Item, renew: Renew, has_judge: bool) -> bool {
+    renew != Renew::All
+        && item.analysis().is_some_and(|file| file.is_foreign)
+        && is_due(item, renew, has_judge)
+}
+
+fn is_due(item: &Item, renew: Renew, has_judge: bool) -> bool {
     let only_applies = |file: &Analysis| file.rule.as_deref() == Some(SUGGESTION_APPLIES);
     let is_void = item.has_outdated_analysis() && item.analysis().is_some_and(|file| file.by_rules);
     let lacks_advice =
@@ -23,7 +34,7 @@ pub fn is_for_rules(item: &Item, again: bool, has_judge: bool) -> bool {
         && !item.is_orphan()
         && item.check.is_none()
         && !item.is_conflict()
-        && (again || lacks_advice)
+        && (renew != Renew::Nothing || lacks_advice)
 }
 
 impl Board {
@@ -45,7 +56,7 @@ impl Board {
     /// Whether the rules would find anything to do, or to complain of.
     pub fn has_unanalysed(&self) -> bool {
         let has_judge = self.is_judged_unasked();
-        self.items.iter().any(|item| item.broken().is_some() || is_for_rules(item, false, has_judge))
+        self.items.iter().any(|item| item.broken().is_some() || is_for_rules(item, Renew::Nothing, has_judge))
     }
 
     /// Whether the agent analyses in the background. Someone else's pull request is untrusted text.

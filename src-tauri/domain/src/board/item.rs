@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use super::Inputs;
+use super::{Inputs, ResolvedFix};
 use crate::model::{
     Analysis, AnalysisFile, Choice, Classification, CommitId, Decided, Decision, Feedback, ItemId, Nitpicks,
-    Outcome, Point, Problem, ProposedChange, PublishedWork, Recommendation, SUGGESTION_APPLIES, Severity,
-    Source, Standing, Timestamp, Work, digest,
+    Outcome, Patch, Point, Problem, ProposedChange, PublishedWork, Recommendation, SUGGESTION_APPLIES,
+    Severity, Source, Standing, Timestamp, Work, digest,
 };
 use crate::rules::queue;
 use crate::wire::{Advice, View};
@@ -195,6 +195,13 @@ impl Item {
         let foreign = self.analysis().filter(|analysis| !analysis.by_rules && !self.has_outdated_analysis());
         let from_analysis = || foreign?.suggested_diff.clone().map(ProposedChange::Diff);
         self.feedback.change.clone().or_else(from_analysis)
+    }
+
+    /// Whether its fix is `patch` as another tool proposed it, and the person has yet to say that they read it.
+    pub fn is_unread_proposal(&self, patch: &Patch) -> bool {
+        self.work.fix.is_none()
+            && self.feedback.change.is_none()
+            && self.work.seen != Some(ResolvedFix::Patch(patch.clone()).digest())
     }
 
     /// The analysis file stores this digest, so that a decision holds for no other proposal.

@@ -213,6 +213,8 @@ pub struct Analysis {
     pub judged: Option<String>,
     /// Redress's rules wrote the advice, so they may also withdraw it.
     pub by_rules: bool,
+    /// Another tool or the person wrote some of the advice, which a new verdict would replace.
+    pub is_foreign: bool,
     /// `evidence`, `rule`, `judgement`, `plan` and `question` count only while Redress's advice is unedited.
     pub evidence: Vec<Evidence>,
     pub judgement: Option<Judgement>,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AgentReply, Fix, FixReport, ItemId, MAX_TURNS, Work};
+use super::{AgentReply, Fix, FixKind, FixReport, ItemId, MAX_TURNS, Work};
 
 /// How many former fixes an item keeps. Each one holds whole files.
 const KEPT: usize = 8;
@@ -47,6 +47,13 @@ impl Work {
         self.seen.clone_from(&from.seen);
         // The agent mends only the original.
         self.agent.report = from.agent.report.clone().map(|report| FixReport { is_edited: true, ..report });
+    }
+
+    /// For an edit or a copy of another tool's proposal, which then has to be read like an agent's patch.
+    pub fn mark_unread(&mut self) {
+        let (summary, test_scenario, flags) = Default::default();
+        let report = FixReport { summary, kind: FixKind::LogicChange, test_scenario, flags, is_edited: true };
+        self.agent.report.get_or_insert(report);
     }
 
     pub fn keep_former(&mut self, former: FormerFix) {

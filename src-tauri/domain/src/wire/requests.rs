@@ -66,8 +66,18 @@ pub struct Analyze {
     pub pull: PullKey,
     /// Absent for every waiting item.
     pub ids: Option<Vec<ItemId>>,
-    /// Also renews undecided analyses that exist.
-    pub again: bool,
+    pub renew: Renew,
+}
+
+/// Which of the undecided analyses that exist are made again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Renew {
+    Nothing,
+    /// Those that Redress wrote, and that nobody has edited.
+    Own,
+    /// Another tool's too, to which the person has agreed.
+    All,
 }
 
 #[derive(Deserialize, TS)]
@@ -150,8 +160,8 @@ pub enum Adjustment {
     },
     /// The person has seen the diff, so hooks and checks may run on it.
     Seen {
-        /// That of the diff that was shown, since the agent can change a fix meanwhile. Absent for today's.
-        digest: Option<String>,
+        /// That of the diff that was shown, since the agent can change a fix meanwhile.
+        digest: String,
     },
 }
 

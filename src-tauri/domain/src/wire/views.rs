@@ -255,6 +255,8 @@ pub struct Analysed {
     pub undetermined: Vec<ItemId>,
     /// The items on which the agent gave no verdict that passed the checks.
     pub failed: Vec<ItemId>,
+    /// The items that were passed over, because their advice is another tool's.
+    pub kept: Vec<ItemId>,
     pub problems: Vec<Problem>,
 }
 

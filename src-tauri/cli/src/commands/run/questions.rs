@@ -61,9 +61,7 @@ async fn moved_head(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView
 async fn unseen_fixes(attempt: &Attempt<'_>, round: &RoundView, refused: &mut Vec<ItemId>) -> Result<bool> {
     let mut has_changed = false;
     for left in round.left_out.iter().filter(|left| left.held.reason == HeldReason::Unseen) {
-        if refused.contains(&left.id) {
-            continue;
-        }
+        let Some(digest) = left.digest.clone().filter(|_| !refused.contains(&left.id)) else { continue };
         let mut page = Page::default();
         page.heading(format!("{}  {}", left.id, left.title));
         page.diff(&left.diff);
@@ -74,7 +72,7 @@ async fn unseen_fixes(attempt: &Attempt<'_>, round: &RoundView, refused: &mut Ve
         page.line(&left.held.problem.cause);
         attempt.show_for_question(&page);
         if prompt::confirm("Run setup, checks and hooks on this code?").await? {
-            attempt.adjust(left.id.clone(), Adjustment::Seen { digest: left.digest.clone() }).await?;
+            attempt.adjust(left.id.clone(), Adjustment::Seen { digest }).await?;
             has_changed = true;
         } else {
             refused.push(left.id.clone());

@@ -226,8 +226,8 @@ fn add_left_out(page: &mut Page, left: &LeftOut) {
             "Once you have read its changes, allow that in the window or at this command's question. Or set trust_code.".to_owned()
         }
         HeldReason::Unseen => {
-            let seen = digest.map_or("--seen".to_owned(), |digest| format!("--seen={digest}"));
-            format!("Once you have read it, allow that with `redress adjust {id} {seen}`. Or set trust_code.")
+            let allow = format!("`redress adjust {id} --seen={}`", digest.unwrap_or("DIGEST"));
+            format!("{next_step} To accept it as it stands above: {allow}.")
         }
         HeldReason::Credential => {
             format!("Take it out. If it is no secret, add --release {}.", digest.unwrap_or_default())

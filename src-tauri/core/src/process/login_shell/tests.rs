@@ -19,17 +19,27 @@ fn desktop(files: &[(&str, &str)]) -> (TempDir, Environment) {
 }
 
 #[test]
-fn only_listed_variables_come_from_a_noisy_login_shell() {
+fn a_noisy_login_shell_gives_all_but_its_tokens_and_its_session() {
     let profile = r#"printf 'Welcome\nPATH=/wrong'; echo oops >&2; read answer
-        export PATH=/tools:/usr/bin:/bin GNUPGHOME='/my keys' GH_TOKEN=secret EDITOR=ed
+        export PATH=/tools:/usr/bin:/bin ANTHROPIC_API_KEY='a key=
+on two lines' JAVA_HOME=/shell GH_TOKEN=old-style-token COPY=old-style-token DISPLAY=:9 REDRESS_HOST=other
         case $- in *i*) export SSH_AUTH_SOCK=/agent;; esac; trap 'echo Bye' EXIT"#;
     let (_home, given) = desktop(&[(".bash_profile", profile)]);
-    let environment = given.with_login_shell();
+    let environment = given.with("JAVA_HOME", "/desktop").with("DISPLAY", ":0").with_login_shell();
     assert_eq!(environment.origin(), Origin::LoginShell("/bin/bash".into()));
-    let found = ["PATH", "GNUPGHOME", "SSH_AUTH_SOCK"].map(|name| environment.get(name).unwrap());
-    assert_eq!(found, ["/tools:/usr/bin:/bin:/from/the/desktop", "/my keys", "/agent"]);
-    assert!(environment.for_child().all(|(name, _)| name != "EDITOR"));
-    assert_eq!(environment.with("OTHER", "1").get("GH_TOKEN"), None);
+    let child = Environment::from_pairs(environment.for_child());
+    for (name, value) in [
+        ("PATH", "/tools:/usr/bin:/bin:/from/the/desktop"),
+        ("ANTHROPIC_API_KEY", "a key=\non two lines"),
+        ("JAVA_HOME", "/shell"),
+        ("SSH_AUTH_SOCK", "/agent"),
+        ("DISPLAY", ":0"),
+    ] {
+        assert_eq!((environment.get(name), child.get(name)), (Some(value), Some(value)));
+    }
+    for name in ["GH_TOKEN", "COPY", "PWD", "SHLVL", "_", "REDRESS_HOST", "REDRESS_READING_SHELL"] {
+        assert_eq!((environment.get(name), child.get(name)), (None, None), "{name}");
+    }
 }
 
 #[test]

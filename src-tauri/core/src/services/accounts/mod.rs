@@ -71,6 +71,7 @@ impl Accounts {
 
     fn connect(&self, host: &Host, token: &Token) -> Result<Arc<dyn Forge>> {
         let (environment, limits) = (&self.home.environment, self.home.paths.data.join("limits"));
+        environment.withhold(token.expose());
         Ok(Arc::new(GitHub::new(host.clone(), token.clone(), environment, Some(&limits))?))
     }
 
@@ -235,6 +236,7 @@ impl Accounts {
                 tokens.extend(keyring::get(&account.host.name).await.or_log().flatten());
             }
         }
+        tokens.iter().for_each(|token| self.home.environment.withhold(token.expose()));
         Ok(Known::new(tokens.iter().map(Token::expose).chain(self.home.environment.tokens())))
     }
 

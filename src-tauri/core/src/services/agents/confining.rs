@@ -34,17 +34,15 @@ impl Agents {
         })
     }
 
-    /// `lent` is a folder of Redress's own that the checkout reads from.
     pub(super) async fn workplace<'a>(
         &self,
-        (checkout, scratch): (&'a Path, &'a Path),
-        lent: Option<PathBuf>,
+        checkout: &'a Path,
+        scratch: &'a Path,
         settings: &Settings,
     ) -> Result<Workplace<'a>> {
         let (paths, mut reach) = (&self.home.paths, Reach::default());
         reach.add(Sight::Hidden, [&paths.data, &paths.config, &paths.sdlc].map(PathBuf::clone));
         reach.add(Sight::Hidden, settings.analysis_root.clone());
-        reach.add(Sight::Read, lent);
         for AgentFolder { path, is_writable } in settings.agent_folders.iter().map(|it| AgentFolder::read(it))
         {
             let path = self.home.environment.in_home(path).unwrap_or_else(|| path.into());

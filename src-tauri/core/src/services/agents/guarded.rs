@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 
-use crate::agent::{Access, Conversation, Run, is_hidden};
+use crate::agent::{Access, Conversation, Run, SecretLines, is_hidden};
 use crate::git::Throwaway;
 use crate::model::{Patch, Problem, Result};
 
@@ -11,6 +11,7 @@ const PATCH_MEGABYTES: usize = 50;
 pub struct Guarded<'a> {
     pub run: Run<'a>,
     pub checkout: &'a Throwaway<'a>,
+    pub secrets: SecretLines,
     pub access: Access,
     /// Fails once the person has switched the agent off.
     pub consent: &'a dyn Fn() -> Result<()>,
@@ -20,13 +21,16 @@ pub struct Guarded<'a> {
 impl Conversation for Guarded<'_> {
     async fn ask(&mut self, prompt: &str) -> Result<String> {
         (self.consent)()?;
-        let reply = self.run.ask(prompt).await?;
+        let reply = self.run.ask(&self.secrets.mask(prompt)).await?;
         check_writes(self.checkout, self.access).await?;
         Ok(reply)
     }
 
-    async fn changes(&mut self) -> Result<Patch> {
-        let edits = self.checkout.edits().await?;
+    async fn changes(&mut self, ignored: &[String]) -> Result<Patch> {
+        // The agent named these, and git would stop at one that is not there.
+        let mut ignored = ignored.to_vec();
+        ignored.retain(|path| self.checkout.path.join(path).exists());
+        let edits = self.checkout.edits(&ignored).await?;
         // These files were hidden from the agent, so its version could only overwrite them.
         if let Some(edit) = edits.iter().find(|edit| is_hidden(&edit.path)) {
             let cause = format!(
@@ -44,7 +48,7 @@ impl Conversation for Guarded<'_> {
     }
 
     fn attach(&mut self, name: &str, text: &str) -> Result<()> {
-        crate::disk::write(&self.checkout.path.join(".git").join(name), text)
+        crate::disk::write(&self.checkout.path.join(".git").join(name), self.secrets.mask(text))
     }
 
     async fn ignored(&mut self) -> Result<Vec<String>> {

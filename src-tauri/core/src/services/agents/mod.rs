@@ -16,7 +16,7 @@ use std::time::Duration;
 use super::accounts::Accounts;
 use super::jobs::Jobs;
 use crate::agent::material::Code;
-use crate::agent::{Access, Conversation, Launch, Person, Run, is_hidden};
+use crate::agent::{Access, Conversation, Launch, Person, Run, SecretLines, is_hidden, may_hold_secrets};
 use crate::board::Board;
 use crate::git::{Reader, Repo};
 use crate::home::Home;
@@ -69,9 +69,9 @@ impl Agents {
         let slot = self.take_slot(step).await?;
         // The person may have switched the agent off during the wait for a slot.
         let launch = Launch::new(&self.command_of(board.key())?, access, &self.home.environment)?;
-        let checkout = repo.throwaway(&slot.folder, head, (base, own), is_hidden, step).await?;
-        let objects = Some(repo.bare().join("objects"));
-        let place = self.workplace((&checkout.path, &slot.folder), objects, &board.settings).await?;
+        let checkout =
+            repo.throwaway(&slot.folder, head, (base, own), [is_hidden, may_hold_secrets], step).await?;
+        let place = self.workplace(&checkout.path, &slot.folder, &board.settings).await?;
         self.count_run()?;
 
         let window = self.questions.get().map(|questions| WindowPrompt {
@@ -85,7 +85,8 @@ impl Agents {
         let limit = Duration::from_secs(board.settings.agent_seconds.into());
         let run = Run::start(launch, place, limit, person, step).await?;
         let consent = || self.command_of(board.key()).map(drop);
-        let mut guarded = Guarded { run, checkout: &checkout, access, consent: &consent };
+        let secrets = SecretLines::of(&checkout.withheld);
+        let mut guarded = Guarded { run, checkout: &checkout, secrets, access, consent: &consent };
         let outcome = talk(&mut guarded).await;
         self.count_cost(guarded.run.end().await);
         let outcome = outcome?;

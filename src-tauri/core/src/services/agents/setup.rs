@@ -43,7 +43,7 @@ impl Agents {
             .and_then(|()| tempfile::tempdir_in(&parent))
             .map_err(|error| Problem::io("write in", &parent, &error))?;
         let settings = self.home.config.settings(None)?;
-        let place = self.workplace((folder.path(), &parent), None, &settings).await?;
+        let place = self.workplace(folder.path(), &parent, &settings).await?;
         let limit = TRIAL.min(Duration::from_secs(settings.agent_seconds.into()));
         let step = Log::silent().begin(Phase::Prepare, "Test the agent", None);
 

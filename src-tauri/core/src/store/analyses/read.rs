@@ -15,6 +15,9 @@ use crate::store::text;
 /// Fills a section that the other readers expect and that has nothing to say.
 pub const PLACEHOLDER: &str = "_Not analysed._";
 
+/// The sections that a verdict replaces.
+const ADVICE_PARTS: [Part; 4] = [Part::Analysis, Part::Action, Part::Reply, Part::Change];
+
 /// A file that is open for changes.
 #[derive(Clone)]
 pub struct Document {
@@ -67,6 +70,7 @@ pub fn analysis(keys: &Keys, body: &Body) -> Result<Analysis, String> {
         rule,
         judged: keys.text(key::JUDGED).filter(|_| is_ours),
         by_rules: is_ours && keys.value(key::JUDGEMENT).is_none(),
+        is_foreign: !is_ours && has_advice(keys, body),
         evidence: typed(ours(key::EVIDENCE)).filter(|_| is_judged).unwrap_or_default(),
         judgement: typed(ours(key::JUDGEMENT)),
         plan: typed(ours(key::PLAN)),
@@ -88,9 +92,14 @@ fn typed<T: DeserializeOwned>(value: Option<&Value>) -> Option<T> {
     T::deserialize(value?).ok()
 }
 
+fn has_advice(keys: &Keys, body: &Body) -> bool {
+    let is_written = |part| !["", PLACEHOLDER].contains(&body.text(part).trim());
+    keys.text(key::RECOMMENDATION).is_some() || ADVICE_PARTS.into_iter().any(is_written)
+}
+
 /// Changes when anyone rewrites the advice, which is then no longer Redress's to vouch for or withdraw.
 pub fn advice_digest(keys: &Keys, body: &Body) -> String {
-    let sections = [Part::Analysis, Part::Action, Part::Reply, Part::Change].map(|part| body.text(part));
+    let sections = ADVICE_PARTS.map(|part| body.text(part));
     let recommendation = keys.text(key::RECOMMENDATION).unwrap_or_default().to_lowercase();
     let words: Vec<&str> =
         sections.iter().chain([&recommendation]).flat_map(|text| text.split_whitespace()).collect();

@@ -2,8 +2,8 @@
 
 use super::reuse;
 use crate::agent::material::{Code, goal, listed};
-use crate::agent::{cut, fill, quote};
-use crate::model::{Comment, Feedback, Outcome, Pull, Severity, Suppression};
+use crate::agent::{cut, fill, may_hold_secrets, quote};
+use crate::model::{Comment, Feedback, Outcome, Place, Pull, Severity, Suppression};
 use crate::rules::code::{self, Anchor};
 
 const PROMPT: &str = include_str!("../../../prompts/analysis.md");
@@ -131,7 +131,8 @@ impl Brief<'_> {
                 .push("Several comments make this point, and your one entry stands for them all.".to_owned());
         }
         parts.push(listed("place", case.members().map(|item| self.place(item)).take(MAX_LISTED)));
-        if let Some(place) = item.place.as_ref().filter(|place| !place.diff_hunk.is_empty()) {
+        let has_code = |place: &&Place| !place.diff_hunk.is_empty() && !may_hold_secrets(&place.path);
+        if let Some(place) = item.place.as_ref().filter(has_code) {
             let hunk = &place.diff_hunk;
             let (_, end) = hunk.split_at(hunk.ceil_char_boundary(hunk.len().saturating_sub(1500)));
             parts.push(quote("the code as the reviewer saw it", end));

@@ -1,13 +1,13 @@
 //! Analysing a pull request's items: the rules first, then the agent for what they leave open.
 
-use crate::board::{Board, Item, Selector, Voices, is_for_rules};
+use crate::board::{Board, Item, Selector, Voices, is_for_rules, is_kept};
 use crate::log::Log;
 use crate::model::{PullKey, Result, SUGGESTION_APPLIES};
 use crate::rules::verdict::{Context, verdict};
 use crate::services::Services;
 use crate::services::clones::shared_suppressions;
 use crate::trace::OrLog;
-use crate::wire::{Analysed, Analyze};
+use crate::wire::{Analysed, Analyze, Renew};
 use crate::workflows::analysis::judging::{Handover, Open, judge_items};
 
 pub async fn analyze(services: &Services, request: Analyze) -> Result<Analysed> {
@@ -16,12 +16,12 @@ pub async fn analyze(services: &Services, request: Analyze) -> Result<Analysed> 
         let is_named = |ids: &Vec<_>| board.group(item).iter().any(|member| ids.contains(member.id()));
         request.ids.as_ref().is_none_or(is_named)
     };
-    run_rules_and_agent(services, &board, is_wanted, request.again).await
+    run_rules_and_agent(services, &board, is_wanted, request.renew).await
 }
 
-pub async fn analyze_selected(services: &Services, selector: &Selector, again: bool) -> Result<Analysed> {
+pub async fn analyze_selected(services: &Services, selector: &Selector, renew: Renew) -> Result<Analysed> {
     let board = services.boards.load_selected(selector)?;
-    run_rules_and_agent(services, &board, |item| selector.holds(&board, item), again).await
+    run_rules_and_agent(services, &board, |item| selector.holds(&board, item), renew).await
 }
 
 /// Gives new items their first analysis by the rules, and hands `to_agent` what those leave open.
@@ -37,7 +37,7 @@ pub async fn analyse_new(services: &Services, to_agent: impl Fn(PullKey, Handove
         if summary.has_unanalysed
             && let Some(board) = services.boards.load(key).or_log()
         {
-            match apply_rules(services, &board, |_| true, false, board.is_judged_unasked()).await {
+            match apply_rules(services, &board, |_| true, Renew::Nothing, board.is_judged_unasked()).await {
                 Ok((analysed, handover)) => {
                     handover.into_iter().for_each(|handover| to_agent(key.clone(), handover));
                     problem = analysed.problems.into_iter().next();
@@ -66,10 +66,10 @@ async fn run_rules_and_agent(
     services: &Services,
     board: &Board,
     is_wanted: impl Fn(&Item) -> bool,
-    again: bool,
+    renew: Renew,
 ) -> Result<Analysed> {
     let (mut analysed, handover) =
-        apply_rules(services, board, is_wanted, again, services.agents.is_on(board)).await?;
+        apply_rules(services, board, is_wanted, renew, services.agents.is_on(board)).await?;
     if let Some(handover) = handover {
         // The rules' verdicts can have split a group of duplicates.
         judge_items(services, &services.boards.load(board.key())?, &handover, Voices::Anyone, &mut analysed)
@@ -83,13 +83,15 @@ pub async fn apply_rules(
     services: &Services,
     board: &Board,
     is_wanted: impl Fn(&Item) -> bool,
-    again: bool,
+    renew: Renew,
     has_judge: bool,
 ) -> Result<(Analysed, Option<Handover>)> {
     let mut analysed = Analysed::default();
     let mut items: Vec<&Item> = board.items.iter().filter(|item| is_wanted(item)).collect();
     analysed.problems.extend(items.iter().filter_map(|item| item.broken().cloned()));
-    items.retain(|item| is_for_rules(item, again, has_judge));
+    let kept = items.iter().filter(|item| is_kept(item, renew, has_judge));
+    analysed.kept.extend(kept.map(|item| item.id().clone()));
+    items.retain(|item| is_for_rules(item, renew, has_judge));
     if items.is_empty() {
         return Ok((analysed, None));
     }
@@ -109,7 +111,10 @@ pub async fn apply_rules(
     for item in items {
         let id = item.id().clone();
         // Another tool may have written the file while the branch was being fetched.
-        if !again && analyses.read(board.key(), &id) != item.file {
+        let now = analyses.read(board.key(), &id);
+        let is_foreign = now.as_ref().is_some_and(|file| file.content.as_ref().is_ok_and(|it| it.is_foreign));
+        if now != item.file && (is_foreign || renew == Renew::Nothing) {
+            analysed.kept.extend(is_foreign.then_some(id));
             continue;
         }
         let verdict = verdict(&item.feedback, &context);

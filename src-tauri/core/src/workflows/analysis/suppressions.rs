@@ -7,7 +7,7 @@ use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::trace::OrLog;
 use crate::wire::{
-    AddSuppression, Match, PrivateRule, RemoveSuppression, SuppressionTrial, TrySuppression, View,
+    AddSuppression, Match, PrivateRule, RemoveSuppression, Renew, SuppressionTrial, TrySuppression, View,
 };
 use crate::workflows::analysis::items::apply_rules;
 
@@ -63,11 +63,9 @@ pub async fn reanalyse_where(
     repo: &str,
     is_touched: impl Fn(&Item) -> bool,
 ) -> Result<()> {
-    let is_ours =
-        |item: &Item| item.advice().is_none() || item.analysis().is_some_and(|file| file.rule.is_some());
     for board in services.boards.load_repo(repo)? {
         // Without the branch the rule is kept all the same, and applies at the next analysis.
-        apply_rules(services, &board, |item| is_ours(item) && is_touched(item), true, false).await.or_log();
+        apply_rules(services, &board, &is_touched, Renew::Own, false).await.or_log();
     }
     services.jobs.changed();
     Ok(())

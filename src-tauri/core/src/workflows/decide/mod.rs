@@ -94,6 +94,11 @@ pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
     let needs_digests = matches!(request.change, Adjustment::Anyway { .. } | Adjustment::Seen { .. });
     let fixes = if needs_digests { Some(services.clones.fixes(&board, &items).await?) } else { None };
     let digest_of = |item: &Item| Some(fixes.as_ref()?.of(item.id())?.1.change.digest());
+    if matches!(&request.change, Adjustment::Seen { digest } if digest_of(item).as_ref() != Some(digest)) {
+        let cause =
+            "That is not the digest of the fix as it is now, which may have changed since you read it.";
+        return Err(Problem::blocked(cause, "Read it again. In a terminal, `redress show` prints it."));
+    }
     services.boards.change_work(&board, &items, |item, work| match &request.change {
         Adjustment::Choice { choice } => work.choice = Some(*choice),
         Adjustment::Resolve { resolve } => work.resolve = Some(*resolve),
@@ -105,7 +110,7 @@ pub async fn adjust(services: &Services, request: Adjust) -> Result<()> {
             work.anyway = shown.or(work.anyway.take());
         }
         Adjustment::Seen { digest } => {
-            work.seen = digest.clone().or_else(|| digest_of(item));
+            work.seen = Some(digest.clone());
             for written_for in [&mut work.fix_for, &mut work.draft_for].into_iter().flatten() {
                 written_for.clone_from(&item.feedback.request_digest);
             }
@@ -125,7 +130,7 @@ fn adjust_update(services: &Services, Adjust { pull, id, change }: Adjust) -> Re
                 resolution.meant_drop = shown.or(resolution.meant_drop.take());
             }
             (Adjustment::Anyway { digest }, _, Some(update)) => update.anyway = digest.or(built),
-            (Adjustment::Seen { digest }, _, Some(update)) => update.seen = digest.or(built),
+            (Adjustment::Seen { digest }, _, Some(update)) => update.seen = Some(digest),
             // Nothing is posted for a conflict, so there is no reply to send or to skip.
             (Adjustment::Choice { .. }, ..) => {}
             _ => return false,

@@ -9,7 +9,7 @@ use crate::git;
 use crate::model::{Problem, Result};
 use crate::process::Origin;
 use crate::services::Services;
-use crate::store::Doubt;
+use crate::store::{Doubt, Paths};
 use crate::trace::OrLog;
 use crate::wire::{Diagnostic, DiagnosticArea as Area, DiagnosticStatus as Status};
 use crate::workflows::health::confinement::check_confinement;
@@ -91,7 +91,10 @@ fn check_shell(services: &Services) -> Diagnostic {
     let name = "Environment";
     let detail = match services.home.environment.origin() {
         Origin::Parent => "PATH and the rest are those that Redress was started with.".to_owned(),
-        Origin::LoginShell(shell) => format!("PATH and the rest are those of {}.", shell.display()),
+        Origin::LoginShell(shell) => match folders_apart(services) {
+            Some(problem) => return Diagnostic::troubled(Area::Programs, name, Status::Warning, problem),
+            None => format!("PATH and the rest are those of {}.", shell.display()),
+        },
         Origin::SilentShell(shell) => {
             let problem = Problem::blocked(
                 format!("{} did not tell its PATH in time, so programs may not be found.", shell.display()),
@@ -101,6 +104,19 @@ fn check_shell(services: &Services) -> Diagnostic {
         }
     };
     Diagnostic::of(Area::Programs, name, Ok(detail))
+}
+
+fn folders_apart(services: &Services) -> Option<Problem> {
+    let paths = Paths::of_user().or_log()?;
+    let (own, shells) = paths.apart_from_shell(&services.home.environment).into_iter().next()?;
+    Some(Problem::blocked(
+        format!(
+            "The window keeps its files in {}, and the command line in {}.",
+            own.display(),
+            shells.display()
+        ),
+        "Quit Redress, rename the folder that you can do without, and start it again. Both then use the other.",
+    ))
 }
 
 async fn check_signing(services: &Services, name: &str, clone: Option<&Path>) -> Diagnostic {

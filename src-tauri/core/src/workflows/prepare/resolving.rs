@@ -161,7 +161,7 @@ pub async fn resolve_with_agent(services: &Services, request: Guide) -> Result<(
         access: Access::Edit,
         step: &step,
     };
-    let run = services.agents.run(job, async |talk| Ok((talk.ask(&prompt).await?, talk.changes().await?)));
+    let run = services.agents.run(job, async |talk| Ok((talk.ask(&prompt).await?, talk.changes(&[]).await?)));
     let made = run.await.and_then(|(reply, patch)| {
         #[derive(Deserialize)]
         struct Answer {

@@ -104,6 +104,11 @@ pub async fn save_fix(services: &Services, request: SaveFix) -> Result<bool> {
             work.summary = summary.clone().filter(|_| board.fix_holder(member).id() == member.id());
         })?;
     }
+    let is_unread = |one: &&Item| {
+        let holder = board.fix_holder(one);
+        relations.patch(holder).is_some_and(|patch| holder.is_unread_proposal(&patch))
+    };
+    let has_unread_part = source.iter().any(is_unread) || (is_revision && holders.iter().any(is_unread));
     // The copies come straight after the first, so that each applies to the code that the fix was made on.
     let queued_at = first.work.queued_at.and_then(|at| at.checked_add(SignedDuration::from_nanos(2)).ok());
     services.boards.change_work(&board, &members, |member, work| {
@@ -121,6 +126,9 @@ pub async fn save_fix(services: &Services, request: SaveFix) -> Result<bool> {
             }
             after_edit(&members, work);
             source.inspect(|source| work.copy_report(&board.fix_holder(source).work));
+            if has_unread_part && is_holder {
+                work.mark_unread();
+            }
         }
         if is_holder && keeps_own_line(member) {
             work.summary = board.summary(member).map(str::to_owned);

@@ -2,12 +2,12 @@
 
 use jiff::SignedDuration;
 
+use crate::agent::material::told_diff;
 use crate::board::{Board, Fixes, Item, ResolvedFix, depends_on};
 use crate::log::Log;
 use crate::model::{
     AgentTask, Built, FixOutcome, HeldReason, ItemId, MAX_TURNS, Problem, PullKey, Result, Timestamp,
 };
-use crate::rules::code::unified;
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 
@@ -57,7 +57,7 @@ pub fn after_build(services: &Services, board: &Board, built: &Built) -> Result<
             Some(FixOutcome::Committed { patch, .. }) => {
                 let of = board.reply_digest(patch);
                 if agent.reply.as_ref().is_none_or(|reply| reply.of != of) {
-                    agent.set_task(Some(AgentTask::Reply { of, diff: unified(patch) }));
+                    agent.set_task(Some(AgentTask::Reply { of, diff: told_diff(patch) }));
                 }
             }
             Some(FixOutcome::Held(_) | FixOutcome::SameAs { .. } | FixOutcome::OnBranch) | None => {}

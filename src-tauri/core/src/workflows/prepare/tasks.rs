@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::agent::material::{Code, goal};
+use crate::agent::material::{Code, goal, told_diff};
 use crate::agent::{Access, Conversation, cut, is_hidden, quote};
 use crate::board::{Board, Fixes, Item, ResolvedFix, doing, present_dependencies};
 use crate::git::Reader;
@@ -12,14 +12,11 @@ use crate::model::{
     ProblemCode, PullKey, Result, ReviewFinding, RoundReview,
 };
 use crate::round::Layers;
-use crate::rules::code::unified;
 use crate::services::Services;
 use crate::services::agents::Job;
 use crate::store::Lock;
 use crate::trace::OrLog;
-use crate::workflows::prepare::agent::{
-    FixBrief, PromptContext, flags, ignored_flag, review, stored_ignored_flag, write_fix, write_reply,
-};
+use crate::workflows::prepare::agent::{FixBrief, PromptContext, flags, review, write_fix, write_reply};
 
 /// Tasks are withdrawn in the database, which is how another process can stop a run too.
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
@@ -143,18 +140,16 @@ async fn run_agent(
         plan: group.iter().find_map(|member| member.analysis()?.plan.as_ref()),
         edited_plan: agent.plan.as_deref(),
         guidance: agent.guidance.as_deref(),
+        earlier: agent.report.as_ref().filter(|_| !is_afresh),
     };
     services
         .agents
         .run(job(&base, own, Access::Edit), async |talk| {
             log.as_ref().map_or(Ok(()), |log| talk.attach(CHECK_LOG_NAME, log))?;
             let (patch, mut report) = write_fix(talk, &prompt_context, &brief, task, own).await?;
-            let earlier = agent.report.as_ref().filter(|_| !is_afresh);
-            let ignored = ignored_flag(&talk.ignored().await?);
-            report.flags = flags(&patch, &commented, &touched);
-            report.flags.extend(ignored.or_else(|| stored_ignored_flag(earlier?)));
+            report.flags = [flags(&patch, &commented, &touched), report.flags].concat();
             report.flags.iter().for_each(|flag| step.output(format!("Flagged: {flag}")));
-            let (of, diff) = (board.reply_digest(&patch), unified(&patch));
+            let (of, diff) = (board.reply_digest(&patch), told_diff(&patch));
             // The patch is stored first, so nothing that goes wrong with its reply can cost it.
             let sharing = board.with_same_fix(item).filter(|_| !is_afresh);
             let revised = std::cell::OnceCell::new();
@@ -237,7 +232,7 @@ async fn read_round(services: &Services, board: &Board, step: &StepHandle) -> Re
         if let Some((_, fix)) = fixes.of(item.id()).filter(|(owner, _)| *owner == item.id())
             && let ResolvedFix::Patch(patch) = &fix.change
         {
-            shown.push((item.id(), item.feedback.title.as_str(), unified(patch)));
+            shown.push((item.id(), item.feedback.title.as_str(), told_diff(patch)));
         }
     }
     let base = &Layers::of(board, &queue, &branch, &history).earlier();

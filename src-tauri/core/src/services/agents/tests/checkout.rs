@@ -90,3 +90,31 @@ async fn a_fix_cannot_write_the_configuration_of_agents() {
         assert!(bench.job(Access::Edit).await.unwrap_err().cause.contains(path));
     }
 }
+
+#[tokio::test]
+async fn no_version_of_a_secret_file_is_in_the_history() {
+    let files = [(".env", "KEY=hush-1\n"), ("old/.env.local", "KEY=hush-2\n"), (".mcp.json", "hush-3")];
+    let rig = Rig::new(&files, &[("Add the cart", &[("cart.txt", "cart\n"), (".env", "KEY=hush-4\n")])]);
+    rig.git(&["rm", "-rq", "old"]);
+    rig.commit("Tidy", &[]);
+    rig.push();
+    let bench = Bench::on(rig).await;
+    let base = [edit(".env", Some("KEY=hush-4\n"), Some("KEY=hush-5\n"))];
+    let own = [edit(".env", Some("KEY=hush-5\n"), Some("KEY=hush-6\n"))];
+    let looks = [
+        "log -p",
+        "diff HEAD",
+        "show HEAD:.env",
+        "status",
+        "--no-replace-objects cat-file --batch-all-objects --batch",
+    ];
+    bench.plays(looks.iter().map(|look| json!({ "run": format!("git {look}") })).collect());
+
+    assert_eq!(bench.job_on(Access::Edit, &base, &own).await.unwrap(), own);
+    assert_eq!(bench.column("command", "status"), [0; 5]);
+    let printed = json!(bench.column("command", "stdout")).to_string();
+    assert!(!printed.contains("hush"), "{printed}");
+    for shown in ["+cart", "may hold secrets", &bench.rig.head().to_string()] {
+        assert!(printed.contains(shown), "{shown}");
+    }
+}

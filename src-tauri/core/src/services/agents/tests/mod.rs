@@ -103,7 +103,7 @@ impl Bench {
             .agents
             .run(job, async |agent| {
                 agent.ask("Do it.").await?;
-                agent.changes().await
+                agent.changes(&[]).await
             })
             .await
     }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Bench;
 use crate::agent::Access;
-use crate::git::testing::script;
+use crate::git::testing::{script, write};
 use crate::wire::TestAgent;
 
 impl Bench {
@@ -61,15 +61,18 @@ async fn each_known_agent_is_restricted_to_its_job() {
     let modes = json!({ "currentModeId": "bypassPermissions", "availableModes": offered });
     bench.script(json!({ "modes": modes, "rules": [{ "steps": [] }] }));
 
-    for (access, claude, codex, gemini, bash) in [
-        (Access::Read, "default", "read-only", "default", json!(null)),
-        (Access::Edit, "acceptEdits", "workspace-write", "auto_edit", json!("ask")),
-    ] {
+    for (access, codex, bash) in
+        [(Access::Read, "read-only", json!(null)), (Access::Edit, "workspace-write", json!("ask"))]
+    {
         bench.start_of("Claude Code", access).await;
         let options = &bench.entries("session").pop().unwrap()["params"]["_meta"]["claudeCode"]["options"];
         assert_eq!(options["settingSources"], json!(["user"]));
         assert_eq!(options["tools"].as_array().unwrap().contains(&json!("Edit")), access == Access::Edit);
-        assert_eq!(bench.column("mode", "mode").pop().unwrap(), claude);
+        assert_eq!(bench.column("mode", "mode").pop().unwrap(), "default");
+        let switches = ["verbatimPrompts", "persistSession", "promptSuggestions"].map(|name| &options[name]);
+        assert_eq!(switches, [true, false, false].map(Value::from).each_ref());
+        assert_eq!(options["settings"]["permissions"]["ask"], json!(["Bash", "Edit", "Write"]));
+        assert_eq!(options["settings"]["sandbox"]["autoAllowBashIfSandboxed"], false);
 
         let by_path = bench.bin.join("codex-acp");
         assert_eq!(
@@ -78,7 +81,7 @@ async fn each_known_agent_is_restricted_to_its_job() {
         );
         assert_eq!(
             bench.start_of("gemini", access).await["args"],
-            json!(["--acp", "--approval-mode", gemini])
+            json!(["--acp", "--approval-mode", "default"])
         );
 
         let start = bench.start_of("opencode acp", access).await;
@@ -88,5 +91,42 @@ async fn each_known_agent_is_restricted_to_its_job() {
             (&start["args"], &permission["*"], &permission["bash"]),
             (&json!(["acp"]), &json!("deny"), &bash)
         );
+    }
+}
+
+#[tokio::test]
+async fn gemini_gets_its_own_variables_and_a_retry_replaces_its_message() {
+    let bench = Bench::new(&[]).await;
+    bench.install("gemini");
+    let own = "GEMINI_API_KEY=key\nPATH=/wrong\nGITHUB_TOKEN=for-a-server\nCOPY=for-a-server\n";
+    write(&bench.rig.home.join(".gemini/.env"), own);
+    let steps = [
+        ("say", json!("One.")),
+        ("tool", json!({ "title": "Look" })),
+        ("say", json!("Tw")),
+        ("sayAgain", json!("Two.")),
+    ];
+    bench.plays(steps.into_iter().map(|(name, argument)| json!({ name: argument })).collect());
+    let test = async || bench.app.test_agent(TestAgent { agent: "gemini".into() }).await;
+    assert_eq!(test().await.unwrap().reply, "One.\nTwo.");
+    let env = &bench.entries("start")[0]["env"];
+    assert_eq!(env["GEMINI_API_KEY"], "key");
+    assert!(!env.to_string().contains("for-a-server") && !env.to_string().contains("/wrong"));
+
+    bench.plays(json!([{ "authError": true }]));
+    assert!(test().await.unwrap_err().next_step.starts_with("Personal Google logins"));
+}
+
+#[tokio::test]
+async fn an_old_node_is_named_when_the_adapter_fails() {
+    let bench = Bench::new(&[]).await;
+    script(&bench.bin.join("claude-agent-acp"), "echo SyntaxError >&2; exit 1");
+    for (version, is_named) in [("v18.20.4", true), ("v22.0.0", false)] {
+        std::fs::remove_file(bench.bin.join("node")).unwrap();
+        script(&bench.bin.join("node"), &format!("echo {version}"));
+        let problem = bench.app.test_agent(TestAgent { agent: "claude".into() }).await.unwrap_err();
+        assert!(problem.cause.contains("SyntaxError"), "{problem}");
+        assert_eq!(problem.cause.contains("needs Node 22 or newer, and PATH has Node 18."), is_named);
+        assert_eq!(problem.next_step.contains("Node 22"), is_named);
     }
 }

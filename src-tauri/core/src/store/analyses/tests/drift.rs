@@ -21,6 +21,7 @@ fn another_tools_file_is_read_whole() {
             .into(),
         suggested_reply: Some("It now rounds once.".into()),
         suggested_diff: Some("-round(round(x))\n+round(x)\n".into()),
+        is_foreign: true,
         ..Analysis::default()
     };
     assert_eq!(Rig::holding(THEIRS).read(), Ok(expected));

@@ -1,13 +1,15 @@
 //! The agent's part in a round: writing fixes, wording their replies and reviewing the whole.
 
+mod ignored;
 mod order;
 mod reach;
 mod reply;
 mod review;
 mod write;
 
+pub use ignored::ignored_flag;
 pub use order::dependency_order;
-pub use reach::{flags, ignored_flag, runs_code, stored_ignored_flag};
+pub use reach::{flags, runs_code};
 pub use reply::write_reply;
 pub use review::review;
 pub use write::{FixBrief, write_fix};

@@ -4,11 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{Blob, FileEdit, FixReport, pattern};
+use crate::model::{Blob, FileEdit, pattern};
 
 const MAX_FLAGS: usize = 20;
-/// How the flag for ignored files opens. Stored reports are recognised by these words, so they must not change.
-const IGNORED: &str = "The fix may be incomplete, because git ignores what the agent wrote in";
 
 static SENSITIVE: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
     let ci = r"(\.github/(workflows|actions)|\.circleci|\.buildkite|\.woodpecker|\.gitea|\.forgejo|\.gitlab|\.?ci)/.*
@@ -60,17 +58,6 @@ pub fn runs_code(path: &str) -> bool {
     SENSITIVE.iter().any(|(names, _)| names.is_match(path))
 }
 
-pub fn ignored_flag(paths: &[String]) -> Option<String> {
-    let named: Vec<String> = paths.iter().take(MAX_FLAGS).map(|path| format!("{path:?}")).collect();
-    let more = if paths.len() > MAX_FLAGS { " and more" } else { "" };
-    (!named.is_empty()).then(|| format!("{IGNORED} {}{more}.", named.join(", ")))
-}
-
-/// The flag that `ignored_flag` gave a stored report, which keeps its flags only as sentences.
-pub fn stored_ignored_flag(report: &FixReport) -> Option<String> {
-    report.flags.iter().find(|flag| flag.starts_with(IGNORED)).cloned()
-}
-
 /// Whether the files are in the same folder, or `path` is a test that is named after `other`.
 fn is_near(path: &str, other: &str) -> bool {
     let split = |path: &str| {
@@ -112,16 +99,6 @@ mod tests {
         for path in ["src/cart.js", "src/money.js", "tests/cart.test.js", "spec/test_cart.py"] {
             assert_eq!(flag(path), "", "{path}");
         }
-    }
-
-    #[test]
-    fn the_flag_for_ignored_files_is_found_in_a_report_that_was_stored_before() {
-        let flag = "The fix may be incomplete, because git ignores what the agent wrote in \"a.log\".";
-        let (summary, kind) = (String::new(), crate::model::FixKind::Hardening);
-        let flags = vec!["\"Makefile\" is part of the build.".to_owned(), flag.to_owned()];
-        let report = FixReport { summary, kind, test_scenario: None, flags, is_edited: false };
-        assert_eq!(stored_ignored_flag(&report), ignored_flag(&["a.log".to_owned()]));
-        assert!(stored_ignored_flag(&report).is_some());
     }
 
     #[test]

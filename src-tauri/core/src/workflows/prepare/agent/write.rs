@@ -2,7 +2,9 @@
 
 use serde::Deserialize;
 
+use super::ignored::Ignored;
 use super::{PromptContext, quoted_diff, said};
+use crate::agent::material::told_diff;
 use crate::agent::{Conversation, cut, fill, last_json, quote};
 use crate::model::{AgentTask, FileEdit, FixKind, FixPlan, FixReport, Patch, Problem, Result};
 use crate::rules::code::{unified, unsettled_cause};
@@ -20,6 +22,8 @@ pub struct FixBrief<'a> {
     pub plan: Option<&'a FixPlan>,
     pub edited_plan: Option<&'a str>,
     pub guidance: Option<&'a str>,
+    /// The report on the fix so far.
+    pub earlier: Option<&'a FixReport>,
 }
 
 #[derive(Default, Deserialize)]
@@ -46,7 +50,8 @@ pub async fn write_fix(
         ("task", &instructions(task, own)),
     ];
     let reply = agent.ask(&fill(FIX, &values)).await?;
-    let patch = agent.changes().await?;
+    let ignored = Ignored::sort(agent).await?;
+    let patch = agent.changes(&ignored.needed).await?;
     // A good patch is worth more than the form of the words that came with it.
     let answer = last_json(&reply).unwrap_or_else(|_| Answer { summary: reply, ..Answer::default() });
     let summary = said(&answer.summary);
@@ -76,7 +81,7 @@ pub async fn write_fix(
         summary,
         kind: if is_hardening { FixKind::Hardening } else { FixKind::LogicChange },
         test_scenario: scenario.or_else(|| brief.plan?.test_scenario.clone()).filter(|_| !is_hardening),
-        flags: Vec::new(),
+        flags: ignored.flags(&patch, brief.earlier),
         is_edited: false,
     };
     Ok((patch, report))
@@ -96,7 +101,7 @@ impl FixBrief<'_> {
 }
 
 fn instructions(task: &AgentTask, own: &[FileEdit]) -> String {
-    let diff = quoted_diff("diff", &unified(own));
+    let diff = quoted_diff("diff", &told_diff(own));
     let with = |template, name, value: &str| fill(template, &[("diff", &diff), (name, value)]);
     let task = match task {
         AgentTask::Write | AgentTask::Reply { .. } => String::new(),
