@@ -66,7 +66,8 @@ fn open_window(root: &Path) -> Arc<App> {
 fn shown(app: &App) -> Value {
     let summaries = app.services.boards.summaries().unwrap();
     let mut all = json!(summaries.iter().map(|summary| &**summary).collect::<Vec<&Summary>>());
-    all.as_array_mut().unwrap().iter_mut().for_each(|summary| summary["stamp"] = Value::Null);
+    // The key of a file changes once it is two seconds old, which can fall between two looks.
+    all.as_array_mut().unwrap().iter_mut().for_each(|summary| summary["cache_key"] = Value::Null);
     all
 }
 
