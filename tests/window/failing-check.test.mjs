@@ -6,7 +6,7 @@ import { cart, fails, NETWORK_LOG, PROJECT, SECRET } from "../cli/check-scene.mj
 import { scene, suggestion } from "../cli/scene.mjs";
 import { openWindow, waitFor } from "../rig/index.mjs";
 import { jobLog } from "../stand-in/index.mjs";
-import { button, DECIDE, openItem, QUEUE, review, syncByKey } from "./scene.mjs";
+import { button, DECIDE, openItem, QUEUE, review } from "./scene.mjs";
 
 async function publish(window) {
   const sentence = await review(window);
@@ -34,7 +34,7 @@ test("a published suggestion breaks a test, its item shows the line, and a fix t
   await publish(window);
 
   runCi();
-  await syncByKey(window);
+  await window.keys("Shift+R");
   await openItem(window, /rounds the total/);
   assert.match(await window.text({ label: "Failures" }), /Math\.rund is not a function/);
   assert.match(await window.text({ css: ".code-line.is-marked" }), /^3\s+return Math\.rund\(sum\);\s*$/);
@@ -66,7 +66,7 @@ test("a published suggestion breaks a test, its item shows the line, and a fix t
   await window.keys("4");
   await window.find(button(/rounds the total.*Waiting for CI/s, QUEUE));
   runCi();
-  await syncByKey(window);
+  await window.keys("Shift+R");
   await window.keys("6");
   await openItem(window, /rounds the total/);
   await window.shows("The check passed with your fix in");
@@ -84,7 +84,7 @@ test("a failure of the network is re-run as advised, and shows in Insights once 
   await waitFor(() => github.reruns.length === 1, "the re-run");
 
   run.job("test").finish("SUCCESS");
-  await syncByKey(window);
+  await window.keys("Shift+R");
   await window.keys("6");
   await window.find(button(/ECONNRESET.*Passed/s, QUEUE));
   await window.keys("9");

@@ -27,17 +27,11 @@ export async function openSample(home) {
   return window;
 }
 
-/** A decision waits until its item and code have loaded, and is dropped if the item is left before that. */
+/** A decision waits until its item and code have loaded, and then moves the cursor. */
 export const decisionTaken = (window) => window.gone({ css: "[aria-label=Decide] .spinner" });
 
 /** The window shows what it has cached while its first sync still runs. */
 export const syncEnded = (window) => window.find({ css: '[aria-label="Sync now"]:enabled' });
-
-/** The key does nothing while a sync runs. */
-export async function syncByKey(window) {
-  await syncEnded(window);
-  await window.keys("Shift+R");
-}
 
 /** `title` is a pattern for the item's title. */
 export async function openItem(window, title) {

@@ -106,3 +106,15 @@ test("filters, grouping and panes survive a restart, and a half-typed reply a cr
   await window.keys("p");
   await window.shows(" And more");
 });
+
+test("Implement is kept when the item is left while its code still loads", async (t) => {
+  const { github, home, decisions } = await advised(t, [{ advice: "implement" }, {}, {}]);
+  github.fault({ on: "git", kind: "hang", times: Infinity });
+  const window = await openWindow(home);
+  await window.find(item("Point 1"));
+  await window.keys("i");
+  await window.find({ css: "[aria-label=Decide] .spinner" });
+  await window.click(button(/Point 3/, QUEUE));
+  await becomes(window, decisions, ["implement", undefined, undefined]);
+  await window.find(item("Point 3"));
+});

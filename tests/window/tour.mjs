@@ -3,7 +3,7 @@
 import { connect, replacing } from "../cli/mcp-client.mjs";
 import { scene, suggestion } from "../cli/scene.mjs";
 import { openWindow, scriptAgent } from "../rig/index.mjs";
-import { button, command, DECIDE, decisionTaken, openItem, QUEUE, syncByKey } from "./scene.mjs";
+import { button, command, DECIDE, decisionTaken, openItem, QUEUE } from "./scene.mjs";
 
 const DIALOG = { css: "[role=dialog]" };
 const MENU = { css: "[role=menu]" };
@@ -190,7 +190,7 @@ export async function tourAccount(t, visit) {
   github.token = "a-newer-token-1234";
   await window.resize({ width: 900, height: 600 });
   await window.keys("1");
-  await syncByKey(window);
+  await window.keys("Shift+R");
   await see("a failed sync, in the smallest window", button("Sign in again"));
   await window.keys("Control+,");
   const page = (name) => window.click(button(name, { role: "navigation", name: "Settings" }));

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { scene } from "../cli/scene.mjs";
 import { openWindow, waitFor } from "../rig/index.mjs";
-import { button, openItem, REPLY, signIn, syncByKey } from "./scene.mjs";
+import { button, openItem, REPLY, signIn } from "./scene.mjs";
 
 const ALERT = { role: "alert" };
 
@@ -54,7 +54,7 @@ test("offline and without git, the inbox opens from the cache and a draft surviv
   await window.keys("3", "1");
   await window.find({ role: "article", name: /Name this better/ });
   await window.gone(button("Dismiss"));
-  await syncByKey(window);
+  await window.keys("Shift+R");
   await window.find(button("Try again", { css: ".queue-notes" }));
   await window.shows("cart 2");
   await window.type(REPLY, "Half a tho");

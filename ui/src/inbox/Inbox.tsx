@@ -115,6 +115,7 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
               decisions.decide(decided, send, snapshot);
               cursor.show(cursor.next);
             }}
+            onDecideLeft={decisions.decide}
             onAccept={(decided, send) => {
               decisions.decideTogether(decided, send);
               cursor.leave(decided.map((one) => one.at));

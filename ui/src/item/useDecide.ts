@@ -15,7 +15,12 @@ import type { OpenItem } from "./useItem";
 import type { Reply } from "./useReply";
 import { useReviewerUpdate } from "./useReviewerUpdate";
 
-export type DecideHandlers = { onDecide: Decisions["decide"]; onSnapshot: Decisions["takeSnapshot"] };
+export type DecideHandlers = {
+  onDecide: Decisions["decide"];
+  /** For an item that the person has left, so the cursor stays where it is. */
+  onDecideLeft: Decisions["decide"];
+  onSnapshot: Decisions["takeSnapshot"];
+};
 
 export type Decider = ReturnType<typeof useDecide>;
 
@@ -23,7 +28,7 @@ export function useDecide(
   at: OnItem,
   { query, row, item, code }: OpenItem,
   reply: Reply,
-  { onDecide, onSnapshot }: DecideHandlers,
+  { onDecide, onDecideLeft, onSnapshot }: DecideHandlers,
 ) {
   const [dialog, setDialog] = useState<"fix" | "date" | "issue">();
   const [waiting, setWaiting] = useState<Command>();
@@ -33,11 +38,11 @@ export function useDecide(
 
   const decidedAs = (outcome: Outcome): ItemDecision => ({ at, title: row?.title ?? "", outcome });
 
-  function decide(outcome: Outcome, extra?: Partial<Decide>): void {
+  function decide(outcome: Outcome, extra?: Partial<Decide>, handle = onDecide): void {
     if (!update.mayDecide()) return;
     wasDecided.current = true;
     setDialog(undefined);
-    onDecide({ ...decidedAs(outcome), reply: extra?.reply }, async () => {
+    handle({ ...decidedAs(outcome), reply: extra?.reply }, async () => {
       const sendsDraft = !extra && outcome !== "done";
       await Promise.all([
         sendsDraft ? saveDraftFor(at, OUTCOMES[outcome].draft) : saveDrafts(at.pull),
@@ -85,6 +90,13 @@ export function useDecide(
   useEffect(() => {
     if (waiting && hasLoaded) runAgain(waiting);
   }, [waiting, hasLoaded]);
+  // The first fetch of the code can take long, and a click elsewhere must not drop the decision that waits for it.
+  // If the fix then does not apply, the round says so.
+  const onLeave = useEffectEvent(() => {
+    if (waiting === "implement" && item?.row.has_fix && !hasUnsavedEdits(at))
+      decide(waiting, undefined, onDecideLeft);
+  });
+  useEffect(() => () => onLeave(), []);
   useHeldKeys(waiting !== undefined && (item !== undefined || !query.error), () => wasDecided.current);
   useEscape(waiting && (() => setWaiting(undefined)));
 
