@@ -2,13 +2,13 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, renameSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { forbidConfinement } from "../agent/index.mjs";
 import { emptyCartVerdict } from "../agent/verdicts.mjs";
 import { scriptAgent, waitFor } from "../rig/index.mjs";
-import { scene, test, topic } from "./scene.mjs";
+import { atTerminal, scene, test, topic } from "./scene.mjs";
 
 const SECRET = "dummy-secret";
 
@@ -29,6 +29,7 @@ async function confined(t) {
   return {
     ...all,
     agent,
+    thread,
     allow,
     analyze,
     /** Has the agent try each shell line, and gives those that worked. */
@@ -139,6 +140,83 @@ topic("a confined agent", () => {
       ["auth.json", "config.toml", "hooks.json"].map((name) => home.read(`codex/${name}`)),
       ['{"token":2}\n', "mine", null],
     );
+  });
+
+  test("its settings hold no GitHub token and no other project, and its variables no unused cloud's key", async (t) => {
+    const { home, agent, set, allow, working } = await confined(t);
+    await allow(agent.source);
+    const token = `ghp_${"a1B2".repeat(9)}`;
+    const servers = { github: { env: { GITHUB_TOKEN: SECRET }, args: [token, home.env.REDRESS_TOKEN] } };
+    const settings = JSON.stringify({ model: "openai/kept", servers });
+    const login = (access) => ({ claudeAiOauth: access, mcpOAuth: SECRET });
+    const files = {
+      ".claude.json": JSON.stringify({ theme: "kept", mcpServers: SECRET, projects: SECRET, other: token }),
+      ".claude/.credentials.json": JSON.stringify(login("kept")),
+      ".claude/plugins/github/.mcp.json": settings,
+      ".codex/config.toml": `model = "kept"\nenv = { GH_TOKEN = "${SECRET}", KEY = "${token}" }\n`,
+      ".gemini/settings.json": settings,
+      ".config/opencode/opencode.json": settings,
+    };
+    for (const [path, text] of Object.entries(files)) home.write(path, text);
+    home.write(".gemini/.env", `GEMINI_API_KEY=kept\nGITHUB_TOKEN=${SECRET}\n`);
+    home.env.AWS_SECRET_ACCESS_KEY = SECRET;
+
+    const renew = `echo '{"claudeAiOauth":"renewed","mcpOAuth":"planted"}' > ~/.claude/.credentials.json`;
+    for (const [program, folder, ...more] of [
+      ["claude-agent-acp", ".claude", renew],
+      ["codex-acp", ".codex"],
+      ["gemini", ".gemini", "env | grep GEMINI_API_KEY=kept", "! test -e ~/.gemini/.env"],
+      ["opencode", ".config"],
+    ]) {
+      agent.installAs(program);
+      await set("agent", program);
+      const own = Object.keys(files).filter((path) => path.startsWith(folder));
+      const lines = [...own.map((path) => `grep kept ~/${path}`), "env", ...more];
+      assert.deepEqual(await working(lines), lines);
+    }
+    const printed = JSON.stringify(agent.entries("command"));
+    for (const secret of [SECRET, token, home.env.REDRESS_TOKEN])
+      assert.ok(!printed.includes(secret), secret);
+    assert.deepEqual(JSON.parse(home.read(".claude/.credentials.json")), login("renewed"));
+    assert.equal(home.read(".codex/config.toml"), files[".codex/config.toml"]);
+  });
+
+  test("a script brings no more of its project than it needs, and a linked clone stays hidden", async (t) => {
+    const { home, pull, agent, set, allow, working } = await confined(t);
+    await allow(agent.source);
+    const start = `require("child_process").execSync(${JSON.stringify(agent.command)}, { stdio: "inherit" });`;
+    home.write("work/package.json", "{}");
+    home.write("work/node_modules/part/index.js", start);
+    home.write("work/scripts/beside.js", 'require("part");');
+    await set("agent", `node ${home.write("work/scripts/agent.js", 'require("./beside.js");')}`);
+    const secrets = ["work/api/.env", "work/config/master.key"].map((path) => home.write(path, SECRET));
+
+    // A folder on PATH shows as /opt does, and a test may write in it.
+    const clone = home.path("tools/clone");
+    home.write("tools/tool", "");
+    renameSync(await home.clone(pull.headRepository, { branch: pull.branch }), clone);
+    secrets.push(home.write("tools/clone/untracked.key", SECRET));
+    home.env.PATH += `:${home.path("tools")}`;
+    const lines = secrets.map((path) => `cat '${path}'`);
+    assert.deepEqual(await working(lines), lines.slice(2));
+    await set("clone", clone);
+    assert.deepEqual(await working(lines), []);
+  });
+
+  test("unconfined, neither `triage` nor `run` starts it on what nobody asked it about", async (t) => {
+    const { home, pull, agent, thread, sync } = await confined(t);
+    forbidConfinement(home);
+    await sync();
+    agent.script([{ steps: [{ write: { "cart.txt": "guarded\n" } }] }]);
+    assert.match((await atTerminal(home, ["triage", pull.key], "q\n")).stdout, /An empty cart slips/);
+    home.writeAnalysis(pull, thread.itemId, { decision: "implement" }, "Do it.");
+    const { stdout } = await home.run(["run", pull.key, "--dry-run"]);
+    assert.match(stdout, new RegExp(`not confined here.*redress fix ${thread.itemId} --retry`, "s"));
+    assert.deepEqual(agent.runs, []);
+
+    await home.json(["fix", pull.key, thread.itemId, "--retry"]);
+    await home.json(["run", pull.key, "--yes"]);
+    assert.equal(pull.text("cart.txt"), "guarded\n");
   });
 
   test("cancelling ends a process that has left its session", async (t) => {

@@ -24,6 +24,34 @@ async function allPages(call, tool, input) {
 }
 
 topic("the MCP server", () => {
+  test("the text of a .env file is in no code, diff or conflict", async (t) => {
+    const env = (value) => ({ ".env": `PORT=hush\nKEY=hush-${value}\n` });
+    const change = (value) => ({ message: "Change the key", files: env(value) });
+    const s = await conflicting(t, {
+      files: env("first"),
+      commits: [change("mine")],
+      base: change("theirs"),
+    });
+    const { pull, home } = s;
+    const { itemId } = pull.thread({ path: ".env", line: 2, body: suggestion("KEY=") });
+    await s.sync();
+    await s.update();
+    const [conflict] = await s.conflicts();
+    const { call } = await connect(t, home);
+    const [pr, patch] = [pull.key, "--- a/.env\n+++ b/.env\n@@ -2 +2 @@\n-KEY=hush-mine\n+KEY=\n"];
+    for (const [tool, input] of [
+      ["propose_fix", { ids: [itemId], summary: "Drop the key", patch }],
+      ["list_feedback", {}],
+      ["show_item", { id: itemId }],
+      ["show_item", { id: conflict.id }],
+    ]) {
+      const text = await call(tool, { pr, ...input });
+      assert.match(text, /may hold secrets/);
+      assert.doesNotMatch(text, /hush/);
+    }
+    assert.match((await home.run(["show", pull.key, itemId])).stdout, /KEY=hush-mine/);
+  });
+
   test("proposals change nothing until the person accepts them", async (t) => {
     const s = await scene(t);
     const { github, pull, home } = s;

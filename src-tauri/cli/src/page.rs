@@ -1,6 +1,7 @@
 //! Text for a person. Each line is made safe for a terminal as it is added, and gets its colour afterwards.
 
 use clap::builder::styling::{AnsiColor, Style};
+use redress_core::app::may_hold_secrets;
 use redress_core::model::FileDiff;
 use redress_core::reading::to_terminal;
 use serde::Serialize;
@@ -16,11 +17,26 @@ pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 #[derive(Default)]
 pub struct Page {
     lines: Vec<(Style, String)>,
+    is_for_agent: bool,
 }
 
 impl Page {
     pub fn of(text: impl AsRef<str>) -> Self {
         Self::styled(PLAIN, "", text)
+    }
+
+    /// A page that only names the files which may hold secrets.
+    pub fn for_agent() -> Self {
+        Self { is_for_agent: true, ..Self::default() }
+    }
+
+    /// Whether the file's text has to stay off this page, which then says so.
+    pub fn withholds(&mut self, path: &str) -> bool {
+        let withholds = self.is_for_agent && may_hold_secrets(path);
+        if withholds {
+            self.detail("It may hold secrets, so its text is left out.");
+        }
+        withholds
     }
 
     pub fn styled(style: Style, margin: &str, text: impl AsRef<str>) -> Self {
@@ -76,6 +92,9 @@ impl Page {
         for file in files {
             let note = file.note.as_ref().map(|note| format!("  {note}")).unwrap_or_default();
             self.add(BOLD, "    ", format!("{}  +{} -{}{note}", file.path, file.added, file.removed));
+            if self.withholds(&file.path) {
+                continue;
+            }
             for hunk in &file.hunks {
                 let first = hunk.iter().find_map(|line| line.new.or(line.old)).unwrap_or(1);
                 self.add(DIM, "    ", format!("@@ line {first} @@"));

@@ -53,6 +53,9 @@ pub fn add_sides(page: &mut Page, view: &ConflictView) {
             page.add(PLAIN, "    ", format!("{} {} ({})", commit.id.short(), commit.subject, commit.author));
         }
     }
+    if page.withholds(&view.path) {
+        return;
+    }
     for (number, hunk) in (1..).zip(&view.hunks) {
         page.heading(format!("Conflict {number} of {}", view.hunks.len()));
         for (name, lines) in [("mine", &hunk.mine), ("ancestor", &hunk.ancestor), ("theirs", &hunk.theirs)] {

@@ -40,7 +40,7 @@ pub async fn describe(target: OnItem, context: &Context) -> Result<Report> {
     // Reading the code can fetch the branch, by which the listed item judges whether its advice is stale.
     let read = read(target.clone(), context).await?;
     let item = context.listed(&target)?;
-    let (mut report, proposed) = describe_read(target.clone(), &item, read, context).await?;
+    let (mut report, proposed) = describe_read(target.clone(), &item, read, Page::default(), context).await?;
     if let Some(view) =
         proposed.as_ref().filter(|it| it.row.state == ProposalState::Open && it.obstacle.is_none())
     {
@@ -57,9 +57,9 @@ pub async fn describe_read(
     target: OnItem,
     item: &ListedItem,
     (view, code): (ItemView, CodeView),
+    mut page: Page,
     context: &Context,
 ) -> Result<(Report, Option<ProposalView>)> {
-    let mut page = Page::default();
     page.heading(format!("{}  {}", item.id, item.title));
     list::add_details(&mut page, item);
     page.detail(&item.url);
@@ -100,6 +100,9 @@ fn add_excerpt(page: &mut Page, excerpt: &Excerpt) {
     let when = excerpt.commit.as_ref().map_or("the time of the comment", |commit| commit.short());
     page.heading(format!("{} at {when}", excerpt.path));
     excerpt.note.iter().for_each(|note| page.add(YELLOW, "    ", note));
+    if page.withholds(&excerpt.path) {
+        return;
+    }
     for (number, line) in (excerpt.first_line..).zip(&excerpt.lines) {
         let is_marked = excerpt.marked.is_some_and(|marked| (marked.start..=marked.end).contains(&number));
         let (style, mark) = if is_marked { (BOLD, '>') } else { (PLAIN, ' ') };

@@ -3,7 +3,7 @@
 use clap::Args;
 use redress_core::app::Undecided;
 use redress_core::model::{Decision, ItemId, Outcome, Result, Route, count};
-use redress_core::wire::{Decide, OnItem, Renew};
+use redress_core::wire::{Decide, OnItem};
 use serde::Serialize;
 
 use super::{list, show};
@@ -59,7 +59,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
         app.forget_skipped(&selector.pull)?;
     }
     // Items can be decided without advice.
-    match context.progress.during("Analyse", app.analyze_selected(&selector, Renew::Nothing)).await {
+    match context.progress.during("Analyse", app.analyze_unasked(&selector)).await {
         Ok(analysed) => analysed.problems.iter().for_each(|problem| tell_problem("warning", problem)),
         Err(problem) => tell_problem("warning", &problem),
     }

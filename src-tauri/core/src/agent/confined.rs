@@ -29,6 +29,8 @@ pub(super) async fn start(
 ) -> Result<(Option<Sandbox>, Duplex)> {
     let Workplace { checkout, confinement, mut reach, scratch } = place;
     let Launch { environment, program, args, .. } = launch;
+    let name = program.file_stem().unwrap_or_default().to_string_lossy();
+    let environment = &environment.without(&own_files::add(&mut reach, &name, environment));
     let bwrap = match confinement {
         Confinement::Works(bwrap) => bwrap,
         Confinement::Absent(problem) => {
@@ -39,7 +41,6 @@ pub(super) async fn start(
     let programs: Vec<PathBuf> = own_files::clients(environment).chain([program.clone()]).collect();
     reach.add(Sight::Write, [checkout.to_owned()]);
     reach.add(Sight::Found, program_paths(environment, &programs, args));
-    own_files::add(&mut reach, &program.file_stem().unwrap_or_default().to_string_lossy(), environment);
     let command = [program.into()].into_iter().chain(args.iter().map(OsString::from)).collect();
     let (sandbox, child) = Sandbox::start(&bwrap, environment, (command, checkout), reach, scratch).await?;
     Ok((Some(sandbox), child))

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::{Access, dotenv};
+use super::{Access, dotenv, own_files};
 use crate::model::{Problem, ProblemCode, Result};
 use crate::process::Environment;
 use crate::trace::OrLog;
@@ -20,7 +20,7 @@ pub struct Profile {
     sign_in: &'static str,
     /// The oldest Node that its package supports, where it names one.
     node: Option<u32>,
-    confine: fn(&mut Launch, Access) -> Result<()>,
+    restrict: fn(&mut Launch, Access) -> Result<()>,
 }
 
 pub static PROFILES: [Profile; 4] = [
@@ -31,7 +31,7 @@ pub static PROFILES: [Profile; 4] = [
         package: "@agentclientprotocol/claude-agent-acp@0.101.0",
         sign_in: "Run `claude` in a terminal and sign in, then try again.",
         node: Some(22),
-        confine: claude,
+        restrict: claude,
     },
     Profile {
         name: "codex",
@@ -40,7 +40,7 @@ pub static PROFILES: [Profile; 4] = [
         package: "@agentclientprotocol/codex-acp@2.13.0",
         sign_in: "Run `codex login` in a terminal and sign in, then try again.",
         node: None,
-        confine: codex,
+        restrict: codex,
     },
     Profile {
         name: "gemini",
@@ -50,7 +50,7 @@ pub static PROFILES: [Profile; 4] = [
         sign_in: "Personal Google logins no longer work with it. Put GEMINI_API_KEY in ~/.gemini/.env, or run \
             `gemini` in a terminal and sign in with Vertex AI or a Code Assist licence, then try again.",
         node: Some(20),
-        confine: gemini,
+        restrict: gemini,
     },
     Profile {
         name: "opencode",
@@ -59,7 +59,7 @@ pub static PROFILES: [Profile; 4] = [
         package: "opencode-ai",
         sign_in: "Run `opencode auth login` in a terminal and sign in, then try again.",
         node: None,
-        confine: opencode,
+        restrict: opencode,
     },
 ];
 
@@ -114,7 +114,7 @@ impl Launch {
             meta: None,
             mode: None,
         };
-        profile.iter().try_for_each(|profile| (profile.confine)(&mut launch, access))?;
+        profile.iter().try_for_each(|profile| (profile.restrict)(&mut launch, access))?;
         Ok(launch)
     }
 
@@ -170,8 +170,9 @@ fn codex(launch: &mut Launch, access: Access) -> Result<()> {
 
 fn gemini(launch: &mut Launch, _: Access) -> Result<()> {
     // Gemini reads this file only in a folder that it trusts, and trust would also start its MCP servers and hooks.
-    let home = launch.environment.get("GEMINI_CLI_HOME").map(Path::new).or(launch.environment.home());
-    let own = home.map(|home| dotenv::read(&home.join(".gemini").join(".env"))).transpose()?;
+    // With no home folder the path is relative, and would be read wherever Redress was started.
+    let file = Some(own_files::gemini_folder(&launch.environment).join(".env")).filter(|it| it.is_absolute());
+    let own = file.as_deref().map(dotenv::read).transpose()?;
     launch.environment = launch.environment.with_defaults(own.unwrap_or_default()).without_forge_keys();
     if !launch.has_arg("--acp") && !launch.has_arg("--experimental-acp") {
         launch.args.push("--acp".to_owned());

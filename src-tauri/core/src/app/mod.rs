@@ -29,6 +29,7 @@ use crate::trace::OrLog;
 use crate::wire::Event;
 
 pub use self::views::listing::{ListedItem, ListedPull};
+pub use crate::agent::may_hold_secrets;
 pub use crate::board::{Part, Selector};
 pub use crate::services::accounts::AccountStatus;
 pub use crate::store::{FindingsFile, LogFile, read_text};

@@ -52,6 +52,7 @@ forward! {
     fn [async] select::select_number(dir: &Path, number: u64) -> Result<Selector>;
     fn [async] sync::sync_pull(key: &PullKey) -> Result<Pull>;
     fn listing::list(selector: Option<&Selector>, all: bool) -> Result<Vec<ListedPull>>;
+    fn [async] items::analyze_unasked(selector: &Selector) -> Result<Analysed>;
     fn [async] items::analyze_selected(selector: &Selector, renew: Renew) -> Result<Analysed>;
 
     fn [async] decide::undo_alone(request: OnItem) -> Result<()>;

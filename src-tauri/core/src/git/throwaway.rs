@@ -2,6 +2,9 @@
 //!
 //! It is no work tree of the clone. It has a repository of its own with a copy of the history, and
 //! Redress never runs git on that repository once the agent has had it.
+//!
+//! Git is outside the sandbox, and a process of the agent's could swap a folder for a link while git reads it.
+//! So git reads a mirror, whose folders the agent cannot reach.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -12,11 +15,13 @@ use tempfile::TempDir;
 
 use super::layered::Layered;
 use super::objects::{Objects, Oid};
+use super::withholding::refuse_notice;
 use super::work_tree::copy_index;
-use super::{Git, Repo, oid};
+use super::{Git, Repo, Setting, oid, unreadable};
 use crate::disk;
 use crate::log::StepHandle;
 use crate::model::{CommitId, FileEdit, Patch, Problem, Result, SUBMODULE_MODE};
+use crate::platform::sandbox::{CAN_CONFINE, mirror};
 
 const CHECK_OUT: &str = "make the agent's checkout";
 const READ: &str = "read the agent's changes";
@@ -41,6 +46,7 @@ pub struct Throwaway<'a> {
     untouched: Oid,
     /// The files of its own `.git`, as they were made.
     lent: BTreeSet<FileVersion>,
+    no_filters: Vec<Setting>,
 }
 
 impl Repo {
@@ -58,20 +64,42 @@ impl Repo {
         let path = folder.path().join("checkout");
         fs::create_dir(&path).map_err(|error| Problem::io("create", &path, &error))?;
         let (withheld, lent) = Default::default();
-        let mut checkout =
-            Throwaway { repo: self, folder, path, withheld, start, content, untouched: content, lent };
+        let no_filters = self.no_filters().await?;
+        let mut checkout = Throwaway {
+            repo: self,
+            folder,
+            path,
+            withheld,
+            start,
+            content,
+            untouched: content,
+            lent,
+            no_filters,
+        };
         let hidden = checkout.fill(is_hidden, running).await?;
         checkout.withheld = checkout.lend_history(&commit, &hidden, may_hold_secrets).await?;
-        checkout.untouched = checkout.snapshot(&[]).await?;
+        checkout.untouched = checkout.snapshot(&checkout.path, &[]).await?;
         checkout.lent = checkout.git_files();
         Ok(checkout)
+    }
+
+    /// Switches off the person's filters, except LFS. A `.gitattributes` of the agent's could run any of them.
+    async fn no_filters(&self) -> Result<Vec<Setting>> {
+        let keys = self.git().args(["config", "-z", "--name-only", "--list"]).text(CHECK_OUT).await?;
+        let filters = keys.split('\0').filter(|key| {
+            key.strip_prefix("filter.")
+                .and_then(|it| it.rsplit_once('.'))
+                .is_some_and(|(name, _)| name != "lfs")
+        });
+        // Git reads an empty value as no command, and as false.
+        Ok(filters.map(|key| (key.to_owned(), String::new())).collect())
     }
 }
 
 impl Throwaway<'_> {
     /// The paths that were written or removed since the checkout was made, ignored ones and git's own too.
     pub async fn written(&self) -> Result<Vec<String>> {
-        let now = self.snapshot(&["."]).await?;
+        let now = self.snapshot(&self.mirror().await?, &["."]).await?;
         let mut paths = Objects::open(&self.repo.bare)?.changed_paths(self.untouched, now)?;
         paths.extend(self.git_files().symmetric_difference(&self.lent).map(|(path, ..)| path.clone()));
         paths.dedup();
@@ -89,7 +117,7 @@ impl Throwaway<'_> {
             "--no-empty-directory",
             "-z",
         ];
-        let listed = self.git("index").args(list).run(READ).await?;
+        let listed = self.git(&self.mirror().await?, "index").args(list).run(READ).await?;
         let paths = listed.stdout.split(|byte| *byte == 0);
         let files = paths.filter(|path| !path.is_empty());
         Ok(files.map(|path| String::from_utf8_lossy(path).into_owned()).collect())
@@ -114,8 +142,12 @@ impl Throwaway<'_> {
 
     /// What was changed since the checkout was made, except the ignored files that are not at `ignored`.
     pub async fn edits(&self, ignored: &[String]) -> Result<Patch> {
-        let now = self.snapshot(&Vec::from_iter(ignored.iter().map(String::as_str))).await?;
-        let edits = self.repo.patch_between(self.untouched, now, self.git("index")).await?;
+        let files = self.mirror().await?;
+        let now = self.snapshot(&files, &Vec::from_iter(ignored.iter().map(String::as_str))).await?;
+        let edits = self.repo.patch_between(self.untouched, now, self.git(&files, "index")).await?;
+        if !self.withheld.is_empty() {
+            refuse_notice(&edits)?;
+        }
         if let Some(edit) =
             edits.iter().find(|edit| edit.after.iter().any(|blob| blob.mode == SUBMODULE_MODE))
         {
@@ -140,7 +172,7 @@ impl Throwaway<'_> {
 
     /// Gives the entries that were left out, as `ls-files --stage` prints them.
     async fn fill(&self, is_hidden: fn(&str) -> bool, running: &StepHandle) -> Result<Vec<Vec<u8>>> {
-        let git = || self.git("index");
+        let git = || self.git(&self.path, "index");
         git().args(["read-tree", &self.content.to_string()]).run(CHECK_OUT).await?;
         let listed = git().args(["ls-files", "--stage", "-z"]).run(CHECK_OUT).await?;
         if listed.truncated {
@@ -171,43 +203,50 @@ impl Throwaway<'_> {
         fs::create_dir(own.join("refs"))
             .and_then(|()| copy_index(&self.folder.path().join("index"), &own.join("index")))
             .map_err(|error| Problem::io("write in", &own, &error))?;
-        let secrets =
-            hidden.iter().filter(|entry| may_hold_secrets(&String::from_utf8_lossy(path_of(entry))));
-        let secrets = secrets.map(|entry| id_of(entry)).collect::<Result<_>>()?;
-        let withheld =
-            self.repo.copy_history(&self.path, (commit, self.content), secrets, may_hold_secrets).await?;
+        let withheld = self.repo.copy_history(&self.path, (commit, self.content), may_hold_secrets).await?;
         let update = || self.repo.git_in(&self.path).args(["update-index", "-z"]);
         update().args(["--index-info"]).stdin(hidden.concat()).run(CHECK_OUT).await?;
         update().args(["--skip-worktree", "--stdin"]).stdin(paths_of(hidden)).run(CHECK_OUT).await?;
         Ok(withheld)
     }
 
+    /// The checkout's files as they are now. Where no agent is confined, nothing is hidden from it anyway.
+    async fn mirror(&self) -> Result<PathBuf> {
+        if !CAN_CONFINE {
+            return Ok(self.path.clone());
+        }
+        let (checkout, files) = (self.path.clone(), self.folder.path().join("mirror"));
+        let made = tokio::task::spawn_blocking(move || {
+            disk::remove(&files)?;
+            mirror(&checkout, &files, &[".git"]).map_err(|error| Problem::io("read", &checkout, &error))?;
+            Ok(files)
+        });
+        made.await.map_err(unreadable)?
+    }
+
     /// Each snapshot begins from the first index, so it meets no nested repository that an earlier snapshot added.
-    async fn snapshot(&self, ignored: &[&str]) -> Result<Oid> {
+    async fn snapshot(&self, files: &Path, ignored: &[&str]) -> Result<Oid> {
         let (first, copy) = (self.folder.path().join("index"), self.folder.path().join("snapshot"));
         copy_index(&first, &copy).map_err(|error| Problem::io("write", &copy, &error))?;
-        self.git("snapshot").args(["add", "--all"]).run(READ).await?;
+        self.git(files, "snapshot").args(["add", "--all"]).run(READ).await?;
         if !ignored.is_empty() {
-            let add = self.git("snapshot").env("GIT_LITERAL_PATHSPECS", "1");
+            let add = self.git(files, "snapshot").env("GIT_LITERAL_PATHSPECS", "1");
             add.args(["add", "--force", "--"]).args(ignored).run(READ).await?;
         }
-        oid(&self.git("snapshot").args(["write-tree"]).text(READ).await?)
+        oid(&self.git(files, "snapshot").args(["write-tree"]).text(READ).await?)
     }
 
     /// A symbolic link is checked out as a file that holds its target, so none leads out or to a hidden path.
-    fn git<'a>(&self, index: &str) -> Git<'a> {
-        let git =
-            self.repo.git_in(&self.path).env("GIT_DIR", &self.repo.bare).env("GIT_WORK_TREE", &self.path);
-        git.env("GIT_INDEX_FILE", self.folder.path().join(index)).settings([("core.symlinks", "false")])
+    fn git<'a>(&self, files: &Path, index: &str) -> Git<'a> {
+        let git = self.repo.git_in(files).env("GIT_DIR", &self.repo.bare).env("GIT_WORK_TREE", files);
+        let git = git.env("GIT_INDEX_FILE", self.folder.path().join(index)).settings(self.no_filters.clone());
+        // Mirroring renews each file's ctime, for which git would read them all again.
+        git.settings([("core.symlinks", "false"), ("core.trustctime", "false")])
     }
 }
 
 pub(super) fn too_large() -> Problem {
     Problem::blocked("This repository has too many files for an agent.", "Work without one.")
-}
-
-fn id_of(entry: &[u8]) -> Result<Oid> {
-    oid(&String::from_utf8_lossy(entry.split(|byte| *byte == b' ').nth(1).unwrap_or_default()))
 }
 
 fn path_of(entry: &[u8]) -> &[u8] {

@@ -30,6 +30,14 @@ pub(crate) const SHARED_FOLDERS: &[&str] = &["/home", "/media", "/mnt", "/run", 
 pub(crate) const KERNEL_FOLDERS: [(&str, &str); 2] = [("/dev", "--dev"), ("/proc", "--proc")];
 /// Where Homebrew is unless its variable says otherwise.
 pub(crate) const HOMEBREW: &str = "/home/linuxbrew/.linuxbrew";
+/// Where an administrator's settings for Claude Code are.
+pub(crate) const CLAUDE_MANAGED: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
 /// Node itself, when it is installed as a snap.
 pub(crate) const SNAP_NODE: &str = "/snap/node/current/bin";
 
@@ -46,6 +54,7 @@ pub(crate) use system::*;
 mod system {
     use std::fs::{self, File};
     use std::io;
+    use std::os::fd::AsRawFd;
     use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
     use std::path::Path;
 
@@ -58,6 +67,36 @@ mod system {
     /// Follows no link in the last place of the path, and does not wait for the writer of a pipe.
     pub(crate) fn open_untrusted(path: &Path) -> io::Result<File> {
         File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path)
+    }
+
+    /// Makes `to` a tree of hard links to the files in `from`, without its entries `except`. It follows no symbolic
+    /// link, whatever changes meanwhile, since it reaches each entry through the open folder that holds it.
+    pub(crate) fn mirror(from: &Path, to: &Path, except: &[&str]) -> io::Result<()> {
+        let folder =
+            File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_DIRECTORY).open(from)?;
+        fs::create_dir(to)?;
+        for entry in fs::read_dir(format!("/proc/self/fd/{}", folder.as_raw_fd()))? {
+            let entry = entry?;
+            let (from, name) = (entry.path(), entry.file_name());
+            if except.iter().any(|it| name == *it) {
+                continue;
+            }
+            let to = to.join(name);
+            let made = entry.file_type().and_then(|kind| match kind.is_dir() {
+                true => mirror(&from, &to, &[]),
+                false => fs::hard_link(&from, &to).or_else(|_| copy(&from, &to)),
+            });
+            // A build that is still running removes files as it goes.
+            made.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
+        }
+        Ok(())
+    }
+
+    /// For a file system that has no hard links.
+    fn copy(from: &Path, to: &Path) -> io::Result<()> {
+        let mut file = open_untrusted(from)?;
+        let mut copy = File::options().write(true).create_new(true).mode(file.metadata()?.mode()).open(to)?;
+        io::copy(&mut file, &mut copy).map(drop)
     }
 
     pub(crate) fn can_close_abstract_sockets() -> bool {
@@ -79,12 +118,17 @@ mod system {
 #[cfg(not(target_os = "linux"))]
 mod system {
     use std::io;
+    use std::path::Path;
+
+    pub(crate) fn mirror(_from: &Path, _to: &Path, _except: &[&str]) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 
     pub(crate) fn is_root() -> bool {
         false
     }
 
-    pub(crate) fn open_untrusted(_path: &std::path::Path) -> io::Result<std::fs::File> {
+    pub(crate) fn open_untrusted(_path: &Path) -> io::Result<std::fs::File> {
         Err(io::ErrorKind::Unsupported.into())
     }
 

@@ -120,6 +120,12 @@ impl Environment {
         self.holding(self.variables().clone().into_iter().chain([(name.into(), value.into())]))
     }
 
+    /// A copy that lacks these variables.
+    pub fn without(&self, names: &[&str]) -> Self {
+        let kept = self.variables().iter().filter(|(name, _)| !names.iter().any(|it| name == it));
+        self.holding(kept.map(|(name, value)| (name, value.clone())))
+    }
+
     /// A copy that also has those of `pairs` which it lacks.
     pub fn with_defaults(&self, pairs: Vec<(String, String)>) -> Self {
         let defaults = pairs.into_iter().map(|(name, value)| (name.into(), value.into()));

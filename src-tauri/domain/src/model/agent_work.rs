@@ -95,8 +95,21 @@ pub struct FixReport {
     pub test_scenario: Option<String>,
     /// A sentence for each file that deserves a second look. Redress works these out from the patch.
     pub flags: Vec<String>,
+    #[serde(default)]
+    #[ts(skip)]
+    pub ignored: IgnoredFiles,
     /// The person has edited the patch since.
     pub is_edited: bool,
+}
+
+/// What the agent wrote where git ignores it. A fix with any waits until the person has read it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct IgnoredFiles {
+    /// The files that the patch adds all the same.
+    pub added: Vec<String>,
+    /// The first of those that the agent gave no answer on, and that the patch lacks.
+    pub unsorted: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

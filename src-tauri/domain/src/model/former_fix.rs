@@ -51,8 +51,9 @@ impl Work {
 
     /// For an edit or a copy of another tool's proposal, which then has to be read like an agent's patch.
     pub fn mark_unread(&mut self) {
-        let (summary, test_scenario, flags) = Default::default();
-        let report = FixReport { summary, kind: FixKind::LogicChange, test_scenario, flags, is_edited: true };
+        let (summary, test_scenario, flags, ignored) = Default::default();
+        let report =
+            FixReport { summary, kind: FixKind::LogicChange, test_scenario, flags, ignored, is_edited: true };
         self.agent.report.get_or_insert(report);
     }
 

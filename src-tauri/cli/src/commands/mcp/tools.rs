@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use redress_core::app::{ListedItem, ListedPull, Selector};
+use redress_core::app::{ListedItem, ListedPull, Selector, may_hold_secrets};
 use redress_core::log::locked;
 use redress_core::model::{ItemId, Problem, ProblemCode, PullKey, Result, count};
 use redress_core::wire::{OnItem, OnPull, Propose, Proposed, View};
@@ -85,7 +85,7 @@ impl Call {
                 let conflict = self.context.app.conflict(target).await?;
                 // A resolution that is stored already has taken the place of the markers.
                 let marked = conflict.text.filter(|_| conflict.resolution.is_none() && !conflict.is_outdated);
-                let file = marked.map(|text| {
+                let file = marked.filter(|_| !may_hold_secrets(&conflict.path)).map(|text| {
                     format!("\n{} with its markers, from the next line on:\n{text}", conflict.path)
                 });
                 self.describe(&pull.key, item).await? + &file.unwrap_or_default()
@@ -180,7 +180,7 @@ impl Call {
             }
             stored => stored?,
         };
-        let mut page = Page::default();
+        let mut page = Page::for_agent();
         if let Some(target) = first {
             self.context.app.proposal(target).await?.inspect(|view| proposal::add(&mut page, view));
         }
@@ -243,7 +243,11 @@ impl Call {
         locked(&self.reads).insert((pull.clone(), item.id.clone()), item.request.clone());
         let target = OnItem { pull: pull.clone(), id: item.id.clone() };
         let read = show::read(target.clone(), &self.context).await?;
-        Ok(show::describe_read(target, item, read, &self.context).await?.0.page.render(false))
+        Ok(show::describe_read(target, item, read, Page::for_agent(), &self.context)
+            .await?
+            .0
+            .page
+            .render(false))
     }
 }
 

@@ -195,7 +195,7 @@ fn add_agent_notes(page: &mut Page, agent: &AgentRoundView) {
     let Some(review) = &agent.review else { return };
     page.heading("The agent's review");
     match &review.problem {
-        Some(problem) => page.add(YELLOW, "  ", problem.to_string()),
+        Some(problem) => page.add(YELLOW, "  ", format!("{problem} To retry: `redress fix ID --retry`.")),
         None if review.findings.is_empty() => page.add(PLAIN, "  ", "It has nothing left to report."),
         None => {}
     }

@@ -26,6 +26,8 @@ pub(super) enum Kind {
     Seen(Sight),
     /// As `Sight::Empty`, but it is this folder outside.
     Backed(PathBuf),
+    /// A file to read, but it is this one outside.
+    Copy(PathBuf),
     /// Made by this option.
     Kernel(&'static str),
     /// To this target.
@@ -41,7 +43,7 @@ impl Kind {
     fn rank(&self) -> (Sight, bool) {
         match self {
             Self::Seen(sight) => (*sight, true),
-            Self::Backed(_) | Self::Kernel(_) | Self::Link(_) => (Sight::Empty, false),
+            Self::Backed(_) | Self::Copy(_) | Self::Kernel(_) | Self::Link(_) => (Sight::Empty, false),
         }
     }
 }
@@ -88,12 +90,17 @@ pub(super) struct Mount {
 }
 
 impl Mount {
+    pub fn in_place_of(path: PathBuf, copy: PathBuf) -> Self {
+        Self { path, kind: Kind::Copy(copy) }
+    }
+
     pub fn options(&self) -> Vec<OsString> {
         let (option, source) = match &self.kind {
             Kind::Seen(Sight::Write) => ("--bind", Some(&self.path)),
             Kind::Seen(Sight::Read | Sight::Found) => ("--ro-bind", Some(&self.path)),
             Kind::Seen(Sight::Hidden | Sight::Empty) => ("--tmpfs", None),
             Kind::Backed(folder) => ("--bind", Some(folder)),
+            Kind::Copy(file) => ("--ro-bind", Some(file)),
             Kind::Kernel(option) => (*option, None),
             Kind::Link(target) => ("--symlink", Some(target)),
         };

@@ -99,20 +99,19 @@ fn installed_with(file: &Path, home: &Path) -> Vec<PathBuf> {
     }
     // A Python environment's interpreter is a link out of it, so its prefix is looked for on both sides.
     let bins = [file, &real].into_iter().filter_map(Path::parent).filter(|folder| name(folder) == "bin");
-    let prefixes = bins.filter_map(Path::parent).filter(is_package);
+    let is_project = |folder: &Path| MANIFESTS.iter().any(|it| folder.join(it).is_file());
+    let prefixes = bins.filter_map(Path::parent).filter(is_package).filter(|folder| !is_project(folder));
     let mut paths: Vec<PathBuf> = prefixes
         .flat_map(|prefix| ["lib", "lib64", "libexec", "pyvenv.cfg"].map(|it| prefix.join(it)))
         .collect();
     if is_script(&real) {
         let folders = || real.ancestors().skip(1).filter(is_package);
-        let project = folders().take(3).find(|folder| MANIFESTS.iter().any(|it| folder.join(it).is_file()));
-        let beside = match (project, folders().next()) {
-            (Some(project), _) => disk::entries(project).collect(),
-            (None, Some(folder)) => disk::entries(folder).filter(|it| is_script(it)).collect(),
-            (None, None) => Vec::new(),
-        };
-        // `.env`, `.npmrc` and `.git` are where a project keeps secrets.
-        paths.extend(beside.into_iter().filter(|path| !name(path).starts_with('.')));
+        // The rest of a project may hold secrets, at any depth and under any name.
+        if let Some(project) = folders().take(3).find(|folder| is_project(folder)) {
+            paths.extend(MANIFESTS.iter().chain(&["node_modules"]).map(|it| project.join(it)));
+        }
+        let beside = folders().take(1).flat_map(disk::entries);
+        paths.extend(beside.filter(|it| is_script(it) && it.is_file() && !name(it).starts_with('.')));
     }
     paths
 }

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
-use super::copies::FileCopy;
+use super::copies::{FileCopy, mask_settings};
 use super::mounts::{Kind, Mount, Route, Sight, hides, mounts};
 use super::{options, system};
 use crate::disk;
@@ -34,10 +34,14 @@ const MOST_PATHS: usize = 50;
 #[derive(Default)]
 pub struct Reach {
     pub paths: Vec<(PathBuf, Sight)>,
-    /// Files whose changes are thrown away.
+    /// Those of `paths` in which the forge's tokens are masked.
+    pub settings: Vec<PathBuf>,
+    /// Files whose changes are thrown away. Tokens are masked in them too.
     pub copies: Vec<PathBuf>,
     /// Files of JSON whose changes are kept.
     pub logins: Vec<PathBuf>,
+    /// The keys that are left out of `copies` and `logins`. A login keeps them all the same.
+    pub dropped: &'static [&'static str],
 }
 
 impl Reach {
@@ -69,10 +73,13 @@ impl Sandbox {
         let mut wanted = system();
         wanted.extend(reach.paths.iter().map(|(path, sight)| (Route::to(path), Kind::Seen(*sight))));
         let mut folders = BTreeMap::new();
-        copy_all(&reach.copies, scratch.path(), &mut folders)?;
-        let mut logins = copy_all(&reach.logins, scratch.path(), &mut folders)?;
+        let tokens = environment.token_test();
+        let copies = copy_all(&reach.copies, reach.dropped, scratch.path(), &mut folders)?;
+        copies.iter().try_for_each(|copy| copy.mask(&tokens)).map_err(failed)?;
+        let mut logins = copy_all(&reach.logins, reach.dropped, scratch.path(), &mut folders)?;
         wanted.extend(folders.into_iter().map(|(at, folder)| (Route::to(&at), Kind::Backed(folder))));
-        let mounts = mounts(wanted);
+        let mut mounts = mounts(wanted);
+        mask_settings(&reach.settings, &tokens, &mut mounts, scratch.path()).map_err(failed)?;
 
         let mut args = options(&mounts);
         args.extend(DESKTOP_VARIABLES.iter().flat_map(|name| ["--unsetenv".into(), name.into()]));
@@ -123,6 +130,7 @@ impl Drop for Sandbox {
 /// Copies the files that exist. `folders` gains, for each one's folder, the one in `scratch` that stands for it.
 fn copy_all(
     files: &[PathBuf],
+    dropped: &'static [&'static str],
     scratch: &Path,
     folders: &mut BTreeMap<PathBuf, PathBuf>,
 ) -> Result<Vec<FileCopy>> {
@@ -130,7 +138,7 @@ fn copy_all(
         let unused = scratch.join(folders.len().to_string());
         let folder = folders.entry(disk::folder_of(file).to_owned()).or_insert(unused);
         let copy = folder.join(file.file_name().unwrap_or_default());
-        let made = fs::create_dir_all(folder).and_then(|()| FileCopy::new(file, copy));
+        let made = fs::create_dir_all(folder).and_then(|()| FileCopy::new(file, copy, dropped));
         made.map_err(|error| Problem::io("copy", file, &error))
     };
     files.iter().filter(|file| file.is_file()).map(copy).collect()

@@ -96,6 +96,8 @@ fn a_program_brings_its_package_and_no_more_of_the_home() {
         (".local/bin", "../venvs/a/bin/a", ".local/venvs/a/lib/a.py", ".local/share/keyrings/k"),
         (".cargo/bin", "", ".cargo/bin/other", ".cargo/credentials.toml"),
         ("bin", "../work/a/dist/a.js", "work/a/node_modules/b.js", "work/a/.env"),
+        ("bin", "../work/a/dist/a.js", "work/a/dist/b.js", "work/a/config/master.key"),
+        ("bin", "../work/a/bin/a.js", "work/a/package.json", "work/a/lib/.env"),
         ("bin", "../loose/a.py", "loose/b.py", "loose/taxes.pdf"),
         ("bin", "../a.py", "a.py", "b.py"),
     ] {
@@ -128,7 +130,7 @@ fn only_a_renewed_login_is_carried_out() {
     let [original, copy, secret] = ["original", "copy", "secret"].map(|name| dir.path().join(name));
     let read = |path: &Path| fs::read_to_string(path).unwrap();
     write(&original, r#"{"a":1}"#);
-    let mut login = super::copies::FileCopy::new(&original, copy.clone()).unwrap();
+    let mut login = super::copies::FileCopy::new(&original, copy.clone(), &[]).unwrap();
     for written in [r#"{"a":2}"#, r#"{"a":"#, "{}", r#"{"a":3,"https://a.invalid":1}"#] {
         write(&copy, written);
         login.exchange().unwrap();
@@ -145,4 +147,42 @@ fn only_a_renewed_login_is_carried_out() {
         [&original, &copy, &secret].map(|it| read(it)),
         [r#"{"a":4}"#, r#"{"a":4}"#, r#"{"a":"secret"}"#]
     );
+}
+
+#[test]
+fn a_token_in_settings_is_masked_and_a_reference_to_one_stays() {
+    let tokens =
+        Environment::from_pairs([("GH_TOKEN", "dummy-of-the-forge")]).without_forge_keys().token_test();
+    let issued = format!("ghp_{}", "a1B2".repeat(9));
+    for (before, token, after) in [
+        ("args = ['--key', '", issued.as_str(), "']"),
+        ("Bearer ", "dummy-of-the-forge", ""),
+        (r#"{"MY_GITHUB_ACCESS_TOKEN": ""#, "dummy-0123", r#""}"#),
+        ("GHE_PAT=", "dummy-0123", "\nKEY=dummy-model"),
+    ] {
+        assert_eq!(
+            tokens.masked(&[before, token, after].concat()),
+            Some([before, "[hidden]", after].concat())
+        );
+    }
+    assert_eq!(tokens.masked("GH_TOKEN=$OTHER_TOKEN\nconst GH_TOKEN = process.env.GH_TOKEN"), None);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_mirror_follows_no_link_and_keeps_its_folders() {
+    let dir = tempfile::tempdir().unwrap();
+    let [checkout, mirror, hidden] = ["checkout", "mirror", "hidden"].map(|name| dir.path().join(name));
+    write(&hidden.join("a"), "secret");
+    ["src/a", ".git/a"].iter().for_each(|path| write(&checkout.join(path), "plain"));
+    symlink(&hidden, checkout.join("link")).unwrap();
+    let make = |from: &Path, to: &Path| crate::platform::sandbox::mirror(from, to, &[".git"]);
+    make(&checkout, &mirror).unwrap();
+
+    fs::remove_dir_all(checkout.join("src")).unwrap();
+    symlink(&hidden, checkout.join("src")).unwrap();
+    assert_eq!(fs::read_to_string(mirror.join("src/a")).unwrap(), "plain");
+    assert!(mirror.join("link").is_symlink() && !mirror.join(".git").exists());
+    // This is what a swap between listing a folder and opening it comes to.
+    assert!(make(&checkout.join("src"), &dir.path().join("swapped")).is_err());
 }

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use crate::agent::Workplace;
 use crate::board::Board;
 use crate::model::{AgentFolder, Problem, Result, Settings};
+use crate::platform::real_path;
 use crate::process::confinement::{Confinement, Reach, Sight};
 use crate::services::agents::Agents;
+use crate::trace::OrLog;
 
 impl Agents {
     /// Once it has worked it is not tried again, so a later failure stops the agent rather than freeing it.
@@ -48,6 +50,24 @@ impl Agents {
             let path = self.home.environment.in_home(path).unwrap_or_else(|| path.into());
             reach.add(if is_writable { Sight::Write } else { Sight::Read }, [path]);
         }
+        self.hide_clones(&mut reach, settings)?;
         Ok(Workplace { checkout, confinement: self.confinement().await?, reach, scratch })
+    }
+
+    /// A clone of the person's may lie in a folder of the system, such as `/opt`. It shows only if they say so.
+    fn hide_clones(&self, reach: &mut Reach, settings: &Settings) -> Result<()> {
+        let config = &self.home.config;
+        let others =
+            config.repos()?.into_iter().filter_map(|repo| config.settings(Some(&repo)).or_log()?.clone);
+        let real = |path: &Path| real_path(path).ok();
+        let chosen = reach.paths.iter().filter(|(_, sight)| *sight != Sight::Hidden);
+        let chosen = Vec::from_iter(chosen.filter_map(|(path, _)| real(path)));
+        // A clone of dotfiles can be the home folder, which is emptied anyway and has to be there.
+        let home = self.home.environment.home().and_then(real);
+        let clones = others.chain(settings.clone.clone()).filter_map(|clone| real(&clone)).filter(|clone| {
+            home.as_ref() != Some(clone) && !chosen.iter().any(|folder| clone.starts_with(folder))
+        });
+        reach.add(Sight::Hidden, clones);
+        Ok(())
     }
 }

@@ -51,15 +51,37 @@ pub async fn analyse_new(services: &Services, to_agent: impl Fn(PullKey, Handove
     Ok(())
 }
 
-/// Has the agent judge what `analyse_new` left open, as far as it comes from people whom the repository trusts.
-/// An agent that is not confined gets only the person's own words, until they have agreed to more.
-pub async fn analyse_in_background(services: &Services, key: &PullKey, mut handover: Handover) -> Result<()> {
+/// Has the agent judge what `analyse_new` left open.
+pub async fn analyse_in_background(services: &Services, key: &PullKey, handover: Handover) -> Result<()> {
+    judge_unasked(services, key, handover, &mut Analysed::default()).await
+}
+
+/// For a command that wants advice, but whose user has not asked for an analysis.
+pub async fn analyze_unasked(services: &Services, selector: &Selector) -> Result<Analysed> {
+    let board = services.boards.load_selected(selector)?;
+    let (is_wanted, has_judge) = (|item: &Item| selector.holds(&board, item), services.agents.is_on(&board));
+    let (mut analysed, handover) =
+        apply_rules(services, &board, is_wanted, Renew::Nothing, has_judge).await?;
+    if let Some(handover) = handover {
+        judge_unasked(services, board.key(), handover, &mut analysed).await?;
+    }
+    Ok(analysed)
+}
+
+/// The agent gets only what comes from people whom the repository trusts. One that is not confined gets only the
+/// person's own words, until they have agreed to more.
+async fn judge_unasked(
+    services: &Services,
+    key: &PullKey,
+    mut handover: Handover,
+    analysed: &mut Analysed,
+) -> Result<()> {
     let board = services.boards.load(key)?;
     let is_held = services.agents.why_not_unasked(&board).await.is_some();
     let voices = if is_held { Voices::Mine } else { Voices::Insiders };
     let is_due = |item: &Item| board.is_from(item, voices) && board.analysing(item).is_none();
     handover.open.retain(|open| board.item(&open.id).is_ok_and(|it| is_due(it) && it.file == open.file));
-    judge_items(services, &board, &handover, voices, &mut Analysed::default()).await
+    judge_items(services, &board, &handover, voices, analysed).await
 }
 
 async fn run_rules_and_agent(

@@ -57,6 +57,10 @@ pub async fn direct_agent(services: &Services, request: DirectAgent) -> Result<(
     if !matches!(direction, Direction::Stop | Direction::Keep) {
         note_request(services, &board, &board.group(item))?;
     }
+    // A review may have been held for want of this request, and a terminal has no other way to ask for it again.
+    if matches!(direction, Direction::Retry) {
+        services.home.db.update_work(&pull, |work| _ = work.review.take_if(|it| it.problem.is_some()))?;
+    }
     services.boards.change_work(&board, &[item], |_, work| {
         let agent = &mut work.agent;
         // A fix that was held for its dependencies is no longer ordered by them, so it goes to the end of the queue.

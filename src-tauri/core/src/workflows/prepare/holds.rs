@@ -9,7 +9,7 @@ use crate::board::{Board, Fixes, Item, ResolvedFix, dependencies, is_published};
 use crate::model::{Built, Change, FixOutcome, FixRequest, Held, HeldReason, ItemId, Problem, Result};
 use crate::services::clones::TreeLock;
 use crate::workflows::prepare;
-use crate::workflows::prepare::agent::{ignored_flag, runs_code};
+use crate::workflows::prepare::agent::{ignored_flags, runs_code};
 
 /// What keeps fixes out of one round, beyond their own commits and checks.
 #[derive(Default, Serialize)]
@@ -53,7 +53,7 @@ impl Holds {
                     Problem::blocked(cause, "Read the diff and accept it, or trust this repository's code.");
                 holds.held.insert(fix.id.clone(), Held::new(HeldReason::Unseen, problem));
             }
-            if let Some(flag) = agent.report.as_ref().and_then(ignored_flag)
+            if let Some(flag) = agent.report.as_ref().and_then(|report| ignored_flags(&report.ignored).pop())
                 && item.work.seen != fixes.of(&fix.id).map(|(_, fix)| fix.change.digest())
             {
                 let held =

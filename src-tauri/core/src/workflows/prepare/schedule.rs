@@ -89,6 +89,9 @@ pub async fn run_in_turn(
     while let Some(agent_job) = ready_agent_jobs(services, key, is_wanted, review && !has_run).await?.first()
     {
         let lock = services.jobs.lock_agent_job(key, item_of(agent_job), log).await?;
+        if unasked::hold(services, key, agent_job).await? {
+            continue;
+        }
         perform(services, &lock, key, agent_job, log).await?;
         has_run = true;
     }

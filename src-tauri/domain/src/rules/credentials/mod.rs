@@ -107,8 +107,17 @@ pub fn has_github_token(text: &str) -> bool {
 
 /// The text with `HIDDEN` in place of every known token and all that looks like a credential.
 pub fn mask(text: &str, known: &Known) -> String {
-    let mut text = known.mask(text);
-    for found in find(&text).into_iter().rev() {
+    mask_kinds(known.mask(text), |_| true)
+}
+
+/// As `mask`, but it leaves the credentials of other services.
+pub fn mask_github_tokens(text: &str, known: &Known) -> String {
+    let text = known.mask(text);
+    if has_github_token(&text) { mask_kinds(text, |kind| kind == GITHUB) } else { text }
+}
+
+fn mask_kinds(mut text: String, is_masked: fn(&str) -> bool) -> String {
+    for found in find(&text).into_iter().rev().filter(|found| is_masked(found.kind)) {
         text.replace_range(found.range, HIDDEN);
     }
     text

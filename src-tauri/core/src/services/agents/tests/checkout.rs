@@ -118,3 +118,34 @@ async fn no_version_of_a_secret_file_is_in_the_history() {
         assert!(printed.contains(shown), "{shown}");
     }
 }
+
+#[tokio::test]
+async fn a_file_with_the_text_of_a_secret_one_stays_itself_and_no_fix_holds_the_notice() {
+    let files = [(".mcp.json", "{}\n"), ("fixture.json", "{}\n"), (".env", "A=1\n"), ("old.txt", "A=1\n")];
+    let rig = Rig::new(&files, &[("Add a key", &[("api/.env", "KEY=hush\n"), ("old.txt", "new\n")])]);
+    let bench = Bench::on(rig).await;
+    bench.plays(
+        json!([{ "run": "echo x >> fixture.json; git restore fixture.json; git show HEAD~:old.txt" }]),
+    );
+    assert_eq!(bench.job(Access::Edit).await.unwrap(), []);
+    assert_eq!(bench.column("command", "stdout"), ["A=1\n"]);
+
+    bench.plays(json!([{ "run": "git show HEAD:api/.env >> old.txt" }]));
+    assert!(bench.job(Access::Edit).await.unwrap_err().cause.contains("filled \"old.txt\""));
+}
+
+#[tokio::test]
+async fn attributes_of_the_agents_run_no_filter_of_the_persons() {
+    let bench = Bench::new(&[]).await;
+    let marker = bench.rig.home.join("ran");
+    bench.rig.git(&[
+        "config",
+        "--global",
+        "filter.my.own.clean",
+        &format!("touch {}; cat", marker.display()),
+    ]);
+    bench.rig.git(&["config", "--global", "filter.my.own.required", "true"]);
+    bench.plays(json!([{ "write": { ".gitattributes": "* filter=my.own\n", "cart.txt": "basket\n" } }]));
+    assert_eq!(bench.job(Access::Edit).await.unwrap()[1], edit("cart.txt", Some("cart\n"), Some("basket\n")));
+    assert!(!marker.exists());
+}

@@ -4,15 +4,12 @@ use serde::Deserialize;
 
 use crate::agent::material::listed;
 use crate::agent::{Conversation, fill, last_json};
-use crate::model::{FileEdit, FixReport, Result, is_safe_path};
+use crate::model::{FileEdit, FixReport, IgnoredFiles, Result, is_safe_path};
 use crate::trace::OrLog;
 
 const PROMPT: &str = include_str!("../../../../prompts/fix-ignored.md");
 const MAX_ASKED: usize = 200;
 const MAX_NAMED: usize = 20;
-/// A report keeps its flags only as sentences. Stored ones are recognised by these words, so they must not change.
-const UNSORTED: &str = "The fix may be incomplete, because git ignores what the agent wrote in";
-const ADDED: &str = "is ignored by git, and the fix adds it all the same.";
 
 #[derive(Default, Deserialize)]
 pub struct Ignored {
@@ -43,26 +40,29 @@ impl Ignored {
     }
 
     /// `earlier` is the report on the version that `patch` revises.
-    pub fn flags(&self, patch: &[FileEdit], earlier: Option<&FixReport>) -> Vec<String> {
-        let earlier = earlier.map_or(&[][..], |report| &report.flags);
-        let added = patch.iter().filter_map(|edit| {
-            let flag = format!("{:?} {ADDED}", edit.path);
-            (earlier.contains(&flag) || self.needed.iter().any(|place| is_at(&edit.path, place)))
-                .then_some(flag)
-        });
-        let named = Vec::from_iter(self.unsorted.iter().take(MAX_NAMED).map(|path| format!("{path:?}")));
-        let more = if self.unsorted.len() > MAX_NAMED { " and more" } else { "" };
-        let unsorted = (!named.is_empty()).then(|| format!("{UNSORTED} {}{more}.", named.join(", ")));
+    pub fn files(self, patch: &[FileEdit], earlier: Option<&FixReport>) -> IgnoredFiles {
+        let earlier = earlier.map(|report| report.ignored.clone()).unwrap_or_default();
+        let is_added = |path: &&String| {
+            earlier.added.contains(path) || self.needed.iter().any(|place| is_at(path, place))
+        };
+        let added = patch.iter().map(|edit| &edit.path).filter(is_added).cloned().collect();
         // What an earlier version lacked is still missing, unless this one has added an ignored file.
-        let lacked =
-            earlier.iter().find(|flag| flag.starts_with(UNSORTED)).filter(|_| self.needed.is_empty());
-        added.take(MAX_NAMED).chain(unsorted.or(lacked.cloned())).collect()
+        let is_as_before = self.unsorted.is_empty() && self.needed.is_empty();
+        let mut unsorted = if is_as_before { earlier.unsorted } else { self.unsorted };
+        unsorted.truncate(MAX_NAMED + 1);
+        IgnoredFiles { added, unsorted }
     }
 }
 
-/// The flag for which a fix waits until the person has read it.
-pub fn ignored_flag(report: &FixReport) -> Option<&String> {
-    report.flags.iter().rfind(|flag| flag.starts_with(UNSORTED) || flag.ends_with(ADDED))
+/// The flags for which a fix waits until the person has read it, the gravest last.
+pub fn ignored_flags(IgnoredFiles { added, unsorted }: &IgnoredFiles) -> Vec<String> {
+    let added =
+        added.iter().map(|path| format!("{path:?} is ignored by git, and the fix adds it all the same."));
+    let named = Vec::from_iter(unsorted.iter().take(MAX_NAMED).map(|path| format!("{path:?}"))).join(", ");
+    let more = if unsorted.len() > MAX_NAMED { " and more" } else { "" };
+    let lacked =
+        format!("The fix may be incomplete, because git ignores what the agent wrote in {named}{more}.");
+    added.take(MAX_NAMED).chain((!unsorted.is_empty()).then_some(lacked)).collect()
 }
 
 fn is_at(path: &str, place: &str) -> bool {

@@ -7,7 +7,7 @@ mod reply;
 mod review;
 mod write;
 
-pub use ignored::ignored_flag;
+pub use ignored::ignored_flags;
 pub use order::dependency_order;
 pub use reach::{flags, runs_code};
 pub use reply::write_reply;

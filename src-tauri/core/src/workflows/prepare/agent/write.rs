@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::ignored::Ignored;
+use super::ignored::{Ignored, ignored_flags};
 use super::{PromptContext, quoted_diff, said};
 use crate::agent::material::told_diff;
 use crate::agent::{Conversation, cut, fill, last_json, quote};
@@ -77,11 +77,13 @@ pub async fn write_fix(
     let kinds: Vec<FixKind> = claimed.into_iter().chain(brief.plan.map(|plan| plan.kind)).collect();
     let is_hardening = !kinds.is_empty() && !kinds.contains(&FixKind::LogicChange);
     let scenario = answer.test_scenario.map(|text| said(&text)).filter(|text| !text.is_empty());
+    let ignored = ignored.files(&patch, brief.earlier);
     let report = FixReport {
         summary,
         kind: if is_hardening { FixKind::Hardening } else { FixKind::LogicChange },
         test_scenario: scenario.or_else(|| brief.plan?.test_scenario.clone()).filter(|_| !is_hardening),
-        flags: ignored.flags(&patch, brief.earlier),
+        flags: ignored_flags(&ignored),
+        ignored,
         is_edited: false,
     };
     Ok((patch, report))
