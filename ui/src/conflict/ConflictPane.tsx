@@ -44,7 +44,8 @@ export function ConflictPane(props: ComponentProps<typeof ItemPane>): ReactNode 
   const [isEditing, setIsEditing] = useState(false);
   const beforeEditor = useRef<ReturnType<typeof onSnapshot>>(undefined);
   const article = useRef<HTMLElement>(null);
-  const view = query.data;
+  // Resolving needs both answers, so nothing shows before its keys work.
+  const view = item.data && query.data;
   const row = pull?.items.find(({ id }) => id === at.id) ?? item.data?.row;
   const status = row && statusOf(row);
 
@@ -59,8 +60,7 @@ export function ConflictPane(props: ComponentProps<typeof ItemPane>): ReactNode 
     beforeEditor.current = onSnapshot(as("implement"));
     setIsEditing(true);
   }
-  const edit =
-    isOpen && item.data && view.kind !== "renamed" && view.kind !== "submodule" ? openEditor : undefined;
+  const edit = isOpen && view.kind !== "renamed" && view.kind !== "submodule" ? openEditor : undefined;
   const accept = isOpen && view.resolution && row?.decision !== "implement" ? decide("implement") : undefined;
   const setup = isOpen && view.is_lock_file && view.setup !== null ? choose({ kind: "setup" }) : undefined;
   const canAsk = isOpen && item.data?.has_agent && view.kind === "text" && !agent.isPending;
@@ -145,7 +145,7 @@ export function ConflictPane(props: ComponentProps<typeof ItemPane>): ReactNode 
           <Sides view={view} />
         </article>
       ) : (
-        <QueryFallback query={query} loading="Reading both sides…" />
+        <QueryFallback query={query.data ? item : query} loading="Reading both sides…" />
       )}
       {children}
       {bar || (
