@@ -82,7 +82,7 @@ topic("restacking", () => {
     const shared = await chain(t);
     shared.child.push({ files: { more: "more\n" } });
     const [{ problem }] = (await shared.publish(1, "--fold")).round.restacks;
-    assert.match(problem.cause, /colleague has commits/);
+    assert.match(problem.cause, /colleague has commits.* #3 is stacked on it, and stays as it is too/);
     assert.deepEqual(pushed(shared.github), [shared.pull.branch]);
   });
 
@@ -100,10 +100,29 @@ topic("restacking", () => {
       round.left_out.map(({ id, held }) => [id, held.reason]),
       [["restack-2", "check_failed"]],
     );
+    const tip = s.pull.tip;
+    for (const word of ["restack-9", "update"]) {
+      const { code, stderr } = await s.home.run(["run", s.pull.key, "--yes", "--restack", "--anyway", word]);
+      assert.deepEqual([code, s.pull.tip], [2, tip]);
+      assert.match(stderr, new RegExp(`--anyway names ${word}, which is not`));
+    }
     const anyway = await s.publish(0, "--restack", "--anyway");
     assert.deepEqual([checks(anyway), anyway.run.was_published_anyway], [["failed", "failed"], true]);
     assert.match(anyway.run.summary, /restacked #2 \(without passing the check\)/);
     assertStacked(s);
+  });
+
+  test("the report names what stays with a child that fails the check, and a step that can still be taken", async (t) => {
+    const s = await chain(t);
+    await s.set("check", "! { test -e coupons.txt && grep -q 'broken' cart.txt; }");
+    await s.home.json(["sync"]);
+    await s.implement("cart.txt", 9, "broken");
+    const { stdout } = await s.home.run(["run", s.pull.key, "--dry-run", "--restack"]);
+    assert.match(stdout, /--anyway restack-2, or --anyway alone for all that the check holds back/);
+    const { run } = await s.publish(1, "--restack");
+    const { problem } = run.outcomes.find(({ id }) => id === "restack-2");
+    assert.match(problem.cause, /#3 is stacked on it/);
+    assert.match(problem.next_step, /^Update it from its base/);
   });
 
   test("the layers of GitHub's own stack move like any, and are merged only there", async (t) => {
@@ -159,15 +178,15 @@ topic("restacking", () => {
     const s = await chain(t);
     s.github.fault({ on: "push", after: () => s.child.push({ message: "Late", files: { late: "late\n" } }) });
     const { run } = await s.publish(1, "--fold");
-    assert.match(run.problems[0].cause, /Restacking acme\/app#2 did not finish/);
+    assert.match(run.problems[0].cause, /Restacking acme\/app#2 did not finish.*#3 is stacked on it/s);
     assert.deepEqual([run.status, pushed(s.github)], ["partial", [s.pull.branch]]);
     assert.equal(subjects(s.child).at(-1), "Late");
   });
 });
 
 topic("a child that is first seen after its parent was rewritten", () => {
-  async function assertMovesAlone({ home }, child) {
-    assert.deepEqual((await home.json(["update", child.key])).update.conflicts, []);
+  async function assertMovesAlone({ home }, child, ...flags) {
+    assert.deepEqual((await home.json(["update", child.key, ...flags])).update.conflicts, []);
     await home.json(["run", child.key, "--yes"]);
     assertOnBase(child, COUPONS);
   }
@@ -178,7 +197,7 @@ topic("a child that is first seen after its parent was rewritten", () => {
       { message: "Add a better till", files: { "till.txt": lines("till", { 1: "top" }) } },
       { drop: 2 },
     );
-    await assertMovesAlone(s, s.child);
+    await assertMovesAlone(s, s.child, "--rebase");
     assert.equal(s.child.text("till.txt"), lines("till", { 1: "top", 5: "coupon" }));
   });
 

@@ -2175,7 +2175,11 @@ adds_suppressions: boolean,
 /**
  * No `check` is set. `propose_checks` may have one.
  */
-is_unchecked: boolean, agent: AgentRoundView, };
+is_unchecked: boolean,
+/**
+ * The one of `warnings` which says that the remote could not be asked. The next preview has to ask it again.
+ */
+offline: string | null, agent: AgentRoundView, };
 
 /**
  * Where a reply goes.

@@ -16,6 +16,8 @@ pub struct BuiltOn {
     pub parent_branch: String,
     /// Commits that the parent has or had. The newest of them on the child's branch is where its own begin.
     pub commits: BTreeSet<CommitId>,
+    /// The commits that it, or a pull request below it, had when it was merged.
+    pub merged: BTreeSet<CommitId>,
     /// The branch that the parent was merged into.
     pub merged_into: Option<String>,
     /// An earlier parent that was merged into this one, and whose commits are among `commits`.
@@ -34,13 +36,7 @@ impl BuiltOn {
             return self;
         }
         let former_parent = Some(self.owner());
-        Self {
-            parent,
-            parent_branch: branch.to_owned(),
-            commits: self.commits,
-            merged_into: None,
-            former_parent,
-        }
+        Self { parent, parent_branch: branch.to_owned(), merged_into: None, former_parent, ..self }
     }
 
     /// On any other base, the parent's commits are a part of what the pull request proposes.

@@ -36,8 +36,8 @@ pub struct Update {
     pub seen: Option<String>,
     /// Who else had commits on the branch when the person chose, each as a name with its address.
     pub other_authors: Vec<String>,
-    /// The `Removed::newest` that the person chose for.
-    pub removed: Option<CommitId>,
+    /// The `Removed::commits` that the person chose for.
+    pub removed_commits: Vec<String>,
 }
 
 /// A base branch as it was fetched.
@@ -59,7 +59,7 @@ pub struct Base {
 /// Commits that the branch got from its base, and that a force-push has since taken off the base.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Removed {
-    /// The merge base as it was before.
+    /// The merge base as it was before, or the newest commit that the branch got from its parent.
     pub newest: CommitId,
     /// Each as its short hash and its subject, newest first.
     pub commits: Vec<String>,
@@ -84,7 +84,8 @@ impl Base {
 
     /// Says what becomes of the commits that the branch got from elsewhere.
     pub fn note(&self, method: UpdateMethod) -> Option<String> {
-        if let Some(parent) = self.left_parent.filter(|_| method == UpdateMethod::Rebase) {
+        let left_parent = self.left_parent.filter(|_| self.removed.is_none());
+        if let Some(parent) = left_parent.filter(|_| method == UpdateMethod::Rebase) {
             return Some(format!("Only its own commits move, and those of #{parent} stay behind."));
         }
         let fate = match method {
@@ -99,7 +100,8 @@ impl Base {
         let commits = &self.removed.as_ref()?.commits;
         let more = (commits.len() > NAMED).then(|| count(commits.len() - NAMED, "more commit"));
         let named: Vec<String> = commits.iter().take(NAMED).cloned().chain(more).collect();
-        Some(format!("{} was force-pushed, and no longer has {}.", self.branch, and_list(&named)))
+        let loser = self.left_parent.map_or_else(|| self.branch.clone(), |parent| format!("#{parent}"));
+        Some(format!("{loser} was force-pushed, and no longer has {}.", and_list(&named)))
     }
 }
 

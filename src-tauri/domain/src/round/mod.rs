@@ -24,7 +24,10 @@ pub use restack::Restacking;
 use secrets::hold_secrets;
 
 use crate::board::{Board, Item, Selector, dependency_warnings, flag_warnings};
-use crate::model::{Choice, ItemId, ItemResult, Plan, PlannedItem, Problem, Result, Route, count, digest};
+use crate::model::{
+    Choice, HeldReason, ItemId, ItemResult, Plan, PlannedItem, Problem, Result, Route, count, digest,
+};
+use crate::rules::chain::UPDATE_IT_NOW;
 use crate::rules::credentials::{Known, Screen};
 use crate::wire::{Counts, Overtaken, View};
 
@@ -91,9 +94,13 @@ impl Round {
             })
             .collect();
         let unplanned = left_out.iter().filter(|left| plan.items.iter().all(|item| item.id != left.id));
-        outcomes.extend(unplanned.map(|left| ItemResult {
-            problem: Some(left.held.problem.clone()),
-            ..ItemResult::new(&left.id, &left.title, left.outcome)
+        outcomes.extend(unplanned.map(|left| {
+            let mut problem = left.held.problem.clone();
+            // Unlike a fix or an update, a restack does not stay in the round to be tried again.
+            if left.id.restacked().is_some() && left.held.reason == HeldReason::CheckFailed {
+                UPDATE_IT_NOW.clone_into(&mut problem.next_step);
+            }
+            ItemResult { problem: Some(problem), ..ItemResult::new(&left.id, &left.title, left.outcome) }
         }));
         outcomes
     }

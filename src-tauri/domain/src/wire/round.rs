@@ -57,6 +57,8 @@ pub struct RoundView {
     pub adds_suppressions: bool,
     /// No `check` is set. `propose_checks` may have one.
     pub is_unchecked: bool,
+    /// The one of `warnings` which says that the remote could not be asked. The next preview has to ask it again.
+    pub offline: Option<String>,
     pub agent: super::AgentRoundView,
 }
 

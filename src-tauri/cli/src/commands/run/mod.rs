@@ -146,7 +146,12 @@ impl Attempt<'_> {
         loop {
             let mut round = self.preview(Refresh::Retry).await?;
             // Only the first round is meant, and not a fix that joins a later preview.
-            round = self.publish_anyway(round, std::mem::take(&mut releases)).await?;
+            let words = std::mem::take(&mut releases);
+            round = self.publish_anyway(round, words).await?;
+            // A command that is repeated to finish its run finds nothing left of the round.
+            if self.resumed.is_none() || round.counts != Counts::default() {
+                check_named(&round, words)?;
+            }
             if self.can_ask() {
                 round = questions::settle(self, round).await?;
             }
@@ -188,7 +193,7 @@ impl Attempt<'_> {
                 self.adjust(left.id.clone(), Adjustment::Anyway { digest: left.digest.clone() }).await?;
                 released.push(left.id.clone());
             }
-            round = self.preview(Refresh::No).await?;
+            round = self.preview_again(&round).await?;
         }
     }
 
@@ -235,6 +240,11 @@ impl Attempt<'_> {
             round.overtaken.iter().map(|it| format!("{} It waits for you as {}.", it.text, it.id));
         round.warnings.splice(..0, overtaken);
         Ok(round)
+    }
+
+    /// After an adjustment. From the cache alone, an offline preview would lose its warning.
+    async fn preview_again(&self, shown: &RoundView) -> Result<RoundView> {
+        self.preview(if shown.offline.is_some() { Refresh::Remote } else { Refresh::No }).await
     }
 
     async fn adjust(&self, id: ItemId, change: Adjustment) -> Result<()> {
@@ -302,6 +312,21 @@ impl Attempt<'_> {
 /// False for the update and the restacks, which a round can leave out too.
 fn is_item(id: &ItemId) -> bool {
     id.as_str() != UPDATE && id.restacked().is_none()
+}
+
+/// Fails if `--anyway` names an update or a restack that the round does not have.
+fn check_named(round: &RoundView, words: &[String]) -> Result<()> {
+    let restacks = round.restacks.iter().filter(|it| it.is_chosen).map(|it| ItemId::of_restack(it.number));
+    let mut known = Vec::from_iter(restacks.chain(round.left_out.iter().map(|left| left.id.clone())));
+    known.extend(round.update.as_ref().map(|_| ItemId::from(UPDATE)));
+    let mut named = words.iter().map(|word| ItemId::from(word.as_str()));
+    match named.find(|id| !is_item(id) && !known.contains(id)) {
+        Some(id) => Err(Problem::usage(
+            format!("--anyway names {id}, which is not a part of this round."),
+            "Run with --dry-run in its place to see what is left out.",
+        )),
+        None => Ok(()),
+    }
 }
 
 fn held_by_check(round: &RoundView) -> Vec<&LeftOut> {

@@ -1,7 +1,7 @@
 //! What a person at a terminal is asked before the preview is final.
 
 use redress_core::model::{HeldReason, ItemId, Result, UPDATE};
-use redress_core::wire::{Adjustment, OnItem, Refresh, RoundAdjustment, RoundView};
+use redress_core::wire::{Adjustment, OnItem, RoundAdjustment, RoundView};
 
 use super::{ALL, Attempt, held_by_check, is_item, not_confirmed, text};
 use crate::commands::show::add_agent_report;
@@ -15,7 +15,7 @@ pub async fn settle(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView
     while unseen_fixes(attempt, &round, &mut refused).await?
         || credentials(attempt, &round, &mut unreleased).await?
     {
-        round = attempt.preview(Refresh::No).await?;
+        round = attempt.preview_again(&round).await?;
     }
     failed_checks(attempt, round).await
 }
@@ -54,7 +54,7 @@ async fn moved_head(attempt: &Attempt<'_>, round: RoundView) -> Result<RoundView
         _ => return Err(not_confirmed()),
     };
     attempt.adjust_round(change).await?;
-    attempt.preview(Refresh::No).await
+    attempt.preview_again(&round).await
 }
 
 /// Asks about each fix that nobody has read. True if the person let checks run on any.

@@ -217,7 +217,7 @@ fn add_left_out(page: &mut Page, left: &LeftOut) {
     let digest = left.digest.as_deref();
     page.detail(match left.held.reason {
         HeldReason::CheckFailed => {
-            format!("To publish it all the same, add --anyway {id}, or --anyway alone for every such fix.")
+            format!("To publish it all the same, add --anyway {id}, or --anyway alone for all that the check holds back.")
         }
         HeldReason::Drops => format!("{next_step} To drop it, add --anyway {id}."),
         HeldReason::NoFix => "To make the change yourself, use `redress fix`.".to_owned(),

@@ -52,6 +52,22 @@ impl World {
         layer.written.push((layer.tip, name, author));
     }
 
+    /// One force-push replaces the last commit of `below`, which only the pull request above holds from then on.
+    fn give_up_last(&mut self, [below, above]: &mut [Layer; 2]) {
+        let (subject, parent) = {
+            let last = self.origin.find_commit(below.tip).unwrap();
+            (last.message_bytes().to_vec(), last.parent_id(0).unwrap())
+        };
+        if !self.history(above.tip).contains(&below.tip) {
+            return;
+        }
+        let Some(given_up) = below.written.pop_if(|(_, name, _)| name.as_bytes() == subject) else { return };
+        self.happened("give up", &given_up.1);
+        above.written.push(given_up);
+        below.tip = parent;
+        self.write_on(below, "me");
+    }
+
     /// `own` are the previews that were confirmed for the stacked pull requests themselves.
     fn judge_layer(&mut self, layer: &mut Layer, own: &[RoundView]) {
         let (old, new) = (layer.tip, self.tip_of(layer.branch));
@@ -96,7 +112,7 @@ impl Person {
                 self.note("sync", "", self.app().sync_pull(&layers[at].key).await);
             }
             let is_merged = self.world().is_merged;
-            match self.roll(12) {
+            match self.roll(13) {
                 0 => self.world().write_on(&mut layers[at], "me"),
                 1 => self.world().write_on(&mut layers[at], "reviewer-b"),
                 2 if !is_merged => self.squash().await,
@@ -104,6 +120,7 @@ impl Person {
                     self.update().await;
                     self.publish_badly().await;
                 }
+                12 => self.world().give_up_last(&mut layers),
                 _ => own.extend(self.update_above(&layers[at].key).await),
             }
             let mut world = self.world();

@@ -59,7 +59,7 @@ fn nothing_unconfirmed_is_merged_in_simulated_stories() {
 
 #[test]
 fn no_commit_is_lost_in_simulated_chains() {
-    let expected = ["restack", "update above", "squash", "crash", "force push"];
+    let expected = ["restack", "update above", "squash", "crash", "force push", "give up"];
     simulate(0..16, async |person| person.live_in_a_chain().await, &expected);
 }
 

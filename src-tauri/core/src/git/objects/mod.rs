@@ -4,6 +4,7 @@
 
 mod aim;
 mod blame;
+mod given_up;
 mod hunks;
 mod merge;
 mod message;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 pub use aim::{Piece, Split};
 pub use git2::Oid;
 use git2::Repository;
+pub use given_up::{GivenUp, LeftBehind};
 pub use merge::Merged;
 pub use message::{FixupKind, fixup_kind, fixup_prefixes, fixup_target, subject, with_trailer};
 pub use rebase::{Moved, Rebase};

@@ -19,6 +19,7 @@ impl Boards {
         }
         let known_merged = known.as_ref().filter(|it| it.merged_into.is_some()).map(|it| it.parent);
         let merged = self.merged_from(&pull, read.clone(), known_merged).await?;
+        let landed = read.as_ref().filter(|it| it.state == PullState::Merged).map(|it| it.commits.clone());
         if let Some(read) = &mut read {
             read.base_branch = chain::destination(&read.base_branch, &pull, &merged);
             if known.is_none() && !pull.holds_base() {
@@ -33,7 +34,9 @@ impl Boards {
                 merged_into: it.merged_into.as_deref().map(|to| chain::destination(to, &pull, &merged)),
                 ..it
             });
-            chain::follow(known, &pull, read.as_ref())
+            let mut known = chain::follow(known, &pull, read.as_ref())?;
+            known.merged.extend(landed.iter().flatten().cloned());
+            Some(known)
         };
         if follow(known.clone()) != known {
             self.home.db.update_work(key, |work| work.built_on = follow(work.built_on.take()))?;
@@ -80,9 +83,12 @@ impl Boards {
 
     /// Comes before a write that rewrites or merges `parent`, since afterwards its commits may be nowhere to be read.
     pub fn note_parent(&self, parent: &Pull, children: impl IntoIterator<Item = u64>) -> Result<()> {
+        // The parent forgets these once it is updated, while a child that stays behind still holds them.
+        let merged = self.home.db.work(&parent.key)?.built_on.unwrap_or_default().merged;
         for number in children {
             self.home.db.update_work(&parent.key.with_number(number), |work| {
-                work.note_parent(parent.key.number, &parent.head_branch, parent.commits.clone())
+                work.note_parent(parent.key.number, &parent.head_branch, parent.commits.clone());
+                work.built_on.iter_mut().for_each(|it| it.merged.extend(merged.iter().cloned()));
             })?;
         }
         Ok(())

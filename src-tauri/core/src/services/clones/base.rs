@@ -2,10 +2,11 @@
 
 use super::Clones;
 use crate::board::Board;
-use crate::git::objects::Objects;
+use crate::git::objects::{GivenUp, LeftBehind, Objects};
 use crate::git::{BaseTip, Repo};
 use crate::log::Log;
-use crate::model::{Base, Branch, CommitId, Phase, Pull, Result, UpdateChoice};
+use crate::model::{Base, Branch, BuiltOn, CommitId, Phase, Pull, Removed, Result, UpdateChoice};
+use crate::trace::OrLog;
 
 /// How new a base has to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -96,10 +97,42 @@ impl Clones {
             return Ok(base);
         };
         // From the true merge base, what the parent once held would count as this branch's change, in a merge too.
-        Ok(match repo.ancestors_with(&base, &built_on.commits).await? {
-            Some(ancestors) => Base { ancestors, left_parent: Some(built_on.owner()), ..base },
-            None => base,
-        })
+        let Some(mut ancestors) = repo.ancestors_with(&base, &built_on.commits).await? else {
+            return Ok(base);
+        };
+        let GivenUp { labels, earlier } =
+            self.given_up(board, repo, (built_on, &base, &ancestors), log).await?;
+        let newest = ancestors.first().filter(|_| !labels.is_empty());
+        let removed = newest.map(|newest| Removed { newest: newest.clone(), commits: labels });
+        // A merge keeps what the parent gave up, by counting it as this branch's change.
+        if removed.is_some() && board.update().is_some_and(|update| update.choice == UpdateChoice::Merge) {
+            ancestors = repo.ancestors_with(&base, &earlier).await?.unwrap_or_else(|| base.ancestors.clone());
+        }
+        Ok(Base { ancestors, left_parent: Some(built_on.owner()), removed, ..base })
+    }
+
+    /// Which of the parent's commits up to `newest` the base has in no form.
+    async fn given_up(
+        &self,
+        board: &Board,
+        repo: &Repo,
+        (built_on, base, newest): (&BuiltOn, &Base, &[CommitId]),
+        log: &Log,
+    ) -> Result<GivenUp> {
+        let Some(shared) = base.ancestors.first() else { return Ok(GivenUp::default()) };
+        let replaced = self.home.db.work(&board.key().with_number(built_on.owner()))?.replaced;
+        let left =
+            LeftBehind { newest, shared, tip: &base.tip, merged: &built_on.merged, replaced: &replaced };
+        let found = Objects::open(repo.bare())?.given_up(left)?;
+        let missing = Vec::from_iter(built_on.merged.iter().filter(|id| !repo.holds([*id])).cloned());
+        if found.labels.is_empty() || missing.is_empty() {
+            return Ok(found);
+        }
+        // The parent was rewritten and then squashed, so the successors are on no branch. Without them, the person is asked.
+        let remote = self.remote(&board.pull).await?;
+        let _lock = self.lock_fetch(board.key(), log).await?;
+        repo.fetch_commits(&remote, &missing).await.or_log();
+        Objects::open(repo.bare())?.given_up(left)
     }
 
     fn known_base(&self, board: &Board, (repo, branch): (&Repo, &Branch)) -> Result<Option<Base>> {

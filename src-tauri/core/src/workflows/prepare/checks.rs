@@ -83,7 +83,7 @@ impl<'a> Checks<'a> {
         };
         let cause = format!("{}, {cause}.", failure.summary());
         if anyway {
-            step.output(format!("{cause} It is committed anyway, as you asked."));
+            step.output(format!("{cause} It is included anyway, as you asked."));
             return Ok(Some(result));
         }
         let change = if what == "fix" { ", edit or drop" } else { " or drop" };

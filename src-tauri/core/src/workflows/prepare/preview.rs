@@ -134,7 +134,8 @@ async fn fetch_and_build(
 /// `known` is the branch of a round with no fixes, which then still shows whether it could be folded.
 pub async fn round_view(services: &Services, round: Round, known: Option<Branch>) -> Result<RoundView> {
     let Round { board, commits, planned, mut warnings, overtaken, offline } = round;
-    warnings.extend(offline.map(|problem| format!("This preview comes from the last sync. {problem}")));
+    let offline = offline.map(|problem| format!("This preview comes from the last sync. {problem}"));
+    warnings.extend(offline.clone());
     let pull = &board.pull;
     services.jobs.set_problem(board.key(), None);
     let branch = commits.as_ref().map(|it| &it.branch).or(known.as_ref());
@@ -227,6 +228,7 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
         reviewers: reviewers(&board),
         request_review: board.work.request_review,
         adds_suppressions: !board.work.suppressions.is_empty(),
+        offline,
         is_unchecked: board.settings.check.is_none(),
     })
 }

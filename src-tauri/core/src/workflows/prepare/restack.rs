@@ -20,6 +20,7 @@ use crate::round::{Restacking, Round};
 use crate::rules::chain::{self, UPDATE_IT};
 use crate::rules::update::Shape;
 use crate::services::Services;
+use crate::services::clones::base::BaseAge;
 use crate::trace::OrLog;
 
 /// A pull request that the Plan pushes to.
@@ -80,7 +81,7 @@ pub async fn add_restacks(
                 }
                 Err(problem) => (Err(problem.into()), None),
             };
-            let restacking = match checked {
+            let mut restacking = match checked {
                 Ok((moved, check)) => {
                     layers.push_back(moved.layer);
                     Restacking::Made(Restack { check, ..moved.restack })
@@ -91,10 +92,30 @@ pub async fn add_restacks(
                 }
                 Err(Stop::Fix(held)) => Restacking::Held { held, digest },
             };
+            if let Restacking::Held { held, .. } = &mut restacking {
+                let above = Box::pin(stacked_on(services, &child)).await?;
+                held.problem.cause = chain::with_those_above(&held.problem.cause, &above);
+            }
             round.planned.add_restack(&child, restacking);
         }
     }
     Ok(())
+}
+
+/// The numbers of all that are above it, from the bottom up. They are only named, so a failed look-up stops nothing.
+async fn stacked_on(services: &Services, child: &Pull) -> Result<Vec<u64>> {
+    let (mut above, mut queue) = (Vec::new(), VecDeque::from([child.clone()]));
+    while let Some(pull) = queue.pop_front() {
+        let mut found = services.boards.children(&pull)?;
+        if pull.can_have_children() {
+            let unsynced = unsynced_children(services, &pull, &found).await.or_log();
+            found.extend(unsynced.into_iter().flatten());
+        }
+        found.retain(|it| it.key != child.key && !above.contains(&it.key.number));
+        above.extend(found.iter().map(|it| it.key.number));
+        queue.extend(found);
+    }
+    Ok(above)
 }
 
 /// Those that are open on the parent's branch, oldest first. Each is read once at most.
@@ -187,6 +208,12 @@ async fn restack(
     let old_base = parent.commits.last().filter(is_below).or(recorded);
     let old_base =
         old_base.ok_or_else(|| held(format!("It is not built on a known commit of #{number}.")))?;
+    // The parent was rewritten before this round, and only an update can ask about what it gave up then.
+    if !parent.commits.contains(old_base) {
+        let age = if fetch { BaseAge::Fresh } else { BaseAge::Known };
+        let base = Box::pin(services.clones.base(&board, (&repo, &branch), age, log)).await?;
+        base.what_was_removed().map_or(Ok(()), |cause| Err(held(cause)))?;
+    }
     let me = services.clones.identity(child, &repo).await?;
     let authors = objects.authors(old_base, &branch.head);
     chain::check_restackable(&Shape { pull: child, me: &me, authors })?;

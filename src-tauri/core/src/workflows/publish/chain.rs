@@ -11,7 +11,7 @@ use crate::model::{
     Action, BaseChange, CommitId, Phase, Problem, ProblemCode, Progress, PublishedPush, PullKey, PullState,
     Restack, Result,
 };
-use crate::rules::chain::UPDATE_IT;
+use crate::rules::chain::{UPDATE_IT, UPDATE_IT_NOW, with_those_above};
 
 impl Publisher<'_, '_> {
     /// Comes before the push, so that the checks which the push starts are those of the new base.
@@ -71,11 +71,23 @@ impl Publisher<'_, '_> {
                 let is_open = self.run.progress(Action::Restack(restack.number)).is_some();
                 let next_step = match is_open {
                     true => problem.next_step.clone(),
-                    false => "Update it from its base, which keeps only its own commits.".to_owned(),
+                    false => UPDATE_IT_NOW.to_owned(),
                 };
+                let cause = with_those_above(&cause, &self.held_back_by(restack.number));
                 self.run.problems.push(Problem { cause, next_step, ..problem });
             }
         }
+    }
+
+    /// The restacks that cannot go out because this one has not.
+    fn held_back_by(&self, number: u64) -> Vec<u64> {
+        let mut above = Vec::new();
+        for restack in self.run.plan.restacks.iter().filter(|it| self.run.head_of(it.parent).is_none()) {
+            if restack.parent == number || above.contains(&restack.parent) {
+                above.push(restack.number);
+            }
+        }
+        above
     }
 
     /// `onto` is the parent's head as it was pushed.

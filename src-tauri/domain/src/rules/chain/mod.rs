@@ -5,7 +5,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use crate::model::{BuiltOn, CommitId, ForcePush, Problem, Pull, PullState, PullWork, Result};
+use crate::model::{BuiltOn, CommitId, ForcePush, Problem, Pull, PullState, PullWork, Result, and_list};
 use crate::rules::update::Shape;
 
 /// The parent that has to be read before `follow` can tell where the pull request stands.
@@ -52,6 +52,7 @@ pub fn follow(known: Option<BuiltOn>, pull: &Pull, read: Option<&Pull>) -> Optio
     // A commit that the parent has given up and the child still stands on is the child's own from here on.
     if pull.holds_base() {
         known.commits.clear();
+        known.merged.clear();
         known.former_parent = None;
     } else {
         known.commits.extend(read.iter().flat_map(|read| read.commits.iter().cloned()));
@@ -62,6 +63,7 @@ pub fn follow(known: Option<BuiltOn>, pull: &Pull, read: Option<&Pull>) -> Optio
         parent: parent.number,
         parent_branch: pull.base_branch.clone(),
         commits: known.commits,
+        merged: known.merged,
         merged_into: merged_into.filter(|_| parent.is_merged),
         former_parent: known.former_parent,
     })
@@ -113,3 +115,16 @@ pub fn check_restackable(shape: &Shape<'_>) -> Result<()> {
 
 /// The next step for a stacked pull request that stays where it is.
 pub const UPDATE_IT: &str = "Update it from its base once this one is published.";
+
+/// The same, once the parent's round is over.
+pub const UPDATE_IT_NOW: &str = "Update it from its base, which keeps only its own commits.";
+
+/// Adds to the reason why a pull request stays where it is that those `above` it do so too.
+pub fn with_those_above(cause: &str, above: &[u64]) -> String {
+    let names = and_list(&Vec::from_iter(above.iter().map(|number| format!("#{number}"))));
+    match above.len() {
+        0 => cause.to_owned(),
+        1 => format!("{cause} {names} is stacked on it, and stays as it is too."),
+        _ => format!("{cause} {names} are stacked on it, and stay as they are too."),
+    }
+}

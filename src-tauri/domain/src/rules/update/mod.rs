@@ -64,12 +64,17 @@ impl Shape<'_> {
         update.choice = choice;
         update.other_authors = self.others().map(signature).collect();
         let removed = base.removed.as_ref().filter(|_| choice != UpdateChoice::Usual);
-        update.removed = removed.map(|removed| removed.newest.clone());
+        update.removed_commits = removed.map(|removed| removed.commits.clone()).unwrap_or_default();
     }
 
     /// What the update would do that the person's choice did not cover.
     pub fn open_question(&self, base: &Base, update: &Update) -> Option<Problem> {
-        if base.removed.as_ref().is_some_and(|removed| update.removed.as_ref() != Some(&removed.newest)) {
+        if base
+            .removed
+            .iter()
+            .flat_map(|it| &it.commits)
+            .any(|commit| !update.removed_commits.contains(commit))
+        {
             let next_step = "Choose a rebase to take that off your branch too, or a merge to keep it. In a terminal, use `redress update` with --rebase or --merge.";
             return Some(Problem::blocked(base.what_was_removed()?, next_step));
         }
