@@ -32,6 +32,7 @@ test("the overview offers the update, and the preview lets me choose the way", a
   const [fetches, questions] = [sent("fetch"), sent("ls-refs")];
   await window.click(button("Update from main"));
   await window.find(button(/^Publish: rebase onto main, force-push 2 commits/));
+  await window.shows("This is not sent yet.");
   assert.deepEqual([sent("fetch") - fetches, sent("ls-refs") - questions], [0, 1]);
   await window.click({ role: "radio", name: "Merge" });
   await window.find(button(/^Publish: merge in main, push 1 commit/));
@@ -39,6 +40,22 @@ test("the overview offers the update, and the preview lets me choose the way", a
   await publish(window);
   assertUpdated(s);
   assert.equal(s.pull.log().at(-1).parents.length, 2);
+});
+
+test("an offline preview offers to try again, and then has the newest base", async (t) => {
+  const s = await behind(t);
+  await s.update();
+  const window = await openWindow(s.home);
+  await window.click(button("Board"));
+  await window.find(button("Review and publish"));
+  await s.github.offline();
+  await window.click(button("Review and publish"));
+  await window.shows("This preview comes from the last sync.");
+  const tip = s.repository.commit("main", { files: { later: "later\n" } });
+  await s.github.online();
+  await window.click(button("Try again", { css: ".preview" }));
+  await window.shows(`at ${tip.slice(0, 7)}`);
+  assert.doesNotMatch(await window.text({ css: ".preview" }), /from the last sync/);
 });
 
 test("commits that a force-push took off the base wait for my choice", async (t) => {

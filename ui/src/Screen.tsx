@@ -64,6 +64,7 @@ export function Screen({ place, state, inbox, decisions }: Props): ReactNode {
           pullKey={place.pull}
           pull={pull}
           sync={state.sync}
+          isUpdate={place.isUpdate}
           fold={place.fold}
         />
       );

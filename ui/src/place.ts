@@ -15,7 +15,7 @@ export type Place =
   | InboxPlace
   | { screen: "board" }
   | { screen: "rounds" }
-  | { screen: "publish"; pull: PullKey; fold?: boolean }
+  | { screen: "publish"; pull: PullKey; fold?: boolean; isUpdate?: boolean }
   | { screen: "overview"; pull: PullKey }
   | { screen: "insights" }
   | { screen: "history" }

@@ -134,62 +134,75 @@ async function rebaseByHand(home, clone, branch) {
   return { rebase: (c - b) * 1000, withFetch: (c - a) * 1000 };
 }
 
+const adding = (name, length) =>
+  Array.from({ length }, (_, nth) => ({
+    message: `Add ${name}${nth}`,
+    files: { [`${name}${nth}.js`]: text(name) },
+  }));
+
+/** The calls that the window makes after the click on Update: those until the preview shows, and then its check. */
+async function clickUpdate(window, topic) {
+  const pull = keyOf(topic);
+  const shown = await callCore(
+    window,
+    ["set_update", { pull, method: "usual" }],
+    ["adjust_round", { pull, change: { kind: "fold", fold: false } }],
+    ["preview", { pull, refresh: "no" }],
+  );
+  const checked = await callCore(window, ["preview", { pull, refresh: "remote" }]);
+  for (const { answer } of [shown, checked])
+    assert.deepEqual([answer.commits.length, answer.update.onto], [10, topic.repository.tip("main")]);
+  return { shown: shown.took, checked: shown.took + checked.took };
+}
+
 export async function* update(scenes) {
   const { github, home } = await scenes.bare();
-  const commits = (name, length) =>
-    Array.from({ length }, (_, nth) => ({
-      message: `Add ${name}${nth}`,
-      files: { [`${name}${nth}.js`]: text(name) },
-    }));
-  const cases = [];
-  for (const [length, refreshes] of [
-    [100, ["no", "remote"]],
-    [100_000, ["no"]],
-  ]) {
-    const repository = project(github, `acme/commits-${length}`, length);
-    const pulls = await repeat(UPDATES * refreshes.length, (run) =>
-      repository.pull({ branch: `topic-${run}`, commits: commits("own", 10) }),
-    );
-    cases.push({ repository, pulls, refreshes, clone: await home.clone(repository) });
-  }
+  const [short, long] = [100, 100_000].map((length) => project(github, `acme/commits-${length}`, length));
+  const open = (repository, branch) => repository.pull({ branch, commits: adding("own", 10) });
+  const pulls = await repeat(UPDATES, (run) => open(short, `topic-${run}`));
+  const clone = await home.clone(short);
   const window = await scenes.window(home);
   await callCore(window, ["sync_now", null]);
-  const figures = [];
-  for (const { repository, pulls, refreshes, clone } of cases) {
-    const measure = async (run, refresh) => {
-      const pull = keyOf(pulls[run]);
-      repository.commit("main", commits(`base${run}_`, 5));
-      await callCore(window, ["sync_now", null]);
-      // The overview is where the update is offered.
-      await callCore(window, ["read_overview", { pull, again: false }]);
-      await calm(window.pid());
-      const peer = await rebaseByHand(home, clone, pulls[run].branch);
-      const add = ["set_update", { pull, method: "rebase" }];
-      const { answer, took } = await callCore(window, add, ["preview", { pull, refresh }]);
-      assert.deepEqual([answer.commits.length, answer.update.onto], [10, repository.tip("main")]);
-      return { own: took, ...peer };
-    };
-    for (const [nth, refresh] of refreshes.entries()) {
-      const runs = await repeat(UPDATES, (run) => measure(nth * UPDATES + run, refresh));
-      figures.push((name) => median(runs.map((run) => run[name])));
-    }
-  }
-  const [short, whole, long] = figures;
-  const row = { work: "Rebase 10 commits, to the preview", most: 3, own: short("own"), unit: ms };
-  yield ratio({ ...row, peer: short("rebase"), peerName: "git rebase" });
-  yield ratio({
-    ...row,
-    work: "The same, with its look at the remote",
-    own: whole("own"),
-    peer: whole("withFetch"),
-    peerName: "git fetch plus git rebase",
+
+  const offered = await repeat(UPDATES, async (run) => {
+    short.commit("main", adding(`base${run}_`, 5));
+    await callCore(window, ["sync_now", null]);
+    // The overview offers the update, and fetches the base ahead.
+    await callCore(window, ["read_overview", { pull: keyOf(pulls[run]), again: false }]);
+    await calm(window.pid());
+    const peer = await rebaseByHand(home, clone, pulls[run].branch);
+    return { ...peer, ...(await clickUpdate(window, pulls[run])) };
   });
-  yield ratio({
-    ...row,
-    work: "The first at 100,000 commits",
-    most: 2,
-    own: long("own"),
-    peer: short("own"),
-    peerName: "100 commits",
-  });
+  // The base moves only after the last sync, so nothing can have fetched it ahead.
+  const unfetched = async (repository, run) => {
+    const pull = open(repository, `late-${run}`);
+    await callCore(window, ["sync_now", null]);
+    await calm(window.pid());
+    repository.commit("main", adding(`late${run}_`, 5));
+    return (await clickUpdate(window, pull)).checked;
+  };
+  const late = await repeat(UPDATES, async (run) => ({
+    long: await unfetched(long, run),
+    short: await unfetched(short, run),
+  }));
+
+  const row = (work, most, runs, [own, peer], peerName) => {
+    const middle = (name) => median(runs.map((run) => run[name]));
+    return ratio({ work, most, own: middle(own), peer: middle(peer), peerName, unit: ms });
+  };
+  yield row(
+    "Rebase 10 commits on a fetched base, to the preview",
+    3,
+    offered,
+    ["shown", "rebase"],
+    "git rebase",
+  );
+  yield row(
+    "The same, until Publish is offered",
+    3,
+    offered,
+    ["checked", "withFetch"],
+    "git fetch plus git rebase",
+  );
+  yield row("That with nothing fetched ahead, at 100,000 commits", 2, late, ["long", "short"], "100 commits");
 }

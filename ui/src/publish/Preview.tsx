@@ -79,7 +79,21 @@ export function Preview({ view, round, pull, editing, onEditing }: Props): React
             </Note>
           ))}
           {view.warnings.map((warning) => (
-            <Note key={warning} tone="warn">
+            <Note
+              key={warning}
+              tone="warn"
+              actions={
+                warning === view.offline && (
+                  <Button
+                    size="small"
+                    disabled={round.busy !== undefined}
+                    onClick={() => round.show("remote")}
+                  >
+                    Try again
+                  </Button>
+                )
+              }
+            >
               <InlineCode text={forWindow(warning)} />
             </Note>
           ))}

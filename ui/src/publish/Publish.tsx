@@ -26,14 +26,17 @@ type Props = {
   sync: SyncState;
   /** The preview opens with Fold fixups switched on. */
   fold?: boolean;
+  /** The person has come from asking for an update. */
+  isUpdate?: boolean;
 };
 
-export function Publish({ pullKey, pull, sync, fold = false }: Props): ReactNode {
+export function Publish({ pullKey, pull, sync, fold = false, isUpdate }: Props): ReactNode {
   const { back } = useNavigation();
   const [editing, setEditing] = useState<ItemId>();
   const decided = pull?.items.filter((row) => row.in_round).map((row) => `${row.id} ${row.outcome}`);
   const round = useRound(pullKey, {
     fold,
+    isUpdate,
     canPreview: pull?.activity !== "interrupted" && pull?.activity !== "publishing",
     // A reply is saved as it is typed, which must not be taken for a change from elsewhere.
     changeToken: editing ? undefined : `${sync.synced_at} ${decided}`,

@@ -48,7 +48,7 @@ function Status({ round, controls: { busy, isInterrupted, canAbort } }: Props): 
     return (
       <>
         <Spinner />
-        <span className="clip">{capital(busy)}…</span>
+        <span className="clip">{busy === "checking" ? "Checking for newer commits" : capital(busy)}…</span>
         <Button size="small" onClick={round.cancel}>
           Cancel
         </Button>

@@ -4,7 +4,8 @@ import type { ItemId, Problem, PullView, RoundView, RunView } from "../generated
 import { isRestack } from "../update/entries";
 import { publishActions } from "./sentence";
 
-export type Job = "preparing" | "publishing";
+/** While `checking`, the preview is on the screen and the remote is asked whether it still holds. */
+export type Job = "preparing" | "checking" | "publishing";
 
 export type RoundState = {
   /** The preview on the screen. */
@@ -64,6 +65,13 @@ export function hasOutsideChanges(shown: RoundView, next: RoundView): boolean {
     );
   const known = new Set(decisions(shown));
   return next.head !== shown.head || decisions(next).some((decision) => !known.has(decision));
+}
+
+/** Whether `next` has another pull request above it, or one at another head. */
+export function hasOtherRestacks(shown: RoundView, next: RoundView): boolean {
+  const heads = (view: RoundView): string =>
+    view.restacks.map(({ number, head }) => `${number} ${head}`).join();
+  return heads(shown) !== heads(next);
 }
 
 export type Controls = {

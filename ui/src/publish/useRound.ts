@@ -15,7 +15,14 @@ import type {
 } from "../generated/wire";
 import { decisionsSent } from "../inbox/useDecisions";
 import { refresh, serialQueue } from "../queries";
-import { hasOutsideChanges, type Job, NO_PREVIEW, nextState, type RoundState } from "./roundState";
+import {
+  hasOtherRestacks,
+  hasOutsideChanges,
+  type Job,
+  NO_PREVIEW,
+  nextState,
+  type RoundState,
+} from "./roundState";
 
 export type Round = RoundState & {
   /** The job of this screen that is running. */
@@ -40,6 +47,8 @@ const foldChanges = serialQueue();
 type Options = {
   /** The preview opens with Fold fixups switched on. */
   fold: boolean;
+  /** An update has just fetched what it needs, so the preview shows that at once and asks the remote afterwards. */
+  isUpdate?: boolean;
   /** False while an earlier run is unfinished. */
   canPreview: boolean;
   /**
@@ -49,7 +58,7 @@ type Options = {
   changeToken: string | undefined;
 };
 
-export function useRound(pull: PullKey, { fold, canPreview, changeToken }: Options): Round {
+export function useRound(pull: PullKey, { fold, isUpdate, canPreview, changeToken }: Options): Round {
   const [queue] = useState(serialQueue);
   const [state, dispatch] = useReducer(nextState, NO_PREVIEW);
   const { view, run, jobs } = state;
@@ -110,7 +119,8 @@ export function useRound(pull: PullKey, { fold, canPreview, changeToken }: Optio
     const job = async (): Promise<void> => {
       const failure = await work().then(() => undefined, asProblem);
       if (failure && failure.code !== "not_found") throw failure;
-      const next = await preview("no");
+      // From the cache alone, an offline preview would lose its warning.
+      const next = await preview(shown.current?.offline ? "remote" : "no");
       // If a follow-up has taken the item out of the round, the new preview says so and leads to it.
       if (failure && next.overtaken.length === 0) throw failure;
       if (shown.current && hasOutsideChanges(shown.current, next)) dispatch({ kind: "outdated" });
@@ -126,11 +136,21 @@ export function useRound(pull: PullKey, { fold, canPreview, changeToken }: Optio
     });
   }
 
+  /** A base that has only moved on is taken in. Anything else waits until the person asks to see it. */
+  async function checkRemote(): Promise<void> {
+    const next = await preview("remote");
+    const before = shown.current;
+    if (before && (hasOutsideChanges(before, next) || hasOtherRestacks(before, next)))
+      dispatch({ kind: "outdated" });
+    else display(next);
+  }
+
   const open = useEffectEvent(() => {
     if (view || run || jobs.length > 0) return;
     start("preparing", async () => {
       await setFold(fold);
-      display(await preview("remote"));
+      display(await preview(isUpdate ? "no" : "remote"));
+      if (isUpdate && !hasLeft.current) start("checking", checkRemote);
     });
   });
   useEffect(() => {

@@ -67,6 +67,7 @@ export const roundView = (fields = {}) => ({
   entries: [{ id: "a", decision: "decline", outcome: "decline", title: "Title of a", route: "thread" }],
   left_out: [],
   overtaken: [],
+  restacks: [],
   counts: { items: 1, commits: 0, issues: 0, replies: 1, resolves: 0, review_requests: 0 },
   is_rewrite: false,
   moved_from: null,

@@ -6,4 +6,4 @@ import type { Place } from "../place";
 export const placeOfUpdate = (pull: PullKey, conflict: ItemId | undefined): Place =>
   conflict
     ? { screen: "inbox", scope: { pull }, cursor: { pull, id: conflict } }
-    : { screen: "publish", pull };
+    : { screen: "publish", pull, isUpdate: true };
