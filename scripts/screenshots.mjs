@@ -4,10 +4,13 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { makeHome } from "../tests/rig/index.mjs";
-import { button, openItem, openSample, openSettings, QUEUE, review } from "../tests/window/scene.mjs";
+import { button, DECIDE, openItem, openSample, openSettings, QUEUE, review } from "../tests/window/scene.mjs";
 
-const home = makeHome(null, {});
-const window = await openSample(home);
+const DIALOG = { role: "dialog" };
+const ITEM = ":has(> article.item)";
+
+let home;
+let window;
 
 /** Runs in the page. @type {() => string} */
 const textInView = () =>
@@ -16,8 +19,14 @@ const textInView = () =>
     .flatMap((element) => [element.value, ...[...element.childNodes].map((node) => node.nodeValue)])
     .join("\n");
 
-/** @type {(name: string) => Promise<void>} */
-async function take(name) {
+/** Runs in the page. The element's box, as ImageMagick writes one. @type {(css: string) => string} */
+function boxOf(css) {
+  const { width, height, x, y } = document.querySelector(css).getBoundingClientRect();
+  return `${Math.round(width)}x${Math.round(height)}+${Math.round(x)}+${Math.round(y)}`;
+}
+
+/** Takes the element that `css` selects, or else the whole window. @type {(name: string, css?: string) => Promise<void>} */
+async function take(name, css) {
   const aside = [{ type: "pointerMove", x: 120, y: 780 }];
   await window.driver.send("POST", "/actions", {
     actions: [{ type: "pointer", id: "mouse", actions: aside }],
@@ -28,8 +37,9 @@ async function take(name) {
     `${name} shows a path of this machine`,
   );
   const path = fileURLToPath(new URL(`../docs/images/${name}.png`, import.meta.url));
+  const crop = css ? ["-crop", await window.execute(boxOf, css), "+repage"] : [];
   // 256 colours hold a flat design at a third of the size.
-  const shrink = ["png:-", "-strip", "+dither", "-colors", "256", `png8:${path}`];
+  const shrink = ["png:-", ...crop, "-strip", "+dither", "-colors", "256", `png8:${path}`];
   execFileSync("convert", shrink, { input: await window.screenshot() });
 }
 
@@ -43,7 +53,92 @@ async function decide(title, key, standing) {
   await window.find(button(new RegExp(`${title.source}.*${standing}`, "s"), QUEUE));
 }
 
-try {
+/** @type {(title: RegExp) => Promise<void>} */
+const openPull = (title) => window.click(button(title, { role: "list", name: "Pull requests" }));
+
+/** @type {(name: string) => Promise<void>} */
+const press = (name) => window.click(button(new RegExp(`^${name}`), DECIDE));
+
+async function openEditor() {
+  await press("Implement");
+  await window.find({ css: ".cm-content" });
+}
+
+/** @type {(name: RegExp) => Promise<void>} */
+async function closeDialog(name) {
+  await window.click(button(name, DIALOG));
+  await window.gone(DIALOG);
+}
+
+/** @type {(sentence: RegExp) => Promise<void>} */
+async function publish(sentence) {
+  await window.click(button(sentence));
+  await window.click(button(/^Back to the inbox/));
+}
+
+/** Presses the buttons that docs/guide.md names, so it fails once the guide is out of date. */
+async function followTheGuide() {
+  await openPull(/Merge guest carts/);
+  await openItem(window, /The merged quantity/);
+  await window.find({ css: ".diff-lines" });
+  await take("suggestion");
+  await press("Implement");
+
+  await openItem(window, /The magic number/);
+  await window.shows("Recommends Decline");
+  await take("decline", ITEM);
+  await press("Decline");
+  await openItem(window, /This prints the password/);
+  await press("Accept");
+
+  await openItem(window, /Could you move cart storage/);
+  await press("Reply");
+  await window.typeHere("Yes, in the next pull request, so that this one stays small.");
+  await take("answer", ITEM);
+  await window.click(button("Answer and close the point"));
+
+  await openItem(window, /Merging drops the guest's coupon/);
+  await openEditor();
+  await window.keys("End", ...Array("saved.coupon };".length).fill("ArrowLeft"));
+  await window.typeHere("guest.coupon ?? ");
+  await window.type({ label: /What I did/ }, "Keep the guest's coupon");
+  await take("fix", ".dialog");
+  await closeDialog(/^Save fix/);
+
+  await review(window);
+  await take("publish");
+  await publish(/^Publish: push 2 commits, post 5 replies, resolve 3 threads/);
+
+  await openItem(window, /adds up the quantities/);
+  await window.shows("Last changed in");
+  await take("check", ITEM);
+  await openEditor();
+  await window.keys("End", "ArrowLeft", "ArrowLeft", "Backspace", "2");
+  await closeDialog(/^Save fix/);
+  await review(window);
+  await publish(/^Publish: push 1 commit/);
+
+  await openPull(/Add Field/);
+  await openItem(window, /conflicts with main/);
+  await window.click(button(/^Resolve…/));
+  await window.find(button("Take both", DIALOG));
+  await take("conflict", ".dialog");
+  await window.click(button("Take both", DIALOG));
+  await closeDialog(/^Save the resolution/);
+  await review(window);
+  await publish(/^Publish: rebase onto main/);
+
+  await window.click(button("Board"));
+  const row = { css: '.board-row[id*="#479"]' };
+  await window.click(button("Merge…", row), { timeout: 60_000 });
+  await window.click({ role: "radio", name: "Squash" });
+  await take("merge", ".dialog");
+  await window.click(button("Squash and merge"));
+  await closeDialog(/^Done/);
+  await window.find({ role: "region", name: "Merged in the last day" });
+}
+
+async function tourTheRest() {
   await window.keys("0");
   await window.shows("Ready to merge");
   await take("board");
@@ -66,10 +161,6 @@ try {
   await window.keys("Escape");
 
   await decide(/Await the order update/, "i", "Fix ready");
-  await openItem(window, /Await the order update/);
-  await review(window);
-  await take("publish");
-  await window.keys("Escape");
   await openItem(window, /Await the order update/);
   await window.keys("Shift+O");
   await window.shows("Not published");
@@ -100,7 +191,15 @@ try {
   await window.click({ role: "radio", name: /^Commit An ordinary/ });
   await window.shows("Default: fixup");
   await take("settings");
-} finally {
-  await window.close();
-  home.remove();
+}
+
+for (const walk of [followTheGuide, tourTheRest]) {
+  home = makeHome(null, {});
+  try {
+    window = await openSample(home);
+    await walk();
+    await window.close();
+  } finally {
+    home.remove();
+  }
 }
