@@ -1,6 +1,6 @@
 //! Benchmark: where Redress and git-absorb aim the same edits, on generated histories whose owners are known.
 //!
-//! `cargo run --example absorb [HISTORIES]`. docs/commits.md has the method and the figures.
+//! `cargo run --example absorb [HISTORIES]`. docs/performance.md has the method and the figures.
 
 use std::collections::BTreeMap;
 use std::error::Error;
