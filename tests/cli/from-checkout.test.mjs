@@ -45,6 +45,9 @@ topic("a fix from my checkout", () => {
     home.write("app/art/logo.bin", picture);
     home.write("app/run.sh", "true\n", { mode: 0o755 });
     home.write("app/debug.log", "ignored\n");
+    home.write("app/.env", "KEY=do-not-tell\n");
+    assert.match((await take(cart, 1)).error, /^\.env may hold secrets.*Have git ignore it/);
+    rmSync(home.path("app/.env"));
     const before = snapshot(home);
     const taken = (await take(cart)).fix.diff.map(({ path }) => path);
     assert.deepEqual(taken, ["art/logo.bin", "cart.txt", "gone.txt", "new.txt", "old.txt", "run.sh"]);

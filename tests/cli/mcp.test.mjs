@@ -1,7 +1,7 @@
 // `redress mcp` under the official TypeScript client: an agent reads and proposes, and only the person decides.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { connect, fiveItems, idsIn, replacing } from "./mcp-client.mjs";
 import { assertFixed, assertNothingSent, lines, REASON, scene, suggestion, test, topic } from "./scene.mjs";
 import { assertUpdated, conflicting, RESOLVED } from "./update-scene.mjs";
@@ -12,6 +12,10 @@ function person({ home, pull }) {
   const answer = (id, flags, code = 0) => home.json(["proposal", pull.key, id, ...flags], { code });
   return { shown, answer, accept: async (id) => answer(id, ["--accept", (await shown(id)).digest]) };
 }
+
+const adding = (path, line) => `--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n+${line}\n`;
+const BINARY =
+  "diff --git a/a.png b/a.png\nnew file mode 100644\nindex 0000000..1234567\nBinary files /dev/null and b/a.png differ\n";
 
 /** The text outside the blocks that are marked as data. */
 const outsideData = (text) => text.replaceAll(/^(`{4,})data .*\n[\s\S]*?\n\1$/gm, "");
@@ -166,6 +170,49 @@ topic("the MCP server", () => {
     assert.match(await refusal("propose_reply", ask), /edited the comment since you read it/);
   });
 
+  test("a shared fix falls with any of its items, and its flags reach the preview", async (t) => {
+    const s = await scene(t);
+    const { pull, home } = s;
+    const [a, b, c] = ["cart", "till", "cart"].map((name, index) =>
+      pull.thread({
+        path: `${name}.txt`,
+        line: 2,
+        body: ["Spell it out.", "Rename the till.", "Why a number?"][index],
+      }),
+    );
+    const [pr, me] = [pull.key, person(s)];
+    const { call } = await connect(t, home, { name: "codex-mcp-client" });
+    const fix = (threads, patch) =>
+      call("propose_fix", { pr, ids: threads.map(({ itemId }) => itemId), summary: "Reword", patch });
+    const both = replacing("cart", 2, "two") + replacing("till", 2, "register");
+    async function assertStale() {
+      const { state, digest } = await me.shown(a.itemId);
+      const { error } = await me.answer(a.itemId, ["--accept", digest], 1);
+      assert.match(`${state} ${error}`, /^stale .*“Rename the till.*declined.*Ask your agent/s);
+    }
+
+    await fix([a, b], both);
+    await s.decline(b);
+    await assertStale();
+    await s.decide(b, "reset");
+    await me.accept(a.itemId);
+    await s.decline(b);
+    assert.equal((await s.item(a)).decision, null);
+    await assertStale();
+
+    await s.decide(b, "reset");
+    const answer = await call("propose_reply", { pr, id: b.itemId, outcome: "decline", reply: REASON });
+    assert.match(answer, new RegExp(`also for ${a.itemId}`));
+    assert.equal(await me.shown(a.itemId), null);
+
+    await fix([a], replacing("cart", 2, "two") + adding(".husky/pre-push", "true"));
+    assert.match(await fix([c], replacing("cart", 2, "deux")), new RegExp(`overlaps .* ${a.itemId}`));
+    for (const { itemId } of [a, c]) await me.accept(itemId);
+    const { stdout, stderr } = await home.run(["run", pr, "--dry-run"]);
+    assert.match(stdout + stderr, /Look closely.*Codex proposed.*pre-push" sets what git runs/);
+    assert.match(await call("pull_status", { pr }), /Why a number\?”: decided, but its fix is held back/);
+  });
+
   test("in a clone, each fix takes the edits that were made since the last one", async (t) => {
     const s = await scene(t);
     const { pull, home } = s;
@@ -177,9 +224,15 @@ topic("the MCP server", () => {
     const { call, refusal } = await connect(t, home, { cwd });
     assert.equal(idsIn(await call("list_feedback", {})).length, 3);
     const fix = (thread) => ({ pr: pull.number, ids: [thread.itemId], summary: "Reword it" });
-    assert.match(await refusal("propose_fix", fix(one)), /no change/);
+    writeFileSync(`${cwd}/.env`, "KEY=do-not-tell\n");
+    assert.match(await refusal("propose_fix", fix(one)), /no change.*\.env may hold secrets/);
     writeFileSync(`${cwd}/cart.txt`, lines("cart", { 2: "two" }));
-    await call("propose_fix", fix(one));
+    mkdirSync(`${cwd}/.git/info`, { recursive: true });
+    writeFileSync(`${cwd}/.git/info/exclude`, "*.snap\n");
+    writeFileSync(`${cwd}/cart.snap`, "two\n");
+    const answer = await call("propose_fix", fix(one));
+    assert.match(answer, /may hold secrets.*\n\.env\n.*Git ignores.*\ncart\.snap\n/s);
+    assert.doesNotMatch(answer, /do-not-tell/);
     writeFileSync(`${cwd}/cart.txt`, lines("cart", { 2: "two", 3: "three" }));
     assert.match(await call("propose_fix", fix(two)), /cart.txt {2}\+1 -1/);
     await call("propose_reply", {
@@ -193,6 +246,7 @@ topic("the MCP server", () => {
     for (const thread of [two, suggested]) await person(s).accept(thread.itemId);
     await s.publish();
     assert.equal(pull.text("cart.txt"), lines("cart", { 3: "three" }));
+    assert.ok(!pull.file(".env"));
     assert.match(
       two.replies[0],
       new RegExp(`^It says three since ${assertFixed(pull, two).oid.slice(0, 7)}`),
@@ -265,7 +319,9 @@ topic("the MCP server", () => {
     const clean = replacing("cart", 2, "two");
     const fix = (patch, more) => ["propose_fix", { pr, ids: [id], summary: "Spell it", patch, ...more }];
     const reply = (outcome, text) => ["propose_reply", { pr, id, outcome, reply: text }];
+    assert.doesNotMatch(await call(...fix(clean)), /replaces/);
     const expected = await call(...fix(clean));
+    assert.match(expected, /replaces your earlier proposal/);
     for (const patch of [clean.replaceAll("\n", "\r\n"), `\uFEFF${clean}`, `\`\`\`diff\n${clean}\`\`\``])
       assert.equal(await call(...fix(patch)), expected);
     for (const [input, pattern] of [
@@ -278,6 +334,13 @@ topic("the MCP server", () => {
       [reply("decline", " "), /reply is empty/],
       [reply("rerun", ""), /not a failing check/],
       [reply("answer", "a".repeat(60_001)), /60000 characters/],
+      [reply("answer", "Fixed in {commit}."), /holds {commit}.*Only the reply to a fix/s],
+      [reply("defer", "See {issue}."), /holds {issue}/],
+      [reply("decline", "Fixed in abc1234."), /abc1234, which is not on the branch/],
+      [reply("answer", `Use ghp_${"a1B2c3D4e".repeat(4)}.`), /Leave that out/],
+      [fix(adding("api/.env", "KEY=1")), /api\/\.env, which may hold secrets/],
+      [fix(adding(".git/hooks/pre-push", "true")), /"\.git\/hooks\/pre-push".*leave it out/s],
+      [fix(BINARY), /git diff --binary/],
       [fix("Change line 2."), /not a unified diff/],
       [fix(replacing("cart", 2, "two", "no such line")), /does not apply.*Make it again/s],
       [fix(`${clean}+and more\n`), /more lines than its header/],

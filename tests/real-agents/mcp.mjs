@@ -34,7 +34,7 @@ test("opencode: it is added with the line from the settings, and its five propos
   }
   const { results, whole } = model.requests.at(-1);
   assert.match(results[0], /5 items to answer.*````data item\n.*Who reads this value/s);
-  assert.equal(results.at(-1).match(/opencode proposes/g).length, 5);
+  assert.equal(results.at(-1).match(/OpenCode proposes/g).length, 5);
   assert.ok(!whole.includes(github.token));
   assertNothingSent(github);
 

@@ -19,9 +19,10 @@ test("an agent's proposals appear in the open window, and go out once I have acc
   const window = await openWindow(home);
   const decided = (thread, decision) =>
     waitFor(() => keys(thread)?.decision === decision, `the decision to be ${decision}`);
+  const ready = () => window.find({ css: ".proposal .card-action:enabled" });
   async function open(title) {
     await openItem(window, title);
-    await window.find(ACCEPT);
+    await ready();
     await window.execute(() => document.querySelector(".proposal").scrollIntoView({ block: "center" }));
   }
 
@@ -37,8 +38,10 @@ test("an agent's proposals appear in the open window, and go out once I have acc
   // A proposal that is replaced under my eyes takes a second key press.
   for (const [tool, input] of calls(check)) await call(tool, input);
   await window.shows(DECLINE);
+  await ready();
   await window.keys("y");
   await window.shows("Nothing was decided");
+  await ready();
   await window.keys("y");
   await decided(declined, "decline");
   await window.find({ css: ".last-decision" });
@@ -50,6 +53,7 @@ test("an agent's proposals appear in the open window, and go out once I have acc
 
   await window.keys("Shift+Y");
   await window.shows("Read the proposal on the item");
+  await window.shows("None of these can be accepted together.");
   await window.keys("Escape");
   await window.gone({ role: "dialog" });
 
@@ -57,6 +61,7 @@ test("an agent's proposals appear in the open window, and go out once I have acc
   await window.click(button("Dismiss", PROPOSAL));
   await window.shows("You dismissed what test-agent proposed.");
   await window.keys("u");
+  await ready();
   await window.click(ACCEPT);
   await decided(asked, "decline");
 

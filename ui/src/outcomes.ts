@@ -2,6 +2,7 @@
 
 import type { Decision, Earlier, Outcome } from "./generated/wire";
 import type { Status } from "./parts/Marks";
+import { isConflict } from "./words";
 
 type Facts = {
   decision: Decision;
@@ -85,3 +86,7 @@ export function earlierWords({ outcome, when, is_unsent }: Earlier): string {
 
 /** A reply that ends in a question waits for the reviewer, and any other closes the point. */
 export const outcomeOfReply = (text: string): "ask" | "answer" => (/[?？]\W*$/.test(text) ? "ask" : "answer");
+
+/** What follows "proposes". */
+export const proposedWords = (id: string, outcome: Outcome): string =>
+  isConflict(id) && outcome === "implement" ? "a resolution" : OUTCOMES[outcome].proposed;

@@ -37,11 +37,13 @@ export function AnalyseDialog({ pull, analyze }: Props): ReactNode {
   );
 }
 
-function summary({ written, undetermined, failed, kept }: Analysed): string {
+function summary({ written, undetermined, failed, kept, problems }: Analysed): string {
+  const wasCancelled = problems.some(({ code }) => code === "cancelled");
   const parts = [
     written.length > 0 && `Analysed ${count(written.length, "item")}.`,
     undetermined.length > 0 && `The rules have no proof on ${count(undetermined.length, "item")}.`,
-    failed.length > 0 && `The agent gave no verdict on ${count(failed.length, "item")}.`,
+    failed.length > 0 &&
+      `${wasCancelled ? "Cancelled, with" : "The agent gave"} no verdict on ${count(failed.length, "item")}.`,
   ];
   return parts.filter(Boolean).join(" ") || (kept[0] ? "" : "No waiting item needs an analysis.");
 }

@@ -78,3 +78,20 @@ export function NoAgent({ pull, children }: { pull: PullKey; children: string })
     </p>
   );
 }
+
+/** Says why the agent has not begun by itself, where that is for want of confinement. */
+export function NotStarted({ pull }: { pull: PullKey }): ReactNode {
+  const { go } = useNavigation();
+  const repo = useInbox().data?.pulls.find(({ key }) => key === pull)?.repo ?? null;
+  const values = useAnswer("settings", { repo }).data?.values;
+  const unconfined = useAnswer("agents", null).data?.unconfined;
+  if (!repo || !unconfined || !values?.background_analysis || values.agent_unconfined) return null;
+  return (
+    <p className="meta">
+      It cannot be confined here, so it reads other people's text only when you ask.{" "}
+      <Button look="link" onClick={() => go({ screen: "settings", page: { repo } })}>
+        Let it start by itself…
+      </Button>
+    </p>
+  );
+}

@@ -1781,7 +1781,7 @@ quote: string | null, url: string | null, fixes: Array<PublishedFix>, };
 
 export type ProposalMate = { id: ItemId, title: string,
 /**
- * False if the person has decided it meanwhile, so that accepting leaves it alone.
+ * False if it is decided or closed already, so that accepting leaves it alone.
  */
 is_included: boolean,
 /**

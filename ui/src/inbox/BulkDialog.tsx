@@ -125,6 +125,8 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
     setChosen((now) => ({ ...now, ...Object.fromEntries(off), [item.key]: isOn }));
   }
   const decided = entries.filter(isTicked).flatMap((entry) => entry.offer ?? []);
+  const isAllLeft =
+    !bulk.decision && planned !== undefined && keys.length === 0 && !entries.some(({ offer }) => offer);
   const unexplained = keys.length;
   return (
     <Dialog
@@ -140,12 +142,21 @@ export function BulkDialog({ bulk, onDecide, onClose }: Props): ReactNode {
           if (reason) setTyped(undefined);
         }}
         actions={
-          <>
-            <p className="grow meta clip">Nothing is sent until you publish. One Undo takes it all back.</p>
-            <Button ref={confirm} type="submit" look="primary" keys="↵" disabled={decided.length === 0}>
-              {bulk.decision ? ADVICE[bulk.decision] : "Decide"} {count(decided.length, "item")}
-            </Button>
-          </>
+          isAllLeft ? (
+            <>
+              <p className="grow meta clip">None of these can be accepted together. Open each one.</p>
+              <Button ref={confirm} onClick={onClose}>
+                Close
+              </Button>
+            </>
+          ) : (
+            <>
+              <p className="grow meta clip">Nothing is sent until you publish. One Undo takes it all back.</p>
+              <Button ref={confirm} type="submit" look="primary" keys="↵" disabled={decided.length === 0}>
+                {bulk.decision ? ADVICE[bulk.decision] : "Decide"} {count(decided.length, "item")}
+              </Button>
+            </>
+          )
         }
       >
         <ProblemNote problem={problem}>

@@ -14,7 +14,7 @@ import {
 } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode } from "react";
 import type { Advice, CheckStanding, FixState, ProposalRow, Row } from "../generated/wire";
-import { OUTCOMES } from "../outcomes";
+import { OUTCOMES, proposedWords } from "../outcomes";
 import { InlineCode } from "../parts/InlineCode";
 import { SeverityMark, type Status, StatusMark } from "../parts/Marks";
 import { ADVICE, count, fileName, hasProposal, pullName } from "../words";
@@ -78,14 +78,14 @@ export function Title({ row }: { row: Row }): ReactNode {
   return row.marked_title ? <InlineCode text={row.marked_title} /> : row.title;
 }
 
-function ProposalMark({ proposal: { source, outcome, state } }: { proposal: ProposalRow }): ReactNode {
+function ProposalMark({ id, source, outcome, state }: ProposalRow & { id: string }): ReactNode {
   return (
     <span
       className={`row medium queue-proposal ${state === "open" ? "accent" : "dim"}`}
       title={`From ${source}`}
     >
       <Bot />
-      {state === "open" ? `Proposes ${OUTCOMES[outcome].proposed}` : "Stale proposal"}
+      {state === "open" ? `Proposes ${proposedWords(id, outcome)}` : "Stale proposal"}
     </span>
   );
 }
@@ -114,7 +114,7 @@ export const QueueRow = memo(function QueueRow({
   const mark = status?.status ?? ((row.check || row.kind === "conflict") && "failed");
   function verdict(): ReactNode {
     if (row.is_broken) return <span className="danger medium">Broken file</span>;
-    if (row.proposal && hasProposal(row)) return <ProposalMark proposal={row.proposal} />;
+    if (row.proposal && hasProposal(row)) return <ProposalMark id={row.id} {...row.proposal} />;
     if (status) return <span className={`medium ${status.tone}`}>{status.text}</span>;
     if (row.analysing === "running") return "Analysing…";
     if (row.analysing === "failed") return <span className="warn medium">Analysis failed</span>;

@@ -19,6 +19,8 @@ type Props = {
   onAct: (command: Command) => void;
   /** Accepts the advice or the proposal, if there is one. */
   onAccept: (() => void) | undefined;
+  /** The proposal has only just appeared. */
+  isTooSoon: boolean;
   onDeferWithReply: () => void;
   onUndo: (() => void) | undefined;
 };
@@ -31,6 +33,7 @@ export function ActionBar({
   canRerun,
   onAct,
   onAccept,
+  isTooSoon,
   onDeferWithReply,
   onUndo,
 }: Props): ReactNode {
@@ -94,7 +97,14 @@ export function ActionBar({
       </span>
       <span className="push" />
       {onAccept && (
-        <Button look="quiet" size="small" className="roomy-only" keys="Y" onClick={onAccept}>
+        <Button
+          look="quiet"
+          size="small"
+          className="roomy-only"
+          keys="Y"
+          disabled={isTooSoon}
+          onClick={onAccept}
+        >
           <span>
             Accept<span className="advice-word"> advice</span>
           </span>

@@ -3,7 +3,7 @@
 import { FileText, RefreshCw, ScanSearch } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useActions } from "../actions";
-import { AnalysisProgress, NoAgent, PastLog } from "../analysis/AnalysisLog";
+import { AnalysisProgress, NoAgent, NotStarted, PastLog } from "../analysis/AnalysisLog";
 import { Citations } from "../analysis/Citations";
 import { type Answers, Facts, OpenQuestion, QuotedRule, rubricName } from "../analysis/Judged";
 import { KeptAdvice } from "../analysis/KeptAdvice";
@@ -73,9 +73,13 @@ export function Analysis({ at, item, evidence, drawn, onReason, onAnswer, onAsk 
         about="Its analysis file is broken, so this item cannot be decided."
       />
       {isRunning && <AnalysisProgress pull={at.pull}>Analysing…</AnalysisProgress>}
-      <ProblemNote problem={failure} about="The agent gave no verdict.">
-        {again("Retry", "plain")}
-      </ProblemNote>
+      {failure?.code === "cancelled" ? (
+        <Note actions={again("Analyse", "plain")}>The analysis was cancelled.</Note>
+      ) : (
+        <ProblemNote problem={failure} about="The agent gave no verdict.">
+          {again("Retry", "plain")}
+        </ProblemNote>
+      )}
       {failure && <PastLog pull={at.pull} />}
       <KeptAdvice analyze={analyze} />
       {analysis?.is_stale && !isRunning && !failure && !analyze.data?.kept[0] && (
@@ -150,7 +154,11 @@ export function Analysis({ at, item, evidence, drawn, onReason, onAnswer, onAsk 
             </span>
             {again("Analyse", item.has_agent ? "plain" : "quiet")}
           </p>
-          {!item.has_agent && <NoAgent pull={at.pull}>A coding agent can judge it, with evidence.</NoAgent>}
+          {item.has_agent ? (
+            <NotStarted pull={at.pull} />
+          ) : (
+            <NoAgent pull={at.pull}>A coding agent can judge it, with evidence.</NoAgent>
+          )}
         </div>
       )}
       <ProblemNote problem={analyze.error ?? (analyze.data?.failed[0] ? null : analyze.data?.problems[0])} />

@@ -103,6 +103,7 @@ export function ItemBody({ at, open, reply, decider, proposal, onShow }: Props):
           at={at}
           item={item}
           reply={reply}
+          isSecondary={proposal.accept !== undefined}
           onAct={decider.run}
           onDecline={(text) => decider.decide("decline", { reply: text })}
         />

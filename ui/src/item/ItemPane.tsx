@@ -81,6 +81,7 @@ export function ItemPane(props: Props): ReactNode {
           canReply={canReply}
           onAct={run}
           onAccept={advised ? () => run("accept") : proposal.accept}
+          isTooSoon={!advised && !proposal.isReady}
           canRerun={canRerun}
           onDeferWithReply={reply.editDeferring}
           onUndo={undo}

@@ -42,11 +42,13 @@ type Props = {
   at: OnItem;
   item: ItemView;
   reply: Reply;
+  /** A proposal has the page's one filled button. */
+  isSecondary: boolean;
   onAct: (verb: Verb) => void;
   onDecline: (reply: string) => void;
 };
 
-export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNode {
+export function ReplyBox({ at, item, reply, isSecondary, onAct, onDecline }: Props): ReactNode {
   const { shown } = reply;
   const { placeholder } = DRAFTS[shown];
   const text = reply.textOf(shown);
@@ -123,7 +125,7 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
         <div className="row wrap">
           <Button
             size="small"
-            look={verb === "answer" ? "primary" : "plain"}
+            look={verb === "answer" && !isSecondary ? "primary" : "plain"}
             icon={ReplyIcon}
             onClick={() => onAct("answer")}
           >
@@ -131,7 +133,7 @@ export function ReplyBox({ at, item, reply, onAct, onDecline }: Props): ReactNod
           </Button>
           <Button
             size="small"
-            look={verb === "ask" ? "primary" : "plain"}
+            look={verb === "ask" && !isSecondary ? "primary" : "plain"}
             icon={MessageCircleQuestion}
             onClick={() => onAct("ask")}
           >

@@ -4,7 +4,7 @@ import { CircleAlert, Info, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Problem } from "../generated/wire";
 import { moment, nextStepOf } from "../words";
-import { IconButton } from "./Button";
+import { CopyButton, IconButton } from "./Button";
 import { InlineCode } from "./InlineCode";
 
 type Tone = "info" | "warn" | "danger";
@@ -49,13 +49,29 @@ export function ProblemNote({ problem, about, tone = "danger", onDismiss, childr
   return (
     <Note tone={problem.code === "cancelled" ? "info" : tone} actions={children} onDismiss={onDismiss}>
       {about && <p className="medium">{about}</p>}
-      <p>
+      <p className={about ? "note-next" : undefined}>
         <InlineCode text={problem.cause} />
       </p>
       <p className="note-next">
-        <InlineCode text={nextStepOf(problem)} />
+        <Remedy text={nextStepOf(problem)} />
         {problem.retry_at && ` The limit ends on ${moment(problem.retry_at)}.`}
       </p>
     </Note>
+  );
+}
+
+/** Advice. Code that ends it after a colon is meant to be copied, and so stands on a line of its own. */
+export function Remedy({ text }: { text: string }): ReactNode {
+  const [, words = text, code] = /^(.*:) `([^`]+)`$/s.exec(text) ?? [];
+  return (
+    <>
+      <InlineCode text={words} />
+      {code && (
+        <span className="copy-line">
+          <code>{code}</code>
+          <CopyButton text={code}>Copy</CopyButton>
+        </span>
+      )}
+    </>
   );
 }

@@ -7,12 +7,14 @@ import { DiffSize, PartialDiff } from "../code/Diff";
 import { Flags } from "../fixing/AgentFix";
 import type { OnItem, ProposalView } from "../generated/wire";
 import { Section } from "../item/Section";
-import { OUTCOMES } from "../outcomes";
+import { proposedWords } from "../outcomes";
 import { Button } from "../parts/Button";
 import { InlineCode } from "../parts/InlineCode";
 import { Note, ProblemNote } from "../parts/Note";
+import { ReplyText } from "../parts/ReplyText";
 import { Loading } from "../parts/States";
-import { isConflict, listed } from "../words";
+import { count, isConflict, listed } from "../words";
+import { resultOf } from "./result";
 import type { OpenProposal } from "./useProposal";
 import "./proposal.css";
 
@@ -53,17 +55,13 @@ export function Proposal({ at, proposal, draft, isSilent, onShow }: Props): Reac
               {wasStopped && <span className="medium">Nothing was decided. Read it, then accept again.</span>}
             </Note>
           )}
-          <Flags flags={view.flags} />
           <div ref={proposal.card} className={`card proposal ${accept ? "is-open" : ""}`}>
             <header className="card-header">
               <Bot />
               <span className="grow clip">
-                <strong>{view.source}</strong> proposes{" "}
-                {isConflict(at.id) && view.outcome === "implement"
-                  ? "a resolution"
-                  : OUTCOMES[view.outcome].proposed}
+                <strong>{view.source}</strong> proposes {proposedWords(at.id, view.outcome)}
               </span>
-              <DiffSize files={view.diff} />
+              {!isConflict(at.id) && <DiffSize files={view.diff} />}
               <Button look="quiet" size="small" onClick={dismiss}>
                 Dismiss
               </Button>
@@ -74,6 +72,7 @@ export function Proposal({ at, proposal, draft, isSilent, onShow }: Props): Reac
                   className="card-action"
                   icon={Check}
                   keys="Y"
+                  disabled={!proposal.isReady}
                   onClick={accept}
                 >
                   Accept
@@ -98,25 +97,23 @@ function Contents({
 }: Omit<Props, "proposal"> & { view: ProposalView }): ReactNode {
   return (
     <>
-      {view.summary && (
-        <p className="proposal-part proposal-text">
-          <InlineCode text={view.summary} />
-        </p>
-      )}
+      <Overview view={view} />
       {view.diff.map((file) => (
         <figure key={file.path} className="diff" aria-label={`Proposed changes to ${file.path}`}>
           <figcaption className="row">
             <Path path={file.path} />
             {file.note && <span className="meta">{file.note}</span>}
           </figcaption>
-          <PartialDiff file={file} />
+          <PartialDiff file={isConflict(at.id) ? resultOf(file) : file} />
         </figure>
       ))}
       {view.reply && (
         <div className="proposal-part">
           <p className="meta">{isSilent ? "Reason, which is not posted" : "Reply"}</p>
           {/* As it was written and not as Markdown, so that nothing in it is hidden. */}
-          <p className="proposal-text">{view.reply}</p>
+          <p className="proposal-text">
+            <ReplyText text={view.reply} />
+          </p>
         </div>
       )}
       {view.others.map(({ id, title, is_included, reply }) => (
@@ -127,10 +124,40 @@ function Contents({
               <span className="clip">{title}</span>
             </Button>
           </p>
-          {is_included && reply && <p className="proposal-text">{reply}</p>}
+          {is_included && reply && (
+            <p className="proposal-text">
+              <ReplyText text={reply} />
+            </p>
+          )}
         </div>
       ))}
     </>
+  );
+}
+
+/** All that the proposal touches, in one look. */
+function Overview({ view: { summary, flags, diff } }: { view: ProposalView }): ReactNode {
+  if (!summary && flags.length === 0 && diff.length < 2) return null;
+  return (
+    <div className="proposal-part proposal-overview">
+      {summary && (
+        <p className="proposal-text">
+          <InlineCode text={summary} />
+        </p>
+      )}
+      <Flags flags={flags} />
+      {diff.length > 1 && (
+        <ul aria-label={`Changes ${count(diff.length, "file")}`}>
+          {diff.map((file) => (
+            <li key={file.path} className="row">
+              <Path path={file.path} />
+              <span className="grow meta">{file.note}</span>
+              <DiffSize files={[file]} />
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
   );
 }
 

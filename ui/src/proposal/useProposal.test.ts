@@ -1,5 +1,5 @@
 import { act } from "@testing-library/react";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { useDecisions } from "../inbox/useDecisions";
 import { core, delayed, settle } from "../testing/fakeCore";
 import { keyOf, pull, row } from "../testing/fixtures";
@@ -11,7 +11,8 @@ const proposal = { source: "agent", outcome: "implement", state: "open" };
 const view = { ...proposal, version: "v", digest: "shown", others: [], revises: [], obstacle: null };
 
 /** The card is 300 pixels high, and its top is at `top` in a pane of 600. */
-const cardAt = (top) => ({
+const cardAt = (top, overview = 40) => ({
+  querySelector: () => ({ getBoundingClientRect: () => ({ top, bottom: top + overview }) }),
   getBoundingClientRect: () => ({ top, bottom: top + 300, height: 300 }),
   closest: () => ({
     getBoundingClientRect: () => ({ top: 0, bottom: 600, height: 600 }),
@@ -28,12 +29,18 @@ function open(fields, answer) {
     const options = { hasAdvice: false, mayDecide: () => true, onAccept: decisions.decideTogether };
     return { ...useProposal(at, rows[0], options), decisions };
   });
-  async function accept(top) {
-    result.current.card.current = cardAt(top);
+  const show = (...place) => act(() => result.current.card(cardAt(...place)));
+  async function accept(...place) {
+    show(...place);
+    await settle();
     act(() => result.current.accept());
     await settle();
   }
-  return { result, accept };
+  async function pressAfter(millis) {
+    await act(() => vi.advanceTimersByTimeAsync(millis));
+    act(() => result.current.accept());
+  }
+  return { result, show, accept, pressAfter };
 }
 
 test("a proposal is accepted only once it has loaded and is in view", async () => {
@@ -44,9 +51,30 @@ test("a proposal is accepted only once it has loaded and is in view", async () =
   loading.resolve(view);
   await settle();
   await accept(550);
+  // Its top is in view, but not the end of its list of files.
+  await accept(400, 250);
   expect(core.requests("accept_proposal")).toEqual([]);
   await accept(0);
   expect(core.requests("accept_proposal")).toEqual([{ ...at, digest: "shown" }]);
+});
+
+test("the second press of a double one accepts neither a proposal that appears nor one that the first has shown", async () => {
+  const { result, show, pressAfter } = open({}, () => view);
+  await settle();
+  show(0);
+  await pressAfter(0);
+  await pressAfter(250);
+  show(550);
+  await settle();
+  expect(result.current.isReady).toBe(true);
+  await pressAfter(0);
+  show(0);
+  await pressAfter(250);
+  await settle();
+  expect(core.requests("accept_proposal")).toEqual([]);
+  await pressAfter(0);
+  await settle();
+  expect(core.requests("accept_proposal")).toHaveLength(1);
 });
 
 test("Undo of a new version of a shared fix brings the old one back once, and decides nothing", async () => {

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Undo2, X } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useState } from "react";
 import { declareActions, useActions } from "../actions";
 import { call } from "../core";
 import { saveDrafts } from "../drafts";
@@ -18,6 +18,8 @@ const ACTIONS = declareActions("Item", {
 
 /** How long other advice must have been on the screen for the person to mean it, in milliseconds. */
 const ADVICE_READ_AFTER = 1000;
+/** How long a proposal must have been on the screen to be accepted. The two presses of a double one are closer. */
+const PROPOSAL_READ_AFTER = 600;
 /** The most of a long proposal that has to be in view, in pixels. */
 const ENOUGH_IN_VIEW = 160;
 
@@ -37,7 +39,23 @@ function isInView(card: HTMLElement): boolean {
   const [own, pane] = [card.getBoundingClientRect(), card.closest("article")?.getBoundingClientRect()];
   if (!pane) return false;
   const shown = Math.min(own.bottom, pane.bottom) - Math.max(own.top, pane.top);
-  return shown >= Math.min(own.height, ENOUGH_IN_VIEW, pane.height / 2) - 1;
+  // The card begins with its flags and its files, none of which may lie below the pane unless they fill it.
+  const overview = card.querySelector(".proposal-overview")?.getBoundingClientRect() ?? own;
+  const hasOverview = overview.bottom <= pane.bottom + 1 || overview.top <= pane.top + ENOUGH_IN_VIEW;
+  return hasOverview && shown >= Math.min(own.height, ENOUGH_IN_VIEW, pane.height / 2) - 1;
+}
+
+/** Whether `showing` has stayed the same for a moment. */
+function useHasLasted(showing: string | undefined): boolean {
+  const [lasted, setLasted] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(() => setLasted(showing), PROPOSAL_READ_AFTER);
+    return () => {
+      clearTimeout(timer);
+      setLasted(undefined);
+    };
+  }, [showing]);
+  return showing !== undefined && lasted === showing;
 }
 
 export function useProposal(at: OnItem, row: Row | undefined, { hasAdvice, mayDecide, onAccept }: Options) {
@@ -45,12 +63,12 @@ export function useProposal(at: OnItem, row: Row | undefined, { hasAdvice, mayDe
   const query = useQuery({ ...queryFor("proposal", at), enabled: offered !== undefined, gcTime: 0 });
   const view = (offered && query.data) ?? undefined;
   const dismissal = useAction((request: DismissProposal) => inOrder(() => call("dismiss_proposal", request)));
-  const card = useRef<HTMLDivElement>(null);
+  const [card, setCard] = useState<HTMLDivElement | null>(null);
   const isWaiting = hasProposal(row);
 
   // What the accept key stood for when the person began to read. After a change, its first press decides nothing.
   const [read, setRead] = useState<string>();
-  const [stopped, setStopped] = useState<string>();
+  const [stopped, setStopped] = useState({ version: "", times: 0 });
   const shown = view?.state === "dismissed" ? undefined : view;
   if (shown && read === undefined) setRead(shown.version);
   useEffect(() => {
@@ -59,15 +77,18 @@ export function useProposal(at: OnItem, row: Row | undefined, { hasAdvice, mayDe
     return () => clearTimeout(timer);
   }, [hasAdvice, isWaiting]);
   const isNew = shown !== undefined && read !== undefined && read !== shown.version;
-  const wasStopped = isNew && stopped === shown.version;
+  const wasStopped = isNew && stopped.version === shown.version;
+  const isOpen = shown !== undefined && !shown.obstacle;
+  // A press that only shows the proposal starts the wait again.
+  const isReady = useHasLasted(isOpen && card ? `${shown.digest} ${stopped.times}` : undefined);
 
   function accept(): void {
-    if (!shown || !card.current || !mayDecide()) return;
+    if (!shown || !card || !isReady || !mayDecide()) return;
     const { outcome, others, digest, version, revises } = shown;
-    const isSeen = isInView(card.current) && (!isNew || wasStopped);
+    const isSeen = isInView(card) && (!isNew || wasStopped);
     if (!isSeen) {
-      setStopped(version);
-      card.current.closest("section")?.scrollIntoView({ block: "start" });
+      setStopped({ version, times: stopped.times + 1 });
+      card.closest("section")?.scrollIntoView({ block: "start" });
       return;
     }
     const followers = revises.flatMap((group) => group.slice(1));
@@ -95,14 +116,16 @@ export function useProposal(at: OnItem, row: Row | undefined, { hasAdvice, mayDe
   const last = dismissal.isError ? undefined : dismissal.variables;
   return {
     view,
-    card,
+    card: setCard,
     /** While it is, the accept key takes no other advice. */
     isWaiting,
     isNew,
     wasStopped,
     problem: (offered && query.error) ?? dismissal.error,
     isLoading: isWaiting && query.isPending,
-    accept: shown && !shown.obstacle ? accept : undefined,
+    accept: isOpen ? accept : undefined,
+    /** Until it is, `accept` does nothing. */
+    isReady,
     dismiss,
     restore,
     /** Takes back a dismissal that was made while the item has been open. */

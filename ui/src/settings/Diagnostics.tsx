@@ -8,7 +8,7 @@ import type { Diagnostic, DiagnosticArea, DiagnosticStatus } from "../generated/
 import { Button, CopyButton } from "../parts/Button";
 import { InlineCode } from "../parts/InlineCode";
 import { StatusMark } from "../parts/Marks";
-import { Note, ProblemNote } from "../parts/Note";
+import { Note, ProblemNote, Remedy } from "../parts/Note";
 import { Loading } from "../parts/States";
 import { useAction } from "../queries";
 import { count, forWindow } from "../words";
@@ -104,7 +104,7 @@ function Check({ check }: { check: Diagnostic }): ReactNode {
         </p>
         {check.remedy && (
           <p className="meta">
-            <InlineCode text={forWindow(check.remedy)} />
+            <Remedy text={forWindow(check.remedy)} />
           </p>
         )}
       </div>

@@ -27,7 +27,7 @@ export function OwnAgent(): ReactNode {
           Run your agent's line once. It adds Redress as an MCP server, for all your projects.
         </p>
         {setup.lines.map(({ agent, line }) => (
-          <div key={agent} className="agent-setup">
+          <div key={agent} className="copy-line">
             <p className="medium">{agent}</p>
             <code>{line}</code>
             <CopyButton text={line} title={`Copy the line for ${agent}`}>

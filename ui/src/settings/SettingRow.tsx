@@ -153,7 +153,7 @@ export function SettingRow({ repo, setting, view, defaults }: Props): ReactNode 
       <p className="meta setting-source">
         {isSet ? (
           <>
-            <span className="setting-overridden">{inherits ? "Overridden" : "Changed"}</span> ·{" "}
+            <span className="setting-overridden">{repo !== null ? "Overridden" : "Changed"}</span> ·{" "}
             <Button look="link" aria-label={`Reset ${label}`} onClick={() => save(null)}>
               Reset
             </Button>

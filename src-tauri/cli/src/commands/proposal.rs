@@ -57,8 +57,11 @@ pub fn add(page: &mut Page, view: &ProposalView) {
     page.heading(words(&view.row));
     view.obstacle.iter().for_each(|problem| page.add(YELLOW, "    ", &problem.cause));
     view.summary.iter().for_each(|summary| page.add(PLAIN, "    ", summary));
-    page.diff(&view.diff);
+    if view.row.state == ProposalState::Dismissed {
+        return;
+    }
     view.flags.iter().for_each(|flag| page.add(YELLOW, "    Flagged: ", flag));
+    page.diff(&view.diff);
     view.reply.iter().for_each(|reply| page.quote(reply));
     for other in view.others.iter().filter(|other| other.is_included) {
         page.add(PLAIN, "    Also for ", format!("{}  {}", other.id, other.title));

@@ -8,9 +8,11 @@ use regex::regex;
 use super::transcript::shortened;
 use super::{Launch, own_files};
 use crate::log::StepHandle;
-use crate::model::Result;
+use crate::model::{Problem, Result};
 use crate::process::confinement::{Confinement, Reach, Sandbox, Sight, program_paths};
 use crate::process::{Duplex, Program};
+
+const FOLDERS: &str = "Agent folders (`agent_folders`) in Settings › Defaults";
 
 /// Where an agent works, and what it sees from there.
 pub struct Workplace<'a> {
@@ -46,20 +48,24 @@ pub(super) async fn start(
     Ok((Some(sandbox), child))
 }
 
-/// Advice if the text names a path that the sandbox hides.
-pub(super) fn hidden_advice(sandbox: &Sandbox, text: &str) -> Option<String> {
+/// What the agent lacks, if the text names a path that the sandbox hides.
+pub(super) fn hidden_path(sandbox: &Sandbox, text: &str) -> Option<Problem> {
     let path = shortened(sandbox.hidden_path(text)?, 200);
-    Some(format!(
-        "The agent is confined and cannot see {path}. If it needs that, add it to the setting `agent_folders`."
-    ))
+    let cause = format!("The agent is confined and cannot see {path}.");
+    Some(Problem::blocked(cause, format!("If it needs that, add it to {FOLDERS}.")))
 }
 
-/// Advice if the failure that ended the agent reads as though it missed a file.
-pub(super) fn failure_advice(sandbox: &Sandbox, text: &str) -> Option<String> {
-    const ADVICE: &str = "The agent is confined, and sees neither your keyring nor most of your files. If it needs a \
-        folder, add that to the setting `agent_folders`.";
+/// Adds what confinement may have to do with the failure that ended the agent. A hidden path comes first.
+pub(super) fn explain(sandbox: &Sandbox, problem: &mut Problem) {
     let missing = regex!(
         r"(?i)\b(?:EACCES|ENOENT|EROFS|bwrap:)|no such file|not found|cannot find|permission denied|read-only|not signed in"
     );
-    hidden_advice(sandbox, text).or_else(|| missing.is_match(text).then(|| ADVICE.to_owned()))
+    if let Some(hidden) = hidden_path(sandbox, &problem.cause) {
+        problem.cause = format!("{} {}", hidden.cause, problem.cause);
+        problem.next_step = format!("{} {}", hidden.next_step, problem.next_step);
+    } else if missing.is_match(&problem.cause) {
+        problem.next_step += &format!(
+            " The agent is confined, and sees neither your keyring nor most of your files. If it needs a folder, add that to {FOLDERS}."
+        );
+    }
 }

@@ -213,7 +213,7 @@ impl<'a> Run<'a> {
         let tool = self.transcript.tool(report);
         let Some((sandbox, output)) = self.sandbox.as_ref().zip(output) else { return };
         let text = format!("{}\n{output}", tool.request().detail);
-        confined::hidden_advice(sandbox, &text).iter().for_each(|advice| self.transcript.note(advice));
+        confined::hidden_path(sandbox, &text).iter().for_each(|it| self.transcript.note(&it.to_string()));
     }
 
     async fn permits(&mut self, tool: &Tool, waited: &mut Duration) -> Result<bool, Failure> {
@@ -256,10 +256,8 @@ impl<'a> Run<'a> {
             stray: self.strays.1.as_deref(),
             output: &output,
         });
-        if let Some(advice) =
-            self.sandbox.as_ref().and_then(|it| confined::failure_advice(it, &problem.cause))
-        {
-            problem.next_step += &format!(" {advice}");
+        if let Some(sandbox) = &self.sandbox {
+            confined::explain(sandbox, &mut problem);
         }
         let problem = if is_breakdown { node::blame_if_old(&self.launch, problem).await } else { problem };
         self.problem.insert(problem).clone()

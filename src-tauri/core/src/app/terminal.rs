@@ -59,7 +59,7 @@ forward! {
     fn triage::undecided(selector: &Selector) -> Result<Vec<Undecided>>;
     fn triage::set_skipped(item: &OnItem, is_skipped: bool) -> Result<()>;
     fn triage::forget_skipped(key: &PullKey) -> Result<()>;
-    fn [async] proposing::propose(request: Propose) -> Result<()>;
+    fn [async] proposing::propose(request: Propose) -> Result<crate::wire::Receipt>;
     fn [async] taking::clone_at(key: &PullKey, dir: &Path) -> Option<PathBuf>;
     fn [async] taking::commit_named(key: &PullKey, text: &str, dir: &Path) -> Result<CommitId>;
     fn [async] schedule::finish_task(request: &OnItem) -> Result<()>;

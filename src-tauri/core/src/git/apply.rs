@@ -33,9 +33,10 @@ impl Repo {
             }
         }
         let cause = format!("The patch does not apply to {}: {}", head.short(), reason.unwrap_or_default());
-        Err(Problem::blocked(
-            cause,
-            "Make it again on the pull request's head, with paths from the repository's root.",
-        ))
+        let next_step = match text.lines().any(|line| line.starts_with("Binary files ")) {
+            true => "It lacks the content of a binary file. Make it again with `git diff --binary`.",
+            false => "Make it again on the pull request's head, with paths from the repository's root.",
+        };
+        Err(Problem::blocked(cause, next_step))
     }
 }

@@ -41,9 +41,9 @@ pub(crate) const CLAUDE_MANAGED: &str = if cfg!(target_os = "macos") {
 /// Node itself, when it is installed as a snap.
 pub(crate) const SNAP_NODE: &str = "/snap/node/current/bin";
 
-pub(crate) const ALLOW_IN_APPARMOR: &str = "Allow bubblewrap to make user namespaces: save \
-    `abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }` as /etc/apparmor.d/bwrap, and \
-    reload AppArmor. In a terminal, run `sudo apparmor_parser -r /etc/apparmor.d/bwrap`.";
+pub(crate) const ALLOW_IN_APPARMOR: &str = "To let bubblewrap make user namespaces, save this as \
+    /etc/apparmor.d/bwrap and reload AppArmor: `abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) \
+    { userns, }` In a terminal, run `sudo apparmor_parser -r /etc/apparmor.d/bwrap`.";
 pub(crate) const ALLOW_IN_KERNEL: &str = "Allow user namespaces: set `user.max_user_namespaces` above 0 in \
     /etc/sysctl.d, and `kernel.unprivileged_userns_clone` to 1 if the system has it. A container has to be \
     started with leave to make them.";

@@ -38,7 +38,7 @@ pub use item::*;
 pub use landing::WaitVerdict;
 pub use orphans::*;
 pub use points::Handover;
-pub use proposals::Offer;
+pub use proposals::{Offer, stale};
 pub use reading::*;
 pub use related::*;
 pub use replies::*;

@@ -39,8 +39,8 @@ impl Board {
     }
 
     /// Why the proposal is about something else than its items are now, as far as that shows without the code.
-    pub fn outdated(&self, proposal: &Proposal) -> Option<&'static str> {
-        self.offers_of(proposal).find_map(|Offer { target, item, .. }| {
+    pub fn outdated(&self, proposal: &Proposal) -> Option<Problem> {
+        let changed = self.offers_of(proposal).find_map(|Offer { target, item, .. }| {
             let conflict = self.conflict(item.id()).ok().map(|(_, conflict)| conflict);
             if proposal.resolution().is_some_and(|it| Some(&it.conflict) != conflict) {
                 Some("A side of the conflict has changed since.")
@@ -53,7 +53,39 @@ impl Board {
             } else {
                 Some("The reviewer has edited the comment or written again since.")
             }
-        })
+        });
+        changed.map(stale).or_else(|| self.offers_of(proposal).find_map(|offer| self.overruled(offer)))
+    }
+
+    /// A patch cannot be cut into each item's part, so it falls with any item that is decided in another way.
+    fn overruled(&self, Offer { proposal, target, item }: Offer) -> Option<Problem> {
+        let outcome = item.outcome().filter(|_| self.decision_mark(item) != target.decided)?;
+        let how = match outcome {
+            _ if proposal.targets.len() == 1 => return None,
+            Outcome::Implement if proposal.is_fix_of(&self.fix_holder(item).work) => return None,
+            Outcome::Implement => "has another fix".to_owned(),
+            other => format!("is {}", other.past()),
+        };
+        Some(Problem::blocked(
+            format!("It also holds the change for “{}”, which {how} now.", item.feedback.title),
+            "Ask your agent for a fix without that change, or take that decision back.",
+        ))
+    }
+
+    /// The round's other items whose accepted fix holds the change that was proposed for this one.
+    pub fn accepted_with<'a>(&'a self, item: &'a Item) -> Vec<&'a Item> {
+        let group = self.group(item);
+        let is_own = |other: &Item| group.iter().any(|it| it.id() == other.id());
+        let shared = Vec::from_iter(
+            self.work.proposals.iter().filter(|it| self.offers_of(it).any(|offer| is_own(offer.item))),
+        );
+        let holds_change = |other: &&Item| {
+            let holder = self.fix_holder(other);
+            holder.work.fix_proposed_by().is_some()
+                && (holder.has_same_fix(self.fix_holder(item))
+                    || shared.iter().any(|it| it.is_fix_of(&holder.work)))
+        };
+        self.fix_queue().into_iter().filter(|other| !is_own(other)).filter(holds_change).collect()
     }
 
     /// Refuses an outcome that the person could not choose now, and one that would overrule them.
@@ -102,6 +134,11 @@ impl Board {
         let fix = || self.fix_holder(item).work.fix_digest().unwrap_or_default();
         item.outcome().map(|outcome| format!("{} {}", outcome.past(), fix()))
     }
+}
+
+/// The obstacle of a proposal that no longer fits, for this reason.
+pub fn stale(cause: impl Into<String>) -> Problem {
+    Problem::blocked(cause.into(), "Ask your agent to look again, or decide the item yourself.")
 }
 
 impl ProposalRow {

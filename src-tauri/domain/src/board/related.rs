@@ -132,7 +132,7 @@ impl<'a> Relations<'a> {
         one == other || self.on_head(one).is_some_and(|one| Some(one) == self.on_head(other))
     }
 
-    fn overlap(self, one: &Patch, other: &Patch) -> bool {
+    pub fn overlap(self, one: &Patch, other: &Patch) -> bool {
         let Some((one, other)) = self.on_head(one).zip(self.on_head(other)) else { return false };
         let at_head = |path: &str| self.history.file(&self.branch.head, path);
         code::replay(&other, &|path| code::file_after(&one, path, &at_head)).is_err()

@@ -57,6 +57,10 @@ impl Proposal {
         }
     }
 
+    pub fn is_fix_of(&self, work: &Work) -> bool {
+        matches!(&work.fix, Some(super::Fix::Edit { patch }) if Some(patch) == self.patch())
+    }
+
     pub fn resolution(&self) -> Option<&Resolution> {
         match self.code.as_ref()? {
             ProposedCode::Resolution { resolution } => Some(resolution),
@@ -72,10 +76,10 @@ impl Proposal {
 }
 
 impl PullWork {
-    /// Takes the targets that `is_gone` names out of their proposals, and drops a proposal that is left with none.
-    pub fn forget_proposals(&mut self, is_gone: impl Fn(&str, &ProposalTarget) -> bool) {
-        for Proposal { source, targets, .. } in &mut self.proposals {
-            targets.retain(|target| !is_gone(source, target));
+    /// Takes the item with this work key out of its proposals, and drops a proposal that is left with none.
+    pub fn forget_proposals(&mut self, work: &str) {
+        for proposal in &mut self.proposals {
+            proposal.targets.retain(|target| target.work != work);
         }
         self.proposals.retain(|proposal| !proposal.targets.is_empty());
     }

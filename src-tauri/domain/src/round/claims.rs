@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use crate::board::{Board, Item};
-use crate::model::{CommitId, CommitRole, Decision, FixBelow, Held, HeldReason, Problem, UpdateMethod};
+use crate::model::{
+    CommitId, CommitRole, Decision, FixBelow, Held, HeldReason, Outcome, Problem, UpdateMethod,
+};
 use crate::round::{Commits, hold, ready, update};
-use crate::rules::reply::{self, COMMIT};
+use crate::rules::reply::{self, COMMIT, ISSUE};
 use crate::rules::verdict::{Context, verdict};
 use crate::wire::Advice;
 
@@ -66,6 +68,24 @@ pub fn needs_branch(board: &Board, item: &Item) -> bool {
     let Some(draft) = item.outcome().and_then(|outcome| board.draft(item, outcome)) else { return false };
     let named = named_commits(board, item, None, &draft.text);
     rests_on_code(item, &draft.text) || named.iter().any(|named| named.is_claim || named.replaced.is_some())
+}
+
+/// Refuses an agent's reply that the preview would leave out for what it names.
+pub fn check_proposed_reply(board: &Board, item: &Item, outcome: Outcome, text: &str) -> Result<(), Problem> {
+    let mut unfilled = [ISSUE].into_iter().chain((outcome != Outcome::Implement).then_some(COMMIT));
+    if let Some(word) = unfilled.find(|word| text.contains(word)) {
+        return Err(Problem::usage(
+            format!("The reply holds {word}, and there is nothing to put in its place."),
+            format!("Leave that out. Only the reply to a fix can hold {COMMIT}."),
+        ));
+    }
+    match named_commits(board, item, None, text).iter().find(|it| it.is_claim && it.commit.is_none()) {
+        Some(NamedCommit { hash, .. }) => Err(Problem::blocked(
+            format!("The reply names commit {hash}, which is not on the branch."),
+            format!("Name a commit that is pushed, or propose the fix and write {COMMIT} for its hash."),
+        )),
+        None => Ok(()),
+    }
 }
 
 /// A word of a reply that names a commit.

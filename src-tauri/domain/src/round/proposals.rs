@@ -2,7 +2,7 @@
 
 use super::Layers;
 use crate::board::{Item, Offer, Relations};
-use crate::model::{Outcome, Patch, Proposal};
+use crate::model::{ItemId, Outcome, Patch, Proposal};
 use crate::rules::code;
 
 #[derive(Debug, PartialEq)]
@@ -64,6 +64,24 @@ pub fn with_proposals<'a>(Relations { board, branch, history }: Relations<'a>, i
         }
     }
     layers
+}
+
+/// The other items whose fix, or whose open proposal, cannot go out beside this proposal's.
+pub fn overlapping(relations: Relations, proposal: &Proposal) -> Vec<ItemId> {
+    let board = relations.board;
+    let patch_of = |Offer { proposal, item, .. }: Offer| match proposal.implements_own_fix() {
+        true => relations.patch(item),
+        false => proposal.patch().cloned(),
+    };
+    let Some(own) = board.offers_of(proposal).next().and_then(patch_of) else { return Vec::new() };
+    let named = Vec::from_iter(board.offers_of(proposal).flat_map(|offer| board.group(offer.item)));
+    let overlaps = |item: &&Item| {
+        let proposed = board.offer(item).filter(|offer| !offer.proposal.is_dismissed).and_then(patch_of);
+        let theirs = proposed.or_else(|| item.is_fix().then(|| relations.patch(item)).flatten());
+        theirs.is_some_and(|theirs| relations.overlap(&own, &theirs))
+    };
+    let others = board.items.iter().filter(|item| named.iter().all(|it| it.id() != item.id()));
+    others.filter(overlaps).map(|item| item.id().clone()).collect()
 }
 
 #[cfg(test)]

@@ -15,6 +15,21 @@ pub struct Propose {
     pub what: Proposed,
 }
 
+/// What the agent should know about the proposal that it has just made.
+#[derive(Default)]
+pub struct Receipt {
+    /// It took the place of an earlier proposal of the same agent.
+    pub replaces: bool,
+    /// The other items that the earlier one was for, which are left without it.
+    pub dropped: Vec<ItemId>,
+    /// The items whose fix or proposal changes the same lines.
+    pub overlaps: Vec<ItemId>,
+    /// The checkout's changed files that were not taken because they may hold secrets.
+    pub withheld: Vec<String>,
+    /// The checkout's recently written files that were not taken because git ignores them.
+    pub ignored: Vec<String>,
+}
+
 pub enum Proposed {
     Reply {
         outcome: Outcome,
@@ -79,7 +94,7 @@ pub struct ProposalView {
 pub struct ProposalMate {
     pub id: ItemId,
     pub title: String,
-    /// False if the person has decided it meanwhile, so that accepting leaves it alone.
+    /// False if it is decided or closed already, so that accepting leaves it alone.
     pub is_included: bool,
     /// The agent's reply to it.
     pub reply: Option<String>,

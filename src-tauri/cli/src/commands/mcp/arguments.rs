@@ -81,7 +81,8 @@ pub struct ProposeFix {
     pub summary: String,
     /// A unified diff of at most 1 MB, against the pull request's head, with paths from the repository's root. For a
     /// conflict, make it against the file with its markers. Leave it out to propose the checkout's uncommitted edits
-    /// and unpushed commits, apart from what was proposed for other items.
+    /// and unpushed commits, apart from what was proposed for other items. No fix can write a file that may hold
+    /// secrets, such as .env.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub patch: Option<String>,

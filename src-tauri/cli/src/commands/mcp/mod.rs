@@ -2,6 +2,7 @@
 
 mod arguments;
 mod pages;
+mod receipt;
 mod tools;
 
 use std::sync::Arc;
@@ -43,6 +44,17 @@ pub async fn run(context: &Context) -> Result<Report> {
         Err(error) => return Err(failed(error)),
     }
     Ok(Report::default())
+}
+
+/// The known agents give the names of their programs' parts, which mean little to a person.
+fn usual_name(client: String) -> String {
+    match client.as_str() {
+        "claude-code" => "Claude".to_owned(),
+        "codex-mcp-client" => "Codex".to_owned(),
+        "gemini-cli-mcp-client" => "Gemini".to_owned(),
+        "opencode" => "OpenCode".to_owned(),
+        _ => client,
+    }
 }
 
 fn failed(error: impl std::fmt::Display) -> Problem {
@@ -132,7 +144,7 @@ impl Server {
         tool: impl AsyncFnOnce(&Call, T) -> Result<String> + Send + 'static,
     ) -> CallToolResult {
         let (Self { app, is_sample, reads }, runtime) = (self.clone(), Handle::current());
-        let source = request.client_info().map(|client| client.name).unwrap_or_default();
+        let source = request.client_info().map(|client| usual_name(client.name)).unwrap_or_default();
         let work = move || {
             let call = Call { context: Context::for_agent(app, is_sample), source, reads };
             let work = async { tool(&call, arguments::read(arguments)?).await };

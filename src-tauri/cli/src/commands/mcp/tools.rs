@@ -6,11 +6,13 @@ use std::time::{Duration, Instant};
 
 use redress_core::app::{ListedItem, ListedPull, Selector, may_hold_secrets};
 use redress_core::log::locked;
-use redress_core::model::{ItemId, Problem, ProblemCode, PullKey, Result, count};
-use redress_core::wire::{OnItem, OnPull, Propose, Proposed, View};
+use redress_core::model::{ItemId, Outcome, Problem, ProblemCode, PullKey, Result, count};
+use redress_core::trace::OrLog;
+use redress_core::wire::{OnItem, OnPull, Propose, Proposed, ShowCode, View};
 
 use super::arguments::{ListFeedback, ProposeFix, ProposeReply, PullStatus, ShowItem};
 use super::pages::{self, ABOUT_DATA, PAGE_BYTES, block};
+use super::receipt;
 use crate::commands::{decide, proposal, show, show_check, status};
 use crate::context::here;
 use crate::items::only_match;
@@ -108,12 +110,13 @@ impl Call {
             Some(row) => status::add_standing(&mut page, &row, ""),
             None => page.line("It is a local branch, which has no checks or reviews."),
         }
-        let proposed =
-            pull.feedback.iter().filter_map(|item| Some((item, proposal::words(item.proposal.as_ref()?))));
-        proposed.for_each(|(item, words)| page.line(format!("{}: {words}", item.id)));
-        pull.pending_execution
-            .iter()
-            .for_each(|id| page.line(format!("{id}: decided, and not published yet")));
+        for item in &pull.feedback {
+            let mut states = Vec::from_iter(item.proposal.as_ref().map(proposal::words));
+            if pull.pending_execution.contains(&item.id) {
+                states.push(self.pending(&pull.key, item).await);
+            }
+            states.iter().for_each(|state| page.line(format!("{} “{}”: {state}", item.id, item.title)));
+        }
         let text = page.render(false);
         let (quoted, rest) = block("status", &text, PAGE_BYTES);
         parts.extend([heading(&pull), quoted]);
@@ -165,14 +168,15 @@ impl Call {
                 items.push((id, read));
             }
             let first = items.first().map(|(id, _)| OnItem { pull: pull.key.clone(), id: id.clone() });
-            self.context
+            let receipt = self
+                .context
                 .app
                 .propose(Propose { pull: pull.key, items, source: self.source.clone(), what: what() })
                 .await?;
-            Result::<_>::Ok(first)
+            Result::<_>::Ok((first, receipt))
         };
         // GitHub is asked only if need be, so that a proposal shows at once. The item or the head may be new.
-        let first = match store(syncs).await {
+        let (first, receipt) = match store(syncs).await {
             Err(problem)
                 if !syncs && matches!(problem.code, ProblemCode::NotFound | ProblemCode::Blocked) =>
             {
@@ -185,7 +189,7 @@ impl Call {
             self.context.app.proposal(target).await?.inspect(|view| proposal::add(&mut page, view));
         }
         let (quoted, _) = block("proposal", &page.render(false), ENTRY_BYTES);
-        Ok(format!("Proposed. Nothing is decided or sent until the user accepts it in Redress.\n\n{quoted}"))
+        Ok(format!("{}\n\n{quoted}", receipt::paragraphs(receipt).join("\n\n")))
     }
 
     /// Selects the pull request, and gives the opening of an answer about it. It is synced if it has never been.
@@ -237,6 +241,19 @@ impl Call {
         pull.ok_or_else(|| {
             Problem::usage("Redress knows no such pull request.", "Give `pr` as owner/repo#7.")
         })
+    }
+
+    /// How an item stands that is decided and not published.
+    async fn pending(&self, pull: &PullKey, item: &ListedItem) -> String {
+        let mut held = None;
+        if item.outcome == Some(Outcome::Implement) && !item.id.is_conflict() {
+            let request = ShowCode { pull: pull.clone(), id: item.id.clone(), context: 0 };
+            held = self.context.app.item_code(request).await.or_log().and_then(|code| code.fix?.held);
+        }
+        match held {
+            Some(held) => format!("decided, but its fix is held back. {}", held.problem.cause),
+            None => "decided, and not published yet".to_owned(),
+        }
     }
 
     async fn describe(&self, pull: &PullKey, item: &ListedItem) -> Result<String> {

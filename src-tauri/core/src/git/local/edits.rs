@@ -1,6 +1,7 @@
 //! Reads what the person has changed since a commit, without writing to their index or their objects.
 
 use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
 
 use git2::{ObjectType, Oid};
 
@@ -12,6 +13,7 @@ use crate::model::{Blob, FileEdit, Patch, Problem, Result, SUBMODULE_MODE};
 
 const MAX_FILES: usize = 2000;
 const MAX_BYTES: usize = 32 << 20;
+const RECENT: Duration = Duration::from_secs(3600);
 
 impl LocalRepo {
     /// The changes from `base` to the commit `tip`, or with none to the files on disk, of the paths that are
@@ -121,7 +123,19 @@ impl LocalRepo {
         Ok(found.into_values().collect())
     }
 
-    /// The paths that `git ls-files` gives with these options, without the ignored ones.
+    /// The ignored files that were written lately. It looks into no ignored folder, which can be huge.
+    pub async fn recently_ignored(&self) -> Result<Vec<String>> {
+        let is_recent = |file: std::fs::Metadata| {
+            file.is_file() && file.modified().is_ok_and(|at| at.elapsed().unwrap_or_default() < RECENT)
+        };
+        let mut paths = self.listed(&["--others", "--ignored", "--directory"]).await?;
+        paths.retain(|path| {
+            !is_editor_file(path) && self.dir.join(path).symlink_metadata().is_ok_and(is_recent)
+        });
+        Ok(paths)
+    }
+
+    /// The paths that `git ls-files` gives with these options and the usual rules on what is ignored.
     pub(super) async fn listed(&self, options: &[&str]) -> Result<Vec<String>> {
         let listed = self
             .whole_output(self.git().args(["ls-files", "-z", "--exclude-standard"]).args(options))

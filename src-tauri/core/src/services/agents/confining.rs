@@ -31,7 +31,7 @@ impl Agents {
         is_absent.then(|| {
             Problem::blocked(
                 "The agent is not confined here, so it does not start by itself on other people's text.",
-                "Read the comment and retry, or agree to that with the repository's setting `agent_unconfined`.",
+                "Read the comment and retry, or switch on “Start by itself unconfined” (`agent_unconfined`) in the repository's settings.",
             )
         })
     }

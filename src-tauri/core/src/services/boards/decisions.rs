@@ -90,6 +90,9 @@ impl Boards {
                 work.drafts.insert(outcome.draft(), typed.clone());
             }
         })?;
+        if decision != Decision::Implement {
+            self.reopen_accepted_with(board, item)?;
+        }
         // A resolution can go out only with an update.
         if decision == Decision::Implement && item.is_conflict() {
             self.home.db.update_work(board.key(), |work| _ = work.update.get_or_insert_default())?;

@@ -1,23 +1,45 @@
 //! Keeping the proposals of the person's own agent, and judging them again when the branch moves.
 
 use super::Boards;
-use crate::board::{Board, Relations};
-use crate::model::{Proposal, PullKey, Result};
+use crate::board::{Board, Item, Relations, check_undoable};
+use crate::model::{Proposal, ProposalTarget, PullKey, Result};
 use crate::round::Fit;
 use crate::store::Stamps;
 use crate::trace::OrLog;
+use crate::wire::Receipt;
 
 impl Boards {
     /// It takes the place of what the same agent proposed for these items. Other agents' proposals stay.
-    pub fn store_proposal(&self, board: &Board, proposal: Proposal) -> Result<()> {
+    ///
+    /// A shared fix is replaced as a whole, since its patch would still hold the change for these items.
+    pub fn store_proposal(&self, board: &Board, proposal: Proposal) -> Result<Receipt> {
         let group = board.offers_of(&proposal).flat_map(|offer| board.group(offer.item));
-        let keys: Vec<String> = group.map(|item| item.work_key().to_owned()).collect();
-        self.home.db.update_work(board.key(), |work| {
-            work.forget_proposals(|source, target| source == proposal.source && keys.contains(&target.work));
-            work.proposals.push(proposal);
+        let keys: Vec<&str> = group.map(|item| item.work_key()).collect();
+        let is_named = |target: &ProposalTarget| keys.contains(&target.work.as_str());
+        let replaced = self.home.db.update_work(board.key(), |work| {
+            let is_earlier =
+                |it: &mut Proposal| it.source == proposal.source && it.targets.iter().any(is_named);
+            let replaced = Vec::from_iter(work.proposals.extract_if(.., is_earlier));
+            work.proposals.push(proposal.clone());
+            replaced
         })?;
         self.announce_proposal(board.key());
-        Ok(())
+        let offers = replaced.iter().flat_map(|it| board.offers_of(it));
+        let open = Vec::from_iter(offers.filter(|it| board.is_unanswered(*it)));
+        let dropped = open.iter().filter(|it| !is_named(it.target)).map(|it| it.item.id().clone());
+        Ok(Receipt { replaces: !open.is_empty(), dropped: dropped.collect(), ..Receipt::default() })
+    }
+
+    /// Has the items wait again whose accepted fix holds the change for this one, which is not to be fixed after all.
+    pub(super) fn reopen_accepted_with(&self, before: &Board, item: &Item) -> Result<()> {
+        if before.accepted_with(item).is_empty() {
+            return Ok(());
+        }
+        // Deciding many items works from one board, which does not know those that were decided just now.
+        let board = self.load(before.key())?;
+        let mut others = board.accepted_with(board.item(item.id())?);
+        others.retain(|other| check_undoable(&board, other).is_ok());
+        self.reset(&board, &others)
     }
 
     /// Changes the proposal that has this version, and says whether there was one.

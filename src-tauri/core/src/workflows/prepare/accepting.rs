@@ -5,15 +5,16 @@ use std::collections::BTreeMap;
 use super::agent::flags;
 use super::resolving;
 use super::saving::save_fix;
-use crate::board::{Board, Item, Offer, Relations, ResolvedFix};
+use crate::board::{Board, Item, Offer, Relations, ResolvedFix, stale};
 use crate::model::{
-    FileEdit, ItemId, Outcome, Patch, Problem, ProblemCode, ProposedCode, Result, Route, digest,
+    FileEdit, Fix, ItemId, Outcome, Patch, Problem, ProblemCode, ProposedCode, Result, Route, digest,
 };
 use crate::round::Fit;
 use crate::rules::{code, reply};
 use crate::services::Services;
 use crate::wire::{
-    AcceptProposal, Decide, DismissProposal, NewFix, OnItem, ProposalMate, ProposalRow, ProposalView, SaveFix,
+    AcceptProposal, Decide, DismissProposal, Entry, NewFix, OnItem, ProposalMate, ProposalRow, ProposalView,
+    SaveFix,
 };
 
 pub async fn proposal(services: &Services, request: OnItem) -> Result<Option<ProposalView>> {
@@ -91,7 +92,6 @@ fn included<'a>(board: &'a Board, offer: Offer<'a>) -> Vec<Offer<'a>> {
 /// The proposal as it is shown, with the patch of its diff. Accepting works from this too, so the two cannot differ.
 async fn review(services: &Services, board: &Board, offer: Offer<'_>) -> (ProposalView, Patch) {
     let Offer { proposal, target, item } = offer;
-    let outdated = board.outdated(proposal);
     let read = match proposal.resolution() {
         Some(resolution) => Ok((Vec::from_iter(resolution.change()), Fit::Fits)),
         None if proposal.outcome == Outcome::Implement => fitted(services, board, offer).await,
@@ -103,15 +103,12 @@ async fn review(services: &Services, board: &Board, offer: Offer<'_>) -> (Propos
     let waits = (fit == Fit::Waits).then(|| {
         Problem::blocked("This fix builds on the proposal for another item.", "Accept that one first.")
     });
-    let stale = outdated.map(str::to_owned).or(fit.misfit());
+    let outdated = board.outdated(proposal).or(fit.misfit().map(stale));
     let offers = included(board, offer);
     let refusal =
         |it: &Offer| board.check_proposable(it.item, proposal.outcome, proposal.code.is_some()).err();
-    let next_step = "Ask your agent to look again, or decide the item yourself.";
-    let obstacle = (stale.as_ref().map(|cause| Problem::blocked(cause, next_step)))
-        .or(unread)
-        .or(waits)
-        .or_else(|| offers.iter().find_map(refusal));
+    let is_stale = outdated.is_some();
+    let obstacle = outdated.or(unread).or(waits).or_else(|| offers.iter().find_map(refusal));
 
     let mate = |it: Offer| ProposalMate {
         id: it.item.id().clone(),
@@ -123,7 +120,7 @@ async fn review(services: &Services, board: &Board, offer: Offer<'_>) -> (Propos
     let (version, change) = (proposal.version(), code::unified(&patch));
     let parts = offers.iter().map(|it| it.item.id().as_str()).chain([version.as_str(), &change]);
     let view = ProposalView {
-        row: ProposalRow::of(proposal, stale.is_some()),
+        row: ProposalRow::of(proposal, is_stale),
         digest: digest(&Vec::from_iter(parts), 16),
         version,
         summary: proposal.summary.clone(),
@@ -163,6 +160,21 @@ fn usual_reply(board: &Board, Offer { proposal, item, .. }: Offer) -> Option<Str
     typed
         .or(generated)
         .filter(|_| proposal.outcome == Outcome::Implement && board.route(item).0 != Route::Nowhere)
+}
+
+/// Repeats the flags of the round's accepted proposals, once for a fix that several items share.
+pub(super) fn flag_warnings(board: &Board, entries: &[Entry]) -> Vec<String> {
+    let warning = |entry: &Entry| {
+        let item = board.item(&entry.id).ok().filter(|item| item.is_fix())?;
+        let work = &board.fix_holder(item).work;
+        let (source, Fix::Edit { patch }) = (work.fix_proposed_by()?, work.fix.as_ref()?) else {
+            return None;
+        };
+        let flags = Some(flagged(patch, item).join(" ")).filter(|flags| !flags.is_empty())?;
+        Some(format!("Look closely at the fix of “{}” that {source} proposed: {flags}", entry.title))
+    };
+    let leads = entries.iter().filter(|entry| entry.lead.as_ref().is_none_or(|lead| *lead == entry.id));
+    leads.filter_map(warning).collect()
 }
 
 /// The person's agent ranges as they told it to, so a file counts for what it is and not for where it lies.

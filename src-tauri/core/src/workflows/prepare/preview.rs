@@ -148,6 +148,7 @@ pub async fn round_view(services: &Services, round: Round, known: Option<Branch>
     let adds_fixups = built.commits.iter().any(|it| matches!(it.role, CommitRole::Fixup | CommitRole::Amend));
     let has_fixups = adds_fixups || targets.iter().any(|commit| commit.is_fixup);
 
+    warnings.extend(super::accepting::flag_warnings(&board, &planned.entries));
     warnings.extend(built.notes.iter().cloned());
     if let Some(FixOutcome::Held(held)) = built.outcomes.get(&SUPPRESSIONS.into()) {
         warnings.push(format!("The new suppression rules are left out. {}", held.problem));

@@ -2,17 +2,20 @@
 
 use super::saving::{checked_patch, is_named};
 use super::{resolving, taking};
+use crate::agent::may_hold_secrets;
 use crate::board::{Board, Item, Relations, check_read, tidy};
 use crate::git::Repo;
 use crate::log::Log;
 use crate::model::{
-    Outcome, Patch, Problem, Proposal, ProposedCode, Result, Route, first_chars, has_marker, one_line,
+    FileEdit, Outcome, Patch, Problem, Proposal, ProposedCode, Result, Route, first_chars, has_marker,
+    one_line,
 };
 use crate::reading::to_terminal;
-use crate::round::{Fit, Layers, with_proposals};
+use crate::round::{Fit, Layers, check_proposed_reply, overlapping, with_proposals};
+use crate::rules::credentials::Screen;
 use crate::rules::{code, subject};
 use crate::services::Services;
-use crate::wire::{Propose, Proposed};
+use crate::wire::{Propose, Proposed, Receipt};
 
 const MAX_SOURCE_CHARS: usize = 40;
 const MAX_PATCH_BYTES: usize = 1 << 20;
@@ -21,7 +24,7 @@ const MAX_CHANGED_LINES: u32 = 10_000;
 /// The files are stored whole, before and after.
 const MAX_FILE_BYTES: usize = 8 << 20;
 
-pub async fn propose(services: &Services, request: Propose) -> Result<()> {
+pub async fn propose(services: &Services, request: Propose) -> Result<Receipt> {
     let board = services.boards.load(&request.pull)?;
     let mut items: Vec<&Item> = Vec::new();
     for (id, read) in &request.items {
@@ -59,12 +62,14 @@ pub async fn propose(services: &Services, request: Propose) -> Result<()> {
         return Err(too_large(format!("A patch can hold {} MB", MAX_PATCH_BYTES >> 20)));
     }
     items.iter().try_for_each(|item| board.check_proposable(item, Outcome::Implement, true))?;
+    check_sendable(services, &board, item, Outcome::Implement, &summary).await?;
     if items.iter().any(|item| item.is_conflict()) {
         let text = text.filter(|_| items.len() == 1).ok_or_else(|| {
             let cause = "A conflict shares no fix with another item, and its markers are in no checkout.";
             Problem::usage(cause, "Name it alone, with a patch against the file with its markers.")
         })?;
         let resolution = resolving::from_patch(services, &board, item, &text, &summary).await?;
+        check_no_secrets(resolution.change().as_slice())?;
         let code = Some(ProposedCode::Resolution { resolution: Box::new(resolution) });
         return services.boards.store_proposal(&board, Proposal { summary: Some(summary), code, ..blank });
     }
@@ -76,15 +81,19 @@ pub async fn propose(services: &Services, request: Propose) -> Result<()> {
         let cause = format!("The fix that this would replace also answers {}.", other.id());
         return Err(Problem::usage(cause, "Name that item too, and propose one fix for all of them."));
     }
-    let (patch, clone) = match dir {
+    let (patch, clone, left_out) = match dir {
         Some(dir) => {
-            let taken = taking::take_unproposed(services, relations, &items, &dir).await?;
-            (taken.patch, Some(taken.clone))
+            let (taken, left_out) = taking::take_unproposed(services, relations, &items, &dir).await?;
+            (taken.patch, Some(taken.clone), left_out)
         }
-        None => (read_patch(&repo, relations, item, &text.unwrap_or_default()).await?, None),
+        None => {
+            (read_patch(&repo, relations, item, &text.unwrap_or_default()).await?, None, Receipt::default())
+        }
     };
+    check_no_secrets(&patch)?;
     let code = Some(ProposedCode::Patch { patch: checked_size(checked_patch(patch)?)?, clone });
-    store_fitting(services, relations, Proposal { summary: Some(summary), code, ..blank })
+    let stored = store_fitting(services, relations, Proposal { summary: Some(summary), code, ..blank })?;
+    Ok(Receipt { withheld: left_out.withheld, ignored: left_out.ignored, ..stored })
 }
 
 async fn propose_reply(
@@ -93,7 +102,7 @@ async fn propose_reply(
     item: &Item,
     mut proposal: Proposal,
     text: &str,
-) -> Result<()> {
+) -> Result<Receipt> {
     let outcome = proposal.outcome;
     let text = tidy(text)?.map(|text| to_terminal(&text));
     if text.as_deref().is_some_and(has_marker) {
@@ -113,13 +122,16 @@ async fn propose_reply(
     if needs_words && text.is_none() {
         return Err(Problem::usage("The reply is empty.", "Write what the reviewer should be told."));
     }
+    if let Some(text) = text.as_deref().filter(|_| !matches!(outcome, Outcome::Done | Outcome::Rerun)) {
+        check_sendable(services, board, item, outcome, text).await?;
+    }
     if let Some(offer) = own_fix {
         let is_set = services.boards.change_proposal(board.key(), &offer.proposal.version(), |fix| {
             fix.targets.iter_mut().filter(|it| *it == offer.target).for_each(|it| it.reply.clone_from(&text));
         })?;
         let changed =
             || Problem::blocked("Your fix for it has changed meanwhile.", "Propose the reply again.");
-        return is_set.then_some(()).ok_or_else(changed);
+        return is_set.then(Receipt::default).ok_or_else(changed);
     }
     match outcome {
         Outcome::Done | Outcome::Rerun => proposal.summary = text,
@@ -132,12 +144,46 @@ async fn propose_reply(
     store_fitting(services, Relations { board, branch: &branch, history: &history }, proposal)
 }
 
-fn store_fitting(services: &Services, relations: Relations, proposal: Proposal) -> Result<()> {
+fn store_fitting(services: &Services, relations: Relations, proposal: Proposal) -> Result<Receipt> {
     let misfit =
         relations.board.offers_of(&proposal).next().and_then(|offer| Fit::of(relations, offer).misfit());
-    match misfit {
-        Some(cause) => Err(Problem::blocked(cause, "Propose a fix that is made on the pull request's head.")),
-        None => services.boards.store_proposal(relations.board, proposal),
+    if let Some(cause) = misfit {
+        return Err(Problem::blocked(cause, "Propose a fix that is made on the pull request's head."));
+    }
+    let mut overlaps = overlapping(relations, &proposal);
+    let stored = services.boards.store_proposal(relations.board, proposal)?;
+    overlaps.retain(|id| !stored.dropped.contains(id));
+    Ok(Receipt { overlaps, ..stored })
+}
+
+/// Refuses words that the preview would leave out, while the agent is still there to write others.
+async fn check_sendable(
+    services: &Services,
+    board: &Board,
+    item: &Item,
+    outcome: Outcome,
+    text: &str,
+) -> Result<()> {
+    check_proposed_reply(board, item, outcome, text)?;
+    let known = services.accounts.known_tokens().await?;
+    match (Screen { known: &known, released: &board.work.released }).text(
+        "The reply",
+        text,
+        &item.feedback.body,
+    ) {
+        Some(held) => Err(Problem::usage(held.problem.cause, "Leave that out.")),
+        None => Ok(()),
+    }
+}
+
+/// Deleting such a file is allowed, since that publishes nothing of it.
+fn check_no_secrets(patch: &[FileEdit]) -> Result<()> {
+    match patch.iter().find(|edit| edit.after.is_some() && may_hold_secrets(&edit.path)) {
+        Some(FileEdit { path, .. }) => Err(Problem::usage(
+            format!("The patch writes {path}, which may hold secrets."),
+            "No proposal can write such a file. Leave it out, and tell the author what it needs.",
+        )),
+        None => Ok(()),
     }
 }
 

@@ -3,22 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use super::saving::on_branch;
+use crate::agent::may_hold_secrets;
 use crate::board::{Board, Item, Relations};
 use crate::forge::Sample;
 use crate::git::{LocalRepo, Unpublished};
 use crate::log::Log;
-use crate::model::{Branch, CommitId, Patch, Problem, PullKey, Result, TakenFix};
+use crate::model::{Branch, CommitId, FileEdit, Patch, Problem, PullKey, Result, TakenFix};
 use crate::round::{CheckoutChanges, Commits};
 use crate::rules::code;
 use crate::services::Services;
 use crate::trace::OrLog;
-use crate::wire::{CheckoutView, OnPull};
+use crate::wire::{CheckoutView, OnPull, Receipt};
+
+const MAX_IGNORED: usize = 10;
 
 pub async fn checkout_changes(services: &Services, request: OnPull) -> Result<Option<CheckoutView>> {
     let board = services.boards.load(&request.pull)?;
     let Some(clone) = linked_clone(services, &board)? else { return Ok(None) };
     let (branch, history) = services.clones.code(&board).await?;
-    let found = read(services, &board, &branch, clone).await?;
+    let found = read_for_person(services, &board, &branch, clone).await?;
     let changes =
         CheckoutChanges::new(Relations { board: &board, branch: &branch, history: &history }, &found.edits);
     Ok(Some(CheckoutView {
@@ -46,7 +49,9 @@ pub(super) async fn take(
             format!("Link yours. In a terminal, run this inside it, or `redress config set --repo {repo} clone FOLDER`."),
         )
     })?;
-    take_with(services, relations, clone, hunks.is_none(), |changes| changes.fix_for(items, hunks)).await
+    let found = read_for_person(services, board, relations.branch, clone.clone()).await?;
+    let patch = chosen(relations, &found, hunks.is_none(), |changes| changes.fix_for(items, hunks))?;
+    Ok(TakenFix { clone, patch })
 }
 
 /// All changes that neither a fix nor a proposal for another item holds, in the clone that `dir` is in or the linked one.
@@ -55,25 +60,35 @@ pub(super) async fn take_unproposed(
     relations: Relations<'_>,
     items: &[&Item],
     dir: &Path,
-) -> Result<TakenFix> {
+) -> Result<(TakenFix, Receipt)> {
     let board = relations.board;
     let clone =
         clone_at(services, board.key(), dir).await.or(board.settings.clone.clone()).ok_or_else(|| {
             let cause = format!("This does not run in a clone of {}, and none is linked.", board.key().repo);
             Problem::usage(cause, "Give the fix as a patch.")
         })?;
-    take_with(services, relations, clone, true, |changes| changes.without_proposed().fix_for(items, None))
-        .await
+    let mut found = read(services, board, relations.branch, clone.clone()).await?;
+    let withheld = withhold(&mut found, |_| true);
+    let patch = chosen(relations, &found, true, |changes| changes.without_proposed().fix_for(items, None));
+    let patch = patch.map_err(|problem| Problem {
+        cause: withheld.iter().fold(problem.cause, |cause, path| format!("{cause} {}", not_taken(path))),
+        ..problem
+    })?;
+    let mut ignored = Vec::new();
+    if found.is_checked_out {
+        let repo = LocalRepo::open(&services.home.environment, &found.dir).await?;
+        let paths = repo.recently_ignored().await.or_log().into_iter().flatten();
+        ignored.extend(paths.filter(|path| !may_hold_secrets(path)).take(MAX_IGNORED));
+    }
+    Ok((TakenFix { clone, patch }, Receipt { withheld, ignored, ..Receipt::default() }))
 }
 
-async fn take_with(
-    services: &Services,
-    relations: Relations<'_>,
-    clone: PathBuf,
+fn chosen(
+    relations: Relations,
+    found: &Unpublished,
     takes_all: bool,
     choose: impl FnOnce(CheckoutChanges) -> Result<Patch>,
-) -> Result<TakenFix> {
-    let found = read(services, relations.board, relations.branch, clone.clone()).await?;
+) -> Result<Patch> {
     // Nobody has chosen what to leave out, so a part of the fix must not go missing.
     if takes_all && !found.left_out.is_empty() {
         return Err(Problem::blocked(
@@ -81,12 +96,10 @@ async fn take_with(
             "Have git ignore it, or push that change yourself.",
         ));
     }
-    let patch = choose(CheckoutChanges::new(relations, &found.edits));
-    let patch = patch.map_err(|problem| match other_branch(&found) {
+    choose(CheckoutChanges::new(relations, &found.edits)).map_err(|problem| match other_branch(found) {
         Some(note) => Problem { cause: format!("{} {note}", problem.cause), ..problem },
         None => problem,
-    })?;
-    Ok(TakenFix { clone, patch })
+    })
 }
 
 /// A warning for each of the round's fixes that came from a clone which no longer holds it.
@@ -136,6 +149,32 @@ pub async fn commit_named(services: &Services, key: &PullKey, text: &str, dir: &
 async fn read(services: &Services, board: &Board, branch: &Branch, clone: PathBuf) -> Result<Unpublished> {
     let (repo, remote) = (services.clones.repo(board).await?, services.clones.remote(&board.pull).await?);
     repo.linked_to(clone).unpublished(&remote, &branch.head).await
+}
+
+/// A new file that may hold secrets is most often one that git was never told to ignore.
+async fn read_for_person(
+    services: &Services,
+    board: &Board,
+    branch: &Branch,
+    clone: PathBuf,
+) -> Result<Unpublished> {
+    let mut found = read(services, board, branch, clone).await?;
+    let withheld = withhold(&mut found, |edit| edit.before.is_none());
+    found.left_out.extend(withheld.iter().map(|path| not_taken(path)));
+    Ok(found)
+}
+
+/// Takes those of the files that may hold secrets out of the edits, and gives their paths.
+fn withhold(found: &mut Unpublished, among: impl Fn(&FileEdit) -> bool) -> Vec<String> {
+    found
+        .edits
+        .extract_if(.., |edit| among(edit) && may_hold_secrets(&edit.path))
+        .map(|edit| edit.path)
+        .collect()
+}
+
+fn not_taken(path: &str) -> String {
+    format!("{path} may hold secrets, so it cannot be taken.")
 }
 
 fn other_branch(found: &Unpublished) -> Option<String> {

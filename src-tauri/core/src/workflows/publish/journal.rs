@@ -156,7 +156,7 @@ impl Publisher<'_, '_> {
                 work.finish(item.outcome.draft(), &item.spent);
             }
             work.items.retain(|_, work| *work != Default::default());
-            work.forget_proposals(|_, target| target.work == item.work);
+            work.forget_proposals(&item.work);
         })?;
         self.outcome(item).is_executed = true;
         self.save()

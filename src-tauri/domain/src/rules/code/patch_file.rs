@@ -37,6 +37,11 @@ pub fn patch_readings(text: &str) -> Result<Vec<PatchReading>> {
     }
     let mut targets = names.iter().map(|&(old, new)| if new == NO_FILE { old } else { new });
     if let Some(path) = targets.find(|path| !is_safe_path(path.trim_start_matches("./"))) {
+        let path = path.strip_prefix("a/").or(path.strip_prefix("b/")).unwrap_or(path);
+        if path.split('/').any(|name| name.eq_ignore_ascii_case(".git")) {
+            let cause = format!("The patch changes {path:?}, which is in git's own folder.");
+            return Err(Problem::usage(cause, "No commit can hold such a file, so leave it out."));
+        }
         let cause = format!("The patch changes {path:?}, which is not a path inside the repository.");
         return Err(Problem::usage(cause, "Make it again with paths from the repository's root."));
     }
@@ -187,9 +192,11 @@ mod tests {
     #[test]
     fn what_is_no_patch_or_leaves_the_repository_is_refused() {
         assert!(patch_readings("1c1\n< a\n---\n> b\n").unwrap_err().cause.contains("not a unified diff"));
-        for path in ["b/../x", "/etc/x", "b/.git/config"] {
+        for path in ["b/../x", "/etc/x"] {
             let problem = patch_readings(&format!("--- /dev/null\n+++ {path}\n{HUNK}")).unwrap_err();
             assert!(problem.cause.contains("not a path inside"), "{path}");
         }
+        let problem = patch_readings(&format!("--- /dev/null\n+++ b/.git/config\n{HUNK}")).unwrap_err();
+        assert!(problem.cause.contains("\".git/config\", which is in git's own folder"));
     }
 }
