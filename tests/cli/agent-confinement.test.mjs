@@ -98,7 +98,7 @@ topic("a confined agent", () => {
     );
     assert.equal(code, 1);
     for (const path of ["cache/a", "notes/a"])
-      assert.match(stdout + stderr, new RegExp(`cannot see \\S+${path}\\. .*agent_folders`));
+      assert.match(stdout + stderr, new RegExp(`cannot see \\S+${path}\\. .*Agent folders`, "s"));
     assert.match(
       (await home.json(["config", "set", "agent_folders", "notes"], { code: 2 })).error,
       /full paths/,
