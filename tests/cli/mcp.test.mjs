@@ -42,7 +42,10 @@ topic("the MCP server", () => {
     await s.update();
     const [conflict] = await s.conflicts();
     const { call } = await connect(t, home);
-    const [pr, patch] = [pull.key, "--- a/.env\n+++ b/.env\n@@ -2 +2 @@\n-KEY=hush-mine\n+KEY=\n"];
+    const [pr, patch] = [
+      pull.key,
+      "--- a/.env\n+++ /dev/null\n@@ -1,2 +0,0 @@\n-PORT=hush\n-KEY=hush-mine\n",
+    ];
     for (const [tool, input] of [
       ["propose_fix", { ids: [itemId], summary: "Drop the key", patch }],
       ["list_feedback", {}],
