@@ -69,7 +69,8 @@ test("background verdicts arrive with evidence, and a failure waits for Retry", 
   await window.click(button("Analyse", ANALYSIS));
   await waitFor(() => agent.prompts.at(-1).includes(`## Item ${outside.itemId}`), "the prompt");
   await window.click(button("Cancel", ANALYSIS));
-  await window.find(button("Retry", ANALYSIS));
+  await window.shows("The analysis was cancelled.");
+  await window.find(button("Analyse", ANALYSIS));
   assert.equal(home.analysis(pull, outside.itemId), null);
 
   agent.script([{ steps: [{ json: { verdicts: [entry(outside, "R1")] } }] }]);
