@@ -34,7 +34,7 @@ impl Repo {
         }
         let cause = format!("The patch does not apply to {}: {}", head.short(), reason.unwrap_or_default());
         let next_step = match text.lines().any(|line| line.starts_with("Binary files ")) {
-            true => "It lacks the content of a binary file. Make it again with `git diff --binary`.",
+            true => "It lacks a binary file's content. In a terminal, make it with `git diff --binary`.",
             false => "Make it again on the pull request's head, with paths from the repository's root.",
         };
         Err(Problem::blocked(cause, next_step))
