@@ -6,7 +6,7 @@ import { connect, DECLINE, fiveItems, idsIn } from "../cli/mcp-client.mjs";
 import { assertNothingSent, scene } from "../cli/scene.mjs";
 import { openWindow, waitFor } from "../rig/index.mjs";
 import { builtProgram } from "../rig/programs.mjs";
-import { button, openItem, openSettings, QUEUE, REPLY, review } from "./scene.mjs";
+import { button, openItem, openSettings, QUEUE, REPLY, review, syncEnded } from "./scene.mjs";
 
 const PROPOSAL = { role: "region", name: "Proposal" };
 const ACCEPT = button("Accept", PROPOSAL);
@@ -26,6 +26,8 @@ test("an agent's proposals appear in the open window, and go out once I have acc
     await window.execute(() => document.querySelector(".proposal").scrollIntoView({ block: "center" }));
   }
 
+  await window.find(button(/trailing number/, QUEUE));
+  await syncEnded(window);
   await openItem(window, /Round every amount/);
   await window.type(REPLY, DRAFT);
   await window.keys("Escape");

@@ -36,8 +36,13 @@ export const syncEnded = (window) => window.find({ css: '[aria-label="Sync now"]
 /** `title` is a pattern for the item's title. */
 export async function openItem(window, title) {
   await decisionTaken(window);
-  await window.click(button(title, QUEUE));
-  await window.find({ role: "article", name: title });
+  const [row, article] = [button(title, QUEUE), { role: "article", name: title }];
+  await window.click(row);
+  // A sync can move the row between the press and the release, which makes no click. A second one does no harm.
+  await window.find(article, { timeout: 5000 }).catch(async () => {
+    if ((await window.findAll(row)).length > 0) await window.click(row);
+    await window.find(article);
+  });
 }
 
 /** Opens the preview, and returns the sentence on its Publish button. */
