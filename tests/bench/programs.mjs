@@ -2,6 +2,7 @@
 
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { Window } from "../rig/window.mjs";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const RELEASE = resolve(ROOT, process.env.CARGO_TARGET_DIR || "target", "release");
@@ -17,3 +18,5 @@ export const PROGRAMS = {
 
 // The rig would otherwise take the debug build.
 process.env.REDRESS_CLI = PROGRAMS.cli;
+// It would also let the page come to rest before each key, which flatters the figures.
+Window.patience = 0;

@@ -3,8 +3,10 @@
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Desktop, SCREEN } from "./desktop.mjs";
 import { Driver } from "./driver.mjs";
+import { endClickWatch, findInPage, isAtRest, watchClick } from "./in-page.mjs";
 import { builtProgram } from "./programs.mjs";
 import { waitFor } from "./wait.mjs";
 
@@ -13,6 +15,9 @@ const LIBRARY = new URL(
   import.meta.url,
 );
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
+
+/** Makes the core seem slow, to bring out a test that does not wait for what it needs. */
+const LAG = Number(process.env.REDRESS_TEST_LAG ?? 0);
 
 const KEYS = {
   Backspace: "\uE003",
@@ -40,63 +45,10 @@ const encode = (query) =>
     value instanceof RegExp ? { pattern: value.source, flags: value.flags } : value,
   );
 
-/** Runs in the page. Null means that Testing Library is not loaded there yet. */
-function findInPage(encoded) {
-  const library = window.TestingLibraryDom;
-  if (!library) return null;
-  const isShown = (element) =>
-    element.getClientRects().length > 0 && getComputedStyle(element).visibility !== "hidden";
-  const inside = (root, { role, label, text, placeholder, css, within: _, ...options }) => {
-    if (role) return library.queryAllByRole(root, role, options);
-    if (label) return library.queryAllByLabelText(root, label, options);
-    if (text) return library.queryAllByText(root, text, options);
-    if (placeholder) return library.queryAllByPlaceholderText(root, placeholder, options);
-    if (css) return [...root.querySelectorAll(css)];
-    throw new Error("A query needs a role, label, text, placeholder or css");
-  };
-  const find = (query) =>
-    (query.within ? find(query.within) : [document.body])
-      .flatMap((root) => inside(root, query))
-      .filter(isShown);
-  const query = JSON.parse(encoded, (_, value) =>
-    value?.pattern ? new RegExp(value.pattern, value.flags) : value,
-  );
-  return [...new Set(find(query))];
-}
-
-/**
- * Runs in the page. The driver aims first and presses later. In between, a list can move or a button be disabled.
- * A press that lands elsewhere is kept from the page, with the rest of its click. False if the element is disabled.
- */
-function watchClick(element) {
-  if (element.matches(':disabled, [aria-disabled="true"]')) return false;
-  const observer = new MutationObserver(() => {
-    watch.wasDisabled ||= element.matches(":disabled");
-  });
-  observer.observe(document.body, { subtree: true, attributeFilter: ["disabled"] });
-  const watch = { observer, controller: new AbortController() };
-  const judge = (event) => {
-    watch.hasMissed ??= !element.contains(event.target);
-    watch.wasClicked ||= event.type === "click" && element.contains(event.target);
-    if (!watch.hasMissed) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
-    window.addEventListener(type, judge, { capture: true, signal: watch.controller.signal });
-  window.clickWatch = watch;
-  return true;
-}
-
-/** Runs in the page. True if the click missed. */
-function endClickWatch() {
-  const { controller, observer, hasMissed, wasDisabled, wasClicked } = window.clickWatch ?? {};
-  controller?.abort();
-  observer?.disconnect();
-  return Boolean(hasMissed || (wasDisabled && !wasClicked));
-}
-
 export class Window {
+  /** How long a step waits for the page's calls to the core, in milliseconds. A benchmark does not wait. */
+  static patience = 1500;
+
   constructor(desktop, launch) {
     this.desktop = desktop;
     this.launch = launch;
@@ -132,17 +84,33 @@ export class Window {
   }
 
   /** Runs a function or a function's body in the page, and waits for it if it returns a promise. */
-  execute(script, ...args) {
+  async execute(script, ...args) {
+    await this.#rest();
+    return this.#run(script, ...args);
+  }
+
+  #run(script, ...args) {
     const body = typeof script === "function" ? `return (${script})(...arguments);` : script;
     return this.driver.send("POST", "/execute/sync", { script: body, args });
   }
 
-  /** Every shown match, now. */
+  /** Lets the page finish loading before the next step, as a person does. One that never rests is taken as it is. */
+  async #rest() {
+    const deadline = Date.now() + 2 * Window.patience;
+    while (Date.now() < deadline && !(await this.#run(isAtRest, Window.patience, LAG))) await sleep(15);
+  }
+
+  /** Every shown match, once the page is at rest. */
   async findAll(query) {
-    const found = await this.execute(findInPage, encode(query));
+    await this.#rest();
+    return this.#matches(query);
+  }
+
+  async #matches(query) {
+    const found = await this.#run(findInPage, encode(query));
     if (found !== null) return found;
-    await this.execute(`(function () {${readFileSync(LIBRARY, "utf8")}\n}).call(window);`);
-    return (await this.execute(findInPage, encode(query))) ?? [];
+    await this.#run(`(function () {${readFileSync(LIBRARY, "utf8")}\n}).call(window);`);
+    return (await this.#run(findInPage, encode(query))) ?? [];
   }
 
   /** As `waitFor`, but a failure says what the window shows. */
@@ -150,7 +118,7 @@ export class Window {
     try {
       return await waitFor(probe, what, options);
     } catch (cause) {
-      const shown = await this.text().catch((error) => error.message);
+      const shown = await this.#read().catch((error) => error.message);
       throw new Error(
         `${cause.message}\n\nThe window shows:\n${shown.slice(0, 3000)}\n\n${this.log.slice(-2000)}`,
         { cause },
@@ -161,7 +129,7 @@ export class Window {
   /** Waits for exactly one match and acts on it. A page that redraws in between gets another try. */
   async #withOne(target, options, act) {
     const attempt = async () => {
-      const found = target[ELEMENT] ? [target] : await this.findAll(target);
+      const found = target[ELEMENT] ? [target] : await this.#matches(target);
       if (found.length !== 1) throw new Error(`${found.length} elements match`);
       return [await act(found[0])];
     };
@@ -174,42 +142,64 @@ export class Window {
 
   async gone(query, options) {
     await this.waitFor(
-      async () => (await this.findAll(query)).length === 0,
+      async () => (await this.#matches(query)).length === 0,
       `${encode(query)} to go`,
       options,
     );
   }
 
-  /** Waits until the window's text holds this string or matches this pattern. */
-  async shows(expected, options) {
+  /** Waits until the text of the window, or of the element `within`, holds this string or matches this pattern. */
+  shows(expected, { within, ...options } = {}) {
     const holds = (text) => (expected instanceof RegExp ? expected.test(text) : text.includes(expected));
-    await this.waitFor(async () => holds(await this.text()), `the text ${expected}`, options);
+    return this.#untilText(within, holds, `the text ${expected}`, options);
   }
 
-  /** The text of the window or of one element; of a field, its value. */
-  text(target) {
-    if (!target) return this.execute(() => document.body.innerText);
+  /** Waits until an element's text, or a field's value, is exactly this. */
+  reads(target, expected) {
+    return this.#untilText(target, (text) => text === expected, `the text to be ${expected}`);
+  }
+
+  async #untilText(target, isRight, what, options) {
+    const probe = async () => {
+      const text = await this.#read(target, { timeout: 0 });
+      if (target && !isRight(text)) throw new Error(`${encode(target)} has ${JSON.stringify(text)}`);
+      return isRight(text);
+    };
+    await this.waitFor(probe, what, options);
+  }
+
+  /** The text of the window or of one element; of a field, its value. To assert on it, use `shows` or `reads`. */
+  async text(target) {
+    if (target) await this.find(target);
+    await this.#rest();
+    return this.#read(target);
+  }
+
+  #read(target, options) {
+    if (!target) return this.#run(() => document.body.innerText);
     const read = (element) => (element.matches("input, textarea") ? element.value : element.innerText);
-    return this.#withOne(target, {}, (element) => this.execute(read, element));
+    return this.#withOne(target, options, (element) => this.#run(read, element));
   }
 
   async click(target, options) {
     await this.#withOne(target, options, async (element) => {
-      if (!(await this.execute(watchClick, element))) throw new Error("it is disabled");
+      await this.#rest();
+      if (!(await this.#run(watchClick, element))) throw new Error("it is disabled");
       let hasMissed;
       try {
         await this.driver.send("POST", `/element/${element[ELEMENT]}/click`, {});
       } finally {
         // A click that closed the window did not miss.
-        hasMissed = await this.execute(endClickWatch).catch(() => false);
+        hasMissed = await this.#run(endClickWatch).catch(() => false);
       }
       if (hasMissed) throw new Error("it moved or was disabled under the pointer");
     });
   }
 
-  /** Presses each in turn where the focus is: `keys("j", "Enter", "Control+z")`. */
-  keys(...chords) {
-    return this.#press(chords.map((chord) => chord.split(/\+(?=.)/).map((key) => KEYS[key] ?? key)));
+  /** Presses each in turn where the focus is, with no pause between them: `keys("j", "Enter", "Control+z")`. */
+  async keys(...chords) {
+    await this.#rest();
+    await this.#press(chords.map((chord) => chord.split(/\+(?=.)/).map((key) => KEYS[key] ?? key)));
   }
 
   /** Clicks a field and types at the end of its text, or with `replace` in place of it. */
@@ -235,14 +225,14 @@ export class Window {
   /** Returns the page as a PNG, and saves it if a path is given. */
   async screenshot(path) {
     // WebKit answers at its next paint, which on a still page can be a minute away.
-    await this.execute(() => {
+    await this.#run(() => {
       const { style } = document.documentElement;
       window.repainting = setInterval(() => {
         style.outline = style.outline ? "" : "1px solid transparent";
       }, 100);
     });
     const png = Buffer.from(await this.driver.send("GET", "/screenshot"), "base64");
-    await this.execute(() => clearInterval(window.repainting));
+    await this.#run(() => clearInterval(window.repainting));
     if (path) {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, png);

@@ -93,6 +93,17 @@ test("a window can be searched, clicked, typed in, pictured and restarted", asyn
   await load();
   await app.shows("Reply");
   assert.equal(await app.text({ label: "Reply" }), "Draft");
+
+  // The page's `fetch` stands for a slow core, and must be in place before the rig's first step.
+  await load();
+  const script = "window.fetch = () => new Promise((resolve) => setTimeout(resolve, 300, 'Loaded'))";
+  await app.driver.send("POST", "/execute/sync", { script, args: [] });
+  const reply = await app.find({ label: "Reply" });
+  await app.execute((field) => void fetch().then((value) => Object.assign(field, { value })), reply);
+  assert.equal(await app.text(reply), "Loaded");
+  await app.execute((field) => void setTimeout(() => Object.assign(field, { value: "Later" }), 300), reply);
+  await app.reads(reply, "Later");
+  await assert.rejects(app.shows("Send", { within: reply, timeout: 0 }), /has "Later"/);
 });
 
 test("the keyring is absent until it is started, and can be locked", async (t) => {

@@ -42,7 +42,7 @@ test("an agent is found, tested and switched on, and its requests follow me arou
   await window.keys("Escape");
   await openItem(window, /This should be a basket/);
   await window.click(button(/^Implement/, DECIDE));
-  assert.match(await window.text(REQUEST), /Codex wants to run a command.*This should be a basket/s);
+  await window.shows(/Codex wants to run a command.*This should be a basket/s, { within: REQUEST });
   await window.keys("Control+,");
   await window.find({ text: commands[0], within: REQUEST });
   await window.click(button("Refuse"));

@@ -39,15 +39,12 @@ test("a prose comment goes to verdict, Implement, live log, preview and publish"
   agent.script([reply, { steps: [...steps, { json: { summary: "Refuses an empty cart." } }] }]);
   await window.click(button(/^Implement/, DECIDE));
   await window.click(button(/^Review and publish/));
-  await waitFor(async () => /Reading the cart/.test(await window.text({ label: "Log" })), "the live log");
+  await window.shows(/Reading the cart/, { within: { label: "Log" } });
   home.write("go", "");
 
-  await waitFor(
-    async () => /Look closely.*"Makefile" is part of the build/.test(await window.text()),
-    "the flag",
-  );
+  await window.shows(/Look closely.*"Makefile" is part of the build/);
   await window.click(button("I have read this fix"));
-  assert.ok((await window.text({ role: "region", name: "Logic changes" })).includes(SCENARIO));
+  await window.shows(SCENARIO, { within: { role: "region", name: "Logic changes" } });
   await window.shows("now refuses an empty cart");
   assertNothingSent(github);
   await window.click(button(/^Publish:/));
@@ -106,5 +103,5 @@ test("guidance survives a restart, and a run can be stopped, retried, revised an
   await waitFor(() => agent.prompts.at(-1).includes("Say why, too."), "the remark");
   await window.click(button(/^Undo/, DECIDE));
   await agent.ended();
-  assert.match(await window.text(FIX), /Written by the agent[\s\S]*guarded/);
+  await window.shows(/Written by the agent[\s\S]*guarded/, { within: FIX });
 });

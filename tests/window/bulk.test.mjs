@@ -21,9 +21,9 @@ test("a bulk action shows itself first, reports what failed, and one undo restor
   await window.find(item("Point 1"));
 
   await window.keys("Shift+Y");
-  assert.match(await window.text(part("Implement")), /Point 1/);
-  assert.ok((await window.text(part("Decline"))).includes(reasonFor(threads[1])));
-  assert.match(await window.text(part("Left for you")), /Point 4.*Needs your input.*Point 5.*No advice/s);
+  await window.shows(/Point 1/, { within: part("Implement") });
+  await window.shows(reasonFor(threads[1]), { within: part("Decline") });
+  await window.shows(/Point 4.*Needs your input.*Point 5.*No advice/s, { within: part("Left for you") });
   assert.deepEqual(decisions(), none);
   await window.keys("Enter");
   await becomes(window, decisions, ["implement", "decline", "defer", undefined, undefined]);
@@ -43,7 +43,7 @@ test("a bulk action shows itself first, reports what failed, and one undo restor
   await window.keys("Escape");
   await window.gone(DIALOG);
   await window.keys("x");
-  assert.equal(await window.text({ label: "Reason" }), REASON);
+  await window.reads({ label: "Reason" }, REASON);
   // Another tool breaks a file between the preview and the confirmation.
   home.writeAnalysis(pull, threads[3].itemId, "---\ndecision: perhaps\n---\n");
   await window.click(button(/^Decline 4 items/));
@@ -90,7 +90,7 @@ test("a bulk action shows itself first, reports what failed, and one undo restor
   await window.keys("Escape");
   await window.gone(DIALOG);
   await command(window, "Defer with a follow");
-  assert.equal(await window.text(reply), "Later, in {issue}.");
+  await window.reads(reply, "Later, in {issue}.");
   assert.equal(decisions()[4], undefined);
   assertNothingSent(github);
 });

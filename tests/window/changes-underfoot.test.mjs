@@ -30,13 +30,13 @@ test("the focus, an open editor and Undo survive a rename", async (t) => {
   await window.typeHere("No, because ");
   await rename("acme/shop");
   await window.typeHere("it is checked");
-  assert.equal(await window.text(REPLY), "No, because it is checked");
+  await window.reads(REPLY, "No, because it is checked");
 
   await window.keys("Escape", "Shift+E");
   await window.type({ css: ".cm-content" }, "my ");
   await rename("acme/store");
   await window.typeHere("edit");
-  assert.match(await window.text({ css: ".cm-content" }), /my edit/);
+  await window.shows(/my edit/, { within: { css: ".cm-content" } });
   await window.click(button(/^(Close|Cancel)/, { role: "dialog" }));
   await window.gone({ role: "dialog" });
 
@@ -64,7 +64,7 @@ test("a follow-up during an edit in the preview, and a merge during the push, le
   assert.doesNotMatch(await window.text(), /comment-\d/);
   await window.click(button("Open the item"));
   await window.find(button(/Wait, my suggestion was wrong/, QUEUE));
-  assert.match(await window.text(REPLY), /Half typed and the rest\.$/);
+  await window.shows(/Half typed and the rest\.$/, { within: REPLY });
 
   await review(window);
   github.fault({ on: "push", before: () => pull.merge() });

@@ -31,7 +31,7 @@ test("closing frees the web view, and a second launch brings back the draft, the
 
   assert.equal((await app.launchAgain().done).code, 0);
   window = await app.window();
-  assert.equal(await window.text(REPLY), "Half a tho");
+  await window.reads(REPLY, "Half a tho");
   assert.deepEqual({ ...(await panel.window()), id }, place);
   assert.equal(await width(), zoomed);
 

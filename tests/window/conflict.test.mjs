@@ -106,7 +106,7 @@ test("a conflict is resolved hunk by hunk, and half a resolution survives a rest
   await window.shows("2 conflicts left");
   await window.click(button("Bring my edits back"));
   await window.shows("No conflict is left");
-  assert.match(await window.text(RESULT), /their top/);
+  await window.shows(/their top/, { within: RESULT });
   await window.keys("Control+Enter");
   await window.find(button(/shared.txt.*Resolved/s, QUEUE));
   await window.shows("1 conflict resolved");
@@ -127,7 +127,7 @@ test("a dropped change is shown and holds the update back, and a choice can be u
   await window.keys("2");
   await window.keys("Enter");
   await window.shows("drops a change that did not conflict");
-  assert.match(await window.text({ label: "Conflict in shared.txt" }), /their end/);
+  await window.shows(/their end/, { within: { label: "Conflict in shared.txt" } });
   await window.click(button("Open the item"));
   await window.find({ label: "The dropped change" });
   await window.click(button("Take theirs"));

@@ -37,10 +37,10 @@ test("a short item fits the window with its change drawn once, and its commit be
   assert.equal(await window.execute((it) => it.scrollHeight - it.clientHeight, article), 0);
   assert.ok(await window.execute(isInside, await window.find(REPLY), article));
   await window.click({ text: "Suggested change, shown under Fix" });
-  assert.match(await window.text(section("Thread")), /basket 2/);
+  await window.shows(/basket 2/, { within: section("Thread") });
 
   const detail = await window.find({ css: ".queue-group-detail" });
-  assert.match(await window.text({ css: ".queue-group-detail" }), /#4821$/);
+  await window.shows(/#4821$/, { within: { css: ".queue-group-detail" } });
   assert.ok(await window.execute((it) => it.scrollWidth <= it.clientWidth, detail));
   assert.ok(await window.execute(isInside, detail, await window.find({ css: ".queue-group" })));
 
@@ -54,10 +54,7 @@ test("a short item fits the window with its change drawn once, and its commit be
   await window.find(button(/^\w{7} Spell out eight/, section("Commits")));
 
   await window.click({ text: "All changes in one diff" });
-  await window.waitFor(
-    async () => /basket 2.*cart eight/s.test(await window.text({ css: ".combined .diff" })),
-    "both fixes in one diff",
-  );
+  await window.shows(/basket 2.*cart eight/s, { within: { css: ".combined .diff" } });
   await window.find({ css: ".combined .diff" });
 
   await window.find({ css: ".publish-button:enabled" });
@@ -141,7 +138,7 @@ test("Accept recommendations shows each fix, and leaves what is unticked", async
   await openItem(window, /Point 1/);
   await window.keys("Shift+Y");
   await window.find(button(/^Decide 3 items/));
-  assert.match(await window.text(section("Implement")), /Point 1.*fixed 1.*Point 2.*fixed 2/s);
+  await window.shows(/Point 1.*fixed 1.*Point 2.*fixed 2/s, { within: section("Implement") });
   await window.click({ role: "checkbox", name: "Point 2", checked: true });
   await window.click(button(/^Decide 2 items/));
   await becomes(window, decisions, ["implement", undefined, "decline"]);
@@ -171,7 +168,7 @@ test("a fix that only waits to be read has not failed, and a remembered failure 
   await window.click(button(/^Publish:/));
   await window.shows("1 fixed, 1 declined, 2 left out");
 
-  assert.match(await window.text(section("Left out")), /Guard the cart/);
+  await window.shows(/Guard the cart/, { within: section("Left out") });
   assert.deepEqual(await window.findAll(section("Failed")), []);
   await window.find(button(/^Guard the cart.*not tested/s));
   assert.deepEqual(await window.findAll(button(/^Guard the cart.*failed/s)), []);

@@ -36,13 +36,13 @@ test("a published suggestion breaks a test, its item shows the line, and a fix t
   runCi();
   await window.keys("Shift+R");
   await openItem(window, /rounds the total/);
-  assert.match(await window.text({ label: "Failures" }), /Math\.rund is not a function/);
-  assert.match(await window.text({ css: ".code-line.is-marked" }), /^3\s+return Math\.rund\(sum\);\s*$/);
+  await window.shows(/Math\.rund is not a function/, { within: { label: "Failures" } });
+  await window.shows(/^3\s+return Math\.rund\(sum\);\s*$/, { within: { css: ".code-line.is-marked" } });
   await window.shows("Last changed in");
   await window.find(button("Shorten it.", { role: "region", name: "Advice" }));
 
   await window.click(button("Whole log"));
-  assert.match(await window.text({ css: ".check-log .is-marked" }), /rounds the total/);
+  await window.shows(/rounds the total/, { within: { css: ".check-log .is-marked" } });
   assert.ok((await window.findAll({ css: ".check-log-row" })).length < 100);
   await window.typeHere("CONNECTING");
   await window.shows("1 of 1 line");
@@ -53,7 +53,7 @@ test("a published suggestion breaks a test, its item shows the line, and a fix t
 
   await window.click(button(/^Implement/, DECIDE));
   await window.find({ css: ".cm-content" });
-  assert.match(await window.text({ css: ".fix-thread" }), /Math\.rund is not a function/);
+  await window.shows(/Math\.rund is not a function/, { within: { css: ".fix-thread" } });
   await window.keys("End", ...Array(9).fill("ArrowLeft"));
   await window.typeHere("o");
   await window.keys("Control+Enter");
@@ -88,7 +88,7 @@ test("a failure of the network is re-run as advised, and shows in Insights once 
   await window.keys("6");
   await window.find(button(/ECONNRESET.*Passed/s, QUEUE));
   await window.keys("9");
-  assert.match(await window.text({ role: "region", name: "Passed only on a re-run" }), /1×\s*CI \/ test/);
+  await window.shows(/1×\s*CI \/ test/, { within: { role: "region", name: "Passed only on a re-run" } });
 });
 
 test("a new result neither closes the log nor lets a fix answer a cause that I never saw", async (t) => {
@@ -113,7 +113,7 @@ test("a new result neither closes the log nor lets a fix answer a cause that I n
   await window.execute(() => window.__TAURI_INTERNALS__.invoke("call", { name: "sync_now", request: null }));
   await window.shows("The check has run again since this log");
   await window.typeHere("ee");
-  assert.equal(await window.text({ label: "Search the log" }), "- faee");
+  await window.reads({ label: "Search the log" }, "- faee");
   await window.keys("Escape");
   await window.click(button("I have read it"));
 

@@ -75,7 +75,7 @@ test("a suggestion that merely applies is decided in bulk only once its diff is 
   await window.gone(DIALOG);
   await window.keys("Shift+Y");
   await window.find(button(/^Decide 0 items/, DIALOG));
-  assert.match(await window.text(DIALOG), /basket 2.*register 2/s);
+  await window.shows(/basket 2.*register 2/s, { within: DIALOG });
   await window.click({ role: "checkbox", name: "Name the basket", within: DIALOG });
   await window.click({ role: "checkbox", name: "Rename this till", within: DIALOG });
   // The tick is for the diff that was shown, and not for what the reviewer makes of it afterwards.

@@ -44,7 +44,7 @@ test("findings are chosen, dropped and pasted, and reach the queue once", async 
   await window.shows(/copy\.md.*2 findings, none new.*Imported before/s);
   await window.click(button("Import more"));
   await drop(window, home.write("cut.json", JSON.stringify(FINDINGS).slice(0, 30)));
-  assert.match(await window.text({ role: "alert", within: DIALOG }), /cut\.json cannot be read.*JSON/);
+  await window.shows(/cut\.json cannot be read.*JSON/, { within: { role: "alert", within: DIALOG } });
 
   await window.type({ label: "Review text" }, "till.txt:4: Count the change");
   await window.keys("Control+Enter");

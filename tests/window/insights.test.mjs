@@ -52,8 +52,8 @@ test("decisions are counted for each reviewer, and a repeated decline becomes a 
 
   await window.shows("coderabbitai · 2 PRs in acme/app");
   await window.click(button("Make a rule"));
-  assert.equal(await window.text({ label: "The comment contains" }), NIT);
-  assert.equal(await window.text({ label: "Reason" }), REASON);
+  await window.reads({ label: "The comment contains" }, NIT);
+  await window.reads({ label: "Reason" }, REASON);
   await window.shows("Matches 2 current items");
   await window.click(button("Add rule"));
   await window.shows("A rule covers it");

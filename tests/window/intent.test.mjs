@@ -44,14 +44,14 @@ test("background verdicts arrive with evidence, and a failure waits for Retry", 
   await openItem(window, /Round the total/);
   await window.shows("Reading the till.");
   home.write("go", "");
-  assert.ok((await window.text({ role: "figure", name: "Repository rule" })).includes(RULE));
+  await window.shows(RULE, { within: { role: "figure", name: "Repository rule" } });
   await window.click(button("till.txt:7", ANALYSIS));
-  assert.match(await window.text({ css: "[role=dialog] .is-marked" }), /till 7/);
+  await window.shows(/till 7/, { within: { css: "[role=dialog] .is-marked" } });
   await window.keys("Escape");
 
   await openItem(window, /What about refunds/);
   await window.click(button(/Put these options to the reviewer/));
-  assert.match(await window.text(REPLY), /Are refunds in scope\?\s+1\. We would add them\./);
+  await window.shows(/Are refunds in scope\?\s+1\. We would add them\./, { within: REPLY });
 
   await window.find(button(/Close the drawer.*Analysis failed/, QUEUE));
   await window.restart();
@@ -91,7 +91,7 @@ test("the criteria show with no agent, and a round that makes one worse says so"
     await window.click({ role: "menuitem", name: "Intent check…" });
   };
   await openPanel();
-  assert.match(await window.text({ role: "article", name: "AC 1" }), /The till adds up\s*Not checked/);
+  await window.shows(/The till adds up\s*Not checked/, { within: { role: "article", name: "AC 1" } });
   await window.shows("It could not be fetched.");
   await window.find(button("Switch one on for acme/app", { role: "dialog" }));
   await window.keys("Escape");
@@ -113,5 +113,5 @@ test("the criteria show with no agent, and a round that makes one worse says so"
   await window.click(button(/^Publish:/));
   await window.shows("1 acceptance criterion got worse.");
   await window.click(button("Show criteria"));
-  assert.match(await window.text({ role: "article", name: "AC 1" }), /Unaddressed\s*Was addressed/);
+  await window.shows(/Unaddressed\s*Was addressed/, { within: { role: "article", name: "AC 1" } });
 });

@@ -39,13 +39,13 @@ test("a follow-up or an edit keeps what I type, and is shown before my decision 
   await window.typeHere(" this");
   await window.shows("It also fails for an empty cart.");
   await window.typeHere(" already.");
-  assert.equal(await window.text(REPLY), "The caller checks this already.");
+  await window.reads(REPLY, "The caller checks this already.");
   assert.deepEqual(await listed(window), [
     "Add the parts",
     "It also fails for an empty cart. · on “Point 1”",
     "Point 2",
   ]);
-  assert.match(await window.text(NEWS), /reviewer-a wrote again.*It also fails for an empty cart/s);
+  await window.shows(/reviewer-a wrote again.*It also fails for an empty cart/s, { within: NEWS });
 
   const analysis = () => home.analysis(pull, followUp.itemId);
   await window.keys("Control+Enter");
@@ -58,7 +58,7 @@ test("a follow-up or an edit keeps what I type, and is shown before my decision 
   await window.find(item("Point 2"));
   threads[1].comments[0].edit("Point 2\n\nDelete the whole file.");
   await poll(window);
-  assert.match(await window.text(NEWS), /edited this.*Delete the whole file/s);
+  await window.shows(/edited this.*Delete the whole file/s, { within: NEWS });
   await window.click(button("I have read it"));
   await window.keys("d");
   await becomes(window, () => home.analysis(pull, threads[1].itemId)?.keys.decision, "defer");
@@ -171,7 +171,7 @@ test("pasted findings outlast Esc, and an over-long draft holds up only its own 
   await window.keys("Escape");
   await window.gone(DIALOG);
   await command(window, "Import findings");
-  assert.equal(await window.text({ label: "Review text" }), "A long review");
+  await window.reads({ label: "Review text" }, "A long review");
   await window.keys("Escape");
   await window.gone(DIALOG);
 

@@ -74,7 +74,7 @@ test("Enter takes the marked row, my method is kept, and a merge that is out sho
   await window.gone(DIALOG);
   await window.keys("k", "Enter");
   const [marked] = (await window.text({ css: ".board-row.is-current" })).match(/Alpha|Beta/);
-  assert.ok((await window.text({ css: ".dialog .pane-header" })).includes(marked));
+  await window.shows(marked, { within: { css: ".dialog .pane-header" } });
   await window.keys("Escape");
   await window.gone(DIALOG);
 

@@ -155,7 +155,7 @@ test("suggestions that overlap name each other, and Edit both shows both comment
   await window.shows(/This fix overlaps the one for “Say basket here\.”(?!\.)/);
   await window.click(button("Edit both"));
   await window.shows("The fix conflicts in cart.txt.");
-  assert.match(await window.text({ css: ".fix-thread" }), /Say trolley here[\s\S]*Say basket here/);
+  await window.shows(/Say trolley here[\s\S]*Say basket here/, { within: { css: ".fix-thread" } });
 });
 
 test("the sample project has a checkout to take a fix and a change of my own from", async (t) => {

@@ -35,7 +35,7 @@ test("an agent's proposals appear in the open window, and go out once I have acc
   const check = idsIn(await call("list_feedback", { pr: pull.key })).find((id) => id.startsWith("check-"));
   await call("propose_reply", { pr: pull.key, id: declined.itemId, outcome: "decline", reply: "No need." });
   await window.shows("test-agent proposes to decline");
-  assert.equal(await window.text(REPLY), DRAFT);
+  await window.reads(REPLY, DRAFT);
 
   // A proposal that is replaced under my eyes takes a second key press.
   for (const [tool, input] of calls(check)) await call(tool, input);
@@ -51,7 +51,7 @@ test("an agent's proposals appear in the open window, and go out once I have acc
   await decided(declined, undefined);
   await window.find({ role: "article", name: /Round every amount/ });
   await window.find(ACCEPT);
-  await window.waitFor(async () => (await window.text(REPLY)) === DRAFT, "my draft to be back");
+  await window.reads(REPLY, DRAFT);
 
   await window.keys("Shift+Y");
   await window.shows("Read the proposal on the item");

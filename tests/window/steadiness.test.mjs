@@ -89,7 +89,7 @@ test("filters, grouping and panes survive a restart, and a half-typed reply a cr
     );
   await becomes(window, saved, "Half a thou");
   await window.restart({ crash: true });
-  await becomes(window, () => window.text(REPLY), "Half a thou");
+  await window.reads(REPLY, "Half a thou");
 
   // The crash may have come before the web view stored the cleared filter, so the rows can be either set.
   await window.click(button(/Point 3/, QUEUE));

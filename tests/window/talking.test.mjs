@@ -99,15 +99,15 @@ test("second thoughts: a point is taken back, an answer is overtaken, and thanks
   await window.click(button(new RegExp(pull.title), { role: "navigation" }));
   await openItem(window, /Test the cart/);
   await window.shows("Recommends Done");
-  assert.equal(await window.text({ css: ".comments li[aria-current]" }), "Test the cart.");
+  await window.reads({ css: ".comments li[aria-current]" }, "Test the cart.");
   await openItem(window, /Why is it sorted/);
   await window.shows("You wrote a reply earlier in this thread, but it was not sent.");
   await window.keys("r");
   await window.typeHere(" Once.");
-  assert.match(await window.text(REPLY), /For the receipt\. Once\./);
+  await window.shows(/For the receipt\. Once\./, { within: REPLY });
   await window.keys("Escape", "x");
   await window.find({ role: "radio", name: "If declined", checked: true });
-  assert.match(await window.text(REPLY), /For the receipt\. Once\./);
+  await window.shows(/For the receipt\. Once\./, { within: REPLY });
   await openItem(window, /Drop the till/);
   await window.find({ role: "radio", name: "Answer or ask", checked: true });
   await window.keys("Control+3");
@@ -142,8 +142,8 @@ test("one refused comment is one error, and the retry's report offers to update 
     (await window.findAll({ role: "alert", within: { role: "article", name: "Report" } })).length,
     1,
   );
-  assert.match(await window.text({ role: "region", name: "Failed" }), /Add notes\.\s*Pushed, not answered/);
-  assert.match(await window.text({ role: "region", name: "Commits" }), /Commits\s*1/);
+  await window.shows(/Add notes\.\s*Pushed, not answered/, { within: { role: "region", name: "Failed" } });
+  await window.shows(/Commits\s*1/, { within: { role: "region", name: "Commits" } });
 
   await window.click(button("Retry"));
   await window.find({ css: ".publish-button:enabled" });

@@ -12,7 +12,7 @@ test("a wrong token and an unreachable host are explained, and nothing is kept",
   const { github, home } = await scene(t, { home: { github: undefined } });
   const window = await openWindow(home);
   await signIn(window, github.url, "wrong");
-  assert.match(await window.text(ALERT), /token/i);
+  await window.shows(/token/i, { within: ALERT });
   await github.offline();
   await signIn(window, github.url, github.token);
   await window.shows(/refused the connection|could not (be )?reach/i);
@@ -62,5 +62,5 @@ test("offline and without git, the inbox opens from the cache and a draft surviv
   await waitFor(async () => (await saved()).includes("Half a tho"), "the draft to be saved");
   await window.restart({ crash: true });
   await openItem(window, /Name this better/);
-  assert.equal(await window.text(REPLY), "Half a tho");
+  await window.reads(REPLY, "Half a tho");
 });
