@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { makeHome } from "../tests/rig/index.mjs";
-import { button, DECIDE, openItem, openSample, openSettings, QUEUE, review } from "../tests/window/scene.mjs";
+import { button, DECIDE, openItem, openSample, QUEUE, review } from "../tests/window/scene.mjs";
 
 const DIALOG = { role: "dialog" };
 const ITEM = ":has(> article.item)";
@@ -154,12 +154,6 @@ async function tourTheRest() {
   await take("inbox-dark");
   await setTheme("light");
 
-  await window.keys("Control+k");
-  await window.typeHere("decline");
-  await window.find({ role: "group", name: "Feedback" });
-  await take("palette");
-  await window.keys("Escape");
-
   await decide(/Await the order update/, "i", "Fix ready");
   await openItem(window, /Await the order update/);
   await window.keys("Shift+O");
@@ -186,11 +180,6 @@ async function tourTheRest() {
   await window.click(button("Save note"));
   await window.find(button("Edit"));
   await take("branch");
-
-  await openSettings(window, /^acme\/shop/);
-  await window.click({ role: "radio", name: /^Commit An ordinary/ });
-  await window.shows("Default: fixup");
-  await take("settings");
 }
 
 for (const walk of [followTheGuide, tourTheRest]) {

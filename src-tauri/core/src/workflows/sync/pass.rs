@@ -1,8 +1,8 @@
 //! One pass over a host, which brings the forge's pull requests into the cache. Nothing is ever deleted here.
 //!
 //! A pass reads the header of every pull request, and reads whole only those whose change token differs. An edited
-//! comment leaves the token as it is, so edits have a check of their own. `docs/syncing.md` states the bounds that
-//! the constants here give.
+//! comment leaves the token as it is, so edits have a check of their own. `docs/reference/limits.md` states the
+//! bounds that the constants here give.
 
 use std::collections::HashSet;
 use std::sync::Mutex;
