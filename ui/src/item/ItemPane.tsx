@@ -40,6 +40,7 @@ export function ItemPane(props: Props): ReactNode {
   const hasAdvice = decider.advised !== undefined;
   const proposal = useProposal(at, row, { hasAdvice, mayDecide: update.mayDecide, onAccept });
   const advised = proposal.isWaiting ? undefined : decider.advised;
+  const accept = advised ? () => run("accept") : proposal.accept;
 
   // `can_undo` is out of date while the row shows a decision that the core has not confirmed.
   const isUndoable = row?.decision && (item?.can_undo || query.data?.row.outcome !== row.outcome);
@@ -48,7 +49,7 @@ export function ItemPane(props: Props): ReactNode {
   const canReply = item?.route !== "nowhere";
   const canRerun = canDecide && row?.check?.standing === "failing" && !item?.check?.rerun_refusal;
   useActions(DECIDE, {
-    accept: canDecide && (advised ? () => run("accept") : proposal.accept),
+    accept: canDecide && accept,
     implement: canDecide && (() => run("implement")),
     guide: canDecide && item?.agent && (() => decider.guidance.open()),
     decline: canDecide && (() => run("decline")),
@@ -80,7 +81,7 @@ export function ItemPane(props: Props): ReactNode {
           waiting={decider.waiting}
           canReply={canReply}
           onAct={run}
-          onAccept={advised ? () => run("accept") : proposal.accept}
+          onAccept={accept}
           isTooSoon={!advised && !proposal.isReady}
           canRerun={canRerun}
           onDeferWithReply={reply.editDeferring}
