@@ -2,11 +2,13 @@
 
 # `make run PROFILE=release` builds slower and runs faster.
 PROFILE ?= dev
-PROGRAMS = $(abspath $(or $(CARGO_TARGET_DIR),target))/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
+TARGET = $(abspath $(or $(CARGO_TARGET_DIR),target))
+PROGRAMS = $(TARGET)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 UI_SOURCES = $(shell find ui \( -name node_modules -o -name dist \) -prune -o -type f -print)
 NODE_TEST = node --test --test-reporter=spec
 MODULES = node_modules/.package-lock.json
 DEB_FOLDER = $(PROGRAMS)/bundle/deb
+EMPTY_WINDOW = $(TARGET)/release/examples/empty-window
 MOST_DEB_BYTES = 15000000
 
 .PHONY: run build package bench test test-agents test-new-git test-package test-install lint bindings screenshots corpus build-packages test-packages
@@ -27,9 +29,13 @@ package: build
 	packaging/linux/deb.sh "$(PROGRAMS)" "$(DEB_FOLDER)" $(if $(filter release,$(PROFILE)),$(MOST_DEB_BYTES))
 
 # Measures a release. `ROWS` picks some of the measurements.
-bench: test-packages package tests/$(MODULES)
-	cargo build --locked --workspace --release --example empty-window
+bench: test-packages package $(EMPTY_WINDOW) tests/$(MODULES)
 	node tests/bench/run.mjs $(ROWS)
+
+# It uses nothing of the core, which Cargo would still build a second time for it after every change.
+$(EMPTY_WINDOW): Cargo.toml Cargo.lock $(shell find src-tauri/examples/empty-window -type f)
+	cargo build --locked --workspace --release --example empty-window
+	touch $@
 
 # Building every target at once gives the programs the features of the tests, so dependencies build once.
 # The tests of the command line mostly wait for child programs, so three files run at a time.
