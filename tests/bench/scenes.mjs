@@ -3,6 +3,7 @@
 import { makeHome, openWindow, startGitHub } from "../rig/index.mjs";
 import { findProgram } from "../rig/programs.mjs";
 import { seedPulls } from "../stand-in/seed.mjs";
+import { explanation } from "./comments.mjs";
 import { calm } from "./processes.mjs";
 import { PROGRAMS } from "./programs.mjs";
 
@@ -31,9 +32,9 @@ export class Scenes {
   }
 
   /** Pull requests of 20 threads each, not yet synced. */
-  async seeded(count, options) {
+  async seeded(count, { explain, ...options } = {}) {
     const scene = await this.bare(options);
-    return { ...scene, pulls: seedPulls(scene.github, { pulls: count, threads: 20 }) };
+    return { ...scene, pulls: seedPulls(scene.github, { pulls: count, threads: 20, explain }) };
   }
 
   /** Synced, and with an analysis file for every item. */
@@ -48,9 +49,9 @@ export class Scenes {
     return scene;
   }
 
-  /** 10,000 items, in a home whose window has been open before. The window is closed. */
+  /** 10,000 items with long comments, in a home whose window has been open before. The window is closed. */
   large() {
-    this.#large ??= this.analysed(500, { ends: this.#ofRun }).then(async (scene) => {
+    this.#large ??= this.analysed(500, { ends: this.#ofRun, explain: explanation }).then(async (scene) => {
       const window = await this.window(scene.home, { tray: true });
       await window.find(ROW, PATIENT);
       await calm(window.pid());

@@ -14,8 +14,12 @@ const SPACING = 5;
 /**
  * Makes `pulls` pull requests of mine with `threads` open threads each, spread over `repositories`.
  * Every fourth thread holds a suggestion that applies. Git runs a few times for each repository, not for each pull.
+ * `explain` gives the text that follows each thread's request.
  */
-export function seedPulls(github, { pulls = 50, threads = 20, repositories = Math.ceil(pulls / 50) } = {}) {
+export function seedPulls(
+  github,
+  { pulls = 50, threads = 20, repositories = Math.ceil(pulls / 50), explain } = {},
+) {
   const nameAt = (line) => `${NOUNS[line % NOUNS.length]}${line}`;
   const lines = Array.from(
     { length: (threads + 1) * SPACING },
@@ -38,14 +42,17 @@ export function seedPulls(github, { pulls = 50, threads = 20, repositories = Mat
         const line = (nth + 1) * SPACING;
         const name = nameAt(line);
         const added = lines.slice(0, line).map((text) => `+${text}`);
+        const [path] = Object.keys(files);
+        const ask =
+          nth % 4 === 0
+            ? `Start ${name} at zero.\n\n${suggestion(`export const ${name} = 0;`)}`
+            : ASKS[nth % ASKS.length](name);
+        const more = explain?.({ nth: made.length * threads + nth, name, path, line });
         pull.thread({
-          path: Object.keys(files)[0],
+          path,
           line,
           author: AUTHORS[(nth + made.length) % AUTHORS.length],
-          body:
-            nth % 4 === 0
-              ? `Start ${name} at zero.\n\n${suggestion(`export const ${name} = 0;`)}`
-              : ASKS[nth % ASKS.length](name),
+          body: more ? `${ask}\n\n${more}` : ask,
           diffHunk: [`@@ -0,0 +1,${lines.length} @@`, ...added].join("\n"),
         });
       }

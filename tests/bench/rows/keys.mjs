@@ -8,8 +8,8 @@ import { PATIENT, ROW } from "../scenes.mjs";
 const PRESSES = 60;
 /** A quick typist's pause between keys. */
 const PAUSE_MS = 120;
-/** Each of these changes what matches: a quarter of the items, most, or all. */
-const SEARCH_KEYS = ["z", "Backspace", "w", "h", "Backspace", "Backspace"];
+/** Each of these changes what matches: a quarter of the items, about half, most, or all. */
+const SEARCH_KEYS = ["z", "Backspace", "q", "u", "Backspace", "Backspace"];
 
 /** Runs in the page. Sets `window.painted` to the time from the next key to the end of the frame with its result. */
 function awaitPaint(kind, selector) {

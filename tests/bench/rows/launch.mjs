@@ -44,7 +44,7 @@ export async function* launch(scenes) {
   ]);
   yield ratio({
     work: "Launch to a usable inbox, 10,000 items",
-    most: 1.3,
+    most: 1.5,
     own: median(runs.map(([own]) => own)),
     peer: median(runs.map(([, peer]) => peer)),
     peerName: "an empty window",

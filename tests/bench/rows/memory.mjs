@@ -29,7 +29,7 @@ async function idle(work, pid) {
 export async function* memory(scenes) {
   const peer = await emptyPss(scenes);
   const { window } = await scenes.openLarge();
-  yield ratio({ work: "PSS, open on 10,000 items", most: 1.4, own: pss(window.pid()), ...peer });
+  yield ratio({ work: "PSS, open on 10,000 items", most: 1.5, own: pss(window.pid()), ...peer });
   yield await idle("Idle, open", window.pid());
 }
 
