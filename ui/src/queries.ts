@@ -11,6 +11,7 @@ import {
 import { useEffect } from "react";
 import { type Answer, call, type Name, onEvent, type Request } from "./core";
 import type { ItemId, Problem, PullKey } from "./generated/wire";
+import { afterKeys, afterPaint, sleep } from "./pauses";
 import { type KnownInbox, readInbox } from "./pulls";
 
 declare module "@tanstack/react-query" {
@@ -100,25 +101,10 @@ export async function refresh(changed: Changed = "all"): Promise<void> {
   await Promise.all(quick);
 }
 
-/** Keys that follow each other sooner than this are one burst, in milliseconds. */
-const KEY_PAUSE = 300;
-/** How long a burst may keep the screen from being renewed. */
+/** Changes that come within this many milliseconds are renewed together. */
+const GATHERING = 80;
+/** How long a burst of keys may keep the screen from being renewed. */
 const LONGEST_WAIT = 2000;
-
-let lastKeyAt = -Infinity;
-window.addEventListener(
-  "keydown",
-  () => {
-    lastKeyAt = performance.now();
-  },
-  true,
-);
-
-async function waitForKeyPause(): Promise<void> {
-  const deadline = performance.now() + LONGEST_WAIT;
-  do await new Promise((resolve) => setTimeout(resolve, 80));
-  while (performance.now() < Math.min(lastKeyAt + KEY_PAUSE, deadline));
-}
 
 let due: { changed: Changed; done: Promise<void> } | undefined;
 
@@ -127,11 +113,13 @@ export function refreshSoon(changed: Changed): Promise<void> {
   for (const query of affectedBy(changed)) if (!query.isActive()) query.invalidate();
   due ??= {
     changed: [],
-    done: waitForKeyPause().then(() => {
-      const gathered = due?.changed;
-      due = undefined;
-      return refresh(gathered);
-    }),
+    done: sleep(GATHERING)
+      .then(() => afterKeys(LONGEST_WAIT))
+      .then(() => {
+        const gathered = due?.changed;
+        due = undefined;
+        return refresh(gathered);
+      }),
   };
   due.changed =
     due.changed === "all" || changed === "all" ? "all" : [...new Set([...due.changed, ...changed])];
@@ -169,15 +157,9 @@ export function useInbox() {
   const query = useQuery(INBOX);
   const isPartial = query.data?.isPartial;
   useEffect(() => {
-    if (isPartial) afterPaint(() => void client.invalidateQueries(INBOX, { cancelRefetch: false }));
+    if (isPartial) void afterPaint().then(() => client.invalidateQueries(INBOX, { cancelRefetch: false }));
   }, [isPartial]);
   return query;
-}
-
-function afterPaint(work: () => void): void {
-  // A hidden window paints nothing.
-  if (document.hidden) work();
-  else requestAnimationFrame(() => setTimeout(work));
 }
 
 export type Matches = ReadonlyMap<PullKey, ReadonlySet<ItemId>>;

@@ -1,6 +1,6 @@
 // Keeps the person on their pull request when a rename of its repository gives it a new key.
 
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import type { PullKey, PullView } from "./generated/wire";
 import type { InboxPlace, Place } from "./place";
 import { type KeysById, moves, newKeys } from "./renames";
@@ -10,7 +10,7 @@ export type Places = { place: Place; inbox: InboxPlace };
 /** The places change while rendering. In an effect, the screen would first be drawn without its pull request. */
 export function useRenames(pulls: PullView[], setPlaces: (change: (now: Places) => Places) => void): void {
   const [keys, setKeys] = useState<KeysById>(new Map());
-  const changed = newKeys(keys, pulls);
+  const changed = useMemo(() => newKeys(keys, pulls), [keys, pulls]);
   if (changed.size === 0) return;
   setKeys(new Map([...keys, ...changed]));
   const moved = moves(keys, changed);

@@ -6,7 +6,6 @@ export const count = (n: number, one: string, many = `${one}s`): string => `${n}
 export const short = (commit: string): string => commit.slice(0, 7);
 export const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-export const listed = (names: string[]): string => new Intl.ListFormat("en-GB").format(new Set(names));
 
 /** Ends the text with a full stop, unless a quotation at its end has a mark of its own. */
 export const sentence = (text: string): string => (/[.!?…]”$/.test(text) ? text : `${text}.`);
@@ -23,6 +22,12 @@ export const pullName = (pull: PullView): string => (isLocal(pull.key) ? pull.ti
 
 // Making a formatter takes far longer than using one.
 let momentFormat: Intl.DateTimeFormat | undefined;
+let listFormat: Intl.ListFormat | undefined;
+
+export function listed(names: string[]): string {
+  listFormat ??= new Intl.ListFormat("en-GB");
+  return listFormat.format(new Set(names));
+}
 
 export function moment(time: string): string {
   momentFormat ??= new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });

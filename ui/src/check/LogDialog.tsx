@@ -1,7 +1,6 @@
 // A job's whole log, folded by step and searchable. Only the lines in view are drawn.
 
 import { QueryClient, useQuery } from "@tanstack/react-query";
-import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import type { CheckLog, LogStep, OnItem } from "../generated/wire";
@@ -10,6 +9,7 @@ import { Dialog } from "../parts/Dialog";
 import { SearchField } from "../parts/Fields";
 import { StatusMark } from "../parts/Marks";
 import { QueryFallback } from "../parts/States";
+import { useLines } from "../parts/useLines";
 import { client, queryFor } from "../queries";
 import { count } from "../words";
 import { firstSpot, layOut, patternOf, type Spot, spotsWhere } from "./logRows";
@@ -43,15 +43,12 @@ function Log({ log: { steps, skipped_lines }, line }: { log: CheckLog; line: num
   const layout = useMemo(() => layOut(steps, open), [steps, open]);
   const scroller = useRef<HTMLElement>(null);
   const isMatchOwed = useRef(false);
-  const list = useVirtualizer({
-    count: layout.count,
-    getScrollElement: () => scroller.current,
-    estimateSize: (row) => (layout.spotAt(row).line < 0 ? HEADING_HEIGHT : LINE_HEIGHT),
-    // New keys have the heights worked out again when a step is folded.
-    getItemKey: useCallback((row: number) => (layout.spotAt(row).line < 0 ? -1 - row : row), [layout]),
-    overscan: 10,
-  });
-  const reveal = useEffectEvent((spot: Spot) => list.scrollToIndex(layout.rowOf(spot), { align: "center" }));
+  const heightOf = useCallback(
+    (row: number) => (layout.spotAt(row).line < 0 ? HEADING_HEIGHT : LINE_HEIGHT),
+    [layout],
+  );
+  const list = useLines(scroller, layout.count, heightOf);
+  const reveal = useEffectEvent((spot: Spot) => list.reveal(layout.rowOf(spot), "center"));
   useEffect(() => reveal(shown), [shown]);
 
   function show(spots: Spot[], at: number): void {
@@ -107,18 +104,14 @@ function Log({ log: { steps, skipped_lines }, line }: { log: CheckLog; line: num
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard has to be able to scroll it. */}
       <section ref={scroller} className="check-log-lines" aria-label="Lines" tabIndex={0}>
         {steps.length === 0 && <p className="empty dim">The log is empty.</p>}
-        <div style={{ height: list.getTotalSize() }}>
-          {list.getVirtualItems().map(({ index, start, size }) => {
+        <div style={{ height: list.height }}>
+          {list.shown.map(({ index, top, height }) => {
             const spot = layout.spotAt(index);
             const step = steps[spot.step];
             const own = step?.lines[spot.line];
             const isShown = spot.step === shown.step && spot.line === shown.line;
             return (
-              <div
-                key={`${spot.step} ${spot.line}`}
-                className="check-log-row"
-                style={{ top: start, height: size }}
-              >
+              <div key={`${spot.step} ${spot.line}`} className="check-log-row" style={{ top, height }}>
                 {own && <Line line={own} isShown={isShown} pattern={pattern} onMatch={revealMatch} />}
                 {!own && step && (
                   <Heading step={step} isOpen={open.has(spot.step)} onToggle={() => toggle(spot.step)} />

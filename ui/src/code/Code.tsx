@@ -2,6 +2,7 @@
 
 import { type ReactNode, startTransition, useEffect, useState } from "react";
 import { fileName } from "../words";
+import { loadSyntax } from "./loadSyntax";
 import type { Token } from "./syntax";
 import "./code.css";
 
@@ -11,7 +12,7 @@ export function useColours(lines: string[], path: string): Token[][] | undefined
   const [coloured, setColoured] = useState<{ text: string; lines?: Token[][] }>();
   useEffect(() => {
     let isWanted = true;
-    void import("./syntax")
+    void loadSyntax()
       .then((syntax) => (isWanted ? syntax.colour(text, path) : undefined))
       // Colours can wait for a key or a frame.
       .then((tokens) => isWanted && startTransition(() => setColoured({ text, lines: tokens })));

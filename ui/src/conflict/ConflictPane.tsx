@@ -8,7 +8,6 @@ import { call } from "../core";
 import type { ConflictView, Outcome, Resolve } from "../generated/wire";
 import { statusOf } from "../inbox/QueueRow";
 import { DECIDE, ITEM } from "../item/actions";
-import { ItemHeader } from "../item/ItemHeader";
 import type { ItemPane } from "../item/ItemPane";
 import { Section } from "../item/Section";
 import { Button, Spinner } from "../parts/Button";
@@ -38,7 +37,7 @@ function choiceName(view: ConflictView | undefined, side: "mine" | "theirs"): st
 }
 
 export function ConflictPane(props: ComponentProps<typeof ItemPane>): ReactNode {
-  const { at, pull, position, menu, bar, children, onBack, onDecide, onSnapshot, onUndo, onUndoLast } = props;
+  const { at, pull, bar, children, onDecide, onSnapshot, onUndo, onUndoLast } = props;
   const [item, query] = [useAnswer("item", at), useAnswer("conflict", at)];
   const [agent, cancel] = [useCommand("resolve_with_agent"), useCommand("cancel")];
   const [isEditing, setIsEditing] = useState(false);
@@ -89,7 +88,6 @@ export function ConflictPane(props: ComponentProps<typeof ItemPane>): ReactNode 
 
   return (
     <>
-      <ItemHeader {...{ at, pull, position, menu, onBack }} item={item.data} />
       {view && row ? (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard has to be able to scroll it.
         <article ref={article} className="pane-body item" aria-label={row.title} tabIndex={0}>

@@ -4,10 +4,12 @@ import { type ReactNode, useMemo, useState } from "react";
 import { useActions, useEnter, useEscape } from "../actions";
 import { ConflictPane } from "../conflict/ConflictPane";
 import type { OnItem, Problem, SyncState } from "../generated/wire";
+import { ItemHeader } from "../item/ItemHeader";
 import { ItemPane } from "../item/ItemPane";
 import { ErrorBoundary } from "../parts/ErrorBoundary";
 import { Split, useWidth } from "../parts/Split";
 import { type InboxPlace, itemKey, useNavigation } from "../place";
+import { stableKey } from "../renames";
 import { isConflict } from "../words";
 import { AfterDeciding } from "./AfterDeciding";
 import { QUEUE } from "./actions";
@@ -100,16 +102,22 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
   const Pane = at && isConflict(at.id) ? ConflictPane : ItemPane;
   const itemPane = (
     <main className="pane">
+      {at && !hasNoHits && (
+        <ItemHeader
+          at={at}
+          pull={pull}
+          position={positionOf(queue.items, queue.current, scope)}
+          menu={pull && (isTiny || !scoped) && <PullMenu key={stableKey(pull.key)} pull={pull} />}
+          onBack={isTiny ? () => setIsOpened(false) : undefined}
+        />
+      )}
       {at && !hasNoHits ? (
         // A follow-up changes the item's id and not this key, so the fields keep their text and the focus.
         <ErrorBoundary key={itemKey(opened ?? at)}>
           <Pane
             at={at}
             pull={pull}
-            position={positionOf(queue.items, queue.current, scope)}
-            menu={pull && (isTiny || !scoped) && <PullMenu pull={pull} />}
             bar={bulk.bar}
-            onBack={isTiny ? () => setIsOpened(false) : undefined}
             onShow={cursor.show}
             onDecide={(decided, send, snapshot) => {
               decisions.decide(decided, send, snapshot);

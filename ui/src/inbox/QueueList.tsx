@@ -1,10 +1,10 @@
 // The queue's lines. Only those in view are rendered.
 
-import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowUp, ChevronDown, ChevronRight } from "lucide-react";
-import { type MouseEvent, type ReactNode, useCallback, useLayoutEffect, useMemo, useRef } from "react";
+import { type MouseEvent, type ReactNode, useCallback, useLayoutEffect, useRef } from "react";
 import type { OnItem } from "../generated/wire";
 import { Button } from "../parts/Button";
+import { useLines } from "../parts/useLines";
 import { groupingIn, type Line } from "./arrange";
 import { QueueRow } from "./QueueRow";
 import { type Item, VIEW_NAMES } from "./queue";
@@ -27,30 +27,15 @@ type Props = {
 export function QueueList({ queue, selection, latest, onShow, onFold }: Props): ReactNode {
   const { lines, listing, current, index } = queue;
   const scroller = useRef<HTMLDivElement>(null);
-  /** Where each item begins. */
-  const tops = useMemo(() => {
-    const all: number[] = [];
-    let top = 0;
-    for (const { kind } of lines) {
-      if (kind === "item") all.push(top);
-      top += HEIGHTS[kind];
-    }
-    return all;
-  }, [lines]);
+  const heightOf = useCallback((place: number) => HEIGHTS[lines[place]?.kind ?? "item"], [lines]);
+  const list = useLines(scroller, lines.length, heightOf);
   const anchor = useAnchor(scroller, {
     // Whatever changes these is the person's own doing.
     causes: [current?.key, current?.row.outcome, queue.arrangement, latest],
-    top: tops[index],
+    top: current && index >= 0 ? list.topOf(lines.indexOf(current)) : undefined,
     index,
     height: HEIGHTS.item,
     margin: HEIGHTS.group,
-  });
-  const list = useVirtualizer({
-    count: lines.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: (place) => HEIGHTS[lines[place]?.kind ?? "item"],
-    getItemKey: useCallback((place: number) => lines[place]?.key ?? place, [lines]),
-    overscan: 3,
   });
 
   // The focus follows the cursor, if it was on the cursor's row.
@@ -117,7 +102,7 @@ export function QueueList({ queue, selection, latest, onShow, onFold }: Props): 
         {lines.length === 0 && <p className="empty dim">{isNarrowed ? "Nothing matches." : "No items."}</p>}
         <ul
           aria-label="Feedback"
-          style={{ height: list.getTotalSize() }}
+          style={{ height: list.height }}
           onFocus={(event) => {
             hasFocus.current = event.target.matches(".queue-row");
           }}
@@ -125,13 +110,13 @@ export function QueueList({ queue, selection, latest, onShow, onFold }: Props): 
             hasFocus.current = false;
           }}
         >
-          {list.getVirtualItems().map(({ index: place, key, start, size }) => {
+          {list.shown.map(({ index: place, top, height }) => {
             const line = lines[place];
             return (
               line && (
                 <li
-                  key={key}
-                  style={{ top: start, height: size }}
+                  key={line.key}
+                  style={{ top, height }}
                   aria-posinset={place + 1}
                   aria-setsize={lines.length}
                 >

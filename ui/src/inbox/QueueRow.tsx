@@ -100,6 +100,13 @@ type Props = {
   onClick: (item: Item, event: MouseEvent, isBox: boolean) => void;
 };
 
+const isAlike = <T extends object>(a: T, b: T): boolean =>
+  a === b || (Object.keys(a) as (keyof T)[]).every((key) => a[key] === b[key]);
+
+/** A decision makes new items for its whole pull request, of which only one looks different. */
+const looksTheSame = ({ item: a, ...before }: Props, { item: b, ...now }: Props): boolean =>
+  isAlike(before, now) && isAlike(a.row, b.row) && a.at.pull === b.at.pull && a.pull.title === b.pull.title;
+
 export const QueueRow = memo(function QueueRow({
   item,
   isCurrent,
@@ -188,4 +195,4 @@ export const QueueRow = memo(function QueueRow({
       </button>
     </>
   );
-});
+}, looksTheSame);

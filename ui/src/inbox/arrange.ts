@@ -117,12 +117,59 @@ export function groupKey(listing: Listing, item: Item): string | undefined {
 
 type QueueState = { found: Matches | undefined; closed: ReadonlySet<string>; pin: Pin | undefined };
 
-function isFound({ at, rows }: Item, found: Matches): boolean {
-  const ids = found.get(at.pull);
-  return ids !== undefined && (ids.has(at.id) || (rows.length > 1 && rows.some(({ id }) => ids.has(id))));
+function onlyFound(items: Item[], found: Matches): Item[] {
+  return items.filter(({ at, rows }) => {
+    const ids = found.get(at.pull);
+    return ids !== undefined && (ids.has(at.id) || (rows.length > 1 && rows.some(({ id }) => ids.has(id))));
+  });
 }
 
-/** Returns the function that makes the queue. It filters and sorts each `PullView` only once. */
+/** One group's share of the queue. */
+type Block = Omit<Queue, "hidden"> & { key: string; isOpen: boolean };
+
+type Members = [Item, ...Item[]];
+
+const hasMembers = (items: Item[]): items is Members => items.length > 0;
+
+function grouped(items: Item[], { key }: Grouper): Item[][] {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const name = key(item);
+    const group = groups.get(name);
+    if (group) group.push(item);
+    else groups.set(name, [item]);
+  }
+  return [...groups.values()];
+}
+
+function blockOf(members: Members, listing: Listing, { closed, pin }: QueueState): Block {
+  const { scope } = listing;
+  const [grouping, main] = [groupingIn(listing), mainView(scope)];
+  const key = groupKey(listing, members[0]) ?? "none";
+  const open = members.filter(({ row }) => row.view === main);
+  const block: Block = { key, isOpen: !closed.has(key), lines: [], items: [], open };
+  if (grouping !== "none") {
+    const [title, detail, number] = GROUPERS[grouping].heading(members[0]);
+    block.lines.push({ kind: "group", key, title, detail, number, count: open.length, isOpen: block.isOpen });
+    if (!block.isOpen) return block;
+  }
+  for (const view of "pull" in scope ? SECTIONS : main === "waiting" ? SECTIONS.slice(0, 2) : [main]) {
+    let needsHeading = view !== main;
+    for (const item of members) {
+      if ((item === pin?.item ? pin.section : sectionOf(item.row, scope)) !== view) continue;
+      if (needsHeading) block.lines.push({ kind: "section", key: `${key} ${view}`, view });
+      needsHeading = false;
+      block.lines.push(item);
+      block.items.push(item);
+    }
+  }
+  return block;
+}
+
+/** `concat` copies whole arrays at once, where `flat` goes value by value. */
+const joined = <T>(parts: T[][]): T[] => ([] as T[]).concat(...parts);
+
+/** Returns the function that makes the queue. It filters, sorts and groups each `PullView` only once. */
 export function arranger(listing: Listing): (pulls: PullView[], narrowing: QueueState) => Queue {
   const { scope, sorting, filters } = listing;
   const grouping = groupingIn(listing);
@@ -131,6 +178,7 @@ export function arranger(listing: Listing): (pulls: PullView[], narrowing: Queue
   const order = (a: Item, b: Item): number => ORDERS[sorting](a.row, b.row) || a.row.rank - b.row.rank;
   const merge = sorter<Item>();
   const byPull = new WeakMap<PullView, { items: Item[]; hidden: number }>();
+  const blocks = new WeakMap<Item[], Block>();
 
   function filterAndSort(pull: PullView): { items: Item[]; hidden: number } {
     let own = byPull.get(pull);
@@ -146,62 +194,38 @@ export function arranger(listing: Listing): (pulls: PullView[], narrowing: Queue
     return own;
   }
 
-  return (pulls, { found, closed, pin }) => {
-    const queue: Queue = { lines: [], items: [], open: [], hidden: 0 };
+  return (pulls, state) => {
+    const { found, closed, pin } = state;
+    let hidden = 0;
     const listed = "pull" in scope ? pulls.filter(({ key }) => key === scope.pull) : pulls;
     const places = new Map(listed.map(({ key }, place) => [key, place]));
     const placeOfPull = ({ at }: Item): number => places.get(at.pull) ?? 0;
     const totalOrder = (a: Item, b: Item): number =>
       order(a, b) || placeOfPull(a) - placeOfPull(b) || placeInPull(a) - placeInPull(b);
     const parts = listed.map((pull) => {
-      const { items, hidden } = filterAndSort(pull);
-      queue.hidden += hidden;
-      if (pin?.item.at.pull !== pull.key) return items;
-      return [pin.item, ...items.filter(({ key }) => key !== pin.item.key)].sort(totalOrder);
+      const own = filterAndSort(pull);
+      hidden += own.hidden;
+      if (pin?.item.at.pull !== pull.key) return own.items;
+      return [pin.item, ...own.items.filter(({ key }) => key !== pin.item.key)].sort(totalOrder);
     });
 
-    const buckets = new Map<string, Item[]>();
-    for (const part of grouping === "pull" ? parts : [merge(parts, totalOrder)]) {
-      for (const item of part) {
-        if (found && !isFound(item, found)) continue;
-        const key = grouping === "none" ? "" : GROUPERS[grouping].key(item);
-        const bucket = buckets.get(key);
-        if (bucket) bucket.push(item);
-        else buckets.set(key, [item]);
-      }
-    }
-
-    const groups = [...buckets] as [string, [Item, ...Item[]]][];
-    if (grouping !== "none") groups.sort((a, b) => GROUPERS[grouping].order(a[1][0], b[1][0]));
-    for (const [name, items] of groups) {
-      const key = `${grouping} ${name}`;
-      const before = queue.open.length;
-      for (const item of items) if (isOpenIn(scope, item)) queue.open.push(item);
-      if (grouping !== "none") {
-        const [title, detail, number] = GROUPERS[grouping].heading(items[0]);
-        const isOpen = !closed.has(key);
-        queue.lines.push({
-          kind: "group",
-          key,
-          title,
-          detail,
-          number,
-          count: queue.open.length - before,
-          isOpen,
-        });
-        if (!isOpen) continue;
-      }
-      for (const view of "pull" in scope ? SECTIONS : main === "waiting" ? SECTIONS.slice(0, 2) : [main]) {
-        let needsHeading = view !== main;
-        for (const item of items) {
-          if ((item === pin?.item ? pin.section : sectionOf(item.row, scope)) !== view) continue;
-          if (needsHeading) queue.lines.push({ kind: "section", key: `${key} ${view}`, view });
-          needsHeading = false;
-          queue.lines.push(item);
-          queue.items.push(item);
-        }
-      }
-    }
-    return queue;
+    const grouper = grouping === "none" ? undefined : GROUPERS[grouping];
+    const groups = (grouping === "pull" ? parts : [merge(parts, totalOrder)])
+      .map((items) => (found ? onlyFound(items, found) : items))
+      .flatMap((items) => (grouper && grouping !== "pull" ? grouped(items, grouper) : [items]))
+      .filter(hasMembers);
+    if (grouper) groups.sort((a, b) => grouper.order(a[0], b[0]));
+    const all = groups.map((members) => {
+      const kept = blocks.get(members);
+      const block = kept && kept.isOpen !== closed.has(kept.key) ? kept : blockOf(members, listing, state);
+      blocks.set(members, block);
+      return block;
+    });
+    return {
+      lines: joined(all.map(({ lines }) => lines)),
+      items: joined(all.map(({ items }) => items)),
+      open: joined(all.map(({ open }) => open)),
+      hidden,
+    };
   };
 }

@@ -124,7 +124,12 @@ export const isOpenIn = (scope: Scope, { row }: Item): boolean => row.view === m
 
 /** "3 of 12": the item's place among those that are open, as they are listed. */
 export function positionOf(items: Item[], current: Item | undefined, scope: Scope): string | undefined {
-  const open = items.filter((item) => isOpenIn(scope, item));
-  const place = current ? open.indexOf(current) : -1;
-  return place < 0 ? undefined : `${place + 1} of ${open.length}`;
+  const main = mainView(scope);
+  let [place, total] = [0, 0];
+  for (const item of items) {
+    if (item.row.view !== main) continue;
+    total++;
+    if (item === current) place = total;
+  }
+  return place === 0 ? undefined : `${place} of ${total}`;
 }

@@ -1,7 +1,7 @@
 // The advice on an item with its evidence, and what the person decided about the same point before.
 
 import { FileText, RefreshCw, ScanSearch } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { useActions } from "../actions";
 import { AnalysisProgress, NoAgent, NotStarted, PastLog } from "../analysis/AnalysisLog";
 import { Citations } from "../analysis/Citations";
@@ -32,6 +32,11 @@ export function Analysis({ at, item, evidence, drawn, onReason, onAnswer, onAsk 
   const { analysis, earlier, row } = item;
   const analyze = useCommand("analyze");
   const [isWhole, setIsWhole] = useState(false);
+  const whole = analysis?.html ?? "";
+  const html = useMemo(
+    () => (isWhole || !whole ? whole : withChangesFolded(summaryOf(whole, evidence), drawn)),
+    [whole, isWhole, evidence, drawn],
+  );
   const isOpen = row.decision === null && !row.is_broken && row.view !== "done" && row.view !== "set_aside";
   const run = (): void => analyze.mutate({ pull: at.pull, ids: [at.id], renew: "own" });
   const reason = earlier?.outcome === "decline" ? earlier.reply : null;
@@ -115,14 +120,7 @@ export function Analysis({ at, item, evidence, drawn, onReason, onAnswer, onAsk 
                 <InlineCode text={judgement.reason} />
               </p>
             ) : (
-              !isBare && (
-                <Prose
-                  html={
-                    isWhole ? analysis.html : withChangesFolded(summaryOf(analysis.html, evidence), drawn)
-                  }
-                  path={row.path}
-                />
-              )
+              !isBare && <Prose html={html} path={row.path} />
             )}
             {judgement?.repo_rule && !isWhole && <QuotedRule pull={at.pull} rule={judgement.repo_rule} />}
             {!isBare && <Citations pull={at.pull} citations={evidence} />}

@@ -5,7 +5,7 @@ import { useActions } from "../actions";
 import { Cause } from "../check/Cause";
 import { Proofs } from "../check/Proofs";
 import { Prose } from "../code/Prose";
-import type { Decision, OnItem } from "../generated/wire";
+import type { Citation, Decision, OnItem } from "../generated/wire";
 import { OUTCOMES } from "../outcomes";
 import { ProblemNote } from "../parts/Note";
 import { QueryFallback } from "../parts/States";
@@ -24,6 +24,8 @@ import { Thread } from "./Thread";
 import type { Decider } from "./useDecide";
 import type { OpenItem } from "./useItem";
 import type { Reply } from "./useReply";
+
+const NO_EVIDENCE: Citation[] = [];
 
 type Props = {
   at: OnItem;
@@ -80,7 +82,7 @@ export function ItemBody({ at, open, reply, decider, proposal, onShow }: Props):
         <Analysis
           at={at}
           item={item}
-          evidence={code.data?.evidence ?? []}
+          evidence={code.data?.evidence ?? NO_EVIDENCE}
           drawn={drawn}
           onAnswer={item.agent && canEdit ? decider.guidance.open : undefined}
           onAsk={startReply("defer")}

@@ -1,16 +1,18 @@
 // The bar above an item: its pull request, its place in the queue, and its link to GitHub.
 
+import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ArrowUpRight, ChevronRight, GitPullRequest } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { useActions } from "../actions";
-import type { ItemView, OnItem, PullView } from "../generated/wire";
+import type { OnItem, PullView } from "../generated/wire";
 import { CopyButton, IconButton, Key } from "../parts/Button";
 import { EndedBadge } from "../parts/Marks";
-import { useNavigation } from "../place";
+import { itemKey, useNavigation } from "../place";
+import { queryFor } from "../queries";
 import { pullLabel } from "../words";
 import { ITEM } from "./actions";
 
-export type HeaderProps = {
+type Props = {
   at: OnItem;
   pull: PullView | undefined;
   /** The item's place in the queue, such as "3 of 12". */
@@ -20,14 +22,10 @@ export type HeaderProps = {
   onBack: (() => void) | undefined;
 };
 
-export function ItemHeader({
-  at,
-  pull,
-  position,
-  menu,
-  onBack,
-  item,
-}: HeaderProps & { item: ItemView | undefined }): ReactNode {
+/** It stays while the cursor moves, since most of it is the same for the next item. */
+export function ItemHeader({ at, pull, position, menu, onBack }: Props): ReactNode {
+  // The pane below decides when to load the item.
+  const item = useQuery({ ...queryFor("item", at), enabled: false }).data;
   const { go } = useNavigation();
   const link = useRef<HTMLAnchorElement>(null);
   const copy = useRef<HTMLButtonElement>(null);
@@ -68,6 +66,7 @@ export function ItemHeader({
       )}
       {item && (
         <CopyButton
+          key={itemKey(at)}
           ref={copy}
           look="quiet"
           text={item.for_agent}

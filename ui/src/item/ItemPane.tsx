@@ -1,37 +1,37 @@
-// The open item: its header and body, the bar and the keys that decide it, and its dialogs.
+// The open item: its body, the bar and the keys that decide it, and its dialogs.
 
 import type { ReactNode } from "react";
 import { useActions } from "../actions";
 import { FixDialog } from "../editor/FixDialog";
-import type { OnItem } from "../generated/wire";
+import type { OnItem, PullView } from "../generated/wire";
 import type { Decisions } from "../inbox/useDecisions";
 import { useProposal } from "../proposal/useProposal";
 import { ActionBar } from "./ActionBar";
 import { DECIDE } from "./actions";
 import { DeferDialog } from "./DeferDialog";
 import { ItemBody } from "./ItemBody";
-import { type HeaderProps, ItemHeader } from "./ItemHeader";
 import { isLocked } from "./nextStep";
 import { type DecideHandlers, useDecide } from "./useDecide";
 import { useItem } from "./useItem";
 import { useReply } from "./useReply";
 import "./item.css";
 
-type Props = HeaderProps &
-  DecideHandlers & {
-    /** Replaces the action bar, and switches its keys off, while items are selected. */
-    bar: ReactNode;
-    onShow: (at: OnItem) => void;
-    onAccept: Decisions["decideTogether"];
-    onUndo: (at: OnItem) => void;
-    /** What Undo does while this item has no decision to take back. */
-    onUndoLast: (() => void) | undefined;
-    /** Shown just above the action bar. */
-    children: ReactNode;
-  };
+type Props = DecideHandlers & {
+  at: OnItem;
+  pull: PullView | undefined;
+  /** Replaces the action bar, and switches its keys off, while items are selected. */
+  bar: ReactNode;
+  onShow: (at: OnItem) => void;
+  onAccept: Decisions["decideTogether"];
+  onUndo: (at: OnItem) => void;
+  /** What Undo does while this item has no decision to take back. */
+  onUndoLast: (() => void) | undefined;
+  /** Shown just above the action bar. */
+  children: ReactNode;
+};
 
 export function ItemPane(props: Props): ReactNode {
-  const { at, pull, position, menu, bar, children, onBack, onShow, onAccept, onUndo, onUndoLast } = props;
+  const { at, pull, bar, children, onShow, onAccept, onUndo, onUndoLast } = props;
   const open = useItem(at, pull);
   const { query, row, item, code } = open;
   const reply = useReply(at, item, code.data?.fix?.reply);
@@ -70,7 +70,6 @@ export function ItemPane(props: Props): ReactNode {
   const close = (): void => setDialog(undefined);
   return (
     <>
-      <ItemHeader {...{ at, pull, position, menu, onBack }} item={item} />
       <ItemBody {...{ at, open, reply, decider, proposal, onShow }} />
       {!dialog && update.note}
       {children}

@@ -1,6 +1,6 @@
 // Everything that was written on an item.
 
-import { type ReactNode, useMemo } from "react";
+import { memo, type ReactNode, useMemo } from "react";
 import { Prose } from "../code/Prose";
 import type { FeedbackKind, ItemView } from "../generated/wire";
 import { CopyButton } from "../parts/Button";
@@ -9,6 +9,7 @@ import { Note } from "../parts/Note";
 import { ago, moment } from "../words";
 import { type Drawn, withChangesFolded } from "./drawnOnce";
 import { withPointMarked } from "./markedPoint";
+import { parsed } from "./parsed";
 import { Section } from "./Section";
 import { unfolded } from "./unfolded";
 
@@ -24,15 +25,12 @@ const LABELS: Record<FeedbackKind, string> = {
 function showsPrompt({ agent_prompt, comments }: ItemView): boolean {
   if (!agent_prompt) return false;
   const squeezed = (text: string | null): string => (text ?? "").replace(/\s+/g, "");
-  return comments.some(({ html }) => {
-    const { body } = new DOMParser().parseFromString(html, "text/html");
-    return squeezed(body.textContent).includes(squeezed(agent_prompt));
-  });
+  return comments.some(({ html }) => squeezed(parsed(html).textContent).includes(squeezed(agent_prompt)));
 }
 
 type Props = { item: ItemView; drawn?: Drawn };
 
-export function Thread({ item, drawn }: Props): ReactNode {
+export const Thread = memo(function Thread({ item, drawn }: Props): ReactNode {
   const isPromptInBody = useMemo(() => showsPrompt(item), [item]);
   return (
     <Section label={LABELS[item.row.kind]}>
@@ -47,7 +45,7 @@ export function Thread({ item, drawn }: Props): ReactNode {
       )}
     </Section>
   );
-}
+});
 
 export function Comments({ item, drawn }: Props): ReactNode {
   const { comments } = item;

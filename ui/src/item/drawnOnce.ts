@@ -1,6 +1,7 @@
 // Keeps an item from drawing one change several times. The fix shows it, and the other places fold it away.
 
 import type { Excerpt, FileDiff, FixView } from "../generated/wire";
+import { parsed } from "./parsed";
 
 /** The diff of a fix that is the reviewer's own proposal. `pending` stands for one that is still loading. */
 export type Drawn = FileDiff[] | "pending" | undefined;
@@ -21,16 +22,16 @@ function isDrawn(block: Element, drawn: NonNullable<Drawn>): boolean {
 /** Puts each suggestion or diff that the fix shows in full behind a summary line. */
 export function withChangesFolded(html: string, drawn: Drawn): string {
   if (!drawn || !/language-(suggestion|diff)/.test(html)) return html;
-  const page = new DOMParser().parseFromString(html, "text/html");
-  for (const block of page.querySelectorAll("pre > :is(.language-suggestion, .language-diff)")) {
+  const body = parsed(html);
+  for (const block of body.querySelectorAll("pre > :is(.language-suggestion, .language-diff)")) {
     const pre = block.parentElement;
     if (!pre || pre.closest("details:not([open])") || !isDrawn(block, drawn)) continue;
-    const [fold, summary] = [page.createElement("details"), page.createElement("summary")];
+    const [fold, summary] = [document.createElement("details"), document.createElement("summary")];
     summary.textContent = "Suggested change, shown under Fix";
     pre.replaceWith(fold);
     fold.append(summary, pre);
   }
-  return page.body.innerHTML;
+  return body.innerHTML;
 }
 
 /** Whether the fix's diff holds every line that the excerpt marks. */

@@ -1,12 +1,13 @@
 // Parts an analysis into the reasoning, which is always shown, and the rest, which the item mostly repeats.
 
 import type { Citation } from "../generated/wire";
+import { parsed } from "./parsed";
 
 const isHeading = (node: Node | undefined): boolean => /^H[1-6]$/.test(node?.nodeName ?? "");
 
 /** The first section of `html`, without its heading and without points that only repeat a citation. */
 export function summaryOf(html: string, evidence: Citation[]): string {
-  const { body } = new DOMParser().parseFromString(html, "text/html");
+  const body = parsed(html);
   if (isHeading(body.children[0])) body.children[0]?.remove();
   const nodes = [...body.childNodes];
   const end = nodes.findIndex(isHeading);

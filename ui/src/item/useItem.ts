@@ -1,17 +1,21 @@
 // Loads an item and its code.
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import type { OnItem, PullView } from "../generated/wire";
+import { KEY_PAUSE } from "../pauses";
 import { client, queryFor } from "../queries";
 
 const CONTEXT_LINES = 2;
 
-/** Loads an item's text before the next key can come, and its code a little later. Returns a function that cancels. */
+/** Loads an item's text before the next key can come, and its code once the keys pause. Returns a function that cancels. */
 export function prefetchItem(at: OnItem): () => void {
   const timers = [
     setTimeout(() => client.prefetchQuery(queryFor("item", at)), 20),
-    setTimeout(() => client.prefetchQuery(queryFor("item_code", { ...at, context: CONTEXT_LINES })), 150),
+    setTimeout(
+      () => client.prefetchQuery(queryFor("item_code", { ...at, context: CONTEXT_LINES })),
+      KEY_PAUSE,
+    ),
   ];
   return () => timers.forEach(clearTimeout);
 }
@@ -41,10 +45,11 @@ export function useItem(at: OnItem, pull?: PullView) {
   });
   // The inbox's row is preferred, because it already shows a decision that the core has not confirmed.
   const row = pull?.items.find(({ id }) => id === at.id) ?? query.data?.row;
+  const item = useMemo(() => query.data && row && { ...query.data, row }, [query.data, row]);
   return {
     query,
     row,
-    item: query.data && row && { ...query.data, row },
+    item,
     code,
     context,
     showMore: () => setContext(context * 2 + 10),

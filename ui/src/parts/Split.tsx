@@ -1,7 +1,14 @@
 // Two panes side by side, with a divider that the pointer or the arrow keys move, and that is remembered.
 
-import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from "react";
-import { Group, Panel, Separator, usePanelRef } from "react-resizable-panels";
+import {
+  type KeyboardEvent,
+  type PointerEvent,
+  type ReactNode,
+  useMemo,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import { load, store } from "../stored";
 
 /** The same steps as in the style sheets. */
@@ -28,7 +35,7 @@ const STEPS = (
 export const useWidth = (): Width =>
   useSyncExternalStore(onResize, () => STEPS.find(({ query }) => query.matches)?.name ?? "tiny");
 
-/** In pixels. `name` is what the size is remembered under. */
+/** In pixels, but `max` can also be a share such as "50%". `name` is what the size is remembered under. */
 type Size = { name: string; initial: number; min: number; max: number | string };
 
 function remembered({ name, initial }: Size): number {
@@ -36,54 +43,65 @@ function remembered({ name, initial }: Size): number {
   return typeof width === "number" && width > 0 ? width : initial;
 }
 
+/** How far each key moves the divider, in pixels. */
+const MOVES: Record<string, number> = { ArrowLeft: -32, ArrowRight: 32, Home: -Infinity, End: Infinity };
+
 type Props = { label: string; size: Size; side: ReactNode; children: ReactNode };
 
 export function Split({ label, size, side, children }: Props): ReactNode {
-  const panel = usePanelRef();
-  const group = useRef<HTMLDivElement>(null);
-  const [atFirst] = useState(() => remembered(size));
-  useEffect(() => {
-    // The group takes in new limits a frame later.
-    const frame = requestAnimationFrame(() => panel.current?.resize(remembered(size)));
-    return () => cancelAnimationFrame(frame);
-  }, [size, panel]);
+  const { name, min, max } = size;
+  const pane = useRef<HTMLDivElement>(null);
+  const [widths, setWidths] = useState<Record<string, number>>({});
+  const atFirst = useMemo(() => remembered(size), [size]);
+  const width = widths[name] ?? atFirst;
+  const isFixed = min === max;
 
+  function resize(wanted: number): void {
+    const room = pane.current?.parentElement?.offsetWidth ?? 0;
+    const most = typeof max === "number" ? max : (room * Number.parseFloat(max)) / 100;
+    const next = Math.round(Math.max(Math.min(wanted, most), min));
+    setWidths({ ...widths, [name]: next });
+    store(`width of ${name}`, next);
+  }
   function reset(): void {
-    store(`width of ${size.name}`, undefined);
-    panel.current?.resize(size.initial);
+    setWidths({ ...widths, [name]: size.initial });
+    store(`width of ${name}`, undefined);
+  }
+  function onKeyDown(event: KeyboardEvent): void {
+    const by = MOVES[event.key];
+    if (!by || !pane.current) return;
+    event.preventDefault();
+    resize(pane.current.offsetWidth + by);
+  }
+  function onPointerMove({ currentTarget, pointerId, clientX }: PointerEvent): void {
+    if (pane.current && currentTarget.hasPointerCapture(pointerId))
+      resize(clientX - pane.current.getBoundingClientRect().left);
   }
 
   return (
-    <Group
-      className="split"
-      elementRef={group}
-      onLayoutChanged={(layout, { isUserInteraction }) => {
-        const [share] = Object.values(layout);
-        if (isUserInteraction && share && group.current)
-          store(`width of ${size.name}`, Math.round((share * (group.current.offsetWidth - 1)) / 100));
-      }}
-    >
-      <Panel
-        className="split-pane"
-        panelRef={panel}
-        defaultSize={atFirst}
-        minSize={size.min}
-        maxSize={size.max}
-        groupResizeBehavior="preserve-pixel-size"
-        style={{ overflow: "hidden" }}
-      >
+    <div className="split">
+      <div ref={pane} className="split-pane" style={{ flex: "none", width, minWidth: min, maxWidth: max }}>
         {side}
-      </Panel>
-      <Separator
+      </div>
+      <hr
         className="split-divider"
         aria-label={label}
-        disabled={size.min === size.max}
-        disableDoubleClick
+        aria-orientation="vertical"
+        aria-valuenow={width}
+        aria-valuemin={min}
+        aria-valuemax={typeof max === "number" ? max : window.screen.width}
+        inert={isFixed}
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        onPointerDown={({ currentTarget, pointerId, button }) =>
+          button === 0 && currentTarget.setPointerCapture(pointerId)
+        }
+        onPointerMove={onPointerMove}
+        // Dragging must not select the text that the pointer passes over.
+        onMouseDown={(event) => event.preventDefault()}
         onDoubleClick={reset}
       />
-      <Panel className="split-pane" style={{ overflow: "hidden" }}>
-        {children}
-      </Panel>
-    </Group>
+      <div className="split-pane">{children}</div>
+    </div>
   );
 }

@@ -5,6 +5,7 @@ import { type Action, declaredActions, sectionOrder } from "../actions";
 import { MOD } from "../keys";
 import { Button, Caps } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
+import { useOtherScreens } from "../useOtherScreens";
 
 /** Actions of one name share a line, in the first section that has one of them. */
 type Line = { name: string; actions: Action[] };
@@ -38,6 +39,8 @@ function KeyLine({ name, actions }: Line): ReactNode {
 
 export function KeySheet({ onClose }: { onClose: () => void }): ReactNode {
   const [isWhole, setIsWhole] = useState(false);
+  // The sheet lists their keys too.
+  useOtherScreens();
   const essentials = sections()
     .flatMap(([, lines]) => lines)
     .filter(({ actions }) => actions.some(({ isEssential }) => isEssential));

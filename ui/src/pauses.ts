@@ -1,0 +1,36 @@
+// Finds the moments for work that can wait: after a frame, and between bursts of keys.
+
+/** Keys that follow each other sooner than this are one burst, in milliseconds. */
+export const KEY_PAUSE = 300;
+
+let lastKeyAt = -Infinity;
+let isInBurst = false;
+window.addEventListener(
+  "keydown",
+  () => {
+    isInBurst = performance.now() < lastKeyAt + KEY_PAUSE;
+    lastKeyAt = performance.now();
+  },
+  true,
+);
+
+const untilPause = (): number => lastKeyAt + KEY_PAUSE - performance.now();
+
+export const sleep = (millis: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, millis));
+
+export function afterPaint(): Promise<void> {
+  // A hidden window paints nothing.
+  if (document.hidden) return Promise.resolve();
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
+/** A single key is no burst, so it is not waited for. */
+export async function afterBurst(): Promise<void> {
+  while (isInBurst && untilPause() > 0) await sleep(untilPause());
+}
+
+/** If the keys go on for `longest` milliseconds, it ends just after one of them, when the next is furthest away. */
+export async function afterKeys(longest: number): Promise<void> {
+  const deadline = performance.now() + longest;
+  while (untilPause() > 0 && lastKeyAt < deadline) await sleep(20);
+}
