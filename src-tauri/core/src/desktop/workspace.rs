@@ -1,8 +1,10 @@
 //! An app as a window runs it: polling, watching for other processes' changes, and reacting by itself.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::runtime::Handle;
+use tokio_util::sync::CancellationToken;
 
 use super::attention::Attention;
 use super::life::Desktop;
@@ -15,6 +17,9 @@ use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::store::ChangedFolders;
 use crate::trace::OrLog;
+
+/// Watching a very large folder can take long to begin, which must not hold up the first poll.
+const LONGEST_WAIT_FOR_WATCH: Duration = Duration::from_secs(1);
 
 pub struct Workspace {
     pub app: Arc<App>,
@@ -29,28 +34,35 @@ impl Workspace {
     }
 
     pub fn start(&self, runtime: &Handle, desktop: Arc<Desktop>) {
-        let Services { jobs, agents, boards, .. } = &*self.services;
+        let Services { jobs, agents, boards, accounts, .. } = &*self.services;
         if !Reactor::subscribe(&self.services, runtime.clone()) {
             return;
         }
         agents.ask_the_person();
         boards.keep_summaries_on_disk();
-        let [early, analyses, sign_ins, proposals] = [(); 4].map(|()| self.services.clone());
-        let app = self.app.clone();
-        // The inbox is worked out while the web view starts.
-        jobs.spawn(runtime, async move || {
-            let span = tracing::error_span!("job", name = "read the inbox");
-            early.jobs.run(span, async { early.boards.summaries() }).await.or_log();
-        });
-        jobs.spawn_loop(runtime, async move || watch_analyses(&analyses).await);
+        // The first poll is about to begin, and until it ends nothing may pass for up to date.
+        accounts.set_syncing(true);
+        let [analyses, sign_ins, proposals] = [(); 3].map(|()| self.services.clone());
+        let (app, watching) = (self.app.clone(), CancellationToken::new());
+        let has_begun = watching.clone();
+        jobs.spawn_loop(runtime, async move || watch_analyses(&analyses, || has_begun.cancel()).await);
         jobs.spawn_loop(runtime, async move || watch_sign_ins(&sign_ins).await);
         jobs.spawn_loop(runtime, async move || watch_proposals(&proposals).await);
-        jobs.spawn_loop(runtime, async move || keep_polling(&app, &desktop.alarm, || desktop.tick()).await);
+        jobs.spawn_loop(runtime, async move || {
+            // The inbox is worked out while the web view starts. One step follows another, which leaves a core to
+            // the web view, and what was seen of the files is kept only once they are watched.
+            tokio::time::timeout(LONGEST_WAIT_FOR_WATCH, watching.cancelled()).await.or_log();
+            let Services { jobs, boards, .. } = &*app.services;
+            let span = tracing::error_span!("job", name = "read the inbox");
+            jobs.run(span, async { boards.summaries() }).await.or_log();
+            keep_polling(&app, &desktop.alarm, || desktop.tick()).await
+        });
     }
 }
 
 /// Tells the window when another tool writes an analysis file, and follows the root if its setting changes.
-async fn watch_analyses(Services { home, jobs, .. }: &Services) {
+/// `on_begun` is called once the watch is set or has failed.
+async fn watch_analyses(Services { home, jobs, .. }: &Services, on_begun: impl Fn()) {
     loop {
         let root = home.analysis_root().or_log();
         home.note_analysis_root();
@@ -60,7 +72,9 @@ async fn watch_analyses(Services { home, jobs, .. }: &Services) {
             None => told.changed(),
         };
         let watch = async {
-            match home.analyses().and_then(|files| files.watch(on_change)) {
+            let watcher = home.analyses().and_then(|files| files.watch(on_change));
+            on_begun();
+            match watcher {
                 Ok(watcher) => watcher.run().await,
                 Err(problem) if root.is_some() => jobs.add_notice(problem),
                 // Settings that cannot be read are shown on every screen already.
@@ -141,7 +155,7 @@ mod tests {
         let (services, jobs) = (app.services.clone(), &app.services.jobs);
         let folder = services.home.analysis_root().unwrap().join("acme/shop/pull-requests/1/feedback");
         std::fs::create_dir_all(&folder).unwrap();
-        jobs.spawn_loop(&Handle::current(), async move || watch_analyses(&services).await);
+        jobs.spawn_loop(&Handle::current(), async move || watch_analyses(&services, || {}).await);
 
         let mut writes = 0..1000;
         while events.try_recv().is_err() {

@@ -28,9 +28,7 @@ pub async fn matches(services: &Services, request: Search) -> Result<Vec<PullMat
     let words: Vec<&str> = text.split_whitespace().collect();
     let mut found = Vec::new();
     for summary in services.boards.summaries()? {
-        let rows = summary.view.items.iter().zip(&summary.texts);
-        let rows = rows.filter(|(_, text)| words.iter().all(|word| text.contains(*word)));
-        let ids: Vec<_> = rows.map(|(row, _)| row.id.clone()).collect();
+        let ids = services.boards.items_with(&summary, &words)?;
         if !ids.is_empty() {
             found.push(PullMatches { pull: summary.view.key.clone(), ids });
         }

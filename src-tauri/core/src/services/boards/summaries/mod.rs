@@ -4,6 +4,7 @@
 //! holds. Whatever decides or publishes works from a fresh board instead.
 
 mod disk;
+mod search;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,7 @@ use crate::log::locked;
 use crate::model::{LOCAL_HOST, Outcome, PullKey, Result, Settings};
 use crate::services::boards::Boards;
 use crate::services::boards::summaries::disk::SummaryDiskCache;
+use crate::services::boards::summaries::search::{Texts, texts_of};
 use crate::services::boards::views::unreadable;
 use crate::trace::OrLog;
 use crate::wire::PullView;
@@ -35,8 +37,9 @@ pub struct Summary {
     /// Changes when there is something new to analyse.
     pub to_analyse: String,
     pub has_unanalysed: bool,
-    /// What search looks through, in lower case, for each of the view's rows.
-    pub texts: Vec<String>,
+    /// Empty until the first search, if the disk holds them.
+    #[serde(skip)]
+    texts: OnceLock<Texts>,
     pub declined: Vec<Declined>,
     /// The day on which a deferred item comes back.
     due: Option<Date>,
@@ -122,7 +125,7 @@ impl Boards {
         if let Some(kept) = slot.as_ref().filter(holds) {
             return kept.clone();
         }
-        let summary = match self.load_at(key, version) {
+        let mut summary = match self.load_at(key, version) {
             Ok(board) => self.summarise(&board, cache_key),
             Err(problem) => {
                 let view = unreadable(key.clone(), problem);
@@ -131,6 +134,7 @@ impl Boards {
         };
         if let Some(disk_cache) = self.disk_cache().filter(|_| summary.cache_key.is_some()) {
             disk_cache.put(&name, &summary);
+            summary.texts.take();
         }
         slot.insert(Arc::new(summary)).clone()
     }
@@ -151,7 +155,7 @@ impl Boards {
             has_agent: board.has_agent,
             to_analyse: board.analysis_digest(),
             has_unanalysed: board.has_unanalysed(),
-            texts: board.items.iter().map(|item| searchable(board, item)).collect(),
+            texts: texts_of(board).into(),
             declined: board.items.iter().filter_map(|item| declined(board, item)).collect(),
             due: board.items.iter().filter_map(returns_on).min(),
             cache_key: cache_key.filter(|_| !is_transient),
@@ -176,16 +180,6 @@ impl Boards {
     fn disk_cache(&self) -> Option<&SummaryDiskCache> {
         self.summaries.disk.get()?.as_ref()
     }
-}
-
-fn searchable(board: &Board, item: &Item) -> String {
-    let feedback = &item.feedback;
-    let path = feedback.place.as_ref().map(|place| place.path.as_str()).unwrap_or_default();
-    let comments = board.thread(item).into_iter().flat_map(|thread| &thread.comments);
-    let others = comments.filter(|comment| comment.url != feedback.url && !comment.is_pending);
-    let mut parts = vec![&feedback.title, &feedback.author.login, path, &feedback.body];
-    parts.extend(others.flat_map(|comment| [comment.author.login.as_str(), &comment.body]));
-    parts.join("\n").to_lowercase()
 }
 
 fn declined(board: &Board, item: &Item) -> Option<Declined> {

@@ -68,7 +68,8 @@ fn shown(app: &App) -> Value {
     let mut all = json!(summaries.iter().map(|summary| &**summary).collect::<Vec<&Summary>>());
     // The key of a file changes once it is two seconds old, which can fall between two looks.
     all.as_array_mut().unwrap().iter_mut().for_each(|summary| summary["cache_key"] = Value::Null);
-    all
+    let search = |summary: &Arc<Summary>| app.services.boards.items_with(summary, &["the"]).unwrap();
+    json!([all, summaries.iter().map(search).collect::<Vec<_>>()])
 }
 
 impl Scene {
@@ -188,6 +189,16 @@ fn a_start_derives_only_what_changed_meanwhile_and_survives_a_damaged_shelf() {
     }
     scene.restart();
     assert_eq!((shown(&scene.window), scene.boards_read()), (after, 3));
+}
+
+#[test]
+fn search_finds_the_same_when_its_texts_on_disk_have_gone_since_the_start() {
+    let mut scene = Scene::new();
+    let before = shown(&scene.window);
+    scene.restart();
+    scene.window.services.boards.summaries().unwrap();
+    fs::remove_dir_all(scene.root.path().join("data/summaries")).unwrap();
+    assert_eq!((shown(&scene.window), scene.boards_read()), (before, 3));
 }
 
 #[test]
