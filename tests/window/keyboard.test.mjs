@@ -103,4 +103,7 @@ test("the palette acts, goes to places and finds feedback, and so does a pasted 
   assert.ok(lines.length <= 15, `The help opens on ${lines.length} keys`);
   await window.click(button("Show all keys"));
   await window.shows(/Edit the fix\s+Shift\s*E/);
+  // A decision and a view have this name.
+  await window.shows(/Done\s+E\n/);
+  await window.shows(/Done\s+6\n/);
 });

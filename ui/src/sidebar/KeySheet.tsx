@@ -7,18 +7,19 @@ import { Button, Caps } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import { useOtherScreens } from "../useOtherScreens";
 
-/** Actions of one name share a line, in the first section that has one of them. */
+/** Actions of one name and key share a line, in the first section that has one. So does a series, such as Ctrl 1–9. */
 type Line = { name: string; actions: Action[] };
 
 function sections(): [string, Line[]][] {
   const byTitle = new Map<string, Line[]>();
-  const byName = new Map<string, Line>();
+  const byMeaning = new Map<string, Line>();
   const declared = declaredActions().toSorted((a, b) => sectionOrder(a.title) - sectionOrder(b.title));
   for (const { title, actions } of declared) {
     for (const action of Object.values(actions).filter(({ keys }) => keys)) {
-      const line = byName.get(action.name) ?? { name: action.name, actions: [] };
+      const meaning = `${action.name} ${action.keys?.[0]?.replace(/\+\d$/, "")}`;
+      const line = byMeaning.get(meaning) ?? { name: action.name, actions: [] };
       if (line.actions.push(action) === 1) byTitle.set(title, [...(byTitle.get(title) ?? []), line]);
-      byName.set(action.name, line);
+      byMeaning.set(meaning, line);
     }
   }
   return [...byTitle];
