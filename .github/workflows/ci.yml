@@ -22,7 +22,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        runner: [ubuntu-22.04, macos-latest, windows-latest]
+        runner: [ubuntu-24.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 60
     steps:
@@ -37,6 +37,9 @@ jobs:
         run: |
           rustup toolchain install stable --profile minimal --component clippy,rustfmt --no-self-update
           rustup default stable
+      - name: Allow the user namespaces that confine an agent
+        if: runner.os == 'Linux'
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - name: Lint and test
         if: runner.os == 'Linux'
         run: .ci/run

@@ -18,15 +18,36 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest runner, since a program needs the C library that it was built with, or a later one.
-          - { runner: ubuntu-22.04, bundles: appimage }
-          - { runner: macos-latest, bundles: dmg }
-          - { runner: windows-latest, bundles: nsis }
+          # A program needs the C library that it was built with, or a later one. So it is built in the oldest
+          # Ubuntu that has WebKitGTK 4.1, whose glibc is 2.35.
+          - { name: Linux-X64, runner: ubuntu-latest, bundles: appimage, image: "ubuntu:22.04" }
+          - { name: macOS-ARM64, runner: macos-latest, bundles: dmg, target: aarch64-apple-darwin }
+          - { name: macOS-X64, runner: macos-latest, bundles: dmg, target: x86_64-apple-darwin }
+          - { name: Windows-X64, runner: windows-latest, bundles: nsis }
+    name: ${{ matrix.name }}
     runs-on: ${{ matrix.runner }}
+    container:
+      # With no image, the job runs on the runner itself.
+      image: ${{ matrix.image }}
+      # The keyring that the package is tried with locks its memory.
+      options: --init --cap-add IPC_LOCK
+    env:
+      TARGET: ${{ matrix.target }}
+      # A container cannot mount the AppImages that the bundler runs.
+      APPIMAGE_EXTRACT_AND_RUN: 1
     timeout-minutes: 90
     permissions:
       contents: read
     steps:
+      - name: Give the container what a runner has
+        if: matrix.image
+        run: |
+          apt-get update
+          DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
+            build-essential ca-certificates curl file git xdg-utils xz-utils
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+          curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
@@ -39,7 +60,7 @@ jobs:
         run: grep --fixed-strings "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - name: Install the tools
         run: |
-          rustup toolchain install stable --profile minimal --no-self-update
+          rustup toolchain install stable --profile minimal --no-self-update ${TARGET:+--target "$TARGET"}
           rustup default stable
           npm ci --no-audit --no-fund
       - name: Build, install and try the .deb
@@ -50,23 +71,26 @@ jobs:
         run: |
           npm ci --no-audit --no-fund --prefix ui
           npm run build --prefix ui
-          cargo build --locked --release --workspace
+          cargo build --locked --release --workspace ${TARGET:+--target "$TARGET"}
       - name: Bundle the window
         env:
           BUNDLES: ${{ matrix.bundles }}
-        run: npx --no-install tauri bundle --bundles "$BUNDLES"
+        run: npx --no-install tauri bundle --bundles "$BUNDLES" ${TARGET:+--target "$TARGET"}
       - name: Gather the files
+        env:
+          NAME: ${{ matrix.name }}
         run: |
           shopt -s nullglob
+          built=target/${TARGET:+$TARGET/}release
           mkdir release
-          cd target/release
-          cp bundle/{deb/*.deb,appimage/*.AppImage,dmg/*.dmg,nsis/*.exe} ../../release/
+          cp "$built"/bundle/{deb/*.deb,appimage/*.AppImage,dmg/*.dmg,nsis/*.exe} release/
           cli=redress
           if [ "$RUNNER_OS" = Windows ]; then cli=redress.exe; fi
-          tar -czf "../../release/redress-cli-$RUNNER_OS-$RUNNER_ARCH.tar.gz" "$cli" -C ../.. LICENSE
+          cp LICENSE "$built"
+          tar -czf "release/redress-cli-$NAME.tar.gz" -C "$built" "$cli" LICENSE
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.runner }}
+          name: ${{ matrix.name }}
           path: release/
           if-no-files-found: error
 
