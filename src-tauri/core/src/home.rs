@@ -1,12 +1,14 @@
 //! One set of Redress's files: the person's own, or the sample project's.
 
+mod moving;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::model::{LocalBranch, Problem, Pull, PullKey, Result, Settings, Timestamp, digest};
 use crate::process::Environment;
 use crate::store::{
-    Analyses, AnalysisRoots, Config, Consents, Db, FileFingerprints, Gate, JobLogs, Paths, Renames,
+    Analyses, AnalysisRoots, Config, Consents, Db, FileFingerprints, Gate, JobLogs, Lock, Paths, Renames,
 };
 use crate::trace::OrLog;
 
@@ -18,12 +20,15 @@ pub struct Home {
     /// Wakes whoever has to follow a change of the settings.
     pub settings_changed: tokio::sync::Notify,
     fingerprints: Arc<FileFingerprints>,
+    /// Keeps another process from moving the clones while this one may use them.
+    _clones_in_use: Option<Lock>,
 }
 
 impl Home {
-    pub fn open(environment: Environment, paths: Paths) -> Result<Self> {
+    pub fn open(environment: Environment, mut paths: Paths) -> Result<Self> {
         let (db, config) =
             (Db::open(paths.data.join("redress.db"))?, Config::new(paths.config.join("config.toml")));
+        let clones_in_use = moving::settle_clones(&mut paths, &db)?;
         let home = Self {
             environment,
             paths,
@@ -31,6 +36,7 @@ impl Home {
             config,
             settings_changed: Default::default(),
             fingerprints: Arc::default(),
+            _clones_in_use: clones_in_use,
         };
         home.note_analysis_root();
         Ok(home)

@@ -43,18 +43,24 @@ impl CloneFolder {
             // An editor that has the folder open goes on saving to the old path. Not every system allows a link.
             platform::link_folder(&target, &tree).or_log();
         }
-        for path in folders(&to.editor_trees()) {
-            let admin = new.join(ADMIN).join(path.file_name().unwrap_or_default());
-            if admin.exists() {
-                WorkTree { path, admin }.attach()?;
-            }
-        }
+        to.attach_editor_trees()?;
         for leftover in disk::entries(&self.0).filter(|path| *path != self.editor_trees()) {
             disk::remove(&leftover)?;
         }
         // Each of these goes only if it is empty.
         for folder in self.editor_trees().ancestors().take(3) {
             fs::remove_dir(folder).or_log();
+        }
+        Ok(())
+    }
+
+    /// Ties each editor's work tree to the clone again, since both hold the other's whole path.
+    pub fn attach_editor_trees(&self) -> Result<()> {
+        for path in folders(&self.editor_trees()) {
+            let admin = self.0.join(BARE).join(ADMIN).join(path.file_name().unwrap_or_default());
+            if admin.exists() {
+                WorkTree { path, admin }.attach()?;
+            }
         }
         Ok(())
     }

@@ -18,6 +18,9 @@ pub const MARKS_PASTES: bool = true;
 pub(crate) const HOME_VARIABLES: &[&str] = &["HOME"];
 pub(crate) const NULL_DEVICE: &str = "/dev/null";
 
+/// Whether the data folder is copied to a server and to the person's other machines.
+pub(crate) const DATA_ROAMS: bool = false;
+
 /// Runs the lines that the person wrote in the settings.
 pub(crate) const SHELL: &str = "/bin/sh";
 /// Opens a folder in the file manager.

@@ -17,6 +17,8 @@ pub const MARKS_PASTES: bool = false;
 pub(crate) const HOME_VARIABLES: &[&str] = &["HOME", "USERPROFILE"];
 pub(crate) const NULL_DEVICE: &str = "NUL";
 
+pub(crate) const DATA_ROAMS: bool = true;
+
 pub(crate) const SHELL: &str = "cmd";
 pub(crate) const FOLDER_OPENER: &str = "explorer";
 /// Work trees lie deep in the data folder, so their paths soon pass 260 characters.

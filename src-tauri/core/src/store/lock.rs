@@ -55,7 +55,7 @@ impl Lock {
         Self::wait(path, File::lock)
     }
 
-    pub(super) fn shared(path: &Path) -> Result<Self> {
+    pub fn shared(path: &Path) -> Result<Self> {
         Self::wait(path, File::lock_shared)
     }
 

@@ -196,7 +196,7 @@ impl Clones {
     }
 
     pub fn clones_dir(&self) -> PathBuf {
-        self.home.paths.data.join("clones")
+        self.home.paths.clones.clone()
     }
 
     pub fn clone_dir(&self, key: &PullKey) -> PathBuf {

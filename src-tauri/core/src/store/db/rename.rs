@@ -1,4 +1,4 @@
-//! Moves a repository's rows to its new name, all in one transaction.
+//! Moves a repository's rows to its new name, or work trees to a new folder, all in one transaction.
 
 use std::path::Path;
 
@@ -27,6 +27,25 @@ impl Db {
                     run.plan.pull = key.clone();
                     rows::put_run(db, Some(run.id), &run)?;
                 }
+            }
+            Ok(())
+        })
+    }
+
+    /// The open work trees that were below `from` are below `to` from now on.
+    pub fn move_work_trees(&self, from: &Path, to: &Path) -> Result<()> {
+        self.write(|db| {
+            let sql = "SELECT pull FROM work WHERE instr(json, '\"work_tree\":{') > 0";
+            let keys: Vec<String> =
+                db.prepare(sql)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            for key in keys {
+                let mut work = rows::work(db, &key)?;
+                for open in work.items.values_mut().filter_map(|work| work.work_tree.as_mut()) {
+                    if let Ok(rest) = open.path.strip_prefix(from) {
+                        open.path = to.join(rest);
+                    }
+                }
+                rows::put_work(db, &key, &work)?;
             }
             Ok(())
         })
