@@ -150,8 +150,8 @@ impl Session {
     pub async fn open_sample(&self) -> Result<()> {
         let sample = self.new_sample()?;
         sample.app.sync(false, &|_| {}).await?;
-        // With no git the rest of the sample still opens, under the notice that says so.
-        if git::find(&self.0.environment).is_ok() {
+        // With no git or an old one, the rest of the sample still opens.
+        if git::require_for_branches(&self.0.environment).await.is_ok() {
             let dir = self.sample_dir().join("storefront");
             make_sample(&dir)?;
             sample.app.open_branch(&dir, None).await?;

@@ -13,6 +13,8 @@ use crate::process::{Environment, Output, Program};
 
 /// The first version that reads settings from the environment, which is how a token reaches it.
 const OLDEST: (u32, u32) = (2, 31);
+/// The first version that has `patch-id --verbatim`, which tells whether a stack has changed.
+const BRANCHES: (u32, u32) = (2, 39);
 /// The first version that runs hooks which are defined in its settings, whatever `core.hooksPath` says.
 pub(super) const CONFIGURED_HOOKS: (u32, u32) = (2, 54);
 /// Commands that write no ref and no index, and so start no hook.
@@ -33,6 +35,18 @@ fn missing() -> Problem {
 /// The version of a git that is new enough.
 pub async fn version(environment: &Environment) -> Result<String> {
     Ok(read_version(environment).await?.0)
+}
+
+/// Fails unless git is new enough to review local branches.
+pub async fn require_for_branches(environment: &Environment) -> Result<()> {
+    let (major, minor) = release(environment).await?;
+    if (major, minor) >= BRANCHES {
+        return Ok(());
+    }
+    Err(Problem::blocked(
+        format!("Git {major}.{minor} is enough for pull requests, but too old to review local branches."),
+        "For those, install git 2.39 or newer from https://git-scm.com/downloads, and start Redress again.",
+    ))
 }
 
 /// The major and minor version. It is remembered, because a clone is opened for every item that is shown.

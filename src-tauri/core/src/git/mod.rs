@@ -45,7 +45,7 @@ pub(crate) mod testing;
 mod tests;
 
 pub use base::BaseTip;
-pub use command::{find, version};
+pub use command::{find, require_for_branches, version};
 pub use folder::CloneFolder;
 pub use history::Reader;
 pub use hooks::{Committed, Hooks};

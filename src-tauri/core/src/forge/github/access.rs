@@ -14,6 +14,8 @@ const FINE_GRAINED_LIMITS: &str = "A fine-grained token covers the repositories 
         write to other people's public repositories. It needs write access to Contents and Pull requests, to Issues \
         for follow-up issues, and to Workflows for fixes to workflow files. Where that is not enough, \
         sign in with a classic token.";
+/// The first version that has `gh auth token`.
+const OLDEST_GH: (u32, u32) = (2, 17);
 /// Long enough to unlock a keyring.
 const LIMIT: Duration = Duration::from_secs(60);
 
@@ -53,17 +55,27 @@ pub async fn gh_token(environment: &Environment, host: &Host) -> Result<Token> {
         let next_step = "Unlock your keyring and try again, or paste a token.";
         return Err(signed_out("gh did not answer within a minute.".to_owned(), next_step));
     }
-    if output.tail.iter().any(|line| line.contains("unknown command")) {
+    if let Some(token) = Token::new(&output.text()).ok().filter(|_| output.succeeded()) {
+        return Ok(token);
+    }
+    // An old gh refuses in several ways, so its version is asked and not its words.
+    let version = Program::new(environment, "gh").args(["--version"]).limit(LIMIT).run().await?;
+    if let Some((major, minor)) = gh_release(&version.text()).filter(|release| *release < OLDEST_GH) {
+        let cause = format!("gh {major}.{minor} is too old to share its login.");
         return Err(signed_out(
-            "This gh is too old to share its login.".to_owned(),
-            "Update gh, or paste a token.",
+            cause,
+            "Install gh 2.17 or newer from https://cli.github.com, or paste a token.",
         ));
     }
-    Token::new(&output.text()).ok().filter(|_| output.succeeded()).ok_or_else(|| {
-        let next_step =
-            format!("Paste a token. In a terminal, `gh auth login --hostname {}` signs gh in.", host.name);
-        signed_out(format!("gh is not signed in to {}.", host.name), &next_step)
-    })
+    let next_step =
+        format!("Paste a token. In a terminal, `gh auth login --hostname {}` signs gh in.", host.name);
+    Err(signed_out(format!("gh is not signed in to {}.", host.name), &next_step))
+}
+
+/// The major and minor version in a text such as `gh version 2.4.0+dfsg1 (2022-03-23)`.
+fn gh_release(text: &str) -> Option<(u32, u32)> {
+    let mut numbers = text.strip_prefix("gh version ")?.split('.').map(str::parse);
+    Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
 }
 
 #[cfg(test)]

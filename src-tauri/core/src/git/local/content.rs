@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Read;
 
 use super::LocalRepo;
-use crate::git::{Git, hash};
+use crate::git::{Git, hash, require_for_branches};
 use crate::model::{Blob, CommitId, LINK_MODE, Problem, Result, SUBMODULE_MODE};
 
 /// A larger file is listed, and its lines are not shown.
@@ -63,15 +63,12 @@ pub(super) struct Difference {
 impl LocalRepo {
     /// The hash of each `(base, tip)`, by its tip. An empty diff has none.
     pub async fn patch_hashes(&self, spans: &[(&CommitId, &CommitId)]) -> Result<HashMap<CommitId, String>> {
+        require_for_branches(&self.environment).await?;
         let git = self.each_span(spans)?.args(HASHED_DIFF.split_whitespace()).env("GIT_DIFF_OPTS", "");
         let git = git.settings([("core.quotePath", "true"), ("diff.suppressBlankEmpty", "false")]);
         let patches = without_nul(&self.whole_output(git).await?);
-        let output = self.git().args(["patch-id", "--verbatim"]).stdin(patches).output().await?;
-        if !output.succeeded() {
-            let cause = "This git is too old to tell whether a stack has changed.";
-            return Err(Problem::blocked(cause, "Install git 2.40 or newer."));
-        }
-        let text = output.text();
+        let text =
+            self.git().args(["patch-id", "--verbatim"]).stdin(patches).text("hash the changes").await?;
         let pairs = text.lines().filter_map(|line| line.split_once(' '));
         Ok(pairs.map(|(id, tip)| (tip.into(), format!("v2:{id}"))).collect())
     }

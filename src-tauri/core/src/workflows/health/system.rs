@@ -54,6 +54,9 @@ pub async fn check_programs(services: &Services) -> Vec<Diagnostic> {
     let has_git = git.is_ok();
     let git = git.map(|version| format!("Version {version}, at {}.", at("git").unwrap_or_default()));
     let mut checks = vec![check_shell(services), Diagnostic::of(Area::Programs, "Git", git)];
+    if has_git && let Err(problem) = git::require_for_branches(&services.home.environment).await {
+        checks.push(Diagnostic::troubled(Area::Programs, "Branches", Status::Warning, problem));
+    }
     checks.push(match at("gh") {
         Some(path) => Diagnostic::of(Area::Programs, "GitHub CLI", Ok(format!("At {path}."))),
         None => unused("GitHub CLI", "Not installed. It is only one way to sign in."),
