@@ -34,3 +34,14 @@ pub fn zoom(window: WebviewWindow, factor: f64) -> tauri::Result<()> {
 pub fn closed(app: AppHandle) {
     life::page_is_saved(&app);
 }
+
+/// Whether Redress would stay in the tray if the window closed now.
+#[tauri::command]
+pub async fn has_tray() -> bool {
+    life::has_tray().await
+}
+
+#[tauri::command]
+pub fn quit(app: AppHandle) {
+    life::quit(&app);
+}

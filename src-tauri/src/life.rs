@@ -4,23 +4,26 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use redress_core::desktop::attention::Notification;
 use redress_core::log::locked;
 use redress_core::trace::OrLog;
-use tauri::async_runtime::{spawn, spawn_blocking};
+use redress_core::wire::Destination;
+use tauri::async_runtime::{block_on, spawn, spawn_blocking};
 use tauri::{AppHandle, Emitter, Manager, RunEvent};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
-use crate::{notifications, platform, session, tray, window};
+use crate::{notifications, platform, session, tray, window, window_size};
 
 /// A page that hangs must not keep the window open.
 const SAVING: Duration = Duration::from_secs(5);
-/// At login the panel may start after Redress.
+/// At login the panel may start after Redress, and one that has crashed is usually started again.
 const PANEL_SECONDS: u32 = 5;
 
 #[derive(Default)]
 pub struct Life {
     saved: Notify,
+    tray_may_have_changed: Notify,
     has_started: AtomicBool,
     exit_state: Mutex<ExitState>,
     is_starting_afresh: AtomicBool,
@@ -49,23 +52,53 @@ pub fn on_event(app: &AppHandle, event: RunEvent) {
         RunEvent::Ready => life(app).has_started.store(true, Ordering::Relaxed),
         // The last window has gone, and `close` decides what follows.
         RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
+        RunEvent::Exit => end_unasked(app),
         event if platform::asks_for_window(&event) => window::raise(app),
         _ => {}
     }
 }
 
+/// The Dock's Quit and a logout on macOS or Windows cannot be refused, but the program lives until this returns.
+fn end_unasked(app: &AppHandle) {
+    if exit_state(app).is_ending {
+        return;
+    }
+    window::find(app).iter().for_each(window_size::remember);
+    session(app).into_iter().for_each(|session| block_on(session.finish()));
+}
+
 pub fn start_hidden(app: &AppHandle) {
     platform::reap_inherited();
-    let app = app.clone();
+    life(app).tray_may_have_changed.notify_one();
+}
+
+/// Tells the page when the tray comes or goes, and opens the window if neither is in view.
+pub fn follow_tray_host(app: &AppHandle) {
+    let (app, for_changes) = (app.clone(), app.clone());
+    platform::watch_tray_hosts(move || life(&for_changes).tray_may_have_changed.notify_one());
     spawn(async move {
-        for _ in 0..PANEL_SECONDS {
-            sleep(Duration::from_secs(1)).await;
-            if has_tray().await {
-                return;
+        loop {
+            life(&app).tray_may_have_changed.notified().await;
+            app.emit("tray", ()).or_log();
+            if stays_out_of_sight(&app).await {
+                window::raise(&app);
             }
         }
-        window::raise(&app);
     });
+}
+
+async fn stays_out_of_sight(app: &AppHandle) -> bool {
+    let is_hidden = || {
+        let is_closing = exit_state(app).is_closing;
+        !is_closing && !is_quitting(app) && window::find(app).is_none()
+    };
+    for _ in 0..PANEL_SECONDS {
+        if !is_hidden() || has_tray().await {
+            return false;
+        }
+        sleep(Duration::from_secs(1)).await;
+    }
+    !has_tray().await && is_hidden()
 }
 
 /// Closes the window, and quits unless the tray stays in view.
@@ -88,6 +121,7 @@ pub fn close(app: &AppHandle) {
         if is_reopening {
             window::raise(&app);
         } else if stays {
+            life(&app).tray_may_have_changed.notify_one();
             free_web_view(&app).await;
         }
     });
@@ -102,8 +136,12 @@ pub fn quit(app: &AppHandle) {
     spawn(async move {
         destroy_window(&app).await;
         let began = Instant::now();
+        let is_publishing = || session(&app).is_some_and(|session| session.is_publishing(began));
+        if is_publishing() {
+            notifications::show(&app, &still_publishing());
+        }
         let is_held_up = || {
-            let is_publishing = session(&app).is_some_and(|session| session.is_publishing(began));
+            let is_publishing = is_publishing();
             let exit_state = exit_state(&app);
             exit_state.is_closing || (is_publishing && !exit_state.is_reopening)
         };
@@ -123,6 +161,15 @@ pub fn quit(app: &AppHandle) {
             app.exit(0);
         }
     });
+}
+
+/// With the window gone, nothing else may show that Redress still runs.
+fn still_publishing() -> Notification {
+    Notification {
+        title: "Redress is still publishing".to_owned(),
+        body: "It quits once all that you confirmed has gone out.".to_owned(),
+        destination: Destination::Inbox,
+    }
 }
 
 /// Quits when the system asks, as at logout, with only the short wait that the system allows.
@@ -168,7 +215,7 @@ pub fn is_starting_afresh(app: &AppHandle) -> bool {
     life(app).is_starting_afresh.load(Ordering::Relaxed) && !is_quitting(app)
 }
 
-async fn has_tray() -> bool {
+pub async fn has_tray() -> bool {
     let asked = timeout(Duration::from_secs(2), spawn_blocking(platform::has_tray_host));
     !tray::has_failed() && matches!(asked.await, Ok(Ok(true)))
 }

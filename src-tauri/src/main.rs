@@ -2,12 +2,14 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod app_menu;
 mod commands;
 mod life;
 mod notifications;
 mod platform;
 mod tray;
 mod window;
+mod window_size;
 
 use std::fmt::Display;
 
@@ -56,7 +58,7 @@ fn send_to_shell(app: &AppHandle, command: ShellCommand) -> Result<(), Problem> 
     match command {
         ShellCommand::Draw(view) => tray::draw(app, view),
         ShellCommand::Notify(notification) => notifications::show(app, &notification),
-        ShellCommand::StartAtLogin(is_on) => return platform::start_at_login(app, is_on),
+        ShellCommand::StartAtLogin(wanted) => return platform::start_at_login(app, wanted),
     }
     Ok(())
 }
@@ -73,6 +75,10 @@ fn start(app: &AppHandle, environment: Environment) -> tauri::Result<()> {
     app.manage(opened.clone());
     notifications::follow_clicks(app);
     life::quit_on_signal(app);
+    life::follow_tray_host(app);
+    if platform::HAS_APP_MENU {
+        complain_if_failed("make the app's menu", app_menu::install(app));
+    }
     match std::env::args_os().any(|argument| argument == HIDDEN) {
         true => life::start_hidden(app),
         false => window::create(app)?,
@@ -110,7 +116,9 @@ fn main() -> tauri::Result<()> {
             commands::call,
             commands::pick_folder,
             commands::zoom,
-            commands::closed
+            commands::closed,
+            commands::has_tray,
+            commands::quit
         ])
         .on_menu_event(|app, event| tray::choose(app, event.id().as_ref()))
         .on_window_event(window::on_event)

@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicI32, Ordering};
 
 use redress_core::desktop::attention::Notification;
 use tauri::{AppHandle, Manager};
-use tauri_plugin_notification::NotificationExt;
+use tauri_plugin_notification::{Action, ActionType, NotificationExt};
 
 use crate::{complain_if_failed, platform, window};
 
 const DESTINATION: &str = "destination";
+const OPEN: &str = "open";
 
 #[derive(Default)]
 pub struct Shown {
@@ -26,12 +27,20 @@ pub fn show(app: &AppHandle, notification: &Notification) {
         .id(shown.last_id.fetch_add(1, Ordering::Relaxed))
         .title(title)
         .body(body)
+        .action_type_id(OPEN)
         .extra(DESTINATION, &notification.destination)
         .show();
     complain_if_failed("show a notification", result);
 }
 
 pub fn follow_clicks(app: &AppHandle) {
+    if platform::CLICK_NEEDS_BUTTON {
+        let open = ActionType::builder(OPEN).actions(vec![Action::builder(OPEN, "Open").build()]).build();
+        complain_if_failed(
+            "give notifications a button",
+            app.notification().register_action_types(vec![open]),
+        );
+    }
     let handle = app.clone();
     let result = app.notification().on_action(move |click| {
         let destination = click.notification().and_then(|notification| notification.extra().get(DESTINATION));

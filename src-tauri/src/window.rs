@@ -1,5 +1,7 @@
 //! The window, which shows the bundled page and nothing else.
 
+use std::time::Duration;
+
 use redress_core::trace::OrLog;
 use redress_core::wire::Destination;
 use tauri::plugin::TauriPlugin;
@@ -11,12 +13,14 @@ use tauri::{
 };
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 
-use crate::{complain_if_failed, life, platform, session};
+use crate::{complain_if_failed, life, platform, session, window_size};
 
 const LABEL: &str = "main";
 /// `--bg-surface` of the dark theme.
 const DARK: Color = Color(0x17, 0x18, 0x1b, 0xff);
-const REMEMBERED: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
+/// How long a compositor gets to hand over the focus.
+const FOCUSING: Duration = Duration::from_millis(300);
+const REMEMBERED: StateFlags = StateFlags::POSITION.union(StateFlags::MAXIMIZED);
 
 pub fn state_plugin() -> TauriPlugin<Wry> {
     tauri_plugin_window_state::Builder::new().with_state_flags(REMEMBERED).build()
@@ -35,11 +39,26 @@ pub fn raise(app: &AppHandle) {
         let _turn = ONE_AT_A_TIME.lock().await;
         let raised = match find(&app) {
             _ if !life::may_open_window(&app) => Ok(()),
-            Some(window) => window.unminimize().and_then(|()| window.set_focus()),
+            Some(window) => bring_forward(&window).await,
             None => create(&app),
         };
         complain_if_failed("open the window", raised);
     });
+}
+
+/// A Wayland compositor may refuse the focus, but it puts a window that appears in front of the person.
+async fn bring_forward(window: &WebviewWindow) -> tauri::Result<()> {
+    window.unminimize()?;
+    window.set_focus()?;
+    if platform::is_wayland() {
+        tokio::time::sleep(FOCUSING).await;
+        // The window may have been closed meanwhile, which is no failure.
+        if window.is_visible().unwrap_or(false) && !window.is_focused().unwrap_or(true) {
+            window.hide()?;
+            window.show()?;
+        }
+    }
+    Ok(())
 }
 
 pub fn go(app: &AppHandle, destination: Destination) {
@@ -52,9 +71,8 @@ pub fn go(app: &AppHandle, destination: Destination) {
 }
 
 pub fn create(app: &AppHandle) -> tauri::Result<()> {
-    let window = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+    let window = window_size::restore(app, WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default()))
         .title("Redress")
-        .inner_size(1440.0, 900.0)
         .min_inner_size(900.0, 600.0)
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
@@ -66,6 +84,7 @@ pub fn create(app: &AppHandle) -> tauri::Result<()> {
             }
         })
         .build()?;
+    window_size::fit_on_wayland(&window);
     if window.theme()? == Theme::Dark {
         window.set_background_color(Some(DARK))?;
     }
@@ -77,6 +96,7 @@ pub fn destroy(window: &WebviewWindow) {
     // The plugin reads the window under a lock that the main thread's events take too.
     window
         .run_on_main_thread(move || {
+            window_size::remember(&closing);
             complain_if_failed(
                 "remember the window's place",
                 closing.app_handle().save_window_state(REMEMBERED),

@@ -1,9 +1,10 @@
-// A private desktop for one home: an X server, a session bus, a real keyring and, if asked for, a panel.
+// A private desktop for one home: an X server or a Wayland compositor, a session bus, a real keyring and, if asked for, a panel.
 
 import { join } from "node:path";
 import { Panel } from "./panel.mjs";
 import { findProgram } from "./programs.mjs";
 import { waitFor } from "./wait.mjs";
+import { startSway, WaylandPanel } from "./wayland.mjs";
 
 export const SCREEN = { width: 1440, height: 900 };
 
@@ -26,20 +27,28 @@ async function announcement(name, child) {
   return child.stdout.trim();
 }
 
+async function startX11(home) {
+  const screen = ["-screen", "0", `${SCREEN.width}x${SCREEN.height}x24`];
+  const args = ["-displayfd", "1", "-nolisten", "tcp", "-noreset", ...screen];
+  // Xvfb removes its socket only when it is asked to stop.
+  const display = home.start(findProgram("Xvfb"), args, { stopWith: "SIGTERM" });
+  return { DISPLAY: `:${await announcement("Xvfb", display)}`, GDK_BACKEND: "x11" };
+}
+
 export class Desktop {
-  static async start(home, { keyring = "unlocked", tray = false, windowManager = tray } = {}) {
-    const [xvfb, dbus] = ["Xvfb", "dbus-daemon"].map(findProgram);
-    const screen = ["-screen", "0", `${SCREEN.width}x${SCREEN.height}x24`];
-    // Xvfb removes its socket only when it is asked to stop.
-    const display = home.start(xvfb, ["-displayfd", "1", "-nolisten", "tcp", "-noreset", ...screen], {
-      stopWith: "SIGTERM",
-    });
+  static async start(
+    home,
+    { keyring = "unlocked", tray = false, windowManager = tray, wayland = false } = {},
+  ) {
     const config = home.write("../bus.conf", busConfig(join(home.env.XDG_RUNTIME_DIR, "session-bus")));
-    const bus = home.start(dbus, [`--config-file=${config}`, "--nofork", "--print-address"]);
+    const bus = home.start(findProgram("dbus-daemon"), [
+      `--config-file=${config}`,
+      "--nofork",
+      "--print-address",
+    ]);
     const desktop = new Desktop(home, {
-      DISPLAY: `:${await announcement("Xvfb", display)}`,
+      ...(await (wayland ? startSway(home, SCREEN) : startX11(home))),
       DBUS_SESSION_BUS_ADDRESS: await announcement("dbus-daemon", bus),
-      GDK_BACKEND: "x11",
       GSETTINGS_BACKEND: "memory",
       NO_AT_BRIDGE: "1",
     });
@@ -55,7 +64,7 @@ export class Desktop {
   /** The home's variables gain the desktop's, so the command line shares the window's keyring. */
   constructor(home, variables) {
     this.home = home;
-    this.panel = new Panel(this);
+    this.panel = variables.WAYLAND_DISPLAY ? new WaylandPanel(this) : new Panel(this);
     Object.assign(home.env, variables);
   }
 

@@ -2,6 +2,7 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { findProgram } from "./programs.mjs";
 import { waitFor } from "./wait.mjs";
@@ -195,9 +196,14 @@ export class Panel {
 
   async #askAll(send) {
     const numbered = (await this.#names()).filter((name) => name.startsWith(":"));
-    const [owner, answer] = await Promise.any(numbered.map(async (name) => [name, await send(name)]));
-    this.owner = owner;
-    return answer;
+    const answers = numbered.map(async (name) => {
+      const answer = await send(name);
+      this.owner = name;
+      return answer;
+    });
+    // A connection that only listens never answers, and must not hold up the next try. A late answer serves that try.
+    const givingUp = sleep(1000).then(() => Promise.reject(new Error("no icon has answered")));
+    return Promise.race([Promise.any(answers), givingUp]);
   }
 
   async #names() {

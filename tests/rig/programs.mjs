@@ -15,6 +15,7 @@ const PACKAGES = {
   "gnome-keyring-daemon": "gnome-keyring",
   "ssh-keygen": "openssh-client",
   gpg: "gnupg",
+  "wl-paste": "wl-clipboard",
 };
 
 function isProgram(path) {

@@ -73,8 +73,11 @@ class Resident {
 }
 
 /** Starts the app on a private desktop with a window manager and, unless `tray` is false, a tray. */
-export async function startResident(home, { binary, args, env, keyring = "absent", tray = true } = {}) {
-  const desktop = await Desktop.start(home, { keyring, tray, windowManager: true });
+export async function startResident(
+  home,
+  { binary, args, env, keyring = "absent", tray = true, wayland } = {},
+) {
+  const desktop = await Desktop.start(home, { keyring, tray, wayland, windowManager: true });
   const app = new Resident(desktop, binary ?? builtProgram("REDRESS_DESKTOP", "redress-desktop"));
   await app.start({ args, env });
   return app;

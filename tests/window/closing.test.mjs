@@ -111,6 +111,7 @@ test("Quit lets publishing finish, and ends an agent whose fix goes on at the ne
     await waitFor(isPublishing, "the menu to settle");
     await app.panel.choose("Quit");
     await waitFor(async () => !(await app.panel.window()), "the window to close");
+    await waitFor(() => app.panel.notifications.some(({ title }) => title === "Redress is still publishing"));
   };
   const fault = github.fault({ on: "addPullRequestReviewThreadReply", before: quitting });
   await window.click(button(/^Publish:/));

@@ -3,6 +3,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { PermissionPrompt } from "./agent/PermissionPrompt";
 import { asProblem, openLink } from "./core";
+import { useQuit } from "./desktop/Quit";
 import { useZoom } from "./desktop/zoom";
 import type { Problem } from "./generated/wire";
 import { StashedWork } from "./history/StashedWork";
@@ -22,6 +23,7 @@ export function App(): ReactNode {
   const [resets, setResets] = useState(0);
   const dismissed = useDismissed();
   useZoom();
+  useQuit();
 
   useEffect(() => {
     if (!state?.theme) return;

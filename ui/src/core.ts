@@ -60,12 +60,18 @@ export async function pickFolder(title: string): Promise<string | null> {
   }
 }
 
-/** Calls the listener once it is listening, too, for a click that came before. Returns the way to stop. */
-export function onDestination(listener: () => void): () => void {
-  const started = listen("destination", listener);
+/** Calls the listener once it is listening, too, for what happened before. Returns the way to stop. */
+export function onShell(event: "destination" | "tray", listener: () => void): () => void {
+  const started = listen(event, listener);
   void started.then(listener);
   return () => void started.then((stop) => stop());
 }
+
+/** Whether Redress stays in the tray when its window closes. */
+export const hasTray = (): Promise<boolean> => invoke("has_tray");
+
+/** The window closes, and Redress ends once what was confirmed is published. */
+export const quit = (): Promise<void> => invoke("quit");
 
 /** The window closes once `save` has ended. */
 export function onClosing(save: () => Promise<void>): void {

@@ -1,37 +1,17 @@
-//! Linux: finding a tray host, the autostart entry, and giving back WebKit's memory.
+//! Linux: notifications, the autostart entry, and giving back WebKit's memory.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use redress_core::desktop::attention::AtLogin;
 use redress_core::model::Problem;
 use rustix::process::{Pid, WaitOptions, waitpid};
 use tauri::{AppHandle, Manager, Wry};
 use tauri_plugin_notification::NotificationBuilder;
-use x11rb::protocol::xproto::ConnectionExt;
 
-/// Making the icon succeeds with or without a panel that shows it.
-pub fn has_tray_host() -> bool {
-    has_status_notifier().unwrap_or(false) || has_x11_tray().unwrap_or(false)
-}
-
-fn has_status_notifier() -> zbus::Result<bool> {
-    const WATCHER: &str = "org.kde.StatusNotifierWatcher";
-    let bus = zbus::blocking::Connection::session()?;
-    zbus::blocking::Proxy::new(&bus, WATCHER, "/StatusNotifierWatcher", WATCHER)?
-        .get_property("IsStatusNotifierHostRegistered")
-}
-
-fn has_x11_tray() -> Option<bool> {
-    // On Wayland GTK cannot dock in a tray of XWayland.
+pub fn is_wayland() -> bool {
     let is_x11 = env::var("GDK_BACKEND").is_ok_and(|backends| backends.starts_with("x11"));
-    if env::var_os("WAYLAND_DISPLAY").is_some() && !is_x11 {
-        return Some(false);
-    }
-    let (x11, screen) = x11rb::connect(None).ok()?;
-    let selection = format!("_NET_SYSTEM_TRAY_S{screen}");
-    let atom = x11.intern_atom(false, selection.as_bytes()).ok()?.reply().ok()?.atom;
-    let owner = x11.get_selection_owner(atom).ok()?.reply().ok()?.owner;
-    Some(owner != x11rb::NONE)
+    env::var_os("WAYLAND_DISPLAY").is_some() && !is_x11
 }
 
 /// A body is markup. A title is not meant to be, so an escape in it would show.
@@ -48,7 +28,7 @@ pub fn keep_until_closed(
 }
 
 /// Written here, because the autostart plugin ignores `XDG_CONFIG_HOME` and breaks on a space in the path.
-pub fn start_at_login(app: &AppHandle, is_on: bool) -> Result<(), Problem> {
+pub fn start_at_login(app: &AppHandle, wanted: AtLogin) -> Result<(), Problem> {
     let entry = Path::new("autostart/redress-desktop.desktop");
     let folder =
         app.path().config_dir().map_err(|error| Problem::io("find", entry, &io::Error::other(error)))?;
@@ -58,27 +38,44 @@ pub fn start_at_login(app: &AppHandle, is_on: bool) -> Result<(), Problem> {
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
             String::new()
         }
-        // An entry that cannot be read is not known to be Redress's, so there is nothing to switch off.
-        Err(_) if !is_on => return Ok(()),
+        // An entry that cannot be read is not known to be Redress's, so it is left alone.
+        Err(_) if wanted != AtLogin::On => return Ok(()),
         Err(error) => return Err(Problem::io("read", &path, &error)),
     };
-    if !is_on {
+    if wanted == AtLogin::Off {
         // An entry that the person made with another tool is left alone.
         let removed = if before.contains(crate::HIDDEN) { fs::remove_file(&path) } else { Ok(()) };
         return removed.map_err(|error| Problem::io("remove", &path, &error));
     }
     let write = || {
         let program = app.env().appimage.map_or_else(env::current_exe, |path| Ok(PathBuf::from(path)))?;
-        let exec = format!("Exec={} {}\n", quoted(&program.to_string_lossy()), crate::HIDDEN);
-        // The desktop's own settings may have added to it.
-        if before.contains(&exec) {
+        let exec = format!("Exec={} {}", quoted(&program.to_string_lossy()), crate::HIDDEN);
+        let text = entry_text(&before, &exec, wanted);
+        if text == before {
             return Ok(());
         }
         fs::create_dir_all(folder.join("autostart"))?;
-        let text = format!("[Desktop Entry]\nType=Application\nName=Redress\nIcon=redress-desktop\n{exec}");
         fs::write(&path, text)
     };
     write().map_err(|error: io::Error| Problem::io("write", &path, &error))
+}
+
+/// Desktops switch an entry off by removing it, or by one of two lines. Whatever else they have added stays.
+fn entry_text(before: &str, exec: &str, wanted: AtLogin) -> String {
+    const SWITCHES: [&str; 2] = ["Hidden=", "X-GNOME-Autostart-enabled="];
+    let is_own_exec = |line: &str| line.starts_with("Exec=") && line.contains(crate::HIDDEN);
+    let switches_on = wanted == AtLogin::On;
+    match before.lines().find(|line| is_own_exec(line)) {
+        Some(old) => before
+            .replace(old, exec)
+            .split_inclusive('\n')
+            .filter(|line| !(switches_on && SWITCHES.iter().any(|key| line.starts_with(key))))
+            .collect(),
+        None if switches_on => {
+            format!("[Desktop Entry]\nType=Application\nName=Redress\nIcon=redress-desktop\n{exec}\n")
+        }
+        None => before.to_owned(),
+    }
 }
 
 /// An argument of `Exec`, which is escaped once as an argument and once more as a value.

@@ -1,7 +1,7 @@
 // Goes where a click on the tray's menu or on a notification leads.
 
 import { useEffect } from "react";
-import { call, onDestination } from "../core";
+import { call, onShell } from "../core";
 import type { Destination } from "../generated/wire";
 import { HOME, type Place } from "../place";
 import { client, queryFor } from "../queries";
@@ -28,7 +28,7 @@ function placeOf(destination: Destination): Place {
 export function useDestination(go: (place: Place) => void): void {
   useEffect(() => {
     const is_sample = client.getQueryData(queryFor("state", null).queryKey)?.is_sample ?? false;
-    return onDestination(async () => {
+    return onShell("destination", async () => {
       const destination = await call("take_destination", { is_sample });
       if (destination) go(placeOf(destination));
     });

@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { AgentChoice } from "../agent/AgentChoice";
 import { Confinement } from "../agent/Confinement";
 import { call } from "../core";
+import { QuitRow } from "../desktop/Quit";
 import type { SettingsView } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Note, ProblemNote } from "../parts/Note";
@@ -93,6 +94,7 @@ export function Panel({ repo }: { repo: string | null }): ReactNode {
               {settings.map((setting) => (
                 <SettingRow key={setting.key} repo={repo} setting={setting} view={view} defaults={defaults} />
               ))}
+              {title === "App" && !repo && <QuitRow />}
             </Group>
           )
         );

@@ -244,7 +244,7 @@ export const GROUPS: Record<string, Setting[]> = {
     {
       key: "start_at_login",
       label: "Start at login",
-      hint: "So that feedback is noticed all day",
+      hint: "Unless the system's own settings switch it off",
       control: SWITCH,
       only: "global",
     },

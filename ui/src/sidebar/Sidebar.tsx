@@ -3,6 +3,7 @@
 import { Command, Keyboard, Plus, Settings } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { perform } from "../actions";
+import { QuitButton } from "../desktop/Quit";
 import type { PullView, SyncState } from "../generated/wire";
 import { MOD } from "../keys";
 import { Button, IconButton } from "../parts/Button";
@@ -75,6 +76,7 @@ export const Sidebar = memo(function Sidebar({ entry, pulls, sync, isRail }: Pro
           icon={Keyboard}
           onClick={() => perform(help)}
         />
+        <QuitButton />
         <IconButton label="Settings" icon={Settings} onClick={() => perform(settings)} />
       </footer>
     </nav>

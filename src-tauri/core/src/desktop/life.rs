@@ -10,7 +10,7 @@ use tokio::sync::Notify;
 use super::workspace::Workspace;
 use crate::desktop::attention::{ShellCommand, WindowStatus};
 use crate::desktop::polling::Alarm;
-use crate::desktop::{Session, Shared};
+use crate::desktop::{Session, Shared, login};
 use crate::log::locked;
 use crate::model::{LogEvent, Problem, ProblemCode, Result, digest};
 use crate::platform;
@@ -95,7 +95,9 @@ impl Session {
                     if let Ok(settings) = own.services.home.config.settings(None)
                         && starts_at_login.replace(settings.start_at_login) != Some(settings.start_at_login)
                     {
-                        order(ShellCommand::StartAtLogin(settings.start_at_login));
+                        let tell = |entry| send_to_shell(ShellCommand::StartAtLogin(entry));
+                        login::follow_setting(&own.services.home.paths.data, settings.start_at_login, tell)
+                            .unwrap_or_else(|problem| own.services.jobs.add_notice(problem));
                     }
                     let status = WindowStatus {
                         time: jiff::ZonedDateTime::now().time(),

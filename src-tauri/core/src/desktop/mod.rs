@@ -3,6 +3,7 @@
 pub mod attention;
 mod batches;
 mod life;
+mod login;
 mod polling;
 mod workspace;
 

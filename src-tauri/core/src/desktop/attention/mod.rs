@@ -23,6 +23,9 @@ use crate::services::Services;
 use crate::store::Announced;
 use crate::trace::OrLog;
 
+/// The file in the data folder that holds what was announced.
+pub(super) const ANNOUNCED: &str = "announced.json";
+
 /// What has been announced of one app's inbox.
 pub struct Attention {
     services: Arc<Services>,
@@ -38,7 +41,16 @@ pub struct Attention {
 pub enum ShellCommand {
     Draw(Tray),
     Notify(Notification),
-    StartAtLogin(bool),
+    StartAtLogin(AtLogin),
+}
+
+/// What becomes of the system's entry that starts Redress at login.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AtLogin {
+    On,
+    Off,
+    /// It stays on or off, as the system has it, and follows the program if that has moved.
+    AsItIs,
 }
 
 /// The time of day, and whether the window has the focus.
@@ -159,7 +171,7 @@ impl Attention {
     }
 
     fn announced_path(&self) -> PathBuf {
-        self.services.home.paths.data.join("announced.json")
+        self.services.home.paths.data.join(ANNOUNCED)
     }
 }
 
