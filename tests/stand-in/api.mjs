@@ -4,6 +4,7 @@ import { executeSync, GraphQLError, getOperationAST, getVariableValues, parse, v
 import { json } from "./answers.mjs";
 import { secondaryLimit } from "./budget.mjs";
 import { throughFaults } from "./faults.mjs";
+import { lackErrors } from "./lacking.mjs";
 import { measure } from "./limits.mjs";
 import { Refusal } from "./refusal.mjs";
 import { fieldResolver } from "./resolvers.mjs";
@@ -76,6 +77,8 @@ function perform(github, request, execution) {
     return secondaryLimit();
   }
   if (!github.budget.spend(request.points)) return github.budget.spent();
+  request.errors = lackErrors(github.options, execution.document);
+  if (request.errors.length > 0) return json(200, { errors: request.errors });
   const typeResolver = (node) => node.type;
   const result = executeSync({
     ...execution,
@@ -93,7 +96,8 @@ function perform(github, request, execution) {
   const headers = needsSso
     ? { "x-github-sso": `required; url=${github.url}/orgs/sso?authorization_request=1` }
     : {};
-  return json(200, { data: result.data, errors }, headers);
+  const answer = json(200, { data: result.data, errors }, headers);
+  return { ...answer, body: github.options.rewrite(answer.body) };
 }
 
 export async function answerApi(github, request, headers, body) {

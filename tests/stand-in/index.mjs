@@ -30,6 +30,11 @@ const DEFAULTS = {
   nullEntries: [],
   newerFields: ["PullRequest.stack", "RequestReviewsInput.botIds", "Mutation.requestCopilotCodeReview"],
   isOld: false,
+  lacks: [],
+  refuses: [],
+  outOfScope: [],
+  rewrite: (body) => body,
+  firstNumber: 2 ** 32 + 1000,
   mutationGap: 0,
   countsComments: true,
 };
@@ -46,7 +51,7 @@ class GitHub {
   /** The jobs whose log was served. */
   downloads = [];
   #actors = new Map();
-  #lastNumber = 2 ** 32 + 1000;
+  #lastNumber;
   #clock = Math.floor(Date.now() / 1000) - 86_400;
   #answering = new Set();
   #failures = [];
@@ -62,6 +67,7 @@ class GitHub {
 
   constructor(options) {
     this.options = { ...DEFAULTS, ...options };
+    this.#lastNumber = this.options.firstNumber;
     this.token = this.options.token;
     this.port = this.options.port;
     this.budget = new Budget(this.options.points);

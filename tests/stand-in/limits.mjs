@@ -80,6 +80,8 @@ export function measure(schema, document, operation, variables) {
         nodes += parents * each;
       } else if (args.ids) {
         each = args.ids.length;
+        // What GitHub does with this is not known. A plain error fails the test, whatever it asserts.
+        if (each === 0) throw new Error(`${operation.name?.value} asked for nodes with no ids`);
         if (each > 100) throw new Refusal("ARGUMENT_LIMIT", "You may not provide more than 100 node ids.");
       }
       walk(children, parents * each);

@@ -42,7 +42,7 @@ function variablesFor(github, document) {
     for (const news of ["first\n", "second\n"]) repository.commit("main", { files: { news } }, { onto });
   }
   const values = {
-    ...{ head: pull.head, idHead: pull.head, method: "SQUASH", base: "main", merging: true },
+    ...{ head: pull.head, idHead: pull.head, method: "SQUASH", base: "main" },
     ...{ owner: "acme", name: "app", number: 1, login: "me", title: "A title", body: "A body" },
     ...{
       pulls: 10,

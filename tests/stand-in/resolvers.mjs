@@ -2,9 +2,10 @@
 
 import { checkTypes, statusCheckRollup } from "./checks.mjs";
 import { byId, connection, ordered, own, reveal, taking } from "./fields.mjs";
+import { isListed } from "./lacking.mjs";
 import { merging } from "./merging.mjs";
 import { mutations } from "./mutations.mjs";
-import { Refusal, unmodelled } from "./refusal.mjs";
+import { forbidden, Refusal, unmodelled } from "./refusal.mjs";
 import { pullStatus } from "./status.mjs";
 
 const allows = (wanted, value) => wanted == null || [wanted].flat().includes(value);
@@ -313,5 +314,6 @@ export function fieldResolver(source, args, github, info) {
   const type = info.parentType.name;
   const resolver = (/(Connection|Edge|PageInfo)$/.test(type) ? paging : resolvers[type])?.[info.fieldName];
   if (!resolver) throw unmodelled(`${type}.${info.fieldName}`);
+  if (isListed(github.options.refuses, type, info.fieldName)) throw forbidden();
   return resolver(source, args, github, info);
 }

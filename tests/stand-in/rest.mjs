@@ -99,7 +99,7 @@ const jobs = (call, run) =>
   page(call, "jobs", (call.query.get("filter") === "all" ? run.allJobs : run.jobs).map(shownJob));
 
 /** The name that a fault goes by, the method and path, and the answer. */
-const ROUTES = [
+export const ROUTES = [
   ["runs", /^GET actions\/runs$/, runs],
   ["run", /^GET actions\/runs\/(\d+)$/, withRun((_, run) => json(200, shownRun(run)))],
   ["jobs", /^GET actions\/runs\/(\d+)\/jobs$/, withRun(jobs)],

@@ -78,7 +78,7 @@ test("started from an icon, it finds git and its files as the login shell does",
 
   await openSettings(window, "Diagnostics");
   await window.shows(/Version 2.*, at ~\/tools\/git/);
-  await window.shows("All is in order.");
+  await window.shows("No check failed. Some could not be tried.");
   await window.execute(() => {
     const write = navigator.clipboard.writeText.bind(navigator.clipboard);
     navigator.clipboard.writeText = (text) => {

@@ -12,6 +12,8 @@ export type Commands = {
   take_destination: { request: TakeDestination; answer: Destination | null };
   /** Answers when the sync ends. Its failures are in `State.sync`. */
   sync_now: { request: null; answer: null };
+  /** For each account, from the cache. */
+  looked_for: { request: null; answer: Array<LookedFor> };
   /** Follows a pull request by URL or `owner/repo#7`. */
   add_pull: { request: AddPull; answer: PullKey };
   /** Stops following an added, merged or closed pull request. Its decisions are kept. */
@@ -940,9 +942,9 @@ export type Diagnostic = { area: DiagnosticArea, name: string, status: Diagnosti
  */
 remedy: string | null, };
 
-export type DiagnosticArea = "accounts" | "network" | "programs" | "files";
+export type DiagnosticArea = "accounts" | "queries" | "network" | "programs" | "files";
 
-export type DiagnosticStatus = "ok" | "unused" | "warning" | "failed";
+export type DiagnosticStatus = "ok" | "unused" | "untried" | "warning" | "failed";
 
 export type DiffLine = {
 /**
@@ -1522,6 +1524,19 @@ export type LogStep = { name: string | null, has_failed: boolean,
  * Each line's number, its masked text, and whether the CI system marked it as an error.
  */
 lines: Array<[number, string, boolean]>, };
+
+/**
+ * What the last sync of one host found of the open pull requests that the person opened or is assigned to.
+ */
+export type LookedFor = { host: string, login: string | null, found: number,
+/**
+ * Of those, the drafts that the settings leave out, and the ones that the person removed.
+ */
+drafts: number, removed: number,
+/**
+ * Why the token does not see them all.
+ */
+token_problem: Problem | null, };
 
 export type MarkReady = { pull: PullKey,
 /**

@@ -2,6 +2,7 @@
 
 import { CircleCheck, CloudOff, Inbox, KeyRound, ListFilter, Send } from "lucide-react";
 import type { ReactNode } from "react";
+import { LookedFor } from "../firstRun/LookedFor";
 import type { PullView, SyncState } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { Empty, Loading } from "../parts/States";
@@ -100,14 +101,14 @@ export function NoItem({ scope, pulls, sync, round, hasProblem, onShowAll }: Pro
   }
   if (pulls.length === 0) {
     return (
-      <Empty
-        icon={Inbox}
-        title="No open pull requests"
-        text="Yours appear here by themselves. To follow anyone else's, paste its URL."
-      />
+      <Empty icon={Inbox} title="No open pull requests" text="Yours appear here by themselves.">
+        <LookedFor hasAdvice />
+      </Empty>
     );
   }
   return (
-    <Empty icon={view === "waiting" ? CircleCheck : Inbox} title={EMPTY[view][0]} text={EMPTY[view][1]} />
+    <Empty icon={view === "waiting" ? CircleCheck : Inbox} title={EMPTY[view][0]} text={EMPTY[view][1]}>
+      {"view" in scope && view === "waiting" && <LookedFor />}
+    </Empty>
   );
 }

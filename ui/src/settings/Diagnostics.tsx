@@ -23,6 +23,7 @@ const ACTIONS = declareActions("Settings", {
 
 const AREAS: Record<DiagnosticArea, string> = {
   accounts: "Accounts",
+  queries: "Queries",
   network: "Network",
   programs: "Programs",
   files: "Files",
@@ -31,6 +32,7 @@ const AREAS: Record<DiagnosticArea, string> = {
 const MARKS: Record<DiagnosticStatus, [string, ReactNode]> = {
   ok: ["Passed", <StatusMark key="ok" status="ok" />],
   unused: ["Not in use", <CircleDashed key="unused" className="dim" />],
+  untried: ["Not tried", <CircleDashed key="untried" className="dim" />],
   warning: ["Warning", <StatusMark key="warning" status="attention" />],
   failed: ["Failed", <StatusMark key="failed" status="failed" />],
 };
@@ -40,7 +42,9 @@ function summary(checks: Diagnostic[]): string {
     checks.filter(({ status }) => status === wanted).length;
   const [failed, warnings] = [number("failed"), number("warning")];
   if (failed > 0) return `${count(failed, "check")} failed.`;
-  return warnings > 0 ? `No check failed. ${count(warnings, "warning")}.` : "All is in order.";
+  const rest = number("untried") > 0 ? " Some could not be tried." : "";
+  if (warnings > 0) return `No check failed. ${count(warnings, "warning")}.${rest}`;
+  return rest ? `No check failed.${rest}` : "All is in order.";
 }
 
 export function Diagnostics(): ReactNode {
@@ -77,15 +81,18 @@ export function Diagnostics(): ReactNode {
       )}
       {!answer && !problem && <Loading>Running the checks…</Loading>}
       {answer &&
-        Object.entries(AREAS).map(([area, title]) => (
-          <Group key={area} title={title}>
-            {answer.checks
-              .filter((check) => check.area === area)
-              .map((check) => (
-                <Check key={check.name + check.detail + check.remedy} check={check} />
-              ))}
-          </Group>
-        ))}
+        Object.entries(AREAS).map(([area, title]) => {
+          const checks = answer.checks.filter((check) => check.area === area);
+          return (
+            checks.length > 0 && (
+              <Group key={area} title={title}>
+                {checks.map((check) => (
+                  <Check key={check.name + check.detail + check.remedy} check={check} />
+                ))}
+              </Group>
+            )
+          );
+        })}
     </Page>
   );
 }

@@ -105,7 +105,7 @@ export function Panel({ repo }: { repo: string | null }): ReactNode {
   );
 }
 
-function Proposal({ repo }: { repo: string }): ReactNode {
+export function Proposal({ repo }: { repo: string }): ReactNode {
   const proposal = useAnswer("propose_checks", { repo }).data;
   const accept = useAction(async () => proposal && acceptChecks(repo, proposal));
   if (!proposal) return null;

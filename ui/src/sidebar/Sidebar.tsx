@@ -4,6 +4,7 @@ import { Command, Keyboard, Plus, Settings } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { perform } from "../actions";
 import { QuitButton } from "../desktop/Quit";
+import { SetupOffer } from "../firstRun/SetupOffer";
 import type { PullView, SyncState } from "../generated/wire";
 import { MOD } from "../keys";
 import { Button, IconButton } from "../parts/Button";
@@ -68,6 +69,7 @@ export const Sidebar = memo(function Sidebar({ entry, pulls, sync, isRail }: Pro
         ))}
       </div>
       {!isRail && <PullList pulls={pulls} current={entry} />}
+      <SetupOffer pulls={pulls} isRail={isRail} />
       <footer className="sidebar-footer">
         <SyncButton sync={sync} />
         <IconButton

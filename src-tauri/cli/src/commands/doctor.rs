@@ -13,7 +13,7 @@ pub async fn run(context: &Context) -> Result<Report> {
         let style = match line.split(' ').next() {
             Some("FAILED") => RED,
             Some("warning") => YELLOW,
-            Some("unused") => DIM,
+            Some("unused" | "untried") => DIM,
             _ => PLAIN,
         };
         page.add(style, "", line);

@@ -13,11 +13,14 @@ use crate::workflows::merge::{self, waiting};
 use crate::workflows::prepare::{accepting, directing, editing, moving, resolving, saving, taking, updating};
 use crate::workflows::publish::checkout;
 use crate::workflows::stacks::{branches, reviewing, status, undo, views};
+use crate::workflows::sync::looked_for;
 use crate::workflows::{settings, sync};
 
 commands! {
     /// Answers when the sync ends. Its failures are in `State.sync`.
     sync::sync_now() -> ();
+    /// For each account, from the cache.
+    looked_for::looked_for() -> Vec<LookedFor>;
     /// Follows a pull request by URL or `owner/repo#7`.
     select::add_pull(AddPull) -> PullKey;
     /// Stops following an added, merged or closed pull request. Its decisions are kept.

@@ -5,6 +5,7 @@ mod github;
 mod merging;
 mod sample;
 mod survey;
+mod trial;
 
 use async_trait::async_trait;
 
@@ -13,6 +14,7 @@ pub use self::github::{GitHub, access};
 pub use self::merging::{MergeDetails, Merging};
 pub use self::sample::{SAMPLE_HOST, Sample};
 pub use self::survey::{Budget, CommentVersion, PullHeader, Survey, VersionedPull};
+pub use self::trial::{Difference, Trial};
 use crate::model::{
     Author, Built, Comment, NodeId, Plan, Problem, Pull, PullKey, PullStatus, Rerun, Result, RunState,
     Thread, Viewer,
@@ -71,6 +73,11 @@ pub trait Forge: PullReader + Posting + CheckReader + Merging {
     /// nothing need not look.
     async fn outdated(&self, _versions: &[CommentVersion]) -> Result<Vec<NodeId>> {
         Ok(Vec::new())
+    }
+
+    /// Tries every read on the viewer's pull requests and on `followed`, and writes nothing.
+    async fn try_reads(&self, _followed: &[(PullKey, NodeId)]) -> Trial {
+        Trial::default()
     }
 
     /// What the token may not do, as far as the answers have shown. It sends nothing.

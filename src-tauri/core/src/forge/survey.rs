@@ -31,6 +31,8 @@ impl PullHeader {
 
 #[derive(Debug, Default)]
 pub struct Survey {
+    /// The viewer's login, where the forge names it in the same answer.
+    pub viewer: Option<String>,
     /// The viewer's open pull requests.
     pub mine: Vec<PullHeader>,
     pub others: Vec<PullHeader>,

@@ -32,7 +32,7 @@ pub struct MergeState {
     pub methods: Vec<MergeMethod>,
     /// Present where the base branch has a merge queue.
     pub queue: Option<MergeQueue>,
-    /// Why nothing else here is known.
+    /// Why some or all of this is not known. It then allows no merge.
     pub unavailable: Option<Problem>,
     /// The forge's change token for this state.
     pub change_token: String,

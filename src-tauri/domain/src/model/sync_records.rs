@@ -16,6 +16,8 @@ pub struct SyncRecords {
     pub checked_at: Timestamp,
     /// The repositories that were cached without their ids have been asked for them.
     pub has_repo_ids: bool,
+    /// The login whose pull requests were last listed.
+    pub viewer: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

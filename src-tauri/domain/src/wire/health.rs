@@ -104,6 +104,7 @@ pub struct Diagnostic {
 #[serde(rename_all = "snake_case")]
 pub enum DiagnosticArea {
     Accounts,
+    Queries,
     Network,
     Programs,
     Files,
@@ -115,6 +116,8 @@ pub enum DiagnosticStatus {
     Ok,
     /// Something optional that is not in use.
     Unused,
+    /// There was nothing to try it on, so it has neither passed nor failed.
+    Untried,
     Warning,
     Failed,
 }

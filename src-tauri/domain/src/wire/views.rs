@@ -62,6 +62,19 @@ pub struct SyncState {
     pub problems: Vec<Problem>,
 }
 
+/// What the last sync of one host found of the open pull requests that the person opened or is assigned to.
+#[derive(Default, Serialize, TS)]
+pub struct LookedFor {
+    pub host: String,
+    pub login: Option<String>,
+    pub found: u32,
+    /// Of those, the drafts that the settings leave out, and the ones that the person removed.
+    pub drafts: u32,
+    pub removed: u32,
+    /// Why the token does not see them all.
+    pub token_problem: Option<Problem>,
+}
+
 #[derive(Deserialize, TS)]
 pub struct KnownPulls {
     /// Of the views that the window has.

@@ -19,8 +19,8 @@ const MOST_LISTED: usize = 1000;
 pub struct Run {
     pub id: u64,
     name: Option<String>,
-    path: Option<String>,
-    event: String,
+    pub path: Option<String>,
+    pub event: String,
     status: Option<String>,
     run_attempt: Option<u32>,
 }
@@ -81,8 +81,8 @@ pub async fn run_state(client: &Client, pull: &Pull, run: u64) -> Result<RunStat
 }
 
 pub async fn job_log(client: &Client, pull: &Pull, job: u64, feed: &mut Feed<'_>) -> Result<LogState> {
-    let (repo, path) = (&pull.key.repo, format!("actions/jobs/{job}"));
-    let url = client.repo_url(repo, &format!("{path}/logs"), &[])?;
+    let repo = &pull.key.repo;
+    let url = client.repo_url(repo, &format!("actions/jobs/{job}/logs"), &[])?;
     let is_read = match client.get("JobLog", url).await.map_err(|problem| needing("read", problem))? {
         RestAnswer::Redirect(signed) => client.download(signed, feed).await?,
         RestAnswer::Body(log) => feed(&log).map(|()| true)?,
@@ -93,12 +93,12 @@ pub async fn job_log(client: &Client, pull: &Pull, job: u64, feed: &mut Feed<'_>
         return Ok(LogState::Read);
     }
     // A job that is still running and one that never wrote a log give the same answer.
-    let job: Option<Job> = read(client, "Job", repo, &path, &[]).await?;
-    Ok(if job.is_some_and(|job| job.status != "completed") {
-        LogState::Unfinished
-    } else {
-        LogState::Missing
-    })
+    Ok(if is_unfinished(client, repo, job).await? { LogState::Unfinished } else { LogState::Missing })
+}
+
+pub async fn is_unfinished(client: &Client, repo: &str, job: u64) -> Result<bool> {
+    let job: Option<Job> = read(client, "Job", repo, &format!("actions/jobs/{job}"), &[]).await?;
+    Ok(job.is_some_and(|job| job.status != "completed"))
 }
 
 pub async fn rerun(client: &Client, pull: &Pull, rerun: &Rerun) -> Result<()> {

@@ -6,21 +6,16 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
 use super::access::token_limits;
+use super::features::{Feature, OptionalField, optional};
 use crate::model::{Host, Need, Problem, ProblemCode, Token, first_chars, one_line};
 
 const LONGEST_QUOTE: usize = 400;
 
-/// Fields that a pull request is still whole without.
-const DISPENSABLE: [&str; 8] = [
-    "headRepository",
-    "originalCommit",
-    "autoMergeRequest",
-    "checks",
-    "baseChecks",
-    "base",
-    "awaited",
-    "reviewDecision",
-];
+pub const UPGRADE: &str = "This server may be too old for Redress; ask its administrator to upgrade it.";
+
+/// Beside the optional fields, those that a pull request is still whole without where the token is refused them.
+const DISPENSABLE: [&str; 6] =
+    ["headRepository", "originalCommit", "checks", "baseChecks", "base", "awaited"];
 
 #[derive(Debug)]
 pub struct Answer {
@@ -29,17 +24,29 @@ pub struct Answer {
 }
 
 /// One entry of a response's `errors`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Fault {
+    /// Where in the data. It is empty for a fault of the whole query.
     pub path: Vec<Value>,
     pub problem: Problem,
     /// GitHub named a reason for not doing it, as opposed to breaking on the way.
     pub is_refusal: bool,
+    /// The field that it is about, for a person to read.
+    pub field: Option<String>,
+    /// The optional field that it is about or lies below.
+    pub optional: Option<OptionalField>,
+    /// The server's schema has no such field.
+    pub is_absent: bool,
 }
 
 impl Fault {
     pub fn loses_data(&self) -> bool {
-        !self.path.iter().filter_map(Value::as_str).any(|field| DISPENSABLE.contains(&field))
+        let mut fields = self.path.iter().filter_map(Value::as_str);
+        self.optional.is_none() && !fields.any(|field| DISPENSABLE.contains(&field))
+    }
+
+    pub fn feature(&self) -> Option<Feature> {
+        self.optional.map(|(_, feature)| feature)
     }
 }
 
@@ -177,18 +184,30 @@ impl Response<'_> {
             "Check that it still exists and that your token can see its repository.".to_owned()
         } else if is("INSUFFICIENT_SCOPES") {
             needs = Some(Need::Scope);
-            "Sign in again with a token that has the repo scope.".to_owned()
+            "Sign in again with a token that has the repo scope, and any other that is named.".to_owned()
         } else if is("FORBIDDEN") || self.status == StatusCode::FORBIDDEN {
             permission_step(path(error).first().map(text).unwrap_or_default(), self.token)
         } else if is("undefinedField") {
-            "This server may be too old for Redress; ask its administrator to upgrade it.".to_owned()
+            UPGRADE.to_owned()
         } else {
             "Look at it on GitHub, then try again.".to_owned()
         };
         let is_refusal =
             labels(error).next().is_some() || path(error).is_empty() && error["locations"].is_array();
+        let is_absent = is("undefinedField");
+        let [kind, absent] = ["typeName", "fieldName"].map(|key| error["extensions"][key].as_str());
+        // A field that is outside the token's scopes is named only in the message.
+        let out_of_scope = said.split("' field requires").next().filter(|_| needs == Some(Need::Scope));
+        let named = absent.or_else(|| Some(out_of_scope?.rsplit_once('\'')?.1));
+        let steps = || named.into_iter().chain(path(error).iter().rev().filter_map(Value::as_str));
+        let field = steps().find(|step| !step.starts_with("node"));
         Fault {
             path: path(error).to_vec(),
+            field: field
+                .map(|field| quote(&kind.map_or(field.to_owned(), |it| format!("{it}.{field}")), self.token)),
+            // Items are named by their comments' numbers, so those must not come and go with a refusal.
+            optional: steps().find_map(optional).filter(|it| is_absent || it.1 != Feature::CommentIds),
+            is_absent,
             problem: Problem { needs, ..Problem::new(code, format!("{host} answered: {said}."), next_step) },
             is_refusal: is_refusal && !is_breakdown(error),
         }
@@ -276,8 +295,10 @@ fn labels(error: &Value) -> impl Iterator<Item = &str> {
     [&error["type"], &error["code"], &error["extensions"]["code"]].into_iter().filter_map(Value::as_str)
 }
 
+/// The path of an invalid query leads through its text, from a first step such as "fragment Header", and is left out.
 fn path(error: &Value) -> &[Value] {
-    error["path"].as_array().map(Vec::as_slice).unwrap_or_default()
+    let is_in_data = !text(&error["path"][0]).contains(' ');
+    error["path"].as_array().filter(|_| is_in_data).map(Vec::as_slice).unwrap_or_default()
 }
 
 fn text(value: &Value) -> &str {

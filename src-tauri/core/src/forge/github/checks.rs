@@ -7,9 +7,10 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::answer::{Answer, Fault};
+use super::answer::{Answer, Fault, UPGRADE};
 use super::client::{Client, Request, RestAnswer};
 use super::document::for_each_node;
+use super::features::Feature;
 use super::pace::PageSize;
 use super::paging::Cursors;
 use super::wire::Page;
@@ -42,7 +43,11 @@ impl CheckReader for GitHub {
             for (nth, pull) in batch.iter().enumerate() {
                 let field = format!("node{nth}");
                 let is_own = |fault: &&Fault| fault.path.first().is_none_or(|root| *root == field);
-                let refusal = faults.iter().find(is_own).map(|fault| fault.problem.clone());
+                let refusal = faults
+                    .iter()
+                    .filter(is_own)
+                    .find(|it| hides_checks(it))
+                    .map(|fault| fault.problem.clone());
                 let first = data.get_mut(&field).map(Value::take).unwrap_or_default();
                 let rollup = Rollup::follow(client, pull, ("Checks", "/node"), first, refusal).await?;
                 reports.push(report(client, pull, rollup, &mut bases).await?);
@@ -194,7 +199,12 @@ async fn read_node(
 ) -> Result<(Value, Option<Problem>)> {
     let Answer { mut data, faults } = client.read_partial(operation, variables).await?;
     let node = data.pointer_mut(pointer).map(Value::take).unwrap_or_default();
-    Ok((node, faults.into_iter().next().map(|fault| fault.problem)))
+    Ok((node, faults.into_iter().find(hides_checks).map(|fault| fault.problem)))
+}
+
+/// Without one of the lesser fields, every check is still listed with its result.
+fn hides_checks(fault: &Fault) -> bool {
+    !matches!(fault.feature(), Some(Feature::RequiredChecks | Feature::Workflows))
 }
 
 /// The newest checks on the tip of each base branch, by repository and branch.
@@ -209,10 +219,13 @@ async fn report(client: &Client, pull: &Pull, mut rollup: Rollup, bases: &mut Ba
     // A first sync would spend a request on every green pull request, only to learn of old re-runs.
     let is_followed = !pull.checks.is_empty();
     let wants_runs = rollup.results.iter().any(|it| it.job.is_some() && (is_followed || has_failed(it)));
-    if wants_runs || rollup.refusal.is_some() {
+    // These tell jobs of one name apart, so without them a pass could stand for another job's failure.
+    let is_vague = |it: &Check| it.job.is_some() && (it.event.is_none() || it.workflow_file.is_none());
+    let needs_runs = rollup.refusal.is_some() || rollup.results.iter().any(is_vague);
+    if wants_runs || needs_runs {
         match unless_refused(add_runs(client, pull, &head, &mut rollup).await)? {
             Ok(()) => {}
-            Err(problem) => rollup.refusal = rollup.refusal.map(|_| problem),
+            Err(problem) => rollup.refusal = needs_runs.then_some(problem),
         }
     }
     let Rollup { mut results, nodes, refusal, .. } = rollup;
@@ -255,9 +268,11 @@ async fn add_runs(client: &Client, pull: &Pull, head: &CommitId, rollup: &mut Ro
     for run in actions::runs(client, repo, head).await? {
         let state = run.state();
         let mut is_listed = false;
-        for job in rollup.results.iter_mut().filter_map(|it| it.job.as_mut()).filter(|job| job.run == run.id)
-        {
+        for check in &mut rollup.results {
+            let Some(job) = check.job.as_mut().filter(|job| job.run == run.id) else { continue };
             (job.attempt, job.has_run_ended, is_listed) = (state.attempt, state.has_ended, true);
+            check.event.get_or_insert_with(|| run.event.clone());
+            check.workflow_file = check.workflow_file.take().or(run.path.as_deref().map(workflow_file));
         }
         if rollup.refusal.is_some() || is_listed && state.attempt > 1 {
             let mut jobs = actions::jobs(client, repo, head, &run).await?;
@@ -275,7 +290,7 @@ async fn add_runs(client: &Client, pull: &Pull, head: &CommitId, rollup: &mut Ro
     }
     if let Some(refusal) = &mut rollup.refusal {
         refusal.cause = format!("Only the jobs of GitHub Actions could be read. {}", refusal.cause);
-        if refusal.needs.is_none() {
+        if refusal.needs.is_none() && refusal.next_step != UPGRADE {
             refusal.next_step = "To see the checks of other apps, sign in with a classic token.".to_owned();
         }
     }
@@ -284,7 +299,7 @@ async fn add_runs(client: &Client, pull: &Pull, head: &CommitId, rollup: &mut Ro
 }
 
 /// What cannot be read is left out, and then no rule speaks of the base.
-async fn base_checks(client: &Client, pull: &Pull) -> Result<Vec<Check>> {
+pub async fn base_checks(client: &Client, pull: &Pull) -> Result<Vec<Check>> {
     let (operation, pointer) = ("BaseChecks", "/node/baseRef/target");
     let (first, refusal) = read_node(client, operation, pointer, json!({ "id": pull.id })).await?;
     let mut rollup = Rollup::follow(client, pull, (operation, pointer), first, refusal).await?;

@@ -1,5 +1,6 @@
 //! Sends operations one at a time: reads that shrink and try again, and writes that go once.
 
+mod lacking;
 mod rest;
 
 use std::path::{Path, PathBuf};
@@ -15,10 +16,12 @@ use tracing::{Instrument, Span, debug, error_span, field, info, warn};
 
 pub use self::rest::RestAnswer;
 use super::answer::{Answer, Failure, Fault, Response, not_github, quote};
+use super::cutting::without_empty_ids;
 use super::document::document;
 use super::pace::{Pace, PageSize};
 use super::shared_limits::SharedLimits;
 use super::transport::{self, Connection};
+use super::trial::Notes;
 use crate::forge::Budget;
 use crate::log::locked;
 use crate::model::{Host, Problem, ProblemCode, Result, Token, digest};
@@ -47,14 +50,24 @@ pub struct Client {
     pace: Mutex<Pace>,
     /// The file in which processes share the limits that they have met.
     shared: Option<PathBuf>,
+    /// A fault for each optional field that the server has been found to lack.
+    absent: std::sync::Mutex<Vec<Fault>>,
+    /// Present in a trial, which notes every answer and may not write.
+    pub notes: std::sync::Mutex<Option<Notes>>,
 }
 
 impl Client {
     pub fn new(host: Host, token: Token, environment: Environment, limits: Option<&Path>) -> Self {
         // Another token may be another person's, whose limits are their own.
         let shared = limits.map(|folder| folder.join(digest(&[&host.name, token.expose()], 12) + ".json"));
-        let (scopes, connection, pace) = Default::default();
-        Self { host, environment, scopes, token, connection, pace, shared }
+        let (scopes, connection, pace, absent, notes) = Default::default();
+        Self { host, environment, scopes, token, connection, pace, shared, absent, notes }
+    }
+
+    /// A client of its own, so that a trial asks for every field anew and notes no answer to a sync.
+    pub fn for_trial(&self) -> Self {
+        let fresh = Self::new(self.host.clone(), self.token.clone(), self.environment.clone(), None);
+        Self { shared: self.shared.clone(), notes: Some(Notes::default()).into(), ..fresh }
     }
 
     pub async fn budget(&self) -> Budget {
@@ -86,8 +99,11 @@ impl Client {
         for &page in pace.page_sizes(operation, Timestamp::now()) {
             let Request { query, variables } = shape(page);
             self.refuse_while_held(&pace)?;
-            match self.send(&mut pace, operation, &query, &variables).await {
+            match self.send_sparing(&mut pace, operation, &query, &variables).await {
                 Ok(answer) => {
+                    if let Some(notes) = locked(&self.notes).as_mut() {
+                        notes.answered(&self.host.name, operation, &answer);
+                    }
                     if too_large.is_some_and(|large: Value| large != variables) {
                         pace.shrank_to(operation, page, Timestamp::now());
                         self.save_limits(&pace);
@@ -125,7 +141,8 @@ impl Client {
         pointer: &str,
     ) -> Result<T> {
         let mut pace = self.begin_write().await?;
-        let outcome = self.send(&mut pace, operation, &document(operation), &variables).await;
+        let query = self.without_absent(&document(operation));
+        let outcome = self.send(&mut pace, operation, &query, &variables).await;
         pace.write_ended(Timestamp::now());
         let how = match outcome {
             Ok(Answer { data, mut faults }) => {
@@ -149,6 +166,9 @@ impl Client {
     }
 
     async fn begin_write(&self) -> Result<MutexGuard<'_, Pace>> {
+        if locked(&self.notes).is_some() {
+            return Err(Problem::blocked("A trial may not write.", "Report it as a fault in Redress."));
+        }
         let mut pace = self.wait_for_turn().await;
         self.refuse_while_held(&pace)?;
         let pause = pace.write_pause(Timestamp::now()).map_err(|until| self.limited(until))?;
@@ -227,6 +247,7 @@ impl Client {
         let (host, token) = (&self.host, &self.token);
         let octocrab = &self.connection().await.map_err(Failure::Rejected)?.graphql;
         let failed = |error: octocrab::Error| transport::failure(&error, host, token);
+        let query = without_empty_ids(query, variables);
         let request = json!({ "operationName": operation, "query": query, "variables": variables });
         let mut response = octocrab._post(super::graphql_url(host), Some(&request)).await.map_err(failed)?;
         let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));

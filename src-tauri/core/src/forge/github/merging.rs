@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::answer::{Answer, Fault};
 use super::client::Request;
 use super::document::for_each_node;
+use super::features::Feature;
 use super::pace::PageSize;
 use super::{GitHub, gone, sendable, wire};
 use crate::forge::{MergeDetails, Merging};
@@ -31,10 +32,15 @@ pub fn change_token(node: &Value) -> String {
     digest(&[&json!(SIGNS.map(|field| &node[field])).to_string()], 16)
 }
 
-/// These fields cannot be null, so GitHub drops the whole pull request where it cannot tell one.
-pub fn is_about_merging(fault: &Fault) -> bool {
-    let field = fault.path.last().and_then(Value::as_str);
-    matches!(field, Some("mergeable" | "mergeStateStatus" | "isInMergeQueue"))
+/// Whether merging stays safe without what the fault is about. GitHub's own verdict covers the rules, and a server whose
+/// schema has no merge queue has none to pass over.
+fn is_harmless(fault: &Fault, node: &Value) -> bool {
+    match fault.optional {
+        Some((_, Feature::Rules | Feature::Distance)) => true,
+        Some(("mergeQueue", _)) if node["isMergeQueueEnabled"].is_boolean() => true,
+        Some((_, Feature::Queue)) => fault.is_absent,
+        _ => fault.path.iter().any(|step| step == "headRef"),
+    }
 }
 
 #[async_trait]
@@ -57,16 +63,12 @@ impl Merging for GitHub {
             for (nth, pull) in batch.iter().enumerate() {
                 let field = format!("node{nth}");
                 let is_own = |fault: &&Fault| fault.path.first().is_none_or(|root| *root == field);
-                // Without these, a review or a parent that is missing would look like none that is needed.
-                let is_vital = |fault: &&Fault| {
-                    let mut path = fault.path.iter().filter_map(Value::as_str);
-                    !path.any(|step| {
-                        matches!(step, "compare" | "headRef" | "rules" | "refUpdateRule" | "mergeQueue")
-                    })
-                };
-                let refusal = faults.iter().filter(is_own).find(is_vital).map(|it| it.problem.clone());
-                states.push(match refusal.or_else(|| data[&field].is_null().then(|| gone(&pull.label()))) {
-                    None => state(pull, &data[&field]),
+                let node = &data[&field];
+                let harmful = || faults.iter().filter(is_own).filter(|fault| !is_harmless(fault, node));
+                // A review or a parent that is missing would look like none that is needed.
+                let refusal = harmful().find(|it| it.optional.is_none()).map(|it| it.problem.clone());
+                states.push(match refusal.or_else(|| node.is_null().then(|| gone(&pull.label()))) {
+                    None => state(pull, node, harmful().next().map(|it| it.problem.clone())),
                     problem => MergeState::unknown(pull, problem),
                 });
             }
@@ -144,7 +146,8 @@ impl Merging for GitHub {
     }
 }
 
-fn state(pull: &Pull, node: &Value) -> MergeState {
+/// With a part `unavailable`, conflicts and the parent still count, but no way of merging is offered.
+fn state(pull: &Pull, node: &Value, unavailable: Option<Problem>) -> MergeState {
     let (base, repository) = (&node["baseRef"], &node["repository"]);
     let classic = &base["refUpdateRule"];
     let rules: Vec<&Value> = list(&base["rules"]["nodes"]).collect();
@@ -166,10 +169,12 @@ fn state(pull: &Pull, node: &Value) -> MergeState {
         MergeMethod::Rebase => repository["rebaseMergeAllowed"] == true,
     };
     let mut methods: Vec<MergeMethod> = MergeMethod::ALL.into_iter().filter(is_allowed).collect();
+    methods.retain(|_| unavailable.is_none());
     methods.sort_by_key(|it| Some(*it) != method(&repository["viewerDefaultMergeMethod"]));
 
     let base_tip = node["base"]["target"]["oid"].as_str().map(CommitId::from);
-    let is_queued = node["isInMergeQueue"] == true;
+    let is_queued = node["isInMergeQueue"] == true || node["mergeQueueEntry"].is_object();
+    let has_queue = node["isMergeQueueEnabled"].as_bool().unwrap_or(node["mergeQueue"].is_object());
     MergeState {
         head: node["headRefOid"].as_str().unwrap_or_default().into(),
         base_branch: node["baseRefName"].as_str().unwrap_or_default().to_owned(),
@@ -192,11 +197,11 @@ fn state(pull: &Pull, node: &Value) -> MergeState {
         requires_resolved_threads: classic["requiresConversationResolution"] == true
             || parameters().any(|it| it["requiredReviewThreadResolution"] == true),
         methods,
-        queue: (node["isMergeQueueEnabled"] == true || is_queued).then(|| MergeQueue {
+        queue: (has_queue || is_queued).then(|| MergeQueue {
             method: method(&node["mergeQueue"]["configuration"]["mergeMethod"]),
             position: is_queued.then(|| number(&node["mergeQueueEntry"]["position"]).unwrap_or(1)),
         }),
-        unavailable: None,
+        unavailable,
         change_token: change_token(node),
         base_tip,
     }

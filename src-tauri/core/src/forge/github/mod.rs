@@ -5,7 +5,9 @@ mod actions;
 mod answer;
 mod checks;
 mod client;
+mod cutting;
 mod document;
+mod features;
 mod merging;
 mod pace;
 mod paging;
@@ -16,6 +18,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod transport;
+mod trial;
 mod wire;
 
 use std::path::Path;
@@ -26,6 +29,7 @@ use serde_json::{Value, json};
 use self::client::Client;
 use super::{
     Budget, CommentVersion, Forge, Issue, LinkedIssue, OnBatch, Posting, PullHeader, PullReader, Survey,
+    Trial,
 };
 use crate::log::locked;
 use crate::model::{
@@ -113,8 +117,7 @@ impl Posting for GitHub {
 
     async fn create_issue(&self, repo: &str, title: &str, body: &str) -> Result<Issue> {
         let body = sendable(body)?;
-        let mut data = self.client.read("RepositoryId", repo_variables(repo)?).await?;
-        let id: NodeId = self.client.take(&mut data, "/repository/id")?.ok_or_else(|| gone(repo))?;
+        let id = self.repository_id(repo).await?;
         let variables = json!({ "repository": id, "title": title, "body": body });
         self.client.write("CreateIssue", variables, "/createIssue/issue").await
     }
@@ -157,6 +160,10 @@ impl Forge for GitHub {
 
     async fn outdated(&self, versions: &[CommentVersion]) -> Result<Vec<NodeId>> {
         survey::outdated(&self.client, versions).await
+    }
+
+    async fn try_reads(&self, followed: &[(PullKey, NodeId)]) -> Trial {
+        trial::run(self, followed).await
     }
 
     fn token_trouble(&self) -> Option<Trouble> {
@@ -212,6 +219,11 @@ impl Forge for GitHub {
 }
 
 impl GitHub {
+    async fn repository_id(&self, repo: &str) -> Result<NodeId> {
+        let mut data = self.client.read("RepositoryId", repo_variables(repo)?).await?;
+        self.client.take(&mut data, "/repository/id")?.ok_or_else(|| gone(repo))
+    }
+
     async fn ask_copilot(&self, pull: &NodeId) -> Result<()> {
         let answer: wire::CopilotRequest =
             self.client.write("RequestCopilot", json!({ "pull": pull }), "/requestCopilotCodeReview").await?;

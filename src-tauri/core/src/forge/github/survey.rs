@@ -54,13 +54,12 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
     let (mut survey, mut unread, mut cursors) = (Survey::default(), Unread::default(), Cursors::default());
     let (mut has_more, mut after) = (with_mine, None::<String>);
     let (mut is_searching, mut found_until, mut searched) = (with_mine, None::<String>, Cursors::default());
-    let mut asks_merging = true;
     while has_more || is_searching || !others.is_empty() {
         let shape = |page: PageSize| {
             let ids: Vec<_> = others.iter().take(page.headers).map(|(_, id)| id).collect();
             let variables = json!({
                 "mine": has_more, "pulls": page.headers, "after": after, "ids": ids,
-                "assigned": is_searching, "afterAssigned": found_until, "merging": asks_merging,
+                "assigned": is_searching, "afterAssigned": found_until,
             });
             Request { query: document("Headers"), variables }
         };
@@ -75,12 +74,9 @@ pub async fn survey(client: &Client, with_mine: bool, mut others: &[(PullKey, No
             is_searching = false;
             continue;
         }
-        if asks_merging && answer.faults.iter().any(merging::is_about_merging) {
-            asks_merging = false;
-            continue;
-        }
         let hidden_checks = hidden_checks(&answer.faults);
         let (mut data, faults, viewer) = open(client, answer)?;
+        survey.viewer = Some(viewer.login.clone());
         let header = |node, root: &str, index: usize| {
             header(client, node, &viewer, hidden_checks.contains(&(root.into(), index)))
         };
@@ -212,11 +208,13 @@ async fn header(
 /// The counts by state and the last check's id. A failure is also compared with the base, whose checks then count too.
 fn checks_token(node: &Value, are_hidden: bool) -> String {
     let (head, checks) = (&node["headRefOid"], &node["checks"]);
-    if checks.is_null() && !are_hidden {
+    // A field that the query had to leave out is missing, while one that holds nothing is null.
+    if node.get("checks").is_some_and(Value::is_null) && !are_hidden {
         return String::new();
     }
-    let has_counts = checks["contexts"]["checkRunCountsByState"].is_array();
-    let period = (are_hidden && !has_counts).then(|| Timestamp::now().as_second() / HIDDEN_CHECKS_SECONDS);
+    let counts = ["checkRunCountsByState", "statusContextCountsByState"].map(|it| checks["contexts"].get(it));
+    let lacks_counts = counts.iter().any(|it| it.is_none_or(|it| are_hidden && it.is_null()));
+    let period = lacks_counts.then(|| Timestamp::now().as_second() / HIDDEN_CHECKS_SECONDS);
     let base = matches!(checks["state"].as_str(), Some("FAILURE" | "ERROR")).then(|| &node["baseChecks"]);
     digest(&[&json!([head, checks, period, base]).to_string()], 16)
 }

@@ -58,13 +58,21 @@ pub fn author(actor: Option<Actor>) -> Author {
 #[serde(rename_all = "camelCase")]
 struct Ids {
     id: NodeId,
-    full_database_id: Option<String>,
+    /// Text, or a number where an older server answers with `databaseId`.
+    #[serde(default)]
+    full_database_id: serde_json::Value,
 }
 
 impl Ids {
     /// This ends up in a file's name.
     fn number(&self) -> String {
-        let text = self.full_database_id.as_deref().filter(|id| !id.is_empty()).unwrap_or(self.id.as_str());
+        let older = self.full_database_id.as_u64().map(|number| number.to_string());
+        let text = self
+            .full_database_id
+            .as_str()
+            .or(older.as_deref())
+            .filter(|id| !id.is_empty())
+            .unwrap_or(self.id.as_str());
         text.chars().filter(|letter| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '-')).collect()
     }
 }
@@ -102,6 +110,7 @@ pub struct Comment {
     created_at: Timestamp,
     submitted_at: Option<Timestamp>,
     last_edited_at: Option<Timestamp>,
+    #[serde(default)]
     is_minimized: bool,
     minimized_reason: Option<String>,
     state: Option<String>,
@@ -143,6 +152,7 @@ fn minimized(is_minimized: bool, reason: Option<String>) -> Option<String> {
 pub struct CommentVersion {
     id: NodeId,
     last_edited_at: Option<Timestamp>,
+    #[serde(default)]
     is_minimized: bool,
     minimized_reason: Option<String>,
     #[serde(alias = "commentState")]

@@ -185,6 +185,7 @@ impl Forge for Sample {
         let mine = mine.map(|pull| self.header(&pull)).collect::<Result<_>>()?;
         let (others, problems) = self.find_all(others.iter().map(|(key, _)| key))?;
         Ok(Survey {
+            viewer: None,
             mine,
             others: others.iter().map(|pull| self.header(pull)).collect::<Result<_>>()?,
             assigned: Vec::new(),

@@ -10,6 +10,7 @@ use crate::wire::{
     TroubleKind,
 };
 use crate::workflows::health::logs::check_log;
+use crate::workflows::health::queries::{check_queries, try_queries};
 use crate::workflows::health::report::finish;
 use crate::workflows::health::system::{check_files, check_network, check_programs};
 
@@ -68,13 +69,13 @@ async fn check_account(services: &Services, account: AccountView) -> Vec<Diagnos
     };
     let viewer = services.accounts.ask_viewer(&host).await;
     // Single sign-on shows only when an organisation's pull request is asked for.
-    let survey = async {
+    let trial = async {
         viewer.clone()?;
-        services.accounts.forge(&host).await?.survey(true, &[]).await
+        try_queries(services, &host).await
     };
-    services
-        .accounts
-        .set_problems(&host, survey.await.map_or_else(|problem| vec![problem], |it| it.problems));
+    let trial = trial.await;
+    let problems = trial.as_ref().map_or_else(|problem| vec![problem.clone()], |it| it.problems.clone());
+    services.accounts.set_problems(&host, problems);
     let signed_in = viewer.as_ref().ok().map(|login| format!("Signed in as {login}, with {source}."));
     let mut checks =
         Vec::from_iter(signed_in.map(|detail| Diagnostic::of(Area::Accounts, &host, Ok(detail))));
@@ -87,9 +88,10 @@ async fn check_account(services: &Services, account: AccountView) -> Vec<Diagnos
         let name = format!("Git to {host}");
         checks.push(match reach_with_git(services, &host).await.transpose() {
             Some(result) => Diagnostic::of(Area::Accounts, &name, result),
-            None => Diagnostic::new(Area::Accounts, &name, Status::Unused, "No synced pull request to try."),
+            None => Diagnostic::new(Area::Accounts, &name, Status::Untried, "No synced pull request to try."),
         });
     }
+    checks.extend(check_queries(&host, trial));
     checks
 }
 

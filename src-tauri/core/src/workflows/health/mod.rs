@@ -5,5 +5,6 @@ pub mod confinement;
 pub mod disk;
 pub mod doctor;
 pub mod logs;
+pub mod queries;
 pub mod report;
 pub mod system;

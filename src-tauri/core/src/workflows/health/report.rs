@@ -22,6 +22,7 @@ pub fn finish(mut checks: Vec<Diagnostic>, mut secrets: Vec<String>, home: Optio
         let status = match check.status {
             DiagnosticStatus::Ok => "ok",
             DiagnosticStatus::Unused => "unused",
+            DiagnosticStatus::Untried => "untried",
             DiagnosticStatus::Warning => "warning",
             DiagnosticStatus::Failed => "FAILED",
         };

@@ -1,6 +1,7 @@
 //! Syncing every account, and following or dropping single pull requests.
 
 mod checks;
+pub mod looked_for;
 mod merge_states;
 mod pass;
 

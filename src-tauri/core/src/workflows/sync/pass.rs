@@ -51,7 +51,8 @@ impl<'a> Pass<'a> {
     ) -> Result<Self> {
         let (home, boards) = (&*services.home, &services.boards);
         let before = home.db.sync_records(host)?;
-        let seen = SyncRecords { pulls: cached(&home.db, host, &before)?, ..before };
+        let seen =
+            SyncRecords { pulls: cached(&home.db, host, &before)?, viewer: before.viewer.clone(), ..before };
         let (problems, possibly_renamed) = Default::default();
         let mut pass =
             Self { forge, home, boards, on_stored, now: home.now(), seen, problems, possibly_renamed };
@@ -99,6 +100,7 @@ impl<'a> Pass<'a> {
     async fn survey(&mut self) -> Result<Vec<PullHeader>> {
         let unlisted = self.followed(|seen| !seen.is_listed)?;
         let mut survey = self.forge.survey(true, &unlisted).await?;
+        self.seen.viewer = survey.viewer.take();
         let listed: HashSet<NodeId> = survey.mine.iter().map(|header| header.id.clone()).collect();
         // A pull request that left the list was merged, closed or is hidden from us. Only asking tells which.
         let mut left = self.followed(|seen| seen.is_listed && !listed.contains(&seen.id))?;
