@@ -5,7 +5,7 @@ set -eu
 build="build-essential pkg-config git bubblewrap libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev
   libxdo-dev libdbus-1-dev dpkg-dev"
 test="webkit2gtk-driver xvfb dbus gnome-keyring git-lfs gnupg openssh-client bsdutils
-  openbox trayer dunst xdotool wmctrl imagemagick strace desktop-file-utils git-absorb openssl sqlite3
+  openbox trayer dunst xdotool wmctrl imagemagick strace desktop-file-utils git-absorb openssl sqlite3 time
   sway wtype wl-clipboard"
 
 case "${1-}" in

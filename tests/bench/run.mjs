@@ -2,6 +2,7 @@
 
 import { cpus, loadavg, totalmem } from "node:os";
 import { PROGRAMS } from "./programs.mjs";
+import { binary, fixes } from "./rows/files.mjs";
 import { diff, log } from "./rows/floods.mjs";
 import { fix, history, update } from "./rows/git.mjs";
 import { keys } from "./rows/keys.mjs";
@@ -12,7 +13,24 @@ import { poll, scale, sync } from "./rows/sync.mjs";
 import { Scenes } from "./scenes.mjs";
 
 /** Each yields `{ work, goal, figure, isMet }`. */
-const ROWS = { sync, poll, scale, launch, keys, memory, tray, polls, fix, history, update, log, diff, deb };
+const ROWS = {
+  sync,
+  poll,
+  scale,
+  launch,
+  keys,
+  memory,
+  tray,
+  polls,
+  fix,
+  fixes,
+  binary,
+  history,
+  update,
+  log,
+  diff,
+  deb,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
 const unknown = names.filter((name) => !Object.hasOwn(ROWS, name));

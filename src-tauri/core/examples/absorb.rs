@@ -7,7 +7,7 @@ use std::error::Error;
 use std::fs;
 use std::process::{Command, ExitCode};
 
-use redress_core::git::objects::{Objects, Split};
+use redress_core::git::objects::{Objects, Split, Trials};
 use redress_core::model::{Branch, CommitId, Problem};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -154,7 +154,10 @@ impl History {
     fn redress(&self, branch: &Branch, tree: &str) -> Result<()> {
         let objects = Objects::open(&self.dir.path().join(".git")).map_err(Problem::from)?;
         let series = objects.series(branch).map_err(Problem::from)?;
-        for piece in objects.aim(&series, tree.parse()?, None, Split::Allowed).map_err(Problem::from)? {
+        for piece in objects
+            .aim(&series, tree.parse()?, None, Split::Allowed, Trials::Always)
+            .map_err(Problem::from)?
+        {
             if let Some(target) = piece.target {
                 self.git(&["read-tree", &piece.tree.to_string()])?;
                 self.commit(&format!("fixup! {}", series.name(target)))?;

@@ -6,8 +6,8 @@ import { mb, ms } from "../figures.mjs";
 import { pss } from "../processes.mjs";
 import { callCore, keyOf, ROW } from "../scenes.mjs";
 
-const LONGEST_STALL_MS = 200;
-const MOST_GROWTH = 100e6;
+const LOG_GOAL = { stall: 200, growth: 100e6 };
+const DIFF_GOAL = { stall: 100, growth: 50e6 };
 
 /** Runs in the page. Keeps the longest time between two frames. */
 function watchFrames() {
@@ -25,7 +25,7 @@ function watchFrames() {
 const holds = (window, text) =>
   window.waitFor(() => window.execute((it) => document.body.textContent.includes(it), text), text);
 
-async function under(window, work, flood) {
+async function under(window, work, goal, flood) {
   const before = pss(window.pid());
   let peak = before;
   await window.execute(watchFrames);
@@ -41,9 +41,9 @@ async function under(window, work, flood) {
   const stall = await window.execute(() => window.longestStall);
   return {
     work,
-    goal: `no stall over ${ms(LONGEST_STALL_MS)}; at most ${mb(MOST_GROWTH)} more`,
+    goal: `no stall over ${ms(goal.stall)}; at most ${mb(goal.growth)} more`,
     figure: `longest stall ${ms(stall)}, ${mb(peak - before)} more`,
-    isMet: stall <= LONGEST_STALL_MS && peak - before <= MOST_GROWTH,
+    isMet: stall <= goal.stall && peak - before <= goal.growth,
   };
 }
 
@@ -67,7 +67,7 @@ export async function* log(scenes) {
   await callCore(window, ["decide", { ...at, outcome: "implement" }]);
   await window.click({ role: "button", name: /^Review and publish/ });
   await window.find({ css: ".log [data-state=running]" });
-  yield await under(window, "A log of 100,000 lines", async () => {
+  yield await under(window, "A log of 100,000 lines", LOG_GOAL, async () => {
     home.write("go", "");
     await holds(window, "line 100000 of");
   });
@@ -81,7 +81,7 @@ export async function* diff(scenes) {
   // The suggestion has the other two lines.
   const text = Array.from({ length: 19_998 }, (_, line) => `export const value${line} = ${line};\n`).join("");
   const fix = { kind: "edit", files: [{ path: "long.js", base: answer.base, text }] };
-  yield await under(window, "A diff of 20,000 lines, opened and scrolled", async () => {
+  yield await under(window, "A diff of 20,000 lines, opened and scrolled", DIFF_GOAL, async () => {
     await callCore(window, ["save_fix", { ...at, fix }]);
     await holds(window, "value0");
     for (let part = 1; part <= 20; part += 1) {

@@ -1,7 +1,7 @@
 // The lines of one file's diff. Every diff in the window is drawn here.
 
 import { ArrowDownFromLine, ArrowUpFromLine, UnfoldVertical } from "lucide-react";
-import { Fragment, type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { Fragment, memo, type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import type { DiffLine, LineRange } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
@@ -32,18 +32,21 @@ type Props = { file: ShownFile; layout: Layout; margin?: Margin };
 const below = (gap: Gap): LineRange => ({ start: gap.start, end: Math.min(gap.end, gap.start + STEP - 1) });
 const above = (gap: Gap): LineRange => ({ start: Math.max(gap.start, gap.end - STEP + 1), end: gap.end });
 
-export function DiffLines(props: Props): ReactNode {
-  const { file, margin } = props;
+export function DiffLines({ file, layout: wanted, margin }: Props): ReactNode {
   // A file that is all new or all gone would leave one side empty.
   const isOneSided = useMemo(
     () => (["old", "new"] as const).some((side) => file.lines.every((line) => !isGap(line) && !line[side])),
     [file.lines],
   );
-  const layout = props.layout === "split" && isOneSided ? "unified" : props.layout;
+  const layout = wanted === "split" && isOneSided ? "unified" : wanted;
   const pieces = useMemo(() => {
     const rows = toRows(file.lines, layout);
     const starts = Array.from({ length: Math.ceil(rows.length / PIECE_ROWS) }, (_, n) => n * PIECE_ROWS);
-    return starts.map((start) => ({ start, rows: rows.slice(start, start + PIECE_ROWS) }));
+    return starts.map((start) => {
+      const own = rows.slice(start, start + PIECE_ROWS);
+      const height = own.reduce((sum, row) => sum + (isGap(row) ? GAP_HEIGHT : LINE_HEIGHT), 0);
+      return { start, height, runs: runsOf(own) };
+    });
   }, [file.lines, layout]);
   const gaps = useMemo(() => file.lines.filter(isGap), [file.lines]);
 
@@ -61,7 +64,8 @@ export function DiffLines(props: Props): ReactNode {
     return () => element?.removeEventListener("expand", listener);
   }, []);
 
-  const isNoted = (row: Row): boolean => !isGap(row) && linesOf(row).some((line) => margin?.hasNotes(line));
+  const isNoted = (run: Pair[] | Gap): boolean =>
+    Array.isArray(run) && run.some((pair) => linesOf(pair).some((line) => margin?.hasNotes(line)));
   const digits = String(file.lines.findLast((line): line is DiffLine => !isGap(line))?.new ?? 0).length;
   return (
     <div
@@ -72,16 +76,12 @@ export function DiffLines(props: Props): ReactNode {
     >
       <ProblemNote problem={file.problem} tone="warn" />
       <div className="code-lines">
-        {pieces.map(({ start, rows }) => (
-          <Piece
-            key={start}
-            estimate={rows.reduce((sum, row) => sum + (isGap(row) ? GAP_HEIGHT : LINE_HEIGHT), 0)}
-            isPinned={margin !== undefined && rows.some(isNoted)}
-          >
+        {pieces.map(({ start, height, runs }) => (
+          <Piece key={start} estimate={height} isPinned={margin !== undefined && runs.some(isNoted)}>
             {() =>
-              runs(rows).map((run) =>
+              runs.map((run) =>
                 Array.isArray(run) ? (
-                  <Run key={keyOf(run[0])} pairs={run} {...props} layout={layout} />
+                  <Run key={keyOf(run[0])} pairs={run} path={file.path} layout={layout} margin={margin} />
                 ) : (
                   <GapRow key={`gap ${run.start}`} gap={run} onOpen={file.open} />
                 ),
@@ -97,7 +97,7 @@ export function DiffLines(props: Props): ReactNode {
 const keyOf = (pair: Pair | undefined): string => `${pair?.left?.old} ${pair?.right?.new}`;
 
 /** Lines are coloured a run at a time, because what a gap hides may close a string or a comment. */
-function runs(rows: Row[]): (Pair[] | Gap)[] {
+function runsOf(rows: Row[]): (Pair[] | Gap)[] {
   const found: (Pair[] | Gap)[] = [];
   for (const row of rows) {
     const last = found.at(-1);
@@ -108,17 +108,19 @@ function runs(rows: Row[]): (Pair[] | Gap)[] {
   return found;
 }
 
-function Run({ pairs, file, layout, margin }: Props & { pairs: Pair[] }): ReactNode {
+type RunProps = { pairs: Pair[]; path: string; layout: Layout; margin: Margin | undefined };
+
+const Run = memo(function Run({ pairs, path, layout, margin }: RunProps): ReactNode {
   // Each side is parsed by itself, because the two interleaved are not a program.
   const side = (line: DiffLine | undefined, name: "old" | "new"): string =>
     line?.[name] && line.text.length <= LONGEST_LINE ? line.text : "";
   const before = useColours(
     pairs.map(({ left }) => side(left, "old")),
-    file.path,
+    path,
   );
   const after = useColours(
     pairs.map(({ right }) => side(right, "new")),
-    file.path,
+    path,
   );
 
   function draw(line: DiffLine | undefined, index: number, columns: ("old" | "new")[]): ReactNode {
@@ -151,7 +153,7 @@ function Run({ pairs, file, layout, margin }: Props & { pairs: Pair[] }): ReactN
       {margin && linesOf(pair).some(margin.hasNotes) && margin.notes(linesOf(pair))}
     </Fragment>
   ));
-}
+});
 
 function LineText({ line, tokens }: { line: DiffLine; tokens: Token[] | undefined }): ReactNode {
   const [isWhole, setIsWhole] = useState(false);

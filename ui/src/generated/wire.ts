@@ -1180,9 +1180,13 @@ has_proposal: boolean,
 /**
  * It replaced a fix that can be brought back.
  */
-has_previous: boolean, diff: Array<FileDiff>,
+has_previous: boolean,
 /**
- * Names that diff.
+ * Left empty if the request's `known_diff` is its version.
+ */
+diff: Array<FileDiff>, diff_version: string | null,
+/**
+ * Names the change, wherever in its files it stands.
  */
 digest: string,
 /**
@@ -2541,7 +2545,11 @@ export type ShowCode = { pull: PullKey, id: ItemId,
 /**
  * Lines to show on each side of the commented ones.
  */
-context: number, };
+context: number,
+/**
+ * The version of the fix's diff that the caller holds, which is then not sent again.
+ */
+known_diff?: string, };
 
 export type ShowInsights = {
 /**

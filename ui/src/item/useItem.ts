@@ -1,21 +1,34 @@
 // Loads an item and its code.
 
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
+import { call } from "../core";
 import type { OnItem, PullView } from "../generated/wire";
 import { KEY_PAUSE } from "../pauses";
 import { client, queryFor } from "../queries";
 
 const CONTEXT_LINES = 2;
 
+/** The fix's diff can be long, so the core sends it only when it differs from the one in hand. */
+export function codeQuery(at: OnItem, context: number) {
+  const request = { ...at, context };
+  const { queryKey } = queryFor("item_code", request);
+  return queryOptions({
+    queryKey,
+    async queryFn() {
+      const known = client.getQueryData(queryKey)?.fix;
+      const code = await call("item_code", { ...request, known_diff: known?.diff_version ?? undefined });
+      const isSame = known?.diff_version && known.diff_version === code.fix?.diff_version;
+      return isSame && code.fix ? { ...code, fix: { ...code.fix, diff: known.diff } } : code;
+    },
+  });
+}
+
 /** Loads an item's text before the next key can come, and its code once the keys pause. Returns a function that cancels. */
 export function prefetchItem(at: OnItem): () => void {
   const timers = [
     setTimeout(() => client.prefetchQuery(queryFor("item", at)), 20),
-    setTimeout(
-      () => client.prefetchQuery(queryFor("item_code", { ...at, context: CONTEXT_LINES })),
-      KEY_PAUSE,
-    ),
+    setTimeout(() => client.prefetchQuery(codeQuery(at, CONTEXT_LINES)), KEY_PAUSE),
   ];
   return () => timers.forEach(clearTimeout);
 }
@@ -39,7 +52,7 @@ export function useItem(at: OnItem, pull?: PullView) {
     placeholderData: keepPreviousData,
   });
   const code = useQuery({
-    ...queryFor("item_code", { ...at, context }),
+    ...codeQuery(at, context),
     enabled: hasRested,
     placeholderData: keepPreviousData,
   });

@@ -216,7 +216,7 @@ async fn saved(targets: &[OnItem], context: &Context) -> Result<Report> {
     if id.is_conflict() {
         return conflict::resolved(targets[0].clone(), context).await;
     }
-    let code = context.app.item_code(ShowCode { pull, id: id.clone(), context: 0 }).await?;
+    let code = context.app.item_code(ShowCode { pull, id: id.clone(), context: 0, known_diff: None }).await?;
     let mut page = Page::default();
     targets.iter().for_each(|target| page.line(format!("{}: implement", target.id)));
     code.fix.iter().for_each(|fix| page.diff(&fix.diff));
@@ -247,7 +247,7 @@ async fn direct(target: OnItem, direction: Direction, context: &Context) -> Resu
 
 async fn show_fix(target: OnItem, context: &Context) -> Result<Report> {
     let OnItem { pull, id } = target.clone();
-    let fix = context.app.item_code(ShowCode { pull, id, context: 0 }).await?.fix;
+    let fix = context.app.item_code(ShowCode { pull, id, context: 0, known_diff: None }).await?.fix;
     let view = context.app.item(target.clone()).await?;
     let mut page =
         Page::of(format!("{}: {}", target.id, view.row.decision.map_or("undecided".to_owned(), word)));

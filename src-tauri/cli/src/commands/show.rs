@@ -31,7 +31,12 @@ async fn whole_log(target: OnItem, context: &Context) -> Result<Report> {
 }
 
 pub async fn read(target: OnItem, context: &Context) -> Result<(ItemView, CodeView)> {
-    let request = ShowCode { pull: target.pull.clone(), id: target.id.clone(), context: CONTEXT_LINES };
+    let request = ShowCode {
+        pull: target.pull.clone(),
+        id: target.id.clone(),
+        context: CONTEXT_LINES,
+        known_diff: None,
+    };
     let code = context.progress.during("Read the branch", context.app.item_code(request)).await?;
     Ok((context.app.item(target).await?, code))
 }

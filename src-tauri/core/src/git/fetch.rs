@@ -11,7 +11,7 @@ use super::tracking::Refs;
 use super::{Git, Graph, LocalRepo, Remote, Repo, Route, failure, oid, unreadable};
 use crate::disk::{self, entries};
 use crate::log::StepHandle;
-use crate::model::{Branch, CommitId, HeadRepo, Problem, ProblemCode, Pull, Result};
+use crate::model::{Branch, CommitId, HeadRepo, MAX_READ_BYTES, Problem, ProblemCode, Pull, Result};
 use crate::trace::OrLog;
 
 /// How much further to look, each time that the history at hand does not answer a question.
@@ -222,6 +222,8 @@ impl Repo {
         // A pack arrives whole or not at all, whereas loose objects can leave a commit without its files.
         let git =
             route.apply(git).settings([("fetch.unpackLimit", "1"), ("fetch.writeCommitGraph", "false")]);
+        // Git streams a file above this size to the disk, and holds a smaller one in memory.
+        let git = git.settings([("core.bigFileThreshold", MAX_READ_BYTES.to_string())]);
         let git = git.args(FETCH).args([&format!("--depth={depth}"), "--stdin", "--", &route.url]);
         // Thousands of tags would not fit on a command line.
         let output = git.stdin(refspecs.join("\n") + "\n").output().await;

@@ -2,18 +2,19 @@
 
 use std::path::Path;
 
-use git2::{Delta, DiffFindOptions, ObjectType, Repository, Tree, TreeWalkMode, TreeWalkResult};
+use git2::{Delta, DiffDelta, DiffFindOptions, DiffOptions, ObjectType, Tree, TreeWalkMode, TreeWalkResult};
 
-use super::objects::{fixup_target, recorded_parents};
+use super::objects::{Damaged, Entry, Objects, fixup_target, recorded_parents, too_large};
 use super::{Repo, damage, oid, open_bare};
-use crate::model::{Blob, Branch, CommitId, CommitInfo, History, Result};
+use crate::model::{Blob, Branch, Built, CommitId, CommitInfo, History, Patch, Result};
+use crate::rules::code;
 use crate::trace::OrLog;
 
-pub struct Reader(Repository);
+pub struct Reader(Objects);
 
 impl Repo {
     pub fn history(&self) -> Result<Reader> {
-        open_bare(&self.bare).map(Reader)
+        open_bare(&self.bare).map(Objects::of).map(Reader)
     }
 }
 
@@ -38,7 +39,7 @@ impl Reader {
     /// Oldest first.
     pub fn commits(&self, branch: &Branch) -> Vec<CommitInfo> {
         let describe = |id: &CommitId| {
-            let commit = self.0.find_commit(oid(id.as_str()).ok()?).ok()?;
+            let commit = self.0.repo.find_commit(oid(id.as_str()).ok()?).ok()?;
             let subject = String::from_utf8_lossy(commit.summary_bytes().unwrap_or_default()).into_owned();
             Some(CommitInfo {
                 id: id.clone(),
@@ -51,8 +52,20 @@ impl Reader {
         branch.commits.iter().filter_map(describe).collect()
     }
 
+    /// A stored round with the diffs that were left out of it. Absent if the clone has lost one of those commits.
+    pub fn with_long_diffs(&self, mut built: Built) -> Option<Built> {
+        for commit in built.commits.iter_mut().filter(|it| it.shows_itself() && it.diff.is_empty()) {
+            commit.diff = code::diff(&self.unless_damaged(self.0.commit_patch(&commit.id))??);
+        }
+        Some(built)
+    }
+
+    fn unless_damaged<T>(&self, read: Result<T, Damaged>) -> Option<T> {
+        read.inspect_err(|_| _ = damage::mark(self.0.repo.path())).ok()
+    }
+
     fn tree(&self, commit: &CommitId) -> Option<Tree<'_>> {
-        self.0.find_commit(oid(commit.as_str()).ok()?).ok()?.tree().ok()
+        self.0.repo.find_commit(oid(commit.as_str()).ok()?).ok()?.tree().ok()
     }
 }
 
@@ -63,22 +76,27 @@ impl History for Reader {
 
     fn file(&self, commit: &CommitId, path: &str) -> Option<Blob> {
         let entry = self.tree(commit)?.get_path(Path::new(path)).ok()?;
-        let blob = self.0.find_blob(entry.id());
-        if blob.is_err() && entry.kind() == Some(ObjectType::Blob) {
-            damage::mark(self.0.path());
-        }
-        let bytes = blob.ok()?.content().to_vec();
-        Some(Blob { bytes, mode: entry.filemode().cast_unsigned() })
+        let is_file = entry.kind() == Some(ObjectType::Blob);
+        self.unless_damaged(is_file.then(|| self.0.blob(Entry::of(&entry)))?)
+    }
+
+    fn whole_file(&self, commit: &CommitId, path: &str) -> Option<Blob> {
+        self.unless_damaged(self.0.whole(self.file(commit, path)?))
+    }
+
+    fn patch(&self, (from, to): &(CommitId, CommitId)) -> Option<Patch> {
+        self.unless_damaged(self.0.patch(self.tree(from)?.id(), self.tree(to)?.id()))
     }
 
     fn changed(&self, from: &CommitId, to: &CommitId) -> Option<Vec<String>> {
-        let diff = self.0.diff_tree_to_tree(Some(&self.tree(from)?), Some(&self.tree(to)?), None).or_log()?;
+        let diff =
+            self.0.repo.diff_tree_to_tree(Some(&self.tree(from)?), Some(&self.tree(to)?), None).or_log()?;
         let kept = diff.deltas().filter(|delta| delta.status() != Delta::Deleted);
         kept.map(|delta| Some(String::from_utf8_lossy(delta.new_file().path_bytes()?).into_owned())).collect()
     }
 
     fn parents(&self, commit: &CommitId) -> Vec<CommitId> {
-        let found = oid(commit.as_str()).ok().and_then(|id| self.0.find_commit(id).ok());
+        let found = oid(commit.as_str()).ok().and_then(|id| self.0.repo.find_commit(id).ok());
         found.iter().flat_map(|it| recorded_parents(it)).map(CommitId).collect()
     }
 
@@ -87,8 +105,23 @@ impl History for Reader {
         if to.get_path(Path::new(path)).is_ok() {
             return None;
         }
-        let mut diff = self.0.diff_tree_to_tree(Some(&from), Some(&to), None).or_log()?;
-        diff.find_similar(Some(DiffFindOptions::new().renames(true))).or_log()?;
+        let mut diff = self.0.repo.diff_tree_to_tree(Some(&from), Some(&to), None).or_log()?;
+        // Finding renames reads the files, so a large one is compared only with its like, and by its id.
+        let is_large = |id| matches!(too_large(&self.0.repo, id), Ok(Some(_)));
+        let is_exact = is_large(from.get_path(Path::new(path)).ok()?.id());
+        let is_alike = |delta: &DiffDelta<'_>| match delta.status() {
+            Delta::Deleted => is_large(delta.old_file().id()) == is_exact,
+            Delta::Added => is_large(delta.new_file().id()) == is_exact,
+            _ => true,
+        };
+        if !diff.deltas().all(|delta| is_alike(&delta)) {
+            let mut only = DiffOptions::new();
+            for delta in diff.deltas().filter(is_alike) {
+                only.disable_pathspec_match(true).pathspec(delta.new_file().path_bytes()?);
+            }
+            diff = self.0.repo.diff_tree_to_tree(Some(&from), Some(&to), Some(&mut only)).or_log()?;
+        }
+        diff.find_similar(Some(DiffFindOptions::new().renames(true).exact_match_only(is_exact))).or_log()?;
         let mut renames = diff.deltas().filter(|delta| delta.status() == Delta::Renamed);
         let rename = renames.find(|delta| delta.old_file().path_bytes() == Some(path.as_bytes()))?;
         String::from_utf8(rename.new_file().path_bytes()?.to_vec()).ok()

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use git2::ObjectType;
 
-use super::objects::{Oid, recorded_parents};
+use super::objects::{Oid, recorded_parents, too_large};
 use super::{Repo, oid, unreadable};
 use crate::disk;
 use crate::model::{Blob, CommitId, FileEdit, Problem, Result};
@@ -134,6 +134,13 @@ fn oldest(clone: &git2::Repository, commits: &BTreeSet<Oid>) -> Result<String> {
 
 /// Submodules are passed over, and so is the one object that all empty files share.
 fn texts(clone: &git2::Repository, ids: BTreeSet<Oid>) -> Vec<(Oid, String)> {
-    let blobs = ids.into_iter().filter_map(|id| clone.find_blob(id).ok()).filter(|blob| blob.size() > 0);
-    blobs.map(|blob| (blob.id(), String::from_utf8_lossy(blob.content()).into_owned())).collect()
+    let text = |id| {
+        // A large file is withheld like any other, but is not searched for values to mask.
+        if too_large(clone, id).ok()?.is_some() {
+            return Some((id, String::new()));
+        }
+        let blob = clone.find_blob(id).ok().filter(|blob| blob.size() > 0)?;
+        Some((id, String::from_utf8_lossy(blob.content()).into_owned()))
+    };
+    ids.into_iter().filter_map(text).collect()
 }

@@ -125,7 +125,7 @@ impl<'a> Relations<'a> {
     }
 
     fn on_head(self, patch: &Patch) -> Option<Patch> {
-        code::replay(patch, &|path| self.history.file(&self.branch.head, path)).ok()
+        code::replay(patch, &|path| self.history.whole_file(&self.branch.head, path)).ok()
     }
 
     fn is_same(self, one: &Patch, other: &Patch) -> bool {
@@ -134,7 +134,7 @@ impl<'a> Relations<'a> {
 
     pub fn overlap(self, one: &Patch, other: &Patch) -> bool {
         let Some((one, other)) = self.on_head(one).zip(self.on_head(other)) else { return false };
-        let at_head = |path: &str| self.history.file(&self.branch.head, path);
+        let at_head = |path: &str| self.history.whole_file(&self.branch.head, path);
         code::replay(&other, &|path| code::file_after(&one, path, &at_head)).is_err()
     }
 }

@@ -190,7 +190,7 @@ fn resolve_own(item: &Item, branch: &Branch, history: &dyn History) -> ResolvedF
 fn is_reverted(item: &Item, branch: &Branch, history: &dyn History) -> bool {
     let ResolvedFix::Patch(patch) = resolve_own(item, branch, history) else { return false };
     let pushed = item.pushed_commit();
-    let replayed_on = |commit: &CommitId| code::replay(&patch, &|path| history.file(commit, path)).ok();
+    let replayed_on = |commit: &CommitId| code::replay(&patch, &|path| history.whole_file(commit, path)).ok();
     let is_missing = |commit: &CommitId| replayed_on(commit).is_some_and(|left| !left.is_empty());
     is_missing(&branch.head) && pushed.is_some_and(|commit| !is_missing(commit))
 }
@@ -198,7 +198,7 @@ fn is_reverted(item: &Item, branch: &Branch, history: &dyn History) -> bool {
 /// The commit since which the branch holds all of this patch, if it does.
 fn commit_holding(patch: &Patch, branch: &Branch, history: &dyn History) -> Option<CommitId> {
     let holds = |commit: &&CommitId| {
-        code::replay(patch, &|path| history.file(commit, path)).is_ok_and(|left| left.is_empty())
+        code::replay(patch, &|path| history.whole_file(commit, path)).is_ok_and(|left| left.is_empty())
     };
     branch.commits.iter().rev().take_while(holds).last().cloned()
 }

@@ -1,6 +1,9 @@
 //! Code and changes to it, as plain data.
 
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize};
+use sha2::{Digest, Sha256};
 use ts_rs::TS;
 
 use super::{CommitId, without_bom};
@@ -10,6 +13,9 @@ pub const EXECUTABLE_MODE: u32 = 0o100_755;
 pub const LINK_MODE: u32 = 0o120_000;
 pub const SUBMODULE_MODE: u32 = 0o160_000;
 
+/// A larger file is read only to change it.
+pub const MAX_READ_BYTES: u64 = 16_000_000;
+
 /// False for a symbolic link, a submodule and a folder.
 pub fn is_file_mode(mode: u32) -> bool {
     mode & 0o170_000 == 0o100_000
@@ -18,14 +24,41 @@ pub fn is_file_mode(mode: u32) -> bool {
 /// A file's bytes and git mode.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Blob {
-    #[serde(with = "hex")]
-    pub bytes: Vec<u8>,
+    /// Shared, because each fix of a round holds its whole file twice and is passed on many times.
+    #[serde(serialize_with = "hex::serialize", deserialize_with = "from_hex")]
+    pub bytes: Arc<[u8]>,
     pub mode: u32,
+    /// The size of a file that is too large to be read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unread: Option<u64>,
+}
+
+fn from_hex<'de, D: Deserializer<'de>>(from: D) -> Result<Arc<[u8]>, D::Error> {
+    hex::deserialize::<D, Vec<u8>>(from).map(Arc::from)
 }
 
 impl Blob {
+    pub fn new(bytes: impl Into<Vec<u8>>, mode: u32) -> Self {
+        Self { bytes: bytes.into().into(), mode, unread: None }
+    }
+
     pub fn file(bytes: impl Into<Vec<u8>>) -> Self {
-        Self { bytes: bytes.into(), mode: FILE_MODE }
+        Self::new(bytes, FILE_MODE)
+    }
+
+    /// Its bytes are a NUL and the object's id, so every rule takes it for a binary file that equals only itself.
+    pub fn too_large(id: &str, size: u64, mode: u32) -> Self {
+        Self { unread: Some(size), ..Self::new(format!("\0{id}"), mode) }
+    }
+
+    /// The object that an unread file stands for.
+    pub fn unread_id(&self) -> Option<&str> {
+        self.unread.and_then(|_| str::from_utf8(self.bytes.get(1..)?).ok())
+    }
+
+    /// The sentence that stands in place of an unread file's lines.
+    pub fn unread_note(&self) -> Option<String> {
+        Some(format!("This file is too large to show ({} MB).", (self.unread? + 500_000) / 1_000_000))
     }
 
     /// False for a symbolic link, a submodule and binary content.
@@ -47,7 +80,26 @@ pub struct FileEdit {
     pub after: Option<Blob>,
 }
 
+impl FileEdit {
+    /// The later side that was too large to be read, if one was.
+    pub fn unread(&self) -> Option<&Blob> {
+        self.after.iter().chain(&self.before).find(|blob| blob.unread.is_some())
+    }
+}
+
 pub type Patch = Vec<FileEdit>;
+
+/// Changes with any path, mode or byte of either side.
+pub fn patch_version(patch: &[FileEdit]) -> String {
+    let mut hash = Sha256::new();
+    for edit in patch {
+        let sides = [&edit.before, &edit.after];
+        let shapes = sides.map(|side| side.as_ref().map(|blob| (blob.mode, blob.bytes.len())));
+        hash.update(format!("{:?} {shapes:?}", edit.path));
+        sides.into_iter().flatten().for_each(|blob| hash.update(&blob.bytes));
+    }
+    hex::encode(hash.finalize())
+}
 
 /// A pull request's branch as it was fetched.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,7 +117,16 @@ pub struct Branch {
 pub trait History {
     /// An old commit can be missing after a force push.
     fn has(&self, commit: &CommitId) -> bool;
+    /// A file of more than `MAX_READ_BYTES` comes back unread.
     fn file(&self, commit: &CommitId, path: &str) -> Option<Blob>;
+    /// For making or replaying a fix, which holds its files whole however large they are.
+    fn whole_file(&self, commit: &CommitId, path: &str) -> Option<Blob> {
+        self.file(commit, path)
+    }
+    /// The change from the first commit to the second, in whole files.
+    fn patch(&self, _span: &(CommitId, CommitId)) -> Option<Patch> {
+        None
+    }
     /// The name in `to` of the file that was `path` in `from`, if it was renamed.
     fn renamed(&self, from: &CommitId, to: &CommitId, path: &str) -> Option<String>;
     /// The files of `to` that are new or differ since `from`, or nothing if that cannot be told.

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use ts_rs::TS;
 
-use super::{BuiltUpdate, CommitId, FileDiff, ItemId, Patch, Problem, ProblemCode, TreeId};
+use super::{BuiltUpdate, CommitId, FileDiff, ItemId, Patch, Problem, ProblemCode, TreeId, patch_version};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
@@ -38,14 +38,19 @@ pub struct FixRequest {
     pub may_run: bool,
 }
 
+/// It is serialised only to tell whether a round has changed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Change {
     /// Replayed on the head and the fixes before it.
-    Fix(Patch),
+    Fix(#[serde(serialize_with = "as_version")] Patch),
     /// Always an ordinary commit.
-    Addition(Patch),
+    Addition(#[serde(serialize_with = "as_version")] Patch),
     /// A new message for one of the commits.
     Reword { commit: CommitId, message: String },
+}
+
+fn as_version<S: Serializer>(patch: &Patch, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(&patch_version(patch))
 }
 
 /// Finished, unsigned commits, read back after hooks.
@@ -77,6 +82,19 @@ impl Built {
     pub fn tip(&self) -> Option<&CommitId> {
         self.commits.last().map(|commit| &commit.id)
     }
+
+    /// Every view of a pull request reads its stored round, so that holds no long diff which the clone can give.
+    pub fn without_long_diffs(mut self) -> Self {
+        const MOST_STORED_LINES: usize = 1000;
+        for commit in self.commits.iter_mut().filter(|commit| commit.shows_itself()) {
+            if commit.diff.iter().flat_map(|file| &file.hunks).map(Vec::len).sum::<usize>()
+                > MOST_STORED_LINES
+            {
+                commit.diff = Vec::new();
+            }
+        }
+        self
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -94,6 +112,13 @@ pub struct RoundCommit {
     pub diff: Vec<FileDiff>,
     /// Absent where no check is set or nothing was fixed.
     pub check: Option<CheckResult>,
+}
+
+impl RoundCommit {
+    /// Whether `diff` is all that the commit changes since its parent.
+    pub fn shows_itself(&self) -> bool {
+        matches!(self.role, CommitRole::Fixup | CommitRole::Ordinary)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -123,8 +148,13 @@ pub enum CheckResult {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum FixOutcome {
-    /// `commits` hold the fix, oldest first. `patch` is what they change, after hooks.
-    Committed { commits: Vec<CommitId>, patch: Patch },
+    Committed {
+        /// They hold the fix, oldest first.
+        commits: Vec<CommitId>,
+        /// The round before and after the fix and its hooks, from which `History::patch` reads what it changes.
+        #[serde(default)]
+        span: (CommitId, CommitId),
+    },
     /// An earlier fix of the round makes the same change.
     SameAs { item: ItemId },
     /// The branch holds this change already.
@@ -182,6 +212,11 @@ impl Held {
     #[track_caller]
     pub fn because(reason: HeldReason, cause: impl Into<String>, next_step: &str) -> Self {
         Self::new(reason, Problem::blocked(cause, next_step))
+    }
+
+    /// Nothing can be verified of a fix whose commits the clone has lost.
+    pub fn unreadable() -> Self {
+        Self::because(HeldReason::Blocked, "The fix's commits cannot be read from Redress's clone.", "Retry.")
     }
 
     /// The check fails without the fix too, so something other than the fix stands in the way.

@@ -123,7 +123,7 @@ impl<'a> CheckoutChanges<'a> {
         let others: Vec<&FileEdit> =
             self.fixes.iter().map(|(_, patch)| patch).filter(|patch| !is_theirs(patch)).flatten().collect();
         let rest = |edit: &FileEdit| {
-            let pushed = FileEdit { after: history.file(&branch.head, &edit.path), ..edit.clone() };
+            let pushed = FileEdit { after: history.whole_file(&branch.head, &edit.path), ..edit.clone() };
             others.iter().fold(without(edit, &pushed), |edit, fix| without(&edit, fix))
         };
         self.edits.iter().map(rest).filter(|edit| edit.before != edit.after).collect()

@@ -80,13 +80,13 @@ impl<'a> Layers<'a> {
     }
 
     pub fn base(&self, path: &str) -> Option<Blob> {
-        self.earlier.get(path).cloned().unwrap_or_else(|| self.history.file(self.head, path))
+        self.earlier.get(path).cloned().unwrap_or_else(|| self.history.whole_file(self.head, path))
     }
 
     pub fn earlier(&self) -> Patch {
         let edit = |(path, after): (&String, &Option<Blob>)| FileEdit {
             path: path.clone(),
-            before: self.history.file(self.head, path),
+            before: self.history.whole_file(self.head, path),
             after: after.clone(),
         };
         self.earlier.iter().map(edit).collect()

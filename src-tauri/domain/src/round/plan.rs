@@ -296,7 +296,8 @@ fn fixed_in(board: &Board, item: &Item, commits: &Commits) -> Result<(CommitId, 
         owner = item;
     }
     match commits.built.outcomes.get(owner) {
-        Some(FixOutcome::Committed { commits: made, patch }) => {
+        Some(FixOutcome::Committed { commits: made, span }) => {
+            let patch = &commits.history.patch(span).ok_or_else(Held::unreadable)?;
             check_kept(&fix.change, patch, commits)?;
             update::check_outlasts(patch, commits)?;
             let commit = nearest_commit(board, item, made, commits).ok_or_else(unprepared)?;
@@ -333,14 +334,16 @@ fn nearest_commit<'a>(
 }
 
 /// "Fixed" is true only of a change that the new head holds. `committed` is the fix after its hooks.
-fn check_kept(wanted: &ResolvedFix, committed: &Patch, commits: &Commits) -> Result<(), Box<Held>> {
+fn check_kept(fix: &ResolvedFix, committed: &Patch, commits: &Commits) -> Result<(), Box<Held>> {
     let tip = commits.built.pushed_update().map(|update| &update.before).or(commits.built.tip());
-    let (ResolvedFix::Patch(wanted), Some(tip)) = (wanted, tip) else { return Ok(()) };
-    let at_tip = |edit: &FileEdit| commits.history.file(tip, &edit.path);
+    let (ResolvedFix::Patch(wanted), Some(tip)) = (fix, tip) else { return Ok(()) };
+    let at_tip = |edit: &FileEdit| commits.history.whole_file(tip, &edit.path);
     let cause = match committed.iter().find(|edit| {
         !code::is_kept(edit, at_tip(edit).as_ref()) && wanted.iter().any(|it| it.path == edit.path)
     }) {
         Some(edit) => format!("A later fix replaces what this one changes in {}.", edit.path),
+        // What was committed is kept and is what was wanted, which saves comparing whole files word by word.
+        None if ResolvedFix::Patch(committed.clone()).digest() == fix.digest() => return Ok(()),
         None if wanted.iter().all(|edit| code::is_undone(edit, at_tip(edit).as_ref())) => {
             "A hook takes this change back, so the commit does not hold it.".to_owned()
         }

@@ -22,7 +22,7 @@ impl Fit {
             let reason = "The item has no suggested change that applies to the branch.";
             return if is_missing { Self::Misfit(reason.to_owned()) } else { Self::Fits };
         };
-        let reason = match code::replay(patch, &|path| history.file(&branch.head, path)) {
+        let reason = match code::replay(patch, &|path| history.whole_file(&branch.head, path)) {
             Ok(left) if left.is_empty() => {
                 return Self::Misfit("The branch holds this change already.".to_owned());
             }

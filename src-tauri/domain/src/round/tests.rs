@@ -19,7 +19,7 @@ fn plan(mut scene: Scene) -> Round {
         });
         built.commits.push(serde_json::from_value(commit).unwrap());
         let commits = vec![built.commits[0].id.clone()];
-        built.outcomes.insert(ID.into(), FixOutcome::Committed { commits, patch: patch.clone() });
+        built.outcomes.insert(ID.into(), FixOutcome::Committed { commits, span: (branch.head.clone(), id) });
     }
     let (selector, history) = (board.key().clone().into(), Box::new(scene.history));
     Round::plan(

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Commits, hold, ready};
 use crate::board::{Board, Item};
 use crate::model::{
-    BaseChange, CommitId, ConflictFile, FileEdit, Held, HeldReason, Outcome, Patch, Problem, UPDATE,
+    BaseChange, Blob, CommitId, ConflictFile, FileEdit, Held, HeldReason, Outcome, Patch, Problem, UPDATE,
 };
 use crate::rules::code;
 use crate::wire::LeftOut;
@@ -64,7 +64,7 @@ pub(super) fn check_commit_outlasts(commit: &CommitId, commits: &Commits) -> Res
     let tip = built.tip().unwrap_or(&branch.head);
     for edit in edits_of(commit, commits) {
         let Some(step) = steps.iter().find(|step| is_lost(&edit, commit, **step, commits)) else { continue };
-        if code::outlasts(&edit, history.file(tip, &edit.path).as_ref()) {
+        if code::outlasts(&edit, file_for(&edit, tip, &edit.path, commits).as_ref()) {
             continue;
         }
         if Some(*step) == update_step(commits) {
@@ -129,7 +129,19 @@ fn is_lost(
     let history = &commits.history;
     let old = history.renamed(named_in, before, &edit.path).unwrap_or_else(|| edit.path.clone());
     let new = history.renamed(before, after, &old).unwrap_or_else(|| old.clone());
-    !code::outlasts_merge(edit, history.file(before, &old).as_ref(), history.file(after, &new).as_ref())
+    let [mine, merged] =
+        [(before, &old), (after, &new)].map(|(commit, path)| file_for(edit, commit, path, commits));
+    !code::outlasts_merge(edit, mine.as_ref(), merged.as_ref())
+}
+
+/// A file to compare with the edit. It is read only if the edit's own sides were.
+fn file_for(
+    edit: &FileEdit,
+    commit: &CommitId,
+    path: &str,
+    Commits { history, .. }: &Commits,
+) -> Option<Blob> {
+    if edit.unread().is_some() { history.file(commit, path) } else { history.whole_file(commit, path) }
 }
 
 fn taken_out(path: &str, commits: &Commits) -> Box<Held> {

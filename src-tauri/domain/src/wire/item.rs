@@ -164,7 +164,7 @@ pub enum Relation {
     CoveredBy,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Default, Serialize, TS)]
 pub struct Excerpt {
     /// The file's name at the head.
     pub path: String,
@@ -198,8 +198,10 @@ pub struct FixView {
     pub has_proposal: bool,
     /// It replaced a fix that can be brought back.
     pub has_previous: bool,
+    /// Left empty if the request's `known_diff` is its version.
     pub diff: Vec<FileDiff>,
-    /// Names that diff.
+    pub diff_version: Option<String>,
+    /// Names the change, wherever in its files it stands.
     pub digest: String,
     /// The commit that holds the fix already, or the one that is reworded.
     pub commit: Option<CommitInfo>,

@@ -59,6 +59,9 @@ pub struct ShowCode {
     pub id: ItemId,
     /// Lines to show on each side of the commented ones.
     pub context: u32,
+    /// The version of the fix's diff that the caller holds, which is then not sent again.
+    #[ts(optional)]
+    pub known_diff: Option<String>,
 }
 
 #[derive(Deserialize, TS)]

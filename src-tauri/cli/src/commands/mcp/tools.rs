@@ -247,7 +247,7 @@ impl Call {
     async fn pending(&self, pull: &PullKey, item: &ListedItem) -> String {
         let mut held = None;
         if item.outcome == Some(Outcome::Implement) && !item.id.is_conflict() {
-            let request = ShowCode { pull: pull.clone(), id: item.id.clone(), context: 0 };
+            let request = ShowCode { pull: pull.clone(), id: item.id.clone(), context: 0, known_diff: None };
             held = self.context.app.item_code(request).await.or_log().and_then(|code| code.fix?.held);
         }
         match held {

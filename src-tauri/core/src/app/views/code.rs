@@ -5,6 +5,7 @@ use crate::git::Reader;
 use crate::log::Log;
 use crate::model::{
     Blob, Branch, Built, CommitId, FixOutcome, History, LineRange, Place, Problem, ProblemCode, Result,
+    patch_version,
 };
 use crate::rules::code::{self, Anchor};
 use crate::services::Services;
@@ -53,7 +54,7 @@ pub async fn item_code(services: &Services, request: ShowCode) -> Result<CodeVie
         Some(Excerpt { changes, ..shown })
     });
     let mut last_change = None;
-    if let Some(excerpt) = excerpt.as_mut().filter(|_| item.check.is_some()) {
+    if let Some(excerpt) = excerpt.as_mut().filter(|it| item.check.is_some() && !it.lines.is_empty()) {
         last_change = super::check::last_change(&repo, &branch, excerpt)?;
         excerpt.note = excerpt.note.as_ref().map(|_| "This code has changed since the check ran.".to_owned());
     }
@@ -62,7 +63,7 @@ pub async fn item_code(services: &Services, request: ShowCode) -> Result<CodeVie
         last_change,
         evidence: evidence.iter().map(cite).collect(),
         has_earlier_suggestion: board.earlier_suggestion(item, &branch, &history).is_some(),
-        fix: fix_view(&board, item, &branch, &history, built.as_ref()),
+        fix: fix_view(&board, item, &branch, &history, built.as_ref(), request.known_diff.as_deref()),
         related: Relations { board: &board, branch: &branch, history: &history }.of(item),
         problem,
     })
@@ -74,6 +75,7 @@ fn fix_view(
     branch: &Branch,
     history: &Reader,
     built: Option<&Built>,
+    known_diff: Option<&str>,
 ) -> Option<FixView> {
     if !board.has_fix(item) || item.executed_at.is_some() {
         return None;
@@ -88,6 +90,7 @@ fn fix_view(
         has_proposal: board.has_proposal(item),
         has_previous: board.holder_of_previous(item).is_some(),
         diff: Vec::new(),
+        diff_version: None,
         digest: fix.change.digest(),
         commit: None,
         message: None,
@@ -97,7 +100,12 @@ fn fix_view(
         reply: fix_reply(board, item, (owner, fix), None),
     };
     match &fix.change {
-        ResolvedFix::Patch(patch) => view.diff = code::diff(patch),
+        ResolvedFix::Patch(patch) => {
+            view.diff_version = Some(patch_version(patch));
+            if view.diff_version.as_deref() != known_diff {
+                view.diff = code::diff(patch);
+            }
+        }
         ResolvedFix::OnBranch(commit) => {
             view.commit = info(commit);
             view.reply = item.confirmed_reply().unwrap_or(view.reply);
@@ -113,10 +121,10 @@ fn fix_view(
         Some(_) | None => owner,
     };
     match built.and_then(|built| Some((built, built.outcomes.get(committer)?))) {
-        Some((built, FixOutcome::Committed { patch, .. })) => {
+        Some((built, FixOutcome::Committed { span, .. })) => {
             let own = built.commits.iter().filter(|commit| commit.items.contains(committer));
             view.joins = own.filter_map(|commit| info(commit.target.as_ref()?)).collect();
-            view.reply = fix_reply(board, item, (owner, fix), Some(patch));
+            view.reply = fix_reply(board, item, (owner, fix), history.patch(span).as_ref());
         }
         Some((_, FixOutcome::Held(held))) => view.held = Some(held.clone()),
         Some((_, FixOutcome::SameAs { .. } | FixOutcome::OnBranch)) | None => {}
@@ -156,6 +164,16 @@ fn excerpt(place: &Place, branch: &Branch, history: &Reader, context: u32) -> Op
             Some("The line numbers are the reviewer's, and may have moved.".to_owned()),
         ),
     };
+    if let Some(note) = history.file(&branch.head, &path).and_then(|file| file.unread_note()) {
+        let (commit, first_line) = (Some(branch.head.clone()), 1);
+        return as_written(place, Some(&note)).or(Some(Excerpt {
+            path,
+            commit,
+            first_line,
+            note: Some(note),
+            ..Excerpt::default()
+        }));
+    }
     let shown = at_head(history, branch, path, marked, context);
     shown.map(|shown| Excerpt { note, ..shown }).or_else(|| as_written(place, None))
 }
@@ -217,6 +235,9 @@ pub async fn cited_code(services: &Services, request: CitedCode) -> Result<Excer
     let history = repo.history()?;
     let marked = Some(LineRange { start: line, end: line });
     at_head(&history, &branch, path.clone(), marked, CONTEXT).ok_or_else(|| {
+        if let Some(note) = history.file(&branch.head, &path).and_then(|file| file.unread_note()) {
+            return Problem::blocked(note, "Look at it in your own clone.");
+        }
         let cause = format!("{path} is not a text file at the pull request's head.");
         Problem::new(ProblemCode::NotFound, cause, "Analyse again, since the branch has changed.")
     })

@@ -78,7 +78,7 @@ fn note(file: &Blob) -> String {
     match file.mode {
         SUBMODULE_MODE => format!("At commit {}", file.lossy_text()),
         crate::model::LINK_MODE => format!("A link to {}", file.lossy_text()),
-        _ => count(file.bytes.len(), "byte"),
+        _ => file.unread_note().unwrap_or_else(|| count(file.bytes.len(), "byte")),
     }
 }
 

@@ -39,7 +39,10 @@ pub async fn overview(services: &Services, request: OnPull) -> Result<OverviewVi
     let Some((repo, branch)) = services.clones.last_branch(&board).await else { return Ok(view) };
     let mut stacks = stacks(&repo, &branch)?;
     let built = services.boards.settled_build(&board).filter(|built| built.head == branch.head);
-    for commit in built.into_iter().flat_map(|built| built.commits) {
+    let history = repo.history()?;
+    for commit in
+        built.and_then(|built| history.with_long_diffs(built)).into_iter().flat_map(|built| built.commits)
+    {
         let is_target = |line: &CommitLine| Some(&line.id) == commit.target.as_ref();
         let home = stacks.iter_mut().find(|it| is_target(&it.commit) || it.fixups.iter().any(is_target));
         match (commit.role, home) {

@@ -97,9 +97,11 @@ impl LocalRepo {
         let blobs = self.blobs(entries, MAX_SHOWN_BYTES).await?;
         let file = |Difference { path, renamed_from, before, after }| {
             let is_too_large = [&before, &after].into_iter().flatten().any(|it| !blobs.contains_key(&it.id));
-            let blob = |entry: Entry| Blob {
-                bytes: blobs.get(&entry.id).filter(|_| !is_too_large).cloned().unwrap_or_default(),
-                mode: entry.mode,
+            let blob = |entry: Entry| {
+                Blob::new(
+                    blobs.get(&entry.id).filter(|_| !is_too_large).cloned().unwrap_or_default(),
+                    entry.mode,
+                )
             };
             ChangedFile { path, renamed_from, before: before.map(blob), after: after.map(blob), is_too_large }
         };
@@ -125,7 +127,7 @@ impl LocalRepo {
         let read = || -> std::io::Result<Blob> {
             if full.is_symlink() {
                 let bytes = fs::read_link(&full)?.into_os_string().into_encoded_bytes();
-                return Ok(Blob { bytes, mode: LINK_MODE });
+                return Ok(Blob::new(bytes, LINK_MODE));
             }
             let mut bytes = Vec::new();
             fs::File::open(&full)?.take(MAX_SHOWN_BYTES + 1).read_to_end(&mut bytes)?;

@@ -38,7 +38,7 @@ impl LocalRepo {
         let stored = |entry: &Entry| match blobs.get(&entry.id) {
             _ if entry.mode == SUBMODULE_MODE => Err("is a submodule"),
             Some(bytes) if bytes.starts_with(b"version https://git-lfs") => Err(FILTERED),
-            Some(bytes) => Ok(Blob { bytes: bytes.clone(), mode: entry.mode }),
+            Some(bytes) => Ok(Blob::new(bytes.clone(), entry.mode)),
             None => Err(too_large.as_str()),
         };
 
@@ -173,9 +173,9 @@ fn as_stored(file: Blob, entry: &Entry, before: Option<&Blob>) -> Option<Blob> {
     let bytes = match (is_it(&file.bytes), is_it(&with_lf)) {
         (false, false) => return None,
         (false, true) if !had_crlf => with_lf,
-        _ => file.bytes,
+        _ => file.bytes.to_vec(),
     };
-    Some(Blob { bytes, mode: entry.mode })
+    Some(Blob::new(bytes, entry.mode))
 }
 
 fn too_much(limit: &str) -> Problem {

@@ -188,11 +188,12 @@ impl LocalRepo {
     /// `own` with the change from `before` to `after`, unless they conflict.
     async fn merge(&self, before: &Entry, after: &Entry, own: &Entry) -> Result<Option<Entry>> {
         let blobs = self.blobs([before, after, own].into_iter(), u64::MAX).await?;
-        let blob = |it: &Entry| blobs.get(&it.id).map(|bytes| Blob { bytes: bytes.clone(), mode: it.mode });
+        let blob = |it: &Entry| blobs.get(&it.id).map(|bytes| Blob::new(bytes.clone(), it.mode));
         let edit = FileEdit { path: String::new(), before: blob(before), after: blob(after) };
         let Ok(mut merged) = replay(&vec![edit], &|_| blob(own)) else { return Ok(None) };
         let Some(merged) = merged.pop().and_then(|edit| edit.after) else { return Ok(Some(own.clone())) };
-        let git = self.git().args(["hash-object", "-w", "--no-filters", "--stdin"]).stdin(merged.bytes);
+        let git =
+            self.git().args(["hash-object", "-w", "--no-filters", "--stdin"]).stdin(merged.bytes.to_vec());
         Ok(Some(Entry { id: git.text("merge your changes").await?, mode: merged.mode }))
     }
 }

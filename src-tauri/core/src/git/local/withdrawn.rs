@@ -71,7 +71,7 @@ impl LocalRepo {
                 continue;
             };
             let git = self.git().args(["hash-object", "-w", "--no-filters", "--stdin"]);
-            let id = git.stdin(file.bytes.clone()).text(STEP).await?;
+            let id = git.stdin(file.bytes.to_vec()).text(STEP).await?;
             entries.push_str(&format!("{:o} {id}\t{}\0", file.mode, edit.path));
         }
         let scratch =

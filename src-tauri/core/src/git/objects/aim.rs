@@ -35,14 +35,23 @@ pub enum Split {
     Never,
 }
 
+/// A trial replays the whole series, so one for each fix would make a long round quadratic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trials {
+    Always,
+    /// A fixup that has no later commit's lines to pass goes untried. The caller tries the finished series.
+    WhereInDoubt,
+}
+
 impl Objects {
-    /// The commits that take the tip of `series` to `tree`. Every fixup among them passed the trial.
+    /// The commits that take the tip of `series` to `tree`.
     pub fn aim(
         &self,
         series: &Series,
         tree: Oid,
         chosen: Option<&CommitId>,
         split: Split,
+        trials: Trials,
     ) -> Read<Vec<Piece>> {
         if let Some(obstacle) = series.shape_obstacle() {
             return Ok(vec![Piece::ordinary(tree, &obstacle.reason())]);
@@ -56,6 +65,7 @@ impl Objects {
             targets: Targets::new(),
             failed: BTreeMap::new(),
             trials: 0,
+            may_skip: trials == Trials::WhereInDoubt,
         };
 
         let mut preface = String::new();
@@ -114,6 +124,7 @@ struct Search<'a> {
     /// The first commit that each part could not join, and why.
     failed: BTreeMap<usize, (usize, Obstacle)>,
     trials: usize,
+    may_skip: bool,
 }
 
 impl<'a> Search<'a> {
@@ -132,6 +143,11 @@ impl<'a> Search<'a> {
         self.trials += 1;
         let mut targets = self.targets.clone();
         targets.extend(more);
+        let is_clear = |(&part, owner): (&usize, &Owner)| self.fix.parts[part].is_clear_after(owner.root);
+        if self.may_skip && targets.iter().all(is_clear) {
+            self.targets = targets;
+            return Ok(None);
+        }
         let obstacle = match self.scratch.fixup_trees(self.fix, &targets)? {
             None => Some(Obstacle::Conflict),
             Some(trees) => {

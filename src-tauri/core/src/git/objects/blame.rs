@@ -1,11 +1,13 @@
 //! Which commit of a series wrote each line of a file, following renames.
 
+use git2::Oid;
+
 use super::hunks::{Hunk, hunks, lines};
 use super::{Objects, Read, Series, commit_id};
 use crate::model::{Branch, CommitId};
 
 /// Commits are indexes into the series. `None` means before the pull request.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Blame {
     /// For each line at the tip.
     pub written: Vec<Option<usize>>,
@@ -14,6 +16,12 @@ pub(super) struct Blame {
     pub created: Option<usize>,
     pub content_changed: Option<usize>,
     pub mode_changed: Option<usize>,
+}
+
+/// A file's blame at one commit, with the index that the commit had in its series.
+pub(super) struct KnownBlame {
+    commit: (usize, Oid),
+    blame: Blame,
 }
 
 impl Objects {
@@ -26,6 +34,14 @@ impl Objects {
     }
 
     pub(super) fn blame(&self, series: &Series, path: &[u8]) -> Read<Blame> {
+        let blame = self.trace_lines(series, path)?;
+        let commit = (series.nodes.len() - 1, series.tip().id);
+        self.blamed.borrow_mut().insert(path.to_vec(), KnownBlame { commit, blame: blame.clone() });
+        Ok(blame)
+    }
+
+    /// Goes back from the tip, only as far as the commit at which the file was blamed before.
+    fn trace_lines(&self, series: &Series, path: &[u8]) -> Read<Blame> {
         let Some(mut entry) = self.entry(series.tip().tree, path)? else { return Ok(Blame::default()) };
         let mut bytes = self.blob(entry)?.bytes;
         let count = lines(&bytes).len();
@@ -35,6 +51,10 @@ impl Objects {
         let mut path = path.to_vec();
 
         for (index, node) in series.nodes.iter().enumerate().rev() {
+            if let Some(known) = self.blamed.borrow().get(&path).filter(|it| it.commit == (index, node.id)) {
+                blame.inherit(&open, &known.blame);
+                break;
+            }
             let mut before = self.entry(node.parent_tree, &path)?;
             if before.is_none()
                 && let renames = self.renames(&self.changes(node.parent_tree, node.tree)?)?
@@ -73,6 +93,19 @@ impl Objects {
 }
 
 impl Blame {
+    /// Settles the open lines by the blame of the commit in hand.
+    fn inherit(&mut self, open: &[(usize, usize)], earlier: &Self) {
+        for &(at_tip, line) in open {
+            if let Some(&commit) = earlier.written.get(line) {
+                self.written[at_tip] = commit;
+            }
+            self.cut[at_tip] = self.cut[at_tip].or(earlier.cut[line]);
+        }
+        self.created = earlier.created;
+        self.content_changed = self.content_changed.or(earlier.content_changed);
+        self.mode_changed = self.mode_changed.or(earlier.mode_changed);
+    }
+
     /// Gives `commit` the open lines that its hunks wrote, and moves the others to their place in its parent.
     fn claim(&mut self, open: &mut Vec<(usize, usize)>, hunks: &[Hunk], commit: usize) {
         open.retain_mut(|(at_tip, line)| {

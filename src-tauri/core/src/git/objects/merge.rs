@@ -115,10 +115,23 @@ impl Objects {
         Ok(self.with_files(merged.tree, &files)?.ok_or(NO_TREE.to_owned()))
     }
 
+    /// A large file stays unread where there are no lines to merge.
     pub fn contents(&self, conflict: &Conflict) -> Read<Contents> {
+        match conflict.kind {
+            ConflictKind::Text | ConflictKind::Renamed => self.whole_contents(conflict),
+            _ => self.versions(conflict, Self::blob),
+        }
+    }
+
+    /// For making a resolution, which is stored with its files.
+    pub fn whole_contents(&self, conflict: &Conflict) -> Read<Contents> {
+        self.versions(conflict, Self::whole_blob)
+    }
+
+    fn versions(&self, conflict: &Conflict, load: fn(&Self, Entry) -> Read<Blob>) -> Read<Contents> {
         let read = |version: &Option<FileVersion>| {
             let blob = |it: &FileVersion| {
-                self.blob(Entry { id: Oid::from_str(&it.id)?, mode: it.mode.cast_signed() })
+                load(self, Entry { id: Oid::from_str(&it.id)?, mode: it.mode.cast_signed() })
             };
             version.as_ref().map(blob).transpose()
         };
@@ -138,7 +151,7 @@ impl Objects {
             return Ok(ConflictKind::Submodule);
         }
         for entry in ancestor.into_iter().chain([mine, theirs]) {
-            let blob = self.blob(entry)?;
+            let blob = self.whole_blob(entry)?;
             if !is_file_mode(blob.mode) || !blob.is_text_file() || blob.bytes.starts_with(LFS_POINTER) {
                 return Ok(ConflictKind::Binary);
             }

@@ -4,6 +4,7 @@
 
 mod aim;
 mod blame;
+mod blobs;
 mod given_up;
 mod hunks;
 mod merge;
@@ -22,7 +23,9 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use aim::{Piece, Split};
+pub use aim::{Piece, Split, Trials};
+use blame::KnownBlame;
+pub use blobs::too_large;
 pub use git2::Oid;
 use git2::Repository;
 pub use given_up::{GivenUp, LeftBehind};
@@ -31,22 +34,32 @@ pub use message::{FixupKind, fixup_kind, fixup_prefixes, fixup_target, subject, 
 pub use rebase::{Moved, Rebase};
 pub use rewrite::{Layout, Rewritten};
 pub use series::{Node, Series};
-use trees::Changes;
+pub(super) use trees::Entry;
+use trees::{Changes, GitPath};
 pub use trial::Obstacle;
 
-use crate::model::{CommitId, Problem, ProblemCode, TreeId};
+use crate::model::{Blob, CommitId, Problem, ProblemCode, TreeId};
 
 /// The object database of Redress's own bare clone.
 pub struct Objects {
-    repo: Repository,
+    pub(super) repo: Repository,
     scratch: OnceCell<Box<Objects>>,
     /// What each picked commit changes, since every trial picks the same commits again.
     picked: RefCell<HashMap<(Oid, Oid), Arc<Changes>>>,
+    /// The files that were read last, newest first. Unpacking and hashing one costs more than most work on it.
+    recent: RefCell<Vec<(Oid, Blob)>>,
+    /// Each file's last blame, from which the next goes on.
+    blamed: RefCell<HashMap<GitPath, KnownBlame>>,
 }
 
 impl Objects {
     pub fn open(bare: &Path) -> Read<Self> {
-        Ok(Self { repo: Repository::open_bare(bare)?, scratch: OnceCell::new(), picked: RefCell::default() })
+        Ok(Self::of(Repository::open_bare(bare)?))
+    }
+
+    pub(super) fn of(repo: Repository) -> Self {
+        let (scratch, picked, recent, blamed) = Default::default();
+        Self { repo, scratch, picked, recent, blamed }
     }
 
     /// The same objects, with whatever is written kept in memory.

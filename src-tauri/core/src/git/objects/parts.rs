@@ -1,6 +1,7 @@
 //! Cuts a fix into the smallest parts that can be committed apart, each with the commits that may own it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use git2::Oid;
 
@@ -21,8 +22,10 @@ struct File {
     path: GitPath,
     after: Option<Entry>,
     /// The mode before, and the text before and after, of a file that changes by hunks.
-    text: Option<(i32, Vec<u8>, Vec<u8>)>,
+    text: Option<(i32, Bytes, Bytes)>,
 }
+
+type Bytes = Arc<[u8]>;
 
 pub(super) struct Part {
     file: usize,
@@ -33,6 +36,15 @@ pub(super) struct Part {
     pub owners: Vec<Owner>,
     /// It only adds, so with no owner it can go wherever the rest of the fix goes.
     pub only_adds: bool,
+}
+
+impl Part {
+    /// Whether it only changes lines, and no stack after `root` has touched them or the lines beside them.
+    pub fn is_clear_after(&self, root: usize) -> bool {
+        matches!(self.extent, Extent::Hunk(_))
+            && !self.owners.is_empty()
+            && self.owners.iter().all(|owner| owner.root <= root)
+    }
 }
 
 enum Extent {

@@ -102,10 +102,11 @@ impl Objects {
             return Ok(Some(Some(Entry { id, mode })));
         }
 
-        let blobs = [self.blob(base)?, self.blob(ours)?, self.blob(theirs)?];
-        if !blobs.iter().all(|blob| blob.is_text_file()) {
-            return Ok(None);
-        }
+        // Git merges text of any size. A large file is mostly binary, which one side is enough to tell.
+        let text = |entry| self.whole_blob(entry).map(|blob| blob.is_text_file().then_some(blob));
+        let Some(base) = text(base)? else { return Ok(None) };
+        let (Some(ours), Some(theirs)) = (text(ours)?, text(theirs)?) else { return Ok(None) };
+        let blobs = [base, ours, theirs];
         let [base, ours, theirs] = blobs.each_ref().map(|blob| {
             let mut input = MergeFileInput::new();
             input.content(&blob.bytes);

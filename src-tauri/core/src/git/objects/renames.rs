@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use super::hunks::lines;
 use super::trees::{Changes, Entry, GitPath};
 use super::{Objects, Read};
+use crate::model::Blob;
 
 /// Git's threshold is 50 percent. Its versions differ slightly, so a score near that is in doubt.
 const NEAR_THRESHOLD: RangeInclusive<usize> = 46..=53;
@@ -84,7 +85,7 @@ impl Objects {
         gone: &[(&'a GitPath, Entry)],
         added: &[(&'a GitPath, Entry)],
     ) -> Read<Vec<(usize, &'a GitPath, &'a GitPath)>> {
-        let read = |&(path, entry): &(&'a GitPath, Entry)| Ok((path, Chunks::of(&self.blob(entry)?.bytes)));
+        let read = |&(path, entry): &(&'a GitPath, Entry)| Ok((path, Chunks::of(&self.blob(entry)?)));
         let gone: Vec<_> = gone.iter().map(read).collect::<Read<_>>()?;
         let mut pairs = Vec::new();
         for file in added {
@@ -99,23 +100,30 @@ impl Objects {
 /// A file as git compares it: its lines, cut at 64 bytes, with how many bytes each accounts for.
 struct Chunks {
     size: usize,
+    is_unread: bool,
     bytes: HashMap<Vec<u8>, usize>,
 }
 
 impl Chunks {
-    fn of(content: &[u8]) -> Self {
+    fn of(blob: &Blob) -> Self {
         let mut bytes = HashMap::new();
-        for line in lines(content) {
+        for line in lines(&blob.bytes) {
             // Git leaves a carriage return out of what is shared, though not out of the size.
             let line =
                 line.strip_suffix(b"\r\n").map_or_else(|| line.to_vec(), |text| [text, b"\n"].concat());
             line.chunks(CHUNK_BYTES)
                 .for_each(|chunk| *bytes.entry(chunk.to_vec()).or_default() += chunk.len());
         }
-        Self { size: content.len(), bytes }
+        let size = blob.unread.map_or(blob.bytes.len(), |size| size as usize);
+        Self { size, is_unread: blob.unread.is_some(), bytes }
     }
 
     fn percent_shared(&self, other: &Self) -> usize {
+        if self.is_unread || other.is_unread {
+            // Their sizes can rule a rename out. Otherwise it is in doubt.
+            let most = self.size.min(other.size) * 100 / self.size.max(other.size);
+            return most.min(*NEAR_THRESHOLD.start());
+        }
         let shared = self.bytes.iter().filter_map(|(chunk, count)| Some(count.min(other.bytes.get(chunk)?)));
         shared.sum::<usize>() * 100 / self.size.max(other.size).max(1)
     }

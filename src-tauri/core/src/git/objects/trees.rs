@@ -23,13 +23,13 @@ pub(super) type Edits = BTreeMap<GitPath, Option<Entry>>;
 pub(super) type Changes = BTreeMap<GitPath, (Option<Entry>, Option<Entry>)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
+pub(in crate::git) struct Entry {
     pub id: Oid,
     pub mode: i32,
 }
 
 impl Entry {
-    fn of(entry: &git2::TreeEntry<'_>) -> Self {
+    pub fn of(entry: &git2::TreeEntry<'_>) -> Self {
         Self { id: entry.id(), mode: entry.filemode() }
     }
 
@@ -39,9 +39,9 @@ impl Entry {
 }
 
 impl Objects {
-    /// A submodule reads as the hash that it points to.
+    /// Whole, however large. A submodule reads as the hash that it points to.
     pub fn file(&self, tree: Oid, path: &str) -> Read<Option<Blob>> {
-        self.entry(tree, path.as_bytes())?.map(|entry| self.blob(entry)).transpose()
+        self.entry(tree, path.as_bytes())?.map(|entry| self.whole_blob(entry)).transpose()
     }
 
     pub fn has_path(&self, tree: Oid, path: &str) -> Read<bool> {
@@ -52,7 +52,18 @@ impl Objects {
         Ok(self.changes(from, to)?.keys().map(|path| String::from_utf8_lossy(path).into_owned()).collect())
     }
 
+    /// In whole files, as a fix holds them.
     pub fn patch(&self, from: Oid, to: Oid) -> Read<Patch> {
+        self.shown_patch(from, to)?.into_iter().map(|edit| self.whole_edit(edit)).collect()
+    }
+
+    pub fn whole_edit(&self, FileEdit { path, before, after }: FileEdit) -> Read<FileEdit> {
+        let whole = |side: Option<Blob>| side.map(|blob| self.whole(blob)).transpose();
+        Ok(FileEdit { path, before: whole(before)?, after: whole(after)? })
+    }
+
+    /// Files that are too large to show stay unread.
+    pub fn shown_patch(&self, from: Oid, to: Oid) -> Read<Patch> {
         let read = |entry: Option<Entry>| entry.map(|entry| self.blob(entry)).transpose();
         let edit = |(path, (before, after)): (GitPath, _)| {
             let path = String::from_utf8_lossy(&path).into_owned();
@@ -61,7 +72,7 @@ impl Objects {
         self.changes(from, to)?.into_iter().map(edit).collect()
     }
 
-    /// What a commit changes since its first parent. `None` if the clone lacks either.
+    /// The `shown_patch` of a commit since its first parent. `None` if the clone lacks either.
     pub fn commit_patch(&self, id: &CommitId) -> Read<Option<Patch>> {
         let Some(commit) = self.commit_named(id.as_str()) else { return Ok(None) };
         let from = match recorded_parents(&commit).first().map(|id| self.commit_named(id)) {
@@ -69,13 +80,13 @@ impl Objects {
             Some(Some(parent)) => parent.tree_id(),
             Some(None) => return Ok(None),
         };
-        self.patch(from, commit.tree_id()).map(Some)
+        self.shown_patch(from, commit.tree_id()).map(Some)
     }
 
-    /// All that differs between two commits. `None` if the clone lacks either.
+    /// The `shown_patch` between two commits. `None` if the clone lacks either.
     pub fn patch_between(&self, from: &CommitId, to: &CommitId) -> Read<Option<Patch>> {
         let both = self.commit_named(from.as_str()).zip(self.commit_named(to.as_str()));
-        both.map(|(from, to)| self.patch(from.tree_id(), to.tree_id())).transpose()
+        both.map(|(from, to)| self.shown_patch(from.tree_id(), to.tree_id())).transpose()
     }
 
     /// The commit that the branch last merged in from outside. Its changes are not the pull request's own.
@@ -97,14 +108,15 @@ impl Objects {
         for (path, blob) in files {
             let entry = match blob {
                 None => None,
-                Some(Blob { bytes, mode: SUBMODULE_MODE }) => {
+                Some(Blob { bytes, mode: SUBMODULE_MODE, .. }) => {
                     match Oid::from_str(&String::from_utf8_lossy(bytes)) {
                         Ok(id) => Some(Entry { id, mode: SUBMODULE }),
                         Err(_) => return Ok(None),
                     }
                 }
-                Some(Blob { bytes, mode: mode @ (FILE_MODE | EXECUTABLE_MODE | LINK_MODE) }) => {
-                    Some(Entry { id: self.repo.blob(bytes)?, mode: mode.cast_signed() })
+                Some(blob @ Blob { mode: FILE_MODE | EXECUTABLE_MODE | LINK_MODE, .. }) => {
+                    let id = blob.unread_id().map_or_else(|| self.repo.blob(&blob.bytes), Oid::from_str)?;
+                    Some(Entry { id, mode: blob.mode.cast_signed() })
                 }
                 Some(_) => return Ok(None),
             };
@@ -129,14 +141,6 @@ impl Objects {
 
     pub(super) fn empty_tree(&self) -> Read<Oid> {
         Ok(self.repo.treebuilder(None)?.write()?)
-    }
-
-    pub(super) fn blob(&self, entry: Entry) -> Read<Blob> {
-        let bytes = match entry.mode {
-            SUBMODULE => entry.id.to_string().into_bytes(),
-            _ => self.repo.find_blob(entry.id)?.content().to_vec(),
-        };
-        Ok(Blob { bytes, mode: entry.mode.cast_unsigned() })
     }
 
     /// The file at `path`. A folder is none.

@@ -4,6 +4,7 @@ mod editing;
 mod fetch;
 mod hooks;
 mod http;
+mod large_files;
 mod linked;
 mod merging;
 mod push;

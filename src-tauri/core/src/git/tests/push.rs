@@ -148,7 +148,7 @@ async fn lfs_content_becomes_a_pointer_and_arrives_with_the_push() {
     let with_pointer = tree_with(&repo, &branch.head, "new.bin", &pointer);
     let tip = repo.commit_tree(&with_pointer, &branch.head, "Add new", &me()).await.unwrap();
     repo.push(&rig.remote(), &tip, &branch.head, &running()).await.unwrap();
-    assert_eq!(repo.history().unwrap().file(&tip, "new.bin").unwrap().bytes, pointer);
+    assert_eq!(repo.history().unwrap().file(&tip, "new.bin").unwrap().bytes.to_vec(), pointer);
     let id = "ed7002b439e9ac845f22357d822bac1444730fbdb6016d3ec9432297b9ec9f73";
     assert_eq!(read(rig.origin.join("lfs/objects/ed/70").join(id)), "content");
 }

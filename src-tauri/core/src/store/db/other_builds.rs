@@ -93,7 +93,9 @@ fn lost(old: &Value, new: &Value, path: &str) -> Vec<String> {
                 None if name == "decision" => &new["outcome"],
                 _ => &new[name],
             };
-            fields.iter().flat_map(|(name, old)| lost(old, read(name), &format!("{path}.{name}"))).collect()
+            // What a built fix changes is read from its commits.
+            let kept = fields.iter().filter(|(name, _)| *name != "patch" || old["kind"] != "committed");
+            kept.flat_map(|(name, old)| lost(old, read(name), &format!("{path}.{name}"))).collect()
         }
         Value::Array(values) => values
             .iter()

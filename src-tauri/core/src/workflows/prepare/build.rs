@@ -66,7 +66,11 @@ pub async fn build_round(
     let mut wanted: Vec<FixRequest> = items.iter().filter_map(|item| wanted(board, item, &fixes)).collect();
     let is_whole = is_whole && board.closed().is_none();
     if is_whole {
-        wanted.extend(suppressions_commit(services, board, history.file(&branch.head, SUPPRESSIONS_PATH))?);
+        wanted.extend(suppressions_commit(
+            services,
+            board,
+            history.whole_file(&branch.head, SUPPRESSIONS_PATH),
+        )?);
     }
     let fold = is_whole && board.work.fold;
     let pinned = repo.pinned().await?;
@@ -95,7 +99,7 @@ pub async fn build_round(
     let known = services.accounts.known_tokens().await?;
     let screen = Screen { known: &known, released: &board.work.released };
     let messages = String::from_iter(history.commits(&branch).into_iter().map(|commit| commit.message));
-    let with_secrets = |built: &Built| screen.built(built, &messages);
+    let with_secrets = |built: &Built| screen.built(built, &history, &messages);
     let holds = Holds::of(board, &wanted, &fixes).and(screen.wanted(&wanted));
     let inputs = serde_json::json!([
         prepare::RULES_VERSION,
@@ -125,7 +129,7 @@ pub async fn build_round(
                 .chain(built.update.as_ref().map(|it| &it.before))
                 .all(|id| history.has(id))
     };
-    let kept = prepared.built.clone().filter(is_good);
+    let kept = prepared.built.clone().filter(is_good).and_then(|built| history.with_long_diffs(built));
     // What hooks and checks said without the remote's other branches holds only until those can be fetched.
     let mut is_offline = prepared.is_offline;
     let mut built = 'build: {
@@ -189,13 +193,12 @@ pub async fn build_round(
     if !changed.is_empty() {
         services.boards.change_work(board, &changed, |item, work| work.is_stranded = is_stranded(item))?;
     }
-    if (&prepared.inputs, prepared.is_offline) != (&inputs, is_offline)
-        || prepared.built.as_ref() != Some(&built)
-    {
-        let (built, latest) = (Some(built.clone()), services.home.db.prepared(board.key())?);
+    let stored = Some(built.clone().without_long_diffs());
+    if (&prepared.inputs, prepared.is_offline, &prepared.built) != (&inputs, is_offline, &stored) {
+        let (built, latest) = (stored, services.home.db.prepared(board.key())?);
         services.home.db.put_prepared(board.key(), &Prepared { inputs, built, is_offline, ..latest })?;
     }
-    after_build(services, board, &built)?;
+    after_build(services, board, &built, &history)?;
     Ok(Commits { history: Box::new(history), branch, fixes, built })
 }
 
@@ -222,9 +225,9 @@ fn suppressions_commit(
         return Ok(None);
     }
 
-    let existing = before.as_ref().map(|file| file.bytes.as_slice());
+    let existing = before.as_ref().map(|file| &file.bytes[..]);
     let bytes = with_suppressions(existing, &board.work.suppressions, services.home.today())?;
-    if existing == Some(&bytes) {
+    if existing == Some(&bytes[..]) {
         services.home.db.update_work(board.key(), |work| {
             work.suppressions.retain(|it| !board.work.suppressions.contains(it))
         })?;

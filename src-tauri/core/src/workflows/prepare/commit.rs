@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::failure;
 use super::{Round, Stop, message};
 use crate::git::objects::{
-    FixupKind, Layout, Oid, Piece, Series, Split, commit_id, subject, tree_id, with_trailer,
+    FixupKind, Layout, Oid, Piece, Series, Split, Trials, commit_id, subject, tree_id, with_trailer,
 };
 use crate::git::{Committed, Hooks};
 use crate::log::StepHandle;
@@ -13,6 +13,9 @@ use crate::model::{
     CommitId, CommitStyle, FixRequest, Held, HeldReason, Problem, ProblemCode, Result, Settings, digest,
 };
 use crate::rules::sign_off;
+
+/// So many fixups of a round are always tried. That is cheap, and spares a usual round from being built twice.
+const TRIED_FIXUPS: usize = 5;
 
 /// How a fix is committed. Each form is the fallback of the one before, for when hooks are in its way.
 #[derive(Clone, Copy)]
@@ -51,11 +54,12 @@ impl Round<'_> {
         step: &StepHandle,
     ) -> Result<Commits, Stop> {
         self.set_up_for_hooks(tree, step).await?;
+        let trials = self.next_trials();
         loop {
             let target = wanted.target.as_ref();
             let pieces = match form {
-                Form::Split => self.objects.aim(&self.series, tree, target, Split::Allowed)?,
-                Form::OneFixup => self.objects.aim(&self.series, tree, target, Split::Never)?,
+                Form::Split => self.objects.aim(&self.series, tree, target, Split::Allowed, trials)?,
+                Form::OneFixup => self.objects.aim(&self.series, tree, target, Split::Never, trials)?,
                 Form::Ordinary(reason) => vec![Piece::ordinary(tree, reason)],
             };
             let is_split = pieces.len() > 1;
@@ -82,6 +86,15 @@ impl Round<'_> {
         }
     }
 
+    fn next_trials(&mut self) -> Trials {
+        let roots = self.series.roots().into_iter().enumerate().skip(self.series.pushed().len());
+        if roots.filter(|(index, root)| index != root).count() < TRIED_FIXUPS {
+            return Trials::Always;
+        }
+        self.needs_trial |= self.trials == Trials::WhereInDoubt;
+        self.trials
+    }
+
     /// `None` if hooks changed a fixup so that it would not squash as planned. A lone ordinary commit always stands.
     async fn commit_pieces(
         &mut self,
@@ -92,6 +105,7 @@ impl Round<'_> {
         let has_fixup = pieces.iter().any(|piece| piece.target.is_some());
         let mut commits = Commits { series: self.series.clone(), why: Vec::new() };
         let mut planned = self.series.tip().tree;
+        let as_planned = Vec::from_iter(pieces.iter().map(|piece| (piece.tree, piece.target.is_some())));
         for Piece { tree, target, why } in pieces {
             let before = commits.series.tip().tree;
             // A hook may have changed the piece before.
@@ -119,7 +133,10 @@ impl Round<'_> {
             commits.series = series;
             commits.why.push(why);
         }
-        let is_spoiled = self.hooks.any && has_fixup && self.objects.obstacle(&commits.series)?.is_some();
+        let made = commits.series.nodes().iter().skip(self.series.nodes().len());
+        let is_changed = !made.map(|node| (node.tree, node.kind().is_some())).eq(as_planned);
+        let is_spoiled =
+            self.hooks.any && has_fixup && is_changed && self.objects.obstacle(&commits.series)?.is_some();
         Ok((!is_spoiled).then_some(commits))
     }
 

@@ -2,7 +2,7 @@
 
 use crate::board::{Board, Item};
 use crate::log::Log;
-use crate::model::{Blob, FileEdit, OpenTree, Patch, Problem, ProblemCode, Result};
+use crate::model::{Blob, FileEdit, History, OpenTree, Patch, Problem, ProblemCode, Result};
 use crate::platform;
 use crate::process::Program;
 use crate::round::Layers;
@@ -25,14 +25,18 @@ pub async fn read_file(services: &Services, request: ReadFile) -> Result<EditorF
     let item = board.item(&request.id)?;
     let (branch, history) = services.clones.code(&board).await?;
     let path = checked_path(&request.path)?;
+    let refusal = || {
+        let cause = format!("{path} is not UTF-8 text of at most 5 MB, so this editor could damage it.");
+        Problem::blocked(cause, "Open the work tree in your own editor.")
+    };
+    if history.file(&branch.head, &path).is_some_and(|file| file.unread.is_some()) {
+        return Err(refusal());
+    }
     let layers = Layers::under(&board, item, &branch, &history);
     let base = layers.base(&path);
     let file = layers.file(&path);
     let editable = |file: &Blob| code::to_editor(file).filter(|_| file.bytes.len() <= MAX_EDITOR_BYTES);
-    let text = file.as_ref().map_or(Some(String::new()), editable).ok_or_else(|| {
-        let cause = format!("{path} is not UTF-8 text of at most 5 MB, so this editor could damage it.");
-        Problem::blocked(cause, "Open the work tree in your own editor.")
-    })?;
+    let text = file.as_ref().map_or(Some(String::new()), editable).ok_or_else(refusal)?;
     let site = item.feedback.place.as_ref().and_then(|place| Site::of(place, &branch, &history));
     let marked =
         site.filter(|site| site.path == path).zip(file.as_ref()).and_then(|(site, file)| site.lines_in(file));

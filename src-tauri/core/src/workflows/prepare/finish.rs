@@ -28,10 +28,9 @@ impl Round<'_> {
                 .map(|it| commit_id(it.node.id))
                 .collect();
             let nodes = self.series.nodes();
-            let patch = self
-                .objects
-                .patch(nodes[made.commits.start].parent_tree, nodes[made.commits.end - 1].tree)?;
-            self.outcomes.insert(made.item.clone(), FixOutcome::Committed { commits, patch });
+            let span =
+                [made.commits.start, made.commits.end].map(|next| commit_id(nodes[next - 1].id)).into();
+            self.outcomes.insert(made.item.clone(), FixOutcome::Committed { commits, span });
         }
         let roots = self.series.roots();
         Ok(Built {
@@ -159,7 +158,7 @@ impl Round<'_> {
             target: pushed.get(target).map(|node| commit_id(node.id)),
             why: why.join(" "),
             items: fixes.iter().map(|made| made.item.clone()).collect(),
-            diff: diff(&self.objects.patch(shown_from, node.tree)?),
+            diff: diff(&self.objects.shown_patch(shown_from, node.tree)?),
             check: worst.into_iter().find(|&result| fixes.iter().any(|made| made.check == Some(result))),
         })
     }

@@ -89,10 +89,10 @@ impl Round<'_> {
             if let Some(blob) = edit.after.as_mut().filter(|blob| is_file_mode(blob.mode))
                 && self.may_be_filtered(&edit.path)?
             {
-                let bytes = std::mem::take(&mut blob.bytes);
+                let bytes = blob.bytes.clone();
                 blob.bytes =
                     match self.request.repo.clean_blob(&edit.path, bytes, &self.request.branch.head).await {
-                        Ok(bytes) => bytes,
+                        Ok(bytes) => bytes.into(),
                         Err(problem) if problem.code == ProblemCode::Cancelled => return Err(problem.into()),
                         Err(problem) => return Err(Stop::Fix(Held::new(HeldReason::Blocked, problem))),
                     };

@@ -35,7 +35,7 @@ mod update;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::git::objects::{Damaged, Objects, Series};
+use crate::git::objects::{Damaged, Objects, Series, Trials};
 use crate::git::{Hooks, Repo};
 use crate::log::{Log, StepHandle};
 use crate::model::{
@@ -112,7 +112,19 @@ pub async fn build(request: Request<'_>) -> Result<Built> {
     round.finish()
 }
 
+/// One trial of the finished round vouches for the fixups that went untried. If it fails, each gets its own.
 async fn add_all(request: Request<'_>) -> Result<Round<'_>> {
+    let round = Box::pin(add_each(request, Trials::WhereInDoubt)).await?;
+    if !round.needs_trial || round.objects.obstacle(&round.series)?.is_none() {
+        return Ok(round);
+    }
+    drop(round);
+    let step = request.log.begin(Phase::Prepare, "Place the fixes again, since one does not squash", None);
+    step.end_as(StepState::Done);
+    Box::pin(add_each(request, Trials::Always)).await
+}
+
+async fn add_each(request: Request<'_>, trials: Trials) -> Result<Round<'_>> {
     let objects = Objects::open(request.repo.bare())?;
     let series = objects.series(request.branch)?;
     let hooks = if request.wanted.is_empty() {
@@ -124,6 +136,8 @@ async fn add_all(request: Request<'_>) -> Result<Round<'_>> {
         request,
         objects,
         series,
+        trials,
+        needs_trial: false,
         hooks,
         checks: Checks::new(request)?,
         made: Vec::new(),
@@ -204,6 +218,9 @@ struct Round<'a> {
     objects: Objects,
     /// The branch, then the commits of the fixes so far.
     series: Series,
+    trials: Trials,
+    /// Some fixups may not have been tried.
+    needs_trial: bool,
     hooks: Hooks,
     checks: Checks<'a>,
     made: Vec<CommittedFix>,

@@ -114,7 +114,7 @@ async fn holds(services: &Services, key: &PullKey, patch: &Patch, fetch: bool, l
     let history = repo.history()?;
     Ok(!patch.is_empty()
         && history.has(&head)
-        && patch.iter().all(|edit| code::outlasts(edit, history.file(&head, &edit.path).as_ref())))
+        && patch.iter().all(|edit| code::outlasts(edit, history.whole_file(&head, &edit.path).as_ref())))
 }
 
 fn parent_of(services: &Services, board: &Board) -> Result<Option<Board>> {
@@ -137,6 +137,8 @@ async fn on_parent(
     let ResolvedFix::Patch(patch) = &fix.change else { return Ok(None) };
     let (repo, branch) = services.clones.branch(parent, &Log::silent()).await?;
     let history = repo.history()?;
-    let Ok(patch) = code::replay(patch, &|path| history.file(&branch.head, path)) else { return Ok(None) };
+    let Ok(patch) = code::replay(patch, &|path| history.whole_file(&branch.head, path)) else {
+        return Ok(None);
+    };
     Ok(Objects::open(repo.bare())?.has_written(&branch, &patch)?.then_some(patch))
 }

@@ -197,7 +197,13 @@ impl<'a> Open<'a> {
                 format!("Publishing has begun for “{}”, so its resolution stands.", item.feedback.title);
             return Err(Problem::blocked(cause, "Let that run finish, or resume it."));
         }
-        Ok(Self { board, repo, item, conflict, contents: Objects::open(repo.bare())?.contents(conflict)? })
+        Ok(Self {
+            board,
+            repo,
+            item,
+            conflict,
+            contents: Objects::open(repo.bare())?.whole_contents(conflict)?,
+        })
     }
 
     fn chosen(&self, way: Resolve) -> Result<Resolution> {
@@ -236,7 +242,8 @@ impl<'a> Open<'a> {
             Problem::blocked("No work tree is open for this item.", "Open it in your editor first.")
         })?;
         let patch = repo.work_tree_changes(&conflict_tree_name(board, item, then), &tree.from).await?;
-        let resolution = self.of_patch(then, &Objects::open(repo.bare())?.contents(then)?, patch.clone())?;
+        let resolution =
+            self.of_patch(then, &Objects::open(repo.bare())?.whole_contents(then)?, patch.clone())?;
         let tree = OpenTree { agreed: Some(patch), ..tree.clone() };
         services.boards.change_work(board, &[item], |_, work| work.work_tree = Some(tree.clone()))?;
         Ok(resolution)

@@ -235,7 +235,7 @@ async fn make<'a>(
                     "Make a fix for each item first.",
                 )
             })?;
-            let patch = code::joined(&theirs, &own, &|path| history.file(&branch.head, path));
+            let patch = code::joined(&theirs, &own, &|path| history.whole_file(&branch.head, path));
             let sharing = [vec![other], relations.sharing(other), relations.sharing(item)].concat();
             Made { sharing, is_revision: true, ..Made::of(Fix::Edit { patch }) }
         }

@@ -6,7 +6,7 @@ use crate::agent::material::told_diff;
 use crate::board::{Board, Fixes, Item, ResolvedFix, depends_on};
 use crate::log::Log;
 use crate::model::{
-    AgentTask, Built, FixOutcome, HeldReason, ItemId, MAX_TURNS, Problem, PullKey, Result, Timestamp,
+    AgentTask, Built, FixOutcome, HeldReason, History, ItemId, MAX_TURNS, Problem, PullKey, Result, Timestamp,
 };
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
@@ -27,7 +27,7 @@ pub async fn finish_task(services: &Services, request: &OnItem) -> Result<()> {
 }
 
 /// Stores the tasks that follow from how the round's commits turned out.
-pub fn after_build(services: &Services, board: &Board, built: &Built) -> Result<()> {
+pub fn after_build(services: &Services, board: &Board, built: &Built, history: &dyn History) -> Result<()> {
     if !board.has_agent {
         return Ok(());
     }
@@ -54,7 +54,8 @@ pub fn after_build(services: &Services, board: &Board, built: &Built) -> Result<
                 agent.set_task(Some(AgentTask::MendCheck { output }));
             }
             Some(FixOutcome::Committed { .. }) if item.check.is_some() => {}
-            Some(FixOutcome::Committed { patch, .. }) => {
+            Some(FixOutcome::Committed { span, .. }) => {
+                let Some(patch) = &history.patch(span) else { return };
                 let of = board.reply_digest(patch);
                 if agent.reply.as_ref().is_none_or(|reply| reply.of != of) {
                     agent.set_task(Some(AgentTask::Reply { of, diff: told_diff(patch) }));

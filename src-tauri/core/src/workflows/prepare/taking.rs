@@ -114,7 +114,7 @@ pub(super) async fn stale_fixes(services: &Services, board: &Board, commits: &Co
         }
         // The uncommitted work of a branch that is not checked out cannot be seen.
         let Some((_, found)) = last.as_ref().filter(|(_, found)| found.is_checked_out) else { continue };
-        let at_head = |path: &str| commits.history.file(&commits.branch.head, path);
+        let at_head = |path: &str| commits.history.whole_file(&commits.branch.head, path);
         let left = code::replay(&taken.patch, &|path| code::file_after(&found.edits, path, &at_head));
         if !left.is_ok_and(|left| left.is_empty()) {
             warnings.push(format!(

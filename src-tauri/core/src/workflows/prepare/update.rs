@@ -247,7 +247,7 @@ impl Updater<'_> {
                 CommitRole::Replayed => {}
                 // What was folded into it can no longer be told from the rest, so its lines are the old ones.
                 CommitRole::Folded => commit.diff.iter_mut().for_each(|file| file.length = 0),
-                _ => commit.diff = diff(&self.objects.patch(new.parent_tree, new.tree)?),
+                _ => commit.diff = diff(&self.objects.shown_patch(new.parent_tree, new.tree)?),
             }
             built.commits.push(commit);
         }

@@ -5,8 +5,8 @@ use crate::git::objects::Objects;
 use crate::git::{Remote, Repo};
 use crate::log::StepHandle;
 use crate::model::{
-    Action, CommitId, Phase, PlannedItem, Problem, ProblemCode, Progress, PublishedFix, PublishedPush,
-    PullState, Push, Result, count,
+    Action, CommitId, FileEdit, History, Phase, PlannedItem, Problem, ProblemCode, Progress, PublishedFix,
+    PublishedPush, PullState, Push, Result, count,
 };
 
 /// A commit that was just seen on the pull request's branch. A reply can name no other kind.
@@ -104,13 +104,23 @@ impl<'b> Publisher<'_, 'b> {
     /// Looks at each commit, since one that a later commit undoes is published all the same.
     pub(super) fn refuse_tokens(&self, repo: &Repo, push: &Push) -> Result<()> {
         let (known, objects) = (&self.context.known, Objects::open(repo.bare())?);
+        let history = repo.history()?;
+        // A large file is read unless the remote has it already, as it does after a rebase.
+        let is_new = |edit: &FileEdit| {
+            let mut published = [&push.head].into_iter().chain(push.update.as_ref().map(|it| &it.onto));
+            edit.after.is_some() && published.all(|commit| history.file(commit, &edit.path) != edit.after)
+        };
         for commit in &push.commits {
             known.refuse(&format!("The message of commit {}", commit.id.short()), &commit.message)?;
             let unread = || {
                 let cause = format!("Commit {} is missing from Redress's clone.", commit.id.short());
                 Problem::blocked(cause, "Open the preview again, which makes its commits afresh.")
             };
-            known.refuse_in_patch(&objects.commit_patch(&commit.id)?.ok_or_else(unread)?)?;
+            for edit in objects.commit_patch(&commit.id)?.ok_or_else(unread)? {
+                if edit.unread().is_none() || is_new(&edit) {
+                    known.refuse_in_patch(&[objects.whole_edit(edit)?])?;
+                }
+            }
         }
         Ok(())
     }

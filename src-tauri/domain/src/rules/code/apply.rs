@@ -48,6 +48,9 @@ pub fn open<'a>(place: &'a Place, branch: &Branch, history: &dyn History) -> Res
     }
     let site = CommentSite::find(place, branch, history)
         .ok_or_else(|| format!("There is no file {} on the branch.", place.path))?;
+    if site.blob.unread.is_some() {
+        return Err(format!("{} is too large for a proposed change to be applied to it.", site.path));
+    }
     if !site.blob.is_text_file() {
         return Err(format!("{} is a link, a submodule or a binary file, so it has no lines.", site.path));
     }
@@ -65,6 +68,6 @@ pub fn edit(site: &CommentSite, bytes: Vec<u8>, written: &[&[u8]]) -> Result<Fil
             site.path
         ));
     }
-    let after = Blob { bytes, mode: site.blob.mode };
+    let after = Blob::new(bytes, site.blob.mode);
     Ok(FileEdit { path: site.path.clone(), before: Some(site.blob.clone()), after: Some(after) })
 }

@@ -99,7 +99,7 @@ fn apply_to_file(
         result.set_final_newline(wanted);
     }
     let bytes = result.to_bytes();
-    if bytes == site.blob.bytes {
+    if bytes == *site.blob.bytes {
         return if has_made { Ok(None) } else { Err(CHANGES_NOTHING.to_owned()) };
     }
     let written: Vec<&[u8]> = edits.into_iter().flat_map(|(_, lines)| lines).collect();

@@ -59,7 +59,7 @@ pub fn joined(other: &Patch, own: &Patch, current: &dyn Fn(&str) -> Option<Blob>
                     line => line,
                 };
             }
-            Blob { bytes: text.to_bytes(), mode: file.mode }
+            Blob::new(text.to_bytes(), file.mode)
         });
         both.retain(|kept| kept.path != edit.path);
         both.push(FileEdit { before: current(&edit.path), path: edit.path, after });
@@ -106,7 +106,7 @@ pub fn first_conflict(file: &Blob) -> Option<LineRange> {
 /// A file that is absent on one side counts as empty there.
 fn merge_lines(edit: &FileEdit, current: Option<&Blob>, on_conflict: OnConflict) -> Blob {
     let sides = [edit.before.as_ref(), edit.after.as_ref(), current];
-    let [base, ours, theirs] = sides.map(|file| Text::new(file.map_or(&[], |file| &file.bytes)));
+    let [base, ours, theirs] = sides.map(|file| Text::new(file.map_or(&[][..], |file| &file.bytes[..])));
     // Endings are left out of the comparison, or a branch that changed them would conflict on every line.
     let (own, others) = (changes(&base.lines, &ours.lines), changes(&base.lines, &theirs.lines));
     let ending =
@@ -148,7 +148,7 @@ fn merge_lines(edit: &FileEdit, current: Option<&Blob>, on_conflict: OnConflict)
 
     let [old, new, now] = sides.map(|file| file.map(|file| file.mode));
     let mode = if old == new { now.or(new) } else { new.or(now) };
-    Blob { bytes: merged.to_bytes(), mode: mode.unwrap_or(crate::model::FILE_MODE) }
+    Blob::new(merged.to_bytes(), mode.unwrap_or(crate::model::FILE_MODE))
 }
 
 /// A run of lines that the fix changes, as it stands in the fix and on the branch.

@@ -27,7 +27,7 @@ pub fn carried(old: &str, new: &str, lines: LineRange) -> LineRange {
 
 /// Restores the BOM and the mode. Unchanged lines keep their endings, and new ones take their neighbour's.
 pub fn from_editor(original: Option<&Blob>, text: &str) -> Blob {
-    let mut old = Text::new(original.map_or(&[], |blob| &blob.bytes));
+    let mut old = Text::new(original.map_or(&[][..], |blob| &blob.bytes[..]));
     // The typed text alone decides about the final newline.
     old.set_final_newline(true);
     let lines: Vec<&[u8]> = text.split_terminator('\n').map(str::as_bytes).collect();
@@ -41,7 +41,7 @@ pub fn from_editor(original: Option<&Blob>, text: &str) -> Blob {
         .collect();
     let mut new = old.replace(&edits);
     new.set_final_newline(text.ends_with('\n'));
-    Blob { bytes: new.to_bytes(), mode: original.map_or(FILE_MODE, |blob| blob.mode) }
+    Blob::new(new.to_bytes(), original.map_or(FILE_MODE, |blob| blob.mode))
 }
 
 #[cfg(test)]

@@ -126,7 +126,7 @@ fn spliced(edit: &FileEdit, chosen: &[Change]) -> FileEdit {
             next = change.old.end;
         }
         text.copy(&old, next..old.lines.len());
-        Blob { bytes: text.to_bytes(), mode: before.mode }
+        Blob::new(text.to_bytes(), before.mode)
     });
     FileEdit { path: edit.path.clone(), before: edit.before.clone(), after }
 }

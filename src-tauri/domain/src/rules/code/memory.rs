@@ -2,11 +2,11 @@
 
 #![allow(clippy::unwrap_used, reason = "only tests use this")]
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::model::{Blob, Branch, CommitId, History, LineRange, Place, digest};
+use crate::model::{Blob, Branch, CommitId, FileEdit, History, LineRange, Patch, Place, digest};
 
 /// The file that most tests are about.
 pub const PATH: &str = "src/cart.js";
@@ -83,6 +83,13 @@ impl History for MemoryHistory {
 
     fn file(&self, commit: &CommitId, path: &str) -> Option<Blob> {
         self.trees.get(commit)?.get(path).cloned()
+    }
+
+    fn patch(&self, (from, to): &(CommitId, CommitId)) -> Option<Patch> {
+        let paths = BTreeSet::from_iter([self.changed(from, to)?, self.changed(to, from)?].concat());
+        let edit =
+            |path: String| FileEdit { before: self.file(from, &path), after: self.file(to, &path), path };
+        Some(paths.into_iter().map(edit).collect())
     }
 
     fn renamed(&self, from: &CommitId, to: &CommitId, path: &str) -> Option<String> {

@@ -49,7 +49,8 @@ pub fn removal(place: &Place, branch: &Branch, history: &dyn History) -> Option<
     let own_path = now.as_ref().map_or(&place.path, |(path, _)| path);
     let has_gained = |path: &String| {
         let before = if path == own_path { count(&old) - count(text) } else { count_in(seen_in, path) };
-        count_in(&branch.head, path) > before
+        let is_unread = history.file(&branch.head, path).is_some_and(|blob| blob.unread.is_some());
+        is_unread || count_in(&branch.head, path) > before
     };
     let changed = history.changed(seen_in, &branch.head)?;
     if changed.iter().any(has_gained) {

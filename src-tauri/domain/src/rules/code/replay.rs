@@ -57,8 +57,9 @@ pub(super) fn merge(edit: &FileEdit, current: Option<&Blob>) -> Result<Option<Bl
         changed_side(before.mode, after.mode, current.mode).filter(|_| is_same_kind).ok_or_else(|| {
             format!("The type or mode of {path} has changed in a way that conflicts with the fix.")
         })?;
-    if let Some(bytes) = changed_side(&before.bytes, &after.bytes, &current.bytes) {
-        return Ok(Some(Blob { bytes: bytes.clone(), mode }));
+    let in_mode = |blob: &Blob| Blob { mode, ..blob.clone() };
+    if let Some(whole) = changed_side(in_mode(before), in_mode(after), in_mode(current)) {
+        return Ok(Some(whole));
     }
     if ![before, after, current].iter().all(|blob| blob.is_text_file()) {
         return Err(format!("{path} has changed since the fix, and it is not text that can be merged."));
@@ -76,7 +77,7 @@ pub(super) fn merge(edit: &FileEdit, current: Option<&Blob>) -> Result<Option<Bl
         next = old.end;
     }
     merged.copy(&theirs, next..theirs.lines.len());
-    Ok(Some(Blob { bytes: merged.to_bytes(), mode }))
+    Ok(Some(Blob::new(merged.to_bytes(), mode)))
 }
 
 /// The edits from `base` to `ours` that `theirs` lacks, each as lines of `theirs` to replace with lines

@@ -45,7 +45,7 @@ fn hunks(changes: &[Change], old_length: usize) -> Vec<(Change, Vec<Row>)> {
 }
 
 fn sides(edit: &FileEdit) -> [&[u8]; 2] {
-    [&edit.before, &edit.after].map(|blob| blob.as_ref().map_or(&[][..], |blob| &blob.bytes))
+    [&edit.before, &edit.after].map(|blob| blob.as_ref().map_or(&[][..], |blob| &blob.bytes[..]))
 }
 
 fn is_binary(edit: &FileEdit) -> bool {
@@ -104,7 +104,8 @@ fn file_notes(edit: &FileEdit) -> Vec<String> {
         _ => Vec::new(),
     };
     if is_binary(edit) {
-        notes.push("Binary content is not shown.".to_owned());
+        let too_large = edit.unread().and_then(Blob::unread_note);
+        notes.push(too_large.unwrap_or_else(|| "Binary content is not shown.".to_owned()));
     }
     notes
 }

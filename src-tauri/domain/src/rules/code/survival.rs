@@ -56,7 +56,7 @@ pub fn outlasts_merge(edit: &FileEdit, mine: Option<&Blob>, merged: Option<&Blob
             lines.splice(new, before[old].iter().copied());
         }
     }
-    let without = Blob { bytes: lines.concat(), mode: mine.mode };
+    let without = Blob::new(lines.concat(), mine.mode);
     without == *mine
         || outlasts(
             &FileEdit { path: edit.path.clone(), before: Some(without), after: Some(mine.clone()) },

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::known::sides;
 use super::{CredentialMatch, Known, find};
 use crate::model::{
-    Built, Change, FileEdit, FixOutcome, FixRequest, Held, HeldReason, ItemId, Problem, digest,
+    Built, Change, FileEdit, FixOutcome, FixRequest, Held, HeldReason, History, ItemId, Problem, digest,
 };
 
 /// How much of a long line is shown on each side of a credential.
@@ -64,13 +64,14 @@ impl Screen<'_> {
     }
 
     /// Screens the built commits, which hooks can add to. `pushed` holds the branch's own messages.
-    pub fn built(&self, built: &Built, pushed: &str) -> Vec<(ItemId, Held)> {
+    pub fn built(&self, built: &Built, history: &dyn History, pushed: &str) -> Vec<(ItemId, Held)> {
         let held = |(id, outcome): (&ItemId, &FixOutcome)| {
-            let FixOutcome::Committed { patch, .. } = outcome else { return None };
+            let FixOutcome::Committed { span, .. } = outcome else { return None };
+            let Some(patch) = history.patch(span) else { return Some((id.clone(), Held::unreadable())) };
             let mut own = built.commits.iter().filter(|commit| commit.items.contains(id));
             let in_message =
                 || own.find_map(|commit| self.text("The commit message", &commit.message, pushed));
-            Some((id.clone(), self.patch(patch).or_else(in_message)?))
+            Some((id.clone(), self.patch(&patch).or_else(in_message)?))
         };
         built.outcomes.iter().filter_map(held).collect()
     }

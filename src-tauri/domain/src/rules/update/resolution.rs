@@ -12,7 +12,7 @@ impl Contents {
     /// Absent unless both sides have a text.
     pub fn three_way(&self) -> Option<ThreeWay<'_>> {
         let (mine, theirs) = (self.mine.as_ref()?, self.theirs.as_ref()?);
-        let ancestor = self.ancestor.as_ref().map_or(&[][..], |file| &file.bytes);
+        let ancestor = self.ancestor.as_ref().map_or(&[][..], |file| &file.bytes[..]);
         let are_texts = self.ancestor.iter().chain([mine, theirs]).all(Blob::is_text_file);
         are_texts.then(|| ThreeWay::new(ancestor, &mine.bytes, &theirs.bytes))
     }
@@ -21,7 +21,7 @@ impl Contents {
     pub fn file(&self, bytes: Vec<u8>) -> Blob {
         let [ancestor, mine, theirs] =
             [&self.ancestor, &self.mine, &self.theirs].map(|it| Some(it.as_ref()?.mode));
-        Blob { bytes, mode: changed_side(ancestor, mine, theirs).flatten().or(mine).unwrap_or(FILE_MODE) }
+        Blob::new(bytes, changed_side(ancestor, mine, theirs).flatten().or(mine).unwrap_or(FILE_MODE))
     }
 
     /// What git's own merge leaves for a person to resolve.
@@ -71,7 +71,7 @@ impl Resolution {
 
     /// Refuses a result that still holds markers.
     pub fn edited(conflict: &Conflict, contents: &Contents, result: Option<Blob>) -> Result<Self> {
-        let (path, bytes) = (&conflict.path, result.as_ref().map_or(&[][..], |file| &file.bytes));
+        let (path, bytes) = (&conflict.path, result.as_ref().map_or(&[][..], |file| &file.bytes[..]));
         let merge = contents.three_way().filter(|_| conflict.kind == ConflictKind::Text);
         let start = contents.unresolved(conflict.kind).map(|file| file.bytes).unwrap_or_default();
         let marker = match &merge {

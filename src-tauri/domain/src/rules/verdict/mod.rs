@@ -189,7 +189,7 @@ fn at_comment(item: &Feedback, note: &str, context: &Context) -> Vec<Evidence> {
 
 /// The first of the lines that has text. All evidence is read here from the head, so it cannot be wrong.
 fn cite(path: &str, lines: impl Iterator<Item = u32>, note: &str, context: &Context) -> Option<Evidence> {
-    let blob = context.history.file(&context.branch.head, path)?;
+    let blob = context.history.file(&context.branch.head, path).filter(|blob| blob.is_text_file())?;
     lines.take(10).find_map(|line| {
         let text = code::line_at(&blob, line)?.trim();
         let quote = first_chars(text, MAX_QUOTE_LENGTH);

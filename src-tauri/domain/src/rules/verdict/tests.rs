@@ -34,7 +34,8 @@ fn judge_with(
         assert_eq!(validate(verdict.reply.as_ref().unwrap()), [""; 0]);
     }
     for evidence in &verdict.evidence {
-        let text = String::from_utf8(memory.file(&verdict.head, &evidence.path).unwrap().bytes).unwrap();
+        let text =
+            String::from_utf8(memory.file(&verdict.head, &evidence.path).unwrap().bytes.to_vec()).unwrap();
         assert!(text.lines().nth(evidence.line as usize - 1).unwrap().contains(&evidence.quote));
     }
     Some(verdict)

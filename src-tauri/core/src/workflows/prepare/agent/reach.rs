@@ -74,7 +74,7 @@ mod tests {
     use super::*;
 
     fn added(path: &str, mode: u32) -> FileEdit {
-        FileEdit { path: path.to_owned(), before: None, after: Some(Blob { bytes: b"x".to_vec(), mode }) }
+        FileEdit { path: path.to_owned(), before: None, after: Some(Blob::new(b"x".to_vec(), mode)) }
     }
 
     fn flag(path: &str) -> String {

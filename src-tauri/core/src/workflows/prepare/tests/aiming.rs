@@ -15,7 +15,9 @@ async fn a_fix_joins_the_commit_that_wrote_its_lines() {
     assert_eq!(commit.why, format!("{} “Add a” wrote line 3 of a.", target.short()));
     assert_eq!((commit.diff.len(), commit.diff[0].added, commit.diff[0].removed), (1, 1, 1));
     let Change::Fix(patch) = fix.change else { unreachable!() };
-    assert_eq!(built.outcomes[&fix.id], FixOutcome::Committed { commits: vec![commit.id.clone()], patch });
+    let span = (case.branch.head.clone(), commit.id.clone());
+    assert_eq!(case.repo.history().unwrap().patch(&span), Some(patch));
+    assert_eq!(built.outcomes[&fix.id], FixOutcome::Committed { commits: vec![commit.id.clone()], span });
     assert!(!built.is_rewrite);
     assert_eq!(case.autosquash(&built), ["Add a", "Add b"]);
     assert!(!case.repo.bare().join("worktrees").exists(), "nothing ran, so no work tree is needed");
@@ -160,7 +162,7 @@ async fn modes_binary_files_and_deletions_have_owners() {
     let case = Case::of(rig).await;
     let edit =
         |path: &str, after| FileEdit { path: path.into(), before: case.file(&case.branch.head, path), after };
-    let runs = Blob { bytes: lines("a").into(), mode: 0o100_755 };
+    let runs = Blob::new(lines("a"), 0o100_755);
     let patch =
         vec![edit("a", Some(runs.clone())), edit("image", Some(Blob::file("\0two"))), edit("gone", None)];
     let built = case.build(&[wanted("x", Change::Fix(patch))]).await;

@@ -99,7 +99,9 @@ async fn round(seed: u32, seen: &mut Vec<CommitRole>) {
     let mut case = Case::of(rig).await;
     for is_last in [false, true] {
         let mut fixes = Vec::new();
-        for number in 0..=dice.below(3) {
+        // Only a long round leaves out trials.
+        let is_long = is_last && seed.is_multiple_of(4);
+        for number in 0..=if is_long { 20 } else { dice.below(3) } {
             let (id, commit) = (format!("{}-{number}", trees.len()), dice.below(case.branch.commits.len()));
             if dice.below(8) == 0 {
                 fixes.push(case.reword(&id, commit, &format!("Reworded {id}")));
@@ -117,6 +119,9 @@ async fn round(seed: u32, seen: &mut Vec<CommitRole>) {
         case.fold = is_last && dice.below(4) == 0;
         let built = case.build(&fixes).await;
         seen.extend(roles(&built));
+        if is_long {
+            case.assert_placed_as_one_by_one(&fixes).await;
+        }
 
         let squashed = case.autosquash(&built);
         assert!(

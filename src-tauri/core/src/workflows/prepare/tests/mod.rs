@@ -2,6 +2,7 @@
 
 mod aiming;
 mod generated;
+mod long_rounds;
 mod running;
 mod styles;
 
@@ -110,7 +111,7 @@ impl Case {
     }
 
     fn text(&self, commit: &CommitId, path: &str) -> String {
-        String::from_utf8(self.file(commit, path).unwrap().bytes).unwrap()
+        String::from_utf8(self.file(commit, path).unwrap().bytes.to_vec()).unwrap()
     }
 
     /// Each edit is a path, a whole line there at the head, and the lines that replace it.
@@ -138,21 +139,24 @@ impl Case {
         fn sendable<T: Send>(future: T) -> T {
             future
         }
+        sendable(build(self.request(wanted, &me()))).await
+    }
+
+    fn request<'a>(&'a self, wanted: &'a [FixRequest], identity: &'a Identity) -> Request<'a> {
         let Self { repo, db, branch, settings, fold, retry, log, .. } = self;
-        sendable(build(Request {
+        Request {
             is_offline: false,
             repo,
             db,
             branch,
             settings,
-            identity: &me(),
+            identity,
             wanted,
             fold: *fold,
             gets_merge: false,
             retry: *retry,
             log,
-        }))
-        .await
+        }
     }
 
     async fn build(&self, wanted: &[FixRequest]) -> Built {

@@ -64,7 +64,8 @@ async fn the_preview_shows_what_a_formatter_made() {
         ])
         .await;
     assert_eq!(subjects(&built), ["fixup! Add a", "fixup! Add b"]);
-    let FixOutcome::Committed { patch, .. } = &built.outcomes[&"x".into()] else { panic!() };
+    let FixOutcome::Committed { span, .. } = &built.outcomes[&"x".into()] else { panic!() };
+    let patch = case.repo.history().unwrap().patch(span).unwrap();
     assert_eq!(patch[0].after, Some(Blob::file(lines("a").replace("a3", "A"))));
     assert!(built.commits[1].diff[0].hunks[0].iter().any(|line| line.text == "B"));
     assert_says(&held(&built, "y").problem.cause, "hooks undid the whole fix");

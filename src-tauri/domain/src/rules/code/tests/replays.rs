@@ -10,7 +10,7 @@ fn merged(before: &str, after: &str, current: &str) -> String {
         Ok([]) => "there".to_owned(),
         Ok([edit]) => {
             assert_eq!(edit.before, Some(Blob::file(current)));
-            String::from_utf8(edit.after.clone().unwrap().bytes).unwrap()
+            String::from_utf8(edit.after.clone().unwrap().bytes.to_vec()).unwrap()
         }
         Ok(edits) => panic!("{edits:?}"),
         Err(reason) => reason.clone(),
@@ -76,7 +76,7 @@ fn endings_and_the_bom_are_merged_too() {
 #[test]
 fn whole_files_and_modes() {
     let plain = |text: &str| Some(Blob::file(text));
-    let moded = |text: &str, mode| Some(Blob { bytes: text.into(), mode });
+    let moded = |text: &str, mode| Some(Blob::new(text, mode));
     for (before, after, current, expected) in [
         (None, plain("a"), None, Ok(vec![plain("a")])),
         (None, plain("a"), plain("a"), Ok(vec![])),

@@ -7,8 +7,7 @@ use crate::rules::code::{diff, from_editor, to_editor, unified};
 #[test]
 fn the_editor_gets_plain_text_or_nothing() {
     assert_eq!(to_editor(&Blob::file("\u{feff}a\r\nb\nc")).unwrap(), "a\nb\nc");
-    for blob in [Blob::file(*b"caf\xE9"), Blob::file("a\0"), Blob { bytes: "target".into(), mode: 0o120_000 }]
-    {
+    for blob in [Blob::file(*b"caf\xE9"), Blob::file("a\0"), Blob::new("target", 0o120_000)] {
         assert_eq!(to_editor(&blob), None);
     }
 }
@@ -23,7 +22,7 @@ fn edited_text_takes_the_files_form_again() {
         ("a\r\n", "a\npasted\r\n", "a\r\npasted\r\n"),
         ("a\n", "", ""),
     ] {
-        let script = |text: &str| Blob { bytes: text.into(), mode: 0o100_755 };
+        let script = |text: &str| Blob::new(text, 0o100_755);
         assert_eq!(from_editor(Some(&script(original)), typed), script(expected), "{typed:?}");
     }
     assert_eq!(from_editor(None, "a\nb\n"), Blob::file("a\nb\n"));
@@ -52,7 +51,7 @@ fn a_diff_has_numbers_context_and_marks() {
 
 #[test]
 fn notes_say_what_lines_cannot() {
-    let script = Some(Blob { bytes: "a\n".into(), mode: 0o100_755 });
+    let script = Some(Blob::new("a\n", 0o100_755));
     for (edit, note) in [
         (FileEdit { before: None, ..edit("", "a\n") }, "New file."),
         (FileEdit { after: None, ..edit("a\n", "") }, "Deleted file."),

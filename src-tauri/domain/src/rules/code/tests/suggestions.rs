@@ -46,7 +46,7 @@ fn the_mode_and_the_new_name_are_kept() {
     let mut memory = MemoryHistory::of(&["a\n"]);
     let place = memory.place(1, 1);
     memory.rename("run.sh", "a\n");
-    let script = |text: &str| Some(Blob { bytes: text.into(), mode: 0o100_755 });
+    let script = |text: &str| Some(Blob::new(text, 0o100_755));
     memory.commit(&[("run.sh", script("a\n"))]);
     let edit = FileEdit { path: "run.sh".to_owned(), before: script("a\n"), after: script("b\n") };
     assert_eq!(memory.apply(&place, &suggest(&["b"])), Applied::Patch(vec![edit]));
@@ -149,7 +149,7 @@ fn refusals_give_the_true_reason() {
     for (blob, block, words) in [
         (Blob::file(file("a b b c")), "B", "2 places"),
         (Blob::file("a\nb\n\0"), "B", "binary"),
-        (Blob { bytes: "a\nb\nc\n".into(), mode: 0o120_000 }, "B", "link"),
+        (Blob::new("a\nb\nc\n", 0o120_000), "B", "link"),
         (Blob::file(*b"a\nb\n\xE9\n"), "é", "not UTF-8"),
     ] {
         let mut memory = MemoryHistory::of(&[file("a b c")]);
