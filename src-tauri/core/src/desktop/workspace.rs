@@ -14,6 +14,7 @@ use crate::app::react::Reactor;
 use crate::home::Home;
 use crate::model::PullKey;
 use crate::services::Services;
+use crate::services::boards::resting::wake_edited;
 use crate::services::jobs::background::Trigger;
 use crate::store::ChangedFolders;
 use crate::trace::OrLog;
@@ -67,9 +68,14 @@ async fn watch_analyses(Services { home, jobs, .. }: &Services, on_begun: impl F
         let root = home.analysis_root().or_log();
         home.note_analysis_root();
         let (shared_home, told) = (home.clone(), jobs.clone());
-        let on_change = move |folders| match pulls_in(&shared_home, folders) {
-            Some(keys) => keys.iter().for_each(|key| told.pull_changed(key)),
-            None => told.changed(),
+        let on_change = move |folders| {
+            let keys = pulls_in(&shared_home, folders);
+            wake_edited(&shared_home, &told, |key| keys.as_ref().is_none_or(|keys| keys.contains(key)))
+                .or_log();
+            match keys {
+                Some(keys) => keys.iter().for_each(|key| told.pull_changed(key)),
+                None => told.changed(),
+            }
         };
         let watch = async {
             let watcher = home.analyses().and_then(|files| files.watch(on_change));

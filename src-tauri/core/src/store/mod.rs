@@ -35,7 +35,7 @@ pub use announced::Announced;
 pub use approvals::ApprovalFiles;
 pub use config::Config;
 pub use consents::Consents;
-pub use db::Db;
+pub use db::{Db, NewRest, Rest};
 pub use files::private_folder;
 pub use findings::FindingsFile;
 pub use gate::Gate;

@@ -1,13 +1,9 @@
 //! The board: each of the person's open pull requests with where it stands, from the cache.
 
-use jiff::SignedDuration;
-
 use crate::model::{PullState, Result};
 use crate::services::Services;
+use crate::services::boards::summaries::MERGED_STAYS;
 use crate::wire::{BoardRow, BoardView, OnPull, PullView};
-
-/// A merged pull request says so for this long, and then leaves.
-const MERGED_STAYS: SignedDuration = SignedDuration::from_hours(24);
 
 pub async fn board(services: &Services) -> Result<BoardView> {
     let (hosts, now) = (services.accounts.hosts()?, services.home.now());

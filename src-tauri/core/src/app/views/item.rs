@@ -5,6 +5,7 @@ use crate::model::{Comment, Decision, Feedback, Outcome, Result};
 use crate::reading::{prose, to_html, to_plain};
 use crate::rules::queue;
 use crate::services::Services;
+use crate::services::boards::summaries::Declined;
 use crate::wire::{AnalysisView, CommentView, Earlier, ItemView, OnItem, PerDecision};
 
 pub async fn item(services: &Services, request: OnItem) -> Result<ItemView> {
@@ -94,11 +95,10 @@ fn earlier(services: &Services, board: &Board, item: &Item) -> Result<Option<Ear
     if item.decided.is_some() || item.check.is_some() || item.is_conflict() {
         return Ok(None);
     }
-    for other in services.boards.summaries_where(|key| key.repo.eq_ignore_ascii_case(&board.key().repo))? {
-        for declined in &other.declined {
-            let (title, body) = (declined.title.clone(), declined.body.clone());
+    for (other, points) in services.boards.declined_in(&board.key().repo)? {
+        for Declined { title, body, reply } in points {
             if queue::same_point(&Feedback { title, body, ..Feedback::default() }, &item.feedback) {
-                let (reply, when) = (Some(declined.reply.clone()), format!("in {}", other.view.key.label()));
+                let (reply, when) = (Some(reply), format!("in {}", other.label()));
                 return Ok(Some(Earlier {
                     decision: Decision::Decline,
                     outcome: Outcome::Decline,

@@ -100,8 +100,8 @@ pub fn list(services: &Services, selector: Option<&Selector>, all: bool) -> Resu
         return Ok(vec![listed(services, &board, |item| selector.holds(&board, item), all)?]);
     }
     let mut pulls = Vec::new();
-    for (_, board) in services.boards.load_all()? {
-        let board = board?;
+    for (key, version) in services.boards.awake_pulls()? {
+        let board = services.boards.load_at(&key, version)?;
         if board.is_followed() {
             pulls.push(listed(services, &board, |_| true, all)?);
         }

@@ -10,6 +10,7 @@ pub mod local;
 pub mod proposals;
 pub mod renames;
 pub mod renaming;
+pub mod resting;
 pub mod status;
 pub mod summaries;
 pub mod sync_records;
@@ -32,6 +33,9 @@ const KEPT_READINGS: usize = 64;
 
 /// Other processes' writes to the database, the settings file's time, and the day, which can end a deferral.
 type OutsideState = (Option<i64>, Option<std::time::SystemTime>, jiff::civil::Date);
+
+/// A pull request, with its version in the cache if it has one.
+pub type KnownPull = (PullKey, Option<String>);
 
 pub struct Boards {
     home: Arc<Home>,
@@ -111,8 +115,8 @@ impl Boards {
         Ok(known.map(|(key, version)| (key.clone(), self.load_at(&key, version))).collect())
     }
 
-    /// The pull requests that are cached or have analysis files, each with its version in the cache if it has one.
-    pub fn known_pulls(&self, keep: impl Fn(&PullKey) -> bool) -> Result<Vec<(PullKey, Option<String>)>> {
+    /// The pull requests that are cached or have analysis files.
+    pub fn known_pulls(&self, keep: impl Fn(&PullKey) -> bool) -> Result<Vec<KnownPull>> {
         let mut known = BTreeMap::new();
         let cached = self.home.db.pull_versions()?;
         // Files that name no host belong to the synced pull request of that name, on whichever host.

@@ -5,7 +5,7 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::{files, folders};
 use crate::log::locked;
@@ -92,9 +92,33 @@ fn take(root: &Path, repo: &str, number: u64) -> Result<u64> {
         let Ok(file) = fs::metadata(&path) else { continue };
         let modified = file.modified().ok();
         (file.len(), modified, file.created().ok()).hash(&mut hasher);
-        if modified.and_then(|at| at.elapsed().ok()).is_none_or(|age| age < TICK) {
+        if is_recent(modified) {
             files::read(&path).ok().hash(&mut hasher);
         }
     }
     Ok(hasher.finish())
+}
+
+/// Looks only at each pull request's folder, so it misses a file that is edited in place.
+pub(super) fn of_folders(root: &Path, pulls: &[&PullKey]) -> Vec<u64> {
+    let mut repos: HashMap<&str, Vec<PathBuf>> = HashMap::new();
+    let mut fingerprints = Vec::new();
+    for pull in pulls {
+        let mut hasher = DefaultHasher::new();
+        // Another release may read the same files differently.
+        env!("CARGO_PKG_VERSION").hash(&mut hasher);
+        for repo in repos.entry(&pull.repo).or_insert_with(|| folders::repo_folders(root, &pull.repo)).iter()
+        {
+            let path = folders::feedback_folder(repo, pull.number);
+            let Ok(folder) = fs::metadata(&path) else { continue };
+            let modified = folder.modified().ok();
+            (path.as_os_str(), modified, is_recent(modified)).hash(&mut hasher);
+        }
+        fingerprints.push(hasher.finish());
+    }
+    fingerprints
+}
+
+fn is_recent(modified: Option<SystemTime>) -> bool {
+    modified.and_then(|at| at.elapsed().ok()).is_none_or(|age| age < TICK)
 }

@@ -88,12 +88,12 @@ pub fn pull_at(path: &Path) -> Option<(String, u64)> {
     Some((format!("{owner}/{name}"), parts.nth(1)??.parse().ok()?))
 }
 
-fn feedback_folder(repo: &Path, number: u64) -> PathBuf {
+pub fn feedback_folder(repo: &Path, number: u64) -> PathBuf {
     repo.join(PULLS).join(number.to_string()).join(FEEDBACK)
 }
 
 /// Tools keep the letter case of the URL that they were given, so there can be several.
-fn repo_folders(root: &Path, repo: &str) -> Vec<PathBuf> {
+pub fn repo_folders(root: &Path, repo: &str) -> Vec<PathBuf> {
     let (owner, name) = repo.split_once('/').unwrap_or_default();
     named(root, owner).iter().flat_map(|owner| named(owner, name)).collect()
 }

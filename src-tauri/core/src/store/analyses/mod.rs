@@ -58,6 +58,12 @@ impl Analyses {
         self.fingerprints.of(&self.root, &pull.repo, pull.number)
     }
 
+    /// One for each pull request, which changes when a file of it is added, removed or replaced. It is far cheaper
+    /// than `fingerprint`.
+    pub fn folder_fingerprints(&self, pulls: &[&PullKey]) -> Vec<u64> {
+        fingerprints::of_folders(&self.root, pulls)
+    }
+
     /// The item's file, or where it would be made.
     pub fn path(&self, pull: &PullKey, id: &ItemId) -> PathBuf {
         folders::file(&self.root, pull, id)

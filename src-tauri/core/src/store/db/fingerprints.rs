@@ -1,28 +1,29 @@
-//! What changes whenever a pull request's rows do, read for all of them at once.
+//! What changes whenever a pull request's rows do, read for many of them at once.
 
-use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Db;
-use crate::model::Result;
+use crate::model::{PullKey, Result};
 
 const ROWS: &str = "
-    SELECT pull, json FROM work
-    UNION ALL SELECT pull, json FROM prepared
-    UNION ALL SELECT pull, json FROM runs WHERE is_finished = 0";
+    SELECT json FROM work WHERE pull = ?1
+    UNION ALL SELECT json FROM prepared WHERE pull = ?1
+    UNION ALL SELECT json FROM runs WHERE pull = ?1 AND is_finished = 0";
 
 impl Db {
-    /// Covers the work, the prepared round and any unfinished run, by the pull request's key in lower case.
-    pub fn work_fingerprints(&self) -> Result<HashMap<String, u64>> {
+    /// One for each key. It covers the work, the prepared round and any unfinished run.
+    pub fn work_fingerprints(&self, keys: &[&PullKey]) -> Result<Vec<u64>> {
         self.call(|db| {
-            let mut fingerprints: HashMap<String, u64> = HashMap::new();
-            let mut query = db.prepare_cached(ROWS)?;
-            let mut rows = query.query([])?;
-            while let Some(row) = rows.next()? {
-                let mut hasher = DefaultHasher::new();
-                row.get::<_, String>(1)?.hash(&mut hasher);
-                let sum = fingerprints.entry(row.get(0)?).or_default();
-                *sum = sum.wrapping_add(hasher.finish());
+            // Outside a transaction, each query would lock the file anew.
+            let transaction = db.transaction()?;
+            let mut query = transaction.prepare_cached(ROWS)?;
+            let mut fingerprints = Vec::new();
+            for key in keys {
+                let (mut rows, mut hasher) = (query.query([key.canonical()])?, DefaultHasher::new());
+                while let Some(row) = rows.next()? {
+                    row.get::<_, String>(0)?.hash(&mut hasher);
+                }
+                fingerprints.push(hasher.finish());
             }
             Ok(fingerprints)
         })

@@ -6,6 +6,7 @@ mod fingerprints;
 mod other_builds;
 mod recovery;
 mod rename;
+mod resting;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use self::connection::{Fault, OpenDatabase};
+pub use self::resting::{NewRest, Rest};
 use super::files;
 use crate::disk;
 use crate::log::locked;

@@ -29,6 +29,14 @@ pub const MIGRATIONS: &[&str] = &[
 ",
     // Outcomes, shared fixes and checks are new values in the same tables.
     "",
+    // The index lists the cache without reading a page of each pull request.
+    "
+    CREATE TABLE IF NOT EXISTS resting (
+        pull TEXT PRIMARY KEY, version TEXT NOT NULL, closed_at INTEGER NOT NULL,
+        folders INTEGER NOT NULL, files INTEGER NOT NULL, declined TEXT NOT NULL
+    );
+    CREATE INDEX IF NOT EXISTS pull_versions ON pulls (pull, name, version);
+",
 ];
 
 pub fn encode(value: &impl Serialize) -> Result<String> {
@@ -90,7 +98,11 @@ pub fn put_work(db: &Connection, key: &str, work: &PullWork) -> Result<(), Fault
     // An update keeps the row's id, so ids stay dense and recovery can try each one.
     let sql = "INSERT INTO work (pull, json) VALUES (?1, ?2) ON CONFLICT (pull) DO UPDATE SET json = ?2";
     db.execute(sql, [key, &json])?;
-    Ok(())
+    end_rest(db, key)
+}
+
+pub fn end_rest(db: &Connection, key: &str) -> Result<(), Fault> {
+    Ok(db.execute("DELETE FROM resting WHERE pull = ?1", [key]).map(drop)?)
 }
 
 /// Each run is decoded apart, so that one from another build hides no other.

@@ -165,10 +165,31 @@ fn a_database_of_the_first_release_opens_whole() {
     assert!(db.check("tree").unwrap().is_some() && db.synced_at("github.com").unwrap().is_some());
     assert_eq!(db.sync_records("github.com"), Ok(SyncRecords::default()));
     let version = db.call(|db| Ok(db.pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0))?));
-    assert_eq!(version, Ok(3), "the first release would rebuild it at the first value that it does not know");
+    assert_eq!(version, Ok(4), "the first release would rebuild it at the first value that it does not know");
+    assert_eq!(db.rests(), Ok(Default::default()));
     let sync_records = SyncRecords { checked_at: Timestamp::now(), ..SyncRecords::default() };
     db.put_sync_records("GitHub.com", &sync_records).unwrap();
     assert_eq!((db.sync_records("github.com"), db.take_notice()), (Ok(sync_records), None));
+}
+
+#[test]
+fn a_rest_does_not_outlast_a_change_of_the_work_or_hide_an_unfinished_run() {
+    let (_dir, _path, db) = fresh();
+    let rest = Rest { folders: u64::MAX, ..Rest::default() };
+    let put = |work| {
+        db.put_rests(&[NewRest { key: key(7), rest: rest.clone(), work, declined: "[]".into() }]).unwrap();
+    };
+    let kept = || db.rests().unwrap().remove(&key(7).canonical());
+    put(PullWork::default());
+    assert_eq!(kept(), Some(rest.clone()));
+    put_draft(&db, 7, "No.").unwrap();
+    assert_eq!(kept(), None);
+    put(PullWork::default());
+    assert_eq!(kept(), None, "the draft was written after the work was read");
+    put(draft("No."));
+    assert_eq!(kept(), Some(rest.clone()));
+    db.add_run(&mut Run { plan: Plan { pull: key(7), ..Plan::default() }, ..Run::default() }).unwrap();
+    assert_eq!(kept(), None);
 }
 
 #[test]

@@ -17,8 +17,10 @@ use crate::log::locked;
 use crate::model::{Need, NodeId, Problem, Pull, PullKey, Result, SyncRecord, SyncRecords, Timestamp};
 use crate::services::Services;
 use crate::services::boards::renames::possibly_renamed;
+use crate::services::boards::resting::wake_edited;
 use crate::services::boards::sync_records::{cached, sync_record};
 use crate::services::boards::{Boards, changes};
+use crate::services::jobs::Jobs;
 use crate::trace::OrLog;
 
 const CHECK_EDITS_AFTER: SignedDuration = SignedDuration::from_mins(10);
@@ -64,7 +66,18 @@ impl<'a> Pass<'a> {
         }
         ended?;
         home.db.set_synced_at(host, home.now())?;
+        // Without this, lists are only slower.
+        pass.rest_closed(host, &services.jobs).or_log();
         Ok(pass)
+    }
+
+    fn rest_closed(&self, host: &str, jobs: &Jobs) -> Result<()> {
+        // Analysis files are checked for edits as often as comments are.
+        if self.seen.checked_at == self.now {
+            wake_edited(self.home, jobs, |key| key.host == host)?;
+        }
+        let closed = self.seen.pulls.values().filter(|seen| !seen.is_open);
+        self.boards.rest_closed(closed.map(|seen| (seen.key.clone(), Some(seen.version.clone()))).collect())
     }
 
     async fn run(&mut self, depth: Depth) -> Result<()> {

@@ -12,18 +12,22 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use jiff::SignedDuration;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Item};
 use crate::log::locked;
 use crate::model::{LOCAL_HOST, Outcome, PullKey, Result, Settings};
-use crate::services::boards::Boards;
 use crate::services::boards::summaries::disk::SummaryDiskCache;
 use crate::services::boards::summaries::search::{Texts, texts_of};
 use crate::services::boards::views::unreadable;
+use crate::services::boards::{Boards, KnownPull};
 use crate::trace::OrLog;
 use crate::wire::PullView;
+
+/// The board tells of a merged pull request for this long.
+pub const MERGED_STAYS: SignedDuration = SignedDuration::from_hours(24);
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Summary {
@@ -48,7 +52,7 @@ pub struct Summary {
 }
 
 /// A point that the person declined, whose reason can serve for the same point elsewhere.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Declined {
     pub title: String,
     pub body: String,
@@ -67,8 +71,10 @@ pub struct SummaryCache {
 
 impl Boards {
     /// The summary of every pull request that is cached or has analysis files, by repository and then newest first.
+    /// Those at rest are left out once the board no longer tells of them.
     pub fn summaries(&self) -> Result<Vec<Arc<Summary>>> {
-        let summaries = self.summaries_where(|_| true)?;
+        let since = self.home.now().as_second() - MERGED_STAYS.as_secs();
+        let summaries = self.summaries_of(self.part_resting(self.known_pulls(|_| true)?, since)?.0)?;
         let names: HashSet<String> = summaries.iter().map(|summary| summary.view.key.canonical()).collect();
         locked(&self.summaries.slots).retain(|name, _| names.contains(name));
         if let Some(disk_cache) = self.disk_cache() {
@@ -86,17 +92,17 @@ impl Boards {
         Ok(summaries)
     }
 
-    pub fn summaries_where(&self, keep: impl Fn(&PullKey) -> bool) -> Result<Vec<Arc<Summary>>> {
-        let known = self.known_pulls(keep)?;
-        let (analyses, work) = (self.home.analyses()?, self.home.db.work_fingerprints()?);
+    pub(super) fn summaries_of(&self, known: Vec<KnownPull>) -> Result<Vec<Arc<Summary>>> {
+        let keys = Vec::from_iter(known.iter().map(|(key, _)| key));
+        let (analyses, work) = (self.home.analyses()?, self.home.db.work_fingerprints(&keys)?);
         let mut settings: HashMap<(String, String), Option<u64>> = HashMap::new();
         let day = self.home.today();
         let mut summaries = Vec::new();
-        for (key, version) in known {
+        for ((key, version), work) in known.into_iter().zip(work) {
             let repo = (key.host.clone(), key.repo.clone());
             let settings = *settings.entry(repo).or_insert_with(|| self.settings_key(&key));
             let inputs = settings.zip(analyses.fingerprint(&key).ok());
-            let cache_key = inputs.map(|inputs| hash(&(inputs, &key, &version, work.get(&key.canonical()))));
+            let cache_key = inputs.map(|inputs| hash(&(inputs, &key, &version, work)));
             summaries.push(self.summary(&key, version, cache_key, day));
         }
         Ok(summaries)
@@ -156,7 +162,7 @@ impl Boards {
             to_analyse: board.analysis_digest(),
             has_unanalysed: board.has_unanalysed(),
             texts: texts_of(board).into(),
-            declined: board.items.iter().filter_map(|item| declined(board, item)).collect(),
+            declined: declined_points(board),
             due: board.items.iter().filter_map(returns_on).min(),
             cache_key: cache_key.filter(|_| !is_transient),
         }
@@ -180,6 +186,10 @@ impl Boards {
     fn disk_cache(&self) -> Option<&SummaryDiskCache> {
         self.summaries.disk.get()?.as_ref()
     }
+}
+
+pub(super) fn declined_points(board: &Board) -> Vec<Declined> {
+    board.items.iter().filter_map(|item| declined(board, item)).collect()
 }
 
 fn declined(board: &Board, item: &Item) -> Option<Declined> {
