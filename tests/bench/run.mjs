@@ -2,6 +2,7 @@
 
 import { cpus, loadavg, totalmem } from "node:os";
 import { PROGRAMS } from "./programs.mjs";
+import { closed } from "./rows/closed.mjs";
 import { binary, fixes } from "./rows/files.mjs";
 import { diff, log } from "./rows/floods.mjs";
 import { fix, history, update } from "./rows/git.mjs";
@@ -9,6 +10,7 @@ import { keys } from "./rows/keys.mjs";
 import { launch } from "./rows/launch.mjs";
 import { memory, polls, tray } from "./rows/memory.mjs";
 import { deb } from "./rows/package.mjs";
+import { publish } from "./rows/publish.mjs";
 import { poll, scale, sync } from "./rows/sync.mjs";
 import { Scenes } from "./scenes.mjs";
 
@@ -17,6 +19,8 @@ const ROWS = {
   sync,
   poll,
   scale,
+  closed,
+  publish,
   launch,
   keys,
   memory,

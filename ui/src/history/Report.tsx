@@ -183,7 +183,7 @@ export function Report({ run, isPast, onRetry }: Props): ReactNode {
                 <OutcomeRow
                   key={one.id}
                   outcome={one}
-                  status={awaits_checks ? "prepared" : OUTCOMES[one.outcome ?? one.decision].status}
+                  status={awaits_checks ? "prepared" : statusOf(one, name)}
                 />
               ))}
           </ul>
@@ -222,6 +222,9 @@ function Changes({ pull, commits, isOpen, onToggle }: ChangesProps): ReactNode {
     </Part>
   );
 }
+
+const statusOf = ({ outcome, decision }: ItemResult, group: string): Status =>
+  group === "already fixed" ? "done" : OUTCOMES[outcome ?? decision].status;
 
 function OutcomeRow({
   outcome,

@@ -16,8 +16,8 @@ pub use self::sample::{SAMPLE_HOST, Sample};
 pub use self::survey::{Budget, CommentVersion, PullHeader, Survey, VersionedPull};
 pub use self::trial::{Difference, Trial};
 use crate::model::{
-    Author, Built, Comment, NodeId, Plan, Problem, Pull, PullKey, PullStatus, Rerun, Result, RunState,
-    Thread, Viewer,
+    Author, Built, Comment, CommitId, NodeId, Plan, Problem, Pull, PullKey, PullStatus, Rerun, Result,
+    RunState, Thread, Viewer,
 };
 use crate::wire::Trouble;
 
@@ -31,7 +31,7 @@ pub trait PullReader: Send + Sync {
 /// fails with `ProblemCode::OutcomeUnknown`, and any other code means that the write did not happen.
 #[async_trait]
 pub trait Posting: Send + Sync {
-    async fn thread(&self, pull: &Pull, id: &NodeId) -> Result<Thread>;
+    async fn thread(&self, pull: &Pull, id: &NodeId) -> Result<ThreadNow>;
 
     /// The viewer's newest issues in `repo`, newest first.
     async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>>;
@@ -111,6 +111,14 @@ pub trait Forge: PullReader + Posting + CheckReader + Merging {
 
     /// Nothing if the number is a pull request's.
     async fn issue(&self, repo: &str, number: u64) -> Result<Option<LinkedIssue>>;
+}
+
+/// A thread and its pull request's branch, as one read found them.
+#[derive(Debug)]
+pub struct ThreadNow {
+    pub thread: Thread,
+    /// Where the branch itself points. The pull request's own head can lag behind that for hours.
+    pub branch_tip: Option<CommitId>,
 }
 
 pub type OnBatch<'a> = dyn Fn(Vec<VersionedPull>) + Sync + 'a;

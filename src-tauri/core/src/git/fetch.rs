@@ -116,13 +116,30 @@ impl Repo {
 
     /// Whether the commit is now the branch's tip or an ancestor of it.
     pub async fn remote_has(&self, remote: &Remote, commit: &CommitId, running: &StepHandle) -> Result<bool> {
+        self.branch_has(remote, &mut None, commit, running).await
+    }
+
+    /// As `remote_has`. `head` is where the branch is known to be now, or else is asked for and filled in.
+    /// Nothing is fetched if the clone shows the way from there to the commit.
+    pub async fn branch_has(
+        &self,
+        remote: &Remote,
+        head: &mut Option<CommitId>,
+        commit: &CommitId,
+        running: &StepHandle,
+    ) -> Result<bool> {
         let id = oid(commit.as_str())?;
         self.drop_if_damaged()?;
-        match self.remote_head(remote).await? {
-            None => return Ok(false),
-            Some(head) if head == *commit => return Ok(true),
-            Some(_) => self.fetch_commits(remote, std::slice::from_ref(commit)).await?,
+        if head.is_none() {
+            *head = self.remote_head(remote).await?;
         }
+        let Some(head) = head.as_ref().map(|head| oid(head.as_str())).transpose()? else { return Ok(false) };
+        let is_below =
+            move |graph: &Graph| graph.parents(id).is_some() && graph.ancestors([head]).contains(&id);
+        if head == id || self.graph(is_below).await? {
+            return Ok(true);
+        }
+        self.fetch_commits(remote, std::slice::from_ref(commit)).await?;
         let route = self.read_route(remote).await?;
         for depth in DEEPER {
             let tip = self.fetch_tip(&route, depth, running).await?;

@@ -145,6 +145,11 @@ impl Item {
         self.in_round && self.decision() == Some(Decision::Implement) && !self.is_conflict()
     }
 
+    /// It is declined because the branch has its fix already.
+    pub fn is_already_fixed(&self) -> bool {
+        self.decision() == Some(Decision::Decline) && self.advice() == Some(Advice::AlreadyFixed)
+    }
+
     /// The item is known only from its analysis file.
     pub fn is_orphan(&self) -> bool {
         self.feedback.source == Source::AnalysisFile

@@ -149,6 +149,9 @@ pub struct Run {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub restacked: BTreeMap<u64, Vec<CommitId>>,
     pub outcomes: Vec<ItemResult>,
+    /// The items that were declined only because the branch had their fix already.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub already_fixed: Vec<ItemId>,
     /// Failures that belong to no item.
     pub problems: Vec<Problem>,
     pub log: Vec<Step>,

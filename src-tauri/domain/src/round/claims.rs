@@ -9,7 +9,6 @@ use crate::model::{
 use crate::round::{Commits, hold, ready, update};
 use crate::rules::reply::{self, COMMIT, ISSUE};
 use crate::rules::verdict::{Context, verdict};
-use crate::wire::Advice;
 
 /// What a pushed commit is called once the round is pushed, since a rewrite replaces it.
 pub fn after_round(commit: &CommitId, commits: &Commits) -> CommitId {
@@ -102,7 +101,7 @@ struct NamedCommit {
 
 /// A hash is known by the commits that there are. Any other word counts only where it reads as one.
 fn named_commits(board: &Board, item: &Item, commits: Option<&Commits>, text: &str) -> Vec<NamedCommit> {
-    let is_fixed = item.decision() == Some(Decision::Decline) && item.advice() == Some(Advice::AlreadyFixed);
+    let is_fixed = item.is_already_fixed();
     let mut named: Vec<NamedCommit> = Vec::new();
     for at in reply::hash_words(text) {
         let word = text[at.clone()].trim_matches('`');

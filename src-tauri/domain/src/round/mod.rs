@@ -104,6 +104,11 @@ impl Round {
         }));
         outcomes
     }
+
+    pub fn already_fixed(&self) -> Vec<ItemId> {
+        let planned = self.planned.plan.items.iter().map(|item| &item.id);
+        planned.filter(|id| self.board.item(id).is_ok_and(|item| item.is_already_fixed())).cloned().collect()
+    }
 }
 
 /// A thread is resolved only when every point of it is closed, and that has gone out or goes out now.

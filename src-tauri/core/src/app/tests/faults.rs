@@ -11,12 +11,12 @@ use super::turns::{Turn, Turns};
 use super::world::{TICK, World};
 use crate::forge::{
     CheckReader, CheckReport, Feed, Forge, Issue, LinkedIssue, MergeDetails, Merging, OnBatch, Posting,
-    PullHeader, PullReader, Sample, Survey,
+    PullHeader, PullReader, Sample, Survey, ThreadNow,
 };
 use crate::log::locked;
 use crate::model::{
     Author, Comment, CommitId, LogEvent, LogState, MergeMessage, MergeMethod, MergeState, NodeId, Phase,
-    Problem, ProblemCode, Pull, PullKey, PullStatus, Rerun, Result, RunState, StepState, Thread, Viewer,
+    Problem, ProblemCode, Pull, PullKey, PullStatus, Rerun, Result, RunState, StepState, Viewer,
 };
 use crate::wire::Event;
 
@@ -201,7 +201,7 @@ impl PullReader for Faulty {
 
 #[async_trait]
 impl Posting for Faulty {
-    async fn thread(&self, pull: &Pull, id: &NodeId) -> Result<Thread> {
+    async fn thread(&self, pull: &Pull, id: &NodeId) -> Result<ThreadNow> {
         self.read("thread", self.forge.thread(pull, id)).await
     }
 

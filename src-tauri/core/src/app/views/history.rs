@@ -10,13 +10,15 @@ use crate::wire::{Activity, OnRun, RunGroup, RunStatus, RunSummary, RunView, Sea
 
 const HISTORY_ROWS: u32 = 500;
 const PUSHED_FOR_CHECK: &str = "pushed for a check";
+const ALREADY_FIXED: &str = "already fixed";
 const RESOLVED: &str = "resolved";
 const LEFT_TO_PUSH: &str = "left to the push";
 /// The groups of a report, each named as `past` names its members.
-const GROUPS: [&str; 10] = [
+const GROUPS: [&str; 11] = [
     "fixed",
     PUSHED_FOR_CHECK,
     RESOLVED,
+    ALREADY_FIXED,
     "declined",
     "answered",
     "asked",
@@ -178,6 +180,7 @@ fn past(run: &Run, outcome: &ItemResult) -> &'static str {
     match outcome.meant() {
         Outcome::Implement if outcome.id.is_check() => PUSHED_FOR_CHECK,
         Outcome::Implement if outcome.id.is_conflict() => RESOLVED,
+        Outcome::Decline if run.already_fixed.contains(&outcome.id) => ALREADY_FIXED,
         // It was not sent, since the round's push starts every check afresh.
         Outcome::Rerun if rerun().is_some_and(|rerun| rerun.runs.is_empty()) => LEFT_TO_PUSH,
         meant => meant.past(),

@@ -14,8 +14,8 @@ const LONGEST_QUOTE: usize = 400;
 pub const UPGRADE: &str = "This server may be too old for Redress; ask its administrator to upgrade it.";
 
 /// Beside the optional fields, those that a pull request is still whole without where the token is refused them.
-const DISPENSABLE: [&str; 6] =
-    ["headRepository", "originalCommit", "checks", "baseChecks", "base", "awaited"];
+const DISPENSABLE: [&str; 7] =
+    ["headRef", "headRepository", "originalCommit", "checks", "baseChecks", "base", "awaited"];
 
 #[derive(Debug)]
 pub struct Answer {

@@ -29,12 +29,12 @@ use serde_json::{Value, json};
 use self::client::Client;
 use super::{
     Budget, CommentVersion, Forge, Issue, LinkedIssue, OnBatch, Posting, PullHeader, PullReader, Survey,
-    Trial,
+    ThreadNow, Trial,
 };
 use crate::log::locked;
 use crate::model::{
     Author, Built, Comment, Host, NodeId, Plan, Problem, ProblemCode, Pull, PullKey, PullStatus, Rerun,
-    Result, RunState, Thread, Token, Viewer, is_repo_name,
+    Result, RunState, Token, Viewer, is_repo_name,
 };
 use crate::process::Environment;
 use crate::wire::Trouble;
@@ -68,7 +68,7 @@ impl PullReader for GitHub {
 
 #[async_trait]
 impl Posting for GitHub {
-    async fn thread(&self, _: &Pull, id: &NodeId) -> Result<Thread> {
+    async fn thread(&self, _: &Pull, id: &NodeId) -> Result<ThreadNow> {
         paging::thread(&self.client, id).await
     }
 

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::client::Client;
 use super::wire::{self, Page, PageInfo, Reader};
 use super::{gone, pull_variables};
+use crate::forge::ThreadNow;
 use crate::model::{NodeId, Problem, Pull, PullKey, Result, Thread, is_fixup_subject};
 
 /// The cursors followed so far in one connection.
@@ -38,9 +39,11 @@ pub async fn pull(client: &Client, key: &PullKey) -> Result<Pull> {
     read.await.map_err(named)?.ok_or_else(|| gone(&key.label()))
 }
 
-pub async fn thread(client: &Client, id: &NodeId) -> Result<Thread> {
+pub async fn thread(client: &Client, id: &NodeId) -> Result<ThreadNow> {
     let mut data = client.read("OneThread", json!({ "id": id })).await?;
-    whole_thread(client, client.take(&mut data, "/node")?.ok_or_else(|| gone("That thread"))?).await
+    let branch_tip = client.take(&mut data, "/node/pullRequest/headRef/target/oid")?;
+    let thread = client.take(&mut data, "/node")?.ok_or_else(|| gone("That thread"))?;
+    Ok(ThreadNow { thread: whole_thread(client, thread).await?, branch_tip })
 }
 
 /// Every key of the connection at `pointer`. A branch that does not exist has none.

@@ -17,10 +17,12 @@ use std::{fs, io};
 use async_trait::async_trait;
 
 use self::state::State;
-use super::{Forge, Issue, LinkedIssue, OnBatch, Posting, PullHeader, PullReader, Survey, VersionedPull};
+use super::{
+    Forge, Issue, LinkedIssue, OnBatch, Posting, PullHeader, PullReader, Survey, ThreadNow, VersionedPull,
+};
 use crate::model::{
     Author, Comment, NodeId, Problem, ProblemCode, Pull, PullKey, PullState, PullStatus, Rerun, Result,
-    Review, ReviewState, RunState, Thread, Viewer,
+    Review, ReviewState, RunState, Viewer,
 };
 use crate::trace::OrLog;
 
@@ -90,8 +92,11 @@ impl PullReader for Sample {
 
 #[async_trait]
 impl Posting for Sample {
-    async fn thread(&self, pull: &Pull, id: &NodeId) -> Result<Thread> {
-        self.pull(&pull.key).await?.thread(id).cloned().ok_or_else(|| unknown("That thread"))
+    async fn thread(&self, pull: &Pull, id: &NodeId) -> Result<ThreadNow> {
+        let pull = self.pull(&pull.key).await?;
+        let thread = pull.thread(id).cloned().ok_or_else(|| unknown("That thread"))?;
+        // The head follows the branch only while the pull request is open.
+        Ok(ThreadNow { thread, branch_tip: (pull.state == PullState::Open).then_some(pull.head) })
     }
 
     async fn my_issues(&self, repo: &str) -> Result<Vec<Issue>> {

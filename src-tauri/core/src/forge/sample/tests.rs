@@ -163,7 +163,7 @@ async fn writes_last_even_when_the_folder_moves() {
 
     fs::rename(&sample.dir, home.path().join("moved")).unwrap();
     let sample = Sample::open(&home.path().join("moved")).unwrap();
-    let thread = sample.thread(&pull, id).await.unwrap();
+    let thread = sample.thread(&pull, id).await.unwrap().thread;
     assert_eq!((thread.is_resolved, thread.comments.last()), (true, Some(&reply)));
     assert_eq!(first(&sample).await.comments.last(), Some(&comment));
     assert_eq!(sample.my_issues("acme/shop").await.unwrap(), [newer, older]);

@@ -2,7 +2,7 @@
 
 use super::journal::changed;
 use super::{Publisher, text};
-use crate::forge::Posting;
+use crate::forge::{Posting, ThreadNow};
 use crate::log::StepHandle;
 use crate::model::{
     Action, NodeId, PlannedItem, Problem, ProblemCode, Progress, Pull, ReplyKind, ReplyMarker, Result, Route,
@@ -54,7 +54,7 @@ impl Publisher<'_, '_> {
         let thread = item.thread.as_ref().filter(|_| item.route == Route::Thread || item.resolve);
         self.settle_thumbs_up(item).await?;
         let issue_url = self.settle_issue(item).await?;
-        let before = match thread {
+        let mut before = match thread {
             Some(id) => Some(self.settle_thread(item, id).await?),
             None => None,
         };
@@ -65,8 +65,8 @@ impl Publisher<'_, '_> {
 
         let is_replied = self.outcome(item).reply_url.is_some();
         if !is_replied {
-            if let Some(thread) = &before {
-                self.check_thread(item, thread)?;
+            if let Some(now) = &before {
+                self.check_thread(item, &now.thread)?;
             }
             if route == Route::Thread && self.has_pending_review {
                 return Err(Problem::pending_review());
@@ -75,12 +75,13 @@ impl Publisher<'_, '_> {
                 self.file_issue(item, step).await?;
                 // Filing takes a while, in which the reviewer can write.
                 if let Some(id) = thread {
-                    self.check_thread(item, &self.context.posting()?.thread(self.pull, id).await?)?;
+                    let now = before.insert(self.context.posting()?.thread(self.pull, id).await?);
+                    self.check_thread(item, &now.thread)?;
                 }
             }
         }
         // Resolving also says "fixed", so it needs the commit as much as a reply does.
-        let commit = self.confirm(item, step).await?;
+        let commit = self.confirm(item, before.and_then(|now| now.branch_tip), step).await?;
         let reply = text::filled(item, commit.as_ref(), self.outcome(item).issue_url.as_deref());
         if route == Route::Draft {
             self.outcome(item).draft.clone_from(&reply);
@@ -89,16 +90,16 @@ impl Publisher<'_, '_> {
     }
 
     /// Reads the thread, and brings the journal into line with what it holds.
-    async fn settle_thread(&mut self, item: &PlannedItem, id: &NodeId) -> Result<Thread> {
+    async fn settle_thread(&mut self, item: &PlannedItem, id: &NodeId) -> Result<ThreadNow> {
         let actions = [Action::Reply(&item.id), Action::Resolve(&item.id)];
-        let thread = match self.context.posting()?.thread(self.pull, id).await {
+        let now = match self.context.posting()?.thread(self.pull, id).await {
             Err(problem) if problem.code == ProblemCode::NotFound => {
                 self.record_all(&actions, None)?;
                 return Err(problem);
             }
-            thread => thread?,
+            now => now?,
         };
-        let [reply, resolve] = actions;
+        let (thread, [reply, resolve]) = (&now.thread, actions);
         if self.run.progress(resolve) == Some(Progress::Started) {
             self.record(resolve, thread.is_resolved.then_some(Progress::Done))?;
         }
@@ -118,7 +119,7 @@ impl Publisher<'_, '_> {
             }
             None => self.record(reply, None)?,
         }
-        Ok(thread)
+        Ok(now)
     }
 
     /// The thread must still be what the person answered.
@@ -157,8 +158,9 @@ impl Publisher<'_, '_> {
         let body = text::body(parts, self.run.plan.footer.as_deref());
         self.context.known.refuse("The reply", &body)?;
         let write = async || forge.reply(pull, thread, &body).await;
-        let look =
-            async || Ok(items[0].mark().find(&forge.thread(pull, thread).await?.comments, me).cloned());
+        let look = async || {
+            Ok(items[0].mark().find(&forge.thread(pull, thread).await?.thread.comments, me).cloned())
+        };
         let comment = self.send(&items, &actions, "the reply", write, look).await?;
         if comment.is_pending {
             self.has_pending_review = true;
@@ -211,7 +213,7 @@ impl Publisher<'_, '_> {
             return Ok(());
         }
         // Resolving has no "unless changed", so only a fresh look keeps it from burying a new comment.
-        let thread = forge.thread(pull, id).await.map_err(unresolved)?;
+        let thread = forge.thread(pull, id).await.map_err(unresolved)?.thread;
         if !thread.is_resolved {
             if let Err(problem) = self.check_thread(item, &thread) {
                 // The answer is out and the thread is a new item, so nothing is left to retry.
@@ -219,7 +221,7 @@ impl Publisher<'_, '_> {
                 return Err(unresolved(problem));
             }
             let write = async || forge.resolve(pull, id).await;
-            let look = async || Ok(forge.thread(pull, id).await?.is_resolved.then_some(()));
+            let look = async || Ok(forge.thread(pull, id).await?.thread.is_resolved.then_some(()));
             self.send(&[item], &[Action::Resolve(&item.id)], "resolving", write, look)
                 .await
                 .map_err(unresolved)?;

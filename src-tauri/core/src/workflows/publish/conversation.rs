@@ -96,7 +96,7 @@ impl Publisher<'_, '_> {
     /// The item's part of the comment.
     async fn part(&mut self, item: &PlannedItem, pull: &Pull, step: &StepHandle) -> Result<String> {
         check_request(item, pull)?;
-        let commit = self.confirm(item, step).await?;
+        let commit = self.confirm(item, None, step).await?;
         let reply = text::filled(item, commit.as_ref(), self.outcome(item).issue_url.as_deref());
         Ok(reply.unwrap_or_default())
     }

@@ -21,7 +21,8 @@ use crate::forge::{Merging, Posting, PullReader};
 use crate::git::{Remote, Repo};
 use crate::log::{Log, StepHandle};
 use crate::model::{
-    Action, ItemResult, Phase, PlannedItem, Problem, ProblemCode, Progress, Pull, Result, Route, Run,
+    Action, CommitId, ItemResult, Phase, PlannedItem, Problem, ProblemCode, Progress, Pull, Result, Route,
+    Run,
 };
 use crate::process::Clock;
 use crate::rules::credentials::Known;
@@ -71,6 +72,7 @@ pub async fn execute_plan(run: &mut Run, pull: &Pull, context: PublishContext<'_
         has_pending_review,
         wait_left: MAX_RATE_LIMIT_WAIT,
         after_push: None,
+        branch_tip: None,
     };
     publisher.execute_plan().await
 }
@@ -96,6 +98,8 @@ struct Publisher<'a, 'b> {
     wait_left: Duration,
     /// The pull request as it was read once this run had pushed.
     after_push: Option<Pull>,
+    /// Where git last found the branch, when it was asked for a reply.
+    branch_tip: Option<CommitId>,
 }
 
 impl Publisher<'_, '_> {

@@ -135,9 +135,11 @@ impl<'b> Publisher<'_, 'b> {
     }
 
     /// Asked before each reply, because a force push can take the commit away at any time.
+    /// `shown_tip` is where the forge has just shown the branch. Git is asked unless that is where it last found it.
     pub(super) async fn confirm(
         &mut self,
         item: &PlannedItem,
+        shown_tip: Option<CommitId>,
         step: &StepHandle,
     ) -> Result<Option<OnRemote>> {
         let Some(commit) = self.published_commit(item) else { return Ok(None) };
@@ -147,7 +149,8 @@ impl<'b> Publisher<'_, 'b> {
             self.after_push = Some(self.context.reader.pull(&self.pull.key).await?);
         }
         // This comes last, so that as little as can be lies between it and the reply.
-        if !is_on_branch(repo, remote, &commit, step).await? {
+        self.branch_tip.take_if(|tip| shown_tip.as_ref() != Some(&*tip));
+        if !unless_gone(repo.branch_has(remote, &mut self.branch_tip, &commit, step).await)? {
             let cause = format!(
                 "Commit {} is not on {} any more, so no reply names it.",
                 commit.short(),
@@ -180,7 +183,12 @@ pub(super) async fn is_on_branch(
     commit: &CommitId,
     step: &StepHandle,
 ) -> Result<bool> {
-    match repo.remote_has(remote, commit, step).await {
+    unless_gone(repo.remote_has(remote, commit, step).await)
+}
+
+/// A branch or a repository that is gone holds nothing.
+fn unless_gone(found: Result<bool>) -> Result<bool> {
+    match found {
         Err(problem) if problem.code == ProblemCode::NotFound => Ok(false),
         result => result,
     }

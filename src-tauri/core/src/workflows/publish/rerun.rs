@@ -37,7 +37,7 @@ impl Publisher<'_, '_> {
             None if item.outcome == Outcome::Done => Some(Awaited::Attempt {
                 results: self.pull.checks.list.iter().map(|it| it.id.clone()).collect(),
             }),
-            None => (self.confirm(item, step).await?)
+            None => (self.confirm(item, None, step).await?)
                 .map(|commit| Awaited::Commit { commit: commit.id().clone(), old_head }),
         };
         self.context.db.update_work(&self.pull.key, |work| match awaited {

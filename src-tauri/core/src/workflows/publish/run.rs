@@ -46,6 +46,7 @@ pub async fn send_if_confirmed(
     let mut run = Run {
         title: pull.title.clone(),
         outcomes: round.first_outcomes(),
+        already_fixed: round.already_fixed(),
         plan: round.planned.plan,
         started_at: services.home.now(),
         log: log.steps(),
@@ -181,7 +182,7 @@ async fn execute(
         services.boards.expect_checks(&pull.key);
     }
     // The run stands whether or not this read works, and the next sync makes up for it.
-    services.boards.refresh(&pull.key).await.or_log();
+    Box::pin(read_result(services, &run)).await.or_log();
     if run.pushed().is_some() {
         services.boards.expect_checks(&pull.key);
         services.jobs.emit(Trigger::Pushed(pull.key.clone()));
@@ -189,6 +190,19 @@ async fn execute(
     Box::pin(read_chain(services, &run)).await;
     services.boards.answer_moved_fixes(&run).await.or_log();
     Ok(run)
+}
+
+/// Reads what the run has changed, so that the board and the checks need not wait for the next poll.
+async fn read_result(services: &Services, run: &Run) -> Result<()> {
+    let pull = services.boards.refresh(&run.plan.pull).await?;
+    // Until the forge has noticed the push, it can tell nothing about the new head.
+    if run.pushed().is_some() && run.plan.push.as_ref().is_some_and(|push| push.head == pull.head) {
+        return Ok(());
+    }
+    if run.pushed().is_some() || run.plan.items.iter().any(|item| !item.reruns().is_empty()) {
+        services.boards.refresh_checks(&pull.key).await.or_log();
+    }
+    services.boards.refresh_merge_state(pull).await.map(drop)
 }
 
 /// Reads the pull requests that the run has moved or left behind. The next sync makes up for a failure.
