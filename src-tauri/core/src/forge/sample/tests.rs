@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::ci_log::{Diagnosis, Failure, Reader, TroubleKind};
 use crate::forge::CheckReader;
-use crate::model::{CiState, LineRange, newest};
+use crate::model::{CiState, LineRange, Thread, newest};
 
 fn sample() -> (TempDir, Sample) {
     let home = TempDir::new().unwrap();

@@ -4,7 +4,8 @@
 //! Only a look at every file notices an edit in place. Each list takes that look for the last few that were closed.
 //! For the others it is taken when the window's watcher reports a change, and when a sync checks for edited comments.
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 
 use std::cmp::Reverse;

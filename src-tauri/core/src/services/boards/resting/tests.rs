@@ -45,7 +45,7 @@ fn write(services: &Services, number: u64, keys: &str) {
     let folder = path.parent().unwrap();
     fs::create_dir_all(folder).unwrap();
     fs::write(&path, format!("---\n{keys}\n---\n")).unwrap();
-    for path in [&path, folder] {
+    for path in [path.as_path(), folder] {
         File::open(path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
     }
 }
