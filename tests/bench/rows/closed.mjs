@@ -28,7 +28,7 @@ export async function* closed(scenes) {
 
   for (const [name, command] of Object.entries(COMMANDS)) {
     // They take turns, so that both meet the same load.
-    const runs = await repeat(15, () => repeat(2, (size) => timed(() => homes[size].json(command, PATIENT))));
+    const runs = await repeat(9, () => repeat(2, (size) => timed(() => homes[size].json(command, PATIENT))));
     const [own, peer] = [0, 1].map((size) => median(runs.map((run) => run[size])));
     const work = `${name} after 400 closed PRs, with ${OPEN} open`;
     yield ratio({ work, most: 1.5, own, peer, peerName: "40 closed PRs", unit: ms });

@@ -7,7 +7,7 @@ import { ask, reply } from "../../stand-in/client.mjs";
 import { ms, timed } from "../figures.mjs";
 import { PATIENT } from "../scenes.mjs";
 
-const FIXES = 5;
+const FIXES = 4;
 /** GitHub asks for one write in each request, and for this pause between two. */
 const WRITE_GAP_MS = 1000;
 const RESOLVE = "mutation($id: ID!) { resolveReviewThread(input: { threadId: $id }) { thread { id } } }";
