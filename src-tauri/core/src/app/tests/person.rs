@@ -292,6 +292,10 @@ impl Person {
             let is_owed = world.key(&id, "decision").is_some() && world.key(&id, "executed_at").is_none();
             let is_foreign = world.ledger.foreign.contains(&id);
             let held = view.left_out.iter().find(|left| left.id.as_str() == id).map(|left| left.held.reason);
+            // Duplicates keep their edit on one of them. If that one is decided otherwise, the others are held.
+            let has_left = |mate: &Topic| world.key(&mate.id(), "decision").as_deref() != Some("implement");
+            let has_lost_shared_edit = world.edits_saved.iter().any(|(point, _)| *point == topic.point)
+                && world.topics.iter().any(|mate| mate.point == topic.point && has_left(mate));
             let is_excused = match held {
                 None => is_foreign || world.edits.contains_key(&id),
                 Some(HeldReason::Blocked) => world.is_merged,
@@ -302,6 +306,7 @@ impl Person {
                         || world.tally.contains_key("lost database")
                         || topic.ids.len() > 1
                         || topic.path == "price.txt"
+                        || has_lost_shared_edit
                 }
                 // An edit rests on the branch as it was known, and on the other fixes in its file.
                 Some(HeldReason::Conflict) => {
