@@ -43,6 +43,8 @@ export async function* keys(scenes) {
   const { window, home } = await scenes.openLarge();
   const measure = async (work, kind, sequence) => {
     const times = await repeat(PRESSES, async (press) => {
+      // The window remembers recent answers. A space makes each round's texts new, so that the core has to search.
+      if (kind === "list" && press % sequence.length === 0) await window.keys("Space");
       await sleep(PAUSE_MS);
       await window.execute(awaitPaint, kind, ROW.css);
       await window.keys(sequence[press % sequence.length]);
