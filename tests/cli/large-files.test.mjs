@@ -25,4 +25,30 @@ topic("large files", () => {
     assert.equal(assertFixed(s.pull, fix).subject, "Add the cart");
     assert.equal(blobs(), before);
   });
+
+  test("a pushed fix in one is still named after the base changed another of its lines", async (t) => {
+    const dump = (first, last) => ({ "dump.sql": `${first}\n2\n${"x".repeat(17e6)}\n4\n${last}\n` });
+    const s = await scene(t, { repository: { commits: [{ message: "Add the dump", files: dump(1, 5) }] } });
+    const thread = s.pull.thread({ path: "cart.txt", line: 2, body: "The dump has to follow." });
+    s.pull.push({ message: "Change the dump", files: dump("one", 5) });
+    s.repository.commit("main", { message: "Change its end", files: dump(1, "five") });
+    await s.sync();
+    await s.home.json(["fix", s.pull.key, thread.itemId, "--commit", s.pull.tip]);
+    await s.home.json(["update", s.pull.key, "--merge"]);
+    await s.publish();
+    assert.equal(thread.replies.length, 1);
+  });
+
+  test("one that was trimmed and moved is not called removed", async (t) => {
+    const s = await scene(t, { commits: [{ message: "Add", files: { "a.csv": "a,b\n".repeat(4.5e6) } }] });
+    const { itemId } = s.pull.thread({ path: "a.csv", body: "This needs a header." });
+    await s.sync();
+    s.pull.push({ message: "Move", files: { "a.csv": null, "fixtures/a.csv": "a,b\n".repeat(3e6) } });
+    await s.home.json(["analyze", s.pull.key]);
+    const { pulls } = await s.home.json(["list", s.pull.key]);
+    assert.deepEqual(
+      pulls[0].feedback.map(({ id, advice }) => [id, advice]),
+      [[itemId, null]],
+    );
+  });
 });

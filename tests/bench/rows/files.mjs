@@ -1,6 +1,7 @@
 // What the command line costs when one file gets many fixes, or is huge.
 
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { suggestion } from "../../rig/index.mjs";
 import { findProgram } from "../../rig/programs.mjs";
 import { mb, median, ms, ratio, repeat } from "../figures.mjs";
@@ -77,7 +78,7 @@ export async function* fixes(scenes) {
 export async function* binary(scenes) {
   const { github, home } = await scenes.bare();
   const show = async (size) => {
-    const commits = [{ message: "Add the model", files: { "model.bin": Buffer.alloc(size) } }];
+    const commits = [{ message: "Add the model", files: { "model.bin": randomBytes(size) } }];
     const pull = github.repository(`acme/bytes-${size}`).pull({ commits });
     const { itemId } = pull.thread({ path: "model.bin", body: "Does this belong in the repository?" });
     await home.json(["sync", pull.key]);

@@ -51,7 +51,7 @@ export async function* keys(scenes) {
       return window.execute(() => window.painted);
     });
     const slow = percentile(times, 0.95);
-    const figure = `${ms(slow)} (median ${ms(median(times))})`;
+    const figure = `${ms(slow)} (median ${ms(median(times))}, first ${ms(times[0])})`;
     return { work, goal: "painted within 50 ms at the 95th percentile", figure, isMet: slow <= 50 };
   };
   await window.find({ css: "article.item" });

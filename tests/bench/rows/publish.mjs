@@ -40,13 +40,13 @@ export async function* publish(scenes) {
   assert.ok([...threads, spare].every((thread) => thread.isResolved && thread.replies.length === 1));
   yield {
     work: "Publishing a fix with its reply and resolve: requests",
-    goal: "at most 5 for each item",
+    goal: "at most 5 for each further item",
     figure: `${requests}; the writes alone: 2`,
     isMet: requests <= 5,
   };
   yield {
     work: "The same: time",
-    goal: "at most 1,300 ms for each item",
+    goal: "at most 1,300 ms for each further item",
     figure: `${ms(time)}; the writes alone, a second apart as GitHub asks: ${ms(floor)}`,
     isMet: time <= 1300,
   };

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Commits, hold, ready};
 use crate::board::{Board, Item};
 use crate::model::{
-    BaseChange, Blob, CommitId, ConflictFile, FileEdit, Held, HeldReason, Outcome, Patch, Problem, UPDATE,
+    BaseChange, CommitId, ConflictFile, FileEdit, Held, HeldReason, Outcome, Patch, Problem, UPDATE,
 };
 use crate::rules::code;
 use crate::wire::LeftOut;
@@ -64,7 +64,7 @@ pub(super) fn check_commit_outlasts(commit: &CommitId, commits: &Commits) -> Res
     let tip = built.tip().unwrap_or(&branch.head);
     for edit in edits_of(commit, commits) {
         let Some(step) = steps.iter().find(|step| is_lost(&edit, commit, **step, commits)) else { continue };
-        if code::outlasts(&edit, file_for(&edit, tip, &edit.path, commits).as_ref()) {
+        if code::outlasts(&edit, history.whole_file(tip, &edit.path).as_ref()) {
             continue;
         }
         if Some(*step) == update_step(commits) {
@@ -89,8 +89,8 @@ pub(super) fn check_replaced_outlasts(old: &CommitId, commits: &Commits) -> Resu
         let path = history.renamed(old, &branch.head, &edit.path).unwrap_or_else(|| edit.path.clone());
         code::is_left_to_base(
             edit,
-            history.file(base, &path).as_ref(),
-            history.file(&branch.head, &path).as_ref(),
+            history.whole_file(base, &path).as_ref(),
+            history.whole_file(&branch.head, &path).as_ref(),
         )
     };
     let Some(edit) = edits_of(old, commits).into_iter().find(is_gone) else { return Ok(()) };
@@ -105,8 +105,8 @@ fn edits_of(commit: &CommitId, Commits { history, .. }: &Commits) -> Patch {
     // Each direction leaves out the files that it deletes.
     let paths = [history.changed(parent, commit), history.changed(commit, parent)];
     let edit = |path: String| FileEdit {
-        before: history.file(parent, &path),
-        after: history.file(commit, &path),
+        before: history.whole_file(parent, &path),
+        after: history.whole_file(commit, &path),
         path,
     };
     BTreeSet::from_iter(paths.into_iter().flatten().flatten()).into_iter().map(edit).collect()
@@ -130,18 +130,8 @@ fn is_lost(
     let old = history.renamed(named_in, before, &edit.path).unwrap_or_else(|| edit.path.clone());
     let new = history.renamed(before, after, &old).unwrap_or_else(|| old.clone());
     let [mine, merged] =
-        [(before, &old), (after, &new)].map(|(commit, path)| file_for(edit, commit, path, commits));
+        [(before, &old), (after, &new)].map(|(commit, path)| history.whole_file(commit, path));
     !code::outlasts_merge(edit, mine.as_ref(), merged.as_ref())
-}
-
-/// A file to compare with the edit. It is read only if the edit's own sides were.
-fn file_for(
-    edit: &FileEdit,
-    commit: &CommitId,
-    path: &str,
-    Commits { history, .. }: &Commits,
-) -> Option<Blob> {
-    if edit.unread().is_some() { history.file(commit, path) } else { history.whole_file(commit, path) }
 }
 
 fn taken_out(path: &str, commits: &Commits) -> Box<Held> {

@@ -12,6 +12,7 @@ use crate::model::{Problem, Result};
 use crate::services::Services;
 use crate::services::jobs::background::Trigger;
 use crate::store::Config;
+use crate::trace::OrLog;
 use crate::wire::{CheckProposal, OnRepo, SetSetting, SettingTrial, SettingsView};
 
 pub async fn settings(services: &Services, request: OnRepo) -> Result<SettingsView> {
@@ -92,11 +93,11 @@ async fn verify_path(services: &Services, repo: Option<&str>, key: &str, value: 
 
 pub async fn propose_checks(services: &Services, request: OnRepo) -> Result<Option<CheckProposal>> {
     let Some(name) = checked(request.repo.as_deref())? else { return Ok(None) };
-    let Some(board) =
-        services.boards.load_repo(name)?.into_iter().find(|board| board.is_synced && board.is_followed())
-    else {
-        return Ok(None);
-    };
+    let followed = (services.boards.awake_pulls()?.into_iter())
+        .filter(|(key, _)| key.repo.eq_ignore_ascii_case(name))
+        .filter_map(|(key, _)| services.boards.load(&key).or_log())
+        .find(|board| board.is_synced && board.is_followed());
+    let Some(board) = followed else { return Ok(None) };
     let (branch, history) = services.clones.code(&board).await?;
     Ok(propose::propose_checks(&history, &branch.head))
 }

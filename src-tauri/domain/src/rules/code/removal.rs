@@ -18,7 +18,8 @@ pub struct Removal {
 pub fn removal(place: &Place, branch: &Branch, history: &dyn History) -> Option<Removal> {
     let seen_in =
         place.original_commit.as_ref().filter(|_| !place.on_old_side && is_safe_path(&place.path))?;
-    let original = history.file(seen_in, &place.path)?;
+    // Lines that were not read cannot be looked for elsewhere.
+    let original = history.file(seen_in, &place.path).filter(|file| file.unread.is_none())?;
     let old = Text::new(&original.bytes).lines;
     let span = match place.original_lines {
         Some(range) => to_span(range, old.len())?,
