@@ -21,20 +21,25 @@ topic("the doctor's queries", () => {
     const sent = github.requests.map(({ operation }) => operation);
     const missed = READS.filter((name) => !sent.includes(name));
     assert.deepEqual(missed, [], "Add each new query to forge/github/trial/");
-    assert.match(
-      report,
-      new RegExp(`^ok .*: ${READS.length} of ${READS.length} were answered .* acme/app#1. $`),
-    );
+    assert.match(report, new RegExp(`^ok .*: Answered as expected: ${READS.length}, on acme/app#1. $`));
     assertNothingSent(github);
     assert.deepEqual(github.reruns, []);
 
     check.finish("SUCCESS");
     assert.match(await queries(), /^untried .*Not tried, because no failed job with a log was found/m);
     pull.close();
-    const few = new RegExp(
-      `^ok .*: 2 of ${READS.length} .*\nuntried .*because no open pull request was found`,
-    );
+    const few = /^ok .*: Answered as expected: 2\. \nuntried .*because no open pull request was found/;
     assert.match(await queries(), few);
+  });
+
+  test("an old pull request is tried if it alone has a thread", async (t) => {
+    const { repository, pull, queries } = await fullScene(t);
+    pull.push({ message: "Go on", files: { more: "more\n" } });
+    for (const name of "abcde")
+      repository.pull({ commits: [{ message: name, files: { [name]: name } }] }).check({ name: "build" });
+    const report = await queries();
+    assert.match(report, /^ok .* on .*acme\/app#1\b/);
+    assert.doesNotMatch(report, /no review thread/);
   });
 
   test("a field, a shape, a permission and single sign-on are each named with their loss", async (t) => {

@@ -29,7 +29,7 @@ import { useUndo } from "./useUndo";
 import "./inbox.css";
 
 const QUEUE_SIZES = {
-  wide: { name: "queue", initial: 400, min: 280, max: "55%" },
+  wide: { name: "queue", initial: 400, min: 280, max: "55%", leaves: 520 },
   narrow: { name: "narrow queue", initial: 300, min: 220, max: "48%" },
   small: { name: "small queue", initial: 240, min: 200, max: "42%" },
 };

@@ -36,6 +36,8 @@ export function QueueList({ queue, selection, latest, onShow, onFold }: Props): 
     index,
     height: HEIGHTS.item,
     margin: HEIGHTS.group,
+    lines,
+    topOf: list.topOf,
   });
 
   // The focus follows the cursor, if it was on the cursor's row.

@@ -1,4 +1,4 @@
-// Scrolls to the cursor's row when the person moves it, and holds it still when a sync changes the list.
+// Scrolls to the cursor's row when the person moves it, and holds the view still when a sync changes the list.
 
 import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from "react";
 
@@ -10,7 +10,20 @@ type Row = {
   index: number;
   height: number;
   margin: number;
+  /** All of the list's lines, and where each begins. */
+  lines: { key: string }[];
+  topOf: (line: number) => number;
 };
+
+/** How far the first line at or below `seen` has moved. It is zero if none of them is left. */
+function shiftAt(seen: number, last: Row, now: Row): number {
+  const places = new Map(now.lines.map(({ key }, place) => [key, place]));
+  for (const [before, { key }] of last.lines.entries()) {
+    const place = places.get(key);
+    if (place !== undefined && last.topOf(before) >= seen) return now.topOf(place) - last.topOf(before);
+  }
+  return 0;
+}
 
 /** `arrived` counts the items that came in above the row, and were scrolled out of sight to hold it. */
 export function useAnchor(
@@ -30,6 +43,11 @@ export function useAnchor(
     list.style.marginBlock = `${above - 1}px ${below}px`;
   }
 
+  function isScrolledAway({ top = 0, height }: Row, box: HTMLElement): boolean {
+    const below = top + slack.current.above - scrolled.current;
+    return below + height < 0 || below > box.clientHeight;
+  }
+
   useLayoutEffect(() => {
     const [box, last, { top }] = [scroller.current, before.current, row];
     before.current = row;
@@ -41,6 +59,10 @@ export function useAnchor(
       if (top === undefined) return;
       const [least, most] = [top + row.height + row.margin - box.clientHeight, top - row.margin];
       box.scrollTop = Math.min(Math.max(box.scrollTop, least), most);
+    } else if (isScrolledAway(last, box)) {
+      // What the person is looking at holds still instead.
+      const shift = row.lines === last.lines ? 0 : shiftAt(scrolled.current, last, row);
+      if (shift !== 0) box.scrollTop = scrolled.current + shift;
     } else if (top !== last.top) {
       // The browser has already cut the scroll position down if the list shrank.
       const wanted = scrolled.current - slack.current.above + top - (last.top ?? top);

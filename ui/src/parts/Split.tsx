@@ -35,8 +35,11 @@ const STEPS = (
 export const useWidth = (): Width =>
   useSyncExternalStore(onResize, () => STEPS.find(({ query }) => query.matches)?.name ?? "tiny");
 
-/** In pixels, but `max` can also be a share such as "50%". `name` is what the size is remembered under. */
-type Size = { name: string; initial: number; min: number; max: number | string };
+/**
+ * In pixels, but `max` can also be a share such as "50%". `name` is what the size is remembered under, and `leaves`
+ * is what the second pane keeps however large the first is made.
+ */
+type Size = { name: string; initial: number; min: number; max: number | string; leaves?: number };
 
 function remembered({ name, initial }: Size): number {
   const width = load(`width of ${name}`);
@@ -49,17 +52,18 @@ const MOVES: Record<string, number> = { ArrowLeft: -32, ArrowRight: 32, Home: -I
 type Props = { label: string; size: Size; side: ReactNode; children: ReactNode };
 
 export function Split({ label, size, side, children }: Props): ReactNode {
-  const { name, min, max } = size;
+  const { name, min, max, leaves = 0 } = size;
   const pane = useRef<HTMLDivElement>(null);
   const [widths, setWidths] = useState<Record<string, number>>({});
   const atFirst = useMemo(() => remembered(size), [size]);
   const width = widths[name] ?? atFirst;
   const isFixed = min === max;
+  const maxWidth = `min(${typeof max === "number" ? `${max}px` : max}, 100% - ${leaves}px)`;
 
   function resize(wanted: number): void {
     const room = pane.current?.parentElement?.offsetWidth ?? 0;
     const most = typeof max === "number" ? max : (room * Number.parseFloat(max)) / 100;
-    const next = Math.round(Math.max(Math.min(wanted, most), min));
+    const next = Math.round(Math.max(Math.min(wanted, most, room - leaves), min));
     setWidths({ ...widths, [name]: next });
     store(`width of ${name}`, next);
   }
@@ -80,7 +84,7 @@ export function Split({ label, size, side, children }: Props): ReactNode {
 
   return (
     <div className="split">
-      <div ref={pane} className="split-pane" style={{ flex: "none", width, minWidth: min, maxWidth: max }}>
+      <div ref={pane} className="split-pane" style={{ flex: "none", width, minWidth: min, maxWidth }}>
         {side}
       </div>
       <hr

@@ -4,8 +4,7 @@ use crate::model::Problem;
 
 #[derive(Debug, Default)]
 pub struct Trial {
-    /// How many reads there are, and how many were answered just as expected.
-    pub queries: usize,
+    /// How many reads were answered just as expected.
     pub sound: usize,
     /// The labels of the pull requests that they were tried on.
     pub pulls: Vec<String>,

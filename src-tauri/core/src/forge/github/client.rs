@@ -65,7 +65,9 @@ impl Client {
     }
 
     /// A client of its own, so that a trial asks for every field anew and notes no answer to a sync.
+    /// This one asks anew as well, or it could go on without a field that the trial has found.
     pub fn for_trial(&self) -> Self {
+        locked(&self.absent).clear();
         let fresh = Self::new(self.host.clone(), self.token.clone(), self.environment.clone(), None);
         Self { shared: self.shared.clone(), notes: Some(Notes::default()).into(), ..fresh }
     }

@@ -38,7 +38,7 @@ pub fn check_queries(host: &str, trial: Result<Trial>) -> Vec<Diagnostic> {
     if trial.sound > 0 {
         let on =
             if trial.pulls.is_empty() { String::new() } else { format!(", on {}", and_list(&trial.pulls)) };
-        let detail = format!("{} of {} were answered as expected{on}.", trial.sound, trial.queries);
+        let detail = format!("Answered as expected: {}{on}.", trial.sound);
         checks.push(Diagnostic::new(Area::Queries, &name, Status::Ok, detail));
     }
     for (reason, features) in trial.untried {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::BlockerKind::*;
 use super::{Blocker, BlockerKind, OwnSide, Turn};
 use crate::model::{
-    Check, CiState, LatestReview, MergeMethod, MergeState, MergeVerdict, Mergeable, Pull, PullState,
+    Check, CiState, LatestReview, MergeMethod, MergeState, MergeVerdict, Mergeable, Need, Pull, PullState,
     ReviewDecision, ReviewState, Role, and_list, count,
 };
 
@@ -192,9 +192,12 @@ impl Found<'_> {
     fn way_in(&mut self, own: OwnSide, method: Option<MergeMethod>) {
         let (pull, state) = (self.pull, self.state);
         if let Some(problem) = &state.unavailable {
-            let text =
-                format!("Whether it can be merged is not known. {}", problem.cause.trim_end_matches('.'));
-            self.block(Unknown, Turn::Github, text);
+            // GitHub's own words on a scope are long, and would stand on every row.
+            let why = match problem.needs {
+                Some(Need::Scope) => "Your token lacks a scope, which Diagnostics names",
+                _ => problem.cause.trim_end_matches('.'),
+            };
+            self.block(Unknown, Turn::Github, format!("Whether it can be merged is not known. {why}"));
         } else if own.is_push_unseen {
             self.block(Unknown, Turn::Github, "GitHub does not show your last push yet");
         } else if state.is_pending() && state.mergeable != Mergeable::Conflicting {

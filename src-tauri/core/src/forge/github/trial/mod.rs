@@ -59,9 +59,12 @@ impl Tryer {
         if headers.is_empty() {
             return Ok(if trial.problems.is_empty() { Some(NO_PULL) } else { UNREAD });
         }
-        let lacks = |it: &PullHeader| u8::from(it.threads == 0) + u8::from(it.checks_token.is_empty());
-        let telling = (0..3).flat_map(|count| headers.iter().filter(move |it| lacks(it) == count));
-        headers = telling.take(PULLS_TRIED).cloned().collect();
+        // Those with checks come first, and before them one with a thread.
+        headers.sort_by_key(|it| (it.checks_token.is_empty(), it.threads == 0));
+        if let Some(with_thread) = headers.iter().position(|it| it.threads > 0) {
+            headers[..=with_thread].rotate_right(1);
+        }
+        headers.truncate(PULLS_TRIED);
 
         let pulls = Mutex::new(Vec::new());
         let found = |batch: Vec<VersionedPull>| locked(&pulls).extend(batch.into_iter().map(|it| it.pull));

@@ -77,7 +77,6 @@ impl Notes {
 
     /// `why_not` completes "Not tried, because …" for every query, where one reason held them all up.
     pub fn finish(self, trial: &mut Trial, why_not: Option<&'static str>) {
-        trial.queries = QUERIES.len();
         for (query, feature, need) in QUERIES {
             if self.has_tried(query) {
                 trial.sound += usize::from(self.differing.iter().all(|it| it != query));
