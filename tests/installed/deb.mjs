@@ -58,7 +58,7 @@ describe("the installed package", () => {
       [],
     );
     const complete = `. /usr/share/bash-completion/completions/redress
-      COMP_WORDS=(redress upd) COMP_CWORD=1; _redress redress upd redress; echo "$COMPREPLY"`;
+      COMP_WORDS=(redress update-) COMP_CWORD=1; _redress redress update- redress; echo "$COMPREPLY"`;
     assert.equal(run("bash", "-c", complete), "update-checkout\n");
   });
 
