@@ -167,8 +167,10 @@ export type Matches = ReadonlyMap<PullKey, ReadonlySet<ItemId>>;
 /** The items that hold every word. With no words, `found` is undefined. */
 export function useSearch(text: string): { found: Matches | undefined; error: Problem | null } {
   const isSearching = text.trim() !== "";
+  // The core searches the inbox as it was last read, so each reading of it asks for a new search.
+  const inbox = useQuery(INBOX);
   const { data, error } = useQuery({
-    queryKey: ["matches", text],
+    queryKey: ["matches", text, isSearching && inbox.dataUpdatedAt],
     queryFn: async (): Promise<Matches> =>
       new Map((await call("matches", { text })).map(({ pull, ids }) => [pull, new Set(ids)])),
     enabled: isSearching,

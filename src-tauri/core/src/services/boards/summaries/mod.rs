@@ -83,6 +83,12 @@ impl Boards {
         Ok(summaries)
     }
 
+    /// The summaries as they were last asked for, in no order. Nothing checks whether they still hold.
+    pub fn last_summaries(&self) -> Vec<Arc<Summary>> {
+        let slots = Vec::from_iter(locked(&self.summaries.slots).values().cloned());
+        slots.iter().filter_map(|slot| locked(slot).clone()).collect()
+    }
+
     /// The summaries of the pull requests that the inbox shows.
     pub fn inbox_summaries(&self) -> Result<Vec<Arc<Summary>>> {
         let mut hosts = self.accounts.hosts()?;

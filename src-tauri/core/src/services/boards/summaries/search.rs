@@ -1,5 +1,7 @@
 //! Search in the text of a pull request's items, which is most of a summary's size and is read only when needed.
 
+use memchr::memmem::Finder;
+
 use crate::board::{Board, Item};
 use crate::model::{ItemId, Result};
 use crate::services::boards::Boards;
@@ -15,8 +17,9 @@ impl Boards {
         if summary.view.items.is_empty() {
             return Ok(Vec::new());
         }
+        let finders = Vec::from_iter(words.iter().map(Finder::new));
         let texts = self.texts(summary)?.iter();
-        let found = texts.filter(|(_, text)| words.iter().all(|word| text.contains(word)));
+        let found = texts.filter(|(_, text)| finders.iter().all(|word| word.find(text.as_bytes()).is_some()));
         Ok(found.map(|(id, _)| id.clone()).collect())
     }
 
