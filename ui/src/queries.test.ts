@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { useAnswer, useInbox, useSearch } from "./queries";
-import { core, delayed, settle } from "./testing/fakeCore";
+import { useAnswer, useInbox } from "./queries";
+import { core, settle } from "./testing/fakeCore";
 import { keyOf } from "./testing/fixtures";
 import { mount } from "./testing/render";
 
@@ -64,22 +64,4 @@ test("a view that was closed during a change asks again when it opens, if it was
   open();
   await settle();
   expect(new Set(renewed("overview"))).toEqual(new Set([TWO]));
-});
-
-test("a search is made again once the inbox has been read again, since the core searches that reading", async () => {
-  const inbox = { versions: [], changed: [] };
-  let ids = ["a"];
-  core.answer({ inbox_changes: () => inbox, matches: () => [{ pull: ONE, ids }] });
-  const { result } = mount(() => useSearch("typo"));
-  await settle();
-  const reading = delayed();
-  core.answer({ inbox_changes: () => reading.promise });
-  core.emit({ kind: "changed", pull: ONE });
-  await settle();
-  expect(result.current.found.get(ONE)).toEqual(new Set(["a"]));
-
-  ids = ["a", "b"];
-  reading.resolve(inbox);
-  await settle();
-  expect(result.current.found.get(ONE)).toEqual(new Set(["a", "b"]));
 });

@@ -1,16 +1,9 @@
 // The core's answers, cached. When the core reports a change, the answers that it may affect are fetched again.
 
-import {
-  keepPreviousData,
-  type Query,
-  QueryClient,
-  queryOptions,
-  useMutation,
-  useQuery,
-} from "@tanstack/react-query";
+import { type Query, QueryClient, queryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { type Answer, call, type Name, onEvent, type Request } from "./core";
-import type { ItemId, Problem, PullKey } from "./generated/wire";
+import type { Problem, PullKey } from "./generated/wire";
 import { afterKeys, afterPaint, sleep } from "./pauses";
 import { type KnownInbox, readInbox } from "./pulls";
 
@@ -132,7 +125,7 @@ onEvent((event) => {
   if (event.kind === "changed") void refreshSoon(event.pull ? [event.pull] : "all");
 });
 
-const INBOX = queryOptions<KnownInbox>({
+export const INBOX = queryOptions<KnownInbox>({
   queryKey: ["inbox", null],
   queryFn: readInbox,
   // `readInbox` already reuses what has not changed, and comparing 10,000 rows would cost a frame.
@@ -160,24 +153,6 @@ export function useInbox() {
     if (isPartial) void afterPaint().then(() => client.invalidateQueries(INBOX, { cancelRefetch: false }));
   }, [isPartial]);
   return query;
-}
-
-export type Matches = ReadonlyMap<PullKey, ReadonlySet<ItemId>>;
-
-/** The items that hold every word. With no words, `found` is undefined. */
-export function useSearch(text: string): { found: Matches | undefined; error: Problem | null } {
-  const isSearching = text.trim() !== "";
-  // The core searches the inbox as it was last read, so each reading of it asks for a new search.
-  const inbox = useQuery(INBOX);
-  const { data, error } = useQuery({
-    queryKey: ["matches", text, isSearching && inbox.dataUpdatedAt],
-    queryFn: async (): Promise<Matches> =>
-      new Map((await call("matches", { text })).map(({ pull, ids }) => [pull, new Set(ids)])),
-    enabled: isSearching,
-    placeholderData: keepPreviousData,
-    gcTime: 5000,
-  });
-  return { found: isSearching ? data : undefined, error };
 }
 
 /** Work that changes something. It stays pending until the screen shows the result. */

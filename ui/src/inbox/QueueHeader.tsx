@@ -1,12 +1,10 @@
 // The top of the queue: what it lists, in which order, and its search and filters.
 
 import { CheckCheck, GitPullRequest, ListFilter, SlidersHorizontal, X } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
-import { declareActions, perform, useActions, useHeldKeys } from "../actions";
+import { type ReactNode, useState } from "react";
+import { declareActions, perform, useActions } from "../actions";
 import type { PullView } from "../generated/wire";
-import { isAddress, useJump } from "../palette/useJump";
 import { Button, IconButton } from "../parts/Button";
-import { SearchField } from "../parts/Fields";
 import { HeaderButton } from "../parts/HeaderButton";
 import { ActionItem, Menu, MenuChoice, MenuLabel } from "../parts/Menu";
 import { EVERYWHERE } from "../sidebar/actions";
@@ -16,6 +14,7 @@ import { GROUPINGS, type Grouping, SORTINGS, type Sorting } from "./arrange";
 import { FilterPicker } from "./FilterPicker";
 import { FACETS, type Filter, labelOf, toggled } from "./filters";
 import { PullMenu } from "./PullMenu";
+import { QueueSearch } from "./QueueSearch";
 import { countIn, mainView, VIEW_NAMES } from "./queue";
 import type { ArrangedQueue } from "./useQueue";
 
@@ -48,31 +47,16 @@ type Props = {
 
 export function QueueHeader({ queue, pulls, pull, onFilter }: Props): ReactNode {
   const { scope, grouping, sorting, filters } = queue.listing;
-  const jump = useJump();
-  const field = useRef<HTMLInputElement>(null);
   const [opened, setOpened] = useState<"filter" | "display">();
   const group = (value: Grouping): void => queue.display({ grouping: value });
   const sort = (value: Sorting): void => queue.display({ sorting: value });
   useActions(GROUP_BY, handlers(GROUPINGS, group));
   useActions(SORT_BY, handlers(SORTINGS, sort));
   useActions(QUEUE, {
-    search: () => {
-      field.current?.focus();
-      field.current?.select();
-    },
     filter: () => setOpened("filter"),
     clearFilters: filters.length > 0 && (() => onFilter([])),
     display: () => setOpened("display"),
   });
-
-  // Enter goes to the first match of the whole text, and the keys that follow it are for that item.
-  const [isSubmitted, setIsSubmitted] = useState(false);
-  useHeldKeys(isSubmitted, () => queue.items.length > 0);
-  useEffect(() => {
-    if (!isSubmitted || queue.isSearching) return;
-    perform(QUEUE.actions.first);
-    setIsSubmitted(false);
-  }, [isSubmitted, queue.isSearching]);
 
   const inScope = "view" in scope ? pulls : pull ? [pull] : [];
   return (
@@ -99,22 +83,7 @@ export function QueueHeader({ queue, pulls, pull, onFilter }: Props): ReactNode 
         </span>
       </header>
       <div className="row queue-tools">
-        <SearchField
-          ref={field}
-          label="Search feedback"
-          keys="/"
-          value={queue.text}
-          onChange={queue.setText}
-          data-jumps
-          onKeyDown={(event) => {
-            if (event.key !== "Enter" && event.key !== "ArrowDown") return;
-            event.preventDefault();
-            event.currentTarget.blur();
-            if (!isAddress(queue.text)) return setIsSubmitted(true);
-            jump(queue.text);
-            queue.setText("");
-          }}
-        />
+        <QueueSearch queue={queue} />
         <Button
           icon={ListFilter}
           keys="F"

@@ -2,7 +2,7 @@
 
 import type { PullView, Row, View } from "../generated/wire";
 import type { Scope } from "../place";
-import type { Matches } from "../queries";
+import type { Matches } from "../search";
 import { ADVICE, endingOf, fileName, isLocal } from "../words";
 import { type Filter, matchesFilters, SEVERITY_NAMES } from "./filters";
 import { type Item, isOpenIn, mainView, pullIndex, SEVERITIES, sectionOf, VIEW_NAMES } from "./queue";

@@ -3,7 +3,7 @@
 import { useMemo, useState } from "react";
 import type { OnItem, Problem, PullView } from "../generated/wire";
 import { type Scope, scopeKey } from "../place";
-import { useSearch } from "../queries";
+import { useSearch } from "../search";
 import { load, store } from "../stored";
 import { arranger, GROUPINGS, type Listing, type Pin, type Queue, SORTINGS } from "./arrange";
 import { matchesFilters, readFilters } from "./filters";
@@ -16,7 +16,7 @@ export type ArrangedQueue = Queue & {
   display: (change: Partial<Display>) => void;
   text: string;
   setText: (text: string) => void;
-  /** The search has not answered yet, so the lines still match an earlier text. */
+  /** The search has not answered yet, so the lines still match an earlier search. */
   isSearching: boolean;
   searchProblem: Problem | null;
   /** The keys of the groups that are folded. */
@@ -68,7 +68,7 @@ export function useQueue(pulls: PullView[], place: Scope, cursor: OnItem | undef
   const [shown, setShown] = useState(readDisplay);
   const [text, setText] = useState("");
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set());
-  const { found, error } = useSearch(text);
+  const { found, isSearching, error } = useSearch(text);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: Equal scopes come as different objects.
   const listing = useMemo(() => ({ ...shown, scope: place }), [shown, scopeKey(place)]);
@@ -77,11 +77,6 @@ export function useQueue(pulls: PullView[], place: Scope, cursor: OnItem | undef
   const pin = usePin(live, cursor, listing);
   const queue = useMemo(() => arrange(pulls, { found, closed, pin }), [arrange, pulls, found, closed, pin]);
   const current = pin?.item ?? live;
-
-  // The answer to a search comes after its text, and comes again with every sync.
-  const [answered, setAnswered] = useState({ found, text });
-  if (found !== answered.found) setAnswered({ found, text });
-  const searched = answered.text;
 
   return {
     ...queue,
@@ -92,7 +87,7 @@ export function useQueue(pulls: PullView[], place: Scope, cursor: OnItem | undef
     },
     text,
     setText,
-    isSearching: text.trim() !== "" && searched !== text && !error,
+    isSearching,
     searchProblem: error,
     closed,
     setClosed,
@@ -106,6 +101,6 @@ export function useQueue(pulls: PullView[], place: Scope, cursor: OnItem | undef
     },
     current,
     index: current ? queue.items.indexOf(current) : -1,
-    arrangement: useMemo(() => ({ listing, searched, closed }), [listing, searched, closed]),
+    arrangement: useMemo(() => ({ listing, text, closed }), [listing, text, closed]),
   };
 }

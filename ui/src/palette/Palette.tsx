@@ -8,7 +8,7 @@ import { placeOf } from "../inbox/QueueRow";
 import { countIn } from "../inbox/queue";
 import { ProblemNote } from "../parts/Note";
 import { type Navigation, useNavigation } from "../place";
-import { type Matches, useSearch } from "../queries";
+import { type Matches, useSearch } from "../search";
 import { isLocal, pullLabel } from "../words";
 import { bestMatches, type Entries, type Entry, labelStartsWith, Picker } from "./Picker";
 import { isAddress, useJump } from "./useJump";
