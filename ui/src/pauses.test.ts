@@ -40,3 +40,19 @@ test("keys that go on too long are interrupted just after one of them", async ()
   window.dispatchEvent(new KeyboardEvent("keydown"));
   expect(await hasEnded(done, 20)).toBe(true);
 });
+
+test("scrolling is waited for only while it skips more than a screen at a time", async () => {
+  const pane = document.body.appendChild(document.createElement("div"));
+  Object.defineProperty(pane, "clientHeight", { value: 800 });
+  function scrollTo(top) {
+    pane.scrollTop = top;
+    pane.dispatchEvent(new Event("scroll"));
+  }
+  const [reading, dragging] = [vi.fn(), vi.fn()];
+  for (const top of [600, 1200]) scrollTo(top);
+  void pauses.afterJumps().then(reading);
+  expect(await hasEnded(reading, 0)).toBe(true);
+  scrollTo(9000);
+  void pauses.afterJumps().then(dragging);
+  expect([await hasEnded(dragging, 290), await hasEnded(dragging, 20)]).toEqual([false, true]);
+});

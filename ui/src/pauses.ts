@@ -1,4 +1,4 @@
-// Finds the moments for work that can wait: after a frame, and between bursts of keys.
+// Finds the moments for work that can wait: after a frame, between bursts of keys, and after a scroll.
 
 /** Keys that follow each other sooner than this are one burst, in milliseconds. */
 export const KEY_PAUSE = 300;
@@ -10,6 +10,19 @@ window.addEventListener(
   () => {
     isInBurst = performance.now() < lastKeyAt + KEY_PAUSE;
     lastKeyAt = performance.now();
+  },
+  true,
+);
+
+let lastJumpAt = -Infinity;
+const scrolledTo = new WeakMap<Element, number>();
+window.addEventListener(
+  "scroll",
+  ({ target }) => {
+    if (!(target instanceof Element)) return;
+    const distance = Math.abs(target.scrollTop - (scrolledTo.get(target) ?? 0));
+    if (distance > target.clientHeight) lastJumpAt = performance.now();
+    scrolledTo.set(target, target.scrollTop);
   },
   true,
 );
@@ -27,6 +40,12 @@ export function afterPaint(): Promise<void> {
 /** A single key is no burst, so it is not waited for. */
 export async function afterBurst(): Promise<void> {
   while (isInBurst && untilPause() > 0) await sleep(untilPause());
+}
+
+/** Waits while something is scrolled by more than its height at a time, as when its scroll bar is dragged. */
+export async function afterJumps(): Promise<void> {
+  const left = (): number => lastJumpAt + KEY_PAUSE - performance.now();
+  while (left() > 0) await sleep(left());
 }
 
 /** If the keys go on for `longest` milliseconds, it ends just after one of them, when the next is furthest away. */
