@@ -117,11 +117,13 @@ export function groupKey(listing: Listing, item: Item): string | undefined {
 
 type QueueState = { found: Matches | undefined; closed: ReadonlySet<string>; pin: Pin | undefined };
 
+/** If all are found, it gives `items` itself, whose block is already made. */
 function onlyFound(items: Item[], found: Matches): Item[] {
-  return items.filter(({ at, rows }) => {
+  const kept = items.filter(({ at, rows }) => {
     const ids = found.get(at.pull);
     return ids !== undefined && (ids.has(at.id) || (rows.length > 1 && rows.some(({ id }) => ids.has(id))));
   });
+  return kept.length === items.length ? items : kept;
 }
 
 /** One group's share of the queue. */
