@@ -1,5 +1,6 @@
 // What rows run in: stand-ins, homes and windows. The large inbox is made once and shared.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { makeHome, openWindow, startGitHub } from "../rig/index.mjs";
 import { findProgram } from "../rig/programs.mjs";
 import { seedPulls } from "../stand-in/seed.mjs";
@@ -52,6 +53,8 @@ export class Scenes {
   /** 10,000 items with long comments, in a home whose window has been open before. The window is closed. */
   large() {
     this.#large ??= this.analysed(500, { ends: this.#ofRun, explain: explanation }).then(async (scene) => {
+      // A summary of files that were written in the last two seconds is not kept for the next start.
+      await sleep(2000);
       const window = await this.window(scene.home, { tray: true });
       await window.find(ROW, PATIENT);
       await calm(window.pid());
