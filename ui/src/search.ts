@@ -3,7 +3,7 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { call } from "./core";
 import type { ItemId, Problem, PullKey } from "./generated/wire";
-import { client, INBOX } from "./queries";
+import { client, INBOX, queryFor } from "./queries";
 
 export type Matches = ReadonlyMap<PullKey, ReadonlySet<ItemId>>;
 
@@ -22,6 +22,9 @@ function searchQuery(text: string, inboxReadAt: number | undefined) {
     gcTime: 5000,
   });
 }
+
+/** Has the core read the items' texts, which the first keystroke would otherwise wait for. */
+export const prepareSearch = (): Promise<void> => client.prefetchQuery(queryFor("matches", { text: "" }));
 
 /** Resolves once `useSearch` has the answer at hand. It never fails, because `useSearch` reports that. */
 export const prefetchSearch = (text: string): Promise<void> =>

@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { perform, useActions, useEscape, useHeldKeys } from "../actions";
 import { isAddress, useJump } from "../palette/useJump";
 import { SearchField } from "../parts/Fields";
-import { prefetchSearch } from "../search";
+import { prefetchSearch, prepareSearch } from "../search";
 import { QUEUE } from "./actions";
 import type { ArrangedQueue } from "./useQueue";
 
@@ -47,6 +47,7 @@ export function QueueSearch({ queue }: { queue: ArrangedQueue }): ReactNode {
       label="Search feedback"
       keys="/"
       value={text}
+      onFocus={prepareSearch}
       onChange={search}
       data-jumps
       onKeyDown={(event) => {

@@ -24,13 +24,14 @@ pub async fn inbox_changes(services: &Services, request: KnownPulls) -> Result<I
 }
 
 /// Searches the inbox as the window last read it, so that a keystroke does not look for changes to every file.
+/// With no words it finds nothing, but has read the texts for the first keystroke.
 pub async fn matches(services: &Services, request: Search) -> Result<Vec<PullMatches>> {
     let text = request.text.to_lowercase();
     let words: Vec<&str> = text.split_whitespace().collect();
     let mut found = Vec::new();
     for summary in services.boards.last_summaries() {
         let ids = services.boards.items_with(&summary, &words)?;
-        if !ids.is_empty() {
+        if !ids.is_empty() && !words.is_empty() {
             found.push(PullMatches { pull: summary.view.key.clone(), ids });
         }
     }
