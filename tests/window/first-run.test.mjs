@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { strictGitHub } from "../cli/scene.mjs";
 import { makeHome, openWindow } from "../rig/index.mjs";
+import { violations } from "./axe.mjs";
 import { button, QUEUE, syncEnded } from "./scene.mjs";
 
 const OFFER = { role: "region", name: "First steps" };
@@ -37,6 +38,8 @@ test("the empty inbox says what was looked for, and a first pull request offers 
   await window.click(button("Use this check", DIALOG));
   await window.find(button("Reset Check command", DIALOG));
   assert.match(home.read(".config/redress/config.toml"), /clone = .*check = "go vet/s);
+  assert.doesNotMatch(await window.text(DIALOG), /Inherited|Used today/);
+  assert.deepEqual(await violations(window), []);
   await window.click(button("Done", DIALOG));
   await window.gone(DIALOG);
   await window.gone(OFFER);

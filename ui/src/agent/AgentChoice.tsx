@@ -112,7 +112,7 @@ export function AgentChoice({ repo, view }: { repo: string | null; view: Setting
         </Row>
       )}
       <ProblemNote problem={set.error} />
-      {agents.data && (
+      {agents.data && (stored !== "" || agents.data.runs_today > 0) && (
         <Row name="Used today" hint="In all repositories">
           <span className="dim">
             {agents.data.runs_today} of {count(view.values.agent_daily_runs, "run")}

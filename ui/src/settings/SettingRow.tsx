@@ -164,7 +164,7 @@ export function SettingRow({ repo, setting, view, defaults }: Props): ReactNode 
             )}
           </>
         ) : (
-          inherits && "Inherited"
+          fallback && "Inherited"
         )}
       </p>
       {(problem || trial.warning) && (
