@@ -62,6 +62,13 @@ test("the palette acts, goes to places and finds feedback, and so does a pasted 
   }
   await command("part-03", /^Point 3/);
   await window.find(item("Point 3"));
+  // Enter is for the whole text, however soon it follows.
+  await window.keys("Control+k");
+  await window.typeHere("part-0");
+  await window.find({ role: "option", name: /^Point 1/, selected: true });
+  await window.typeHere("2\n");
+  await window.find(item("Point 2"));
+  await command("part-03", /^Point 3/);
   await command("defer", /^Defer$/);
   await becomes(window, decisions, [undefined, undefined, "defer"]);
   await command("accounts", /^Accounts/);
@@ -85,6 +92,12 @@ test("the palette acts, goes to places and finds feedback, and so does a pasted 
   await window.keys("d", "Escape");
   await window.find(item("Point 2"));
   assert.deepEqual(decisions(), ["defer", undefined, "defer"]);
+
+  // Escape in the field ends the search, so that the open item is listed again before a key can decide it.
+  await window.typeHere("/no-such-word");
+  await window.shows("Nothing matches.");
+  await window.keys("Escape");
+  await window.find(item("Point 2"));
 
   async function paste(text) {
     await window.keys("/");

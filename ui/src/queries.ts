@@ -73,6 +73,8 @@ function pullOf(request: unknown): PullKey | undefined {
 
 /** A query that names no pull request may span them all, as the inbox and the history do. */
 function isAffected({ queryKey: [name, request] }: Query, changed: Changed): boolean {
+  // A search follows the inbox's readings by itself.
+  if (name === "matches") return false;
   const own = pullOf(request);
   if (changed === "all" || own === undefined) return true;
   // An item shows the reason with which the same point was declined elsewhere in its repository.

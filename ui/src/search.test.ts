@@ -9,11 +9,13 @@ const inbox = { versions: [], changed: [] };
 
 test("a search is made again once the inbox has been read again, since the core searches that reading", async () => {
   let ids = ["a"];
-  core.answer({ inbox_changes: () => inbox, matches: () => [{ pull: ONE, ids }] });
+  const matches = () => [{ pull: ONE, ids }];
+  core.answer({ inbox_changes: () => inbox, matches });
   const { result } = mount(() => useSearch("typo"));
   await settle();
+  core.reset();
   const reading = delayed();
-  core.answer({ inbox_changes: () => reading.promise });
+  core.answer({ inbox_changes: () => reading.promise, matches });
   core.emit({ kind: "changed", pull: ONE });
   await settle();
   expect(result.current.found.get(ONE)).toEqual(new Set(["a"]));
@@ -22,6 +24,7 @@ test("a search is made again once the inbox has been read again, since the core 
   reading.resolve(inbox);
   await settle();
   expect(result.current.found.get(ONE)).toEqual(new Set(["a", "b"]));
+  expect(core.requests("matches")).toHaveLength(1);
 });
 
 test("a search that begins in an empty field never shows the matches of the last one", async () => {

@@ -51,6 +51,8 @@ export function QueueSearch({ queue }: { queue: ArrangedQueue }): ReactNode {
       onChange={search}
       data-jumps
       onKeyDown={(event) => {
+        // Leaving the field with its text would let a key decide the open item, which the search may hide.
+        if (event.key === "Escape") void search("");
         if (event.key !== "Enter" && event.key !== "ArrowDown") return;
         event.preventDefault();
         event.currentTarget.blur();

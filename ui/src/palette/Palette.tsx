@@ -14,6 +14,7 @@ import { bestMatches, type Entries, type Entry, labelStartsWith, Picker } from "
 import { isAddress, useJump } from "./useJump";
 
 const HITS = 12;
+const FEEDBACK = "Feedback";
 
 const PAGES = [
   ["defaults", "Default settings", "agent commit style replies notifications quiet hours theme editor"],
@@ -85,7 +86,7 @@ export function Palette({ mode, pulls, onClose }: Props): ReactNode {
   const [text, setText] = useState("");
   const [actions] = useState(actionGroups);
   const searches = mode === "all" && text.trim().length > 1 && !isAddress(text);
-  const { found, error } = useSearch(searches ? text : "");
+  const { found, isSearching, error } = useSearch(searches ? text : "");
 
   const settings = useMemo(() => settingsEntries(pulls, go), [pulls, go]);
   const pullEntries = useMemo(
@@ -120,17 +121,20 @@ export function Palette({ mode, pulls, onClose }: Props): ReactNode {
       (a, b) => Number(labelStartsWith(b.entries[0], text)) - Number(labelStartsWith(a.entries[0], text)),
     );
     // Hits arrive late, so they go last, where they cannot take the place of the marked entry.
-    return [...named, { title: "Feedback", entries: found ? hitEntries(pulls, found, go) : [] }];
+    return [...named, { title: FEEDBACK, entries: found ? hitEntries(pulls, found, go) : [] }];
   }
 
+  const listed = groups();
+  const hasOnlyHits = listed.every(({ title, entries }) => title === FEEDBACK || entries.length === 0);
   return (
     <Picker
       title={mode === "all" ? "Commands" : "Go to a pull request"}
       placeholder={
         mode === "all" ? "Type a command, search feedback, or paste a URL" : "Title, number or URL"
       }
-      empty={searches && !found && !error ? "Searching…" : "Nothing matches."}
-      groups={groups()}
+      empty={isSearching ? "Searching…" : "Nothing matches."}
+      groups={listed}
+      isOutdated={isSearching && hasOnlyHits}
       onText={setText}
       {...{ text, onClose }}
     >

@@ -3,7 +3,7 @@
 import * as Modal from "@radix-ui/react-dialog";
 import { Command } from "cmdk";
 import { Check, type LucideIcon, Search } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { flushSync } from "react-dom";
 import { keyName } from "../keys";
 import { Caps, Key } from "../parts/Button";
@@ -46,6 +46,8 @@ type Props = {
   groups: Entries[];
   /** Said where there is no entry. */
   empty: string;
+  /** The entries are still those of an earlier text, so Enter waits for the right ones. */
+  isOutdated?: boolean;
   onText: (text: string) => void;
   onClose: () => void;
   children?: ReactNode;
@@ -57,6 +59,7 @@ export function Picker({
   text,
   groups,
   empty,
+  isOutdated = false,
   onText,
   onClose,
   children,
@@ -65,14 +68,32 @@ export function Picker({
   const listed = groups.filter(({ entries }) => entries.length > 0);
   // Entries come and go by themselves here, which cmdk's own marking does not follow.
   const [marked, setMarked] = useState("");
-  const values = listed.flatMap((group) => group.entries.map(({ id }) => `${group.title} ${id}`));
-  const value = values.includes(marked) ? marked : (values[0] ?? "");
+  const byValue = new Map(
+    listed.flatMap((group) => group.entries.map((entry) => [`${group.title} ${entry.id}`, entry])),
+  );
+  const [first = ""] = byValue.keys();
+  const value = byValue.has(marked) ? marked : first;
 
   // The picker is gone before an entry runs, because that may put the focus elsewhere.
   function close(): void {
     flushSync(onClose);
     if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
   }
+
+  function choose(entry: Entry | undefined): void {
+    if (!entry) return;
+    close();
+    entry.run();
+  }
+
+  const [submitted, setSubmitted] = useState<string>();
+  const chooseMarked = useEffectEvent(() => choose(byValue.get(value)));
+  useEffect(() => {
+    if (submitted === undefined || isOutdated) return;
+    setSubmitted(undefined);
+    // Closing draws at once, which React does not allow inside an effect.
+    if (submitted === text) queueMicrotask(chooseMarked);
+  }, [submitted, isOutdated, text]);
 
   return (
     <Modal.Root open onOpenChange={close}>
@@ -96,6 +117,11 @@ export function Picker({
             shouldFilter={false}
             vimBindings={false}
             loop
+            onKeyDown={(event) => {
+              if (event.key !== "Enter" || !isOutdated) return;
+              event.preventDefault();
+              setSubmitted(text);
+            }}
           >
             <div className="row picker-field">
               <Search className="dim" />
@@ -111,16 +137,13 @@ export function Picker({
             <Command.List label={title} hidden={listed.length === 0}>
               {listed.map(({ title: heading, entries }) => (
                 <Command.Group key={heading} heading={heading}>
-                  {entries.map(({ id, label, detail, icon: Icon, keys, total, isChecked, run }) => (
+                  {entries.map(({ id, label, detail, icon: Icon, keys, total, isChecked }) => (
                     <Command.Item
                       key={id}
                       className="row picker-entry"
                       value={`${heading} ${id}`}
                       aria-checked={isChecked}
-                      onSelect={() => {
-                        close();
-                        run();
-                      }}
+                      onSelect={() => choose(byValue.get(`${heading} ${id}`))}
                     >
                       {isChecked === undefined ? (
                         <span className="picker-icon dim">{Icon && <Icon />}</span>
