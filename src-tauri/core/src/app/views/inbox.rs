@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::board::urgency;
 use crate::model::Result;
 use crate::services::Services;
+use crate::services::boards::summaries::fold_case;
 use crate::wire::{ChangedPull, InboxChanges, KnownPulls, PullMatches, Search};
 
 pub async fn inbox_changes(services: &Services, request: KnownPulls) -> Result<InboxChanges> {
@@ -26,7 +27,7 @@ pub async fn inbox_changes(services: &Services, request: KnownPulls) -> Result<I
 /// Searches the inbox as the window last read it, so that a keystroke does not look for changes to every file.
 /// With no words it finds nothing, but has read the texts for the first keystroke.
 pub async fn matches(services: &Services, request: Search) -> Result<Vec<PullMatches>> {
-    let text = request.text.to_lowercase();
+    let text = fold_case(&request.text);
     let words: Vec<&str> = text.split_whitespace().collect();
     let mut found = Vec::new();
     for summary in services.boards.last_summaries() {

@@ -11,7 +11,7 @@ use crate::services::boards::summaries::Summary;
 pub type Texts = Vec<(ItemId, String)>;
 
 impl Boards {
-    /// The items that hold every one of the words, which are in lower case.
+    /// The items that hold every one of the words, which have been through `fold_case`.
     pub fn items_with(&self, summary: &Summary, words: &[&str]) -> Result<Vec<ItemId>> {
         // A pull request that cannot be read has no rows.
         if summary.view.items.is_empty() {
@@ -47,5 +47,23 @@ fn searchable(board: &Board, item: &Item) -> String {
     let others = comments.filter(|comment| comment.url != feedback.url && !comment.is_pending);
     let mut parts = vec![&feedback.title, &feedback.author.login, path, &feedback.body];
     parts.extend(others.flat_map(|comment| [comment.author.login.as_str(), &comment.body]));
-    parts.join("\n").to_lowercase()
+    fold_case(&parts.join("\n"))
+}
+
+/// Lower case alone would keep a Greek sigma at a word's end, and a Turkish İ, from matching their plain forms.
+pub fn fold_case(text: &str) -> String {
+    text.to_lowercase().replace('ς', "σ").replace("i\u{307}", "i")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fold_case;
+
+    #[test]
+    fn the_start_of_a_word_matches_it_in_any_letter_case() {
+        for (typed, written) in [("ÜBER", "überall"), ("ΟΔΟΣ", "ΟΔΟΣΤΡΩΜΑ"), ("istan", "İstanbul")]
+        {
+            assert!(fold_case(written).contains(&fold_case(typed)), "{typed}");
+        }
+    }
 }

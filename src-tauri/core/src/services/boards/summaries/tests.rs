@@ -263,11 +263,14 @@ fn the_window_is_sent_only_what_it_lacks_with_the_most_urgent_first() {
 #[test]
 fn search_and_an_earlier_reason_reach_across_pull_requests() {
     let scene = Scene::new();
+    scene.changes(&[], 1);
     let search = Search { text: " CENT Reviewer-a ".to_owned() };
     let found = scene.runtime.block_on(scene.window.matches(search)).unwrap();
-    let found: Vec<_> =
+    let mut found: Vec<_> =
         found.iter().flat_map(|it| it.ids.iter().map(|id| (it.pull.number, id.as_str()))).collect();
-    assert_eq!(found, [(3, "comment-1"), (2, "comment-1"), (1, "comment-1")]);
+    found.sort();
+    assert_eq!(found, [(1, "comment-1"), (2, "comment-1"), (3, "comment-1")]);
+    assert!(scene.runtime.block_on(scene.window.matches(Search { text: " ".into() })).unwrap().is_empty());
 
     Scene::decide(&scene.command, 1, 0, Decision::Decline);
     let earlier = |id: &str| {
