@@ -38,7 +38,7 @@ test("the empty inbox says what was looked for, and a first pull request offers 
   await window.click(button("Use this check", DIALOG));
   await window.find(button("Reset Check command", DIALOG));
   assert.match(home.read(".config/redress/config.toml"), /clone = .*check = "go vet/s);
-  assert.doesNotMatch(await window.text(DIALOG), /Inherited|Used today/);
+  assert.doesNotMatch(await window.text(DIALOG), /Inherited|Overridden|Used today/);
   assert.deepEqual(await violations(window), []);
   await window.click(button("Done", DIALOG));
   await window.gone(DIALOG);

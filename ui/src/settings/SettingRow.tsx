@@ -18,7 +18,7 @@ type Props = {
   repo: string | null;
   setting: Setting;
   view: SettingsView;
-  /** What a repository would inherit. */
+  /** What a repository would inherit. Without them, the row does not say where its value comes from. */
   defaults?: Settings;
 };
 
@@ -153,7 +153,11 @@ export function SettingRow({ repo, setting, view, defaults }: Props): ReactNode 
       <p className="meta setting-source">
         {isSet ? (
           <>
-            <span className="setting-overridden">{repo !== null ? "Overridden" : "Changed"}</span> ·{" "}
+            {defaults && (
+              <>
+                <span className="setting-overridden">{repo !== null ? "Overridden" : "Changed"}</span> ·{" "}
+              </>
+            )}
             <Button look="link" aria-label={`Reset ${label}`} onClick={() => save(null)}>
               Reset
             </Button>
