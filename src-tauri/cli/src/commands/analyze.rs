@@ -4,7 +4,8 @@ use clap::Args;
 use redress_core::model::{Result, count};
 use redress_core::wire::Renew;
 
-use crate::page::{Page, word};
+use super::list::recommendation_words;
+use crate::page::Page;
 use crate::{Context, Report};
 
 #[derive(Args)]
@@ -32,7 +33,7 @@ pub async fn run(arguments: Arguments, context: &Context) -> Result<Report> {
     let mut page = Page::default();
     let items = app.list(Some(&selector), true)?.into_iter().flat_map(|pull| pull.feedback);
     for item in items.filter(|item| analysed.written.contains(&item.id)) {
-        page.line(format!("{}  {}: {}", item.id, word(item.recommendation), item.title));
+        page.line(format!("{}  {}: {}", item.id, recommendation_words(&item), item.title));
     }
     page.line(format!("Wrote {}.", count(analysed.written.len(), "analysis file")));
     if !analysed.undetermined.is_empty() {

@@ -141,13 +141,17 @@ pub fn advice_words(advice: Option<Advice>) -> String {
     }
 }
 
-fn standing(item: &ListedItem) -> String {
-    let (decision, advice) = (word(item.outcome), word(item.recommendation));
-    let advice = if item.advice == Some(Advice::Applies) || item.check.is_some() {
+/// The analysis file's own word, unless that would say more than was judged.
+pub fn recommendation_words(item: &ListedItem) -> String {
+    if item.advice == Some(Advice::Applies) || item.check.is_some() {
         advice_words(item.advice)
     } else {
-        advice
-    };
+        word(item.recommendation)
+    }
+}
+
+fn standing(item: &ListedItem) -> String {
+    let (decision, advice) = (word(item.outcome), recommendation_words(item));
     match item.view {
         _ if item.executed_at.is_some() => format!("executed: {decision}"),
         View::Replied | View::Done if item.check.is_some() => String::new(),
