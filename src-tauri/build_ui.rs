@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 const SOURCES: [&str; 2] = ["ui", "icons"];
 const GENERATED: [&str; 2] = ["node_modules", "dist"];
 const PAGE: &str = "ui/dist/index.html";
-const NO_NODE: &str = "The window's UI is built with npm, which was not found. Install Node 20.19 or newer from \
+const NO_NODE: &str = "The window's UI is built with npm, which was not found. Install Node 22.12 or newer from \
                        https://nodejs.org and try again. The command line, `redress`, needs no Node.";
 
 /// Ends the build if there is no UI and none can be made.
@@ -82,7 +82,7 @@ fn npm(folder: &Path, args: &[&str]) -> io::Result<()> {
     match ["npm", "npm.cmd"].into_iter().find_map(|program| run(program).ok()) {
         Some(status) if status.success() => Ok(()),
         Some(status) => Err(io::Error::other(format!(
-            "`npm {}` failed ({status}) while building the UI. It needs Node 20.19 or newer and the npm registry.",
+            "`npm {}` failed ({status}) while building the UI. It needs Node 22.12 or newer and the npm registry.",
             args.join(" ")
         ))),
         None => Err(io::Error::other(NO_NODE)),

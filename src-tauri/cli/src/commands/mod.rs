@@ -72,8 +72,10 @@ pub enum WithApp {
     Analyze(analyze::Arguments),
     /// List a pull request's acceptance criteria, and how far its code covers each
     Intent(intent::Arguments),
-    /// Implement, decline or defer an item, or take that back
-    #[command(override_usage = "redress decide [PR] ID… implement|decline|defer|reset [OPTIONS]")]
+    /// Implement, decline, defer or answer an item, or take that back
+    #[command(
+        override_usage = "redress decide [PR] ID… implement|decline|answer|ask|defer|done|rerun|reset [OPTIONS]"
+    )]
     Decide(decide::Arguments),
     /// Decide item by item at a terminal
     Triage(triage::Arguments),
