@@ -104,7 +104,9 @@ topic("untested fixes", () => {
   test("a suggestion that merely applies is not judged, also in an older analysis file", async (t) => {
     const { pull, home, keys } = await scene(t);
     const thread = pull.thread({ path: "cart.txt", line: 2, body: suggestion("basket 2") });
-    assert.match((await home.run(["analyze", pull.key])).stdout, /applies, not judged/);
+    const { code, stdout, stderr } = await home.run(["analyze", pull.key]);
+    assert.equal(code, 0, stderr);
+    assert.match(stdout, /applies, not judged/);
     assert.equal(keys(thread).confidence, "low");
 
     const { path, text } = home.analysis(pull, thread.itemId);
