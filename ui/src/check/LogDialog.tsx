@@ -105,7 +105,7 @@ function Log({ log: { steps, skipped_lines }, line }: { log: CheckLog; line: num
       <section ref={scroller} className="check-log-lines" aria-label="Lines" tabIndex={0}>
         {steps.length === 0 && <p className="empty dim">The log is empty.</p>}
         <div style={{ height: list.height }}>
-          {list.shown.map(({ index, top, height }) => {
+          {list.shown().map(({ index, top, height }) => {
             const spot = layout.spotAt(index);
             const step = steps[spot.step];
             const own = step?.lines[spot.line];

@@ -2,19 +2,18 @@
 
 import { type ReactNode, useMemo, useState } from "react";
 import { useActions, useEnter, useEscape } from "../actions";
-import { ConflictPane } from "../conflict/ConflictPane";
 import type { OnItem, Problem, SyncState } from "../generated/wire";
 import { ItemHeader } from "../item/ItemHeader";
-import { ItemPane } from "../item/ItemPane";
 import { ErrorBoundary } from "../parts/ErrorBoundary";
 import { Split, useWidth } from "../parts/Split";
+import { useStable } from "../parts/useStable";
 import { type InboxPlace, itemKey, useNavigation } from "../place";
 import { stableKey } from "../renames";
-import { isConflict } from "../words";
 import { AfterDeciding } from "./AfterDeciding";
 import { QUEUE } from "./actions";
 import { type Filter, matchesFilters } from "./filters";
 import { NoItem } from "./NoItem";
+import { OpenItem } from "./OpenItem";
 import { PullMenu } from "./PullMenu";
 import { QueueNotes } from "./PullNotes";
 import { QueueHeader } from "./QueueHeader";
@@ -52,10 +51,10 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
   const isTiny = width === "tiny";
   const [isOpened, setIsOpened] = useState(at !== undefined);
   const showsItem = !isTiny || (isOpened && at !== undefined);
-  function open(item: OnItem): void {
+  const open = useStable((item: OnItem): void => {
     cursor.show(item);
     setIsOpened(true);
-  }
+  });
 
   function filter(filters: Filter[]): void {
     queue.display({ filters });
@@ -99,7 +98,6 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
     </Landmark>
   );
 
-  const Pane = at && isConflict(at.id) ? ConflictPane : ItemPane;
   const itemPane = (
     <main className="pane">
       {at && !hasNoHits && (
@@ -114,26 +112,14 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
       {at && !hasNoHits ? (
         // A follow-up changes the item's id and not this key, so the fields keep their text and the focus.
         <ErrorBoundary key={itemKey(opened ?? at)}>
-          <Pane
-            at={at}
-            pull={pull}
+          <OpenItem
+            {...{ at, pull, decisions, undo }}
             bar={bulk.bar}
+            onOpen={open}
             onShow={cursor.show}
-            onDecide={(decided, send, snapshot) => {
-              decisions.decide(decided, send, snapshot);
-              cursor.show(cursor.next);
-            }}
-            onDecideLeft={decisions.decide}
-            onAccept={(decided, send) => {
-              decisions.decideTogether(decided, send);
-              cursor.leave(decided.map((one) => one.at));
-            }}
-            onSnapshot={decisions.takeSnapshot}
-            onUndo={undo.item}
-            onUndoLast={undo.last}
-          >
-            {after}
-          </Pane>
+            onNext={cursor.showNext}
+            onLeave={cursor.leave}
+          />
         </ErrorBoundary>
       ) : (
         <>

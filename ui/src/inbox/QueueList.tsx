@@ -5,6 +5,7 @@ import { type MouseEvent, type ReactNode, useCallback, useLayoutEffect, useRef }
 import type { OnItem } from "../generated/wire";
 import { Button } from "../parts/Button";
 import { useLines } from "../parts/useLines";
+import { useStable } from "../parts/useStable";
 import { groupingIn, type Line } from "./arrange";
 import { QueueRow } from "./QueueRow";
 import { type Item, VIEW_NAMES } from "./queue";
@@ -50,16 +51,11 @@ export function QueueList({ queue, selection, latest, onShow, onFold }: Props): 
   });
 
   // One function for good, so that a move draws only the two rows that it concerns.
-  const now = useRef({ selection, current, onShow });
-  useLayoutEffect(() => {
-    now.current = { selection, current, onShow };
-  });
-  const onClick = useCallback((item: Item, event: MouseEvent, isBox: boolean): void => {
-    const { selection, current, onShow } = now.current;
+  const onClick = useStable((item: Item, event: MouseEvent, isBox: boolean): void => {
     if (event.shiftKey) selection.extend(current, item);
     else if (isBox || event.ctrlKey || event.metaKey) selection.toggle(item);
     else onShow(item.at);
-  }, []);
+  });
 
   const namesPull = groupingIn(listing) !== "pull" && "view" in listing.scope;
   function content(line: Line): ReactNode {
@@ -112,7 +108,7 @@ export function QueueList({ queue, selection, latest, onShow, onFold }: Props): 
             hasFocus.current = false;
           }}
         >
-          {list.shown.map(({ index: place, top, height }) => {
+          {list.shown(anchor.nextScroll).map(({ index: place, top, height }) => {
             const line = lines[place];
             return (
               line && (

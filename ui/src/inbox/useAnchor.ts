@@ -1,6 +1,7 @@
 // Scrolls to the cursor's row when the person moves it, and holds the view still when a sync changes the list.
 
 import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from "react";
+import type { NextScroll } from "../parts/useLines";
 
 type Row = {
   /** While these stay the same, the row must not move on the screen. */
@@ -25,11 +26,26 @@ function shiftAt(seen: number, last: Row, now: Row): number {
   return 0;
 }
 
-/** `arrived` counts the items that came in above the row, and were scrolled out of sight to hold it. */
-export function useAnchor(
-  scroller: RefObject<HTMLElement | null>,
-  row: Row,
-): { arrived: number; showTop: () => void } {
+const isOwnMove = (last: Row | undefined, now: Row): boolean =>
+  last?.top === undefined || now.causes.some((cause, at) => cause !== last.causes[at]);
+
+/** Scrolls no further than it takes to show the row. */
+function revealing({ top, height, margin }: Row): NextScroll {
+  return (scrolled, viewHeight) =>
+    top === undefined
+      ? scrolled
+      : Math.min(Math.max(scrolled, top + height + margin - viewHeight), top - margin);
+}
+
+type Anchor = {
+  /** Counts the items that came in above the row, and were scrolled out of sight to hold it. */
+  arrived: number;
+  showTop: () => void;
+  /** Given if the person's own move is about to scroll the list. */
+  nextScroll: NextScroll | undefined;
+};
+
+export function useAnchor(scroller: RefObject<HTMLElement | null>, row: Row): Anchor {
   const [arrived, setArrived] = useState(0);
   const before = useRef<Row>(undefined);
   /** Blank space that holds the row where the list is too short to scroll. It lasts until the next move. */
@@ -52,13 +68,10 @@ export function useAnchor(
     const [box, last, { top }] = [scroller.current, before.current, row];
     before.current = row;
     if (!box) return;
-    const isOwn =
-      !last || last.top === undefined || row.causes.some((cause, at) => cause !== last.causes[at]);
-    if (isOwn || top === undefined) {
+    if (!last || isOwnMove(last, row) || top === undefined) {
       pad(0, 0);
       if (top === undefined) return;
-      const [least, most] = [top + row.height + row.margin - box.clientHeight, top - row.margin];
-      box.scrollTop = Math.min(Math.max(box.scrollTop, least), most);
+      box.scrollTop = revealing(row)(box.scrollTop, box.clientHeight);
     } else if (isScrolledAway(last, box)) {
       // What the person is looking at holds still instead.
       const shift = row.lines === last.lines ? 0 : shiftAt(scrolled.current, last, row);
@@ -90,6 +103,7 @@ export function useAnchor(
 
   return {
     arrived,
+    nextScroll: isOwnMove(before.current, row) ? revealing(row) : undefined,
     showTop() {
       scroller.current?.scrollTo({ top: 0 });
       setArrived(0);

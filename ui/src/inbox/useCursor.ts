@@ -4,6 +4,7 @@ import { useEffect, useLayoutEffect, useRef } from "react";
 import { useActions, useMoves } from "../actions";
 import type { OnItem } from "../generated/wire";
 import { prefetchItem } from "../item/useItem";
+import { useStable } from "../parts/useStable";
 import { itemKey, type Scope, useNavigation } from "../place";
 import { QUEUE } from "./actions";
 import { groupingIn, groupKey } from "./arrange";
@@ -15,9 +16,9 @@ export type Cursor = {
   position: Position;
   /** There is no cursor yet, and it is about to be put on the first open item. */
   isStarting: boolean;
-  /** The open item to go to once the current one is decided. */
-  next: OnItem | undefined;
   show: (at: OnItem | undefined) => void;
+  /** Goes to the next open item, once the current one is decided. */
+  showNext: () => void;
   /** Goes to the next open item that is none of these, which have just been decided. */
   leave: (decided: OnItem[]) => void;
 };
@@ -25,7 +26,7 @@ export type Cursor = {
 export function useCursor(queue: ArrangedQueue, scope: Scope, at: OnItem | undefined): Cursor {
   const { items, index, current, listing } = queue;
   const { go } = useNavigation();
-  const show = (cursor: OnItem | undefined): void => go({ screen: "inbox", scope, cursor });
+  const show = useStable((cursor: OnItem | undefined) => go({ screen: "inbox", scope, cursor }));
   const isOpen = (item: Item): boolean => isOpenIn(scope, item);
 
   // The cursor names an item and not a position, so once it is set only the person moves it.
@@ -57,10 +58,11 @@ export function useCursor(queue: ArrangedQueue, scope: Scope, at: OnItem | undef
     foldAll: isGrouped && queue.toggleAllGroups,
   });
 
-  function leave(decided: OnItem[]): void {
+  const showNext = useStable(() => show(next));
+  const leave = useStable((decided: OnItem[]): void => {
     const keys = new Set(decided.map(itemKey));
     show(nextFitting(position, (item) => isOpen(item) && !keys.has(item.key))?.at);
-  }
+  });
 
-  return { position, isStarting: first !== undefined, next, show, leave };
+  return { position, isStarting: first !== undefined, show, showNext, leave };
 }

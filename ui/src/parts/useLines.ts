@@ -6,9 +6,12 @@ import { flushSync } from "react-dom";
 /** Lines are also drawn this far above and below the view, in pixels. */
 const MARGIN = 90;
 
+/** Where a list of this height on the screen is about to be scrolled to, from where it is now. */
+export type NextScroll = (scrolled: number, viewHeight: number) => number;
+
 type Lines = {
-  /** The lines to draw, with their places in pixels. */
-  shown: { index: number; top: number; height: number }[];
+  /** The lines to draw, with their places in pixels. `next` saves drawing lines that a scroll replaces at once. */
+  shown: (next?: NextScroll) => { index: number; top: number; height: number }[];
   /** Of the whole list. */
   height: number;
   topOf: (index: number) => number;
@@ -55,17 +58,21 @@ export function useLines(
     };
   }, [scroller]);
 
-  // A list that has just shrunk is scrolled less far than its last event said.
-  const from = Math.min(scrolled, Math.max(height - viewHeight, 0)) - MARGIN;
-  let [first, beyond] = [0, count];
-  while (first < beyond) {
-    const middle = (first + beyond) >> 1;
-    if (topOf(middle + 1) <= from) first = middle + 1;
-    else beyond = middle;
-  }
-  const shown: Lines["shown"] = [];
-  for (let index = first; index < count && topOf(index) < from + viewHeight + 2 * MARGIN; index++)
-    shown.push({ index, top: topOf(index), height: topOf(index + 1) - topOf(index) });
+  const shown: Lines["shown"] = (next) => {
+    const wanted = Math.max(next?.(scrolled, viewHeight) ?? scrolled, 0);
+    // A list that has just shrunk is scrolled less far than its last event said.
+    const from = Math.min(wanted, Math.max(height - viewHeight, 0)) - MARGIN;
+    let [first, beyond] = [0, count];
+    while (first < beyond) {
+      const middle = (first + beyond) >> 1;
+      if (topOf(middle + 1) <= from) first = middle + 1;
+      else beyond = middle;
+    }
+    const lines = [];
+    for (let index = first; index < count && topOf(index) < from + viewHeight + 2 * MARGIN; index++)
+      lines.push({ index, top: topOf(index), height: topOf(index + 1) - topOf(index) });
+    return lines;
+  };
 
   function reveal(index: number, where: "center" | "nearest"): void {
     const box = scroller.current;

@@ -85,7 +85,7 @@ export function PullList({ pulls, current }: { pulls: PullView[]; current: strin
   return (
     <div ref={scroller} className="sidebar-body sidebar-pulls">
       <ul aria-label="Pull requests" style={{ height: list.height }}>
-        {list.shown.map(({ index, top, height }) => (
+        {list.shown().map(({ index, top, height }) => (
           <li key={lines[index]?.key} style={{ top, height }}>
             {lines[index] && content(lines[index])}
           </li>
