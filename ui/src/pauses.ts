@@ -28,6 +28,7 @@ window.addEventListener(
 );
 
 const untilPause = (): number => lastKeyAt + KEY_PAUSE - performance.now();
+const untilRest = (): number => lastJumpAt + KEY_PAUSE - performance.now();
 
 export const sleep = (millis: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, millis));
 
@@ -42,10 +43,11 @@ export async function afterBurst(): Promise<void> {
   while (isInBurst && untilPause() > 0) await sleep(untilPause());
 }
 
-/** Waits while something is scrolled by more than its height at a time, as when its scroll bar is dragged. */
+/** Whether something is being scrolled by more than its height at a time, as when its scroll bar is dragged. */
+export const isJumping = (): boolean => untilRest() > 0;
+
 export async function afterJumps(): Promise<void> {
-  const left = (): number => lastJumpAt + KEY_PAUSE - performance.now();
-  while (left() > 0) await sleep(left());
+  while (isJumping()) await sleep(untilRest());
 }
 
 /** If the keys go on for `longest` milliseconds, it ends just after one of them, when the next is furthest away. */

@@ -7,8 +7,21 @@ import { Button } from "../parts/Button";
 import { ProblemNote } from "../parts/Note";
 import { count } from "../words";
 import { CodeText, useColours } from "./Code";
+import { Passing } from "./Passing";
 import { Piece } from "./Piece";
-import { type Gap, isGap, type Layout, linesOf, type Pair, type Row, toRows } from "./rows";
+import {
+  columnsOf,
+  type Gap,
+  isGap,
+  kindOf,
+  type Layout,
+  LONGEST_LINE,
+  linesOf,
+  type Pair,
+  type Row,
+  type Side,
+  toRows,
+} from "./rows";
 import type { Token } from "./syntax";
 import type { ShownFile } from "./useFile";
 
@@ -17,8 +30,6 @@ const PIECE_ROWS = 60;
 const [LINE_HEIGHT, GAP_HEIGHT] = [20, 26];
 /** How many unchanged lines one press shows. */
 const STEP = 20;
-/** The rest of a longer line waits for a click, because laying out a generated file stalls the window. */
-const LONGEST_LINE = 2000;
 
 /** What a review adds to the lines. */
 export type Margin = {
@@ -66,6 +77,14 @@ export function DiffLines({ file, layout: wanted, margin }: Props): ReactNode {
 
   const isNoted = (run: Pair[] | Gap): boolean =>
     Array.isArray(run) && run.some((pair) => linesOf(pair).some((line) => margin?.hasNotes(line)));
+  function draw(run: Pair[] | Gap): ReactNode {
+    if (!Array.isArray(run)) return <GapRow key={`gap ${run.start}`} gap={run} onOpen={file.open} />;
+    return (
+      <Passing key={keyOf(run[0])} pairs={run} layout={layout} needsRows={isNoted(run)}>
+        <Run pairs={run} path={file.path} layout={layout} margin={margin} />
+      </Passing>
+    );
+  }
   const digits = String(file.lines.findLast((line): line is DiffLine => !isGap(line))?.new ?? 0).length;
   return (
     <div
@@ -78,15 +97,7 @@ export function DiffLines({ file, layout: wanted, margin }: Props): ReactNode {
       <div className="code-lines">
         {pieces.map(({ start, height, runs }) => (
           <Piece key={start} estimate={height} isPinned={margin !== undefined && runs.some(isNoted)}>
-            {() =>
-              runs.map((run) =>
-                Array.isArray(run) ? (
-                  <Run key={keyOf(run[0])} pairs={run} path={file.path} layout={layout} margin={margin} />
-                ) : (
-                  <GapRow key={`gap ${run.start}`} gap={run} onOpen={file.open} />
-                ),
-              )
-            }
+            {() => runs.map(draw)}
           </Piece>
         ))}
       </div>
@@ -112,7 +123,7 @@ type RunProps = { pairs: Pair[]; path: string; layout: Layout; margin: Margin | 
 
 const Run = memo(function Run({ pairs, path, layout, margin }: RunProps): ReactNode {
   // Each side is parsed by itself, because the two interleaved are not a program.
-  const side = (line: DiffLine | undefined, name: "old" | "new"): string =>
+  const side = (line: DiffLine | undefined, name: Side): string =>
     line?.[name] && line.text.length <= LONGEST_LINE ? line.text : "";
   const before = useColours(
     pairs.map(({ left }) => side(left, "old")),
@@ -123,16 +134,16 @@ const Run = memo(function Run({ pairs, path, layout, margin }: RunProps): ReactN
     path,
   );
 
-  function draw(line: DiffLine | undefined, index: number, columns: ("old" | "new")[]): ReactNode {
+  function draw(line: DiffLine | undefined, index: number, columns: Side[]): ReactNode {
     if (!line) return <div className="code-line is-absent" />;
     const cells = columns.map((name) => (
       <span key={name} className="code-number">
         {line[name]}
       </span>
     ));
-    const [kind, sign] = line.old === null ? ["is-added", "+"] : line.new === null ? ["is-removed", "-"] : [];
+    const { className, sign } = kindOf(line);
     return (
-      <div className={`code-line ${kind ?? ""}`}>
+      <div className={`code-line ${className}`}>
         {margin ? margin.numbers(line, cells) : cells}
         <span className="code-sign">{sign}</span>
         <LineText line={line} tokens={(line.new === null ? before : after)?.[index]} />
@@ -148,7 +159,7 @@ const Run = memo(function Run({ pairs, path, layout, margin }: RunProps): ReactN
           {draw(pair.right, index, ["new"])}
         </div>
       ) : (
-        draw(pair.left, index, layout === "plain" ? ["new"] : ["old", "new"])
+        draw(pair.left, index, columnsOf(layout))
       )}
       {margin && linesOf(pair).some(margin.hasNotes) && margin.notes(linesOf(pair))}
     </Fragment>

@@ -2,6 +2,11 @@
 
 import type { DiffLine, FileDiff, LineRange } from "../generated/wire";
 
+/** The rest of a longer line waits for a click, because laying out a generated file stalls the window. */
+export const LONGEST_LINE = 2000;
+
+export type Side = "old" | "new";
+
 /** `plain` is for a file that is no change, and has one column of numbers. */
 export type Layout = "unified" | "split" | "plain";
 
@@ -70,3 +75,26 @@ export function toRows(lines: (DiffLine | Gap)[], layout: Layout): Row[] {
 
 export const linesOf = ({ left, right }: Pair): DiffLine[] =>
   [...new Set([left, right])].filter((line) => line !== undefined);
+
+export const columnsOf = (layout: Layout): Side[] => (layout === "plain" ? ["new"] : ["old", "new"]);
+
+const ADDED = { className: "is-added", sign: "+" };
+const REMOVED = { className: "is-removed", sign: "-" };
+const UNCHANGED = { className: "", sign: "" };
+
+export const kindOf = (line: DiffLine): typeof UNCHANGED =>
+  line.old === null ? ADDED : line.new === null ? REMOVED : UNCHANGED;
+
+type Block = [DiffLine, ...DiffLine[]];
+
+/** The lines of a unified diff, with neighbours of one kind together. */
+export function blocksOf(pairs: Pair[]): Block[] {
+  const blocks: Block[] = [];
+  for (const { left: line } of pairs) {
+    if (!line) continue;
+    const last = blocks.at(-1);
+    if (last && kindOf(last[0]) === kindOf(line)) last.push(line);
+    else blocks.push([line]);
+  }
+  return blocks;
+}

@@ -1,5 +1,6 @@
 //! What each item's fix is on today's branch, and which duplicates share one.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::{Board, Item};
@@ -109,7 +110,7 @@ impl ResolvedFix {
                 let changed = diff.lines().filter(|line| !line.starts_with([' ', '@']));
                 let files = patch.iter().filter_map(|edit| edit.after.as_ref());
                 let binary = files.filter(|blob| !blob.is_text_file()).map(|blob| hex::encode(&blob.bytes));
-                changed.map(str::to_owned).chain(binary).collect::<Vec<_>>().join("\n")
+                Vec::from_iter(changed.map(Cow::from).chain(binary.map(Cow::from))).join("\n")
             }
             Self::Reword { message, .. } => message.clone(),
             Self::OnBranch(_) | Self::Shared(_) | Self::Held(_) => String::new(),

@@ -14,6 +14,7 @@ mod expected_checks;
 mod feedback;
 mod finding;
 mod former_fix;
+mod hex_bytes;
 mod host;
 mod ids;
 mod intent;

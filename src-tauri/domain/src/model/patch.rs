@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
 
@@ -25,16 +25,12 @@ pub fn is_file_mode(mode: u32) -> bool {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Blob {
     /// Shared, because each fix of a round holds its whole file twice and is passed on many times.
-    #[serde(serialize_with = "hex::serialize", deserialize_with = "from_hex")]
+    #[serde(with = "super::hex_bytes")]
     pub bytes: Arc<[u8]>,
     pub mode: u32,
     /// The size of a file that is too large to be read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unread: Option<u64>,
-}
-
-fn from_hex<'de, D: Deserializer<'de>>(from: D) -> Result<Arc<[u8]>, D::Error> {
-    hex::deserialize::<D, Vec<u8>>(from).map(Arc::from)
 }
 
 impl Blob {

@@ -84,16 +84,16 @@ impl Built {
     }
 
     /// Every view of a pull request reads its stored round, so that holds no long diff which the clone can give.
-    pub fn without_long_diffs(mut self) -> Self {
-        const MOST_STORED_LINES: usize = 1000;
-        for commit in self.commits.iter_mut().filter(|commit| commit.shows_itself()) {
-            if commit.diff.iter().flat_map(|file| &file.hunks).map(Vec::len).sum::<usize>()
-                > MOST_STORED_LINES
-            {
-                commit.diff = Vec::new();
-            }
+    pub fn without_long_diffs(&self) -> Self {
+        Self {
+            head: self.head.clone(),
+            commits: self.commits.iter().map(RoundCommit::without_long_diff).collect(),
+            is_rewrite: self.is_rewrite,
+            outcomes: self.outcomes.clone(),
+            notes: self.notes.clone(),
+            fold_problem: self.fold_problem.clone(),
+            update: self.update.clone(),
         }
-        self
     }
 }
 
@@ -118,6 +118,27 @@ impl RoundCommit {
     /// Whether `diff` is all that the commit changes since its parent.
     pub fn shows_itself(&self) -> bool {
         matches!(self.role, CommitRole::Fixup | CommitRole::Ordinary)
+    }
+
+    /// Field by field, because `..self.clone()` would copy the long diff first.
+    fn without_long_diff(&self) -> Self {
+        const MOST_STORED_LINES: usize = 1000;
+        let lines: usize = self.diff.iter().flat_map(|file| &file.hunks).map(Vec::len).sum();
+        Self {
+            id: self.id.clone(),
+            tree: self.tree.clone(),
+            message: self.message.clone(),
+            role: self.role,
+            target: self.target.clone(),
+            why: self.why.clone(),
+            items: self.items.clone(),
+            diff: if self.shows_itself() && lines > MOST_STORED_LINES {
+                Vec::new()
+            } else {
+                self.diff.clone()
+            },
+            check: self.check,
+        }
     }
 }
 

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::{
     AgentTask, AgentWork, Awaited, Branch, Built, CommitId, Decision, Finding, Intent, ItemId, ItemOverrides,
-    Outcome, Patch, Problem, PublishedPush, RoundReview, Suppression, TreeId, digest,
+    Outcome, Patch, Problem, PublishedPush, RoundReview, Suppression, TreeId,
 };
 
 /// One item's work. It is keyed by the thread where there is one, so it follows a follow-up's new id.
@@ -144,8 +145,11 @@ pub enum Fix {
 }
 
 impl Fix {
+    /// The `digest` of its JSON, which is hashed as it is written because it holds whole files.
     pub fn digest(&self) -> String {
-        digest(&[&serde_json::json!(self).to_string()], 16)
+        let mut hash = Sha256::new();
+        serde_json::to_writer(&mut hash, self).expect("a fix is plain data, and a hash takes any bytes");
+        hex::encode(&hash.finalize()[..8])
     }
 }
 
@@ -339,6 +343,17 @@ impl Prepared {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_fix_keeps_the_digest_that_stored_runs_know_it_by() {
+        use crate::model::{Blob, FileEdit, digest};
+        let edit = FileEdit { path: "é \"a\"".into(), before: None, after: Some(Blob::file("hello\n")) };
+        for fix in
+            [Fix::Edit { patch: vec![edit] }, Fix::Reword { commit: "abc".into(), message: "A\nb".into() }]
+        {
+            assert_eq!(fix.digest(), digest(&[&serde_json::json!(fix).to_string()], 16));
+        }
+    }
 
     #[test]
     fn a_push_is_unseen_only_until_the_forge_has_moved_past_it() {

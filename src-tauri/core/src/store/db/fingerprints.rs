@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Db;
+use super::rows::json_of;
 use crate::model::{PullKey, Result};
 
 const ROWS: &str = "
@@ -21,7 +22,7 @@ impl Db {
             for key in keys {
                 let (mut rows, mut hasher) = (query.query([key.canonical()])?, DefaultHasher::new());
                 while let Some(row) = rows.next()? {
-                    row.get::<_, String>(0)?.hash(&mut hasher);
+                    json_of(row)?.hash(&mut hasher);
                 }
                 fingerprints.push(hasher.finish());
             }

@@ -1,6 +1,6 @@
 //! The tables, and values to rows and back.
 
-use rusqlite::{Connection, OptionalExtension, Params, params};
+use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
@@ -63,9 +63,33 @@ pub fn text(db: &Connection, sql: &str, params: impl Params) -> Result<Option<St
     Ok(db.prepare_cached(sql)?.query_row(params, |row| row.get(0)).optional()?)
 }
 
+/// Lends the JSON where SQLite holds it, because a row with fixes can have megabytes.
+pub fn json_of<'a>(row: &'a Row) -> Result<&'a str, Fault> {
+    row.get_ref("json")?.as_str().map_err(|error| Fault::Damaged(format!("a row is not text: {error}")))
+}
+
+fn read_row<T>(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+    read: impl FnOnce(&str) -> Result<T, Fault>,
+) -> Result<Option<T>, Fault> {
+    let mut query = db.prepare_cached(sql)?;
+    query.query(params)?.next()?.map(|row| read(json_of(row)?)).transpose()
+}
+
+/// The row as it is stored and as this build reads it, unless writing it again would give the same.
+fn partly_unknown<T: Serialize + DeserializeOwned>(
+    json: &str,
+    what: &str,
+) -> Result<Option<(Value, T)>, Fault> {
+    let read = decode(json, what)?;
+    Ok(if encode(&read)? == json { None } else { Some((decode(json, what)?, read)) })
+}
+
 /// A value that can be fetched or worked out again, so one that cannot be decoded counts as absent.
 pub fn cached<T: DeserializeOwned>(db: &Connection, sql: &str, key: &str) -> Result<Option<T>, Fault> {
-    match text(db, sql, [key])?.map(|json| decode(&json, "the cache")).transpose() {
+    match read_row(db, sql, [key], |json| decode(json, "the cache")) {
         Err(Fault::Unknown(_)) => Ok(None),
         found => found,
     }
@@ -75,15 +99,14 @@ const WORK: &str = "SELECT json FROM work WHERE pull = ?1";
 
 pub fn work(db: &Connection, key: &str) -> Result<PullWork, Fault> {
     let what = format!("the unpublished work on {key}");
-    text(db, WORK, [key])?.map_or_else(|| Ok(PullWork::default()), |json| decode(&json, &what))
+    Ok(read_row(db, WORK, [key], |json| decode(json, &what))?.unwrap_or_default())
 }
 
 pub fn put_work(db: &Connection, key: &str, work: &PullWork) -> Result<(), Fault> {
-    let json = match text(db, WORK, [key])? {
+    let what = format!("the unpublished work on {key}");
+    let json = match read_row(db, WORK, [key], |json| partly_unknown::<PullWork>(json, &what))?.flatten() {
         None => encode(work)?,
-        Some(json) => {
-            let what = format!("the unpublished work on {key}");
-            let (stored, before): (Value, PullWork) = (decode(&json, &what)?, decode(&json, &what)?);
+        Some((stored, before)) => {
             let (mut work, empty) = (work.clone(), json!(Work::default()));
             // An item whose work is all unknown looks empty, and empty ones get tidied away.
             for (name, _) in before.items.iter().filter(|(_, item)| **item == Work::default()) {
@@ -119,8 +142,9 @@ pub fn runs(db: &Connection, filter: &str, params: impl Params) -> Result<Vec<Re
 
 /// Returns the run's id, which is a new one if none is given.
 pub fn put_run(db: &Connection, id: Option<u32>, run: &Run) -> Result<u32, Fault> {
-    let json = match text(db, "SELECT json FROM runs WHERE id = ?1", [id])? {
-        Some(json) => unknown::kept(&decode(&json, "a run")?, &decode(&json, "a run")?, run).to_string(),
+    let sql = "SELECT json FROM runs WHERE id = ?1";
+    let json = match read_row(db, sql, [id], |json| partly_unknown(json, "a run"))?.flatten() {
+        Some((stored, before)) => unknown::kept(&stored, &before, run).to_string(),
         None => encode(run)?,
     };
     db.execute(

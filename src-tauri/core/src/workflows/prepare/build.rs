@@ -193,7 +193,7 @@ pub async fn build_round(
     if !changed.is_empty() {
         services.boards.change_work(board, &changed, |item, work| work.is_stranded = is_stranded(item))?;
     }
-    let stored = Some(built.clone().without_long_diffs());
+    let stored = Some(built.without_long_diffs());
     if (&prepared.inputs, prepared.is_offline, &prepared.built) != (&inputs, is_offline, &stored) {
         let (built, latest) = (stored, services.home.db.prepared(board.key())?);
         services.home.db.put_prepared(board.key(), &Prepared { inputs, built, is_offline, ..latest })?;
