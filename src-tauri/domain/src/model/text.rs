@@ -20,6 +20,11 @@ pub fn normalized(text: &str) -> String {
     with_lf(without_bom(text))
 }
 
+/// Lower case alone would keep a Greek sigma at a word's end, and a Turkish İ, from matching their plain forms.
+pub fn fold_case(text: &str) -> String {
+    text.to_lowercase().replace('ς', "σ").replace("i\u{307}", "i")
+}
+
 pub fn first_chars(text: &str, count: usize) -> String {
     text.chars().take(count).collect()
 }
@@ -39,8 +44,18 @@ pub fn pattern(source: &str) -> Regex {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
+    #[test]
+    fn the_start_of_a_word_matches_it_in_any_letter_case() {
+        for (typed, written) in [("ÜBER", "überall"), ("ΟΔΟΣ", "ΟΔΟΣΤΡΩΜΑ"), ("istan", "İstanbul")]
+        {
+            assert!(fold_case(written).contains(&fold_case(typed)), "{typed}");
+        }
+    }
+
     #[test]
     fn prose_loses_its_byte_order_mark_and_gets_one_line_ending() {
-        assert_eq!(super::normalized("\u{feff}a\r\nb\rc\n\r\n"), "a\nb\nc\n\n");
+        assert_eq!(normalized("\u{feff}a\r\nb\rc\n\r\n"), "a\nb\nc\n\n");
     }
 }

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use crate::board::urgency;
-use crate::model::Result;
+use crate::model::{Result, fold_case};
 use crate::services::Services;
-use crate::services::boards::summaries::fold_case;
 use crate::wire::{ChangedPull, InboxChanges, KnownPulls, PullMatches, Search};
 
 pub async fn inbox_changes(services: &Services, request: KnownPulls) -> Result<InboxChanges> {

@@ -26,7 +26,7 @@ use crate::disk;
 use crate::log::locked;
 use crate::model::{
     Checks, MergeState, Prepared, Problem, Pull, PullKey, PullWork, Result, Run, SyncRecords, Timestamp,
-    digest,
+    digest, fold_case,
 };
 
 const KEPT_CHECKS: u32 = 500;
@@ -36,6 +36,7 @@ const KEPT_CHECKS: u32 = 500;
 #[derive(Debug)]
 pub struct Db {
     database: Mutex<OpenDatabase>,
+    long_work: Mutex<fingerprints::LongWork>,
 }
 
 impl Db {
@@ -45,7 +46,7 @@ impl Db {
         let exposed = files::private_folder(disk::folder_of(&path)).err();
         let mut database = OpenDatabase::new(path);
         database.notice = exposed;
-        let db = Self { database: Mutex::new(database) };
+        let db = Self { database: Mutex::new(database), long_work: Mutex::default() };
         db.call(|_| Ok(()))?;
         Ok(db)
     }
@@ -182,10 +183,6 @@ impl Db {
         self.call(|db| Ok(db.pragma_query_value(None, "data_version", |row| row.get(0))?))
     }
 
-    pub fn work(&self, key: &PullKey) -> Result<PullWork> {
-        self.call(|db| rows::work(db, &key.canonical()))
-    }
-
     /// Reads, changes and writes in one transaction, so `change` must not use the database itself.
     pub fn update_work<R>(&self, key: &PullKey, change: impl FnOnce(&mut PullWork) -> R) -> Result<R> {
         let key = key.canonical();
@@ -239,11 +236,13 @@ impl Db {
 
     /// The newest runs that hold `search` as literal text, in any letter case.
     pub fn runs(&self, search: &str, limit: u32) -> Result<Vec<Run>> {
-        let filter = "instr(search, ?1) > 0 ORDER BY id DESC LIMIT ?2";
+        // The column is in lower case, and this does the rest of `fold_case`.
+        let filter =
+            "instr(replace(replace(search, 'ς', 'σ'), 'i\u{307}', 'i'), ?1) > 0 ORDER BY id DESC LIMIT ?2";
         let mut unknown = None;
         let runs = self.call(|db| {
             let mut runs = Vec::new();
-            for run in rows::runs(db, filter, params![search.trim().to_lowercase(), limit])? {
+            for run in rows::runs(db, filter, params![fold_case(search.trim()), limit])? {
                 match run {
                     Err(fault @ Fault::Unknown(_)) => unknown = Some(fault),
                     run => runs.push(run?),

@@ -1,6 +1,6 @@
 //! The tables, and values to rows and back.
 
-use rusqlite::{Connection, OptionalExtension, Params, Row, params};
+use rusqlite::{Connection, OptionalExtension, Params, params};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
@@ -64,10 +64,6 @@ pub fn text(db: &Connection, sql: &str, params: impl Params) -> Result<Option<St
 }
 
 /// Lends the JSON where SQLite holds it, because a row with fixes can have megabytes.
-pub fn json_of<'a>(row: &'a Row) -> Result<&'a str, Fault> {
-    row.get_ref("json")?.as_str().map_err(|error| Fault::Damaged(format!("a row is not text: {error}")))
-}
-
 fn read_row<T>(
     db: &Connection,
     sql: &str,
@@ -75,7 +71,10 @@ fn read_row<T>(
     read: impl FnOnce(&str) -> Result<T, Fault>,
 ) -> Result<Option<T>, Fault> {
     let mut query = db.prepare_cached(sql)?;
-    query.query(params)?.next()?.map(|row| read(json_of(row)?)).transpose()
+    let mut found = query.query(params)?;
+    let Some(row) = found.next()? else { return Ok(None) };
+    let not_text = |error| Fault::Damaged(format!("a row is not text: {error}"));
+    read(row.get_ref(0)?.as_str().map_err(not_text)?).map(Some)
 }
 
 /// The row as it is stored and as this build reads it, unless writing it again would give the same.

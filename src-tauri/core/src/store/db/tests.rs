@@ -6,7 +6,7 @@ use std::path::Path;
 use super::connection::beside;
 use super::*;
 use crate::log::Log;
-use crate::model::{Decision, ItemResult, Phase, Plan, ProblemCode, Work};
+use crate::model::{Blob, Decision, FileEdit, Fix, ItemResult, Phase, Plan, ProblemCode, Work};
 
 const PAGE: usize = 4096;
 
@@ -97,7 +97,7 @@ fn only_the_newest_checks_are_kept() {
 #[test]
 fn runs_are_found_by_literal_text_in_any_case() {
     let (_dir, _, db) = fresh();
-    let (mut first, second) = (add_run(&db, "Éclair 100%"), add_run(&db, "Other"));
+    let (mut first, second) = (add_run(&db, "Éclair 100% ΟΔΟΣ İzmir"), add_run(&db, "Other"));
     assert_eq!(db.unfinished_run(&key(7)), Ok(Some(second.clone())));
     let log = Log::silent();
     log.begin(Phase::Publish, "Push", None).output("remote: \"Denied\"");
@@ -108,10 +108,31 @@ fn runs_are_found_by_literal_text_in_any_case() {
     assert_eq!(db.unfinished_run(&key(7)), Ok(Some(first.clone())));
     assert_eq!((db.run(1), db.run(3)), (Ok(Some(first)), Ok(None)));
     let found = |search, limit| db.runs(search, limit).unwrap().iter().map(|run| run.id).collect::<Vec<_>>();
-    for search in ["éCLAIR", "%", "\"denied\"", "round ONCE"] {
+    for search in ["éCLAIR", "οδοσ", "ΟΔΟΣ", "izmir", "%", "\"denied\"", "round ONCE"] {
         assert_eq!(found(search, 9), [1], "{search}");
     }
     assert_eq!([found("shop#7", 9), found("", 1), found("_", 9)], [vec![2, 1], vec![2], vec![]]);
+}
+
+#[test]
+fn a_change_to_long_work_is_seen_whichever_process_made_it() {
+    let (_dir, path, db) = fresh();
+    let other = Db::open(path).unwrap();
+    let mut fingerprints = std::collections::HashSet::new();
+    // Each is as long as the one before, and differs from it in a single byte.
+    for (writer, pull, at) in [(&db, 7, 0), (&other, 7, 99_999), (&db, 8, 50_000), (&db, 7, 8192)] {
+        let mut bytes = vec![b'a'; 100_000];
+        bytes[at] = b'b';
+        let patch = vec![FileEdit { path: "a".into(), before: None, after: Some(Blob::file(bytes)) }];
+        let fix = Some(Fix::Edit { patch });
+        writer
+            .update_work(&key(pull), |work| work.items.entry("one".into()).or_default().fix = fix.clone())
+            .unwrap();
+        for _ in 0..2 {
+            assert!(db.work(&key(pull)).unwrap().items["one"].fix == fix, "byte {at}");
+        }
+        assert!(fingerprints.insert(db.work_fingerprints(&[&key(pull)]).unwrap()));
+    }
 }
 
 #[test]

@@ -20,7 +20,6 @@ use crate::board::{Board, Item};
 use crate::log::locked;
 use crate::model::{LOCAL_HOST, Outcome, PullKey, Result, Settings};
 use crate::services::boards::summaries::disk::SummaryDiskCache;
-pub use crate::services::boards::summaries::search::fold_case;
 use crate::services::boards::summaries::search::{Texts, texts_of};
 use crate::services::boards::views::unreadable;
 use crate::services::boards::{Boards, KnownPull};

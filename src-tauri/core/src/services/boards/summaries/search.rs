@@ -3,7 +3,7 @@
 use memchr::memmem::Finder;
 
 use crate::board::{Board, Item};
-use crate::model::{ItemId, Result};
+use crate::model::{ItemId, Result, fold_case};
 use crate::services::boards::Boards;
 use crate::services::boards::summaries::Summary;
 
@@ -48,22 +48,4 @@ fn searchable(board: &Board, item: &Item) -> String {
     let mut parts = vec![&feedback.title, &feedback.author.login, path, &feedback.body];
     parts.extend(others.flat_map(|comment| [comment.author.login.as_str(), &comment.body]));
     fold_case(&parts.join("\n"))
-}
-
-/// Lower case alone would keep a Greek sigma at a word's end, and a Turkish İ, from matching their plain forms.
-pub fn fold_case(text: &str) -> String {
-    text.to_lowercase().replace('ς', "σ").replace("i\u{307}", "i")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::fold_case;
-
-    #[test]
-    fn the_start_of_a_word_matches_it_in_any_letter_case() {
-        for (typed, written) in [("ÜBER", "überall"), ("ΟΔΟΣ", "ΟΔΟΣΤΡΩΜΑ"), ("istan", "İstanbul")]
-        {
-            assert!(fold_case(written).contains(&fold_case(typed)), "{typed}");
-        }
-    }
 }
