@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { branchScene } from "../cli/branch-scene.mjs";
 import { scene } from "../cli/scene.mjs";
-import { openWindow } from "../rig/index.mjs";
+import { openWindow, suggestion } from "../rig/index.mjs";
 import { button, command, isStored, openItem, review } from "./scene.mjs";
 
 const numbered = (length, line) => Array.from({ length }, (_, index) => `${line(index + 1)}\n`).join("");
@@ -94,4 +94,38 @@ test("of a diff of 40,000 lines a few hundred are drawn, and every one can be re
     async () => (await rows(window)).at(-1).endsWith("x the end"),
     "the whole of a long line",
   );
+});
+
+/** Runs in the page. Jumps into the diff, and gives each line's place and cells while it passes and once it rests. */
+async function jumpAndRest() {
+  const pane = document.querySelector("article.item");
+  const frame = () => new Promise(requestAnimationFrame);
+  const lines = () =>
+    [...pane.querySelectorAll(".diff-lines .code-line")].flatMap((row) => {
+      const cells = [...row.children].map((cell) => cell.textContent.split("\n"));
+      const { top, left, height } = row.lastChild.getBoundingClientRect();
+      const { backgroundColor } = getComputedStyle(row);
+      return cells.at(-1).map((_, at, all) => {
+        const place = Math.round(top + (at * height) / all.length);
+        return `${left},${place} ${backgroundColor} ${cells.map((cell) => cell[at]).join("|")}`;
+      });
+    });
+  pane.scrollTop = pane.scrollHeight / 2;
+  while (!pane.querySelector(".is-block")) await frame();
+  const passing = lines();
+  while (pane.querySelector(".is-block")) await frame();
+  return { passing, resting: lines() };
+}
+
+test("lines that fly past stand where their rows then do, with the same numbers and signs", async (t) => {
+  const commits = [{ message: "Add the cart", files: { "cart.txt": numbered(900, (n) => `line ${n}`) } }];
+  const { home, pull } = await scene(t, { commits });
+  const changed = numbered(900, (n) => (n % 5 < 2 ? `\tother ${n}\n` : `line ${n}`));
+  pull.thread({ path: "cart.txt", startLine: 1, line: 900, body: suggestion(changed.trimEnd()) });
+  const window = await openWindow(home);
+  await draws(window, "1 - line 1");
+  const { passing, resting } = await window.execute(jumpAndRest);
+  const inView = (lines) => lines.filter((line) => /^[\d.]+,[1-7]\d\d /.test(line));
+  assert.equal(inView(resting).length, 35);
+  assert.deepEqual(inView(passing), inView(resting));
 });

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { strictGitHub } from "../cli/scene.mjs";
+import { scene, strictGitHub } from "../cli/scene.mjs";
 import { makeHome, openWindow } from "../rig/index.mjs";
 import { violations } from "./axe.mjs";
-import { button, QUEUE, syncEnded } from "./scene.mjs";
+import { button, openSettings, QUEUE, syncEnded } from "./scene.mjs";
 
 const OFFER = { role: "region", name: "First steps" };
 const DIALOG = { role: "dialog", name: "Set up" };
@@ -43,4 +43,22 @@ test("the empty inbox says what was looked for, and a first pull request offers 
   await window.click(button("Done", DIALOG));
   await window.gone(DIALOG);
   await window.gone(OFFER);
+});
+
+test("after the diagnostics, a sync asks again for a field that the server lacked", async (t) => {
+  const { github, home, pull } = await scene(t);
+  github.options.lacks = ["statusCheckRollup"];
+  pull.thread({ body: "Name this better." });
+  pull.check({ name: "lint", conclusion: "FAILURE" });
+  const window = await openWindow(home);
+  await window.find(button(/Name this better/, QUEUE));
+  await syncEnded(window);
+  assert.deepEqual(await window.findAll(button(/lint/, QUEUE)), []);
+
+  github.options.lacks = [];
+  await openSettings(window, "Diagnostics");
+  await window.shows(/No check failed|All is in order|checks? failed/);
+  await window.click(button("Back"));
+  await window.click(button("Sync now"));
+  await window.find(button(/lint/, QUEUE));
 });
