@@ -1,7 +1,7 @@
 // What a review adds to a file's diff: line numbers that take notes, and the notes under their lines.
 
 import type { MouseEvent } from "react";
-import type { Margin } from "../code/DiffLines";
+import type { Margin } from "../code/Run";
 import type { DiffLine, Note } from "../generated/wire";
 import { Notes } from "./Notes";
 import type { Reviewing } from "./useReview";

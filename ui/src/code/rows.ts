@@ -98,3 +98,17 @@ export function blocksOf(pairs: Pair[]): Block[] {
   }
   return blocks;
 }
+
+export const keyOf = (pair: Pair | undefined): string => `${pair?.left?.old} ${pair?.right?.new}`;
+
+/** Lines are coloured a run at a time, because what a gap hides may close a string or a comment. */
+export function runsOf(rows: Row[]): (Pair[] | Gap)[] {
+  const found: (Pair[] | Gap)[] = [];
+  for (const row of rows) {
+    const last = found.at(-1);
+    if (isGap(row)) found.push(row);
+    else if (Array.isArray(last)) last.push(row);
+    else found.push([row]);
+  }
+  return found;
+}
