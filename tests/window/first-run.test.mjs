@@ -46,19 +46,25 @@ test("the empty inbox says what was looked for, and a first pull request offers 
 });
 
 test("after the diagnostics, a sync asks again for a field that the server lacked", async (t) => {
-  const { github, home, pull } = await scene(t);
-  github.options.lacks = ["statusCheckRollup"];
-  pull.thread({ body: "Name this better." });
-  pull.check({ name: "lint", conclusion: "FAILURE" });
+  const { github, home, pull } = await scene(t, { server: { lacks: ["isMinimized"] } });
+  const [comment] = pull.thread({ path: "cart.txt", line: 2, body: "Name this better." }).comments;
+  comment.minimize();
   const window = await openWindow(home);
   await window.find(button(/Name this better/, QUEUE));
-  await syncEnded(window);
-  assert.deepEqual(await window.findAll(button(/lint/, QUEUE)), []);
+  async function syncWith(title) {
+    await syncEnded(window);
+    pull.edit({ title });
+    await window.click(button("Sync now"));
+    await window.find(button(new RegExp(`^#1 ${title}`)));
+  }
 
   github.options.lacks = [];
+  await syncWith("Before");
+  assert.doesNotMatch(await window.text(QUEUE), /Minimised/);
   await openSettings(window, "Diagnostics");
-  await window.shows(/No check failed|All is in order|checks? failed/);
+  await window.shows(/No check failed|All is in order/);
   await window.click(button("Back"));
-  await window.click(button("Sync now"));
-  await window.find(button(/lint/, QUEUE));
+  await syncWith("After");
+  await window.click(button(/^Set aside/));
+  await window.find(button(/Minimised as outdated/, QUEUE));
 });

@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { suggestion } from "../../rig/index.mjs";
-import { mb, ms } from "../figures.mjs";
+import { mb, median, ms, repeat } from "../figures.mjs";
 import { pss } from "../processes.mjs";
 import { callCore, keyOf, ROW } from "../scenes.mjs";
 
@@ -25,7 +25,8 @@ function watchFrames() {
 const holds = (window, text) =>
   window.waitFor(() => window.execute((it) => document.body.textContent.includes(it), text), text);
 
-async function under(window, work, goal, flood) {
+/** The longest stall and the most that memory grows while `flood` runs. */
+async function under(window, flood) {
   const before = pss(window.pid());
   let peak = before;
   await window.execute(watchFrames);
@@ -38,12 +39,20 @@ async function under(window, work, goal, flood) {
   } finally {
     clearInterval(timer);
   }
-  const stall = await window.execute(() => window.longestStall);
+  return { stall: await window.execute(() => window.longestStall), growth: peak - before };
+}
+
+/** The peak depends on when the page collects its garbage, so each figure is the median of fresh windows. */
+async function result(scenes, work, goal, measure) {
+  const runs = await repeat(5, () => measure(scenes).finally(() => scenes.endRow()));
+  const growths = runs.map((run) => run.growth);
+  const [stall, growth] = [median(runs.map((run) => run.stall)), median(growths)];
+  const range = `${mb(Math.min(...growths))} to ${mb(Math.max(...growths))}`;
   return {
     work,
     goal: `no stall over ${ms(goal.stall)}; at most ${mb(goal.growth)} more`,
-    figure: `longest stall ${ms(stall)}, ${mb(peak - before)} more`,
-    isMet: stall <= goal.stall && peak - before <= goal.growth,
+    figure: `longest stall ${ms(stall)}, ${mb(growth)} more (${range})`,
+    isMet: stall <= goal.stall && growth <= goal.growth,
   };
 }
 
@@ -56,7 +65,7 @@ async function oneSuggestion(scenes) {
   return { home, at: { pull: keyOf(pull), id: thread.itemId } };
 }
 
-export async function* log(scenes) {
+async function longLog(scenes) {
   const { home, at } = await oneSuggestion(scenes);
   // It waits until the log is on screen, and fails on the fix alone, so that its output stays open.
   const gate = `until [ -e '${home.path("go")}' ]; do sleep 0.05; done`;
@@ -67,13 +76,13 @@ export async function* log(scenes) {
   await callCore(window, ["decide", { ...at, outcome: "implement" }]);
   await window.click({ role: "button", name: /^Review and publish/ });
   await window.find({ css: ".log [data-state=running]" });
-  yield await under(window, "A log of 100,000 lines", LOG_GOAL, async () => {
+  return under(window, async () => {
     home.write("go", "");
     await holds(window, "line 100000 of");
   });
 }
 
-export async function* diff(scenes) {
+async function longDiff(scenes) {
   const { home, at } = await oneSuggestion(scenes);
   const window = await scenes.window(home);
   await window.find({ css: "article.item" });
@@ -81,7 +90,7 @@ export async function* diff(scenes) {
   // The suggestion has the other two lines.
   const text = Array.from({ length: 19_998 }, (_, line) => `export const value${line} = ${line};\n`).join("");
   const fix = { kind: "edit", files: [{ path: "long.js", base: answer.base, text }] };
-  yield await under(window, "A diff of 20,000 lines, opened and scrolled", DIFF_GOAL, async () => {
+  return under(window, async () => {
     await callCore(window, ["save_fix", { ...at, fix }]);
     await holds(window, "value0");
     for (let part = 1; part <= 20; part += 1) {
@@ -93,4 +102,12 @@ export async function* diff(scenes) {
     }
     await holds(window, "value19997");
   });
+}
+
+export async function* log(scenes) {
+  yield await result(scenes, "A log of 100,000 lines", LOG_GOAL, longLog);
+}
+
+export async function* diff(scenes) {
+  yield await result(scenes, "A diff of 20,000 lines, saved, opened and scrolled", DIFF_GOAL, longDiff);
 }
