@@ -173,3 +173,17 @@ test("a fix that only waits to be read has not failed, and a remembered failure 
   await window.find(button(/^Guard the cart.*not tested/s));
   assert.deepEqual(await window.findAll(button(/^Guard the cart.*failed/s)), []);
 });
+
+test("saving a fix goes on to the item that stood below it, although its own row has moved", async (t) => {
+  const { home, pull } = await scene(t);
+  for (const [at, body] of ["Round the sum.", "Name this better.", "Check for null."].entries())
+    pull.thread({ path: "cart.txt", line: 2 + 3 * at, body });
+  const window = await openWindow(home);
+  await openItem(window, /Name this better/);
+  await window.click(button("Write the fix"));
+  await window.click({ role: "textbox", name: "Contents of cart.txt" });
+  await window.typeHere("better");
+  await window.keys("Control+s");
+  await window.gone({ role: "dialog" });
+  await window.find({ role: "article", name: /Check for null/ }, { timeout: 10_000 });
+});

@@ -4,8 +4,8 @@ import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef } from "reac
 import type { DiffLine } from "../generated/wire";
 import { ProblemNote } from "../parts/Note";
 import { useStable } from "../parts/useStable";
+import { Chapters } from "./Chapters";
 import { above, below } from "./GapRow";
-import { Pieces } from "./Pieces";
 import type { Margin } from "./Run";
 import { isGap, type Layout } from "./rows";
 import type { ShownFile } from "./useFile";
@@ -45,7 +45,7 @@ export function DiffLines({ file, layout: wanted, margin }: Props): ReactNode {
       data-has-gaps={gaps.length > 0}
     >
       <ProblemNote problem={file.problem} tone="warn" />
-      <Pieces lines={file.lines} path={file.path} layout={layout} margin={margin} onOpen={open} />
+      <Chapters lines={file.lines} path={file.path} layout={layout} margin={margin} onOpen={open} />
     </div>
   );
 }

@@ -2,24 +2,23 @@
 
 import { type ReactNode, useEffect, useState } from "react";
 import { afterJumps, isJumping } from "../pauses";
-import { blocksOf, columnsOf, kindOf, type Layout, LONGEST_LINE, type Pair } from "./rows";
+import { blocksOf, columnsOf, kindOf, type Layout, type Pair } from "./rows";
 
 type Props = {
   pairs: Pair[];
   layout: Layout;
-  /** Something stands between the lines, such as a note. */
+  /** The lines differ in height, so a block could not stand in for them. */
   needsRows: boolean;
   children: ReactNode;
 };
 
-/** Draws neighbours of one kind as a single tall row, which looks the same, and `children` once the jumps end. */
+/** Draws neighbours of one kind as one block with no colours or marks, and `children` once the jumps end. */
 export function Passing({ pairs, layout, needsRows, children }: Props): ReactNode {
   const [isPassing, setIsPassing] = useState(isJumping);
   useEffect(() => {
     if (isPassing) void afterJumps().then(() => setIsPassing(false));
   }, [isPassing]);
-  // The lines of a split diff wrap, each to a height of its own.
-  if (!isPassing || needsRows || layout === "split") return children;
+  if (!isPassing || needsRows) return children;
   return blocksOf(pairs).map((lines) => {
     const { className, sign } = kindOf(lines[0]);
     return (
@@ -30,7 +29,7 @@ export function Passing({ pairs, layout, needsRows, children }: Props): ReactNod
           </span>
         ))}
         <span className="code-sign">{`${sign}\n`.repeat(lines.length)}</span>
-        <code className="code-text">{lines.map(({ text }) => text.slice(0, LONGEST_LINE)).join("\n")}</code>
+        <code className="code-text">{lines.map(({ text }) => text).join("\n")}</code>
       </div>
     );
   });

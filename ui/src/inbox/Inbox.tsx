@@ -45,6 +45,7 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
     decisions.decide(decided, async () => {}),
   );
   const undo = useUndo(decisions, at, cursor.show);
+  const leave = useStable(cursor.leave);
 
   // A tiny window has room for the queue or the item, and not for both.
   const width = useWidth();
@@ -114,11 +115,11 @@ export function Inbox({ place: { scope, cursor: opened }, sync, decisions, probl
         <ErrorBoundary key={itemKey(opened ?? at)}>
           <OpenItem
             {...{ at, pull, decisions, undo }}
+            next={cursor.next}
             bar={bulk.bar}
             onOpen={open}
             onShow={cursor.show}
-            onNext={cursor.showNext}
-            onLeave={cursor.leave}
+            onLeave={leave}
           />
         </ErrorBoundary>
       ) : (

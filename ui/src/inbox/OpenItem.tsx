@@ -1,4 +1,4 @@
-// The item under the cursor, tied to the inbox's decisions. A key in the search field does not draw it again.
+// The item under the cursor, tied to the inbox's decisions. It is not drawn again for each change of the queue.
 
 import { memo, type ReactNode } from "react";
 import { ConflictPane } from "../conflict/ConflictPane";
@@ -12,6 +12,8 @@ import type { Undo } from "./useUndo";
 
 type Props = {
   at: OnItem;
+  /** A value, because an editor reports its fix only after the decided row has moved to the end. */
+  next: Cursor["next"];
   pull: PullView | undefined;
   decisions: Decisions;
   undo: Undo;
@@ -19,19 +21,18 @@ type Props = {
   /** Like `onShow`, and in a tiny window it also uncovers the item. */
   onOpen: (at: OnItem) => void;
   onShow: Cursor["show"];
-  onNext: Cursor["showNext"];
   onLeave: Cursor["leave"];
 };
 
 export const OpenItem = memo(function OpenItem(props: Props): ReactNode {
-  const { at, pull, decisions, undo, bar, onOpen, onShow, onNext, onLeave } = props;
+  const { at, next, pull, decisions, undo, bar, onOpen, onShow, onLeave } = props;
   const Pane = isConflict(at.id) ? ConflictPane : ItemPane;
   return (
     <Pane
       {...{ at, pull, bar, onShow }}
       onDecide={(decided, send, snapshot) => {
         decisions.decide(decided, send, snapshot);
-        onNext();
+        onShow(next);
       }}
       onDecideLeft={decisions.decide}
       onAccept={(decided, send) => {

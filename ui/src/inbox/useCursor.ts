@@ -16,9 +16,9 @@ export type Cursor = {
   position: Position;
   /** There is no cursor yet, and it is about to be put on the first open item. */
   isStarting: boolean;
+  /** The open item to go to once the current one is decided. */
+  next: OnItem | undefined;
   show: (at: OnItem | undefined) => void;
-  /** Goes to the next open item, once the current one is decided. */
-  showNext: () => void;
   /** Goes to the next open item that is none of these, which have just been decided. */
   leave: (decided: OnItem[]) => void;
 };
@@ -58,11 +58,10 @@ export function useCursor(queue: ArrangedQueue, scope: Scope, at: OnItem | undef
     foldAll: isGrouped && queue.toggleAllGroups,
   });
 
-  const showNext = useStable(() => show(next));
-  const leave = useStable((decided: OnItem[]): void => {
+  function leave(decided: OnItem[]): void {
     const keys = new Set(decided.map(itemKey));
     show(nextFitting(position, (item) => isOpen(item) && !keys.has(item.key))?.at);
-  });
+  }
 
-  return { position, isStarting: first !== undefined, show, showNext, leave };
+  return { position, isStarting: first !== undefined, next, show, leave };
 }

@@ -32,8 +32,8 @@ impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         let is_damage = matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
             || matches!(error, Error::Utf8Error(..) | Error::InvalidColumnType(..) | Error::IntegralValueOutOfRange(..))
-            // SQLite has no code of its own for a header with an impossible schema format, or for JSON that is no text.
-            || ["unsupported file format", "cannot open value of type"].iter().any(|it| error.to_string().starts_with(it));
+            // SQLite has no code of its own for a header with an impossible schema format.
+            || error.to_string().starts_with("unsupported file format");
         if is_damage { Self::Damaged(error.to_string()) } else { Self::Sqlite(error) }
     }
 }

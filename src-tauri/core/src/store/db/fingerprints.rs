@@ -2,21 +2,16 @@
 
 use std::hash::{DefaultHasher, Hasher};
 
-use rusqlite::{Connection, MAIN_DB, OptionalExtension};
+use rusqlite::{Connection, ErrorCode, MAIN_DB};
 
+use super::Db;
 use super::connection::Fault;
-use super::{Db, rows};
-use crate::log::locked;
-use crate::model::{PullKey, PullWork, Result};
+use crate::model::{PullKey, Result};
 
 const ROWS: &str = "
     SELECT 'work', rowid FROM work WHERE pull = ?1
     UNION ALL SELECT 'prepared', rowid FROM prepared WHERE pull = ?1
     UNION ALL SELECT 'runs', rowid FROM runs WHERE pull = ?1 AND is_finished = 0";
-const LONG_WORK: &str = "SELECT rowid FROM work WHERE pull = ?1 AND octet_length(json) > 100000";
-
-/// The long row of work that was read last, under its fingerprint.
-pub type LongWork = Option<(u64, PullWork)>;
 
 impl Db {
     /// One for each key. It covers the work, the prepared round and any unfinished run.
@@ -36,27 +31,16 @@ impl Db {
             Ok(fingerprints)
         })
     }
-
-    /// Each view of the window asks for it, so a long row is decoded only when it has changed.
-    pub fn work(&self, key: &PullKey) -> Result<PullWork> {
-        let key = key.canonical();
-        self.call(|db| {
-            let db = db.transaction()?;
-            let long = db.prepare_cached(LONG_WORK)?.query_row([&key], |row| row.get(0)).optional()?;
-            let Some(id) = long else { return rows::work(&db, &key) };
-            let (now, mut kept) = (fingerprint(&db, "work", id)?, locked(&self.long_work));
-            let work = match kept.take().filter(|(then, _)| *then == now) {
-                Some((_, work)) => work,
-                None => rows::work(&db, &key)?,
-            };
-            *kept = Some((now, work.clone()));
-            Ok(work)
-        })
-    }
 }
 
-fn fingerprint(db: &Connection, table: &str, id: i64) -> Result<u64, Fault> {
-    let json = db.blob_open(MAIN_DB, table, "json", id, true)?;
+/// Of the row's JSON. `id` must have been read in the same transaction.
+pub fn fingerprint(db: &Connection, table: &str, id: i64) -> Result<u64, Fault> {
+    let json =
+        db.blob_open(MAIN_DB, table, "json", id, true).map_err(|error| match error.sqlite_error_code() {
+            // SQLite has no code of its own for a row that only its index has, or that holds no text.
+            Some(ErrorCode::Unknown) => Fault::Damaged(error.to_string()),
+            _ => error.into(),
+        })?;
     let (mut hasher, mut buffer) = (DefaultHasher::new(), [0; 8192]);
     for start in (0..json.len()).step_by(buffer.len()) {
         let length = json.read_at(&mut buffer, start)?;

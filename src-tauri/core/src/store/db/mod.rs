@@ -2,6 +2,7 @@
 
 mod connection;
 mod fingerprints;
+mod long_work;
 #[cfg(test)]
 mod other_builds;
 mod recovery;
@@ -36,7 +37,7 @@ const KEPT_CHECKS: u32 = 500;
 #[derive(Debug)]
 pub struct Db {
     database: Mutex<OpenDatabase>,
-    long_work: Mutex<fingerprints::LongWork>,
+    long_work: Mutex<Option<long_work::LongWork>>,
 }
 
 impl Db {

@@ -77,7 +77,7 @@ fn read_row<T>(
     read(row.get_ref(0)?.as_str().map_err(not_text)?).map(Some)
 }
 
-/// The row as it is stored and as this build reads it, unless writing it again would give the same.
+/// The row as it is stored, and as this build reads it. Absent if reading it loses nothing.
 fn partly_unknown<T: Serialize + DeserializeOwned>(
     json: &str,
     what: &str,

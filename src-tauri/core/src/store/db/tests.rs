@@ -136,6 +136,21 @@ fn a_change_to_long_work_is_seen_whichever_process_made_it() {
 }
 
 #[test]
+fn a_row_that_cannot_be_fingerprinted_is_damage() {
+    let (_dir, path, db) = fresh();
+    db.update_work(&key(8), |work| *work = draft("Kept")).unwrap();
+    drop(db);
+    let run = |sql: &str| Connection::open(&path).unwrap().execute_batch(sql).unwrap();
+    run("DROP TABLE prepared; CREATE TABLE prepared (pull TEXT PRIMARY KEY, json TEXT)");
+    run(&format!("INSERT INTO prepared VALUES ('{}', NULL)", key(7).canonical()));
+    let db = Db::open(&path).unwrap();
+    assert_eq!(db.take_notice(), None);
+    assert_eq!(db.work_fingerprints(&[&key(7)]).unwrap().len(), 1);
+    assert!(db.take_notice().is_some());
+    assert_eq!(db.work(&key(8)), Ok(draft("Kept")));
+}
+
+#[test]
 fn connections_that_start_together_lose_no_update() {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("redress.db");

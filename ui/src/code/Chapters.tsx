@@ -1,4 +1,5 @@
-// Cuts a file's diff into chapters, and those into pieces, so that only what is near the screen takes memory.
+// Cuts a file's diff into chapters, so that rows are worked out only near the screen, and each chapter into
+// pieces, so that even fewer are drawn. A piece holds runs of lines, and the gaps between them.
 
 import { memo, type ReactNode, useMemo } from "react";
 import type { DiffLine } from "../generated/wire";
@@ -6,7 +7,7 @@ import { GapRow } from "./GapRow";
 import { Passing } from "./Passing";
 import { Piece } from "./Piece";
 import { Run, type RunProps } from "./Run";
-import { type Gap, isGap, keyOf, linesOf, type Pair, type Row, runsOf, toRows } from "./rows";
+import { type Gap, isGap, keyOf, LONGEST_LINE, linesOf, type Pair, type Row, runsOf, toRows } from "./rows";
 import type { ShownFile } from "./useFile";
 
 const PIECE_ROWS = 60;
@@ -15,6 +16,10 @@ const CHAPTER_LINES = 15 * PIECE_ROWS;
 const [LINE_HEIGHT, GAP_HEIGHT] = [20, 26];
 
 type Props = Omit<RunProps, "pairs"> & { lines: ShownFile["lines"]; onOpen: ShownFile["open"] };
+
+/** It wraps, or has a note below it. In a split diff, any line may wrap. */
+const isTall = (line: DiffLine, margin: Props["margin"]): boolean =>
+  line.text.length > LONGEST_LINE || Boolean(margin?.hasNotes(line));
 
 function cut<T extends DiffLine | Row>(
   all: T[],
@@ -29,20 +34,18 @@ function cut<T extends DiffLine | Row>(
   return parts;
 }
 
-/** It is not drawn again for each key in the reply below it. */
-export const Pieces = memo(function Pieces({ lines, ...shared }: Props): ReactNode {
+/** Memoised, because each key in the reply below a fix draws its diff's parent again. */
+export const Chapters = memo(function Chapters({ lines, ...shared }: Props): ReactNode {
   const { layout, margin } = shared;
   // A split diff is one chapter, because a cut could part a removed line from the added one beside it.
   const chapters = useMemo(() => cut(lines, layout === "split" ? Infinity : CHAPTER_LINES), [lines, layout]);
-  const isNoted = (line: DiffLine | Gap): boolean => !isGap(line) && Boolean(margin?.hasNotes(line));
+  // A chapter that is dropped forgets how high its pieces are, so it must be one whose height can be counted.
+  const mustStay = (own: Props["lines"]): boolean =>
+    chapters.length === 1 || own.some((line) => !isGap(line) && isTall(line, margin));
   return (
     <div className="code-lines">
       {chapters.map(({ start, height, own }) => (
-        <Piece
-          key={start}
-          estimate={height}
-          isPinned={start === 0 || (margin !== undefined && own.some(isNoted))}
-        >
+        <Piece key={start} estimate={height} isPinned={mustStay(own)}>
           {() => <Chapter lines={own} {...shared} />}
         </Piece>
       ))}
@@ -60,8 +63,9 @@ function Chapter({ lines, path, layout, margin, onOpen }: Props): ReactNode {
     margin !== undefined && Array.isArray(run) && run.some((pair) => linesOf(pair).some(margin.hasNotes));
   function draw(run: Pair[] | Gap): ReactNode {
     if (!Array.isArray(run)) return <GapRow key={`gap ${run.start}`} gap={run} onOpen={onOpen} />;
+    const needsRows = layout === "split" || run.some(({ left }) => left && isTall(left, margin));
     return (
-      <Passing key={keyOf(run[0])} pairs={run} layout={layout} needsRows={isNoted(run)}>
+      <Passing key={keyOf(run[0])} pairs={run} layout={layout} needsRows={needsRows}>
         <Run pairs={run} path={path} layout={layout} margin={margin} />
       </Passing>
     );
