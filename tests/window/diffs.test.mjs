@@ -129,3 +129,29 @@ test("lines that fly past stand where their rows then do, with the same numbers 
   assert.equal(inView(resting).length, 35);
   assert.deepEqual(inView(passing), inView(resting));
 });
+
+/** Runs in the page. The pane's height after a jump to each share of it, at once and when the lines rest. */
+async function heightsAfter(shares) {
+  const pane = document.querySelector("article.item");
+  const heights = [];
+  for (const share of shares) {
+    pane.scrollTop = pane.scrollHeight * share;
+    for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
+    heights.push(pane.scrollHeight);
+    while (pane.querySelector(".is-block")) await new Promise(requestAnimationFrame);
+    heights.push(pane.scrollHeight);
+  }
+  return heights;
+}
+
+test("a line that wraps keeps its height once it was drawn, so that nothing below it moves", async (t) => {
+  const { home, pull } = await scene(t);
+  const changed = numbered(3000, (n) => (n === 1500 ? "long ".repeat(1000) : `line ${n}`));
+  pull.thread({ path: "cart.txt", line: 1, body: suggestion(changed.trimEnd()) });
+  const window = await openWindow(home);
+  await draws(window, "1 + line 1");
+  const [before] = await window.execute(heightsAfter, [0]);
+  const heights = await window.execute(heightsAfter, [0.5, 1, 0.35, 0]);
+  assert.ok(heights[0] > before, "the first jump reaches the long line");
+  assert.deepEqual(heights, Array(8).fill(heights[0]));
+});

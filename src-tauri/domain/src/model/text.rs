@@ -20,9 +20,12 @@ pub fn normalized(text: &str) -> String {
     with_lf(without_bom(text))
 }
 
-/// Lower case alone would keep a Greek sigma at a word's end, and a Turkish İ, from matching their plain forms.
+/// Small letters that share their capital with another spelling: Greek's final sigma, Turkish's two i's, and ß.
+pub const CASE_FOLDS: [(&str, &str); 4] = [("ς", "σ"), ("i\u{307}", "i"), ("ı", "i"), ("ß", "ss")];
+
+/// The same for a text in any letter case.
 pub fn fold_case(text: &str) -> String {
-    text.to_lowercase().replace('ς', "σ").replace("i\u{307}", "i")
+    CASE_FOLDS.iter().fold(text.to_lowercase(), |text, (from, to)| text.replace(from, to))
 }
 
 pub fn first_chars(text: &str, count: usize) -> String {
@@ -48,8 +51,13 @@ mod tests {
 
     #[test]
     fn the_start_of_a_word_matches_it_in_any_letter_case() {
-        for (typed, written) in [("ÜBER", "überall"), ("ΟΔΟΣ", "ΟΔΟΣΤΡΩΜΑ"), ("istan", "İstanbul")]
-        {
+        for (typed, written) in [
+            ("ÜBER", "überall"),
+            ("ΟΔΟΣ", "ΟΔΟΣΤΡΩΜΑ"),
+            ("istan", "İstanbul"),
+            ("IŞ", "ışık"),
+            ("STRASS", "Straße"),
+        ] {
             assert!(fold_case(written).contains(&fold_case(typed)), "{typed}");
         }
     }

@@ -26,8 +26,8 @@ use super::files;
 use crate::disk;
 use crate::log::locked;
 use crate::model::{
-    Checks, MergeState, Prepared, Problem, Pull, PullKey, PullWork, Result, Run, SyncRecords, Timestamp,
-    digest, fold_case,
+    CASE_FOLDS, Checks, MergeState, Prepared, Problem, Pull, PullKey, PullWork, Result, Run, SyncRecords,
+    Timestamp, digest, fold_case,
 };
 
 const KEPT_CHECKS: u32 = 500;
@@ -238,12 +238,13 @@ impl Db {
     /// The newest runs that hold `search` as literal text, in any letter case.
     pub fn runs(&self, search: &str, limit: u32) -> Result<Vec<Run>> {
         // The column is in lower case, and this does the rest of `fold_case`.
-        let filter =
-            "instr(replace(replace(search, 'ς', 'σ'), 'i\u{307}', 'i'), ?1) > 0 ORDER BY id DESC LIMIT ?2";
+        let fold = |sql, (from, to): &(&str, &str)| format!("replace({sql}, '{from}', '{to}')");
+        let folded = CASE_FOLDS.iter().fold("search".to_owned(), fold);
+        let filter = format!("instr({folded}, ?1) > 0 ORDER BY id DESC LIMIT ?2");
         let mut unknown = None;
         let runs = self.call(|db| {
             let mut runs = Vec::new();
-            for run in rows::runs(db, filter, params![fold_case(search.trim()), limit])? {
+            for run in rows::runs(db, &filter, params![fold_case(search.trim()), limit])? {
                 match run {
                     Err(fault @ Fault::Unknown(_)) => unknown = Some(fault),
                     run => runs.push(run?),

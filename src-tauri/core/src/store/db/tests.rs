@@ -97,7 +97,7 @@ fn only_the_newest_checks_are_kept() {
 #[test]
 fn runs_are_found_by_literal_text_in_any_case() {
     let (_dir, _, db) = fresh();
-    let (mut first, second) = (add_run(&db, "Éclair 100% ΟΔΟΣ İzmir"), add_run(&db, "Other"));
+    let (mut first, second) = (add_run(&db, "Éclair 100% ΟΔΟΣ İzmir ışık"), add_run(&db, "Other"));
     assert_eq!(db.unfinished_run(&key(7)), Ok(Some(second.clone())));
     let log = Log::silent();
     log.begin(Phase::Publish, "Push", None).output("remote: \"Denied\"");
@@ -108,7 +108,7 @@ fn runs_are_found_by_literal_text_in_any_case() {
     assert_eq!(db.unfinished_run(&key(7)), Ok(Some(first.clone())));
     assert_eq!((db.run(1), db.run(3)), (Ok(Some(first)), Ok(None)));
     let found = |search, limit| db.runs(search, limit).unwrap().iter().map(|run| run.id).collect::<Vec<_>>();
-    for search in ["éCLAIR", "οδοσ", "ΟΔΟΣ", "izmir", "%", "\"denied\"", "round ONCE"] {
+    for search in ["éCLAIR", "οδοσ", "ΟΔΟΣ", "izmir", "IŞIK", "%", "\"denied\"", "round ONCE"] {
         assert_eq!(found(search, 9), [1], "{search}");
     }
     assert_eq!([found("shop#7", 9), found("", 1), found("_", 9)], [vec![2, 1], vec![2], vec![]]);
