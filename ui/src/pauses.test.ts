@@ -41,18 +41,28 @@ test("keys that go on too long are interrupted just after one of them", async ()
   expect(await hasEnded(done, 20)).toBe(true);
 });
 
-test("scrolling is waited for only while it skips more than a screen at a time", async () => {
+test("scrolling is waited for only while it is too fast to read", async () => {
   const pane = document.body.appendChild(document.createElement("div"));
   Object.defineProperty(pane, "clientHeight", { value: 800 });
   function scrollTo(top) {
     pane.scrollTop = top;
     pane.dispatchEvent(new Event("scroll"));
   }
-  const [reading, dragging] = [vi.fn(), vi.fn()];
-  for (const top of [600, 1200]) scrollTo(top);
-  void pauses.afterJumps().then(reading);
-  expect(await hasEnded(reading, 0)).toBe(true);
-  scrollTo(9000);
+  const dragging = vi.fn();
+  async function scrollBy(pixels, pause) {
+    const seen = [];
+    for (let step = 0; step < 20; step++) {
+      await vi.advanceTimersByTimeAsync(pause);
+      scrollTo(pane.scrollTop + pixels);
+      seen.push(pauses.isJumping());
+    }
+    return seen;
+  }
+  expect(await scrollBy(600, 400)).not.toContain(true);
+  await vi.advanceTimersByTimeAsync(400);
+  expect(await scrollBy(30, 16)).not.toContain(true);
+  expect((await scrollBy(100, 16)).slice(10)).not.toContain(false);
+  scrollTo(90_000);
   void pauses.afterJumps().then(dragging);
   expect([await hasEnded(dragging, 290), await hasEnded(dragging, 20)]).toEqual([false, true]);
 });

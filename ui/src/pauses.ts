@@ -15,14 +15,18 @@ window.addEventListener(
 );
 
 let lastJumpAt = -Infinity;
-const scrolledTo = new WeakMap<Element, number>();
+/** Where each element is scrolled to, and where it was at a time less than `KEY_PAUSE` before that. */
+const scrolls = new WeakMap<Element, { top: number; from: number; since: number }>();
 window.addEventListener(
   "scroll",
   ({ target }) => {
     if (!(target instanceof Element)) return;
-    const distance = Math.abs(target.scrollTop - (scrolledTo.get(target) ?? 0));
-    if (distance > target.clientHeight) lastJumpAt = performance.now();
-    scrolledTo.set(target, target.scrollTop);
+    const [now, top] = [performance.now(), target.scrollTop];
+    const last = scrolls.get(target) ?? { top: 0, from: 0, since: now };
+    const { from, since } = now - last.since < KEY_PAUSE ? last : { from: last.top, since: now };
+    const isJump = Math.abs(top - from) > target.clientHeight;
+    if (isJump) lastJumpAt = now;
+    scrolls.set(target, isJump ? { top, from: top, since: now } : { top, from, since });
   },
   true,
 );
@@ -43,7 +47,7 @@ export async function afterBurst(): Promise<void> {
   while (isInBurst && untilPause() > 0) await sleep(untilPause());
 }
 
-/** Whether something is being scrolled by more than its height at a time, as when its scroll bar is dragged. */
+/** Whether something moves by more than its height within `KEY_PAUSE`, which is too fast to read. */
 export const isJumping = (): boolean => untilRest() > 0;
 
 export async function afterJumps(): Promise<void> {

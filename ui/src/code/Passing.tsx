@@ -1,4 +1,4 @@
-// Lines that fly past while the scroll bar is dragged. Drawing each as a row would make megabytes of garbage a jump.
+// Lines that fly past in a fast scroll. Drawing each as a row would make megabytes of garbage a jump.
 
 import { type ReactNode, useEffect, useState } from "react";
 import { afterJumps, isJumping } from "../pauses";
